@@ -1,0 +1,1 @@
+"""Terms, their two independent evaluators (Arb and mpmath), certified roots and γ*."""

@@ -1,0 +1,220 @@
+"""The certified evaluator: exact rationals where it can, Arb balls where it must."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from typing import TypeVar
+
+from flint import ctx, fmpq
+
+from numerics import reals
+from numerics.derivatives import NoFormula, derivative
+from numerics.reals import NoValue, Real, Unknown, checked, sign
+from numerics.roots import monotone_zero, positive_zero
+from numerics.terms import (
+    HOLDS_AT,
+    INFINITY,
+    POWERS,
+    Op,
+    Term,
+    fresh_name,
+    infinite_sign,
+)
+
+PRECISIONS = (96, 384, 1536, 6144)
+_LONGEST_SUM = 5000
+_MOST_POWERS = 64
+
+Answer = TypeVar("Answer")
+Powers = list[tuple[Real, Real]]
+
+
+def refined(question: Callable[[], Answer], precisions: tuple[int, ...] = PRECISIONS) -> Answer:
+    """Ask at rising precision until the answer is not `Unknown`."""
+    for bits in precisions:
+        with ctx.workprec(bits):
+            try:
+                return question()
+            except Unknown:
+                continue
+    raise Unknown
+
+
+@lru_cache(maxsize=1024)
+def _opened(fn: Term) -> tuple[Term, Term]:
+    x = fresh_name(spelling=fn.hint)
+    return x, fn(x)
+
+
+@lru_cache(maxsize=1024)
+def _slope(fn: Term) -> tuple[Term, Term]:
+    x, body = _opened(fn)
+    try:
+        return derivative(body, x)
+    except NoFormula:
+        raise Unknown from None
+
+
+class Point:
+    """Values for names. Evaluates at Arb's working precision, under the contract of `reals`."""
+
+    def __init__(self, values: Mapping[Term, Real] | None = None) -> None:
+        self.values = dict(values or {})
+        self._known = dict(self.values)
+
+    def moved(self, variable: Term, value: Real) -> Point:
+        return Point({**self.values, variable: value})
+
+    def value(self, term: Term) -> Real:
+        known = self._known.get(term)
+        if known is None:
+            try:
+                known = self._known[term] = checked(self._compute(term))
+            except NoValue as error:
+                if error.term is None:
+                    error.term = term
+                raise
+        return known
+
+    def truth(self, formula: Term) -> bool:
+        """Read left to right. Raises `NoValue` or `Unknown` rather than guess."""
+        op, args = formula.op, formula.args
+        if op in HOLDS_AT:
+            return self._compare(op, *args)
+        if op is Op.AND:
+            return all(self.truth(arg) for arg in args)
+        if op is Op.OR:
+            return any(self.truth(arg) for arg in args)
+        if op is Op.NOT:
+            return not self.truth(args[0])
+        if op is Op.DEFINED:
+            try:
+                self.value(args[0])
+            except NoValue:
+                return False
+            return True
+        raise Unknown
+
+    def _compare(self, op: Op, left: Term, right: Term) -> bool:
+        ends = infinite_sign(left) - infinite_sign(right)
+        if infinite_sign(left) or infinite_sign(right):
+            for side in (left, right):
+                if not infinite_sign(side):
+                    self.value(side)
+            return (ends > 0) - (ends < 0) in HOLDS_AT[op]
+        gap = self.value(left) - self.value(right)
+        return (0 if left == right else sign(gap)) in HOLDS_AT[op]
+
+    def _compute(self, term: Term) -> Real:
+        op, args = term.op, term.args
+        if op is Op.NUMBER:
+            exact: fmpq = term.value
+            return exact
+        if op is Op.ADD or op is Op.MUL:
+            result = self.value(args[0])
+            for arg in args[1:]:
+                result = result + self.value(arg) if op is Op.ADD else result * self.value(arg)
+            return result
+        if op in reals.FUNCTIONS:
+            return reals.FUNCTIONS[op](*[self.value(arg) for arg in args])
+        if op is Op.DIFF:
+            return self._derivative(args[0], self.value(args[1]))
+        if op is Op.SUM:
+            return self._sum(*args)
+        if op is Op.ROOT:
+            return self._root(*args)
+        raise Unknown
+
+    def _at(self, fn: Term, point: Real) -> Real:
+        x, body = _opened(fn)
+        return self.moved(x, point).value(body)
+
+    def _derivative(self, fn: Term, point: Real) -> Real:
+        x, body = _opened(fn)
+        there = self.moved(x, point)
+        there.value(body)
+        slope, smooth = _slope(fn)
+        try:
+            if there.truth(smooth):
+                return there.value(slope)
+        except NoValue:
+            pass  # The formula fails here, which does not show that the derivative does.
+        raise Unknown
+
+    def _sum(self, fn: Term, *limits: Term) -> Real:
+        first, last = (reals.integer(self.value(n), "a sum needs integer limits") for n in limits)
+        if last - first > _LONGEST_SUM:
+            raise Unknown
+        result: Real = fmpq(0)
+        for k in range(first, last + 1):
+            result = checked(result + self._at(fn, fmpq(k)))
+        return result
+
+    def _root(self, fn: Term, lower: Term, upper: Term) -> Real:
+        start = self.value(lower)
+        if upper == INFINITY:
+            x, body = _opened(fn)
+            if not start >= 0:
+                raise Unknown
+            zero = positive_zero(self._powers(body, x))
+            if sign(zero - start) < 0:
+                raise NoValue("the function has no zero there")
+            return zero
+
+        def slope(ball: Real) -> Real:
+            try:
+                return self._derivative(fn, ball)
+            except NoValue:
+                raise Unknown from None
+
+        return monotone_zero(lambda x: self._at(fn, x), slope, start, self.value(upper))
+
+    def _powers(self, term: Term, x: Term) -> Powers:
+        """The term as a sum of c * x**e, for x > 0."""
+        op, args = term.op, term.args
+        if x not in term.names:
+            return [(self.value(term), fmpq(0))]
+        if op is Op.NAME:
+            return [(fmpq(1), fmpq(1))]
+        if op is Op.NEG:
+            return [(-c, e) for c, e in self._powers(args[0], x)]
+        if op is Op.ADD:
+            return _collected([pair for arg in args for pair in self._powers(arg, x)])
+        if op is Op.MUL:
+            result: Powers = [(fmpq(1), fmpq(0))]
+            for arg in args:
+                result = _multiplied(result, self._powers(arg, x))
+            return result
+        if op is Op.DIV:
+            c, e = self._single_power(args[1], x)
+            return _multiplied(self._powers(args[0], x), [(reals.divide(fmpq(1), c), -e)])
+        if op is Op.SQRT or (op in POWERS and x not in args[1].names):
+            c, e = self._single_power(args[0], x)
+            exponent = fmpq(1, 2) if op is Op.SQRT else self.value(args[1])
+            if c > 0:
+                return [(checked(reals.power(c, exponent)), e * exponent)]
+        raise Unknown
+
+    def _single_power(self, term: Term, x: Term) -> tuple[Real, Real]:
+        powers = self._powers(term, x)
+        if len(powers) != 1:
+            raise Unknown
+        return powers[0]
+
+
+def _multiplied(left: Powers, right: Powers) -> Powers:
+    return _collected([(c * d, e + f) for c, e in left for d, f in right])
+
+
+def _collected(powers: Powers) -> Powers:
+    if len(powers) > _MOST_POWERS:
+        raise Unknown
+    merged: Powers = []
+    for c, e in powers:
+        same = next((i for i, (_, f) in enumerate(merged) if e == f), None)
+        if same is None:
+            merged.append((c, e))
+        else:
+            merged[same] = (merged[same][0] + c, e)
+    return merged

@@ -1,0 +1,129 @@
+"""Numerical zeros, limits and derivatives in mpmath. None of this is a certificate."""
+
+from collections.abc import Callable, Iterator
+from itertools import pairwise
+from typing import Any
+
+from numerics.reals import NoValue, Unknown
+
+Number = Any  # an mpf of the context in hand
+Curve = Callable[[Number], Number]
+
+_FARTHEST = 44  # doublings of a logarithm
+_MATCHED_BITS = 2048
+
+
+def zeros(mp: Any, f: Curve, lower: Number, upper: Number) -> list[Number]:
+    """The zeros at which a scan over all magnitudes sees f change sign, or meets it exactly."""
+
+    def position(u: Number) -> Number:
+        if mp.isinf(lower) and mp.isinf(upper):
+            return mp.sinh(u)
+        if mp.isinf(lower) or mp.isinf(upper):
+            return lower + mp.exp(u) if mp.isinf(upper) else upper - mp.exp(-u)
+        share = (upper - lower) / (1 + mp.exp(abs(u)))
+        return lower + share if u < 0 else upper - share
+
+    def g(u: Number) -> Number | None:
+        x = position(u)
+        try:
+            return f(x) if lower < x < upper else None
+        except (NoValue, Unknown):
+            return None
+
+    def scan(points: list[Number]) -> Iterator[Number]:
+        values = [(u, value) for u in points if (value := g(u)) is not None]
+        yield from (u for u, value in values if value == 0)
+        for (a, at_a), (b, at_b) in pairwise(values):
+            if at_a * at_b < 0 and (u := _refined(mp, g, a, b, at_a, at_b)) is not None:
+                yield u
+
+    near = [mp.mpf(k) / 4 for k in range(-16, 17)]
+    for reach in (8, _FARTHEST):
+        far = [mp.mpf(k << j) / 2 for j in range(2, reach) for k in (3, 4)]
+        if found := list(scan(sorted([*(-u for u in far), *near, *far]))):
+            return [position(u) for u in found]
+    return []
+
+
+def _refined(
+    mp: Any, g: Callable[[Number], Number | None], a: Number, b: Number, at_a: Number, at_b: Number
+) -> Number | None:
+    """Bisection, then the secant method. None if the change of sign is a pole or a jump."""
+    scale = max(abs(at_a), abs(at_b))
+    while b - a > 1e-6:
+        middle = (a + b) / 2
+        value = g(middle)
+        if value is None or value == 0:
+            return None if value is None else middle
+        a, at_a, b, at_b = (middle, value, b, at_b) if value * at_a > 0 else (a, at_a, middle, value)
+    for _ in range(mp.prec.bit_length() * 2 + 10):
+        if at_a == at_b or at_b == 0 or abs(b - a) <= mp.eps * 256 * max(abs(b), 1):
+            break
+        a, at_a, b = b, at_b, b - at_b * (b - a) / (at_b - at_a)
+        if (at_b := g(b)) is None:
+            return None
+    return b if abs(at_b) <= scale * mp.sqrt(mp.eps) else None
+
+
+def limit(mp: Any, f: Curve, point: Number, side: int, bits: int) -> Number:
+    """Follow f along x = 2**(2**k), or its reciprocal from the point, until `bits` bits settle."""
+    history: list[Number] = []
+    cancels = False
+    for k in range(3, _FARTHEST - 6):
+        reach = 1 << k
+        if reach > max(_MATCHED_BITS, 4 * bits) and (cancels or (point and not mp.isinf(point))):
+            break
+        far = mp.ldexp(1, reach)
+        with mp.extraprec(3 * reach if cancels or reach <= 64 or mp.isfinite(point) and point else k):
+            x = far * mp.sign(point) if mp.isinf(point) else point + side / far
+            try:
+                value = f(x)
+            except Unknown:
+                break
+        if reach == 64:
+            cancels = _needs_precision(mp, f, point, side, bits)
+        history.append(value)
+        if len(history) < 3:
+            continue
+        first, second, third = history[-3:]
+        if reach >= bits // 4 and all(mp.almosteq(third, v, mp.ldexp(1, -bits), 0) for v in (first, second)):
+            return +third
+        if reach >= 4 * bits and third and abs(mp.mag(third)) > 64 * bits:
+            break
+    return _trend(mp, history, bits)
+
+
+def _needs_precision(mp: Any, f: Curve, point: Number, side: int, bits: int) -> bool:
+    """Whether rounding spoils f far along the way, as it does (1 + 1/x)**x."""
+    far = mp.ldexp(1, mp.prec + 16)
+    values = []
+    for extra in (16, 3 * mp.prec):
+        with mp.extraprec(extra):
+            try:
+                values.append(f(far * mp.sign(point) if mp.isinf(point) else point + side / far))
+            except (NoValue, Unknown):
+                return True
+    return not mp.almosteq(*values, mp.ldexp(1, -bits), 0)
+
+
+def _trend(mp: Any, history: list[Number], bits: int) -> Number:
+    """The limit of values that have not settled: infinite, zero, or not to be had."""
+    last = history[-4:]
+    if len(last) >= 3:
+        steps = [b - a for a, b in pairwise(last)]
+        if all(s * steps[0] > 0 for s in steps) and all(abs(b) >= abs(a) * 0.99 for a, b in pairwise(steps)):
+            return mp.inf * mp.sign(steps[0])
+        if all(abs(b) <= abs(a) / 1.2 for a, b in pairwise(last)):
+            return mp.zero
+    raise Unknown
+
+
+def derivative(mp: Any, f: Curve, x: Number, bits: int) -> Number:
+    f(x)
+    step = mp.ldexp(abs(x) or 1, -mp.prec - 10)
+    left, right = (mp.diff(f, x, h=step, direction=side) for side in (-1, 1))
+    tolerance = mp.ldexp(1, -bits)
+    if not mp.almosteq(left, right, tolerance, tolerance):
+        raise NoValue("its slopes from the left and the right differ")
+    return mp.diff(f, x, h=step)

@@ -1,0 +1,407 @@
+"""The immutable term tree. Building a term never simplifies it, so its domain survives.
+
+Bound variables are de Bruijn indices under a `FUNCTION` node: terms that differ only in
+the names of bound variables are equal, and substitution cannot capture.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from functools import lru_cache
+from typing import Any, NoReturn
+
+from flint import fmpq, fmpz
+
+
+class Sort(StrEnum):
+    REAL = auto()
+    INTEGER = auto()
+    VECTOR = auto()
+    OPERATOR = auto()
+    EVENT = auto()
+    TRUTH = auto()
+    FUNCTION = auto()
+
+
+class Op(StrEnum):
+    NUMBER = auto()
+    NAME = auto()
+    BOUND = auto()
+    PI = auto()
+    INFINITY = auto()
+    NAMED = auto()  # (definition, *shown arguments): means its definition, prints as its label
+    FUNCTION = auto()  # (body); the value is the sort of the variable that it binds
+
+    ADD = auto()
+    NEG = auto()
+    MUL = auto()
+    DIV = auto()
+    POW = auto()
+    INTEGER_POW = auto()  # the exponent was integer-typed as written, so the base may be negative
+    EXP = auto()
+    LOG = auto()
+    SQRT = auto()
+    ABS = auto()
+    MAX = auto()
+    MIN = auto()
+    FLOOR = auto()
+    CEIL = auto()
+    FACTORIAL = auto()
+    BINOMIAL = auto()
+    SIN = auto()
+    COS = auto()
+    TAN = auto()
+    ATAN = auto()
+    SINH = auto()
+    COSH = auto()
+    TANH = auto()
+
+    DIFF = auto()  # (function, point)
+    LIMIT = auto()  # (function, point); the value is the side: -1, +1, or 0 for both
+    INTEGRAL = auto()  # (function, lower, upper), as are the next two
+    SUM = auto()
+    ROOT = auto()
+
+    LT = auto()
+    LE = auto()
+    GT = auto()
+    GE = auto()
+    EQ = auto()
+    NE = auto()
+    AND = auto()
+    OR = auto()
+    NOT = auto()
+    EXISTS = auto()
+
+    # No reader builds the rest: they are how the kernel speaks about having a value.
+    SOME = auto()  # (function): like EXISTS, for a body that is true or false everywhere
+    DEFINED = auto()  # (term): it has a value
+    DIVERGES = auto()  # (limit, +oo or -oo)
+
+
+RELATIONS = frozenset({Op.LT, Op.LE, Op.GT, Op.GE, Op.EQ, Op.NE})
+POWERS = frozenset({Op.POW, Op.INTEGER_POW})
+BINDERS = frozenset({Op.DIFF, Op.LIMIT, Op.INTEGRAL, Op.SUM, Op.ROOT})
+_FORMULAS = RELATIONS | {Op.AND, Op.OR, Op.NOT, Op.EXISTS, Op.SOME, Op.DEFINED, Op.DIVERGES}
+
+# The signs of (left - right) at which each relation holds.
+HOLDS_AT = {
+    Op.LT: (-1,),
+    Op.LE: (-1, 0),
+    Op.GT: (1,),
+    Op.GE: (0, 1),
+    Op.EQ: (0,),
+    Op.NE: (-1, 1),
+}
+
+
+class Term:
+    """A node. `hint` is how it was spelt, and takes no part in equality."""
+
+    __slots__ = ("_hash", "args", "hint", "loose", "names", "op", "size", "sort", "value")
+
+    op: Op
+    args: tuple[Term, ...]
+    value: Any
+    hint: str
+    sort: Sort  # INTEGER only if every value of the term is an integer
+    names: frozenset[Term]  # the free names
+    loose: int  # how many enclosing binders it needs
+    size: int
+    _hash: int
+
+    def __init__(
+        self, op: Op, args: tuple[Term, ...] = (), value: Hashable = None, hint: str = ""
+    ) -> None:
+        put = object.__setattr__
+        put(self, "op", op)
+        put(self, "args", args)
+        put(self, "value", value)
+        put(self, "hint", hint)
+        put(self, "_hash", hash((op, args, value)))
+        put(self, "sort", _sort_of(self))
+        names = frozenset({self}) if op is Op.NAME else frozenset()
+        loose = self.value[0] + 1 if op is Op.BOUND else 0
+        size = 1
+        for arg in args:
+            if not arg.names <= names:
+                names = names | arg.names if names else arg.names
+            loose = max(loose, arg.loose)
+            size += arg.size
+        put(self, "names", names)
+        put(self, "loose", max(loose - 1, 0) if op is Op.FUNCTION else loose)
+        put(self, "size", size)
+
+    def __setattr__(self, field: str, value: object) -> NoReturn:
+        raise AttributeError("terms are immutable")
+
+    def __reduce__(self) -> tuple[type[Term], tuple[object, ...]]:
+        return Term, (self.op, self.args, self.value, self.hint)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Term)
+            and self._hash == other._hash
+            and (self.op, self.value, self.args) == (other.op, other.value, other.args)
+        )
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("a term is not a Boolean; check the claim instead")
+
+    def __repr__(self) -> str:
+        from numerics.plain_text import plain_text
+
+        return plain_text(self)
+
+    def __call__(self, point: Operand) -> Term:
+        """The body of this function at a point."""
+        if self.op is not Op.FUNCTION:
+            raise TypeError(f"{self} is not a function")
+        return _open(self.args[0], as_term(point), 0)
+
+    def __add__(self, other: Operand) -> Term:
+        return Term(Op.ADD, (self, as_term(other)))
+
+    def __radd__(self, other: Operand) -> Term:
+        return as_term(other) + self
+
+    def __neg__(self) -> Term:
+        return Term(Op.NEG, (self,))
+
+    def __sub__(self, other: Operand) -> Term:
+        return self + -as_term(other)
+
+    def __rsub__(self, other: Operand) -> Term:
+        return as_term(other) - self
+
+    def __mul__(self, other: Operand) -> Term:
+        return Term(Op.MUL, (self, as_term(other)))
+
+    def __rmul__(self, other: Operand) -> Term:
+        return as_term(other) * self
+
+    def __truediv__(self, other: Operand) -> Term:
+        return Term(Op.DIV, (self, as_term(other)))
+
+    def __rtruediv__(self, other: Operand) -> Term:
+        return as_term(other) / self
+
+    def __pow__(self, other: Operand) -> Term:
+        exponent = as_term(other)
+        return Term(Op.INTEGER_POW if _integer_typed(exponent) else Op.POW, (self, exponent))
+
+    @property
+    def label(self) -> str:
+        """The text of a name."""
+        return str(self.value[0])
+
+    def with_args(self, args: Iterable[Term]) -> Term:
+        new = tuple(args)
+        unchanged = all(a is b for a, b in zip(new, self.args, strict=True))
+        return self if unchanged else Term(self.op, new, self.value, self.hint)
+
+
+Operand = Term | int | fmpz | fmpq
+
+
+def _sort_of(term: Term) -> Sort:
+    op, args = term.op, term.args
+    if op is Op.NAME or op is Op.BOUND:
+        return Sort(term.value[1])
+    if op in _FORMULAS:
+        return Sort.TRUTH
+    if op is Op.FUNCTION:
+        return Sort.FUNCTION
+    if op is Op.NAMED:
+        return args[0].sort
+    if op is Op.NUMBER:
+        whole = term.value.q == 1
+    elif op is Op.INTEGER_POW:
+        whole = args[0].sort is Sort.INTEGER and is_natural_literal(args[1])
+    elif op in (Op.ADD, Op.NEG, Op.MUL):
+        whole = all(arg.sort is Sort.INTEGER for arg in args)
+    else:
+        whole = op in (Op.FLOOR, Op.CEIL)
+    return Sort.INTEGER if whole else Sort.REAL
+
+
+def _integer_typed(term: Term) -> bool:
+    """Wider than the integer sort by powers such as 2**n, which are whole only for n >= 0."""
+    if term.op in (Op.ADD, Op.NEG, Op.MUL, Op.INTEGER_POW):
+        return all(map(_integer_typed, term.args))
+    if term.op is Op.NAMED:
+        return _integer_typed(term.args[0])
+    return term.sort is Sort.INTEGER
+
+
+def is_natural_literal(term: Term) -> bool:
+    return term.op is Op.NUMBER and term.value.q == 1 and bool(term.value >= 0)
+
+
+def number(value: int | fmpz | fmpq, hint: str = "") -> Term:
+    return Term(Op.NUMBER, (), fmpq(value), hint)
+
+
+def as_term(operand: Operand) -> Term:
+    return operand if isinstance(operand, Term) else number(operand)
+
+
+def name(label: Hashable, sort: Sort = Sort.REAL) -> Term:
+    return Term(Op.NAME, (), (label, sort))
+
+
+@dataclass(frozen=True, eq=False)
+class _Unique:
+    spelling: str
+
+    def __str__(self) -> str:
+        return self.spelling
+
+
+def fresh_name(sort: Sort = Sort.REAL, spelling: str = "x") -> Term:
+    """A name that no other term can contain, however it is spelt."""
+    return name(_Unique(spelling), sort)
+
+
+def call(op: Op, *args: Operand) -> Term:
+    return Term(op, tuple(map(as_term, args)))
+
+
+def _binary(op: Op) -> Callable[[Operand, Operand], Term]:
+    return lambda left, right: call(op, left, right)
+
+
+lt, le, gt, ge, eq, ne = map(_binary, (Op.LT, Op.LE, Op.GT, Op.GE, Op.EQ, Op.NE))
+
+ZERO, ONE = number(0), number(1)
+PI = Term(Op.PI)
+INFINITY = Term(Op.INFINITY)
+MINUS_INFINITY = -INFINITY
+TRUE, FALSE = Term(Op.AND), Term(Op.OR)
+
+
+def infinite_sign(term: Term) -> int:
+    """+1 for oo, -1 for -oo, and 0 for any other term."""
+    return 1 if term == INFINITY else -1 if term == MINUS_INFINITY else 0
+
+
+def total(terms: Iterable[Term]) -> Term:
+    kept = tuple(term for term in terms if term != ZERO)
+    return Term(Op.ADD, kept) if len(kept) > 1 else kept[0] if kept else ZERO
+
+
+def product(terms: Iterable[Term]) -> Term:
+    kept = tuple(term for term in terms if term != ONE)
+    return Term(Op.MUL, kept) if len(kept) > 1 else kept[0] if kept else ONE
+
+
+def flatten(op: Op, term: Term) -> Iterator[Term]:
+    """The operands of a nest of `op`, in order."""
+    if term.op is op:
+        for arg in term.args:
+            yield from flatten(op, arg)
+    else:
+        yield term
+
+
+def _connect(op: Op, formulas: Iterable[Term]) -> Term:
+    parts = tuple(dict.fromkeys(part for f in formulas for part in flatten(op, f)))
+    return parts[0] if len(parts) == 1 else Term(op, parts)
+
+
+def all_of(*formulas: Term) -> Term:
+    return _connect(Op.AND, formulas)
+
+
+def any_of(*formulas: Term) -> Term:
+    return TRUE if TRUE in formulas else _connect(Op.OR, formulas)
+
+
+def negation(formula: Term) -> Term:
+    if formula in (TRUE, FALSE):
+        return FALSE if formula == TRUE else TRUE
+    return formula.args[0] if formula.op is Op.NOT else Term(Op.NOT, (formula,))
+
+
+def implies(premise: Term, conclusion: Term) -> Term:
+    return any_of(negation(premise), conclusion)
+
+
+def function(variable: Term, body: Term) -> Term:
+    """Bind a name: `function(x, body)(x) == body`."""
+
+    def bind(term: Term, depth: int) -> Term:
+        if variable not in term.names:
+            return term
+        if term.op is Op.NAME:
+            return Term(Op.BOUND, (), (depth, variable.sort))
+        inner = depth + (term.op is Op.FUNCTION)
+        return term.with_args(bind(arg, inner) for arg in term.args)
+
+    return Term(Op.FUNCTION, (bind(body, 0),), variable.sort, variable.label)
+
+
+@lru_cache(maxsize=1 << 14)
+def _open(term: Term, point: Term, depth: int) -> Term:
+    if term.loose <= depth:
+        return term
+    if point.loose or term.loose > depth + 1:
+        raise ValueError("open the outer function first")
+    if term.op is Op.BOUND:
+        return point
+    inner = depth + (term.op is Op.FUNCTION)
+    return term.with_args(_open(arg, point, inner) for arg in term.args)
+
+
+def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
+    """Replace free names, all at once."""
+    done: dict[Term, Term] = dict(values)
+
+    def visit(node: Term) -> Term:
+        if node.names.isdisjoint(values):
+            return node
+        if node not in done:
+            done[node] = node.with_args(map(visit, node.args))
+        return done[node]
+
+    return visit(term)
+
+
+def unfold(term: Term) -> Term:
+    """Replace each named expression by its definition."""
+    if term.op is Op.NAMED:
+        return unfold(term.args[0])
+    return term.with_args(map(unfold, term.args))
+
+
+def subterms(*terms: Term, inside_functions: bool = False) -> list[Term]:
+    """Each distinct subterm once, children before parents."""
+    seen: dict[Term, None] = {}
+
+    def visit(term: Term) -> None:
+        if term not in seen and (inside_functions or term.op is not Op.FUNCTION):
+            for arg in term.args:
+                visit(arg)
+            seen[term] = None
+
+    for term in terms:
+        visit(term)
+    return list(seen)
+
+
+def free_names(*terms: Term) -> list[Term]:
+    """In order of first appearance."""
+    return [t for t in subterms(*terms, inside_functions=True) if t.op is Op.NAME]
+
+
+def bound_name(fn: Term, taken: Iterable[str] = ()) -> Term:
+    """A readable name for a function's variable that clashes with none of its free names."""
+    label, used = fn.hint or "x", {free.label for free in fn.names} | set(taken)
+    while label in used:
+        label += "_"
+    return name(label, fn.value)
