@@ -1,0 +1,1 @@
+"""The only code that makes a decisive verdict. It replays evidence, and never searches."""

@@ -1,0 +1,248 @@
+"""Normal forms of terms as quotients of polynomials in atoms, and what is known of their signs.
+
+An atom is a name, or any term that is not arithmetic. The invariants, under the facts assumed:
+a normal form equals its term, its denominator is not zero, and each recorded sign is right.
+"""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Hashable
+from dataclasses import dataclass
+from math import comb
+
+from flint import fmpq_mpoly
+
+from numerics.terms import BINDERS, ONE, POWERS, Op, Sort, Term
+from theory.kernel.evidence import Rejected
+from theory.kernel.polynomials import (
+    ANY_SIGN,
+    MOST_ATOMS,
+    NEGATIVE,
+    NULL,
+    POSITIVE,
+    RING,
+    Factor,
+    Monomial,
+    Product,
+    Sparse,
+    atom_factor,
+    factorise,
+    sign_plus,
+    sign_power,
+    sign_set,
+    sign_times,
+    sparse,
+)
+
+# A power past these stays an atom; a product past the last is refused.
+_LARGEST_DEGREE = 64
+_LARGEST_EXPANSION = 400
+_LARGEST_CONSTANT_BITS = 1 << 16
+_LARGEST_PRODUCT = 40_000
+
+_UNIT = RING.constant(1)
+
+
+@dataclass(frozen=True)
+class Ratio:
+    top: fmpq_mpoly
+    bottom: fmpq_mpoly
+    atoms: frozenset[int]  # all that it was computed from, even inside other atoms
+
+    @property
+    def lone_atom(self) -> int | None:
+        if not (self.bottom.is_one() and len(self.top) == 1 and self.top.total_degree() == 1):
+            return None
+        ((monomial, coefficient),) = sparse(self.top)
+        return monomial[0][0] if coefficient == 1 else None
+
+    @property
+    def is_constant(self) -> bool:
+        return bool(self.top.is_constant() and self.bottom.is_one())
+
+
+def _lowest_terms(top: fmpq_mpoly, bottom: fmpq_mpoly, atoms: frozenset[int]) -> Ratio:
+    if not bottom.is_one():
+        common = top.gcd(bottom) * bottom.leading_coefficient()
+        top, bottom = top / common, bottom / common
+    return Ratio(top, bottom, atoms)
+
+
+def _combine(op: Op, a: Ratio, b: Ratio) -> Ratio:
+    if (len(a.top) + len(a.bottom)) * (len(b.top) + len(b.bottom)) > _LARGEST_PRODUCT:
+        raise Rejected("a polynomial is too large")
+    top = a.top * b.top if op is Op.MUL else a.top * b.bottom + b.top * a.bottom
+    return _lowest_terms(top, a.bottom * b.bottom, a.atoms | b.atoms)
+
+
+def _expandable(polynomial: fmpq_mpoly, n: int) -> bool:
+    bits = max((c.height_bits() for c in polynomial.coeffs()), default=0)
+    return bool(
+        n * bits <= _LARGEST_CONSTANT_BITS
+        and n * polynomial.total_degree() <= _LARGEST_DEGREE
+        and comb(n + max(len(polynomial), 1) - 1, n) <= _LARGEST_EXPANSION
+    )
+
+
+class Algebra:
+    def __init__(self) -> None:
+        self.atoms: list[Term] = []  # a term for each
+        self.signs: dict[Factor, int] = {}
+        self.changes = 0
+        self._numbers: dict[Hashable, int] = {}
+        self._definitions: dict[int, Term] = {}
+        self._expanding: frozenset[int] = frozenset()
+        self._doubtful_divisors: dict[int, Term] = {}
+        self._ratios: dict[Term, Ratio] = {}
+        self._products: dict[Term, Product] = {}
+        self._evident: dict[Factor, int] = {}
+
+    def copy(self) -> Algebra:
+        twin = Algebra.__new__(Algebra)
+        twin.__dict__ = {field: copy.copy(value) for field, value in vars(self).items()}
+        return twin
+
+    def ratio(self, term: Term) -> Ratio:
+        known = self._ratios.get(term)
+        if known is None:
+            known = self._ratios[term] = self._normalise(term)
+        return known
+
+    def _normalise(self, term: Term) -> Ratio:
+        op, args = term.op, term.args
+        if term.sort not in (Sort.REAL, Sort.INTEGER) or term.loose or op is Op.INFINITY:
+            raise Rejected(f"{term} is not a number")
+        if op is Op.NUMBER:
+            return Ratio(RING.constant(term.value), _UNIT, frozenset())
+        if op is Op.NEG:
+            inner = self.ratio(args[0])
+            return Ratio(-inner.top, inner.bottom, inner.atoms)
+        if op in (Op.ADD, Op.MUL):
+            result = self.ratio(args[0])
+            for arg in args[1:]:
+                result = _combine(op, result, self.ratio(arg))
+            return result
+        if op is Op.DIV:
+            return _combine(Op.MUL, self.ratio(args[0]), self._inverse(args[1]))
+        if op in POWERS and (power := self._whole_power(*args)) is not None:
+            return power
+        return self._atom(term)
+
+    def _inverse(self, divisor: Term) -> Ratio:
+        ratio = self.ratio(divisor)
+        if not self.sign(divisor) & NULL:
+            return _lowest_terms(ratio.bottom, ratio.top, ratio.atoms)
+        opaque = self._atom(ONE / divisor)
+        if (atom := opaque.lone_atom) is not None:
+            self._doubtful_divisors.setdefault(atom, divisor)
+        return opaque
+
+    def _whole_power(self, base: Term, exponent: Term) -> Ratio | None:
+        times = self.ratio(exponent)
+        if not times.is_constant or times.top.leading_coefficient().q != 1:
+            return None
+        n = int(times.top.leading_coefficient().p)
+        ratio = self.ratio(base) if n >= 0 else self._inverse(base)
+        if abs(n) > 1 and not all(_expandable(p, abs(n)) for p in (ratio.top, ratio.bottom)):
+            return None
+        return Ratio(ratio.top ** abs(n), ratio.bottom ** abs(n), ratio.atoms | times.atoms)
+
+    def _atom(self, term: Term) -> Ratio:
+        key: Hashable = term
+        inside: frozenset[int] = frozenset()
+        if term.args and term.op not in BINDERS:
+            parts = [self.ratio(arg) for arg in term.args]
+            op = Op.POW if term.op in POWERS else term.op
+            key = (op, *(f"{part.top}|{part.bottom}" for part in parts))
+            inside = inside.union(*(part.atoms for part in parts))
+        atom = self._numbers.setdefault(key, len(self.atoms))
+        if atom >= MOST_ATOMS:
+            raise Rejected("there are too many distinct quantities")
+        if atom == len(self.atoms):
+            self.atoms.append(term)
+        if atom not in self._definitions or atom in self._expanding:
+            return Ratio(RING.gen(atom), _UNIT, inside | {atom})
+        outer, self._expanding = self._expanding, self._expanding | {atom}
+        try:
+            value = self.ratio(self._definitions[atom])
+        finally:
+            self._expanding = outer
+        return Ratio(value.top, value.bottom, value.atoms | inside)
+
+    def define(self, left: Term, right: Term) -> bool:
+        """Given that the two are equal, rewrite the left to the right if it is a lone atom."""
+        atom = self.ratio(left).lone_atom
+        if atom is None or atom in self._definitions or atom in self.ratio(right).atoms:
+            return False
+        forgets_integer = self.atoms[atom].sort is Sort.INTEGER and right.sort is not Sort.INTEGER
+        if forgets_integer and not self.ratio(right).is_constant:
+            return False
+        self._definitions[atom] = right
+        self._forget(atom)
+        return True
+
+    def retry_divisions(self) -> None:
+        """Cancel by the divisors that have since been shown not to be zero."""
+        for atom, divisor in list(self._doubtful_divisors.items()):
+            if not self.sign(divisor) & NULL:
+                del self._doubtful_divisors[atom]
+                self._forget(atom)
+
+    def _forget(self, atom: int) -> None:
+        self._ratios = {t: r for t, r in self._ratios.items() if atom not in r.atoms}
+        self._products = {t: p for t, p in self._products.items() if t in self._ratios}
+        self.changes += 1
+
+    def product(self, term: Term) -> Product:
+        """The term as a product of irreducible factors; those below the line are not zero."""
+        if term not in self._products:
+            ratio = self.ratio(term)
+            top, bottom = factorise(ratio.top), factorise(ratio.bottom)
+            below = tuple((factor, -exponent) for factor, exponent in bottom.factors)
+            self._products[term] = Product(top.constant / bottom.constant, top.factors + below)
+        return self._products[term]
+
+    def sign(self, term: Term) -> int:
+        """The signs that the term may have."""
+        product = self.product(term)
+        signs = sign_set([product.constant])
+        for factor, exponent in product.factors:
+            signs = sign_times(signs, sign_power(self.factor_sign(factor), exponent))
+        return signs
+
+    def factor_sign(self, factor: Factor) -> int:
+        if factor not in self._evident:
+            self._evident[factor] = self._sum_sign(factor.terms)
+        return self._evident[factor] & self.signs.get(factor, ANY_SIGN)
+
+    def monomial_sign(self, monomial: Monomial) -> int:
+        signs = POSITIVE
+        for atom, exponent in monomial:
+            own = self.signs.get(atom_factor(atom), ANY_SIGN)
+            signs = sign_times(signs, sign_power(own, exponent))
+        return signs
+
+    def _sum_sign(self, terms: Sparse) -> int:
+        signs = NULL
+        for monomial, coefficient in terms:
+            scale = POSITIVE if coefficient > 0 else NEGATIVE
+            signs = sign_plus(signs, sign_times(scale, self.monomial_sign(monomial)))
+        return signs
+
+    def restrict(self, factor: Factor, signs: int) -> None:
+        """Record a factor's signs, and what follows for its atoms: x - 1 > 0 gives x > 0."""
+        old = self.signs.get(factor, ANY_SIGN)
+        if old & ~signs:
+            self.signs[factor] = old & signs
+            self.changes += 1
+            if len(factor.terms) == 1:
+                self._evident = {}
+        if not 1 < len(factor.terms) <= 4:
+            return
+        for i, (monomial, coefficient) in enumerate(factor.terms):
+            if len(monomial) == 1 and monomial[0][1] == 1:
+                rest = self._sum_sign(factor.terms[:i] + factor.terms[i + 1 :])
+                isolated = sign_plus(old & signs, sign_times(NEGATIVE, rest))
+                scale = sign_set([coefficient])
+                self.restrict(atom_factor(monomial[0][0]), sign_times(scale, isolated))

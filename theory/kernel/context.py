@@ -1,0 +1,172 @@
+"""The facts at one place in a proof, kept closed under reasoning about signs."""
+
+from __future__ import annotations
+
+import copy
+from dataclasses import dataclass
+
+from numerics.terms import HOLDS_AT, Op, Term
+from theory.kernel.algebra import Algebra
+from theory.kernel.evidence import Rejected
+from theory.kernel.polynomials import (
+    ANY_SIGN,
+    NEGATIVE,
+    NONZERO,
+    NULL,
+    POSITIVE,
+    sign_power,
+    sign_set,
+    sign_times,
+)
+
+
+@dataclass(frozen=True)
+class Comparison:
+    gap: Term  # left - right
+    signs: int
+
+    @property
+    def sides(self) -> tuple[Term, Term]:
+        return self.gap.args[0], self.gap.args[1].args[0]
+
+
+@dataclass(frozen=True)
+class Proposition:
+    """A formula that arithmetic cannot look into."""
+
+    formula: Term
+    truth: bool
+
+
+@dataclass(frozen=True)
+class Junction:
+    needs_all: bool
+    parts: tuple[Fact, ...]
+
+
+Fact = bool | Comparison | Proposition | Junction
+
+
+class Context:
+    """`assume` returns a new context; no other method changes what a context knows."""
+
+    def __init__(self) -> None:
+        self.algebra = Algebra()
+        self.comparisons: dict[Comparison, None] = {}
+        self.clauses: list[Junction] = []
+        self.truths: dict[Term, bool] = {}
+        self.absurd = False
+
+    def copy(self) -> Context:
+        twin = Context.__new__(Context)
+        twin.__dict__ = {field: copy.copy(value) for field, value in vars(self).items()}
+        twin.algebra = self.algebra.copy()
+        return twin
+
+    def assume(self, *formulas: Term) -> Context:
+        if self.absurd:
+            return self
+        extended = self.copy()
+        for formula in formulas:
+            extended._add(extended._fact(formula, True))
+            extended.truths.setdefault(formula, True)
+        extended._settle()
+        return extended
+
+    def truth(self, formula: Term) -> bool | None:
+        reduced = self._reduce(self._fact(formula, True))
+        return reduced if isinstance(reduced, bool) else None
+
+    def _fact(self, formula: Term, truth: bool) -> Fact:
+        op, args = formula.op, formula.args
+        if formula in self.truths:
+            return self.truths[formula] == truth
+        if op is Op.NOT:
+            return self._fact(args[0], not truth)
+        if op in (Op.AND, Op.OR):
+            return Junction((op is Op.AND) == truth, tuple(self._fact(a, truth) for a in args))
+        if op in HOLDS_AT:
+            signs = sign_set(HOLDS_AT[op])
+            return Comparison(args[0] - args[1], signs if truth else ANY_SIGN & ~signs)
+        if op in (Op.SOME, Op.DEFINED, Op.DIVERGES) and not formula.loose:
+            return Proposition(formula, truth)
+        raise Rejected(f"{formula} is not a formula of the kernel")
+
+    def _reduce(self, fact: Fact) -> Fact:
+        """Drop what is already settled."""
+        if isinstance(fact, Comparison):
+            possible = self.algebra.sign(fact.gap)
+            if not possible & fact.signs:
+                return False
+            return fact if possible & ~fact.signs and fact not in self.comparisons else True
+        if isinstance(fact, Proposition):
+            known = self.truths.get(fact.formula)
+            return fact if known is None else known == fact.truth
+        if isinstance(fact, bool):
+            return fact
+        parts = []
+        for part in map(self._reduce, fact.parts):
+            if not isinstance(part, bool):
+                parts.append(part)
+            elif part != fact.needs_all:
+                return part
+        if len(parts) > 1:
+            return Junction(fact.needs_all, tuple(parts))
+        return parts[0] if parts else fact.needs_all
+
+    def _add(self, fact: Fact) -> None:
+        if isinstance(fact, Junction) and not fact.needs_all:
+            fact = self._reduce(fact)
+        if isinstance(fact, bool):
+            self.absurd |= not fact
+        elif isinstance(fact, Comparison):
+            self.comparisons[fact] = None
+            self._learn(fact)
+        elif isinstance(fact, Proposition):
+            self.absurd |= self.truths.setdefault(fact.formula, fact.truth) != fact.truth
+        elif fact.needs_all:
+            for part in fact.parts:
+                self._add(part)
+        else:
+            self.clauses.append(fact)
+
+    def _learn(self, fact: Comparison) -> None:
+        algebra = self.algebra
+        if not algebra.sign(fact.gap) & fact.signs:
+            self.absurd = True
+            return
+        left, right = fact.sides
+        if fact.signs == NULL and (algebra.define(left, right) or algebra.define(right, left)):
+            return
+        product = algebra.product(fact.gap)
+        settled, unsettled = sign_set([product.constant]), []
+        for factor, exponent in product.factors:
+            if not fact.signs & NULL:
+                algebra.restrict(factor, NONZERO)
+            signs = sign_power(algebra.factor_sign(factor), exponent)
+            if signs in (NEGATIVE, POSITIVE) and len(product.factors) > 1:
+                settled = sign_times(settled, signs)
+            else:
+                unsettled.append((factor, exponent))
+        if len(unsettled) == 1:
+            factor, exponent = unsettled[0]
+            fitting = (
+                sign
+                for sign in (NEGATIVE, NULL, POSITIVE)
+                if sign_times(settled, sign_power(sign, exponent)) & fact.signs
+            )
+            algebra.restrict(factor, sum(fitting))
+
+    def _settle(self) -> None:
+        progress = None
+        while not self.absurd and progress != self._progress():
+            progress = self._progress()
+            self.algebra.retry_divisions()
+            for comparison in self.comparisons:
+                self._learn(comparison)
+            waiting, self.clauses = self.clauses, []
+            for clause in waiting:
+                self._add(clause)
+
+    def _progress(self) -> tuple[int, ...]:
+        return self.algebra.changes, len(self.comparisons), len(self.truths)

@@ -1,0 +1,75 @@
+"""What search hands to the kernel: plain immutable data, none of it trusted."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from numerics.terms import Term
+
+Assignment = tuple[tuple[Term, Term], ...]  # (name, term) pairs
+
+
+class Rejected(Exception):
+    """The evidence does not follow."""
+
+
+@dataclass(frozen=True)
+class Instance:
+    """A rule at some terms."""
+
+    rule: str
+    args: tuple[Term, ...]
+
+
+@dataclass(frozen=True)
+class Apply:
+    """Assume rule instances, each guarded by its side conditions."""
+
+    instances: tuple[Instance, ...]
+
+
+@dataclass(frozen=True)
+class Use:
+    """Assume a used claim under a substitution, guarded by its hypotheses, types and domains."""
+
+    claim: str
+    substitution: Assignment
+
+
+@dataclass(frozen=True)
+class Obtain:
+    """Give a new name to something that exists."""
+
+    existence: Term
+    name: Term
+
+
+@dataclass(frozen=True)
+class Have:
+    """Prove a formula, then assume it."""
+
+    formula: Term
+    proof: Proof
+
+
+Step = Apply | Use | Obtain | Have
+
+
+@dataclass(frozen=True)
+class Proof:
+    """Steps after which the goal's negation is absurd: by signs alone, or by the named solver.
+
+    With `about`, the solver sees only the facts about the quantities in those terms.
+    """
+
+    steps: tuple[Step, ...] = ()
+    solver: str | None = None
+    about: tuple[Term, ...] = ()
+
+
+@dataclass(frozen=True)
+class Witness:
+    """A closed term for each name, and a proof of whatever is said about that point."""
+
+    point: Assignment
+    proof: Proof

@@ -1,0 +1,176 @@
+"""From formulas as written, which may have no value, to formulas that are true or false.
+
+Inside the kernel every term has a value: 0 where it would have none, except that a power
+with a whole exponent is always the repeated product. These functions say exactly where the
+written formula has a value, so that nothing depends on that convention.
+"""
+
+from collections.abc import Callable
+from functools import lru_cache
+
+from numerics.terms import (
+    BINDERS,
+    FALSE,
+    HOLDS_AT,
+    POWERS,
+    RELATIONS,
+    TRUE,
+    Op,
+    Operand,
+    Sort,
+    Term,
+    all_of,
+    any_of,
+    as_term,
+    call,
+    fresh_name,
+    function,
+    implies,
+    infinite_sign,
+    negation,
+)
+
+
+def _truth(value: bool) -> Term:
+    return TRUE if value else FALSE
+
+
+def compare(op: Op, left: Operand, right: Operand) -> Term:
+    """`left op right`, settled at once for two literals or an infinite side."""
+    a, b = as_term(left), as_term(right)
+    if infinite_sign(a) or infinite_sign(b):
+        gap = infinite_sign(a) - infinite_sign(b)
+    elif a.op is Op.NUMBER and b.op is Op.NUMBER:
+        gap = a.value - b.value
+    else:
+        return call(op, a, b)
+    return _truth((gap > 0) - (gap < 0) in HOLDS_AT[op])
+
+
+def is_integer(term: Term) -> Term:
+    return TRUE if term.sort is Sort.INTEGER else call(Op.EQ, call(Op.FLOOR, term), term)
+
+
+def is_natural(term: Term) -> Term:
+    return all_of(is_integer(term), compare(Op.GE, term, 0))
+
+
+def own_domain(term: Term) -> Term:
+    """Where the term has a value, given that its arguments have."""
+    op, args = term.op, term.args
+    if op in BINDERS:
+        return call(Op.DEFINED, term)
+    if op in POWERS:
+        base, exponent = args
+        nonzero_or_natural = any_of(compare(Op.GE, exponent, 0), compare(Op.NE, base, 0))
+        if op is Op.INTEGER_POW and exponent.sort is Sort.INTEGER:
+            return nonzero_or_natural
+        at_zero = all_of(compare(Op.GE, base, 0), compare(Op.GT, exponent, 0))
+        whole = [all_of(is_integer(exponent), nonzero_or_natural)] if op is Op.INTEGER_POW else []
+        return any_of(compare(Op.GT, base, 0), at_zero, *whole)
+    match op:
+        case Op.DIV:
+            return compare(Op.NE, args[1], 0)
+        case Op.LOG:
+            return compare(Op.GT, args[0], 0)
+        case Op.SQRT:
+            return compare(Op.GE, args[0], 0)
+        case Op.TAN:
+            return compare(Op.NE, call(Op.COS, args[0]), 0)
+        case Op.FACTORIAL | Op.BINOMIAL:
+            return is_natural(args[-1])
+    return TRUE
+
+
+def _limit_against_infinity(formula: Term) -> tuple[Term, Term] | None:
+    if formula.op in RELATIONS:
+        for limit, end in (formula.args, formula.args[::-1]):
+            if limit.op is Op.LIMIT and infinite_sign(end):
+                return limit, end
+    return None
+
+
+@lru_cache(maxsize=1 << 14)
+def has_value(term: Term) -> Term:
+    """Where a term or formula has a value. `and` and `or` are read left to right."""
+    op, args = term.op, term.args
+    if op in (Op.EXISTS, Op.INFINITY):
+        return _truth(op is Op.EXISTS)
+    if op in BINDERS:
+        return own_domain(term)
+    if op in (Op.AND, Op.OR) and args:
+        first, rest = args[0], Term(op, args[1:])
+        settles = total(first) if op is Op.OR else negation(total(first))
+        return all_of(has_value(first), any_of(settles, has_value(rest)))
+    if (pair := _limit_against_infinity(term)) is not None:
+        limit, end = pair
+        opposite = end.args[0] if end.op is Op.NEG else -end
+        return any_of(has_value(limit), *(call(Op.DIVERGES, limit, e) for e in (end, opposite)))
+    if op in RELATIONS:
+        return finite_ones_have_values(*args)
+    return all_of(*map(has_value, args), own_domain(term))
+
+
+def finite_ones_have_values(*terms: Term) -> Term:
+    return all_of(*(has_value(term) for term in terms if not infinite_sign(term)))
+
+
+def total(formula: Term) -> Term:
+    """A formula that agrees with this one wherever this one has a value."""
+    op, args = formula.op, formula.args
+    if op is Op.EXISTS:
+        return call(Op.SOME, args[0].with_args([holds(args[0].args[0])]))
+    if op not in RELATIONS:
+        return formula.with_args(map(total, args))
+    if (pair := _limit_against_infinity(formula)) is not None:
+        reached = call(Op.DIVERGES, *pair)
+        if_reached, otherwise = _truth(0 in HOLDS_AT[op]), compare(op, *args)
+        return if_reached if if_reached == otherwise else _same_truth(reached, if_reached)
+    return compare(op, *args) if any(map(infinite_sign, args)) else formula
+
+
+def _same_truth(formula: Term, truth: Term) -> Term:
+    return formula if truth == TRUE else negation(formula)
+
+
+def _has_truth(formula: Term, wanted: bool) -> Term:
+    op, args = formula.op, formula.args
+    if op is Op.NOT:
+        return _has_truth(args[0], not wanted)
+    if op is (Op.AND if wanted else Op.OR):
+        return all_of(*(_has_truth(arg, wanted) for arg in args))
+    if op in (Op.AND, Op.OR) and len(args) > 1:
+        rest = _has_truth(Term(op, args[1:]) if len(args) > 2 else args[1], wanted)
+        return all_of(has_value(args[0]), any_of(_same_truth(total(args[0]), _truth(wanted)), rest))
+    return all_of(has_value(formula), _same_truth(total(formula), _truth(wanted)))
+
+
+def holds(formula: Term) -> Term:
+    """The formula has a value, and it is true."""
+    return _has_truth(formula, True)
+
+
+def fails(formula: Term) -> Term:
+    """The formula has a value, and it is false."""
+    return _has_truth(formula, False)
+
+
+def for_some(body: Callable[[Term], Term], sort: Sort = Sort.REAL) -> Term:
+    x = fresh_name(sort)
+    return call(Op.SOME, function(x, body(x)))
+
+
+def for_all(
+    where: Callable[[Term], Term], body: Callable[[Term], Term], sort: Sort = Sort.REAL
+) -> Term:
+    return negation(for_some(lambda x: Term(Op.NOT, (implies(where(x), body(x)),)), sort))
+
+
+def split_goal(goal: Term) -> tuple[tuple[Term, ...], Term]:
+    """What a proof of the goal may assume, and what it must then show."""
+    if goal.op is Op.NOT:
+        return goal.args, FALSE
+    if goal.op is Op.OR and goal.args:
+        assumptions, target = split_goal(goal.args[-1])
+        return (*map(negation, goal.args[:-1]), *assumptions), target
+    return (), goal

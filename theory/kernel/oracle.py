@@ -1,0 +1,73 @@
+"""The kernel's one door to z3. An `unsat` from here is what a result's `trusts` names."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import z3
+from flint import fmpq
+
+from numerics.terms import Term
+from theory.kernel.context import Context
+from theory.kernel.evidence import Rejected
+from theory.kernel.smtlib import smtlib
+
+_SOLVERS = {
+    "linear": lambda z: z3.SolverFor("QF_LRA", z),
+    "nonlinear": z3.SimpleSolver,
+    "cylindrical": lambda z: z3.Tactic("qfnra-nlsat", z).solver(),
+    "integer": z3.SimpleSolver,
+}
+_MODEL_DIGITS = 80
+
+
+@dataclass(frozen=True)
+class Answer:
+    absurd: bool
+    model: dict[int, fmpq] | None = None  # by atom; a hint for search, never evidence
+
+
+@cache
+def _session() -> tuple[z3.Context, set[str]]:
+    """z3's state, and the problems that it has already found absurd."""
+    return z3.Context(), set()
+
+
+def restart() -> None:
+    """z3's choices depend on all that it has seen, so each claim starts afresh."""
+    _session.cache_clear()
+
+
+def ask(
+    context: Context,
+    solver: str,
+    about: tuple[Term, ...] = (),
+    *,
+    effort: int = 0,
+    seconds: float = 0,
+) -> Answer:
+    """Whether the facts are contradictory. A limit of zero is no limit."""
+    if solver not in _SOLVERS:
+        raise Rejected(f"there is no solver {solver!r}")
+    text = smtlib(context, about, linear=solver == "linear", integers=solver == "integer")
+    state, absurd = _session()
+    if text in absurd:
+        return Answer(True)
+    engine = _SOLVERS[solver](state)
+    engine.set(rlimit=effort)
+    if seconds:
+        engine.set(timeout=max(1, int(seconds * 1000)))
+    engine.from_string(text)
+    outcome = engine.check()
+    if outcome == z3.unsat:
+        absurd.add(text)
+        return Answer(True)
+    if outcome != z3.sat or solver == "linear":
+        return Answer(False)
+    model = engine.model()
+    atoms = (unknown for unknown in model.decls() if unknown.name().startswith("a"))
+    return Answer(False, {int(atom.name()[1:]): _rational(model[atom]) for atom in atoms})
+
+
+def _rational(value: z3.ExprRef) -> fmpq:
+    exact = value.approx(_MODEL_DIGITS) if z3.is_algebraic_value(value) else value
+    return fmpq(exact.as_string())

@@ -1,0 +1,104 @@
+"""Polynomials in numbered atoms, their irreducible factors, and arithmetic on sets of signs."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cache
+
+from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
+
+MOST_ATOMS = 128
+RING = fmpq_mpoly_ctx.get(("a", MOST_ATOMS), "lex")
+
+Monomial = tuple[tuple[int, int], ...]  # (atom, exponent) pairs
+Sparse = tuple[tuple[Monomial, fmpq], ...]
+
+# A set of signs is a bit mask.
+NEGATIVE, NULL, POSITIVE = 1, 2, 4
+ANY_SIGN = NEGATIVE | NULL | POSITIVE
+NONZERO = NEGATIVE | POSITIVE
+_BITS = {-1: NEGATIVE, 0: NULL, 1: POSITIVE}
+
+
+def sign_set(values: Iterable[int | fmpq]) -> int:
+    return sum({_BITS[(value > 0) - (value < 0)] for value in values})
+
+
+def _members(signs: int) -> list[int]:
+    return [value for value, bit in _BITS.items() if signs & bit]
+
+
+@cache
+def sign_times(left: int, right: int) -> int:
+    return sign_set(a * b for a in _members(left) for b in _members(right))
+
+
+@cache
+def sign_plus(left: int, right: int) -> int:
+    sums = ((a * i + b * j) for a in _members(left) for b in _members(right) for i, j in _SIZES)
+    return sign_set(sums)
+
+
+_SIZES = ((1, 1), (1, 2), (2, 1))
+
+
+def sign_power(signs: int, exponent: int) -> int:
+    return signs if exponent % 2 else signs & NULL | (POSITIVE if signs & NONZERO else 0)
+
+
+@dataclass(frozen=True, eq=False)
+class Factor:
+    """A monic irreducible polynomial. Equal factors are the same object."""
+
+    terms: Sparse
+    atoms: frozenset[int]
+
+
+@dataclass(frozen=True)
+class Product:
+    constant: fmpq
+    factors: tuple[tuple[Factor, int], ...]
+
+
+@cache
+def _factor(terms: Sparse) -> Factor:
+    return Factor(terms, frozenset(atom for monomial, _ in terms for atom, _ in monomial))
+
+
+@cache
+def atom_factor(atom: int) -> Factor:
+    return _factor(((((atom, 1),), fmpq(1)),))
+
+
+def sparse(polynomial: fmpq_mpoly) -> Sparse:
+    used = [i for i, degree in enumerate(polynomial.degrees()) if degree > 0]
+    return tuple(
+        (tuple((i, int(powers[i])) for i in used if powers[i]), coefficient)
+        for powers, coefficient in polynomial.terms()
+    )
+
+
+_products: dict[str, Product] = {}
+
+
+def factorise(polynomial: fmpq_mpoly) -> Product:
+    key = str(polynomial)
+    if key not in _products:
+        _products[key] = _factorise(sparse(polynomial))
+    return _products[key]
+
+
+def _factorise(terms: Sparse) -> Product:
+    # FLINT's time grows with the ring, so factor in one that has only the atoms present.
+    atoms = sorted({atom for monomial, _ in terms for atom, _ in monomial})
+    if not atoms:
+        return Product(terms[0][1] if terms else fmpq(0), ())
+    ring = fmpq_mpoly_ctx.get(("b", len(atoms)), "lex")
+    dense = {tuple(dict(monomial).get(a, 0) for a in atoms): c for monomial, c in terms}
+    constant, parts = ring.from_dict(dense).factor()
+    factors = []
+    for part, exponent in parts:
+        lead = part.leading_coefficient()
+        constant *= lead**exponent
+        monic = ((tuple((atoms[i], e) for i, e in m), c / lead) for m, c in sparse(part))
+        factors.append((_factor(tuple(monic)), int(exponent)))
+    return Product(constant, tuple(factors))

@@ -1,0 +1,59 @@
+"""Checking a proof, step by step."""
+
+from collections.abc import Mapping
+
+from numerics.terms import Op, Term, implies, negation
+from theory.kernel import oracle
+from theory.kernel.context import Context
+from theory.kernel.evidence import Apply, Have, Obtain, Proof, Rejected, Step, Use
+from theory.kernel.meaning import split_goal
+from theory.kernel.rules import axiom
+from theory.kernel.statement import Statement
+
+
+def added_by(step: Step, lemmas: Mapping[str, Statement]) -> tuple[Term, ...]:
+    """The formulas that a step, once checked, lets a proof assume."""
+    if isinstance(step, Apply):
+        return tuple(axiom(instance).formula for instance in step.instances)
+    if isinstance(step, Use):
+        if step.claim not in lemmas:
+            raise Rejected(f"the claim does not use {step.claim!r}")
+        return (lemmas[step.claim].instance(step.substitution).formula,)
+    if isinstance(step, Obtain):
+        existence, name = step.existence, step.name
+        if existence.op is not Op.SOME or existence.args[0].value is not name.sort:
+            raise Rejected("only what exists can be named, by a name of its sort")
+        return (implies(existence, existence.args[0](name)),)
+    return (step.formula,)
+
+
+class Replay:
+    """Raises `Rejected` at the first step that does not follow; records what the rest relied on."""
+
+    def __init__(self, lemmas: Mapping[str, Statement]) -> None:
+        self.lemmas = lemmas
+        self.trusts: set[str] = set()
+        self.uses: list[Use] = []
+
+    def check(self, goal: Term, proof: Proof) -> None:
+        self._check(Context(), frozenset(), goal, proof)
+
+    def _check(self, context: Context, names: frozenset[Term], goal: Term, proof: Proof) -> None:
+        assumptions, target = split_goal(goal)
+        context, names = context.assume(*assumptions), names | goal.names
+        for step in proof.steps:
+            if isinstance(step, Have):
+                self._check(context, names, step.formula, step.proof)
+            elif isinstance(step, Use):
+                self.uses.append(step)
+            elif isinstance(step, Obtain):
+                if step.name.op is not Op.NAME or step.name in names | step.existence.names:
+                    raise Rejected(f"{step.name} is not a new name")
+            formulas = added_by(step, self.lemmas)
+            context = context.assume(*formulas)
+            names = names.union(*(formula.names for formula in formulas))
+        context = context.assume(negation(target))
+        if not context.absurd:
+            if proof.solver is None or not oracle.ask(context, proof.solver, proof.about).absurd:
+                raise Rejected(f"{goal} does not follow")
+            self.trusts.add("z3")

@@ -1,0 +1,28 @@
+"""Every rule that a proof may use, by name."""
+
+from inspect import signature
+
+from numerics.derivatives import NoFormula
+from theory.kernel.evidence import Instance, Rejected
+from theory.kernel.rules import calculus, existence, functions, limits, logarithms
+from theory.kernel.rules.axiom import Axiom, Rule
+
+RULES: dict[str, Rule] = {
+    rule.__name__: rule
+    for module in (functions, logarithms, existence, calculus, limits)
+    for rule in module.RULES
+}
+_SIGNATURES = {name: signature(rule) for name, rule in RULES.items()}
+
+
+def axiom(instance: Instance) -> Axiom:
+    try:
+        _SIGNATURES[instance.rule].bind(*instance.args)
+    except (KeyError, TypeError):
+        raise Rejected(f"no rule {instance.rule!r} takes these arguments") from None
+    if any(arg.loose for arg in instance.args):
+        raise Rejected("a bound variable has escaped")
+    try:
+        return RULES[instance.rule](*instance.args)
+    except NoFormula as error:
+        raise Rejected(f"the chain rule does not cover {error}") from None

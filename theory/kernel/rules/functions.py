@@ -1,0 +1,149 @@
+"""Rules about single function values, integers and certified numbers."""
+
+from flint import arb
+
+from numerics.balls import Point, refined
+from numerics.reals import NoValue, Unknown
+from numerics.terms import (
+    BINDERS,
+    PI,
+    POWERS,
+    Op,
+    Sort,
+    Term,
+    all_of,
+    any_of,
+    call,
+    eq,
+    ge,
+    gt,
+    implies,
+    is_natural_literal,
+    le,
+    lt,
+    ne,
+    negation,
+    product,
+)
+from theory.kernel.evidence import Rejected
+from theory.kernel.meaning import is_natural
+from theory.kernel.rules.axiom import Axiom, demand
+
+_LONGEST_BINOMIAL = 32
+
+
+def same_sign(left: Term, right: Term) -> Term:
+    """Written both ways round, so that a sign known of either passes to the other."""
+    pairs = [(left, right), (right, left)]
+    same = [implies(call(op, a, 0), call(op, b, 0)) for op in (Op.LT, Op.GT) for a, b in pairs]
+    return all_of(*same)
+
+
+def basics(y: Term) -> Axiom:
+    """What defines or bounds a function's value y = f(u), each fact guarded by its domain."""
+    return Axiom((), all_of(*_basics(y, *y.args)))
+
+
+def _basics(y: Term, *args: Term) -> list[Term]:
+    if y.op is Op.PI:
+        return [gt(y, 3), lt(y, 4)]
+    demand(bool(args), "a function's value")
+    u, v = args[0], args[-1]
+    if y.op in POWERS:
+        return [
+            implies(gt(u, 0), gt(y, 0)),
+            implies(ge(u, 0), ge(y, 0)),
+            implies(all_of(eq(u, 0), gt(v, 0)), eq(y, 0)),
+            implies(any_of(eq(u, 1), eq(v, 0)), eq(y, 1)),
+            implies(eq(v, 1), eq(y, u)),
+        ]
+    exp_u, exp_minus_u = call(Op.EXP, u), call(Op.EXP, -u)
+    match y.op:
+        case Op.DIV:
+            return [implies(ne(v, 0), eq(y * v, u))]
+        case Op.EXP:
+            return [gt(y, 0), same_sign(y - 1, u), implies(eq(u, 0), eq(y, 1))]
+        case Op.LOG:
+            return [implies(gt(u, 0), same_sign(y, u - 1)), implies(eq(u, 1), eq(y, 0))]
+        case Op.SQRT:
+            return [ge(y, 0), implies(ge(u, 0), eq(y**2, u)), implies(gt(u, 0), gt(y, 0))]
+        case Op.ABS:
+            cases = [implies(ge(u, 0), eq(y, u)), implies(le(u, 0), eq(y, -u))]
+            return [ge(y, 0), implies(ne(u, 0), gt(y, 0)), *cases]
+        case Op.MAX | Op.MIN:
+            beats = ge if y.op is Op.MAX else le
+            cases = [implies(beats(u, v), eq(y, u)), implies(beats(v, u), eq(y, v))]
+            return [beats(y, u), beats(y, v), *cases]
+        case Op.FLOOR:
+            return [le(y, u), lt(u, y + 1)]
+        case Op.CEIL:
+            return [ge(y, u), gt(u, y - 1)]
+        case Op.FACTORIAL:
+            return [implies(is_natural(u), all_of(ge(y, 1), ge(y, u)))]
+        case Op.BINOMIAL if is_natural_literal(v) and v.value <= _LONGEST_BINOMIAL:
+            return [eq(y, product((u - i) / (i + 1) for i in range(int(v.value))))]
+        case Op.SIN | Op.COS:
+            sin, cos = call(Op.SIN, u), call(Op.COS, u)
+            return [
+                eq(sin**2 + cos**2, 1),
+                all_of(le(-1, y), le(y, 1)),
+                implies(eq(u, 0), all_of(eq(sin, 0), eq(cos, 1))),
+                implies(all_of(gt(u, -PI), lt(u, PI)), same_sign(sin, u)),
+                implies(all_of(gt(u, -PI / 2), lt(u, PI / 2)), gt(cos, 0)),
+                same_sign(u - sin, u),
+            ]
+        case Op.TAN:
+            return [implies(ne(call(Op.COS, u), 0), eq(y, call(Op.SIN, u) / call(Op.COS, u)))]
+        case Op.ATAN:
+            return [gt(y, -PI / 2), lt(y, PI / 2), same_sign(y, u), same_sign(u - y, u)]
+        case Op.SINH:
+            return [eq(y, (exp_u - exp_minus_u) / 2)]
+        case Op.COSH:
+            return [eq(y, (exp_u + exp_minus_u) / 2)]
+        case Op.TANH:
+            return [eq(y, (exp_u - exp_minus_u) / (exp_u + exp_minus_u))]
+    raise Rejected(f"no basic facts are known of {y}")
+
+
+def congruence(left: Term, right: Term) -> Axiom:
+    """A function has equal values at equal arguments."""
+    demand(left.op is right.op and len(left.args) == len(right.args) > 0, "one function, twice")
+    demand(left.op not in BINDERS, "a function of numbers")
+    return Axiom(tuple(map(eq, left.args, right.args)), eq(left, right))
+
+
+def factorial_step(n: Term) -> Axiom:
+    """(n + 1)! = (n + 1) n! for a natural n."""
+    step = eq(call(Op.FACTORIAL, n + 1), (n + 1) * call(Op.FACTORIAL, n))
+    return Axiom((is_natural(n),), step)
+
+
+def integer_gap(a: Term, b: Term) -> Axiom:
+    """Integers that differ, differ by at least 1."""
+    demand(a.sort is Sort.INTEGER and b.sort is Sort.INTEGER, "integers")
+    return Axiom((), all_of(implies(lt(a, b), le(a + 1, b)), implies(gt(a, b), ge(a, b + 1))))
+
+
+def compute(formula: Term, *box: Term) -> Axiom:
+    """A formula, or its negation, as exact or ball arithmetic finds it throughout a box.
+
+    The box lists a name, a lower and an upper literal for each of the formula's names.
+    """
+    demand(formula.sort is Sort.TRUTH and len(box) % 3 == 0, "a formula and a box")
+    ranges = list(zip(box[::3], box[1::3], box[2::3], strict=True))
+    for x, lower, upper in ranges:
+        demand(x.op is Op.NAME and lower.op is upper.op is Op.NUMBER, "literal ranges of names")
+
+    def throughout() -> bool:
+        balls = {x: arb(lower.value).union(arb(upper.value)) for x, lower, upper in ranges}
+        return Point(balls).truth(formula)
+
+    try:
+        truth = refined(throughout)
+    except (Unknown, NoValue):
+        raise Rejected(f"ball arithmetic does not decide {formula}") from None
+    inside = tuple(all_of(le(lower, x), le(x, upper)) for x, lower, upper in ranges)
+    return Axiom(inside, formula if truth else negation(formula))
+
+
+RULES = (basics, congruence, factorial_step, integer_gap, compute)

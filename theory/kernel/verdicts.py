@@ -1,0 +1,110 @@
+"""The four decisive verdicts, each with the formula that its evidence must prove."""
+
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NoReturn
+
+from numerics.terms import Term, all_of, implies, negation, substitute
+from theory.kernel.evidence import Assignment, Proof, Rejected, Use, Witness
+from theory.kernel.meaning import fails, has_value, holds
+from theory.kernel.replay import Replay
+from theory.kernel.statement import Statement
+
+
+class Verdict(StrEnum):
+    PROVED = "proved"
+    REFUTED = "refuted"
+    UNDEFINED = "undefined"
+    VACUOUS = "vacuous"
+    UNDECIDED = "undecided"
+    CITED = "cited"
+    UNREAD = "unread"
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError('a verdict is not a Boolean; compare it, as in verdict == "proved"')
+
+    @property
+    def is_finding(self) -> bool:
+        return self in (Verdict.REFUTED, Verdict.UNDEFINED, Verdict.VACUOUS)
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """A decisive verdict. Only this module builds one."""
+
+    verdict: Verdict
+    evidence: Proof | Witness
+    trusts: tuple[str, ...]
+    relies_on: tuple[str, ...] = ()  # the used claims that the proof instantiates
+    consistency: Witness | None = None
+
+
+def validity(statement: Statement) -> Term:
+    return implies(statement.hypotheses, holds(statement.show))
+
+
+def vacuity(statement: Statement) -> Term:
+    return negation(statement.hypotheses)
+
+
+def _at(statement: Statement, point: Assignment, formula: Term) -> Term:
+    if any(term.names for _, term in point):
+        raise Rejected("a witness must give each name a closed term")
+    return all_of(statement.admits(point), substitute(formula, dict(point)))
+
+
+def failure(statement: Statement, point: Assignment) -> Term:
+    return _at(statement, point, fails(statement.show))
+
+
+def lack_of_value(statement: Statement, point: Assignment) -> Term:
+    return _at(statement, point, negation(has_value(statement.show)))
+
+
+def consistency(
+    statement: Statement, lemmas: Mapping[str, Statement], uses: list[Use], point: Assignment
+) -> Term:
+    """The hypotheses and the instances all hold at the point."""
+    instances = all_of(*(lemmas[use.claim].instance(use.substitution).formula for use in uses))
+    if not instances.names <= set(statement.names):
+        raise Rejected("an instance has names that a point does not fix")
+    return _at(statement, point, instances)
+
+
+def _checked(goal: Term, proof: Proof, lemmas: Mapping[str, Statement]) -> Replay:
+    replay = Replay(lemmas)
+    replay.check(goal, proof)
+    return replay
+
+
+def proved(
+    statement: Statement,
+    proof: Proof,
+    lemmas: Mapping[str, Statement],
+    doubted: Collection[str] = (),
+    consistent_at: Witness | None = None,
+) -> Judgement:
+    """A proof through a doubted claim needs a point that meets the hypotheses and its instances."""
+    replay = _checked(validity(statement), proof, lemmas)
+    relies_on = tuple(dict.fromkeys(use.claim for use in replay.uses))
+    if any(claim in doubted for claim in relies_on):
+        if consistent_at is None:
+            raise Rejected("the proof may rest on a contradiction")
+        goal = consistency(statement, lemmas, replay.uses, consistent_at.point)
+        replay.trusts |= _checked(goal, consistent_at.proof, {}).trusts
+    return Judgement(Verdict.PROVED, proof, tuple(replay.trusts), relies_on, consistent_at)
+
+
+def vacuous(statement: Statement, proof: Proof) -> Judgement:
+    return Judgement(Verdict.VACUOUS, proof, tuple(_checked(vacuity(statement), proof, {}).trusts))
+
+
+def refuted(statement: Statement, witness: Witness) -> Judgement:
+    replay = _checked(failure(statement, witness.point), witness.proof, {})
+    return Judgement(Verdict.REFUTED, witness, tuple(replay.trusts))
+
+
+def undefined(statement: Statement, witness: Witness) -> Judgement:
+    replay = _checked(lack_of_value(statement, witness.point), witness.proof, {})
+    return Judgement(Verdict.UNDEFINED, witness, tuple(replay.trusts))
