@@ -1,0 +1,1 @@
+"""From text or SymPy to terms, and from files to claims."""

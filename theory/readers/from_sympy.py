@@ -1,0 +1,226 @@
+"""From SymPy objects to terms. An object means what SymPy built; nothing is evaluated here."""
+
+from collections.abc import Collection, Iterable
+from functools import reduce
+from typing import Any
+
+import sympy
+from flint import fmpq
+
+from numerics.errors import InputError
+from numerics.terms import (
+    INFINITY,
+    MINUS_INFINITY,
+    ONE,
+    PI,
+    Op,
+    Sort,
+    Term,
+    call,
+    fresh_name,
+    function,
+    infinite_sign,
+    name,
+    number,
+)
+from theory.readers.plain import read_decimal
+from theory.readers.sympy_extras import Exists, Named, Root
+
+FUNCTIONS: dict[Any, Op] = {
+    sympy.exp: Op.EXP,
+    sympy.log: Op.LOG,
+    sympy.Abs: Op.ABS,
+    sympy.floor: Op.FLOOR,
+    sympy.ceiling: Op.CEIL,
+    sympy.factorial: Op.FACTORIAL,
+    sympy.binomial: Op.BINOMIAL,
+    sympy.Max: Op.MAX,
+    sympy.Min: Op.MIN,
+    sympy.sin: Op.SIN,
+    sympy.cos: Op.COS,
+    sympy.tan: Op.TAN,
+    sympy.atan: Op.ATAN,
+    sympy.sinh: Op.SINH,
+    sympy.cosh: Op.COSH,
+    sympy.tanh: Op.TANH,
+    sympy.Lt: Op.LT,
+    sympy.Le: Op.LE,
+    sympy.Gt: Op.GT,
+    sympy.Ge: Op.GE,
+    sympy.Eq: Op.EQ,
+    sympy.Ne: Op.NE,
+    sympy.And: Op.AND,
+    sympy.Or: Op.OR,
+    sympy.Not: Op.NOT,
+}
+_CONSTANTS = {sympy.pi: PI, sympy.E: call(Op.EXP, 1), sympy.oo: INFINITY, -sympy.oo: MINUS_INFINITY}
+_SIGNS = {
+    "zero": Op.EQ,
+    "positive": Op.GT,
+    "negative": Op.LT,
+    "nonnegative": Op.GE,
+    "nonpositive": Op.LE,
+    "nonzero": Op.NE,
+}
+_LONGEST_FLOAT = 12  # digits; one with more is probably the residue of binary arithmetic
+
+ALREADY_DECIDED = (
+    "this arrived as a bare {0}: Python or SymPy decided it before lemmata could. Write it as a "
+    "string, or as an unevaluated relation such as Eq(a, b, evaluate=False)"
+)
+
+
+def declared_integers(objects: Iterable[Any]) -> list[str]:
+    return [s.name for s in _free_symbols(objects) if s.is_integer]
+
+
+def assumed_signs(objects: Iterable[Any], integers: Collection[str]) -> list[Term]:
+    """The hypotheses that the symbols' assumptions stand for."""
+    return [fact for s in _free_symbols(objects) for fact in _signs(s, _free_name(s, integers))]
+
+
+def _free_symbols(objects: Iterable[Any]) -> list[Any]:
+    symbols = {s for item in objects for s in getattr(item, "free_symbols", ())}
+    plain = sorted((s for s in symbols if isinstance(s, sympy.Symbol)), key=lambda s: s.name)
+    for left, right in zip(plain, plain[1:], strict=False):
+        if left.name == right.name:
+            raise InputError(f"two different SymPy symbols are both called {left.name}")
+    return plain
+
+
+def _free_name(symbol: Any, integers: Collection[str]) -> Term:
+    whole = symbol.is_integer or symbol.name in integers
+    return name(symbol.name, Sort.INTEGER if whole else Sort.REAL)
+
+
+def _signs(symbol: Any, x: Term) -> list[Term]:
+    real = {"real": True, **({"integer": True} if symbol.is_integer else {})}
+    try:
+        as_real = sympy.Symbol("x", **{**symbol.assumptions0, "real": True})
+    except ValueError:
+        raise InputError(f"{symbol.name} is assumed not to be real") from None
+    sign = next((s for s in _SIGNS if getattr(as_real, f"is_{s}")), None)
+    implied = sympy.Symbol("x", **real, **({sign: True} if sign else {})).assumptions0
+    extra = [k for k, v in symbol.assumptions0.items() if implied.get(k) != v]
+    if extra:
+        raise InputError(
+            f"{symbol.name} has an assumption that lemmata cannot use ({min(extra)}); "
+            "use a plain symbol, and state its range in `given`"
+        )
+    return [call(_SIGNS[sign], x, 0)] if sign else []
+
+
+def read_sympy(expression: Any, integers: Collection[str] = ()) -> Term:
+    if not isinstance(expression, sympy.Basic):
+        raise InputError(f"a formula must be a string or a SymPy object, not {expression!r}")
+    try:
+        return _Reader(integers, {}).read(expression)
+    except RecursionError:
+        raise InputError("the formula is nested too deeply") from None
+
+
+class _Reader:
+    def __init__(self, integers: Collection[str], bound: dict[Any, Term]) -> None:
+        self.integers = integers
+        self.bound = bound
+
+    def read(self, node: Any) -> Term:
+        if isinstance(node, sympy.logic.boolalg.BooleanAtom):
+            raise InputError(ALREADY_DECIDED.format(node))
+        if isinstance(node, sympy.Symbol):
+            return self.bound[node] if node in self.bound else _free_name(node, self.integers)
+        if isinstance(node, sympy.Rational):
+            return number(fmpq(node.p, node.q))
+        if isinstance(node, sympy.Float):
+            return _decimal(node)
+        if node.is_Atom and node in _CONSTANTS:
+            return _CONSTANTS[node]
+        if node.func in FUNCTIONS:
+            return self._function(FUNCTIONS[node.func], [self.read(arg) for arg in node.args])
+        if isinstance(node, sympy.Add):
+            return call(Op.ADD, *map(self._signed, node.args))
+        if isinstance(node, sympy.Mul) or _is_reciprocal(node):
+            return self._product(node)
+        if isinstance(node, sympy.Pow):
+            base = self.read(node.base)
+            return call(Op.SQRT, base) if node.exp is sympy.S.Half else base ** self.read(node.exp)
+        if isinstance(node, sympy.Implies):
+            return call(Op.OR, call(Op.NOT, self.read(node.args[0])), self.read(node.args[1]))
+        if isinstance(node, sympy.Equivalent):
+            parts = [self.read(arg) for arg in node.args]
+            return call(Op.OR, call(Op.AND, *parts), call(Op.NOT, call(Op.OR, *parts)))
+        if isinstance(node, Named):
+            return Term(Op.NAMED, tuple(map(self.read, node.args[1:])), node.args[0].name)
+        return self._binder(node)
+
+    def _signed(self, node: Any) -> Term:
+        return -self.read(-node) if node.is_Rational and node.p < 0 else self.read(node)
+
+    @staticmethod
+    def _function(op: Op, args: list[Term]) -> Term:
+        if op in (Op.MAX, Op.MIN):
+            return reduce(lambda a, b: call(op, a, b), args)
+        if op is Op.LOG and len(args) == 2:
+            return call(Op.LOG, args[0]) / call(Op.LOG, args[1])
+        return call(op, *args)
+
+    def _product(self, node: Any) -> Term:
+        above, below, negative = [], [], False
+        for factor in sympy.Mul.make_args(node):
+            if _is_reciprocal(factor):
+                base = self.read(factor.base)
+                below.append(base if factor.exp.p == -1 else base ** (-factor.exp.p))
+            elif isinstance(factor, sympy.Rational):
+                negative ^= factor.p < 0
+                above += [number(abs(factor.p))] if abs(factor.p) != 1 else []
+                below += [number(factor.q)] if factor.q != 1 else []
+            else:
+                above.append(self.read(factor))
+        top, bottom = (call(Op.MUL, *fs) if len(fs) > 1 else (*fs, ONE)[0] for fs in (above, below))
+        quotient = top / bottom if below else top
+        return -quotient if negative else quotient
+
+    def _bind(self, symbol: Any, body: Any, *, whole: bool = False, signed: bool = False) -> Term:
+        if not isinstance(symbol, sympy.Symbol):
+            raise InputError(f"{symbol} is not a name, so it cannot be a variable")
+        sort = Sort.INTEGER if whole else _free_name(symbol, self.integers).sort
+        x = fresh_name(sort, symbol.name)
+        inside = _Reader(self.integers, {**self.bound, symbol: x}).read(body)
+        signs = _signs(symbol, x) if signed else []
+        return function(x, call(Op.AND, *signs, inside) if signs else inside)
+
+    def _binder(self, node: Any) -> Term:
+        if isinstance(node, Exists):
+            return call(Op.EXISTS, self._bind(node.variable, node.body, signed=True))
+        if isinstance(node, Root):
+            fn = self._bind(node.variable, node.body)
+            return call(Op.ROOT, fn, *map(self.read, node.args[2:]))
+        if isinstance(node, sympy.Limit):
+            body, symbol, point, side = node.args
+            end = self.read(point)
+            sides = 0 if infinite_sign(end) else {"+": 1, "-": -1, "+-": 0}[side.name]
+            return Term(Op.LIMIT, (self._bind(symbol, body), end), sides)
+        if isinstance(node, sympy.Derivative) and all(n.is_Integer for _, n in node.variable_count):
+            *inner, symbol = node.variables
+            body = sympy.Derivative(node.expr, *inner) if inner else node.expr
+            return call(Op.DIFF, self._bind(symbol, body), self.read(symbol))
+        if isinstance(node, sympy.Sum | sympy.Integral) and len(node.limits[-1]) == 3:
+            *inner, (symbol, lower, upper) = node.limits
+            body = node.func(node.function, *inner) if inner else node.function
+            op = Op.SUM if isinstance(node, sympy.Sum) else Op.INTEGRAL
+            fn = self._bind(symbol, body, whole=op is Op.SUM)
+            return call(op, fn, self.read(lower), self.read(upper))
+        raise InputError(f"lemmata cannot read SymPy's {type(node).__name__}, in {node}")
+
+
+def _is_reciprocal(node: Any) -> bool:
+    return isinstance(node, sympy.Pow) and node.exp.is_Integer and node.exp.p < 0
+
+
+def _decimal(node: Any) -> Term:
+    text = repr(abs(float(node)))
+    digits = text.partition("e")[0].replace(".", "").strip("0")
+    survives = text != "inf" and sympy.Rational(node) == sympy.Rational(float(node))
+    if len(digits) > _LONGEST_FLOAT or not survives:
+        raise InputError(f"the float {node} is not a short decimal; use Rational for exact numbers")
+    return -read_decimal(text) if node < 0 else read_decimal(text)

@@ -1,0 +1,88 @@
+"""A `.jsonl` target: one claim a line."""
+
+import json
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any
+
+from numerics.errors import InputError
+from theory.claims import Claim, Unread
+
+_TEXTS = ("id", "show", "syntax", "preamble", "title", "place", "cited")
+_LISTS = ("given", "integers", "uses", "repairs")
+# Other keys are the user's own, but one meant as a hypothesis must not be dropped in silence.
+_MISNOMERS = dict.fromkeys(("assume", "assumes", "assumptions", "hypotheses", "if", "where"), "given")
+_MISNOMERS |= {"ints": "integers", "int": "integers"}
+
+
+def read_jsonl(path: Path) -> list[Claim | Unread]:
+    data = path.read_bytes()
+    try:
+        text = data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = data.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}:{line}: this is not UTF-8 text; save the file as UTF-8") from None
+    lines = enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1)
+    return [_claim(line, str(path), number) for number, line in lines if line.strip()]
+
+
+def _claim(line: str, file: str, number: int) -> Claim | Unread:
+    fields: dict[str, Any] = {}
+    try:
+        fields = _fields(line)
+        _check(fields)
+        known = {key: fields[key] for key in (*_TEXTS, *_LISTS) if key in fields}
+        known.pop("syntax", None)
+        known.pop("preamble", None)
+        return Claim(**known, file=file, line=number)
+    except InputError as error:
+        label, text = fields.get("id"), fields.get("show")
+        return Unread(
+            label if isinstance(label, str) and label.strip() else f"line {number}",
+            text if isinstance(text, str) else line.strip(),
+            str(error),
+            file=file,
+            line=number,
+        )
+
+
+def _fields(line: str) -> dict[str, Any]:
+    try:
+        fields = json.loads(line, object_pairs_hook=_without_repeats)
+    except json.JSONDecodeError as error:
+        raise InputError(f"not JSON: {error.msg} at column {error.colno}") from None
+    except (RecursionError, ValueError) as error:
+        raise InputError(str(error)) from None
+    if not isinstance(fields, dict):
+        raise InputError('each line must be one object, such as {"id": "a", "show": "x**2 >= 0"}')
+    return {key: value for key, value in fields.items() if value is not None}
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    fields: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in fields:
+            raise InputError(f'the key "{key}" appears twice')
+        fields[key] = value
+    return fields
+
+
+def _check(fields: dict[str, Any]) -> None:
+    for key, value in fields.items():
+        if key in _TEXTS:
+            if not isinstance(value, str):
+                raise InputError(f'"{key}" must be a string')
+        elif key in _LISTS:
+            items = value if isinstance(value, list) else [value]
+            if not all(isinstance(item, str) for item in items):
+                raise InputError(f'"{key}" must be a list of strings')
+        else:
+            plain = key.strip().lower()
+            meant = get_close_matches(plain, ("id", "show", "given", "integers", "uses"), 1, 0.75)
+            if meant or plain in _MISNOMERS:
+                raise InputError(f'"{key}" is not a key; write "{_MISNOMERS.get(plain) or meant[0]}"')
+    for key in ("id", "show"):
+        if key not in fields:
+            raise InputError(f'the claim has no "{key}"')
+    if fields.get("syntax", "plain") != "plain":
+        raise InputError(f'only the plain syntax can be read, not "{fields["syntax"]}"')

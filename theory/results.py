@@ -1,0 +1,74 @@
+"""What checking says of one claim."""
+
+from dataclasses import dataclass, field
+from typing import NoReturn
+
+from flint import fmpz
+
+from numerics.terms import Op, Term
+from theory.claims import Claim, Unread
+from theory.graph import Standing
+from theory.kernel.evidence import Assignment
+from theory.kernel.verdicts import Judgement, Verdict
+from theory.workings import Working
+
+
+@dataclass(frozen=True)
+class Result:
+    id: str
+    verdict: Verdict
+    standing: Standing
+    statement: str
+    uses: tuple[str, ...]
+    seconds: float
+    witness: dict[str, str] | None
+    trusts: tuple[str, ...]
+    rests_on: tuple[str, ...]
+    message: str
+    file: str | None
+    line: int | None
+    claim: Claim | Unread = field(repr=False)
+    judgement: Judgement | None = field(repr=False)
+    working: Working | None = field(repr=False)
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError('a result is not a Boolean; compare it, as in result.verdict == "proved"')
+
+
+def exact_text(term: Term) -> str:
+    """In the plain syntax, with a long run of zeros as a power of ten."""
+    if term.op is not Op.NUMBER:
+        return str(term)
+    for places in (_zeros(term.value.p), -_ten_power(term.value.q)):
+        if abs(places) > 9:
+            rest = term.value / fmpz(10) ** places if places > 0 else term.value * fmpz(10) ** -places
+            return f"10**({places})" if rest == 1 else f"{rest}*10**({places})"
+    return str(term)
+
+
+def _zeros(n: fmpz) -> int:
+    text = str(n)
+    return len(text) - len(text.rstrip("0")) if n else 0
+
+
+def _ten_power(denominator: fmpz) -> int:
+    """The places of a decimal fraction that is mostly zeros, or 0."""
+    zeros = _zeros(denominator)
+    rest = denominator // fmpz(10) ** zeros
+    return next((zeros + k for k in range(9) if fmpz(10) ** k % rest == 0), 0)
+
+
+def point_text(point: Assignment) -> str:
+    return ", ".join(f"{x.label} = {exact_text(value)}" for x, value in point)
+
+
+def witness_message(verdict: Verdict, point: Assignment, working: Working | None) -> str:
+    where = f" at {point_text(point)}" if point else ""
+    if verdict is Verdict.UNDEFINED:
+        if working is None or working.missing is None:
+            return f"has no value{where}"
+        return f"{working.missing} has no value{where}" + (f": {working.reason}" * bool(working.reason))
+    if working is None or working.sides is None:
+        return f"fails{where}"
+    left, right = working.sides
+    return f"fails{where}: in {working.relation} the left side is {left} and the right side is {right}"

@@ -1,0 +1,1 @@
+"""Untrusted search for evidence. A mistake here can lose a verdict, but cannot make one."""

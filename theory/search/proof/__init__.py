@@ -1,0 +1,1 @@
+"""Finding proofs. `prover` holds the order of the methods; each method is one module."""

@@ -1,0 +1,122 @@
+"""The main method: polynomial arithmetic in z3, refined with facts about exp, log and powers."""
+
+from numerics.terms import FALSE, RELATIONS, Op, Sort, Term, eq, negation, subterms
+from theory.kernel import oracle
+from theory.kernel.evidence import Proof
+from theory.kernel.polynomials import NULL, sparse
+from theory.kernel.rules import axiom
+from theory.search.proof import powers
+from theory.search.proof.branch import GLANCE, Branch, Effort
+from theory.search.proof.forms import polynomial_term
+from theory.search.proof.refinement import Refiner
+
+# z3's own measure of work keeps a search repeatable; the seconds are for when that fails to stop it.
+_WORK = {"linear": 200_000, "cylindrical": 60_000, "nonlinear": 60_000, "integer": 60_000}
+_SECONDS = 0.15
+
+
+def by_arithmetic(branch: Branch, target: Term, effort: Effort) -> Proof | None:
+    if (proof := branch.by_signs(target)) is not None:
+        return proof
+    if effort.rounds:
+        _eliminate_names(branch)
+        powers.relate(branch)
+    for about in _views(branch, target):
+        if (proof := _refine(branch.fork(), target, about, effort)) is not None:
+            return proof
+    return None
+
+
+def _views(branch: Branch, target: Term) -> list[tuple[Term, ...]]:
+    """First the target's own quantities with the plain names, then everything."""
+    sides = [side for t in subterms(target) if t.op in RELATIONS for side in t.args]
+    about = (*sides, *branch.having(Op.NAME, Op.ROOT, Op.PI))
+    view = _atoms(branch, about)
+    hidden = _atoms(branch, [t for t in branch.terms if _is_number(t) and t.names]) - view
+    return [about, ()] if sides and hidden and target != FALSE else [()]
+
+
+def _is_number(term: Term) -> bool:
+    return term.sort in (Sort.REAL, Sort.INTEGER) and term.op not in (Op.INFINITY, Op.NEG)
+
+
+def _atoms(branch: Branch, terms: "tuple[Term, ...] | list[Term]") -> frozenset[int]:
+    return frozenset(atom for term in terms for atom in branch.algebra.ratio(term).atoms)
+
+
+def _refine(branch: Branch, target: Term, about: tuple[Term, ...], effort: Effort) -> Proof | None:
+    refiner, blind = None, 0
+    for round_ in range(effort.rounds + 1):
+        proof, model = _close(branch, target, about, effort)
+        if proof is not None or round_ == effort.rounds:
+            return proof
+        refiner = refiner or Refiner(branch, target, _atoms(branch, about) if about else None)
+        blind += model is None
+        new = refiner.obvious(branch) if model is None else refiner.broken_by(branch, model)
+        if not new or blind > 2:
+            return None
+        branch.apply(*new)
+        logs = [t for i in new for t in subterms(axiom(i).conclusion) if t.op is Op.LOG]
+        branch.prepare(*logs)
+        about = about and (*about, *logs)
+    return None
+
+
+def _close(
+    branch: Branch, target: Term, about: tuple[Term, ...], effort: Effort
+) -> tuple[Proof | None, dict | None]:
+    """A proof, or else a model of the facts and the target's negation if z3 finds one."""
+    clock = branch.session.clock
+    context = branch.context.assume(negation(target))
+    if context.absurd:
+        return Proof(tuple(branch.steps)), None
+    whole = effort.rounds and not about and any(a.sort is Sort.INTEGER for a in context.algebra.atoms)
+    model = None
+    for solver, work in _WORK.items():
+        if not (whole if solver == "integer" else model is None):
+            continue
+        clock.check()
+        seconds = min(_SECONDS * effort.patience, clock.left)
+        answer = oracle.ask(context, solver, about, effort=work * effort.patience, seconds=seconds)
+        if answer.absurd:
+            return Proof(tuple(branch.steps), solver, about), None
+        if answer.model is not None:
+            atoms = context.algebra.atoms
+            by_term = {atoms[i]: value for i, value in answer.model.items() if i < len(atoms)}
+            branch.session.models.append({t: v for t, v in by_term.items() if t.op is Op.NAME})
+            lone = ((branch.algebra.ratio(t).lone_atom, v) for t, v in by_term.items())
+            model = model or {atom: value for atom, value in lone if atom is not None}
+            whole = whole and any(t.sort is Sort.INTEGER and v.q != 1 for t, v in by_term.items())
+            whole = whole and not branch.having(Op.LOG, Op.EXP, Op.POW)
+    return None, model
+
+
+def _eliminate_names(branch: Branch) -> None:
+    """Solve each assumed equation for a name that occurs in it linearly."""
+    for equation in branch.assumptions:
+        if equation.op is Op.EQ and branch.first_time(("eliminate", equation)):
+            definition = _solved(branch, equation.args[0] - equation.args[1])
+            if definition is not None:
+                branch.prove(definition, GLANCE, _by_definition)
+
+
+def _by_definition(branch: Branch, target: Term, effort: Effort) -> Proof | None:
+    return _close(branch, target, (), effort)[0]
+
+
+def _solved(branch: Branch, gap: Term) -> Term | None:
+    algebra = branch.algebra
+    terms = sparse(algebra.ratio(gap).top)
+    present = dict.fromkeys(atom for monomial, _ in terms for atom, _ in monomial)
+    if any(algebra.atoms[atom].op not in (Op.NAME, Op.PI) for atom in present):
+        return None
+    for atom in reversed(present):
+        x = algebra.atoms[atom]
+        if x.sort is not Sort.REAL or any(dict(m).get(atom, 0) > 1 for m, _ in terms):
+            continue
+        with_x = tuple((tuple(p for p in m if p[0] != atom), c) for m, c in terms if atom in dict(m))
+        without = tuple((m, -c) for m, c in terms if atom not in dict(m))
+        slope = polynomial_term(algebra, with_x)
+        if x.op is Op.NAME and not algebra.sign(slope) & NULL:
+            return eq(x, polynomial_term(algebra, without) / slope)
+    return None

@@ -1,0 +1,215 @@
+"""A proof under construction: the kernel's context, the steps so far, and samples to guide it."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import count
+
+from flint import fmpq
+
+from numerics.balls import Point
+from numerics.reals import NoValue, Unknown
+from numerics.terms import Op, Sort, Term, flatten, free_names, name, negation
+from theory.kernel.algebra import Algebra
+from theory.kernel.context import Context
+from theory.kernel.evidence import Apply, Assignment, Have, Instance, Obtain, Proof, Rejected, Step
+from theory.kernel.meaning import split_goal
+from theory.kernel.replay import added_by
+from theory.kernel.rules import axiom
+from theory.kernel.rules.axiom import Rule
+from theory.kernel.statement import Statement
+from theory.search.clock import Clock
+from theory.search.witness.sampler import Sample, Sampler
+
+_SAMPLES = 24
+
+
+@dataclass(frozen=True)
+class Effort:
+    rounds: int  # of adding rule instances that z3's model breaks
+    patience: int  # a multiple of the least work that z3 is given
+    depth: int  # of nested derivatives
+
+
+GLANCE = Effort(0, 1, 0)
+ROUTINE = Effort(4, 1, 0)
+
+Method = Callable[["Branch", Term, Effort], Proof | None]
+
+
+@dataclass
+class Session:
+    """What all branches of one search share. The prover supplies its two entry points."""
+
+    prepare: Callable[[Branch, Term], None]
+    attack: Method
+    clock: Clock
+    lemmas: Mapping[str, Statement] = field(default_factory=dict)
+    hints: Sequence[tuple[str, Assignment]] = ()
+    models: list[dict[Term, fmpq]] = field(default_factory=list)  # z3's near-counterexamples
+    serial: Iterator[int] = field(default_factory=count)
+
+    def new_name(self, sort: Sort = Sort.REAL) -> Term:
+        return name(f"${next(self.serial)}", sort)
+
+
+def at(rule: Rule, *args: Term) -> Instance:
+    return Instance(rule.__name__, args)
+
+
+class Branch:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.context = Context()
+        self.steps: list[Step] = []
+        self.assumptions: list[Term] = []
+        self.stated: list[Term] = []  # formulas whose shape may suggest rule instances
+        self.terms: dict[Term, None] = {}  # all that have been prepared, children first
+        self.obtained: list[Term] = []
+        self.tried: set[object] = set()
+        self._scratch: tuple[Context, Context] | None = None
+        self._samples: list[Sample] = []
+        self._sampled = 0  # how many assumptions the samples meet
+
+    def fork(self) -> Branch:
+        """A copy to try something in; `adopt` keeps it."""
+        twin = copy.copy(self)
+        for mutable in ("steps", "assumptions", "stated", "terms", "obtained", "tried"):
+            setattr(twin, mutable, copy.copy(getattr(self, mutable)))
+        return twin
+
+    def adopt(self, fork: Branch) -> None:
+        self.__dict__ = fork.__dict__
+
+    def attempt(self, action: Callable[[Branch], bool]) -> bool:
+        """Keep what an action adds only if it succeeds."""
+        trial = self.fork()
+        try:
+            succeeded = action(trial)
+        except Rejected:
+            return False
+        if succeeded:
+            self.adopt(trial)
+        return succeeded
+
+    def child(self, *assumptions: Term) -> Branch:
+        """The start of a subproof."""
+        child = self.fork()
+        child.steps = []
+        child.context = self.context.assume(*assumptions)
+        child.note_assumptions(assumptions)
+        return child
+
+    def note_assumptions(self, formulas: Iterable[Term]) -> None:
+        parts = [part for formula in formulas for part in flatten(Op.AND, formula)]
+        self.assumptions += parts
+        self.stated += parts
+
+    def first_time(self, key: object) -> bool:
+        new = key not in self.tried
+        self.tried.add(key)
+        return new
+
+    # What is known
+
+    @property
+    def _view(self) -> Context:
+        # Questions number new atoms. Asking them of a copy keeps the context exactly as the
+        # kernel will rebuild it, so that z3 is never given the same problem in another order.
+        if self._scratch is None or self._scratch[0] is not self.context:
+            self._scratch = self.context, self.context.copy()
+        return self._scratch[1]
+
+    @property
+    def algebra(self) -> Algebra:
+        return self._view.algebra
+
+    def truth(self, formula: Term) -> bool | None:
+        return True if self.context.absurd else self._view.truth(formula)
+
+    def having(self, *ops: Op) -> list[Term]:
+        return [term for term in self.terms if term.op in ops]
+
+    # What is likely
+
+    def points(self, *about: Term) -> list[Point]:
+        """Samples that meet the assumptions, with a value for each name of the terms."""
+        names = free_names(*self.assumptions, *about)
+        covered = not self._samples or set(names) <= self._samples[0].point.values.keys()
+        if self._sampled != len(self.assumptions) + 1 or not covered:
+            self._resample(names)
+        return [sample.point for sample in self._samples]
+
+    def _resample(self, names: list[Term]) -> None:
+        sampler, seeds = Sampler(names, self.assumptions), self._samples
+        self._samples, self._sampled = [], len(self.assumptions) + 1
+        for i in range(3 * _SAMPLES):
+            self.session.clock.check()
+            fixed = seeds[i].coordinates if i < len(seeds) else None
+            if (sample := sampler.draw(fixed, moderate=i % 4 > 0)) is not None:
+                self._samples.append(sample)
+            if len(self._samples) == (_SAMPLES if names else 1):
+                break
+
+    def plausible(self, formula: Term) -> bool:
+        for point in self.points(formula):
+            try:
+                if not point.truth(formula):
+                    return False
+            except (NoValue, Unknown):
+                continue
+        return True
+
+    # Steps
+
+    def record(self, step: Step) -> None:
+        self.session.clock.check()
+        self.context = self.context.assume(*added_by(step, self.session.lemmas))
+        self.steps.append(step)
+
+    def apply(self, *instances: Instance) -> None:
+        if new := tuple(instance for instance in instances if self.first_time(instance)):
+            self.record(Apply(new))
+
+    def establish(self, instance: Instance, effort: Effort) -> bool:
+        """Prove a rule's conditions, and so its conclusion."""
+        if not all(self.prove(condition, effort) for condition in axiom(instance).conditions):
+            return False
+        self.record(Apply((instance,)))
+        return True
+
+    def obtain(self, existence: Term) -> Term:
+        new = self.session.new_name(existence.args[0].value)
+        self.record(Obtain(existence, new))
+        self.obtained.append(new)
+        return new
+
+    def prepare(self, *terms: Term) -> None:
+        for term in terms:
+            self.session.prepare(self, term)
+
+    def prove(self, goal: Term, effort: Effort, method: Method | None = None) -> bool:
+        """Make the goal a fact of this branch, if a proof is found."""
+        if goal.op is Op.AND and method is None:
+            return all(self.prove(part, effort) for part in goal.args)
+        assumptions, target = split_goal(goal)
+        if self.truth(goal):
+            return True
+        if not assumptions:
+            self.prepare(target)
+            if self.truth(goal):
+                return True
+        child = self.child(*assumptions)
+        try:
+            proof = (method or self.session.attack)(child, target, effort)
+        except Rejected:
+            return False
+        if proof is not None:
+            self.record(Have(goal, proof))
+        return proof is not None
+
+    def by_signs(self, target: Term) -> Proof | None:
+        """The finished proof, if the target's negation is absurd without a solver."""
+        return Proof(tuple(self.steps)) if self.context.assume(negation(target)).absurd else None

@@ -1,0 +1,90 @@
+"""From the kernel's normal forms back to terms."""
+
+from flint import fmpq, fmpz
+
+from numerics.terms import ONE, POWERS, ZERO, Op, Term, number, product, total
+from theory.kernel.algebra import Algebra
+from theory.kernel.polynomials import NEGATIVE, POSITIVE, Factor, Monomial, Sparse
+
+EXPONENTIALS = (Op.EXP, Op.SQRT, *sorted(POWERS))
+
+
+def power_product(factors: list[tuple[Term, int]]) -> Term:
+    def side(direction: int) -> Term:
+        powers = ((term, exponent * direction) for term, exponent in factors)
+        return product(term if n == 1 else term**n for term, n in powers if n > 0)
+
+    return side(1) if side(-1) == ONE else side(1) / side(-1)
+
+
+def monomial_term(algebra: Algebra, monomial: Monomial, coefficient: fmpq) -> Term:
+    atoms = [(algebra.atoms[atom], exponent) for atom, exponent in monomial]
+    return power_product([(number(coefficient), 1), *atoms])
+
+
+def polynomial_term(algebra: Algebra, terms: Sparse) -> Term:
+    return total(monomial_term(algebra, *term) for term in terms)
+
+
+def simplified(algebra: Algebra, term: Term) -> Term:
+    """Cancelled and factored."""
+    form = algebra.product(term)
+    factors = [(polynomial_term(algebra, f.terms), exponent) for f, exponent in form.factors]
+    return power_product([(number(form.constant), 1), *factors]) if form.constant else ZERO
+
+
+def unsigned_part(algebra: Algebra, term: Term) -> Term:
+    """A term with the same sign: the factors whose sign is not yet known."""
+    form = algebra.product(term)
+    flips = form.constant < 0
+    kept = []
+    for factor, exponent in form.factors:
+        sign = algebra.factor_sign(factor)
+        if sign in (NEGATIVE, POSITIVE):
+            flips ^= sign == NEGATIVE and exponent % 2 == 1
+        else:
+            kept.append((polynomial_term(algebra, factor.terms), 2 - exponent % 2))
+    rest = power_product(kept) if form.constant else ZERO
+    return -rest if flips else rest
+
+
+def positive_form(algebra: Algebra, term: Term) -> Term:
+    """A positive term as a product that the kernel's `logarithm` takes wholly apart."""
+    form = algebra.product(term)
+    factors = [(number(p), e) for p, e in _primes(abs(form.constant.p))]
+    factors += [(number(p), -e) for p, e in _primes(form.constant.q)]
+    flips, unsigned = form.constant < 0, []
+    for factor, exponent in form.factors:
+        sign = algebra.factor_sign(factor)
+        if sign in (NEGATIVE, POSITIVE):
+            flips ^= sign == NEGATIVE and exponent % 2 == 1
+            factors.append((_oriented(algebra, factor, sign), exponent))
+        else:
+            unsigned.append((polynomial_term(algebra, factor.terms), exponent))
+    if unsigned:
+        rest = power_product(unsigned)
+        factors.append((-rest if flips else rest + ZERO, 1))  # adding zero keeps it in one piece
+    return power_product(factors)
+
+
+def exponential_form(algebra: Algebra, term: Term) -> Term | None:
+    """An exp, root or power with its base in positive form, if the base is positive."""
+    if term.op is Op.EXP:
+        return term
+    if algebra.sign(term.args[0]) != POSITIVE:
+        return None
+    return term.with_args([positive_form(algebra, term.args[0]), *term.args[1:]])
+
+
+def _oriented(algebra: Algebra, factor: Factor, sign: int) -> Term:
+    term = polynomial_term(algebra, factor.terms)
+    if sign == NEGATIVE:
+        return -term
+    if term.op in EXPONENTIALS:
+        form = exponential_form(algebra, term)
+        return term + ZERO if form is None else form
+    return term + ZERO if term.op is Op.DIV else term
+
+
+def _primes(n: fmpz) -> list[tuple[fmpz, int]]:
+    return [(p, int(e)) for p, e in n.factor_smooth(20)]

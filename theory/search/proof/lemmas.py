@@ -1,0 +1,140 @@
+"""Instances of the claims that a step uses, found by matching their terms against its own."""
+
+from collections.abc import Iterator
+from itertools import islice, product
+
+from numerics.terms import (
+    BINDERS,
+    RELATIONS,
+    Op,
+    Term,
+    flatten,
+    free_names,
+    substitute,
+    subterms,
+)
+from theory.kernel.evidence import Use
+from theory.kernel.statement import Statement
+from theory.search.proof.branch import ROUTINE, Branch
+
+Binding = dict[Term, Term]
+
+_MOST_MATCHES = 10
+_MOST_CANDIDATES = 10
+_MOST_INSTANCES = 3
+
+
+def match(pattern: Term, term: Term, binding: Binding) -> bool:
+    """Extend the binding of the pattern's names so that it becomes the term."""
+    if pattern.op is Op.NAME:
+        return not term.loose and binding.setdefault(pattern, term) == term
+    if (pattern.op, pattern.value, len(pattern.args)) != (term.op, term.value, len(term.args)):
+        return False
+    return all(match(p, t, binding) for p, t in zip(pattern.args, term.args, strict=True))
+
+
+def instantiate(branch: Branch, goal: Term) -> None:
+    """Assume each used claim where it bears on the goal and its hypotheses can be proved."""
+    session = branch.session
+    if not session.lemmas:
+        return
+    formulas = [goal, *branch.assumptions]
+    terms = [t for t in subterms(*formulas, inside_functions=True) if t.args and not t.loose]
+    scope = free_names(*formulas)
+    for claim, lemma in session.lemmas.items():
+        hinted = [dict(hint) for used, hint in session.hints if used == claim]
+        partial = hinted or _matches(lemma, terms)
+        bindings = (full for binding in partial for full in _completed(branch, lemma, binding, scope))
+        distinct = dict.fromkeys(tuple((x, b[x]) for x in lemma.names) for b in bindings)
+        successes = 0
+        for substitution in islice(distinct, _MOST_CANDIDATES):
+            use = Use(claim, substitution)
+            if use not in branch.tried:
+                successes += branch.attempt(lambda trial, use=use: _assume(trial, lemma, use))  # type: ignore[misc]
+            if successes >= max(_MOST_INSTANCES, len(hinted)):
+                break
+
+
+def _assume(branch: Branch, lemma: Statement, use: Use) -> bool:
+    instance = lemma.instance(use.substitution)
+    (condition,) = instance.conditions
+    if branch.truth(condition) is False or not branch.prove(condition, ROUTINE):
+        return False
+    branch.tried.add(use)
+    branch.record(use)
+    branch.stated += flatten(Op.AND, instance.conclusion)
+    # The lemma has given these limits their values, so they need not be worked out again.
+    branch.terms.update((t, None) for t in subterms(instance.conclusion) if t.op is Op.LIMIT)
+    branch.prepare(instance.conclusion)
+    return True
+
+
+def _matches(lemma: Statement, terms: list[Term]) -> list[Binding]:
+    """Bindings from whole sides and named quantities, the largest first, then merged in pairs."""
+    relations = [t for t in subterms(lemma.show, *lemma.given) if t.op in RELATIONS]
+    sides = [side for relation in relations for side in relation.args]
+    inner = subterms(lemma.show, inside_functions=True)
+    marked = [t for t in inner if t.op in BINDERS or (t.op in _FUNCTIONS and t.size > 1)]
+    patterns = [t for t in dict.fromkeys([lemma.show, *sides, *marked]) if t.args and not t.loose]
+    found: list[Binding] = []
+    for pattern in sorted(patterns, key=lambda t: -t.size):
+        for term in terms:
+            binding: Binding = {}
+            if pattern.names and match(pattern, term, binding):
+                if not any(binding.items() <= earlier.items() for earlier in found):
+                    found.append(binding)
+    found = found[:_MOST_MATCHES]
+    merged = [
+        {**a, **b}
+        for i, a in enumerate(found)
+        for b in found[i + 1 :]
+        if all(a[x] == b[x] for x in a.keys() & b.keys())
+    ]
+    everything = set(lemma.names)
+    whole = [binding for binding in found + merged if binding.keys() == everything]
+    same_names = [{}] if not found or not whole else []
+    return whole + [b for b in found if b.keys() != everything][: 0 if whole else 2] + same_names
+
+
+_FUNCTIONS = (Op.EXP, Op.LOG, Op.SQRT, Op.POW, Op.SIN, Op.COS, Op.TAN, Op.ATAN, Op.FACTORIAL)
+
+
+def _completed(
+    branch: Branch, lemma: Statement, binding: Binding, scope: list[Term]
+) -> Iterator[Binding]:
+    """A name that matching left open keeps its spelling, or takes a name that a proof brought in."""
+    spelt = {x.label: x for x in scope}
+    newest = [x for x in reversed(branch.obtained) if x in scope][:2]
+    missing = [x for x in lemma.names if x not in binding]
+    options = []
+    for x in missing:
+        same = [spelt[x.label]] if x.label in spelt else []
+        others = newest or ([] if same else scope[:4])
+        options.append(same + (others if len(missing) == 1 or not same else []))
+    for values in islice(product(*options), _MOST_CANDIDATES):
+        yield {**binding, **dict(zip(missing, values, strict=True))}
+
+
+def bounds_on(branch: Branch, term: Term) -> Iterator[tuple[Term | None, Term | None]]:
+    """Lower and upper bounds that the used claims state for a term; an equation gives both."""
+    spelt = {x.label: x for x in free_names(*branch.assumptions, term)}
+    lower, upper = [], []
+    for lemma in branch.session.lemmas.values():
+        for relation in (r for r in flatten(Op.AND, lemma.show) if r.op in RELATIONS):
+            for side, (pattern, other) in enumerate((relation.args, relation.args[::-1])):
+                binding: Binding = {}
+                if not pattern.args or not match(pattern, term, binding):
+                    continue
+                binding = {x: spelt[x.label] for x in other.names if x.label in spelt} | binding
+                if not other.names <= binding.keys() or relation.op is Op.NE:
+                    continue
+                bound = substitute(other, binding)
+                if relation.op is Op.EQ:
+                    yield bound, bound
+                elif (relation.op in (Op.LT, Op.LE)) == (side == 0):
+                    upper.append(bound)
+                else:
+                    lower.append(bound)
+    yield from product(lower, upper)
+    yield from ((None, bound) for bound in upper)
+    yield from ((bound, None) for bound in lower)

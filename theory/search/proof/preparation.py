@@ -1,0 +1,144 @@
+"""What the prover does on first meeting a term: settle the signs inside it and state its basics."""
+
+from flint import arb, fmpq
+
+from numerics.balls import Point, refined
+from numerics.reals import NoValue, Unknown, rational
+from numerics.terms import (
+    BINDERS,
+    POWERS,
+    RELATIONS,
+    Op,
+    Sort,
+    Term,
+    all_of,
+    call,
+    eq,
+    gt,
+    is_natural_literal,
+    lt,
+)
+from theory.kernel.evidence import Rejected
+from theory.kernel.meaning import has_value
+from theory.kernel.polynomials import NEGATIVE, NULL, POSITIVE, sign_set
+from theory.kernel.rules import axiom
+from theory.kernel.rules.functions import basics, compute, factorial_step, integer_gap
+from theory.search.proof import arithmetic
+from theory.search.proof.branch import GLANCE, ROUTINE, Branch, at
+from theory.search.proof.forms import polynomial_term
+from theory.search.witness.sampler import estimate, rounded
+
+_ARITHMETIC = (Op.NUMBER, Op.NAME, Op.INFINITY, Op.ADD, Op.NEG, Op.MUL)
+_SIGN_MATTERS = (Op.LOG, Op.SQRT, Op.ABS, *POWERS)
+_ENCLOSURE_DIGITS = 9
+
+
+def computed(branch: Branch, formula: Term) -> bool:
+    """Settle a formula that has no names by ball arithmetic, if that can."""
+    if formula.names or formula.op not in (*RELATIONS, Op.DEFINED):
+        return False
+    try:
+        axiom(at(compute, formula))
+        branch.apply(at(compute, formula))
+    except Rejected:
+        return False
+    return True
+
+
+def prepare_function(branch: Branch, term: Term) -> None:
+    op, args = term.op, term.args
+    if op in RELATIONS:
+        if all(arg.sort is Sort.INTEGER for arg in args) and branch.truth(eq(*args)) is not True:
+            branch.apply(at(integer_gap, *args))
+        return
+    if op in _ARITHMETIC or term.sort is Sort.TRUTH:
+        return
+    if op is Op.INTEGER_POW and is_natural_literal(args[1]):
+        if branch.algebra.ratio(term).lone_atom is None or args[1].value < 2:
+            return
+    if op is Op.DIV:
+        settle_sign(branch, args[1])
+        if not branch.algebra.sign(args[1]) & NULL:
+            return
+    if enclose(branch, term):
+        return
+    if op in _SIGN_MATTERS:
+        settle_sign(branch, args[0])
+    if op in POWERS and branch.algebra.ratio(args[1]).is_constant:
+        if branch.algebra.ratio(args[1]).top.leading_coefficient().q == 1:
+            if branch.algebra.ratio(term).lone_atom is None:
+                return
+    if op in (Op.MAX, Op.MIN):
+        settle_sign(branch, args[0] - args[1])
+    if op is Op.FACTORIAL:
+        for other in branch.having(Op.FACTORIAL):
+            pairs = ((args[0], other.args[0]), (other.args[0], args[0]))
+            branch.apply(*(at(factorial_step, a) for a, b in pairs if branch.truth(eq(a + 1, b))))
+    if op not in BINDERS:
+        _state_basics(branch, term)
+
+
+def _state_basics(branch: Branch, term: Term) -> None:
+    try:
+        facts = axiom(at(basics, term)).conclusion
+    except Rejected:
+        return
+    branch.apply(at(basics, term))
+    if term.op in (Op.SIN, Op.COS, Op.TAN, Op.ATAN, Op.SINH, Op.COSH, Op.TANH):
+        branch.prepare(facts)
+
+
+def enclose(branch: Branch, term: Term) -> bool:
+    """State a closed term's value if it is rational, and say so; otherwise bound it."""
+    if term.names:
+        return False
+    try:
+        value = refined(lambda: Point().value(term))
+        if isinstance(value, fmpq):
+            return computed(branch, eq(term, value))
+        if abs(value) > 0 and abs(arb(abs(value)).log()) < 200:
+            middle = rounded(value, _ENCLOSURE_DIGITS)
+            error = rational(abs(rounded(middle, 1))) / 10 ** (_ENCLOSURE_DIGITS - 2)
+            bounds = all_of(lt(middle - error, term), lt(term, middle + error))
+            branch.apply(at(compute, all_of(has_value(term), bounds)))
+    except (NoValue, Unknown, Rejected):
+        pass
+    return False
+
+
+def settle_sign(branch: Branch, term: Term) -> None:
+    """Prove the sign that the samples suggest: of each factor, or else of the whole."""
+    if branch.algebra.sign(term) in (NEGATIVE, NULL, POSITIVE):
+        return
+    algebra = branch.algebra
+    factors = [polynomial_term(algebra, factor.terms) for factor, _ in algebra.product(term).factors]
+    for part in factors if len(factors) == 1 else [*factors, term]:
+        known = branch.algebra.sign(part)
+        if known in (NEGATIVE, NULL, POSITIVE) or not branch.first_time(_key(branch, part)):
+            continue
+        for guess in _likely_signs(branch, part):
+            if branch.truth(guess) or branch.prove(guess, GLANCE, arithmetic.by_arithmetic):
+                break
+            if not part.names or branch.having(Op.LOG, Op.EXP, Op.POW):
+                if branch.prove(guess, ROUTINE, arithmetic.by_arithmetic):
+                    break
+
+
+def _key(branch: Branch, term: Term) -> object:
+    return "sign", term, len(branch.assumptions)
+
+
+def _likely_signs(branch: Branch, term: Term) -> list[Term]:
+    values = [v for point in branch.points(term) if (v := estimate(point, term)) is not None]
+    if not values:
+        return [gt(term, 0), lt(term, 0)]
+    seen = sign_set(1 if v > 0 else -1 if v < 0 else 0 for v in values)
+    options = {
+        POSITIVE: (Op.GT, Op.GE),
+        NEGATIVE: (Op.LT, Op.LE),
+        POSITIVE | NULL: (Op.GE,),
+        NEGATIVE | NULL: (Op.LE,),
+        POSITIVE | NEGATIVE: (Op.NE,),
+        NULL: (Op.EQ,),
+    }
+    return [call(op, term, 0) for op in options.get(seen, ())]

@@ -1,0 +1,113 @@
+"""The order in which the methods are tried: cheap ones first."""
+
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from numerics.terms import FALSE, INFINITY, MINUS_INFINITY, Op, Term, call
+from theory.kernel.evidence import Assignment, Proof, Rejected
+from theory.kernel.meaning import split_goal
+from theory.kernel.statement import Statement
+from theory.search.clock import Clock, OutOfTime
+from theory.search.proof import cases, lemmas, limits, operators, quantifiers, slopes, zeros
+from theory.search.proof.arithmetic import by_arithmetic
+from theory.search.proof.branch import GLANCE, Branch, Effort, Method, Session
+from theory.search.proof.forms import simplified
+from theory.search.proof.preparation import computed, enclose, prepare_function
+
+QUICK = Effort(rounds=6, patience=1, depth=1)
+THOROUGH = (Effort(rounds=6, patience=1, depth=3), Effort(rounds=16, patience=8, depth=1))
+
+_METHODS: tuple[Method, ...] = (
+    by_arithmetic,
+    zeros.by_other_zeros,
+    operators.by_telescoping,
+    cases.by_zero_bases,
+    slopes.by_slope,
+    zeros.by_monotone_quotient,
+    cases.by_corners,
+)
+_PREPARERS: dict[Op, Callable[[Branch, Term], None]] = {
+    Op.DIFF: operators.prepare_derivative,
+    Op.SUM: operators.prepare_sum,
+    Op.INTEGRAL: operators.prepare_integral,
+    Op.LIMIT: limits.evaluate_limit,
+    Op.ROOT: zeros.prepare_root,
+    Op.SOME: quantifiers.open_existence,
+}
+
+
+def new_session(
+    clock: Clock,
+    used: Mapping[str, Statement] | None = None,
+    hints: Sequence[tuple[str, Assignment]] = (),
+) -> Session:
+    return Session(_prepare, _attack, clock, used or {}, hints)
+
+
+def find_proof(session: Session, goal: Term, effort: Effort) -> Proof | None:
+    assumptions, target = split_goal(goal)
+    try:
+        return _attack(Branch(session).child(*assumptions), target, effort)
+    except (OutOfTime, Rejected):
+        return None
+
+
+def closed_form(session: Session, term: Term) -> Term:
+    """The term, with each limit, derivative and integral that can be worked out replaced."""
+    branch = Branch(session)
+    with suppress(OutOfTime, Rejected):
+        branch.prepare(term)
+        ends = (e for e in (INFINITY, MINUS_INFINITY) if branch.truth(call(Op.DIVERGES, term, e)))
+        return next(ends, simplified(branch.algebra, term))
+    return term
+
+
+def _prepare(branch: Branch, term: Term) -> None:
+    if term in branch.terms or term.op is Op.FUNCTION or branch.context.absurd:
+        return
+    if computed(branch, term) and term.op is not Op.DEFINED:
+        return
+    for arg in term.args:
+        _prepare(branch, arg)
+    if term in branch.terms:
+        return
+    branch.terms[term] = None
+    if term.op not in _PREPARERS:
+        prepare_function(branch, term)
+    elif term.op is Op.SOME or not enclose(branch, term):
+        _PREPARERS[term.op](branch, term)
+
+
+def _attack(branch: Branch, target: Term, effort: Effort) -> Proof | None:
+    if branch.context.absurd:
+        return Proof(tuple(branch.steps))
+    newest = branch.assumptions[-1] if branch.assumptions else target
+    if target == FALSE and newest.op is Op.SOME and newest not in branch.terms:
+        branch.assumptions.pop()
+        return quantifiers.by_new_name(branch, newest, effort)
+    branch.prepare(*branch.assumptions)
+    if branch.first_time(("lemmas", len(branch.obtained))):
+        lemmas.instantiate(branch, target)
+    if target.op is Op.AND:
+        return branch.by_signs(target) if branch.prove(target, effort) else None
+    branch.prepare(target)
+    if (proof := branch.by_signs(target)) is not None:
+        return proof
+    if target.op is Op.SOME:
+        return quantifiers.by_example(branch, target, effort)
+    if target.op in (Op.DEFINED, Op.DIVERGES):
+        return by_arithmetic(branch, target, GLANCE)
+    quantifiers.specialise(branch)
+    if (proof := by_arithmetic(branch, target, replace(effort, rounds=0, patience=1))) is not None:
+        return proof
+    if not effort.rounds or (target != FALSE and not branch.plausible(target)):
+        return None
+    for method in _METHODS:
+        trial = branch if method is by_arithmetic else branch.fork()
+        try:
+            if (proof := method(trial, target, effort)) is not None:
+                return proof
+        except Rejected:
+            continue
+    return None

@@ -1,0 +1,120 @@
+"""Statements about all values, by a new name; and about some value, by an example."""
+
+from collections.abc import Iterator
+
+from flint import fmpq
+
+from numerics.terms import (
+    FALSE,
+    INFINITY,
+    MINUS_INFINITY,
+    ONE,
+    RELATIONS,
+    ZERO,
+    Op,
+    Sort,
+    Term,
+    call,
+    flatten,
+    free_names,
+    function,
+    negation,
+    number,
+    subterms,
+    total,
+)
+from theory.kernel.evidence import Proof
+from theory.kernel.polynomials import NULL
+from theory.kernel.rules.existence import example
+from theory.search.isolate import boundaries, isolate
+from theory.search.proof import zeros
+from theory.search.proof.branch import Branch, Effort, at
+from theory.search.witness.sampler import Sampler
+
+
+def by_new_name(branch: Branch, existence: Term, effort: Effort) -> Proof | None:
+    """Refute that something exists: name it, and prove that it cannot be as described."""
+    branch.terms[existence] = None
+    absent = negation(existence.args[0](branch.obtain(existence)))
+    return branch.by_signs(FALSE) if branch.prove(absent, effort) else None
+
+
+def open_existence(branch: Branch, existence: Term) -> None:
+    if branch.truth(existence) and branch.first_time(("open", existence)):
+        facts = existence.args[0](branch.obtain(existence))
+        branch.note_assumptions([facts])
+        branch.prepare(facts)
+
+
+def specialise(branch: Branch) -> None:
+    """Apply each known statement about all values to the points that a proof is about."""
+    for existence in branch.having(Op.SOME):
+        if branch.truth(existence) is False:
+            plain = [] if branch.obtained else branch.having(Op.NAME)
+            for x in (branch.obtained + branch.having(Op.ROOT) + plain)[-4:]:
+                if x not in existence.names and at(example, existence, x) not in branch.tried:
+                    branch.apply(at(example, existence, x))
+                    branch.prepare(existence.args[0](x))
+
+
+def by_example(branch: Branch, target: Term, effort: Effort) -> Proof | None:
+    fn = target.args[0]
+    x = branch.session.new_name(fn.value)
+    parts = list(flatten(Op.AND, fn(x)))
+    for guess in dict.fromkeys(_guesses(branch, parts, x)):
+        if branch.plausible(fn(guess)):
+            if branch.attempt(lambda b, g=guess: b.establish(at(example, target, g), effort)):  # type: ignore[misc]
+                return branch.by_signs(target)
+    for equation in (p for p in parts if p.op is Op.EQ and x in p.names and x.sort is Sort.REAL):
+        trial = branch.fork()
+        gap = function(x, equation.args[0] - equation.args[1])
+        zero = zeros.find_zero(trial, gap, *_range(parts, x))
+        if zero is not None and trial.establish(at(example, target, zero), effort):
+            return trial.by_signs(target)
+    return None
+
+
+def _range(parts: list[Term], x: Term) -> tuple[Term, Term]:
+    lower, upper = MINUS_INFINITY, INFINITY
+    for part in parts:
+        if part.op in (Op.LT, Op.LE, Op.GT, Op.GE):
+            small, big = part.args if part.op in (Op.LT, Op.LE) else part.args[::-1]
+            if big == x and x not in small.names:
+                lower = small
+            if small == x and x not in big.names:
+                upper = big
+    return lower, upper
+
+
+def _guesses(branch: Branch, parts: list[Term], x: Term) -> Iterator[Term]:
+    equations = [part for part in parts if part.op is Op.EQ and x in part.names]
+    for equation in equations:
+        yield from isolate(*equation.args, x)
+    if equations:
+        yield from reversed(branch.obtained)
+        yield from branch.having(Op.ROOT)
+        yield from (ZERO, ONE) if branch.points(*parts) else ()
+        return
+    if any(t.op is Op.SOME for t in subterms(*parts)):
+        yield from _margins(branch, [name for name in free_names(*parts) if name != x])
+    ends = boundaries([part for part in parts if part.op in RELATIONS], x)
+    if x.sort is Sort.INTEGER:
+        yield from (call(Op.FLOOR, end) + step for end in ends for step in (1, 0, -1))
+    else:
+        yield from ((a + b) / 2 for i, a in enumerate(ends) for b in ends[:i])
+        yield from (end + step for end in ends for step in (1, -1, 0))
+    yield from (ZERO, ONE, *reversed(branch.obtained), *branch.having(Op.NAME))
+    if free_names(*parts) == [x]:
+        sampler = Sampler([x], parts)
+        samples = (sampler.draw() for _ in range(100))
+        yield from next(([s.assignment[0][1]] for s in samples if s is not None), [])
+
+
+def _margins(branch: Branch, names: list[Term]) -> Iterator[Term]:
+    """Thresholds for "from some point on" and "close enough"."""
+    yield from map(number, (1, fmpq(1, 100), 100))
+    sizes = [call(Op.ABS, x) for x in names]
+    sizes += [1 / call(Op.ABS, x) for x in names if not branch.algebra.sign(x) & NULL]
+    if sizes:
+        large = 100 * total([ONE, *sizes])
+        yield from (large, 1 / large)

@@ -1,0 +1,169 @@
+"""Order and tangent facts between the quantities that occur, chosen where z3's model breaks one."""
+
+from itertools import combinations
+
+from flint import arb, fmpq
+
+from numerics.reals import Unknown, rational
+from numerics.terms import ONE, RELATIONS, Op, Term, subterms
+from theory.kernel.algebra import Algebra
+from theory.kernel.evidence import Instance
+from theory.kernel.polynomials import NEGATIVE, POSITIVE, Sparse, sparse
+from theory.kernel.rules.logarithms import compare_logs, tangent
+from theory.search.proof.branch import Branch, at
+from theory.search.proof.forms import (
+    EXPONENTIALS,
+    monomial_term,
+    polynomial_term,
+    positive_form,
+    power_product,
+    unsigned_part,
+)
+from theory.search.proof.powers import (
+    Quantity,
+    bases,
+    dependencies,
+    exponentials,
+    fingerprint,
+    whole_exponents,
+)
+
+_MOST_QUANTITIES = 28
+_ORDERS_A_ROUND = 5
+_TANGENTS_A_ROUND = 3
+_TOLERANCE = fmpq(1, 10**50)  # irrational model values arrive rounded
+
+Pair = tuple[Quantity, Quantity]
+
+
+class Refiner:
+    def __init__(self, branch: Branch, target: Term, view: frozenset[int] | None) -> None:
+        """Only quantities made of the atoms in `view` are considered, if there is one."""
+        algebra = branch.algebra
+
+        def visible(quantity: Quantity) -> bool:
+            return view is None or algebra.ratio(quantity.term).atoms <= view
+
+        powers = list(filter(visible, exponentials(branch)))
+        self.basis = list(filter(visible, bases(branch, powers))) + powers
+        self.pairs: list[Pair] = []
+        self.quantities = [Quantity.of(ONE), *self.basis]
+        if not self.basis:
+            return
+        relations = [t for t in subterms(target, *branch.stated) if t.op in RELATIONS]
+        for left, right in (relation.args for relation in relations):
+            for pair in self._suggested_by(algebra, left, right):
+                if all(map(visible, pair)):
+                    self.pairs.append(pair)
+        everything = self.quantities + [quantity for pair in self.pairs for quantity in pair]
+        distinct = {fingerprint(algebra, quantity): quantity for quantity in reversed(everything)}
+        kept = [q for q in dict.fromkeys(everything) if distinct[fingerprint(algebra, q)] == q]
+        self.quantities = kept[:_MOST_QUANTITIES]
+
+    def _suggested_by(self, algebra: Algebra, left: Term, right: Term) -> list[Pair]:
+        """Products worth comparing: a relation's sides, its monomials, and its exponential."""
+        pairs = []
+        if _has_exponential(algebra, left - right):
+            terms = sparse(algebra.ratio(unsigned_part(algebra, left - right)).top)
+            gains = tuple((m, c) for m, c in terms if c > 0)
+            losses = tuple((m, -c) for m, c in terms if c < 0)
+            sides = [(left, right), (polynomial_term(algebra, gains), polynomial_term(algebra, losses))]
+            if len(terms) <= 4:
+                sides += [
+                    (monomial_term(algebra, *gain), monomial_term(algebra, *loss))
+                    for gain in gains
+                    for loss in losses
+                ]
+            for a, b in sides:
+                if algebra.sign(a) == algebra.sign(b) in (NEGATIVE, POSITIVE):
+                    a, b = (a, b) if algebra.sign(a) == POSITIVE else (-a, -b)
+                    pairs.append((_quantity(algebra, a), _quantity(algebra, b)))
+        gaps = [left - right, *(a.log - b.log for a, b in pairs)]
+        return pairs + [pair for gap in gaps for pair in self._exponentiated(algebra, gap)]
+
+    def _exponentiated(self, algebra: Algebra, gap: Term) -> list[Pair]:
+        """Two products whose logarithms differ by a multiple of the gap."""
+        logs = [quantity.log for quantity in self.basis]
+        combination = dependencies(algebra, [*logs, unsigned_part(algebra, gap)]).get(len(logs))
+        exponents = whole_exponents(combination) if combination else None
+        if exponents is None or len(exponents) < 2:
+            return []
+        above, below = (
+            power_product([(self.basis[i].term, n * s) for i, n in exponents.items() if n * s > 0])
+            for s in (1, -1)
+        )
+        return [(Quantity.of(above), Quantity.of(below))]
+
+    def obvious(self, branch: Branch) -> list[Instance]:
+        """What to add when z3 offers no model."""
+        one = self.quantities[0]
+        orders = [at(compare_logs, a.term, b.term) for a, b in self.pairs]
+        orders += [at(compare_logs, q.term, one.term) for q in self.basis]
+        tangents = [at(tangent, *pair) for q in self.basis for pair in ((q.term, ONE), (ONE, q.term))]
+        new = [i for i in orders if i not in branch.tried]
+        return new or [i for i in tangents if i not in branch.tried]
+
+    def broken_by(self, branch: Branch, model: dict[int, fmpq]) -> list[Instance]:
+        valuation = _Valuation(branch.algebra, model)
+        orders, tangents = [], []
+        for a, b in self.pairs + list(combinations(self.quantities, 2)):
+            try:
+                x, y, log_x, log_y = map(valuation.of, (a.term, b.term, a.log, b.log))
+            except (Unknown, ZeroDivisionError):
+                continue
+            if _sign(x - y) != _sign(log_x - log_y):
+                orders.append(at(compare_logs, a.term, b.term))
+            if _sign(x - y - y * (log_x - log_y)) < (1 if _sign(x - y) else 0):
+                tangents.append(at(tangent, a.term, b.term))
+            if _sign(y - x - x * (log_y - log_x)) < (1 if _sign(x - y) else 0):
+                tangents.append(at(tangent, b.term, a.term))
+        orders, tangents = ([i for i in dict.fromkeys(found) if i not in branch.tried] for found in (orders, tangents))
+        tangents.sort(key=lambda i: (ONE not in i.args, i.args[0].size + i.args[1].size))
+        if orders:
+            return orders[:_ORDERS_A_ROUND] + [i for i in tangents[:2] if i.args[1] == ONE]
+        return tangents[:_TANGENTS_A_ROUND]
+
+
+def _quantity(algebra: Algebra, term: Term) -> Quantity:
+    return Quantity.of(positive_form(algebra, term))
+
+
+def _has_exponential(algebra: Algebra, term: Term) -> bool:
+    factors = algebra.product(term).factors
+    return any(algebra.atoms[a].op in EXPONENTIALS for factor, _ in factors for a in factor.atoms)
+
+
+def _sign(value: fmpq) -> int:
+    return 0 if abs(value) < _TOLERANCE else 1 if value > 0 else -1
+
+
+class _Valuation:
+    """Terms' values in a model. A logarithm that z3 was not asked about gets its true value."""
+
+    def __init__(self, algebra: Algebra, model: dict[int, fmpq]) -> None:
+        self.algebra = algebra
+        self.atoms = dict(model)
+        self.values: dict[Term, fmpq] = {}
+
+    def of(self, term: Term) -> fmpq:
+        if term not in self.values:
+            ratio = self.algebra.ratio(term)
+            top, bottom = (self._polynomial(sparse(p)) for p in (ratio.top, ratio.bottom))
+            self.values[term] = top / bottom
+        return self.values[term]
+
+    def _polynomial(self, terms: Sparse) -> fmpq:
+        value = fmpq(0)
+        for monomial, coefficient in terms:
+            for atom, exponent in monomial:
+                coefficient = coefficient * self._atom(atom) ** exponent
+            value += coefficient
+        return value
+
+    def _atom(self, atom: int) -> fmpq:
+        if atom not in self.atoms:
+            self.atoms[atom] = fmpq(1)
+            term = self.algebra.atoms[atom]
+            if term.op is Op.LOG and (inside := self.of(term.args[0])) > 0:
+                self.atoms[atom] = rational(arb(inside).log())
+        return self.atoms[atom]

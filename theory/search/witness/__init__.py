@@ -1,0 +1,1 @@
+"""Finding points: samples that meet the hypotheses, and counterexamples among them."""

@@ -1,0 +1,194 @@
+"""The hunt for a point where a statement fails or has no value, and for a small such point."""
+
+from collections.abc import Callable, Iterator
+from enum import Enum, auto
+from itertools import islice, product
+
+from flint import arb, fmpq
+
+from numerics.balls import Point
+from numerics.reals import NoValue, Unknown, rational
+from numerics.terms import RELATIONS, Op, Sort, Term, subterms
+from theory.kernel.meaning import own_domain
+from theory.kernel.statement import Statement
+from theory.search.clock import Clock
+from theory.search.witness.sampler import Coordinates, Plan, Sample, Sampler, rounded
+
+_SMALL = [fmpq(*pair) for pair in ((1, 1), (0, 1), (2, 1), (-1, 1), (1, 2), (3, 1), (-2, 1))]
+_ROUND = [fmpq(*pair) for pair in ((4, 1), (5, 1), (10, 1), (1, 4), (1, 10), (-1, 2), (100, 1))]
+_KEPT = 12
+
+
+class Outcome(Enum):
+    HOLDS = auto()
+    FAILS = auto()
+    NO_VALUE = auto()
+    UNCLEAR = auto()
+
+
+def slack(point: Point, formula: Term, relative: bool = True) -> arb:
+    """Roughly, by how much a formula holds."""
+    op, args = formula.op, formula.args
+    if op is Op.NOT:
+        return -slack(point, args[0], relative)
+    if op in (Op.AND, Op.OR):
+        return (min if op is Op.AND else max)(slack(point, arg, relative) for arg in args)
+    if op not in RELATIONS:
+        raise Unknown
+    left, right = (arb(point.value(arg)) for arg in args)
+    scale = abs(left) + abs(right)
+    gap = ((right - left) / scale if relative and scale > 0 else right - left).mid()
+    if op in (Op.EQ, Op.NE):
+        return abs(gap) if op is Op.NE else -abs(gap)
+    return gap if op in (Op.LT, Op.LE) else -gap
+
+
+def complexity(value: fmpq) -> tuple[int, int]:
+    """Lower is easier to check by hand: the small numbers in order, then by written length."""
+    if value in _SMALL:
+        return 0, _SMALL.index(value)
+    digits = sum(len(str(abs(part)).rstrip("0")) for part in (value.p, value.q))
+    return digits, int(value.height_bits())
+
+
+class Hunt:
+    def __init__(self, statement: Statement) -> None:
+        self.show = statement.show
+        domains = [own_domain(term) for term in subterms(self.show)]
+        equations = [term for term in subterms(self.show) if term.op is Op.NE]
+        self.sampler = Sampler(statement.names, statement.given, domains + equations)
+        self.found: dict[Outcome, list[Sample]] = {outcome: [] for outcome in Outcome}
+        self.tried = 0
+        self._seen: set[tuple[tuple[Term, fmpq], ...]] = set()
+
+    def outcome(self, sample: Sample) -> Outcome:
+        try:
+            return Outcome.HOLDS if sample.point.truth(self.show) else Outcome.FAILS
+        except NoValue:
+            return Outcome.NO_VALUE
+        except Unknown:
+            return Outcome.UNCLEAR
+
+    def visit(self, sample: Sample | None) -> None:
+        if sample is not None and (key := tuple(sample.coordinates.items())) not in self._seen:
+            self._seen.add(key)
+            self.tried += 1
+            self.found[self.outcome(sample)].append(sample)
+
+    def visit_near(self, coordinates: Coordinates) -> None:
+        for plan in (*self.sampler.plans, self.sampler.unsolved):
+            self.visit(self.sampler.at(plan, {x: coordinates.get(x, fmpq(1)) for x in plan.free}))
+
+    def small_points(self, clock: Clock) -> None:
+        names = self.sampler.unsolved.free
+        choices = _SMALL[: {0: 1, 1: 7, 2: 7, 3: 4}.get(len(names), 2)]
+        for values in islice(product(choices, repeat=len(names)), 64):
+            clock.check()
+            self.visit_near(dict(zip(names, values, strict=True)))
+
+    def scatter(self, draws: int, clock: Clock) -> None:
+        for _ in range(draws if self.sampler.unsolved.free else 0):
+            if len(self.found[Outcome.FAILS]) >= 3:
+                return
+            clock.check()
+            self.visit(self.sampler.draw())
+
+    def _slack(self, sample: Sample, relative: bool = True) -> arb:
+        try:
+            return slack(sample.point, self.show, relative)
+        except (NoValue, Unknown):
+            return arb("inf")
+
+    def tightest(self) -> Sample | None:
+        return min(self.found[Outcome.HOLDS], key=self._slack, default=None)
+
+    def descend(self, starts: int, clock: Clock) -> None:
+        """Walk downhill in slack from tight points, and from ordinary ones."""
+        holding = [s for s in self.found[Outcome.HOLDS] if s.coordinates]
+        ranked = sorted((s for s in holding if self._slack(s) > 0), key=self._slack)
+        for i in range(starts if ranked else 0):
+            start = ranked[i // 3 % len(ranked)] if i % 3 == 0 else self.sampler.random.choice(ranked)
+            self.visit(self._walk(start, relative=i % 2 == 0, clock=clock))
+            if self.found[Outcome.FAILS]:
+                return
+
+    def _walk(self, best: Sample, relative: bool, clock: Clock) -> Sample:
+        random, names = self.sampler.random, list(best.coordinates)
+        lowest, steps = self._slack(best, relative), dict.fromkeys(names, 0.5)
+        for _ in range(min(150 + 60 * len(names), 450)):
+            clock.check()
+            moving = [random.choice(names)] if random.random() < 0.6 else names
+            try:
+                moved = {x: _nudged(x, best.coordinates[x], random.gauss(0, steps[x])) for x in moving}
+            except Unknown:
+                break
+            trial = self.sampler.at(best.plan, {**best.coordinates, **moved})
+            self.tried += trial is not None
+            if trial is not None and self.outcome(trial) is Outcome.FAILS:
+                return trial
+            better = trial is not None and self._slack(trial, relative) < lowest
+            if trial is not None and better:
+                best, lowest = trial, self._slack(trial, relative)
+            for x in moving:
+                steps[x] = min(steps[x] * (2 if better else 0.62 if len(moving) == 1 else 0.9), 300)
+        return best
+
+    def candidates(self, outcome: Outcome, clock: Clock) -> Iterator[Sample]:
+        """The simplest points with this outcome, each shrunk and then as it was found."""
+        simplest = sorted(self.found[outcome], key=_size)[:_KEPT]
+        self.found[outcome] = []
+        for sample in simplest:
+            small = self._shrunk(sample, lambda s: self.outcome(s) is outcome, clock)
+            yield from [sample] if small is sample else [small, sample]
+
+    def simplest(self, outcome: Outcome) -> list[Sample]:
+        return sorted(self.found[outcome], key=_size)[:_KEPT]
+
+    def _shrunk(self, best: Sample, keeps: Callable[[Sample], bool], clock: Clock) -> Sample:
+        improved = True
+        while improved and clock.left > 0:
+            improved = False
+            for coordinates in _simplifications(best.plan, best.coordinates):
+                trial = self.sampler.at(best.plan, coordinates)
+                if trial is not None and keeps(trial):
+                    best, improved = trial, True
+                    break
+        return best
+
+
+def _size(sample: Sample) -> tuple[int, ...]:
+    inexact = sum(isinstance(value, arb) for value in sample.point.values.values())
+    sizes = [complexity(value) for value in sample.coordinates.values()]
+    return inexact, sum(digits for digits, _ in sizes), sum(rank for _, rank in sizes)
+
+
+def _nudged(x: Term, value: fmpq, amount: float) -> fmpq:
+    digits = 3 - min(0, int(rational(arb(abs(amount) + 1e-70).log_base(10))))
+    moved = rounded(value * arb(amount).exp() if value else arb(amount), digits)
+    if x.sort is Sort.INTEGER:
+        return fmpq(moved.ceil() if moved > value else moved.floor())
+    return moved
+
+
+def _simplifications(plan: Plan, coordinates: Coordinates) -> Iterator[Coordinates]:
+    for x in plan.free:
+        value = coordinates[x]
+        for simpler in _simpler(value):
+            if complexity(simpler) < complexity(value):
+                yield {**coordinates, x: simpler}
+                twins = [y for y in plan.free if coordinates[y] == value]
+                if len(twins) > 1:
+                    yield {**coordinates, **dict.fromkeys(twins, simpler)}
+
+
+def _simpler(value: fmpq) -> Iterator[fmpq]:
+    yield from _SMALL + _ROUND
+    try:
+        if value:
+            power = int(rational(arb(abs(value)).log_base(10)))
+            for smaller in (power // 2, power - power // 8, power - (power > 0) + (power < 0), power):
+                yield fmpq(10) ** smaller * (1 if value > 0 else -1)
+        for digits in (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64):
+            yield rounded(value, digits)
+    except Unknown:
+        return
