@@ -62,13 +62,18 @@ class Point:
     def __init__(self, values: Mapping[Term, Real] | None = None) -> None:
         self.values = dict(values or {})
         self._known = dict(self.values)
+        self._origin: tuple[Point, Term] | None = None
 
     def moved(self, variable: Term, value: Real) -> Point:
-        return Point({**self.values, variable: value})
+        there = Point({**self.values, variable: value})
+        there._origin = self, variable
+        return there
 
     def value(self, term: Term) -> Real:
         known = self._known.get(term)
         if known is None:
+            if self._origin is not None and self._origin[1] not in term.names:
+                return self._origin[0].value(term)
             try:
                 known = self._known[term] = checked(self._compute(term))
             except NoValue as error:
@@ -123,6 +128,9 @@ class Point:
         if op is Op.SUM:
             return self._sum(*args)
         if op is Op.ROOT:
+            inputs = [(x, self.values.get(x)) for x in term.names]
+            if all(isinstance(value, fmpq) for _, value in inputs):
+                return _remembered_root(term, tuple(inputs), ctx.prec)
             return self._root(*args)
         raise Unknown
 
@@ -201,6 +209,11 @@ class Point:
         if len(powers) != 1:
             raise Unknown
         return powers[0]
+
+
+@lru_cache(maxsize=4096)
+def _remembered_root(root: Term, inputs: tuple[tuple[Term, fmpq], ...], bits: int) -> Real:
+    return Point(dict(inputs))._root(*root.args)
 
 
 def _multiplied(left: Powers, right: Powers) -> Powers:

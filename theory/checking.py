@@ -10,7 +10,7 @@ from theory.graph import Standing, foundations, schedule, standing_of
 from theory.kernel.evidence import Assignment, Witness
 from theory.kernel.verdicts import Verdict
 from theory.pool import Pool, available_cores
-from theory.results import Result, exact_text, point_text, witness_message
+from theory.results import Result, exact_text, witness_message
 from theory.search.decide import Task
 from theory.worker import Answer, Job
 
@@ -124,7 +124,7 @@ def _outcome(entry: Entry, answer: Answer) -> tuple[Verdict, str]:
         return verdict, "the hypotheses contradict each other" * (verdict is Verdict.VACUOUS)
     searched = f"no counterexample among {progress.tried} point{'s' * (progress.tried != 1)}"
     if progress.tightest:
-        searched += f", of which the tightest is {point_text(progress.tightest)}"
+        searched += f", of which the tightest is near {progress.tightest}"
     if answer.interruption:
         searched += f"; {answer.interruption}"
     if entry.cited:

@@ -52,7 +52,7 @@ class Context:
 
     def __init__(self) -> None:
         self.algebra = Algebra()
-        self.comparisons: dict[Comparison, None] = {}
+        self.comparisons: dict[Term, Comparison] = {}  # by gap
         self.clauses: list[Junction] = []
         self.truths: dict[Term, bool] = {}
         self.absurd = False
@@ -92,13 +92,16 @@ class Context:
             return Proposition(formula, truth)
         raise Rejected(f"{formula} is not a formula of the kernel")
 
+    def _assumed_signs(self, gap: Term) -> int:
+        return self.comparisons[gap].signs if gap in self.comparisons else ANY_SIGN
+
     def _reduce(self, fact: Fact) -> Fact:
         """Drop what is already settled."""
         if isinstance(fact, Comparison):
-            possible = self.algebra.sign(fact.gap)
+            possible = self.algebra.sign(fact.gap) & self._assumed_signs(fact.gap)
             if not possible & fact.signs:
                 return False
-            return fact if possible & ~fact.signs and fact not in self.comparisons else True
+            return fact if possible & ~fact.signs else True
         if isinstance(fact, Proposition):
             known = self.truths.get(fact.formula)
             return fact if known is None else known == fact.truth
@@ -120,8 +123,9 @@ class Context:
         if isinstance(fact, bool):
             self.absurd |= not fact
         elif isinstance(fact, Comparison):
-            self.comparisons[fact] = None
-            self._learn(fact)
+            both = Comparison(fact.gap, fact.signs & self._assumed_signs(fact.gap))
+            self.comparisons[fact.gap] = both
+            self._learn(both)
         elif isinstance(fact, Proposition):
             self.absurd |= self.truths.setdefault(fact.formula, fact.truth) != fact.truth
         elif fact.needs_all:
@@ -162,11 +166,11 @@ class Context:
         while not self.absurd and progress != self._progress():
             progress = self._progress()
             self.algebra.retry_divisions()
-            for comparison in self.comparisons:
+            for comparison in self.comparisons.values():
                 self._learn(comparison)
             waiting, self.clauses = self.clauses, []
             for clause in waiting:
                 self._add(clause)
 
     def _progress(self) -> tuple[int, ...]:
-        return self.algebra.changes, len(self.comparisons), len(self.truths)
+        return self.algebra.changes, len(self.clauses), len(self.comparisons), len(self.truths)

@@ -33,7 +33,7 @@ _RELATIONS = {
 def smtlib(context: Context, about: tuple[Term, ...], *, linear: bool, integers: bool) -> str:
     """Consequences of the facts. Atom i is `ai`; with `linear`, each monomial is an unknown."""
     writer = _Writer(context.copy(), about, linear)
-    asserted = [writer.fact(fact) for fact in (*context.comparisons, *context.clauses)]
+    asserted = [writer.fact(fact) for fact in (*context.comparisons.values(), *context.clauses)]
     asserted += writer.known_signs()
     declared = [f"(declare-const {name} {sort})" for name, sort in writer.unknowns.items()]
     if integers:

@@ -3,12 +3,14 @@
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
 
 from flint import fmpq
 
-from numerics.terms import Term
+from numerics.terms import Term, all_of, negation
 from theory.kernel import oracle, verdicts
 from theory.kernel.evidence import Assignment, Proof, Rejected, Witness
+from theory.kernel.meaning import fails
 from theory.kernel.replay import Replay
 from theory.kernel.statement import Statement
 from theory.kernel.verdicts import Judgement
@@ -37,7 +39,7 @@ class Progress:
 
     judgement: Judgement | None = None
     tried: int = 0
-    tightest: Assignment | None = None
+    tightest: str = ""
 
 
 def decide(task: Task) -> Iterator[Progress]:
@@ -53,8 +55,7 @@ def decide(task: Task) -> Iterator[Progress]:
                     return
                 search.undefined = True
         if not search.undefined:
-            tightest = search.hunt.tightest()
-            yield Progress(None, search.hunt.tried, tightest and tightest.assignment)
+            yield Progress(None, search.hunt.tried, search.hunt.tightest())
 
 
 class _Search:
@@ -64,20 +65,30 @@ class _Search:
         self.clock = Clock(task.seconds * (1 - _KERNEL_SHARE))
         self.hunt = Hunt(task.statement)
         self.undefined = False
+        self.never_fails = False
         self.examined: set[tuple[Outcome, Assignment]] = set()
 
     def stages(self) -> Iterator[Callable[[], Judgement | None]]:
         yield self._first_samples
         if not self.hunt.tried:
             yield self._vacuous
-        if not self.undefined:
-            yield lambda: self._proof(QUICK, 0.6)
-        yield self._more_samples
+        yield self._failure_elsewhere if self.undefined else partial(self._proof, QUICK, 0.6)
+        if self.never_fails:
+            return
         yield self._unclear_points
-        for effort in THOROUGH:
-            if not self.undefined:
-                yield lambda effort=effort: self._proof(effort, 0.6 if effort is THOROUGH[0] else 1)  # type: ignore[misc]
         yield self._more_samples
+        for effort, share in zip(THOROUGH, (0.6, 0.9), strict=True):
+            if not self.undefined:
+                yield partial(self._proof, effort, share)
+        if not self.undefined:
+            yield self._more_samples
+
+    def _failure_elsewhere(self) -> Judgement | None:
+        """A failure outranks a lack of value, so look on unless there can be none."""
+        session = new_session(self.clock.share(0.3))
+        never = negation(all_of(self.statement.hypotheses, fails(self.statement.show)))
+        self.never_fails = find_proof(session, never, QUICK) is not None
+        return None if self.never_fails else self._try_models(session.models)
 
     def _first_samples(self) -> Judgement | None:
         with suppress(OutOfTime):
@@ -121,11 +132,11 @@ class _Search:
         if (outcome, point) in self.examined:
             return None
         self.examined.add((outcome, point))
-        fails = outcome is Outcome.FAILS
-        goal = (verdicts.failure if fails else verdicts.lack_of_value)(self.statement, point)
+        failing = outcome is Outcome.FAILS
+        goal = (verdicts.failure if failing else verdicts.lack_of_value)(self.statement, point)
         if (proof := self._closed_proof(goal, effort)) is None:
             return None
-        return (verdicts.refuted if fails else verdicts.undefined)(self.statement, Witness(point, proof))
+        return (verdicts.refuted if failing else verdicts.undefined)(self.statement, Witness(point, proof))
 
     def _closed_proof(self, goal: Term, effort: Effort) -> Proof | None:
         return find_proof(new_session(self.clock.share(0.4)), goal, effort)

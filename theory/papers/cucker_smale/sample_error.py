@@ -35,6 +35,8 @@ with evaluate(False):
     _covered = _exponent - log(4 * m / delta) - _entropy <= 0
     _v = Named("v", epsilon * gamma**2 / (32 * M**2 * (gamma + C_K) ** 2))
 
+    _at_the_bound = [Eq(epsilon, S(gamma)), log(N) <= _entropy]
+
     _printed_first = ((8 * log(4 * m) - log(delta)) / m) ** _HALF
     _printed_second = (8 * C_t**t / m) ** (t + 2)
     FIRST_ENTRY = (8 * log(4 * m / delta) / m) ** _HALF
@@ -176,11 +178,19 @@ with evaluate(False):
             uses=["v-star"],
         ),
         step(
+            "theorem-3.product",
+            "Section 4, added to Theorem 3",
+            "At that error, the failure bound is small enough with the repaired product",
+            8 * m * N * exp(-_exponent) <= delta,
+            given=_at_the_bound,
+            uses=["v-star", "theorem-3.exponent"],
+        ),
+        step(
             "theorem-3.confidence",
             "Section 4, Theorem 3",
-            "At that error, Theorem 2's failure probability is small enough",
+            "So Theorem 2, with its true factor, gives the stated confidence",
             4 * (m + N) * exp(-_exponent) <= delta,
-            given=[Eq(epsilon, S(gamma)), log(N) <= _entropy],
-            uses=["v-star", "union-factor.repaired", "theorem-3.exponent"],
+            given=_at_the_bound,
+            uses=["union-factor.repaired", "theorem-3.product"],
         ),
     ]

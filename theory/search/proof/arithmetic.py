@@ -52,7 +52,9 @@ def _refine(branch: Branch, target: Term, about: tuple[Term, ...], effort: Effor
             return proof
         refiner = refiner or Refiner(branch, target, _atoms(branch, about) if about else None)
         blind += model is None
-        new = refiner.obvious(branch) if model is None else refiner.broken_by(branch, model)
+        new = refiner.suggested(branch) or (
+            refiner.obvious(branch) if model is None else refiner.broken_by(branch, model)
+        )
         if not new or blind > 2:
             return None
         branch.apply(*new)
@@ -70,7 +72,8 @@ def _close(
     context = branch.context.assume(negation(target))
     if context.absurd:
         return Proof(tuple(branch.steps)), None
-    whole = effort.rounds and not about and any(a.sort is Sort.INTEGER for a in context.algebra.atoms)
+    whole = effort.rounds and not about and not branch.having(Op.LOG, Op.EXP, Op.POW)
+    whole = whole and any(atom.sort is Sort.INTEGER for atom in context.algebra.atoms)
     model = None
     for solver, work in _WORK.items():
         if not (whole if solver == "integer" else model is None):
@@ -87,7 +90,6 @@ def _close(
             lone = ((branch.algebra.ratio(t).lone_atom, v) for t, v in by_term.items())
             model = model or {atom: value for atom, value in lone if atom is not None}
             whole = whole and any(t.sort is Sort.INTEGER and v.q != 1 for t, v in by_term.items())
-            whole = whole and not branch.having(Op.LOG, Op.EXP, Op.POW)
     return None, model
 
 

@@ -23,17 +23,19 @@ from theory.kernel.statement import Statement
 from theory.search.clock import Clock
 from theory.search.witness.sampler import Sample, Sampler
 
-_SAMPLES = 24
+_SAMPLES = 18
+_FRUITLESS_DRAWS = 14
 
 
 @dataclass(frozen=True)
 class Effort:
     rounds: int  # of adding rule instances that z3's model breaks
     patience: int  # a multiple of the least work that z3 is given
-    depth: int  # of nested derivatives
+    depth: int  # of nested appeals to calculus
 
 
 GLANCE = Effort(0, 1, 0)
+BRIEF = Effort(1, 1, 0)
 ROUTINE = Effort(4, 1, 0)
 
 Method = Callable[["Branch", Term, Effort], Proof | None]
@@ -68,6 +70,7 @@ class Branch:
         self.stated: list[Term] = []  # formulas whose shape may suggest rule instances
         self.terms: dict[Term, None] = {}  # all that have been prepared, children first
         self.obtained: list[Term] = []
+        self.applying_lemma = False
         self.tried: set[object] = set()
         self._scratch: tuple[Context, Context] | None = None
         self._samples: list[Sample] = []
@@ -147,10 +150,12 @@ class Branch:
         self._samples, self._sampled = [], len(self.assumptions) + 1
         for i in range(3 * _SAMPLES):
             self.session.clock.check()
-            fixed = seeds[i].coordinates if i < len(seeds) else None
+            fixed = seeds[i].coordinates if i < len(seeds) and (i % 2 or self._samples) else None
             if (sample := sampler.draw(fixed, moderate=i % 4 > 0)) is not None:
                 self._samples.append(sample)
             if len(self._samples) == (_SAMPLES if names else 1):
+                break
+            if not self._samples and i >= len(seeds) // 2 + _FRUITLESS_DRAWS:
                 break
 
     def plausible(self, formula: Term) -> bool:
@@ -174,11 +179,18 @@ class Branch:
             self.record(Apply(new))
 
     def establish(self, instance: Instance, effort: Effort) -> bool:
-        """Prove a rule's conditions, and so its conclusion."""
-        if not all(self.prove(condition, effort) for condition in axiom(instance).conditions):
-            return False
-        self.record(Apply((instance,)))
-        return True
+        """Prove a rule's conditions, and so its conclusion; or change nothing."""
+
+        def action(trial: Branch) -> bool:
+            conditions = axiom(instance).conditions
+            if any(trial.truth(condition) is False for condition in conditions):
+                return False
+            if not all(trial.prove(condition, effort) for condition in conditions):
+                return False
+            trial.record(Apply((instance,)))
+            return True
+
+        return self.attempt(action)
 
     def obtain(self, existence: Term) -> Term:
         new = self.session.new_name(existence.args[0].value)

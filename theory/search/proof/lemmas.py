@@ -1,6 +1,7 @@
 """Instances of the claims that a step uses, found by matching their terms against its own."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice, product
 
 from numerics.terms import (
@@ -15,10 +16,12 @@ from numerics.terms import (
 )
 from theory.kernel.evidence import Use
 from theory.kernel.statement import Statement
-from theory.search.proof.branch import ROUTINE, Branch
+from theory.search.proof.branch import BRIEF, GLANCE, Branch
 
 Binding = dict[Term, Term]
+Bounds = tuple[Term | None, Term | None]
 
+_FUNCTIONS = (Op.EXP, Op.LOG, Op.SQRT, Op.POW, Op.SIN, Op.COS, Op.TAN, Op.ATAN, Op.FACTORIAL)
 _MOST_MATCHES = 10
 _MOST_CANDIDATES = 10
 _MOST_INSTANCES = 3
@@ -43,30 +46,47 @@ def instantiate(branch: Branch, goal: Term) -> None:
     scope = free_names(*formulas)
     for claim, lemma in session.lemmas.items():
         hinted = [dict(hint) for used, hint in session.hints if used == claim]
-        partial = hinted or _matches(lemma, terms)
-        bindings = (full for binding in partial for full in _completed(branch, lemma, binding, scope))
+        starts = hinted or _matches(lemma, terms)
+        bindings = (full for binding in starts for full in _completed(branch, lemma, binding, scope))
         distinct = dict.fromkeys(tuple((x, b[x]) for x in lemma.names) for b in bindings)
         successes = 0
         for substitution in islice(distinct, _MOST_CANDIDATES):
             use = Use(claim, substitution)
             if use not in branch.tried:
-                successes += branch.attempt(lambda trial, use=use: _assume(trial, lemma, use))  # type: ignore[misc]
+                successes += branch.attempt(partial(_assume, lemma, use, bool(hinted), terms))
             if successes >= max(_MOST_INSTANCES, len(hinted)):
                 break
 
 
-def _assume(branch: Branch, lemma: Statement, use: Use) -> bool:
+def _assume(lemma: Statement, use: Use, hinted: bool, terms: list[Term], branch: Branch) -> bool:
+    """A hinted instance is kept as an implication even if its hypotheses stay open."""
     instance = lemma.instance(use.substitution)
-    (condition,) = instance.conditions
-    if branch.truth(condition) is False or not branch.prove(condition, ROUTINE):
-        return False
+    conditions = list(flatten(Op.AND, instance.conditions[0]))
+    renamed = any(value.op is not Op.NAME or value.label != x.label for x, value in use.substitution)
+    roots = [t for t in subterms(instance.conclusion) if t.op is Op.ROOT]
+    if renamed and not hinted and roots and not any(root in terms for root in roots):
+        return False  # it is about other roots, which would be slow to make sense of
+    branch.applying_lemma = True
+    for condition in conditions:
+        if not _met(branch, condition) and not hinted:
+            return False
     branch.tried.add(use)
     branch.record(use)
     branch.stated += flatten(Op.AND, instance.conclusion)
     # The lemma has given these limits their values, so they need not be worked out again.
     branch.terms.update((t, None) for t in subterms(instance.conclusion) if t.op is Op.LIMIT)
-    branch.prepare(instance.conclusion)
+    branch.prepare(*conditions, instance.conclusion)
+    branch.applying_lemma = False
     return True
+
+
+def _met(branch: Branch, condition: Term) -> bool:
+    if (known := branch.truth(condition)) is not None:
+        return known
+    if not branch.plausible(condition):
+        return False
+    polynomial = not any(t.op in _FUNCTIONS for t in subterms(condition))
+    return branch.prove(condition, GLANCE if polynomial else BRIEF)
 
 
 def _matches(lemma: Statement, terms: list[Term]) -> list[Binding]:
@@ -78,6 +98,8 @@ def _matches(lemma: Statement, terms: list[Term]) -> list[Binding]:
     patterns = [t for t in dict.fromkeys([lemma.show, *sides, *marked]) if t.args and not t.loose]
     found: list[Binding] = []
     for pattern in sorted(patterns, key=lambda t: -t.size):
+        if found and pattern not in sides and pattern.op not in BINDERS:
+            continue
         for term in terms:
             binding: Binding = {}
             if pattern.names and match(pattern, term, binding):
@@ -96,9 +118,6 @@ def _matches(lemma: Statement, terms: list[Term]) -> list[Binding]:
     return whole + [b for b in found if b.keys() != everything][: 0 if whole else 2] + same_names
 
 
-_FUNCTIONS = (Op.EXP, Op.LOG, Op.SQRT, Op.POW, Op.SIN, Op.COS, Op.TAN, Op.ATAN, Op.FACTORIAL)
-
-
 def _completed(
     branch: Branch, lemma: Statement, binding: Binding, scope: list[Term]
 ) -> Iterator[Binding]:
@@ -115,7 +134,7 @@ def _completed(
         yield {**binding, **dict(zip(missing, values, strict=True))}
 
 
-def bounds_on(branch: Branch, term: Term) -> Iterator[tuple[Term | None, Term | None]]:
+def bounds_on(branch: Branch, term: Term) -> Iterator[Bounds]:
     """Lower and upper bounds that the used claims state for a term; an equation gives both."""
     spelt = {x.label: x for x in free_names(*branch.assumptions, term)}
     lower, upper = [], []

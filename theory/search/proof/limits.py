@@ -23,7 +23,7 @@ from numerics.terms import (
     subterms,
     total,
 )
-from theory.kernel.evidence import Have, Instance, Rejected
+from theory.kernel.evidence import Have, Rejected
 from theory.kernel.meaning import has_value
 from theory.kernel.polynomials import NEGATIVE, NULL, POSITIVE, sign_times, sparse
 from theory.kernel.rules.limits import (
@@ -98,7 +98,8 @@ class _Finder:
         if body in self.blocked:
             return None
         self.blocked.add(body)
-        for strategy in (self._by_laws, self._by_rewriting, self._by_hospital, self._by_sides):
+        strategies = (self._by_lemmas, self._by_laws, self._by_rewriting, self._by_hospital)
+        for strategy in (*strategies, self._by_sides):
             child = branch.child()
             try:
                 value = strategy(child, body, depth)
@@ -113,14 +114,11 @@ class _Finder:
                 return value
         return None
 
-    def _conclude(self, branch: Branch, instance: Instance) -> bool:
-        return branch.attempt(lambda trial: trial.establish(instance, ROUTINE))
-
     def _by_laws(self, branch: Branch, body: Term, depth: int) -> Term | None:
         limit = self.way.of(body)
         if body == self.x or self.x not in body.names:
             value = self.way.point if body == self.x else body
-            return value if self._conclude(branch, at(limit_of_leaf, limit)) else None
+            return value if branch.establish(at(limit_of_leaf, limit), ROUTINE) else None
         if body.op in BINDERS:
             return None
         parts = []
@@ -129,14 +127,24 @@ class _Finder:
                 return None
             parts.append(part)
         for value in _possible_values(branch, body, parts):
-            if self._conclude(branch, at(limit_law, limit, value, *parts)):
+            if branch.establish(at(limit_law, limit, value, *parts), ROUTINE):
                 return value
         return None
 
+    def _by_lemmas(self, branch: Branch, body: Term, depth: int) -> Term | None:
+        bounds = lemmas.bounds_on(branch, body)
+        moving = (pair for pair in bounds if any(b is not None and self.x in b.names for b in pair))
+        return self._squeezed(branch, body, depth, moving)
+
     def _by_rewriting(self, branch: Branch, body: Term, depth: int) -> Term | None:
+        return self._squeezed(branch, body, depth, self._bounds(branch, body, depth))
+
+    def _squeezed(
+        self, branch: Branch, body: Term, depth: int, candidates: Iterator[lemmas.Bounds]
+    ) -> Term | None:
         if depth > _DEEPEST_REWRITING or self.x not in body.names:
             return None
-        for below, above in self._bounds(branch, body, depth):
+        for below, above in candidates:
             if body in (below, above):
                 continue
             trial = branch.fork()
@@ -149,15 +157,12 @@ class _Finder:
             bounds = [stand_in if bound is None else bound for bound in (below, above)]
             if all(self.find(trial, bound, depth + 1) is not None for bound in bounds):
                 functions = (function(self.x, bound) for bound in bounds)
-                if self._conclude(trial, at(squeeze, self.way.of(body), value, *functions)):
+                if trial.establish(at(squeeze, self.way.of(body), value, *functions), ROUTINE):
                     branch.adopt(trial)
                     return value
         return None
 
-    def _bounds(
-        self, branch: Branch, body: Term, depth: int
-    ) -> Iterator[tuple[Term | None, Term | None]]:
-        yield from lemmas.bounds_on(branch, body)
+    def _bounds(self, branch: Branch, body: Term, depth: int) -> Iterator[lemmas.Bounds]:
         if any(t.op is Op.ROOT and self.x in t.names for t in subterms(body)):
             return
         for equal in self._equal_forms(branch, body, depth):
@@ -273,7 +278,7 @@ class _Finder:
             return None
         top_slope, bottom_slope = (derivative(part, self.x)[0] for part in body.args)
         value = self.find(branch, top_slope / bottom_slope, depth + 1)
-        if value is not None and self._conclude(branch, at(hospital, self.way.of(body), value)):
+        if value is not None and branch.establish(at(hospital, self.way.of(body), value), ROUTINE):
             return value
         return None
 
@@ -283,7 +288,7 @@ class _Finder:
         if self.x.sort is Sort.INTEGER and body.op is Op.DIV:
             real = branch.session.new_name()
             value = find_limit(branch, limit.with_args([function(real, limit.args[0](real)), self.way.point]))
-            if value is not None and self._conclude(branch, at(limit_along_integers, limit, value)):
+            if value is not None and branch.establish(at(limit_along_integers, limit, value), ROUTINE):
                 return value
         if _is_two_sided(limit) and body == self.way.body:
             left, right = (find_limit(branch, Term(Op.LIMIT, limit.args, s)) for s in (-1, 1))

@@ -35,7 +35,7 @@ from theory.search.proof.limits import find_limit
 
 def prepare_derivative(branch: Branch, diff: Term) -> None:
     instance = at(chain_rule, diff)
-    if branch.attempt(lambda trial: trial.establish(instance, ROUTINE)):
+    if branch.establish(instance, ROUTINE):
         branch.prepare(axiom(instance).conclusion)
     else:
         branch.apply(at(derivative_is_limit, diff))
@@ -43,17 +43,19 @@ def prepare_derivative(branch: Branch, diff: Term) -> None:
 
 
 def prepare_sum(branch: Branch, term: Term) -> None:
-    branch.attempt(lambda trial: trial.establish(at(sum_has_value, term), ROUTINE))
+    branch.establish(at(sum_has_value, term), ROUTINE)
 
 
 def prepare_integral(branch: Branch, integral: Term) -> None:
+    from theory.search.proof.primitives import sympy_primitive  # SymPy is slow to import
+
     x = branch.session.new_name()
     fn, a, b = integral.args
     inside = branch.child(*(call(Op.LT, *pair) for pair in ((a, x), (x, b)) if not any(map(infinite_sign, pair))))
     inside.prepare(fn(x))
     powers.relate(inside)
     for integrand in dict.fromkeys((fn(x), simplified(inside.algebra, fn(x)))):
-        if (primitive := _primitive(inside, integrand, x)) is not None:
+        if (primitive := sympy_primitive(integrand, x)) is not None:
             if branch.attempt(partial(_integrate, integral, function(x, primitive))):
                 return
 
@@ -65,13 +67,6 @@ def _integrate(integral: Term, primitive: Term, branch: Branch) -> bool:
     if start is None or end is None:
         return False
     return branch.establish(at(antiderivative, integral, primitive, start, end), ROUTINE)
-
-
-def _primitive(branch: Branch, term: Term, x: Term) -> Term | None:
-    """An antiderivative from SymPy. The kernel differentiates it, so it is only a guess."""
-    from theory.search.proof.primitives import sympy_primitive  # SymPy is slow to import
-
-    return sympy_primitive(term, x)
 
 
 def by_telescoping(branch: Branch, target: Term, effort: Effort) -> Proof | None:
@@ -86,7 +81,7 @@ def by_telescoping(branch: Branch, target: Term, effort: Effort) -> Proof | None
                 partial_sum = function(k, substitute(closed_form, {n: n_at_k}))
                 trial = branch.fork()
                 instance = at(telescope, term, partial_sum, call(order, 0, 0))
-                if trial.attempt(lambda b, i=instance: b.establish(i, effort)):  # type: ignore[misc]
+                if trial.establish(instance, effort):
                     trial.prepare(axiom(instance).conclusion)
                     if (proof := by_arithmetic(trial, target, effort)) is not None:
                         return proof

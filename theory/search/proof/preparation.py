@@ -17,6 +17,7 @@ from numerics.terms import (
     gt,
     is_natural_literal,
     lt,
+    subterms,
 )
 from theory.kernel.evidence import Rejected
 from theory.kernel.meaning import has_value
@@ -30,6 +31,7 @@ from theory.search.witness.sampler import estimate, rounded
 
 _ARITHMETIC = (Op.NUMBER, Op.NAME, Op.INFINITY, Op.ADD, Op.NEG, Op.MUL)
 _SIGN_MATTERS = (Op.LOG, Op.SQRT, Op.ABS, *POWERS)
+_SMOOTH = (Op.LOG, Op.EXP, Op.POW, Op.ROOT)
 _ENCLOSURE_DIGITS = 9
 
 
@@ -57,7 +59,7 @@ def prepare_function(branch: Branch, term: Term) -> None:
         if branch.algebra.ratio(term).lone_atom is None or args[1].value < 2:
             return
     if op is Op.DIV:
-        settle_sign(branch, args[1])
+        settle_sign(branch, args[1], divisor=True)
         if not branch.algebra.sign(args[1]) & NULL:
             return
     if enclose(branch, term):
@@ -106,7 +108,7 @@ def enclose(branch: Branch, term: Term) -> bool:
     return False
 
 
-def settle_sign(branch: Branch, term: Term) -> None:
+def settle_sign(branch: Branch, term: Term, *, divisor: bool = False) -> None:
     """Prove the sign that the samples suggest: of each factor, or else of the whole."""
     if branch.algebra.sign(term) in (NEGATIVE, NULL, POSITIVE):
         return
@@ -117,9 +119,11 @@ def settle_sign(branch: Branch, term: Term) -> None:
         if known in (NEGATIVE, NULL, POSITIVE) or not branch.first_time(_key(branch, part)):
             continue
         for guess in _likely_signs(branch, part):
+            if guess.op is Op.NE and not divisor:
+                continue
             if branch.truth(guess) or branch.prove(guess, GLANCE, arithmetic.by_arithmetic):
                 break
-            if not part.names or branch.having(Op.LOG, Op.EXP, Op.POW):
+            if branch.points(part) and any(t.op in _SMOOTH for t in subterms(part)):
                 if branch.prove(guess, ROUTINE, arithmetic.by_arithmetic):
                     break
 

@@ -18,11 +18,13 @@ from theory.search.proof.preparation import computed, enclose, prepare_function
 QUICK = Effort(rounds=6, patience=1, depth=1)
 THOROUGH = (Effort(rounds=6, patience=1, depth=3), Effort(rounds=16, patience=8, depth=1))
 
-_METHODS: tuple[Method, ...] = (
+_ALGEBRA: tuple[Method, ...] = (
     by_arithmetic,
+    cases.by_zero_bases,
+)
+_CALCULUS: tuple[Method, ...] = (
     zeros.by_other_zeros,
     operators.by_telescoping,
-    cases.by_zero_bases,
     slopes.by_slope,
     zeros.by_monotone_quotient,
     cases.by_corners,
@@ -87,7 +89,7 @@ def _attack(branch: Branch, target: Term, effort: Effort) -> Proof | None:
         branch.assumptions.pop()
         return quantifiers.by_new_name(branch, newest, effort)
     branch.prepare(*branch.assumptions)
-    if branch.first_time(("lemmas", len(branch.obtained))):
+    if not branch.applying_lemma and branch.first_time(("lemmas", len(branch.obtained))):
         lemmas.instantiate(branch, target)
     if target.op is Op.AND:
         return branch.by_signs(target) if branch.prove(target, effort) else None
@@ -103,7 +105,7 @@ def _attack(branch: Branch, target: Term, effort: Effort) -> Proof | None:
         return proof
     if not effort.rounds or (target != FALSE and not branch.plausible(target)):
         return None
-    for method in _METHODS:
+    for method in _ALGEBRA + (_CALCULUS if effort.depth else ()):
         trial = branch if method is by_arithmetic else branch.fork()
         try:
             if (proof := method(trial, target, effort)) is not None:

@@ -18,6 +18,7 @@ from numerics.terms import (
     flatten,
     free_names,
     function,
+    gt,
     negation,
     number,
     subterms,
@@ -28,7 +29,8 @@ from theory.kernel.polynomials import NULL
 from theory.kernel.rules.existence import example
 from theory.search.isolate import boundaries, isolate
 from theory.search.proof import zeros
-from theory.search.proof.branch import Branch, Effort, at
+from theory.search.proof.arithmetic import by_arithmetic
+from theory.search.proof.branch import GLANCE, Branch, Effort, at
 from theory.search.witness.sampler import Sampler
 
 
@@ -36,7 +38,7 @@ def by_new_name(branch: Branch, existence: Term, effort: Effort) -> Proof | None
     """Refute that something exists: name it, and prove that it cannot be as described."""
     branch.terms[existence] = None
     absent = negation(existence.args[0](branch.obtain(existence)))
-    return branch.by_signs(FALSE) if branch.prove(absent, effort) else None
+    return by_arithmetic(branch, FALSE, GLANCE) if branch.prove(absent, effort) else None
 
 
 def open_existence(branch: Branch, existence: Term) -> None:
@@ -62,9 +64,8 @@ def by_example(branch: Branch, target: Term, effort: Effort) -> Proof | None:
     x = branch.session.new_name(fn.value)
     parts = list(flatten(Op.AND, fn(x)))
     for guess in dict.fromkeys(_guesses(branch, parts, x)):
-        if branch.plausible(fn(guess)):
-            if branch.attempt(lambda b, g=guess: b.establish(at(example, target, g), effort)):  # type: ignore[misc]
-                return branch.by_signs(target)
+        if branch.plausible(fn(guess)) and branch.establish(at(example, target, guess), effort):
+            return branch.by_signs(target)
     for equation in (p for p in parts if p.op is Op.EQ and x in p.names and x.sort is Sort.REAL):
         trial = branch.fork()
         gap = function(x, equation.args[0] - equation.args[1])
@@ -97,6 +98,8 @@ def _guesses(branch: Branch, parts: list[Term], x: Term) -> Iterator[Term]:
         return
     if any(t.op is Op.SOME for t in subterms(*parts)):
         yield from _margins(branch, [name for name in free_names(*parts) if name != x])
+        if parts[0] == gt(x, 0):
+            return
     ends = boundaries([part for part in parts if part.op in RELATIONS], x)
     if x.sort is Sort.INTEGER:
         yield from (call(Op.FLOOR, end) + step for end in ends for step in (1, 0, -1))

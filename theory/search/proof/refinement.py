@@ -5,10 +5,10 @@ from itertools import combinations
 from flint import arb, fmpq
 
 from numerics.reals import Unknown, rational
-from numerics.terms import ONE, RELATIONS, Op, Term, subterms
+from numerics.terms import ONE, POWERS, RELATIONS, Op, Term, subterms
 from theory.kernel.algebra import Algebra
 from theory.kernel.evidence import Instance
-from theory.kernel.polynomials import NEGATIVE, POSITIVE, Sparse, sparse
+from theory.kernel.polynomials import NEGATIVE, NULL, POSITIVE, Factor, Sparse, sparse
 from theory.kernel.rules.logarithms import compare_logs, tangent
 from theory.search.proof.branch import Branch, at
 from theory.search.proof.forms import (
@@ -29,6 +29,7 @@ from theory.search.proof.powers import (
 )
 
 _MOST_QUANTITIES = 28
+_MOST_SUGGESTED = 12
 _ORDERS_A_ROUND = 5
 _TANGENTS_A_ROUND = 3
 _TOLERANCE = fmpq(1, 10**50)  # irrational model values arrive rounded
@@ -47,18 +48,22 @@ class Refiner:
         powers = list(filter(visible, exponentials(branch)))
         self.basis = list(filter(visible, bases(branch, powers))) + powers
         self.pairs: list[Pair] = []
-        self.quantities = [Quantity.of(ONE), *self.basis]
+        self.quantities = [Quantity.of(ONE), *(q for q in self.basis if q.term.op is not Op.NUMBER)]
         if not self.basis:
             return
-        relations = [t for t in subterms(target, *branch.stated) if t.op in RELATIONS]
+        self.pairs += _like_powers(algebra, powers)
+        relations = [t for t in subterms(target, *reversed(branch.stated)) if t.op in RELATIONS]
         for left, right in (relation.args for relation in relations):
             for pair in self._suggested_by(algebra, left, right):
                 if all(map(visible, pair)):
                     self.pairs.append(pair)
+        by_gap = {frozenset(_gaps(algebra, pair)): pair for pair in reversed(self.pairs)}
+        self.pairs = list(reversed(by_gap.values()))
         everything = self.quantities + [quantity for pair in self.pairs for quantity in pair]
         distinct = {fingerprint(algebra, quantity): quantity for quantity in reversed(everything)}
         kept = [q for q in dict.fromkeys(everything) if distinct[fingerprint(algebra, q)] == q]
-        self.quantities = kept[:_MOST_QUANTITIES]
+        constants = [q for q in self.basis if q.term.op is Op.NUMBER and q not in kept]
+        self.quantities = kept[:_MOST_QUANTITIES] + constants
 
     def _suggested_by(self, algebra: Algebra, left: Term, right: Term) -> list[Pair]:
         """Products worth comparing: a relation's sides, its monomials, and its exponential."""
@@ -94,11 +99,15 @@ class Refiner:
         )
         return [(Quantity.of(above), Quantity.of(below))]
 
+    def suggested(self, branch: Branch) -> list[Instance]:
+        """The comparisons that the formulas' own shapes call for."""
+        orders = (at(compare_logs, a.term, b.term) for a, b in self.pairs[:_MOST_SUGGESTED])
+        return [instance for instance in orders if instance not in branch.tried]
+
     def obvious(self, branch: Branch) -> list[Instance]:
         """What to add when z3 offers no model."""
         one = self.quantities[0]
-        orders = [at(compare_logs, a.term, b.term) for a, b in self.pairs]
-        orders += [at(compare_logs, q.term, one.term) for q in self.basis]
+        orders = [at(compare_logs, q.term, one.term) for q in self.basis]
         tangents = [at(tangent, *pair) for q in self.basis for pair in ((q.term, ONE), (ONE, q.term))]
         new = [i for i in orders if i not in branch.tried]
         return new or [i for i in tangents if i not in branch.tried]
@@ -122,6 +131,27 @@ class Refiner:
         if orders:
             return orders[:_ORDERS_A_ROUND] + [i for i in tangents[:2] if i.args[1] == ONE]
         return tangents[:_TANGENTS_A_ROUND]
+
+
+def _like_powers(algebra: Algebra, powers: list[Quantity]) -> list[Pair]:
+    """Powers that share a base or an exponent, and for the latter their bases."""
+    pairs = []
+    for a, b in combinations((q for q in powers if q.term.op in POWERS), 2):
+        same_base, same_exponent = (
+            algebra.sign(p - q) == NULL for p, q in zip(a.term.args, b.term.args, strict=True)
+        )
+        if same_exponent:
+            pairs += [(a, b), (Quantity.of(a.term.args[0]), Quantity.of(b.term.args[0]))]
+        elif same_base and not algebra.ratio(a.term.args[1] - b.term.args[1]).is_constant:
+            pairs += [(a, b), (Quantity.of(a.term.args[0]), Quantity.of(ONE))]
+    return pairs
+
+
+def _gaps(algebra: Algebra, pair: Pair) -> list[Factor]:
+    """What a comparison is about, whatever known factors both of its sides carry."""
+    a, b = pair
+    factors = (f for gap in (a.term - b.term, a.log - b.log) for f, _ in algebra.product(gap).factors)
+    return [factor for factor in factors if algebra.factor_sign(factor) not in (NEGATIVE, POSITIVE)]
 
 
 def _quantity(algebra: Algebra, term: Term) -> Quantity:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 
 from flint import arb, fmpq
 
@@ -52,18 +53,16 @@ class _Route:
     x: Term
     anchor: Term
     touches: bool
-    cost: int
     through_logs: tuple[Term, Term] | None
 
 
 def by_slope(branch: Branch, target: Term, effort: Effort) -> Proof | None:
-    if not effort.depth or target.op not in (Op.LT, Op.LE, Op.GT, Op.GE):
+    if target.op not in (Op.LT, Op.LE, Op.GT, Op.GE):
         return None
     small, big = target.args if target.op in (Op.LT, Op.LE) else target.args[::-1]
     strict = target.op in (Op.LT, Op.GT)
     inner = replace(effort, depth=effort.depth - 1)
-    routes = sorted(_routes(branch, small, big), key=lambda r: (not r.touches, r.cost))
-    for route in routes[:_MOST_ROUTES]:
+    for route in islice(_routes(branch, small, big), _MOST_ROUTES):
         trial = branch.fork()
         if route.through_logs is not None:
             trial.apply(at(compare_logs, *route.through_logs))
@@ -106,6 +105,8 @@ def _one_side(
 
 
 def _routes(branch: Branch, small: Term, big: Term) -> Iterator[_Route]:
+    """Those on which the function starts at zero come first, and among them the simplest."""
+    options = []
     for form, through_logs in _forms(branch, small, big):
         for x in (t for t in subterms(form) if t.op is Op.NAME):
             real = fresh_name()
@@ -117,11 +118,19 @@ def _routes(branch: Branch, small: Term, big: Term) -> Iterator[_Route]:
             if not is_continuous(body, real):
                 continue
             fn, slope_fn = function(real, body), function(real, slope)
-            cost = _difficulty(branch, slope_fn(x), x)
-            for anchor in _anchors(branch, form, x):
-                touches = _suits(branch, fn, slope_fn, x, anchor)
-                if touches is not None:
-                    yield _Route(fn, x, anchor, touches, cost, through_logs)
+            # A used claim about a derivative is about the function as it is written.
+            as_written = bool(branch.session.lemmas) and form == big - small
+            cost = 0 if as_written else _difficulty(branch, slope_fn(x), x)
+            options.append((cost, fn, slope_fn, x, through_logs))
+    loose = []
+    for _, fn, slope_fn, x, through_logs in sorted(options, key=lambda option: option[0]):
+        for anchor in _anchors(branch, fn(x), x):
+            touches = _suits(branch, fn, slope_fn, x, anchor)
+            if touches:
+                yield _Route(fn, x, anchor, touches, through_logs)
+            elif touches is not None:
+                loose.append(_Route(fn, x, anchor, touches, through_logs))
+    yield from loose
 
 
 def _forms(
@@ -145,8 +154,10 @@ def _forms(
         for divisor in divisors:
             if algebra.sign(divisor) in (NEGATIVE, POSITIVE) and divisor.names:
                 forms.append(core / (divisor if algebra.sign(divisor) == POSITIVE else -divisor))
-    distinct = {simplified(algebra, form): form for form in reversed(forms)}
-    yield from ((form, None) for form in reversed(distinct.values()))
+    distinct: dict[Term, Term] = {}
+    for form in forms:
+        distinct.setdefault(simplified(algebra, form), form)
+    yield from ((form, None) for form in distinct.values())
 
     gains = polynomial_term(algebra, tuple((m, c) for m, c in terms if c > 0))
     losses = polynomial_term(algebra, tuple((m, -c) for m, c in terms if c < 0))

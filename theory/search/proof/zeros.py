@@ -36,10 +36,11 @@ from theory.kernel.rules.existence import (
 )
 from theory.search.isolate import isolate
 from theory.search.proof.arithmetic import by_arithmetic
-from theory.search.proof.branch import GLANCE, ROUTINE, Branch, Effort, at
+from theory.search.proof.branch import BRIEF, GLANCE, ROUTINE, Branch, Effort, at
 from theory.search.proof.limits import find_limit
 from theory.search.witness.sampler import estimate, observe
 
+_UNIQUENESS = Effort(rounds=2, patience=1, depth=1)
 _GRID = [number(fmpq(k, 2)) for k in (-2000, -200, -20, *range(-8, 9), 20, 200, 2000)]
 
 
@@ -90,11 +91,10 @@ def _define(root: Term, branch: Branch) -> bool:
     branch.prepare(*(t for t in subterms(fn(x)) if t.op is Op.ROOT and x not in t.names))
     guesses = [*reversed(branch.obtained), *isolate(fn(x), number(0), x)]
     known = (g for g in guesses if branch.plausible(is_zero_of(fn, lower, upper, g)))
-    for guess in known:
-        if branch.attempt(lambda b, g=guess: b.establish(at(root_has_value, root, g), ROUTINE)):  # type: ignore[misc]
-            return True
+    if any(branch.establish(at(root_has_value, root, guess), _UNIQUENESS) for guess in known):
+        return True
     zero = find_zero(branch, fn, lower, upper)
-    return zero is not None and branch.establish(at(root_has_value, root, zero), ROUTINE)
+    return zero is not None and branch.establish(at(root_has_value, root, zero), _UNIQUENESS)
 
 
 def by_other_zeros(branch: Branch, target: Term, effort: Effort) -> Proof | None:
@@ -104,7 +104,8 @@ def by_other_zeros(branch: Branch, target: Term, effort: Effort) -> Proof | None
         if not branch.truth(has_value(root)):
             continue
         fn, lower, upper = root.args
-        others = [t for t in _compared_with(root, target) + branch.having(Op.NAME, Op.ROOT) if t != root]
+        others = [t for t in _compared_with(root, target) + branch.having(Op.ROOT) if t != root]
+        others += [x for x in branch.having(Op.NAME) if branch.truth(eq(fn(x), 0))]
         if not root.names and estimate(Point(), root) is None:
             others += [x for x in _grid(lower, upper) if observe(Point(), eq(fn(x), 0))]
             for a, b in list(_sign_changes(fn, lower, upper))[:2]:
@@ -112,8 +113,7 @@ def by_other_zeros(branch: Branch, target: Term, effort: Effort) -> Proof | None
                     others.append(branch.obtained[-1])
         for other in dict.fromkeys(others):
             if branch.plausible(eq(fn(other), 0)):
-                instance = at(root_is_only_zero, root, other)
-                branch.attempt(lambda b, i=instance: b.establish(i, ROUTINE))  # type: ignore[misc]
+                branch.establish(at(root_is_only_zero, root, other), ROUTINE)
     return by_arithmetic(branch, target, effort) if len(branch.steps) > before else None
 
 
@@ -167,9 +167,6 @@ def _separate(fn: Term, p: Term, q: Term, branch: Branch) -> bool:
         return child.by_signs(target) if child.establish(at(increasing, fn, a, b), effort) else None
 
     return all(
-        branch.prove(implies(compare(Op.LT, a, b), lt(fn(a), fn(b))), _BRIEF, partial(rising, a, b))
+        branch.prove(implies(compare(Op.LT, a, b), lt(fn(a), fn(b))), BRIEF, partial(rising, a, b))
         for a, b in ((p, q), (q, p))
     )
-
-
-_BRIEF = Effort(1, 1, 0)

@@ -7,7 +7,7 @@ from itertools import islice, product
 from flint import arb, fmpq
 
 from numerics.balls import Point
-from numerics.reals import NoValue, Unknown, rational
+from numerics.reals import NoValue, Real, Unknown, rational
 from numerics.terms import RELATIONS, Op, Sort, Term, subterms
 from theory.kernel.meaning import own_domain
 from theory.kernel.statement import Statement
@@ -99,8 +99,11 @@ class Hunt:
         except (NoValue, Unknown):
             return arb("inf")
 
-    def tightest(self) -> Sample | None:
-        return min(self.found[Outcome.HOLDS], key=self._slack, default=None)
+    def tightest(self) -> str:
+        """The point at which the statement holds most narrowly, to a few digits."""
+        sample = min(self.found[Outcome.HOLDS], key=self._slack, default=None)
+        values = {} if sample is None else sample.point.values
+        return ", ".join(f"{x.label} = {_brief(value)}" for x, value in values.items())
 
     def descend(self, starts: int, clock: Clock) -> None:
         """Walk downhill in slack from tight points, and from ordinary ones."""
@@ -154,6 +157,10 @@ class Hunt:
                     best, improved = trial, True
                     break
         return best
+
+
+def _brief(value: Real) -> str:
+    return str(value) if len(str(value)) < 8 else arb(value).str(6, radius=False)
 
 
 def _size(sample: Sample) -> tuple[int, ...]:

@@ -11,7 +11,7 @@ from flint import arb, fmpq
 
 from numerics.balls import Point
 from numerics.reals import NoValue, Real, Unknown, rational, sign
-from numerics.terms import Op, Sort, Term, call, flatten, function, number, substitute
+from numerics.terms import BINDERS, RELATIONS, Op, Sort, Term, call, flatten, function, number, substitute, subterms
 from theory.kernel.evidence import Assignment
 from theory.search.isolate import boundaries, isolate
 
@@ -34,6 +34,16 @@ def observe(point: Point, formula: Term) -> bool | None:
         return False
     except Unknown:
         return None
+
+
+def _may_meet(point: Point, condition: Term) -> bool:
+    """Balls can never confirm an equation or a limit, so those get the benefit of the doubt."""
+    truth = observe(point, condition)
+    if truth is not None or condition.op not in RELATIONS:
+        return truth is not False
+    if all(estimate(point, side) is not None for side in condition.args):
+        return condition.op in (Op.EQ, Op.LE, Op.GE)
+    return any(part.op in BINDERS for part in subterms(condition))
 
 
 def estimate(point: Point, term: Term) -> Real | None:
@@ -141,7 +151,7 @@ class Sampler:
             if value is None or (name.sort is Sort.INTEGER and not whole):
                 return None
             point = point.moved(name, value)
-        if any(observe(point, condition) is False for condition in self.conditions):
+        if not all(_may_meet(point, condition) for condition in self.conditions):
             return None
         return Sample(sample.plan, sample.coordinates, point, sample.bracketed)
 
@@ -162,7 +172,7 @@ class Sampler:
                 if x.sort is Sort.INTEGER:
                     chosen[x] = fmpq(random.choice((chosen[x].floor(), chosen[x].ceil())))
                 point = Point(chosen)
-                if all(observe(point, check) is not False for check in checks):
+                if all(_may_meet(point, check) for check in checks):
                     break
             else:
                 return None
@@ -176,7 +186,9 @@ class Sampler:
         for end in self._ends[plan, x]:
             if end.names <= point.values.keys():
                 try:
-                    ends.append(rational(point.value(end)))
+                    value = point.value(end)
+                    digits = 70 if self.random.random() < 0.15 else 8
+                    ends.append(value if isinstance(value, fmpq) else rounded(value, digits))
                 except (NoValue, Unknown):
                     continue
         return sorted(set(ends))
