@@ -56,7 +56,9 @@ def _refined(
         value = g(middle)
         if value is None or value == 0:
             return None if value is None else middle
-        a, at_a, b, at_b = (middle, value, b, at_b) if value * at_a > 0 else (a, at_a, middle, value)
+        a, at_a, b, at_b = (
+            (middle, value, b, at_b) if value * at_a > 0 else (a, at_a, middle, value)
+        )
     for _ in range(mp.prec.bit_length() * 2 + 10):
         if at_a == at_b or at_b == 0 or abs(b - a) <= mp.eps * 256 * max(abs(b), 1):
             break
@@ -75,7 +77,9 @@ def limit(mp: Any, f: Curve, point: Number, side: int, bits: int) -> Number:
         if reach > max(_MATCHED_BITS, 4 * bits) and (cancels or (point and not mp.isinf(point))):
             break
         far = mp.ldexp(1, reach)
-        with mp.extraprec(3 * reach if cancels or reach <= 64 or mp.isfinite(point) and point else k):
+        with mp.extraprec(
+            3 * reach if cancels or reach <= 64 or mp.isfinite(point) and point else k
+        ):
             x = far * mp.sign(point) if mp.isinf(point) else point + side / far
             try:
                 value = f(x)
@@ -87,7 +91,9 @@ def limit(mp: Any, f: Curve, point: Number, side: int, bits: int) -> Number:
         if len(history) < 3:
             continue
         first, second, third = history[-3:]
-        if reach >= bits // 4 and all(mp.almosteq(third, v, mp.ldexp(1, -bits), 0) for v in (first, second)):
+        if reach >= bits // 4 and all(
+            mp.almosteq(third, v, mp.ldexp(1, -bits), 0) for v in (first, second)
+        ):
             return +third
         if reach >= 4 * bits and third and abs(mp.mag(third)) > 64 * bits:
             break
@@ -112,7 +118,9 @@ def _trend(mp: Any, history: list[Number], bits: int) -> Number:
     last = history[-4:]
     if len(last) >= 3:
         steps = [b - a for a, b in pairwise(last)]
-        if all(s * steps[0] > 0 for s in steps) and all(abs(b) >= abs(a) * 0.99 for a, b in pairwise(steps)):
+        if all(s * steps[0] > 0 for s in steps) and all(
+            abs(b) >= abs(a) * 0.99 for a, b in pairwise(steps)
+        ):
             return mp.inf * mp.sign(steps[0])
         if all(abs(b) <= abs(a) / 1.2 for a, b in pairwise(last)):
             return mp.zero

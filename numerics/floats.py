@@ -213,7 +213,9 @@ class _Scope:
             if other and not _tied(self.run, value, other[0]):
                 raise NoValue("its limits from the left and the right differ", term)
         elif term.op is Op.INTEGRAL:
-            value, error = mp.quad(f, mp.linspace(*ends, 9) if all(map(mp.isfinite, ends)) else ends, error=True)
+            value, error = mp.quad(
+                f, mp.linspace(*ends, 9) if all(map(mp.isfinite, ends)) else ends, error=True
+            )
             if error > mp.ldexp(max(abs(value), 1), -bits // 2):
                 raise Unknown
         else:
@@ -239,7 +241,9 @@ class _Scope:
         turns = [mp.zero]
         for relation in (t for t in subterms(body) if t.op in HOLDS_AT and x in t.names):
             f = self._curve(x, relation.args[0] - relation.args[1])
-            turns += estimates.zeros(mp, f, -mp.inf, mp.zero) + estimates.zeros(mp, f, mp.zero, mp.inf)
+            turns += estimates.zeros(mp, f, -mp.inf, mp.zero) + estimates.zeros(
+                mp, f, mp.zero, mp.inf
+            )
         self.run.cancelled = cancelled
         turns.sort()
         fences = [2 * turns[0] - 1, *turns, 2 * turns[-1] + 1]

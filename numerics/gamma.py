@@ -37,7 +37,10 @@ class Problem:
 
     def __post_init__(self) -> None:
         ranges = {
-            "m": ("a whole number, m >= 1", all_of(ge(self.m, 1), eq(call(Op.FLOOR, self.m), self.m))),
+            "m": (
+                "a whole number, m >= 1",
+                all_of(ge(self.m, 1), eq(call(Op.FLOOR, self.m), self.m)),
+            ),
             "C_t": ("C_t > 0", gt(self.C_t, 0)),
             "C_K": ("C_K >= 1", ge(self.C_K, 1)),
             "M": ("M >= 1", ge(self.M, 1)),

@@ -5,6 +5,7 @@ from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
 from numerics.errors import InputError
 from numerics.terms import unfold
+from theory import DEFAULT_TIMEOUT
 from theory.claims import Claim, Hint, Unread
 from theory.graph import Standing, foundations, schedule, standing_of
 from theory.kernel.evidence import Assignment, Witness
@@ -14,7 +15,6 @@ from theory.results import Result, exact_text, witness_message
 from theory.search.decide import Task
 from theory.worker import Answer, Job
 
-DEFAULT_TIMEOUT = 5.0
 LONGEST_TIMEOUT = 86_400
 
 Entry = Claim | Unread

@@ -68,7 +68,9 @@ class Claim:
         self.file, self.line = file, line
         self.repairs: tuple[str, ...] = _several(repairs)
         used = [(u, {}) if isinstance(u, str) else u for u in _several(uses)]
-        if not all(isinstance(u, tuple) and len(u) == 2 and isinstance(u[1], Mapping) for u in used):
+        if not all(
+            isinstance(u, tuple) and len(u) == 2 and isinstance(u[1], Mapping) for u in used
+        ):
             raise InputError("`uses` takes ids, or pairs of an id and a dict of values")
         self.uses: tuple[str, ...] = tuple(dict.fromkeys(claim for claim, _ in used))
 
@@ -106,6 +108,11 @@ class Claim:
         return statement_text(self.integers, self.logic.given, self.logic.show)
 
     @property
+    def abbreviated(self) -> str:
+        """The same, with each named quantity under its name."""
+        return statement_text(self.integers, self.given, self.show)
+
+    @property
     def sympy(self) -> Any:
         """`show` as an unevaluated SymPy object."""
         from theory.readers.to_sympy import to_sympy
@@ -113,7 +120,7 @@ class Claim:
         return to_sympy(self.show)
 
     def __repr__(self) -> str:
-        return f"<Claim {self.id}: {statement_text(self.integers, self.given, self.show)}>"
+        return f"<Claim {self.id}: {self.abbreviated}>"
 
 
 def statement_text(integers: Iterable[str], given: Iterable[Term], show: Term) -> str:
@@ -126,7 +133,9 @@ def _several(items: Any) -> tuple[Any, ...]:
     return tuple(items) if isinstance(items, Iterable) and not isinstance(items, str) else (items,)
 
 
-def _declarations(formulas: list[Formula], integers: Iterable[Any]) -> tuple[tuple[str, ...], list[Term]]:
+def _declarations(
+    formulas: list[Formula], integers: Iterable[Any]
+) -> tuple[tuple[str, ...], list[Term]]:
     """The integer names, and the hypotheses that SymPy symbols bring with them."""
     labels = [_integer_name(x) for x in integers]
     terms = subterms(*(f for f in formulas if isinstance(f, Term)), inside_functions=True)

@@ -25,7 +25,9 @@ def schedule(claims: Sequence[Claim | Unread]) -> TopologicalSorter[str]:
             raise InputError(f"{where}more than one claim has the id {claim.id!r}")
         for used in claim.uses:
             if used not in counts:
-                raise InputError(f"{where}{claim.id!r} uses {used!r}, which is not among the claims")
+                raise InputError(
+                    f"{where}{claim.id!r} uses {used!r}, which is not among the claims"
+                )
     order = TopologicalSorter({claim.id: claim.uses for claim in claims})
     try:
         order.prepare()

@@ -55,7 +55,11 @@ class _Worker:
                 answer = message
         except (EOFError, OSError, pickle.UnpicklingError):
             late = monotonic() - started >= job.task.seconds
-            cause = f"it reached the time limit of {job.task.seconds:g} s" if late else "its worker died"
+            cause = (
+                f"it reached the time limit of {job.task.seconds:g} s"
+                if late
+                else "its worker died"
+            )
             return replace(answer, interruption=cause), False
         finally:
             killer.cancel()

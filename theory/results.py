@@ -41,7 +41,9 @@ def exact_text(term: Term) -> str:
         return str(term)
     for places in (_zeros(term.value.p), -_ten_power(term.value.q)):
         if abs(places) > 9:
-            rest = term.value / fmpz(10) ** places if places > 0 else term.value * fmpz(10) ** -places
+            rest = (
+                term.value / fmpz(10) ** places if places > 0 else term.value * fmpz(10) ** -places
+            )
             return f"10**({places})" if rest == 1 else f"{rest}*10**({places})"
     return str(term)
 
@@ -67,8 +69,12 @@ def witness_message(verdict: Verdict, point: Assignment, working: Working | None
     if verdict is Verdict.UNDEFINED:
         if working is None or working.missing is None:
             return f"has no value{where}"
-        return f"{working.missing} has no value{where}" + (f": {working.reason}" * bool(working.reason))
+        return f"{working.missing} has no value{where}" + (
+            f": {working.reason}" * bool(working.reason)
+        )
     if working is None or working.sides is None:
         return f"fails{where}"
     left, right = working.sides
-    return f"fails{where}: in {working.relation} the left side is {left} and the right side is {right}"
+    return (
+        f"fails{where}: in {working.relation} the left side is {left} and the right side is {right}"
+    )

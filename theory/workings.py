@@ -99,11 +99,11 @@ def _missing_part(show: Term, point: Assignment) -> Working:
         refined(lambda: Point({x: Point().value(v) for x, v in point}).truth(unfold(show)))
     except NoValue as error:
         parts = subterms(show, inside_functions=True)
-        written = next((t for t in reversed(parts) if t.op is not Op.FUNCTION and unfold(t) == error.term), error.term)
-        return Working(missing=written, reason=error.reason)
+        written = (t for t in reversed(parts) if unfold(t) == error.term)
+        return Working(missing=next(written, error.term), reason=error.reason)
     except Unknown:
         pass
-    binders = [t for t in subterms(show) if t.op in BINDERS]
+    binders = [t for t in _written_parts(show) if unfold(t).op in BINDERS]
     if len(binders) != 1:
         return Working()
     reasons = {
@@ -111,7 +111,7 @@ def _missing_part(show: Term, point: Assignment) -> Working:
         Op.LIMIT: "there is no finite limit",
         Op.DIFF: "the function is not differentiable there",
     }
-    return Working(missing=binders[0], reason=reasons.get(binders[0].op, ""))
+    return Working(missing=binders[0], reason=reasons.get(unfold(binders[0]).op, ""))
 
 
 def _shown(*terms: Term) -> list[Value] | None:

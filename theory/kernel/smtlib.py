@@ -68,6 +68,7 @@ class _Writer:
         self.atoms: dict[int, None] = {}
         self.monomials: dict[Monomial, str] = {}
         self.factors: dict[Factor, None] = {}
+        self.texts: dict[Factor, str] = {}
         self.propositions: dict[Term, str] = {}
 
     def _in_view(self, factor: Factor) -> bool:
@@ -116,8 +117,10 @@ class _Writer:
         return _applied("or", (text for sign, text in cases.items() if sign & signs), "false")
 
     def _polynomial(self, factor: Factor) -> str:
-        terms = (_applied("*", [_number(c), self._monomial(m)], "1.0") for m, c in factor.terms)
-        return _applied("+", terms, "0.0")
+        if factor not in self.texts:
+            terms = (_applied("*", [_number(c), self._monomial(m)], "1.0") for m, c in factor.terms)
+            self.texts[factor] = _applied("+", terms, "0.0")
+        return self.texts[factor]
 
     def _monomial(self, monomial: Monomial) -> str:
         names = [f"a{atom}" for atom, exponent in monomial for _ in range(exponent)]

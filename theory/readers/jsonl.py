@@ -11,7 +11,9 @@ from theory.claims import Claim, Unread
 _TEXTS = ("id", "show", "syntax", "preamble", "title", "place", "cited")
 _LISTS = ("given", "integers", "uses", "repairs")
 # Other keys are the user's own, but one meant as a hypothesis must not be dropped in silence.
-_MISNOMERS = dict.fromkeys(("assume", "assumes", "assumptions", "hypotheses", "if", "where"), "given")
+_MISNOMERS = dict.fromkeys(
+    ("assume", "assumes", "assumptions", "hypotheses", "if", "where"), "given"
+)
 _MISNOMERS |= {"ints": "integers", "int": "integers"}
 
 
@@ -80,7 +82,9 @@ def _check(fields: dict[str, Any]) -> None:
             plain = key.strip().lower()
             meant = get_close_matches(plain, ("id", "show", "given", "integers", "uses"), 1, 0.75)
             if meant or plain in _MISNOMERS:
-                raise InputError(f'"{key}" is not a key; write "{_MISNOMERS.get(plain) or meant[0]}"')
+                raise InputError(
+                    f'"{key}" is not a key; write "{_MISNOMERS.get(plain) or meant[0]}"'
+                )
     for key in ("id", "show"):
         if key not in fields:
             raise InputError(f'the claim has no "{key}"')

@@ -66,13 +66,14 @@ class _Search:
         self.hunt = Hunt(task.statement)
         self.undefined = False
         self.never_fails = False
+        self.looked_again = False
         self.examined: set[tuple[Outcome, Assignment]] = set()
 
     def stages(self) -> Iterator[Callable[[], Judgement | None]]:
         yield self._first_samples
         if not self.hunt.tried:
             yield self._vacuous
-        yield self._failure_elsewhere if self.undefined else partial(self._proof, QUICK, 0.6)
+        yield self._failure_elsewhere if self.undefined else partial(self._proof, QUICK, 0.7)
         if self.never_fails:
             return
         yield self._unclear_points
@@ -92,9 +93,9 @@ class _Search:
 
     def _first_samples(self) -> Judgement | None:
         with suppress(OutOfTime):
-            clock = self.clock.share(0.15)
+            clock = self.clock.share(0.12)
             self.hunt.small_points(clock)
-            self.hunt.scatter(100, clock)
+            self.hunt.scatter(120, clock)
         return self._finding()
 
     def _more_samples(self) -> Judgement | None:
@@ -102,8 +103,7 @@ class _Search:
             clock = self.clock.share(0.4)
             self.hunt.scatter(500, clock.share(0.4))
         with suppress(OutOfTime):
-            if not self.hunt.found[Outcome.FAILS]:
-                self.hunt.descend(12, clock)
+            self.hunt.descend(4 if self.undefined else 12, clock)
         return self._finding()
 
     def _finding(self) -> Judgement | None:
@@ -136,7 +136,9 @@ class _Search:
         goal = (verdicts.failure if failing else verdicts.lack_of_value)(self.statement, point)
         if (proof := self._closed_proof(goal, effort)) is None:
             return None
-        return (verdicts.refuted if failing else verdicts.undefined)(self.statement, Witness(point, proof))
+        return (verdicts.refuted if failing else verdicts.undefined)(
+            self.statement, Witness(point, proof)
+        )
 
     def _closed_proof(self, goal: Term, effort: Effort) -> Proof | None:
         return find_proof(new_session(self.clock.share(0.4)), goal, effort)
@@ -161,6 +163,7 @@ class _Search:
         clock, models = self.clock.share(share), []
         for lemmas in [sound, task.lemmas] if task.doubted else [sound]:
             session = new_session(clock, lemmas, task.hints)
+            session.before_calculus = self._second_look
             proof = find_proof(session, goal, effort)
             models += session.models
             if proof is not None:
@@ -169,11 +172,22 @@ class _Search:
                     return verdicts.proved(self.statement, proof, lemmas, task.doubted, point)
         return self._try_models(models)
 
+    def _second_look(self) -> None:
+        """Calculus is slow to fail, so first look a little harder for a counterexample."""
+        if not self.looked_again:
+            self.looked_again = True
+            with suppress(OutOfTime):
+                self.hunt.scatter(200, self.clock.share(0.08))
+            if self.hunt.found[Outcome.FAILS]:
+                raise OutOfTime
+
     def _consistent_point(self, proof: Proof) -> Witness | None:
         replay = Replay(self.task.lemmas)
         replay.check(verdicts.validity(self.statement), proof)
         for sample in self.hunt.simplest(Outcome.HOLDS) + self.hunt.simplest(Outcome.UNCLEAR):
-            goal = verdicts.consistency(self.statement, self.task.lemmas, replay.uses, sample.assignment)
+            goal = verdicts.consistency(
+                self.statement, self.task.lemmas, replay.uses, sample.assignment
+            )
             if (shown := self._closed_proof(goal, ROUTINE)) is not None:
                 return Witness(sample.assignment, shown)
         return None

@@ -17,7 +17,14 @@ from numerics.terms import (
     le,
     lt,
 )
-from theory.kernel.meaning import compare, finite_ones_have_values, for_all, for_some, has_value, is_integer
+from theory.kernel.meaning import (
+    compare,
+    finite_ones_have_values,
+    for_all,
+    for_some,
+    has_value,
+    is_integer,
+)
 from theory.kernel.rules.axiom import Axiom, demand, demand_real_function
 from theory.kernel.rules.existence import between, is_zero_of
 from theory.kernel.rules.limits import tends

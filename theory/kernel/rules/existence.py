@@ -50,7 +50,9 @@ def root_has_value(root: Term, x: Term) -> Axiom:
     fn, lower, upper = _root_parts(root)
     only = for_all(lambda y: is_zero_of(fn, lower, upper, y), lambda y: eq(y, x))
     zero = is_zero_of(fn, lower, upper, x)
-    return Axiom((finite_ones_have_values(lower, upper), has_value(x), zero, only), call(Op.DEFINED, root))
+    return Axiom(
+        (finite_ones_have_values(lower, upper), has_value(x), zero, only), call(Op.DEFINED, root)
+    )
 
 
 RULES = (example, root_is_zero, root_is_only_zero, root_has_value)

@@ -55,7 +55,9 @@ with evaluate(False):
             _PROOF,
             "Lemma 7's bound on the minimiser",
             gamma_star
-            <= Max((2 * Q * v_star) ** (1 / (theta + 1)), (2 * Q * v_star * C_K) ** (1 / (theta + 2))),
+            <= Max(
+                (2 * Q * v_star) ** (1 / (theta + 1)), (2 * Q * v_star * C_K) ** (1 / (theta + 2))
+            ),
             uses=[*_BOTH_ROOTS, ("lemma-7.bound", FOR_GAMMA_STAR)],
         ),
         step(
@@ -118,15 +120,27 @@ with evaluate(False):
             "rate.logarithm-bound",
             _RATE,
             "The logarithmic term of the zero's equation, bounded by (3)",
-            c1 * v_star**t <= c1 * FIRST_ENTRY**t + c1 * SECOND_ENTRY**t,
+            c1 * v_star**t <= Max(c1 * FIRST_ENTRY**t, c1 * SECOND_ENTRY**t),
             uses=["v-star", "eq-3.repaired"],
+        ),
+        step(
+            "rate.first-entry",
+            _RATE,
+            "A power of the sample size beats its logarithm",
+            Eq(Limit(c1 * FIRST_ENTRY**t, m, oo), 0),
+        ),
+        step(
+            "rate.second-entry",
+            _RATE,
+            "The same for the other entry",
+            Eq(Limit(c1 * SECOND_ENTRY**t, m, oo), 0),
         ),
         step(
             "rate.logarithm-limit",
             _RATE,
-            "That term tends to 0",
+            "So the logarithmic term tends to 0",
             Eq(Limit(c1 * v_star**t, m, oo), 0),
-            uses=["v-star", "rate.logarithm-bound"],
+            uses=["v-star", "rate.logarithm-bound", "rate.first-entry", "rate.second-entry"],
         ),
         step(
             "rate.v-equation",

@@ -30,7 +30,9 @@ _distance, _sample_distance, _kernel_norm = symbols("distance sample_distance ke
 with evaluate(False):
     _slope = Derivative(E(gamma), gamma)
     _slopes = Derivative(A(gamma), gamma) + Derivative(S(gamma), gamma)
-    _cleared = theta * gamma ** (theta + 2) * source_norm**2 - 64 * M**2 * v_star * C_K * (gamma + C_K)
+    _cleared = theta * gamma ** (theta + 2) * source_norm**2 - 64 * M**2 * v_star * C_K * (
+        gamma + C_K
+    )
 
     CLAIMS = [
         step(
@@ -45,7 +47,10 @@ with evaluate(False):
             "Section 5, (4)",
             "The approximation error; the cited bound and identity (4) are hypotheses",
             _error <= A(gamma) + _sigma**2,
-            given=[_distance**2 + gamma * _kernel_norm**2 <= A(gamma), Eq(_error, _distance**2 + _sigma**2)],
+            given=[
+                _distance**2 + gamma * _kernel_norm**2 <= A(gamma),
+                Eq(_error, _distance**2 + _sigma**2),
+            ],
         ),
         step(
             "main-result.split",
@@ -84,7 +89,10 @@ with evaluate(False):
             "S-derivative",
             _PROOF,
             "The derivative of the sample bound",
-            Eq(Derivative(S(gamma), gamma), -(64 * M**2 * v_star * C_K * ((gamma + C_K) / gamma**3))),
+            Eq(
+                Derivative(S(gamma), gamma),
+                -(64 * M**2 * v_star * C_K * ((gamma + C_K) / gamma**3)),
+            ),
             uses=["v-star"],
         ),
         step(

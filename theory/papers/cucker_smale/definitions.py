@@ -117,4 +117,6 @@ def step(
     table = {**RANGES, **(ranges or {})}
     bounds = [bound for symbol in table if symbol in present for bound in table[symbol]]
     integers = [symbol for symbol in (m, N) if symbol in present or show.has(symbol)]
-    return Claim(id, show, [*bounds, *given], integers, uses, title=title, place=place, repairs=repairs)
+    return Claim(
+        id, show, [*bounds, *given], integers, uses, title=title, place=place, repairs=repairs
+    )

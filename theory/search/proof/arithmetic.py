@@ -1,8 +1,12 @@
 """The main method: polynomial arithmetic in z3, refined with facts about exp, log and powers."""
 
+from collections.abc import Iterable
+
+from flint import fmpq
+
 from numerics.terms import FALSE, RELATIONS, Op, Sort, Term, eq, negation, subterms
 from theory.kernel import oracle
-from theory.kernel.evidence import Proof
+from theory.kernel.evidence import Instance, Proof
 from theory.kernel.polynomials import NULL, sparse
 from theory.kernel.rules import axiom
 from theory.search.proof import powers
@@ -13,6 +17,8 @@ from theory.search.proof.refinement import Refiner
 # z3's own measure of work keeps a search repeatable; the seconds are for when that fails to stop it.
 _WORK = {"linear": 200_000, "cylindrical": 60_000, "nonlinear": 60_000, "integer": 60_000}
 _SECONDS = 0.15
+
+Terms = tuple[Term, ...]
 
 
 def by_arithmetic(branch: Branch, target: Term, effort: Effort) -> Proof | None:
@@ -27,7 +33,7 @@ def by_arithmetic(branch: Branch, target: Term, effort: Effort) -> Proof | None:
     return None
 
 
-def _views(branch: Branch, target: Term) -> list[tuple[Term, ...]]:
+def _views(branch: Branch, target: Term) -> list[Terms]:
     """First the target's own quantities with the plain names, then everything."""
     sides = [side for t in subterms(target) if t.op in RELATIONS for side in t.args]
     about = (*sides, *branch.having(Op.NAME, Op.ROOT, Op.PI))
@@ -40,33 +46,43 @@ def _is_number(term: Term) -> bool:
     return term.sort in (Sort.REAL, Sort.INTEGER) and term.op not in (Op.INFINITY, Op.NEG)
 
 
-def _atoms(branch: Branch, terms: "tuple[Term, ...] | list[Term]") -> frozenset[int]:
+def _atoms(branch: Branch, terms: Iterable[Term]) -> frozenset[int]:
     return frozenset(atom for term in terms for atom in branch.algebra.ratio(term).atoms)
 
 
-def _refine(branch: Branch, target: Term, about: tuple[Term, ...], effort: Effort) -> Proof | None:
+def _refine(branch: Branch, target: Term, about: Terms, effort: Effort) -> Proof | None:
     refiner, blind = None, 0
     for round_ in range(effort.rounds + 1):
         proof, model = _close(branch, target, about, effort)
         if proof is not None or round_ == effort.rounds:
             return proof
         refiner = refiner or Refiner(branch, target, _atoms(branch, about) if about else None)
+        if round_ == 0 and (suggested := refiner.suggested(branch)):
+            # Many facts at once suit linear arithmetic, and would swamp the other solvers.
+            eager = branch.fork()
+            proof, _ = _close(eager, target, _extend(eager, suggested, about), effort, ("linear",))
+            if proof is not None:
+                return proof
         blind += model is None
-        new = refiner.suggested(branch) or (
-            refiner.obvious(branch) if model is None else refiner.broken_by(branch, model)
-        )
+        new = refiner.obvious(branch) if model is None else refiner.broken_by(branch, model)
         if not new or blind > 2:
             return None
-        branch.apply(*new)
-        logs = [t for i in new for t in subterms(axiom(i).conclusion) if t.op is Op.LOG]
-        branch.prepare(*logs)
-        about = about and (*about, *logs)
+        about = _extend(branch, new, about)
     return None
 
 
+def _extend(branch: Branch, instances: list[Instance], about: Terms) -> Terms:
+    """Apply the instances, and bring their logarithms into view."""
+    branch.apply(*instances)
+    conclusions = (axiom(instance).conclusion for instance in instances)
+    logs = [term for term in subterms(*conclusions) if term.op is Op.LOG]
+    branch.prepare(*logs)
+    return about and (*about, *logs)
+
+
 def _close(
-    branch: Branch, target: Term, about: tuple[Term, ...], effort: Effort
-) -> tuple[Proof | None, dict | None]:
+    branch: Branch, target: Term, about: Terms, effort: Effort, solvers: Iterable[str] = _WORK
+) -> tuple[Proof | None, dict[int, fmpq] | None]:
     """A proof, or else a model of the facts and the target's negation if z3 finds one."""
     clock = branch.session.clock
     context = branch.context.assume(negation(target))
@@ -74,13 +90,14 @@ def _close(
         return Proof(tuple(branch.steps)), None
     whole = effort.rounds and not about and not branch.having(Op.LOG, Op.EXP, Op.POW)
     whole = whole and any(atom.sort is Sort.INTEGER for atom in context.algebra.atoms)
-    model = None
-    for solver, work in _WORK.items():
+    model: dict[int, fmpq] | None = None
+    for solver in solvers:
         if not (whole if solver == "integer" else model is None):
             continue
         clock.check()
         seconds = min(_SECONDS * effort.patience, clock.left)
-        answer = oracle.ask(context, solver, about, effort=work * effort.patience, seconds=seconds)
+        work = _WORK[solver] * effort.patience
+        answer = oracle.ask(context, solver, about, effort=work, seconds=seconds)
         if answer.absurd:
             return Proof(tuple(branch.steps), solver, about), None
         if answer.model is not None:
@@ -116,7 +133,9 @@ def _solved(branch: Branch, gap: Term) -> Term | None:
         x = algebra.atoms[atom]
         if x.sort is not Sort.REAL or any(dict(m).get(atom, 0) > 1 for m, _ in terms):
             continue
-        with_x = tuple((tuple(p for p in m if p[0] != atom), c) for m, c in terms if atom in dict(m))
+        with_x = tuple(
+            (tuple(p for p in m if p[0] != atom), c) for m, c in terms if atom in dict(m)
+        )
         without = tuple((m, -c) for m, c in terms if atom not in dict(m))
         slope = polynomial_term(algebra, with_x)
         if x.op is Op.NAME and not algebra.sign(slope) & NULL:

@@ -51,6 +51,7 @@ class Session:
     lemmas: Mapping[str, Statement] = field(default_factory=dict)
     hints: Sequence[tuple[str, Assignment]] = ()
     models: list[dict[Term, fmpq]] = field(default_factory=list)  # z3's near-counterexamples
+    before_calculus: Callable[[], None] = lambda: None  # a chance to call the search off
     serial: Iterator[int] = field(default_factory=count)
 
     def new_name(self, sort: Sort = Sort.REAL) -> Term:

@@ -25,7 +25,9 @@ def split(
 def by_zero_bases(branch: Branch, target: Term, effort: Effort) -> Proof | None:
     """The rules for powers need positive bases, and cancelling needs divisors that are not zero."""
     powers = [t.args[0] for t in branch.having(*POWERS) if not is_natural_literal(t.args[1])]
-    return _by_sign(branch, target, effort, powers + [t.args[1] for t in branch.having(Op.DIV)], NULL)
+    return _by_sign(
+        branch, target, effort, powers + [t.args[1] for t in branch.having(Op.DIV)], NULL
+    )
 
 
 def by_corners(branch: Branch, target: Term, effort: Effort) -> Proof | None:
@@ -44,6 +46,8 @@ def _by_sign(
         for factor, _ in algebra.product(term).factors:
             signs, part = algebra.factor_sign(factor), polynomial_term(algebra, factor.terms)
             if signs & doubt == doubt and branch.first_time(("split", part)):
-                conditions = [call(op, part, 0) for sign, op in _RELATION_OF.items() if signs & sign]
+                conditions = [
+                    call(op, part, 0) for sign, op in _RELATION_OF.items() if signs & sign
+                ]
                 return split(branch, target, effort, [(c, None) for c in conditions])
     return None

@@ -47,7 +47,9 @@ def instantiate(branch: Branch, goal: Term) -> None:
     for claim, lemma in session.lemmas.items():
         hinted = [dict(hint) for used, hint in session.hints if used == claim]
         starts = hinted or _matches(lemma, terms)
-        bindings = (full for binding in starts for full in _completed(branch, lemma, binding, scope))
+        bindings = (
+            full for binding in starts for full in _completed(branch, lemma, binding, scope)
+        )
         distinct = dict.fromkeys(tuple((x, b[x]) for x in lemma.names) for b in bindings)
         successes = 0
         for substitution in islice(distinct, _MOST_CANDIDATES):
@@ -62,7 +64,9 @@ def _assume(lemma: Statement, use: Use, hinted: bool, terms: list[Term], branch:
     """A hinted instance is kept as an implication even if its hypotheses stay open."""
     instance = lemma.instance(use.substitution)
     conditions = list(flatten(Op.AND, instance.conditions[0]))
-    renamed = any(value.op is not Op.NAME or value.label != x.label for x, value in use.substitution)
+    renamed = any(
+        value.op is not Op.NAME or value.label != x.label for x, value in use.substitution
+    )
     roots = [t for t in subterms(instance.conclusion) if t.op is Op.ROOT]
     if renamed and not hinted and roots and not any(root in terms for root in roots):
         return False  # it is about other roots, which would be slow to make sense of

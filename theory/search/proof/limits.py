@@ -217,7 +217,9 @@ class _Finder:
         if self.x not in factor.names:
             return True
         value = self.find(branch, factor, depth)
-        return value is not None and not infinite_sign(value) and not branch.algebra.sign(value) & NULL
+        return (
+            value is not None and not infinite_sign(value) and not branch.algebra.sign(value) & NULL
+        )
 
     def _dominated_sums(self, branch: Branch, body: Term, depth: int) -> Iterator[Term]:
         """g + h as g * (1 + h/g), for each unbounded summand g."""
@@ -273,7 +275,9 @@ class _Finder:
         top, bottom = (self.find(branch, part, depth) for part in body.args)
         if top is None or bottom is None:
             return None
-        vanishes = all(not infinite_sign(v) and branch.algebra.sign(v) == NULL for v in (top, bottom))
+        vanishes = all(
+            not infinite_sign(v) and branch.algebra.sign(v) == NULL for v in (top, bottom)
+        )
         if not vanishes and not infinite_sign(bottom):
             return None
         top_slope, bottom_slope = (derivative(part, self.x)[0] for part in body.args)
@@ -287,8 +291,12 @@ class _Finder:
         limit = self.way.of(body)
         if self.x.sort is Sort.INTEGER and body.op is Op.DIV:
             real = branch.session.new_name()
-            value = find_limit(branch, limit.with_args([function(real, limit.args[0](real)), self.way.point]))
-            if value is not None and branch.establish(at(limit_along_integers, limit, value), ROUTINE):
+            value = find_limit(
+                branch, limit.with_args([function(real, limit.args[0](real)), self.way.point])
+            )
+            if value is not None and branch.establish(
+                at(limit_along_integers, limit, value), ROUTINE
+            ):
                 return value
         if _is_two_sided(limit) and body == self.way.body:
             left, right = (find_limit(branch, Term(Op.LIMIT, limit.args, s)) for s in (-1, 1))

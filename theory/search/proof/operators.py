@@ -51,7 +51,9 @@ def prepare_integral(branch: Branch, integral: Term) -> None:
 
     x = branch.session.new_name()
     fn, a, b = integral.args
-    inside = branch.child(*(call(Op.LT, *pair) for pair in ((a, x), (x, b)) if not any(map(infinite_sign, pair))))
+    inside = branch.child(
+        *(call(Op.LT, *pair) for pair in ((a, x), (x, b)) if not any(map(infinite_sign, pair)))
+    )
     inside.prepare(fn(x))
     powers.relate(inside)
     for integrand in dict.fromkeys((fn(x), simplified(inside.algebra, fn(x)))):

@@ -113,7 +113,9 @@ def settle_sign(branch: Branch, term: Term, *, divisor: bool = False) -> None:
     if branch.algebra.sign(term) in (NEGATIVE, NULL, POSITIVE):
         return
     algebra = branch.algebra
-    factors = [polynomial_term(algebra, factor.terms) for factor, _ in algebra.product(term).factors]
+    factors = [
+        polynomial_term(algebra, factor.terms) for factor, _ in algebra.product(term).factors
+    ]
     for part in factors if len(factors) == 1 else [*factors, term]:
         known = branch.algebra.sign(part)
         if known in (NEGATIVE, NULL, POSITIVE) or not branch.first_time(_key(branch, part)):

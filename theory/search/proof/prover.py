@@ -15,20 +15,9 @@ from theory.search.proof.branch import GLANCE, Branch, Effort, Method, Session
 from theory.search.proof.forms import simplified
 from theory.search.proof.preparation import computed, enclose, prepare_function
 
-QUICK = Effort(rounds=6, patience=1, depth=1)
+QUICK = Effort(rounds=3, patience=1, depth=1)
 THOROUGH = (Effort(rounds=6, patience=1, depth=3), Effort(rounds=16, patience=8, depth=1))
 
-_ALGEBRA: tuple[Method, ...] = (
-    by_arithmetic,
-    cases.by_zero_bases,
-)
-_CALCULUS: tuple[Method, ...] = (
-    zeros.by_other_zeros,
-    operators.by_telescoping,
-    slopes.by_slope,
-    zeros.by_monotone_quotient,
-    cases.by_corners,
-)
 _PREPARERS: dict[Op, Callable[[Branch, Term], None]] = {
     Op.DIFF: operators.prepare_derivative,
     Op.SUM: operators.prepare_sum,
@@ -63,6 +52,21 @@ def closed_form(session: Session, term: Term) -> Term:
         ends = (e for e in (INFINITY, MINUS_INFINITY) if branch.truth(call(Op.DIVERGES, term, e)))
         return next(ends, simplified(branch.algebra, term))
     return term
+
+
+def _methods(effort: Effort) -> list[tuple[Method, Effort]]:
+    if not effort.depth:
+        return [(by_arithmetic, effort), (cases.by_zero_bases, effort)]
+    return [
+        (by_arithmetic, replace(effort, rounds=1)),
+        (zeros.by_other_zeros, effort),
+        (operators.by_telescoping, effort),
+        (cases.by_zero_bases, effort),
+        (slopes.by_slope, effort),
+        (zeros.by_monotone_quotient, effort),
+        (by_arithmetic, effort),
+        (cases.by_corners, effort),
+    ]
 
 
 def _prepare(branch: Branch, term: Term) -> None:
@@ -105,10 +109,12 @@ def _attack(branch: Branch, target: Term, effort: Effort) -> Proof | None:
         return proof
     if not effort.rounds or (target != FALSE and not branch.plausible(target)):
         return None
-    for method in _ALGEBRA + (_CALCULUS if effort.depth else ()):
+    for method, share in _methods(effort):
+        if method is slopes.by_slope:
+            branch.session.before_calculus()
         trial = branch if method is by_arithmetic else branch.fork()
         try:
-            if (proof := method(trial, target, effort)) is not None:
+            if (proof := method(trial, target, share)) is not None:
                 return proof
         except Rejected:
             continue

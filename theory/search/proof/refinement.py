@@ -29,7 +29,7 @@ from theory.search.proof.powers import (
 )
 
 _MOST_QUANTITIES = 28
-_MOST_SUGGESTED = 12
+_MOST_SUGGESTED = 30
 _ORDERS_A_ROUND = 5
 _TANGENTS_A_ROUND = 3
 _TOLERANCE = fmpq(1, 10**50)  # irrational model values arrive rounded
@@ -72,7 +72,10 @@ class Refiner:
             terms = sparse(algebra.ratio(unsigned_part(algebra, left - right)).top)
             gains = tuple((m, c) for m, c in terms if c > 0)
             losses = tuple((m, -c) for m, c in terms if c < 0)
-            sides = [(left, right), (polynomial_term(algebra, gains), polynomial_term(algebra, losses))]
+            sides = [
+                (left, right),
+                (polynomial_term(algebra, gains), polynomial_term(algebra, losses)),
+            ]
             if len(terms) <= 4:
                 sides += [
                     (monomial_term(algebra, *gain), monomial_term(algebra, *loss))
@@ -107,8 +110,11 @@ class Refiner:
     def obvious(self, branch: Branch) -> list[Instance]:
         """What to add when z3 offers no model."""
         one = self.quantities[0]
-        orders = [at(compare_logs, q.term, one.term) for q in self.basis]
-        tangents = [at(tangent, *pair) for q in self.basis for pair in ((q.term, ONE), (ONE, q.term))]
+        orders = self.suggested(branch)[:_ORDERS_A_ROUND]
+        orders = orders or [at(compare_logs, q.term, one.term) for q in self.basis]
+        tangents = [
+            at(tangent, *pair) for q in self.basis for pair in ((q.term, ONE), (ONE, q.term))
+        ]
         new = [i for i in orders if i not in branch.tried]
         return new or [i for i in tangents if i not in branch.tried]
 
@@ -126,7 +132,10 @@ class Refiner:
                 tangents.append(at(tangent, a.term, b.term))
             if _sign(y - x - x * (log_y - log_x)) < (1 if _sign(x - y) else 0):
                 tangents.append(at(tangent, b.term, a.term))
-        orders, tangents = ([i for i in dict.fromkeys(found) if i not in branch.tried] for found in (orders, tangents))
+        orders, tangents = (
+            [i for i in dict.fromkeys(found) if i not in branch.tried]
+            for found in (orders, tangents)
+        )
         tangents.sort(key=lambda i: (ONE not in i.args, i.args[0].size + i.args[1].size))
         if orders:
             return orders[:_ORDERS_A_ROUND] + [i for i in tangents[:2] if i.args[1] == ONE]
@@ -150,7 +159,9 @@ def _like_powers(algebra: Algebra, powers: list[Quantity]) -> list[Pair]:
 def _gaps(algebra: Algebra, pair: Pair) -> list[Factor]:
     """What a comparison is about, whatever known factors both of its sides carry."""
     a, b = pair
-    factors = (f for gap in (a.term - b.term, a.log - b.log) for f, _ in algebra.product(gap).factors)
+    factors = (
+        f for gap in (a.term - b.term, a.log - b.log) for f, _ in algebra.product(gap).factors
+    )
     return [factor for factor in factors if algebra.factor_sign(factor) not in (NEGATIVE, POSITIVE)]
 
 

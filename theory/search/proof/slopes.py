@@ -147,7 +147,9 @@ def _forms(
         return
     for atom in special:
         # Freed of its coefficient, a logarithm vanishes from the derivative.
-        beside = tuple((tuple(p for p in m if p[0] != atom), c) for m, c in terms if atom in dict(m))
+        beside = tuple(
+            (tuple(p for p in m if p[0] != atom), c) for m, c in terms if atom in dict(m)
+        )
         divisors = [polynomial_term(algebra, beside)]
         if algebra.atoms[atom].op in EXPONENTIALS:
             divisors.append(algebra.atoms[atom])
@@ -162,7 +164,9 @@ def _forms(
     gains = polynomial_term(algebra, tuple((m, c) for m, c in terms if c > 0))
     losses = polynomial_term(algebra, tuple((m, -c) for m, c in terms if c < 0))
     splits = [(big, small), (gains, losses)]
-    splits += [(core - monomial_term(algebra, m, c), monomial_term(algebra, m, -c)) for m, c in terms[:3]]
+    splits += [
+        (core - monomial_term(algebra, m, c), monomial_term(algebra, m, -c)) for m, c in terms[:3]
+    ]
     if any(algebra.atoms[atom].op in EXPONENTIALS for atom in special):
         pairs = [
             (positive_form(algebra, a), positive_form(algebra, b))

@@ -83,6 +83,9 @@ def prepare_root(branch: Branch, root: Term) -> None:
         facts = axiom(at(root_is_zero, root)).conclusion
         branch.stated += flatten(Op.AND, facts)
         branch.prepare(facts)
+        for other in branch.having(Op.ROOT):
+            if other != root and branch.truth(is_zero_of(*root.args, other)):
+                branch.apply(at(root_is_only_zero, root, other))
 
 
 def _define(root: Term, branch: Branch) -> bool:
@@ -120,7 +123,9 @@ def by_other_zeros(branch: Branch, target: Term, effort: Effort) -> Proof | None
 def _compared_with(point: Term, formula: Term) -> list[Term]:
     pairs = (t.args for t in subterms(formula) if t.op in RELATIONS and point in t.args)
     sides = [side for pair in pairs for side in pair if side != point]
-    return [part for side in sides for part in flatten(Op.MAX if side.op is Op.MAX else Op.MIN, side)]
+    return [
+        part for side in sides for part in flatten(Op.MAX if side.op is Op.MAX else Op.MIN, side)
+    ]
 
 
 def by_monotone_quotient(branch: Branch, target: Term, effort: Effort) -> Proof | None:

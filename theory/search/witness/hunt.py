@@ -82,9 +82,12 @@ class Hunt:
     def small_points(self, clock: Clock) -> None:
         names = self.sampler.unsolved.free
         choices = _SMALL[: {0: 1, 1: 7, 2: 7, 3: 4}.get(len(names), 2)]
-        for values in islice(product(choices, repeat=len(names)), 64):
+        grid = islice(product(choices, repeat=len(names)), 64)
+        points = [dict(zip(names, values, strict=True)) for values in grid]
+        points += [{x: value} for x in names[:12] for value in _SMALL if value not in choices]
+        for coordinates in points:
             clock.check()
-            self.visit_near(dict(zip(names, values, strict=True)))
+            self.visit_near(coordinates)
 
     def scatter(self, draws: int, clock: Clock) -> None:
         for _ in range(draws if self.sampler.unsolved.free else 0):
@@ -110,10 +113,12 @@ class Hunt:
         holding = [s for s in self.found[Outcome.HOLDS] if s.coordinates]
         ranked = sorted((s for s in holding if self._slack(s) > 0), key=self._slack)
         for i in range(starts if ranked else 0):
-            start = ranked[i // 3 % len(ranked)] if i % 3 == 0 else self.sampler.random.choice(ranked)
-            self.visit(self._walk(start, relative=i % 2 == 0, clock=clock))
             if self.found[Outcome.FAILS]:
                 return
+            start = (
+                ranked[i // 3 % len(ranked)] if i % 3 == 0 else self.sampler.random.choice(ranked)
+            )
+            self.visit(self._walk(start, relative=i % 2 == 0, clock=clock))
 
     def _walk(self, best: Sample, relative: bool, clock: Clock) -> Sample:
         random, names = self.sampler.random, list(best.coordinates)
@@ -122,7 +127,9 @@ class Hunt:
             clock.check()
             moving = [random.choice(names)] if random.random() < 0.6 else names
             try:
-                moved = {x: _nudged(x, best.coordinates[x], random.gauss(0, steps[x])) for x in moving}
+                moved = {
+                    x: _nudged(x, best.coordinates[x], random.gauss(0, steps[x])) for x in moving
+                }
             except Unknown:
                 break
             trial = self.sampler.at(best.plan, {**best.coordinates, **moved})
@@ -193,7 +200,12 @@ def _simpler(value: fmpq) -> Iterator[fmpq]:
     try:
         if value:
             power = int(rational(arb(abs(value)).log_base(10)))
-            for smaller in (power // 2, power - power // 8, power - (power > 0) + (power < 0), power):
+            for smaller in (
+                power // 2,
+                power - power // 8,
+                power - (power > 0) + (power < 0),
+                power,
+            ):
                 yield fmpq(10) ** smaller * (1 if value > 0 else -1)
         for digits in (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, 64):
             yield rounded(value, digits)

@@ -11,7 +11,19 @@ from flint import arb, fmpq
 
 from numerics.balls import Point
 from numerics.reals import NoValue, Real, Unknown, rational, sign
-from numerics.terms import BINDERS, RELATIONS, Op, Sort, Term, call, flatten, function, number, substitute, subterms
+from numerics.terms import (
+    BINDERS,
+    RELATIONS,
+    Op,
+    Sort,
+    Term,
+    call,
+    flatten,
+    function,
+    number,
+    substitute,
+    subterms,
+)
 from theory.kernel.evidence import Assignment
 from theory.search.isolate import boundaries, isolate
 
@@ -21,7 +33,9 @@ SEARCH_BITS = 256
 _SPREADS, _SPREAD_WEIGHTS = (0.5, 1.2, 3, 12, 100, 5000), (25, 30, 22, 14, 6, 3)
 _TRIES_PER_NAME = 14
 _MOST_PLANS = 6
-_SCAN = sorted({s * fmpq(k) * fmpq(10) ** e for s in (-1, 1) for k in (0, 1, 2, 5) for e in range(-3, 4)})
+_SCAN = sorted(
+    {s * fmpq(k) * fmpq(10) ** e for s in (-1, 1) for k in (0, 1, 2, 5) for e in range(-3, 4)}
+)
 
 Coordinates = Mapping[Term, fmpq]
 

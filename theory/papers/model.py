@@ -10,9 +10,11 @@ from theory.claims import Claim, Unread
 class Remark:
     """Prose about one claim, shown if the checker makes a finding of it.
 
-    In a paper's prose, text between backticks is a formula in the plain syntax.
+    In a paper's prose, text between backticks is a formula in the plain syntax, and text between
+    square brackets is a claim's id.
     """
 
+    headline: str
     cause: str
     effect: str
     may_be_conversion: bool = False
@@ -36,6 +38,8 @@ class Paper(Mapping[str, Claim]):
     introduction: Sequence[str] = field(default=(), repr=False)
     notation: Mapping[str, str] = field(default_factory=dict, repr=False)  # LaTeX for each name
     remarks: Mapping[str, Remark] = field(default_factory=dict, repr=False)
+    main_results: Mapping[str, str] = field(default_factory=dict, repr=False)  # what each says
+    headings: Mapping[str, str] = field(default_factory=dict, repr=False)  # by the id they precede
     notes: Sequence[Note] = field(default=(), repr=False)
     # Constants, other than m, at which the report works out γ*.
     example: Mapping[str, str] = field(default_factory=dict, repr=False)

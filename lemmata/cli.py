@@ -1,0 +1,195 @@
+"""The command line. Each command imports what it needs, so that the others start quickly."""
+
+from __future__ import annotations
+
+import io
+import sys
+from collections.abc import Sequence
+from enum import StrEnum, auto
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NoReturn
+
+import typer
+from typer import Argument, Option
+
+from lemmata import best_parameter
+from lemmata.best_parameter import DEFAULT_DELTA, DEFAULT_DIGITS, DEFAULT_T, DEFAULT_THETA
+from numerics.errors import InputError
+from reports import terminal
+from reports.json_format import optimum_json, results_json
+from theory import DEFAULT_PAPER, DEFAULT_TIMEOUT
+
+if TYPE_CHECKING:
+    from theory.papers.model import Paper
+    from theory.results import Result
+
+NO_FINDINGS, FINDINGS, BAD_INPUT = 0, 1, 2
+
+app = typer.Typer(
+    help="Check the steps of a mathematical derivation.",
+    epilog="Exit status: 0 no findings, 1 findings, 2 bad usage or input.",
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+)
+
+_TARGET_HELP = "A built-in paper, a .jsonl file or a .py file (which is run)."
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Strict = Annotated[bool, Option("--strict", help="Count an undecided claim as a finding.")]
+Timeout = Annotated[float, Option(metavar="SECONDS", help="The time limit for each claim.")]
+Jobs = Annotated[
+    int | None, Option(metavar="N", help="Claims to check at once.", show_default="all cores")
+]
+
+
+class BoundChoice(StrEnum):
+    PRINTED = auto()
+    CORRECTED = auto()
+
+
+def _checked(paper: Paper, timeout: float, jobs: int | None) -> list[Result]:
+    from theory.checking import check
+
+    with terminal.progress_bar(len(paper.entries)) as advance:
+        return check(paper.entries, timeout=timeout, jobs=jobs, on_result=advance)
+
+
+def _finish(results: Sequence[Result], strict: bool) -> NoReturn:
+    if unread := [result for result in results if result.verdict == "unread"]:
+        first = unread[0]
+        where = f"{first.file}:{first.line}: " if first.file else ""
+        others = f" ({len(unread) - 1} more could not be read)" * (len(unread) > 1)
+        raise InputError(where + first.message + others)
+    found = any(r.verdict.is_finding or (strict and r.verdict == "undecided") for r in results)
+    raise typer.Exit(FINDINGS if found else NO_FINDINGS)
+
+
+@app.command()
+def report(
+    target: Annotated[str, Argument(help=_TARGET_HELP)] = DEFAULT_PAPER,
+    folder: Annotated[Path, Option("--output", "-o", metavar="DIR", help="Where to write.")] = Path(
+        "report"
+    ),
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    jobs: Jobs = None,
+) -> None:
+    """Check, compute, and write report.tex, report.html, results.json and report.pdf."""
+    from lemmata.targets import load
+    from reports.documents import render
+    from reports.folder import FILES, own_files, write_files
+    from reports.pdf import NoPdf, compile_pdf
+
+    paper = load(target)
+    own_files(folder)  # refuse now, not after the work
+    results = _checked(paper, timeout, jobs)
+    files = render(paper, results)
+    try:
+        files["report.pdf"], _ = compile_pdf(files)
+    except NoPdf as reason:
+        print(f"No report.pdf: {reason}.", file=sys.stderr)
+    write_files(folder, files)
+    terminal.print_findings(results)
+    print(f"Wrote {', '.join(file for file in FILES[:4] if file in files)} to {folder}")
+
+
+@app.command()
+def check(
+    targets: Annotated[
+        list[str] | None, Argument(help=_TARGET_HELP, show_default=DEFAULT_PAPER)
+    ] = None,
+    json: Json = False,
+    strict: Strict = False,
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    jobs: Jobs = None,
+) -> None:
+    """Give each claim of the targets a verdict."""
+    from lemmata.targets import load
+
+    papers = [load(target) for target in targets or [DEFAULT_PAPER]]
+    results = [result for paper in papers for result in _checked(paper, timeout, jobs)]
+    if json:
+        print(results_json(results))
+    else:
+        terminal.print_results(results)
+    _finish(results, strict)
+
+
+# A statement may begin with a minus sign.
+@app.command(context_settings={"ignore_unknown_options": True})
+def prove(
+    show: Annotated[str, Argument(help="The statement, such as 'log(x) <= x - 1'.")],
+    given: Annotated[
+        list[str] | None, Option(metavar="H", help="A hypothesis; repeatable.")
+    ] = None,
+    integer: Annotated[
+        list[str] | None, Option(metavar="NAME", help="An integer; repeatable.")
+    ] = None,
+    json: Json = False,
+    strict: Strict = False,
+    timeout: Timeout = DEFAULT_TIMEOUT,
+) -> None:
+    """Give one statement a verdict."""
+    from theory.checking import check
+    from theory.claims import Claim, Unread
+
+    try:
+        claim: Claim | Unread = Claim("claim", show, given or (), integer or ())
+    except InputError as error:
+        if not json:
+            raise
+        claim = Unread("claim", show, str(error))
+    results = check(claim, timeout=timeout)
+    if json:
+        print(results_json(results))
+    else:
+        terminal.print_results(results, ids=False)
+    _finish(results, strict)
+
+
+@app.command()
+def gamma(
+    m: Annotated[str, Option("--m", metavar="N", help="The sample size, a whole number >= 1.")],
+    covering: Annotated[str, Option("--C-t", metavar="X", help="The covering constant, > 0.")],
+    kernel: Annotated[str, Option("--C-K", metavar="X", help="max(1, sup |K|).")],
+    outputs: Annotated[str, Option("--M", metavar="X", help="The bound on |y|, >= 1.")],
+    source_norm: Annotated[str, Option(metavar="X", help="||L_K^(-theta/2) f_rho||, > 0.")],
+    delta: Annotated[str, Option(metavar="X", help="1 - confidence, in (0, 1].")] = DEFAULT_DELTA,
+    theta: Annotated[
+        str, Option(metavar="X", help="The source exponent, in (0, 1).")
+    ] = DEFAULT_THETA,
+    t: Annotated[
+        str, Option("--t", metavar="X", help="The covering exponent, in (0, 2).")
+    ] = DEFAULT_T,
+    bound: Annotated[BoundChoice, Option(help="c0 = m/4, or c0 = 8m.")] = BoundChoice.PRINTED,
+    digits: Annotated[int, Option(metavar="N", help="Significant digits.")] = DEFAULT_DIGITS,
+    json: Json = False,
+) -> None:
+    """Compute the best regularization parameter, with every digit certified."""
+    optimum = best_parameter.gamma(
+        m=m,
+        C_t=covering,
+        C_K=kernel,
+        M=outputs,
+        source_norm=source_norm,
+        delta=delta,
+        theta=theta,
+        t=t,
+        bound="printed" if bound is BoundChoice.PRINTED else "corrected",
+        digits=digits,
+    )
+    if json:
+        print(optimum_json(optimum))
+    else:
+        terminal.print_optimum(optimum)
+
+
+def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    try:
+        app(prog_name="lemmata")
+    except Exception as error:
+        expected = isinstance(error, InputError | OSError)
+        kind = "error" if expected else f"internal error ({type(error).__name__})"
+        print(terminal.printable(f"{kind}: {error}"), file=sys.stderr)
+        sys.exit(BAD_INPUT)

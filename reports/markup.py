@@ -1,0 +1,137 @@
+"""What the templates write with: text that stays text, formulas, and links between steps."""
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from latex2mathml.converter import convert
+from markupsafe import Markup, escape
+
+from numerics.terms import Term
+from reports.mathematics import Typesetter, greek_command, number_latex
+from reports.terminal import printable
+from theory.papers.model import Paper
+from theory.readers.plain import read_expression, read_statement
+from theory.workings import Value
+
+# Past these TeX cannot fit a piece on a page, so the formula is shown in the plain syntax.
+_LONGEST_PIECE = 1200
+_DEEPEST = 24
+
+
+def _depth(term: Term) -> int:
+    return 1 + max(map(_depth, term.args[term.op == "named" :]), default=0)
+
+
+class Writer(ABC):
+    def __init__(self, paper: Paper) -> None:
+        self.typesetter = Typesetter(paper.notation)
+        self.anchors = {entry.id: f"step-{i}" for i, entry in enumerate(paper.entries, 1)}
+
+    @abstractmethod
+    def text(self, text: object) -> str: ...
+
+    @abstractmethod
+    def code(self, text: str) -> Markup: ...
+
+    @abstractmethod
+    def link(self, id: str) -> Markup: ...
+
+    @abstractmethod
+    def pieces(self, latex: Sequence[str], *, display: bool) -> Markup: ...
+
+    def math(self, term: Term, *, display: bool = False) -> Markup:
+        if _depth(term) <= _DEEPEST:
+            typesetter = (
+                self.typesetter if display else Typesetter(self.typesetter.notation, compact=True)
+            )
+            pieces = typesetter.pieces(term)
+            if all(
+                len(piece) <= _LONGEST_PIECE and not re.search(r"\d{70}", piece) for piece in pieces
+            ):
+                return self.pieces(pieces, display=display)
+        return self.code(str(term))
+
+    def number(self, decimal: str) -> Markup:
+        if len(decimal) > 70:
+            return self.code(decimal)
+        return self.pieces([number_latex(decimal).replace("oo", r"\infty")], display=False)
+
+    def value(self, value: Value | str) -> Markup:
+        """`= 3` or `≈ 3.14`. A bare decimal is a rounded one."""
+        value = Value(value, False) if isinstance(value, str) else value
+        sign = self.pieces(["{} = {}" if value.exact else r"{} \approx {}"], display=False)
+        return sign + self.number(value.text)
+
+    def prose(self, text: str) -> Markup:
+        """A paper's own words: a formula between backticks, a claim's id between brackets."""
+        parts = []
+        for part in re.split(r"(`[^`]*`|\[[^\]]*\])", text):
+            inside = part[1:-1]
+            if part.startswith("`"):
+                read = read_statement if re.search("[<>=]", inside) else read_expression
+                parts.append(self.math(read(inside)))
+            else:
+                parts.append(self.link(inside) if part.startswith("[") else Markup(self.text(part)))
+        return Markup().join(parts)
+
+
+class Html(Writer):
+    def text(self, text: object) -> str:
+        return text if isinstance(text, Markup) else escape(printable(str(text)))
+
+    def code(self, text: str) -> Markup:
+        return Markup("<code>{}</code>").format(self.text(text))
+
+    def link(self, id: str) -> Markup:
+        return Markup('<a href="#{}">{}</a>').format(self.anchors[id], self.code(id))
+
+    def pieces(self, latex: Sequence[str], *, display: bool) -> Markup:
+        style = ' displaystyle="true"' * display
+        bodies = (convert(piece).partition(">")[2] for piece in latex)
+        return Markup("<wbr>".join(f"<math{style}>{body}" for body in bodies))
+
+
+_LATEX_SPECIALS = {
+    **{c: f"\\{c}" for c in "#$%&_{}"},
+    **{c: f"{{{c}}}" for c in "[]-,`"},  # no optional argument, and no ligature
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "≤": r"$\le$",
+    "≥": r"$\ge$",
+    "≠": r"$\ne$",
+    "−": r"$-$",
+}
+_PDFTEX_KNOWS = re.compile("[ -~¡-¬®-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-ž–—‘’“”…]")
+_LONGEST_UNBROKEN = 18
+
+
+def _latex_character(character: str) -> str:
+    if character in _LATEX_SPECIALS:
+        return _LATEX_SPECIALS[character]
+    if _PDFTEX_KNOWS.match(character):
+        return character
+    command = greek_command(character)
+    return f"${command}$" if command else f"{{[}}U+{ord(character):04X}{{]}}\\maybreak{{}}"
+
+
+class Latex(Writer):
+    def text(self, text: object) -> str:
+        if isinstance(text, Markup):
+            return text
+        words = printable(str(text)).split(" ")
+        glues = (r"\maybreak{}" * (len(word) > _LONGEST_UNBROKEN) for word in words)
+        return " ".join(g.join(map(_latex_character, w)) for w, g in zip(words, glues, strict=True))
+
+    def code(self, text: str) -> Markup:
+        return Markup(rf"\texttt{{{self.text(text)}}}")
+
+    def link(self, id: str) -> Markup:
+        return Markup(rf"\hyperref[{self.anchors[id]}]{{{self.code(id)}}}")
+
+    def pieces(self, latex: Sequence[str], *, display: bool) -> Markup:
+        style = r"\displaystyle " * display
+        return Markup("\\formulabreak%\n".join(rf"\fit{{${style}{piece}$}}" for piece in latex))

@@ -1,0 +1,120 @@
+"""What a report says, in the order that it says it, apart from any format."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from numerics.plain_text import is_chain
+from numerics.terms import RELATIONS, Op, Term, bound_name, call, eq, flatten, name
+from theory.claims import Claim
+from theory.kernel.verdicts import Verdict
+from theory.papers.model import Paper, Remark
+from theory.readers.plain import read_expression
+from theory.results import Result
+
+
+@dataclass(frozen=True)
+class Step:
+    result: Result
+    claim: Claim | None  # None if it could not be read
+
+    @property
+    def given(self) -> list[Term]:
+        """The hypotheses, with 0 < x and x < 1 joined as 0 < x < 1."""
+        joined: list[Term] = []
+        for hypothesis in self.claim.given if self.claim else ():
+            links = [*flatten(Op.AND, joined[-1]), hypothesis] if joined else []
+            if links and is_chain(call(Op.AND, *links)) and _one_way(links):
+                joined[-1] = call(Op.AND, *links)
+            else:
+                joined.append(hypothesis)
+        return joined
+
+    @property
+    def integers(self) -> list[Term]:
+        return [name(label) for label in self.claim.integers] if self.claim else []
+
+    @property
+    def witness(self) -> list[Term]:
+        values = (self.result.witness or {}).items()
+        return [eq(name(label), read_expression(value)) for label, value in values]
+
+
+def _one_way(links: Sequence[Term]) -> bool:
+    ops = {link.op for link in links}
+    shared = links[-1].args[0].op is not Op.NUMBER
+    return shared and ops <= RELATIONS and (ops <= {Op.LT, Op.LE} or ops <= {Op.GT, Op.GE})
+
+
+@dataclass(frozen=True)
+class Finding:
+    step: Step
+    remark: Remark | None
+    definitions: list[Term]
+    repairs: list[tuple[Step, list[Term]]]  # each with the hypotheses that it changes
+    dependants: list[str]
+
+    @property
+    def repaired(self) -> bool:
+        return any(repair.result.verdict is Verdict.PROVED for repair, _ in self.repairs)
+
+
+def definitions(terms: Iterable[Term], *, nested: bool) -> list[Term]:
+    """An equation for each named quantity, after those that its definition needs."""
+    found: dict[str, Term] = {}
+
+    def visit(term: Term) -> None:
+        if term.op is Op.FUNCTION:
+            visit(term(bound_name(term)))
+        elif term.op is not Op.NAMED:
+            for arg in term.args:
+                visit(arg)
+        elif term.value not in found:
+            if nested:
+                visit(term.args[0])
+            if all(arg.op is Op.NAME for arg in term.args[1:]):
+                found[term.value] = eq(term, term.args[0])
+
+    for term in terms:
+        visit(term)
+    return list(found.values())
+
+
+class Outline:
+    def __init__(self, paper: Paper, results: Sequence[Result]) -> None:
+        self.paper = paper
+        self.steps = [Step(r, r.claim if isinstance(r.claim, Claim) else None) for r in results]
+        self.findings = [self._finding(s) for s in self.steps if s.result.verdict.is_finding]
+        self.open = [
+            s for s in self.steps if s.result.verdict in (Verdict.UNDECIDED, Verdict.UNREAD)
+        ]
+        counts = Counter(result.verdict for result in results)
+        self.counts = [(verdict, counts[verdict]) for verdict in Verdict if counts[verdict]]
+        self.trusting_z3 = sum("z3" in r.trusts and r.verdict is Verdict.PROVED for r in results)
+        self.main_results = [s for s in self.steps if s.result.id in paper.main_results]
+        claims = [step.claim for step in self.steps if step.claim]
+        self.definitions = definitions((t for c in claims for t in (*c.given, c.show)), nested=True)
+
+    @property
+    def sections(self) -> list[tuple[str, list[Step]]]:
+        def heading(step: Step) -> str:
+            return self.paper.headings.get(step.result.id, "")
+
+        sections: list[tuple[str, list[Step]]] = []
+        for title, steps in groupby(self.steps, heading):
+            if title or not sections:
+                sections.append((title, []))
+            sections[-1][1].extend(steps)
+        return sections
+
+    def _finding(self, step: Step) -> Finding:
+        id = step.result.id
+        repairs = [s for s in self.steps if s.claim and id in s.claim.repairs]
+        return Finding(
+            step,
+            self.paper.remarks.get(id),
+            definitions([step.claim.show] if step.claim else [], nested=False),
+            [(repair, [h for h in repair.given if h not in step.given]) for repair in repairs],
+            [s.result.id for s in self.steps if id in s.result.rests_on],
+        )
