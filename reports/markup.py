@@ -88,8 +88,14 @@ class Html(Writer):
 
     def pieces(self, latex: Sequence[str], *, display: bool) -> Markup:
         style = ' displaystyle="true"' * display
-        bodies = (convert(piece).partition(">")[2] for piece in latex)
-        return Markup("<wbr>".join(f"<math{style}>{body}" for body in bodies))
+        return Markup("<wbr>".join(f"<math{style}>{_mathml(piece, display)}" for piece in latex))
+
+
+def _mathml(latex: str, display: bool) -> str:
+    # Browsers ignore the attribute that \mathscr becomes, and pad / and ∞ as if they were signs.
+    converted = convert(latex.replace(r"\mathscr", r"\mathcal"), display="block" if display else "inline")
+    unpadded = re.sub("<mo>(&#x0002F;|&#x0221E;)</mo>", r'<mi mathvariant="normal">\1</mi>', converted)
+    return unpadded.partition(">")[2]
 
 
 _LATEX_SPECIALS = {

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from numerics.plain_text import is_chain
-from numerics.terms import RELATIONS, Op, Term, bound_name, call, eq, flatten, name
+from numerics.terms import RELATIONS, Op, Term, bound_name, call, eq, flatten, name, subterms
 from theory.claims import Claim
 from theory.kernel.verdicts import Verdict
 from theory.papers.model import Paper, Remark
@@ -32,6 +32,15 @@ class Step:
         return joined
 
     @property
+    def ranges(self) -> list[Term]:
+        """The hypotheses that only compare names and numbers."""
+        return [hypothesis for hypothesis in self.given if _is_range(hypothesis)]
+
+    @property
+    def suppositions(self) -> list[Term]:
+        return [hypothesis for hypothesis in self.given if not _is_range(hypothesis)]
+
+    @property
     def integers(self) -> list[Term]:
         return [name(label) for label in self.claim.integers] if self.claim else []
 
@@ -39,6 +48,11 @@ class Step:
     def witness(self) -> list[Term]:
         values = (self.result.witness or {}).items()
         return [eq(name(label), read_expression(value)) for label, value in values]
+
+
+def _is_range(hypothesis: Term) -> bool:
+    plain = (Op.NAME, Op.NUMBER, Op.NEG, Op.AND, *RELATIONS)
+    return all(part.op in plain for part in subterms(hypothesis))
 
 
 def _one_way(links: Sequence[Term]) -> bool:
@@ -51,7 +65,7 @@ def _one_way(links: Sequence[Term]) -> bool:
 class Finding:
     step: Step
     remark: Remark | None
-    definitions: list[Term]
+    definitions: list[Term]  # those that no earlier finding has shown
     repairs: list[tuple[Step, list[Term]]]  # each with the hypotheses that it changes
     dependants: list[str]
 
@@ -60,24 +74,22 @@ class Finding:
         return any(repair.result.verdict is Verdict.PROVED for repair, _ in self.repairs)
 
 
-def definitions(terms: Iterable[Term], *, nested: bool) -> list[Term]:
+def definitions(steps: Iterable[Step]) -> list[Term]:
     """An equation for each named quantity, after those that its definition needs."""
     found: dict[str, Term] = {}
 
     def visit(term: Term) -> None:
         if term.op is Op.FUNCTION:
             visit(term(bound_name(term)))
-        elif term.op is not Op.NAMED:
+        elif term.op is not Op.NAMED or term.value not in found:
             for arg in term.args:
                 visit(arg)
-        elif term.value not in found:
-            if nested:
-                visit(term.args[0])
-            if all(arg.op is Op.NAME for arg in term.args[1:]):
+            if term.op is Op.NAMED and all(arg.op is Op.NAME for arg in term.args[1:]):
                 found[term.value] = eq(term, term.args[0])
 
-    for term in terms:
-        visit(term)
+    for claim in (step.claim for step in steps if step.claim):
+        for term in (*claim.given, claim.show):
+            visit(term)
     return list(found.values())
 
 
@@ -85,7 +97,10 @@ class Outline:
     def __init__(self, paper: Paper, results: Sequence[Result]) -> None:
         self.paper = paper
         self.steps = [Step(r, r.claim if isinstance(r.claim, Claim) else None) for r in results]
-        self.findings = [self._finding(s) for s in self.steps if s.result.verdict.is_finding]
+        self.findings: list[Finding] = []
+        for step in self.steps:
+            if step.result.verdict.is_finding:
+                self.findings.append(self._finding(step))
         self.open = [
             s for s in self.steps if s.result.verdict in (Verdict.UNDECIDED, Verdict.UNREAD)
         ]
@@ -93,8 +108,7 @@ class Outline:
         self.counts = [(verdict, counts[verdict]) for verdict in Verdict if counts[verdict]]
         self.trusting_z3 = sum("z3" in r.trusts and r.verdict is Verdict.PROVED for r in results)
         self.main_results = [s for s in self.steps if s.result.id in paper.main_results]
-        claims = [step.claim for step in self.steps if step.claim]
-        self.definitions = definitions((t for c in claims for t in (*c.given, c.show)), nested=True)
+        self.definitions = definitions(self.steps)
 
     @property
     def sections(self) -> list[tuple[str, list[Step]]]:
@@ -111,10 +125,11 @@ class Outline:
     def _finding(self, step: Step) -> Finding:
         id = step.result.id
         repairs = [s for s in self.steps if s.claim and id in s.claim.repairs]
+        shown = [definition for earlier in self.findings for definition in earlier.definitions]
         return Finding(
             step,
             self.paper.remarks.get(id),
-            definitions([step.claim.show] if step.claim else [], nested=False),
-            [(repair, [h for h in repair.given if h not in step.given]) for repair in repairs],
+            [definition for definition in definitions([step]) if definition not in shown],
+            [(repair, [h for h in repair.ranges if h not in step.ranges]) for repair in repairs],
             [s.result.id for s in self.steps if id in s.result.rests_on],
         )

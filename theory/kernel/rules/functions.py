@@ -105,6 +105,17 @@ def _basics(y: Term, *args: Term) -> list[Term]:
     raise Rejected(f"no basic facts are known of {y}")
 
 
+def against_extremum(y: Term, t: Term) -> Axiom:
+    """t is above max(u, v) only if above both, and below it only if below one; so too for min."""
+    demand(y.op in (Op.MAX, Op.MIN), "a maximum or a minimum")
+    beyond, short = (Op.GT, Op.LT) if y.op is Op.MAX else (Op.LT, Op.GT)
+    facts = []
+    for strict, join in ((beyond, all_of), (short, any_of)):
+        whole, parts = call(strict, t, y), join(*(call(strict, t, u) for u in y.args))
+        facts += [implies(whole, parts), implies(parts, whole)]
+    return Axiom((), all_of(*facts))
+
+
 def congruence(left: Term, right: Term) -> Axiom:
     """A function has equal values at equal arguments."""
     demand(left.op is right.op and len(left.args) == len(right.args) > 0, "one function, twice")
@@ -146,4 +157,4 @@ def compute(formula: Term, *box: Term) -> Axiom:
     return Axiom(inside, formula if truth else negation(formula))
 
 
-RULES = (basics, congruence, factorial_step, integer_gap, compute)
+RULES = (basics, against_extremum, congruence, factorial_step, integer_gap, compute)

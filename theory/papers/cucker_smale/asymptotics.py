@@ -1,6 +1,6 @@
 """Corollary 2, and the rate at which the least bound tends to zero."""
 
-from sympy import Eq, Limit, Max, evaluate, oo
+from sympy import Eq, Limit, evaluate, oo
 
 from theory.papers.cucker_smale.definitions import (
     C_K,
@@ -16,6 +16,7 @@ from theory.papers.cucker_smale.definitions import (
     gamma,
     gamma_star,
     m,
+    maximum,
     source_norm,
     step,
     t,
@@ -55,7 +56,7 @@ with evaluate(False):
             _PROOF,
             "Lemma 7's bound on the minimiser",
             gamma_star
-            <= Max(
+            <= maximum(
                 (2 * Q * v_star) ** (1 / (theta + 1)), (2 * Q * v_star * C_K) ** (1 / (theta + 2))
             ),
             uses=[*_BOTH_ROOTS, ("lemma-7.bound", FOR_GAMMA_STAR)],
@@ -120,7 +121,7 @@ with evaluate(False):
             "rate.logarithm-bound",
             _RATE,
             "The logarithmic term of the zero's equation, bounded by (3)",
-            c1 * v_star**t <= Max(c1 * FIRST_ENTRY**t, c1 * SECOND_ENTRY**t),
+            c1 * v_star**t <= maximum(c1 * FIRST_ENTRY**t, c1 * SECOND_ENTRY**t),
             uses=["v-star", "eq-3.repaired"],
         ),
         step(

@@ -26,8 +26,8 @@ REMARKS = {
         headline="A sum becomes a product",
         cause="Theorem 2 has the sum `m + N`, and Section 4 continues with the product. The product "
         "is the larger only if both are at least 2, and the covering number is 1 for large `gamma`.",
-        effect="Alone, the slip would overstate the confidence of Theorem 3, and (1) and (2) as printed "
-        "rest on it. The slip in `c_0` errs the other way by more: [theorem-3.confidence] "
+        effect="Alone, the slip would overstate the confidence of Theorem 3. "
+        "The slip in `c_0` errs the other way by more: [theorem-3.confidence] "
         "derives the confidence of Theorem 3 from Theorem 2 with the true factor.",
     ),
     "eq-2.c0": Remark(
@@ -72,7 +72,7 @@ REMARKS = {
         may_be_conversion=True,
     ),
     "gamma-star.any-source": Remark(
-        headline="There is no minimiser for a regression function of zero",
+        headline="A regression function of zero has no `gamma_star`",
         cause="Equation (5) divides by a norm that is 0 when the regression function is. "
         "Then `A` vanishes, and `E` falls for ever and has no minimiser.",
         effect="The Main Result and Corollary 2 need `source_norm > 0`, or a positive upper bound "

@@ -31,9 +31,14 @@ NOTATION = {
     "sample_error": r"\mathcal{E}(f_{\gamma,\mathbf{z}})",
     "distance": r"\|f_\gamma - f_\rho\|",
     "sample_distance": r"\|f_{\gamma,\mathbf{z}} - f_\rho\|",
-    "kernel_norm": r"{\|f_\gamma\|_K}",
+    "kernel_norm": r"\|f_\gamma\|_K",
     "sigma": r"\sigma_\rho",
 }
+
+
+def maximum(*entries: Expr) -> Expr:
+    """`Max` with its entries in the printed order, which its own constructor would sort."""
+    return Expr.__new__(Max, *entries)
 
 
 def phi(x: Expr) -> Expr:
@@ -43,7 +48,7 @@ def phi(x: Expr) -> Expr:
 def root_bound(factor: int) -> Expr:
     """Lemma 7's bound for a factor of 2."""
     first, second = (c if factor == 1 else factor * c for c in (c_1, c_2))
-    return Max(first ** (1 / (s - q)), second ** (1 / s))
+    return maximum(first ** (1 / (s - q)), second ** (1 / s))
 
 
 def phi_of_v(v: Expr) -> Expr:

@@ -1,6 +1,6 @@
 """Section 4 after Lemma 7: from Theorem 2's failure probability to the bound S of Theorem 3."""
 
-from sympy import And, Eq, Max, Rational, evaluate, exp, log, sqrt
+from sympy import And, Eq, Integer, evaluate, exp, log, sqrt
 
 from theory.papers.cucker_smale.definitions import (
     C_K,
@@ -16,6 +16,7 @@ from theory.papers.cucker_smale.definitions import (
     epsilon,
     gamma,
     m,
+    maximum,
     phi_of_v,
     r_gamma,
     step,
@@ -25,9 +26,8 @@ from theory.papers.cucker_smale.definitions import (
 )
 from theory.readers.sympy_extras import Named
 
-_HALF = Rational(1, 2)
-
 with evaluate(False):
+    _HALF = Integer(1) / 2
     _exponent = m * epsilon**2 * gamma**4 / (128 * M**4 * (gamma + C_K) ** 4)
     _cited_entropy = (r_gamma * C_t * 32 * M * (gamma + C_K) / (epsilon * gamma)) ** t
     _entropy = (32 * C_t * M**2 * (gamma + C_K) ** 2 / (epsilon * gamma**2)) ** t
@@ -137,28 +137,28 @@ with evaluate(False):
             "eq-3",
             "Section 4, (3)",
             "The bound on the zero",
-            v_star <= Max(_printed_first, _printed_second),
+            v_star <= maximum(_printed_first, _printed_second),
             uses=["v-star"],
         ),
         step(
             "eq-3.exponent",
             "Section 4, (3)",
             "The second entry of (3), with the first put right",
-            v_star <= Max(FIRST_ENTRY, _printed_second),
+            v_star <= maximum(FIRST_ENTRY, _printed_second),
             uses=["v-star"],
         ),
         step(
             "eq-3.brackets",
             "Section 4, (3)",
             "The first entry of (3), with the second put right",
-            v_star <= Max(_printed_first, SECOND_ENTRY),
+            v_star <= maximum(_printed_first, SECOND_ENTRY),
             uses=["v-star"],
         ),
         step(
             "eq-3.repaired",
             "Section 4, (3)",
             "The bound that Lemma 7 gives",
-            v_star <= Max(FIRST_ENTRY, SECOND_ENTRY),
+            v_star <= maximum(FIRST_ENTRY, SECOND_ENTRY),
             uses=["v-star", ("lemma-7.bound", FOR_V_STAR)],
             repairs=["eq-3", "eq-3.exponent", "eq-3.brackets"],
         ),

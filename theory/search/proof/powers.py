@@ -120,7 +120,9 @@ def _merge_exponentials(branch: Branch) -> None:
         if j < len(plain) or exponents is None:
             continue
         definable = [i for i, n in exponents.items() if abs(n) == 1 and i >= len(plain)]
-        lead = max(definable, default=j)
+        # A definition with nothing below the line keeps polynomials small.
+        alone = [i for i in definable if sum(n * exponents[i] > 0 for n in exponents.values()) == 1]
+        lead = max(alone or definable, default=j)
         direction = -1 if exponents[lead] > 0 else 1
         left = power_product([(quantities[lead].term, abs(exponents.pop(lead)))])
         right = power_product([(quantities[i].term, n * direction) for i, n in exponents.items()])

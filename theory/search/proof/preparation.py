@@ -15,6 +15,7 @@ from numerics.terms import (
     call,
     eq,
     gt,
+    infinite_sign,
     is_natural_literal,
     lt,
     subterms,
@@ -23,7 +24,7 @@ from theory.kernel.evidence import Rejected
 from theory.kernel.meaning import has_value
 from theory.kernel.polynomials import NEGATIVE, NULL, POSITIVE, sign_set
 from theory.kernel.rules import axiom
-from theory.kernel.rules.functions import basics, compute, factorial_step, integer_gap
+from theory.kernel.rules.functions import against_extremum, basics, compute, factorial_step, integer_gap
 from theory.search.proof import arithmetic
 from theory.search.proof.branch import GLANCE, ROUTINE, Branch, at
 from theory.search.proof.forms import polynomial_term
@@ -52,6 +53,12 @@ def prepare_function(branch: Branch, term: Term) -> None:
     if op in RELATIONS:
         if all(arg.sort is Sort.INTEGER for arg in args) and branch.truth(eq(*args)) is not True:
             branch.apply(at(integer_gap, *args))
+        for y, t in (args, args[::-1]):
+            if y.op in (Op.MAX, Op.MIN) and not infinite_sign(t):
+                branch.apply(at(against_extremum, y, t))
+                parts = [call(Op.LE, t, u) for u in y.args]
+                branch.stated += parts
+                branch.prepare(*parts)
         return
     if op in _ARITHMETIC or term.sort is Sort.TRUTH:
         return
