@@ -1,14 +1,19 @@
 """What a command line's TARGET means."""
 
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from numerics.errors import InputError
+from theory.claims import Claim, Unread
 from theory.papers import BUILT_IN, paper
 from theory.papers.model import Paper
 from theory.readers.jsonl import read_jsonl
 from theory.readers.python_file import read_python
 
-_READERS = {".jsonl": read_jsonl, ".py": read_python}
+_READERS: dict[str, Callable[[Path], Sequence[Claim | Unread]]] = {
+    ".jsonl": read_jsonl,
+    ".py": read_python,
+}
 
 
 def load(target: str) -> Paper:

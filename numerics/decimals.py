@@ -1,5 +1,6 @@
 """Decimal strings of which every digit is certified."""
 
+from fractions import Fraction
 from typing import Literal
 
 from flint import arb, fmpq, fmpz
@@ -43,7 +44,7 @@ def _whole(scaled: Real, rounding: Rounding) -> fmpz:
     if rounding == "up":
         return reals.rational(scaled if isinstance(scaled, fmpq) else scaled.upper()).ceil()
     if isinstance(scaled, fmpq):
-        return scaled.round().p
+        return fmpz(round(Fraction(int(scaled.p), int(scaled.q))))  # a tie goes to the even digit
     return reals.floor(scaled + fmpq(1, 2)).p
 
 

@@ -78,7 +78,7 @@ def limit(mp: Any, f: Curve, point: Number, side: int, bits: int) -> Number:
             break
         far = mp.ldexp(1, reach)
         with mp.extraprec(
-            3 * reach if cancels or reach <= 64 or mp.isfinite(point) and point else k
+            3 * reach if cancels or reach <= 64 or (mp.isfinite(point) and point) else k
         ):
             x = far * mp.sign(point) if mp.isinf(point) else point + side / far
             try:

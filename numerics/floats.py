@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 import mpmath
@@ -247,7 +248,7 @@ class _Scope:
         self.run.cancelled = cancelled
         turns.sort()
         fences = [2 * turns[0] - 1, *turns, 2 * turns[-1] + 1]
-        points = fences + [(a + b) / 2 for a, b in zip(fences, fences[1:], strict=False)]
+        points = fences + [(a + b) / 2 for a, b in pairwise(fences)]
         if fn.value is Sort.INTEGER:
             points = [mp.floor(self._snapped(p)) + step for p in points for step in (0, 1)]
         start = len(self.run.comparisons)

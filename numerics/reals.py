@@ -161,7 +161,7 @@ def _maximum(a: Real, b: Real) -> Real:
 
 def _factorial(x: Real) -> Real:
     n = _natural(x, "the factorial needs a natural number")
-    return fmpq(fmpz.fac_ui(n)) if n * n.bit_length() <= _exact_bits() else arb(n + 1).gamma()
+    return fmpq(fmpz.fac_ui(fmpz(n))) if n * n.bit_length() <= _exact_bits() else arb(n + 1).gamma()
 
 
 def _binomial(a: Real, lower: Real) -> Real:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from io import BytesIO
+from typing import Any
 
 from flint import arb, ctx
 from matplotlib import rc_context
@@ -14,7 +15,13 @@ from theory.readers.numbers import read_number
 _MAIN_SIZE = "10**6"
 _SIZES = ("10**2", "10**3", "10**4", "10**6", "10**10", "10**15", "10**20", "10**30")
 _BOUNDS: tuple[Bound, ...] = ("printed", "corrected")
-_STYLE = {"font.family": "STIXGeneral", "mathtext.fontset": "stix", "font.size": 11}
+_STYLE: Any = {
+    "font.family": "STIXGeneral",
+    "mathtext.fontset": "stix",
+    "font.size": 11,
+    "svg.hashsalt": "lemmata",
+    "pdf.fonttype": 42,
+}
 
 
 class GammaSection:
@@ -38,7 +45,7 @@ class GammaSection:
             bounds = Bounds(best.problem, best.bound)
             A, S = ([float(f(arb(x))) for x in grid] for f in (bounds.A, bounds.S))
             trivial = float(bounds.M**2)
-        with rc_context({**_STYLE, "svg.hashsalt": "lemmata", "pdf.fonttype": 42}):
+        with rc_context(_STYLE):
             figure = Figure(figsize=(6.0, 3.4), layout="constrained")
             axes = figure.subplots()
             axes.loglog(

@@ -93,8 +93,12 @@ class Html(Writer):
 
 def _mathml(latex: str, display: bool) -> str:
     # Browsers ignore the attribute that \mathscr becomes, and pad / and ∞ as if they were signs.
-    converted = convert(latex.replace(r"\mathscr", r"\mathcal"), display="block" if display else "inline")
-    unpadded = re.sub("<mo>(&#x0002F;|&#x0221E;)</mo>", r'<mi mathvariant="normal">\1</mi>', converted)
+    converted = convert(
+        latex.replace(r"\mathscr", r"\mathcal"), display="block" if display else "inline"
+    )
+    unpadded = re.sub(
+        "<mo>(&#x0002F;|&#x0221E;)</mo>", r'<mi mathvariant="normal">\1</mi>', converted
+    )
     return unpadded.partition(">")[2]
 
 

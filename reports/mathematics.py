@@ -18,11 +18,11 @@ from numerics.plain_text import (
 )
 from numerics.terms import POWERS, RELATIONS, Op, Sort, Term, bound_name, flatten, unfold
 
-_GREEK = set(
-    "alpha beta gamma delta epsilon varepsilon zeta eta theta iota kappa lambda mu nu xi pi rho "
-    "sigma tau upsilon phi varphi chi psi omega "
-    "Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega".split()
-)
+_GREEK = {
+    *"alpha beta gamma delta epsilon varepsilon zeta eta theta iota kappa lambda mu nu xi".split(),
+    *"pi rho sigma tau upsilon phi varphi chi psi omega".split(),
+    *"Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega".split(),
+}
 _RELATIONS = {Op.LT: "<", Op.LE: r"\le", Op.GT: ">", Op.GE: r"\ge", Op.EQ: "=", Op.NE: r"\ne"}
 _FENCES = {
     Op.ABS: ("|", "|"),
@@ -96,9 +96,9 @@ class Typesetter:
                 parts += [rf"\quad\text{{{op}}}\quad", *self._pieces_at(arg, NOT)]
             return parts
         if op is Op.ADD:
-            first, *rest = flatten(Op.ADD, term)
-            signed = (("-", t.args[0]) if t.op is Op.NEG else ("+", t) for t in rest)
-            return [self.latex(first, SUM), *(f"{{}} {s} {self._operand(t)}" for s, t in signed)]
+            leading, *others = flatten(Op.ADD, term)
+            signed = (("-", t.args[0]) if t.op is Op.NEG else ("+", t) for t in others)
+            return [self.latex(leading, SUM), *(f"{{}} {s} {self._operand(t)}" for s, t in signed)]
         return [self._single(term)]
 
     def _pieces_at(self, term: Term, at_least: int) -> list[str]:
@@ -144,7 +144,7 @@ class Typesetter:
             case Op.NUMBER:
                 if term.hint or term.value.q == 1:
                     return number_latex(term.hint or str(term.value))
-                return "-" * (term.value < 0) + self._fraction(
+                return "-" * bool(term.value < 0) + self._fraction(
                     str(abs(term.value.p)), str(term.value.q)
                 )
             case Op.NAME:

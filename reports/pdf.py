@@ -40,8 +40,6 @@ def compile_pdf(files: Mapping[str, bytes]) -> tuple[bytes, str]:
                 raise NoPdf(f"pdflatex took more than {_SECONDS} s") from None
             log = run.stdout.decode(errors="replace")
             if run.returncode:
-                error = next((line for line in log.splitlines() if line.startswith("!")), "")
-                raise NoPdf(
-                    f"pdflatex failed ({error.lstrip('! ')}); if a package is missing, {HOW_TO_GET_TEX}"
-                )
+                error = next((line[2:] for line in log.splitlines() if line.startswith("! ")), "")
+                raise NoPdf(f"pdflatex failed ({error}); if a package is missing, {HOW_TO_GET_TEX}")
         return (folder / "report.pdf").read_bytes(), log

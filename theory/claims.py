@@ -67,7 +67,7 @@ class Claim:
         self.title, self.place, self.cited = title, place, cited
         self.file, self.line = file, line
         self.repairs: tuple[str, ...] = _several(repairs)
-        used = [(u, {}) if isinstance(u, str) else u for u in _several(uses)]
+        used: list[Any] = [(u, {}) if isinstance(u, str) else u for u in _several(uses)]
         if not all(
             isinstance(u, tuple) and len(u) == 2 and isinstance(u[1], Mapping) for u in used
         ):

@@ -5,7 +5,7 @@ import pickle
 import signal
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from math import ceil
 
 from flint import ctx
@@ -30,7 +30,7 @@ class Job:
 
 @dataclass(frozen=True)
 class Answer:
-    progress: Progress = Progress()
+    progress: Progress = field(default_factory=Progress)
     working: Working | None = None
     interruption: str = ""
 

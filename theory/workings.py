@@ -63,7 +63,7 @@ def work_out(show: Term, point: Assignment, clock: Clock, *, has_value: bool) ->
     named = [t for t in _written_parts(relation) if t.op is Op.NAMED and t not in relation.args]
     quantities = [(t, shown[0]) for t in named if (shown := _shown(value(t))) is not None]
     sides = _shown(*map(value, relation.args))
-    return Working(relation, sides and (sides[0], sides[1]), tuple(quantities))
+    return Working(relation, (sides[0], sides[1]) if sides else None, tuple(quantities))
 
 
 def _written_parts(term: Term) -> list[Term]:

@@ -33,12 +33,14 @@ _RELATIONS = {
 def smtlib(context: Context, about: tuple[Term, ...], *, linear: bool, integers: bool) -> str:
     """Consequences of the facts. Atom i is `ai`; with `linear`, each monomial is an unknown."""
     writer = _Writer(context.copy(), about, linear)
-    asserted = [writer.fact(fact) for fact in (*context.comparisons.values(), *context.clauses)]
+    facts: list[Fact] = [*context.comparisons.values(), *context.clauses]
+    asserted = [writer.fact(fact) for fact in facts]
     asserted += writer.known_signs()
-    declared = [f"(declare-const {name} {sort})" for name, sort in writer.unknowns.items()]
-    if integers:
-        whole = (a for a in writer.atoms if writer.algebra.atoms[a].sort is Sort.INTEGER)
-        asserted += [f"(is_int a{atom})" for atom in whole]
+    whole = {
+        f"a{a}" for a in writer.atoms if integers and writer.algebra.atoms[a].sort is Sort.INTEGER
+    }
+    sorts = {name: "Int" if name in whole else sort for name, sort in writer.unknowns.items()}
+    declared = [f"(declare-const {name} {sort})" for name, sort in sorts.items()]
     lines = (f"(assert {text})" for text in dict.fromkeys(asserted) if text != "true")
     return "\n".join([*declared, *lines])
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from functools import reduce
+from itertools import pairwise
 from typing import Any
 
 import sympy
@@ -82,7 +83,7 @@ def assumed_signs(objects: Iterable[Any], integers: Collection[str]) -> list[Ter
 def _free_symbols(objects: Iterable[Any]) -> list[Any]:
     symbols = {s for item in objects for s in getattr(item, "free_symbols", ())}
     plain = sorted((s for s in symbols if isinstance(s, sympy.Symbol)), key=lambda s: s.name)
-    for left, right in zip(plain, plain[1:], strict=False):
+    for left, right in pairwise(plain):
         if left.name == right.name:
             raise InputError(f"two different SymPy symbols are both called {left.name}")
     return plain

@@ -65,7 +65,7 @@ class Exists(_Binds, Boolean):
 
 
 class Named(sympy.Expr):
-    """`Named(label, definition, *arguments)` means its definition, and prints as label(arguments)."""
+    """`Named(label, definition, *arguments)` is its definition, printed as label(arguments)."""
 
     is_commutative = True
 

@@ -150,6 +150,17 @@ def sum_has_value(term: Term) -> Axiom:
     return Axiom((domain,), all_of(has_value(term), implies(lt(last, first), eq(term, 0))))
 
 
+def peel(term: Term, side: Term) -> Axiom:
+    """A sum that is not empty is its last summand plus the rest; its first, for a side below 0."""
+    fn, first, last, _ = _finite_sum(term)
+    demand(side.op is Op.NUMBER, "a side")
+    end, ends = (first, (first + 1, last)) if side.value < 0 else (last, (first, last - 1))
+    rest = term.with_args([fn, *ends])
+    return Axiom(
+        (has_value(term), le(first, last)), all_of(has_value(rest), eq(term, fn(end) + rest))
+    )
+
+
 def telescope(term: Term, partial: Term, order: Term) -> Axiom:
     """The sum of f(k) from a to b >= a - 1 compares with F(b) - F(a - 1) as each f(k) does
     with F(k) - F(k - 1). The relation is that of `order`: <=, >= or ==.
@@ -175,5 +186,6 @@ RULES = (
     crossing,
     antiderivative,
     sum_has_value,
+    peel,
     telescope,
 )

@@ -6,8 +6,10 @@ from numerics.balls import Point, refined
 from numerics.reals import NoValue, Unknown
 from numerics.terms import (
     BINDERS,
+    ONE,
     PI,
     POWERS,
+    ZERO,
     Op,
     Sort,
     Term,
@@ -24,9 +26,10 @@ from numerics.terms import (
     ne,
     negation,
     product,
+    subterms,
 )
 from theory.kernel.evidence import Rejected
-from theory.kernel.meaning import is_natural
+from theory.kernel.meaning import is_integer, is_natural
 from theory.kernel.rules.axiom import Axiom, demand
 
 _LONGEST_BINOMIAL = 32
@@ -123,6 +126,29 @@ def congruence(left: Term, right: Term) -> Axiom:
     return Axiom(tuple(map(eq, left.args, right.args)), eq(left, right))
 
 
+def angle_sum(a: Term, b: Term) -> Axiom:
+    """The sine and cosine of a + b, of -b, and of a right angle."""
+
+    def circle(angle: Term) -> tuple[Term, Term]:
+        return call(Op.SIN, angle), call(Op.COS, angle)
+
+    (sin_a, cos_a), (sin_b, cos_b) = circle(a), circle(b)
+    values = {
+        -b: (-sin_b, cos_b),
+        a + b: (sin_a * cos_b + cos_a * sin_b, cos_a * cos_b - sin_a * sin_b),
+        **({PI / 2: (ONE, ZERO)} if PI in subterms(b) else {}),
+    }
+    return Axiom((), all_of(*(f for x, pair in values.items() for f in map(eq, circle(x), pair))))
+
+
+def negative_base(y: Term) -> Axiom:
+    """a**n = (-1)**n (-a)**n for a < 0 and an integer n."""
+    demand(y.op is Op.INTEGER_POW, "a power with an integer-typed exponent")
+    a, n = y.args
+    parity = n - 2 * call(Op.FLOOR, n / 2)
+    return Axiom((lt(a, 0), is_integer(n)), eq(y, (1 - 2 * parity) * y.with_args([-a, n])))
+
+
 def factorial_step(n: Term) -> Axiom:
     """(n + 1)! = (n + 1) n! for a natural n."""
     step = eq(call(Op.FACTORIAL, n + 1), (n + 1) * call(Op.FACTORIAL, n))
@@ -157,4 +183,13 @@ def compute(formula: Term, *box: Term) -> Axiom:
     return Axiom(inside, formula if truth else negation(formula))
 
 
-RULES = (basics, against_extremum, congruence, factorial_step, integer_gap, compute)
+RULES = (
+    basics,
+    against_extremum,
+    congruence,
+    angle_sum,
+    negative_base,
+    factorial_step,
+    integer_gap,
+    compute,
+)

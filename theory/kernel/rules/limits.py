@@ -224,6 +224,12 @@ def limit_is_unique(limit: Term) -> Axiom:
     return Axiom((), all_of(*(negation(all_of(*pair)) for pair in pairs)))
 
 
+def limit_needs_values(limit: Term) -> Axiom:
+    """A function that has a limit eventually has values."""
+    way = Approach(limit)
+    return Axiom((has_value(limit),), way.eventually(has_value(way.body)))
+
+
 RULES = (
     limit_of_leaf,
     limit_law,
@@ -232,4 +238,5 @@ RULES = (
     limit_along_integers,
     limit_by_sides,
     limit_is_unique,
+    limit_needs_values,
 )

@@ -24,8 +24,9 @@ MAIN_RESULTS = {
 REMARKS = {
     "union-factor": Remark(
         headline="A sum becomes a product",
-        cause="Theorem 2 has the sum `m + N`, and Section 4 continues with the product. The product "
-        "is the larger only if both are at least 2, and the covering number is 1 for large `gamma`.",
+        cause="Theorem 2 has the sum `m + N`, and Section 4 continues with the product. The "
+        "product is the larger only if both are at least 2, and the covering number is 1 for "
+        "large `gamma`.",
         effect="Alone, the slip would overstate the confidence of Theorem 3. "
         "The slip in `c_0` errs the other way by more: [theorem-3.confidence] "
         "derives the confidence of Theorem 3 from Theorem 2 with the true factor.",
@@ -33,8 +34,8 @@ REMARKS = {
     "eq-2.c0": Remark(
         headline="The coefficient `c_0` is 32 times too small",
         cause="Substituting `v` into the exponent multiplies `m/128` by `32**2`, not by `32`.",
-        effect="The slip is on the safe side. Inequality (2) and Theorem 3 still follow, but `v_star` "
-        "is too large, and with it `S`, `gamma_star` and the least bound. The corrected "
+        effect="The slip is on the safe side. Inequality (2) and Theorem 3 still follow, but "
+        "`v_star` is too large, and with it `S`, `gamma_star` and the least bound. The corrected "
         "column of the table of `gamma_star` shows by how much.",
     ),
     "v-star.any-t": Remark(
@@ -48,8 +49,8 @@ REMARKS = {
         cause="The braces have no operator; they are read as a maximum, as in Lemma 7, which is "
         "the most generous reading. There are then two slips, and the next two findings show "
         "that either one makes (3) false.",
-        effect="Theorem 3 does not use (3). Corollary 2 quotes it, but needs only that `v_star` tends "
-        "to 0, which the repaired bound still gives, more slowly.",
+        effect="Theorem 3 does not use (3). Corollary 2 quotes it, but needs only that `v_star` "
+        "tends to 0, which the repaired bound still gives, more slowly.",
         may_be_conversion=True,
     ),
     "eq-3.exponent": Remark(
@@ -90,13 +91,13 @@ NOTES = (
     Note(
         "Section 4, before (1)",
         "The sample error is said to satisfy (1). The logic runs the other way: `epsilon` must be "
-        "large enough to bring the failure probability down to `delta`, so `v >= v_star` is what is "
-        "needed. As the paper then takes equality, the result is unaffected.",
+        "large enough to bring the failure probability down to `delta`, so `v >= v_star` is what "
+        "is needed. As the paper then takes equality, the result is unaffected.",
     ),
     Note(
         "Section 1, the Main Result",
-        "The bound is stated for all `gamma` with one confidence. The proof treats a single `gamma`, "
-        "fixed before the sample is drawn.",
+        "The bound is stated for all `gamma` with one confidence. The proof treats a single "
+        "`gamma`, fixed before the sample is drawn.",
     ),
     Note(
         "Section 4, proof of Lemma 7",

@@ -10,11 +10,12 @@ from theory.kernel.evidence import Instance, Proof
 from theory.kernel.polynomials import NULL, sparse
 from theory.kernel.rules import axiom
 from theory.search.proof import powers
+from theory.search.proof.angles import relate_angles
 from theory.search.proof.branch import GLANCE, Branch, Effort
 from theory.search.proof.forms import polynomial_term
 from theory.search.proof.refinement import Refiner
 
-# z3's own measure of work keeps a search repeatable; the seconds are for when that fails to stop it.
+# z3's own measure of work keeps a search repeatable; the seconds are for when that fails.
 _WORK = {"linear": 200_000, "cylindrical": 60_000, "nonlinear": 60_000, "integer": 60_000}
 _SECONDS = 0.15
 
@@ -26,6 +27,7 @@ def by_arithmetic(branch: Branch, target: Term, effort: Effort) -> Proof | None:
         return proof
     if effort.rounds:
         _eliminate_names(branch)
+        relate_angles(branch)
         powers.relate(branch)
     for about in _views(branch, target):
         if (proof := _refine(branch.fork(), target, about, effort)) is not None:

@@ -118,14 +118,14 @@ def _matches(lemma: Statement, terms: list[Term]) -> list[Binding]:
     ]
     everything = set(lemma.names)
     whole = [binding for binding in found + merged if binding.keys() == everything]
-    same_names = [{}] if not found or not whole else []
+    same_names: list[Binding] = [{}] if not found or not whole else []
     return whole + [b for b in found if b.keys() != everything][: 0 if whole else 2] + same_names
 
 
 def _completed(
     branch: Branch, lemma: Statement, binding: Binding, scope: list[Term]
 ) -> Iterator[Binding]:
-    """A name that matching left open keeps its spelling, or takes a name that a proof brought in."""
+    """A name that matching left open keeps its spelling, or takes one that a proof brought in."""
     spelt = {x.label: x for x in scope}
     newest = [x for x in reversed(branch.obtained) if x in scope][:2]
     missing = [x for x in lemma.names if x not in binding]

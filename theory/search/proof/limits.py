@@ -1,7 +1,8 @@
 """Finding a limit together with its proof: by the limit laws, rewriting, squeezing, l'Hôpital."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 
+from numerics.balls import Point
 from numerics.derivatives import NoFormula, derivative
 from numerics.terms import (
     BINDERS,
@@ -19,13 +20,14 @@ from numerics.terms import (
     function,
     infinite_sign,
     number,
-    product,
     subterms,
     total,
 )
 from theory.kernel.evidence import Have, Rejected
 from theory.kernel.meaning import has_value
-from theory.kernel.polynomials import NEGATIVE, NULL, POSITIVE, sign_times, sparse
+from theory.kernel.polynomials import NEGATIVE, NULL, POSITIVE, sign_times
+from theory.kernel.rules import axiom
+from theory.kernel.rules.existence import example
 from theory.kernel.rules.limits import (
     Approach,
     hospital,
@@ -33,24 +35,25 @@ from theory.kernel.rules.limits import (
     limit_by_sides,
     limit_is_unique,
     limit_law,
+    limit_needs_values,
     limit_of_leaf,
     squeeze,
     tends,
 )
-from theory.kernel.rules.logarithms import logarithm
-from theory.search.proof import lemmas, powers
+from theory.search.proof import lemmas, limit_forms, powers
 from theory.search.proof.branch import ROUTINE, Branch, at
 from theory.search.proof.forms import (
-    EXPONENTIALS,
-    monomial_term,
-    positive_form,
     power_product,
     simplified,
 )
 from theory.search.proof.preparation import settle_sign
+from theory.search.witness.sampler import observe
 
+_CLOSE = number(10) ** -30
 _DEEPEST_REWRITING = 7
 _EITHER_INFINITY = [INFINITY, MINUS_INFINITY]
+
+_Strategy = Callable[[Branch, Term, int], Term | None]
 
 
 def evaluate_limit(branch: Branch, limit: Term) -> None:
@@ -62,13 +65,38 @@ def evaluate_limit(branch: Branch, limit: Term) -> None:
                 branch.apply(at(limit_is_unique, side))
         branch.apply(*(at(limit_by_sides, limit, v) for v in (limit, *_EITHER_INFINITY)))
     branch.apply(at(limit_is_unique, limit))
+    if value is None and branch.truth(has_value(limit)):
+        _probe_domain(branch, limit)
+
+
+def _probe_domain(branch: Branch, limit: Term) -> None:
+    """A limit that is assumed to exist gives its function a value at points close by."""
+    way, instance = Approach(limit), at(limit_needs_values, limit)
+    branch.apply(instance)
+    margin = branch.obtain(axiom(instance).conclusion)
+    gap = axiom(instance).conclusion.args[0](margin).args[-1].args[0]
+    points = [way.point - margin / 2, way.point + margin / 2]
+    for point in [way.direction * (margin + 1)] if way.direction else points:
+        branch.apply(at(example, gap, point))
+        branch.prepare(gap.args[0](point))
 
 
 def find_limit(branch: Branch, limit: Term) -> Term | None:
     """The limit's value, which may be infinite; it is then a fact of the branch."""
     branch.terms[limit] = None
+    if _leaves_domain(limit):
+        return None
     finder = _Finder(branch, limit)
     return finder.derive(branch, finder.way.body, 0)
+
+
+def _leaves_domain(limit: Term) -> bool:
+    """Whether a function with no parameter lacks a value at a point very close by."""
+    fn, point = limit.args
+    if limit.names or infinite_sign(point):
+        return False
+    probes = (point + side * _CLOSE for side in ((limit.value,) if limit.value else (-1, 1)))
+    return any(observe(Point(), call(Op.DEFINED, fn(x))) is False for x in probes)
 
 
 def _is_two_sided(limit: Term) -> bool:
@@ -79,7 +107,8 @@ class _Finder:
     def __init__(self, branch: Branch, limit: Term) -> None:
         self.way = Approach(limit, branch.session.new_name(limit.args[0].value))
         self.x = self.way.x
-        self.blocked: set[Term] = set()  # being worked on, or given up
+        # The depth from which each attempt is given up; -1 while it is under way.
+        self.blocked: dict[tuple[Term, tuple[_Strategy, ...]], int] = {}
         self.outer = branch.fork()
         self._nearby: Branch | None = None
 
@@ -88,30 +117,32 @@ class _Finder:
         for end in _EITHER_INFINITY:
             if branch.truth(tends(limit, end)):
                 return end
-        if branch.truth(has_value(limit)):
+        # The limit in hand may be assumed to exist, but is no answer to itself.
+        if branch.truth(has_value(limit)) and limit != self.way.limit:
             return simplified(branch.algebra, limit)
         return self.derive(branch, body, depth)
 
-    def derive(self, branch: Branch, body: Term, depth: int) -> Term | None:
+    def derive(self, branch: Branch, body: Term, depth: int, *only: _Strategy) -> Term | None:
         """Work in a subproof, so that only the result stays in the branch."""
         limit = self.way.of(body)
-        if body in self.blocked:
+        if self.blocked.get((body, only), depth + 1) <= depth:
             return None
-        self.blocked.add(body)
-        strategies = (self._by_lemmas, self._by_laws, self._by_rewriting, self._by_hospital)
-        for strategy in (*strategies, self._by_sides):
+        self.blocked[body, only] = -1
+        usual = (self._by_lemmas, self._by_laws, self._by_rewriting, self._by_quotients)
+        for strategy in only or (*usual, self._by_envelope, self._by_sides):
             child = branch.child()
             try:
                 value = strategy(child, body, depth)
             except (Rejected, NoFormula):
                 continue
             if value is not None and (proof := child.by_signs(tends(limit, value))) is not None:
-                self.blocked.remove(body)
+                del self.blocked[body, only]
                 branch.terms[limit] = None
                 branch.record(Have(tends(limit, value), proof))
                 if not infinite_sign(value):
                     branch.prepare(value)
                 return value
+        self.blocked[body, only] = depth
         return None
 
     def _by_laws(self, branch: Branch, body: Term, depth: int) -> Term | None:
@@ -137,10 +168,19 @@ class _Finder:
         return self._squeezed(branch, body, depth, moving)
 
     def _by_rewriting(self, branch: Branch, body: Term, depth: int) -> Term | None:
-        return self._squeezed(branch, body, depth, self._bounds(branch, body, depth))
+        forms = self._equal_forms(branch, body, depth)
+        return self._squeezed(branch, body, depth, ((form, form) for form in forms))
+
+    def _by_envelope(self, branch: Branch, body: Term, depth: int) -> Term | None:
+        factors = limit_forms.factors_of(body)
+        calm = [(f, n) for f, n in factors if not (f.op in (Op.SIN, Op.COS) and n > 0)]
+        if not 0 < len(calm) < len(factors):
+            return None
+        envelope = call(Op.ABS, power_product(calm))
+        return self._squeezed(branch, body, depth, [(-envelope, envelope)])
 
     def _squeezed(
-        self, branch: Branch, body: Term, depth: int, candidates: Iterator[lemmas.Bounds]
+        self, branch: Branch, body: Term, depth: int, candidates: Iterable[lemmas.Bounds]
     ) -> Term | None:
         if depth > _DEEPEST_REWRITING or self.x not in body.names:
             return None
@@ -162,56 +202,45 @@ class _Finder:
                     return value
         return None
 
-    def _bounds(self, branch: Branch, body: Term, depth: int) -> Iterator[lemmas.Bounds]:
-        if any(t.op is Op.ROOT and self.x in t.names for t in subterms(body)):
-            return
-        for equal in self._equal_forms(branch, body, depth):
-            yield equal, equal
-        factors = _factors(body)
-        calm = [(f, n) for f, n in factors if not (f.op in (Op.SIN, Op.COS) and n > 0)]
-        if len(calm) < len(factors) and calm:
-            envelope = call(Op.ABS, power_product(calm))
-            yield -envelope, envelope
-
-    def _near(self, *terms: Term) -> Branch:
+    def _near(self, term: Term) -> Branch:
         """A scratch branch in which x is close to its point, for learning signs."""
         if self._nearby is None:
             margin = number(100) if self.way.direction else 1 / number(100)
             self._nearby = self.outer.child(self.way.near(self.x, margin))
         nearby = self._nearby.fork()
-        nearby.prepare(*terms)
-        powers.relate(nearby)
+        nearby.prepare(term)
         return nearby
+
+    def _is_explicit(self, body: Term) -> bool:
+        return not any(t.op in BINDERS and self.x in t.names for t in subterms(body))
 
     def _equal_forms(self, branch: Branch, body: Term, depth: int) -> Iterator[Term]:
         if body.op in POWERS and body.args[1].op is not Op.NUMBER:
-            base, exponent = body.args
-            if exponent.op is Op.NEG and exponent.args[0].op is Op.NUMBER:
-                yield 1 / base ** exponent.args[0]
-            else:
-                yield call(Op.EXP, exponent * call(Op.LOG, base))
-        if body.op not in (Op.ADD, Op.MUL, Op.DIV):
+            yield limit_forms.power_as_exponential(body)
+        if body.op not in (Op.ADD, Op.MUL, Op.DIV) or not self._is_explicit(body):
             return
         nearby = self._near(body)
         simple = simplified(nearby.algebra, body)
-        if self._weight(simple) < self._weight(body):
+        if limit_forms.weight(simple, self.x) < limit_forms.weight(body, self.x):
             yield simple
+        if self.way.direction:
+            yield from limit_forms.in_reciprocals(nearby.algebra, body, self.x)
         if body.op is Op.ADD:
+            yield from limit_forms.without_cancellation(body)
             yield from self._dominated_sums(branch, body, depth)
-            if simple.op is Op.DIV:
-                yield simple
+            yield from [simple] * (simple.op is Op.DIV)
             return
-        factors = _factors(body)
+        factors = limit_forms.factors_of(body)
         steady = [(f, n) for f, n in factors if self._is_steady(branch, f, depth)]
         moving = [pair for pair in factors if pair not in steady]
-        if steady and moving and body != power_product(steady) * power_product(moving):
+        if steady:
             yield power_product(steady) * power_product(moving)
             return
-        if not steady:
-            yield from self._indeterminate_products(nearby, body, moving)
-
-    def _weight(self, term: Term) -> int:
-        return (term == self.x) + sum(map(self._weight, term.args)) if self.x in term.names else 0
+        yield from limit_forms.distributed(moving)
+        if limit_forms.has_symbolic_power(body, self.x):
+            powers.relate(nearby)
+            yield from limit_forms.product_as_exponential(nearby.algebra, body, self.x)
+        yield from limit_forms.under_one_root(nearby.algebra, body)
 
     def _is_steady(self, branch: Branch, factor: Term, depth: int) -> bool:
         if self.x not in factor.names:
@@ -222,56 +251,30 @@ class _Finder:
         )
 
     def _dominated_sums(self, branch: Branch, body: Term, depth: int) -> Iterator[Term]:
-        """g + h as g * (1 + h/g), for each unbounded summand g."""
+        """g + h as g * (1 + h/g), for an unbounded summand g that the others do not cancel."""
         summands = list(flatten(Op.ADD, body))
         for i, leader in enumerate(summands):
             value = self.find(branch, leader, depth)
             if value is not None and infinite_sign(value):
-                rest = [ONE if j == i else s / leader for j, s in enumerate(summands)]
-                limits = (self.find(branch, share, depth + 1) for share in rest)
-                if all(v is not None and not infinite_sign(v) for v in limits):
-                    yield leader * total(rest)
+                rest = total(ONE if j == i else s / leader for j, s in enumerate(summands))
+                share = self.derive(branch, rest, depth + 1, self._by_laws)
+                if share is not None and not infinite_sign(share):
+                    yield leader * rest
                     return
 
-    def _indeterminate_products(
-        self, nearby: Branch, body: Term, factors: list[tuple[Term, int]]
-    ) -> Iterator[Term]:
-        sums = [f for f, n in factors if f.op is Op.ADD and n == 1]
-        symbolic = any(
-            t.op in EXPONENTIALS and t.args[-1].op is not Op.NUMBER and self.x in t.names
-            for t in subterms(body)
-        )
-        if symbolic and nearby.algebra.sign(body) in (NEGATIVE, POSITIVE) and not sums:
-            yield self._as_exponential(nearby, body)
-        if symbolic and sums:
-            others = [pair for pair in factors if pair[0] is not sums[0]]
-            yield total(power_product([(s, 1), *others]) for s in flatten(Op.ADD, sums[0]))
-        if all(n > 0 for _, n in factors) and len(factors) > 1:
-            for i in sorted(range(len(factors)), key=lambda i: factors[i][0].op is Op.LOG):
-                others = factors[:i] + factors[i + 1 :]
-                yield power_product(others) / (1 / power_product([factors[i]]))
-        elif body != power_product(factors):
-            yield power_product(factors)
+    def _by_quotients(self, branch: Branch, body: Term, depth: int) -> Term | None:
+        if body.op not in (Op.MUL, Op.DIV) or self.x.sort is not Sort.REAL:
+            return None
+        for quotient in limit_forms.quotients(body) if depth <= _DEEPEST_REWRITING else ():
+            value = self.derive(branch, quotient, depth, self._by_hospital)
+            if value is not None:
+                return value if quotient == body else self._same(branch, body, quotient, depth)
+        return None
 
-    def _as_exponential(self, nearby: Branch, body: Term) -> Term:
-        """exp(log(body)), with like terms in x collected."""
-        algebra = nearby.algebra
-        negative = algebra.sign(body) == NEGATIVE
-        log = algebra.ratio(logarithm(positive_form(algebra, -body if negative else body))[0])
-        bottom = total(monomial_term(algebra, *term) for term in sparse(log.bottom))
-        groups: dict[Term, list[Term]] = {}
-        for monomial, coefficient in sparse(log.top):
-            moving = tuple(p for p in monomial if self.x in algebra.atoms[p[0]].names)
-            fixed = tuple(p for p in monomial if p not in moving)
-            key = power_product([(algebra.atoms[atom], n) for atom, n in moving])
-            groups.setdefault(key, []).append(monomial_term(algebra, fixed, coefficient))
-        exponent = total(product([total(weights), key]) for key, weights in groups.items())
-        exponential = call(Op.EXP, exponent if bottom == ONE else exponent / bottom)
-        return -exponential if negative else exponential
+    def _same(self, branch: Branch, body: Term, form: Term, depth: int) -> Term | None:
+        return self._squeezed(branch, body, depth, [(form, form)])
 
     def _by_hospital(self, branch: Branch, body: Term, depth: int) -> Term | None:
-        if body.op is not Op.DIV or depth > _DEEPEST_REWRITING or self.x.sort is not Sort.REAL:
-            return None
         top, bottom = (self.find(branch, part, depth) for part in body.args)
         if top is None or bottom is None:
             return None
@@ -281,7 +284,14 @@ class _Finder:
         if not vanishes and not infinite_sign(bottom):
             return None
         top_slope, bottom_slope = (derivative(part, self.x)[0] for part in body.args)
-        value = self.find(branch, top_slope / bottom_slope, depth + 1)
+        slopes = top_slope / bottom_slope
+        simple = simplified(self._near(slopes).algebra, slopes)
+        if limit_forms.weight(simple, self.x) > 2 * limit_forms.weight(body, self.x):
+            return None
+        if simple == slopes:
+            value = self.find(branch, slopes, depth + 1)
+        else:
+            value = self._same(branch, slopes, simple, depth)
         if value is not None and branch.establish(at(hospital, self.way.of(body), value), ROUTINE):
             return value
         return None
@@ -289,7 +299,7 @@ class _Finder:
     def _by_sides(self, branch: Branch, body: Term, depth: int) -> Term | None:
         """Pass to a real variable, or to the two one-sided limits."""
         limit = self.way.of(body)
-        if self.x.sort is Sort.INTEGER and body.op is Op.DIV:
+        if self.x.sort is Sort.INTEGER and body.op in (Op.MUL, Op.DIV) and self._is_explicit(body):
             real = branch.session.new_name()
             value = find_limit(
                 branch, limit.with_args([function(real, limit.args[0](real)), self.way.point])
@@ -304,16 +314,6 @@ class _Finder:
                 branch.apply(at(limit_by_sides, limit, right))
                 return right
         return None
-
-
-def _factors(term: Term, exponent: int = 1) -> list[tuple[Term, int]]:
-    if term.op is Op.MUL:
-        return [pair for arg in term.args for pair in _factors(arg, exponent)]
-    if term.op is Op.DIV:
-        return _factors(term.args[0], exponent) + _factors(term.args[1], -exponent)
-    if term.op is Op.NEG:
-        return [(number(-1), 1), *_factors(term.args[0], exponent)]
-    return [] if term == ONE else [(term, exponent)]
 
 
 def _possible_values(branch: Branch, body: Term, parts: list[Term]) -> list[Term]:

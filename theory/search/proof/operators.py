@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 
 from numerics.terms import (
+    ONE,
     RELATIONS,
     Op,
     Sort,
@@ -11,6 +12,7 @@ from numerics.terms import (
     call,
     function,
     infinite_sign,
+    number,
     substitute,
 )
 from theory.kernel.evidence import Proof
@@ -22,6 +24,7 @@ from theory.kernel.rules.calculus import (
     derivative_is_limit,
     difference_quotient,
     from_inside,
+    peel,
     sum_has_value,
     telescope,
 )
@@ -31,6 +34,8 @@ from theory.search.proof.arithmetic import by_arithmetic
 from theory.search.proof.branch import ROUTINE, Branch, Effort, at
 from theory.search.proof.forms import simplified
 from theory.search.proof.limits import find_limit
+
+_LONGEST_UNROLLED = 24
 
 
 def prepare_derivative(branch: Branch, diff: Term) -> None:
@@ -43,7 +48,21 @@ def prepare_derivative(branch: Branch, diff: Term) -> None:
 
 
 def prepare_sum(branch: Branch, term: Term) -> None:
-    branch.establish(at(sum_has_value, term), ROUTINE)
+    if not branch.establish(at(sum_has_value, term), ROUTINE):
+        return
+    count = branch.algebra.ratio(term.args[2] - term.args[1] + 1)
+    if count.is_constant and 0 < count.top.leading_coefficient() <= _LONGEST_UNROLLED:
+        _peel(branch, term, ONE)
+
+
+def _peel(branch: Branch, term: Term, side: Term) -> Term | None:
+    """The sum that is left."""
+    instance = at(peel, term, side)
+    if not branch.establish(instance, ROUTINE):
+        return None
+    conclusion = axiom(instance).conclusion
+    branch.prepare(conclusion)
+    return conclusion.args[0].args[0]
 
 
 def prepare_integral(branch: Branch, integral: Term) -> None:
@@ -81,13 +100,22 @@ def by_telescoping(branch: Branch, target: Term, effort: Effort) -> Proof | None
         for n in (name for name in branch.having(Op.NAME) if name in last.names):
             for n_at_k in isolate(last, k, n):
                 partial_sum = function(k, substitute(closed_form, {n: n_at_k}))
-                trial = branch.fork()
-                instance = at(telescope, term, partial_sum, call(order, 0, 0))
-                if trial.establish(instance, effort):
-                    trial.prepare(axiom(instance).conclusion)
-                    if (proof := by_arithmetic(trial, target, effort)) is not None:
-                        return proof
+                # The closed form may have no value before the first summand.
+                for peeled in (False, True):
+                    trial = branch.fork()
+                    rest = _peel(trial, term, number(-1)) if peeled else term
+                    if rest is not None and _telescopes(trial, rest, partial_sum, order, effort):
+                        if (proof := by_arithmetic(trial, target, effort)) is not None:
+                            return proof
     return None
+
+
+def _telescopes(branch: Branch, term: Term, partial_sum: Term, order: Op, effort: Effort) -> bool:
+    instance = at(telescope, term, partial_sum, call(order, 0, 0))
+    if not branch.establish(instance, effort):
+        return False
+    branch.prepare(axiom(instance).conclusion)
+    return True
 
 
 def _closed_forms(branch: Branch, target: Term) -> Iterator[tuple[Term, Term, Op]]:

@@ -24,7 +24,14 @@ from theory.kernel.evidence import Rejected
 from theory.kernel.meaning import has_value
 from theory.kernel.polynomials import NEGATIVE, NULL, POSITIVE, sign_set
 from theory.kernel.rules import axiom
-from theory.kernel.rules.functions import against_extremum, basics, compute, factorial_step, integer_gap
+from theory.kernel.rules.functions import (
+    against_extremum,
+    basics,
+    compute,
+    factorial_step,
+    integer_gap,
+    negative_base,
+)
 from theory.search.proof import arithmetic
 from theory.search.proof.branch import GLANCE, ROUTINE, Branch, at
 from theory.search.proof.forms import polynomial_term
@@ -77,6 +84,11 @@ def prepare_function(branch: Branch, term: Term) -> None:
         if branch.algebra.ratio(args[1]).top.leading_coefficient().q == 1:
             if branch.algebra.ratio(term).lone_atom is None:
                 return
+    if op is Op.INTEGER_POW and branch.algebra.sign(args[0]) & NEGATIVE:
+        branch.apply(at(negative_base, term))
+        branch.terms[term.with_args([-args[0], args[1]])] = None
+        _state_basics(branch, term.with_args([-args[0], args[1]]))
+        branch.prepare(axiom(at(negative_base, term)).conclusion)
     if op in (Op.MAX, Op.MIN):
         settle_sign(branch, args[0] - args[1])
     if op is Op.FACTORIAL:

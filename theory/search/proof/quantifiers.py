@@ -115,7 +115,7 @@ def _guesses(branch: Branch, parts: list[Term], x: Term) -> Iterator[Term]:
 
 def _margins(branch: Branch, names: list[Term]) -> Iterator[Term]:
     """Thresholds for "from some point on" and "close enough"."""
-    yield from map(number, (1, fmpq(1, 100), 100))
+    yield from (ONE, number(fmpq(1, 100)), number(100))
     sizes = [call(Op.ABS, x) for x in names]
     sizes += [1 / call(Op.ABS, x) for x in names if not branch.algebra.sign(x) & NULL]
     if sizes:

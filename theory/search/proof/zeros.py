@@ -83,8 +83,9 @@ def prepare_root(branch: Branch, root: Term) -> None:
         facts = axiom(at(root_is_zero, root)).conclusion
         branch.stated += flatten(Op.AND, facts)
         branch.prepare(facts)
+        fn, lower, upper = root.args
         for other in branch.having(Op.ROOT):
-            if other != root and branch.truth(is_zero_of(*root.args, other)):
+            if other != root and branch.truth(is_zero_of(fn, lower, upper, other)):
                 branch.apply(at(root_is_only_zero, root, other))
 
 

@@ -59,7 +59,7 @@ class Hunt:
         self.sampler = Sampler(statement.names, statement.given, domains + equations)
         self.found: dict[Outcome, list[Sample]] = {outcome: [] for outcome in Outcome}
         self.tried = 0
-        self._seen: set[tuple[tuple[Term, fmpq], ...]] = set()
+        self._seen: set[object] = set()
 
     def outcome(self, sample: Sample) -> Outcome:
         try:
@@ -70,13 +70,16 @@ class Hunt:
             return Outcome.UNCLEAR
 
     def visit(self, sample: Sample | None) -> None:
-        if sample is not None and (key := tuple(sample.coordinates.items())) not in self._seen:
+        if (
+            sample is not None
+            and (key := (sample.plan, *sample.coordinates.items())) not in self._seen
+        ):
             self._seen.add(key)
             self.tried += 1
             self.found[self.outcome(sample)].append(sample)
 
     def visit_near(self, coordinates: Coordinates) -> None:
-        for plan in (*self.sampler.plans, self.sampler.unsolved):
+        for plan in dict.fromkeys((*self.sampler.plans, self.sampler.unsolved)):
             self.visit(self.sampler.at(plan, {x: coordinates.get(x, fmpq(1)) for x in plan.free}))
 
     def small_points(self, clock: Clock) -> None:

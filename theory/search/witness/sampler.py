@@ -68,9 +68,10 @@ def estimate(point: Point, term: Term) -> Real | None:
 
 
 def rounded(value: Real, digits: int) -> fmpq:
-    if not abs(value) > 0:
+    size = abs(arb(value))
+    if not size > 0:
         return fmpq(0)
-    place = int(rational(arb(abs(value)).log_base(10)).floor()) + 1 - digits
+    place = int(rational(size.log_base(10)).floor()) + 1 - digits
     if abs(place) > 20_000:
         raise Unknown
     unit = fmpq(10) ** place
