@@ -127,11 +127,18 @@ def _trend(mp: Any, history: list[Number], bits: int) -> Number:
     raise Unknown
 
 
-def derivative(mp: Any, f: Curve, x: Number, bits: int) -> Number:
+def derivative(mp: Any, f: Curve, x: Number) -> Number:
+    """From one-sided slopes over two steps, which close up unless there is a corner."""
     f(x)
-    step = mp.ldexp(abs(x) or 1, -mp.prec - 10)
-    left, right = (mp.diff(f, x, h=step, direction=side) for side in (-1, 1))
-    tolerance = mp.ldexp(1, -bits)
-    if not mp.almosteq(left, right, tolerance, tolerance):
-        raise NoValue("its slopes from the left and the right differ")
-    return mp.diff(f, x, h=step)
+    gaps, means = [], []
+    for shrink in (0, 8):
+        step = mp.ldexp(abs(x) or 1, -mp.prec - shrink)
+        with mp.extraprec(mp.prec):
+            left, right = (mp.diff(f, x, h=step, direction=side) for side in (-1, 1))
+            gaps.append(abs(left - right))
+            means.append((left + right) / 2)
+    if gaps[1] > max(gaps[0] / 2, abs(means[1]) * mp.eps) or abs(means[1]) > 2 * abs(means[0]):
+        raise NoValue("its slopes from the left and the right do not meet")
+    # What shrinks with the step, or is no more than rounding x could leave, is zero.
+    vanishes = abs(means[1]) <= max(abs(means[0]) / 2, mp.ldexp(gaps[0], 20))
+    return mp.zero if vanishes else +means[1]

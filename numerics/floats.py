@@ -207,7 +207,7 @@ class _Scope:
         if term.op is Op.SUM:
             return self._finite_sum(f, *ends)
         if term.op is Op.DIFF:
-            value = estimates.derivative(mp, f, ends[0], bits)
+            value = estimates.derivative(mp, f, ends[0])
         elif term.op is Op.LIMIT:
             sides = (-1, 1) if term.value == 0 and mp.isfinite(ends[0]) else (term.value,)
             value, *other = (estimates.limit(mp, f, ends[0], side, bits) for side in sides)

@@ -64,6 +64,7 @@ def _page(layout: str, writer: Writer, **context: object) -> str:
         "display": partial(writer.math, display=True),
         "number": writer.number,
         "value": writer.value,
+        "valued": writer.valued,
         "prose": writer.prose,
         "formula": lambda text: writer.prose(f"`{text}`"),
         "squeeze": lambda markup: Markup(re.sub(r"\n\s*\n", "\n", markup)),

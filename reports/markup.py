@@ -24,6 +24,8 @@ def _depth(term: Term) -> int:
 
 
 class Writer(ABC):
+    may_break: Markup
+
     def __init__(self, paper: Paper) -> None:
         self.typesetter = Typesetter(paper.notation)
         self.anchors = {entry.id: f"step-{i}" for i, entry in enumerate(paper.entries, 1)}
@@ -61,7 +63,12 @@ class Writer(ABC):
         """`= 3` or `≈ 3.14`. A bare decimal is a rounded one."""
         value = Value(value, False) if isinstance(value, str) else value
         sign = self.pieces(["{} = {}" if value.exact else r"{} \approx {}"], display=False)
-        return sign + self.number(value.text)
+        return self.may_break + sign + self.number(value.text)
+
+    def valued(self, term: Term, value: Value) -> Markup:
+        """A term with its value, unless it is its value."""
+        shown = self.math(term, display=True)
+        return shown if str(term) == value.text else shown + self.value(value)
 
     def prose(self, text: str) -> Markup:
         """A paper's own words: a formula between backticks, a claim's id between brackets."""
@@ -77,6 +84,8 @@ class Writer(ABC):
 
 
 class Html(Writer):
+    may_break = Markup("<wbr>")
+
     def text(self, text: object) -> str:
         return text if isinstance(text, Markup) else escape(printable(str(text)))
 
@@ -88,7 +97,7 @@ class Html(Writer):
 
     def pieces(self, latex: Sequence[str], *, display: bool) -> Markup:
         style = ' displaystyle="true"' * display
-        return Markup("<wbr>".join(f"<math{style}>{_mathml(piece, display)}" for piece in latex))
+        return self.may_break.join(Markup(f"<math{style}>{_mathml(p, display)}") for p in latex)
 
 
 def _mathml(latex: str, display: bool) -> str:
@@ -129,6 +138,8 @@ def _latex_character(character: str) -> str:
 
 
 class Latex(Writer):
+    may_break = Markup("\\formulabreak%\n")
+
     def text(self, text: object) -> str:
         if isinstance(text, Markup):
             return text
@@ -144,4 +155,4 @@ class Latex(Writer):
 
     def pieces(self, latex: Sequence[str], *, display: bool) -> Markup:
         style = r"\displaystyle " * display
-        return Markup("\\formulabreak%\n".join(rf"\fit{{${style}{piece}$}}" for piece in latex))
+        return self.may_break.join(Markup(rf"\fit{{${style}{piece}$}}") for piece in latex)

@@ -31,6 +31,7 @@ _FENCES = {
 }
 _FUNCTIONS = {Op.LOG: r"\ln", Op.ATAN: r"\arctan"}
 _OPERATORS = (Op.LIMIT, Op.SUM, Op.INTEGRAL, Op.DIFF)
+_LONGEST_UNBROKEN_PRODUCT = 6
 _TALL = re.compile(r"\\(frac|sum|int|lim|binom|left)")
 
 
@@ -72,6 +73,8 @@ def _word(text: str) -> str:
 
 def _foreign(character: str) -> str:
     command = greek_command(character)
+    if "À" <= character <= "ÿ":
+        return rf"\textit{{{character}}}"
     return f"{{{command}}}" if command else rf"\mathrm{{[U{ord(character):04X}]}}"
 
 
@@ -99,6 +102,8 @@ class Typesetter:
             leading, *others = flatten(Op.ADD, term)
             signed = (("-", t.args[0]) if t.op is Op.NEG else ("+", t) for t in others)
             return [self.latex(leading, SUM), *(f"{{}} {s} {self._operand(t)}" for s, t in signed)]
+        if op is Op.MUL and len(args) > _LONGEST_UNBROKEN_PRODUCT:
+            return self._factors(term)
         return [self._single(term)]
 
     def _pieces_at(self, term: Term, at_least: int) -> list[str]:
@@ -159,7 +164,7 @@ class Typesetter:
             case Op.NEG:
                 return f"-{self._operand(args[0])}"
             case Op.MUL:
-                return self._product(term)
+                return "".join(self._factors(term))
             case Op.DIV if self.compact:
                 return f"{self.latex(args[0], PRODUCT)}/{self.latex(args[1], POWER)}"
             case Op.DIV:
@@ -178,18 +183,18 @@ class Typesetter:
     def _fraction(self, top: str, bottom: str) -> str:
         return f"{top}/{bottom}" if self.compact else rf"\frac{{{top}}}{{{bottom}}}"
 
-    def _product(self, term: Term) -> str:
-        text = ""
+    def _factors(self, term: Term) -> list[str]:
+        parts: list[str] = []
         for factor in flatten(Op.MUL, term):
             slashed = self.compact and self._precedence(factor) == PRODUCT
             part = self.latex(factor, POWER if slashed else PRODUCT)
-            if text:
+            if parts:
                 part = _fenced(part) if part.startswith("-") else part
                 # 2 3 would read as 23, and 2 beside a fraction as a mixed number.
-                numeric = part[0].isdigit() or (text[-1].isdigit() and part.startswith(r"\frac"))
-                text += r" \cdot " if numeric else r"\, "
-            text += part
-        return text
+                numeric = part[0].isdigit() or (parts[-1][-1].isdigit() and part[:5] == r"\frac")
+                part = (r" \cdot " if numeric else r"\, ") + part
+            parts.append(part)
+        return parts
 
     def _power(self, base: Term, exponent: Term) -> str:
         text = self.latex(base, ATOM)

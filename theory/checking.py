@@ -73,11 +73,16 @@ def _job(claim: Claim, results: Mapping[str, Result], timeout: float) -> Job:
         claim.logic,
         timeout,
         {id: lemma.logic for id, lemma in lemmas.items()},
-        tuple((h.claim, _assignment(h, lemmas[h.claim])) for h in claim.hints if h.claim in lemmas),
+        hints_for(claim, lemmas),
         frozenset(id for id in lemmas if results[id].standing is Standing.UNSUPPORTED),
         bool(claim.cited),
     )
     return Job(task, claim.show)
+
+
+def hints_for(claim: Claim, lemmas: Mapping[str, Claim]) -> tuple[tuple[str, Assignment], ...]:
+    hints = (hint for hint in claim.hints if hint.claim in lemmas)
+    return tuple((hint.claim, _assignment(hint, lemmas[hint.claim])) for hint in hints)
 
 
 def _assignment(hint: Hint, lemma: Claim) -> Assignment:

@@ -51,6 +51,7 @@ from theory.search.witness.sampler import observe
 
 _CLOSE = number(10) ** -30
 _DEEPEST_REWRITING = 7
+_MOST_FAILURES = 40
 _EITHER_INFINITY = [INFINITY, MINUS_INFINITY]
 
 _Strategy = Callable[[Branch, Term, int], Term | None]
@@ -125,7 +126,7 @@ class _Finder:
     def derive(self, branch: Branch, body: Term, depth: int, *only: _Strategy) -> Term | None:
         """Work in a subproof, so that only the result stays in the branch."""
         limit = self.way.of(body)
-        if self.blocked.get((body, only), depth + 1) <= depth:
+        if self.blocked.get((body, only), depth + 1) <= depth or len(self.blocked) > _MOST_FAILURES:
             return None
         self.blocked[body, only] = -1
         usual = (self._by_lemmas, self._by_laws, self._by_rewriting, self._by_quotients)

@@ -1,0 +1,29 @@
+"""Random terms and points for the property tests."""
+
+from fractions import Fraction
+
+from flint import fmpq
+from hypothesis import strategies as st
+
+from numerics.terms import Op, call, name, number
+
+NAMES = [name("x"), name("y")]
+SMOOTH = (Op.EXP, Op.LOG, Op.SQRT, Op.SIN, Op.COS, Op.ATAN, Op.TANH, Op.SINH, Op.COSH, Op.TAN)
+ROUGH = (Op.ABS, Op.FLOOR, Op.CEIL)
+
+rationals = st.one_of(
+    st.integers(-3, 3).map(Fraction), st.fractions(-5, 5, max_denominator=12)
+).map(lambda value: fmpq(value.numerator, value.denominator))
+points = st.fixed_dictionaries(dict.fromkeys(NAMES, rationals))
+
+
+def terms(functions=SMOOTH + ROUGH, pairs=(Op.MAX, Op.MIN), leaves=6):
+    def grow(parts):
+        return st.one_of(
+            st.builds(call, st.sampled_from((Op.ADD, Op.MUL, Op.DIV, *pairs)), parts, parts),
+            st.builds(call, st.sampled_from((Op.NEG, *functions)), parts),
+            st.builds(pow, parts, leaf),
+        )
+
+    leaf = st.sampled_from([*NAMES, *NAMES, *map(number, range(4))])
+    return st.recursive(leaf, grow, max_leaves=leaves)

@@ -1,0 +1,157 @@
+"""SymPy, mpmath, Arb and the kernel's rules, each against the others on random terms."""
+
+import mpmath
+import pytest
+import sympy
+from flint import arb
+from hypothesis import assume, given, reject, settings
+from hypothesis import strategies as st
+from strategies import NAMES, SMOOTH, points, terms
+
+import lemmata
+from numerics.balls import Point, refined
+from numerics.floats import evaluate_formula
+from numerics.reals import NoValue, Unknown
+from numerics.terms import HOLDS_AT, ZERO, Op, call, eq, function, number, subterms
+from theory.kernel.evidence import Instance, Rejected
+from theory.kernel.meaning import has_value
+from theory.kernel.rules import axiom
+from theory.readers.plain import read_expression
+from theory.readers.to_sympy import to_sympy
+
+x = NAMES[0]
+
+
+def certified(term, point):
+    """A ball of moderate size, or None where there is no value."""
+    try:
+        parts = refined(lambda: [arb(Point(point).value(t)) for t in subterms(term)])
+    except NoValue:
+        return None
+    except Unknown:
+        reject()
+    assume(all(abs(part) < 10**12 for part in parts))
+    return parts[-1]
+
+
+def in_mpmath(term, point):
+    values = {name: number(value) for name, value in point.items()}
+    return evaluate_formula(eq(term, ZERO), values, 30)[1][0].lhs
+
+
+def close(a, b):
+    return abs(arb(a) - arb(b)) < (abs(arb(b)) + 1) / 10**20
+
+
+@settings(max_examples=300)
+@given(terms(), points)
+def test_arb_and_mpmath_agree_on_values_and_on_domains(term, point):
+    ball = certified(term, point)
+    if ball is None:
+        with pytest.raises(NoValue):
+            in_mpmath(term, point)
+    else:
+        assert close(in_mpmath(term, point), ball)
+
+
+@settings(max_examples=300)
+@given(terms(), points)
+def test_the_kernel_knows_where_a_term_has_a_value(term, point):
+    expected = certified(term, point) is not None
+    try:
+        assert Point(point).truth(has_value(term)) == expected
+    except Unknown:
+        reject()
+
+
+@settings(max_examples=120)
+@given(terms(SMOOTH, ()), points)
+def test_three_derivatives_agree(term, point):
+    slope = call(Op.DIFF, function(x, term), x)
+    ball = certified(slope, point)
+    assume(ball is not None and x in term.names)
+    values = {to_sympy(name): to_sympy(number(value)) for name, value in point.items()}
+    symbolic = sympy.diff(to_sympy(term).doit(), to_sympy(x)).subs(values).evalf(40)
+    assume(symbolic.is_real)
+    numerical = in_mpmath(slope, point)
+    assert close(numerical, ball) and close(numerical, str(symbolic))
+
+
+def possibly(formula, point, wanted=True):
+    """False only if balls show that the formula does not have the wanted truth."""
+    if formula.op is Op.NOT:
+        return possibly(formula.args[0], point, not wanted)
+    if formula.op in HOLDS_AT:
+        try:
+            return point.truth(formula) == wanted
+        except (NoValue, Unknown):
+            return True
+    join = all if (formula.op is Op.AND) == wanted else any
+    return join(possibly(part, point, wanted) for part in formula.args)
+
+
+ARITIES = {"basics": 1, "split_log": 1, "negative_base": 1, "factorial_step": 1}
+ARITIES |= dict.fromkeys(["equal_logs", "compare_logs", "tangent", "angle_sum"], 2)
+ARITIES |= dict.fromkeys(["against_extremum", "congruence", "integer_gap"], 2)
+
+
+@settings(max_examples=1500)
+@given(st.sampled_from(sorted(ARITIES)), terms(leaves=4), terms(leaves=4), points)
+def test_no_rule_instance_is_false_at_a_point(rule, a, b, point):
+    try:
+        formula = axiom(Instance(rule, (a, b)[: ARITIES[rule]])).formula
+    except Rejected:
+        reject()
+    assert possibly(formula, Point(point))
+
+
+@settings(max_examples=300)
+@given(terms(), points)
+def test_printing_and_reading_keep_the_meaning(term, point):
+    again = read_expression(str(term))
+    assert str(again) == str(read_expression(str(again)))
+    before, after = certified(term, point), certified(again, point)
+    assert after is None if before is None else before.overlaps(after)
+
+
+@pytest.mark.parametrize("digits", [5, 50, 1000])
+def test_evaluate_gives_any_precision(digits):
+    claim = lemmata.Claim("c", "root(y**2 - x, y, 0, oo) <= exp(x)")
+    lhs, rhs = evaluation = lemmata.evaluate(claim, {"x": 2}, digits)
+    with mpmath.workdps(digits + 10):
+        assert abs(lhs - mpmath.sqrt(2)) + abs(rhs - mpmath.exp(2)) < mpmath.mpf(10) ** -digits
+    assert evaluation.holds
+
+
+def test_evaluate_survives_cancellation():
+    lhs, _ = lemmata.evaluate(lemmata.Claim("c", "exp(x) - 1 - x >= 0"), {"x": "1e-100"}, 15)
+    assert mpmath.almosteq(lhs, mpmath.mpf("5e-201"), 1e-14, 0)
+
+
+@pytest.mark.parametrize(
+    ("body", "point", "slope"),
+    [("x**3", 0, 0), ("x*abs(x)", 0, 0), ("10**40*(x**3 - 6*x)", "sqrt(2)", 0), ("5*x", "1/3", 5)],
+)
+def test_a_numerical_derivative_may_be_exact(body, point, slope):
+    lhs, _ = lemmata.evaluate(lemmata.Claim("c", f"diff({body}, x) == 0"), {"x": point})
+    assert mpmath.almosteq(lhs, slope, 1e-14, 0)
+
+
+@pytest.mark.parametrize("body", ["abs(x)", "floor(x)", "sqrt(abs(x))", "sqrt(x)"])
+def test_a_corner_has_no_numerical_derivative(body):
+    with pytest.raises(lemmata.InputError, match="has no value"):
+        lemmata.evaluate(lemmata.Claim("c", f"diff({body}, x) == 0"), {"x": 0})
+
+
+@pytest.mark.parametrize(
+    ("values", "message"),
+    [
+        ({"x": 0, "n": 1}, "has no value"),
+        ({"x": 1}, "no value is given for n"),
+        ({"x": 1, "n": "1/2"}, "n is an integer"),
+        ({"x": "y", "n": 1}, "not a number"),
+    ],
+)
+def test_evaluate_names_what_is_wrong(values, message):
+    with pytest.raises(lemmata.InputError, match=message):
+        lemmata.evaluate(lemmata.Claim("c", "log(x) < n", integers="n"), values)

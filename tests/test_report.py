@@ -1,0 +1,116 @@
+"""The report's files: what they say, that TeX sets them cleanly, and what they never replace."""
+
+import json
+import os
+import re
+import shutil
+from html import unescape
+
+import pytest
+
+import lemmata
+from lemmata import Claim
+from reports.documents import render
+from reports.mathematics import Typesetter
+from reports.pdf import compile_pdf
+from support import AMPLE, run
+from theory.claims import Unread
+from theory.papers.model import Paper
+from theory.readers.plain import read_expression
+
+needs_tex = pytest.mark.skipif(shutil.which("pdflatex") is None, reason="TeX is not installed")
+HOSTILE = r"\input{/etc/passwd} <script>alert(1)</script> $&#_^~% `x` [a] é γ 中 " + "w" * 150
+
+
+@pytest.fixture(scope="module")
+def of_paper(printed):
+    return render(lemmata.paper(), list(printed.values()))
+
+
+@pytest.fixture(scope="module")
+def of_user():
+    claims = [
+        Claim(HOSTILE, "α_1 + x_y_z + é > 0", title=HOSTILE, place=HOSTILE),
+        Claim("quoted", "exp(x) > 0", cited=HOSTILE, uses=[HOSTILE]),
+        Claim("long", " + ".join(f"x**{k}/{k}" for k in range(1, 60)) + " < 10**80"),
+        Claim("deep", "1/(1 + " * 30 + "x" + ")" * 30 + " > 0"),
+        Claim("wide", "*".join(f"(x + {k})" for k in range(40)) + " > " + "9" * 200),
+        Claim("empty", "x > 0", ["x > 1", "x < 0"]),
+        Claim("huge", "x < 10**400"),
+        Claim("implicit", "x < 1/2", ["x + exp(x) == 3"]),
+        Claim("binders", "sum(k, k, 1, 3) + integral(x, x, 0, 1) == limit(x, x, 0, '+')"),
+        Claim("none", "exists(x, x**2 < 0)"),
+        Unread("unread", HOSTILE, HOSTILE),
+    ]
+    return render(Paper(HOSTILE, claims), lemmata.check(claims, timeout=AMPLE))
+
+
+@needs_tex
+@pytest.mark.parametrize("report", ["of_paper", "of_user"])
+def test_tex_has_no_complaint(report, request):
+    pdf, log = compile_pdf(request.getfixturevalue(report))
+    assert pdf.startswith(b"%PDF")
+    assert not re.findall(r"Overfull.*|.*undefined.*|.*multiply.defined.*|Missing char.*", log)
+
+
+@pytest.mark.parametrize("report", ["of_paper", "of_user"])
+def test_the_page_needs_nothing_else_and_its_links_lead_somewhere(report, request):
+    page = request.getfixturevalue(report)["report.html"].decode()
+    assert "<math" in page and "<script" not in page
+    assert not re.findall(r'(?:src="|href="|url\()(?!#|data:)', page)
+    assert set(re.findall('href="#([^"]*)"', page)) <= set(re.findall(' id="([^"]*)"', page))
+
+
+def test_a_users_text_stays_text(of_user):
+    assert HOSTILE in unescape(of_user["report.html"].decode())
+    assert r"\input" not in of_user["report.tex"].decode()
+
+
+def test_findings_come_first_and_every_step_follows(of_paper, printed):
+    findings, steps = of_paper["report.html"].decode().split('<h2 id="steps">')
+    for id, result in printed.items():
+        assert f"<code>{id}</code>" in steps
+        assert f"<code>{id}</code>" in findings or not result.verdict.is_finding
+    assert "may be the conversion" in findings
+    assert len(json.loads(of_paper["results.json"])["claims"]) == len(printed)
+
+
+@pytest.mark.parametrize(
+    ("plain", "latex"),
+    [
+        ("(a + b)*c", r"(a+b)\,c"),
+        ("a - (b - c)", "a-(b-c)"),
+        ("a*(-b)", r"a\,(-b)"),
+        ("(-a)**2", "(-a)^{2}"),
+        ("(a**b)**c", "(a^{b})^{c}"),
+        ("2*3", r"2\cdot3"),
+        ("2*(1/3)", r"2\cdot\frac{1}{3}"),
+        ("x**(1/(2*t))", r"x^{1/(2\,t)}"),
+        ("log(x)**2", r"(\ln(x))^{2}"),
+        ("sum(k, k, 1, n)*2", r"\left(\sum_{k=1}^{n}k\right)\cdot2"),
+    ],
+)
+def test_typesetting_keeps_the_grouping(plain, latex):
+    assert Typesetter({}).latex(read_expression(plain)).replace(" ", "") == latex
+
+
+@pytest.fixture
+def without_tex(tmp_path):
+    (tmp_path / "c.jsonl").write_text('{"id": "a", "show": "x > 0"}')
+    return lambda: run("report", "c.jsonl", cwd=tmp_path, env={**os.environ, "PATH": ""})
+
+
+def test_without_tex_one_line_says_how_to_get_it(without_tex, tmp_path):
+    for _ in range(2):
+        done = without_tex()
+        assert done.returncode == 0 and done.stderr.count("\n") == 1 and "TeX Live" in done.stderr
+    written = {path.name for path in (tmp_path / "report").glob("[!.]*")}
+    assert written == {"report.tex", "report.html", "results.json"}
+
+
+def test_an_edited_file_is_never_replaced(without_tex, tmp_path):
+    without_tex()
+    (tmp_path / "report/report.tex").write_text("mine")
+    done = without_tex()
+    assert done.returncode == 2 and "not written by lemmata" in done.stderr
+    assert (tmp_path / "report/report.tex").read_text() == "mine"
