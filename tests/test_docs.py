@@ -1,0 +1,44 @@
+"""The manual's examples run, and print what it shows."""
+
+import re
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from support import run
+from theory.kernel.rules import RULES
+
+ROOT = Path(__file__).parent.parent
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+
+
+def blocks(language):
+    return [
+        pytest.param(block, id=page.name)
+        for page in PAGES
+        for block in re.findall(f"```{language}\n(.*?)```", page.read_text("utf-8"), re.DOTALL)
+    ]
+
+
+@pytest.mark.parametrize("block", blocks("console"))
+def test_commands_print_what_is_shown(block):
+    for command, output in re.findall(r"\$ lemmata (.*)\n([^$]*)", block):
+        assert run(*shlex.split(command)).stdout == output
+
+
+@pytest.mark.parametrize("block", blocks("python") + blocks("json"))
+def test_examples_run_and_their_claims_are_proved(block, tmp_path):
+    path = tmp_path / ("example.jsonl" if block.startswith("{") else "example.py")
+    path.write_text(block, "utf-8")
+    if "CLAIMS" in block or path.suffix == ".jsonl":
+        assert run("check", path, "--strict", "--timeout", 30).returncode == 0
+    else:
+        assert subprocess.run([sys.executable, path], cwd=tmp_path).returncode == 0
+
+
+def test_every_rule_is_documented():
+    page = (ROOT / "docs/rules.md").read_text("utf-8")
+    assert [rule for rule in RULES if f"`{rule}`" not in page] == []
