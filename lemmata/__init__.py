@@ -4,43 +4,55 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from lemmata.best_parameter import gamma
+    from lemmata.best_parameter import experiment, gamma
     from numerics.errors import InputError
     from numerics.gamma import Optimum
+    from numerics.ridge import RidgePath, ridge_coefficients
     from theory.checking import check
     from theory.claims import Claim
     from theory.evaluation import evaluate
     from theory.papers import paper
-    from theory.readers.sympy_extras import Exists, Named, Root
+    from theory.readers.circle_problems import circle_problem
+    from theory.readers.sympy_extras import Exists, Forall, Named, Root
     from theory.results import Result
 
 # Loaded on first use, so that computing γ* does not wait for SymPy and z3.
 _HOMES = {
     "Claim": "theory.claims",
     "Exists": "theory.readers.sympy_extras",
+    "Forall": "theory.readers.sympy_extras",
     "InputError": "numerics.errors",
     "Named": "theory.readers.sympy_extras",
     "Optimum": "numerics.gamma",
     "Result": "theory.results",
+    "RidgePath": "numerics.ridge",
     "Root": "theory.readers.sympy_extras",
     "check": "theory.checking",
+    "circle_problem": "theory.readers.circle_problems",
     "evaluate": "theory.evaluation",
+    "experiment": "lemmata.best_parameter",
     "gamma": "lemmata.best_parameter",
     "paper": "theory.papers",
+    "ridge_coefficients": "numerics.ridge",
 }
 
 __all__ = [
     "Claim",
     "Exists",
+    "Forall",
     "InputError",
     "Named",
     "Optimum",
     "Result",
+    "RidgePath",
     "Root",
     "check",
+    "circle_problem",
     "evaluate",
+    "experiment",
     "gamma",
     "paper",
+    "ridge_coefficients",
 ]
 
 

@@ -7,19 +7,26 @@ import sys
 from collections.abc import Sequence
 from enum import StrEnum, auto
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NoReturn
+from typing import TYPE_CHECKING, Annotated, Any, NoReturn, cast
 
 import typer
 from typer import Argument, Option
 
 from lemmata import best_parameter
-from lemmata.best_parameter import DEFAULT_DELTA, DEFAULT_DIGITS, DEFAULT_T, DEFAULT_THETA
+from lemmata.best_parameter import (
+    DEFAULT_DELTA,
+    DEFAULT_DIGITS,
+    DEFAULT_PROBLEM,
+    DEFAULT_T,
+    DEFAULT_THETA,
+)
 from numerics.errors import InputError
 from reports import terminal
-from reports.json_format import optimum_json, results_json
+from reports.json_format import experiment_json, optimum_json, results_json
 from theory import DEFAULT_PAPER, DEFAULT_TIMEOUT
 
 if TYPE_CHECKING:
+    from numerics.bounds import Bound
     from theory.papers.model import Paper
     from theory.results import Result
 
@@ -33,18 +40,24 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
 )
 
-_TARGET_HELP = "A built-in paper, a .jsonl file or a .py file (which is run)."
+_TARGET_HELP = (
+    "cucker-smale, cucker-smale-repaired, poggio, a .jsonl file or a .py file (which is run)."
+)
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Strict = Annotated[bool, Option("--strict", help="Count an undecided claim as a finding.")]
 Timeout = Annotated[float, Option(metavar="SECONDS", help="The time limit for each claim.")]
 Jobs = Annotated[
     int | None, Option(metavar="N", help="Claims to check at once.", show_default="all cores")
 ]
+Delta = Annotated[str, Option(metavar="X", help="1 - confidence, in (0, 1].")]
+Theta = Annotated[str, Option(metavar="X", help="The source exponent, in (0, 1).")]
+Exponent = Annotated[str, Option("--t", metavar="X", help="The covering exponent, in (0, 2).")]
 
 
 class BoundChoice(StrEnum):
     PRINTED = auto()
     CORRECTED = auto()
+    SHARP = auto()
 
 
 def _checked(paper: Paper, timeout: float, jobs: int | None) -> list[Result]:
@@ -76,20 +89,24 @@ def report(
     """Check, compute, and write report.tex, report.html, results.json and report.pdf."""
     from lemmata.targets import load
     from reports.documents import render
-    from reports.folder import FILES, own_files, write_files
+    from reports.folder import DOCUMENTS, own_files, write_files
     from reports.pdf import NoPdf, compile_pdf
 
     paper = load(target)
+    repair = load(paper.repair) if paper.repair else None
+    paper = paper if repair is None else paper.beside(repair)
     own_files(folder)  # refuse now, not after the work
     results = _checked(paper, timeout, jobs)
-    files = render(paper, results)
+    with terminal.activity("computing and drawing"):
+        files = render(paper, results, repair)
     try:
-        files["report.pdf"], _ = compile_pdf(files)
+        with terminal.activity("typesetting"):
+            files["report.pdf"], _ = compile_pdf(files)
     except NoPdf as reason:
         print(f"No report.pdf: {reason}.", file=sys.stderr)
     write_files(folder, files)
     terminal.print_findings(results)
-    print(f"Wrote {', '.join(file for file in FILES[:4] if file in files)} to {folder}")
+    print(f"Wrote {', '.join(file for file in DOCUMENTS if file in files)} to {folder}")
 
 
 @app.command()
@@ -146,21 +163,28 @@ def prove(
     _finish(results, strict)
 
 
+def _constant(option: str, meaning: str) -> Any:
+    return Option(option, metavar="X", help=meaning, show_default=False)
+
+
 @app.command()
 def gamma(
     m: Annotated[str, Option("--m", metavar="N", help="The sample size, a whole number >= 1.")],
-    covering: Annotated[str, Option("--C-t", metavar="X", help="The covering constant, > 0.")],
-    kernel: Annotated[str, Option("--C-K", metavar="X", help="max(1, sup |K|).")],
-    outputs: Annotated[str, Option("--M", metavar="X", help="The bound on |y|, >= 1.")],
-    source_norm: Annotated[str, Option(metavar="X", help="||L_K^(-theta/2) f_rho||, > 0.")],
-    delta: Annotated[str, Option(metavar="X", help="1 - confidence, in (0, 1].")] = DEFAULT_DELTA,
-    theta: Annotated[
-        str, Option(metavar="X", help="The source exponent, in (0, 1).")
-    ] = DEFAULT_THETA,
-    t: Annotated[
-        str, Option("--t", metavar="X", help="The covering exponent, in (0, 2).")
-    ] = DEFAULT_T,
-    bound: Annotated[BoundChoice, Option(help="c0 = m/4, or c0 = 8m.")] = BoundChoice.PRINTED,
+    covering: Annotated[str | None, _constant("--C-t", "The covering constant, > 0.")] = None,
+    kernel: Annotated[str | None, _constant("--C-K", "max(1, sup |K|).")] = None,
+    outputs: Annotated[str | None, _constant("--M", "The bound on |y|, >= 1.")] = None,
+    source_norm: Annotated[
+        str | None, _constant("--source-norm", "||L_K^(-theta/2) f_rho||, > 0.")
+    ] = None,
+    problem: Annotated[
+        str | None, Option(metavar="NAME", help="Derive those four: circle, or a JSON file.")
+    ] = None,
+    delta: Delta = DEFAULT_DELTA,
+    theta: Theta = DEFAULT_THETA,
+    t: Exponent = DEFAULT_T,
+    bound: Annotated[
+        BoundChoice, Option(help="c0 = m/4; c0 = 8m; or the repaired proof's bound.")
+    ] = BoundChoice.PRINTED,
     digits: Annotated[int, Option(metavar="N", help="Significant digits.")] = DEFAULT_DIGITS,
     json: Json = False,
 ) -> None:
@@ -174,13 +198,39 @@ def gamma(
         delta=delta,
         theta=theta,
         t=t,
-        bound="printed" if bound is BoundChoice.PRINTED else "corrected",
+        bound=cast("Bound", bound.value),
         digits=digits,
+        problem=problem,
     )
     if json:
         print(optimum_json(optimum))
+        return
+    if problem is not None:
+        terminal.print_constants(optimum.problem)
+    terminal.print_optimum(optimum)
+
+
+@app.command()
+def experiment(
+    problem: Annotated[
+        str, Option(metavar="NAME", help="circle, or a JSON file.")
+    ] = DEFAULT_PROBLEM,
+    m: Annotated[
+        list[str] | None, Option("--m", metavar="N", help="A sample size; repeatable.")
+    ] = None,
+    delta: Delta = DEFAULT_DELTA,
+    theta: Theta = DEFAULT_THETA,
+    t: Exponent = DEFAULT_T,
+    json: Json = False,
+) -> None:
+    """Compare each bound's minimiser with the truth, the oracle and cross-validation."""
+    results = best_parameter.experiment(problem, m=m or (), delta=delta, theta=theta, t=t)
+    with terminal.activity("simulating"):
+        document = experiment_json(results)
+    if json:
+        print(document)
     else:
-        terminal.print_optimum(optimum)
+        terminal.print_experiment(results)
 
 
 def main() -> None:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import lru_cache
-from typing import TypeVar
+from typing import Any, Self, TypeVar
 
 from flint import ctx, fmpq
 
@@ -17,9 +17,11 @@ from numerics.terms import (
     INFINITY,
     POWERS,
     Op,
+    Sort,
     Term,
-    fresh_name,
     infinite_sign,
+    is_structured,
+    open_function,
 )
 
 PRECISIONS = (96, 384, 1536, 6144)
@@ -41,15 +43,12 @@ def refined(question: Callable[[], Answer], precisions: tuple[int, ...] = PRECIS
     raise Unknown
 
 
-@lru_cache(maxsize=1024)
-def _opened(fn: Term) -> tuple[Term, Term]:
-    x = fresh_name(spelling=fn.hint)
-    return x, fn(x)
+opened = lru_cache(maxsize=1024)(open_function)
 
 
 @lru_cache(maxsize=1024)
 def _slope(fn: Term) -> tuple[Term, Term]:
-    x, body = _opened(fn)
+    x, body = opened(fn)
     try:
         return derivative(body, x)
     except NoFormula:
@@ -61,16 +60,19 @@ class Point:
 
     def __init__(self, values: Mapping[Term, Real] | None = None) -> None:
         self.values = dict(values or {})
-        self._known = dict(self.values)
-        self._origin: tuple[Point, Term] | None = None
+        self._known: dict[Term, Any] = dict(self.values)
+        self._origin: tuple[Self, Term] | None = None
 
-    def moved(self, variable: Term, value: Real) -> Point:
-        there = Point({**self.values, variable: value})
+    def moved(self, variable: Term, value: Any) -> Self:
+        there = object.__new__(type(self))
+        there.__dict__.update(self.__dict__)
+        there.values = {**self.values, variable: value}
+        there._known = dict(there.values)
         there._origin = self, variable
         return there
 
     def value(self, term: Term) -> Real:
-        known = self._known.get(term)
+        known: Real | None = self._known.get(term)
         if known is None:
             if self._origin is not None and self._origin[1] not in term.names:
                 return self._origin[0].value(term)
@@ -95,11 +97,14 @@ class Point:
             return not self.truth(args[0])
         if op is Op.DEFINED:
             try:
-                self.value(args[0])
+                self.evaluate(args[0])
             except NoValue:
                 return False
             return True
         raise Unknown
+
+    def evaluate(self, term: Term) -> object:
+        return self.truth(term) if term.sort is Sort.TRUTH else self.value(term)
 
     def _compare(self, op: Op, left: Term, right: Term) -> bool:
         ends = infinite_sign(left) - infinite_sign(right)
@@ -129,17 +134,17 @@ class Point:
             return self._sum(*args)
         if op is Op.ROOT:
             inputs = [(x, self.values.get(x)) for x in term.names]
-            if all(isinstance(value, fmpq) for _, value in inputs):
+            if all(isinstance(value, fmpq) for _, value in inputs) and not is_structured(term):
                 return _remembered_root(term, tuple(inputs), ctx.prec)
             return self._root(*args)
         raise Unknown
 
     def _at(self, fn: Term, point: Real) -> Real:
-        x, body = _opened(fn)
+        x, body = opened(fn)
         return self.moved(x, point).value(body)
 
     def _derivative(self, fn: Term, point: Real) -> Real:
-        x, body = _opened(fn)
+        x, body = opened(fn)
         there = self.moved(x, point)
         there.value(body)
         slope, smooth = _slope(fn)
@@ -162,7 +167,7 @@ class Point:
     def _root(self, fn: Term, lower: Term, upper: Term) -> Real:
         start = self.value(lower)
         if upper == INFINITY:
-            x, body = _opened(fn)
+            x, body = opened(fn)
             if not start >= 0:
                 raise Unknown
             zero = positive_zero(self._powers(body, x))

@@ -22,7 +22,7 @@ from numerics.terms import (
     total,
 )
 
-_JUMPS = BINDERS | {Op.FLOOR, Op.CEIL, Op.FACTORIAL, Op.BINOMIAL}
+_JUMPS = BINDERS | {Op.SYMBOL, Op.FLOOR, Op.CEIL, Op.FACTORIAL, Op.BINOMIAL}
 
 
 class NoFormula(Exception):
@@ -69,7 +69,7 @@ class _ChainRule:
     def _compound(self, term: Term) -> Term:
         if term.op is Op.DIFF:
             return self._second_derivative(*term.args)
-        if term.op in BINDERS:
+        if term.op in BINDERS or term.op is Op.SYMBOL:
             raise NoFormula(term)
         args = term.args
         slopes = [self.slope(arg) for arg in args]

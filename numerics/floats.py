@@ -16,7 +16,7 @@ import mpmath
 from numerics import estimates
 from numerics.estimates import Number
 from numerics.reals import NoValue, Unknown
-from numerics.terms import HOLDS_AT, POWERS, Op, Sort, Term, fresh_name, subterms
+from numerics.terms import HOLDS_AT, POWERS, QUANTIFIERS, Op, Sort, Term, fresh_name, subterms
 
 _GUARD_BITS = 40
 _CAREFUL_BITS = 4096  # a result that cancels to nothing is not believed below this precision
@@ -115,8 +115,14 @@ class _Scope:
             return (all if op is Op.AND else any)(self.truth(arg) for arg in args)
         if op is Op.NOT:
             return not self.truth(args[0])
-        if op is Op.EXISTS:
-            return self._exists(args[0])
+        if op in QUANTIFIERS:
+            return self._somewhere(args[0], op is Op.EXISTS) == (op is Op.EXISTS)
+        if op is Op.DEFINED:
+            try:
+                (self.truth if args[0].sort is Sort.TRUTH else self.number)(args[0])
+            except NoValue:
+                return False
+            return True
         lhs, rhs = map(self.value, args)
         holds = (0 if _tied(self.run, lhs, rhs) else 1 if lhs > rhs else -1) in HOLDS_AT[op]
         self.run.comparisons.append(Comparison(formula, lhs, rhs, holds))
@@ -235,8 +241,8 @@ class _Scope:
             raise NoValue("a sum needs integer limits")
         return self._sum([f(self.mp.mpf(k)) for k in range(int(first), int(last) + 1)])
 
-    def _exists(self, fn: Term) -> bool:
-        """Try the points where one of the relations turns, and a point between each two."""
+    def _somewhere(self, fn: Term, holding: bool) -> bool:
+        """Whether the body holds somewhere, or fails to: where a relation turns, or in between."""
         mp, x = self.mp, fresh_name(spelling=fn.hint)
         body, cancelled = fn(x), self.run.cancelled
         turns = [mp.zero]
@@ -254,9 +260,10 @@ class _Scope:
         start = len(self.run.comparisons)
         for point in points:
             try:
-                if _Scope(self.run, {x: point}, self).truth(body):
-                    return True
+                holds = _Scope(self.run, {x: point}, self).truth(body)
             except NoValue:
-                pass
+                holds = False
+            if holds == holding:
+                return True
             del self.run.comparisons[start:]
         return False

@@ -10,6 +10,7 @@ from numerics.terms import (
     Op,
     Term,
     bound_name,
+    is_symbol,
 )
 
 RELATION_SIGNS = {Op.LT: "<", Op.LE: "<=", Op.GT: ">", Op.GE: ">=", Op.EQ: "==", Op.NE: "!="}
@@ -30,7 +31,8 @@ _PRECEDENCE = {
 def precedence(term: Term) -> int:
     if term.op is Op.NUMBER and not term.hint:
         return PRODUCT if term.value.q != 1 else SIGN if term.value < 0 else ATOM
-    return RELATION if is_chain(term) else _PRECEDENCE.get(term.op, ATOM)
+    relates = is_chain(term) or is_symbol(term, "same")
+    return RELATION if relates else _PRECEDENCE.get(term.op, ATOM)
 
 
 def is_chain(term: Term) -> bool:
@@ -58,6 +60,10 @@ def _unbracketed(term: Term) -> str:
         return plain_text(links[0].args[0], SUM) + "".join(rest)
     if args and args[0].op is Op.FUNCTION:
         return _binder(term)
+    if is_symbol(term, "same"):
+        return " == ".join(plain_text(side, SUM) for side in args)
+    if is_symbol(term, "call", "at") and args[0].op is Op.NAME:
+        return f"{args[0].label}({plain_text(args[1])})"
     match op:
         case Op.NUMBER:
             return term.hint or str(term.value)
@@ -90,7 +96,11 @@ def _unbracketed(term: Term) -> str:
             return f"{plain_text(args[0], PRODUCT)}/{plain_text(args[1], POWER)}"
         case Op.POW | Op.INTEGER_POW:
             return f"{plain_text(args[0], ATOM)}**{plain_text(args[1], ATOM)}"
-    return f"{op}({', '.join(map(plain_text, args))})"
+    return f"{_head(term)}({', '.join(map(plain_text, args))})"
+
+
+def _head(term: Term) -> str:
+    return str(term.value if term.op is Op.SYMBOL else term.op)
 
 
 def _summand(term: Term) -> str:
@@ -110,8 +120,8 @@ def _binder(term: Term) -> str:
         return f"diff({plain_text(fn(rest[0]))}, {rest[0].label})"
     variable, body = _opened(fn)
     parts = [plain_text(part) for part in (body, variable, *rest)]
-    if term.op in (Op.EXISTS, Op.SOME):
+    if term.op in (Op.EXISTS, Op.FORALL, Op.SOME):
         parts.reverse()
     if term.op is Op.LIMIT and term.value:
         parts.append("'+'" if term.value > 0 else "'-'")
-    return f"{term.op}({', '.join(parts)})"
+    return f"{_head(term)}({', '.join(parts)})"

@@ -14,15 +14,16 @@ from typing import Any, NoReturn
 
 from flint import fmpq, fmpz
 
-
-class Sort(StrEnum):
-    REAL = auto()
-    INTEGER = auto()
-    VECTOR = auto()
-    OPERATOR = auto()
-    EVENT = auto()
-    TRUTH = auto()
-    FUNCTION = auto()
+from numerics.sorts import (
+    FUNCTION_SORTS,
+    NUMBERS,
+    IllSorted,
+    fits,
+    product_sort,
+    sum_sort,
+    symbol_sort,
+)
+from numerics.sorts import Sort as Sort
 
 
 class Op(StrEnum):
@@ -64,6 +65,8 @@ class Op(StrEnum):
     SUM = auto()
     ROOT = auto()
 
+    SYMBOL = auto()  # the value is its name, one of `sorts.SYMBOLS`
+
     LT = auto()
     LE = auto()
     GT = auto()
@@ -74,17 +77,20 @@ class Op(StrEnum):
     OR = auto()
     NOT = auto()
     EXISTS = auto()
+    FORALL = auto()
+    DEFINED = auto()  # (term): it has a value
 
     # No reader builds the rest: they are how the kernel speaks about having a value.
     SOME = auto()  # (function): like EXISTS, for a body that is true or false everywhere
-    DEFINED = auto()  # (term): it has a value
     DIVERGES = auto()  # (limit, +oo or -oo)
 
 
 RELATIONS = frozenset({Op.LT, Op.LE, Op.GT, Op.GE, Op.EQ, Op.NE})
 POWERS = frozenset({Op.POW, Op.INTEGER_POW})
 BINDERS = frozenset({Op.DIFF, Op.LIMIT, Op.INTEGRAL, Op.SUM, Op.ROOT})
-_FORMULAS = RELATIONS | {Op.AND, Op.OR, Op.NOT, Op.EXISTS, Op.SOME, Op.DEFINED, Op.DIVERGES}
+QUANTIFIERS = frozenset({Op.EXISTS, Op.FORALL})
+_LOGIC = QUANTIFIERS | {Op.AND, Op.OR, Op.NOT, Op.SOME, Op.DEFINED, Op.DIVERGES}
+_SCALAR = NUMBERS | {Sort.TRUTH}
 
 # The signs of (left - right) at which each relation holds.
 HOLDS_AT = {
@@ -213,12 +219,17 @@ def _sort_of(term: Term) -> Sort:
     op, args = term.op, term.args
     if op is Op.NAME or op is Op.BOUND:
         return Sort(term.value[1])
-    if op in _FORMULAS:
+    if op in _LOGIC:
         return Sort.TRUTH
     if op is Op.FUNCTION:
         return Sort.FUNCTION
     if op is Op.NAMED:
         return args[0].sort
+    sorts = [arg.args[0].sort if arg.op is Op.FUNCTION else arg.sort for arg in args]
+    if op is Op.SYMBOL or not _SCALAR.issuperset(sorts):
+        return _structured_sort(term, sorts)
+    if op in RELATIONS:
+        return Sort.TRUTH
     if op is Op.NUMBER:
         whole = term.value.q == 1
     elif op is Op.INTEGER_POW:
@@ -228,6 +239,19 @@ def _sort_of(term: Term) -> Sort:
     else:
         whole = op in (Op.FLOOR, Op.CEIL)
     return Sort.INTEGER if whole else Sort.REAL
+
+
+def _structured_sort(term: Term, sorts: list[Sort]) -> Sort:
+    op, args = term.op, term.args
+    if op is Op.SYMBOL:
+        binds = args[0].value if args and args[0].op is Op.FUNCTION else None
+        sort = symbol_sort(term.value, sorts, binds)
+        return Sort.VECTOR if term.value == "apply" and is_symbol(args[0], "L") else sort
+    if op in (Op.ADD, Op.NEG):
+        return sum_sort(sorts)
+    if op is Op.MUL or (op is Op.DIV and sorts[1] in NUMBERS):
+        return product_sort(sorts)
+    raise IllSorted(f"{op} takes numbers, not ({', '.join(sorts)})")
 
 
 def _integer_typed(term: Term) -> bool:
@@ -270,6 +294,37 @@ def fresh_name(sort: Sort = Sort.REAL, spelling: str = "x") -> Term:
 
 def call(op: Op, *args: Operand) -> Term:
     return Term(op, tuple(map(as_term, args)))
+
+
+def symbol(label: str, *args: Operand) -> Term:
+    return Term(Op.SYMBOL, tuple(map(as_term, args)), label)
+
+
+def relation(op: Op, left: Term, right: Term) -> Term:
+    """As a reader takes it: an equation between variables says that they are the same."""
+    if op in (Op.EQ, Op.NE) and fits(left.sort, Sort.VARIABLE):
+        same = symbol("same", left, right)
+        return same if op is Op.EQ else Term(Op.NOT, (same,))
+    return call(op, left, right)
+
+
+def is_symbol(term: Term, *labels: str) -> bool:
+    return term.op is Op.SYMBOL and term.value in labels
+
+
+@lru_cache(maxsize=1 << 12)
+def is_structured(*terms: Term) -> bool:
+    """Whether the terms speak of anything but numbers."""
+    parts = subterms(*terms, inside_functions=True)
+    return any(t.op is Op.SYMBOL or t.sort not in (*_SCALAR, Sort.FUNCTION) for t in parts)
+
+
+def may_replace(term: Term, sort: Sort) -> bool:
+    """Whether a term can stand for a name of this sort, granted that an integer is whole."""
+    if sort in FUNCTION_SORTS and term.op is Op.FUNCTION:
+        takes, gives = FUNCTION_SORTS[sort]
+        return term.value is takes and fits(term.args[0].sort, gives)
+    return term.sort in NUMBERS if sort in NUMBERS else fits(term.sort, sort)
 
 
 def _binary(op: Op) -> Callable[[Operand, Operand], Term]:
@@ -370,6 +425,26 @@ def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
         return done[node]
 
     return visit(term)
+
+
+def open_function(fn: Term) -> tuple[Term, Term]:
+    """A new name for a function's variable, and the body in terms of it."""
+    x = fresh_name(fn.value, fn.hint)
+    return x, fn(x)
+
+
+def substitute_functions(term: Term, functions: Mapping[Term, Term]) -> Term:
+    """Replace each call of one of these names by the body of its function."""
+    if term.names.isdisjoint(functions):
+        return term
+    if term.op is Op.FUNCTION:
+        x, body = open_function(term)
+        return function(x, substitute_functions(body, functions))
+    if is_symbol(term, "call") and term.args[0] in functions:
+        return functions[term.args[0]](substitute_functions(term.args[1], functions))
+    if term.op is Op.NAME:
+        raise IllSorted(f"{term} is a function, and must be applied to something")
+    return term.with_args(substitute_functions(arg, functions) for arg in term.args)
 
 
 def unfold(term: Term) -> Term:

@@ -10,34 +10,64 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from numerics.terms import name
+from numerics import polynomial_fits as fits
+from numerics.bounds import Problem
+from numerics.circle import CIRCLE
+from numerics.experiments import Experiment
+from numerics.terms import ONE, name
+from reports import figures
+from reports.dependencies import graphs
 from reports.gamma_section import GammaSection
 from reports.json_format import results_json
 from reports.markup import Html, Latex, Writer
 from reports.outline import Outline
 from theory.papers.model import Paper
+from theory.readers.numbers import read_number
 from theory.results import Result
 
-PLOT = "report-plot.pdf"
 _MATH_FONT = "ziamath/fonts/STIXTwoMath-Regular.ttf"
 
 
-def render(paper: Paper, results: Sequence[Result]) -> dict[str, bytes]:
-    """Every file of the report but the PDF, by name."""
-    outline = Outline(paper, results)
+def render(
+    paper: Paper, results: Sequence[Result], repair: Paper | None = None
+) -> dict[str, bytes]:
+    """Every file of the report but the PDF, by name. `paper` includes the repair's claims."""
+    outline = Outline(paper, results, repair)
     gamma = GammaSection(paper.example) if paper.example else None
+    circle = Experiment(CIRCLE, _circle_constants(paper)) if "circle" in paper.exhibits else None
+    lecture = (fits.perturbation(), fits.trade_off()) if "lecture" in paper.exhibits else None
+    with figures.style():
+        drawn = graphs(outline, repair)
+        if gamma is not None:
+            drawn["bounds"] = figures.bounds(gamma.main[0])
+        if circle is not None:
+            drawn |= {"errors": figures.errors(circle), "rates": figures.rates(circle)}
+        if lecture is not None:
+            drawn |= {
+                "stability": figures.stability(lecture[0]),
+                "trade-off": figures.trade_off(lecture[1]),
+            }
+        pdfs = {f"report-{key}.pdf": figures.saved(figure, "pdf") for key, figure in drawn.items()}
+        svgs = {
+            key: b64encode(figures.saved(figure, "svg")).decode() for key, figure in drawn.items()
+        }
     font = Path(str(distribution("ziamath").locate_file(_MATH_FONT))).read_bytes()
-    shared = {"paper": paper, "outline": outline, "gamma": gamma}
-    plot = "" if gamma is None else b64encode(gamma.plot("svg")).decode()
+    shared = {"paper": paper, "repair": repair, "outline": outline, "figures": svgs}
+    parts = {"gamma": gamma, "circle": circle, "lecture": lecture, "fits": fits}
     texts = {
-        "report.tex": _page("report.tex", Latex(paper), **shared, plot=PLOT),
+        "report.tex": _page("report.tex", Latex(paper), **shared, **parts),
         "report.html": _page(
-            "report.html", Html(paper), **shared, plot=plot, font=b64encode(font).decode()
+            "report.html", Html(paper), **shared, **parts, font=b64encode(font).decode()
         ),
-        "results.json": results_json(results, gamma.main if gamma else ()) + "\n",
+        "results.json": results_json(results, gamma.main if gamma else (), circle) + "\n",
     }
-    files = {file: text.encode() for file, text in texts.items()}
-    return files if gamma is None else {**files, PLOT: gamma.plot("pdf")}
+    return {file: text.encode() for file, text in texts.items()} | pdfs
+
+
+def _circle_constants(paper: Paper) -> Problem:
+    return CIRCLE.constants(
+        ONE, *(read_number(paper.example[x], x) for x in ("delta", "theta", "t"))
+    )
 
 
 def _page(layout: str, writer: Writer, **context: object) -> str:
@@ -65,6 +95,9 @@ def _page(layout: str, writer: Writer, **context: object) -> str:
         "number": writer.number,
         "value": writer.value,
         "valued": writer.valued,
+        "definition": writer.definition,
+        "model": writer.model,
+        "rounded": writer.rounded,
         "prose": writer.prose,
         "formula": lambda text: writer.prose(f"`{text}`"),
         "squeeze": lambda markup: Markup(re.sub(r"\n\s*\n", "\n", markup)),

@@ -8,7 +8,9 @@ from tempfile import TemporaryDirectory
 
 from numerics.errors import InputError
 
-FILES = ("report.pdf", "report.html", "report.tex", "results.json", "report-plot.pdf")
+DOCUMENTS = ("report.pdf", "report.html", "report.tex", "results.json")
+_FIGURES = ("graph", "repair-graph", "bounds", "errors", "rates", "stability", "trade-off")
+FILES = (*DOCUMENTS, *(f"report-{figure}.pdf" for figure in _FIGURES))
 _LEDGER = ".lemmata-report"  # the digests of what was written here
 
 

@@ -4,22 +4,32 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
+from numerics.bounds import Problem
 from numerics.gamma import Optimum
 
 if TYPE_CHECKING:
+    from numerics.experiments import Experiment
     from theory.results import Result
 
 FORMAT = 1
 
 
-def results_json(results: Sequence[Result], optima: Sequence[Optimum] = ()) -> str:
+def results_json(
+    results: Sequence[Result], optima: Sequence[Optimum] = (), experiment: Experiment | None = None
+) -> str:
     document: dict[str, Any] = {"format": FORMAT, "claims": [_claim(result) for result in results]}
     if optima:
         document["gamma"] = [_optimum(optimum) for optimum in optima]
+    if experiment is not None:
+        document["experiment"] = _experiment(experiment)
     return json.dumps(document, indent=2)
+
+
+def experiment_json(experiment: Experiment) -> str:
+    return json.dumps({"format": FORMAT, **_experiment(experiment)}, indent=2)
 
 
 def optimum_json(optimum: Optimum) -> str:
@@ -39,6 +49,7 @@ def _claim(result: Result) -> dict[str, Any]:
         "witness": result.witness,
         "trusts": None if result.judgement is None else result.trusts,
         "rests_on": result.rests_on or None,
+        "trials": None if result.trials is None else asdict(result.trials),
         "message": result.message or None,
         "place": getattr(result.claim, "place", "") or None,
         "file": result.file,
@@ -48,12 +59,33 @@ def _claim(result: Result) -> dict[str, Any]:
 
 
 def _optimum(optimum: Optimum) -> dict[str, Any]:
-    problem = optimum.problem
     return {
         **optimum.decimals,
         "bracket": optimum.bracket,
         "exceeds_trivial": optimum.exceeds_trivial,
         "bound": optimum.bound,
         "digits": optimum.digits,
-        "constants": {field.name: str(getattr(problem, field.name)) for field in fields(problem)},
+        "constants": _constants(optimum.problem),
+    }
+
+
+def _constants(problem: Problem) -> dict[str, str]:
+    return {name: str(value) for name, value in vars(problem).items() if value is not None}
+
+
+def _experiment(experiment: Experiment) -> dict[str, Any]:
+    return {
+        "constants": {
+            name: text for name, text in _constants(experiment.constants).items() if name != "m"
+        },
+        "trivial_error": float(experiment.problem.trivial_error),
+        "rows": [
+            {
+                "m": row.m,
+                "samples": row.samples,
+                **{name: asdict(c) for name, c in row.choices.items()},
+            }
+            for row in experiment.rows
+        ],
+        "trends": {name: asdict(trend) for name, trend in experiment.trends.items()},
     }

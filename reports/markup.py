@@ -9,7 +9,9 @@ from markupsafe import Markup, escape
 
 from numerics.terms import Term
 from reports.mathematics import Typesetter, greek_command, number_latex
-from reports.terminal import printable
+from reports.models import model_latex
+from reports.terminal import printable, significant
+from theory.kernel.evidence import Model
 from theory.papers.model import Paper
 from theory.readers.plain import read_expression, read_statement
 from theory.workings import Value
@@ -64,6 +66,16 @@ class Writer(ABC):
         value = Value(value, False) if isinstance(value, str) else value
         sign = self.pieces(["{} = {}" if value.exact else r"{} \approx {}"], display=False)
         return self.may_break + sign + self.number(value.text)
+
+    def definition(self, named: Term) -> Markup:
+        first, *rest = self.typesetter.pieces(named.args[0])
+        return self.pieces([self.typesetter.latex(named), f"{{}} = {first}", *rest], display=True)
+
+    def model(self, model: Model) -> list[Markup]:
+        return [self.pieces([latex], display=True) for latex in model_latex(model, self.typesetter)]
+
+    def rounded(self, value: float, digits: int = 3) -> Markup:
+        return self.number(significant(value, digits))
 
     def valued(self, term: Term, value: Value) -> Markup:
         """A term with its value, unless it is its value."""

@@ -16,7 +16,19 @@ from numerics.plain_text import (
     is_chain,
     precedence,
 )
-from numerics.terms import POWERS, RELATIONS, Op, Sort, Term, bound_name, flatten, unfold
+from numerics.terms import (
+    POWERS,
+    QUANTIFIERS,
+    RELATIONS,
+    Op,
+    Sort,
+    Term,
+    bound_name,
+    flatten,
+    is_symbol,
+    symbol,
+    unfold,
+)
 
 _GREEK = {
     *"alpha beta gamma delta epsilon varepsilon zeta eta theta iota kappa lambda mu nu xi".split(),
@@ -32,7 +44,23 @@ _FENCES = {
 _FUNCTIONS = {Op.LOG: r"\ln", Op.ATAN: r"\arctan"}
 _OPERATORS = (Op.LIMIT, Op.SUM, Op.INTEGRAL, Op.DIFF)
 _LONGEST_UNBROKEN_PRODUCT = 6
-_TALL = re.compile(r"\\(frac|sum|int|lim|binom|left)")
+# In each, {0}, {1}, ... are the arguments, and {of} marks a last one that is not ρ.
+_SYMBOLS = {
+    "rho": r"\rho",
+    "Y": "y",
+    "f_rho": r"f_\rho",
+    "Id": r"\mathrm{{Id}}",
+    "size": "|{0}|",
+    "kernel": "K(x_{{{0}}}, x_{{{1}}})",
+    "section": "K_{{x_{{{0}}}}}",
+    "outer": r"{0} \otimes {0}",
+    "inner": r"\langle {0},\, {1} \rangle{of}",
+    "inner_K": r"\langle {0},\, {1} \rangle_K",
+    "covering": r"\mathcal{{N}}{both}",
+    "deviation": r"D{both}",
+}
+_NORMS = {"norm_K": "_K", "norm_HS": r"_{\mathrm{HS}}"}
+_TALL = re.compile(r"\\(frac|sum|sup|int|lim|binom|left)")
 
 
 def greek_command(character: str) -> str | None:
@@ -54,6 +82,14 @@ def number_latex(text: str) -> str:
 
 def _fenced(text: str, left: str = "(", right: str = ")") -> str:
     return rf"\left{left} {text} \right{right}" if _TALL.search(text) else f"{left} {text} {right}"
+
+
+def _filled(template: str, inside: str) -> str:
+    """A notation such as `\\| # \\|_K`, around its subject."""
+    before, _, after = template.partition("#")
+    if before.strip() == r"\|" and _TALL.search(inside):
+        return rf"\left\| {inside} \right{after.strip()}"
+    return f"{before} {inside} {after}"
 
 
 def _word(text: str) -> str:
@@ -93,6 +129,12 @@ class Typesetter:
                 first, *rest = self._pieces_at(link.args[1], SUM)
                 parts += [f"{{}} {_RELATIONS[link.op]} {first}", *rest]
             return parts
+        if is_symbol(term, "same"):
+            first, *rest = self._pieces_at(args[1], SUM)
+            return [*self._pieces_at(args[0], SUM), f"{{}} = {first}", *rest]
+        if op is Op.OR and len(args) == 2 and args[0].op is Op.NOT:
+            first, *rest = self._pieces_at(args[1], AND)
+            return [*self._pieces_at(args[0].args[0], AND), rf"{{}} \Rightarrow {first}", *rest]
         if op in (Op.AND, Op.OR):
             parts = self._pieces_at(args[0], NOT)
             for arg in args[1:]:
@@ -125,8 +167,12 @@ class Typesetter:
     def _precedence(self, term: Term) -> int:
         if term.op in _OPERATORS and self._primed(term) is None:
             return SUM
-        if term.op is Op.EXISTS:
+        if term.op in QUANTIFIERS:
             return AND if not self.compact else OR
+        if is_symbol(term, "mean", "sup", "spectral_sum"):
+            return SUM if term.value != "mean" else ATOM
+        if is_symbol(term, "apply"):
+            return PRODUCT
         if term.op is Op.NUMBER and "e" in term.hint.lower():
             return PRODUCT
         return POWER if term.op is Op.FACTORIAL else precedence(term)
@@ -139,6 +185,8 @@ class Typesetter:
 
     def _single(self, term: Term) -> str:
         op, args = term.op, term.args
+        if op is Op.SYMBOL:
+            return self._symbol(term)
         if args and args[0].op is Op.FUNCTION:
             return self._binder(term)
         if op in POWERS:
@@ -158,7 +206,14 @@ class Typesetter:
                 return r"\pi" if op is Op.PI else r"\infty"
             case Op.NAMED:
                 shown = ", ".join(map(self.latex, args[1:]))
+                if "#" in self.name(term.value):
+                    return _filled(self.name(term.value), shown)
                 return self.name(term.value) + (_fenced(shown) if shown else "")
+            case Op.DEFINED:
+                return rf"{self.latex(args[0], PRODUCT)}\ \text{{exists}}"
+            case Op.FUNCTION:
+                x = bound_name(term)
+                return rf"{self.latex(x)} \mapsto {self.latex(term(x))}"
             case Op.NOT:
                 return rf"\text{{not}}\;{self.latex(args[0], RELATION + 1)}"
             case Op.NEG:
@@ -199,12 +254,59 @@ class Typesetter:
     def _power(self, base: Term, exponent: Term) -> str:
         text = self.latex(base, ATOM)
         bare = base.op is Op.NAME or (base.op is Op.NAMED and len(base.args) == 1)
-        function_value = base.args and base.op not in (Op.NAMED, *_FENCES)
+        function_value = (
+            base.args
+            and base.op not in (Op.NAMED, *_FENCES)
+            and not is_symbol(base, "norm", "norm_K", "at")
+        )
         if self._precedence(base) == ATOM and (
             function_value or (bare and "^" in text and not text.endswith("|"))
         ):
             text = _fenced(text)
         return f"{text}^{{{Typesetter(self.notation, compact=True).latex(exponent)}}}"
+
+    def _symbol(self, term: Term) -> str:
+        label, args = term.value, term.args
+        if args and args[0].op is Op.FUNCTION:
+            return self._averaged(term)
+        texts = [self.latex(arg) for arg in args]
+        small = [Typesetter(self.notation, compact=True).latex(arg) for arg in args]
+        measure = small[-1] if args and not is_symbol(args[-1], "rho") else ""
+        of = f"_{{{measure}}}" if measure else ""
+        match label:
+            case "at" | "call":
+                return self.latex(args[0], ATOM) + _fenced(texts[1])
+            case "apply":
+                return rf"{self.latex(args[0], POWER)}\, {self.latex(args[1], POWER)}"
+            case "inverse":
+                return f"{_fenced(texts[0]) if args[0].op is not Op.NAMED else texts[0]}^{{-1}}"
+            case "ridge":
+                return f"f_{{{small[0]}{',' * bool(measure)}{measure}}}"
+            case "L":
+                return f"L{of or '_K'}"
+            case "outer":
+                texts = [self.latex(args[0], ATOM)]
+            case "norm" | "operator_norm" | "norm_K" | "norm_HS":
+                return _filled(r"\| # \|" + _NORMS.get(label, of), texts[0])
+        return _SYMBOLS[label].format(*texts, of=of, both=_fenced(r",\, ".join(texts)))
+
+    def _averaged(self, term: Term) -> str:
+        fn, *rest = term.args
+        variable = bound_name(fn.with_args([unfold(fn.args[0])]))
+        x, body, over = self.latex(variable), fn(variable), self.latex(rest[-1])
+        if term.value == "sup":
+            where = "" if is_symbol(rest[0], "rho") else rf" \in {over}"
+            return rf"\sup_{{{x}{where}}} {self.latex(body, PRODUCT)}"
+        if term.value == "spectral_sum":
+            operator = self.latex(symbol("L", rest[1]))
+            part = rf"\| P_{{{x}}} {self.latex(rest[0], ATOM)} \|^2"
+            return rf"\sum_{{{x} \text{{ of }} {operator}}} {self.latex(body, PRODUCT)}\, {part}"
+        if term.value == "probability":
+            return rf"\operatorname{{Prob}}_{{{x} \in Z^{{{over}}}}}" + _fenced(
+                self.latex(body), r"\{", r"\}"
+            )
+        source = over if term.value == "mean" else rf"\rho^{{{over}}}"
+        return rf"\mathbb{{E}}_{{{x} \sim {source}}}" + _fenced(self.latex(body), "[", "]")
 
     def _primed(self, term: Term) -> str | None:
         """f'(x), for the derivative of a named function of x alone."""
@@ -221,9 +323,9 @@ class Typesetter:
         variable = rest[0] if term.op is Op.DIFF else bound_name(fn.with_args([unfold(fn.args[0])]))
         x, body = self.latex(variable), fn(variable)
         ends = [Typesetter(self.notation, compact=True).latex(end) for end in rest]
-        if term.op is Op.EXISTS:
+        if term.op in QUANTIFIERS:
             domain = r" \in \mathbb{Z}" * (variable.sort is Sort.INTEGER)
-            return rf"\exists\, {x}{domain}\; " + _fenced(self.latex(body), "[", "]")
+            return rf"\{term.op}\, {x}{domain}\; " + _fenced(self.latex(body), "[", "]")
         if term.op is Op.ROOT:
             return rf"\operatorname{{root}}_{{{ends[0]} < {x} < {ends[1]}}}" + _fenced(
                 self.latex(body)

@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from itertools import groupby
 
 from numerics.plain_text import is_chain
-from numerics.terms import RELATIONS, Op, Term, bound_name, call, eq, flatten, name, subterms
+from numerics.sorts import NUMBERS
+from numerics.terms import RELATIONS, Op, Sort, Term, bound_name, call, eq, flatten, name, subterms
 from theory.claims import Claim
+from theory.kernel.evidence import Model
 from theory.kernel.verdicts import Verdict
-from theory.papers.model import Paper, Remark
+from theory.papers.model import REPAIRED, Paper, Remark
 from theory.readers.plain import read_expression
 from theory.results import Result
 
@@ -18,6 +20,7 @@ from theory.results import Result
 class Step:
     result: Result
     claim: Claim | None  # None if it could not be read
+    conventions: Sequence[Term] = ()
 
     @property
     def given(self) -> list[Term]:
@@ -31,14 +34,17 @@ class Step:
                 joined.append(hypothesis)
         return joined
 
+    def _is_minor(self, hypothesis: Term) -> bool:
+        return _is_range(hypothesis) or hypothesis in self.conventions
+
     @property
     def ranges(self) -> list[Term]:
-        """The hypotheses that only compare names and numbers."""
-        return [hypothesis for hypothesis in self.given if _is_range(hypothesis)]
+        """The paper's conventions, and the hypotheses that only compare names and numbers."""
+        return [hypothesis for hypothesis in self.given if self._is_minor(hypothesis)]
 
     @property
     def suppositions(self) -> list[Term]:
-        return [hypothesis for hypothesis in self.given if not _is_range(hypothesis)]
+        return [hypothesis for hypothesis in self.given if not self._is_minor(hypothesis)]
 
     @property
     def integers(self) -> list[Term]:
@@ -46,8 +52,21 @@ class Step:
 
     @property
     def witness(self) -> list[Term]:
+        if self.model is not None:
+            return [eq(x, value) for x, value in self.model.values if x.sort in NUMBERS]
         values = (self.result.witness or {}).items()
         return [eq(name(label), read_expression(value)) for label, value in values]
+
+    @property
+    def model(self) -> Model | None:
+        evidence = self.result.judgement.evidence if self.result.judgement else None
+        return evidence if isinstance(evidence, Model) else None
+
+    @property
+    def objects(self) -> list[tuple[Term, Sort]]:
+        """The names that are not numbers."""
+        sorts = self.claim.sorts.items() if self.claim else ()
+        return [(name(label), sort) for label, sort in sorts if sort not in NUMBERS]
 
 
 def _is_range(hypothesis: Term) -> bool:
@@ -74,8 +93,15 @@ class Finding:
         return any(repair.result.verdict is Verdict.PROVED for repair, _ in self.repairs)
 
 
+@dataclass(frozen=True)
+class MainResult:
+    text: str
+    stated: Result | None
+    repaired: Result | None
+
+
 def definitions(steps: Iterable[Step]) -> list[Term]:
-    """An equation for each named quantity, after those that its definition needs."""
+    """Each named quantity, after those that its definition needs."""
     found: dict[str, Term] = {}
 
     def visit(term: Term) -> None:
@@ -85,7 +111,7 @@ def definitions(steps: Iterable[Step]) -> list[Term]:
             for arg in term.args:
                 visit(arg)
             if term.op is Op.NAMED and all(arg.op is Op.NAME for arg in term.args[1:]):
-                found[term.value] = eq(term, term.args[0])
+                found[term.value] = term
 
     for claim in (step.claim for step in steps if step.claim):
         for term in (*claim.given, claim.show):
@@ -94,11 +120,16 @@ def definitions(steps: Iterable[Step]) -> list[Term]:
 
 
 class Outline:
-    def __init__(self, paper: Paper, results: Sequence[Result]) -> None:
+    def __init__(self, paper: Paper, results: Sequence[Result], repair: Paper | None) -> None:
         self.paper = paper
-        self.steps = [Step(r, r.claim if isinstance(r.claim, Claim) else None) for r in results]
+        self.steps = [
+            Step(r, r.claim if isinstance(r.claim, Claim) else None, paper.conventions)
+            for r in results
+        ]
+        self.results = {result.id: result for result in results}
+        rank = {id: i for i, id in enumerate(paper.remarks)}
         self.findings: list[Finding] = []
-        for step in self.steps:
+        for step in sorted(self.steps, key=lambda step: rank.get(step.result.id, len(rank))):
             if step.result.verdict.is_finding:
                 self.findings.append(self._finding(step))
         self.open = [
@@ -107,8 +138,20 @@ class Outline:
         counts = Counter(result.verdict for result in results)
         self.counts = [(verdict, counts[verdict]) for verdict in Verdict if counts[verdict]]
         self.trusting_z3 = sum("z3" in r.trusts and r.verdict is Verdict.PROVED for r in results)
-        self.main_results = [s for s in self.steps if s.result.id in paper.main_results]
+        self.structured = any(step.claim and step.claim.logic.is_structured for step in self.steps)
+        wordings = {**paper.main_results, **(repair.main_results if repair else {})}
+        self.main_results = [
+            MainResult(
+                text,
+                self.results[id] if id in paper.main_results else None,
+                self.in_repair(id) if repair and id in repair else None,
+            )
+            for id, text in wordings.items()
+        ]
         self.definitions = definitions(self.steps)
+
+    def in_repair(self, id: str) -> Result:
+        return self.results[REPAIRED + id if REPAIRED + id in self.results else id]
 
     @property
     def sections(self) -> list[tuple[str, list[Step]]]:

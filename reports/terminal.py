@@ -4,16 +4,20 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import TYPE_CHECKING
 
+from rich import box
 from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
+from rich.table import Table
 from rich.text import Text
 
+from numerics.bounds import Problem
 from numerics.gamma import Optimum
 
 if TYPE_CHECKING:
+    from numerics.experiments import Experiment
     from theory.results import Result
 
 _STYLES = {
@@ -23,12 +27,21 @@ _STYLES = {
     **dict.fromkeys(("refuted", "undefined", "vacuous", "unread"), "bold red"),
 }
 _INDENT = " " * 11
-_BOUNDS = {"printed": "equation (5) as printed, c0 = m/4", "corrected": "corrected, c0 = 8m"}
+_BOUNDS = {
+    "printed": "equation (5) as printed, c0 = m/4",
+    "corrected": "corrected, c0 = 8m",
+    "sharp": "the repaired proof's, E = (A + S)^2",
+}
 
 
 def printable(text: str) -> str:
     """Control characters in a user's text must not drive the terminal."""
     return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+
+
+def significant(value: float, digits: int = 3) -> str:
+    mantissa, _, exponent = f"{value:#.{digits}g}".partition("e")
+    return mantissa.rstrip(".") + (f"e{int(exponent)}" if exponent else "")
 
 
 def _say(*parts: str | tuple[str, str]) -> None:
@@ -56,6 +69,8 @@ def print_results(results: Sequence[Result], *, ids: bool = True) -> None:
         if result.verdict == "proved" and result.standing != "established":
             beneath = f", since it rests on {', '.join(result.rests_on)}" * bool(result.rests_on)
             _say(_INDENT, (f"its standing is {result.standing}{beneath}", "yellow"))
+        if result.trials is not None and result.verdict == "proved":
+            _say(_INDENT, (str(result.trials), "dim" if result.trials.agree else "yellow"))
         if result.trusts and not ids:
             _say(_INDENT, (f"trusts {', '.join(result.trusts)}", "dim"))
     if ids:
@@ -69,15 +84,51 @@ def print_findings(results: Sequence[Result]) -> None:
             title = getattr(result.claim, "title", "")
             _say(
                 (f"{result.verdict:<11}", _STYLES[result.verdict]),
-                f"{result.id:<24} {title}".rstrip(),
+                f"{result.id:<27} {title}".rstrip(),
             )
     _say((tally(results), "bold"))
 
 
+def print_constants(problem: Problem) -> None:
+    names = ("C_t", "C_K", "M", "source_norm", "delta", "theta", "t")
+    print("Constants:", ", ".join(f"{name} = {getattr(problem, name)}" for name in names))
+
+
+def print_experiment(experiment: Experiment) -> None:
+    print_constants(experiment.constants)
+    print(f"Predicting zero has error {significant(float(experiment.problem.trivial_error), 5)}.")
+    table = Table("m", "choice", "gamma", "bound", "true error", "s.e.", box=box.SIMPLE_HEAD)
+    for row in experiment.rows:
+        size = str(row.m) if row.m < 10**6 else significant(row.m)
+        for i, (name, c) in enumerate(row.choices.items()):
+            bound = "" if c.bound is None else significant(c.bound, 4)
+            spread = "bias only" if c.standard_error is None else significant(c.standard_error, 1)
+            table.add_row(
+                size * (i == 0),
+                name,
+                significant(c.gamma, 4),
+                bound,
+                significant(c.error, 4),
+                spread,
+            )
+        table.add_section()
+    trends = Table("bound", "first beats zero at m", "rate in m", "measured", box=box.SIMPLE_HEAD)
+    for name, trend in experiment.trends.items():
+        first = trend.first_beats_zero
+        trends.add_row(
+            name,
+            significant(first, 2) if first else "> 1e100",
+            f"{trend.rate:.4f}",
+            f"{trend.slope:.4f}",
+        )
+    Console(highlight=False).print(table, trends)
+    print("gamma* minimises a bound, not the error, and over-regularises in practice.")
+
+
 def print_optimum(optimum: Optimum) -> None:
     labels = {"gamma": "gamma*", "v": "v*", "A": "A(gamma*)", "S": "S(gamma*)", "E": "E(gamma*)"}
-    for name, label in labels.items():
-        print(f"{label:<9} = {optimum.decimals[name]}")
+    for name, decimal in optimum.decimals.items():
+        print(f"{labels[name]:<9} = {decimal}")
     print(f"Lemma 7's bracket: {optimum.bracket[0]} < gamma* <= {optimum.bracket[1]}")
     print(f"Bound: {_BOUNDS[optimum.bound]}. Every digit is certified and correctly rounded.")
     if optimum.exceeds_trivial:
@@ -94,3 +145,9 @@ def progress_bar(total: int) -> Iterator[Callable[[object], None]]:
     ) as bar:
         task = bar.add_task("checking", total=total)
         yield lambda _: bar.advance(task)
+
+
+def activity(what: str) -> AbstractContextManager[object]:
+    """A spinner, shown only on a terminal."""
+    console = Console(stderr=True)
+    return console.status(what) if console.is_terminal else nullcontext()

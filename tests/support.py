@@ -7,8 +7,9 @@ from lemmata import Claim
 from theory.kernel import oracle, verdicts
 from theory.kernel.evidence import Apply, Have
 from theory.search.clock import Clock
-from theory.search.decide import Task, decide
+from theory.search.decide import decide
 from theory.search.proof.prover import QUICK, THOROUGH, find_proof, new_session
+from theory.search.task import Task
 
 AMPLE = 30  # seconds, so that no verdict here depends on the speed of the machine
 

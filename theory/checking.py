@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
 from numerics.errors import InputError
-from numerics.terms import unfold
+from numerics.terms import may_replace, unfold
 from theory import DEFAULT_TIMEOUT
 from theory.claims import Claim, Hint, Unread
 from theory.graph import Standing, foundations, schedule, standing_of
-from theory.kernel.evidence import Assignment, Witness
+from theory.kernel.evidence import Assignment, Model, Witness
 from theory.kernel.verdicts import Verdict
 from theory.pool import Pool, available_cores
-from theory.results import Result, exact_text, witness_message
-from theory.search.decide import Task
+from theory.results import Result, witness_message, witness_of
+from theory.search.task import Task
 from theory.worker import Answer, Job
 
 LONGEST_TIMEOUT = 86_400
@@ -87,16 +87,19 @@ def hints_for(claim: Claim, lemmas: Mapping[str, Claim]) -> tuple[tuple[str, Ass
 
 def _assignment(hint: Hint, lemma: Claim) -> Assignment:
     names = {x.label: x for x in lemma.logic.names}
-    for label, _ in hint.values:
+    for label, value in hint.values:
         if label not in names:
             raise InputError(f"{lemma.id!r} has no name {label!r} to be given a value")
+        if not may_replace(value, names[label].sort):
+            raise InputError(
+                f"{label} in {lemma.id!r} is a {names[label].sort}, and {value} is not"
+            )
     return tuple((names[label], unfold(value)) for label, value in hint.values)
 
 
 def _result(entry: Entry, answer: Answer, seconds: float, results: Mapping[str, Result]) -> Result:
     judgement = answer.progress.judgement
     evidence = None if judgement is None else judgement.evidence
-    point = evidence.point if isinstance(evidence, Witness) else None
     verdict, message = _outcome(entry, answer)
     used = [results[id] for id in entry.uses]
     return Result(
@@ -106,10 +109,11 @@ def _result(entry: Entry, answer: Answer, seconds: float, results: Mapping[str, 
         statement=entry.statement if isinstance(entry, Claim) else entry.text,
         uses=entry.uses,
         seconds=seconds,
-        witness=None if point is None else {x.label: exact_text(value) for x, value in point},
+        witness=witness_of(evidence) if isinstance(evidence, Witness | Model) else None,
         trusts=() if judgement is None else judgement.trusts,
         rests_on=foundations({result.id: (result.verdict, result.rests_on) for result in used}),
         message=message,
+        trials=answer.progress.trials,
         file=entry.file,
         line=entry.line,
         claim=entry,
@@ -124,10 +128,12 @@ def _outcome(entry: Entry, answer: Answer) -> tuple[Verdict, str]:
     progress, judgement = answer.progress, answer.progress.judgement
     if judgement is not None:
         verdict, evidence = judgement.verdict, judgement.evidence
-        if isinstance(evidence, Witness):
-            return verdict, witness_message(verdict, evidence.point, answer.working)
+        if isinstance(evidence, Witness | Model):
+            return verdict, witness_message(verdict, witness_of(evidence), answer.working)
         return verdict, "the hypotheses contradict each other" * (verdict is Verdict.VACUOUS)
     searched = f"no counterexample among {progress.tried} point{'s' * (progress.tried != 1)}"
+    if progress.trials is not None:
+        searched = str(progress.trials)
     if progress.tightest:
         searched += f", of which the tightest is near {progress.tightest}"
     if answer.interruption:

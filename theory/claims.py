@@ -3,16 +3,18 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from numerics.errors import InputError
 from numerics.plain_text import plain_text
+from numerics.sorts import named_sort
 from numerics.terms import Op, Sort, Term, name, number, substitute, subterms, unfold
 from theory.kernel.statement import Statement
-from theory.readers.plain import read_expression, read_statement
-from theory.readers.wellformed import wellformed
+from theory.readers.plain import NO_SORTS, Sorts, read_statement, read_value
+from theory.readers.wellformed import is_statement, wellformed
 
 Formula = Any  # a string in the plain syntax, a SymPy object, or a term of another claim
 Used = str | tuple[str, Mapping[Any, Formula]]
@@ -43,6 +45,7 @@ class Claim:
 
     `integers` are the names that take only integer values. `uses` lists the ids of the claims
     that this one rests on; `(id, {name: value})` also says where to apply one.
+    `sorts` declares names that are not numbers, such as vectors and samples.
     `cited` names the source of a claim that is taken on trust.
     """
 
@@ -54,6 +57,7 @@ class Claim:
         integers: Iterable[Any] = (),
         uses: Iterable[Used] = (),
         *,
+        sorts: Mapping[str, str] = NO_SORTS,
         title: str = "",
         place: str = "",
         cited: str = "",
@@ -75,7 +79,7 @@ class Claim:
         self.uses: tuple[str, ...] = tuple(dict.fromkeys(claim for claim, _ in used))
 
         formulas = [show, *_several(given)]
-        self.integers, assumed = _declarations(formulas, _several(integers))
+        self.sorts, assumed = _declarations(formulas, _several(integers), sorts)
         self.show, *hypotheses = (self._read(formula, statement=True) for formula in formulas)
         self.given = (*assumed, *hypotheses)
         self.hints = tuple(
@@ -86,17 +90,35 @@ class Claim:
 
     def _read(self, formula: Formula, *, statement: bool) -> Term:
         if isinstance(formula, str):
-            return (read_statement if statement else read_expression)(formula, self.integers)
-        if isinstance(formula, Term):
-            whole = {name(x): name(x, Sort.INTEGER) for x in self.integers}
-            return wellformed(substitute(formula, whole), statement=statement)
+            return (read_statement if statement else read_value)(formula, self.sorts)
         if type(formula) is int and not statement:
             return number(formula)
-        from theory.readers import from_sympy  # SymPy is slow to import
+        if isinstance(formula, Term):
+            term = substitute(formula, {name(x): name(x, sort) for x, sort in self.sorts.items()})
+        else:
+            from theory.readers import from_sympy  # SymPy is slow to import
 
-        if isinstance(formula, bool):
-            raise InputError(from_sympy.ALREADY_DECIDED.format(formula))
-        return wellformed(from_sympy.read_sympy(formula, self.integers), statement=statement)
+            if isinstance(formula, bool):
+                raise InputError(from_sympy.ALREADY_DECIDED.format(formula))
+            term = from_sympy.read_sympy(formula, self.sorts)
+        if statement and term.op is Op.FUNCTION:
+            raise InputError("a function stands where a statement is needed")
+        return wellformed(
+            term, statement=statement or (term.op is Op.FUNCTION and is_statement(term))
+        )
+
+    @property
+    def integers(self) -> tuple[str, ...]:
+        return tuple(label for label, sort in self.sorts.items() if sort is Sort.INTEGER)
+
+    def renamed(self, ids: Mapping[str, str]) -> Claim:
+        """The same claim, with these new ids for itself and for those that it uses."""
+        twin = copy(self)
+        twin.id, twin.uses = ids.get(self.id, self.id), tuple(ids.get(id, id) for id in self.uses)
+        twin.hints = tuple(
+            Hint(ids.get(hint.claim, hint.claim), hint.values) for hint in self.hints
+        )
+        return twin
 
     @cached_property
     def logic(self) -> Statement:
@@ -105,12 +127,12 @@ class Claim:
     @property
     def statement(self) -> str:
         """The claim as it was read, in the plain syntax."""
-        return statement_text(self.integers, self.logic.given, self.logic.show)
+        return statement_text(self.sorts, self.logic.given, self.logic.show)
 
     @property
     def abbreviated(self) -> str:
         """The same, with each named quantity under its name."""
-        return statement_text(self.integers, self.given, self.show)
+        return statement_text(self.sorts, self.given, self.show)
 
     @property
     def sympy(self) -> Any:
@@ -123,8 +145,8 @@ class Claim:
         return f"<Claim {self.id}: {self.abbreviated}>"
 
 
-def statement_text(integers: Iterable[str], given: Iterable[Term], show: Term) -> str:
-    hypotheses = [*(f"{x} integer" for x in integers), *map(plain_text, given)]
+def statement_text(sorts: Sorts, given: Iterable[Term], show: Term) -> str:
+    hypotheses = [*(f"{x} {sort}" for x, sort in sorts.items()), *map(plain_text, given)]
     return (f"given {'; '.join(hypotheses)}: " if hypotheses else "") + plain_text(show)
 
 
@@ -134,26 +156,32 @@ def _several(items: Any) -> tuple[Any, ...]:
 
 
 def _declarations(
-    formulas: list[Formula], integers: Iterable[Any]
-) -> tuple[tuple[str, ...], list[Term]]:
-    """The integer names, and the hypotheses that SymPy symbols bring with them."""
-    labels = [_integer_name(x) for x in integers]
+    formulas: list[Formula], integers: Iterable[Any], sorts: Any
+) -> tuple[dict[str, Sort], list[Term]]:
+    """The names that are not real numbers, and the hypotheses that SymPy symbols bring."""
+    if not isinstance(sorts, Mapping):
+        raise InputError('`sorts` maps names to sorts, as in {"f": "vector"}')
+    pairs = [(_label(x), Sort.INTEGER) for x in integers]
+    pairs += [(_label(x), named_sort(sort)) for x, sort in sorts.items()]
     terms = subterms(*(f for f in formulas if isinstance(f, Term)), inside_functions=True)
-    labels += [t.label for t in terms if t.op is Op.NAME and t.sort is Sort.INTEGER]
+    pairs += [(t.label, t.sort) for t in terms if t.op is Op.NAME and t.sort is not Sort.REAL]
     objects = [f for f in formulas if not isinstance(f, str | Term | bool)]
-    if not objects:
-        return tuple(dict.fromkeys(labels)), []
-    from theory.readers import from_sympy
+    if objects:
+        from theory.readers import from_sympy
 
-    labels += from_sympy.declared_integers(objects)
-    return tuple(dict.fromkeys(labels)), from_sympy.assumed_signs(objects, labels)
+        pairs += from_sympy.declared_sorts(objects).items()
+    declared: dict[str, Sort] = {}
+    for label, sort in pairs:
+        if declared.setdefault(label, sort) is not sort:
+            raise InputError(f"{label} is declared as both {declared[label]} and {sort}")
+    return declared, from_sympy.assumed_signs(objects, declared) if objects else []
 
 
-def _integer_name(x: Any) -> str:
+def _label(x: Any) -> str:
     if not isinstance(x, str):
         if not getattr(x, "is_Symbol", False):
-            raise InputError(f"`integers` takes names, not {x!r}")
+            raise InputError(f"`integers` and `sorts` take names, not {x!r}")
         return str(x.name)
     if not x.strip().isidentifier() and not x.strip().isalnum():
-        raise InputError(f"{x!r} is not a name; declare each integer separately")
+        raise InputError(f"{x!r} is not a name; declare each name separately")
     return x.strip()

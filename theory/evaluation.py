@@ -3,15 +3,20 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from flint import arb
+
 from numerics.balls import Point, refined
 from numerics.errors import InputError
 from numerics.floats import Comparison, evaluate_formula
-from numerics.gamma import MOST_DIGITS
-from numerics.reals import NoValue, Unknown
-from numerics.terms import Sort, Term, free_names
+from numerics.gamma import MOST_DIGITS, to_mpf
+from numerics.reals import NoValue, Unknown, sign
+from numerics.terms import HOLDS_AT, Op, Sort, Term, free_names, is_structured
 from theory.claims import Claim
+from theory.kernel.evidence import Rejected
 from theory.kernel.meaning import is_integer
+from theory.kernel.models import confirm, situate
 from theory.readers.numbers import read_number
+from theory.witnesses import read_model
 
 
 class _Sides(NamedTuple):
@@ -36,7 +41,10 @@ def evaluate(claim: Claim, values: Mapping[Any, object], digits: int = 30) -> Ev
         raise InputError(f"digits must be a whole number from 1 to {MOST_DIGITS}, not {digits!r}")
     show = claim.logic.show
     try:
-        holds, comparisons = evaluate_formula(show, _point(show, values), digits)
+        if is_structured(show):
+            holds, comparisons = _in_model(show, values, digits)
+        else:
+            holds, comparisons = evaluate_formula(show, _point(show, values), digits)
     except NoValue as error:
         part = "" if error.term is None else f", since {error.term} has none"
         raise InputError(f"{claim.id} has no value at this point{part}: {error.reason}") from None
@@ -46,6 +54,37 @@ def evaluate(claim: Claim, values: Mapping[Any, object], digits: int = 30) -> Ev
     evaluation = Evaluation(None, None) if main is None else Evaluation(main.lhs, main.rhs)
     evaluation.holds, evaluation.comparisons = holds, comparisons
     return evaluation
+
+
+def _in_model(
+    show: Term, values: Mapping[Any, object], digits: int
+) -> tuple[bool, list[Comparison]]:
+    """A finite problem's linear algebra is exact, so this uses the certified evaluator."""
+    model = read_model(free_names(show), {str(x): value for x, value in values.items()})
+    try:
+        confirm(model)
+    except Rejected as error:
+        raise InputError(str(error)) from None
+    bits = int(digits * 3.33) + 8
+    return refined(lambda: _compared(*situate(model, show), bits), (bits + 64, 4 * bits + 256))
+
+
+def _compared(point: Point, formula: Term, bits: int) -> tuple[bool, list[Comparison]]:
+    if formula.op in (Op.AND, Op.OR):
+        made: list[Comparison] = []
+        for part in formula.args:
+            holds, comparisons = _compared(point, part, bits)
+            made += comparisons
+            if holds == (formula.op is Op.OR):
+                break
+        return holds, made
+    if formula.op not in HOLDS_AT:
+        return point.truth(formula), []
+    left, right = (arb(point.value(side)) for side in formula.args)
+    if min(left.rel_accuracy_bits(), right.rel_accuracy_bits()) < bits:
+        raise Unknown
+    holds = (0 if left.overlaps(right) else sign(left - right)) in HOLDS_AT[formula.op]
+    return holds, [Comparison(formula, to_mpf(left.mid()), to_mpf(right.mid()), holds)]
 
 
 def _point(show: Term, values: Mapping[Any, object]) -> dict[Term, Term]:

@@ -32,7 +32,7 @@ class _Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env={**os.environ, "PYTHONHASHSEED": "0"},
+            env={**os.environ, "PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"},
         )
         self.inbox = cast(IO[bytes], self.process.stdin)
         self.outbox = cast(IO[bytes], self.process.stdout)

@@ -8,8 +8,10 @@ from flint import fmpz
 from numerics.terms import Op, Term
 from theory.claims import Claim, Unread
 from theory.graph import Standing
-from theory.kernel.evidence import Assignment
+from theory.kernel.evidence import Model, Witness
 from theory.kernel.verdicts import Judgement, Verdict
+from theory.trials import Trials
+from theory.witnesses import model_texts
 from theory.workings import Working
 
 
@@ -25,6 +27,7 @@ class Result:
     trusts: tuple[str, ...]
     rests_on: tuple[str, ...]
     message: str
+    trials: Trials | None
     file: str | None
     line: int | None
     claim: Claim | Unread = field(repr=False)
@@ -60,12 +63,14 @@ def _ten_power(denominator: fmpz) -> int:
     return next((zeros + k for k in range(9) if fmpz(10) ** k % rest == 0), 0)
 
 
-def point_text(point: Assignment) -> str:
-    return ", ".join(f"{x.label} = {exact_text(value)}" for x, value in point)
+def witness_of(evidence: Witness | Model) -> dict[str, str]:
+    if isinstance(evidence, Model):
+        return model_texts(evidence)
+    return {x.label: exact_text(value) for x, value in evidence.point}
 
 
-def witness_message(verdict: Verdict, point: Assignment, working: Working | None) -> str:
-    where = f" at {point_text(point)}" if point else ""
+def witness_message(verdict: Verdict, witness: dict[str, str], working: Working | None) -> str:
+    where = " at " * bool(witness) + ", ".join(f"{x} = {value}" for x, value in witness.items())
     if verdict is Verdict.UNDEFINED:
         if working is None or working.missing is None:
             return f"has no value{where}"

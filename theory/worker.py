@@ -11,10 +11,11 @@ from math import ceil
 from flint import ctx
 
 from numerics.terms import Term
-from theory.kernel.evidence import Witness
+from theory.kernel.evidence import Model, Witness
 from theory.kernel.verdicts import Verdict
 from theory.search.clock import Clock
-from theory.search.decide import Progress, Task, decide
+from theory.search.decide import decide
+from theory.search.task import Progress, Task
 from theory.search.witness.sampler import SEARCH_BITS
 from theory.workings import Working, work_out
 
@@ -42,10 +43,11 @@ def answers(job: Job) -> Iterator[Answer]:
         for progress in decide(job.task):
             yield (answer := Answer(progress))
             judgement = progress.judgement
-            if judgement is not None and isinstance(judgement.evidence, Witness):
+            if judgement is not None and isinstance(judgement.evidence, Witness | Model):
                 has_value = judgement.verdict is Verdict.REFUTED
-                point = judgement.evidence.point
-                working = work_out(job.written, point, clock.share(0.5), has_value=has_value)
+                working = work_out(
+                    job.written, judgement.evidence, clock.share(0.5), has_value=has_value
+                )
                 yield (answer := Answer(progress, working))
     except MemoryError:
         yield replace(answer, interruption="it ran out of memory")

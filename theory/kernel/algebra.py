@@ -13,6 +13,7 @@ from math import comb
 
 from flint import fmpq_mpoly
 
+from numerics.sorts import NUMBERS
 from numerics.terms import BINDERS, ONE, POWERS, Op, Sort, Term
 from theory.kernel.evidence import Rejected
 from theory.kernel.polynomials import (
@@ -111,7 +112,7 @@ class Algebra:
 
     def _normalise(self, term: Term) -> Ratio:
         op, args = term.op, term.args
-        if term.sort not in (Sort.REAL, Sort.INTEGER) or term.loose or op is Op.INFINITY:
+        if term.sort not in NUMBERS or term.loose or op is Op.INFINITY:
             raise Rejected(f"{term} is not a number")
         if op is Op.NUMBER:
             return Ratio(RING.constant(term.value), _UNIT, frozenset())
@@ -152,9 +153,10 @@ class Algebra:
         key: Hashable = term
         inside: frozenset[int] = frozenset()
         if term.args and term.op not in BINDERS:
-            parts = [self.ratio(arg) for arg in term.args]
+            parts = [self.ratio(arg) for arg in term.args if arg.sort in NUMBERS]
+            others = (arg for arg in term.args if arg.sort not in NUMBERS)
             op = Op.POW if term.op in POWERS else term.op
-            key = (op, *(f"{part.top}|{part.bottom}" for part in parts))
+            key = (op, term.value, *others, *(f"{part.top}|{part.bottom}" for part in parts))
             inside = inside.union(*(part.atoms for part in parts))
         atom = self._numbers.setdefault(key, len(self.atoms))
         if atom >= MOST_ATOMS:

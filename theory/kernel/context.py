@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 from dataclasses import dataclass
 
-from numerics.terms import HOLDS_AT, Op, Term
+from numerics.terms import HOLDS_AT, Op, Sort, Term
 from theory.kernel.algebra import Algebra
 from theory.kernel.evidence import Rejected
 from theory.kernel.polynomials import (
@@ -18,6 +18,8 @@ from theory.kernel.polynomials import (
     sign_set,
     sign_times,
 )
+
+_OPAQUE = (Op.SOME, Op.DEFINED, Op.DIVERGES, Op.SYMBOL)
 
 
 @dataclass(frozen=True)
@@ -88,7 +90,7 @@ class Context:
         if op in HOLDS_AT:
             signs = sign_set(HOLDS_AT[op])
             return Comparison(args[0] - args[1], signs if truth else ANY_SIGN & ~signs)
-        if op in (Op.SOME, Op.DEFINED, Op.DIVERGES) and not formula.loose:
+        if op in _OPAQUE and formula.sort is Sort.TRUTH and not formula.loose:
             return Proposition(formula, truth)
         raise Rejected(f"{formula} is not a formula of the kernel")
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import Any
 
+from numerics.problems import FiniteProblem
 from numerics.terms import Term
 
 Assignment = tuple[tuple[Term, Term], ...]  # (name, term) pairs
@@ -73,3 +75,11 @@ class Witness:
 
     point: Assignment
     proof: Proof
+
+
+@dataclass(frozen=True)
+class Model:
+    """A finite learning problem, and for each name a closed term or an object on that problem."""
+
+    problem: FiniteProblem
+    values: tuple[tuple[Term, Any], ...]

@@ -13,6 +13,7 @@ from numerics.terms import (
     FALSE,
     HOLDS_AT,
     POWERS,
+    QUANTIFIERS,
     RELATIONS,
     TRUE,
     Op,
@@ -27,8 +28,15 @@ from numerics.terms import (
     function,
     implies,
     infinite_sign,
+    is_natural_literal,
+    is_symbol,
     negation,
+    open_function,
+    symbol,
 )
+
+_TAME = {Op.NAME, Op.ADD, Op.NEG, Op.MUL, Op.ABS, Op.MAX, Op.MIN, Op.FLOOR, Op.CEIL, Op.EXP}
+_TAME_SYMBOLS = "at kernel section outer norm inner norm_K inner_K norm_HS".split()
 
 
 def _truth(value: bool) -> Term:
@@ -60,6 +68,8 @@ def own_domain(term: Term) -> Term:
     op, args = term.op, term.args
     if op in BINDERS:
         return call(Op.DEFINED, term)
+    if op is Op.SYMBOL:
+        return _symbol_domain(term)
     if op in POWERS:
         base, exponent = args
         nonzero_or_natural = any_of(compare(Op.GE, exponent, 0), compare(Op.NE, base, 0))
@@ -82,6 +92,52 @@ def own_domain(term: Term) -> Term:
     return TRUE
 
 
+def _symbol_domain(term: Term) -> Term:
+    args = term.args
+    match term.value:
+        case "ridge":
+            return compare(Op.GT, args[0], 0)
+        case "deviation":
+            return compare(Op.GE, args[0], 0)
+        case "covering":
+            return all_of(compare(Op.GE, args[0], 0), compare(Op.GT, args[1], 0))
+        case "probability":
+            return all_of(is_integer(args[1]), compare(Op.GE, args[1], 1))
+        case "mean" | "sup" if (domain := tame_domain(args[0])) is not None:
+            return domain
+        case "operator_norm" if args[0] == symbol("L", args[1]):
+            return TRUE
+        case "mean" | "sup" | "operator_norm" | "inverse" | "spectral_sum" | "expectation" | "call":
+            return call(Op.DEFINED, term)
+    return TRUE
+
+
+@lru_cache(maxsize=1 << 12)
+def tame_domain(fn: Term) -> Term | None:
+    """Where a function of a point has values, if its form shows it bounded and measurable."""
+    point, body = open_function(fn)
+    parts = _tame_parts(body, frozenset({point}))
+    return None if parts is None else all_of(*parts)
+
+
+def _tame_parts(term: Term, points: frozenset[Term]) -> list[Term] | None:
+    op, args = term.op, term.args
+    if term.names.isdisjoint(points):
+        return [has_value(term)]
+    if is_symbol(term, "mean", "sup"):
+        point, body = open_function(args[0])
+        return _tame_parts(body, points | {point})
+    steady = op is Op.DIV and args[1].names.isdisjoint(points)
+    natural = op is Op.INTEGER_POW and is_natural_literal(args[1])
+    smoothing = is_symbol(term, "apply") and term.sort is Sort.VECTOR
+    if not (op in _TAME or steady or natural or smoothing or is_symbol(term, *_TAME_SYMBOLS)):
+        return None
+    inner = [_tame_parts(arg, points) for arg in args]
+    if any(parts is None for parts in inner):
+        return None
+    return [*(part for parts in inner for part in parts or ()), own_domain(term)]
+
+
 def _limit_against_infinity(formula: Term) -> tuple[Term, Term] | None:
     if formula.op in RELATIONS:
         for limit, end in (formula.args, formula.args[::-1]):
@@ -94,8 +150,8 @@ def _limit_against_infinity(formula: Term) -> tuple[Term, Term] | None:
 def has_value(term: Term) -> Term:
     """Where a term or formula has a value. `and` and `or` are read left to right."""
     op, args = term.op, term.args
-    if op in (Op.EXISTS, Op.INFINITY):
-        return _truth(op is Op.EXISTS)
+    if op in (*QUANTIFIERS, Op.DEFINED, Op.FUNCTION, Op.INFINITY):
+        return _truth(op is not Op.INFINITY)
     if op in BINDERS:
         return own_domain(term)
     if op in (Op.AND, Op.OR) and args:
@@ -118,8 +174,15 @@ def finite_ones_have_values(*terms: Term) -> Term:
 def total(formula: Term) -> Term:
     """A formula that agrees with this one wherever this one has a value."""
     op, args = formula.op, formula.args
-    if op is Op.EXISTS:
-        return call(Op.SOME, args[0].with_args([holds(args[0].args[0])]))
+    if op in QUANTIFIERS:
+        x, body = open_function(args[0])
+        if op is Op.EXISTS:
+            return call(Op.SOME, function(x, holds(body)))
+        return negation(call(Op.SOME, function(x, Term(Op.NOT, (holds(body),)))))
+    if op is Op.DEFINED:
+        return has_value(args[0])
+    if op is Op.SYMBOL:
+        return formula
     if op not in RELATIONS:
         return formula.with_args(map(total, args))
     if (pair := _limit_against_infinity(formula)) is not None:

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NoReturn
 
-from numerics.terms import Term, all_of, implies, negation, substitute
-from theory.kernel.evidence import Assignment, Proof, Rejected, Use, Witness
+from numerics.terms import Op, Term, all_of, call, implies, negation, substitute
+from theory.kernel.evidence import Assignment, Model, Proof, Rejected, Use, Witness
 from theory.kernel.meaning import fails, has_value, holds
+from theory.kernel.models import confirm
 from theory.kernel.replay import Replay
 from theory.kernel.statement import Statement
 
@@ -34,10 +35,10 @@ class Judgement:
     """A decisive verdict. Only this module builds one."""
 
     verdict: Verdict
-    evidence: Proof | Witness
+    evidence: Proof | Witness | Model
     trusts: tuple[str, ...]
     relies_on: tuple[str, ...] = ()  # the used claims that the proof instantiates
-    consistency: Witness | None = None
+    consistency: Witness | Model | None = None
 
 
 def validity(statement: Statement) -> Term:
@@ -72,6 +73,12 @@ def consistency(
     return _at(statement, point, instances)
 
 
+def doubtful_instances(
+    lemmas: Mapping[str, Statement], uses: list[Use], doubted: Collection[str]
+) -> list[Term]:
+    return [lemmas[use.claim].written_at(use.substitution) for use in uses if use.claim in doubted]
+
+
 def _checked(goal: Term, proof: Proof, lemmas: Mapping[str, Statement]) -> Replay:
     replay = Replay(lemmas)
     replay.check(goal, proof)
@@ -83,7 +90,7 @@ def proved(
     proof: Proof,
     lemmas: Mapping[str, Statement],
     doubted: Collection[str] = (),
-    consistent_at: Witness | None = None,
+    consistent_at: Witness | Model | None = None,
 ) -> Judgement:
     """A proof through a doubted claim needs a point that meets the hypotheses and its instances."""
     replay = _checked(validity(statement), proof, lemmas)
@@ -91,8 +98,13 @@ def proved(
     if any(claim in doubted for claim in relies_on):
         if consistent_at is None:
             raise Rejected("the proof may rest on a contradiction")
-        goal = consistency(statement, lemmas, replay.uses, consistent_at.point)
-        replay.trusts |= _checked(goal, consistent_at.proof, {}).trusts
+        if isinstance(consistent_at, Model):
+            confirm(
+                consistent_at, *statement.given, *doubtful_instances(lemmas, replay.uses, doubted)
+            )
+        else:
+            goal = consistency(statement, lemmas, replay.uses, consistent_at.point)
+            replay.trusts |= _checked(goal, consistent_at.proof, {}).trusts
     return Judgement(Verdict.PROVED, proof, tuple(replay.trusts), relies_on, consistent_at)
 
 
@@ -100,11 +112,17 @@ def vacuous(statement: Statement, proof: Proof) -> Judgement:
     return Judgement(Verdict.VACUOUS, proof, tuple(_checked(vacuity(statement), proof, {}).trusts))
 
 
-def refuted(statement: Statement, witness: Witness) -> Judgement:
+def refuted(statement: Statement, witness: Witness | Model) -> Judgement:
+    if isinstance(witness, Model):
+        confirm(witness, *statement.given, negation(statement.show))
+        return Judgement(Verdict.REFUTED, witness, ())
     replay = _checked(failure(statement, witness.point), witness.proof, {})
     return Judgement(Verdict.REFUTED, witness, tuple(replay.trusts))
 
 
-def undefined(statement: Statement, witness: Witness) -> Judgement:
+def undefined(statement: Statement, witness: Witness | Model) -> Judgement:
+    if isinstance(witness, Model):
+        confirm(witness, *statement.given, negation(call(Op.DEFINED, statement.show)))
+        return Judgement(Verdict.UNDEFINED, witness, ())
     replay = _checked(lack_of_value(statement, witness.point), witness.proof, {})
     return Judgement(Verdict.UNDEFINED, witness, tuple(replay.trusts))

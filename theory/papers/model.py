@@ -1,9 +1,14 @@
 """A paper: its claims, its notation, and the commentary that no computation supplies."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
 
+from numerics.terms import Term
 from theory.claims import Claim, Unread
+
+REPAIRED = "repaired/"  # before the ids of a repair, where it is shown beside the printed paper
 
 
 @dataclass(frozen=True)
@@ -40,11 +45,15 @@ class Paper(Mapping[str, Claim]):
     remarks: Mapping[str, Remark] = field(default_factory=dict, repr=False)
     main_results: Mapping[str, str] = field(default_factory=dict, repr=False)  # what each says
     headings: Mapping[str, str] = field(default_factory=dict, repr=False)  # by the id they precede
+    landmarks: Sequence[str] = field(default=(), repr=False)  # also shown in the graph
+    conventions: Sequence[Term] = field(default=(), repr=False)  # hypotheses to print small
     notes: Sequence[Note] = field(default=(), repr=False)
     # Constants, other than m, at which the report works out γ*.
     example: Mapping[str, str] = field(default_factory=dict, repr=False)
+    exhibits: Sequence[str] = field(default=(), repr=False)  # the experiments that its report shows
+    repair: str = ""  # the built-in paper that its report shows beside it
 
-    @property
+    @cached_property
     def _claims(self) -> dict[str, Claim]:
         return {entry.id: entry for entry in self.entries if isinstance(entry, Claim)}
 
@@ -56,3 +65,25 @@ class Paper(Mapping[str, Claim]):
 
     def __len__(self) -> int:
         return len(self._claims)
+
+    def beside(self, repair: "Paper") -> "Paper":
+        """Both papers as one, with the claims that they share taken once."""
+        own = [claim for claim in repair.values() if self.get(claim.id) is not claim]
+        ids = {claim.id: REPAIRED + claim.id for claim in own}
+        return replace(
+            self,
+            entries=[*self.entries, *(claim.renamed(ids) for claim in own)],
+            notation={**repair.notation, **self.notation},
+            headings={
+                **self.headings,
+                **{ids[id]: h for id, h in repair.headings.items() if id in ids},
+            },
+        )
+
+
+def outlined(parts: Mapping[str, Sequence[Claim]]) -> dict[str, Any]:
+    """A paper's entries and headings, from the claims under each heading."""
+    return {
+        "entries": [claim for claims in parts.values() for claim in claims],
+        "headings": {claims[0].id: heading for heading, claims in parts.items() if claims},
+    }

@@ -1,6 +1,6 @@
 """From SymPy objects to terms. An object means what SymPy built; nothing is evaluated here."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from functools import reduce
 from itertools import pairwise
 from typing import Any
@@ -14,6 +14,7 @@ from numerics.terms import (
     MINUS_INFINITY,
     ONE,
     PI,
+    RELATIONS,
     Op,
     Sort,
     Term,
@@ -23,9 +24,12 @@ from numerics.terms import (
     infinite_sign,
     name,
     number,
+    relation,
+    symbol,
 )
-from theory.readers.plain import read_decimal
-from theory.readers.sympy_extras import Exists, Named, Root
+from theory.readers.plain import NO_SORTS, Sorts, read_decimal
+from theory.readers.sympy_extras import Exists, Forall, Named, Root
+from theory.readers.sympy_learning import Construct, SortedSymbol
 
 FUNCTIONS: dict[Any, Op] = {
     sympy.exp: Op.EXP,
@@ -71,13 +75,14 @@ ALREADY_DECIDED = (
 )
 
 
-def declared_integers(objects: Iterable[Any]) -> list[str]:
-    return [s.name for s in _free_symbols(objects) if s.is_integer]
+def declared_sorts(objects: Iterable[Any]) -> dict[str, Sort]:
+    names = (_free_name(s, NO_SORTS) for s in _free_symbols(objects))
+    return {x.label: x.sort for x in names if x.sort is not Sort.REAL}
 
 
-def assumed_signs(objects: Iterable[Any], integers: Collection[str]) -> list[Term]:
+def assumed_signs(objects: Iterable[Any], sorts: Sorts) -> list[Term]:
     """The hypotheses that the symbols' assumptions stand for."""
-    return [fact for s in _free_symbols(objects) for fact in _signs(s, _free_name(s, integers))]
+    return [fact for s in _free_symbols(objects) for fact in _signs(s, _free_name(s, sorts))]
 
 
 def _free_symbols(objects: Iterable[Any]) -> list[Any]:
@@ -89,51 +94,59 @@ def _free_symbols(objects: Iterable[Any]) -> list[Any]:
     return plain
 
 
-def _free_name(symbol: Any, integers: Collection[str]) -> Term:
-    whole = symbol.is_integer or symbol.name in integers
-    return name(symbol.name, Sort.INTEGER if whole else Sort.REAL)
+def _free_name(variable: Any, sorts: Sorts) -> Term:
+    if isinstance(variable, SortedSymbol):
+        return name(variable.name, variable.sort)
+    return name(
+        variable.name, Sort.INTEGER if variable.is_integer else sorts.get(variable.name, Sort.REAL)
+    )
 
 
-def _signs(symbol: Any, x: Term) -> list[Term]:
-    real = {"real": True, **({"integer": True} if symbol.is_integer else {})}
+def _signs(variable: Any, x: Term) -> list[Term]:
+    real = {"real": True, **({"integer": True} if variable.is_integer else {})}
     try:
-        as_real = sympy.Symbol("x", **{**symbol.assumptions0, "real": True})
+        as_real = sympy.Symbol("x", **{**variable.assumptions0, "real": True})
     except ValueError:
-        raise InputError(f"{symbol.name} is assumed not to be real") from None
+        raise InputError(f"{variable.name} is assumed not to be real") from None
     sign = next((s for s in _SIGNS if getattr(as_real, f"is_{s}")), None)
     implied = sympy.Symbol("x", **real, **({sign: True} if sign else {})).assumptions0
-    extra = [k for k, v in symbol.assumptions0.items() if implied.get(k) != v]
+    extra = [k for k, v in variable.assumptions0.items() if implied.get(k) != v]
     if extra:
         raise InputError(
-            f"{symbol.name} has an assumption that lemmata cannot use ({min(extra)}); "
+            f"{variable.name} has an assumption that lemmata cannot use ({min(extra)}); "
             "use a plain symbol, and state its range in `given`"
         )
     return [call(_SIGNS[sign], x, 0)] if sign else []
 
 
-def read_sympy(expression: Any, integers: Collection[str] = ()) -> Term:
+def read_sympy(expression: Any, sorts: Sorts = NO_SORTS) -> Term:
     if not isinstance(expression, sympy.Basic):
         raise InputError(f"a formula must be a string or a SymPy object, not {expression!r}")
     try:
-        return _Reader(integers, {}).read(expression)
+        return _Reader(sorts, {}).read(expression)
     except RecursionError:
         raise InputError("the formula is nested too deeply") from None
 
 
 class _Reader:
-    def __init__(self, integers: Collection[str], bound: dict[Any, Term]) -> None:
-        self.integers = integers
+    def __init__(self, sorts: Sorts, bound: dict[Any, Term]) -> None:
+        self.sorts = sorts
         self.bound = bound
 
     def read(self, node: Any) -> Term:
         if isinstance(node, sympy.logic.boolalg.BooleanAtom):
             raise InputError(ALREADY_DECIDED.format(node))
         if isinstance(node, sympy.Symbol):
-            return self.bound[node] if node in self.bound else _free_name(node, self.integers)
+            return self.bound[node] if node in self.bound else _free_name(node, self.sorts)
         if isinstance(node, sympy.Rational):
             return number(fmpq(node.p, node.q))
         if isinstance(node, sympy.Float):
             return _decimal(node)
+        if isinstance(node, Construct):
+            args = tuple(map(self.read, node.args))
+            return call(Op.DEFINED, *args) if node.label == "defined" else symbol(node.label, *args)
+        if isinstance(node, sympy.Lambda) and len(node.variables) == 1:
+            return self._bind(node.variables[0], node.expr)
         if node.is_Atom and node in _CONSTANTS:
             return _CONSTANTS[node]
         if node.func in FUNCTIONS:
@@ -163,7 +176,7 @@ class _Reader:
             return reduce(lambda a, b: call(op, a, b), args)
         if op is Op.LOG and len(args) == 2:
             return call(Op.LOG, args[0]) / call(Op.LOG, args[1])
-        return call(op, *args)
+        return relation(op, *args) if op in RELATIONS else call(op, *args)
 
     def _product(self, node: Any) -> Term:
         above, below, negative = [], [], False
@@ -181,35 +194,40 @@ class _Reader:
         quotient = top / bottom if below else top
         return -quotient if negative else quotient
 
-    def _bind(self, symbol: Any, body: Any, *, whole: bool = False, signed: bool = False) -> Term:
-        if not isinstance(symbol, sympy.Symbol):
-            raise InputError(f"{symbol} is not a name, so it cannot be a variable")
-        sort = Sort.INTEGER if whole else _free_name(symbol, self.integers).sort
-        x = fresh_name(sort, symbol.name)
-        inside = _Reader(self.integers, {**self.bound, symbol: x}).read(body)
-        signs = _signs(symbol, x) if signed else []
+    def _bind(self, variable: Any, body: Any, *, whole: bool = False, signed: bool = False) -> Term:
+        if not isinstance(variable, sympy.Symbol):
+            raise InputError(f"{variable} is not a name, so it cannot be a variable")
+        sort = Sort.INTEGER if whole else _free_name(variable, self.sorts).sort
+        x = fresh_name(sort, variable.name)
+        inside = _Reader(self.sorts, {**self.bound, variable: x}).read(body)
+        signs = _signs(variable, x) if signed else []
         return function(x, call(Op.AND, *signs, inside) if signs else inside)
 
     def _binder(self, node: Any) -> Term:
         if isinstance(node, Exists):
             return call(Op.EXISTS, self._bind(node.variable, node.body, signed=True))
+        if isinstance(node, Forall):
+            fn = self._bind(node.variable, node.body)
+            if _signs(node.variable, ONE):
+                raise InputError(f"state the range of {fn.hint} with Implies, not as an assumption")
+            return call(Op.FORALL, fn)
         if isinstance(node, Root):
             fn = self._bind(node.variable, node.body)
             return call(Op.ROOT, fn, *map(self.read, node.args[2:]))
         if isinstance(node, sympy.Limit):
-            body, symbol, point, side = node.args
+            body, variable, point, side = node.args
             end = self.read(point)
             sides = 0 if infinite_sign(end) else {"+": 1, "-": -1, "+-": 0}[side.name]
-            return Term(Op.LIMIT, (self._bind(symbol, body), end), sides)
+            return Term(Op.LIMIT, (self._bind(variable, body), end), sides)
         if isinstance(node, sympy.Derivative) and all(n.is_Integer for _, n in node.variable_count):
-            *inner, symbol = node.variables
+            *inner, variable = node.variables
             body = sympy.Derivative(node.expr, *inner) if inner else node.expr
-            return call(Op.DIFF, self._bind(symbol, body), self.read(symbol))
+            return call(Op.DIFF, self._bind(variable, body), self.read(variable))
         if isinstance(node, sympy.Sum | sympy.Integral) and len(node.limits[-1]) == 3:
-            *inner, (symbol, lower, upper) = node.limits
+            *inner, (variable, lower, upper) = node.limits
             body = node.func(node.function, *inner) if inner else node.function
             op = Op.SUM if isinstance(node, sympy.Sum) else Op.INTEGRAL
-            fn = self._bind(symbol, body, whole=op is Op.SUM)
+            fn = self._bind(variable, body, whole=op is Op.SUM)
             return call(op, fn, self.read(lower), self.read(upper))
         raise InputError(f"lemmata cannot read SymPy's {type(node).__name__}, in {node}")
 

@@ -10,6 +10,7 @@ from theory.claims import Claim, Unread
 
 _TEXTS = ("id", "show", "syntax", "preamble", "title", "place", "cited")
 _LISTS = ("given", "integers", "uses", "repairs")
+_ESSENTIAL = ("id", "show", "given", "integers", "sorts", "uses")
 # Other keys are the user's own, but one meant as a hypothesis must not be dropped in silence.
 _MISNOMERS = dict.fromkeys(
     ("assume", "assumes", "assumptions", "hypotheses", "if", "where"), "given"
@@ -33,7 +34,7 @@ def _claim(line: str, file: str, number: int) -> Claim | Unread:
     try:
         fields = _fields(line)
         _check(fields)
-        known = {key: fields[key] for key in (*_TEXTS, *_LISTS) if key in fields}
+        known = {key: fields[key] for key in (*_TEXTS, *_LISTS, "sorts") if key in fields}
         known.pop("syntax", None)
         known.pop("preamble", None)
         return Claim(**known, file=file, line=number)
@@ -78,9 +79,9 @@ def _check(fields: dict[str, Any]) -> None:
             items = value if isinstance(value, list) else [value]
             if not all(isinstance(item, str) for item in items):
                 raise InputError(f'"{key}" must be a list of strings')
-        else:
+        elif key != "sorts":
             plain = key.strip().lower()
-            meant = get_close_matches(plain, ("id", "show", "given", "integers", "uses"), 1, 0.75)
+            meant = get_close_matches(plain, _ESSENTIAL, 1, 0.75)
             if meant or plain in _MISNOMERS:
                 raise InputError(
                     f'"{key}" is not a key; write "{_MISNOMERS.get(plain) or meant[0]}"'

@@ -6,18 +6,37 @@ decimals, reject `lambda`, merge distinct Unicode names and drop all that follow
 
 import ast
 import re
-from collections.abc import Collection
+from collections.abc import Mapping
 from functools import reduce
 from itertools import pairwise
+from types import MappingProxyType
 
 from flint import fmpq, fmpz
 
 from numerics.errors import InputError
-from numerics.terms import INFINITY, PI, Op, Sort, Term, call, function, infinite_sign, name, number
-from theory.readers.wellformed import DEEPEST_NESTING, wellformed
+from numerics.sorts import FUNCTION_SORTS, NUMBERS, SYMBOLS
+from numerics.terms import (
+    INFINITY,
+    PI,
+    QUANTIFIERS,
+    Op,
+    Sort,
+    Term,
+    call,
+    function,
+    infinite_sign,
+    name,
+    number,
+    relation,
+    symbol,
+)
+from theory.readers.wellformed import DEEPEST_NESTING, is_statement, wellformed
 
 LONGEST_FORMULA = 20_000
 LARGEST_DECIMAL_EXPONENT = 100_000
+
+Sorts = Mapping[str, Sort]  # of the names that are not real numbers
+NO_SORTS: Sorts = MappingProxyType({})
 
 _TOKEN = re.compile(
     r"""(?P<space>\s+)
@@ -50,16 +69,30 @@ _USAGE = {
     "sum": "sum(f, k, a, b)",
     "root": "root(f, x, lo, hi)",
     "exists": "exists(x, statement)",
+    "forall": "forall(x, statement)",
+    "defined": "defined(x)",
 }
 _ADVICE = {"=": "write == for equality", "|": "write abs(x)", "!": "write factorial(n)"}
 
 
-def read_statement(text: str, integers: Collection[str] = ()) -> Term:
-    return wellformed(_Reader(text, integers).read(), statement=True)
+def read_statement(text: str, sorts: Sorts = NO_SORTS) -> Term:
+    return wellformed(_Reader(text, sorts).read(), statement=True)
 
 
-def read_expression(text: str, integers: Collection[str] = ()) -> Term:
-    return wellformed(_Reader(text, integers).read(), statement=False)
+def read_expression(text: str, sorts: Sorts = NO_SORTS) -> Term:
+    return wellformed(_Reader(text, sorts).read(), statement=False)
+
+
+def read_value(text: str, sorts: Sorts = NO_SORTS) -> Term:
+    """An expression, or a function written as `x -> body`."""
+    label, arrow, body = text.partition("->")
+    if not arrow:
+        return read_expression(text, sorts)
+    variable = read_expression(label, sorts)
+    if variable.op is not Op.NAME:
+        raise InputError(f"a function is written as `x -> body`, not as {text!r}")
+    fn = function(variable, _Reader(body, sorts).read())
+    return wellformed(fn, statement=is_statement(fn))
 
 
 def read_decimal(text: str) -> Term:
@@ -72,11 +105,11 @@ def read_decimal(text: str) -> Term:
 
 
 class _Reader:
-    def __init__(self, text: str, integers: Collection[str]) -> None:
+    def __init__(self, text: str, sorts: Sorts) -> None:
         if len(text) > LONGEST_FORMULA:
             raise InputError(f"the formula is longer than the limit, {LONGEST_FORMULA} characters")
         self.text = text
-        self.integers = frozenset(integers)
+        self.sorts = sorts
         self.tokens: dict[int, re.Match[str]] = {}  # by column in `source`
         self.source = ""
         position = 0
@@ -111,7 +144,7 @@ class _Reader:
             if self._stand_in(left) in "_)" and self._stand_in(right) == "_":
                 raise self._fault(column, f"an operator such as * is missing before {right[0]}")
         try:
-            return self._term(ast.parse(self.source, mode="eval").body, self.integers)
+            return self._term(ast.parse(self.source, mode="eval").body, self.sorts)
         except SyntaxError as error:
             raise self._fault((error.offset or len(self.source)) - 1, error.msg) from None
         except (RecursionError, MemoryError):
@@ -119,13 +152,13 @@ class _Reader:
                 f"the formula is nested more than {DEEPEST_NESTING} deep, the limit"
             ) from None
 
-    def _term(self, node: ast.expr, integers: frozenset[str]) -> Term:
+    def _term(self, node: ast.expr, sorts: Sorts) -> Term:
         def sub(child: ast.expr) -> Term:
-            return self._term(child, integers)
+            return self._term(child, sorts)
 
         match node:
             case ast.Name():
-                return self._leaf(node, integers)
+                return self._leaf(node, sorts)
             case ast.UnaryOp(ast.USub(), operand):
                 return -sub(operand)
             case ast.UnaryOp(ast.UAdd(), operand):
@@ -145,17 +178,19 @@ class _Reader:
                 return call(Op.AND if isinstance(op, ast.And) else Op.OR, *map(sub, values))
             case ast.Compare(left, ops, others):
                 sides = pairwise(map(sub, [left, *others]))
-                links = [call(_RELATIONS[type(op)], *s) for op, s in zip(ops, sides, strict=True)]
+                links = [
+                    relation(_RELATIONS[type(op)], *s) for op, s in zip(ops, sides, strict=True)
+                ]
                 return links[0] if len(links) == 1 else call(Op.AND, *links)
             case ast.Call(ast.Name() as head, args, []):
-                return self._call(head, args, integers)
+                return self._call(head, args, sorts)
             case ast.Call():
                 raise self._fault(node.col_offset, "an operator such as * is missing before (")
             case ast.Tuple():
                 raise self._fault(node.col_offset, "join statements with `and`, not with a comma")
         raise self._fault(node.col_offset, "this is not part of the plain syntax")
 
-    def _leaf(self, node: ast.expr, integers: frozenset[str]) -> Term:
+    def _leaf(self, node: ast.expr, sorts: Sorts) -> Term:
         token = self.tokens[node.col_offset]
         text = token[0]
         if token.lastgroup == "number":
@@ -166,10 +201,26 @@ class _Reader:
             raise self._fault(node.col_offset, f"{text} is a function: write {_USAGE[text]}")
         if token.lastgroup != "name":
             raise self._fault(node.col_offset, f"{text} can only name the side of a limit")
-        return name(text, Sort.INTEGER if text in integers else Sort.REAL)
+        return name(text, sorts.get(text, Sort.REAL))
 
-    def _call(self, head: ast.Name, nodes: list[ast.expr], integers: frozenset[str]) -> Term:
+    def _symbol(self, head: ast.Name, label: str, nodes: list[ast.expr], sorts: Sorts) -> Term:
+        binds = SYMBOLS[label][0].binds
+        if binds is None:
+            return symbol(label, *(self._term(node, sorts) for node in nodes))
+        variable = self._term(nodes[1], sorts) if len(nodes) > 1 else None
+        if variable is None or variable.op is not Op.NAME:
+            raise self._fault(head.col_offset, f"write {label}(body, variable, ...)")
+        body = self._term(nodes[0], {**sorts, variable.label: binds})
+        fn = function(name(variable.label, binds), body)
+        return symbol(label, fn, *(self._term(node, sorts) for node in nodes[2:]))
+
+    def _call(self, head: ast.Name, nodes: list[ast.expr], sorts: Sorts) -> Term:
         label = self.tokens[head.col_offset][0]
+        if sorts.get(label, Sort.REAL) not in NUMBERS and len(nodes) == 1:
+            applied = "call" if sorts[label] in FUNCTION_SORTS else "at"
+            return symbol(applied, name(label, sorts[label]), self._term(nodes[0], sorts))
+        if label in SYMBOLS:
+            return self._symbol(head, label, nodes, sorts)
         if label not in _USAGE:
             advice = "log is the natural logarithm" if label == "ln" else "a product needs a *"
             raise self._fault(head.col_offset, f"{label} is not a known function; {advice}")
@@ -184,21 +235,21 @@ class _Reader:
         if op in (Op.MAX, Op.MIN):
             if len(nodes) < 2:
                 raise misuse
-            return reduce(lambda a, b: call(op, a, b), (self._term(n, integers) for n in nodes))
+            return reduce(lambda a, b: call(op, a, b), (self._term(n, sorts) for n in nodes))
         if len(nodes) != _USAGE[label].partition(")")[0].count(",") + 1:
             raise misuse
-        if label in _UNARY or op is Op.BINOMIAL:
-            return call(op, *(self._term(node, integers) for node in nodes))
+        if label in _UNARY or op in (Op.BINOMIAL, Op.DEFINED):
+            return call(op, *(self._term(node, sorts) for node in nodes))
 
-        body, bound, *ends = nodes[::-1] if op is Op.EXISTS else nodes
-        variable = self._term(bound, integers)
+        body, bound, *ends = nodes[::-1] if op in QUANTIFIERS else nodes
+        variable = self._term(bound, sorts)
         if variable.op is not Op.NAME:
             raise misuse
         if op is Op.SUM:
             variable = name(variable.label, Sort.INTEGER)
-        inside = integers | {variable.label} if op is Op.SUM else integers
+        inside = {**sorts, variable.label: variable.sort}
         fn = function(variable, self._term(body, inside))
-        rest = [variable] if op is Op.DIFF else [self._term(end, integers) for end in ends]
+        rest = [variable] if op is Op.DIFF else [self._term(end, sorts) for end in ends]
         if op is Op.LIMIT:
             return Term(op, (fn, rest[0]), 0 if infinite_sign(rest[0]) else side)
         return call(op, fn, *rest)

@@ -1,4 +1,4 @@
-"""The three constructs of a claim that SymPy lacks."""
+"""The constructs of a claim that SymPy lacks."""
 
 from typing import Any
 
@@ -54,14 +54,20 @@ class Root(_Binds, sympy.Expr):
     variable = property(lambda self: self.args[1])
 
 
-class Exists(_Binds, Boolean):
-    """`Exists(x, P)`: P has a value and is true for some x."""
-
+class _Quantifier(_Binds, Boolean):
     def __new__(cls, x: Any, statement: Any) -> Any:
         return Boolean.__new__(cls, *_exact(x, statement))
 
     variable = property(lambda self: self.args[0])
     body = property(lambda self: self.args[1])
+
+
+class Exists(_Quantifier):
+    """`Exists(x, P)`: P has a value and is true for some x."""
+
+
+class Forall(_Quantifier):
+    """`Forall(x, P)`: P has a value and is true for every x."""
 
 
 class Named(sympy.Expr):

@@ -4,9 +4,11 @@ from typing import Any
 
 import sympy
 
+from numerics.sorts import NUMBERS
 from numerics.terms import POWERS, Op, Term, bound_name
 from theory.readers.from_sympy import FUNCTIONS
-from theory.readers.sympy_extras import Exists, Root
+from theory.readers.sympy_extras import Exists, Forall, Root
+from theory.readers.sympy_learning import construct, declare
 
 _CLASSES = {op: cls for cls, op in FUNCTIONS.items()} | {Op.ADD: sympy.Add, Op.MUL: sympy.Mul}
 _SIDES = {-1: "-", 0: "+-", 1: "+"}
@@ -16,6 +18,11 @@ def to_sympy(term: Term) -> Any:
     op = term.op
     if op is Op.NAMED:
         return to_sympy(term.args[0])
+    if op is Op.FUNCTION:
+        variable = bound_name(term)
+        return sympy.Lambda(to_sympy(variable), to_sympy(term(variable)))
+    if op in (Op.SYMBOL, Op.DEFINED):
+        return construct(term.value or "defined")(*map(to_sympy, term.args))
     if term.args and term.args[0].op is Op.FUNCTION:
         return _binder(term)
     args = [to_sympy(arg) for arg in term.args]
@@ -27,7 +34,9 @@ def to_sympy(term: Term) -> Any:
         case Op.NUMBER:
             return sympy.Rational(int(term.value.p), int(term.value.q))
         case Op.NAME:
-            return sympy.Symbol(term.label)
+            return (
+                sympy.Symbol(term.label) if term.sort in NUMBERS else declare(term.label, term.sort)
+            )
         case Op.NEG:
             return -args[0] if args[0].is_Number else sympy.Mul(-1, args[0], evaluate=False)
         case Op.DIV:
@@ -52,4 +61,4 @@ def _binder(term: Term) -> Any:
             return sympy.Sum(body, (x, *ends))
         case Op.ROOT:
             return Root(body, x, *ends)
-    return Exists(x, body)
+    return (Exists if term.op is Op.EXISTS else Forall)(x, body)

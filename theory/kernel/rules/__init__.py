@@ -3,13 +3,14 @@
 from inspect import signature
 
 from numerics.derivatives import NoFormula
+from numerics.sorts import IllSorted
 from theory.kernel.evidence import Instance, Rejected
-from theory.kernel.rules import calculus, existence, functions, limits, logarithms
+from theory.kernel.rules import calculus, existence, functions, learning, limits, logarithms
 from theory.kernel.rules.axiom import Axiom, Rule
 
 RULES: dict[str, Rule] = {
     rule.__name__: rule
-    for module in (functions, logarithms, existence, calculus, limits)
+    for module in (functions, logarithms, existence, calculus, limits, learning)
     for rule in module.RULES
 }
 _SIGNATURES = {name: signature(rule) for name, rule in RULES.items()}
@@ -24,5 +25,7 @@ def axiom(instance: Instance) -> Axiom:
         raise Rejected("a bound variable has escaped")
     try:
         return RULES[instance.rule](*instance.args)
+    except IllSorted as error:
+        raise Rejected(str(error)) from None
     except NoFormula as error:
         raise Rejected(f"the chain rule does not cover {error}") from None

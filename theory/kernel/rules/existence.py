@@ -4,7 +4,7 @@ Here and in every rule, a term put into a function's body must have a value: the
 a limit or a root, whose meaning depends on where its own body has one.
 """
 
-from numerics.terms import Op, Sort, Term, all_of, call, eq
+from numerics.terms import Op, Sort, Term, all_of, call, eq, may_replace
 from theory.kernel.meaning import compare, finite_ones_have_values, for_all, has_value, is_integer
 from theory.kernel.rules.axiom import Axiom, demand, demand_real_function
 
@@ -28,6 +28,7 @@ def example(existence: Term, x: Term) -> Axiom:
     """What holds of a term with a value, of the right sort, holds of something."""
     demand(existence.op is Op.SOME, "a statement of existence")
     fn = existence.args[0]
+    demand(x.op is not Op.FUNCTION and may_replace(x, fn.value), f"a term of the sort {fn.value}")
     sorted_rightly = [is_integer(x)] if fn.value is Sort.INTEGER else []
     return Axiom((has_value(x), *sorted_rightly, fn(x)), existence)
 

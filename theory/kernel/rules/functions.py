@@ -122,7 +122,7 @@ def against_extremum(y: Term, t: Term) -> Axiom:
 def congruence(left: Term, right: Term) -> Axiom:
     """A function has equal values at equal arguments."""
     demand(left.op is right.op and len(left.args) == len(right.args) > 0, "one function, twice")
-    demand(left.op not in BINDERS, "a function of numbers")
+    demand(left.op not in (*BINDERS, Op.SYMBOL), "a function of numbers")
     return Axiom(tuple(map(eq, left.args, right.args)), eq(left, right))
 
 

@@ -1,6 +1,6 @@
 """Section 5 up to the Main Result: the bound E, its derivative and its one minimiser."""
 
-from sympy import Abs, And, Derivative, Eq, Le, Limit, Or, evaluate, oo, symbols
+from sympy import And, Derivative, Eq, Le, Limit, Or, evaluate, oo
 
 from theory.papers.cucker_smale.definitions import (
     C_K,
@@ -23,9 +23,6 @@ from theory.papers.cucker_smale.definitions import (
 
 _PROOF = "Section 5, proof of the Main Result"
 
-# Errors and norms enter these steps only as numbers; what is cited of them is a hypothesis.
-_error, _sample_error, _sigma, _lambda = symbols("error sample_error sigma lambda")
-_distance, _sample_distance, _kernel_norm = symbols("distance sample_distance kernel_norm")
 
 with evaluate(False):
     _slope = Derivative(E(gamma), gamma)
@@ -35,41 +32,6 @@ with evaluate(False):
     )
 
     CLAIMS = [
-        step(
-            "approximation.eigenvalue",
-            "Section 5, added to the first display",
-            "The cited approximation bound, for one eigenvalue",
-            gamma / (gamma + _lambda) <= gamma**theta * _lambda ** (-theta),
-            given=[_lambda > 0],
-        ),
-        step(
-            "eq-4",
-            "Section 5, (4)",
-            "The approximation error; the cited bound and identity (4) are hypotheses",
-            _error <= A(gamma) + _sigma**2,
-            given=[
-                _distance**2 + gamma * _kernel_norm**2 <= A(gamma),
-                Eq(_error, _distance**2 + _sigma**2),
-            ],
-        ),
-        step(
-            "main-result.split",
-            _PROOF,
-            "The error is split in two",
-            _sample_error <= Abs(_error - _sample_error) + _error,
-        ),
-        step(
-            "main-result.bound",
-            _PROOF,
-            "The two bounds add up, on the event of Theorem 3",
-            _sample_distance**2 <= E(gamma),
-            given=[
-                Abs(_error - _sample_error) <= S(gamma),
-                _error <= A(gamma) + _sigma**2,
-                Eq(_sample_error, _sample_distance**2 + _sigma**2),
-            ],
-            uses=["main-result.split", "eq-4", "theorem-3.confidence"],
-        ),
         step(
             "main-result.delta-zero",
             "Section 1, Main Result",

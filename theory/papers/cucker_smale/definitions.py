@@ -3,12 +3,12 @@
 All is built with SymPy's evaluation off, so that each formula keeps its printed shape.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from sympy import Expr, Lt, Max, evaluate, log, oo, sqrt, symbols
 
-from theory.claims import Claim, Used
+from theory.papers.steps import Steps
 from theory.readers.sympy_extras import Named, Root
 
 x, y, s, q, c_1, c_2 = symbols("x y s q c_1 c_2")
@@ -27,12 +27,6 @@ NOTATION = {
     "gamma_star": r"\gamma^*",
     "S": r"\mathscr{S}",
     "A": r"\mathscr{A}",
-    "error": r"\mathcal{E}(f_\gamma)",
-    "sample_error": r"\mathcal{E}(f_{\gamma,\mathbf{z}})",
-    "distance": r"\|f_\gamma - f_\rho\|",
-    "sample_distance": r"\|f_{\gamma,\mathbf{z}} - f_\rho\|",
-    "kernel_norm": r"\|f_\gamma\|_K",
-    "sigma": r"\sigma_\rho",
 }
 
 
@@ -106,22 +100,4 @@ with evaluate(False):
     FOR_GAMMA_STAR = {s: theta + 2, q: 1, c_1: Q * v_star, c_2: Q * v_star * C_K}
 
 
-def step(
-    id: str,
-    place: str,
-    title: str,
-    show: Any,
-    given: Iterable[Any] = (),
-    uses: Iterable[Used] = (),
-    *,
-    ranges: Mapping[Any, tuple[Any, ...]] | None = None,
-    repairs: Iterable[str] = (),
-) -> Claim:
-    """A claim whose `given` starts with the range of each of its symbols, or one from `ranges`."""
-    present = show.free_symbols.union(*(hypothesis.free_symbols for hypothesis in given))
-    table = {**RANGES, **(ranges or {})}
-    bounds = [bound for symbol in table if symbol in present for bound in table[symbol]]
-    integers = [symbol for symbol in (m, N) if symbol in present or show.has(symbol)]
-    return Claim(
-        id, show, [*bounds, *given], integers, uses, title=title, place=place, repairs=repairs
-    )
+step = Steps(RANGES, integers=(m, N))

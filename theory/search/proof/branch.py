@@ -11,7 +11,8 @@ from flint import fmpq
 
 from numerics.balls import Point
 from numerics.reals import NoValue, Unknown
-from numerics.terms import Op, Sort, Term, flatten, free_names, name, negation
+from numerics.sorts import NUMBERS
+from numerics.terms import Op, Sort, Term, flatten, free_names, is_structured, name, negation
 from theory.kernel.algebra import Algebra
 from theory.kernel.context import Context
 from theory.kernel.evidence import Apply, Assignment, Have, Instance, Obtain, Proof, Rejected, Step
@@ -23,6 +24,7 @@ from theory.kernel.statement import Statement
 from theory.search.clock import Clock
 from theory.search.witness.sampler import Sample, Sampler
 
+_PLAIN = NUMBERS | {Sort.TRUTH}
 _SAMPLES = 18
 _FRUITLESS_DRAWS = 14
 
@@ -71,7 +73,7 @@ class Branch:
         self.stated: list[Term] = []  # formulas whose shape may suggest rule instances
         self.terms: dict[Term, None] = {}  # all that have been prepared, children first
         self.obtained: list[Term] = []
-        self.applying_lemma = False
+        self.withheld: frozenset[str] = frozenset()  # lemmas, while a lemma is being applied
         self.tried: set[object] = set()
         self._scratch: tuple[Context, Context] | None = None
         self._samples: list[Sample] = []
@@ -134,12 +136,14 @@ class Branch:
         return True if self.context.absurd else self._view.truth(formula)
 
     def having(self, *ops: Op) -> list[Term]:
-        return [term for term in self.terms if term.op in ops]
+        return [term for term in self.terms if term.op in ops and term.sort in _PLAIN]
 
     # What is likely
 
     def points(self, *about: Term) -> list[Point]:
         """Samples that meet the assumptions, with a value for each name of the terms."""
+        if any(map(is_structured, (*self.assumptions, *about))):
+            return []
         names = free_names(*self.assumptions, *about)
         covered = not self._samples or set(names) <= self._samples[0].point.values.keys()
         if self._sampled != len(self.assumptions) + 1 or not covered:

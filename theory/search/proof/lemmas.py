@@ -8,9 +8,12 @@ from numerics.terms import (
     BINDERS,
     RELATIONS,
     Op,
+    Sort,
     Term,
     flatten,
     free_names,
+    is_structured,
+    may_replace,
     substitute,
     subterms,
 )
@@ -30,7 +33,11 @@ _MOST_INSTANCES = 3
 def match(pattern: Term, term: Term, binding: Binding) -> bool:
     """Extend the binding of the pattern's names so that it becomes the term."""
     if pattern.op is Op.NAME:
-        return not term.loose and binding.setdefault(pattern, term) == term
+        return (
+            not term.loose
+            and may_replace(term, pattern.sort)
+            and binding.setdefault(pattern, term) == term
+        )
     if (pattern.op, pattern.value, len(pattern.args)) != (term.op, term.value, len(term.args)):
         return False
     return all(match(p, t, binding) for p, t in zip(pattern.args, term.args, strict=True))
@@ -45,8 +52,13 @@ def instantiate(branch: Branch, goal: Term) -> None:
     terms = [t for t in subterms(*formulas, inside_functions=True) if t.args and not t.loose]
     scope = free_names(*formulas)
     for claim, lemma in session.lemmas.items():
+        if claim in branch.withheld:
+            continue
         hinted = [dict(hint) for used, hint in session.hints if used == claim]
-        starts = hinted or _matches(lemma, terms)
+        hinted = [full for hint in hinted for full in _in_scope(branch, hint, scope)]
+        if not hinted and any(used == claim for used, _ in session.hints):
+            continue
+        starts = hinted or ([{}] if _is_about(lemma, scope) else _matches(lemma, terms))
         bindings = (
             full for binding in starts for full in _completed(branch, lemma, binding, scope)
         )
@@ -60,6 +72,25 @@ def instantiate(branch: Branch, goal: Term) -> None:
                 break
 
 
+def _is_about(lemma: Statement, scope: list[Term]) -> bool:
+    """Whether a claim about problems is spelt in the goal's names, but for points and samples."""
+    spelt = {x.label for x in scope}
+    others = (x for x in lemma.names if x.label not in spelt)
+    return lemma.is_structured and all(x.sort in (Sort.POINT, Sort.SAMPLE) for x in others)
+
+
+def _in_scope(branch: Branch, hint: Binding, scope: list[Term]) -> Iterator[Binding]:
+    """A hint may mention a bound variable, which then stands for each that the proof has named."""
+    bound = [x for x in free_names(*hint.values()) if x not in scope]
+    for values in product(*(_named_by_proof(branch, x, scope) for x in bound)):
+        renaming = dict(zip(bound, values, strict=True))
+        yield {x: substitute(term, renaming) for x, term in hint.items()}
+
+
+def _named_by_proof(branch: Branch, x: Term, scope: list[Term]) -> list[Term]:
+    return [y for y in reversed(branch.obtained) if y in scope and may_replace(y, x.sort)][:2]
+
+
 def _assume(lemma: Statement, use: Use, hinted: bool, terms: list[Term], branch: Branch) -> bool:
     """A hinted instance is kept as an implication even if its hypotheses stay open."""
     instance = lemma.instance(use.substitution)
@@ -70,7 +101,9 @@ def _assume(lemma: Statement, use: Use, hinted: bool, terms: list[Term], branch:
     roots = [t for t in subterms(instance.conclusion) if t.op is Op.ROOT]
     if renamed and not hinted and roots and not any(root in terms for root in roots):
         return False  # it is about other roots, which would be slow to make sense of
-    branch.applying_lemma = True
+    # A hypothesis about all points may need the other lemmas, at the point that its proof names.
+    withheld = branch.withheld
+    branch.withheld |= {use.claim} if lemma.is_structured else set(branch.session.lemmas)
     for condition in conditions:
         if not _met(branch, condition) and not hinted:
             return False
@@ -80,7 +113,7 @@ def _assume(lemma: Statement, use: Use, hinted: bool, terms: list[Term], branch:
     # The lemma has given these limits their values, so they need not be worked out again.
     branch.terms.update((t, None) for t in subterms(instance.conclusion) if t.op is Op.LIMIT)
     branch.prepare(*conditions, instance.conclusion)
-    branch.applying_lemma = False
+    branch.withheld = withheld
     return True
 
 
@@ -89,7 +122,9 @@ def _met(branch: Branch, condition: Term) -> bool:
         return known
     if not branch.plausible(condition):
         return False
-    polynomial = not any(t.op in _FUNCTIONS for t in subterms(condition))
+    polynomial = not is_structured(condition) and not any(
+        t.op in _FUNCTIONS for t in subterms(condition)
+    )
     return branch.prove(condition, GLANCE if polynomial else BRIEF)
 
 
@@ -126,13 +161,12 @@ def _completed(
     branch: Branch, lemma: Statement, binding: Binding, scope: list[Term]
 ) -> Iterator[Binding]:
     """A name that matching left open keeps its spelling, or takes one that a proof brought in."""
-    spelt = {x.label: x for x in scope}
-    newest = [x for x in reversed(branch.obtained) if x in scope][:2]
     missing = [x for x in lemma.names if x not in binding]
     options = []
     for x in missing:
-        same = [spelt[x.label]] if x.label in spelt else []
-        others = newest or ([] if same else scope[:4])
+        same = [y for y in scope if y.label == x.label and may_replace(y, x.sort)]
+        alike = [] if same else [y for y in scope if may_replace(y, x.sort)]
+        others = _named_by_proof(branch, x, scope) or alike[:4]
         options.append(same + (others if len(missing) == 1 or not same else []))
     for values in islice(product(*options), _MOST_CANDIDATES):
         yield {**binding, **dict(zip(missing, values, strict=True))}

@@ -4,6 +4,7 @@ from flint import arb, fmpq
 
 from numerics.balls import Point, refined
 from numerics.reals import NoValue, Unknown, rational
+from numerics.sorts import NUMBERS
 from numerics.terms import (
     BINDERS,
     POWERS,
@@ -67,7 +68,7 @@ def prepare_function(branch: Branch, term: Term) -> None:
                 branch.stated += parts
                 branch.prepare(*parts)
         return
-    if op in _ARITHMETIC or term.sort is Sort.TRUTH:
+    if op in _ARITHMETIC or term.sort not in NUMBERS:
         return
     if op is Op.INTEGER_POW and is_natural_literal(args[1]):
         if branch.algebra.ratio(term).lone_atom is None or args[1].value < 2:

@@ -4,12 +4,21 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from numerics.terms import FALSE, INFINITY, MINUS_INFINITY, Op, Term, call
+from numerics.terms import FALSE, INFINITY, MINUS_INFINITY, Op, Term, call, is_structured
 from theory.kernel.evidence import Assignment, Proof, Rejected
 from theory.kernel.meaning import split_goal
 from theory.kernel.statement import Statement
 from theory.search.clock import Clock, OutOfTime
-from theory.search.proof import cases, lemmas, limits, operators, quantifiers, slopes, zeros
+from theory.search.proof import (
+    cases,
+    lemmas,
+    limits,
+    operators,
+    quantifiers,
+    slopes,
+    structure,
+    zeros,
+)
 from theory.search.proof.arithmetic import by_arithmetic
 from theory.search.proof.branch import GLANCE, Branch, Effort, Method, Session
 from theory.search.proof.forms import simplified
@@ -24,6 +33,7 @@ _PREPARERS: dict[Op, Callable[[Branch, Term], None]] = {
     Op.INTEGRAL: operators.prepare_integral,
     Op.LIMIT: limits.evaluate_limit,
     Op.ROOT: zeros.prepare_root,
+    Op.SYMBOL: structure.prepare_symbol,
     Op.SOME: quantifiers.open_existence,
 }
 
@@ -54,7 +64,9 @@ def closed_form(session: Session, term: Term) -> Term:
     return term
 
 
-def _methods(effort: Effort) -> list[tuple[Method, Effort]]:
+def _methods(target: Term, effort: Effort) -> list[tuple[Method, Effort]]:
+    if is_structured(target):
+        return [(structure.by_structure, effort), (by_arithmetic, effort)]
     if not effort.depth:
         return [(by_arithmetic, effort), (cases.by_zero_bases, effort)]
     return [
@@ -81,7 +93,7 @@ def _prepare(branch: Branch, term: Term) -> None:
     branch.terms[term] = None
     if term.op not in _PREPARERS:
         prepare_function(branch, term)
-    elif term.op is Op.SOME or not enclose(branch, term):
+    elif term.op in (Op.SOME, Op.SYMBOL) or not enclose(branch, term):
         _PREPARERS[term.op](branch, term)
 
 
@@ -93,7 +105,7 @@ def _attack(branch: Branch, target: Term, effort: Effort) -> Proof | None:
         branch.assumptions.pop()
         return quantifiers.by_new_name(branch, newest, effort)
     branch.prepare(*branch.assumptions)
-    if not branch.applying_lemma and branch.first_time(("lemmas", len(branch.obtained))):
+    if branch.first_time(("lemmas", len(branch.obtained))):
         lemmas.instantiate(branch, target)
     if target.op is Op.AND:
         return branch.by_signs(target) if branch.prove(target, effort) else None
@@ -109,7 +121,7 @@ def _attack(branch: Branch, target: Term, effort: Effort) -> Proof | None:
         return proof
     if not effort.rounds or (target != FALSE and not branch.plausible(target)):
         return None
-    for method, share in _methods(effort):
+    for method, share in _methods(target, effort):
         if method is slopes.by_slope:
             branch.session.before_calculus()
         trial = branch if method is by_arithmetic else branch.fork()

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from flint import fmpq
 
+from numerics.sorts import NUMBERS
 from numerics.terms import (
     FALSE,
     INFINITY,
@@ -19,6 +20,8 @@ from numerics.terms import (
     free_names,
     function,
     gt,
+    is_structured,
+    may_replace,
     negation,
     number,
     subterms,
@@ -53,7 +56,10 @@ def specialise(branch: Branch) -> None:
     for existence in branch.having(Op.SOME):
         if branch.truth(existence) is False:
             plain = [] if branch.obtained else branch.having(Op.NAME)
-            for x in (branch.obtained + branch.having(Op.ROOT) + plain)[-4:]:
+            sort = existence.args[0].value
+            objects = [t for t in branch.terms if t.op is Op.NAME and t.sort not in NUMBERS]
+            candidates = objects + branch.obtained + branch.having(Op.ROOT) + plain
+            for x in [x for x in candidates if may_replace(x, sort)][-4:]:
                 if x not in existence.names and at(example, existence, x) not in branch.tried:
                     branch.apply(at(example, existence, x))
                     branch.prepare(existence.args[0](x))
@@ -63,7 +69,8 @@ def by_example(branch: Branch, target: Term, effort: Effort) -> Proof | None:
     fn = target.args[0]
     x = branch.session.new_name(fn.value)
     parts = list(flatten(Op.AND, fn(x)))
-    for guess in dict.fromkeys(_guesses(branch, parts, x)):
+    guesses = _guesses(branch, parts, x) if x.sort in NUMBERS else list(branch.terms)
+    for guess in dict.fromkeys(g for g in guesses if may_replace(g, x.sort)):
         if branch.plausible(fn(guess)) and branch.establish(at(example, target, guess), effort):
             return branch.by_signs(target)
     for equation in (p for p in parts if p.op is Op.EQ and x in p.names and x.sort is Sort.REAL):
@@ -72,7 +79,18 @@ def by_example(branch: Branch, target: Term, effort: Effort) -> Proof | None:
         zero = zeros.find_zero(trial, gap, *_range(parts, x))
         if zero is not None and trial.establish(at(example, target, zero), effort):
             return trial.by_signs(target)
-    return None
+    return _by_several_examples(branch, target, effort) if effort.depth else None
+
+
+def _by_several_examples(branch: Branch, target: Term, effort: Effort) -> Proof | None:
+    """Where the example depends on the case, offer a few at once and let z3 choose."""
+    fn, names = target.args[0], free_names(target)
+    if len(names) != 1 or is_structured(target):
+        return None
+    for guess in (names[0] / 2, 2 * names[0], names[0] + 1, names[0] - 1, ONE / 2, ZERO):
+        branch.apply(at(example, target, guess))
+        branch.prepare(fn(guess))
+    return by_arithmetic(branch, target, effort)
 
 
 def _range(parts: list[Term], x: Term) -> tuple[Term, Term]:
@@ -97,7 +115,9 @@ def _guesses(branch: Branch, parts: list[Term], x: Term) -> Iterator[Term]:
         yield from (ZERO, ONE) if branch.points(*parts) else ()
         return
     if any(t.op is Op.SOME for t in subterms(*parts)):
-        yield from _margins(branch, [name for name in free_names(*parts) if name != x])
+        yield from _margins(
+            branch, [name for name in free_names(*parts) if name != x and name.sort in NUMBERS]
+        )
         if parts[0] == gt(x, 0):
             return
     ends = boundaries([part for part in parts if part.op in RELATIONS], x)
@@ -107,7 +127,7 @@ def _guesses(branch: Branch, parts: list[Term], x: Term) -> Iterator[Term]:
         yield from ((a + b) / 2 for i, a in enumerate(ends) for b in ends[:i])
         yield from (end + step for end in ends for step in (1, -1, 0))
     yield from (ZERO, ONE, *reversed(branch.obtained), *branch.having(Op.NAME))
-    if free_names(*parts) == [x]:
+    if free_names(*parts) == [x] and not is_structured(*parts):
         sampler = Sampler([x], parts)
         samples = (sampler.draw() for _ in range(100))
         yield from next(([s.assignment[0][1]] for s in samples if s is not None), [])

@@ -50,14 +50,14 @@ def observe(point: Point, formula: Term) -> bool | None:
         return None
 
 
-def _may_meet(point: Point, condition: Term) -> bool:
+def may_meet(point: Point, condition: Term) -> bool:
     """Balls can never confirm an equation or a limit, so those get the benefit of the doubt."""
     truth = observe(point, condition)
     if truth is not None or condition.op not in RELATIONS:
         return truth is not False
     if all(estimate(point, side) is not None for side in condition.args):
         return condition.op in (Op.EQ, Op.LE, Op.GE)
-    return any(part.op in BINDERS for part in subterms(condition))
+    return any(part.op in (*BINDERS, Op.SYMBOL) for part in subterms(condition))
 
 
 def estimate(point: Point, term: Term) -> Real | None:
@@ -166,7 +166,7 @@ class Sampler:
             if value is None or (name.sort is Sort.INTEGER and not whole):
                 return None
             point = point.moved(name, value)
-        if not all(_may_meet(point, condition) for condition in self.conditions):
+        if not all(may_meet(point, condition) for condition in self.conditions):
             return None
         return Sample(sample.plan, sample.coordinates, point, sample.bracketed)
 
@@ -187,7 +187,7 @@ class Sampler:
                 if x.sort is Sort.INTEGER:
                     chosen[x] = fmpq(random.choice((chosen[x].floor(), chosen[x].ceil())))
                 point = Point(chosen)
-                if all(_may_meet(point, check) for check in checks):
+                if all(may_meet(point, check) for check in checks):
                     break
             else:
                 return None

@@ -1,0 +1,126 @@
+"""The sorts of terms, and the signatures of the symbols that speak about a learning problem.
+
+A problem is a set Z of points (x, y), a probability measure ρ on it, and a bounded positive
+semidefinite kernel K. A claim that uses these symbols is about every problem.
+"""
+
+from enum import StrEnum, auto
+from typing import NamedTuple
+
+from numerics.errors import InputError
+
+
+class Sort(StrEnum):
+    REAL = auto()
+    INTEGER = auto()
+    TRUTH = auto()
+    FUNCTION = auto()  # a body that binds one variable
+
+    POINT = auto()  # of Z
+    MEASURE = auto()  # a probability measure on Z
+    SAMPLE = auto()  # a list of points, as the measure that gives each the same weight
+    VARIABLE = auto()  # a bounded measurable function on Z
+    VECTOR = auto()  # a member of the kernel's Hilbert space, and so a variable
+    OPERATOR = auto()  # a bounded linear map of variables
+    TENSOR = auto()  # a Hilbert–Schmidt operator on vectors
+
+    # Names of these sorts stand for functions, which may lack a value in places.
+    CURVE = auto()
+    EVENT = auto()
+    RANDOM_VECTOR = auto()
+    RANDOM_TENSOR = auto()
+
+
+NUMBERS = frozenset({Sort.REAL, Sort.INTEGER})
+LINEAR = frozenset({Sort.VARIABLE, Sort.VECTOR, Sort.OPERATOR, Sort.TENSOR})
+# What a function's name is applied to, and what it gives.
+FUNCTION_SORTS = {
+    Sort.CURVE: (Sort.REAL, Sort.REAL),
+    Sort.EVENT: (Sort.SAMPLE, Sort.TRUTH),
+    Sort.RANDOM_VECTOR: (Sort.POINT, Sort.VECTOR),
+    Sort.RANDOM_TENSOR: (Sort.POINT, Sort.TENSOR),
+}
+DECLARABLE = tuple(sort for sort in Sort if sort not in (Sort.TRUTH, Sort.FUNCTION))
+_WIDER = {Sort.INTEGER: Sort.REAL, Sort.SAMPLE: Sort.MEASURE, Sort.VECTOR: Sort.VARIABLE}
+
+
+class IllSorted(InputError):
+    """No such term can be built."""
+
+
+def named_sort(word: object) -> Sort:
+    if word not in DECLARABLE:
+        raise InputError(f"{word!r} is not a sort; the sorts are {', '.join(DECLARABLE)}")
+    return Sort(str(word))
+
+
+def fits(sort: Sort, wanted: Sort) -> bool:
+    return sort is wanted or _WIDER.get(sort) is wanted
+
+
+class Signature(NamedTuple):
+    """With `binds`, the first argument is a function of that sort of variable."""
+
+    result: Sort
+    takes: tuple[Sort, ...] = ()
+    binds: Sort | None = None
+
+
+_R, _P, _M, _F, _V = Sort.REAL, Sort.POINT, Sort.MEASURE, Sort.VARIABLE, Sort.VECTOR
+# The first signature that fits gives the sort. docs/learning.md says what each symbol means.
+SYMBOLS: dict[str, list[Signature]] = {
+    "rho": [Signature(_M)],
+    "Y": [Signature(_F)],
+    "f_rho": [Signature(_F)],
+    "Id": [Signature(Sort.OPERATOR)],
+    "size": [Signature(Sort.INTEGER, (Sort.SAMPLE,))],
+    "at": [Signature(_R, (_F, _P))],
+    "kernel": [Signature(_R, (_P, _P))],
+    "section": [Signature(_V, (_P,))],
+    "ridge": [Signature(_V, (_R, _M))],
+    "L": [Signature(Sort.OPERATOR, (_M,))],
+    "inverse": [Signature(Sort.OPERATOR, (Sort.OPERATOR,))],
+    "outer": [Signature(Sort.TENSOR, (_V,))],
+    "apply": [Signature(_V, (Sort.TENSOR, _V)), Signature(_F, (Sort.OPERATOR, _F))],
+    "norm": [Signature(_R, (_F, _M))],
+    "inner": [Signature(_R, (_F, _F, _M))],
+    "norm_K": [Signature(_R, (_V,))],
+    "inner_K": [Signature(_R, (_V, _V))],
+    "norm_HS": [Signature(_R, (Sort.TENSOR,))],
+    "operator_norm": [Signature(_R, (Sort.OPERATOR, _M))],
+    "covering": [Signature(Sort.INTEGER, (_R, _R))],
+    "deviation": [Signature(_R, (_R, _M))],
+    "same": [Signature(Sort.TRUTH, (_F, _F))],
+    "mean": [Signature(sort, (sort, _M), _P) for sort in (_R, _V, Sort.TENSOR)],
+    "sup": [Signature(_R, (_R, _M), _P)],
+    "spectral_sum": [Signature(_R, (_R, _F, _M), _R)],
+    "probability": [Signature(_R, (Sort.TRUTH, _R), Sort.SAMPLE)],
+    "expectation": [Signature(_R, (_R, _R), Sort.SAMPLE)],
+    "call": [Signature(gives, (sort, takes)) for sort, (takes, gives) in FUNCTION_SORTS.items()],
+}
+
+
+def symbol_sort(symbol: str, sorts: list[Sort], binds: Sort | None) -> Sort:
+    for signature in SYMBOLS[symbol]:
+        if signature.binds is binds and len(sorts) == len(signature.takes):
+            if all(map(fits, sorts, signature.takes)):
+                return signature.result
+    wanted = " or ".join(f"({', '.join(signature.takes)})" for signature in SYMBOLS[symbol])
+    raise IllSorted(f"{symbol} takes {wanted}, not ({', '.join(sorts)})")
+
+
+def sum_sort(sorts: list[Sort]) -> Sort:
+    for candidate in (Sort.VECTOR, Sort.VARIABLE, Sort.OPERATOR, Sort.TENSOR):
+        if all(fits(sort, candidate) for sort in sorts):
+            return candidate
+    raise IllSorted(f"cannot add or negate ({', '.join(sorts)})")
+
+
+def product_sort(sorts: list[Sort]) -> Sort:
+    """Numbers scale anything linear, and variables multiply point by point."""
+    rest = [sort for sort in sorts if sort not in NUMBERS]
+    if len(rest) == 1 and rest[0] in LINEAR:
+        return rest[0]
+    if all(fits(sort, Sort.VARIABLE) for sort in rest):
+        return Sort.VARIABLE
+    raise IllSorted(f"cannot multiply ({', '.join(sorts)}); write apply(A, f) for an operator")

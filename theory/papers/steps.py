@@ -1,0 +1,61 @@
+"""Writing a paper's steps without repeating the ranges of its symbols."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from theory.claims import Claim, Used
+
+Ranges = Mapping[Any, tuple[Any, ...]]
+
+
+@dataclass(frozen=True)
+class Steps:
+    ranges: Ranges
+    integers: Sequence[Any] = ()
+
+    def __call__(
+        self,
+        id: str,
+        place: str,
+        title: str,
+        show: Any,
+        given: Sequence[Any] = (),
+        uses: Iterable[Used] = (),
+        *,
+        ranges: Ranges | None = None,
+        about: Iterable[Any] = (),
+        cited: str = "",
+        repairs: Iterable[str] = (),
+    ) -> Claim:
+        """A claim whose `given` starts with the range of each of its symbols, and those `about`.
+
+        `ranges` replaces some of the usual ones.
+        """
+        present = set(about).union(*(formula.free_symbols for formula in (show, *given)))
+        table = {**self.ranges, **(ranges or {})}
+        bounds = [bound for symbol in table if symbol in present for bound in table[symbol]]
+        integers = [symbol for symbol in self.integers if symbol in present or show.has(symbol)]
+        return Claim(
+            id,
+            show,
+            [*bounds, *given],
+            integers,
+            uses,
+            repairs=repairs,
+            title=title,
+            place=place,
+            cited=cited,
+        )
+
+
+def foundations(claims: Sequence[Claim], *shelves: Sequence[Claim]) -> list[list[Claim]]:
+    """From each shelf, what the claims rest on and do not themselves supply."""
+    known = {claim.id: claim for shelf in (*shelves, claims) for claim in shelf}
+    needed, waiting = set(), [claim.id for claim in claims]
+    while waiting:
+        if (id := waiting.pop()) not in needed:
+            needed.add(id)
+            waiting += known[id].uses
+    needed -= {claim.id for claim in claims}
+    return [[claim for claim in shelf if claim.id in needed] for shelf in shelves]

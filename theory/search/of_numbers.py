@@ -1,0 +1,142 @@
+"""The search for a claim about numbers, from first samples to last proof attempt."""
+
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
+from functools import partial
+
+from flint import fmpq
+
+from numerics.terms import Term, all_of, negation
+from theory.kernel import verdicts
+from theory.kernel.evidence import Assignment, Proof, Use, Witness
+from theory.kernel.meaning import fails
+from theory.kernel.statement import Statement
+from theory.kernel.verdicts import Judgement
+from theory.search.clock import Clock, OutOfTime
+from theory.search.proof.branch import ROUTINE, Effort, Session
+from theory.search.proof.prover import QUICK, THOROUGH, find_proof, new_session
+from theory.search.task import Progress, Search, Stage, Task
+from theory.search.witness.hunt import Hunt, Outcome
+from theory.search.witness.sampler import Sample
+
+
+class NumberSearch(Search):
+    def __init__(self, task: Task) -> None:
+        super().__init__(task)
+        self.hunt = Hunt(task.statement)
+        self.models: list[dict[Term, fmpq]] = []  # z3's near-counterexamples
+        self.never_fails = False
+        self.looked_again = False
+        self.examined: set[tuple[Outcome, Assignment]] = set()
+
+    def stages(self) -> Iterator[Stage]:
+        yield self._first_samples
+        if not self.hunt.tried:
+            yield self._vacuous
+        yield self._failure_elsewhere if self.undefined else partial(self._proof, QUICK, 0.7)
+        if self.never_fails:
+            return
+        yield self._unclear_points
+        yield self._more_samples
+        for effort, share in zip(THOROUGH, (0.6, 0.9), strict=True):
+            if not self.undefined:
+                yield partial(self._proof, effort, share)
+        if not self.undefined:
+            yield self._more_samples
+
+    def progress(self, judgement: Judgement | None) -> Progress:
+        if judgement is not None:
+            return Progress(judgement)
+        return Progress(None, self.hunt.tried, self.hunt.tightest())
+
+    def _failure_elsewhere(self) -> Judgement | None:
+        """A failure outranks a lack of value, so look on unless there can be none."""
+        session = self.new_session(self.clock.share(0.3), {})
+        never = negation(all_of(self.statement.hypotheses, fails(self.statement.show)))
+        self.never_fails = find_proof(session, never, QUICK) is not None
+        return None if self.never_fails else self._try_models()
+
+    def _first_samples(self) -> Judgement | None:
+        with suppress(OutOfTime):
+            clock = self.clock.share(0.12)
+            self.hunt.small_points(clock)
+            self.hunt.scatter(120, clock)
+        return self._finding()
+
+    def _more_samples(self) -> Judgement | None:
+        with suppress(OutOfTime):
+            clock = self.clock.share(0.4)
+            self.hunt.scatter(500, clock.share(0.4))
+        with suppress(OutOfTime):
+            self.hunt.descend(4 if self.undefined else 12, clock)
+        return self._finding()
+
+    def _finding(self) -> Judgement | None:
+        for outcome in (Outcome.FAILS, *(() if self.undefined else (Outcome.NO_VALUE,))):
+            for sample in self.hunt.candidates(outcome, self.clock.share(0.3)):
+                if (judgement := self._certified(outcome, sample, ROUTINE)) is not None:
+                    return judgement
+        return None
+
+    def _unclear_points(self) -> Judgement | None:
+        """Where balls cannot tell (a limit, an existence, an exact tie), ask the prover."""
+        budget = self.clock.share(0.5)
+        lacking = None
+        for sample in self.hunt.simplest(Outcome.UNCLEAR):
+            if budget.left <= 0:
+                break
+            if (judgement := self._certified(Outcome.FAILS, sample, QUICK)) is not None:
+                return judgement
+            if lacking is None and not self.undefined:
+                lacking = self._certified(Outcome.NO_VALUE, sample, QUICK)
+        return lacking
+
+    def _certified(self, outcome: Outcome, sample: Sample, effort: Effort) -> Judgement | None:
+        values = dict(sample.assignment)
+        point = tuple((name, values[name]) for name in self.statement.names)
+        if (outcome, point) in self.examined:
+            return None
+        self.examined.add((outcome, point))
+        failing = outcome is Outcome.FAILS
+        goal = (verdicts.failure if failing else verdicts.lack_of_value)(self.statement, point)
+        if (proof := self._closed_proof(goal, effort)) is None:
+            return None
+        return (verdicts.refuted if failing else verdicts.undefined)(
+            self.statement, Witness(point, proof)
+        )
+
+    def _closed_proof(self, goal: Term, effort: Effort) -> Proof | None:
+        return find_proof(new_session(self.clock.share(0.4)), goal, effort)
+
+    def _vacuous(self) -> Judgement | None:
+        return self.vacuous() or self._try_models()
+
+    def _proof(self, effort: Effort, share: float) -> Judgement | None:
+        return self.proof(effort, share) or self._try_models()
+
+    def new_session(self, clock: Clock, lemmas: Mapping[str, Statement]) -> Session:
+        session = super().new_session(clock, lemmas)
+        session.models, session.before_calculus = self.models, self._second_look
+        return session
+
+    def _try_models(self) -> Judgement | None:
+        for model in self.models[:3] + self.models[-12:]:
+            self.hunt.visit_near(model)
+        self.models.clear()
+        return self._finding()
+
+    def _second_look(self) -> None:
+        """Calculus is slow to fail, so first look a little harder for a counterexample."""
+        if not self.looked_again:
+            self.looked_again = True
+            with suppress(OutOfTime):
+                self.hunt.scatter(200, self.clock.share(0.08))
+            if self.hunt.found[Outcome.FAILS]:
+                raise OutOfTime
+
+    def consistent_point(self, uses: list[Use]) -> Witness | None:
+        for sample in self.hunt.simplest(Outcome.HOLDS) + self.hunt.simplest(Outcome.UNCLEAR):
+            goal = verdicts.consistency(self.statement, self.task.lemmas, uses, sample.assignment)
+            if (shown := self._closed_proof(goal, ROUTINE)) is not None:
+                return Witness(sample.assignment, shown)
+        return None

@@ -1,0 +1,92 @@
+"""What a search is asked, what it answers, and the part that is the same for every claim."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from theory.kernel import verdicts
+from theory.kernel.evidence import Assignment, Have, Model, Proof, Rejected, Use, Witness
+from theory.kernel.statement import Statement
+from theory.kernel.verdicts import Judgement
+from theory.search.clock import Clock
+from theory.search.proof.branch import Effort, Session
+from theory.search.proof.prover import QUICK, find_proof, new_session
+from theory.trials import Trials
+
+_KERNEL_SHARE = 0.1  # of the time, kept back for the kernel to replay what was found
+
+
+@dataclass(frozen=True)
+class Task:
+    statement: Statement
+    seconds: float
+    lemmas: Mapping[str, Statement] = field(default_factory=dict)
+    hints: tuple[tuple[str, Assignment], ...] = ()
+    doubted: frozenset[str] = frozenset()  # lemmas that are, or rest on, findings
+    cited: bool = False
+
+
+@dataclass(frozen=True)
+class Progress:
+    """The best answer so far."""
+
+    judgement: Judgement | None = None
+    tried: int = 0
+    tightest: str = ""
+    trials: Trials | None = None
+
+
+Stage = Callable[[], Judgement | None]
+
+
+def _uses(proof: Proof) -> Iterator[Use]:
+    for step in proof.steps:
+        if isinstance(step, Have):
+            yield from _uses(step.proof)
+        elif isinstance(step, Use):
+            yield step
+
+
+class Search(ABC):
+    def __init__(self, task: Task) -> None:
+        self.task = task
+        self.statement = task.statement
+        self.clock = Clock(task.seconds * (1 - _KERNEL_SHARE))
+        self.undefined = False  # a point with no value has been found
+
+    @abstractmethod
+    def stages(self) -> Iterator[Stage]: ...
+
+    @abstractmethod
+    def progress(self, judgement: Judgement | None) -> Progress: ...
+
+    @abstractmethod
+    def consistent_point(self, uses: list[Use]) -> Witness | Model | None:
+        """One that meets the hypotheses and these instances of the used claims."""
+
+    def new_session(self, clock: Clock, lemmas: Mapping[str, Statement]) -> Session:
+        return new_session(clock, lemmas, self.task.hints)
+
+    def vacuous(self) -> Judgement | None:
+        session = self.new_session(self.clock.share(0.3), {})
+        proof = find_proof(session, verdicts.vacuity(self.statement), QUICK)
+        return None if proof is None else verdicts.vacuous(self.statement, proof)
+
+    def proof(self, effort: Effort, share: float) -> Judgement | None:
+        """From all the lemmas if they are consistent, and otherwise from the sound ones."""
+        if self.task.cited:
+            return None
+        task, goal = self.task, verdicts.validity(self.statement)
+        sound = {claim: lemma for claim, lemma in task.lemmas.items() if claim not in task.doubted}
+        clock = self.clock.share(share)
+        for lemmas in [task.lemmas, sound] if task.doubted else [sound]:
+            session = self.new_session(clock.share(1 if lemmas is sound else 0.7), lemmas)
+            if (proof := find_proof(session, goal, effort)) is not None:
+                with suppress(Rejected):
+                    point = None
+                    uses = list(_uses(proof))
+                    if any(use.claim in task.doubted for use in uses):
+                        point = self.consistent_point(uses)
+                    return verdicts.proved(self.statement, proof, lemmas, task.doubted, point)
+        return None

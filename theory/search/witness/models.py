@@ -1,0 +1,183 @@
+"""Finite learning problems that meet a claim's hypotheses, built from a few small choices.
+
+Choice 0 is always the simplest, so lowering choices shrinks a counterexample.
+"""
+
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cache
+from random import Random
+from typing import Any, TypeVar
+
+from flint import fmpq, fmpq_mat
+
+from numerics.finite import FinitePoint
+from numerics.problems import FiniteProblem, Linear, Measure
+from numerics.reals import NoValue, Unknown
+from numerics.sorts import FUNCTION_SORTS, LINEAR, NUMBERS
+from numerics.terms import Op, Sort, Term, flatten, is_symbol, number
+from theory.kernel.evidence import Model
+from theory.kernel.models import with_functions
+from theory.kernel.statement import Statement
+from theory.readers.plain import read_value
+from theory.search.isolate import boundaries
+from theory.search.witness.sampler import estimate, may_meet, rounded
+
+Option = TypeVar("Option")
+
+_FEATURES = [1, 0, 2, -1, 3]
+_VALUES = [1, 0, -1, 2, -2, 4, -4, 10, -10]
+_NUMBERS = [fmpq(n) for n in ("1", "2", "1/2", "3", "0", "4", "1/4", "10", "1/10", "-1", "1/100")]
+_FUNCTIONS = {
+    Sort.CURVE: ["s -> 1", "s -> s", "s -> 1/(1 + s)", "s -> s**2", "s -> 1/s"],
+    Sort.EVENT: [f"z -> mean(at(Y(), w), w, z) {test}" for test in ("> 0", "<= 1", "< -1", "!= 0")],
+    Sort.RANDOM_VECTOR: ["w -> section(w)", "w -> at(Y(), w)*section(w)"],
+    Sort.RANDOM_TENSOR: ["w -> outer(section(w))", "w -> at(Y(), w)*outer(section(w))"],
+}
+
+
+@dataclass
+class Choices:
+    """Each is drawn when it is first needed, from the first `reach` options; 0 with no `random`."""
+
+    made: dict[Hashable, int] = field(default_factory=dict)
+    random: Random | None = None
+    reach: int = 99
+    used: dict[Hashable, int] = field(default_factory=dict)
+
+    def pick(self, key: Hashable, options: Sequence[Option]) -> Option:
+        if key not in self.made:
+            limit = min(len(options), self.reach)
+            self.made[key] = self.random.randrange(limit) if self.random else 0
+        self.used[key] = self.made[key] % len(options)
+        return options[self.used[key]]
+
+    def simpler(self) -> Iterator["Choices"]:
+        for key, index in self.used.items():
+            yield from (Choices({**self.made, key: lower}) for lower in range(index))
+
+    def mutated(self, random: Random) -> "Choices":
+        """With a few choices drawn again."""
+        again = random.sample(list(self.used), random.randint(1, 3))
+        kept = {key: index for key, index in self.made.items() if key not in again}
+        return Choices(kept, random)
+
+
+@cache
+def _function(text: str) -> Term:
+    return read_value(text, {"z": Sort.SAMPLE, "w": Sort.POINT})
+
+
+def _problem(choices: Choices, most_inputs: int) -> FiniteProblem | None:
+    inputs = range(choices.pick("inputs", range(1, most_inputs + 1)))
+    ranks = range(min(choices.pick("rank", [1, 2, 3, 3]), len(inputs)))
+    features = fmpq_mat([[choices.pick(("K", x, j), _FEATURES) for j in ranks] for x in inputs])
+    kernel = tuple(map(tuple, (features * features.transpose()).tolist()))
+    if not all(kernel[x][x] for x in inputs):
+        return None
+    weights = {
+        (x, fmpq(choices.pick(("y", x, j), _VALUES))): choices.pick(("p", x, j), [1, 2, 3])
+        for x in inputs
+        for j in range(choices.pick(("outputs", x), [1, 2]))
+    }
+    whole = sum(weights.values())
+    return FiniteProblem(kernel, tuple(weights), tuple(fmpq(w, whole) for w in weights.values()))
+
+
+def _object(problem: FiniteProblem, x: Term, choices: Choices) -> Any:
+    points = range(len(problem.points))
+    if x.sort is Sort.POINT:
+        return choices.pick(x, points)
+    if x.sort in LINEAR:
+        rows, columns = problem.shape(x.sort)
+        entries = [choices.pick((x, i), _VALUES) for i in range(rows * columns)]
+        return Linear(x.sort, fmpq_mat(rows, columns, entries))
+    drawn = [choices.pick((x, i), points) for i in range(choices.pick(x, [1, 2, 3, 4, 5]))]
+    return Measure.of_counts(tuple(map(drawn.count, points)), sample=x.sort is Sort.SAMPLE)
+
+
+class Builder:
+    def __init__(self, statement: Statement, *further: Term) -> None:
+        """The further formulas' names get values too."""
+        self.given = [
+            part for hypothesis in statement.given for part in flatten(Op.AND, hypothesis)
+        ]
+        self.names = Statement((*statement.given, *further), statement.show).names
+        self.solving: dict[Term, Term] = {}  # a name, and the equation of variables that fixes it
+        for equation in (h for h in self.given if is_symbol(h, "same")):
+            taken = {x for earlier in self.solving.values() for x in earlier.names}
+            free = [x for x in self.names if x in equation.names - taken and x.sort in LINEAR]
+            if free:
+                self.solving[min(free, key=lambda x: (x not in equation.args, x.sort))] = equation
+
+    def build(self, choices: Choices, most_inputs: int = 3) -> Model | None:
+        if (problem := _problem(choices, most_inputs)) is None:
+            return None
+        functions = {
+            x: _function(choices.pick(x, _FUNCTIONS[x.sort]))
+            for x in self.names
+            if x.sort in FUNCTION_SORTS
+        }
+        given = [with_functions(hypothesis, tuple(functions.items())) for hypothesis in self.given]
+        free = [x for x in self.names if x not in functions and x not in self.solving]
+        objects = {x: _object(problem, x, choices) for x in free if x.sort not in NUMBERS}
+        point = FinitePoint(problem, objects)
+        waiting = [*self.solving, *(x for x in free if x.sort in NUMBERS)]
+        while waiting:
+            x = next(x for x in waiting if self._is_ready(x, point))
+            waiting.remove(x)
+            if x in self.solving:
+                value: Any = _solution(point, x, self.solving[x])
+            else:
+                value = _number(point, x, given, choices)
+            if value is None:
+                return None
+            point = point.moved(x, value)
+        if not all(may_meet(point, hypothesis) for hypothesis in given):
+            return None
+        values = {x: number(v) if isinstance(v, fmpq) else v for x, v in point.values.items()}
+        return Model(problem, tuple((x, (values | functions)[x]) for x in self.names))
+
+    def _is_ready(self, x: Term, point: FinitePoint) -> bool:
+        return x not in self.solving or self.solving[x].names <= {x, *point.values}
+
+
+def _number(point: FinitePoint, x: Term, given: list[Term], choices: Choices) -> fmpq | None:
+    """A small number, or one at the edge of what the hypotheses allow."""
+    checks = [h for h in given if x in h.names and h.names <= {x, *point.values}]
+    edges = []
+    for edge in (estimate(point, end) for end in boundaries(checks, x)):
+        if edge is not None:
+            with suppress(Unknown):
+                exact = edge if isinstance(edge, fmpq) else rounded(edge * fmpq(101, 100), 3)
+                edges += [exact, exact / 2, fmpq(exact.ceil()), 2 * exact]
+    start = choices.pick(x, range(len(_NUMBERS)))
+    small = _NUMBERS[start:] + _NUMBERS[:start]
+    for value in edges + small if choices.pick((x, "edge"), [False, True]) else small + edges:
+        if x.sort is Sort.REAL or value.q == 1:
+            if all(may_meet(point.moved(x, value), check) for check in checks):
+                return value
+    return None
+
+
+def _solution(point: FinitePoint, x: Term, equation: Term) -> Linear | None:
+    """A value of x that meets the equation, if that is linear in x."""
+    rows, columns = point.problem.shape(x.sort)
+    unknowns = range(rows * columns)
+
+    def member(entries: list[Any]) -> Linear:
+        return Linear(x.sort, fmpq_mat(rows, columns, entries))
+
+    def gap(unit: int) -> fmpq_mat:
+        there = point.moved(x, member([int(i == unit) for i in unknowns]))
+        return point.problem.values(there.evaluate(equation.args[0] - equation.args[1]))
+
+    try:
+        offset = gap(-1)
+        system = [(gap(i) - offset).entries() for i in unknowns] + [(-offset).entries()]
+    except (NoValue, Unknown):
+        return None
+    reduced, rank = fmpq_mat(system).transpose().rref()
+    solved = {next(j for j, c in enumerate(row) if c): row[-1] for row in reduced.tolist()[:rank]}
+    return member([solved.get(i, 0) for i in unknowns])
