@@ -141,6 +141,9 @@ def prove(
     integer: Annotated[
         list[str] | None, Option(metavar="NAME", help="An integer; repeatable.")
     ] = None,
+    sort: Annotated[
+        list[str] | None, Option(metavar="NAME=SORT", help="Such as u=vector; repeatable.")
+    ] = None,
     json: Json = False,
     strict: Strict = False,
     timeout: Timeout = DEFAULT_TIMEOUT,
@@ -149,8 +152,9 @@ def prove(
     from theory.checking import check
     from theory.claims import Claim, Unread
 
+    sorts = dict(declaration.partition("=")[::2] for declaration in sort or ())
     try:
-        claim: Claim | Unread = Claim("claim", show, given or (), integer or ())
+        claim: Claim | Unread = Claim("claim", show, given or (), integer or (), sorts=sorts)
     except InputError as error:
         if not json:
             raise

@@ -100,6 +100,10 @@ class MainResult:
     repaired: Result | None
 
 
+def _is_general(named: Term) -> bool:
+    return all(arg.op is Op.NAME for arg in named.args[1:])
+
+
 def definitions(steps: Iterable[Step]) -> list[Term]:
     """Each named quantity, after those that its definition needs."""
     found: dict[str, Term] = {}
@@ -107,10 +111,12 @@ def definitions(steps: Iterable[Step]) -> list[Term]:
     def visit(term: Term) -> None:
         if term.op is Op.FUNCTION:
             visit(term(bound_name(term)))
-        elif term.op is not Op.NAMED or term.value not in found:
+        elif (
+            term.op is not Op.NAMED or term.value not in found or not _is_general(found[term.value])
+        ):
             for arg in term.args:
                 visit(arg)
-            if term.op is Op.NAMED and all(arg.op is Op.NAME for arg in term.args[1:]):
+            if term.op is Op.NAMED and (term.value not in found or _is_general(term)):
                 found[term.value] = term
 
     for claim in (step.claim for step in steps if step.claim):
@@ -172,7 +178,7 @@ class Outline:
         return Finding(
             step,
             self.paper.remarks.get(id),
-            [definition for definition in definitions([step]) if definition not in shown],
+            [named for named in definitions([step]) if named not in shown and _is_general(named)],
             [(repair, [h for h in repair.ranges if h not in step.ranges]) for repair in repairs],
             [s.result.id for s in self.steps if id in s.result.rests_on],
         )

@@ -1,6 +1,9 @@
+import pickle
 import sys
+from functools import cache
 
 import pytest
+from filelock import FileLock
 from flint import ctx
 from hypothesis import HealthCheck, settings
 
@@ -26,6 +29,16 @@ def _as_in_a_worker():
 
 
 @pytest.fixture(scope="session")
-def printed():
-    """The results for the paper as printed, by id."""
-    return {r.id: r for r in lemmata.check(lemmata.paper("cucker-smale"), timeout=AMPLE)}
+def results_of(tmp_path_factory, worker_id):
+    """A built-in paper's results by id, worked out once for all of pytest's processes."""
+    base = tmp_path_factory.getbasetemp()
+    folder = base if worker_id == "master" else base.parent
+
+    @cache
+    def results(name):
+        with FileLock(folder / f"{name}.lock"):
+            if not (path := folder / f"{name}.pickle").exists():
+                path.write_bytes(pickle.dumps(lemmata.check(lemmata.paper(name), timeout=AMPLE)))
+        return {result.id: result for result in pickle.loads(path.read_bytes())}
+
+    return results

@@ -15,9 +15,10 @@ AMPLE = 30  # seconds, so that no verdict here depends on the speed of the machi
 
 
 def claim(text, id="claim"):
-    """From "show | given; given | integer names"."""
-    show, given, integers = [*(part.strip() for part in text.split("|")), "", ""][:3]
-    return Claim(id, show, [h for h in given.split(";") if h.strip()], integers.split())
+    """From "show | given; given | declarations", where `n` is an integer and `u:vector` is not."""
+    show, given, declared = [*(part.strip() for part in text.split("|")), "", ""][:3]
+    sorts = {x: sort or "integer" for x, _, sort in (d.partition(":") for d in declared.split())}
+    return Claim(id, show, [h for h in given.split(";") if h.strip()], sorts=sorts)
 
 
 def judgement(subject, seconds=AMPLE):

@@ -35,7 +35,9 @@ def test_prove(arguments, status, text):
         (["check", "absent.jsonl"], "no file absent.jsonl"),
         (["check", "cuker-smale"], "built-in paper"),
         (["gamma", *CONSTANTS, "--delta", "0"], "0 < delta <= 1"),
-        (["gamma", "--m", "10"], "Missing option"),
+        (["gamma", "--m", "10"], "C_t, C_K, M, source_norm must be given"),
+        (["gamma", "--m", "10", "--problem", "sphere"], "no problem sphere"),
+        (["experiment", "--m", "0.5"], "whole number"),
     ],
 )
 def test_bad_input_is_status_2(arguments, cause):
@@ -74,3 +76,24 @@ def test_gamma_prints_the_same_digits_as_text_and_json():
     assert all(document[name] in text for name in ("gamma", "v", "A", "S", "E"))
     assert all(end in text for end in document["bracket"]) and "predicting zero" in text
     assert "predicting zero" not in run("gamma", *CONSTANTS, "--m", "1e30").stdout
+
+
+def test_a_problem_fills_in_the_constants():
+    document = json.loads(run("gamma", "--problem", "circle", "--m", 1000, "--json").stdout)
+    assert document["gamma"].startswith("24.4275") and document["constants"]["C_t"] == "9"
+    sharp = json.loads(
+        run("gamma", "--problem", "circle", "--m", 1000, "--bound", "sharp", "--json").stdout
+    )
+    assert sharp["gamma"].startswith("1.63") and "v" not in sharp
+
+
+def test_an_experiment_on_a_users_problem(tmp_path):
+    (tmp_path / "mine.json").write_text(
+        '{"spectrum": [0.5, "1/8"], "coefficients": [0, 1], "noise": 0.1}'
+    )
+    arguments = ["experiment", "--problem", tmp_path / "mine.json", "--m", "20", "--m", "1e9"]
+    document = json.loads(run(*arguments, "--json").stdout)
+    small, large = document["rows"]
+    assert document["trivial_error"] == 0.5 and document["constants"]["M"] == "11/10"
+    assert small["oracle"]["error"] < small["sharp"]["error"] < small["sharp"]["bound"]
+    assert large["samples"] == 0 and "over-regularises" in run(*arguments).stdout

@@ -97,6 +97,19 @@ def test_a_scan_of_E_finds_its_least_value_at_gamma(constants):
     assert abs(np.log(grid[E.argmin()] / float(best.gamma))) < 0.1
 
 
+@settings(max_examples=15)
+@given(problems(3))
+def test_the_sharp_minimiser_is_the_one_that_the_repair_proves_least(constants):
+    best = lemmata.gamma(**constants, bound="sharp")
+    tau = f"sqrt(2*log(4/({constants['delta']}))/{constants['m']})"
+    claim = lemmata.paper("cucker-smale-repaired")["bound-B.minimiser"]
+    evaluation = lemmata.evaluate(claim, {**constants, "tau": tau, "gamma": 3 * best.gamma})
+    sides = [side for comparison in evaluation.comparisons for side in comparison[1:3]]
+    assert evaluation.holds and best.v is None
+    for value in (best.gamma, best.E):
+        assert any(mpmath.almosteq(value, side, 1e-14, 0) for side in sides)
+
+
 def test_many_digits_extend_few():
     few, many = (lemmata.gamma(**UNIT, digits=n).decimals["gamma"] for n in (50, 20_000))
     assert len(many) == 20_001 and Decimal(few) == Context(prec=50).plus(Decimal(many))

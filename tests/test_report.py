@@ -4,13 +4,17 @@ import json
 import os
 import re
 import shutil
+from dataclasses import replace
 from html import unescape
+from itertools import combinations
 
 import pytest
 
 import lemmata
 from lemmata import Claim
+from reports.dependencies import contracted
 from reports.documents import render
+from reports.layout import layout
 from reports.mathematics import Typesetter
 from reports.pdf import compile_pdf
 from support import AMPLE, run
@@ -20,11 +24,29 @@ from theory.readers.plain import read_expression
 
 needs_tex = pytest.mark.skipif(shutil.which("pdflatex") is None, reason="TeX is not installed")
 HOSTILE = r"\input{/etc/passwd} <script>alert(1)</script> $&#_^~% `x` [a] é γ 中 " + "w" * 150
+SORTS = {"T": "tensor", "u": "vector", "phi": "curve", "f": "variable", "t": "point"}
 
 
 @pytest.fixture(scope="module")
-def of_paper(printed):
-    return render(lemmata.paper(), list(printed.values()))
+def results(results_of):
+    paper, repair = lemmata.paper(), lemmata.paper("cucker-smale-repaired")
+    known = {**results_of("cucker-smale-repaired"), **results_of("cucker-smale")}
+    known |= {
+        f"repaired/{id}": result for id, result in results_of("cucker-smale-repaired").items()
+    }
+    both = paper.beside(repair)
+    return [replace(known[id], id=id, claim=claim, uses=claim.uses) for id, claim in both.items()]
+
+
+@pytest.fixture(scope="module")
+def of_paper(results):
+    repair = lemmata.paper("cucker-smale-repaired")
+    return render(lemmata.paper().beside(repair), results, repair)
+
+
+@pytest.fixture(scope="module")
+def of_lecture(results_of):
+    return render(lemmata.paper("poggio"), list(results_of("poggio").values()))
 
 
 @pytest.fixture(scope="module")
@@ -40,20 +62,21 @@ def of_user():
         Claim("implicit", "x < 1/2", ["x + exp(x) == 3"]),
         Claim("binders", "sum(k, k, 1, 3) + integral(x, x, 0, 1) == limit(x, x, 0, '+')"),
         Claim("none", "exists(x, x**2 < 0)"),
+        Claim("model", "norm_K(apply(T, u)) < phi(1) + f(t)", sorts=SORTS),
         Unread("unread", HOSTILE, HOSTILE),
     ]
     return render(Paper(HOSTILE, claims), lemmata.check(claims, timeout=AMPLE))
 
 
 @needs_tex
-@pytest.mark.parametrize("report", ["of_paper", "of_user"])
+@pytest.mark.parametrize("report", ["of_paper", "of_lecture", "of_user"])
 def test_tex_has_no_complaint(report, request):
     pdf, log = compile_pdf(request.getfixturevalue(report))
     assert pdf.startswith(b"%PDF")
     assert not re.findall(r"Overfull.*|.*undefined.*|.*multiply.defined.*|Missing char.*", log)
 
 
-@pytest.mark.parametrize("report", ["of_paper", "of_user"])
+@pytest.mark.parametrize("report", ["of_paper", "of_lecture", "of_user"])
 def test_the_page_needs_nothing_else_and_its_links_lead_somewhere(report, request):
     page = request.getfixturevalue(report)["report.html"].decode()
     assert "<math" in page and "<script" not in page
@@ -61,18 +84,46 @@ def test_the_page_needs_nothing_else_and_its_links_lead_somewhere(report, reques
     assert set(re.findall('href="#([^"]*)"', page)) <= set(re.findall(' id="([^"]*)"', page))
 
 
+def test_no_words_are_lost_in_a_tex_comment(of_paper):
+    assert not re.findall(r".*[^\\\n]%.+", of_paper["report.tex"].decode())
+
+
+def test_the_report_shows_both_proofs_and_how_good_gamma_is(of_paper):
+    page = of_paper["report.html"].decode()
+    (row,) = re.findall("<tr><td>Theorem 2:.*", page)
+    assert re.findall('verdict (\\w+)"', row) == ["unsupported", "established"]
+    assert "over-regularises in practice" in page and page.count("<img") == 7
+
+
+def test_the_graph_keeps_what_a_step_rests_on_and_drops_what_that_implies(results_of):
+    shown = ["lemma-1", "lemma-4", "theorem-2", "theorem-2.middle-term"]
+    assert contracted(results_of("cucker-smale"), shown) == {
+        "lemma-1": [],
+        "lemma-4": ["lemma-1"],
+        "theorem-2": ["lemma-4", "theorem-2.middle-term"],
+        "theorem-2.middle-term": [],
+    }
+
+
+def test_no_two_nodes_of_a_graph_overlap():
+    uses = {f"n{i}": [f"n{j}" for j in (i // 2, i // 3) if j < i] for i in range(30)}
+    placed = layout(uses, dict.fromkeys(uses, 0.15)).positions
+    assert all(placed[used][1] < placed[user][1] for user in uses for used in uses[user])
+    assert all(a[1] != b[1] or abs(a[0] - b[0]) > 0.15 for a, b in combinations(placed.values(), 2))
+
+
 def test_a_users_text_stays_text(of_user):
     assert HOSTILE in unescape(of_user["report.html"].decode())
     assert r"\input" not in of_user["report.tex"].decode()
 
 
-def test_findings_come_first_and_every_step_follows(of_paper, printed):
+def test_findings_come_first_and_every_step_follows(of_paper, results):
     findings, steps = of_paper["report.html"].decode().split('<h2 id="steps">')
-    for id, result in printed.items():
+    for id, result in ((result.id, result) for result in results):
         assert f"<code>{id}</code>" in steps
         assert f"<code>{id}</code>" in findings or not result.verdict.is_finding
     assert "may be the conversion" in findings
-    assert len(json.loads(of_paper["results.json"])["claims"]) == len(printed)
+    assert len(json.loads(of_paper["results.json"])["claims"]) == len(results)
 
 
 @pytest.mark.parametrize(

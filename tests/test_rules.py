@@ -14,6 +14,8 @@ from theory.kernel.rules import RULES, axiom
 from theory.readers.plain import read_expression, read_statement
 from theory.search.proof.prover import QUICK
 
+GAP = "mean((u(w) - at(Y(), w))**2, w, rho()) - mean((u(w) - at(Y(), w))**2, w, z)"
+
 # A claim that needs the rule; a false neighbour; and the claim without a condition that it needs.
 CASES = {
     "basics": ("sqrt(x)**2 == x | x >= 0", "sqrt(x)**2 > x | x >= 0", "sqrt(x)**2 == x"),
@@ -160,6 +162,51 @@ CASES = {
         "a != 0 | limit(sqrt(x), x, a) >= 0",
         "a != 1 | limit(sqrt(x), x, a) >= 0",
         "a != 0 | limit(sqrt(x), x, a, '+') >= 0",
+    ),
+    "linearity": (
+        "mean(f(w)/c + 1, w, z) == mean(f(w), w, z)/c + 1 | c != 0 | f:variable z:sample",
+        "mean(f(w)*f(w), w, z) == mean(f(w), w, z)**2 | c != 0 | f:variable z:sample",
+        "mean(f(w)/c + 1, w, z) == mean(f(w), w, z)/c + 1 | | f:variable z:sample",
+    ),
+    "natural_range": (
+        "covering(r, 1) >= 1 | r >= 0",
+        "covering(r, 1) > 1 | r >= 0",
+        "covering(r, 1) >= 1",
+    ),
+    "pointwise": (
+        "mean(c*f(w), w, z) <= mean(c*abs(f(w)), w, z) | c > 0 | f:variable z:sample",
+        "mean(c*f(w), w, z) <= mean(c*abs(f(w)), w, rho()) | c > 0 | f:variable z:sample",
+        "mean(c*f(w), w, z) <= mean(c*abs(f(w)), w, z) | | f:variable z:sample",
+    ),
+    "below_supremum": (
+        "f(t) <= b | sup(f(w), w, rho()) <= b | f:variable t:point",
+        "f(t) < b | sup(f(w), w, rho()) <= b | f:variable t:point",
+        "f(t) <= b | sup(f(w), w, z) <= b | f:variable t:point z:sample",
+    ),
+    "inclusion": (
+        "probability(norm(Y(), z) < a, z, 3) <= probability(norm(Y(), z) < b, z, 3) | a < b",
+        "probability(norm(Y(), z) < a, z, 3) <= probability(norm(Y(), z) < b, z, 4) | a < b",
+        "probability(norm(Y(), z) < a, z, 3) <= probability(norm(Y(), z) < b, z, 3)",
+    ),
+    "extensionality": (
+        "c*(f/c) == f | c != 0 | f:variable",
+        "c*(f/c) == -f | c != 0 | f:variable",
+        "c*(f/c) == f | | f:variable",
+    ),
+    "replacement": (
+        "norm_K(u) == norm_K(h) | u == h | u:vector h:vector",
+        "norm_K(u) == norm_K(h) | u == 2*h | u:vector h:vector",
+        "norm_K(u) == norm_K(h) | norm(u - h, z) == 0 | u:vector h:vector z:sample",
+    ),
+    "inversion": (
+        "apply(A, apply(inverse(A), f)) == f | defined(inverse(A)) | A:operator f:variable",
+        "apply(inverse(A), f) == f | defined(inverse(A)) | A:operator f:variable",
+        "apply(A, apply(inverse(A), f)) == f | | A:operator f:variable",
+    ),
+    "below_deviation": (
+        f"{GAP} <= deviation(1, z) | norm_K(u) <= 1 | u:vector z:sample",
+        f"{GAP} < deviation(1, z) | norm_K(u) <= 1 | u:vector z:sample",
+        f"{GAP} <= deviation(1, z) | norm_K(u) <= 2 | u:vector z:sample",
     ),
 }
 

@@ -8,7 +8,7 @@ from typing import Any
 from numerics.terms import Term
 from theory.claims import Claim, Unread
 
-REPAIRED = "repaired/"  # before the ids of a repair, where it is shown beside the printed paper
+REPAIRED = "repaired/"  # before a repair's id, where the printed paper beside it has the same
 
 
 @dataclass(frozen=True)
@@ -69,7 +69,7 @@ class Paper(Mapping[str, Claim]):
     def beside(self, repair: "Paper") -> "Paper":
         """Both papers as one, with the claims that they share taken once."""
         own = [claim for claim in repair.values() if self.get(claim.id) is not claim]
-        ids = {claim.id: REPAIRED + claim.id for claim in own}
+        ids = {claim.id: REPAIRED * (claim.id in self) + claim.id for claim in own}
         return replace(
             self,
             entries=[*self.entries, *(claim.renamed(ids) for claim in own)],

@@ -47,7 +47,9 @@ PAPER = Paper(
         *(
             "theorem-1.population theorem-1.sample lemma-1 lemma-2 proposition-1.i proposition-1.ii"
         ).split(),
-        *("lemma-3 lemma-4 lemma-6 uniform-estimate v-star approximation eq-2").split(),
+        *(
+            "lemma-3 lemma-4 lemma-5.all-points lemma-6 uniform-estimate v-star approximation eq-2"
+        ).split(),
     ],
     notes=commentary.NOTES,
     example={"C_t": "1", "C_K": "1", "M": "1", "source_norm": "1"}

@@ -19,7 +19,6 @@ from theory.papers.cucker_smale.objects import (
 )
 from theory.papers.cucker_smale.objects import problem_step as step
 from theory.papers.standard import b, f, mu, u, w, z
-from theory.readers.sympy_extras import Named
 from theory.readers.sympy_learning import (
     Id,
     L,
@@ -61,7 +60,7 @@ with evaluate(False):
     _residual = f_gamma(point) + _smoothed(f_gamma - Y, z)
     _nonzero = [M_rho > 0, sup_norm(f_rho) > 0]
     TAIL = exp(-(m * epsilon**2 * gamma**4 / (2 * C_K**2 * M**2 * (gamma + C_K) ** 2)))
-    _matrix = Named("matrix", Id + gram / (gamma * m))
+    _matrix = Id + gram / (gamma * m)
     _right_side = apply(gram, Y) / (gamma * m)
     gap = f_gamma - f_z
     residual_vector = apply(_matrix, f_gamma) - _right_side

@@ -59,13 +59,16 @@ class ChanceBound:
 
     def simulated(self, clock: Clock) -> Iterator[Simulation]:
         """At the least sample size tried that makes the bound worth testing."""
-        bound = self
+        bounds = [self]
         if self.probability.args[1].op is Op.NAME:
             least = bisect(_SIZES, False, key=lambda m: self._at_size(m).strength >= 0.5)
-            bound = self._at_size(_SIZES[min(least, len(_SIZES) - 1)])
-        if bound.is_informative:
-            if all(may_meet(*situate(bound.model, h)) for h in self.statement.given):
+            bounds.insert(0, self._at_size(_SIZES[min(least, len(_SIZES) - 1)]))
+        for bound in bounds:
+            if bound.is_informative and all(
+                may_meet(*situate(bound.model, h)) for h in self.statement.given
+            ):
                 yield from bound._simulate(clock)
+                return
 
     def _simulate(self, clock: Clock) -> Iterator[Simulation]:
         from numpy.random import default_rng  # slow to import
