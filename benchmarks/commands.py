@@ -38,6 +38,5 @@ with tempfile.TemporaryDirectory() as folder:
 peer_seconds, peer_memory = rows["SymPy's job"]
 print("| Command | Seconds | × SymPy | MiB | × SymPy |\n|---|---|---|---|---|")
 for name, (seconds, memory) in rows.items():
-    print(
-        f"| {name} | {seconds:.1f} | {seconds / peer_seconds:.1f} | {memory:.0f} | {memory / peer_memory:.1f} |"
-    )
+    cells = f"{seconds:.1f} | {seconds / peer_seconds:.1f} | {memory:.0f}"
+    print(f"| {name} | {cells} | {memory / peer_memory:.1f} |")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from functools import lru_cache
 from typing import Any, Self, TypeVar
 
-from flint import ctx, fmpq
+from flint import arb, ctx, fmpq
 
 from numerics import reals
 from numerics.derivatives import NoFormula, derivative
@@ -107,14 +107,14 @@ class Point:
         return self.truth(term) if term.sort is Sort.TRUTH else self.value(term)
 
     def _compare(self, op: Op, left: Term, right: Term) -> bool:
-        ends = infinite_sign(left) - infinite_sign(right)
         if infinite_sign(left) or infinite_sign(right):
+            ends = infinite_sign(left) - infinite_sign(right)
             for side in (left, right):
                 if not infinite_sign(side):
                     self.value(side)
             return (ends > 0) - (ends < 0) in HOLDS_AT[op]
         gap = self.value(left) - self.value(right)
-        return (0 if left == right else sign(gap)) in HOLDS_AT[op]
+        return (0 if isinstance(gap, arb) and left == right else sign(gap)) in HOLDS_AT[op]
 
     def _compute(self, term: Term) -> Real:
         op, args = term.op, term.args

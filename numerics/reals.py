@@ -134,7 +134,7 @@ def power(base: Real, exponent: Real) -> Real:
 
 
 def _exact_root(x: Real, degree: fmpz) -> Real | None:
-    if degree == 1:
+    if degree == 1 or (isinstance(x, fmpq) and x in (0, 1)):
         return x
     if isinstance(x, arb) or degree > x.height_bits():
         return None

@@ -103,6 +103,10 @@ HOLDS_AT = {
 }
 
 
+_RECENT: dict[Hashable, Term] = {}
+_MOST_RECENT = 100_000
+
+
 class Term:
     """A node. `hint` is how it was spelt, and takes no part in equality."""
 
@@ -118,9 +122,21 @@ class Term:
     size: int
     _hash: int
 
-    def __init__(
-        self, op: Op, args: tuple[Term, ...] = (), value: Hashable = None, hint: str = ""
-    ) -> None:
+    def __new__(
+        cls, op: Op, args: tuple[Term, ...] = (), value: Hashable = None, hint: str = ""
+    ) -> Term:
+        # Sharing recent terms lets nearly every comparison stop at identity.
+        key = (op, value, hint, *map(id, args))
+        term = _RECENT.get(key)
+        if term is None:
+            if len(_RECENT) > _MOST_RECENT:
+                _RECENT.clear()
+            term = object.__new__(cls)
+            term._fill(op, args, value, hint)
+            _RECENT[key] = term
+        return term
+
+    def _fill(self, op: Op, args: tuple[Term, ...], value: Hashable, hint: str) -> None:
         put = object.__setattr__
         put(self, "op", op)
         put(self, "args", args)
@@ -268,7 +284,7 @@ def is_natural_literal(term: Term) -> bool:
 
 
 def number(value: int | fmpz | fmpq, hint: str = "") -> Term:
-    return Term(Op.NUMBER, (), fmpq(value), hint)
+    return Term(Op.NUMBER, (), fmpq(value), "" if hint and hint == str(value) else hint)
 
 
 def as_term(operand: Operand) -> Term:
@@ -342,7 +358,9 @@ TRUE, FALSE = Term(Op.AND), Term(Op.OR)
 
 def infinite_sign(term: Term) -> int:
     """+1 for oo, -1 for -oo, and 0 for any other term."""
-    return 1 if term == INFINITY else -1 if term == MINUS_INFINITY else 0
+    if term.op is Op.NEG:
+        return -(term.args[0].op is Op.INFINITY)
+    return int(term.op is Op.INFINITY)
 
 
 def total(terms: Iterable[Term]) -> Term:

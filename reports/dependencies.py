@@ -85,13 +85,14 @@ def _drawn(uses: dict[str, list[str]], results: Mapping[str, Result]) -> Figure:
     widths = {id: (len(_label(id)) * 0.43 + 2.2) * _POINTS / 72 / WIDTH for id in uses}
     placed = layout(uses, widths)
     rows = 1 + max(row for _, row in placed.positions.values())
-    width = max(
-        1,
-        *(x + 0.01 for path in placed.paths for x, _ in path),
-        *(x + widths[id] / 2 for id, (x, _) in placed.positions.items()),
-    )
+    ends = [
+        x + side * widths[id] / 2 for id, (x, _) in placed.positions.items() for side in (-1, 1)
+    ]
+    ends += [x for path in placed.paths for x, _ in path]
+    width = max(1, max(ends) - min(ends) + 0.02)
     figure = Figure(figsize=(WIDTH * width, min(rows * _ROW, 8 * width)))
-    axes = figure.add_axes((0, 0, 1, 1), xlim=(0, width), ylim=(rows - 0.5, -0.5))
+    left = (min(ends) + max(ends) - width) / 2
+    axes = figure.add_axes((0, 0, 1, 1), xlim=(left, left + width), ylim=(rows - 0.5, -0.5))
     axes.set_axis_off()
     for path in placed.paths:
         axes.add_patch(

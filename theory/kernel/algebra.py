@@ -208,7 +208,7 @@ class Algebra:
     def sign(self, term: Term) -> int:
         """The signs that the term may have."""
         product = self.product(term)
-        signs = sign_set([product.constant])
+        signs = product.sign
         for factor, exponent in product.factors:
             signs = sign_times(signs, sign_power(self.factor_sign(factor), exponent))
         return signs

@@ -19,6 +19,7 @@ from theory.kernel.polynomials import (
     sign_times,
 )
 
+_SIGNS = {op: sign_set(signs) for op, signs in HOLDS_AT.items()}
 _OPAQUE = (Op.SOME, Op.DEFINED, Op.DIVERGES, Op.SYMBOL)
 
 
@@ -58,6 +59,7 @@ class Context:
         self.clauses: list[Junction] = []
         self.truths: dict[Term, bool] = {}
         self.absurd = False
+        self._learnt_at = 0  # the algebra's count of changes when the comparisons were last read
 
     def copy(self) -> Context:
         twin = Context.__new__(Context)
@@ -88,7 +90,7 @@ class Context:
         if op in (Op.AND, Op.OR):
             return Junction((op is Op.AND) == truth, tuple(self._fact(a, truth) for a in args))
         if op in HOLDS_AT:
-            signs = sign_set(HOLDS_AT[op])
+            signs = _SIGNS[op]
             return Comparison(args[0] - args[1], signs if truth else ANY_SIGN & ~signs)
         if op in _OPAQUE and formula.sort is Sort.TRUTH and not formula.loose:
             return Proposition(formula, truth)
@@ -145,7 +147,7 @@ class Context:
         if fact.signs == NULL and (algebra.define(left, right) or algebra.define(right, left)):
             return
         product = algebra.product(fact.gap)
-        settled, unsettled = sign_set([product.constant]), []
+        settled, unsettled = product.sign, []
         for factor, exponent in product.factors:
             if not fact.signs & NULL:
                 algebra.restrict(factor, NONZERO)
@@ -167,9 +169,11 @@ class Context:
         progress = None
         while not self.absurd and progress != self._progress():
             progress = self._progress()
-            self.algebra.retry_divisions()
-            for comparison in self.comparisons.values():
-                self._learn(comparison)
+            if self._learnt_at != self.algebra.changes:
+                self._learnt_at = self.algebra.changes
+                self.algebra.retry_divisions()
+                for comparison in self.comparisons.values():
+                    self._learn(comparison)
             waiting, self.clauses = self.clauses, []
             for clause in waiting:
                 self._add(clause)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
@@ -57,6 +57,11 @@ class Factor:
 class Product:
     constant: fmpq
     factors: tuple[tuple[Factor, int], ...]
+
+    @cached_property
+    def sign(self) -> int:
+        """That of the constant."""
+        return sign_set([self.constant])
 
 
 @cache

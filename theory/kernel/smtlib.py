@@ -16,7 +16,6 @@ from theory.kernel.polynomials import (
     Monomial,
     atom_factor,
     sign_power,
-    sign_set,
     sign_times,
 )
 
@@ -93,7 +92,7 @@ class _Writer:
 
     def _comparison(self, fact: Comparison) -> str:
         product = self.algebra.product(fact.gap)
-        settled, unsettled = sign_set([product.constant]), []
+        settled, unsettled = product.sign, []
         for factor, exponent in product.factors:
             self.factors[factor] = None
             signs = sign_power(self.algebra.factor_sign(factor), exponent)

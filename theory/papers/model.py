@@ -23,6 +23,7 @@ class Remark:
     cause: str
     effect: str
     may_be_conversion: bool = False
+    lead: str = "As printed."  # another, where the step tests words and not a printed formula
 
 
 @dataclass(frozen=True)

@@ -60,7 +60,7 @@ class NumberSearch(Search):
         with suppress(OutOfTime):
             clock = self.clock.share(0.12)
             self.hunt.small_points(clock)
-            self.hunt.scatter(120, clock)
+            self.hunt.scatter(40, clock)
         return self._finding()
 
     def _more_samples(self) -> Judgement | None:

@@ -15,7 +15,7 @@ from theory.search.witness.hunt import Outcome
 from theory.search.witness.models import Choices
 from theory.search.witness.trials import ModelHunt
 
-_FIRST_DRAWS, _MORE_DRAWS, _STEPS = 40, 300, 10_000
+_FIRST_DRAWS, _MORE_DRAWS, _STEPS = 40, 200, 10_000
 Source = Callable[[int, Clock], Iterator[tuple[Model, Choices]]]
 
 

@@ -1,5 +1,6 @@
 """Every rule that a proof may use, by name."""
 
+from functools import lru_cache
 from inspect import signature
 
 from numerics.derivatives import NoFormula
@@ -16,6 +17,7 @@ RULES: dict[str, Rule] = {
 _SIGNATURES = {name: signature(rule) for name, rule in RULES.items()}
 
 
+@lru_cache(maxsize=4096)
 def axiom(instance: Instance) -> Axiom:
     try:
         _SIGNATURES[instance.rule].bind(*instance.args)

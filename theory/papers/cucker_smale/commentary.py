@@ -43,6 +43,7 @@ REMARKS = {
     ),
     "proposition-2.max-norm": Remark(
         headline="The inverse is no contraction in the maximum norm",
+        lead="As tested.",
         cause="The proof passes from a bound on the matrix times a vector to the same bound on "
         "the vector. A positive semidefinite matrix allows that in the Euclidean norm only.",
         effect="The root-mean-square norm is enough for Theorem 2. Proposition 2 as printed needs "
@@ -58,6 +59,7 @@ REMARKS = {
     ),
     "lemma-5.own-points": Remark(
         headline="A bound at a fixed point is used at the sample's own points",
+        lead="As tested.",
         cause="Lemmas 3 and 4 hold at a point that is fixed before the sample is drawn. The proof "
         "reads them as holding at all points at once, and applies them at the sample. There one "
         "summand depends on the point, and the mean is no longer the one that Hoeffding's "
@@ -67,6 +69,7 @@ REMARKS = {
     ),
     "source-norm": Remark(
         headline="The source norm may be infinite",
+        lead="As tested.",
         cause="The regression function may have a component that the operator sends to zero, as "
         "here, or components that decay too slowly. The norm is then infinite for every `theta`.",
         effect="The Main Result and Corollary 2 need the norm to be finite. This is a strong "
@@ -96,6 +99,7 @@ REMARKS = {
     ),
     "theorem-1.measure": Remark(
         headline="The integral operator has the wrong measure",
+        lead="As tested.",
         cause="The operator is defined by an integral with `dt`. Theorem 1 needs it to integrate "
         "against the distribution of the inputs, and fails for another measure, here `mu`.",
         effect="None: the proof of Lemma 4 uses the right measure, and so does every other step "
@@ -103,6 +107,7 @@ REMARKS = {
     ),
     "theorem-1.isomorphism": Remark(
         headline="The operator may have a null space",
+        lead="As tested.",
         cause="A semidefinite kernel can send a function to zero. Then the square root is no "
         "isomorphism, and the inverse in Theorem 1 does not exist.",
         effect="Theorem 1 is to be read without the inverse, as in [theorem-1.population]. Only "
@@ -110,11 +115,13 @@ REMARKS = {
     ),
     "square-root.unique": Remark(
         headline="An operator has more than one square root",
+        lead="As tested.",
         cause="The negative of a square root is another.",
         effect="None: the positive square root is meant.",
     ),
     "radius.proportional": Remark(
         headline="The norm is not inversely proportional to `gamma`",
+        lead="As tested.",
         cause="That is true of the bound `r_gamma`, and not of the norm that it bounds.",
         effect="None: the remark needs only that the norm falls as `gamma` grows.",
     ),

@@ -12,6 +12,7 @@ _GROUNDWORK, _STANDARD = foundations(_OWN, groundwork.CLAIMS, standard.CLAIMS)
 _REMARKS = {
     "erm.equivalence": Remark(
         headline="Generalization and consistency are not equivalent as defined",
+        lead="As tested.",
         cause="Generalization is defined for each measure, and consistency uniformly over "
         "measures. Take equally likely points, all with output 1, and the minimiser that answers "
         "1 on the sample and -1 off it. Its expected excess risk is the chance `unseen` that a "
@@ -22,6 +23,7 @@ _REMARKS = {
     ),
     "ugc.necessity": Remark(
         headline="Consistency does not need uniform convergence",
+        lead="As tested.",
         cause="Take the hinge loss, the constant 1, and all functions with values 2 and 3. The "
         "constant is never worse than the others, so minimisation is consistent, at the rate of "
         "[ugc.consistent]. Now let every output be -1, on twice as many points as draws. The step "
@@ -32,6 +34,7 @@ _REMARKS = {
     ),
     "tikhonov.existence": Remark(
         headline="Regularization does not ensure a minimiser for every loss",
+        lead="As tested.",
         cause="Small positive predictions bring the functional as close to 0 as one likes, but at "
         "0 itself the loss is 1. The lecture leaves the step function open at 0; here it is 1.",
         effect="The guarantees need a convex loss. For the square loss they are [tikhonov.unique] "
@@ -45,6 +48,7 @@ _REMARKS = {
     ),
     "tikhonov.parameter": Remark(
         headline="The parameter has two names",
+        lead="As tested.",
         cause="The text calls the parameter `lambda`, and the formula calls it `gamma`.",
         effect="Read `gamma` for both.",
         may_be_conversion=True,

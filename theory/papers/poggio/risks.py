@@ -36,6 +36,7 @@ NOTATION = {
     "w_1": r"\omega_1",
     "w_2": r"\omega_2",
     "unseen": "q",
+    "N": "N",
 }
 _ERM, _UGC = "ERM and conditions for generalization", "Classical conditions for consistency of ERM"
 _IVANOV, _TIKHONOV = "Ivanov and Tikhonov Regularization", "Tikhonov Regularization"
