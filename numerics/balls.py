@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any, Self, TypeVar
 
 from flint import arb, ctx, fmpq
 
 from numerics import reals
-from numerics.derivatives import NoFormula, derivative
+from numerics.derivatives import NoFormula, derivative, is_continuous
 from numerics.reals import NoValue, Real, Unknown, checked, sign
 from numerics.roots import monotone_zero, positive_zero
 from numerics.terms import (
@@ -27,6 +28,8 @@ from numerics.terms import (
 PRECISIONS = (96, 384, 1536, 6144)
 _LONGEST_SUM = 5000
 _MOST_POWERS = 64
+_CELLS = 128
+_FINEST_INTEGRAL = 300  # bits; more would not narrow the cells
 
 Answer = TypeVar("Answer")
 Powers = list[tuple[Real, Real]]
@@ -132,6 +135,8 @@ class Point:
             return self._derivative(args[0], self.value(args[1]))
         if op is Op.SUM:
             return self._sum(*args)
+        if op is Op.INTEGRAL:
+            return self._integral(args[0], *map(self.value, args[1:]))
         if op is Op.ROOT:
             inputs = [(x, self.values.get(x)) for x in term.names]
             if all(isinstance(value, fmpq) for _, value in inputs) and not is_structured(term):
@@ -163,6 +168,26 @@ class Point:
         for k in range(first, last + 1):
             result = checked(result + self._at(fn, fmpq(k)))
         return result
+
+    def _integral(self, fn: Term, lower: Real, upper: Real) -> Real:
+        """On each cell, the midpoint rule with the error that the slope allows, or the range."""
+        x, body = opened(fn)
+        if not is_continuous(body, x) or ctx.prec > _FINEST_INTEGRAL:
+            raise Unknown
+        width, result = (upper - lower) / _CELLS, arb(0)
+        try:
+            for i in range(_CELLS):
+                start, end = lower + i * width, lower + (i + 1) * width
+                cell = arb(start).union(arb(end))
+                mean = arb(self._at(fn, cell))
+                with suppress(Unknown):
+                    slope = arb(self._derivative(fn, cell))
+                    error = arb(0, (slope.rad() * width / 4).abs_upper())
+                    mean = self._at(fn, (start + end) / 2) + error
+                result += mean
+        except NoValue:
+            raise Unknown from None
+        return result * width
 
     def _root(self, fn: Term, lower: Term, upper: Term) -> Real:
         start = self.value(lower)

@@ -220,7 +220,7 @@ def without(rule, proof):
     def strip(step):
         if isinstance(step, Apply):
             return Apply(tuple(instance for instance in step.instances if instance.rule != rule))
-        return Have(step.formula, without(rule, step.proof)) if isinstance(step, Have) else step
+        return replace(step, proof=without(rule, step.proof)) if isinstance(step, Have) else step
 
     return replace(proof, steps=tuple(map(strip, proof.steps)))
 

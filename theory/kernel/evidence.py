@@ -48,10 +48,11 @@ class Obtain:
 
 @dataclass(frozen=True)
 class Have:
-    """Prove a formula, then assume it."""
+    """Prove a formula, then assume it. That nothing exists is proved of a new name, `generic`."""
 
     formula: Term
     proof: Proof
+    generic: Term | None = None
 
 
 Step = Apply | Use | Obtain | Have

@@ -20,11 +20,26 @@ def added_by(step: Step, lemmas: Mapping[str, Statement]) -> tuple[Term, ...]:
             raise Rejected(f"the claim does not use {step.claim!r}")
         return (lemmas[step.claim].instance(step.substitution).formula,)
     if isinstance(step, Obtain):
-        existence, name = step.existence, step.name
-        if existence.op is not Op.SOME or existence.args[0].value is not name.sort:
-            raise Rejected("only what exists can be named, by a name of its sort")
-        return (implies(existence, existence.args[0](name)),)
+        return (implies(step.existence, _said_of(step.name, step.existence)),)
     return (step.formula,)
+
+
+def subgoal(step: Have, names: frozenset[Term] = frozenset()) -> Term:
+    if step.generic is None:
+        return step.formula
+    _demand_new(step.generic, step.formula, names)
+    return negation(_said_of(step.generic, negation(step.formula)))
+
+
+def _said_of(name: Term, existence: Term) -> Term:
+    if existence.op is not Op.SOME or existence.args[0].value is not name.sort:
+        raise Rejected("only what exists can be named, by a name of its sort")
+    return existence.args[0](name)
+
+
+def _demand_new(name: Term, formula: Term, names: frozenset[Term]) -> None:
+    if name.op is not Op.NAME or name in names | formula.names:
+        raise Rejected(f"{name} is not a new name")
 
 
 class Replay:
@@ -43,12 +58,11 @@ class Replay:
         context, names = context.assume(*assumptions), names | goal.names
         for step in proof.steps:
             if isinstance(step, Have):
-                self._check(context, names, step.formula, step.proof)
+                self._check(context, names, subgoal(step, names), step.proof)
             elif isinstance(step, Use):
                 self.uses.append(step)
             elif isinstance(step, Obtain):
-                if step.name.op is not Op.NAME or step.name in names | step.existence.names:
-                    raise Rejected(f"{step.name} is not a new name")
+                _demand_new(step.name, step.existence, names)
             formulas = added_by(step, self.lemmas)
             context = context.assume(*formulas)
             names = names.union(*(formula.names for formula in formulas))

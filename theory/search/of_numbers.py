@@ -41,7 +41,7 @@ class NumberSearch(Search):
         for effort, share in zip(THOROUGH, (0.6, 0.9), strict=True):
             if not self.undefined:
                 yield partial(self._proof, effort, share)
-        if not self.undefined:
+        for _ in range(0 if self.undefined else 4):
             yield self._more_samples
 
     def progress(self, judgement: Judgement | None) -> Progress:

@@ -6,12 +6,21 @@ from inspect import signature
 from numerics.derivatives import NoFormula
 from numerics.sorts import IllSorted
 from theory.kernel.evidence import Instance, Rejected
-from theory.kernel.rules import calculus, existence, functions, learning, limits, logarithms
+from theory.kernel.rules import (
+    calculus,
+    existence,
+    functions,
+    learning,
+    limits,
+    logarithms,
+    subdivision,
+    sums,
+)
 from theory.kernel.rules.axiom import Axiom, Rule
 
 RULES: dict[str, Rule] = {
     rule.__name__: rule
-    for module in (functions, logarithms, existence, calculus, limits, learning)
+    for module in (functions, logarithms, existence, calculus, sums, limits, subdivision, learning)
     for rule in module.RULES
 }
 _SIGNATURES = {name: signature(rule) for name, rule in RULES.items()}

@@ -2,8 +2,9 @@
 
 from numerics.derivatives import derivative, is_continuous
 from numerics.terms import (
+    FALSE,
+    ONE,
     Op,
-    Sort,
     Term,
     all_of,
     any_of,
@@ -15,7 +16,8 @@ from numerics.terms import (
     implies,
     infinite_sign,
     le,
-    lt,
+    negation,
+    number,
 )
 from theory.kernel.meaning import (
     compare,
@@ -23,7 +25,6 @@ from theory.kernel.meaning import (
     for_all,
     for_some,
     has_value,
-    is_integer,
 )
 from theory.kernel.rules.axiom import Axiom, demand, demand_real_function
 from theory.kernel.rules.existence import between, is_zero_of
@@ -96,6 +97,46 @@ def nondecreasing(fn: Term, a: Term, b: Term) -> Axiom:
     return _mean_value(Op.LE, fn, a, b)
 
 
+def from_limit(fn: Term, x: Term, end: Term, value: Term, order: Term) -> Axiom:
+    """f(x) is above f's limit at an end, if f rises on the way from there.
+
+    In `order`, < or <= is the strictness, and the left side is 1 if x is above the end, else -1.
+    """
+    _demand_continuous(fn)
+    demand(
+        order.op in (Op.LT, Op.LE) and order.args[0] in (ONE, number(-1)), "a strictness and a side"
+    )
+    demand(not infinite_sign(value), "a finite limit")
+    side = int(order.args[0].value)
+    a, b = (end, x)[::side]
+
+    def rises(t: Term) -> Term:
+        slope, smooth = slope_at(fn, t)
+        return all_of(smooth, call(order.op, 0, side * slope))
+
+    start = all_of(
+        finite_ones_have_values(end, x, fn(x)),
+        compare(Op.LT, a, b),
+        tends(from_inside(fn, end, side), value),
+    )
+    return Axiom((start, for_all(lambda t: between(a, t, b), rises)), call(order.op, value, fn(x)))
+
+
+def concave(fn: Term, a: Term, x: Term, b: Term) -> Axiom:
+    """A continuous function with f'' <= 0 inside [a, b] lies above its chord."""
+    _demand_continuous(fn)
+    t = fresh_name()
+    slope, smooth = slope_at(fn, t)
+
+    def bends(u: Term) -> Term:
+        second, smoother = slope_at(function(t, slope), u)
+        return all_of(function(t, smooth)(u), smoother, le(second, 0))
+
+    ends = all_of(*map(has_value, (a, x, b, fn(a), fn(b))), le(a, x), le(x, b))
+    chord = ge((b - a) * fn(x), (b - x) * fn(a) + (x - a) * fn(b))
+    return Axiom((ends, for_all(lambda u: between(a, u, b), bends)), chord)
+
+
 def crossing(fn: Term, a: Term, b: Term, start: Term, end: Term) -> Axiom:
     """A function continuous on (a, b), whose limits there have opposite signs, has a zero."""
     _demand_continuous(fn)
@@ -114,9 +155,11 @@ def crossing(fn: Term, a: Term, b: Term, start: Term, end: Term) -> Axiom:
 
 
 def antiderivative(integral: Term, primitive: Term, start: Term, end: Term) -> Axiom:
-    """If a < b and F' = f, continuous on (a, b), the integral is the change in F's limits."""
+    """If a < b and F' = f, continuous on (a, b), the integral is the change in F's limits.
+
+    It has no value if one of them is infinite.
+    """
     demand(integral.op is Op.INTEGRAL, "an integral")
-    demand(not infinite_sign(start) and not infinite_sign(end), "finite limits")
     fn, a, b = integral.args
     _demand_continuous(fn)
 
@@ -130,52 +173,39 @@ def antiderivative(integral: Term, primitive: Term, start: Term, end: Term) -> A
         tends(from_inside(primitive, a, 1), start),
         tends(from_inside(primitive, b, -1), end),
     )
+    if infinite_sign(start) or infinite_sign(end):
+        return Axiom(conditions, negation(has_value(integral)))
     return Axiom(conditions, all_of(has_value(integral), eq(integral, end - start)))
 
 
-def _finite_sum(term: Term) -> tuple[Term, Term, Term, Term]:
-    """A sum's function and limits, and the condition that it has a value."""
-    demand(term.op is Op.SUM and not any(map(infinite_sign, term.args[1:])), "a finite sum")
-    fn, first, last = term.args
-    summands = for_all(
-        lambda k: all_of(le(first, k), le(k, last)), lambda k: has_value(fn(k)), Sort.INTEGER
+def integral_ends(integral: Term) -> Axiom:
+    """An integral changes sign with its direction, and is 0 over a single point."""
+    demand(integral.op is Op.INTEGRAL, "an integral")
+    fn, a, b = integral.args
+    back = integral.with_args([fn, b, a])
+    empty = (
+        FALSE
+        if infinite_sign(a) or infinite_sign(b)
+        else all_of(has_value(a), has_value(b), eq(a, b), has_value(fn(a)))
     )
-    limits = all_of(finite_ones_have_values(first, last), is_integer(first), is_integer(last))
-    return fn, first, last, all_of(limits, summands)
+    facts = [
+        implies(has_value(back), all_of(has_value(integral), eq(integral, -back))),
+        implies(has_value(integral), has_value(back)),
+        implies(empty, all_of(has_value(integral), eq(integral, 0))),
+    ]
+    return Axiom((), all_of(*facts))
 
 
-def sum_has_value(term: Term) -> Axiom:
-    """A sum has a value if its limits are integers and each summand has one; it is 0 if empty."""
-    _, first, last, domain = _finite_sum(term)
-    return Axiom((domain,), all_of(has_value(term), implies(lt(last, first), eq(term, 0))))
-
-
-def peel(term: Term, side: Term) -> Axiom:
-    """A sum that is not empty is its last summand plus the rest; its first, for a side below 0."""
-    fn, first, last, _ = _finite_sum(term)
-    demand(side.op is Op.NUMBER, "a side")
-    end, ends = (first, (first + 1, last)) if side.value < 0 else (last, (first, last - 1))
-    rest = term.with_args([fn, *ends])
+def integral_parts(integral: Term, cut: Term) -> Axiom:
+    """An integral is the sum of its parts on both sides of a point, and needs both to converge."""
+    demand(integral.op is Op.INTEGRAL, "an integral")
+    fn, a, b = integral.args
+    left, right = integral.with_args([fn, a, cut]), integral.with_args([fn, cut, b])
+    both = all_of(has_value(left), has_value(right))
+    adds = implies(both, all_of(has_value(integral), eq(integral, left + right)))
     return Axiom(
-        (has_value(term), le(first, last)), all_of(has_value(rest), eq(term, fn(end) + rest))
+        (has_value(cut), between(a, cut, b)), all_of(adds, implies(has_value(integral), both))
     )
-
-
-def telescope(term: Term, partial: Term, order: Term) -> Axiom:
-    """The sum of f(k) from a to b >= a - 1 compares with F(b) - F(a - 1) as each f(k) does
-    with F(k) - F(k - 1). The relation is that of `order`: <=, >= or ==.
-    """
-    fn, first, last, _ = _finite_sum(term)
-    demand(partial.op is Op.FUNCTION and order.op in (Op.LE, Op.GE, Op.EQ), "a function and order")
-
-    def step(k: Term) -> Term:
-        values = all_of(has_value(partial(k)), has_value(partial(k - 1)))
-        return all_of(values, call(order.op, fn(k), partial(k) - partial(k - 1)))
-
-    each = for_all(lambda k: all_of(le(first, k), le(k, last)), step, Sort.INTEGER)
-    ends = all_of(has_value(partial(last)), has_value(partial(first - 1)))
-    conclusion = call(order.op, term, partial(last) - partial(first - 1))
-    return Axiom((has_value(term), ge(last, first - 1), ends, each), conclusion)
 
 
 RULES = (
@@ -183,9 +213,10 @@ RULES = (
     derivative_is_limit,
     increasing,
     nondecreasing,
+    from_limit,
+    concave,
     crossing,
     antiderivative,
-    sum_has_value,
-    peel,
-    telescope,
+    integral_ends,
+    integral_parts,
 )

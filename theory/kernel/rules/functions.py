@@ -1,7 +1,5 @@
 """Rules about single function values, integers and certified numbers."""
 
-from flint import arb
-
 from numerics.balls import Point, refined
 from numerics.reals import NoValue, Unknown
 from numerics.terms import (
@@ -82,9 +80,14 @@ def _basics(y: Term, *args: Term) -> list[Term]:
         case Op.CEIL:
             return [ge(y, u), gt(u, y - 1)]
         case Op.FACTORIAL:
-            return [implies(is_natural(u), all_of(ge(y, 1), ge(y, u)))]
+            return [implies(is_natural(u), all_of(ge(y, 1), ge(y, u), implies(le(u, 1), eq(y, 1))))]
         case Op.BINOMIAL if is_natural_literal(v) and v.value <= _LONGEST_BINOMIAL:
             return [eq(y, product((u - i) / (i + 1) for i in range(int(v.value))))]
+        case Op.BINOMIAL:
+            return [
+                implies(eq(v, 0), eq(y, 1)),
+                implies(all_of(is_natural(v), gt(u, v - 1)), gt(y, 0)),
+            ]
         case Op.SIN | Op.COS:
             sin, cos = call(Op.SIN, u), call(Op.COS, u)
             return [
@@ -98,7 +101,8 @@ def _basics(y: Term, *args: Term) -> list[Term]:
         case Op.TAN:
             return [implies(ne(call(Op.COS, u), 0), eq(y, call(Op.SIN, u) / call(Op.COS, u)))]
         case Op.ATAN:
-            return [gt(y, -PI / 2), lt(y, PI / 2), same_sign(y, u), same_sign(u - y, u)]
+            bounds = [gt(y, -PI / 2), lt(y, PI / 2), same_sign(y, u), same_sign(u - y, u)]
+            return [*bounds, *(implies(eq(u, n), eq(y, n * PI / 4)) for n in (-1, 1))]
         case Op.SINH:
             return [eq(y, (exp_u - exp_minus_u) / 2)]
         case Op.COSH:
@@ -141,6 +145,12 @@ def angle_sum(a: Term, b: Term) -> Axiom:
     return Axiom((), all_of(*(f for x, pair in values.items() for f in map(eq, circle(x), pair))))
 
 
+def arctangent_sum(a: Term, b: Term) -> Axiom:
+    """atan a + atan b = atan((a + b)/(1 - ab)) if ab < 1."""
+    left, right, both = (call(Op.ATAN, u) for u in (a, b, (a + b) / (1 - a * b)))
+    return Axiom((lt(a * b, 1),), all_of(eq(both, left + right), eq(call(Op.ATAN, -b), -right)))
+
+
 def negative_base(y: Term) -> Axiom:
     """a**n = (-1)**n (-a)**n for a < 0 and an integer n."""
     demand(y.op is Op.INTEGER_POW, "a power with an integer-typed exponent")
@@ -155,32 +165,27 @@ def factorial_step(n: Term) -> Axiom:
     return Axiom((is_natural(n),), step)
 
 
+def binomial_step(a: Term, k: Term) -> Axiom:
+    """From binomial(a, k) to the two coefficients with k + 1 below."""
+    here, beside, beneath = (call(Op.BINOMIAL, *p) for p in ((a, k), (a, k + 1), (a + 1, k + 1)))
+    steps = all_of(eq(beside, here * (a - k) / (k + 1)), eq(beneath, here * (a + 1) / (k + 1)))
+    return Axiom((is_natural(k),), steps)
+
+
 def integer_gap(a: Term, b: Term) -> Axiom:
     """Integers that differ, differ by at least 1."""
     demand(a.sort is Sort.INTEGER and b.sort is Sort.INTEGER, "integers")
     return Axiom((), all_of(implies(lt(a, b), le(a + 1, b)), implies(gt(a, b), ge(a, b + 1))))
 
 
-def compute(formula: Term, *box: Term) -> Axiom:
-    """A formula, or its negation, as exact or ball arithmetic finds it throughout a box.
-
-    The box lists a name, a lower and an upper literal for each of the formula's names.
-    """
-    demand(formula.sort is Sort.TRUTH and len(box) % 3 == 0, "a formula and a box")
-    ranges = list(zip(box[::3], box[1::3], box[2::3], strict=True))
-    for x, lower, upper in ranges:
-        demand(x.op is Op.NAME and lower.op is upper.op is Op.NUMBER, "literal ranges of names")
-
-    def throughout() -> bool:
-        balls = {x: arb(lower.value).union(arb(upper.value)) for x, lower, upper in ranges}
-        return Point(balls).truth(formula)
-
+def compute(formula: Term) -> Axiom:
+    """A formula with no names, or its negation, as exact or ball arithmetic finds it."""
+    demand(formula.sort is Sort.TRUTH, "a formula")
     try:
-        truth = refined(throughout)
+        truth = refined(lambda: Point().truth(formula))
     except (Unknown, NoValue):
         raise Rejected(f"ball arithmetic does not decide {formula}") from None
-    inside = tuple(all_of(le(lower, x), le(x, upper)) for x, lower, upper in ranges)
-    return Axiom(inside, formula if truth else negation(formula))
+    return Axiom((), formula if truth else negation(formula))
 
 
 RULES = (
@@ -188,8 +193,10 @@ RULES = (
     against_extremum,
     congruence,
     angle_sum,
+    arctangent_sum,
     negative_base,
     factorial_step,
+    binomial_step,
     integer_gap,
     compute,
 )

@@ -1,13 +1,15 @@
-"""Sines and cosines of related angles, written in those of a few basic ones."""
+"""Sines and cosines of related angles in those of a few basic ones; arctangents, added up."""
 
 from functools import reduce
 
 from flint import fmpq, fmpz
 
-from numerics.terms import PI, ZERO, Op, Term, subterms
+from numerics.terms import PI, ZERO, Op, Term, call, subterms
+from theory.kernel.polynomials import sparse
 from theory.kernel.rules import axiom
-from theory.kernel.rules.functions import angle_sum
+from theory.kernel.rules.functions import angle_sum, arctangent_sum
 from theory.search.proof.branch import Branch, at
+from theory.search.proof.forms import simplified
 from theory.search.proof.powers import dependencies
 
 _MOST_ADDITIONS = 12
@@ -35,6 +37,29 @@ def relate_angles(branch: Branch) -> None:
             units = [(ordered[i] / parts[i], n) for i, n in counts.items()]
             _build(branch, [unit if n > 0 else -unit for unit, n in units for _ in range(abs(n))])
     branch.first_time(("angles", len({term.args[0] for term in branch.having(Op.SIN, Op.COS)})))
+
+
+def add_arctangents(branch: Branch, target: Term) -> None:
+    """Gather the whole multiples of arctangents in an equation into one."""
+    if (
+        target.op is not Op.EQ
+        or len(branch.having(Op.ATAN)) < 2
+        or not branch.first_time(("atan", target))
+    ):
+        return
+    algebra = branch.algebra
+    terms = sparse(algebra.ratio(target.args[0] - target.args[1]).top)
+    lone = [(algebra.atoms[m[0][0]], c) for m, c in terms if len(m) == 1 and m[0][1] == 1]
+    multiples = sorted(((c, t.args[0]) for t, c in lone if t.op is Op.ATAN), key=lambda p: -p[0])
+    if any(c.q != 1 for c, _ in multiples) or sum(abs(c) for c, _ in multiples) > _MOST_ADDITIONS:
+        return
+    reached = ZERO
+    for c, tangent in multiples:
+        branch.apply(at(arctangent_sum, ZERO, tangent))
+        for unit in [tangent if c > 0 else -tangent] * abs(int(c.p)):
+            branch.apply(at(arctangent_sum, reached, unit))
+            reached = simplified(branch.algebra, (reached + unit) / (1 - reached * unit))
+    branch.prepare(call(Op.ATAN, reached))
 
 
 def _build(branch: Branch, units: list[Term]) -> None:

@@ -10,7 +10,7 @@ from theory.kernel.evidence import Instance, Proof
 from theory.kernel.polynomials import NULL, sparse
 from theory.kernel.rules import axiom
 from theory.search.proof import powers
-from theory.search.proof.angles import relate_angles
+from theory.search.proof.angles import add_arctangents, relate_angles
 from theory.search.proof.branch import GLANCE, Branch, Effort
 from theory.search.proof.forms import polynomial_term
 from theory.search.proof.refinement import Refiner
@@ -28,6 +28,7 @@ def by_arithmetic(branch: Branch, target: Term, effort: Effort) -> Proof | None:
     if effort.rounds:
         _eliminate_names(branch)
         relate_angles(branch)
+        add_arctangents(branch, target)
         powers.relate(branch)
     for about in _views(branch, target):
         if (proof := _refine(branch.fork(), target, about, effort)) is not None:

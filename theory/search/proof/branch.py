@@ -214,6 +214,8 @@ class Branch:
         assumptions, target = split_goal(goal)
         if self.truth(goal):
             return True
+        if goal.op is Op.NOT and goal.args[0].op is Op.SOME and method is None:
+            return self.rule_out(goal.args[0], effort)
         if not assumptions:
             self.prepare(target)
             if self.truth(goal):
@@ -225,6 +227,21 @@ class Branch:
             return False
         if proof is not None:
             self.record(Have(goal, proof))
+        return proof is not None
+
+    def rule_out(self, existence: Term, effort: Effort) -> bool:
+        """Prove that nothing is as described, by a proof about a new name."""
+        new = self.session.new_name(existence.args[0].value)
+        assumptions, target = split_goal(negation(existence.args[0](new)))
+        child = self.child(*assumptions)
+        child.obtained.append(new)
+        child.terms[existence] = None
+        try:
+            proof = self.session.attack(child, target, effort)
+        except Rejected:
+            return False
+        if proof is not None:
+            self.record(Have(negation(existence), proof, new))
         return proof is not None
 
     def by_signs(self, target: Term) -> Proof | None:

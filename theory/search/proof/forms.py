@@ -6,7 +6,17 @@ from numerics.terms import ONE, POWERS, ZERO, Op, Term, number, product, total
 from theory.kernel.algebra import Algebra
 from theory.kernel.polynomials import NEGATIVE, POSITIVE, Factor, Monomial, Sparse
 
+ORDERS = (Op.LT, Op.LE, Op.GT, Op.GE)
 EXPONENTIALS = (Op.EXP, Op.SQRT, *sorted(POWERS))
+
+
+def small_and_big(order: Term) -> tuple[Term, Term]:
+    left, right = order.args
+    return (left, right) if order.op in (Op.LT, Op.LE) else (right, left)
+
+
+def swapped(term: Term, old: Term, new: Term) -> Term:
+    return new if term == old else term.with_args(swapped(arg, old, new) for arg in term.args)
 
 
 def power_product(factors: list[tuple[Term, int]]) -> Term:

@@ -28,6 +28,7 @@ from theory.kernel.rules import axiom
 from theory.kernel.rules.functions import (
     against_extremum,
     basics,
+    binomial_step,
     compute,
     factorial_step,
     integer_gap,
@@ -96,6 +97,11 @@ def prepare_function(branch: Branch, term: Term) -> None:
         for other in branch.having(Op.FACTORIAL):
             pairs = ((args[0], other.args[0]), (other.args[0], args[0]))
             branch.apply(*(at(factorial_step, a) for a, b in pairs if branch.truth(eq(a + 1, b))))
+    if op is Op.BINOMIAL and not is_natural_literal(args[1]):
+        for other in branch.having(Op.BINOMIAL):
+            for low, high in ((term, other), (other, term)):
+                if branch.truth(eq(low.args[1] + 1, high.args[1])):
+                    branch.apply(at(binomial_step, *low.args))
     if op not in BINDERS:
         _state_basics(branch, term)
 
@@ -121,6 +127,7 @@ def enclose(branch: Branch, term: Term) -> bool:
         if abs(value) > 0 and abs(arb(abs(value)).log()) < 200:
             middle = rounded(value, _ENCLOSURE_DIGITS)
             error = rational(abs(rounded(middle, 1))) / 10 ** (_ENCLOSURE_DIGITS - 2)
+            error += 3 * rounded(value.rad(), 1) * bool(value.rad() > error / 4)
             bounds = all_of(lt(middle - error, term), lt(term, middle + error))
             branch.apply(at(compute, all_of(has_value(term), bounds)))
     except (NoValue, Unknown, Rejected):

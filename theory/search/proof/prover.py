@@ -10,13 +10,17 @@ from theory.kernel.meaning import split_goal
 from theory.kernel.statement import Statement
 from theory.search.clock import Clock, OutOfTime
 from theory.search.proof import (
+    boxes,
     cases,
+    derivatives,
+    induction,
+    integrals,
     lemmas,
     limits,
-    operators,
     quantifiers,
     slopes,
     structure,
+    sums,
     zeros,
 )
 from theory.search.proof.arithmetic import by_arithmetic
@@ -24,13 +28,13 @@ from theory.search.proof.branch import GLANCE, Branch, Effort, Method, Session
 from theory.search.proof.forms import simplified
 from theory.search.proof.preparation import computed, enclose, prepare_function
 
-QUICK = Effort(rounds=3, patience=1, depth=1)
-THOROUGH = (Effort(rounds=6, patience=1, depth=3), Effort(rounds=16, patience=8, depth=1))
+QUICK = Effort(rounds=3, patience=1, depth=2)
+THOROUGH = (Effort(rounds=5, patience=1, depth=4), Effort(rounds=16, patience=8, depth=1))
 
 _PREPARERS: dict[Op, Callable[[Branch, Term], None]] = {
-    Op.DIFF: operators.prepare_derivative,
-    Op.SUM: operators.prepare_sum,
-    Op.INTEGRAL: operators.prepare_integral,
+    Op.DIFF: derivatives.prepare_derivative,
+    Op.SUM: sums.prepare_sum,
+    Op.INTEGRAL: integrals.prepare_integral,
     Op.LIMIT: limits.evaluate_limit,
     Op.ROOT: zeros.prepare_root,
     Op.SYMBOL: structure.prepare_symbol,
@@ -72,9 +76,13 @@ def _methods(target: Term, effort: Effort) -> list[tuple[Method, Effort]]:
     return [
         (by_arithmetic, replace(effort, rounds=1)),
         (zeros.by_other_zeros, effort),
-        (operators.by_telescoping, effort),
+        (sums.by_telescoping, effort),
+        (induction.by_induction, effort),
         (cases.by_zero_bases, effort),
+        (boxes.by_subdivision, effort),
         (slopes.by_slope, effort),
+        (slopes.by_concavity, effort),
+        (boxes.by_pieces, effort),
         (zeros.by_monotone_quotient, effort),
         (by_arithmetic, effort),
         (cases.by_corners, effort),
@@ -103,10 +111,12 @@ def _attack(branch: Branch, target: Term, effort: Effort) -> Proof | None:
     newest = branch.assumptions[-1] if branch.assumptions else target
     if target == FALSE and newest.op is Op.SOME and newest not in branch.terms:
         branch.assumptions.pop()
-        return quantifiers.by_new_name(branch, newest, effort)
+        return branch.by_signs(target) if branch.rule_out(newest, effort) else None
     branch.prepare(*branch.assumptions)
     if branch.first_time(("lemmas", len(branch.obtained))):
         lemmas.instantiate(branch, target)
+    if effort.depth and (proof := derivatives.by_kinks(branch, target, effort)) is not None:
+        return proof
     if target.op is Op.AND:
         return branch.by_signs(target) if branch.prove(target, effort) else None
     branch.prepare(target)

@@ -1,4 +1,4 @@
-"""Statements about all values, by a new name; and about some value, by an example."""
+"""Using statements about all values or some value, and proving the latter by an example."""
 
 from collections.abc import Iterator
 
@@ -6,7 +6,6 @@ from flint import fmpq
 
 from numerics.sorts import NUMBERS
 from numerics.terms import (
-    FALSE,
     INFINITY,
     MINUS_INFINITY,
     ONE,
@@ -22,7 +21,6 @@ from numerics.terms import (
     gt,
     is_structured,
     may_replace,
-    negation,
     number,
     subterms,
     total,
@@ -33,15 +31,8 @@ from theory.kernel.rules.existence import example
 from theory.search.isolate import boundaries, isolate
 from theory.search.proof import zeros
 from theory.search.proof.arithmetic import by_arithmetic
-from theory.search.proof.branch import GLANCE, Branch, Effort, at
+from theory.search.proof.branch import Branch, Effort, at
 from theory.search.witness.sampler import Sampler
-
-
-def by_new_name(branch: Branch, existence: Term, effort: Effort) -> Proof | None:
-    """Refute that something exists: name it, and prove that it cannot be as described."""
-    branch.terms[existence] = None
-    absent = negation(existence.args[0](branch.obtain(existence)))
-    return by_arithmetic(branch, FALSE, GLANCE) if branch.prove(absent, effort) else None
 
 
 def open_existence(branch: Branch, existence: Term) -> None:

@@ -1,6 +1,6 @@
 """An inequality from its value at one point and the sign of a derivative on the way from there."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
@@ -9,40 +9,53 @@ from flint import arb, fmpq
 
 from numerics.derivatives import NoFormula, derivative, is_continuous
 from numerics.terms import (
-    ONE,
-    ZERO,
+    INFINITY,
+    MINUS_INFINITY,
     Op,
     Term,
+    all_of,
     call,
     eq,
     fresh_name,
     function,
+    ge,
     gt,
+    infinite_sign,
+    le,
     lt,
+    number,
     substitute,
     subterms,
 )
 from theory.kernel.evidence import Proof
 from theory.kernel.polynomials import NEGATIVE, POSITIVE, sparse
-from theory.kernel.rules.calculus import increasing, nondecreasing
+from theory.kernel.rules.calculus import concave, from_inside, from_limit, increasing, nondecreasing
 from theory.kernel.rules.logarithms import compare_logs, logarithm
-from theory.search.isolate import boundaries, isolate
+from theory.search.isolate import boundaries
+from theory.search.proof.anchors import anchors
 from theory.search.proof.arithmetic import by_arithmetic
 from theory.search.proof.branch import ROUTINE, Branch, Effort, at
 from theory.search.proof.cases import split
 from theory.search.proof.forms import (
     EXPONENTIALS,
+    ORDERS,
     monomial_term,
     polynomial_term,
     positive_form,
     simplified,
+    small_and_big,
     unsigned_part,
 )
+from theory.search.proof.limits import find_limit
 from theory.search.witness.sampler import estimate
 
 _TRANSCENDENTAL = (Op.EXP, Op.LOG, Op.POW, Op.INTEGER_POW, Op.SIN, Op.COS, Op.ATAN)
 _SHARES = (fmpq(1, 50), fmpq(1, 2), fmpq(1))
 _MOST_ROUTES = 3
+_FAR = number(10**20)
+
+_Logs = tuple[Term, Term] | None  # two products, if the form compares their logarithms
+_Form = tuple[Term, _Logs]
 
 
 @dataclass(frozen=True)
@@ -53,13 +66,17 @@ class _Route:
     x: Term
     anchor: Term
     touches: bool
-    through_logs: tuple[Term, Term] | None
+    through_logs: _Logs
+    side: int = 0  # unless 0, the anchor is an end that x stays on this side of, and never reaches
 
 
 def by_slope(branch: Branch, target: Term, effort: Effort) -> Proof | None:
-    if target.op not in (Op.LT, Op.LE, Op.GT, Op.GE):
+    if target.op is Op.EQ:
+        both = all(branch.prove(call(op, *target.args), effort, by_slope) for op in (Op.LE, Op.GE))
+        return branch.by_signs(target) if both else None
+    if target.op not in ORDERS:
         return None
-    small, big = target.args if target.op in (Op.LT, Op.LE) else target.args[::-1]
+    small, big = small_and_big(target)
     strict = target.op in (Op.LT, Op.GT)
     inner = replace(effort, depth=effort.depth - 1)
     for route in islice(_routes(branch, small, big), _MOST_ROUTES):
@@ -67,10 +84,45 @@ def by_slope(branch: Branch, target: Term, effort: Effort) -> Proof | None:
         if route.through_logs is not None:
             trial.apply(at(compare_logs, *route.through_logs))
         goal = call(Op.GT if strict else Op.GE, route.fn(route.x), 0)
-        if trial.prove(goal, inner, partial(_along, route)):
+        if trial.prove(goal, inner, partial(_from_end if route.side else _along, route)):
             if (proof := by_arithmetic(trial, target, ROUTINE)) is not None:
                 return proof
     return None
+
+
+def by_concavity(branch: Branch, target: Term, effort: Effort) -> Proof | None:
+    """A concave gap is least at an end of its range."""
+    if target.op not in ORDERS:
+        return None
+    small, big = small_and_big(target)
+    inner = replace(effort, depth=effort.depth - 1)
+    for x, fn, slope, _ in _functions(branch, small, big, islice(_forms(branch, small, big), 1)):
+        ends = boundaries(branch.assumptions, x)
+        lower = next((a for a in ends if branch.plausible(le(a, x))), None)
+        upper = next((b for b in ends if branch.plausible(le(x, b))), None)
+        if lower is None or upper is None or not branch.points(x):
+            continue
+        if branch.plausible(le(call(Op.DIFF, slope, x), 0)):
+            trial = branch.fork()
+            at_ends = (
+                call(Op.GT if target.op in (Op.LT, Op.GT) else Op.GE, fn(end), 0)
+                for end in (lower, upper)
+            )
+            if trial.prove(all_of(*at_ends), inner) and trial.establish(
+                at(concave, fn, lower, x, upper), inner
+            ):
+                return by_arithmetic(trial, target, ROUTINE)
+    return None
+
+
+def _from_end(route: _Route, branch: Branch, target: Term, effort: Effort) -> Proof | None:
+    value = find_limit(branch, from_inside(route.fn, route.anchor, route.side))
+    if value is None or infinite_sign(value) or not branch.prove(ge(value, 0), effort):
+        return None
+    order = call(Op.LT if target.op is Op.GT else Op.LE, route.side, 0)
+    if not branch.establish(at(from_limit, route.fn, route.x, route.anchor, value, order), effort):
+        return None
+    return by_arithmetic(branch, target, replace(ROUTINE, rounds=0))
 
 
 def _along(route: _Route, branch: Branch, target: Term, effort: Effort) -> Proof | None:
@@ -104,38 +156,71 @@ def _one_side(
     return by_arithmetic(branch, target, replace(ROUTINE, rounds=0))
 
 
-def _routes(branch: Branch, small: Term, big: Term) -> Iterator[_Route]:
-    """Those on which the function starts at zero come first, and among them the simplest."""
+def _functions(
+    branch: Branch, small: Term, big: Term, forms: Iterable[_Form]
+) -> list[tuple[Term, Term, Term, _Logs]]:
+    """Each form as a function of each of its names, with its slope: the simplest slopes first."""
     options = []
-    for form, through_logs in _forms(branch, small, big):
+    for form, through_logs in forms:
         for x in (t for t in subterms(form) if t.op is Op.NAME):
             real = fresh_name()
             body = substitute(form, {x: real})
             try:
-                slope = derivative(body, real)[0]
+                slope = function(real, derivative(body, real)[0])
             except NoFormula:
                 continue
-            if not is_continuous(body, real):
-                continue
-            fn, slope_fn = function(real, body), function(real, slope)
-            # A used claim about a derivative is about the function as it is written.
-            as_written = bool(branch.session.lemmas) and form == big - small
-            cost = 0 if as_written else _difficulty(branch, slope_fn(x), x)
-            options.append((cost, fn, slope_fn, x, through_logs))
-    loose = []
-    for _, fn, slope_fn, x, through_logs in sorted(options, key=lambda option: option[0]):
-        for anchor in _anchors(branch, fn(x), x):
-            touches = _suits(branch, fn, slope_fn, x, anchor)
+            if is_continuous(body, real):
+                # A used claim about a derivative is about the function as it is written.
+                as_written = bool(branch.session.lemmas) and form == big - small
+                cost = 0 if as_written else _difficulty(branch, slope(x), x)
+                options.append((cost, (x, function(real, body), slope, through_logs)))
+    return [option for _, option in sorted(options, key=lambda pair: pair[0])]
+
+
+def _routes(branch: Branch, small: Term, big: Term) -> Iterator[_Route]:
+    """Those on which the function starts at zero come first, and among them the simplest."""
+    loose: list[_Route] = []
+    for x, fn, slope, through_logs in _functions(branch, small, big, _forms(branch, small, big)):
+        before = len(loose)
+        for anchor in anchors(branch, fn(x), slope(x), x):
+            touches = _suits(branch, fn, slope, x, anchor)
             if touches:
                 yield _Route(fn, x, anchor, touches, through_logs)
-            elif touches is not None:
+                break
+            if touches is not None:
                 loose.append(_Route(fn, x, anchor, touches, through_logs))
+        else:
+            for end, side, touches in (
+                _open_ends(branch, fn, slope, x) if len(loose) == before else ()
+            ):
+                if touches:
+                    yield _Route(fn, x, end, touches, through_logs, side)
+                else:
+                    loose.append(_Route(fn, x, end, touches, through_logs, side))
     yield from loose
 
 
-def _forms(
-    branch: Branch, small: Term, big: Term
-) -> Iterator[tuple[Term, tuple[Term, Term] | None]]:
+def _open_ends(branch: Branch, fn: Term, slope: Term, x: Term) -> Iterator[tuple[Term, int, bool]]:
+    """An end from which the function seems to rise all the way, and whether it starts at zero."""
+    for side, infinity in ((1, MINUS_INFINITY), (-1, INFINITY)):
+        if not branch.points(x) or not branch.plausible(ge(side * slope(x), 0)):
+            continue
+        ends = [
+            e for e in boundaries(branch.assumptions, x) if branch.plausible(gt(side * (x - e), 0))
+        ]
+        for end in [*ends[:2], infinity]:
+            near = -side * _FAR if infinite_sign(end) else end + side / _FAR
+            between = (near + x) / 2
+            if branch.plausible(
+                all_of(ge(fn(near), 0), ge(side * slope(between), 0), ge(side * slope(near), 0))
+            ):
+                starts = [estimate(point, fn(near)) for point in branch.points(x, end)]
+                if any(start is not None for start in starts):
+                    yield end, side, all(start is None or start < fmpq(1, 10**6) for start in starts)
+                    return
+
+
+def _forms(branch: Branch, small: Term, big: Term) -> Iterator[_Form]:
     """Terms with the sign of `big - small`, whose derivatives may be simpler."""
     algebra = branch.algebra
     core = unsigned_part(algebra, big - small)
@@ -183,22 +268,6 @@ def _difficulty(branch: Branch, slope: Term, x: Term) -> int:
     core = unsigned_part(algebra, slope)
     special = [t for t in subterms(core) if x in t.names and t.op in _TRANSCENDENTAL]
     return 1000 * sum(t.args[-1].op is not Op.NUMBER for t in special) + min(core.size, 999)
-
-
-def _anchors(branch: Branch, form: Term, x: Term) -> list[Term]:
-    parts = subterms(form)
-    others = [t for t in parts if t.op in (Op.NAME, Op.ROOT)]
-    neutral = [
-        x0
-        for t in parts
-        if t.op in (Op.LOG, Op.EXP, Op.POW)
-        for x0 in isolate(t.args[0], ZERO if t.op is Op.EXP else ONE, x)
-    ]
-    found = [*boundaries(branch.assumptions, x), ZERO, ONE, *others, *neutral]
-    free_of_x = [anchor for anchor in found if x not in anchor.names]
-    algebra = branch.algebra.copy()
-    distinct = {simplified(algebra, anchor): anchor for anchor in reversed(free_of_x)}
-    return list(reversed(distinct.values()))
 
 
 def _suits(branch: Branch, fn: Term, slope: Term, x: Term, anchor: Term) -> bool | None:

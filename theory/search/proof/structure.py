@@ -32,6 +32,7 @@ from theory.kernel.rules.learning import (
 )
 from theory.search.proof.arithmetic import by_arithmetic
 from theory.search.proof.branch import BRIEF, GLANCE, Branch, Effort, at
+from theory.search.proof.forms import swapped
 
 Pair = tuple[Term, Term]
 
@@ -79,10 +80,6 @@ def _equations(branch: Branch) -> list[Term]:
     return [equation for equation in _symbols(branch, "same") if branch.truth(equation)]
 
 
-def _swapped(term: Term, old: Term, new: Term) -> Term:
-    return new if term == old else term.with_args(_swapped(arg, old, new) for arg in term.args)
-
-
 def _replace_equals(branch: Branch) -> None:
     """Put one side of each known equation for the other, in the numbers that mention it."""
     numbers = [term for term in branch.terms if term.op is Op.SYMBOL and term.sort in NUMBERS]
@@ -95,7 +92,7 @@ def _replace_equals(branch: Branch) -> None:
                     term, "probability"
                 ):
                     try:
-                        context = function(x, _swapped(term, side, x))
+                        context = function(x, swapped(term, side, x))
                     except IllSorted:
                         continue
                     _assume(branch, at(replacement, equation, context))
