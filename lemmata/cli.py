@@ -22,7 +22,7 @@ from lemmata.best_parameter import (
 )
 from numerics.errors import InputError
 from reports import terminal
-from reports.json_format import experiment_json, optimum_json, results_json
+from reports.json_format import experiment_json, optimum_json, replayed_json, results_json
 from theory import DEFAULT_PAPER, DEFAULT_TIMEOUT
 
 if TYPE_CHECKING:
@@ -31,6 +31,7 @@ if TYPE_CHECKING:
     from theory.results import Result
 
 NO_FINDINGS, FINDINGS, BAD_INPUT = 0, 1, 2
+RECHECK_TIMEOUT = 60.0
 
 app = typer.Typer(
     help="Check the steps of a mathematical derivation.",
@@ -49,6 +50,10 @@ Timeout = Annotated[float, Option(metavar="SECONDS", help="The time limit for ea
 Jobs = Annotated[
     int | None, Option(metavar="N", help="Claims to check at once.", show_default="all cores")
 ]
+Proofs = Annotated[bool, Option("--proofs", "--proof", help="Show each proof as a few lines.")]
+Certificates = Annotated[
+    Path | None, Option(metavar="FILE", help="Write the evidence, for `recheck`.")
+]
 Delta = Annotated[str, Option(metavar="X", help="1 - confidence, in (0, 1].")]
 Theta = Annotated[str, Option(metavar="X", help="The source exponent, in (0, 1).")]
 Exponent = Annotated[str, Option("--t", metavar="X", help="The covering exponent, in (0, 2).")]
@@ -60,11 +65,32 @@ class BoundChoice(StrEnum):
     SHARP = auto()
 
 
-def _checked(paper: Paper, timeout: float, jobs: int | None) -> list[Result]:
+def _checked(paper: Paper, timeout: float, jobs: int | None, proofs: bool) -> list[Result]:
     from theory.checking import check
 
     with terminal.progress_bar(len(paper.entries)) as advance:
-        return check(paper.entries, timeout=timeout, jobs=jobs, on_result=advance)
+        return check(paper.entries, timeout=timeout, jobs=jobs, proofs=proofs, on_result=advance)
+
+
+def _refuse_to_replace(path: Path | None) -> None:
+    from theory.certificates import OPENING
+
+    if path is not None and not path.resolve().parent.is_dir():
+        raise InputError(f"there is no folder {path.parent}")
+    if (
+        path is not None
+        and path.exists()
+        and path.read_bytes()[: len(OPENING)] not in (OPENING, b"")
+    ):
+        raise InputError(f"{path} is not a file of certificates, so it is not replaced")
+
+
+def _write_certificates(path: Path | None, targets: Sequence[Sequence[Result]]) -> None:
+    from reports.folder import write_whole
+    from theory.certificates import certificates_json
+
+    if path is not None:
+        write_whole(path.resolve(), certificates_json(targets).encode())
 
 
 def _finish(results: Sequence[Result], strict: bool) -> NoReturn:
@@ -85,6 +111,7 @@ def report(
     ),
     timeout: Timeout = DEFAULT_TIMEOUT,
     jobs: Jobs = None,
+    proofs: Proofs = False,
 ) -> None:
     """Check, compute, and write report.tex, report.html, results.json and report.pdf."""
     from lemmata.targets import load
@@ -96,7 +123,7 @@ def report(
     repair = load(paper.repair) if paper.repair else None
     paper = paper if repair is None else paper.beside(repair)
     own_files(folder)  # refuse now, not after the work
-    results = _checked(paper, timeout, jobs)
+    results = _checked(paper, timeout, jobs, proofs)
     with terminal.activity("computing and drawing"):
         files = render(paper, results, repair)
     try:
@@ -118,12 +145,17 @@ def check(
     strict: Strict = False,
     timeout: Timeout = DEFAULT_TIMEOUT,
     jobs: Jobs = None,
+    proofs: Proofs = False,
+    certificates: Certificates = None,
 ) -> None:
     """Give each claim of the targets a verdict."""
     from lemmata.targets import load
 
     papers = [load(target) for target in targets or [DEFAULT_PAPER]]
-    results = [result for paper in papers for result in _checked(paper, timeout, jobs)]
+    _refuse_to_replace(certificates)
+    lists = [_checked(paper, timeout, jobs, proofs) for paper in papers]
+    _write_certificates(certificates, lists)
+    results = [result for results in lists for result in results]
     if json:
         print(results_json(results))
     else:
@@ -147,6 +179,8 @@ def prove(
     json: Json = False,
     strict: Strict = False,
     timeout: Timeout = DEFAULT_TIMEOUT,
+    proofs: Proofs = False,
+    certificates: Certificates = None,
 ) -> None:
     """Give one statement a verdict."""
     from theory.checking import check
@@ -159,12 +193,41 @@ def prove(
         if not json:
             raise
         claim = Unread("claim", show, str(error))
-    results = check(claim, timeout=timeout)
+    _refuse_to_replace(certificates)
+    results = check(claim, timeout=timeout, proofs=proofs)
+    _write_certificates(certificates, [results])
     if json:
         print(results_json(results))
     else:
         terminal.print_results(results, ids=False)
     _finish(results, strict)
+
+
+@app.command()
+def recheck(
+    file: Annotated[Path, Argument(help="Written by --certificates.")],
+    solver: Annotated[
+        str, Option(metavar="NAME", help="z3 or cvc5, where a proof needs one.")
+    ] = "z3",
+    json: Json = False,
+    timeout: Timeout = RECHECK_TIMEOUT,
+    jobs: Jobs = None,
+) -> None:
+    """Replay certificates, with no search. The status is 1 if one does not follow."""
+    from theory import rechecking
+    from theory.certificates import read_certificates
+
+    targets, replayed = read_certificates(file), []
+    with terminal.progress_bar(sum(map(len, targets))) as advance:
+        for entries in targets:
+            replayed += rechecking.recheck(
+                entries, solver=solver, timeout=timeout, jobs=jobs, on_result=advance
+            )
+    if json:
+        print(replayed_json(replayed))
+    else:
+        terminal.print_replayed(replayed)
+    raise typer.Exit(FINDINGS if any(entry.fault for entry in replayed) else NO_FINDINGS)
 
 
 def _constant(option: str, meaning: str) -> Any:

@@ -1,5 +1,6 @@
 """A term in the plain syntax, with the brackets that it needs to be read back as it is."""
 
+import re
 from itertools import pairwise
 
 from numerics.terms import (
@@ -63,12 +64,12 @@ def _unbracketed(term: Term) -> str:
     if is_symbol(term, "same"):
         return " == ".join(plain_text(side, SUM) for side in args)
     if is_symbol(term, "call", "at") and args[0].op is Op.NAME:
-        return f"{args[0].label}({plain_text(args[1])})"
+        return f"{_spelt(args[0].label)}({plain_text(args[1])})"
     match op:
         case Op.NUMBER:
             return term.hint or str(term.value)
         case Op.NAME:
-            return term.label
+            return _spelt(term.label)
         case Op.BOUND:
             return f"#{term.value[0]}"
         case Op.PI:
@@ -99,6 +100,12 @@ def _unbracketed(term: Term) -> str:
     return f"{_head(term)}({', '.join(map(plain_text, args))})"
 
 
+def _spelt(label: str) -> str:
+    """A SymPy symbol may have any name, and must not pass for a formula."""
+    plain = re.fullmatch(r"[^\W\d][\w']*|[$#]\d+", label) and label not in ("pi", "π", "oo")
+    return label if plain else f"`{label.replace('`', '``')}`"
+
+
 def _head(term: Term) -> str:
     return str(term.value if term.op is Op.SYMBOL else term.op)
 
@@ -117,7 +124,7 @@ def _opened(fn: Term) -> tuple[Term, Term]:
 def _binder(term: Term) -> str:
     fn, *rest = term.args
     if term.op is Op.DIFF and rest[0].op is Op.NAME and rest[0] not in fn.names:
-        return f"diff({plain_text(fn(rest[0]))}, {rest[0].label})"
+        return f"diff({plain_text(fn(rest[0]))}, {_spelt(rest[0].label)})"
     variable, body = _opened(fn)
     parts = [plain_text(part) for part in (body, variable, *rest)]
     if term.op in (Op.EXISTS, Op.FORALL, Op.SOME):

@@ -12,6 +12,7 @@ from numerics.gamma import Optimum
 
 if TYPE_CHECKING:
     from numerics.experiments import Experiment
+    from theory.rechecking import Replayed
     from theory.results import Result
 
 FORMAT = 1
@@ -32,6 +33,11 @@ def experiment_json(experiment: Experiment) -> str:
     return json.dumps({"format": FORMAT, **_experiment(experiment)}, indent=2)
 
 
+def replayed_json(replayed: Sequence[Replayed]) -> str:
+    claims = [{**asdict(entry), "passes": not entry.fault} for entry in replayed]
+    return json.dumps({"format": FORMAT, "claims": claims}, indent=2)
+
+
 def optimum_json(optimum: Optimum) -> str:
     return json.dumps({"format": FORMAT, **_optimum(optimum)}, indent=2)
 
@@ -49,6 +55,8 @@ def _claim(result: Result) -> dict[str, Any]:
         "witness": result.witness,
         "trusts": None if result.judgement is None else result.trusts,
         "rests_on": result.rests_on or None,
+        "holds_if": result.holds_if or None,
+        "proof": [str(line) for line in result.proof] or None,
         "trials": None if result.trials is None else asdict(result.trials),
         "message": result.message or None,
         "place": getattr(result.claim, "place", "") or None,

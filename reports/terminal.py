@@ -18,6 +18,7 @@ from numerics.gamma import Optimum
 
 if TYPE_CHECKING:
     from numerics.experiments import Experiment
+    from theory.rechecking import Replayed
     from theory.results import Result
 
 _STYLES = {
@@ -66,6 +67,10 @@ def print_results(results: Sequence[Result], *, ids: bool = True) -> None:
         _say(_INDENT if ids else verdict, statement)
         if result.message:
             _say(_INDENT, result.message)
+        for hypothesis in result.holds_if:
+            _say(_INDENT, (f"it is proved if {hypothesis}", "cyan"))
+        for line in result.proof:
+            _say(_INDENT, "| ", str(line))
         if result.verdict == "proved" and result.standing != "established":
             beneath = f", since it rests on {', '.join(result.rests_on)}" * bool(result.rests_on)
             _say(_INDENT, (f"its standing is {result.standing}{beneath}", "yellow"))
@@ -76,6 +81,19 @@ def print_results(results: Sequence[Result], *, ids: bool = True) -> None:
     if ids:
         _say()
         _say((tally(results), "bold"))
+
+
+def print_replayed(replayed: Sequence[Replayed]) -> None:
+    for entry in (entry for entry in replayed if entry.fault):
+        _say(("rejected   ", "bold red"), f"{entry.id} ({entry.verdict}): {entry.fault[:300]}")
+    passed = [
+        e for e in replayed if not e.fault and e.verdict not in ("undecided", "cited", "unread")
+    ]
+    faults, solved = sum(bool(e.fault) for e in replayed), [e.trusts[0] for e in passed if e.trusts]
+    with_solver = f", {len(solved)} of them with {solved[0]}" if solved else ""
+    others = len(replayed) - len(passed) - faults
+    counts = f"{len(passed)} replayed{with_solver}; {faults} rejected; {others} with no evidence"
+    _say((counts, "bold"))
 
 
 def print_findings(results: Sequence[Result]) -> None:

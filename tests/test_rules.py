@@ -6,12 +6,14 @@ from functools import cache
 import pytest
 
 from numerics.terms import INFINITY, ONE, ZERO, Op, Sort, Term, call, function, name, number
-from support import claim, proof_of, rules_in
+from support import AMPLE, claim, proof_of, rules_in
 from theory.kernel import verdicts
 from theory.kernel.context import Context
 from theory.kernel.evidence import Apply, Have, Instance, Rejected
 from theory.kernel.rules import RULES, axiom
 from theory.readers.plain import read_expression, read_statement
+from theory.search.clock import Clock
+from theory.search.proof.polish import Polisher
 from theory.search.proof.prover import QUICK
 
 GAP = "mean((u(w) - at(Y(), w))**2, w, rho()) - mean((u(w) - at(Y(), w))**2, w, z)"
@@ -42,6 +44,51 @@ CASES = {
     ),
     "integer_gap": ("n >= 1 | n > 0 | n", "n >= 2 | n > 0 | n", "n >= 1 | n > 0"),
     "compute": ("exp(1) < x | x > 2.72", "exp(1) < x | x > 2.718", "exp(1) < x"),
+    "subdivision": (
+        "exp(x) - log(x) > 2.3 | x > 0",
+        "exp(x) - log(x) > 2.331 | x > 0",
+        "exp(x) - log(x) > 2.3 | x >= 0",
+    ),
+    "arctangent_sum": (
+        "atan(x) + atan(1/3) == pi/4 | x == 1/2",
+        "atan(x) + atan(1/3) == pi/3 | x == 1/2",
+        "atan(x) + atan(1/3) == pi/4",
+    ),
+    "binomial_step": (
+        "binomial(a + 1, k + 1) == binomial(a, k) + binomial(a, k + 1) | k >= 0 | k",
+        "binomial(a + 1, k + 1) == binomial(a, k) - binomial(a, k + 1) | k >= 0 | k",
+        "binomial(a + 1, k + 1) == binomial(a, k) + binomial(a, k + 1) | k >= -1 | k",
+    ),
+    "induction": (
+        "factorial(n) >= 2**n | n >= 4 | n",
+        "factorial(n) >= 3**n | n >= 4 | n",
+        "factorial(n) >= 2**n | n >= 3 | n",
+    ),
+    "from_limit": (
+        "atan(x) + atan(1/x)/2 > pi/4 | x > 0",
+        "atan(x) + atan(1/x)/2 > pi/3 | x > 0",
+        "atan(x) + atan(1/x)/2 > pi/4 | x != 0",
+    ),
+    "concave": (
+        "sin(x) >= 2*x/pi | 0 <= x <= pi/2",
+        "sin(x) > 2*x/pi | 0 <= x <= pi/2",
+        "sin(x) >= 2*x/pi | 0 <= x <= pi",
+    ),
+    "integral_ends": (
+        "integral(1/x, x, a, 1) == -log(a) | a > 1",
+        "integral(1/x, x, a, 1) == log(a) | a > 1",
+        "integral(1/x, x, a, 1) == -log(a) | a != 1",
+    ),
+    "integral_parts": (
+        "integral(abs(x), x, -1, a) == (1 + a**2)/2 | a > 0",
+        "integral(abs(x), x, -1, a) == (a**2 - 1)/2 | a > 0",
+        "integral(abs(x), x, -1, a) == (1 + a**2)/2 | a > -1",
+    ),
+    "combination": (
+        "x*y <= 1 | x + y <= 2; x >= 0; y >= 0",
+        "x*y < 1 | x + y <= 2; x >= 0; y >= 0",
+        "x*y <= 1 | x + y <= 2",
+    ),
     "split_log": (
         "log(x*y) == log(x) + log(y) | x > 0; y > 0",
         "log(x*y) == log(x) - log(y) | x > 0; y > 0",
@@ -213,7 +260,13 @@ CASES = {
 
 @cache
 def found(rule):
-    return proof_of(claim(CASES[rule][0]).logic)
+    statement = claim(CASES[rule][0]).logic
+    proof, polisher = proof_of(statement), Polisher({}, Clock(AMPLE))
+    return (
+        polisher.without_solver(verdicts.validity(statement), proof)
+        if rule == "combination"
+        else proof
+    )
 
 
 def without(rule, proof):
@@ -298,7 +351,10 @@ x = name("x")
         Instance("increasing", (function(x, call(Op.FLOOR, x)), ZERO, ONE)),
         Instance("crossing", (function(x, call(Op.FLOOR, x) - x), ZERO, ONE, -ONE, ONE)),
         Instance("compute", (read_statement("x > 0"),)),
-        Instance("compute", (read_statement("x > 0"), x, number(-1), ONE)),
+        Instance("subdivision", (read_statement("x > 0"), x, ZERO, ONE)),
+        Instance("subdivision", (read_statement("1/x > -5"), x, number(-1), ONE)),
+        Instance("subdivision", (read_statement("x < 10**99"), x, ZERO, INFINITY)),
+        Instance("combination", (ONE, read_statement("x != 0"))),
         Instance("compute", (read_statement("exp(log(2)) == 2"),)),
         Instance("sum_has_value", (call(Op.SUM, function(x, x), ONE, INFINITY),)),
         Instance("basics", (call(Op.EXP, Term(Op.BOUND, (), (0, Sort.REAL))),)),

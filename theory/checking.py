@@ -1,21 +1,18 @@
 """Checking a set of claims: each in a worker, after the claims that it uses."""
 
 from collections.abc import Callable, Iterable, Mapping
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 
 from numerics.errors import InputError
 from numerics.terms import may_replace, unfold
 from theory import DEFAULT_TIMEOUT
 from theory.claims import Claim, Hint, Unread
-from theory.graph import Standing, foundations, schedule, standing_of
+from theory.graph import Standing, foundations, standing_of
+from theory.jobs import Answer, Job
 from theory.kernel.evidence import Assignment, Model, Witness
 from theory.kernel.verdicts import Verdict
-from theory.pool import Pool, available_cores
+from theory.pool import Outcome, run_in_order
 from theory.results import Result, witness_message, witness_of
 from theory.search.task import Task
-from theory.worker import Answer, Job
-
-LONGEST_TIMEOUT = 86_400
 
 Entry = Claim | Unread
 
@@ -25,36 +22,31 @@ def check(
     *,
     timeout: float = DEFAULT_TIMEOUT,
     jobs: int | None = None,
+    proofs: bool = False,
     on_result: Callable[[Result], object] | None = None,
 ) -> list[Result]:
-    """A result for each claim, in order. `timeout` is in seconds a claim; `jobs` is all cores."""
+    """A result for each claim, in order. `timeout` is in seconds a claim; `jobs` is all cores.
+
+    With `proofs`, each proved claim's result has its proof as a few lines.
+    """
     entries = _listed(claims)
-    if not 0 < timeout <= LONGEST_TIMEOUT:
-        raise InputError(f"the timeout must be above 0 and at most {LONGEST_TIMEOUT} seconds")
-    if jobs is not None and jobs < 1:
-        raise InputError("the number of jobs must be at least 1")
-    order, by_id = schedule(entries), {entry.id: entry for entry in entries}
+    by_id = {entry.id: entry for entry in entries}
     results: dict[str, Result] = {}
-    running: dict[Future[tuple[Answer, float]], Entry] = {}
-    pool, threads = Pool(), ThreadPoolExecutor(jobs or available_cores())
-    try:
-        while order.is_active():
-            for entry in (by_id[ready] for ready in order.get_ready()):
-                if isinstance(entry, Claim):
-                    running[threads.submit(pool.run, _job(entry, results, timeout))] = entry
-                else:
-                    running[threads.submit(lambda: (Answer(), 0.0))] = entry
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
-                entry = running.pop(future)
-                results[entry.id] = _result(entry, *future.result(), results)
-                order.done(entry.id)
-                if on_result is not None:
-                    on_result(results[entry.id])
-    finally:
-        threads.shutdown(wait=False, cancel_futures=True)
-        pool.kill()
-        threads.shutdown()
-        pool.close()
+
+    def job(id: str) -> Job | None:
+        claim = by_id[id]
+        return (
+            Job(_task(claim, results, timeout), claim.show, proofs)
+            if isinstance(claim, Claim)
+            else None
+        )
+
+    def finish(id: str, outcome: Outcome[Answer] | None) -> None:
+        results[id] = _result(by_id[id], outcome or Outcome(None, "", 0.0), results)
+        if on_result is not None:
+            on_result(results[id])
+
+    run_in_order(entries, job, finish, preload=Job.__module__, timeout=timeout, jobs=jobs)
     return [results[entry.id] for entry in entries]
 
 
@@ -66,10 +58,10 @@ def _listed(claims: Iterable[Entry] | Mapping[str, Entry] | Entry) -> list[Entry
     return entries
 
 
-def _job(claim: Claim, results: Mapping[str, Result], timeout: float) -> Job:
+def _task(claim: Claim, results: Mapping[str, Result], timeout: float) -> Task:
     used = {id: results[id].claim for id in claim.uses}
     lemmas = {id: lemma for id, lemma in used.items() if isinstance(lemma, Claim)}
-    task = Task(
+    return Task(
         claim.logic,
         timeout,
         {id: lemma.logic for id, lemma in lemmas.items()},
@@ -77,7 +69,6 @@ def _job(claim: Claim, results: Mapping[str, Result], timeout: float) -> Job:
         frozenset(id for id in lemmas if results[id].standing is Standing.UNSUPPORTED),
         bool(claim.cited),
     )
-    return Job(task, claim.show)
 
 
 def hints_for(claim: Claim, lemmas: Mapping[str, Claim]) -> tuple[tuple[str, Assignment], ...]:
@@ -97,10 +88,11 @@ def _assignment(hint: Hint, lemma: Claim) -> Assignment:
     return tuple((names[label], unfold(value)) for label, value in hint.values)
 
 
-def _result(entry: Entry, answer: Answer, seconds: float, results: Mapping[str, Result]) -> Result:
+def _result(entry: Entry, outcome: Outcome[Answer], results: Mapping[str, Result]) -> Result:
+    answer = outcome.answer or Answer()
     judgement = answer.progress.judgement
     evidence = None if judgement is None else judgement.evidence
-    verdict, message = _outcome(entry, answer)
+    verdict, message = _verdict(entry, answer, outcome.interruption)
     used = [results[id] for id in entry.uses]
     return Result(
         id=entry.id,
@@ -108,11 +100,13 @@ def _result(entry: Entry, answer: Answer, seconds: float, results: Mapping[str, 
         standing=standing_of(verdict, [result.standing for result in used]),
         statement=entry.statement if isinstance(entry, Claim) else entry.text,
         uses=entry.uses,
-        seconds=seconds,
+        seconds=outcome.seconds,
         witness=witness_of(evidence) if isinstance(evidence, Witness | Model) else None,
         trusts=() if judgement is None else judgement.trusts,
         rests_on=foundations({result.id: (result.verdict, result.rests_on) for result in used}),
         message=message,
+        holds_if=() if answer.holds_if is None else (str(answer.holds_if),),
+        proof=answer.proof,
         trials=answer.progress.trials,
         file=entry.file,
         line=entry.line,
@@ -122,7 +116,7 @@ def _result(entry: Entry, answer: Answer, seconds: float, results: Mapping[str, 
     )
 
 
-def _outcome(entry: Entry, answer: Answer) -> tuple[Verdict, str]:
+def _verdict(entry: Entry, answer: Answer, interruption: str) -> tuple[Verdict, str]:
     if isinstance(entry, Unread):
         return Verdict.UNREAD, entry.message
     progress, judgement = answer.progress, answer.progress.judgement
@@ -136,8 +130,8 @@ def _outcome(entry: Entry, answer: Answer) -> tuple[Verdict, str]:
         searched = str(progress.trials)
     if progress.tightest:
         searched += f", of which the tightest is near {progress.tightest}"
-    if answer.interruption:
-        searched += f"; {answer.interruption}"
+    if interruption:
+        searched += f"; {interruption}"
     if entry.cited:
         return Verdict.CITED, f"taken from {entry.cited}; {searched}"
     return Verdict.UNDECIDED, f"no proof, and {searched}"

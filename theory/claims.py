@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
@@ -11,7 +11,7 @@ from typing import Any
 from numerics.errors import InputError
 from numerics.plain_text import plain_text
 from numerics.sorts import named_sort
-from numerics.terms import Op, Sort, Term, name, number, substitute, subterms, unfold
+from numerics.terms import QUANTIFIERS, Op, Sort, Term, name, number, substitute, subterms, unfold
 from theory.kernel.statement import Statement
 from theory.readers.plain import NO_SORTS, Sorts, read_statement, read_value
 from theory.readers.wellformed import is_statement, wellformed
@@ -145,8 +145,11 @@ class Claim:
         return f"<Claim {self.id}: {self.abbreviated}>"
 
 
-def statement_text(sorts: Sorts, given: Iterable[Term], show: Term) -> str:
-    hypotheses = [*(f"{x} {sort}" for x, sort in sorts.items()), *map(plain_text, given)]
+def statement_text(sorts: Sorts, given: Sequence[Term], show: Term) -> str:
+    parts = subterms(*given, show, inside_functions=True)
+    bound = (t.args[0] for t in parts if t.op in (*QUANTIFIERS, Op.LIMIT))
+    declared = [*sorts.items(), *((fn.hint, fn.value) for fn in bound if fn.value is not Sort.REAL)]
+    hypotheses = [*dict.fromkeys(f"{x} {sort}" for x, sort in declared), *map(plain_text, given)]
     return (f"given {'; '.join(hypotheses)}: " if hypotheses else "") + plain_text(show)
 
 

@@ -7,28 +7,47 @@ import os
 import pickle
 import subprocess
 import sys
-from dataclasses import replace
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Timer
 from time import monotonic
-from typing import IO, cast
+from typing import IO, Generic, TypeVar, cast
 
-from theory.worker import Answer, Job
+from numerics.errors import InputError
+from theory.claims import Claim, Unread
+from theory.graph import schedule
+from theory.worker import Ended
 
 # Our packages go first and the current folder nowhere, so a user's theory.py shadows nothing.
-_START = "import sys; sys.path.insert(0, sys.argv[1]); from theory.worker import serve; serve()"
+_START = (
+    "import sys; sys.path.insert(0, sys.argv[1]); "
+    "from theory.worker import serve; serve(sys.argv[2])"
+)
 _HOME = str(Path(__file__).resolve().parent.parent)
+LONGEST_TIMEOUT = 86_400
+
+Answer = TypeVar("Answer")
+Job = Callable[[], Iterator[Answer]]
 
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
+@dataclass(frozen=True)
+class Outcome(Generic[Answer]):
+    answer: Answer | None  # the last that the job gave
+    interruption: str
+    seconds: float
+
+
 class _Worker:
-    def __init__(self) -> None:
+    def __init__(self, preload: str) -> None:
         self.process = subprocess.Popen(
-            [sys.executable, "-P", "-c", _START, _HOME],
+            [sys.executable, "-P", "-c", _START, _HOME, preload],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
@@ -43,57 +62,57 @@ class _Worker:
         except EOFError:
             raise RuntimeError(f"a worker could not start (status {self.process.wait()})") from None
 
-    def run(self, job: Job) -> tuple[Answer, bool]:
-        """The last answer, and whether the worker lived to finish."""
-        answer, started = Answer(), monotonic()
-        killer = Timer(job.task.seconds, self.process.kill)
+    def run(self, job: Job[Answer], limit: float) -> tuple[Outcome[Answer], bool]:
+        """The outcome, and whether the worker lived to finish."""
+        answer, started = None, monotonic()
+        killer = Timer(limit, self.process.kill)
         killer.start()
         try:
-            self.inbox.write(pickle.dumps(job))
+            self.inbox.write(pickle.dumps((job, limit)))
             self.inbox.flush()
-            while (message := pickle.load(self.outbox)) is not None:
+            while not isinstance(message := pickle.load(self.outbox), Ended):
                 answer = message
         except (EOFError, OSError, pickle.UnpicklingError):
-            late = monotonic() - started >= job.task.seconds
+            seconds = monotonic() - started
             cause = (
-                f"it reached the time limit of {job.task.seconds:g} s"
-                if late
+                f"it reached the time limit of {limit:g} s"
+                if seconds >= limit
                 else "its worker died"
             )
-            return replace(answer, interruption=cause), False
+            return Outcome(answer, cause, seconds), False
         finally:
             killer.cancel()
             killer.join()
-        return answer, monotonic() - started < job.task.seconds
+        seconds = monotonic() - started
+        return Outcome(answer, message.interruption, seconds), seconds < limit
 
     def close(self) -> None:
         self.process.kill()
         self.process.communicate()
 
 
-class Pool:
+class _Pool:
     """Starts a worker whenever a thread needs one and none is idle."""
 
-    def __init__(self) -> None:
+    def __init__(self, preload: str) -> None:
+        self._preload = preload
         self._idle: SimpleQueue[_Worker] = SimpleQueue()
         self._started: list[_Worker] = []
 
-    def run(self, job: Job) -> tuple[Answer, float]:
+    def run(self, job: Job[Answer], limit: float) -> Outcome[Answer]:
         try:
             worker = self._idle.get_nowait()
         except Empty:
-            worker = _Worker()
+            worker = _Worker(self._preload)
             self._started.append(worker)
             worker.wait_until_ready()
-        started = monotonic()
-        answer, alive = worker.run(job)
-        seconds = monotonic() - started
+        outcome, alive = worker.run(job, limit)
         if alive:
             self._idle.put(worker)
         else:
             self._started.remove(worker)
             worker.close()
-        return answer, seconds
+        return outcome
 
     def kill(self) -> None:
         for worker in list(self._started):
@@ -103,3 +122,38 @@ class Pool:
         """Once no thread is using the pool."""
         while self._started:
             self._started.pop().close()
+
+
+def run_in_order(
+    claims: Sequence[Claim | Unread],
+    job: Callable[[str], Job[Answer] | None],
+    finish: Callable[[str, Outcome[Answer] | None], None],
+    *,
+    preload: str,
+    timeout: float,
+    jobs: int | None,
+) -> None:
+    """Run each claim's job, if it has one, once the claims that it uses are finished."""
+    if not 0 < timeout <= LONGEST_TIMEOUT:
+        raise InputError(f"the timeout must be above 0 and at most {LONGEST_TIMEOUT} seconds")
+    if jobs is not None and jobs < 1:
+        raise InputError("the number of jobs must be at least 1")
+    order = schedule(claims)
+    running: dict[Future[Outcome[Answer]], str] = {}
+    pool, threads = _Pool(preload), ThreadPoolExecutor(jobs or available_cores())
+    try:
+        while order.is_active():
+            for id in order.get_ready():
+                if (work := job(id)) is None:
+                    finish(id, None)
+                    order.done(id)
+                else:
+                    running[threads.submit(pool.run, work, timeout)] = id
+            for future in wait(running, return_when=FIRST_COMPLETED).done:
+                finish(id := running.pop(future), future.result())
+                order.done(id)
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+        pool.kill()
+        threads.shutdown()
+        pool.close()

@@ -7,6 +7,7 @@ from flint import fmpz
 
 from numerics.terms import Op, Term
 from theory.claims import Claim, Unread
+from theory.explanations import Line
 from theory.graph import Standing
 from theory.kernel.evidence import Model, Witness
 from theory.kernel.verdicts import Judgement, Verdict
@@ -27,6 +28,8 @@ class Result:
     trusts: tuple[str, ...]
     rests_on: tuple[str, ...]
     message: str
+    holds_if: tuple[str, ...]
+    proof: tuple[Line, ...] = field(repr=False)
     trials: Trials | None
     file: str | None
     line: int | None

@@ -1,83 +1,61 @@
-"""The process in which searches and solvers run. It reads jobs and writes answers as pickles."""
+"""The process in which searches and solvers run.
+
+A job is a pickled callable that yields answers. Each answer replaces the last, so that one survives
+if the process is killed.
+"""
 
 import os
 import pickle
 import signal
 import sys
-from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from importlib import import_module
 from math import ceil
-
-from flint import ctx
-
-from numerics.terms import Term
-from theory.kernel.evidence import Model, Witness
-from theory.kernel.verdicts import Verdict
-from theory.search.clock import Clock
-from theory.search.decide import decide
-from theory.search.task import Progress, Task
-from theory.search.witness.sampler import SEARCH_BITS
-from theory.workings import Working, work_out
 
 MEMORY_LIMIT = 2 << 30
 _RECURSION_LIMIT = 6000
 
 
 @dataclass(frozen=True)
-class Job:
-    task: Task
-    written: Term  # the statement with its abbreviations
-
-
-@dataclass(frozen=True)
-class Answer:
-    progress: Progress = field(default_factory=Progress)
-    working: Working | None = None
+class Ended:
     interruption: str = ""
 
 
-def answers(job: Job) -> Iterator[Answer]:
-    """Each replaces the last."""
-    clock, answer = Clock(job.task.seconds), Answer()
-    try:
-        for progress in decide(job.task):
-            yield (answer := Answer(progress))
-            judgement = progress.judgement
-            if judgement is not None and isinstance(judgement.evidence, Witness | Model):
-                has_value = judgement.verdict is Verdict.REFUTED
-                working = work_out(
-                    job.written, judgement.evidence, clock.share(0.5), has_value=has_value
-                )
-                yield (answer := Answer(progress, working))
-    except MemoryError:
-        yield replace(answer, interruption="it ran out of memory")
-    except Exception as error:
-        yield replace(answer, interruption=f"the search failed ({type(error).__name__}: {error})")
-
-
-def serve() -> None:
+def serve(preload: str) -> None:
     # Whatever a library prints must not land among the pickles.
     channel = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.setrecursionlimit(_RECURSION_LIMIT)
-    ctx.prec = SEARCH_BITS
+    import_module(preload)
     _limit_memory()
 
-    def send(message: Answer | None) -> None:
+    def send(message: object) -> None:
         channel.write(pickle.dumps(message))
         channel.flush()
 
+    ended = Ended()
     while True:
-        send(None)  # ready
+        send(ended)
         _end_after(0)
         try:
-            job: Job = pickle.load(sys.stdin.buffer)
+            job, seconds = pickle.load(sys.stdin.buffer)
         except EOFError:
             return
-        _end_after(ceil(job.task.seconds) + 5)
-        for answer in answers(job):
+        _end_after(ceil(seconds) + 5)
+        ended = _run(job, send)
+
+
+def _run(job: Callable[[], Iterator[object]], send: Callable[[object], None]) -> Ended:
+    try:
+        for answer in job():
             send(answer)
+    except MemoryError:
+        return Ended("it ran out of memory")
+    except Exception as error:
+        return Ended(f"its worker failed ({type(error).__name__}: {error})")
+    return Ended()
 
 
 def _limit_memory() -> None:

@@ -1,5 +1,8 @@
-"""The kernel's one door to z3. An `unsat` from here is what a result's `trusts` names."""
+"""The kernel's one door to a solver. An `unsat` from here is what a result's `trusts` names."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
 
@@ -18,6 +21,7 @@ _SOLVERS = {
     "integer": z3.SimpleSolver,
 }
 _MODEL_DIGITS = 80
+_chosen = ContextVar("solver", default="z3")
 
 
 @dataclass(frozen=True)
@@ -37,6 +41,29 @@ def restart() -> None:
     _session.cache_clear()
 
 
+@contextmanager
+def using(solver: str) -> Iterator[None]:
+    """Put the same questions to cvc5, for a second opinion, or to z3 afresh."""
+    restart()
+    token = _chosen.set(solver)
+    try:
+        yield
+    finally:
+        _chosen.reset(token)
+
+
+def _cvc5_finds_absurd(text: str) -> bool:
+    import cvc5  # optional
+
+    solver = cvc5.Solver(cvc5.TermManager())
+    solver.setOption("nl-cov", "true")
+    parser = cvc5.InputParser(solver)
+    parser.setStringInput(cvc5.InputLanguage.SMT_LIB_2_6, f"(set-logic QF_NIRA){text}", "facts")
+    while not (command := parser.nextCommand()).isNull():
+        command.invoke(solver, parser.getSymbolManager())
+    return bool(solver.checkSat().isUnsat())
+
+
 def ask(
     context: Context,
     solver: str,
@@ -49,6 +76,8 @@ def ask(
     if solver not in _SOLVERS:
         raise Rejected(f"there is no solver {solver!r}")
     text = smtlib(context, about, linear=solver == "linear", integers=solver == "integer")
+    if _chosen.get() == "cvc5":
+        return Answer(_cvc5_finds_absurd(text))
     state, absurd = _session()
     if text in absurd:
         return Answer(True)

@@ -49,7 +49,7 @@ def _applied(operator: str, operands: Iterable[str], empty: str) -> str:
     return f"({operator} {' '.join(kept)})" if len(kept) > 1 else kept[0] if kept else empty
 
 
-def _number(value: fmpq) -> str:
+def literal(value: fmpq) -> str:
     size = f"{abs(value.p)}.0" if value.q == 1 else f"(/ {abs(value.p)}.0 {value.q}.0)"
     return f"(- {size})" if value < 0 else size
 
@@ -119,7 +119,7 @@ class _Writer:
 
     def _polynomial(self, factor: Factor) -> str:
         if factor not in self.texts:
-            terms = (_applied("*", [_number(c), self._monomial(m)], "1.0") for m, c in factor.terms)
+            terms = (_applied("*", [literal(c), self._monomial(m)], "1.0") for m, c in factor.terms)
             self.texts[factor] = _applied("+", terms, "0.0")
         return self.texts[factor]
 

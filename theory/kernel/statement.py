@@ -55,8 +55,11 @@ class Statement:
 
     def written_at(self, assignment: Assignment) -> Term:
         """The same instance as a formula to evaluate, rather than to reason with."""
-        given, show = (_at(f, dict(assignment)) for f in (all_of(*self.given), self.show))
-        return implies(all_of(call(Op.DEFINED, given), given), show)
+        given = _at(all_of(*self.given), dict(assignment))
+        return implies(all_of(call(Op.DEFINED, given), given), self.shown_at(assignment))
+
+    def shown_at(self, assignment: Assignment) -> Term:
+        return _at(self.show, dict(assignment))
 
 
 def _at(formula: Term, values: Mapping[Term, Term]) -> Term:

@@ -6,14 +6,14 @@ from functools import partial
 
 from flint import fmpq
 
-from numerics.terms import Term, all_of, negation
+from numerics.terms import BINDERS, QUANTIFIERS, Term, all_of, negation, subterms
 from theory.kernel import verdicts
-from theory.kernel.evidence import Assignment, Proof, Use, Witness
+from theory.kernel.evidence import Assignment, Use, Witness
 from theory.kernel.meaning import fails
 from theory.kernel.statement import Statement
 from theory.kernel.verdicts import Judgement
 from theory.search.clock import Clock, OutOfTime
-from theory.search.proof.branch import ROUTINE, Effort, Session
+from theory.search.proof.branch import BRIEF, ROUTINE, Effort, Session
 from theory.search.proof.prover import QUICK, THOROUGH, find_proof, new_session
 from theory.search.task import Progress, Search, Stage, Task
 from theory.search.witness.hunt import Hunt, Outcome
@@ -33,16 +33,15 @@ class NumberSearch(Search):
         yield self._first_samples
         if not self.hunt.tried:
             yield self._vacuous
-        yield self._failure_elsewhere if self.undefined else partial(self._proof, QUICK, 0.7)
+        yield self._failure_elsewhere if self.undefined else partial(self._proof, QUICK, 0.5)
         if self.never_fails:
             return
         yield self._unclear_points
         yield self._more_samples
-        for effort, share in zip(THOROUGH, (0.6, 0.9), strict=True):
+        for effort, share in zip(THOROUGH, (0.25, 0.7, 0.7), strict=True):
             if not self.undefined:
                 yield partial(self._proof, effort, share)
-        for _ in range(0 if self.undefined else 4):
-            yield self._more_samples
+                yield from [self._more_samples] * 2 * bool(effort.depth)
 
     def progress(self, judgement: Judgement | None) -> Progress:
         if judgement is not None:
@@ -65,7 +64,7 @@ class NumberSearch(Search):
 
     def _more_samples(self) -> Judgement | None:
         with suppress(OutOfTime):
-            clock = self.clock.share(0.4)
+            clock = self.clock.share(0.25)
             self.hunt.scatter(500, clock.share(0.4))
         with suppress(OutOfTime):
             self.hunt.descend(4 if self.undefined else 12, clock)
@@ -74,24 +73,32 @@ class NumberSearch(Search):
     def _finding(self) -> Judgement | None:
         for outcome in (Outcome.FAILS, *(() if self.undefined else (Outcome.NO_VALUE,))):
             for sample in self.hunt.candidates(outcome, self.clock.share(0.3)):
-                if (judgement := self._certified(outcome, sample, ROUTINE)) is not None:
+                if (
+                    judgement := self._certified(outcome, sample, ROUTINE, self.clock.share(0.4))
+                ) is not None:
                     return judgement
         return None
 
     def _unclear_points(self) -> Judgement | None:
         """Where balls cannot tell (a limit, an existence, an exact tie), ask the prover."""
-        budget = self.clock.share(0.5)
+        parts = subterms(*self.statement.given, self.statement.show)
+        only_ties = not any(part.op in (*BINDERS, *QUANTIFIERS) for part in parts)
+        budget, effort = (
+            (self.clock.share(0.05), BRIEF) if only_ties else (self.clock.share(0.5), QUICK)
+        )
         lacking = None
-        for sample in self.hunt.simplest(Outcome.UNCLEAR):
+        for sample in self.hunt.simplest(Outcome.UNCLEAR)[: 4 if only_ties else None]:
             if budget.left <= 0:
                 break
-            if (judgement := self._certified(Outcome.FAILS, sample, QUICK)) is not None:
+            if (judgement := self._certified(Outcome.FAILS, sample, effort, budget)) is not None:
                 return judgement
-            if lacking is None and not self.undefined:
-                lacking = self._certified(Outcome.NO_VALUE, sample, QUICK)
+            if lacking is None and not self.undefined and budget.left > 0:
+                lacking = self._certified(Outcome.NO_VALUE, sample, effort, budget)
         return lacking
 
-    def _certified(self, outcome: Outcome, sample: Sample, effort: Effort) -> Judgement | None:
+    def _certified(
+        self, outcome: Outcome, sample: Sample, effort: Effort, clock: Clock
+    ) -> Judgement | None:
         values = dict(sample.assignment)
         point = tuple((name, values[name]) for name in self.statement.names)
         if (outcome, point) in self.examined:
@@ -99,14 +106,11 @@ class NumberSearch(Search):
         self.examined.add((outcome, point))
         failing = outcome is Outcome.FAILS
         goal = (verdicts.failure if failing else verdicts.lack_of_value)(self.statement, point)
-        if (proof := self._closed_proof(goal, effort)) is None:
+        if (proof := find_proof(new_session(clock), goal, effort)) is None:
             return None
         return (verdicts.refuted if failing else verdicts.undefined)(
             self.statement, Witness(point, proof)
         )
-
-    def _closed_proof(self, goal: Term, effort: Effort) -> Proof | None:
-        return find_proof(new_session(self.clock.share(0.4)), goal, effort)
 
     def _vacuous(self) -> Judgement | None:
         return self.vacuous() or self._try_models()
@@ -137,6 +141,6 @@ class NumberSearch(Search):
     def consistent_point(self, uses: list[Use]) -> Witness | None:
         for sample in self.hunt.simplest(Outcome.HOLDS) + self.hunt.simplest(Outcome.UNCLEAR):
             goal = verdicts.consistency(self.statement, self.task.lemmas, uses, sample.assignment)
-            if (shown := self._closed_proof(goal, ROUTINE)) is not None:
+            if (shown := find_proof(new_session(self.clock.share(0.4)), goal, ROUTINE)) is not None:
                 return Witness(sample.assignment, shown)
         return None

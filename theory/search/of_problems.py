@@ -38,7 +38,7 @@ class ProblemSearch(Search):
                 self._finding, hunt.descend, _MORE_DRAWS if self.task.cited else _STEPS, 0.6
             )
         if not (self.undefined or self.task.cited):
-            yield partial(self.proof, THOROUGH[0], 0.6)
+            yield partial(self.proof, THOROUGH[1], 0.6)
 
     def progress(self, judgement: Judgement | None) -> Progress:
         stands = judgement is None or judgement.verdict is Verdict.PROVED

@@ -13,6 +13,7 @@ from theory.kernel.rules import (
     learning,
     limits,
     logarithms,
+    multipliers,
     subdivision,
     sums,
 )
@@ -20,7 +21,17 @@ from theory.kernel.rules.axiom import Axiom, Rule
 
 RULES: dict[str, Rule] = {
     rule.__name__: rule
-    for module in (functions, logarithms, existence, calculus, sums, limits, subdivision, learning)
+    for module in (
+        functions,
+        logarithms,
+        existence,
+        calculus,
+        sums,
+        limits,
+        subdivision,
+        multipliers,
+        learning,
+    )
     for rule in module.RULES
 }
 _SIGNATURES = {name: signature(rule) for name, rule in RULES.items()}

@@ -34,6 +34,7 @@ class Effort:
     rounds: int  # of adding rule instances that z3's model breaks
     patience: int  # a multiple of the least work that z3 is given
     depth: int  # of nested appeals to calculus
+    breadth: int = 1  # the ways to differentiate that are tried at each depth
 
 
 GLANCE = Effort(0, 1, 0)

@@ -17,6 +17,7 @@ from theory.search.proof import (
     integrals,
     lemmas,
     limits,
+    means,
     quantifiers,
     slopes,
     structure,
@@ -28,8 +29,12 @@ from theory.search.proof.branch import GLANCE, Branch, Effort, Method, Session
 from theory.search.proof.forms import simplified
 from theory.search.proof.preparation import computed, enclose, prepare_function
 
-QUICK = Effort(rounds=3, patience=1, depth=2)
-THOROUGH = (Effort(rounds=5, patience=1, depth=4), Effort(rounds=16, patience=8, depth=1))
+QUICK = Effort(rounds=3, patience=1, depth=4)
+THOROUGH = (
+    Effort(rounds=10, patience=2, depth=0),
+    Effort(rounds=4, patience=1, depth=3, breadth=3),
+    Effort(rounds=16, patience=8, depth=1),
+)
 
 _PREPARERS: dict[Op, Callable[[Branch, Term], None]] = {
     Op.DIFF: derivatives.prepare_derivative,
@@ -80,12 +85,13 @@ def _methods(target: Term, effort: Effort) -> list[tuple[Method, Effort]]:
         (induction.by_induction, effort),
         (cases.by_zero_bases, effort),
         (boxes.by_subdivision, effort),
+        (means.by_weighted_means, effort),
+        (cases.by_corners, effort),
         (slopes.by_slope, effort),
         (slopes.by_concavity, effort),
         (boxes.by_pieces, effort),
         (zeros.by_monotone_quotient, effort),
         (by_arithmetic, effort),
-        (cases.by_corners, effort),
     ]
 
 

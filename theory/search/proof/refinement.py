@@ -1,11 +1,12 @@
 """Order and tangent facts between the quantities that occur, chosen where z3's model breaks one."""
 
+from contextlib import suppress
 from itertools import combinations
 
 from flint import arb, fmpq
 
 from numerics.reals import Unknown, rational
-from numerics.terms import ONE, POWERS, RELATIONS, Op, Term, subterms
+from numerics.terms import ONE, POWERS, RELATIONS, Op, Term, number, subterms
 from theory.kernel.algebra import Algebra
 from theory.kernel.evidence import Instance
 from theory.kernel.polynomials import NEGATIVE, NULL, POSITIVE, Factor, Sparse, sparse
@@ -27,6 +28,7 @@ from theory.search.proof.powers import (
     fingerprint,
     whole_exponents,
 )
+from theory.search.witness.sampler import rounded
 
 _MOST_QUANTITIES = 28
 _MOST_SUGGESTED = 30
@@ -139,7 +141,22 @@ class Refiner:
         tangents.sort(key=lambda i: (ONE not in i.args, i.args[0].size + i.args[1].size))
         if orders:
             return orders[:_ORDERS_A_ROUND] + [i for i in tangents[:2] if i.args[1] == ONE]
-        return tangents[:_TANGENTS_A_ROUND]
+        return tangents[:_TANGENTS_A_ROUND] or self._chosen_tangents(branch, valuation)
+
+    def _chosen_tangents(self, branch: Branch, valuation: "_Valuation") -> list[Instance]:
+        """Tangents at twice another quantity, and at the model's own value."""
+        found = []
+        plain = [q for q in self.basis if q.term.op is not Op.NUMBER]
+        for a in plain:
+            with suppress(Unknown, ZeroDivisionError):
+                x, log_x = valuation.of(a.term), valuation.of(a.log)
+                near = [number(rounded(x, 2))] if x > 0 else []
+                for point in [*(2 * b.term for b in plain if b != a), *near]:
+                    b = _quantity(branch.algebra, point)
+                    y, log_y = valuation.of(b.term), valuation.of(b.log)
+                    if _sign(x - y - y * (log_x - log_y)) < 0:
+                        found.append(at(tangent, a.term, b.term))
+        return [instance for instance in found if instance not in branch.tried][:_TANGENTS_A_ROUND]
 
 
 def _like_powers(algebra: Algebra, powers: list[Quantity]) -> list[Pair]:

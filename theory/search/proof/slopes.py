@@ -11,6 +11,7 @@ from numerics.derivatives import NoFormula, derivative, is_continuous
 from numerics.terms import (
     INFINITY,
     MINUS_INFINITY,
+    ZERO,
     Op,
     Term,
     all_of,
@@ -51,7 +52,6 @@ from theory.search.witness.sampler import estimate
 
 _TRANSCENDENTAL = (Op.EXP, Op.LOG, Op.POW, Op.INTEGER_POW, Op.SIN, Op.COS, Op.ATAN)
 _SHARES = (fmpq(1, 50), fmpq(1, 2), fmpq(1))
-_MOST_ROUTES = 3
 _FAR = number(10**20)
 
 _Logs = tuple[Term, Term] | None  # two products, if the form compares their logarithms
@@ -79,7 +79,7 @@ def by_slope(branch: Branch, target: Term, effort: Effort) -> Proof | None:
     small, big = small_and_big(target)
     strict = target.op in (Op.LT, Op.GT)
     inner = replace(effort, depth=effort.depth - 1)
-    for route in islice(_routes(branch, small, big), _MOST_ROUTES):
+    for route in islice(_routes(branch, small, big), effort.breadth):
         trial = branch.fork()
         if route.through_logs is not None:
             trial.apply(at(compare_logs, *route.through_logs))
@@ -180,7 +180,13 @@ def _functions(
 def _routes(branch: Branch, small: Term, big: Term) -> Iterator[_Route]:
     """Those on which the function starts at zero come first, and among them the simplest."""
     loose: list[_Route] = []
+    algebra = branch.algebra.copy()
+    seen = {unsigned_part(algebra, big - small)}  # a slope with one of these signs is nothing new
     for x, fn, slope, through_logs in _functions(branch, small, big, _forms(branch, small, big)):
+        core = unsigned_part(algebra, slope(x))
+        if core in seen or (core == ZERO and len(fn.names) > 0):
+            continue
+        seen |= {core} if core.names else set()
         before = len(loose)
         for anchor in anchors(branch, fn(x), slope(x), x):
             touches = _suits(branch, fn, slope, x, anchor)
@@ -193,11 +199,8 @@ def _routes(branch: Branch, small: Term, big: Term) -> Iterator[_Route]:
             for end, side, touches in (
                 _open_ends(branch, fn, slope, x) if len(loose) == before else ()
             ):
-                if touches:
-                    yield _Route(fn, x, end, touches, through_logs, side)
-                else:
-                    loose.append(_Route(fn, x, end, touches, through_logs, side))
-    yield from loose
+                loose.append(_Route(fn, x, end, touches, through_logs, side))
+    yield from sorted(loose, key=lambda route: not route.touches)
 
 
 def _open_ends(branch: Branch, fn: Term, slope: Term, x: Term) -> Iterator[tuple[Term, int, bool]]:
@@ -216,7 +219,11 @@ def _open_ends(branch: Branch, fn: Term, slope: Term, x: Term) -> Iterator[tuple
             ):
                 starts = [estimate(point, fn(near)) for point in branch.points(x, end)]
                 if any(start is not None for start in starts):
-                    yield end, side, all(start is None or start < fmpq(1, 10**6) for start in starts)
+                    yield (
+                        end,
+                        side,
+                        all(start is None or start < fmpq(1, 10**6) for start in starts),
+                    )
                     return
 
 

@@ -1,0 +1,52 @@
+"""A term that a machine built, as a reader would write it."""
+
+from contextlib import suppress
+
+from flint import fmpq
+
+from numerics.balls import Point
+from numerics.reals import NoValue, Unknown
+from numerics.terms import (
+    ONE,
+    POWERS,
+    ZERO,
+    Op,
+    Term,
+    flatten,
+    fresh_name,
+    function,
+    number,
+    product,
+    total,
+)
+
+
+def tidied(term: Term) -> Term:
+    """The same term for a reader: with no zero summand, unit factor or doubled sign."""
+    if term.op is Op.FUNCTION:
+        x = fresh_name(term.value, term.hint if term.hint.isidentifier() else "x")
+        return function(x, tidied(term(x)))
+    args = [tidied(arg) for arg in term.args]
+    if term.op is Op.NUMBER and term.value < 0:
+        return -number(-term.value)
+    if term.op in (Op.ADD, Op.NEG, Op.MUL, Op.DIV, Op.INTEGER_POW) and args:
+        if all((arg.args[0] if arg.op is Op.NEG else arg).op is Op.NUMBER for arg in args):
+            with suppress(NoValue, Unknown):
+                value = Point().value(term.with_args(args))
+                if isinstance(value, fmpq) and value.height_bits() < 30:
+                    return tidied(number(value))
+    return _tidied_arithmetic(term.with_args(args))
+
+
+def _tidied_arithmetic(term: Term) -> Term:
+    op, args = term.op, term.args
+    if op is Op.NEG and (args[0] == ZERO or args[0].op is Op.NEG):
+        return ZERO if args[0] == ZERO else args[0].args[0]
+    if op is Op.ADD:
+        return total(flatten(Op.ADD, term))
+    if op in (Op.MUL, Op.DIV) and any(arg.op is Op.NEG for arg in args):
+        bare = _tidied_arithmetic(term.with_args(a.args[0] if a.op is Op.NEG else a for a in args))
+        return _tidied_arithmetic(-bare) if sum(a.op is Op.NEG for a in args) % 2 else bare
+    if op is Op.MUL:
+        return ZERO if ZERO in args else product(flatten(Op.MUL, term))
+    return args[0] if op in (Op.DIV, *POWERS) and args[1] == ONE else term
