@@ -8,7 +8,9 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import pairwise
+from threading import get_ident
 from typing import Any, NamedTuple
 
 import mpmath
@@ -42,6 +44,12 @@ class _Run:
     cancelled: bool = False
 
 
+@lru_cache(maxsize=8)
+def _context(thread: int) -> Any:
+    """One for each thread, so that a precision set here changes nobody else's."""
+    return mpmath.MPContext()
+
+
 def evaluate_formula(
     formula: Term, values: Mapping[Term, Term], digits: int
 ) -> tuple[bool, list[Comparison]]:
@@ -53,7 +61,7 @@ def evaluate_formula(
     precision, previous = bits + _GUARD_BITS, None
     while True:
         last = precision >= max(_CAREFUL_BITS, 4 * bits)
-        run = _Run(mpmath.MPContext(), bits)
+        run = _Run(_context(get_ident()), bits)
         run.mp.prec = precision
         try:
             numbers = {x: _Scope(run).value(term) for x, term in values.items()}

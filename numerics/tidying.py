@@ -1,6 +1,7 @@
 """A term that a machine built, as a reader would write it."""
 
 from contextlib import suppress
+from math import prod
 
 from flint import fmpq
 
@@ -48,5 +49,14 @@ def _tidied_arithmetic(term: Term) -> Term:
         bare = _tidied_arithmetic(term.with_args(a.args[0] if a.op is Op.NEG else a for a in args))
         return _tidied_arithmetic(-bare) if sum(a.op is Op.NEG for a in args) % 2 else bare
     if op is Op.MUL:
-        return ZERO if ZERO in args else product(flatten(Op.MUL, term))
-    return args[0] if op in (Op.DIV, *POWERS) and args[1] == ONE else term
+        return _with_one_coefficient(term, fmpq(1))
+    if op is Op.DIV and args[1].op is Op.NUMBER and args[1] != ZERO:
+        return _with_one_coefficient(args[0], 1 / args[1].value)
+    return args[0] if op in POWERS and args[1] == ONE else term
+
+
+def _with_one_coefficient(term: Term, scale: fmpq) -> Term:
+    factors = list(flatten(Op.MUL, term))
+    scale = prod((factor.value for factor in factors if factor.op is Op.NUMBER), start=scale)
+    top = product([number(scale.p), *(factor for factor in factors if factor.op is not Op.NUMBER)])
+    return ZERO if scale == 0 else top if scale.q == 1 else top / scale.q

@@ -84,16 +84,17 @@ def print_results(results: Sequence[Result], *, ids: bool = True) -> None:
 
 
 def print_replayed(replayed: Sequence[Replayed]) -> None:
-    for entry in (entry for entry in replayed if entry.fault):
-        _say(("rejected   ", "bold red"), f"{entry.id} ({entry.verdict}): {entry.fault[:300]}")
-    passed = [
-        e for e in replayed if not e.fault and e.verdict not in ("undecided", "cited", "unread")
-    ]
-    faults, solved = sum(bool(e.fault) for e in replayed), [e.trusts[0] for e in passed if e.trusts]
-    with_solver = f", {len(solved)} of them with {solved[0]}" if solved else ""
-    others = len(replayed) - len(passed) - faults
-    counts = f"{len(passed)} replayed{with_solver}; {faults} rejected; {others} with no evidence"
-    _say((counts, "bold"))
+    counts: Counter[str] = Counter()
+    for entry in replayed:
+        if entry.fault:
+            word = "unfinished" if entry.interrupted else "rejected"
+            _say((f"{word:<11}", "bold red"), f"{entry.id} ({entry.verdict}): {entry.fault[:300]}")
+        elif entry.verdict.is_decisive:
+            word = f"replayed with {entry.trusts[0]}" if entry.trusts else "replayed by the kernel"
+        else:
+            word = "with no evidence"
+        counts[word] += 1
+    _say((", ".join(f"{count} {word}" for word, count in sorted(counts.items())), "bold"))
 
 
 def print_findings(results: Sequence[Result]) -> None:

@@ -5,7 +5,9 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
+from subprocess import PIPE
 
 import pytest
 
@@ -113,7 +115,8 @@ def test_a_dead_worker_costs_one_claim():
 @linux_only
 def test_an_interrupt_leaves_no_process():
     command = [sys.executable, "-m", "lemmata", "check"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
+    with subprocess.Popen(command, stdout=PIPE, stderr=PIPE, preexec_fn=heed) as process:
         while not (workers := children(process.pid)):
             time.sleep(0.05)
         process.send_signal(signal.SIGINT)

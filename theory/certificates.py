@@ -194,10 +194,7 @@ class _Reader:
             sorts=entry["sorts"],
             cited=str(entry["cited"]),
         )
-        powers = (t for t in subterms(show, *given, inside_functions=True) if t.op in POWERS)
-        if claim.statement != entry["statement"] or any(
-            t.args[0] ** t.args[1] != t for t in powers
-        ):
+        if not _says(claim, entry["statement"]):
             raise ValueError(f"the statement of {claim.id} is not what its terms say")
         evidence = entry["evidence"]
         found = (
@@ -212,6 +209,13 @@ class _Reader:
             found,
             self.point(entry["consistency"]),
         )
+
+
+def _says(claim: Claim, statement: str) -> bool:
+    """Both kinds of power print alike, so each must be the kind that a reader would build."""
+    parts = subterms(claim.show, *claim.given, inside_functions=True)
+    powers = (term for term in parts if term.op in POWERS)
+    return claim.statement == statement and all(t.args[0] ** t.args[1] == t for t in powers)
 
 
 def _value(op: Op, value: Any) -> Any:

@@ -20,7 +20,7 @@ from theory.search.witness.sampler import SEARCH_BITS
 from theory.workings import Working, work_out
 
 # Shares of the time limit
-_FREEING, _SUGGESTING, _PRUNING = 0.02, 0.08, 0.4
+_FREEING, _SUGGESTING, _PRUNING = 0.015, 0.08, 0.4
 
 
 @dataclass(frozen=True)

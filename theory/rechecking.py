@@ -24,6 +24,7 @@ class Replayed:
     standing: Standing
     fault: str  # empty if the evidence follows, or if the verdict needs none
     trusts: tuple[str, ...] = ()
+    interrupted: bool = False  # the fault is a limit or a crash, and says nothing of the evidence
 
 
 @dataclass(frozen=True)
@@ -81,7 +82,7 @@ def recheck(
     done: dict[str, Replayed] = {}
 
     def job(id: str) -> _Job | None:
-        if id not in certificates or certificates[id].verdict in (Verdict.UNDECIDED, Verdict.CITED):
+        if id not in certificates or not certificates[id].verdict.is_decisive:
             return None
         lemmas = {
             u: certificates[u].claim.logic for u in certificates[id].claim.uses if u in certificates
@@ -98,7 +99,8 @@ def recheck(
         beneath = [done[u].standing for u in (certificate.claim.uses if certificate else ())]
         standing = standing_of(Verdict.UNDECIDED if fault else verdict, beneath)
         trusts = (solver,) if certificate is not None and certificate.trusts else ()
-        done[id] = Replayed(id, verdict, standing, fault, trusts)
+        interrupted = outcome is not None and bool(outcome.interruption)
+        done[id] = Replayed(id, verdict, standing, fault, trusts, interrupted)
         if on_result is not None:
             on_result(done[id])
 

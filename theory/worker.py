@@ -4,6 +4,7 @@ A job is a pickled callable that yields answers. Each answer replaces the last, 
 if the process is killed.
 """
 
+import gc
 import os
 import pickle
 import signal
@@ -30,6 +31,9 @@ def serve(preload: str) -> None:
     sys.setrecursionlimit(_RECURSION_LIMIT)
     import_module(preload)
     _limit_memory()
+    # A search makes many small objects and few cycles, so most collections would be wasted.
+    gc.freeze()
+    gc.set_threshold(100_000)
 
     def send(message: object) -> None:
         channel.write(pickle.dumps(message))

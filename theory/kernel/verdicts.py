@@ -29,6 +29,10 @@ class Verdict(StrEnum):
     def is_finding(self) -> bool:
         return self in (Verdict.REFUTED, Verdict.UNDEFINED, Verdict.VACUOUS)
 
+    @property
+    def is_decisive(self) -> bool:
+        return self.is_finding or self is Verdict.PROVED
+
 
 @dataclass(frozen=True)
 class Judgement:

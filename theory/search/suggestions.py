@@ -31,7 +31,7 @@ from theory.search.proof.prover import QUICK, find_proof, new_session
 from theory.search.witness.hunt import Hunt, Outcome
 from theory.search.witness.sampler import Sample, observe
 
-_DRAWS = 60
+_DRAWS = 30
 _MOST_ATTEMPTS = 3
 
 
@@ -41,7 +41,7 @@ def _candidates(statement: Statement) -> Iterator[Term]:
     domains = [own_domain(term) for term in subterms(statement.show)]
     simple = [d for d in domains if d.op in RELATIONS and d.names and d.size <= 9]
     for x in names:
-        yield from (ne(x, 0), ne(x, 1), ge(x, 0), gt(x, 0))
+        yield from (ne(x, 0), *[ne(x, 1)] * (x.sort is Sort.REAL), ge(x, 0), gt(x, 0))
     yield from simple
     for x in names:
         yield from (le(x, 1), lt(x, 1), ge(x, 1), le(x, 0), lt(x, 0))
@@ -64,10 +64,8 @@ def sufficient_hypothesis(statement: Statement, witness: Witness, clock: Clock) 
         for _ in range(_DRAWS if statement.names else 0):
             clock.check()
             hunt.visit(hunt.sampler.draw())
-        bad = [
-            s.point for outcome in (Outcome.FAILS, Outcome.NO_VALUE) for s in hunt.found[outcome]
-        ]
-        bad.append(Point({x: Point().value(value) for x, value in witness.point}))
+        bad = [Point({x: Point().value(value) for x, value in witness.point})]
+        bad += [s.point for s in hunt.found[Outcome.FAILS] + hunt.found[Outcome.NO_VALUE]]
 
         def is_promising(hypothesis: Term) -> bool:
             if hypothesis == TRUE or any(observe(point, hypothesis) is not False for point in bad):

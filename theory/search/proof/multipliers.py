@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import combinations, combinations_with_replacement
 
 import z3
@@ -11,7 +12,7 @@ from numerics.terms import ONE, TRUE, Op, Term, call, number
 from theory.kernel.algebra import Algebra
 from theory.kernel.context import Comparison, Context
 from theory.kernel.evidence import Instance
-from theory.kernel.polynomials import NEGATIVE, NULL, POSITIVE, RING, Monomial, sparse
+from theory.kernel.polynomials import NEGATIVE, NULL, POSITIVE, RING, Monomial, Sparse, sparse
 from theory.kernel.rules.multipliers import combination, surplus
 from theory.kernel.smtlib import literal
 from theory.search.proof.branch import at
@@ -37,6 +38,10 @@ class Column:
     multiplier: Term
     facts: Term
     op: Op  # GT, GE or EQ
+
+    @cached_property
+    def terms(self) -> Sparse:
+        return sparse(self.polynomial)
 
     def __mul__(self, other: "Column") -> "Column":
         ops = {self.op, other.op}
@@ -100,7 +105,7 @@ def _of_term(algebra: Algebra, term: Term) -> Iterator[Column]:
 
 
 def _monomials(columns: Iterable[Column]) -> list[Monomial]:
-    return list(dict.fromkeys(m for column in columns for m, _ in sparse(column.polynomial)))
+    return list(dict.fromkeys(m for column in columns for m, _ in column.terms))
 
 
 def with_signs(algebra: Algebra, columns: list[Column]) -> list[Column]:
@@ -160,10 +165,7 @@ def linear_model(columns: list[Column]) -> dict[Monomial, fmpq] | None:
     """Values for the monomials, as if they were unrelated, that meet the facts."""
     index = {m: i for i, m in enumerate(dict.fromkeys([(), *_monomials(columns)]))}
     signs = {Op.GT: ">", Op.GE: ">=", Op.EQ: "="}
-    rows = [
-        f"({signs[c.op]} {_sum((index[m], k) for m, k in sparse(c.polynomial))} 0.0)"
-        for c in columns
-    ]
+    rows = [f"({signs[c.op]} {_sum((index[m], k) for m, k in c.terms)} 0.0)" for c in columns]
     values = _solved(len(index), ["(= x0 1.0)", *rows])
     return None if values is None else dict(zip(index, values, strict=True))
 
@@ -173,7 +175,7 @@ def refuting(columns: list[Column]) -> Instance | None:
     columns = [Column(RING.constant(1), ONE, TRUE, Op.GT), *columns]
     rows: dict[Monomial, list[tuple[int, fmpq]]] = {}
     for i, column in enumerate(columns):
-        for monomial, coefficient in sparse(column.polynomial):
+        for monomial, coefficient in column.terms:
             rows.setdefault(monomial, []).append((i, coefficient))
     assertions = [f"(= {_sum(row)} 0.0)" for row in rows.values()]
     assertions += [f"(>= x{i} 0.0)" for i, column in enumerate(columns) if column.op is not Op.EQ]
