@@ -1,6 +1,7 @@
 """The graph of a paper's main steps. Marks and outlines say all that its colours do."""
 
 from collections.abc import Collection, Mapping
+from dataclasses import replace
 from graphlib import TopologicalSorter
 from itertools import pairwise
 
@@ -19,7 +20,7 @@ _LONGEST_LABEL = 30
 _POINTS = 7.5  # of type
 _ROW = 0.5  # inches, at most
 _HALF = 0.19  # of a row: half the height of a node
-_MARKS = {"proved": r"$\checkmark$", "cited": r"$\S$", "undecided": "?", "unread": "?"}
+_MARKS = {"proved": r"$\checkmark$", "cited": r"$\S$", "skipped": "-"}
 _OUTLINES = {
     "established": {"fc": "#E3F2E8", "ec": "#1B6B3A", "ls": "-", "lw": 0.7},
     "unsupported": {"fc": "#FFF1D6", "ec": "#8A5A00", "ls": "--", "lw": 0.8},
@@ -41,8 +42,21 @@ def contracted(results: Mapping[str, Result], shown: Collection[str]) -> dict[st
     }
 
 
+def _with_references(results: Mapping[str, Result]) -> dict[str, Result]:
+    """References to earlier steps as edges too, unless a step uses a later one: no cycle arises."""
+    place = {id: i for i, id in enumerate(results)}
+    if any(place[used] > place[id] for id, result in results.items() for used in result.uses):
+        return dict(results)
+    earlier = {
+        id: [other for other in result.notes.step.refers_to if place[other] < place[id]]
+        for id, result in results.items()
+        if result.notes is not None
+    }
+    return {id: replace(r, uses=(*r.uses, *earlier.get(id, ()))) for id, r in results.items()}
+
+
 def graphs(outline: Outline, repair: Paper | None) -> dict[str, Figure]:
-    paper, results = outline.paper, outline.results
+    paper, results = outline.paper, _with_references(outline.results)
     findings = [finding.step.result.id for finding in outline.findings]
     ids = {"graph": [*paper.main_results, *paper.landmarks, *findings]}
     if not paper.main_results:
@@ -103,7 +117,7 @@ def _drawn(uses: dict[str, list[str]], results: Mapping[str, Result]) -> Figure:
     for id, (x, row) in placed.positions.items():
         result = results[id]
         outline = _OUTLINES["finding" if result.verdict.is_finding else result.standing]
-        mark = _MARKS.get(result.verdict, r"$\times$")
+        mark = _MARKS.get(result.verdict, r"$\times$" if result.verdict.is_finding else "?")
         box = {"boxstyle": "round,pad=0.3", **outline}
         axes.text(x, row, f"{mark} {_label(id)}", size=_POINTS, ha="center", va="center", bbox=box)
     return figure

@@ -3,6 +3,7 @@
 import re
 from base64 import b64encode
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from importlib.metadata import distribution
 from pathlib import Path
@@ -20,6 +21,7 @@ from reports.dependencies import graphs
 from reports.gamma_section import GammaSection
 from reports.json_format import results_json
 from reports.markup import Html, Latex, Writer
+from reports.notation import notation_of
 from reports.outline import Outline
 from theory.papers.model import Paper
 from theory.readers.numbers import read_number
@@ -32,6 +34,7 @@ def render(
     paper: Paper, results: Sequence[Result], repair: Paper | None = None
 ) -> dict[str, bytes]:
     """Every file of the report but the PDF, by name. `paper` includes the repair's claims."""
+    paper = replace(paper, notation={**notation_of(results), **paper.notation})
     outline = Outline(paper, results, repair)
     gamma = GammaSection(paper.example) if paper.example else None
     circle = Experiment(CIRCLE, _circle_constants(paper)) if "circle" in paper.exhibits else None

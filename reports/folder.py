@@ -49,9 +49,3 @@ def write_files(folder: Path, files: Mapping[str, bytes]) -> None:
             os.replace(Path(staging, file), folder / file)
     for file in earlier.keys() - files.keys():
         (folder / file).unlink()
-
-
-def write_whole(path: Path, content: bytes) -> None:
-    with TemporaryDirectory(dir=path.parent) as staging:
-        Path(staging, path.name).write_bytes(content)
-        os.replace(Path(staging, path.name), path)

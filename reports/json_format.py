@@ -43,6 +43,8 @@ def optimum_json(optimum: Optimum) -> str:
 
 
 def _claim(result: Result) -> dict[str, Any]:
+    from reports.advice import comments_for  # not for γ*, which must start quickly
+
     always = {
         "id": result.id,
         "verdict": result.verdict.value,
@@ -51,7 +53,7 @@ def _claim(result: Result) -> dict[str, Any]:
         "uses": result.uses,
         "seconds": round(result.seconds, 4),
     }
-    where_they_apply = {
+    where_they_apply: dict[str, Any] = {
         "witness": result.witness,
         "trusts": None if result.judgement is None else result.trusts,
         "rests_on": result.rests_on or None,
@@ -62,7 +64,22 @@ def _claim(result: Result) -> dict[str, Any]:
         "place": getattr(result.claim, "place", "") or None,
         "file": result.file,
         "line": result.line,
+        "accepted": result.accepted or None,
+        "needlessly_accepted": result.is_needlessly_accepted or None,
     }
+    if (notes := result.notes) is not None:
+        where_they_apply |= {
+            "column": notes.step.excerpt and notes.step.excerpt.column,
+            "place": notes.step.place or None,
+            "refers_to": notes.step.refers_to or None,
+            "untied": notes.untied or None,
+            "resembles_a_slip": notes.resembles_a_slip or None,
+            "comments": comments_for(notes) or None,
+            "readings": [
+                {"statement": a.statement, "verdict": a.verdict} for a in notes.alternatives
+            ]
+            or None,
+        }
     return always | {key: value for key, value in where_they_apply.items() if value is not None}
 
 

@@ -11,10 +11,10 @@ from numerics.terms import Term
 from reports.mathematics import Typesetter, greek_command, number_latex
 from reports.models import model_latex
 from reports.terminal import printable, significant
+from theory.answers import Value
 from theory.kernel.evidence import Model
 from theory.papers.model import Paper
 from theory.readers.plain import read_expression, read_statement
-from theory.workings import Value
 
 # Past these TeX cannot fit a piece on a page, so the formula is shown in the plain syntax.
 _LONGEST_PIECE = 1200
@@ -135,6 +135,8 @@ _LATEX_SPECIALS = {
     "≥": r"$\ge$",
     "≠": r"$\ne$",
     "−": r"$-$",
+    **{"‖": r"$\|$", "⟨": r"$\langle$", "⟩": r"$\rangle$", "ᵀ": r"$^\top$", "∇": r"$\nabla$"},
+    **{"∂": r"$\partial$", "∫": r"$\int$", "⋆": r"$\star$", "∞": r"$\infty$", "♯": r"\#"},
 }
 _PDFTEX_KNOWS = re.compile("[ -~¡-¬®-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-ž–—‘’“”…]")
 _LONGEST_UNBROKEN = 18

@@ -8,6 +8,8 @@ from itertools import groupby
 from numerics.plain_text import is_chain
 from numerics.sorts import NUMBERS
 from numerics.terms import RELATIONS, Op, Sort, Term, bound_name, call, eq, flatten, name, subterms
+from reports.advice import comments_for
+from reports.notation import typeset_claim
 from theory.claims import Claim
 from theory.kernel.evidence import Model
 from theory.kernel.verdicts import Verdict
@@ -19,7 +21,7 @@ from theory.results import Result
 @dataclass(frozen=True)
 class Step:
     result: Result
-    claim: Claim | None  # None if it could not be read
+    claim: Claim | None  # None if it could not be read, or cannot be typeset
     conventions: Sequence[Term] = ()
 
     @property
@@ -56,6 +58,10 @@ class Step:
             return [eq(x, value) for x, value in self.model.values if x.sort in NUMBERS]
         values = (self.result.witness or {}).items()
         return [eq(name(label), read_expression(value)) for label, value in values]
+
+    @property
+    def comments(self) -> list[str]:
+        return comments_for(self.result.notes) if self.result.notes else []
 
     @property
     def model(self) -> Model | None:
@@ -128,19 +134,15 @@ def definitions(steps: Iterable[Step]) -> list[Term]:
 class Outline:
     def __init__(self, paper: Paper, results: Sequence[Result], repair: Paper | None) -> None:
         self.paper = paper
-        self.steps = [
-            Step(r, r.claim if isinstance(r.claim, Claim) else None, paper.conventions)
-            for r in results
-        ]
+        self.steps = [Step(result, typeset_claim(result), paper.conventions) for result in results]
         self.results = {result.id: result for result in results}
         rank = {id: i for i, id in enumerate(paper.remarks)}
         self.findings: list[Finding] = []
         for step in sorted(self.steps, key=lambda step: rank.get(step.result.id, len(rank))):
             if step.result.verdict.is_finding:
                 self.findings.append(self._finding(step))
-        self.open = [
-            s for s in self.steps if s.result.verdict in (Verdict.UNDECIDED, Verdict.UNREAD)
-        ]
+        self.open = [s for s in self.steps if s.result.verdict.is_open and s.result.notes is None]
+        self.slips = [s for s in self.steps if s.result.notes and s.result.notes.resembles_a_slip]
         counts = Counter(result.verdict for result in results)
         self.counts = [(verdict, counts[verdict]) for verdict in Verdict if counts[verdict]]
         self.trusting_z3 = sum("z3" in r.trusts and r.verdict is Verdict.PROVED for r in results)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
@@ -21,13 +22,14 @@ if TYPE_CHECKING:
     from theory.rechecking import Replayed
     from theory.results import Result
 
-_STYLES = {
+STYLES = {
     "proved": "green",
     "cited": "cyan",
     "undecided": "yellow",
-    **dict.fromkeys(("refuted", "undefined", "vacuous", "unread"), "bold red"),
+    **dict.fromkeys(("refuted", "undefined", "vacuous"), "bold red"),
+    **dict.fromkeys(("needs-context", "ambiguous", "unread"), "yellow"),
+    "skipped": "dim",
 }
-_INDENT = " " * 11
 _BOUNDS = {
     "printed": "equation (5) as printed, c0 = m/4",
     "corrected": "corrected, c0 = 8m",
@@ -37,7 +39,11 @@ _BOUNDS = {
 
 def printable(text: str) -> str:
     """Control characters in a user's text must not drive the terminal."""
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+    return (
+        text
+        if text.isprintable()
+        else "".join(c if c.isprintable() else repr(c)[1:-1] for c in text)
+    )
 
 
 def significant(value: float, digits: int = 3) -> str:
@@ -45,42 +51,20 @@ def significant(value: float, digits: int = 3) -> str:
     return mantissa.rstrip(".") + (f"e{int(exponent)}" if exponent else "")
 
 
-def _say(*parts: str | tuple[str, str]) -> None:
+def say(*parts: str | tuple[str, str]) -> None:
     safe = (printable(p) if isinstance(p, str) else (printable(p[0]), p[1]) for p in parts)
-    Console(highlight=False).print(Text.assemble(*safe), soft_wrap=True)
+    line = Text.assemble(*safe)
+    if sys.stdout.isatty():
+        Console(highlight=False).print(line, soft_wrap=True)
+    else:
+        print(line.plain)
 
 
 def tally(results: Sequence[Result]) -> str:
     counts = Counter(result.verdict.value for result in results)
-    verdicts = ", ".join(f"{counts[verdict]} {verdict}" for verdict in _STYLES if counts[verdict])
-    return f"{len(results)} claim{'s' * (len(results) != 1)}: {verdicts}"
-
-
-def print_results(results: Sequence[Result], *, ids: bool = True) -> None:
-    for result in results:
-        verdict = (f"{result.verdict:<11}", _STYLES[result.verdict])
-        statement = getattr(result.claim, "abbreviated", result.statement)
-        if ids:
-            position = f"{result.file}:{result.line}" if result.file else ""
-            place = getattr(result.claim, "place", "") or position
-            _say(verdict, (result.id, "bold"), (f"  ({place})" * bool(place), "dim"))
-        _say(_INDENT if ids else verdict, statement)
-        if result.message:
-            _say(_INDENT, result.message)
-        for hypothesis in result.holds_if:
-            _say(_INDENT, (f"it is proved if {hypothesis}", "cyan"))
-        for line in result.proof:
-            _say(_INDENT, "| ", str(line))
-        if result.verdict == "proved" and result.standing != "established":
-            beneath = f", since it rests on {', '.join(result.rests_on)}" * bool(result.rests_on)
-            _say(_INDENT, (f"its standing is {result.standing}{beneath}", "yellow"))
-        if result.trials is not None and result.verdict == "proved":
-            _say(_INDENT, (str(result.trials), "dim" if result.trials.agree else "yellow"))
-        if result.trusts and not ids:
-            _say(_INDENT, (f"trusts {', '.join(result.trusts)}", "dim"))
-    if ids:
-        _say()
-        _say((tally(results), "bold"))
+    verdicts = ", ".join(f"{counts[verdict]} {verdict}" for verdict in STYLES if counts[verdict])
+    noun = "relation" if counts["skipped"] else "claim"
+    return f"{len(results)} {noun}{'s' * (len(results) != 1)}" + f": {verdicts}" * bool(results)
 
 
 def print_replayed(replayed: Sequence[Replayed]) -> None:
@@ -88,24 +72,24 @@ def print_replayed(replayed: Sequence[Replayed]) -> None:
     for entry in replayed:
         if entry.fault:
             word = "unfinished" if entry.interrupted else "rejected"
-            _say((f"{word:<11}", "bold red"), f"{entry.id} ({entry.verdict}): {entry.fault[:300]}")
+            say((f"{word:<11}", "bold red"), f"{entry.id} ({entry.verdict}): {entry.fault[:300]}")
         elif entry.verdict.is_decisive:
             word = f"replayed with {entry.trusts[0]}" if entry.trusts else "replayed by the kernel"
         else:
             word = "with no evidence"
         counts[word] += 1
-    _say((", ".join(f"{count} {word}" for word, count in sorted(counts.items())), "bold"))
+    say((", ".join(f"{count} {word}" for word, count in sorted(counts.items())), "bold"))
 
 
 def print_findings(results: Sequence[Result]) -> None:
     for result in results:
-        if result.verdict not in ("proved", "cited"):
+        if result.verdict.is_finding or (result.verdict.is_open and result.notes is None):
             title = getattr(result.claim, "title", "")
-            _say(
-                (f"{result.verdict:<11}", _STYLES[result.verdict]),
+            say(
+                (f"{result.verdict:<11}", STYLES[result.verdict]),
                 f"{result.id:<27} {title}".rstrip(),
             )
-    _say((tally(results), "bold"))
+    say((tally(results), "bold"))
 
 
 def print_constants(problem: Problem) -> None:

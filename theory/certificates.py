@@ -119,7 +119,7 @@ def certificates_json(targets: Sequence[Sequence[Result]]) -> str:
     lists = [
         [
             entry(r, r.claim)
-            if isinstance(r.claim, Claim)
+            if isinstance(r.claim, Claim) and (r.notes is None or r.judgement is not None)
             else {"id": r.id, "verdict": r.verdict, "statement": r.statement}
             for r in results
         ]
@@ -179,12 +179,8 @@ class _Reader:
 
     def certificate(self, entry: Any) -> Certificate | Unread:
         verdict = Verdict(entry["verdict"])
-        if verdict is Verdict.UNREAD:
-            return Unread(
-                str(entry["id"]),
-                str(entry["statement"]),
-                "it could not be read when it was checked",
-            )
+        if "show" not in entry and not verdict.is_decisive:
+            return Unread(str(entry["id"]), str(entry["statement"]), verdict.value)
         show, given = self.term(entry["show"]), list(map(self.term, entry["given"]))
         claim = Claim(
             entry["id"],

@@ -1,20 +1,28 @@
 """Checking a set of claims: each in a worker, after the claims that it uses."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 from numerics.errors import InputError
 from numerics.terms import may_replace, unfold
 from theory import DEFAULT_TIMEOUT
+from theory.answers import Answer
 from theory.claims import Claim, Hint, Unread
+from theory.documents.cache import Cache
+from theory.documents.model import Decision, Step
+from theory.documents.verdicts import annotated, subject, verdict_of
 from theory.graph import Standing, foundations, standing_of
-from theory.jobs import Answer, Job
 from theory.kernel.evidence import Assignment, Model, Witness
 from theory.kernel.verdicts import Verdict
 from theory.pool import Outcome, run_in_order
 from theory.results import Result, witness_message, witness_of
-from theory.search.task import Task
 
-Entry = Claim | Unread
+if TYPE_CHECKING:
+    from theory.search.task import Task
+
+Entry = Claim | Step | Unread
+_JOBS = "theory.documents.deciding"  # imports all that a worker needs
 
 
 def check(
@@ -23,43 +31,105 @@ def check(
     timeout: float = DEFAULT_TIMEOUT,
     jobs: int | None = None,
     proofs: bool = False,
+    cache: bool = True,
     on_result: Callable[[Result], object] | None = None,
 ) -> list[Result]:
     """A result for each claim, in order. `timeout` is in seconds a claim; `jobs` is all cores.
 
     With `proofs`, each proved claim's result has its proof as a few lines.
+    With `cache`, the steps of a document that have not changed are not checked again.
     """
     entries = _listed(claims)
     by_id = {entry.id: entry for entry in entries}
     results: dict[str, Result] = {}
+    store = Cache(timeout, proofs) if cache else None
+    stored: dict[str, Outcome[Any]] = {}
 
-    def job(id: str) -> Job | None:
-        claim = by_id[id]
-        return (
-            Job(_task(claim, results, timeout), claim.show, proofs)
-            if isinstance(claim, Claim)
-            else None
-        )
+    def job(id: str) -> Callable[[], Iterator[Any]] | None:
+        entry = by_id[id]
+        if isinstance(entry, Unread) or (isinstance(entry, Step) and entry.draft is None):
+            return None
+        if store and isinstance(entry, Step) and (found := store.get(entry)):
+            stored[id] = Outcome(*found, 0.0)
+            return None
+        return _job(entry, results, timeout, proofs)
 
-    def finish(id: str, outcome: Outcome[Answer] | None) -> None:
-        results[id] = _result(by_id[id], outcome or Outcome(None, "", 0.0), results)
+    def finish(id: str, fresh: Outcome[Any] | None) -> None:
+        entry, outcome = by_id[id], fresh or stored.pop(id, Outcome(None, "", 0.0))
+        if isinstance(entry, Step):
+            if store and fresh and fresh.answer and not fresh.crashed:
+                store.put(entry, fresh.answer, fresh.interruption)
+            results[id] = _step_result(entry, outcome, results)
+        else:
+            results[id] = _result(entry, outcome, results)
         if on_result is not None:
             on_result(results[id])
 
-    run_in_order(entries, job, finish, preload=Job.__module__, timeout=timeout, jobs=jobs)
+    run_in_order(entries, job, finish, preload=_JOBS, timeout=timeout, jobs=jobs)
+    _note_acceptances(entries, results)
     return [results[entry.id] for entry in entries]
+
+
+def _job(
+    entry: Claim | Step, results: Mapping[str, Result], timeout: float, proofs: bool
+) -> Callable[[], Iterator[Any]] | None:
+    # The search is slow to import, and a run that the cache answers needs none of it.
+    from theory.documents.deciding import StepJob
+    from theory.jobs import Job
+
+    if isinstance(entry, Claim):
+        return Job(_task(entry, results, timeout), entry.show, proofs)
+    may_find = not (entry.caveat or entry.reason)
+    if entry.draft is None:
+        return None
+    return StepJob(entry.draft.narrowed(), may_find, not entry.reason, timeout, proofs)
+
+
+def _note_acceptances(entries: Iterable[Entry], results: dict[str, Result]) -> None:
+    """A comment accepts a whole display, and is needless if no step there is a finding or open."""
+    groups: dict[tuple[str, str], list[Result]] = {}
+    for entry in entries:
+        if not isinstance(entry, Unread) and entry.accept:
+            place = entry.display if isinstance(entry, Step) and entry.display else entry.id
+            groups.setdefault((place, entry.accept), []).append(results[entry.id])
+    for (_, reason), group in groups.items():
+        needy = [result for result in group if result.fails(strict=True)]
+        for result in needy or group[:1]:
+            results[result.id] = replace(result, accepted=reason, is_needlessly_accepted=not needy)
 
 
 def _listed(claims: Iterable[Entry] | Mapping[str, Entry] | Entry) -> list[Entry]:
     items = claims.values() if isinstance(claims, Mapping) else claims
+    items = getattr(claims, "entries", items)
     entries = list(items) if isinstance(items, Iterable) else [items]
-    if not all(isinstance(entry, Claim | Unread) for entry in entries):
+    if not all(isinstance(entry, Claim | Step | Unread) for entry in entries):
         raise InputError("check takes Claim objects, or a paper")
     return entries
 
 
-def _task(claim: Claim, results: Mapping[str, Result], timeout: float) -> Task:
-    used = {id: results[id].claim for id in claim.uses}
+def _step_result(
+    step: Step, outcome: Outcome[tuple[Decision, ...]], results: Mapping[str, Result]
+) -> Result:
+    decisions = outcome.answer or ()
+    first = Outcome(
+        decisions[0].answer if decisions else None, outcome.interruption, outcome.seconds
+    )
+    result = _result(subject(step, decisions), first, results)
+    verdict = verdict_of(step, decisions)
+    standing = standing_of(verdict, [results[id].standing for id in step.uses])
+    message = (
+        result.message
+        if verdict.is_decisive
+        else f"no proof, and {_searched(first.answer or Answer(), outcome.interruption)}"
+    )
+    result = replace(result, verdict=verdict, standing=standing, message=message)
+    return annotated(result, step, decisions)
+
+
+def _task(claim: Claim, results: Mapping[str, Result], timeout: float) -> "Task":
+    from theory.search.task import Task
+
+    used = {id: results[id].claim for id in claim.uses if results[id].notes is None}
     lemmas = {id: lemma for id, lemma in used.items() if isinstance(lemma, Claim)}
     return Task(
         claim.logic,
@@ -88,7 +158,9 @@ def _assignment(hint: Hint, lemma: Claim) -> Assignment:
     return tuple((names[label], unfold(value)) for label, value in hint.values)
 
 
-def _result(entry: Entry, outcome: Outcome[Answer], results: Mapping[str, Result]) -> Result:
+def _result(
+    entry: Claim | Unread, outcome: Outcome[Answer], results: Mapping[str, Result]
+) -> Result:
     answer = outcome.answer or Answer()
     judgement = answer.progress.judgement
     evidence = None if judgement is None else judgement.evidence
@@ -116,15 +188,22 @@ def _result(entry: Entry, outcome: Outcome[Answer], results: Mapping[str, Result
     )
 
 
-def _verdict(entry: Entry, answer: Answer, interruption: str) -> tuple[Verdict, str]:
+def _verdict(entry: Claim | Unread, answer: Answer, interruption: str) -> tuple[Verdict, str]:
     if isinstance(entry, Unread):
         return Verdict.UNREAD, entry.message
-    progress, judgement = answer.progress, answer.progress.judgement
+    judgement = answer.progress.judgement
     if judgement is not None:
         verdict, evidence = judgement.verdict, judgement.evidence
         if isinstance(evidence, Witness | Model):
             return verdict, witness_message(verdict, witness_of(evidence), answer.working)
         return verdict, "the hypotheses contradict each other" * (verdict is Verdict.VACUOUS)
+    if entry.cited:
+        return Verdict.CITED, f"taken from {entry.cited}; {_searched(answer, interruption)}"
+    return Verdict.UNDECIDED, f"no proof, and {_searched(answer, interruption)}"
+
+
+def _searched(answer: Answer, interruption: str) -> str:
+    progress = answer.progress
     searched = f"no counterexample among {progress.tried} point{'s' * (progress.tried != 1)}"
     if progress.trials is not None:
         searched = str(progress.trials)
@@ -132,6 +211,4 @@ def _verdict(entry: Entry, answer: Answer, interruption: str) -> tuple[Verdict, 
         searched += f", of which the tightest is near {progress.tightest}"
     if interruption:
         searched += f"; {interruption}"
-    if entry.cited:
-        return Verdict.CITED, f"taken from {entry.cited}; {searched}"
-    return Verdict.UNDECIDED, f"no proof, and {searched}"
+    return searched

@@ -47,6 +47,7 @@ class Claim:
     that this one rests on; `(id, {name: value})` also says where to apply one.
     `sorts` declares names that are not numbers, such as vectors and samples.
     `cited` names the source of a claim that is taken on trust.
+    `accept` gives the reason to live with a finding, which then does not affect the exit status.
     """
 
     def __init__(
@@ -62,13 +63,14 @@ class Claim:
         place: str = "",
         cited: str = "",
         repairs: Iterable[str] = (),
+        accept: str = "",
         file: str | None = None,
         line: int | None = None,
     ) -> None:
         if not isinstance(id, str) or not id.strip():
             raise InputError(f"a claim's id must be a string that is not blank, not {id!r}")
         self.id = id
-        self.title, self.place, self.cited = title, place, cited
+        self.title, self.place, self.cited, self.accept = title, place, cited, accept
         self.file, self.line = file, line
         self.repairs: tuple[str, ...] = _several(repairs)
         used: list[Any] = [(u, {}) if isinstance(u, str) else u for u in _several(uses)]

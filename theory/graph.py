@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from graphlib import CycleError, TopologicalSorter
+from typing import Protocol
 
 from numerics.errors import InputError
-from theory.claims import Claim, Unread
 from theory.kernel.verdicts import Verdict
 
 
@@ -16,7 +16,18 @@ class Standing(StrEnum):
     OPEN = "open"
 
 
-def schedule(claims: Sequence[Claim | Unread]) -> TopologicalSorter[str]:
+class Vertex(Protocol):
+    @property
+    def id(self) -> str: ...
+    @property
+    def uses(self) -> tuple[str, ...]: ...
+    @property
+    def file(self) -> str | None: ...
+    @property
+    def line(self) -> int | None: ...
+
+
+def schedule(claims: Sequence[Vertex]) -> TopologicalSorter[str]:
     """Offers each claim once all that it uses are done."""
     counts = Counter(claim.id for claim in claims)
     for claim in claims:

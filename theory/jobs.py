@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from flint import ctx
 
 from numerics.terms import Term
-from theory.explanations import Line, explain
+from theory.answers import Answer
+from theory.explanations import explain
 from theory.kernel import verdicts
 from theory.kernel.evidence import Proof, Rejected, Witness
 from theory.kernel.verdicts import Judgement, Verdict
@@ -15,20 +16,12 @@ from theory.search.clock import Clock, OutOfTime
 from theory.search.decide import decide
 from theory.search.proof.polish import Polisher
 from theory.search.suggestions import sufficient_hypothesis
-from theory.search.task import Progress, Task
+from theory.search.task import Task
 from theory.search.witness.sampler import SEARCH_BITS
-from theory.workings import Working, work_out
+from theory.workings import work_out
 
 # Shares of the time limit
 _FREEING, _SUGGESTING, _PRUNING = 0.015, 0.08, 0.4
-
-
-@dataclass(frozen=True)
-class Answer:
-    progress: Progress = field(default_factory=Progress)
-    working: Working | None = None
-    holds_if: Term | None = None
-    proof: tuple[Line, ...] = ()
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ import pickle
 import subprocess
 import sys
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from queue import Empty, SimpleQueue
@@ -17,8 +17,7 @@ from time import monotonic
 from typing import IO, Generic, TypeVar, cast
 
 from numerics.errors import InputError
-from theory.claims import Claim, Unread
-from theory.graph import schedule
+from theory.graph import Vertex, schedule
 from theory.worker import Ended
 
 # Our packages go first and the current folder nowhere, so a user's theory.py shadows nothing.
@@ -28,6 +27,7 @@ _START = (
 )
 _HOME = str(Path(__file__).resolve().parent.parent)
 LONGEST_TIMEOUT = 86_400
+_TIME_LIMIT = "it reached the time limit"
 
 Answer = TypeVar("Answer")
 Job = Callable[[], Iterator[Answer]]
@@ -42,6 +42,10 @@ class Outcome(Generic[Answer]):
     answer: Answer | None  # the last that the job gave
     interruption: str
     seconds: float
+
+    @property
+    def crashed(self) -> bool:
+        return bool(self.interruption) and not self.interruption.startswith(_TIME_LIMIT)
 
 
 class _Worker:
@@ -74,11 +78,7 @@ class _Worker:
                 answer = message
         except (EOFError, OSError, pickle.UnpicklingError):
             seconds = monotonic() - started
-            cause = (
-                f"it reached the time limit of {limit:g} s"
-                if seconds >= limit
-                else "its worker died"
-            )
+            cause = f"{_TIME_LIMIT} of {limit:g} s" if seconds >= limit else "its worker died"
             return Outcome(answer, cause, seconds), False
         finally:
             killer.cancel()
@@ -125,7 +125,7 @@ class _Pool:
 
 
 def run_in_order(
-    claims: Sequence[Claim | Unread],
+    claims: Sequence[Vertex],
     job: Callable[[str], Job[Answer] | None],
     finish: Callable[[str, Outcome[Answer] | None], None],
     *,
@@ -140,6 +140,7 @@ def run_in_order(
         raise InputError("the number of jobs must be at least 1")
     order = schedule(claims)
     running: dict[Future[Outcome[Answer]], str] = {}
+    finished: SimpleQueue[Future[Outcome[Answer]]] = SimpleQueue()
     pool, threads = _Pool(preload), ThreadPoolExecutor(jobs or available_cores())
     try:
         while order.is_active():
@@ -148,9 +149,10 @@ def run_in_order(
                     finish(id, None)
                     order.done(id)
                 else:
-                    running[threads.submit(pool.run, work, timeout)] = id
-            for future in wait(running, return_when=FIRST_COMPLETED).done:
-                finish(id := running.pop(future), future.result())
+                    running[future := threads.submit(pool.run, work, timeout)] = id
+                    future.add_done_callback(finished.put)
+            if running:
+                finish(id := running.pop(future := finished.get()), future.result())
                 order.done(id)
     finally:
         threads.shutdown(wait=False, cancel_futures=True)

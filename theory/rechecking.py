@@ -79,6 +79,7 @@ def recheck(
         )
     certificates = {entry.claim.id: entry for entry in entries if isinstance(entry, Certificate)}
     claims = [entry.claim if isinstance(entry, Certificate) else entry for entry in entries]
+    bare = {entry.id: Verdict(entry.message) for entry in entries if isinstance(entry, Unread)}
     done: dict[str, Replayed] = {}
 
     def job(id: str) -> _Job | None:
@@ -92,13 +93,13 @@ def recheck(
 
     def finish(id: str, outcome: Outcome[str] | None) -> None:
         certificate = certificates.get(id)
-        verdict = Verdict.UNREAD if certificate is None else certificate.verdict
+        verdict = bare[id] if certificate is None else certificate.verdict
         fault = "" if outcome is None else outcome.interruption or outcome.answer or ""
-        if certificate is not None and verdict is Verdict.CITED and not certificate.claim.cited:
+        if verdict is Verdict.CITED and not (certificate and certificate.claim.cited):
             fault = "it cites no source"
         beneath = [done[u].standing for u in (certificate.claim.uses if certificate else ())]
         standing = standing_of(Verdict.UNDECIDED if fault else verdict, beneath)
-        trusts = (solver,) if certificate is not None and certificate.trusts else ()
+        trusts = (solver,) if certificate is not None and "z3" in certificate.trusts else ()
         interrupted = outcome is not None and bool(outcome.interruption)
         done[id] = Replayed(id, verdict, standing, fault, trusts, interrupted)
         if on_result is not None:

@@ -6,14 +6,15 @@ from typing import NoReturn
 from flint import fmpz
 
 from numerics.terms import Op, Term
+from theory.answers import Working
 from theory.claims import Claim, Unread
+from theory.documents.model import Notes
 from theory.explanations import Line
 from theory.graph import Standing
 from theory.kernel.evidence import Model, Witness
 from theory.kernel.verdicts import Judgement, Verdict
 from theory.trials import Trials
 from theory.witnesses import model_texts
-from theory.workings import Working
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,14 @@ class Result:
     claim: Claim | Unread = field(repr=False)
     judgement: Judgement | None = field(repr=False)
     working: Working | None = field(repr=False)
+    notes: Notes | None = field(default=None, repr=False)  # of a step that was read from LaTeX
+    accepted: str = ""  # the reason that its author gives for accepting a finding
+    is_needlessly_accepted: bool = False
+
+    def fails(self, strict: bool = False) -> bool:
+        """Whether it makes the exit status 1."""
+        counts = self.verdict.is_finding or (strict and self.verdict.is_open)
+        return (counts and not self.accepted) or (strict and self.is_needlessly_accepted)
 
     def __bool__(self) -> NoReturn:
         raise TypeError('a result is not a Boolean; compare it, as in result.verdict == "proved"')

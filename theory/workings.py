@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from dataclasses import dataclass
 from functools import lru_cache
 
 from flint import arb, fmpq
@@ -21,6 +20,7 @@ from numerics.terms import (
     subterms,
     unfold,
 )
+from theory.answers import Value, Working
 from theory.kernel.evidence import Model, Witness
 from theory.kernel.models import situate
 from theory.search.clock import Clock
@@ -28,24 +28,6 @@ from theory.search.proof.prover import closed_form, new_session
 
 _LONGEST_EXACT = 14  # characters
 _DIGITS = (6, 12, 24, 48, 96, 192, 384)
-
-
-@dataclass(frozen=True)
-class Value:
-    text: str
-    exact: bool
-
-    def __str__(self) -> str:
-        return self.text if self.exact else f"about {self.text}"
-
-
-@dataclass(frozen=True)
-class Working:
-    relation: Term | None = None  # as written
-    sides: tuple[Value, Value] | None = None
-    quantities: tuple[tuple[Term, Value], ...] = ()  # the named ones
-    missing: Term | None = None  # a part that has no value
-    reason: str = ""
 
 
 Place = Callable[[Term], tuple[Point, Term]]  # an evaluator for a written term, and its subject

@@ -20,7 +20,10 @@ class Verdict(StrEnum):
     VACUOUS = "vacuous"
     UNDECIDED = "undecided"
     CITED = "cited"
+    NEEDS_CONTEXT = "needs-context"
+    AMBIGUOUS = "ambiguous"
     UNREAD = "unread"
+    SKIPPED = "skipped"
 
     def __bool__(self) -> NoReturn:
         raise TypeError('a verdict is not a Boolean; compare it, as in verdict == "proved"')
@@ -28,6 +31,11 @@ class Verdict(StrEnum):
     @property
     def is_finding(self) -> bool:
         return self in (Verdict.REFUTED, Verdict.UNDEFINED, Verdict.VACUOUS)
+
+    @property
+    def is_open(self) -> bool:
+        """A claim was made, and is neither decided nor cited."""
+        return not self.is_decisive and self not in (Verdict.CITED, Verdict.SKIPPED)
 
     @property
     def is_decisive(self) -> bool:

@@ -7,6 +7,7 @@ from typing import Any
 
 from numerics.terms import Term
 from theory.claims import Claim, Unread
+from theory.documents.model import Step
 
 REPAIRED = "repaired/"  # before a repair's id, where the printed paper beside it has the same
 
@@ -39,7 +40,7 @@ class Paper(Mapping[str, Claim]):
     """Maps each id to its claim."""
 
     title: str
-    entries: Sequence[Claim | Unread] = field(repr=False)
+    entries: Sequence[Claim | Step | Unread] = field(repr=False)
     authors: str = ""
     introduction: Sequence[str] = field(default=(), repr=False)
     notation: Mapping[str, str] = field(default_factory=dict, repr=False)  # LaTeX for each name

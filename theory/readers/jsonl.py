@@ -7,8 +7,11 @@ from typing import Any
 
 from numerics.errors import InputError
 from theory.claims import Claim, Unread
+from theory.documents.model import Step
+from theory.documents.single import latex_claim
+from theory.readers.text_files import read_text
 
-_TEXTS = ("id", "show", "syntax", "preamble", "title", "place", "cited")
+_TEXTS = ("id", "show", "syntax", "preamble", "title", "place", "cited", "accept")
 _LISTS = ("given", "integers", "uses", "repairs")
 _ESSENTIAL = ("id", "show", "given", "integers", "sorts", "uses")
 # Other keys are the user's own, but one meant as a hypothesis must not be dropped in silence.
@@ -18,24 +21,19 @@ _MISNOMERS = dict.fromkeys(
 _MISNOMERS |= {"ints": "integers", "int": "integers"}
 
 
-def read_jsonl(path: Path) -> list[Claim | Unread]:
-    data = path.read_bytes()
-    try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}:{line}: this is not UTF-8 text; save the file as UTF-8") from None
-    lines = enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1)
+def read_jsonl(path: Path) -> list[Claim | Step | Unread]:
+    lines = enumerate(read_text(path).split("\n"), 1)
     return [_claim(line, str(path), number) for number, line in lines if line.strip()]
 
 
-def _claim(line: str, file: str, number: int) -> Claim | Unread:
+def _claim(line: str, file: str, number: int) -> Claim | Step | Unread:
     fields: dict[str, Any] = {}
     try:
         fields = _fields(line)
         _check(fields)
         known = {key: fields[key] for key in (*_TEXTS, *_LISTS, "sorts") if key in fields}
-        known.pop("syntax", None)
+        if known.pop("syntax", "plain") == "latex":
+            return latex_claim(**known, file=file, line=number)
         known.pop("preamble", None)
         return Claim(**known, file=file, line=number)
     except InputError as error:
@@ -89,5 +87,7 @@ def _check(fields: dict[str, Any]) -> None:
     for key in ("id", "show"):
         if key not in fields:
             raise InputError(f'the claim has no "{key}"')
-    if fields.get("syntax", "plain") != "plain":
-        raise InputError(f'only the plain syntax can be read, not "{fields["syntax"]}"')
+    if fields.get("syntax", "plain") not in ("plain", "latex"):
+        raise InputError(f'the syntax is "plain" or "latex", not "{fields["syntax"]}"')
+    if fields.get("syntax") == "latex" and "sorts" in fields:
+        raise InputError('"sorts" needs the plain syntax')

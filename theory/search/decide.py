@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
+from theory.answers import Progress
 from theory.kernel import oracle
 from theory.kernel.verdicts import Verdict
 from theory.search.clock import OutOfTime
 from theory.search.of_numbers import NumberSearch
 from theory.search.of_problems import ProblemSearch
-from theory.search.task import Progress, Task
+from theory.search.task import Task
 
 
 def decide(task: Task) -> Iterator[Progress]:

@@ -7,6 +7,7 @@ from functools import partial
 from flint import fmpq
 
 from numerics.terms import BINDERS, QUANTIFIERS, Term, all_of, negation, subterms
+from theory.answers import Progress
 from theory.kernel import verdicts
 from theory.kernel.evidence import Assignment, Use, Witness
 from theory.kernel.meaning import fails
@@ -15,7 +16,7 @@ from theory.kernel.verdicts import Judgement
 from theory.search.clock import Clock, OutOfTime
 from theory.search.proof.branch import BRIEF, ROUTINE, Effort, Session
 from theory.search.proof.prover import QUICK, THOROUGH, find_proof, new_session
-from theory.search.task import Progress, Search, Stage, Task
+from theory.search.task import Search, Stage, Task
 from theory.search.witness.hunt import Hunt, Outcome
 from theory.search.witness.sampler import Sample
 

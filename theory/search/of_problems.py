@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 
+from theory.answers import Progress
 from theory.kernel import verdicts
 from theory.kernel.evidence import Model, Rejected, Use
 from theory.kernel.models import confirm
 from theory.kernel.verdicts import Judgement, Verdict
 from theory.search.clock import Clock
 from theory.search.proof.prover import QUICK, THOROUGH
-from theory.search.task import Progress, Search, Stage, Task
+from theory.search.task import Search, Stage, Task
 from theory.search.witness.hunt import Outcome
 from theory.search.witness.models import Choices
 from theory.search.witness.trials import ModelHunt

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from theory.answers import Progress
 from theory.kernel import verdicts
 from theory.kernel.evidence import Assignment, Have, Model, Proof, Rejected, Use, Witness
 from theory.kernel.statement import Statement
@@ -12,7 +13,6 @@ from theory.kernel.verdicts import Judgement
 from theory.search.clock import Clock
 from theory.search.proof.branch import Effort, Session
 from theory.search.proof.prover import QUICK, find_proof, new_session
-from theory.trials import Trials
 
 _KERNEL_SHARE = 0.1  # of the time, kept back for the kernel to replay what was found
 
@@ -25,16 +25,6 @@ class Task:
     hints: tuple[tuple[str, Assignment], ...] = ()
     doubted: frozenset[str] = frozenset()  # lemmas that are, or rest on, findings
     cited: bool = False
-
-
-@dataclass(frozen=True)
-class Progress:
-    """The best answer so far."""
-
-    judgement: Judgement | None = None
-    tried: int = 0
-    tightest: str = ""
-    trials: Trials | None = None
 
 
 Stage = Callable[[], Judgement | None]

@@ -1,0 +1,260 @@
+"""The commands that give verdicts."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from enum import StrEnum, auto
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NoReturn
+
+from typer import Argument, Exit, Option
+
+from numerics.errors import InputError
+from theory import DEFAULT_PAPER, DEFAULT_TIMEOUT
+
+if TYPE_CHECKING:
+    from theory.checking import Entry
+    from theory.results import Result
+
+NO_FINDINGS, FINDINGS, INTERRUPTED = 0, 1, 130
+RECHECK_TIMEOUT = 60.0
+
+
+class Format(StrEnum):
+    TEXT = auto()
+    JSON = auto()
+    CONCISE = auto()
+    GITHUB = auto()
+    SARIF = auto()
+
+
+_TARGET_HELP = (
+    "A .tex, .md or .jsonl file, a .py file (which is run), "
+    "cucker-smale, cucker-smale-repaired or poggio."
+)
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+Strict = Annotated[bool, Option("--strict", help="Count a claim that is left open as a finding.")]
+Timeout = Annotated[float, Option(metavar="SECONDS", help="The time limit for each claim.")]
+Jobs = Annotated[
+    int | None, Option(metavar="N", help="Claims to check at once.", show_default="all cores")
+]
+Proofs = Annotated[bool, Option("--proofs", "--proof", help="Show each proof as a few lines.")]
+Certificates = Annotated[
+    Path | None, Option(metavar="FILE", help="Write the evidence, for `recheck`.")
+]
+Root = Annotated[
+    Path | None,
+    Option(
+        metavar="DIR", help="\\input stays in it.", show_default="the paper's repository or folder"
+    ),
+]
+Cached = Annotated[
+    bool, Option("--cache/--no-cache", help="Reuse the verdicts of unchanged steps.")
+]
+
+
+def _checked(
+    entries: Sequence[Entry],
+    done: list[Result],
+    timeout: float,
+    jobs: int | None,
+    proofs: bool,
+    cache: bool,
+) -> list[Result]:
+    """Each result is also added to `done` as it comes, so that an interrupt loses none."""
+    from reports.terminal import progress_bar
+    from theory.checking import check
+
+    with progress_bar(len(entries)) as advance:
+
+        def note(result: Result) -> None:
+            done.append(result)
+            advance(result)
+
+        return check(
+            entries, timeout=timeout, jobs=jobs, proofs=proofs, cache=cache, on_result=note
+        )
+
+
+def _refuse_to_replace(path: Path | None) -> None:
+    from theory.certificates import OPENING
+
+    if path is None:
+        return
+    if not path.resolve().parent.is_dir():
+        raise InputError(f"there is no folder {path.parent}")
+    if path.exists() and path.read_bytes()[: len(OPENING)] not in (OPENING, b""):
+        raise InputError(f"{path} is not a file of certificates, so it is not replaced")
+
+
+def _write_certificates(path: Path | None, targets: Sequence[Sequence[Result]]) -> None:
+    from theory.certificates import certificates_json
+    from theory.readers.text_files import write_whole
+
+    if path is not None:
+        write_whole(path.resolve(), certificates_json(targets).encode())
+
+
+def _print(results: Sequence[Result], format: Format, strict: bool) -> None:
+    from reports import annotations, diagnostics, json_format
+
+    if format is Format.TEXT:
+        diagnostics.print_results(results)
+    elif format is Format.JSON:
+        print(json_format.results_json(results))
+    else:
+        writer = {"concise": annotations.concise, "github": annotations.github}
+        print(writer.get(format, annotations.sarif)(results, strict), end="")
+
+
+def _finish(results: Sequence[Result], strict: bool) -> NoReturn:
+    # In a document an unread step is to be expected; in a claim file it is bad input.
+    if unread := [r for r in results if r.verdict == "unread" and r.notes is None]:
+        first = unread[0]
+        where = f"{first.file}:{first.line}: " if first.file else ""
+        others = f" ({len(unread) - 1} more could not be read)" * (len(unread) > 1)
+        raise InputError(where + first.message + others)
+    raise Exit(FINDINGS if any(result.fails(strict) for result in results) else NO_FINDINGS)
+
+
+def report(
+    target: Annotated[str, Argument(help=_TARGET_HELP)] = DEFAULT_PAPER,
+    folder: Annotated[Path, Option("--output", "-o", metavar="DIR", help="Where to write.")] = Path(
+        "report"
+    ),
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    jobs: Jobs = None,
+    proofs: Proofs = False,
+    root: Root = None,
+    cache: Cached = True,
+) -> None:
+    """Check, compute, and write report.tex, report.html, results.json and report.pdf."""
+    from lemmata.targets import load
+    from reports import terminal
+    from reports.documents import render
+    from reports.folder import DOCUMENTS, own_files, write_files
+    from reports.pdf import NoPdf, compile_pdf
+
+    paper = load(target, root)
+    repair = load(paper.repair) if paper.repair else None
+    paper = paper if repair is None else paper.beside(repair)
+    own_files(folder)  # refuse now, not after the work
+    results = _checked(paper.entries, [], timeout, jobs, proofs, cache)
+    with terminal.activity("computing and drawing"):
+        files = render(paper, results, repair)
+    try:
+        with terminal.activity("typesetting"):
+            files["report.pdf"], _ = compile_pdf(files)
+    except NoPdf as reason:
+        print(f"No report.pdf: {reason}.", file=sys.stderr)
+    write_files(folder, files)
+    terminal.print_findings(results)
+    print(f"Wrote {', '.join(file for file in DOCUMENTS if file in files)} to {folder}")
+
+
+def check(
+    targets: Annotated[
+        list[str] | None, Argument(help=_TARGET_HELP, show_default=DEFAULT_PAPER)
+    ] = None,
+    json: Json = False,
+    format: Annotated[
+        Format, Option(help="concise is file:line:column, for editors.")
+    ] = Format.TEXT,
+    strict: Strict = False,
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    jobs: Jobs = None,
+    proofs: Proofs = False,
+    certificates: Certificates = None,
+    root: Root = None,
+    cache: Cached = True,
+) -> None:
+    """Give each claim of the targets a verdict."""
+    from lemmata.targets import load_all
+
+    format, done = Format.JSON if json else format, list["Result"]()
+    papers = load_all(targets or [DEFAULT_PAPER], root)
+    _refuse_to_replace(certificates)
+    try:
+        lists = [_checked(paper.entries, done, timeout, jobs, proofs, cache) for paper in papers]
+    except KeyboardInterrupt:
+        _print(done, format, strict)
+        total = sum(len(paper.entries) for paper in papers)
+        print(f"Interrupted after {len(done)} of {total} claims.", file=sys.stderr)
+        raise Exit(INTERRUPTED) from None
+    results = [result for results in lists for result in results]
+    _print(results, format, strict)
+    _write_certificates(certificates, lists)
+    _finish(results, strict)
+
+
+def prove(
+    show: Annotated[str, Argument(help="The statement, such as 'log(x) <= x - 1'.")],
+    given: Annotated[
+        list[str] | None, Option(metavar="H", help="A hypothesis; repeatable.")
+    ] = None,
+    integer: Annotated[
+        list[str] | None, Option(metavar="NAME", help="An integer; repeatable.")
+    ] = None,
+    sort: Annotated[
+        list[str] | None, Option(metavar="NAME=SORT", help="Such as u=vector; repeatable.")
+    ] = None,
+    latex: Annotated[bool, Option("--latex", help="Read the formulas as LaTeX.")] = False,
+    json: Json = False,
+    strict: Strict = False,
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    proofs: Proofs = False,
+    certificates: Certificates = None,
+) -> None:
+    """Give one statement a verdict."""
+    from reports.diagnostics import print_claim
+    from theory.checking import check
+    from theory.claims import Claim, Unread
+    from theory.documents.single import latex_claim
+
+    sorts = dict(declaration.partition("=")[::2] for declaration in sort or ())
+    if latex and sorts:
+        raise InputError("--sort needs the plain syntax")
+    parts = ("claim", show, given or (), integer or ())
+    try:
+        claim: Entry = latex_claim(*parts) if latex else Claim(*parts, sorts=sorts)
+    except InputError as error:
+        if not json:
+            raise
+        claim = Unread("claim", show, str(error))
+    _refuse_to_replace(certificates)
+    results = check(claim, timeout=timeout, proofs=proofs)
+    if json:
+        _print(results, Format.JSON, strict)
+    else:
+        print_claim(results[0], alone=True)
+    _write_certificates(certificates, [results])
+    _finish(results, strict)
+
+
+def recheck(
+    file: Annotated[Path, Argument(help="Written by --certificates.")],
+    solver: Annotated[
+        str, Option(metavar="NAME", help="z3 or cvc5, where a proof needs one.")
+    ] = "z3",
+    json: Json = False,
+    timeout: Timeout = RECHECK_TIMEOUT,
+    jobs: Jobs = None,
+) -> None:
+    """Replay certificates, with no search. The status is 1 if one does not follow."""
+    from reports import terminal
+    from reports.json_format import replayed_json
+    from theory import rechecking
+    from theory.certificates import read_certificates
+
+    targets, replayed = read_certificates(file), []
+    with terminal.progress_bar(sum(map(len, targets))) as advance:
+        for entries in targets:
+            replayed += rechecking.recheck(
+                entries, solver=solver, timeout=timeout, jobs=jobs, on_result=advance
+            )
+    if json:
+        print(replayed_json(replayed))
+    else:
+        terminal.print_replayed(replayed)
+    raise Exit(FINDINGS if any(entry.fault for entry in replayed) else NO_FINDINGS)

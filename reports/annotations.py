@@ -1,0 +1,119 @@
+"""Results for other tools: one line each for an editor, GitHub's annotations, and SARIF."""
+
+import json
+from collections.abc import Iterator, Sequence
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, NamedTuple
+from urllib.parse import quote
+
+from reports.diagnostics import NEEDLESS, urgency
+from reports.terminal import printable, tally
+from theory.results import Result
+
+_RULES = {
+    "refuted": "The step fails at a certified witness.",
+    "undefined": "The step has no value at a certified witness.",
+    "vacuous": "The step's hypotheses contradict each other.",
+    "needs-context": "The step fails for free values of quantities that are not tied down.",
+    "ambiguous": "The step has readings whose verdicts differ.",
+    "undecided": "The step was neither proved nor refuted.",
+    "unread": "The step could not be read.",
+    "needless-acceptance": "A finding is accepted that no longer exists.",
+}
+
+
+class Annotation(NamedTuple):
+    result: Result
+    rule: str
+    level: str  # error, warning or note
+    message: str
+    column: int
+
+
+def _annotations(results: Sequence[Result], strict: bool) -> Iterator[Annotation]:
+    for result in sorted(results, key=urgency):
+        notes = result.notes
+        column = notes.step.excerpt.column if notes and notes.step.excerpt else 1
+        is_bad_input = result.verdict == "unread" and notes is None
+        suspect = result.is_needlessly_accepted or (
+            notes and notes.resembles_a_slip and not result.accepted
+        )
+        level = (
+            "error" if result.fails(strict) or is_bad_input else "warning" if suspect else "note"
+        )
+        if result.is_needlessly_accepted:
+            yield Annotation(
+                result, "needless-acceptance", level, f"{NEEDLESS}: {result.accepted}", column
+            )
+        elif result.verdict in _RULES:
+            parts = [f"{result.statement}: {result.message}"]
+            parts += [f"it is proved if {' and '.join(result.holds_if)}"] * bool(result.holds_if)
+            parts += [f"accepted: {result.accepted}"] * bool(result.accepted)
+            yield Annotation(
+                result, result.verdict.value, level, printable("; ".join(parts)), column
+            )
+
+
+def concise(results: Sequence[Result], strict: bool) -> str:
+    lines = [
+        printable(
+            f"{f'{r.file}:{r.line}:{column}' if r.file else r.id}: {level}: {rule}: {message}"
+        )
+        for r, rule, level, message, column in _annotations(results, strict)
+    ]
+    return "\n".join([*lines, tally(results), ""])
+
+
+def _escaped(text: str, also: str = "") -> str:
+    return "".join(f"%{ord(c):02X}" if c in "%\r\n" + also else c for c in text)
+
+
+def github(results: Sequence[Result], strict: bool) -> str:
+    lines = []
+    for result, rule, level, message, column in _annotations(results, strict):
+        fields = {"file": result.file, "line": result.line, "col": column} if result.file else {}
+        fields["title"] = f"{rule}: {result.id}"
+        properties = ",".join(
+            f"{key}={_escaped(printable(str(value)), ':,')}" for key, value in fields.items()
+        )
+        lines.append(
+            f"::{level.replace('note', 'notice')} {properties}::{_escaped(printable(message))}"
+        )
+    return "\n".join([*lines, tally(results), ""])
+
+
+def _sarif_result(annotation: Annotation) -> dict[str, Any]:
+    result = annotation.result
+    location: dict[str, Any] = {"logicalLocations": [{"name": result.id}]}
+    if result.file:
+        path = Path(result.file)
+        location["physicalLocation"] = {
+            "artifactLocation": {
+                "uri": path.as_uri() if path.is_absolute() else quote(path.as_posix())
+            },
+            "region": {"startLine": result.line or 1, "startColumn": annotation.column},
+        }
+    is_accepted = result.accepted and not result.is_needlessly_accepted
+    return {
+        "ruleId": annotation.rule,
+        "level": annotation.level,
+        "message": {"text": annotation.message},
+        "locations": [location],
+        **(
+            {"suppressions": [{"kind": "inSource", "justification": result.accepted}]}
+            if is_accepted
+            else {}
+        ),
+    }
+
+
+def sarif(results: Sequence[Result], strict: bool) -> str:
+    rules = [{"id": rule, "shortDescription": {"text": text}} for rule, text in _RULES.items()]
+    run = {
+        "tool": {"driver": {"name": "lemmata", "version": version("lemmata"), "rules": rules}},
+        "columnKind": "unicodeCodePoints",
+        "results": list(map(_sarif_result, _annotations(results, strict))),
+    }
+    schema = "https://json.schemastore.org/sarif-2.1.0.json"
+    return json.dumps({"$schema": schema, "version": "2.1.0", "runs": [run]}, indent=2) + "\n"

@@ -1,0 +1,148 @@
+"""Results for a terminal: a claim as a few lines, a document's step as a compiler would show it."""
+
+from collections.abc import Iterator, Sequence
+
+from reports.advice import comments_for, untied_names
+from reports.terminal import STYLES, printable, say, tally
+from theory.documents.model import Excerpt, Notes
+from theory.results import Result
+
+_INDENT = " " * 11
+_WIDEST = 160  # columns of a source line
+_HEADLINES = {
+    "refuted": "this step is false",
+    "undefined": "this step has no value at a point that its hypotheses allow",
+    "vacuous": "the hypotheses of this step contradict each other",
+    "needs-context": "this step does not hold by itself",
+    "ambiguous": "this step has readings whose verdicts differ",
+    "undecided": "this step was neither proved nor refuted",
+    "unread": "this could not be read",
+}
+_HELP = {
+    "refuted": "correct the step, or state what it needs with `given` or `using`",
+    "undefined": "state the range of its names with `given`",
+    "vacuous": "a `given` holds to the end of its environment or section; one may reach too far",
+    "undecided": "raise --timeout, or split the step in two",
+    "unread": "rewrite it, define the macro, or put `skip` before the display",
+}
+NEEDLESS = "this acceptance is no longer needed"
+
+
+def place_of(result: Result) -> str:
+    excerpt = result.notes.step.excerpt if result.notes else None
+    return f"{result.file}:{result.line}" + (f":{excerpt.column}" if excerpt else "")
+
+
+def urgency(result: Result) -> int:
+    if result.verdict.is_finding:
+        return 0
+    if result.notes is not None and result.notes.resembles_a_slip:
+        return 1
+    return (
+        2 + [*_HEADLINES, result.verdict].index(result.verdict) + 9 * (result.verdict == "skipped")
+    )
+
+
+def print_results(results: Sequence[Result]) -> None:
+    steps = [result for result in results if result.notes and result.notes.step.excerpt]
+    for result in (
+        result for result in results if not (result.notes and result.notes.step.excerpt)
+    ):
+        print_claim(result)
+    for result in sorted(steps, key=urgency):
+        if result.notes and result.notes.step.excerpt and result.verdict in _HEADLINES:
+            _print_diagnostic(result, result.notes, result.notes.step.excerpt)
+        else:
+            said = result.statement if result.verdict == "proved" else result.message
+            say(
+                (f"{result.verdict:<11}", STYLES[result.verdict]),
+                (place_of(result), "bold"),
+                f"  {said}",
+            )
+            for remark, style in (
+                _remarks(result) if result.verdict == "proved" or result.accepted else ()
+            ):
+                say(_INDENT, (remark, style))
+    say()
+    say((tally(results), "bold"))
+
+
+def print_claim(result: Result, *, alone: bool = False) -> None:
+    verdict = (f"{result.verdict:<10} ", STYLES[result.verdict])
+    statement = (
+        result.statement if result.notes else getattr(result.claim, "abbreviated", result.statement)
+    )
+    if not alone:
+        place = getattr(result.claim, "place", "") or place_of(result) * bool(result.file)
+        say(verdict, (result.id, "bold"), (f"  ({place})" * bool(place), "dim"))
+    say(verdict if alone else _INDENT, statement)
+    if result.message:
+        say(_INDENT, result.message)
+    for remark, style in _remarks(result):
+        say(_INDENT, (remark, style))
+    if result.trusts and alone:
+        say(_INDENT, (f"trusts {', '.join(result.trusts)}", "dim"))
+
+
+def _remarks(result: Result) -> Iterator[tuple[str, str]]:
+    if result.holds_if:
+        yield f"it is proved if {' and '.join(result.holds_if)}", "cyan"
+    yield from ((f"| {line}", "") for line in result.proof)
+    if result.verdict == "proved" and result.standing != "established":
+        beneath = result.rests_on or result.uses
+        yield f"its standing is {result.standing}, since it rests on {', '.join(beneath)}", "yellow"
+    if result.trials is not None and result.verdict == "proved":
+        yield str(result.trials), "dim" if result.trials.agree else "yellow"
+    if result.accepted:
+        yield (
+            f"{NEEDLESS if result.is_needlessly_accepted else 'accepted'}: {result.accepted}",
+            "yellow",
+        )
+
+
+def _print_diagnostic(result: Result, notes: Notes, excerpt: Excerpt) -> None:
+    style, margin = STYLES[result.verdict], " " * len(str(excerpt.lines[-1][0]))
+    level = "error" if result.fails() else "warning" if notes.resembles_a_slip else "note"
+    headline = (
+        "this may be a slip in a sign, a factor or an exponent"
+        if notes.resembles_a_slip
+        else _HEADLINES[result.verdict]
+    )
+    say((f"{level}[{result.verdict}]", style), (f": {headline}", "bold"))
+    say((f"{margin}--> ", "blue"), place_of(result))
+    for number, line, first, last in excerpt.lines:
+        start = max(0, min(first - 20, len(line) - _WIDEST))
+        before, marked, after = (
+            printable(part.replace("\t", "    "))
+            for part in (line[start : first - 1], line[first - 1 : last - 1], line[last - 1 :])
+        )
+        say((f"{number:>{len(margin)}} | ", "blue"), (before + marked + after)[:_WIDEST].rstrip())
+        say(
+            (f"{margin} | ", "blue"),
+            (" " * len(before), ""),
+            (("^" * max(1, len(marked)))[: _WIDEST - len(before)], style),
+        )
+    for line in _explanation(result, notes):
+        say((f"{margin} = ", "blue"), line)
+    for comment in comments_for(notes):
+        say(f"{margin}       ", (comment, "cyan"))
+    say()
+
+
+def _explanation(result: Result, notes: Notes) -> Iterator[str]:
+    if notes.alternatives:
+        yield from (f"{a.verdict} if read as: {a.statement}" for a in notes.alternatives)
+    else:
+        yield from [f"read as: {result.statement}"] * (notes.echo is not None)
+        yield result.message
+    yield from (remark for remark, _ in _remarks(result))
+    if notes.alternatives:
+        yield "help: add brackets, or settle the reading with"
+    elif result.holds_if:
+        yield "help: if that is what you mean, say so before the display with"
+    elif notes.comments:
+        yield "help: the text nearby suggests"
+    elif notes.untied:
+        yield f"help: say what is known of {untied_names(notes)} with `given`, `let` or `using`"
+    else:
+        yield f"help: {_HELP.get(result.verdict, _HELP['refuted'])}"

@@ -1,0 +1,88 @@
+"""An author's own notation in a report. Only LaTeX that can do nothing but typeset gets through."""
+
+import re
+from collections.abc import Iterable
+
+from numerics.terms import Op, Term, free_names, name
+from theory.claims import Claim
+from theory.documents.model import sorts_of
+from theory.latex import vocabulary as words
+from theory.results import Result
+
+_SYMBOLS = (
+    r"frac sqrt sum prod int nabla partial top star dots cdot infty in le ge ne mid to sim ell"
+)
+_SYMBOLS += (
+    r" langle rangle lvert rvert lVert rVert lfloor rfloor lceil rceil mathrm text lim Pr circ"
+)
+_HARMLESS = {*(f"\\{word}" for word in _SYMBOLS.split()), r"\|", r"\{", r"\}", *words.GREEK}
+_HARMLESS |= {*words.FUNCTIONS, *words.EXTREMA, *words.DECORATIONS} - {r"\mathring", r"\mathtt"}
+_TAKES = dict.fromkeys((*words.DECORATIONS, r"\mathrm", r"\text", "_", "^", r"\sqrt"), 1) | {
+    r"\frac": 2
+}
+_LONGEST = 300
+
+
+def is_harmless(latex: str) -> bool:
+    """Known commands, each with its arguments, in balanced braces, and no doubled script."""
+    tokens = re.findall(r"\\[A-Za-z]+|\\.|\S", latex)
+    if len(latex) > _LONGEST or re.search(r"\\text\{[^{}]*[^\w .,(){}-]|\\text\{[^}]*[_{]", latex):
+        return False
+    if not all(
+        t in _HARMLESS or re.fullmatch(r"[A-Za-z0-9{}()\[\]|+*/=<>,.;:!'_^-]", t) for t in tokens
+    ):
+        return False
+    levels: list[list[str]] = [[]]
+    for token in tokens:
+        if token == "{":
+            levels.append([])
+        elif token != "}":
+            levels[-1].append(token)
+        elif len(levels) == 1 or not _is_complete(levels.pop()):
+            return False
+        else:
+            levels[-1].append("x")
+    return len(levels) == 1 and _is_complete(levels[0])
+
+
+def _is_complete(tokens: list[str]) -> bool:
+    for i, token in enumerate(tokens):
+        taken = tokens[i + 1 : i + 1 + _TAKES.get(token, 0)]
+        if len(taken) < _TAKES.get(token, 0) or any(
+            t in _TAKES or t in words.BINDERS - words.EXTREMA for t in taken
+        ):
+            return False
+    pattern = "".join(token if token in "_^'" else "x" for token in tokens)
+    return re.search(r"\^x(_x)?[\^']|_x('*|\^x)_|'_x['^]", pattern) is None
+
+
+def notation_of(results: Iterable[Result]) -> dict[str, str]:
+    spellings = (pair for r in results if r.notes is not None for pair in r.notes.notation.items())
+    return {label: _atomic(latex) for label, latex in spellings if is_harmless(latex)}
+
+
+def _atomic(latex: str) -> str:
+    """A big operator would seem to take in what follows it."""
+    return (
+        rf"\left({latex}\right)"
+        if re.match(r"\\(sum|prod|int|lim|sup|inf|max|min)(?![a-z])", latex)
+        else latex
+    )
+
+
+def _flat(term: Term) -> Term:
+    return name(term.value) if term.op is Op.NAMED else term.with_args(map(_flat, term.args))
+
+
+def typeset_claim(result: Result) -> Claim | None:
+    """What the report shows of a step: its quantities as written, without the standard facts."""
+    if result.notes is None:
+        return result.claim if isinstance(result.claim, Claim) else None
+    echo = result.notes.echo
+    if echo is None:
+        return None
+    show, *given = formulas = [_flat(term) for term in (echo.show, *echo.given)]
+    for x in free_names(*formulas):
+        if not (x.label.isalnum() or is_harmless(echo.notation.get(x.label, "$"))):
+            return None
+    return Claim(result.id, show, given, sorts=sorts_of(*formulas), title=result.notes.step.title)

@@ -1,0 +1,46 @@
+"""What a worker sends back. Reading an answer needs none of the search."""
+
+from dataclasses import dataclass, field
+
+from numerics.terms import Term
+from theory.explanations import Line
+from theory.kernel.verdicts import Judgement
+from theory.trials import Trials
+
+
+@dataclass(frozen=True)
+class Progress:
+    """The best answer so far."""
+
+    judgement: Judgement | None = None
+    tried: int = 0
+    tightest: str = ""
+    trials: Trials | None = None
+
+
+@dataclass(frozen=True)
+class Value:
+    text: str
+    exact: bool
+
+    def __str__(self) -> str:
+        return self.text if self.exact else f"about {self.text}"
+
+
+@dataclass(frozen=True)
+class Working:
+    """A witness worked out."""
+
+    relation: Term | None = None  # as written
+    sides: tuple[Value, Value] | None = None
+    quantities: tuple[tuple[Term, Value], ...] = ()  # the named ones
+    missing: Term | None = None  # a part that has no value
+    reason: str = ""
+
+
+@dataclass(frozen=True)
+class Answer:
+    progress: Progress = field(default_factory=Progress)
+    working: Working | None = None
+    holds_if: Term | None = None
+    proof: tuple[Line, ...] = ()

@@ -1,0 +1,152 @@
+"""The comments that give a document's steps their context."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from difflib import get_close_matches
+
+from theory.latex import vocabulary as words
+from theory.latex.brackets import outermost, split
+from theory.latex.cleaning import cleaned
+from theory.latex.conventions import READINGS, Conventions, Usage
+from theory.latex.definitions import Definition, definition
+from theory.latex.parser import parse
+from theory.latex.relations import hypotheses_in, statement
+from theory.latex.scope import Scope
+from theory.latex.syntax import Shape
+from theory.latex.tokens import Kind, Token, Tokens, Unreadable, tokenize, written
+
+OPENING = re.compile(r"(?:%+|<!--)\s*lemmata\s*:\s*(\w*)\s*", re.IGNORECASE)
+LASTING = ("given", "let", "function", "constant", "convention")
+FOR_THE_NEXT_DISPLAY = ("using", "skip", "accept")
+
+
+@dataclass(frozen=True, eq=False)
+class Comment:
+    word: str
+    token: Token
+    text: str = ""
+    given: Sequence[Tokens] = ()
+    definitions: Sequence[Definition] = ()
+    names: Sequence[str] = ()
+    settles: tuple[str, str] | None = None
+
+
+def read_comment(token: Token, expand: Callable[[Tokens], Tokens]) -> Comment | None:
+    if (match := OPENING.match(token.text)) is None or token.source.text[token.start] not in "%<":
+        return None
+    word, text = match[1].lower(), token.text[match.end() :].removesuffix("-->").rstrip()
+    word = word.removesuffix("s") if word in ("functions", "constants") else word
+    if word not in (*LASTING, *FOR_THE_NEXT_DISPLAY):
+        close = get_close_matches(word, (*LASTING, *FOR_THE_NEXT_DISPLAY), 1)
+        advice = (
+            f"write {close[0]}"
+            if close
+            else f"it takes {', '.join((*LASTING, *FOR_THE_NEXT_DISPLAY))}"
+        )
+        raise Unreadable(token, f"a lemmata comment cannot start with {word!r}; {advice}")
+    if not text and word != "skip":
+        raise Unreadable(
+            token, f"{word} needs {'a reason' if word == 'accept' else 'something'} after it"
+        )
+    if word in FOR_THE_NEXT_DISPLAY:
+        labels = re.sub(r"\\(?:eq|c|C|auto)?ref\{([^}]*)\}", r"\1", text.partition("%")[0])
+        return Comment(
+            word, token, text, names=[label.strip() for label in labels.split(",") if label.strip()]
+        )
+    if word == "convention":
+        return Comment(word, token, settles=_convention(token, text))
+    start = token.start + match.end()
+    typed = [
+        t
+        for t in tokenize(token.source, start, start + len(text))
+        if t.text not in ("$", r"\(", r"\)")
+    ]
+    for keyword in (t for t in typed if t.kind is Kind.LETTERS and t.text in ("or", "not", "in")):
+        if (
+            token.source.text[keyword.start - 1].isspace()
+            and token.source.text[keyword.end : keyword.end + 1].isspace()
+        ):
+            raise Unreadable(
+                keyword,
+                f"the word {keyword.text} is not read here; write LaTeX, with commas between hypotheses",
+            )
+    formula = cleaned(expand([t.spelt(",") if t.text == "and" else t for t in typed]))
+    formula = formula[:-1] if formula and formula[-1].text in ".,;" else formula
+    return _declaration(word, token, formula)
+
+
+def _convention(token: Token, text: str) -> tuple[str, str]:
+    kind, _, reading = (
+        part.strip() for part in re.sub(r"\s*=\s*|\s+", "=", text, count=1).partition("=")
+    )
+    if kind == "base" and re.fullmatch(r"[2-9]|[1-9]\d{1,3}", reading):
+        return kind, reading
+    if kind not in READINGS:
+        raise Unreadable(
+            token, f"there is no convention {kind!r}; they are base, {', '.join(READINGS)}"
+        )
+    if reading not in READINGS[kind]:
+        raise Unreadable(token, f"the convention {kind} is {' or '.join(READINGS[kind])}")
+    return kind, reading
+
+
+def _declaration(word: str, token: Token, formula: Tokens) -> Comment:
+    if word == "given":
+        given = hypotheses_in(formula)
+        for hypothesis in given or [formula]:
+            statement(hypothesis, token, Conventions())
+        return Comment(word, token, given=given)
+    if word == "let":
+        if match := re.fullmatch(r"\\log:?=\\log_\{?(\d+)\}?", written(formula)):
+            return Comment(word, token, settles=_convention(token, f"base {match[1]}"))
+        return Comment(
+            word,
+            token,
+            definitions=[_let(part, token) for part in hypotheses_in(formula) or [formula]],
+        )
+    nodes = [parse(part, token, Conventions(surveying=True)) for part in split(formula, ",")]
+    if word == "function":
+        nodes = [node.args[0] if node.shape is Shape.CALL else node for node in nodes]
+        for node in (node for node in nodes if node.shape is not Shape.NAME):
+            raise Unreadable(node.tokens[0], f"{node.latex} is not the name of a function")
+    return Comment(
+        word, token, names=[n.spelling if n.shape is Shape.NAME else n.latex for n in nodes]
+    )
+
+
+def _let(formula: Tokens, token: Token) -> Definition:
+    signs = [i for i in outermost(formula) if formula[i].text in words.ALL_RELATIONS]
+    if len(signs) != 1 or formula[signs[0]].text not in ("=", ":="):
+        raise Unreadable(token, "write let name = formula")
+    left, sign, body = formula[: signs[0]], formula[signs[0]], formula[signs[0] + 1 :]
+    parse(body, sign, Conventions())
+    return definition(left, sign, body, declared=True)
+
+
+def scope_of(comments: Iterable[Comment], usage: Usage) -> Scope:
+    comments = list(comments)
+    latest: dict[tuple[str, int], Definition] = {}
+    for new in (d for comment in comments for d in comment.definitions):
+        key = (new.head.spelling, len(new.parameters))
+        if new.declared or key not in latest or not latest[key].declared:
+            latest.pop(key, None)
+            latest[key] = new
+
+    def named(word: str) -> frozenset[str]:
+        return frozenset(
+            name for comment in comments if comment.word == word for name in comment.names
+        )
+
+    given = tuple(hypothesis for comment in comments for hypothesis in comment.given)
+    settled = dict(comment.settles for comment in comments if comment.settles)
+    return Scope(
+        given,
+        tuple(latest.values()),
+        named("function"),
+        named("constant"),
+        settled=settled,
+        usage=usage,
+    )

@@ -1,0 +1,100 @@
+"""A step that was read from LaTeX, and what is said of it beside its verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from numerics.terms import Sort, Term, free_names
+from theory.answers import Answer
+from theory.claims import statement_text
+from theory.kernel.statement import Statement
+from theory.kernel.verdicts import Verdict
+from theory.latex.conventions import Choice
+from theory.latex.drafts import Draft
+from theory.latex.readings import Echo
+from theory.latex.tokens import Token, Tokens
+
+_MOST_LINES = 8
+
+
+@dataclass(frozen=True)
+class Excerpt:
+    """Source lines, each with its number and the columns to mark."""
+
+    column: int
+    lines: tuple[tuple[int, str, int, int], ...]
+
+    @classmethod
+    def of(cls, focus: Token, tokens: Tokens = ()) -> Excerpt:
+        source = focus.source
+        marked: dict[int, tuple[int, int]] = {}
+        for token in (t for t in (focus, *tokens) if t.source is source):
+            line, column = source.position(token.start)
+            end = min(column + token.end - token.start, len(source.line(line)) + 1)
+            low, high = marked.get(line, (column, end))
+            marked[line] = min(low, column), max(high, end)
+        home, column = source.position(focus.start)
+        nearest = sorted(sorted(marked, key=lambda line: abs(line - home))[:_MOST_LINES])
+        return cls(column, tuple((line, source.line(line), *marked[line]) for line in nearest))
+
+
+@dataclass(frozen=True)
+class Step:
+    id: str
+    text: str  # as it was typed
+    file: str | None = None
+    line: int | None = None
+    excerpt: Excerpt | None = None
+    draft: Draft | None = None
+    verdict: Verdict | None = None  # if it is unread or skipped
+    reason: str = ""  # why; or why it may be no claim, and is skipped unless it is proved
+    caveat: str = ""  # why a failure is no finding
+    uses: tuple[str, ...] = ()
+    refers_to: tuple[str, ...] = ()
+    accept: str = ""  # the reason that a comment gives for accepting a finding
+    display: str = ""  # where its display opens
+    title: str = ""
+    place: str = ""
+
+
+@dataclass(frozen=True)
+class Decision:
+    """On one reading. It has no positions, so it holds wherever the step moves."""
+
+    verdict: Verdict
+    echo: Echo | None = None
+    statement: Statement | None = None  # what the kernel was asked, with the standard facts
+    answer: Answer = field(default_factory=Answer)
+    reason: str = ""
+    holds_if: tuple[str, ...] = ()
+    conditions: tuple[Term, ...] = ()  # those of `holds_if` that no comment yet words
+    comments: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Alternative:
+    statement: str
+    verdict: Verdict
+    choices: tuple[Choice, ...]  # those in which the readings differ
+
+
+@dataclass(frozen=True)
+class Notes:
+    step: Step
+    echo: Echo | None = None  # of its first reading
+    untied: tuple[str, ...] = ()
+    conditions: tuple[Term, ...] = ()
+    comments: tuple[str, ...] = ()
+    alternatives: tuple[Alternative, ...] = ()
+    resembles_a_slip: bool = False
+    notation: Mapping[str, str] = field(default_factory=dict)
+
+
+def sorts_of(*terms: Term) -> dict[str, Sort]:
+    return {x.label: x.sort for x in free_names(*terms) if x.sort is Sort.INTEGER}
+
+
+def spelt_out(echo: Echo) -> str:
+    sorts = sorts_of(echo.show, *echo.given)
+    return statement_text(sorts, echo.given, echo.show).replace("`", "")

@@ -1,0 +1,202 @@
+"""Every relation in a display: the step that it is, or why it is none."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+
+from flint import fmpq
+
+from numerics.balls import Point
+from numerics.reals import NoValue, Unknown
+from numerics.terms import Op, all_of, call, gt, lt, number, unfold
+from theory.latex import vocabulary as words
+from theory.latex.brackets import outermost, texts
+from theory.latex.conventions import Conventions
+from theory.latex.definitions import Definition, definition
+from theory.latex.drafts import Draft
+from theory.latex.parser import parse
+from theory.latex.readings import readings_of
+from theory.latex.relations import asymptotic_part, statement
+from theory.latex.rows import Chain, Layout, Role, is_range
+from theory.latex.scope import Scope, is_equation
+from theory.latex.syntax import Node, Shape, letters_in
+from theory.latex.tokens import Token, Tokens, Unreadable, written
+
+# Words that make the formula after them a supposition or an equation to solve.
+_SUPPOSING = re.compile(
+    r"\b(suppos\w+|assum\w+|if|whenever|when|provided|such that|so that|satisf\w+|choos\w+|pick\w*|"
+    r"sets?|setting|solv\w+|solutions?|roots?|let|letting|defin\w+|requir\w+|conditions?|constraints?|"
+    r"as long as|subject to|equations?|want|needs?|unless|iff|event|ensure|suffic\w+)\b",
+    re.IGNORECASE,
+)
+_CLAUSE_END = re.compile(
+    r",|;|\b(then|gives?|yields?|get|have|obtain|implies|shows?|find|hence|thus|therefore|follows|see)\b",
+    re.IGNORECASE,
+)
+_SOLVING = re.compile(r"\bto (zero|X)\b|\bsolv|first.order|stationar|contradict", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Relation:
+    sign: Token
+    row: int
+    tokens: Tokens
+    chain: Chain
+    skipped: str = ""
+    tentative: str = ""  # why it is skipped unless it is proved
+    caveat: str = ""
+    premises: Sequence[Tokens] = ()
+    defines: Definition | None = field(default=None)
+
+
+def relations_in(layout: Layout, scope: Scope, lead: str, *, is_backed: bool) -> Iterator[Relation]:
+    """A backed display has a `using`, so even a lone name on its left is a claim."""
+    supposed = _SUPPOSING.search(_CLAUSE_END.split(lead.rstrip(" :"))[-1] or "")
+    for chain in layout.chains:
+        found = list(_inferences(chain) if _infers(chain) else _links(chain))
+        for i, relation in enumerate(found):
+            if chain.role is not Role.MAIN:
+                reason = (
+                    "an index range or a condition" if chain.role is Role.CONDITION else "a remark"
+                )
+                yield replace(relation, skipped=reason)
+                continue
+            if not relation.skipped and not _infers(chain):
+                relation = _classified(relation, scope, is_first=i == 0, is_backed=is_backed)
+            is_zero = relation.sign.text == "=" and written(chain.sides[-1]) == "0"
+            solved = _SOLVING.search(lead) if is_zero and i == len(found) - 1 else None
+            if cue := (supposed if i == 0 else None) or solved:
+                reason = f'the text has "{cue[0]}", so it may be a condition or an equation'
+                relation = replace(relation, tentative=relation.tentative or reason)
+            if (
+                word := layout.caveats.get(relation.row, layout.caveats.get(chain.rows[-1]))
+            ) is not None:
+                relation = replace(relation, caveat=f"{word.text} qualifies it")
+            yield relation
+
+
+def _infers(chain: Chain) -> bool:
+    return any(chain.tokens[i].text in words.INFERENCES for i in chain.signs)
+
+
+def _why_no_claim(tokens: Tokens) -> str:
+    signs = [tokens[i].text for i in outermost(tokens) if tokens[i].text in words.ALL_RELATIONS]
+    if any(sign in words.DEFINING for sign in signs):
+        return "a definition"
+    if any(sign in words.INEXACT for sign in signs) or asymptotic_part(tokens) is not None:
+        return "asymptotic or approximate, so no exact claim"
+    return "not a comparison of numbers" * any(sign not in words.RELATIONS for sign in signs)
+
+
+def _links(chain: Chain) -> Iterator[Relation]:
+    sides = chain.sides
+    for place, left, right in zip(chain.signs, sides, sides[1:], strict=False):
+        sign = chain.tokens[place]
+        tokens = [*left, sign, *right]
+        elided = any(set(texts(side)) == {r"\dots"} for side in (left, right))
+        reason = _why_no_claim(tokens) or "one of its sides is left out" * elided
+        yield Relation(sign, chain.rows[place], tokens, chain, reason)
+
+
+def _inferences(chain: Chain) -> Iterator[Relation]:
+    """What follows an arrow is one step, from what precedes it."""
+    tokens = chain.tokens
+    arrows = [i for i in chain.signs if tokens[i].text in words.INFERENCES]
+    bounds = list(zip([-1, *arrows], [*arrows, len(tokens)], strict=True))
+    clauses = [tokens[a + 1 : b] for a, b in bounds]
+    for n, (a, b) in enumerate(bounds):
+        for k, place in enumerate(i for i in chain.signs if a < i < b):
+            relation = Relation(tokens[place], chain.rows[place], clauses[n], chain)
+            if n == 0 or k > 0:
+                yield replace(
+                    relation, skipped="a premise" if n == 0 else "part of the step before it"
+                )
+            elif tokens[a].text == r"\iff":
+                whole = tokens[bounds[n - 1][0] + 1 : b]
+                yield replace(relation, tokens=whole, skipped=_why_no_claim(whole))
+            else:
+                premises = [clause for clause in clauses[:n] if is_readable(clause)]
+                caveat = "a premise of it is not read" * (len(premises) < n)
+                yield replace(
+                    relation, skipped=_why_no_claim(clauses[n]), premises=premises, caveat=caveat
+                )
+
+
+def is_readable(tokens: Tokens) -> bool:
+    try:
+        return bool(tokens) and bool(statement(tokens, tokens[0], Conventions()))
+    except Unreadable:
+        return False
+
+
+def _lone(side: Tokens, sign: Token) -> Node | None:
+    """The name, or the value of a function, that is all of a side."""
+    with suppress(Unreadable):
+        node = parse(side, sign, Conventions(surveying=True))
+        plain = all(arg.shape is not Shape.OPERATION for arg in node.args)
+        return node if node.shape is Shape.NAME or (node.shape is Shape.CALL and plain) else None
+    return None
+
+
+def _classified(relation: Relation, scope: Scope, *, is_first: bool, is_backed: bool) -> Relation:
+    tokens, sign, chain = relation.tokens, relation.sign, relation.chain
+    cut = next(i for i, token in enumerate(tokens) if token is sign)
+    left, right = tokens[:cut], tokens[cut + 1 :]
+    if chain.listed and is_range(chain.tokens):
+        return replace(relation, skipped="an index range or a condition")
+    if any(written(side) in (r"\infty", r"-\infty", r"+\infty") for side in (left, right)):
+        if {r"\lim", r"\sum", r"\int"}.isdisjoint(texts(tokens)):
+            return replace(relation, skipped="it says whether a quantity is finite")
+    if sign.text == "=" and any(
+        re.fullmatch(r"-?\d*\.\d+", written(side)) for side in (left, right)
+    ):
+        if not letters_in(tokens) - {"e", r"\pi"} and _is_rounded(left, right, sign):
+            return replace(relation, skipped="a rounded value")
+    node = _lone(left, sign) if is_first and not is_backed else None
+    if node is None or (written(left) in written(right) and _occurs(node, right, sign)):
+        return relation
+    head, arity = (node.args[0], len(node.args) - 1) if node.shape is Shape.CALL else (node, 0)
+    if any(d.covers(head, arity, ()) for d in scope.definitions):
+        return relation
+    mentioning = [
+        h for h in scope.given if head.tokens[0].text in texts(h) and len(letters_in(h)) > 1
+    ]
+    if sign.text == "=" and not any(
+        map(is_equation, [h for h in scope.given if head.tokens[0].text in texts(h)])
+    ):
+        with suppress(Unreadable):
+            relation = replace(relation, defines=definition(left, sign, right, declared=False))
+        return replace(relation, skipped=f"it gives {node.latex} a value, as a definition does")
+    if is_range(chain.tokens):
+        return replace(relation, tentative="a range or a condition")
+    return (
+        relation
+        if mentioning or sign.text == "="
+        else replace(relation, caveat=f"nothing ties {node.latex} to the other side")
+    )
+
+
+def _occurs(node: Node, side: Tokens, sign: Token) -> bool:
+    try:
+        parts = parse(side, sign, Conventions(surveying=True)).walk()
+    except Unreadable:
+        return True
+    return any(
+        node.latex == part.latex
+        or (part.shape is node.shape is Shape.NAME and part.spelling == node.spelling)
+        for part in parts
+    )
+
+
+def _is_rounded(left: Tokens, right: Tokens, sign: Token) -> bool:
+    """Whether a decimal is the other side's value to the digits shown, but not exactly."""
+    decimal = next(s for s in map(written, (right, left)) if re.fullmatch(r"-?\d*\.\d+", s))
+    with suppress(Unreadable, NoValue, Unknown):
+        show = readings_of(Draft([*left, sign, *right], sign, Scope()))[0].goal.show
+        gap = call(Op.ABS, unfold(show.args[0] - show.args[1]))
+        unit = number(fmpq(1, 10 ** len(decimal.partition(".")[2])))
+        return not gap.names and Point().truth(all_of(gt(gap, 0), lt(gap, unit)))
+    return False

@@ -1,0 +1,156 @@
+"""One claim in LaTeX, whose hypotheses are complete."""
+
+from collections.abc import Iterable
+
+from numerics.errors import InputError
+from numerics.terms import unfold
+from theory.claims import Claim
+from theory.documents.model import Step, sorts_of
+from theory.documents.scanning import DISPLAYS
+from theory.latex.cleaning import cleaned
+from theory.latex.conventions import Conventions
+from theory.latex.drafts import Draft
+from theory.latex.expansion import Expander
+from theory.latex.parser import parse
+from theory.latex.readings import readings_of
+from theory.latex.relations import hypotheses_in
+from theory.latex.rows import Role, layout_of
+from theory.latex.scope import Scope
+from theory.latex.syntax import Shape
+from theory.latex.tokens import BLANK, Kind, Source, Token, Tokens, Unreadable, tokenize
+from theory.latex.vocabulary import GREEK
+from theory.readers.plain import LONGEST_FORMULA
+
+_FENCES = ("$", r"\[", r"\]", r"\(", r"\)")
+
+
+def latex_claim(
+    id: str,
+    show: str,
+    given: Iterable[str] = (),
+    integers: Iterable[str] = (),
+    uses: Iterable[str] = (),
+    *,
+    preamble: str = "",
+    title: str = "",
+    place: str = "",
+    cited: str = "",
+    repairs: Iterable[str] = (),
+    accept: str = "",
+    file: str | None = None,
+    line: int | None = None,
+) -> Claim | Step:
+    """A plain claim, if it has one reading and that is about numbers alone."""
+    labels = Claim(
+        id,
+        "0 == 0",
+        uses=uses,
+        title=title,
+        place=place,
+        cited=cited,
+        repairs=repairs,
+        file=file,
+        line=line,
+    )
+    try:
+        draft = _draft(show, _several(given), _several(integers), preamble)
+        readings = readings_of(draft)
+    except Unreadable as error:
+        text = error.token.source.text
+        shown = text if len(text) <= 200 else text[:200] + "..."
+        raise InputError(f"{error} (column {error.token.start + 1} of '{shown}')") from None
+    reading = readings[0]
+    if len(readings) > 1 or reading.echo.is_opaque or reading.echo.untied:
+        return Step(
+            id,
+            show,
+            file,
+            line,
+            draft=draft,
+            uses=labels.uses,
+            title=title,
+            place=place,
+            accept=accept,
+        )
+    formulas = [unfold(term) for term in (reading.goal.show, *reading.goal.given)]
+    return Claim(
+        id,
+        formulas[0],
+        formulas[1:],
+        uses=labels.uses,
+        sorts=sorts_of(*formulas),
+        title=title,
+        place=place,
+        cited=cited,
+        repairs=labels.repairs,
+        accept=accept,
+        file=file,
+        line=line,
+    )
+
+
+def _several(texts: Iterable[str]) -> list[str]:
+    return [texts] if isinstance(texts, str) else list(texts)
+
+
+def _draft(show: str, given: list[str], integers: list[str], preamble: str) -> Draft:
+    expander = Expander()
+
+    def expanded(text: str) -> list[Token]:
+        if len(text) > LONGEST_FORMULA:
+            raise InputError(f"the formula is longer than the limit, {LONGEST_FORMULA} characters")
+        tokens = list(expander.expand(list(tokenize(Source("", text)))))
+        content = [
+            i
+            for i, token in enumerate(tokens)
+            if token.kind not in BLANK and token.text not in _FENCES
+        ]
+        if not content:
+            raise InputError("the formula is empty")
+        is_fenced = any(token.text in _FENCES for token in tokens[: content[0]])
+        return tokens[content[0] : content[-1] + 1] if is_fenced else tokens
+
+    for token in expander.expand(list(tokenize(Source("", preamble)))):
+        if token.kind is Kind.FAULT:
+            raise Unreadable(token, token.text)
+    hypotheses = [part for text in given for part in hypotheses_in(cleaned(expanded(text)))]
+    tokens, environment = _unwrapped(expanded(show))
+    layout = layout_of(tokens, environment)
+    main = [chain for chain in layout.chains if chain.role is Role.MAIN]
+    for token in (
+        *layout.caveats.values(),
+        *filter(None, (chain.doubt for chain in layout.chains)),
+    ):
+        raise Unreadable(
+            token, "it is unclear how this bears on the formula; give hypotheses in `given`"
+        )
+    for chain in main[1:]:
+        raise Unreadable(
+            chain.tokens[0], "a second statement starts here; make it a claim of its own"
+        )
+    if not main:
+        raise Unreadable(tokens[0], "a relation such as = or < is needed here")
+    hypotheses += [chain.tokens for chain in layout.chains if chain.role is Role.CONDITION]
+    names = frozenset(
+        _spelling(expanded(f"\\{x}" if f"\\{x.partition('_')[0]}" in GREEK else x))
+        for x in integers
+    )
+    formula = main[0].tokens
+    return Draft(
+        formula, formula[(main[0].signs or [0])[0]], Scope(tuple(hypotheses), integers=names)
+    )
+
+
+def _unwrapped(tokens: Tokens) -> tuple[Tokens, str]:
+    content = [token for token in tokens if token.kind not in BLANK]
+    name = content[0].text.rstrip("*")
+    if content[0].kind is Kind.BEGIN and content[-1].kind is Kind.END and name in DISPLAYS.split():
+        return tokens[tokens.index(content[0]) + 1 : tokens.index(content[-1])], name
+    return tokens, ""
+
+
+def _spelling(tokens: Tokens) -> str:
+    node = parse(cleaned(tokens), tokens[0], Conventions(surveying=True))
+    if node.shape is not Shape.NAME:
+        raise Unreadable(tokens[0], "this is not a name; declare each name separately")
+    return node.spelling

@@ -1,0 +1,284 @@
+"""A document's steps, each with its readings and its place in the graph."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from numerics.errors import InputError
+from theory.documents.comments import Comment, scope_of
+from theory.documents.markdown import markdown_tokens
+from theory.documents.model import Excerpt, Step
+from theory.documents.relations import Relation, is_readable, relations_in
+from theory.documents.scanning import Display, Scanner
+from theory.kernel.verdicts import Verdict
+from theory.latex import vocabulary as words
+from theory.latex.brackets import split, texts
+from theory.latex.definitions import Definition, definition
+from theory.latex.drafts import Borrowed, Draft
+from theory.latex.expansion import Expander
+from theory.latex.files import Project
+from theory.latex.rows import Role
+from theory.latex.scope import Scope
+from theory.latex.survey import usage_of
+from theory.latex.syntax import letters_in
+from theory.latex.tokens import Token, Tokens, Unreadable, tokenize, written
+
+_EARLIER = 30  # relations of the same section that may serve a step as hints
+_MOST_HINTS = 12
+
+
+def read_document(path: Path, root: Path | None = None) -> list[Step]:
+    project = Project(path, root)
+    lexer = markdown_tokens if path.suffix.lower() == ".md" else tokenize
+    scanner = Scanner(Expander(project), list(lexer(project.main)))
+    scanner.run()
+    return _Builder(scanner).steps()
+
+
+class _Builder:
+    def __init__(self, scanner: Scanner) -> None:
+        self.scanner = scanner
+        chains = (chain.tokens for display in scanner.displays for chain in display.layout.chains)
+        usage = usage_of([*scanner.inline, *chains])
+        scope = cache(lambda comments: scope_of(comments, usage))
+        self.found: list[tuple[Display, Scope, Relation]] = []
+        self.labelled: dict[str, list[int]] = defaultdict(list)
+        self.names: dict[int, str] = {}
+        for display in scanner.displays:
+            first, own = len(self.found), scope(display.comments)
+            is_backed = any(comment.word == "using" for comment in display.own)
+            for relation in relations_in(display.layout, own, display.lead, is_backed=is_backed):
+                self.found.append((display, own, relation))
+            self._label(display, range(first, len(self.found)))
+        self.ids = list(self._ids())
+
+    def _label(self, display: Display, places: range) -> None:
+        """A row's label names the whole chain that passes through the row."""
+        main = [i for i in places if self.found[i][2].chain.role is Role.MAIN]
+        for row, labels in display.layout.labels.items():
+            on_row = [i for i in main if row in self.found[i][2].chain.rows]
+            is_shared = len(display.layout.labels) == 1 and not display.opening.text.startswith(
+                ("align", "gather", "eqnarray", "flalign")
+            )
+            chosen = main if is_shared or not on_row else on_row
+            for label in labels:
+                self.labelled[label] += chosen
+            before = [i for i in chosen if is_shared or self.found[i][2].row <= row]
+            if before:
+                self.names.setdefault(before[-1], labels[0])
+        for label in (label for frame in display.frames for label in frame.labels):
+            self.labelled[label] += main
+
+    def _ids(self) -> Iterator[str]:
+        counts = Counter[str]()
+        signs = [*(relation.sign for _, _, relation in self.found), *self.scanner.faults]
+        for i, sign in enumerate(signs):
+            id = self.names.get(i) or f"{Path(sign.source.name).name}:{_line(sign)}"
+            counts[id] += 1
+            while counts[id] > 1 and counts[numbered := f"{id}#{counts[id]}"]:
+                counts[id] += 1
+            if counts[id] > 1:
+                counts[id := numbered] += 1
+            yield id
+
+    def steps(self) -> list[Step]:
+        steps, earlier = list[Step](), deque[int](maxlen=_EARLIER)
+        for i, (display, _, relation) in enumerate(self.found):
+            if earlier and self.found[earlier[0]][0].section != display.section:
+                earlier.clear()
+            steps.append(self._step(i, earlier))
+            if relation.chain.role is Role.MAIN:
+                earlier.appendleft(i)
+        for id, fault in zip(self.ids[len(steps) :], self.scanner.faults, strict=True):
+            steps.append(_at(Step(id, "", verdict=Verdict.UNREAD, reason=fault.text), fault))
+        return _with_blueprint(steps, self._blueprint_edges())
+
+    def _blueprint_edges(self) -> Iterator[tuple[int, list[str]]]:
+        for i, (display, _, relation) in enumerate(self.found):
+            labels = [label for frame in display.frames for label in frame.uses]
+            if labels and relation.chain.role is Role.MAIN:
+                yield i, self._targets(labels, i)
+
+    def _targets(self, labels: Iterable[str], place: int) -> list[str]:
+        places = (k for label in labels for k in self.labelled.get(label, ()))
+        return list(dict.fromkeys(self.ids[k] for k in places if k != place))
+
+    def _used(self, display: Display) -> list[int]:
+        places: list[int] = []
+        for comment in (comment for comment in display.own if comment.word == "using"):
+            for label in comment.names:
+                own = [k for k in self.labelled.get(label, ()) if self.found[k][0] is not display]
+                if not own:
+                    raise InputError(
+                        f"{comment.token.place}: no other display with a relation has the label {label}"
+                    )
+                places += own
+        return list(dict.fromkeys(places))
+
+    def _step(self, place: int, earlier: Sequence[int]) -> Step:
+        display, _, relation = self.found[place]
+        used = self._used(display)
+        step = Step(
+            self.ids[place],
+            written(relation.tokens),
+            reason=relation.tentative,
+            uses=tuple(self.ids[k] for k in used),
+            refers_to=tuple(self._targets(display.references, place)),
+            accept=_said(display.own, "accept"),
+            display=display.opening.place,
+            place=display.heading,
+        )
+        step = _at(step, relation.sign, relation.tokens)
+        skipped = (
+            "a comment skips it" if any(c.word == "skip" for c in display.own) else relation.skipped
+        )
+        if skipped:
+            return replace(step, verdict=Verdict.SKIPPED, reason=skipped, uses=())
+        try:
+            if relation.chain.doubt is not None:
+                raise Unreadable(
+                    relation.chain.doubt,
+                    "it is unclear whether the formula goes on here; add a sign or a comma",
+                )
+            draft, caveat = self._draft(place, used, earlier)
+            draft.narrowed().check_syntax()
+            return replace(step, draft=draft, caveat=relation.caveat or caveat)
+        except Unreadable as error:
+            excerpt = Excerpt.of(error.token)
+            at_sign = replace(
+                excerpt, column=step.excerpt.column if step.excerpt else excerpt.column
+            )
+            return replace(
+                step,
+                verdict=Verdict.UNREAD,
+                reason=f"{error} (reading stopped at {error.token.place})",
+                excerpt=at_sign,
+            )
+
+    def _conditions(self, place: int) -> tuple[list[Tokens], list[Tokens], str]:
+        """Those of its own row, those that may bear on it, and a caveat for one that is not read."""
+        display, _, relation = self.found[place]
+        own, doubts, caveat = list(relation.premises), list[Tokens](), ""
+        letters = letters_in(relation.tokens)
+        for chain in display.layout.chains:
+            if chain.role is Role.MAIN or not (chain.signs and letters & letters_in(chain.tokens)):
+                continue
+            on_row = chain.rows[0] == relation.row
+            if not is_readable(chain.tokens):
+                caveat = f"{written(chain.tokens)} beside it is not read"
+            else:
+                (own if on_row and chain.role is Role.CONDITION else doubts).append(chain.tokens)
+        return own, doubts, caveat
+
+    def _draft(self, place: int, used: Sequence[int], earlier: Sequence[int]) -> tuple[Draft, str]:
+        _, scope, relation = self.found[place]
+        conditions, doubts, caveat = self._conditions(place)
+        borrowed, definitions = list[Borrowed](), list[Definition]()
+        for k in used:
+            _, other, fact = self.found[k]
+            given, own = other.reached_from([fact.tokens])
+            given = [h for h in given if h not in scope.given] + self._conditions(k)[0]
+            own = [d for d in own if d.declared and d not in scope.definitions]
+            if fact.defines is not None and not own:
+                definitions.append(replace(fact.defines, declared=True))
+            elif is_readable(fact.tokens):
+                borrowed.append(Borrowed(fact.tokens, given, own))
+                caveat = caveat or f"{self.ids[k]} holds only under its own hypotheses" * bool(
+                    given or own
+                )
+            else:
+                caveat = f"{self.ids[k]}, which it uses, is no exact relation of numbers"
+        if definitions:
+            scope = replace(scope, definitions=(*definitions, *scope.definitions))
+        hints, nearby = self._context(place, doubts, earlier)
+        return Draft(
+            relation.tokens,
+            relation.sign,
+            scope,
+            relation.chain.tokens,
+            conditions,
+            borrowed,
+            doubts,
+            hints,
+            nearby,
+        ), caveat
+
+    def _context(
+        self, place: int, doubts: list[Tokens], earlier: Sequence[int]
+    ) -> tuple[list[tuple[Tokens, str]], list[Definition]]:
+        """The relations and definitions nearby that speak of the step's own letters."""
+        display, _, relation = self.found[place]
+        letters, marks = letters_in(relation.tokens), set(texts(relation.tokens))
+        cited = [
+            k for label in display.references for k in self.labelled.get(label, ()) if k < place
+        ]
+        hints, nearby = list[tuple[Tokens, str]](), dict[str, Definition]()
+        for formula in (*doubts, *display.nearby):
+            if letters_in(formula) <= letters:
+                hints.append((formula, f"given {written(formula)}"))
+            sides = split(formula, words.ALL_RELATIONS)
+            if len(sides) == 2 and formula[0].text in marks and formula[len(sides[0])].text == "=":
+                with suppress(Unreadable):
+                    new = definition(sides[0], formula[len(sides[0])], sides[1], declared=False)
+                    if letters_in(sides[1]) and new.head.spelling not in ("i", "j", "k", "t"):
+                        nearby.setdefault(new.head.spelling, new)
+        for k in dict.fromkeys([*cited, *earlier]):
+            other = self.found[k][2]
+            if other.defines is not None and other.tokens[0].text in marks:
+                nearby.setdefault(other.defines.head.spelling, other.defines)
+            elif (
+                not other.skipped
+                and other.chain is not relation.chain
+                and letters_in(other.tokens) <= letters
+            ):
+                comment = (
+                    f"using {self.names[k]}"
+                    if k in self.names
+                    else f"given {written(other.tokens)}"
+                )
+                hints.append((other.tokens, comment))
+        return hints[:_MOST_HINTS], list(nearby.values())[::-1]
+
+
+def _line(token: Token) -> int:
+    return token.source.position(token.start)[0]
+
+
+def _at(step: Step, focus: Token, tokens: Tokens = ()) -> Step:
+    return replace(
+        step, file=focus.source.name, line=_line(focus), excerpt=Excerpt.of(focus, tokens)
+    )
+
+
+def _said(comments: Iterable[Comment], word: str) -> str:
+    return "; ".join(comment.text for comment in comments if comment.word == word)
+
+
+def _with_blueprint(steps: list[Step], edges: Iterable[tuple[int, list[str]]]) -> list[Step]:
+    """An edge from \\uses that would close a cycle is only shown."""
+    uses = {step.id: step.uses for step in steps}
+    skipped = {step.id for step in steps if step.verdict is Verdict.SKIPPED}
+    for place, targets in edges:
+        step = steps[place]
+        loose = [id for id in targets if {id, step.id} & skipped or _reaches(uses, id, step.id)]
+        uses[step.id] = tuple(
+            dict.fromkeys([*step.uses, *(id for id in targets if id not in loose)])
+        )
+        steps[place] = replace(
+            step, uses=uses[step.id], refers_to=tuple(dict.fromkeys([*step.refers_to, *loose]))
+        )
+    return steps
+
+
+def _reaches(uses: Mapping[str, Sequence[str]], start: str, end: str) -> bool:
+    seen, waiting = set(), [start]
+    while waiting:
+        if (id := waiting.pop()) not in seen:
+            seen.add(id)
+            waiting += uses[id]
+    return end in seen

@@ -1,0 +1,249 @@
+"""Lowering what binds a variable: sums, integrals, limits, derivatives, extrema, expectations."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache
+from typing import TYPE_CHECKING
+
+from numerics.terms import Op, Sort, Term, infinite_sign
+from theory.latex import vocabulary as words
+from theory.latex.binders import bound_letters
+from theory.latex.brackets import split, texts
+from theory.latex.spelling import Speller, Values
+from theory.latex.syntax import ANY_LETTER, Node, Shape, letters_in, root_letter
+from theory.latex.tokens import Kind, Unreadable
+from theory.opaque.functionals import Functional, linear, supremum
+from theory.opaque.quantities import Rank, Written, text
+
+if TYPE_CHECKING:
+    from theory.latex.lowering import Lowering
+
+_KINDS = {
+    Shape.SUM: ("sum", Op.SUM),
+    Shape.INTEGRAL: ("integral", Op.INTEGRAL),
+    Shape.LIMIT: ("limit", Op.LIMIT),
+    Shape.DERIVATIVE: ("derivative", Op.DIFF),
+}
+SHAPES = (*_KINDS, Shape.EXTREMUM, Shape.EXPECTATION, Shape.VARIANCE)
+_MOST_PIECES = 8
+
+
+def lower(lowering: Lowering, node: Node, values: Values) -> Term:
+    if node.variable is not None:
+        return _over_variable(lowering, node, node.variable, values)
+    quantities = lowering.quantities
+    functional, inner = _over_subscript(lowering, node, values)
+    with _deeper(lowering, letters_in(node.below)):
+        body = lowering.term(node.args[0], inner)
+    label, kind = functional.label(body), functional.kind
+    if infinite_sign(body) or (
+        quantities.rank(body) is Rank.ARRAY and node.shape is Shape.VARIANCE
+    ):
+        return lowering.verbatim(node, values, Rank.ARRAY)
+    if node.shape is Shape.EXTREMUM:
+        way = 1 if node.mark in ("max", "sup") else -1
+        term = (
+            supremum(quantities, functional, body)
+            if way > 0
+            else -supremum(quantities, functional, -body)
+        )
+        label = node.mark + label.removeprefix("sup")
+    elif node.shape is Shape.VARIANCE:
+        term = linear(quantities, functional, body**2) - linear(quantities, functional, body) ** 2
+        label, kind = "Var" + label[1:], "variance"
+    else:
+        term = linear(quantities, functional, body)
+    shown = lowering.shown(node, values, label, term)
+    if node.shape is Shape.EXTREMUM:  # a greatest value is compared only with another
+        functional = replace(functional, key=(functional.key, node.mark in ("max", "sup")))
+    quantities.written[shown] = Written(
+        kind, shown, None if kind == "variance" else functional, (body,)
+    )
+    return shown
+
+
+@contextmanager
+def _deeper(lowering: Lowering, letters: frozenset[str]) -> Iterator[None]:
+    outer = lowering.depth, lowering.bound
+    lowering.depth, lowering.bound = outer[0] + 1, outer[1] | letters
+    try:
+        yield
+    finally:
+        lowering.depth, lowering.bound = outer
+
+
+def _over_subscript(lowering: Lowering, node: Node, values: Values) -> tuple[Functional, Values]:
+    """Over a set, a measure or a distribution, of which only the tokens are known."""
+    quantities, setting = lowering.quantities, lowering.setting
+    over = [*node.below, *node.above]
+    is_mean = node.shape in (Shape.EXPECTATION, Shape.VARIANCE)
+    kind = (
+        "mean" if is_mean else "supremum" if node.shape is Shape.EXTREMUM else _KINDS[node.shape][0]
+    )
+    named = bound_letters(node.above if kind == "integral" else node.below)
+    parts = split(node.below, words.ALL_RELATIONS)
+    is_clear = (
+        not is_mean
+        and kind != "integral"
+        and (
+            len(node.below) == 1
+            or (len(parts) == 2 and texts(node.below)[len(parts[0])] in (r"\in", "="))
+        )
+    )
+    inner = {x: value for x, value in values.items() if not (is_clear and x in named)}
+    speller = Speller(quantities, inner)
+    bound = speller.letters([token for token in over if token.text in named])
+    hidden = bound.isdisjoint(speller.letters(node.args[0].tokens)) and not (
+        is_clear and kind == "sum" and len(parts) == 2
+    )
+    head = speller.spelt(node.below) + f"; {speller.spelt(node.above)}" * bool(node.above)
+
+    def varies(x: Term) -> bool:
+        quantity = quantities.known[x]
+        if quantity.head == functional and quantity.kind == kind == "mean":
+            return False
+        if ANY_LETTER in quantity.letters or (not is_mean and (hidden or bound & quantity.letters)):
+            return True
+        if is_mean and x in inner.values() and x.sort is Sort.INTEGER:
+            return False
+        if is_mean and bound & quantity.letters and r"\mid" not in texts(over):
+            return True
+        return kind in ("mean", "integral") and not setting.is_constant(quantity, kind, bound)
+
+    sign = {"mean": "E", "supremum": "sup", "sum": "Σ", "integral": "∫"}[kind]
+    template = sign + f"_{{{head}}}" * bool(head) + "[#]"
+    letters = speller.letters(over)
+    binds = bound if is_clear else frozenset()
+    outer = (
+        speller.letters([t for part in parts[1:] for t in part] + [*node.above])
+        if is_clear
+        else letters
+    )
+    dummies = frozenset() if is_mean else bound
+    functional = Functional(kind, head, template, varies, outer, binds, dummies)
+    return functional, inner
+
+
+def _variable(lowering: Lowering, node: Node, written: Node, values: Values, sort: Sort) -> Term:
+    """Spelt as the first variable at this depth was, so that equal sums look the same."""
+    if len(written.tokens) > 1 or node.shape is Shape.DERIVATIVE:
+        return lowering.name(written, {}, sort)
+    quantities, own = lowering.quantities, written.mark
+    others = {x: value for x, value in values.items() if x != own}
+    taken = Speller(quantities, others).letters([t for t in node.tokens if t.text != own])
+    taken |= quantities.letters(*others.values()) | letters_in(
+        [t for end in node.args[1:] for t in end.tokens]
+    )
+    taken |= {
+        c
+        for d in lowering.setting.definitions
+        for c in letters_in(d.body)
+        if c != own and d.head.mark in texts(node.tokens)
+    }
+    first = lowering.indices.setdefault((node.shape, lowering.depth), own)
+    clashing = own in quantities.letters(*others.values())
+    spare = (
+        c
+        for c in (first, *[own] * (not clashing), *"jklmpqrsuvw")
+        if (c == own and not clashing) or root_letter(c) not in taken
+    )
+    letter = next(spare, None)
+    if letter is None:
+        raise Unreadable(written.tokens[0], "no letter is left for this variable")
+    token = written.tokens[0].spelt(letter, Kind.LETTER)
+    return lowering.name(Node(Shape.NAME, [token], mark=letter), {}, sort)
+
+
+def _over_variable(lowering: Lowering, node: Node, written: Node, values: Values) -> Term:
+    quantities, setting = lowering.quantities, lowering.setting
+    kind, op = _KINDS[node.shape]
+    ends = [lowering.term(end, values) for end in ([written] if op is Op.DIFF else node.args[1:])]
+    along_integers = (
+        op is Op.LIMIT and infinite_sign(ends[0]) and written.spelling in setting.integers
+    )
+    x = _variable(
+        lowering,
+        node,
+        written,
+        values,
+        Sort.INTEGER if op is Op.SUM or along_integers else Sort.REAL,
+    )
+    own = quantities.known[x]
+    captures = any(x in value.names for letter, value in values.items() if letter != written.latex)
+    if op is Op.DIFF and (setting.rank(written) is Rank.ARRAY or captures or not ends[0].names):
+        return lowering.verbatim(node, values, Rank.ARRAY)
+
+    def at(value: Term, part: Node) -> Term:
+        with _deeper(lowering, letters_in(written.tokens)):
+            return lowering.term(part, {**values, written.latex: value})
+
+    def varies(y: Term) -> bool:
+        quantity = quantities.known[y]
+        if quantity.kind != "name":
+            mentions = bool(quantity.letters & {ANY_LETTER, *(own.letters - own.scripts)})
+        else:
+            kin = bool(own.scripts or quantity.scripts) and bool(
+                own.letters - own.scripts <= quantity.letters
+            )
+            mentions = (
+                y == x
+                or bool(quantity.scripts & {ANY_LETTER, *(own.letters - own.scripts)})
+                or (kin and op is not Op.SUM)
+            )
+        return mentions or (
+            op is not Op.SUM and not setting.is_constant(quantity, kind, own.letters)
+        )
+
+    body = at(x, node.args[0])
+    if node.mark == "of" and own.letters.isdisjoint(quantities.letters(body)):
+        return lowering.verbatim(node, values)  # dy/dx says that y varies
+    side = (
+        0 if op is not Op.LIMIT or infinite_sign(ends[0]) else {"+": 1, "-": -1, "": 0}[node.mark]
+    )
+    shown_ends = [
+        text(end) + node.mark * (op is Op.LIMIT) for end in ends if op is not Op.DIFF or end != x
+    ]
+    template = f"{op}(#, {', '.join([text(x), *shown_ends])})"
+    key = (x, *map(quantities.form, ends))
+    binds = frozenset() if op is Op.DIFF else own.letters - own.scripts
+    functional = Functional(
+        kind,
+        key,
+        template,
+        varies,
+        quantities.letters(*ends),
+        binds,
+        own.letters,
+        op,
+        x,
+        tuple(ends),
+        side,
+    )
+    if infinite_sign(body):
+        raise Unreadable(node.tokens[0], "∞ is no number")
+    if (
+        quantities.rank(body) is not Rank.ARRAY
+        and (explicit := functional.explicit(body)) is not None
+    ):
+        return explicit
+    shown = lowering.shown(
+        node, values, functional.label(body), linear(quantities, functional, body)
+    )
+    quantities.written[shown] = Written(kind, shown, functional, (body,), _pieces(node.args[0], at))
+    return shown
+
+
+def _pieces(body: Node, at: Callable[[Term, Node], Term]) -> Callable[[Term], list[Term]]:
+    """The body at a value, then the summands within it, which may telescope."""
+
+    def summands(node: Node) -> Iterator[Node]:
+        if node.op in (Op.ADD, Op.NEG, Op.MUL, Op.DIV) or node.shape is Shape.GROUP:
+            for arg in node.args:
+                yield from [arg.args[0] if arg.op is Op.NEG else arg] * (node.op is Op.ADD)
+                yield from summands(arg)
+
+    parts = [body, *list(summands(body))[:_MOST_PIECES]]
+    return cache(lambda value: [at(value, part) for part in parts])

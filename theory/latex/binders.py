@@ -1,0 +1,222 @@
+"""Sums, integrals, limits, derivatives and extrema: their variables, and where their bodies end."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from numerics.terms import Op
+from theory.latex import vocabulary as words
+from theory.latex.brackets import is_enclosed, outermost, split, texts
+from theory.latex.cursor import Cursor, Scripts
+from theory.latex.syntax import Node, Shape
+from theory.latex.tokens import Kind, Tokens, Unreadable, written
+
+if TYPE_CHECKING:
+    from theory.latex.parser import Parser
+
+_DIFFERENTIALS = ("d", r"\mathrm{d}")
+
+
+def binder(parser: Parser) -> Node:
+    start, head = parser.at, parser.take().text
+    scripts = parser.scripts()
+    if head in (r"\int", r"\iint", r"\oint"):
+        return _integral(parser, start, scripts)
+    if head in words.EXTREMA and not scripts.below and parser.peek() in (*words.ROUND, "{"):
+        return _of_a_list(parser, start, head)
+    body = _body(
+        parser, start, bound_letters(scripts.below), "sum" if head == r"\sum" else "operator"
+    )
+    over = [*scripts.below, *scripts.primes]
+    if head == r"\sum" and (limits := _sum_limits(parser, scripts)):
+        return replace(parser.node(start, Shape.SUM, body, *limits[1:]), variable=limits[0])
+    if head == r"\sum" or (head in words.EXTREMA and not scripts.above):
+        shape = Shape.SUM if head == r"\sum" else Shape.EXTREMUM
+        return replace(
+            parser.node(start, shape, body, mark=head[1:]), below=over, above=scripts.above
+        )
+    if head == r"\lim" and (limit := _limit(parser, start, body, scripts.below)):
+        return limit
+    return parser.node(start, Shape.OPAQUE)
+
+
+def bound_letters(below: Tokens) -> set[str]:
+    """The letters that a subscript such as `i, j \\in S` binds, or all that it may bind."""
+    parts = split(below, words.ALL_RELATIONS)
+    signs = [below[i].text for i in outermost(below) if below[i].text in words.ALL_RELATIONS]
+    is_clear = signs in ([r"\in"], ["="], [r"\to"], [r"\sim"]) and ":" not in texts(parts[0])
+    return {token.text for token in (parts[0] if is_clear else below) if token.kind is Kind.LETTER}
+
+
+def _of_a_list(parser: Parser, start: int, head: str) -> Node:
+    inside = parser.bracketed()
+    if is_enclosed(inside, *words.ROUND) and parser.tokens[start + 1].text == "{":
+        inside = inside[1:-1]
+    parts = split(inside, ",")
+    if len(parts) < 2 or any(map(parser.lists, parts)) or [r"\dots"] in map(texts, parts):
+        return parser.node(start, Shape.OPAQUE, mark="scalar")
+    return parser.node(
+        start, Op.MAX if head in (r"\max", r"\sup") else Op.MIN, *map(parser.inside, parts)
+    )
+
+
+def _mentions(tokens: Tokens, letters: set[str]) -> bool:
+    """Whether a letter is there as itself, and not as part of another name such as x^* or x_0."""
+    for i, token in enumerate(tokens):
+        if token.text in letters:
+            after = texts(tokens[i + 1 : i + 3])
+            if after[:1] not in (["_"], ["'"]) and after not in (["^", "*"], ["^", r"\star"]):
+                return True
+    return False
+
+
+def _body(parser: Parser, start: int, letters: set[str], kind: str) -> Node:
+    """One product, and those after it as far as the reading takes them."""
+    first, usage = parser.at, parser.conventions.usage
+
+    def more() -> bool:
+        rest = parser.tokens[parser.at + 1 :]
+        if parser.bars and (bars := [i for i in outermost(rest) if rest[i].text in ("|", r"\|")]):
+            rest = rest[: bars[0]]
+        later = split(rest, words.SIGNS)
+        own = [next((i for i in outermost(s) if s[i].text in words.BINDERS), None) for s in later]
+        if own[0] is not None and not _mentions(later[0][: own[0]], letters):
+            return False
+        upto = next((n for n, place in enumerate(own) if place is not None), len(own))
+        if any(_is_free(summand, letters) for summand in later[:upto]):
+            is_plain = kind == "sum" and (usage is not None or parser.conventions.surveying)
+            return is_plain or parser.reads(kind, start, "wide")
+        is_open = kind == "sum" and not (usage and usage.brackets_its_summands)
+        return is_open and parser.reads(kind, start, "wide")
+
+    return parser.joined(first, Op.ADD, parser.summands(more))
+
+
+def _is_free(tokens: Tokens, letters: set[str]) -> bool:
+    rebound = (i for i, token in enumerate(tokens) if token.text in words.BINDERS)
+    return _mentions(tokens[: next(rebound, None)], letters)
+
+
+def _variable(parser: Parser, tokens: Tokens) -> Node | None:
+    node = parser.loosely(tokens) if tokens else None
+    return node if node is not None and node.shape is Shape.NAME else None
+
+
+def _sum_limits(parser: Parser, scripts: Scripts) -> list[Node]:
+    """The index, its first value and its last."""
+    below, one = scripts.below, [parser.token(-1).spelt("1")]
+    signs = [below[i].text for i in outermost(below) if below[i].text in words.ALL_RELATIONS]
+    parts = split(below, words.ALL_RELATIONS)
+    if signs == ["="] and scripts.above:
+        parts = [*parts, scripts.above]
+    elif signs == [r"\le", r"\le"] and not scripts.above:
+        parts = [parts[1], parts[0], parts[2]]
+    elif signs == [r"\in"] and is_enclosed(parts[1], "[") and not scripts.above:
+        parts = [parts[0], one, parts[1][1:-1]]
+    else:
+        return []
+    index = _variable(parser, parts[0])
+    if index is None or len(parts[0]) > 1 or scripts.primes or any(map(parser.lists, parts)):
+        return []
+    return [index, *map(parser.inside, parts[1:])]
+
+
+def _limit(parser: Parser, start: int, body: Node, below: Tokens) -> Node | None:
+    sides = {r"\to": "", r"\downarrow": "+", r"\searrow": "+", r"\uparrow": "-", r"\nearrow": "-"}
+    parts = split(below, sides)
+    if (
+        len(parts) != 2
+        or (variable := _variable(parser, parts[0])) is None
+        or parser.lists(parts[1])
+    ):
+        return None
+    side, point = sides[below[len(parts[0])].text], parts[1]
+    for ending in ("^{?}", "^?", "_{?}", "_?", "?"):
+        for sign in words.SIGNS:
+            if texts(point[-len(ending) :]) == list(ending.replace("?", sign)):
+                side, point = sign, point[: -len(ending)]
+    node = parser.node(start, Shape.LIMIT, body, parser.inside(point), mark=side)
+    return replace(node, variable=variable)
+
+
+def _differential(parser: Parser) -> tuple[int, int] | None:
+    """Where this integral's differential starts and ends."""
+    tokens, nested, found = parser.tokens, 0, list[tuple[int, int]]()
+    for i in outermost(tokens, parser.at):
+        if tokens[i].text == r"\int":
+            if found:
+                break
+            nested += 1
+        elif tokens[i].text in _DIFFERENTIALS and tokens[i + 1 : i + 2]:
+            rest = Cursor(tokens[i + 1 :], tokens[i])
+            if rest.take().kind is Kind.LETTER and not (
+                rest.scripts().above and not tokens[i].spaced
+            ):
+                if rest.peek() == "(" and rest.at in rest.partners and not rest.token().spaced:
+                    rest.bracketed()
+                nested -= 1
+                found += [(i, i + 1 + rest.at)] * (nested < 0)
+    upright = [place for place in found if tokens[place[0]].text != "d"]
+    if len(upright or found) > 1 and found[0][1] != found[1][0]:
+        raise Unreadable(
+            tokens[found[1][0]], r"more than one d may be the differential; write \mathrm{d}"
+        )
+    return (
+        (found[0][0], found[-1][1])
+        if len(found) > 1 and not upright
+        else next(iter(upright or found), None)
+    )
+
+
+def _integral(parser: Parser, start: int, scripts: Scripts) -> Node:
+    place, is_single = _differential(parser), parser.tokens[start].text == r"\int"
+    if place is None or (place[0] == parser.at and parser.tokens[place[1] :]):
+        parser.at = len(parser.tokens)  # with no differential after it, the body has no clear end
+        return parser.node(start, Shape.OPAQUE)
+    inside, measure = parser.tokens[parser.at : place[0]], parser.tokens[place[0] + 1 : place[1]]
+    parser.at = place[1]
+    body = parser.inside(inside or [measure[0].spelt("1")])
+    variable = _variable(parser, measure) if is_single else None
+    if variable is not None and scripts.below and scripts.above:
+        ends = parser.inside(scripts.below), parser.inside(scripts.above)
+        return replace(parser.node(start, Shape.INTEGRAL, body, *ends), variable=variable)
+    if scripts.above or not is_single:
+        return parser.node(start, Shape.OPAQUE)
+    return replace(parser.node(start, Shape.INTEGRAL, body), below=scripts.below, above=measure)
+
+
+def derivative(parser: Parser, start: int, top: Tokens, bottom: Tokens) -> Node | None:
+    """A fraction such as d/dx or ∂²f/∂x², if it is one."""
+    signs = (*_DIFFERENTIALS, r"\partial")
+    if not top or len(bottom) < 2 or top[0].text not in signs or bottom[0].text != top[0].text:
+        return None
+    upper = Cursor(top[1:], top[0])
+    order, operand = written(upper.scripts().above), top[1 + upper.at :]
+    under = split(bottom[1:], "^")
+    variable = _variable(parser, under[0])
+    if top[0].text == "d":
+        plain = all(
+            token.kind is Kind.LETTER or token.text in ("^", "_", "(", "{") for token in bottom[1:3]
+        )
+        if bottom[1].kind is not Kind.LETTER or not plain or len(split(top, words.SIGNS)) > 1:
+            return None
+        alone = not operand and not (parser.starts_factor() or parser.peek() == "-")
+        if alone or (
+            parser.conventions.is_number("d") and parser.conventions.reads("d", "d", "factor")
+        ):
+            return None
+    if operand:
+        body = parser.loosely(operand)
+    elif parser.peek() in words.ROUND:
+        body = parser.term(lambda: parser.reads("operator", start, "wide"))
+    else:
+        body = _body(parser, start, {bottom[1].text}, "operator")
+    matches = [written(part).strip("{}") for part in under[1:]] == [order] * bool(order)
+    if variable is None or not matches or order not in ("", "2", "3", "4"):
+        return parser.node(start, Shape.OPAQUE)
+    for _ in range(int(order or 1)):
+        body = replace(
+            parser.node(start, Shape.DERIVATIVE, body, mark="of" * bool(operand)), variable=variable
+        )
+    return body

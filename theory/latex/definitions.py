@@ -1,0 +1,86 @@
+"""Definitions such as `\\eta = 1/L`, `\\eta_t = 1/\\sqrt t` and `f(x) = x^2`, and their uses."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+
+from theory.latex.brackets import texts
+from theory.latex.conventions import Conventions
+from theory.latex.parser import parse
+from theory.latex.relations import asymptotic_part
+from theory.latex.syntax import Node, Shape
+from theory.latex.tokens import Kind, Token, Tokens, Unreadable
+
+_INDICES = ("i", "j", "k", "t")
+
+
+@dataclass(frozen=True, eq=False)
+class Definition:
+    subject: Node  # a name, or a call on distinct letters
+    sign: Token
+    body: Tokens
+    declared: bool  # by a comment
+
+    @property
+    def head(self) -> Node:
+        return self.subject.args[0] if self.subject.shape is Shape.CALL else self.subject
+
+    @property
+    def parameters(self) -> list[str]:
+        return [arg.latex for arg in self.subject.args[1:]]
+
+    @property
+    def index(self) -> str | None:
+        """The subscript, if the body depends on it."""
+        below = self.head.below
+        is_letter = len(below) == 1 and below[0].kind is Kind.LETTER
+        return below[0].text if is_letter and below[0].text in texts(self.body) else None
+
+    def covers(self, head: Node, arity: int, bound: Iterable[str]) -> bool:
+        """Another subscript must plainly be another value of the same index: C_1 is no C_K."""
+        own, index = self.head, self.index
+        if arity != len(self.parameters) or (head.mark, texts(head.above)) != (
+            own.mark,
+            texts(own.above),
+        ):
+            return False
+        if head.spelling == own.spelling or index is None or not head.below:
+            return head.spelling == own.spelling
+        if any(
+            t.kind in (Kind.WORD, Kind.TEXT) or t.text in (",", "*", r"\min", r"\max")
+            for t in head.below
+        ):
+            return False
+        return not {index, *bound}.isdisjoint(texts(head.below)) or (
+            self.declared and index in _INDICES
+        )
+
+
+def definition(left: Tokens, sign: Token, body: Tokens, *, declared: bool) -> Definition:
+    subject = parse(left, sign, Conventions(surveying=True))
+    head, *arguments = subject.args if subject.shape is Shape.CALL else (subject,)
+    letters = [a.latex for a in arguments if a.shape is Shape.NAME and len(a.tokens) == 1]
+    if head.shape is not Shape.NAME or len(set(letters)) < len(arguments):
+        raise Unreadable(left[0], "only a name, or a function of distinct letters, can be defined")
+    hidden = any(token.kind is Kind.TEXT and "$" in token.text for token in body)
+    if not declared and letters and (hidden or not {*letters} <= {*texts(body)}):
+        raise Unreadable(
+            left[0], "its body may depend on its arguments in a way that is not written"
+        )
+    return Definition(subject, sign, body, declared)
+
+
+def is_usable(definition: Definition, conventions: Conventions) -> bool:
+    """Whether a definition from the text has one reading, and does not mention its own subject."""
+    apart, own = replace(conventions, choices=[], planned={}), definition.head.spelling
+    try:
+        body = parse(definition.body, definition.sign, apart)
+    except Unreadable:
+        return False
+    mentioned = (node.spelling for node in body.walk() if node.shape is Shape.NAME)
+    recursive = own in mentioned or (
+        definition.index and definition.head.mark in texts(definition.body)
+    )
+    plain = body.shape is not Shape.OPAQUE and asymptotic_part(definition.body) is None
+    return plain and not recursive and not apart.choices

@@ -1,0 +1,117 @@
+"""A statement with its context, as tokens: all that a worker needs in order to read it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from theory.latex.conventions import Choice, Conventions, Usage, each_reading
+from theory.latex.definitions import Definition
+from theory.latex.relations import statement
+from theory.latex.scope import Scope
+from theory.latex.survey import sketches, standing
+from theory.latex.tokens import Kind, Token, Tokens
+
+
+@dataclass(frozen=True)
+class Borrowed:
+    """A relation of another display, which holds under its own hypotheses and definitions."""
+
+    show: Tokens
+    given: Sequence[Tokens] = ()
+    definitions: Sequence[Definition] = ()
+
+
+@dataclass(frozen=True)
+class Draft:
+    show: Tokens
+    sign: Token
+    scope: Scope
+    chain: Tokens = ()  # the whole formula that it is part of
+    conditions: Sequence[Tokens] = ()  # hypotheses that tie nothing down
+    borrowed: Sequence[Borrowed] = ()
+    doubts: Sequence[Tokens] = ()  # a failure is a finding only if it survives these
+    hints: Sequence[tuple[Tokens, str]] = ()  # relations nearby, with the comment that adopts each
+    nearby: Sequence[Definition] = ()
+
+    @property
+    def _formulas(self) -> list[Tokens]:
+        borrowed = (f for b in self.borrowed for f in (b.show, *b.given, *_parts(b.definitions)))
+        beside = [*self.conditions, *self.doubts, *(hint for hint, _ in self.hints)]
+        return [self.show, *beside, *borrowed, *_parts(self.nearby)]
+
+    def narrowed(self) -> Draft:
+        """With only as much of the scope as its letters reach."""
+        scope, usage = self.scope, self.scope.usage
+        given, definitions = scope.reached_from(self._formulas)
+        if usage is not None:
+            formulas = (*self._formulas, *given, *_parts(definitions))
+            marks = {token.text for formula in formulas for token in formula}
+            families = {mark + ending for mark in marks for ending in ("", "_", "()", "_()")}
+            sets = (usage.functions, usage.factors, usage.scalars, usage.arrays)
+            functions, factors, scalars, arrays = (sorted(families.intersection(s)) for s in sets)
+            habit = usage.brackets_its_summands and r"\sum" in marks
+            usage = Usage(functions, factors, scalars, arrays, habit)
+        narrow = replace(scope, given=tuple(given), definitions=tuple(definitions), usage=usage)
+        return replace(self, scope=narrow)
+
+    def conventions(self) -> Conventions:
+        scope = self.scope
+        formulas = [self.chain or self.show, *self.conditions, *(b.show for b in self.borrowed)]
+        stands = {x for f in formulas for side in sketches(f) for x in standing(side)}
+        functions = scope.functions | {d.head.spelling for d in scope.definitions if d.parameters}
+        return Conventions(scope.numbers, stands, functions, scope.settled, scope.usage)
+
+    def check_syntax(self) -> None:
+        """Raises `Unreadable` with the place, which a worker's answer would not keep."""
+        usual = self.conventions()
+
+        def attempt(plan: Mapping[tuple[str, str], str], met: list[Choice]) -> None:
+            statement(self.show, self.sign, replace(usual, planned=plan, choices=met))
+
+        for _ in each_reading(attempt, self.sign):
+            pass
+
+    def fingerprint(self) -> str:
+        """The same wherever the step stands, and however it is spaced and coloured."""
+        scope = self.scope
+        groups = [
+            [self.show],
+            [self.chain],
+            self.conditions,
+            self.doubts,
+            scope.given,
+            *([b.show, *b.given] for b in self.borrowed),
+        ]
+        definitions = [scope.definitions, self.nearby, *(b.definitions for b in self.borrowed)]
+        return repr(
+            (
+                [list(map(_spelt, group)) for group in groups],
+                [[(*map(_spelt, _parts([d])), d.declared) for d in own] for own in definitions],
+                [(_spelt(hint), comment) for hint, comment in self.hints],
+                (sorted(scope.functions), sorted(scope.constants), sorted(scope.settled.items())),
+                scope.usage,
+            )
+        )
+
+
+def _parts(definitions: Sequence[Definition]) -> Iterator[Tokens]:
+    for definition in definitions:
+        yield from (definition.subject.tokens, definition.body)
+
+
+def _spelt(tokens: Tokens) -> list[str]:
+    """A space can tell only after a digit, or around a differential."""
+    texts = ["", "", *(token.text for token in tokens)]
+    return [
+        " "
+        * (t.spaced and (texts[i + 1].isdigit() or "d" in (t.text, texts[i])) and _is_operand(t))
+        + t.text
+        for i, t in enumerate(tokens)
+    ]
+
+
+def _is_operand(token: Token) -> bool:
+    return token.text.isdigit() or (
+        token.text in ("d", "e", "E", "(") and token.kind is not Kind.WORD
+    )

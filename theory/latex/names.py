@@ -1,0 +1,175 @@
+"""Names, and what their scripts and the brackets after them mean."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from numerics.terms import Op
+from theory.latex import vocabulary as words
+from theory.latex.brackets import is_enclosed, outermost, split, texts
+from theory.latex.cursor import Cursor, Scripts
+from theory.latex.syntax import Node, Shape
+from theory.latex.tokens import Kind, Tokens, Unreadable, written
+
+if TYPE_CHECKING:
+    from theory.latex.parser import Parser
+
+CONSTANTS = ("e", r"\pi")
+
+
+def named(parser: Parser) -> Node:
+    start, token = parser.at, parser.take()
+    if token.text in words.DECORATIONS:
+        parser.argument()
+        return parser.node(start, Shape.OPAQUE)
+    mark = re.sub(r"^\\text\{\s*([A-Za-z]+)\s*\}$", r"\\mathrm{\1}", token.text)
+    if mark.removeprefix(r"\mathrm{")[:-1] in words.BARE and token.kind is Kind.WORD:
+        if mark == r"\mathrm{abs}" and parser.peek() == "(":
+            return parser.node(start, Op.ABS, parser.inside(parser.bracketed()))
+        raise Unreadable(token, f"write \\{mark[8:-1]} with its backslash")
+    if mark == r"\Delta" and parser.token().kind is Kind.LETTER:
+        if not parser.conventions.is_number(mark) and parser.reads("delta", start, "name", 1):
+            mark += " " + parser.take().text
+    scripts = parser.scripts()
+    node = Node(
+        Shape.NAME, parser.since(start), below=scripts.below, above=scripts.primes, mark=mark
+    )
+    if texts(scripts.below) == ["+"] and node.spelling not in parser.conventions.numbers:
+        if parser.conventions.reads("plus", mark, "part"):
+            node = _part(parser, start, replace(node, below=()), "+")
+    labelled = replace(node, above=[*scripts.primes, *scripts.above])
+    rest = Scripts(above=scripts.above)
+    if scripts.above and _is_label(parser, node, labelled, scripts.above):
+        node, rest = labelled, Scripts()
+    transposed = written(rest.above) in (*words.TRANSPOSES, "T")
+    if parser.peek() in words.ROUND and node.shape is Shape.NAME and not transposed:
+        if _is_applied(parser, node, token.kind, bool(rest.above)):
+            is_power = (
+                node.spelling in parser.conventions.functions and written(rest.above).isdigit()
+            )
+            head, rest = (node, rest) if is_power else (labelled, Scripts())
+            node = _call(parser, start, head)
+    return raised(parser, start, node, rest)
+
+
+def _call(parser: Parser, start: int, head: Node) -> Node:
+    opening, inside = parser.peek(), parser.bracketed()
+    outer = {inside[i].text for i in outermost(inside)}
+    if head.mark in ("P", "Q") and outer & words.ALL_RELATIONS:
+        return parser.node(start, Shape.OPAQUE, mark="probability")
+    parts = split(inside, ",") if ";" not in outer else [inside]
+    return parser.node(start, Shape.CALL, head, *map(parser.loosely, parts), mark=opening)
+
+
+def is_lone(parser: Cursor) -> bool:
+    """Whether the bracket here holds one symbol, which a product would not need to bracket."""
+    inside = parser.enclosed()
+    rest = Cursor(inside, parser.token())
+    if rest.take().kind not in (Kind.LETTER, Kind.WORD):
+        return written(inside).isdigit()
+    try:
+        has_superscript = bool(rest.scripts().above)
+    except Unreadable:
+        return False
+    if rest.peek() == "(" and rest.at in rest.partners and is_lone(rest):
+        rest.bracketed()
+    return not rest.peek() and not (has_superscript and parser.peek(len(inside) + 2) == "^")
+
+
+def _is_applied(parser: Parser, name: Node, kind: Kind, has_power: bool) -> bool:
+    conventions, usage, spelling = parser.conventions, parser.conventions.usage, name.spelling
+    if {spelling, name.mark} & {*conventions.functions} or parser.lists(parser.enclosed()):
+        return True
+    lone, constant = is_lone(parser), spelling in CONSTANTS
+    function = usage is not None and name.family + "()" in usage.functions
+    if spelling in conventions.numbers or (constant and has_power):
+        return False
+    if kind is not Kind.LETTER or (lone and (usage is not None or conventions.surveying)):
+        return True
+    if conventions.surveying:
+        return not has_power and not constant
+    if spelling in conventions.standing or ((has_power or constant) and not lone):
+        if not function:
+            return False
+    elif usage is not None and function != (name.family in usage.factors):
+        return function
+    return conventions.reads("bracket", spelling, "function")
+
+
+def _is_mark(above: Tokens) -> bool:
+    """Whether a superscript cannot be an exponent."""
+    outer = [above[i] for i in outermost(above)]
+    if written(above) in words.TRANSPOSES:
+        return False
+    if len(above) == 1 and above[0].kind in (Kind.WORD, Kind.TEXT):
+        return True
+    marked = outer[-1].text in words.LABELS and len(outer) <= 2
+    return (
+        marked
+        or outer[0].text in (r"\otimes", r"\odot", r"\circ", "*", r"\setminus")
+        or "," in texts(outer)
+    )
+
+
+def _is_label(parser: Parser, plain: Node, labelled: Node, above: Tokens) -> bool:
+    conventions = parser.conventions
+    if _is_mark(above):
+        return True
+    if plain.spelling in CONSTANTS and plain.spelling not in conventions.numbers:
+        return False
+    if is_enclosed(above, "(", "[") or labelled.spelling in conventions.numbers:
+        return True
+    if plain.spelling in conventions.numbers or written(above) in (*words.TRANSPOSES, "T"):
+        return False
+    if written(above) == "0" and conventions.usage is not None:
+        return True
+    is_index = re.fullmatch(r"[01]|(\\ell ?|[a-zA-Z])([-+]\d)?", written(above))
+    return bool(plain.below and is_index) and conventions.reads(
+        "superscript", plain.family, "label"
+    )
+
+
+def _part(parser: Parser, start: int, node: Node, sign: str) -> Node:
+    signed = node if sign == "+" else parser.node(start, Op.NEG, node)
+    return parser.node(start, Op.MAX, signed, Node(Shape.NUMBER, node.tokens, mark="0"))
+
+
+def scripted(parser: Parser, start: int, node: Node) -> Node:
+    """The scripts of anything but a name."""
+    scripts = parser.scripts()
+    if node.shape is Shape.GROUP and texts(scripts.below) == ["+"]:
+        node, scripts = _part(parser, start, node, "+"), scripts._replace(below=())
+    if node.shape is Shape.GROUP and texts(scripts.above) == ["+"] and not scripts.below:
+        if not any(part.shape is Shape.TRANSPOSE for part in node.walk()):
+            return _part(parser, start, node, "+")
+    return raised(parser, start, node, scripts)
+
+
+def raised(parser: Parser, start: int, node: Node, scripts: Scripts) -> Node:
+    above = scripts.above
+    if scripts.below or scripts.primes or (above and _is_mark(above)):
+        return parser.node(start, Shape.OPAQUE, mark="array" if node.shape is Shape.GROUP else "")
+    if not above:
+        return node
+    is_scalar = node.shape in (Shape.NUMBER, Shape.NORM, Shape.INNER) or node.spelling == "e"
+    if not is_scalar and _transposes(parser, node, written(above)):
+        return parser.node(start, Shape.TRANSPOSE, node)
+    if not is_scalar and is_enclosed(above, "(") and parser.reads("superscript", start, "label", 0):
+        return parser.node(start, Shape.OPAQUE)
+    return parser.node(start, Op.POW, node, parser.inside(above))
+
+
+def _transposes(parser: Parser, node: Node, above: str) -> bool:
+    conventions, usage = parser.conventions, parser.conventions.usage
+    if above != "T" or conventions.surveying:
+        return above in words.TRANSPOSES
+    parts = list(node.walk())
+    has_numerals = any(part.shape is Shape.NUMBER for part in parts)
+    if conventions.is_number("T") or node.spelling in conventions.numbers:
+        if not (usage and any(part.family in usage.arrays for part in parts)) or has_numerals:
+            return False
+    elif usage is not None and "T" not in usage.scalars and parser.starts_factor():
+        return True
+    return conventions.reads("transpose", node.latex, "transpose")

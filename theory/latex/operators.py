@@ -1,0 +1,192 @@
+"""Fractions, roots, named functions and expectations, and how far each one reaches."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from numerics.terms import Op
+from theory.latex import binders
+from theory.latex import vocabulary as words
+from theory.latex.brackets import outermost, split
+from theory.latex.syntax import Node, Shape
+from theory.latex.tokens import Kind, Token, Tokens, Unreadable, written
+
+if TYPE_CHECKING:
+    from theory.latex.parser import Parser
+
+_RECIPROCALS = {r"\sec": Op.COS, r"\csc": Op.SIN, r"\coth": Op.TANH}
+_RENAMED = {r"\ln": Op.LOG, r"\arctan": Op.ATAN}
+_STOPS = {*words.FUNCTIONS, *words.BINDERS, *words.EXPECTATIONS, *words.PROBABILITIES}
+
+
+def operator(parser: Parser) -> Node | None:
+    start, text = parser.at, parser.peek()
+    text = text.replace(r"\text", r"\mathrm") if parser.token().kind is Kind.TEXT else text
+    if text in (r"\frac", r"\binom"):
+        parser.take()
+        top, bottom = parser.argument(), parser.argument()
+        if text == r"\frac" and (derivative := binders.derivative(parser, start, top, bottom)):
+            return derivative
+        parts = parser.inside(top), parser.inside(bottom)
+        return parser.node(start, Op.DIV if text == r"\frac" else Op.BINOMIAL, *parts)
+    if parser.takes(r"\sqrt"):
+        degree = [parser.inside(parser.bracketed())] if parser.peek() == "[" else []
+        radicand = parser.bracketed() if parser.peek() == "(" else parser.argument()
+        return parser.node(start, Op.SQRT, parser.inside(radicand), *degree)
+    if text in words.FUNCTIONS:
+        return _function(parser)
+    if text in words.BINDERS:
+        return binders.binder(parser)
+    if text in words.INDICATORS and parser.peek(1) in (*words.ROUND, "_"):
+        return indicator(parser)
+    plain_mean = text == "E" and parser.peek(1) == "[" and not parser.conventions.is_number("E")
+    if text in words.EXPECTATIONS or plain_mean:
+        return _averaged(parser, Shape.EXPECTATION)
+    if text in words.VARIANCES or text in words.TRACES:
+        return _averaged(parser, Shape.TRACE if text in words.TRACES else Shape.VARIANCE)
+    if text in (*words.PROBABILITIES, *words.OPAQUE_FUNCTIONS, r"\nabla", r"\partial"):
+        return _unknown(parser)
+    return None
+
+
+def indicator(parser: Parser) -> Node:
+    start = parser.at
+    parser.take()
+    below = parser.scripts().below
+    if parser.peek() in words.ROUND and not parser.lists(below or [parser.token(-1)]):
+        if not below or parser.lists(parser.enclosed()) or len(parser.enclosed()) == 1:
+            parser.bracketed()
+            return parser.node(start, Shape.OPAQUE, mark="indicator")
+    is_event = bool(below) and (parser.lists(below) or below[0].text == r"\{")
+    return parser.node(start, Shape.OPAQUE, mark="indicator" if is_event else "array")
+
+
+def _unknown(parser: Parser) -> Node:
+    start, head = parser.at, parser.take()
+    scripts = parser.scripts()
+    if head.text in words.PROBABILITIES:
+        if parser.peek() not in words.ROUND or scripts.above:
+            return parser.node(start, Shape.OPAQUE)
+        event = parser.bracketed()
+        return Node(
+            Shape.OPAQUE, parser.since(start), below=scripts.below, above=event, mark="probability"
+        )
+    if parser.peek() in words.ROUND:
+        parser.bracketed()
+    elif parser.token().kind in (Kind.LETTER, Kind.WORD):
+        parser.take(), parser.scripts()
+        if parser.peek() == "(":
+            parser.bracketed()
+    else:
+        parser.factor()
+    mark = "array" if head.text == r"\nabla" else "scalar" * (head.text != r"\partial")
+    return parser.node(start, Shape.OPAQUE, mark=mark)
+
+
+def _function(parser: Parser) -> Node:
+    start, head = parser.at, parser.take()
+    scripts = parser.scripts()
+    if scripts.primes or (scripts.below and head.text != r"\log"):
+        raise Unreadable(head, f"the scripts of {head.text} are not read")
+    node = _applied(parser, start, head, _argument(parser, start, head))
+    base = parser.conventions.settled.get("base") if head.text == r"\log" else None
+    if scripts.below or base:
+        radix = parser.inside(scripts.below or [head.spelt(digit) for digit in base or ""])
+        node = parser.node(start, Op.DIV, node, parser.node(start, Op.LOG, radix))
+    if written(scripts.above) == "-1" or parser.lists(scripts.above or [head]):
+        return parser.node(start, Shape.OPAQUE, mark="scalar")
+    if scripts.above and scripts.above[0].text in ("(", "*"):
+        return parser.node(start, Shape.OPAQUE, mark="scalar")
+    return parser.node(start, Op.POW, node, parser.inside(scripts.above)) if scripts.above else node
+
+
+def _applied(parser: Parser, start: int, head: Token, argument: Node) -> Node:
+    one = Node(Shape.NUMBER, [head], mark="1")
+    if head.text == r"\cot":
+        return parser.node(
+            start, Op.DIV, *(parser.node(start, op, argument) for op in (Op.COS, Op.SIN))
+        )
+    if head.text in _RECIPROCALS:
+        return parser.node(
+            start, Op.DIV, one, parser.node(start, _RECIPROCALS[head.text], argument)
+        )
+    return parser.node(start, _RENAMED.get(head.text) or Op(head.text[1:]), argument)
+
+
+def _argument(parser: Parser, start: int, head: Token) -> Node:
+    if parser.peek() == "{":
+        inside = parser.enclosed()
+        is_sum = any(inside[i].text in words.SIGNS for i in outermost(inside) if i)
+        if is_sum and parser.reads("braces", start, "unseen", len(inside) + 2):
+            parser.unbrace()
+    first = parser.at
+    if parser.peek() in (*words.ROUND, "{"):
+        inside = parser.bracketed()
+        node = parser.loosely(inside) if parser.lists(inside) else parser.inside(inside)
+        if parser.peek() in ("^", "!", "_") and parser.reads("power", start, "inside", 1):
+            return parser.postfixed(first, parser.node(first, Shape.GROUP, node))
+        return node
+
+    def more() -> bool:
+        if parser.peek(parser.peek() in ("/", *words.TIMES)) in _STOPS:
+            return False
+        periodic = head.text not in (r"\log", r"\ln", r"\exp")
+        if (
+            periodic
+            and written(parser.since(first)).isdigit()
+            and parser.token().kind is Kind.LETTER
+        ):
+            return True
+        return parser.reads("log", start, "wide", 1)
+
+    if parser.takes("-"):
+        return parser.node(first, Op.NEG, parser.term(more))
+    return parser.term(more)
+
+
+def _averaged(parser: Parser, shape: Shape) -> Node:
+    start = parser.at
+    parser.take()
+    scripts = parser.scripts()
+    squared = written(scripts.above) == "2" and shape is not Shape.TRACE
+    over = [*scripts.below, *scripts.primes, *(() if squared else scripts.above)]
+    if parser.peek() in words.ROUND and not _outgrows_bracket(parser, start):
+        inside, condition = _conditioned(parser, parser.bracketed())
+        body = parser.loosely(inside) if parser.lists(inside) else parser.inside(inside)
+        over += condition
+    else:
+        later = (*words.EXPECTATIONS, *words.VARIANCES, *words.TRACES, *words.PROBABILITIES)
+        body = parser.term(lambda: parser.peek(parser.peek() in ("/", *words.TIMES)) not in later)
+    node = replace(parser.node(start, shape, body), below=over)
+    two = Node(Shape.NUMBER, scripts.above, mark="2")
+    return parser.node(start, Op.POW, node, two) if squared else node
+
+
+def _outgrows_bracket(parser: Parser, start: int) -> bool:
+    """As in E(X - m)^2 and E(X - a)(Y - b), where the bracket is only part of the argument."""
+    inside = parser.enclosed()
+    following = parser.peek(len(inside) + 2)
+    if parser.lists(inside) or len(split(inside, words.SIGNS)) == 1:
+        return False
+    if following == "^":
+        return parser.reads("power", start, "inside", len(inside) + 3)
+    is_round = parser.peek() == "(" == following
+    return is_round and parser.reads("operator", start, "wide", len(inside) + 3)
+
+
+def _conditioned(parser: Parser, tokens: Tokens) -> tuple[Tokens, Tokens]:
+    outer = list(outermost(tokens))
+    bars = [i for i in outer if tokens[i].text == "|"]
+    lone = [i for i in outer if tokens[i].text in (r"\mid", r"\rvert", ";")]
+    lone += [
+        i for i in outer if tokens[i].text == r"\lvert" and r"\rvert" not in written(tokens[i:])
+    ]
+    if not lone and len(bars) % 2:
+        lone = [i for i in bars[::2] if i and parser.loosely(tokens[:i]).shape is not Shape.OPAQUE][
+            -1:
+        ]
+    if not lone or tokens[min(lone)].text == ";":
+        return tokens, ()
+    cut = min(lone)
+    return tokens[:cut], [tokens[cut].spelt(r"\mid"), *tokens[cut + 1 :]]

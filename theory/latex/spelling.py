@@ -1,0 +1,104 @@
+"""Plain labels for what was written in LaTeX. Two are the same only if they mean the same."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping
+
+from numerics.terms import Term
+from theory.latex import vocabulary as words
+from theory.latex.brackets import partners, split
+from theory.latex.syntax import Node, letters_in
+from theory.latex.tokens import Kind, Tokens
+from theory.opaque.forms import Form
+from theory.opaque.quantities import Quantities, text
+
+Values = Mapping[str, Term]  # of bound variables and parameters, by the letter
+
+_PLAIN = {r"\le": "<=", r"\ge": ">=", r"\ne": "!=", r"\|": "‖", r"\lVert": "‖", r"\rVert": "‖"}
+_PLAIN |= {r"\lvert": "|", r"\rvert": "|", r"\mid": "|", r"\cdot": "·", r"\dots": "...", r"\{": "{"}
+_PLAIN |= {r"\}": "}", r"\star": "⋆", r"\top": "ᵀ", r"\langle": "⟨", r"\rangle": "⟩", "\\\\": ";"}
+_PLAIN |= {r"\nabla": "∇", r"\partial": "∂", r"\sum": "Σ", r"\prod": "Π", r"\int": "∫", "#": "♯"}
+_INDEX = re.compile(r"[-+]?(\d+|\d*x)([-+](\d+|\d*x))*")
+
+
+def symbol_label(latex: str) -> str:
+    if match := re.fullmatch(r"\\(?:mathrm|text)\{\s*(.{2,}?)\s*\}", latex, re.DOTALL):
+        return match[1].replace("#", "♯")
+    if match := re.fullmatch(r"\\(\w+)\{(.*)\}", latex, re.DOTALL):
+        return f"{match[1].removeprefix('math')}({symbol_label(match[2])})"
+    return _PLAIN.get(latex) or " ".join(part.lstrip("\\") for part in latex.split(" ")) or latex
+
+
+class Speller:
+    def __init__(self, quantities: Quantities, values: Values) -> None:
+        self.quantities, self.values = quantities, values
+
+    def letters(self, tokens: Tokens) -> frozenset[str]:
+        given = [self.values[token.text] for token in tokens if token.text in self.values]
+        others = [token for token in tokens if token.text not in self.values]
+        return letters_in(others) | self.quantities.letters(*given)
+
+    def symbol(self, latex: str) -> str:
+        if latex not in self.values:
+            return symbol_label(latex)
+        value = self.quantities.canonical(self.values[latex])
+        return f"({text(value)})" if value.args else text(value)
+
+    def label(self, name: Node) -> str:
+        below, above = self.script(name.below), self.script(name.above)
+        label = self.symbol(name.mark)
+        if below:
+            label += f"_{below}" if re.fullmatch(r"\w+", below) else f"_{{{below}}}"
+        if above:
+            label += above if re.fullmatch(r"['*]+", above) else f"^{{{above}}}"
+        return label
+
+    def script(self, tokens: Tokens) -> str:
+        if len(tokens) < 2:
+            return self._index(tokens) or self.spelt(tokens) if tokens else ""
+        return ",".join(self._index(part) or self.spelt(part) for part in split(tokens, ","))
+
+    def _index(self, tokens: Tokens) -> str:
+        """In a normal form, if it is as simple as 2t + 1."""
+        pattern = "".join("x" if token.kind is Kind.LETTER else token.text for token in tokens)
+        if pattern.isdigit() or len(pattern) > 40 or not _INDEX.fullmatch(pattern):
+            return ""
+        letters, sizes = (token for token in tokens if token.kind is Kind.LETTER), Counter[str]()
+        for sign, digits, letter in re.findall(r"([-+]?)(?=[\dx])(\d*)(x?)", pattern):
+            for label, size in self._summands(next(letters).text) if letter else [("1", 1)]:
+                sizes[label] += size * int(sign + (digits or "1"))
+        ordered = sorted(
+            (label == "1", size < 0, label, size) for label, size in sizes.items() if size
+        )
+        parts = (
+            f"{'-' if minus else '+'}{abs(size) if plain or abs(size) != 1 else ''}{label * (not plain)}"
+            for plain, minus, label, size in ordered
+        )
+        return "".join(parts).removeprefix("+") or "0"
+
+    def _summands(self, letter: str) -> list[tuple[str, int]]:
+        if letter not in self.values:
+            return [(symbol_label(letter), 1)]
+        form = self.quantities.form(self.values[letter])
+        if any(size.q != 1 for _, size in form):
+            return [(self.symbol(letter), 1)]
+        return [(text(self.quantities.term(Form.of(m))), int(size.p)) for m, size in form]
+
+    def spelt(self, tokens: Tokens) -> str:
+        closing, parts, i = partners(tokens), list[str](), 0
+        while i < len(tokens):
+            token, end = tokens[i], i
+            if i and tokens[i - 1].text in ("_", "^"):
+                end = closing.get(i, i) if token.text == "{" else i
+                inside = self.script(tokens[i + 1 : end] if end > i else [token])
+                parts.append(inside if len(inside) == 1 else f"{{{inside}}}")
+            elif token.kind in (Kind.BEGIN, Kind.END):
+                parts.append(f"{token.text}[" if token.kind is Kind.BEGIN else "]")
+            else:
+                part = self.symbol(token.text)
+                apart = token.text in words.ALL_RELATIONS or (len(part) > 1 and part.isalpha())
+                parts.append(f" {part} " if apart else part)
+            i = end + 1
+        label = re.sub(r" +", " ", "".join(parts)).strip()
+        joined = len(tokens) > 1 and f"\\{label}" in words.GREEK
+        return " ".join(label) if joined else re.sub(r"(?<=[({\[]) | (?=[)}\],_^(])", "", label)

@@ -1,0 +1,156 @@
+"""What the use of a name shows about it: that it is a number, a function, or a vector or matrix."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+from numerics.terms import Op
+from theory.latex import vocabulary as words
+from theory.latex.brackets import outermost, split
+from theory.latex.conventions import Conventions, Usage
+from theory.latex.parser import parse
+from theory.latex.syntax import Node, Shape, is_capital, root_letter
+from theory.latex.tokens import Tokens, Unreadable, written
+
+_SEPARATORS = frozenset({*words.ALL_RELATIONS, *words.INFERENCES, ","})
+_LINEAR = (Op.ADD, Op.NEG)
+_FUNCTIONALS = (Shape.SUM, Shape.INTEGRAL, Shape.EXPECTATION, Shape.LIMIT, Shape.DERIVATIVE)
+_OF_NUMBERS = (
+    Op.SQRT,
+    Op.LOG,
+    Op.ABS,
+    Op.FLOOR,
+    Op.CEIL,
+    Op.MAX,
+    Op.MIN,
+    Op.SIN,
+    Op.COS,
+    Op.BINOMIAL,
+)
+_BRACKETED_SUMS = 5  # for each sum that shows the other habit
+
+
+def sketches(formula: Tokens) -> Iterator[Node]:
+    """Its sides, read with every doubtful bracket as an argument."""
+    for side in filter(None, split(formula, _SEPARATORS)):
+        with suppress(Unreadable):
+            yield parse(side, side[0], Conventions(surveying=True))
+
+
+def _is_lone(node: Node) -> bool:
+    return node.shape in (Shape.NAME, Shape.NUMBER, Shape.CALL, Shape.OPAQUE)
+
+
+def standing(node: Node) -> Iterator[str]:
+    """The names that stand as numbers."""
+    if node.variable is not None:
+        yield node.variable.spelling
+    if node.shape is Shape.NAME:
+        yield node.spelling
+    elif node.shape is Shape.CALL:
+        if len(node.args) == 2 and not _is_lone(node.args[1]):
+            yield from standing(node.args[1])
+    elif node.op is Op.POW and node.args[1].latex == "T":
+        yield from standing(node.args[0])
+    elif node.shape not in (Shape.NORM, Shape.INNER):
+        for i, arg in enumerate(node.args):
+            if i or node.shape in (Shape.OPERATION, Shape.GROUP) or not _is_lone(arg):
+                yield from standing(arg)
+
+
+@dataclass
+class Evidence:
+    """By family of names."""
+
+    scalars: set[str] = field(default_factory=set)
+    arrays: set[str] = field(default_factory=set)
+    added: set[str] = field(default_factory=set)  # as the last factor of a summand
+
+    def note(self, root: Node) -> None:
+        for node in root.walk():
+            op, args = node.op, node.args
+            if node.shape in (Shape.NORM, Shape.INNER, Shape.TRANSPOSE, Shape.TRACE):
+                for arg in args:
+                    self._array(arg)
+            elif node.shape in _FUNCTIONALS or op in _OF_NUMBERS or op is Op.DIV:
+                for arg in args[op not in _OF_NUMBERS :]:
+                    self._scalar(arg)
+            elif op is Op.EXP or op is Op.POW:
+                self._power(node)
+            elif op is Op.MUL:
+                self._product(args)
+            elif op is Op.ADD:
+                self.added |= {_last(arg).family for arg in args}
+                if any(_last(arg) is arg and arg.shape is Shape.NUMBER for arg in args):
+                    self._scalar(node, capitals=False)
+
+    def _power(self, node: Node) -> None:
+        exponent = node.args[-1]
+        if exponent.latex != "T":
+            self._scalar(exponent, capitals=node.op is Op.POW and node.args[0].latex != "e")
+        if node.op is Op.POW and exponent.shape is Shape.NUMBER:
+            self._scalar(node.args[0], capitals=False)
+
+    def _product(self, factors: Sequence[Node]) -> None:
+        if not any(factor.shape is Shape.TRANSPOSE for factor in factors[1:2]):
+            if factors[0].shape is Shape.NAME and root_letter(factors[0].mark) in words.GREEK:
+                self._scalar(factors[0], capitals=False)  # a column could not stand here
+        after_row = False
+        for factor in factors:
+            if (
+                after_row
+                and factor.shape is not Shape.TRANSPOSE
+                and factor.family not in self.scalars
+            ):
+                self._array(factor)
+                after_row = is_capital(_last(factor).family)
+            after_row |= factor.shape is Shape.TRANSPOSE
+
+    def _scalar(self, node: Node, capitals: bool = True) -> None:
+        if node.shape in (Shape.NAME, Shape.CALL):
+            if capitals or not is_capital(node.family):
+                self.scalars.add(node.family)
+        elif node.shape is Shape.GROUP or node.op in (*_LINEAR, Op.MUL, Op.DIV, Op.POW):
+            if not any(arg.shape is Shape.TRANSPOSE for arg in node.args):
+                for arg in node.args[: 1 if node.op is Op.POW else None]:
+                    self._scalar(arg, capitals)
+
+    def _array(self, node: Node, last: bool = True) -> None:
+        if node.shape in (Shape.NAME, Shape.CALL):
+            if last or is_capital(node.family):
+                self.arrays.add(node.family)
+        elif node.op is Op.MUL:
+            for factor in node.args:
+                self._array(factor, last and factor is node.args[-1])
+        elif node.op in _LINEAR:
+            for arg in node.args:
+                self._array(arg, last)
+        elif node.op is Op.POW:
+            self._array(node.args[0], last and node.args[1].shape is not Shape.NUMBER)
+        elif node.shape in (Shape.GROUP, *_FUNCTIONALS) or node.op is Op.DIV:
+            self._array(node.args[0], last)
+
+
+def _last(node: Node) -> Node:
+    return _last(node.args[-1]) if node.op in (Op.NEG, Op.MUL) else node
+
+
+def usage_of(formulas: Iterable[Tokens]) -> Usage:
+    evidence, functions, factors, sums = Evidence(), set(), set(), Counter[bool]()
+    for formula in {written(formula): formula for formula in formulas}.values():
+        sides = list(sketches(formula))
+        signs = {formula[i].text for i in outermost(formula)}
+        if r"\in" in signs and r"\in\mathbb{R}^" in written(formula):
+            evidence.arrays |= {side.family for side in sides if side.shape is Shape.NAME}
+        for side in sides:
+            evidence.note(side)
+            for node in side.walk():
+                if node.shape is Shape.CALL and (len(node.args) > 2 or _is_lone(node.args[1])):
+                    functions.add(node.family)
+                elif node.op in (Op.MUL, Op.DIV, Op.POW):
+                    factors |= {arg.family for arg in node.args if arg.shape is Shape.NAME}
+                elif node.shape is Shape.SUM and node.args[0].bare.op is Op.ADD:
+                    sums[node.args[0].shape is Shape.GROUP] += 1
+    habit = sums[True] >= _BRACKETED_SUMS * max(1, sums[False])
+    return Usage(functions, factors, evidence.scalars, evidence.arrays, habit)

@@ -1,0 +1,99 @@
+"""A formula as it is written, before its names and operators are given a meaning."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum, auto
+from functools import cache, cached_property
+
+from numerics.terms import Op
+from theory.latex.tokens import Kind, Tokens, written
+from theory.latex.vocabulary import DECORATIONS, KNOWN
+
+ANY_LETTER = "?"  # what an unknown command may hide
+
+
+class Shape(StrEnum):
+    """What a node is. Brackets give its arguments."""
+
+    NUMBER = auto()
+    NAME = auto()
+    INFINITY = auto()
+    GROUP = auto()  # (inside)
+    OPERATION = auto()  # `op` of the arguments
+    CALL = auto()  # (name, *arguments)
+    TRANSPOSE = auto()
+    NORM = auto()  # (inside), with its subscript `below`
+    INNER = auto()  # (left, right), likewise
+    TRACE = auto()
+    SUM = auto()  # (body, *limits), over `variable` or else over what is `below`
+    INTEGRAL = auto()  # likewise
+    LIMIT = auto()  # (body, point); `mark` is the side
+    DERIVATIVE = auto()  # (body)
+    EXTREMUM = auto()  # (body); `mark` is max, min, sup or inf
+    EXPECTATION = auto()  # (body); `below` has its subscript and condition
+    VARIANCE = auto()
+    MEMBER = auto()  # (subject); `mark` says that it is an integer, a real or an array
+    OPAQUE = auto()  # known only by its tokens, and by what `mark` says of it
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    shape: Shape
+    tokens: Tokens
+    args: tuple[Node, ...] = ()
+    op: Op | None = None
+    below: Tokens = ()
+    above: Tokens = ()  # of a name: a superscript that is a label, and primes
+    variable: Node | None = None
+    mark: str = ""
+
+    @cached_property
+    def latex(self) -> str:
+        return written(self.tokens)
+
+    @cached_property
+    def spelling(self) -> str:
+        """Of a name: the same however its scripts are braced and ordered."""
+        scripts = (f"{s}{{{written(t)}}}" for s, t in (("_", self.below), ("^", self.above)) if t)
+        return self.mark + "".join(scripts)
+
+    @property
+    def family(self) -> str:
+        """Of a name or a call: what it shares with its kin, such as x_i with x_j."""
+        if self.shape is Shape.CALL:
+            return self.args[0].family + "()"
+        return self.mark + "_" * bool(self.below)
+
+    @property
+    def bare(self) -> Node:
+        return self.args[0].bare if self.shape is Shape.GROUP else self
+
+    def walk(self) -> Iterator[Node]:
+        yield self
+        for arg in self.args:
+            yield from arg.walk()
+
+
+@cache
+def root_letter(text: str) -> str:
+    """A symbol without its accents and fonts."""
+    while (match := re.fullmatch(r"(\\\w+)\{(.*)\}", text)) and match[1] in DECORATIONS:
+        text = match[2]
+    return text
+
+
+def is_capital(text: str) -> bool:
+    """Of a symbol, or of a family of names."""
+    return root_letter(text.rstrip("_()")).lstrip("\\")[:1].isupper()
+
+
+def letters_in(tokens: Tokens) -> frozenset[str]:
+    """All that the tokens could depend on, with the letters in their texts."""
+    own = {root_letter(token.text) for token in tokens if token.kind is Kind.LETTER}
+    quoted = (token.text for token in tokens if token.kind is Kind.TEXT and "$" in token.text)
+    if any(token.kind is Kind.COMMAND and token.text not in KNOWN for token in tokens):
+        own.add(ANY_LETTER)
+    return frozenset(own.union(*(re.findall(r"\\[A-Za-z]+|[A-Za-z]", text) for text in quoted)))

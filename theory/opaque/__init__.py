@@ -1,0 +1,1 @@
+"""Quantities known only by standard rules: norms, sums, expectations, products of matrices."""

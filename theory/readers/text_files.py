@@ -1,0 +1,26 @@
+"""Reading a user's file as text, and writing one whole."""
+
+import os
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from numerics.errors import InputError
+
+LARGEST_FILE = 20 << 20
+
+
+def read_text(path: Path, limit: int = LARGEST_FILE) -> str:
+    if path.stat().st_size > limit:
+        raise InputError(f"{path} is larger than {limit >> 20} MiB, the limit")
+    try:
+        return path.read_text("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise InputError(f"{path}:{line}: this is not UTF-8 text; save the file as UTF-8") from None
+
+
+def write_whole(path: Path, content: bytes) -> None:
+    """The file appears complete or not at all."""
+    with TemporaryDirectory(dir=path.parent) as staging:
+        Path(staging, path.name).write_bytes(content)
+        os.replace(Path(staging, path.name), path)
