@@ -15,7 +15,7 @@ def comments_for(notes: Notes) -> list[str]:
         best = next((a for a in notes.alternatives if a.verdict == "proved"), notes.alternatives[0])
         for own in best.choices or [choice]:
             declares = own.kind == "bracket"
-            word = "function" if own.reading == "function" else "constant"
+            word = "function" if own.reading == "function" else "number"
             lines.append(
                 f"{word} {own.subject}" if declares else f"convention {own.kind} = {own.reading}"
             )

@@ -19,7 +19,7 @@ from theory.latex.syntax import Shape
 from theory.latex.tokens import Kind, Token, Tokens, Unreadable, tokenize, written
 
 OPENING = re.compile(r"(?:%+|<!--)\s*lemmata\s*:\s*(\w*)\s*", re.IGNORECASE)
-LASTING = ("given", "let", "function", "constant", "convention")
+LASTING = ("given", "let", "function", "number", "constant", "convention")
 FOR_THE_NEXT_DISPLAY = ("using", "skip", "accept")
 
 
@@ -38,7 +38,7 @@ def read_comment(token: Token, expand: Callable[[Tokens], Tokens]) -> Comment | 
     if (match := OPENING.match(token.text)) is None or token.source.text[token.start] not in "%<":
         return None
     word, text = match[1].lower(), token.text[match.end() :].removesuffix("-->").rstrip()
-    word = word.removesuffix("s") if word in ("functions", "constants") else word
+    word = word.removesuffix("s") if word in ("functions", "numbers", "constants") else word
     if word not in (*LASTING, *FOR_THE_NEXT_DISPLAY):
         close = get_close_matches(word, (*LASTING, *FOR_THE_NEXT_DISPLAY), 1)
         advice = (
@@ -147,6 +147,7 @@ def scope_of(comments: Iterable[Comment], usage: Usage) -> Scope:
         tuple(latest.values()),
         named("function"),
         named("constant"),
+        named("number"),
         settled=settled,
         usage=usage,
     )

@@ -97,9 +97,9 @@ def _despite_doubts(reading: Reading, clock: Clock) -> Iterator[Decision]:
 
 def _mend(reading: Reading, decision: Decision, clock: Clock) -> Decision:
     for variant in variants_of(reading):
-        words = Vocabulary(variant.signable, variant.arrays, list(variant.hints))
-        judge = Judge(clock.share(0.6))
-        found = mended(variant.goal, words, judge, may_be_empty=bool(variant.conditions))
+        hints, is_variant = list(variant.hints), bool(variant.conditions)
+        words = Vocabulary(variant.signable, variant.arrays, hints, variant.plain, is_variant)
+        found = mended(variant.goal, words, Judge(clock.share(0.6)))
         if found is not None:
             return replace(
                 decision,

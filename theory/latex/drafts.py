@@ -89,7 +89,12 @@ class Draft:
                 [list(map(_spelt, group)) for group in groups],
                 [[(*map(_spelt, _parts([d])), d.declared) for d in own] for own in definitions],
                 [(_spelt(hint), comment) for hint, comment in self.hints],
-                (sorted(scope.functions), sorted(scope.constants), sorted(scope.settled.items())),
+                (
+                    sorted(scope.functions),
+                    sorted(scope.constants),
+                    sorted(scope.scalars),
+                    sorted(scope.settled.items()),
+                ),
                 scope.usage,
             )
         )

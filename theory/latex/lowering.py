@@ -93,7 +93,7 @@ class Lowering:
             return self.verbatim(node, values, Rank.SCALAR)
         below = (
             f"_{subscript}"
-            if re.fullmatch(r"[\w*]+", subscript)
+            if re.fullmatch(r"[\w∗]+", subscript)
             else f"_{{{subscript}}}" * bool(subscript)
         )
         if shape is Shape.NORM:
@@ -247,11 +247,14 @@ class Lowering:
             inner[definition.index] = self.term(self.setting.parse(head.below), values)
         self._open.append(definition)
         try:
-            term = self.term(self.setting.parse(definition.body), inner)
+            body = self.setting.parse(definition.body)
+            term = self.term(body, inner)
+            if not inner or definition not in self.setting.used:
+                as_it_stood = dict(self.setting.used)
+                general = self.term(body, {}) if inner else term
+                self.setting.used |= as_it_stood | {definition: (general, not inner)}
         finally:
             self._open.pop()
-        if not inner or definition not in self.setting.used:
-            self.setting.used[definition] = term, not inner
         return term
 
     # Operations

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from numerics.errors import InputError
 from numerics.terms import (
+    POWERS,
     RELATIONS,
     TRUE,
     Op,
@@ -153,7 +154,8 @@ class Reading:
                 others.append(implies(all_of(*premises), conclusion) if premises else conclusion)
         values = (term for term, as_it_stands in lowering.setting.used.values() if as_it_stands)
         domains = [call(Op.DEFINED, term) for term in values if has_value(unfold(term)) != TRUE]
-        return goal_of(lowering.quantities, [*own, *others, *domains], show)
+        self._stated = [*own, *others]
+        return goal_of(lowering.quantities, [*self._stated, *domains], show)
 
     def _echo(self) -> Echo:
         goal, quantities, used = (
@@ -161,12 +163,8 @@ class Reading:
             self.lowering.quantities,
             dict(self.lowering.setting.used),
         )
-        hypotheses = [
-            h
-            for inner in goal.walk()
-            for h in inner.given
-            if h.op is not Op.DEFINED and (inner is goal or h.names - inner.dummies)
-        ]
+        reached = {h for inner in goal.walk() for h in inner.given}
+        hypotheses = [h for h in self._stated if h in reached]
         parts = subterms(goal.show, *hypotheses, inside_functions=True)
         labels = {t.value for t in parts if t.op is Op.NAMED}
         used = {
@@ -225,13 +223,30 @@ def _resembles_a_slip(quantities: Quantities, show: Term) -> bool:
     """Whether the sides have the same quantities, and differ by a sign, a factor or an exponent."""
     if show.op not in RELATIONS or not show.args[0].names == show.args[1].names != frozenset():
         return False
-    try:
+    with suppress(InputError):
         forms = [quantities.form(side) for side in show.args]
-    except InputError:
-        return False
-    left, right = (
-        {(frozenset(x for atom, _ in m.powers for x in atom.names), m.word) for m, _ in form}
-        for form in forms
+        left, right = (_skeleton(quantities, side) for side in show.args)
+        return forms[0] != forms[1] and (
+            left == right or (show.op is Op.EQ and (left < right or right < left))
+        )
+    return False
+
+
+def _skeleton(quantities: Quantities, term: Term) -> frozenset[frozenset[object]]:
+    """The sums of products, with no numerals, signs or exponents."""
+
+    def factors(atom: Term) -> Iterable[object]:
+        if atom.op is Op.NAME or any(arg.op is Op.FUNCTION for arg in atom.args):
+            return [atom]
+        is_power = atom.op is Op.SQRT or (atom.op in POWERS and not atom.args[1].names)
+        if atom.op is Op.ADD or is_power:
+            inner = _skeleton(quantities, atom.args[0] if is_power else atom)
+            return next(iter(inner)) if len(inner) == 1 else [inner]
+        return [(atom.op, *(_skeleton(quantities, arg) for arg in atom.args))]
+
+    return frozenset(
+        frozenset(
+            [*m.word, *(part for atom, _ in m.powers if atom.names for part in factors(atom))]
+        )
+        for m, _ in quantities.form(term)
     )
-    is_nested = left <= right or right <= left
-    return forms[0] != forms[1] and (left == right or (is_nested and show.op is Op.EQ))

@@ -286,6 +286,7 @@ class _Cutter:
             re.fullmatch(f"{_PLAIN_CONDITION}|{_JOINERS}", s) for s in said
         ):
             self.layout.caveats[self.row] = token
+            self.role = Role.REASON if self.role is Role.CONDITION else self.role
         for formula in (part for part in parts if not isinstance(part, str)):
             for chain in layout_of(formula).chains:
                 chain.role = Role.REASON if self.role is Role.MAIN else self.role

@@ -21,6 +21,7 @@ class Scope:
     definitions: tuple[Definition, ...] = ()
     functions: frozenset[str] = frozenset()
     constants: frozenset[str] = frozenset()
+    scalars: frozenset[str] = frozenset()
     integers: frozenset[str] = frozenset()
     settled: Mapping[str, str] = field(default_factory=dict)
     usage: Usage | None = None  # None if the hypotheses are complete, as in a claim file
@@ -43,7 +44,7 @@ class Scope:
             numbers |= own
             scalars |= set() if is_equation(hypothesis) else own
         defined = {d.head.spelling for d in self.definitions if d.declared and not d.parameters}
-        return numbers | defined | self.constants | self.integers, scalars, arrays
+        return numbers | defined | self.constants | self.scalars | self.integers, scalars, arrays
 
     @property
     def numbers(self) -> set[str]:
@@ -51,9 +52,8 @@ class Scope:
         return self._sorted[0]
 
     def is_scalar(self, spelling: str) -> bool:
-        return (
-            spelling in self._sorted[1] or spelling in self.constants or spelling in self.integers
-        )
+        declared = (self._sorted[1], self.constants, self.scalars, self.integers)
+        return any(spelling in names for names in declared)
 
     @property
     def arrays(self) -> set[str]:

@@ -61,7 +61,8 @@ class Surroundings:
     def rank(self, node: Node) -> Rank:
         scope, usage, family = self.scope, self.scope.usage, node.family
         is_name, head = node.shape is Shape.NAME, node.args[0] if node.shape is Shape.CALL else node
-        if is_name and (scope.is_scalar(node.spelling) or node.spelling in self.limits):
+        spelling = node.spelling if is_name else node.latex
+        if scope.is_scalar(spelling) or spelling in self.limits:
             return Rank.SCALAR
         is_bold = r"\mathbf" in head.mark or r"\vec" in head.mark
         if (
@@ -83,7 +84,7 @@ class Surroundings:
                 )
         if usage is None or (self.is_ordered and family not in usage.arrays):
             return Rank.LOOSE
-        self.doubted[node.spelling if is_name else node.latex] = None
+        self.doubted[spelling] = None
         return Rank.SCALAR if self.relaxed else Rank.ARRAY
 
     def is_identity(self, node: Node) -> bool:
@@ -93,13 +94,15 @@ class Surroundings:
         arrays |= {family for family in self.evidence.added if usage and family in usage.arrays}
         is_added = node.mark in ("I", r"\mathbf{I}") and node.family in self.evidence.added
         others = any(is_capital(family) for family in arrays - {node.family})
+        if usage is not None and node.family in usage.arrays:
+            others |= any(map(is_capital, self.evidence.added - {node.family}))
         return is_added and others and not node.above and node.spelling not in self.scope.numbers
 
     def is_constant(self, quantity: Quantity, kind: str, letters: frozenset[str]) -> bool:
         spelling, scope = quantity.spelling, self.scope
         if spelling in scope.constants:
             return True
-        is_tied = quantity.kind == "name" and spelling in scope.numbers
+        is_tied = quantity.kind == "name" and spelling in scope.numbers - scope.scalars
         if kind == "mean":
             # A random variable can have a hypothesis too, so a constant must also stand outside.
             if spelling not in self.outside:

@@ -18,6 +18,7 @@ _PLAIN = {r"\le": "<=", r"\ge": ">=", r"\ne": "!=", r"\|": "‖", r"\lVert": "�
 _PLAIN |= {r"\lvert": "|", r"\rvert": "|", r"\mid": "|", r"\cdot": "·", r"\dots": "...", r"\{": "{"}
 _PLAIN |= {r"\}": "}", r"\star": "⋆", r"\top": "ᵀ", r"\langle": "⟨", r"\rangle": "⟩", "\\\\": ";"}
 _PLAIN |= {r"\nabla": "∇", r"\partial": "∂", r"\sum": "Σ", r"\prod": "Π", r"\int": "∫", "#": "♯"}
+_PLAIN |= {"*": "∗"}  # which is no product, nor half of a power
 _INDEX = re.compile(r"[-+]?(\d+|\d*x)([-+](\d+|\d*x))*")
 
 
@@ -50,7 +51,7 @@ class Speller:
         if below:
             label += f"_{below}" if re.fullmatch(r"\w+", below) else f"_{{{below}}}"
         if above:
-            label += above if re.fullmatch(r"['*]+", above) else f"^{{{above}}}"
+            label += above if re.fullmatch(r"['∗⋆]+", above) else f"^{{{above}}}"
         return label
 
     def script(self, tokens: Tokens) -> str:

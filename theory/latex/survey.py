@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from numerics.terms import Op
 from theory.latex import vocabulary as words
-from theory.latex.brackets import outermost, split
+from theory.latex.brackets import split
 from theory.latex.conventions import Conventions, Usage
 from theory.latex.parser import parse
 from theory.latex.syntax import Node, Shape, is_capital, root_letter
@@ -28,7 +28,7 @@ _OF_NUMBERS = (
     Op.COS,
     Op.BINOMIAL,
 )
-_BRACKETED_SUMS = 5  # for each sum that shows the other habit
+_HABIT = 8  # uses one way for each use the other way, which then settle a reading
 
 
 def sketches(formula: Tokens) -> Iterator[Node]:
@@ -136,21 +136,29 @@ def _last(node: Node) -> Node:
     return _last(node.args[-1]) if node.op in (Op.NEG, Op.MUL) else node
 
 
+def _is_plain_argument(node: Node) -> bool:
+    return node.shape is Shape.NAME and not node.above
+
+
 def usage_of(formulas: Iterable[Tokens]) -> Usage:
-    evidence, functions, factors, sums = Evidence(), set(), set(), Counter[bool]()
-    for formula in {written(formula): formula for formula in formulas}.values():
-        sides = list(sketches(formula))
-        signs = {formula[i].text for i in outermost(formula)}
-        if r"\in" in signs and r"\in\mathbb{R}^" in written(formula):
+    evidence, calls, factors, sums = Evidence(), Counter[str](), Counter[str](), Counter[bool]()
+    for text, formula in {written(formula): formula for formula in formulas}.items():
+        sides = list(sketches(formula)) if len(formula) > 1 else []
+        if r"\in\mathbb{R}^" in text:
             evidence.arrays |= {side.family for side in sides if side.shape is Shape.NAME}
         for side in sides:
             evidence.note(side)
             for node in side.walk():
-                if node.shape is Shape.CALL and (len(node.args) > 2 or _is_lone(node.args[1])):
-                    functions.add(node.family)
+                if node.shape is Shape.CALL:
+                    calls[node.family] += len(node.args) > 2 or _is_plain_argument(node.args[1])
                 elif node.op in (Op.MUL, Op.DIV, Op.POW):
-                    factors |= {arg.family for arg in node.args if arg.shape is Shape.NAME}
+                    factors.update(arg.family for arg in node.args if arg.shape is Shape.NAME)
                 elif node.shape is Shape.SUM and node.args[0].bare.op is Op.ADD:
                     sums[node.args[0].shape is Shape.GROUP] += 1
-    habit = sums[True] >= _BRACKETED_SUMS * max(1, sums[False])
-    return Usage(functions, factors, evidence.scalars, evidence.arrays, habit)
+    return Usage(
+        {family for family, n in calls.items() if n and _HABIT * n > factors[family[:-2]]},
+        {family for family, n in factors.items() if _HABIT * n > calls[family + "()"]},
+        evidence.scalars,
+        evidence.arrays,
+        sums[True] >= _HABIT * max(1, sums[False]),
+    )

@@ -24,6 +24,7 @@ class Variant:
     goal: Goal
     hints: dict[Term, str]  # relations nearby, with the comment that adopts each
     signable: tuple[Term, ...]  # the names that may be given a sign
+    plain: tuple[Term, ...]  # those of them that are not opaque
     arrays: frozenset[Term]
     notation: dict[str, str]
     conditions: tuple[str, ...] = ()
@@ -53,11 +54,13 @@ def _changed(reading: Reading, nearby: Sequence[Definition], is_relaxed: bool) -
         return
     conditions = [f"{subject_of(d)} == {text(term)}" for d, term in adopted.items()]
     comments = [f"let {d.subject.latex} = {written(d.body)}" for d in adopted]
-    if is_relaxed:
-        names = list(dict.fromkeys([*surroundings.held, *surroundings.doubted]))
-        verb = "are constant numbers" if names[1:] else "is a constant number"
-        conditions.append(f"{', '.join(names)} {verb}")
-        comments.append(f"constant {', '.join(names)}")
+    numbers = [name for name in surroundings.doubted if name not in surroundings.held]
+    for word, names in (("number", numbers), ("constant", list(surroundings.held))):
+        if is_relaxed and names:
+            conditions.append(
+                ", ".join(names) + (f" are {word}s" if names[1:] else f" is a {word}")
+            )
+            comments.append(f"{word} {', '.join(names)}")
     variant = _variant(reading, lowering, goal)
     yield replace(variant, conditions=tuple(conditions), comments=tuple(comments))
 
@@ -72,8 +75,9 @@ def _variant(reading: Reading, lowering: Lowering, goal: Goal) -> Variant:
             if own.isdisjoint(_gaps(quantities, term)):  # the step itself is no condition
                 hints.setdefault(term, comment)
     arrays = frozenset(x for x, q in quantities.known.items() if q.rank is Rank.ARRAY)
-    signable = (x for x in quantities.known if x in names - arrays and x.label in lowering.notation)
-    return Variant(goal, hints, tuple(signable), arrays, lowering.notation)
+    signable = [x for x in quantities.known if x in names - arrays and x.label in lowering.notation]
+    plain = (x for x in signable if quantities.known[x].kind == "name")
+    return Variant(goal, hints, tuple(signable), tuple(plain), arrays, lowering.notation)
 
 
 def _gaps(quantities: Quantities, formula: Term) -> set[Form]:

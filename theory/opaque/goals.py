@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, permutations
 
 from numerics.terms import (
@@ -45,6 +45,7 @@ class Goal:
     pointwise: tuple[Pointwise, ...] = ()
     # Of a premise. What is said of a free name says nothing of a bound one that is spelt the same.
     dummies: frozenset[Term] = frozenset()
+    is_written: bool = True  # or else it was gathered from several terms
 
     def walk(self) -> Iterator[Goal]:
         yield self
@@ -83,7 +84,9 @@ def goal_of(
             f"the order of {_RULES.get(head.kind, head.kind + 's')}",
             implies(head.forwards, conclusion),
         )
-        pointwise.append(Pointwise(fact, goal_of(quantities, outer, premise, own, depth + 1)))
+        inner = goal_of(quantities, outer, premise, own, depth + 1)
+        is_written = all(any(w.parts == (side,) for w in rules.written) for side in premise.args)
+        pointwise.append(Pointwise(fact, replace(inner, is_written=is_written)))
     return Goal(tuple(given), show, tuple(facts), tuple(pointwise), dummies)
 
 
@@ -102,15 +105,11 @@ def _premises(rules: Rules, show: Term) -> Iterator[tuple[Functional, Term, Term
         if isinstance(w.head, Functional) and w.head.is_monotone and w.head.kind != "limit"
         if quantities.rank(w.parts[0]) is not Rank.ARRAY
     ]
-    orders = [
-        *(
-            order
-            for relation in subterms(show)
-            if relation.op in RELATIONS
-            for order in _gathered(quantities, relation)
-        ),
-        *((h, f, g, le(s, t)) for (h, f, s), (k, g, t) in permutations(written, 2) if h == k),
-    ]
+    pairs = permutations(written, 2)
+    orders = [(h, f, g, le(s, t)) for (h, f, s), (k, g, t) in pairs if h == k]
+    relations = (relation for relation in subterms(show) if relation.op in RELATIONS)
+    gathered = [order for relation in relations for order in _gathered(quantities, relation)]
+    orders = [*orders, *gathered] if len(orders) <= 2 else [*gathered, *orders]
     for head, low, high, conclusion in orders:
         if (gap := quantities.form(high - low)) and (head, gap) not in seen:
             seen.add((head, gap))

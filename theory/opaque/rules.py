@@ -30,7 +30,7 @@ from theory.opaque.functionals import Functional, linear, mass, supremum
 from theory.opaque.quantities import Quantities, Quantity, Rank, Written
 
 _MOST_OF_A_KIND = 8
-_DUALS = {("", ""), ("2", "2"), ("F", "F"), ("1", "infty"), ("infty", "1"), ("", "*"), ("*", "")}
+_DUALS = {("", ""), ("2", "2"), ("F", "F"), ("1", "infty"), ("infty", "1"), ("", "∗"), ("∗", "")}
 
 
 class Fact(NamedTuple):
@@ -174,11 +174,11 @@ class Rules:
 
     def _cauchy_schwarz(self) -> Iterator[Term]:
         quantities, norms = self.quantities, self._of_kind("norm")[:_MOST_OF_A_KIND]
-        has_dual = any(_norm_head(quantity)[0] == "*" for _, quantity in norms)
+        has_dual = any(_norm_head(quantity)[0] == "∗" for _, quantity in norms)
         for (a, left), (b, right) in combinations(norms, 2):
             pair = (_norm_head(left)[0], _norm_head(right)[0])
             fits = pair in _DUALS and not (has_dual and pair == ("", ""))
-            fits &= pair[0] in ("", "F", "*") or self._is_vector(left) or self._is_vector(right)
+            fits &= pair[0] in ("", "F", "∗") or self._is_vector(left) or self._is_vector(right)
             for weight in self._weights():
                 if pair == (weight, weight) if weight else fits:
                     inner = quantities.inner(left.parts[0], right.parts[0], weight)
@@ -212,7 +212,7 @@ class Rules:
         squared = {w.parts[0] for w in self.written if w.kind == "square"}
         for (x, quantity), subscript in zip(norms, subscripts, strict=True):
             euclidean = subscript == "F" or (subscript == "2" and self._is_vector(quantity))
-            paired = subscript in weights and "*" not in subscripts
+            paired = subscript in weights and "∗" not in subscripts
             is_needed = "" in weights or (sums and len(norms) > 1)
             if (paired or (euclidean and is_needed)) and any(x in term.names for term in squared):
                 weight = subscript if paired else ""

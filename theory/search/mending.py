@@ -16,6 +16,7 @@ from numerics.terms import (
     Op,
     Term,
     call,
+    eq,
     flatten,
     ge,
     gt,
@@ -38,7 +39,21 @@ from theory.search.witness.hunt import Hunt, Outcome
 
 _DRAWS = 40
 _FEWEST_POINTS = 3  # that must meet the conditions, lest they be vacuous or leave one case
-_LARGEST_CONDITION = 14  # parts, with an opaque quantity as one
+_MOST_PARTS, _MOST_CHARACTERS = 14, 60  # of a simple condition; an opaque quantity is one part
+_SHORTER = 2 / 3  # than the step, or a remainder merely repeats it
+_POSITIVE = (
+    Op.NAME,
+    Op.NAMED,
+    Op.NUMBER,
+    Op.PI,
+    Op.ADD,
+    Op.MUL,
+    Op.DIV,
+    Op.SQRT,
+    Op.ABS,
+    Op.EXP,
+    *POWERS,
+)
 _MOST_NAMES = 7
 _MOST_PROOFS = 3
 _FLIPPED = {Op.LT: Op.GT, Op.LE: Op.GE, Op.GT: Op.LT, Op.GE: Op.LE}
@@ -76,7 +91,7 @@ class Judge:
 
     def __init__(self, clock: Clock) -> None:
         self.clock = clock
-        self._likely: dict[Statement, bool] = {}
+        self._likely: dict[Statement, bool | None] = {}
         self._proved: dict[Statement, bool] = {}
 
     def facts(self, goal: Goal, conditions: Sequence[Term] = (), *, surely: bool) -> list[Fact]:
@@ -98,12 +113,19 @@ class Judge:
                 found.append(step.fact)
         return found
 
+    def _sampled(self, statement: Statement) -> bool | None:
+        if statement not in self._likely:
+            self._likely[statement] = survives(statement, self.clock)
+        return self._likely[statement]
+
+    def fails(self, goal: Goal, conditions: Sequence[Term]) -> bool:
+        facts = self.facts(goal, conditions, surely=False)
+        return self._sampled(statement_of(goal, facts, conditions)) is False
+
     def holds(self, goal: Goal, conditions: Sequence[Term], *, surely: bool) -> bool:
         statement = statement_of(goal, self.facts(goal, conditions, surely=surely), conditions)
-        if statement not in self._likely:
-            self._likely[statement] = bool(survives(statement, self.clock))
-        if not (surely and self._likely[statement]):
-            return self._likely[statement]
+        if not (surely and self._sampled(statement)):
+            return bool(self._sampled(statement))
         if statement not in self._proved:
             self._proved[statement] = _is_proved(statement, self.clock.share(0.5))
         return self._proved[statement]
@@ -116,62 +138,53 @@ class Vocabulary:
     signable: Sequence[Term]
     arrays: Collection[Term]
     hints: Sequence[Term]
+    plain: Sequence[Term]  # the names of numbers, which may also be given a bound
+    is_variant: bool  # the goal already has conditions of its own
 
 
-def mended(goal: Goal, words: Vocabulary, judge: Judge, *, may_be_empty: bool) -> list[Term] | None:
+def mended(goal: Goal, words: Vocabulary, judge: Judge) -> list[Term] | None:
     """Few and weak conditions that the kernel has shown to suffice."""
     with suppress(OutOfTime):
-        likely = (
-            c for c in _attempts(goal, words, may_be_empty) if judge.holds(goal, c, surely=False)
-        )
+        likely = (c for c in _attempts(goal, words) if judge.holds(goal, c, surely=False))
         for conditions in islice(likely, _MOST_PROOFS):
             fewest = _fewest(goal, conditions, judge)
             for candidate in dict.fromkeys([tuple(fewest), tuple(conditions)]):
-                if (candidate or may_be_empty) and not _begs(goal.show, candidate):
+                if (candidate or words.is_variant) and not _begs(goal.show, candidate):
                     if judge.holds(goal, candidate, surely=True):
                         return list(candidate)
     return None
 
 
-def _attempts(goal: Goal, words: Vocabulary, may_be_empty: bool) -> Iterator[list[Term]]:
-    signable = set(words.signable)
-    shows = [inner.show for inner in goal.walk()]
-    domains = [
-        d
-        for t in subterms(*shows)
-        if (d := _domain(t)) is not None and d.names <= signable and _size(d) <= _LARGEST_CONDITION
-    ]
-    signs = [gt(x, 0) for x in words.signable]
-    yield from [[]] * may_be_empty
-    base = list(dict.fromkeys([*(d for d in domains if d.args[0].op is not Op.NAME), *signs]))
+def _attempts(goal: Goal, words: Vocabulary) -> Iterator[list[Term]]:
+    show, signable = goal.show, set(words.signable)
+    parts = [t for inner in goal.walk() if inner.is_written for t in subterms(inner.show)]
+    domains = [d for d in map(_domain, parts) if d is not None and _is_simple(d, signable)]
+    base = list(dict.fromkeys([*domains, *(gt(x, 0) for x in words.signable)]))
+    yield from [[]] * words.is_variant
     yield base
-    if words.hints:
-        yield from ([*base, hint] for hint in words.hints)
-        yield [*base, *words.hints]
-    few = words.signable if len(words.signable) <= _MOST_NAMES else ()
-    if goal.show.op is not Op.EQ or any(t.op is Op.MAX for t in subterms(unfold(goal.show))):
-        whole = [ge(x, 1) for x in words.signable if x.sort == "integer"]
-        yield from ([*base, *whole, bound] for x in few for bound in (ge(x, 1), lt(x, 1), ge(x, 2)))
-    for inner in goal.walk():
-        for difference in _differences(inner.show, is_part=inner is not goal):
-            sayable = difference.names <= signable or all(
-                t.op is not Op.NAME or t in signable for t in _written(difference)
-            )
-            if (
-                sayable
-                and _size(difference) <= _LARGEST_CONDITION
-                and (difference.op is Op.EQ or difference.names.isdisjoint(words.arrays))
-            ):
-                yield [*base, difference]
+    yield from ([*base, hint] for hint in words.hints)
+    yield from [[*base, *words.hints]] * (len(words.hints) > 1)
+    # A bound on a name of one side alone would only make that side large or small.
+    sides = show.args if show.op in RELATIONS else ()
+    shared = [x for x in words.plain if all(x in side.names for side in sides if side.names)]
+    if len(shared) <= _MOST_NAMES:
+        yield from ([*base, bound] for x in shared for bound in (ge(x, 1), lt(x, 1), ge(x, 2)))
+    for inner in (inner for inner in goal.walk() if inner.is_written and not words.is_variant):
+        for rest in _remainders(inner.show, is_part=inner is not goal):
+            is_shorter = len(str(rest)) <= _SHORTER * len(str(show))
+            is_ordered = rest.op is not Op.EQ and not rest.names.isdisjoint(words.arrays)
+            if is_shorter and not is_ordered and _is_simple(rest, signable | set(words.arrays)):
+                yield [*base, rest]
 
 
 def _domain(term: Term) -> Term | None:
-    if term.op in POWERS and term.op is not Op.INTEGER_POW:
-        return gt(term.args[0], 0) if term.args[0].names else None
-    if term.op not in (Op.DIV, Op.LOG, Op.SQRT) or not term.args[-1].names:
+    """The condition for a value, unless positive names meet it anyway."""
+    if term.op not in (Op.DIV, Op.LOG, Op.SQRT, Op.POW):
         return None
-    domain = own_domain(term)
-    return domain if domain.op in RELATIONS else None
+    subject = term.args[-1 if term.op is Op.DIV else 0]
+    if not subject.names or all(t.op in _POSITIVE for t in _written(subject)):
+        return None
+    return gt(subject, 0) if term.op is Op.POW else own_domain(term)
 
 
 def _written(term: Term) -> Iterator[Term]:
@@ -180,53 +193,37 @@ def _written(term: Term) -> Iterator[Term]:
         yield from _written(arg)
 
 
-def _size(term: Term) -> int:
-    return sum(1 for _ in _written(term))
+def _is_simple(condition: Term, sayable: Collection[Term]) -> bool:
+    parts = list(_written(condition))
+    is_sayable = all(t.op is not Op.NAME or t in sayable for t in parts)
+    return is_sayable and len(parts) <= _MOST_PARTS and len(str(condition)) <= _MOST_CHARACTERS
 
 
 def _fewest(goal: Goal, conditions: list[Term], judge: Judge) -> list[Term]:
     kept = list(conditions)
     for condition in conditions:
-        weaker: list[list[Term]] = [[]]
-        if condition.op is Op.GT and condition.args[1] == ZERO:
-            weaker += [[ge(*condition.args)], [ne(*condition.args)]]
+        is_strict = condition.op in (Op.GT, Op.NE) and condition.args[1] == ZERO
+        others = [other for other in kept if other is not condition]
+        # Samples seldom land on the one point that a strict sign excludes.
+        needs_nonzero = is_strict and judge.fails(goal, [*others, eq(*condition.args)])
+        weaker: list[list[Term]] = [[]] * (not needs_nonzero)
+        if is_strict and condition.op is Op.GT:
+            weaker.append([(ne if needs_nonzero else ge)(*condition.args)])
         for instead in weaker:
             trial = [new for old in kept for new in (instead if old is condition else [old])]
-            if judge.holds(goal, trial, surely=False) and _clear_of_zero(goal, trial, condition):
+            if judge.holds(goal, trial, surely=False):
                 kept = trial
                 break
     return kept
 
 
-def _clear_of_zero(goal: Goal, trial: list[Term], dropped: Term) -> bool:
-    """Samples may miss the single point that a strict sign excludes."""
-    divisors = (
-        t.args[1] for inner in goal.walk() for t in subterms(unfold(inner.show)) if t.op is Op.DIV
-    )
-    subject = unfold(dropped.args[0]) if dropped.op in (Op.GT, Op.NE) else None
-    excluded = any(
-        c.op in (Op.GT, Op.NE, Op.GE)
-        and c.args[0] == dropped.args[0]
-        and (c.op is not Op.GE or c.args[1] != ZERO)
-        for c in (*trial, *goal.given)
-        if c.args
-    )
-    return (
-        excluded
-        or subject is None
-        or not any(subject in flatten(Op.MUL, divisor) for divisor in divisors)
-    )
-
-
 def _begs(show: Term, conditions: Sequence[Term]) -> bool:
-    """Whether one condition is the step itself, or all there is to it."""
-    return show.op in RELATIONS and any(
-        c.op in RELATIONS and c.op is not Op.NE and _size(show) <= 3 and c.names >= show.names
-        for c in conditions
-    )
+    """Whether a condition on the step's only quantity is all there is to it."""
+    is_bare = sum(1 for _ in _written(show)) <= 3
+    return is_bare and any(c.op is not Op.NE and c.names >= show.names for c in conditions)
 
 
-def _differences(show: Term, is_part: bool) -> Iterator[Term]:
+def _remainders(show: Term, is_part: bool) -> Iterator[Term]:
     """The relation between what is left of the sides once all that they share is taken away."""
     if show.op not in RELATIONS:
         return
@@ -234,9 +231,8 @@ def _differences(show: Term, is_part: bool) -> Iterator[Term]:
     while (pair := _stripped(left, right)) is not None:
         left, right = pair
     if ((left, right) != show.args or is_part) and left.names | right.names:
-        yield from (
-            call(op, left, right) for op in dict.fromkeys([show.op, _FLIPPED.get(show.op, show.op)])
-        )
+        for op in dict.fromkeys([show.op, _FLIPPED.get(show.op, show.op)]):
+            yield call(op, left, right)
 
 
 def _factors(term: Term) -> Iterator[tuple[Term, int]]:
