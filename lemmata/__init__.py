@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from lemmata.best_parameter import experiment, gamma
+    from lemmata.targets import load
     from numerics.errors import InputError
     from numerics.gamma import Optimum
     from numerics.ridge import RidgePath, ridge_coefficients
@@ -32,6 +33,7 @@ _HOMES = {
     "evaluate": "theory.evaluation",
     "experiment": "lemmata.best_parameter",
     "gamma": "lemmata.best_parameter",
+    "load": "lemmata.targets",
     "paper": "theory.papers",
     "ridge_coefficients": "numerics.ridge",
 }
@@ -51,6 +53,7 @@ __all__ = [
     "evaluate",
     "experiment",
     "gamma",
+    "load",
     "paper",
     "ridge_coefficients",
 ]

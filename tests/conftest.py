@@ -28,6 +28,13 @@ def _as_in_a_worker():
         yield
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _own_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
 @pytest.fixture(scope="session")
 def results_of(tmp_path_factory, worker_id):
     """A built-in paper's results by id, worked out once for all of pytest's processes."""

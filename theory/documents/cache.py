@@ -45,7 +45,7 @@ class Cache:
 
     def _key(self, step: Step, draft: Draft, *, with_hints: bool) -> str:
         """The statements that a step uses are part of its draft."""
-        asked = draft if with_hints else replace(draft, hints=(), nearby=())
+        asked = draft if with_hints else replace(draft, hints=(), displays=(), nearby=())
         flags = (with_hints, bool(step.caveat), bool(step.reason), self.explain)
         text = f"{flags} {asked.narrowed().fingerprint()}"
         return sha256(_version() + text.encode(errors="surrogatepass")).hexdigest()

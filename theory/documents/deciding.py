@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from flint import ctx
 
@@ -96,9 +97,11 @@ def _despite_doubts(reading: Reading, clock: Clock) -> Iterator[Decision]:
 
 
 def _mend(reading: Reading, decision: Decision, clock: Clock) -> Decision:
-    for variant in variants_of(reading):
+    for variant in takewhile(lambda _: clock.left > 0, variants_of(reading)):
         hints, is_variant = list(variant.hints), bool(variant.conditions)
-        words = Vocabulary(variant.signable, variant.arrays, hints, variant.plain, is_variant)
+        words = Vocabulary(
+            variant.signable, variant.arrays, hints, variant.plain, variant.orders, is_variant
+        )
         found = mended(variant.goal, words, Judge(clock.share(0.6)))
         if found is not None:
             return replace(

@@ -13,7 +13,7 @@ from numerics.balls import Point
 from numerics.reals import NoValue, Unknown
 from numerics.terms import Op, all_of, call, gt, lt, number, unfold
 from theory.latex import vocabulary as words
-from theory.latex.brackets import outermost, texts
+from theory.latex.brackets import is_enclosed, outermost, split, texts
 from theory.latex.conventions import Conventions
 from theory.latex.definitions import Definition, definition
 from theory.latex.drafts import Draft
@@ -66,6 +66,8 @@ def relations_in(layout: Layout, scope: Scope, lead: str, *, is_backed: bool) ->
                 continue
             if not relation.skipped and not _infers(chain):
                 relation = _classified(relation, scope, is_first=i == 0, is_backed=is_backed)
+            if layout.is_system:
+                relation = replace(relation, tentative="one of a system of conditions")
             is_zero = relation.sign.text == "=" and written(chain.sides[-1]) == "0"
             solved = _SOLVING.search(lead) if is_zero and i == len(found) - 1 else None
             if cue := (supposed if i == 0 else None) or solved:
@@ -132,13 +134,21 @@ def is_readable(tokens: Tokens) -> bool:
         return False
 
 
-def _lone(side: Tokens, sign: Token) -> Node | None:
+def _lone(side: Tokens, other: Tokens, sign: Token, scope: Scope) -> Node | None:
     """The name, or the value of a function, that is all of a side."""
     with suppress(Unreadable):
         node = parse(side, sign, Conventions(surveying=True))
-        plain = all(arg.shape is not Shape.OPERATION for arg in node.args)
-        return node if node.shape is Shape.NAME or (node.shape is Shape.CALL and plain) else None
+        if node.shape is Shape.CALL and node.args[1].shape is Shape.OPERATION and not node.args[2:]:
+            is_function = scope.usage is not None and node.family in scope.usage.functions
+            may_be_factor = node.args[0].spelling in scope.numbers or side[0].text in texts(other)
+            return node if is_function and not may_be_factor else None
+        return node if node.shape in (Shape.NAME, Shape.CALL) else None
     return None
+
+
+def _is_set(side: Tokens) -> bool:
+    is_built = is_enclosed(side, r"\{") and len(split(side[1:-1], (":", r"\mid", ","))) > 1
+    return is_built or texts(side[:1]) in ([r"\argmin"], [r"\argmax"])
 
 
 def _classified(relation: Relation, scope: Scope, *, is_first: bool, is_backed: bool) -> Relation:
@@ -147,6 +157,8 @@ def _classified(relation: Relation, scope: Scope, *, is_first: bool, is_backed: 
     left, right = tokens[:cut], tokens[cut + 1 :]
     if chain.listed and is_range(chain.tokens):
         return replace(relation, skipped="an index range or a condition")
+    if _is_set(left) and _is_set(right):
+        return replace(relation, skipped="not a comparison of numbers")
     if any(written(side) in (r"\infty", r"-\infty", r"+\infty") for side in (left, right)):
         if {r"\lim", r"\sum", r"\int"}.isdisjoint(texts(tokens)):
             return replace(relation, skipped="it says whether a quantity is finite")
@@ -155,11 +167,14 @@ def _classified(relation: Relation, scope: Scope, *, is_first: bool, is_backed: 
     ):
         if not letters_in(tokens) - {"e", r"\pi"} and _is_rounded(left, right, sign):
             return replace(relation, skipped="a rounded value")
-    node = _lone(left, sign) if is_first and not is_backed else None
+    node = _lone(left, right, sign, scope) if is_first and not is_backed else None
     if node is None or (written(left) in written(right) and _occurs(node, right, sign)):
         return relation
     head, arity = (node.args[0], len(node.args) - 1) if node.shape is Shape.CALL else (node, 0)
-    if any(d.covers(head, arity, ()) for d in scope.definitions):
+    unprimed = replace(
+        head, above=[token for token in head.above if token.text != "'" or not arity]
+    )
+    if any(d.covers(unprimed, arity, ()) for d in scope.definitions):
         return relation
     mentioning = [
         h for h in scope.given if head.tokens[0].text in texts(h) and len(letters_in(h)) > 1

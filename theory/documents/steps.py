@@ -19,7 +19,7 @@ from theory.kernel.verdicts import Verdict
 from theory.latex import vocabulary as words
 from theory.latex.brackets import split, texts
 from theory.latex.definitions import Definition, definition
-from theory.latex.drafts import Borrowed, Draft
+from theory.latex.drafts import Borrowed, Draft, Hint
 from theory.latex.expansion import Expander
 from theory.latex.files import Project
 from theory.latex.rows import Role
@@ -29,7 +29,7 @@ from theory.latex.syntax import letters_in
 from theory.latex.tokens import Token, Tokens, Unreadable, tokenize, written
 
 _EARLIER = 30  # relations of the same section that may serve a step as hints
-_MOST_HINTS = 12
+_MOST_HINTS, _MOST_DISPLAYS = 12, 4
 
 
 def read_document(path: Path, root: Path | None = None) -> list[Step]:
@@ -195,7 +195,7 @@ class _Builder:
                 caveat = f"{self.ids[k]}, which it uses, is no exact relation of numbers"
         if definitions:
             scope = replace(scope, definitions=(*definitions, *scope.definitions))
-        hints, nearby = self._context(place, doubts, earlier)
+        hints, displays, nearby = self._context(place, doubts, earlier)
         return Draft(
             relation.tokens,
             relation.sign,
@@ -205,19 +205,20 @@ class _Builder:
             borrowed,
             doubts,
             hints,
+            displays,
             nearby,
         ), caveat
 
     def _context(
         self, place: int, doubts: list[Tokens], earlier: Sequence[int]
-    ) -> tuple[list[tuple[Tokens, str]], list[Definition]]:
+    ) -> tuple[list[Hint], list[Hint], list[Definition]]:
         """The relations and definitions nearby that speak of the step's own letters."""
         display, _, relation = self.found[place]
         letters, marks = letters_in(relation.tokens), set(texts(relation.tokens))
         cited = [
             k for label in display.references for k in self.labelled.get(label, ()) if k < place
         ]
-        hints, nearby = list[tuple[Tokens, str]](), dict[str, Definition]()
+        hints, nearby = list[Hint](), dict[str, Definition]()
         for formula in (*doubts, *display.nearby):
             if letters_in(formula) <= letters:
                 hints.append((formula, f"given {written(formula)}"))
@@ -227,22 +228,29 @@ class _Builder:
                     new = definition(sides[0], formula[len(sides[0])], sides[1], declared=False)
                     if letters_in(sides[1]) and new.head.spelling not in ("i", "j", "k", "t"):
                         nearby.setdefault(new.head.spelling, new)
+        displays: dict[int, Hint] = {}
         for k in dict.fromkeys([*cited, *earlier]):
             other = self.found[k][2]
             if other.defines is not None and other.tokens[0].text in marks:
                 nearby.setdefault(other.defines.head.spelling, other.defines)
-            elif (
-                not other.skipped
-                and other.chain is not relation.chain
-                and letters_in(other.tokens) <= letters
-            ):
-                comment = (
-                    f"using {self.names[k]}"
-                    if k in self.names
-                    else f"given {written(other.tokens)}"
-                )
-                hints.append((other.tokens, comment))
-        return hints[:_MOST_HINTS], list(nearby.values())[::-1]
+            elif not other.skipped and other.chain is not relation.chain:
+                own = letters_in(other.tokens)
+                if 2 * len(own & letters) >= len(own) > 0:
+                    whole = other.chain.tokens if self._is_readable(k) else other.tokens
+                    comment = (
+                        f"using {self.names[k]}" if k in self.names else f"given {written(whole)}"
+                    )
+                    displays.setdefault(id(other.chain), (whole, comment))
+        first, others = list(displays.values())[:1], list(displays.values())[1:]
+        likest = first + sorted(others, key=lambda hint: len(letters ^ letters_in(hint[0])))
+        return hints[:_MOST_HINTS], likest[:_MOST_DISPLAYS], list(nearby.values())[::-1]
+
+    def _is_readable(self, place: int) -> bool:
+        """Of the whole chain that a relation is in."""
+        signs = (
+            self.found[place][2].chain.tokens[i].text for i in self.found[place][2].chain.signs
+        )
+        return all(sign in words.RELATIONS for sign in signs)
 
 
 def _line(token: Token) -> int:

@@ -36,7 +36,7 @@ def lower(lowering: Lowering, node: Node, values: Values) -> Term:
         return _over_variable(lowering, node, node.variable, values)
     quantities = lowering.quantities
     functional, inner = _over_subscript(lowering, node, values)
-    with _deeper(lowering, letters_in(node.below)):
+    with _deeper(lowering, functional.dummies):
         body = lowering.term(node.args[0], inner)
     label, kind = functional.label(body), functional.kind
     if infinite_sign(body) or (

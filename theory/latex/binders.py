@@ -153,7 +153,7 @@ def _differential(parser: Parser) -> tuple[int, int] | None:
             if rest.take().kind is Kind.LETTER and not (
                 rest.scripts().above and not tokens[i].spaced
             ):
-                if rest.peek() == "(" and rest.at in rest.partners and not rest.token().spaced:
+                if rest.peek() == "(" and rest.at in rest.partners and len(rest.enclosed()) < 8:
                     rest.bracketed()
                 nested -= 1
                 found += [(i, i + 1 + rest.at)] * (nested < 0)

@@ -218,6 +218,7 @@ class _Cleaner:
         if token.text not in words.TEXTS:  # a remark on the row
             yield token._replace(kind=Kind.GAP)
             yield token.spelt(r"\text{(a remark)}", Kind.TEXT)._replace(inner=tuple(inside))
+            yield from [token.spelt("\\\\")] * (token.text != r"\tag")
             return
         prose = prose_of(inside)
         if re.fullmatch(r"[A-Za-z]", prose.strip()) and token.text == r"\textbf":

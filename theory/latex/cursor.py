@@ -11,6 +11,7 @@ class Scripts(NamedTuple):
     below: Tokens = ()
     above: Tokens = ()
     primes: Tokens = ()
+    raising: range = range(0)  # the places of the superscript, with its ^
 
 
 class Cursor:
@@ -41,6 +42,10 @@ class Cursor:
 
     def since(self, start: int) -> Tokens:
         return self.tokens[start : self.at]
+
+    def unraised(self, start: int, scripts: Scripts) -> Tokens:
+        """As `since`, without the superscript."""
+        return [self.tokens[i] for i in range(start, self.at) if i not in scripts.raising]
 
     def stuck(self) -> Unreadable:
         token = self.token()
@@ -86,17 +91,18 @@ class Cursor:
 
     def scripts(self) -> Scripts:
         found: dict[str, Tokens] = {}
-        primes: list[Token] = []
+        primes, raising = list[Token](), range(0)
         while self.peek() in ("_", "^", "'") and self.peek() not in found:
             mark = self.take()
             if mark.text == "'":
                 primes.append(mark)
                 continue
-            script = self.argument()
+            start, script = self.at - 1, self.argument()
             while mark.text == "^" and script and script[0].text == r"\prime":
                 primes.append(script[0].spelt("'"))
                 script = script[1:]
             found[mark.text] = script
+            raising = range(start, self.at) if mark.text == "^" and script else raising
         if self.peek() in ("_", "^"):
             raise Unreadable(self.token(), "a second script needs brackets")
-        return Scripts(found.get("_", ()), found.get("^", ()), primes)
+        return Scripts(found.get("_", ()), found.get("^", ()), primes, raising)

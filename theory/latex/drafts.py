@@ -12,6 +12,8 @@ from theory.latex.scope import Scope
 from theory.latex.survey import sketches, standing
 from theory.latex.tokens import Kind, Token, Tokens
 
+Hint = tuple[Tokens, str]  # a relation, and the comment that adopts it
+
 
 @dataclass(frozen=True)
 class Borrowed:
@@ -31,13 +33,18 @@ class Draft:
     conditions: Sequence[Tokens] = ()  # hypotheses that tie nothing down
     borrowed: Sequence[Borrowed] = ()
     doubts: Sequence[Tokens] = ()  # a failure is a finding only if it survives these
-    hints: Sequence[tuple[Tokens, str]] = ()  # relations nearby, with the comment that adopts each
+    hints: Sequence[Hint] = ()  # from the text nearby
+    displays: Sequence[Hint] = ()  # earlier ones
     nearby: Sequence[Definition] = ()
 
     @property
     def _formulas(self) -> list[Tokens]:
         borrowed = (f for b in self.borrowed for f in (b.show, *b.given, *_parts(b.definitions)))
-        beside = [*self.conditions, *self.doubts, *(hint for hint, _ in self.hints)]
+        beside = [
+            *self.conditions,
+            *self.doubts,
+            *(hint for hint, _ in (*self.hints, *self.displays)),
+        ]
         return [self.show, *beside, *borrowed, *_parts(self.nearby)]
 
     def narrowed(self) -> Draft:
@@ -88,7 +95,10 @@ class Draft:
             (
                 [list(map(_spelt, group)) for group in groups],
                 [[(*map(_spelt, _parts([d])), d.declared) for d in own] for own in definitions],
-                [(_spelt(hint), comment) for hint, comment in self.hints],
+                [
+                    [(_spelt(h), comment) for h, comment in own]
+                    for own in (self.hints, self.displays)
+                ],
                 (
                     sorted(scope.functions),
                     sorted(scope.constants),

@@ -28,12 +28,14 @@ from theory.latex.definitions import Definition
 from theory.latex.spelling import Speller, Values
 from theory.latex.syntax import Node, Shape, is_capital, letters_in
 from theory.latex.tokens import Kind, Tokens, Unreadable, written
+from theory.opaque.forms import UNIT, Form
 from theory.opaque.quantities import Quantities, Quantity, Rank, Written, text
 from theory.readers.plain import read_decimal
 
 _LOGIC = (*RELATIONS, Op.AND, Op.OR, Op.NOT)
 _RANKS = {"array": Rank.ARRAY, "": Rank.LOOSE, "dots": Rank.LOOSE, "of": Rank.LOOSE}
 _MOST_UNFOLDINGS = 400
+_INVERTING = {Form.of(UNIT, -n): n for n in (1, 2, 3)}
 
 
 @dataclass
@@ -166,11 +168,10 @@ class Lowering:
         args = [self.term(arg, values) for arg in arguments]
         speller = Speller(self.quantities, values)
         label = speller.label(head)
-        shown = (
-            label + f"{node.mark}{', '.join(map(text, args))}{_CLOSING[node.mark]}"
-            if args
-            else label
-        )
+        inside = ", ".join(map(text, args))
+        if len(args) == 1 and arguments[0].shape is Shape.OPAQUE:
+            inside = speller.spelt(arguments[0].tokens)
+        shown = f"{label}{node.mark}{inside}{_CLOSING[node.mark]}" if args else label
         if head.mark not in values and (defined := self._defined(head, args, values)) is not None:
             return self.shown(node, values, shown, defined)
         if not args:
@@ -291,6 +292,10 @@ class Lowering:
             return self.shown(
                 node, values, f"({'·'.join(map(_atomic, args))})", quantities.times(args)
             )
+        if op is Op.POW and (exponent := quantities.form(args[1])) in _INVERTING:
+            inverse = quantities.inverse(args[0])
+            power = quantities.times([inverse] * _INVERTING[exponent])
+            return self.shown(node, values, f"({text(args[0] ** args[1])})", power)
         label = f"({text(args[0] ** args[1] if op is Op.POW else call(op, *args))})"
         rank = Rank.SCALAR if op is Op.ABS else Rank.ARRAY
         is_column = op is Op.POW and all(quantities.known[x].is_column for x in args[0].names)

@@ -33,15 +33,18 @@ def named(parser: Parser) -> Node:
         if not parser.conventions.is_number(mark) and parser.reads("delta", start, "name", 1):
             mark += " " + parser.take().text
     scripts = parser.scripts()
-    node = Node(
-        Shape.NAME, parser.since(start), below=scripts.below, above=scripts.primes, mark=mark
-    )
+    own = parser.unraised(start, scripts)
+    node = Node(Shape.NAME, own, below=scripts.below, above=scripts.primes, mark=mark)
     if texts(scripts.below) == ["+"] and node.spelling not in parser.conventions.numbers:
         if parser.conventions.reads("plus", mark, "part"):
-            node = _part(parser, start, replace(node, below=()), "+")
-    labelled = replace(node, above=[*scripts.primes, *scripts.above])
+            node = _part(parser, start, replace(node, tokens=own[:1], below=()), "+")
+    labelled = replace(node, tokens=parser.since(start), above=[*scripts.primes, *scripts.above])
     rest = Scripts(above=scripts.above)
-    if scripts.above and _is_label(parser, node, labelled, scripts.above):
+    if (
+        scripts.above
+        and node.shape is Shape.NAME
+        and _is_label(parser, node, labelled, scripts.above)
+    ):
         node, rest = labelled, Scripts()
     transposed = written(rest.above) in (*words.TRANSPOSES, "T")
     if parser.peek() in words.ROUND and node.shape is Shape.NAME and not transposed:
@@ -51,6 +54,7 @@ def named(parser: Parser) -> Node:
             )
             head, rest = (node, rest) if is_power else (labelled, Scripts())
             node = _call(parser, start, head)
+            node = replace(node, tokens=parser.unraised(start, scripts)) if is_power else node
     return raised(parser, start, node, rest)
 
 
@@ -140,7 +144,8 @@ def scripted(parser: Parser, start: int, node: Node) -> Node:
     """The scripts of anything but a name."""
     scripts = parser.scripts()
     if node.shape is Shape.GROUP and texts(scripts.below) == ["+"]:
-        node, scripts = _part(parser, start, node, "+"), scripts._replace(below=())
+        node = replace(_part(parser, start, node, "+"), tokens=parser.unraised(start, scripts))
+        scripts = scripts._replace(below=())
     if node.shape is Shape.GROUP and texts(scripts.above) == ["+"] and not scripts.below:
         if not any(part.shape is Shape.TRANSPOSE for part in node.walk()):
             return _part(parser, start, node, "+")

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from numerics.terms import Op
@@ -158,7 +157,8 @@ def _averaged(parser: Parser, shape: Shape) -> Node:
     else:
         later = (*words.EXPECTATIONS, *words.VARIANCES, *words.TRACES, *words.PROBABILITIES)
         body = parser.term(lambda: parser.peek(parser.peek() in ("/", *words.TIMES)) not in later)
-    node = replace(parser.node(start, shape, body), below=over)
+    own = parser.unraised(start, scripts) if squared else parser.since(start)
+    node = Node(shape, own, (body,), below=over)
     two = Node(Shape.NUMBER, scripts.above, mark="2")
     return parser.node(start, Op.POW, node, two) if squared else node
 

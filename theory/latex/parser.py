@@ -199,7 +199,8 @@ class Parser(Cursor):
             else:
                 node = names.scripted(self, start, node)
         applicable = node.shape in (Shape.GROUP, Shape.CALL, Shape.OPAQUE) or node.op is Op.POW
-        if applicable and self.peek() == "(" and self.tokens[start].text in words.ROUND:
+        applicable &= node.shape is Shape.OPAQUE or self.tokens[start].text in words.ROUND
+        if applicable and self.peek() == "(":
             if self.lists(self.enclosed()) or (self.conventions.usage and names.is_lone(self)):
                 self.bracketed()
                 return self.postfixed(start, self.node(start, Shape.OPAQUE))
@@ -324,7 +325,7 @@ class Parser(Cursor):
 
     def _subscripted(self, start: int, shape: Shape, *args: Node) -> Node:
         scripts = self.scripts()
-        node = Node(shape, self.since(start), args, below=scripts.below)
+        node = Node(shape, self.unraised(start, scripts), args, below=scripts.below)
         return names.raised(self, start, node, scripts._replace(below=()))
 
 

@@ -125,11 +125,11 @@ class Reading:
         return term
 
     def beside(self, tokens: Tokens, lowering: Lowering) -> Term | None:
-        """A formula near the step, if it has only one reading."""
-        apart = replace(self.conventions, choices=[], planned={})
+        """A formula near the step, if the step's own choices settle its reading."""
+        apart = replace(self.conventions, choices=[])
         with suppress(InputError):
             term = self._term(lowering, statement(tokens, self.draft.sign, apart))
-            return None if apart.choices else term
+            return term if set(apart.choices) <= set(self.conventions.choices) else None
         return None
 
     def _assumed(self, lowering: Lowering, nodes: Iterable[Node]) -> list[Term]:
@@ -139,7 +139,7 @@ class Reading:
                 terms += flatten(Op.AND, self._term(lowering, node))
         return [term for term in terms if not is_idle(term)]
 
-    def goal_in(self, lowering: Lowering) -> Goal:
+    def goal_in(self, lowering: Lowering, supposed: Sequence[Term] = ()) -> Goal:
         show = self._term(lowering, self._show)
         own = self._assumed(lowering, [*self._given, *self._conditions])
         others = []
@@ -155,7 +155,7 @@ class Reading:
         values = (term for term, as_it_stands in lowering.setting.used.values() if as_it_stands)
         domains = [call(Op.DEFINED, term) for term in values if has_value(unfold(term)) != TRUE]
         self._stated = [*own, *others]
-        return goal_of(lowering.quantities, [*self._stated, *domains], show)
+        return goal_of(lowering.quantities, [*self._stated, *domains, *supposed], show)
 
     def _echo(self) -> Echo:
         goal, quantities, used = (

@@ -56,6 +56,7 @@ class Layout:
     chains: list[Chain] = field(default_factory=list)
     labels: dict[int, list[str]] = field(default_factory=dict)  # by row
     caveats: dict[int, Token] = field(default_factory=dict)  # words that may qualify a row
+    is_system: bool = False  # rows that one brace gathers
 
 
 def inline_formulas(tokens: Tokens) -> Iterator[Tokens | str]:
@@ -83,6 +84,7 @@ class _Cutter:
     def __init__(self, tokens: Tokens, environment: str) -> None:
         inner = {token.text for token in tokens if token.kind is Kind.BEGIN}
         self.tokens = _flattened(tokens)
+        self.is_system = bool(tokens) and tokens[0].text in ("cases", r"\{") and bool(inner)
         self.one_formula = bool({"multline", "multlined"} & {environment, *inner})
         self.has_columns = {environment, *inner}.isdisjoint(_NO_COLUMNS)
         self.outer = list(outermost(self.tokens))
@@ -92,6 +94,7 @@ class _Cutter:
         self.role = Role.MAIN
 
     def run(self) -> Layout:
+        self.layout.is_system = self.is_system
         outer = set(self.outer)
         for i, token in enumerate(self.tokens):
             if token.kind is Kind.LABEL:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from copy import deepcopy
 
 from numerics.terms import Op
 from theory.latex.definitions import Definition
 from theory.latex.lowering import Setting
 from theory.latex.scope import Scope
-from theory.latex.survey import Evidence
+from theory.latex.survey import Evidence, sketches
 from theory.latex.syntax import Node, Shape, is_capital, letters_in
 from theory.latex.tokens import Kind, Tokens
 from theory.opaque.quantities import Quantity, Rank
@@ -26,6 +27,7 @@ class Surroundings:
         self.scope, self.evidence = scope, Evidence()
         for node in (show, *hypotheses, *others):
             self.evidence.note(node)
+        self._own = deepcopy(self.evidence)
         self.is_ordered = any(node.op in _ORDERS for node in show.walk())
         facts = [part for hypothesis in hypotheses for part in _conjuncts(hypothesis)]
         members = (
@@ -42,6 +44,12 @@ class Surroundings:
         self.relaxed = False
         self.doubted: dict[str, None] = {}  # what relaxing changes
         self.held: dict[str, None] = {}
+
+    def heed(self, formulas: Sequence[Tokens]) -> None:
+        """Count these as evidence too, in place of any that were heeded before."""
+        self.evidence = deepcopy(self._own)
+        for side in (side for formula in formulas for side in sketches(formula)):
+            self.evidence.note(side)
 
     def setting(
         self, parse: Callable[[Tokens], Node], definitions: Sequence[Definition]

@@ -137,6 +137,7 @@ def _last(node: Node) -> Node:
 
 
 def _is_plain_argument(node: Node) -> bool:
+    node = node.args[0] if node.op is Op.NEG else node
     return node.shape is Shape.NAME and not node.above
 
 

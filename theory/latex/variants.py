@@ -7,16 +7,18 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from numerics.errors import InputError
-from numerics.terms import RELATIONS, Op, Term, flatten, subterms
+from numerics.terms import RELATIONS, Op, Term, flatten, free_names, subterms
 from theory.latex.definitions import Definition, is_usable
+from theory.latex.drafts import Hint
 from theory.latex.lowering import Lowering
 from theory.latex.readings import Reading, is_idle, subject_of
 from theory.latex.tokens import written
 from theory.opaque.forms import Form
+from theory.opaque.functionals import Functional
 from theory.opaque.goals import Goal
 from theory.opaque.quantities import Quantities, Rank, text
 
-_MOST_HINTS = 8
+_MOST_HINTS, _MOST_ALONE = 8, 2
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,7 @@ class Variant:
     hints: dict[Term, str]  # relations nearby, with the comment that adopts each
     signable: tuple[Term, ...]  # the names that may be given a sign
     plain: tuple[Term, ...]  # those of them that are not opaque
+    orders: tuple[Term, ...]  # that make its integrals run forwards
     arrays: frozenset[Term]
     notation: dict[str, str]
     conditions: tuple[str, ...] = ()
@@ -32,28 +35,44 @@ class Variant:
 
 
 def variants_of(reading: Reading) -> Iterator[Variant]:
-    """The reading as it stands comes first."""
+    """The reading as it stands comes first, and then those that assume least."""
     yield (main := _variant(reading, reading.lowering, reading.goal))
-    surroundings = reading.surroundings
+    surroundings, displays = reading.surroundings, reading.draft.displays
     has_arrays = any(not main.arrays.isdisjoint(inner.show.names) for inner in main.goal.walk())
     may_relax = bool(surroundings.held or (has_arrays and surroundings.doubted))
     nearby = [d for d in reading.draft.nearby if is_usable(d, reading.conventions)]
-    for is_relaxed in (False, True)[: 1 + may_relax]:
-        for definitions in [nearby[:0]] * is_relaxed + [nearby] * bool(nearby):
-            with suppress(InputError):
-                yield from _changed(reading, definitions, is_relaxed)
+    plans: list[tuple[Sequence[Definition], Sequence[Hint], bool]] = [((), (), True)] * may_relax
+    plans += [([d], (), False) for d in nearby[::-1][:_MOST_ALONE]]
+    plans += [((), [display], False) for display in displays]
+    plans += [(nearby, (), False)] * (len(nearby) > 1) + [(nearby, (), True)] * bool(
+        may_relax and nearby
+    )
+    plans += [(nearby, [display], False) for display in displays[:2] if nearby]
+    plans += [((), displays[:2], False)] * (len(displays) > 1)
+    for plan in plans:
+        with suppress(InputError):
+            yield from _changed(reading, *plan)
 
 
-def _changed(reading: Reading, nearby: Sequence[Definition], is_relaxed: bool) -> Iterator[Variant]:
+def _changed(
+    reading: Reading, nearby: Sequence[Definition], displays: Sequence[Hint], is_relaxed: bool
+) -> Iterator[Variant]:
     surroundings = reading.surroundings
     surroundings.relaxed, surroundings.held, surroundings.doubted = is_relaxed, {}, {}
+    surroundings.heed([*(tokens for tokens, _ in displays), *(d.body for d in nearby)])
     lowering = reading.new_lowering([*nearby, *reading.definitions])
-    goal = reading.goal_in(lowering)
+    supposed = [t for tokens, _ in displays if (t := reading.beside(tokens, lowering)) is not None]
+    links = [link for term in supposed for link in flatten(Op.AND, term)]
+    goal = reading.goal_in(lowering, links)
     adopted = {d: term for d, (term, _) in lowering.setting.used.items() if d in nearby}
-    if nearby and not adopted:
+    if (nearby and not adopted) or len(supposed) < len(displays) or goal.show in links:
+        return
+    if not all(link in goal.given for link in links):
         return
     conditions = [f"{subject_of(d)} == {text(term)}" for d, term in adopted.items()]
     comments = [f"let {d.subject.latex} = {written(d.body)}" for d in adopted]
+    conditions += map(text, supposed)
+    comments += [comment for _, comment in displays]
     numbers = [name for name in surroundings.doubted if name not in surroundings.held]
     for word, names in (("number", numbers), ("constant", list(surroundings.held))):
         if is_relaxed and names:
@@ -67,7 +86,7 @@ def _changed(reading: Reading, nearby: Sequence[Definition], is_relaxed: bool) -
 
 def _variant(reading: Reading, lowering: Lowering, goal: Goal) -> Variant:
     quantities = lowering.quantities
-    names = {x for inner in goal.walk() for x in inner.show.names}
+    names = {x for inner in goal.walk() for t in (inner.show, *inner.given) for x in t.names}
     own, hints = _gaps(quantities, goal.show), dict[Term, str]()
     for tokens, comment in reading.draft.hints:
         term = reading.beside(tokens, lowering) if len(hints) < _MOST_HINTS else None
@@ -77,7 +96,20 @@ def _variant(reading: Reading, lowering: Lowering, goal: Goal) -> Variant:
     arrays = frozenset(x for x, q in quantities.known.items() if q.rank is Rank.ARRAY)
     signable = [x for x in quantities.known if x in names - arrays and x.label in lowering.notation]
     plain = (x for x in signable if quantities.known[x].kind == "name")
-    return Variant(goal, hints, tuple(signable), tuple(plain), arrays, lowering.notation)
+    heads = (quantities.known[x].head for x in quantities.known if x in names)
+    orders = [
+        head.forwards for head in heads if isinstance(head, Functional) and head.forwards.names
+    ]
+    ends = (x for x in free_names(*orders) if x not in signable and x.label in lowering.notation)
+    return Variant(
+        goal,
+        hints,
+        (*signable, *ends),
+        tuple(plain),
+        tuple(dict.fromkeys(orders)),
+        arrays,
+        lowering.notation,
+    )
 
 
 def _gaps(quantities: Quantities, formula: Term) -> set[Form]:

@@ -17,6 +17,7 @@ from flint import fmpq
 from numerics.terms import Op, Sort, Term, name, number, product, total, unfold
 from theory.opaque.forms import UNIT, Form, Letter, Monomial, Word, power, transposed
 
+_MOST_CANCELLINGS = 60
 _HIGHEST_POWER = 6  # that is multiplied out
 
 
@@ -187,8 +188,56 @@ class Quantities:
         return Form(moved)
 
     def times(self, factors: Iterable[Term]) -> Term:
-        whole = reduce(mul, map(self.words, factors))
+        whole = self._cancelled(reduce(mul, map(self.words, factors)))
         return self.term(Form((self._contracted(monomial), c) for monomial, c in whole))
+
+    def inverse(self, matrix: Term) -> Term:
+        form = self.words(matrix)
+        content, form = self.primitive(form) if form else (fmpq(1), form)
+        inside = self.term(form)
+        atom = self.opaque(f"({text(inside)})⁻¹", "inverse", None, inside, rank=Rank.ARRAY)
+        return self.term(self.form(atom) * Form.of(UNIT, 1 / content))
+
+    def _cancelled(self, form: Form) -> Form:
+        """A matrix's longest word, beside its inverse, is the identity less its other words."""
+        for _ in range(_MOST_CANCELLINGS):
+            found = ((m, c, new) for m, c in form if (new := self._cancelling(m)) is not None)
+            if (first := next(found, None)) is None:
+                break
+            form += (first[2] - Form.of(first[0])) * Form.of(UNIT, first[1])
+        return form
+
+    def _cancelling(self, monomial: Monomial) -> Form | None:
+        word = monomial.word
+        for i, letter in enumerate(word):
+            if self.known[letter.atom].kind != "inverse" or letter.transposed:
+                continue
+            matrix, alone = (
+                self.words(self.known[letter.atom].parts[0]),
+                Form.of(Monomial(word=(letter,))),
+            )
+            longest = max(matrix.terms, key=lambda m: (len(m.word), self._order(m)), default=UNIT)
+            size = len(longest.word)
+            for start, end, product_ in (
+                (i - size, i + 1, matrix * alone),
+                (i, i + size + 1, alone * matrix),
+            ):
+                own = Monomial(word=word[max(start, 0) : end])
+                if (
+                    size
+                    and not longest.powers
+                    and len(own.word) == size + 1
+                    and own in product_.terms
+                ):
+                    rest = (Form.of() - product_) * Form.of(
+                        UNIT, 1 / product_.terms[own]
+                    ) + Form.of(own)
+                    before, after = (
+                        Monomial(monomial.powers, word[:start]),
+                        Monomial(word=word[end:]),
+                    )
+                    return Form.of(before) * rest * Form.of(after)
+        return None
 
     def transpose(self, term: Term) -> Term:
         return self.term(

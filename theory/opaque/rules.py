@@ -44,6 +44,9 @@ class Rules:
     def __init__(self, quantities: Quantities, formulas: Sequence[Term]) -> None:
         self.quantities = quantities
         self.names = {x for formula in formulas for x in formula.names}
+        heads = (quantities.known[x].head for x in self.names)
+        ends = (end for head in heads if isinstance(head, Functional) for end in head.ends)
+        self._limits = {x for end in ends for x in end.names}
         parts = set(subterms(*formulas))
         self.written = [
             w
@@ -74,7 +77,8 @@ class Rules:
         return [(x, q) for x, q in known if x in self.names and q.kind in kinds]
 
     def _present(self, *terms: Term) -> bool:
-        return all(term.names <= self.names for term in terms)
+        """Whether they bring in no new quantity but a limit of a sum or an integral."""
+        return all(term.names <= self.names | self._limits for term in terms)
 
     def _grouped(self, *kinds: str) -> list[list[tuple[Term, Quantity]]]:
         groups: dict[object, list[tuple[Term, Quantity]]] = {}
@@ -320,7 +324,7 @@ def _decompositions(
             scaled = form * Form.of(scale)
             if scale == UNIT or scaled.terms.keys() <= target.terms.keys():
                 columns[scale, y] = scaled
-    keys, found = list(columns), {}
+    keys, found = sorted(columns, key=lambda key: key[0] != UNIT), {}
     rows = list(dict.fromkeys(m for form in (target, *columns.values()) for m in form.terms))
     for turn in range(len(keys)):
         order = keys[turn:] + keys[:turn]

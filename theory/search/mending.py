@@ -28,14 +28,16 @@ from numerics.terms import (
     unfold,
 )
 from theory.kernel import verdicts
+from theory.kernel.context import Context
 from theory.kernel.evidence import Rejected
-from theory.kernel.meaning import own_domain
+from theory.kernel.meaning import fails, holds, own_domain
 from theory.kernel.statement import Statement
 from theory.opaque.goals import Goal
 from theory.opaque.rules import Fact
 from theory.search.clock import Clock, OutOfTime
 from theory.search.proof.prover import QUICK, find_proof, new_session
 from theory.search.witness.hunt import Hunt, Outcome
+from theory.search.witness.sampler import observe
 
 _DRAWS = 40
 _FEWEST_POINTS = 3  # that must meet the conditions, lest they be vacuous or leave one case
@@ -62,18 +64,29 @@ _FLIPPED = {Op.LT: Op.GT, Op.LE: Op.GE, Op.GT: Op.LT, Op.GE: Op.LE}
 def statement_of(
     goal: Goal, facts: Sequence[Fact] = (), conditions: Sequence[Term] = ()
 ) -> Statement:
-    given = (*goal.given, *conditions, *(fact.formula for fact in (*goal.facts, *facts)))
-    return Statement(
-        tuple(part for h in given for part in flatten(Op.AND, unfold(h))), unfold(goal.show)
-    )
+    given = [unfold(h) for h in (*goal.given, *conditions)]
+    rules = [unfold(fact.formula) for fact in (*goal.facts, *facts)]
+    if any(rule.op is Op.OR and rule.args[-1].op is Op.EQ for rule in rules):
+        # Samples solve an equation only where it stands alone, so drop the guards that are met.
+        with suppress(Rejected):
+            known = Context().assume(*map(holds, given))
+            rules = [_unguarded(rule, known) for rule in rules]
+    parts = (part for formula in (*given, *rules) for part in flatten(Op.AND, formula))
+    return Statement(tuple(parts), unfold(goal.show))
+
+
+def _unguarded(rule: Term, known: Context) -> Term:
+    is_met = rule.op is Op.OR and all(known.truth(fails(guard)) for guard in rule.args[:-1])
+    return rule.args[-1] if is_met else rule
 
 
 def survives(statement: Statement, clock: Clock) -> bool | None:
     """Whether samples find no failure and no lack of value; None if too few meet the hypotheses."""
-    hunt = Hunt(statement)
+    hunt, unsolved = Hunt(statement), [h for h in statement.given if h.op is not Op.EQ]
     for _ in range(_DRAWS if statement.names else 1):
         clock.check()
-        hunt.visit(hunt.sampler.draw())
+        if (sample := hunt.sampler.draw()) and all(observe(sample.point, h) for h in unsolved):
+            hunt.visit(sample)
         if hunt.found[Outcome.FAILS] or hunt.found[Outcome.NO_VALUE]:
             return False
     return hunt.tried >= (_FEWEST_POINTS if hunt.sampler.unsolved.free else 1) or None
@@ -139,6 +152,7 @@ class Vocabulary:
     arrays: Collection[Term]
     hints: Sequence[Term]
     plain: Sequence[Term]  # the names of numbers, which may also be given a bound
+    orders: Sequence[Term]  # of the limits of integrals
     is_variant: bool  # the goal already has conditions of its own
 
 
@@ -159,7 +173,7 @@ def _attempts(goal: Goal, words: Vocabulary) -> Iterator[list[Term]]:
     show, signable = goal.show, set(words.signable)
     parts = [t for inner in goal.walk() if inner.is_written for t in subterms(inner.show)]
     domains = [d for d in map(_domain, parts) if d is not None and _is_simple(d, signable)]
-    base = list(dict.fromkeys([*domains, *(gt(x, 0) for x in words.signable)]))
+    base = list(dict.fromkeys([*domains, *words.orders, *(gt(x, 0) for x in words.signable)]))
     yield from [[]] * words.is_variant
     yield base
     yield from ([*base, hint] for hint in words.hints)
@@ -167,7 +181,7 @@ def _attempts(goal: Goal, words: Vocabulary) -> Iterator[list[Term]]:
     # A bound on a name of one side alone would only make that side large or small.
     sides = show.args if show.op in RELATIONS else ()
     shared = [x for x in words.plain if all(x in side.names for side in sides if side.names)]
-    if len(shared) <= _MOST_NAMES:
+    if len(shared) <= _MOST_NAMES and not words.is_variant:
         yield from ([*base, bound] for x in shared for bound in (ge(x, 1), lt(x, 1), ge(x, 2)))
     for inner in (inner for inner in goal.walk() if inner.is_written and not words.is_variant):
         for rest in _remainders(inner.show, is_part=inner is not goal):
