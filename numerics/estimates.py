@@ -85,6 +85,10 @@ def limit(mp: Any, f: Curve, point: Number, side: int, bits: int) -> Number:
                 value = f(x)
             except Unknown:
                 break
+            except NoValue:
+                if history or reach > _MATCHED_BITS // 4:
+                    raise
+                continue  # only what happens near the point matters
         if reach == 64:
             cancels = _needs_precision(mp, f, point, side, bits)
         history.append(value)
@@ -102,7 +106,7 @@ def limit(mp: Any, f: Curve, point: Number, side: int, bits: int) -> Number:
 
 def _needs_precision(mp: Any, f: Curve, point: Number, side: int, bits: int) -> bool:
     """Whether rounding spoils f far along the way, as it does (1 + 1/x)**x."""
-    far = mp.ldexp(1, mp.prec + 16)
+    far = mp.ldexp(1, mp.prec + 64)
     values = []
     for extra in (16, 3 * mp.prec):
         with mp.extraprec(extra):

@@ -95,6 +95,7 @@ def _page(layout: str, writer: Writer, **context: object) -> str:
         "link": writer.link,
         "math": writer.math,
         "display": partial(writer.math, display=True),
+        "typeset": lambda latex: writer.pieces([latex], display=True),
         "number": writer.number,
         "value": writer.value,
         "valued": writer.valued,

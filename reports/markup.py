@@ -136,7 +136,16 @@ _LATEX_SPECIALS = {
     "≠": r"$\ne$",
     "−": r"$-$",
     **{"‖": r"$\|$", "⟨": r"$\langle$", "⟩": r"$\rangle$", "ᵀ": r"$^\top$", "∇": r"$\nabla$"},
-    **{"∂": r"$\partial$", "∫": r"$\int$", "⋆": r"$\star$", "∞": r"$\infty$", "♯": r"\#"},
+    **{
+        "∂": r"$\partial$",
+        "∫": r"$\int$",
+        "⋆": r"$\star$",
+        "∞": r"$\infty$",
+        "♯": r"\#",
+        "∗": "$*$",
+        "⁻": "$^-$",
+        "𝟙": "1",
+    },
 }
 _PDFTEX_KNOWS = re.compile("[ -~¡-¬®-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-ž–—‘’“”…]")
 _LONGEST_UNBROKEN = 18

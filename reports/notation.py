@@ -15,6 +15,7 @@ _SYMBOLS = (
 _SYMBOLS += (
     r" langle rangle lvert rvert lVert rVert lfloor rfloor lceil rceil mathrm text lim Pr circ"
 )
+_SYMBOLS += " approx lesssim gtrsim asymp subseteq cap cup setminus odot otimes perp succeq preceq"
 _HARMLESS = {*(f"\\{word}" for word in _SYMBOLS.split()), r"\|", r"\{", r"\}", *words.GREEK}
 _HARMLESS |= {*words.FUNCTIONS, *words.EXTREMA, *words.DECORATIONS} - {r"\mathring", r"\mathtt"}
 _TAKES = dict.fromkeys((*words.DECORATIONS, r"\mathrm", r"\text", "_", "^", r"\sqrt"), 1) | {
@@ -23,7 +24,13 @@ _TAKES = dict.fromkeys((*words.DECORATIONS, r"\mathrm", r"\text", "_", "^", r"\s
 _LONGEST = 300
 
 
-def is_harmless(latex: str) -> bool:
+def harmless(latex: str) -> str | None:
+    """With braces around a script that needs them, if it is safe to typeset."""
+    braced = re.sub(r"([_^])(\\[a-z]+\{[^{}]*\})", r"\1{\2}", latex)
+    return braced if latex and _is_harmless(braced) else None
+
+
+def _is_harmless(latex: str) -> bool:
     """Known commands, each with its arguments, in balanced braces, and no doubled script."""
     tokens = re.findall(r"\\[A-Za-z]+|\\.|\S", latex)
     if len(latex) > _LONGEST or re.search(r"\\text\{[^{}]*[^\w .,(){}-]|\\text\{[^}]*[_{]", latex):
@@ -58,7 +65,7 @@ def _is_complete(tokens: list[str]) -> bool:
 
 def notation_of(results: Iterable[Result]) -> dict[str, str]:
     spellings = (pair for r in results if r.notes is not None for pair in r.notes.notation.items())
-    return {label: _atomic(latex) for label, latex in spellings if is_harmless(latex)}
+    return {label: _atomic(safe) for label, latex in spellings if (safe := harmless(latex))}
 
 
 def _atomic(latex: str) -> str:
@@ -83,6 +90,6 @@ def typeset_claim(result: Result) -> Claim | None:
         return None
     show, *given = formulas = [_flat(term) for term in (echo.show, *echo.given)]
     for x in free_names(*formulas):
-        if not (x.label.isalnum() or is_harmless(echo.notation.get(x.label, "$"))):
+        if not (x.label.isalnum() or harmless(echo.notation.get(x.label, ""))):
             return None
     return Claim(result.id, show, given, sorts=sorts_of(*formulas), title=result.notes.step.title)

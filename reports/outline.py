@@ -4,12 +4,13 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from pathlib import Path
 
 from numerics.plain_text import is_chain
 from numerics.sorts import NUMBERS
 from numerics.terms import RELATIONS, Op, Sort, Term, bound_name, call, eq, flatten, name, subterms
 from reports.advice import comments_for
-from reports.notation import typeset_claim
+from reports.notation import harmless, typeset_claim
 from theory.claims import Claim
 from theory.kernel.evidence import Model
 from theory.kernel.verdicts import Verdict
@@ -58,6 +59,17 @@ class Step:
             return [eq(x, value) for x, value in self.model.values if x.sort in NUMBERS]
         values = (self.result.witness or {}).items()
         return [eq(name(label), read_expression(value)) for label, value in values]
+
+    @property
+    def typed(self) -> str | None:
+        """The LaTeX of a relation that was not read as a claim, if it is safe to typeset."""
+        notes = self.result.notes
+        return harmless(notes.step.text) if notes and notes.echo is None else None
+
+    @property
+    def where(self) -> str:
+        """Without the folders, which are the author's own business."""
+        return f"{Path(self.result.file or '').name}, line {self.result.line}"
 
     @property
     def comments(self) -> list[str]:

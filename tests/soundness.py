@@ -40,8 +40,8 @@ def opinion(formula, point):
         return None  # finer than numerical limits and scans resolve
     try:
         truth, comparisons = evaluate_formula(formula, point, 20 if hard else 80)
-    except NoValue:
-        return "no value"
+    except NoValue as error:
+        return None if "scan finds 0" in error.reason else "no value"  # it misses a touching zero
     except _UNCLEAR:
         return None
     if any(mpmath.isinf(c.lhs) != mpmath.isinf(c.rhs) for c in comparisons):

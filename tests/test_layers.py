@@ -155,3 +155,10 @@ def test_a_corner_has_no_numerical_derivative(body):
 def test_evaluate_names_what_is_wrong(values, message):
     with pytest.raises(lemmata.InputError, match=message):
         lemmata.evaluate(lemmata.Claim("c", "log(x) < n", integers="n"), values)
+
+
+@pytest.mark.parametrize(
+    "text", ["limit((1 - 1/n)**n, n, oo) == exp(-1)", "limit(sqrt(x + 0.0001), x, 0) == 0.01"]
+)
+def test_a_numerical_limit_survives_rounding_and_a_nearby_edge(text):
+    assert lemmata.evaluate(lemmata.Claim("limit", text), {}, 20).holds

@@ -184,7 +184,7 @@ def _classified(relation: Relation, scope: Scope, *, is_first: bool, is_backed: 
     ):
         with suppress(Unreadable):
             relation = replace(relation, defines=definition(left, sign, right, declared=False))
-        return replace(relation, skipped=f"it gives {node.latex} a value, as a definition does")
+        return replace(relation, skipped="a definition, or a value given to its left side")
     if is_range(chain.tokens):
         return replace(relation, tentative="a range or a condition")
     return (

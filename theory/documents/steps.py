@@ -108,6 +108,12 @@ class _Builder:
         places = (k for label in labels for k in self.labelled.get(label, ()))
         return list(dict.fromkeys(self.ids[k] for k in places if k != place))
 
+    def _referred(self, labels: Iterable[str], place: int) -> tuple[str, ...]:
+        """For each label, the step that bears it or the last that it covers."""
+        covered = (self.labelled[label] for label in labels if self.labelled.get(label))
+        places = (next((k for k in own if k in self.names), own[-1]) for own in covered)
+        return tuple(dict.fromkeys(self.ids[k] for k in places if k != place))
+
     def _used(self, display: Display) -> list[int]:
         places: list[int] = []
         for comment in (comment for comment in display.own if comment.word == "using"):
@@ -128,7 +134,7 @@ class _Builder:
             written(relation.tokens),
             reason=relation.tentative,
             uses=tuple(self.ids[k] for k in used),
-            refers_to=tuple(self._targets(display.references, place)),
+            refers_to=() if relation.skipped else self._referred(display.references, place),
             accept=_said(display.own, "accept"),
             display=display.opening.place,
             place=display.heading,

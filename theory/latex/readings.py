@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -179,7 +179,10 @@ class Reading:
             for x in names
             if quantities.known[x].kind != "name" or quantities.known[x].rank is Rank.ARRAY
         ]
-        untied = [x.label for x in (*opaque, *self._untied(names))]
+        free, defined = {*opaque, *self._untied(names)}, set(map(subject_of, used))
+        untied = list(_written_with(free, goal.show, defined)) or [
+            x.label for x in names if x in free
+        ]
         untied += [subject_of(d) for d, (term, _) in used.items() if not (d.declared or term.names)]
         is_expanded = any(w.kind != "square" for w in quantities.written.values())
         return Echo(
@@ -205,6 +208,17 @@ class Reading:
         stems = [known[x].letters - known[x].scripts for x in names if "_" in x.label]
         indexed = (x for x in names if known[x].scripts & fixed)
         return untied + [x for x in indexed if stems.count(known[x].letters - known[x].scripts) > 1]
+
+
+def _written_with(names: set[Term], term: Term, defined: set[str]) -> Iterator[str]:
+    """The labels of the quantities, as the author wrote them, that involve these names."""
+    if names.isdisjoint(term.names):
+        return
+    if term.op is Op.NAME or (term.op is Op.NAMED and term.value not in defined):
+        yield term.label if term.op is Op.NAME else term.value
+    else:
+        for arg in term.args:
+            yield from _written_with(names, arg, defined)
 
 
 def subject_of(definition: Definition) -> str:
