@@ -1,5 +1,6 @@
 """The command line."""
 
+import gc
 import io
 import sys
 
@@ -29,6 +30,7 @@ app.command()(computing.experiment)
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # a long document is many small objects, with few cycles
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -21,12 +21,19 @@ _HARMLESS |= {*words.FUNCTIONS, *words.EXTREMA, *words.DECORATIONS} - {r"\mathri
 _TAKES = dict.fromkeys((*words.DECORATIONS, r"\mathrm", r"\text", "_", "^", r"\sqrt"), 1) | {
     r"\frac": 2
 }
+_OPERATORS = {
+    *words.BINDERS,
+    *words.FUNCTIONS,
+    r"\Pr",
+    r"\dots",
+    r"\ne",
+}  # no argument by themselves
 _LONGEST = 300
 
 
 def harmless(latex: str) -> str | None:
     """With braces around a script that needs them, if it is safe to typeset."""
-    braced = re.sub(r"([_^])(\\[a-z]+\{[^{}]*\})", r"\1{\2}", latex)
+    braced = re.sub(r"([_^])(\\[a-z]+\{[^{}]*\}|\\[A-Za-z]+(?![A-Za-z{]))", r"\1{\2}", latex)
     return braced if latex and _is_harmless(braced) else None
 
 
@@ -55,9 +62,7 @@ def _is_harmless(latex: str) -> bool:
 def _is_complete(tokens: list[str]) -> bool:
     for i, token in enumerate(tokens):
         taken = tokens[i + 1 : i + 1 + _TAKES.get(token, 0)]
-        if len(taken) < _TAKES.get(token, 0) or any(
-            t in _TAKES or t in words.BINDERS - words.EXTREMA for t in taken
-        ):
+        if len(taken) < _TAKES.get(token, 0) or any(t in _TAKES or t in _OPERATORS for t in taken):
             return False
     pattern = "".join(token if token in "_^'" else "x" for token in tokens)
     return re.search(r"\^x(_x)?[\^']|_x('*|\^x)_|'_x['^]", pattern) is None

@@ -36,6 +36,7 @@ proved § |u^\top w| \le \norm{u}_1 \norm{w}_\infty
 proved § \norm{u - w}^2 = \norm{u}^2 - 2\langle u, w\rangle + \norm{w}^2
 proved § \norm{Ax}_2 \le \norm{A}_{\mathrm{op}} \norm{x}_2
 proved § (A + B)(A - B) = A^2 - AB + BA - B^2
+proved § Pf + (I - P)f = f
 proved § (AB)^\top x = B^\top A^\top x
 proved § \operatorname{tr}(AB) = \operatorname{tr}(BA)
 proved § A (A + \lambda I)^{-1} x = x - \lambda (A + \lambda I)^{-1} x § given A \in \mathbb{R}^{d \times d}
@@ -308,6 +309,7 @@ def test_each_suggested_comment_proves_its_step(tmp_path):
         r"With $\eta = 1/L$, \[ 1 - \eta L = 0 \]",
         r"\[ \lambda\norm{x - y}_2 \le \lambda \epsilon \]",
         r"\[ AB = BA \]",
+        r"\[ \frac{n!}{(n + 1)!} = \frac{1}{n + 1} \]",
         r"\[ \E[cX] = c\E[X] \]",
         r"\[ \sum_{i=1}^n \log x_i \le \sum_{i=1}^n (x_i - 1) \]",
         "% lemmata: given m > 0\n" + r"\[ 1/2m = \frac{m}{2} \]",

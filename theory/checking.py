@@ -11,7 +11,7 @@ from theory.answers import Answer
 from theory.claims import Claim, Hint, Unread
 from theory.documents.cache import Cache
 from theory.documents.model import Decision, Step
-from theory.documents.verdicts import annotated, subject, verdict_of
+from theory.documents.verdicts import annotated, located, subject, verdict_of
 from theory.graph import Standing, foundations, standing_of
 from theory.kernel.evidence import Assignment, Model, Witness
 from theory.kernel.verdicts import Verdict
@@ -111,6 +111,7 @@ def _step_result(
     step: Step, outcome: Outcome[tuple[Decision, ...]], results: Mapping[str, Result]
 ) -> Result:
     decisions = outcome.answer or ()
+    step = located(step, decisions)
     first = Outcome(
         decisions[0].answer if decisions else None, outcome.interruption, outcome.seconds
     )

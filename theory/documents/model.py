@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from numerics.terms import Sort, Term, free_names
 from theory.answers import Answer
@@ -13,7 +13,7 @@ from theory.kernel.verdicts import Verdict
 from theory.latex.conventions import Choice
 from theory.latex.drafts import Draft
 from theory.latex.readings import Echo
-from theory.latex.tokens import Token, Tokens
+from theory.latex.tokens import Token, Tokens, Unreadable
 
 _MOST_LINES = 8
 
@@ -56,6 +56,12 @@ class Step:
     display: str = ""  # where its display opens
     title: str = ""
     place: str = ""
+
+    def unread(self, error: Unreadable) -> Step:
+        """With its excerpt marking where reading stopped."""
+        excerpt = self.excerpt and replace(Excerpt.of(error.token), column=self.excerpt.column)
+        reason = f"{error} (reading stopped at {error.token.place})"
+        return replace(self, verdict=Verdict.UNREAD, reason=reason, excerpt=excerpt)
 
 
 @dataclass(frozen=True)

@@ -48,6 +48,7 @@ class _Builder:
         scope = cache(lambda comments: scope_of(comments, usage))
         self.found: list[tuple[Display, Scope, Relation]] = []
         self.labelled: dict[str, list[int]] = defaultdict(list)
+        self._letters: dict[int, frozenset[str]] = {}  # by a formula's identity
         self.names: dict[int, str] = {}
         for display in scanner.displays:
             first, own = len(self.found), scope(display.comments)
@@ -145,26 +146,11 @@ class _Builder:
         )
         if skipped:
             return replace(step, verdict=Verdict.SKIPPED, reason=skipped, uses=())
-        try:
-            if relation.chain.doubt is not None:
-                raise Unreadable(
-                    relation.chain.doubt,
-                    "it is unclear whether the formula goes on here; add a sign or a comma",
-                )
-            draft, caveat = self._draft(place, used, earlier)
-            draft.narrowed().check_syntax()
-            return replace(step, draft=draft, caveat=relation.caveat or caveat)
-        except Unreadable as error:
-            excerpt = Excerpt.of(error.token)
-            at_sign = replace(
-                excerpt, column=step.excerpt.column if step.excerpt else excerpt.column
-            )
-            return replace(
-                step,
-                verdict=Verdict.UNREAD,
-                reason=f"{error} (reading stopped at {error.token.place})",
-                excerpt=at_sign,
-            )
+        if (doubt := relation.chain.doubt) is not None:
+            cause = "it is unclear whether the formula goes on here; add a sign or a comma"
+            return step.unread(Unreadable(doubt, cause))
+        draft, caveat = self._draft(place, used, earlier)
+        return replace(step, draft=draft, caveat=relation.caveat or caveat)
 
     def _conditions(self, place: int) -> tuple[list[Tokens], list[Tokens], str]:
         """Those of its own row, those that may bear on it, and a caveat for one that is not read."""
@@ -226,10 +212,10 @@ class _Builder:
         ]
         hints, nearby = list[Hint](), dict[str, Definition]()
         for formula in (*doubts, *display.nearby):
-            if letters_in(formula) <= letters:
+            if self._letters_of(formula) <= letters:
                 hints.append((formula, f"given {written(formula)}"))
-            sides = split(formula, words.ALL_RELATIONS)
-            if len(sides) == 2 and formula[0].text in marks and formula[len(sides[0])].text == "=":
+            sides = split(formula, words.ALL_RELATIONS) if formula[0].text in marks else []
+            if len(sides) == 2 and formula[len(sides[0])].text == "=":
                 with suppress(Unreadable):
                     new = definition(sides[0], formula[len(sides[0])], sides[1], declared=False)
                     if letters_in(sides[1]) and new.head.spelling not in ("i", "j", "k", "t"):
@@ -240,7 +226,7 @@ class _Builder:
             if other.defines is not None and other.tokens[0].text in marks:
                 nearby.setdefault(other.defines.head.spelling, other.defines)
             elif not other.skipped and other.chain is not relation.chain:
-                own = letters_in(other.tokens)
+                own = self._letters_of(other.tokens)
                 if 2 * len(own & letters) >= len(own) > 0:
                     whole = other.chain.tokens if self._is_readable(k) else other.tokens
                     comment = (
@@ -250,6 +236,11 @@ class _Builder:
         first, others = list(displays.values())[:1], list(displays.values())[1:]
         likest = first + sorted(others, key=lambda hint: len(letters ^ letters_in(hint[0])))
         return hints[:_MOST_HINTS], likest[:_MOST_DISPLAYS], list(nearby.values())[::-1]
+
+    def _letters_of(self, formula: Tokens) -> frozenset[str]:
+        if id(formula) not in self._letters:
+            self._letters[id(formula)] = letters_in(formula)
+        return self._letters[id(formula)]
 
     def _is_readable(self, place: int) -> bool:
         """Of the whole chain that a relation is in."""

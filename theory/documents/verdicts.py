@@ -9,6 +9,7 @@ from theory.claims import Claim, Unread
 from theory.documents.model import Alternative, Decision, Notes, Step, sorts_of, spelt_out
 from theory.kernel.verdicts import Verdict
 from theory.latex.readings import Echo
+from theory.latex.tokens import Unreadable
 from theory.opaque.quantities import text
 from theory.results import Result
 
@@ -24,6 +25,17 @@ def subject(step: Step, decisions: Sequence[Decision]) -> Claim | Unread:
     sorts = sorts_of(statement.show, *statement.given)
     parts = (step.id, statement.show, statement.given)
     return Claim(*parts, uses=step.uses, sorts=sorts, file=step.file, line=step.line)
+
+
+def located(step: Step, decisions: Sequence[Decision]) -> Step:
+    """A worker's answer has no positions, so find again where its reading stopped."""
+    if step.draft is None or not decisions or decisions[0].verdict is not Verdict.UNREAD:
+        return step
+    try:
+        step.draft.narrowed().check_syntax()
+    except Unreadable as error:
+        return step.unread(error)
+    return replace(step, verdict=Verdict.UNREAD, reason=decisions[0].reason)
 
 
 def verdict_of(step: Step, decisions: Sequence[Decision]) -> Verdict:

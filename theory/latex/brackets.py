@@ -5,7 +5,8 @@ from collections.abc import Collection, Iterator
 from theory.latex.tokens import Kind, Token, Tokens
 from theory.latex.vocabulary import BRACKETS, ROUND
 
-_CLOSERS = frozenset(BRACKETS.values())
+_BRACKETS = frozenset({*BRACKETS, *BRACKETS.values()})
+_ENVIRONMENTS = frozenset({Kind.BEGIN, Kind.END})
 
 
 def _pairs(opening: Token, closing: Token) -> bool:
@@ -20,9 +21,11 @@ def partners(tokens: Tokens) -> dict[int, int]:
     found: dict[int, int] = {}
     opened: list[int] = []
     for i, token in enumerate(tokens):
+        if token.text not in _BRACKETS and token.kind not in _ENVIRONMENTS:
+            continue
         if token.text in BRACKETS or token.kind is Kind.BEGIN:
             opened.append(i)
-        elif token.text in _CLOSERS or token.kind is Kind.END:
+        else:
             for depth in reversed(range(max(0, len(opened) - 8), len(opened))):
                 opening = tokens[opened[depth]]
                 if _pairs(opening, token):

@@ -199,7 +199,12 @@ class Parser(Cursor):
             else:
                 node = names.scripted(self, start, node)
         applicable = node.shape in (Shape.GROUP, Shape.CALL, Shape.OPAQUE) or node.op is Op.POW
-        applicable &= node.shape is Shape.OPAQUE or self.tokens[start].text in words.ROUND
+        applicable |= node.mark == "of"
+        applicable &= (
+            node.shape is Shape.OPAQUE
+            or node.mark == "of"
+            or self.tokens[start].text in words.ROUND
+        )
         if applicable and self.peek() == "(":
             if self.lists(self.enclosed()) or (self.conventions.usage and names.is_lone(self)):
                 self.bracketed()

@@ -41,6 +41,7 @@ class Surroundings:
         names = (part for sides in pairs for side in sides for part in side.walk())
         self.equated_alone = [{part.spelling} for part in names if part.shape is Shape.NAME]
         self.outside = set(_outside_means(show)) - set(_averaged_alone(show))
+        self.counted = sorted(set(_counts(show)) - self.integers)  # integers, if it is relaxed
         self.relaxed = False
         self.doubted: dict[str, None] = {}  # what relaxing changes
         self.held: dict[str, None] = {}
@@ -61,7 +62,7 @@ class Surroundings:
             self.is_constant,
             self.is_identity,
             numbers,
-            self.integers,
+            {*self.integers, *self.counted} if self.relaxed else self.integers,
             self.at_least_one,
             definitions,
         )
@@ -102,7 +103,9 @@ class Surroundings:
         arrays |= {family for family in self.evidence.added if usage and family in usage.arrays}
         is_added = node.mark in ("I", r"\mathbf{I}") and node.family in self.evidence.added
         others = any(is_capital(family) for family in arrays - {node.family})
-        if usage is not None and node.family in usage.arrays:
+        if (
+            usage is not None and node.family in usage.arrays
+        ) or node.family in self.evidence.acting:
             others |= any(map(is_capital, self.evidence.added - {node.family}))
         return is_added and others and not node.above and node.spelling not in self.scope.numbers
 
@@ -153,17 +156,26 @@ def _at_least_one(fact: Node) -> str:
     )
 
 
-def _limits(root: Node) -> Iterator[str]:
-    def names(node: Node) -> Iterator[str]:
-        if node.shape is Shape.NAME:
-            yield node.spelling
-        elif node.shape is Shape.GROUP or node.op in (Op.ADD, Op.NEG, Op.MUL, Op.DIV, Op.POW):
-            for arg in node.args:
-                yield from names(arg)
+def _whole_parts(node: Node) -> Iterator[str]:
+    if node.shape is Shape.NAME:
+        yield node.spelling
+    elif node.shape is Shape.GROUP or node.op in (Op.ADD, Op.NEG, Op.MUL, Op.DIV, Op.POW):
+        for arg in node.args:
+            yield from _whole_parts(arg)
 
+
+def _limits(root: Node) -> Iterator[str]:
     for node in root.walk():
         for end in node.args[1:] if node.shape is Shape.SUM else ():
-            yield from names(end)
+            yield from _whole_parts(end)
+
+
+def _counts(root: Node) -> Iterator[str]:
+    """The names that a factorial, a binomial or a power of -1 needs to be integers."""
+    for node in root.walk():
+        is_sign = node.op is Op.POW and node.args[0].latex == "(-1)"
+        if is_sign or node.op in (Op.FACTORIAL, Op.BINOMIAL):
+            yield from _whole_parts(node.args[-1])
 
 
 def _outside_means(node: Node) -> Iterator[str]:

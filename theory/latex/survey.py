@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from numerics.terms import Op
 from theory.latex import vocabulary as words
@@ -66,6 +67,9 @@ class Evidence:
     scalars: set[str] = field(default_factory=set)
     arrays: set[str] = field(default_factory=set)
     added: set[str] = field(default_factory=set)  # as the last factor of a summand
+    acting: set[str] = field(
+        default_factory=set
+    )  # likewise, in a sum that multiplies a small letter
 
     def note(self, root: Node) -> None:
         for node in root.walk():
@@ -96,6 +100,13 @@ class Evidence:
         if not any(factor.shape is Shape.TRANSPOSE for factor in factors[1:2]):
             if factors[0].shape is Shape.NAME and root_letter(factors[0].mark) in words.GREEK:
                 self._scalar(factors[0], capitals=False)  # a column could not stand here
+        for factor, following in pairwise(factors):
+            if (
+                factor.bare.op is Op.ADD
+                and following.shape is Shape.NAME
+                and not is_capital(following.family)
+            ):
+                self.acting |= {_last(arg).family for arg in factor.bare.args}
         after_row = False
         for factor in factors:
             if (

@@ -39,7 +39,9 @@ def variants_of(reading: Reading) -> Iterator[Variant]:
     yield (main := _variant(reading, reading.lowering, reading.goal))
     surroundings, displays = reading.surroundings, reading.draft.displays
     has_arrays = any(not main.arrays.isdisjoint(inner.show.names) for inner in main.goal.walk())
-    may_relax = bool(surroundings.held or (has_arrays and surroundings.doubted))
+    may_relax = bool(
+        surroundings.held or surroundings.counted or (has_arrays and surroundings.doubted)
+    )
     nearby = [d for d in reading.draft.nearby if is_usable(d, reading.conventions)]
     plans: list[tuple[Sequence[Definition], Sequence[Hint], bool]] = [((), (), True)] * may_relax
     plans += [([d], (), False) for d in nearby[::-1][:_MOST_ALONE]]
@@ -80,6 +82,9 @@ def _changed(
                 ", ".join(names) + (f" are {word}s" if names[1:] else f" is a {word}")
             )
             comments.append(f"{word} {', '.join(names)}")
+    for name in surroundings.counted if is_relaxed else ():
+        conditions.append(f"{name} is an integer")
+        comments.append(rf"given {name} \in \mathbb{{Z}}")
     variant = _variant(reading, lowering, goal)
     yield replace(variant, conditions=tuple(conditions), comments=tuple(comments))
 
