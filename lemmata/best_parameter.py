@@ -1,24 +1,50 @@
-"""γ*, and experiments on it, from constants as a user gives them."""
+"""γ*, and the questions about it, from constants as a user gives them."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from numerics.bounds import Bound, Problem
+from numerics import gamma as certified
+from numerics.bounds import Bound, Problem, Progress
+from numerics.certified import Certified
 from numerics.errors import InputError
 from numerics.gamma import Optimum, optimum
 from numerics.terms import ONE
 from theory.readers.numbers import read_number
 
 if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
     from numerics.circle import CircleProblem
     from numerics.experiments import Experiment
+    from numerics.sweeps import Sweep
+
+    Source = str | Path | CircleProblem
 
 DEFAULT_DELTA, DEFAULT_THETA, DEFAULT_T, DEFAULT_DIGITS = "0.05", "1/2", "1", 30
 DEFAULT_PROBLEM = "circle"
+_SHARED = ("m", "delta", "theta", "t")
+
+
+def _demand(constants: Mapping[str, object], bound: Bound, alternative: str = "") -> None:
+    missing = [
+        x for x, value in constants.items() if value is None and (x, bound) != ("C_t", "sharp")
+    ]
+    if missing:
+        raise InputError(f"{', '.join(missing)} must be given{alternative}")
+
+
+def constants_of(bound: Bound, problem: Source | None, **values: object) -> Problem:
+    terms = {x: read_number(v, x) for x, v in values.items() if v is not None or x in _SHARED}
+    if problem is not None:
+        from theory.readers.circle_problems import read_problem  # NumPy is slow to import
+
+        return replace(read_problem(problem).constants(*(terms[x] for x in _SHARED)), **terms)
+    _demand(values, bound, ", or a problem that has them")
+    return Problem(C_t=terms.pop("C_t", None), **terms)
 
 
 def gamma(
@@ -33,7 +59,8 @@ def gamma(
     t: object = DEFAULT_T,
     bound: Bound = "printed",
     digits: int = DEFAULT_DIGITS,
-    problem: str | Path | CircleProblem | None = None,
+    problem: Source | None = None,
+    progress: Progress = lambda stage: None,
 ) -> Optimum:
     """The minimiser of a bound E on the error, with every digit certified.
 
@@ -41,21 +68,76 @@ def gamma(
     C_t, C_K, M and source_norm are needed, unless a `problem` supplies them.
     """
     own = {"C_t": C_t, "C_K": C_K, "M": M, "source_norm": source_norm}
-    shared = {"m": m, "delta": delta, "theta": theta, "t": t}
-    terms = {name: read_number(value, name) for name, value in shared.items()}
-    given = {name: read_number(value, name) for name, value in own.items() if value is not None}
-    if problem is not None:
-        from theory.readers.circle_problems import read_problem  # NumPy is slow to import
+    constants = constants_of(bound, problem, m=m, delta=delta, theta=theta, t=t, **own)
+    return optimum(constants, bound, digits, progress)
 
-        return optimum(replace(read_problem(problem).constants(**terms), **given), bound, digits)
-    missing = [name for name in own if name not in given and (name, bound) != ("C_t", "sharp")]
-    if missing:
-        raise InputError(f"{', '.join(missing)} must be given, or a problem that has them")
-    return optimum(Problem(C_t=given.pop("C_t", None), **terms, **given), bound, digits)
+
+def lemma_7_root(
+    c1: object, c2: object, s: object, q: object, *, digits: int = DEFAULT_DIGITS
+) -> Certified:
+    """The one positive solution of x**s = c1*x**q + c2, for c1, c2 > 0 and s > q > 0."""
+    first, second, high, low = map(read_number, (c1, c2, s, q), ("c1", "c2", "s", "q"))
+    return certified.lemma_7_root(first, second, high, low, digits)
+
+
+def sample_size(
+    target: object,
+    *,
+    C_t: object = None,
+    C_K: object = None,
+    M: object = None,
+    source_norm: object = None,
+    delta: object = DEFAULT_DELTA,
+    theta: object = DEFAULT_THETA,
+    t: object = DEFAULT_T,
+    bound: Bound = "printed",
+    problem: Source | None = None,
+) -> int:
+    """The least m at which E(γ*) is at most the target. That m - 1 falls short is certified too."""
+    own = {"C_t": C_t, "C_K": C_K, "M": M, "source_norm": source_norm}
+    constants = constants_of(bound, problem, m=1, delta=delta, theta=theta, t=t, **own)
+    return certified.smallest_size(constants, bound, read_number(target, "target"))
+
+
+def sweep(
+    *,
+    m: ArrayLike,
+    C_t: ArrayLike | None = None,
+    C_K: ArrayLike,
+    M: ArrayLike,
+    source_norm: ArrayLike,
+    delta: ArrayLike = 0.05,
+    theta: ArrayLike = 0.5,
+    t: ArrayLike = 1.0,
+    bound: Bound = "printed",
+) -> Sweep:
+    """v*, γ* and E in floats, for arrays of constants that broadcast together."""
+    from numerics import sweeps
+
+    values = {"m": m, "C_t": C_t, "C_K": C_K, "M": M, "source_norm": source_norm}
+    values |= {"delta": delta, "theta": theta, "t": t}
+    _demand(values, bound)
+    return sweeps.sweep({x: value for x, value in values.items() if value is not None}, bound)
+
+
+def tune(
+    problem: Source = DEFAULT_PROBLEM,
+    *,
+    m: object,
+    delta: object = DEFAULT_DELTA,
+    bound: Bound = "printed",
+    digits: int = DEFAULT_DIGITS,
+) -> Optimum:
+    """γ* at the θ and t that make the bound least; they are in the result's `problem`."""
+    from numerics.tuning import best_exponents
+    from theory.readers.circle_problems import read_problem
+
+    terms = read_number(m, "m"), read_number(delta, "delta")
+    return optimum(best_exponents(read_problem(problem), *terms, bound), bound, digits)
 
 
 def experiment(
-    problem: str | Path | CircleProblem = DEFAULT_PROBLEM,
+    problem: Source = DEFAULT_PROBLEM,
     *,
     m: Iterable[object] = (),
     delta: object = DEFAULT_DELTA,

@@ -26,6 +26,10 @@ app.command()(checking.check)
 app.command(context_settings={"ignore_unknown_options": True})(checking.prove)
 app.command()(checking.recheck)
 app.command()(computing.gamma)
+app.command()(computing.sweep)
+app.command()(computing.sample_size)
+app.command()(computing.tune)
+app.command()(computing.root)
 app.command()(computing.experiment)
 
 

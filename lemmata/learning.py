@@ -1,5 +1,6 @@
 """The symbols of a learning problem, for claims that are written in SymPy."""
 
+from lemmata import wiring as wiring
 from theory.readers.sympy_learning import (
     Id,
     L,

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import lru_cache
+from threading import RLock
 from typing import Any, Self, TypeVar
 
 from flint import arb, ctx, fmpq
@@ -31,6 +32,8 @@ _MOST_POWERS = 64
 _CELLS = 128
 _FINEST_INTEGRAL = 300  # bits; more would not narrow the cells
 
+_PRECISION = RLock()  # Arb has one working precision for all threads
+
 Answer = TypeVar("Answer")
 Powers = list[tuple[Real, Real]]
 
@@ -38,7 +41,7 @@ Powers = list[tuple[Real, Real]]
 def refined(question: Callable[[], Answer], precisions: tuple[int, ...] = PRECISIONS) -> Answer:
     """Ask at rising precision until the answer is not `Unknown`."""
     for bits in precisions:
-        with ctx.workprec(bits):
+        with _PRECISION, ctx.workprec(bits):
             try:
                 return question()
             except Unknown:

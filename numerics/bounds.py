@@ -1,20 +1,62 @@
 """The bounds on the error as functions of γ, with their minimisers, at Arb's working precision."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal
+from functools import cache
+from typing import Literal, NamedTuple, get_args
 
 from flint import arb, fmpq
 
 from numerics.balls import Point, refined
 from numerics.errors import InputError
+from numerics.logarithms import log
 from numerics.reals import NoValue, Real, Unknown
 from numerics.roots import positive_zero
 from numerics.terms import Op, Term, all_of, call, eq, ge, gt, le, lt
+from numerics.trinomials import trinomial_root
 
 Bound = Literal["printed", "corrected", "sharp"]
 
-_C0_PER_SAMPLE = {"printed": fmpq(1, 4), "corrected": fmpq(8)}
+Progress = Callable[[str], object]  # is told what comes next
+
+C0_PER_SAMPLE = {"printed": fmpq(1, 4), "corrected": fmpq(8)}
+
+
+class Range(NamedTuple):
+    wording: str
+    low: int
+    has_low: bool
+    high: int = 0  # for none
+    has_high: bool = False
+    is_whole: bool = False
+
+    def has(self, x: fmpq) -> bool:
+        above = x >= self.low if self.has_low else x > self.low
+        below = not self.high or (x <= self.high if self.has_high else x < self.high)
+        return above and below and (x.q == 1 or not self.is_whole)
+
+    def condition(self, x: Term) -> Term:
+        below = [(le if self.has_high else lt)(x, self.high)] * bool(self.high)
+        whole = [eq(call(Op.FLOOR, x), x)] * self.is_whole
+        return all_of((ge if self.has_low else gt)(x, self.low), *below, *whole)
+
+
+@cache
+def ranges_of(bound: Bound) -> dict[str, Range]:
+    if bound not in get_args(Bound):
+        raise InputError(f"bound must be printed, corrected or sharp, not {bound!r}")
+    is_sharp = bound == "sharp"
+    return {
+        "m": Range("a whole number, m >= 1", 1, True, is_whole=True),
+        "C_K": Range("C_K >= 1", 1, True),
+        "M": Range("M >= 1", 1, True),
+        "source_norm": Range("source_norm > 0", 0, False),
+        "delta": Range("0 < delta <= 1", 0, False, 1, True),
+        "theta": Range(f"0 < theta {'<=' if is_sharp else '<'} 1", 0, False, 1, is_sharp),
+        "t": Range("0 < t < 2", 0, False, 2),
+        "C_t": Range("C_t > 0", 0, False),
+    }
 
 
 @dataclass(frozen=True)
@@ -31,21 +73,10 @@ class Problem:
     t: Term
 
     def check_ranges(self, bound: Bound) -> None:
-        whole = eq(call(Op.FLOOR, self.m), self.m)
-        sign, below = ("<=", le) if bound == "sharp" else ("<", lt)
-        ranges = {
-            "m": ("a whole number, m >= 1", all_of(ge(self.m, 1), whole)),
-            "C_K": ("C_K >= 1", ge(self.C_K, 1)),
-            "M": ("M >= 1", ge(self.M, 1)),
-            "source_norm": ("source_norm > 0", gt(self.source_norm, 0)),
-            "delta": ("0 < delta <= 1", all_of(gt(self.delta, 0), le(self.delta, 1))),
-            "theta": (f"0 < theta {sign} 1", all_of(gt(self.theta, 0), below(self.theta, 1))),
-            "t": ("0 < t < 2", all_of(gt(self.t, 0), lt(self.t, 2))),
-        }
-        if self.C_t is not None:
-            ranges["C_t"] = ("C_t > 0", gt(self.C_t, 0))
-        for name, (wording, condition) in ranges.items():
-            require(name, getattr(self, name), wording, condition)
+        for name, range_ in ranges_of(bound).items():
+            value = getattr(self, name)
+            if value is not None and not (value.op is Op.NUMBER and range_.has(value.value)):
+                require(name, value, range_.wording, range_.condition(value))
 
 
 def require(name: str, value: Term, wording: str, condition: Term) -> None:
@@ -71,18 +102,29 @@ class Bounds(ABC):
     c_2: arb
     power = 1
 
-    def __init__(self, problem: Problem) -> None:
-        value = Point().value
-        self.m, self.delta, self.theta = map(value, (problem.m, problem.delta, problem.theta))
-        self.C_K, self.M = value(problem.C_K), value(problem.M)
-        self.source = arb(value(problem.source_norm))
+    def __init__(self, problem: Problem, progress: Progress) -> None:
+        self._value, self._progress = Point().value, progress
+        self.m, self.delta, self.theta = map(self._value, (problem.m, problem.delta, problem.theta))
+        self.C_K, self.M = self._value(problem.C_K), self._value(problem.M)
+        self.source = self._value(problem.source_norm)
+        progress("the logarithm")
 
     @abstractmethod
+    def _parts(self, x: arb, x_to_theta: arb) -> dict[str, arb]: ...
+
     def parts(self, gamma: arb) -> dict[str, arb]:
         """A, S and E, by name, and v if the bound has one."""
+        x = gamma if self.power == 1 else gamma.sqrt()
+        return self._parts(x, x ** arb(self.theta))
 
-    def minimiser(self) -> arb:
-        return _trinomial_zero(self.degree, fmpq(1), self.c_1, self.c_2) ** self.power
+    def at_minimiser(self) -> dict[str, arb]:
+        """The minimiser as gamma, with the parts there."""
+        self._progress("gamma*")
+        x = trinomial_root(self.degree, fmpq(1), self.c_1, self.c_2)
+        self._progress("the bound")
+        # The equation gives x**theta without a power.
+        x_to_theta = (self.c_1 * x + self.c_2) / x ** (self.power + 1)
+        return {"gamma": x if self.power == 1 else x * x, **self._parts(x, x_to_theta)}
 
     def lemma_7_bound(self, factor: int) -> arb:
         """Below the minimiser for a factor of 1; Lemma 7's upper bound for a factor of 2."""
@@ -91,20 +133,26 @@ class Bounds(ABC):
 
 
 class PapersBounds(Bounds):
-    def __init__(self, problem: Problem, bound: Bound) -> None:
-        super().__init__(problem)
+    def __init__(self, problem: Problem, bound: Bound, progress: Progress) -> None:
+        super().__init__(problem, progress)
         if problem.C_t is None:
             raise InputError(f"C_t is needed for the {bound} bound")
-        t, c0 = Point().value(problem.t), _C0_PER_SAMPLE[bound] * self.m
-        c1, c2 = arb(4 * self.m / self.delta).log(), arb(Point().value(problem.C_t)) ** arb(t)
-        self.v = _trinomial_zero(t + 2, t, c1 / c0, c2 / c0)
+        t, C_t, confidence = (
+            self._value(problem.t),
+            self._value(problem.C_t),
+            log(4 * self.m / self.delta),
+        )
+        progress("v*")
+        # In v/C_t the equation needs no power of C_t.
+        scale = 1 / (C0_PER_SAMPLE[bound] * self.m * C_t**2)
+        self.v = trinomial_root(t + 2, t, confidence * scale, scale) * C_t
         self.degree = self.theta + 2
-        self.c_1 = 64 * self.M**2 * self.C_K * self.v / (self.theta * self.source**2)
+        self.c_1 = self.v * (64 * self.M**2 * self.C_K / (self.theta * self.source**2))
         self.c_2 = self.c_1 * self.C_K
 
-    def parts(self, gamma: arb) -> dict[str, arb]:
-        A = gamma ** arb(self.theta) * self.source**2
-        S = 32 * (self.M * (gamma + self.C_K) / gamma) ** 2 * self.v
+    def _parts(self, x: arb, x_to_theta: arb) -> dict[str, arb]:
+        A, ratio = x_to_theta * self.source**2, 1 + self.C_K / x
+        S = ratio * ratio * self.v * (32 * self.M**2)
         return {"v": self.v, "A": A, "S": S, "E": A + S}
 
 
@@ -113,19 +161,16 @@ class SharpBounds(Bounds):
 
     power = 2
 
-    def __init__(self, problem: Problem) -> None:
-        super().__init__(problem)
-        self.tau = (2 * arb(4 / self.delta).log() / self.m).sqrt()
-        scale = self.tau * self.M * self.C_K / (self.theta * self.source)
-        self.degree, self.c_1, self.c_2 = (
-            self.theta + 3,
-            4 * scale,
-            3 * scale * arb(self.C_K).sqrt(),
-        )
+    def __init__(self, problem: Problem, progress: Progress = lambda _: None) -> None:
+        super().__init__(problem, progress)
+        self.tau = (2 * log(4 / self.delta) / self.m).sqrt()
+        self._root = arb(self.C_K).sqrt()
+        scale = self.tau * (self.M * self.C_K / (self.theta * self.source))
+        self.degree, self.c_1, self.c_2 = self.theta + 3, 4 * scale, 3 * scale * self._root
 
-    def parts(self, gamma: arb) -> dict[str, arb]:
-        k = (self.C_K / gamma).sqrt()
-        A, S = self.source * gamma ** arb(self.theta / 2), self.tau * self.M * k**2 * (2 + k)
+    def _parts(self, x: arb, x_to_theta: arb) -> dict[str, arb]:
+        k = self._root / x
+        A, S = x_to_theta * self.source, self.tau * self.M * k * k * (2 + k)
         return {"A": A, "S": S, "E": (A + S) ** 2}
 
     def additive_optimum(self) -> tuple[arb, arb]:
@@ -134,13 +179,13 @@ class SharpBounds(Bounds):
         sample = [(4 * scale * root**2, 2), (3 * scale * root**3, 3), (scale * root**4 / 2, 4)]
         pull = [(-c * n / 2, fmpq(-n, 2)) for c, n in sample]
         gamma = positive_zero([(self.theta * self.source**2, self.theta), *pull])
-        least = self.source**2 * gamma ** arb(self.theta)
+        least = gamma ** arb(self.theta) * self.source**2
         return gamma, sum((c / gamma.sqrt() ** n for c, n in sample), least)
 
 
-def bounds_of(problem: Problem, bound: Bound) -> Bounds:
-    return SharpBounds(problem) if bound == "sharp" else PapersBounds(problem, bound)
-
-
-def _trinomial_zero(s: Real, q: Real, c1: Real, c2: Real) -> arb:
-    return positive_zero([(fmpq(1), s), (-c1, q), (-c2, fmpq(0))])
+def bounds_of(problem: Problem, bound: Bound, progress: Progress = lambda _: None) -> Bounds:
+    return (
+        SharpBounds(problem, progress)
+        if bound == "sharp"
+        else PapersBounds(problem, bound, progress)
+    )

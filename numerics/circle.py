@@ -70,12 +70,15 @@ class CircleProblem:
         """The error of predicting zero."""
         return sum(self._energies, fmpq(0))
 
-    def constants(self, m: Term, delta: Term, theta: Term, t: Term) -> Problem:
+    def source_norm(self, theta: Term) -> Term:
         terms = (
             number(e) * number(1 / self.eigenvalue(n)) ** theta
             for n, e in enumerate(self._energies)
             if e
         )
+        return call(Op.SQRT, total(terms))
+
+    def constants(self, m: Term, delta: Term, theta: Term, t: Term) -> Problem:
         outputs = sum((abs(c) for c in self.coefficients), self.noise)
         require("t", t, "0 < t < 2", all_of(gt(t, 0), lt(t, 2)))
         require("theta", theta, "0 < theta <= 1", all_of(gt(theta, 0), le(theta, 1)))
@@ -84,7 +87,7 @@ class CircleProblem:
             C_t=self.covering_constant(t),
             C_K=number(max(self._diagonal, fmpq(1))),
             M=number(max(outputs, fmpq(1))),
-            source_norm=call(Op.SQRT, total(terms)),
+            source_norm=self.source_norm(theta),
             delta=delta,
             theta=theta,
             t=t,

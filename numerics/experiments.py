@@ -65,8 +65,8 @@ class Experiment:
             if choice == "additive":
                 gamma, least = SharpBounds(problem).additive_optimum()
             else:
-                bounds = bounds_of(problem, _BOUNDS[choice])
-                least = bounds.parts(gamma := bounds.minimiser())["E"]
+                balls = bounds_of(problem, _BOUNDS[choice]).at_minimiser()
+                gamma, least = balls["gamma"], balls["E"]
         return float(gamma), float(least)
 
     def bound_curve(self, bound: Bound, m: int) -> Floats:

@@ -1,25 +1,30 @@
 """The best regularization parameter γ* of Cucker and Smale, with every digit certified."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
-from typing import Any, get_args
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import isqrt
+from typing import Any
 
-from flint import arb
-from mpmath import mp
-from mpmath.libmp import from_man_exp
+from flint import fmpq
 
-from numerics.balls import refined
-from numerics.bounds import Bound, Problem, bounds_of
-from numerics.decimals import decimal
+from numerics import reals
+from numerics.balls import Point, refined
+from numerics.bounds import Bound, Problem, Progress, bounds_of, require
+from numerics.certified import Certified, Field, with_digits
+from numerics.decimals import decimal, nearest_tie
+from numerics.display import Displayed
 from numerics.errors import InputError
-from numerics.reals import Unknown, sign
+from numerics.reals import Real, Unknown, sign
+from numerics.terms import Term, gt, number
+from numerics.trinomials import trinomial_root
 
-MOST_DIGITS = 1_000_000
+LARGEST_SIZE = 10**1000
 _BRACKET_DIGITS = 6
 
 
-@dataclass(frozen=True)
-class Optimum:
+@dataclass(frozen=True, repr=False)
+class Optimum(Displayed):
     """γ* and what goes with it.
 
     The numbers are mpmath's, accurate to more than `digits` digits. `decimals` has each one
@@ -29,57 +34,108 @@ class Optimum:
     problem: Problem
     bound: Bound
     digits: int
-    decimals: Mapping[str, str]
-    enclosures: Mapping[str, tuple[Any, Any]] = field(repr=False)
-    bracket: tuple[str, str]  # Lemma 7's bounds on γ*, rounded outwards
+    numbers: Mapping[str, Certified]
     exceeds_trivial: bool  # E(γ*) > M², which predicting zero achieves
 
-    def _middle(self, name: str) -> Any:
-        return mp.ldexp(mp.fadd(*self.enclosures[name], exact=True), -1)
+    gamma = property(lambda self: self.numbers["gamma"].value)
+    v = property(lambda self: self.numbers["v"].value if "v" in self.numbers else None)
+    A = property(lambda self: self.numbers["A"].value)
+    S = property(lambda self: self.numbers["S"].value)
+    E = property(lambda self: self.numbers["E"].value)
+    enclosure = property(lambda self: self.numbers["gamma"].enclosure)
 
-    gamma = property(lambda self: self._middle("gamma"))
-    v = property(lambda self: self._middle("v") if "v" in self.enclosures else None)
-    A = property(lambda self: self._middle("A"))
-    S = property(lambda self: self._middle("S"))
-    E = property(lambda self: self._middle("E"))
-    enclosure = property(lambda self: self.enclosures["gamma"])
+    @property
+    def decimals(self) -> Mapping[str, str]:
+        return Field(self.numbers, lambda x: x.decimal)
+
+    @property
+    def enclosures(self) -> Mapping[str, tuple[Any, Any]]:
+        return Field(self.numbers, lambda x: x.enclosure)
+
+    @cached_property
+    def bracket(self) -> tuple[str, str]:
+        """Lemma 7's bounds on γ*, rounded outwards."""
+
+        def attempt() -> tuple[str, str]:
+            lower, upper = map(bounds_of(self.problem, self.bound).lemma_7_bound, (1, 2))
+            if min(lower.rel_accuracy_bits(), upper.rel_accuracy_bits()) < 64:
+                raise Unknown
+            return decimal(lower, _BRACKET_DIGITS, "down"), decimal(upper, _BRACKET_DIGITS, "up")
+
+        return with_digits(30, attempt)
+
+    def __repr__(self) -> str:
+        return f"Optimum(bound={self.bound!r}, {', '.join(f'{x}={n}' for x, n in self.numbers.items())})"
 
 
-def optimum(problem: Problem, bound: Bound, digits: int) -> Optimum:
-    if bound not in get_args(Bound):
-        raise InputError(f"bound must be printed, corrected or sharp, not {bound!r}")
-    if not isinstance(digits, int) or not 1 <= digits <= MOST_DIGITS:
-        raise InputError(f"digits must be a whole number from 1 to {MOST_DIGITS}, not {digits!r}")
-
+def optimum(
+    problem: Problem, bound: Bound, digits: int, progress: Progress = lambda _: None
+) -> Optimum:
     problem.check_ranges(bound)
 
     def attempt() -> Optimum:
-        bounds = bounds_of(problem, bound)
-        gamma = bounds.minimiser()
-        balls = {"gamma": gamma, **bounds.parts(gamma)}
-        if any(ball.rel_accuracy_bits() < 3.33 * digits + 16 for ball in balls.values()):
-            raise Unknown
-        return Optimum(
-            problem,
-            bound,
-            digits,
-            decimals={name: decimal(ball, digits) for name, ball in balls.items()},
-            enclosures={name: (to_mpf(b.lower()), to_mpf(b.upper())) for name, b in balls.items()},
-            bracket=(
-                decimal(bounds.lemma_7_bound(1), _BRACKET_DIGITS, "down"),
-                decimal(bounds.lemma_7_bound(2), _BRACKET_DIGITS, "up"),
-            ),
-            exceeds_trivial=sign(balls["E"] - bounds.M**2) > 0,
-        )
+        bounds = bounds_of(problem, bound, progress)
+        balls = bounds.at_minimiser()
+        progress("rounding")
+        numbers = {name: Certified.of(ball, digits) for name, ball in balls.items()}
+        return Optimum(problem, bound, digits, numbers, sign(balls["E"] - bounds.M**2) > 0)
 
-    # Spare bits rise until no digit is in doubt, which only a near tie in the rounding delays.
-    needed = int(3.33 * digits)
-    try:
-        return refined(attempt, tuple(needed + (96 << 2 * i) for i in range(8)))
-    except Unknown:
-        raise InputError(f"cannot certify the rounding to {digits} digits; try another") from None
+    return with_digits(digits, attempt)
 
 
-def to_mpf(exact: arb) -> Any:
-    mantissa, exponent = exact.man_exp()
-    return mp.make_mpf(from_man_exp(int(mantissa), int(exponent)))
+def lemma_7_root(c1: Term, c2: Term, s: Term, q: Term, digits: int) -> Certified:
+    ranges = (
+        ("c1", c1, 0, "c1 > 0"),
+        ("c2", c2, 0, "c2 > 0"),
+        ("q", q, 0, "q > 0"),
+        ("s", s, q, "s > q"),
+    )
+    for name, value, least, wording in ranges:
+        require(name, value, wording, gt(value, least))
+
+    def attempt() -> Certified:
+        values = [Point().value(term) for term in (s, q, c1, c2)]
+        root = trinomial_root(*values)
+        try:
+            return Certified.of(root, digits)
+        except Unknown:  # no ball settles a tie, but exact arithmetic may
+            if root.rel_accuracy_bits() > 3.322 * digits + 16:
+                if _solves(tie := nearest_tie(root, digits), *values):
+                    return Certified.of(tie, digits)
+            raise
+
+    return with_digits(digits, attempt)
+
+
+def _solves(x: fmpq, s: Real, q: Real, c1: Real, c2: Real) -> bool:
+    gap = reals.power(x, s) - c1 * reals.power(x, q) - c2
+    return isinstance(gap, fmpq) and gap == 0
+
+
+def smallest_size(problem: Problem, bound: Bound, target: Term) -> int:
+    """The least m at which E(γ*) is at most the target.
+
+    E(γ*) falls strictly as m grows, since ln(4m/δ)/m does, so bisection finds it.
+    """
+    problem.check_ranges(bound)
+    require("target", target, "target > 0", gt(target, 0))
+
+    def reaches(m: int) -> bool:
+        def attempt() -> bool:
+            least = bounds_of(replace(problem, m=number(m)), bound).at_minimiser()["E"]
+            return sign(least - Point().value(target)) <= 0
+
+        try:
+            return refined(attempt, tuple(m.bit_length() + spare for spare in (64, 256, 4096)))
+        except Unknown:
+            raise InputError(f"cannot tell whether m = {m} reaches the target") from None
+
+    short, enough = 0, 1
+    while not reaches(enough):
+        if enough >= LARGEST_SIZE:
+            raise InputError("no m up to 10**1000, which is the limit, reaches the target")
+        short, enough = enough, min(max(2, enough * enough), LARGEST_SIZE)
+    while enough - short > 1:
+        middle = isqrt(short * enough) if enough > 4 * short > 0 else (short + enough) // 2
+        short, enough = (short, middle) if reaches(middle) else (middle, enough)
+    return enough

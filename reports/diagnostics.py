@@ -87,7 +87,7 @@ def print_claim(result: Result, *, alone: bool = False) -> None:
 def _remarks(result: Result) -> Iterator[tuple[str, str]]:
     if result.holds_if:
         yield f"it is proved if {' and '.join(result.holds_if)}", "cyan"
-    yield from ((f"| {line}", "") for line in result.proof)
+    yield from ((f"| {line}", "") for line in (() if result.proof is None else result.proof))
     if result.verdict == "proved" and result.standing != "established":
         beneath = result.rests_on or result.uses
         yield f"its standing is {result.standing}, since it rests on {', '.join(beneath)}", "yellow"

@@ -41,7 +41,7 @@ def style() -> AbstractContextManager[None]:
 
 def saved(figure: Figure, format: str) -> bytes:
     image = BytesIO()
-    dated = ("CreationDate",) if format == "pdf" else ("Date", "Creator", "Type", "Format")
+    dated = {"pdf": ["CreationDate"], "svg": ["Date", "Creator", "Type", "Format"]}.get(format, [])
     figure.savefig(image, format=format, metadata=dict.fromkeys(dated))
     return image.getvalue()
 

@@ -42,6 +42,10 @@ def optimum_json(optimum: Optimum) -> str:
     return json.dumps({"format": FORMAT, **_optimum(optimum)}, indent=2)
 
 
+def value_json(key: str, value: str) -> str:
+    return json.dumps({"format": FORMAT, key: value}, indent=2)
+
+
 def _claim(result: Result) -> dict[str, Any]:
     from reports.advice import comments_for  # not for γ*, which must start quickly
 
@@ -54,11 +58,11 @@ def _claim(result: Result) -> dict[str, Any]:
         "seconds": round(result.seconds, 4),
     }
     where_they_apply: dict[str, Any] = {
-        "witness": result.witness,
+        "witness": None if result.witness is None else dict(result.witness),
         "trusts": None if result.judgement is None else result.trusts,
         "rests_on": result.rests_on or None,
         "holds_if": result.holds_if or None,
-        "proof": [str(line) for line in result.proof] or None,
+        "proof": None if result.proof is None else list(map(str, result.proof)),
         "trials": None if result.trials is None else asdict(result.trials),
         "message": result.message or None,
         "place": getattr(result.claim, "place", "") or None,

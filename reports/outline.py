@@ -57,7 +57,7 @@ class Step:
     def witness(self) -> list[Term]:
         if self.model is not None:
             return [eq(x, value) for x, value in self.model.values if x.sort in NUMBERS]
-        values = (self.result.witness or {}).items()
+        values = () if self.result.witness is None else self.result.witness.items()
         return [eq(name(label), read_expression(value)) for label, value in values]
 
     @property

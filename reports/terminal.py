@@ -1,4 +1,4 @@
-"""Results as text for a terminal."""
+"""Text for a terminal. Rich is imported only where it is needed, so that γ* starts quickly."""
 
 from __future__ import annotations
 
@@ -6,13 +6,8 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from time import monotonic
 from typing import TYPE_CHECKING
-
-from rich import box
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress
-from rich.table import Table
-from rich.text import Text
 
 from numerics.bounds import Problem
 from numerics.gamma import Optimum
@@ -52,19 +47,24 @@ def significant(value: float, digits: int = 3) -> str:
 
 
 def say(*parts: str | tuple[str, str]) -> None:
-    safe = (printable(p) if isinstance(p, str) else (printable(p[0]), p[1]) for p in parts)
-    line = Text.assemble(*safe)
+    """A line of texts, each perhaps with a style."""
+    styled = [(printable(p), "") if isinstance(p, str) else (printable(p[0]), p[1]) for p in parts]
     if sys.stdout.isatty():
-        Console(highlight=False).print(line, soft_wrap=True)
+        from rich.console import Console
+        from rich.text import Text
+
+        Console(highlight=False).print(Text.assemble(*styled), soft_wrap=True)
     else:
-        print(line.plain)
+        print("".join(text for text, _ in styled))
 
 
 def tally(results: Sequence[Result]) -> str:
     counts = Counter(result.verdict.value for result in results)
     verdicts = ", ".join(f"{counts[verdict]} {verdict}" for verdict in STYLES if counts[verdict])
     noun = "relation" if counts["skipped"] else "claim"
-    return f"{len(results)} {noun}{'s' * (len(results) != 1)}" + f": {verdicts}" * bool(results)
+    return f"{len(results)} {noun}{'s' * (len(results) != 1)}" + f": {verdicts}" * (
+        len(results) > 0
+    )
 
 
 def print_replayed(replayed: Sequence[Replayed]) -> None:
@@ -98,6 +98,10 @@ def print_constants(problem: Problem) -> None:
 
 
 def print_experiment(experiment: Experiment) -> None:
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+
     print_constants(experiment.constants)
     print(f"Predicting zero has error {significant(float(experiment.problem.trivial_error), 5)}.")
     table = Table("m", "choice", "gamma", "bound", "true error", "s.e.", box=box.SIMPLE_HEAD)
@@ -141,6 +145,9 @@ def print_optimum(optimum: Optimum) -> None:
 @contextmanager
 def progress_bar(total: int) -> Iterator[Callable[[object], None]]:
     """Yields a function to call as each claim is done. Shown only on a terminal."""
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress
+
     console = Console(stderr=True)
     columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn())
     with Progress(
@@ -152,5 +159,15 @@ def progress_bar(total: int) -> Iterator[Callable[[object], None]]:
 
 def activity(what: str) -> AbstractContextManager[object]:
     """A spinner, shown only on a terminal."""
+    from rich.console import Console
+
     console = Console(stderr=True)
     return console.status(what) if console.is_terminal else nullcontext()
+
+
+def stages() -> Callable[[str], None]:
+    """Announces each stage of a long computation, in a log as on a terminal."""
+    started = monotonic()
+    return lambda stage: print(
+        f"{monotonic() - started:6.1f} s  {stage}", file=sys.stderr, flush=True
+    )

@@ -21,7 +21,8 @@ def checked(folder, body, suffix=".tex", **options):
 
 def verdicts(results):
     return [
-        result.verdict + "+" * bool(result.holds_if and not result.witness) for result in results
+        result.verdict + "+" * bool(result.holds_if and result.witness is None)
+        for result in results
     ]
 
 

@@ -2,3 +2,4 @@
 
 DEFAULT_PAPER = "cucker-smale"
 DEFAULT_TIMEOUT = 5.0  # seconds for each claim
+RECHECK_TIMEOUT = 60.0

@@ -31,13 +31,15 @@ from theory.kernel.evidence import (
 )
 from theory.kernel.verdicts import Verdict
 from theory.readers.shapes import well_shaped
+from theory.readers.text_files import read_text, write_whole
 from theory.witnesses import model_texts, read_model
 
 if TYPE_CHECKING:
     from theory.results import Result
 
 FORMAT = 1
-OPENING = b'{"certificates":"lemmata",'
+LARGEST_FILE = 200 << 20
+_OPENING = b'{"certificates":"lemmata",'
 Evidence = Proof | Witness | Model
 
 
@@ -134,6 +136,22 @@ def certificates_json(targets: Sequence[Sequence[Result]]) -> str:
     )
 
 
+def refuse_to_replace(path: Path) -> None:
+    if not path.resolve().parent.is_dir():
+        raise InputError(f"there is no folder {path.parent}")
+    if path.is_file():
+        with path.open("rb") as file:
+            if file.read(len(_OPENING)) in (_OPENING, b""):
+                return
+    if path.exists():
+        raise InputError(f"{path} is not a file of certificates, so it is not replaced")
+
+
+def write_certificates(path: Path, targets: Sequence[Sequence[Result]]) -> None:
+    refuse_to_replace(path)
+    write_whole(path.resolve(), certificates_json(targets).encode())
+
+
 class _Reader:
     def __init__(self, rows: list[Any]) -> None:
         self.terms: list[Term] = []
@@ -224,8 +242,11 @@ def _value(op: Op, value: Any) -> Any:
 
 
 def read_certificates(path: Path) -> list[list[Certificate | Unread]]:
+    if not path.is_file():
+        raise InputError(f"there is no file {path}")
+    text = read_text(path, LARGEST_FILE)
     try:
-        document = json.loads(path.read_bytes())
+        document = json.loads(text)
         if document["format"] != FORMAT:
             raise InputError(
                 f"it has format {document['format']!r}, and this version reads {FORMAT}"

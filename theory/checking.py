@@ -16,7 +16,7 @@ from theory.graph import Standing, foundations, standing_of
 from theory.kernel.evidence import Assignment, Model, Witness
 from theory.kernel.verdicts import Verdict
 from theory.pool import Outcome, run_in_order
-from theory.results import Result, witness_message, witness_of
+from theory.results import Proof, Result, witness_message, witness_of
 
 if TYPE_CHECKING:
     from theory.search.task import Task
@@ -179,7 +179,7 @@ def _result(
         rests_on=foundations({result.id: (result.verdict, result.rests_on) for result in used}),
         message=message,
         holds_if=() if answer.holds_if is None else (str(answer.holds_if),),
-        proof=answer.proof,
+        proof=Proof(answer.proof) if answer.proof else None,
         trials=answer.progress.trials,
         file=entry.file,
         line=entry.line,

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from numerics.display import Displayed
 from numerics.errors import InputError
 from numerics.plain_text import plain_text
 from numerics.sorts import named_sort
@@ -40,7 +41,7 @@ class Unread:
     line: int | None = None
 
 
-class Claim:
+class Claim(Displayed):
     """`show` holds, and has a value, at all real values of the names that meet `given`.
 
     `integers` are the names that take only integer values. `uses` lists the ids of the claims

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 from flint import arb
 
 from numerics.balls import Point, refined
+from numerics.certified import to_mpf
 from numerics.errors import InputError
 from numerics.floats import Comparison, evaluate_formula
-from numerics.gamma import MOST_DIGITS, to_mpf
 from numerics.reals import NoValue, Unknown, sign
 from numerics.terms import HOLDS_AT, Op, Sort, Term, free_names, is_structured
 from theory.claims import Claim
@@ -17,6 +17,8 @@ from theory.kernel.meaning import is_integer
 from theory.kernel.models import confirm, situate
 from theory.readers.numbers import read_number
 from theory.witnesses import read_model
+
+MOST_DIGITS = 1_000_000
 
 
 class _Sides(NamedTuple):

@@ -1,11 +1,12 @@
 """Replaying certificates. Nothing here imports the search."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib.util import find_spec
+from pathlib import Path
 
 from numerics.errors import InputError
-from theory.certificates import Certificate
+from theory.certificates import Certificate, read_certificates
 from theory.claims import Unread
 from theory.graph import Standing, standing_of
 from theory.kernel import oracle, verdicts
@@ -65,13 +66,17 @@ class _Job:
         )
 
 
+def recheck_file(path: Path, *, solver: str, timeout: float, jobs: int | None) -> list[Replayed]:
+    targets = read_certificates(path)
+    return [r for own in targets for r in recheck(own, solver=solver, timeout=timeout, jobs=jobs)]
+
+
 def recheck(
     entries: Sequence[Certificate | Unread],
     *,
     solver: str = "z3",
     timeout: float,
     jobs: int | None = None,
-    on_result: Callable[[Replayed], object] | None = None,
 ) -> list[Replayed]:
     if solver not in SOLVERS or find_spec(solver) is None:
         raise InputError(
@@ -102,8 +107,6 @@ def recheck(
         trusts = (solver,) if certificate is not None and "z3" in certificate.trusts else ()
         interrupted = outcome is not None and bool(outcome.interruption)
         done[id] = Replayed(id, verdict, standing, fault, trusts, interrupted)
-        if on_result is not None:
-            on_result(done[id])
 
     run_in_order(claims, job, finish, preload=__name__, timeout=timeout, jobs=jobs)
     return [done[claim.id] for claim in claims]

@@ -1,36 +1,49 @@
 """What checking says of one claim."""
 
 from dataclasses import dataclass, field
-from typing import NoReturn
 
 from flint import fmpz
 
+from numerics.display import Displayed, NoBoolean
 from numerics.terms import Op, Term
 from theory.answers import Working
 from theory.claims import Claim, Unread
 from theory.documents.model import Notes
 from theory.explanations import Line
 from theory.graph import Standing
-from theory.kernel.evidence import Model, Witness
+from theory.kernel import evidence
 from theory.kernel.verdicts import Judgement, Verdict
 from theory.trials import Trials
 from theory.witnesses import model_texts
 
 
+class Witness(NoBoolean, Displayed, dict[str, str]):
+    """Each name's exact value."""
+
+    is_plain = True  # or else it also describes a learning problem
+
+
+class Proof(NoBoolean, Displayed, tuple[Line, ...]):
+    def __str__(self) -> str:
+        return "\n".join(map(str, self))
+
+    __repr__ = __str__
+
+
 @dataclass(frozen=True)
-class Result:
+class Result(NoBoolean, Displayed):
     id: str
     verdict: Verdict
     standing: Standing
     statement: str
     uses: tuple[str, ...]
     seconds: float
-    witness: dict[str, str] | None
+    witness: Witness | None
     trusts: tuple[str, ...]
     rests_on: tuple[str, ...]
     message: str
     holds_if: tuple[str, ...]
-    proof: tuple[Line, ...] = field(repr=False)
+    proof: Proof | None = field(repr=False)
     trials: Trials | None
     file: str | None
     line: int | None
@@ -46,8 +59,9 @@ class Result:
         counts = self.verdict.is_finding or (strict and self.verdict.is_open)
         return (counts and not self.accepted) or (strict and self.is_needlessly_accepted)
 
-    def __bool__(self) -> NoReturn:
-        raise TypeError('a result is not a Boolean; compare it, as in result.verdict == "proved"')
+
+class Results(NoBoolean, Displayed, list[Result]):
+    pass
 
 
 def exact_text(term: Term) -> str:
@@ -75,14 +89,18 @@ def _ten_power(denominator: fmpz) -> int:
     return next((zeros + k for k in range(9) if fmpz(10) ** k % rest == 0), 0)
 
 
-def witness_of(evidence: Witness | Model) -> dict[str, str]:
-    if isinstance(evidence, Model):
-        return model_texts(evidence)
-    return {x.label: exact_text(value) for x, value in evidence.point}
+def witness_of(found: evidence.Witness | evidence.Model) -> Witness:
+    if isinstance(found, evidence.Witness):
+        return Witness({x.label: exact_text(value) for x, value in found.point})
+    witness = Witness(model_texts(found))
+    witness.is_plain = False
+    return witness
 
 
 def witness_message(verdict: Verdict, witness: dict[str, str], working: Working | None) -> str:
-    where = " at " * bool(witness) + ", ".join(f"{x} = {value}" for x, value in witness.items())
+    where = " at " * bool(len(witness)) + ", ".join(
+        f"{x} = {value}" for x, value in witness.items()
+    )
     if verdict is Verdict.UNDEFINED:
         if working is None or working.missing is None:
             return f"has no value{where}"

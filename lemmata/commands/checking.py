@@ -11,14 +11,13 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 from typer import Argument, Exit, Option
 
 from numerics.errors import InputError
-from theory import DEFAULT_PAPER, DEFAULT_TIMEOUT
+from theory import DEFAULT_PAPER, DEFAULT_TIMEOUT, RECHECK_TIMEOUT
 
 if TYPE_CHECKING:
     from theory.checking import Entry
     from theory.results import Result
 
 NO_FINDINGS, FINDINGS, INTERRUPTED = 0, 1, 130
-RECHECK_TIMEOUT = 60.0
 
 
 class Format(StrEnum):
@@ -77,25 +76,6 @@ def _checked(
         )
 
 
-def _refuse_to_replace(path: Path | None) -> None:
-    from theory.certificates import OPENING
-
-    if path is None:
-        return
-    if not path.resolve().parent.is_dir():
-        raise InputError(f"there is no folder {path.parent}")
-    if path.exists() and path.read_bytes()[: len(OPENING)] not in (OPENING, b""):
-        raise InputError(f"{path} is not a file of certificates, so it is not replaced")
-
-
-def _write_certificates(path: Path | None, targets: Sequence[Sequence[Result]]) -> None:
-    from theory.certificates import certificates_json
-    from theory.readers.text_files import write_whole
-
-    if path is not None:
-        write_whole(path.resolve(), certificates_json(targets).encode())
-
-
 def _print(results: Sequence[Result], format: Format, strict: bool) -> None:
     from reports import annotations, diagnostics, json_format
 
@@ -130,27 +110,16 @@ def report(
     cache: Cached = True,
 ) -> None:
     """Check, compute, and write report.tex, report.html, results.json and report.pdf."""
+    from lemmata import checks
     from lemmata.targets import load
-    from reports import terminal
-    from reports.documents import render
-    from reports.folder import DOCUMENTS, own_files, write_files
-    from reports.pdf import NoPdf, compile_pdf
+    from reports.terminal import print_findings
+    from reports.writing import DOCUMENTS
 
     paper = load(target, root)
-    repair = load(paper.repair) if paper.repair else None
-    paper = paper if repair is None else paper.beside(repair)
-    own_files(folder)  # refuse now, not after the work
-    results = _checked(paper.entries, [], timeout, jobs, proofs, cache)
-    with terminal.activity("computing and drawing"):
-        files = render(paper, results, repair)
-    try:
-        with terminal.activity("typesetting"):
-            files["report.pdf"], _ = compile_pdf(files)
-    except NoPdf as reason:
-        print(f"No report.pdf: {reason}.", file=sys.stderr)
-    write_files(folder, files)
-    terminal.print_findings(results)
-    print(f"Wrote {', '.join(file for file in DOCUMENTS if file in files)} to {folder}")
+    print_findings(
+        checks.report(paper, folder, timeout=timeout, jobs=jobs, proofs=proofs, cache=cache)
+    )
+    print(f"Wrote {', '.join(file for file in DOCUMENTS if (folder / file).exists())} to {folder}")
 
 
 def check(
@@ -171,10 +140,12 @@ def check(
 ) -> None:
     """Give each claim of the targets a verdict."""
     from lemmata.targets import load_all
+    from theory.certificates import refuse_to_replace, write_certificates
 
     format, done = Format.JSON if json else format, list["Result"]()
     papers = load_all(targets or [DEFAULT_PAPER], root)
-    _refuse_to_replace(certificates)
+    if certificates is not None:
+        refuse_to_replace(certificates)
     try:
         lists = [_checked(paper.entries, done, timeout, jobs, proofs, cache) for paper in papers]
     except KeyboardInterrupt:
@@ -184,7 +155,8 @@ def check(
         raise Exit(INTERRUPTED) from None
     results = [result for results in lists for result in results]
     _print(results, format, strict)
-    _write_certificates(certificates, lists)
+    if certificates is not None:
+        write_certificates(certificates, lists)
     _finish(results, strict)
 
 
@@ -208,6 +180,7 @@ def prove(
 ) -> None:
     """Give one statement a verdict."""
     from reports.diagnostics import print_claim
+    from theory.certificates import refuse_to_replace, write_certificates
     from theory.checking import check
     from theory.claims import Claim, Unread
     from theory.documents.single import latex_claim
@@ -222,13 +195,15 @@ def prove(
         if not json:
             raise
         claim = Unread("claim", show, str(error))
-    _refuse_to_replace(certificates)
+    if certificates is not None:
+        refuse_to_replace(certificates)
     results = check(claim, timeout=timeout, proofs=proofs)
     if json:
         _print(results, Format.JSON, strict)
     else:
         print_claim(results[0], alone=True)
-    _write_certificates(certificates, [results])
+    if certificates is not None:
+        write_certificates(certificates, [results])
     _finish(results, strict)
 
 
@@ -244,15 +219,10 @@ def recheck(
     """Replay certificates, with no search. The status is 1 if one does not follow."""
     from reports import terminal
     from reports.json_format import replayed_json
-    from theory import rechecking
-    from theory.certificates import read_certificates
+    from theory.rechecking import recheck_file
 
-    targets, replayed = read_certificates(file), []
-    with terminal.progress_bar(sum(map(len, targets))) as advance:
-        for entries in targets:
-            replayed += rechecking.recheck(
-                entries, solver=solver, timeout=timeout, jobs=jobs, on_result=advance
-            )
+    with terminal.activity("replaying"):
+        replayed = recheck_file(file, solver=solver, timeout=timeout, jobs=jobs)
     if json:
         print(replayed_json(replayed))
     else:

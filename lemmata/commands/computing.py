@@ -1,6 +1,7 @@
 """The commands about γ*."""
 
 from enum import StrEnum, auto
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from typer import Option
@@ -12,9 +13,12 @@ from lemmata.best_parameter import (
     DEFAULT_PROBLEM,
     DEFAULT_T,
     DEFAULT_THETA,
+    constants_of,
 )
+from numerics.gamma import Optimum, optimum, smallest_size
 from reports import terminal
-from reports.json_format import experiment_json, optimum_json
+from reports.json_format import experiment_json, optimum_json, value_json
+from theory.readers.numbers import read_number
 
 if TYPE_CHECKING:
     from numerics.bounds import Bound
@@ -35,52 +39,133 @@ def _constant(option: str, meaning: str) -> Any:
     return Option(option, metavar="X", help=meaning, show_default=False)
 
 
+Size = Annotated[str, Option("--m", metavar="N", help="The sample size, a whole number >= 1.")]
+Covering = Annotated[str | None, _constant("--C-t", "The covering constant, > 0.")]
+Kernel = Annotated[str | None, _constant("--C-K", "max(1, sup |K|).")]
+Outputs = Annotated[str | None, _constant("--M", "The bound on |y|, >= 1.")]
+SourceNorm = Annotated[str | None, _constant("--source-norm", "||L_K^(-theta/2) f_rho||, > 0.")]
+Derived = Annotated[
+    str | None, Option(metavar="NAME", help="Derive those four: circle, or a JSON file.")
+]
+Known = Annotated[str, Option(metavar="NAME", help="circle, or a JSON file.")]
+Which = Annotated[BoundChoice, Option(help="c0 = m/4; c0 = 8m; or the repaired proof's bound.")]
+Digits = Annotated[int, Option(metavar="N", help="Significant digits.")]
+
+_SLOW_DIGITS = 2_000_000  # from which each stage is announced
+
+
+def _bound(choice: BoundChoice) -> "Bound":
+    return cast("Bound", choice.value)
+
+
 def gamma(
-    m: Annotated[str, Option("--m", metavar="N", help="The sample size, a whole number >= 1.")],
-    covering: Annotated[str | None, _constant("--C-t", "The covering constant, > 0.")] = None,
-    kernel: Annotated[str | None, _constant("--C-K", "max(1, sup |K|).")] = None,
-    outputs: Annotated[str | None, _constant("--M", "The bound on |y|, >= 1.")] = None,
-    source_norm: Annotated[
-        str | None, _constant("--source-norm", "||L_K^(-theta/2) f_rho||, > 0.")
-    ] = None,
-    problem: Annotated[
-        str | None, Option(metavar="NAME", help="Derive those four: circle, or a JSON file.")
-    ] = None,
+    m: Size,
+    covering: Covering = None,
+    kernel: Kernel = None,
+    outputs: Outputs = None,
+    source_norm: SourceNorm = None,
+    problem: Derived = None,
     delta: Delta = DEFAULT_DELTA,
     theta: Theta = DEFAULT_THETA,
     t: Exponent = DEFAULT_T,
-    bound: Annotated[
-        BoundChoice, Option(help="c0 = m/4; c0 = 8m; or the repaired proof's bound.")
-    ] = BoundChoice.PRINTED,
-    digits: Annotated[int, Option(metavar="N", help="Significant digits.")] = DEFAULT_DIGITS,
+    bound: Which = BoundChoice.PRINTED,
+    digits: Digits = DEFAULT_DIGITS,
     json: Json = False,
 ) -> None:
     """Compute the best regularization parameter, with every digit certified."""
-    optimum = best_parameter.gamma(
-        m=m,
-        C_t=covering,
-        C_K=kernel,
-        M=outputs,
-        source_norm=source_norm,
-        delta=delta,
-        theta=theta,
-        t=t,
-        bound=cast("Bound", bound.value),
-        digits=digits,
-        problem=problem,
-    )
+    own = {"C_t": covering, "C_K": kernel, "M": outputs, "source_norm": source_norm}
+    constants = constants_of(_bound(bound), problem, m=m, delta=delta, theta=theta, t=t, **own)
+    announce = terminal.stages() if digits >= _SLOW_DIGITS else lambda stage: None
+    best = optimum(constants, _bound(bound), digits, announce)
+    announce("writing the digits")
+    _print(best, json, with_constants=problem is not None)
+
+
+def _print(best: Optimum, json: bool, *, with_constants: bool) -> None:
     if json:
-        print(optimum_json(optimum))
+        print(optimum_json(best))
         return
-    if problem is not None:
-        terminal.print_constants(optimum.problem)
-    terminal.print_optimum(optimum)
+    if with_constants:
+        terminal.print_constants(best.problem)
+    terminal.print_optimum(best)
+
+
+def sweep(
+    m: Size,
+    covering: Covering = None,
+    kernel: Kernel = None,
+    outputs: Outputs = None,
+    source_norm: SourceNorm = None,
+    delta: Delta = DEFAULT_DELTA,
+    theta: Theta = DEFAULT_THETA,
+    t: Exponent = DEFAULT_T,
+    bound: Which = BoundChoice.PRINTED,
+    folder: Annotated[Path, Option("--output", "-o", metavar="DIR", help="Where to write.")] = Path(
+        "sweep"
+    ),
+) -> None:
+    """Write sweep.csv and sweep.png, for one constant given as FIRST:LAST or FIRST:LAST:POINTS."""
+    from reports.folder import Folder
+    from reports.sweeps import FILES, sweep_files
+    from theory.readers.ranges import LINEAR, read_sweep
+
+    texts = {"m": m, "C_t": covering, "C_K": kernel, "M": outputs, "source_norm": source_norm}
+    name, constants = read_sweep({**texts, "delta": delta, "theta": theta, "t": t})
+    swept = best_parameter.sweep(**constants, bound=_bound(bound))
+    files = sweep_files(name, constants[name], swept, constants["M"] ** 2, is_linear=name in LINEAR)
+    Folder(folder, "sweep", FILES).write(files)
+    print(f"Wrote {', '.join(FILES)} to {folder}")
+
+
+def sample_size(
+    target: Annotated[str, Option(metavar="X", help="The squared error to reach, > 0.")],
+    covering: Covering = None,
+    kernel: Kernel = None,
+    outputs: Outputs = None,
+    source_norm: SourceNorm = None,
+    problem: Derived = None,
+    delta: Delta = DEFAULT_DELTA,
+    theta: Theta = DEFAULT_THETA,
+    t: Exponent = DEFAULT_T,
+    bound: Which = BoundChoice.PRINTED,
+    json: Json = False,
+) -> None:
+    """Find the smallest m at which the bound reaches a target, certified."""
+    own = {"C_t": covering, "C_K": kernel, "M": outputs, "source_norm": source_norm}
+    constants = constants_of(_bound(bound), problem, m=1, delta=delta, theta=theta, t=t, **own)
+    size = smallest_size(constants, _bound(bound), read_number(target, "target"))
+    print(value_json("m", str(size)) if json else f"m = {size}")
+
+
+def tune(
+    m: Size,
+    problem: Known = DEFAULT_PROBLEM,
+    delta: Delta = DEFAULT_DELTA,
+    bound: Which = BoundChoice.PRINTED,
+    digits: Digits = DEFAULT_DIGITS,
+    json: Json = False,
+) -> None:
+    """Find the theta and t that make the bound least, for a problem with a known spectrum."""
+    with terminal.activity("searching"):
+        best = best_parameter.tune(problem, m=m, delta=delta, bound=_bound(bound), digits=digits)
+    _print(best, json, with_constants=True)
+
+
+def root(
+    c1: Annotated[str, _constant("--c1", "> 0.")],
+    c2: Annotated[str, _constant("--c2", "> 0.")],
+    s: Annotated[str, _constant("--s", "> q.")],
+    q: Annotated[str, _constant("--q", "> 0.")],
+    digits: Digits = DEFAULT_DIGITS,
+    json: Json = False,
+) -> None:
+    """Solve Lemma 7's equation x^s = c1 x^q + c2, with every digit certified."""
+    found = best_parameter.lemma_7_root(c1, c2, s, q, digits=digits).decimal
+    print(value_json("root", found) if json else found)
 
 
 def experiment(
-    problem: Annotated[
-        str, Option(metavar="NAME", help="circle, or a JSON file.")
-    ] = DEFAULT_PROBLEM,
+    problem: Known = DEFAULT_PROBLEM,
     m: Annotated[
         list[str] | None, Option("--m", metavar="N", help="A sample size; repeatable.")
     ] = None,

@@ -78,7 +78,7 @@ def annotated(result: Result, step: Step, decisions: Sequence[Decision]) -> Resu
 
 def _bare(result: Result) -> Result:
     return replace(
-        result, witness=None, trusts=(), holds_if=(), proof=(), judgement=None, working=None
+        result, witness=None, trusts=(), holds_if=(), proof=None, judgement=None, working=None
     )
 
 

@@ -1,6 +1,7 @@
 """A number, in any of the forms in which a Python user has one, as an exact closed term."""
 
 from decimal import Decimal
+from functools import lru_cache
 from numbers import Rational
 
 from flint import fmpq
@@ -9,6 +10,8 @@ from numerics.errors import InputError
 from numerics.terms import Term, free_names, number
 from theory.readers.plain import read_expression
 from theory.readers.wellformed import wellformed
+
+_read = lru_cache(maxsize=256)(read_expression)
 
 
 def read_number(value: object, role: str) -> Term:
@@ -23,12 +26,14 @@ def read_number(value: object, role: str) -> Term:
 
 
 def _term(value: object) -> Term:
+    if type(value) is int:
+        return number(value)
     if isinstance(value, bool) or value is None:
         raise InputError(f"{value} is not a number")
     if isinstance(value, Rational):
         return number(fmpq(int(value.numerator), int(value.denominator)))
     if isinstance(value, str | float | Decimal):
-        return read_expression(str(value))
+        return _read(str(value))
     if type(value).__module__.startswith("mpmath") and hasattr(value, "_mpf_"):
         negative, mantissa, exponent, _ = value._mpf_
         if not mantissa and exponent:

@@ -1,0 +1,7 @@
+- id: lemmata
+  name: lemmata
+  description: Check the steps of the derivations in LaTeX papers.
+  entry: lemmata check --format concise
+  language: python
+  files: \.tex$
+  require_serial: true

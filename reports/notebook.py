@@ -1,0 +1,122 @@
+"""Claims, results, proofs and witnesses as typeset mathematics, for Jupyter."""
+
+import re
+from collections.abc import Iterator, Mapping, Sequence
+
+from markupsafe import Markup
+
+from numerics.certified import Certified
+from numerics.gamma import Optimum
+from numerics.terms import Term, eq, name
+from reports.markup import Html
+from reports.mathematics import Typesetter, number_latex
+from reports.notation import notation_of, typeset_claim
+from reports.terminal import tally
+from theory.claims import Claim
+from theory.papers.model import Paper
+from theory.readers.plain import read_expression
+from theory.results import Proof, Result, Results, Witness
+
+
+class _Latex(str):
+    """Mathematics, where a plain string is words."""
+
+
+Line = Sequence[str | Term]
+_SYMBOLS = {"gamma": r"\gamma^*", "v": "v^*", **{x: rf"{x}(\gamma^*)" for x in "ASE"}}
+_MOST_DIGITS = 60
+
+
+def typeset(subject: object, format: str) -> str | None:
+    results = subject if isinstance(subject, Results) else [subject] * isinstance(subject, Result)
+    notation = notation_of(result for result in results if isinstance(result, Result))
+    lines = list(_lines(subject))
+    return (_html if format == "html" else _latex)(lines, notation) if lines else None
+
+
+def _listed(terms: Sequence[Term]) -> list[str | Term]:
+    return [part for term in terms for part in (", ", term)][1:]
+
+
+def _statement(claim: Claim) -> list[str | Term]:
+    sorts = [part for x, sort in claim.sorts.items() for part in (name(x), f" {sort}, ")]
+    given = [*_listed(claim.given), ": "] * bool(claim.given)
+    return ["for " * bool(sorts or given), *sorts, *given, claim.show]
+
+
+def _decimal(number: Certified) -> str:
+    mantissa, mark, exponent = number.decimal.partition("e")
+    shortened = mantissa if len(mantissa) <= _MOST_DIGITS else mantissa[:_MOST_DIGITS] + r"\ldots"
+    return number_latex(shortened + mark + exponent)
+
+
+def _lines(subject: object) -> Iterator[Line]:
+    if isinstance(subject, Claim):
+        yield [f"{subject.id}: ", *_statement(subject)]
+    elif isinstance(subject, Results):
+        for result in subject:
+            yield [f"{result.id}: ", *next(_lines(result))]
+        yield [tally(subject)]
+    elif isinstance(subject, Result):
+        yield from _result(subject)
+    elif isinstance(subject, Witness):
+        if subject.is_plain:
+            yield _listed(
+                [eq(name(x), read_expression(value)) for x, value in subject.items()]
+            ) or ["no names"]
+        else:
+            yield from ([f"{x} = {value}"] for x, value in subject.items())
+    elif isinstance(subject, Proof):
+        yield from (["\u2003" * line.depth, *line.parts] for line in subject)
+    elif isinstance(subject, Optimum):
+        yield from (
+            [_Latex(rf"{_SYMBOLS[x]} \approx {_decimal(n)}")] for x, n in subject.numbers.items()
+        )
+    elif isinstance(subject, Certified):
+        yield [_Latex(_decimal(subject))]
+
+
+def _result(result: Result) -> Iterator[Line]:
+    claim, working = typeset_claim(result), result.working
+    yield [f"{result.verdict} — ", *([result.statement] if claim is None else _statement(claim))]
+    if result.witness is not None and working is not None and working.sides is not None:
+        yield from (["at ", *line] for line in _lines(result.witness))
+        left, right = (
+            _Latex(r"\approx " * (not v.exact) + number_latex(v.text).replace("oo", r"\infty"))
+            for v in working.sides
+        )
+        yield ["the left side is ", left, " and the right side is ", right]
+    elif result.message:
+        yield [result.message]
+    if result.holds_if:
+        yield [f"it is proved if {' and '.join(result.holds_if)}"]
+    yield from _lines(result.proof)
+
+
+def _html(lines: Sequence[Line], notation: Mapping[str, str]) -> str:
+    writer = Html(Paper("", (), notation=notation))
+
+    def part(piece: str | Term) -> str:
+        if isinstance(piece, _Latex):
+            return writer.pieces([piece], display=False)
+        return writer.text(piece) if isinstance(piece, str) else writer.math(piece, display=True)
+
+    row = Markup('<div style="margin: 0.4em 0">{}</div>')
+    # MathJax would otherwise read a user's dollar signs as mathematics.
+    whole = Markup('<div class="tex2jax_ignore mathjax_ignore">{}</div>')
+    return str(
+        whole.format(Markup().join(row.format(Markup().join(map(part, line))) for line in lines))
+    )
+
+
+def _latex(lines: Sequence[Line], notation: Mapping[str, str]) -> str:
+    typesetter = Typesetter(notation)
+
+    def part(piece: str | Term) -> str:
+        if isinstance(piece, Term):
+            return typesetter.latex(piece)
+        words = re.sub(r"[\\{}$%&#^~_]", lambda special: "-" if special[0] == "_" else " ", piece)
+        return piece if isinstance(piece, _Latex) else rf"\text{{{words}}}" * bool(words)
+
+    rows = r" \\ ".join("& " + " ".join(map(part, line)) for line in lines)
+    return rf"$\displaystyle \begin{{aligned}} {rows} \end{{aligned}}$"

@@ -1,0 +1,39 @@
+"""A sweep of one constant, as a table and a plot."""
+
+import csv
+from io import StringIO
+
+from matplotlib.figure import Figure
+
+from numerics.ridge import Floats
+from numerics.sweeps import Sweep
+from reports import figures
+
+FILES = ("sweep.csv", "sweep.png")
+_LABELS = {"delta": r"$\delta$", "theta": r"$\theta$", "source_norm": "source norm"}
+
+
+def sweep_files(
+    name: str, values: Floats, sweep: Sweep, trivial: Floats | float, *, is_linear: bool
+) -> dict[str, bytes]:
+    columns = {name: values} | {
+        x: getattr(sweep, x) for x in ("v", "gamma", "A", "S", "E") if x in sweep.logs
+    }
+    table = StringIO()
+    csv.writer(table, lineterminator="\n").writerows(
+        [columns, *zip(*(c.tolist() for c in columns.values()), strict=True)]
+    )
+    with figures.style():
+        figure = Figure(figsize=(figures.WIDTH, 3.0), layout="constrained", dpi=160)
+        left, right = figure.subplots(1, 2)
+        left.plot(values, sweep.gamma, color="black")
+        right.plot(values, sweep.E, color="black", label=r"$E(\gamma^*)$")
+        right.plot(values, trivial + 0 * values, ":", color="gray", label="$M^2$, predicting zero")
+        right.legend()
+        for axes, label in ((left, r"$\gamma^*$"), (right, "bound on the squared error")):
+            scale = "linear" if is_linear else "log"
+            axes.set(
+                xscale=scale, yscale="log", xlabel=_LABELS.get(name, f"${name}$"), ylabel=label
+            )
+        image = figures.saved(figure, "png")
+    return dict(zip(FILES, (table.getvalue().encode(), image), strict=True))

@@ -1,0 +1,33 @@
+"""The report's files, from the results to the folder."""
+
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from reports.documents import render
+from reports.folder import Folder
+from reports.pdf import NoPdf, compile_pdf
+from reports.terminal import activity
+from theory.papers.model import Paper
+from theory.results import Result
+
+DOCUMENTS = ("report.pdf", "report.html", "report.tex", "results.json")
+_FIGURES = ("graph", "repair-graph", "bounds", "errors", "rates", "stability", "trade-off")
+FILES = (*DOCUMENTS, *(f"report-{figure}.pdf" for figure in _FIGURES))
+
+
+def refuse_foreign_files(folder: Path) -> None:
+    Folder(folder, "report", FILES).own_files()
+
+
+def write_report(
+    folder: Path, paper: Paper, results: Sequence[Result], repair: Paper | None
+) -> None:
+    with activity("computing and drawing"):
+        files = render(paper, results, repair)
+    try:
+        with activity("typesetting"):
+            files["report.pdf"], _ = compile_pdf(files)
+    except NoPdf as reason:
+        print(f"No report.pdf: {reason}.", file=sys.stderr)
+    Folder(folder, "report", FILES).write(files)
