@@ -102,5 +102,6 @@ def _atanh(top: fmpz, bottom: fmpz) -> arb:
         return parts
 
     whole, divisor, _ = split(1, terms)
-    tail = arb(abs(z)) ** (2 * terms) / (1 - z * z)
-    return (1 + arb(whole) / arb(divisor) + arb(0, 1) * tail) * z
+    with ctx.workprec(128):
+        tail = arb(0, 1) * arb(abs(z)) ** (2 * terms) / (1 - z * z)
+    return (1 + arb(whole) / arb(divisor) + tail) * z

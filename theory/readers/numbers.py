@@ -1,5 +1,6 @@
 """A number, in any of the forms in which a Python user has one, as an exact closed term."""
 
+import re
 from decimal import Decimal
 from functools import lru_cache
 from numbers import Rational
@@ -11,7 +12,13 @@ from numerics.terms import Term, free_names, number
 from theory.readers.plain import read_expression
 from theory.readers.wellformed import wellformed
 
-_read = lru_cache(maxsize=256)(read_expression)
+
+@lru_cache(maxsize=256)
+def _read(text: str) -> Term:
+    """A fraction such as 1/2 is one number, whose range is then quick to check."""
+    if re.fullmatch("[0-9]{1,18}/[1-9][0-9]{0,17}", text):
+        return number(fmpq(text))
+    return read_expression(text)
 
 
 def read_number(value: object, role: str) -> Term:
