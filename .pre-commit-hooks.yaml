@@ -3,5 +3,6 @@
   description: Check the steps of the derivations in LaTeX papers.
   entry: lemmata check --format concise
   language: python
-  files: \.tex$
-  require_serial: true
+  args: [.]
+  pass_filenames: false
+  files: \.(tex|sty|cls)$

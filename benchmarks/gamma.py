@@ -59,7 +59,9 @@ def by_findroot(theta, t, digits):
         with mpmath.workdps(digits + 10):
             th, tt, log = mpmath.mpmathify(theta), mpmath.mpmathify(t), mpmath.log(80 * M)
             v = mpmath.findroot(lambda x: M * x**2 / 4 - log - x**-tt, (0.01, 0.03), maxsteps=99)
-            return mpmath.findroot(lambda x: th * x ** (th + 2) - 64 * v * (x + 1), (2, 3), maxsteps=99)
+            return mpmath.findroot(
+                lambda x: th * x ** (th + 2) - 64 * v * (x + 1), (2, 3), maxsteps=99
+            )
 
     return solve
 
@@ -85,7 +87,10 @@ def whole_processes(digits=300_000):
     theta, t = PAIRS[1]
     options = f"--m {M} --C-t 1 --C-K 1 --M 1 --source-norm 1 --theta {theta} --t {t}".split()
     script = PARI.format(digits=digits, theta=theta, t=t, m=M).replace("; default", ";\ndefault")
-    commands = (["gp", "-q"], [sys.executable, "-m", "lemmata", "gamma", *options, "--digits", str(digits)])
+    commands = (
+        ["gp", "-q"],
+        [sys.executable, "-m", "lemmata", "gamma", *options, "--digits", str(digits)],
+    )
     outputs, times = [], []
     for command in commands:
         started = time.perf_counter()

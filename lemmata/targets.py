@@ -7,6 +7,7 @@ from numerics.errors import InputError
 from theory.claims import Claim, Unread
 from theory.documents.model import Step
 from theory.documents.steps import read_document
+from theory.latex.files import documents_in
 from theory.papers import BUILT_IN, paper
 from theory.papers.model import Paper
 from theory.readers.jsonl import read_jsonl
@@ -40,4 +41,9 @@ def load(target: str | Path, root: str | Path | None = None) -> Paper:
 
 
 def load_all(targets: Sequence[str], root: Path | None = None) -> list[Paper]:
-    return [load(target, root) for target in dict.fromkeys(targets)]
+    """A folder stands for the LaTeX documents below it."""
+    files: list[str] = []
+    for target in targets:
+        is_folder = target not in BUILT_IN and Path(target).is_dir()
+        files += map(str, documents_in(Path(target))) if is_folder else [target]
+    return [load(file, root) for file in dict.fromkeys(files)]

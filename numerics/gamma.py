@@ -65,7 +65,8 @@ class Optimum(Displayed):
         return with_digits(30, attempt)
 
     def __repr__(self) -> str:
-        return f"Optimum(bound={self.bound!r}, {', '.join(f'{x}={n}' for x, n in self.numbers.items())})"
+        numbers = ", ".join(f"{name}={value}" for name, value in self.numbers.items())
+        return f"Optimum(bound={self.bound!r}, {numbers})"
 
 
 def optimum(

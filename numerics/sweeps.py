@@ -1,4 +1,4 @@
-"""v*, γ* and E over arrays of constants, in floats. All is done on logarithms, so nothing overflows."""
+"""v*, γ* and E over arrays of constants, in floats, as logarithms so that nothing overflows."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass

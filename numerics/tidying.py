@@ -44,7 +44,7 @@ def _tidied_arithmetic(term: Term) -> Term:
     if op is Op.NEG and (args[0] == ZERO or args[0].op is Op.NEG):
         return ZERO if args[0] == ZERO else args[0].args[0]
     if op is Op.ADD:
-        return total(flatten(Op.ADD, term))
+        return _with_one_constant(list(flatten(Op.ADD, term)))
     if op in (Op.MUL, Op.DIV) and any(arg.op is Op.NEG for arg in args):
         bare = _tidied_arithmetic(term.with_args(a.args[0] if a.op is Op.NEG else a for a in args))
         return _tidied_arithmetic(-bare) if sum(a.op is Op.NEG for a in args) % 2 else bare
@@ -53,6 +53,14 @@ def _tidied_arithmetic(term: Term) -> Term:
     if op is Op.DIV and args[1].op is Op.NUMBER and args[1] != ZERO:
         return _with_one_coefficient(args[0], 1 / args[1].value)
     return args[0] if op in POWERS and args[1] == ONE else term
+
+
+def _with_one_constant(summands: list[Term]) -> Term:
+    constants = [t for t in summands if (t.args[0] if t.op is Op.NEG else t).op is Op.NUMBER]
+    if len(constants) < 2:
+        return total(summands)
+    whole = sum((-t.args[0].value if t.op is Op.NEG else t.value for t in constants), fmpq(0))
+    return total([*(t for t in summands if t not in constants), tidied(number(whole))])
 
 
 def _with_one_coefficient(term: Term, scale: fmpq) -> Term:

@@ -69,6 +69,7 @@ def _points(random, statement):
         v = random.choice(marks) + nudge * (random.random() < 0.7)
         return number(v.floor() if x.sort is Sort.INTEGER else v)
 
+    yield dict.fromkeys(statement.names, number(0))  # where most divisors vanish and most ties are
     for _ in range(4 * _POINTS if statement.names else 1):
         yield {x: value(x) for x in statement.names}
 
@@ -84,7 +85,7 @@ def attack(statement, found, random):
         return None if agrees else f"{found.verdict}, but at {point} mpmath says {seen}"
     hard = any(t.op in (*BINDERS, *QUANTIFIERS) for t in subterms(statement.show))
     met = (point for point in _points(random, statement) if opinion(given, point) == "holds")
-    for _, point in zip(range(3 if hard else _POINTS), met, strict=False):
+    for _, point in zip(range(4 if hard else _POINTS), met, strict=False):
         seen = opinion(statement.show, point)
         if found.verdict == "vacuous" or seen not in ("holds", None):
             return f"{found.verdict}, but {point} meets the hypotheses and mpmath says {seen}"

@@ -27,3 +27,17 @@ def terms(functions=SMOOTH + ROUGH, pairs=(Op.MAX, Op.MIN), leaves=6):
 
     leaf = st.sampled_from([*NAMES, *NAMES, *map(number, range(4))])
     return st.recursive(leaf, grow, max_leaves=leaves)
+
+
+def scaled(lowest, highest):
+    powers = st.integers(lowest, highest).map(lambda n: Fraction(10) ** n)
+    return st.builds(lambda digit, power: digit * power, st.integers(1, 9), powers)
+
+
+def problems(reach):
+    hundredths = st.integers(1, 99).map(lambda n: Fraction(n, 100))
+    ranges = {"m": scaled(0, 4 * reach), "delta": scaled(-4 * reach, -1), "theta": hundredths}
+    ranges |= {"t": hundredths.map(lambda share: 2 * share)}
+    ranges |= dict.fromkeys(("C_K", "M"), scaled(0, reach))
+    ranges |= dict.fromkeys(("C_t", "source_norm"), scaled(-reach, reach))
+    return st.fixed_dictionaries(ranges)

@@ -11,12 +11,12 @@ from pathlib import Path
 
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from strategies import terms
+from test_documents import FALSE, OTHERS, PREAMBLE, TRUE
 
 import lemmata
 from lemmata import Claim, InputError
 from reports.notation import harmless
-from strategies import terms
-from test_documents import FALSE, OTHERS, PREAMBLE, TRUE
 from theory.certificates import read_certificates
 from theory.documents.single import latex_claim
 from theory.latex import vocabulary
@@ -30,10 +30,19 @@ RELEASED = (Path(__file__).parent / "data/certificates-1.json").read_text()
 PLAIN = "x y n 0 1 2.5 1e9 ( ) ( ) , + - * / ** ^ < <= == != and or not oo pi '+' -> ≤ γ".split()
 PLAIN += "exp log sum diff limit integral root exists max mean norm_K at".split()
 LATEX = sorted(vocabulary.KNOWN | vocabulary.BRACED | vocabulary.TEXTS | set(vocabulary.SIZES))
-LATEX += r"x y A T e d i n 0 1 2 . , ; : ! ' ^ _ { } | & $ # ~ % \quad \E \norm \overset".split() * 6
+LATEX += (
+    r"x y A T e d i n 0 1 2 . , ; : ! ' ^ _ { } | & $ # ~ % \quad \E \norm \overset".split() * 6
+)
 LATEX += [r"\begin{aligned}", r"\end{aligned}", r"\begin{cases}", r"\end{cases}", r"\text{ for }"]
-LATEX += r"\def \let \newcommand \iffalse \fi \input \label \tag \over \mathrm \section \[ \]".split()
-FORMULAS = [cell for row in (TRUE + FALSE + OTHERS).splitlines() for cell in row.split(" § ") if "\\" in cell]
+LATEX += (
+    r"\def \let \newcommand \iffalse \fi \input \label \tag \over \mathrm \section \[ \]".split()
+)
+FORMULAS = [
+    cell
+    for row in (TRUE + FALSE + OTHERS).splitlines()
+    for cell in row.split(" § ")
+    if "\\" in cell
+]
 
 
 @st.composite
@@ -72,7 +81,12 @@ def test_the_latex_reader(show, hypotheses):
 
 
 @settings(max_examples=300 * EFFORT)
-@given(st.lists(latex, min_size=1, max_size=3), st.sampled_from(["", "given", "let"]), latex, st.booleans())
+@given(
+    st.lists(latex, min_size=1, max_size=3),
+    st.sampled_from(["", "given", "let"]),
+    latex,
+    st.booleans(),
+)
 def test_the_document_reader(tmp_path_factory, displays, word, comment, is_markdown):
     path = tmp_path_factory.getbasetemp() / ("fuzz.md" if is_markdown else "fuzz.tex")
     shell = "<!-- lemmata: {} {} -->\n" if is_markdown else "% lemmata: {} {}\n"
@@ -92,8 +106,13 @@ def test_notation_that_reaches_a_report_has_no_active_command(text):
 
 
 values = st.recursive(
-    st.one_of(st.none(), st.integers(-2, 300), st.sampled_from(["", "add", "real", "1/0", "x", 1.5])),
-    lambda inner: st.one_of(st.lists(inner, max_size=3), st.dictionaries(st.sampled_from(["steps", "point", "model"]), inner, max_size=2)),
+    st.one_of(
+        st.none(), st.integers(-2, 300), st.sampled_from(["", "add", "real", "1/0", "x", 1.5])
+    ),
+    lambda inner: st.one_of(
+        st.lists(inner, max_size=3),
+        st.dictionaries(st.sampled_from(["steps", "point", "model"]), inner, max_size=2),
+    ),
     max_leaves=4,
 )
 

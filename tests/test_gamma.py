@@ -10,26 +10,13 @@ import sympy
 from flint import arb, fmpq
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from strategies import problems
 
 import lemmata
 from numerics.decimals import decimal
 from numerics.reals import Unknown
 
 UNIT = {"m": 1000, "C_t": 1, "C_K": 1, "M": 1, "source_norm": 1}
-
-
-def scaled(lowest, highest):
-    powers = st.integers(lowest, highest).map(lambda n: Fraction(10) ** n)
-    return st.builds(lambda digit, power: digit * power, st.integers(1, 9), powers)
-
-
-def problems(reach):
-    hundredths = st.integers(1, 99).map(lambda n: Fraction(n, 100))
-    ranges = {"m": scaled(0, 4 * reach), "delta": scaled(-4 * reach, -1), "theta": hundredths}
-    ranges |= {"t": hundredths.map(lambda share: 2 * share)}
-    ranges |= dict.fromkeys(("C_K", "M"), scaled(0, reach))
-    ranges |= dict.fromkeys(("C_t", "source_norm"), scaled(-reach, reach))
-    return st.fixed_dictionaries(ranges)
 
 
 def by_bisection(f):

@@ -98,6 +98,7 @@ class _Pool:
         self._preload = preload
         self._idle: SimpleQueue[_Worker] = SimpleQueue()
         self._started: list[_Worker] = []
+        self._is_killed = False
 
     def run(self, job: Job[Answer], limit: float) -> Outcome[Answer]:
         try:
@@ -105,6 +106,8 @@ class _Pool:
         except Empty:
             worker = _Worker(self._preload)
             self._started.append(worker)
+            if self._is_killed:  # while this worker was starting
+                worker.process.kill()
             worker.wait_until_ready()
         outcome, alive = worker.run(job, limit)
         if alive:
@@ -115,6 +118,7 @@ class _Pool:
         return outcome
 
     def kill(self) -> None:
+        self._is_killed = True
         for worker in list(self._started):
             worker.process.kill()
 

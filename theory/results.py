@@ -108,7 +108,7 @@ def witness_message(verdict: Verdict, witness: dict[str, str], working: Working 
             f": {working.reason}" * bool(working.reason)
         )
     if working is None or working.sides is None:
-        return f"fails{where}"
+        return f"fails{where}" if where else "it is false"
     left, right = working.sides
     return (
         f"fails{where}: in {working.relation} the left side is {left} and the right side is {right}"

@@ -124,7 +124,8 @@ def report(
 
 def check(
     targets: Annotated[
-        list[str] | None, Argument(help=_TARGET_HELP, show_default=DEFAULT_PAPER)
+        list[str] | None,
+        Argument(help=f"{_TARGET_HELP} Or a folder of LaTeX.", show_default=DEFAULT_PAPER),
     ] = None,
     json: Json = False,
     format: Annotated[

@@ -71,7 +71,7 @@ def read_comment(token: Token, expand: Callable[[Tokens], Tokens]) -> Comment | 
         ):
             raise Unreadable(
                 keyword,
-                f"the word {keyword.text} is not read here; write LaTeX, with commas between hypotheses",
+                f"the word {keyword.text} is not read; write LaTeX, with commas between hypotheses",
             )
     formula = cleaned(expand([t.spelt(",") if t.text == "and" else t for t in typed]))
     formula = formula[:-1] if formula and formula[-1].text in ".,;" else formula

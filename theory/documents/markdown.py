@@ -6,14 +6,16 @@ from collections.abc import Iterator
 from theory.latex.tokens import Kind, Source, Token, tokenize
 
 _PARTS = re.compile(
-    r"""^[ \t>]*(?P<fence>`{3,}|~{3,})[ \t]*(?P<language>[^\n]*)\n(?P<code>.*?)(?:^[ \t>]*(?P=fence)|\Z)
-      | (?P<ticks>`+)[^`\n][^\n]*?(?P=ticks)
+    r"""^[ \t>]*+(?P<fence>`{3,}+|~{3,}+)(?P<language>[^\n]*+)\n
+          (?P<code>.*?)(?:^[ \t>]*(?P=fence)|\Z)
+      | (?<!`)(?P<ticks>`++)[^`\n][^\n]*?(?P=ticks)
       | (?P<comment><!--.*?(?:-->|\Z))
       | ^(?P<level>\#{1,6})[ \t]+(?P<title>[^\n]*)
-      | (?P<display>\$\$.*?(?:\$\$|\Z)|\\\[(?:(?!\n\n).)*?\\\]
+      | (?P<display>\$\$.*?(?:\$\$|\Z)|\\\[(?:(?!\n\n|(?<!\\)\\\[).)*?\\\]
           | ^\\begin\{(?P<name>[A-Za-z*]+)\}.*?(?:\\end\{(?P=name)\}|\Z))
       | (?P<inline>\$(?=[^\s$])[^$\n]*(?<=\S)\$(?!\d))
-      | \\. | (?P<word>[A-Za-z]+) | (?P<paragraph>\n[ \t]*\n) | (?P<mark>[.,:;]) | (?P<space>[ \n])""",
+      | \\. | (?P<word>[A-Za-z]+) | (?P<paragraph>\n[ \t]*\n)
+      | (?P<mark>[.,:;]) | (?P<space>[ \n])""",
     re.VERBOSE | re.MULTILINE | re.DOTALL,
 )
 _LEVELS = (
@@ -31,6 +33,11 @@ _KINDS = {
     "mark": Kind.CHARACTER,
     "space": Kind.SPACE,
 }
+
+
+def _opens_in_a_quote(token: Token) -> bool:
+    line, _ = token.source.position(token.start)
+    return token.source.line(line).lstrip().startswith(">")
 
 
 def markdown_tokens(source: Source) -> Iterator[Token]:
@@ -51,11 +58,7 @@ def markdown_tokens(source: Source) -> Iterator[Token]:
                 token.spelt("}"),
             )
         elif part["display"] or part["inline"]:
-            quoted = (
-                source.text[: part.start()].rpartition("\n")[2].lstrip().startswith(">")
-                if part["display"] and "\n>" in part[0]
-                else False
-            )
+            quoted = "\n>" in part[0] and _opens_in_a_quote(token)
             for inner in tokenize(source, *part.span()):
                 if not (quoted and inner.text == ">" and source.position(inner.start)[1] == 1):
                     yield inner

@@ -24,6 +24,10 @@ _LEVELS = {
         "part chapter section subsection subsubsection paragraph subparagraph".split()
     )
 }
+LONGEST_DISPLAY = 20_000  # tokens
+MOST_SIGNS = 500  # in a display
+MOST_DISPLAYS = 20_000
+DEEPEST_ENVIRONMENT = 255  # as in TeX
 _NEARBY = 40  # inline formulas
 _UNPRINTED = ("tikzpicture", "pgfpicture", "axis")
 
@@ -52,6 +56,13 @@ class Display:
     nearby: list[Tokens]  # inline formulas, the nearest first
     references: list[str]
     section: int
+
+
+def _excess(formula: Tokens) -> str:
+    if len(formula) > LONGEST_DISPLAY:
+        return f"more than {LONGEST_DISPLAY} tokens"
+    signs = sum(words.SPELLINGS.get(t.text, t.text) in words.ALL_RELATIONS for t in formula)
+    return f"more than {MOST_SIGNS} relations" * (signs > MOST_SIGNS)
 
 
 class Scanner:
@@ -179,6 +190,10 @@ class Scanner:
 
     def _begin(self, token: Token) -> None:
         name = token.text
+        if len(self.frames) > DEEPEST_ENVIRONMENT:
+            raise InputError(
+                f"{token.place}: environments nest more than {DEEPEST_ENVIRONMENT} deep, the limit"
+            )
         if name.rstrip("*") in DISPLAYS.split():
             self._display(token, name.rstrip("*"), name)
         elif name in _UNPRINTED:
@@ -208,7 +223,7 @@ class Scanner:
             self._display(token, "", "$")
 
     def _formula(self, tokens: Tokens) -> None:
-        formula = cleaned(tokens)
+        formula = [] if _excess(tokens) else cleaned(tokens)
         self.inline.append(formula)
         self._prose += [tokens[0].spelt("X", Kind.LETTERS)] if tokens else []
         if any(token.text in words.ALL_RELATIONS for token in formula):
@@ -218,16 +233,24 @@ class Scanner:
             self._define(Chain(list(formula)))
 
     def _display(self, opening: Token, environment: str, closing: str) -> None:
+        if len(self.displays) >= MOST_DISPLAYS:
+            raise InputError(f"{opening.place}: there are over {MOST_DISPLAYS} displays, the limit")
         self.frames.append(Frame("display"))
         if environment in ("alignat", "IEEEeqnarray"):
             self._argument()
         tokens = list(self._until(closing))
         if closing == "$":
             next(self.tokens, None)
+        if excess := _excess(tokens):
+            self.faults.append(opening.spelt(f"the display has {excess}, the limit", Kind.FAULT))
+            tokens = []
         frame = self.frames[-1]
         if self._in_scope is None:
             self._in_scope = tuple(comment for frame in self.frames for comment in frame.comments)
         layout = layout_of(tokens, environment)
+        for chain in (chain for chain in layout.chains if not chain.signs):
+            # A fault may have swallowed a relation.
+            self.faults += [token for token in chain.tokens if token.kind is Kind.FAULT][:1]
         cited = re.findall(r"\\(?:eq|c|C|auto)?ref ?\{([^}]*)\}", written(tokens))
         references = [
             *self._references,

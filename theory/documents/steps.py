@@ -121,9 +121,8 @@ class _Builder:
             for label in comment.names:
                 own = [k for k in self.labelled.get(label, ()) if self.found[k][0] is not display]
                 if not own:
-                    raise InputError(
-                        f"{comment.token.place}: no other display with a relation has the label {label}"
-                    )
+                    cause = f"no other display with a relation has the label {label}"
+                    raise InputError(f"{comment.token.place}: {cause}")
                 places += own
         return list(dict.fromkeys(places))
 
@@ -153,7 +152,7 @@ class _Builder:
         return replace(step, draft=draft, caveat=relation.caveat or caveat)
 
     def _conditions(self, place: int) -> tuple[list[Tokens], list[Tokens], str]:
-        """Those of its own row, those that may bear on it, and a caveat for one that is not read."""
+        """Those of its own row, those that may bear on it, and a caveat for one that is unread."""
         display, _, relation = self.found[place]
         own, doubts, caveat = list(relation.premises), list[Tokens](), ""
         letters = letters_in(relation.tokens)

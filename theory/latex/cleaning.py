@@ -51,7 +51,8 @@ def prose_of(tokens: Tokens) -> str:
 
 
 class _Cleaner:
-    def __init__(self, tokens: Tokens) -> None:
+    def __init__(self, tokens: Tokens, depth: int = 0) -> None:
+        self.depth = depth
         self.stream = Stream([_usual(token) for token in tokens])
         self.result: list[Token] = []
 
@@ -93,8 +94,16 @@ class _Cleaner:
     def _argument(self, token: Token) -> list[Token]:
         """As in `\\hat\\mathbf{x}`, a font may bring its own argument."""
         if self.stream.peek() in words.FONTS | words.UPRIGHT | words.ACCENTS | words.TEXTS:
-            return list(self._clean(self.stream.single(token)))
-        return _Cleaner(self.stream.argument(token)).run()
+            inner = self._inner(token, ())
+            inner.stream, inner.result = self.stream, self.result
+            return list(inner._clean(self.stream.single(token)))
+        return self._inner(token, self.stream.argument(token)).run()
+
+    def _inner(self, token: Token, tokens: Tokens) -> "_Cleaner":
+        if self.depth >= DEEPEST_GROUP:
+            self.stream.pending.clear()
+            raise Unreadable(token, f"it is nested more than {DEEPEST_GROUP} deep, the limit")
+        return _Cleaner(tokens, self.depth + 1)
 
     def _clean(self, token: Token) -> Iterator[Token]:
         text, stream = token.text, self.stream
@@ -167,10 +176,10 @@ class _Cleaner:
     def _switched(self, token: Token) -> Iterator[Token]:
         rest, font = self.stream.pending[::-1], token.spelt(words.SWITCHES[token.text])
         self.stream.pending.clear()
-        yield from _Cleaner([font, *_braced(token, rest)]).run()
+        yield from self._inner(token, [font, *_braced(token, rest)]).run()
 
     def _group(self, opening: Token, tokens: Tokens) -> Iterator[Token]:
-        inside = _Cleaner(tokens).run()
+        inside = self._inner(opening, tokens).run()
         last = self.result[-1].text if self.result else ""
         if [t.text for t in inside] == [","] and last.isdigit():
             if re.match(r"\d{3}(?!\d)", written(self.stream.pending[:-5:-1])):

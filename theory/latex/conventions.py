@@ -78,7 +78,7 @@ Reading = TypeVar("Reading")
 def each_reading(
     attempt: Callable[[Mapping[tuple[str, str], str], list[Choice]], Reading], where: Token
 ) -> Iterator[tuple[Reading, list[Choice]]]:
-    """`attempt` follows a plan, and lists the choices that it met. Only bars may fail to pair up."""
+    """`attempt` follows a plan, and lists the choices that it met. Only bars may fail to pair."""
     plans: list[dict[tuple[str, str], str]] = [{}]
     errors, found = [], 0
     for _ in range(_MOST_ATTEMPTS):

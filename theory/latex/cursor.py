@@ -6,6 +6,8 @@ from theory.latex import vocabulary as words
 from theory.latex.brackets import partners
 from theory.latex.tokens import Kind, Token, Tokens, Unreadable
 
+DEEPEST = 45
+
 
 class Scripts(NamedTuple):
     below: Tokens = ()
@@ -60,6 +62,10 @@ class Cursor:
             return Unreadable(token, f"{token.text} is neither defined nor known to lemmata")
         return Unreadable(token, f"{token.text} cannot be read here")
 
+    def limit_depth(self, depth: int) -> None:
+        if depth > DEEPEST:
+            raise Unreadable(self.token(), f"it is nested more than {DEEPEST} deep, the limit")
+
     def enclosed(self) -> Tokens:
         """What the bracket here encloses, without moving."""
         if self.at not in self.partners:
@@ -78,15 +84,16 @@ class Cursor:
         self.tokens = [*self.tokens[: self.at], *inside, *rest]
         self.partners = partners(self.tokens)
 
-    def argument(self) -> Tokens:
+    def argument(self, depth: int = 0) -> Tokens:
         start = self.at
+        self.limit_depth(depth)
         if self.peek() == "{":
             return self.bracketed()
         if not self.peek() or self.peek() in (*words.BRACKETS, *words.BRACKETS.values(), "^", "_"):
             raise Unreadable(self.token(), "an argument in braces is needed here")
         command = self.take().text
         for _ in range({r"\frac": 2, r"\sqrt": 1}.get(command, command in words.DECORATIONS)):
-            self.argument()
+            self.argument(depth + 1)
         return self.since(start)
 
     def scripts(self) -> Scripts:

@@ -12,7 +12,7 @@ from theory.latex.macros import DEFINERS, Macro, name_in
 from theory.latex.tokens import Kind, Stream, Token, Tokens, Unreadable, tokenize, written
 
 LONGEST_EXPANSION = 200_000  # tokens from one call
-MOST_TOKENS = 10_000_000
+MOST_TOKENS = 4_000_000  # from macros and inputs, in all
 
 _INPUTS = (r"\input", r"\include", r"\subfile", r"\import", r"\subimport")
 _PACKAGES = {r"\usepackage": ".sty", r"\RequirePackage": ".sty", r"\documentclass": ".cls"}
@@ -46,7 +46,7 @@ class Expander:
             try:
                 yield from self._command(token)
             except Unreadable as error:
-                yield error.token.spelt(str(error), Kind.FAULT)
+                self._push([error.token.spelt(str(error), Kind.FAULT)], token)
 
     def _command(self, token: Token) -> list[Token]:
         text, stream = token.text, self._stream
@@ -84,7 +84,7 @@ class Expander:
 
     def _push(self, tokens: Tokens, caller: Token) -> None:
         self._total += len(tokens) + 1
-        if self._total > MOST_TOKENS:
+        if self._total + self._stream.searched > MOST_TOKENS:
             raise InputError(f"{caller.place}: the text grows past {MOST_TOKENS} tokens, the limit")
         self._stream.push(tokens)
 

@@ -1,5 +1,6 @@
 """The files of a paper. Nothing outside its project is read."""
 
+import re
 from os.path import relpath
 from pathlib import Path
 
@@ -7,8 +8,26 @@ from numerics.errors import InputError
 from theory.latex.tokens import Source, Token, Unreadable
 from theory.readers.text_files import read_text
 
+LARGEST_SOURCE = 4 << 20
 DEEPEST_INPUT = 30
 MOST_INPUTS = 2000
+_OPENS_A_DOCUMENT = re.compile(rb"^[^%\n]*\\documentclass(?!.*\{subfiles\})", re.MULTILINE)
+
+
+def documents_in(folder: Path) -> list[Path]:
+    """The main files. A chapter on its own would lack the preamble's macros and comments."""
+    files = [
+        path
+        for path in sorted(folder.rglob("*.tex"))
+        if path.is_file() and not _is_hidden(path.relative_to(folder))
+    ]
+    if not files:
+        raise InputError(f"there is no .tex file in {folder}")
+    return [path for path in files if _OPENS_A_DOCUMENT.search(path.read_bytes())] or files
+
+
+def _is_hidden(relative: Path) -> bool:
+    return any(part.startswith(".") for part in relative.parts)
 
 
 def project_of(main: Path) -> Path:
@@ -22,7 +41,7 @@ class Project:
     def __init__(self, main: Path, root: Path | None = None) -> None:
         self.folder = main.parent
         self.root = project_of(main) if root is None else root.resolve()
-        self.main = Source(str(main), read_text(main), main.resolve())
+        self.main = Source(str(main), read_text(main, LARGEST_SOURCE), main.resolve())
         self._inputs = 0
 
     def find(self, name: str, suffix: str, caller: Token) -> Path | None:
@@ -33,7 +52,7 @@ class Project:
             for path in (folder / (name + suffix), folder / name):
                 real = path.resolve()
                 inside = real.is_relative_to(self.root)
-                if not inside or any(p.startswith(".") for p in real.relative_to(self.root).parts):
+                if not inside or _is_hidden(real.relative_to(self.root)):
                     outside = True
                 elif real.is_file():
                     return real
@@ -55,4 +74,4 @@ class Project:
             )
         if self._inputs > MOST_INPUTS:
             raise InputError(f"{caller.place}: there are more than {MOST_INPUTS} inputs, the limit")
-        return Source(str(shown), read_text(shown), path, caller.source)
+        return Source(str(shown), read_text(shown, LARGEST_SOURCE), path, caller.source)

@@ -1,4 +1,4 @@
-"""From a syntax tree to a term. Whatever is not a function of numbers becomes an opaque quantity."""
+"""From a syntax tree to a term. What is not a function of numbers becomes an opaque quantity."""
 
 from __future__ import annotations
 

@@ -14,8 +14,8 @@ from theory.latex.cursor import Cursor
 from theory.latex.syntax import Node, Shape
 from theory.latex.tokens import Kind, Token, Tokens, Unreadable, written
 
-DEEPEST = 45
 LONGEST_FORMULA = 4000  # tokens
+_TALLEST = 100
 
 _FENCES = {r"\lvert": Op.ABS, r"\lfloor": Op.FLOOR, r"\lceil": Op.CEIL}
 _OPERANDS = (Kind.LETTER, Kind.WORD, Kind.TEXT, Kind.BEGIN, Kind.FAULT)
@@ -30,7 +30,10 @@ def parse(tokens: Tokens, anchor: Token, conventions: Conventions) -> Node:
         raise Unreadable(anchor, f"it is longer than {LONGEST_FORMULA} symbols, the limit")
     for token in (token for token in tokens if token.kind is Kind.FAULT):
         raise Unreadable(token, token.text)
-    return Parser(tokens, anchor, conventions, 0).whole()
+    root = Parser(tokens, anchor, conventions, 0).whole()
+    if len(tokens) > _TALLEST and root.height > _TALLEST:  # a/b/c/d nests without any bracket
+        raise Unreadable(anchor, f"it is nested more than {_TALLEST} deep, the limit")
+    return root
 
 
 class Parser(Cursor):
@@ -181,8 +184,7 @@ class Parser(Cursor):
     def factor(self) -> Node:
         start = self.at
         self.depth += 1
-        if self.depth > DEEPEST:
-            raise Unreadable(self.token(), f"it is nested more than {DEEPEST} deep, the limit")
+        self.limit_depth(self.depth)
         node = self.postfixed(start, self.primary())
         self.depth -= 1
         return node

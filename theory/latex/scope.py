@@ -60,7 +60,7 @@ class Scope:
         return self._sorted[2]
 
     def reached_from(self, formulas: Iterable[Tokens]) -> tuple[list[Tokens], list[Definition]]:
-        """The hypotheses and definitions that share letters with the formulas, or with each other."""
+        """The hypotheses and definitions that shared letters link to the formulas."""
         marks = {text for formula in formulas for text in (*texts(formula), *letters_in(formula))}
         given: dict[int, Tokens] = {}
         definitions: dict[int, Definition] = {}

@@ -72,7 +72,9 @@ class Speller:
             (label == "1", size < 0, label, size) for label, size in sizes.items() if size
         )
         parts = (
-            f"{'-' if minus else '+'}{abs(size) if plain or abs(size) != 1 else ''}{label * (not plain)}"
+            ("-" if minus else "+")
+            + str(abs(size)) * bool(plain or abs(size) != 1)
+            + label * (not plain)
             for plain, minus, label, size in ordered
         )
         return "".join(parts).removeprefix("+") or "0"

@@ -71,6 +71,13 @@ class Node:
     def bare(self) -> Node:
         return self.args[0].bare if self.shape is Shape.GROUP else self
 
+    @property
+    def height(self) -> int:
+        level, height = [self], 0
+        while level := [arg for node in level for arg in node.args]:
+            height += 1
+        return height
+
     def walk(self) -> Iterator[Node]:
         yield self
         for arg in self.args:

@@ -131,6 +131,7 @@ class Stream:
 
     def __init__(self, tokens: Tokens = ()) -> None:
         self.pending = list(reversed(tokens))
+        self.searched = 0  # tokens passed in vain, in search of a closing bracket
 
     def push(self, tokens: Tokens) -> None:
         self.pending += reversed(tokens)
@@ -154,7 +155,7 @@ class Stream:
         return self.peek() == text and self.single(caller).text == text
 
     def until(self, closing: str, caller: Token) -> list[Token]:
-        depth = 0
+        depth = count = 0
         for count, token in enumerate(reversed(self.pending)):
             if token.text == closing and depth == 0:
                 taken = self.pending[len(self.pending) - count :][::-1]
@@ -163,6 +164,7 @@ class Stream:
             depth += (token.text == "{") - (token.text == "}")
             if depth < 0:
                 break
+        self.searched += count
         raise Unreadable(caller, f"a {closing} is missing after {caller.text}")
 
     def argument(self, caller: Token) -> list[Token]:

@@ -11,6 +11,8 @@ from theory.documents.model import Step
 from theory.documents.single import latex_claim
 from theory.readers.text_files import read_text
 
+MOST_CLAIMS = 50_000
+_SHOWN = 200  # characters of a line that is no claim
 _TEXTS = ("id", "show", "syntax", "preamble", "title", "place", "cited", "accept")
 _LISTS = ("given", "integers", "uses", "repairs")
 _ESSENTIAL = ("id", "show", "given", "integers", "sorts", "uses")
@@ -22,8 +24,10 @@ _MISNOMERS |= {"ints": "integers", "int": "integers"}
 
 
 def read_jsonl(path: Path) -> list[Claim | Step | Unread]:
-    lines = enumerate(read_text(path).split("\n"), 1)
-    return [_claim(line, str(path), number) for number, line in lines if line.strip()]
+    lines = {n: line for n, line in enumerate(read_text(path).split("\n"), 1) if line.strip()}
+    if len(lines) > MOST_CLAIMS:
+        raise InputError(f"{path} has more than {MOST_CLAIMS} claims, the limit")
+    return [_claim(line, str(path), number) for number, line in lines.items()]
 
 
 def _claim(line: str, file: str, number: int) -> Claim | Step | Unread:
@@ -40,7 +44,7 @@ def _claim(line: str, file: str, number: int) -> Claim | Step | Unread:
         label, text = fields.get("id"), fields.get("show")
         return Unread(
             label if isinstance(label, str) and label.strip() else f"line {number}",
-            text if isinstance(text, str) else line.strip(),
+            text if isinstance(text, str) else line.strip()[:_SHOWN],
             str(error),
             file=file,
             line=number,

@@ -13,10 +13,16 @@ def read_text(path: Path, limit: int = LARGEST_FILE) -> str:
     if path.stat().st_size > limit:
         raise InputError(f"{path} is larger than {limit >> 20} MiB, the limit")
     try:
-        return path.read_text("utf-8-sig")
+        text = path.read_text("utf-8-sig")
     except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}:{line}: this is not UTF-8 text; save the file as UTF-8") from None
+        raise _not_text(path, error.object.count(b"\n", 0, error.start) + 1) from None
+    if "\0" in text:
+        raise _not_text(path, text.count("\n", 0, text.index("\0")) + 1)
+    return text
+
+
+def _not_text(path: Path, line: int) -> InputError:
+    return InputError(f"{path}:{line}: this is not UTF-8 text; save the file as UTF-8")
 
 
 def write_whole(path: Path, content: bytes) -> None:

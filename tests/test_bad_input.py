@@ -1,0 +1,143 @@
+"""Files as people save them give one result, and input past a limit is refused by name."""
+
+import json
+import resource
+import subprocess
+import sys
+
+import pytest
+
+import lemmata
+from lemmata import InputError
+from support import AMPLE, run
+
+PAPER = r"""\documentclass{article}
+\newcommand{\half}{\frac12}
+\begin{document}
+% lemmata: given \gamma \ge 0
+Text.
+\[ \gamma - \half \le \gamma^2 \]
+\[ \gamma - 1 \le \half \]
+\end{document}
+"""
+CLAIMS = (
+    '{"id": "a", "show": "gamma - 1/2 <= gamma**2"}\n'
+    '{"id": "b", "show": "gamma - 1 <= 1/2", "given": ["gamma >= 0"]}\n'
+)
+SAVINGS = {
+    "CRLF": lambda text: text.replace("\n", "\r\n"),
+    "CR": lambda text: text.replace("\n", "\r"),
+    "BOM": lambda text: "\ufeff" + text,
+    "accents": lambda text: text.replace("Text", "Théorème de Hölder"),
+    "blank lines": lambda text: "\n \n" + text.replace("}\n{", "}\n\n{") + "\n\n",
+    "no last newline": str.rstrip,
+    "no-break spaces": lambda text: text.replace(" - ", "\u00a0-\u00a0"),
+    "symbols": lambda text: (
+        (text.replace(r"\gamma", "γ").replace("gamma", "γ").replace(" - ", " − "))
+        .replace(r"\le", "≤")
+        .replace("<=", "≤")
+    ),
+}
+
+
+def document(body, preamble=""):
+    return f"{preamble}\\begin{{document}}\n{body}\n\\end{{document}}"
+
+
+def loaded(folder, content, suffix=".tex"):
+    path = folder / f"my paper{suffix}"
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return lemmata.load(path)
+
+
+@pytest.mark.parametrize("saving", SAVINGS)
+@pytest.mark.parametrize(("text", "suffix"), [(PAPER, ".tex"), (CLAIMS, ".jsonl")], ids=["t", "j"])
+def test_a_file_as_people_save_it(saving, text, suffix, tmp_path):
+    paper = loaded(tmp_path, SAVINGS[saving](text), suffix)
+    true, false = lemmata.check(paper, timeout=AMPLE, jobs=1)
+    assert (true.verdict, false.verdict) == ("proved", "refuted")
+    assert false.statement.replace("γ", "gamma") == "given gamma >= 0: gamma - 1 <= 1/2"
+
+
+@pytest.mark.parametrize(("encoding", "line"), [("latin-1", 5), ("utf-16", 1), ("utf-16-le", 1)])
+def test_unreadable_bytes_are_named_with_their_line(encoding, line, tmp_path):
+    text = PAPER if encoding == "utf-16-le" else PAPER.replace("Text", "Café")
+    with pytest.raises(InputError, match=f"my paper.tex:{line}: this is not UTF-8"):
+        loaded(tmp_path, text.encode(encoding))
+
+
+REFUSED = {
+    "larger than 4 MiB": " " * (5 << 20),
+    "inputs itself": r"\input{my paper}",
+    "environments nest more than 255": r"\begin{a}" * 300,
+    "grows past 4000000 tokens": r"\def\a#1{#1}" + r"\a{ " * 5000,
+}
+
+
+@pytest.mark.parametrize("cause", REFUSED)
+def test_a_document_past_a_limit_is_refused(cause, tmp_path):
+    with pytest.raises(InputError, match=cause):
+        loaded(tmp_path, document(REFUSED[cause]))
+
+
+def test_too_many_claims_or_inputs_are_refused(tmp_path):
+    with pytest.raises(InputError, match="more than 50000 claims"):
+        loaded(tmp_path, "{}\n" * 50_001, ".jsonl")
+    for n in range(40):
+        (tmp_path / f"{n}.tex").write_text(rf"\input{{{n + 1}}}")
+    with pytest.raises(InputError, match="inputs nest more than 30 deep"):
+        lemmata.load(tmp_path / "0.tex")
+
+
+UNREAD = {
+    "recursive macro": r"\def\a{\a\a} \[ \a = 1 \]",
+    "doubling argument": r"\def\a#1{\a{#1#1}} \[ \a{x} = 1 \]",
+    "long display": r"\[" + "x + " * 6000 + r"1 = 1\]",
+    "long chain": r"\[" + "x=" * 600 + r"1\]",
+    **{
+        f"deep {part}": rf"\[ 2 + {part * 1500} x > 1 \]"
+        for part in (r"\sqrt", r"\hat", r"\log", r"\bf", "x/")
+    },
+}
+
+
+@pytest.mark.parametrize("kind", UNREAD)
+def test_a_formula_past_a_limit_costs_only_itself(kind, tmp_path):
+    paper = loaded(tmp_path, document(UNREAD[kind] + r"\[ 1 + 1 = 2 \]"))
+    results = {r.verdict.value: r for r in lemmata.check(paper, timeout=AMPLE, jobs=1)}
+    assert results.keys() == {"proved", "unread"} and "the limit" in results["unread"].message
+
+
+def test_input_stays_inside_the_project(tmp_path):
+    (project := tmp_path / "project").mkdir()
+    for secret in (tmp_path / "secret.tex", project / ".hidden.tex"):
+        secret.write_text(r"\[ 1 + 1 = 2 \]")
+    (project / "link.tex").symlink_to(tmp_path / "secret.tex")
+    names = ("../secret", tmp_path / "secret.tex", "link", ".hidden")
+    paper = loaded(project, document("\n".join(rf"\input{{{name}}}" for name in names)))
+    assert ["outside the project" in r.message for r in lemmata.check(paper)] == [True] * 4
+    widened = lemmata.check(lemmata.load(project / "my paper.tex", root=tmp_path), timeout=AMPLE)
+    assert [r.verdict for r in widened] == ["proved"] * 3 + ["unread"]
+
+
+def test_no_formula_runs_code(tmp_path):
+    claim = {"id": "a", "show": "__import__('pathlib').Path('ran').touch() == 0"}
+    (tmp_path / "a.jsonl").write_text(json.dumps(claim))
+    (tmp_path / "a.tex").write_text(document(r"\immediate\write18{touch ran} \input{|touch ran}"))
+    assert run("check", "a.jsonl", "a.tex", cwd=tmp_path).returncode == 2
+    assert not (tmp_path / "ran").exists()
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limits the address space")
+@pytest.mark.parametrize(
+    ("show", "answer"),
+    [("9**9**9**9 > 0", "proved"), ("9**9**9**9 < 9", "refuted"), ("1e999999999 > 0", "limit")],
+)
+def test_huge_numbers_are_answered_in_2_gib(show, answer):
+    done = subprocess.run(
+        [sys.executable, "-m", "lemmata", "prove", show, "--timeout", str(AMPLE)],
+        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30)),
+        capture_output=True,
+        text=True,
+    )
+    assert answer in done.stdout + done.stderr

@@ -1,0 +1,78 @@
+"""What a second run reuses, and that no state of the cache changes a verdict."""
+
+import shutil
+from dataclasses import replace
+
+import pytest
+
+import lemmata
+from support import AMPLE
+from theory import checking
+from theory.documents.cache import Cache
+from theory.documents.model import Decision
+from theory.kernel.verdicts import Verdict
+
+BODY = "% lemmata: given x > 0\n\\[ \\half x < x \\]\n\\[ 2y \\le y^2 + 1 \\]"
+
+
+@pytest.fixture
+def check(tmp_path, monkeypatch):
+    """Gives each step's verdict, and whether a worker was needed for it."""
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    (paper := tmp_path / "paper").mkdir()
+
+    def check(body=BODY, half=r"\frac12", **options):
+        (paper / "a.tex").write_text(f"\\def\\half{{{half}}}\n{body}")
+        check.results = lemmata.check(paper / "a.tex", timeout=AMPLE, jobs=1, **options)
+        assert [path.name for path in paper.iterdir()] == ["a.tex"]
+        return [(result.verdict, result.seconds > 0) for result in check.results]
+
+    return check
+
+
+def test_only_what_changed_is_checked_again(check):
+    assert check() == [("proved", True)] * 2
+    assert check("\n\nProse.\n" + BODY.replace(" < ", "<")) == [("proved", False)] * 2
+    assert [result.line for result in check.results] == [6, 7]
+    assert check(half="2") == [("refuted", True), ("proved", False)]
+    assert check(BODY.replace("x > 0", "x < 0")) == [("refuted", True), ("proved", False)]
+    assert check(cache=False) == [("proved", True)] * 2
+
+
+def test_a_change_to_a_used_display_reaches_its_user(check):
+    body = "\\[ 2a \\le %s \\label{u} \\]\n%% lemmata: using u\n\\[ 4a \\le 2b \\]"
+    assert check(body % "b")[1] == ("proved", True)
+    assert check(body % "3b")[1] == ("needs-context", True)
+
+
+def test_a_damaged_or_unwritable_cache_loses_nothing(check, tmp_path):
+    check()
+    first, second = (tmp_path / "cache/lemmata/steps").iterdir()
+    second.write_bytes(first.read_bytes())
+    first.write_bytes(first.read_bytes()[:-9])
+    assert check() == [("proved", True)] * 2
+    shutil.rmtree(tmp_path / "cache")
+    (tmp_path / "cache").write_text("a file, where the folder should be")
+    assert check() == [("proved", True)] * 2
+
+
+def test_an_open_result_serves_no_longer_timeout(check, tmp_path):
+    check()
+    shutil.rmtree(tmp_path / "cache")
+    step = lemmata.load(tmp_path / "paper/a.tex").entries[0]
+    Cache(2, False).put(step, (Decision(Verdict.UNDECIDED),), "")
+    assert [Cache(t, False).get(step) is not None for t in (1, 2, 3)] == [True, True, False]
+
+
+def test_a_crash_is_never_kept(check, monkeypatch):
+    def crashing(entries, job, finish, **options):
+        def died(id, outcome):
+            finish(id, replace(outcome, interruption="its worker died"))
+
+        run_in_order(entries, job, died, **options)
+
+    run_in_order = checking.run_in_order
+    with monkeypatch.context() as patch:
+        patch.setattr(checking, "run_in_order", crashing)
+        check()
+    assert check() == [("proved", True)] * 2
