@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 BIN := $(VENV)/bin
 
-.PHONY: report test lint
+.PHONY: report test lint test-versions
 
 report: $(VENV)/.installed
 	$(BIN)/lemmata report
@@ -15,6 +15,14 @@ lint: $(VENV)/.installed-lint
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+test-versions: $(VENV)/.installed
+	$(BIN)/python -m pip install --quiet uv
+	for versions in lowest-direct highest; do \
+	    $(BIN)/uv venv --quiet --clear --python $(PYTHON) $(VENV)/$$versions && \
+	    $(BIN)/uv pip install --quiet --python $(VENV)/$$versions --resolution $$versions -e '.[test]' && \
+	    $(VENV)/$$versions/bin/python -m pytest -n auto || exit 1; \
+	done
 
 $(VENV)/.installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)

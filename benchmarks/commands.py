@@ -53,7 +53,7 @@ def measure(*arguments):
             peak = max(peak, sum(member.memory_info().rss for member in family))
         except psutil.NoSuchProcess:
             pass
-        time.sleep(0.1)
+        time.sleep(0.2)
     if process.returncode > 1:
         sys.exit(f"{arguments} failed")
     return time.monotonic() - started, peak / 2**20

@@ -10,6 +10,7 @@ import pytest
 
 from support import run
 from theory.kernel.rules import RULES
+from theory.latex.conventions import READINGS
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -26,7 +27,7 @@ def blocks(language):
 @pytest.mark.parametrize("block", blocks("console"))
 def test_commands_print_what_is_shown(block):
     for command, output in re.findall(r"\$ lemmata (.*)\n([^$]*)", block):
-        assert run(*shlex.split(command)).stdout == output
+        assert run(*shlex.split(command), cwd=ROOT).stdout == output
 
 
 @pytest.mark.parametrize("block", blocks("python") + blocks("json"))
@@ -37,6 +38,22 @@ def test_examples_run_and_their_claims_are_proved(block, tmp_path):
         assert run("check", path, "--strict", "--timeout", 30).returncode == 0
     else:
         assert subprocess.run([sys.executable, path], cwd=tmp_path).returncode == 0
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for file, heading in re.findall(r"\]\(([^):#]*)#?([^):]*)\)", page.read_text("utf-8")):
+        target = page.parent / file if file else page
+        assert target.exists()
+        if heading:
+            titles = re.findall("^#+ (.*)", target.read_text("utf-8").lower(), re.MULTILINE)
+            assert heading in [re.sub(r"[^\w -]", "", title).replace(" ", "-") for title in titles]
+
+
+def test_every_convention_is_documented():
+    rows = (ROOT / "docs/your-paper.md").read_text("utf-8").splitlines()
+    for kind, readings in READINGS.items():
+        assert any(all(f"| `{word}`" in row for word in (kind, *readings)) for row in rows)
 
 
 def test_every_rule_is_documented():

@@ -27,6 +27,8 @@ _START = (
 )
 _HOME = str(Path(__file__).resolve().parent.parent)
 LONGEST_TIMEOUT = 86_400
+# A worker's memory only grows: it has caches, and python-flint leaks when it prints a polynomial.
+_WORKING_LIFE = 30  # seconds
 _TIME_LIMIT = "it reached the time limit"
 
 Answer = TypeVar("Answer")
@@ -57,6 +59,7 @@ class _Worker:
             stderr=subprocess.DEVNULL,
             env={**os.environ, "PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"},
         )
+        self.worked = 0.0
         self.inbox = cast(IO[bytes], self.process.stdin)
         self.outbox = cast(IO[bytes], self.process.stdout)
 
@@ -110,7 +113,8 @@ class _Pool:
                 worker.process.kill()
             worker.wait_until_ready()
         outcome, alive = worker.run(job, limit)
-        if alive:
+        worker.worked += outcome.seconds
+        if alive and worker.worked < _WORKING_LIFE:
             self._idle.put(worker)
         else:
             self._started.remove(worker)
