@@ -21,6 +21,14 @@ def checked(*claims, timeout=AMPLE, **options):
     return {result.id: result for result in check(claims, timeout=timeout, **options)}
 
 
+def test_the_longest_chain_starts_first():
+    leaves = [Claim(f"leaf-{n}", f"{n} < 9") for n in range(4)]
+    chain, finished = [Claim("top", "2 > 1", uses=["base"]), Claim("base", "1 > 0")], []
+    results = checked(*leaves, *chain, jobs=1, on_result=finished.append)
+    assert finished[0].id == "base"
+    assert list(results) == [claim.id for claim in (*leaves, *chain)]
+
+
 def test_standing_follows_the_graph():
     results = checked(
         Claim("top", "3 > 1", uses=["middle", "quoted"]),

@@ -48,6 +48,16 @@ def schedule(claims: Sequence[Vertex]) -> TopologicalSorter[str]:
     return order
 
 
+def heights(claims: Sequence[Vertex]) -> Counter[str]:
+    """The length of the longest chain of claims that waits for each. There must be no cycle."""
+    uses = {claim.id: claim.uses for claim in claims}
+    height = Counter[str]()
+    for id in reversed(list(TopologicalSorter(uses).static_order())):
+        for used in uses[id]:
+            height[used] = max(height[used], height[id] + 1)
+    return height
+
+
 def standing_of(verdict: Verdict, beneath: Sequence[Standing]) -> Standing:
     if verdict.is_finding or Standing.UNSUPPORTED in beneath:
         return Standing.UNSUPPORTED

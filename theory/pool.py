@@ -10,6 +10,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from heapq import heappop, heappush
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from threading import Timer
@@ -17,7 +18,7 @@ from time import monotonic
 from typing import IO, Generic, TypeVar, cast
 
 from numerics.errors import InputError
-from theory.graph import Vertex, schedule
+from theory.graph import Vertex, heights, schedule
 from theory.worker import Ended
 
 # Our packages go first and the current folder nowhere, so a user's theory.py shadows nothing.
@@ -146,13 +147,19 @@ def run_in_order(
         raise InputError(f"the timeout must be above 0 and at most {LONGEST_TIMEOUT} seconds")
     if jobs is not None and jobs < 1:
         raise InputError("the number of jobs must be at least 1")
-    order = schedule(claims)
+    order, height, jobs = schedule(claims), heights(claims), jobs or available_cores()
+    # Long chains start first, or the run would end with one worker busy and the rest waiting.
+    rank = {claim.id: (-height[claim.id], place) for place, claim in enumerate(claims)}
+    ready: list[tuple[tuple[int, int], str]] = []
     running: dict[Future[Outcome[Answer]], str] = {}
     finished: SimpleQueue[Future[Outcome[Answer]]] = SimpleQueue()
-    pool, threads = _Pool(preload), ThreadPoolExecutor(jobs or available_cores())
+    pool, threads = _Pool(preload), ThreadPoolExecutor(jobs)
     try:
         while order.is_active():
             for id in order.get_ready():
+                heappush(ready, (rank[id], id))
+            while ready and len(running) < 2 * jobs:
+                _, id = heappop(ready)
                 if (work := job(id)) is None:
                     finish(id, None)
                     order.done(id)

@@ -74,12 +74,19 @@ def atom_factor(atom: int) -> Factor:
     return _factor(((((atom, 1),), fmpq(1)),))
 
 
+_sparse: dict[str, Sparse] = {}
+
+
 def sparse(polynomial: fmpq_mpoly) -> Sparse:
-    used = [i for i, degree in enumerate(polynomial.degrees()) if degree > 0]
-    return tuple(
-        (tuple((i, int(powers[i])) for i in used if powers[i]), coefficient)
-        for powers, coefficient in polynomial.terms()
-    )
+    # Printing is far quicker than reading each term's exponents, one for every atom of the ring.
+    key = str(polynomial)
+    if key not in _sparse:
+        used = [i for i, degree in enumerate(polynomial.degrees()) if degree > 0]
+        _sparse[key] = tuple(
+            (tuple((i, int(powers[i])) for i in used if powers[i]), coefficient)
+            for powers, coefficient in polynomial.terms()
+        )
+    return _sparse[key]
 
 
 _products: dict[str, Product] = {}
