@@ -74,6 +74,12 @@ skipped proved § c = (a + b)^2 \ge 0
 
 # None may be proved; nor is any a finding, since its quantities are free or opaque.
 FALSE = r"""
+\sum_{i=1}^n x_{1i} = \sum_{i=1}^n x_i
+2x_{0i} = x_{0j} + x_0
+\sum_{i=1}^2 x_{2i} = x_2 + x_4
+2a_{ij} = 2ij § let a_i = i
+2a_{1i} = 2i § let a_i = i
+\nabla \E[2X] = 2\nabla \E[Y] X / Y
 AB = BA
 (A + B)^2 = A^2 + 2AB + B^2
 (AB)^{-1} = A^{-1}B^{-1}
@@ -151,6 +157,7 @@ refuted § \sqrt{2} = 1.514
 skipped § \E[X] < \infty
 skipped skipped § a \lesssim b = O(n)
 skipped § 1 = 2 § skip
+skipped skipped skipped § x + 1 > 2 \Leftarrow x - 1 > 0 § given x > 0
 unread § x + 1 = \undefined
 """
 
@@ -202,6 +209,16 @@ def test_a_false_rule_is_neither_proved_nor_a_finding(row, verdicts_of):
             r"\begin{align} 2a &= \Big( b \\ &+ c \Big) && \text{by Jensen} \end{align}",
             ["2a=(b+c)"],
         ),
+        (r"\begin{align} 2a &= b && (x > 0) \\ &= c \end{align}", ["2a=b", "b=c", "x>0"]),
+        (r"\begin{align} 2a &= b && x+y > 0 \\ &- c \end{align}", ["2a=b-c", "x+y>0"]),
+        (r"\begin{align} 2a &= b, \quad x > 0 \\ &< c \end{align}", ["2a=b", "b<c", "x>0"]),
+        (r"\begin{align} 2a &= b & (\text{by } \ref{x}) \\ &= c \end{align}", ["2a=b", "b=c"]),
+        (r"\begin{align} 2a &= b \quad [x > 0] \\ &+ c \end{align}", ["2a=b+c", "x>0"]),
+        (r"\begin{align} 2a &= b & 2c &= d \\ &+ e & &- f \end{align}", ["2a=b+e", "2c=d-f"]),
+        (r"\begin{align} 2a &= b & 2c &= d \\ &&&= e \end{align}", ["2a=b", "2c=d", "d=e"]),
+        (r"\begin{align} 2a &= b \\ 2c = d \\ &= e \end{align}", ["2a=b", "2c=d", "d=e"]),
+        (r"\begin{align} 2a = b, \quad 2c &= d \\ &= e \end{align}", ["2a=b", "2c=d", "d=e"]),
+        (r"\[ 2a = b \quad \text{($z \overset{\text{$\Delta$}}{=} 1$)} \]", ["2a=b", "z:=1"]),
         (r"\def\be{\begin{equation}}\def\ee{\end{equation}} \be 2a = b \ee", ["2a=b"]),
         (r"\iffalse \[ 1 = 2 \] \fi \begin{verbatim} \[ 1 = 2 \] \end{verbatim} % \[ 1 = 2 \]", []),
     ],
@@ -211,9 +228,32 @@ def test_rows_are_cut_into_steps(display, steps, tmp_path):
     assert [step.text for step in lemmata.load(path).entries] == steps
 
 
-def test_a_row_that_may_or_may_not_continue_is_unread(tmp_path):
-    body = "% lemmata: given a, b > 0\n" + r"\begin{align} 2ab &= (2a) \\ &\quad (b) \end{align}"
-    assert verdicts(checked(tmp_path, body)) == ["unread"]
+@pytest.mark.parametrize(
+    ("display", "expected"),
+    [
+        (r"2ab &= (2a) \\ &\quad (b)", "unread"),
+        (r"2ab &= (2a) && \text{by definition} \\ &\quad (b)", "unread"),
+        (r"a + a &= 2a \qquad b + b = 2b \\ &= 2a", "unread unread unread"),
+        (r"a + a &= 2a && a + b > 1 \\ &> a", "proved proved skipped"),
+        (r"a + b &> 1 && 2a - 1 > 1", "needs-context skipped"),
+    ],
+)
+def test_what_stands_beside_or_below_a_row_makes_no_finding(display, expected, tmp_path):
+    body = f"% lemmata: given a, b > 0\n\\begin{{align}} {display} \\end{{align}}"
+    assert [result.verdict for result in checked(tmp_path, body)] == expected.split()
+
+
+@pytest.mark.parametrize(
+    ("step", "verdict"),
+    [
+        (r"\sigma(a + b) = \sigma a + \sigma b", "proved"),
+        (r"\sigma(ab) + c = c + \sigma(a \cdot 1) b", "ambiguous"),
+        (r"\sigma'(a + b) - \sigma'(a - b) = \sigma'(b + b)", "ambiguous"),
+    ],
+)
+def test_a_habitual_factor_may_still_be_a_function(step, verdict, tmp_path):
+    (result,) = checked(tmp_path, rf"The variances are $2\sigma^2$ and $\sigma^2/n$. \[ {step} \]")
+    assert result.verdict == verdict
 
 
 def test_a_comment_holds_to_the_end_of_its_environment_or_section(tmp_path):

@@ -14,13 +14,14 @@ from numerics.reals import NoValue, Unknown
 from numerics.terms import Op, all_of, call, gt, lt, number, unfold
 from theory.latex import vocabulary as words
 from theory.latex.brackets import is_enclosed, outermost, split, texts
+from theory.latex.chains import Chain, Role, is_range
 from theory.latex.conventions import Conventions
 from theory.latex.definitions import Definition, definition
 from theory.latex.drafts import Draft
 from theory.latex.parser import parse
 from theory.latex.readings import readings_of
 from theory.latex.relations import asymptotic_part, statement
-from theory.latex.rows import Chain, Layout, Role, is_range
+from theory.latex.rows import Layout
 from theory.latex.scope import Scope, is_equation
 from theory.latex.syntax import Node, Shape, letters_in
 from theory.latex.tokens import Token, Tokens, Unreadable, written
@@ -36,6 +37,7 @@ _CLAUSE_END = re.compile(
     r",|;|\b(then|gives?|yields?|get|have|obtain|implies|shows?|find|hence|thus|therefore|follows|see)\b",
     re.IGNORECASE,
 )
+_BACKWARDS = frozenset({r"\impliedby", r"\Leftarrow", r"\Longleftarrow"})
 _SOLVING = re.compile(r"\bto (zero|X)\b|\bsolv|first.order|stationar|contradict", re.IGNORECASE)
 
 
@@ -66,6 +68,8 @@ def relations_in(layout: Layout, scope: Scope, lead: str, *, is_backed: bool) ->
                 continue
             if not relation.skipped and not _infers(chain):
                 relation = _classified(relation, scope, is_first=i == 0, is_backed=is_backed)
+            if not _BACKWARDS.isdisjoint(chain.tokens[k].text for k in chain.signs):
+                relation = replace(relation, skipped="part of an implication that runs backwards")
             if layout.is_system:
                 relation = replace(relation, tentative="one of a system of conditions")
             is_zero = relation.sign.text == "=" and written(chain.sides[-1]) == "0"

@@ -11,10 +11,11 @@ from dataclasses import dataclass, field
 from numerics.errors import InputError
 from theory.documents.comments import FOR_THE_NEXT_DISPLAY, Comment, read_comment
 from theory.latex import vocabulary as words
+from theory.latex.chains import Chain
 from theory.latex.cleaning import cleaned, prose_of
 from theory.latex.definitions import definition
 from theory.latex.expansion import Expander
-from theory.latex.rows import Chain, Layout, layout_of
+from theory.latex.rows import Layout, layout_of
 from theory.latex.tokens import Kind, Token, Tokens, Unreadable, written
 
 DISPLAYS = "equation align gather multline eqnarray flalign alignat displaymath dmath IEEEeqnarray"

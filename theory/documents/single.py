@@ -7,6 +7,7 @@ from numerics.terms import unfold
 from theory.claims import Claim
 from theory.documents.model import Step, sorts_of
 from theory.documents.scanning import DISPLAYS
+from theory.latex.chains import Role
 from theory.latex.cleaning import cleaned
 from theory.latex.conventions import Conventions
 from theory.latex.drafts import Draft
@@ -14,7 +15,7 @@ from theory.latex.expansion import Expander
 from theory.latex.parser import parse
 from theory.latex.readings import readings_of
 from theory.latex.relations import hypotheses_in
-from theory.latex.rows import Role, layout_of
+from theory.latex.rows import layout_of
 from theory.latex.scope import Scope
 from theory.latex.syntax import Shape
 from theory.latex.tokens import BLANK, Kind, Source, Token, Tokens, Unreadable, tokenize
@@ -120,6 +121,7 @@ def _draft(show: str, given: list[str], integers: list[str], preamble: str) -> D
     for token in (
         *layout.caveats.values(),
         *filter(None, (chain.doubt for chain in layout.chains)),
+        *(chain.tokens[0] for chain in layout.chains if chain.role is Role.ASIDE and chain.signs),
     ):
         raise Unreadable(
             token, "it is unclear how this bears on the formula; give hypotheses in `given`"

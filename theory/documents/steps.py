@@ -18,11 +18,11 @@ from theory.documents.scanning import Display, Scanner
 from theory.kernel.verdicts import Verdict
 from theory.latex import vocabulary as words
 from theory.latex.brackets import split, texts
+from theory.latex.chains import Role
 from theory.latex.definitions import Definition, definition
 from theory.latex.drafts import Borrowed, Draft, Hint
 from theory.latex.expansion import Expander
 from theory.latex.files import Project
-from theory.latex.rows import Role
 from theory.latex.scope import Scope
 from theory.latex.survey import usage_of
 from theory.latex.syntax import letters_in

@@ -140,6 +140,11 @@ def _limit(parser: Parser, start: int, body: Node, below: Tokens) -> Node | None
     return replace(node, variable=variable)
 
 
+def _is_point(inside: Tokens) -> bool:
+    """Whether a bracket after a measure, as in dP(x, y), is its argument."""
+    return len(inside) < 8 or len(split(inside, (",", ";", "|", r"\mid"))) > 1
+
+
 def _differential(parser: Parser) -> tuple[int, int] | None:
     """Where this integral's differential starts and ends."""
     tokens, nested, found = parser.tokens, 0, list[tuple[int, int]]()
@@ -153,7 +158,7 @@ def _differential(parser: Parser) -> tuple[int, int] | None:
             if rest.take().kind is Kind.LETTER and not (
                 rest.scripts().above and not tokens[i].spaced
             ):
-                if rest.peek() == "(" and rest.at in rest.partners and len(rest.enclosed()) < 8:
+                if rest.peek() == "(" and rest.at in rest.partners and _is_point(rest.enclosed()):
                     rest.bracketed()
                 nested -= 1
                 found += [(i, i + 1 + rest.at)] * (nested < 0)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -51,6 +52,9 @@ class Definition:
             t.kind in (Kind.WORD, Kind.TEXT) or t.text in (",", "*", r"\min", r"\max")
             for t in head.below
         ):
+            return False
+        pattern = "".join("x" if t.kind is Kind.LETTER else t.text for t in head.below)
+        if re.search(r"x[x\d]|(?<!\d)[01]x", pattern):  # a pair of indices, as in a_{ij} or a_{1j}
             return False
         return not {index, *bound}.isdisjoint(texts(head.below)) or (
             self.declared and index in _INDICES

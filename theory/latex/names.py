@@ -82,6 +82,13 @@ def is_lone(parser: Cursor) -> bool:
     return not rest.peek() and not (has_superscript and parser.peek(len(inside) + 2) == "^")
 
 
+def _needs_brackets(parser: Cursor) -> bool:
+    """Whether a factor here would: a product, as in σ(Wx), is bracketed only as an argument."""
+    inside = parser.enclosed()
+    outer = {inside[i].text for i in outermost(inside)}
+    return bool(outer & {"+", "-", "/", r"\frac"}) or parser.peek(len(inside) + 2) == "^"
+
+
 def _is_applied(parser: Parser, name: Node, kind: Kind, has_power: bool) -> bool:
     conventions, usage, spelling = parser.conventions, parser.conventions.usage, name.spelling
     if {spelling, name.mark} & {*conventions.functions} or parser.lists(parser.enclosed()):
@@ -98,7 +105,8 @@ def _is_applied(parser: Parser, name: Node, kind: Kind, has_power: bool) -> bool
         if not function:
             return False
     elif usage is not None and function != (name.family in usage.factors):
-        return function
+        if function or (not name.above and _needs_brackets(parser)):
+            return function
     return conventions.reads("bracket", spelling, "function")
 
 

@@ -71,13 +71,14 @@ def _unknown(parser: Parser) -> Node:
         return Node(
             Shape.OPAQUE, parser.since(start), below=scripts.below, above=event, mark="probability"
         )
+    operand = parser.at
     if parser.peek() in words.ROUND:
         parser.bracketed()
-    elif parser.token().kind in (Kind.LETTER, Kind.WORD):
+    elif parser.token().kind in (Kind.LETTER, Kind.WORD) and operator(parser) is None:
         parser.take(), parser.scripts()
         if parser.peek() == "(":
             parser.bracketed()
-    else:
+    elif parser.at == operand:
         parser.factor()
     mark = "array" if head.text == r"\nabla" else "scalar" * (head.text != r"\partial")
     return parser.node(start, Shape.OPAQUE, mark=mark)

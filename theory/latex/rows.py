@@ -5,15 +5,15 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from enum import Enum, auto
 from itertools import pairwise
 
 from theory.latex import vocabulary as words
 from theory.latex.brackets import is_enclosed, outermost, partners, texts
+from theory.latex.chains import SIGNS, Chain, Columns, Role, is_range
 from theory.latex.cleaning import cleaned, prose_of
 from theory.latex.tokens import Kind, Token, Tokens
 
-SIGNS = words.ALL_RELATIONS | {*words.INFERENCES}
+_CONTINUING = SIGNS | words.OPERATORS - {"-"}
 _CONDITIONS = r"for|if|when(ever)?|provided|where|with|such that|s\.? ?t\.?|subject ?to|given|on|as"
 _REASONS = r"since|because|by|using|from|due|cf|see"
 _JOINERS = r"and|so|hence|thus|therefore|then|i\.e\.?|that is|while|but"
@@ -23,32 +23,6 @@ _PLAIN_CONDITION = (
 )
 _PUNCTUATION = (",", ";", ".", ":")
 _NO_COLUMNS = ("eqnarray", "array", "alignat", "alignedat", "IEEEeqnarray")
-
-
-class Role(Enum):
-    MAIN = auto()
-    CONDITION = auto()  # after "for" or "if": a hypothesis of its row
-    REASON = auto()  # after "since": not taken on trust
-
-
-@dataclass
-class Chain:
-    """Expressions with relation signs between them."""
-
-    tokens: list[Token] = field(default_factory=list)
-    rows: list[int] = field(default_factory=list)  # of each token
-    role: Role = Role.MAIN
-    doubt: Token | None = None  # where it may not have been cut rightly
-    listed: bool = False  # commas join other expressions to it
-
-    @property
-    def signs(self) -> list[int]:
-        return [i for i in outermost(self.tokens) if self.tokens[i].text in SIGNS]
-
-    @property
-    def sides(self) -> list[Tokens]:
-        cuts = [-1, *self.signs, len(self.tokens)]
-        return [self.tokens[a + 1 : b] for a, b in pairwise(cuts)]
 
 
 @dataclass
@@ -61,7 +35,12 @@ class Layout:
 
 def inline_formulas(tokens: Tokens) -> Iterator[Tokens | str]:
     """The prose and the formulas in a text, in order."""
-    cuts = [i for i, token in enumerate(tokens) if token.text in ("$", r"\(", r"\)")]
+    cuts: list[int] = []
+    depth = 0  # of braces in the open formula, where a text may hold a formula of its own
+    for i, token in enumerate(tokens):
+        if token.text in ("$", r"\(", r"\)") and depth <= 0:
+            cuts.append(i)
+        depth = (depth + (token.text == "{") - (token.text == "}")) * (len(cuts) % 2)
     for n, (a, b) in enumerate(pairwise([-1, *cuts, len(tokens)])):
         yield tokens[a + 1 : b] if n % 2 else prose_of(tokens[a + 1 : b])
 
@@ -89,7 +68,8 @@ class _Cutter:
         self.has_columns = {environment, *inner}.isdisjoint(_NO_COLUMNS)
         self.outer = list(outermost(self.tokens))
         self.layout, self.chain = Layout(), Chain()
-        self.main: Chain | None = None  # which a later row may continue
+        self.main: Chain | None = None  # which a sign after a remark continues
+        self.columns = Columns()
         self.row = self.column = 0
         self.role = Role.MAIN
 
@@ -114,12 +94,14 @@ class _Cutter:
 
     def _add(self, token: Token) -> None:
         if not self.chain.tokens:
-            continues = token.text in SIGNS or token.text in words.OPERATORS - {"-"}
-            if continues and self.main is not None and self.role is Role.MAIN:
+            if token.text in _CONTINUING and self.main is not None and self.role is Role.MAIN:
                 self.chain = self.main
             else:
-                self.chain.role = self.role
+                self.chain.role, self.chain.column = self.role, self.column
                 self.layout.chains.append(self.chain)
+        if self.chain.role is Role.MAIN:
+            self.columns.enter(self.chain, self.row, self.column)
+            self.chain.stopped = False
         self.chain.tokens.append(token)
         self.chain.rows.append(self.row)
 
@@ -142,6 +124,10 @@ class _Cutter:
     def _waits(self) -> bool:
         """Whether what has been read cannot end here."""
         return not self.chain.tokens or self.chain.tokens[-1].text in SIGNS | words.OPERATORS
+
+    @property
+    def _starts_here(self) -> bool:
+        return self.chain.rows[:1] == [self.row] and not self.chain.signs
 
     def _cuts(self, place: int, token: Token) -> bool:
         """Deal with a token that is no part of a formula, if it is one."""
@@ -169,7 +155,11 @@ class _Cutter:
         return self.tokens[place].text == "." and digit
 
     def _punctuation(self, place: int, token: Token) -> None:
-        ahead = self._ahead(place, ",", ";", "&", Kind.TEXT)
+        ahead = self._ahead(place, ",", ";", Kind.TEXT)
+        for i, (own, following) in enumerate(pairwise([*ahead, token])):
+            if own.text == "&" and (i == 0 or following.text not in SIGNS):
+                ahead = ahead[:i]
+                break
         is_prefix = self.role is Role.CONDITION and self.main is None
         related = any(t.text in SIGNS for t in ahead)
         remark = not ahead or ahead[0].kind is Kind.TEXT or ahead[0].text in (r"\forall", "(")
@@ -182,15 +172,22 @@ class _Cutter:
             self.chain.listed = True
             self._add(token)
         else:
+            self.chain.stopped = True
             self._close()
             self.role = Role.MAIN if is_prefix and not is_range(ahead) else self.role
 
     def _space(self, place: int, token: Token) -> None:
         ahead = [t for t in self._ahead(place, ",", Kind.TEXT, Kind.GAP) if t.text != "&"]
-        if self._waits or not ahead or ahead[0].text in SIGNS | words.OPERATORS - {"-"}:
+        beside = self.columns.aligned_at(self.column) if self.column > 1 else None
+        if beside and texts(self.tokens[place + 1 : place + 2]) not in ([], ["&"], ["\\\\"]):
+            if token.text == "&" and ahead and ahead[0].text in SIGNS | words.OPERATORS:
+                if beside.rows[-1] < self.row and not self._starts_here:
+                    self._close()
+                    self.chain, self.role = beside, Role.MAIN
+        if self._waits or not ahead or ahead[0].text in _CONTINUING:
             return
         related = any(t.text in SIGNS for t in ahead)
-        if ahead[0].text == "(" and len(ahead) <= 2 and self.chain.signs:
+        if ahead[0].text in ("(", "[") and len(ahead) <= 2 and self.chain.signs:
             start = self.tokens.index(ahead[0], place)
             inside = self.tokens[start + 1 : partners(self.tokens).get(start, start)]
             related = any(
@@ -212,16 +209,24 @@ class _Cutter:
         if not content:
             return
         first = content[0].text
-        if self.chain.role is not Role.MAIN or not self.chain.tokens:
-            self._close()
-            if first == "-" and ahead[0].text == "&" and self.main is not None:
-                self.chain = self.main
-        elif self._waits:
+        if self.chain.role is Role.MAIN and self.chain.tokens and self._waits:
             if first == self.chain.tokens[-1].text:  # a sign that is repeated after the break
                 self.chain.doubt = token if first == "-" else self.chain.doubt
                 self.chain.tokens.pop(), self.chain.rows.pop()
-        elif first not in SIGNS | words.OPERATORS - {"-"}:
-            self._maybe_continued(token, ahead, content)
+            return
+        self._close()
+        if not (above := self.columns.continued_from(ahead.index(content[0]))):
+            return
+        self.chain = above[-1]
+        if first not in _CONTINUING:
+            related = any(t.text in SIGNS for t in content)
+            if not self.chain.stopped:
+                self._maybe_continued(token, ahead, content)
+            elif related or first != "-" or ahead[0].text != "&":
+                self._close()
+        if len(above) > 1 and (self.chain.tokens or above[-1].doubt):
+            for chain in above:
+                chain.doubt = token
 
     def _maybe_continued(self, token: Token, ahead: list[Token], content: list[Token]) -> None:
         """A row that starts with an operand or a minus, after one that could have ended."""
@@ -297,37 +302,19 @@ class _Cutter:
                 self.layout.chains.append(chain)
 
 
-def _class_of(token: Token) -> str:
-    if token.text in SIGNS:
-        return "="
-    if token.text.isdigit() or token.text in (".", "/", "-", r"\infty"):
-        return "0"
-    return "x" if token.kind is Kind.LETTER else {"_": "", ",": ","}.get(token.text, "?")
-
-
-def is_range(tokens: Tokens) -> bool:
-    """Such as `0 < x < 1`, `x \\in S` or `i = 1, ..., n`."""
-    outer = [tokens[i] for i in outermost(tokens)]
-    pattern, side = "".join(map(_class_of, outer)), r"(x(,x)*|0+x?)"
-    if re.match(r"x(,x)*=", pattern) and (
-        r"\in" in texts(outer) or "=" in pattern[: pattern.rfind(",") + 1]
-    ):
-        return True
-    return re.fullmatch(f"{side}(={side})+", pattern) is not None
-
-
 def layout_of(tokens: Tokens, environment: str = "") -> Layout:
-    layout = _Cutter(cleaned(tokens), environment).run()
+    cutter = _Cutter(cleaned(tokens), environment)
+    layout, aligned = cutter.run(), cutter.columns.aligned
     main = None  # the last chain that says more than a range
     for chain in layout.chains:
-        if chain.role is Role.MAIN and main is not None and main.rows[-1] == chain.rows[0]:
-            if is_enclosed(chain.tokens, "(") and len(chain.tokens) > 2:
-                chain.tokens, chain.rows, chain.role = (
-                    chain.tokens[1:-1],
-                    chain.rows[1:-1],
-                    Role.REASON,
-                )
-            chain.role = Role.CONDITION if is_range(chain.tokens) else chain.role
-        if chain.role is Role.MAIN and chain.signs and not is_range(chain.tokens):
+        if chain.role is Role.MAIN and main is not None and chain.rows[0] in main.rows:
+            if is_enclosed(chain.tokens, "(", "[") and len(chain.tokens) > 2:
+                chain.tokens, chain.rows = chain.tokens[1:-1], chain.rows[1:-1]
+                chain.role = Role.ASIDE
+            if chain not in aligned and chain.column > 1 and main in aligned:
+                chain.role = Role.ASIDE
+            if is_range(chain.tokens) and (chain not in aligned or chain.rows[0] == chain.rows[-1]):
+                chain.role = Role.CONDITION
+        if chain.role is Role.MAIN and chain.signs and (chain in aligned or not chain.is_aside):
             main = chain
     return layout

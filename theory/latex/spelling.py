@@ -19,7 +19,8 @@ _PLAIN |= {r"\lvert": "|", r"\rvert": "|", r"\mid": "|", r"\cdot": "·", r"\dots
 _PLAIN |= {r"\}": "}", r"\star": "⋆", r"\top": "ᵀ", r"\langle": "⟨", r"\rangle": "⟩", "\\\\": ";"}
 _PLAIN |= {r"\nabla": "∇", r"\partial": "∂", r"\sum": "Σ", r"\prod": "Π", r"\int": "∫", "#": "♯"}
 _PLAIN |= {"*": "∗"}  # which is no product, nor half of a power
-_INDEX = re.compile(r"[-+]?(\d+|\d*x)([-+](\d+|\d*x))*")
+_SUMMAND = r"(\d+|([2-9]|[1-9]\d+)?x)"  # 0i and 1i are pairs of indices, and no products
+_INDEX = re.compile(f"[-+]?{_SUMMAND}([-+]{_SUMMAND})*")
 
 
 def symbol_label(latex: str) -> str:
@@ -64,6 +65,9 @@ class Speller:
         pattern = "".join("x" if token.kind is Kind.LETTER else token.text for token in tokens)
         if pattern.isdigit() or len(pattern) > 40 or not _INDEX.fullmatch(pattern):
             return ""
+        if re.fullmatch(r"\d+x", pattern) and tokens[-1].text in self.values:
+            value = self.symbol(tokens[-1].text)  # 2i may be a pair too, so it is not worked out
+            return pattern[:-1] + (f"({value})" if value.isdigit() else value)
         letters, sizes = (token for token in tokens if token.kind is Kind.LETTER), Counter[str]()
         for sign, digits, letter in re.findall(r"([-+]?)(?=[\dx])(\d*)(x?)", pattern):
             for label, size in self._summands(next(letters).text) if letter else [("1", 1)]:

@@ -167,9 +167,11 @@ def usage_of(formulas: Iterable[Tokens]) -> Usage:
                     factors.update(arg.family for arg in node.args if arg.shape is Shape.NAME)
                 elif node.shape is Shape.SUM and node.args[0].bare.op is Op.ADD:
                     sums[node.args[0].shape is Shape.GROUP] += 1
+    functions = {family for family, n in calls.items() if _HABIT * n > factors[family[:-2]]}
+    seldom = set(+calls) - functions  # these are neither, so both readings are checked
     return Usage(
-        {family for family, n in calls.items() if n and _HABIT * n > factors[family[:-2]]},
-        {family for family, n in factors.items() if _HABIT * n > calls[family + "()"]},
+        functions,
+        {f for f, n in factors.items() if _HABIT * n > calls[f + "()"] and f + "()" not in seldom},
         evidence.scalars,
         evidence.arrays,
         sums[True] >= _HABIT * max(1, sums[False]),

@@ -107,7 +107,7 @@ OTHER_RELATIONS = _commands(
     "in notin ni subset subseteq subsetneq supset supseteq sim to mapsto gets leftarrow equiv cong "
     "preceq succeq prec succ succcurlyeq preccurlyeq perp nleq ngeq nless ngtr downarrow uparrow "
     "searrow nearrow rightsquigarrow leadsto hookrightarrow rightharpoonup impliedby Leftarrow "
-    "relation"  # stands for a sign that \not or \overset has changed
+    "Longleftarrow relation"  # stands for a sign that \not or \overset has changed
 )
 INFERENCES = (r"\implies", r"\iff")
 ALL_RELATIONS = frozenset({*RELATIONS, *DEFINING, *INEXACT, *OTHER_RELATIONS})
