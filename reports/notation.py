@@ -5,7 +5,6 @@ from collections.abc import Iterable
 
 from numerics.terms import Op, Term, free_names, name
 from theory.claims import Claim
-from theory.documents.model import sorts_of
 from theory.latex import vocabulary as words
 from theory.results import Result
 
@@ -97,4 +96,4 @@ def typeset_claim(result: Result) -> Claim | None:
     for x in free_names(*formulas):
         if not (x.label.isalnum() or harmless(echo.notation.get(x.label, ""))):
             return None
-    return Claim(result.id, show, given, sorts=sorts_of(*formulas), title=result.notes.step.title)
+    return Claim(result.id, show, given, title=result.notes.step.title)

@@ -74,6 +74,12 @@ skipped proved § c = (a + b)^2 \ge 0
 
 # None may be proved; nor is any a finding, since its quantities are free or opaque.
 FALSE = r"""
+(f \circ g)(x) + (f \circ g)(y) = (f \circ g)(x + y)
+2T(f)(x) = T(f)(2x)
+\overline{\int_0^1} 2f(x) dx = 2\overline{\int_0^1} f(x) dx
+\det AB = B \det A
+\Pr 2A = 2\Pr A
+\operatorname{rank} 2A = 2\operatorname{rank} A
 \sum_{i=1}^n x_{1i} = \sum_{i=1}^n x_i
 2x_{0i} = x_{0j} + x_0
 \sum_{i=1}^2 x_{2i} = x_2 + x_4
@@ -157,6 +163,14 @@ refuted § \sqrt{2} = 1.514
 skipped § \E[X] < \infty
 skipped skipped § a \lesssim b = O(n)
 skipped § 1 = 2 § skip
+ambiguous § -\int f + g = -(\int f + g)
+proved § \int f + \int g = \int g + \int f
+unread § |e^{it}| = e^{it}
+proved § |e^{it}| = e^{it} § given i \in \mathbb{N}
+proved § x + x = 2x \postdisplaypenalty=100 .\label{71}
+proved § k_{i-1} + 1 > k_{i-1} § given k_{i-1} \in \mathbb{N}
+proved § \lim_{n\to\infty} r^n = 0 § given 0 < r < 1
+refuted § \lim_{n\to\infty} (1 + 1/n)^n = 3
 skipped skipped skipped § x + 1 > 2 \Leftarrow x - 1 > 0 § given x > 0
 unread § x + 1 = \undefined
 """
@@ -271,6 +285,23 @@ def test_a_comment_holds_to_the_end_of_its_environment_or_section(tmp_path):
 def test_a_definition_in_the_text_is_used_but_ties_nothing_down(tmp_path):
     body = r"Let $c := 2$ and \[ s := a + b. \] Then \[ s^2 \ge 4ab \] but \[ 2c = 5. \]"
     assert verdicts(checked(tmp_path, body)) == ["skipped", "proved", "needs-context"]
+
+
+def test_a_definition_in_an_example_ends_with_it(tmp_path):
+    step = r"\[ 2f(x) \ge 0 \]"
+    body = rf"\begin{{example}} Let $f(x) := |x|$. {step} \end{{example}} {step}"
+    assert [result.verdict for result in checked(tmp_path, body)] == ["proved", "needs-context"]
+
+
+def test_a_definition_that_is_used_inside_an_unknown_function_is_shown(tmp_path):
+    (result,) = checked(tmp_path, r"Let $y := 2z$. Then \[ 2f(y) = 2f(z + z) \]")
+    assert (result.verdict, result.statement.partition(":")[0]) == ("proved", "given y == 2*z")
+
+
+@pytest.mark.parametrize("letter", "nt")
+def test_a_sequence_needs_no_value_between_the_integers(letter, tmp_path):
+    body = rf"\[ \lim_{{{letter} \to \infty}} (-1/2)^{letter} = 0 \]"
+    assert not checked(tmp_path, body, timeout=2)[0].verdict.is_finding
 
 
 def test_an_equation_being_solved_is_no_finding(tmp_path):

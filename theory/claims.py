@@ -168,8 +168,9 @@ def _declarations(
     if not isinstance(sorts, Mapping):
         raise InputError('`sorts` maps names to sorts, as in {"f": "vector"}')
     pairs = [(_label(x), Sort.INTEGER) for x in integers]
-    pairs += [(_label(x), named_sort(sort)) for x, sort in sorts.items()]
-    terms = subterms(*(f for f in formulas if isinstance(f, Term)), inside_functions=True)
+    terms = list(subterms(*(f for f in formulas if isinstance(f, Term)), inside_functions=True))
+    labels = {t.label for t in terms if t.op is Op.NAME}  # from LaTeX, these may be like k_{i-1}
+    pairs += [(x if x in labels else _label(x), named_sort(sort)) for x, sort in sorts.items()]
     pairs += [(t.label, t.sort) for t in terms if t.op is Op.NAME and t.sort is not Sort.REAL]
     objects = [f for f in formulas if not isinstance(f, str | Term | bool)]
     if objects:

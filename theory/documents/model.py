@@ -97,10 +97,6 @@ class Notes:
     notation: Mapping[str, str] = field(default_factory=dict)
 
 
-def sorts_of(*terms: Term) -> dict[str, Sort]:
-    return {x.label: x.sort for x in free_names(*terms) if x.sort is Sort.INTEGER}
-
-
 def spelt_out(echo: Echo) -> str:
-    sorts = sorts_of(echo.show, *echo.given)
+    sorts = {x.label: x.sort for x in free_names(echo.show, *echo.given) if x.sort is Sort.INTEGER}
     return statement_text(sorts, echo.given, echo.show).replace("`", "")

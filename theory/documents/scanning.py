@@ -30,6 +30,7 @@ MOST_SIGNS = 500  # in a display
 MOST_DISPLAYS = 20_000
 DEEPEST_ENVIRONMENT = 255  # as in TeX
 _NEARBY = 40  # inline formulas
+_CLOSED = re.compile("preamble|proof|^ex|example|remark|problem|solution|figure")
 _UNPRINTED = ("tikzpicture", "pgfpicture", "axis")
 
 
@@ -280,7 +281,7 @@ class Scanner:
         self._pending, self._prose, self._references = [], [], []
 
     def _define(self, chain: Chain) -> None:
-        """A := holds to the end of its proof or section."""
+        """A := holds to the end of its proof, example or section."""
         signs, sides = [chain.tokens[i] for i in chain.signs], chain.sides
         for sign, left, right in zip(signs, sides, sides[1:], strict=False):
             if sign.text not in words.DEFINING or chain.doubt:
@@ -292,7 +293,7 @@ class Scanner:
                 frames = (
                     f
                     for f in reversed(self.frames)
-                    if f.level is not None or f.name in ("proof", "preamble")
+                    if f.level is not None or _CLOSED.search(f.name.lower())
                 )
                 next(frames).comments.append(comment)
                 self._in_scope = None

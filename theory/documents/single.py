@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from numerics.errors import InputError
 from numerics.terms import unfold
 from theory.claims import Claim
-from theory.documents.model import Step, sorts_of
+from theory.documents.model import Step
 from theory.documents.scanning import DISPLAYS
 from theory.latex.chains import Role
 from theory.latex.cleaning import cleaned
@@ -79,7 +79,6 @@ def latex_claim(
         formulas[0],
         formulas[1:],
         uses=labels.uses,
-        sorts=sorts_of(*formulas),
         title=title,
         place=place,
         cited=cited,

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from theory.claims import Claim, Unread
-from theory.documents.model import Alternative, Decision, Notes, Step, sorts_of, spelt_out
+from theory.documents.model import Alternative, Decision, Notes, Step, spelt_out
 from theory.kernel.verdicts import Verdict
 from theory.latex.readings import Echo
 from theory.latex.tokens import Unreadable
@@ -22,9 +22,8 @@ def subject(step: Step, decisions: Sequence[Decision]) -> Claim | Unread:
     statement = decisions[0].statement if decisions else None
     if statement is None or not decisions[0].verdict.is_decisive:
         return Unread(step.id, step.text, "", step.uses, step.file, step.line)
-    sorts = sorts_of(statement.show, *statement.given)
     parts = (step.id, statement.show, statement.given)
-    return Claim(*parts, uses=step.uses, sorts=sorts, file=step.file, line=step.line)
+    return Claim(*parts, uses=step.uses, file=step.file, line=step.line)
 
 
 def located(step: Step, decisions: Sequence[Decision]) -> Step:

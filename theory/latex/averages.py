@@ -161,9 +161,8 @@ def _over_variable(lowering: Lowering, node: Node, written: Node, values: Values
     quantities, setting = lowering.quantities, lowering.setting
     kind, op = _KINDS[node.shape]
     ends = [lowering.term(end, values) for end in ([written] if op is Op.DIFF else node.args[1:])]
-    along_integers = (
-        op is Op.LIMIT and infinite_sign(ends[0]) and written.spelling in setting.integers
-    )
+    along_integers = op is Op.LIMIT and infinite_sign(ends[0]) != 0
+    along_integers &= node.mark == "integers" or written.spelling in setting.integers
     x = _variable(
         lowering,
         node,
@@ -204,7 +203,7 @@ def _over_variable(lowering: Lowering, node: Node, written: Node, values: Values
         0 if op is not Op.LIMIT or infinite_sign(ends[0]) else {"+": 1, "-": -1, "": 0}[node.mark]
     )
     shown_ends = [
-        text(end) + node.mark * (op is Op.LIMIT) for end in ends if op is not Op.DIFF or end != x
+        text(end) + node.mark * (side != 0) for end in ends if op is not Op.DIFF or end != x
     ]
     template = f"{op}(#, {', '.join([text(x), *shown_ends])})"
     key = (x, *map(quantities.form, ends))

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
     from theory.latex.parser import Parser
 
 _DIFFERENTIALS = ("d", r"\mathrm{d}")
+_COUNTERS = (*"ijkmnN", r"\ell")
+_TIMES = tuple("dpstKLMT")  # these may count too
+_STEPWISE = (Op.POW, Op.SIN, Op.COS, Op.TAN, Op.FLOOR, Op.CEIL, Op.FACTORIAL, Op.BINOMIAL)
 
 
 def binder(parser: Parser) -> Node:
@@ -87,7 +90,7 @@ def _body(parser: Parser, start: int, letters: set[str], kind: str) -> Node:
         if any(_is_free(summand, letters) for summand in later[:upto]):
             is_plain = kind == "sum" and (usage is not None or parser.conventions.surveying)
             return is_plain or parser.reads(kind, start, "wide")
-        is_open = kind == "sum" and not (usage and usage.brackets_its_summands)
+        is_open = kind == "sum" and not (letters and usage and usage.brackets_its_summands)
         return is_open and parser.reads(kind, start, "wide")
 
     return parser.joined(first, Op.ADD, parser.summands(more))
@@ -122,6 +125,19 @@ def _sum_limits(parser: Parser, scripts: Scripts) -> list[Node]:
     return [index, *map(parser.inside, parts[1:])]
 
 
+def _is_sequence(parser: Parser, variable: Node, body: Node) -> bool:
+    """(-1)^n / n has a limit along the integers, and no value between them."""
+    if variable.spelling not in _TIMES:
+        return variable.spelling in _COUNTERS
+    matters = any(
+        node.op in _STEPWISE
+        and node.args[0].latex != "e"
+        and _mentions(node.args[-1].tokens, {variable.mark})
+        for node in body.walk()
+    )
+    return matters and parser.conventions.reads("limit", variable.spelling, "integers")
+
+
 def _limit(parser: Parser, start: int, body: Node, below: Tokens) -> Node | None:
     sides = {r"\to": "", r"\downarrow": "+", r"\searrow": "+", r"\uparrow": "-", r"\nearrow": "-"}
     parts = split(below, sides)
@@ -136,8 +152,17 @@ def _limit(parser: Parser, start: int, body: Node, below: Tokens) -> Node | None
         for sign in words.SIGNS:
             if texts(point[-len(ending) :]) == list(ending.replace("?", sign)):
                 side, point = sign, point[: -len(ending)]
+    if written(point).lstrip("+") == r"\infty" and _is_sequence(parser, variable, body):
+        side = "integers"
     node = parser.node(start, Shape.LIMIT, body, parser.inside(point), mark=side)
     return replace(node, variable=variable)
+
+
+def unknown_binder(parser: Parser, start: int) -> Node:
+    """Such as an upper integral, or one with no differential. It reaches as a sum does."""
+    if parser.starts_factor() or parser.peek() == "-":
+        _body(parser, start, set(), "sum")
+    return parser.node(start, Shape.OPAQUE)
 
 
 def _is_point(inside: Tokens) -> bool:
@@ -177,8 +202,7 @@ def _differential(parser: Parser) -> tuple[int, int] | None:
 def _integral(parser: Parser, start: int, scripts: Scripts) -> Node:
     place, is_single = _differential(parser), parser.tokens[start].text == r"\int"
     if place is None or (place[0] == parser.at and parser.tokens[place[1] :]):
-        parser.at = len(parser.tokens)  # with no differential after it, the body has no clear end
-        return parser.node(start, Shape.OPAQUE)
+        return unknown_binder(parser, start)
     inside, measure = parser.tokens[parser.at : place[0]], parser.tokens[place[0] + 1 : place[1]]
     parser.at = place[1]
     body = parser.inside(inside or [measure[0].spelt("1")])

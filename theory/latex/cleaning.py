@@ -78,7 +78,11 @@ class _Cleaner:
 
     def _add(self, token: Token) -> None:
         last = self.result[-1] if self.result else token.spelt("")
-        if (pair := last.text + token.text) in _PAIRS and last.text and not token.spaced:
+        if (
+            (pair := last.text + token.text) in _PAIRS
+            and last.text
+            and (pair == ":=" or not token.spaced)
+        ):
             self.result[-1] = last.spelt(_PAIRS[pair])._replace(end=token.end)
         elif pair == "!=" and not token.spaced and (last.spaced or self.stream.peek() == "0"):
             self.result[-1] = last.spelt(r"\ne")._replace(end=token.end)
@@ -164,6 +168,9 @@ class _Cleaner:
             if re.match(r"\*?\[-?[\d.]* ?(pt|e[mx]|[mc]m|in|\\)", written(stream.pending[:-12:-1])):
                 stream.takes("*", token), stream.optional(token)
             yield token
+        elif re.fullmatch(r"\\[a-z]*penalty", text):
+            while stream.peek() in ("=", "-") or stream.peek().isdigit():
+                stream.single(token)
         elif text not in words.SILENT:
             yield token
 

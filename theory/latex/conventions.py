@@ -27,6 +27,7 @@ READINGS = {
     "transpose": ("transpose", "power"),  # x^T
     "plus": ("label", "part"),  # x_+
     "fraction": ("mixed", "product"),  # 2\frac12
+    "limit": ("reals", "integers"),  # \lim_{t \to \infty} r^t
     "half-line": ("closed", "open"),  # \mathbb{R}_+
     "d": ("differential", "factor"),  # \frac{dy}{dx}
 }

@@ -118,6 +118,7 @@ class Expander:
                         self._packages.add(path)
                         self._push(list(tokenize(project.open(path, token))), token)
         else:
+            stream.takes("*", token)
             folder = self._file_name(token) if token.text.endswith("import") else ""
             name = str(Path(folder, self._file_name(token)))
             if (path := project.find(name, ".tex", token)) is None:

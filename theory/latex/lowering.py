@@ -267,6 +267,9 @@ class Lowering:
         ranks = [quantities.rank(arg) for arg in args]
         if op is Op.POW and unfold(args[0]) == call(Op.EXP, ONE):
             op, args, ranks = Op.EXP, args[1:], ranks[1:]
+        if op in (Op.EXP, Op.ABS) and (unit := self._imaginary_unit(node, values)) is not None:
+            cause = "i may be the imaginary unit, which is not read; if it is real, give its range"
+            raise Unreadable(unit.tokens[0], cause)
         if Rank.ARRAY in ranks and not (op is Op.DIV and ranks[1] is not Rank.ARRAY):
             return self._of_arrays(node, op, args, values)
         if op is Op.POW:
@@ -278,6 +281,15 @@ class Lowering:
         return (
             reduce(lambda a, b: call(op, a, b), args) if op in (Op.MAX, Op.MIN) else call(op, *args)
         )
+
+    def _imaginary_unit(self, node: Node, values: Values) -> Node | None:
+        """A free i that is a factor, and no index."""
+        parts = list(node.args[-1].walk())
+        indices = (token.text for part in parts for token in part.below)
+        if "i" in (*values, *self.bound, *self.setting.numbers, *self.setting.integers, *indices):
+            return None
+        factors = (arg for part in parts if part.op is Op.MUL for arg in part.args)
+        return next((x for x in factors if x.latex in ("i", r"\mathrm{i}")), None)
 
     def _of_arrays(self, node: Node, op: Op, args: list[Term], values: Values) -> Term:
         quantities = self.quantities

@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from numerics.terms import Op
+from theory.latex import binders, operators
 from theory.latex import vocabulary as words
 from theory.latex.brackets import is_enclosed, outermost, split, texts
 from theory.latex.cursor import Cursor, Scripts
@@ -22,7 +23,10 @@ CONSTANTS = ("e", r"\pi")
 def named(parser: Parser) -> Node:
     start, token = parser.at, parser.take()
     if token.text in words.DECORATIONS:
-        parser.argument()
+        inside = parser.argument()
+        if inside and inside[0].text in words.BINDERS:
+            parser.scripts()
+            return binders.unknown_binder(parser, start)
         return parser.node(start, Shape.OPAQUE)
     mark = re.sub(r"^\\text\{\s*([A-Za-z]+)\s*\}$", r"\\mathrm{\1}", token.text)
     if mark.removeprefix(r"\mathrm{")[:-1] in words.BARE and token.kind is Kind.WORD:
@@ -55,6 +59,10 @@ def named(parser: Parser) -> Node:
             head, rest = (node, rest) if is_power else (labelled, Scripts())
             node = _call(parser, start, head)
             node = replace(node, tokens=parser.unraised(start, scripts)) if is_power else node
+    is_word = token.kind is Kind.WORD and node.shape is Shape.NAME
+    if is_word and parser.starts_factor() and not parser.conventions.is_number(node.spelling):
+        operators.unbracketed(parser)  # as in rank AB, it may be a function
+        return parser.node(start, Shape.OPAQUE)
     return raised(parser, start, node, rest)
 
 
@@ -82,7 +90,7 @@ def is_lone(parser: Cursor) -> bool:
     return not rest.peek() and not (has_superscript and parser.peek(len(inside) + 2) == "^")
 
 
-def _needs_brackets(parser: Cursor) -> bool:
+def needs_brackets(parser: Cursor) -> bool:
     """Whether a factor here would: a product, as in σ(Wx), is bracketed only as an argument."""
     inside = parser.enclosed()
     outer = {inside[i].text for i in outermost(inside)}
@@ -105,7 +113,7 @@ def _is_applied(parser: Parser, name: Node, kind: Kind, has_power: bool) -> bool
         if not function:
             return False
     elif usage is not None and function != (name.family in usage.factors):
-        if function or (not name.above and _needs_brackets(parser)):
+        if function or (not name.above and needs_brackets(parser)):
             return function
     return conventions.reads("bracket", spelling, "function")
 

@@ -16,7 +16,13 @@ if TYPE_CHECKING:
 
 _RECIPROCALS = {r"\sec": Op.COS, r"\csc": Op.SIN, r"\coth": Op.TANH}
 _RENAMED = {r"\ln": Op.LOG, r"\arctan": Op.ATAN}
-_STOPS = {*words.FUNCTIONS, *words.BINDERS, *words.EXPECTATIONS, *words.PROBABILITIES}
+_STOPS = {
+    *words.FUNCTIONS,
+    *words.OPAQUE_FUNCTIONS,
+    *words.BINDERS,
+    *words.EXPECTATIONS,
+    *words.PROBABILITIES,
+}
 
 
 def operator(parser: Parser) -> Node | None:
@@ -61,11 +67,18 @@ def indicator(parser: Parser) -> Node:
     return parser.node(start, Shape.OPAQUE, mark="indicator" if is_event else "array")
 
 
+def unbracketed(parser: Parser) -> None:
+    """Pass over all that an unknown function may apply to, so that no factor is moved out of it."""
+    if parser.starts_factor():
+        parser.term(lambda: parser.peek(parser.peek() in ("/", *words.TIMES)) not in _STOPS)
+
+
 def _unknown(parser: Parser) -> Node:
     start, head = parser.at, parser.take()
     scripts = parser.scripts()
     if head.text in words.PROBABILITIES:
         if parser.peek() not in words.ROUND or scripts.above:
+            unbracketed(parser)
             return parser.node(start, Shape.OPAQUE)
         event = parser.bracketed()
         return Node(
@@ -74,6 +87,8 @@ def _unknown(parser: Parser) -> Node:
     operand = parser.at
     if parser.peek() in words.ROUND:
         parser.bracketed()
+    elif head.text in words.OPAQUE_FUNCTIONS:
+        unbracketed(parser)
     elif parser.token().kind in (Kind.LETTER, Kind.WORD) and operator(parser) is None:
         parser.take(), parser.scripts()
         if parser.peek() == "(":

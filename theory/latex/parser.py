@@ -200,18 +200,23 @@ class Parser(Cursor):
                 node = self.node(start, Op.DIV, node, hundred)
             else:
                 node = names.scripted(self, start, node)
-        applicable = node.shape in (Shape.GROUP, Shape.CALL, Shape.OPAQUE) or node.op is Op.POW
-        applicable |= node.mark == "of"
-        applicable &= (
-            node.shape is Shape.OPAQUE
-            or node.mark == "of"
-            or self.tokens[start].text in words.ROUND
-        )
-        if applicable and self.peek() == "(":
-            if self.lists(self.enclosed()) or (self.conventions.usage and names.is_lone(self)):
-                self.bracketed()
-                return self.postfixed(start, self.node(start, Shape.OPAQUE))
+        if self.peek() == "(" and self._is_applied(start, node):
+            self.bracketed()
+            return self.postfixed(start, self.node(start, Shape.OPAQUE))
         return node
+
+    def _is_applied(self, start: int, node: Node) -> bool:
+        """Whether something other than a name is a function of the bracket after it."""
+        is_bracketed = self.tokens[start].text in words.ROUND and (
+            node.shape is Shape.GROUP or node.op is Op.POW
+        )
+        if node.bare.shape is Shape.OPAQUE and r"\circ" in texts(node.tokens):
+            return True
+        if node.shape is Shape.CALL and not self.conventions.surveying:
+            return self.lists(self.enclosed()) or not names.needs_brackets(self)
+        if not (is_bracketed or node.shape is Shape.OPAQUE or node.mark == "of"):
+            return False
+        return self.lists(self.enclosed()) or bool(self.conventions.usage and names.is_lone(self))
 
     def primary(self) -> Node:
         start, token = self.at, self.token()

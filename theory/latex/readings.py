@@ -141,6 +141,7 @@ class Reading:
 
     def goal_in(self, lowering: Lowering, supposed: Sequence[Term] = ()) -> Goal:
         show = self._term(lowering, self._show)
+        self._used_in_show = set(lowering.setting.used)
         own = self._assumed(lowering, [*self._given, *self._conditions])
         others = []
         for node, given, definitions in self._borrowed:
@@ -170,7 +171,7 @@ class Reading:
         used = {
             d: value
             for d, value in used.items()
-            if subject_of(d) in labels or not value[1] or value[0].names & goal.show.names
+            if d in self._used_in_show or subject_of(d) in labels or not value[1]
         }
         lets = [eq(quantities.shown(subject_of(d), term), term) for d, (term, _) in used.items()]
         names = free_names(goal.show, *goal.given)

@@ -151,7 +151,9 @@ class _Cutter:
 
     def _in_numeral(self, place: int) -> bool:
         following = self.tokens[place + 1 : place + 2]
-        digit = bool(following) and following[0].text.isdigit() and not following[0].spaced
+        digit = any(
+            t.text.isdigit() and t.kind is not Kind.LABEL and not t.spaced for t in following
+        )
         return self.tokens[place].text == "." and digit
 
     def _punctuation(self, place: int, token: Token) -> None:
@@ -238,7 +240,11 @@ class _Cutter:
             return
         earlier = self.chain
         self._close()
-        if content[0].text == r"\dots" or content[0].kind is Kind.TEXT:
+        if (
+            content[0].text == r"\dots"
+            or content[0].kind is Kind.TEXT
+            or texts(earlier.tokens) == [r"\dots"]
+        ):
             return
         if not earlier.signs:
             self.chain.doubt = token
