@@ -74,6 +74,8 @@ skipped proved § c = (a + b)^2 \ge 0
 
 # None may be proved; nor is any a finding, since its quantities are free or opaque.
 FALSE = r"""
+\int_0^1 \frac{df}{dx} = 1/(dx)
+(\mathbf{u} \cdot \mathbf{v})\mathbf{w} = \mathbf{u}(\mathbf{v} \cdot \mathbf{w})
 (f \circ g)(x) + (f \circ g)(y) = (f \circ g)(x + y)
 2T(f)(x) = T(f)(2x)
 \overline{\int_0^1} 2f(x) dx = 2\overline{\int_0^1} f(x) dx
@@ -163,6 +165,17 @@ refuted § \sqrt{2} = 1.514
 skipped § \E[X] < \infty
 skipped skipped § a \lesssim b = O(n)
 skipped § 1 = 2 § skip
+proved § x + x = 2x \displaybreak[0] \footnotemark[2] \mkern 5mu § given x > 0
+proved § x + x = 2x \quad (3.1) § given x > 0
+proved § x + x = 2x \ \ (ii) § given x > 0
+proved § x + x = 2x \eqno{(3)} § given x > 0
+proved § (3) \qquad x + x = 2x § given x > 0
+proved § x + x = 2x \quad a.s. § given x > 0, a > 0
+proved skipped § x + x = 2x \;\;\;\; x > 0 § given x > 0
+unread § (2) \quad (x + 1) = 2x + 2
+unread § 1/3 = 0.\overline{3}
+proved § \int_0^1 \frac{dx}{1 + x} = \log 2
+refuted § \int_0^1 \frac{2x \, dx}{3} + 1 = 2
 ambiguous § -\int f + g = -(\int f + g)
 proved § \int f + \int g = \int g + \int f
 unread § |e^{it}| = e^{it}

@@ -199,7 +199,24 @@ def _differential(parser: Parser) -> tuple[int, int] | None:
     )
 
 
+def _take_out_differential(parser: Parser) -> None:
+    """Go on as if \\frac{f dx}{g} had been typed as \\frac{f}{g} dx."""
+    ahead = Cursor(parser.tokens[parser.at :], parser.token())
+    if not ahead.takes(r"\frac") or ahead.peek() != "{":
+        return
+    top, bottom = ahead.argument(), ahead.argument()
+    *before, sign, _ = ["", "", *texts(top)]
+    is_differential = sign in _DIFFERENTIALS and top[-1].kind is Kind.LETTER
+    is_factor = len(split(top[1:], words.SIGNS)) == 1 and before[-1:] not in (["^"], ["_"])
+    is_last = ahead.peek() in ("", *words.SIGNS)
+    if is_differential and is_factor and is_last and sign not in texts(bottom):
+        start, end = parser.at + 2, parser.at + ahead.at
+        rest = parser.tokens[start + len(top) : end]
+        parser.retype(start, end, [*(top[:-2] or [top[0].spelt("1")]), *rest, *top[-2:]])
+
+
 def _integral(parser: Parser, start: int, scripts: Scripts) -> Node:
+    _take_out_differential(parser)
     place, is_single = _differential(parser), parser.tokens[start].text == r"\int"
     if place is None or (place[0] == parser.at and parser.tokens[place[1] :]):
         return unknown_binder(parser, start)

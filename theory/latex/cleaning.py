@@ -8,11 +8,13 @@ from theory.latex import vocabulary as words
 from theory.latex.tokens import BLANK, Kind, Stream, Token, Tokens, Unreadable, letters_of, written
 
 DEEPEST_GROUP = 60
+_GAP = 12  # small spaces that add up to this width set something apart, as a \quad does
 
 _PAIRS = {":=": ":=", "=:": "=:", "<=": r"\le", ">=": r"\ge", "==": "=", "<<": r"\ll", ">>": r"\gg"}
 _SIDED = {"|": (r"\lvert", r"\rvert"), r"\|": (r"\lVert", r"\rVert")}
 _SIDED |= dict.fromkeys("<>", (r"\langle", r"\rangle"))
 _NAMED = {*words.FUNCTIONS, *words.EXTREMA, r"\argmin", r"\argmax", r"\lim", r"\det"}
+_LENGTH = re.compile(r" *-?[\d.]+ *(pt|e[mx]|[mc]m|in|mu)")
 _INFIXES = {r"\over": r"\frac", r"\choose": r"\binom"}
 
 
@@ -57,12 +59,15 @@ class _Cleaner:
         self.result: list[Token] = []
 
     def run(self) -> list[Token]:
-        spaced = False
+        spaced, width = False, 0
         while self.stream.pending:
             token = self.stream.pending.pop()
             if token.kind in BLANK or token.text in words.SPACES:
-                spaced = True
+                spaced, width = True, width + words.SPACES.get(token.text, 0)
                 continue
+            if width >= _GAP and not self.depth:
+                self.result.append(token.spelt(r"\quad", Kind.GAP))
+            width = 0
             try:
                 made = list(self._clean(token))
             except Unreadable as error:
@@ -145,9 +150,9 @@ class _Cleaner:
         elif text == r"\label":
             yield token.spelt(written(stream.argument(token)).strip(), Kind.LABEL)
         elif text in words.REFERENCES:
-            stream.argument(token)
+            stream.optional(token), stream.argument(token)
             yield token.spelt(r"\text{(by a reference)}", Kind.TEXT)
-        elif text in (r"\quad", r"\qquad", r"\hspace"):
+        elif text in words.GAPS:
             if text == r"\hspace":
                 stream.takes("*", token), stream.argument(token)
             yield token._replace(kind=Kind.GAP)
@@ -168,6 +173,15 @@ class _Cleaner:
             if re.match(r"\*?\[-?[\d.]* ?(pt|e[mx]|[mc]m|in|\\)", written(stream.pending[:-12:-1])):
                 stream.takes("*", token), stream.optional(token)
             yield token
+        elif text in (r"\eqno", r"\leqno"):
+            while stream.pending and stream.peek() != r"\label":  # the rest is the display's number
+                stream.pending.pop()
+        elif text in words.BREAKS:
+            stream.optional(token)
+        elif text in words.KERNS and (size := _LENGTH.match(written(stream.pending[:-12:-1]))):
+            for _ in size[0].replace(" ", ""):
+                stream.single(token)
+            yield token._replace(kind=Kind.GAP)
         elif re.fullmatch(r"\\[a-z]*penalty", text):
             while stream.peek() in ("=", "-") or stream.peek().isdigit():
                 stream.single(token)

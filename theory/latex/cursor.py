@@ -80,8 +80,10 @@ class Cursor:
     def unbrace(self) -> None:
         """Go on as if the braces here had not been typed."""
         inside = self.enclosed()
-        rest = self.tokens[self.at + len(inside) + 2 :]
-        self.tokens = [*self.tokens[: self.at], *inside, *rest]
+        self.retype(self.at, self.at + len(inside) + 2, inside)
+
+    def retype(self, start: int, end: int, tokens: Tokens) -> None:
+        self.tokens = [*self.tokens[:start], *tokens, *self.tokens[end:]]
         self.partners = partners(self.tokens)
 
     def argument(self, depth: int = 0) -> Tokens:

@@ -301,9 +301,8 @@ class Lowering:
         if op is Op.MUL:
             if sum(quantities.rank(arg) is not Rank.SCALAR for arg in args) == 1:
                 return call(op, *args)
-            return self.shown(
-                node, values, f"({'·'.join(map(_atomic, args))})", quantities.times(args)
-            )
+            if quantities.is_associative(whole := quantities.times(args)):
+                return self.shown(node, values, f"({'·'.join(map(_atomic, args))})", whole)
         if op is Op.POW and (exponent := quantities.form(args[1])) in _INVERTING:
             inverse = quantities.inverse(args[0])
             power = quantities.times([inverse] * _INVERTING[exponent])

@@ -11,7 +11,7 @@ from theory.latex import vocabulary as words
 from theory.latex.brackets import is_enclosed, outermost, partners, texts
 from theory.latex.chains import SIGNS, Chain, Columns, Role, is_range
 from theory.latex.cleaning import cleaned, prose_of
-from theory.latex.tokens import Kind, Token, Tokens
+from theory.latex.tokens import Kind, Token, Tokens, written
 
 _CONTINUING = SIGNS | words.OPERATORS - {"-"}
 _CONDITIONS = r"for|if|when(ever)?|provided|where|with|such that|s\.? ?t\.?|subject ?to|given|on|as"
@@ -47,6 +47,12 @@ def inline_formulas(tokens: Tokens) -> Iterator[Tokens | str]:
 
 def _starts(pattern: str, prose: str) -> bool:
     return re.match(rf"[\s,(\[]*({pattern})(?![A-Za-z-])", prose.lower()) is not None
+
+
+def _is_tag(tokens: Tokens) -> bool:
+    """Whether, in brackets and set apart, it would be a number given by hand, as 3.1 or ii."""
+    pattern = r"([A-Z]\.?)?\d+(\.\d+)*[a-z]?'?|[a-e]|[ivx]{2,4}|i|\*+"
+    return len(tokens) < 9 and re.fullmatch(pattern, written(tokens)) is not None
 
 
 def _flattened(tokens: Tokens) -> list[Token]:
@@ -154,7 +160,9 @@ class _Cutter:
         digit = any(
             t.text.isdigit() and t.kind is not Kind.LABEL and not t.spaced for t in following
         )
-        return self.tokens[place].text == "." and digit
+        repeats = any(re.match(r"\\(bar|dot)\{\d?", t.text) or t.text == r"\bar" for t in following)
+        after_digit = texts(self.tokens[place - 1 : place]) in map(list, "0123456789")
+        return self.tokens[place].text == "." and (digit or (repeats and after_digit))
 
     def _punctuation(self, place: int, token: Token) -> None:
         ahead = self._ahead(place, ",", ";", Kind.TEXT)
@@ -195,7 +203,16 @@ class _Cutter:
             related = any(
                 inside[i].text in SIGNS or inside[i].kind is Kind.TEXT for i in outermost(inside)
             )
-            related |= len(inside) == 1
+            related |= len(inside) == 1 or _is_tag(inside)
+        if _is_tag(self.chain.tokens[1:-1]) and is_enclosed(self.chain.tokens, "(", "["):
+            if token.kind is Kind.GAP and ahead[0].text == "(":
+                self.chain.doubt = token
+            elif token.kind is Kind.GAP:
+                self.layout.chains.remove(self.chain)
+                self.chain = Chain()
+                return
+        if re.fullmatch(r"[a-z]\.[a-z]\.?", written(ahead)) and self.chain.signs:  # such as a.s.
+            self.layout.caveats[self.row], related = ahead[0].spelt(written(ahead)), True
         if related and ahead[0].text == "-" and token.kind is Kind.GAP:
             self.chain.doubt = token
         parts = token.text == "&" and self.has_columns and self.column % 2 == 0

@@ -25,20 +25,26 @@ TEXTS = _commands("text textrm textup textit textbf textsf texttt textsc textnor
 SWITCHES = {r"\bf": r"\mathbf", r"\cal": r"\mathcal", r"\rm": r"\mathrm", r"\it": r"\mathit"}
 SWITCHES |= {r"\sf": r"\mathsf", r"\tt": r"\mathtt"}
 
-SPACES = _commands(", ; : ! > enspace thinspace medspace thickspace space") | {"\\ ", "\\\n", "~"}
+# By width, in eighteenths of a \quad
+SPACES = dict.fromkeys(_commands(", thinspace"), 3) | dict.fromkeys(_commands(": > medspace"), 4)
+SPACES |= dict.fromkeys(_commands("; thickspace"), 5) | {r"\!": -3, r"\enspace": 9}
+SPACES |= dict.fromkeys((r"\space", "\\ ", "\\\n", "~"), 6)
+GAPS = _commands("quad qquad hfill hspace")
+KERNS = _commands("kern mkern hskip mskip")
 SILENT = _commands(
     "displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag qedhere "
-    "allowbreak displaybreak nobreak relax protect mathstrut strut xspace delimsize middle hfill "
-    "tiny small footnotesize scriptsize normalsize large Large huge footnotemark hline noindent"
+    "allowbreak nobreak relax protect mathstrut strut xspace delimsize middle "
+    "tiny small footnotesize scriptsize normalsize large Large huge hline noindent qed checkmark"
 )
-DROPPED = _commands("phantom hphantom vphantom vspace color footnote index noalign")
+BREAKS = _commands("displaybreak pagebreak nopagebreak linebreak nolinebreak footnotemark")
+DROPPED = _commands("phantom hphantom vphantom vspace color footnote index noalign mspace raisetag")
 TRANSPARENT = _commands(
     "boxed smash mathclap mathllap mathrlap mathop mathrel mathbin mathord mathopen mathclose "
     "mathinner ensuremath lefteqn shoveleft shoveright cramped mathnormal"
 )
 COLOURED = _commands("textcolor mathcolor colorbox")
 BRACED = _commands("underbrace overbrace underbracket overbracket")
-REFERENCES = _commands("ref eqref cref Cref autoref")
+REFERENCES = _commands("ref eqref cref Cref autoref cite citep citet")
 SIZES = {f"\\{size}{side}": side for size in ("big", "Big", "bigg", "Bigg") for side in "lrm"}
 SIZES |= dict.fromkeys(_commands("big Big bigg Bigg"), "")
 SIZES |= {r"\left": "l", r"\right": "r", r"\mleft": "l", r"\mright": "r"}

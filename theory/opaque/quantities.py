@@ -10,6 +10,7 @@ from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import reduce
+from itertools import groupby
 from operator import add, mul
 
 from flint import fmpq
@@ -190,6 +191,14 @@ class Quantities:
     def times(self, factors: Iterable[Term]) -> Term:
         whole = self._cancelled(reduce(mul, map(self.words, factors)))
         return self.term(Form((self._contracted(monomial), c) for monomial, c in whole))
+
+    def is_associative(self, term: Term) -> bool:
+        """Three columns in a row are dot or cross products, where the brackets matter."""
+        for monomial, _ in self.form(term):
+            columns = (self.known[x].is_column and not flipped for x, flipped in monomial.word)
+            if any(is_column and len(list(run)) > 2 for is_column, run in groupby(columns)):
+                return False
+        return True
 
     def inverse(self, matrix: Term) -> Term:
         form = self.words(matrix)
