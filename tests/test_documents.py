@@ -262,6 +262,10 @@ def test_rows_are_cut_into_steps(display, steps, tmp_path):
         (r"2ab &= (2a) && \text{by definition} \\ &\quad (b)", "unread"),
         (r"a + a &= 2a \qquad b + b = 2b \\ &= 2a", "unread unread unread"),
         (r"a + a &= 2a && a + b > 1 \\ &> a", "proved proved skipped"),
+        (r"a + b &= a + 2b \\ &- b > 0", "proved proved"),
+        (r"&a + b = a + 2b \\ &\quad - b > 0", "unread unread"),
+        (r"&a + b > a \\ &-b < 0", "proved proved"),
+        (r"a + 1 > 2 \to 2a > 2", "needs-context skipped needs-context"),
         (r"a + b &> 1 && 2a - 1 > 1", "needs-context skipped"),
     ],
 )
@@ -315,6 +319,24 @@ def test_a_definition_that_is_used_inside_an_unknown_function_is_shown(tmp_path)
 def test_a_sequence_needs_no_value_between_the_integers(letter, tmp_path):
     body = rf"\[ \lim_{{{letter} \to \infty}} (-1/2)^{letter} = 0 \]"
     assert not checked(tmp_path, body, timeout=2)[0].verdict.is_finding
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("If $x > 2$, then STEP", "needs-context"),
+        ("We have STEP for all $x > 2$.", "needs-context"),
+        (r"Case $x \ge 3$. Here STEP", "needs-context"),
+        ("For $x$ large enough, STEP", "needs-context"),
+        ("We have STEP once $x$ is sufficiently large.", "needs-context"),
+        ("If $x > 1$, then STEP", "refuted"),
+        ("If $x > 2$, we are done.\n\nWe have STEP", "refuted"),
+        ("We have STEP Now suppose that $x > 2$.", "refuted"),
+    ],
+)
+def test_a_finding_must_meet_the_conditions_in_the_prose(text, verdict, tmp_path):
+    body = "% lemmata: given x > 0\n" + text.replace("STEP", r"\[ x^2 > 2x \]")
+    assert [result.verdict for result in checked(tmp_path, body)] == [verdict]
 
 
 def test_an_equation_being_solved_is_no_finding(tmp_path):

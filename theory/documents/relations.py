@@ -38,6 +38,7 @@ _CLAUSE_END = re.compile(
     re.IGNORECASE,
 )
 _BACKWARDS = frozenset({r"\impliedby", r"\Leftarrow", r"\Longleftarrow"})
+_ARROWS = (r"\to", r"\leadsto", r"\rightsquigarrow")
 _SOLVING = re.compile(r"\bto (zero|X)\b|\bsolv|first.order|stationar|contradict", re.IGNORECASE)
 
 
@@ -59,6 +60,8 @@ def relations_in(layout: Layout, scope: Scope, lead: str, *, is_backed: bool) ->
     supposed = _SUPPOSING.search(_CLAUSE_END.split(lead.rstrip(" :"))[-1] or "")
     for chain in layout.chains:
         found = list(_inferences(chain) if _infers(chain) else _links(chain))
+        is_backwards = not _BACKWARDS.isdisjoint(chain.tokens[k].text for k in chain.signs)
+        may_imply = _may_imply(chain)
         for i, relation in enumerate(found):
             if chain.role is not Role.MAIN:
                 reason = (
@@ -68,8 +71,10 @@ def relations_in(layout: Layout, scope: Scope, lead: str, *, is_backed: bool) ->
                 continue
             if not relation.skipped and not _infers(chain):
                 relation = _classified(relation, scope, is_first=i == 0, is_backed=is_backed)
-            if not _BACKWARDS.isdisjoint(chain.tokens[k].text for k in chain.signs):
+            if is_backwards:
                 relation = replace(relation, skipped="part of an implication that runs backwards")
+            if may_imply:
+                relation = replace(relation, caveat="the arrow may be an implication")
             if layout.is_system:
                 relation = replace(relation, tentative="one of a system of conditions")
             is_zero = relation.sign.text == "=" and written(chain.sides[-1]) == "0"
@@ -86,6 +91,12 @@ def relations_in(layout: Layout, scope: Scope, lead: str, *, is_backed: bool) ->
 
 def _infers(chain: Chain) -> bool:
     return any(chain.tokens[i].text in words.INFERENCES for i in chain.signs)
+
+
+def _may_imply(chain: Chain) -> bool:
+    signs = (chain.tokens[i].text for i in chain.signs)
+    pattern = "".join("=" if sign in words.RELATIONS else ">" * (sign in _ARROWS) for sign in signs)
+    return "=>=" in pattern
 
 
 def _why_no_claim(tokens: Tokens) -> str:

@@ -31,6 +31,13 @@ MOST_DISPLAYS = 20_000
 DEEPEST_ENVIRONMENT = 255  # as in TeX
 _NEARBY = 40  # inline formulas
 _CLOSED = re.compile("preamble|proof|^ex|example|remark|problem|solution|figure")
+_SUPPOSED = 6
+_CONDITION = re.compile(
+    r"\b(if|when|whenever|for|let|where|provided|case|suppos\w+|assum\w+|as long as|such that)\b"
+    r"( \w+){0,3}( X,?( and)?)* X$",
+    re.IGNORECASE,
+)
+_VAGUE = re.compile(r"(?:large|small) enough|sufficiently (?:large|small)")
 _UNPRINTED = ("tikzpicture", "pgfpicture", "axis")
 
 
@@ -58,6 +65,8 @@ class Display:
     nearby: list[Tokens]  # inline formulas, the nearest first
     references: list[str]
     section: int
+    supposed: list[Tokens]  # the inline formulas that its paragraph makes conditions
+    qualifier: str = ""  # words such as "large enough"
 
 
 def _excess(formula: Tokens) -> str:
@@ -77,6 +86,7 @@ class Scanner:
         self._pending: list[Comment] = []
         self._prose: list[Token] = []
         self._nearby: deque[Tokens] = deque(maxlen=_NEARBY)
+        self._supposed: deque[Tokens] = deque(maxlen=_SUPPOSED)
         self._references: list[str] = []
         self._trailing: Display | None = None  # whose sentence may not have ended
         self._closed: Frame | None = None
@@ -107,8 +117,12 @@ class Scanner:
             self._command(token)
         elif kind is Kind.PARAGRAPH:
             self._trailing = None
+            self._supposed.clear()
         else:
             self._prose.append(token)
+            if self._trailing is not None and text in ("enough", "large", "small"):
+                if vague := _VAGUE.search(self._rest_of_sentence()):
+                    self._trailing.qualifier = vague[0]
 
     def _command(self, token: Token) -> None:
         text = token.text
@@ -189,6 +203,7 @@ class Scanner:
         self._heading, self._section = prose_of(title).replace("$", "").strip(), self._section + 1
         self._in_scope, self._trailing, self._prose, self._references = None, None, [], []
         self._nearby.clear()
+        self._supposed.clear()
 
     def _begin(self, token: Token) -> None:
         name = token.text
@@ -230,9 +245,18 @@ class Scanner:
         self._prose += [tokens[0].spelt("X", Kind.LETTERS)] if tokens else []
         if any(token.text in words.ALL_RELATIONS for token in formula):
             self._nearby.appendleft(formula)
+            if _CONDITION.search(prose_of(self._prose[-24:])):
+                self._supposed.append(formula)
+                if self._trailing is not None and self._rest_of_sentence():
+                    self._trailing.supposed.append(formula)
             if self._trailing is not None and len(self._trailing.nearby) < 2 * _NEARBY:
                 self._trailing.nearby.insert(0, formula)
             self._define(Chain(list(formula)))
+
+    def _rest_of_sentence(self) -> str:
+        """The words since the last display, while they are still in its sentence."""
+        prose = prose_of(self._prose) if len(self._prose) < 60 else ""
+        return "" if re.match(r"\s*[A-WYZ]|.*[.!?]", prose) else prose
 
     def _display(self, opening: Token, environment: str, closing: str) -> None:
         if len(self.displays) >= MOST_DISPLAYS:
@@ -271,6 +295,8 @@ class Scanner:
             list(self._nearby),
             references,
             self._section,
+            list(self._supposed),
+            "".join(_VAGUE.findall(lead)[:1]),
         )
         self.displays.append(self._trailing)
         self.frames.pop()

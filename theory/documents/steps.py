@@ -164,7 +164,12 @@ class _Builder:
                 caveat = f"{written(chain.tokens)} beside it is not read"
             else:
                 (own if on_row and chain.role is Role.CONDITION else doubts).append(chain.tokens)
-        return own, doubts, caveat
+        doubts += [f for f in display.supposed if self._letters_of(f) <= letters and is_readable(f)]
+        return (
+            own,
+            doubts,
+            caveat or f'the text has "{display.qualifier}"' * bool(display.qualifier),
+        )
 
     def _draft(self, place: int, used: Sequence[int], earlier: Sequence[int]) -> tuple[Draft, str]:
         _, scope, relation = self.found[place]
@@ -210,7 +215,7 @@ class _Builder:
             k for label in display.references for k in self.labelled.get(label, ()) if k < place
         ]
         hints, nearby = list[Hint](), dict[str, Definition]()
-        for formula in (*doubts, *display.nearby):
+        for formula in {id(f): f for f in (*doubts, *display.nearby)}.values():
             if self._letters_of(formula) <= letters:
                 hints.append((formula, f"given {written(formula)}"))
             sides = split(formula, words.ALL_RELATIONS) if formula[0].text in marks else []

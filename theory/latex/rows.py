@@ -50,9 +50,10 @@ def _starts(pattern: str, prose: str) -> bool:
 
 
 def _is_tag(tokens: Tokens) -> bool:
-    """Whether, in brackets and set apart, it would be a number given by hand, as 3.1 or ii."""
+    """Whether, set apart, it would be a number that was given by hand, as (3.1) or (ii)."""
     pattern = r"([A-Z]\.?)?\d+(\.\d+)*[a-z]?'?|[a-e]|[ivx]{2,4}|i|\*+"
-    return len(tokens) < 9 and re.fullmatch(pattern, written(tokens)) is not None
+    is_short = len(tokens) < 11 and is_enclosed(tokens, "(", "[")
+    return is_short and re.fullmatch(pattern, written(tokens[1:-1])) is not None
 
 
 def _flattened(tokens: Tokens) -> list[Token]:
@@ -131,10 +132,6 @@ class _Cutter:
         """Whether what has been read cannot end here."""
         return not self.chain.tokens or self.chain.tokens[-1].text in SIGNS | words.OPERATORS
 
-    @property
-    def _starts_here(self) -> bool:
-        return self.chain.rows[:1] == [self.row] and not self.chain.signs
-
     def _cuts(self, place: int, token: Token) -> bool:
         """Deal with a token that is no part of a formula, if it is one."""
         if token.text == "\\\\":
@@ -188,38 +185,48 @@ class _Cutter:
 
     def _space(self, place: int, token: Token) -> None:
         ahead = [t for t in self._ahead(place, ",", Kind.TEXT, Kind.GAP) if t.text != "&"]
-        beside = self.columns.aligned_at(self.column) if self.column > 1 else None
-        if beside and texts(self.tokens[place + 1 : place + 2]) not in ([], ["&"], ["\\\\"]):
-            if token.text == "&" and ahead and ahead[0].text in SIGNS | words.OPERATORS:
-                if beside.rows[-1] < self.row and not self._starts_here:
-                    self._close()
-                    self.chain, self.role = beside, Role.MAIN
-        if self._waits or not ahead or ahead[0].text in _CONTINUING:
+        if not ahead:
             return
-        related = any(t.text in SIGNS for t in ahead)
-        if ahead[0].text in ("(", "[") and len(ahead) <= 2 and self.chain.signs:
-            start = self.tokens.index(ahead[0], place)
-            inside = self.tokens[start + 1 : partners(self.tokens).get(start, start)]
-            related = any(
-                inside[i].text in SIGNS or inside[i].kind is Kind.TEXT for i in outermost(inside)
-            )
-            related |= len(inside) == 1 or _is_tag(inside)
-        if _is_tag(self.chain.tokens[1:-1]) and is_enclosed(self.chain.tokens, "(", "["):
-            if token.kind is Kind.GAP and ahead[0].text == "(":
-                self.chain.doubt = token
-            elif token.kind is Kind.GAP:
+        first = ahead[0].text
+        if token.text == "&" != self.tokens[place + 1].text and first in SIGNS | words.OPERATORS:
+            self._resume_column()
+        if self._waits or first in _CONTINUING or self.chain.rows[-1] < self.row:
+            return  # at a row's start, what it continues is settled already
+        if token.kind is Kind.GAP and _is_tag(self.chain.tokens):
+            self.chain.doubt = token  # before a bracket, it may be a factor
+            if first != "(":
                 self.layout.chains.remove(self.chain)
                 self.chain = Chain()
-                return
-        if re.fullmatch(r"[a-z]\.[a-z]\.?", written(ahead)) and self.chain.signs:  # such as a.s.
-            self.layout.caveats[self.row], related = ahead[0].spelt(written(ahead)), True
-        if related and ahead[0].text == "-" and token.kind is Kind.GAP:
+            return
+        related = self._stands_apart(place, ahead)
+        if related and first == "-" and token.kind is Kind.GAP:
             self.chain.doubt = token
         parts = token.text == "&" and self.has_columns and self.column % 2 == 0
-        if (related and (self.chain.signs or parts)) or (parts and ahead[0].text != "-"):
+        if (related and (self.chain.signs or parts)) or (parts and first != "-"):
             is_prefix = self.role is Role.CONDITION and self.main is None
             self._close()
             self.role = Role.MAIN if is_prefix else self.role
+
+    def _resume_column(self) -> None:
+        """A later column of this row goes on with the chain above it."""
+        above = self.columns.aligned_at(self.column) if self.column > 1 else None
+        is_left_side = self.chain.rows[:1] == [self.row] and not self.chain.signs
+        if above is not None and above.rows[-1] < self.row and not is_left_side:
+            self._close()
+            self.chain, self.role = above, Role.MAIN
+
+    def _stands_apart(self, place: int, ahead: list[Token]) -> bool:
+        """Whether what follows a space is a relation, remark or tag of its own."""
+        if re.fullmatch(r"[a-z]\.[a-z]\.?", written(ahead)) and self.chain.signs:  # such as a.s.
+            self.layout.caveats[self.row] = ahead[0].spelt(written(ahead))
+            return True
+        if ahead[0].text in ("(", "[") and len(ahead) <= 2 and self.chain.signs:
+            start = self.tokens.index(ahead[0], place)
+            whole = self.tokens[start : partners(self.tokens).get(start, start) + 1]
+            ahead = [whole[1 + i] for i in outermost(whole[1:-1])]
+            if len(whole) == 3 or _is_tag(whole) or any(t.kind is Kind.TEXT for t in ahead):
+                return True
+        return any(token.text in SIGNS for token in ahead)
 
     def _new_row(self, place: int, token: Token) -> None:
         ahead = self._ahead(place)
@@ -253,10 +260,13 @@ class _Cutter:
         indented, minus = ahead[0].text == "&", content[0].text == "-"
         if self.one_formula and not (related and self.chain.signs and not minus):
             return
-        if minus and not (related and self.chain.signs and not indented):
+        is_aligned = self.columns.aligned_at(ahead.index(content[0])) is self.chain
+        if minus and (is_aligned or not (related and self.chain.signs)):
             return
-        earlier = self.chain
+        earlier, start = self.chain, self.tokens.index(content[0])
         self._close()
+        if minus and self.tokens[start - 1].kind is Kind.GAP:
+            earlier.doubt = self.chain.doubt = token
         if (
             content[0].text == r"\dots"
             or content[0].kind is Kind.TEXT
@@ -265,9 +275,7 @@ class _Cutter:
             return
         if not earlier.signs:
             self.chain.doubt = token
-        elif not related and (
-            indented or self.tokens[self.tokens.index(content[0]) - 1].kind is Kind.GAP
-        ):
+        elif not related and (indented or self.tokens[start - 1].kind is Kind.GAP):
             following = [
                 t for t in self.tokens[self.tokens.index(content[-1]) :] if t.text in SIGNS
             ]
