@@ -29,7 +29,7 @@ _START = (
 _HOME = str(Path(__file__).resolve().parent.parent)
 LONGEST_TIMEOUT = 86_400
 # A worker's memory only grows: it has caches, and python-flint leaks when it prints a polynomial.
-_WORKING_LIFE = 30  # seconds
+_WORKING_LIFE = 12  # seconds
 _TIME_LIMIT = "it reached the time limit"
 
 Answer = TypeVar("Answer")
