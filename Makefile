@@ -20,7 +20,8 @@ test-versions: $(VENV)/.installed
 	$(BIN)/python -m pip install --quiet uv
 	for versions in lowest-direct highest; do \
 	    $(BIN)/uv venv --quiet --clear --python $(PYTHON) $(VENV)/$$versions && \
-	    $(BIN)/uv pip install --quiet --python $(VENV)/$$versions --resolution $$versions -e '.[test]' && \
+	    $(BIN)/uv pip install --quiet --python $(VENV)/$$versions --resolution $$versions \
+	        --only-binary :all: -e '.[test]' && \
 	    $(VENV)/$$versions/bin/python -m pytest -n auto || exit 1; \
 	done
 
