@@ -25,6 +25,7 @@ _CAREFUL_BITS = 4096  # a result that cancels to nothing is not believed below t
 _LONGEST_SUM = 1_000_000
 _LARGEST_EXPONENT_BITS = 4096
 _PLAIN = {Op.SIN, Op.COS, Op.TAN, Op.ATAN, Op.SINH, Op.COSH, Op.TANH, Op.EXP}
+_ESTIMATED = QUANTIFIERS | {Op.DIFF, Op.LIMIT, Op.INTEGRAL, Op.ROOT}
 
 
 class Comparison(NamedTuple):
@@ -40,6 +41,7 @@ class _Run:
 
     mp: Any
     bits: int  # that the caller wants
+    estimated: bool  # a numerical method takes part, and is good to `bits` only
     comparisons: list[Comparison] = field(default_factory=list)
     cancelled: bool = False
 
@@ -55,13 +57,16 @@ def evaluate_formula(
 ) -> tuple[bool, list[Comparison]]:
     """A formula's truth and the comparisons made on the way, at rising precision until stable.
 
-    Sides that agree to `digits` digits count as equal.
+    Sides count as equal if they agree to half the careful precision or, where a numerical method
+    takes part, to `digits` digits.
     """
+    parts = subterms(formula, *values.values(), inside_functions=True)
+    estimated = any(part.op in _ESTIMATED for part in parts)
     bits = int(digits * 3.33) + 4
     precision, previous = bits + _GUARD_BITS, None
     while True:
         last = precision >= max(_CAREFUL_BITS, 4 * bits)
-        run = _Run(_context(get_ident()), bits)
+        run = _Run(_context(get_ident()), bits, estimated)
         run.mp.prec = precision
         try:
             numbers = {x: _Scope(run).value(term) for x, term in values.items()}
@@ -89,6 +94,17 @@ def _tied(run: _Run, a: Number, b: Number) -> bool:
     if run.mp.isinf(a) or run.mp.isinf(b):
         return bool(a == b)
     return bool(run.mp.almosteq(a, b, run.mp.ldexp(1, -run.bits), 0))
+
+
+def _order(run: _Run, a: Number, b: Number) -> int:
+    if not _tied(run, a, b):
+        return 1 if a > b else -1
+    if run.estimated or run.mp.isinf(a):
+        return 0
+    run.cancelled = True
+    if run.mp.almosteq(a, b, run.mp.ldexp(1, -run.mp.prec // 2), 0):
+        return 0
+    return 1 if a > b else -1
 
 
 def _exported(comparison: Comparison) -> Comparison:
@@ -132,7 +148,7 @@ class _Scope:
                 return False
             return True
         lhs, rhs = map(self.value, args)
-        holds = (0 if _tied(self.run, lhs, rhs) else 1 if lhs > rhs else -1) in HOLDS_AT[op]
+        holds = _order(self.run, lhs, rhs) in HOLDS_AT[op]
         self.run.comparisons.append(Comparison(formula, lhs, rhs, holds))
         return holds
 

@@ -129,6 +129,21 @@ def test_evaluate_survives_cancellation():
 
 
 @pytest.mark.parametrize(
+    ("text", "holds"),
+    [
+        ("1 + x > 1", True),
+        ("1 + x <= 1", False),
+        ("exp(x) == 1 + x", False),
+        ("exp(x) > 1 + x", True),
+        ("sin(1 + x)**2 + cos(1 + x)**2 == 1", True),
+        ("exp(10**9 + x) < exp(10**9)*exp(x)", False),
+    ],
+)
+def test_sides_are_compared_beyond_the_digits_that_are_shown(text, holds):
+    assert lemmata.evaluate(lemmata.Claim("c", text), {"x": "1e-50"}, 15).holds is holds
+
+
+@pytest.mark.parametrize(
     ("body", "point", "slope"),
     [("x**3", 0, 0), ("x*abs(x)", 0, 0), ("10**40*(x**3 - 6*x)", "sqrt(2)", 0), ("5*x", "1/3", 5)],
 )

@@ -9,7 +9,7 @@ from numerics.balls import Point, refined
 from numerics.certified import to_mpf
 from numerics.errors import InputError
 from numerics.floats import Comparison, evaluate_formula
-from numerics.reals import NoValue, Unknown, sign
+from numerics.reals import NoValue, Unknown
 from numerics.terms import HOLDS_AT, Op, Sort, Term, free_names, is_structured
 from theory.claims import Claim
 from theory.kernel.evidence import Rejected
@@ -85,7 +85,10 @@ def _compared(point: Point, formula: Term, bits: int) -> tuple[bool, list[Compar
     left, right = (arb(point.value(side)) for side in formula.args)
     if min(left.rel_accuracy_bits(), right.rel_accuracy_bits()) < bits:
         raise Unknown
-    holds = (0 if left.overlaps(right) else sign(left - right)) in HOLDS_AT[formula.op]
+    try:
+        holds = point.truth(formula)
+    except Unknown:  # the balls overlap
+        holds = 0 in HOLDS_AT[formula.op]
     return holds, [Comparison(formula, to_mpf(left.mid()), to_mpf(right.mid()), holds)]
 
 
