@@ -13,6 +13,7 @@ import pytest
 
 from lemmata import Claim, InputError, check
 from support import AMPLE
+from theory.pool import run_in_order
 
 ENDLESS = Claim("endless", "factorial(n) != k**3 + 7**n + 10**4000", ["n > 10**6"], ["n", "k"])
 
@@ -94,7 +95,15 @@ def test_a_faulty_graph_is_refused(claims, cause):
 
 
 def test_a_worker_is_killed_at_the_limit():
-    result = checked(ENDLESS, timeout=0.001)["endless"]
+    outcomes = {}
+    options = {"preload": "time", "timeout": 0.05, "jobs": 1}
+    run_in_order([ENDLESS], lambda _: partial(time.sleep, 3600), outcomes.__setitem__, **options)
+    assert outcomes["endless"].interruption == "it reached the time limit of 0.05 s"
+    assert not outcomes["endless"].crashed
+
+
+def test_a_claim_that_gets_no_time_says_so():
+    result = checked(ENDLESS, timeout=1e-9)["endless"]
     assert result.verdict == "undecided" and "time limit" in result.message
 
 

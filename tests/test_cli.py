@@ -18,8 +18,8 @@ CONSTANTS = "--m 1e6 --C-t 1 --C-K 1 --M 1 --source-norm 1".split()
         (["n**2 >= n"], 1, "fails at n = 1/2"),
         (["x/x == 1"], 1, "has no value at x = 0"),
         (["x > 0", "--given", "x > 1", "--given", "x < 1"], 1, "vacuous"),
-        (["exp(x) > x", "--timeout", "0.001"], 0, "undecided"),
-        (["exp(x) > x", "--timeout", "0.001", "--strict"], 1, "undecided"),
+        (["exp(x) > x", "--timeout", "1e-9"], 0, "undecided"),
+        (["exp(x) > x", "--timeout", "1e-9", "--strict"], 1, "undecided"),
     ],
 )
 def test_prove(arguments, status, text):

@@ -72,7 +72,7 @@ class _Worker:
 
     def run(self, job: Job[Answer], limit: float) -> tuple[Outcome[Answer], bool]:
         """The outcome, and whether the worker lived to finish."""
-        answer, started = None, monotonic()
+        answer, started, late = None, monotonic(), f"{_TIME_LIMIT} of {limit:g} s"
         killer = Timer(limit, self.process.kill)
         killer.start()
         try:
@@ -82,13 +82,14 @@ class _Worker:
                 answer = message
         except (EOFError, OSError, pickle.UnpicklingError):
             seconds = monotonic() - started
-            cause = f"{_TIME_LIMIT} of {limit:g} s" if seconds >= limit else "its worker died"
-            return Outcome(answer, cause, seconds), False
+            return Outcome(answer, late if seconds >= limit else "its worker died", seconds), False
         finally:
             killer.cancel()
             killer.join()
         seconds = monotonic() - started
-        return Outcome(answer, message.interruption, seconds), seconds < limit
+        if seconds >= limit:  # the search met its own deadline just before the killer ran
+            return Outcome(answer, message.interruption or late, seconds), False
+        return Outcome(answer, message.interruption, seconds), True
 
     def close(self) -> None:
         self.process.kill()
