@@ -1,7 +1,8 @@
 """A proof as a few lines for a mathematician. The routine algebra between them is left out."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import partial
 
 from flint import fmpq
 
@@ -12,6 +13,7 @@ from numerics.terms import (
     RELATIONS,
     Op,
     Term,
+    all_of,
     call,
     flatten,
     free_names,
@@ -27,6 +29,8 @@ from theory.kernel.replay import subgoal
 from theory.kernel.rules import axiom
 from theory.kernel.rules.logarithms import logarithm
 from theory.kernel.statement import Statement
+
+Parts = tuple[str | Term, ...]
 
 _LETTERS = "stuvwrpq"
 _REASONS = {
@@ -64,7 +68,7 @@ class Line:
     """Words and formulas, to be set side by side."""
 
     depth: int
-    parts: tuple[str | Term, ...]
+    parts: Parts
 
     def __str__(self) -> str:
         return "  " * self.depth + "".join(map(str, self.parts))
@@ -73,7 +77,7 @@ class Line:
 def explain(
     statement: Statement, proof: Proof, lemmas: Mapping[str, Statement]
 ) -> tuple[Line, ...]:
-    lines = list(dict.fromkeys(_lines(proof, lemmas, 0)))
+    lines = list(dict.fromkeys(_lines(proof, partial(_cited, statement, lemmas), 0)))
     lines.append(
         Line(
             0,
@@ -101,31 +105,37 @@ def explain(
     )
 
 
-def _lines(proof: Proof, lemmas: Mapping[str, Statement], depth: int) -> Iterator[Line]:
+def _cited(statement: Statement, lemmas: Mapping[str, Statement], use: Use) -> Parts:
+    """An instance may serve one case only, so it keeps the hypotheses that the claim lacks."""
+    lemma, shared = lemmas[use.claim], set(flatten(Op.AND, all_of(*statement.given)))
+    own = [h for h in flatten(Op.AND, lemma.given_at(use.substitution)) if h not in shared]
+    proviso = (" if ", all_of(*own)) if own else ()
+    return (f"By {use.claim}, ", lemma.shown_at(use.substitution), *proviso, ".")
+
+
+def _lines(proof: Proof, cite: Callable[[Use], Parts], depth: int) -> Iterator[Line]:
     for step in proof.steps:
         if isinstance(step, Apply):
             yield from (Line(depth, parts) for i in step.instances if (parts := _said_by(i)))
         elif isinstance(step, Use):
-            yield Line(
-                depth, (f"By {step.claim}, ", lemmas[step.claim].shown_at(step.substitution), ".")
-            )
+            yield Line(depth, cite(step))
         elif isinstance(step, Obtain) and step.existence.args[0].size < 60:
             yield Line(
                 depth, ("Take ", step.name, " with ", step.existence.args[0](step.name), ".")
             )
         elif isinstance(step, Have):
-            yield from _have(step, lemmas, depth)
+            yield from _have(step, cite, depth)
 
 
-def _have(step: Have, lemmas: Mapping[str, Statement], depth: int) -> Iterator[Line]:
+def _have(step: Have, cite: Callable[[Use], Parts], depth: int) -> Iterator[Line]:
     assumptions, target = split_goal(subgoal(step))
     target = list(flatten(Op.AND, target))[-1] if target.args else target
     if not assumptions or target == FALSE or target.op not in RELATIONS:
         about_a_limit = any(term.op is Op.LIMIT for term in subterms(step.formula))
-        inner = list(_lines(step.proof, lemmas, depth))
+        inner = list(_lines(step.proof, cite, depth))
         yield from inner[-1:] if about_a_limit else inner
         return
-    inner = list(_lines(step.proof, lemmas, depth + 1))
+    inner = list(_lines(step.proof, cite, depth + 1))
     if inner or step.generic is not None:
         where = assumptions[0] if len(assumptions) == 1 else call(Op.AND, *assumptions)
         yield Line(depth, ("For ", where, ", ", target, ":" if inner else "."))
@@ -140,7 +150,7 @@ def _is_exact(formula: Term) -> bool:
         return False
 
 
-def _said_by(instance: Instance) -> tuple[str | Term, ...]:
+def _said_by(instance: Instance) -> Parts:
     rule, args = instance.rule, instance.args
     if rule == "compare_logs":
         logs = (logarithm(arg)[0] for arg in args)

@@ -55,8 +55,11 @@ class Statement:
 
     def written_at(self, assignment: Assignment) -> Term:
         """The same instance as a formula to evaluate, rather than to reason with."""
-        given = _at(all_of(*self.given), dict(assignment))
+        given = self.given_at(assignment)
         return implies(all_of(call(Op.DEFINED, given), given), self.shown_at(assignment))
+
+    def given_at(self, assignment: Assignment) -> Term:
+        return _at(all_of(*self.given), dict(assignment))
 
     def shown_at(self, assignment: Assignment) -> Term:
         return _at(self.show, dict(assignment))

@@ -17,9 +17,10 @@ from numerics.terms import (
     substitute,
     subterms,
 )
-from theory.kernel.evidence import Use
+from theory.kernel.evidence import Proof, Use
 from theory.kernel.statement import Statement
-from theory.search.proof.branch import BRIEF, GLANCE, Branch
+from theory.search.proof.arithmetic import by_arithmetic
+from theory.search.proof.branch import BRIEF, GLANCE, Branch, Effort
 
 Binding = dict[Term, Term]
 Bounds = tuple[Term | None, Term | None]
@@ -45,31 +46,56 @@ def match(pattern: Term, term: Term, binding: Binding) -> bool:
 
 def instantiate(branch: Branch, goal: Term) -> None:
     """Assume each used claim where it bears on the goal and its hypotheses can be proved."""
-    session = branch.session
-    if not session.lemmas:
+    if not branch.session.lemmas:
         return
-    formulas = [goal, *branch.assumptions]
-    terms = [t for t in subterms(*formulas, inside_functions=True) if t.args and not t.loose]
-    scope = free_names(*formulas)
-    for claim, lemma in session.lemmas.items():
+    terms, scope = _in_view(branch, goal)
+    for claim, lemma in branch.session.lemmas.items():
         if claim in branch.withheld:
             continue
-        hinted = [dict(hint) for used, hint in session.hints if used == claim]
-        hinted = [full for hint in hinted for full in _in_scope(branch, hint, scope)]
-        if not hinted and any(used == claim for used, _ in session.hints):
+        hints = [dict(hint) for used, hint in branch.session.hints if used == claim]
+        hinted = [full for hint in hints for full in _in_scope(branch, hint, scope)]
+        if hints and not hinted:
             continue
         starts = hinted or ([{}] if _is_about(lemma, scope) else _matches(lemma, terms))
-        bindings = (
-            full for binding in starts for full in _completed(branch, lemma, binding, scope)
-        )
-        distinct = dict.fromkeys(tuple((x, b[x]) for x in lemma.names) for b in bindings)
         successes = 0
-        for substitution in islice(distinct, _MOST_CANDIDATES):
-            use = Use(claim, substitution)
+        for use in _uses(branch, claim, starts, scope):
             if use not in branch.tried:
                 successes += branch.attempt(partial(_assume, lemma, use, bool(hinted), terms))
             if successes >= max(_MOST_INSTANCES, len(hinted)):
                 break
+
+
+def by_their_cases(branch: Branch, target: Term, effort: Effort) -> Proof | None:
+    """Used claims may cover the goal between them, though none has hypotheses that always hold."""
+    if not branch.session.lemmas:
+        return None
+    (terms, scope), before = _in_view(branch, target), len(branch.steps)
+    for claim, lemma in branch.session.lemmas.items():
+        if claim in branch.withheld or lemma.is_structured or lemma.show.op not in RELATIONS:
+            continue
+        for use in _uses(branch, claim, _matches(lemma, terms), scope):
+            instance = lemma.instance(use.substitution)
+            sides = (substitute(side, dict(use.substitution)) for side in lemma.show.args)
+            is_relevant = all(side in terms or side.size == 1 for side in sides)
+            conditions = instance.conditions[0]
+            if is_relevant and use not in branch.tried and branch.truth(conditions) is not False:
+                branch.record(use)
+                branch.prepare(conditions, instance.conclusion)
+    return by_arithmetic(branch, target, GLANCE) if len(branch.steps) > before else None
+
+
+def _in_view(branch: Branch, goal: Term) -> tuple[list[Term], list[Term]]:
+    """The compound terms that a claim may be matched against, and the names."""
+    formulas = [goal, *branch.assumptions]
+    terms = [t for t in subterms(*formulas, inside_functions=True) if t.args and not t.loose]
+    return terms, free_names(*formulas)
+
+
+def _uses(branch: Branch, claim: str, starts: list[Binding], scope: list[Term]) -> list[Use]:
+    lemma = branch.session.lemmas[claim]
+    bindings = (full for start in starts for full in _completed(branch, lemma, start, scope))
+    distinct = dict.fromkeys(tuple((x, b[x]) for x in lemma.names) for b in bindings)
+    return [Use(claim, substitution) for substitution in islice(distinct, _MOST_CANDIDATES)]
 
 
 def _is_about(lemma: Statement, scope: list[Term]) -> bool:

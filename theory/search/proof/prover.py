@@ -80,6 +80,7 @@ def _methods(target: Term, effort: Effort) -> list[tuple[Method, Effort]]:
         return [(by_arithmetic, effort), (cases.by_zero_bases, effort)]
     return [
         (by_arithmetic, replace(effort, rounds=1)),
+        (lemmas.by_their_cases, effort),
         (zeros.by_other_zeros, effort),
         (sums.by_telescoping, effort),
         (induction.by_induction, effort),
