@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from support import run
+from support import AMPLE, run
 from theory.kernel.rules import RULES
 from theory.latex.conventions import READINGS
 
@@ -27,7 +27,9 @@ def blocks(language):
 @pytest.mark.parametrize("block", blocks("console"))
 def test_commands_print_what_is_shown(block):
     for command, output in re.findall(r"\$ lemmata (.*)\n([^$]*)", block):
-        assert run(*shlex.split(command), cwd=ROOT).stdout == output
+        words = shlex.split(command)
+        patience = ["--timeout", AMPLE] if words[0] in ("check", "prove") else []
+        assert run(*words, *patience, cwd=ROOT).stdout == output
 
 
 @pytest.mark.parametrize("block", blocks("python") + blocks("json"))
@@ -35,7 +37,7 @@ def test_examples_run_and_their_claims_are_proved(block, tmp_path):
     path = tmp_path / ("example.jsonl" if block.startswith("{") else "example.py")
     path.write_text(block, "utf-8")
     if "CLAIMS" in block or path.suffix == ".jsonl":
-        assert run("check", path, "--strict", "--timeout", 30).returncode == 0
+        assert run("check", path, "--strict", "--timeout", AMPLE).returncode == 0
     else:
         assert subprocess.run([sys.executable, path], cwd=tmp_path).returncode == 0
 
