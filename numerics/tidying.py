@@ -13,6 +13,7 @@ from numerics.terms import (
     ZERO,
     Op,
     Term,
+    all_of,
     flatten,
     fresh_name,
     function,
@@ -36,6 +37,8 @@ def tidied(term: Term) -> Term:
                 value = Point().value(term.with_args(args))
                 if isinstance(value, fmpq) and value.height_bits() < 30:
                     return tidied(number(value))
+    if term.op is Op.AND:
+        return all_of(*args)  # which drops what is plainly true
     return _tidied_arithmetic(term.with_args(args))
 
 

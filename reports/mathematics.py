@@ -17,9 +17,10 @@ from numerics.plain_text import (
     precedence,
 )
 from numerics.terms import (
+    FALSE,
     POWERS,
-    QUANTIFIERS,
     RELATIONS,
+    TRUE,
     Op,
     Sort,
     Term,
@@ -43,6 +44,7 @@ _FENCES = {
 }
 _FUNCTIONS = {Op.LOG: r"\ln", Op.ATAN: r"\arctan"}
 _OPERATORS = (Op.LIMIT, Op.SUM, Op.INTEGRAL, Op.DIFF)
+_QUANTIFIERS = {Op.EXISTS: r"\exists", Op.SOME: r"\exists", Op.FORALL: r"\forall"}
 _LONGEST_UNBROKEN_PRODUCT = 6
 # In each, {0}, {1}, ... are the arguments, and {of} marks a last one that is not ρ.
 _SYMBOLS = {
@@ -129,12 +131,14 @@ class Typesetter:
                 first, *rest = self._pieces_at(link.args[1], SUM)
                 parts += [f"{{}} {_RELATIONS[link.op]} {first}", *rest]
             return parts
-        if is_symbol(term, "same"):
+        if is_symbol(term, "same") or op is Op.DIVERGES:
             first, *rest = self._pieces_at(args[1], SUM)
             return [*self._pieces_at(args[0], SUM), f"{{}} = {first}", *rest]
         if op is Op.OR and len(args) == 2 and args[0].op is Op.NOT:
             first, *rest = self._pieces_at(args[1], AND)
             return [*self._pieces_at(args[0].args[0], AND), rf"{{}} \Rightarrow {first}", *rest]
+        if term in (TRUE, FALSE):
+            return [r"\text{true}" if term == TRUE else r"\text{false}"]
         if op in (Op.AND, Op.OR):
             parts = self._pieces_at(args[0], NOT)
             for arg in args[1:]:
@@ -167,7 +171,7 @@ class Typesetter:
     def _precedence(self, term: Term) -> int:
         if term.op in _OPERATORS and self._primed(term) is None:
             return SUM
-        if term.op in QUANTIFIERS:
+        if term.op in _QUANTIFIERS:
             return AND if not self.compact else OR
         if is_symbol(term, "mean", "sup", "spectral_sum"):
             return SUM if term.value != "mean" else ATOM
@@ -320,19 +324,24 @@ class Typesetter:
 
     def _binder(self, term: Term) -> str:
         fn, *rest = term.args
-        variable = rest[0] if term.op is Op.DIFF else bound_name(fn.with_args([unfold(fn.args[0])]))
+        at_a_name = term.op is Op.DIFF and rest[0].op is Op.NAME and rest[0] not in fn.names
+        variable = rest[0] if at_a_name else bound_name(fn.with_args([unfold(fn.args[0])]))
         x, body = self.latex(variable), fn(variable)
         ends = [Typesetter(self.notation, compact=True).latex(end) for end in rest]
-        if term.op in QUANTIFIERS:
+        if term.op in _QUANTIFIERS:
             domain = r" \in \mathbb{Z}" * (variable.sort is Sort.INTEGER)
-            return rf"\{term.op}\, {x}{domain}\; " + _fenced(self.latex(body), "[", "]")
+            return rf"{_QUANTIFIERS[term.op]}\, {x}{domain}\; " + _fenced(
+                self.latex(body), "[", "]"
+            )
         if term.op is Op.ROOT:
             return rf"\operatorname{{root}}_{{{ends[0]} < {x} < {ends[1]}}}" + _fenced(
                 self.latex(body)
             )
         inside = self.latex(body, PRODUCT)
         if term.op is Op.DIFF:
-            return self._primed(term) or rf"\frac{{d}}{{d {x}}} " + _fenced(self.latex(body))
+            slope = rf"\frac{{d}}{{d {x}}} " + _fenced(self.latex(body))
+            there = slope if at_a_name else rf"\left. {slope} \right|_{{{x} = {ends[0]}}}"
+            return self._primed(term) or there
         if term.op is Op.LIMIT:
             point = {0: ends[0], 1: f"{{{ends[0]}}}^{{+}}", -1: f"{{{ends[0]}}}^{{-}}"}[term.value]
             return rf"\lim_{{{x} \to {point}}} {inside}"

@@ -12,6 +12,7 @@ import pytest
 
 import lemmata
 from lemmata import Claim
+from numerics.terms import FALSE, INFINITY, TRUE, Op, call
 from reports.dependencies import contracted
 from reports.documents import render
 from reports.layout import layout
@@ -50,6 +51,12 @@ def of_lecture(results_of):
 
 
 @pytest.fixture(scope="module")
+def with_proofs():
+    paper = lemmata.paper("cucker-smale-repaired")
+    return render(paper, lemmata.check(paper, proofs=True))
+
+
+@pytest.fixture(scope="module")
 def of_user():
     claims = [
         Claim(HOSTILE, "α_1 + x_y_z + é > 0", title=HOSTILE, place=HOSTILE),
@@ -69,14 +76,14 @@ def of_user():
 
 
 @needs_tex
-@pytest.mark.parametrize("report", ["of_paper", "of_lecture", "of_user"])
+@pytest.mark.parametrize("report", ["of_paper", "of_lecture", "of_user", "with_proofs"])
 def test_tex_has_no_complaint(report, request):
     pdf, log = compile_pdf(request.getfixturevalue(report))
     assert pdf.startswith(b"%PDF")
     assert not re.findall(r"Overfull.*|.*undefined.*|.*multiply.defined.*|Missing char.*", log)
 
 
-@pytest.mark.parametrize("report", ["of_paper", "of_lecture", "of_user"])
+@pytest.mark.parametrize("report", ["of_paper", "of_lecture", "of_user", "with_proofs"])
 def test_the_page_needs_nothing_else_and_its_links_lead_somewhere(report, request):
     page = request.getfixturevalue(report)["report.html"].decode()
     assert "<math" in page and "<script" not in page
@@ -143,6 +150,26 @@ def test_findings_come_first_and_every_step_follows(of_paper, results):
 )
 def test_typesetting_keeps_the_grouping(plain, latex):
     assert Typesetter({}).latex(read_expression(plain)).replace(" ", "") == latex
+
+
+@pytest.mark.parametrize(
+    ("term", "latex"),
+    [
+        (TRUE, r"\text{true}"),
+        (FALSE, r"\text{false}"),
+        (call(Op.SOME, Claim("c", "exists(x, x > 0)").show.args[0]), r"\exists\,x\;[x>0]"),
+        (
+            call(Op.DIVERGES, read_expression("limit(x, x, oo)"), INFINITY),
+            r"\lim_{x\to\infty}x=\infty",
+        ),
+        (
+            call(Op.DIFF, read_expression("diff(x**2, x)").args[0], 3),
+            r"\left.\frac{d}{dx}(x^{2})\right|_{x=3}",
+        ),
+    ],
+)
+def test_what_only_a_proof_says_is_typeset(term, latex):
+    assert Typesetter({}).latex(term).replace(" ", "") == latex
 
 
 @pytest.fixture
