@@ -6,8 +6,8 @@ from pathlib import Path
 from numerics.errors import InputError
 from theory.claims import Claim, Unread
 from theory.documents.model import Step
-from theory.documents.steps import read_document
-from theory.latex.files import documents_in
+from theory.documents.reading import read_document
+from theory.documents.source.files import documents_in
 from theory.papers import BUILT_IN, paper
 from theory.papers.model import Paper
 from theory.readers.jsonl import read_jsonl

@@ -56,6 +56,7 @@ class Step:
     display: str = ""  # where its display opens
     title: str = ""
     place: str = ""
+    is_lost_input: bool = False  # it stands for a file that could not be read
 
     def unread(self, error: Unreadable) -> Step:
         """With its excerpt marking where reading stopped."""

@@ -6,12 +6,12 @@ from numerics.errors import InputError
 from numerics.terms import unfold
 from theory.claims import Claim
 from theory.documents.model import Step
-from theory.documents.scanning import DISPLAYS
+from theory.documents.source.expansion import Expander
+from theory.documents.source.scanning import DISPLAYS
 from theory.latex.chains import Role
 from theory.latex.cleaning import cleaned
 from theory.latex.conventions import Conventions
 from theory.latex.drafts import Draft
-from theory.latex.expansion import Expander
 from theory.latex.parser import parse
 from theory.latex.readings import readings_of
 from theory.latex.relations import hypotheses_in

@@ -11,46 +11,39 @@ from pathlib import Path
 
 from numerics.errors import InputError
 from theory.documents.comments import Comment, scope_of
-from theory.documents.markdown import markdown_tokens
 from theory.documents.model import Excerpt, Step
+from theory.documents.outline import Display, Outline
 from theory.documents.relations import Relation, is_readable, relations_in
-from theory.documents.scanning import Display, Scanner
 from theory.kernel.verdicts import Verdict
 from theory.latex import vocabulary as words
 from theory.latex.brackets import split, texts
 from theory.latex.chains import Role
 from theory.latex.definitions import Definition, definition
 from theory.latex.drafts import Borrowed, Draft, Hint
-from theory.latex.expansion import Expander
-from theory.latex.files import Project
 from theory.latex.scope import Scope
 from theory.latex.survey import usage_of
 from theory.latex.syntax import letters_in
-from theory.latex.tokens import Token, Tokens, Unreadable, tokenize, written
+from theory.latex.tokens import Token, Tokens, Unreadable, written
 
 _EARLIER = 30  # relations of the same section that may serve a step as hints
 _MOST_HINTS, _MOST_DISPLAYS = 12, 4
 
 
-def read_document(path: Path, root: Path | None = None) -> list[Step]:
-    project = Project(path, root)
-    lexer = markdown_tokens if path.suffix.lower() == ".md" else tokenize
-    scanner = Scanner(Expander(project), list(lexer(project.main)))
-    scanner.run()
-    return _Builder(scanner).steps()
+def steps_of(outline: Outline) -> list[Step]:
+    return _Builder(outline).steps()
 
 
 class _Builder:
-    def __init__(self, scanner: Scanner) -> None:
-        self.scanner = scanner
-        chains = (chain.tokens for display in scanner.displays for chain in display.layout.chains)
-        usage = usage_of([*scanner.inline, *chains])
+    def __init__(self, outline: Outline) -> None:
+        self.outline, self.faults = outline, [*outline.faults, *outline.lost_inputs]
+        chains = (chain.tokens for display in outline.displays for chain in display.layout.chains)
+        usage = usage_of([*outline.inline, *chains])
         scope = cache(lambda comments: scope_of(comments, usage))
         self.found: list[tuple[Display, Scope, Relation]] = []
         self.labelled: dict[str, list[int]] = defaultdict(list)
         self._letters: dict[int, frozenset[str]] = {}  # by a formula's identity
         self.names: dict[int, str] = {}
-        for display in scanner.displays:
+        for display in outline.displays:
             first, own = len(self.found), scope(display.comments)
             is_backed = any(comment.word == "using" for comment in display.own)
             for relation in relations_in(display.layout, own, display.lead, is_backed=is_backed):
@@ -77,7 +70,7 @@ class _Builder:
 
     def _ids(self) -> Iterator[str]:
         counts = Counter[str]()
-        signs = [*(relation.sign for _, _, relation in self.found), *self.scanner.faults]
+        signs = [*(relation.sign for _, _, relation in self.found), *self.faults]
         for i, sign in enumerate(signs):
             id = self.names.get(i) or f"{Path(sign.source.name).name}:{_line(sign)}"
             counts[id] += 1
@@ -95,8 +88,10 @@ class _Builder:
             steps.append(self._step(i, earlier))
             if relation.chain.role is Role.MAIN:
                 earlier.appendleft(i)
-        for id, fault in zip(self.ids[len(steps) :], self.scanner.faults, strict=True):
-            steps.append(_at(Step(id, "", verdict=Verdict.UNREAD, reason=fault.text), fault))
+        for id, fault in zip(self.ids[len(steps) :], self.faults, strict=True):
+            is_lost = fault in self.outline.lost_inputs
+            step = Step(id, "", verdict=Verdict.UNREAD, reason=fault.text, is_lost_input=is_lost)
+            steps.append(_at(step, fault))
         return _with_blueprint(steps, self._blueprint_edges())
 
     def _blueprint_edges(self) -> Iterator[tuple[int, list[str]]]:

@@ -7,8 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 
 from numerics.errors import InputError
-from theory.latex.files import Project
-from theory.latex.macros import DEFINERS, Macro, name_in
+from theory.documents.source.files import Project
+from theory.documents.source.macros import DEFINERS, Macro, name_in
 from theory.latex.tokens import Kind, Stream, Token, Tokens, Unreadable, tokenize, written
 
 LONGEST_EXPANSION = 200_000  # tokens from one call

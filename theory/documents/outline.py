@@ -1,30 +1,22 @@
-"""One pass over a document, for its displays and all that surrounds each."""
+"""A document's displays, each with the structure, comments and prose that surround it."""
 
 from __future__ import annotations
 
 import re
 from collections import deque
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 
 from numerics.errors import InputError
-from theory.documents.comments import FOR_THE_NEXT_DISPLAY, Comment, read_comment
+from theory.documents.comments import FOR_THE_NEXT_DISPLAY, Comment
 from theory.latex import vocabulary as words
 from theory.latex.chains import Chain
 from theory.latex.cleaning import cleaned, prose_of
 from theory.latex.definitions import definition
-from theory.latex.expansion import Expander
 from theory.latex.rows import Layout, layout_of
 from theory.latex.tokens import Kind, Token, Tokens, Unreadable, written
 
-DISPLAYS = "equation align gather multline eqnarray flalign alignat displaymath dmath IEEEeqnarray"
-_LEVELS = {
-    f"\\{name}": level
-    for level, name in enumerate(
-        "part chapter section subsection subsubsection paragraph subparagraph".split()
-    )
-}
+_BODY = 7  # the level of the text before the first heading, which any heading ends
 LONGEST_DISPLAY = 20_000  # tokens
 MOST_SIGNS = 500  # in a display
 MOST_DISPLAYS = 20_000
@@ -38,7 +30,6 @@ _CONDITION = re.compile(
     re.IGNORECASE,
 )
 _VAGUE = re.compile(r"(?:large|small) enough|sufficiently (?:large|small)")
-_UNPRINTED = ("tikzpicture", "pgfpicture", "axis")
 
 
 @dataclass
@@ -76,12 +67,14 @@ def _excess(formula: Tokens) -> str:
     return f"more than {MOST_SIGNS} relations" * (signs > MOST_SIGNS)
 
 
-class Scanner:
-    def __init__(self, expander: Expander, tokens: Tokens) -> None:
-        self.expander, self.tokens = expander, expander.expand(tokens)
+class Outline:
+    """A scanner tells it each thing that the reader of the document sees, in order."""
+
+    def __init__(self) -> None:
         self.displays: list[Display] = []
         self.inline: list[Tokens] = []
-        self.faults: list[Token] = []
+        self.faults: list[Token] = []  # each is reported as unread
+        self.lost_inputs: list[Token] = []  # likewise, and each makes the run an error
         self.frames = [Frame("preamble")]
         self._pending: list[Comment] = []
         self._prose: list[Token] = []
@@ -93,110 +86,40 @@ class Scanner:
         self._heading, self._section = "", 0
         self._in_scope: tuple[Comment, ...] | None = None
 
-    def run(self) -> None:
-        for token in self.tokens:
-            if token.kind is Kind.END and token.text == "document":
-                break
-            self._visit(token)
+    def finish(self) -> None:
         for comment in self._pending:
             raise InputError(f"{comment.token.place}: no display follows this comment")
 
-    def _visit(self, token: Token) -> None:
-        text, kind = token.text, token.kind
-        if kind is Kind.COMMENT:
-            self._comment(token)
-        elif kind is Kind.FAULT:
-            self.faults += [token] * bool(re.search("file|project|limit", text))
-        elif kind is Kind.BEGIN:
-            self._begin(token)
-        elif kind is Kind.END:
-            self._end(text)
-        elif text == "$":
-            self._dollar(token)
-        elif kind is Kind.COMMAND:
-            self._command(token)
-        elif kind is Kind.PARAGRAPH:
-            self._trailing = None
-            self._supposed.clear()
-        else:
-            self._prose.append(token)
-            if self._trailing is not None and text in ("enough", "large", "small"):
-                if vague := _VAGUE.search(self._rest_of_sentence()):
-                    self._trailing.qualifier = vague[0]
+    def word(self, token: Token) -> None:
+        """Letters, a space or a mark of the prose."""
+        self._prose.append(token)
+        if self._trailing is not None and token.text in ("enough", "large", "small"):
+            if vague := _VAGUE.search(self._rest_of_sentence()):
+                self._trailing.qualifier = vague[0]
 
-    def _command(self, token: Token) -> None:
-        text = token.text
-        if text == r"\[":
-            self._display(token, "", r"\]")
-        elif text == r"\(":
-            self._formula(list(self._until(r"\)", inline=True)))
-        elif text in _LEVELS:
-            self._start_section(_LEVELS[text], self._argument())
-        elif text in (r"\label", r"\uses", *words.REFERENCES):
-            labels = [label.strip() for label in written(self._argument()).split(",")]
-            frame = self.frames[-1]
-            {r"\label": frame.labels, r"\uses": frame.uses}.get(text, self._references).extend(
-                labels
-            )
+    def paragraph(self) -> None:
+        self._trailing = None
+        self._supposed.clear()
 
-    def _argument(self) -> list[Token]:
-        for token in self.tokens:
-            if token.text == "{":
-                return list(self._until("}"))
-            if token.text == "[":
-                list(self._until("]"))
-            elif token.text != "*" and token.kind is not Kind.SPACE:
-                self._visit(token)
-                break
-        return []
+    def item(self) -> None:
+        """Of a list."""
 
-    def _until(self, closing: str, *, inline: bool = False) -> Iterator[Token]:
-        """A formula cannot run past its paragraph, which bounds the harm of an unclosed one."""
-        depth, last = 0, None
-        for token in self.tokens:
-            if (
-                depth <= 0
-                and token.text == closing
-                and (token.kind is Kind.END) == closing[0].isalpha()
-            ):
-                return
-            if token.kind is Kind.END and token.text == "document":
-                break
-            if (
-                token.kind is Kind.PARAGRAPH
-                and not closing[0].isalpha()
-                and (inline or closing != "}")
-            ):
-                if inline or token.source.path is None or token.source.path.suffix != ".md":
-                    break
-            if token.kind is Kind.COMMENT:
-                self._comment(token)
-            depth += (token.text == "{") - (token.text == "}")
-            if depth > 0 and token.text == closing and closing not in ("$", "}", "]", r"\)"):
-                return
-            yield (last := token)
-        if not inline and last is not None:
-            yield last.spelt(f"{closing} is missing", Kind.FAULT)
+    def label(self, command: str, labels: list[str]) -> None:
+        """The command is \\label, \\uses or a reference."""
+        frame = self.frames[-1]
+        {r"\label": frame.labels, r"\uses": frame.uses}.get(command, self._references).extend(
+            labels
+        )
 
-    def _comment(self, token: Token) -> None:
-        def expand(tokens: Tokens) -> Tokens:
-            apart = Expander()
-            apart.macros = self.expander.macros.new_child()
-            return list(apart.expand(tokens))
-
-        try:
-            comment = read_comment(token, expand)
-        except Unreadable as error:
-            raise InputError(f"{error.token.place}: {error}") from None
-        if comment is not None and comment.word in FOR_THE_NEXT_DISPLAY:
+    def comment(self, comment: Comment) -> None:
+        if comment.word in FOR_THE_NEXT_DISPLAY:
             self._pending.append(comment)
-        elif comment is not None:
+        else:
             self.frames[-1].comments.append(comment)
             self._in_scope = None
 
-    def _start_section(self, level: int, title: Tokens) -> None:
-        if level >= _LEVELS[r"\paragraph"] and not (title and title[0].source.name.endswith(".md")):
-            return
+    def section(self, level: int, title: Tokens) -> None:
+        """A part is at level 0, and a subparagraph at 6."""
         while (own := self.frames[-1].level) is not None and own >= level:
             self.frames.pop()
         self.frames.append(Frame("section", level))
@@ -205,23 +128,20 @@ class Scanner:
         self._nearby.clear()
         self._supposed.clear()
 
-    def _begin(self, token: Token) -> None:
+    def begin_body(self) -> None:
+        self.frames.append(Frame("section", _BODY))
+        self._prose = []
+
+    def begin(self, token: Token) -> None:
+        """An environment that is no display. The token's text is its name."""
         name = token.text
         if len(self.frames) > DEEPEST_ENVIRONMENT:
             raise InputError(
                 f"{token.place}: environments nest more than {DEEPEST_ENVIRONMENT} deep, the limit"
             )
-        if name.rstrip("*") in DISPLAYS.split():
-            self._display(token, name.rstrip("*"), name)
-        elif name in _UNPRINTED:
-            list(self._until(name))
-        elif name == "document":
-            self.frames.append(Frame("section", len(_LEVELS)))
-            self._prose = []
-        else:
-            self.frames.append(Frame(name, proves=self._closed if name == "proof" else None))
+        self.frames.append(Frame(name, proves=self._closed if name == "proof" else None))
 
-    def _end(self, name: str) -> None:
+    def end(self, name: str) -> None:
         for depth in reversed(range(len(self.frames))):
             if self.frames[depth].name == name and self.frames[depth].level is None:
                 self._closed, self._trailing = self.frames[depth], None
@@ -232,14 +152,8 @@ class Scanner:
                 del self.frames[depth:]
                 return
 
-    def _dollar(self, token: Token) -> None:
-        formula = list(self._until("$", inline=True))
-        if formula:
-            self._formula(formula)
-        else:
-            self._display(token, "", "$")
-
-    def _formula(self, tokens: Tokens) -> None:
+    def formula(self, tokens: Tokens) -> None:
+        """An inline one."""
         formula = [] if _excess(tokens) else cleaned(tokens)
         self.inline.append(formula)
         self._prose += [tokens[0].spelt("X", Kind.LETTERS)] if tokens else []
@@ -258,15 +172,14 @@ class Scanner:
         prose = prose_of(self._prose) if len(self._prose) < 60 else ""
         return "" if re.match(r"\s*[A-WYZ]|.*[.!?]", prose) else prose
 
-    def _display(self, opening: Token, environment: str, closing: str) -> None:
+    def begin_display(self, opening: Token) -> None:
+        """The comments from here on are the display's own."""
         if len(self.displays) >= MOST_DISPLAYS:
             raise InputError(f"{opening.place}: there are over {MOST_DISPLAYS} displays, the limit")
         self.frames.append(Frame("display"))
-        if environment in ("alignat", "IEEEeqnarray"):
-            self._argument()
-        tokens = list(self._until(closing))
-        if closing == "$":
-            next(self.tokens, None)
+
+    def end_display(self, opening: Token, tokens: Tokens, environment: str) -> None:
+        """The environment has no star, and is empty for \\[ and $$."""
         if excess := _excess(tokens):
             self.faults.append(opening.spelt(f"the display has {excess}, the limit", Kind.FAULT))
             tokens = []
