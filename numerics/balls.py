@@ -53,8 +53,7 @@ opened = lru_cache(maxsize=1024)(open_function)
 
 
 @lru_cache(maxsize=1024)
-def _slope(fn: Term) -> tuple[Term, Term]:
-    x, body = opened(fn)
+def _slope(body: Term, x: Term) -> tuple[Term, Term]:
     try:
         return derivative(body, x)
     except NoFormula:
@@ -155,7 +154,7 @@ class Point:
         x, body = opened(fn)
         there = self.moved(x, point)
         there.value(body)
-        slope, smooth = _slope(fn)
+        slope, smooth = _slope(body, x)
         try:
             if there.truth(smooth):
                 return there.value(slope)
@@ -199,7 +198,7 @@ class Point:
             if not start >= 0:
                 raise Unknown
             zero = positive_zero(self._powers(body, x))
-            if sign(zero - start) < 0:
+            if sign(zero - start) <= 0:
                 raise NoValue("the function has no zero there")
             return zero
 

@@ -142,6 +142,8 @@ class _ChainRule:
 
     def _second_derivative(self, fn: Term, point: Term) -> Term:
         # Smoothness of fn(point) in x keeps the inner conditions true in a neighbourhood.
+        # The point must keep its value there too, even if fn ignores it.
+        self.slope(point)
         self.slope(fn(point))
         inner = fresh_name()
         slope, condition = derivative(fn(inner), inner)

@@ -1,7 +1,7 @@
 """Numerical zeros, limits and derivatives in mpmath. None of this is a certificate."""
 
 from collections.abc import Callable, Iterator
-from itertools import pairwise
+from itertools import pairwise, takewhile
 from typing import Any
 
 from numerics.reals import NoValue, Unknown
@@ -11,6 +11,7 @@ Curve = Callable[[Number], Number]
 
 _FARTHEST = 44  # doublings of a logarithm
 _MATCHED_BITS = 2048
+_NEAR = 4  # a logarithm up to this is scanned in quarters
 
 
 def zeros(mp: Any, f: Curve, lower: Number, upper: Number) -> list[Number]:
@@ -33,12 +34,18 @@ def zeros(mp: Any, f: Curve, lower: Number, upper: Number) -> list[Number]:
 
     def scan(points: list[Number]) -> Iterator[Number]:
         values = [(u, value) for u in points if (value := g(u)) is not None]
-        yield from (u for u, value in values if value == 0)
+        # Where f tends to zero at an end, rounding makes it zero a little before.
+        at_ends = {
+            u
+            for inwards in (values, values[::-1])
+            for u, _ in takewhile(lambda pair: pair[1] == 0 and abs(pair[0]) > _NEAR, inwards)
+        }
+        yield from (u for u, value in values if value == 0 and u not in at_ends)
         for (a, at_a), (b, at_b) in pairwise(values):
             if at_a * at_b < 0 and (u := _refined(mp, g, a, b, at_a, at_b)) is not None:
                 yield u
 
-    near = [mp.mpf(k) / 4 for k in range(-16, 17)]
+    near = [mp.mpf(k) / 4 for k in range(-4 * _NEAR, 4 * _NEAR + 1)]
     for reach in (8, _FARTHEST):
         far = [mp.mpf(k << j) / 2 for j in range(2, reach) for k in (3, 4)]
         if found := list(scan(sorted([*(-u for u in far), *near, *far]))):

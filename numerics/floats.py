@@ -18,7 +18,17 @@ import mpmath
 from numerics import estimates
 from numerics.estimates import Number
 from numerics.reals import NoValue, Unknown
-from numerics.terms import HOLDS_AT, POWERS, QUANTIFIERS, Op, Sort, Term, fresh_name, subterms
+from numerics.terms import (
+    HOLDS_AT,
+    POWERS,
+    QUANTIFIERS,
+    Op,
+    Sort,
+    Term,
+    fresh_name,
+    infinite_sign,
+    subterms,
+)
 
 _GUARD_BITS = 40
 _CAREFUL_BITS = 4096  # a result that cancels to nothing is not believed below this precision
@@ -133,6 +143,10 @@ class _Scope:
             raise NoValue("it is infinite", term)
         return value
 
+    def _end(self, term: Term) -> Number:
+        """A number, or an infinity that is written as one."""
+        return self.value(term) if infinite_sign(term) else self.number(term)
+
     def truth(self, formula: Term) -> bool:
         op, args = formula.op, formula.args
         if op in (Op.AND, Op.OR):
@@ -147,7 +161,8 @@ class _Scope:
             except NoValue:
                 return False
             return True
-        lhs, rhs = map(self.value, args)
+        # An infinite limit may be compared with oo, and with nothing else.
+        lhs, rhs = map(self.value if any(map(infinite_sign, args)) else self.number, args)
         holds = _order(self.run, lhs, rhs) in HOLDS_AT[op]
         self.run.comparisons.append(Comparison(formula, lhs, rhs, holds))
         return holds
@@ -164,7 +179,9 @@ class _Scope:
         if op in (Op.PI, Op.INFINITY):
             return +mp.pi if op is Op.PI else mp.inf
         if op is Op.NEG:
-            return mp.fneg(self.value(term.args[0]), exact=True)
+            return mp.fneg(
+                (self.value if infinite_sign(term) else self.number)(term.args[0]), exact=True
+            )
         if term.args[0].op is Op.FUNCTION:
             return self._binder(term)
         args = [self.number(arg) for arg in term.args]
@@ -229,7 +246,7 @@ class _Scope:
         mp, bits = self.mp, self.run.bits + 8
         x = fresh_name(spelling=term.args[0].hint)
         body = term.args[0](x)
-        f, ends = self._curve(x, body), [self.value(end) for end in term.args[1:]]
+        f, ends = self._curve(x, body), [self._end(end) for end in term.args[1:]]
         for part in subterms(body):
             if part.op is Op.ROOT and x not in part.names:
                 self.value(part)  # so that a missing inner root is named as the cause

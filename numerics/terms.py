@@ -459,10 +459,19 @@ def substitute_functions(term: Term, functions: Mapping[Term, Term]) -> Term:
         x, body = open_function(term)
         return function(x, substitute_functions(body, functions))
     if is_symbol(term, "call") and term.args[0] in functions:
-        return functions[term.args[0]](substitute_functions(term.args[1], functions))
+        return _called(functions[term.args[0]], substitute_functions(term.args[1], functions))
     if term.op is Op.NAME:
         raise IllSorted(f"{term} is a function, and must be applied to something")
     return term.with_args(substitute_functions(arg, functions) for arg in term.args)
+
+
+def _called(fn: Term, point: Term) -> Term:
+    """The body at a point, with a value only where the call has one."""
+    x, body = open_function(fn)
+    ignores_point = x not in subterms(body) and bool(point.args)
+    may_be_infinite = body.op is Op.LIMIT or infinite_sign(body)
+    is_curve = point.sort in NUMBERS
+    return fn(point) + 0 * point if is_curve and (ignores_point or may_be_infinite) else fn(point)
 
 
 def unfold(term: Term) -> Term:

@@ -2,8 +2,9 @@
 
 from functools import lru_cache, partial
 
-from flint import arb, ctx
+from flint import arb
 
+from numerics.balls import refined
 from numerics.derivatives import NoFormula, derivative
 from numerics.intervals import EVERYTHING, Box, Interval, hull, plus, times
 from numerics.terms import Op, Sort, Term, all_of, infinite_sign
@@ -77,10 +78,12 @@ def subdivision(formula: Term, *box: Term) -> Axiom:
     for x, *ends in ranges:
         literal = all(end.op is Op.NUMBER or infinite_sign(end) for end in ends)
         demand(x.op is Op.NAME and literal, "literal ranges of names")
-    with ctx.workprec(_BITS):
-        intervals = {x: hull(*map(_end, ends)) for x, *ends in ranges}
-        if not _holds_throughout(formula, intervals):
-            raise Rejected(f"ball arithmetic does not show {formula}")
+
+    def is_shown() -> bool:
+        return _holds_throughout(formula, {x: hull(*map(_end, ends)) for x, *ends in ranges})
+
+    if not refined(is_shown, (_BITS,)):
+        raise Rejected(f"ball arithmetic does not show {formula}")
     inside = (
         all_of(compare(Op.LE, lower, x), compare(Op.LE, x, upper)) for x, lower, upper in ranges
     )
