@@ -1,4 +1,4 @@
-"""Numerical zeros, limits and derivatives in mpmath. None of this is a certificate."""
+"""Numerical zeros, limits, derivatives and integrals in mpmath. None of this is a certificate."""
 
 from collections.abc import Callable, Iterator
 from itertools import pairwise, takewhile
@@ -136,6 +136,18 @@ def _trend(mp: Any, history: list[Number], bits: int) -> Number:
         if all(abs(b) <= abs(a) / 1.2 for a, b in pairwise(last)):
             return mp.zero
     raise Unknown
+
+
+def integral(mp: Any, f: Curve, ends: list[Number], bits: int) -> Number:
+    cuts = mp.linspace(*ends, 9) if all(map(mp.isfinite, ends)) else ends
+    value, error = mp.quad(f, cuts, error=True)
+    scale = max(abs(value), 1)
+    if error >= 1:  # mpmath reports no larger error, even for an integral that diverges
+        scaled, error = mp.quad(lambda x: f(x) / scale, cuts, error=True)
+        error = scale * error + abs(scale * scaled - value)
+    if error > mp.ldexp(scale, -bits // 2):
+        raise Unknown
+    return value
 
 
 def derivative(mp: Any, f: Curve, x: Number) -> Number:

@@ -203,7 +203,7 @@ class _Scope:
                 raise Unknown
             value = getattr(mp, op)(u)
             wave = op in (Op.SIN, Op.COS, Op.TAN)
-            return self._unless_noise(value, u) if wave and abs(u) > 1 else value
+            return self._unless_noise(value, abs(u)) if wave and abs(u) > 1 else value
         match op:
             case Op.DIV if v != 0:
                 return u / v
@@ -261,11 +261,7 @@ class _Scope:
             if other and not _tied(self.run, value, other[0]):
                 raise NoValue("its limits from the left and the right differ", term)
         elif term.op is Op.INTEGRAL:
-            value, error = mp.quad(
-                f, mp.linspace(*ends, 9) if all(map(mp.isfinite, ends)) else ends, error=True
-            )
-            if error > mp.ldexp(max(abs(value), 1), -bits // 2):
-                raise Unknown
+            value = estimates.integral(mp, f, ends, bits)
         else:
             found = estimates.zeros(mp, f, *ends)
             if len(found) != 1:

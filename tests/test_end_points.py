@@ -55,6 +55,20 @@ def test_an_infinite_limit_is_no_number_in_mpmath(text):
     assert evaluate_formula(read_statement("limit(-x, x, oo) == -oo"), {}, 15)[0]
 
 
+def test_mpmath_tells_a_large_integral_from_one_that_diverges():
+    assert evaluate_formula(read_statement("integral(10**60*exp(-x), x, 0, oo) == 10**60"), {}, 15)[
+        0
+    ]
+    for text in ("integral(x, x, 1, oo) > 0", "integral(exp(-x), x, -oo, oo) > 0"):
+        with pytest.raises(Unknown):
+            evaluate_formula(read_statement(text), {}, 15)
+
+
+@pytest.mark.parametrize("text", ["sin(pi) == 0", "sin(-pi) == 0", "not defined(1/cos(-pi/2))"])
+def test_mpmath_finds_the_zeros_of_a_wave_on_both_sides(text):
+    assert evaluate_formula(read_statement(text), {}, 15)[0]
+
+
 def test_a_derivative_needs_its_point_to_have_values_all_round():
     """The inner derivative is 0 for x >= 0, and has no value for x < 0."""
     inner = call(Op.DIFF, function(y, ONE), call(Op.SQRT, x))
