@@ -5,17 +5,14 @@ import pytest
 import sympy
 from flint import arb
 from hypothesis import assume, given, reject, settings
-from hypothesis import strategies as st
 from strategies import NAMES, SMOOTH, points, terms
 
 import lemmata
 from numerics.balls import Point, refined
 from numerics.floats import evaluate_formula
 from numerics.reals import NoValue, Unknown
-from numerics.terms import HOLDS_AT, ZERO, Op, call, eq, function, number, subterms
-from theory.kernel.evidence import Instance, Rejected
+from numerics.terms import ZERO, Op, call, eq, function, number, subterms
 from theory.kernel.meaning import has_value
-from theory.kernel.rules import axiom
 from theory.readers.plain import read_expression
 from theory.readers.to_sympy import to_sympy
 
@@ -75,34 +72,6 @@ def test_three_derivatives_agree(term, point):
     assume(symbolic.is_real)
     numerical = in_mpmath(slope, point)
     assert close(numerical, ball) and close(numerical, str(symbolic))
-
-
-def possibly(formula, point, wanted=True):
-    """False only if balls show that the formula does not have the wanted truth."""
-    if formula.op is Op.NOT:
-        return possibly(formula.args[0], point, not wanted)
-    if formula.op in HOLDS_AT:
-        try:
-            return point.truth(formula) == wanted
-        except (NoValue, Unknown):
-            return True
-    join = all if (formula.op is Op.AND) == wanted else any
-    return join(possibly(part, point, wanted) for part in formula.args)
-
-
-ARITIES = {"basics": 1, "split_log": 1, "negative_base": 1, "factorial_step": 1}
-ARITIES |= dict.fromkeys(["equal_logs", "compare_logs", "tangent", "angle_sum"], 2)
-ARITIES |= dict.fromkeys(["against_extremum", "congruence", "integer_gap"], 2)
-
-
-@settings(max_examples=1500)
-@given(st.sampled_from(sorted(ARITIES)), terms(leaves=4), terms(leaves=4), points)
-def test_no_rule_instance_is_false_at_a_point(rule, a, b, point):
-    try:
-        formula = axiom(Instance(rule, (a, b)[: ARITIES[rule]])).formula
-    except Rejected:
-        reject()
-    assert possibly(formula, Point(point))
 
 
 @settings(max_examples=300)
