@@ -1,6 +1,7 @@
 """A term in the plain syntax, with the brackets that it needs to be read back as it is."""
 
 import re
+from collections.abc import Mapping
 from itertools import pairwise
 
 from numerics.terms import (
@@ -9,10 +10,16 @@ from numerics.terms import (
     RELATIONS,
     TRUE,
     Op,
+    Sort,
     Term,
     bound_name,
+    function,
     is_symbol,
 )
+
+# Any other name is printed in backticks. Raised digits and fractions would pass for numbers.
+BARE_NAME = r"(?!\d)[^\W²³¹¼-¾⁰-⁹⅐-⅟](?:[^\W²³¹¼-¾⁰-⁹⅐-⅟]|')*|[$#]\d+"
+_RESERVED = ("pi", "π", "oo", "and", "or", "not")
 
 RELATION_SIGNS = {Op.LT: "<", Op.LE: "<=", Op.GT: ">", Op.GE: ">=", Op.EQ: "==", Op.NE: "!="}
 OR, AND, NOT, RELATION, SUM, PRODUCT, SIGN, POWER, ATOM = range(9)
@@ -64,12 +71,12 @@ def _unbracketed(term: Term) -> str:
     if is_symbol(term, "same"):
         return " == ".join(plain_text(side, SUM) for side in args)
     if is_symbol(term, "call", "at") and args[0].op is Op.NAME:
-        return f"{_spelt(args[0].label)}({plain_text(args[1])})"
+        return f"{spelt_name(args[0].label)}({plain_text(args[1])})"
     match op:
         case Op.NUMBER:
             return term.hint or str(term.value)
         case Op.NAME:
-            return _spelt(term.label)
+            return spelt_name(term.label)
         case Op.BOUND:
             return f"#{term.value[0]}"
         case Op.PI:
@@ -80,7 +87,8 @@ def _unbracketed(term: Term) -> str:
             shown = ", ".join(map(plain_text, args[1:]))
             return f"{term.value}({shown})" if shown else str(term.value)
         case Op.FUNCTION:
-            return f"{term.hint} -> {plain_text(_opened(term)[1])}"
+            variable = bound_name(term)
+            return f"{plain_text(variable)} -> {plain_text(_body(term, variable))}"
         case Op.AND | Op.OR:
             return f" {op} ".join(plain_text(arg, _PRECEDENCE[op] + 1) for arg in args)
         case Op.NOT:
@@ -100,9 +108,9 @@ def _unbracketed(term: Term) -> str:
     return f"{_head(term)}({', '.join(map(plain_text, args))})"
 
 
-def _spelt(label: str) -> str:
+def spelt_name(label: str) -> str:
     """A SymPy symbol may have any name, and must not pass for a formula."""
-    plain = re.fullmatch(r"[^\W\d][\w']*|[$#]\d+", label) and label not in ("pi", "π", "oo")
+    plain = re.fullmatch(BARE_NAME, label) and label not in _RESERVED
     return label if plain else f"`{label.replace('`', '``')}`"
 
 
@@ -116,19 +124,60 @@ def _summand(term: Term) -> str:
     return f" + {plain_text(term, PRODUCT)}"
 
 
-def _opened(fn: Term) -> tuple[Term, Term]:
-    variable = bound_name(fn)
-    return variable, fn.args[0] if fn.loose else fn(variable)
+def _body(fn: Term, variable: Term) -> Term:
+    """As `fn(variable)`, whose cache may answer with an equal term that is spelt otherwise."""
+
+    def put(term: Term, depth: int) -> Term:
+        if term.loose <= depth:
+            return term
+        if term.op is Op.BOUND:
+            return variable
+        return term.with_args(put(arg, depth + (term.op is Op.FUNCTION)) for arg in term.args)
+
+    return fn.args[0] if fn.loose else put(fn.args[0], 0)
+
+
+def _is_derivative_in_a_name(term: Term) -> bool:
+    """Whether `diff(f, x)` says it all, with no point apart from the variable."""
+    fn, point = term.args[0], term.args[-1]
+    at_a_name = point.op is Op.NAME and point.sort is fn.value
+    return term.op is Op.DIFF and at_a_name and point not in fn.names
 
 
 def _binder(term: Term) -> str:
     fn, *rest = term.args
-    if term.op is Op.DIFF and rest[0].op is Op.NAME and rest[0] not in fn.names:
-        return f"diff({plain_text(fn(rest[0]))}, {_spelt(rest[0].label)})"
-    variable, body = _opened(fn)
-    parts = [plain_text(part) for part in (body, variable, *rest)]
+    variable = rest.pop() if _is_derivative_in_a_name(term) else bound_name(fn)
+    parts = [plain_text(part) for part in (_body(fn, variable), variable, *rest)]
     if term.op in (Op.EXISTS, Op.FORALL, Op.SOME):
         parts.reverse()
     if term.op is Op.LIMIT and term.value:
         parts.append("'+'" if term.value > 0 else "'-'")
     return f"{_head(term)}({', '.join(parts)})"
+
+
+def with_declared_variables(term: Term, declared: dict[str, Sort]) -> Term:
+    """The same term, with each bound variable spelt so that it is read at its own sort.
+
+    A reader takes that sort from the spelling's declaration, unless a sum or a symbol such as
+    `mean` fixes it. `declared` has the free names, and gains the other spellings.
+    """
+
+    def visit(node: Term, fixed: Mapping[str, Sort]) -> Term:
+        if not node.args or node.args[0].op is not Op.FUNCTION:
+            return node.with_args(visit(arg, fixed) for arg in node.args)
+        fn, *rest = node.args
+        inside = fixed
+        if _is_derivative_in_a_name(node):
+            variable = rest[0]
+        elif node.op in (Op.SUM, Op.SYMBOL):
+            variable = bound_name(fn)
+            inside = {**fixed, variable.label: variable.sort}
+        else:
+            sorts = {**declared, **fixed}
+            variable = bound_name(fn, (x for x, sort in sorts.items() if sort is not fn.value))
+            if variable.label not in fixed:
+                declared[variable.label] = variable.sort
+        respelt = function(variable, visit(_body(fn, variable), inside))
+        return node.with_args([respelt, *(visit(arg, fixed) for arg in rest)])
+
+    return visit(term, {})

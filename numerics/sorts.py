@@ -4,31 +4,33 @@ A problem is a set Z of points (x, y), a probability measure ρ on it, and a bou
 semidefinite kernel K. A claim that uses these symbols is about every problem.
 """
 
-from enum import StrEnum, auto
+from enum import StrEnum
 from typing import NamedTuple
 
 from numerics.errors import InputError
 
 
 class Sort(StrEnum):
-    REAL = auto()
-    INTEGER = auto()
-    TRUTH = auto()
-    FUNCTION = auto()  # a body that binds one variable
+    """The values are the words that users declare, so they must outlive a renaming."""
 
-    POINT = auto()  # of Z
-    MEASURE = auto()  # a probability measure on Z
-    SAMPLE = auto()  # a list of points, as the measure that gives each the same weight
-    VARIABLE = auto()  # a bounded measurable function on Z
-    VECTOR = auto()  # a member of the kernel's Hilbert space, and so a variable
-    OPERATOR = auto()  # a bounded linear map of variables
-    TENSOR = auto()  # a Hilbert–Schmidt operator on vectors
+    REAL = "real"
+    INTEGER = "integer"
+    TRUTH = "truth"
+    FUNCTION = "function"  # a body that binds one variable
+
+    POINT = "point"  # of Z
+    MEASURE = "measure"  # a probability measure on Z
+    SAMPLE = "sample"  # a list of points, as the measure that gives each the same weight
+    VARIABLE = "variable"  # a bounded measurable function on Z
+    VECTOR = "vector"  # a member of the kernel's Hilbert space, and so a variable
+    OPERATOR = "operator"  # a bounded linear map of variables
+    TENSOR = "tensor"  # a Hilbert–Schmidt operator on vectors
 
     # Names of these sorts stand for functions, which may lack a value in places.
-    CURVE = auto()
-    EVENT = auto()
-    RANDOM_VECTOR = auto()
-    RANDOM_TENSOR = auto()
+    CURVE = "curve"
+    EVENT = "event"
+    RANDOM_VECTOR = "random_vector"
+    RANDOM_TENSOR = "random_tensor"
 
 
 NUMBERS = frozenset({Sort.REAL, Sort.INTEGER})

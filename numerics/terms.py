@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from enum import StrEnum, auto
+from enum import StrEnum
 from functools import lru_cache
 from typing import Any, NoReturn
 
@@ -27,62 +27,64 @@ from numerics.sorts import Sort as Sort
 
 
 class Op(StrEnum):
-    NUMBER = auto()
-    NAME = auto()
-    BOUND = auto()
-    PI = auto()
-    INFINITY = auto()
-    NAMED = auto()  # (definition, *shown arguments): means its definition, prints as its label
-    FUNCTION = auto()  # (body); the value is the sort of the variable that it binds
+    """The values are words of the plain syntax, so they must outlive a renaming."""
 
-    ADD = auto()
-    NEG = auto()
-    MUL = auto()
-    DIV = auto()
-    POW = auto()
-    INTEGER_POW = auto()  # the exponent was integer-typed as written, so the base may be negative
-    EXP = auto()
-    LOG = auto()
-    SQRT = auto()
-    ABS = auto()
-    MAX = auto()
-    MIN = auto()
-    FLOOR = auto()
-    CEIL = auto()
-    FACTORIAL = auto()
-    BINOMIAL = auto()
-    SIN = auto()
-    COS = auto()
-    TAN = auto()
-    ATAN = auto()
-    SINH = auto()
-    COSH = auto()
-    TANH = auto()
+    NUMBER = "number"
+    NAME = "name"
+    BOUND = "bound"
+    PI = "pi"
+    INFINITY = "infinity"
+    NAMED = "named"  # (definition, *shown arguments): means its definition, prints as its label
+    FUNCTION = "function"  # (body); the value is the sort of the variable that it binds
 
-    DIFF = auto()  # (function, point)
-    LIMIT = auto()  # (function, point); the value is the side: -1, +1, or 0 for both
-    INTEGRAL = auto()  # (function, lower, upper), as are the next two
-    SUM = auto()
-    ROOT = auto()
+    ADD = "add"
+    NEG = "neg"
+    MUL = "mul"
+    DIV = "div"
+    POW = "pow"
+    INTEGER_POW = "integer_pow"  # integer-typed as written, so the base may be negative
+    EXP = "exp"
+    LOG = "log"
+    SQRT = "sqrt"
+    ABS = "abs"
+    MAX = "max"
+    MIN = "min"
+    FLOOR = "floor"
+    CEIL = "ceil"
+    FACTORIAL = "factorial"
+    BINOMIAL = "binomial"
+    SIN = "sin"
+    COS = "cos"
+    TAN = "tan"
+    ATAN = "atan"
+    SINH = "sinh"
+    COSH = "cosh"
+    TANH = "tanh"
 
-    SYMBOL = auto()  # the value is its name, one of `sorts.SYMBOLS`
+    DIFF = "diff"  # (function, point)
+    LIMIT = "limit"  # (function, point); the value is the side: -1, +1, or 0 for both
+    INTEGRAL = "integral"  # (function, lower, upper), as are the next two
+    SUM = "sum"
+    ROOT = "root"
 
-    LT = auto()
-    LE = auto()
-    GT = auto()
-    GE = auto()
-    EQ = auto()
-    NE = auto()
-    AND = auto()
-    OR = auto()
-    NOT = auto()
-    EXISTS = auto()
-    FORALL = auto()
-    DEFINED = auto()  # (term): it has a value
+    SYMBOL = "symbol"  # the value is its name, one of `sorts.SYMBOLS`
+
+    LT = "lt"
+    LE = "le"
+    GT = "gt"
+    GE = "ge"
+    EQ = "eq"
+    NE = "ne"
+    AND = "and"
+    OR = "or"
+    NOT = "not"
+    EXISTS = "exists"
+    FORALL = "forall"
+    DEFINED = "defined"  # (term): it has a value
 
     # No reader builds the rest: they are how the kernel speaks about having a value.
-    SOME = auto()  # (function): like EXISTS, for a body that is true or false everywhere
-    DIVERGES = auto()  # (limit, +oo or -oo)
+    SOME = "some"  # (function): like EXISTS, for a body that is true or false everywhere
+    DIVERGES = "diverges"  # (limit, +oo or -oo)
 
 
 RELATIONS = frozenset({Op.LT, Op.LE, Op.GT, Op.GE, Op.EQ, Op.NE})

@@ -116,7 +116,7 @@ def test_a_forged_claim_passes_only_if_it_is_true(tmp_path):
             row[0] = random.choice(["lt", "le", "gt", "ge", "eq"])
 
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("theory.certificates._says", lambda claim, statement: True)
+        patch.setattr("theory.certificates.reads_back", lambda *_: True)
         for _ in range(60):
             try:
                 entries = read_certificates(altered(tmp_path, forge))[0]

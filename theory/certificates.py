@@ -1,6 +1,7 @@
 """Certificates as JSON, format 1: each claim, its verdict and its evidence.
 
 Terms are written once, in a table, as [operation, [earlier rows], value, spelling].
+Each stored name passes through `certificate_names`.
 """
 
 from __future__ import annotations
@@ -14,8 +15,8 @@ from typing import TYPE_CHECKING, Any
 from flint import fmpq
 
 from numerics.errors import InputError
-from numerics.sorts import named_sort
-from numerics.terms import POWERS, Op, Term, subterms
+from numerics.terms import Op, Term
+from theory import certificate_names as names
 from theory.claims import Claim, Unread
 from theory.kernel.evidence import (
     Apply,
@@ -30,6 +31,7 @@ from theory.kernel.evidence import (
     Witness,
 )
 from theory.kernel.verdicts import Verdict
+from theory.readers.printed import reads_back
 from theory.readers.shapes import well_shaped
 from theory.readers.text_files import read_text, write_whole
 from theory.witnesses import model_texts, read_model
@@ -60,8 +62,8 @@ class _Writer:
 
     def term(self, term: Term) -> int:
         if id(term) not in self._seen:
-            value = str(term.value) if term.op is Op.NUMBER else term.value
-            row = [term.op, [self.term(arg) for arg in term.args], value, term.hint]
+            args = [self.term(arg) for arg in term.args]
+            row = [names.OPERATORS.stored(term.op), args, _stored_value(term), term.hint]
             if self._numbers.setdefault(key := json.dumps(row), len(self.rows)) == len(self.rows):
                 self.rows.append(row)
             self._seen[id(term)] = term, self._numbers[key]
@@ -71,21 +73,26 @@ class _Writer:
         return [[self.term(x), self.term(value)] for x, value in assignment]
 
     def step(self, step: Step) -> dict[str, Any]:
+        kind = names.STEPS.stored(type(step))
         if isinstance(step, Apply):
-            return {"apply": [[i.rule, *map(self.term, i.args)] for i in step.instances]}
+            return {
+                kind: [
+                    [names.RULES.stored(i.rule), *map(self.term, i.args)] for i in step.instances
+                ]
+            }
         if isinstance(step, Use):
-            return {"use": step.claim, "at": self.pairs(step.substitution)}
+            return {kind: step.claim, "at": self.pairs(step.substitution)}
         if isinstance(step, Obtain):
-            return {"obtain": self.term(step.existence), "name": self.term(step.name)}
+            return {kind: self.term(step.existence), "name": self.term(step.name)}
         generic = {} if step.generic is None else {"name": self.term(step.generic)}
-        return {"have": self.term(step.formula), **generic, "proof": self.evidence(step.proof)}
+        return {kind: self.term(step.formula), **generic, "proof": self.evidence(step.proof)}
 
     def evidence(self, evidence: Evidence | None) -> dict[str, Any] | None:
         if isinstance(evidence, Proof):
             about = list(map(self.term, evidence.about))
             return {
                 "steps": list(map(self.step, evidence.steps)),
-                "solver": evidence.solver,
+                "solver": evidence.solver and names.SOLVERS.stored(evidence.solver),
                 "about": about,
             }
         if isinstance(evidence, Witness):
@@ -107,12 +114,12 @@ def certificates_json(targets: Sequence[Sequence[Result]]) -> str:
         return {
             "id": claim.id,
             "statement": claim.statement,
-            "sorts": claim.sorts,
+            "sorts": {x: names.SORTS.stored(sort) for x, sort in claim.sorts.items()},
             "given": list(map(writer.term, claim.logic.given)),
             "show": writer.term(claim.logic.show),
             "uses": claim.uses,
             "cited": claim.cited,
-            "verdict": result.verdict,
+            "verdict": names.VERDICTS.stored(result.verdict),
             "trusts": result.trusts,
             "evidence": writer.evidence(judgement.evidence if judgement else None),
             "consistency": writer.evidence(judgement.consistency if judgement else None),
@@ -122,7 +129,7 @@ def certificates_json(targets: Sequence[Sequence[Result]]) -> str:
         [
             entry(r, r.claim)
             if isinstance(r.claim, Claim) and (r.notes is None or r.judgement is not None)
-            else {"id": r.id, "verdict": r.verdict, "statement": r.statement}
+            else {"id": r.id, "verdict": names.VERDICTS.stored(r.verdict), "statement": r.statement}
             for r in results
         ]
         for results in targets
@@ -155,9 +162,9 @@ def write_certificates(path: Path, targets: Sequence[Sequence[Result]]) -> None:
 class _Reader:
     def __init__(self, rows: list[Any]) -> None:
         self.terms: list[Term] = []
-        for op, args, value, hint in rows:
-            parts = tuple(map(self.term, args))
-            self.terms.append(well_shaped(Op(op), parts, _value(Op(op), value), hint))
+        for operator, args, value, hint in rows:
+            op, parts = names.OPERATORS.meant(operator), tuple(map(self.term, args))
+            self.terms.append(well_shaped(op, parts, _value(op, value), hint))
 
     def term(self, row: Any) -> Term:
         if type(row) is not int or not 0 <= row < len(self.terms):
@@ -168,22 +175,30 @@ class _Reader:
         return tuple((self.term(x), self.term(value)) for x, value in rows)
 
     def step(self, step: Any) -> Step:
-        if "apply" in step:
+        words = [word for word in step if word in names.STEPS.meanings]
+        if len(words) != 1:
+            raise ValueError(f"a step must be one of {', '.join(names.STEPS.meanings)}")
+        kind, subject = names.STEPS.meant(words[0]), step[words[0]]
+        if kind is Apply:
+            # The kernel rejects an unknown rule or solver, which costs only this claim.
             return Apply(
                 tuple(
-                    Instance(str(rule), tuple(map(self.term, args)))
-                    for rule, *args in step["apply"]
+                    Instance(
+                        names.RULES.meanings.get(_text(rule), rule), tuple(map(self.term, args))
+                    )
+                    for rule, *args in subject
                 )
             )
-        if "use" in step:
-            return Use(str(step["use"]), self.pairs(step["at"]))
-        if "obtain" in step:
-            return Obtain(self.term(step["obtain"]), self.term(step["name"]))
+        if kind is Use:
+            return Use(_text(subject), self.pairs(step["at"]))
+        if kind is Obtain:
+            return Obtain(self.term(subject), self.term(step["name"]))
         generic = self.term(step["name"]) if "name" in step else None
-        return Have(self.term(step["have"]), self.proof(step["proof"]), generic)
+        return Have(self.term(subject), self.proof(step["proof"]), generic)
 
     def proof(self, proof: Any) -> Proof:
-        solver = None if proof["solver"] is None else str(proof["solver"])
+        stored = proof["solver"]
+        solver = None if stored is None else names.SOLVERS.meanings.get(_text(stored), stored)
         return Proof(
             tuple(map(self.step, proof["steps"])), solver, tuple(map(self.term, proof["about"]))
         )
@@ -196,20 +211,20 @@ class _Reader:
         return Witness(self.pairs(point["point"]), self.proof(point["proof"]))
 
     def certificate(self, entry: Any) -> Certificate | Unread:
-        verdict = Verdict(entry["verdict"])
+        verdict = names.VERDICTS.meant(entry["verdict"])
         if "show" not in entry and not verdict.is_decisive:
-            return Unread(str(entry["id"]), str(entry["statement"]), verdict.value)
+            return Unread(_text(entry["id"]), _text(entry["statement"]), verdict.value)
         show, given = self.term(entry["show"]), list(map(self.term, entry["given"]))
         claim = Claim(
             entry["id"],
             show,
             given,
-            uses=list(map(str, entry["uses"])),
-            sorts=entry["sorts"],
-            cited=str(entry["cited"]),
+            uses=_texts(entry["uses"]),
+            sorts={x: names.SORTS.meant(sort) for x, sort in dict(entry["sorts"]).items()},
+            cited=_text(entry["cited"]),
         )
-        if not _says(claim, entry["statement"]):
-            raise ValueError(f"the statement of {claim.id} is not what its terms say")
+        if not reads_back(_text(entry["statement"]), claim.sorts, claim.logic):
+            raise ValueError(f"the statement of {claim.id!r} is not what its terms say")
         evidence = entry["evidence"]
         found = (
             self.proof(evidence)
@@ -219,17 +234,32 @@ class _Reader:
         return Certificate(
             claim,
             verdict,
-            tuple(map(str, entry["trusts"])),
+            _texts(entry["trusts"]),
             found,
             self.point(entry["consistency"]),
         )
 
 
-def _says(claim: Claim, statement: str) -> bool:
-    """Both kinds of power print alike, so each must be the kind that a reader would build."""
-    parts = subterms(claim.show, *claim.given, inside_functions=True)
-    powers = (term for term in parts if term.op in POWERS)
-    return claim.statement == statement and all(t.args[0] ** t.args[1] == t for t in powers)
+def _text(value: Any) -> str:
+    if not isinstance(value, str):
+        raise ValueError(f"{value!r:.80} stands where a string is needed")
+    return value
+
+
+def _texts(values: Any) -> tuple[str, ...]:
+    if not isinstance(values, list):
+        raise ValueError(f"{values!r:.80} stands where a list is needed")
+    return tuple(map(_text, values))
+
+
+def _stored_value(term: Term) -> Any:
+    if term.op is Op.NUMBER:
+        return str(term.value)
+    if term.op in (Op.NAME, Op.BOUND):
+        return term.value[0], names.SORTS.stored(term.sort)
+    if term.op is Op.SYMBOL:
+        return names.SYMBOLS.stored(term.value)
+    return names.SORTS.stored(term.value) if term.op is Op.FUNCTION else term.value
 
 
 def _value(op: Op, value: Any) -> Any:
@@ -237,8 +267,20 @@ def _value(op: Op, value: Any) -> Any:
         return fmpq(str(value))
     if op in (Op.NAME, Op.BOUND):
         label, sort = value
-        return label, named_sort(sort)
-    return named_sort(value) if op is Op.FUNCTION else value
+        return label, names.SORTS.meant(sort)
+    if op is Op.SYMBOL:
+        return names.SYMBOLS.meant(value)
+    return names.SORTS.meant(value) if op is Op.FUNCTION else value
+
+
+def _with_distinct_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Of two statements in one entry, a person would read the first and JSON keep the last."""
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found:
+            raise ValueError(f"the key {key!r} appears twice")
+        found[key] = value
+    return found
 
 
 def read_certificates(path: Path) -> list[list[Certificate | Unread]]:
@@ -246,7 +288,7 @@ def read_certificates(path: Path) -> list[list[Certificate | Unread]]:
         raise InputError(f"there is no file {path}")
     text = read_text(path, LARGEST_FILE)
     try:
-        document = json.loads(text)
+        document = json.loads(text, object_pairs_hook=_with_distinct_keys)
         if document["format"] != FORMAT:
             raise InputError(
                 f"it has format {document['format']!r}, and this version reads {FORMAT}"

@@ -10,9 +10,20 @@ from typing import Any
 
 from numerics.display import Displayed
 from numerics.errors import InputError
-from numerics.plain_text import plain_text
+from numerics.plain_text import plain_text, spelt_name, with_declared_variables
 from numerics.sorts import named_sort
-from numerics.terms import QUANTIFIERS, Op, Sort, Term, name, number, substitute, subterms, unfold
+from numerics.terms import (
+    POWERS,
+    Op,
+    Sort,
+    Term,
+    free_names,
+    name,
+    number,
+    substitute,
+    subterms,
+    unfold,
+)
 from theory.kernel.statement import Statement
 from theory.readers.plain import NO_SORTS, Sorts, read_statement, read_value
 from theory.readers.wellformed import is_statement, wellformed
@@ -98,6 +109,8 @@ class Claim(Displayed):
             return number(formula)
         if isinstance(formula, Term):
             term = substitute(formula, {name(x): name(x, sort) for x, sort in self.sorts.items()})
+            if term != formula:
+                term = _with_powers_retyped(term)
         else:
             from theory.readers import from_sympy  # SymPy is slow to import
 
@@ -149,11 +162,19 @@ class Claim(Displayed):
 
 
 def statement_text(sorts: Sorts, given: Sequence[Term], show: Term) -> str:
-    parts = subterms(*given, show, inside_functions=True)
-    bound = (t.args[0] for t in parts if t.op in (*QUANTIFIERS, Op.LIMIT))
-    declared = [*sorts.items(), *((fn.hint, fn.value) for fn in bound if fn.value is not Sort.REAL)]
-    hypotheses = [*dict.fromkeys(f"{x} {sort}" for x, sort in declared), *map(plain_text, given)]
-    return (f"given {'; '.join(hypotheses)}: " if hypotheses else "") + plain_text(show)
+    """`readers.printed` reads this back."""
+    free = {x.label: x.sort for x in free_names(*given, show)}
+    declared = {**free, **sorts}
+    *hypotheses, shown = (plain_text(with_declared_variables(f, declared)) for f in (*given, show))
+    bound = {x: sort for x, sort in declared.items() if x not in free and sort is not Sort.REAL}
+    parts = [*(f"{spelt_name(x)} {sort}" for x, sort in {**sorts, **bound}.items()), *hypotheses]
+    return f"given {'; '.join(parts)}: {shown}" if parts else shown
+
+
+def _with_powers_retyped(term: Term) -> Term:
+    """An exponent that has become an integer allows a negative base, as it would in text."""
+    args = list(map(_with_powers_retyped, term.args))
+    return args[0] ** args[1] if term.op in POWERS else term.with_args(args)
 
 
 def _several(items: Any) -> tuple[Any, ...]:

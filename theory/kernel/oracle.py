@@ -14,7 +14,7 @@ from theory.kernel.context import Context
 from theory.kernel.evidence import Rejected
 from theory.kernel.smtlib import smtlib
 
-_SOLVERS = {
+ENGINES = {
     "linear": lambda z: z3.SolverFor("QF_LRA", z),
     "nonlinear": z3.SimpleSolver,
     "cylindrical": lambda z: z3.Tactic("qfnra-nlsat", z).solver(),
@@ -73,7 +73,7 @@ def ask(
     seconds: float = 0,
 ) -> Answer:
     """Whether the facts are contradictory. A limit of zero is no limit."""
-    if solver not in _SOLVERS:
+    if solver not in ENGINES:
         raise Rejected(f"there is no solver {solver!r}")
     text = smtlib(context, about, linear=solver == "linear", integers=solver == "integer")
     if _chosen.get() == "cvc5":
@@ -81,7 +81,7 @@ def ask(
     state, absurd = _session()
     if text in absurd:
         return Answer(True)
-    engine = _SOLVERS[solver](state)
+    engine = ENGINES[solver](state)
     engine.set(rlimit=effort)
     if seconds:
         engine.set(timeout=max(1, int(seconds * 1000)))

@@ -14,7 +14,7 @@ from types import MappingProxyType
 from flint import fmpq, fmpz
 
 from numerics.errors import InputError
-from numerics.sorts import FUNCTION_SORTS, NUMBERS, SYMBOLS
+from numerics.sorts import FUNCTION_SORTS, SYMBOLS, fits
 from numerics.terms import (
     INFINITY,
     PI,
@@ -38,14 +38,8 @@ LARGEST_DECIMAL_EXPONENT = 100_000
 Sorts = Mapping[str, Sort]  # of the names that are not real numbers
 NO_SORTS: Sorts = MappingProxyType({})
 
-_TOKEN = re.compile(
-    r"""(?P<space>\s+)
-      | (?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?)
-      | (?P<name>[A-Za-z_À-ÖØ-öø-ɏΑ-ωϑϕϖϱϵµℓ][A-Za-z0-9_À-ÖØ-öø-ɏΑ-ωϑϕϖϱϵµℓ₀-₉]*)
-      | (?P<side>'[-+]'|"[-+]")
-      | (?P<sign>\*\*|[<>=!]=|[-+*/^<>(),≤≥≠−–×·⋅∞])""",
-    re.VERBOSE,
-)
+DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
+_NAME = "[A-Za-z_À-ÖØ-öø-ɏΑ-ωϑϕϖϱϵµℓ][A-Za-z0-9_À-ÖØ-öø-ɏΑ-ωϑϕϖϱϵµℓ₀-₉]*"
 _SPELLINGS = {
     "^": "**",
     "≤": "<=",
@@ -86,11 +80,11 @@ _ADVICE = {"=": "write == for equality", "|": "write abs(x)", "!": "write factor
 
 
 def read_statement(text: str, sorts: Sorts = NO_SORTS) -> Term:
-    return wellformed(_Reader(text, sorts).read(), statement=True)
+    return wellformed(PlainReader(text, sorts).read(), statement=True)
 
 
 def read_expression(text: str, sorts: Sorts = NO_SORTS) -> Term:
-    return wellformed(_Reader(text, sorts).read(), statement=False)
+    return wellformed(PlainReader(text, sorts).read(), statement=False)
 
 
 def read_value(text: str, sorts: Sorts = NO_SORTS) -> Term:
@@ -101,7 +95,7 @@ def read_value(text: str, sorts: Sorts = NO_SORTS) -> Term:
     variable = read_expression(label, sorts)
     if variable.op is not Op.NAME:
         raise InputError(f"a function is written as `x -> body`, not as {text!r}")
-    fn = function(variable, _Reader(body, sorts).read())
+    fn = function(variable, PlainReader(body, sorts).read())
     return wellformed(fn, statement=is_statement(fn))
 
 
@@ -114,17 +108,31 @@ def read_decimal(text: str) -> Term:
     return number(fmpz(whole + decimals) * scale, text)
 
 
-class _Reader:
+def token_pattern(names: str) -> re.Pattern[str]:
+    return re.compile(
+        rf"""(?P<space>\s+)
+          | (?P<number>{DECIMAL})
+          | (?P<name>{names})
+          | (?P<side>'[-+]'|"[-+]")
+          | (?P<sign>\*\*|[<>=!]=|[-+*/^<>(),≤≥≠−–×·⋅∞])""",
+        re.VERBOSE,
+    )
+
+
+class PlainReader:
+    pattern = token_pattern(_NAME)
+    longest = LONGEST_FORMULA
+
     def __init__(self, text: str, sorts: Sorts) -> None:
-        if len(text) > LONGEST_FORMULA:
-            raise InputError(f"the formula is longer than the limit, {LONGEST_FORMULA} characters")
+        if len(text) > self.longest:
+            raise InputError(f"the formula is longer than the limit, {self.longest} characters")
         self.text = text
         self.sorts = sorts
         self.tokens: dict[int, re.Match[str]] = {}  # by column in `source`
         self.source = ""
         position = 0
         while position < len(text):
-            token = _TOKEN.match(text, position)
+            token = self.pattern.match(text, position)
             if token is None:
                 advice = _ADVICE.get(text[position], "it is not part of the plain syntax")
                 raise self._error(position, f"cannot read {text[position]!r}: {advice}")
@@ -144,6 +152,8 @@ class _Reader:
         return InputError(f"{cause} (column {position + 1} of {shown!r})")
 
     def _fault(self, column: int, cause: str) -> InputError:
+        if column in self.tokens:
+            return self._error(self.tokens[column].start(), cause)
         later = (token.start() for start, token in self.tokens.items() if start >= column)
         return self._error(next(later, len(self.text)), cause)
 
@@ -207,11 +217,18 @@ class _Reader:
             return read_decimal(text)
         if text in _CONSTANTS:
             return _CONSTANTS[text]
-        if text in _USAGE:
-            raise self._fault(node.col_offset, f"{text} is a function: write {_USAGE[text]}")
         if token.lastgroup != "name":
             raise self._fault(node.col_offset, f"{text} can only name the side of a limit")
-        return name(text, sorts.get(text, Sort.REAL))
+        return self._name(node, sorts)
+
+    def _name(self, node: ast.expr, sorts: Sorts) -> Term:
+        label = self._label(node)
+        if label in _USAGE:
+            raise self._fault(node.col_offset, f"{label} is a function: write {_USAGE[label]}")
+        return name(label, sorts.get(label, Sort.REAL))
+
+    def _label(self, node: ast.expr) -> str:
+        return self.tokens[node.col_offset][0]
 
     def _symbol(self, head: ast.Name, label: str, nodes: list[ast.expr], sorts: Sorts) -> Term:
         binds = SYMBOLS[label][0].binds
@@ -225,10 +242,11 @@ class _Reader:
         return symbol(label, fn, *(self._term(node, sorts) for node in nodes[2:]))
 
     def _call(self, head: ast.Name, nodes: list[ast.expr], sorts: Sorts) -> Term:
-        label = self.tokens[head.col_offset][0]
-        if sorts.get(label, Sort.REAL) not in NUMBERS and len(nodes) == 1:
-            applied = "call" if sorts[label] in FUNCTION_SORTS else "at"
-            return symbol(applied, name(label, sorts[label]), self._term(nodes[0], sorts))
+        label = self._label(head)
+        sort = sorts.get(label, Sort.REAL)
+        if (sort in FUNCTION_SORTS or fits(sort, Sort.VARIABLE)) and len(nodes) == 1:
+            applied = "call" if sort in FUNCTION_SORTS else "at"
+            return symbol(applied, name(label, sort), self._term(nodes[0], sorts))
         if label in SYMBOLS:
             return self._symbol(head, label, nodes, sorts)
         if label not in _USAGE:

@@ -5,7 +5,7 @@ from typing import Any
 
 from numerics.sorts import NUMBERS, SYMBOLS
 from numerics.terms import BINDERS, POWERS, QUANTIFIERS, RELATIONS, Op, Sort, Term
-from theory.readers.plain import read_decimal
+from theory.readers.plain import DECIMAL, read_decimal
 
 LARGEST_TERM = 2_000_000
 
@@ -41,7 +41,7 @@ def _has_value(op: Op, value: Any, hint: Any) -> bool:
     """A spelling must not make a term look like another."""
     if op is Op.NUMBER:
         return hint == "" or (
-            re.fullmatch(r"[0-9.eE+-]+", hint) is not None and read_decimal(hint).value == value
+            re.fullmatch(DECIMAL, hint) is not None and read_decimal(hint).value == value
         )
     if op is Op.FUNCTION:
         return _is_name(hint)
