@@ -1,8 +1,8 @@
 - id: lemmata
   name: lemmata
-  description: Check the steps of the derivations in LaTeX papers.
-  entry: lemmata check --format concise
+  description: Check the steps of the derivations in LaTeX and Markdown papers.
+  entry: lemmata check --format concise --default-target .
   language: python
-  args: [.]
+  args: []
   pass_filenames: false
-  files: \.(tex|sty|cls)$
+  files: (?i)\.(tex|sty|cls|md|markdown|qmd|rmd|ipynb)$

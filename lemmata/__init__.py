@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from lemmata.best_parameter import experiment, gamma, lemma_7_root, sample_size, sweep, tune
-    from lemmata.checks import check, prove, recheck, report
+    from lemmata.checks import Incomplete, check, prove, recheck, report
     from lemmata.targets import load
     from numerics.certified import Certified
     from numerics.errors import InputError
@@ -22,7 +22,7 @@ if TYPE_CHECKING:
 # Loaded on first use, so that computing γ* does not wait for SymPy and z3.
 _MODULES = {
     "lemmata.best_parameter": "experiment gamma lemma_7_root sample_size sweep tune",
-    "lemmata.checks": "check prove recheck report",
+    "lemmata.checks": "Incomplete check prove recheck report",
     "lemmata.targets": "load",
     "numerics.certified": "Certified",
     "numerics.errors": "InputError",
@@ -43,6 +43,7 @@ __all__ = [
     "Claim",
     "Exists",
     "Forall",
+    "Incomplete",
     "InputError",
     "Named",
     "Optimum",

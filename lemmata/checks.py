@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from lemmata.targets import load
+from lemmata.targets import load, refusals_of
 from numerics.errors import InputError
 from theory import DEFAULT_PAPER, DEFAULT_TIMEOUT, RECHECK_TIMEOUT, checking
 from theory.certificates import refuse_to_replace, write_certificates
@@ -19,6 +19,23 @@ if TYPE_CHECKING:
     from theory.rechecking import Replayed
 
 Target = str | Path | checking.Entry | Iterable[checking.Entry] | Mapping[str, checking.Entry]
+
+
+class Incomplete(InputError):
+    """An input of a document could not be read. `results` has the verdicts on the rest."""
+
+    def __init__(self, message: str, results: Sequence[Result] = ()) -> None:
+        super().__init__(message)
+        self.results = Results(results)
+
+
+def lost_inputs(results: Iterable[Result]) -> list[str]:
+    lost = (result for result in results if result.notes and result.notes.step.is_lost_input)
+    return [f"{result.file}:{result.line}: {result.message}" for result in lost]
+
+
+def in_brief(errors: Sequence[str]) -> str:
+    return errors[0] + f" (and {len(errors) - 1} more)" * (len(errors) > 1)
 
 
 def check(
@@ -35,8 +52,12 @@ def check(
 
     `timeout` is in seconds a claim, and `jobs` is all cores by default. With `proofs`, each proved
     claim has its proof as a few lines. `certificates` is a file to write the evidence to.
+
+    A document with no step raises `InputError`, and one with an unreadable input `Incomplete`.
     """
     entries = load(claims) if isinstance(claims, str | Path) else claims
+    if refusals := refusals_of([entries]):
+        raise InputError(refusals[0])
     if certificates is not None:
         refuse_to_replace(Path(certificates))
     results = checking.check(
@@ -44,6 +65,12 @@ def check(
     )
     if certificates is not None:
         write_certificates(Path(certificates), [results])
+    return _complete(results)
+
+
+def _complete(results: Sequence[Result]) -> Results:
+    if lost := lost_inputs(results):
+        raise Incomplete(in_brief(lost), results)
     return Results(results)
 
 
@@ -82,7 +109,10 @@ def report(
     proofs: bool = False,
     cache: bool = True,
 ) -> Results:
-    """Check, compute, and write the report's files. Progress goes to standard error."""
+    """Check, compute, and write the report's files. Progress goes to standard error.
+
+    It raises as `check` does; with `Incomplete`, the report on the rest has been written.
+    """
     from reports.terminal import progress_bar
     from reports.writing import refuse_foreign_files, write_report
 
@@ -90,12 +120,14 @@ def report(
     paper = paper if isinstance(paper, Paper) else Paper("claims", list(paper))
     if not all(isinstance(entry, checking.Entry) for entry in paper.entries):
         raise InputError("report takes Claim objects, a paper or a file")
+    if refusals := refusals_of([paper]):
+        raise InputError(refusals[0])
     repair = load(paper.repair) if paper.repair else None
     paper = paper if repair is None else paper.beside(repair)
     refuse_foreign_files(Path(folder))  # now, and not after the work
     with progress_bar(len(paper.entries)) as advance:
-        results = check(
+        results = checking.check(
             paper, timeout=timeout, jobs=jobs, proofs=proofs, cache=cache, on_result=advance
         )
     write_report(Path(folder), paper, results, repair)
-    return results
+    return _complete(results)

@@ -1,12 +1,13 @@
 """What a command line's TARGET means."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 from numerics.errors import InputError
 from theory.claims import Claim, Unread
 from theory.documents.model import Step
-from theory.documents.reading import read_document
+from theory.documents.reading import DOCUMENT_SUFFIXES, read_document
 from theory.documents.source.files import documents_in
 from theory.papers import BUILT_IN, paper
 from theory.papers.model import Paper
@@ -17,33 +18,56 @@ _READERS: dict[str, Callable[[Path], Sequence[Claim | Step | Unread]]] = {
     ".jsonl": read_jsonl,
     ".py": read_python,
 }
-_DOCUMENTS = (".tex", ".md")
+Preamble = str | Path | Iterable[str | Path]
 
 
-def load(target: str | Path, root: str | Path | None = None) -> Paper:
-    """The claims of a built-in paper or a file. `\\input` reads only inside `root`."""
+@dataclass(frozen=True, eq=False)
+class Document(Paper):
+    """A paper that was read from LaTeX or Markdown."""
+
+    refusal: str = ""  # if it has no step: the error that checking it is
+
+
+def load(target: str | Path, root: str | Path | None = None, preamble: Preamble = ()) -> Paper:
+    """The claims of a built-in paper or a file. `\\input` reads only inside `root`.
+
+    `preamble` is a file, or several, whose macros and comments hold in a document.
+    """
+    preambles = [Path(p) for p in ([preamble] if isinstance(preamble, str | Path) else preamble)]
+    for missing in (path for path in preambles if not path.is_file()):
+        raise InputError(f"there is no file {missing} to take as a preamble")
     if target in BUILT_IN:
         return paper(str(target))
     path = Path(target)
-    if path.suffix.lower() not in (*_READERS, *_DOCUMENTS):
+    if path.suffix.lower() not in (*_READERS, *DOCUMENT_SUFFIXES):
         raise InputError(
-            f"cannot check {target}: a target is a .tex, .md, .jsonl or .py file, "
-            f"or a built-in paper ({', '.join(BUILT_IN)})"
+            f"cannot check {target}: a target is a .tex, .md, .markdown, .qmd, .Rmd, .ipynb, "
+            f".jsonl or .py file, or a built-in paper ({', '.join(BUILT_IN)})"
         )
     if not path.is_file():
         raise InputError(f"there is no file {target}")
-    if path.suffix.lower() in _DOCUMENTS:
-        return Paper(path.name, read_document(path, None if root is None else Path(root)))
+    if path.suffix.lower() in DOCUMENT_SUFFIXES:
+        steps, why_empty = read_document(path, None if root is None else Path(root), preambles)
+        refusal = "" if steps else f"there is no step to check in {target}: {why_empty}"
+        return Document(path.name, steps, refusal=refusal)
     entries = _READERS[path.suffix.lower()](path)
     if not entries:
         raise InputError(f"{target} holds no claims")
     return Paper(path.name, entries)
 
 
-def load_all(targets: Sequence[str], root: Path | None = None) -> list[Paper]:
-    """A folder stands for the LaTeX documents below it."""
+def refusals_of(papers: Iterable[object]) -> list[str]:
+    return [each.refusal for each in papers if isinstance(each, Document) and each.refusal]
+
+
+def load_all(
+    targets: Sequence[str], root: Path | None = None, preamble: Sequence[Path] = ()
+) -> list[Paper]:
+    """A folder stands for the LaTeX documents below it that have steps, if the run has any."""
     files: list[str] = []
     for target in targets:
         is_folder = target not in BUILT_IN and Path(target).is_dir()
         files += map(str, documents_in(Path(target))) if is_folder else [target]
-    return [load(file, root) for file in dict.fromkeys(files)]
+    papers = {file: load(file, root, preamble) for file in dict.fromkeys(files)}
+    is_empty = not any(each.entries for each in papers.values())
+    return [each for file, each in papers.items() if each.entries or file in targets or is_empty]

@@ -29,7 +29,7 @@ class Format(StrEnum):
 
 
 _TARGET_HELP = (
-    "A .tex, .md or .jsonl file, a .py file (which is run), "
+    "A .tex, .md, .markdown, .qmd, .Rmd, .ipynb or .jsonl file, a .py file (which is run), "
     "cucker-smale, cucker-smale-repaired or poggio."
 )
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
@@ -47,6 +47,10 @@ Root = Annotated[
     Option(
         metavar="DIR", help="\\input stays in it.", show_default="the paper's repository or folder"
     ),
+]
+Preambles = Annotated[
+    list[Path] | None,
+    Option(metavar="FILE", help="Macros and comments that a document keeps elsewhere; repeatable."),
 ]
 Cached = Annotated[
     bool, Option("--cache/--no-cache", help="Reuse the verdicts of unchanged steps.")
@@ -88,7 +92,11 @@ def _print(results: Sequence[Result], format: Format, strict: bool) -> None:
         print(writer.get(format, annotations.sarif)(results, strict), end="")
 
 
-def _finish(results: Sequence[Result], strict: bool) -> NoReturn:
+def _finish(results: Sequence[Result], strict: bool, refusals: Sequence[str] = ()) -> NoReturn:
+    from lemmata.checks import in_brief, lost_inputs
+
+    if errors := [*lost_inputs(results), *refusals]:
+        raise InputError(in_brief(errors))
     # In a document an unread step is to be expected; in a claim file it is bad input.
     if unread := [r for r in results if r.verdict == "unread" and r.notes is None]:
         first = unread[0]
@@ -107,6 +115,7 @@ def report(
     jobs: Jobs = None,
     proofs: Proofs = False,
     root: Root = None,
+    preamble: Preambles = None,
     cache: Cached = True,
 ) -> None:
     """Check, compute, and write report.tex, report.html, results.json and report.pdf."""
@@ -115,11 +124,19 @@ def report(
     from reports.terminal import print_findings
     from reports.writing import DOCUMENTS
 
-    paper = load(target, root)
-    print_findings(
-        checks.report(paper, folder, timeout=timeout, jobs=jobs, proofs=proofs, cache=cache)
-    )
-    print(f"Wrote {', '.join(file for file in DOCUMENTS if (folder / file).exists())} to {folder}")
+    def announce(results: Sequence[Result]) -> None:
+        print_findings(results)
+        written = (file for file in DOCUMENTS if (folder / file).exists())
+        print(f"Wrote {', '.join(written)} to {folder}")
+
+    paper = load(target, root, preamble or ())
+    try:
+        announce(
+            checks.report(paper, folder, timeout=timeout, jobs=jobs, proofs=proofs, cache=cache)
+        )
+    except checks.Incomplete as error:
+        announce(error.results)
+        raise
 
 
 def check(
@@ -137,14 +154,21 @@ def check(
     proofs: Proofs = False,
     certificates: Certificates = None,
     root: Root = None,
+    preamble: Preambles = None,
     cache: Cached = True,
+    default_target: Annotated[
+        str, Option(metavar="TARGET", help="What to check if no target is named.")
+    ] = DEFAULT_PAPER,
 ) -> None:
     """Give each claim of the targets a verdict."""
-    from lemmata.targets import load_all
+    from lemmata.targets import load_all, refusals_of
     from theory.certificates import refuse_to_replace, write_certificates
 
     format, done = Format.JSON if json else format, list["Result"]()
-    papers = load_all(targets or [DEFAULT_PAPER], root)
+    papers = load_all(targets or [default_target], root, preamble or ())
+    refusals = refusals_of(papers)
+    if len(refusals) == len(papers):
+        _finish([], strict, refusals)
     if certificates is not None:
         refuse_to_replace(certificates)
     try:
@@ -158,7 +182,7 @@ def check(
     _print(results, format, strict)
     if certificates is not None:
         write_certificates(certificates, lists)
-    _finish(results, strict)
+    _finish(results, strict, refusals)
 
 
 def prove(

@@ -1,17 +1,83 @@
 """A file's steps."""
 
+from bisect import bisect_left
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from theory.documents.model import Step
+from theory.documents.outline import Outline
 from theory.documents.source.expansion import Expander
-from theory.documents.source.files import Project
-from theory.documents.source.markdown import markdown_tokens
+from theory.documents.source.files import LARGEST_SOURCE, Project
+from theory.documents.source.markdown.translation import SUFFIXES, Translation
 from theory.documents.source.scanning import Scanner
 from theory.documents.steps import steps_of
-from theory.latex.tokens import tokenize
+from theory.latex.tokens import Kind, Source, Token, Tokens, tokenize, written
+from theory.readers.text_files import read_text
+
+DOCUMENT_SUFFIXES = (".tex", *SUFFIXES)  # in lower case
 
 
-def read_document(path: Path, root: Path | None = None) -> list[Step]:
+class Reading(NamedTuple):
+    steps: list[Step]
+    why_empty: str  # the likely cause, if there are no steps
+
+
+def read_document(path: Path, root: Path | None = None, preambles: Sequence[Path] = ()) -> Reading:
     project = Project(path, root)
-    lexer = markdown_tokens if path.suffix.lower() == ".md" else tokenize
-    return steps_of(Scanner(Expander(project), list(lexer(project.main))).run())
+    files = [Source(str(p), read_text(p, LARGEST_SOURCE), p.resolve()) for p in preambles]
+    markdown = Translation(project.main) if _is_markdown(path) else None
+    tokens = [token for file in files for token in _declarations_in(file)]
+    tokens += tokenize(project.main) if markdown is None else markdown.tokens
+    outline = Scanner(Expander(project), tokens).run()
+    outline.displays = [d for d in outline.displays if _top(d.opening.source) not in files]
+    if markdown is not None:
+        outline.faults += [*markdown.faults, *_swallowed(markdown.displays, outline)]
+    return Reading(steps_of(outline), _why_empty(project.main, outline))
+
+
+def _is_markdown(path: Path) -> bool:
+    return path.suffix.lower() in SUFFIXES
+
+
+def _declarations_in(preamble: Source) -> Tokens:
+    if _is_markdown(Path(preamble.name)):
+        return Translation(preamble).declarations
+    tokens = list(tokenize(preamble))
+    for i, token in enumerate(tokens):
+        if token.text == r"\begin":
+            if written(tokens[i + 1 : i + 6]).replace(" ", "").startswith("{document}"):
+                return tokens[:i]
+    return tokens
+
+
+def _top(source: Source) -> Source:
+    """The file that inputs this one, however deep."""
+    return source if source.parent is None else _top(source.parent)
+
+
+def _swallowed(displays: Tokens, outline: Outline) -> Iterator[Token]:
+    """Markdown shows each formula by itself, while in TeX a faulty one can take in the next."""
+    seen = defaultdict(list)
+    for token in (*(display.opening for display in outline.displays), *outline.faults):
+        seen[token.source].append(token.start)
+    for starts in seen.values():
+        starts.sort()
+    for display in displays:
+        starts = seen[display.source]
+        if bisect_left(starts, display.start) == bisect_left(starts, display.end):
+            cause = "this display is not read, because a formula before it does not end"
+            yield display.spelt(cause, Kind.FAULT)
+
+
+def _why_empty(main: Source, outline: Outline) -> str:
+    if outline.displays:
+        return "none of its displays holds a relation"
+    if not main.text.strip():
+        return "it is empty"
+    if _is_markdown(Path(main.name)):
+        return "it has no display, and neither inline formulas nor code are checked"
+    if r"\begin{document}" not in main.text:
+        return "it has no display; if it is a preamble or a part of a paper, name the main file"
+    return "it has no display, and inline formulas are not checked"
