@@ -1,7 +1,10 @@
 """What a second run reuses, and that no state of the cache changes a verdict."""
 
+import os
 import shutil
-from dataclasses import replace
+import signal
+from functools import partial
+from pathlib import Path
 
 import pytest
 
@@ -64,15 +67,22 @@ def test_an_open_result_serves_no_longer_timeout(check, tmp_path):
     assert [Cache(t, False).get(step) is not None for t in (1, 2, 3)] == [True, True, False]
 
 
-def test_a_crash_is_never_kept(check, monkeypatch):
-    def crashing(entries, job, finish, **options):
-        def died(id, outcome):
-            finish(id, replace(outcome, interruption="its worker died"))
+def undecided_and_then(fate):
+    yield (Decision(Verdict.UNDECIDED),)
+    if fate == "killed":
+        os.kill(os.getpid(), signal.SIGTERM)
+    while fate == "stuck":
+        pass
+    raise MemoryError
 
-        run_in_order(entries, job, died, **options)
 
-    run_in_order = checking.run_in_order
-    with monkeypatch.context() as patch:
-        patch.setattr(checking, "run_in_order", crashing)
-        check()
-    assert check() == [("proved", True)] * 2
+@pytest.mark.parametrize("fate", ["killed", "stuck", "out of memory"])
+def test_what_a_worker_left_unfinished_is_never_kept(check, fate, monkeypatch, tmp_path):
+    check()
+    shutil.rmtree(tmp_path / "cache")
+    monkeypatch.setenv("PYTHONPATH", str(Path(__file__).parent), prepend=os.pathsep)
+    monkeypatch.setattr(checking, "_JOBS", __name__)
+    monkeypatch.setattr(checking, "_job", lambda *_: partial(undecided_and_then, fate))
+    step = lemmata.load(tmp_path / "paper/a.tex").entries[0]
+    assert lemmata.check(step, timeout=0.05)[0].verdict == "undecided"
+    assert Cache(0.05, False).get(step) is None

@@ -13,7 +13,6 @@ import pytest
 
 from lemmata import Claim, InputError, check
 from support import AMPLE
-from theory.pool import run_in_order
 
 ENDLESS = Claim("endless", "factorial(n) != k**3 + 7**n + 10**4000", ["n > 10**6"], ["n", "k"])
 
@@ -92,14 +91,6 @@ def test_a_message_gives_a_small_witness_and_both_sides():
 def test_a_faulty_graph_is_refused(claims, cause):
     with pytest.raises(InputError, match=cause):
         check(claims)
-
-
-def test_a_worker_is_killed_at_the_limit():
-    outcomes = {}
-    options = {"preload": "time", "timeout": 0.05, "jobs": 1}
-    run_in_order([ENDLESS], lambda _: partial(time.sleep, 3600), outcomes.__setitem__, **options)
-    assert outcomes["endless"].interruption == "it reached the time limit of 0.05 s"
-    assert not outcomes["endless"].crashed
 
 
 def test_a_claim_that_gets_no_time_says_so():

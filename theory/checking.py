@@ -57,7 +57,7 @@ def check(
     def finish(id: str, fresh: Outcome[Any] | None) -> None:
         entry, outcome = by_id[id], fresh or stored.pop(id, Outcome(None, "", 0.0))
         if isinstance(entry, Step):
-            if store and fresh and fresh.answer and not fresh.crashed:
+            if store and fresh and fresh.answer and fresh.is_whole:
                 store.put(entry, fresh.answer, fresh.interruption)
             results[id] = _step_result(entry, outcome, results)
         else:

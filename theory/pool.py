@@ -1,4 +1,4 @@
-"""Worker processes that are killed at the time limit.
+"""Worker processes that are killed at the time limit, which is on their processor time.
 
 They are plain subprocesses: `multiprocessing` would import the user's script again in each.
 """
@@ -9,16 +9,19 @@ import subprocess
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 from heapq import heappop, heappush
+from math import inf
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from threading import Timer
 from time import monotonic
 from typing import IO, Generic, TypeVar, cast
 
 from numerics.errors import InputError
 from theory.graph import Vertex, heights, schedule
+from theory.processor_time import died_at_its_alarm
+from theory.watchdog import Watchdog, kill_family
 from theory.worker import Ended
 
 # Our packages go first and the current folder nowhere, so a user's theory.py shadows nothing.
@@ -30,7 +33,9 @@ _HOME = str(Path(__file__).resolve().parent.parent)
 LONGEST_TIMEOUT = 86_400
 # A worker's memory only grows: it has caches, and python-flint leaks when it prints a polynomial.
 _WORKING_LIFE = 12  # seconds
-_TIME_LIMIT = "it reached the time limit"
+_GRACE = 0.25  # seconds past the limit, in which a search can stop by itself
+_STARTS = 3  # attempts for one claim
+_BROKEN = (EOFError, OSError, pickle.UnpicklingError)  # what talking to a dead worker raises
 
 Answer = TypeVar("Answer")
 Job = Callable[[], Iterator[Answer]]
@@ -45,10 +50,7 @@ class Outcome(Generic[Answer]):
     answer: Answer | None  # the last that the job gave
     interruption: str
     seconds: float
-
-    @property
-    def crashed(self) -> bool:
-        return bool(self.interruption) and not self.interruption.startswith(_TIME_LIMIT)
+    is_whole: bool = False  # the job ran to its own end, so another run would give the same
 
 
 class _Worker:
@@ -60,40 +62,46 @@ class _Worker:
             stderr=subprocess.DEVNULL,
             env={**os.environ, "PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"},
         )
-        self.worked = 0.0
+        self.used = 0.0  # seconds of processor time, when it was last ready
         self.inbox = cast(IO[bytes], self.process.stdin)
         self.outbox = cast(IO[bytes], self.process.stdout)
 
-    def wait_until_ready(self) -> None:
-        try:
-            pickle.load(self.outbox)
-        except EOFError:
-            raise RuntimeError(f"a worker could not start (status {self.process.wait()})") from None
+    def starts(self) -> bool:
+        with Watchdog(self.process.pid, inf) as watchdog:
+            try:
+                self.used = pickle.load(self.outbox).used
+            except _BROKEN:
+                return False
+        return not watchdog.has_killed
 
     def run(self, job: Job[Answer], limit: float) -> tuple[Outcome[Answer], bool]:
-        """The outcome, and whether the worker lived to finish."""
-        answer, started, late = None, monotonic(), f"{_TIME_LIMIT} of {limit:g} s"
-        killer = Timer(limit, self.process.kill)
-        killer.start()
-        try:
-            self.inbox.write(pickle.dumps((job, limit)))
+        """The outcome, and whether the worker can take another job."""
+        answer, ended, started, deadline = None, None, monotonic(), self.used + limit
+        with Watchdog(self.process.pid, deadline + _GRACE) as watchdog, suppress(*_BROKEN):
+            self.inbox.write(pickle.dumps((job, limit + _GRACE)))
             self.inbox.flush()
             while not isinstance(message := pickle.load(self.outbox), Ended):
                 answer = message
-        except (EOFError, OSError, pickle.UnpicklingError):
-            seconds = monotonic() - started
-            return Outcome(answer, late if seconds >= limit else "its worker died", seconds), False
-        finally:
-            killer.cancel()
-            killer.join()
-        seconds = monotonic() - started
-        if seconds >= limit:  # the search met its own deadline just before the killer ran
-            return Outcome(answer, message.interruption or late, seconds), False
-        return Outcome(answer, message.interruption, seconds), True
+            ended = message
+        seconds, late = monotonic() - started, f"it reached the time limit of {limit:g} s"
+        if ended is not None:
+            self.used = ended.used
+            interruption = ended.interruption or (late if ended.used >= deadline else "")
+            outcome = Outcome(answer, interruption, seconds, is_whole=not ended.interruption)
+            return outcome, not watchdog.has_killed
+        if watchdog.found_a_hang:
+            return Outcome(answer, "its worker hung", seconds), False
+        self.process.kill()
+        is_late = watchdog.has_killed or died_at_its_alarm(self.process.wait())
+        return Outcome(answer, late if is_late else "its worker died", seconds), False
 
     def close(self) -> None:
-        self.process.kill()
+        self.kill()
         self.process.communicate()
+
+    def kill(self) -> None:
+        if self.process.poll() is None:
+            kill_family(self.process.pid)
 
 
 class _Pool:
@@ -104,29 +112,45 @@ class _Pool:
         self._idle: SimpleQueue[_Worker] = SimpleQueue()
         self._started: list[_Worker] = []
         self._is_killed = False
+        self._has_had_a_worker = False
 
     def run(self, job: Job[Answer], limit: float) -> Outcome[Answer]:
         try:
             worker = self._idle.get_nowait()
         except Empty:
-            worker = _Worker(self._preload)
-            self._started.append(worker)
-            if self._is_killed:  # while this worker was starting
-                worker.process.kill()
-            worker.wait_until_ready()
-        outcome, alive = worker.run(job, limit)
-        worker.worked += outcome.seconds
-        if alive and worker.worked < _WORKING_LIFE:
+            try:
+                worker = self._new_worker()
+            except OSError as error:
+                if not self._has_had_a_worker:  # then nothing is lost, and nothing could be checked
+                    raise
+                return Outcome(None, str(error), 0.0)
+        outcome, is_usable = worker.run(job, limit)
+        if is_usable and worker.used < _WORKING_LIFE:
             self._idle.put(worker)
         else:
-            self._started.remove(worker)
-            worker.close()
+            self._retire(worker)
         return outcome
+
+    def _new_worker(self) -> _Worker:
+        for _ in range(_STARTS):
+            worker = _Worker(self._preload)
+            self._started.append(worker)
+            if not self._is_killed and worker.starts():
+                self._has_had_a_worker = True
+                return worker
+            self._retire(worker)
+            if self._is_killed:
+                break
+        raise ChildProcessError(f"a worker could not start (status {worker.process.returncode})")
+
+    def _retire(self, worker: _Worker) -> None:
+        self._started.remove(worker)
+        worker.close()
 
     def kill(self) -> None:
         self._is_killed = True
         for worker in list(self._started):
-            worker.process.kill()
+            worker.kill()
 
     def close(self) -> None:
         """Once no thread is using the pool."""

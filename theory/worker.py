@@ -12,15 +12,21 @@ import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from importlib import import_module
-from math import ceil
+
+from theory import processor_time
+from theory.kernel import oracle
 
 MEMORY_LIMIT = 2 << 30
 _RECURSION_LIMIT = 6000
+_LOOK_EVERY = 1  # seconds
 
 
 @dataclass(frozen=True)
 class Ended:
-    interruption: str = ""
+    """The worker is ready for a job."""
+
+    interruption: str  # of the job before
+    used: float  # seconds of processor time since the worker started
 
 
 def serve(preload: str) -> None:
@@ -31,6 +37,7 @@ def serve(preload: str) -> None:
     sys.setrecursionlimit(_RECURSION_LIMIT)
     import_module(preload)
     _limit_memory()
+    _end_with_the_parent()
     # A search makes many small objects and few cycles, so most collections would be wasted.
     gc.freeze()
     gc.set_threshold(100_000)
@@ -39,27 +46,27 @@ def serve(preload: str) -> None:
         channel.write(pickle.dumps(message))
         channel.flush()
 
-    ended = Ended()
+    interruption = ""
     while True:
-        send(ended)
-        _end_after(0)
+        send(Ended(interruption, processor_time.used()))
         try:
             job, seconds = pickle.load(sys.stdin.buffer)
         except EOFError:
             return
-        _end_after(ceil(seconds) + 5)
-        ended = _run(job, send)
+        with processor_time.dying_after(seconds):
+            interruption = _run(job, send)
+        oracle.restart()  # so that an idle worker has no child to leave behind
 
 
-def _run(job: Callable[[], Iterator[object]], send: Callable[[object], None]) -> Ended:
+def _run(job: Callable[[], Iterator[object]], send: Callable[[object], None]) -> str:
     try:
         for answer in job():
             send(answer)
     except MemoryError:
-        return Ended("it ran out of memory")
+        return "it ran out of memory"
     except Exception as error:
-        return Ended(f"its worker failed ({type(error).__name__}: {error})")
-    return Ended()
+        return f"its worker failed ({type(error).__name__}: {error})"
+    return ""
 
 
 def _limit_memory() -> None:
@@ -71,7 +78,14 @@ def _limit_memory() -> None:
         resource.setrlimit(resource.RLIMIT_AS, (limit, hard))
 
 
-def _end_after(seconds: int) -> None:
-    """Should the parent die, a worker stuck in a solver must not outlive it for long."""
+def _end_with_the_parent() -> None:
+    """A job that hangs would never reach its limit, and no one is left to kill it."""
     if sys.platform != "win32":
-        signal.alarm(seconds)
+        parent = os.getppid()
+
+        def look(*_: object) -> None:
+            if os.getppid() != parent:
+                os._exit(1)
+
+        signal.signal(signal.SIGALRM, look)
+        signal.setitimer(signal.ITIMER_REAL, _LOOK_EVERY, _LOOK_EVERY)

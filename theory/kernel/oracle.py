@@ -1,7 +1,7 @@
 """The kernel's one door to a solver. An `unsat` from here is what a result's `trusts` names."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import cache
@@ -12,7 +12,9 @@ from flint import fmpq
 from numerics.terms import Term
 from theory.kernel.context import Context
 from theory.kernel.evidence import Rejected
+from theory.kernel.isolation import CAN_FORK, Isolated
 from theory.kernel.smtlib import smtlib
+from theory.processor_time import interrupting_after
 
 ENGINES = {
     "linear": lambda z: z3.SolverFor("QF_LRA", z),
@@ -30,15 +32,24 @@ class Answer:
     model: dict[int, fmpq] | None = None  # by atom; a hint for search, never evidence
 
 
-@cache
-def _session() -> tuple[z3.Context, set[str]]:
-    """z3's state, and the problems that it has already found absurd."""
-    return z3.Context(), set()
+@dataclass(frozen=True)
+class _Question:
+    text: str
+    solver: str
+    effort: int
+
+
+_state = cache(z3.Context)  # for this process
+_blank_state = cache(z3.Context)  # for its copies alone
+_isolated = Isolated[_Question, Answer | None](lambda question: _solve(_blank_state(), question))
+_absurd: set[str] = set()  # the problems already found so
 
 
 def restart() -> None:
     """z3's choices depend on all that it has seen, so each claim starts afresh."""
-    _session.cache_clear()
+    _state.cache_clear()
+    _isolated.discard()
+    _absurd.clear()
 
 
 @contextmanager
@@ -72,26 +83,42 @@ def ask(
     effort: int = 0,
     seconds: float = 0,
 ) -> Answer:
-    """Whether the facts are contradictory. A limit of zero is no limit."""
+    """Whether the facts are contradictory. The seconds are processor time; 0 is no limit."""
     if solver not in ENGINES:
         raise Rejected(f"there is no solver {solver!r}")
     text = smtlib(context, about, linear=solver == "linear", integers=solver == "integer")
     if _chosen.get() == "cvc5":
         return Answer(_cvc5_finds_absurd(text))
-    state, absurd = _session()
-    if text in absurd:
+    if text in _absurd:
         return Answer(True)
-    engine = ENGINES[solver](state)
-    engine.set(rlimit=effort)
-    if seconds:
-        engine.set(timeout=max(1, int(seconds * 1000)))
-    engine.from_string(text)
-    outcome = engine.check()
-    if outcome == z3.unsat:
-        absurd.add(text)
-        return Answer(True)
-    if outcome != z3.sat or solver == "linear":
-        return Answer(False)
+    question = _Question(text, solver, effort)
+    answer = _solve_within(seconds, question) if seconds else _solve(_state(), question)
+    if answer is not None and answer.absurd:
+        _absurd.add(text)
+    return answer or Answer(False)
+
+
+def _solve_within(seconds: float, question: _Question) -> Answer | None:
+    """Stopped inside a polynomial gcd, z3 writes to freed memory. So it runs in a process apart."""
+    if not CAN_FORK:
+        return _solve(_state(), question, seconds)
+    _blank_state()  # slow to make, so each copy inherits it
+    if (answer := _isolated.call(question, seconds)) is None:
+        _isolated.discard()
+    return answer
+
+
+def _solve(state: z3.Context, question: _Question, seconds: float = 0) -> Answer | None:
+    """None if z3 gave up or was stopped."""
+    engine = ENGINES[question.solver](state)
+    engine.set(rlimit=question.effort)
+    engine.from_string(question.text)
+    with interrupting_after(seconds, engine.interrupt) if seconds else nullcontext():
+        outcome = engine.check()
+    if outcome == z3.unknown:
+        return None
+    if outcome == z3.unsat or question.solver == "linear":
+        return Answer(outcome == z3.unsat)
     model = engine.model()
     atoms = (unknown for unknown in model.decls() if unknown.name().startswith("a"))
     return Answer(False, {int(atom.name()[1:]): _rational(model[atom]) for atom in atoms})

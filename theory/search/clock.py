@@ -1,6 +1,9 @@
-"""Deadlines that a search meets by itself, before its worker would be killed."""
+"""Deadlines that a search meets by itself, before its worker would be killed.
 
-from time import monotonic
+They are in processor time, so a suspended search loses nothing.
+"""
+
+from theory import processor_time
 
 
 class OutOfTime(Exception):
@@ -9,11 +12,11 @@ class OutOfTime(Exception):
 
 class Clock:
     def __init__(self, seconds: float) -> None:
-        self._end = monotonic() + seconds
+        self._end = processor_time.used() + seconds
 
     @property
     def left(self) -> float:
-        return self._end - monotonic()
+        return self._end - processor_time.used()
 
     def share(self, fraction: float) -> "Clock":
         return Clock(self.left * fraction)

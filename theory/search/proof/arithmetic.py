@@ -9,6 +9,7 @@ from theory.kernel import oracle
 from theory.kernel.evidence import Instance, Proof
 from theory.kernel.polynomials import NULL, sparse
 from theory.kernel.rules import axiom
+from theory.search.clock import OutOfTime
 from theory.search.proof import powers
 from theory.search.proof.angles import add_arctangents, relate_angles
 from theory.search.proof.branch import GLANCE, Branch, Effort
@@ -97,8 +98,8 @@ def _close(
     for solver in solvers:
         if not (whole if solver == "integer" else model is None):
             continue
-        clock.check()
-        seconds = min(_SECONDS * effort.patience, clock.left)
+        if (seconds := min(_SECONDS * effort.patience, clock.left)) <= 0:
+            raise OutOfTime
         work = _WORK[solver] * effort.patience
         answer = oracle.ask(context, solver, about, effort=work, seconds=seconds)
         if answer.absurd:
