@@ -8,7 +8,7 @@ from numerics.errors import InputError
 from theory.claims import Claim, Unread
 from theory.documents.model import Step
 from theory.documents.reading import DOCUMENT_SUFFIXES, read_document
-from theory.documents.source.files import documents_in
+from theory.documents.source.main_files import documents_in
 from theory.papers import BUILT_IN, paper
 from theory.papers.model import Paper
 from theory.readers.jsonl import read_jsonl

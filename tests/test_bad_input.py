@@ -115,9 +115,12 @@ def test_input_stays_inside_the_project(tmp_path):
     (project / "link.tex").symlink_to(tmp_path / "secret.tex")
     names = ("../secret", tmp_path / "secret.tex", "link", ".hidden")
     paper = loaded(project, document("\n".join(rf"\input{{{name}}}" for name in names)))
-    assert ["outside the project" in r.message for r in lemmata.check(paper)] == [True] * 4
-    widened = lemmata.check(lemmata.load(project / "my paper.tex", root=tmp_path), timeout=AMPLE)
-    assert [r.verdict for r in widened] == ["proved"] * 3 + ["unread"]
+    with pytest.raises(lemmata.Incomplete) as narrow:
+        lemmata.check(paper)
+    assert ["outside the project" in r.message for r in narrow.value.results] == [True] * 4
+    with pytest.raises(lemmata.Incomplete) as widened:
+        lemmata.check(lemmata.load(project / "my paper.tex", root=tmp_path), timeout=AMPLE)
+    assert [r.verdict for r in widened.value.results] == ["proved"] * 3 + ["unread"]
 
 
 def test_no_formula_runs_code(tmp_path):

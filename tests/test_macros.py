@@ -28,8 +28,9 @@ def test_macros(preamble, latex, plain):
     table(r"""
 \def\z{\z} § the limit
 \def\z{\z\z} § the limit
-\def\z#1.{#1} § delimited
-\ifx a b\newcommand\z{a}\else\newcommand\z{b}\fi § defined twice
+\def\z#1.{#1} § . is missing
+\newcommand\z{a}\newcommand\z{b} § defined twice
+\ifdim\hsize>1pt \def\z{a}\else\def\z{b}\fi § which branch
 """),
 )
 def test_macros_that_cannot_be_trusted(preamble, cause):

@@ -16,20 +16,17 @@ from lark import Lark
 from numerics.errors import InputError
 
 _GRAMMAR = r"""
-start: (VERBATIM | COMMAND | LETTERS | PARAGRAPH | SPACE | COMMENT | CHARACTER)*
-VERBATIM.3: /\\begin\{(?P<kept>verbatim\*?|Verbatim|comment|lstlisting|minted|filecontents\*?)\}.*?(\\end\{(?P=kept)\}|\Z)/s
-          | /\\verb\*?(?P<mark>[^A-Za-z\s*])[^\n]*?(?P=mark)/ | /\\(url|href)\{[^{}\n]*\}/
+start: (COMMAND | LETTERS | PARAGRAPH | SPACE | COMMENT | CHARACTER)*
 COMMAND.2: /\\([A-Za-z]+(@[A-Za-z@]*)?|@[A-Za-z@]+|.)/s
 COMMENT.2: /%[^\n]*/
 PARAGRAPH.2: /\n[ \t]*\n\s*/
 LETTERS.1: /[A-Za-z]+/
 SPACE.1: /[^\S\n]+|\n/
 CHARACTER: /./s
-"""  # noqa: E501
+"""
 
 
 class Kind(StrEnum):
-    VERBATIM = auto()
     COMMAND = auto()
     LETTERS = auto()
     PARAGRAPH = auto()
@@ -38,7 +35,8 @@ class Kind(StrEnum):
     CHARACTER = auto()
 
     # From the expansion of macros
-    PRIMITIVE = auto()  # a command that \let has saved from later definitions
+    UNSEEN = auto()  # a space that TeX passes over, as after a command
+    VERBATIM = auto()
     BEGIN = auto()  # the text is the environment's name, as for the next
     END = auto()
     FAULT = auto()  # the text says what went wrong here
@@ -87,12 +85,13 @@ class Token(NamedTuple):
         return "{}:{}:{}".format(self.source.name, *self.source.position(self.start))
 
     def spelt(self, text: str, kind: Kind | None = None) -> Token:
-        usual = Kind.COMMAND if text.startswith("\\") else Kind.CHARACTER
-        return self._replace(text=text, kind=kind or usual)
+        kind = kind or (Kind.COMMAND if text.startswith("\\") else Kind.CHARACTER)
+        return Token(text, kind, *self[2:])
 
 
 Tokens = Sequence[Token]
-BLANK = (Kind.SPACE, Kind.COMMENT, Kind.PARAGRAPH)
+BLANK = (Kind.SPACE, Kind.UNSEEN, Kind.COMMENT, Kind.PARAGRAPH)
+_KINDS = dict(Kind.__members__)
 _UNUSUAL = frozenset({*BLANK, Kind.BEGIN, Kind.END})
 
 
@@ -112,7 +111,7 @@ def _lexer() -> Lark:
 def tokenize(source: Source, start: int = 0, end: int | None = None) -> Iterator[Token]:
     for lexeme in _lexer().lex(source.text[start:end]):
         first = start + (lexeme.start_pos or 0)
-        yield Token(lexeme.value, Kind[lexeme.type], source, first, first + len(lexeme))
+        yield Token(lexeme.value, _KINDS[lexeme.type], source, first, first + len(lexeme))
 
 
 def written(tokens: Tokens) -> str:
@@ -144,12 +143,17 @@ class Stream:
         while self.pending:
             token = self.pending.pop()
             if token.kind is Kind.LETTERS and len(token.text) > 1:
-                first, *rest = letters_of(token)
-                self.push([rest[0]._replace(text=token.text[1:], end=token.end)])
-                return first
+                return self._first_letter(token)
             if token.kind not in BLANK:
                 return token
         raise Unreadable(caller, f"{caller.text} lacks an argument")
+
+    def _first_letter(self, run: Token) -> Token:
+        """The other letters stay to be read."""
+        cut = run.start + 1
+        end, start = (cut, cut) if _is_typed(run) else (run.end, run.start)
+        self.pending.append(run._replace(text=run.text[1:], start=start))
+        return run._replace(text=run.text[0], end=end)
 
     def takes(self, text: str, caller: Token) -> bool:
         return self.peek() == text and self.single(caller).text == text
@@ -178,8 +182,12 @@ class Stream:
         return self.until("]", caller) if self.takes("[", caller) else None
 
 
+def _is_typed(run: Token) -> bool:
+    return run.end - run.start == len(run.text) and run.source.text[run.start] != "\\"
+
+
 def letters_of(run: Token) -> list[Token]:
-    typed = run.end - run.start == len(run.text) and run.source.text[run.start] != "\\"
+    typed = _is_typed(run)
     return [
         run._replace(text=letter, start=run.start + i, end=run.start + i + 1)
         if typed

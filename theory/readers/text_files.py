@@ -10,8 +10,7 @@ LARGEST_FILE = 20 << 20
 
 
 def read_text(path: Path, limit: int = LARGEST_FILE) -> str:
-    if path.stat().st_size > limit:
-        raise InputError(f"{path} is larger than {limit >> 20} MiB, the limit")
+    _check_size(path, limit)
     try:
         text = path.read_text("utf-8-sig")
     except UnicodeDecodeError as error:
@@ -19,6 +18,17 @@ def read_text(path: Path, limit: int = LARGEST_FILE) -> str:
     if "\0" in text:
         raise _not_text(path, text.count("\n", 0, text.index("\0")) + 1)
     return text
+
+
+def read_with_gaps(path: Path, limit: int) -> str:
+    """For a file that the user did not write: U+FFFD stands for each byte that is not UTF-8."""
+    _check_size(path, limit)
+    return path.read_text("utf-8-sig", errors="replace")
+
+
+def _check_size(path: Path, limit: int) -> None:
+    if path.stat().st_size > limit:
+        raise InputError(f"{path} is larger than {limit >> 20} MiB, the limit")
 
 
 def _not_text(path: Path, line: int) -> InputError:

@@ -1,32 +1,37 @@
 """The files of a paper. Nothing outside its project is read."""
 
 import re
+from collections.abc import Iterable
 from os.path import relpath
 from pathlib import Path
 
 from numerics.errors import InputError
 from theory.latex.tokens import Source, Token, Unreadable
-from theory.readers.text_files import read_text
+from theory.readers.text_files import read_text, read_with_gaps
 
 LARGEST_SOURCE = 4 << 20
 DEEPEST_INPUT = 30
 MOST_INPUTS = 2000
-_OPENS_A_DOCUMENT = re.compile(rb"^[^%\n]*\\documentclass(?!.*\{subfiles\})", re.MULTILINE)
+
+_STYLE = re.compile(
+    r".*\.(sty|cls|clo|def|cfg|fd|ldf|ltx|rtx|code(\.tex)?)|(glyphtounicode(-\w+)?|epsf|psfig|xy"
+    r"|xypic|xyv2|amssym|mssymb|(pre|post)?pictex(wd)?|supp-pdf|pdfcolor|colordvi|insbox|random"
+    r"|binhex|ushyphex|texdraw|pstricks|pst-\w+|tikz|pgf|eplain|xkeyval|xstring|listofitems"
+    r"|miniltx|texnames|pdf-trans|fontspec|ulem|cyracc|diagrams|Qcircuit)(\.tex)?"
+)
+_GENERATED = re.compile(r".*\.(aux|bbl|toc|lof|lot|ind|idx|gls|nls|out|ent|brf|nav|snm)")
 
 
-def documents_in(folder: Path) -> list[Path]:
-    """The main files. A chapter on its own would lack the preamble's macros and comments."""
-    files = [
-        path
-        for path in sorted(folder.rglob("*.tex"))
-        if path.is_file() and not _is_hidden(path.relative_to(folder))
-    ]
-    if not files:
-        raise InputError(f"there is no .tex file in {folder}")
-    return [path for path in files if _OPENS_A_DOCUMENT.search(path.read_bytes())] or files
+def is_style(name: str) -> bool:
+    """A class, a package, or a file of macros that comes with TeX."""
+    return _STYLE.fullmatch(Path(name).name) is not None
 
 
-def _is_hidden(relative: Path) -> bool:
+def is_generated(name: str) -> bool:
+    return _GENERATED.fullmatch(name) is not None
+
+
+def is_hidden(relative: Path) -> bool:
     return any(part.startswith(".") for part in relative.parts)
 
 
@@ -42,25 +47,32 @@ class Project:
         self.folder = main.parent
         self.root = project_of(main) if root is None else root.resolve()
         self.main = Source(str(main), read_text(main, LARGEST_SOURCE), main.resolve())
+        self.is_markdown = main.suffix.lower() != ".tex"
+        self.imported: list[Path] = []  # the folders of the imports in progress, from its own
         self._inputs = 0
 
-    def find(self, name: str, suffix: str, caller: Token) -> Path | None:
-        """TeX looks beside the main file; subfiles and imports look beside the caller."""
+    def find(self, names: Iterable[str], caller: Token, others: Iterable[str] = ()) -> Path | None:
+        """In an import's folder, beside the main file, in the others, or beside the caller."""
         here = caller.source.path.parent if caller.source.path else self.folder
-        outside = False
-        for folder in (self.folder, here):
-            for path in (folder / (name + suffix), folder / name):
-                real = path.resolve()
-                inside = real.is_relative_to(self.root)
-                if not inside or _is_hidden(real.relative_to(self.root)):
-                    outside = True
-                elif real.is_file():
-                    return real
+        relative = [*self.imported[::-1], Path(), *map(Path, others)]
+        folders = [*(self.folder / folder for folder in relative), here]
+        outside = ""
+        for name in names:
+            for folder in folders:
+                try:
+                    real = (folder / name).resolve()
+                    if not real.is_relative_to(self.root) or is_hidden(real.relative_to(self.root)):
+                        outside = name
+                    elif real.is_file():
+                        return real
+                except (OSError, RuntimeError, ValueError):
+                    continue  # no file can have such a name
         if outside:
-            raise Unreadable(caller, f"{name} is outside the project; --root widens the project")
+            raise Unreadable(caller, f"{outside} is outside the project; --root widens the project")
         return None
 
-    def open(self, path: Path, caller: Token) -> Source:
+    def open(self, path: Path, caller: Token, *, is_foreign: bool = False) -> Source:
+        """A foreign file's comments may be in any encoding."""
         chain: list[Source] = [caller.source]
         while chain[-1].parent is not None:
             chain.append(chain[-1].parent)
@@ -74,4 +86,10 @@ class Project:
             )
         if self._inputs > MOST_INPUTS:
             raise InputError(f"{caller.place}: there are more than {MOST_INPUTS} inputs, the limit")
-        return Source(str(shown), read_text(shown, LARGEST_SOURCE), path, caller.source)
+        try:
+            text = (read_with_gaps if is_foreign else read_text)(shown, LARGEST_SOURCE)
+        except InputError as error:
+            raise Unreadable(caller, str(error)) from None
+        except OSError as error:
+            raise Unreadable(caller, f"{shown} cannot be read: {error.strerror}") from None
+        return Source(str(shown), text, path, caller.source)

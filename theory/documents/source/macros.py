@@ -1,143 +1,203 @@
-"""The author's macros: their definitions, and what a call of one stands for."""
+"""A macro: how it takes its arguments, and what a call of it stands for."""
 
-import re
-from collections.abc import Callable, MutableMapping
-from dataclasses import dataclass
-from functools import cache
+from __future__ import annotations
 
-from theory.latex.tokens import Kind, Source, Stream, Token, Tokens, tokenize, written
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from functools import cached_property
+
+from theory.documents.source.reader import UNSEEN, Reader, at, braced, text_of, unbraced
+from theory.latex.tokens import Kind, Source, Token, Tokens, Unreadable, letters_of
+
+NO_VALUE = r"\lemmata@NoValue"
+
+
+class Form(Enum):
+    PLAIN = auto()
+    DELIMITED = auto()  # by the closing tokens
+    BRACKETED = auto()  # optional, unless it is required
+    FLAG = auto()  # whether the opening token is there
+    SCRIPTS = auto()  # one optional argument for each of the closing tokens, in any order
+    BODY = auto()  # of the environment
 
 
 @dataclass(frozen=True)
+class Parameter:
+    form: Form = Form.PLAIN
+    opening: str = ""
+    closing: Tokens = ()
+    defaults: tuple[Tokens, ...] = ()
+    is_required: bool = False
+    nests: bool = False
+    is_adjacent: bool = False  # no space may precede it
+
+    def arguments(self, reader: Reader, call: Token, environment: str) -> list[list[Token]]:
+        if self.form is Form.PLAIN:
+            return [reader.argument(call)]
+        if self.form is Form.DELIMITED:
+            return [reader.delimited(self.closing, call)]
+        if self.form is Form.BODY:
+            return [reader.environment_body(environment, call)]
+        if self.form is Form.SCRIPTS:
+            marks, found = [token.text for token in self.closing], dict[str, list[Token]]()
+            while (mark := reader.peek()) in marks and mark not in found:
+                reader.single(call)
+                found[mark] = reader.argument(call)
+            return [found.get(mark, self._default(call, i)) for i, mark in enumerate(marks)]
+        ahead = reader.ahead(spaces=self.is_adjacent)
+        is_there = ahead is not None and ahead.text == self.opening
+        if is_there:
+            reader.single(call)
+        if self.form is Form.FLAG:
+            return [at(call, r"\BooleanTrue" if is_there else r"\BooleanFalse")]
+        if not is_there and self.is_required:
+            raise Unreadable(call, f"{self.opening} is missing after {call.text}")
+        if not is_there:
+            return [self._default(call, 0)]
+        if self.opening == "{":
+            return [reader.until("}", call)]
+        closing = self.closing[0].text
+        return [unbraced(reader.nested(self.opening if self.nests else closing, closing, call))]
+
+    def _default(self, call: Token, place: int) -> list[Token]:
+        return at(call, self.defaults[place] if place < len(self.defaults) else NO_VALUE)
+
+
+def optional(default: Tokens) -> Parameter:
+    return Parameter(Form.BRACKETED, "[", _CLOSING_BRACKET, (default,))
+
+
+_CLOSING_BRACKET = (Token("]", Kind.CHARACTER, Source("", "]"), 0, 1),)
+
+
+@dataclass(frozen=True, eq=False)
 class Macro:
     body: Tokens = ()
-    parameters: tuple[Tokens | None, ...] = ()  # the default of each optional one
-    sized: bool = False  # a paired delimiter, which may take a star or a size
-    fault: str = ""  # why it cannot be expanded
+    parameters: tuple[Parameter, ...] = ()
+    prefix: Tokens = ()  # what must follow its name
+    is_long: bool = field(default=False, kw_only=True)  # which only \ifx minds
+    is_robust: bool = field(default=False, kw_only=True)  # \edef leaves it
+    style: Source | None = field(default=None, kw_only=True)  # the class or package it is from
 
-    def expansion(self, call: Token, stream: Stream) -> list[Token]:
-        if self.sized and not stream.takes("*", call):
-            stream.optional(call)
-        arguments = []
-        for default in self.parameters:
-            typed = stream.argument(call) if default is None else stream.optional(call)
-            arguments.append(_at(call, default or ()) if typed is None else typed)
-        result: list[Token] = []
-        body = iter(_at(call, self.body))
+    @cached_property
+    def signature(self) -> object:
+        forms = [
+            (p.form, p.opening, text_of(p.closing), *map(text_of, p.defaults))
+            for p in self.parameters
+        ]
+        return text_of(self.prefix), forms, text_of(self.body)
+
+    @cached_property
+    def _template(self) -> list[Token | int]:
+        template: list[Token | int] = []
+        body = (token for token in self.body if token.kind is not Kind.COMMENT)
         for token in body:
             following = next(body, token) if token.text == "#" else token
-            if token.text == "#" and following.text in map(str, range(1, len(arguments) + 1)):
-                result += arguments[int(following.text) - 1]
+            is_parameter = token.text == "#" and following.text in _DIGITS
+            template.append(int(following.text) - 1 if is_parameter else following)
+        return template
+
+    @property
+    def drops_an_argument(self) -> bool:
+        used = {part for part in self._template if isinstance(part, int)}
+        return len(used) < len(self.parameters)
+
+    def arguments(self, reader: Reader, call: Token, environment: str = "") -> list[list[Token]]:
+        """If one is missing, those before it stay to be read."""
+        for wanted in self.prefix:
+            found = reader.single(call, spaces=True)
+            if text_of([found]) != text_of([wanted]):
+                reader.push([found])
+                raise Unreadable(call, f"the use of {call.text} does not match its definition")
+        arguments: list[list[Token]] = []
+        try:
+            for parameter in self.parameters:
+                arguments += parameter.arguments(reader, call, environment)
+        except Unreadable:
+            reader.push([token for argument in arguments for token in braced(call, argument)])
+            raise
+        return arguments
+
+    def size(self, arguments: list[list[Token]]) -> int:
+        """Of its expansion, which may be too large to make."""
+        used = (part for part in self._template if isinstance(part, int))
+        return len(self._template) + sum(len(arguments[i]) for i in used if i < len(arguments))
+
+    def expansion(self, call: Token, arguments: list[list[Token]]) -> list[Token]:
+        source, start, end = call[2:5]
+        result: list[Token] = []
+        for part in self._template:
+            if not isinstance(part, int):
+                result.append(Token(part.text, part.kind, source, start, end))
+            elif part < len(arguments):
+                result += arguments[part]
             else:
-                result.append(following)
+                result.append(call.spelt(f"{call.text} has no argument {part + 1}", Kind.FAULT))
         return result
 
 
-Macros = MutableMapping[str, Macro]
+_DIGITS = frozenset("123456789")
 
 
-def _at(call: Token, tokens: Tokens) -> list[Token]:
-    return [Token(t.text, t.kind, call.source, call.start, call.end) for t in tokens]
+def pattern_of(tokens: Tokens, caller: Token) -> tuple[tuple[Parameter, ...], Tokens]:
+    """The parameters of a \\def, and what precedes the first."""
+    parts: list[list[Token]] = [[]]
+    units = (
+        unit
+        for token in tokens
+        if token.kind not in UNSEEN
+        for unit in (letters_of(token) if token.kind is Kind.LETTERS else [token])
+    )
+    for unit in units:
+        if unit.text != "#":
+            parts[-1].append(unit)
+        elif next(units, None) is None:
+            parts[-1] += [caller.spelt("{")] if len(parts) > 1 else []
+        else:
+            parts.append([])
+    parameters = (Parameter(Form.DELIMITED, closing=p) if p else Parameter() for p in parts[1:])
+    return tuple(parameters), parts[0]
 
 
-@cache
-def _tokens(text: str) -> tuple[Token, ...]:
-    return tuple(tokenize(Source("", text)))
+def document_parameters(tokens: Tokens, caller: Token) -> tuple[Parameter, ...] | None:
+    """Those of \\NewDocumentCommand, unless one is of a type that is not understood."""
+    reader, parameters, is_adjacent = Reader(tokens), [], False
+    while reader.ahead() is not None:
+        letter = reader.single(caller).text
+        if letter in ("+", "!") or letter.isspace():
+            is_adjacent |= letter == "!"
+            continue
+        if (parameter := _document_parameter(letter, reader, caller, is_adjacent)) is None:
+            return None
+        parameters.append(parameter)
+        is_adjacent = False
+    return tuple(parameters)
 
 
-def name_in(stream: Stream, caller: Token) -> str:
-    return written(stream.argument(caller)).strip()
-
-
-def _parameters(stream: Stream, caller: Token) -> tuple[Tokens | None, ...]:
-    digits = written(stream.optional(caller) or ()).strip()
-    count = int(digits) if re.fullmatch("[1-9]", digits) else 0
-    return (stream.optional(caller), *[None] * (count - 1)) if count else ()
-
-
-def _keep(macros: Macros, name: str, macro: Macro) -> None:
-    """TeX's internals only draw, so a symbol that is built from them keeps its usual meaning."""
-    if not any("@" in token.text for token in macro.body if token.kind is Kind.COMMAND):
-        macros[name] = macro
-    elif name in macros or not re.search("bar|hat|tilde|check", name):
-        macros[name] = Macro(fault="is built from TeX's internals")
-
-
-def _new_command(macros: Macros, stream: Stream, caller: Token) -> None:
-    stream.takes("*", caller)
-    name, parameters = name_in(stream, caller), _parameters(stream, caller)
-    macro, earlier = Macro(stream.argument(caller), parameters), macros.get(name)
-    if earlier is None or caller.text not in (r"\newcommand", r"\providecommand"):
-        _keep(macros, name, macro)
-    elif caller.text == r"\newcommand" and written(earlier.body) != written(macro.body):
-        macros[name] = Macro(fault="is defined twice, in different ways")
-
-
-def _def(macros: Macros, stream: Stream, caller: Token) -> None:
-    name = stream.single(caller).text
-    pattern = written(stream.until("{", caller)).strip()
-    body, count = stream.until("}", caller), pattern.count("#")
-    if pattern != "".join(f"#{i + 1}" for i in range(count)):
-        macros[name] = Macro(fault="has delimited arguments")
-    elif caller.text in (r"\edef", r"\xdef") and any(token.text in macros for token in body):
-        macros[name] = Macro(fault=f"is defined by {caller.text}")
-    else:
-        _keep(macros, name, Macro(body, (None,) * count))
-
-
-def _let(macros: Macros, stream: Stream, caller: Token) -> None:
-    name = stream.single(caller).text
-    stream.takes("=", caller)
-    meaning = stream.single(caller)
-    if meaning.text in (r"\relax", r"\undefined", r"\@undefined"):
-        macros.pop(name, None)
-    else:
-        kind = Kind.PRIMITIVE if meaning.kind is Kind.COMMAND else meaning.kind
-        macros[name] = macros.get(meaning.text) or Macro([meaning._replace(kind=kind)])
-
-
-def _operator(macros: Macros, stream: Stream, caller: Token) -> None:
-    stream.takes("*", caller)
-    name, body = name_in(stream, caller), stream.argument(caller)
-    macros[name] = Macro([*_tokens(r"\operatorname{"), *body, *_tokens("}")])
-
-
-def _paired(macros: Macros, stream: Stream, caller: Token) -> None:
-    name, extended = name_in(stream, caller), caller.text.endswith("X")
-    parameters = _parameters(stream, caller) if extended else (None,)
-    left, right = stream.argument(caller), stream.argument(caller)
-    inside = stream.argument(caller) if extended else _tokens("#1")
-    body = [*_tokens(r"\left"), *left, *inside, *_tokens(r"\right"), *right]
-    macros[name] = Macro(body, parameters, sized=True)
-
-
-def _document_command(macros: Macros, stream: Stream, caller: Token) -> None:
-    name, pattern, body = name_in(stream, caller), name_in(stream, caller), stream.argument(caller)
-    one = r"\s*(?:(m)|O\{([^{}]*)\})\s*"
-    if re.fullmatch(f"(?:{one})*", pattern) is None:
-        macros[name] = Macro(fault="has arguments other than m and O")
-    else:
-        kinds = re.findall(one, pattern)
-        _keep(macros, name, Macro(body, tuple(None if m else _tokens(o) for m, o in kinds)))
-
-
-def _environment(macros: Macros, stream: Stream, caller: Token) -> None:
-    stream.takes("*", caller)
-    name, parameters = name_in(stream, caller), _parameters(stream, caller)
-    opening, closing = stream.argument(caller), stream.argument(caller)
-    # Only one that opens a display changes what is read.
-    if re.search(r"equation|align|gather|multline|eqnarray|split|\\\[|\$\$", written(opening)):
-        macros[f"begin {name}"], macros[f"end {name}"] = Macro(opening, parameters), Macro(closing)
-
-
-DEFINERS: dict[str, Callable[[Macros, Stream, Token], None]] = {
-    **dict.fromkeys((r"\newcommand", r"\renewcommand", r"\providecommand"), _new_command),
-    r"\DeclareRobustCommand": _new_command,
-    **dict.fromkeys((r"\def", r"\gdef", r"\edef", r"\xdef"), _def),
-    r"\let": _let,
-    r"\DeclareMathOperator": _operator,
-    **dict.fromkeys((r"\DeclarePairedDelimiter", r"\DeclarePairedDelimiterX"), _paired),
-    **dict.fromkeys((r"\NewDocumentCommand", r"\RenewDocumentCommand"), _document_command),
-    r"\DeclareDocumentCommand": _document_command,
-    **dict.fromkeys((r"\newenvironment", r"\renewenvironment"), _environment),
-}
+def _document_parameter(
+    letter: str, reader: Reader, caller: Token, is_adjacent: bool
+) -> Parameter | None:
+    if letter in ("m", "b"):
+        return Parameter(Form.PLAIN if letter == "m" else Form.BODY)
+    if letter in ("s", "t"):
+        flag = "*" if letter == "s" else reader.name(caller)
+        return Parameter(Form.FLAG, flag, is_adjacent=is_adjacent)
+    if letter in ("l", "u"):
+        ending = [caller.spelt("{")] if letter == "l" else reader.argument(caller)
+        return Parameter(Form.DELIMITED, closing=pattern_of(ending, caller)[1])
+    if letter in ("e", "E"):
+        marks = [t for t in reader.argument(caller) if not t.text.isspace()]
+        listed, defaults = Reader(reader.argument(caller) if letter == "E" else ()), []
+        while listed.ahead() is not None:
+            defaults.append(listed.argument(caller))
+        return Parameter(Form.SCRIPTS, closing=marks, defaults=tuple(defaults))
+    if letter.lower() not in ("o", "g", "d", "r"):
+        return None
+    fixed = {"o": ("[", "]"), "g": ("{", "}")}.get(letter.lower())
+    opening, closing = fixed or (reader.name(caller), reader.name(caller))
+    default = (reader.argument(caller),) if letter.isupper() else ()
+    if any(token.text == "#" for tokens in default for token in tokens):
+        return None
+    is_required = letter.lower() == "r"
+    ending = [caller.spelt(closing)]
+    return Parameter(Form.BRACKETED, opening, ending, default, is_required, True, is_adjacent)

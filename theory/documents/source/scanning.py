@@ -2,69 +2,122 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 from numerics.errors import InputError
-from theory.documents.comments import read_comment
-from theory.documents.outline import Outline
+from theory.documents.comments import FOR_THE_NEXT_DISPLAY, read_comment
+from theory.documents.outline import Frame, Outline
+from theory.documents.source.displays import DISPLAYS, SECTIONS
 from theory.documents.source.expansion import Expander
+from theory.documents.source.groups import Shape
 from theory.latex import vocabulary as words
-from theory.latex.tokens import Kind, Token, Tokens, Unreadable, written
+from theory.latex.tokens import BLANK, Kind, Token, Tokens, Unreadable, written
 
-DISPLAYS = "equation align gather multline eqnarray flalign alignat displaymath dmath IEEEeqnarray"
-_LEVELS = {
-    f"\\{name}": level
-    for level, name in enumerate(
-        "part chapter section subsection subsubsection paragraph subparagraph".split()
-    )
-}
-_UNPRINTED = ("tikzpicture", "pgfpicture", "axis")
+__all__ = ["DISPLAYS", "Scanner"]
+
+_PICTURES = ("tikzpicture", "pgfpicture", "axis", "tikzcd")
+_ONLY_IN_FORMULAS = frozenset(
+    {"^", *words.GREEK, *words.FUNCTIONS, *words.BINDERS, *words.ALL_RELATIONS - {*"<=>", r"\to"}}
+    | {r"\frac", r"\sqrt", r"\left", r"\cdot", r"\infty", r"\nonumber", r"\mathbb"}
+)
+
+
+@dataclass
+class _Formula:
+    opening: Token
+    environment: str
+    doubt: str
+    tokens: list[Token] = field(default_factory=list)
+    inner: list[_Formula] = field(default_factory=list)  # the displays in its text
+
+    @property
+    def content(self) -> list[Token]:
+        """One branch that is not known may change any of its rows."""
+        return [self.opening.spelt(self.doubt, Kind.FAULT)] if self.doubt else self.tokens
+
+
+class _StrayFormula:
+    """Watches a stretch of prose for the signs of a formula in an environment that is not known."""
+
+    def __init__(self) -> None:
+        self.relation: Token | None = None
+        self.is_formula = self.is_reported = False
+        self._last = ""
+
+    def sees(self, token: Token) -> bool:
+        text = words.SPELLINGS.get(token.text, token.text)
+        if text in words.ALL_RELATIONS and text != r"\to":
+            self.relation = self.relation or token
+            self.is_formula |= self._last == "&" and text == "="
+        self.is_formula |= text in _ONLY_IN_FORMULAS
+        self._last = text
+        is_new = self.is_formula and self.relation is not None and not self.is_reported
+        self.is_reported |= is_new
+        return is_new
 
 
 class Scanner:
     def __init__(self, expander: Expander, tokens: Tokens) -> None:
         self.expander, self.tokens = expander, expander.expand(tokens)
         self.outline = Outline()
+        self._is_markdown = expander.project is not None and expander.project.is_markdown
+        self._pictures = 0  # that are open
+        self._stray = _StrayFormula()
+        self._doubtful_comments: list[tuple[Frame, str]] = []
 
     def run(self) -> Outline:
         for token in self.tokens:
-            if token.kind is Kind.END and token.text == "document":
-                break
             self._visit(token)
+        self.outline.lost_inputs += self.expander.lost_inputs
         self.outline.finish()
         return self.outline
 
     def _visit(self, token: Token) -> None:
         text, kind, outline = token.text, token.kind, self.outline
-        if kind is Kind.COMMENT:
+        if self.expander.formulas:
+            self._formula(token)
+        elif kind is Kind.COMMENT:
             self._comment(token)
         elif kind is Kind.FAULT:
-            outline.faults += [token] * bool(re.search("file|project|limit", text))
-        elif kind is Kind.BEGIN:
-            self._begin(token)
-        elif kind is Kind.END:
-            outline.end(text)
-        elif text == "$":
-            self._dollar(token)
-        elif kind is Kind.COMMAND:
-            self._command(token)
+            outline.faults.append(token)
+        elif kind in (Kind.BEGIN, Kind.END):
+            self._environment(token)
+        elif self._pictures:
+            return
         elif kind is Kind.PARAGRAPH:
+            self._stray = _StrayFormula()
             outline.paragraph()
+        elif kind is Kind.COMMAND:
+            self._watch(token)
+            self._command(token)
         else:
+            if kind is Kind.CHARACTER and text.isascii():
+                self._watch(token)
             outline.word(token)
+
+    def _watch(self, token: Token) -> None:
+        if self._stray.sees(token) and self.expander.is_printing and not self._is_markdown:
+            cause = "this looks like a formula, in an environment or command that is not known"
+            self.outline.faults.append((self._stray.relation or token).spelt(cause, Kind.FAULT))
+
+    def _environment(self, token: Token) -> None:
+        opens, self._stray = token.kind is Kind.BEGIN, _StrayFormula()
+        if token.text in _PICTURES:
+            self._pictures = max(self._pictures + (1 if opens else -1), 0)
+        elif not opens:
+            self.outline.end(token.text)
+        elif token.text == "document":
+            self.outline.begin_body()
+        else:
+            self.outline.begin(token)
 
     def _command(self, token: Token) -> None:
         text = token.text
-        if text == r"\[":
-            self._display(token, "", r"\]")
-        elif text == r"\(":
-            self.outline.formula(list(self._until(r"\)", inline=True)))
-        elif text == r"\item":
+        if text == r"\item":
             self.outline.item()
-        elif text in _LEVELS:
-            level, title = _LEVELS[text], self._argument()
-            if level < _LEVELS[r"\paragraph"] or (title and title[0].source.name.endswith(".md")):
+        elif text in SECTIONS:
+            level, title = SECTIONS.index(text), self._argument()
+            if level < SECTIONS.index(r"\paragraph") or self._is_markdown:
                 self.outline.section(level, title)
         elif text in (r"\label", r"\uses", *words.REFERENCES):
             labels = [label.strip() for label in written(self._argument()).split(",")]
@@ -73,78 +126,92 @@ class Scanner:
     def _argument(self) -> list[Token]:
         for token in self.tokens:
             if token.text == "{":
-                return list(self._until("}"))
+                return self._until("}")
             if token.text == "[":
-                list(self._until("]"))
+                self._until("]")
             elif token.text != "*" and token.kind is not Kind.SPACE:
                 self._visit(token)
                 break
         return []
 
-    def _until(self, closing: str, *, inline: bool = False) -> Iterator[Token]:
-        """A formula cannot run past its paragraph, which bounds the harm of an unclosed one."""
-        depth, last = 0, None
+    def _until(self, closing: str) -> list[Token]:
+        """Text, whose displays are read as any others."""
+        taken: list[Token] = []
+        depth = 0
         for token in self.tokens:
-            if (
-                depth <= 0
-                and token.text == closing
-                and (token.kind is Kind.END) == closing[0].isalpha()
-            ):
-                return
-            if token.kind is Kind.END and token.text == "document":
+            if (depth <= 0 and token.text == closing) or token.kind is Kind.PARAGRAPH:
                 break
-            if (
-                token.kind is Kind.PARAGRAPH
-                and not closing[0].isalpha()
-                and (inline or closing != "}")
-            ):
-                if inline or token.source.path is None or token.source.path.suffix != ".md":
-                    break
-            if token.kind is Kind.COMMENT:
-                self._comment(token)
-            depth += (token.text == "{") - (token.text == "}")
-            if depth > 0 and token.text == closing and closing not in ("$", "}", "]", r"\)"):
-                return
-            yield (last := token)
-        if not inline and last is not None:
-            yield last.spelt(f"{closing} is missing", Kind.FAULT)
+            if self.expander.formulas and self.expander.formulas[-1].shape is Shape.INLINE:
+                formula = self._collect(token)
+                taken += formula.tokens
+                self._inner_displays(formula)
+            elif self.expander.formulas or token.kind in (Kind.COMMENT, Kind.FAULT):
+                self._visit(token)
+            else:
+                depth += (token.text == "{") - (token.text == "}")
+                taken.append(token)
+        return taken
 
     def _comment(self, token: Token) -> None:
-        def expand(tokens: Tokens) -> Tokens:
-            apart = Expander()
-            apart.macros = self.expander.macros.new_child()
-            return list(apart.expand(tokens))
-
         try:
-            comment = read_comment(token, expand)
+            comment = read_comment(token, self.expander.formula)
         except Unreadable as error:
             raise InputError(f"{error.token.place}: {error}") from None
         if comment is not None:
             self.outline.comment(comment)
+            if (doubt := self.expander.doubt) and comment.word not in FOR_THE_NEXT_DISPLAY:
+                cause = f"the comment at {token.place} may not hold: {doubt}"
+                self._doubtful_comments.append((self.outline.frames[-1], cause))
 
-    def _begin(self, token: Token) -> None:
-        name = token.text
-        if name.rstrip("*") in DISPLAYS.split():
-            self._display(token, name.rstrip("*"), name)
-        elif name in _UNPRINTED:
-            list(self._until(name))
-        elif name == "document":
-            self.outline.begin_body()
+    def _formula(self, opening: Token) -> None:
+        if self.expander.formulas[-1].shape is Shape.DISPLAY:
+            self.outline.begin_display(opening)
+            self._end_display(formula := self._collect(opening))
         else:
-            self.outline.begin(token)
+            formula = self._collect(opening)
+            if not self._pictures:
+                self.outline.formula(formula.content)
+        self._inner_displays(formula)
 
-    def _dollar(self, token: Token) -> None:
-        formula = list(self._until("$", inline=True))
-        if formula:
-            self.outline.formula(formula)
-        else:
-            self._display(token, "", "$")
+    def _end_display(self, display: _Formula) -> None:
+        for frame, cause in self._doubtful_comments:
+            if any(frame is other for other in self.outline.frames):
+                display.doubt = display.doubt or cause
+        self.outline.end_display(display.opening, display.content, display.environment)
+        self._stray = _StrayFormula()
 
-    def _display(self, opening: Token, environment: str, closing: str) -> None:
-        self.outline.begin_display(opening)
-        if environment in ("alignat", "IEEEeqnarray"):
-            self._argument()
-        tokens = list(self._until(closing))
-        if closing == "$":
-            next(self.tokens, None)
-        self.outline.end_display(opening, tokens, environment)
+    def _inner_displays(self, formula: _Formula) -> None:
+        for display in formula.inner:
+            self.outline.begin_display(display.opening)
+            self._end_display(display)
+            self._inner_displays(display)
+
+    def _collect(self, opening: Token) -> _Formula:
+        """The formula that this token has opened."""
+        expander, formulas = self.expander, self.expander.formulas
+        depth = len(formulas)
+        formula = _Formula(opening, formulas[-1].name.rstrip("*"), expander.doubt)
+        for token in self.tokens:
+            if len(formulas) < depth:
+                break
+            if token.kind not in BLANK:
+                formula.doubt = formula.doubt or expander.doubt
+            if token.kind is Kind.COMMENT:
+                self._comment(token)
+            if len(formulas) > depth and formulas[-1].shape is Shape.DISPLAY:
+                self._nest(formula, token, is_wrapped=formulas[-1].is_wrapped)
+            else:
+                formula.tokens.append(token)
+        return formula
+
+    def _nest(self, outer: _Formula, opening: Token, *, is_wrapped: bool) -> None:
+        inner = self._collect(opening)
+        if not is_wrapped:
+            outer.inner.append(inner)
+            return
+        # An environment directly inside a display gives it its rows.
+        outer.tokens += [opening.spelt("\\\\")] if outer.environment else []
+        outer.tokens += inner.tokens
+        outer.environment, outer.doubt = inner.environment, outer.doubt or inner.doubt
+        outer.opening = opening
+        outer.inner += inner.inner
