@@ -470,10 +470,11 @@ def substitute_functions(term: Term, functions: Mapping[Term, Term]) -> Term:
 def _called(fn: Term, point: Term) -> Term:
     """The body at a point, with a value only where the call has one."""
     x, body = open_function(fn)
-    ignores_point = x not in subterms(body) and bool(point.args)
-    may_be_infinite = body.op is Op.LIMIT or infinite_sign(body)
+    value = fn(point)
+    ignores_point = x not in subterms(body) and bool(point.args or infinite_sign(point))
+    may_be_infinite = value.op is Op.LIMIT or infinite_sign(value)
     is_curve = point.sort in NUMBERS
-    return fn(point) + 0 * point if is_curve and (ignores_point or may_be_infinite) else fn(point)
+    return value + 0 * point if is_curve and (ignores_point or may_be_infinite) else value
 
 
 def unfold(term: Term) -> Term:
