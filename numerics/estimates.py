@@ -140,6 +140,8 @@ def _trend(mp: Any, history: list[Number], bits: int) -> Number:
 
 def integral(mp: Any, f: Curve, ends: list[Number], bits: int) -> Number:
     cuts = mp.linspace(*ends, 9) if all(map(mp.isfinite, ends)) else ends
+    if ends[0] == -ends[1] and mp.isinf(ends[0]):
+        cuts = [ends[0], mp.zero, ends[1]]  # or two halves that diverge could cancel
     value, error = mp.quad(f, cuts, error=True)
     scale = max(abs(value), 1)
     if error >= 1:  # mpmath reports no larger error, even for an integral that diverges

@@ -201,6 +201,8 @@ class _Scope:
         if op in _PLAIN:
             if op not in (Op.ATAN, Op.TANH) and u and mp.mag(u) > _LARGEST_EXPONENT_BITS:
                 raise Unknown
+            if op is Op.TAN and self._function(Op.COS, u) == 0:
+                raise NoValue("tan is outside its domain")
             value = getattr(mp, op)(u)
             wave = op in (Op.SIN, Op.COS, Op.TAN)
             return self._unless_noise(value, abs(u)) if wave and abs(u) > 1 else value

@@ -59,9 +59,18 @@ def test_mpmath_tells_a_large_integral_from_one_that_diverges():
     assert evaluate_formula(read_statement("integral(10**60*exp(-x), x, 0, oo) == 10**60"), {}, 15)[
         0
     ]
-    for text in ("integral(x, x, 1, oo) > 0", "integral(exp(-x), x, -oo, oo) > 0"):
+    for parts in ("x, x, 1, oo", "exp(-x), x, -oo, oo", "x, x, -oo, oo", "atan(x), x, oo, -oo"):
         with pytest.raises(Unknown):
-            evaluate_formula(read_statement(text), {}, 15)
+            evaluate_formula(read_statement(f"integral({parts}) > 0"), {}, 15)
+
+
+@pytest.mark.parametrize(
+    ("angle", "has_value"), [("pi/2", False), ("-3*pi/2", False), ("pi/2 + 1/10**40", True)]
+)
+def test_a_tangent_has_no_value_at_its_poles(angle, has_value):
+    formula = read_statement(f"defined(tan({angle}))")
+    assert evaluate_formula(formula, {}, 15)[0] is has_value
+    assert verdict(f"defined(tan({angle}))") == ("proved" if has_value else "refuted")
 
 
 @pytest.mark.parametrize("text", ["sin(pi) == 0", "sin(-pi) == 0", "not defined(1/cos(-pi/2))"])
@@ -91,5 +100,13 @@ def test_a_curve_has_no_infinite_value():
     lemma = claim("defined(phi(x)) | phi(x) <= oo | phi:curve").logic
     use = Use("lemma", ((lemma.names[0], read_value("s -> limit(y, y, oo)")), (x, ZERO)))
     goal = claim("defined(limit(y, y, oo)) | limit(y, y, oo) == oo").logic
+    with pytest.raises(Rejected, match="does not follow"):
+        verdicts.proved(goal, Proof((use,), "nonlinear"), {"lemma": lemma})
+
+
+def test_a_curve_has_no_value_at_an_infinite_limit():
+    lemma = claim("not defined(phi(limit(y, y, oo)) == oo) | | phi:curve").logic
+    use = Use("lemma", ((lemma.names[0], read_value("s -> s")),))
+    goal = claim("0 == 1 | limit(y, y, oo) == oo").logic
     with pytest.raises(Rejected, match="does not follow"):
         verdicts.proved(goal, Proof((use,), "nonlinear"), {"lemma": lemma})
