@@ -7,14 +7,20 @@ from theory.documents.source.markdown.spans import NEARBY, TEMPLATE_TAG
 from theory.latex import vocabulary as words
 from theory.latex.tokens import Kind, Source, Token, tokenize
 
+# Of MathJax and KaTeX. What they style follows as a group.
+_STYLING = (
+    r"\\(?:require|class|style|cssId|html(?:Class|Style|Id))\{[^{}]*+\}"
+    r"|\\bbox(?:\[[^\[\]]*+\])?(?=\s*+\{)"
+)
 _SPECIAL = re.compile(
-    rf"""(?P<row>\\\\\\\\) | \\(?P<doubled>\\(?:[A-Za-z]{{2,}}+|[{{}}|,;:!%]))
-      | \\(?P<escaped>\*|_(?![A-Za-z]{{2}})) | &(?P<entity>lt|gt|amp|nbsp);
+    rf"""(?P<row>\\\\\\\\|\\newline\b|\$\$) | \\(?P<doubled>\\(?:[A-Za-z]{{2,}}+|[{{}}|,;:!%]))
+      | \\(?P<escaped>[*\[\]]|_(?![A-Za-z]{{2}})) | &(?P<entity>lt|gt|amp|nbsp);
       | \(\\\#(?P<label>[\w:.-]++)\) | (?P<comment><!--(?:(?!<!--).)*?-->)
-      | (?P<dropped><br\ ?/?>|{TEMPLATE_TAG}|\\require\{{[\w-]*+\}}|\A`|`\Z)
-      | (?P<percent>%) | \\[\\%]""",
+      | (?P<dropped><br\ ?/?>|{TEMPLATE_TAG}|{_STYLING}|\A`|`\Z)
+      | (?P<percent>%) | \\[\\%$]""",
     re.VERBOSE | re.DOTALL,
 )
+_DELIMITED = re.compile(r"\s*+(?:\$\$?+([^$]++)\$\$?+|\\\[((?:[^\\]|\\[^\[\]])++)\\\])\s*+")
 _ENTITIES = {"lt": "<", "gt": ">", "amp": "&", "nbsp": "~"}
 _COMMANDS = {*words.KNOWN, *words.SPELLINGS, r"\begin", r"\left", r"\text"}
 
@@ -43,6 +49,8 @@ def _opens_a_comment(text: str, place: int) -> bool:
 
 
 def formula_tokens(source: Source, start: int, end: int) -> Iterator[Token]:
+    if again := _DELIMITED.fullmatch(source.text, start, end):  # as $$ within a fence
+        start, end = again.span(again.lastindex or 0)
     text, done, place = source.text[start:end], 0, 0
     is_doubled = _doubles_backslashes(text)
     while special := _SPECIAL.search(text, place):

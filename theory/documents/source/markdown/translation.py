@@ -1,6 +1,7 @@
 """The parts of a Markdown text, as the tokens that a scanner of LaTeX takes."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -16,7 +17,7 @@ from theory.documents.source.markdown.notebooks import cells_of
 from theory.documents.source.markdown.parts import Form, Part, Passage, whole_file
 from theory.documents.source.markdown.signs import holds_a_relation, may_hold_a_step
 from theory.documents.source.markdown.spans import DEFINER, DISPLAYS, Spans
-from theory.latex.tokens import BLANK, Kind, Source, Token
+from theory.latex.tokens import BLANK, Kind, Source, Token, written
 
 SUFFIXES = (".md", ".markdown", ".qmd", ".rmd", ".ipynb")
 _LEVELS = "chapter section subsection subsubsection paragraph subparagraph".split()
@@ -117,8 +118,11 @@ class Translation:
     def _display(self, part: Part, place: Token) -> None:
         tokens = self._formula(part, place)
         self._break, self._follows_a_display = None, True
-        if any(holds_a_relation(token.text) for token in tokens if token.kind not in BLANK):
+        if _has_a_relation(tokens):
             self.displays.append(place)
+        if (early := _early_end(tokens)) is not None and _has_a_relation(tokens[early:]):
+            cause = "this ends the display too early, so the rest of it is not read"
+            self.faults.append(tokens[early].spelt(cause, Kind.FAULT))
         if part.name:
             end = _end_of_rows(tokens)
             tokens[end:end] = command(place._replace(start=part.body[1]), r"\label", part.name)
@@ -159,6 +163,24 @@ def _definitions_in(text: str, place: Token) -> Iterator[Token]:
             done = found.end
             for token in formula_tokens(Source("", text), found.start, found.end):
                 yield place.spelt(token.text, token.kind)
+
+
+def _has_a_relation(tokens: list[Token]) -> bool:
+    return any(holds_a_relation(token.text) for token in tokens if token.kind not in BLANK)
+
+
+def _early_end(tokens: list[Token]) -> int | None:
+    """Where TeX would leave a display that Markdown's delimiters say goes on."""
+    opened = Counter[str]()
+    for i, token in enumerate(tokens):
+        if token.text == r"\endinput":
+            return i
+        if token.text in (r"\begin", r"\end"):
+            name = written(tokens[i + 1 : i + 5]).partition("}")[0].strip("{ ")
+            opened[name] += 1 if token.text == r"\begin" else -1
+            if opened[name] < 0 and (name == "document" or DISPLAYS.fullmatch(name)):
+                return i
+    return None
 
 
 def _is_arithmetic(tokens: list[Token]) -> bool:
