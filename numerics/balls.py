@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import lru_cache
-from threading import RLock
 from typing import Any, Self, TypeVar
 
 from flint import arb, ctx, fmpq
 
 from numerics import reals
 from numerics.derivatives import NoFormula, derivative, is_continuous
+from numerics.precision import arb_precision
 from numerics.reals import NoValue, Real, Unknown, checked, sign
 from numerics.roots import monotone_zero, positive_zero
 from numerics.terms import (
@@ -32,8 +32,6 @@ _MOST_POWERS = 64
 _CELLS = 128
 _FINEST_INTEGRAL = 300  # bits; more would not narrow the cells
 
-_PRECISION = RLock()  # Arb has one working precision for all threads
-
 Answer = TypeVar("Answer")
 Powers = list[tuple[Real, Real]]
 
@@ -41,7 +39,7 @@ Powers = list[tuple[Real, Real]]
 def refined(question: Callable[[], Answer], precisions: tuple[int, ...] = PRECISIONS) -> Answer:
     """Ask at rising precision until the answer is not `Unknown`."""
     for bits in precisions:
-        with _PRECISION, ctx.workprec(bits):
+        with arb_precision(bits):
             try:
                 return question()
             except Unknown:

@@ -3,20 +3,22 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cached_property
 from itertools import count
 
 import numpy as np
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from numerics.balls import Point
 from numerics.bounds import Problem, require
 from numerics.decimals import decimal
 from numerics.errors import InputError
+from numerics.precision import arb_precision
 from numerics.ridge import Floats
 from numerics.terms import Op, Term, all_of, call, gt, le, lt, number, total
 
 MOST_FREQUENCIES = 500
-_NEGLIGIBLE = 1e-12  # an eigenvalue's share of the largest, below which a fit ignores it
+_NEGLIGIBLE = fmpq(1, 10**12)  # an eigenvalue's share of the largest, below which a fit ignores it
 _CELLS_PER_OCTAVE = 64
 
 
@@ -95,7 +97,7 @@ class CircleProblem:
 
     def covering_constant(self, t: Term) -> Term:
         """A whole number C_t, with log N(η) <= (C_t/η)**t for the unit ball and all η > 0."""
-        with ctx.workprec(64):
+        with arb_precision(64):
             exponent = arb(Point().value(t))
             if not exponent > 0.01:
                 raise InputError("C_t is derived only for t > 0.01")
@@ -131,16 +133,14 @@ class CircleProblem:
             largest = largest.max(bound := coarse * min(entropies) ** (1 / t))
             yield bound
 
-    @property
+    @cached_property
     def frequencies(self) -> int:
         """How many, from 0 up, a fit in floats needs."""
         floor, listed = (
-            float(max(self.spectrum)) * _NEGLIGIBLE,
+            max(self.spectrum) * _NEGLIGIBLE,
             max(len(self.spectrum), len(self.coefficients)),
         )
-        further = (
-            n for n in range(listed, MOST_FREQUENCIES + 1) if float(self.eigenvalue(n)) < floor
-        )
+        further = (n for n in range(listed, MOST_FREQUENCIES + 1) if self.eigenvalue(n) < floor)
         return next(further, max(listed, MOST_FREQUENCIES + 1))
 
     def in_orthonormal_basis(self) -> tuple[Floats, Floats]:

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from flint import arb, ctx, fmpq, fmpz
 
 from numerics import reals
+from numerics.precision import arb_precision
 from numerics.reals import Real, Unknown
 
 Rounding = Literal["nearest", "down", "up"]
@@ -59,7 +60,7 @@ def _scaled(value: Real, digits: int) -> tuple[Real, int]:
     """A positive value with `digits` digits before the point, and the exponent of its first."""
     bits, lowest = ctx.prec, _limits(digits)[0]
     if not 1e-300 < (rough := float(arb(value))) < 1e300:
-        with ctx.workprec(min(bits, 4096)):
+        with arb_precision(min(bits, 4096)):
             exponent = int(reals.rational((+arb(value)).log_base(10).upper()).floor())
     else:
         exponent = math.floor(math.log10(rough) + 1e-9)

@@ -4,14 +4,16 @@ from bisect import bisect
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from sys import float_info
 
 import numpy as np
-from flint import arb, ctx
+from flint import arb, fmpq
 
-from numerics.balls import Point
+from numerics.balls import Point, refined
 from numerics.bounds import Bound, Problem, SharpBounds, bounds_of
 from numerics.circle import CircleProblem
 from numerics.errors import InputError
+from numerics.precision import arb_precision
 from numerics.ridge import Floats, RidgePath
 from numerics.terms import number
 
@@ -20,6 +22,7 @@ GAMMAS = np.logspace(-7, 3, 401)
 LARGEST_SIMULATED, LARGEST_SIZE = 100_000, 10**100
 CHOICES = ("printed", "corrected", "additive", "sharp")
 _POINTS, _MOST_SAMPLES = 1_000_000, 1000  # drawn in all, and samples, for each size
+_WIDEST_EXPONENT = 50  # an error's variance is of degree 4 in the problem's numbers
 
 
 @dataclass(frozen=True)
@@ -47,6 +50,14 @@ class Trend:
     slope: float  # the same, measured between the sizes 10**40 and 10**41
 
 
+def _require_simulable(what: str, value: fmpq) -> None:
+    if not fmpq(10) ** -_WIDEST_EXPONENT <= value <= fmpq(10) ** _WIDEST_EXPONENT:
+        raise InputError(
+            f"{what} is outside 1e-{_WIDEST_EXPONENT} to 1e{_WIDEST_EXPONENT}, "
+            "which is the limit for an experiment"
+        )
+
+
 @dataclass(frozen=True)
 class Experiment:
     problem: CircleProblem
@@ -57,20 +68,30 @@ class Experiment:
         self.constants.check_ranges("printed")
         if not all(1 <= m <= LARGEST_SIZE for m in self.sizes):
             raise InputError("each m of an experiment must be from 1 to 1e100")
+        _require_simulable("the largest eigenvalue", max(self.problem.spectrum))
+        _require_simulable("the largest coefficient", max(map(abs, self.problem.coefficients)))
+        if self.problem.noise > 1:
+            _require_simulable("the noise", self.problem.noise)
 
     def optimum(self, choice: str, m: int) -> tuple[float, float]:
         """A bound's minimiser and least value."""
         problem = replace(self.constants, m=number(m))
-        with ctx.workprec(96):
+        with arb_precision(96):
             if choice == "additive":
                 gamma, least = SharpBounds(problem).additive_optimum()
             else:
                 balls = bounds_of(problem, _BOUNDS[choice]).at_minimiser()
                 gamma, least = balls["gamma"], balls["E"]
-        return float(gamma), float(least)
+        figures = float(gamma), float(least)
+        if not all(float_info.min <= figure <= float_info.max for figure in figures):
+            raise InputError(
+                f"the {choice} bound or its minimiser is past the range of floats, in which an "
+                "experiment works; `gamma` has no such limit"
+            )
+        return figures
 
     def bound_curve(self, bound: Bound, m: int) -> Floats:
-        with ctx.workprec(96):
+        with arb_precision(96):
             bounds = bounds_of(replace(self.constants, m=number(m)), bound)
             return np.array([float(bounds.parts(arb(float(gamma)))["E"]) for gamma in GAMMAS])
 
@@ -80,7 +101,8 @@ class Experiment:
 
     @cached_property
     def trends(self) -> dict[str, Trend]:
-        theta, t = (float(Point().value(x)) for x in (self.constants.theta, self.constants.t))
+        exponents = self.constants.theta, self.constants.t
+        theta, t = refined(lambda: [float(Point().value(x)) for x in exponents])
         paper = -theta / ((theta + 2) * (t + 2))
         rates = [paper, paper, -theta / (2 * theta + 4), -theta / (theta + 3)]
         return {c: self._trend(c, rate) for c, rate in zip(CHOICES, rates, strict=True)}
@@ -98,7 +120,7 @@ class Experiment:
         optima = {choice: self.optimum(choice, m) for choice in CHOICES}
         eigenvalues, truth = self.problem.in_orthonormal_basis()
         if m > LARGEST_SIMULATED:
-            biases = (np.sum((truth * g / (g + eigenvalues)) ** 2) for g, _ in optima.values())
+            biases = (np.sum((truth * (g / (g + eigenvalues))) ** 2) for g, _ in optima.values())
             pairs = zip(optima.items(), biases, strict=True)
             return Row(
                 m, 0, {c: Choice(g, float(bias), None, E) for (c, (g, E)), bias in pairs}, None

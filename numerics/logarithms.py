@@ -9,6 +9,7 @@ from itertools import product
 
 from flint import arb, ctx, fmpq, fmpz
 
+from numerics.precision import arb_precision
 from numerics.reals import Real
 
 _FROM_BITS = 60_000
@@ -34,7 +35,7 @@ def log(x: Real) -> arb:
     cost, more, near_one = min(_nearby(rest), key=lambda candidate: candidate[0])
     if cost > _DEAREST:
         return arb(x).log()
-    with ctx.workprec(ctx.prec + 64):
+    with arb_precision(ctx.prec + 64):
         whole = 2 * _atanh(near_one.p - near_one.q, near_one.p + near_one.q)
         for i, n in enumerate(_DENOMINATORS):
             weight = sum(
@@ -102,6 +103,6 @@ def _atanh(top: fmpz, bottom: fmpz) -> arb:
         return parts
 
     whole, divisor, _ = split(1, terms)
-    with ctx.workprec(128):
+    with arb_precision(128):
         tail = arb(0, 1) * arb(abs(z)) ** (2 * terms) / (1 - z * z)
     return (1 + arb(whole) / arb(divisor) + tail) * z

@@ -5,6 +5,7 @@ from functools import reduce
 
 from flint import arb, ctx, fmpq
 
+from numerics.precision import arb_precision
 from numerics.reals import NoValue, Real, Unknown, rational, sign
 
 Powers = Sequence[tuple[Real, Real]]  # (coefficient, exponent) pairs
@@ -57,7 +58,7 @@ def _newton(h: Callable[[arb], tuple[arb, arb]], bits: int) -> arb:
     u = _newton(h, bits // 2) if bits > 4 * _START_BITS else arb(0)
     below: arb | None = None
     above: arb | None = None
-    with ctx.workprec(bits):
+    with arb_precision(bits):
         for _ in range(_NEWTON_STEPS):
             value, slope = h(u)
             if value < 0:

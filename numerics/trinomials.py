@@ -11,6 +11,7 @@ from contextlib import suppress
 
 from flint import arb, ctx, fmpq
 
+from numerics.precision import arb_precision
 from numerics.reals import Real, Unknown
 from numerics.roots import positive_zero
 
@@ -51,18 +52,16 @@ def _schedule(bits: int) -> list[int]:
 def _by_newton(s: Real, q: Real, c1: arb, c2: arb) -> arb:
     bits = ctx.prec
     try:
-        ctx.prec = 53
-        rough = float(s), float(q), float(c1.log()), float(c2.log())
-        try:
-            u = arb(_seed(*rough))
-        except Unknown:
-            ctx.prec = 256 + 2 * max(abs(int(log)) for log in rough[2:]).bit_length()
-            u = positive_zero([(fmpq(1), s), (-(+c1), q), (-(+c2), fmpq(0))]).log().mid()
-        return _doubling(s, q, c1, c2, u, bits)
+        with arb_precision(53):  # which also undoes each change below
+            rough = float(s), float(q), float(c1.log()), float(c2.log())
+            try:
+                u = arb(_seed(*rough))
+            except Unknown:
+                ctx.prec = 256 + 2 * max(abs(int(log)) for log in rough[2:]).bit_length()
+                u = positive_zero([(fmpq(1), s), (-(+c1), q), (-(+c2), fmpq(0))]).log().mid()
+            return _doubling(s, q, c1, c2, u, bits)
     except ValueError:  # a logarithm is not finite
         raise Unknown from None
-    finally:
-        ctx.prec = bits
 
 
 def _doubling(s: Real, q: Real, c1: arb, c2: arb, u: arb, bits: int) -> arb:

@@ -5,7 +5,7 @@ from io import BytesIO
 from typing import Any
 
 import numpy as np
-from flint import arb, ctx
+from flint import arb
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
@@ -13,6 +13,7 @@ from numerics.bounds import bounds_of
 from numerics.experiments import GAMMAS, Experiment
 from numerics.gamma import Optimum
 from numerics.polynomial_fits import Perturbation, TradeOff
+from numerics.precision import arb_precision
 
 BLUE, ORANGE, GREEN = "#0072B2", "#D55E00", "#007A5A"
 WIDTH = 6.2  # inches: the text of the PDF
@@ -53,7 +54,7 @@ def _figure(height: float) -> Figure:
 def bounds(best: Optimum) -> Figure:
     gamma, least = float(best.gamma), float(best.E)
     grid = gamma * np.logspace(-2, 3, 201)
-    with ctx.workprec(64):
+    with arb_precision(64):
         exact = bounds_of(best.problem, best.bound)
         parts = [exact.parts(arb(float(x))) for x in grid]
     A, S, E = ([float(part[name]) for part in parts] for name in "ASE")

@@ -18,6 +18,10 @@ if TYPE_CHECKING:
 FORMAT = 1
 
 
+def _dumped(document: dict[str, Any]) -> str:
+    return json.dumps(document, indent=2, allow_nan=False)
+
+
 def results_json(
     results: Sequence[Result], optima: Sequence[Optimum] = (), experiment: Experiment | None = None
 ) -> str:
@@ -26,24 +30,24 @@ def results_json(
         document["gamma"] = [_optimum(optimum) for optimum in optima]
     if experiment is not None:
         document["experiment"] = _experiment(experiment)
-    return json.dumps(document, indent=2)
+    return _dumped(document)
 
 
 def experiment_json(experiment: Experiment) -> str:
-    return json.dumps({"format": FORMAT, **_experiment(experiment)}, indent=2)
+    return _dumped({"format": FORMAT, **_experiment(experiment)})
 
 
 def replayed_json(replayed: Sequence[Replayed]) -> str:
     claims = [{**asdict(entry), "passes": not entry.fault} for entry in replayed]
-    return json.dumps({"format": FORMAT, "claims": claims}, indent=2)
+    return _dumped({"format": FORMAT, "claims": claims})
 
 
 def optimum_json(optimum: Optimum) -> str:
-    return json.dumps({"format": FORMAT, **_optimum(optimum)}, indent=2)
+    return _dumped({"format": FORMAT, **_optimum(optimum)})
 
 
 def value_json(key: str, value: str) -> str:
-    return json.dumps({"format": FORMAT, key: value}, indent=2)
+    return _dumped({"format": FORMAT, key: value})
 
 
 def _claim(result: Result) -> dict[str, Any]:

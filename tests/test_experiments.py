@@ -1,5 +1,7 @@
 """Ridge regression against scikit-learn, and the circle's figures against an independent run."""
 
+import json
+
 import mpmath
 import numpy as np
 import pytest
@@ -8,6 +10,7 @@ from sklearn.kernel_ridge import KernelRidge
 import lemmata
 from numerics import polynomial_fits
 from numerics.circle import CIRCLE
+from reports.json_format import experiment_json
 from theory.readers.numbers import read_number
 
 GAMMAS = [1e-6, 1e-3, 1.0]
@@ -110,6 +113,36 @@ def test_the_rates_and_where_each_bound_beats_zero(circle):
 def test_a_faulty_problem_is_refused(changes, cause):
     with pytest.raises(lemmata.InputError, match=cause):
         lemmata.circle_problem(**{"spectrum": [1, 1], "coefficients": [1], "noise": 0, **changes})
+
+
+@pytest.mark.parametrize(
+    ("changes", "options"),
+    [
+        ({"spectrum": ["1e400", 1]}, {}),
+        ({"spectrum": ["1e-400", "1e-400"]}, {}),
+        ({"coefficients": [0, "1e200"]}, {}),
+        ({"coefficients": [0, "1e-200"]}, {}),
+        ({"noise": "1e308"}, {}),
+        ({"spectrum": [1, "1e-9000"]}, {}),
+        ({}, {"theta": "1e-400"}),
+    ],
+)
+def test_an_experiment_past_floats_is_refused(changes, options):
+    problem = lemmata.circle_problem(
+        **{"spectrum": [1, 1], "coefficients": [0, 1], "noise": 0} | changes
+    )
+    assert lemmata.gamma(problem=problem, m=10, **options).gamma > 0
+    with pytest.raises(lemmata.InputError, match="experiment"):
+        experiment_json(lemmata.experiment(problem, m=[10], **options))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("eigenvalue", ["1e-50", "1e50"])
+@pytest.mark.parametrize("size", ["1e-50", "1e50"])
+def test_an_experiment_at_its_limits_is_finite(eigenvalue, size):
+    problem = lemmata.circle_problem(spectrum=[eigenvalue] * 2, coefficients=[0, size], noise=size)
+    simulated, _ = json.loads(experiment_json(lemmata.experiment(problem, m=[2, 10**100])))["rows"]
+    assert 0.1 < simulated["oracle"]["error"] / float(size) ** 2 < 1e6
 
 
 def test_the_lectures_pictures():

@@ -107,6 +107,12 @@ def test_the_sweep_command_writes_a_table_and_a_plot(tmp_path):
     assert (tmp_path / "sweep/sweep.png").read_bytes().startswith(b"\x89PNG")
 
 
+@pytest.mark.parametrize("options", ["--m 1:10 --M 1e200", "--m 1:1e250"])
+def test_the_sweep_command_refuses_what_overflows(options, tmp_path):
+    done = run("sweep", *OPTIONS, *options.split(), cwd=tmp_path)
+    assert done.returncode == 2 and done.stderr.startswith("error: ") and "float" in done.stderr
+
+
 @pytest.mark.parametrize("bound", ["printed", "corrected", "sharp"])
 @pytest.mark.parametrize("target", ["0.001", "1", "30"])
 def test_the_sample_size_is_the_least(bound, target):

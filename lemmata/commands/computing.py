@@ -112,7 +112,7 @@ def sweep(
     texts = {"m": m, "C_t": covering, "C_K": kernel, "M": outputs, "source_norm": source_norm}
     name, constants = read_sweep({**texts, "delta": delta, "theta": theta, "t": t})
     swept = best_parameter.sweep(**constants, bound=_bound(bound))
-    files = sweep_files(name, constants[name], swept, constants["M"] ** 2, is_linear=name in LINEAR)
+    files = sweep_files(name, constants[name], swept, constants["M"], is_linear=name in LINEAR)
     Folder(folder, "sweep", FILES).write(files)
     print(f"Wrote {', '.join(FILES)} to {folder}")
 

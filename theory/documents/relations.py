@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 
 from flint import fmpq
 
-from numerics.balls import Point
+from numerics.balls import Point, refined
 from numerics.reals import NoValue, Unknown
 from numerics.terms import Op, all_of, call, gt, lt, number, unfold
 from theory.latex import vocabulary as words
@@ -228,5 +228,5 @@ def _is_rounded(left: Tokens, right: Tokens, sign: Token) -> bool:
         show = readings_of(Draft([*left, sign, *right], sign, Scope()))[0].goal.show
         gap = call(Op.ABS, unfold(show.args[0] - show.args[1]))
         unit = number(fmpq(1, 10 ** len(decimal.partition(".")[2])))
-        return not gap.names and Point().truth(all_of(gt(gap, 0), lt(gap, unit)))
+        return not gap.names and refined(lambda: Point().truth(all_of(gt(gap, 0), lt(gap, unit))))
     return False

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from flint import fmpq
 
-from numerics.balls import Point
+from numerics.balls import Point, refined
 from numerics.circle import CIRCLE, CircleProblem
 from numerics.errors import InputError
 from numerics.reals import NoValue, Unknown
@@ -17,13 +17,17 @@ _KEYS = ("spectrum", "coefficients", "noise", "decay")
 
 
 def rational(value: object, role: str) -> fmpq:
+    term = read_number(value, role)
+
+    def attempt() -> fmpq:
+        if not isinstance(exact := Point().value(term), fmpq):
+            raise Unknown  # a long rational is a ball at a low precision
+        return exact
+
     try:
-        exact = Point().value(read_number(value, role))
+        return refined(attempt)
     except (NoValue, Unknown):
-        exact = None
-    if not isinstance(exact, fmpq):
-        raise InputError(f"{role}: {value} is not a rational number")
-    return exact
+        raise InputError(f"{role}: {value} is not a rational number, or is too long") from None
 
 
 def _rationals(values: object, role: str) -> tuple[fmpq, ...]:
