@@ -3,6 +3,8 @@
 import gc
 import io
 import sys
+from contextlib import suppress
+from typing import NoReturn
 
 import typer
 
@@ -11,6 +13,7 @@ from numerics.errors import InputError
 from reports.terminal import printable
 
 BAD_INPUT = 2
+CLOSED_PIPE = 141  # as a shell reports SIGPIPE
 
 app = typer.Typer(
     help="Check the steps of a mathematical derivation.",
@@ -38,9 +41,31 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
-        app(prog_name="lemmata")
+        _run()
+    except BrokenPipeError:
+        _leave(CLOSED_PIPE)
     except Exception as error:
         expected = isinstance(error, InputError | OSError)
         kind = "error" if expected else f"internal error ({type(error).__name__})"
-        print(printable(f"{kind}: {error}"), file=sys.stderr)
-        sys.exit(BAD_INPUT)
+        with suppress(OSError):
+            print(printable(f"{kind}: {error}"), file=sys.stderr, flush=True)
+        _leave(BAD_INPUT)
+
+
+def _run() -> None:
+    try:
+        app(prog_name="lemmata")
+    except SystemExit as exit:
+        # Typer and Rich answer a closed pipe with the status 1, which here means findings.
+        if isinstance(exit.__context__, BrokenPipeError):
+            raise exit.__context__ from None
+        raise
+    finally:
+        if sys.stdout is not None:
+            sys.stdout.flush()
+
+
+def _leave(status: int) -> NoReturn:
+    """Python flushes both streams as it exits, and would change the status if that failed."""
+    sys.stdout = sys.stderr = io.StringIO()
+    sys.exit(status)

@@ -5,22 +5,21 @@ done in another process, where a project's own theory.py hides nothing.
 """
 
 import json
+import os
 import subprocess
 import sys
 from collections.abc import Iterator
+from fnmatch import fnmatch
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import pytest
 
-_LIST = (
-    "import json, sys, lemmata; "
-    "entries = lemmata.load(sys.argv[1]).entries; "
-    "print(json.dumps([[e.id, e.line] for e in entries if getattr(e, 'verdict', '') != 'skipped']))"
-)
+_LIST = "import sys; from lemmata.pytest_listing import listing; print(listing(sys.argv[1]))"
 _FINDINGS = ("refuted", "undefined", "vacuous")
-_NAMED = pytest.StashKey[set[Path]]()
+_NAMED = pytest.StashKey[dict[Path, Path]]()  # by resolved path
+_MET = pytest.StashKey[set[Path]]()
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -30,11 +29,12 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_configure(config: pytest.Config) -> None:
-    config.stash[_NAMED] = set()
+    config.stash[_NAMED], config.stash[_MET] = {}, set()
     for pattern in config.getini("lemmata_files"):
-        if Path(pattern).is_absolute() or not (found := set(config.rootpath.glob(pattern))):
+        matches = () if Path(pattern).is_absolute() else config.rootpath.glob(pattern)
+        if not (found := sorted(filter(Path.is_file, matches))):
             raise pytest.UsageError(f"lemmata_files: no file below the root matches {pattern}")
-        config.stash[_NAMED] |= {path.resolve() for path in found}
+        config.stash[_NAMED] |= {path.resolve(): path for path in found}
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
@@ -42,6 +42,27 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
     if named and file_path.resolve() in named:
         return ClaimFile.from_parent(parent, path=file_path)
     return None
+
+
+@pytest.hookimpl(tryfirst=True)  # before -k and --deselect choose
+def pytest_collection_modifyitems(session: pytest.Session, items: list[pytest.Item]) -> None:
+    """Add the named files that `testpaths` or `norecursedirs` kept pytest from meeting."""
+    config = session.config
+    if config.args_source is pytest.Config.ArgsSource.ARGS:
+        return
+    for real, path in config.stash[_NAMED].items():
+        if real not in config.stash[_MET] and _is_wanted(path, config):
+            items += session.genitems(ClaimFile.from_parent(session, path=path))
+
+
+def _is_wanted(path: Path, config: pytest.Config) -> bool:
+    here = config.invocation_params.dir
+    ignored = [Path(os.path.abspath(here / each)) for each in config.getoption("ignore") or ()]
+    patterns = [os.path.abspath(here / each) for each in config.getoption("ignore_glob") or ()]
+    return path.is_relative_to(here) and not any(
+        place in ignored or any(fnmatch(str(place), pattern) for pattern in patterns)
+        for place in (path, *path.parents)
+    )
 
 
 class ClaimFile(pytest.File):
@@ -53,8 +74,9 @@ class ClaimFile(pytest.File):
             raise self.CollectError(done.stderr.strip().rpartition("\n")[2]) from None
 
     def collect(self) -> Iterator[pytest.Item]:
-        for id, line in self._json("-c", _LIST, str(self.path)):
-            yield ClaimTest.from_parent(self, name=id, line=line or 1)
+        self.config.stash[_MET].add(self.path.resolve())
+        for test in self._json("-c", _LIST, str(self.path)):
+            yield ClaimTest.from_parent(self, **test)
 
     @cached_property
     def results(self) -> dict[str, Any]:
@@ -65,12 +87,14 @@ class ClaimFile(pytest.File):
 
 
 class ClaimTest(pytest.Item):
-    def __init__(self, *, line: int, **options: Any) -> None:
+    def __init__(self, *, line: int, error: str, **options: Any) -> None:
         super().__init__(**options)
-        self.line = line
+        self.line, self.error = line, error
 
     def runtest(self) -> None:
         assert isinstance(self.parent, ClaimFile)
+        if self.error:
+            pytest.fail(self.error, pytrace=False)
         result, is_strict = self.parent.results[self.name], self.config.getini("lemmata_strict")
         verdict = result["verdict"]
         said = f"{verdict}: {result['statement']}\n{result.get('message', '')}"

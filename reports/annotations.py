@@ -1,13 +1,14 @@
 """Results for other tools: one line each for an editor, GitHub's annotations, and SARIF."""
 
 import json
+import os
 from collections.abc import Iterator, Sequence
 from importlib.metadata import version
-from pathlib import Path
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
 from reports.diagnostics import NEEDLESS, urgency
+from reports.repository import path_in_repository
 from reports.terminal import printable, tally
 from theory.results import Result
 
@@ -72,7 +73,10 @@ def _escaped(text: str, also: str = "") -> str:
 def github(results: Sequence[Result], strict: bool) -> str:
     lines = []
     for result, rule, level, message, column in _annotations(results, strict):
-        fields = {"file": result.file, "line": result.line, "col": column} if result.file else {}
+        fields: dict[str, object] = {}
+        if result.file:
+            file = path_in_repository(result.file).as_posix()
+            fields = {"file": file, "line": result.line or 1, "col": column}
         fields["title"] = f"{rule}: {result.id}"
         properties = ",".join(
             f"{key}={_escaped(printable(str(value)), ':,')}" for key, value in fields.items()
@@ -87,24 +91,21 @@ def _sarif_result(annotation: Annotation) -> dict[str, Any]:
     result = annotation.result
     location: dict[str, Any] = {"logicalLocations": [{"name": result.id}]}
     if result.file:
-        path = Path(result.file)
+        path = path_in_repository(result.file)
+        uri = path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))
         location["physicalLocation"] = {
-            "artifactLocation": {
-                "uri": path.as_uri() if path.is_absolute() else quote(path.as_posix())
-            },
+            "artifactLocation": {"uri": uri},
             "region": {"startLine": result.line or 1, "startColumn": annotation.column},
         }
     is_accepted = result.accepted and not result.is_needlessly_accepted
+    suppression = {"kind": "inSource", "justification": result.accepted}
+    # SARIF takes single braces for placeholders, and wants suppressions on all results or none.
     return {
         "ruleId": annotation.rule,
         "level": annotation.level,
-        "message": {"text": annotation.message},
+        "message": {"text": annotation.message.replace("{", "{{").replace("}", "}}")},
         "locations": [location],
-        **(
-            {"suppressions": [{"kind": "inSource", "justification": result.accepted}]}
-            if is_accepted
-            else {}
-        ),
+        "suppressions": [suppression] if is_accepted else [],
     }
 
 

@@ -1,19 +1,24 @@
 """lemmata among a researcher's tools: output formats, acceptances, pre-commit and pytest."""
 
 import json
+import os
 import re
 import shlex
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
 
 import attrs
 import pytest
 import sarif_om
 
+import lemmata
+from reports.annotations import github, sarif
 from reports.folder import Folder
 from support import AMPLE, run
+from theory.claims import Unread
 
 PAPER = r"""\documentclass{article}\begin{document}
 % lemmata: given x > 0
@@ -26,6 +31,7 @@ PAPER = r"""\documentclass{article}\begin{document}
 \end{document}
 """
 NAME = "my, paper.tex"
+[UNREAD] = lemmata.check(Unread("a", r"\frac{1}{0", "a { is open"))
 
 
 @pytest.fixture
@@ -82,6 +88,54 @@ def test_sarif_fits_the_model_that_its_schema_generates(check):
     assert {r.rule_id for r in results} <= {rule.id for rule in log.runs[0].tool.driver.rules}
 
 
+def test_sarif_doubles_braces_and_gives_every_result_its_suppressions(check):
+    text = PAPER.replace("% lemmata: accept mended since", r"\[ \frac{x}{2} > x^{1} \]")
+    results = json.loads(check("--format", "sarif", text=text).stdout)["runs"][0]["results"]
+    assert sorted(len(result["suppressions"]) for result in results) == [0, 0, 0, 1]
+    [braced] = json.loads(sarif([UNREAD], False))["runs"][0]["results"]
+    assert braced["message"]["text"] == r"\frac{{1}}{{0: a {{ is open"
+
+
+@pytest.mark.parametrize(
+    ("repositories", "folder", "file", "expected"),
+    [
+        (["repo"], "repo/build", "../paper/./a.tex", "paper/a.tex"),
+        (["repo"], "repo/paper", "a.tex", "paper/a.tex"),
+        (["repo"], ".", "{top}/repo/paper/a.tex", "paper/a.tex"),
+        (["repo", "repo/paper"], "repo", "paper/a.tex", "paper/a.tex"),
+        ([], "repo", "{top}/repo/build/../paper/a.tex", "paper/a.tex"),
+    ],
+)
+def test_paths_are_relative_to_the_repository(
+    repositories, folder, file, expected, tmp_path, monkeypatch
+):
+    for each in ("repo/build", "repo/paper", *(f"{root}/.git" for root in repositories)):
+        (tmp_path / each).mkdir(parents=True)
+    monkeypatch.chdir(tmp_path / folder)
+    results = [replace(UNREAD, file=file.format(top=tmp_path), line=1)]
+    assert f" file={expected}," in github(results, False)
+    assert f'"uri": "{expected}"' in sarif(results, False)
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="has no SIGPIPE")
+@pytest.mark.parametrize(
+    "command",
+    [
+        "--help",
+        "root --c1 1 --c2 1 --s 2 --q 1",
+        "root --c1 1 --c2 1 --s 2 --q 1 --digits 100000",
+        "prove 1<0",
+    ],
+)
+def test_a_closed_pipe_is_no_finding(command):
+    reader, writer = os.pipe()
+    os.close(reader)
+    with open(writer) as closed:
+        command = [sys.executable, "-P", "-m", "lemmata", *command.split()]
+        done = subprocess.run(command, stdout=closed, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr) == (141, b"")
+
+
 def test_an_accepted_finding_passes_and_a_needless_acceptance_is_reported(check):
     text = PAPER.replace(r"\[ 2x < x \]", "").replace("+ ab", "+ 2ab")
     done = check(text=text)
@@ -135,6 +189,50 @@ def test_the_plugin_makes_a_test_of_each_claim(crowded, tmp_path):
     assert "FAILED theory.py::false" in output and "fails at x = 1" in output
     assert "2 failed, 2 passed, 1 skipped, 1 xfailed, 1 warning" in output
     assert "4 failed" in crowded("-m", "pytest", "-o", "lemmata_strict=true").stdout
+
+
+@pytest.fixture
+def project(tmp_path):
+    """Runs pytest on a project whose paper lies outside its `testpaths`."""
+    for folder in ("tests", "build"):
+        (tmp_path / folder).mkdir()
+    (tmp_path / "tests/test_code.py").write_text("def test(): pass")
+    settings = f"testpaths = tests\nlemmata_files = build/*.tex\nlemmata_timeout = {AMPLE}"
+    (tmp_path / "pytest.ini").write_text(f"[pytest]\n{settings}")
+
+    def pytest_on(text, *options):
+        (tmp_path / "build/a.tex").write_text(text)
+        command = [sys.executable, "-m", "pytest", *options]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
+
+    return pytest_on
+
+
+@pytest.mark.parametrize(
+    ("options", "count"),
+    [
+        ("", 2),
+        ("-o testpaths=", 2),
+        ("-o testpaths=. -o norecursedirs=", 2),
+        ("tests", 1),
+        ("--ignore build", 1),
+        ("-k a.tex", "1/2"),
+    ],
+)
+def test_the_plugin_collects_each_named_file_once(options, count, project):
+    assert re.search(
+        rf"^{count} tests? collected", project("$$1 < 2$$", "--co", "-q", *options.split()), re.M
+    )
+
+
+def test_the_plugin_fails_a_document_with_no_step(project):
+    output = project("Only prose.")
+    assert "there is no step to check" in output and "1 failed, 1 passed" in output
+
+
+def test_the_plugin_fails_a_lost_input_and_checks_the_rest(project):
+    output = project("\\[ 1 < 2 \\]\n\\input{lost}")
+    assert "a.tex:2: " in output and "1 failed, 2 passed" in output
 
 
 def test_the_plugin_loads_nothing_in_another_project(tmp_path):
