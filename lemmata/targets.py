@@ -8,7 +8,9 @@ from numerics.errors import InputError
 from theory.claims import Claim, Unread
 from theory.documents.model import Step
 from theory.documents.reading import DOCUMENT_SUFFIXES, read_document
+from theory.documents.source.files import is_hidden
 from theory.documents.source.main_files import documents_in
+from theory.documents.source.markdown.translation import SUFFIXES
 from theory.papers import BUILT_IN, paper
 from theory.papers.model import Paper
 from theory.readers.jsonl import read_jsonl
@@ -60,14 +62,25 @@ def refusals_of(papers: Iterable[object]) -> list[str]:
     return [each.refusal for each in papers if isinstance(each, Document) and each.refusal]
 
 
+def _documents_below(folder: Path) -> list[Path]:
+    """Beside LaTeX, Markdown is more often a README or the code's notebooks than the paper."""
+    try:
+        return documents_in(folder)
+    except InputError as error:
+        paths = (path for path in sorted(folder.rglob("*")) if path.suffix.lower() in SUFFIXES)
+        if found := [p for p in paths if p.is_file() and not is_hidden(p.relative_to(folder))]:
+            return found
+        raise InputError(f"{error}, and no Markdown") from None
+
+
 def load_all(
     targets: Sequence[str], root: Path | None = None, preamble: Sequence[Path] = ()
 ) -> list[Paper]:
-    """A folder stands for the LaTeX documents below it that have steps, if the run has any."""
+    """A folder stands for the documents below it that have steps, if the run has any."""
     files: list[str] = []
     for target in targets:
         is_folder = target not in BUILT_IN and Path(target).is_dir()
-        files += map(str, documents_in(Path(target))) if is_folder else [target]
+        files += map(str, _documents_below(Path(target))) if is_folder else [target]
     papers = {file: load(file, root, preamble) for file in dict.fromkeys(files)}
     is_empty = not any(each.entries for each in papers.values())
     return [each for file, each in papers.items() if each.entries or file in targets or is_empty]

@@ -45,6 +45,16 @@ def test_a_preamble_gives_macros_and_comments_but_no_steps(name, target, tmp_pat
     assert [result.verdict for result in lemmata.check(paper, timeout=AMPLE)] == ["proved"]
 
 
+def test_a_preamble_inputs_from_its_own_project_and_the_document_does_not(tmp_path):
+    write(tmp_path, {"main.tex": document("", r"\input{macros}"), "macros.tex": MACRO})
+    write(tmp_path, {"other.tex": FALSE, "parts/one.tex": r"\[ a = \n \] \input{../other}"})
+    chapter, preamble = tmp_path / "parts/one.tex", tmp_path / "main.tex"
+    step, lost = lemmata.load(chapter, preamble=preamble).entries
+    assert step.text.replace(" ", "") == "a=3" and "outside the project" in lost.reason
+    confined = lemmata.load(chapter, tmp_path / "parts", preamble).entries
+    assert sum(step.is_lost_input for step in confined) == 2
+
+
 def test_preambles_add_up_in_their_order(tmp_path):
     write(tmp_path, {"a.tex": r"\def\n{1}\def\m{2}", "b.tex": r"\def\n{3}"})
     write(tmp_path, {"notes.md": r"$$\m + 1 = \n$$"})
@@ -135,3 +145,12 @@ def test_the_hook_checks_the_users_files_whatever_its_args(args, status, tally, 
     done = run(*entry, *args, "--timeout", AMPLE, cwd=tmp_path)
     assert done.returncode == status and tally in done.stdout
     assert all(re.search(re.search("files: (.*)", hook)[1], name) for name in files)
+
+
+def test_a_folder_with_no_latex_stands_for_its_markdown(tmp_path):
+    write(tmp_path, {"README.md": "Words", "parts/one.qmd": FALSE, ".old/two.md": TRUE})
+    done = check(tmp_path, "--default-target", ".", "--strict")
+    assert done.returncode == 1 and "1 claim: 1 refuted" in done.stdout
+    (tmp_path / "none").mkdir()
+    done = check(tmp_path, "none")
+    assert done.returncode == 2 and "no .tex file in none, and no Markdown" in done.stderr

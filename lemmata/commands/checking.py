@@ -142,7 +142,7 @@ def report(
 def check(
     targets: Annotated[
         list[str] | None,
-        Argument(help=f"{_TARGET_HELP} Or a folder of LaTeX.", show_default=DEFAULT_PAPER),
+        Argument(help=f"{_TARGET_HELP} Or a folder of documents.", show_default=DEFAULT_PAPER),
     ] = None,
     json: Json = False,
     format: Annotated[

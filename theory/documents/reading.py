@@ -9,7 +9,7 @@ from typing import NamedTuple
 from theory.documents.model import Step
 from theory.documents.outline import Outline
 from theory.documents.source.expansion import Expander
-from theory.documents.source.files import LARGEST_SOURCE, Project
+from theory.documents.source.files import LARGEST_SOURCE, Project, top_of
 from theory.documents.source.markdown.translation import SUFFIXES, Translation
 from theory.documents.source.scanning import Scanner
 from theory.documents.steps import steps_of
@@ -31,7 +31,7 @@ def read_document(path: Path, root: Path | None = None, preambles: Sequence[Path
     tokens = [token for file in files for token in _declarations_in(file)]
     tokens += tokenize(project.main) if markdown is None else markdown.tokens
     outline = Scanner(Expander(project), tokens).run()
-    outline.displays = [d for d in outline.displays if _top(d.opening.source) not in files]
+    outline.displays = [d for d in outline.displays if top_of(d.opening.source) not in files]
     if markdown is not None:
         outline.faults += [*markdown.faults, *_swallowed(markdown.displays, outline)]
     return Reading(steps_of(outline), _why_empty(project.main, outline))
@@ -50,11 +50,6 @@ def _declarations_in(preamble: Source) -> Tokens:
             if written(tokens[i + 1 : i + 6]).replace(" ", "").startswith("{document}"):
                 return tokens[:i]
     return tokens
-
-
-def _top(source: Source) -> Source:
-    """The file that inputs this one, however deep."""
-    return source if source.parent is None else _top(source.parent)
 
 
 def _swallowed(displays: Tokens, outline: Outline) -> Iterator[Token]:

@@ -42,9 +42,18 @@ def project_of(main: Path) -> Path:
     return next((f for f in candidates if (f / ".git").exists()), folder)
 
 
+def top_of(source: Source) -> Source:
+    """The file that inputs this one, however deep."""
+    return source if source.parent is None else top_of(source.parent)
+
+
+def _is_within(path: Path, root: Path) -> bool:
+    return path.is_relative_to(root) and not is_hidden(path.relative_to(root))
+
+
 class Project:
     def __init__(self, main: Path, root: Path | None = None) -> None:
-        self.folder = main.parent
+        self.folder, self._is_confined = main.parent, root is not None
         self.root = project_of(main) if root is None else root.resolve()
         self.main = Source(str(main), read_text(main, LARGEST_SOURCE), main.resolve())
         self.is_markdown = main.suffix.lower() != ".tex"
@@ -56,12 +65,12 @@ class Project:
         here = caller.source.path.parent if caller.source.path else self.folder
         relative = [*self.imported[::-1], Path(), *map(Path, others)]
         folders = [*(self.folder / folder for folder in relative), here]
-        outside = ""
+        outside, roots = "", self._roots_for(caller)
         for name in names:
             for folder in folders:
                 try:
                     real = (folder / name).resolve()
-                    if not real.is_relative_to(self.root) or is_hidden(real.relative_to(self.root)):
+                    if not any(_is_within(real, root) for root in roots):
                         outside = name
                     elif real.is_file():
                         return real
@@ -70,6 +79,13 @@ class Project:
         if outside:
             raise Unreadable(caller, f"{outside} is outside the project; --root widens the project")
         return None
+
+    def _roots_for(self, caller: Token) -> list[Path]:
+        """A preamble may also input from its own project, which the document may not."""
+        top = top_of(caller.source).path
+        if self._is_confined or top is None or top == self.main.path:
+            return [self.root]
+        return [self.root, project_of(top)]
 
     def open(self, path: Path, caller: Token, *, is_foreign: bool = False) -> Source:
         """A foreign file's comments may be in any encoding."""
