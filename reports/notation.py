@@ -14,12 +14,13 @@ _SYMBOLS = (
 _SYMBOLS += (
     r" langle rangle lvert rvert lVert rVert lfloor rfloor lceil rceil mathrm text lim Pr circ"
 )
+_SYMBOLS += " times mathit"
 _SYMBOLS += " approx lesssim gtrsim asymp subseteq cap cup setminus odot otimes perp succeq preceq"
 _HARMLESS = {*(f"\\{word}" for word in _SYMBOLS.split()), r"\|", r"\{", r"\}", *words.GREEK}
 _HARMLESS |= {*words.FUNCTIONS, *words.EXTREMA, *words.DECORATIONS} - {r"\mathring", r"\mathtt"}
-_TAKES = dict.fromkeys((*words.DECORATIONS, r"\mathrm", r"\text", "_", "^", r"\sqrt"), 1) | {
-    r"\frac": 2
-}
+_TAKES = dict.fromkeys(
+    (*words.DECORATIONS, r"\mathrm", r"\mathit", r"\text", "_", "^", r"\sqrt"), 1
+) | {r"\frac": 2}
 _OPERATORS = {
     *words.BINDERS,
     *words.FUNCTIONS,

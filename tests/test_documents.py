@@ -42,7 +42,7 @@ proved § (AB)^\top x = B^\top A^\top x
 proved § \operatorname{tr}(AB) = \operatorname{tr}(BA)
 proved § A(A+\lambda I)^{-1}x = x-\lambda(A+\lambda I)^{-1}x § given A\in\mathbb{R}^{d\times d}
 proved § \sum_{i=1}^n (2x_i + c y_i) = 2\sum_{j=1}^n x_j + c\sum_{i=1}^n y_i
-proved § \sum_{i=1}^n x_i \le nB § given x_i \le B, n \ge 1
+proved § \sum_{i=1}^n x_i \le nM § given x_i \le M, n \ge 1
 proved § \sum_{i=1}^n 2 x_i y_i \le \sum_{i=1}^n (x_i^2 + y_i^2)
 proved § (\sum_{i=1}^n x_i y_i)^2 \le \sum_{i=1}^n x_i^2 \sum_{i=1}^n y_i^2
 proved § (\sum_{i=1}^n x_i)^2 \le n \sum_{i=1}^n x_i^2 § given n \ge 1

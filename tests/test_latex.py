@@ -14,7 +14,7 @@ from theory.documents.model import Step
 from theory.documents.single import latex_claim
 from theory.latex.readings import readings_of
 
-NUMBERS = [rf"{x} \in \mathbb{{R}}" for x in "abcnxy"]
+NUMBERS = [r"n \in \mathbb{Z}", *(rf"{x} \in \mathbb{{R}}" for x in "abcxy")]
 
 
 def readings(latex, given=NUMBERS, **options):
@@ -101,7 +101,7 @@ a = \foo b § neither defined nor known
 a = (b + c § no partner
 a = b + § is missing
 a = x^2^3 § second script
-a = 1,000 § comma
+a = 1,00,0 § comma
 a = 2\;3 § side by side
 a = 1e-3 § power of ten
 a = log n § backslash
@@ -143,9 +143,10 @@ def test_hypotheses(latex, plain):
     assert latex_claim("claim", "ab = 0", [latex]).statement == f"{plain}: a*b == 0"
 
 
-def test_a_list_of_ranges_with_two_meanings_is_refused():
-    with pytest.raises(InputError, match="write each range out"):
-        latex_claim("claim", "ab < 1", ["0 < a, b < 1"])
+def test_a_list_of_ranges_with_two_meanings_is_read_both_ways():
+    shared, apart = readings_of(latex_claim("claim", "ab < 1", ["0 < a, b < 1"]).draft)
+    assert set(map(str, shared.goal.given)) == {"0 < a", "0 < b", "a < 1", "b < 1"}
+    assert set(map(str, apart.goal.given)) == {"0 < a", "b < 1"}
 
 
 def test_e_is_eulers_number_unless_it_is_given_a_range():

@@ -3,18 +3,17 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
 from theory.latex import vocabulary as words
 from theory.latex.brackets import outermost, split
 from theory.latex.cleaning import cleaned
-from theory.latex.conventions import READINGS, Conventions, Usage
+from theory.latex.conventions import READINGS, Conventions
 from theory.latex.definitions import Definition, definition
 from theory.latex.parser import parse
 from theory.latex.relations import hypotheses_in, statement
-from theory.latex.scope import Scope
 from theory.latex.syntax import Shape
 from theory.latex.tokens import Kind, Token, Tokens, Unreadable, tokenize, written
 
@@ -25,7 +24,7 @@ FOR_THE_NEXT_DISPLAY = ("using", "skip", "accept")
 
 @dataclass(frozen=True, eq=False)
 class Comment:
-    word: str
+    word: str  # the text's own are also "end", of a :=, and "overrule", of a let too
     token: Token
     text: str = ""
     given: Sequence[Tokens] = ()
@@ -33,9 +32,17 @@ class Comment:
     names: Sequence[str] = ()
     settles: tuple[str, str] | None = None
 
+    @property
+    def is_from_the_text(self) -> bool:
+        """It stands for a := or for the end of one, and was not typed as a comment."""
+        return self.token.kind is not Kind.COMMENT
+
 
 def read_comment(token: Token, expand: Callable[[Tokens], Tokens]) -> Comment | None:
-    if (match := OPENING.match(token.text)) is None or token.source.text[token.start] not in "%<":
+    if token.source.text[token.start] not in "%<":
+        return None
+    if (match := OPENING.match(token.text)) is None:
+        _refuse_near_miss(token)
         return None
     word, text = match[1].lower(), token.text[match.end() :].removesuffix("-->").rstrip()
     word = word.removesuffix("s") if word in ("functions", "numbers", "constants") else word
@@ -76,6 +83,16 @@ def read_comment(token: Token, expand: Callable[[Tokens], Tokens]) -> Comment | 
     formula = cleaned(expand([t.spelt(",") if t.text == "and" else t for t in typed]))
     formula = formula[:-1] if formula and formula[-1].text in ".,;" else formula
     return _declaration(word, token, formula)
+
+
+def _refuse_near_miss(token: Token) -> None:
+    """Its hypotheses would be lost without a word."""
+    near = re.match(r"(?:%+|<!--)[\s!@-]*([A-Za-z]{5,9})(\W*)(\w*)", token.text)
+    name, word = (near[1].lower(), near[3].lower()) if near else ("", "")
+    is_ours = name not in ("lemma", "lemmas") and get_close_matches(name, ["lemmata"], 1, 0.8)
+    is_typed = get_close_matches(word, (*LASTING, *FOR_THE_NEXT_DISPLAY), 1, 0.8)
+    if is_ours and is_typed:
+        raise Unreadable(token, f"this is nearly a lemmata comment; write lemmata: {is_typed[0]}")
 
 
 def _convention(token: Token, text: str) -> tuple[str, str]:
@@ -124,30 +141,3 @@ def _let(formula: Tokens, token: Token) -> Definition:
     left, sign, body = formula[: signs[0]], formula[signs[0]], formula[signs[0] + 1 :]
     parse(body, sign, Conventions())
     return definition(left, sign, body, declared=True)
-
-
-def scope_of(comments: Iterable[Comment], usage: Usage) -> Scope:
-    comments = list(comments)
-    latest: dict[tuple[str, int], Definition] = {}
-    for new in (d for comment in comments for d in comment.definitions):
-        key = (new.head.spelling, len(new.parameters))
-        if new.declared or key not in latest or not latest[key].declared:
-            latest.pop(key, None)
-            latest[key] = new
-
-    def named(word: str) -> frozenset[str]:
-        return frozenset(
-            name for comment in comments if comment.word == word for name in comment.names
-        )
-
-    given = tuple(hypothesis for comment in comments for hypothesis in comment.given)
-    settled = dict(comment.settles for comment in comments if comment.settles)
-    return Scope(
-        given,
-        tuple(latest.values()),
-        named("function"),
-        named("constant"),
-        named("number"),
-        settled=settled,
-        usage=usage,
-    )

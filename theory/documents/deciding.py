@@ -25,6 +25,7 @@ from theory.search.witness.sampler import SEARCH_BITS
 _PREMISES, _FREE, _MENDING = 0.25, 0.5, 0.3  # shares of the time that is left
 _FAILURES = (Verdict.REFUTED, Verdict.UNDEFINED)
 _MOST_SUGGESTED = 3
+_CUSTOM = "it has a value everywhere only by a convention, such as 0 log 0 = 0"
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,9 @@ class StepJob:
                 )
                 yield Decision(Verdict.UNDECIDED, reading.echo, reason=reason)
                 return
+            if verdict is Verdict.UNDEFINED and not is_free and reading.echo.may_have_a_value:
+                yield Decision(Verdict.UNDECIDED, reading.echo, reason=_CUSTOM)
+                return
             if verdict in _FAILURES and (is_free or reading.doubts):
                 yield lacking
                 yield from () if is_free else _despite_doubts(reading, clock)
@@ -93,7 +97,8 @@ def _despite_doubts(reading: Reading, clock: Clock) -> Iterator[Decision]:
     for answer in Job(Task(statement, clock.left * _FREE), reading.goal.show)():
         judgement = answer.progress.judgement
         if judgement is not None and judgement.verdict in _FAILURES:
-            yield Decision(judgement.verdict, reading.echo, statement, answer)
+            if judgement.verdict is Verdict.REFUTED or not reading.echo.may_have_a_value:
+                yield Decision(judgement.verdict, reading.echo, statement, answer)
 
 
 def _mend(reading: Reading, decision: Decision, clock: Clock) -> Decision:

@@ -4,17 +4,21 @@ from __future__ import annotations
 
 import re
 from collections import deque
-from contextlib import suppress
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 
 from numerics.errors import InputError
 from theory.documents.comments import FOR_THE_NEXT_DISPLAY, Comment
+from theory.documents.defining import defined_by_display, defined_by_sentence, limited_afterwards
+from theory.documents.mentions import Mentions, Place
+from theory.documents.sentences import Sentence, sentences_in
 from theory.latex import vocabulary as words
-from theory.latex.chains import Chain
-from theory.latex.cleaning import cleaned, prose_of
-from theory.latex.definitions import definition
-from theory.latex.rows import Layout, layout_of
-from theory.latex.tokens import Kind, Token, Tokens, Unreadable, written
+from theory.latex.chains import Layout
+from theory.latex.cleaning import cleaned
+from theory.latex.natures import Said
+from theory.latex.rows import layout_of
+from theory.latex.symbols import prose_of
+from theory.latex.tokens import Kind, Token, Tokens, written
 
 _BODY = 7  # the level of the text before the first heading, which any heading ends
 LONGEST_DISPLAY = 20_000  # tokens
@@ -22,13 +26,21 @@ MOST_SIGNS = 500  # in a display
 MOST_DISPLAYS = 20_000
 DEEPEST_ENVIRONMENT = 255  # as in TeX
 _NEARBY = 40  # inline formulas
-_CLOSED = re.compile("preamble|proof|^ex|example|remark|problem|solution|figure")
+# A := in any other environment ends with it.
+_OPEN = re.compile(
+    r"def|notation|convention|assum|setting|setup|subequations|center|small|box|frame"
+)
 _SUPPOSED = 6
 _CONDITION = re.compile(
-    r"\b(if|when|whenever|for|let|where|provided|case|suppos\w+|assum\w+|as long as|such that)\b"
-    r"( \w+){0,3}( X,?( and)?)* X$",
+    r"\b(if|when|whenever|for|let|where|provided|case|suppos\w+|assum\w+|as long as|such that|"
+    r"with|put\w*|set\w*|tak\w+|choos\w+|pick\w*|fix\w*|since|because|given|whose|at|on|under)\b"
+    r"( [\w-]+){0,3}( §,?( and)?)*[ (:]*$",
     re.IGNORECASE,
 )
+_ONE_CASE = re.compile(
+    r"\W*(case|otherwise|else|if|suppos\w+ (first|now|next)|first suppose)\b", re.I
+)
+_ALL_CASES = re.compile(r"\b(both|either|all|each|every|any) cases?\b|\bin general\b", re.I)
 _VAGUE = re.compile(r"(?:large|small) enough|sufficiently (?:large|small)")
 
 
@@ -57,6 +69,7 @@ class Display:
     references: list[str]
     section: int
     supposed: list[Tokens]  # the inline formulas that its paragraph makes conditions
+    said: Mapping[str, Said]
     qualifier: str = ""  # words such as "large enough"
 
 
@@ -77,36 +90,57 @@ class Outline:
         self.lost_inputs: list[Token] = []  # likewise, and each makes the run an error
         self.frames = [Frame("preamble")]
         self._pending: list[Comment] = []
-        self._prose: list[Token] = []
+        self.labels: set[str] = set()
+        self.mentions = Mentions()
+        self._words: list[Token] = []
+        self._unread: list[str | Tokens] = []  # words and formulas since the last break
+        self._lead = Sentence()  # the last one
+        self._is_new_paragraph = False
+        self._is_one_case = False  # the paragraph is about one of several
+        self._defined: set[str] = set()  # the first symbol of each name that has had a definition
+        self._of_case: list[Comment] = []  # the definitions that end with that case
+        self._of_display: list[Comment] = []  # those of the last display
         self._nearby: deque[Tokens] = deque(maxlen=_NEARBY)
         self._supposed: deque[Tokens] = deque(maxlen=_SUPPOSED)
         self._references: list[str] = []
-        self._trailing: Display | None = None  # whose sentence may not have ended
+        self._trailing: Display | None = None  # whose paragraph has not ended
+        self._is_after_display = False  # so the next words may go on with its sentence
         self._closed: Frame | None = None
+        self._is_just_closed = False
         self._heading, self._section = "", 0
         self._in_scope: tuple[Comment, ...] | None = None
 
     def finish(self) -> None:
+        self._read_prose()
         for comment in self._pending:
             raise InputError(f"{comment.token.place}: no display follows this comment")
 
     def word(self, token: Token) -> None:
         """Letters, a space or a mark of the prose."""
-        self._prose.append(token)
-        if self._trailing is not None and token.text in ("enough", "large", "small"):
-            if vague := _VAGUE.search(self._rest_of_sentence()):
-                self._trailing.qualifier = vague[0]
+        self._words.append(token)
+
+    def formula(self, tokens: Tokens) -> None:
+        """An inline one."""
+        formula = [] if _excess(tokens) else cleaned(tokens)
+        self.inline.append(formula)
+        stop = formula[-1].text if formula and formula[-1].text in (".", ",", ";") else ""
+        self._unread += [prose_of(self._words), formula[: len(formula) - len(stop)], stop]
+        self._words = []
 
     def paragraph(self) -> None:
-        self._trailing = None
-        self._supposed.clear()
+        self._read_prose()
+        self._is_new_paragraph = True
 
     def item(self) -> None:
-        """Of a list."""
+        """Of a list, whose items are often cases."""
+        self._read_prose()
+        self._end_case()
+        self._is_one_case = True
 
     def label(self, command: str, labels: list[str]) -> None:
         """The command is \\label, \\uses or a reference."""
         frame = self.frames[-1]
+        self.labels.update(labels if command == r"\label" else ())
         {r"\label": frame.labels, r"\uses": frame.uses}.get(command, self._references).extend(
             labels
         )
@@ -114,23 +148,29 @@ class Outline:
     def comment(self, comment: Comment) -> None:
         if comment.word in FOR_THE_NEXT_DISPLAY:
             self._pending.append(comment)
-        else:
-            self.frames[-1].comments.append(comment)
-            self._in_scope = None
+            return
+        self._read_prose()
+        self.frames[-1].comments.append(comment)
+        self._defined |= {d.head.tokens[0].text for d in comment.definitions}
+        self._in_scope = None
+        for hypothesis in comment.given:
+            self.mentions.note_range(hypothesis, self._next)
 
     def section(self, level: int, title: Tokens) -> None:
         """A part is at level 0, and a subparagraph at 6."""
+        self._read_prose()
+        self._end_case()
         while (own := self.frames[-1].level) is not None and own >= level:
             self.frames.pop()
         self.frames.append(Frame("section", level))
         self._heading, self._section = prose_of(title).replace("$", "").strip(), self._section + 1
-        self._in_scope, self._trailing, self._prose, self._references = None, None, [], []
+        self._in_scope, self._trailing, self._lead, self._references = None, None, Sentence(), []
         self._nearby.clear()
         self._supposed.clear()
 
     def begin_body(self) -> None:
         self.frames.append(Frame("section", _BODY))
-        self._prose = []
+        self._words, self._unread, self._lead = [], [], Sentence()
 
     def begin(self, token: Token) -> None:
         """An environment that is no display. The token's text is its name."""
@@ -139,12 +179,20 @@ class Outline:
             raise InputError(
                 f"{token.place}: environments nest more than {DEEPEST_ENVIRONMENT} deep, the limit"
             )
-        self.frames.append(Frame(name, proves=self._closed if name == "proof" else None))
+        self._read_prose()
+        frame = Frame(name, proves=self._closed if name == "proof" else None)
+        if frame.proves is not None and self._is_just_closed:  # it goes on with the same names
+            frame.comments += [c for c in frame.proves.comments if c.is_from_the_text]
+            self._in_scope = None
+        self.frames.append(frame)
 
     def end(self, name: str) -> None:
+        self._read_prose()
+        self._end_case()
         for depth in reversed(range(len(self.frames))):
             if self.frames[depth].name == name and self.frames[depth].level is None:
-                self._closed, self._trailing = self.frames[depth], None
+                self._closed, self._is_just_closed = self.frames[depth], True
+                self._trailing = self._trailing if _OPEN.search(name) else None
                 if self._closed.proves is not None:
                     self._closed.proves.uses += self._closed.uses
                 if any(frame.comments for frame in self.frames[depth:]):
@@ -152,30 +200,11 @@ class Outline:
                 del self.frames[depth:]
                 return
 
-    def formula(self, tokens: Tokens) -> None:
-        """An inline one."""
-        formula = [] if _excess(tokens) else cleaned(tokens)
-        self.inline.append(formula)
-        self._prose += [tokens[0].spelt("X", Kind.LETTERS)] if tokens else []
-        if any(token.text in words.ALL_RELATIONS for token in formula):
-            self._nearby.appendleft(formula)
-            if _CONDITION.search(prose_of(self._prose[-24:])):
-                self._supposed.append(formula)
-                if self._trailing is not None and self._rest_of_sentence():
-                    self._trailing.supposed.append(formula)
-            if self._trailing is not None and len(self._trailing.nearby) < 2 * _NEARBY:
-                self._trailing.nearby.insert(0, formula)
-            self._define(Chain(list(formula)))
-
-    def _rest_of_sentence(self) -> str:
-        """The words since the last display, while they are still in its sentence."""
-        prose = prose_of(self._prose) if len(self._prose) < 60 else ""
-        return "" if re.match(r"\s*[A-WYZ]|.*[.!?]", prose) else prose
-
     def begin_display(self, opening: Token) -> None:
         """The comments from here on are the display's own."""
         if len(self.displays) >= MOST_DISPLAYS:
             raise InputError(f"{opening.place}: there are over {MOST_DISPLAYS} displays, the limit")
+        self._read_prose()
         self.frames.append(Frame("display"))
 
     def end_display(self, opening: Token, tokens: Tokens, environment: str) -> None:
@@ -187,15 +216,15 @@ class Outline:
         if self._in_scope is None:
             self._in_scope = tuple(comment for frame in self.frames for comment in frame.comments)
         layout = layout_of(tokens, environment)
-        for chain in (chain for chain in layout.chains if not chain.signs):
-            # A fault may have swallowed a relation.
-            self.faults += [token for token in chain.tokens if token.kind is Kind.FAULT][:1]
+        self.labels.update(label for labels in layout.labels.values() for label in labels)
+        for chain in layout.chains:
+            self.mentions.note_formula(chain.tokens, self._next, self._next)
         cited = re.findall(r"\\(?:eq|c|C|auto)?ref ?\{([^}]*)\}", written(tokens))
         references = [
             *self._references,
             *(label.strip() for group in cited for label in group.split(",")),
         ]
-        lead = re.split(r"[.!?]\s", prose_of(self._prose[-120:]))[-1]
+        lead = self._lead.text[-400:]
         frames = [frame for frame in self.frames if frame.level is None]
         self._trailing = Display(
             opening,
@@ -204,35 +233,80 @@ class Outline:
             self._pending,
             frames,
             self._heading,
-            lead,
+            "" if lead.endswith((".", "!", "?")) else lead,
             list(self._nearby),
             references,
             self._section,
             list(self._supposed),
+            self.mentions.at(self._next),
             "".join(_VAGUE.findall(lead)[:1]),
         )
         self.displays.append(self._trailing)
         self.frames.pop()
         self._in_scope = None if frame.comments else self._in_scope
-        if all(comment.word != "skip" for comment in self._pending):
-            for chain in layout.chains:
-                self._define(chain)
-        self._pending, self._prose, self._references = [], [], []
+        is_skipped = any(comment.word == "skip" for comment in self._pending)
+        self._of_display = [] if is_skipped else list(defined_by_display(layout, self._lead))
+        self._define(self._of_display)
+        self._pending, self._lead, self._references = [], Sentence(), []
+        self._is_after_display, self._is_just_closed = True, False
 
-    def _define(self, chain: Chain) -> None:
-        """A := holds to the end of its proof, example or section."""
-        signs, sides = [chain.tokens[i] for i in chain.signs], chain.sides
-        for sign, left, right in zip(signs, sides, sides[1:], strict=False):
-            if sign.text not in words.DEFINING or chain.doubt:
+    @property
+    def _next(self) -> Place:
+        return Place(len(self.displays), self._section)
+
+    def _read_prose(self) -> None:
+        parts, self._unread, self._words = [*self._unread, prose_of(self._words)], [], []
+        for sentence in sentences_in(parts):
+            if sentence.text:
+                self._read_sentence(sentence)
+
+    def _read_sentence(self, sentence: Sentence) -> None:
+        text = sentence.text
+        # Markdown sets a display apart by blank lines, even in the middle of a sentence.
+        continued = self._trailing if self._is_after_display and not text[0].isupper() else None
+        if self._is_new_paragraph and continued is None:
+            self._trailing = self._trailing if self._is_after_display else None
+            self._supposed.clear()
+            self._end_case()
+        if _ALL_CASES.search(text):
+            self._end_case()
+        self._is_one_case |= _ONE_CASE.match(text) is not None
+        self._lead, self._is_new_paragraph = sentence, False
+        self._is_after_display = self._is_just_closed = False
+        place = self._next._replace(display=len(self.displays) - (self._trailing is not None))
+        self.mentions.note_sentence(sentence, place, self._next)
+        for i, formula in enumerate(sentence.formulas):
+            if any(token.text in words.ALL_RELATIONS for token in formula):
+                self._note_relation(formula, sentence.before(i)[-120:], continued)
+        if continued is not None:
+            continued.qualifier = continued.qualifier or "".join(_VAGUE.findall(text)[:1])
+            self._define(limited_afterwards(self._of_display, sentence))
+        self._define(defined_by_sentence(sentence, self._defined))
+
+    def _note_relation(self, formula: Tokens, before: str, continued: Display | None) -> None:
+        self._nearby.appendleft(formula)
+        if _CONDITION.search(before):
+            self._supposed.append(formula)
+            if continued is not None and len(continued.supposed) < 2 * _SUPPOSED:
+                continued.supposed.append(formula)
+        if self._trailing is not None and len(self._trailing.nearby) < 2 * _NEARBY:
+            self._trailing.nearby.insert(0, formula)
+
+    def _define(self, comments: Iterable[Comment]) -> None:
+        """A := holds to the end of its case, environment or section."""
+        for comment in comments:
+            marks = [d.head.tokens[0].text for d in comment.definitions]
+            if comment.word == "let":
+                self._defined.update(marks)
+                self._of_case += [comment] * self._is_one_case
+            elif comment.definitions and self._defined.isdisjoint(marks):
                 continue
-            subject, body = (left, right) if sign.text == ":=" else (right, left)
-            with suppress(Unreadable):
-                new = definition(subject, sign, body, declared=False)
-                comment = Comment("let", sign, definitions=[new])
-                frames = (
-                    f
-                    for f in reversed(self.frames)
-                    if f.level is not None or _CLOSED.search(f.name.lower())
-                )
-                next(frames).comments.append(comment)
-                self._in_scope = None
+            frames = (f for f in reversed(self.frames) if not _OPEN.search(f.name.lower()))
+            next(f for f in frames if f.name != "display").comments.append(comment)
+            self._in_scope = None
+
+    def _end_case(self) -> None:
+        ended, self._of_case, self._is_one_case = self._of_case, [], False
+        for comment in ended:
+            spellings = [d.head.spelling for d in comment.definitions]
+            self._define([Comment("end", comment.token, names=spellings)])

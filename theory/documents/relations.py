@@ -14,16 +14,16 @@ from numerics.reals import NoValue, Unknown
 from numerics.terms import Op, all_of, call, gt, lt, number, unfold
 from theory.latex import vocabulary as words
 from theory.latex.brackets import is_enclosed, outermost, split, texts
-from theory.latex.chains import Chain, Role, is_range
+from theory.latex.chains import Chain, Layout, Role, is_range
 from theory.latex.conventions import Conventions
 from theory.latex.definitions import Definition, definition
 from theory.latex.drafts import Draft
 from theory.latex.parser import parse
 from theory.latex.readings import readings_of
 from theory.latex.relations import asymptotic_part, statement
-from theory.latex.rows import Layout
+from theory.latex.remarks import words_in
 from theory.latex.scope import Scope, is_equation
-from theory.latex.syntax import Node, Shape, letters_in
+from theory.latex.syntax import ANY_LETTER, Node, Shape, letters_in
 from theory.latex.tokens import Token, Tokens, Unreadable, written
 
 # Words that make the formula after them a supposition or an equation to solve.
@@ -37,9 +37,12 @@ _CLAUSE_END = re.compile(
     r",|;|\b(then|gives?|yields?|get|have|obtain|implies|shows?|find|hence|thus|therefore|follows|see)\b",
     re.IGNORECASE,
 )
-_BACKWARDS = frozenset({r"\impliedby", r"\Leftarrow", r"\Longleftarrow"})
+_BACKWARDS = frozenset({r"\impliedby", r"\not\impliedby"})
+_DENIALS = frozenset(words.NEGATED[sign] for sign in words.INFERENCES)
+_ROLES = {Role.CONDITION: "an index range or a condition", Role.PREMISE: "a premise"}
+_DECIMAL = re.compile(r"-?\d*(\.|\{,\})\d+")
 _ARROWS = (r"\to", r"\leadsto", r"\rightsquigarrow")
-_SOLVING = re.compile(r"\bto (zero|X)\b|\bsolv|first.order|stationar|contradict", re.IGNORECASE)
+_SOLVING = re.compile(r"\bto (zero\b|§)|\bsolv|first.order|stationar|contradict", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -50,7 +53,9 @@ class Relation:
     chain: Chain
     skipped: str = ""
     tentative: str = ""  # why it is skipped unless it is proved
-    caveat: str = ""
+    caveat: str = ""  # why a failure is no finding
+    is_untied: bool = False  # its left side is a lone name, which nothing ties to the right
+    unknown: Token | None = None  # what stands in or beside it, and is not understood
     premises: Sequence[Tokens] = ()
     defines: Definition | None = field(default=None)
 
@@ -59,19 +64,18 @@ def relations_in(layout: Layout, scope: Scope, lead: str, *, is_backed: bool) ->
     """A backed display has a `using`, so even a lone name on its left is a claim."""
     supposed = _SUPPOSING.search(_CLAUSE_END.split(lead.rstrip(" :"))[-1] or "")
     for chain in layout.chains:
-        found = list(_inferences(chain) if _infers(chain) else _links(chain))
-        is_backwards = not _BACKWARDS.isdisjoint(chain.tokens[k].text for k in chain.signs)
+        found = list(_inferences(chain) if chain.infers else _links(chain))
+        signs = {chain.tokens[k].text for k in chain.signs}
         may_imply = _may_imply(chain)
         for i, relation in enumerate(found):
             if chain.role is not Role.MAIN:
-                reason = (
-                    "an index range or a condition" if chain.role is Role.CONDITION else "a remark"
-                )
-                yield replace(relation, skipped=reason)
+                yield replace(relation, skipped=_ROLES.get(chain.role, "a remark"))
                 continue
-            if not relation.skipped and not _infers(chain):
+            if not relation.skipped and not chain.infers:
                 relation = _classified(relation, scope, is_first=i == 0, is_backed=is_backed)
-            if is_backwards:
+            if signs & _DENIALS:
+                relation = replace(relation, skipped="part of an implication that is denied")
+            elif signs & _BACKWARDS:
                 relation = replace(relation, skipped="part of an implication that runs backwards")
             if may_imply:
                 relation = replace(relation, caveat="the arrow may be an implication")
@@ -82,15 +86,30 @@ def relations_in(layout: Layout, scope: Scope, lead: str, *, is_backed: bool) ->
             if cue := (supposed if i == 0 else None) or solved:
                 reason = f'the text has "{cue[0]}", so it may be a condition or an equation'
                 relation = replace(relation, tentative=relation.tentative or reason)
-            if (
-                word := layout.caveats.get(relation.row, layout.caveats.get(chain.rows[-1]))
-            ) is not None:
-                relation = replace(relation, caveat=f"{word.text} qualifies it")
-            yield relation
+            yield _beside(layout, replace(relation, caveat=chain.caveat or relation.caveat))
 
 
-def _infers(chain: Chain) -> bool:
-    return any(chain.tokens[i].text in words.INFERENCES for i in chain.signs)
+def _beside(layout: Layout, relation: Relation) -> Relation:
+    """With the remarks on its rows, on the last of its chain, and on a row of their own."""
+    chain, own = relation.chain, set(map(id, relation.tokens))
+    rows = {row for token, row in zip(chain.tokens, chain.rows, strict=True) if id(token) in own}
+    stated = {row for c in layout.chains if c.role is Role.MAIN and c.signs for row in c.rows}
+    for row, remark in layout.caveats.items():
+        if row in chain.rows or row not in stated:
+            relation = replace(relation, caveat=f"{quoted(remark)} qualifies it")
+    for row, remark in layout.unknown.items():
+        if (
+            row in rows
+            or row not in stated
+            or (row == chain.rows[-1] and re.search("mod|false|wrong", quoted(remark)))
+        ):
+            relation = replace(relation, unknown=remark)
+    return relation
+
+
+def quoted(remark: Token) -> str:
+    is_text = remark.text.startswith((r"\text", r"\math", r"\tag"))
+    return f'"{words_in([remark]).strip() if is_text else remark.text}"'
 
 
 def _may_imply(chain: Chain) -> bool:
@@ -115,7 +134,10 @@ def _links(chain: Chain) -> Iterator[Relation]:
         tokens = [*left, sign, *right]
         elided = any(set(texts(side)) == {r"\dots"} for side in (left, right))
         reason = _why_no_claim(tokens) or "one of its sides is left out" * elided
-        yield Relation(sign, chain.rows[place], tokens, chain, reason)
+        # Between two relations, a wedge may mean "and".
+        middles = (side for side in (left, right) if any(side is own for own in sides[1:-1]))
+        wedges = (s[i] for s in middles for i in outermost(s) if s[i].text in words.LATTICE)
+        yield Relation(sign, chain.rows[place], tokens, chain, reason, unknown=next(wedges, None))
 
 
 def _inferences(chain: Chain) -> Iterator[Relation]:
@@ -137,8 +159,13 @@ def _inferences(chain: Chain) -> Iterator[Relation]:
             else:
                 premises = [clause for clause in clauses[:n] if is_readable(clause)]
                 caveat = "a premise of it is not read" * (len(premises) < n)
+                is_changed = ANY_LETTER in letters_in(clauses[n - 1][-1:])  # perhaps struck out
                 yield replace(
-                    relation, skipped=_why_no_claim(clauses[n]), premises=premises, caveat=caveat
+                    relation,
+                    skipped=_why_no_claim(clauses[n]),
+                    premises=premises,
+                    caveat=caveat,
+                    unknown=clauses[n - 1][-1] if is_changed else None,
                 )
 
 
@@ -177,9 +204,7 @@ def _classified(relation: Relation, scope: Scope, *, is_first: bool, is_backed: 
     if any(written(side) in (r"\infty", r"-\infty", r"+\infty") for side in (left, right)):
         if {r"\lim", r"\sum", r"\int"}.isdisjoint(texts(tokens)):
             return replace(relation, skipped="it says whether a quantity is finite")
-    if sign.text == "=" and any(
-        re.fullmatch(r"-?\d*\.\d+", written(side)) for side in (left, right)
-    ):
+    if sign.text == "=" and any(_DECIMAL.fullmatch(written(side)) for side in (left, right)):
         if not letters_in(tokens) - {"e", r"\pi"} and _is_rounded(left, right, sign):
             return replace(relation, skipped="a rounded value")
     node = _lone(left, right, sign, scope) if is_first and not is_backed else None
@@ -202,11 +227,7 @@ def _classified(relation: Relation, scope: Scope, *, is_first: bool, is_backed: 
         return replace(relation, skipped="a definition, or a value given to its left side")
     if is_range(chain.tokens):
         return replace(relation, tentative="a range or a condition")
-    return (
-        relation
-        if mentioning or sign.text == "="
-        else replace(relation, caveat=f"nothing ties {node.latex} to the other side")
-    )
+    return replace(relation, is_untied=not mentioning and sign.text != "=")
 
 
 def _occurs(node: Node, side: Tokens, sign: Token) -> bool:
@@ -223,10 +244,11 @@ def _occurs(node: Node, side: Tokens, sign: Token) -> bool:
 
 def _is_rounded(left: Tokens, right: Tokens, sign: Token) -> bool:
     """Whether a decimal is the other side's value to the digits shown, but not exactly."""
-    decimal = next(s for s in map(written, (right, left)) if re.fullmatch(r"-?\d*\.\d+", s))
+    decimal = next(s for s in map(written, (right, left)) if _DECIMAL.fullmatch(s))
+    scope = Scope(settled={"comma": "decimal"})
     with suppress(Unreadable, NoValue, Unknown):
-        show = readings_of(Draft([*left, sign, *right], sign, Scope()))[0].goal.show
+        show = readings_of(Draft([*left, sign, *right], sign, scope))[0].goal.show
         gap = call(Op.ABS, unfold(show.args[0] - show.args[1]))
-        unit = number(fmpq(1, 10 ** len(decimal.partition(".")[2])))
+        unit = number(fmpq(1, 10 ** len(re.split("[.}]", decimal)[1])))
         return not gap.names and refined(lambda: Point().truth(all_of(gt(gap, 0), lt(gap, unit))))
     return False

@@ -22,6 +22,7 @@ from theory.latex.tokens import BLANK, Kind, Source, Token, Tokens, Unreadable, 
 from theory.latex.vocabulary import GREEK
 from theory.readers.plain import LONGEST_FORMULA
 
+_UNCLEAR = "it is unclear how this bears on the formula; give hypotheses in `given`"
 _FENCES = ("$", r"\[", r"\]", r"\(", r"\)")
 
 
@@ -61,7 +62,8 @@ def latex_claim(
         shown = text if len(text) <= 200 else text[:200] + "..."
         raise InputError(f"{error} (column {error.token.start + 1} of '{shown}')") from None
     reading = readings[0]
-    if len(readings) > 1 or reading.echo.is_opaque or reading.echo.untied:
+    echo = reading.echo
+    if len(readings) > 1 or echo.is_opaque or echo.untied or echo.may_have_a_value:
         return Step(
             id,
             show,
@@ -122,16 +124,17 @@ def _draft(show: str, given: list[str], integers: list[str], preamble: str) -> D
         *filter(None, (chain.doubt for chain in layout.chains)),
         *(chain.tokens[0] for chain in layout.chains if chain.role is Role.ASIDE and chain.signs),
     ):
-        raise Unreadable(
-            token, "it is unclear how this bears on the formula; give hypotheses in `given`"
-        )
+        raise Unreadable(token, _UNCLEAR)
     for chain in main[1:]:
         raise Unreadable(
             chain.tokens[0], "a second statement starts here; make it a claim of its own"
         )
     if not main:
         raise Unreadable(tokens[0], "a relation such as = or < is needed here")
-    hypotheses += [chain.tokens for chain in layout.chains if chain.role is Role.CONDITION]
+    for chain in (c for c in layout.chains if c.role is Role.CONDITION and c.signs):
+        if chain not in main[0].conditions:
+            raise Unreadable(chain.tokens[0], _UNCLEAR)
+    hypotheses += [chain.tokens for chain in main[0].conditions]
     names = frozenset(
         _spelling(expanded(f"\\{x}" if f"\\{x.partition('_')[0]}" in GREEK else x))
         for x in integers

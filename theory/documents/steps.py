@@ -4,29 +4,26 @@ from __future__ import annotations
 
 from collections import Counter, defaultdict, deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
 from numerics.errors import InputError
-from theory.documents.comments import Comment, scope_of
+from theory.documents.comments import Comment
+from theory.documents.drafting import Drafter, Found
 from theory.documents.model import Excerpt, Step
 from theory.documents.outline import Display, Outline
-from theory.documents.relations import Relation, is_readable, relations_in
+from theory.documents.relations import quoted, relations_in
+from theory.documents.scopes import scope_of
 from theory.kernel.verdicts import Verdict
 from theory.latex import vocabulary as words
-from theory.latex.brackets import split, texts
+from theory.latex.brackets import partners
 from theory.latex.chains import Role
-from theory.latex.definitions import Definition, definition
-from theory.latex.drafts import Borrowed, Draft, Hint
-from theory.latex.scope import Scope
+from theory.latex.roles import hidden_relation
 from theory.latex.survey import usage_of
-from theory.latex.syntax import letters_in
-from theory.latex.tokens import Token, Tokens, Unreadable, written
+from theory.latex.tokens import Kind, Token, Tokens, Unreadable, written
 
 _EARLIER = 30  # relations of the same section that may serve a step as hints
-_MOST_HINTS, _MOST_DISPLAYS = 12, 4
 
 
 def steps_of(outline: Outline) -> list[Step]:
@@ -39,17 +36,35 @@ class _Builder:
         chains = (chain.tokens for display in outline.displays for chain in display.layout.chains)
         usage = usage_of([*outline.inline, *chains])
         scope = cache(lambda comments: scope_of(comments, usage))
-        self.found: list[tuple[Display, Scope, Relation]] = []
+        self.found: list[Found] = []
+        self.bracketed: list[
+            Token
+        ] = []  # the first relation of each formula that only names a set or an event
         self.labelled: dict[str, list[int]] = defaultdict(list)
-        self._letters: dict[int, frozenset[str]] = {}  # by a formula's identity
         self.names: dict[int, str] = {}
         for display in outline.displays:
             first, own = len(self.found), scope(display.comments)
             is_backed = any(comment.word == "using" for comment in display.own)
             for relation in relations_in(display.layout, own, display.lead, is_backed=is_backed):
-                self.found.append((display, own, relation))
+                self.found.append(Found(display, own, relation))
             self._label(display, range(first, len(self.found)))
+            self._account_for(display, has_steps=len(self.found) > first)
         self.ids = list(self._ids())
+        self.drafter = Drafter(self.found, self.ids, self.names, self.labelled)
+
+    def _account_for(self, display: Display, *, has_steps: bool) -> None:
+        """No relation that gives no step may pass in silence."""
+        for chain in (chain for chain in display.layout.chains if not chain.signs):
+            # A fault may have swallowed a relation.
+            faults = [token for token in chain.tokens if token.kind is Kind.FAULT]
+            if faults:
+                self.faults.append(faults[0])
+            elif chain.role is Role.MAIN and (sign := hidden_relation(chain.tokens)) is not None:
+                if hidden_relation(_unbracketed(chain.tokens)) is not None:
+                    cause = "this relation stands inside something that is not read"
+                    self.faults.append(sign.spelt(cause, Kind.FAULT))
+                elif not has_steps:
+                    self.bracketed.append(sign)
 
     def _label(self, display: Display, places: range) -> None:
         """A row's label names the whole chain that passes through the row."""
@@ -70,7 +85,7 @@ class _Builder:
 
     def _ids(self) -> Iterator[str]:
         counts = Counter[str]()
-        signs = [*(relation.sign for _, _, relation in self.found), *self.faults]
+        signs = [*(relation.sign for _, _, relation in self.found), *self.faults, *self.bracketed]
         for i, sign in enumerate(signs):
             id = self.names.get(i) or f"{Path(sign.source.name).name}:{_line(sign)}"
             counts[id] += 1
@@ -88,10 +103,13 @@ class _Builder:
             steps.append(self._step(i, earlier))
             if relation.chain.role is Role.MAIN:
                 earlier.appendleft(i)
-        for id, fault in zip(self.ids[len(steps) :], self.faults, strict=True):
+        for id, fault in zip(self.ids[len(steps) :], self.faults, strict=False):
             is_lost = fault in self.outline.lost_inputs
             step = Step(id, "", verdict=Verdict.UNREAD, reason=fault.text, is_lost_input=is_lost)
             steps.append(_at(step, fault))
+        for id, sign in zip(self.ids[len(steps) :], self.bracketed, strict=True):
+            reason = "its relations are all in brackets, so it states nothing"
+            steps.append(_at(Step(id, sign.text, verdict=Verdict.SKIPPED, reason=reason), sign))
         return _with_blueprint(steps, self._blueprint_edges())
 
     def _blueprint_edges(self) -> Iterator[tuple[int, list[str]]]:
@@ -110,20 +128,22 @@ class _Builder:
         places = (next((k for k in own if k in self.names), own[-1]) for own in covered)
         return tuple(dict.fromkeys(self.ids[k] for k in places if k != place))
 
-    def _used(self, display: Display) -> list[int]:
-        places: list[int] = []
+    def _used(self, display: Display) -> tuple[list[int], str]:
+        """With a caveat, if a label stands for no display."""
+        places, caveat = list[int](), ""
         for comment in (comment for comment in display.own if comment.word == "using"):
             for label in comment.names:
                 own = [k for k in self.labelled.get(label, ()) if self.found[k][0] is not display]
-                if not own:
+                if not own and (label not in self.outline.labels or self.labelled.get(label)):
                     cause = f"no other display with a relation has the label {label}"
                     raise InputError(f"{comment.token.place}: {cause}")
+                caveat = caveat or f"{label}, which it uses, has no display to read" * (not own)
                 places += own
-        return list(dict.fromkeys(places))
+        return list(dict.fromkeys(places)), caveat
 
     def _step(self, place: int, earlier: Sequence[int]) -> Step:
         display, _, relation = self.found[place]
-        used = self._used(display)
+        used, unusable = self._used(display)
         step = Step(
             self.ids[place],
             written(relation.tokens),
@@ -143,110 +163,30 @@ class _Builder:
         if (doubt := relation.chain.doubt) is not None:
             cause = "it is unclear whether the formula goes on here; add a sign or a comma"
             return step.unread(Unreadable(doubt, cause))
-        draft, caveat = self._draft(place, used, earlier)
-        return replace(step, draft=draft, caveat=relation.caveat or caveat)
+        if (unknown := relation.unknown) is not None:
+            if relation.tentative:
+                return replace(step, verdict=Verdict.SKIPPED, uses=())
+            cause = f"{quoted(unknown)} may change what it says, and is not understood"
+            return step.unread(Unreadable(unknown, cause))
+        draft, caveat = self.drafter.draft(place, used, earlier)
+        if other := self.outline.mentions.arithmetic.get(display.section):
+            caveat = caveat or f'the section has "{other}", so its numbers may not be real'
+        if relation.is_untied:
+            caveat = "nothing ties its left side to the right"
+        return replace(step, draft=draft, caveat=relation.caveat or unusable or caveat)
 
-    def _conditions(self, place: int) -> tuple[list[Tokens], list[Tokens], str]:
-        """Those of its own row, those that may bear on it, and a caveat for one that is unread."""
-        display, _, relation = self.found[place]
-        own, doubts, caveat = list(relation.premises), list[Tokens](), ""
-        letters = letters_in(relation.tokens)
-        for chain in display.layout.chains:
-            if chain.role is Role.MAIN or not (chain.signs and letters & letters_in(chain.tokens)):
-                continue
-            on_row = chain.rows[0] == relation.row
-            if not is_readable(chain.tokens):
-                caveat = f"{written(chain.tokens)} beside it is not read"
-            else:
-                (own if on_row and chain.role is Role.CONDITION else doubts).append(chain.tokens)
-        doubts += [f for f in display.supposed if self._letters_of(f) <= letters and is_readable(f)]
-        return (
-            own,
-            doubts,
-            caveat or f'the text has "{display.qualifier}"' * bool(display.qualifier),
-        )
 
-    def _draft(self, place: int, used: Sequence[int], earlier: Sequence[int]) -> tuple[Draft, str]:
-        _, scope, relation = self.found[place]
-        conditions, doubts, caveat = self._conditions(place)
-        borrowed, definitions = list[Borrowed](), list[Definition]()
-        for k in used:
-            _, other, fact = self.found[k]
-            given, own = other.reached_from([fact.tokens])
-            given = [h for h in given if h not in scope.given] + self._conditions(k)[0]
-            own = [d for d in own if d.declared and d not in scope.definitions]
-            if fact.defines is not None and not own:
-                definitions.append(replace(fact.defines, declared=True))
-            elif is_readable(fact.tokens):
-                borrowed.append(Borrowed(fact.tokens, given, own))
-                caveat = caveat or f"{self.ids[k]} holds only under its own hypotheses" * bool(
-                    given or own
-                )
-            else:
-                caveat = f"{self.ids[k]}, which it uses, is no exact relation of numbers"
-        if definitions:
-            scope = replace(scope, definitions=(*definitions, *scope.definitions))
-        hints, displays, nearby = self._context(place, doubts, earlier)
-        return Draft(
-            relation.tokens,
-            relation.sign,
-            scope,
-            relation.chain.tokens,
-            conditions,
-            borrowed,
-            doubts,
-            hints,
-            displays,
-            nearby,
-        ), caveat
-
-    def _context(
-        self, place: int, doubts: list[Tokens], earlier: Sequence[int]
-    ) -> tuple[list[Hint], list[Hint], list[Definition]]:
-        """The relations and definitions nearby that speak of the step's own letters."""
-        display, _, relation = self.found[place]
-        letters, marks = letters_in(relation.tokens), set(texts(relation.tokens))
-        cited = [
-            k for label in display.references for k in self.labelled.get(label, ()) if k < place
-        ]
-        hints, nearby = list[Hint](), dict[str, Definition]()
-        for formula in {id(f): f for f in (*doubts, *display.nearby)}.values():
-            if self._letters_of(formula) <= letters:
-                hints.append((formula, f"given {written(formula)}"))
-            sides = split(formula, words.ALL_RELATIONS) if formula[0].text in marks else []
-            if len(sides) == 2 and formula[len(sides[0])].text == "=":
-                with suppress(Unreadable):
-                    new = definition(sides[0], formula[len(sides[0])], sides[1], declared=False)
-                    if letters_in(sides[1]) and new.head.spelling not in ("i", "j", "k", "t"):
-                        nearby.setdefault(new.head.spelling, new)
-        displays: dict[int, Hint] = {}
-        for k in dict.fromkeys([*cited, *earlier]):
-            other = self.found[k][2]
-            if other.defines is not None and other.tokens[0].text in marks:
-                nearby.setdefault(other.defines.head.spelling, other.defines)
-            elif not other.skipped and other.chain is not relation.chain:
-                own = self._letters_of(other.tokens)
-                if 2 * len(own & letters) >= len(own) > 0:
-                    whole = other.chain.tokens if self._is_readable(k) else other.tokens
-                    comment = (
-                        f"using {self.names[k]}" if k in self.names else f"given {written(whole)}"
-                    )
-                    displays.setdefault(id(other.chain), (whole, comment))
-        first, others = list(displays.values())[:1], list(displays.values())[1:]
-        likest = first + sorted(others, key=lambda hint: len(letters ^ letters_in(hint[0])))
-        return hints[:_MOST_HINTS], likest[:_MOST_DISPLAYS], list(nearby.values())[::-1]
-
-    def _letters_of(self, formula: Tokens) -> frozenset[str]:
-        if id(formula) not in self._letters:
-            self._letters[id(formula)] = letters_in(formula)
-        return self._letters[id(formula)]
-
-    def _is_readable(self, place: int) -> bool:
-        """Of the whole chain that a relation is in."""
-        signs = (
-            self.found[place][2].chain.tokens[i].text for i in self.found[place][2].chain.signs
-        )
-        return all(sign in words.RELATIONS for sign in signs)
+def _unbracketed(tokens: Tokens) -> Tokens:
+    """Without the arguments and sets, in which a relation is an event or a condition."""
+    inside = {
+        k
+        for i, j in partners(tokens).items()
+        if tokens[i].text in (*words.ROUND, r"\langle")
+        if tokens[i].text == r"\{" or (i, j) != (0, len(tokens) - 1)
+        if not any(token.kind is Kind.BEGIN for token in tokens[i:j])
+        for k in range(i, j)
+    }
+    return [token for k, token in enumerate(tokens) if k not in inside]
 
 
 def _line(token: Token) -> int:

@@ -2,19 +2,23 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
 from typing import TYPE_CHECKING
 
-from numerics.terms import Op, Sort, Term, infinite_sign
+from numerics.terms import ONE, Op, Sort, Term, infinite_sign
 from theory.latex import vocabulary as words
 from theory.latex.binders import bound_letters
 from theory.latex.brackets import split, texts
+from theory.latex.dependence import binds
+from theory.latex.extended import side_of_domain
 from theory.latex.spelling import Speller, Values
-from theory.latex.syntax import ANY_LETTER, Node, Shape, letters_in, root_letter
+from theory.latex.syntax import ANY_LETTER, Node, Shape, is_decorated, letters_in, root_letter
 from theory.latex.tokens import Kind, Unreadable
+from theory.latex.tokens import written as as_written
 from theory.opaque.functionals import Functional, linear, supremum
 from theory.opaque.quantities import Rank, Written, text
 
@@ -29,15 +33,21 @@ _KINDS = {
 }
 SHAPES = (*_KINDS, Shape.EXTREMUM, Shape.EXPECTATION, Shape.VARIANCE)
 _MOST_PIECES = 8
+# Random variables and σ-algebras. A, B or y after the bar may be an event.
+_VARIABLES = re.compile(
+    r"\\mid ?((\\mathbf\{|\\sigma\()?[T-Z]|\\mathcal\{[FGH]\}|\\dots|[,})]|[_^](\w|\{[^{}=<>]*\}))+"
+)
 
 
 def lower(lowering: Lowering, node: Node, values: Values) -> Term:
     if node.variable is not None:
         return _over_variable(lowering, node, node.variable, values)
     quantities = lowering.quantities
-    functional, inner = _over_subscript(lowering, node, values)
-    with _deeper(lowering, functional.dummies):
+    functional, inner, bound = _over_subscript(lowering, node, values)
+    with _deeper(lowering, bound), lowering.watching() as hidden:
         body = lowering.term(node.args[0], inner)
+    if functional.kind != "mean" and _is_tied_to(lowering, bound, body, hidden):
+        functional = replace(functional, varies=lambda _: True)
     label, kind = functional.label(body), functional.kind
     if infinite_sign(body) or (
         quantities.rank(body) is Rank.ARRAY and node.shape is Shape.VARIANCE
@@ -65,6 +75,12 @@ def lower(lowering: Lowering, node: Node, values: Values) -> Term:
     return shown
 
 
+def _is_tied_to(lowering: Lowering, bound: frozenset[str], body: Term, hidden: set[str]) -> bool:
+    """Whether the body depends on its variables through a definition or a hypothesis."""
+    sources = {x for letter in bound for x in lowering.setting.dependence.sources(letter)}
+    return bool(hidden & bound or sources & (hidden | lowering.quantities.letters(body)))
+
+
 @contextmanager
 def _deeper(lowering: Lowering, letters: frozenset[str]) -> Iterator[None]:
     outer = lowering.depth, lowering.bound
@@ -75,8 +91,13 @@ def _deeper(lowering: Lowering, letters: frozenset[str]) -> Iterator[None]:
         lowering.depth, lowering.bound = outer
 
 
-def _over_subscript(lowering: Lowering, node: Node, values: Values) -> tuple[Functional, Values]:
-    """Over a set, a measure or a distribution, of which only the tokens are known."""
+def _over_subscript(
+    lowering: Lowering, node: Node, values: Values
+) -> tuple[Functional, Values, frozenset[str]]:
+    """Over a set, a measure or a distribution, of which only the tokens are known.
+
+    With the values that hold inside it, and the letters that it may bind.
+    """
     quantities, setting = lowering.quantities, lowering.setting
     over = [*node.below, *node.above]
     is_mean = node.shape in (Shape.EXPECTATION, Shape.VARIANCE)
@@ -95,6 +116,10 @@ def _over_subscript(lowering: Lowering, node: Node, values: Values) -> tuple[Fun
     )
     inner = {x: value for x, value in values.items() if not (is_clear and x in named)}
     speller = Speller(quantities, inner)
+    lowering.note_hidden([token for token in over if token.text not in named], inner)
+    mentioned = (v for x, v in inner.items() if x in texts(node.tokens) and x not in named)
+    if not quantities.letters(*mentioned).isdisjoint(named):
+        lowering.hidden |= {*inner}  # a value would be captured
     bound = speller.letters([token for token in over if token.text in named])
     hidden = bound.isdisjoint(speller.letters(node.args[0].tokens)) and not (
         is_clear and kind == "sum" and len(parts) == 2
@@ -116,15 +141,25 @@ def _over_subscript(lowering: Lowering, node: Node, values: Values) -> tuple[Fun
     sign = {"mean": "E", "supremum": "sup", "sum": "Σ", "integral": "∫"}[kind]
     template = sign + f"_{{{head}}}" * bool(head) + "[#]"
     letters = speller.letters(over)
-    binds = bound if is_clear else frozenset()
+    own = bound if is_clear else frozenset()
     outer = (
         speller.letters([t for part in parts[1:] for t in part] + [*node.above])
         if is_clear
         else letters
     )
-    dummies = frozenset() if is_mean else bound
-    functional = Functional(kind, head, template, varies, outer, binds, dummies)
-    return functional, inner
+    dummies = _averaged_over(node) if is_mean else bound
+    is_given_variables = is_mean and _VARIABLES.fullmatch(as_written(over)) is not None
+    functional = Functional(
+        kind, head, template, varies, outer, own, dummies, is_given_variables=is_given_variables
+    )
+    return functional, inner, dummies
+
+
+def _averaged_over(mean: Node) -> frozenset[str]:
+    """The x of E_x[x^2] may be bound, as that of E_{x ~ P} is."""
+    listed = set(map(as_written, split(mean.below, ",")))
+    inside = {part.latex for part in mean.args[0].walk() if part.shape is Shape.NAME}
+    return frozenset(binds(mean.tokens, 0) | (listed & inside))
 
 
 def _variable(lowering: Lowering, node: Node, written: Node, values: Values, sort: Sort) -> Term:
@@ -137,14 +172,11 @@ def _variable(lowering: Lowering, node: Node, written: Node, values: Values, sor
     taken |= quantities.letters(*others.values()) | letters_in(
         [t for end in node.args[1:] for t in end.tokens]
     )
-    taken |= {
-        c
-        for d in lowering.setting.definitions
-        for c in letters_in(d.body)
-        if c != own and d.head.mark in texts(node.tokens)
-    }
+    taken |= lowering.setting.dependence.behind(node.tokens, [own]) - {own}
     first = lowering.indices.setdefault((node.shape, lowering.depth), own)
     clashing = own in quantities.letters(*others.values())
+    if any(t.text == own and is_decorated(node.tokens, i) for i, t in enumerate(node.tokens)):
+        first = first if node.shape is Shape.SUM else own  # x_1 may be part of x
     spare = (
         c
         for c in (first, *[own] * (not clashing), *"jklmpqrsuvw")
@@ -161,6 +193,8 @@ def _over_variable(lowering: Lowering, node: Node, written: Node, values: Values
     quantities, setting = lowering.quantities, lowering.setting
     kind, op = _KINDS[node.shape]
     ends = [lowering.term(end, values) for end in ([written] if op is Op.DIFF else node.args[1:])]
+    if op is Op.SUM and not all(map(_is_whole, ends)):
+        return _as_spelt(lowering, node, values)  # it may end at the integer part of its limit
     along_integers = op is Op.LIMIT and infinite_sign(ends[0]) != 0
     along_integers &= node.mark == "integers" or written.spelling in setting.integers
     x = _variable(
@@ -192,29 +226,39 @@ def _over_variable(lowering: Lowering, node: Node, written: Node, values: Values
                 or bool(quantity.scripts & {ANY_LETTER, *(own.letters - own.scripts)})
                 or (kin and op is not Op.SUM)
             )
-        return mentions or (
-            op is not Op.SUM and not setting.is_constant(quantity, kind, own.letters)
+        return (
+            mentions
+            or is_tied
+            or (op is not Op.SUM and not setting.is_constant(quantity, kind, own.letters))
         )
 
-    body = at(x, node.args[0])
+    with lowering.watching() as hidden:
+        body = at(x, node.args[0])
+    letters = letters_in(written.tokens[:1])
+    is_tied = _is_tied_to(lowering, letters, body, hidden)
+    is_implicit = is_tied or any(
+        varies(y) for y in body.names if own.letters.isdisjoint(quantities.known[y].letters)
+    )
+    if is_implicit and not letters <= own.letters:  # so its variable cannot take another letter
+        return _as_spelt(lowering, node, values)
     if node.mark == "of" and own.letters.isdisjoint(quantities.letters(body)):
         return lowering.verbatim(node, values)  # dy/dx says that y varies
     side = (
         0 if op is not Op.LIMIT or infinite_sign(ends[0]) else {"+": 1, "-": -1, "": 0}[node.mark]
     )
-    shown_ends = [
-        text(end) + node.mark * (side != 0) for end in ends if op is not Op.DIFF or end != x
-    ]
+    if op is Op.LIMIT and not side and not infinite_sign(ends[0]):
+        side = side_of_domain(x, body, ends[0])
+    shown_ends = [text(end) + " +-"[side].strip() for end in ends if op is not Op.DIFF or end != x]
     template = f"{op}(#, {', '.join([text(x), *shown_ends])})"
     key = (x, *map(quantities.form, ends))
-    binds = frozenset() if op is Op.DIFF else own.letters - own.scripts
+    closed = frozenset() if op is Op.DIFF else own.letters - own.scripts
     functional = Functional(
         kind,
         key,
         template,
         varies,
         quantities.letters(*ends),
-        binds,
+        closed,
         own.letters,
         op,
         x,
@@ -231,8 +275,20 @@ def _over_variable(lowering: Lowering, node: Node, written: Node, values: Values
     shown = lowering.shown(
         node, values, functional.label(body), linear(quantities, functional, body)
     )
-    quantities.written[shown] = Written(kind, shown, functional, (body,), _pieces(node.args[0], at))
+    pieces = None if is_tied else _pieces(node.args[0], at)
+    quantities.written[shown] = Written(kind, shown, functional, (body,), pieces)
     return shown
+
+
+def _is_whole(end: Term) -> bool:
+    """An integer, infinite, or such as 2^k."""
+    return bool(infinite_sign(end)) or (ONE**end).op is Op.INTEGER_POW
+
+
+def _as_spelt(lowering: Lowering, node: Node, values: Values) -> Term:
+    names = (part for part in node.args[0].walk() if part.shape in (Shape.NAME, Shape.CALL))
+    rank = max(map(lowering.setting.rank, names), default=Rank.SCALAR)
+    return lowering.verbatim(node, values, rank)
 
 
 def _pieces(body: Node, at: Callable[[Term, Node], Term]) -> Callable[[Term], list[Term]]:

@@ -2,14 +2,17 @@
 
 from __future__ import annotations
 
+import re
+from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from numerics.terms import Op
 from theory.latex import vocabulary as words
 from theory.latex.brackets import is_enclosed, outermost, split, texts
 from theory.latex.cursor import Cursor, Scripts
-from theory.latex.syntax import Node, Shape
+from theory.latex.syntax import Node, Shape, is_capital, is_decorated
 from theory.latex.tokens import Kind, Tokens, Unreadable, written
 
 if TYPE_CHECKING:
@@ -18,6 +21,12 @@ if TYPE_CHECKING:
 _DIFFERENTIALS = ("d", r"\mathrm{d}")
 _COUNTERS = (*"ijkmnN", r"\ell")
 _TIMES = tuple("dpstKLMT")  # these may count too
+# Those that are positive by custom
+_MEASURES = (
+    r"\\(mu|nu|rho|pi|lambda|sigma)\b|\\(mu|nu|rho|pi)_|(\\mathbb\{)?[PQF]\b|[PQFp][_(]|"
+    r"(\\mathbf\{)?[a-eh-z]\}?(_\{?[\di-n]\}?)? ?(\\mathrm\{d\}|d)"
+)
+_OPERANDS = frozenset({*words.FUNCTIONS, *words.ROUND, r"\sqrt", r"\frac", "|", r"\|"})
 _STEPWISE = (Op.POW, Op.SIN, Op.COS, Op.TAN, Op.FLOOR, Op.CEIL, Op.FACTORIAL, Op.BINOMIAL)
 
 
@@ -26,6 +35,10 @@ def binder(parser: Parser) -> Node:
     scripts = parser.scripts()
     if head in (r"\int", r"\iint", r"\oint"):
         return _integral(parser, start, scripts)
+    if head != r"\sum" and (
+        scripts.primes or (scripts.above and head in (*words.EXTREMA, r"\lim"))
+    ):
+        return unknown_binder(parser, start)
     if head in words.EXTREMA and not scripts.below and parser.peek() in (*words.ROUND, "{"):
         return _of_a_list(parser, start, head)
     body = _body(
@@ -33,8 +46,11 @@ def binder(parser: Parser) -> Node:
     )
     over = [*scripts.below, *scripts.primes]
     if head == r"\sum" and (limits := _sum_limits(parser, scripts)):
-        return replace(parser.node(start, Shape.SUM, body, *limits[1:]), variable=limits[0])
-    if head == r"\sum" or (head in words.EXTREMA and not scripts.above):
+        node = parser.node(
+            start, Shape.SUM, body, *limits[1:], mark="between" * (not scripts.above)
+        )
+        return replace(node, variable=limits[0])
+    if head == r"\sum" or head in words.EXTREMA:
         shape = Shape.SUM if head == r"\sum" else Shape.EXTREMUM
         return replace(
             parser.node(start, shape, body, mark=head[1:]), below=over, above=scripts.above
@@ -57,21 +73,27 @@ def _of_a_list(parser: Parser, start: int, head: str) -> Node:
     if is_enclosed(inside, *words.ROUND) and parser.tokens[start + 1].text == "{":
         inside = inside[1:-1]
     parts = split(inside, ",")
-    if len(parts) < 2 or any(map(parser.lists, parts)) or [r"\dots"] in map(texts, parts):
+    is_unclear = [r"\dots"] in map(texts, parts) or (len(parts) > 2 and _may_group_digits(parts))
+    if len(parts) < 2 or any(map(parser.lists, parts)) or is_unclear:
         return parser.node(start, Shape.OPAQUE, mark="scalar")
     return parser.node(
         start, Op.MAX if head in (r"\max", r"\sup") else Op.MIN, *map(parser.inside, parts)
     )
 
 
+def _may_group_digits(parts: list[Tokens]) -> bool:
+    """As the last comma does in 1, 2,500."""
+    return any(
+        before[-1].text.isdigit()
+        and not after[0].spaced
+        and re.match(r"\d{3}(?!\d)", written(after))
+        for before, after in pairwise(filter(None, parts))
+    )
+
+
 def _mentions(tokens: Tokens, letters: set[str]) -> bool:
     """Whether a letter is there as itself, and not as part of another name such as x^* or x_0."""
-    for i, token in enumerate(tokens):
-        if token.text in letters:
-            after = texts(tokens[i + 1 : i + 3])
-            if after[:1] not in (["_"], ["'"]) and after not in (["^", "*"], ["^", r"\star"]):
-                return True
-    return False
+    return any(t.text in letters and not is_decorated(tokens, i) for i, t in enumerate(tokens))
 
 
 def _body(parser: Parser, start: int, letters: set[str], kind: str) -> Node:
@@ -215,6 +237,13 @@ def _take_out_differential(parser: Parser) -> None:
         parser.retype(start, end, [*(top[:-2] or [top[0].spelt("1")]), *rest, *top[-2:]])
 
 
+def _is_coordinate(variable: Node) -> bool:
+    """In dW_t, dF and dμ the name is a path or a measure, and runs between no limits."""
+    is_path = not {"s", "t", "u", r"\tau"}.isdisjoint(texts(variable.below))
+    is_function = variable.mark in ("f", "g", r"\alpha", r"\mu", r"\nu")
+    return not (is_path or is_function or is_capital(variable.mark))
+
+
 def _integral(parser: Parser, start: int, scripts: Scripts) -> Node:
     _take_out_differential(parser)
     place, is_single = _differential(parser), parser.tokens[start].text == r"\int"
@@ -224,12 +253,36 @@ def _integral(parser: Parser, start: int, scripts: Scripts) -> Node:
     parser.at = place[1]
     body = parser.inside(inside or [measure[0].spelt("1")])
     variable = _variable(parser, measure) if is_single else None
-    if variable is not None and scripts.below and scripts.above:
+    is_lebesgue = variable is not None and _is_coordinate(variable)
+    if scripts.primes or not (is_lebesgue or re.match(_MEASURES, written(measure))):
+        return parser.node(start, Shape.OPAQUE)
+    if variable is not None and is_lebesgue and scripts.below and scripts.above:
         ends = parser.inside(scripts.below), parser.inside(scripts.above)
         return replace(parser.node(start, Shape.INTEGRAL, body, *ends), variable=variable)
     if scripts.above or not is_single:
         return parser.node(start, Shape.OPAQUE)
     return replace(parser.node(start, Shape.INTEGRAL, body), below=scripts.below, above=measure)
+
+
+def are_differentials(parser: Parser, top: Tokens, bottom: Tokens) -> bool:
+    """Whether a quotient such as d log y / d log x, or dy/dx, is read as one of changes."""
+    below = set(_changes(bottom))
+    shared = below and below.intersection(_changes(top))
+    return any(
+        (sign == r"\mathrm{d}" or parser.conventions.reads("d", sign, "differential"))
+        for sign in sorted(shared)
+    )
+
+
+def _changes(side: Tokens) -> Iterator[str]:
+    """Each d or δ that stands directly before what it may apply to."""
+    side = side[1:-1] if is_enclosed(side, "(") else side
+    if len(split(side[1:], words.SIGNS)) == 1:
+        for token, following in (side[i : i + 2] for i in outermost(side) if side[i + 1 :]):
+            applies = following.kind in (Kind.LETTER, Kind.WORD) or following.text in _OPERANDS
+            if applies and token.text in (*_DIFFERENTIALS, r"\delta", r"\Delta"):
+                if token.text != r"\Delta" or following.kind is not Kind.LETTER:
+                    yield token.text
 
 
 def derivative(parser: Parser, start: int, top: Tokens, bottom: Tokens) -> Node | None:

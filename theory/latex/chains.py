@@ -8,7 +8,8 @@ from enum import Enum, auto
 from itertools import pairwise
 
 from theory.latex import vocabulary as words
-from theory.latex.brackets import outermost, texts
+from theory.latex.brackets import outermost, split, texts
+from theory.latex.remarks import Sense
 from theory.latex.tokens import Kind, Token, Tokens
 
 SIGNS = words.ALL_RELATIONS | {*words.INFERENCES}
@@ -17,6 +18,7 @@ SIGNS = words.ALL_RELATIONS | {*words.INFERENCES}
 class Role(Enum):
     MAIN = auto()
     CONDITION = auto()  # after "for" or "if": a hypothesis of its row
+    PREMISE = auto()  # one of a list that an implication starts with
     REASON = auto()  # after "since": not taken on trust
     ASIDE = auto()  # in brackets or the margin, with no word to say which of these it is
 
@@ -32,6 +34,23 @@ class Chain:
     doubt: Token | None = None  # where it may not have been cut rightly
     listed: bool = False  # commas join other expressions to it
     stopped: bool = False  # punctuation ends it
+    lead: Sense | None = None  # of the words just before it
+    opens_a_clause: bool = False  # they are "for" or "if", rather than "such that" or "with"
+    repeats: bool = False  # they are "and for" or "and if", which may give a second case
+    is_quantified: bool = False  # they are "for all"
+    may_be_condition: bool = False  # though it is taken for a statement
+    caveat: str = ""  # why a failure is no finding
+    conditions: list[Chain] = field(default_factory=list)
+    quantifiers: list[Chain] = field(default_factory=list)  # the "for all" beside it
+    may_rest_on: list[Chain] = field(default_factory=list)
+
+    @property
+    def infers(self) -> bool:
+        return any(self.tokens[i].text in words.INFERENCES for i in self.signs)
+
+    @property
+    def is_equivalence(self) -> bool:
+        return any(self.tokens[i].text == r"\iff" for i in self.signs)
 
     @property
     def signs(self) -> list[int]:
@@ -48,10 +67,27 @@ class Chain:
         return not self.signs or is_range(self.tokens)
 
 
+@dataclass
+class Layout:
+    """The dictionaries are by row."""
+
+    chains: list[Chain] = field(default_factory=list)
+    labels: dict[int, list[str]] = field(default_factory=dict)
+    caveats: dict[int, Token] = field(default_factory=dict)  # words that may qualify a row
+    unknown: dict[int, Token] = field(default_factory=dict)  # those that are not understood
+    is_system: bool = False  # rows that one brace gathers
+
+    def note(self, row: int, sense: Sense, remark: Token) -> None:
+        if sense in (Sense.OR, Sense.WEAKENING, Sense.UNKNOWN):
+            self.caveats.setdefault(row, remark)
+        if sense is Sense.UNKNOWN:
+            self.unknown.setdefault(row, remark)
+
+
 def _class_of(token: Token) -> str:
     if token.text in SIGNS:
         return "="
-    if token.text.isdigit() or token.text in (".", "/", "-", r"\infty"):
+    if token.text.isdigit() or token.text in (".", "/", "-", r"\infty", words.NUMERAL_COMMA):
         return "0"
     return "x" if token.kind is Kind.LETTER else {"_": "", ",": ","}.get(token.text, "?")
 
@@ -65,6 +101,18 @@ def is_range(tokens: Tokens) -> bool:
     ):
         return True
     return re.fullmatch(f"{side}(={side})+", pattern) is not None
+
+
+def may_share_range(first: Tokens, second: Tokens) -> bool:
+    """Whether, as in `a <= x, y <= b`, the names on each side of a comma may have both bounds."""
+    a, b = split(first, SIGNS), split(second, SIGNS)
+    if len(a) != 2 or len(b) != 2:
+        return False
+    signs = {first[len(a[0])].text, second[len(b[0])].text}
+    names = [*split(a[1], ","), *split(b[0], ",")]
+    are_names = all("".join(_class_of(x[i]) for i in outermost(x)) == "x" for x in names)
+    are_new = len({tuple(texts(part)) for part in (a[0], *names, b[1])}) == len(names) + 2
+    return (signs <= {"<", r"\le"} or signs <= {">", r"\ge"}) and are_names and are_new
 
 
 @dataclass

@@ -8,6 +8,7 @@ from typing import NamedTuple, TypeVar
 
 from theory.latex.tokens import Token, Unreadable
 
+CONSTANTS = ("e", r"\pi")
 MOST_READINGS = 16
 _MOST_ATTEMPTS = 200
 
@@ -15,6 +16,7 @@ _MOST_ATTEMPTS = 200
 READINGS = {
     "slash": ("wide", "narrow"),  # 1/2m
     "log": ("wide", "narrow"),  # \log 2m
+    "argument": ("bracket", "product"),  # \sin(n + 1)x
     "power": ("outside", "inside"),  # \log(n)^2
     "sum": ("narrow", "wide"),  # \sum_i x_i + 1
     "operator": ("wide", "narrow"),  # \max_x f(x) + x
@@ -30,6 +32,10 @@ READINGS = {
     "limit": ("reals", "integers"),  # \lim_{t \to \infty} r^t
     "half-line": ("closed", "open"),  # \mathbb{R}_+
     "d": ("differential", "factor"),  # \frac{dy}{dx}
+    "range": ("shared", "apart"),  # a \le x, y \le b
+    "comma": ("thousands", "decimal"),  # 1{,}250
+    "e": ("constant", "name"),
+    "pi": ("constant", "name"),
 }
 
 
@@ -59,10 +65,23 @@ class Conventions:
     usage: Usage | None = None  # None for a formula on its own
     planned: Mapping[tuple[str, str], str] = field(default_factory=dict)
     choices: list[Choice] = field(default_factory=list)
+    reals: Collection[str] = ()  # names that are declared to be numbers
+    repurposed: Mapping[str, bool] = field(default_factory=dict)  # see `Said`; true if surely
     surveying: bool = False  # a first pass, to learn how the names are used
 
     def is_number(self, spelling: str) -> bool:
         return spelling in self.numbers or spelling in self.standing
+
+    def is_constant(self, spelling: str, *, is_raised: bool = False) -> bool:
+        """Whether it is Euler's number or π. Raised to a letter, an e seldom is anything else."""
+        kind = spelling.lstrip("\\")
+        if spelling not in CONSTANTS:
+            return False
+        if kind not in self.settled and spelling not in self.repurposed:
+            return True
+        if kind not in self.settled and self.repurposed[spelling] != is_raised:
+            return is_raised
+        return self.reads(kind, spelling, "constant")
 
     def reads(self, kind: str, subject: str, reading: str) -> bool:
         if kind in self.settled:

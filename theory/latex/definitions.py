@@ -22,6 +22,7 @@ class Definition:
     sign: Token
     body: Tokens
     declared: bool  # by a comment
+    is_unusable: bool = False  # its name depends on its body, but cannot be replaced by it
 
     @property
     def head(self) -> Node:
@@ -67,16 +68,15 @@ def definition(left: Tokens, sign: Token, body: Tokens, *, declared: bool) -> De
     letters = [a.latex for a in arguments if a.shape is Shape.NAME and len(a.tokens) == 1]
     if head.shape is not Shape.NAME or len(set(letters)) < len(arguments):
         raise Unreadable(left[0], "only a name, or a function of distinct letters, can be defined")
-    hidden = any(token.kind is Kind.TEXT and "$" in token.text for token in body)
-    if not declared and letters and (hidden or not {*letters} <= {*texts(body)}):
-        raise Unreadable(
-            left[0], "its body may depend on its arguments in a way that is not written"
-        )
-    return Definition(subject, sign, body, declared)
+    # The body may depend on the arguments in a way that is not written.
+    is_implicit = not declared and not {*letters} <= {*texts(body)}
+    return Definition(subject, sign, body, declared, is_implicit)
 
 
 def is_usable(definition: Definition, conventions: Conventions) -> bool:
     """Whether a definition from the text has one reading, and does not mention its own subject."""
+    if definition.declared or definition.is_unusable:
+        return not definition.is_unusable
     apart, own = replace(conventions, choices=[], planned={}), definition.head.spelling
     try:
         body = parse(definition.body, definition.sign, apart)

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
-from theory.latex.conventions import Choice, Conventions, Usage, each_reading
+from theory.latex import vocabulary as words
+from theory.latex.conventions import CONSTANTS, Choice, Conventions, Usage, each_reading
 from theory.latex.definitions import Definition
+from theory.latex.dependence import bound_in
+from theory.latex.natures import Said
 from theory.latex.relations import statement
 from theory.latex.scope import Scope
 from theory.latex.survey import sketches, standing
@@ -36,6 +39,7 @@ class Draft:
     hints: Sequence[Hint] = ()  # from the text nearby
     displays: Sequence[Hint] = ()  # earlier ones
     nearby: Sequence[Definition] = ()
+    said: Mapping[str, Said] = field(default_factory=dict)  # by family, or by bracket
 
     @property
     def _formulas(self) -> list[Tokens]:
@@ -51,23 +55,44 @@ class Draft:
         """With only as much of the scope as its letters reach."""
         scope, usage = self.scope, self.scope.usage
         given, definitions = scope.reached_from(self._formulas)
+        said: dict[str, Said] = {}
         if usage is not None:
             formulas = (*self._formulas, *given, *_parts(definitions))
             marks = {token.text for formula in formulas for token in formula}
             families = {mark + ending for mark in marks for ending in ("", "_", "()", "_()")}
+            waiting = [*families, *[r"\|"] * (r"\lVert" in marks)]
+            while waiting:
+                if (family := waiting.pop()) not in said and (own := self.said.get(family)):
+                    said[family] = own
+                    waiting += own.depends_on
             sets = (usage.functions, usage.factors, usage.scalars, usage.arrays)
             functions, factors, scalars, arrays = (sorted(families.intersection(s)) for s in sets)
             habit = usage.brackets_its_summands and r"\sum" in marks
             usage = Usage(functions, factors, scalars, arrays, habit)
         narrow = replace(scope, given=tuple(given), definitions=tuple(definitions), usage=usage)
-        return replace(self, scope=narrow)
+        return replace(self, scope=narrow, said=dict(sorted(said.items())))
 
     def conventions(self) -> Conventions:
         scope = self.scope
         formulas = [self.chain or self.show, *self.conditions, *(b.show for b in self.borrowed)]
         stands = {x for f in formulas for side in sketches(f) for x in standing(side)}
         functions = scope.functions | {d.head.spelling for d in scope.definitions if d.parameters}
-        return Conventions(scope.numbers, stands, functions, scope.settled, scope.usage)
+        known = {x: self.said.get(x, Said()) for x in (*CONSTANTS, *words.FENCES)}
+        repurposed = {x: own.is_repurposed_here for x, own in known.items() if own.is_repurposed}
+        for x, is_sure in scope.declared.repurposed.items():
+            repurposed[x] = is_sure or repurposed.get(x, False)
+        everything = (*formulas, *scope.given, *_parts(scope.definitions))
+        marked = (f for f in everything if any(token.text in CONSTANTS for token in f))
+        repurposed |= {x: True for formula in marked for x in bound_in(formula) & {*CONSTANTS}}
+        return Conventions(
+            scope.numbers,
+            stands,
+            functions,
+            scope.settled,
+            scope.usage,
+            reals=scope.declared.reals,
+            repurposed=repurposed,
+        )
 
     def check_syntax(self) -> None:
         """Raises `Unreadable` with the place, which a worker's answer would not keep."""
@@ -88,13 +113,17 @@ class Draft:
             self.conditions,
             self.doubts,
             scope.given,
+            scope.withdrawn,
             *([b.show, *b.given] for b in self.borrowed),
         ]
         definitions = [scope.definitions, self.nearby, *(b.definitions for b in self.borrowed)]
         return repr(
             (
                 [list(map(_spelt, group)) for group in groups],
-                [[(*map(_spelt, _parts([d])), d.declared) for d in own] for own in definitions],
+                [
+                    [(*map(_spelt, _parts([d])), d.declared, d.is_unusable) for d in own]
+                    for own in definitions
+                ],
                 [
                     [(_spelt(h), comment) for h, comment in own]
                     for own in (self.hints, self.displays)
@@ -106,6 +135,7 @@ class Draft:
                     sorted(scope.settled.items()),
                 ),
                 scope.usage,
+                self.said,
             )
         )
 

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import reduce
 
@@ -17,24 +18,34 @@ from numerics.terms import (
     Term,
     call,
     eq,
-    function,
     infinite_sign,
     is_natural_literal,
     unfold,
 )
 from theory.kernel.meaning import is_integer
-from theory.latex import averages
+from theory.latex import averages, products
 from theory.latex.definitions import Definition
-from theory.latex.spelling import Speller, Values
-from theory.latex.syntax import Node, Shape, is_capital, letters_in
+from theory.latex.dependence import Dependence, bound_in, disguised
+from theory.latex.extended import as_limit
+from theory.latex.natures import Nature
+from theory.latex.spelling import Speller, Values, symbol_label
+from theory.latex.syntax import Node, Shape, is_capital, letters_in, root_letter
 from theory.latex.tokens import Kind, Tokens, Unreadable, written
+from theory.latex.unfolding import Unfolding
 from theory.opaque.forms import UNIT, Form
 from theory.opaque.quantities import Quantities, Quantity, Rank, Written, text
 from theory.readers.plain import read_decimal
 
 _LOGIC = (*RELATIONS, Op.AND, Op.OR, Op.NOT)
 _RANKS = {"array": Rank.ARRAY, "": Rank.LOOSE, "dots": Rank.LOOSE, "of": Rank.LOOSE}
-_MOST_UNFOLDINGS = 400
+_LAWS = re.compile(
+    r"\\\w+\{(Unif(orm)?|Bern?(oulli)?|Bin(om(ial)?)?|Poi(ss?(on)?)?|Geo(m(etric)?)?|Exp|Gamma|Beta|"
+    r"Lap(lace)?|Normal|Cauchy|Rad(emacher)?)\}"
+)
+_GRADIENT = re.compile(
+    r"\\nabla(_\{?(\\[a-z]+|[a-z])\}?)? ?"
+    r"(?P<name>[fgh]|\\ell|\\phi|\\psi|\\mathcal\{L\}|L)(?P<rest>.*)"
+)
 _INVERTING = {Form.of(UNIT, -n): n for n in (1, 2, 3)}
 
 
@@ -48,11 +59,15 @@ class Setting:
         [Quantity, str, frozenset[str]], bool
     ]  # under this kind, of these letters
     is_identity: Callable[[Node], bool]
+    nature: Callable[[str], Nature | None]  # of a family
+    dependence: Dependence
     numbers: Collection[str] = ()
     integers: Collection[str] = ()
     at_least_one: Collection[str] = ()
     definitions: Sequence[Definition] = ()
     used: dict[Definition, tuple[Term, bool]] = field(default_factory=dict)  # and if as it stands
+    in_document: bool = False
+    is_ordered: bool = False  # the step is an inequality
 
 
 class Lowering:
@@ -62,13 +77,39 @@ class Lowering:
         self.indices: dict[tuple[str, int], str] = {}  # the first letter bound at each depth
         self.depth = 0
         self.bound: frozenset[str] = frozenset()  # the letters that enclosing operators bind
-        self._open: list[Definition] = []
-        self._unfoldings = 0
+        self.hidden: set[str] = set()  # letters that the quantities depend on and do not show
+        self.unfolding = Unfolding(self)
+
+    @contextmanager
+    def watching(self) -> Iterator[set[str]]:
+        """The letters that are hidden in what is lowered meanwhile."""
+        outer, self.hidden = self.hidden, set()
+        try:
+            yield self.hidden
+        finally:
+            outer |= self.hidden
+            self.hidden = outer
+
+    def note_hidden(self, tokens: Tokens, values: Values) -> None:
+        """For tokens that are kept as they are spelt."""
+        bound = {*values, *self.bound, *bound_in(tokens)}
+        self.hidden |= self.setting.dependence.behind(tokens, bound) | disguised(tokens)
+        if not self.quantities.letters(*self._changed(values, tokens)).isdisjoint(bound_in(tokens)):
+            self.hidden |= {*values}  # a value would be captured
+
+    def _changed(self, values: Values, tokens: Tokens) -> list[Term]:
+        own = {token.text for token in tokens}
+        return [v for x, v in values.items() if x in own and not self.stands_for_itself(x, v)]
+
+    def stands_for_itself(self, letter: str, value: Term) -> bool:
+        return text(value) == symbol_label(letter)
 
     def term(self, node: Node, values: Values) -> Term:
         shape, quantities = node.shape, self.quantities
         if shape is Shape.NUMBER:
             return read_decimal(node.mark)
+        if shape is Shape.CONSTANT:
+            return call(Op.EXP, ONE) if node.mark == "e" else PI
         if shape is Shape.INFINITY:
             return INFINITY
         if shape in (Shape.NAME, Shape.CALL):
@@ -77,6 +118,8 @@ class Lowering:
             return self.verbatim(node, values)
         if shape in averages.SHAPES:
             return averages.lower(self, node, values)
+        if shape is Shape.OPERATION and node.op not in _LOGIC and self._is_of_sets(node):
+            return self.verbatim(node, values, Rank.SCALAR if node.op is Op.ABS else Rank.ARRAY)
         args = [self.term(arg, values) for arg in node.args]
         if shape is Shape.OPERATION:
             return self._operation(node, args, values)
@@ -87,7 +130,10 @@ class Lowering:
         if any(map(infinite_sign, args)):
             raise Unreadable(node.tokens[0], "∞ is no number")
         subscript = Speller(quantities, values).script(node.below)
+        self.note_hidden(node.below, values)
         if shape is Shape.TRANSPOSE:
+            if node.tokens[-1].text != r"\top" and quantities.rank(args[0]) is Rank.SCALAR:
+                return self.verbatim(node, values, Rank.LOOSE)  # the T may be a power
             return self.shown(node, values, f"{_atomic(args[0])}ᵀ", quantities.transpose(args[0]))
         if shape is Shape.TRACE:
             return self.shown(node, values, f"tr({text(args[0])})", quantities.trace(args[0]))
@@ -98,23 +144,34 @@ class Lowering:
             if re.fullmatch(r"[\w∗]+", subscript)
             else f"_{{{subscript}}}" * bool(subscript)
         )
+        vectors = products.as_functions(self, node, args)
         if shape is Shape.NORM:
-            norm = quantities.norm(args[0], subscript, self._is_norm(node.below))
+            norm = quantities.norm(vectors[0], subscript, self._is_norm(node.below))
             return self.shown(node, values, f"‖{text(args[0])}‖{below}", norm)
-        inner = quantities.inner(args[0], args[1], subscript)
+        inner = quantities.inner(vectors[0], vectors[1], subscript)
         shown = self.shown(node, values, f"⟨{text(args[0])}, {text(args[1])}⟩{below}", inner)
         quantities.written[shown] = Written("inner", shown, subscript, tuple(args))
         return shown
 
+    def _is_of_sets(self, node: Node) -> bool:
+        """Sums of sets do not cancel, and bars may give their size."""
+        names = (arg.bare.args[0] if arg.bare.op is Op.NEG else arg.bare for arg in node.args)
+        return any(
+            x.shape is Shape.NAME
+            and self.setting.nature(x.family) is Nature.SET
+            and x.latex not in self.bound
+            and self.setting.rank(x) is Rank.ARRAY
+            for x in names
+        )
+
     def shown(self, node: Node, values: Values, label: str, term: Term) -> Term:
-        if all(
-            text(value) == Speller(self.quantities, {}).symbol(x) for x, value in values.items()
-        ):
+        if all(self.stands_for_itself(x, value) for x, value in values.items()):
             self.notation.setdefault(label, node.latex)
         return self.quantities.shown(label, term)
 
     def verbatim(self, node: Node, values: Values, rank: Rank | None = None) -> Term:
         speller = Speller(self.quantities, values)
+        self.note_hidden(node.tokens, values)
         is_event = node.mark == "probability" and node.above
         kind = node.mark if node.mark in ("probability", "indicator") else "verbatim"
         label = speller.spelt(node.tokens)
@@ -126,9 +183,13 @@ class Lowering:
             )
         if rank is None:
             rank = _RANKS.get(node.mark, Rank.SCALAR)
-            if rank is Rank.LOOSE and any(
-                t.kind is Kind.LETTER and is_capital(t.text) for t in node.tokens
+            letters = [t.text for t in node.tokens if t.kind is Kind.LETTER]
+            natures = {self.setting.nature(x) for x in letters} - {None, Nature.NUMBER}
+            if rank is Rank.LOOSE and (
+                natures or any(r"\mathbf" in x or r"\bold" in x for x in letters)
             ):
+                rank = Rank.ARRAY
+            elif rank is Rank.LOOSE and any(map(is_capital, letters)):
                 rank = self.setting.rank(node)
         atomic = node.mark not in ("", "array") or (
             node.tokens[:1] and node.tokens[0].text in ("(", "[", r"\nabla")
@@ -140,9 +201,23 @@ class Lowering:
             speller.letters(node.tokens),
             label,
             spelling=node.latex,
-            is_column=_is_gradient(node),
+            is_column=self._is_gradient(node),
         )
         return self.shown(node, values, label, self.quantities.atom(label, quantity))
+
+    def _is_gradient(self, node: Node) -> bool:
+        """Of a function to the numbers, in one vector. A Jacobian or a Hessian is a matrix."""
+        found = _GRADIENT.fullmatch(node.latex)
+        if found is None or re.search(r"\\nabla|[A-Z]", found["rest"]):
+            return False
+        return {self.setting.nature(found["name"] + end) for end in ("", "()")} <= {
+            None,
+            Nature.NUMBER,
+        }
+
+    def _is_column(self, node: Node, head: Node) -> bool:
+        is_small = head.tokens[0].kind is Kind.LETTER and not is_capital(head.mark)
+        return is_small and self.setting.nature(node.family) in (None, Nature.NUMBER, Nature.VECTOR)
 
     def _is_norm(self, below: Tokens) -> bool:
         """Under a number below 1, or a letter that may be one, the bars are no norm."""
@@ -172,19 +247,23 @@ class Lowering:
         if len(args) == 1 and arguments[0].shape is Shape.OPAQUE:
             inside = speller.spelt(arguments[0].tokens)
         shown = f"{label}{node.mark}{inside}{_CLOSING[node.mark]}" if args else label
-        if head.mark not in values and (defined := self._defined(head, args, values)) is not None:
+        is_bound = head.latex in values or (head.latex in self.bound and not args)
+        if not is_bound and (defined := self.unfolding.value(head, args, values)) is not None:
             return self.shown(node, values, shown, defined)
         if not args:
             return self.name(node, values)
         if any(map(infinite_sign, args)):
             return self.verbatim(node, values, self.setting.rank(node))
         letters = speller.letters(head.tokens) | self.quantities.letters(*args)
-        rank, is_column = self.setting.rank(node), not is_capital(head.mark)
+        rank, is_column = self.setting.rank(node), self._is_column(node, head)
+        self.note_hidden([*head.tokens, head.tokens[0].spelt("(")], values)
+        # Two draws from one law are not one number.
+        draw = len(self.quantities.known) if _is_a_law(head, arguments) else None
         quantity = Quantity(
             "call",
             rank,
             letters,
-            (label, node.mark, len(args)),
+            (label, node.mark, len(args), draw),
             tuple(args),
             spelling=node.latex,
             is_column=is_column and rank is Rank.ARRAY,
@@ -194,14 +273,14 @@ class Lowering:
     def name(self, node: Node, values: Values, sort: Sort | None = None) -> Term:
         """With a sort, it is a bound variable."""
         setting, speller = self.setting, Speller(self.quantities, values)
-        if sort is None and node.spelling in ("e", r"\pi") and node.spelling not in setting.numbers:
-            return PI if node.spelling == r"\pi" else call(Op.EXP, ONE)
+        if sort is None:
+            self.note_hidden(node.tokens, values)
         label = speller.label(node)
         if sort is None and setting.is_identity(node):
             return self.shown(node, values, label, ONE)
         rank = setting.rank(node) if sort is None else Rank.SCALAR
         scripts = speller.letters([*node.below, *node.above])
-        is_column = rank is Rank.ARRAY and not is_capital(node.mark)
+        is_column = rank is Rank.ARRAY and self._is_column(node, node)
         quantity = Quantity(
             "name",
             rank,
@@ -215,53 +294,12 @@ class Lowering:
         sort = sort or (Sort.INTEGER if node.spelling in setting.integers else Sort.REAL)
         return self.quantities.atom(label, quantity, sort)
 
-    def _defined(self, head: Node, args: list[Term], values: Values) -> Term | None:
-        primes = len(head.above) if len(args) == 1 and set(written(head.above)) == {"'"} else 0
-        plain = Node(Shape.NAME, head.tokens, below=head.below, mark=head.mark)
-        for definition in reversed(self.setting.definitions):
-            if definition.covers(head, len(args), values):
-                return self._unfolded(definition, head, args, values)
-            if primes and definition.declared and definition.covers(plain, 1, values):
-                x = self.name(definition.subject.args[1], {}, Sort.REAL)
-                body = self._unfolded(definition, plain, [x], values)
-                varying = (self.quantities.known[y] for y in body.names - {x})
-                if all(
-                    y.kind == "name"
-                    and not y.scripts
-                    and self.setting.is_constant(y, "derivative", self.quantities.letters(x))
-                    for y in varying
-                ):
-                    for point in [x] * (primes - 1) + args:
-                        body = call(Op.DIFF, function(x, body), point)
-                    return body
-        return None
-
-    def _unfolded(
-        self, definition: Definition, head: Node, args: list[Term], values: Values
-    ) -> Term:
-        self._unfoldings += 1
-        if definition in self._open or self._unfoldings > _MOST_UNFOLDINGS:
-            cause = "in terms of itself" if definition in self._open else "through too many others"
-            raise Unreadable(head.tokens[0], f"{head.latex} is defined {cause}")
-        inner = {**values, **dict(zip(definition.parameters, args, strict=True))}
-        if definition.index is not None and head.spelling != definition.head.spelling:
-            inner[definition.index] = self.term(self.setting.parse(head.below), values)
-        self._open.append(definition)
-        try:
-            body = self.setting.parse(definition.body)
-            term = self.term(body, inner)
-            if not inner or definition not in self.setting.used:
-                as_it_stood = dict(self.setting.used)
-                general = self.term(body, {}) if inner else term
-                self.setting.used |= as_it_stood | {definition: (general, not inner)}
-        finally:
-            self._open.pop()
-        return term
-
     # Operations
 
     def _operation(self, node: Node, args: list[Term], values: Values) -> Term:
         op, quantities = node.op or Op.ADD, self.quantities
+        if op is Op.EQ and any(map(infinite_sign, args)):
+            return call(op, *map(as_limit, args))
         if op in (*_LOGIC, Op.ADD, Op.NEG) or any(map(infinite_sign, args)):
             return call(op, *args)
         ranks = [quantities.rank(arg) for arg in args]
@@ -270,6 +308,8 @@ class Lowering:
         if op in (Op.EXP, Op.ABS) and (unit := self._imaginary_unit(node, values)) is not None:
             cause = "i may be the imaginary unit, which is not read; if it is real, give its range"
             raise Unreadable(unit.tokens[0], cause)
+        if (product := products.unusual(self, node, args, values)) is not None:
+            return product
         if Rank.ARRAY in ranks and not (op is Op.DIV and ranks[1] is not Rank.ARRAY):
             return self._of_arrays(node, op, args, values)
         if op is Op.POW:
@@ -291,6 +331,14 @@ class Lowering:
         factors = (arg for part in parts if part.op is Op.MUL for arg in part.args)
         return next((x for x in factors if x.latex in ("i", r"\mathrm{i}")), None)
 
+    def _may_be_square(self, matrix: Term) -> bool:
+        known = self.quantities.known
+        for word in (monomial.word for monomial, _ in self.quantities.form(matrix)):
+            natures = [self.setting.nature(known[x].spelling.partition("{")[0]) for x, _ in word]
+            if natures.count(Nature.OBLONG) + natures.count(Nature.VECTOR) == 1:
+                return False
+        return True
+
     def _of_arrays(self, node: Node, op: Op, args: list[Term], values: Values) -> Term:
         quantities = self.quantities
         if op is Op.POW and is_natural_literal(args[1]) and 0 < args[1].value <= 4:
@@ -304,6 +352,8 @@ class Lowering:
             if quantities.is_associative(whole := quantities.times(args)):
                 return self.shown(node, values, f"({'·'.join(map(_atomic, args))})", whole)
         if op is Op.POW and (exponent := quantities.form(args[1])) in _INVERTING:
+            if not self._may_be_square(args[0]):
+                return self.verbatim(node, values, Rank.ARRAY)
             inverse = quantities.inverse(args[0])
             power = quantities.times([inverse] * _INVERTING[exponent])
             return self.shown(node, values, f"({text(args[0] ** args[1])})", power)
@@ -319,10 +369,11 @@ class Lowering:
 _CLOSING = {"(": ")", "[": "]", r"\{": r"\}"}
 
 
-def _is_gradient(node: Node) -> bool:
-    return node.latex.startswith(r"\nabla") and not re.match(
-        r"\\nabla(_(\{[^}]*\}|\\?\w+))? ?\^", node.latex
-    )
+def _is_a_law(head: Node, arguments: Sequence[Node]) -> bool:
+    """Such as N(0, 1), which stands for a distribution or a draw from it."""
+    if root_letter(head.mark) in "NU" and len(arguments) == 2:
+        return arguments[0].shape is Shape.NUMBER or arguments[0].latex.startswith((r"\mu", "-"))
+    return _LAWS.fullmatch(head.mark) is not None or head.latex.startswith(r"\chi^")
 
 
 def _atomic(term: Term) -> str:

@@ -17,7 +17,7 @@ from theory.latex.tokens import Kind, Tokens, Unreadable, written
 if TYPE_CHECKING:
     from theory.latex.parser import Parser
 
-CONSTANTS = ("e", r"\pi")
+_FUNCTION_LIKE = frozenset({*"fghFGH", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", r"\ell"})
 
 
 def named(parser: Parser) -> Node:
@@ -39,6 +39,10 @@ def named(parser: Parser) -> Node:
     scripts = parser.scripts()
     own = parser.unraised(start, scripts)
     node = Node(Shape.NAME, own, below=scripts.below, above=scripts.primes, mark=mark)
+    is_raised = mark == "e" and not re.fullmatch(r"\d*", written(scripts.above))
+    if not _is_mark(scripts.above) and written(scripts.above) not in words.TRANSPOSES:
+        if parser.conventions.is_constant(node.spelling, is_raised=is_raised):
+            return _constant(parser, start, node, scripts)
     if texts(scripts.below) == ["+"] and node.spelling not in parser.conventions.numbers:
         if parser.conventions.reads("plus", mark, "part"):
             node = _part(parser, start, replace(node, tokens=own[:1], below=()), "+")
@@ -59,17 +63,30 @@ def named(parser: Parser) -> Node:
             head, rest = (node, rest) if is_power else (labelled, Scripts())
             node = _call(parser, start, head)
             node = replace(node, tokens=parser.unraised(start, scripts)) if is_power else node
-    is_word = token.kind is Kind.WORD and node.shape is Shape.NAME
+    is_word = token.kind is not Kind.LETTER and node.shape is Shape.NAME
     if is_word and parser.starts_factor() and not parser.conventions.is_number(node.spelling):
         operators.unbracketed(parser)  # as in rank AB, it may be a function
         return parser.node(start, Shape.OPAQUE)
     return raised(parser, start, node, rest)
 
 
+def _constant(parser: Parser, start: int, name: Node, scripts: Scripts) -> Node:
+    """Unless it is applied, as π is in π(x)."""
+    conventions, usage = parser.conventions, parser.conventions.usage
+    if parser.peek() in words.ROUND and not scripts.above:
+        is_habit = usage is not None and name.mark + "()" in usage.functions
+        is_plain = name.mark in conventions.functions or parser.lists(parser.enclosed())
+        if is_plain or is_lone(parser) or is_habit:
+            if _is_applied(parser, name, Kind.LETTER, has_power=False):
+                return _call(parser, start, name)
+    node = name if conventions.surveying else replace(name, shape=Shape.CONSTANT)
+    return parser.node(start, Op.POW, node, parser.inside(scripts.above)) if scripts.above else node
+
+
 def _call(parser: Parser, start: int, head: Node) -> Node:
     opening, inside = parser.peek(), parser.bracketed()
     outer = {inside[i].text for i in outermost(inside)}
-    if head.mark in ("P", "Q") and outer & words.ALL_RELATIONS:
+    if head.mark in ("P", "Q") and outer & words.ALL_RELATIONS - {r"\sim", r"\to"}:
         return parser.node(start, Shape.OPAQUE, mark="probability")
     parts = split(inside, ",") if ";" not in outer else [inside]
     return parser.node(start, Shape.CALL, head, *map(parser.loosely, parts), mark=opening)
@@ -101,15 +118,24 @@ def _is_applied(parser: Parser, name: Node, kind: Kind, has_power: bool) -> bool
     conventions, usage, spelling = parser.conventions, parser.conventions.usage, name.spelling
     if {spelling, name.mark} & {*conventions.functions} or parser.lists(parser.enclosed()):
         return True
-    lone, constant = is_lone(parser), spelling in CONSTANTS
+    lone, is_raised = is_lone(parser), parser.peek(len(parser.enclosed()) + 2) in ("^", "!")
     function = usage is not None and name.family + "()" in usage.functions
-    if spelling in conventions.numbers or (constant and has_power):
-        return False
-    if kind is not Kind.LETTER or (lone and (usage is not None or conventions.surveying)):
+    stands = spelling in conventions.standing
+    if spelling in conventions.numbers:
+        # A hypothesis such as f >= 0 may be about a function.
+        is_needless = usage is not None and not needs_brackets(parser)
+        may_apply = function or is_needless or name.mark in _FUNCTION_LIKE
+        is_open = spelling not in conventions.reals and (lone or (may_apply and not stands))
+        return is_open and not has_power and conventions.reads("bracket", spelling, "function")
+    if kind is not Kind.LETTER or (lone and conventions.surveying):
         return True
+    if lone and usage is not None:
+        # In c(x_i)^2 the bracket may only be there for the power.
+        is_open = is_raised and (stands or not function or name.family in usage.factors)
+        return not is_open or conventions.reads("bracket", spelling, "function")
     if conventions.surveying:
-        return not has_power and not constant
-    if spelling in conventions.standing or ((has_power or constant) and not lone):
+        return not has_power
+    if stands or (has_power and not lone):
         if not function:
             return False
     elif usage is not None and function != (name.family in usage.factors):
@@ -121,7 +147,7 @@ def _is_applied(parser: Parser, name: Node, kind: Kind, has_power: bool) -> bool
 def _is_mark(above: Tokens) -> bool:
     """Whether a superscript cannot be an exponent."""
     outer = [above[i] for i in outermost(above)]
-    if written(above) in words.TRANSPOSES:
+    if not above or written(above) in words.TRANSPOSES:
         return False
     if len(above) == 1 and above[0].kind in (Kind.WORD, Kind.TEXT):
         return True
@@ -137,8 +163,6 @@ def _is_label(parser: Parser, plain: Node, labelled: Node, above: Tokens) -> boo
     conventions = parser.conventions
     if _is_mark(above):
         return True
-    if plain.spelling in CONSTANTS and plain.spelling not in conventions.numbers:
-        return False
     if is_enclosed(above, "(", "[") or labelled.spelling in conventions.numbers:
         return True
     if plain.spelling in conventions.numbers or written(above) in (*words.TRANSPOSES, "T"):
@@ -174,7 +198,7 @@ def raised(parser: Parser, start: int, node: Node, scripts: Scripts) -> Node:
         return parser.node(start, Shape.OPAQUE, mark="array" if node.shape is Shape.GROUP else "")
     if not above:
         return node
-    is_scalar = node.shape in (Shape.NUMBER, Shape.NORM, Shape.INNER) or node.spelling == "e"
+    is_scalar = node.shape in (Shape.NUMBER, Shape.NORM, Shape.INNER)
     if not is_scalar and _transposes(parser, node, written(above)):
         return parser.node(start, Shape.TRANSPOSE, node)
     if not is_scalar and is_enclosed(above, "(") and parser.reads("superscript", start, "label", 0):
@@ -192,5 +216,9 @@ def _transposes(parser: Parser, node: Node, above: str) -> bool:
         if not (usage and any(part.family in usage.arrays for part in parts)) or has_numerals:
             return False
     elif usage is not None and "T" not in usage.scalars and parser.starts_factor():
-        return True
+        names = [part for part in parts if part.shape in (Shape.NAME, Shape.CALL)]
+        sums = (arg for part in parts if part.op is Op.ADD for arg in part.args)
+        adds_a_numeral = any(arg.latex.lstrip("-").isdigit() for arg in sums)
+        if not adds_a_numeral and any(x.spelling not in conventions.numbers for x in names):
+            return True
     return conventions.reads("transpose", node.latex, "transpose")

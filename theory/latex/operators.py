@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from typing import TYPE_CHECKING
 
 from numerics.terms import Op
-from theory.latex import binders
+from theory.latex import binders, names
 from theory.latex import vocabulary as words
-from theory.latex.brackets import outermost, split
+from theory.latex.brackets import is_enclosed, outermost, split, texts
 from theory.latex.syntax import Node, Shape
 from theory.latex.tokens import Kind, Token, Tokens, Unreadable, written
 
@@ -16,6 +17,10 @@ if TYPE_CHECKING:
 
 _RECIPROCALS = {r"\sec": Op.COS, r"\csc": Op.SIN, r"\coth": Op.TANH}
 _RENAMED = {r"\ln": Op.LOG, r"\arctan": Op.ATAN}
+_EVENTFUL = words.ALL_RELATIONS - {r"\sim", r"\to"} | {r"\exists", r"\forall", r"\setminus"}
+_EVENTFUL |= {r"\cup", r"\cap", r"\bigcup", r"\bigcap", r"\limsup", r"\liminf"}
+_EVENTS = r"(\\(bar|tilde|hat)\{)?([A-ES]|\\Omega|\\emptyset|\\mathcal\{[A-GS]\})\}?"
+_MEANS = (*words.EXPECTATIONS, *words.VARIANCES, *words.TRACES, *words.PROBABILITIES)
 _STOPS = {
     *words.FUNCTIONS,
     *words.OPAQUE_FUNCTIONS,
@@ -27,12 +32,14 @@ _STOPS = {
 
 def operator(parser: Parser) -> Node | None:
     start, text = parser.at, parser.peek()
-    text = text.replace(r"\text", r"\mathrm") if parser.token().kind is Kind.TEXT else text
+    text = text.replace(r"\text{", r"\mathrm{") if parser.token().kind is Kind.TEXT else text
     if text in (r"\frac", r"\binom"):
         parser.take()
         top, bottom = parser.argument(), parser.argument()
         if text == r"\frac" and (derivative := binders.derivative(parser, start, top, bottom)):
             return derivative
+        if text == r"\frac" and binders.are_differentials(parser, top, bottom):
+            return parser.node(start, Shape.OPAQUE)
         parts = parser.inside(top), parser.inside(bottom)
         return parser.node(start, Op.DIV if text == r"\frac" else Op.BINOMIAL, *parts)
     if parser.takes(r"\sqrt"):
@@ -55,16 +62,33 @@ def operator(parser: Parser) -> Node | None:
     return None
 
 
+def is_event(tokens: Tokens) -> bool:
+    """Whether it says that something happens, or is a set. What is given does not count."""
+    bars = [i for i in outermost(tokens) if tokens[i].text in (r"\mid", ";")]
+    tokens = tokens[: bars[0]] if bars else tokens
+    outer = [tokens[i] for i in outermost(tokens)]
+    if any(t.text in _EVENTFUL or t.kind is Kind.TEXT for t in outer):
+        return True
+    if is_enclosed(tokens, *words.ROUND, "{"):
+        return is_event(tokens[1:-1])
+    names = [t.text for t in outer if t.text not in ("_", "^", "'", "|", ",", "(")]
+    return bool(names) and all(re.fullmatch(_EVENTS, name) for name in names)
+
+
 def indicator(parser: Parser) -> Node:
-    start = parser.at
-    parser.take()
-    below = parser.scripts().below
-    if parser.peek() in words.ROUND and not parser.lists(below or [parser.token(-1)]):
-        if not below or parser.lists(parser.enclosed()) or len(parser.enclosed()) == 1:
+    start, head = parser.at, parser.take()
+    scripts = parser.scripts()
+    is_marked = is_event(scripts.below) and not scripts.above
+    if parser.peek() in words.ROUND and not parser.lists(scripts.below or [head]):
+        inside = parser.enclosed()
+        if not scripts.below or parser.lists(inside) or len(inside) == 1:
             parser.bracketed()
-            return parser.node(start, Shape.OPAQUE, mark="indicator")
-    is_event = bool(below) and (parser.lists(below) or below[0].text == r"\{")
-    return parser.node(start, Shape.OPAQUE, mark="indicator" if is_event else "array")
+            # 𝕀_C(x) may be the indicator of convex analysis, which is 0 or ∞.
+            is_plain = is_event(inside) or (is_marked and head.text != r"\mathbb{I}")
+            is_plain &= not scripts.above and ";" not in texts(inside)
+            return parser.node(start, Shape.OPAQUE, mark="indicator" if is_plain else "scalar")
+    is_plain = is_marked and (parser.lists(scripts.below) or scripts.below[0].text == r"\{")
+    return parser.node(start, Shape.OPAQUE, mark="indicator" if is_plain else "array")
 
 
 def unbracketed(parser: Parser) -> None:
@@ -81,6 +105,8 @@ def _unknown(parser: Parser) -> Node:
             unbracketed(parser)
             return parser.node(start, Shape.OPAQUE)
         event = parser.bracketed()
+        if scripts.primes or not is_event(event):
+            return parser.node(start, Shape.OPAQUE, mark="scalar")
         return Node(
             Shape.OPAQUE, parser.since(start), below=scripts.below, above=event, mark="probability"
         )
@@ -136,16 +162,24 @@ def _argument(parser: Parser, start: int, head: Token) -> Node:
         if is_sum and parser.reads("braces", start, "unseen", len(inside) + 2):
             parser.unbrace()
     first = parser.at
-    if parser.peek() in (*words.ROUND, "{"):
+    if parser.peek() == "[" and names.is_lone(parser):
+        if parser.peek(len(parser.enclosed()) + 2) in (*words.ROUND, "{"):
+            raise Unreadable(parser.token(), "this bracket may hold a power; write it with ^")
+    is_bracketed = parser.peek() in (*words.ROUND, "{") and not parser.is_repurposed()
+    if is_bracketed:
         inside = parser.bracketed()
         node = parser.loosely(inside) if parser.lists(inside) else parser.inside(inside)
         if parser.peek() in ("^", "!", "_") and parser.reads("power", start, "inside", 1):
             return parser.postfixed(first, parser.node(first, Shape.GROUP, node))
-        return node
+        if not _may_go_on(parser, head, node) or parser.reads("argument", start, "bracket", 1):
+            return node
+        parser.at = first
 
     def more() -> bool:
         if parser.peek(parser.peek() in ("/", *words.TIMES)) in _STOPS:
             return False
+        if is_bracketed:
+            return True
         periodic = head.text not in (r"\log", r"\ln", r"\exp")
         if (
             periodic
@@ -160,34 +194,55 @@ def _argument(parser: Parser, start: int, head: Token) -> Node:
     return parser.term(more)
 
 
+def _may_go_on(parser: Parser, head: Token, inside: Node) -> bool:
+    """Whether, as in sin (n + 1)x, a bracket may be only the first factor of the argument."""
+    if head.text == r"\exp" or parser.peek(-1) == "}" or not parser.starts_factor():
+        return False
+    if parser.peek() in (*_STOPS, "d", r"\mathrm{d}"):
+        return False
+    if head.text in (r"\log", r"\ln"):
+        return inside.op is Op.ADD and parser.peek() not in (r"\sqrt", r"\frac")
+    return inside.op in (Op.ADD, Op.DIV) or parser.peek() == r"\pi"
+
+
 def _averaged(parser: Parser, shape: Shape) -> Node:
     start = parser.at
     parser.take()
     scripts = parser.scripts()
-    squared = written(scripts.above) == "2" and shape is not Shape.TRACE
-    over = [*scripts.below, *scripts.primes, *(() if squared else scripts.above)]
+    exponent = written(scripts.above)
+    is_power = re.fullmatch(r"\d+|1/\w+|\\frac.*", exponent) is not None and exponent != "0"
+    is_measure = re.fullmatch(r"(\\mathbb\{)?[PQ]\}?|\\(pi|mu|theta)\b.*|", exponent) is not None
+    over = [*scripts.below, *scripts.primes, *(() if is_power else scripts.above)]
     if parser.peek() in words.ROUND and not _outgrows_bracket(parser, start):
         inside, condition = _conditioned(parser, parser.bracketed())
         body = parser.loosely(inside) if parser.lists(inside) else parser.inside(inside)
         over += condition
     else:
-        later = (*words.EXPECTATIONS, *words.VARIANCES, *words.TRACES, *words.PROBABILITIES)
-        body = parser.term(lambda: parser.peek(parser.peek() in ("/", *words.TIMES)) not in later)
-    own = parser.unraised(start, scripts) if squared else parser.since(start)
+        body = parser.term(lambda: parser.peek(parser.peek() in ("/", *words.TIMES)) not in _MEANS)
+    if not (is_power or is_measure) or (shape is Shape.TRACE and over):
+        return parser.node(start, Shape.OPAQUE, mark="array")
+    own = parser.unraised(start, scripts) if is_power else parser.since(start)
     node = Node(shape, own, (body,), below=over)
-    two = Node(Shape.NUMBER, scripts.above, mark="2")
-    return parser.node(start, Op.POW, node, two) if squared else node
+    return parser.node(start, Op.POW, node, parser.inside(scripts.above)) if is_power else node
 
 
 def _outgrows_bracket(parser: Parser, start: int) -> bool:
     """As in E(X - m)^2 and E(X - a)(Y - b), where the bracket is only part of the argument."""
     inside = parser.enclosed()
-    following = parser.peek(len(inside) + 2)
-    if parser.lists(inside) or len(split(inside, words.SIGNS)) == 1:
+    following = parser.token(len(inside) + 2)
+    outer = [inside[i] for i in outermost(inside)]
+    is_sum = len(split(inside, words.SIGNS)) > 1
+    is_big = any(t.text in (*words.BINDERS, r"\frac", "/") for t in outer)
+    is_lone = sum(t.text not in ("_", "^", "'") for t in outer) == 1 and "^" not in texts(outer)
+    if parser.lists(inside):
         return False
-    if following == "^":
-        return parser.reads("power", start, "inside", len(inside) + 3)
-    is_round = parser.peek() == "(" == following
+    if following.text == "^":
+        may_be_inside = is_sum or is_big or (parser.peek() != "[" and not is_lone)
+        return may_be_inside and parser.reads("power", start, "inside", len(inside) + 3)
+    is_factor = following.text == "(" or (
+        following.kind is Kind.LETTER and following.text not in _MEANS
+    )
+    is_round = parser.peek() == "(" and is_factor and (is_sum or is_big)
     return is_round and parser.reads("operator", start, "wide", len(inside) + 3)
 
 

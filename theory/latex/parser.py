@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from itertools import count
 
 from numerics.terms import Op
-from theory.latex import names, operators
+from theory.latex import binders, names, numerals, operators
 from theory.latex import vocabulary as words
 from theory.latex.brackets import outermost, split, texts
 from theory.latex.conventions import Conventions
@@ -31,7 +32,7 @@ def parse(tokens: Tokens, anchor: Token, conventions: Conventions) -> Node:
     for token in (token for token in tokens if token.kind is Kind.FAULT):
         raise Unreadable(token, token.text)
     root = Parser(tokens, anchor, conventions, 0).whole()
-    if len(tokens) > _TALLEST and root.height > _TALLEST:  # a/b/c/d nests without any bracket
+    if len(tokens) > _TALLEST and root.height > _TALLEST:  # some of it may be without brackets
         raise Unreadable(anchor, f"it is nested more than {_TALLEST} deep, the limit")
     return root
 
@@ -41,7 +42,7 @@ class Parser(Cursor):
         super().__init__(tokens, anchor)
         self.conventions, self.depth = conventions, depth
         self.bars: list[str] = []  # those that are open
-        self._evaluated = False
+        self._is_unclear = False  # a sign has been passed whose reach is not known
 
     def whole(self) -> Node:
         node = self.expression()
@@ -69,6 +70,10 @@ class Parser(Cursor):
     def reads(self, kind: str, start: int, reading: str, ahead: int = 2) -> bool:
         return self.conventions.reads(kind, written(self.tokens[start : self.at + ahead]), reading)
 
+    def is_repurposed(self) -> bool:
+        """Whether the text makes a function of the bracket here, such as the integer part."""
+        return self.peek() in self.conventions.repurposed and self.peek() in words.FENCES
+
     def lists(self, tokens: Tokens) -> bool:
         """Whether bracketed tokens are a list, a condition or a statement, and not one quantity."""
         outer = [tokens[i].text for i in outermost(tokens)]
@@ -80,7 +85,7 @@ class Parser(Cursor):
     def expression(self) -> Node:
         start = self.at
         node = self._lattice(start, self.summands())
-        return self.node(start, Shape.OPAQUE) if self._evaluated else node
+        return self.node(start, Shape.OPAQUE) if self._is_unclear else node
 
     def summands(self, more: Reach = lambda: True) -> list[Node]:
         found = [self.summand()]
@@ -124,20 +129,41 @@ class Parser(Cursor):
         return self.joined(start, Op.ADD, parts)
 
     def term(self, more: Reach = lambda: True) -> Node:
-        start, factors, foreign = self.at, [self.factor()], False
+        start, factors, signs = self.at, [self.factor()], list[str]()
+        quotients = count(1)
         while self._goes_on("/", *words.OTHER_OPERATIONS) and more():
             if self.peek() == "/":
-                top = self.joined(start, Op.MUL, factors)
-                factors = [self.node(start, Op.DIV, top, self._divisor(top, more))]
+                self.limit_depth(next(quotients))
+                top, slash = self._product(start, factors, signs), self.at
+                quotient = self.node(start, Op.DIV, top, self._divisor(top, more))
+                if binders.are_differentials(self, top.tokens, self.tokens[slash + 1 :][:3]):
+                    self._is_unclear = True
+                factors, signs = [quotient], []
             else:
-                foreign |= self.peek() in words.OTHER_OPERATIONS
+                signs.append(self._sign())
                 factors.append(self._next_factor())
         if self.peek() in ("|", r"\rvert") and self.peek(1) in ("_", "^") and not self.bars:
             self.take(), self.scripts()
-            self._evaluated = True
+            self._is_unclear = True
         if self.peek() in (r"\pm", r"\mp"):
             raise Unreadable(self.token(), f"{self.peek()} stands for two values")
-        return self.node(start, Shape.OPAQUE) if foreign else self.joined(start, Op.MUL, factors)
+        return self._product(start, factors, signs)
+
+    def _sign(self) -> str:
+        """The one before the next factor, if any is typed."""
+        token = self.token()
+        word = token.text.partition("{")[2][:-1] if token.kind in (Kind.WORD, Kind.TEXT) else ""
+        is_infix = word.lower() in words.INFIX_WORDS or (
+            word != word.strip() and self.peek(1) != "("
+        )
+        self._is_unclear |= is_infix or token.text in words.LOOSE_OPERATIONS
+        return token.text if token.text in (*words.TIMES, *words.OTHER_OPERATIONS) else ""
+
+    def _product(self, start: int, factors: Sequence[Node], signs: Sequence[str]) -> Node:
+        if not words.OTHER_OPERATIONS.isdisjoint(signs):
+            return self.node(start, Shape.OPAQUE)
+        node = self.joined(start, Op.MUL, factors)
+        return replace(node, signs=tuple(signs)) if signs and node.op is Op.MUL else node
 
     def _goes_on(self, *also: str) -> bool:
         return self.peek() in (*words.TIMES, *also) or self.starts_factor()
@@ -149,15 +175,16 @@ class Parser(Cursor):
     def _divisor(self, top: Node, more: Reach) -> Node:
         slash = self.at
         self.take()
-        start, factors = self.at, [self._signed(self.factor)]
+        start, factors, signs = self.at, [self._signed(self.factor)], list[str]()
         rest = texts(self.tokens[self.at :])
         plain = top.shape is factors[0].shape is Shape.NUMBER or "/" in rest
         settled = self.peek(self.peek() in words.TIMES) in words.BINDERS
         settled |= self.peek() in words.TIMES and plain
         if self._goes_on() and not settled and self.reads("slash", slash, "wide", 1):
             while self._goes_on() and more():
+                signs.append(self._sign())
                 factors.append(self._next_factor())
-        return self.joined(start, Op.MUL, factors)
+        return self._product(start, factors, signs)
 
     def starts_factor(self) -> bool:
         token = self.token()
@@ -197,6 +224,8 @@ class Parser(Cursor):
                 node = self.node(start, Op.FACTORIAL, node)
             elif self.peek() == r"\%":
                 hundred = Node(Shape.NUMBER, [self.take()], mark="100")
+                if self.starts_factor():
+                    raise Unreadable(self.token(-1), "this % may be per cent, or a remainder")
                 node = self.node(start, Op.DIV, node, hundred)
             else:
                 node = names.scripted(self, start, node)
@@ -212,6 +241,8 @@ class Parser(Cursor):
         )
         if node.bare.shape is Shape.OPAQUE and r"\circ" in texts(node.tokens):
             return True
+        if node.shape is Shape.GROUP and "*" in node.bare.signs:  # a convolution
+            return not node.bare.args[0].latex.isdigit()
         if node.shape is Shape.CALL and not self.conventions.surveying:
             return self.lists(self.enclosed()) or not names.needs_brackets(self)
         if not (is_bracketed or node.shape is Shape.OPAQUE or node.mark == "of"):
@@ -221,7 +252,7 @@ class Parser(Cursor):
     def primary(self) -> Node:
         start, token = self.at, self.token()
         if token.text.isdigit() or (token.text == "." and self.peek(1).isdigit()):
-            return self._numeral()
+            return numerals.numeral(self)
         if token.text in words.BRACKETS or token.kind is Kind.BEGIN:
             return self._bracket()
         if token.text in ("|", r"\|"):
@@ -235,38 +266,13 @@ class Parser(Cursor):
             return self.node(start, Shape.INFINITY if infinite else Shape.OPAQUE, mark="dots")
         raise self.stuck()
 
-    def _numeral(self) -> Node:
-        start, digits = self.at, self.take().text
-        while self.peek().isdigit() or (
-            self.peek() == "." not in digits and self.peek(1).isdigit()
-        ):
-            group = [self.peek(i).isdigit() for i in range(4)] == [True, True, True, False]
-            if self.token().spaced and not group and "." not in digits:
-                raise Unreadable(self.token(), "two numbers stand side by side")
-            digits += self.take().text
-        if not digits.isascii():
-            raise Unreadable(self.tokens[start], f"write {digits} with plain digits and ^")
-        power = self.token(1 + (self.peek(1) in words.SIGNS and digits == "1"))
-        if self.peek() in ("e", "E") and power.text.isdigit() and not self.token().spaced:
-            raise Unreadable(self.token(), "write a power of ten as 10^{...}")
-        if digits == "1" and self.peek() in (r"\{", "_"):
-            self.at = start
-            return operators.indicator(self)
-        node = self.node(start, Shape.NUMBER, mark=digits)
-        if self.peek() == r"\frac" and digits.isdigit():
-            before, fraction = self.at, self.primary()
-            parts = [part.mark for part in fraction.args if part.shape is Shape.NUMBER]
-            proper = len(parts) == 2 and float(parts[0]) < float(parts[1])
-            if proper and self.reads("fraction", start, "mixed", 0):
-                return self.node(start, Shape.GROUP, self.node(start, Op.ADD, node, fraction))
-            self.at = before
-        return node
-
     def _bracket(self) -> Node:
         start, opening = self.at, self.token()
         if opening.text == "{":
             return self._braces()
-        inside = self.bracketed()
+        is_repurposed, inside = self.is_repurposed(), self.bracketed()
+        if is_repurposed and self.peek() != "_":
+            return self.node(start, Shape.OPAQUE, mark="scalar")
         if opening.kind is Kind.BEGIN:
             return self.node(start, Shape.OPAQUE, mark="" if "cases" in opening.text else "array")
         if opening.text == r"\lVert":
@@ -283,9 +289,11 @@ class Parser(Cursor):
         node = self.inside(inside)
         if opening.text in _FENCES:
             return self.node(start, _FENCES[opening.text], node)
-        # [n] and {x} are sets more often than they are numbers.
-        is_set = opening.text != "(" and node.shape is Shape.NAME and self.peek() not in ("_", "^")
-        return self.node(start, Shape.OPAQUE) if is_set else self.node(start, Shape.GROUP, node)
+        # [n] and {x} are sets more often than numbers, and [n/2] may be an integer part.
+        is_needless = node.shape in (Shape.NAME, Shape.NUMBER) or node.op in (Op.DIV, Op.SQRT)
+        if opening.text != "(" and is_needless and self.peek() not in ("_", "^"):
+            return self.node(start, Shape.OPAQUE)
+        return self.node(start, Shape.GROUP, node)
 
     def _braces(self) -> Node:
         """They are not printed, so a reader may group the formula in another way."""
@@ -337,6 +345,8 @@ class Parser(Cursor):
 
     def _subscripted(self, start: int, shape: Shape, *args: Node) -> Node:
         scripts = self.scripts()
+        if shape is Shape.NORM and r"\|" in self.conventions.repurposed and not scripts.below:
+            shape, args = Shape.OPAQUE, ()
         node = Node(shape, self.unraised(start, scripts), args, below=scripts.below)
         return names.raised(self, start, node, scripts._replace(below=()))
 

@@ -26,7 +26,9 @@ from numerics.terms import (
 from theory.kernel.meaning import has_value
 from theory.latex.conventions import Choice, Conventions, each_reading
 from theory.latex.definitions import Definition, is_usable
+from theory.latex.dependence import Dependence
 from theory.latex.drafts import Draft
+from theory.latex.extended import may_have_a_value_by_custom
 from theory.latex.lowering import Lowering
 from theory.latex.parser import parse
 from theory.latex.relations import statement
@@ -35,6 +37,7 @@ from theory.latex.spelling import Speller
 from theory.latex.survey import sketches
 from theory.latex.syntax import Node, Shape, letters_in
 from theory.latex.tokens import Tokens, Unreadable
+from theory.opaque.constraints import Constraints
 from theory.opaque.goals import Goal, connected, goal_of
 from theory.opaque.quantities import Quantities, Rank
 from theory.readers.wellformed import wellformed
@@ -55,6 +58,7 @@ class Echo:
     resembles_a_slip: bool
     choices: tuple[Choice, ...]
     notation: Mapping[str, str]
+    may_have_a_value: bool = False  # by custom, where the kernel sees none
 
 
 def readings_of(draft: Draft) -> list[Reading]:
@@ -80,27 +84,54 @@ def readings_of(draft: Draft) -> list[Reading]:
 class Reading:
     def __init__(self, draft: Draft, usual: Conventions, conventions: Conventions) -> None:
         self.draft, self.conventions = draft, conventions
-        self.definitions = [d for d in draft.scope.definitions if d.declared or is_usable(d, usual)]
+        self.definitions = _vetted(draft.scope.definitions, usual)
         self._parsed: dict[int, Node] = {}
+        self._dropped: list[Tokens] = []  # hypotheses that the goal cannot hold
         self._show = self._statement(draft.show)
+        for node in (node for node in self._show.walk() if node.shape is Shape.MEMBER):
+            if node.mark == "array":
+                raise Unreadable(draft.sign, "the shape of an array is not checked")
         self._given = list(map(self._statement, draft.scope.given))
         self._conditions = list(map(self._statement, draft.conditions))
         self._borrowed = [
-            (self._statement(b.show), list(map(self._statement, b.given)), b.definitions)
+            (
+                self._statement(b.show),
+                list(map(self._statement, b.given)),
+                _vetted(b.definitions, usual),
+            )
             for b in draft.borrowed
         ]
         outright = (node for node, own, _ in self._borrowed if not own)
         others = [side for d in self.definitions for side in sketches(d.body)]
         others += [node for node, _, _ in self._borrowed]
         hypotheses = [*self._given, *self._conditions, *outright]
-        self.surroundings = Surroundings(draft.scope, self._show, hypotheses, others)
+        scope = draft.scope
+        stated = [*scope.given, *scope.withdrawn, *draft.conditions, *draft.doubts]
+        dependence = Dependence(
+            [*scope.definitions, *(d for b in draft.borrowed for d in b.definitions)],
+            [*stated, *(b.show for b in draft.borrowed)],
+            None if scope.usage is None else draft.said,
+            scope.constants,
+        )
+        self.surroundings = Surroundings(
+            scope, draft.said, dependence, self._show, hypotheses, others
+        )
         self.lowering = self.new_lowering(self.definitions)
         self.goal = self.goal_in(self.lowering)
         self.echo = self._echo()
-        doubts = (self.beside(tokens, self.lowering) for tokens in draft.doubts)
-        self.doubts = connected(
-            [term for term in doubts if term is not None], self.goal.show, *self.goal.given
+        doubts = [self.beside(tokens, self.lowering) for tokens in draft.doubts]
+        beside = [term for term in doubts if term is not None]
+        self.doubts = connected(beside, self.goal.show, *self.goal.given)
+        names = free_names(self.goal.show, *self.goal.given, *self.doubts)
+        unread = [tokens for tokens, term in zip(draft.doubts, doubts, strict=True) if term is None]
+        constraints = Constraints(
+            self.lowering.quantities, names, [*self._stated, *beside], scope.usage is not None
         )
+        self.doubts += constraints.instances
+        letters = {x for f in (*unread, *scope.withdrawn, *self._dropped) for x in letters_in(f)}
+        if unheeded := constraints.unheeded(letters):
+            untied = (*self.echo.untied, *(x.label for x in unheeded))
+            self.echo = replace(self.echo, untied=tuple(dict.fromkeys(untied)))
 
     def _statement(self, tokens: Tokens) -> Node:
         return statement(tokens, self.draft.sign, self.conventions)
@@ -135,9 +166,14 @@ class Reading:
     def _assumed(self, lowering: Lowering, nodes: Iterable[Node]) -> list[Term]:
         terms: list[Term] = []
         for node in nodes:
-            with suppress(NoNumber):  # opaque quantities are taken to be finite anyway
+            try:
                 terms += flatten(Op.AND, self._term(lowering, node))
-        return [term for term in terms if not is_idle(term)]
+            except NoNumber:  # opaque quantities are taken to be finite anyway
+                self._dropped.append(node.tokens)
+        # An array stands for any one of its entries, and only some entry of it is not 0.
+        arrays = (t for t in terms if t.op is Op.NE and lowering.quantities.rank(t) is Rank.ARRAY)
+        unequal = set(arrays) if self._show.op is not Op.NE else set()
+        return [term for term in terms if not is_idle(term) and term not in unequal]
 
     def goal_in(self, lowering: Lowering, supposed: Sequence[Term] = ()) -> Goal:
         show = self._term(lowering, self._show)
@@ -149,8 +185,11 @@ class Reading:
                 [*lowering.setting.definitions, *definitions], lowering.quantities
             )
             apart.notation, apart.indices = lowering.notation, lowering.indices
+            defined = {x for d in definitions for x in letters_in(d.head.tokens[:1])}
             for conclusion in self._assumed(apart, [node]):
-                needed = connected(self._assumed(apart, given), conclusion)
+                if not defined.isdisjoint(lowering.quantities.letters(conclusion)):
+                    continue  # here the name lacks the definition that it had there
+                needed = _bearing_on(lowering.quantities, self._assumed(apart, given), conclusion)
                 premises = [h for h in needed if h not in own]
                 others.append(implies(all_of(*premises), conclusion) if premises else conclusion)
         values = (term for term, as_it_stands in lowering.setting.used.values() if as_it_stands)
@@ -194,6 +233,7 @@ class Reading:
             _resembles_a_slip(quantities, goal.show),
             tuple(self.conventions.choices),
             self.lowering.notation,
+            may_have_a_value_by_custom(goal.show),
         )
 
     def _untied(self, names: list[Term]) -> list[Term]:
@@ -203,12 +243,28 @@ class Reading:
         subjects = (self.lowering.term(node, {}) for node in members)
         tied = {x for term in (*hypotheses, *subjects) for x in term.names}
         untied = [x for x in names if self.draft.scope.usage is not None and x not in tied]
+        # Letters that were taken for a word may be a product.
+        untied += [x for x in names if known[x].spelling.startswith(r"\mathit") and x not in tied]
+        untied += [x for x in names if known[x].spelling in self.lowering.unfolding.left]
         # x_i and x_j are not free of each other where an equation may say that i is j.
         defined = (letters_in(d.head.tokens) for d in self.definitions if not d.head.below)
         fixed = frozenset[str]().union(*self.surroundings.equated_alone, *defined)
         stems = [known[x].letters - known[x].scripts for x in names if "_" in x.label]
         indexed = (x for x in names if known[x].scripts & fixed)
         return untied + [x for x in indexed if stems.count(known[x].letters - known[x].scripts) > 1]
+
+
+def _vetted(definitions: Sequence[Definition], conventions: Conventions) -> list[Definition]:
+    return [d if is_usable(d, conventions) else replace(d, is_unusable=True) for d in definitions]
+
+
+def _bearing_on(quantities: Quantities, hypotheses: list[Term], formula: Term) -> list[Term]:
+    """Those that shared letters link to it, as t >= 100 is linked to a bound on e_t."""
+    letters = quantities.letters(formula)
+    for _ in hypotheses:
+        linked = [h for h in hypotheses if not letters.isdisjoint(quantities.letters(h))]
+        letters |= quantities.letters(*linked)
+    return [h for h in hypotheses if quantities.letters(h) <= letters]
 
 
 def _written_with(names: set[Term], term: Term, defined: set[str]) -> Iterator[str]:

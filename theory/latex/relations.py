@@ -7,7 +7,9 @@ from itertools import pairwise, product
 from numerics.terms import Op
 from theory.latex import vocabulary as words
 from theory.latex.brackets import is_enclosed, outermost, split, texts
+from theory.latex.chains import may_share_range
 from theory.latex.conventions import Conventions
+from theory.latex.natures import Nature, nature_of_members
 from theory.latex.parser import parse
 from theory.latex.syntax import Node, Shape
 from theory.latex.tokens import Kind, Token, Tokens, Unreadable, written
@@ -48,6 +50,8 @@ def statement(tokens: Tokens, anchor: Token, conventions: Conventions) -> Node:
     if not signs:
         parse(tokens, anchor, conventions)
         raise Unreadable(tokens[0], "a relation such as = or < is needed here")
+    if (halves := _halves(tokens)) and conventions.reads("range", "", "apart"):
+        return joined(Op.AND, [statement(half, anchor, conventions) for half in halves], tokens)
     for middle in sides[1:-1]:
         for token in (middle[i] for i in outermost(middle) if middle[i].text in words.LATTICE):
             raise Unreadable(
@@ -59,6 +63,13 @@ def statement(tokens: Tokens, anchor: Token, conventions: Conventions) -> Node:
         for link in _links(sign, left, right, conventions)
     )
     return joined(Op.AND, list(links), tokens)
+
+
+def _halves(tokens: Tokens) -> tuple[Tokens, ...]:
+    """Of `a <= x, y <= b`, if its comma may also end the first relation."""
+    commas = [i for i in outermost(tokens) if tokens[i].text == ","]
+    halves = (tokens[: commas[0]], tokens[commas[0] + 1 :]) if commas else ()
+    return halves if halves and may_share_range(*halves) else ()
 
 
 def inference(sign: Token, premise: Node, conclusion: Node) -> Node:
@@ -74,7 +85,7 @@ def inference(sign: Token, premise: Node, conclusion: Node) -> Node:
 def _links(sign: Token, left: Tokens, right: Tokens, conventions: Conventions) -> Iterator[Node]:
     subjects = [parse(part, sign, conventions) for part in split(left, ",")]
     if len(subjects) > 1 and any(
-        s.shape is not Shape.NAME and s.op is not Op.ABS for s in subjects
+        s.shape not in (Shape.NAME, Shape.CONSTANT) and s.op is not Op.ABS for s in subjects
     ):
         raise Unreadable(left[0], "only names can share a relation; write each relation out")
     if sign.text == r"\in" or (
@@ -122,7 +133,7 @@ class _Membership:
             ends = [
                 self._is(op, end)
                 for op, end in zip(ops, parts, strict=True)
-                if r"\infty" not in texts(end)
+                if written(end).lstrip("+-") != r"\infty"
             ]
             return ends or [self._marked("real")]
         if is_enclosed(members, "[") and len(parts) == 1:
@@ -143,6 +154,9 @@ class _Membership:
         return [self._marked("integer"), *ends]
 
     def _standard(self, members: Tokens) -> list[Node]:
+        is_space = re.fullmatch(r"\\math(bb|bf)\{[RC]\}(\^.*)?", written(members)) is not None
+        if is_space and nature_of_members(members) is not Nature.NUMBER:
+            return [self._marked("array")]
         match = re.fullmatch(r"\\math(?:bb|bf)\{([NZR])\}(.*)", written(members))
         letter, script = (match[1], re.sub("[{} ]", "", match[2])) if match else ("", "?")
         whole = [self._marked("integer")] * (letter != "R")
@@ -155,8 +169,6 @@ class _Membership:
         if script[1:] == "+":
             closed = self.conventions.reads("half-line", written(members), "closed")
             return [*whole, self._is(Op.GE if closed else Op.GT, "0")]
-        if letter == "R" and re.fullmatch(r"\^[\w\\]+", script):
-            return [self._marked("array")]
         raise Unreadable(
             members[0] if members else self.sign,
             "only an interval, a list, N, Z or R is read as a set",
@@ -181,27 +193,15 @@ def hypotheses_in(tokens: Tokens) -> list[Tokens]:
         elif cut == len(tokens) or (len(split(piece, words.ALL_RELATIONS)) > 1 and not goes_on):
             found.append(piece)
             start = cut + 1
-    for first, second in pairwise(found):
-        a, b = split(first, words.ALL_RELATIONS), split(second, words.ALL_RELATIONS)
-        if (
-            len(a) == len(b) == 2
-            and _is_numeral(a[0])
-            and not _is_numeral(a[1])
-            and not _is_numeral(b[0])
-        ):
-            if {first[len(a[0])].text, second[len(b[0])].text} <= {"<", r"\le"} and b[0][
-                0
-            ].kind is Kind.LETTER:
-                raise Unreadable(
-                    second[0], "this may bound each name, or one each; write each range out"
-                )
-    return [[token for token in piece if token.kind is not Kind.GAP] for piece in found]
+    whole: list[Tokens] = []
+    for piece in ([token for token in own if token.kind is not Kind.GAP] for own in found):
+        if whole and may_share_range(whole[-1], piece):
+            whole[-1] = [*whole[-1], piece[0].spelt(","), *piece]
+        else:
+            whole.append(piece)
+    return whole
 
 
 def _separates(token: Token) -> bool:
-    is_and = re.fullmatch(r"\\(text|mathrm)\{\s*and\s*\}|\\land", token.text)
+    is_and = re.fullmatch(r"\\(text|mathrm|mathit)\{\s*and\s*\}", token.text)
     return token.text in (",", ";") or bool(is_and)
-
-
-def _is_numeral(tokens: Tokens) -> bool:
-    return all(token.kind is not Kind.LETTER for token in tokens)

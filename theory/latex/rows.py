@@ -3,57 +3,29 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import pairwise
 
 from theory.latex import vocabulary as words
-from theory.latex.brackets import is_enclosed, outermost, partners, texts
-from theory.latex.chains import SIGNS, Chain, Columns, Role, is_range
-from theory.latex.cleaning import cleaned, prose_of
+from theory.latex.brackets import outermost, partners, texts
+from theory.latex.chains import SIGNS, Chain, Columns, Layout, Role, is_range, may_share_range
+from theory.latex.cleaning import cleaned
+from theory.latex.remarks import (
+    Sense,
+    is_tag,
+    is_whole,
+    opens_a_remark,
+    parts_of,
+    sense_of_text,
+    words_in,
+)
+from theory.latex.roles import assign_roles
 from theory.latex.tokens import Kind, Token, Tokens, written
 
 _CONTINUING = SIGNS | words.OPERATORS - {"-"}
-_CONDITIONS = r"for|if|when(ever)?|provided|where|with|such that|s\.? ?t\.?|subject ?to|given|on|as"
-_REASONS = r"since|because|by|using|from|due|cf|see"
-_JOINERS = r"and|so|hence|thus|therefore|then|i\.e\.?|that is|while|but"
-_OTHERS = r"or|vs\.?|versus|otherwise|else|is|are|has|have|in|w\.\w\S*|a\.[se]\.?|almost|uniformly"
-_PLAIN_CONDITION = (
-    r"(and )?(for( all| any| every| each)?|if|when(ever)?|provided( that)?|where|with|such that|)"
-)
 _PUNCTUATION = (",", ";", ".", ":")
+_WORDS = (Kind.TEXT, Kind.WORD)
+_NO_FACTORS = (*_PUNCTUATION, r"\forall", r"\exists", r"\dots")
 _NO_COLUMNS = ("eqnarray", "array", "alignat", "alignedat", "IEEEeqnarray")
-
-
-@dataclass
-class Layout:
-    chains: list[Chain] = field(default_factory=list)
-    labels: dict[int, list[str]] = field(default_factory=dict)  # by row
-    caveats: dict[int, Token] = field(default_factory=dict)  # words that may qualify a row
-    is_system: bool = False  # rows that one brace gathers
-
-
-def inline_formulas(tokens: Tokens) -> Iterator[Tokens | str]:
-    """The prose and the formulas in a text, in order."""
-    cuts: list[int] = []
-    depth = 0  # of braces in the open formula, where a text may hold a formula of its own
-    for i, token in enumerate(tokens):
-        if token.text in ("$", r"\(", r"\)") and depth <= 0:
-            cuts.append(i)
-        depth = (depth + (token.text == "{") - (token.text == "}")) * (len(cuts) % 2)
-    for n, (a, b) in enumerate(pairwise([-1, *cuts, len(tokens)])):
-        yield tokens[a + 1 : b] if n % 2 else prose_of(tokens[a + 1 : b])
-
-
-def _starts(pattern: str, prose: str) -> bool:
-    return re.match(rf"[\s,(\[]*({pattern})(?![A-Za-z-])", prose.lower()) is not None
-
-
-def _is_tag(tokens: Tokens) -> bool:
-    """Whether, set apart, it would be a number that was given by hand, as (3.1) or (ii)."""
-    pattern = r"([A-Z]\.?)?\d+(\.\d+)*[a-z]?'?|[a-e]|[ivx]{2,4}|i|\*+"
-    is_short = len(tokens) < 11 and is_enclosed(tokens, "(", "[")
-    return is_short and re.fullmatch(pattern, written(tokens[1:-1])) is not None
 
 
 def _flattened(tokens: Tokens) -> list[Token]:
@@ -79,6 +51,7 @@ class _Cutter:
         self.columns = Columns()
         self.row = self.column = 0
         self.role = Role.MAIN
+        self.lead: tuple[Sense, str] | None = None  # the words since the last chain
 
     def run(self) -> Layout:
         self.layout.is_system = self.is_system
@@ -102,15 +75,23 @@ class _Cutter:
     def _add(self, token: Token) -> None:
         if not self.chain.tokens:
             if token.text in _CONTINUING and self.main is not None and self.role is Role.MAIN:
-                self.chain = self.main
+                self.chain, self.lead = self.main, None
             else:
-                self.chain.role, self.chain.column = self.role, self.column
-                self.layout.chains.append(self.chain)
+                self.chain.column = self.column
+                self._enter(self.chain, self.role)
         if self.chain.role is Role.MAIN:
             self.columns.enter(self.chain, self.row, self.column)
             self.chain.stopped = False
         self.chain.tokens.append(token)
         self.chain.rows.append(self.row)
+
+    def _enter(self, chain: Chain, role: Role) -> None:
+        chain.role, (chain.lead, said) = role, self.lead or (None, "")
+        chain.opens_a_clause = re.search(r"\b(for|if|when|whenever|provided)\b", said) is not None
+        chain.repeats = chain.opens_a_clause and re.search(r"\band\b", said) is not None
+        chain.is_quantified = re.search(r"for (all|any|every|each)", said) is not None
+        self.layout.chains.append(chain)
+        self.lead = None
 
     def _close(self) -> None:
         if self.chain.tokens and self.chain.role is Role.MAIN:
@@ -143,10 +124,10 @@ class _Cutter:
             self._punctuation(place, token)
         elif token.text in (r"\forall", r"\exists"):
             self._close()
-            self.role = Role.CONDITION
+            self.role, self.lead = Role.CONDITION, (Sense.CONDITION, "for all")
             if token.text == r"\exists":
-                self.layout.caveats[self.row] = token
-        elif token.kind in (Kind.TEXT, Kind.WORD) and self._is_remark(place, token):
+                self.layout.note(self.row, Sense.WEAKENING, token)
+        elif token.kind in _WORDS and self._is_remark(place, token):
             self._remark(token)
         else:
             return False
@@ -170,18 +151,32 @@ class _Cutter:
         is_prefix = self.role is Role.CONDITION and self.main is None
         related = any(t.text in SIGNS for t in ahead)
         remark = not ahead or ahead[0].kind is Kind.TEXT or ahead[0].text in (r"\forall", "(")
-        if (
-            token.text in ",:"
-            and self.chain.tokens
-            and not remark
-            and not (related and self.chain.signs)
-        ):
+        is_cut = related and bool(self.chain.signs) and not self._binds(place)
+        if token.text in ",:" and self.chain.tokens and not remark and not is_cut:
             self.chain.listed = True
             self._add(token)
         else:
             self.chain.stopped = True
             self._close()
             self.role = Role.MAIN if is_prefix and not is_range(ahead) else self.role
+
+    def _binds(self, place: int) -> bool:
+        """Whether a comma may stand inside a numeral, or between names that share a range."""
+        before, after = self.tokens[place - 1], self.tokens[place + 1]
+        if before.text.isdigit() and after.text.isdigit() and not after.spaced:
+            return texts(self.tokens[place - 2 : place - 1]) not in (["^"], ["_"])
+        ends = (i for i in self.outer if i > place and self._ends_a_range(place, i))
+        second = self.tokens[place + 1 : next(ends, None)]
+        whole = [*self.chain.tokens, self.tokens[place], *second]
+        is_condition = self.role is not Role.MAIN or is_range(whole)
+        return is_condition and may_share_range(self.chain.tokens, second)
+
+    def _ends_a_range(self, start: int, place: int) -> bool:
+        token = self.tokens[place]
+        if token.text in _PUNCTUATION and not self._in_numeral(place):
+            return not SIGNS.isdisjoint(texts(self.tokens[start:place]))
+        is_apart = token.kind in (Kind.GAP, Kind.TEXT, Kind.LABEL)
+        return is_apart or token.text in ("\\\\", "&", *words.INFERENCES)
 
     def _space(self, place: int, token: Token) -> None:
         ahead = [t for t in self._ahead(place, ",", Kind.TEXT, Kind.GAP) if t.text != "&"]
@@ -192,7 +187,7 @@ class _Cutter:
             self._resume_column()
         if self._waits or first in _CONTINUING or self.chain.rows[-1] < self.row:
             return  # at a row's start, what it continues is settled already
-        if token.kind is Kind.GAP and _is_tag(self.chain.tokens):
+        if token.kind is Kind.GAP and is_tag(self.chain.tokens):
             self.chain.doubt = token  # before a bracket, it may be a factor
             if first != "(":
                 self.layout.chains.remove(self.chain)
@@ -206,6 +201,14 @@ class _Cutter:
             is_prefix = self.role is Role.CONDITION and self.main is None
             self._close()
             self.role = Role.MAIN if is_prefix else self.role
+        elif token.text in (r"\quad", r"\qquad") and first != "-" and self._may_end(ahead):
+            self.chain.doubt = token
+
+    def _may_end(self, ahead: list[Token]) -> bool:
+        """Whether what follows a wide space may be a remark as well as a factor."""
+        is_open = not words.BINDERS.isdisjoint(texts(self.chain.sides[-1]))
+        is_formula = ahead[0].kind not in _WORDS and ahead[0].text not in _NO_FACTORS
+        return bool(self.chain.signs) and is_formula and not is_open
 
     def _resume_column(self) -> None:
         """A later column of this row goes on with the chain above it."""
@@ -218,13 +221,15 @@ class _Cutter:
     def _stands_apart(self, place: int, ahead: list[Token]) -> bool:
         """Whether what follows a space is a relation, remark or tag of its own."""
         if re.fullmatch(r"[a-z]\.[a-z]\.?", written(ahead)) and self.chain.signs:  # such as a.s.
-            self.layout.caveats[self.row] = ahead[0].spelt(written(ahead))
+            word = ahead[0].spelt(rf"\text{{{written(ahead)}}}", Kind.TEXT)
+            self.layout.note(self.row, sense_of_text(word), word)
+            self.role = Role.REASON
             return True
         if ahead[0].text in ("(", "[") and len(ahead) <= 2 and self.chain.signs:
             start = self.tokens.index(ahead[0], place)
             whole = self.tokens[start : partners(self.tokens).get(start, start) + 1]
             ahead = [whole[1 + i] for i in outermost(whole[1:-1])]
-            if len(whole) == 3 or _is_tag(whole) or any(t.kind is Kind.TEXT for t in ahead):
+            if len(whole) == 3 or is_tag(whole) or any(t.kind in _WORDS for t in ahead):
                 return True
         return any(token.text in SIGNS for token in ahead)
 
@@ -232,6 +237,7 @@ class _Cutter:
         ahead = self._ahead(place)
         content = [t for t in ahead if t.text != "&"]
         self.row, self.column, self.role = self.row + 1, 0, Role.MAIN
+        self.lead = self.lead if self.lead and self.lead[0] is Sense.SO else None
         if not content:
             return
         first = content[0].text
@@ -282,15 +288,11 @@ class _Cutter:
             earlier.doubt = None if following and not indented else token
 
     def _is_remark(self, place: int, token: Token) -> bool:
-        prose = token.text.partition("{")[2][:-1]
-        if (
-            _starts("|".join((_CONDITIONS, _REASONS, _JOINERS, _OTHERS)), prose)
-            or prose.strip()[:1] in "(["
-        ):
+        prose, before = words_in([token]), self.tokens[place - 1] if place else token
+        if opens_a_remark(prose) or token.text.endswith("{}"):
             return token.kind is Kind.TEXT or len(prose) > 2 or prose in ("if", "or")
-        if token.kind is Kind.WORD:
+        if token.kind is Kind.WORD and (before.kind is not Kind.GAP or self._waits):
             return False
-        before = self.tokens[place - 1] if place else token
         following = texts(self.tokens[place + 1 : place + 3])
         operand = any(
             text in SIGNS | words.OPERATORS | {"_", "^", "("}
@@ -308,44 +310,28 @@ class _Cutter:
 
     def _remark(self, token: Token) -> None:
         self._close()
-        parts = (
-            list(inline_formulas(token.inner))
-            if token.inner
-            else [token.text.partition("{")[2][:-1]]
-        )
-        prose = str(parts[0]).strip().lower()
-        if _starts(_CONDITIONS, prose) or _starts(f"and ({_CONDITIONS})", prose):
-            self.role = Role.CONDITION
-        elif _starts(_REASONS, prose) or prose[:1] in ("(", "[") or r"(a remark)" in token.text:
+        sense = sense_of_text(token)
+        self.layout.note(self.row, sense, token)
+        if sense is Sense.CONDITION:
+            self.role = Role.REASON if self.role is Role.REASON else Role.CONDITION
+        elif sense is Sense.REASON or (sense is Sense.WEAKENING and not is_whole(token)):
             self.role = Role.REASON
-        elif not _starts("and", prose):
+        elif sense is Sense.OR:
+            self.role = Role.MAIN if self.role is Role.MAIN else Role.REASON
+        elif sense is not Sense.AND:
             self.role = Role.MAIN
-        said = [part.strip(" ,.()").lower() for part in parts if isinstance(part, str)]
-        if self.role is not Role.REASON and not all(
-            re.fullmatch(f"{_PLAIN_CONDITION}|{_JOINERS}", s) for s in said
-        ):
-            self.layout.caveats[self.row] = token
-            self.role = Role.REASON if self.role is Role.CONDITION else self.role
-        for formula in (part for part in parts if not isinstance(part, str)):
-            for chain in layout_of(formula).chains:
-                chain.role = Role.REASON if self.role is Role.MAIN else self.role
-                chain.rows = [self.row] * len(chain.tokens)
-                self.layout.chains.append(chain)
+        self.lead = sense, words_in([token]).lower()
+        for formula in (part for part in parts_of(token) if not isinstance(part, str)):
+            inner = layout_of(formula)
+            for remark in inner.caveats.values():
+                self.layout.note(self.row, Sense.WEAKENING, remark)
+            for chain in inner.chains:
+                chain.rows, chain.conditions = [self.row] * len(chain.tokens), []
+                self._enter(chain, Role.REASON if self.role is Role.MAIN else self.role)
 
 
 def layout_of(tokens: Tokens, environment: str = "") -> Layout:
     cutter = _Cutter(cleaned(tokens), environment)
-    layout, aligned = cutter.run(), cutter.columns.aligned
-    main = None  # the last chain that says more than a range
-    for chain in layout.chains:
-        if chain.role is Role.MAIN and main is not None and chain.rows[0] in main.rows:
-            if is_enclosed(chain.tokens, "(", "[") and len(chain.tokens) > 2:
-                chain.tokens, chain.rows = chain.tokens[1:-1], chain.rows[1:-1]
-                chain.role = Role.ASIDE
-            if chain not in aligned and chain.column > 1 and main in aligned:
-                chain.role = Role.ASIDE
-            if is_range(chain.tokens) and (chain not in aligned or chain.rows[0] == chain.rows[-1]):
-                chain.role = Role.CONDITION
-        if chain.role is Role.MAIN and chain.signs and (chain in aligned or not chain.is_aside):
-            main = chain
+    layout = cutter.run()
+    assign_roles(layout, cutter.columns.aligned)
     return layout

@@ -2,19 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from copy import deepcopy
 
 from numerics.terms import Op
+from theory.latex import vocabulary as words
 from theory.latex.definitions import Definition
+from theory.latex.dependence import Dependence
 from theory.latex.lowering import Setting
+from theory.latex.natures import Nature, Said
 from theory.latex.scope import Scope
-from theory.latex.survey import Evidence, sketches
-from theory.latex.syntax import Node, Shape, is_capital, letters_in
-from theory.latex.tokens import Kind, Tokens
+from theory.latex.survey import Evidence, last_factor, sketches
+from theory.latex.syntax import Node, Shape, is_capital, letters_in, root_letter
+from theory.latex.tokens import Kind, Tokens, written
 from theory.opaque.quantities import Quantity, Rank
 
 _ORDERS = (Op.LT, Op.LE, Op.GT, Op.GE)
+_COUNTERS = frozenset({*"ijklmnKMNT", r"\ell"})
+_MATRIX_WORDS = re.compile(r"\\\w+\{([dD]iag|[cC]ov|Hess|Jac|adj|Adj|Proj|proj|Corr|Id|vec)\}")
 _MEANS = (Shape.EXPECTATION, Shape.VARIANCE)
 
 
@@ -22,9 +28,16 @@ class Surroundings:
     """When relaxed, it takes for a constant number whatever only may be something else."""
 
     def __init__(
-        self, scope: Scope, show: Node, hypotheses: Sequence[Node], others: Sequence[Node]
+        self,
+        scope: Scope,
+        said: Mapping[str, Said],
+        dependence: Dependence,
+        show: Node,
+        hypotheses: Sequence[Node],
+        others: Sequence[Node],
     ) -> None:
-        self.scope, self.evidence = scope, Evidence()
+        self.scope, self.said, self.dependence, self.evidence = scope, said, dependence, Evidence()
+        self._roots = (show, *hypotheses, *others)
         for node in (show, *hypotheses, *others):
             self.evidence.note(node)
         self._own = deepcopy(self.evidence)
@@ -33,9 +46,19 @@ class Surroundings:
         members = (
             fact.args[0] for fact in facts if fact.shape is Shape.MEMBER and fact.mark == "integer"
         )
-        self.limits = {x for node in (show, *hypotheses, *others) for x in _limits(node)}
+        self.limits = {x for node in self._roots for x in _limits(node, scope)}
+        self.limits -= _beside_one(facts, -1)
+        choices = (x for fact in facts if fact.op is Op.OR for x in fact.args if x.op is Op.EQ)
+        self._signs = {x.args[0].spelling for x in choices}  # as in σ ∈ {-1, 1}
+        self._averaged = {
+            root_letter(part.mark)
+            for node in show.walk()
+            if node.shape in _MEANS
+            for part in node.args[0].walk()
+            if part.shape is Shape.NAME
+        }
         self.integers = {*scope.integers, *(x.spelling for x in members), *self.limits}
-        self.at_least_one = {x for fact in facts if (x := _at_least_one(fact))}
+        self.at_least_one = _beside_one(facts, +1)
         self.equated = [letters_in(fact.tokens) for fact in facts if fact.op is Op.EQ]
         pairs = (fact.args for fact in facts if fact.op is Op.EQ)
         names = (part for sides in pairs for side in sides for part in side.walk())
@@ -55,31 +78,48 @@ class Surroundings:
     def setting(
         self, parse: Callable[[Tokens], Node], definitions: Sequence[Definition]
     ) -> Setting:
-        numbers = self.scope.numbers
         return Setting(
             parse,
             self.rank,
             self.is_constant,
             self.is_identity,
-            numbers,
+            self.nature,
+            self.dependence,
+            self.scope.numbers,
             {*self.integers, *self.counted} if self.relaxed else self.integers,
             self.at_least_one,
             definitions,
+            in_document=self.scope.usage is not None,
+            is_ordered=self.is_ordered,
         )
 
+    def nature(self, family: str) -> Nature | None:
+        """A comment outranks the text."""
+        declared = self.scope.declared
+        said = None if family in declared.reals else self.said.get(family, Said()).nature
+        return declared.arrays.get(family, said)
+
     def rank(self, node: Node) -> Rank:
-        scope, usage, family = self.scope, self.scope.usage, node.family
+        declared, usage, family = self.scope.declared, self.scope.usage, node.family
         is_name, head = node.shape is Shape.NAME, node.args[0] if node.shape is Shape.CALL else node
         spelling = node.spelling if is_name else node.latex
-        if scope.is_scalar(spelling) or spelling in self.limits:
-            return Rank.SCALAR
-        is_bold = r"\mathbf" in head.mark or r"\vec" in head.mark
-        if (
-            family in self.evidence.arrays
-            or family in scope.arrays
-            or (is_bold and node.spelling not in scope.numbers)
+        if spelling in self.limits or (
+            spelling in declared.reals and family not in declared.arrays
         ):
+            return Rank.SCALAR
+        if self.nature(family) not in (None, Nature.NUMBER):
+            is_sure = family in declared.arrays or self.said[family].is_recent
+            return Rank.ARRAY if is_sure else self._doubted(spelling)
+        is_bold = any(font in head.mark for font in (r"\mathbf", r"\boldsymbol", r"\vec"))
+        if spelling in declared.ordered:
+            is_habit = usage and family in usage.arrays and family not in usage.scalars
+            is_habit = is_habit and is_capital(family) and spelling not in declared.bounded
+            is_doubted = family in self.evidence.arrays or (usage and is_bold) or is_habit
+            return self._doubted(spelling) if is_doubted else Rank.SCALAR
+        if family in self.evidence.arrays or is_bold or _MATRIX_WORDS.fullmatch(head.mark):
             return Rank.ARRAY
+        if usage is not None and (family in self.evidence.doubtful or head.mark == r"\mathrm{i}"):
+            return self._doubted(spelling)
         if node.shape in (Shape.NAME, Shape.CALL):
             if family in self.evidence.scalars:
                 return Rank.SCALAR
@@ -93,21 +133,40 @@ class Surroundings:
                 )
         if usage is None or (self.is_ordered and family not in usage.arrays):
             return Rank.LOOSE
+        return self._doubted(spelling)
+
+    def _doubted(self, spelling: str) -> Rank:
         self.doubted[spelling] = None
         return Rank.SCALAR if self.relaxed else Rank.ARRAY
 
     def is_identity(self, node: Node) -> bool:
-        """I is the identity only where it is added among matrices."""
-        usage = self.scope.usage
-        arrays = {*self.evidence.arrays, *self.scope.arrays}
-        arrays |= {family for family in self.evidence.added if usage and family in usage.arrays}
-        is_added = node.mark in ("I", r"\mathbf{I}") and node.family in self.evidence.added
-        others = any(is_capital(family) for family in arrays - {node.family})
-        if (
-            usage is not None and node.family in usage.arrays
-        ) or node.family in self.evidence.acting:
-            others |= any(map(is_capital, self.evidence.added - {node.family}))
-        return is_added and others and not node.above and node.spelling not in self.scope.numbers
+        """I is the identity only where it is added to a matrix, and has no index."""
+        is_plain = re.fullmatch(r"([dmnpNkr])(\\times ?\1)?|", written(node.below)) is not None
+        if root_letter(node.mark) != "I" or not is_plain or node.above or r"\mathcal" in node.mark:
+            return False
+        if node.spelling in self.scope.numbers or re.match(r"\\(hat|bar|tilde)", node.mark):
+            return False
+        sums = (part for root in self._roots for part in root.walk() if part.op is Op.ADD)
+        return any(
+            any(last_factor(arg).spelling == node.spelling for arg in part.args)
+            and any(self._holds_a_matrix(arg, node) for arg in part.args)
+            for part in sums
+        )
+
+    def _holds_a_matrix(self, summand: Node, identity: Node) -> bool:
+        usage, last = self.scope.usage, last_factor(summand)
+        while last.shape in (Shape.GROUP, Shape.TRANSPOSE) or last.op in (Op.POW, Op.DIV):
+            if last.shape is Shape.TRANSPOSE:
+                return True
+            last = last_factor(last.args[0])
+        if last.shape not in (Shape.NAME, Shape.CALL) or last.family.rstrip("_") == identity.mark:
+            return False
+        habitual = usage.arrays if usage else ()
+        is_array = last.family in (*self.evidence.arrays, *habitual)
+        is_array |= self.nature(last.family) in (Nature.MATRIX, Nature.OBLONG)
+        acts = identity.family in (*self.evidence.acting, *habitual)
+        is_number = last.spelling in self.scope.declared.bounded
+        return is_capital(last.family) and (is_array or acts) and not is_number
 
     def is_constant(self, quantity: Quantity, kind: str, letters: frozenset[str]) -> bool:
         spelling, scope = quantity.spelling, self.scope
@@ -116,9 +175,9 @@ class Surroundings:
         is_tied = quantity.kind == "name" and spelling in scope.numbers - scope.scalars
         if kind == "mean":
             # A random variable can have a hypothesis too, so a constant must also stand outside.
-            if spelling not in self.outside:
+            if spelling not in self.outside or self._is_random(quantity):
                 return False
-            if spelling in self.limits or (
+            if (spelling in self.limits and spelling != r"\tau") or (
                 is_tied and not is_capital(spelling) and not quantity.scripts
             ):
                 return True
@@ -130,6 +189,16 @@ class Surroundings:
             return False
         self.held[spelling] = None
         return self.relaxed
+
+    def _is_random(self, quantity: Quantity) -> bool:
+        family = re.sub(r"_\{.*", "_", quantity.spelling.partition("^")[0])
+        if self.said.get(family, Said()).is_random or quantity.spelling in self._signs:
+            return True
+        sources = self.dependence.followed_by(family) - self.limits - self.scope.constants
+        return any(
+            is_capital(x) or x.rstrip("_") in self._averaged or self.said.get(x, Said()).is_random
+            for x in sources
+        )
 
     def _linked(self, letters: frozenset[str]) -> frozenset[str]:
         """The letters that equations tie to these."""
@@ -147,13 +216,15 @@ def _conjuncts(node: Node) -> Iterator[Node]:
         yield node
 
 
-def _at_least_one(fact: Node) -> str:
-    if fact.op not in _ORDERS:
-        return ""
-    low, high = fact.args if fact.op in (Op.LT, Op.LE) else fact.args[::-1]
-    return high.spelling * (
-        high.shape is Shape.NAME and low.shape is Shape.NUMBER and float(low.mark) >= 1
-    )
+def _beside_one(facts: Sequence[Node], side: int) -> set[str]:
+    """The names that a numeral bounds so that they are at least 1 (side +1), or at most (-1)."""
+    orders = (f.args if f.op in (Op.LT, Op.LE) else f.args[::-1] for f in facts if f.op in _ORDERS)
+    return {
+        x.spelling
+        for bound, x in (pair[::side] for pair in orders)
+        if x.shape is Shape.NAME and bound.shape is Shape.NUMBER
+        if side * (float(bound.mark) - 1) >= 0
+    }
 
 
 def _whole_parts(node: Node) -> Iterator[str]:
@@ -164,10 +235,22 @@ def _whole_parts(node: Node) -> Iterator[str]:
             yield from _whole_parts(arg)
 
 
-def _limits(root: Node) -> Iterator[str]:
+def _limits(root: Node, scope: Scope) -> Iterator[str]:
+    """The names that a sum's limits make integers. In αn, only the product need be one."""
     for node in root.walk():
         for end in node.args[1:] if node.shape is Shape.SUM else ():
-            yield from _whole_parts(end)
+            names = [x for x in end.walk() if x.shape is Shape.NAME]
+            is_shifted = all(x.op in (None, Op.ADD, Op.NEG) for x in end.walk()) and not names[1:]
+            is_lone = is_shifted and node.mark != "between"
+            whole = set(_whole_parts(end)) - (
+                scope.declared.reals - scope.constants - scope.scalars
+            )
+            for x in (x for x in names if x.spelling in whole):
+                is_continuous = x.mark in words.GREEK or x.mark in "xyz"
+                if x.mark in _COUNTERS or (
+                    is_lone and not (is_continuous and x.spelling in scope.numbers)
+                ):
+                    yield x.spelling
 
 
 def _counts(root: Node) -> Iterator[str]:

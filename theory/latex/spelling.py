@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from numerics.terms import Term
 from theory.latex import vocabulary as words
 from theory.latex.brackets import partners, split
-from theory.latex.syntax import Node, letters_in
+from theory.latex.syntax import Node, is_decorated, letters_in
 from theory.latex.tokens import Kind, Tokens
 from theory.opaque.forms import Form
 from theory.opaque.quantities import Quantities, text
@@ -19,15 +19,20 @@ _PLAIN |= {r"\lvert": "|", r"\rvert": "|", r"\mid": "|", r"\cdot": "·", r"\dots
 _PLAIN |= {r"\}": "}", r"\star": "⋆", r"\top": "ᵀ", r"\langle": "⟨", r"\rangle": "⟩", "\\\\": ";"}
 _PLAIN |= {r"\nabla": "∇", r"\partial": "∂", r"\sum": "Σ", r"\prod": "Π", r"\int": "∫", "#": "♯"}
 _PLAIN |= {"*": "∗"}  # which is no product, nor half of a power
+_PLAIN |= {r"\times": "×"}
 _SUMMAND = r"(\d+|([2-9]|[1-9]\d+)?x)"  # 0i and 1i are pairs of indices, and no products
 _INDEX = re.compile(f"[-+]?{_SUMMAND}([-+]{_SUMMAND})*")
 
 
 def symbol_label(latex: str) -> str:
     if match := re.fullmatch(r"\\(?:mathrm|text)\{\s*(.{2,}?)\s*\}", latex, re.DOTALL):
-        return match[1].replace("#", "♯")
+        return f"rm({match[1]})" if f"\\{match[1]}" in words.GREEK else match[1].replace("#", "♯")
+    if match := re.fullmatch(r"\\mathit\{(\w{2,})\}", latex):  # as its letters are spelt
+        return f"it({match[1]})" if f"\\{match[1]}" in words.GREEK else match[1]
     if match := re.fullmatch(r"\\(\w+)\{(.*)\}", latex, re.DOTALL):
-        return f"{match[1].removeprefix('math')}({symbol_label(match[2])})"
+        return (
+            f"{match[1].removeprefix('math').replace('boldsymbol', 'bm')}({symbol_label(match[2])})"
+        )
     return _PLAIN.get(latex) or " ".join(part.lstrip("\\") for part in latex.split(" ")) or latex
 
 
@@ -36,9 +41,13 @@ class Speller:
         self.quantities, self.values = quantities, values
 
     def letters(self, tokens: Tokens) -> frozenset[str]:
-        given = [self.values[token.text] for token in tokens if token.text in self.values]
-        others = [token for token in tokens if token.text not in self.values]
+        places = range(len(tokens))
+        given = [self.values[tokens[i].text] for i in places if self._has_value(tokens, i)]
+        others = [tokens[i] for i in places if not self._has_value(tokens, i)]
         return letters_in(others) | self.quantities.letters(*given)
+
+    def _has_value(self, tokens: Tokens, place: int) -> bool:
+        return tokens[place].text in self.values and not is_decorated(tokens, place)
 
     def symbol(self, latex: str) -> str:
         if latex not in self.values:
@@ -48,7 +57,7 @@ class Speller:
 
     def label(self, name: Node) -> str:
         below, above = self.script(name.below), self.script(name.above)
-        label = self.symbol(name.mark)
+        label = symbol_label(name.mark) if below or above else self.symbol(name.mark)
         if below:
             label += f"_{below}" if re.fullmatch(r"\w+", below) else f"_{{{below}}}"
         if above:
@@ -102,7 +111,7 @@ class Speller:
             elif token.kind in (Kind.BEGIN, Kind.END):
                 parts.append(f"{token.text}[" if token.kind is Kind.BEGIN else "]")
             else:
-                part = self.symbol(token.text)
+                part = (self.symbol if self._has_value(tokens, i) else symbol_label)(token.text)
                 apart = token.text in words.ALL_RELATIONS or (len(part) > 1 and part.isalpha())
                 parts.append(f" {part} " if apart else part)
             i = end + 1

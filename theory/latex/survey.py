@@ -1,10 +1,11 @@
 """What the use of a name shows about it: that it is a number, a function, or a vector or matrix."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 from numerics.terms import Op
 from theory.latex import vocabulary as words
@@ -29,6 +30,10 @@ _OF_NUMBERS = (
     Op.COS,
     Op.BINOMIAL,
 )
+_OF_MATRICES = (*_LINEAR, Op.MUL, Op.DIV, Op.POW, Op.SQRT, Op.LOG)
+_ADJOINTS = ("'", r"\dagger", "*", "+")
+_FUNCTIONS = frozenset({*"fghFG", r"\phi", r"\varphi", r"\psi"})  # whose primes are derivatives
+_MEASURED = r"[ABS]|\\(var)?(Sigma|Omega|Lambda)|\\math(cal|scr)\{.\}"  # by size or determinant
 _HABIT = 8  # uses one way for each use the other way, which then settle a reading
 
 
@@ -66,28 +71,44 @@ class Evidence:
 
     scalars: set[str] = field(default_factory=set)
     arrays: set[str] = field(default_factory=set)
-    added: set[str] = field(default_factory=set)  # as the last factor of a summand
-    acting: set[str] = field(
-        default_factory=set
-    )  # likewise, in a sum that multiplies a small letter
+    acting: set[str] = field(default_factory=set)  # last in a summand of a sum times a small letter
+    doubtful: set[str] = field(default_factory=set)  # they stand where matrices often do
 
     def note(self, root: Node) -> None:
         for node in root.walk():
             op, args = node.op, node.args
+            self._doubt(node)
             if node.shape in (Shape.NORM, Shape.INNER, Shape.TRANSPOSE, Shape.TRACE):
                 for arg in args:
                     self._array(arg)
             elif node.shape in _FUNCTIONALS or op in _OF_NUMBERS or op is Op.DIV:
                 for arg in args[op not in _OF_NUMBERS :]:
-                    self._scalar(arg)
+                    self._scalar(arg, bars=op is Op.ABS)
             elif op is Op.EXP or op is Op.POW:
                 self._power(node)
-            elif op is Op.MUL:
+            elif op is Op.MUL and not {"*", r"\times"} & {*node.signs[:1]}:
                 self._product(args)
             elif op is Op.ADD:
-                self.added |= {_last(arg).family for arg in args}
-                if any(_last(arg) is arg and arg.shape is Shape.NUMBER for arg in args):
+                if any(last_factor(arg) is arg and arg.shape is Shape.NUMBER for arg in args):
                     self._scalar(node, capitals=False)
+
+    def _doubt(self, node: Node) -> None:
+        if node.shape is Shape.TRACE:
+            self.doubtful |= {x.family for x in _factors(node.args[0])}
+        elif node.shape is Shape.CALL:
+            for product in (x for arg in node.args[1:] for x in arg.walk() if x.op is Op.MUL):
+                capitals = [x.family for x in _factors(product) if is_capital(x.family)]
+                self.doubtful |= {*capitals} if capitals[1:] else set()
+        elif node.op is Op.MUL:
+            names = [x for x in node.args if x.shape is Shape.NAME]
+            for x, y in pairwise(node.args):
+                # A prime or a dagger may be a transpose.
+                is_marked = x in names and written(x.above) in ("'", r"\dagger")
+                if is_marked and y.shape in (Shape.NAME, Shape.CALL) and x.mark not in _FUNCTIONS:
+                    self.doubtful |= {x.family, y.family}
+            for x, y in permutations(names, 2):
+                if x.family == y.family and written(x.above) in _ADJOINTS and not y.above:
+                    self.doubtful |= {x.family} - _FUNCTIONS
 
     def _power(self, node: Node) -> None:
         exponent = node.args[-1]
@@ -106,7 +127,7 @@ class Evidence:
                 and following.shape is Shape.NAME
                 and not is_capital(following.family)
             ):
-                self.acting |= {_last(arg).family for arg in factor.bare.args}
+                self.acting |= {last_factor(arg).family for arg in factor.bare.args}
         after_row = False
         for factor in factors:
             if (
@@ -115,17 +136,20 @@ class Evidence:
                 and factor.family not in self.scalars
             ):
                 self._array(factor)
-                after_row = is_capital(_last(factor).family)
+                after_row = is_capital(last_factor(factor).family)
             after_row |= factor.shape is Shape.TRANSPOSE
 
-    def _scalar(self, node: Node, capitals: bool = True) -> None:
+    def _scalar(self, node: Node, capitals: bool = True, *, bars: bool = False) -> None:
         if node.shape in (Shape.NAME, Shape.CALL):
-            if capitals or not is_capital(node.family):
+            if bars and node.shape is Shape.NAME and re.fullmatch(_MEASURED, node.mark):
+                self.doubtful.add(node.family)
+            elif capitals or not is_capital(node.family):
                 self.scalars.add(node.family)
         elif node.shape is Shape.GROUP or node.op in (*_LINEAR, Op.MUL, Op.DIV, Op.POW):
-            if not any(arg.shape is Shape.TRANSPOSE for arg in node.args):
+            is_plain = "*" not in node.signs and not (bars and r"\times" in node.signs)
+            if is_plain and not any(arg.shape is Shape.TRANSPOSE for arg in node.args):
                 for arg in node.args[: 1 if node.op is Op.POW else None]:
-                    self._scalar(arg, capitals)
+                    self._scalar(arg, capitals, bars=bars)
 
     def _array(self, node: Node, last: bool = True) -> None:
         if node.shape in (Shape.NAME, Shape.CALL):
@@ -143,8 +167,19 @@ class Evidence:
             self._array(node.args[0], last)
 
 
-def _last(node: Node) -> Node:
-    return _last(node.args[-1]) if node.op in (Op.NEG, Op.MUL) else node
+def _factors(node: Node) -> Iterator[Node]:
+    """The names that may be matrices, if the whole is one."""
+    if node.shape in (Shape.NAME, Shape.CALL):
+        yield node
+    elif node.op is Op.EXP or (node.op is Op.POW and node.args[0].latex == "e"):
+        yield from _factors(node.args[-1])
+    elif node.shape in (Shape.GROUP, Shape.TRANSPOSE, *_FUNCTIONALS) or node.op in _OF_MATRICES:
+        for arg in node.args if node.op in (*_LINEAR, Op.MUL) else node.args[:1]:
+            yield from _factors(arg)
+
+
+def last_factor(node: Node) -> Node:
+    return last_factor(node.args[-1]) if node.op in (Op.NEG, Op.MUL) else node
 
 
 def _is_plain_argument(node: Node) -> bool:

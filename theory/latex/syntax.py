@@ -9,8 +9,10 @@ from enum import StrEnum, auto
 from functools import cache, cached_property
 
 from numerics.terms import Op
-from theory.latex.tokens import Kind, Tokens, written
-from theory.latex.vocabulary import DECORATIONS, KNOWN
+from theory.latex.brackets import texts
+from theory.latex.symbols import is_a_word
+from theory.latex.tokens import Kind, Token, Tokens, written
+from theory.latex.vocabulary import DECORATIONS, KNOWN, TRACES, VARIANCES, WORDS
 
 ANY_LETTER = "?"  # what an unknown command may hide
 
@@ -20,9 +22,10 @@ class Shape(StrEnum):
 
     NUMBER = auto()
     NAME = auto()
+    CONSTANT = auto()  # `mark` is e or π
     INFINITY = auto()
     GROUP = auto()  # (inside)
-    OPERATION = auto()  # `op` of the arguments
+    OPERATION = auto()  # `op` of the arguments; `signs` are those typed between factors
     CALL = auto()  # (name, *arguments)
     TRANSPOSE = auto()
     NORM = auto()  # (inside), with its subscript `below`
@@ -49,6 +52,7 @@ class Node:
     above: Tokens = ()  # of a name: a superscript that is a label, and primes
     variable: Node | None = None
     mark: str = ""
+    signs: tuple[str, ...] = ()
 
     @cached_property
     def latex(self) -> str:
@@ -94,13 +98,42 @@ def root_letter(text: str) -> str:
 
 def is_capital(text: str) -> bool:
     """Of a symbol, or of a family of names."""
-    return root_letter(text.rstrip("_()")).lstrip("\\")[:1].isupper()
+    letter = re.sub(r"^\\mathrm\{(\w)\}$", r"\1", root_letter(text.rstrip("_()")))
+    return letter.removeprefix(r"\var").lstrip("\\")[:1].isupper()
 
 
 def letters_in(tokens: Tokens) -> frozenset[str]:
-    """All that the tokens could depend on, with the letters in their texts."""
+    """All that the tokens could depend on, with the letters that their words may hide."""
     own = {root_letter(token.text) for token in tokens if token.kind is Kind.LETTER}
-    quoted = (token.text for token in tokens if token.kind is Kind.TEXT and "$" in token.text)
     if any(token.kind is Kind.COMMAND and token.text not in KNOWN for token in tokens):
         own.add(ANY_LETTER)
-    return frozenset(own.union(*(re.findall(r"\\[A-Za-z]+|[A-Za-z]", text) for text in quoted)))
+    return frozenset(own.union(*(_hidden_in(t.text) for t in tokens if _may_hide(t))))
+
+
+def _may_hide(token: Token) -> bool:
+    return token.kind in (Kind.TEXT, Kind.WORD) or (token.kind is Kind.LETTER and "{" in token.text)
+
+
+@cache
+def _hidden_in(text: str) -> frozenset[str]:
+    font, _, inside = text.rpartition("{") if text.count("{") == 1 else text.partition("{")
+    if "$" in inside or "\\(" in inside or font in DECORATIONS - {"\\mathsf", "\\mathtt"}:
+        symbols = re.findall(r"\\[A-Za-z]+|[A-Za-z]", inside)
+        return frozenset(symbol for symbol in symbols if symbol not in DECORATIONS)
+    if inside[:-1] in WORDS or text in (*TRACES, *VARIANCES, r"\mathrm{d}", r"\mathrm{T}"):
+        return frozenset()
+    found = set(re.findall(r"\\[A-Za-z]+", inside))
+    runs = re.findall(r"(?<![\\A-Za-z])[A-Za-z]+", inside)
+    for run in runs:
+        is_indices = len(runs) == 1 and (font == r"\mathit" or not is_a_word(run))
+        found |= set(run) if is_indices else set(re.findall(r"^(.)(?:th)?$", run))
+    return frozenset(found)
+
+
+def is_decorated(tokens: Tokens, place: int) -> bool:
+    """Whether a letter is only part of another name, such as x_0, x' or x^*."""
+    after = [text for text in texts(tokens[place + 1 : place + 4]) if text != "{"]
+    is_script = place > 0 and tokens[place - 1].text in ("_", "^")
+    marks = ("*", r"\star", r"\prime", r"\dagger")
+    is_marked = after[:1] == ["^"] and after[1:2] in ([mark] for mark in marks)
+    return not is_script and (after[:1] in (["_"], ["'"]) or is_marked)

@@ -19,7 +19,7 @@ GREEK = _commands(
 )
 LETTERS = GREEK | _commands("ell hbar imath jmath aleph emptyset")
 ACCENTS = _commands("hat tilde bar vec dot ddot check breve underline mathring acute grave")
-FONTS = _commands("mathbf mathcal mathbb mathsf mathfrak mathscr mathtt")
+FONTS = _commands("mathbf boldsymbol mathcal mathbb mathsf mathfrak mathscr mathtt")
 UPRIGHT = _commands("mathrm operatorname mathit")
 TEXTS = _commands("text textrm textup textit textbf textsf texttt textsc textnormal mbox hbox emph")
 SWITCHES = {r"\bf": r"\mathbf", r"\cal": r"\mathcal", r"\rm": r"\mathrm", r"\it": r"\mathit"}
@@ -40,9 +40,10 @@ BREAKS = _commands("displaybreak pagebreak nopagebreak linebreak nolinebreak foo
 DROPPED = _commands("phantom hphantom vphantom vspace color footnote index noalign mspace raisetag")
 TRANSPARENT = _commands(
     "boxed smash mathclap mathllap mathrlap mathop mathrel mathbin mathord mathopen mathclose "
-    "mathinner ensuremath lefteqn shoveleft shoveright cramped mathnormal"
+    "mathinner ensuremath lefteqn shoveleft shoveright cramped mathnormal Aboxed tcbhighmath"
 )
-COLOURED = _commands("textcolor mathcolor colorbox")
+COLOURED = _commands("textcolor mathcolor")
+SIZE_ENVIRONMENTS = "tiny scriptsize footnotesize small normalsize large Large".split()
 BRACED = _commands("underbrace overbrace underbracket overbracket")
 REFERENCES = _commands("ref eqref cref Cref autoref cite citep citet")
 SIZES = {f"\\{size}{side}": side for size in ("big", "Big", "bigg", "Bigg") for side in "lrm"}
@@ -69,18 +70,24 @@ SPELLINGS = _spellings(
         r"\}": r"\rbrace",
         "*": r"\ast",
         "/": r"\div ÷",
-        r"\cdot": r"\times \cdotp · ⋅ ×",
+        r"\cdot": r"\cdotp · ⋅",
+        r"\times": "×",
         r"\dots": r"\ldots \cdots \vdots \ddots \dotsc \dotsb \dotsm … ⋯",
         r"\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac",
         r"\binom": r"\dbinom \tbinom",
         r"\to": r"\rightarrow \longrightarrow →",
         r"\implies": r"\Rightarrow \Longrightarrow ⇒ ⟹",
-        r"\iff": r"\Leftrightarrow \Longleftrightarrow ⇔",
+        r"\iff": r"\Leftrightarrow \Longleftrightarrow ⇔ ⟺",
         r"\hat": r"\widehat \Hat",
         r"\tilde": r"\widetilde \Tilde",
         r"\bar": r"\overline \widebar \Bar",
         r"\vec": r"\overrightarrow \Vec",
-        r"\mathbf": r"\bm \boldsymbol \pmb \mathbold",
+        r"\boldsymbol": r"\bm \pmb \mathbold",
+        r"\not": r"\centernot",
+        r"\not\implies": r"\nRightarrow ⇏",
+        r"\not\iff": r"\nLeftrightarrow ⇎",
+        r"\impliedby": r"\Leftarrow \Longleftarrow ⇐ ⟸",
+        r"\not\impliedby": r"\nLeftarrow",
         r"\mathbb": r"\mathbbm \mathds \Bbb",
         r"\overset": r"\stackrel",
         r"\top": r"\intercal ⊤",
@@ -101,7 +108,6 @@ SPELLINGS = _spellings(
         r"\varphi": "φ",
         r"\phi": "ϕ",
         r"\mu": "µ",
-        r"\ln": r"\Ln",
         "\\\\": r"\cr",
     }
 )
@@ -112,22 +118,30 @@ INEXACT = _commands("approx lesssim gtrsim asymp simeq ll gg propto lessapprox g
 OTHER_RELATIONS = _commands(
     "in notin ni subset subseteq subsetneq supset supseteq sim to mapsto gets leftarrow equiv cong "
     "preceq succeq prec succ succcurlyeq preccurlyeq perp nleq ngeq nless ngtr downarrow uparrow "
-    "searrow nearrow rightsquigarrow leadsto hookrightarrow rightharpoonup impliedby Leftarrow "
-    "Longleftarrow relation"  # stands for a sign that \not or \overset has changed
+    "searrow nearrow rightsquigarrow leadsto hookrightarrow rightharpoonup impliedby "
+    "relation"  # a sign that \overset has changed, with the two as its scripts
 )
 INFERENCES = (r"\implies", r"\iff")
-ALL_RELATIONS = frozenset({*RELATIONS, *DEFINING, *INEXACT, *OTHER_RELATIONS})
+_PLAIN_SIGNS = {*RELATIONS, *DEFINING, *INEXACT, *OTHER_RELATIONS}
+NEGATED = {sign: rf"\not{sign}" for sign in (*_PLAIN_SIGNS, *INFERENCES)} | {"=": r"\ne"}
+ALL_RELATIONS = frozenset({*_PLAIN_SIGNS, *NEGATED.values()})
+CONNECTIVES = {r"\because": "since", r"\therefore": "therefore", r"\land": "and", r"\lor": "or"}
 
 BRACKETS = {"(": ")", "[": "]", r"\{": r"\}", "{": "}", r"\langle": r"\rangle"}
 BRACKETS |= {r"\lfloor": r"\rfloor", r"\lceil": r"\rceil"}
 BRACKETS |= {r"\lvert": r"\rvert", r"\lVert": r"\rVert"}
 ROUND = ("(", "[", r"\{")
+FENCES = ("[", r"\{", r"\|")  # which a text may give a meaning of its own
 SIGNS = ("+", "-")
-TIMES = (r"\cdot", "*")
+TIMES = (r"\cdot", r"\times", "*")
+NUMERAL_COMMA = "{,}"  # between thousands, or before decimals
 LATTICE = {r"\vee": Op.MAX, r"\wedge": Op.MIN}
 OTHER_OPERATIONS = _commands(
     "circ otimes odot oplus star bullet cup cap setminus backslash bmod oslash"
 )
+# It is not settled whether these bind more tightly than a sum.
+LOOSE_OPERATIONS = _commands("oplus cup cap setminus backslash bmod")
+INFIX_WORDS = {"mod", "modulo", "div", "rem", "choose", "xor", "and", "or", "if", "iff", "not"}
 OPERATORS = frozenset({*SIGNS, *TIMES, "/", *LATTICE, *OTHER_OPERATIONS, r"\pm", r"\mp"})
 
 FUNCTIONS = _commands("log ln exp sin cos tan cot sec csc sinh cosh tanh coth arctan")
@@ -138,10 +152,11 @@ BINDERS = EXTREMA | OTHER_BINDERS | _commands("sum lim int iint oint")
 # Typed without a backslash, these are still functions when a bracket follows.
 BARE = {name[1:] for name in FUNCTIONS | EXTREMA} | {"sqrt", "abs"}
 WORDS = {"Var", "Cov", "Pr", "tr", "Tr", "det", "KL", "sgn"}
+SHORT_WORDS = {"if", "iff", "for", "and", "or", "not", "mod", "all"}  # which are no products
 
-EXPECTATIONS = (r"\mathbb{E}", r"\mathbf{E}", r"\mathsf{E}", r"\mathrm{E}")
+EXPECTATIONS = (r"\mathbb{E}", r"\mathbf{E}", r"\boldsymbol{E}", r"\mathsf{E}", r"\mathrm{E}")
 PROBABILITIES = (r"\mathbb{P}", r"\Pr", r"\mathrm{Pr}", r"\mathrm{P}", r"\mathrm{Prob}")
-INDICATORS = (r"\mathbb{1}", r"\mathbf{1}", r"\mathbb{I}")
+INDICATORS = (r"\mathbb{1}", r"\mathbf{1}", r"\boldsymbol{1}", r"\mathbb{I}")
 TRACES = (r"\mathrm{tr}", r"\mathrm{Tr}", r"\mathrm{trace}")
 VARIANCES = (r"\mathrm{Var}", r"\mathrm{var}")
 TRANSPOSES = (r"\top", r"\mathsf{T}", r"\mathrm{T}")

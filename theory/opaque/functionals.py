@@ -27,6 +27,7 @@ class Functional:
     variable: Term | None = None
     ends: tuple[Term, ...] = field(compare=False, default=())
     side: int = 0
+    is_given_variables: bool = False  # a mean that is conditioned on variables, and on no event
 
     @property
     def is_monotone(self) -> bool:
@@ -135,11 +136,7 @@ def _of_varying(quantities: Quantities, functional: Functional, monomial: Monomi
     inner = quantities.known.get(body)
     if inner and isinstance(inner.head, Functional) and functional.kind != "sum":
         over = inner.head
-        if (
-            over.kind == functional.kind == "mean"
-            and not functional.key
-            and str(over.key)[:1] == "|"
-        ):
+        if functional.kind == "mean" and not functional.key and over.is_given_variables:
             return linear(quantities, functional, inner.parts[0])  # the tower rule
         if over.is_finite_sum and not any(map(functional.depends, over.ends)):
             if not over.binds & functional.letters:

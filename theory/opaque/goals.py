@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice, permutations
@@ -10,13 +11,16 @@ from numerics.terms import (
     RELATIONS,
     ZERO,
     Op,
+    Sort,
     Term,
+    all_of,
     call,
     ge,
     gt,
     implies,
     infinite_sign,
     le,
+    substitute,
     subterms,
 )
 from theory.opaque.forms import Form, Monomial
@@ -76,7 +80,7 @@ def goal_of(
             if q.kind == "name" and not q.scripts and q.letters and q.letters <= head.dummies
         )
         own |= {head.variable} if head.variable is not None else set()
-        outer = [h for h in hypotheses if own.isdisjoint(h.names)]
+        outer = _at_each_value(quantities, hypotheses, head, own)
         if head.variable is not None and head.op in (Op.SUM, Op.INTEGRAL):
             ends = zip((Op.GE, Op.LE), head.ends, strict=True)
             outer += [call(op, head.variable, end) for op, end in ends if not infinite_sign(end)]
@@ -88,6 +92,48 @@ def goal_of(
         is_written = all(any(w.parts == (side,) for w in rules.written) for side in premise.args)
         pointwise.append(Pointwise(fact, replace(inner, is_written=is_written)))
     return Goal(tuple(given), show, tuple(facts), tuple(pointwise), dummies)
+
+
+def _at_each_value(
+    quantities: Quantities, hypotheses: Sequence[Term], head: Functional, own: frozenset[Term]
+) -> list[Term]:
+    """What is given of x_t holds for a bound t too, but only in the range that is given for t."""
+    direct = [h for h in hypotheses if any(_is_about(quantities, x, head, own) for x in h.names)]
+    ranges = [h for h in direct if not any(_is_indexed(quantities, x, head, own) for x in h.names)]
+    kept = []
+    for h in (h for h in hypotheses if h not in direct):
+        if not any(_is_indexed(quantities, x, head, own) for x in h.names):
+            kept.append(h)
+        elif head.variable is None:
+            kept += [h] * (not ranges)
+        elif head.op is Op.SUM or all(x.sort is Sort.REAL for x in own):
+            if all(
+                x in own or not _is_about(quantities, x, head, own) for r in ranges for x in r.names
+            ):
+                inside = (substitute(r, dict.fromkeys(own, head.variable)) for r in ranges)
+                kept.append(implies(all_of(*inside), h) if ranges else h)
+    return kept
+
+
+def _is_indexed(quantities: Quantities, x: Term, head: Functional, own: frozenset[Term]) -> bool:
+    """Whether it is such as x_t or f(t), of which a hypothesis speaks for each t."""
+    mentions = not head.dummies.isdisjoint(quantities.known[x].letters)
+    return mentions and not _is_about(quantities, x, head, own)
+
+
+def _is_about(quantities: Quantities, x: Term, head: Functional, own: frozenset[Term]) -> bool:
+    """Whether it is the variable itself, a part of it, or a known function of it such as ‖t‖."""
+    quantity = quantities.known[x]
+    if x in own or head.dummies.isdisjoint(quantity.letters):
+        return x in own
+    if quantity.kind == "name":
+        return head.dummies.isdisjoint(quantity.scripts)
+    if quantity.kind == "verbatim":
+        unindexed = re.sub(r"_(\{[^{}]*\}|\\?\w+)", "", quantity.spelling)
+        is_shown = not head.dummies.isdisjoint(re.findall(r"\\[A-Za-z]+|\w", unindexed))
+        return is_shown and not unindexed.startswith(r"\nabla")
+    parts = [*(y for part in quantity.parts for y in part.names), *(y for y, _ in quantity.word)]
+    return quantity.kind != "call" and any(_is_about(quantities, y, head, own) for y in parts)
 
 
 def connected(hypotheses: Sequence[Term], *formulas: Term) -> list[Term]:

@@ -285,15 +285,15 @@ class Quantities:
                 Monomial(m.powers).times(Monomial(n.powers)).times(power(pairing(m.word, n.word))),
                 a * b,
             )
-            for m, a in self._vectors(left)
-            for n, b in self._vectors(right)
+            for m, a in self.vectors(left)
+            for n, b in self.vectors(right)
         )
         return self.term(Form(pairs))
 
     def _one(self) -> Term:
         return self.opaque("𝟙", "unit", None, rank=Rank.ARRAY)
 
-    def _vectors(self, term: Term) -> Form:
+    def vectors(self, term: Term) -> Form:
         """As `words`, but a summand that looks like a number is a vector whole: a function, say."""
         summands = []
         for monomial, coefficient in self.words(term):
@@ -321,7 +321,7 @@ class Quantities:
 
     def norm(self, vector: Term, subscript: str, is_proper: bool) -> Term:
         """A proper norm is known to be one, and so lets its common factors out."""
-        form, factor = self._vectors(vector), number(1)
+        form, factor = self.vectors(vector), number(1)
         if is_proper and form:
             common = frozenset.intersection(*(monomial.powers for monomial in form.terms))
             content, form = self.primitive(form * Form.of(Monomial(common).inverse()))

@@ -1,0 +1,112 @@
+"""Where the text's own := gives a name a value, and where the name loses it again."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from theory.documents.comments import Comment
+from theory.documents.sentences import Sentence
+from theory.latex import vocabulary as words
+from theory.latex.brackets import split, texts
+from theory.latex.chains import Chain, Layout, Role
+from theory.latex.definitions import Definition, definition
+from theory.latex.syntax import letters_in
+from theory.latex.tokens import Tokens, Unreadable, written
+
+_IN_A_CASE = re.compile(r"\b(if|when|whenever|otherwise|else|unless|either)\b", re.IGNORECASE)
+_ON_A_RANGE = re.compile(r"\b(for|on|where|with)( \w+){0,2} $", re.IGNORECASE)
+_INTRODUCES = re.compile(
+    r"\b(let|fix|for|any|every|each|all|some|arbitrary|choose|pick|suppose|denote by|given)"
+    r"( [\w-]+){0,4}( §(,? and|,))* $",
+    re.IGNORECASE,
+)
+_RESETS = re.compile(r"\b(let|set|put|take|choos\w+|now|instead|redefin\w+|suppos\w+)\b", re.I)
+_OVERRULES = re.compile(r"\b(instead|from now on|redefin\w+|now (let|set|put|take))\b", re.I)
+
+
+def _definitions_in(chain: Chain, signs: Sequence[str] = words.DEFINING) -> Iterator[Definition]:
+    own, sides = [chain.tokens[i] for i in chain.signs], chain.sides
+    for sign, left, right in zip(own, sides, sides[1:], strict=False):
+        subject, body = (right, left) if sign.text == "=:" else (left, right)
+        with suppress(Unreadable):
+            if sign.text in signs and subject:
+                yield definition(subject, sign, body, declared=False)
+
+
+def _restricts(condition: Tokens, new: Definition) -> bool:
+    """Whether it leaves out some of the arguments or indices."""
+    is_whole = re.search(r"\\in\\mathbb\{[RN]\}(\^\S+)?$|\\dots|\\in\[\w\]$", written(condition))
+    is_related = not words.ALL_RELATIONS.isdisjoint(texts(condition))
+    own = letters_in(new.subject.tokens[1:])
+    return is_related and not is_whole and not own.isdisjoint(letters_in(condition))
+
+
+def _letting(new: Definition, *, is_partial: bool) -> Comment:
+    return Comment(
+        "let", new.sign, definitions=[replace(new, is_unusable=new.is_unusable or is_partial)]
+    )
+
+
+def _limited_by(sentence: Sentence) -> tuple[bool, list[Tokens]]:
+    """Whether it speaks of one case, and the ranges that it gives."""
+    ranges = [
+        f for i, f in enumerate(sentence.formulas) if _ON_A_RANGE.search(sentence.gaps[i][-60:])
+    ]
+    return _IN_A_CASE.search(sentence.text) is not None, ranges[:8]
+
+
+def _ending(chain: Chain, text: str) -> Iterator[Comment]:
+    first_link = Chain(chain.tokens[: next(iter(chain.signs[1:]), None)])
+    for new in _definitions_in(first_link, ("=",)):
+        word = "overrule" if _OVERRULES.search(text[:400]) else "end"
+        yield Comment(word, new.sign, definitions=[new])
+
+
+def defined_by_sentence(sentence: Sentence, defined: set[str]) -> Iterator[Comment]:
+    """`defined` has the first symbol of each name that has had a definition."""
+    limits = None
+    for i, formula in enumerate(sentence.formulas):
+        marks, chain = texts(formula), Chain(list(formula))
+        if not {*words.DEFINING}.isdisjoint(marks):
+            limits = is_case, ranges = limits or _limited_by(sentence)
+            for new in _definitions_in(chain):
+                is_partial = is_case or any(_restricts(r, new) for r in ranges if r is not formula)
+                yield _letting(new, is_partial=is_partial)
+        elif marks and not defined.isdisjoint(marks):
+            yield from _ending(chain, sentence.before(i) + sentence.after(i))
+            if "=" not in marks and _INTRODUCES.search(sentence.before(i)[-100:]):
+                names = split(chain.sides[len(chain.sides) == 3], ",")
+                spelt = [written(name) for name in names if len(name) == 1]
+                yield Comment("end", formula[0], names=spelt)
+
+
+def defined_by_display(layout: Layout, lead: Sentence) -> Iterator[Comment]:
+    is_case, ranges = _limited_by(lead)
+    for chain in layout.chains:
+        beside = [c for c in layout.chains if c.role is not Role.MAIN and c.rows[0] in chain.rows]
+        conditions = [*ranges, *(c.tokens for c in beside if c is not chain)]
+        is_qualified = not layout.caveats.keys().isdisjoint(chain.rows) or any(
+            c.opens_a_clause and not c.is_quantified and not letters_in(c.tokens) & _indices(chain)
+            for c in beside
+        )
+        is_doubtful = is_case or is_qualified or layout.is_system or chain.doubt is not None
+        for new in _definitions_in(chain):
+            is_partial = is_doubtful or any(_restricts(c, new) for c in conditions)
+            yield _letting(new, is_partial=is_partial)
+        if chain.role is Role.MAIN and _RESETS.search(lead.text[-80:]):
+            yield from _ending(chain, lead.text)
+
+
+def _indices(chain: Chain) -> frozenset[str]:
+    return letters_in(chain.sides[0][1:])
+
+
+def limited_afterwards(made: Sequence[Comment], rest: Sentence) -> Iterator[Comment]:
+    """A display's definitions again, if the rest of its sentence confines them."""
+    is_case, ranges = _limited_by(rest)
+    for new in (d for comment in made if comment.word == "let" for d in comment.definitions):
+        if is_case or any(_restricts(r, new) for r in ranges):
+            yield _letting(new, is_partial=True)

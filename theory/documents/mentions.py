@@ -1,0 +1,283 @@
+"""What the text says of names. It only withholds verdicts, so it errs towards hearing more."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from theory.documents.sentences import FORMULA, Sentence
+from theory.latex import vocabulary as words
+from theory.latex.brackets import is_enclosed, split, texts
+from theory.latex.conventions import CONSTANTS
+from theory.latex.dependence import bound_in, equated, free_families, lone_name
+from theory.latex.natures import Nature, Said, nature_of_members
+from theory.latex.syntax import is_capital, letters_in
+from theory.latex.tokens import Tokens, written
+
+_NOUNS = {
+    Nature.MATRIX: "matrix|matrices|operators?|permutations?|quaternions?|tensors?|jacobians?|"
+    r"hessians?|projections?|projectors?|\w*morphisms?|observables?|rotations?|\d-forms?|"
+    r"(semi-?)?definite|psd|hermitian|unitary|invertible|nonsingular|idempotent",
+    Nature.SET: "(sub)?sets?|events?|(sub)?groups?|subspaces?",
+    Nature.VECTOR: r"(eigen)?vectors?|vector fields?|complex( \w+)?|imaginary( \w+)?",
+    Nature.NUMBER: "numbers?|scalars?|constants?|integers?|reals?",
+}
+_RANDOM = re.compile(
+    r"\b(random\w*|r\.v|stopping times?|rademacher|gaussian|bernoulli|poisson|normal(ly)?|"
+    r"uniform(ly)?|distributed|drawn|sampled|noise|i\.?i\.?d|estimat(or|e)s?|stochastic)\b"
+)
+_LIST = r"(?:,? and|,? or|,)"
+_BEFORE = re.compile(rf"((?:[^\s,.;:]+ ){{1,3}})(?:called |denoted (?:by )?)?(?:§{_LIST} )*$")
+_AFTER = re.compile(
+    rf"(?:{_LIST} §)*(?: of(?: \w+){{1,3}}(?= (?:is|are) random))?,? "
+    r"(?:be|is|are|denotes?|represents?|(?:stands? )?for(?= the| its| an? )|as|"
+    r"to be|being|(?=an? |the ))(.*?)"
+    r"(?:[;:()]|\.(?: |$)|, (?:and|so|then|let|we)\b|,? and (?:let|§)|$|"
+    r"\b(?:of|for|in|on|with|that|which|whose|to|from|by|than|at|such|then|where|if|satisfying)\b)"
+)
+_DEPENDS = re.compile(
+    rf"(?:{_LIST} §)*,?(?: (?:which|that|may|can|will|also|now|only))* "
+    r"(?:depend\w*|var(?:y|ies|ying)|chang\w+|(?:is |be |as )?a function)"
+    rf"(?: \w+){{1,4}} (§(?:{_LIST} §)*)"
+)
+_PLAIN_CONSTANT = re.compile(r"euler|\bbase\b|natural log|irrational|transcendental|circle|period")
+_BRACKET_FUNCTIONS = re.compile(
+    r"(integer|integral|whole|fractional) part|(greatest|largest|nearest|closest) integer|floor|"
+    r"ceiling|round(ed|ing)|iverson|commutator"
+)
+_SIZES = re.compile(r"determinant|cardinality|number of elements")
+_OTHER_ARITHMETIC = re.compile(
+    r"\bmod(ulo)?\b|characteristic (two|\d|§)|finite field|\bbase (two|\d)|in binary|"
+    r"complex (number|plane|logarithm)|imaginary|principal (value|branch)"
+)
+_OTHER_NUMBERS = re.compile(
+    r"\\mathbb\{(F\}_|Z\}(/|_\{?[2-9pn])|C\})|\\pmod|\\sqrt\{-1\}|^i\^2=-1$"
+)
+
+
+class Place(NamedTuple):
+    display: int  # the first that is to hear of it
+    section: int
+
+
+@dataclass(frozen=True)
+class _Entry:
+    display: int
+    said: Said
+    sections: Mapping[str, int]  # in which each field was last given
+
+
+class Mentions:
+    def __init__(self) -> None:
+        self._history: dict[str, list[_Entry]] = defaultdict(list)
+        self._repurposed: dict[str, list[int]] = defaultdict(list)  # sections, in order
+        self.arithmetic: dict[int, str] = {}  # by section: words that speak of other numbers
+
+    def at(self, place: Place) -> Mapping[str, Said]:
+        return _Heard(self, place)
+
+    def said(self, key: str, place: Place) -> Said | None:
+        history = self._history.get(key, ())
+        count = bisect_right(history, place.display, key=lambda entry: entry.display)
+        said = Said()
+        if count:
+            entry = history[count - 1]
+            said = replace(entry.said, is_recent=entry.sections.get("nature") == place.section)
+        sections = self._repurposed.get(key, ())
+        if count := bisect_right(sections, place.section):
+            is_here = sections[count - 1] == place.section
+            said = replace(said, is_repurposed=True, is_repurposed_here=is_here)
+        return None if said == Said(is_recent=said.is_recent) else said
+
+    def _last(self, family: str) -> _Entry:
+        return self._history[family][-1] if self._history.get(family) else _Entry(0, Said(), {})
+
+    def _add(self, family: str, place: Place, field: str, said: Said) -> None:
+        last = self._last(family)
+        if said != last.said or last.sections.get(field) != place.section:
+            sections = {**last.sections, field: place.section}
+            self._history[family].append(_Entry(max(last.display, place.display), said, sections))
+
+    def _declare(self, family: str, nature: Nature, place: Place, next_: Place) -> None:
+        last = self._last(family)
+        if nature is not Nature.NUMBER:
+            self._add(family, place, "nature", replace(last.said, nature=nature))
+        elif last.said.nature not in (None, nature):
+            self._add(family, next_, "nature", replace(last.said, nature=nature))
+
+    def _renew(self, family: str, next_: Place) -> None:
+        """A range in a later section starts a new use of a letter, unless it is a matrix's."""
+        last = self._last(family)
+        if last.sections and max(last.sections.values()) < next_.section:
+            is_kept = last.said.nature in (Nature.MATRIX, Nature.OBLONG) or (
+                last.said.nature is Nature.VECTOR and is_capital(family)
+            )
+            kept = Said(last.said.nature if is_kept else None, is_random=last.said.is_random)
+            self._add(family, next_, "range", kept)
+
+    def _repurpose(self, key: str, place: Place) -> None:
+        if place.section not in self._repurposed[key][-1:]:
+            self._repurposed[key].append(place.section)
+
+    def note_range(self, formula: Tokens, next_: Place) -> None:
+        is_ordered = not {"<", r"\le", ">", r"\ge"}.isdisjoint(texts(formula))
+        sides = split(formula, words.ALL_RELATIONS) if is_ordered else []
+        if any(not letters_in(side) for side in sides):
+            for family in (family for side in sides for family in _subjects(side)):
+                self._renew(family, next_)
+
+    def note_formula(self, formula: Tokens, place: Place, next_: Place) -> None:
+        """`place` is the display that it may still bear on, and `next_` the one after it."""
+        for constant in (x for x in CONSTANTS if x in texts(formula) and _is_a_name(x, formula)):
+            self._repurpose(constant, place)
+        if found := _OTHER_NUMBERS.search(written(formula)):
+            self.arithmetic.setdefault(place.section, found[0].rstrip("_{/"))
+            if "-1" in found[0]:
+                self._declare("i", Nature.VECTOR, place, next_)
+        sides = split(formula, {*words.ALL_RELATIONS, ":"})
+        sign = formula[len(sides[0])].text if sides[1:] else ""
+        nature = _nature_by(sign, sides, formula)
+        for family in _subjects(sides[0]):
+            if nature is not None:
+                self._declare(family + "()" * (sign == ":"), nature, place, next_)
+            if sign == r"\sim":
+                self._add(family, place, "random", replace(self._last(family).said, is_random=True))
+        self.note_range(formula, next_)
+        if (equation := equated(formula)) is not None and r"\dots" not in texts(formula):
+            self._note_dependence(*equation, place, is_new_value=place == next_)
+
+    def _note_dependence(
+        self, family: str, others: set[str], place: Place, *, is_new_value: bool = False
+    ) -> None:
+        last = self._last(family)
+        if not is_new_value or last.sections.get("value") == place.section:
+            others = others | {*last.said.depends_on}
+        if others or last.said.depends_on:
+            self._add(family, place, "value", replace(last.said, depends_on=(*sorted(others),)))
+
+    def note_sentence(self, sentence: Sentence, place: Place, next_: Place) -> None:
+        text = sentence.text.lower()
+        if found := _OTHER_ARITHMETIC.search(text):
+            self.arithmetic.setdefault(place.section, found[0].replace("§", "p"))
+        names_a_function, names_a_size = _BRACKET_FUNCTIONS.search(text), _SIZES.search(text)
+        may_be_constant = _PLAIN_CONSTANT.search(text) is not None
+        if names_a_function and "bracket" in text:
+            self._repurpose("[", place)
+        for i, formula in enumerate(sentence.formulas):
+            self.note_formula(formula, place, next_)
+            opening = formula[0].text.replace(r"\lVert", r"\|") if formula else ""
+            if names_a_function and opening in words.FENCES:
+                self._repurpose(opening, place)
+            if names_a_size and opening in ("|", r"\lvert"):
+                for family in _subjects(formula[1:-1]):
+                    self._declare(family, Nature.SET, place, next_)
+            subjects = _subjects(split(formula, words.ALL_RELATIONS)[0])
+            phrases = list(_descriptions(sentence, i)) if subjects else []
+            for family in subjects:
+                if sources := _sources(sentence, i):
+                    self._note_dependence(family, sources - {family}, place)
+                if family in CONSTANTS and not may_be_constant and not _is_plain_use(formula):
+                    self._repurpose(family, place)
+                if any(map(_RANDOM.search, phrases)):
+                    random = replace(self._last(family).said, is_random=True)
+                    self._add(family, place, "random", random)
+                if (nature := _nature_in(phrases, sentence.formulas)) is not None:
+                    if (
+                        nature is not Nature.MATRIX
+                        or self._last(family).said.nature is not Nature.OBLONG
+                    ):
+                        self._declare(family, nature, place, next_)
+
+
+class _Heard(Mapping[str, Said]):
+    """What has been said by the time of one display."""
+
+    def __init__(self, mentions: Mentions, place: Place) -> None:
+        self._mentions, self._place = mentions, place
+
+    def __getitem__(self, key: str) -> Said:
+        if (said := self._mentions.said(key, self._place)) is None:
+            raise KeyError(key)
+        return said
+
+    def __iter__(self) -> Iterator[str]:
+        keys = {*self._mentions._history, *self._mentions._repurposed}
+        return (key for key in keys if key in self)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
+def _subjects(side: Tokens) -> list[str]:
+    """The families of a list of names, such as `A, B` or `X_1, \\dots, X_n`."""
+    if texts(side[:1]) == [r"\nabla"]:
+        return [family.removesuffix("()") + "()" for family in _subjects(side[1:])]
+    parts = [part for part in split(side, ",") if texts(part) != [r"\dots"]]
+    names = [(lone_name(part), part) for part in parts]
+    if not all(name for name, _ in names):
+        return []
+    return [name[0] + "()" * (part[-1].text == ")") for name, part in names if name]
+
+
+def _nature_by(sign: str, sides: list[Tokens], formula: Tokens) -> Nature | None:
+    if sign == r"\in":
+        return nature_of_members(sides[1])
+    if sign == ":" and r"\to" in texts(formula):
+        return nature_of_members(sides[-1])
+    if sign in (r"\subset", r"\subseteq") or (sign in ("=", ":=") and is_enclosed(sides[1], r"\{")):
+        return Nature.SET
+    is_displayed = sign in ("=", ":=") and any(t.endswith("matrix") for t in texts(sides[1][:1]))
+    return Nature.MATRIX if is_displayed or sign in (r"\succ", r"\succeq") else None
+
+
+def _descriptions(sentence: Sentence, place: int) -> Iterator[str]:
+    """The words that may say what the names in a formula are."""
+    before = _BEFORE.search(sentence.before(place)[-200:].lower())
+    if before and not re.search(r"(^|\b(we|and|now|then|to|us) )set $", before[1]):
+        yield before[1].strip()
+    if after := _AFTER.match(sentence.after(place).lower()):
+        yield after[1].strip(" ,")
+
+
+def _sources(sentence: Sentence, place: int) -> set[str]:
+    """The families that the words after a formula say that it depends on."""
+    found = _DEPENDS.match(sentence.after(place))
+    named = sentence.formulas[place + 1 :][: found[0].count(FORMULA)] if found else []
+    return {family for formula in named for family in free_families(formula)}
+
+
+def _nature_in(phrases: list[str], formulas: list[Tokens]) -> Nature | None:
+    for nature, nouns in _NOUNS.items():
+        if any(re.search(rf"\b({nouns})( §)?$", phrase) for phrase in phrases):
+            is_shaped = nature is Nature.MATRIX and any("§" in phrase for phrase in phrases)
+            shapes = (split(formula, (r"\times",)) for formula in formulas[:40] if is_shaped)
+            is_oblong = any(len(s) == 2 and written(s[0]) != written(s[1]) for s in shapes)
+            return Nature.OBLONG if is_oblong else nature
+    return None
+
+
+def _is_plain_use(formula: Tokens) -> bool:
+    """As in π ≈ 3.14, e = lim ... and π < x, which leave the constant as it is."""
+    sides = split(formula, words.ALL_RELATIONS)
+    if not sides[1:] or formula[len(sides[0])].text in (r"\in", r"\sim"):
+        return False
+    is_value = re.match(r"2\.7|3\.1|\\(lim|sum|exp)|4\\(sum|arctan)", written(sides[1]))
+    is_order = formula[len(sides[0])].text not in ("=", ":=")
+    return bool(is_value) or (is_order and written(sides[1]) not in ("0", "1"))
+
+
+def _is_a_name(constant: str, formula: Tokens) -> bool:
+    """Whether a formula uses e or π as no number could be used."""
+    own, text = re.escape(constant), written(formula)
+    operators = "|".join(map(re.escape, (*words.EXPECTATIONS, *words.VARIANCES, r"\mathrm{Cov}")))
+    uses = (
+        rf"({operators}|E)[(\[]?{own}[)\],']|\\(\||lVert|langle) ?{own} ?(\\\||\\rVert|,)",
+        rf"(?<![\\A-Za-z_^{{]){own}('|\^\{{?(\\top|\*|\\star)| ?\\(in|sim)\b)",
+        rf"^0(<|\\le) ?{own}(<|\\le)1$",
+        r"\\pi\([a-z](\\mid|\||\))|\\pi\(\\theta" if constant != "e" else r"^[^=]+=[^=()]+\+e$",
+    )
+    return constant in bound_in(formula) or re.search("|".join(uses), text) is not None
