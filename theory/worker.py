@@ -14,7 +14,6 @@ from dataclasses import dataclass
 from importlib import import_module
 
 from theory import processor_time
-from theory.kernel import oracle
 
 MEMORY_LIMIT = 2 << 30
 _RECURSION_LIMIT = 6000
@@ -55,7 +54,6 @@ def serve(preload: str) -> None:
             return
         with processor_time.dying_after(seconds):
             interruption = _run(job, send)
-        oracle.restart()  # so that an idle worker has no child to leave behind
 
 
 def _run(job: Callable[[], Iterator[object]], send: Callable[[object], None]) -> str:

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, field
 
 import z3
 from flint import fmpq
@@ -37,19 +36,25 @@ class _Question:
     text: str
     solver: str
     effort: int
+    session: int
 
 
-_state = cache(z3.Context)  # for this process
-_blank_state = cache(z3.Context)  # for its copies alone
-_isolated = Isolated[_Question, Answer | None](lambda question: _solve(_blank_state(), question))
-_absurd: set[str] = set()  # the problems already found so
+@dataclass
+class _Session:
+    number: int = 0
+    absurd: set[str] = field(default_factory=set)  # the problems already found so
+
+
+_session = _Session()
+_isolated = Isolated[_Question, Answer | None](lambda question: _solve(question))
+_states: dict[int, z3.Context] = {}  # z3's, for the latest session that this process has served
 
 
 def restart() -> None:
     """z3's choices depend on all that it has seen, so each claim starts afresh."""
-    _state.cache_clear()
-    _isolated.discard()
-    _absurd.clear()
+    _session.number += 1
+    _session.absurd.clear()
+    _states.clear()
 
 
 @contextmanager
@@ -89,28 +94,30 @@ def ask(
     text = smtlib(context, about, linear=solver == "linear", integers=solver == "integer")
     if _chosen.get() == "cvc5":
         return Answer(_cvc5_finds_absurd(text))
-    if text in _absurd:
+    if text in _session.absurd:
         return Answer(True)
-    question = _Question(text, solver, effort)
-    answer = _solve_within(seconds, question) if seconds else _solve(_state(), question)
+    question = _Question(text, solver, effort, _session.number)
+    answer = _solve_within(seconds, question) if seconds else _solve(question)
     if answer is not None and answer.absurd:
-        _absurd.add(text)
+        _session.absurd.add(text)
     return answer or Answer(False)
 
 
 def _solve_within(seconds: float, question: _Question) -> Answer | None:
     """Stopped inside a polynomial gcd, z3 writes to freed memory. So it runs in a process apart."""
     if not CAN_FORK:
-        return _solve(_state(), question, seconds)
-    _blank_state()  # slow to make, so each copy inherits it
+        return _solve(question, seconds)
     if (answer := _isolated.call(question, seconds)) is None:
         _isolated.discard()
     return answer
 
 
-def _solve(state: z3.Context, question: _Question, seconds: float = 0) -> Answer | None:
+def _solve(question: _Question, seconds: float = 0) -> Answer | None:
     """None if z3 gave up or was stopped."""
-    engine = ENGINES[question.solver](state)
+    if question.session not in _states:
+        _states.clear()
+        _states[question.session] = z3.Context()
+    engine = ENGINES[question.solver](_states[question.session])
     engine.set(rlimit=question.effort)
     engine.from_string(question.text)
     with interrupting_after(seconds, engine.interrupt) if seconds else nullcontext():
