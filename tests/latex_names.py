@@ -8,12 +8,20 @@ import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-CLASSES = "article report book"
-PACKAGES = (
-    "amsmath amssymb amsfonts amsthm mathtools bm mathrsfs nicefrac cancel physics "
-    "graphicx color xcolor url hyperref cleveref natbib geometry inputenc fontenc lmodern times "
-    "booktabs enumitem xspace ifthen etoolbox iftex ifpdf xparse verbatim comment environ import"
-)
+CLASSES = "article report book amsart amsbook scrartcl IEEEtran llncs elsarticle revtex4-2"
+PACKAGES = """
+amsmath amssymb amsfonts amsthm mathtools bm mathrsfs nicefrac cancel physics graphicx color xcolor
+url hyperref cleveref natbib geometry inputenc fontenc lmodern times booktabs enumitem xspace ifthen
+etoolbox iftex ifpdf xparse verbatim comment environ import graphics epsfig float wrapfig caption
+subcaption subfig placeins rotating multirow multicol array tabularx makecell longtable colortbl
+adjustbox threeparttable microtype setspace fullpage parskip fancyhdr titlesec titletoc appendix
+authblk footmisc lineno csquotes babel textcomp lipsum cite latexsym amscd amsbsy amsopn amstext
+stmaryrd wasysym pifont eucal upgreek mathptmx mathpazo helvet courier palatino xfrac cases empheq
+accents mleftright braket commath siunitx thmtools thm-restate ntheorem enumerate paralist algorithm
+algorithmic algorithmicx algpseudocode algorithm2e listings fancyvrb alltt framed mdframed tcolorbox
+todonotes tikz tikz-cd pgfplots pgffor calc xifthen xstring xargs keyval xkeyval kvoptions subfiles
+standalone eso-pic forloop everyshi balance
+"""
 TABLE = Path(__file__).parent.parent / "theory/documents/source/tex/names.txt"
 
 
@@ -40,7 +48,16 @@ def defined_after(preamble: str, *, also_in: tuple[str, ...] = ()) -> set[str]:
         log = _compile(
             folder, preamble + test + "\n".join(rf"\Probe{{{w}}}" for w in words) + r"\stop"
         )
+    if "Fatal error" in log:
+        print("fails to load:", preamble)
     return set(re.findall("^IS (.*)$", log, re.M)) - {"Probe"}
+
+
+def _own(file: str, rows: dict[str, set[str]]) -> set[str]:
+    """Without those of the packages that it loads, for which their ver@ names stand."""
+    loaded = (other for other in rows if f"ver@{other}" in rows[file] and other.endswith(".sty"))
+    smaller = (rows[other] for other in loaded if len(rows[other]) < len(rows[file]))
+    return rows[file] - {name for names in smaller for name in names if "@" not in name}
 
 
 def table() -> str:
@@ -52,7 +69,7 @@ def table() -> str:
     for package in PACKAGES.split():
         names = defined_after(rf"\documentclass{{article}}\usepackage{{{package}}}")
         rows[f"{package}.sty"] = names - kernel - rows["article.cls"]
-    lines = (" ".join([file, *sorted(names)]) for file, names in rows.items())
+    lines = (" ".join([file, *sorted(_own(file, rows))]) for file in rows)
     return (
         "% Written by tests/latex_names.py: a file, and the commands that it defines.\n"
         + "\n".join(lines)

@@ -3,11 +3,16 @@
 import re
 import shutil
 import subprocess
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
+from test_latex import readings, table
 
+import lemmata
+from lemmata.targets import load_all
+from support import run
 from theory.documents.source.expansion import Expander
 from theory.documents.source.files import Project
 from theory.documents.source.scanning import Scanner
@@ -69,7 +74,7 @@ def marks_in(outline):
     return marks + ["?"] * len(faults)
 
 
-def printed_by_pdflatex(folder):
+def printed_by_pdflatex(folder, *, needs_all_of_tex=False):
     command = [
         "pdflatex",
         "-draftmode",
@@ -78,6 +83,8 @@ def printed_by_pdflatex(folder):
     ]
     done = subprocess.run(command, cwd=folder, capture_output=True)
     log = (folder / "main.log").read_text("latin-1")
+    if needs_all_of_tex and re.search("File `.*' not found", log):
+        pytest.skip("needs a full TeX Live")
     assert done.returncode == 0, re.findall("^!.*", log, re.MULTILINE)
     return re.findall(MARK, "".join(re.findall(r"^\.+\\\w+/\S+ (.)$", log, re.MULTILINE)))
 
@@ -89,12 +96,154 @@ def test_what_is_read(case, tmp_path):
 
 
 @needs_tex
-@pytest.mark.parametrize(
-    "case", [case for case in CASES if not case.needs_all_of_tex], ids=lambda case: case.id
-)
+@pytest.mark.parametrize("case", CASES, ids=lambda case: case.id)
 def test_pdflatex_prints_what_is_expected(case, tmp_path):
-    printed = printed_by_pdflatex(write(tmp_path, case.files))
+    printed = printed_by_pdflatex(
+        write(tmp_path, case.files), needs_all_of_tex=case.needs_all_of_tex
+    )
     if "?" in case.expected:
         assert set(case.expected) - {"?"} <= set(printed)
     else:
         assert printed == case.expected
+
+
+PHYSICS = r"\usepackage{physics}"
+DRAWN = r"\makeatletter\newcommand*\T{{\mathpalette\@T{}}}\newcommand*\@T[2]"
+
+
+@pytest.mark.parametrize(
+    ("latex", "same"),
+    table(r"""
+\sin[2](x) + \cosh[n](x + (1)) § \sin^2(x) + \cosh^n(x + (1))
+\ln[2] (x) § \ln^2(x)
+\sin[x + 1] § \sin(x + 1)
+\exp{x}\abs*{y}\qty(a + b)^2 § \exp(x)|y|(a + b)^2
+\norm\big{x} § \|x\|
+\int_0^1 x \dd{x} § \int_0^1 x \, dx
+\dv{x}(x^2) § \frac{d}{dx}(x^2)
+\vb{a} - \vb*{b} § \mathbf{a} - \boldsymbol{b}
+"""),
+)
+def test_physics_package(latex, same):
+    assert readings(latex, preamble=PHYSICS) == readings(same)
+
+
+@pytest.mark.parametrize(
+    ("preamble", "latex"),
+    [
+        ("", r"\sin[2](x)"),
+        ("", r"\log[n]\left(x\right)"),
+        (r"\usepackage[notrig]{physics}", r"\sin[2](x)"),
+        (PHYSICS, r"\cos[2]{x}"),
+        (PHYSICS, r"\cos[2]\qty(x)"),
+    ],
+)
+def test_what_may_be_a_power_is_no_factor(preamble, latex):
+    with pytest.raises(lemmata.InputError, match="may hold a power"):
+        readings(latex, preamble=preamble)
+
+
+def test_mathjax_can_require_physics(tmp_path):
+    write(tmp_path, {"a.md": "$\\require{physics}$\n\n$$\\cos[2](0) = 1$$\n"})
+    assert [result.verdict for result in lemmata.check(tmp_path / "a.md", jobs=1)] == ["proved"]
+
+
+@pytest.mark.parametrize(
+    "drawing",
+    [
+        r"\raisebox{\depth}{$\m@th#1\intercal$}",
+        r"\raisebox{\depth}{$\m@th#1\mathsf{T}$}",
+        r"\raisebox{0.2ex}{\scalebox{0.8}{$#1\mkern-1mu\top$}}",
+        r"\setbox0=\hbox{\m@th$#1\intercal$}\raise\dp0\box0",
+    ],
+)
+def test_a_drawn_transpose(drawing):
+    drawn = readings(r"x^\T A^{\T} y", preamble=f"{DRAWN}{{{drawing}}}")
+    assert drawn == readings(r"x^\top A^\top y")
+
+
+@pytest.mark.parametrize("sign", [r"-\intercal", "2", r"\dagger"])
+def test_another_raised_sign_is_no_transpose(sign):
+    with suppress(lemmata.InputError):
+        drawn = readings(r"A^\T", preamble=rf"{DRAWN}{{\raisebox{{\depth}}{{$#1{sign}$}}}}")
+        assert drawn != readings(r"A^\top")
+
+
+def test_brackets_that_are_respaced_are_still_brackets():
+    preamble = (
+        r"\let\l\left\let\r\right\renewcommand\left{\mathopen{}\mathclose\bgroup\l}"
+        r"\renewcommand\right{\aftergroup\egroup\r}"
+    )
+    assert readings(r"\left(a + b\right)^2", preamble=preamble) == ["(a + b)**2"]
+
+
+@needs_tex
+@pytest.mark.parametrize(
+    "name",
+    "amsart.cls beamer.cls scrartcl.cls revtex4-2.cls IEEEtran.cls aastex631.cls amsmath.sty "
+    "amsthm.sty cleveref.sty hyperref.sty lineno.sty mathtools.sty natbib.sty".split(),
+)
+def test_a_copy_of_a_known_style_changes_nothing(name, tmp_path):
+    found = subprocess.run(["kpsewhich", name], capture_output=True, text=True).stdout.strip()
+    if not found:
+        pytest.skip("needs a full TeX Live")
+    stem, suffix = name.split(".")
+    body = (
+        r"\title{T}\begin{abstract}\[1=901\]\end{abstract}\maketitle\section{A}"
+        r"\begin{equation}\frac12=902\end{equation}\begin{align*}1&\le903\end{align*}"
+        r"\begin{proof}$$\sqrt2=904$$\end{proof}"
+    )
+    loading = rf"\documentclass{{{stem}}}" if suffix == "cls" else rf"\usepackage{{{stem}}}"
+    content = b"% Andr\xe9 \x00\x81\n" + Path(found).read_bytes()
+    write(tmp_path, {name: content, "main.tex": document(body, loading)})
+    assert marks_in(outline_of(tmp_path / "main.tex")) == ["901", "902", "903", "904"]
+
+
+@pytest.mark.parametrize(
+    ("command", "files"),
+    [
+        (r"\input{gone}", {}),
+        (r"\input{random}", {}),
+        (r"\input{styles/gone.sty}", {}),
+        (r"\include{gone}", {}),
+        (r"\subimport{d/}{gone}", {}),
+        (r"\input{old}", {"old.tex": b"Andr\xe9"}),
+    ],
+)
+def test_a_lost_input_is_an_error_that_costs_no_other_step(command, files, tmp_path):
+    write(tmp_path, files | {"main.tex": document(command + r"\[1 + 1 = 2\]")})
+    with pytest.raises(lemmata.Incomplete) as raised:
+        lemmata.check(tmp_path / "main.tex", jobs=1)
+    assert sorted(result.verdict.value for result in raised.value.results) == ["proved", "unread"]
+
+
+def test_a_lost_input_gives_status_2(tmp_path):
+    write(tmp_path, {"main.tex": document(r"\input{gone}\[1 + 1 = 3\]")})
+    done = run("check", "main.tex", cwd=tmp_path)
+    assert done.returncode == 2 and "gone" in done.stderr and "refuted" in done.stdout
+
+
+STEP = r"\[1 + 1 = 2\]"
+BODY = rf"\begin{{document}}{STEP}\end{{document}}"
+REPORT = "\n% Written by lemmata. Compile with pdflatex, twice.\n" + document(STEP)
+
+
+@pytest.mark.parametrize(
+    ("files", "chosen"),
+    [
+        ({"header.tex": r"\documentclass{article}", "a.tex": r"\input{header}" + BODY}, ["a.tex"]),
+        ({"t/h.tex": r"\documentclass{article}", "a/a.tex": r"\input ../t/h " + BODY}, ["a/a.tex"]),
+        ({"report/report.tex": REPORT, "a.tex": document(STEP)}, ["a.tex"]),
+        ({"report/report.tex": REPORT, "a.tex": STEP}, ["a.tex"]),
+        ({"a.tex": document(r"\input{b}"), "b.tex": STEP, "draft.tex": STEP}, ["a.tex"]),
+        ({"a.tex": document(r"\input{b}"), "b.tex": document(STEP)}, ["a.tex"]),
+        ({"a.tex": document("%\\input{b}\n" + STEP), "b.tex": document(STEP)}, ["a.tex", "b.tex"]),
+        (
+            {"a.tex": document(r"\subfile{b}"), "b.tex": r"\documentclass[a]{subfiles}" + BODY},
+            ["a.tex"],
+        ),
+    ],
+)
+def test_a_folder_stands_for_its_main_files(files, chosen, tmp_path):
+    papers = load_all([str(write(tmp_path, files))], tmp_path)
+    assert [paper.title for paper in papers] == [Path(name).name for name in chosen]

@@ -228,6 +228,8 @@ class _Cleaner:
     def _group(self, opening: Token, tokens: Tokens) -> Iterator[Token]:
         inside = self._inner(opening, tokens).run()
         last = self._last
+        if last == "^" and written(inside).strip("{}") == r"\top":  # macros bring their own braces
+            inside = [token for token in inside if token.text == r"\top"]
         if written(inside) == "," and last.isdigit() and self._ahead(1).isdigit():
             yield opening.spelt(words.NUMERAL_COMMA)
             return

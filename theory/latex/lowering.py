@@ -132,7 +132,8 @@ class Lowering:
         subscript = Speller(quantities, values).script(node.below)
         self.note_hidden(node.below, values)
         if shape is Shape.TRANSPOSE:
-            if node.tokens[-1].text != r"\top" and quantities.rank(args[0]) is Rank.SCALAR:
+            is_letter = not any(token.text == r"\top" for token in node.tokens[-2:])
+            if is_letter and quantities.rank(args[0]) is Rank.SCALAR:
                 return self.verbatim(node, values, Rank.LOOSE)  # the T may be a power
             return self.shown(node, values, f"{_atomic(args[0])}ᵀ", quantities.transpose(args[0]))
         if shape is Shape.TRACE:

@@ -7,23 +7,21 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum, auto
-from functools import cache, cached_property
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from lark import Lark
-
 from numerics.errors import InputError
 
-_GRAMMAR = r"""
-start: (COMMAND | LETTERS | PARAGRAPH | SPACE | COMMENT | CHARACTER)*
-COMMAND.2: /\\([A-Za-z]+(@[A-Za-z@]*)?|@[A-Za-z@]+|.)/s
-COMMENT.2: /%[^\n]*/
-PARAGRAPH.2: /\n[ \t]*\n\s*/
-LETTERS.1: /[A-Za-z]+/
-SPACE.1: /[^\S\n]+|\n/
-CHARACTER: /./s
-"""
+_LEXEME = re.compile(
+    r"""(?P<LETTERS>[A-Za-z]+)
+    |(?P<PARAGRAPH>\n[ \t]*\n\s*)
+    |(?P<SPACE>[^\S\n]+|\n)
+    |(?P<COMMAND>\\(?:[A-Za-z]+(?:@[A-Za-z@]*)?|@[A-Za-z@]+|.))
+    |(?P<COMMENT>%[^\n]*)
+    |(?P<CHARACTER>.)""",
+    re.VERBOSE | re.DOTALL,
+)
 
 
 class Kind(StrEnum):
@@ -103,15 +101,9 @@ class Unreadable(InputError):
         self.token = token
 
 
-@cache
-def _lexer() -> Lark:
-    return Lark(_GRAMMAR, parser=None, lexer="basic")
-
-
 def tokenize(source: Source, start: int = 0, end: int | None = None) -> Iterator[Token]:
-    for lexeme in _lexer().lex(source.text[start:end]):
-        first = start + (lexeme.start_pos or 0)
-        yield Token(lexeme.value, _KINDS[lexeme.type], source, first, first + len(lexeme))
+    for match in _LEXEME.finditer(source.text, start, len(source.text) if end is None else end):
+        yield Token(match[0], _KINDS[match.lastgroup or ""], source, *match.span())
 
 
 def written(tokens: Tokens) -> str:

@@ -1,10 +1,10 @@
 """The commands that give a name its meaning."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from theory.documents.source.displays import DISPLAY_COMMANDS, DISPLAY_ENDS
+from theory.documents.source.displays import DISPLAY_COMMANDS, DISPLAY_ENDS, DISPLAY_FENCES
 from theory.documents.source.machine import Machine, Prefixes, Primitive
 from theory.documents.source.macros import (
     Form,
@@ -24,10 +24,11 @@ from theory.documents.source.meanings import (
     either,
 )
 from theory.documents.source.reader import at, braced, items_of, text_of
-from theory.documents.source.styles import mentions_of
+from theory.documents.source.styles import mentions_in, mentions_of
 from theory.latex.tokens import Kind, Token, Tokens, Unreadable
 
 _PREFIXES = {r"\global": "is_global", r"\long": "is_long", r"\protected": "is_robust"}
+_EXPL3 = re.compile(r"\\[a-z]*_[a-z_]{2,}:[nNVvoxefwc]")
 _STAR = Parameter(Form.FLAG, "*")
 
 
@@ -47,9 +48,9 @@ def _prefix(machine: Machine, token: Token) -> Iterable[Token]:
 
 
 def _define(machine: Machine, name: str, meaning: Meaning, doubt: str = "") -> None:
-    """Code that sets a display anew only changes its looks."""
-    is_display = name in DISPLAY_COMMANDS or name in DISPLAY_ENDS
-    if is_display and meaning != Native(r"\comment"):
+    """Code that sets a display or its brackets anew only changes their looks."""
+    is_layout = name in DISPLAY_COMMANDS or name in DISPLAY_ENDS or name in (r"\left", r"\right")
+    if is_layout and meaning != Native(r"\comment"):
         return
     if GAP in name:
         _doubt_each_like(machine, name)
@@ -172,8 +173,18 @@ def _document_command(machine: Machine, token: Token) -> None:
 
 def _document_macro(token: Token, types: Tokens, body: Tokens) -> Meaning:
     if (parameters := document_parameters(types, token)) is None:
-        return Uncertain(f"its arguments, {text_of(types)}, are of a type that is not followed")
+        return _not_followed(
+            token, body, f"its arguments, {text_of(types)}, are of a type that is not followed"
+        )
+    if _EXPL3.search(text_of(body)):
+        return _not_followed(token, body, "it is written in expl3, which is not followed")
     return Macro(body, parameters, is_robust="Expandable" not in token.text)
+
+
+def _not_followed(token: Token, body: Tokens, cause: str) -> Meaning:
+    if mentions_in(body).used.isdisjoint(DISPLAY_FENCES):
+        return Uncertain(cause)
+    return Macro([token.spelt(f"this command's display is not read: {cause}", Kind.FAULT)])
 
 
 def _environment(machine: Machine, token: Token, name: str, opening: Meaning, end: Tokens) -> None:
@@ -274,15 +285,17 @@ def _symbol(machine: Machine, token: Token) -> None:
         machine.packages.declared.add(name)
 
 
-def _expl3(machine: Machine, token: Token) -> None:
+def _expl3(machine: Machine, token: Token) -> Iterator[Token]:
     """Its code is not run, so what that sets is no longer known."""
     pending = machine.reader.pending
     ends = (i for i in reversed(range(len(pending))) if pending[i].text == r"\ExplSyntaxOff")
-    code = text_of(pending[next(ends, 0) :][::-1])
+    code = text_of(tokens := pending[next(ends, 0) :][::-1])
     machine.spend(len(code) // 8, token)
     for name in re.findall(r"_g?(?:set|new)\w*:N\w*\s*(\\[A-Za-z]+)(?![A-Za-z_:])", code):
         if not (machine.context.style and machine.is_latex(name)):
             _define(machine, name, Uncertain(f"expl3 code after {token.place} sets it"))
+    if re.search(r"\\cs_g?(new|set)", code) and machine.has_display(tokens):
+        yield token.spelt("this expl3 code is not followed, and may print a display", Kind.FAULT)
 
 
 def _unicode_character(machine: Machine, token: Token) -> None:

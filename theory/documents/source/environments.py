@@ -10,6 +10,7 @@ from theory.documents.source.inputs import begin_document, end_document
 from theory.documents.source.machine import Machine, Primitive
 from theory.documents.source.macros import Macro
 from theory.documents.source.meanings import Meaning, Native, Uncertain
+from theory.documents.source.packages import is_in_latex
 from theory.documents.source.reader import braced, items_of, text_of, unbraced
 from theory.documents.source.styles import commands, mentions_of
 from theory.latex import vocabulary as words
@@ -27,7 +28,6 @@ _TEXT_ENVIRONMENTS = ("minipage", "tabular", "tikzpicture", "varwidth")
 _ARRAYS = (*words.ROW_ENVIRONMENTS, "array", "cases", *(f"{x}matrix" for x in ("", *"pbvBV")))
 _WITH_COLUMNS = ("alignat", "xalignat", "xxalignat", "IEEEeqnarray")
 _WITH_OPTIONS = ("IEEEeqnarray", "dmath", "dseries", "darray")
-_LOOKS = r"\\(m@th|(display|text|script|scriptscript)style|scriptsize|tiny|small)\b|[{}$\s]"
 _ONLY_A_BRACE = r"(\\empheq(big)?[lr](brace|brack|paren|vert)|\\[,;! ]|\\q?quad|[{}\s~])*"
 
 
@@ -40,7 +40,20 @@ def _open_braces(machine: Machine, token: Token) -> list[Token]:
     group.doubt, outer.next_doubt = outer.next_doubt or group.doubt, ""
     group.is_superscript = outer.awaits_superscript or outer.is_superscript
     outer.awaits_superscript = False
+    if (taker := outer.taker) and _may_keep_code(machine, taker.text):
+        group.leak = f"{taker.text} at {taker.place} may define it, and is not followed"
+    group.leak = group.leak or outer.leak
     return [token]
+
+
+def _may_keep_code(machine: Machine, command: str) -> bool:
+    """In a preamble, braces after a package's command are seldom a group."""
+    if machine.packages.is_printing or machine.is_math:
+        return False
+    if machine.context.style is not None:
+        return command.startswith((r"\DeclareOption", r"\define@", r"\DeclareVoidOption"))
+    is_hook = command.startswith((r"\every", r"\At", r"\Before", r"\After"))
+    return is_hook or not is_in_latex(command)
 
 
 def _close_braces(machine: Machine, token: Token) -> Iterable[Token]:
@@ -78,42 +91,10 @@ def _end_of_cell(machine: Machine, token: Token) -> list[Token]:
     return [token]
 
 
-def _box(machine: Machine, token: Token) -> list[Token]:
+def box(machine: Machine, token: Token) -> list[Token]:
     if machine.is_math and machine.reader.peek() in ("{", "[", "*"):
         machine.groups.top.braces_to_text = _BOXES.get(token.text, 2)
     return [token]
-
-
-def _raised(machine: Machine, token: Token) -> Iterable[Token]:
-    """A transpose's sign is raised for its looks. Anything else may be raised to mean a power."""
-    reader = machine.reader
-    if not machine.is_math:
-        return [token]
-    height, _, _ = reader.argument(token), reader.optional(token), reader.optional(token)
-    inside = reader.argument(token)
-    symbol = re.sub(_LOOKS, "", text_of(machine.expanded(inside, token)))
-    if symbol in (r"\intercal", r"\top", r"\chi"):
-        return [token.spelt(symbol)]
-    top = machine.groups.top
-    if top.is_superscript and re.fullmatch(r"(\\(math|text)?(sf|rm))?T", symbol):
-        return [token.spelt(r"\top")]
-    machine.push(token, braced(token, height), braced(token, inside))
-    return _box(machine, token)
-
-
-def _superscript(machine: Machine, token: Token) -> list[Token]:
-    machine.groups.top.awaits_superscript = machine.reader.peek() == "{"
-    return [token]
-
-
-def _math_choice(machine: Machine, token: Token) -> None:
-    choices = [machine.reader.argument(token) for _ in range(4)]
-    spaces = r"\\[,;:!]|\\mkern-?[\d.]+mu"
-    if len({re.sub(f"{spaces}|{_LOOKS}", "", text_of(choice)) for choice in choices}) > 1:
-        cause = f"what {token.text} prints depends on the size of the formula"
-        machine.push(token, [token.spelt(cause, Kind.FAULT)] * machine.is_math)
-    else:
-        machine.push(token, braced(token, choices[0]))
 
 
 def _set_box(machine: Machine, token: Token) -> list[Token]:
@@ -283,7 +264,7 @@ def _begin(machine: Machine, token: Token) -> Iterator[Token]:
 
 
 _FORMULAS = DISPLAY_COMMANDS | {r"\math"}
-_HIDING = (r"\comment", r"\verbatim")
+_HIDING = (r"\comment", r"\verbatim", r"\filecontents", r"\filecontents*")
 
 
 def _environment(machine: Machine, name: str) -> Meaning:
@@ -345,7 +326,6 @@ PRIMITIVES = {
     "{": Primitive(_open_braces),
     "}": Primitive(_close_braces),
     "$": Primitive(_dollar),
-    "^": Primitive(_superscript),
     r"\begingroup": Primitive(_begin_group),
     r"\endgroup": Primitive(_end_group),
     r"\left": Primitive(_left),
@@ -363,8 +343,6 @@ PRIMITIVES = {
     **dict.fromkeys((*DISPLAY_ENDS, r"\]"), Primitive(_end_display)),
     **{f"\\{name}": Primitive(_array) for name in _ARRAYS},
     **{rf"\end{name}": Primitive(_end_array) for name in _ARRAYS},
-    **dict.fromkeys(_BOXES, Primitive(_box)),
-    r"\raisebox": Primitive(_raised),
-    r"\mathchoice": Primitive(_math_choice),
+    **dict.fromkeys(_BOXES, Primitive(box)),
     r"\setbox": Primitive(_set_box),
 }

@@ -12,6 +12,7 @@ from theory.documents.source import (
     inputs,
     numbers,
     rewriting,
+    symbols,
     verbatim,
 )
 from theory.documents.source.files import Project, is_style
@@ -22,11 +23,8 @@ from theory.documents.source.packages import definitions_of
 from theory.documents.source.reader import as_seen
 from theory.latex.tokens import BLANK, Kind, Source, Token, Tokens, tokenize
 
-_PRIMITIVES = {
-    name: primitive
-    for part in (conditionals, definitions, environments, inputs, numbers, rewriting, verbatim)
-    for name, primitive in part.PRIMITIVES.items()
-}
+_PARTS = (conditionals, definitions, environments, inputs, numbers, rewriting, symbols, verbatim)
+_PRIMITIVES = {name: primitive for part in _PARTS for name, primitive in part.PRIMITIVES.items()}
 
 
 @cache
@@ -54,8 +52,7 @@ class Expander:
 
     @property
     def is_printing(self) -> bool:
-        """Which it is not in a preamble."""
-        return self._machine.packages.in_body or not self._machine.packages.has_class
+        return self._machine.packages.is_printing
 
     def expand(self, tokens: Tokens) -> Iterator[Token]:
         """Each formula that opens is closed, and $$ is given as \\[ and \\]."""

@@ -6,7 +6,7 @@ from os.path import relpath
 from pathlib import Path
 
 from numerics.errors import InputError
-from theory.latex.tokens import Source, Token, Unreadable
+from theory.latex.tokens import Source, Token, Tokens, Unreadable
 from theory.readers.text_files import read_text, read_with_gaps
 
 LARGEST_SOURCE = 4 << 20
@@ -14,17 +14,20 @@ DEEPEST_INPUT = 30
 MOST_INPUTS = 2000
 
 _STYLE = re.compile(
-    r".*\.(sty|cls|clo|def|cfg|fd|ldf|ltx|rtx|code(\.tex)?)|(glyphtounicode(-\w+)?|epsf|psfig|xy"
-    r"|xypic|xyv2|amssym|mssymb|(pre|post)?pictex(wd)?|supp-pdf|pdfcolor|colordvi|insbox|random"
-    r"|binhex|ushyphex|texdraw|pstricks|pst-\w+|tikz|pgf|eplain|xkeyval|xstring|listofitems"
-    r"|miniltx|texnames|pdf-trans|fontspec|ulem|cyracc|diagrams|Qcircuit)(\.tex)?"
+    r".*\.(sty|cls|clo|def|cfg|fd|ldf|ltx|rtx)|((tikz|pgf)\w+(\.\w+)*\.code|glyphtounicode(-\w+)?"
+    r"|(x|rl)?epsf|psfig|xy(pic|v2|all|arc|arrow|curve|frame|matrix|poly|tips|2cell)?|amssym|mssymb"
+    r"|(pre|post)?pictex(wd)?|supp-pdf|pdfcolor|colordvi|insbox|binhex|ushyphex|texdraw|txdtools"
+    r"|pstricks|pst-\w+|pgf(core|for|keys|math|plots)?|eplain|x?keyval|xstring|listofitems|simplekv"
+    r"|miniltx|texnames|pdf-trans|pdftexconfig|ulem|cyracc|Qcircuit|chemfig|esint|mathlig|wasyfont"
+    r"|tokcycle|null|(?P<word>random|diagrams|tikz|rotate|fontspec))(\.tex)?"
 )
 _GENERATED = re.compile(r".*\.(aux|bbl|toc|lof|lot|ind|idx|gls|nls|out|ent|brf|nav|snm)")
 
 
-def is_style(name: str) -> bool:
-    """A class, a package, or a file of macros that comes with TeX."""
-    return _STYLE.fullmatch(Path(name).name) is not None
+def is_style(name: str, *, in_body: bool = False) -> bool:
+    """A class, a package, or macros that come with TeX. Some have a name that a chapter may."""
+    match = _STYLE.fullmatch(Path(name).name)
+    return match is not None and not (in_body and match["word"])
 
 
 def is_generated(name: str) -> bool:
@@ -58,6 +61,7 @@ class Project:
         self.main = Source(str(main), read_text(main, LARGEST_SOURCE), main.resolve())
         self.is_markdown = main.suffix.lower() != ".tex"
         self.imported: list[Path] = []  # the folders of the imports in progress, from its own
+        self.written: dict[str, Tokens] = {}  # by filecontents, for each file's name
         self._inputs = 0
 
     def find(self, names: Iterable[str], caller: Token, others: Iterable[str] = ()) -> Path | None:

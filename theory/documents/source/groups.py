@@ -33,6 +33,8 @@ class Group:
     doubt: str = ""  # why it is not known whether all that it holds is printed
     braces_to_text: int = 0  # this many of the next braces lead to an argument that is text
     next_doubt: str = ""  # for the next braces
+    taker: Token | None = None  # the last command, if it is not followed; it may take braces
+    leak: str = ""  # why its definitions may come into force outside it
     awaits_superscript: bool = False  # the next braces hold one
     is_superscript: bool = False
 
@@ -87,7 +89,7 @@ class Groups:
         if self.formulas and self.formulas[-1] is group:
             self.formulas.pop()
         self._open[_key(group)] -= 1
-        self._meanings.close(keep=keep)
+        self._meanings.close(keep=keep, leak=group.leak)
 
 
 def _key(group: Group) -> tuple[Shape, str]:

@@ -6,12 +6,14 @@ from pathlib import Path
 
 from numerics.errors import InputError
 from theory.documents.source.conditionals import end_conditional, unknown_branch
+from theory.documents.source.displays import DISPLAY_FENCES
 from theory.documents.source.files import Project, is_generated, is_style
 from theory.documents.source.machine import File, Machine, Primitive
 from theory.documents.source.macros import Macro
 from theory.documents.source.meanings import RELAX, UNDEFINED, Native, either
 from theory.documents.source.packages import Style, definitions_of, names_in
 from theory.documents.source.reader import Reader, as_seen, braced, characters, text_of
+from theory.documents.source.styles import mentions_in
 from theory.latex.tokens import BLANK, Kind, Source, Token, Tokens, Unreadable, tokenize
 
 
@@ -60,26 +62,45 @@ def _lose(machine: Machine, error: Unreadable) -> Iterator[Token]:
         yield fault
 
 
+def _contents(
+    machine: Machine, token: Token, names: list[str], *, is_foreign: bool
+) -> list[Token] | None:
+    """Of the first of these files that there is."""
+    if (project := machine.project) is None:
+        return None
+    written = next((project.written[name] for name in names if name in project.written), None)
+    if written is not None:
+        return as_seen(written)
+    if (path := _find(machine, project, token, *names)) is None:
+        return None
+    return as_seen(tokenize(project.open(path, token, is_foreign=is_foreign)))
+
+
 def _read(machine: Machine, token: Token, name: str) -> Iterator[Token]:
-    project = machine.project
     if is_generated(name):
         return
+    is_foreign = is_style(name, in_body=machine.packages.is_printing)
     try:
-        if project is None:
+        if machine.project is None:
             raise Unreadable(token, f"{token.text} is followed only in a document")
-        if (path := _find(machine, project, token, f"{name}.tex", name)) is None:
+        is_lenient = is_foreign or machine.context.style is not None
+        tokens = _contents(machine, token, [f"{name}.tex", name], is_foreign=is_lenient)
+        if tokens is None:
             raise Unreadable(token, f"there is no file {name} to input")
-        source = project.open(path, token, is_foreign=is_style(name) or bool(machine.context.style))
     except Unreadable as error:
-        machine.packages.has_unlisted |= is_style(name)
-        yield from () if is_style(name) else _lose(machine, error)
+        machine.packages.has_unlisted |= is_foreign
+        yield from () if is_foreign and "/" not in name else _lose(machine, error)
         return
-    tokens = as_seen(tokenize(source))
-    if is_style(name):
-        yield from run_style(machine, source, tokens, token)
+    if tokens and is_foreign and not (machine.packages.in_body and _has_display(tokens)):
+        yield from run_style(machine, tokens[0].source, tokens, token)
     else:
         machine.spend(len(tokens), token)
-        yield from run_file(machine, tokens)
+        with machine.deeper(token):
+            yield from run_file(machine, tokens)
+
+
+def _has_display(tokens: Tokens) -> bool:
+    return not mentions_in(tokens).used.isdisjoint(DISPLAY_FENCES)
 
 
 def run_file(machine: Machine, tokens: Tokens) -> Iterator[Token]:
@@ -113,6 +134,7 @@ def _input(machine: Machine, token: Token) -> Iterator[Token]:
 
 
 def _include(machine: Machine, token: Token) -> Iterator[Token]:
+    machine.reader.takes("*", token)
     name, chosen = _file_name(machine, token).removesuffix(".tex"), machine.meanings[r"\@partlist"]
     if isinstance(chosen, Macro):
         if name in (item.removesuffix(".tex") for item in _list(machine, token, chosen.body)):
@@ -169,6 +191,22 @@ def _if_file_exists(machine: Machine, token: Token) -> Iterator[Token]:
             yield from machine.run(branch)
 
 
+def _write_file(machine: Machine, token: Token) -> None:
+    """Of filecontents, which replaces a file only when it is told to."""
+    reader, project = machine.reader, machine.project
+    options, name = _list(machine, token, reader.optional(token) or []), _text(machine, token)
+    body = reader.environment_body(machine.groups.top.name, token)
+    with suppress(Unreadable):
+        is_forced = not {"force", "overwrite"}.isdisjoint(options)
+        if project is not None and (is_forced or not _find(machine, project, token, name)):
+            project.written[name] = body
+
+
+def _job_name(machine: Machine, token: Token) -> None:
+    name = Path(machine.project.main.name).stem if machine.project else "texput"
+    machine.push(token, characters(token, name))
+
+
 def _end_input(machine: Machine, token: Token) -> None:
     """TeX still reads the rest of the line."""
     if not machine.files:
@@ -195,8 +233,11 @@ def _document_class(machine: Machine, token: Token) -> Iterator[Token]:
         with suppress(EndOfDocument):
             yield from _read_from(machine, token, Path(options[0]).parent, Path(options[0]).name)
         packages.is_borrowing = False
+        machine.define(r"\ifSubfilesClassLoaded", machine.built_in[r"\@firstoftwo"])
     else:
         packages.has_class, packages.class_options = True, options
+        if name == "standalone":
+            machine.define(r"\ifstandalone", Native(r"\iftrue"))
         yield from _load(machine, token, f"{name}.cls", options)
 
 
@@ -225,31 +266,30 @@ def _use_package(machine: Machine, token: Token) -> Iterator[Token]:
 
 
 def _load(machine: Machine, token: Token, name: str, options: list[str]) -> Iterator[Token]:
-    packages, project, file = machine.packages, machine.project, Path(name).name
+    packages, file = machine.packages, Path(name).name
     if file in packages.loaded and machine.is_defined(rf"\ver@{file}"):
         return
     style = Style(file, [*packages.passed[file], *options])
     packages.loaded[file] = style.options
     machine.define(rf"\ver@{file}", Macro())
-    source = None
+    tokens = None
     try:
-        if project is not None and (path := _find(machine, project, token, name)):
-            source = project.open(path, token, is_foreign=True)
-        elif name != file and machine.context.style is None:
+        tokens = _contents(machine, token, [name], is_foreign=True)
+        if tokens is None and name != file and machine.context.style is None:
             raise Unreadable(token, f"there is no file {name}")
     except Unreadable as error:
         yield from _lose(machine, error) if name != file else ()
     except InputError:
         if machine.context.style is None:
             raise
-    _take_for_granted(machine, file, is_read=source is not None)
+    _take_for_granted(machine, file, is_read=tokens is not None)
     packages.reading.append(style)
     try:
         if own := definitions_of(file.removesuffix(".sty")):
             _build_in(machine, own)
-        if source is not None:
-            yield from run_style(machine, source, as_seen(tokenize(source)), token)
-            yield from run_style(machine, source, style.at_end, token)
+        if tokens:
+            yield from run_style(machine, tokens[0].source, tokens, token)
+            yield from run_style(machine, tokens[0].source, style.at_end, token)
     finally:
         packages.reading.pop()
 
@@ -362,6 +402,8 @@ PRIMITIVES = {
     **_each("includefrom subincludefrom", Primitive(_import)),
     **_each("subfile subfileinclude", Primitive(_subfile)),
     r"\IfFileExists": Primitive(_if_file_exists),
+    **_each("filecontents filecontents*", Primitive(_write_file)),
+    r"\jobname": Primitive(_job_name, expands=True),
     r"\endinput": Primitive(_end_input),
     **_each("documentclass documentstyle", Primitive(_document_class)),
     **_each("usepackage RequirePackage RequirePackageWithOptions", Primitive(_use_package)),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
@@ -23,11 +24,19 @@ from theory.documents.source.meanings import (
 )
 from theory.documents.source.packages import Packages
 from theory.documents.source.reader import Reader, at, braced
-from theory.documents.source.styles import FIXED, VOCABULARY, Reach, mentions_in, mentions_of
+from theory.documents.source.styles import (
+    FIXED,
+    VOCABULARY,
+    Reach,
+    is_test,
+    mentions_in,
+    mentions_of,
+)
 from theory.latex import vocabulary as words
 from theory.latex.tokens import Kind, Source, Token, Tokens, Unreadable
 
 LONGEST_EXPANSION = 200_000  # tokens from one call
+_LONGEST_IN_A_STYLE = 30_000  # where a loop that is not understood may never end
 MOST_TOKENS = 4_000_000  # from macros and inputs, in all
 DEEPEST_EXPANSION = 60  # of one command inside the reading of another
 
@@ -163,10 +172,17 @@ class Machine:
                 if kind is Kind.UNSEEN:
                     yield Token(text, Kind.SPACE, *token[2:5])
                 elif kind is Kind.PARAGRAPH:
+                    self.groups.top.taker = None
                     yield from primitives[r"\par"].obey(self, token) or ()
-                elif kind in _OBEYED and (text in table or text in primitives or is_test(text)):
+                elif kind not in _OBEYED:
+                    yield token
+                elif text in table or text in primitives or is_test(text):
+                    if kind is Kind.COMMAND:
+                        self.context.groups.top.taker = None
                     yield from self._obey_or_fault(token)
                 else:
+                    if kind is Kind.COMMAND:
+                        self.context.groups.top.taker = token
                     yield token
 
     def _obey_or_fault(self, token: Token) -> Iterator[Token]:
@@ -178,7 +194,8 @@ class Machine:
         except Unreadable as error:
             # In prose the arguments are still read, so most faults lose nothing.
             if self.is_math or isinstance(error, Overflow) or self.has_display([token]):
-                yield error.token.spelt(str(error), Kind.FAULT)
+                typed = token.source.text[token.start : token.end]
+                yield error.token.spelt(_OWN_NAME.sub(lambda _: typed, str(error)), Kind.FAULT)
         if reader.searched:
             self.spend(reader.searched, token)
             reader.searched = 0
@@ -327,9 +344,10 @@ class Machine:
         reader.floor = min(reader.floor, len(reader.pending))
         reader.grown += (size := macro.size(arguments) + 1)
         self.spend(min(size, LONGEST_EXPANSION), call)
-        if reader.grown > LONGEST_EXPANSION:
+        limit = LONGEST_EXPANSION if self.context.style is None else _LONGEST_IN_A_STYLE
+        if reader.grown > limit:
             del reader.pending[reader.floor :]
-            fault = f"expands to more than {LONGEST_EXPANSION} tokens, the limit; is it recursive?"
+            fault = f"expands to more than {limit} tokens, the limit; is it recursive?"
             if not macro.parameters and macro is not self.built_in.get(call.text):
                 self.meanings.set(call.text, Uncertain(f"it {fault}"), is_global=True)
             outermost = reader.call or call
@@ -439,16 +457,12 @@ class Machine:
 
 
 _OBEYED = (Kind.COMMAND, Kind.CHARACTER)
+_OWN_NAME = re.compile(r"\\lemmata@\w+")
 _BRACKET = Native(r"\[")
 _SWITCHES = (Native(r"\iftrue"), Native(r"\iffalse"))
 # Authors copy code that draws these anew, and mean the same by them.
-_DRAWN = {*SECTIONS, *words.ACCENTS, r"\sqrt", r"\left", r"\right", r"\[", r"\]", r"\label"}
+_DRAWN = {*SECTIONS, *words.ACCENTS, r"\sqrt", r"\[", r"\]", r"\label"}
 _DRAWN |= {name for name, usual in words.SPELLINGS.items() if usual in words.ACCENTS}
-
-
-def is_test(name: str) -> bool:
-    """By its name alone."""
-    return name.startswith((r"\if", r"\If", r"\@if")) and name not in (r"\iff", r"\If")
 
 
 def _is_lost(meaning: Meaning) -> bool:

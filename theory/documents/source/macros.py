@@ -2,11 +2,21 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 from functools import cached_property
 
-from theory.documents.source.reader import UNSEEN, Reader, at, braced, text_of, unbraced
+from theory.documents.source.reader import (
+    UNSEEN,
+    Reader,
+    at,
+    braced,
+    items_of,
+    text_of,
+    trimmed,
+    unbraced,
+)
 from theory.latex.tokens import Kind, Source, Token, Tokens, Unreadable, letters_of
 
 NO_VALUE = r"\lemmata@NoValue"
@@ -30,8 +40,19 @@ class Parameter:
     is_required: bool = False
     nests: bool = False
     is_adjacent: bool = False  # no space may precede it
+    separator: str = ""  # at which the argument is split, into parts in braces
+    parts: int = 0  # the least number of them
 
     def arguments(self, reader: Reader, call: Token, environment: str) -> list[list[Token]]:
+        taken = self._take(reader, call, environment)
+        return [self._split(argument, call) for argument in taken] if self.separator else taken
+
+    def _split(self, argument: list[Token], call: Token) -> list[Token]:
+        parts = [trimmed(part) for part in items_of(argument, self.separator)]
+        parts += [at(call, NO_VALUE)] * (self.parts - len(parts))
+        return [token for part in parts for token in braced(call, part)]
+
+    def _take(self, reader: Reader, call: Token, environment: str) -> list[list[Token]]:
         if self.form is Form.PLAIN:
             return [reader.argument(call)]
         if self.form is Form.DELIMITED:
@@ -82,7 +103,7 @@ class Macro:
     @cached_property
     def signature(self) -> object:
         forms = [
-            (p.form, p.opening, text_of(p.closing), *map(text_of, p.defaults))
+            (p.form, p.opening, p.separator, text_of(p.closing), *map(text_of, p.defaults))
             for p in self.parameters
         ]
         return text_of(self.prefix), forms, text_of(self.body)
@@ -159,18 +180,30 @@ def pattern_of(tokens: Tokens, caller: Token) -> tuple[tuple[Parameter, ...], To
     return tuple(parameters), parts[0]
 
 
+_SPLIT = re.compile(
+    r"\\TrimSpaces|\\Split(?:List|Argument\{(?P<count>\d)\})\{(?P<at>[^A-Za-z]|\\\\)\}"
+)
+
+
 def document_parameters(tokens: Tokens, caller: Token) -> tuple[Parameter, ...] | None:
     """Those of \\NewDocumentCommand, unless one is of a type that is not understood."""
-    reader, parameters, is_adjacent = Reader(tokens), [], False
+    reader, parameters, is_adjacent, split = Reader(tokens), [], False, None
     while reader.ahead() is not None:
         letter = reader.single(caller).text
         if letter in ("+", "!") or letter.isspace():
             is_adjacent |= letter == "!"
             continue
+        if letter == ">":
+            if split or not (split := _SPLIT.fullmatch(reader.name(caller).replace(" ", ""))):
+                return None
+            continue
         if (parameter := _document_parameter(letter, reader, caller, is_adjacent)) is None:
             return None
+        if split and split["at"]:
+            parts = int(split["count"] or 0) + 1
+            parameter = replace(parameter, separator=split["at"], parts=parts)
         parameters.append(parameter)
-        is_adjacent = False
+        is_adjacent, split = False, None
     return tuple(parameters)
 
 

@@ -82,9 +82,13 @@ class Meanings:
     def open(self) -> None:
         self._groups.append((next(self._serials), []))
 
-    def close(self, *, keep: bool = False) -> None:
-        """If they are kept, its definitions last to the end of the group round it."""
+    def close(self, *, keep: bool = False, leak: str = "") -> None:
+        """If they are kept, its definitions last to the end of the group round it.
+
+        If they may leak, for the cause given, each stays beside the meaning that it replaced.
+        """
         _, undo = self._groups.pop()
+        leaked = {name: self.table[name] for name, _, _ in undo} if leak else {}
         if keep:
             self._groups[-1][1].extend(undo)
             return
@@ -95,3 +99,5 @@ class Meanings:
                     del self.table[name]
                 else:
                     self.table[name] = meaning
+        for name, meaning in leaked.items():
+            self.set(name, either(leak, self[name], meaning))

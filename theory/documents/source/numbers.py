@@ -5,6 +5,7 @@ from fractions import Fraction
 from operator import add, mul
 
 from theory.documents.source.machine import Machine, Primitive
+from theory.documents.source.macros import Macro
 from theory.documents.source.meanings import RELAX, Native, Register
 from theory.documents.source.reader import characters, text_of
 from theory.latex.tokens import Kind, Token
@@ -150,6 +151,8 @@ def _new_counter(machine: Machine, token: Token) -> None:
     name = _counter_name(machine, token)
     if machine.reader.optional(token) is None:  # else another counter resets it
         machine.meanings.set(name, Register(0), is_global=True)
+        shown = Macro([token.spelt(r"\number"), token.spelt(name)])
+        machine.meanings.set(name.replace("c@", "the", 1), shown, is_global=True)
 
 
 def _share_counter(machine: Machine, token: Token) -> None:

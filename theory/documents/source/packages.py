@@ -14,15 +14,24 @@ _ASSUMED = ("amsmath.sty", "amssymb.sty")  # where there is no class, as in a lo
 
 
 @cache
-def _names() -> dict[str, frozenset[str]]:
-    """The public commands of LaTeX itself and of common packages."""
+def _rows() -> dict[str, str]:
     lines = (_DEFINITIONS / "names.txt").read_text("utf-8").splitlines()
-    rows = (line.split() for line in lines if not line.startswith("%"))
-    return {file: frozenset(f"\\{name}" for name in names) for file, *names in rows}
+    rows = (line.partition(" ") for line in lines if not line.startswith("%"))
+    return {file: names for file, _, names in rows}
 
 
+@cache
 def names_in(file: str) -> frozenset[str] | None:
-    return _names().get(file)
+    """The public commands of LaTeX itself or of a common package, with those that it loads."""
+    if file not in _rows():
+        return None
+    own = _rows()[file].split()
+    loaded = (_rows().get(name[4:], "") for name in own if name.startswith("ver@"))
+    return frozenset(f"\\{name}" for name in (*own, *" ".join(loaded).split()))
+
+
+def is_in_latex(name: str) -> bool:
+    return name in (names_in("latex") or ())
 
 
 @cache
@@ -56,6 +65,11 @@ class Packages:
         self.declared: set[str] = set()  # symbols, lengths and the like
         self._listed = ["latex"]
 
+    @property
+    def is_printing(self) -> bool:
+        """Which it is not in a preamble."""
+        return self.in_body or not self.has_class
+
     def note(self, file: str, *, is_read: bool) -> None:
         if names_in(file) is not None:
             self._listed.append(file)
@@ -64,7 +78,7 @@ class Packages:
 
     def defines(self, name: str) -> bool | None:
         listed = (*self._listed, *(() if self.has_class else _ASSUMED))
-        if name in self.declared or any(name in _names()[file] for file in listed):
+        if name in self.declared or any(name in (names_in(file) or ()) for file in listed):
             return True
         is_private = "@" in name and not name.startswith(r"\ver@")
         return None if self.has_unlisted or is_private else False

@@ -53,17 +53,20 @@ def text_of(tokens: Tokens) -> str:
     return written([token for token in tokens if token.kind not in UNSEEN])
 
 
-def items_of(tokens: Tokens) -> list[list[Token]]:
-    """Of a list with commas."""
+def items_of(tokens: Tokens, separator: str = ",") -> list[list[Token]]:
     items: list[list[Token]] = [[]]
     depth = 0
     for token in tokens:
         depth += (token.text == "{") - (token.text == "}")
-        if token.text == "," and depth == 0:
+        if token.text == separator and depth == 0:
             items.append([])
         elif token.kind not in UNSEEN and (items[-1] or token.kind is not Kind.SPACE):
             items[-1].append(token)
     return items
+
+
+def trimmed(item: list[Token]) -> list[Token]:
+    return unbraced(item[:-1] if item and item[-1].kind is Kind.SPACE else item)
 
 
 def unbraced(tokens: list[Token]) -> list[Token]:

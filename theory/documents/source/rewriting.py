@@ -7,7 +7,7 @@ from string import ascii_lowercase, ascii_uppercase
 from theory.documents.source.machine import Machine, Primitive
 from theory.documents.source.macros import Macro
 from theory.documents.source.meanings import GAP, RELAX, Uncertain
-from theory.documents.source.reader import at, braced, characters, items_of, text_of, unbraced
+from theory.documents.source.reader import at, braced, characters, items_of, text_of, trimmed
 from theory.latex.tokens import BLANK, Kind, Token, Tokens, Unreadable
 
 _BRANCH_ENDS = (r"\else", r"\or", r"\fi")
@@ -99,11 +99,7 @@ def _for_each(machine: Machine, token: Token) -> None:
     command, listed = machine.reader.argument(token), machine.reader.argument(token)
     items = (item for item in items_of(listed) if item)
     machine.spend(len(command) * len(listed), token)
-    machine.push(token, *([*command, *braced(token, _trimmed(item))] for item in items))
-
-
-def _trimmed(item: list[Token]) -> list[Token]:
-    return unbraced(item[:-1] if item[-1].kind in BLANK else item)
+    machine.push(token, *([*command, *braced(token, trimmed(item))] for item in items))
 
 
 def _foreach(machine: Machine, token: Token) -> Iterator[Token]:
@@ -112,7 +108,7 @@ def _foreach(machine: Machine, token: Token) -> Iterator[Token]:
     head = reader.delimited(characters(token, "in"), token)
     listed = machine.expanded(reader.argument(token), token)
     names = [t for t in head if t.kind is Kind.COMMAND]
-    items = _with_ranges(token, [_trimmed(item) for item in items_of(listed) if item])
+    items = _with_ranges(token, [trimmed(item) for item in items_of(listed) if item])
     if reader.peek() == "{" and items is not None and text_of(head).strip() == text_of(names[:1]):
         body = reader.argument(token)
         if _matters(machine, body):

@@ -10,6 +10,7 @@ from theory.documents.outline import Frame, Outline
 from theory.documents.source.displays import DISPLAYS, SECTIONS
 from theory.documents.source.expansion import Expander
 from theory.documents.source.groups import Shape
+from theory.documents.source.packages import is_in_latex
 from theory.latex import vocabulary as words
 from theory.latex.tokens import BLANK, Kind, Token, Tokens, Unreadable, written
 
@@ -39,14 +40,21 @@ class _Formula:
 class _StrayFormula:
     """Watches a stretch of prose for the signs of a formula in an environment that is not known."""
 
-    def __init__(self) -> None:
+    def __init__(self, environment: str = "") -> None:
+        self.environment = environment  # if all that it has held so far may be a formula
         self.relation: Token | None = None
         self.is_formula = self.is_reported = False
-        self._last = ""
+        self._last, self._in_options = "", False
+
+    def sees_letters(self, letters: str) -> None:
+        if len(letters) > 2 and not self._in_options:
+            self.environment = ""
 
     def sees(self, token: Token) -> bool:
         text = words.SPELLINGS.get(token.text, token.text)
-        if text in words.ALL_RELATIONS and text != r"\to":
+        if self.environment and (self._in_options or (text == "[" and not self._last)):
+            self._in_options, self._last = text != "]", text
+        elif text in words.ALL_RELATIONS and text != r"\to":
             self.relation = self.relation or token
             self.is_formula |= self._last == "&" and text == "="
         self.is_formula |= text in _ONLY_IN_FORMULAS
@@ -93,15 +101,25 @@ class Scanner:
         else:
             if kind is Kind.CHARACTER and text.isascii():
                 self._watch(token)
+            elif kind is Kind.LETTERS and self._stray.environment:
+                self._stray.sees_letters(text)
             outline.word(token)
 
     def _watch(self, token: Token) -> None:
-        if self._stray.sees(token) and self.expander.is_printing and not self._is_markdown:
+        if self._stray.sees(token):
+            self._report_stray()
+
+    def _report_stray(self) -> None:
+        if self._stray.relation and self.expander.is_printing and not self._is_markdown:
             cause = "this looks like a formula, in an environment or command that is not known"
-            self.outline.faults.append((self._stray.relation or token).spelt(cause, Kind.FAULT))
+            self.outline.faults.append(self._stray.relation.spelt(cause, Kind.FAULT))
 
     def _environment(self, token: Token) -> None:
-        opens, self._stray = token.kind is Kind.BEGIN, _StrayFormula()
+        opens, name = token.kind is Kind.BEGIN, token.text
+        if not opens and self._stray.environment == name and not self._stray.is_reported:
+            self._report_stray()
+        may_be_display = opens and "tab" not in name and not is_in_latex(f"\\{name}")
+        self._stray = _StrayFormula(name if may_be_display else "")
         if token.text in _PICTURES:
             self._pictures = max(self._pictures + (1 if opens else -1), 0)
         elif not opens:
@@ -168,7 +186,7 @@ class Scanner:
             self.outline.begin_display(opening)
             self._end_display(formula := self._collect(opening))
         else:
-            formula = self._collect(opening)
+            formula, self._stray.environment = self._collect(opening), ""
             if not self._pictures:
                 self.outline.formula(formula.content)
         self._inner_displays(formula)

@@ -88,6 +88,11 @@ def mentions_of(macro: Macro) -> Mentions:
     return mentions_in([*macro.body, *defaults])
 
 
+def is_test(name: str) -> bool:
+    """By its name alone."""
+    return name.startswith((r"\if", r"\If", r"\@if")) and name not in (r"\iff", r"\If")
+
+
 def _options(meaning: Meaning) -> tuple[Meaning, ...]:
     return meaning.options if isinstance(meaning, Uncertain) else (meaning,)
 
@@ -146,6 +151,8 @@ class Reach:
             elif found in _MACHINERY:
                 return False
             elif found not in self._built_in and found not in VOCABULARY:
+                if is_test(found) and not macro.parameters:
+                    return False  # its doubt could outlast the macro
                 others = True
                 internals.update([found] if "@" in found and not is_excused else [])
         return internals <= defined and not (name in VOCABULARY and others and has_helpers)
@@ -160,9 +167,9 @@ def _shows_a_display(mentions: Mentions) -> bool:
 
 def _is_a_bracket(macro: Macro) -> bool:
     """Some authors write \\[ for \\left[."""
-    return re.search(r"(?<!\\)\[|brack|langle", text_of(macro.body)) is not None and not any(
-        token.text == "$" or token.text in DISPLAY_FENCES for token in macro.body
-    )
+    has_bracket = re.search(r"(?<!\\)\[|\\(l+brack(et)?|langle)\b", text_of(macro.body))
+    opens_a_formula = any(t.text == "$" or t.text in DISPLAY_FENCES for t in macro.body)
+    return has_bracket is not None and not opens_a_formula
 
 
 def _must_run(macro: Macro, own: Mentions) -> bool:

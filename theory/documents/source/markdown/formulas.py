@@ -9,7 +9,7 @@ from theory.latex.tokens import Kind, Source, Token, tokenize
 
 # Of MathJax and KaTeX. What they style follows as a group.
 _STYLING = (
-    r"\\(?:require|class|style|cssId|html(?:Class|Style|Id))\{[^{}]*+\}"
+    r"\\(?:require(?!\{physics\})|class|style|cssId|html(?:Class|Style|Id))\{[^{}]*+\}"
     r"|\\bbox(?:\[[^\[\]]*+\])?(?=\s*+\{)"
 )
 _SPECIAL = re.compile(
