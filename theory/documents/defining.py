@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -10,16 +11,20 @@ from dataclasses import replace
 from theory.documents.comments import Comment
 from theory.documents.sentences import Sentence
 from theory.latex import vocabulary as words
-from theory.latex.brackets import split, texts
-from theory.latex.chains import Chain, Layout, Role
+from theory.latex.brackets import is_enclosed, texts
+from theory.latex.chains import Chain, Layout, Role, is_range
 from theory.latex.definitions import Definition, definition
-from theory.latex.syntax import letters_in
+from theory.latex.relations import statements_in
+from theory.latex.survey import sketches
+from theory.latex.syntax import Shape, letters_in
 from theory.latex.tokens import Tokens, Unreadable, written
 
 _IN_A_CASE = re.compile(r"\b(if|when|whenever|otherwise|else|unless|either)\b", re.IGNORECASE)
+_IN_PART = re.compile(r"\bfor (all |any )?((non-?)?(positive|negative|zero)|even|odd) §", re.I)
 _ON_A_RANGE = re.compile(r"\b(for|on|where|with)( \w+){0,2} $", re.IGNORECASE)
 _INTRODUCES = re.compile(
-    r"\b(let|fix|for|any|every|each|all|some|arbitrary|choose|pick|suppose|denote by|given)"
+    r"\b(let|fix|for|any|every|each|all|some|arbitrary|choose|pick|suppose|denote by|given|"
+    r"replac\w+)"
     r"( [\w-]+){0,4}( §(,? and|,))* $",
     re.IGNORECASE,
 )
@@ -40,6 +45,8 @@ def _restricts(condition: Tokens, new: Definition) -> bool:
     """Whether it leaves out some of the arguments or indices."""
     is_whole = re.search(r"\\in\\mathbb\{[RN]\}(\^\S+)?$|\\dots|\\in\[\w\]$", written(condition))
     is_related = not words.ALL_RELATIONS.isdisjoint(texts(condition))
+    if new.parameters and not is_related and is_enclosed(condition, "(", "["):
+        return True  # an interval
     own = letters_in(new.subject.tokens[1:])
     return is_related and not is_whole and not own.isdisjoint(letters_in(condition))
 
@@ -53,34 +60,58 @@ def _letting(new: Definition, *, is_partial: bool) -> Comment:
 def _limited_by(sentence: Sentence) -> tuple[bool, list[Tokens]]:
     """Whether it speaks of one case, and the ranges that it gives."""
     ranges = [
-        f for i, f in enumerate(sentence.formulas) if _ON_A_RANGE.search(sentence.gaps[i][-60:])
+        formula
+        for i, formula in enumerate(sentence.formulas)
+        if _ON_A_RANGE.search(sentence.gaps[i][-60:]) or (i and is_range(formula))
     ]
-    return _IN_A_CASE.search(sentence.text) is not None, ranges[:8]
+    return any(cue.search(sentence.text) for cue in (_IN_A_CASE, _IN_PART)), ranges[:8]
 
 
 def _ending(chain: Chain, text: str) -> Iterator[Comment]:
-    first_link = Chain(chain.tokens[: next(iter(chain.signs[1:]), None)])
-    for new in _definitions_in(first_link, ("=",)):
+    """In "take a = c = 3" and "take (a, c) = (1, 3)" both names get a value."""
+    is_reset = _RESETS.search(text[:400]) is not None
+    links = chain if is_reset else Chain(chain.tokens[: next(iter(chain.signs[1:]), None)])
+    for new in _definitions_in(links, ("=", r"\gets", r"\leftarrow")):
         word = "overrule" if _OVERRULES.search(text[:400]) else "end"
         yield Comment(word, new.sign, definitions=[new])
+    if (
+        is_reset
+        and chain.signs
+        and is_enclosed(first := chain.sides[0], "(")
+        and "," in texts(first)
+    ):
+        yield Comment("end", first[0], names=_names_in(first[1:-1]))
+
+
+def _names_in(tokens: Tokens) -> list[str]:
+    return [node.spelling for node in sketches(tokens) if node.shape is Shape.NAME]
+
+
+def _subject_of(formula: Tokens) -> str:
+    """The same for f(0) := 1 as for f(x) := x."""
+    return re.split(r"\(|:=", written(formula))[0]
 
 
 def defined_by_sentence(sentence: Sentence, defined: set[str]) -> Iterator[Comment]:
     """`defined` has the first symbol of each name that has had a definition."""
     limits = None
-    for i, formula in enumerate(sentence.formulas):
+    parts = [(i, part) for i, own in enumerate(sentence.formulas) for part in statements_in(own)]
+    cases = Counter(_subject_of(part) for _, part in parts if ":=" in texts(part))
+    for i, formula in parts:
         marks, chain = texts(formula), Chain(list(formula))
         if not {*words.DEFINING}.isdisjoint(marks):
             limits = is_case, ranges = limits or _limited_by(sentence)
             for new in _definitions_in(chain):
-                is_partial = is_case or any(_restricts(r, new) for r in ranges if r is not formula)
+                beside = (*ranges, *(part for k, part in parts if k == i and is_range(part)))
+                is_partial = is_case or cases[_subject_of(formula)] > 1
+                is_partial |= any(_restricts(r, new) for r in beside if ":=" not in texts(r))
                 yield _letting(new, is_partial=is_partial)
         elif marks and not defined.isdisjoint(marks):
             yield from _ending(chain, sentence.before(i) + sentence.after(i))
             if "=" not in marks and _INTRODUCES.search(sentence.before(i)[-100:]):
-                names = split(chain.sides[len(chain.sides) == 3], ",")
-                spelt = [written(name) for name in names if len(name) == 1]
-                yield Comment("end", formula[0], names=spelt)
+                yield Comment(
+                    "end", formula[0], names=_names_in(chain.sides[len(chain.sides) == 3])
+                )
 
 
 def defined_by_display(layout: Layout, lead: Sentence) -> Iterator[Comment]:

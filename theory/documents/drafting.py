@@ -13,6 +13,7 @@ from theory.documents.relations import Relation, is_readable
 from theory.latex import vocabulary as words
 from theory.latex.brackets import split, texts
 from theory.latex.chains import Role
+from theory.latex.conventions import CONSTANTS
 from theory.latex.definitions import Definition, definition
 from theory.latex.drafts import Borrowed, Draft, Hint
 from theory.latex.natures import Nature, Said
@@ -196,6 +197,7 @@ def _is_read_alike(
 
     def arrays(scope: Scope, heard: Mapping[str, Said]) -> set[str]:
         told = {x for x in families if heard.get(x, Said()).nature not in (None, Nature.NUMBER)}
+        told |= {x for x in families - scope.constants if heard.get(x, Said()).is_random}
         return (told - scope.declared.reals) | (families & scope.declared.arrays.keys())
 
     lost = (there.constants - here.constants) | (there.scalars - here.scalars)
@@ -213,6 +215,8 @@ def _under_quantifiers(scope: Scope, relation: Relation) -> Scope:
         freed = [
             h for h in scope.given if is_whole and names & {*texts(h)} and r"\in" not in texts(h)
         ]
+        if constants := names & {*CONSTANTS}:
+            scope = replace(scope, scalars=scope.scalars | constants)
         kept = tuple(d for d in scope.definitions if d.head.spelling not in names)
         if freed or len(kept) < len(scope.definitions):
             given = tuple(h for h in scope.given if h not in freed)

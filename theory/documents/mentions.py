@@ -7,7 +7,7 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from theory.documents.sentences import FORMULA, Sentence
 from theory.latex import vocabulary as words
@@ -15,6 +15,7 @@ from theory.latex.brackets import is_enclosed, split, texts
 from theory.latex.conventions import CONSTANTS
 from theory.latex.dependence import bound_in, equated, free_families, lone_name
 from theory.latex.natures import Nature, Said, nature_of_members
+from theory.latex.relations import statements_in
 from theory.latex.syntax import is_capital, letters_in
 from theory.latex.tokens import Tokens, written
 
@@ -23,14 +24,28 @@ _NOUNS = {
     r"hessians?|projections?|projectors?|\w*morphisms?|observables?|rotations?|\d-forms?|"
     r"(semi-?)?definite|psd|hermitian|unitary|invertible|nonsingular|idempotent",
     Nature.SET: "(sub)?sets?|events?|(sub)?groups?|subspaces?",
-    Nature.VECTOR: r"(eigen)?vectors?|vector fields?|complex( \w+)?|imaginary( \w+)?",
+    Nature.VECTOR: r"(eigen)?vectors?|vector fields?|complex([ -]\w+)?|imaginary( \w+)?",
     Nature.NUMBER: "numbers?|scalars?|constants?|integers?|reals?",
 }
+_LIST = r"(?:,? and|,? or|,)"
 _RANDOM = re.compile(
     r"\b(random\w*|r\.v|stopping times?|rademacher|gaussian|bernoulli|poisson|normal(ly)?|"
-    r"uniform(ly)?|distributed|drawn|sampled|noise|i\.?i\.?d|estimat(or|e)s?|stochastic)\b"
+    r"uniform(ly)?|distributed|drawn|sampled|noise|i\.?i\.?d|estimat(or|e)s?|stochastic|"
+    r"(hitting|exit|return|passage|first) times?|draw$|(we|then|and|^) ?sample$)\b"
 )
-_LIST = r"(?:,? and|,? or|,)"
+_IS_DRAWN = re.compile(  # the words after a name
+    rf"({_LIST} §)* ((is|are|be) (\w+ ){{0,2}}(at random|§-measurable)|"
+    r"ha(s|ve) (\w+ )?(mean|variance)|depends? on the (data|sample)|"
+    r"(follows?|ha(s|ve)) (an?|the) [\w §-]{0,30}(distribution|law))"
+)
+_IS_AN_ELEMENT = re.compile(
+    rf"({_LIST} §)* (be|are|is) (\w+ )?(elements? of|in) (an?|the) (\w+ )?(group|ring|algebra)\b|"
+    r" (be|is) an? [\w §-]{0,20}root of unity"
+)
+_FUNCTION = re.compile(r"\b(functions?|process(es)?|motions?|martingales?|signed measures?)$")
+_FUNCTION_SPACES = re.compile(r"[LHWC][_^].*|[LC][(\[].*")
+_IMAGINARY = re.compile(r"=.*([-+](i|\\mathrm\{i\}) ?[a-z\\]|(e\^|\\exp).*(\\pi i\b|\bi\\))")
+_MATRICES = (Nature.MATRIX, Nature.OBLONG)
 _BEFORE = re.compile(rf"((?:[^\s,.;:]+ ){{1,3}})(?:called |denoted (?:by )?)?(?:§{_LIST} )*$")
 _AFTER = re.compile(
     rf"(?:{_LIST} §)*(?: of(?: \w+){{1,3}}(?= (?:is|are) random))?,? "
@@ -41,21 +56,23 @@ _AFTER = re.compile(
 )
 _DEPENDS = re.compile(
     rf"(?:{_LIST} §)*,?(?: (?:which|that|may|can|will|also|now|only))* "
-    r"(?:depend\w*|var(?:y|ies|ying)|chang\w+|(?:is |be |as )?a function)"
+    r"(?:depend\w*|var(?:y|ies|ying)|chang\w+|(?:is |be |as )?a function|"
+    r"(?:is|be|denotes?) the(?: \w+){1,3} (?:at|in)(?= (?:time|step|iteration|round|epoch) §))"
     rf"(?: \w+){{1,4}} (§(?:{_LIST} §)*)"
 )
 _PLAIN_CONSTANT = re.compile(r"euler|\bbase\b|natural log|irrational|transcendental|circle|period")
 _BRACKET_FUNCTIONS = re.compile(
     r"(integer|integral|whole|fractional) part|(greatest|largest|nearest|closest) integer|floor|"
-    r"ceiling|round(ed|ing)|iverson|commutator"
+    r"ceiling|round(ed|ing)|iverson|commutator|gauss bracket"
 )
 _SIZES = re.compile(r"determinant|cardinality|number of elements")
 _OTHER_ARITHMETIC = re.compile(
     r"\bmod(ulo)?\b|characteristic (two|\d|§)|finite field|\bbase (two|\d)|in binary|"
-    r"complex (number|plane|logarithm)|imaginary|principal (value|branch)"
+    r"complex (number|plane|logarithm)|imaginary|principal (value|branch)|"
+    r"(legendre|jacobi) symbol"
 )
 _OTHER_NUMBERS = re.compile(
-    r"\\mathbb\{(F\}_|Z\}(/|_\{?[2-9pn])|C\})|\\pmod|\\sqrt\{-1\}|^i\^2=-1$"
+    r"\\mathbb\{(F\}_|Z\}(/|_\{?[2-9pn])|C\})|\\pmod|\bGF\}?\(|\\sqrt\{-1\}|^i\^2=-1$"
 )
 
 
@@ -113,11 +130,14 @@ class Mentions:
         """A range in a later section starts a new use of a letter, unless it is a matrix's."""
         last = self._last(family)
         if last.sections and max(last.sections.values()) < next_.section:
-            is_kept = last.said.nature in (Nature.MATRIX, Nature.OBLONG) or (
+            is_kept = last.said.nature in _MATRICES or (
                 last.said.nature is Nature.VECTOR and is_capital(family)
             )
             kept = Said(last.said.nature if is_kept else None, is_random=last.said.is_random)
             self._add(family, next_, "range", kept)
+
+    def _mark(self, family: str, place: Place, **flags: Any) -> None:
+        self._add(family, place, "flags", replace(self._last(family).said, **flags))
 
     def _repurpose(self, key: str, place: Place) -> None:
         if place.section not in self._repurposed[key][-1:]:
@@ -138,14 +158,31 @@ class Mentions:
             self.arithmetic.setdefault(place.section, found[0].rstrip("_{/"))
             if "-1" in found[0]:
                 self._declare("i", Nature.VECTOR, place, next_)
+        for family in _averaged_alone(formula):
+            self._mark(family, place, is_random=True)
+        for statement in statements_in(formula):
+            self._note_statement(statement, place, next_)
+
+    def _note_statement(self, formula: Tokens, place: Place, next_: Place) -> None:
         sides = split(formula, {*words.ALL_RELATIONS, ":"})
         sign = formula[len(sides[0])].text if sides[1:] else ""
         nature = _nature_by(sign, sides, formula)
-        for family in _subjects(sides[0]):
+        subjects, inside = _subjects(sides[0]), _subjects(sides[0][1:-1])
+        if is_enclosed(sides[0], "(") and (sign == r"\sim" or nature in _MATRICES):
+            subjects = inside
+        if is_enclosed(sides[0], *words.FENCES) and sign in ("=", ":=") and sides[1]:
+            if inside[1:] and sides[0][0].text == "[" and sides[1][0].text not in words.ROUND:
+                subjects, nature = inside, Nature.MATRIX  # a commutator
+            elif inside and re.search(r"\\l(floor|ceil)|-\[", written(sides[1])):
+                for fence in {*texts(formula)} & {"[", sides[0][0].text}:
+                    self._repurpose(fence, place)
+        for family in subjects:
+            if sign == r"\in" and _FUNCTION_SPACES.fullmatch(written(sides[1])):
+                self._mark(family, place, is_function=True)
             if nature is not None:
                 self._declare(family + "()" * (sign == ":"), nature, place, next_)
             if sign == r"\sim":
-                self._add(family, place, "random", replace(self._last(family).said, is_random=True))
+                self._mark(family, place, is_random=True)
         self.note_range(formula, next_)
         if (equation := equated(formula)) is not None and r"\dots" not in texts(formula):
             self._note_dependence(*equation, place, is_new_value=place == next_)
@@ -165,8 +202,9 @@ class Mentions:
             self.arithmetic.setdefault(place.section, found[0].replace("§", "p"))
         names_a_function, names_a_size = _BRACKET_FUNCTIONS.search(text), _SIZES.search(text)
         may_be_constant = _PLAIN_CONSTANT.search(text) is not None
-        if names_a_function and "bracket" in text:
-            self._repurpose("[", place)
+        for word, fence in (("bracket", "["), ("brace", r"\{"), ("curly", r"\{")):
+            if names_a_function and word in text:
+                self._repurpose(fence, place)
         for i, formula in enumerate(sentence.formulas):
             self.note_formula(formula, place, next_)
             opening = formula[0].text.replace(r"\lVert", r"\|") if formula else ""
@@ -182,9 +220,12 @@ class Mentions:
                     self._note_dependence(family, sources - {family}, place)
                 if family in CONSTANTS and not may_be_constant and not _is_plain_use(formula):
                     self._repurpose(family, place)
-                if any(map(_RANDOM.search, phrases)):
-                    random = replace(self._last(family).said, is_random=True)
-                    self._add(family, place, "random", random)
+                if any(map(_RANDOM.search, phrases)) or _IS_DRAWN.match(sentence.after(i)):
+                    self._mark(family, place, is_random=True)
+                if any(map(_FUNCTION.search, phrases)) and r"\mapsto" not in texts(formula):
+                    self._mark(family, place, is_function=True)
+                if _IS_AN_ELEMENT.match(sentence.after(i)):
+                    self._declare(family, Nature.MATRIX, place, next_)
                 if (nature := _nature_in(phrases, sentence.formulas)) is not None:
                     if (
                         nature is not Nature.MATRIX
@@ -223,6 +264,14 @@ def _subjects(side: Tokens) -> list[str]:
     return [name[0] + "()" * (part[-1].text == ")") for name, part in names if name]
 
 
+def _averaged_alone(formula: Tokens) -> Iterator[str]:
+    """The ξ of E[ξ] and Var(ξ)."""
+    own = texts(formula)
+    for i in (i for i, text in enumerate(own) if text in (*words.EXPECTATIONS, *words.VARIANCES)):
+        if is_enclosed(formula[i + 1 : i + 4], "(", "["):
+            yield from _subjects(formula[i + 2 : i + 3])
+
+
 def _nature_by(sign: str, sides: list[Tokens], formula: Tokens) -> Nature | None:
     if sign == r"\in":
         return nature_of_members(sides[1])
@@ -230,6 +279,8 @@ def _nature_by(sign: str, sides: list[Tokens], formula: Tokens) -> Nature | None
         return nature_of_members(sides[-1])
     if sign in (r"\subset", r"\subseteq") or (sign in ("=", ":=") and is_enclosed(sides[1], r"\{")):
         return Nature.SET
+    if _IMAGINARY.search(text := written(formula)) and not re.search(r"_\{?i", text):
+        return Nature.VECTOR
     is_displayed = sign in ("=", ":=") and any(t.endswith("matrix") for t in texts(sides[1][:1]))
     return Nature.MATRIX if is_displayed or sign in (r"\succ", r"\succeq") else None
 
@@ -277,7 +328,8 @@ def _is_a_name(constant: str, formula: Tokens) -> bool:
     uses = (
         rf"({operators}|E)[(\[]?{own}[)\],']|\\(\||lVert|langle) ?{own} ?(\\\||\\rVert|,)",
         rf"(?<![\\A-Za-z_^{{]){own}('|\^\{{?(\\top|\*|\\star)| ?\\(in|sim)\b)",
-        rf"^0(<|\\le) ?{own}(<|\\le)1$",
+        rf"^0(<|\\le) ?{own}(<|\\le)1$|^{own}(>|\\ge|\\ne)0$|(^|\()1-{own}($|\))",
+        rf"(Ber\w*\}}?\(|Bin\w*\}}?\(\w,|(P\}}?|Pr\}}?)\(.*=.*\)=){own}\)?$|\{{E\}}_\{{?{own}\b",
         r"\\pi\([a-z](\\mid|\||\))|\\pi\(\\theta" if constant != "e" else r"^[^=]+=[^=()]+\+e$",
     )
     return constant in bound_in(formula) or re.search("|".join(uses), text) is not None

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import deque
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from numerics.errors import InputError
 from theory.documents.comments import FOR_THE_NEXT_DISPLAY, Comment
@@ -278,10 +278,17 @@ class Outline:
         for i, formula in enumerate(sentence.formulas):
             if any(token.text in words.ALL_RELATIONS for token in formula):
                 self._note_relation(formula, sentence.before(i)[-120:], continued)
+        made = list(defined_by_sentence(sentence, self._defined))
         if continued is not None:
+            # After "where c := 3" the display did not mean the c of an earlier definition.
+            ends = (replace(c, word="overrule") if c.word == "let" else c for c in made)
+            continued.comments += tuple(c for c in ends if self._redefines(c))
             continued.qualifier = continued.qualifier or "".join(_VAGUE.findall(text)[:1])
             self._define(limited_afterwards(self._of_display, sentence))
-        self._define(defined_by_sentence(sentence, self._defined))
+        self._define(made)
+
+    def _redefines(self, comment: Comment) -> bool:
+        return any(d.head.tokens[0].text in self._defined for d in comment.definitions)
 
     def _note_relation(self, formula: Tokens, before: str, continued: Display | None) -> None:
         self._nearby.appendleft(formula)

@@ -159,7 +159,7 @@ def _inferences(chain: Chain) -> Iterator[Relation]:
             else:
                 premises = [clause for clause in clauses[:n] if is_readable(clause)]
                 caveat = "a premise of it is not read" * (len(premises) < n)
-                is_changed = ANY_LETTER in letters_in(clauses[n - 1][-1:])  # perhaps struck out
+                is_changed = _may_strike_out(clauses[n - 1])
                 yield replace(
                     relation,
                     skipped=_why_no_claim(clauses[n]),
@@ -167,6 +167,12 @@ def _inferences(chain: Chain) -> Iterator[Relation]:
                     caveat=caveat,
                     unknown=clauses[n - 1][-1] if is_changed else None,
                 )
+
+
+def _may_strike_out(premise: Tokens) -> bool:
+    """Whether its end may be drawn over the arrow after it."""
+    is_slashed = "/" in texts(premise[-2:]) and texts(premise[-1:]) in (["/"], ["}"])
+    return ANY_LETTER in letters_in(premise[-1:]) or (is_slashed and not is_readable(premise))
 
 
 def is_readable(tokens: Tokens) -> bool:

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
+from itertools import dropwhile, takewhile
 from typing import TYPE_CHECKING
 
 from numerics.terms import ONE, Op, Sort, Term, infinite_sign
@@ -15,7 +16,9 @@ from theory.latex.binders import bound_letters
 from theory.latex.brackets import split, texts
 from theory.latex.dependence import binds
 from theory.latex.extended import side_of_domain
+from theory.latex.natures import Nature, Said
 from theory.latex.spelling import Speller, Values
+from theory.latex.survey import sketches
 from theory.latex.syntax import ANY_LETTER, Node, Shape, is_decorated, letters_in, root_letter
 from theory.latex.tokens import Kind, Unreadable
 from theory.latex.tokens import written as as_written
@@ -33,6 +36,8 @@ _KINDS = {
 }
 SHAPES = (*_KINDS, Shape.EXTREMUM, Shape.EXPECTATION, Shape.VARIANCE)
 _MOST_PIECES = 8
+_CONTOURS = ("C", r"\gamma", r"\Gamma", r"\mathcal{C}")
+_COMPLEX = ("z", "w", r"\zeta")
 # Random variables and σ-algebras. A, B or y after the bar may be an event.
 _VARIABLES = re.compile(
     r"\\mid ?((\\mathbf\{|\\sigma\()?[T-Z]|\\mathcal\{[FGH]\}|\\dots|[,})]|[_^](\w|\{[^{}=<>]*\}))+"
@@ -40,11 +45,13 @@ _VARIABLES = re.compile(
 
 
 def lower(lowering: Lowering, node: Node, values: Values) -> Term:
+    if node.shape is Shape.INTEGRAL and _is_along_a_path(lowering, node):
+        return _as_spelt(lowering, node, values)
     if node.variable is not None:
         return _over_variable(lowering, node, node.variable, values)
     quantities = lowering.quantities
     functional, inner, bound = _over_subscript(lowering, node, values)
-    with _deeper(lowering, bound), lowering.watching() as hidden:
+    with _deeper(lowering, bound | _whole_names(node)), lowering.watching() as hidden:
         body = lowering.term(node.args[0], inner)
     if functional.kind != "mean" and _is_tied_to(lowering, bound, body, hidden):
         functional = replace(functional, varies=lambda _: True)
@@ -73,6 +80,22 @@ def lower(lowering: Lowering, node: Node, values: Values) -> Term:
         kind, shown, None if kind == "variance" else functional, (body,)
     )
     return shown
+
+
+def _is_along_a_path(lowering: Lowering, integral: Node) -> bool:
+    """Such as a Brownian motion or a contour, where a positive integrand proves nothing."""
+    measure = integral.variable.tokens if integral.variable else integral.above
+    is_contour = as_written(integral.below) in _CONTOURS and as_written(measure) in _COMPLEX
+    return is_contour or lowering.setting.said.get(measure[0].text, Said()).is_function
+
+
+def _whole_names(node: Node) -> set[str]:
+    """The variables of a subscript as they are spelt, such as x_0 or x'."""
+    if node.shape in (Shape.EXPECTATION, Shape.VARIANCE) and not binds(node.tokens, 0):
+        return set()
+    sides = split(node.below, words.ALL_RELATIONS)
+    names = sketches(sides[len(sides) == 3]) if node.shape is not Shape.INTEGRAL else ()
+    return {name.spelling for name in names if name.shape is Shape.NAME}
 
 
 def _is_tied_to(lowering: Lowering, bound: frozenset[str], body: Term, hidden: set[str]) -> bool:
@@ -149,6 +172,9 @@ def _over_subscript(
     )
     dummies = _averaged_over(node) if is_mean else bound
     is_given_variables = is_mean and _VARIABLES.fullmatch(as_written(over)) is not None
+    is_given_variables &= re.search(r"\^\{?c", as_written(over)) is None and not any(
+        setting.nature(text + end) is Nature.SET for text in texts(over) for end in ("", "_")
+    )
     functional = Functional(
         kind, head, template, varies, outer, own, dummies, is_given_variables=is_given_variables
     )
@@ -156,8 +182,10 @@ def _over_subscript(
 
 
 def _averaged_over(mean: Node) -> frozenset[str]:
-    """The x of E_x[x^2] may be bound, as that of E_{x ~ P} is."""
+    """The x of E_x[x^2] or of E_{p(x)} may be bound, as that of E_{x ~ P} is."""
     listed = set(map(as_written, split(mean.below, ",")))
+    unconditioned = list(takewhile(lambda text: text not in ("|", r"\mid"), texts(mean.below)))
+    listed |= {*dropwhile(lambda text: text != "(", unconditioned)}
     inside = {part.latex for part in mean.args[0].walk() if part.shape is Shape.NAME}
     return frozenset(binds(mean.tokens, 0) | (listed & inside))
 

@@ -10,7 +10,7 @@ from itertools import pairwise
 from theory.latex import vocabulary as words
 from theory.latex.brackets import outermost, split, texts
 from theory.latex.remarks import Sense
-from theory.latex.tokens import Kind, Token, Tokens
+from theory.latex.tokens import Kind, Token, Tokens, written
 
 SIGNS = words.ALL_RELATIONS | {*words.INFERENCES}
 
@@ -103,14 +103,22 @@ def is_range(tokens: Tokens) -> bool:
     return re.fullmatch(f"{side}(={side})+", pattern) is not None
 
 
+def _is_a_name(tokens: Tokens) -> bool:
+    is_starred = re.search(r"\^\{?(\*|\\star|\\prime)\}?$", written(tokens)) is not None
+    marks = ("'", "^") if is_starred else ("'",)
+    outer = (tokens[i] for i in outermost(tokens))
+    return "".join(_class_of(token) for token in outer if token.text not in marks) == "x"
+
+
 def may_share_range(first: Tokens, second: Tokens) -> bool:
     """Whether, as in `a <= x, y <= b`, the names on each side of a comma may have both bounds."""
     a, b = split(first, SIGNS), split(second, SIGNS)
-    if len(a) != 2 or len(b) != 2:
+    if len(a) != 2 or len(b) not in ((2, 3) if written(a[0]).isdigit() else (2,)):
         return False
     signs = {first[len(a[0])].text, second[len(b[0])].text}
     names = [*split(a[1], ","), *split(b[0], ",")]
-    are_names = all("".join(_class_of(x[i]) for i in outermost(x)) == "x" for x in names)
+    are_barred = all(texts(x[:1]) == texts(x[-1:]) == ["|"] for x in names)
+    are_names = all(_is_a_name(x[1:-1] if are_barred else x) for x in names)
     are_new = len({tuple(texts(part)) for part in (a[0], *names, b[1])}) == len(names) + 2
     return (signs <= {"<", r"\le"} or signs <= {">", r"\ge"}) and are_names and are_new
 

@@ -16,6 +16,9 @@ from theory.latex.syntax import is_capital, letters_in, root_letter
 from theory.latex.tokens import Kind, Tokens
 
 _MEANS = frozenset({*words.EXPECTATIONS, *words.VARIANCES, *words.PROBABILITIES})
+_DRAWS = frozenset({r"\sim", r"\gets", r"\leftarrow", r"\in"})
+_GIVING = frozenset({"=", *words.DEFINING, *words.INEXACT, r"\equiv", r"\gets", r"\leftarrow"})
+_GIVING -= {r"\ll", r"\gg", r"\lesssim", r"\gtrsim", r"\lessapprox", r"\gtrapprox"}
 _SYMBOLS = (Kind.LETTER, Kind.WORD)
 
 
@@ -35,7 +38,7 @@ def binds(tokens: Tokens, place: int) -> set[str]:
     text, below = tokens[place].text, subscript_at(tokens, place)
     if text in ("d", r"\mathrm{d}") and r"\int" in texts(tokens[:place]):
         return set(texts(tokens[place + 1 : place + 2]))
-    if text in words.BINDERS - {r"\int"} or (text in _MEANS and r"\sim" in texts(below)):
+    if text in words.BINDERS - {r"\int"} or (text in _MEANS and _DRAWS & {*texts(below)}):
         sides = split(below, words.ALL_RELATIONS)
         return bound_letters(sides[len(sides) == 3] if len(sides) > 1 else below)
     return set()
@@ -78,7 +81,7 @@ def equated(formula: Tokens) -> tuple[str, set[str]] | None:
     """The name that an equation gives a value, and the families in that value."""
     left, *others = split(formula, words.ALL_RELATIONS)
     sign = formula[len(left)].text if others else ""
-    if sign not in ("=", *words.DEFINING):
+    if sign not in _GIVING:
         return None
     subject, body = (others[0], left) if sign == "=:" else (left, others[0])
     name = lone_name(subject)
@@ -128,6 +131,10 @@ class Dependence:
             for (family, indices), own, other in subjects:
                 if not is_range(hypothesis) or any(own is side for side in middle):
                     self._follows[family] |= _standing(other) - indices
+            # So is η√t <= 1 a bound on η.
+            for side, name in zip(sides, names, strict=True):
+                for family in () if name else _standing(side) & words.GREEK:
+                    self._follows[family] |= _standing(hypothesis) & {*"ijkt"}
 
     def behind(self, tokens: Tokens, bound: Collection[str] = ()) -> set[str]:
         """The letters that the names among the tokens depend on, other than their own indices."""

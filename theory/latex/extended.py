@@ -89,12 +89,12 @@ def _is_customary(term: Term) -> bool:
         return not is_natural_literal(args[1])
     if op is Op.FACTORIAL:
         return args[0].sort is not Sort.INTEGER and not args[0].names
-    if op is Op.POW:  # an odd root of a negative number
-        return args[1].op is Op.DIV and any(
-            is_natural_literal(n) and n.value.p % 2 for n in args[1].args[1:]
-        )
+    if op is Op.POW:  # an odd root of a negative number, or x^x at 0
+        is_odd = any(is_natural_literal(n) and n.value.p % 2 for n in args[1].args[1:])
+        return (args[1].op is Op.DIV and is_odd) or args[0] == args[1]
     if op is Op.MUL:
-        logarithms = (arg.args[0] for arg in args if arg.op is Op.LOG)
+        factors = (arg.args[0] if arg.op is Op.DIV else arg for arg in args)  # for another base
+        logarithms = (factor.args[0] for factor in factors if factor.op is Op.LOG)
         inside = [part for t in logarithms for part in (t, *t.args * (t.op is Op.DIV))]
         return any(arg in inside and arg.op is not Op.NUMBER for arg in args) or (
             number(0) in args and number(0) in inside

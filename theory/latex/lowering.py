@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import reduce
@@ -27,7 +27,7 @@ from theory.latex import averages, products
 from theory.latex.definitions import Definition
 from theory.latex.dependence import Dependence, bound_in, disguised
 from theory.latex.extended import as_limit
-from theory.latex.natures import Nature
+from theory.latex.natures import Nature, Said
 from theory.latex.spelling import Speller, Values, symbol_label
 from theory.latex.syntax import Node, Shape, is_capital, letters_in, root_letter
 from theory.latex.tokens import Kind, Tokens, Unreadable, written
@@ -66,6 +66,7 @@ class Setting:
     at_least_one: Collection[str] = ()
     definitions: Sequence[Definition] = ()
     used: dict[Definition, tuple[Term, bool]] = field(default_factory=dict)  # and if as it stands
+    said: Mapping[str, Said] = field(default_factory=dict)
     in_document: bool = False
     is_ordered: bool = False  # the step is an inequality
 
@@ -211,10 +212,9 @@ class Lowering:
         found = _GRADIENT.fullmatch(node.latex)
         if found is None or re.search(r"\\nabla|[A-Z]", found["rest"]):
             return False
-        return {self.setting.nature(found["name"] + end) for end in ("", "()")} <= {
-            None,
-            Nature.NUMBER,
-        }
+        own = {self.setting.nature(found["name"] + end) for end in ("", "()")}
+        others = {self.setting.nature(t.text + end) for t in node.tokens for end in ("", "_")}
+        return own <= {None, Nature.NUMBER} and others.isdisjoint((Nature.MATRIX, Nature.OBLONG))
 
     def _is_column(self, node: Node, head: Node) -> bool:
         is_small = head.tokens[0].kind is Kind.LETTER and not is_capital(head.mark)
@@ -248,7 +248,7 @@ class Lowering:
         if len(args) == 1 and arguments[0].shape is Shape.OPAQUE:
             inside = speller.spelt(arguments[0].tokens)
         shown = f"{label}{node.mark}{inside}{_CLOSING[node.mark]}" if args else label
-        is_bound = head.latex in values or (head.latex in self.bound and not args)
+        is_bound = head.latex in values or head.spelling in self.bound
         if not is_bound and (defined := self.unfolding.value(head, args, values)) is not None:
             return self.shown(node, values, shown, defined)
         if not args:
@@ -373,7 +373,8 @@ _CLOSING = {"(": ")", "[": "]", r"\{": r"\}"}
 def _is_a_law(head: Node, arguments: Sequence[Node]) -> bool:
     """Such as N(0, 1), which stands for a distribution or a draw from it."""
     if root_letter(head.mark) in "NU" and len(arguments) == 2:
-        return arguments[0].shape is Shape.NUMBER or arguments[0].latex.startswith((r"\mu", "-"))
+        is_spread = re.search(r"\\[sS]igma|\^\{?2", arguments[1].latex) is not None
+        return is_spread or re.match(r"\d|\\mu|-", arguments[0].latex) is not None
     return _LAWS.fullmatch(head.mark) is not None or head.latex.startswith(r"\chi^")
 
 

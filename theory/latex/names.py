@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from theory.latex.parser import Parser
 
 _FUNCTION_LIKE = frozenset({*"fghFGH", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", r"\ell"})
+_RATES = (r"\alpha", r"\gamma", r"\eta", r"\kappa", r"\rho")
 
 
 def named(parser: Parser) -> Node:
@@ -219,6 +220,10 @@ def _transposes(parser: Parser, node: Node, above: str) -> bool:
         names = [part for part in parts if part.shape in (Shape.NAME, Shape.CALL)]
         sums = (arg for part in parts if part.op is Op.ADD for arg in part.args)
         adds_a_numeral = any(arg.latex.lstrip("-").isdigit() for arg in sums)
-        if not adds_a_numeral and any(x.spelling not in conventions.numbers for x in names):
+        is_a_rate = node.shape is Shape.GROUP and all(x.mark in words.GREEK for x in names)
+        is_a_rate &= any(x.mark in _RATES for x in names)
+        if not (adds_a_numeral or is_a_rate) and any(
+            x.spelling not in conventions.numbers for x in names
+        ):
             return True
     return conventions.reads("transpose", node.latex, "transpose")

@@ -25,6 +25,7 @@ class Said:
     nature: Nature | None = None
     is_recent: bool = False  # the nature was given in the step's own section
     is_random: bool = False
+    is_function: bool = False  # or a path, or a signed measure, though it has no argument
     depends_on: tuple[str, ...] = ()  # families
     is_repurposed: bool = False  # an e or π is a name, or a bracket is a function
     is_repurposed_here: bool = False  # in the step's own section
@@ -48,6 +49,10 @@ def nature_of_members(members: Tokens) -> Nature | None:
             return Nature.VECTOR if script.endswith("-1") else Nature.MATRIX
         is_line = re.fullmatch(r"(\^(\+|\*|>|\\ge).*|\\setminus.*)?", script) is not None
         return Nature.NUMBER if is_line and field[1] in "NZQR" else Nature.VECTOR
+    if shape := re.fullmatch(r"[^^]+\^\{([^{}]+?) ?\\times ?([^{}]+)\}", text):
+        return Nature.MATRIX if shape[1] == shape[2] else Nature.OBLONG
+    if re.match(r"(\\Re|R|\\math(rm|cal)\{R\}) ?\^\{?[dmnpDN2-9]\}?$", text):
+        return Nature.VECTOR
     if is_enclosed(members, "(", "["):
         return Nature.NUMBER
     if re.fullmatch(r"(\[|\(|\\\{)[^^]*(\]|\)|\\\})\^.*|\\mathcal\{H\}", text):

@@ -86,6 +86,7 @@ def indicator(parser: Parser) -> Node:
             # 𝕀_C(x) may be the indicator of convex analysis, which is 0 or ∞.
             is_plain = is_event(inside) or (is_marked and head.text != r"\mathbb{I}")
             is_plain &= not scripts.above and ";" not in texts(inside)
+            is_plain &= "," not in texts(inside) or not _EVENTFUL.isdisjoint(texts(inside))
             return parser.node(start, Shape.OPAQUE, mark="indicator" if is_plain else "scalar")
     is_plain = is_marked and (parser.lists(scripts.below) or scripts.below[0].text == r"\{")
     return parser.node(start, Shape.OPAQUE, mark="indicator" if is_plain else "array")

@@ -9,7 +9,7 @@ from itertools import count
 from numerics.terms import Op
 from theory.latex import binders, names, numerals, operators
 from theory.latex import vocabulary as words
-from theory.latex.brackets import outermost, split, texts
+from theory.latex.brackets import is_enclosed, outermost, split, texts
 from theory.latex.conventions import Conventions
 from theory.latex.cursor import Cursor
 from theory.latex.syntax import Node, Shape
@@ -282,7 +282,8 @@ class Parser(Cursor):
             if len(parts) != 2:
                 return self.node(start, Shape.OPAQUE)
             return self._subscripted(start, Shape.INNER, *map(self.loosely, parts))
-        if self.lists(inside):
+        is_doubled = opening.text in words.FENCES and is_enclosed(inside, opening.text)
+        if self.lists(inside) or is_doubled:
             return self.node(start, Shape.OPAQUE)
         if self.peek(-1) != words.BRACKETS[opening.text]:
             raise Unreadable(self.token(-1), f"{self.peek(-1)} does not match {opening.text}")

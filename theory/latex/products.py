@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING
 from numerics.terms import Op, Term, product
 from theory.latex import vocabulary as words
 from theory.latex.brackets import outermost
+from theory.latex.natures import Said
 from theory.latex.spelling import Values, symbol_label
 from theory.latex.syntax import Node, Shape
 from theory.latex.tokens import written
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 _FUNCTION_SPACES = re.compile(r"[LHCWK]|\\infty|\\sup|\\mu|\\rho")
 _FUNCTIONS = ("f", r"\phi", r"\varphi", r"\psi")
-_POINTS = frozenset("xyzst")
+_POINTS = frozenset({*"xyzst", r"\xi", r"\omega"})
 
 
 def unusual(lowering: Lowering, node: Node, args: list[Term], values: Values) -> Term | None:
@@ -89,6 +90,7 @@ def as_functions(lowering: Lowering, node: Node, args: list[Term]) -> list[Term]
     quantities, setting = lowering.quantities, lowering.setting
     names = {part.spelling for part in node.walk() if part.shape is Shape.NAME}
     is_function = _FUNCTION_SPACES.search(written(node.below)) or not names.isdisjoint(_FUNCTIONS)
+    is_function = is_function or any(setting.said.get(x, Said()).is_function for x in names)
     calls = (part for part in node.walk() if part.shape is Shape.CALL)
     points = {arg.latex for part in calls for arg in part.args[1:]} & _POINTS
     if not is_function and not points:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -36,11 +37,14 @@ from theory.latex.settings import Surroundings
 from theory.latex.spelling import Speller
 from theory.latex.survey import sketches
 from theory.latex.syntax import Node, Shape, letters_in
-from theory.latex.tokens import Tokens, Unreadable
+from theory.latex.tokens import Tokens, Unreadable, written
 from theory.opaque.constraints import Constraints
 from theory.opaque.goals import Goal, connected, goal_of
 from theory.opaque.quantities import Quantities, Rank
 from theory.readers.wellformed import wellformed
+
+# An orthant, of which only the shape is read, and a multiple of the identity, read as a number
+_SAYS_MORE = re.compile(r"\\in\\mathbb\{R\}(\^.*_|_.*\^).*(\+|>|\\ge|[nd]\}?$)|[A-Za-z] ?I\b")
 
 
 class NoNumber(Unreadable):
@@ -128,7 +132,9 @@ class Reading:
             self.lowering.quantities, names, [*self._stated, *beside], scope.usage is not None
         )
         self.doubts += constraints.instances
-        letters = {x for f in (*unread, *scope.withdrawn, *self._dropped) for x in letters_in(f)}
+        partly_read = [h for h in scope.given if _SAYS_MORE.search(written(h))]
+        held = (*unread, *scope.withdrawn, *self._dropped, *partly_read)
+        letters = {x for formula in held for x in letters_in(formula)}
         if unheeded := constraints.unheeded(letters):
             untied = (*self.echo.untied, *(x.label for x in unheeded))
             self.echo = replace(self.echo, untied=tuple(dict.fromkeys(untied)))

@@ -97,7 +97,7 @@ def _links(sign: Token, left: Tokens, right: Tokens, conventions: Conventions) -
     elif sign.text in (*words.RELATIONS, ":="):
         others = split(right, ",")
         for other in others[1:]:
-            if not other or other[0].kind is not Kind.LETTER:
+            if not other or (other[0].kind is not Kind.LETTER and other[0].text != "|"):
                 raise Unreadable(right[len(others[0])], "this comma cannot be read")
         for subject, other in product(subjects, others):
             pair = (subject, parse(other, sign, conventions))
@@ -200,6 +200,11 @@ def hypotheses_in(tokens: Tokens) -> list[Tokens]:
         else:
             whole.append(piece)
     return whole
+
+
+def statements_in(formula: Tokens) -> list[Tokens]:
+    """An inline formula such as `a = 1, b = 2`, cut if it is a list of them."""
+    return (hypotheses_in(formula) if "," in texts(formula) else []) or [formula]
 
 
 def _separates(token: Token) -> bool:

@@ -45,10 +45,17 @@ def _set_apart(layout: Layout, aligned: Collection[Chain]) -> None:
             is_beside = chain not in aligned or chain.rows[0] == chain.rows[-1]
             if is_range(chain.tokens) and is_beside and chain.lead is None and not chain.infers:
                 chain.role = Role.ASIDE if main.infers else Role.CONDITION
-                if main.is_equivalence:  # it may be part of the right side
+                if main.is_equivalence or (main.infers and _is_a_bound(chain)):
+                    # It may be part of the right side.
                     layout.note(chain.rows[0], Sense.UNKNOWN, _as_one(chain.tokens))
         if chain.role is Role.MAIN and chain.signs and (chain in aligned or not chain.is_aside):
             main = chain
+
+
+def _is_a_bound(chain: Chain) -> bool:
+    """Such as x > 5, which gives no step of its own, rather than the range of an index."""
+    is_indexed = any(token.text in (*"ijkmnt", r"\in", r"\dots") for token in chain.tokens)
+    return is_range(chain.tokens) and not is_indexed
 
 
 def _as_one(tokens: Tokens) -> Token:
@@ -104,6 +111,8 @@ def _around_arrows(layout: Layout, row: int, chains: Sequence[Chain]) -> None:
             chain.caveat = "it may be a premise of the implication after it"
     for chain in own[first + 1 :]:
         chain.caveat = "it may rest on the premise of the implication before it"
+        if _is_a_bound(chain):
+            layout.note(row, Sense.UNKNOWN, _as_one(chain.tokens))
 
 
 def _attach_conditions(
@@ -130,6 +139,8 @@ def _attach_conditions(
             or (chain.lead in _LISTING and is_range(chain.tokens))
             for chain in run[1:]
         )
+        next_ = layout.chains[layout.chains.index(run[-1]) + 1 :][:1]
+        is_clear &= not any(c.lead is Sense.OR and is_range(c.tokens) for c in next_)
         if owner is not None and is_clear and row not in layout.caveats and not run[0].repeats:
             owner.conditions += run
 

@@ -75,7 +75,7 @@ def _as_quantities(node: Node) -> Iterator[str]:
 def _bounds_another(constant: str, sides: list[Tokens]) -> bool:
     """As in x > e, 0 < x < 2π and x = π/4, where the hypothesis is about x."""
     subjects = (constant, f"|{constant}|", rf"\lvert {constant}\rvert", "e^2")
-    is_subject = len(sides) == 2 and written(sides[0]) in subjects
+    is_subject = any(written(side) in subjects for side in sides[1:-1] or sides[:1])
     mixed = (
         side for side in sides if constant in letters_in(side) and letters_in(side) - {*CONSTANTS}
     )
@@ -138,8 +138,20 @@ class Scope:
 
     @cached_property
     def _marks(self) -> list[set[str]]:
-        named = ("letter", "word", "text")
-        return [{t.text for t in h if t.kind in named} | letters_in(h) for h in self.given]
+        """Of each hypothesis, and of the definitions behind its names."""
+        bodies: dict[str, set[str]] = {}
+        for definition in self.definitions:
+            own = _marks_in(definition.body) - {*definition.parameters}
+            bodies.setdefault(definition.head.tokens[0].text, set()).update(own)
+        found = list(map(_marks_in, self.given))
+        for marks in found:
+            while more := {x for mark in marks & bodies.keys() for x in bodies[mark]} - marks:
+                marks |= more
+        return found
+
+
+def _marks_in(formula: Tokens) -> set[str]:
+    return {t.text for t in formula if t.kind in ("letter", "word", "text")} | letters_in(formula)
 
 
 def is_equation(formula: Tokens) -> bool:

@@ -20,6 +20,7 @@ from theory.opaque.quantities import Quantity, Rank
 
 _ORDERS = (Op.LT, Op.LE, Op.GT, Op.GE)
 _COUNTERS = frozenset({*"ijklmnKMNT", r"\ell"})
+_BOUNDS = frozenset("BCDGKLMRT")  # capitals that are constants by custom
 _MATRIX_WORDS = re.compile(r"\\\w+\{([dD]iag|[cC]ov|Hess|Jac|adj|Adj|Proj|proj|Corr|Id|vec)\}")
 _MEANS = (Shape.EXPECTATION, Shape.VARIANCE)
 
@@ -63,7 +64,8 @@ class Surroundings:
         pairs = (fact.args for fact in facts if fact.op is Op.EQ)
         names = (part for sides in pairs for side in sides for part in side.walk())
         self.equated_alone = [{part.spelling} for part in names if part.shape is Shape.NAME]
-        self.outside = set(_outside_means(show)) - set(_averaged_alone(show))
+        alone = {x for node in (show, *hypotheses) for x in _averaged_alone(node)}
+        self.outside = set(_outside_means(show)) - alone
         self.counted = sorted(set(_counts(show)) - self.integers)  # integers, if it is relaxed
         self.relaxed = False
         self.doubted: dict[str, None] = {}  # what relaxing changes
@@ -89,6 +91,7 @@ class Surroundings:
             {*self.integers, *self.counted} if self.relaxed else self.integers,
             self.at_least_one,
             definitions,
+            said=self.said,
             in_document=self.scope.usage is not None,
             is_ordered=self.is_ordered,
         )
@@ -177,8 +180,9 @@ class Surroundings:
             # A random variable can have a hypothesis too, so a constant must also stand outside.
             if spelling not in self.outside or self._is_random(quantity):
                 return False
+            may_be_drawn = is_capital(spelling) or spelling.startswith((r"\hat", r"\bar"))
             if (spelling in self.limits and spelling != r"\tau") or (
-                is_tied and not is_capital(spelling) and not quantity.scripts
+                is_tied and not may_be_drawn and not quantity.scripts
             ):
                 return True
         elif not self._linked(letters).isdisjoint(quantity.letters):
@@ -196,7 +200,9 @@ class Surroundings:
             return True
         sources = self.dependence.followed_by(family) - self.limits - self.scope.constants
         return any(
-            is_capital(x) or x.rstrip("_") in self._averaged or self.said.get(x, Said()).is_random
+            (is_capital(x) and not (x in _BOUNDS and x in self.scope.numbers))
+            or x.rstrip("_") in self._averaged
+            or self.said.get(x, Said()).is_random
             for x in sources
         )
 
@@ -247,7 +253,8 @@ def _limits(root: Node, scope: Scope) -> Iterator[str]:
             )
             for x in (x for x in names if x.spelling in whole):
                 is_continuous = x.mark in words.GREEK or x.mark in "xyz"
-                if x.mark in _COUNTERS or (
+                is_a_time = x.mark == "T" and bool(names[1:]) and end.op in (Op.MUL, Op.DIV)
+                if (x.mark in _COUNTERS and not is_a_time) or (
                     is_lone and not (is_continuous and x.spelling in scope.numbers)
                 ):
                     yield x.spelling

@@ -8,7 +8,7 @@ from numerics.terms import Term
 from theory.latex import vocabulary as words
 from theory.latex.brackets import partners, split
 from theory.latex.syntax import Node, is_decorated, letters_in
-from theory.latex.tokens import Kind, Tokens
+from theory.latex.tokens import Kind, Tokens, written
 from theory.opaque.forms import Form
 from theory.opaque.quantities import Quantities, text
 
@@ -112,6 +112,8 @@ class Speller:
                 parts.append(f"{token.text}[" if token.kind is Kind.BEGIN else "]")
             else:
                 part = (self.symbol if self._has_value(tokens, i) else symbol_label)(token.text)
+                if token.text == r"\to" and token.inner:
+                    part += f"^{{{written(token.inner)}}}"
                 apart = token.text in words.ALL_RELATIONS or (len(part) > 1 and part.isalpha())
                 parts.append(f" {part} " if apart else part)
             i = end + 1
