@@ -181,7 +181,7 @@ def test_brackets_that_are_respaced_are_still_brackets():
 @pytest.mark.parametrize(
     "name",
     "amsart.cls beamer.cls scrartcl.cls revtex4-2.cls IEEEtran.cls aastex631.cls amsmath.sty "
-    "amsthm.sty cleveref.sty hyperref.sty lineno.sty mathtools.sty natbib.sty".split(),
+    "amsopn.sty cleveref.sty enumitem.sty hyperref.sty lineno.sty mathtools.sty natbib.sty".split(),
 )
 def test_a_copy_of_a_known_style_changes_nothing(name, tmp_path):
     found = subprocess.run(["kpsewhich", name], capture_output=True, text=True).stdout.strip()
@@ -221,6 +221,12 @@ def test_a_lost_input_gives_status_2(tmp_path):
     write(tmp_path, {"main.tex": document(r"\input{gone}\[1 + 1 = 3\]")})
     done = run("check", "main.tex", cwd=tmp_path)
     assert done.returncode == 2 and "gone" in done.stderr and "refuted" in done.stdout
+
+
+def test_a_style_that_never_ends_costs_no_other(tmp_path):
+    files = {"a.sty": r"\relax\def\b#1{\b{#1}}\b x" * 200, "b.sty": r"\def\n{901}"}
+    write(tmp_path, files | {"main.tex": document(r"\[1=\n\]", r"\usepackage{a,b}")})
+    assert marks_in(outline_of(tmp_path / "main.tex")) == ["901"]
 
 
 STEP = r"\[1 + 1 = 2\]"

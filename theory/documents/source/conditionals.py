@@ -14,6 +14,7 @@ from theory.latex.tokens import BLANK, Kind, Token, Tokens
 
 Test = Callable[[Machine, Token], bool | None]
 _ENDS = (r"\or", r"\else", r"\fi")
+_MOST_INTERRUPTIONS = 4
 _DECLARERS = (r"\newif", r"\let", r"\def", r"\newcommand", r"\ifx", r"\ifdefined", "{")
 
 
@@ -98,7 +99,11 @@ def _end_of_branch(machine: Machine, token: Token) -> None:
             conditionals.append(stray := Conditional(token, is_testing=False))
             _doubt(machine, stray, unknown_branch(token))
     elif (own := conditionals[-1]).is_testing:
-        machine.push(token, r"\relax", [token])
+        own.interruptions += 1
+        if own.interruptions <= _MOST_INTERRUPTIONS:
+            machine.push(token, r"\relax", [token])
+        else:  # the test would go on asking for more
+            machine.doubts_met += 1
     elif token.text == r"\fi":
         if end_conditional(machine).reaches_out:
             machine.push(own.opening, r"\lemmata@either")

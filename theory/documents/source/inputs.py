@@ -16,6 +16,8 @@ from theory.documents.source.reader import Reader, as_seen, braced, characters, 
 from theory.documents.source.styles import mentions_in
 from theory.latex.tokens import BLANK, Kind, Source, Token, Tokens, Unreadable, tokenize
 
+_COST_OF_A_PACKAGE = 1000  # in tokens
+
 
 class EndOfDocument(Exception):
     pass
@@ -218,6 +220,7 @@ def _end_input(machine: Machine, token: Token) -> None:
         return
     file.is_cut_short, line_end = True, source.text.find("\n", token.end)
     if line_end >= 0:
+        machine.spend(len(pending), token)
         pending[:] = [t for t in pending if t.source is not source or t.start < line_end]
 
 
@@ -269,6 +272,7 @@ def _load(machine: Machine, token: Token, name: str, options: list[str]) -> Iter
     packages, file = machine.packages, Path(name).name
     if file in packages.loaded and machine.is_defined(rf"\ver@{file}"):
         return
+    machine.spend(_COST_OF_A_PACKAGE, token)
     style = Style(file, [*packages.passed[file], *options])
     packages.loaded[file] = style.options
     machine.define(rf"\ver@{file}", Macro())

@@ -38,6 +38,8 @@ from theory.latex.tokens import Kind, Source, Token, Tokens, Unreadable
 LONGEST_EXPANSION = 200_000  # tokens from one call
 _LONGEST_IN_A_STYLE = 30_000  # where a loop that is not understood may never end
 MOST_TOKENS = 4_000_000  # from macros and inputs, in all
+_MOST_IN_A_STYLE = 500_000  # so that one cannot use up what the others need
+_COST_OF_A_RUN = 60  # in tokens, so that a flood of short ones meets the limit as quickly
 DEEPEST_EXPANSION = 60  # of one command inside the reading of another
 
 
@@ -53,6 +55,7 @@ class Conditional:
     opening: Token
     doubt: str = ""  # why its branch is not known
     is_testing: bool = True
+    interruptions: int = 0  # of its test, by the end of a branch
     reaches_out: bool = False  # a branch would take what follows the \fi as arguments
 
 
@@ -81,6 +84,7 @@ class Context:
     style: Source | None = None
     conditionals: list[Conditional] = field(default_factory=list)
     doubts: list[str] = field(default_factory=list)
+    spent: int = 0  # tokens
 
 
 class Overflow(Unreadable):
@@ -164,6 +168,8 @@ class Machine:
             self.reader = outer
 
     def run(self, tokens: Tokens) -> Iterator[Token]:
+        if tokens:
+            self.spend(_COST_OF_A_RUN, tokens[0])
         with self.reading(tokens) as reader:
             pending, table, primitives = reader.pending, self.meanings.table, self.primitives
             while pending:
@@ -372,6 +378,9 @@ class Machine:
     def spend(self, tokens: int, caller: Token) -> None:
         is_style = self.context.style is not None
         self._spent[is_style] += tokens
+        self.context.spent += tokens
+        if is_style and self.context.spent > _MOST_IN_A_STYLE:
+            raise InputError(f"{caller.place}: the rest of this style is not read")
         if self._spent[is_style] > MOST_TOKENS:
             raise InputError(f"{caller.place}: the text grows past {MOST_TOKENS} tokens, the limit")
 

@@ -54,7 +54,8 @@ _MOST_OPTIONS = 12
 
 def _key(meaning: Native | Macro | Register) -> str:
     if isinstance(meaning, Macro):
-        return repr(meaning.signature)
+        is_alias = not meaning.parameters and not meaning.prefix and len(meaning.body) == 1
+        return (is_alias and SPELLINGS.get(meaning.body[0].text)) or repr(meaning.signature)
     if isinstance(meaning, Native):
         return SPELLINGS.get(meaning.text, meaning.text)
     return repr(meaning)

@@ -32,7 +32,7 @@ def commands(names: str) -> frozenset[str]:
 FIXED = DISPLAY_COMMANDS | DISPLAY_ENDS | words.REFERENCES | {*SECTIONS[1:], "{", "}", "$"}
 FIXED |= commands(
     "begin end document enddocument input include def let newcommand renewcommand relax par item "
-    r"label tag \ left right text footnote caption intertext"
+    r"label tag \ left right text footnote caption intertext qopname DeclareMathOperator"
 )
 # The reader of formulas knows these.
 VOCABULARY = frozenset[str]().union(
