@@ -4,13 +4,13 @@ import re
 from collections.abc import Mapping
 from itertools import pairwise
 
+from numerics.sorts import Type
 from numerics.terms import (
     FALSE,
     POWERS,
     RELATIONS,
     TRUE,
     Op,
-    Sort,
     Term,
     bound_name,
     function,
@@ -155,14 +155,14 @@ def _binder(term: Term) -> str:
     return f"{_head(term)}({', '.join(parts)})"
 
 
-def with_declared_variables(term: Term, declared: dict[str, Sort]) -> Term:
+def with_declared_variables(term: Term, declared: dict[str, Type]) -> Term:
     """The same term, with each bound variable spelt so that it is read at its own sort.
 
     A reader takes that sort from the spelling's declaration, unless a sum or a symbol such as
     `mean` fixes it. `declared` has the free names, and gains the other spellings.
     """
 
-    def visit(node: Term, fixed: Mapping[str, Sort]) -> Term:
+    def visit(node: Term, fixed: Mapping[str, Type]) -> Term:
         if not node.args or node.args[0].op is not Op.FUNCTION:
             return node.with_args(visit(arg, fixed) for arg in node.args)
         fn, *rest = node.args

@@ -11,7 +11,7 @@ from flint import fmpq, fmpq_mat, fmpq_poly, fmpz
 
 from numerics.errors import InputError
 from numerics.reals import NoValue, Real, Unknown
-from numerics.sorts import Sort
+from numerics.sorts import Sort, Type
 
 Row = tuple[fmpq, ...]
 
@@ -58,7 +58,7 @@ class Linear:
     on the vectors of R^m that differ only between copies of one point, if that is known.
     """
 
-    sort: Sort
+    sort: Type
     matrix: fmpq_mat
     rest: fmpq | None = None
 
@@ -98,7 +98,7 @@ class FiniteProblem:
             len(weights) == len(self.points) and sum(weights) == 1 and min(weights) >= 0 and counted
         )
 
-    def shape(self, sort: Sort) -> tuple[int, int]:
+    def shape(self, sort: Type) -> tuple[int, int]:
         rows = len(self.points if sort in (Sort.VARIABLE, Sort.OPERATOR) else self.kernel)
         return rows, 1 if sort in (Sort.VARIABLE, Sort.VECTOR) else rows
 

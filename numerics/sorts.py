@@ -1,11 +1,14 @@
-"""The sorts of terms, and the signatures of the symbols that speak about a learning problem.
+"""The types of terms, and the signatures of the symbols that speak about a learning problem.
 
 A problem is a set Z of points (x, y), a probability measure ρ on it, and a bounded positive
 semidefinite kernel K. A claim that uses these symbols is about every problem.
 """
 
+from __future__ import annotations
+
+from collections.abc import Mapping
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
 from numerics.errors import InputError
 
@@ -17,6 +20,7 @@ class Sort(StrEnum):
     INTEGER = "integer"
     TRUTH = "truth"
     FUNCTION = "function"  # a body that binds one variable
+    OUTCOME = "outcome"  # of the one probability space, on which every mean is granted to exist
 
     POINT = "point"  # of Z
     MEASURE = "measure"  # a probability measure on Z
@@ -33,17 +37,114 @@ class Sort(StrEnum):
     RANDOM_TENSOR = "random_tensor"
 
 
-NUMBERS = frozenset({Sort.REAL, Sort.INTEGER})
-LINEAR = frozenset({Sort.VARIABLE, Sort.VECTOR, Sort.OPERATOR, Sort.TENSOR})
+Dimension = int | str  # a positive literal, or the label of an integer name
+_COMPOUNDS: dict[object, Any] = {}
+
+
+class _Compound:
+    """Equal types are one object, as equal sorts are."""
+
+    _parts: tuple[Any, ...]
+
+    def __new__(cls, *parts: Any) -> Self:
+        compound = object.__new__(cls)
+        compound._parts = parts
+        interned: Self = _COMPOUNDS.setdefault((cls, parts), compound)
+        return interned
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
+        return type(self), self._parts
+
+
+class Array(_Compound):
+    """A real matrix. A column has None for its `columns`, and a row for its `rows`."""
+
+    def __init__(self, rows: Dimension | None, columns: Dimension | None = None, /) -> None:
+        self.rows, self.columns = rows, columns
+
+    def __new__(cls, rows: Dimension | None, columns: Dimension | None = None, /) -> Self:
+        sizes = [size for size in (rows, columns) if size is not None]
+        if not sizes or not all(type(n) is str or (type(n) is int and n > 0) for n in sizes):
+            raise IllSorted("a dimension is a name, or a positive integer")
+        return super().__new__(cls, rows, columns)
+
+    @property
+    def dimensions(self) -> tuple[Dimension, ...]:
+        return tuple(size for size in (self.rows, self.columns) if size is not None)
+
+    @property
+    def is_column(self) -> bool:
+        return self.columns is None
+
+    @property
+    def is_square(self) -> bool:
+        return self.rows == self.columns
+
+    def is_like(self, other: Array) -> bool:
+        """Both are columns, rows or matrices."""
+        return (self.rows is None, self.is_column) == (other.rows is None, other.is_column)
+
+    def __repr__(self) -> str:
+        kind = "column" if self.is_column else "row" if self.rows is None else "matrix"
+        return f"{kind}({', '.join(map(str, self.dimensions))})"
+
+
+class Fn(_Compound):
+    """A function with a value everywhere, such as a sequence, a random variable or an event."""
+
+    def __init__(self, takes: tuple[Type, ...], gives: Type, /) -> None:
+        self.takes, self.gives = takes, gives
+
+    def __repr__(self) -> str:
+        return f"{' * '.join(map(str, self.takes))} -> {self.gives}"
+
+
+class Tuple(_Compound):
+    def __init__(self, members: tuple[Type, ...], /) -> None:
+        self.members = members
+
+    def __repr__(self) -> str:
+        return f"({', '.join(map(str, self.members))})"
+
+
+Type = Sort | Array | Fn | Tuple
+
+
+def is_typed(own: object) -> bool:
+    return own is Sort.OUTCOME or isinstance(own, _Compound)
+
+
+def dimensions_in(own: Type) -> tuple[Dimension, ...]:
+    if isinstance(own, Fn):
+        return tuple(size for part in (*own.takes, own.gives) for size in dimensions_in(part))
+    return own.dimensions if isinstance(own, Array) else ()
+
+
+def with_dimensions(own: Type, sizes: Mapping[Dimension, Dimension]) -> Type:
+    if isinstance(own, Fn):
+        takes = tuple(with_dimensions(part, sizes) for part in own.takes)
+        return Fn(takes, with_dimensions(own.gives, sizes))
+    if isinstance(own, Array):
+        return Array(*(size and sizes.get(size, size) for size in (own.rows, own.columns)))
+    return own
+
+
+NUMBERS: frozenset[Type] = frozenset({Sort.REAL, Sort.INTEGER})
+LINEAR: frozenset[Type] = frozenset({Sort.VARIABLE, Sort.VECTOR, Sort.OPERATOR, Sort.TENSOR})
 # What a function's name is applied to, and what it gives.
-FUNCTION_SORTS = {
+FUNCTION_SORTS: dict[Type, tuple[Sort, Sort]] = {
     Sort.CURVE: (Sort.REAL, Sort.REAL),
     Sort.EVENT: (Sort.SAMPLE, Sort.TRUTH),
     Sort.RANDOM_VECTOR: (Sort.POINT, Sort.VECTOR),
     Sort.RANDOM_TENSOR: (Sort.POINT, Sort.TENSOR),
 }
 DECLARABLE = tuple(sort for sort in Sort if sort not in (Sort.TRUTH, Sort.FUNCTION))
-_WIDER = {Sort.INTEGER: Sort.REAL, Sort.SAMPLE: Sort.MEASURE, Sort.VECTOR: Sort.VARIABLE}
+LEARNING: frozenset[Type] = frozenset(DECLARABLE) - NUMBERS - {Sort.OUTCOME}
+_WIDER: dict[Type, Sort] = {
+    Sort.INTEGER: Sort.REAL,
+    Sort.SAMPLE: Sort.MEASURE,
+    Sort.VECTOR: Sort.VARIABLE,
+}
 
 
 class IllSorted(InputError):
@@ -56,7 +157,7 @@ def named_sort(word: object) -> Sort:
     return Sort(str(word))
 
 
-def fits(sort: Sort, wanted: Sort) -> bool:
+def fits(sort: Type, wanted: Type) -> bool:
     return sort is wanted or _WIDER.get(sort) is wanted
 
 
@@ -64,7 +165,7 @@ class Signature(NamedTuple):
     """With `binds`, the first argument is a function of that sort of variable."""
 
     result: Sort
-    takes: tuple[Sort, ...] = ()
+    takes: tuple[Type, ...] = ()
     binds: Sort | None = None
 
 
@@ -102,27 +203,31 @@ SYMBOLS: dict[str, list[Signature]] = {
 }
 
 
-def symbol_sort(symbol: str, sorts: list[Sort], binds: Sort | None) -> Sort:
+def symbol_sort(symbol: str, sorts: list[Type], binds: Type | None) -> Sort:
     for signature in SYMBOLS[symbol]:
         if signature.binds is binds and len(sorts) == len(signature.takes):
             if all(map(fits, sorts, signature.takes)):
                 return signature.result
-    wanted = " or ".join(f"({', '.join(signature.takes)})" for signature in SYMBOLS[symbol])
-    raise IllSorted(f"{symbol} takes {wanted}, not ({', '.join(sorts)})")
+    wanted = " or ".join(
+        f"({', '.join(map(str, signature.takes))})" for signature in SYMBOLS[symbol]
+    )
+    raise IllSorted(f"{symbol} takes {wanted}, not ({', '.join(map(str, sorts))})")
 
 
-def sum_sort(sorts: list[Sort]) -> Sort:
+def sum_sort(sorts: list[Type]) -> Type:
     for candidate in (Sort.VECTOR, Sort.VARIABLE, Sort.OPERATOR, Sort.TENSOR):
         if all(fits(sort, candidate) for sort in sorts):
             return candidate
-    raise IllSorted(f"cannot add or negate ({', '.join(sorts)})")
+    raise IllSorted(f"cannot add or negate ({', '.join(map(str, sorts))})")
 
 
-def product_sort(sorts: list[Sort]) -> Sort:
+def product_sort(sorts: list[Type]) -> Type:
     """Numbers scale anything linear, and variables multiply point by point."""
     rest = [sort for sort in sorts if sort not in NUMBERS]
     if len(rest) == 1 and rest[0] in LINEAR:
         return rest[0]
     if all(fits(sort, Sort.VARIABLE) for sort in rest):
         return Sort.VARIABLE
-    raise IllSorted(f"cannot multiply ({', '.join(sorts)}); write apply(A, f) for an operator")
+    raise IllSorted(
+        f"cannot multiply ({', '.join(map(str, sorts))}); write apply(A, f) for an operator"
+    )

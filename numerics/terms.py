@@ -8,117 +8,62 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from enum import StrEnum
 from functools import lru_cache
 from typing import Any, NoReturn
 
 from flint import fmpq, fmpz
 
+from numerics.operators import BINDERS as BINDERS
+from numerics.operators import HOLDS_AT as HOLDS_AT
+from numerics.operators import OPERATORS, Node, type_of
+from numerics.operators import POWERS as POWERS
+from numerics.operators import QUANTIFIERS as QUANTIFIERS
+from numerics.operators import RELATIONS as RELATIONS
+from numerics.operators import Op as Op
 from numerics.sorts import (
     FUNCTION_SORTS,
+    LEARNING,
     NUMBERS,
+    Array,
+    Dimension,
+    Fn,
     IllSorted,
+    Type,
+    dimensions_in,
     fits,
-    product_sort,
-    sum_sort,
+    is_typed,
     symbol_sort,
+    with_dimensions,
 )
 from numerics.sorts import Sort as Sort
 
-
-class Op(StrEnum):
-    """The values are words of the plain syntax, so they must outlive a renaming."""
-
-    NUMBER = "number"
-    NAME = "name"
-    BOUND = "bound"
-    PI = "pi"
-    INFINITY = "infinity"
-    NAMED = "named"  # (definition, *shown arguments): means its definition, prints as its label
-    FUNCTION = "function"  # (body); the value is the sort of the variable that it binds
-
-    ADD = "add"
-    NEG = "neg"
-    MUL = "mul"
-    DIV = "div"
-    POW = "pow"
-    INTEGER_POW = "integer_pow"  # integer-typed as written, so the base may be negative
-    EXP = "exp"
-    LOG = "log"
-    SQRT = "sqrt"
-    ABS = "abs"
-    MAX = "max"
-    MIN = "min"
-    FLOOR = "floor"
-    CEIL = "ceil"
-    FACTORIAL = "factorial"
-    BINOMIAL = "binomial"
-    SIN = "sin"
-    COS = "cos"
-    TAN = "tan"
-    ATAN = "atan"
-    SINH = "sinh"
-    COSH = "cosh"
-    TANH = "tanh"
-
-    DIFF = "diff"  # (function, point)
-    LIMIT = "limit"  # (function, point); the value is the side: -1, +1, or 0 for both
-    INTEGRAL = "integral"  # (function, lower, upper), as are the next two
-    SUM = "sum"
-    ROOT = "root"
-
-    SYMBOL = "symbol"  # the value is its name, one of `sorts.SYMBOLS`
-
-    LT = "lt"
-    LE = "le"
-    GT = "gt"
-    GE = "ge"
-    EQ = "eq"
-    NE = "ne"
-    AND = "and"
-    OR = "or"
-    NOT = "not"
-    EXISTS = "exists"
-    FORALL = "forall"
-    DEFINED = "defined"  # (term): it has a value
-
-    # No reader builds the rest: they are how the kernel speaks about having a value.
-    SOME = "some"  # (function): like EXISTS, for a body that is true or false everywhere
-    DIVERGES = "diverges"  # (limit, +oo or -oo)
-
-
-RELATIONS = frozenset({Op.LT, Op.LE, Op.GT, Op.GE, Op.EQ, Op.NE})
-POWERS = frozenset({Op.POW, Op.INTEGER_POW})
-BINDERS = frozenset({Op.DIFF, Op.LIMIT, Op.INTEGRAL, Op.SUM, Op.ROOT})
-QUANTIFIERS = frozenset({Op.EXISTS, Op.FORALL})
-_LOGIC = QUANTIFIERS | {Op.AND, Op.OR, Op.NOT, Op.SOME, Op.DEFINED, Op.DIVERGES}
-_SCALAR = NUMBERS | {Sort.TRUTH}
-
-# The signs of (left - right) at which each relation holds.
-HOLDS_AT = {
-    Op.LT: (-1,),
-    Op.LE: (-1, 0),
-    Op.GT: (1,),
-    Op.GE: (0, 1),
-    Op.EQ: (0,),
-    Op.NE: (-1, 1),
-}
-
-
 _RECENT: dict[Hashable, Term] = {}
 _MOST_RECENT = 100_000
+_TYPED = frozenset(op for op, operator in OPERATORS.items() if operator.is_typed)
 
 
 class Term:
     """A node. `hint` is how it was spelt, and takes no part in equality."""
 
-    __slots__ = ("_hash", "args", "hint", "loose", "names", "op", "size", "sort", "value")
+    __slots__ = (
+        "_hash",
+        "args",
+        "hint",
+        "is_typed",
+        "loose",
+        "names",
+        "op",
+        "size",
+        "sort",
+        "value",
+    )
 
     op: Op
     args: tuple[Term, ...]
     value: Any
     hint: str
-    sort: Sort  # INTEGER only if every value of the term is an integer
+    sort: Type  # INTEGER only if every value of the term is an integer
+    is_typed: bool  # it holds an array, a function's name, an outcome or an operator for these
     names: frozenset[Term]  # the free names
     loose: int  # how many enclosing binders it needs
     size: int
@@ -149,7 +94,9 @@ class Term:
         names = frozenset({self}) if op is Op.NAME else frozenset()
         loose = self.value[0] + 1 if op is Op.BOUND else 0
         size = 1
+        typed = is_typed(value if op is Op.FUNCTION else self.sort) or op in _TYPED
         for arg in args:
+            typed |= arg.is_typed
             if not arg.names <= names:
                 names = names | arg.names if names else arg.names
             loose = max(loose, arg.loose)
@@ -157,6 +104,7 @@ class Term:
         put(self, "names", names)
         put(self, "loose", max(loose - 1, 0) if op is Op.FUNCTION else loose)
         put(self, "size", size)
+        put(self, "is_typed", typed)
 
     def __setattr__(self, field: str, value: object) -> NoReturn:
         raise AttributeError("terms are immutable")
@@ -182,11 +130,14 @@ class Term:
 
         return plain_text(self)
 
-    def __call__(self, point: Operand) -> Term:
-        """The body of this function at a point."""
+    def __call__(self, point: Operand, *others: Operand) -> Term:
+        """The body of this function at a point, or this name applied."""
+        if isinstance(self.sort, Fn):
+            return call(Op.APPLY, self, point, *others)
         if self.op is not Op.FUNCTION:
             raise TypeError(f"{self} is not a function")
-        return _open(self.args[0], as_term(point), 0)
+        body = _open(self.args[0], as_term(point), 0)
+        return body(*others) if others else body
 
     def __add__(self, other: Operand) -> Term:
         return Term(Op.ADD, (self, as_term(other)))
@@ -209,6 +160,9 @@ class Term:
     def __rmul__(self, other: Operand) -> Term:
         return as_term(other) * self
 
+    def __matmul__(self, other: Term) -> Term:
+        return Term(Op.MATMUL, (self, other))
+
     def __truediv__(self, other: Operand) -> Term:
         return Term(Op.DIV, (self, as_term(other)))
 
@@ -218,6 +172,10 @@ class Term:
     def __pow__(self, other: Operand) -> Term:
         exponent = as_term(other)
         return Term(Op.INTEGER_POW if _integer_typed(exponent) else Op.POW, (self, exponent))
+
+    @property
+    def T(self) -> Term:
+        return Term(Op.TRANSPOSE, (self,))
 
     @property
     def label(self) -> str:
@@ -233,43 +191,30 @@ class Term:
 Operand = Term | int | fmpz | fmpq
 
 
-def _sort_of(term: Term) -> Sort:
+def _sort_of(term: Term) -> Type:
     op, args = term.op, term.args
     if op is Op.NAME or op is Op.BOUND:
-        return Sort(term.value[1])
-    if op in _LOGIC:
-        return Sort.TRUTH
+        declared: Type = term.value[1]
+        return declared
+    if op is Op.NUMBER:
+        return Sort.INTEGER if term.value.q == 1 else Sort.REAL
     if op is Op.FUNCTION:
         return Sort.FUNCTION
     if op is Op.NAMED:
         return args[0].sort
-    sorts = [arg.args[0].sort if arg.op is Op.FUNCTION else arg.sort for arg in args]
-    if op is Op.SYMBOL or not _SCALAR.issuperset(sorts):
-        return _structured_sort(term, sorts)
-    if op in RELATIONS:
-        return Sort.TRUTH
-    if op is Op.NUMBER:
-        whole = term.value.q == 1
-    elif op is Op.INTEGER_POW:
-        whole = args[0].sort is Sort.INTEGER and is_natural_literal(args[1])
-    elif op in (Op.ADD, Op.NEG, Op.MUL):
-        whole = all(arg.sort is Sort.INTEGER for arg in args)
-    else:
-        whole = op in (Op.FLOOR, Op.CEIL)
-    return Sort.INTEGER if whole else Sort.REAL
-
-
-def _structured_sort(term: Term, sorts: list[Sort]) -> Sort:
-    op, args = term.op, term.args
+    variable = args[0].value if args and args[0].op is Op.FUNCTION else None
+    sorts = [arg.sort for arg in args]
+    if variable is not None:
+        sorts[0] = args[0].args[0].sort
     if op is Op.SYMBOL:
-        binds = args[0].value if args and args[0].op is Op.FUNCTION else None
-        sort = symbol_sort(term.value, sorts, binds)
-        return Sort.VECTOR if term.value == "apply" and is_symbol(args[0], "L") else sort
-    if op in (Op.ADD, Op.NEG):
-        return sum_sort(sorts)
-    if op is Op.MUL or (op is Op.DIV and sorts[1] in NUMBERS):
-        return product_sort(sorts)
-    raise IllSorted(f"{op} takes numbers, not ({', '.join(sorts)})")
+        usual = symbol_sort(term.value, sorts, variable)
+        return Sort.VECTOR if term.value == "apply" and is_symbol(args[0], "L") else usual
+    if op is Op.APPLY and args and args[0].op is not Op.NAME:
+        raise IllSorted("only a name can be applied")
+    sort = type_of(op, Node(sorts, term.value, variable))
+    if op is Op.INTEGER_POW and sorts[0] is Sort.INTEGER and is_natural_literal(args[1]):
+        return Sort.INTEGER
+    return sort
 
 
 def _integer_typed(term: Term) -> bool:
@@ -293,7 +238,7 @@ def as_term(operand: Operand) -> Term:
     return operand if isinstance(operand, Term) else number(operand)
 
 
-def name(label: Hashable, sort: Sort = Sort.REAL) -> Term:
+def name(label: Hashable, sort: Type = Sort.REAL) -> Term:
     return Term(Op.NAME, (), (label, sort))
 
 
@@ -305,7 +250,7 @@ class _Unique:
         return self.spelling
 
 
-def fresh_name(sort: Sort = Sort.REAL, spelling: str = "x") -> Term:
+def fresh_name(sort: Type = Sort.REAL, spelling: str = "x") -> Term:
     """A name that no other term can contain, however it is spelt."""
     return name(_Unique(spelling), sort)
 
@@ -323,6 +268,9 @@ def relation(op: Op, left: Term, right: Term) -> Term:
     if op in (Op.EQ, Op.NE) and fits(left.sort, Sort.VARIABLE):
         same = symbol("same", left, right)
         return same if op is Op.EQ else Term(Op.NOT, (same,))
+    if op in (Op.EQ, Op.NE) and isinstance(left.sort, Array):
+        equal = call(Op.EQUAL, left, right)
+        return equal if op is Op.EQ else Term(Op.NOT, (equal,))
     return call(op, left, right)
 
 
@@ -332,13 +280,19 @@ def is_symbol(term: Term, *labels: str) -> bool:
 
 @lru_cache(maxsize=1 << 12)
 def is_structured(*terms: Term) -> bool:
-    """Whether the terms speak of anything but numbers."""
+    """Whether the terms speak of a learning problem."""
     parts = subterms(*terms, inside_functions=True)
-    return any(t.op is Op.SYMBOL or t.sort not in (*_SCALAR, Sort.FUNCTION) for t in parts)
+    return any(t.op is Op.SYMBOL or t.sort in LEARNING for t in parts)
 
 
-def may_replace(term: Term, sort: Sort) -> bool:
+def may_replace(term: Term, sort: Type) -> bool:
     """Whether a term can stand for a name of this sort, granted that an integer is whole."""
+    if isinstance(sort, Fn) and term.op is Op.FUNCTION:
+        for taken in sort.takes:
+            if term.op is not Op.FUNCTION or term.value is not taken:
+                return False
+            term = term.args[0]
+        return fits(term.sort, sort.gives)
     if sort in FUNCTION_SORTS and term.op is Op.FUNCTION:
         takes, gives = FUNCTION_SORTS[sort]
         return term.value is takes and fits(term.args[0].sort, gives)
@@ -462,6 +416,9 @@ def substitute_functions(term: Term, functions: Mapping[Term, Term]) -> Term:
         return function(x, substitute_functions(body, functions))
     if is_symbol(term, "call") and term.args[0] in functions:
         return _called(functions[term.args[0]], substitute_functions(term.args[1], functions))
+    if term.op is Op.APPLY and term.args[0] in functions:
+        arguments = (substitute_functions(arg, functions) for arg in term.args[1:])
+        return functions[term.args[0]](*arguments)
     if term.op is Op.NAME:
         raise IllSorted(f"{term} is a function, and must be applied to something")
     return term.with_args(substitute_functions(arg, functions) for arg in term.args)
@@ -502,6 +459,38 @@ def subterms(*terms: Term, inside_functions: bool = False) -> list[Term]:
 def free_names(*terms: Term) -> list[Term]:
     """In order of first appearance."""
     return [t for t in subterms(*terms, inside_functions=True) if t.op is Op.NAME]
+
+
+def dimension(size: Dimension) -> Term:
+    return number(size) if isinstance(size, int) else name(size, Sort.INTEGER)
+
+
+@lru_cache(maxsize=1 << 12)
+def dimension_names(term: Term) -> tuple[Term, ...]:
+    """The integer names that its types mention. No binder captures one."""
+    parts = subterms(term, inside_functions=True) if term.is_typed else ()
+    sizes = (size for t in parts for size in dimensions_in(t.value if _binds(t) else t.sort))
+    return tuple(dimension(size) for size in dict.fromkeys(sizes) if isinstance(size, str))
+
+
+def names_and_dimensions(term: Term) -> frozenset[Term]:
+    return term.names.union(dimension_names(term))
+
+
+def _binds(term: Term) -> bool:
+    return term.op is Op.FUNCTION
+
+
+def retyped(term: Term, sizes: Mapping[Dimension, Dimension]) -> Term:
+    """With other dimensions in its types. The integer names themselves stay."""
+    if not term.is_typed:
+        return term
+    value = term.value
+    if term.op in (Op.NAME, Op.BOUND):
+        value = value[0], with_dimensions(term.sort, sizes)
+    elif isinstance(value, Array):
+        value = with_dimensions(value, sizes)
+    return Term(term.op, tuple(retyped(arg, sizes) for arg in term.args), value, term.hint)
 
 
 def bound_name(fn: Term, taken: Iterable[str] = ()) -> Term:

@@ -7,8 +7,8 @@ from itertools import groupby
 from pathlib import Path
 
 from numerics.plain_text import is_chain
-from numerics.sorts import NUMBERS
-from numerics.terms import RELATIONS, Op, Sort, Term, bound_name, call, eq, flatten, name, subterms
+from numerics.sorts import NUMBERS, Type
+from numerics.terms import RELATIONS, Op, Term, bound_name, call, eq, flatten, name, subterms
 from reports.advice import comments_for
 from reports.notation import harmless, typeset_claim
 from theory.claims import Claim
@@ -81,7 +81,7 @@ class Step:
         return evidence if isinstance(evidence, Model) else None
 
     @property
-    def objects(self) -> list[tuple[Term, Sort]]:
+    def objects(self) -> list[tuple[Term, Type]]:
         """The names that are not numbers."""
         sorts = self.claim.sorts.items() if self.claim else ()
         return [(name(label), sort) for label, sort in sorts if sort not in NUMBERS]

@@ -7,11 +7,14 @@ A new operator, sort, symbol, rule or verdict gets a new row.
 from collections.abc import Mapping
 from typing import Generic, TypeVar
 
+from numerics.sorts import Type
 from numerics.terms import Op, Sort
 from theory.kernel.evidence import Apply, Have, Obtain, Use
 from theory.kernel.rules import (
+    arrays,
     calculus,
     existence,
+    functionals,
     functions,
     learning,
     limits,
@@ -78,6 +81,32 @@ OPERATORS = Names(
         "sum": Op.SUM,
         "root": Op.ROOT,
         "symbol": Op.SYMBOL,
+        "application": Op.APPLY,
+        "table": Op.TABLE,
+        "tuple": Op.TUPLE,
+        "cases": Op.CASES,
+        "product": Op.PRODUCT,
+        "maximum": Op.MAXIMUM,
+        "supremum": Op.SUPREMUM,
+        "array": Op.ARRAY,
+        "zeros": Op.ZEROS,
+        "eye": Op.IDENTITY,
+        "fit": Op.FIT,
+        "entry": Op.ENTRY,
+        "transpose": Op.TRANSPOSE,
+        "matmul": Op.MATMUL,
+        "trace": Op.TRACE,
+        "det": Op.DET,
+        "inv": Op.INVERSE,
+        "norm2": Op.NORM,
+        "opnorm": Op.OPERATOR_NORM,
+        "grad": Op.GRADIENT,
+        "equal": Op.EQUAL,
+        "semidefinite": Op.SEMIDEFINITE,
+        "definite": Op.DEFINITE,
+        "E": Op.MEAN,
+        "E_given": Op.CONDITIONAL,
+        "independent": Op.INDEPENDENT,
         "lt": Op.LT,
         "le": Op.LE,
         "gt": Op.GT,
@@ -94,11 +123,12 @@ OPERATORS = Names(
         "diverges": Op.DIVERGES,
     },
 )
-SORTS = Names(
+SORTS = Names[Type](
     "sort",
     {
         "real": Sort.REAL,
         "integer": Sort.INTEGER,
+        "outcome": Sort.OUTCOME,
         "point": Sort.POINT,
         "measure": Sort.MEASURE,
         "sample": Sort.SAMPLE,
@@ -199,6 +229,22 @@ RULES = Names(
         "replacement": learning.replacement.__name__,
         "inversion": learning.inversion.__name__,
         "below_deviation": learning.below_deviation.__name__,
+        "specialise": functionals.specialise.__name__,
+        "equal_arguments": functionals.equal_arguments.__name__,
+        "termwise": functionals.termwise.__name__,
+        "last_term": functionals.last_term.__name__,
+        "other_limits": functionals.other_limits.__name__,
+        "below_extremum": functionals.below_extremum.__name__,
+        "attained": functionals.attained.__name__,
+        "least_bound": functionals.least_bound.__name__,
+        "factorised": functionals.factorised.__name__,
+        "square": arrays.square.__name__,
+        "coordinates": arrays.coordinates.__name__,
+        "entry_of_product": arrays.entry_of_product.__name__,
+        "inverse_law": arrays.inverse_law.__name__,
+        "quadratic_form": arrays.quadratic_form.__name__,
+        "definiteness": arrays.definiteness.__name__,
+        "polynomial_gradient": arrays.polynomial_gradient.__name__,
     },
 )
 VERDICTS = Names(

@@ -11,7 +11,7 @@ from typing import Any
 from numerics.display import Displayed
 from numerics.errors import InputError
 from numerics.plain_text import plain_text, spelt_name, with_declared_variables
-from numerics.sorts import named_sort
+from numerics.sorts import Type, named_sort
 from numerics.terms import (
     POWERS,
     Op,
@@ -70,7 +70,7 @@ class Claim(Displayed):
         integers: Iterable[Any] = (),
         uses: Iterable[Used] = (),
         *,
-        sorts: Mapping[str, str] = NO_SORTS,
+        sorts: Mapping[str, str | Type] = NO_SORTS,
         title: str = "",
         place: str = "",
         cited: str = "",
@@ -184,11 +184,11 @@ def _several(items: Any) -> tuple[Any, ...]:
 
 def _declarations(
     formulas: list[Formula], integers: Iterable[Any], sorts: Any
-) -> tuple[dict[str, Sort], list[Term]]:
+) -> tuple[dict[str, Type], list[Term]]:
     """The names that are not real numbers, and the hypotheses that SymPy symbols bring."""
     if not isinstance(sorts, Mapping):
         raise InputError('`sorts` maps names to sorts, as in {"f": "vector"}')
-    pairs = [(_label(x), Sort.INTEGER) for x in integers]
+    pairs: list[tuple[str, Type]] = [(_label(x), Sort.INTEGER) for x in integers]
     terms = list(subterms(*(f for f in formulas if isinstance(f, Term)), inside_functions=True))
     labels = {t.label for t in terms if t.op is Op.NAME}  # from LaTeX, these may be like k_{i-1}
     pairs += [(x if x in labels else _label(x), named_sort(sort)) for x, sort in sorts.items()]
@@ -198,7 +198,7 @@ def _declarations(
         from theory.readers import from_sympy
 
         pairs += from_sympy.declared_sorts(objects).items()
-    declared: dict[str, Sort] = {}
+    declared: dict[str, Type] = {}
     for label, sort in pairs:
         if declared.setdefault(label, sort) is not sort:
             raise InputError(f"{label} is declared as both {declared[label]} and {sort}")

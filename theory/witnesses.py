@@ -13,7 +13,7 @@ from flint import fmpq, fmpq_mat
 
 from numerics.errors import InputError
 from numerics.problems import FiniteProblem, Linear, Measure
-from numerics.sorts import FUNCTION_SORTS, LINEAR, NUMBERS
+from numerics.sorts import FUNCTION_SORTS, LINEAR, NUMBERS, Type
 from numerics.terms import Sort, Term
 from theory.kernel.evidence import Model
 from theory.readers.numbers import read_number
@@ -40,7 +40,7 @@ def _text(value: Any) -> str:
     return str(value + 1 if isinstance(value, int) else value)
 
 
-def _is_square(sort: Sort) -> bool:
+def _is_square(sort: Type) -> bool:
     return sort in (Sort.OPERATOR, Sort.TENSOR)
 
 

@@ -83,6 +83,8 @@ class Context:
 
     def _fact(self, formula: Term, truth: bool) -> Fact:
         op, args = formula.op, formula.args
+        if formula.is_typed:
+            raise Rejected(f"{formula} is not about numbers alone")
         if formula in self.truths:
             return self.truths[formula] == truth
         if op is Op.NOT:

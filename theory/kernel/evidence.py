@@ -59,15 +59,29 @@ Step = Apply | Use | Obtain | Have
 
 
 @dataclass(frozen=True)
+class Reduction:
+    """Known facts imply the goal, by a proof about the numbers in their normal forms.
+
+    The `equations` are known facts too, and rewrite all the others.
+    """
+
+    facts: tuple[Term, ...]
+    equations: tuple[Term, ...]
+    proof: Proof
+
+
+@dataclass(frozen=True)
 class Proof:
     """Steps after which the goal's negation is absurd: by signs alone, or by the named solver.
 
     With `about`, the solver sees only the facts about the quantities in those terms.
+    A proof about more than numbers ends in a `reduction` instead, as do all its parts.
     """
 
     steps: tuple[Step, ...] = ()
     solver: str | None = None
     about: tuple[Term, ...] = ()
+    reduction: Reduction | None = None
 
 
 @dataclass(frozen=True)

@@ -1,21 +1,25 @@
 """From formulas as written, which may have no value, to formulas that are true or false.
 
 Inside the kernel every term has a value: 0 where it would have none, except that a power
-with a whole exponent is always the repeated product. These functions say exactly where the
+with a whole exponent is always the repeated product, and that finite sums, products, maxima and
+means are taken of these values. These functions say exactly where the
 written formula has a value, so that nothing depends on that convention.
 """
 
 from collections.abc import Callable
 from functools import lru_cache
 
+from numerics.operators import OPERATORS, Need
+from numerics.sorts import Type, dimensions_in
 from numerics.terms import (
     BINDERS,
     FALSE,
     HOLDS_AT,
-    POWERS,
+    ONE,
     QUANTIFIERS,
     RELATIONS,
     TRUE,
+    ZERO,
     Op,
     Operand,
     Sort,
@@ -24,6 +28,7 @@ from numerics.terms import (
     any_of,
     as_term,
     call,
+    dimension,
     fresh_name,
     function,
     implies,
@@ -65,31 +70,82 @@ def is_natural(term: Term) -> Term:
 
 def own_domain(term: Term) -> Term:
     """Where the term has a value, given that its arguments have."""
-    op, args = term.op, term.args
-    if op in BINDERS:
-        return call(Op.DEFINED, term)
-    if op is Op.SYMBOL:
+    if term.op is Op.SYMBOL:
         return _symbol_domain(term)
-    if op in POWERS:
-        base, exponent = args
-        nonzero_or_natural = any_of(compare(Op.GE, exponent, 0), compare(Op.NE, base, 0))
-        if op is Op.INTEGER_POW and exponent.sort is Sort.INTEGER:
-            return nonzero_or_natural
-        at_zero = all_of(compare(Op.GE, base, 0), compare(Op.GT, exponent, 0))
-        whole = [all_of(is_integer(exponent), nonzero_or_natural)] if op is Op.INTEGER_POW else []
-        return any_of(compare(Op.GT, base, 0), at_zero, *whole)
-    match op:
-        case Op.DIV:
-            return compare(Op.NE, args[1], 0)
-        case Op.LOG:
-            return compare(Op.GT, args[0], 0)
-        case Op.SQRT:
-            return compare(Op.GE, args[0], 0)
-        case Op.TAN:
-            return compare(Op.NE, call(Op.COS, args[0]), 0)
-        case Op.FACTORIAL | Op.BINOMIAL:
-            return is_natural(args[-1])
-    return TRUE
+    needs = OPERATORS[term.op].needs if term.op in OPERATORS else ()
+    return all_of(*(_met(need, term.args[place], term) for place, need in needs))
+
+
+def _met(need: Need, arg: Term, term: Term) -> Term:
+    match need:
+        case Need.NONZERO:
+            return compare(Op.NE, arg, 0)
+        case Need.POSITIVE:
+            return compare(Op.GT, arg, 0)
+        case Need.NONNEGATIVE:
+            return compare(Op.GE, arg, 0)
+        case Need.NATURAL:
+            return is_natural(arg)
+        case Need.NO_POLE:
+            return compare(Op.NE, call(Op.COS, arg), 0)
+        case Need.INVERTIBLE:
+            return compare(Op.NE, call(Op.DET, arg), 0)
+        case Need.AN_INDEX:
+            pairs = zip(term.args[1:], dimensions_in(arg.sort), strict=True)
+            return all_of(*(in_range(index, ONE, dimension(size)) for index, size in pairs))
+        case Need.FITTING:
+            sizes = zip(dimensions_in(arg.sort), dimensions_in(term.sort), strict=True)
+            return all_of(*(compare(Op.EQ, dimension(m), dimension(n)) for m, n in sizes if m != n))
+        case Need.A_BASE:
+            return _power_domain(term)
+        case Need.EACH_TERM | Need.SOME_TERM if not _is_of_the_calculus(term):
+            is_empty_allowed = need is Need.EACH_TERM
+            ends = term.args[1:] if arg.value is Sort.INTEGER else ()
+            each = for_all_values(arg, lambda k: in_range(k, *ends) if ends else TRUE)
+            order = TRUE if is_empty_allowed else compare(Op.LE, *ends)
+            return all_of(*map(is_integer, ends), order, each)
+    return call(Op.DEFINED, term)
+
+
+def _is_of_the_calculus(term: Term) -> bool:
+    """Then only the rules say where it has a value."""
+    is_finite = term.op is Op.SUM and not any(map(infinite_sign, term.args[1:]))
+    is_spelt_out = is_finite and term.is_typed and term.args[0].value is Sort.INTEGER
+    return term.op in BINDERS and not is_spelt_out
+
+
+def is_total(term: Term) -> bool:
+    """Whether its form alone shows that it has a value everywhere."""
+    op, args = term.op, term.args
+    is_safe = (
+        op is Op.MEAN
+        or (op is Op.SUM and all(end.sort is Sort.INTEGER for end in args[1:]))
+        or (op is Op.DIV and args[1].op is Op.NUMBER and args[1] != ZERO)
+        or (op is Op.INTEGER_POW and is_natural_literal(args[1]))
+    )
+    is_partial = op in (Op.SYMBOL, Op.INFINITY) or (op in OPERATORS and OPERATORS[op].needs)
+    return (is_safe or not is_partial) and all(map(is_total, args))
+
+
+def in_range(k: Term, first: Term, last: Term) -> Term:
+    return all_of(compare(Op.LE, first, k), compare(Op.LE, k, last))
+
+
+def for_all_values(fn: Term, where: Callable[[Term], Term] = lambda _: TRUE) -> Term:
+    """A function, of one variable or of several, has a value wherever the first meets `where`."""
+    x, body = open_function(fn)
+    inside = for_all_values(body) if body.op is Op.FUNCTION else has_value(body)
+    return TRUE if inside == TRUE else for_all(where, function(x, inside), fn.value)
+
+
+def _power_domain(term: Term) -> Term:
+    base, exponent = term.args
+    nonzero_or_natural = any_of(compare(Op.GE, exponent, 0), compare(Op.NE, base, 0))
+    if term.op is Op.INTEGER_POW and exponent.sort is Sort.INTEGER:
+        return nonzero_or_natural
+    at_zero = all_of(compare(Op.GE, base, 0), compare(Op.GT, exponent, 0))
+    whole = [all_of(is_integer(exponent), nonzero_or_natural)] if term.op is Op.INTEGER_POW else []
+    return any_of(compare(Op.GT, base, 0), at_zero, *whole)
 
 
 def _symbol_domain(term: Term) -> Term:
@@ -152,8 +208,11 @@ def has_value(term: Term) -> Term:
     op, args = term.op, term.args
     if op in (*QUANTIFIERS, Op.DEFINED, Op.FUNCTION, Op.INFINITY):
         return _truth(op is not Op.INFINITY)
-    if op in BINDERS:
+    if _is_of_the_calculus(term):
         return own_domain(term)
+    if op is Op.CASES:
+        condition, chosen, other = total(args[0]), *map(has_value, args[1:])
+        return all_of(has_value(args[0]), implies(condition, chosen), any_of(condition, other))
     if op in (Op.AND, Op.OR) and args:
         first, rest = args[0], Term(op, args[1:])
         settles = total(first) if op is Op.OR else negation(total(first))
@@ -181,7 +240,7 @@ def total(formula: Term) -> Term:
         return negation(call(Op.SOME, function(x, Term(Op.NOT, (holds(body),)))))
     if op is Op.DEFINED:
         return has_value(args[0])
-    if op is Op.SYMBOL:
+    if op not in (Op.AND, Op.OR, Op.NOT, *RELATIONS):
         return formula
     if op not in RELATIONS:
         return formula.with_args(map(total, args))
@@ -218,13 +277,13 @@ def fails(formula: Term) -> Term:
     return _has_truth(formula, False)
 
 
-def for_some(body: Callable[[Term], Term], sort: Sort = Sort.REAL) -> Term:
+def for_some(body: Callable[[Term], Term], sort: Type = Sort.REAL) -> Term:
     x = fresh_name(sort)
     return call(Op.SOME, function(x, body(x)))
 
 
 def for_all(
-    where: Callable[[Term], Term], body: Callable[[Term], Term], sort: Sort = Sort.REAL
+    where: Callable[[Term], Term], body: Callable[[Term], Term], sort: Type = Sort.REAL
 ) -> Term:
     return negation(for_some(lambda x: Term(Op.NOT, (implies(where(x), body(x)),)), sort))
 

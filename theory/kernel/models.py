@@ -7,13 +7,13 @@ from numerics.balls import Point, refined
 from numerics.finite import FinitePoint
 from numerics.problems import FiniteProblem, Linear, Measure
 from numerics.reals import NoValue, Unknown
-from numerics.sorts import FUNCTION_SORTS, NUMBERS
+from numerics.sorts import FUNCTION_SORTS, NUMBERS, Type
 from numerics.terms import Op, Sort, Term, all_of, may_replace, substitute_functions
 from theory.kernel.evidence import Assignment, Model, Rejected
 from theory.kernel.meaning import is_integer
 
 
-def _is_member(problem: FiniteProblem, sort: Sort, value: Any) -> bool:
+def _is_member(problem: FiniteProblem, sort: Type, value: Any) -> bool:
     if sort in NUMBERS or sort in FUNCTION_SORTS:
         closed = isinstance(value, Term) and not value.names and not value.loose
         return closed and may_replace(value, sort) and (sort in NUMBERS or value.op is Op.FUNCTION)

@@ -2,11 +2,14 @@
 
 from collections.abc import Mapping
 
-from numerics.terms import Op, Term, implies, negation
+from numerics.terms import Op, Term, implies, names_and_dimensions, negation
 from theory.kernel import oracle
 from theory.kernel.context import Context
-from theory.kernel.evidence import Apply, Have, Obtain, Proof, Rejected, Step, Use
+from theory.kernel.evidence import Apply, Have, Obtain, Proof, Reduction, Rejected, Step, Use
+from theory.kernel.known import Known
 from theory.kernel.meaning import split_goal
+from theory.kernel.normal.forms import Normaliser
+from theory.kernel.normal.reduction import Reducer
 from theory.kernel.rules import axiom
 from theory.kernel.statement import Statement
 
@@ -38,7 +41,7 @@ def _said_of(name: Term, existence: Term) -> Term:
 
 
 def _demand_new(name: Term, formula: Term, names: frozenset[Term]) -> None:
-    if name.op is not Op.NAME or name in names | formula.names:
+    if name.op is not Op.NAME or name in names | names_and_dimensions(formula):
         raise Rejected(f"{name} is not a new name")
 
 
@@ -51,11 +54,13 @@ class Replay:
         self.uses: list[Use] = []
 
     def check(self, goal: Term, proof: Proof) -> None:
-        self._check(Context(), frozenset(), goal, proof)
+        self._check(Context() if proof.reduction is None else Known(), frozenset(), goal, proof)
 
-    def _check(self, context: Context, names: frozenset[Term], goal: Term, proof: Proof) -> None:
+    def _check(
+        self, context: Context | Known, names: frozenset[Term], goal: Term, proof: Proof
+    ) -> None:
         assumptions, target = split_goal(goal)
-        context, names = context.assume(*assumptions), names | goal.names
+        context, names = context.assume(*assumptions), names | names_and_dimensions(goal)
         for step in proof.steps:
             if isinstance(step, Have):
                 self._check(context, names, subgoal(step, names), step.proof)
@@ -65,9 +70,19 @@ class Replay:
                 _demand_new(step.name, step.existence, names)
             formulas = added_by(step, self.lemmas)
             context = context.assume(*formulas)
-            names = names.union(*(formula.names for formula in formulas))
+            names = names.union(*map(names_and_dimensions, formulas))
+        if isinstance(context, Known):
+            self._reduce(context, target, proof.reduction)
+            return
         context = context.assume(negation(target))
         if not context.absurd:
             if proof.solver is None or not oracle.ask(context, proof.solver, proof.about).absurd:
                 raise Rejected(f"{goal} does not follow")
             self.trusts.add("z3")
+
+    def _reduce(self, known: Known, target: Term, reduction: Reduction | None) -> None:
+        if reduction is None or not all(map(known.has, (*reduction.facts, *reduction.equations))):
+            raise Rejected(f"{target} is not reduced to what is known")
+        if not known.has(target):
+            goal = Reducer(Normaliser(reduction.equations)).implication(reduction.facts, target)
+            self._check(Context(), frozenset(), goal, reduction.proof)

@@ -9,6 +9,7 @@ import sympy
 from flint import fmpq
 
 from numerics.errors import InputError
+from numerics.sorts import Type
 from numerics.terms import (
     INFINITY,
     MINUS_INFINITY,
@@ -75,7 +76,7 @@ ALREADY_DECIDED = (
 )
 
 
-def declared_sorts(objects: Iterable[Any]) -> dict[str, Sort]:
+def declared_sorts(objects: Iterable[Any]) -> dict[str, Type]:
     names = (_free_name(s, NO_SORTS) for s in _free_symbols(objects))
     return {x.label: x.sort for x in names if x.sort is not Sort.REAL}
 

@@ -14,7 +14,7 @@ from types import MappingProxyType
 from flint import fmpq, fmpz
 
 from numerics.errors import InputError
-from numerics.sorts import FUNCTION_SORTS, SYMBOLS, fits
+from numerics.sorts import FUNCTION_SORTS, SYMBOLS, Type, fits
 from numerics.terms import (
     INFINITY,
     PI,
@@ -35,7 +35,7 @@ from theory.readers.wellformed import DEEPEST_NESTING, is_statement, wellformed
 LONGEST_FORMULA = 20_000
 LARGEST_DECIMAL_EXPONENT = 100_000
 
-Sorts = Mapping[str, Sort]  # of the names that are not real numbers
+Sorts = Mapping[str, Type]  # of the names that are not real numbers
 NO_SORTS: Sorts = MappingProxyType({})
 
 DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"

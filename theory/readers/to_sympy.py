@@ -35,7 +35,9 @@ def to_sympy(term: Term) -> Any:
             return sympy.Rational(int(term.value.p), int(term.value.q))
         case Op.NAME:
             return (
-                sympy.Symbol(term.label) if term.sort in NUMBERS else declare(term.label, term.sort)
+                sympy.Symbol(term.label)
+                if term.sort in NUMBERS
+                else declare(term.label, str(term.sort))
             )
         case Op.NEG:
             return -args[0] if args[0].is_Number else sympy.Mul(-1, args[0], evaluate=False)

@@ -7,8 +7,10 @@ from numerics.derivatives import NoFormula
 from numerics.sorts import IllSorted
 from theory.kernel.evidence import Instance, Rejected
 from theory.kernel.rules import (
+    arrays,
     calculus,
     existence,
+    functionals,
     functions,
     learning,
     limits,
@@ -31,9 +33,13 @@ RULES: dict[str, Rule] = {
         subdivision,
         multipliers,
         learning,
+        functionals,
+        arrays,
     )
     for rule in module.RULES
 }
+# The other rules were written for numbers, and take no typed term.
+_TYPED = frozenset({*functionals.RULES, *arrays.RULES, existence.example, sums.induction})
 _SIGNATURES = {name: signature(rule) for name, rule in RULES.items()}
 
 
@@ -45,6 +51,8 @@ def axiom(instance: Instance) -> Axiom:
         raise Rejected(f"no rule {instance.rule!r} takes these arguments") from None
     if any(arg.loose for arg in instance.args):
         raise Rejected("a bound variable has escaped")
+    if RULES[instance.rule] not in _TYPED and any(arg.is_typed for arg in instance.args):
+        raise Rejected(f"the rule {instance.rule} is about numbers alone")
     try:
         return RULES[instance.rule](*instance.args)
     except IllSorted as error:

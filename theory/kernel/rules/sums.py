@@ -65,7 +65,8 @@ def telescope(term: Term, partial: Term, order: Term) -> Axiom:
 
 def induction(claim: Term, first: Term, last: Term) -> Axiom:
     """What holds at an integer, and passes from each k to k + 1, holds at a later one."""
-    demand(claim.op is Op.FUNCTION and claim.args[0].op in RELATIONS, "a relation about k")
+    is_relation = claim.op is Op.FUNCTION and claim.args[0].op in (*RELATIONS, Op.EQUAL)
+    demand(is_relation, "a relation about k")
     passes = for_all(
         lambda k: all_of(le(first, k), le(k + 1, last), holds(claim(k))),
         lambda k: holds(claim(k + 1)),

@@ -15,7 +15,7 @@ from flint import fmpq, fmpq_mat
 from numerics.finite import FinitePoint
 from numerics.problems import FiniteProblem, Linear, Measure
 from numerics.reals import NoValue, Unknown
-from numerics.sorts import FUNCTION_SORTS, LINEAR, NUMBERS
+from numerics.sorts import FUNCTION_SORTS, LINEAR, NUMBERS, Type
 from numerics.terms import Op, Sort, Term, flatten, is_symbol, number
 from theory.kernel.evidence import Model
 from theory.kernel.models import with_functions
@@ -29,7 +29,7 @@ Option = TypeVar("Option")
 _FEATURES = [1, 0, 2, -1, 3]
 _VALUES = [1, 0, -1, 2, -2, 4, -4, 10, -10]
 _NUMBERS = [fmpq(n) for n in ("1", "2", "1/2", "3", "0", "4", "1/4", "10", "1/10", "-1", "1/100")]
-_FUNCTIONS = {
+_FUNCTIONS: dict[Type, list[str]] = {
     Sort.CURVE: ["s -> 1", "s -> s", "s -> 1/(1 + s)", "s -> s**2", "s -> 1/s"],
     Sort.EVENT: [f"z -> mean(at(Y(), w), w, z) {test}" for test in ("> 0", "<= 1", "< -1", "!= 0")],
     Sort.RANDOM_VECTOR: ["w -> section(w)", "w -> at(Y(), w)*section(w)"],

@@ -1,0 +1,135 @@
+"""Sums of a rational, powers of numbers, and a word of arrays that do not commute."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from functools import lru_cache, reduce
+from operator import matmul
+from typing import Any, NamedTuple
+
+from flint import fmpq
+
+from numerics.definitions import identity, zero
+from numerics.sorts import Array, Sort, Type
+from numerics.terms import Op, Term, flatten, number, product, total
+from theory.kernel.evidence import Rejected
+
+_MOST_MONOMIALS = 600
+
+Word = tuple[Term, ...]  # the empty one is 1, or the identity
+Powers = frozenset[tuple[Term, int]]
+
+
+@lru_cache(maxsize=1 << 16)
+def rank(term: Term) -> tuple[Any, ...]:
+    """An order on terms that no spelling of a bound variable affects."""
+    value = (term.label, str(term.sort)) if term.op is Op.NAME else str(term.value)
+    return term.size, term.op.value, value, *map(rank, term.args)
+
+
+class Monomial(NamedTuple):
+    powers: Powers = frozenset()
+    word: Word = ()
+
+    @property
+    def factors(self) -> list[tuple[Term, int]]:
+        return sorted(self.powers, key=lambda power: rank(power[0]))
+
+    @property
+    def place(self) -> tuple[Any, ...]:
+        """In the order of a sum."""
+        return [*map(rank, self.word)], [(rank(atom), n) for atom, n in self.factors]
+
+    @property
+    def term(self) -> Term:
+        """Without the identity that an empty word may stand for."""
+        numbers = [atom if n == 1 else atom**n for atom, n in self.factors]
+        return product([*numbers, joined(self.word)] if self.word else numbers)
+
+    def without(self, atom: Term) -> Monomial:
+        """With one factor less."""
+        lowered = ((own, n - (own == atom)) for own, n in self.powers)
+        return self._replace(powers=frozenset(power for power in lowered if power[1]))
+
+
+UNIT = Monomial()
+
+
+def joined(word: Word) -> Term:
+    return reduce(matmul, word)
+
+
+def letters_of(term: Term) -> Word:
+    return tuple(flatten(Op.MATMUL, term))
+
+
+def shape(letter: Term) -> Array:
+    if not isinstance(letter.sort, Array):
+        raise Rejected(f"{letter} is no array")
+    return letter.sort
+
+
+class Polynomial:
+    def __init__(self, terms: Iterable[tuple[Monomial, fmpq]] = ()) -> None:
+        collected: dict[Monomial, fmpq] = {}
+        for monomial, coefficient in terms:
+            collected[monomial] = collected.get(monomial, 0) + coefficient
+        self.terms = {monomial: c for monomial, c in collected.items() if c}
+        if len(self.terms) > _MOST_MONOMIALS:
+            raise Rejected("a normal form has too many terms")
+
+    @classmethod
+    def of(cls, monomial: Monomial = UNIT, coefficient: fmpq | int = 1) -> Polynomial:
+        return cls([(monomial, fmpq(coefficient))])
+
+    @classmethod
+    def atom(cls, term: Term) -> Polynomial:
+        if isinstance(term.sort, Array):
+            return cls.of(Monomial(word=(term,)))
+        return cls.of(Monomial(frozenset({(term, 1)})))
+
+    @classmethod
+    def sum(cls, parts: Iterable[Polynomial]) -> Polynomial:
+        return cls(pair for part in parts for pair in part)
+
+    def __iter__(self) -> Iterator[tuple[Monomial, fmpq]]:
+        return iter(self.terms.items())
+
+    def __len__(self) -> int:
+        return len(self.terms)
+
+    def __add__(self, other: Polynomial) -> Polynomial:
+        return Polynomial([*self, *other])
+
+    def __sub__(self, other: Polynomial) -> Polynomial:
+        return self + other.scaled(-1)
+
+    def scaled(self, factor: fmpq | int) -> Polynomial:
+        return Polynomial((monomial, c * factor) for monomial, c in self)
+
+    @property
+    def ordered(self) -> list[tuple[Monomial, fmpq]]:
+        return sorted(self, key=lambda pair: pair[0].place, reverse=True)
+
+    @property
+    def constant(self) -> fmpq | None:
+        """Its value, if it is a rational."""
+        return self.terms.get(UNIT, fmpq(0)) if self.terms.keys() <= {UNIT} else None
+
+    def primitive(self) -> tuple[fmpq, Powers, Polynomial]:
+        """Its first coefficient, the powers in all its terms, and the rest. It is not zero."""
+        content, common = (
+            self.ordered[0][1],
+            frozenset.intersection(*(m.powers for m in self.terms)),
+        )
+        rest = ((m._replace(powers=m.powers - common), c / content) for m, c in self)
+        return content, common, Polynomial(rest)
+
+    def term(self, own: Type = Sort.REAL) -> Term:
+        summands = []
+        for monomial, coefficient in self.ordered:
+            is_identity = isinstance(own, Array) and not monomial.word
+            unit = [identity(own)] if isinstance(own, Array) and is_identity else []
+            size = product([number(abs(coefficient)), monomial.term, *unit])
+            summands.append(size if coefficient > 0 else -size)
+        return total(summands) if summands else zero(own)
