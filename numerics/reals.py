@@ -9,25 +9,14 @@ from collections.abc import Callable
 
 from flint import arb, ctx, fmpq, fmpz
 
-from numerics.terms import Op, Term
+from numerics.failures import NoValue as NoValue
+from numerics.failures import Unknown as Unknown
+from numerics.terms import Op
 
 Real = fmpq | arb
 
 # Rationals may be this many times longer than the working precision before they become balls.
 _EXACT_RATIO = 64
-
-
-class Unknown(Exception):
-    """This precision, or this evaluator, cannot tell."""
-
-
-class NoValue(Exception):
-    """The term certainly has no value."""
-
-    def __init__(self, reason: str, term: Term | None = None) -> None:
-        super().__init__(reason)
-        self.reason = reason
-        self.term = term
 
 
 def _exact_bits() -> int:

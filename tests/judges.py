@@ -11,9 +11,12 @@ from itertools import combinations_with_replacement
 import mpmath
 from flint import fmpq
 
-from numerics import floats
 from numerics.balls import Point
 from numerics.finite import FinitePoint
+from numerics.precise import arrays, calculus
+from numerics.precise.evaluator import Evaluator
+from numerics.precise.rounding import Run
+from numerics.precise.scope import World
 from numerics.problems import Measure
 from numerics.reals import NoValue, Unknown
 from numerics.sorts import NUMBERS
@@ -21,18 +24,22 @@ from numerics.terms import (
     BINDERS,
     HOLDS_AT,
     POWERS,
+    QUANTIFIERS,
     ZERO,
     Op,
     Sort,
     call,
+    fresh_name,
     infinite_sign,
     name,
     number,
     subterms,
 )
+from theory.kernel.meaning import total
 
 _GRID = [fmpq(n, 2) for n in range(-5, 7)] + [fmpq(n) for n in (-41, -20, 20, 41)]
 _GRID += [n + fmpq(side, 128) for n in (-1, 0, 1, 2) for side in (-1, 1)]
+_TYPED_CONTEXT = mpmath.MPContext()
 _MARGINS = [fmpq(1, 64), fmpq(16)]  # each leaves some of the grid near a point, or beyond itself
 
 
@@ -99,7 +106,7 @@ class MpmathJudge(Judge):
         super().__init__()
         self.mp = mpmath.MPContext()
         self.mp.prec = 80
-        self.scope = floats._Scope(floats._Run(self.mp, 24, estimated=True))
+        self.scope = Evaluator.at(Run(self.mp, 24, estimated=True), {})
         self.outcome = cache(self._outcome)
 
     def _outcome(self, term):
@@ -162,3 +169,46 @@ class ProblemJudge(BallJudge):
 
     def candidates(self, fn):
         return [x for x in self.members if x.sort is fn.value]
+
+
+def typed_scope(point, kind=Evaluator, bits=60):
+    """At one precision, which is ample for the small rationals of `typed_terms`."""
+    _TYPED_CONTEXT.prec = 5 * bits
+    return kind.at(Run(_TYPED_CONTEXT, bits, estimated=True), point.values, World(point.weights))
+
+
+class KernelValues(Evaluator):
+    """The values that `theory.kernel.meaning` gives to terms, where they have none as written."""
+
+    def compute(self, term):
+        op, args = term.op, term.args
+        if op in QUANTIFIERS:
+            return self.compute(total(term))
+        try:
+            if op in (Op.DIFF, Op.GRADIENT):
+                point = fresh_name(args[1].sort)
+                there = self._as_written().moved(point, self.value(args[1]))
+                return there.value(term.with_args([args[0], point]))
+            if op in (*calculus.EVALUATORS, Op.SUPREMUM, Op.DEFINED):
+                return self._as_written().finite(term)
+            return super().compute(call(Op.INTEGER_POW, *args) if op in POWERS else term)
+        except NoValue:
+            return arrays.zero(self, term.sort)
+
+    def _as_written(self):
+        scope, names = self, {}
+        while scope is not None:
+            scope, names = scope.outer, scope.own | names
+        return Evaluator(self.run, self.world, names)
+
+
+class TypedJudge:
+    """At a point of `typed_terms`."""
+
+    def __init__(self, point):
+        self.scope = typed_scope(point, KernelValues)
+
+    def truth(self, formula):
+        with suppress(Unknown):
+            return self.scope.value(formula)
+        return None

@@ -17,7 +17,7 @@ from flint import ctx, fmpq
 from mutants import CASES, claim_of, mutant, parts_of, random_claim
 
 from lemmata import Claim, InputError
-from numerics.floats import evaluate_formula
+from numerics.precise.evaluator import evaluate_formula
 from numerics.reals import NoValue, Unknown
 from numerics.terms import BINDERS, HOLDS_AT, QUANTIFIERS, Op, Sort, Term, all_of, number, subterms
 from support import judgement, proof_of

@@ -3,7 +3,7 @@
 import pytest
 
 from numerics.balls import Point, refined
-from numerics.floats import evaluate_formula
+from numerics.precise.evaluator import evaluate_formula
 from numerics.reals import NoValue, Unknown
 from numerics.terms import ONE, ZERO, Op, call, function, name
 from support import claim, verdict

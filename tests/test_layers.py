@@ -9,7 +9,7 @@ from strategies import NAMES, SMOOTH, points, terms
 
 import lemmata
 from numerics.balls import Point, refined
-from numerics.floats import evaluate_formula
+from numerics.precise.evaluator import evaluate_formula
 from numerics.reals import NoValue, Unknown
 from numerics.terms import ZERO, Op, call, eq, function, number, subterms
 from theory.kernel.meaning import has_value

@@ -95,7 +95,7 @@ def plant(monkeypatch):
         ("compute", reals.power, "sign(exponent) <= 0", "sign(exponent) < 0"),
         ("subdivision", intervals.settled, "gap.lower <= 0 <=", "gap.lower < 0 <"),
         ("chain_rule", derivatives._ChainRule._outer, "self.conditions.append(ne(u, 0))", "pass"),
-        ("chain_rule", meaning.own_domain, "Op.GT, args[0], 0", "Op.GE, args[0], 0"),
+        ("chain_rule", meaning._met, "Op.GT, arg, 0", "Op.GE, arg, 0"),
         ("arctangent_sum", RULES["arctangent_sum"], "lt(a * b, 1)", "le(a * b, 1)"),
         ("factorial_step", RULES["factorial_step"], "is_natural(n)", "is_integer(n)"),
         ("tangent", logarithms.logarithm, "gt(term, 0)", "le(0, term)"),

@@ -3,20 +3,20 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from flint import arb
-
 from numerics.balls import Point, refined
-from numerics.certified import to_mpf
 from numerics.errors import InputError
-from numerics.floats import Comparison, evaluate_formula
+from numerics.precise.evaluator import evaluate_formula
+from numerics.precise.rounding import Comparison
+from numerics.precise.scope import World
+from numerics.problems import Linear, Measure
 from numerics.reals import NoValue, Unknown
-from numerics.terms import HOLDS_AT, Op, Sort, Term, free_names, is_structured
+from numerics.terms import Sort, Term, free_names, is_structured
 from theory.claims import Claim
 from theory.kernel.evidence import Rejected
 from theory.kernel.meaning import is_integer
-from theory.kernel.models import confirm, situate
+from theory.kernel.models import confirm
 from theory.readers.numbers import read_number
-from theory.witnesses import read_model
+from theory.witnesses import members, read_model
 
 MOST_DIGITS = 1_000_000
 
@@ -43,10 +43,8 @@ def evaluate(claim: Claim, values: Mapping[Any, object], digits: int = 30) -> Ev
         raise InputError(f"digits must be a whole number from 1 to {MOST_DIGITS}, not {digits!r}")
     show = claim.logic.show
     try:
-        if is_structured(show):
-            holds, comparisons = _in_model(show, values, digits)
-        else:
-            holds, comparisons = evaluate_formula(show, _point(show, values), digits)
+        point, world = (_on_a_problem if is_structured(show) else _point)(show, values)
+        holds, comparisons = evaluate_formula(show, point, digits, world)
     except NoValue as error:
         part = "" if error.term is None else f", since {error.term} has none"
         raise InputError(f"{claim.id} has no value at this point{part}: {error.reason}") from None
@@ -58,41 +56,24 @@ def evaluate(claim: Claim, values: Mapping[Any, object], digits: int = 30) -> Ev
     return evaluation
 
 
-def _in_model(
-    show: Term, values: Mapping[Any, object], digits: int
-) -> tuple[bool, list[Comparison]]:
-    """A finite problem's linear algebra is exact, so this uses the certified evaluator."""
+def _on_a_problem(show: Term, values: Mapping[Any, object]) -> tuple[dict[Term, Any], World]:
     model = read_model(free_names(show), {str(x): value for x, value in values.items()})
     try:
         confirm(model)
     except Rejected as error:
         raise InputError(str(error)) from None
-    bits = int(digits * 3.33) + 8
-    return refined(lambda: _compared(*situate(model, show), bits), (bits + 64, 4 * bits + 256))
+    problem = model.problem
+    world = World(problem.probabilities, problem.kernel, problem.points)
+    return {x: _as_data(value) for x, value in model.values}, world
 
 
-def _compared(point: Point, formula: Term, bits: int) -> tuple[bool, list[Comparison]]:
-    if formula.op in (Op.AND, Op.OR):
-        made: list[Comparison] = []
-        for part in formula.args:
-            holds, comparisons = _compared(point, part, bits)
-            made += comparisons
-            if holds == (formula.op is Op.OR):
-                break
-        return holds, made
-    if formula.op not in HOLDS_AT:
-        return point.truth(formula), []
-    left, right = (arb(point.value(side)) for side in formula.args)
-    if min(left.rel_accuracy_bits(), right.rel_accuracy_bits()) < bits:
-        raise Unknown
-    try:
-        holds = point.truth(formula)
-    except Unknown:  # the balls overlap
-        holds = 0 in HOLDS_AT[formula.op]
-    return holds, [Comparison(formula, to_mpf(left.mid()), to_mpf(right.mid()), holds)]
+def _as_data(value: object) -> object:
+    if isinstance(value, Measure):
+        return value.weights if value.size is None else [i - 1 for i in members(value)]
+    return value.matrix.tolist() if isinstance(value, Linear) else value
 
 
-def _point(show: Term, values: Mapping[Any, object]) -> dict[Term, Term]:
+def _point(show: Term, values: Mapping[Any, object]) -> tuple[dict[Term, Any], World]:
     spelt = {str(x): value for x, value in values.items()}
     names = free_names(show)
     if missing := [x.label for x in names if x.label not in spelt]:
@@ -101,7 +82,7 @@ def _point(show: Term, values: Mapping[Any, object]) -> dict[Term, Term]:
     for x, term in point.items():
         if x.sort is Sort.INTEGER and not _is_whole(term):
             raise InputError(f"{x.label} is an integer, so it cannot be {term}")
-    return point
+    return point, World()
 
 
 def _is_whole(term: Term) -> bool:

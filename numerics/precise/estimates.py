@@ -1,16 +1,18 @@
 """Numerical zeros, limits, derivatives and integrals in mpmath. None of this is a certificate."""
 
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from itertools import pairwise, takewhile
 from typing import Any
 
-from numerics.reals import NoValue, Unknown
+from numerics.failures import NoValue, Unknown
 
 Number = Any  # an mpf of the context in hand
 Curve = Callable[[Number], Number]
 
 _FARTHEST = 44  # doublings of a logarithm
 _MATCHED_BITS = 2048
+_HEAD = 37  # terms of a series that are added as they are
 _NEAR = 4  # a logarithm up to this is scanned in quarters
 
 
@@ -167,3 +169,41 @@ def derivative(mp: Any, f: Curve, x: Number) -> Number:
     # What shrinks with the step, or is no more than rounding x could leave, is zero.
     vanishes = abs(means[1]) <= max(abs(means[0]) / 2, mp.ldexp(gaps[0], 20))
     return mp.zero if vanishes else +means[1]
+
+
+def peak(mp: Any, f: Curve, a: Number, b: Number) -> Number:
+    """The greatest value of a function that rises and then falls, by golden sections."""
+    ratio = (mp.sqrt(5) - 1) / 2
+    u, v = b - ratio * (b - a), a + ratio * (b - a)
+    at_u, at_v = f(u), f(v)
+    for _ in range(mp.prec * 5 // 4):
+        if at_u < at_v:
+            a, u, at_u, v = u, v, at_v, u + ratio * (b - u)
+            at_v = f(v)
+        else:
+            b, v, at_v, u = v, u, at_u, v - ratio * (v - a)
+            at_u = f(u)
+    return max(at_u, at_v)
+
+
+def series(mp: Any, f: Curve, bits: int) -> Number:
+    """f(0) + f(1) + ..., if extrapolations from two starts agree.
+
+    Extrapolation also gives a value to many a series that diverges, so the terms must fall first.
+    """
+    early, late = (max(abs(f(mp.mpf(n + i))) for i in range(4)) for n in (1 << 9, 1 << 13))
+    if late > early * 0.9:
+        raise Unknown
+    head = [f(mp.mpf(k)) for k in range(_HEAD)]
+    is_one_signed = len({mp.sign(f(mp.mpf((1 << 13) + i))) for i in range(8)}) == 1
+    if is_one_signed and late * 16 > early * 0.99:  # no faster than the harmonic series
+        raise Unknown
+    for method in ("richardson+shanks", "levin"):
+        with suppress(ZeroDivisionError, ValueError, mp.NoConvergence):
+            first, second = (
+                mp.fsum(head[:n]) + mp.nsum(f, [n, mp.inf], method=method, strict=True)
+                for n in (_HEAD // 3, _HEAD)
+            )
+            if mp.almosteq(first, second, mp.ldexp(1, -bits), mp.ldexp(max(map(abs, head)), -bits)):
+                return second
+    raise Unknown

@@ -1,0 +1,71 @@
+"""Arithmetic, and the functions of numbers."""
+
+from numerics.failures import NoValue, Unknown
+from numerics.precise.estimates import Number
+from numerics.precise.rounding import Run
+from numerics.precise.scope import Evaluators, Scope
+from numerics.terms import POWERS, Op, Term, infinite_sign
+
+_LARGEST_EXPONENT_BITS = 4096
+_PLAIN = (Op.SIN, Op.COS, Op.TAN, Op.ATAN, Op.SINH, Op.COSH, Op.TANH, Op.EXP)
+_OTHERS = (Op.ADD, Op.MUL, Op.DIV, Op.LOG, Op.SQRT, Op.ABS, Op.MAX, Op.MIN, Op.FLOOR, Op.CEIL)
+
+
+def applied(run: Run, op: Op, *args: Number) -> Number:
+    mp, u, v = run.mp, args[0], args[-1]
+    if op in POWERS:
+        return _power(run, u, v, whole=op is Op.INTEGER_POW and mp.isint(v))
+    if op in _PLAIN:
+        if op not in (Op.ATAN, Op.TANH) and u and mp.mag(u) > _LARGEST_EXPONENT_BITS:
+            raise Unknown
+        if op is Op.TAN and applied(run, Op.COS, u) == 0:
+            raise NoValue("tan is outside its domain")
+        value = getattr(mp, op)(u)
+        wave = op in (Op.SIN, Op.COS, Op.TAN)
+        return run.unless_noise(value, abs(u)) if wave and abs(u) > 1 else value
+    match op:
+        case Op.ADD:
+            return run.sum(args)
+        case Op.MUL:
+            return mp.fprod(args)
+        case Op.DIV if v != 0:
+            return u / v
+        case Op.LOG if u > 0:
+            return run.unless_noise(mp.log(u), mp.one)
+        case Op.SQRT if u >= 0:
+            return mp.sqrt(u)
+        case Op.ABS:
+            return abs(u)
+        case Op.MAX | Op.MIN:
+            return max(args) if op is Op.MAX else min(args)
+        case Op.FLOOR | Op.CEIL:
+            return getattr(mp, op)(run.snapped(u))
+        case Op.FACTORIAL | Op.BINOMIAL if mp.isint(k := run.snapped(v)) and k >= 0:
+            return mp.factorial(k) if op is Op.FACTORIAL else mp.ff(u, k) / mp.factorial(k)
+    raise NoValue("it divides by zero" if op is Op.DIV else f"{op} is outside its domain")
+
+
+def _power(run: Run, base: Number, exponent: Number, whole: bool) -> Number:
+    if not (base > 0 or (base == 0 and exponent > 0) or (whole and (base or exponent >= 0))):
+        raise NoValue("the power is outside its domain")
+    if exponent and run.mp.mag(exponent) > _LARGEST_EXPONENT_BITS and abs(base) not in (0, 1):
+        raise Unknown
+    return base**exponent
+
+
+def _negated(scope: Scope, term: Term) -> Number:
+    if infinite_sign(term):
+        return scope.end(term)
+    return scope.mp.fneg(scope.finite(term.args[0]), exact=True)
+
+
+EVALUATORS: Evaluators = {
+    Op.NUMBER: lambda scope, term: scope.run.rational(term.value),
+    Op.PI: lambda scope, _: +scope.mp.pi,
+    Op.INFINITY: lambda scope, _: scope.mp.inf,
+    Op.NEG: _negated,
+    **dict.fromkeys(
+        (*POWERS, *_PLAIN, *_OTHERS, Op.FACTORIAL, Op.BINOMIAL),
+        lambda scope, term: applied(scope.run, term.op, *scope.arguments(term)),
+    ),
+}

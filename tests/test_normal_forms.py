@@ -1,0 +1,114 @@
+"""The kernel's normal forms and domains, against mpmath on random typed terms.
+
+`python tests/test_normal_forms.py FIRST LAST` runs any range of seeds.
+"""
+
+import sys
+from collections import Counter
+from random import Random
+
+import pytest
+from judges import KernelValues, typed_scope
+from typed_terms import ARRAYS, COLUMN, NAMES, REAL, SQUARE, TRUTH, TypedTerms
+
+from numerics.definitions import zero
+from numerics.failures import NoValue, Unknown
+from numerics.precise.matrices import entries
+from numerics.sorts import IllSorted
+from numerics.terms import Op, relation, subterms
+from theory.kernel.evidence import Rejected
+from theory.kernel.meaning import has_value, is_total, total
+from theory.kernel.normal.forms import Normaliser
+from theory.kernel.normal.reduction import Reducer
+
+POINTS = 2
+
+
+def are_close(a, b):
+    pairs = zip(entries(a), entries(b), strict=True)
+    return all(abs(u - v) <= 1e-15 * (1 + abs(u)) for u, v in pairs)
+
+
+def is_moderate(scope, term):
+    return all(abs(entry) < 1e20 for entry in entries(scope.value(term)))
+
+
+def written_value(point, term):
+    try:
+        return typed_scope(point).finite(term)
+    except NoValue:
+        return None
+
+
+def normal_form(draw):
+    """It keeps the kernel's value, which is the written one wherever there is one."""
+    term = draw.term(draw.one(REAL, REAL, REAL, COLUMN, SQUARE, *ARRAYS[:4]), draw.one(2, 3, 3, 4))
+    canonical = Normaliser().canonical(term)
+    for point in (draw.point() for _ in range(POINTS)):
+        kernel, written = typed_scope(point, KernelValues), written_value(point, term)
+        if is_moderate(kernel, term):
+            assert are_close(kernel.value(term), kernel.value(canonical)), (term, canonical, point)
+            assert written is None or are_close(written, kernel.value(term)), (term, point)
+
+
+def domain(draw):
+    term, point = draw.term(draw.one(REAL, COLUMN, SQUARE, TRUTH), draw.one(1, 2, 3)), draw.point()
+    kernel, written = typed_scope(point, KernelValues), written_value(point, term)
+    assert kernel.value(has_value(term)) == (written is not None), (term, point)
+    assert written is not None or not is_total(term), (term, point)
+    if term.sort is TRUTH and written is not None:
+        assert kernel.value(total(term)) == written, (term, point)
+
+
+def rewriting(draw):
+    """Under an equation that holds, because a name in it is given the other side's value."""
+    term, point = draw.term(draw.one(REAL, REAL, COLUMN, SQUARE), 3), draw.point()
+    names = [x for x in subterms(term, inside_functions=True) if x.op is Op.NAME]
+    x = draw.one(*([x for x in names if x.sort in (REAL, *ARRAYS)] or [NAMES["s"]]))
+    others = (draw.term(x.sort, draw.one(1, 2)) for _ in range(20))
+    other = next((other for other in others if x not in other.names), zero(x.sort))
+    kernel = typed_scope(point, KernelValues)
+    kernel = kernel.moved(x, kernel.value(other))
+    left = draw.term(SQUARE, 0) if x.sort in (COLUMN, SQUARE) and draw.one(True, False) else None
+    sides = [side if left is None else left @ side for side in (x, other)]
+    equation = relation(Op.EQ, *draw.one(sides, sides[::-1]))
+    canonical = Normaliser([equation]).canonical(term)
+    if is_moderate(kernel, term):
+        assert are_close(kernel.value(term), kernel.value(canonical)), (equation, term, point)
+
+
+def reduction(draw):
+    """With each atom's value for its name, the reduced formula says what the typed one does."""
+    formula, point = total(draw.term(TRUTH, draw.one(2, 3))), draw.point()
+    reducer, kernel = Reducer(Normaliser()), typed_scope(point, KernelValues)
+    reduced, expected = reducer.implication([], formula), kernel.value(formula)
+    for atom, x in reducer.names.items():
+        kernel = kernel.moved(x, kernel.value(atom))
+    assert kernel.value(reduced) == expected, (formula, point)
+
+
+def attack(check, seeds):
+    ends = Counter()
+    for seed in seeds:
+        try:
+            check(TypedTerms(Random(seed)))
+            ends["held"] += 1
+        except (Rejected, IllSorted, Unknown) as error:
+            ends[type(error).__name__] += 1
+        except AssertionError as error:
+            error.add_note(f"{check.__name__}, seed {seed}")
+            raise
+    return ends
+
+
+CHECKS = {normal_form: 400, domain: 300, rewriting: 200, reduction: 200}
+
+
+@pytest.mark.parametrize("check", CHECKS)
+def test_the_kernel_agrees_with_mpmath(check):
+    assert attack(check, range(CHECKS[check]))["held"] > CHECKS[check] / 2
+
+
+if __name__ == "__main__":
+    for own in CHECKS:
+        print(own.__name__, dict(attack(own, range(*map(int, sys.argv[1:])))), flush=True)
