@@ -488,7 +488,7 @@ def retyped(term: Term, sizes: Mapping[Dimension, Dimension]) -> Term:
     value = term.value
     if term.op in (Op.NAME, Op.BOUND):
         value = value[0], with_dimensions(term.sort, sizes)
-    elif isinstance(value, Array):
+    elif isinstance(value, Array | Fn):
         value = with_dimensions(value, sizes)
     return Term(term.op, tuple(retyped(arg, sizes) for arg in term.args), value, term.hint)
 

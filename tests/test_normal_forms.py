@@ -11,15 +11,19 @@ import pytest
 from judges import KernelValues, typed_scope
 from typed_terms import ARRAYS, COLUMN, NAMES, REAL, SQUARE, TRUTH, TypedTerms
 
-from numerics.definitions import zero
+from numerics.definitions import bound, identity, zero
 from numerics.failures import NoValue, Unknown
 from numerics.precise.matrices import entries
-from numerics.sorts import IllSorted
-from numerics.terms import Op, relation, subterms
-from theory.kernel.evidence import Rejected
+from numerics.sorts import Array, IllSorted
+from numerics.terms import Op, call, dimension, ge, name, relation, subterms
+from theory.kernel import verdicts
+from theory.kernel.evidence import Apply, Instance, Proof, Reduction, Rejected
 from theory.kernel.meaning import has_value, is_total, total
 from theory.kernel.normal.forms import Normaliser
+from theory.kernel.normal.functionals import is_determined
 from theory.kernel.normal.reduction import Reducer
+from theory.kernel.rules import axiom
+from theory.kernel.statement import Statement
 
 POINTS = 2
 
@@ -107,6 +111,26 @@ CHECKS = {normal_form: 400, domain: 300, rewriting: 200, reduction: 200}
 @pytest.mark.parametrize("check", CHECKS)
 def test_the_kernel_agrees_with_mpmath(check):
     assert attack(check, range(CHECKS[check]))["held"] > CHECKS[check] / 2
+
+
+def test_only_a_dimension_of_the_claim_is_taken_to_be_positive():
+    """The trace of an identity matrix is its size, and a sum of squares."""
+    n, instance = dimension("n"), Instance("square", (identity(Array("n", "n")),))
+    reduction = Reduction((axiom(instance).formula,), (), Proof())
+    proof = Proof((Apply((instance,)),), reduction=reduction)
+    with pytest.raises(Rejected, match="may not be positive"):
+        verdicts.proved(Statement((), ge(n, 0)), proof, {})
+    sized = Statement((ge(call(Op.NORM, name("x", Array("n"))), 0),), ge(n, 0))
+    assert verdicts.proved(sized, proof, {}).verdict == "proved"
+
+
+def test_a_given_value_does_not_determine_whether_it_is_one():
+    """The kernel's log X is 0 both at X = 1 and at X = -1."""
+    w = NAMES["omega"]
+    given = call(Op.LOG, NAMES["X"](w))
+    slope = call(Op.DIFF, bound(REAL, lambda u: u + given), 0)
+    assert is_determined(given + 1, w, [given]) and is_determined(slope, w, [NAMES["X"](w)])
+    assert not is_determined(slope, w, [given])
 
 
 if __name__ == "__main__":

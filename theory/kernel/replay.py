@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from numerics.terms import Op, Term, implies, names_and_dimensions, negation
+from numerics.terms import Op, Term, dimension_names, implies, names_and_dimensions, negation
 from theory.kernel import oracle
 from theory.kernel.context import Context
 from theory.kernel.evidence import Apply, Have, Obtain, Proof, Reduction, Rejected, Step, Use
@@ -52,8 +52,11 @@ class Replay:
         self.lemmas = lemmas
         self.trusts: set[str] = set()
         self.uses: list[Use] = []
+        self._dimensions: set[Term] = set()
 
     def check(self, goal: Term, proof: Proof) -> None:
+        """The goal is shown wherever its dimensions are at least 1."""
+        self._dimensions = set(dimension_names(goal))
         self._check(Context() if proof.reduction is None else Known(), frozenset(), goal, proof)
 
     def _check(
@@ -69,6 +72,8 @@ class Replay:
             elif isinstance(step, Obtain):
                 _demand_new(step.name, step.existence, names)
             formulas = added_by(step, self.lemmas)
+            if not all(self._dimensions.issuperset(dimension_names(f)) for f in formulas):
+                raise Rejected("a step takes for a dimension an integer that may not be positive")
             context = context.assume(*formulas)
             names = names.union(*map(names_and_dimensions, formulas))
         if isinstance(context, Known):

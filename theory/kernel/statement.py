@@ -141,5 +141,7 @@ def _is_strict(term: Term, *, is_assumed: bool = False) -> bool:
         return False
     if op in (Op.EXISTS, Op.ROOT, Op.LIMIT, Op.INTEGRAL, Op.SYMBOL):
         return False
-    is_passed = is_assumed and op in (Op.FORALL, Op.FUNCTION, Op.AND, Op.OR)
+    if op is Op.OR and args:  # a case that turns true may reach a part with no value
+        return all(map(_is_strict, args[:-1])) and _is_strict(args[-1], is_assumed=is_assumed)
+    is_passed = is_assumed and op in (Op.FORALL, Op.FUNCTION, Op.AND)
     return all(_is_strict(arg, is_assumed=is_passed) for arg in args)

@@ -7,7 +7,9 @@ from functools import partial, reduce
 from numerics.definitions import bound
 from numerics.sorts import Sort, Type
 from numerics.terms import (
+    BINDERS,
     ONE,
+    QUANTIFIERS,
     ZERO,
     Op,
     Term,
@@ -33,6 +35,7 @@ from theory.kernel.normal.polynomials import (
 from theory.kernel.normal.words import Words, is_linear, through
 
 _LONGEST_UNROLLED = 8
+_SEEING_DOMAINS = {Op.DEFINED, Op.DIVERGES, Op.SUPREMUM, Op.GRADIENT, *QUANTIFIERS, *BINDERS}
 Steady = Callable[[Term], bool]
 
 
@@ -40,6 +43,9 @@ def is_determined(term: Term, outcome: Term, given: Sequence[Term]) -> bool:
     """Whether it depends on the outcome only through the given terms."""
     if outcome not in term.names or term in given:
         return True
+    if term.op in _SEEING_DOMAINS and not is_linear(term):
+        # A given 0 does not say whether it stands for no value.
+        given = [y for y in given if is_total(y)]
     if term.op is Op.CONDITIONAL and not term.args[0].loose and term.args[1] == outcome:
         own = term.args[0](outcome).args[1:]
         is_closed = outcome not in term.args[0].names
