@@ -60,6 +60,11 @@ _REASONS = {
     "inclusion": "since one event implies the other",
     "extensionality": "by the values at each point",
     "compute": "by ball arithmetic",
+    "termwise": "by the same relation between their terms",
+    "factorised": "by independence",
+    "least_bound": "as it is the least upper bound",
+    "definiteness": "by its quadratic form",
+    "polynomial_gradient": "as the linear part of the function",
 }
 
 

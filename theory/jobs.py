@@ -54,6 +54,10 @@ class Job:
             yield replace(answer, holds_if=holds_if)
         elif isinstance(proof := judgement.evidence, Proof) and judgement.verdict is Verdict.PROVED:
             goal = verdicts.validity(statement)
+            if proof.reduction is not None:  # it holds only the steps that it needs
+                lines = explain(statement, proof, self.task.citable) if self.explain else ()
+                yield replace(answer, proof=lines)
+                return
             if self.explain:
                 yield replace(answer, proof=explain(statement, proof, self.task.lemmas))
                 short = Polisher(self.task.lemmas, within(_PRUNING)).pruned(goal, proof)

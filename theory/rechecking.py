@@ -13,6 +13,7 @@ from theory.kernel import oracle, verdicts
 from theory.kernel.evidence import Proof, Rejected
 from theory.kernel.statement import Statement
 from theory.kernel.verdicts import Judgement, Verdict
+from theory.library import STATEMENTS
 from theory.pool import Outcome, run_in_order
 
 SOLVERS = ("z3", "cvc5")
@@ -50,8 +51,9 @@ class _Job:
         statement, evidence = self.certificate.claim.logic, self.certificate.evidence
         verdict = self.certificate.verdict
         if isinstance(evidence, Proof) and verdict is Verdict.PROVED:
+            lemmas = {**STATEMENTS, **self.lemmas}
             return verdicts.proved(
-                statement, evidence, self.lemmas, self.doubted, self.certificate.consistency
+                statement, evidence, lemmas, self.doubted, self.certificate.consistency
             )
         if isinstance(evidence, Proof) and verdict is Verdict.VACUOUS:
             return verdicts.vacuous(statement, evidence)

@@ -5,14 +5,17 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
+from numerics.terms import Term
 from theory.answers import Progress
 from theory.kernel import verdicts
 from theory.kernel.evidence import Assignment, Have, Model, Proof, Rejected, Use, Witness
 from theory.kernel.statement import Statement
 from theory.kernel.verdicts import Judgement
+from theory.library import STATEMENTS
 from theory.search.clock import Clock
 from theory.search.proof.branch import Effort, Session
 from theory.search.proof.prover import QUICK, find_proof, new_session
+from theory.search.proof.typed.prover import find_typed_proof
 
 _KERNEL_SHARE = 0.1  # of the time, kept back for the kernel to replay what was found
 
@@ -25,6 +28,11 @@ class Task:
     hints: tuple[tuple[str, Assignment], ...] = ()
     doubted: frozenset[str] = frozenset()  # lemmas that are, or rest on, findings
     cited: bool = False
+
+    @property
+    def citable(self) -> Mapping[str, Statement]:
+        """The lemmas, and for a typed claim the library too."""
+        return {**STATEMENTS, **self.lemmas} if self.statement.is_typed else self.lemmas
 
 
 Stage = Callable[[], Judgement | None]
@@ -58,9 +66,15 @@ class Search(ABC):
     def new_session(self, clock: Clock, lemmas: Mapping[str, Statement]) -> Session:
         return new_session(clock, lemmas, self.task.hints)
 
+    def _found(
+        self, goal: Term, clock: Clock, lemmas: Mapping[str, Statement], effort: Effort
+    ) -> Proof | None:
+        if self.statement.is_typed:
+            return find_typed_proof(goal, clock, lemmas)
+        return find_proof(self.new_session(clock, lemmas), goal, effort)
+
     def vacuous(self) -> Judgement | None:
-        session = self.new_session(self.clock.share(0.3), {})
-        proof = find_proof(session, verdicts.vacuity(self.statement), QUICK)
+        proof = self._found(verdicts.vacuity(self.statement), self.clock.share(0.3), {}, QUICK)
         return None if proof is None else verdicts.vacuous(self.statement, proof)
 
     def proof(self, effort: Effort, share: float) -> Judgement | None:
@@ -68,11 +82,11 @@ class Search(ABC):
         if self.task.cited:
             return None
         task, goal = self.task, verdicts.validity(self.statement)
-        sound = {claim: lemma for claim, lemma in task.lemmas.items() if claim not in task.doubted}
+        sound = {claim: lemma for claim, lemma in task.citable.items() if claim not in task.doubted}
         clock = self.clock.share(share)
-        for lemmas in [task.lemmas, sound] if task.doubted else [sound]:
-            session = self.new_session(clock.share(1 if lemmas is sound else 0.7), lemmas)
-            if (proof := find_proof(session, goal, effort)) is not None:
+        for lemmas in [task.citable, sound] if task.doubted else [sound]:
+            own_clock = clock.share(1 if lemmas is sound else 0.7)
+            if (proof := self._found(goal, own_clock, lemmas, effort)) is not None:
                 with suppress(Rejected):
                     point = None
                     uses = list(_uses(proof))

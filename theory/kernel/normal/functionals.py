@@ -57,7 +57,7 @@ def _is_steady(x: Term, given: Sequence[Term], term: Term) -> bool:
     return is_determined(term, x, given) if given else x not in term.names
 
 
-def _linear_places(monomial: Monomial) -> Iterator[tuple[Term, Callable[[Term], Term]]]:
+def linear_places(monomial: Monomial) -> Iterator[tuple[Term, Callable[[Term], Term]]]:
     """Each factor or letter, with the monomial as a linear function of it."""
 
     def among(word: Word, rest: Term) -> Iterator[tuple[Term, Callable[[Term], Term]]]:
@@ -189,7 +189,7 @@ class Functionals(Words):
         with self._variable(fn.value) as x:
             body = fn(x)
             other = self._reindexed(piece, x) if piece.op is Op.SUM else None
-            places = [place for m, _ in self.form(body) for place in _linear_places(m)]
+            places = [place for m, _ in self.form(body) for place in linear_places(m)]
             is_one = [c for _, c in self.form(body)] == [1]
             exchanged = None
             for inner, put in places if is_one and other is None else ():

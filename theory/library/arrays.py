@@ -1,0 +1,67 @@
+"""Theorems about vectors and matrices."""
+
+from collections.abc import Iterator
+from functools import partial
+
+from numerics.definitions import identity, inner, norm, symmetric
+from numerics.sorts import Array
+from numerics.terms import Op, Term, all_of, call, ge, gt, le, name, ne
+from theory.library.entry import HORN, Cited, cited
+
+KINDS = {"vector": Array("d"), "matrix": Array("d", "n")}
+
+
+def operator_norm(matrix: Term) -> Term:
+    return call(Op.OPERATOR_NORM, matrix)
+
+
+semidefinite, definite, det, trace = (
+    partial(call, op) for op in (Op.SEMIDEFINITE, Op.DEFINITE, Op.DET, Op.TRACE)
+)
+
+
+def entries() -> Iterator[Cited]:
+    yield from _norms()
+    yield from _square_matrices()
+
+
+def _norms() -> Iterator[Cited]:
+    for kind, own in KINDS.items():
+        x, y = name("x", own), name("y", own)
+        bound = norm(x) * norm(y)
+        both = all_of(le(inner(x, y), bound), le(-bound, inner(x, y)))
+        yield cited(f"cauchy-schwarz.{kind}", f"{HORN}, Theorem 5.1.4", both)
+        triangle = le(norm(x + y), norm(x) + norm(y))
+        yield cited(f"triangle.{kind}", f"{HORN}, Corollary 5.1.7", triangle)
+    a, other = name("A", Array("d", "n")), name("B", Array("d", "n"))
+    b, v = name("B", Array("n", "m")), name("v", Array("n"))
+    size, induced = operator_norm(a), f"{HORN}, Theorem 5.6.2"
+    yield cited(
+        "triangle.operator", induced, le(operator_norm(a + other), size + operator_norm(other))
+    )
+    yield cited("operator-norm.vector", induced, le(norm(a @ v), size * norm(v)))
+    yield cited("operator-norm.product", induced, le(operator_norm(a @ b), size * operator_norm(b)))
+    mixed = all_of(le(norm(a @ b), size * norm(b)), le(norm(a @ b), norm(a) * operator_norm(b)))
+    yield cited("operator-norm.frobenius-product", f"{HORN}, Section 5.6", mixed)
+    yield cited("operator-norm.frobenius", f"{HORN}, Section 5.6", le(size, norm(a)))
+
+
+def _square_matrices() -> Iterator[Cited]:
+    square = Array("d", "d")
+    a, b, c, one = name("A", square), name("B", square), name("c"), identity(square)
+    within = (symmetric(a), semidefinite(c * one - a), semidefinite(c * one + a))
+    yield cited("rayleigh", f"{HORN}, Theorem 4.2.2", le(operator_norm(a), c), *within)
+    minors = f"{HORN}, Corollary 7.1.5"
+    yield cited("definite.determinant", minors, all_of(gt(det(a), 0), gt(trace(a), 0)), definite(a))
+    signs = all_of(ge(det(a), 0), ge(trace(a), 0))
+    yield cited("semidefinite.determinant", minors, signs, semidefinite(a))
+    both = semidefinite(a), semidefinite(b)
+    yield cited("semidefinite.trace-of-product", f"{HORN}, Section 7.2", ge(trace(a @ b), 0), *both)
+    larger = semidefinite(a), semidefinite(b - a)
+    yield cited("loewner.determinant", f"{HORN}, Corollary 7.7.4", le(det(a), det(b)), *larger)
+    inverted = all_of(ne(det(a), 0), call(Op.EQUAL, call(Op.INVERSE, a), b))
+    yield cited("right-inverse", f"{HORN}, Section 0.5", inverted, call(Op.EQUAL, a @ b, one))
+    for kind, own in KINDS.items():
+        x, y = name("x", own), name("y", own)
+        same = ne(det(a), 0), call(Op.EQUAL, a @ x, a @ y)
+        yield cited(f"cancellation.{kind}", f"{HORN}, Section 0.5", call(Op.EQUAL, x, y), *same)

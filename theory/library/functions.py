@@ -1,0 +1,60 @@
+"""Theorems about convex and smooth functions, of a number or of a vector."""
+
+from collections.abc import Iterator
+
+from numerics.definitions import (
+    convex,
+    differentiable,
+    for_every,
+    gradient,
+    inner,
+    lipschitz,
+    norm,
+    smooth,
+    strongly_convex,
+    zero,
+)
+from numerics.sorts import Array, Fn, Sort, Type
+from numerics.terms import Op, all_of, eq, ge, gt, le, name, relation
+from theory.library.averages import MEAN, SUM
+from theory.library.entry import BECK, DURRETT, NESTEROV, Cited, cited
+
+
+def entries() -> Iterator[Cited]:
+    yield from _on("number", Sort.REAL)
+    yield from _on("vector", Array("d"))
+
+
+def _on(kind: str, own: Type) -> Iterator[Cited]:
+    f, x, y = name("f", Fn((own,), Sort.REAL)), name("x", own), name("y", own)
+    big, mu = name("L"), name("mu")
+    slope, turn = gradient(f, x), gradient(f, y) - gradient(f, x)
+    excess, far = f(y) - f(x) - inner(slope, y - x), norm(y - x) ** 2
+
+    def theorem(id: str, place: str) -> tuple[str, str]:
+        return f"{id}.{kind}", f"{NESTEROV}, {place}"
+
+    yield cited(*theorem("tangent", "Theorem 2.1.2"), ge(excess, 0), convex(f), differentiable(f))
+    strong = strongly_convex(f, mu), differentiable(f)
+    yield cited(*theorem("strong-tangent", "Theorem 2.1.9"), ge(excess, mu / 2 * far), *strong)
+    yield cited(*theorem("strongly-convex", "Theorem 2.1.9"), convex(f), strong[0], ge(mu, 0))
+    within = all_of(le(excess, big / 2 * far), ge(excess, -big / 2 * far))
+    yield cited(*theorem("descent", "Lemma 1.2.3"), within, smooth(f, big))
+    coercive = ge(2 * big * excess, norm(turn) ** 2)
+    yield cited(*theorem("cocoercivity", "Theorem 2.1.5"), coercive, convex(f), smooth(f, big))
+    mixed = ge((mu + big) * inner(turn, y - x), mu * big * far + norm(turn) ** 2)
+    both = strong[0], smooth(f, big), gt(mu, 0)
+    yield cited(*theorem("strong-cocoercivity", "Theorem 2.1.12"), mixed, *both)
+    least = for_every(own, lambda u: le(f(x), f(u)), "u")
+    flat = relation(Op.EQ, slope, zero(own))
+    yield cited(*theorem("fermat", "Theorem 1.2.1"), flat, least, differentiable(f))
+    steep = lipschitz(f, big), differentiable(f)
+    yield cited(f"bounded-gradient.{kind}", f"{BECK}, Theorem 3.61", le(norm(slope), big), *steep)
+
+    points, w = SUM.family("x", own), SUM.family("w")
+    weights = SUM.throughout(lambda k: ge(w(k), 0)), eq(SUM.of(w), 1)
+    below = le(f(SUM.of(lambda k: w(k) * points(k))), SUM.of(lambda k: w(k) * f(points(k))))
+    yield cited(*theorem("jensen.sum", "Lemma 3.1.1"), below, convex(f), *weights)
+    random = MEAN.family("x", own)
+    below = le(f(MEAN.of(random)), MEAN.of(lambda k: f(random(k))))
+    yield cited(f"jensen.mean.{kind}", f"{DURRETT}, Theorem 1.6.2", below, convex(f))

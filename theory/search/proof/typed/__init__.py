@@ -1,0 +1,1 @@
+"""Proofs about arrays, sequences, functions and chance, by way of proofs about numbers."""

@@ -1,0 +1,245 @@
+"""Proposals about sums and means: their limits, their signs, and the theorems on them."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from itertools import combinations, combinations_with_replacement
+from typing import NamedTuple
+
+from flint import fmpq
+
+from numerics.definitions import Body, bound
+from numerics.sorts import NUMBERS, Array, Sort
+from numerics.terms import (
+    ONE,
+    ZERO,
+    Op,
+    Term,
+    call,
+    fresh_name,
+    function,
+    le,
+    negation,
+    open_function,
+    product,
+    total,
+)
+from theory.kernel.known import conjuncts
+from theory.kernel.normal.functionals import is_determined, linear_places
+from theory.kernel.normal.polynomials import joined, letters_of
+from theory.kernel.normal.words import is_linear
+from theory.kernel.rules.functionals import factorised, last_term, other_limits, termwise
+from theory.search.proof.typed.state import FAILURES, State
+from theory.search.proof.typed.survey import Survey, normal_parts
+from theory.search.proof.typed.universals import is_universal
+
+_MOST_ATOMS, _MOST_TRIPLES = 8, 4
+
+
+class Range(NamedTuple):
+    """A sum between two limits, or the mean."""
+
+    op: Op
+    ends: tuple[Term, ...] = ()
+
+    @classmethod
+    def of(cls, term: Term) -> "Range":
+        return cls(term.op, term.args[1:])
+
+    @property
+    def variable(self) -> Sort:
+        return Sort.OUTCOME if self.op is Op.MEAN else Sort.INTEGER
+
+    @property
+    def kind(self) -> str:
+        return "mean" if self.op is Op.MEAN else "sum"
+
+    @property
+    def limits(self) -> dict[str, Term]:
+        return dict(zip(("first", "last"), self.ends, strict=False))
+
+    @property
+    def mass(self) -> Term:
+        return self.ends[1] - self.ends[0] + 1 if self.ends else ONE
+
+    def __call__(self, body: Body) -> Term:
+        return call(self.op, bound(self.variable, body, "k" if self.ends else "w"), *self.ends)
+
+
+def is_average(term: Term) -> bool:
+    return is_linear(term) and term.op is not Op.CONDITIONAL
+
+
+def ranges_in(state: State, term: Term) -> list[Range]:
+    places = (inner for m, _ in state.form(term) for inner, _ in linear_places(m))
+    return list(dict.fromkeys(Range.of(inner) for inner in places if is_average(inner)))
+
+
+def spread(state: State, term: Term, over: Range) -> Term | None:
+    """The function of which the term is the sum or the mean."""
+    x, parts = fresh_name(over.variable, "k"), []
+    for monomial, coefficient in state.form(term):
+        places = (p for p in linear_places(monomial) if is_average(p[0]) and Range.of(p[0]) == over)
+        inner, put = next(places, (None, None))
+        if inner is None or put is None:
+            if isinstance(term.sort, Array) and not monomial.word:
+                return None
+            parts.append(coefficient * monomial.term / over.mass)
+        else:
+            parts.append(coefficient * put(inner.args[0](x)))
+    return function(x, state.canonical(total(parts))) if parts else None
+
+
+def relate_limits(state: State, survey: Survey) -> None:
+    """Between sums, products or maxima of the same terms."""
+    for first, other in combinations(survey.atoms(Op.SUM, Op.PRODUCT, Op.MAXIMUM), 2):
+        if (first.op, first.args[0]) != (other.op, other.args[0]):
+            continue
+        if first.op is Op.SUM and state.first_time("limits", other):
+            state.apply(other_limits, other, *first.args[1:])
+        for short, long in ((first, other), (other, first)) if first.op is not Op.SUM else ():
+            if state.form(long.args[2] - short.args[2]).constant == 1:
+                state.apply(last_term, long)
+
+
+def factorise(state: State, survey: Survey) -> None:
+    for fact in (fact for fact in state.facts if fact.op is Op.INDEPENDENT):
+        for mean in survey.atoms(Op.MEAN):
+            w, body = open_function(mean.args[0])
+            for member in fact.args[0](w).args:
+                seen = call(Op.CASES, member, ONE, ZERO) if member.sort is Sort.TRUTH else member
+                with suppress(*FAILURES):
+                    for left, right in _separated(state, body, w, seen):
+                        state.apply(factorised, fact, function(w, left), function(w, right))
+
+
+def _separated(state: State, body: Term, w: Term, seen: Term) -> Iterator[tuple[Term, Term]]:
+    """A monomial as what one random quantity determines, times the rest."""
+    for monomial, _ in state.form(body):
+        factors = list[Term]()
+        for atom, n in monomial.factors:
+            summands = (
+                (c * m.term for m, c in state.form(atom.args[0])) if atom.op is Op.EXP else ()
+            )
+            factors += [call(Op.EXP, s) for s in summands] or [atom**n]
+        word = monomial.word
+        if not word and len(factors) == 1 and monomial.factors[0][0].op is Op.MATMUL:
+            word, factors = letters_of(monomial.term), []
+        own = [t for t in factors if is_determined(t, w, [seen])]
+        others = [t for t in factors if t not in own]
+        cut = next((i for i, x in enumerate(word) if not is_determined(x, w, [seen])), len(word))
+        own += [joined(word[:cut])] if cut else []
+        others += [joined(word[cut:])] if word[cut:] else []
+        if own and others:
+            yield product(own), product(others)
+
+
+def state_signs(state: State, survey: Survey) -> None:
+    """Of those whose terms plainly have one."""
+    for atom in _numbers(survey):
+        over, fn = Range.of(atom), atom.args[0]
+        if not state.first_time("sign", atom):
+            continue
+        if state.establish(termwise, le(over(lambda _: ZERO), atom), depth=-1):
+            for index in survey.indices()[:3] if over.ends else ():
+                state.cite("term-of-a-sum", -1, a=fn, j=index, **over.limits)
+        if fn.args[0].op is Op.CASES:
+            state.establish(termwise, le(atom, over(lambda _: ONE)), depth=-1)
+
+
+def _numbers(survey: Survey) -> list[Term]:
+    atoms = (t for t in survey.atoms(Op.SUM, Op.MEAN) if is_average(t) and t.sort in NUMBERS)
+    return list(atoms)[:_MOST_ATOMS]
+
+
+def sum_hypotheses(state: State, survey: Survey) -> None:
+    """What is given of each term, over each range in hand."""
+    ranges = dict.fromkeys(Range.of(t) for t in survey.atoms(Op.SUM, Op.MEAN) if is_average(t))
+    for fact in filter(is_universal, state.facts):
+        x, denial = open_function(fact.args[0].args[0])
+        for over in (over for over in ranges if over.variable is x.sort):
+            for order in _conclusions(negation(denial)):
+                small, big = order.args[:: -1 if order.op in (Op.GE, Op.GT) else 1]
+                op = order.op if order.op in (Op.EQ, Op.EQUAL) else Op.LE
+                summed = call(op, over(function(x, small)), over(function(x, big)))
+                is_relevant = any(
+                    is_average(t) and t.args[0] in {own.args[0] for own in survey.atoms(t.op)}
+                    for t in normal_parts(state, [summed])
+                )
+                if is_relevant and state.first_time("summed", summed):
+                    if state.establish(termwise, summed, depth=-1):
+                        state.written.append(summed)
+
+
+def _conclusions(formula: Term) -> Iterator[Term]:
+    for part in conjuncts(formula):
+        if part.op is Op.OR and part.args:
+            yield from _conclusions(part.args[-1])
+        elif part.op in (Op.LE, Op.LT, Op.GE, Op.GT, Op.EQ, Op.EQUAL) and part.is_typed:
+            yield part
+
+
+def cite_triangles(state: State, survey: Survey) -> None:
+    for size in survey.atoms(Op.ABS, Op.NORM, Op.OPERATOR_NORM):
+        subject = size.args[0]
+        kind = "operator" if size.op is Op.OPERATOR_NORM else "number"
+        if size.op is Op.NORM and isinstance(subject.sort, Array):
+            kind = "vector" if subject.sort.is_column else "matrix"
+        for over in ranges_in(state, subject):
+            if (body := spread(state, subject, over)) is not None:
+                if state.cite(f"triangle.{over.kind}.{kind}", x=body, **over.limits):
+                    sizes = over(_sizes(size.op, body))
+                    state.written.append(le(size, sizes))
+
+
+def _sizes(op: Op, body: Body) -> Body:
+    return lambda k: call(op, body(k))
+
+
+def cite_schwarz(state: State, survey: Survey) -> bool:
+    """Where the degrees of one body are halfway between those of two others, if anywhere."""
+    is_cited = False
+    for over in dict.fromkeys(map(Range.of, _numbers(survey))):
+        k = fresh_name(over.variable, "k")
+        bodies = [t.args[0](k) for t in _numbers(survey) if Range.of(t) == over]
+        degrees = {body: _degrees(state, body) for body in (*bodies, ONE)}
+        triples = [
+            (p, q, r)
+            for p, q in combinations_with_replacement(degrees, 2)
+            for r in degrees
+            if r not in (p, q) and _is_halfway(degrees[p], degrees[q], degrees[r])
+        ]
+        for triple in triples[:_MOST_TRIPLES]:
+            families = {x: function(k, body) for x, body in zip("pqr", triple, strict=True)}
+            is_cited |= state.cite(f"cauchy-schwarz.{over.kind}", 0, **families, **over.limits)
+    return is_cited
+
+
+def _is_halfway(low: dict[Term, fmpq], high: dict[Term, fmpq], middle: dict[Term, fmpq]) -> bool:
+    bases = (x for x in {*low, *high, *middle} if x.op is not Op.CASES)
+    return all(low.get(x, 0) + high.get(x, 0) == 2 * middle.get(x, 0) for x in bases)
+
+
+def _degrees(state: State, term: Term) -> dict[Term, fmpq]:
+    form = state.form(term)
+    if len(form) != 1:
+        return {term: fmpq(1)}
+    degrees: dict[Term, fmpq] = {}
+    ((monomial, _),) = form
+    for atom, n in [*monomial.factors, *((letter, 1) for letter in monomial.word)]:
+        for base, degree in _of_atom(state, atom):
+            degrees[base] = degrees.get(base, 0) + n * degree
+    return degrees
+
+
+def _of_atom(state: State, atom: Term) -> Iterator[tuple[Term, fmpq]]:
+    scales = {Op.ABS: fmpq(1), Op.NORM: fmpq(1), Op.SQRT: fmpq(1, 2), Op.DIV: fmpq(-1)}
+    if atom.op is Op.MATMUL:
+        yield from (pair for letter in letters_of(atom) for pair in _of_atom(state, letter))
+    elif atom.op is Op.EXP:
+        yield from ((call(Op.EXP, m.term), c) for m, c in state.form(atom.args[0]))
+    elif atom.op is Op.TRANSPOSE:
+        yield atom.args[0], fmpq(1)
+    elif atom.op in scales:
+        yield from ((x, scales[atom.op] * n) for x, n in _degrees(state, atom.args[-1]).items())
+    else:
+        yield atom, fmpq(1)

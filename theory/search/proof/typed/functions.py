@@ -1,0 +1,179 @@
+"""Proposals about convex and smooth functions, and about those that a hypothesis defines."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import permutations
+
+from numerics import definitions
+from numerics.sorts import Array, Fn, Sort
+from numerics.terms import Op, Term, flatten, function, le, name, open_function, unfold
+from theory.kernel.meaning import holds
+from theory.kernel.normal.polynomials import Monomial, Polynomial
+from theory.kernel.rules.arrays import polynomial_gradient
+from theory.kernel.rules.functionals import specialise
+from theory.search.proof.lemmas import match
+from theory.search.proof.typed.averages import ranges_in, spread
+from theory.search.proof.typed.state import FAILURES, State
+from theory.search.proof.typed.survey import Survey
+from theory.search.proof.typed.universals import is_universal
+
+_MOST_POINTS = 5
+_CONSTANT = name("#constant")
+
+
+def _constants(state: State, f: Term, notion: Callable[[Term, Term], Term]) -> Iterator[Term]:
+    """Those with which the function is known to be smooth, or strongly convex, or the like."""
+    *_, pattern = flatten(Op.AND, holds(unfold(notion(f, _CONSTANT))))
+    for fact in state.facts:
+        binding = {f: f}
+        if match(pattern, fact, binding):
+            yield binding[_CONSTANT]
+
+
+def _functions(survey: Survey) -> list[Term]:
+    names = (t for t in survey.written if t.op is Op.NAME and isinstance(t.sort, Fn))
+    return [f for f in names if _is_objective(f)]
+
+
+def _is_objective(f: Term) -> bool:
+    own = f.sort
+    if not isinstance(own, Fn) or own.gives is not Sort.REAL or own.takes[1:]:
+        return False
+    return own.takes[0] is Sort.REAL or (isinstance(own.takes[0], Array) and own.takes[0].is_column)
+
+
+def _points(survey: Survey, f: Term, *ops: Op) -> list[Term]:
+    uses = (t for t in survey.atoms(*ops) if t.args[0].names == {f})
+    return survey.distinct(t.args[1] for t in uses)[:_MOST_POINTS]
+
+
+def cite_properties(state: State, survey: Survey, *, is_wide: bool = False) -> None:
+    """Between the points in hand. A wide search also takes a gradient step from each."""
+    for f in _functions(survey):
+        points = _points(survey, f, Op.APPLY, Op.GRADIENT, Op.DIFF)
+        if points:
+            _cite_for(state, survey, f, points, is_wide=is_wide)
+
+
+def _cite_for(state: State, survey: Survey, f: Term, points: list[Term], *, is_wide: bool) -> None:
+    kind = "vector" if isinstance(points[0].sort, Array) else "number"
+    moduli = list(_constants(state, f, definitions.strongly_convex))
+    smoothness = list(_constants(state, f, definitions.smooth))
+    for mu in moduli:
+        state.cite(f"strongly-convex.{kind}", 0, f=f, mu=mu)
+    convexity = holds(unfold(definitions.convex(f)))
+    is_convex = state.known.has(convexity)
+    if is_convex:
+        _cite_jensen(state, survey, f, kind)
+        _below_chords(state, convexity, _points(survey, f, Op.APPLY))
+    for mu in moduli:
+        chords = holds(unfold(definitions.strongly_convex(f, mu)))
+        _below_chords(state, chords, _points(survey, f, Op.APPLY))
+    if not state.known.has(holds(unfold(definitions.differentiable(f)))):
+        return
+    bases = points if is_wide else _points(survey, f, Op.GRADIENT, Op.DIFF)
+    for x in points:
+        if any(_is_least(fact, f, x) for fact in state.facts):
+            state.cite(f"fermat.{kind}", 0, f=f, x=x)
+    for x in bases:
+        for constant in _constants(state, f, definitions.lipschitz):
+            state.cite(f"bounded-gradient.{kind}", f=f, x=x, L=constant)
+        for big in smoothness if is_wide else ():
+            step = x - definitions.gradient(f, x) / big
+            if state.cite(f"descent.{kind}", 0, f=f, x=x, y=step, L=big):
+                state.written.append(le(f(step), f(x)))
+    for x, y in ((x, y) for x in bases for y in points if x != y):
+        at = {"f": f, "x": x, "y": y}
+        for mu in moduli:
+            state.cite(f"strong-tangent.{kind}", mu=mu, **at)
+        if is_convex and not moduli:
+            state.cite(f"tangent.{kind}", **at)
+        for big in smoothness:
+            state.cite(f"descent.{kind}", L=big, **at)
+            if is_convex and y in bases:
+                state.cite(f"cocoercivity.{kind}", L=big, **at)
+            for mu in moduli if y in bases else ():
+                state.cite(f"strong-cocoercivity.{kind}", L=big, mu=mu, **at)
+
+
+def _is_least(fact: Term, f: Term, x: Term) -> bool:
+    return is_universal(fact) and {f, *x.names} == fact.names and fact.size < 12 + x.size
+
+
+def _cite_jensen(state: State, survey: Survey, f: Term, kind: str) -> None:
+    for point in _points(survey, f, Op.APPLY):
+        for over in ranges_in(state, point):
+            if (body := spread(state, point, over)) is None:
+                continue
+            if over.op is Op.MEAN:
+                state.cite(f"jensen.mean.{kind}", f=f, x=body)
+                continue
+            k, inside = open_function(body)
+            for value in _summed_arguments(survey, f, k):
+                if (weight := _ratio(state, inside, value)) is not None:
+                    families = {"x": function(k, value), "w": function(k, weight)}
+                    state.cite(f"jensen.sum.{kind}", 0, f=f, **families, **over.limits)
+
+
+def _summed_arguments(survey: Survey, f: Term, k: Term) -> Iterator[Term]:
+    for own in survey.atoms(Op.SUM):
+        for monomial, _ in survey.state.form(own.args[0](k)):
+            uses = (atom for atom, _ in monomial.factors if atom.op is Op.APPLY)
+            yield from (use.args[1] for use in uses if use.args[0] == f)
+
+
+def _ratio(state: State, multiple: Term, base: Term) -> Term | None:
+    """The coefficient in the first of the second, if that is a lone word or number."""
+    form = state.form(base)
+    if len(form) != 1:
+        return None
+    ((unit, size),) = form
+    parts = (
+        (Monomial(m.powers - unit.powers), c / size)
+        for m, c in state.form(multiple)
+        if m.word == unit.word and unit.powers <= m.powers
+    )
+    weight = Polynomial(parts)
+    return weight.term() if weight else None
+
+
+def _below_chords(state: State, chords: Term, points: list[Term]) -> None:
+    """A point that mixes the others is on a chord from one of them to the mixture of the rest."""
+    for mixture in points:
+        ends = [x for x in points if x != mixture and _ratio(state, mixture, x) is not None]
+        for u, v in permutations([x for x in points if x != mixture], 2):
+            if (t := _ratio(state, mixture - v, u)) is not None:
+                if not state.form(mixture - t * u - (1 - t) * v):
+                    _at_chord(state, chords, u, v, t)
+        for u in ends[:-1] if ends[2:] else ():
+            t = _ratio(state, mixture, u)
+            if t is not None and state.form(t).constant not in (None, 1):
+                mixture = state.canonical((mixture - t * u) / (1 - t))
+                _at_chord(state, chords, u, mixture, t)
+
+
+def _at_chord(state: State, universal: Term, *values: Term) -> None:
+    for value in values:
+        state.apply(specialise, universal, value)
+        inner = universal.args[0].args[0](value).args[0]
+        universal = next(filter(is_universal, flatten(Op.AND, inner)), universal)
+
+
+def differentiate(state: State, survey: Survey) -> None:
+    """The gradients of functions that are written out, or that a hypothesis defines."""
+    for gradient in (t for t in survey.written if t.op is Op.GRADIENT):
+        for formula in (gradient.args[0], *_formulas(state, gradient.args[0])):
+            if state.first_time("gradient", gradient, formula):
+                with suppress(*FAILURES):
+                    polynomial_gradient(gradient, formula)
+                    if state.establish(polynomial_gradient, gradient, formula):
+                        break
+
+
+def _formulas(state: State, fn: Term) -> Iterator[Term]:
+    for fact in filter(is_universal, state.facts):
+        if fact.args[0].args[0].value is fn.value:
+            x, denial = open_function(fact.args[0].args[0])
+            for part in flatten(Op.AND, denial.args[0]) if denial.op is Op.NOT else ():
+                if part.op is Op.EQ and part.args[0] == fn(x):
+                    yield function(x, part.args[1])

@@ -1,0 +1,154 @@
+"""The order in which facts are gathered and methods are tried: cheap ones first."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
+from functools import partial
+
+from numerics.sorts import Sort
+from numerics.terms import (
+    ONE,
+    RELATIONS,
+    ZERO,
+    Op,
+    Term,
+    dimension_names,
+    free_names,
+    function,
+    le,
+    subterms,
+)
+from theory.kernel.evidence import Proof
+from theory.kernel.known import conjuncts
+from theory.kernel.rules.sums import induction
+from theory.kernel.statement import Statement
+from theory.search.clock import Clock, OutOfTime
+from theory.search.proof.branch import BRIEF, ROUTINE
+from theory.search.proof.prover import QUICK
+from theory.search.proof.typed import arrays, averages, functions, suprema, terms, universals, used
+from theory.search.proof.typed.state import FAILURES, Found, Session, State
+from theory.search.proof.typed.survey import Survey
+
+_DEPTH = 2
+_MOST_SINGLY, _MOST_TOGETHER = 4, 6
+
+
+def find_typed_proof(
+    goal: Term, clock: Clock, lemmas: Mapping[str, Statement] | None = None
+) -> Proof | None:
+    """Of any formula of the kernel. It cites the library only if that is among the lemmas."""
+    session = Session(_attack, clock, lemmas or {})
+    with suppress(OutOfTime, RecursionError, *FAILURES):
+        if (found := State(session).subproof(goal, _DEPTH)) is not None:
+            return found.proof
+    return None
+
+
+def _attack(state: State, target: Term, depth: int) -> Found | None:
+    """At depth 0 it only gathers facts, and below that only those of the definitions."""
+    state.written = [part for formula in state.written for part in conjuncts(formula)]
+    if not state.known.has(target):
+        arrays.unfold_definiteness(state)
+    if depth > 0:
+        used.instantiate(state, target)
+        suprema.settle(state, target, depth)
+        arrays.cite_right_inverses(state, target)
+    if target.op is Op.AND or state.known.has(target):
+        return state.close(target) if state.prove(target, depth) else None
+    if target.op in (Op.SEMIDEFINITE, Op.DEFINITE):
+        return arrays.by_vectors(state, target, depth)
+    for attempt in _attempts(state, target, depth):
+        with suppress(*FAILURES):
+            if (found := attempt()) is not None:
+                return found
+    return None
+
+
+def _attempts(state: State, target: Term, depth: int) -> Iterator[Callable[[], Found | None]]:
+    def after(*gatherers: Callable[[State, Survey], None]) -> Found | None:
+        for gather in gatherers:
+            gather(state, Survey(state, target))
+        _unfold(state, target)
+        return state.close(target)
+
+    def by(method: Callable[[State, Term, int], Found | None]) -> Found | None:
+        return method(state.fork(), target, depth)
+
+    if not target.is_typed:
+        yield partial(state.close, target, only_numbers=True)
+    yield after
+    yield partial(state.close, target, BRIEF)
+    if depth < 0:
+        return
+    yield partial(after, functions.cite_properties)
+    if depth > 0:
+        yield from (partial(by, m) for m in (arrays.by_cancelling, arrays.by_rayleigh))
+    yield partial(after, arrays.cite_triangles, averages.cite_triangles, averages.sum_hypotheses)
+    yield partial(after, arrays.cite_operator_norms, arrays.cite_traces)
+    yield partial(by, _by_schwarz)
+    yield partial(state.close, target, ROUTINE)
+    if depth > 0:
+        yield partial(by, _by_schwarz_for_averages)
+        yield partial(by, terms.by_terms)
+        yield partial(after, averages.state_signs)
+        yield from (partial(by, m) for m in (terms.by_factors, _by_induction))
+    yield partial(by, _by_wider_instances)
+    yield partial(state.close, target, QUICK)
+
+
+def _unfold(state: State, target: Term) -> None:
+    """What the definitions and the hypotheses say of the terms in hand."""
+    for gather in (universals.open_existences, functions.differentiate, arrays.invert):
+        gather(state, Survey(state, target))
+    survey = Survey(state, target)
+    for gather in (arrays.state_entries, averages.factorise, universals.bound_by_maxima):
+        gather(state, survey)
+    suprema.bound_members(state, survey)
+    for _ in range(2 if survey.atoms(Op.SUM, Op.PRODUCT, Op.MAXIMUM) else 0):
+        averages.relate_limits(state, survey := Survey(state, target, is_wide=True))
+    universals.instantiate(state, survey)
+    arrays.unfold_definiteness(state)
+    arrays.state_squares(state, Survey(state, target, is_wide=True))
+
+
+def _by_schwarz(state: State, target: Term, _: int) -> Found | None:
+    pairs = arrays.schwarz_pairs(state, Survey(state, target, is_wide=True))
+    groups = [[pair] for pair in pairs[:_MOST_SINGLY]]
+    for group in [*groups, pairs[:_MOST_TOGETHER]] if pairs[1:] else groups:
+        trial = state.fork()
+        for pair in group:
+            arrays.cite_schwarz(trial, *pair)
+        if (found := trial.close(target)) is not None:
+            return found
+    return None
+
+
+def _by_schwarz_for_averages(state: State, target: Term, _: int) -> Found | None:
+    if not averages.cite_schwarz(state, Survey(state, target, is_wide=True)):
+        return None
+    if (found := state.close(target, BRIEF)) is not None:
+        return found
+    averages.state_signs(state, Survey(state, target, is_wide=True))
+    return state.close(target, ROUTINE)
+
+
+def _by_wider_instances(state: State, target: Term, depth: int) -> Found | None:
+    """At the terms that earlier instances brought in, and at sums and differences of vectors."""
+    functions.cite_properties(state, Survey(state, target), is_wide=True)
+    survey = Survey(state, target, is_wide=True)
+    universals.instantiate(state, survey, arrays.differences(Survey(state, target)))
+    universals.equate_arguments(state, Survey(state, target))
+    return state.close(target, BRIEF)
+
+
+def _by_induction(state: State, target: Term, depth: int) -> Found | None:
+    if target.op not in (*RELATIONS, Op.EQUAL) or not state.first_time("induction"):
+        return None
+    uses = subterms(target, inside_functions=True)
+    ends = [t.args[2] for t in uses if t.op in (Op.SUM, Op.PRODUCT, Op.MAXIMUM)]
+    indices = [index for t in uses if t.op is Op.APPLY for index in t.args[1:]]
+    for n in free_names(*ends, *indices):
+        if n.sort is Sort.INTEGER and n not in (*dimension_names(target), *state.variables):
+            first = ONE if state.glance(le(ONE, n)) else ZERO
+            if state.establish(induction, function(n, target), first, n, depth=depth - 1):
+                return state.close(target)
+    return None

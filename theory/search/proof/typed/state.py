@@ -1,0 +1,289 @@
+"""A typed proof under construction: what is known, and the steps so far."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import lru_cache
+from itertools import count
+from typing import NamedTuple
+
+from numerics.sorts import Array, Fn, IllSorted, Type, dimensions_in
+from numerics.terms import FALSE, Op, Term, dimension, name, negation, subterms
+from theory.kernel.context import Context
+from theory.kernel.evidence import (
+    Apply,
+    Have,
+    Instance,
+    Obtain,
+    Proof,
+    Reduction,
+    Rejected,
+    Step,
+    Use,
+)
+from theory.kernel.known import Known, conjuncts
+from theory.kernel.meaning import split_goal
+from theory.kernel.normal.forms import Normaliser
+from theory.kernel.normal.polynomials import Polynomial
+from theory.kernel.normal.reduction import Reducer
+from theory.kernel.replay import added_by
+from theory.kernel.rules import axiom
+from theory.kernel.statement import Statement
+from theory.search.clock import Clock
+from theory.search.proof.branch import GLANCE, Effort
+from theory.search.proof.prover import find_proof, new_session
+
+FAILURES = (Rejected, IllSorted)
+_OPAQUE = (Op.SOME, Op.DEFINED, Op.SEMIDEFINITE, Op.DEFINITE, Op.INDEPENDENT)
+
+
+class Found(NamedTuple):
+    proof: Proof
+    needs: frozenset[int]  # the identities of the steps that it rests on, outer ones too
+
+
+@dataclass
+class Session:
+    """What all states of one search share."""
+
+    attack: Callable[[State, Term, int], Found | None]
+    clock: Clock
+    lemmas: Mapping[str, Statement]
+    serial: Iterator[int] = field(default_factory=count)
+    steps: list[Step] = field(default_factory=list)  # kept alive, so that identities stay distinct
+    failed: set[tuple[Term, Effort]] = field(default_factory=set)  # goals about numbers
+
+    def new_name(self, sort: Type) -> Term:
+        return name(f"${next(self.serial)}", sort)
+
+
+_normaliser = lru_cache(maxsize=64)(Normaliser)
+
+
+def _core(fact: Term) -> Term:
+    return fact.args[0] if fact.op is Op.NOT else fact
+
+
+class State:
+    def __init__(self, session: Session) -> None:
+        self.session = session
+        self.known, self.numbers = Known(), Context()  # the second has the untyped facts
+        self.steps: list[Step] = []
+        self.reasons: dict[Term, frozenset[int]] = {}
+        self.written: list[Term] = []  # the formulas whose shape may suggest what to try
+        self.variables: list[Term] = []  # that the proof has named
+        self.tried: set[object] = set()
+
+    def fork(self) -> State:
+        twin = copy.copy(self)
+        for mutable in ("steps", "reasons", "written", "variables", "tried"):
+            setattr(twin, mutable, copy.copy(getattr(self, mutable)))
+        return twin
+
+    def first_time(self, *key: object) -> bool:
+        is_new = key not in self.tried
+        self.tried.add(key)
+        return is_new
+
+    # What is known
+
+    @property
+    def facts(self) -> list[Term]:
+        return list(self.known.facts)
+
+    @property
+    def equations(self) -> tuple[Term, ...]:
+        """Those of arrays, and those that define a number."""
+        defining = (Op.NAME, Op.APPLY)
+        return tuple(
+            fact
+            for fact in self.known.facts
+            if fact.op is Op.EQUAL or (fact.op is Op.EQ and fact.args[0].op in defining)
+        )
+
+    @property
+    def normaliser(self) -> Normaliser:
+        return _normaliser(self.equations)
+
+    def form(self, term: Term) -> Polynomial:
+        return self.normaliser.form(term)
+
+    def canonical(self, term: Term) -> Term:
+        return self.normaliser.canonical(term)
+
+    def plain_facts(self, target: Term) -> list[Term]:
+        """Without the implications that have been used up, or what no other fact can use."""
+        live = [
+            fact
+            for fact in self.known.facts
+            if not (fact.op is Op.OR and any(map(self.known.has, fact.args)))
+        ]
+        compound = [target, *(fact for fact in live if _core(fact).op not in _OPAQUE)]
+        mentioned = set(subterms(*compound))
+        return [
+            fact
+            for fact in live
+            if _core(fact) in mentioned or not fact.is_typed or self.known.has(negation(fact))
+        ]
+
+    def _assume(self, formulas: Iterable[Term], reasons: frozenset[int]) -> None:
+        formulas = list(formulas)
+        before, self.known = self.known, self.known.assume(*formulas)
+        cases = (c for f in formulas for part in subterms(f) if part.op is Op.OR for c in part.args)
+        premises = (
+            p for case in cases if before.has(negation(case)) for p in conjuncts(negation(case))
+        )
+        reasons = reasons.union(*(self.reasons[premise] for premise in premises))
+        new = self.facts[len(before.facts) :]
+        self.reasons |= dict.fromkeys(new, reasons)
+        with suppress(Rejected):
+            self.numbers = self.numbers.assume(*(fact for fact in new if not fact.is_typed))
+
+    # Steps
+
+    def record(self, step: Step, needs: frozenset[int] = frozenset()) -> None:
+        self.session.clock.check()
+        formulas = added_by(step, self.session.lemmas)
+        if isinstance(step, Apply | Use):
+            for formula in formulas:
+                self._settle_guards(formula)
+        self.session.steps.append(step)
+        self.steps.append(step)
+        self._assume(formulas, needs | {id(step)})
+
+    def _settle_guards(self, formula: Term) -> None:
+        """So that what it says under a condition on numbers, such as t >= 0, is known outright."""
+        for part in (part for part in conjuncts(formula) if part.op is Op.OR):
+            for guard in (own for case in part.args[:-1] for own in conjuncts(negation(case))):
+                if not guard.is_typed and self.numbers.truth(guard):
+                    self.glance(guard)
+            if all(self.known.has(negation(case)) for case in part.args[:-1]) and part.args:
+                self._settle_guards(part.args[-1])
+
+    def apply(self, rule: Callable[..., object], *args: Term) -> None:
+        """Assume an instance, guarded by its conditions."""
+        if self.first_time(rule, *args):
+            with suppress(*FAILURES):
+                self.record(Apply((Instance(rule.__name__, args),)))
+
+    def establish(self, rule: Callable[..., object], *args: Term, depth: int = 0) -> bool:
+        """Prove an instance's conditions, and so its conclusion."""
+        instance = Instance(rule.__name__, args)
+        with suppress(*FAILURES):
+            if all(self.prove(condition, depth) for condition in axiom(instance).conditions):
+                self.record(Apply((instance,)))
+                return True
+        return False
+
+    def cite(self, claim: str, depth: int | None = None, /, **values: Term) -> bool:
+        """With a depth its hypotheses are proved first. The values give its dimensions."""
+        if (lemma := self.session.lemmas.get(claim)) is None:
+            return False
+        for x in (x for x in lemma.names if x.label in values):
+            sizes = zip(dimensions_in(x.sort), _dimensions(values[x.label], x.sort), strict=False)
+            values |= {str(own): dimension(size) for own, size in sizes}
+        use = Use(claim, tuple((x, values[x.label]) for x in lemma.names))
+        if not self.first_time(use):
+            return False
+        with suppress(*FAILURES):
+            if depth is None or self.prove(lemma.instance(use.substitution).conditions[0], depth):
+                self.record(use)
+                return True
+        return False
+
+    def obtain(self, existence: Term) -> None:
+        new = self.session.new_name(existence.args[0].value)
+        self.record(Obtain(existence, new))
+        self.variables.append(new)
+        self.written.append(existence.args[0](new))
+
+    def subproof(self, goal: Term, depth: int, generic: Term | None = None) -> Found | None:
+        assumptions, target = split_goal(goal)
+        child = self.fork()
+        child.steps = []
+        child.variables += [] if generic is None else [generic]
+        child._assume(assumptions, frozenset())
+        child.written += assumptions
+        last = goal.args[-1] if goal.op is Op.OR and goal.args else goal
+        if last.op is Op.NOT and last.args[0].op is Op.SOME:
+            child.tried.add(("obtain", last.args[0]))
+            return child.close(FALSE) if child.prove(last, depth) else None
+        return self.session.attack(child, target, depth)
+
+    def prove(self, goal: Term, depth: int) -> bool:
+        """Make the goal a fact, if a proof is found."""
+        if goal.op is Op.AND:
+            return all(self.prove(part, depth) for part in goal.args)
+        is_universal = goal.op is Op.NOT and goal.args[0].op is Op.SOME
+        if self.known.has(goal):
+            return True
+        if not is_universal:
+            return self._have(goal, self.subproof(goal, depth))
+        x = self.session.new_name(goal.args[0].args[0].value)
+        return self._have(goal, self.subproof(negation(goal.args[0].args[0](x)), depth, x), x)
+
+    def glance(self, goal: Term) -> bool:
+        """The same, from the facts as they stand."""
+        if self.known.has(goal):
+            return True
+        assumptions, target = split_goal(goal)
+        child = self.fork()
+        child.steps = []
+        child._assume(assumptions, frozenset())
+        return self._have(goal, child.close(target, only_numbers=not goal.is_typed))
+
+    def _have(self, goal: Term, found: Found | None, generic: Term | None = None) -> bool:
+        if found is not None:
+            self.record(Have(goal, found.proof, generic), found.needs)
+        return found is not None
+
+    # The end of a proof
+
+    def close(
+        self, target: Term, effort: Effort = GLANCE, *, only_numbers: bool = False
+    ) -> Found | None:
+        self.session.clock.check()
+        if self.known.has(target):
+            return self._finished(Reduction((), (), Proof()), conjuncts(target))
+        facts = [f for f in self.plain_facts(target) if not (only_numbers and f.is_typed)]
+        equations = () if only_numbers else self.equations
+        if (reduction := self._reduction(facts, equations, target, effort)) is None:
+            return None
+        for use in self._citations(facts):
+            fewer = [fact for fact in facts if id(use) not in self.reasons[fact]]
+            if (leaner := self._reduction(fewer, equations, target, effort)) is not None:
+                facts, reduction = fewer, leaner
+        return self._finished(reduction, (*facts, *equations))
+
+    def _citations(self, facts: list[Term]) -> list[Step]:
+        """One for each claim, so that a result lists no theorem that it does not need."""
+        needed = frozenset[int]().union(*(self.reasons[fact] for fact in facts))
+        return [s for s in self.session.steps[::-1] if isinstance(s, Use) and id(s) in needed]
+
+    def _reduction(
+        self, facts: list[Term], equations: tuple[Term, ...], target: Term, effort: Effort
+    ) -> Reduction | None:
+        with suppress(*FAILURES):
+            goal = Reducer(_normaliser(equations)).implication(facts, target)
+            if (goal, effort) not in self.session.failed:
+                numbers = new_session(self.session.clock.share(0.4))
+                numbers.serial = self.session.serial
+                if (proof := find_proof(numbers, goal, effort)) is not None:
+                    return Reduction(tuple(facts), equations, proof)
+                self.session.failed.add((goal, effort))
+        return None
+
+    def _finished(self, reduction: Reduction, facts: Iterable[Term]) -> Found:
+        needs = frozenset[int]().union(*(self.reasons[fact] for fact in facts))
+        steps = tuple(step for step in self.steps if id(step) in needs)
+        return Found(Proof(steps, reduction=reduction), needs)
+
+
+def _dimensions(value: Term, wanted: Type) -> tuple[int | str, ...]:
+    """Of a term that stands for a name of this type."""
+    if isinstance(wanted, Fn) and value.op is Op.FUNCTION:
+        return (*dimensions_in(value.value), *dimensions_in(value.args[0].sort))
+    return dimensions_in(value.sort) if isinstance(value.sort, Array | Fn) else ()

@@ -1,0 +1,84 @@
+"""The terms that a goal and its facts speak of, from which the methods make their proposals."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+
+from numerics.sorts import NUMBERS, Array, Sort, Type
+from numerics.terms import RELATIONS, Op, Term, subterms
+from theory.kernel.normal.polynomials import joined, letters_of, rank, shape
+from theory.search.proof.typed.state import FAILURES, State
+
+_MOST_VECTORS = 10
+
+
+def normal_parts(state: State, formulas: Iterable[Term]) -> list[Term]:
+    """The subterms of their normal forms that have no bound variable, inner ones first."""
+    forms: list[Term] = []
+    for part in subterms(*formulas):
+        with suppress(*FAILURES):
+            if part.op in (*RELATIONS, Op.EQUAL, Op.SEMIDEFINITE, Op.DEFINITE) and part.is_typed:
+                forms += map(state.canonical, part.args)
+    parts = subterms(*forms, inside_functions=True)
+    return [part for part in parts if not part.loose and part.op is not Op.FUNCTION]
+
+
+class Survey:
+    def __init__(self, state: State, target: Term, *, is_wide: bool = False) -> None:
+        """A wide one takes in the facts that the search has added, and not only those written."""
+        self.state = state
+        stated = [target, *state.written]
+        formulas = [target, *state.plain_facts(target)] if is_wide else stated
+        self.own = normal_parts(state, [target])
+        self.normal = list(dict.fromkeys([*self.own, *normal_parts(state, formulas)]))
+        everything = subterms(*stated, inside_functions=True)
+        self.written = [t for t in everything if not t.loose and t.op is not Op.FUNCTION]
+
+    def atoms(self, *ops: Op) -> list[Term]:
+        return [term for term in self.normal if term.op in ops]
+
+    def either(self, *ops: Op) -> list[Term]:
+        """As they are written, and in normal form."""
+        return [t for t in dict.fromkeys([*self.written, *self.normal]) if t.op in ops]
+
+    def distinct(self, terms: Iterable[Term], *, up_to_scale: bool = False) -> list[Term]:
+        found: dict[Term, Term] = {}
+        for term in terms:
+            with suppress(*FAILURES):
+                form = self.state.form(term)
+                if form or not up_to_scale:
+                    key = (form.primitive()[2] if up_to_scale else form).term(term.sort)
+                    found.setdefault(key, key if up_to_scale else term)
+        return list(found.values())
+
+    def indices(self) -> list[Term]:
+        uses = self.atoms(Op.APPLY, Op.ENTRY)
+        own = (index for term in uses for index in term.args[1:] if index.sort is Sort.INTEGER)
+        return self.distinct([*self.names(Sort.INTEGER, of_the_proof=True), *own])
+
+    def names(self, sort: Type, *, of_the_proof: bool = False) -> list[Term]:
+        written = () if of_the_proof else (t for t in self.written if t.op is Op.NAME)
+        names = dict.fromkeys([*reversed(self.state.variables), *written])
+        return [x for x in names if x.sort is sort]
+
+    def arrays(self) -> list[Term]:
+        """Those whose norms and inner products may matter, as columns or matrices."""
+        products = self.either(Op.NORM) + [t for t in self.written if t.op is Op.MATMUL]
+        operands = (arg for t in products if t.sort in NUMBERS for arg in t.args)
+        halves = (half for atom in self.atoms(Op.MATMUL, Op.TRACE) for half in _halves(atom))
+        upright = (x.T if shape(x).rows is None else x for x in (*operands, *halves))
+        return self.distinct(upright, up_to_scale=True)[:_MOST_VECTORS]
+
+    def vectors(self, own: Array) -> list[Term]:
+        return [x for x in self.arrays() if x.sort is own]
+
+
+def splittings(atom: Term) -> Iterator[tuple[Term, Term]]:
+    """Each way to see an inner product or a trace as that of two arrays, the most even first."""
+    word = letters_of(atom.args[0] if atom.op is Op.TRACE else atom)
+    if atom.sort in NUMBERS:
+        for cut in sorted(range(1, len(word)), key=lambda cut: abs(2 * cut - len(word))):
+            yield joined(word[:cut]).T, joined(word[cut:])
+
+
+def _halves(atom: Term) -> list[Term]:
+    return sorted((half for pair in splittings(atom) for half in pair), key=rank)

@@ -1,0 +1,213 @@
+"""A relation between sums or means, from one between their terms.
+
+The goal is made linear at the values that it is about, so the same method gives Markov's
+inequality, Jensen's for a function that is written out, and completing a square of vectors.
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from itertools import islice
+
+from numerics.definitions import Body
+from numerics.derivatives import NoFormula, derivative
+from numerics.sorts import NUMBERS, Sort
+from numerics.terms import (
+    ONE,
+    ZERO,
+    Op,
+    Term,
+    call,
+    dimension,
+    fresh_name,
+    open_function,
+    substitute,
+    subterms,
+    total,
+)
+from theory.kernel.normal.functionals import linear_places
+from theory.kernel.normal.polynomials import Polynomial, shape
+from theory.kernel.rules.arrays import coordinates
+from theory.kernel.rules.functionals import termwise
+from theory.search.isolate import isolate
+from theory.search.proof.branch import ROUTINE
+from theory.search.proof.typed.averages import Range, is_average, ranges_in, spread
+from theory.search.proof.typed.state import FAILURES, Found, State
+from theory.search.proof.typed.survey import splittings
+
+_ORDERS = (Op.LE, Op.LT, Op.GE, Op.GT)
+_MOST_ATTEMPTS = 8
+
+
+def _surplus(relation: Term) -> Term:
+    left, right = relation.args
+    return left - right if relation.op in (Op.GE, Op.GT) else right - left
+
+
+def _atoms(term: Term) -> list[Term]:
+    """The outermost parts that are no function of numbers."""
+    if (
+        term.op is Op.NAME
+        or not all(arg.sort in NUMBERS for arg in term.args)
+        or term.op is Op.CASES
+    ):
+        return [term]
+    return list(dict.fromkeys(atom for arg in term.args for atom in _atoms(arg)))
+
+
+def _with(term: Term, atom: Term, new: Term) -> Term:
+    if term == atom or term.op is Op.NAME or not all(arg.sort in NUMBERS for arg in term.args):
+        return new if term == atom else term
+    return term.with_args(_with(arg, atom, new) for arg in term.args)
+
+
+def _slope(term: Term, atom: Term) -> Term:
+    x = fresh_name()
+    return substitute(derivative(_with(term, atom, x), x)[0], {x: atom})
+
+
+def _bodies(atom: Term, over: Range) -> list[Body]:
+    """One for each place at which the atom is a sum or a mean over this range."""
+
+    def body(inner: Term, put: Callable[[Term], Term]) -> Body:
+        return lambda k: put(inner.args[0](k))
+
+    (monomial,) = Polynomial.atom(atom).terms
+    places = ((t, put) for t, put in linear_places(monomial) if is_average(t))
+    return [body(inner, put) for inner, put in places if Range.of(inner) == over]
+
+
+def _halves(atom: Term) -> tuple[Term, Term] | None:
+    return next(splittings(atom), None) if atom.op is Op.MATMUL else None
+
+
+def _linearised(state: State, gap: Term) -> Iterator[tuple[Range, Body, list[tuple[Term, Term]]]]:
+    """Each with the pairs of vectors whose inner products it takes for sums."""
+    atoms = _atoms(gap)
+    ranges = dict.fromkeys(over for atom in atoms for over in ranges_in(state, atom))
+    for over in ranges:
+        parts = {atom: own for atom in atoms if (own := _bodies(atom, over))}
+        for weight in _weights(state, over):
+            yield over, _tangent(gap, parts, weight), []
+    pairs = {atom: pair for atom in atoms if (pair := _halves(atom)) is not None}
+    for size in dict.fromkeys(shape(x).dimensions[0] for x, _ in pairs.values()):
+        over = Range(Op.SUM, (ONE, dimension(size)))
+        own_pairs = {a: pair for a, pair in pairs.items() if shape(pair[0]).dimensions[0] == size}
+        parts = {atom: own for atom in atoms if (own := _bodies(atom, over))}
+        parts |= {atom: [_entrywise(*pair)] for atom, pair in own_pairs.items()}
+        yield over, _tangent(gap, parts, _uniform(over)), list(own_pairs.values())
+
+
+def _entrywise(left: Term, right: Term) -> Body:
+    return lambda i: call(Op.ENTRY, left, i) * call(Op.ENTRY, right, i)
+
+
+def _weights(state: State, over: Range) -> Iterator[Body]:
+    """Functions whose sum or mean is 1."""
+    for fact in state.facts:
+        if fact.op is Op.EQ and is_average(fact.args[0]) and Range.of(fact.args[0]) == over:
+            if state.form(fact.args[1]).constant and over.ends:
+                yield _scaled(fact.args[0].args[0], 1 / fact.args[1])
+    yield _uniform(over)
+
+
+def _uniform(over: Range) -> Body:
+    return lambda _: 1 / over.mass
+
+
+def _scaled(body: Body, factor: Term) -> Body:
+    return lambda k: factor * body(k)
+
+
+def _tidied(state: State, body: Body) -> Body:
+    return lambda k: state.canonical(body(k))
+
+
+def _tangent(gap: Term, parts: dict[Term, list[Body]], weight: Body) -> Body:
+    def body(k: Term) -> Term:
+        moves = (_slope(gap, a) * (own(k) - a * weight(k)) for a in parts for own in parts[a])
+        return total([gap * weight(k), *moves])
+
+    return body
+
+
+def _gaps(state: State, target: Term) -> Iterator[Term]:
+    """Terms whose sign may give the target's: its own surplus, less multiples of the facts'."""
+    gap = state.canonical(_surplus(target))
+    yield gap
+    if target.op is Op.EQ:
+        return
+    orders = [f for f in state.plain_facts(target) if f.op in (*_ORDERS, Op.EQ) and f.is_typed]
+    facts = [own for f in orders if _is_averaged(state, own := state.canonical(_surplus(f)))]
+    written = [state.canonical(_surplus(f)) for f in orders if f in state.written]
+    lessened = [gap - total(written)] if written[1:] else []
+    for fact in facts:
+        for atom in (a for a in _atoms(fact) if a in _atoms(gap) and not _is_averaged(state, a)):
+            with suppress(NoFormula):
+                lessened.append(gap - _slope(gap, atom) / _slope(fact, atom) * fact)
+    yield from sorted(map(state.canonical, lessened), key=lambda term: term.size)
+    averaged = [atom for atom in _atoms(gap) if _is_averaged(state, atom)]
+    if len(averaged) == 1:
+        x = fresh_name()
+        for value in isolate(*(_with(state.canonical(s), averaged[0], x) for s in target.args), x):
+            yield from (state.canonical(sign * (value - averaged[0])) for sign in (1, -1))
+
+
+def _is_averaged(state: State, term: Term) -> bool:
+    return any(atom.op is Op.MATMUL or ranges_in(state, atom) for atom in _atoms(term))
+
+
+def by_terms(state: State, target: Term, depth: int) -> Found | None:
+    if target.op is Op.EQUAL:
+        return _by_equal_terms(state, target, depth)
+    if target.op not in (*_ORDERS, Op.EQ, Op.NE):
+        return None
+    op = {Op.EQ: Op.EQ, Op.LT: Op.LT, Op.GT: Op.LT, Op.NE: Op.LT}.get(target.op, Op.LE)
+    plans = (plan for gap in _distinct(_gaps(state, target)) for plan in _linearised(state, gap))
+    for over, body, pairs in islice(plans, _MOST_ATTEMPTS):
+        trial = state.fork()
+        with suppress(NoFormula, *FAILURES):
+            order = call(op, over(lambda _: ZERO), over(_tidied(state, body)))
+            inner = depth - 1 if _is_nested(state, order.args[1].args[0]) else 0
+            if trial.first_time("terms", order) and trial.establish(termwise, order, depth=inner):
+                for pair in pairs:
+                    trial.apply(coordinates, *pair)
+                if (found := trial.close(target, ROUTINE)) is not None:
+                    return found
+    return None
+
+
+def _is_nested(state: State, fn: Term) -> bool:
+    """Whether its body has sums, means or inner products that vary."""
+    k, body = open_function(fn)
+    return any(k in atom.names and _is_averaged(state, atom) for atom in _atoms(body))
+
+
+def _distinct(gaps: Iterator[Term]) -> Iterator[Term]:
+    seen = set()
+    for gap in gaps:
+        if gap not in seen:
+            seen.add(gap)
+            yield gap
+
+
+def _by_equal_terms(state: State, target: Term, depth: int) -> Found | None:
+    gap = target.args[0] - target.args[1]
+    for over in ranges_in(state, gap):
+        if (body := spread(state, gap, over)) is not None:
+            trial, nothing = state.fork(), over(_scaled(body, ZERO))
+            if trial.establish(termwise, call(Op.EQUAL, over(body), nothing), depth=depth - 1):
+                return trial.close(target)
+    return None
+
+
+def by_factors(state: State, target: Term, depth: int) -> Found | None:
+    """A relation between two products."""
+    products = [
+        t for t in subterms(target) if t.op is Op.PRODUCT and t.args[0].value is Sort.INTEGER
+    ]
+    if target.op in (*_ORDERS, Op.EQ) and len(products) == 2:
+        order = products[:: -1 if target.op in (Op.GE, Op.GT) else 1]
+        op = Op.EQ if target.op is Op.EQ else Op.LE
+        if state.establish(termwise, call(op, *order), depth=depth - 1):
+            return state.close(target, ROUTINE)
+    return None

@@ -1,0 +1,100 @@
+"""Putting statements about all values, and the definitions of extrema, to the terms in hand."""
+
+from collections.abc import Iterator
+from itertools import combinations, islice
+
+from numerics.sorts import NUMBERS, Array, Sort
+from numerics.terms import Op, Term, negation, open_function, subterms
+from theory.kernel.rules.functionals import attained, below_extremum, equal_arguments, specialise
+from theory.search.proof.typed.state import State
+from theory.search.proof.typed.survey import Survey
+
+_TRIGGERS = (Op.APPLY, Op.ENTRY, Op.GRADIENT, Op.DIFF)
+_MOST_VALUES, _MOST_PAIRS = 8, 12
+
+
+def is_universal(fact: Term) -> bool:
+    return fact.op is Op.NOT and fact.args[0].op is Op.SOME
+
+
+def open_existences(state: State, survey: Survey) -> None:
+    for maximum in survey.atoms(Op.MAXIMUM):
+        state.apply(attained, maximum)
+    for fact in state.facts:
+        if fact.op is Op.SOME and fact.is_typed and state.first_time("obtain", fact):
+            state.obtain(fact)
+
+
+def bound_by_maxima(state: State, survey: Survey) -> None:
+    for maximum in survey.atoms(Op.MAXIMUM):
+        for index in survey.indices()[:_MOST_VALUES]:
+            state.apply(below_extremum, maximum, index)
+
+
+def instantiate(state: State, survey: Survey, extra: tuple[Term, ...] = ()) -> None:
+    """Inner quantifiers are reached in turn. The `extra` vectors go to quadratic forms."""
+    done: set[Term] = set()
+    while waiting := [f for f in state.facts if is_universal(f) and f not in done]:
+        for universal in waiting:
+            done.add(universal)
+            for value in _values(survey, universal.args[0].args[0], extra):
+                state.apply(specialise, universal, value)
+
+
+def _values(survey: Survey, fn: Term, extra: tuple[Term, ...]) -> list[Term]:
+    x, body = open_function(fn)
+    if x.sort is Sort.OUTCOME:
+        return survey.names(Sort.OUTCOME)
+    inner = [t.args[0] for t in subterms(body, inside_functions=True) if t.op is Op.SOME]
+    if any(own.value is Sort.REAL for own in inner) and len(inner) > 1:
+        return []  # as convexity is: `functions` knows where it is of use
+    parts = subterms(body, inside_functions=True)
+    triggers = [t for t in parts if t.op in _TRIGGERS and x in t.names]
+    if triggers:
+        # Whether a gradient has a value is a fact about the point as it is written.
+        matched = list(dict.fromkeys(v for t in triggers for v in _matches(survey, t, x)))
+        if negation(body).op is Op.DEFINED:
+            return matched
+        return survey.distinct(matched)[:_MOST_VALUES]
+    if isinstance(x.sort, Array):
+        return [*survey.vectors(x.sort), *(v for v in extra if v.sort is x.sort)]
+    return survey.names(x.sort)[:_MOST_VALUES]
+
+
+def _matches(survey: Survey, trigger: Term, x: Term) -> Iterator[Term]:
+    heads = survey.either(trigger.op)
+    if trigger.op in (Op.GRADIENT, Op.DIFF):
+        points = (t.args[1] for t in heads if t.args[0] == trigger.args[0])
+        yield from points if trigger.args[1] == x else ()
+        return
+    if trigger.op is Op.ENTRY and trigger.args[0] == x:
+        yield from (t.args[0] for t in heads if t.args[0].sort is x.sort)
+    for term in (t for t in heads if t.args[0] == trigger.args[0] or trigger.op is Op.ENTRY):
+        for pattern, value in zip(trigger.args[1:], term.args[1:], strict=False):
+            if pattern == x:
+                yield value
+            elif x.sort in NUMBERS and x in pattern.names and not pattern.loose:
+                if x not in (offset := survey.state.canonical(pattern - x)).names:
+                    yield survey.state.canonical(value - offset)
+
+
+def equate_arguments(state: State, survey: Survey) -> None:
+    """For values of one function whose arguments may be equal."""
+    terms = survey.atoms(*_TRIGGERS)
+    pairs = (
+        (a, b)
+        for a, b in combinations(terms, 2)
+        if (a.op, a.args[0]) == (b.op, b.args[0]) and a.sort is not Sort.TRUTH
+        if all(_may_be_equal(state, s, t) for s, t in zip(a.args[1:], b.args[1:], strict=True))
+    )
+    for pair in islice(pairs, _MOST_PAIRS):
+        state.apply(equal_arguments, *pair)
+
+
+def _may_be_equal(state: State, left: Term, right: Term) -> bool:
+    if left.sort is Sort.OUTCOME:
+        return left == right
+    gap = state.form(left - right)
+    if left.sort in NUMBERS:
+        return not gap.constant
+    return all(monomial.powers for monomial, _ in gap) or len(gap) > len({m.word for m, _ in gap})
