@@ -84,9 +84,12 @@ class Array(_Compound):
         """Both are columns, rows or matrices."""
         return (self.rows is None, self.is_column) == (other.rows is None, other.is_column)
 
+    @property
+    def kind(self) -> str:
+        return "column" if self.is_column else "row" if self.rows is None else "matrix"
+
     def __repr__(self) -> str:
-        kind = "column" if self.is_column else "row" if self.rows is None else "matrix"
-        return f"{kind}({', '.join(map(str, self.dimensions))})"
+        return f"{self.kind}({', '.join(map(str, self.dimensions))})"
 
 
 class Fn(_Compound):

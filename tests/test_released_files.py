@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from numerics.sorts import DECLARABLE, SYMBOLS
-from numerics.terms import Op
+from numerics.terms import Op, Sort
 from support import AMPLE, run
 from theory import certificate_names as names
 from theory.certificates import Certificate, _Writer, read_certificates
@@ -38,7 +38,8 @@ def test_no_stored_name_is_lost():
 
 
 def test_all_that_a_certificate_may_hold_has_one_stored_name():
-    meanings = [set(Op) - {Op.NAMED}, DECLARABLE, SYMBOLS, RULES, Verdict, Step.__args__, ENGINES]
+    sorts = [*DECLARABLE, Sort.TRUTH]
+    meanings = [set(Op) - {Op.NAMED}, sorts, SYMBOLS, RULES, Verdict, Step.__args__, ENGINES]
     for table, wanted in zip(TABLES, meanings, strict=True):
         assert set(table.meanings.values()) == set(wanted)
         assert all(table.stored(table.meant(name)) == name for name in table.meanings)

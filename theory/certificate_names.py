@@ -7,7 +7,7 @@ A new operator, sort, symbol, rule or verdict gets a new row.
 from collections.abc import Mapping
 from typing import Generic, TypeVar
 
-from numerics.sorts import Type
+from numerics.sorts import Array, Fn, Type
 from numerics.terms import Op, Sort
 from theory.kernel.evidence import Apply, Have, Obtain, Use
 from theory.kernel.rules import (
@@ -129,6 +129,7 @@ SORTS = Names[Type](
         "real": Sort.REAL,
         "integer": Sort.INTEGER,
         "outcome": Sort.OUTCOME,
+        "truth": Sort.TRUTH,
         "point": Sort.POINT,
         "measure": Sort.MEASURE,
         "sample": Sort.SAMPLE,
@@ -142,6 +143,7 @@ SORTS = Names[Type](
         "random_tensor": Sort.RANDOM_TENSOR,
     },
 )
+COMPOUNDS = Names[type]("type", {"array": Array, "fn": Fn})
 SYMBOLS = Names(
     "symbol",
     {

@@ -1,6 +1,7 @@
 """Certificates as JSON, format 1: each claim, its verdict and its evidence.
 
 Terms are written once, in a table, as [operation, [earlier rows], value, spelling].
+A type is a word, ["array", rows, columns] or ["fn", [what it takes], what it gives].
 Each stored name passes through `certificate_names`.
 """
 
@@ -15,7 +16,8 @@ from typing import TYPE_CHECKING, Any
 from flint import fmpq
 
 from numerics.errors import InputError
-from numerics.terms import Op, Term
+from numerics.sorts import Array, Fn, Tuple, Type
+from numerics.terms import Op, Sort, Term
 from theory import certificate_names as names
 from theory.claims import Claim, Unread
 from theory.kernel.evidence import (
@@ -26,13 +28,15 @@ from theory.kernel.evidence import (
     Model,
     Obtain,
     Proof,
+    Reduction,
     Step,
     Use,
     Witness,
 )
 from theory.kernel.verdicts import Verdict
+from theory.readers.declarations import declarable
 from theory.readers.printed import reads_back
-from theory.readers.shapes import well_shaped
+from theory.readers.shapes import TYPE_VALUED, well_shaped
 from theory.readers.text_files import read_text, write_whole
 from theory.witnesses import model_texts, read_model
 
@@ -42,6 +46,7 @@ if TYPE_CHECKING:
 FORMAT = 1
 LARGEST_FILE = 200 << 20
 _OPENING = b'{"certificates":"lemmata",'
+_OF_A_TYPE = {Op.FUNCTION, *TYPE_VALUED}
 Evidence = Proof | Witness | Model
 
 
@@ -87,6 +92,17 @@ class _Writer:
         generic = {} if step.generic is None else {"name": self.term(step.generic)}
         return {kind: self.term(step.formula), **generic, "proof": self.evidence(step.proof)}
 
+    def reduction(self, reduction: Reduction | None) -> dict[str, Any]:
+        if reduction is None:
+            return {}
+        return {
+            "reduction": {
+                "facts": list(map(self.term, reduction.facts)),
+                "equations": list(map(self.term, reduction.equations)),
+                "proof": self.evidence(reduction.proof),
+            }
+        }
+
     def evidence(self, evidence: Evidence | None) -> dict[str, Any] | None:
         if isinstance(evidence, Proof):
             about = list(map(self.term, evidence.about))
@@ -94,6 +110,7 @@ class _Writer:
                 "steps": list(map(self.step, evidence.steps)),
                 "solver": evidence.solver and names.SOLVERS.stored(evidence.solver),
                 "about": about,
+                **self.reduction(evidence.reduction),
             }
         if isinstance(evidence, Witness):
             return {"point": self.pairs(evidence.point), "proof": self.evidence(evidence.proof)}
@@ -114,7 +131,7 @@ def certificates_json(targets: Sequence[Sequence[Result]]) -> str:
         return {
             "id": claim.id,
             "statement": claim.statement,
-            "sorts": {x: names.SORTS.stored(sort) for x, sort in claim.sorts.items()},
+            "sorts": {x: _stored_type(sort) for x, sort in claim.sorts.items()},
             "given": list(map(writer.term, claim.logic.given)),
             "show": writer.term(claim.logic.show),
             "uses": claim.uses,
@@ -163,13 +180,24 @@ class _Reader:
     def __init__(self, rows: list[Any]) -> None:
         self.terms: list[Term] = []
         for operator, args, value, hint in rows:
-            op, parts = names.OPERATORS.meant(operator), tuple(map(self.term, args))
+            op, parts = names.OPERATORS.meant(operator), tuple(map(self._part, args))
             self.terms.append(well_shaped(op, parts, _value(op, value), hint))
 
-    def term(self, row: Any) -> Term:
+    def _part(self, row: Any) -> Term:
         if type(row) is not int or not 0 <= row < len(self.terms):
             raise ValueError(f"there is no earlier term {row!r}")
         return self.terms[row]
+
+    def term(self, row: Any) -> Term:
+        term = self._part(row)
+        if term.loose or isinstance(term.sort, Tuple):
+            raise ValueError(f"term {row} has no meaning outside a function")
+        return term
+
+    def formula(self, row: Any) -> Term:
+        if (term := self.term(row)).sort is not Sort.TRUTH:
+            raise ValueError(f"term {row} stands where a statement is needed")
+        return term
 
     def pairs(self, rows: Any) -> Assignment:
         return tuple((self.term(x), self.term(value)) for x, value in rows)
@@ -192,16 +220,21 @@ class _Reader:
         if kind is Use:
             return Use(_text(subject), self.pairs(step["at"]))
         if kind is Obtain:
-            return Obtain(self.term(subject), self.term(step["name"]))
+            return Obtain(self.formula(subject), self.term(step["name"]))
         generic = self.term(step["name"]) if "name" in step else None
-        return Have(self.term(subject), self.proof(step["proof"]), generic)
+        return Have(self.formula(subject), self.proof(step["proof"]), generic)
 
     def proof(self, proof: Any) -> Proof:
         stored = proof["solver"]
         solver = None if stored is None else names.SOLVERS.meanings.get(_text(stored), stored)
-        return Proof(
-            tuple(map(self.step, proof["steps"])), solver, tuple(map(self.term, proof["about"]))
-        )
+        steps, about = tuple(map(self.step, proof["steps"])), tuple(map(self.term, proof["about"]))
+        return Proof(steps, solver, about, self.reduction(proof.get("reduction")))
+
+    def reduction(self, stored: Any) -> Reduction | None:
+        if stored is None:
+            return None
+        facts, equations = (tuple(map(self.formula, stored[key])) for key in ("facts", "equations"))
+        return Reduction(facts, equations, self.proof(stored["proof"]))
 
     def point(self, point: Any) -> Witness | Model | None:
         if point is None:
@@ -220,7 +253,7 @@ class _Reader:
             show,
             given,
             uses=_texts(entry["uses"]),
-            sorts={x: names.SORTS.meant(sort) for x, sort in dict(entry["sorts"]).items()},
+            sorts={x: _type(sort) for x, sort in dict(entry["sorts"]).items()},
             cited=_text(entry["cited"]),
         )
         if not reads_back(_text(entry["statement"]), claim.sorts, claim.logic):
@@ -252,14 +285,36 @@ def _texts(values: Any) -> tuple[str, ...]:
     return tuple(map(_text, values))
 
 
+def _stored_type(own: Type) -> Any:
+    if isinstance(own, Array):
+        return [names.COMPOUNDS.stored(Array), own.rows, own.columns]
+    if isinstance(own, Fn):
+        takes = list(map(_stored_type, own.takes))
+        return [names.COMPOUNDS.stored(Fn), takes, _stored_type(own.gives)]
+    return names.SORTS.stored(own)
+
+
+def _type(stored: Any) -> Type:
+    return declarable(_any_type(stored))
+
+
+def _any_type(stored: Any) -> Type:
+    if not isinstance(stored, list):
+        return names.SORTS.meant(stored)
+    kind, first, second = stored
+    if names.COMPOUNDS.meant(kind) is Array:
+        return Array(first, second)
+    return Fn(tuple(map(_any_type, first)), _any_type(second))
+
+
 def _stored_value(term: Term) -> Any:
     if term.op is Op.NUMBER:
         return str(term.value)
     if term.op in (Op.NAME, Op.BOUND):
-        return term.value[0], names.SORTS.stored(term.sort)
+        return term.value[0], _stored_type(term.sort)
     if term.op is Op.SYMBOL:
         return names.SYMBOLS.stored(term.value)
-    return names.SORTS.stored(term.value) if term.op is Op.FUNCTION else term.value
+    return _stored_type(term.value) if term.op in _OF_A_TYPE else term.value
 
 
 def _value(op: Op, value: Any) -> Any:
@@ -267,10 +322,10 @@ def _value(op: Op, value: Any) -> Any:
         return fmpq(str(value))
     if op in (Op.NAME, Op.BOUND):
         label, sort = value
-        return label, names.SORTS.meant(sort)
+        return label, _type(sort)
     if op is Op.SYMBOL:
         return names.SYMBOLS.meant(value)
-    return names.SORTS.meant(value) if op is Op.FUNCTION else value
+    return _type(value) if op in _OF_A_TYPE else value
 
 
 def _with_distinct_keys(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

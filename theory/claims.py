@@ -8,16 +8,20 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from numerics.abbreviations import unfold_labels
 from numerics.display import Displayed
 from numerics.errors import InputError
-from numerics.plain_text import plain_text, spelt_name, with_declared_variables
-from numerics.sorts import Type, named_sort
+from numerics.plain_text import Printer, spelt_name, type_text
+from numerics.sorts import LEARNING, Type, dimensions_in, is_typed
 from numerics.terms import (
     POWERS,
     Op,
     Sort,
     Term,
+    dimension,
+    dimension_names,
     free_names,
+    ge,
     name,
     number,
     substitute,
@@ -25,8 +29,9 @@ from numerics.terms import (
     unfold,
 )
 from theory.kernel.statement import Statement
+from theory.readers.declarations import read_type
 from theory.readers.plain import NO_SORTS, Sorts, read_statement, read_value
-from theory.readers.wellformed import is_statement, wellformed
+from theory.readers.wellformed import wellformed, wellformed_value
 
 Formula = Any  # a string in the plain syntax, a SymPy object, or a term of another claim
 Used = str | tuple[str, Mapping[Any, Formula]]
@@ -57,7 +62,7 @@ class Claim(Displayed):
 
     `integers` are the names that take only integer values. `uses` lists the ids of the claims
     that this one rests on; `(id, {name: value})` also says where to apply one.
-    `sorts` declares names that are not numbers, such as vectors and samples.
+    `sorts` declares names that are not numbers, as in `{"x": "column(d)"}`.
     `cited` names the source of a claim that is taken on trust.
     `accept` gives the reason to live with a finding, which then does not affect the exit status.
     """
@@ -95,7 +100,9 @@ class Claim(Displayed):
         formulas = [show, *_several(given)]
         self.sorts, assumed = _declarations(formulas, _several(integers), sorts)
         self.show, *hypotheses = (self._read(formula, statement=True) for formula in formulas)
-        self.given = (*assumed, *hypotheses)
+        written = Statement((*assumed, *hypotheses), self.show)
+        _refuse_mixture(written, self.sorts)
+        self.given: tuple[Term, ...] = (*_implied_by(self.sorts, written), *written.given)
         self.hints = tuple(
             Hint(claim, tuple((str(x), self._read(v, statement=False)) for x, v in values.items()))
             for claim, values in used
@@ -117,11 +124,7 @@ class Claim(Displayed):
             if isinstance(formula, bool):
                 raise InputError(from_sympy.ALREADY_DECIDED.format(formula))
             term = from_sympy.read_sympy(formula, self.sorts)
-        if statement and term.op is Op.FUNCTION:
-            raise InputError("a function stands where a statement is needed")
-        return wellformed(
-            term, statement=statement or (term.op is Op.FUNCTION and is_statement(term))
-        )
+        return wellformed(term, statement=True) if statement else wellformed_value(term)
 
     @property
     def integers(self) -> tuple[str, ...]:
@@ -143,7 +146,8 @@ class Claim(Displayed):
     @property
     def statement(self) -> str:
         """The claim as it was read, in the plain syntax."""
-        return statement_text(self.sorts, self.logic.given, self.logic.show)
+        *given, show = map(unfold_labels, (*self.given, self.show))
+        return statement_text(self.sorts, given, show)
 
     @property
     def abbreviated(self) -> str:
@@ -165,10 +169,28 @@ def statement_text(sorts: Sorts, given: Sequence[Term], show: Term) -> str:
     """`readers.printed` reads this back."""
     free = {x.label: x.sort for x in free_names(*given, show)}
     declared = {**free, **sorts}
-    *hypotheses, shown = (plain_text(with_declared_variables(f, declared)) for f in (*given, show))
+    *hypotheses, shown = map(Printer(declared).text, (*given, show))
     bound = {x: sort for x, sort in declared.items() if x not in free and sort is not Sort.REAL}
-    parts = [*(f"{spelt_name(x)} {sort}" for x, sort in {**sorts, **bound}.items()), *hypotheses]
+    types = {**sorts, **bound}
+    parts = [*(f"{spelt_name(x)} {type_text(own)}" for x, own in types.items()), *hypotheses]
     return f"given {'; '.join(parts)}: {shown}" if parts else shown
+
+
+def _refuse_mixture(statement: Statement, sorts: Sorts) -> None:
+    if statement.is_typed or any(map(is_typed, sorts.values())):
+        if statement.is_structured or not LEARNING.isdisjoint(sorts.values()):
+            raise InputError(
+                "a claim about a learning problem cannot also use arrays, sequences, "
+                "random variables or their operators"
+            )
+
+
+def _implied_by(sorts: Sorts, statement: Statement) -> list[Term]:
+    """A declaration makes its dimensions positive, even if no formula has the declared name."""
+    sizes = (n for own in sorts.values() for n in dimensions_in(own) if isinstance(n, str))
+    unseen = [d for d in map(dimension, dict.fromkeys(sizes)) if d not in statement.dimensions]
+    facts = (ge(d, 1) for d in unseen if d in statement.names)
+    return [fact for fact in facts if fact not in statement.given]
 
 
 def _with_powers_retyped(term: Term) -> Term:
@@ -189,9 +211,12 @@ def _declarations(
     if not isinstance(sorts, Mapping):
         raise InputError('`sorts` maps names to sorts, as in {"f": "vector"}')
     pairs: list[tuple[str, Type]] = [(_label(x), Sort.INTEGER) for x in integers]
-    terms = list(subterms(*(f for f in formulas if isinstance(f, Term)), inside_functions=True))
+    built = [f for f in formulas if isinstance(f, Term)]
+    terms = subterms(*built, *(d for f in built for d in dimension_names(f)), inside_functions=True)
     labels = {t.label for t in terms if t.op is Op.NAME}  # from LaTeX, these may be like k_{i-1}
-    pairs += [(x if x in labels else _label(x), named_sort(sort)) for x, sort in sorts.items()]
+    types = {x: read_type(sort) for x, sort in sorts.items()}
+    labels |= {str(size) for own in types.values() for size in dimensions_in(own)}
+    pairs += [(x if x in labels else _label(x), own) for x, own in types.items()]
     pairs += [(t.label, t.sort) for t in terms if t.op is Op.NAME and t.sort is not Sort.REAL]
     objects = [f for f in formulas if not isinstance(f, str | Term | bool)]
     if objects:
@@ -199,7 +224,8 @@ def _declarations(
 
         pairs += from_sympy.declared_sorts(objects).items()
     declared: dict[str, Type] = {}
-    for label, sort in pairs:
+    sizes = (n for _, own in pairs for n in dimensions_in(own) if isinstance(n, str))
+    for label, sort in [*((size, Sort.INTEGER) for size in sizes), *pairs]:
         if declared.setdefault(label, sort) is not sort:
             raise InputError(f"{label} is declared as both {declared[label]} and {sort}")
     return declared, from_sympy.assumed_signs(objects, declared) if objects else []

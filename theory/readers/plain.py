@@ -1,36 +1,37 @@
-"""The plain syntax: Python's expression grammar, parsed and never executed.
-
-Python's parser sees only placeholders for names and numbers. It would otherwise round
-decimals, reject `lambda`, merge distinct Unicode names and drop all that follows a `#`.
-"""
+"""The plain syntax: Python's expression grammar, read as terms."""
 
 import ast
-import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import pairwise
 from types import MappingProxyType
 
 from flint import fmpq, fmpz
 
+from numerics import definitions
+from numerics.abbreviations import ABBREVIATIONS, Parameter
 from numerics.errors import InputError
-from numerics.sorts import FUNCTION_SORTS, SYMBOLS, Type, fits
+from numerics.operators import OPERATORS
+from numerics.plain_text import FIXING, OPERATOR_WORDS
+from numerics.sorts import FUNCTION_SORTS, SYMBOLS, Array, Dimension, Fn, Type, fits
 from numerics.terms import (
-    INFINITY,
-    PI,
     QUANTIFIERS,
+    TRUE,
     Op,
     Sort,
     Term,
     call,
+    fresh_name,
     function,
     infinite_sign,
     name,
     number,
-    relation,
     symbol,
 )
-from theory.readers.wellformed import DEEPEST_NESTING, is_statement, wellformed
+from theory.readers import fitting
+from theory.readers.plain_source import CONSTANTS, NAME, Source, token_pattern
+from theory.readers.wellformed import DEEPEST_NESTING, wellformed, wellformed_value
 
 LONGEST_FORMULA = 20_000
 LARGEST_DECIMAL_EXPONENT = 100_000
@@ -38,21 +39,6 @@ LARGEST_DECIMAL_EXPONENT = 100_000
 Sorts = Mapping[str, Type]  # of the names that are not real numbers
 NO_SORTS: Sorts = MappingProxyType({})
 
-DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
-_NAME = "[A-Za-z_À-ÖØ-öø-ɏΑ-ωϑϕϖϱϵµℓ][A-Za-z0-9_À-ÖØ-öø-ɏΑ-ωϑϕϖϱϵµℓ₀-₉]*"
-_SPELLINGS = {
-    "^": "**",
-    "≤": "<=",
-    "≥": ">=",
-    "≠": "!=",
-    "−": "-",
-    "–": "-",
-    "×": "*",
-    "·": "*",
-    "⋅": "*",
-}
-_CONSTANTS = {"pi": PI, "π": PI, "oo": INFINITY, "∞": INFINITY}
-_KEYWORDS = ("and", "or", "not")
 _RELATIONS: dict[type[ast.cmpop], Op] = {
     ast.Lt: Op.LT,
     ast.LtE: Op.LE,
@@ -61,9 +47,13 @@ _RELATIONS: dict[type[ast.cmpop], Op] = {
     ast.Eq: Op.EQ,
     ast.NotEq: Op.NE,
 }
-_UNARY = "exp log sqrt abs floor ceil factorial sin cos tan atan sinh cosh tanh".split()
+# Any other word is an ordinary name where no bracket follows.
+_RESERVED = """exp log sqrt abs floor ceil factorial sin cos tan atan sinh cosh tanh max min
+    binomial diff limit integral sum root exists forall defined""".split()
 _USAGE = {
-    **{label: f"{label}(x)" for label in _UNARY},
+    **{word: f"{word}(x)" for word in OPERATOR_WORDS},
+    **{word: f"{word}(a, b)" for word, op in OPERATOR_WORDS.items() if OPERATORS[op].arity == 2},
+    **{word: f"{word}({notion.usage})" for word, notion in ABBREVIATIONS.items()},
     "max": "max(a, b, ...)",
     "min": "min(a, b, ...)",
     "binomial": "binomial(a, k)",
@@ -74,9 +64,26 @@ _USAGE = {
     "root": "root(f, x, lo, hi)",
     "exists": "exists(x, statement)",
     "forall": "forall(x, statement)",
-    "defined": "defined(x)",
+    "product": "product(f, k, a, b)",
+    "maximum": "maximum(f, k, a, b)",
+    "supremum": "supremum(f, condition, x) or supremum(f, x)",
+    "cases": "cases(condition, value, ..., otherwise)",
+    "table": "table(index, default, value at 0, ...)",
+    "zeros": "zeros(d) or zeros(n, d)",
+    "eye": "eye(d)",
+    "fit": "fit(x, d) or fit(A, n, d)",
+    "row": "row([a, b, ...]) or row(zeros(d))",
+    "grad": "grad(f, x)",
+    "E": "E(X) or E(X(w), w)",
+    "E_given": "E_given(X, Y, ...)",
+    "independent": "independent(X, Y, ...)",
+    "surely": "surely(statement)",
 }
-_ADVICE = {"=": "write == for equality", "|": "write abs(x)", "!": "write factorial(n)"}
+# The learning problems have these words too, with one more argument.
+_OF_ARRAYS: dict[tuple[str, int], Callable[..., Term]] = {
+    ("norm", 1): definitions.norm,
+    ("inner", 2): fitting.inner,
+}
 
 
 def read_statement(text: str, sorts: Sorts = NO_SORTS) -> Term:
@@ -84,19 +91,19 @@ def read_statement(text: str, sorts: Sorts = NO_SORTS) -> Term:
 
 
 def read_expression(text: str, sorts: Sorts = NO_SORTS) -> Term:
-    return wellformed(PlainReader(text, sorts).read(), statement=False)
+    term = wellformed(PlainReader(text, sorts).read(), statement=False)
+    if term.op is Op.FUNCTION:
+        raise InputError("a function stands where a value is needed")
+    return term
 
 
-def read_value(text: str, sorts: Sorts = NO_SORTS) -> Term:
-    """An expression, or a function written as `x -> body`."""
-    label, arrow, body = text.partition("->")
-    if not arrow:
-        return read_expression(text, sorts)
-    variable = read_expression(label, sorts)
-    if variable.op is not Op.NAME:
-        raise InputError(f"a function is written as `x -> body`, not as {text!r}")
-    fn = function(variable, PlainReader(body, sorts).read())
-    return wellformed(fn, statement=is_statement(fn))
+def read_value(text: str, sorts: Sorts = NO_SORTS, wanted: Type | None = None) -> Term:
+    """An expression, or a function written as `x -> body`.
+
+    A `wanted` function type gives the variables their types, as in `i -> w -> body`.
+    """
+    value = PlainReader(text, sorts).read(wanted.takes if isinstance(wanted, Fn) else ())
+    return wellformed_value(value)
 
 
 def read_decimal(text: str) -> Term:
@@ -108,77 +115,51 @@ def read_decimal(text: str) -> Term:
     return number(fmpz(whole + decimals) * scale, text)
 
 
-def token_pattern(names: str) -> re.Pattern[str]:
-    return re.compile(
-        rf"""(?P<space>\s+)
-          | (?P<number>{DECIMAL})
-          | (?P<name>{names})
-          | (?P<side>'[-+]'|"[-+]")
-          | (?P<sign>\*\*|[<>=!]=|[-+*/^<>(),≤≥≠−–×·⋅∞])""",
-        re.VERBOSE,
-    )
+@dataclass(frozen=True)
+class Scope:
+    sorts: Sorts
+    outcome: Term | None = None  # at which a random quantity is taken, if none is written
+
+    def sort(self, label: str) -> Type:
+        return self.sorts.get(label, Sort.REAL)
+
+    def having(self, variable: Term) -> "Scope":
+        return replace(self, sorts={**self.sorts, variable.label: variable.sort})
 
 
 class PlainReader:
-    pattern = token_pattern(_NAME)
+    pattern = token_pattern(NAME)
     longest = LONGEST_FORMULA
 
     def __init__(self, text: str, sorts: Sorts) -> None:
         if len(text) > self.longest:
             raise InputError(f"the formula is longer than the limit, {self.longest} characters")
-        self.text = text
         self.sorts = sorts
-        self.tokens: dict[int, re.Match[str]] = {}  # by column in `source`
-        self.source = ""
-        position = 0
-        while position < len(text):
-            token = self.pattern.match(text, position)
-            if token is None:
-                advice = _ADVICE.get(text[position], "it is not part of the plain syntax")
-                raise self._error(position, f"cannot read {text[position]!r}: {advice}")
-            position = token.end()
-            if token.lastgroup != "space":
-                self.tokens[len(self.source)] = token
-                self.source += self._stand_in(token) + " "
+        self.source = Source(text, self.pattern)
 
-    @staticmethod
-    def _stand_in(token: re.Match[str]) -> str:
-        if token[0] in _KEYWORDS or (token.lastgroup == "sign" and token[0] not in _CONSTANTS):
-            return _SPELLINGS.get(token[0], token[0])
-        return "_"
-
-    def _error(self, position: int, cause: str) -> InputError:
-        shown = self.text if len(self.text) <= 200 else self.text[:200] + "..."
-        return InputError(f"{cause} (column {position + 1} of {shown!r})")
-
-    def _fault(self, column: int, cause: str) -> InputError:
-        if column in self.tokens:
-            return self._error(self.tokens[column].start(), cause)
-        later = (token.start() for start, token in self.tokens.items() if start >= column)
-        return self._error(next(later, len(self.text)), cause)
-
-    def read(self) -> Term:
-        if not self.tokens:
-            raise InputError("the formula is empty")
-        for (_, left), (column, right) in pairwise(self.tokens.items()):
-            if self._stand_in(left) in "_)" and self._stand_in(right) == "_":
-                raise self._fault(column, f"an operator such as * is missing before {right[0]}")
+    def read(self, takes: tuple[Type, ...] = ()) -> Term:
         try:
-            return self._term(ast.parse(self.source, mode="eval").body, self.sorts)
-        except SyntaxError as error:
-            raise self._fault((error.offset or len(self.source)) - 1, error.msg) from None
+            return self._value(self.source.tree(), Scope(self.sorts), takes)
         except (RecursionError, MemoryError):
             raise InputError(
                 f"the formula is nested more than {DEEPEST_NESTING} deep, the limit"
             ) from None
 
-    def _term(self, node: ast.expr, sorts: Sorts) -> Term:
+    def _value(self, node: ast.expr, scope: Scope, takes: tuple[Type, ...] = ()) -> Term:
+        """Where a function may stand."""
+        if isinstance(node, ast.Lambda):
+            variable = self._parameter(node, scope, takes[0] if takes else None)
+            return fitting.bind(variable, self._value(node.body, scope.having(variable), takes[1:]))
+        f = self._function_name(node, scope)
+        return self._term(node, scope) if f is None else f
+
+    def _term(self, node: ast.expr, scope: Scope) -> Term:
         def sub(child: ast.expr) -> Term:
-            return self._term(child, sorts)
+            return self._term(child, scope)
 
         match node:
             case ast.Name():
-                return self._leaf(node, sorts)
+                return self._leaf(node, scope)
             case ast.UnaryOp(ast.USub(), operand):
                 return -sub(operand)
             case ast.UnaryOp(ast.UAdd(), operand):
@@ -187,100 +168,228 @@ class PlainReader:
                 return call(Op.NOT, sub(operand))
             case ast.BinOp(_, ast.Add() | ast.Sub()):
                 summands = _left_chain(node, (ast.Add, ast.Sub))
-                return call(Op.ADD, *(-sub(s) if minus else sub(s) for minus, s in summands))
+                return fitting.built(
+                    Op.ADD, *(-sub(s) if minus else sub(s) for minus, s in summands)
+                )
             case ast.BinOp(_, ast.Mult()):
                 return call(Op.MUL, *(sub(factor) for _, factor in _left_chain(node, (ast.Mult,))))
             case ast.BinOp(left, ast.Div(), right):
                 return sub(left) / sub(right)
             case ast.BinOp(left, ast.Pow(), right):
-                return sub(left) ** sub(right)
+                return fitting.power(sub(left), sub(right))
+            case ast.BinOp(left, ast.MatMult(), right):
+                return fitting.built(Op.MATMUL, sub(left), sub(right))
             case ast.BoolOp(op, values):
                 return call(Op.AND if isinstance(op, ast.And) else Op.OR, *map(sub, values))
             case ast.Compare(left, ops, others):
                 sides = pairwise(map(sub, [left, *others]))
                 links = [
-                    relation(_RELATIONS[type(op)], *s) for op, s in zip(ops, sides, strict=True)
+                    fitting.built(_RELATIONS[type(op)], *s)
+                    for op, s in zip(ops, sides, strict=True)
                 ]
                 return links[0] if len(links) == 1 else call(Op.AND, *links)
+            case ast.List(rows) if rows and all(isinstance(row, ast.List) for row in rows):
+                return fitting.matrix([list(map(sub, _elements(row))) for row in rows])
+            case ast.List(entries) if entries:
+                return Term(Op.ARRAY, tuple(map(sub, entries)), Array(len(entries)))
+            case ast.Subscript(array, indices):
+                each = indices.elts if isinstance(indices, ast.Tuple) else [indices]
+                return fitting.built(Op.ENTRY, sub(array), *map(sub, each))
             case ast.Call(ast.Name() as head, args, []):
-                return self._call(head, args, sorts)
+                return self._call(head, args, scope)
+            case ast.Call(ast.Call(ast.Name() as head, args, []), [outcome], []) if (
+                self._label(head) == Op.CONDITIONAL and self._function_name(head, scope) is None
+            ):
+                return self._call(head, args, replace(scope, outcome=sub(outcome)))
             case ast.Call():
-                raise self._fault(node.col_offset, "an operator such as * is missing before (")
+                raise self.source.fault(node, "an operator such as * is missing before (")
             case ast.Tuple():
-                raise self._fault(node.col_offset, "join statements with `and`, not with a comma")
-        raise self._fault(node.col_offset, "this is not part of the plain syntax")
+                raise self.source.fault(node, "join statements with `and`, not with a comma")
+            case ast.Lambda():
+                raise self.source.fault(node, "a function stands where a value is needed")
+        raise self.source.fault(node, "this is not part of the plain syntax")
 
-    def _leaf(self, node: ast.expr, sorts: Sorts) -> Term:
-        token = self.tokens[node.col_offset]
+    # Names
+
+    def _leaf(self, node: ast.Name, scope: Scope) -> Term:
+        token = self.source.token(node)
         text = token[0]
         if token.lastgroup == "number":
             return read_decimal(text)
-        if text in _CONSTANTS:
-            return _CONSTANTS[text]
+        if text in CONSTANTS:
+            return CONSTANTS[text]
         if token.lastgroup != "name":
-            raise self._fault(node.col_offset, f"{text} can only name the side of a limit")
-        return self._name(node, sorts)
+            raise self.source.fault(node, f"{text} can only name the side of a limit")
+        if (f := self._function_name(node, scope)) is not None:
+            return fitting.applied(f, [], scope.outcome)
+        return self._name(node, scope)
 
-    def _name(self, node: ast.expr, sorts: Sorts) -> Term:
+    def _name(self, node: ast.expr | ast.arg, scope: Scope) -> Term:
         label = self._label(node)
-        if label in _USAGE:
-            raise self._fault(node.col_offset, f"{label} is a function: write {_USAGE[label]}")
-        return name(label, sorts.get(label, Sort.REAL))
+        if label in _RESERVED:
+            raise self.source.fault(node, f"{label} is a function: write {_USAGE[label]}")
+        return name(label, scope.sort(label))
 
-    def _label(self, node: ast.expr) -> str:
-        return self.tokens[node.col_offset][0]
+    def _label(self, node: ast.expr | ast.arg) -> str:
+        return self.source.token(node)[0]
 
-    def _symbol(self, head: ast.Name, label: str, nodes: list[ast.expr], sorts: Sorts) -> Term:
-        binds = SYMBOLS[label][0].binds
-        if binds is None:
-            return symbol(label, *(self._term(node, sorts) for node in nodes))
-        variable = self._term(nodes[1], sorts) if len(nodes) > 1 else None
-        if variable is None or variable.op is not Op.NAME:
-            raise self._fault(head.col_offset, f"write {label}(body, variable, ...)")
-        body = self._term(nodes[0], {**sorts, variable.label: binds})
-        fn = function(name(variable.label, binds), body)
-        return symbol(label, fn, *(self._term(node, sorts) for node in nodes[2:]))
+    def _is_name(self, node: ast.expr | ast.arg) -> bool:
+        if not isinstance(node, ast.Name | ast.arg):
+            return False
+        token = self.source.token(node)
+        return token.lastgroup == "name" and token[0] not in CONSTANTS
 
-    def _call(self, head: ast.Name, nodes: list[ast.expr], sorts: Sorts) -> Term:
+    def _function_name(self, node: ast.expr, scope: Scope) -> Term | None:
+        if self._is_name(node) and isinstance(own := scope.sort(self._label(node)), Fn):
+            return name(self._label(node), own)
+        return None
+
+    def _variable(self, node: ast.expr | ast.arg, scope: Scope, fixed: Type | None) -> Term | None:
+        if not self._is_name(node):
+            return None
+        variable = self._name(node, scope)
+        return variable if fixed is None else name(variable.label, fixed)
+
+    def _parameter(self, node: ast.Lambda, scope: Scope, fixed: Type | None) -> Term:
+        if (variable := self._variable(node.args.args[0], scope, fixed)) is None:
+            raise self.source.fault(node, "a function is written as `x -> body`")
+        return variable
+
+    def _dimension(self, node: ast.expr, scope: Scope) -> Dimension:
+        size = self._term(node, scope)
+        if size.op is Op.NAME and size.sort is not Sort.INTEGER:
+            raise self.source.fault(node, f"{size} is a dimension, so declare it as an integer")
+        return fitting.as_dimension(size)
+
+    # Words
+
+    def _misuse(self, head: ast.Name) -> InputError:
+        return self.source.fault(head, f"write {_USAGE[self._label(head)]}")
+
+    def _call(self, head: ast.Name, nodes: list[ast.expr], scope: Scope) -> Term:
         label = self._label(head)
-        sort = sorts.get(label, Sort.REAL)
+        sort = scope.sort(label)
+        if (f := self._function_name(head, scope)) is not None and nodes:
+            return fitting.applied(f, [self._term(node, scope) for node in nodes], scope.outcome)
         if (sort in FUNCTION_SORTS or fits(sort, Sort.VARIABLE)) and len(nodes) == 1:
             applied = "call" if sort in FUNCTION_SORTS else "at"
-            return symbol(applied, name(label, sort), self._term(nodes[0], sorts))
+            return symbol(applied, name(label, sort), self._term(nodes[0], scope))
         if label in SYMBOLS:
-            return self._symbol(head, label, nodes, sorts)
+            return self._symbol(head, label, nodes, scope)
         if label not in _USAGE:
             advice = "log is the natural logarithm" if label == "ln" else "a product needs a *"
-            raise self._fault(head.col_offset, f"{label} is not a known function; {advice}")
-        misuse = self._fault(head.col_offset, f"write {_USAGE[label]}")
-        op, side = Op(label), 0
+            if isinstance(sort, Array):
+                advice = f"an entry is written {label}[i], and a product with @"
+            raise self.source.fault(head, f"{label} is not a known function; {advice}")
+        if (term := self._word(label, nodes, scope)) is None:
+            raise self._misuse(head)
+        return term
+
+    def _symbol(self, head: ast.Name, label: str, nodes: list[ast.expr], scope: Scope) -> Term:
+        binds = SYMBOLS[label][0].binds
+        if binds is None:
+            args = [self._term(node, scope) for node in nodes]
+            build = _OF_ARRAYS.get((label, len(args)))
+            is_of_arrays = all(isinstance(arg.sort, Array) for arg in args)
+            return build(*args) if build and is_of_arrays else symbol(label, *args)
+        variable = self._variable(nodes[1], scope, binds) if len(nodes) > 1 else None
+        if variable is None:
+            raise self.source.fault(head, f"write {label}(body, variable, ...)")
+        fn = function(variable, self._term(nodes[0], scope.having(variable)))
+        return symbol(label, fn, *(self._term(node, scope) for node in nodes[2:]))
+
+    def _word(self, word: str, nodes: list[ast.expr], scope: Scope) -> Term | None:
+        """None if the word does not take these."""
+        if word in ABBREVIATIONS:
+            return self._abbreviation(word, nodes, scope)
+        if word == "surely":
+            return call(Op.FORALL, self._random(nodes[0], scope)) if len(nodes) == 1 else None
+        if word == "row":
+            return fitting.row(self._term(nodes[0], scope)) if len(nodes) == 1 else None
+        op = OPERATOR_WORDS[word]
+        if op in (Op.MEAN, Op.CONDITIONAL, Op.INDEPENDENT):
+            return self._of_random_quantities(op, nodes, scope)
+        if OPERATORS[op].binds:
+            return self._binder(op, nodes, scope)
+        if op in (Op.ZEROS, Op.IDENTITY, Op.FIT):
+            args = [self._term(node, scope) for node in nodes[:1]] if op is Op.FIT else []
+            sizes = [self._dimension(node, scope) for node in nodes[len(args) :]]
+            return fitting.sized(op, args, sizes)
+        args = [self._term(node, scope) for node in nodes]
+        if op in (Op.MAX, Op.MIN):
+            return reduce(lambda a, b: call(op, a, b), args) if args[1:] else None
+        if op is Op.CASES:
+            return fitting.cases(args) if args[2:] and len(args) % 2 else None
+        is_counted = len(args) == OPERATORS[op].arity or (op is Op.TABLE and args[1:])
+        return fitting.built(op, *args) if is_counted else None
+
+    def _abbreviation(self, word: str, nodes: list[ast.expr], scope: Scope) -> Term | None:
+        notion = ABBREVIATIONS[word]
+        if notion.like is not None:
+            like = self._binder(notion.like, nodes, scope)
+            return None if like is None else fitting.abbreviation(word, like.args)
+        if len(nodes) != len(notion.parameters):
+            return None
+        read = {
+            Parameter.VALUE: self._term,
+            Parameter.RANDOM: self._random,
+            Parameter.FUNCTION: self._value,
+        }
+        pairs = zip(notion.parameters, nodes, strict=True)
+        return fitting.abbreviation(word, [read[kind](node, scope) for kind, node in pairs])
+
+    def _random(self, node: ast.expr, scope: Scope, outcome: Term | None = None) -> Term:
+        """A function of the outcome, which need not be written."""
+        if isinstance(node, ast.Lambda) and outcome is None:
+            return self._random(node.body, scope, self._parameter(node, scope, Sort.OUTCOME))
+        w = fresh_name(Sort.OUTCOME, "w") if outcome is None else outcome
+        inside = replace(scope if outcome is None else scope.having(w), outcome=w)
+        return function(w, self._term(node, inside))
+
+    def _of_random_quantities(self, op: Op, nodes: list[ast.expr], scope: Scope) -> Term | None:
+        if op is Op.MEAN:
+            w = self._variable(nodes[1], scope, Sort.OUTCOME) if len(nodes) == 2 else None
+            is_counted = len(nodes) == 1 or w is not None
+            return call(op, self._random(nodes[0], scope, w)) if is_counted else None
+        if len(nodes) < 2:
+            return None
+        quantities = [self._random(node, scope) for node in nodes]
+        if op is Op.INDEPENDENT:
+            return definitions.independent(*quantities)
+        return fitting.conditional_mean(quantities, scope.outcome)
+
+    def _binder(self, op: Op, nodes: list[ast.expr], scope: Scope) -> Term | None:
+        side = 0
         if op is Op.LIMIT and len(nodes) == 4:
             *nodes, last = nodes
-            token = self.tokens[last.col_offset]
-            if token.lastgroup != "side" or not isinstance(last, ast.Name):
-                raise misuse
-            side = 1 if "+" in token[0] else -1
-        if op in (Op.MAX, Op.MIN):
-            if len(nodes) < 2:
-                raise misuse
-            return reduce(lambda a, b: call(op, a, b), (self._term(n, sorts) for n in nodes))
-        if len(nodes) != _USAGE[label].partition(")")[0].count(",") + 1:
-            raise misuse
-        if label in _UNARY or op in (Op.BINOMIAL, Op.DEFINED):
-            return call(op, *(self._term(node, sorts) for node in nodes))
-
-        body, bound, *ends = nodes[::-1] if op in QUANTIFIERS else nodes
-        variable = self._term(bound, sorts)
-        if variable.op is not Op.NAME:
-            raise misuse
-        if op is Op.SUM:
-            variable = name(variable.label, Sort.INTEGER)
-        inside = {**sorts, variable.label: variable.sort}
-        fn = function(variable, self._term(body, inside))
-        rest = [variable] if op is Op.DIFF else [self._term(end, sorts) for end in ends]
+            if not isinstance(last, ast.Name) or self.source.token(last).lastgroup != "side":
+                return None
+            side = 1 if "+" in self._label(last) else -1
+        is_derivative = op in (Op.DIFF, Op.GRADIENT)
+        if is_derivative and len(nodes) == 2:
+            f = self._function_name(nodes[0], scope)
+            if f is not None and not fitting.is_random(f):
+                return fitting.derivative(op, f, self._term(nodes[1], scope))
+            nodes = [*nodes, nodes[1]]
+        count = 2 if op is Op.SUPREMUM and len(nodes) == 3 else 1
+        if len(nodes) != count + (OPERATORS[op].arity or 0):
+            return None
+        nodes = nodes[::-1] if op in QUANTIFIERS else nodes
+        variable = self._variable(nodes[count], scope, Sort.INTEGER if op in FIXING else None)
+        if variable is None:
+            return None
+        body, *conditions = (self._term(node, scope.having(variable)) for node in nodes[:count])
+        if op is Op.SUPREMUM:
+            body = call(Op.TUPLE, body, *(conditions or [TRUE]))
+        fn = fitting.bind(variable, body)
+        rest = [self._term(end, scope) for end in nodes[count + 1 :]]
         if op is Op.LIMIT:
             return Term(op, (fn, rest[0]), 0 if infinite_sign(rest[0]) else side)
-        return call(op, fn, *rest)
+        return fitting.derivative(op, fn, *rest) if is_derivative else call(op, fn, *rest)
+
+
+def _elements(node: ast.expr) -> list[ast.expr]:
+    return node.elts if isinstance(node, ast.List) else []
 
 
 def _left_chain(node: ast.expr, ops: tuple[type, ...]) -> list[tuple[bool, ast.expr]]:

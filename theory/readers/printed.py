@@ -1,20 +1,19 @@
 """A statement as lemmata prints it, read back: `given n integer; n >= 1: log(n) < n`.
 
-Beyond the plain syntax it has names in backticks, and `diff(f, x, a)` for a derivative at a point.
+Beyond the plain syntax it has names in backticks, which tell a function `P` from the word P.
 """
 
 import ast
 import re
 
 from numerics.errors import InputError
-from numerics.plain_text import BARE_NAME, spelt_name
-from numerics.sorts import DECLARABLE, named_sort
+from numerics.plain_text import BARE_NAME, QUOTED_NAME, WORDS, spelt_name, unquoted
+from numerics.sorts import DECLARABLE, Type
 from numerics.terms import (
     FALSE,
     TRUE,
     ZERO,
     Op,
-    Sort,
     Term,
     eq,
     flatten,
@@ -22,15 +21,18 @@ from numerics.terms import (
     name,
     ne,
     number,
+    unfold,
 )
 from theory.kernel.statement import Statement
-from theory.readers.plain import PlainReader, Sorts, token_pattern
+from theory.readers.declarations import TYPE, read_type
+from theory.readers.plain import PlainReader, Scope, Sorts
+from theory.readers.plain_source import token_pattern
 
 LONGEST_STATEMENT = 2_000_000
 
-_QUOTED = "`(?:[^`]|``)++`"
-_PART = re.compile(f"(?:{_QUOTED}|[^`;:])++")
+_PART = re.compile(f"(?:{QUOTED_NAME}|[^`;:])++")
 _DECLARATION = re.compile(f"(.+) ({'|'.join(DECLARABLE)})", re.DOTALL)
+_TYPED_DECLARATION = re.compile(f"({QUOTED_NAME}|{BARE_NAME}) ((?=.*[(>]){TYPE})", re.DOTALL)
 # Format 1 may declare a name from LaTeX with no backticks, as in `k_{i-1} integer`.
 _SCRIPTED = re.compile(
     r"[^\W\d]\w*+(\(\w+\)(_\w*+)?)?((?<=_)\{[^<>=`]{1,200}\})?(['∗⋆]+|\^\{[^<>=`]{1,200}\})?"
@@ -38,26 +40,27 @@ _SCRIPTED = re.compile(
 
 
 class _PrintedReader(PlainReader):
-    pattern = token_pattern(f"{_QUOTED}|{BARE_NAME}")
+    pattern = token_pattern(f"{QUOTED_NAME}|{BARE_NAME}")
     longest = LONGEST_STATEMENT
 
-    def _label(self, node: ast.expr) -> str:
-        return _unquoted(super()._label(node))
+    def _label(self, node: ast.expr | ast.arg) -> str:
+        return unquoted(super()._label(node))
 
-    def _name(self, node: ast.expr, sorts: Sorts) -> Term:
+    def _name(self, node: ast.expr | ast.arg, scope: Scope) -> Term:
         """A SymPy symbol may be called `sum`, which is a function only before a bracket."""
         label = self._label(node)
-        return name(label, sorts.get(label, Sort.REAL))
+        return name(label, scope.sort(label))
 
-    def _call(self, head: ast.Name, nodes: list[ast.expr], sorts: Sorts) -> Term:
-        if self._label(head) == "diff" and len(nodes) == 3:
-            diff = super()._call(head, nodes[:2], sorts)
-            return diff.with_args([diff.args[0], self._term(nodes[2], sorts)])
-        return super()._call(head, nodes, sorts)
+    def _function_name(self, node: ast.expr, scope: Scope) -> Term | None:
+        is_word = self._is_name(node) and self.source.token(node)[0] in WORDS
+        return None if is_word else super()._function_name(node, scope)
 
 
-def _unquoted(spelling: str) -> str:
-    return spelling[1:-1].replace("``", "`") if spelling.startswith("`") else spelling
+def _declaration(part: str) -> tuple[str, Type] | None:
+    if (match := _TYPED_DECLARATION.fullmatch(part)) and match[1] != "not":
+        return unquoted(match[1]), read_type(match[2])
+    label = _declared_label(part)
+    return None if label is None else (label, read_type(part.rpartition(" ")[2]))
 
 
 def _declared_label(part: str) -> str | None:
@@ -65,8 +68,8 @@ def _declared_label(part: str) -> str | None:
     if (match := _DECLARATION.fullmatch(part)) is None:
         return None
     spelling = match[1]
-    if re.fullmatch(_QUOTED, spelling) or spelt_name(spelling) == spelling:
-        return _unquoted(spelling)
+    if re.fullmatch(QUOTED_NAME, spelling) or spelt_name(spelling) == spelling:
+        return unquoted(spelling)
     try:
         _PrintedReader(spelling, {}).read()
     except InputError:
@@ -75,7 +78,7 @@ def _declared_label(part: str) -> str | None:
     return None  # `sqrt(x) integer` would pass for a hypothesis
 
 
-def read_printed(text: str) -> tuple[dict[str, Sort], Statement]:
+def read_printed(text: str) -> tuple[dict[str, Type], Statement]:
     """The declarations, and the formulas."""
     if len(text) > LONGEST_STATEMENT:
         raise InputError(f"a statement is longer than the limit, {LONGEST_STATEMENT} characters")
@@ -84,17 +87,17 @@ def read_printed(text: str) -> tuple[dict[str, Sort], Statement]:
     if not re.fullmatch(f"(?:given (?:{_PART.pattern};)*+{_PART.pattern}:)?{_PART.pattern}", text):
         raise InputError("a statement is a formula, or `given ...; ...: formula`")
     *parts, show = _PART.findall(text)
-    sorts: dict[str, Sort] = {}
+    sorts: dict[str, Type] = {}
     given = []
     for position, written in enumerate(parts):
         part = (written if position else written.removeprefix("given ")).strip()
-        if (label := _declared_label(part)) is None:
+        if (declared := _declaration(part)) is None:
             given.append(part)
-        elif label in sorts:
-            raise InputError(f"{label} is declared twice")
+        elif declared[0] in sorts:
+            raise InputError(f"{declared[0]} is declared twice")
         else:
-            sorts[label] = named_sort(part.rpartition(" ")[2])
-    *hypotheses, shown = (_PrintedReader(part, sorts).read() for part in (*given, show))
+            sorts[declared[0]] = declared[1]
+    *hypotheses, shown = (unfold(_PrintedReader(part, sorts).read()) for part in (*given, show))
     return sorts, Statement(tuple(hypotheses), shown)
 
 

@@ -1,21 +1,44 @@
-"""What every reader demands of a term, whatever it was read from."""
+"""What every reader demands of a term, whatever it was read from.
+
+The operator table has seen to the types. What is left is where each kind of part may stand.
+"""
 
 from numerics.errors import InputError
-from numerics.sorts import FUNCTION_SORTS, NUMBERS
-from numerics.terms import BINDERS, QUANTIFIERS, RELATIONS, Op, Sort, Term, infinite_sign
+from numerics.operators import OPERATORS
+from numerics.sorts import FUNCTION_SORTS, NUMBERS, SYMBOLS, Fn, Tuple
+from numerics.terms import BINDERS, RELATIONS, Op, Sort, Term, infinite_sign
 
 DEEPEST_NESTING = 100
 LARGEST_TERM = 20_000
 
-_LOGIC = (Op.AND, Op.OR, Op.NOT, *QUANTIFIERS)
 _RANGES = (Op.LIMIT, Op.INTEGRAL, Op.SUM, Op.ROOT)
 
 
 def wellformed(term: Term, *, statement: bool) -> Term:
     """Return the term if it is a statement, or else is not, as asked."""
+    if is_statement(within_limit(term)) != statement:
+        raise InputError(
+            "a statement such as `x > 0` is needed where there is only an expression"
+            if statement
+            else "a statement stands where a number is needed"
+        )
+    if statement and term.op is Op.FUNCTION:
+        raise InputError("a function stands where a statement is needed")
+    _check(term, 0)
+    return term
+
+
+def wellformed_value(term: Term) -> Term:
+    """An expression, or a function, which may be an event."""
+    if term.op is not Op.FUNCTION:
+        return wellformed(term, statement=False)
+    _check(within_limit(term), 0)
+    return term
+
+
+def within_limit(term: Term) -> Term:
     if term.size > LARGEST_TERM:
         raise InputError(f"the formula has more than {LARGEST_TERM} parts, which is the limit")
-    _check(term, statement, 0)
     return term
 
 
@@ -23,30 +46,41 @@ def is_statement(term: Term) -> bool:
     return (term.args[0] if term.op is Op.FUNCTION else term).sort is Sort.TRUTH
 
 
-def _check(term: Term, statement: bool, depth: int) -> None:
+def check_places(term: Term) -> None:
+    """A function, a function's name and a tuple each stand only where one is taken."""
+    op = term.op
+    if op is Op.FUNCTION and isinstance(term.value, Fn):
+        raise InputError(f"{term.hint} is a function, and no variable can range over functions")
+    for position, arg in enumerate(term.args[:1] if op is Op.NAMED else term.args):
+        if isinstance(arg.sort, Fn) and (op, position) != (Op.APPLY, 0):
+            raise InputError(f"{arg} is a function, and must be applied to something")
+        if isinstance(arg.sort, Tuple) and op is not Op.FUNCTION:
+            raise InputError("a tuple stands where a value is needed")
+        takes_function = op is Op.FUNCTION or (position == 0 and _binds(term))
+        if arg.sort is Sort.FUNCTION and not takes_function:
+            raise InputError("a function stands where a value is needed")
+    if op is not Op.FUNCTION and _binds(term) and term.args[0].value in FUNCTION_SORTS:
+        raise InputError(f"{op} cannot range over functions")
+
+
+def _binds(term: Term) -> bool:
+    if term.op is Op.SYMBOL:
+        return SYMBOLS[term.value][0].binds is not None
+    return term.op in OPERATORS and OPERATORS[term.op].binds
+
+
+def _check(term: Term, depth: int) -> None:
     if depth > DEEPEST_NESTING:
         raise InputError(f"the formula is nested more than {DEEPEST_NESTING} deep, the limit")
-    if term.op is Op.FUNCTION:
-        _check(term.args[0], statement, depth)
-        return
-    if (term.sort is Sort.TRUTH) != statement:
-        raise InputError(
-            "a statement such as `x > 0` is needed where there is only an expression"
-            if statement
-            else "a statement stands where a number is needed"
-        )
     if term.op is Op.INFINITY:
         raise InputError("oo is no number: it may be the end of a range, or one side of a relation")
-    if term.op in QUANTIFIERS and term.args[0].value in FUNCTION_SORTS:
-        raise InputError(f"{term.op} cannot range over functions")
+    check_places(term)
     if term.op in BINDERS:
         _check_variable(term)
     for position, arg in enumerate(term.args):
         may_be_infinite = term.op in RELATIONS or (term.op in _RANGES and position > 0)
         if not (may_be_infinite and infinite_sign(arg)):
-            # A symbol's own signature has already seen to the sorts of its arguments.
-            free = term.op in (Op.SYMBOL, Op.DEFINED, Op.NAMED)
-            _check(arg, is_statement(arg) if free else term.op in _LOGIC, depth + 1)
+            _check(arg, depth + (term.op is not Op.FUNCTION))
 
 
 def _check_variable(term: Term) -> None:
