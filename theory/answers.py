@@ -16,6 +16,7 @@ class Progress:
     tried: int = 0
     tightest: str = ""
     trials: Trials | None = None
+    tested: int = 0  # instances that met the hypotheses and held
 
 
 @dataclass(frozen=True)

@@ -114,6 +114,7 @@ def _is_of_the_calculus(term: Term) -> bool:
     return term.op in BINDERS and not is_spelt_out
 
 
+@lru_cache(maxsize=1 << 14)
 def is_total(term: Term) -> bool:
     """Whether its form alone shows that it has a value everywhere."""
     op, args = term.op, term.args

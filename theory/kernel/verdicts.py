@@ -1,12 +1,15 @@
 """The four decisive verdicts, each with the formula that its evidence must prove."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import NoReturn
 
-from numerics.terms import Op, Term, all_of, call, implies, negation, substitute
+from numerics.definitions import for_every
+from numerics.sorts import Fn
+from numerics.terms import Op, Term, all_of, call, eq, gt, implies, negation, substitute, total
 from theory.kernel.evidence import Assignment, Model, Proof, Rejected, Use, Witness
+from theory.kernel.grounding.points import WEIGHTS, Grounding
 from theory.kernel.meaning import fails, has_value, holds
 from theory.kernel.models import confirm
 from theory.kernel.replay import Replay
@@ -61,18 +64,35 @@ def vacuity(statement: Statement) -> Term:
     return negation(statement.hypotheses)
 
 
-def _at(statement: Statement, point: Assignment, formula: Term) -> Term:
-    if any(term.names for _, term in point):
+def _at(
+    statement: Statement, point: Assignment, said: Callable[[Term], Term], formula: Term
+) -> Term:
+    """The point meets the hypotheses, and this is said of the formula there."""
+    if any(term.names or term.loose for _, term in point):
         raise Rejected("a witness must give each name a closed term")
-    return all_of(statement.admits(point), substitute(formula, dict(point)))
+    if not statement.is_typed and not formula.is_typed:
+        return all_of(statement.admits(point), substitute(said(formula), dict(point)))
+    suits = statement.suits(tuple((x, term) for x, term in point if x != WEIGHTS))
+    ground = Grounding(dict(point))
+    everywhere = (_has_values(x) for x in statement.names if isinstance(x.sort, Fn))
+    space = (*(gt(p, 0) for p in ground.weights), eq(total(ground.weights), 1))
+    demands = (holds(ground(demand)) for demand in (*space, *everywhere, *statement.given))
+    return all_of(suits, *demands, said(ground(formula)))
+
+
+def _has_values(function: Term, *arguments: Term) -> Term:
+    takes = function.sort.takes if isinstance(function.sort, Fn) else ()
+    if len(arguments) == len(takes):
+        return call(Op.DEFINED, function(*arguments))
+    return for_every(takes[len(arguments)], lambda x: _has_values(function, *arguments, x))
 
 
 def failure(statement: Statement, point: Assignment) -> Term:
-    return _at(statement, point, fails(statement.show))
+    return _at(statement, point, fails, statement.show)
 
 
 def lack_of_value(statement: Statement, point: Assignment) -> Term:
-    return _at(statement, point, negation(has_value(statement.show)))
+    return _at(statement, point, lambda show: negation(has_value(show)), statement.show)
 
 
 def consistency(
@@ -82,7 +102,10 @@ def consistency(
     instances = all_of(*(lemmas[use.claim].instance(use.substitution).formula for use in uses))
     if not instances.names <= set(statement.names):
         raise Rejected("an instance has names that a point does not fix")
-    return _at(statement, point, instances)
+    if statement.is_typed or instances.is_typed:
+        written = all_of(*(lemmas[use.claim].written_at(use.substitution) for use in uses))
+        return _at(statement, point, holds, written)
+    return _at(statement, point, lambda formula: formula, instances)
 
 
 def doubtful_instances(

@@ -9,13 +9,20 @@ from theory.kernel.verdicts import Verdict
 from theory.search.clock import OutOfTime
 from theory.search.of_numbers import NumberSearch
 from theory.search.of_problems import ProblemSearch
-from theory.search.task import Task
+from theory.search.of_types import TypedSearch
+from theory.search.task import Search, Task
+
+
+def _search_for(task: Task) -> Search:
+    if task.statement.is_structured:
+        return ProblemSearch(task)
+    return TypedSearch(task) if task.statement.is_typed else NumberSearch(task)
 
 
 def decide(task: Task) -> Iterator[Progress]:
     """Each answer replaces the last, so that one survives if the worker is killed."""
     oracle.restart()
-    search = (ProblemSearch if task.statement.is_structured else NumberSearch)(task)
+    search = _search_for(task)
     for stage in search.stages():
         with suppress(OutOfTime):
             judgement = stage()

@@ -1,0 +1,127 @@
+"""The hunt through a typed statement's shapes, smallest first."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+
+from numerics.sorts import IllSorted
+from numerics.terms import Term
+from theory.kernel.evidence import Assignment, Rejected
+from theory.kernel.grounding.points import WEIGHTS
+from theory.kernel.statement import Statement
+from theory.search.clock import Clock
+from theory.search.instances.families import Variant
+from theory.search.instances.screen import TooDeep
+from theory.search.instances.shapes import Counts, Instance, Part, parts_of, small_counts
+from theory.search.instances.trial import Trial
+from theory.search.witness.hunt import Outcome
+
+_MOST_COUNTS, _SETTINGS_TRIED, _SIDE_DRAWS, _SIDE_STEPS = 600, 4, 600, 40
+_UNFIT = (Rejected, IllSorted, TooDeep)
+
+Values = dict[Term, Term]
+
+
+@dataclass(frozen=True)
+class Pass:
+    shapes: int
+    draws: int
+    steps: int  # downhill
+
+
+class InstanceHunt:
+    def __init__(self, statement: Statement) -> None:
+        self._names = [*statement.names, WEIGHTS]
+        self._main, *self._sides = parts_of(statement)
+        self._settings: dict[Counts, list[Counts]] = {}  # of all counts, by those of the main part
+        ranks: dict[Counts, int] = {}
+        for rank, counts in islice(small_counts(statement), _MOST_COUNTS):
+            ranks.setdefault(own := self._main.own(counts), rank)
+            self._settings.setdefault(own, []).append(counts)
+        ranked = [
+            (rank + further, counts, variant)
+            for counts, rank in ranks.items()
+            for further, variant in self._main.variants
+        ]
+        self._shapes = [shape[1:] for shape in sorted(ranked, key=lambda shape: shape[0])]
+        self._instances: dict[tuple[Counts, Variant], Instance | None] = {}
+        self._met: dict[tuple[Part, Counts], Values | None] = {}
+        self._trials: list[tuple[Trial, Values]] = []
+        self._held: dict[tuple[Counts, Variant], int] = {}
+        self._passes = 0
+        self.is_met = False  # some instance seems to meet the hypotheses
+
+    @property
+    def tested(self) -> int:
+        """Passes may repeat each other's points, so each shape counts by its best pass."""
+        return sum(self._held.values())
+
+    def failures(self, effort: Pass, clock: Clock) -> Iterator[Assignment]:
+        seed, self._passes = self._passes, self._passes + 1
+        for shape in self._shapes[: effort.shapes]:
+            clock.check()
+            with suppress(*_UNFIT):
+                instance = self._instance(*shape)
+                if instance is None or (rest := self._rest(shape[0], clock)) is None:
+                    continue
+                trial = Trial(instance, seed, clock)
+                self._trials.append((trial, rest))
+                trial.scatter(effort.draws)
+                yield from self._found(trial, rest, Outcome.FAILS, clock)
+                if effort.steps:
+                    trial.descend(effort.steps, clock.share(0.2))
+                    yield from self._found(trial, rest, Outcome.FAILS, clock)
+                self._held[shape] = max(self._held.get(shape, 0), trial.held)
+                self.is_met |= trial.example is not None
+
+    def without_value(self, clock: Clock) -> Iterator[Assignment]:
+        """Of the points that have been seen."""
+        for trial, rest in self._trials:
+            with suppress(*_UNFIT):
+                yield from self._found(trial, rest, Outcome.NO_VALUE, clock)
+
+    def examples(self) -> Iterator[Assignment]:
+        """Points that seem to meet the hypotheses and the conclusion."""
+        for trial, rest in self._trials:
+            if trial.example is not None:
+                yield self._point(rest | trial.closed(trial.example))
+
+    def _found(self, trial: Trial, rest: Values, outcome: Outcome, clock: Clock) -> Iterator[Assignment]:
+        return (self._point(rest | values) for values in trial.findings(outcome, clock))
+
+    def _point(self, values: Values) -> Assignment:
+        return tuple((x, values[x]) for x in self._names if x in values)
+
+    def _instance(self, counts: Counts, variant: Variant) -> Instance | None:
+        if (counts, variant) not in self._instances:
+            self._instances[counts, variant] = None
+            self._instances[counts, variant] = self._main.instance(counts, variant)
+        return self._instances[counts, variant]
+
+    def _rest(self, own: Counts, clock: Clock) -> Values | None:
+        """Values that meet the hypotheses which do not bear on the conclusion."""
+        for counts in self._settings[own][:_SETTINGS_TRIED]:
+            values: Values = {}
+            for part in self._sides:
+                key = part, part.own(counts)
+                if key not in self._met:
+                    self._met[key] = next(_meeting(*key, clock), None)
+                if (met := self._met[key]) is None:
+                    break
+                values |= met
+            else:
+                return values
+        return None
+
+
+def _meeting(part: Part, counts: Counts, clock: Clock) -> Iterator[Values]:
+    """Such a part concludes a falsehood, so it fails wherever it is met."""
+    for seed in range(3):
+        for _, variant in part.variants:
+            clock.check()
+            with suppress(*_UNFIT):
+                trial = Trial(part.instance(counts, variant), seed, clock)
+                trial.scatter(_SIDE_DRAWS)
+                trial.descend(_SIDE_STEPS if seed else 0, clock)
+                yield from trial.findings(Outcome.FAILS, clock)

@@ -1,0 +1,105 @@
+"""Seeded draws of simple rationals for parameters, and steps from one point to its neighbours.
+
+A batch of points is a matrix, with a row for each parameter and a column for each point.
+"""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from numerics.terms import RELATIONS, Op, Sort, Term, subterms
+from theory.search.instances.screen import Floats, Screen
+
+_SIMPLE = [
+    *(0, 1, -1, 2, 1 / 2, -2, 3, -1 / 2, 4, 1 / 4, -3, 3 / 2, 1 / 3, 3 / 4, 5, 10, 1 / 10, 2 / 3),
+    *(-1 / 4, -4, 9 / 10, -10, -1 / 10, 3 / 5, 4 / 5, 20, 100, 1 / 100, -100, 11 / 10, 99 / 100),
+    *(1000, 1 / 1000, -1000),
+]
+_REACHES = np.array([2, 3, 4, 5, 7, 7, 10, 10, 14, 18, 26, 99])  # into the simple values
+_DENOMINATORS = (10_000, 1000, 100, 20, 16, 12, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1)
+
+
+def complexity(values: Floats) -> Floats:
+    """Of each value: lower is easier to check by hand."""
+    with np.errstate(all="ignore"):
+        cost = np.full(values.shape, 60.0)
+        for denominator in _DENOMINATORS:
+            top = np.abs(values * denominator)
+            is_whole = np.abs(top - np.round(top)) <= 1e-9 * top
+            cost = np.where(is_whole, np.log2(1 + top) + np.log2(denominator), cost)
+        return cost + 0.3 * (values < 0)
+
+
+def _rounded(values: Floats, digits: int) -> Floats:
+    with np.errstate(all="ignore"):
+        place = np.clip(np.floor(np.log10(np.abs(values))) + 1 - digits, -6, 6)
+        return np.asarray(np.round(values / 10**place) * 10**place)
+
+
+class Draws:
+    """Each parameter takes only the values that the conditions on it alone allow."""
+
+    def __init__(self, parameters: Sequence[Term], conditions: Sequence[Term], seed: int) -> None:
+        self.random = np.random.default_rng(seed)
+        self._is_whole = {x: x.sort is Sort.INTEGER for x in parameters}
+        alone: dict[Term, list[Term]] = {x: [] for x in parameters}
+        for condition in conditions:
+            if len(condition.names) == 1:
+                alone[next(iter(condition.names))].append(condition)
+        self._pools: Mapping[Term, Floats] = {x: _pool(x, own) for x, own in alone.items()}
+
+    def fresh(self, parameters: Sequence[Term], count: int) -> Floats:
+        random = self.random
+        reach, shared = random.choice(_REACHES, count), random.random(count)
+        likeness = random.choice([0, 0, 0, 0.7], count)
+        is_unsigned = random.random(count) < 0.25
+        rows = np.empty((len(parameters), count))
+        for row, x in zip(rows, parameters, strict=True):
+            pool = self._pools[x]
+            share = np.where(random.random(count) < likeness, shared, random.random(count))
+            row[:] = pool[(share * np.minimum(reach, len(pool))).astype(int)]
+            if pool.max() > 0:
+                row[is_unsigned] = np.abs(row[is_unsigned])
+        return rows
+
+    def moved(self, parameters: Sequence[Term], points: Floats) -> Floats:
+        """A few coordinates of each are drawn afresh or nudged."""
+        random, count = self.random, points.shape[1]
+        is_moving = random.random(points.shape) < random.choice([0, 0.15, 1], count)
+        is_moving[random.integers(len(parameters), size=count), np.arange(count)] = True
+        steps = random.normal(size=points.shape) * random.choice([1, 0.3, 0.1, 0.02], count)
+        nudged = _rounded(np.where(random.random(count) < 0.5, points * np.exp(steps), points + steps), 3)
+        new = np.where(random.random(count) < 0.3, self.fresh(parameters, count), nudged)
+        return self._typed(parameters, np.where(is_moving, np.clip(new, -1e6, 1e6), points))
+
+    def simpler(self, parameters: Sequence[Term], point: Floats) -> Floats:
+        """The point with one value, or all those equal to it, replaced by a simple one."""
+        columns = [point[:, None], _rounded(point, 1)[:, None], _rounded(point, 2)[:, None]]
+        for i, x in enumerate(parameters):
+            own = point[i : i + 1]
+            values = np.concatenate([self._pools[x][:18], _rounded(own, 1), _rounded(own, 2), -own])
+            values = values[complexity(values) < complexity(own)]
+            for is_changed in (np.arange(len(point)) == i, point == own):
+                columns.append(np.where(is_changed[:, None], values, point[:, None]))
+        return self._typed(parameters, np.concatenate(columns, axis=1))
+
+    def _typed(self, parameters: Sequence[Term], points: Floats) -> Floats:
+        is_whole = np.array([self._is_whole[x] for x in parameters], bool)
+        return np.where(is_whole[:, None], np.round(points), points)
+
+
+def _pool(x: Term, conditions: list[Term]) -> Floats:
+    sides = (side for t in subterms(*conditions) if t.op in RELATIONS for side in t.args)
+    ends = [float(Screen({}, {})(side)) for side in sides if not side.names and not _binds(side)]
+    near = [value for end in ends for value in (end, end + 1, end - 1, end / 2, 2 * end)]
+    between = [(a + b) / 2 for a in ends for b in ends]
+    values = np.array(list(dict.fromkeys([*_SIMPLE, *near, *between])), float)
+    values = values[np.isfinite(values) & ((values == np.round(values)) | (x.sort is Sort.REAL))]
+    screen, is_allowed = Screen({x: values}, {}), np.ones(len(values), bool)
+    for condition in conditions:
+        is_allowed &= screen(condition) > 0
+    return values[is_allowed] if is_allowed.any() else values
+
+
+def _binds(term: Term) -> bool:
+    return any(part.op is Op.FUNCTION for part in subterms(term, inside_functions=True))

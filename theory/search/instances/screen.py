@@ -1,0 +1,274 @@
+"""A written-out term at many points at once, in floats. NaN is no value, and nothing is certain.
+
+The last axis runs over the points. Each enclosing binder adds one in front.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import cache, lru_cache, reduce
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from numerics.balls import opened
+from numerics.terms import RELATIONS, Op, Sort, Term, infinite_sign, subterms
+
+Floats = NDArray[np.float64]
+
+TIE = 1e-300  # the margin of a comparison whose sides are equal
+COARSE, FINE = 64, 1500  # how many places a quantifier is tried at
+_NOISE, _ROUGH = 1e-11, 1e-3
+_LONGEST_SUM, _DEEPEST = 120, 2
+_ESTIMATED = {Op.SUPREMUM, Op.INTEGRAL, Op.DIFF}
+_SIZES = np.array([1, 0.5, 2, 0.25, 0.75, 3, 0.1, 0.9, 1.5, 5, 10, 0.01, 30, 100, 1000, 1e-3])
+_REALS = np.array([0, *_SIZES, *-_SIZES])
+_INTEGERS = np.array([*range(-12, 13), -20, 20, 30], float)
+_LINE = np.unique([*_REALS, *np.geomspace(1e-6, 1e6, 49), *-np.geomspace(1e-6, 1e6, 49)])
+_NODES, _WEIGHTS = np.polynomial.legendre.leggauss(48)
+
+
+class TooDeep(Exception):
+    """So many binders within each other would not fit in memory."""
+
+
+def _special(label: str) -> Callable[..., Floats]:
+    def function(*args: Floats) -> Floats:
+        from scipy import special  # slow to import
+
+        values: Floats = getattr(special, label)(*args)
+        return np.where(np.isfinite(values), values, np.nan)
+
+    return function
+
+
+def _where(condition: Any, values: Any) -> Floats:
+    return np.where(condition, values, np.nan)
+
+
+def _is_natural(x: Floats) -> Any:
+    return (x >= 0) & (x == np.round(x))
+
+
+def _snapped(x: Floats) -> Floats:
+    nearest = np.round(x)
+    return np.where(np.abs(x - nearest) <= _NOISE * np.abs(x), nearest, x)
+
+
+def _sum(*terms: Floats) -> Floats:
+    """What rounding alone could have left is 0."""
+    whole, scale = reduce(np.add, terms), reduce(np.maximum, map(np.abs, terms))
+    return np.where(np.abs(whole) < _NOISE * scale, 0.0, whole)
+
+
+def _power(base: Floats, exponent: Floats) -> Floats:
+    return _where((base > 0) | ((base == 0) & (exponent > 0)), base**exponent + 0 * exponent)
+
+
+def _integer_power(base: Floats, exponent: Floats) -> Floats:
+    return _where((base != 0) | (exponent >= 0), base**exponent + 0 * base + 0 * exponent)
+
+
+def _table(index: Floats, default: Floats, *values: Floats) -> Floats:
+    for place, value in enumerate(values):
+        default = np.where(index == place, value, default + 0 * value)
+    return default + 0 * index
+
+
+_FUNCTIONS: dict[Op, Callable[..., Floats]] = {
+    Op.PI: lambda: np.array(np.pi),
+    Op.ADD: _sum,
+    Op.NEG: np.negative,
+    Op.MUL: lambda *factors: reduce(np.multiply, factors),
+    Op.DIV: lambda top, bottom: _where(bottom != 0, top / bottom),
+    Op.POW: _power,
+    Op.INTEGER_POW: _integer_power,
+    Op.EXP: np.exp,
+    Op.LOG: lambda x: _where(x > 0, np.log(_snapped(x))),
+    Op.SQRT: np.sqrt,
+    Op.ABS: np.abs,
+    Op.MAX: np.maximum,
+    Op.MIN: np.minimum,
+    Op.FLOOR: lambda x: np.floor(_snapped(x)),
+    Op.CEIL: lambda x: np.ceil(_snapped(x)),
+    Op.FACTORIAL: lambda n: _where(_is_natural(n), _special("gamma")(n + 1)),
+    Op.BINOMIAL: lambda n, k: _where(_is_natural(k), _special("binom")(n, k)),
+    Op.SIN: np.sin,
+    Op.COS: np.cos,
+    Op.TAN: np.tan,
+    Op.ATAN: np.arctan,
+    Op.SINH: np.sinh,
+    Op.COSH: np.cosh,
+    Op.TANH: np.tanh,
+    Op.TABLE: _table,
+    Op.CASES: lambda margin, chosen, other: np.where(margin > 0, chosen, other) + 0 * margin,
+    Op.NOT: np.negative,
+    Op.DEFINED: lambda x: np.where(np.isnan(x), -1.0, 1.0),
+}
+_OVER_A_RANGE = {Op.SUM: (np.sum, 0.0), Op.PRODUCT: (np.prod, 1.0), Op.MAXIMUM: (np.max, -np.inf)}
+_UNSEEN = {Op.LIMIT, Op.ROOT}
+
+
+def sees(term: Term) -> bool:
+    """Otherwise a part is taken to be 1, which finds a failure only if that part cancels."""
+    return not any(part.op in _UNSEEN for part in subterms(term, inside_functions=True))
+
+
+@lru_cache(maxsize=1 << 12)
+def _is_estimated(term: Term) -> bool:
+    parts = subterms(term, inside_functions=True)
+    return any(t.op in _ESTIMATED or (t.op in _OVER_A_RANGE and infinite_sign(t.args[2])) for t in parts)
+
+
+@cache
+def _places(sorts: tuple[Sort, ...], count: int) -> list[Floats]:
+    axes = [_INTEGERS if sort is Sort.INTEGER else _REALS for sort in sorts]
+    if sorts == (Sort.REAL,) and count == FINE:
+        return [np.concatenate([_LINE, np.linspace(-12, 12, 577)])]
+    if np.prod([float(len(axis)) for axis in axes]) <= count:
+        return [axis.ravel() for axis in np.meshgrid(*axes)]
+    random = np.random.default_rng(0)
+    places = [random.choice(axis, count) for axis in axes]
+    for own, sort in zip(places, sorts, strict=True):
+        if sort is Sort.REAL:  # a weight between 0 and 1 is a common range
+            own[::2] = random.choice([0.5, 0.25, 0.75, 0.5, 0, 1, -1, 2], len(own[::2]))
+    return places
+
+
+class Screen:
+    """The value of a formula is its margin: above 0 where it holds, and below where it fails."""
+
+    def __init__(
+        self,
+        values: Mapping[Term, Floats],
+        solved: Mapping[Term, Term],
+        places: int = COARSE,
+        outer: Screen | None = None,
+    ) -> None:
+        self._known, self._own = dict(values), frozenset(values)
+        self._solved, self._places, self._outer = solved, places, outer
+        self._depth: int = 0 if outer is None else outer._depth + 1
+
+    def __call__(self, term: Term) -> Floats:
+        with np.errstate(all="ignore"):
+            return self._value(term)
+
+    def _value(self, term: Term) -> Floats:
+        known = self._known.get(term)
+        if known is None:
+            if self._outer is not None and self._own.isdisjoint(term.names):
+                return self._outer._value(term)
+            known = self._known[term] = self._computed(term)
+        return known
+
+    def _computed(self, term: Term) -> Floats:
+        op, args = term.op, term.args
+        if op is Op.NUMBER:
+            return np.array(float(term.value) if term.value.height_bits() < 1000 else np.inf)
+        if op is Op.NAME:
+            return self._value(self._solved[term])
+        if op in RELATIONS:
+            return self._margin(term)
+        if op in (Op.AND, Op.OR):
+            return self._connected(1 if op is Op.AND else -1, args)
+        if op in _FUNCTIONS:
+            return _FUNCTIONS[op](*map(self._value, args))
+        if op in (Op.FORALL, Op.EXISTS):
+            return self._quantified(term)
+        if op in _OVER_A_RANGE:
+            return self._over_a_range(op, *args)
+        if op is Op.SUPREMUM:
+            return self._supremum(args[0])
+        if op is Op.INTEGRAL:
+            return self._integral(*args)
+        if op is Op.DIFF:
+            right, left = self._along(args[0], self._value(args[1]) + self._axis([1e-6, -1e-6]))
+            return np.asarray((right - left) / 2e-6)
+        return np.array(1.0 if op in _UNSEEN else np.nan)
+
+    def _end(self, term: Term) -> Floats:
+        return np.array(np.inf * infinite_sign(term)) if infinite_sign(term) else self._value(term)
+
+    def _margin(self, relation: Term) -> Floats:
+        left, right = map(self._end, relation.args)
+        if any(map(infinite_sign, relation.args)):
+            left, right = np.arctan(left), np.arctan(right)
+        gap, scale = right - left, np.abs(left) + np.abs(right)
+        noise = _ROUGH * (scale + 0.1) if _is_estimated(relation) else _NOISE * scale
+        is_tied, margin = np.abs(gap) <= noise, gap / (scale + 1e-3)
+        if relation.op in (Op.EQ, Op.NE):
+            return np.where(is_tied, 1.0, -np.abs(margin)) * (1 if relation.op is Op.EQ else -1)
+        tie = TIE if relation.op in (Op.LE, Op.GE) else -TIE
+        return np.where(is_tied, tie, margin if relation.op in (Op.LT, Op.LE) else -margin)
+
+    def _connected(self, sign: int, parts: tuple[Term, ...]) -> Floats:
+        least = np.array(1.0)
+        for part in parts:
+            margin = sign * self._value(part)
+            least = np.where(least < 0, np.fmin(least, margin), np.minimum(least, margin))
+        return sign * least
+
+    def _axis(self, values: Any) -> Floats:
+        if self._depth >= _DEEPEST:
+            raise TooDeep
+        return np.asarray(values, float).reshape(-1, *[1] * (self._depth + 1))
+
+    def _inside(self, values: Mapping[Term, Floats], body: Term) -> Floats:
+        result = Screen(values, self._solved, COARSE, self)._value(body)
+        shape = np.broadcast_shapes(result.shape, *(own.shape for own in values.values()))
+        return np.broadcast_to(result, shape)
+
+    def _along(self, fn: Term, points: Floats) -> Floats:
+        x, body = opened(fn)
+        return self._inside({x: points}, body)
+
+    def _quantified(self, formula: Term) -> Floats:
+        body, variables = formula, []
+        while body.op is formula.op:
+            x, body = opened(body.args[0])
+            variables.append(x)
+        places = _places(tuple(Sort(str(x.sort)) for x in variables), self._places)
+        margins = self._inside(dict(zip(variables, map(self._axis, places), strict=True)), body)
+        extreme = np.min if formula.op is Op.FORALL else np.max
+        return np.asarray(extreme(np.nan_to_num(margins, nan=-1.0), axis=0))
+
+    def _over_a_range(self, op: Op, fn: Term, *limits: Term) -> Floats:
+        (combine, idle), (first, last) = _OVER_A_RANGE[op], map(self._end, limits)
+        count = int(np.clip(np.nan_to_num(last - first).max() + 1, 1, _LONGEST_SUM))
+        k = first + self._axis(range(count))
+        terms = np.where(k <= last, self._along(fn, k), idle)
+        whole = combine(terms, axis=0)
+        is_complete = (last - first < count) | (np.abs(terms[-1] - idle) < 1e-6)
+        is_whole = (first == np.round(first)) & (last == np.round(last))
+        return _where(is_whole & is_complete & np.isfinite(whole), whole)
+
+    def _supremum(self, fn: Term) -> Floats:
+        """The best of a grid, and then of finer ones round that."""
+        x, pair = opened(fn)
+        is_whole = x.sort is Sort.INTEGER
+        points = self._axis([-1e6, -1e3, *np.sort(_INTEGERS), 1e3, 1e6] if is_whole else _LINE)
+        for zoom in range(1 if is_whole else 6):
+            value, condition = (self._inside({x: points}, part) for part in pair.args)
+            values = np.where(condition > 0, value, -np.inf)
+            if zoom == 0:
+                first = values
+            points, best = np.broadcast_to(points, values.shape), values.argmax(axis=0)[None]
+            below, centre, above = (
+                np.take_along_axis(points, np.clip(best + step, 0, len(values) - 1), 0)
+                for step in (-1, 0, 1)
+            )
+            steps = self._axis(np.linspace(-1, 1, 17))
+            points = centre + steps * np.where(steps < 0, centre - below, above - centre)
+        inner = first[1:-1].max(axis=0)
+        is_bounded = np.maximum(first[0], first[-1]) <= inner + _ROUGH * (np.abs(inner) + 0.1)
+        return _where(is_bounded & np.isfinite(inner), values.max(axis=0))
+
+    def _integral(self, fn: Term, *limits: Term) -> Floats:
+        is_endless = any(map(infinite_sign, limits))
+        lower, upper = (np.arctan(end) if is_endless else end for end in map(self._end, limits))
+        points = (lower + upper) / 2 + self._axis(_NODES) * (upper - lower) / 2
+        weights = self._axis(_WEIGHTS) * (upper - lower) / 2
+        if is_endless:
+            points, weights = np.tan(points), weights / np.cos(points) ** 2
+        return np.asarray((self._along(fn, points) * weights).sum(axis=0))

@@ -1,0 +1,279 @@
+"""A statement in parts that share nothing but counts, and each part at its small shapes."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice, product
+
+from numerics.derivatives import NoFormula
+from numerics.sorts import Fn
+from numerics.terms import (
+    FALSE,
+    QUANTIFIERS,
+    TRUE,
+    Op,
+    Sort,
+    Term,
+    any_of,
+    call,
+    flatten,
+    free_names,
+    function,
+    ge,
+    lt,
+    names_and_dimensions,
+    number,
+    open_function,
+    subterms,
+)
+from theory.kernel.evidence import Rejected
+from theory.kernel.grounding.folding import NO_VALUE, built
+from theory.kernel.grounding.matrices import Entries
+from theory.kernel.grounding.points import WEIGHTS, Grounding, Scope
+from theory.kernel.statement import Statement
+from theory.search.instances.families import Curve, Family, Tail, Variant, nothing
+
+Counts = tuple[tuple[Term, int], ...]
+
+_SIZES = (1, 2, 3, 0, 4, *range(5, 25), *range(-1, -5, -1))
+_SIZES_TRIED, _MOST_COUNTS = 5, 4000
+_RANGED = (Op.SUM, Op.PRODUCT, Op.MAXIMUM)
+
+
+@dataclass(frozen=True)
+class Instance:
+    """A part written out: formulas about the parameters, and the point that they stand for."""
+
+    point: Mapping[Term, Term]
+    parameters: list[Term]
+    given: list[Term]
+    show: Term
+
+
+def _parts(*terms: Term) -> list[Term]:
+    return subterms(*terms, inside_functions=True)
+
+
+def _counts_in(statement: Statement) -> list[Term]:
+    """The integer names that are dimensions, limits or indices. Any other is a parameter."""
+    fixed = set(statement.dimensions)
+    for part in _parts(*statement.given, statement.show):
+        if part.op in (*_RANGED, Op.APPLY, Op.ENTRY):
+            fixed.update(x for arg in part.args[1:] if not arg.is_typed for x in arg.names)
+        elif part.op is Op.FUNCTION and part.value is Sort.INTEGER:
+            guards = (t for t in _parts(part) if t.sort is Sort.TRUTH and not t.is_typed)
+            fixed.update(x for guard in guards if guard.loose for x in guard.names)
+    return [x for x in statement.names if x in fixed and x.sort is Sort.INTEGER]
+
+
+def _allows(conditions: list[Term], counts: Mapping[Term, int]) -> bool:
+    ground = Grounding({x: number(n) for x, n in counts.items()})
+    try:
+        return all(ground(c) != FALSE for c in conditions if names_and_dimensions(c) <= set(counts))
+    except Rejected:
+        return False
+
+
+def small_counts(statement: Statement) -> Iterator[tuple[int, Counts]]:
+    """Values for the counts that the hypotheses may allow, in rising order, each with its rank."""
+    names = _counts_in(statement)
+    given = [part for formula in statement.given for part in flatten(Op.AND, formula)]
+    conditions = [c for c in given if not c.is_typed] + [ge(d, 1) for d in statement.dimensions]
+    written = [int(t.value) for t in _parts(*conditions) if t.op is Op.NUMBER and t.value.q == 1]
+    sizes = list(dict.fromkeys([*_SIZES, *(n + step for n in written for step in (0, 1))]))
+    choices = [
+        list(islice((n for n in sizes if _allows(conditions, {x: n})), _SIZES_TRIED)) for x in names
+    ]
+    for rank in range(_SIZES_TRIED):
+        ranks = islice(product(*(range(min(rank + 1, len(own))) for own in choices)), _MOST_COUNTS)
+        for chosen in sorted((own for own in ranks if max(own, default=0) == rank), key=sum):
+            counts = {x: own[i] for x, own, i in zip(names, choices, chosen, strict=True)}
+            if _allows(conditions, counts):
+                yield rank, tuple(counts.items())
+
+
+class Part:
+    """Hypotheses that hang together, and perhaps the conclusion."""
+
+    def __init__(self, given: list[Term], show: Term, counts: list[Term]) -> None:
+        self.given, self.show = given, _from_index_zero(show)
+        names = Statement(tuple(given), show).names
+        self.counts = [x for x in names if x in counts]
+        self.names = [x for x in names if x not in counts]
+        self.is_random = any(map(_is_random, (*given, show)))
+
+    def own(self, counts: Counts) -> Counts:
+        return tuple((x, n) for x, n in counts if x in self.counts)
+
+    @cached_property
+    def variants(self) -> list[tuple[int, Variant]]:
+        """Each with its rank."""
+        takes = {x: x.sort.takes for x in self.names if isinstance(x.sort, Fn)}
+        free = [x for x in takes if x not in self._definitions]
+        is_endless = any(x in self._endless and Sort.INTEGER in takes[x] for x in free)
+        is_curved = any(t not in (Sort.INTEGER, Sort.OUTCOME) for x in free for t in takes[x])
+        spaces = [(2, False), (3, False), (4, False)] if self.is_random else [(2, False)]
+        if self._factors:
+            spaces = [(2, True), (3, True), (2, False)]
+        tails = list(Tail) if is_endless else [Tail.CONSTANT]
+        curves = list(Curve) if is_curved else [Curve.QUADRATIC]
+        ranked = [
+            ((i + 1) // 2 + j + k, Variant(tail, curve, *space))
+            for (i, tail), (j, curve), (k, space) in product(*map(enumerate, (tails, curves, spaces)))
+        ]
+        return sorted(ranked, key=lambda pair: pair[0])
+
+    def instance(self, counts: Counts, variant: Variant) -> Instance:
+        """Raises `Rejected` if it cannot be written out, or reads a sequence before its start."""
+        probe = _Lenient(self._family(counts, variant, {}).point)
+        for formula in (self.show, *self.given):
+            probe(formula)
+        reach = {key: sorted(indices) for key, indices in probe.reach.items()}
+        family = self._family(counts, variant, reach)
+        ground = _Lenient(family.point)
+        show = ground(self.show)
+        given = [ground(c) for c in self.given if c.op not in QUANTIFIERS]
+        known = set(family.parameters)
+        for head, index in ground.indices:
+            if index.names <= known and (head, index) not in self._written_indices:
+                given.append(built(Op.GE, index, 0))
+        given += [ground(c) for c in self.given if c.op in QUANTIFIERS]
+        given = [c for formula in (*family.conditions, *given) for c in flatten(Op.AND, formula)]
+        if FALSE in given:
+            raise Rejected("the hypotheses fail at this shape")
+        return Instance(family.point, family.parameters, list(dict.fromkeys(given)), show)
+
+    def _family(
+        self, counts: Counts, variant: Variant, reach: Mapping[tuple[Term, int], list[int]]
+    ) -> Family:
+        family = Family(dict(counts), variant, reach, self._endless, self._factors)
+        if self.is_random:
+            family.add_space()
+        for x in self.names:
+            if x not in self._definitions:
+                family.add(x)
+        for x, definition in self._definitions.items():
+            values = tuple((y, term) for y, term in family.point.items() if y != WEIGHTS)
+            family.point[x] = Statement((), definition).shown_at(values)
+        return family
+
+    @cached_property
+    def _written_indices(self) -> set[tuple[Term, Term]]:
+        calls = (t for t in _parts(*self.given, self.show) if t.op is Op.APPLY)
+        pairs = ((t.args[0], arg) for t in calls for arg in t.args[1:] if arg.sort is Sort.INTEGER)
+        return {(head, Grounding({})(i)) for head, i in pairs if not i.names and not i.loose}
+
+    @cached_property
+    def _endless(self) -> frozenset[Term]:
+        """The names of which a hypothesis speaks at all indices."""
+        quantified = (t for t in _parts(*self.given) if t.op in QUANTIFIERS)
+        return frozenset(x for t in quantified if t.args[0].value is Sort.INTEGER for x in t.names)
+
+    @cached_property
+    def _factors(self) -> dict[Term, Term]:
+        factors: dict[Term, Term] = {}
+        for part in _parts(*self.given):
+            for member in part.args[0].args[0].args if part.op is Op.INDEPENDENT else ():
+                names = [x for x in free_names(member) if _is_random(x)]
+                factors = dict.fromkeys(names, names[0]) | factors if names else factors
+        return factors
+
+    @cached_property
+    def _definitions(self) -> dict[Term, Term]:
+        """Functions that a hypothesis defines, each after those that it mentions."""
+        waiting: dict[Term, Term] = {}
+        for formula in self.given:
+            for x, definition in islice(_defined_by(formula), 1):
+                waiting.setdefault(x, definition)
+        ordered: dict[Term, Term] = {}
+        while waiting:
+            ready = [x for x, term in waiting.items() if term.names.isdisjoint(waiting)]
+            ordered |= {x: waiting.pop(x) for x in ready}
+            if not ready:
+                waiting.popitem()
+        return ordered
+
+
+def parts_of(statement: Statement) -> list[Part]:
+    """The first has the conclusion. The others need only be met."""
+    counts = _counts_in(statement)
+
+    def links(formula: Term) -> set[Term]:
+        return (set(formula.names) - set(counts)) | ({WEIGHTS} if _is_random(formula) else set())
+
+    waiting = [part for formula in statement.given for part in flatten(Op.AND, formula)]
+    parts: list[Part] = []
+    while waiting or not parts:
+        reached = links(waiting[0] if parts else statement.show)
+        own = waiting[:1] if parts else []
+        while joining := [c for c in waiting if c not in own and links(c) & reached]:
+            own += joining
+            reached = reached.union(*map(links, joining))
+        parts.append(Part(own, FALSE if parts else statement.show, counts))
+        waiting = [c for c in waiting if c not in own]
+    return parts
+
+
+def _is_random(term: Term) -> bool:
+    return any(
+        Sort.OUTCOME in (t.sort.takes if isinstance(t.sort, Fn) else (t.value,))
+        for t in _parts(term)
+        if t.op in (Op.NAME, Op.FUNCTION)
+    )
+
+
+def _defined_by(formula: Term) -> Iterator[tuple[Term, Term]]:
+    variables, guards = [], []
+    while formula.op is Op.FORALL or (formula.op is Op.OR and formula.args):
+        if formula.op is Op.FORALL:
+            x, formula = open_function(formula.args[0])
+            variables.append(x)
+        else:
+            *others, formula = formula.args
+            guards += others
+    if formula.op not in (Op.EQ, Op.EQUAL) or all(x.sort is Sort.OUTCOME for x in variables):
+        return
+    for side, body in (formula.args, formula.args[::-1]):
+        if side.op is Op.APPLY and len(side.args) == len(variables) + 1:
+            head, *arguments = side.args
+            if set(arguments) == set(variables) and head not in body.names:
+                if guards:
+                    body = call(Op.CASES, any_of(*guards), nothing(body.sort), body)
+                for x in reversed(arguments):
+                    body = function(x, body)
+                yield head, body
+
+
+def _from_index_zero(show: Term) -> Term:
+    """A conclusion about all indices is not to fail at a negative one."""
+    if show.op in (Op.AND, Op.OR):
+        return show.with_args(map(_from_index_zero, show.args))
+    if show.op is not Op.FORALL:
+        return show
+    x, body = open_function(show.args[0])
+    indices = (arg for t in _parts(body) if t.op is Op.APPLY for arg in t.args[1:])
+    early = [lt(i, 0) for i in indices if i.sort is Sort.INTEGER and x in i.names and not i.loose]
+    return call(Op.FORALL, function(x, any_of(*early, _from_index_zero(body))))
+
+
+class _Lenient(Grounding):
+    """Notes where sequences are read, and leaves it to the screen where a function is smooth."""
+
+    def __init__(self, point: Mapping[Term, Term]) -> None:
+        super().__init__(point)
+        self.indices: dict[tuple[Term, Term], None] = {}
+        self.reach: dict[tuple[Term, int], set[int]] = {}
+
+    def applied(self, head: Term, arguments: Scope) -> Entries:
+        for place, taken in enumerate(head.sort.takes if isinstance(head.sort, Fn) else ()):
+            if taken is Sort.INTEGER:
+                (index,) = arguments[place]
+                self.indices[head, index] = None
+                if index.op is Op.NUMBER:
+                    self.reach.setdefault((head, place), set()).add(int(index.value))
+        return super().applied(head, arguments)
+
+    def where_smooth(self, condition: Term, slope: Term) -> Term:
+        if condition == FALSE:
+            raise NoFormula
+        return slope if condition == TRUE else call(Op.CASES, condition, slope, NO_VALUE)

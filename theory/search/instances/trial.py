@@ -1,0 +1,167 @@
+"""One instance under test: drawn at random, walked downhill, and shrunk where it goes wrong."""
+
+from collections.abc import Iterator
+from fractions import Fraction
+
+import numpy as np
+from flint import fmpq
+from numpy.typing import NDArray
+
+from numerics.terms import Op, Term, number, substitute, subterms
+from theory.kernel.grounding.points import Grounding
+from theory.search.clock import Clock
+from theory.search.instances.equations import solved
+from theory.search.instances.points import Draws, complexity
+from theory.search.instances.screen import COARSE, FINE, TIE, Floats, Screen, sees
+from theory.search.instances.shapes import Instance
+from theory.search.witness.hunt import Outcome
+
+_WALKERS, _KEPT, _CHECKED = 192, 24, 12
+_BATCH = 400  # of points under a binder, which multiplies them
+
+
+class Trial:
+    def __init__(self, instance: Instance, seed: int, clock: Clock) -> None:
+        self._instance = instance
+        given = instance.given
+        mentioned = instance.show.names.union(*(condition.names for condition in given))
+        parameters = [x for x in instance.parameters if x in mentioned]
+        self._draws = Draws(parameters, given, seed)
+        self._solved = solved(parameters, given, self._draws, clock, shuffle=seed > 0)
+        self._free = [x for x in parameters if x not in self._solved]
+        self._plain = [c for c in given if not _binders(c)]
+        self._bound = [c for c in given if _binders(c)]
+        self._depth = max(map(_binders, (instance.show, *given)))
+        self._is_seen = all(map(sees, (instance.show, *given)))
+        self._held: set[bytes] = set()
+        self._found: dict[Outcome, list[Floats]] = {Outcome.FAILS: [], Outcome.NO_VALUE: []}
+        self.example: Floats | None = None  # the simplest point at which the conclusion holds
+
+    @property
+    def held(self) -> int:
+        return len(self._held) if self._is_seen else 0
+
+    def scatter(self, count: int) -> None:
+        self._note(self._draws.fresh(self._free, count if self._free else 1))
+
+    def descend(self, steps: int, clock: Clock) -> None:
+        """Each walker first mends the hypotheses, and then narrows the conclusion's margin."""
+        if not self._free:
+            return
+        walkers = _WALKERS // (1, 3, 24)[self._depth]
+        points = self._draws.fresh(self._free, 6 * walkers)
+        points = points[:, np.argsort(self._cost(points), kind="stable")[:walkers]]
+        cost = self._cost(points)
+        for step in range(steps):
+            if clock.left <= 0 or cost.min() < 0:
+                break
+            moved = self._draws.moved(self._free, points)
+            new = self._cost(moved)
+            points, cost = np.where(new <= cost, moved, points), np.minimum(new, cost)
+            if step % 8 == 7:
+                order = np.argsort(cost, kind="stable")
+                best, worst = order[: walkers // 4], order[-(walkers // 4) :]
+                points[:, worst], cost[worst] = points[:, best], cost[best]
+        self._note(points)
+
+    def findings(self, outcome: Outcome, clock: Clock) -> Iterator[dict[Term, Term]]:
+        """The simplest points with this outcome, shrunk; and then one as it was found."""
+        found, self._found[outcome] = self._found[outcome], []
+        if not found:
+            return
+        points = self._by_simplicity(np.concatenate(found, axis=1))[:, :_KEPT]
+        points = points[:, self._has(outcome, points, FINE)]
+        for point in points.T[:2]:
+            yield self.closed(self._shrunk(point, outcome, clock))
+        yield from map(self.closed, points.T[-1:])
+
+    def closed(self, point: Floats) -> dict[Term, Term]:
+        """An exact term for each of the part's names."""
+        values = dict.fromkeys(self._instance.parameters, number(0))
+        values |= {x: _exact(value) for x, value in zip(self._free, point, strict=True)}
+        ground = Grounding(values | self._solved)
+        values |= {x: ground(x) for x in self._solved}
+        return {x: substitute(term, values) for x, term in self._instance.point.items()}
+
+    def _screen(self, points: Floats, places: int = COARSE) -> Screen:
+        return Screen(dict(zip(self._free, points, strict=True)), self._solved, places)
+
+    def _meets(self, conditions: list[Term], points: Floats, places: int) -> NDArray[np.bool_]:
+        screen, is_met = self._screen(points, places), np.ones(points.shape[1], bool)
+        for x in self._solved:
+            is_met &= np.isfinite(screen(x))
+        for condition in conditions:
+            is_met &= screen(condition) > 0
+        return is_met
+
+    def _margins(self, points: Floats, places: int = COARSE) -> tuple[NDArray[np.intp], Floats]:
+        """Which of the points meet the hypotheses, and the conclusion's margin at those."""
+        met = np.flatnonzero(self._meets(self._plain, points, places))
+        met = met[: (None, _BATCH, _KEPT)[self._depth]]
+        if self._bound and len(met):
+            met = met[self._meets(self._bound, points[:, met], places)]
+        if not len(met):
+            return met, np.empty(0)
+        return met, np.broadcast_to(self._screen(points[:, met], places)(self._instance.show), met.shape)
+
+    def _has(self, outcome: Outcome, points: Floats, places: int = COARSE) -> NDArray[np.intp]:
+        met, margins = self._margins(points, places if self._depth < 2 else COARSE)
+        return met[margins < 0 if outcome is Outcome.FAILS else np.isnan(margins)]
+
+    def _note(self, points: Floats) -> None:
+        met, margins = self._margins(points)
+        points = points[:, met]
+        for outcome, has_it in (Outcome.FAILS, margins < 0), (Outcome.NO_VALUE, np.isnan(margins)):
+            if has_it.any():
+                self._found[outcome].append(points[:, has_it])
+        holding = points[:, margins > 0] + 0.0
+        self._held.update(point.tobytes() for point in holding.T)
+        if self.example is None and holding.shape[1]:
+            self.example = self._by_simplicity(holding[:, :_KEPT])[:, 0]
+
+    def _cost(self, points: Floats) -> Floats:
+        """Below 0 at a failure. A tie costs much, or all would walk to where nothing is at stake."""
+        screen = self._screen(points)
+        margin = np.nan_to_num(screen(self._instance.show), nan=1.0)
+        cost = np.where(margin == TIE, 1.0, margin) + np.zeros(points.shape[1])
+        for condition in self._instance.given:
+            margin = np.nan_to_num(screen(condition), nan=-1.0)
+            cost += np.where(margin < 0, 3 - 3 * margin, 0)
+        return cost
+
+    def _complexity(self, points: Floats) -> Floats:
+        screen = self._screen(points)
+        rest = (np.broadcast_to(screen(x), points.shape[1:]) for x in self._solved)
+        return np.asarray(complexity(np.vstack([points, *rest])).sum(axis=0))
+
+    def _by_simplicity(self, points: Floats) -> Floats:
+        return points[:, np.argsort(self._complexity(points), kind="stable")]
+
+    def _shrunk(self, point: Floats, outcome: Outcome, clock: Clock) -> Floats:
+        while self._free and clock.left > 0:
+            near = self._draws.simpler(self._free, point)
+            costs = self._complexity(near)
+            order = np.argsort(costs, kind="stable")
+            near = near[:, order[costs[order] < costs[0] - 1e-9]]
+            near = near[:, self._has(outcome, near)[:_CHECKED]]
+            if self._depth:
+                near = near[:, self._has(outcome, near, FINE)]
+            if not near.shape[1]:
+                break
+            point = near[:, 0]
+        return point
+
+
+def _binders(term: Term) -> int:
+    """How deeply the screen must nest its grids for it, up to 2."""
+    depths: dict[Term, int] = {}
+    for part in subterms(term, inside_functions=True):
+        is_new = bool(part.args) and part.args[0].op is Op.FUNCTION
+        is_joined = part.op in (Op.FORALL, Op.EXISTS) and part.args[0].args[0].op is part.op
+        depths[part] = max(map(depths.__getitem__, part.args), default=0) + (is_new > is_joined)
+    return min(depths[term], 2)
+
+
+def _exact(value: float) -> Term:
+    nearest = Fraction(value).limit_denominator(10**7)
+    return number(fmpq(nearest.numerator, nearest.denominator))
