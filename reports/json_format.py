@@ -68,6 +68,7 @@ def _claim(result: Result) -> dict[str, Any]:
         "holds_if": result.holds_if or None,
         "proof": None if result.proof is None else list(map(str, result.proof)),
         "trials": None if result.trials is None else asdict(result.trials),
+        "tested": result.tested if result.verdict.is_open or result.verdict == "cited" else None,
         "message": result.message or None,
         "place": getattr(result.claim, "place", "") or None,
         "file": result.file,

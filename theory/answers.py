@@ -37,6 +37,7 @@ class Working:
     quantities: tuple[tuple[Term, Value], ...] = ()  # the named ones
     missing: Term | None = None  # a part that has no value
     reason: str = ""
+    matrix: Value | None = None  # of a relation that says that it is definite, or semidefinite
 
 
 @dataclass(frozen=True)

@@ -186,6 +186,7 @@ def _result(
         claim=entry,
         judgement=judgement,
         working=answer.working,
+        tested=answer.progress.tested,
     )
 
 
@@ -205,11 +206,19 @@ def _verdict(entry: Claim | Unread, answer: Answer, interruption: str) -> tuple[
 
 def _searched(answer: Answer, interruption: str) -> str:
     progress = answer.progress
-    searched = f"no counterexample among {progress.tried} point{'s' * (progress.tried != 1)}"
+    searched = "no counterexample"
+    if progress.tried:
+        searched += f" among {_counted(progress.tried, 'point')}"
     if progress.trials is not None:
         searched = str(progress.trials)
     if progress.tightest:
         searched += f", of which the tightest is near {progress.tightest}"
+    if progress.trials is None:
+        searched += f"; tested on {_counted(progress.tested, 'instance')}"
     if interruption:
         searched += f"; {interruption}"
     return searched
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

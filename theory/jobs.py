@@ -49,7 +49,7 @@ class Job:
         judgement, statement = answer.progress.judgement, self.task.statement
         if judgement is None:
             return
-        if isinstance(judgement.evidence, Witness):
+        if isinstance(judgement.evidence, Witness) and not statement.is_typed:
             holds_if = sufficient_hypothesis(statement, judgement.evidence, within(_SUGGESTING))
             yield replace(answer, holds_if=holds_if)
         elif isinstance(proof := judgement.evidence, Proof) and judgement.verdict is Verdict.PROVED:

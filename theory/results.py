@@ -11,7 +11,9 @@ from theory.claims import Claim, Unread
 from theory.documents.model import Notes
 from theory.explanations import Line
 from theory.graph import Standing
+from theory.instance_texts import instance_texts
 from theory.kernel import evidence
+from theory.kernel.grounding.points import WEIGHTS
 from theory.kernel.verdicts import Judgement, Verdict
 from theory.trials import Trials
 from theory.witnesses import model_texts
@@ -20,7 +22,7 @@ from theory.witnesses import model_texts
 class Witness(NoBoolean, Displayed, dict[str, str]):
     """Each name's exact value."""
 
-    is_plain = True  # or else it also describes a learning problem
+    is_plain = True  # or else it also describes a learning problem, arrays or functions
 
 
 class Proof(NoBoolean, Displayed, tuple[Line, ...]):
@@ -53,6 +55,7 @@ class Result(NoBoolean, Displayed):
     notes: Notes | None = field(default=None, repr=False)  # of a step that was read from LaTeX
     accepted: str = ""  # the reason that its author gives for accepting a finding
     is_needlessly_accepted: bool = False
+    tested: int = 0  # instances that met the hypotheses and held
 
     def fails(self, strict: bool = False) -> bool:
         """Whether it makes the exit status 1."""
@@ -90,23 +93,29 @@ def _ten_power(denominator: fmpz) -> int:
 
 
 def witness_of(found: evidence.Witness | evidence.Model) -> Witness:
-    if isinstance(found, evidence.Witness):
+    if isinstance(found, evidence.Model):
+        witness = Witness(model_texts(found))
+    elif any(x.is_typed or value.is_typed for x, value in found.point):
+        witness = Witness(instance_texts(found.point))
+    else:
         return Witness({x.label: exact_text(value) for x, value in found.point})
-    witness = Witness(model_texts(found))
     witness.is_plain = False
     return witness
 
 
 def witness_message(verdict: Verdict, witness: dict[str, str], working: Working | None) -> str:
-    where = " at " * bool(len(witness)) + ", ".join(
-        f"{x} = {value}" for x, value in witness.items()
-    )
+    values = [f"{x} = {value}" for x, value in witness.items() if x != WEIGHTS.label]
+    where = f" at {', '.join(values)}" if values else ""
+    if WEIGHTS.label in witness:
+        where += f", on outcomes with the probabilities {witness[WEIGHTS.label]}"
     if verdict is Verdict.UNDEFINED:
         if working is None or working.missing is None:
             return f"has no value{where}"
         return f"{working.missing} has no value{where}" + (
             f": {working.reason}" * bool(working.reason)
         )
+    if working is not None and working.matrix is not None:
+        return f"fails{where}: in {working.relation} the matrix is {working.matrix}"
     if working is None or working.sides is None:
         return f"fails{where}" if where else "it is false"
     left, right = working.sides

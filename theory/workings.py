@@ -9,11 +9,12 @@ from flint import arb, fmpq
 from numerics.balls import Point, refined
 from numerics.decimals import decimal
 from numerics.reals import NoValue, Unknown
-from numerics.sorts import NUMBERS
+from numerics.sorts import NUMBERS, Fn
 from numerics.terms import (
     BINDERS,
     RELATIONS,
     Op,
+    Sort,
     Term,
     infinite_sign,
     substitute,
@@ -21,19 +22,37 @@ from numerics.terms import (
     unfold,
 )
 from theory.answers import Value, Working
-from theory.kernel.evidence import Model, Witness
+from theory.instance_texts import array_text
+from theory.kernel.evidence import Model, Rejected, Witness
+from theory.kernel.grounding.points import Grounding
 from theory.kernel.models import situate
 from theory.search.clock import Clock
 from theory.search.proof.prover import closed_form, new_session
 
 _LONGEST_EXACT = 14  # characters
 _DIGITS = (6, 12, 24, 48, 96, 192, 384)
+_INDICES_TRIED = 30
+_OF_ARRAYS = (Op.EQUAL, Op.SEMIDEFINITE, Op.DEFINITE)
+_TYPED_REASONS = {
+    Op.FIT: "the dimensions do not fit",
+    Op.INVERSE: "the matrix is singular",
+    Op.ENTRY: "there is no such entry",
+    Op.MAXIMUM: "its range is empty, or a term has no value",
+}
 
 
 Place = Callable[[Term], tuple[Point, Term]]  # an evaluator for a written term, and its subject
 
 
 def work_out(show: Term, witness: Witness | Model, clock: Clock, *, has_value: bool) -> Working:
+    if isinstance(witness, Witness) and (
+        show.is_typed or any(x.is_typed or value.is_typed for x, value in witness.point)
+    ):
+        instance = _Instance(Grounding(dict(witness.point)), clock)
+        with suppress(Rejected):
+            return instance.failure(show) if has_value else instance.missing_part(show)
+        return Working()
+
     def place(term: Term) -> tuple[Point, Term]:
         if isinstance(witness, Model):
             return situate(witness, unfold(term))
@@ -54,6 +73,77 @@ def work_out(show: Term, witness: Witness | Model, clock: Clock, *, has_value: b
     quantities = [(t, shown[0]) for t in named if (shown := _shown(closed, t)) is not None]
     sides = _shown(closed, *relation.args)
     return Working(relation, (sides[0], sides[1]) if sides else None, tuple(quantities))
+
+
+class _Instance:
+    """The working at a typed witness."""
+
+    def __init__(self, ground: Grounding, clock: Clock) -> None:
+        self.ground, self.clock = ground, clock
+
+    def place(self, term: Term) -> tuple[Point, Term]:
+        return Point(), self.ground(term)
+
+    def closed(self, term: Term) -> tuple[Point, Term]:
+        grounded = self.ground(term)
+        return Point(), grounded if grounded.is_typed else _worked(grounded, self.clock)
+
+    def failure(self, show: Term) -> Working:
+        relation = _deciding(self._at_an_index(show), self.place)
+        if relation is None:
+            return Working()
+        parts = [t for t in _written_parts(relation) if t not in relation.args]
+        named = [t for t in parts if t.op in (Op.NAMED, Op.MEAN) and t.sort in NUMBERS]
+        quantities = tuple((t, own[0]) for t in named if (own := _shown(self.closed, t)))
+        if relation.op in RELATIONS:
+            sides = _shown(self.closed, *relation.args)
+        else:
+            sides = self._arrays(relation.args)
+        if sides and len(sides) == 1:
+            return Working(relation, None, quantities, matrix=sides[0])
+        return Working(relation, (sides[0], sides[1]) if sides else None, quantities)
+
+    def missing_part(self, term: Term) -> Working:
+        """From the top down, to the first part whose own parts all have values."""
+        parts = term.args[1:] if term.op in (Op.NAMED, Op.APPLY) else term.args
+        if term.op is Op.CASES and isinstance(truth := _truth(parts[0], self.place), bool):
+            parts = parts[1:2] if truth else parts[2:]
+        for part in parts:
+            if part.op is not Op.FUNCTION and not isinstance(part.sort, Fn) and self._lack(part):
+                return self.missing_part(part)
+        if not (reason := self._lack(term)) or term.sort is Sort.TRUTH:
+            return Working()
+        return Working(missing=term, reason=_TYPED_REASONS.get(term.op, reason))
+
+    def _lack(self, term: Term) -> str:
+        """Why it has no value, or nothing."""
+        for entry in self.ground.entries(term):
+            try:
+                _evaluated(entry, self.place)
+            except NoValue as error:
+                return error.reason
+            except Unknown:
+                continue
+        return ""
+
+    def _at_an_index(self, show: Term) -> Term:
+        if show.op is Op.FORALL and show.args[0].value is Sort.INTEGER:
+            for case in map(show.args[0], range(_INDICES_TRIED)):
+                if _truth(case, self.place) is False:
+                    return self._at_an_index(case)
+        return show
+
+    def _arrays(self, arrays: tuple[Term, ...]) -> list[Value] | None:
+        shown = []
+        for array in arrays:
+            each = [_shown(self.closed, entry) for entry in self.ground.entries(array)]
+            values = [own[0] for own in each if own]
+            if len(values) < len(each):
+                return None
+            columns = self.ground.shape(array.sort)[1]
+            text = array_text([value.text for value in values], array.sort, columns)
+            shown.append(Value(text, all(value.exact for value in values)))
+        return shown
 
 
 @lru_cache(maxsize=64)
@@ -85,7 +175,7 @@ def _truth(formula: Term, place: Place) -> object:
 
 
 def _deciding(formula: Term, place: Place) -> Term | None:
-    if formula.op in RELATIONS:
+    if formula.op in RELATIONS or formula.op in _OF_ARRAYS:
         return formula
     if formula.op not in (Op.AND, Op.OR, Op.NOT):
         return None

@@ -47,7 +47,8 @@ class NumberSearch(Search):
     def progress(self, judgement: Judgement | None) -> Progress:
         if judgement is not None:
             return Progress(judgement)
-        return Progress(None, self.hunt.tried, self.hunt.tightest())
+        tested = len(self.hunt.found[Outcome.HOLDS])
+        return Progress(None, self.hunt.tried, self.hunt.tightest(), tested=tested)
 
     def _failure_elsewhere(self) -> Judgement | None:
         """A failure outranks a lack of value, so look on unless there can be none."""

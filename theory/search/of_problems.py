@@ -43,7 +43,8 @@ class ProblemSearch(Search):
 
     def progress(self, judgement: Judgement | None) -> Progress:
         stands = judgement is None or judgement.verdict is Verdict.PROVED
-        return Progress(judgement, trials=self.hunt.trials if stands else None)
+        tested = self.hunt.outcomes[Outcome.HOLDS]
+        return Progress(judgement, trials=self.hunt.trials if stands else None, tested=tested)
 
     def _finding(self, source: Source, draws: int, share: float) -> Judgement | None:
         sought = (Outcome.FAILS, *(() if self.undefined else (Outcome.NO_VALUE,)))

@@ -215,7 +215,7 @@ class Grounding:
         if op in (Op.CONDITIONAL, Op.INDEPENDENT):
             if fn.args[0].op is not Op.TUPLE:
                 raise Rejected("the random quantities must be listed")
-            members = [partial(body, part=member) for member in fn.args[0].args]
+            members: list[Body] = [partial(body, part=member) for member in fn.args[0].args]
             return self._conditional(members, rest) if rest else (self._independent(members),)
         if op is Op.SUPREMUM:
             return (self._supremum(fn.value, body),)
@@ -241,7 +241,9 @@ class Grounding:
         if len(head) > _LONGEST_RANGE:
             raise Rejected("the instance is too large to be written out")
         k = self._tails.new(head.stop, 1)
-        rest = [e if e == ZERO else call(Op.SUM, function(k, e), head.stop, end) for e in body((k,))]
+        rest = [
+            e if e == ZERO else call(Op.SUM, function(k, e), head.stop, end) for e in body((k,))
+        ]
         return tuple(map(added, zip(*(body((number(i),)) for i in head), rest, strict=True)))
 
     def _variables(self, own: Type) -> Entries:

@@ -24,7 +24,7 @@ def _line(term: Term, k: Term) -> tuple[fmpq, fmpq] | None:
         scale = prod(offset for slope, offset in lines if slope == 0)
         sloped = [line for line in lines if line[0] != 0]
         return (scale * sloped[0][0], scale * sloped[0][1]) if len(sloped) == 1 else None
-    sign = -1 if term.op is Op.NEG else 1
+    sign = fmpq(-1 if term.op is Op.NEG else 1)
     return sign * sum(slopes), sign * sum(offsets)
 
 

@@ -1,4 +1,4 @@
-"""The equations among an instance's hypotheses, each solved for one parameter. These are guesses."""
+"""The equations among an instance's hypotheses, each solved for one parameter."""
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
@@ -47,7 +47,9 @@ def solved(
         unknowns = [x for x in reversed(free) if x in equation.names]
         if shuffle:
             unknowns = [unknowns[i] for i in draws.random.permutation(len(unknowns))]
-        unknowns.sort(key=lambda x: (x.sort is Sort.INTEGER, not shuffle and x not in equation.args))
+        unknowns.sort(
+            key=lambda x: (x.sort is Sort.INTEGER, not shuffle and x not in equation.args)
+        )
         choices = ((x, term) for x in unknowns for term in isolate(*equation.args, x))
         best: tuple[float, dict[Term, Term]] = (float(np.mean(margin > 0)) / 4, {})
         for x, term in islice(choices, _MOST_TRIED):

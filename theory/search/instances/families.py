@@ -78,7 +78,9 @@ class Family:
 
     def add_space(self) -> None:
         sides = [self._weights() for _ in self._outcomes[0]]
-        weights = (terms.product(s[i] for s, i in zip(sides, w, strict=True)) for w in self._outcomes)
+        weights = (
+            terms.product(s[i] for s, i in zip(sides, w, strict=True)) for w in self._outcomes
+        )
         self.point[WEIGHTS] = call(Op.TUPLE, *weights)
 
     def _weights(self) -> list[Term]:
@@ -105,7 +107,9 @@ class Family:
 
     def _value(self, own: Type, entry: Callable[[], Term]) -> Term:
         if isinstance(own, Array):
-            return Term(Op.ARRAY, tuple(entry() for _ in range(prod(map(int, own.dimensions)))), own)
+            return Term(
+                Op.ARRAY, tuple(entry() for _ in range(prod(map(int, own.dimensions)))), own
+            )
         if own is Sort.INTEGER:
             return self._parameter(own)
         if own is Sort.TRUTH:
@@ -115,7 +119,12 @@ class Family:
         return entry()
 
     def _body(
-        self, x: Term, gives: Type, variables: list[Term], place: int, indices: tuple[int | None, ...]
+        self,
+        x: Term,
+        gives: Type,
+        variables: list[Term],
+        place: int,
+        indices: tuple[int | None, ...],
     ) -> Term:
         """Tables over the integer variables from this place on, then over the outcome."""
         if place < len(variables):
@@ -165,7 +174,9 @@ class Family:
         if tail is Tail.STEP:
             default = call(Op.CASES, terms.lt(k, first), value(None), default)
         if tail is Tail.DECAYING:
-            default = call(Op.CASES, terms.lt(k, first), value(None), default) * self._parameter() ** k
+            default = (
+                call(Op.CASES, terms.lt(k, first), value(None), default) * self._parameter() ** k
+            )
         return call(Op.TABLE, k - first if first else k, default, *values)
 
     def _curve(self, inputs: list[Term]) -> Term:

@@ -87,7 +87,9 @@ class InstanceHunt:
             if trial.example is not None:
                 yield self._point(rest | trial.closed(trial.example))
 
-    def _found(self, trial: Trial, rest: Values, outcome: Outcome, clock: Clock) -> Iterator[Assignment]:
+    def _found(
+        self, trial: Trial, rest: Values, outcome: Outcome, clock: Clock
+    ) -> Iterator[Assignment]:
         return (self._point(rest | values) for values in trial.findings(outcome, clock))
 
     def _point(self, values: Values) -> Assignment:

@@ -16,6 +16,7 @@ _SIMPLE = [
     *(1000, 1 / 1000, -1000),
 ]
 _REACHES = np.array([2, 3, 4, 5, 7, 7, 10, 10, 14, 18, 26, 99])  # into the simple values
+_JOINT_MOVES = 48
 _DENOMINATORS = (10_000, 1000, 100, 20, 16, 12, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1)
 
 
@@ -27,7 +28,7 @@ def complexity(values: Floats) -> Floats:
             top = np.abs(values * denominator)
             is_whole = np.abs(top - np.round(top)) <= 1e-9 * top
             cost = np.where(is_whole, np.log2(1 + top) + np.log2(denominator), cost)
-        return cost + 0.3 * (values < 0)
+        return np.where(values < 0, cost + 0.3, cost)
 
 
 def _rounded(values: Floats, digits: int) -> Floats:
@@ -68,13 +69,17 @@ class Draws:
         is_moving = random.random(points.shape) < random.choice([0, 0.15, 1], count)
         is_moving[random.integers(len(parameters), size=count), np.arange(count)] = True
         steps = random.normal(size=points.shape) * random.choice([1, 0.3, 0.1, 0.02], count)
-        nudged = _rounded(np.where(random.random(count) < 0.5, points * np.exp(steps), points + steps), 3)
+        nudged = _rounded(
+            np.where(random.random(count) < 0.5, points * np.exp(steps), points + steps), 3
+        )
         new = np.where(random.random(count) < 0.3, self.fresh(parameters, count), nudged)
         return self._typed(parameters, np.where(is_moving, np.clip(new, -1e6, 1e6), points))
 
     def simpler(self, parameters: Sequence[Term], point: Floats) -> Floats:
-        """The point with one value, or all those equal to it, replaced by a simple one."""
+        """The point itself, and then the point with some of its values made simpler."""
         columns = [point[:, None], _rounded(point, 1)[:, None], _rounded(point, 2)[:, None]]
+        is_redrawn = self.random.random((len(point), _JOINT_MOVES)) < 0.5
+        columns += [np.where(is_redrawn, own, point[:, None]) for own in self._joint(point)]
         for i, x in enumerate(parameters):
             own = point[i : i + 1]
             values = np.concatenate([self._pools[x][:18], _rounded(own, 1), _rounded(own, 2), -own])
@@ -82,6 +87,11 @@ class Draws:
             for is_changed in (np.arange(len(point)) == i, point == own):
                 columns.append(np.where(is_changed[:, None], values, point[:, None]))
         return self._typed(parameters, np.concatenate(columns, axis=1))
+
+    def _joint(self, point: Floats) -> list[Floats]:
+        """For values that are tied to each other, and so can only fall together."""
+        column = point[:, None]
+        return [0 * column, np.sign(column), column / 2, column - np.sign(column)]
 
     def _typed(self, parameters: Sequence[Term], points: Floats) -> Floats:
         is_whole = np.array([self._is_whole[x] for x in parameters], bool)
@@ -98,7 +108,7 @@ def _pool(x: Term, conditions: list[Term]) -> Floats:
     screen, is_allowed = Screen({x: values}, {}), np.ones(len(values), bool)
     for condition in conditions:
         is_allowed &= screen(condition) > 0
-    return values[is_allowed] if is_allowed.any() else values
+    return np.asarray(values[is_allowed] if is_allowed.any() else values)
 
 
 def _binds(term: Term) -> bool:

@@ -106,7 +106,11 @@ _FUNCTIONS: dict[Op, Callable[..., Floats]] = {
     Op.NOT: np.negative,
     Op.DEFINED: lambda x: np.where(np.isnan(x), -1.0, 1.0),
 }
-_OVER_A_RANGE = {Op.SUM: (np.sum, 0.0), Op.PRODUCT: (np.prod, 1.0), Op.MAXIMUM: (np.max, -np.inf)}
+_OVER_A_RANGE: dict[Op, tuple[Callable[..., Floats], float]] = {
+    Op.SUM: (np.sum, 0.0),
+    Op.PRODUCT: (np.prod, 1.0),
+    Op.MAXIMUM: (np.max, -np.inf),
+}
 _UNSEEN = {Op.LIMIT, Op.ROOT}
 
 
@@ -118,7 +122,9 @@ def sees(term: Term) -> bool:
 @lru_cache(maxsize=1 << 12)
 def _is_estimated(term: Term) -> bool:
     parts = subterms(term, inside_functions=True)
-    return any(t.op in _ESTIMATED or (t.op in _OVER_A_RANGE and infinite_sign(t.args[2])) for t in parts)
+    return any(
+        t.op in _ESTIMATED or (t.op in _OVER_A_RANGE and infinite_sign(t.args[2])) for t in parts
+    )
 
 
 @cache
@@ -207,7 +213,7 @@ class Screen:
         for part in parts:
             margin = sign * self._value(part)
             least = np.where(least < 0, np.fmin(least, margin), np.minimum(least, margin))
-        return sign * least
+        return np.asarray(sign * least)
 
     def _axis(self, values: Any) -> Floats:
         if self._depth >= _DEEPEST:

@@ -1,7 +1,7 @@
 """A statement in parts that share nothing but counts, and each part at its small shapes."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice, product
 
@@ -119,23 +119,28 @@ class Part:
         curves = list(Curve) if is_curved else [Curve.QUADRATIC]
         ranked = [
             ((i + 1) // 2 + j + k, Variant(tail, curve, *space))
-            for (i, tail), (j, curve), (k, space) in product(*map(enumerate, (tails, curves, spaces)))
+            for (i, tail), (j, curve), (k, space) in product(
+                enumerate(tails), enumerate(curves), enumerate(spaces)
+            )
         ]
         return sorted(ranked, key=lambda pair: pair[0])
 
     def instance(self, counts: Counts, variant: Variant) -> Instance:
         """Raises `Rejected` if it cannot be written out, or reads a sequence before its start."""
-        probe = _Lenient(self._family(counts, variant, {}).point)
+        probe = _Lenient(self._family(counts, replace(variant, tail=Tail.LINEAR), {}).point)
         for formula in (self.show, *self.given):
             probe(formula)
-        reach = {key: sorted(indices) for key, indices in probe.reach.items()}
+        reach = {
+            (head, place): sorted(i for i in own if i >= 0 or (head, number(i)) in self._written)
+            for (head, place), own in probe.reach.items()
+        }
         family = self._family(counts, variant, reach)
         ground = _Lenient(family.point)
         show = ground(self.show)
         given = [ground(c) for c in self.given if c.op not in QUANTIFIERS]
         known = set(family.parameters)
         for head, index in ground.indices:
-            if index.names <= known and (head, index) not in self._written_indices:
+            if index.names <= known and (head, index) not in self._written:
                 given.append(built(Op.GE, index, 0))
         given += [ground(c) for c in self.given if c.op in QUANTIFIERS]
         given = [c for formula in (*family.conditions, *given) for c in flatten(Op.AND, formula)]
@@ -158,7 +163,8 @@ class Part:
         return family
 
     @cached_property
-    def _written_indices(self) -> set[tuple[Term, Term]]:
+    def _written(self) -> set[tuple[Term, Term]]:
+        """The sequences' literal indices."""
         calls = (t for t in _parts(*self.given, self.show) if t.op is Op.APPLY)
         pairs = ((t.args[0], arg) for t in calls for arg in t.args[1:] if arg.sort is Sort.INTEGER)
         return {(head, Grounding({})(i)) for head, i in pairs if not i.names and not i.loose}

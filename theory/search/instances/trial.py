@@ -102,7 +102,9 @@ class Trial:
             met = met[self._meets(self._bound, points[:, met], places)]
         if not len(met):
             return met, np.empty(0)
-        return met, np.broadcast_to(self._screen(points[:, met], places)(self._instance.show), met.shape)
+        return met, np.broadcast_to(
+            self._screen(points[:, met], places)(self._instance.show), met.shape
+        )
 
     def _has(self, outcome: Outcome, points: Floats, places: int = COARSE) -> NDArray[np.intp]:
         met, margins = self._margins(points, places if self._depth < 2 else COARSE)
@@ -120,7 +122,7 @@ class Trial:
             self.example = self._by_simplicity(holding[:, :_KEPT])[:, 0]
 
     def _cost(self, points: Floats) -> Floats:
-        """Below 0 at a failure. A tie costs much, or all would walk to where nothing is at stake."""
+        """Below 0 at a failure. A tie costs much, or all would walk to a trivial one."""
         screen = self._screen(points)
         margin = np.nan_to_num(screen(self._instance.show), nan=1.0)
         cost = np.where(margin == TIE, 1.0, margin) + np.zeros(points.shape[1])
