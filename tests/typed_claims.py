@@ -4,6 +4,7 @@ from numerics import definitions as D
 from numerics.definitions import bound, for_every, gradient, inner, mean, norm, variance
 from numerics.sorts import Array, Fn
 from numerics.terms import (
+    INFINITY,
     TRUE,
     Op,
     Sort,
@@ -74,8 +75,8 @@ def within(k, formula):
     return any_of(lt(k, 1), gt(k, n), formula)
 
 
-def sup(value, condition=lambda _: TRUE):
-    return call(Op.SUPREMUM, bound(REAL, lambda u: call(Op.TUPLE, value(u), condition(u))))
+def sup(value, condition=lambda _: TRUE, own=REAL):
+    return call(Op.SUPREMUM, bound(own, lambda u: call(Op.TUPLE, value(u), condition(u))))
 
 
 inv, det, tr, sqrt, log, exp = map(of, (Op.INVERSE, Op.DET, Op.TRACE, Op.SQRT, Op.LOG, Op.EXP))
@@ -283,6 +284,71 @@ PAIRS = {
         *(le(h(p) + h(q) - 2 * h((p + q) / 2), k * norm(p - q)) for k in (1, half)),
     ),
     "jensen": ([D.convex(h)], *(op(h(mean(X)), mean(lambda w: h(X(w)))) for op in (le, ge))),
+    "supremum": (
+        [],
+        *(
+            eq(sup(lambda u: p * u + q, lambda u: all_of(le(-1, u), le(u, 1))), own)
+            for own in (norm(p) + q, norm(p + q))
+        ),
+    ),
+    "infimum": (
+        [gt(p, 0), gt(q, 0)],
+        *(
+            eq(-sup(lambda u: -(p / u + q * u), lambda u: gt(u, 0)), sqrt(k * p * q))
+            for k in (4, 2)
+        ),
+    ),
+    "conjugate": (
+        [gt(c, 0)],
+        *(le(sup(lambda u: p * u - c * u**2), p**2 / (k * c)) for k in (4, 8)),
+    ),
+    "dual norm": (
+        [],
+        *(
+            le(sup(lambda u: inner(u, x), lambda u: le(norm(u), 1), COLUMN), own(x))
+            for own in (norm, D.norm_infinity)
+        ),
+    ),
+    "series": (
+        [each(lambda k: ge(a(k), 0)), le(total(a, INFINITY), 1)],
+        *(le(a(1) + a(2), k) for k in (1, half)),
+    ),
+    "integral": (
+        [D.convex(h)],
+        *(op(h(half), call(Op.INTEGRAL, bound(REAL, h), 0, 1)) for op in (le, ge)),
+    ),
+    "entropy": (
+        [counted, each(lambda k: gt(a(k), 0)), eq(total(a), 1)],
+        *(le(-total(lambda i: a(i) * log(a(i))), log(n) / k) for k in (1, 2)),
+    ),
+    "logarithm": (
+        [for_every(REAL, lambda u: any_of(le(u, 0), eq(h(u), u * log(u)))), gt(p, 0)],
+        *(eq(gradient(h, p), log(p) + k) for k in (1, 0)),
+    ),
+    "softplus": (
+        [for_every(COLUMN, lambda u: eq(f(u), log(1 + exp(inner(y, u)))))],
+        *(le(norm(dx), norm(y) / k) for k in (1, 4)),
+    ),
+    "length": (
+        [for_every(COLUMN, lambda u: eq(f(u), norm(u))), gt(norm(x), 0)],
+        *(same(dx, x / norm(x) ** k) for k in (1, 2)),
+    ),
+    "minimiser": (
+        [D.convex(f), D.differentiable(f), for_every(COLUMN, lambda u: le(f(y), f(u)))],
+        *(le(f(x) - f(y), norm(dx) * norm(x - y) / k) for k in (1, 4)),
+    ),
+    "nonlinear recursion": (
+        [
+            ge(t, 0),
+            eq(r(0), half),
+            each(lambda k: any_of(lt(k, 0), eq(r(k + 1), r(k) - r(k) ** 2))),
+        ],
+        *(le(r(t), 1 / (k * t + 2)) for k in (1, 3)),
+    ),
+    "entries": (
+        [psd(A), each(lambda k: any_of(lt(k, 1), gt(k, d), eq(call(Op.ENTRY, A, k, k), 1)))],
+        *(le(norm(A), own) for own in (d, sqrt(d))),
+    ),
     "apart": (
         [pd(A), same(A @ z, y), each(lambda k: lt(r(k), r(k + 1))), D.convex(h), gt(mean(X), 3)],
         *(le(norm(x), k * norm(x) + p**2) for k in (1, half)),

@@ -12,6 +12,7 @@ from theory.kernel.verdicts import Judgement
 from theory.search.clock import Clock
 from theory.search.instances.hunt import InstanceHunt, Pass
 from theory.search.proof.prover import QUICK, find_proof, new_session
+from theory.search.proof.typed.prover import find_typed_proof
 from theory.search.task import Search, Stage, Task
 
 _GLANCE = Pass(shapes=10, draws=1500, steps=0)
@@ -28,6 +29,10 @@ class TypedSearch(Search):
     def stages(self) -> Iterator[Stage]:
         yield partial(self._failure, _GLANCE, 0.3)
         yield self._lack_of_value
+        if not (self.undefined or self.hunt.is_met):
+            yield self.vacuous
+        if not self.undefined:
+            yield partial(self.proof, QUICK, 0.75)
         for effort in _HUNTS[:1] if self.undefined or self.task.cited else _HUNTS:
             yield partial(self._failure, effort, 0.5)
             yield self._lack_of_value
@@ -36,7 +41,7 @@ class TypedSearch(Search):
         return Progress(judgement, tested=self.hunt.tested)
 
     def consistent_point(self, uses: list[Use]) -> Witness | None:
-        goal = partial(verdicts.consistency, self.statement, self.task.lemmas, uses)
+        goal = partial(verdicts.consistency, self.statement, self.task.citable, uses)
         return self._witness(islice(self.hunt.examples(), _MOST_TRIED), goal)
 
     def _failure(self, effort: Pass, share: float) -> Judgement | None:
@@ -59,7 +64,7 @@ class TypedSearch(Search):
                 goal = goal_at(point)
             except Rejected:
                 continue
-            if goal not in self.examined and (proof := _shown(goal, self.clock.share(0.1))):
+            if goal not in self.examined and (proof := _shown(goal, self.clock.share(0.15))):
                 return Witness(point, proof)
             self.examined.add(goal)
         return None
@@ -68,4 +73,6 @@ class TypedSearch(Search):
 def _shown(goal: Term, clock: Clock) -> Proof | None:
     if goal == TRUE:
         return Proof()
+    if goal.is_typed:
+        return find_typed_proof(goal, clock)
     return find_proof(new_session(clock), goal, QUICK)
