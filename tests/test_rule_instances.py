@@ -1,7 +1,8 @@
 """Each rule, at random and boundary arguments, is true by evaluators that know no rule.
 
 mpmath judges the rules about numbers, and ball arithmetic must never disagree with a rule.
-The rules about learning problems are judged on finite problems, which mpmath cannot evaluate.
+The rules about learning problems are judged on finite problems, and those about typed terms by
+mpmath at small shapes.
 """
 
 import inspect
@@ -10,15 +11,18 @@ from random import Random
 from textwrap import dedent
 
 import pytest
-from judges import BallJudge
+from judges import BallJudge, TypedJudge
 from rule_instances import OF_NUMBERS, OF_PROBLEMS, Draw
+from typed_rule_instances import OF_TYPED_TERMS
+from typed_terms import TypedTerms
 
 from numerics import balls, derivatives, intervals, reals
 from numerics.derivatives import NoFormula
+from numerics.sorts import IllSorted
 from numerics.terms import all_of, substitute
 from theory.kernel import linear, meaning
 from theory.kernel.evidence import Rejected
-from theory.kernel.rules import RULES, calculus, limits, logarithms, sums
+from theory.kernel.rules import RULES, arrays, calculus, functionals, limits, logarithms, sums
 
 ARGUMENTS = OF_NUMBERS | OF_PROBLEMS
 # How many distinct instances must meet a rule's conditions and have their conclusion confirmed.
@@ -28,11 +32,31 @@ WANTED |= {"linearity": 100, "antiderivative": 12, "integral_ends": 12, "integra
 WANTED |= {"limit_along_integers": 8, "crossing": 15, "squeeze": 10, "below_supremum": 12}
 WANTED |= dict.fromkeys(["root_is_zero", "root_is_only_zero", "root_has_value"], 20)
 WANTED |= {"increasing": 60, "nondecreasing": 200, "pointwise": 150}
+WANTED |= dict.fromkeys(OF_TYPED_TERMS, 40)
 MOST_DRAWS = 3000
+
+
+def _examine_typed(rule, seed):
+    draw, confirmed = TypedTerms(Random(f"{rule} {seed}")), 0
+    for _ in range(MOST_DRAWS):
+        args, point = OF_TYPED_TERMS[rule](draw), draw.point()
+        try:
+            axiom = RULES[rule](*args)
+        except (Rejected, IllSorted):
+            continue
+        if (judge := TypedJudge(point)).truth(all_of(*axiom.conditions)):
+            if (truth := judge.truth(axiom.conclusion)) is False:
+                return f"{list(args)} at {point}", confirmed
+            confirmed += bool(truth)
+        if confirmed == WANTED[rule]:
+            break
+    return None, confirmed
 
 
 def examine(rule, seed=0):
     """The first instance that is false, if any, and how many were confirmed before it."""
+    if rule in OF_TYPED_TERMS:
+        return _examine_typed(rule, seed)
     draw, confirmed, wanted = Draw(Random(f"{rule} {seed}")), set(), WANTED.get(rule, USUALLY)
     judges = [draw.estimates, BallJudge()]
     for _ in range(MOST_DRAWS):
@@ -58,7 +82,7 @@ def examine(rule, seed=0):
 
 
 def test_every_rule_has_arguments():
-    assert set(ARGUMENTS) == set(RULES)
+    assert {*ARGUMENTS, *OF_TYPED_TERMS} == set(RULES)
 
 
 @pytest.mark.parametrize("rule", RULES)
@@ -109,6 +133,17 @@ def plant(monkeypatch):
         ("combination", RULES["combination"], "gt(multiplier, 0)", "ge(multiplier, 0)"),
         ("pointwise", RULES["pointwise"], "over_all or ", "True or "),
         ("linearity", linear._monomials, "-ONE if", "ONE if"),
+        ("termwise", functionals.termwise, "ge(low, ZERO) if is_signed else TRUE", "TRUE"),
+        ("termwise", functionals.termwise, "le(*ends) if ends", "TRUE if ends"),
+        ("other_limits", functionals.other_limits, "ge(last, first - 1)", "TRUE"),
+        ("attained", functionals.attained, "(le(first, last),)", "()"),
+        ("below_extremum", functionals.below_extremum, ", holds(condition)", ""),
+        ("least_bound", functionals.least_bound, "(inhabited, everywhere)", "(everywhere,)"),
+        ("factorised", functionals.factorised, "if (i in needed) == is_left", ""),
+        ("specialise", functionals._suits, " and is_whole", ""),
+        ("definiteness", arrays._by_vectors, "call(Op.EQUAL, matrix.T, matrix), ", ""),
+        ("inverse_law", arrays.inverse_law, "ne(call(Op.DET, matrix), ZERO),", ""),
+        ("polynomial_gradient", arrays.polynomial_gradient, "slope +=", "slope ="),
     ],
 )
 def test_a_planted_fault_is_caught(rule, function, right, wrong, plant):
