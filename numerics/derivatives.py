@@ -1,8 +1,10 @@
 """Derivatives by the chain rule, with the conditions under which the formula is right."""
 
+from numerics.sorts import NUMBERS
 from numerics.terms import (
     BINDERS,
     ONE,
+    RELATIONS,
     ZERO,
     Op,
     Sort,
@@ -13,6 +15,7 @@ from numerics.terms import (
     fresh_name,
     ge,
     gt,
+    implies,
     is_natural_literal,
     ne,
     number,
@@ -69,6 +72,8 @@ class _ChainRule:
     def _compound(self, term: Term) -> Term:
         if term.op is Op.DIFF:
             return self._second_derivative(*term.args)
+        if term.op is Op.CASES and term.sort in NUMBERS:
+            return self._by_cases(*term.args)
         if term.op in BINDERS or term.op is Op.SYMBOL:
             raise NoFormula(term)
         args = term.args
@@ -93,6 +98,25 @@ class _ChainRule:
                 spread = gap / call(Op.ABS, gap) * (slopes[0] - slopes[1])
                 return (total(slopes) + (spread if term.op is Op.MAX else -spread)) / 2
         return _times(self._outer(term), slopes[0])
+
+    def _by_cases(self, condition: Term, *branches: Term) -> Term:
+        """Away from where the condition turns, one branch is taken throughout a neighbourhood."""
+        self._steady(condition)
+        (chosen, if_chosen), (other, if_other) = (derivative(own, self.x) for own in branches)
+        self.conditions += [implies(condition, if_chosen), any_of(condition, if_other)]
+        return call(Op.CASES, condition, chosen, other)
+
+    def _steady(self, condition: Term) -> None:
+        if self.x not in condition.names:
+            return
+        if condition.op in RELATIONS:
+            self.slope(gap := condition.args[0] - condition.args[1])
+            self.conditions.append(ne(gap, 0))
+        elif condition.op in (Op.AND, Op.OR, Op.NOT):
+            for part in condition.args:
+                self._steady(part)
+        else:
+            raise NoFormula(condition)
 
     def _power(self, term: Term, base_slope: Term, exponent_slope: Term) -> Term:
         base, exponent = term.args

@@ -19,6 +19,7 @@ from numerics.terms import (
     lt,
     name,
     ne,
+    negation,
     relation,
     unfold,
 )
@@ -53,6 +54,11 @@ def over(op):
 
 def each(body):
     return for_every(INTEGER, body, "k")
+
+
+def onwards(body):
+    """From index 0 on, wherever it has a value."""
+    return each(lambda k: any_of(lt(k, 0), negation(call(Op.DEFINED, body(k))), body(k)))
 
 
 def same(left, right):
@@ -344,6 +350,26 @@ PAIRS = {
             each(lambda k: any_of(lt(k, 0), eq(r(k + 1), r(k) - r(k) ** 2))),
         ],
         *(le(r(t), 1 / (k * t + 2)) for k in (1, 3)),
+    ),
+    "momentum": (
+        [ge(t, 0), eq(r(0), 0), onwards(lambda k: eq(r(k + 1), (1 + sqrt(1 + 4 * r(k) ** 2)) / 2))],
+        *(eq(r(t) ** 2, r(t + 1) ** 2 - r(own)) for own in (t + 1, t)),
+    ),
+    "coupled": (
+        [
+            ge(t, 0),
+            onwards(lambda k: eq(b(k + 1), a(k + 1) * b(k) + 1)),
+            onwards(lambda k: eq(a(k + 1), a(k) + b(k) ** 2)),
+        ],
+        *(op(a(t + 2), a(t)) for op in (ge, le)),
+    ),
+    "harmonic": (
+        [ge(t, 1), gt(c, 0), onwards(lambda k: eq(r(k), c / k))],
+        *(le(r(t) - r(t + 1), c / own**2) for own in (t, t + 1)),
+    ),
+    "no loophole": (
+        [ge(t, 0), onwards(lambda k: eq(a(k + 1), a(k) - b(k) / L))],
+        *(eq(L * (a(t) - a(t + 1)), k * b(t)) for k in (1, 2)),
     ),
     "entries": (
         [psd(A), each(lambda k: any_of(lt(k, 1), gt(k, d), eq(call(Op.ENTRY, A, k, k), 1)))],

@@ -8,6 +8,7 @@ from numerics.terms import FALSE, TRUE, Op, Sort, Term, name, number, subterms
 from numerics.tidying import tidied
 from theory.kernel.evidence import Assignment
 from theory.kernel.grounding.points import WEIGHTS, Grounding, Scope
+from theory.kernel.grounding.recursions import last_index
 from theory.kernel.grounding.tails import window
 
 _FIRST_VALUES = 3
@@ -63,6 +64,9 @@ def _function_text(ground: Grounding, x: Term, own: Fn, given: Scope) -> str:
     formula = f"{_listed(list(map(str, variables))) if variables[1:] else variables[0]} -> "
     if taken is not Sort.INTEGER:
         return formula + at(*variables)
+    if (last := last_index(ground.point[x])) is not None:
+        first = [at(number(k)) for k in range(int(last.value) + 1)]
+        return f"{_listed([*first, '...'])} from index 0, by its recursion"
     later = (_variables(ground, t, i) for i, t in enumerate(own.takes) if i > len(given))
     anywhere = ground.applied(x, (*given, variables, *later))
     if variables[0] not in frozenset().union(*(entry.names for entry in anywhere)):

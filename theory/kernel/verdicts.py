@@ -9,7 +9,8 @@ from numerics.definitions import for_every
 from numerics.sorts import Fn
 from numerics.terms import Op, Term, all_of, call, eq, gt, implies, negation, substitute, total
 from theory.kernel.evidence import Assignment, Model, Proof, Rejected, Use, Witness
-from theory.kernel.grounding.points import WEIGHTS, Grounding
+from theory.kernel.grounding.points import WEIGHTS
+from theory.kernel.grounding.recursions import Continued, unwound
 from theory.kernel.meaning import fails, has_value, holds
 from theory.kernel.models import confirm
 from theory.kernel.replay import Replay
@@ -73,11 +74,15 @@ def _at(
     if not statement.is_typed and not formula.is_typed:
         return all_of(statement.admits(point), substitute(said(formula), dict(point)))
     suits = statement.suits(tuple((x, term) for x, term in point if x != WEIGHTS))
-    ground = Grounding(dict(point))
+    ground = Continued(dict(point))
+    given, going_on = unwound(statement.given, dict(point))
     everywhere = (_has_values(x) for x in statement.names if isinstance(x.sort, Fn))
     space = (*(gt(p, 0) for p in ground.weights), eq(total(ground.weights), 1))
-    demands = (holds(ground(demand)) for demand in (*space, *everywhere, *statement.given))
-    return all_of(suits, *demands, said(ground(formula)))
+    demands = (holds(ground(demand)) for demand in (*space, *everywhere, *given, *going_on))
+    goal = all_of(suits, *demands, said(ground(formula)))
+    if goal.names:
+        raise Rejected("the witness leaves open something that matters")
+    return goal
 
 
 def _has_values(function: Term, *arguments: Term) -> Term:

@@ -4,19 +4,20 @@ from collections.abc import Callable, Iterator
 from functools import partial
 from itertools import islice
 
-from numerics.terms import TRUE, Term
+from numerics.terms import Term
 from theory.answers import Progress
 from theory.kernel import verdicts
-from theory.kernel.evidence import Assignment, Proof, Rejected, Use, Witness
+from theory.kernel.evidence import Assignment, Rejected, Use, Witness
 from theory.kernel.verdicts import Judgement
 from theory.search.clock import Clock
+from theory.search.instances.goals import proof_at_a_point
 from theory.search.instances.hunt import InstanceHunt, Pass
-from theory.search.proof.prover import QUICK, find_proof, new_session
-from theory.search.proof.typed.prover import find_typed_proof
+from theory.search.proof.prover import QUICK
 from theory.search.task import Search, Stage, Task
 
 _GLANCE = Pass(shapes=10, draws=1500, steps=0)
-_HUNTS = (Pass(40, 3000, 24), Pass(24, 3000, 80), Pass(60, 3000, 40))
+# The prover's share of the time that is left, and the hunt that comes after it
+_ROUNDS = ((0.2, Pass(16, 3000, 16)), (0.7, Pass(40, 3000, 24)), (0, Pass(24, 3000, 80)))
 _MOST_TRIED = 6  # of the points that only seem to have no value, or to meet the hypotheses
 
 
@@ -25,16 +26,17 @@ class TypedSearch(Search):
         super().__init__(task)
         self.hunt = InstanceHunt(task.statement)
         self.examined: set[Term] = set()  # goals of which no proof was found
+        self.is_prover_done = False  # it gave up with time to spare
 
     def stages(self) -> Iterator[Stage]:
         yield partial(self._failure, _GLANCE, 0.3)
         yield self._lack_of_value
         if not (self.undefined or self.hunt.is_met):
             yield self.vacuous
-        if not self.undefined:
-            yield partial(self.proof, QUICK, 0.75)
-        for effort in _HUNTS[:1] if self.undefined or self.task.cited else _HUNTS:
-            yield partial(self._failure, effort, 0.5)
+        for share, effort in _ROUNDS[:1] if self.undefined or self.task.cited else _ROUNDS:
+            if share and not (self.undefined or self.is_prover_done):
+                yield partial(self._proof, share)
+            yield partial(self._failure, effort, 0.3 if share else 0.6)
             yield self._lack_of_value
 
     def progress(self, judgement: Judgement | None) -> Progress:
@@ -43,6 +45,12 @@ class TypedSearch(Search):
     def consistent_point(self, uses: list[Use]) -> Witness | None:
         goal = partial(verdicts.consistency, self.statement, self.task.citable, uses)
         return self._witness(islice(self.hunt.examples(), _MOST_TRIED), goal)
+
+    def _proof(self, share: float) -> Judgement | None:
+        early = self.clock.share(share / 3)
+        judgement = self.proof(QUICK, share)
+        self.is_prover_done = early.left > 0
+        return judgement
 
     def _failure(self, effort: Pass, share: float) -> Judgement | None:
         points = self.hunt.failures(effort, self.clock.share(share))
@@ -64,15 +72,9 @@ class TypedSearch(Search):
                 goal = goal_at(point)
             except Rejected:
                 continue
-            if goal not in self.examined and (proof := _shown(goal, self.clock.share(0.15))):
+            if goal not in self.examined and (
+                proof := proof_at_a_point(goal, self.clock.share(0.15))
+            ):
                 return Witness(point, proof)
             self.examined.add(goal)
         return None
-
-
-def _shown(goal: Term, clock: Clock) -> Proof | None:
-    if goal == TRUE:
-        return Proof()
-    if goal.is_typed:
-        return find_typed_proof(goal, clock)
-    return find_proof(new_session(clock), goal, QUICK)

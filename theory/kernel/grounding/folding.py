@@ -109,6 +109,8 @@ def connected(op: Op, formulas: Iterable[Term]) -> Term:
     idle, settling = (TRUE, FALSE) if op is Op.AND else (FALSE, TRUE)
     kept: dict[Term, None] = {}
     for formula in formulas:
+        if formula.is_typed:
+            formula = _given(formula, frozenset(kept), idle)
         if formula == settling and all(map(surely_has_value, kept)):
             return settling
         if formula != idle:
@@ -116,6 +118,17 @@ def connected(op: Op, formulas: Iterable[Term]) -> Term:
         if formula == settling:
             break
     return next(iter(kept)) if len(kept) == 1 else call(op, *kept)
+
+
+@lru_cache(maxsize=1 << 12)
+def _given(term: Term, conditions: frozenset[Term], truth: Term) -> Term:
+    """Without the cases that are ruled out where the conditions have this truth."""
+    if term.op is Op.CASES and term.args[0] in conditions:
+        return _given(term.args[1 if truth == TRUE else 2], conditions, truth)
+    if not term.is_typed or not term.args or term.args[0].op is Op.FUNCTION:
+        return term
+    given = term.with_args(_given(arg, conditions, truth) for arg in term.args)
+    return term if given is term else folded(given)
 
 
 def keeping(term: Term, others: Iterable[Term]) -> Term:

@@ -175,9 +175,9 @@ class Grounding:
         # The rest act entry by entry, and a number goes with each entry of an array.
         places = range(max(map(len, args)))
         each = ([arg[i] if arg[1:] else arg[0] for arg in args] for i in places)
-        return tuple(self._scalar(op, *own) for own in each)
+        return tuple(self.scalar(op, *own) for own in each)
 
-    def _scalar(self, op: Op, *args: Term) -> Term:
+    def scalar(self, op: Op, *args: Term) -> Term:
         if op is Op.TABLE:
             index, default, *values = args
             if (place := _literal(index)) is not None:
@@ -196,9 +196,9 @@ class Grounding:
         rows = matrix if indices[1:] else [entries]
         i, j = indices if indices[1:] else (ONE, *indices)
         ends = (ONE, i), (i, number(len(rows))), (ONE, j), (j, number(len(rows[0])))
-        is_inside = connected(Op.AND, (self._scalar(Op.LE, *pair) for pair in ends))
-        in_rows = (self._scalar(Op.TABLE, minus(j, ONE), ZERO, *row) for row in rows)
-        chosen = self._scalar(Op.TABLE, minus(i, ONE), ZERO, *in_rows)
+        is_inside = connected(Op.AND, (self.scalar(Op.LE, *pair) for pair in ends))
+        in_rows = (self.scalar(Op.TABLE, minus(j, ONE), ZERO, *row) for row in rows)
+        chosen = self.scalar(Op.TABLE, minus(i, ONE), ZERO, *in_rows)
         return built(Op.CASES, is_inside, chosen, NO_VALUE)
 
     def _binder(self, term: Term, scope: Scope) -> Entries:
@@ -286,10 +286,12 @@ class Grounding:
         pieces = [piece for piece in self._pieces(own, body) if piece[2][1] != FALSE]
         if all(cond == TRUE and value.names.isdisjoint(xs) for xs, _, (value, cond) in pieces):
             return _combined(Op.MAXIMUM, [value for _, _, (value, _) in pieces])
-        x, *others = self._variables(own)
+        x, *others = entries = self._variables(own)
         if others:
-            raise Rejected("a supremum over arrays cannot be written out")
-        return call(Op.SUPREMUM, function(x, call(Op.TUPLE, *body((x,)))))
+            rows, columns = self.shape(own)
+            x = fresh_name(Array(rows * columns))
+            entries = tuple(call(Op.ENTRY, x, i + 1) for i in range(len(entries)))
+        return call(Op.SUPREMUM, function(x, call(Op.TUPLE, *body(tuple(entries)))))
 
     def _gradient(self, body: Body, point: Entries) -> Entries:
         """The chain rule's conditions are open ones, so the partial derivatives are continuous."""

@@ -10,13 +10,13 @@ from numerics.terms import RELATIONS, Op, Sort, Term, fresh_name, subterms
 _WIDEST = 80
 
 
-def _line(term: Term, k: Term) -> tuple[fmpq, fmpq] | None:
+def line_in(term: Term, k: Term) -> tuple[fmpq, fmpq] | None:
     """Its slope and its value at 0, if it is plainly a line in k."""
     if term == k or term.op is Op.NUMBER:
         return (fmpq(1), fmpq(0)) if term == k else (fmpq(0), term.value)
     if term.op not in (Op.ADD, Op.NEG, Op.MUL) or not term.names <= {k}:
         return None
-    lines = [line for arg in term.args if (line := _line(arg, k)) is not None]
+    lines = [line for arg in term.args if (line := line_in(arg, k)) is not None]
     if len(lines) < len(term.args):
         return None
     slopes, offsets = zip(*lines, strict=True)
@@ -36,7 +36,7 @@ def window(terms: Iterable[Term], k: Term) -> range | None:
             gaps += [part.args[0], part.args[0] - (len(part.args) - 3)]
         elif part.op in RELATIONS:
             gaps.append(part.args[0] - part.args[1])
-    lines = (line for gap in gaps if (line := _line(gap, k)) is not None)
+    lines = (line for gap in gaps if (line := line_in(gap, k)) is not None)
     turns = [-offset / slope for slope, offset in lines if slope != 0]
     if not turns or max(turns) - min(turns) > _WIDEST:
         return None
@@ -57,7 +57,7 @@ class Tails:
     def sign(self, term: Term) -> int:
         """1 or -1 if it has that sign throughout the tail of its one name, and otherwise 0."""
         for k in term.names & self._known.keys():
-            if (line := _line(term, k)) is not None:
+            if (line := line_in(term, k)) is not None:
                 start, direction = self._known[k]
                 first, growth = line[0] * start + line[1], line[0] * direction
                 if first != 0 and first * growth >= 0:

@@ -12,6 +12,7 @@ from numerics.sorts import Array, Dimension, Fn, Type, with_dimensions
 from numerics.terms import FALSE, ONE, Op, Sort, Term, call, fresh_name, function, gt, number, total
 from theory.kernel.evidence import Rejected
 from theory.kernel.grounding.points import WEIGHTS
+from theory.search.instances.screen import entries_of_variable
 
 _LONGEST_TABLE, _MOST_OUTCOMES, _MOST_PARAMETERS = 24, 16, 400
 
@@ -19,6 +20,7 @@ _LONGEST_TABLE, _MOST_OUTCOMES, _MOST_PARAMETERS = 24, 16, 400
 class Tail(Enum):
     """How a sequence goes on, where a hypothesis speaks of all its terms."""
 
+    RECURSIVE = auto()  # by its recursion if it has one, and otherwise as the next
     CONSTANT = auto()
     STEP = auto()  # one constant before the table, and another after
     GEOMETRIC = auto()  # and no table
@@ -138,7 +140,8 @@ class Family:
                 lambda index: self._body(x, gives, variables, place + 1, (*indices, index)),
                 x in self._endless,
             )
-        inputs = [entry for variable in variables for entry in _entries(variable)]
+        continuous = (v for v in variables if v.sort not in (Sort.INTEGER, Sort.OUTCOME))
+        inputs = [entry for variable in continuous for entry in entries_of_variable(variable)]
 
         def value() -> Term:
             return self._value(gives, lambda: self._curve(inputs))
@@ -202,10 +205,3 @@ def nothing(own: Type) -> Term:
 
 def _spelling(own: Type) -> str:
     return "k" if own is Sort.INTEGER else "w" if own is Sort.OUTCOME else "u"
-
-
-def _entries(variable: Term) -> list[Term]:
-    if not isinstance(variable.sort, Array):
-        return [variable] if variable.sort is Sort.REAL else []
-    places = product(*(range(1, int(size) + 1) for size in variable.sort.dimensions))
-    return [call(Op.ENTRY, variable, *place) for place in places]

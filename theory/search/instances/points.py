@@ -4,10 +4,12 @@ A batch of points is a matrix, with a row for each parameter and a column for ea
 """
 
 from collections.abc import Mapping, Sequence
+from fractions import Fraction
 
 import numpy as np
+from flint import fmpq
 
-from numerics.terms import RELATIONS, Op, Sort, Term, subterms
+from numerics.terms import RELATIONS, Op, Sort, Term, number, subterms
 from theory.search.instances.screen import Floats, Screen
 
 _SIMPLE = [
@@ -29,6 +31,11 @@ def complexity(values: Floats) -> Floats:
             is_whole = np.abs(top - np.round(top)) <= 1e-9 * top
             cost = np.where(is_whole, np.log2(1 + top) + np.log2(denominator), cost)
         return np.where(values < 0, cost + 0.3, cost)
+
+
+def rational(value: float, largest_denominator: int = 10**7) -> Term:
+    nearest = Fraction(value).limit_denominator(largest_denominator)
+    return number(fmpq(nearest.numerator, nearest.denominator))
 
 
 def _rounded(values: Floats, digits: int) -> Floats:

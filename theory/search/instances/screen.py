@@ -7,13 +7,15 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import cache, lru_cache, reduce
+from itertools import product
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from numerics.balls import opened
-from numerics.terms import RELATIONS, Op, Sort, Term, infinite_sign, subterms
+from numerics.sorts import Array
+from numerics.terms import RELATIONS, Op, Sort, Term, call, infinite_sign, subterms
 
 Floats = NDArray[np.float64]
 
@@ -41,6 +43,11 @@ def _special(label: str) -> Callable[..., Floats]:
         return np.where(np.isfinite(values), values, np.nan)
 
     return function
+
+
+def _tamed(function: Callable[[Floats], Floats]) -> Callable[[Floats], Floats]:
+    """An overflow would pass for a lack of value, and an underflow for a zero."""
+    return lambda x: function(np.clip(x, -200, 200))
 
 
 def _where(condition: Any, values: Any) -> Floats:
@@ -84,7 +91,7 @@ _FUNCTIONS: dict[Op, Callable[..., Floats]] = {
     Op.DIV: lambda top, bottom: _where(bottom != 0, top / bottom),
     Op.POW: _power,
     Op.INTEGER_POW: _integer_power,
-    Op.EXP: np.exp,
+    Op.EXP: _tamed(np.exp),
     Op.LOG: lambda x: _where(x > 0, np.log(_snapped(x))),
     Op.SQRT: np.sqrt,
     Op.ABS: np.abs,
@@ -98,8 +105,8 @@ _FUNCTIONS: dict[Op, Callable[..., Floats]] = {
     Op.COS: np.cos,
     Op.TAN: np.tan,
     Op.ATAN: np.arctan,
-    Op.SINH: np.sinh,
-    Op.COSH: np.cosh,
+    Op.SINH: _tamed(np.sinh),
+    Op.COSH: _tamed(np.cosh),
     Op.TANH: np.tanh,
     Op.TABLE: _table,
     Op.CASES: lambda margin, chosen, other: np.where(margin > 0, chosen, other) + 0 * margin,
@@ -142,6 +149,22 @@ def _places(sorts: tuple[Sort, ...], count: int) -> list[Floats]:
     return places
 
 
+@cache
+def _zooms(size: int) -> list[Floats]:
+    """Offsets from the best point so far, for each round. That point is among them."""
+    if size == 1:
+        return [np.linspace(-1, 1, 17)[None] / 7**n for n in range(7)]
+    random = np.random.default_rng(0)
+    return [random.normal(size=(size, 48)) * (np.arange(48) > 0) * 0.7**n for n in range(24)]
+
+
+def entries_of_variable(x: Term) -> list[Term]:
+    if not isinstance(x.sort, Array):
+        return [x]
+    places = product(*(range(1, int(size) + 1) for size in x.sort.dimensions))
+    return [call(Op.ENTRY, x, *place) for place in places]
+
+
 class Screen:
     """The value of a formula is its margin: above 0 where it holds, and below where it fails."""
 
@@ -152,7 +175,7 @@ class Screen:
         places: int = COARSE,
         outer: Screen | None = None,
     ) -> None:
-        self._known, self._own = dict(values), frozenset(values)
+        self._known, self._own = dict(values), frozenset[Term]().union(*(x.names for x in values))
         self._solved, self._places, self._outer = solved, places, outer
         self._depth: int = 0 if outer is None else outer._depth + 1
 
@@ -185,7 +208,7 @@ class Screen:
         if op in _OVER_A_RANGE:
             return self._over_a_range(op, *args)
         if op is Op.SUPREMUM:
-            return self._supremum(args[0])
+            return self.peak(args[0])[0]
         if op is Op.INTEGRAL:
             return self._integral(*args)
         if op is Op.DIFF:
@@ -249,26 +272,35 @@ class Screen:
         is_whole = (first == np.round(first)) & (last == np.round(last))
         return _where(is_whole & is_complete & np.isfinite(whole), whole)
 
-    def _supremum(self, fn: Term) -> Floats:
-        """The best of a grid, and then of finer ones round that."""
+    def peak(self, fn: Term) -> tuple[Floats, list[Floats]]:
+        """A supremum, and the entries of a member that comes near it: from ever finer grids."""
         x, pair = opened(fn)
-        is_whole = x.sort is Sort.INTEGER
-        points = self._axis([-1e6, -1e3, *np.sort(_INTEGERS), 1e3, 1e6] if is_whole else _LINE)
-        for zoom in range(1 if is_whole else 6):
-            value, condition = (self._inside({x: points}, part) for part in pair.args)
+        variables = entries_of_variable(x)
+
+        def best(points: list[Floats]) -> tuple[Floats, list[Floats], Floats]:
+            there = dict(zip(variables, points, strict=True))
+            value, condition = (self._inside(there, part) for part in pair.args)
             values = np.where(condition > 0, value, -np.inf)
-            if zoom == 0:
-                first = values
-            points, best = np.broadcast_to(points, values.shape), values.argmax(axis=0)[None]
-            below, centre, above = (
-                np.take_along_axis(points, np.clip(best + step, 0, len(values) - 1), 0)
-                for step in (-1, 0, 1)
-            )
-            steps = self._axis(np.linspace(-1, 1, 17))
-            points = centre + steps * np.where(steps < 0, centre - below, above - centre)
-        inner = first[1:-1].max(axis=0)
-        is_bounded = np.maximum(first[0], first[-1]) <= inner + _ROUGH * (np.abs(inner) + 0.1)
-        return _where(is_bounded & np.isfinite(inner), values.max(axis=0))
+            place = values.argmax(axis=0)[None]
+            chosen = [
+                np.take_along_axis(np.broadcast_to(p, values.shape), place, 0) for p in points
+            ]
+            return values.max(axis=0), chosen, values
+
+        with np.errstate(all="ignore"):
+            first = [_LINE] if len(variables) == 1 else _places((Sort.REAL,) * len(variables), 300)
+            if x.sort is Sort.INTEGER:
+                first = [np.array([*_INTEGERS, -1e6, -1e3, 1e3, 1e6])]
+            _, centre, values = best(list(map(self._axis, first)))
+            is_near = self._axis(np.abs(first).max(axis=0) < np.abs(first).max()) > 0
+            near = np.where(is_near, values, -np.inf).max(axis=0)
+            is_bounded = values.max(axis=0) <= near + _ROUGH * (np.abs(near) + 0.1)
+            top, size = values.max(axis=0), reduce(np.maximum, map(np.abs, centre))
+            for steps in _zooms(len(variables)) if x.sort is not Sort.INTEGER else ():
+                radius = np.where(size > 0, size, 1e-3)
+                points = [c + radius * self._axis(s) for c, s in zip(centre, steps, strict=True)]
+                top, centre, _ = best(points)
+            return _where(is_bounded & np.isfinite(top), top), [own[0] for own in centre]
 
     def _integral(self, fn: Term, *limits: Term) -> Floats:
         is_endless = any(map(infinite_sign, limits))

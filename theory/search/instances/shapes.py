@@ -14,22 +14,27 @@ from numerics.terms import (
     Op,
     Sort,
     Term,
+    all_of,
     any_of,
     call,
     flatten,
     free_names,
     function,
     ge,
+    le,
     lt,
     names_and_dimensions,
+    negation,
     number,
     open_function,
     subterms,
 )
 from theory.kernel.evidence import Rejected
-from theory.kernel.grounding.folding import NO_VALUE, built
+from theory.kernel.grounding.folding import NO_VALUE, built, surely
 from theory.kernel.grounding.matrices import Entries
 from theory.kernel.grounding.points import WEIGHTS, Grounding, Scope
+from theory.kernel.grounding.recursions import beginning, recursions_in, unwound
+from theory.kernel.meaning import own_domain
 from theory.kernel.statement import Statement
 from theory.search.instances.families import Curve, Family, Tail, Variant, nothing
 
@@ -37,6 +42,7 @@ Counts = tuple[tuple[Term, int], ...]
 
 _SIZES = (1, 2, 3, 0, 4, *range(5, 25), *range(-1, -5, -1))
 _SIZES_TRIED, _MOST_COUNTS = 5, 4000
+_EXCUSED = 2
 _RANGED = (Op.SUM, Op.PRODUCT, Op.MAXIMUM)
 
 
@@ -96,7 +102,7 @@ class Part:
     """Hypotheses that hang together, and perhaps the conclusion."""
 
     def __init__(self, given: list[Term], show: Term, counts: list[Term]) -> None:
-        self.given, self.show = given, _from_index_zero(show)
+        self.given, self.show = list(map(_without_loopholes, given)), _from_index_zero(show)
         names = Statement(tuple(given), show).names
         self.counts = [x for x in names if x in counts]
         self.names = [x for x in names if x not in counts]
@@ -116,6 +122,8 @@ class Part:
         if self._factors:
             spaces = [(2, True), (3, True), (2, False)]
         tails = list(Tail) if is_endless else [Tail.CONSTANT]
+        if is_endless and not self._recursive:
+            tails.remove(Tail.RECURSIVE)
         curves = list(Curve) if is_curved else [Curve.QUADRATIC]
         ranked = [
             ((i + 1) // 2 + j + k, Variant(tail, curve, *space))
@@ -134,15 +142,21 @@ class Part:
             (head, place): sorted(i for i in own if i >= 0 or (head, number(i)) in self._written)
             for (head, place), own in probe.reach.items()
         }
+        last = max((i for own in reach.values() for i in own), default=0)
+        begun = self._recursive if variant.tail is Tail.RECURSIVE else []
+        for key in ((x, 0) for x in begun):
+            reach[key] = list(range(min([0, *reach.get(key, ())]), last + 1))
         family = self._family(counts, variant, reach)
+        family.point |= {x: beginning(family.point[x], last) for x in begun}
+        written, _ = unwound(self.given, family.point)
         ground = _Lenient(family.point)
         show = ground(self.show)
-        given = [ground(c) for c in self.given if c.op not in QUANTIFIERS]
+        given = [ground(c) for c in written if c.op not in QUANTIFIERS]
         known = set(family.parameters)
         for head, index in ground.indices:
             if index.names <= known and (head, index) not in self._written:
                 given.append(built(Op.GE, index, 0))
-        given += [ground(c) for c in self.given if c.op in QUANTIFIERS]
+        given += [ground(c) for c in written if c.op in QUANTIFIERS]
         given = [c for formula in (*family.conditions, *given) for c in flatten(Op.AND, formula)]
         if FALSE in given:
             raise Rejected("the hypotheses fail at this shape")
@@ -176,6 +190,15 @@ class Part:
         return frozenset(x for t in quantified if t.args[0].value is Sort.INTEGER for x in t.names)
 
     @cached_property
+    def _recursive(self) -> list[Term]:
+        """The sequences that a hypothesis defines from earlier terms of such sequences."""
+        found = (own for formula in self.given for own in islice(recursions_in(formula), 1))
+        steps = {own.head: own.step for own in found}
+        while explicit := [x for x, step in steps.items() if step.names.isdisjoint(steps)]:
+            del steps[explicit[0]]
+        return list(steps)
+
+    @cached_property
     def _factors(self) -> dict[Term, Term]:
         factors: dict[Term, Term] = {}
         for part in _parts(*self.given):
@@ -190,7 +213,8 @@ class Part:
         waiting: dict[Term, Term] = {}
         for formula in self.given:
             for x, definition in islice(_defined_by(formula), 1):
-                waiting.setdefault(x, definition)
+                if x not in self._recursive:
+                    waiting.setdefault(x, definition)
         ordered: dict[Term, Term] = {}
         while waiting:
             ready = [x for x, term in waiting.items() if term.names.isdisjoint(waiting)]
@@ -243,11 +267,29 @@ def _defined_by(formula: Term) -> Iterator[tuple[Term, Term]]:
         if side.op is Op.APPLY and len(side.args) == len(variables) + 1:
             head, *arguments = side.args
             if set(arguments) == set(variables) and head not in body.names:
-                if guards:
-                    body = call(Op.CASES, any_of(*guards), nothing(body.sort), body)
+                for guard in reversed(guards):
+                    body = call(Op.CASES, guard, nothing(body.sort), body)
                 for x in reversed(arguments):
                     body = function(x, body)
                 yield head, body
+
+
+def _without_loopholes(formula: Term) -> Term:
+    """What is said wherever it has a value is excused at a first index, as 1/k is at 0.
+
+    A witness is not to escape it by making a parameter 0.
+    """
+    if formula.op is Op.OR:
+        return formula.with_args(map(_without_loopholes, formula.args))
+    if formula.op is not Op.FORALL:
+        return formula
+    k, body = open_function(formula.args[0])
+    parts = list(flatten(Op.OR, body))
+    if parts[1:] and parts[-2] == negation(call(Op.DEFINED, parts[-1])):
+        domains = (own_domain(part) for part in subterms(parts[-1]))
+        excuses = (negation(surely(domain)) for domain in domains if domain.names == {k})
+        parts[-2:-1] = [all_of(le(k, _EXCUSED), own) for own in excuses if k.sort is Sort.INTEGER]
+    return call(Op.FORALL, function(k, any_of(*parts[:-1], *map(_without_loopholes, parts[-1:]))))
 
 
 def _from_index_zero(show: Term) -> Term:

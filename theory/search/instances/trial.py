@@ -1,17 +1,15 @@
 """One instance under test: drawn at random, walked downhill, and shrunk where it goes wrong."""
 
 from collections.abc import Iterator
-from fractions import Fraction
 
 import numpy as np
-from flint import fmpq
 from numpy.typing import NDArray
 
 from numerics.terms import Op, Term, number, substitute, subterms
 from theory.kernel.grounding.points import Grounding
 from theory.search.clock import Clock
 from theory.search.instances.equations import solved
-from theory.search.instances.points import Draws, complexity
+from theory.search.instances.points import Draws, complexity, rational
 from theory.search.instances.screen import COARSE, FINE, TIE, Floats, Screen, sees
 from theory.search.instances.shapes import Instance
 from theory.search.witness.hunt import Outcome
@@ -78,7 +76,7 @@ class Trial:
     def closed(self, point: Floats) -> dict[Term, Term]:
         """An exact term for each of the part's names."""
         values = dict.fromkeys(self._instance.parameters, number(0))
-        values |= {x: _exact(value) for x, value in zip(self._free, point, strict=True)}
+        values |= {x: rational(value) for x, value in zip(self._free, point, strict=True)}
         ground = Grounding(values | self._solved)
         values |= {x: ground(x) for x in self._solved}
         return {x: substitute(term, values) for x, term in self._instance.point.items()}
@@ -162,8 +160,3 @@ def _binders(term: Term) -> int:
         is_joined = part.op in (Op.FORALL, Op.EXISTS) and part.args[0].args[0].op is part.op
         depths[part] = max(map(depths.__getitem__, part.args), default=0) + (is_new > is_joined)
     return min(depths[term], 2)
-
-
-def _exact(value: float) -> Term:
-    nearest = Fraction(value).limit_denominator(10**7)
-    return number(fmpq(nearest.numerator, nearest.denominator))

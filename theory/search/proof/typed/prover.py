@@ -32,13 +32,16 @@ _DEPTH = 2
 _MOST_SINGLY, _MOST_TOGETHER = 4, 6
 
 
+def new_state(clock: Clock, lemmas: Mapping[str, Statement] | None = None) -> State:
+    return State(Session(_attack, clock, lemmas or {}))
+
+
 def find_typed_proof(
     goal: Term, clock: Clock, lemmas: Mapping[str, Statement] | None = None
 ) -> Proof | None:
     """Of any formula of the kernel. It cites the library only if that is among the lemmas."""
-    session = Session(_attack, clock, lemmas or {})
     with suppress(OutOfTime, RecursionError, *FAILURES):
-        if (found := State(session).subproof(goal, _DEPTH)) is not None:
+        if (found := new_state(clock, lemmas).subproof(goal, _DEPTH)) is not None:
             return found.proof
     return None
 
