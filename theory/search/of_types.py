@@ -9,7 +9,6 @@ from theory.answers import Progress
 from theory.kernel import verdicts
 from theory.kernel.evidence import Assignment, Rejected, Use, Witness
 from theory.kernel.verdicts import Judgement
-from theory.search.clock import Clock
 from theory.search.instances.goals import proof_at_a_point
 from theory.search.instances.hunt import InstanceHunt, Pass
 from theory.search.proof.prover import QUICK
