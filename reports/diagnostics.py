@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from reports.advice import comments_for, untied_names
 from reports.terminal import STYLES, printable, say, tally
 from theory.documents.model import Excerpt, Notes
+from theory.library import LIBRARY
 from theory.results import Result
 
 _INDENT = " " * 11
@@ -80,6 +81,8 @@ def print_claim(result: Result, *, alone: bool = False) -> None:
         say(_INDENT, result.message)
     for remark, style in _remarks(result):
         say(_INDENT, (remark, style))
+    for id in result.cites if alone else ():
+        say(_INDENT, (f"cites {id}: {LIBRARY[id].source}", "dim"))
     if result.trusts and alone:
         say(_INDENT, (f"trusts {', '.join(result.trusts)}", "dim"))
 

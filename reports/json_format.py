@@ -64,6 +64,7 @@ def _claim(result: Result) -> dict[str, Any]:
     where_they_apply: dict[str, Any] = {
         "witness": None if result.witness is None else dict(result.witness),
         "trusts": None if result.judgement is None else result.trusts,
+        "cites": result.cites or None,
         "rests_on": result.rests_on or None,
         "holds_if": result.holds_if or None,
         "proof": None if result.proof is None else list(map(str, result.proof)),

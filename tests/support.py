@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from dataclasses import replace
 
 from lemmata import Claim
 from theory.kernel import oracle, verdicts
@@ -43,6 +44,15 @@ def proof_of(statement, seconds=AMPLE, lemmas=None, hints=(), efforts=(QUICK, *T
 def rules_in(proof):
     direct = {i.rule for step in proof.steps if isinstance(step, Apply) for i in step.instances}
     return direct.union(*(rules_in(step.proof) for step in proof.steps if isinstance(step, Have)))
+
+
+def without(rule, proof):
+    def strip(step):
+        if isinstance(step, Apply):
+            return Apply(tuple(instance for instance in step.instances if instance.rule != rule))
+        return replace(step, proof=without(rule, step.proof)) if isinstance(step, Have) else step
+
+    return replace(proof, steps=tuple(map(strip, proof.steps)))
 
 
 def run(*arguments, cwd=None, env=None):

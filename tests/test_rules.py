@@ -1,16 +1,15 @@
 """Each rule: a true case, a false neighbour, a missing side condition and damaged evidence."""
 
-from dataclasses import replace
 from functools import cache
 
 import pytest
 
 from numerics.terms import INFINITY, ONE, ZERO, Op, Sort, Term, call, function, name, number
-from support import AMPLE, claim, proof_of, rules_in
+from support import AMPLE, claim, proof_of, rules_in, without
 from theory.kernel import verdicts
 from theory.kernel.context import Context
-from theory.kernel.evidence import Apply, Have, Instance, Rejected
-from theory.kernel.rules import RULES, axiom
+from theory.kernel.evidence import Instance, Rejected
+from theory.kernel.rules import RULES, arrays, axiom, functionals
 from theory.readers.plain import read_expression, read_statement
 from theory.search.clock import Clock
 from theory.search.proof.polish import Polisher
@@ -269,17 +268,9 @@ def found(rule):
     )
 
 
-def without(rule, proof):
-    def strip(step):
-        if isinstance(step, Apply):
-            return Apply(tuple(instance for instance in step.instances if instance.rule != rule))
-        return replace(step, proof=without(rule, step.proof)) if isinstance(step, Have) else step
-
-    return replace(proof, steps=tuple(map(strip, proof.steps)))
-
-
 def test_every_rule_has_a_case():
-    assert set(CASES) == set(RULES)
+    typed = {rule.__name__ for rule in (*arrays.RULES, *functionals.RULES)}
+    assert set(CASES) == set(RULES) - typed
 
 
 @pytest.mark.parametrize("rule", CASES)

@@ -57,6 +57,12 @@ class Result(NoBoolean, Displayed):
     is_needlessly_accepted: bool = False
     tested: int = 0  # instances that met the hypotheses and held
 
+    @property
+    def cites(self) -> tuple[str, ...]:
+        """The theorems of the library that its proof uses."""
+        used = () if self.judgement is None else self.judgement.relies_on
+        return tuple(id for id in used if id not in self.uses)
+
     def fails(self, strict: bool = False) -> bool:
         """Whether it makes the exit status 1."""
         counts = self.verdict.is_finding or (strict and self.verdict.is_open)
