@@ -100,7 +100,7 @@ def test_sympy_objects(show, expected):
         (sp.Eq(x, x), "bare True"),
         (x == y, "bare False"),
         (x + sp.Float(0.1 + 0.2) > 0, "not a short decimal"),
-        (sp.Function("f")(x) > 0, "cannot read SymPy's f"),
+        (sp.zeta(x) > 0, "cannot read SymPy's zeta"),
         (sp.Eq(x, sp.I), "cannot read"),
         (sp.Symbol("k", even=True) > 0, "assumption that lemmata cannot use"),
         (x > sp.Symbol("x", positive=True), "both called x"),

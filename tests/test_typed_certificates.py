@@ -3,10 +3,11 @@
 import json
 
 import pytest
-from typed_examples import EXAMPLES, TYPES, example
+from typed_examples import EXAMPLES, SORTS, TYPES, example
 
 from lemmata import Claim, InputError
 from numerics.terms import name
+from support import AMPLE, run
 from theory.certificates import _Writer, read_certificates
 from theory.kernel import verdicts
 from theory.kernel.evidence import Proof, Reduction, Witness
@@ -101,3 +102,25 @@ def test_a_fact_is_a_closed_statement(tmp_path):
     for fact in (claim.show.args[0].args[0], name("c")):
         with pytest.raises(InputError, match=r"outside a function|a statement is needed"):
             stored(tmp_path, claim, Proof(reduction=Reduction((fact,), (), Proof())))
+
+
+DECIDED = {
+    "transpose(x) @ y <= norm2(x)*norm2(y)": "proved",
+    "Var(X) == E(X**2) - E(X)**2": "proved",
+    "sum(2*a(i), i, 1, n) == 2*sum(a(i), i, 1, n)": "proved",
+    "A @ B == B @ A": "refuted",
+    "E(X*Y) == E(X)*E(Y)": "refuted",
+    "P(G) > 0": "refuted",
+    "f(x + y) == f(x) + f(y)": "refuted",
+    "E(Z(1)) <= E(Z(2))": "refuted",
+    "A @ inv(A) == eye(d)": "undefined",
+    "norm2(x + z) >= 0": "undefined",
+}
+
+
+def test_typed_verdicts_replay_from_a_file(tmp_path):
+    lines = (json.dumps({"id": text, "show": text, "sorts": SORTS}) for text in DECIDED)
+    (claims := tmp_path / "claims.jsonl").write_text("\n".join(lines))
+    run("check", claims, "--timeout", AMPLE, "--certificates", path := tmp_path / "proofs.json")
+    replayed = json.loads(run("recheck", path, "--json").stdout)["claims"]
+    assert {entry["id"]: entry["verdict"] for entry in replayed if entry["passes"]} == DECIDED

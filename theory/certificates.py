@@ -33,6 +33,7 @@ from theory.kernel.evidence import (
     Use,
     Witness,
 )
+from theory.kernel.grounding.points import WEIGHTS
 from theory.kernel.verdicts import Verdict
 from theory.readers.declarations import declarable
 from theory.readers.printed import reads_back
@@ -241,7 +242,12 @@ class _Reader:
             return None
         if "model" in point:
             return read_model(list(map(self.term, point["names"])), point["model"])
-        return Witness(self.pairs(point["point"]), self.proof(point["proof"]))
+        values = tuple((self.term(x), self._value_of(self.term(x), v)) for x, v in point["point"])
+        return Witness(values, self.proof(point["proof"]))
+
+    def _value_of(self, x: Term, row: Any) -> Term:
+        """Only the outcomes' weights are a tuple."""
+        return self._part(row) if x == WEIGHTS and not self._part(row).loose else self.term(row)
 
     def certificate(self, entry: Any) -> Certificate | Unread:
         verdict = names.VERDICTS.meant(entry["verdict"])

@@ -222,7 +222,7 @@ def _declarations(
     if objects:
         from theory.readers import from_sympy
 
-        pairs += from_sympy.declared_sorts(objects).items()
+        pairs += from_sympy.declared_sorts(objects, dict(pairs))
     declared: dict[str, Type] = {}
     sizes = (n for _, own in pairs for n in dimensions_in(own) if isinstance(n, str))
     for label, sort in [*((size, Sort.INTEGER) for size in sizes), *pairs]:

@@ -1,6 +1,6 @@
 """From SymPy objects to terms. An object means what SymPy built; nothing is evaluated here."""
 
-from collections.abc import Iterable
+from collections.abc import Iterator, Sequence
 from functools import reduce
 from itertools import pairwise
 from typing import Any
@@ -8,14 +8,14 @@ from typing import Any
 import sympy
 from flint import fmpq
 
+from numerics.definitions import for_every
 from numerics.errors import InputError
-from numerics.sorts import Type
+from numerics.sorts import Fn, Type
 from numerics.terms import (
     INFINITY,
     MINUS_INFINITY,
     ONE,
     PI,
-    RELATIONS,
     Op,
     Sort,
     Term,
@@ -25,12 +25,14 @@ from numerics.terms import (
     infinite_sign,
     name,
     number,
-    relation,
     symbol,
 )
+from theory.readers import fitting
 from theory.readers.plain import NO_SORTS, Sorts, read_decimal
 from theory.readers.sympy_extras import Exists, Forall, Named, Root
 from theory.readers.sympy_learning import Construct, SortedSymbol
+from theory.symbolic import typed_names
+from theory.symbolic.typed_reading import read_typed
 
 FUNCTIONS: dict[Any, Op] = {
     sympy.exp: Op.EXP,
@@ -68,6 +70,8 @@ _SIGNS = {
     "nonpositive": Op.LE,
     "nonzero": Op.NE,
 }
+_RANGING = {sympy.Sum: Op.SUM, sympy.Product: Op.PRODUCT, sympy.Integral: Op.INTEGRAL}
+_NAMES = (sympy.Symbol, sympy.MatrixSymbol, sympy.Idx)
 _LONGEST_FLOAT = 12  # digits; one with more is probably the residue of binary arithmetic
 
 ALREADY_DECIDED = (
@@ -76,18 +80,46 @@ ALREADY_DECIDED = (
 )
 
 
-def declared_sorts(objects: Iterable[Any]) -> dict[str, Type]:
+def declared_sorts(objects: Sequence[Any], sorts: Sorts) -> list[tuple[str, Type]]:
+    """What the objects declare. `sorts` settles what they leave open."""
     names = (_free_name(s, NO_SORTS) for s in _free_symbols(objects))
-    return {x.label: x.sort for x in names if x.sort is not Sort.REAL}
+    plain = [(x.label, x.sort) for x in names]
+    pairs = [*plain, *typed_names.declarations(objects, sorts)]
+    return [(label, own) for label, own in pairs if own is not Sort.REAL]
 
 
-def assumed_signs(objects: Iterable[Any], sorts: Sorts) -> list[Term]:
-    """The hypotheses that the symbols' assumptions stand for."""
-    return [fact for s in _free_symbols(objects) for fact in _signs(s, _free_name(s, sorts))]
+def assumed_signs(objects: Sequence[Any], sorts: Sorts) -> list[Term]:
+    """The hypotheses that the assumptions of symbols and functions stand for."""
+    facts = [fact for s in _free_symbols(objects) for fact in _signs(s, _free_name(s, sorts))]
+    return [*facts, *_signs_of_functions(objects, sorts)]
 
 
-def _free_symbols(objects: Iterable[Any]) -> list[Any]:
+def _signs_of_functions(objects: Sequence[Any], sorts: Sorts) -> Iterator[Term]:
+    heads: dict[str, Any] = {}
+    for part in typed_names.applications(typed_names.parts_of(objects)):
+        label, assumed = typed_names.head_of(part)
+        value = sympy.Symbol(label, **assumed)
+        if heads.setdefault(label, value) != value:
+            raise InputError(f"two different SymPy functions are both called {label}")
+    for label, value in heads.items():
+        if _signs(value, ONE):
+            yield _everywhere(value, name(label, sorts[label]), ())
+
+
+def _everywhere(value: Any, f: Term, points: tuple[Term, ...]) -> Term:
+    takes = f.sort.takes[len(points) :] if isinstance(f.sort, Fn) else ()
+    if not takes:
+        return _signs(value, f(*points))[0]
+    spelling = "i" if takes[0] is Sort.INTEGER else "u"
+    return for_every(takes[0], lambda x: _everywhere(value, f, (*points, x)), spelling)
+
+
+def _free_symbols(objects: Sequence[Any]) -> list[Any]:
+    parts = typed_names.parts_of(objects)
     symbols = {s for item in objects for s in getattr(item, "free_symbols", ())}
+    symbols = {_unranged(s) if isinstance(s, sympy.Idx) else s for s in symbols}
+    symbols -= {part.label for part in parts if isinstance(part, sympy.IndexedBase)}
+    symbols |= set(typed_names.sizes(parts))
     plain = sorted((s for s in symbols if isinstance(s, sympy.Symbol)), key=lambda s: s.name)
     for left, right in pairwise(plain):
         if left.name == right.name:
@@ -95,7 +127,17 @@ def _free_symbols(objects: Iterable[Any]) -> list[Any]:
     return plain
 
 
+def _unranged(index: Any) -> Any:
+    if index.lower is not None or index.upper is not None:
+        raise InputError(f"use a plain symbol for {index}, and state its range in `given`")
+    return index.label
+
+
 def _free_name(variable: Any, sorts: Sorts) -> Term:
+    if isinstance(variable, sympy.Idx):
+        return _free_name(_unranged(variable), sorts)
+    if isinstance(variable, sympy.MatrixSymbol):
+        return name(variable.name, typed_names.type_of_matrix(variable, sorts))
     if isinstance(variable, SortedSymbol):
         return name(variable.name, variable.sort)
     return name(
@@ -104,6 +146,8 @@ def _free_name(variable: Any, sorts: Sorts) -> Term:
 
 
 def _signs(variable: Any, x: Term) -> list[Term]:
+    if not isinstance(variable, sympy.Symbol):
+        return []
     real = {"real": True, **({"integer": True} if variable.is_integer else {})}
     try:
         as_real = sympy.Symbol("x", **{**variable.assumptions0, "real": True})
@@ -130,15 +174,17 @@ def read_sympy(expression: Any, sorts: Sorts = NO_SORTS) -> Term:
 
 
 class _Reader:
-    def __init__(self, sorts: Sorts, bound: dict[Any, Term]) -> None:
+    def __init__(self, sorts: Sorts, bound: dict[Any, Term], outcome: Term | None = None) -> None:
         self.sorts = sorts
         self.bound = bound
+        self.outcome = outcome
 
     def read(self, node: Any) -> Term:
         if isinstance(node, sympy.logic.boolalg.BooleanAtom):
             raise InputError(ALREADY_DECIDED.format(node))
-        if isinstance(node, sympy.Symbol):
-            return self.bound[node] if node in self.bound else _free_name(node, self.sorts)
+        if isinstance(node, _NAMES):
+            x = self.bound[node] if node in self.bound else _free_name(node, self.sorts)
+            return fitting.applied(x, [], self.outcome) if isinstance(x.sort, Fn) else x
         if isinstance(node, sympy.Rational):
             return number(fmpq(node.p, node.q))
         if isinstance(node, sympy.Float):
@@ -147,9 +193,13 @@ class _Reader:
             args = tuple(map(self.read, node.args))
             return call(Op.DEFINED, *args) if node.label == "defined" else symbol(node.label, *args)
         if isinstance(node, sympy.Lambda) and len(node.variables) == 1:
-            return self._bind(node.variables[0], node.expr)
+            return self.bind(node.variables[0], node.expr)
         if node.is_Atom and node in _CONSTANTS:
             return _CONSTANTS[node]
+        if (typed := read_typed(self, node)) is not None:
+            return typed
+        if isinstance(node, sympy.Tuple):
+            return call(Op.TUPLE, *map(self.read, node))
         if node.func in FUNCTIONS:
             return self._function(FUNCTIONS[node.func], [self.read(arg) for arg in node.args])
         if isinstance(node, sympy.Add):
@@ -177,7 +227,7 @@ class _Reader:
             return reduce(lambda a, b: call(op, a, b), args)
         if op is Op.LOG and len(args) == 2:
             return call(Op.LOG, args[0]) / call(Op.LOG, args[1])
-        return relation(op, *args) if op in RELATIONS else call(op, *args)
+        return fitting.built(op, *args)
 
     def _product(self, node: Any) -> Term:
         above, below, negative = [], [], False
@@ -195,40 +245,52 @@ class _Reader:
         quotient = top / bottom if below else top
         return -quotient if negative else quotient
 
-    def _bind(self, variable: Any, body: Any, *, whole: bool = False, signed: bool = False) -> Term:
-        if not isinstance(variable, sympy.Symbol):
+    def bind(self, variable: Any, body: Any, *, whole: bool = False, signed: bool = False) -> Term:
+        if not isinstance(variable, _NAMES):
             raise InputError(f"{variable} is not a name, so it cannot be a variable")
         sort = Sort.INTEGER if whole else _free_name(variable, self.sorts).sort
         x = fresh_name(sort, variable.name)
-        inside = _Reader(self.sorts, {**self.bound, variable: x}).read(body)
+        inside = _Reader(self.sorts, {**self.bound, variable: x}, self.outcome).read(body)
         signs = _signs(variable, x) if signed else []
-        return function(x, call(Op.AND, *signs, inside) if signs else inside)
+        return fitting.bind(x, call(Op.AND, *signs, inside) if signs else inside)
+
+    def random(self, node: Any) -> Term:
+        """A function of the outcome, which need not be written."""
+        is_written = isinstance(node, sympy.Lambda) and len(node.variables) == 1
+        w = fresh_name(Sort.OUTCOME, node.variables[0].name if is_written else "w")
+        bound = {**self.bound, node.variables[0]: w} if is_written else self.bound
+        return function(w, _Reader(self.sorts, bound, w).read(node.expr if is_written else node))
 
     def _binder(self, node: Any) -> Term:
         if isinstance(node, Exists):
-            return call(Op.EXISTS, self._bind(node.variable, node.body, signed=True))
+            return call(Op.EXISTS, self.bind(node.variable, node.body, signed=True))
         if isinstance(node, Forall):
-            fn = self._bind(node.variable, node.body)
+            fn = self.bind(node.variable, node.body)
             if _signs(node.variable, ONE):
                 raise InputError(f"state the range of {fn.hint} with Implies, not as an assumption")
             return call(Op.FORALL, fn)
         if isinstance(node, Root):
-            fn = self._bind(node.variable, node.body)
+            fn = self.bind(node.variable, node.body)
             return call(Op.ROOT, fn, *map(self.read, node.args[2:]))
         if isinstance(node, sympy.Limit):
             body, variable, point, side = node.args
             end = self.read(point)
             sides = 0 if infinite_sign(end) else {"+": 1, "-": -1, "+-": 0}[side.name]
-            return Term(Op.LIMIT, (self._bind(variable, body), end), sides)
+            return Term(Op.LIMIT, (self.bind(variable, body), end), sides)
         if isinstance(node, sympy.Derivative) and all(n.is_Integer for _, n in node.variable_count):
             *inner, variable = node.variables
             body = sympy.Derivative(node.expr, *inner) if inner else node.expr
-            return call(Op.DIFF, self._bind(variable, body), self.read(variable))
-        if isinstance(node, sympy.Sum | sympy.Integral) and len(node.limits[-1]) == 3:
+            op = Op.GRADIENT if variable.is_Matrix else Op.DIFF
+            return call(op, self.bind(variable, body), self.read(variable))
+        if isinstance(node, sympy.Subs) and isinstance(slope := node.expr, sympy.Derivative):
+            if tuple(slope.variables) == tuple(node.variables) and len(node.point) == 1:
+                fn = self.bind(slope.variables[0], slope.expr)
+                return call(Op.DIFF, fn, self.read(node.point[0]))
+        if node.func in _RANGING and len(node.limits[-1]) == 3:
             *inner, (variable, lower, upper) = node.limits
             body = node.func(node.function, *inner) if inner else node.function
-            op = Op.SUM if isinstance(node, sympy.Sum) else Op.INTEGRAL
-            fn = self._bind(variable, body, whole=op is Op.SUM)
+            op = _RANGING[node.func]
+            fn = self.bind(variable, body, whole=op is not Op.INTEGRAL)
             return call(op, fn, self.read(lower), self.read(upper))
         raise InputError(f"lemmata cannot read SymPy's {type(node).__name__}, in {node}")
 

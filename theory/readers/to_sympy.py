@@ -1,31 +1,48 @@
-"""From terms to unevaluated SymPy objects, in symbols that carry no assumptions."""
+"""From terms to unevaluated SymPy objects.
+
+The symbols carry no assumptions, except that those of a typed term say which are integers.
+"""
 
 from typing import Any
 
 import sympy
 
 from numerics.sorts import NUMBERS
-from numerics.terms import POWERS, Op, Term, bound_name
+from numerics.terms import POWERS, Op, Term
 from theory.readers.from_sympy import FUNCTIONS
 from theory.readers.sympy_extras import Exists, Forall, Root
 from theory.readers.sympy_learning import construct, declare
+from theory.symbolic.typed_writing import Write, variable_of, write_typed
 
 _CLASSES = {op: cls for cls, op in FUNCTIONS.items()} | {Op.ADD: sympy.Add, Op.MUL: sympy.Mul}
 _SIDES = {-1: "-", 0: "+-", 1: "+"}
 
 
 def to_sympy(term: Term) -> Any:
+    return _typed(term) if term.is_typed else _of_numbers(term)
+
+
+def _typed(term: Term) -> Any:
+    written = write_typed(term, _typed)
+    return _written(term, _typed) if written is None else written
+
+
+def _of_numbers(term: Term) -> Any:
+    return _written(term, _of_numbers)
+
+
+def _written(term: Term, write: Write) -> Any:
     op = term.op
     if op is Op.NAMED:
-        return to_sympy(term.args[0])
+        return write(term.args[0])
     if op is Op.FUNCTION:
-        variable = bound_name(term)
-        return sympy.Lambda(to_sympy(variable), to_sympy(term(variable)))
+        variable = variable_of(term)
+        return sympy.Lambda(write(variable), write(term(variable)))
     if op in (Op.SYMBOL, Op.DEFINED):
-        return construct(term.value or "defined")(*map(to_sympy, term.args))
+        return construct(term.value or "defined")(*map(write, term.args))
     if term.args and term.args[0].op is Op.FUNCTION:
-        return _binder(term)
-    args = [to_sympy(arg) for arg in term.args]
+        return _binder(term, write)
+    args = [write(arg) for arg in term.args]
     if op in _CLASSES:
         return _CLASSES[op](*args, evaluate=False)
     if op in POWERS:
@@ -48,13 +65,15 @@ def to_sympy(term: Term) -> Any:
     return {Op.PI: sympy.pi, Op.INFINITY: sympy.oo}[op]
 
 
-def _binder(term: Term) -> Any:
+def _binder(term: Term, write: Write) -> Any:
     fn, *rest = term.args
-    variable = rest[0] if term.op is Op.DIFF else bound_name(fn)
-    body, x, ends = to_sympy(fn(variable)), to_sympy(variable), [to_sympy(end) for end in rest]
+    at_a_name = term.op is Op.DIFF and rest[0].op is Op.NAME and rest[0] not in fn.names
+    variable = rest[0] if at_a_name and rest[0].sort is fn.value else variable_of(fn)
+    body, x, ends = write(fn(variable)), write(variable), [write(end) for end in rest]
     match term.op:
         case Op.DIFF:
-            return sympy.Derivative(body, x)
+            slope = sympy.Derivative(body, x)
+            return slope if variable == rest[0] else sympy.Subs(slope, x, ends[0])
         case Op.LIMIT:
             return sympy.Limit(body, x, ends[0], _SIDES[term.value])
         case Op.INTEGRAL:

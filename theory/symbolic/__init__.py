@@ -1,0 +1,1 @@
+"""The SymPy layer: claims as SymPy objects, and back."""
