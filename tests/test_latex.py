@@ -66,7 +66,7 @@ x - \underbrace{a + b}_{c} § x - a + b
 x - {\color{red} a + b} - \textcolor{blue}{c + 1} § x - a + b - c + 1
 γ − α·β § gamma - alpha*beta
 \sum_{k=1}^n k^2 § sum(k**2, k, 1, n)
-\sum_{i=1}^n x_i^2 a § sum(x_i**2*a, i, 1, n)
+\sum_{i=1}^n x_i^2 a § sum(x_(i)**2*a, i, 1, n)
 \sum_{k=1}^n k + \sum_{k=1}^n 1 § sum(k, k, 1, n) + sum(1, k, 1, n)
 \int_0^a x^2 \,\mathrm{d}x + b § integral(x**2, x, 0, a) + b
 \frac{d^2}{dx^2} x^3 § diff(diff(x**3, x), x)

@@ -1,31 +1,29 @@
-"""What a worker does for a step of a document: read it, decide each reading, say what it lacks."""
+"""What a worker does for a step of a document: elaborate it, and decide each of its readings."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from itertools import takewhile
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from flint import ctx
 
+from theory.documents import fallback
+from theory.documents.elaboration.claims import Elaborated, elaborated
 from theory.documents.model import Decision
+from theory.documents.opaque_deciding import OpaqueJob
 from theory.jobs import Job
 from theory.kernel.verdicts import Verdict
 from theory.latex.drafts import Draft
-from theory.latex.readings import NoNumber, Reading, readings_of
+from theory.latex.extended import may_have_a_value_by_custom
+from theory.latex.readings import Echo
 from theory.latex.tokens import Unreadable
-from theory.latex.variants import variants_of
-from theory.opaque.quantities import text
-from theory.search.clock import Clock, OutOfTime
-from theory.search.mending import Judge, Vocabulary, mended, statement_of, survives
+from theory.search.clock import Clock
 from theory.search.task import Task
 from theory.search.witness.sampler import SEARCH_BITS
 
-_PREMISES, _FREE, _MENDING = 0.25, 0.5, 0.3  # shares of the time that is left
+Decisions = tuple[Decision, ...]
 _FAILURES = (Verdict.REFUTED, Verdict.UNDEFINED)
-_MOST_SUGGESTED = 3
 _CUSTOM = "it has a value everywhere only by a convention, such as 0 log 0 = 0"
+_CONTRADICTION = "its hypotheses, with the conditions and displays that it uses, cannot hold"
+_SHARED = 0.5  # of the time, where the rules for opaque quantities may still answer
 
 
 @dataclass(frozen=True)
@@ -36,89 +34,57 @@ class StepJob:
     seconds: float
     explain: bool = False
 
-    def __call__(self) -> Iterator[tuple[Decision, ...]]:
+    def __call__(self) -> Iterator[Decisions]:
         ctx.prec = SEARCH_BITS
-        clock = Clock(0.95 * self.seconds)
+        clock, decisions = Clock(0.95 * self.seconds), Decisions()
+        older = fallback.without_types(self.draft)
         try:
-            readings = readings_of(self.draft)
+            readings = elaborated(self.draft)
         except Unreadable as error:
-            verdict = Verdict.SKIPPED if isinstance(error, NoNumber) else Verdict.UNREAD
-            yield (Decision(verdict, reason=str(error)),)
-            return
-        decisions = [Decision(Verdict.UNDECIDED, reading.echo) for reading in readings]
+            decisions = (Decision(Verdict.UNREAD, reason=str(error)),)
+            yield from [decisions] if older is None else []
+        else:
+            if fallback.is_for_the_typed_path(self.draft, readings):
+                for decisions in self._decided(readings, clock.share(_SHARED if older else 1)):
+                    yield decisions
+        if older is not None and not fallback.are_final(decisions):
+            for others in OpaqueJob(older, self.may_find, self.may_mend, self.explain)(clock):
+                yield others if fallback.are_better(others, decisions, self.draft) else decisions
+
+    def _decided(self, readings: Sequence[Elaborated], clock: Clock) -> Iterator[Decisions]:
+        decisions = [Decision(Verdict.UNDECIDED, _echo(reading)) for reading in readings]
         yield tuple(decisions)
         for i, reading in enumerate(readings):
             for decision in self._decide(reading, clock.share(1 / (len(readings) - i))):
                 decisions[i] = decision
                 yield tuple(decisions)
-        if self.may_mend and all(d.verdict is Verdict.NEEDS_CONTEXT for d in decisions):
-            for i, reading in enumerate(readings):
-                decisions[i] = _mend(reading, decisions[i], clock.share(_MENDING))
-                yield tuple(decisions)
-                if not decisions[i].holds_if:
-                    return
 
-    def _decide(self, reading: Reading, clock: Clock) -> Iterator[Decision]:
-        goal, facts, draft = reading.goal, [], reading.draft
-        with suppress(OutOfTime):
-            facts = Judge(clock.share(_PREMISES)).facts(goal, surely=True)
-        statement, lacking = (
-            statement_of(goal, facts),
-            Decision(Verdict.NEEDS_CONTEXT, reading.echo),
-        )
-        is_free = bool(reading.echo.untied) or not self.may_find
-        with suppress(OutOfTime):
-            if is_free and survives(statement, clock.share(0.2)) is False:
-                yield lacking
-                return
-        task = Task(statement, clock.left * (_FREE if is_free else 1))
-        for answer in Job(task, goal.show, self.explain)():
+    def _decide(self, reading: Elaborated, clock: Clock) -> Iterator[Decision]:
+        echo, statement, draft = _echo(reading), reading.statement, self.draft
+        is_free = bool(reading.untied) or not self.may_find
+        for answer in Job(Task(statement, clock.left), reading.show, self.explain)():
             judgement = answer.progress.judgement
             verdict = Verdict.UNDECIDED if judgement is None else judgement.verdict
             if verdict is Verdict.VACUOUS and (is_free or draft.conditions or draft.borrowed):
-                reason = (
-                    "its hypotheses, with the conditions and displays that it uses, cannot hold"
-                )
-                yield Decision(Verdict.UNDECIDED, reading.echo, reason=reason)
+                yield Decision(Verdict.UNDECIDED, echo, reason=_CONTRADICTION)
                 return
-            if verdict is Verdict.UNDEFINED and not is_free and reading.echo.may_have_a_value:
-                yield Decision(Verdict.UNDECIDED, reading.echo, reason=_CUSTOM)
+            if verdict in _FAILURES and is_free:
+                yield Decision(Verdict.NEEDS_CONTEXT, echo)
                 return
-            if verdict in _FAILURES and (is_free or reading.doubts):
-                yield lacking
-                yield from () if is_free else _despite_doubts(reading, clock)
-                return
-            yield Decision(verdict, reading.echo, statement, answer)
+            if verdict is Verdict.UNDEFINED and echo.may_have_a_value:
+                yield Decision(Verdict.UNDECIDED, echo, reason=_CUSTOM)
+            else:
+                yield Decision(verdict, echo, statement, answer)
 
 
-def _despite_doubts(reading: Reading, clock: Clock) -> Iterator[Decision]:
-    """A finding needs a witness that also meets what the remarks beside the step say."""
-    statement = statement_of(reading.goal, conditions=reading.doubts)
-    for answer in Job(Task(statement, clock.left * _FREE), reading.goal.show)():
-        judgement = answer.progress.judgement
-        if judgement is not None and judgement.verdict in _FAILURES:
-            if judgement.verdict is Verdict.REFUTED or not reading.echo.may_have_a_value:
-                yield Decision(judgement.verdict, reading.echo, statement, answer)
-
-
-def _mend(reading: Reading, decision: Decision, clock: Clock) -> Decision:
-    for variant in takewhile(lambda _: clock.left > 0, variants_of(reading)):
-        hints, is_variant = list(variant.hints), bool(variant.conditions)
-        words = Vocabulary(
-            variant.signable, variant.arrays, hints, variant.plain, variant.orders, is_variant
-        )
-        found = mended(variant.goal, words, Judge(clock.share(0.6)))
-        if found is not None:
-            return replace(
-                decision,
-                echo=replace(reading.echo, notation={**variant.notation, **reading.echo.notation}),
-                holds_if=(*variant.conditions, *map(text, found)),
-                conditions=tuple(c for c in found if c not in variant.hints),
-                comments=(
-                    *variant.comments,
-                    *(variant.hints[c] for c in found if c in variant.hints),
-                ),
-            )
-        if not variant.conditions:
-            decision = replace(decision, comments=tuple(variant.hints.values())[:_MOST_SUGGESTED])
-    return decision
+def _echo(reading: Elaborated) -> Echo:
+    return Echo(
+        reading.show,
+        (*reading.given, *reading.definitions),
+        reading.untied,
+        is_opaque=False,
+        resembles_a_slip=False,
+        choices=reading.choices,
+        notation=reading.notation,
+        may_have_a_value=may_have_a_value_by_custom(reading.show),
+    )

@@ -3,18 +3,27 @@
 from collections.abc import Iterable
 
 from numerics.errors import InputError
-from numerics.terms import unfold
 from theory.claims import Claim
+from theory.documents import fallback
+from theory.documents.elaboration.claims import Elaborated, elaborated
+from theory.documents.elaboration.clauses import (
+    clauses,
+    is_quantifier,
+    is_related,
+    quantified,
+    trimmed,
+)
+from theory.documents.elaboration.phrases import verb_in
 from theory.documents.model import Step
 from theory.documents.source.expansion import Expander
 from theory.documents.source.scanning import DISPLAYS
+from theory.latex.brackets import texts
 from theory.latex.chains import Role
 from theory.latex.cleaning import cleaned
 from theory.latex.conventions import Conventions
 from theory.latex.drafts import Draft
+from theory.latex.extended import may_have_a_value_by_custom
 from theory.latex.parser import parse
-from theory.latex.readings import readings_of
-from theory.latex.relations import hypotheses_in
 from theory.latex.rows import layout_of
 from theory.latex.scope import Scope
 from theory.latex.syntax import Shape
@@ -42,7 +51,7 @@ def latex_claim(
     file: str | None = None,
     line: int | None = None,
 ) -> Claim | Step:
-    """A plain claim, if it has one reading and that is about numbers alone."""
+    """A plain claim, if it has one reading and all of that is understood."""
     labels = Claim(
         id,
         "0 == 0",
@@ -55,15 +64,12 @@ def latex_claim(
         line=line,
     )
     try:
-        draft = _draft(show, _several(given), _several(integers), preamble)
-        readings = readings_of(draft)
+        draft, statement = _read(show, _several(given), _several(integers), preamble)
     except Unreadable as error:
         text = error.token.source.text
         shown = text if len(text) <= 200 else text[:200] + "..."
         raise InputError(f"{error} (column {error.token.start + 1} of '{shown}')") from None
-    reading = readings[0]
-    echo = reading.echo
-    if len(readings) > 1 or echo.is_opaque or echo.untied or echo.may_have_a_value:
+    if statement is None:
         return Step(
             id,
             show,
@@ -75,11 +81,10 @@ def latex_claim(
             place=place,
             accept=accept,
         )
-    formulas = [unfold(term) for term in (reading.goal.show, *reading.goal.given)]
     return Claim(
         id,
-        formulas[0],
-        formulas[1:],
+        statement.show,
+        statement.given,
         uses=labels.uses,
         title=title,
         place=place,
@@ -93,6 +98,20 @@ def latex_claim(
 
 def _several(texts: Iterable[str]) -> list[str]:
     return [texts] if isinstance(texts, str) else list(texts)
+
+
+def _read(
+    show: str, given: list[str], integers: list[str], preamble: str
+) -> tuple[Draft, Elaborated | None]:
+    draft = _draft(show, given, integers, preamble)
+    try:
+        first, *others = elaborated(draft)
+    except Unreadable as error:
+        return draft, fallback.plain_claim(draft, error)
+    if first.untied and not first.statement.is_typed:
+        return draft, None
+    is_exact = not (others or first.untied or may_have_a_value_by_custom(first.show))
+    return draft, first if is_exact else None
 
 
 def _draft(show: str, given: list[str], integers: list[str], preamble: str) -> Draft:
@@ -115,8 +134,15 @@ def _draft(show: str, given: list[str], integers: list[str], preamble: str) -> D
     for token in expander.expand(list(tokenize(Source("", preamble)))):
         if token.kind is Kind.FAULT:
             raise Unreadable(token, token.text)
-    hypotheses = [part for text in given for part in hypotheses_in(cleaned(expanded(text)))]
+    hypotheses = [part for text in given for part in clauses(cleaned(expanded(text)))]
     tokens, environment = _unwrapped(expanded(show))
+    names = frozenset(
+        _spelling(expanded(f"\\{x}" if f"\\{x.partition('_')[0]}" in GREEK else x))
+        for x in integers
+    )
+    whole = trimmed(cleaned(tokens))
+    if _is_in_words_or_bound(whole):
+        return Draft(whole, whole[0], Scope(tuple(hypotheses), integers=names))
     layout = layout_of(tokens, environment)
     main = [chain for chain in layout.chains if chain.role is Role.MAIN]
     for token in (
@@ -135,14 +161,21 @@ def _draft(show: str, given: list[str], integers: list[str], preamble: str) -> D
         if chain not in main[0].conditions:
             raise Unreadable(chain.tokens[0], _UNCLEAR)
     hypotheses += [chain.tokens for chain in main[0].conditions]
-    names = frozenset(
-        _spelling(expanded(f"\\{x}" if f"\\{x.partition('_')[0]}" in GREEK else x))
-        for x in integers
-    )
     formula = main[0].tokens
     return Draft(
         formula, formula[(main[0].signs or [0])[0]], Scope(tuple(hypotheses), integers=names)
     )
+
+
+def _is_in_words_or_bound(show: Tokens) -> bool:
+    """A quantifier that only gives a number its range is a condition, as one after a display is."""
+    own = quantified(show) if show and is_quantifier(show[0]) else None
+    is_a_range = own is not None and is_related(own.head) and own.sign.text != r"\exists"
+    is_plain = (
+        is_a_range and not {"_", "^"} & {*texts(own.head if own else ())} and "_" not in texts(show)
+    )
+    is_a_property = verb_in(show) is not None and not is_related(show)
+    return is_a_property or (own is not None and not is_plain)
 
 
 def _unwrapped(tokens: Tokens) -> tuple[Tokens, str]:

@@ -41,11 +41,11 @@ def binder(parser: Parser) -> Node:
         return unknown_binder(parser, start)
     if head in words.EXTREMA and not scripts.below and parser.peek() in (*words.ROUND, "{"):
         return _of_a_list(parser, start, head)
-    body = _body(
+    body = body_of(
         parser, start, bound_letters(scripts.below), "sum" if head == r"\sum" else "operator"
     )
     over = [*scripts.below, *scripts.primes]
-    if head == r"\sum" and (limits := _sum_limits(parser, scripts)):
+    if head == r"\sum" and (limits := sum_limits(parser, scripts)):
         node = parser.node(
             start, Shape.SUM, body, *limits[1:], mark="between" * (not scripts.above)
         )
@@ -96,7 +96,7 @@ def _mentions(tokens: Tokens, letters: set[str]) -> bool:
     return any(t.text in letters and not is_decorated(tokens, i) for i, t in enumerate(tokens))
 
 
-def _body(parser: Parser, start: int, letters: set[str], kind: str) -> Node:
+def body_of(parser: Parser, start: int, letters: set[str], kind: str) -> Node:
     """One product, and those after it as far as the reading takes them."""
     first, usage = parser.at, parser.conventions.usage
 
@@ -128,7 +128,7 @@ def _variable(parser: Parser, tokens: Tokens) -> Node | None:
     return node if node is not None and node.shape is Shape.NAME else None
 
 
-def _sum_limits(parser: Parser, scripts: Scripts) -> list[Node]:
+def sum_limits(parser: Parser, scripts: Scripts) -> list[Node]:
     """The index, its first value and its last."""
     below, one = scripts.below, [parser.token(-1).spelt("1")]
     signs = [below[i].text for i in outermost(below) if below[i].text in words.ALL_RELATIONS]
@@ -183,7 +183,7 @@ def _limit(parser: Parser, start: int, body: Node, below: Tokens) -> Node | None
 def unknown_binder(parser: Parser, start: int) -> Node:
     """Such as an upper integral, or one with no differential. It reaches as a sum does."""
     if parser.starts_factor() or parser.peek() == "-":
-        _body(parser, start, set(), "sum")
+        body_of(parser, start, set(), "sum")
     return parser.node(start, Shape.OPAQUE)
 
 
@@ -310,7 +310,7 @@ def derivative(parser: Parser, start: int, top: Tokens, bottom: Tokens) -> Node 
     elif parser.peek() in words.ROUND:
         body = parser.term(lambda: parser.reads("operator", start, "wide"))
     else:
-        body = _body(parser, start, {bottom[1].text}, "operator")
+        body = body_of(parser, start, {bottom[1].text}, "operator")
     matches = [written(part).strip("{}") for part in under[1:]] == [order] * bool(order)
     if variable is None or not matches or order not in ("", "2", "3", "4"):
         return parser.node(start, Shape.OPAQUE)

@@ -34,6 +34,7 @@ READINGS = {
     "d": ("differential", "factor"),  # \frac{dy}{dx}
     "range": ("shared", "apart"),  # a \le x, y \le b
     "comma": ("thousands", "decimal"),  # 1{,}250
+    "norm": ("operator", "frobenius"),  # \|A\| of a matrix
     "e": ("constant", "name"),
     "pi": ("constant", "name"),
 }
@@ -68,6 +69,7 @@ class Conventions:
     reals: Collection[str] = ()  # names that are declared to be numbers
     repurposed: Mapping[str, bool] = field(default_factory=dict)  # see `Said`; true if surely
     surveying: bool = False  # a first pass, to learn how the names are used
+    parser: type | None = None  # one that gives more forms a structure
 
     def is_number(self, spelling: str) -> bool:
         return spelling in self.numbers or spelling in self.standing

@@ -131,7 +131,7 @@ def _function(parser: Parser) -> Node:
     scripts = parser.scripts()
     if scripts.primes or (scripts.below and head.text != r"\log"):
         raise Unreadable(head, f"the scripts of {head.text} are not read")
-    node = _applied(parser, start, head, _argument(parser, start, head))
+    node = _applied(parser, start, head, argument_of(parser, start, head))
     base = parser.conventions.settled.get("base") if head.text == r"\log" else None
     if scripts.below or base:
         radix = parser.inside(scripts.below or [head.spelt(digit) for digit in base or ""])
@@ -156,7 +156,7 @@ def _applied(parser: Parser, start: int, head: Token, argument: Node) -> Node:
     return parser.node(start, _RENAMED.get(head.text) or Op(head.text[1:]), argument)
 
 
-def _argument(parser: Parser, start: int, head: Token) -> Node:
+def argument_of(parser: Parser, start: int, head: Token) -> Node:
     if parser.peek() == "{":
         inside = parser.enclosed()
         is_sum = any(inside[i].text in words.SIGNS for i in outermost(inside) if i)

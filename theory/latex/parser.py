@@ -31,7 +31,7 @@ def parse(tokens: Tokens, anchor: Token, conventions: Conventions) -> Node:
         raise Unreadable(anchor, f"it is longer than {LONGEST_FORMULA} symbols, the limit")
     for token in (token for token in tokens if token.kind is Kind.FAULT):
         raise Unreadable(token, token.text)
-    root = Parser(tokens, anchor, conventions, 0).whole()
+    root: Node = (conventions.parser or Parser)(tokens, anchor, conventions, 0).whole()
     if len(tokens) > _TALLEST and root.height > _TALLEST:  # some of it may be without brackets
         raise Unreadable(anchor, f"it is nested more than {_TALLEST} deep, the limit")
     return root
@@ -51,7 +51,7 @@ class Parser(Cursor):
         return node
 
     def inside(self, tokens: Tokens) -> Node:
-        return Parser(tokens, self.token(-1), self.conventions, self.depth + 1).whole()
+        return type(self)(tokens, self.token(-1), self.conventions, self.depth + 1).whole()
 
     def loosely(self, tokens: Tokens) -> Node:
         """An argument of something unknown. If its reading is in doubt, its tokens identify it."""

@@ -70,7 +70,9 @@ class _Cutter:
 
     def _in_environment(self, place: int) -> bool:
         kinds = [token.kind for token in self.tokens[:place]]
-        return kinds.count(Kind.BEGIN) > kinds.count(Kind.END)
+        stacks = (i for i in range(place) if self.tokens[i].text == r"\substack")
+        is_stacked = any(partners(self.tokens).get(i + 1, 0) > place for i in stacks)
+        return is_stacked or kinds.count(Kind.BEGIN) > kinds.count(Kind.END)
 
     def _add(self, token: Token) -> None:
         if not self.chain.tokens:

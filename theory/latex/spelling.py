@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from numerics.terms import Term
 from theory.latex import vocabulary as words
 from theory.latex.brackets import partners, split
+from theory.latex.labels import symbol_label as symbol_label
 from theory.latex.syntax import Node, is_decorated, letters_in
 from theory.latex.tokens import Kind, Tokens, written
 from theory.opaque.forms import Form
@@ -14,26 +15,8 @@ from theory.opaque.quantities import Quantities, text
 
 Values = Mapping[str, Term]  # of bound variables and parameters, by the letter
 
-_PLAIN = {r"\le": "<=", r"\ge": ">=", r"\ne": "!=", r"\|": "‖", r"\lVert": "‖", r"\rVert": "‖"}
-_PLAIN |= {r"\lvert": "|", r"\rvert": "|", r"\mid": "|", r"\cdot": "·", r"\dots": "...", r"\{": "{"}
-_PLAIN |= {r"\}": "}", r"\star": "⋆", r"\top": "ᵀ", r"\langle": "⟨", r"\rangle": "⟩", "\\\\": ";"}
-_PLAIN |= {r"\nabla": "∇", r"\partial": "∂", r"\sum": "Σ", r"\prod": "Π", r"\int": "∫", "#": "♯"}
-_PLAIN |= {"*": "∗"}  # which is no product, nor half of a power
-_PLAIN |= {r"\times": "×"}
 _SUMMAND = r"(\d+|([2-9]|[1-9]\d+)?x)"  # 0i and 1i are pairs of indices, and no products
 _INDEX = re.compile(f"[-+]?{_SUMMAND}([-+]{_SUMMAND})*")
-
-
-def symbol_label(latex: str) -> str:
-    if match := re.fullmatch(r"\\(?:mathrm|text)\{\s*(.{2,}?)\s*\}", latex, re.DOTALL):
-        return f"rm({match[1]})" if f"\\{match[1]}" in words.GREEK else match[1].replace("#", "♯")
-    if match := re.fullmatch(r"\\mathit\{(\w{2,})\}", latex):  # as its letters are spelt
-        return f"it({match[1]})" if f"\\{match[1]}" in words.GREEK else match[1]
-    if match := re.fullmatch(r"\\(\w+)\{(.*)\}", latex, re.DOTALL):
-        return (
-            f"{match[1].removeprefix('math').replace('boldsymbol', 'bm')}({symbol_label(match[2])})"
-        )
-    return _PLAIN.get(latex) or " ".join(part.lstrip("\\") for part in latex.split(" ")) or latex
 
 
 class Speller:

@@ -41,6 +41,20 @@ class Shape(StrEnum):
     MEMBER = auto()  # (subject); `mark` says that it is an integer, a real or an array
     OPAQUE = auto()  # known only by its tokens, and by what `mark` says of it
 
+    # Only the parser of typed claims makes the rest.
+    BINDER = auto()  # (body, *conditions) on `variable`; `mark` is sum, prod, max, forall, ...
+    DOTS = auto()  # a sum, product or list with dots among its arguments; `op` joins them
+    ENTRY = auto()  # (array), with its indices `below`
+    DETERMINANT = auto()
+    GRADIENT = auto()  # (call), or (body) in `variable`
+    CASES = auto()  # (value, condition, value, condition, ...), and a last value for "otherwise"
+    EVALUATION = auto()  # (body, lower, upper), in `variable` if that is written
+    MOMENT = auto()  # (*bodies, *what is given); `mark` is E, Var, Cov or P
+    INDICATOR = auto()  # (event)
+    EVENT = auto()  # (name), or () for the sure event
+    DECLARATION = auto()  # (subject), with its set `below`
+    PROPERTY = auto()  # (*subjects, *parameters); `mark` is the phrase
+
 
 @dataclass(frozen=True, eq=False)
 class Node:

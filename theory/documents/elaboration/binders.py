@@ -1,0 +1,254 @@
+"""Elaborating sums, products, extrema and quantifiers: their variables and their ranges."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from numerics import definitions as notions
+from numerics.sorts import Array, Sort, Type
+from numerics.terms import (
+    ONE,
+    TRUE,
+    ZERO,
+    Op,
+    Term,
+    all_of,
+    any_of,
+    call,
+    dimension,
+    flatten,
+    fresh_name,
+    function,
+    ge,
+    infinite_sign,
+    lt,
+    name,
+    negation,
+    subterms,
+    unfold,
+)
+from theory.documents.elaboration.context import Context
+from theory.documents.elaboration.declarations import declared_type
+from theory.documents.elaboration.errors import Declined
+from theory.documents.elaboration.inference import Form
+from theory.documents.elaboration.labels import label_of
+from theory.documents.elaboration.names import may_count
+from theory.documents.elaboration.statements import IN_AN_INTERVAL, PERHAPS
+from theory.kernel.meaning import has_value
+from theory.latex.syntax import Node, Shape, is_capital
+
+_OPPOSITES = {Op.LT: Op.GE, Op.LE: Op.GT, Op.GT: Op.LE, Op.GE: Op.LT, Op.NE: Op.EQ, Op.EQ: Op.NE}
+_MIRRORED = {Op.LT: Op.GT, Op.LE: Op.GE, Op.GT: Op.LT, Op.GE: Op.LE}
+_COUNTERS = (*"ijkmn", r"\ell")
+_QUANTIFIERS = ("forall", "exists")
+
+
+class Opened(NamedTuple):
+    """A binder with a name put for its variable."""
+
+    node: Node
+    variable: Term
+    context: Context
+    conditions: list[Term]
+    is_index: bool  # it is an integer only because of where it stands
+
+
+def plain_sum(context: Context, node: Node) -> Term:
+    if node.variable is None:
+        raise Declined(node, "the range of this sum is not read")
+    ends = list(map(context.number, node.args[1:]))
+    if not all(infinite_sign(end) or (ONE**end).op is Op.INTEGER_POW for end in ends):
+        raise Declined(node, "a limit of this sum may not be an integer")
+    k = fresh_name(Sort.INTEGER, label_of(node.variable))
+    body = context.binding(node.variable, k, node.shape).term(node.args[0])
+    return call(Op.SUM, function(k, body), *ends)
+
+
+def binder(context: Context, node: Node) -> Term:
+    own = opened(context, node)
+    if node.mark in _QUANTIFIERS:
+        return quantified(own, own.context.term(own.node.args[0]))
+    if node.mark in ("sum", "prod"):
+        return _accumulated(own)
+    if node.mark in ("max", "min", "sup", "inf"):
+        return _extremum(own)
+    raise Declined(node, f"\\{node.mark} is read only in a hypothesis that names its value")
+
+
+def opened(context: Context, node: Node) -> Opened:
+    node = _without_outer_variables(context, node)
+    variable = node.variable or node
+    own, is_index = _type_of_variable(context, node, variable)
+    x = fresh_name(own, label_of(variable))
+    if own is not Sort.INTEGER and not any(_declares(c, variable) for c in node.args[1:]):
+        context.record.untyped[x] = variable
+    is_fixed = node.mark in _QUANTIFIERS and context.custom.is_complete
+    inner = context.binding(variable, x, None if is_fixed else node.shape)
+    stated = (c for c in node.args[1:] if not _declares(c, variable))
+    conditions = all_of(*map(replace(inner, is_assumed=False).term, stated))
+    return Opened(node, x, inner, list(flatten(Op.AND, conditions)), is_index)
+
+
+def _declares(condition: Node, variable: Node) -> bool:
+    return bool(declared_type(condition)) and condition.args[0].latex == variable.latex
+
+
+def _without_outer_variables(context: Context, node: Node) -> Node:
+    """Under `j \\ne i`, either letter may belong to an operator further out, or be free."""
+    body = node.args[0]
+    if body.signs != PERHAPS or body.tokens is not node.tokens:
+        return node
+    first, second = ((own.variable or own).spelling for own in (node, body))
+    free = set() if node.mark in _QUANTIFIERS else context.symbols.free
+    if second in {*context.bound, *free} and first not in context.bound:
+        return replace(node, args=(*body.args, *node.args[1:]))
+    if first in context.bound and second not in context.bound and len(node.args) == 1:
+        return body
+    if first in {*context.bound, *free}:
+        raise Declined(node, "it is not clear which letter this binds")
+    return node
+
+
+def _type_of_variable(context: Context, node: Node, variable: Node) -> tuple[Type, bool]:
+    stated = [declared_type(c) for c in node.args[1:] if _declares(c, variable)]
+    is_counted = node.mark in ("sum", "prod") or context.symbols.counts(variable.spelling, node)
+    if stated and stated[0] is not None:
+        return stated[0], False
+    if is_counted:
+        is_unit = node.mark in ("sup", "inf") and "1" in (c.args[-1].latex for c in node.args[1:])
+        if node.signs == IN_AN_INTERVAL or not may_count(variable) or is_unit:
+            raise Declined(node, f"{variable.latex} may not be an integer")
+        return Sort.INTEGER, True
+    ends = (x.spelling for c in node.args[1:] for x in c.walk() if x.shape is Shape.NAME)
+    is_beside_integers = not context.custom.integers.isdisjoint(ends)
+    if (variable.mark in _COUNTERS or is_beside_integers) and node.signs != IN_AN_INTERVAL:
+        raise Declined(node, f"say whether {variable.latex} is an integer")
+    forms = [Form.NUMBER, Form.COLUMN]
+    if is_capital(variable.mark):
+        forms.append(Form.MATRIX)
+    return context.typing.type_of(variable, forms), False
+
+
+def _ends(own: Opened) -> tuple[Term | None, Term | None, list[Term]]:
+    """The first and last values that the conditions give, and the other conditions."""
+    ends: dict[bool, Term] = {}
+    others = []
+    for condition in own.conditions:
+        op, k = condition.op, own.variable
+        if op in _MIRRORED and k in condition.args:
+            is_first = condition.args[0] == k
+            op, end = op if is_first else _MIRRORED[op], condition.args[is_first]
+            is_upper = op in (Op.LT, Op.LE)
+            if k not in end.names and is_upper not in ends and end.sort is Sort.INTEGER:
+                ends[is_upper] = end - 1 if op is Op.LT else end + 1 if op is Op.GT else end
+                continue
+        others.append(condition)
+    return ends.get(False), ends.get(True), others
+
+
+def _range(own: Opened, body: Term) -> tuple[Term, Term, list[Term]]:
+    first, last, others = _ends(own)
+    if first is not None and last is not None:
+        return first, last, others
+    moving = {x for value in own.context.bound.values() for x in value.names} - {own.variable}
+    if not all(c.op is Op.NE or not moving.isdisjoint(c.names) for c in own.conditions):
+        raise Declined(own.node, "this range is not read")
+    implied = set(_implied_ranges(own, body))
+    if len(implied) != 1:
+        raise Declined(own.node, "this needs the range of its index")
+    lower, upper = implied.pop()
+    return lower if first is None else first, upper if last is None else last, others
+
+
+def _implied_ranges(own: Opened, body: Term) -> Iterator[tuple[Term, Term]]:
+    """That of the entries which it indexes, or else that of the claim's other sums."""
+    context = own.context
+    entries = (t for t in subterms(body, inside_functions=True) if t.op is Op.ENTRY)
+    sizes = [
+        size
+        for t in entries
+        if isinstance(t.args[0].sort, Array)
+        for index, size in zip(t.args[1:], t.args[0].sort.dimensions, strict=True)
+        if index == own.variable
+    ]
+    yield from ((ONE, dimension(size)) for size in sizes)
+    if not sizes and not context.custom.is_complete and not own.conditions:
+        yield ONE, name(f"#{own.variable.label}", Sort.INTEGER)
+    elif not sizes and context.custom.is_complete:
+        for part in (part for root in context.symbols.roots for part in root.walk()):
+            if part.shape is Shape.SUM and part.variable is not None:
+                first, last = map(replace(context, bound={}, varying=()).index, part.args[1:])
+                yield first, last
+
+
+def _accumulated(own: Opened) -> Term:
+    if own.variable.sort is not Sort.INTEGER:
+        raise Declined(own.node, "this does not run over integers")
+    is_sum = own.node.mark == "sum"
+    body = (own.context.term if is_sum else own.context.number)(own.node.args[0])
+    first, last, others = _range(own, body)
+    if others:
+        body = call(Op.CASES, all_of(*others), body, notions.zero(body.sort) if is_sum else ONE)
+    return call(Op.SUM if is_sum else Op.PRODUCT, function(own.variable, body), first, last)
+
+
+def domain(own: Opened, body: Term) -> Term:
+    """The condition on the variable of an extremum."""
+    if own.is_index and own.node.mark not in ("sup", "inf"):
+        first, last, others = _range(own, body)
+        return all_of(ge(own.variable, first), ge(last, own.variable), *others)
+    is_from_zero = own.is_index and _ends(own)[0] is None
+    return all_of(*own.conditions, ge(own.variable, ZERO) if is_from_zero else TRUE)
+
+
+def _extremum(own: Opened) -> Term:
+    node, x, inner = own.node, own.variable, own.node.args[0]
+    is_joint = inner.tokens is node.tokens and any(
+        part.latex == (node.variable or node).latex for c in inner.args[1:] for part in c.walk()
+    )
+    if is_joint and x.sort is not Sort.INTEGER:
+        raise Declined(node, "a condition on several variables is not read")
+    body, is_upper = own.context.number(inner), node.mark in ("max", "sup")
+    is_finite = None not in _ends(own)[:2] or (own.is_index and node.mark in ("max", "min"))
+    if x.sort is Sort.INTEGER and is_finite:
+        first, last, others = _range(own, body)
+        if not others:
+            fn = function(x, body)
+            return (
+                call(Op.MAXIMUM, fn, first, last) if is_upper else notions.minimum(fn, first, last)
+            )
+    fn = function(x, call(Op.TUPLE, body, domain(own, body)))
+    return call(Op.SUPREMUM, fn) if is_upper else notions.infimum(fn)
+
+
+def excuses(conditions: Sequence[Term]) -> list[Term]:
+    """Their negations."""
+    return [
+        call(_OPPOSITES[c.op], *c.args) if c.op in _OPPOSITES else negation(c) for c in conditions
+    ]
+
+
+def quantified(own: Opened, body: Term) -> Term:
+    """An index with no range starts at 0, and stays where the body has a value."""
+    x, conditions = own.variable, own.conditions
+    first, last, _ = _ends(own)
+    is_from_zero = own.is_index and first is None
+    if own.node.mark == "exists":
+        start = ge(x, ZERO) if is_from_zero else TRUE
+        return call(Op.EXISTS, function(x, all_of(start, *conditions, body)))
+    if body == TRUE:
+        return TRUE
+    excused = [lt(x, ZERO)] if is_from_zero else []
+    excused += excuses(conditions)
+    if not is_from_zero or last is not None:
+        return call(Op.FORALL, function(x, any_of(*excused, body)))
+    return call(Op.FORALL, function(x, any_of(*excused, _where_defined(body))))
+
+
+def _where_defined(body: Term) -> Term:
+    """Under further quantifiers it is the innermost statement that may lack a value."""
+    if body.op is Op.FORALL and body.args[0].value is Sort.OUTCOME:
+        return notions.for_every(Sort.OUTCOME, lambda w: _where_defined(body.args[0](w)), "w")
+    if has_value(unfold(body)) == TRUE:
+        return body
+    return Term(Op.OR, (negation(call(Op.DEFINED, body)), body))

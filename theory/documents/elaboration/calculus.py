@@ -1,0 +1,105 @@
+"""Elaborating derivatives, gradients, integrals, limits and `[F]_a^b`."""
+
+from numerics import definitions as notions
+from numerics.sorts import NUMBERS, Fn, Sort
+from numerics.terms import Op, Term, fresh_name, function, infinite_sign
+from theory.documents.elaboration.arrays import fitted, is_column
+from theory.documents.elaboration.context import Context
+from theory.documents.elaboration.errors import Declined, Misfit
+from theory.documents.elaboration.labels import label_of
+from theory.documents.elaboration.names import as_function
+from theory.latex.extended import side_of_domain
+from theory.latex.syntax import Node, Shape
+
+_SIDES = {"+": 1, "-": -1}
+
+
+def _variable(node: Node) -> Node:
+    if node.variable is None or node.variable.shape is not Shape.NAME:
+        raise Declined(node, f"the variable of {node.latex} is not read")
+    return node.variable
+
+
+def _body(context: Context, node: Node, x: Term) -> Term:
+    body = context.binding(_variable(node), x, node.shape).number(node.args[0])
+    if infinite_sign(body):
+        raise Declined(node, "∞ is no number")
+    return body
+
+
+def integral(context: Context, node: Node) -> Term:
+    x = fresh_name(Sort.REAL, label_of(_variable(node)))
+    ends = map(context.number, node.args[1:])
+    return Term(Op.INTEGRAL, (function(x, _body(context, node, x)), *ends))
+
+
+def limit(context: Context, node: Node) -> Term:
+    variable, point = _variable(node), context.number(node.args[1])
+    is_counted = node.mark == "integers" or variable.spelling in context.custom.integers
+    x = fresh_name(
+        Sort.INTEGER if is_counted and infinite_sign(point) else Sort.REAL, label_of(variable)
+    )
+    body = _body(context, node, x)
+    side = 0 if infinite_sign(point) else _SIDES.get(node.mark) or side_of_domain(x, body, point)
+    return Term(Op.LIMIT, (function(x, body), point), side)
+
+
+def derivative(context: Context, node: Node) -> Term:
+    """Also a gradient whose variable is written."""
+    variable = _variable(node)
+    point = context.term(variable)
+    if point.op is not Op.NAME or point.sort is Sort.INTEGER:
+        raise Declined(node, f"{variable.latex} is not read as a variable")
+    if point.sort not in NUMBERS and (node.shape is Shape.DERIVATIVE or not is_column(point)):
+        raise Declined(node, "a derivative in an array is read only as a gradient")
+    x = fresh_name(point.sort, label_of(variable))
+    body = _body(context, node, x)
+    if x not in body.names and (node.mark == "of" or node.shape is Shape.GRADIENT):
+        raise Declined(node, f"it does not show how it depends on {variable.latex}")
+    if node.shape is Shape.GRADIENT and not _is_at_its_variable(node):
+        raise Declined(node, "the subscript may name an argument, or the variable")
+    return Term(Op.DIFF if x.sort in NUMBERS else Op.GRADIENT, (function(x, body), point))
+
+
+def _is_at_its_variable(node: Node) -> bool:
+    """In ∇_x f(2x) the subscript may only say which argument is meant."""
+    operand, own = node.args[0], _variable(node).latex
+    arguments = operand.args[1:] if operand.shape is Shape.CALL else ()
+    mentioning = [arg for arg in arguments if any(x.latex == own for x in arg.walk())]
+    return not arguments or [arg.latex for arg in mentioning] == [own]
+
+
+def gradient(context: Context, node: Node) -> Term:
+    if node.variable is not None:
+        return derivative(context, node)
+    operand = node.args[0]
+    if operand.shape is not Shape.CALL or len(operand.args) != 2:
+        raise Declined(node, "this gradient needs its variable as a subscript")
+    point = context.term(operand.args[1])
+    if point.sort in NUMBERS and context.is_untyped(point):
+        raise Misfit(node, f"{operand.args[1].latex} is not declared")
+    f = as_function(context, operand.args[0], Sort.REAL if point.sort in NUMBERS else point.sort)
+    return notions.gradient(
+        f, fitted(point, f.sort.takes[0] if isinstance(f.sort, Fn) else f.value)
+    )
+
+
+def evaluation(context: Context, node: Node) -> Term:
+    variable = node.variable or _implied_variable(context, node)
+    lower, upper = map(context.number, node.args[1:])
+    if infinite_sign(lower) or infinite_sign(upper) or variable.shape is not Shape.NAME:
+        raise Declined(node, f"{node.latex} is not read")
+    high, low = (context.binding(variable, end, node.shape) for end in (upper, lower))
+    return high.number(node.args[0]) - low.number(node.args[0])
+
+
+def _implied_variable(context: Context, node: Node) -> Node:
+    """That of the integrals beside it, or else its only name."""
+    uses = (use for use in context.symbols.uses_in(node.args[0]) if use.is_free)
+    names = {use.name.spelling: use.name for use in uses if not use.is_applied}
+    parts = (part for root in context.symbols.roots for part in root.walk())
+    integrated = {x.variable.spelling for x in parts if x.shape is Shape.INTEGRAL and x.variable}
+    own = [name for spelling, name in names.items() if spelling in integrated or not integrated]
+    if len(own) != 1 or any(x.latex == own[0].latex for end in node.args[1:] for x in end.walk()):
+        raise Declined(node, "write the variable in the subscript, as in x = a")
+    return own[0]

@@ -1,0 +1,128 @@
+"""Elaborating events, probabilities, means, variances and covariances."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+
+from numerics import definitions as notions
+from numerics.sorts import Sort
+from numerics.terms import TRUE, Op, Term, all_of, call, fresh_name, function, negation
+from theory.documents.elaboration.arrays import is_array, is_column, times
+from theory.documents.elaboration.context import Context
+from theory.documents.elaboration.declarations import EVENT
+from theory.documents.elaboration.errors import Declined, Misfit
+from theory.documents.elaboration.labels import spelt
+from theory.documents.elaboration.names import declared, event_named
+from theory.latex.syntax import Node, Shape, letters_in
+
+_VARIABLES = re.compile(r"(\\mathbf\{)?[T-Z]\}?|\\mathcal\{[FGH]\}")
+
+
+def random(context: Context, node: Node) -> Term:
+    """As a function of the outcome."""
+    w = fresh_name(Sort.OUTCOME, "w")
+    return function(w, replace(context, outcome=w, is_averaged=True, is_assumed=False).term(node))
+
+
+def event(context: Context, node: Node) -> Term:
+    if not node.args:
+        return TRUE
+    name = node.args[0]
+    if name.shape is not Shape.NAME:
+        raise Declined(node, f"{node.latex} is not read as an event")
+    own = declared(context, name)
+    if own is None and (barred := re.fullmatch(r"\\bar\{(.*)\}", name.mark)):
+        if declared(context, plain := replace(name, mark=barred[1])) is EVENT:
+            return negation(event_named(context, plain, EVENT))
+    if own is not EVENT and (own is not None or not _may_be_an_event(context, name)):
+        raise Declined(node, f"{node.latex} is not declared as an event")
+    if own is None:
+        context.record.untied[name.latex] = None
+    return event_named(context, name, EVENT)
+
+
+def _may_be_an_event(context: Context, name: Node) -> bool:
+    is_defined = any(d.head.mark == name.mark for d in context.definitions)
+    is_usual = re.fullmatch(r"[A-E]|\\mathcal\{[A-E]\}", name.mark) is not None
+    return not context.custom.is_complete and context.is_averaged and is_usual and not is_defined
+
+
+def indicator(context: Context, node: Node) -> Term:
+    return notions.indicator(replace(context, is_assumed=False).term(node.args[0]))
+
+
+def moment(context: Context, node: Node) -> Term:
+    _note_measure(context, node)
+    count = 2 if node.mark == "Cov" else 1
+    bodies = [random(context, arg) for arg in node.args[:count]]
+    given = [_given(context, arg) for arg in node.args[count:]]
+    values = [body.args[0] for body in bodies]
+    if node.mark == "P" and not given:
+        return notions.probability(bodies[0])
+    if node.mark not in ("P", "E") and not all(is_column(x) or not is_array(x) for x in values):
+        raise Misfit(node, f"{node.latex} is not read for these arrays")
+    if node.mark == "Var" and is_array(values[0]):
+        raise Misfit(node, "the variance of a vector may be a matrix or its trace")
+    if node.mark != "P" and values[0].sort is Sort.TRUTH:
+        raise Misfit(node, "an event stands where a quantity is needed")
+    if not given:
+        if node.mark == "E":
+            return call(Op.MEAN, bodies[0])
+        return notions.covariance(*bodies) if bodies[1:] else notions.variance(bodies[0])
+    return _conditional(context, node, bodies, given)
+
+
+def _note_measure(context: Context, node: Node) -> None:
+    """Means under one subscript are means on one space. Those under several are not read."""
+    if context.custom.is_complete and (node.below or not context.declarations.has_chance):
+        raise Declined(node, "nothing here is declared to be random")
+    context.record.measures.add(spelt(node.below))
+    outside = {use.name.mark for use in context.symbols.uses if not use.is_averaged}
+    letters = letters_in(node.below)
+    is_drawn = any(token.text == r"\sim" for token in node.below) or len(node.below) == 1
+    is_also_free = is_drawn and bool(node.below) and node.below[0].text in outside - {*"tkn"}
+    if len(context.record.measures) > 1 or not letters.isdisjoint(context.bound) or is_also_free:
+        raise Declined(node, "the subscript of this mean is not read")
+    if node.below:
+        context.record.untied[spelt(node.tokens)] = None
+
+
+def _given(context: Context, node: Node) -> Term:
+    """A name may be an event or a quantity, whichever the parser took it for."""
+    name = node.args[0] if node.shape is Shape.EVENT and node.args else node
+    if name.shape is Shape.NAME:
+        own = declared(context, name)
+        is_a_variable = own is not EVENT if own else _VARIABLES.fullmatch(name.mark)
+        node = name if is_a_variable else Node(Shape.EVENT, name.tokens, (name,))
+    elif node.op is Op.EQ or (
+        node.shape in (Shape.OPERATION, Shape.CALL) and context.is_untyped(random(context, node))
+    ):
+        raise Declined(node, "this condition may have probability 0, or be an event")
+    given = random(context, node)
+    if not given.args[0].loose:
+        raise Declined(node, f"{node.latex} is not declared to be random")
+    return given
+
+
+def _conditional(context: Context, node: Node, bodies: list[Term], given: list[Term]) -> Term:
+    events = [own for own in given if own.args[0].sort is Sort.TRUTH]
+    if events and len(events) < len(given):
+        raise Declined(node, "a condition on both an event and a quantity is not read")
+    happens = notions.bound(Sort.OUTCOME, lambda w: all_of(*(own(w) for own in events)), "w")
+
+    def mean(body: Callable[[Term], Term], outcome: Term) -> Term:
+        if not events:
+            return notions.conditional_mean(body, given, outcome)
+        inside = notions.mean(lambda w: times([notions.indicator(happens(w)), body(w)]))
+        return inside / notions.probability(happens)
+
+    def product(w: Term) -> Term:
+        u, v = (x(w) - mean(x, w) for x in (bodies[0], bodies[-1]))
+        return u @ v.T if is_array(u) else u * v
+
+    if node.mark == "P" and events:
+        both = notions.bound(Sort.OUTCOME, lambda w: all_of(bodies[0](w), happens(w)), "w")
+        return notions.probability(both) / notions.probability(happens)
+    if node.mark == "P":
+        return mean(lambda w: notions.indicator(bodies[0](w)), context.outcome)
+    return mean(bodies[0] if node.mark == "E" else product, context.outcome)

@@ -1,0 +1,204 @@
+"""A draft as claims of the typed language, one for each way to read it."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain, count
+
+from numerics.errors import InputError
+from numerics.sorts import Dimension
+from numerics.terms import (
+    TRUE,
+    Op,
+    Term,
+    all_of,
+    flatten,
+    free_names,
+    names_and_dimensions,
+    relation,
+    unfold,
+)
+from theory.documents.elaboration.context import Context, Record
+from theory.documents.elaboration.customs import OfAClaim
+from theory.documents.elaboration.declarations import Declarations, is_random
+from theory.documents.elaboration.dependence import Dependence
+from theory.documents.elaboration.errors import Conflict, Declined, Misfit
+from theory.documents.elaboration.formulas import RULES, attainments, stated
+from theory.documents.elaboration.generality import unsure_indices
+from theory.documents.elaboration.inference import Typing, best_typings, is_open, unified
+from theory.documents.elaboration.labels import label_of, spelt
+from theory.documents.elaboration.names import declared
+from theory.documents.elaboration.parsing import conventions_of
+from theory.documents.elaboration.premises import Premises
+from theory.documents.elaboration.prose import OfADocument
+from theory.documents.elaboration.symbols import Symbols
+from theory.kernel.statement import Statement
+from theory.latex.conventions import Choice, Conventions, each_reading
+from theory.latex.drafts import Draft
+from theory.latex.syntax import Node, letters_in
+from theory.latex.tokens import Unreadable
+from theory.readers.wellformed import wellformed
+
+_MOST_TYPINGS = 4
+
+
+@dataclass(frozen=True)
+class Elaborated:
+    show: Term
+    given: tuple[Term, ...]
+    definitions: tuple[Term, ...] = ()  # of the abbreviations in them
+    untied: tuple[str, ...] = ()  # more may be known of these, so a failure is no finding
+    notation: Mapping[str, str] = field(default_factory=dict)
+    choices: tuple[Choice, ...] = ()
+
+    @property
+    def statement(self) -> Statement:
+        return Statement(tuple(map(unfold, self.given)), unfold(self.show))
+
+
+def elaborated(draft: Draft) -> list[Elaborated]:
+    """The readings that differ. One whose shapes do not fit is no reading."""
+    usual, misfits = conventions_of(draft), list[Misfit]()
+
+    def attempt(plan: Mapping[tuple[str, str], str], met: list[Choice]) -> list[Elaborated]:
+        try:
+            return _Reading(draft, replace(usual, planned=plan, choices=met)).claims()
+        except Misfit as misfit:
+            misfits.append(misfit)
+            return []
+        except Unreadable:
+            raise
+        except (InputError, RecursionError) as error:
+            cause = "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
+            raise Unreadable(draft.sign, cause) from None
+
+    found: dict[object, Elaborated] = {}
+    for claims, choices in each_reading(attempt, draft.sign):
+        for claim in claims:
+            found.setdefault((claim.show, claim.given), replace(claim, choices=tuple(choices)))
+    if not found:
+        raise misfits[0]
+    return list(found.values())
+
+
+class _Reading:
+    def __init__(self, draft: Draft, conventions: Conventions) -> None:
+        self.draft, self.premises = draft, Premises(draft, conventions)
+        premises, scope = self.premises, draft.scope
+        related = [*premises.facts, *premises.equations]
+        symbols = Symbols(conventions, [premises.show, *related])
+        declarations = Declarations(premises.facts)
+        dependence = Dependence(
+            symbols, related, premises.links(), by_bounds=not premises.is_complete
+        )
+        shared = (scope, symbols, declarations, premises.facts)
+        custom = (
+            OfAClaim(*shared)
+            if premises.is_complete
+            else OfADocument(*shared, draft.said, dependence)
+        )
+        self.context = Context(
+            RULES, symbols, declarations, dependence, custom, Typing({}, {}), premises.definitions
+        )
+
+    def claims(self) -> list[Elaborated]:
+        typings = best_typings(self._at)
+        if len(typings) > (1 if self.premises.is_complete else _MOST_TYPINGS):
+            raise Declined(self.premises.show, "its names may have several types; declare them")
+        return [self._closed(typing, claim) for typing, claim in typings]
+
+    def _closed(self, typing: Typing, claim: Elaborated) -> Elaborated:
+        """With each open dimension made that which it must fit, or else given a name."""
+        sizes = unified(claim.show, *claim.given)
+        names = self._dimension_names(typing, sizes)
+        if sizes or names:
+            sizes = {size: names.get(own, own) for size, own in sizes.items()}
+            claim = self._at(typing.again({**names, **sizes}))
+        labels = [x.label for x in claim.statement.names]
+        if len(set(labels)) < len(labels):
+            raise Declined(self.premises.show, "one name stands for two kinds of thing")
+        for formula in (claim.show, *claim.given):
+            wellformed(unfold(formula), statement=True)
+        return claim
+
+    def _dimension_names(
+        self, typing: Typing, sizes: Mapping[Dimension, Dimension]
+    ) -> dict[Dimension, Dimension]:
+        """An identity that touches no array has the claim's only dimension."""
+        known = self.context.declarations.dimensions
+        taken = {
+            *known,
+            *(self.context.symbols.label(use.name) for use in self.context.symbols.uses),
+        }
+        spare = (x for x in chain("dnmpq", (f"d{n}" for n in count(1))) if x not in taken)
+        names: dict[Dimension, Dimension] = {}
+        for key, size in sorted(typing.opened.items(), key=lambda pair: isinstance(pair[0], Node)):
+            if is_open(root := sizes.get(size, size)) and root not in names:
+                is_an_identity = isinstance(key, Node) and self.premises.is_complete
+                if is_an_identity and len(known) != 1:
+                    raise Declined(self.premises.show, "write the size of I as its subscript")
+                names[root] = next(iter(known) if is_an_identity else spare)
+        return names
+
+    def _at(self, typing: Typing) -> Elaborated:
+        context, premises = replace(self.context, typing=typing, record=Record()), self.premises
+        show, record = stated(context, premises.show), context.record
+        if reached := attainments(context, premises.show):
+            show = all_of(show, *reached)
+        given = list(_parts(self._assumed(replace(context, is_assumed=True))))
+        given += _parts(record.granted)
+        if not (premises.is_complete and any(formula.is_typed for formula in (show, *given))):
+            given = _connected(given, show)
+        untied = [*record.untied, *unsure_indices(context, premises.facts, premises.show)]
+        if not premises.is_complete:
+            untied = [*self._untied(context, [show, *given]), *untied]
+        lets = (
+            relation(Op.EQ, own, own.args[0]) for own in record.unfolded.values() if own is not None
+        )
+        return Elaborated(
+            show,
+            tuple(dict.fromkeys(given)),
+            tuple(lets),
+            tuple(dict.fromkeys(untied)),
+            record.notation,
+        )
+
+    def _assumed(self, context: Context) -> Iterator[Term]:
+        for fact in self.premises.facts:
+            try:
+                yield stated(context, fact)
+            except Declined as refusal:
+                if self.premises.is_complete or isinstance(refusal, Misfit | Conflict):
+                    raise
+                context.record.untied[spelt(fact.tokens)] = None
+
+    def _untied(self, context: Context, formulas: Sequence[Term]) -> Iterator[str]:
+        """The quantities that no comment ties down."""
+        symbols, record, premises = context.symbols, context.record, self.premises
+        uses = (use for fact in premises.given for use in symbols.uses_in(fact))
+        tied = {symbols.key(use.name) for use in uses if use.is_free}
+        for x in free_names(*formulas):
+            if (node := record.symbols.get(x)) is None:
+                yield from [] if x.label in context.declarations.dimensions else [x.label]
+                continue
+            own, is_plain = declared(context, node), not x.is_typed
+            is_drawn = context.custom.is_random(node) and not (own and is_random(own))
+            if symbols.key(node) not in tied or is_drawn or not (own or is_plain):
+                yield from [] if x.label in context.declarations.dimensions else [x.label]
+        yield from (label_of(d.head) for d in record.unfolded if not d.declared)
+        letters = {x for use in symbols.uses for x in letters_in(use.name.tokens)}
+        unread = (*premises.left_out, *self.draft.doubts)
+        yield from (spelt(formula) for formula in unread if letters & letters_in(formula))
+
+
+def _parts(formulas: Iterable[Term]) -> Iterator[Term]:
+    return (part for formula in formulas for part in flatten(Op.AND, formula) if part != TRUE)
+
+
+def _connected(hypotheses: Sequence[Term], show: Term) -> list[Term]:
+    """Those that shared names link to the statement."""
+    names = set(names_and_dimensions(show))
+    while (
+        more := {x for h in hypotheses if names & h.names for x in names_and_dimensions(h)} - names
+    ):
+        names |= more
+    return [h for h in hypotheses if h.names <= names]

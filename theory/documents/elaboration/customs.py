@@ -1,0 +1,177 @@
+"""What is assumed of the names that no hypothesis types, in a claim that stands alone."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from numerics.sorts import NUMBERS, Array
+from numerics.terms import Op
+from theory.documents.elaboration.declarations import Declarations, asserted, values_of
+from theory.documents.elaboration.errors import Declined
+from theory.documents.elaboration.inference import Form, Forms
+from theory.documents.elaboration.names import may_count
+from theory.documents.elaboration.symbols import Symbols, Use, stem_of
+from theory.latex import vocabulary as words
+from theory.latex.labels import symbol_label
+from theory.latex.scope import Scope
+from theory.latex.syntax import Node, Shape, root_letter
+from theory.latex.tokens import written
+
+BOLD = re.compile(r"\\(mathbf|boldsymbol|vec)\b")
+_COUNTERS = frozenset({*"ijklmnKMNT", r"\ell"})
+_ARITHMETIC = (Op.ADD, Op.NEG, Op.MUL, Op.DIV, Op.POW)
+
+
+def looks_like_identity(name: Node) -> bool:
+    is_sized = re.fullmatch(r"([a-zN2-9])(\\times ?\1)?|", written(name.below)) is not None
+    is_letter = re.fullmatch(r"(\\(mathbf|boldsymbol|mathrm|mathbb)\{)?Id?\}?", name.mark)
+    return is_sized and is_letter is not None and not name.above
+
+
+class Customs:
+    """What claims and the steps of documents share."""
+
+    def __init__(
+        self, scope: Scope, symbols: Symbols, declarations: Declarations, facts: Sequence[Node]
+    ) -> None:
+        self.scope, self.symbols, self.declarations, self.facts = (
+            scope,
+            symbols,
+            declarations,
+            facts,
+        )
+        uses = [use for use in symbols.uses if use.is_free]
+        sizes = {
+            x.name.spelling
+            for x in uses
+            if symbol_label(x.name.spelling) in declarations.dimensions
+        }
+        sizes |= {x.name.spelling for x in uses if symbols.key(x.name) in declarations.dimensions}
+        indices = {use.name.spelling for use in uses if self._is_an_index(use)}
+        parts = [part for root in symbols.roots for part in root.walk()]
+        limits = {x for part in parts for x in self._limits(part)} - self._at_most_one()
+        self.integers = {*scope.integers, *sizes, *indices, *limits}
+
+    def _is_an_index(self, use: Use) -> bool:
+        owner, name = use.owner, use.name
+        if owner is None or use.is_applied or not may_count(name):
+            return False
+        is_real = name.spelling in self.scope.declared.reals - self.scope.constants
+        if is_real and self.declarations.of(name) is not None:
+            return False
+        if owner.shape is Shape.ENTRY or stem_of(owner) in self.symbols.sequences:
+            return True
+        whole = self.declarations.of(
+            Node(Shape.NAME, owner.tokens, above=owner.above, mark=owner.mark)
+        )
+        is_own = self.declarations.of(owner) not in (None, *NUMBERS)
+        return whole is not None and isinstance(values_of(whole), Array) and not is_own
+
+    def _limits(self, node: Node) -> Iterator[str]:
+        """The names that a range makes integers. In αn, only the product need be one."""
+        is_counted = (
+            node.shape is Shape.BINDER
+            and node.variable is not None
+            and (node.mark in ("sum", "prod") or self.symbols.counts(node.variable.spelling, node))
+        )
+        ends = list(node.args[1:]) if node.shape is Shape.SUM else []
+        if is_counted:
+            ends = [end for c in node.args[1:] if c.op is not None for end in c.args]
+        if node.shape is Shape.DOTS:
+            ends = [
+                x for x in node.args[-1].walk() if x.latex in _COUNTERS and x.shape is Shape.NAME
+            ]
+        reals = self.scope.declared.reals - self.scope.constants - self.scope.scalars
+        for end in ends:
+            names = [x for x in end.walk() if x.shape is Shape.NAME]
+            is_shifted = all(x.op in (None, Op.ADD, Op.NEG) for x in end.walk()) and not names[1:]
+            is_lone = is_shifted and node.mark != "between"
+            whole = set(_whole_parts(end)) - reals
+            for x in (x for x in names if x.spelling in whole):
+                is_continuous = x.mark in words.GREEK or x.mark in "xyz"
+                is_a_time = x.mark == "T" and bool(names[1:]) and end.op in (Op.MUL, Op.DIV)
+                if (x.mark in _COUNTERS and not is_a_time) or (
+                    is_lone and not (is_continuous and x.spelling in self.scope.numbers)
+                ):
+                    yield x.spelling
+
+    def _at_most_one(self) -> set[str]:
+        facts = (fact for own in self.facts for fact, bound in asserted(own) if not bound)
+        orders = {Op.LT: 1, Op.LE: 1, Op.GT: -1, Op.GE: -1}
+        pairs = (fact.args[:: orders[fact.op]] for fact in facts if fact.op and fact.op in orders)
+        return {
+            x.spelling
+            for x, end in pairs
+            if x.shape is Shape.NAME and end.shape is Shape.NUMBER and float(end.mark) <= 1
+        }
+
+
+def _whole_parts(node: Node) -> Iterator[str]:
+    if node.shape is Shape.NAME:
+        yield node.spelling
+    elif node.shape is Shape.GROUP or node.op in _ARITHMETIC:
+        for arg in node.args:
+            yield from _whole_parts(arg)
+
+
+class OfAClaim(Customs):
+    """Such a name is a real number, or a sequence of them, unless it plainly stands for more."""
+
+    is_complete = True
+
+    def forms(self, name: Node, *, is_applied: bool) -> Forms:
+        stem = stem_of(name)
+        said = [(fact, bound) for own in self.facts for fact, bound in asserted(own)]
+        about = [pair for pair in said if any(stem_of(x) == stem for x in self._names_in(pair[0]))]
+        if is_applied:
+            if not any(bound or fact.shape is Shape.PROPERTY for fact, bound in about):
+                raise Declined(name, f"the function {name.latex} is not declared")
+            return [Form.NUMBER]
+        is_defined = any(
+            (fact.op is Op.EQ or fact.mark == "optimal")
+            and fact.args[0].shape is Shape.NAME
+            and stem_of(fact.args[0]) == stem
+            for fact, _ in about
+        )
+        if is_defined and self.declarations.has_arrays:
+            return [Form.NUMBER, Form.COLUMN, Form.MATRIX]
+        if not is_defined and (cause := self._doubt(name, has_a_hypothesis=bool(about))):
+            raise Declined(name, f"{name.latex} {cause}; declare it")
+        return [Form.NUMBER]
+
+    def _names_in(self, fact: Node) -> list[Node]:
+        return [use.name for use in self.symbols.uses_in(fact)]
+
+    def _doubt(self, name: Node, *, has_a_hypothesis: bool) -> str:
+        letter, clues = root_letter(name.mark), self.declarations.clues
+        kin = [c for c in clues if c.type not in NUMBERS]
+        kin = [c for c in kin if root_letter(c.name.mark).lower() == letter.lower()]
+        is_same_letter = any(root_letter(c.name.mark) == letter for c in kin)
+        is_averaged = any(use.is_averaged and use.name is name for use in self.symbols.uses)
+        if name.mark == r"\omega" and self.declarations.has_chance:
+            return "may be an outcome"
+        if is_averaged and (letter in "UVWXYZ" or is_same_letter):
+            return "may be random"
+        if name.below and any(isinstance(values_of(c.type), Array) for c in kin):
+            return "may be an entry"
+        if has_a_hypothesis:
+            return ""
+        if BOLD.search(name.mark) or name.mark.startswith(r"\mathit") or letter.isdigit():
+            return "may be no number"
+        is_decorated = letter != name.mark or bool(name.above)
+        is_of_a_sequence = f"{symbol_label(letter)}_" in self.symbols.sequences
+        if is_same_letter or (is_decorated and is_of_a_sequence and not name.below):
+            return "may be made of the names with its letter"
+        return "may be a basis vector" if name.mark == "e" and self.declarations.has_arrays else ""
+
+    def is_random(self, name: Node) -> bool:
+        return False
+
+    def is_identity(self, name: Node) -> bool:
+        is_own = name.spelling in self.scope.declared.reals
+        return self.declarations.has_arrays and looks_like_identity(name) and not is_own
+
+    def is_steady(self, name: Node) -> bool:
+        return True
+
+    def is_coordinates(self, name: Node) -> bool:
+        return True

@@ -1,0 +1,68 @@
+"""The labels of names. Two are the same only if they mean the same."""
+
+import re
+from collections import Counter
+
+from theory.latex import vocabulary as words
+from theory.latex.brackets import partners, split
+from theory.latex.labels import symbol_label
+from theory.latex.syntax import Node
+from theory.latex.tokens import Kind, Tokens
+
+_SUMMAND = r"(\d+|([2-9]|[1-9]\d+)?x)"  # 0i and 1i are pairs of indices, and no products
+_LINEAR = re.compile(f"[-+]?{_SUMMAND}([-+]{_SUMMAND})*")
+
+
+def label_of(name: Node) -> str:
+    return joined_label(name.mark, name.below, name.above)
+
+
+def joined_label(mark: str, below: Tokens, above: Tokens) -> str:
+    label, lower, upper = symbol_label(mark), script_label(below), script_label(above)
+    if lower:
+        label += f"_{lower}" if re.fullmatch(r"\w+", lower) else f"_{{{lower}}}"
+    if upper:
+        label += upper if re.fullmatch(r"['∗⋆]+", upper) else f"^{{{upper}}}"
+    return label
+
+
+def script_label(tokens: Tokens) -> str:
+    parts = split(tokens, ",") if tokens[1:] else [tokens]
+    return ",".join(_normal(part) or spelt(part) for part in parts)
+
+
+def _normal(tokens: Tokens) -> str:
+    """In one order, if it is as simple as 2t + 1."""
+    pattern = "".join("x" if token.kind is Kind.LETTER else token.text for token in tokens)
+    if pattern.isdigit() or len(pattern) > 40 or not _LINEAR.fullmatch(pattern):
+        return ""
+    letters, sizes = (token for token in tokens if token.kind is Kind.LETTER), Counter[str]()
+    for sign, digits, letter in re.findall(r"([-+]?)(?=[\dx])(\d*)(x?)", pattern):
+        sizes[symbol_label(next(letters).text) if letter else ""] += int(sign + (digits or "1"))
+    ordered = sorted(
+        (not label, size < 0, label, abs(size)) for label, size in sizes.items() if size
+    )
+    parts = (
+        ("-" if is_minus else "+") + (label if label and size == 1 else f"{size}{label}")
+        for _, is_minus, label, size in ordered
+    )
+    return "".join(parts).removeprefix("+") or "0"
+
+
+def spelt(tokens: Tokens) -> str:
+    closing, parts, i = partners(tokens), list[str](), 0
+    while i < len(tokens):
+        token, end = tokens[i], i
+        if i and tokens[i - 1].text in ("_", "^"):
+            end = closing.get(i, i) if token.text == "{" else i
+            inside = script_label(tokens[i + 1 : end] if end > i else [token])
+            parts.append(inside if len(inside) == 1 else f"{{{inside}}}")
+        else:
+            part = symbol_label(token.text)
+            is_apart = token.text in words.ALL_RELATIONS or (len(part) > 1 and part.isalpha())
+            parts.append(f" {part} " if is_apart else part)
+        i = end + 1
+    label = re.sub(r" +", " ", "".join(parts)).strip()
+    if len(tokens) > 1 and f"\\{label}" in words.GREEK:
+        return " ".join(label)
+    return re.sub(r"(?<=[({\[]) | (?=[)}\],_^(])", "", label)

@@ -1,0 +1,234 @@
+"""Elaborating names: variables, symbols, terms of sequences, entries, calls and defined names."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from numerics import definitions as notions
+from numerics.sorts import NUMBERS, Array, Fn, Sort, Type
+from numerics.terms import ZERO, Op, Term, all_of, call, dimension, ge, le, name, subterms
+from theory.documents.elaboration.arrays import fitted, is_array
+from theory.documents.elaboration.context import Context
+from theory.documents.elaboration.declarations import is_function, values_of
+from theory.documents.elaboration.errors import Declined, Misfit
+from theory.documents.elaboration.inference import Form
+from theory.documents.elaboration.labels import label_of
+from theory.documents.elaboration.symbols import index_scripts, stem_of
+from theory.documents.elaboration.unfolding import unfolded
+from theory.latex import vocabulary as words
+from theory.latex.brackets import texts
+from theory.latex.labels import symbol_label
+from theory.latex.syntax import Node, Shape, letters_in, root_letter
+from theory.latex.tokens import written
+
+_ZEROS = (r"\mathbf{0}", r"\boldsymbol{0}", r"\vec{0}")
+_CONTINUOUS = (Shape.DERIVATIVE, Shape.GRADIENT, Shape.INTEGRAL, Shape.LIMIT, Shape.EVALUATION)
+_NO_INDICES = frozenset({*"fgxyzwXYZ", *words.GREEK} - {r"\tau"})
+
+
+def may_count(letter: Node) -> bool:
+    return root_letter(letter.mark) not in _NO_INDICES
+
+
+def declared(context: Context, node: Node) -> Type | None:
+    is_a_sequence = stem_of(node) in context.symbols.sequences
+    return context.declarations.of(node, is_a_sequence=is_a_sequence)
+
+
+def named(context: Context, node: Node) -> Term:
+    if node.spelling in context.bound:
+        return context.bound[node.spelling]
+    if (value := unfolded(context, node, ())) is not None:
+        return value
+    own = declared(context, node)
+    if own is None and node.spelling in _ZEROS:
+        return ZERO
+    if own is None and context.custom.is_identity(node):
+        return _identity(context, node)
+    if (whole := _whole(context, node, own)) is not None:
+        return entry_of(context, whole, node)
+    if own is not None and is_function(own):
+        raise Declined(node, f"the function {node.latex} has no argument")
+    value = _symbol(context, node, own, ())
+    if value.sort is Sort.TRUTH:
+        raise Misfit(node, f"{node.latex} is an event, where a quantity is needed")
+    return value
+
+
+def _identity(context: Context, node: Node) -> Term:
+    sizes = {symbol_label(token.text) for token in node.below if token.text != r"\times"}
+    size = next(iter(sizes), None)
+    if size is None or (size not in context.declarations.dimensions and not size.isdigit()):
+        if size is not None and context.custom.is_complete:
+            raise Declined(node, f"{size} is not a dimension")
+        open_ = context.typing.dimension(node)
+        return notions.identity(Array(open_, open_))
+    known = int(size) if size.isdigit() else size
+    return notions.identity(Array(known, known))
+
+
+def _whole(context: Context, node: Node, own: Type | None) -> Term | None:
+    """The array of which the name is an entry."""
+    if not index_scripts(node)[0] or (own is not None and own not in NUMBERS):
+        return None
+    plain = replace(node, below=())
+    if plain.spelling in context.bound:
+        if not is_array(whole := context.bound[plain.spelling]):
+            return None
+    else:
+        kind = declared(context, plain)
+        if kind is None or is_function(kind) or not isinstance(values_of(kind), Array):
+            return None
+        whole = named(context, plain)
+    if not context.custom.is_coordinates(plain):
+        return None
+    if texts(node.below) == ["0"]:
+        raise Declined(node, f"{node.latex} may be an entry, or another name")
+    return whole
+
+
+def entry(context: Context, node: Node) -> Term:
+    return entry_of(context, context.term(node.args[0]), node)
+
+
+def entry_of(context: Context, whole: Term, node: Node) -> Term:
+    if not isinstance(whole.sort, Array):
+        raise Declined(node, f"the subscript of {node.latex} is not read")
+    sizes = whole.sort.dimensions
+    parts = context.symbols.indices(replace(node, above=()), are_two=len(sizes) == 2) or []
+    if len(parts) != len(sizes):
+        raise Declined(node, f"{node.latex} is not read as an entry")
+    indices = list(map(context.index, parts))
+    for index, size in zip(indices, sizes, strict=True):
+        if index.op is Op.NAME and context.is_closed(index) and index != dimension(size):
+            context.record.granted[all_of(ge(index, 1), le(index, dimension(size)))] = None
+    return call(Op.ENTRY, whole, *indices)
+
+
+def _indices(context: Context, node: Node) -> list[Term]:
+    count = context.symbols.sequences.get(stem_of(node), 0)
+    parts = context.symbols.indices(node, are_two=count == 2) or [] if count else []
+    if len(parts) != count:
+        raise Declined(node, f"the subscript of {node.latex} is not read as an index")
+    indices = list(map(context.index, parts))
+    for index in indices:
+        free = [x for x in subterms(index) if x.op is Op.NAME and x.sort is Sort.INTEGER]
+        is_lowered = any(part.op is Op.NEG for part in subterms(index))
+        wanted = [*free, index] if is_lowered and not context.is_assumed else free
+        for term in filter(context.is_closed, wanted if context.is_closed(index) else ()):
+            if term.names:
+                context.record.granted[ge(term, 0)] = None
+    return indices
+
+
+def _check_what_it_hides(context: Context, node: Node, shown: Sequence[Term]) -> None:
+    """A symbol must show each bound variable that it may depend on."""
+    is_indexed = stem_of(node) in context.symbols.sequences
+    below, above = index_scripts(node) if is_indexed else ((), ())
+    hidden = letters_in([*(() if below else node.below), *(() if above else node.above)])
+    if not hidden.isdisjoint(context.bound) or re.search(r"\\(Delta |text)", node.mark):
+        if not letters_in(node.tokens).isdisjoint(context.bound):
+            raise Declined(node, f"{node.latex} hides a bound variable")
+    for variable, shape in context.varying:
+        is_shown = any(
+            not context.bound[variable.spelling].names.isdisjoint(x.names) for x in shown
+        )
+        is_kin = variable.mark in letters_in(node.tokens[:1]) and node.mark != variable.mark
+        if shape in _CONTINUOUS and (node.mark == variable.mark or is_kin):
+            raise Declined(node, f"{node.latex} may depend on {variable.latex}")
+        if is_shown:
+            continue
+        is_tied = is_kin or context.dependence.ties(stem_of(node), stem_of(variable))
+        if is_tied or (shape in _CONTINUOUS and not context.custom.is_steady(node)):
+            raise Declined(node, f"{node.latex} may depend on {variable.latex}")
+
+
+def _symbol(context: Context, node: Node, own: Type | None, arguments: Sequence[Term]) -> Term:
+    indices, key = _indices(context, node), context.symbols.key(node)
+    _check_what_it_hides(context, node, [*indices, *arguments])
+    is_stated = own is not None
+    if own is None:
+        own = _inferred(context, node, arguments)
+    elif own in NUMBERS and node.spelling in context.custom.integers and not indices:
+        own = Sort.INTEGER
+    takes = list(own.takes) if isinstance(own, Fn) else []
+    if Sort.OUTCOME not in takes and context.custom.is_random(node):
+        takes.append(Sort.OUTCOME)
+    values = [*arguments, context.outcome] if Sort.OUTCOME in takes else arguments
+    if len(values) != len(takes):
+        raise Declined(node, f"{node.latex} has another number of arguments elsewhere")
+    points = [*indices, *map(fitted, values, takes)]
+    taken = (*(Sort.INTEGER for _ in indices), *takes)
+    symbol = name(context.symbols.label(node), Fn(taken, values_of(own)) if taken else own)
+    context.record.symbols.setdefault(symbol, node)
+    if not is_stated and values_of(own) is not Sort.INTEGER:
+        context.record.untyped.setdefault(symbol, node)
+    if key not in context.symbols.sequences:
+        context.record.notation.setdefault(symbol.label, node.latex)
+    return symbol(*points) if points else symbol
+
+
+def _inferred(context: Context, node: Node, arguments: Sequence[Term]) -> Type:
+    key = context.symbols.key(node)
+    if node.spelling in context.custom.integers and not arguments:
+        return Sort.INTEGER
+    is_square = stem_of(node) in context.declarations.matrices and not arguments
+    forms = [Form.SQUARE] if is_square else context.custom.forms(node, is_applied=bool(arguments))
+    gives = context.typing.type_of((key, bool(arguments)), forms)
+    if not arguments:
+        return gives
+    sorts = tuple(Sort.REAL if x.sort in NUMBERS else x.sort for x in arguments)
+    return Fn(context.record.domains.setdefault(key, sorts), gives)
+
+
+def event_named(context: Context, node: Node, own: Type) -> Term:
+    return _symbol(context, node, own, ())
+
+
+def called(context: Context, node: Node) -> Term:
+    head, *arguments = node.args
+    if node.mark != "(" and declared(context, head) is None:
+        raise Declined(node, f"{node.latex} is not read")
+    return applied(context, head, list(map(context.term, arguments)))
+
+
+def applied(context: Context, head: Node, arguments: Sequence[Term]) -> Term:
+    if head.shape is not Shape.NAME or head.spelling in context.bound:
+        raise Declined(head, f"{head.latex} is not read as a function")
+    if (value := unfolded(context, head, arguments)) is not None:
+        return value
+    own = declared(context, head)
+    if own is None and set(written(head.above)) == {"'"} and len(arguments) == 1:
+        plain = replace(head, above=head.above[1:])
+        if _is_known_function(context, replace(head, above=())):
+            if arguments[0].sort not in NUMBERS:
+                raise Declined(head, "a prime is read only on a function of a number")
+            body = notions.bound(Sort.REAL, lambda u: applied(context, plain, [u]), "u")
+            return call(Op.DIFF, body, arguments[0])
+    if own is not None and not is_function(own):
+        raise Misfit(head, f"{head.latex} is not a function")
+    return _symbol(context, head, own, arguments)
+
+
+def _is_known_function(context: Context, head: Node) -> bool:
+    own = declared(context, head)
+    is_defined = any(d.declared and d.covers(head, 1, ()) for d in context.definitions)
+    is_described = context.custom.is_complete and label_of(head) in map(
+        label_of, (use.name for use in context.symbols.uses if use.is_applied)
+    )
+    return is_defined or (is_described if own is None else is_function(own))
+
+
+def as_function(context: Context, head: Node, takes: Type | None = None) -> Term:
+    """Of one argument: its name if it has one, or else its body."""
+    own = declared(context, head)
+    known = (
+        own.takes if isinstance(own, Fn) else context.record.domains.get(context.symbols.key(head))
+    )
+    if takes is None and (not known or not is_function(Fn(known, Sort.REAL))):
+        raise Declined(head, f"the domain of {head.latex} is not known")
+    domain = known[0] if known else takes or Sort.REAL
+    body = notions.bound(domain, lambda u: applied(context, head, [u]), "u")
+    inside = body.args[0]
+    is_name = inside.op is Op.APPLY and [arg.op for arg in inside.args[1:]] == [Op.BOUND]
+    return inside.args[0] if is_name else body

@@ -1,0 +1,115 @@
+"""The statement, hypotheses and definitions of a draft as trees, with what is not parsed."""
+
+from collections import defaultdict
+from contextlib import suppress
+
+from numerics.terms import Op
+from theory.documents.elaboration.generality import generalised
+from theory.documents.elaboration.statements import Statements
+from theory.documents.elaboration.symbols import Symbols, stem_of
+from theory.latex.brackets import texts
+from theory.latex.conventions import Conventions
+from theory.latex.definitions import Definition, is_usable
+from theory.latex.drafts import Borrowed, Draft
+from theory.latex.labels import symbol_label
+from theory.latex.relations import inference, joined
+from theory.latex.syntax import Node, Shape, letters_in
+from theory.latex.tokens import Kind, Tokens, Unreadable, written
+
+
+class Premises:
+    """In a document a hypothesis may be left out, after which a failure is no finding."""
+
+    def __init__(self, draft: Draft, conventions: Conventions) -> None:
+        scope, self._draft = draft.scope, draft
+        self._parser = Statements(draft.sign, conventions)
+        self.is_complete = scope.usage is None
+        self.left_out: list[Tokens] = [*scope.withdrawn]
+        self.show = self._parser.statement(draft.show)
+        self.given = [node for h in scope.given for node in self._parsed(h)]
+        own = [*self.given, *(node for h in draft.conditions for node in self._parsed(h))]
+        own += [node for b in draft.borrowed for node in self._lent(b)]
+        unread = {x for formula in (*self.left_out, *draft.doubts) for x in letters_in(formula)}
+        self.facts = generalised(Symbols(conventions), own, self.show, unread)
+        self.definitions = {d: self._body(d, conventions) for d in scope.definitions}
+
+    def _parsed(self, formula: Tokens) -> list[Node]:
+        try:
+            return [self._parser.statement(formula)]
+        except Unreadable:
+            if self.is_complete:
+                raise
+            self.left_out.append(formula)
+            return []
+
+    def _lent(self, borrowed: Borrowed) -> list[Node]:
+        with suppress(Unreadable):
+            if not borrowed.definitions:
+                show = self._parser.statement(borrowed.show)
+                given = list(map(self._parser.statement, borrowed.given))
+                if not given:
+                    return [show]
+                sign = self._draft.sign.spelt(r"\implies")
+                return [inference(sign, joined(Op.AND, given, borrowed.show), show)]
+        self.left_out.append(borrowed.show)
+        return []
+
+    def _body(self, definition: Definition, conventions: Conventions) -> Node | None:
+        with suppress(Unreadable):
+            if is_usable(definition, conventions):
+                return self._parser.expression(definition.body)
+        return None
+
+    @property
+    def equations(self) -> list[Node]:
+        """The definitions, each under its own variables, as far as they are parsed."""
+        bound = {x.variable.spelling for x in self.show.walk() if x.variable is not None}
+        found = []
+        for definition, body in self.definitions.items():
+            if body is None:
+                continue
+            node = Node(Shape.OPERATION, definition.body, (definition.subject, body), Op.EQ)
+            scripts = [t for t in definition.head.tokens[1:] if t.kind is Kind.LETTER]
+            letters = [t for t in scripts if t.text in bound or t.text == definition.index]
+            variables = [
+                *definition.subject.args[1:],
+                *(Node(Shape.NAME, [t], mark=t.text) for t in letters),
+            ]
+            for variable in variables:
+                if bound or variable.mark in definition.parameters:
+                    node = Node(
+                        Shape.BINDER, node.tokens, (node,), variable=variable, mark="forall"
+                    )
+            found.append(node)
+        return found
+
+    def links(self) -> dict[str, set[str]]:
+        """What the prose, and the formulas that are not read, make each stem depend on."""
+        draft, links = self._draft, defaultdict[str, set[str]](set)
+        for family, said in draft.said.items():
+            if family not in draft.scope.constants:
+                links[_stem(family)] |= set(map(_stem, said.depends_on))
+        for definition, body in self.definitions.items():
+            if body is None:
+                own = _stems(definition.body) - _stems(definition.subject.tokens)
+                links[stem_of(definition.head)] |= own
+        for formula in (*self.left_out, *draft.doubts):
+            is_a_range = formula[0].text in "ijkt01" and "(" not in written(formula)
+            for stem in () if is_a_range else _stems(formula):
+                links[stem] |= _stems(formula)
+        return links
+
+
+def _stem(family: str) -> str:
+    mark = family.removesuffix("()")
+    return symbol_label(mark.removesuffix("_")) + ("_" if mark.endswith("_") else "")
+
+
+def _stems(formula: Tokens) -> set[str]:
+    following = [*texts(formula[1:]), ""]
+    symbols = (
+        (t, after)
+        for t, after in zip(formula, following, strict=False)
+        if t.kind in (Kind.LETTER, Kind.WORD)
+    )
+    return {symbol_label(t.text) + ("_" if after == "_" else "") for t, after in symbols}

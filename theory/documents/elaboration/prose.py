@@ -1,0 +1,208 @@
+"""What is assumed of the names that no comment types, in a step of a document."""
+
+import re
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+
+from numerics.terms import Op
+from theory.documents.elaboration.customs import BOLD, Customs, looks_like_identity
+from theory.documents.elaboration.declarations import Declarations, asserted
+from theory.documents.elaboration.dependence import Dependence
+from theory.documents.elaboration.errors import Declined
+from theory.documents.elaboration.inference import Form, Forms
+from theory.documents.elaboration.symbols import Symbols, stem_of
+from theory.latex.conventions import Usage
+from theory.latex.natures import Nature, Said
+from theory.latex.scope import Scope
+from theory.latex.syntax import Node, Shape, is_capital, root_letter
+from theory.latex.tokens import Kind
+
+_OF_NATURES = {
+    Nature.VECTOR: [Form.COLUMN],
+    Nature.MATRIX: [Form.MATRIX],
+    Nature.OBLONG: [Form.MATRIX],
+}
+_OF_ARRAYS = (Shape.NORM, Shape.INNER, Shape.TRANSPOSE, Shape.TRACE, Shape.DETERMINANT)
+_ORDERS = (Op.LT, Op.LE, Op.GT, Op.GE)
+_MATRIX_WORDS = re.compile(r"\\\w+\{([dD]iag|[cC]ov|Hess|Jac|adj|Adj|Proj|proj|Corr|Id|vec)\}")
+_LAWS = re.compile(
+    r"\\\w+\{(Unif|Ber|Bin|Poi|Geo|Exp|Gamma|Beta|Lap|Normal|Cauchy|Rad|N\}|U\})|[NU]$|\\chi"
+)
+
+
+class OfADocument(Customs):
+    """A comment outranks the prose, and the prose outranks use."""
+
+    is_complete = False
+
+    def __init__(
+        self,
+        scope: Scope,
+        symbols: Symbols,
+        declarations: Declarations,
+        facts: Sequence[Node],
+        said: Mapping[str, Said],
+        dependence: Dependence,
+    ) -> None:
+        super().__init__(scope, symbols, declarations, facts)
+        self.said, self.dependence, self.usage = said, dependence, scope.usage or Usage()
+
+    def forms(self, name: Node, *, is_applied: bool) -> Forms:
+        family = name.family + ("()" if is_applied else "")
+        if name.mark == r"\mathrm{i}" or (is_applied and _LAWS.match(name.mark)):
+            raise Declined(name, f"{name.latex} may be no real quantity")
+        sources = (self._by_comment, self._by_prose, self._by_use)
+        return next(forms for source in sources if (forms := source(name, family)))
+
+    def _by_comment(self, name: Node, family: str) -> Forms:
+        declared = self.scope.declared
+        if family in declared.arrays:
+            return _OF_NATURES.get(declared.arrays[family], ())
+        return [Form.NUMBER] if name.spelling in declared.reals and "(" not in family else ()
+
+    def _by_prose(self, name: Node, family: str) -> Forms:
+        said = self.said.get(family, Said())
+        if said.nature is Nature.SET or (said.is_function and "(" not in family):
+            raise Declined(name, f"the text says that {name.latex} is no number or array")
+        if said.nature is Nature.NUMBER:
+            return [Form.NUMBER] if said.is_recent else ()
+        return _OF_NATURES[said.nature] if said.nature else ()
+
+    def _by_use(self, name: Node, family: str) -> Forms:
+        usage, is_large = self.usage, is_capital(name.mark)
+        arrays = [Form.MATRIX, Form.COLUMN] if is_large else [Form.COLUMN]
+        if _MATRIX_WORDS.fullmatch(name.mark):
+            return [Form.MATRIX, Form.COLUMN]
+        if BOLD.search(name.mark):
+            return arrays
+        if family in usage.arrays:
+            may_be_a_number = (
+                family in usage.scalars or name.spelling in self.scope.declared.bounded
+            )
+            return [*arrays, Form.NUMBER] if may_be_a_number else arrays
+        is_a_letter = name.tokens[0].kind is Kind.LETTER
+        if is_large and is_a_letter and (not self._is_ordered or stem_of(name) in self._measured):
+            return [*arrays, Form.NUMBER]
+        return [Form.NUMBER, *arrays]
+
+    @cached_property
+    def _is_ordered(self) -> bool:
+        return any(fact.op in _ORDERS for fact, _ in asserted(self.symbols.roots[0]))
+
+    @cached_property
+    def _measured(self) -> set[str]:
+        """The stems under a norm, a trace or their like."""
+        parts = (part for root in self.symbols.roots for part in root.walk())
+        inside = (x for part in parts if part.shape in _OF_ARRAYS for x in part.walk())
+        return {stem_of(x) for x in inside if x.shape is Shape.NAME}
+
+    def is_random(self, name: Node) -> bool:
+        return stem_of(name) in self._random
+
+    @cached_property
+    def _random(self) -> set[str]:
+        """What stands under a mean, and what a hypothesis relates to that, but for constants."""
+        free = (use for use in self.symbols.uses if use.is_free and use.owner is None)
+        averaged = [use.name for use in free if use.is_averaged]
+        found = {stem_of(name) for name in averaged if not self._is_constant(name)}
+        groups = [
+            {
+                stem_of(use.name)
+                for use in self.symbols.uses_in(root)
+                if use.is_free and not (use.is_averaged or use.owner or self._is_constant(use.name))
+            }
+            for root in self.symbols.roots[1:]
+        ]
+        for _ in groups:
+            found = found.union(*(group for group in groups if group & found))
+        return found
+
+    def _is_constant(self, name: Node) -> bool:
+        scope, spelling = self.scope, name.spelling
+        if spelling in scope.constants:
+            return True
+        stated = self.declarations.of(name)
+        if stated is not None and self.declarations.has_chance:
+            return True
+        if self._is_said_to_be_random(name):
+            return False
+        if spelling in self.integers:
+            return spelling not in (r"\tau", "N") or spelling in self._outside
+        may_be_drawn = is_capital(name.mark) or name.mark.startswith((r"\hat", r"\bar"))
+        is_tied = spelling in scope.numbers - scope.scalars and not name.below
+        return is_tied and spelling in self._outside and not may_be_drawn
+
+    def _is_said_to_be_random(self, name: Node) -> bool:
+        averaged = {stem_of(use.name) for use in self.symbols.uses if use.is_averaged}
+        sources = self.dependence.sources(stem_of(name)) - {stem_of(name)} - self.integers
+        is_a_choice = any(
+            fact.op is Op.OR and name.latex in (x.latex for x in fact.walk()) for fact in self.facts
+        )
+        return (
+            self.said.get(name.family, Said()).is_random
+            or is_a_choice
+            or any(
+                x in averaged or is_capital(x) or self.said.get(x, Said()).is_random
+                for x in sources - self.scope.constants
+            )
+        )
+
+    @cached_property
+    def _outside(self) -> set[str]:
+        """The names of the step that stand outside its means, and are not all of one."""
+        uses = self.symbols.uses_in(self.symbols.roots[0])
+        outside = {use.name.spelling for use in uses if not (use.is_averaged or use.is_an_argument)}
+        parts = (part for root in self.symbols.roots for part in root.walk())
+        for mean in (part for part in parts if part.shape is Shape.MOMENT):
+            inside = {use.name.spelling for use in self.symbols.uses_in(mean.args[0])}
+            outside -= inside if len(inside) == 1 else set()
+        return outside
+
+    def is_identity(self, name: Node) -> bool:
+        """Only where the step has arrays, and I is added to something or compared with it."""
+        if not looks_like_identity(name) or name.spelling in self.scope.declared.reals:
+            return False
+        said = (self.said.get(use.name.family, Said()).nature for use in self.symbols.uses)
+        has_matrices = self.declarations.has_arrays or not {
+            Nature.MATRIX,
+            Nature.OBLONG,
+        }.isdisjoint(said)
+        kin = {use.name.spelling for use in self.symbols.uses if use.name.mark == name.mark}
+        is_indexed = any(use.owner is name and not use.is_free for use in self.symbols.uses)
+        is_alone = len(kin) == 1 or self.declarations.has_arrays
+        return (
+            (has_matrices or name.family in self.usage.arrays)
+            and is_alone
+            and not is_indexed
+            and self._is_added(name)
+        )
+
+    def _is_added(self, name: Node) -> bool:
+        def last(node: Node) -> Node:
+            return last(node.args[-1]) if node.op in (Op.NEG, Op.MUL) else node
+
+        joins = (Op.ADD, Op.DEFINITE, Op.SEMIDEFINITE)
+        parts = (part for root in self.symbols.roots for part in root.walk())
+        is_declared = self.declarations.has_arrays and self.said.get(name.family) is None
+        return is_declared or any(
+            last(arg).spelling == name.spelling
+            and any(
+                is_capital(root_letter(x.mark)) or x.shape is Shape.TRANSPOSE
+                for other in part.args
+                if other is not arg
+                for x in other.walk()
+            )
+            for part in parts
+            if part.op in joins
+            for arg in part.args
+        )
+
+    def is_steady(self, name: Node) -> bool:
+        is_declared = (
+            self.declarations.of(name) is not None and name.spelling not in self.scope.scalars
+        )
+        is_tied = name.spelling in self.scope.numbers - self.scope.scalars
+        return name.spelling in self.scope.constants or is_tied or is_declared
+
+    def is_coordinates(self, name: Node) -> bool:
+        return self.declarations.of(name) is not None and f"{name.mark}_" not in self.usage.arrays

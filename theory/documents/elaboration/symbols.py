@@ -1,0 +1,163 @@
+"""Binding: where each name occurs, which letters are bound there, and which names are sequences."""
+
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from functools import cached_property
+from typing import NamedTuple
+
+from theory.documents.elaboration.errors import Declined
+from theory.documents.elaboration.labels import joined_label, label_of
+from theory.latex.brackets import is_enclosed, split, texts
+from theory.latex.conventions import Conventions
+from theory.latex.parser import parse
+from theory.latex.syntax import Node, Shape
+from theory.latex.tokens import Kind, Tokens, Unreadable, written
+
+_IN_AN_INDEX = frozenset({*"0123456789+-,_^{}()", r"\cdot", r"\lfloor", r"\rfloor", "/"})
+_WITH_ENDS = (Shape.SUM, Shape.INTEGRAL, Shape.LIMIT, Shape.EVALUATION)
+_AT_A_POINT = (Shape.DERIVATIVE, Shape.GRADIENT)
+
+
+class Use(NamedTuple):
+    """An occurrence of a name."""
+
+    name: Node
+    bound: frozenset[str] = frozenset()  # the variables of the binders round it
+    owner: Node | None = None  # the name or entry whose index it is in
+    is_applied: bool = False
+    is_an_argument: bool = False
+    is_averaged: bool = False
+    is_a_limit: bool = False  # of a sum
+
+    @property
+    def is_free(self) -> bool:
+        return self.name.spelling not in self.bound
+
+
+def _is_an_index(tokens: Tokens) -> bool:
+    is_plain = all(token.kind is Kind.LETTER or token.text in _IN_AN_INDEX for token in tokens)
+    return is_plain and any(t.kind is Kind.LETTER or t.text.isdigit() for t in tokens)
+
+
+def index_scripts(name: Node) -> tuple[Tokens, Tokens]:
+    """Its subscript and its superscript, each if it may be an index."""
+    above = name.above[1:-1] if is_enclosed(name.above, "(", "[") else name.above
+    return name.below if _is_an_index(name.below) else (), above if _is_an_index(above) else ()
+
+
+def base_label(name: Node) -> str:
+    """Without its indices."""
+    below, above = index_scripts(name)
+    return joined_label(name.mark, () if below else name.below, () if above else name.above)
+
+
+def stem_of(name: Node) -> str:
+    """What x_t shares with x_{t+1}, and not with x or x^{(t)}."""
+    below, above = index_scripts(name)
+    return base_label(name) + ("_" if below else "") + ("^" if above else "")
+
+
+def is_dots(node: Node) -> bool:
+    return texts(node.tokens) == [r"\dots"]
+
+
+class Symbols:
+    def __init__(self, conventions: Conventions, roots: Iterable[Node] = ()) -> None:
+        self.conventions, self.roots = conventions, list(roots)
+        self._indices: dict[tuple[Node, bool], list[Node] | None] = {}
+
+    def indices(self, name: Node, *, are_two: bool = False) -> list[Node] | None:
+        """None if its scripts are no indices. Whether `12` or `2j` is two depends on the name."""
+        if (name, are_two) not in self._indices:
+            self._indices[name, are_two] = None
+            apart = replace(self.conventions, choices=[], planned={})
+            below, above = index_scripts(name)
+            parts = [*_parts(below, are_two and not above), *_parts(above, False)]
+            with suppress(Unreadable):
+                nodes = [parse(part, name.tokens[0], apart) for part in parts]
+                self._indices[name, are_two] = nodes if nodes and not apart.choices else None
+        return self._indices[name, are_two]
+
+    def uses_in(self, node: Node, at: Use | None = None) -> Iterator[Use]:
+        at = (at or Use(node))._replace(name=node)
+        inner = at._replace(is_applied=False)
+        if node.shape is Shape.NAME:
+            yield at
+        if node.shape in (Shape.NAME, Shape.ENTRY):
+            for index in self.indices(node) or ():
+                yield from self.uses_in(index, inner._replace(owner=node))
+        if node.variable is not None and node.shape in _AT_A_POINT:
+            yield from self.uses_in(node.variable, inner)
+        for place, arg in enumerate(node.args):
+            yield from self.uses_in(arg, _entering(node, place, inner))
+
+    @cached_property
+    def uses(self) -> list[Use]:
+        return [use for root in self.roots for use in self.uses_in(root)]
+
+    @cached_property
+    def sequences(self) -> dict[str, int]:
+        """The stems that have a bound index somewhere, each with the number of its indices."""
+        indexed = [use.owner for use in self.uses if use.owner and not use.is_free]
+        for dots in (node for root in self.roots for node in root.walk()):
+            indexed += self._running_in(dots) if dots.shape is Shape.DOTS else ()
+        found: dict[str, int] = {}
+        for name in (name for name in indexed if name.shape is Shape.NAME):
+            count = len(self.indices(name) or ())
+            if count and found.setdefault(stem_of(name), count) != count:
+                raise Declined(name, f"{name.mark} has different numbers of indices")
+        return found
+
+    def _running_in(self, dots: Node) -> list[Node]:
+        """The names that are not the same on both sides of the dots."""
+        place = next((i for i, arg in enumerate(dots.args) if any(map(is_dots, arg.walk()))), 0)
+        sides = [list(self.uses_in(arg)) for arg in dots.args[max(place - 1, 0) : place + 2]]
+        before, after = ({label_of(use.name) for use in side} for side in (sides[0], sides[-1]))
+        return [use.name for use in sides[0] if label_of(use.name) in before - after]
+
+    def key(self, name: Node) -> str:
+        """The same for all names that are one symbol."""
+        return stem_of(name) if stem_of(name) in self.sequences else label_of(name)
+
+    def label(self, name: Node) -> str:
+        """Of its symbol. A sequence goes by its letter, unless another name does."""
+        key, base = self.key(name), base_label(name)
+        if key not in self.sequences:
+            return key
+        return key if self._bases.count(base) > 1 else base
+
+    @cached_property
+    def _bases(self) -> list[str]:
+        names = {self.key(use.name): use.name for use in self.uses if use.is_free}
+        return [base_label(x) if key in self.sequences else key for key, x in names.items()]
+
+    @cached_property
+    def free(self) -> set[str]:
+        return {use.name.spelling for use in self.uses if use.is_free}
+
+    def counts(self, letter: str, binder: Node) -> bool:
+        """Whether the binder's variable is an index, or a limit of a sum."""
+        uses = (use for arg in binder.args for use in self.uses_in(arg) if use.is_free)
+        return any(use.name.spelling == letter and (use.owner or use.is_a_limit) for use in uses)
+
+
+def _entering(node: Node, place: int, at: Use) -> Use:
+    if node.shape is Shape.CALL:
+        return at._replace(is_an_argument=True) if place else at._replace(is_applied=True)
+    if node.shape is Shape.MOMENT:
+        return at._replace(is_averaged=True)
+    if node.variable is None:
+        return at
+    if place and node.shape in _WITH_ENDS:
+        return at._replace(is_a_limit=node.shape is Shape.SUM)
+    return at._replace(bound=at.bound | {node.variable.spelling})
+
+
+def _parts(script: Tokens, are_two: bool) -> list[Tokens]:
+    pattern = "".join("x" if token.kind is Kind.LETTER else token.text for token in script)
+    is_pair = re.fullmatch(r"xx+|x\d|[01]x", pattern) or (are_two and written(script).isalnum())
+    if is_pair and len(script) in (2, 3):
+        return [[token] for token in script]
+    return split(script, ",") if script else []

@@ -1,0 +1,80 @@
+"""A defined name as its definition, where that can be put for it without changing its meaning."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from numerics.terms import Op, Term
+from theory.documents.elaboration.context import Context
+from theory.documents.elaboration.errors import Declined, Misfit
+from theory.documents.elaboration.labels import label_of
+from theory.documents.elaboration.symbols import stem_of
+from theory.latex.brackets import texts
+from theory.latex.definitions import Definition
+from theory.latex.syntax import Node, Shape, letters_in
+from theory.latex.tokens import written
+
+_MOST_UNFOLDINGS = 400
+
+
+def unfolded(context: Context, head: Node, arguments: Sequence[Term]) -> Term | None:
+    """None if the name stands as it is. Then a failure may be for want of its definition."""
+    kin = [d for d in context.definitions if stem_of(d.head) == stem_of(head)]
+    covering = [d for d in kin if d.covers(head, len(arguments), context.bound)]
+    exact = [d for d in covering if d.head.spelling == head.spelling]
+    definition = next(reversed(exact or covering), None)
+    body = None if definition is None else context.definitions[definition]
+    if definition is None or body is None or _may_be_a_special_case(definition, kin, head):
+        if covering or (kin and stem_of(head) in context.symbols.sequences):
+            context.record.untied[label_of(head)] = None
+        return None
+    context.record.unfoldings += 1
+    if definition in context.unfolding or context.record.unfoldings > _MOST_UNFOLDINGS:
+        raise Declined(head, f"{head.latex} is defined through itself, or through too many others")
+    own = dict(zip(definition.parameters, arguments, strict=True))
+    if definition.index is not None and not exact:
+        (index,) = context.symbols.indices(replace(head, above=())) or [head]
+        own[definition.index] = context.index(index)
+    shown = {x: value for x, value in context.bound.items() if x in texts(head.tokens) and exact}
+    inner = replace(context, bound={**shown, **own}, unfolding=[*context.unfolding, definition])
+    try:
+        _check_capture(context, head, body, {*own, *shown}, definition)
+        value = replace(inner, varying=()).term(body)
+    except Declined as refusal:
+        if isinstance(refusal, Misfit) or context.unfolding or definition.declared:
+            raise
+        context.record.untied[label_of(head)] = None
+        return None
+    if own or not context.is_closed(value):
+        context.record.unfolded.setdefault(definition, None)
+        return value
+    abbreviation = Term(Op.NAMED, (value,), label_of(head))
+    context.record.unfolded[definition] = abbreviation
+    context.record.notation.setdefault(label_of(head), head.latex)
+    return abbreviation
+
+
+def _may_be_a_special_case(definition: Definition, kin: list[Definition], head: Node) -> bool:
+    """As x_t may be x_0, which has a definition of its own."""
+    special = [d.head for d in kin if d.index is None]
+    return definition.index is not None and not all(
+        written(own.below).isdigit() and written(head.below).isdigit() for own in special
+    )
+
+
+def _check_capture(
+    context: Context, head: Node, body: Node, given: set[str], definition: Definition
+) -> None:
+    """The body may depend only on the variables that it is given, and must show how."""
+    names = [use.name for use in context.symbols.uses_in(body) if use.is_free]
+    others = [name for name in names if name.spelling not in given]
+    moving = {*context.bound, *given}
+    is_hidden = any(
+        name.spelling in moving
+        or (name.mark in definition.parameters and (name.below or name.above))
+        or (not letters_in(name.tokens[:1]).isdisjoint(given) and name.mark not in given)
+        or any(context.dependence.ties(stem_of(name), x) for x in moving - {*texts(name.tokens)})
+        for name in others
+    )
+    is_continuous = any(shape not in (Shape.SUM, Shape.BINDER) for _, shape in context.varying)
+    if is_hidden or (is_continuous and not all(map(context.custom.is_steady, others))):
+        raise Declined(head, f"the definition of {head.latex} may depend on a bound variable")
