@@ -10,7 +10,9 @@ from typing import Any, Self, TypeVar
 from flint import arb, ctx, fmpq
 
 from numerics import reals
-from numerics.derivatives import NoFormula, derivative, is_continuous
+from numerics.derivatives import NoFormula, derivative
+from numerics.exact.integrals import integral
+from numerics.exact.series import series
 from numerics.precision import arb_precision
 from numerics.reals import NoValue, Real, Unknown, checked, sign
 from numerics.roots import monotone_zero, positive_zero
@@ -22,6 +24,7 @@ from numerics.terms import (
     Sort,
     Term,
     infinite_sign,
+    is_endless,
     is_structured,
     open_function,
 )
@@ -29,8 +32,6 @@ from numerics.terms import (
 PRECISIONS = (96, 384, 1536, 6144)
 _LONGEST_SUM = 5000
 _MOST_POWERS = 64
-_CELLS = 128
-_FINEST_INTEGRAL = 300  # bits; more would not narrow the cells
 
 Answer = TypeVar("Answer")
 Powers = list[tuple[Real, Real]]
@@ -133,15 +134,14 @@ class Point:
             return reals.FUNCTIONS[op](*[self.value(arg) for arg in args])
         if op is Op.DIFF:
             return self._derivative(args[0], self.value(args[1]))
-        if op is Op.SUM:
+        if op is Op.SUM and not is_endless(term):
             return self._sum(*args)
-        if op is Op.INTEGRAL:
-            return self._integral(args[0], *map(self.value, args[1:]))
-        if op is Op.ROOT:
+        if op in (Op.SUM, Op.INTEGRAL, Op.ROOT):
             inputs = [(x, self.values.get(x)) for x in term.names]
-            if all(isinstance(value, fmpq) for _, value in inputs) and not is_structured(term):
-                return _remembered_root(term, tuple(inputs), ctx.prec)
-            return self._root(*args)
+            if not all(isinstance(value, fmpq) for _, value in inputs) or is_structured(term):
+                return self._laborious(term)
+            if (known := _remembered(term, tuple(inputs), ctx.prec)) is not None:
+                return known
         raise Unknown
 
     def _at(self, fn: Term, point: Real) -> Real:
@@ -169,25 +169,13 @@ class Point:
             result = checked(result + self._at(fn, fmpq(k)))
         return result
 
-    def _integral(self, fn: Term, lower: Real, upper: Real) -> Real:
-        """On each cell, the midpoint rule with the error that the slope allows, or the range."""
-        x, body = opened(fn)
-        if not is_continuous(body, x) or ctx.prec > _FINEST_INTEGRAL:
-            raise Unknown
-        width, result = (upper - lower) / _CELLS, arb(0)
-        try:
-            for i in range(_CELLS):
-                start, end = lower + i * width, lower + (i + 1) * width
-                cell = arb(start).union(arb(end))
-                mean = arb(self._at(fn, cell))
-                with suppress(Unknown):
-                    slope = arb(self._derivative(fn, cell))
-                    error = arb(0, (slope.rad() * width / 4).abs_upper())
-                    mean = self._at(fn, (start + end) / 2) + error
-                result += mean
-        except NoValue:
-            raise Unknown from None
-        return result * width
+    def _laborious(self, term: Term) -> Real:
+        fn, lower, upper = term.args
+        if term.op is Op.INTEGRAL:
+            return integral(self.value, fn, lower, upper)
+        if term.op is Op.SUM:
+            return series(self.value, lambda k: self._at(fn, fmpq(k)), fn, lower, upper)
+        return self._root(fn, lower, upper)
 
     def _root(self, fn: Term, lower: Term, upper: Term) -> Real:
         start = self.value(lower)
@@ -242,8 +230,10 @@ class Point:
 
 
 @lru_cache(maxsize=4096)
-def _remembered_root(root: Term, inputs: tuple[tuple[Term, fmpq], ...], bits: int) -> Real:
-    return Point(dict(inputs))._root(*root.args)
+def _remembered(term: Term, inputs: tuple[tuple[Term, fmpq], ...], bits: int) -> Real | None:
+    with suppress(Unknown):
+        return Point(dict(inputs))._laborious(term)
+    return None
 
 
 def _multiplied(left: Powers, right: Powers) -> Powers:

@@ -4,6 +4,7 @@ from numerics.sorts import NUMBERS
 from numerics.terms import (
     BINDERS,
     ONE,
+    PI,
     RELATIONS,
     ZERO,
     Op,
@@ -162,6 +163,11 @@ class _ChainRule:
                 return call(Op.SINH, u)
             case Op.TANH:
                 return 1 - term**2
+            case Op.ASIN | Op.ACOS:
+                self.conditions.append(gt(1 - u**2, 0))
+                return (1 if term.op is Op.ASIN else -1) / call(Op.SQRT, 1 - u**2)
+            case Op.ERF:
+                return 2 / call(Op.SQRT, PI) * call(Op.EXP, -(u**2))
         raise NoFormula(term)
 
     def _second_derivative(self, fn: Term, point: Term) -> Term:

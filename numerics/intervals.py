@@ -81,6 +81,10 @@ def _wave(f: Callable[[arb], arb], bounded: bool) -> Callable[[Interval], Interv
     return enclosure
 
 
+def _of_a_sine(f: Callable[[arb], arb]) -> Callable[[Interval], Interval]:
+    return lambda a: hull(*(f(max(-_ONE, min(x, _ONE))) for x in a))
+
+
 _exp = _monotone(arb.exp, _ZERO, _INFINITE)
 _log = _monotone(lambda x: x.log() if x > 0 else -_INFINITE, None, _INFINITE)
 
@@ -110,6 +114,10 @@ _FUNCTIONS: dict[Op, Callable[..., Interval]] = {
     Op.CEIL: _monotone(arb.ceil, -_INFINITE, _INFINITE),
     Op.ATAN: lambda a: _monotone(arb.atan, -arb.pi() / 2, arb.pi() / 2)(a),
     Op.TANH: _monotone(arb.tanh, -_ONE, _ONE),
+    Op.ERF: _monotone(arb.erf, -_ONE, _ONE),
+    Op.ASIN: _of_a_sine(arb.asin),
+    Op.ACOS: _of_a_sine(arb.acos),
+    Op.GAMMA: _wave(arb.gamma, False),
     Op.SINH: _monotone(arb.sinh, -_INFINITE, _INFINITE),
     Op.COSH: lambda a: _monotone(arb.cosh, None, _INFINITE)(_size(a)),
     Op.SIN: _wave(arb.sin, True),

@@ -53,6 +53,11 @@ class Op(StrEnum):
     SINH = "sinh"
     COSH = "cosh"
     TANH = "tanh"
+    ASIN = "asin"
+    ACOS = "acos"
+    ERF = "erf"
+    GAMMA = "Gamma"
+    BETA = "Beta"  # Γ(a) Γ(b) / Γ(a + b), which is 0 at a pole of the divisor
 
     DIFF = "diff"  # (function, point)
     LIMIT = "limit"  # (function, point); the value is the side: -1, +1, or 0 for both
@@ -133,6 +138,8 @@ class Need(Enum):
     NONNEGATIVE = auto()
     NATURAL = auto()
     NO_POLE = auto()  # its cosine is not 0
+    A_SINE = auto()  # from -1 to 1
+    REGULAR = auto()  # none of 0, -1, -2, ...
     INVERTIBLE = auto()
     AN_INDEX = auto()  # of the array that is the first argument
     FITTING = auto()  # it has the dimensions of the result
@@ -340,7 +347,10 @@ OPERATORS: dict[Op, Operator] = {
     Op.SQRT: Operator(_REAL, 1, ((0, Need.NONNEGATIVE),)),
     Op.TAN: Operator(_REAL, 1, ((0, Need.NO_POLE),)),
     **dict.fromkeys((Op.EXP, Op.ABS, Op.SIN, Op.COS, Op.ATAN), Operator(_REAL)),
-    **dict.fromkeys((Op.SINH, Op.COSH, Op.TANH), Operator(_REAL)),
+    **dict.fromkeys((Op.SINH, Op.COSH, Op.TANH, Op.ERF), Operator(_REAL)),
+    **dict.fromkeys((Op.ASIN, Op.ACOS), Operator(_REAL, 1, ((0, Need.A_SINE),))),
+    Op.GAMMA: Operator(_REAL, 1, ((0, Need.REGULAR),)),
+    Op.BETA: Operator(_REAL, 2, ((0, Need.REGULAR), (1, Need.REGULAR))),
     **dict.fromkeys((Op.MAX, Op.MIN), Operator(_REAL, 2)),
     **dict.fromkeys((Op.FLOOR, Op.CEIL), Operator(_numeric(Sort.INTEGER))),
     Op.FACTORIAL: Operator(_REAL, 1, ((0, Need.NATURAL),)),

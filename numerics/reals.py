@@ -163,6 +163,27 @@ def _binomial(a: Real, lower: Real) -> Real:
     return result
 
 
+def _gamma(x: Real) -> Real:
+    if isinstance(x, arb) or x.q != 1:
+        return checked(arb(x).gamma())  # not finite on a ball that holds a pole
+    if x <= 0:
+        raise NoValue("Gamma has a pole there")
+    return _factorial(x - 1)
+
+
+def _beta(a: Real, b: Real) -> Real:
+    top, both = _gamma(a) * _gamma(b), a + b
+    return top / _gamma(both) if both > 0 else top * arb(both).rgamma()
+
+
+def _sine(x: Real) -> arb:
+    if x > 1 or x < -1:
+        raise NoValue("a sine or a cosine lies between -1 and 1")
+    if not (x >= -1 and x <= 1):
+        raise Unknown
+    return arb(x)
+
+
 def _transcendental(method: Callable[[arb], arb], at_zero: int) -> Callable[[Real], Real]:
     return lambda x: fmpq(at_zero) if x == 0 else method(arb(x))
 
@@ -182,6 +203,11 @@ FUNCTIONS: dict[Op, Callable[..., Real]] = {
     Op.CEIL: lambda x: -floor(-x),
     Op.FACTORIAL: _factorial,
     Op.BINOMIAL: _binomial,
+    Op.GAMMA: _gamma,
+    Op.BETA: _beta,
+    Op.ASIN: lambda x: _sine(x).asin(),
+    Op.ACOS: lambda x: _sine(x).acos(),
+    Op.ERF: _transcendental(arb.erf, 0),
     Op.EXP: _transcendental(arb.exp, 1),
     Op.SIN: _transcendental(arb.sin, 0),
     Op.COS: _transcendental(arb.cos, 1),

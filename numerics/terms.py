@@ -319,6 +319,11 @@ def infinite_sign(term: Term) -> int:
     return int(term.op is Op.INFINITY)
 
 
+def is_endless(term: Term) -> bool:
+    """Whether it is an infinite sum or product: the limit of the partial ones."""
+    return term.op in (Op.SUM, Op.PRODUCT) and any(map(infinite_sign, term.args[1:]))
+
+
 def total(terms: Iterable[Term]) -> Term:
     kept = tuple(term for term in terms if term != ZERO)
     return Term(Op.ADD, kept) if len(kept) > 1 else kept[0] if kept else ZERO

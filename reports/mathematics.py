@@ -42,7 +42,8 @@ _FENCES = {
     Op.FLOOR: (r"\lfloor", r"\rfloor"),
     Op.CEIL: (r"\lceil", r"\rceil"),
 }
-_FUNCTIONS = {Op.LOG: r"\ln", Op.ATAN: r"\arctan"}
+_FUNCTIONS = {Op.LOG: r"\ln", Op.ATAN: r"\arctan", Op.ASIN: r"\arcsin", Op.ACOS: r"\arccos"}
+_FUNCTIONS |= {Op.ERF: r"\operatorname{erf}", Op.BETA: r"\mathrm{B}"}
 _OPERATORS = (Op.LIMIT, Op.SUM, Op.INTEGRAL, Op.DIFF)
 _QUANTIFIERS = {Op.EXISTS: r"\exists", Op.SOME: r"\exists", Op.FORALL: r"\forall"}
 _LONGEST_UNBROKEN_PRODUCT = 6
@@ -237,7 +238,7 @@ class Typesetter:
             case Op.MAX | Op.MIN:
                 entries = r",\; ".join(map(self.latex, flatten(op, term)))
                 return f"\\{op}" + _fenced(entries, r"\{", r"\}")
-        return _FUNCTIONS.get(op, f"\\{op}") + _fenced(self.latex(args[0]))
+        return _FUNCTIONS.get(op, f"\\{op}") + _fenced(", ".join(map(self.latex, args)))
 
     def _fraction(self, top: str, bottom: str) -> str:
         return f"{top}/{bottom}" if self.compact else rf"\frac{{{top}}}{{{bottom}}}"

@@ -39,7 +39,8 @@ _OBJECTS |= {"p": "point", "z": "sample"}
 _SORTS = {"n": Sort.INTEGER, "k": Sort.INTEGER, "w": Sort.POINT}
 _SORTS |= {label: named_sort(sort) for label, sort in _OBJECTS.items()}
 _UNARY = "exp log sqrt abs floor ceil factorial sin cos tan atan sinh cosh tanh neg".split()
-_BINARY = "add mul div pow integer_pow max min binomial".split()
+_UNARY += "asin acos erf Gamma".split()
+_BINARY = "add mul div pow integer_pow max min binomial Beta".split()
 
 NUMBERS = "0; 0; 1; 1; -1; 2; -2; 1/2; -1/2; 3; x; x; y; n; 1/0; log(0); 1/x; sqrt(x)"
 INTEGERS = "0; 0; 1; -1; 2; 3; -2; n; n + 1; floor(x); floor(1/0)"
@@ -49,7 +50,7 @@ CURVES = """
     t; -t; t - 1; 1 - t; t**2; -t**2; t**3; t**3 - 1; t**2 - 1; 1; 0*t; 1/t; -1/t; 1/t - 1;
     1/t**2; t/t; exp(t); exp(-t); exp(t) - 1; log(t); sqrt(t); sqrt(t) - 1; abs(t); -abs(t);
     t + abs(t)/2; t + 0/t; atan(t); max(t, 1); min(t, 2*t); floor(t); t - 2*floor(t); t**(1/2);
-    t**n; 2**t
+    t**n; 2**t; asin(t); acos(t); erf(t)
 """
 # A scan finds a zero only where the sign changes, and a numerical limit needs exact constants.
 CROSSING_CURVES = "t; t - 1; 1 - t; t**3 - 1; t**2 - 1; 1; 0*t; 1/t; 1/t - 1; log(t); sqrt(t) - 1"
@@ -335,6 +336,7 @@ OF_NUMBERS = {
     "arctangent_sum": lambda d: [d.of(NUMBERS), d.of(NUMBERS)],
     "negative_base": lambda d: [d.call(["integer_pow"])],
     "factorial_step": lambda d: [d.term()],
+    "gamma_step": lambda d: [d.term()],
     "binomial_step": lambda d: [d.of(NUMBERS), d.of(NUMBERS)],
     "integer_gap": lambda d: [d.of(f"{INTEGERS}; x"), d.of(INTEGERS)],
     "compute": _compute,

@@ -9,7 +9,8 @@ from numerics.terms import Op, call, name, number
 
 NAMES = [name("x"), name("y")]
 SMOOTH = (Op.EXP, Op.LOG, Op.SQRT, Op.SIN, Op.COS, Op.ATAN, Op.TANH, Op.SINH, Op.COSH, Op.TAN)
-ROUGH = (Op.ABS, Op.FLOOR, Op.CEIL)
+SMOOTH += (Op.ASIN, Op.ACOS, Op.ERF)
+ROUGH = (Op.ABS, Op.FLOOR, Op.CEIL, Op.GAMMA)  # the chain rule covers not all of these
 
 rationals = st.one_of(
     st.integers(-3, 3).map(Fraction), st.fractions(-5, 5, max_denominator=12)
@@ -17,7 +18,7 @@ rationals = st.one_of(
 points = st.fixed_dictionaries(dict.fromkeys(NAMES, rationals))
 
 
-def terms(functions=SMOOTH + ROUGH, pairs=(Op.MAX, Op.MIN), leaves=6):
+def terms(functions=SMOOTH + ROUGH, pairs=(Op.MAX, Op.MIN, Op.BETA), leaves=6):
     def grow(parts):
         return st.one_of(
             st.builds(call, st.sampled_from((Op.ADD, Op.MUL, Op.DIV, *pairs)), parts, parts),

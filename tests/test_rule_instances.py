@@ -27,12 +27,13 @@ from theory.kernel.rules import RULES, arrays, calculus, functionals, limits, lo
 ARGUMENTS = OF_NUMBERS | OF_PROBLEMS
 # How many distinct instances must meet a rule's conditions and have their conclusion confirmed.
 USUALLY = 30
-WANTED = {"basics": 400, "limit_law": 200, "compute": 200, "chain_rule": 150, "subdivision": 100}
+WANTED = {"basics": 400, "limit_law": 200, "compute": 200, "chain_rule": 150, "subdivision": 200}
 WANTED |= {"linearity": 100, "antiderivative": 12, "integral_ends": 12, "integral_parts": 8}
 WANTED |= {"limit_along_integers": 8, "crossing": 15, "squeeze": 10, "below_supremum": 12}
 WANTED |= dict.fromkeys(["root_is_zero", "root_is_only_zero", "root_has_value"], 20)
 WANTED |= {"increasing": 60, "nondecreasing": 200, "pointwise": 150}
 WANTED |= dict.fromkeys(OF_TYPED_TERMS, 40)
+WANTED |= {"other_limits": 200, "termwise": 120}
 MOST_DRAWS = 3000
 
 
@@ -91,7 +92,7 @@ def test_no_instance_is_false_and_enough_are_confirmed(rule):
 
 
 def forget():
-    for cached in (meaning.has_value, balls._remembered_root, balls._slope):
+    for cached in (meaning.has_value, balls._remembered, balls._slope):
         cached.cache_clear()
 
 
@@ -122,6 +123,7 @@ def plant(monkeypatch):
         ("chain_rule", meaning._met, "Op.GT, arg, 0", "Op.GE, arg, 0"),
         ("arctangent_sum", RULES["arctangent_sum"], "lt(a * b, 1)", "le(a * b, 1)"),
         ("factorial_step", RULES["factorial_step"], "is_natural(n)", "is_integer(n)"),
+        ("gamma_step", RULES["gamma_step"], "is_regular(u),", ""),
         ("tangent", logarithms.logarithm, "gt(term, 0)", "le(0, term)"),
         ("example", RULES["example"], "*sorted_rightly, ", ""),
         ("root_has_value", RULES["root_has_value"], "zero, only)", "zero)"),

@@ -41,6 +41,11 @@ CASES = {
         "factorial(n + 1) == n*factorial(n) | n >= 0 | n",
         "factorial(n + 1) == (n + 1)*factorial(n) | n >= -1 | n",
     ),
+    "gamma_step": (
+        "Gamma(x + 2) == x*(x + 1)*Gamma(x) | x > 0",
+        "Gamma(x + 2) == x*(x + 2)*Gamma(x) | x > 0",
+        "Gamma(x + 2) == x*(x + 1)*Gamma(x) | x >= 0",
+    ),
     "integer_gap": ("n >= 1 | n > 0 | n", "n >= 2 | n > 0 | n", "n >= 1 | n > 0"),
     "compute": ("exp(1) < x | x > 2.72", "exp(1) < x | x > 2.718", "exp(1) < x"),
     "subdivision": (

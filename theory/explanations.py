@@ -54,6 +54,7 @@ _REASONS = {
     "arctangent_sum": "by the addition formula",
     "angle_sum": "by the addition formulas",
     "factorial_step": "by the definition of the factorial",
+    "gamma_step": "by the recurrence of Gamma",
     "binomial_step": "by the definition of the binomial",
     "linearity": "by linearity",
     "pointwise": "by the same order at each point",

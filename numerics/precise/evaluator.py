@@ -23,7 +23,7 @@ from numerics.precise.matrices import entries
 from numerics.precise.rounding import GUARD_BITS, Comparison, Run
 from numerics.precise.scope import Scope, World
 from numerics.sorts import NUMBERS, Array
-from numerics.terms import QUANTIFIERS, Op, Sort, Term, is_symbol, subterms
+from numerics.terms import QUANTIFIERS, Op, Sort, Term, is_endless, is_symbol, subterms
 
 _CAREFUL_BITS = 4096  # a result that cancels to nothing is not believed below this precision
 _ARITHMETIC = (Op.ADD, Op.NEG, Op.MUL, Op.DIV)
@@ -67,7 +67,7 @@ def _is_estimated(term: Term) -> bool:
     if term.op in (*QUANTIFIERS, Op.SUPREMUM):
         return term.args[0].value in NUMBERS
     is_numerical = term.op in calculus.EVALUATORS or is_symbol(term, "deviation")
-    return is_numerical or sequences.is_endless(term)
+    return is_numerical or is_endless(term)
 
 
 def evaluate_formula(

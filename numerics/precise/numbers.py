@@ -7,8 +7,9 @@ from numerics.precise.scope import Evaluators, Scope
 from numerics.terms import POWERS, Op, Term, infinite_sign
 
 _LARGEST_EXPONENT_BITS = 4096
-_PLAIN = (Op.SIN, Op.COS, Op.TAN, Op.ATAN, Op.SINH, Op.COSH, Op.TANH, Op.EXP)
+_PLAIN = (Op.SIN, Op.COS, Op.TAN, Op.ATAN, Op.SINH, Op.COSH, Op.TANH, Op.EXP, Op.ERF)
 _OTHERS = (Op.ADD, Op.MUL, Op.DIV, Op.LOG, Op.SQRT, Op.ABS, Op.MAX, Op.MIN, Op.FLOOR, Op.CEIL)
+_SPECIAL = (Op.FACTORIAL, Op.BINOMIAL, Op.GAMMA, Op.BETA, Op.ASIN, Op.ACOS)
 
 
 def applied(run: Run, op: Op, *args: Number) -> Number:
@@ -16,7 +17,7 @@ def applied(run: Run, op: Op, *args: Number) -> Number:
     if op in POWERS:
         return _power(run, u, v, whole=op is Op.INTEGER_POW and mp.isint(v))
     if op in _PLAIN:
-        if op not in (Op.ATAN, Op.TANH) and u and mp.mag(u) > _LARGEST_EXPONENT_BITS:
+        if op not in (Op.ATAN, Op.TANH, Op.ERF) and u and mp.mag(u) > _LARGEST_EXPONENT_BITS:
             raise Unknown
         if op is Op.TAN and applied(run, Op.COS, u) == 0:
             raise NoValue("tan is outside its domain")
@@ -42,7 +43,19 @@ def applied(run: Run, op: Op, *args: Number) -> Number:
             return getattr(mp, op)(run.snapped(u))
         case Op.FACTORIAL | Op.BINOMIAL if mp.isint(k := run.snapped(v)) and k >= 0:
             return mp.factorial(k) if op is Op.FACTORIAL else mp.ff(u, k) / mp.factorial(k)
+        case Op.ASIN | Op.ACOS if abs(sine := run.snapped(u)) <= 1:
+            return getattr(mp, op)(sine)
+        case Op.GAMMA | Op.BETA if not any(_is_pole(run, arg) for arg in args):
+            if op is Op.GAMMA:
+                return mp.gamma(u)
+            return mp.zero if _is_pole(run, run.sum(args)) else mp.beta(u, v)
     raise NoValue("it divides by zero" if op is Op.DIV else f"{op} is outside its domain")
+
+
+def _is_pole(run: Run, x: Number) -> bool:
+    if x and run.mp.mag(x) > _LARGEST_EXPONENT_BITS:
+        raise Unknown
+    return bool(x <= 0 and run.mp.isint(run.snapped(x)))
 
 
 def _power(run: Run, base: Number, exponent: Number, whole: bool) -> Number:
@@ -65,7 +78,7 @@ EVALUATORS: Evaluators = {
     Op.INFINITY: lambda scope, _: scope.mp.inf,
     Op.NEG: _negated,
     **dict.fromkeys(
-        (*POWERS, *_PLAIN, *_OTHERS, Op.FACTORIAL, Op.BINOMIAL),
+        (*POWERS, *_PLAIN, *_OTHERS, *_SPECIAL),
         lambda scope, term: applied(scope.run, term.op, *scope.arguments(term)),
     ),
 }

@@ -7,7 +7,7 @@ from numerics.precise import arrays, estimates, matrices
 from numerics.precise.estimates import Number
 from numerics.precise.scope import Evaluators, Scope
 from numerics.sorts import NUMBERS
-from numerics.terms import Op, Term, infinite_sign
+from numerics.terms import Op, Term, is_endless
 
 _LONGEST_RANGE = 1_000_000
 _NOT_WHOLE = "a range needs integer limits"
@@ -21,10 +21,6 @@ def members(scope: Scope, term: Term) -> list[Any]:
     first, last = (scope.run.integer(end, _NOT_WHOLE) for end in ends)
     f = scope.function(term.args[0])
     return [f(scope.mp.mpf(k)) for k in range(first, last + 1)]
-
-
-def is_endless(term: Term) -> bool:
-    return term.op in (Op.SUM, Op.PRODUCT) and any(map(infinite_sign, term.args[1:]))
 
 
 def _halves(scope: Scope, term: Term) -> list[estimates.Curve]:

@@ -33,9 +33,11 @@ from numerics.terms import (
     function,
     implies,
     infinite_sign,
+    is_endless,
     is_natural_literal,
     is_symbol,
     negation,
+    number,
     open_function,
     symbol,
 )
@@ -68,6 +70,11 @@ def is_natural(term: Term) -> Term:
     return all_of(is_integer(term), compare(Op.GE, term, 0))
 
 
+def is_regular(term: Term) -> Term:
+    """It is no pole of Γ."""
+    return any_of(compare(Op.GT, term, 0), negation(is_integer(term)))
+
+
 def own_domain(term: Term) -> Term:
     """Where the term has a value, given that its arguments have."""
     if term.op is Op.SYMBOL:
@@ -88,6 +95,10 @@ def _met(need: Need, arg: Term, term: Term) -> Term:
             return is_natural(arg)
         case Need.NO_POLE:
             return compare(Op.NE, call(Op.COS, arg), 0)
+        case Need.A_SINE:
+            return in_range(arg, number(-1), ONE)
+        case Need.REGULAR:
+            return is_regular(arg)
         case Need.INVERTIBLE:
             return compare(Op.NE, call(Op.DET, arg), 0)
         case Need.AN_INDEX:
@@ -109,8 +120,9 @@ def _met(need: Need, arg: Term, term: Term) -> Term:
 
 def _is_of_the_calculus(term: Term) -> bool:
     """Then only the rules say where it has a value."""
-    is_finite = term.op is Op.SUM and not any(map(infinite_sign, term.args[1:]))
-    is_spelt_out = is_finite and term.is_typed and term.args[0].value is Sort.INTEGER
+    if is_endless(term):
+        return True
+    is_spelt_out = term.op is Op.SUM and term.is_typed and term.args[0].value is Sort.INTEGER
     return term.op in BINDERS and not is_spelt_out
 
 

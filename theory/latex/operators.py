@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from theory.latex.parser import Parser
 
 _RECIPROCALS = {r"\sec": Op.COS, r"\csc": Op.SIN, r"\coth": Op.TANH}
-_RENAMED = {r"\ln": Op.LOG, r"\arctan": Op.ATAN}
+_RENAMED = {r"\ln": Op.LOG, r"\arctan": Op.ATAN, r"\arcsin": Op.ASIN, r"\arccos": Op.ACOS}
 _EVENTFUL = words.ALL_RELATIONS - {r"\sim", r"\to"} | {r"\exists", r"\forall", r"\setminus"}
 _EVENTFUL |= {r"\cup", r"\cap", r"\bigcup", r"\bigcap", r"\limsup", r"\liminf"}
 _EVENTS = r"(\\(bar|tilde|hat)\{)?([A-ES]|\\Omega|\\emptyset|\\mathcal\{[A-GS]\})\}?"

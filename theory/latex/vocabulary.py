@@ -144,8 +144,8 @@ LOOSE_OPERATIONS = _commands("oplus cup cap setminus backslash bmod")
 INFIX_WORDS = {"mod", "modulo", "div", "rem", "choose", "xor", "and", "or", "if", "iff", "not"}
 OPERATORS = frozenset({*SIGNS, *TIMES, "/", *LATTICE, *OTHER_OPERATIONS, r"\pm", r"\mp"})
 
-FUNCTIONS = _commands("log ln exp sin cos tan cot sec csc sinh cosh tanh coth arctan")
-OPAQUE_FUNCTIONS = _commands("arcsin arccos det dim ker deg gcd lg Re Im arg")
+FUNCTIONS = _commands("log ln exp sin cos tan cot sec csc sinh cosh tanh coth arctan arcsin arccos")
+OPAQUE_FUNCTIONS = _commands("det dim ker deg gcd lg Re Im arg")
 EXTREMA = _commands("max min sup inf")
 OTHER_BINDERS = _commands("prod limsup liminf bigcup bigcap bigoplus bigotimes argmin argmax")
 BINDERS = EXTREMA | OTHER_BINDERS | _commands("sum lim int iint oint")

@@ -11,7 +11,7 @@ from numerics.terms import BINDERS, RELATIONS, Op, Sort, Term, infinite_sign
 DEEPEST_NESTING = 100
 LARGEST_TERM = 20_000
 
-_RANGES = (Op.LIMIT, Op.INTEGRAL, Op.SUM, Op.ROOT)
+_RANGES = (Op.LIMIT, Op.INTEGRAL, Op.SUM, Op.PRODUCT, Op.ROOT)
 
 
 def wellformed(term: Term, *, statement: bool) -> Term:

@@ -37,6 +37,7 @@ from theory.kernel.grounding.folding import (
     minus,
     multiplied,
     surely,
+    surely_has_value,
 )
 from theory.kernel.grounding.matrices import Entries, Matrix, entries_of
 from theory.kernel.grounding.tails import Tails, window
@@ -48,6 +49,7 @@ Scope = tuple[Entries, ...]  # what the bound variables stand for, innermost fir
 Body = Callable[[Entries], Entries]
 
 _LONGEST_RANGE, _MOST_ENTRIES, _MOST_NODES, _LARGEST_TERM = 200, 1000, 100_000, 2_000_000
+_FIRST_FACTORS = 16  # of an infinite product, which may have any sign
 _TWO = number(2)
 
 
@@ -232,6 +234,14 @@ class Grounding:
                 if op is Op.GRADIENT:
                     raise Rejected("the gradient has no formula there") from None
         x = fresh_name(fn.value, fn.hint)
+        if op is Op.PRODUCT and infinite_sign(rest[1]) > 0:
+            if (first := _literal(rest[0])) is not None:
+                head = range(first, first + _FIRST_FACTORS)
+                k = self._tails.new(head.stop, 1)
+                logarithms = function(k, call(Op.LOG, *body((k,))))
+                tail = call(Op.EXP, call(Op.SUM, logarithms, head.stop, rest[1]))
+                if surely_has_value(tail):  # if not, the product may still have one
+                    return (multiplied([*(body((number(i),))[0] for i in head), tail]),)
         if op is Op.SUM and fn.value is Sort.INTEGER and infinite_sign(rest[1]) > 0:
             if (first := _literal(rest[0])) is not None and (near := window(body((x,)), x)):
                 return self._series(body, range(first, max(first, near.stop)), rest[1])

@@ -14,6 +14,7 @@ from numerics.terms import (
     Term,
     call,
     dimension,
+    is_endless,
     le,
     number,
     subterms,
@@ -116,7 +117,7 @@ class Normaliser(Functionals):
             case Op.CASES:
                 chosen, other = map(self.form, args[1:])
                 return other + self.times(self.indicator(total(args[0])), chosen - other)
-            case Op.PRODUCT | Op.MAXIMUM:
+            case Op.PRODUCT | Op.MAXIMUM if not is_endless(term):
                 return self.with_canonical_body(term)
         if args and args[0].op is Op.FUNCTION and op not in _AT_A_POINT:
             return self.atom(term)

@@ -16,6 +16,7 @@ from numerics.terms import (
     call,
     fresh_name,
     function,
+    is_endless,
     product,
     substitute,
     subterms,
@@ -43,7 +44,7 @@ def is_determined(term: Term, outcome: Term, given: Sequence[Term]) -> bool:
     """Whether it depends on the outcome only through the given terms."""
     if outcome not in term.names or term in given:
         return True
-    if term.op in _SEEING_DOMAINS and not is_linear(term):
+    if is_endless(term) or (term.op in _SEEING_DOMAINS and not is_linear(term)):
         # A given 0 does not say whether it stands for no value.
         given = [y for y in given if is_total(y)]
     if term.op is Op.CONDITIONAL and not term.args[0].loose and term.args[1] == outcome:

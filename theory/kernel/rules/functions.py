@@ -27,10 +27,11 @@ from numerics.terms import (
     subterms,
 )
 from theory.kernel.evidence import Rejected
-from theory.kernel.meaning import is_integer, is_natural
+from theory.kernel.meaning import is_integer, is_natural, is_regular, own_domain
 from theory.kernel.rules.axiom import Axiom, demand
 
 _LONGEST_BINOMIAL = 32
+_ARCSINES = {-2: -2, -1: -6, 1: 6, 2: 2}  # asin(n/2) is pi/d
 
 
 def same_sign(left: Term, right: Term) -> Term:
@@ -109,6 +110,28 @@ def _basics(y: Term, *args: Term) -> list[Term]:
             return [eq(y, (exp_u + exp_minus_u) / 2)]
         case Op.TANH:
             return [eq(y, (exp_u - exp_minus_u) / (exp_u + exp_minus_u))]
+        case Op.ASIN:
+            circle = eq(call(Op.SIN, y), u), eq(call(Op.COS, y), call(Op.SQRT, 1 - u**2))
+            bounds = [ge(y, -PI / 2), le(y, PI / 2), same_sign(y, u), same_sign(y - u, u)]
+            angles = (implies(eq(2 * u, n), eq(y, PI / d)) for n, d in _ARCSINES.items())
+            odd = eq(call(Op.ASIN, -u), -y)
+            return [implies(own_domain(y), all_of(*circle, *bounds, *angles, odd))]
+        case Op.ACOS:
+            circle = eq(call(Op.COS, y), u), eq(call(Op.SIN, y), call(Op.SQRT, 1 - u**2))
+            return [implies(own_domain(y), all_of(eq(y, PI / 2 - call(Op.ASIN, u)), *circle))]
+        case Op.ERF:
+            return [gt(y, -1), lt(y, 1), same_sign(y, u), eq(call(Op.ERF, -u), -y)]
+        case Op.GAMMA:
+            return [
+                implies(gt(u, 0), gt(y, 0)),
+                implies(own_domain(y), ne(y, 0)),
+                implies(eq(2 * u, 1), eq(y, call(Op.SQRT, PI))),
+                implies(is_natural(u - 1), eq(y, call(Op.FACTORIAL, u - 1))),
+            ]
+        case Op.BETA:
+            first, second, both = (call(Op.GAMMA, w) for w in (u, v, u + v))
+            quotient = implies(own_domain(both), eq(y, first * second / both))
+            return [implies(own_domain(y), all_of(quotient, any_of(own_domain(both), eq(y, 0))))]
     raise Rejected(f"no basic facts are known of {y}")
 
 
@@ -165,6 +188,11 @@ def factorial_step(n: Term) -> Axiom:
     return Axiom((is_natural(n),), step)
 
 
+def gamma_step(u: Term) -> Axiom:
+    """Γ(u + 1) = u Γ(u), away from the poles."""
+    return Axiom((is_regular(u),), eq(call(Op.GAMMA, u + 1), u * call(Op.GAMMA, u)))
+
+
 def binomial_step(a: Term, k: Term) -> Axiom:
     """From binomial(a, k) to the two coefficients with k + 1 below."""
     here, beside, beneath = (call(Op.BINOMIAL, *p) for p in ((a, k), (a, k + 1), (a + 1, k + 1)))
@@ -196,6 +224,7 @@ RULES = (
     arctangent_sum,
     negative_base,
     factorial_step,
+    gamma_step,
     binomial_step,
     integer_gap,
     compute,

@@ -38,6 +38,7 @@ from theory.kernel.rules.axiom import Axiom, demand, demand_real_function
 
 _CONTINUOUS = {Op.ADD, Op.NEG, Op.MUL, Op.DIV, Op.EXP, Op.LOG, Op.ABS, Op.MAX, Op.MIN}
 _CONTINUOUS |= {Op.SIN, Op.COS, Op.TAN, Op.ATAN, Op.SINH, Op.COSH, Op.TANH}
+_CONTINUOUS |= {Op.ERF, Op.GAMMA, Op.BETA}  # each of these has an open domain
 _AT_INFINITY = {  # the limits of a function of one argument at -oo and at +oo
     Op.NEG: (INFINITY, MINUS_INFINITY),
     Op.EXP: (ZERO, INFINITY),
@@ -50,6 +51,8 @@ _AT_INFINITY = {  # the limits of a function of one argument at -oo and at +oo
     Op.SINH: (MINUS_INFINITY, INFINITY),
     Op.COSH: (INFINITY, INFINITY),
     Op.TANH: (-ONE, ONE),
+    Op.ERF: (-ONE, ONE),
+    Op.GAMMA: (None, INFINITY),
 }
 
 
@@ -125,6 +128,8 @@ def _finite_law(body: Term, value: Term, parts: tuple[Term, ...], eventually: Ev
         rising = TRUE if body.op is Op.SQRT else gt(last, 0)
         at_edge = all_of(eq(first, 0), rising, eventually(ge(body.args[0], 0)))
         inside = any_of(gt(first, 0), at_edge)
+    elif body.op in (Op.ASIN, Op.ACOS):
+        inside = any_of(all_of(lt(-1, first), lt(first, 1)), eventually(own_domain(body)))
     elif body.op in (Op.FLOOR, Op.CEIL):
         inside = ne(at_limit, first)
     else:

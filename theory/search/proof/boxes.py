@@ -61,7 +61,9 @@ def _literal(end: arb, outwards: int) -> Term:
 
 
 def _is_explicit(term: Term) -> bool:
-    return not any(part.op in (*BINDERS, Op.FACTORIAL, Op.BINOMIAL) for part in subterms(term))
+    return not any(
+        part.op in (*BINDERS, Op.FACTORIAL, Op.BINOMIAL, Op.BETA) for part in subterms(term)
+    )
 
 
 def by_subdivision(branch: Branch, target: Term, effort: Effort) -> Proof | None:

@@ -25,7 +25,8 @@ from theory.search.proof.branch import BRIEF, GLANCE, Branch, Effort
 Binding = dict[Term, Term]
 Bounds = tuple[Term | None, Term | None]
 
-_FUNCTIONS = (Op.EXP, Op.LOG, Op.SQRT, Op.POW, Op.SIN, Op.COS, Op.TAN, Op.ATAN, Op.FACTORIAL)
+_FUNCTIONS = [Op.EXP, Op.LOG, Op.SQRT, Op.POW, Op.SIN, Op.COS, Op.TAN, Op.ATAN, Op.FACTORIAL]
+_FUNCTIONS += (Op.ASIN, Op.ACOS, Op.ERF, Op.GAMMA, Op.BETA)
 _MOST_MATCHES = 10
 _MOST_CANDIDATES = 10
 _MOST_INSTANCES = 3

@@ -342,5 +342,5 @@ def _possible_values(branch: Branch, body: Term, parts: list[Term]) -> list[Term
         if sign == NULL:
             return _EITHER_INFINITY if body.op is Op.DIV else []
         return {POSITIVE: [INFINITY], NEGATIVE: [MINUS_INFINITY]}.get(sign, [])
-    horizontal = {Op.ATAN: [PI / 2, -PI / 2], Op.TANH: [ONE, -ONE]}
+    horizontal = {Op.ATAN: [PI / 2, -PI / 2], Op.TANH: [ONE, -ONE], Op.ERF: [ONE, -ONE]}
     return horizontal.get(body.op, [*_EITHER_INFINITY, ZERO, *finite[:1]])

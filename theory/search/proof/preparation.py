@@ -31,6 +31,7 @@ from theory.kernel.rules.functions import (
     binomial_step,
     compute,
     factorial_step,
+    gamma_step,
     integer_gap,
     negative_base,
 )
@@ -43,6 +44,8 @@ _ARITHMETIC = (Op.NUMBER, Op.NAME, Op.INFINITY, Op.ADD, Op.NEG, Op.MUL)
 _SIGN_MATTERS = (Op.LOG, Op.SQRT, Op.ABS, *POWERS)
 _SMOOTH = (Op.LOG, Op.EXP, Op.POW, Op.ROOT)
 _ENCLOSURE_DIGITS = 9
+_MOST_STEPS = 4
+_DEFINED_BY_OTHERS = (Op.SIN, Op.COS, Op.TAN, Op.ATAN, Op.SINH, Op.COSH, Op.TANH, Op.ACOS, Op.BETA)
 
 
 def computed(branch: Branch, formula: Term) -> bool:
@@ -97,6 +100,10 @@ def prepare_function(branch: Branch, term: Term) -> None:
         for other in branch.having(Op.FACTORIAL):
             pairs = ((args[0], other.args[0]), (other.args[0], args[0]))
             branch.apply(*(at(factorial_step, a) for a, b in pairs if branch.truth(eq(a + 1, b))))
+    if op is Op.GAMMA:
+        for other in branch.having(Op.GAMMA):
+            for low, high in ((args[0], other.args[0]), (other.args[0], args[0])):
+                _climb(branch, low, high)
     if op is Op.BINOMIAL and not is_natural_literal(args[1]):
         for other in branch.having(Op.BINOMIAL):
             for low, high in ((term, other), (other, term)):
@@ -106,13 +113,20 @@ def prepare_function(branch: Branch, term: Term) -> None:
         _state_basics(branch, term)
 
 
+def _climb(branch: Branch, low: Term, high: Term) -> None:
+    """Relate Γ at two places that are a few whole steps apart."""
+    for count in range(1, _MOST_STEPS + 1):
+        if branch.truth(eq(low + count, high)):
+            branch.apply(*(at(gamma_step, low + i) for i in range(count)))
+
+
 def _state_basics(branch: Branch, term: Term) -> None:
     try:
         facts = axiom(at(basics, term)).conclusion
     except Rejected:
         return
     branch.apply(at(basics, term))
-    if term.op in (Op.SIN, Op.COS, Op.TAN, Op.ATAN, Op.SINH, Op.COSH, Op.TANH):
+    if term.op in _DEFINED_BY_OTHERS:
         branch.prepare(facts)
 
 

@@ -99,8 +99,8 @@ def _methods(target: Term, effort: Effort) -> list[tuple[Method, Effort]]:
 def _prepare(branch: Branch, term: Term) -> None:
     if term in branch.terms or term.op is Op.FUNCTION or branch.context.absurd:
         return
-    if computed(branch, term) and term.op is not Op.DEFINED:
-        return
+    if computed(branch, term) and (term.op is not Op.DEFINED or term.args[0].op is Op.INTEGRAL):
+        return  # an antiderivative is slow to find, and waits for a relation that needs it
     for arg in term.args:
         _prepare(branch, arg)
     if term in branch.terms:

@@ -50,7 +50,8 @@ from theory.search.proof.forms import (
 from theory.search.proof.limits import find_limit
 from theory.search.witness.sampler import estimate
 
-_TRANSCENDENTAL = (Op.EXP, Op.LOG, Op.POW, Op.INTEGER_POW, Op.SIN, Op.COS, Op.ATAN)
+_TRANSCENDENTAL = [Op.EXP, Op.LOG, Op.POW, Op.INTEGER_POW, Op.SIN, Op.COS, Op.ATAN]
+_TRANSCENDENTAL += (Op.ASIN, Op.ACOS, Op.ERF)
 _SHARES = (fmpq(1, 50), fmpq(1, 2), fmpq(1))
 _FAR = number(10**20)
 

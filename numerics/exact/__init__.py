@@ -1,0 +1,1 @@
+"""Certified integrals and series, under the contract of `reals`."""
