@@ -11,9 +11,11 @@ from numerics.precise.evaluator import evaluate_formula
 from numerics.precise.scope import World
 from numerics.terms import Op
 from reports.json_format import results_json
+from theory.kernel import verdicts
 from theory.kernel.grounding.points import WEIGHTS, Grounding
 from theory.search.clock import Clock
 from theory.search.decide import decide
+from theory.search.instances.goals import proof_at_a_point
 from theory.search.instances.hunt import InstanceHunt, Pass
 from theory.search.task import Task
 
@@ -48,7 +50,7 @@ def seeming_failures(subject):
 def test_the_false_one_of_a_pair_is_refuted(pair):
     given, _, false = PAIRS[pair]
     subject = statement(false, *given)
-    *_, last = decide(Task(subject, AMPLE, cited=True))
+    *_, last = decide(Task(subject, AMPLE))
     assert last.judgement.verdict == "refuted"
     point = dict(last.judgement.evidence.point)
     world = World(tuple(weight.value for weight in Grounding(point).weights))
@@ -60,8 +62,9 @@ def test_the_false_one_of_a_pair_is_refuted(pair):
 @pytest.mark.parametrize("pair", sorted(PAIRS.keys() - OUT_OF_REACH))
 def test_the_true_one_of_a_pair_is_tested_and_holds(pair):
     given, true, _ = PAIRS[pair]
-    failures, tested = seeming_failures(statement(true, *given))
-    assert not failures and tested > 0
+    failures, tested = seeming_failures(subject := statement(true, *given))
+    goals = [verdicts.failure(subject, point) for point in failures]  # rounding makes a few
+    assert tested > 0 and not any(proof_at_a_point(goal, Clock(AMPLE)) for goal in goals)
 
 
 @pytest.mark.parametrize(
@@ -73,7 +76,7 @@ def test_the_true_one_of_a_pair_is_tested_and_holds(pair):
         ),
         (
             "A == transpose(A)",
-            "the left side is [[0, 0], [1, 0]] and the right side is [[0, 1], [0, 0]]",
+            "the left side is [[0, 1], [0, 0]] and the right side is [[0, 0], [1, 0]]",
         ),
         ("semidefinite(A)", "A = [[-1]], d = 1: in semidefinite(A) the matrix is [[-1]]"),
         ("a(t) <= a(t + 1); t >= 0", "a = (0, 1, 0, 0, ...) from index 0"),
@@ -100,7 +103,7 @@ def test_a_witness_is_told_plainly(text, message):
         ("A @ inv(A) == eye(d)", "the matrix is singular"),
         ("norm2(A @ fit(z, d)) >= 0", "the dimensions do not fit"),
         ("x[2]**2 >= 0", "there is no such entry"),
-        ("maximum(a(k)**2, k, 1, n) >= 0; n >= 0", "its range is empty"),
+        ("maximum(a(k)**2, k, 1, m) >= 0; m >= 0", "its range is empty"),
     ],
 )
 def test_what_has_no_value_is_named(text, reason):
@@ -170,5 +173,5 @@ def test_typed_witnesses_are_certified_and_reported(tmp_path):
     options = "--timeout", AMPLE, "--certificates", "evidence.json"
     assert "5 refuted, 1 undefined" in run("check", "claims.jsonl", *options, cwd=tmp_path).stdout
     assert run("recheck", "evidence.json", cwd=tmp_path).returncode == 0
-    run("report", "claims.jsonl", "--timeout", AMPLE, "--out", "report", cwd=tmp_path)
+    run("report", "claims.jsonl", "--timeout", AMPLE, "--output", "report", cwd=tmp_path)
     assert "on outcomes with the probabilities" in (tmp_path / "report/report.html").read_text()

@@ -109,11 +109,15 @@ def witness_of(found: evidence.Witness | evidence.Model) -> Witness:
     return witness
 
 
-def witness_message(verdict: Verdict, witness: dict[str, str], working: Working | None) -> str:
+def witness_text(witness: dict[str, str]) -> str:
     values = [f"{x} = {value}" for x, value in witness.items() if x != WEIGHTS.label]
-    where = f" at {', '.join(values)}" if values else ""
     if WEIGHTS.label in witness:
-        where += f", on outcomes with the probabilities {witness[WEIGHTS.label]}"
+        values.append(f"on outcomes with the probabilities {witness[WEIGHTS.label]}")
+    return ", ".join(values)
+
+
+def witness_message(verdict: Verdict, witness: dict[str, str], working: Working | None) -> str:
+    where = f" at {witness_text(witness)}" if len(witness) else ""
     if verdict is Verdict.UNDEFINED:
         if working is None or working.missing is None:
             return f"has no value{where}"

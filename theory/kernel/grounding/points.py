@@ -42,7 +42,7 @@ from theory.kernel.grounding.folding import (
 from theory.kernel.grounding.matrices import Entries, Matrix, entries_of
 from theory.kernel.grounding.tails import Tails, window
 
-# A point may give this name a tuple, with the probability of each outcome. They count from 0.
+# A point may give this name a column, with the probability of each outcome. They count from 0.
 WEIGHTS = name("problem.weights")
 
 Scope = tuple[Entries, ...]  # what the bound variables stand for, innermost first

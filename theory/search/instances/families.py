@@ -83,7 +83,7 @@ class Family:
         weights = (
             terms.product(s[i] for s, i in zip(sides, w, strict=True)) for w in self._outcomes
         )
-        self.point[WEIGHTS] = call(Op.TUPLE, *weights)
+        self.point[WEIGHTS] = Term(Op.ARRAY, tuple(weights), Array(len(self._outcomes)))
 
     def _weights(self) -> list[Term]:
         masses = [ONE, *(self._parameter() for _ in range(self._variant.outcomes - 1))]

@@ -21,7 +21,7 @@ Floats = NDArray[np.float64]
 
 TIE = 1e-300  # the margin of a comparison whose sides are equal
 COARSE, FINE = 64, 1500  # how many places a quantifier is tried at
-_NOISE, _ROUGH = 1e-11, 1e-3
+_NOISE, _TIED, _ROUGH = 1e-11, 1e-8, 1e-3  # relative: of a sum, of two sides, of an estimate
 _LONGEST_SUM, _DEEPEST = 120, 2
 _ESTIMATED = {Op.SUPREMUM, Op.INTEGRAL, Op.DIFF}
 _SIZES = np.array([1, 0.5, 2, 0.25, 0.75, 3, 0.1, 0.9, 1.5, 5, 10, 0.01, 30, 100, 1000, 1e-3])
@@ -229,7 +229,7 @@ class Screen:
         if any(map(infinite_sign, relation.args)):
             left, right = np.arctan(left), np.arctan(right)
         gap, scale = right - left, np.abs(left) + np.abs(right)
-        noise = _ROUGH * (scale + 0.1) if _is_estimated(relation) else _NOISE * scale
+        noise = _ROUGH * (scale + 0.1) if _is_estimated(relation) else _TIED * scale
         is_tied, margin = np.abs(gap) <= noise, gap / (scale + 1e-3)
         if relation.op in (Op.EQ, Op.NE):
             return np.where(is_tied, 1.0, -np.abs(margin)) * (1 if relation.op is Op.EQ else -1)
