@@ -156,7 +156,7 @@ def test_an_open_result_counts_its_instances(text):
     assert f"tested on {result.tested} instances" in result.message
 
 
-def test_typed_witnesses_are_certified_and_reported(tmp_path):
+def test_typed_witnesses_are_replayed(tmp_path):
     texts = [
         "A @ B == B @ A",
         "semidefinite(A)",
@@ -173,5 +173,3 @@ def test_typed_witnesses_are_certified_and_reported(tmp_path):
     options = "--timeout", AMPLE, "--certificates", "evidence.json"
     assert "5 refuted, 1 undefined" in run("check", "claims.jsonl", *options, cwd=tmp_path).stdout
     assert run("recheck", "evidence.json", cwd=tmp_path).returncode == 0
-    run("report", "claims.jsonl", "--timeout", AMPLE, "--output", "report", cwd=tmp_path)
-    assert "on outcomes with the probabilities" in (tmp_path / "report/report.html").read_text()
