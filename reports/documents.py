@@ -97,6 +97,8 @@ def _page(layout: str, writer: Writer, **context: object) -> str:
         "display": partial(writer.math, display=True),
         "typeset": lambda latex: writer.pieces([latex], display=True),
         "number": writer.number,
+        "declared": writer.declared,
+        "told": lambda pair: writer.told(*pair),
         "value": writer.value,
         "valued": writer.valued,
         "definition": writer.definition,

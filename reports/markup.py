@@ -7,10 +7,14 @@ from collections.abc import Sequence
 from latex2mathml.converter import convert
 from markupsafe import Markup, escape
 
-from numerics.terms import Term
-from reports.mathematics import Typesetter, greek_command, number_latex
+from numerics.sorts import Type
+from numerics.terms import Term, name
+from reports.mathematics import Typesetter
 from reports.models import model_latex
 from reports.terminal import printable, significant
+from reports.typesetting.pieces import greek_command
+from reports.typesetting.typed import declaration
+from reports.typesetting.values import told_value, value_latex
 from theory.answers import Value
 from theory.kernel.evidence import Model
 from theory.papers.model import Paper
@@ -57,9 +61,21 @@ class Writer(ABC):
         return self.code(str(term))
 
     def number(self, decimal: str) -> Markup:
-        if len(decimal) > 70:
+        """Or an array of them."""
+        if re.search(r"[^][(), ]{71}", decimal) or len(decimal) > _LONGEST_PIECE:
             return self.code(decimal)
-        return self.pieces([number_latex(decimal).replace("oo", r"\infty")], display=False)
+        return self.pieces([value_latex(decimal)], display=False)
+
+    def declared(self, names: tuple[Sequence[str], Type]) -> Markup:
+        return self.pieces([declaration(self.typesetter, *names)], display=False)
+
+    def told(self, label: str, text: str) -> Markup:
+        """A name's value in a typed witness."""
+        start = self.math(name(label)) + self.pieces(["{} = {}"], display=False)
+        latex, words = told_value(self.typesetter, text)
+        if latex is None or len(latex) > _LONGEST_PIECE:
+            return start + self.code(text)
+        return start + self.pieces([latex], display=False) + Markup(self.text(words))
 
     def value(self, value: Value | str) -> Markup:
         """`= 3` or `≈ 3.14`. A bare decimal is a rounded one."""

@@ -1,7 +1,5 @@
 """Terms as LaTeX, in a paper's notation. The same text is what the HTML turns into MathML."""
 
-import re
-import unicodedata
 from collections.abc import Mapping
 
 from numerics.plain_text import (
@@ -13,6 +11,7 @@ from numerics.plain_text import (
     PRODUCT,
     RELATION,
     SUM,
+    applied_name,
     is_chain,
     precedence,
 )
@@ -22,20 +21,14 @@ from numerics.terms import (
     RELATIONS,
     TRUE,
     Op,
-    Sort,
     Term,
-    bound_name,
     flatten,
     is_symbol,
-    symbol,
-    unfold,
 )
+from reports.typesetting import typed
+from reports.typesetting.learning import learning_symbol
+from reports.typesetting.pieces import fenced, filled, number_latex, word
 
-_GREEK = {
-    *"alpha beta gamma delta epsilon varepsilon zeta eta theta iota kappa lambda mu nu xi".split(),
-    *"pi rho sigma tau upsilon phi varphi chi psi omega".split(),
-    *"Gamma Delta Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega".split(),
-}
 _RELATIONS = {Op.LT: "<", Op.LE: r"\le", Op.GT: ">", Op.GE: r"\ge", Op.EQ: "=", Op.NE: r"\ne"}
 _FENCES = {
     Op.ABS: ("|", "|"),
@@ -47,74 +40,6 @@ _FUNCTIONS |= {Op.ERF: r"\operatorname{erf}", Op.BETA: r"\mathrm{B}"}
 _OPERATORS = (Op.LIMIT, Op.SUM, Op.INTEGRAL, Op.DIFF)
 _QUANTIFIERS = {Op.EXISTS: r"\exists", Op.SOME: r"\exists", Op.FORALL: r"\forall"}
 _LONGEST_UNBROKEN_PRODUCT = 6
-# In each, {0}, {1}, ... are the arguments, and {of} marks a last one that is not ρ.
-_SYMBOLS = {
-    "rho": r"\rho",
-    "Y": "y",
-    "f_rho": r"f_\rho",
-    "Id": r"\mathrm{{Id}}",
-    "size": "|{0}|",
-    "kernel": "K(x_{{{0}}}, x_{{{1}}})",
-    "section": "K_{{x_{{{0}}}}}",
-    "outer": r"{0} \otimes {0}",
-    "inner": r"\langle {0},\, {1} \rangle{of}",
-    "inner_K": r"\langle {0},\, {1} \rangle_K",
-    "covering": r"\mathcal{{N}}{both}",
-    "deviation": r"D{both}",
-}
-_NORMS = {"norm_K": "_K", "norm_HS": r"_{\mathrm{HS}}"}
-_TALL = re.compile(r"\\(frac|sum|sup|int|lim|binom|left)")
-
-
-def greek_command(character: str) -> str | None:
-    words = unicodedata.name(character, "").replace("LAMDA", "LAMBDA").split()
-    if len(words) != 4 or words[0] != "GREEK" or words[2] != "LETTER":
-        return None
-    name = words[3].lower() if words[1] == "SMALL" else words[3].capitalize()
-    return f"\\{name}" if name in _GREEK else None
-
-
-def number_latex(text: str) -> str:
-    """A decimal string, perhaps with an exponent."""
-    mantissa, _, exponent = text.lower().partition("e")
-    if not exponent:
-        return mantissa
-    power = f"10^{{{exponent.lstrip('+')}}}"
-    return power if mantissa == "1" else rf"{mantissa}\cdot {power}"
-
-
-def _fenced(text: str, left: str = "(", right: str = ")") -> str:
-    return rf"\left{left} {text} \right{right}" if _TALL.search(text) else f"{left} {text} {right}"
-
-
-def _filled(template: str, inside: str) -> str:
-    """A notation such as `\\| # \\|_K`, around its subject."""
-    before, _, after = template.partition("#")
-    if before.strip() == r"\|" and _TALL.search(inside):
-        return rf"\left\| {inside} \right{after.strip()}"
-    return f"{before} {inside} {after}"
-
-
-def _word(text: str) -> str:
-    if text in _GREEK:
-        return f"\\{text}"
-    letters = [
-        c if c.isascii() and c.isalnum() else r"\_" if c == "_" else _foreign(c) for c in text
-    ]
-    return (
-        letters[0]
-        if len(letters) == 1
-        else text
-        if text.isascii() and text.isdigit()
-        else rf"\mathit{{{''.join(letters)}}}"
-    )
-
-
-def _foreign(character: str) -> str:
-    command = greek_command(character)
-    if "À" <= character <= "ÿ":
-        return rf"\textit{{{character}}}"
-    return f"{{{command}}}" if command else rf"\mathrm{{[U{ord(character):04X}]}}"
 
 
 class Typesetter:
@@ -132,7 +57,10 @@ class Typesetter:
                 first, *rest = self._pieces_at(link.args[1], SUM)
                 parts += [f"{{}} {_RELATIONS[link.op]} {first}", *rest]
             return parts
-        if is_symbol(term, "same") or op is Op.DIVERGES:
+        if op is Op.NOT and args[0].op is Op.EQUAL:
+            left, right = (self.latex(side, SUM) for side in args[0].args)
+            return [left, rf"{{}} \ne {right}"]
+        if is_symbol(term, "same") or op in (Op.DIVERGES, Op.EQUAL):
             first, *rest = self._pieces_at(args[1], SUM)
             return [*self._pieces_at(args[0], SUM), f"{{}} = {first}", *rest]
         if op is Op.OR and len(args) == 2 and args[0].op is Op.NOT:
@@ -162,14 +90,19 @@ class Typesetter:
 
     def latex(self, term: Term, at_least: int = OR) -> str:
         text = " ".join(piece.removeprefix("{} ") for piece in self.pieces(term))
-        return _fenced(text) if self._precedence(term) < at_least else text
+        return fenced(text) if self._precedence(term) < at_least else text
+
+    def small(self, term: Term, at_least: int = OR) -> str:
+        return Typesetter(self.notation, compact=True).latex(term, at_least)
 
     def _operand(self, term: Term) -> str:
         """After a sign or a factor, where another minus would be misread."""
         text = self.latex(term, PRODUCT)
-        return _fenced(text) if text.startswith("-") else text
+        return fenced(text) if text.startswith("-") else text
 
     def _precedence(self, term: Term) -> int:
+        if (own := typed.precedence(term, self._precedence)) is not None:
+            return own
         if term.op in _OPERATORS and self._primed(term) is None:
             return SUM
         if term.op in _QUANTIFIERS:
@@ -186,18 +119,20 @@ class Typesetter:
         if label in self.notation:
             return self.notation[label]
         head, _, index = label.partition("_")
-        return f"{_word(head)}_{{{_word(index)}}}" if head and index else _word(label)
+        return f"{word(head)}_{{{word(index)}}}" if head and index else word(label)
 
     def _single(self, term: Term) -> str:
         op, args = term.op, term.args
         if op is Op.SYMBOL:
-            return self._symbol(term)
-        if args and args[0].op is Op.FUNCTION:
+            return learning_symbol(self, term)
+        if (text := typed.latex(self, term)) is not None:
+            return text
+        if args and args[0].op is Op.FUNCTION and op is not Op.FUNCTION:
             return self._binder(term)
         if op in POWERS:
             return self._power(*args)
         if op in _FENCES:
-            return _fenced(self.latex(args[0]), *_FENCES[op])
+            return fenced(self.latex(args[0]), *_FENCES[op])
         match op:
             case Op.NUMBER:
                 if term.hint or term.value.q == 1:
@@ -212,12 +147,12 @@ class Typesetter:
             case Op.NAMED:
                 shown = ", ".join(map(self.latex, args[1:]))
                 if "#" in self.name(term.value):
-                    return _filled(self.name(term.value), shown)
-                return self.name(term.value) + (_fenced(shown) if shown else "")
+                    return filled(self.name(term.value), shown)
+                return self.name(term.value) + (fenced(shown) if shown else "")
             case Op.DEFINED:
                 return rf"{self.latex(args[0], PRODUCT)}\ \text{{exists}}"
             case Op.FUNCTION:
-                x = bound_name(term)
+                x = typed.variable_of(term)
                 return rf"{self.latex(x)} \mapsto {self.latex(term(x))}"
             case Op.NOT:
                 return rf"\text{{not}}\;{self.latex(args[0], RELATION + 1)}"
@@ -237,8 +172,8 @@ class Typesetter:
                 return rf"\binom{{{self.latex(args[0])}}}{{{self.latex(args[1])}}}"
             case Op.MAX | Op.MIN:
                 entries = r",\; ".join(map(self.latex, flatten(op, term)))
-                return f"\\{op}" + _fenced(entries, r"\{", r"\}")
-        return _FUNCTIONS.get(op, f"\\{op}") + _fenced(", ".join(map(self.latex, args)))
+                return f"\\{op}" + fenced(entries, r"\{", r"\}")
+        return _FUNCTIONS.get(op, f"\\{op}") + fenced(", ".join(map(self.latex, args)))
 
     def _fraction(self, top: str, bottom: str) -> str:
         return f"{top}/{bottom}" if self.compact else rf"\frac{{{top}}}{{{bottom}}}"
@@ -247,9 +182,10 @@ class Typesetter:
         parts: list[str] = []
         for factor in flatten(Op.MUL, term):
             slashed = self.compact and self._precedence(factor) == PRODUCT
-            part = self.latex(factor, POWER if slashed else PRODUCT)
+            is_apart = typed.needs_brackets(factor, term) if factor.op is Op.MATMUL else slashed
+            part = self.latex(factor, POWER if is_apart else PRODUCT)
             if parts:
-                part = _fenced(part) if part.startswith("-") else part
+                part = fenced(part) if part.startswith("-") else part
                 # 2 3 would read as 23, and 2 beside a fraction as a mixed number.
                 numeric = part[0].isdigit() or (parts[-1][-1].isdigit() and part[:5] == r"\frac")
                 part = (r" \cdot " if numeric else r"\, ") + part
@@ -257,6 +193,8 @@ class Typesetter:
         return parts
 
     def _power(self, base: Term, exponent: Term) -> str:
+        if typed.has_own_notation(base):
+            return typed.raised(self, base, self.small(exponent))
         text = self.latex(base, ATOM)
         bare = base.op is Op.NAME or (base.op is Op.NAMED and len(base.args) == 1)
         function_value = (
@@ -267,57 +205,16 @@ class Typesetter:
         if self._precedence(base) == ATOM and (
             function_value or (bare and "^" in text and not text.endswith("|"))
         ):
-            text = _fenced(text)
-        return f"{text}^{{{Typesetter(self.notation, compact=True).latex(exponent)}}}"
-
-    def _symbol(self, term: Term) -> str:
-        label, args = term.value, term.args
-        if args and args[0].op is Op.FUNCTION:
-            return self._averaged(term)
-        texts = [self.latex(arg) for arg in args]
-        small = [Typesetter(self.notation, compact=True).latex(arg) for arg in args]
-        measure = small[-1] if args and not is_symbol(args[-1], "rho") else ""
-        of = f"_{{{measure}}}" if measure else ""
-        match label:
-            case "at" | "call":
-                return self.latex(args[0], ATOM) + _fenced(texts[1])
-            case "apply":
-                return rf"{self.latex(args[0], POWER)}\, {self.latex(args[1], POWER)}"
-            case "inverse":
-                return f"{_fenced(texts[0]) if args[0].op is not Op.NAMED else texts[0]}^{{-1}}"
-            case "ridge":
-                return f"f_{{{small[0]}{',' * bool(measure)}{measure}}}"
-            case "L":
-                return f"L{of or '_K'}"
-            case "outer":
-                texts = [self.latex(args[0], ATOM)]
-            case "norm" | "operator_norm" | "norm_K" | "norm_HS":
-                return _filled(r"\| # \|" + _NORMS.get(label, of), texts[0])
-        return _SYMBOLS[label].format(*texts, of=of, both=_fenced(r",\, ".join(texts)))
-
-    def _averaged(self, term: Term) -> str:
-        fn, *rest = term.args
-        variable = bound_name(fn.with_args([unfold(fn.args[0])]))
-        x, body, over = self.latex(variable), fn(variable), self.latex(rest[-1])
-        if term.value == "sup":
-            where = "" if is_symbol(rest[0], "rho") else rf" \in {over}"
-            return rf"\sup_{{{x}{where}}} {self.latex(body, PRODUCT)}"
-        if term.value == "spectral_sum":
-            operator = self.latex(symbol("L", rest[1]))
-            part = rf"\| P_{{{x}}} {self.latex(rest[0], ATOM)} \|^2"
-            return rf"\sum_{{{x} \text{{ of }} {operator}}} {self.latex(body, PRODUCT)}\, {part}"
-        if term.value == "probability":
-            return rf"\operatorname{{Prob}}_{{{x} \in Z^{{{over}}}}}" + _fenced(
-                self.latex(body), r"\{", r"\}"
-            )
-        source = over if term.value == "mean" else rf"\rho^{{{over}}}"
-        return rf"\mathbb{{E}}_{{{x} \sim {source}}}" + _fenced(self.latex(body), "[", "]")
+            text = fenced(text)
+        return f"{text}^{{{self.small(exponent)}}}"
 
     def _primed(self, term: Term) -> str | None:
         """f'(x), for the derivative of a named function of x alone."""
         if term.op is not Op.DIFF:
             return None
         fn, point = term.args
+        if (f := applied_name(fn)) is not None:
+            return typed.raisable(self.latex(f)) + r"^{\prime}" + fenced(self.latex(point))
         inside = fn(point)
         if inside.op is Op.NAMED and inside.args[1:] == (point,):
             return f"{self.name(inside.value)}^{{\\prime}}({self.latex(point)})"
@@ -326,21 +223,20 @@ class Typesetter:
     def _binder(self, term: Term) -> str:
         fn, *rest = term.args
         at_a_name = term.op is Op.DIFF and rest[0].op is Op.NAME and rest[0] not in fn.names
-        variable = rest[0] if at_a_name else bound_name(fn.with_args([unfold(fn.args[0])]))
+        variable = rest[0] if at_a_name else typed.variable_of(fn)
         x, body = self.latex(variable), fn(variable)
-        ends = [Typesetter(self.notation, compact=True).latex(end) for end in rest]
+        ends = [self.small(end) for end in rest]
         if term.op in _QUANTIFIERS:
-            domain = r" \in \mathbb{Z}" * (variable.sort is Sort.INTEGER)
-            return rf"{_QUANTIFIERS[term.op]}\, {x}{domain}\; " + _fenced(
+            return rf"{_QUANTIFIERS[term.op]}\, {typed.ranging(self, variable)}\; " + fenced(
                 self.latex(body), "[", "]"
             )
         if term.op is Op.ROOT:
-            return rf"\operatorname{{root}}_{{{ends[0]} < {x} < {ends[1]}}}" + _fenced(
+            return rf"\operatorname{{root}}_{{{ends[0]} < {x} < {ends[1]}}}" + fenced(
                 self.latex(body)
             )
         inside = self.latex(body, PRODUCT)
         if term.op is Op.DIFF:
-            slope = rf"\frac{{d}}{{d {x}}} " + _fenced(self.latex(body))
+            slope = rf"\frac{{d}}{{d {x}}} " + fenced(self.latex(body))
             there = slope if at_a_name else rf"\left. {slope} \right|_{{{x} = {ends[0]}}}"
             return self._primed(term) or there
         if term.op is Op.LIMIT:

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 
-from numerics.terms import Op, Term, free_names, name
+from numerics.sorts import Type, is_typed
+from numerics.terms import Op, Sort, Term, free_names, name
 from theory.claims import Claim
 from theory.latex import vocabulary as words
 from theory.results import Result
@@ -82,7 +83,25 @@ def _atomic(latex: str) -> str:
     )
 
 
+def typed_names(claim: Claim) -> list[tuple[list[str], Type]]:
+    """The free names of arrays, functions and outcomes, by their types."""
+    groups: dict[Type, list[str]] = {}
+    for x in free_names(*claim.given, claim.show):
+        if is_typed(x.sort):
+            groups.setdefault(x.sort, []).append(x.label)
+    return [(labels, own) for own, labels in groups.items()]
+
+
+def _flat_typed(term: Term) -> Term:
+    """A name cannot stand for a statement, nor for what shows its arguments."""
+    if term.op is not Op.NAMED:
+        return term.with_args(map(_flat_typed, term.args))
+    return term if term.args[1:] or term.sort is Sort.TRUTH else name(term.value, term.sort)
+
+
 def _flat(term: Term) -> Term:
+    if term.is_typed:
+        return _flat_typed(term)
     return name(term.value) if term.op is Op.NAMED else term.with_args(map(_flat, term.args))
 
 

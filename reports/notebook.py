@@ -7,11 +7,15 @@ from markupsafe import Markup
 
 from numerics.certified import Certified
 from numerics.gamma import Optimum
+from numerics.sorts import is_typed
 from numerics.terms import Term, eq, name
 from reports.markup import Html
-from reports.mathematics import Typesetter, number_latex
-from reports.notation import notation_of, typeset_claim
+from reports.mathematics import Typesetter
+from reports.notation import notation_of, typed_names, typeset_claim
 from reports.terminal import tally
+from reports.typesetting.pieces import number_latex
+from reports.typesetting.typed import declaration
+from reports.typesetting.values import value_latex
 from theory.claims import Claim
 from theory.papers.model import Paper
 from theory.readers.plain import read_expression
@@ -39,7 +43,10 @@ def _listed(terms: Sequence[Term]) -> list[str | Term]:
 
 
 def _statement(claim: Claim) -> list[str | Term]:
-    sorts = [part for x, sort in claim.sorts.items() for part in (name(x), f" {sort}, ")]
+    worded = {x: sort for x, sort in claim.sorts.items() if not is_typed(sort)}
+    sorts: list[str | Term] = [p for x, sort in worded.items() for p in (name(x), f" {sort}, ")]
+    for names in typed_names(claim):
+        sorts += [_Latex(declaration(Typesetter({}), *names)), ", "]
     given = [*_listed(claim.given), ": "] * bool(claim.given)
     return ["for " * bool(sorts or given), *sorts, *given, claim.show]
 
@@ -82,8 +89,7 @@ def _result(result: Result) -> Iterator[Line]:
     if result.witness is not None and working is not None and working.sides is not None:
         yield from (["at ", *line] for line in _lines(result.witness))
         left, right = (
-            _Latex(r"\approx " * (not v.exact) + number_latex(v.text).replace("oo", r"\infty"))
-            for v in working.sides
+            _Latex(r"\approx " * (not v.exact) + value_latex(v.text)) for v in working.sides
         )
         yield ["the left side is ", left, " and the right side is ", right]
     elif result.message:

@@ -6,13 +6,15 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
+from numerics.abbreviations import is_standard
 from numerics.plain_text import is_chain
-from numerics.sorts import NUMBERS, Type
+from numerics.sorts import LEARNING, NUMBERS, Type
 from numerics.terms import RELATIONS, Op, Term, bound_name, call, eq, flatten, name, subterms
 from reports.advice import comments_for
-from reports.notation import harmless, typeset_claim
+from reports.notation import harmless, typed_names, typeset_claim
 from theory.claims import Claim
 from theory.kernel.evidence import Model
+from theory.kernel.grounding.points import WEIGHTS
 from theory.kernel.verdicts import Verdict
 from theory.papers.model import REPAIRED, Paper, Remark
 from theory.readers.plain import read_expression
@@ -51,13 +53,18 @@ class Step:
 
     @property
     def integers(self) -> list[Term]:
-        return [name(label) for label in self.claim.integers] if self.claim else []
+        """But for the dimensions, which the types show."""
+        if self.claim is None:
+            return []
+        sizes = {size.label for size in self.claim.logic.dimensions}
+        return [name(label) for label in self.claim.integers if label not in sizes]
 
     @property
     def witness(self) -> list[Term]:
         if self.model is not None:
             return [eq(x, value) for x, value in self.model.values if x.sort in NUMBERS]
-        values = () if self.result.witness is None else self.result.witness.items()
+        witness = self.result.witness
+        values = witness.items() if witness is not None and witness.is_plain else ()
         return [eq(name(label), read_expression(value)) for label, value in values]
 
     @property
@@ -82,9 +89,25 @@ class Step:
 
     @property
     def objects(self) -> list[tuple[Term, Type]]:
-        """The names that are not numbers."""
+        """The names that belong to a learning problem."""
         sorts = self.claim.sorts.items() if self.claim else ()
-        return [(name(label), sort) for label, sort in sorts if sort not in NUMBERS]
+        return [(name(label), sort) for label, sort in sorts if sort in LEARNING]
+
+    @property
+    def types(self) -> list[tuple[list[str], Type]]:
+        return typed_names(self.claim) if self.claim else []
+
+    @property
+    def instance(self) -> list[tuple[str, str]]:
+        """A witness that holds arrays or functions, as it is told."""
+        witness = self.result.witness
+        if witness is None or witness.is_plain or self.model is not None:
+            return []
+        return [(x, text) for x, text in witness.items() if x != WEIGHTS.label]
+
+    @property
+    def weights(self) -> str | None:
+        return None if self.result.witness is None else self.result.witness.get(WEIGHTS.label)
 
 
 def _is_range(hypothesis: Term) -> bool:
@@ -129,6 +152,9 @@ def definitions(steps: Iterable[Step]) -> list[Term]:
     def visit(term: Term) -> None:
         if term.op is Op.FUNCTION:
             visit(term(bound_name(term)))
+        elif is_standard(term):
+            for arg in term.args[1:]:
+                visit(arg)
         elif (
             term.op is not Op.NAMED or term.value not in found or not _is_general(found[term.value])
         ):

@@ -22,6 +22,8 @@ from support import AMPLE, run
 from theory.claims import Unread
 from theory.papers.model import Paper
 from theory.readers.plain import read_expression
+from typed_examples import DECIDED, EXAMPLES
+from typed_examples import SORTS as SORTS_OF_TYPES
 
 needs_tex = pytest.mark.skipif(shutil.which("pdflatex") is None, reason="TeX is not installed")
 HOSTILE = r"\input{/etc/passwd} <script>alert(1)</script> $&#_^~% `x` [a] é γ 中 " + "w" * 150
@@ -75,20 +77,40 @@ def of_user():
     return render(Paper(HOSTILE, claims), lemmata.check(claims, timeout=AMPLE))
 
 
+@pytest.fixture(scope="module")
+def of_types():
+    """The examples are only typeset. The others have witnesses and proofs to show."""
+    decided = [Claim(text, text, sorts=SORTS_OF_TYPES) for text in DECIDED]
+    shown = [Claim(f"e{i}", "0 < 1", text, sorts=SORTS_OF_TYPES) for i, text in enumerate(EXAMPLES)]
+    *results, last = lemmata.check([*decided, Claim("last", "0 < 1")], timeout=AMPLE, proofs=True)
+    results += [replace(last, id=claim.id, claim=claim) for claim in shown]
+    return render(Paper("types", [*decided, *shown]), results)
+
+
+REPORTS = ["of_paper", "of_lecture", "of_user", "with_proofs", "of_types"]
+
+
 @needs_tex
-@pytest.mark.parametrize("report", ["of_paper", "of_lecture", "of_user", "with_proofs"])
+@pytest.mark.parametrize("report", REPORTS)
 def test_tex_has_no_complaint(report, request):
     pdf, log = compile_pdf(request.getfixturevalue(report))
     assert pdf.startswith(b"%PDF")
     assert not re.findall(r"Overfull.*|.*undefined.*|.*multiply.defined.*|Missing char.*", log)
 
 
-@pytest.mark.parametrize("report", ["of_paper", "of_lecture", "of_user", "with_proofs"])
+@pytest.mark.parametrize("report", REPORTS)
 def test_the_page_needs_nothing_else_and_its_links_lead_somewhere(report, request):
     page = request.getfixturevalue(report)["report.html"].decode()
     assert "<math" in page and "<script" not in page
     assert not re.findall(r'(?:src="|href="|url\()(?!#|data:)', page)
     assert set(re.findall('href="#([^"]*)"', page)) <= set(re.findall(' id="([^"]*)"', page))
+
+
+def test_a_typed_finding_shows_its_types_and_its_witness(of_types):
+    tex = of_types["report.tex"].decode()
+    assert r"A, B \in \mathbb{R}^{d \times d}" in tex and r"X, Y \colon \Omega \to \mathbb{R}" in tex
+    assert r"\begin{pmatrix}" in tex and "Let the outcomes have the probabilities" in tex
+    assert "Each name below stands for its definition" not in tex
 
 
 def test_no_words_are_lost_in_a_tex_comment(of_paper):

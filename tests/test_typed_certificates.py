@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from typed_examples import EXAMPLES, SORTS, TYPES, example
+from typed_examples import DECIDED, EXAMPLES, SORTS, TYPES, example
 
 from lemmata import Claim, InputError
 from numerics.terms import name
@@ -102,20 +102,6 @@ def test_a_fact_is_a_closed_statement(tmp_path):
     for fact in (claim.show.args[0].args[0], name("c")):
         with pytest.raises(InputError, match=r"outside a function|a statement is needed"):
             stored(tmp_path, claim, Proof(reduction=Reduction((fact,), (), Proof())))
-
-
-DECIDED = {
-    "transpose(x) @ y <= norm2(x)*norm2(y)": "proved",
-    "Var(X) == E(X**2) - E(X)**2": "proved",
-    "sum(2*a(i), i, 1, n) == 2*sum(a(i), i, 1, n)": "proved",
-    "A @ B == B @ A": "refuted",
-    "E(X*Y) == E(X)*E(Y)": "refuted",
-    "P(G) > 0": "refuted",
-    "f(x + y) == f(x) + f(y)": "refuted",
-    "E(Z(1)) <= E(Z(2))": "refuted",
-    "A @ inv(A) == eye(d)": "undefined",
-    "norm2(x + z) >= 0": "undefined",
-}
 
 
 def test_typed_verdicts_replay_from_a_file(tmp_path):

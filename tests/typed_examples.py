@@ -55,6 +55,19 @@ EXAMPLES = [
     "exists(w, G(w)) or forall(w, E(X*Y(w)) > 0)",
 ]
 
+DECIDED = {
+    "transpose(x) @ y <= norm2(x)*norm2(y)": "proved",
+    "Var(X) == E(X**2) - E(X)**2": "proved",
+    "sum(2*a(i), i, 1, n) == 2*sum(a(i), i, 1, n)": "proved",
+    "A @ B == B @ A": "refuted",
+    "E(X*Y) == E(X)*E(Y)": "refuted",
+    "P(G) > 0": "refuted",
+    "f(x + y) == f(x) + f(y)": "refuted",
+    "E(Z(1)) <= E(Z(2))": "refuted",
+    "A @ inv(A) == eye(d)": "undefined",
+    "norm2(x + z) >= 0": "undefined",
+}
+
 
 def example(text):
     return Claim("c", text, sorts=SORTS)
