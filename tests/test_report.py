@@ -9,6 +9,8 @@ from html import unescape
 from itertools import combinations
 
 import pytest
+from typed_examples import DECIDED, EXAMPLES
+from typed_examples import SORTS as SORTS_OF_TYPES
 
 import lemmata
 from lemmata import Claim
@@ -22,8 +24,6 @@ from support import AMPLE, run
 from theory.claims import Unread
 from theory.papers.model import Paper
 from theory.readers.plain import read_expression
-from typed_examples import DECIDED, EXAMPLES
-from typed_examples import SORTS as SORTS_OF_TYPES
 
 needs_tex = pytest.mark.skipif(shutil.which("pdflatex") is None, reason="TeX is not installed")
 HOSTILE = r"\input{/etc/passwd} <script>alert(1)</script> $&#_^~% `x` [a] é γ 中 " + "w" * 150
@@ -108,7 +108,9 @@ def test_the_page_needs_nothing_else_and_its_links_lead_somewhere(report, reques
 
 def test_a_typed_finding_shows_its_types_and_its_witness(of_types):
     tex = of_types["report.tex"].decode()
-    assert r"A, B \in \mathbb{R}^{d \times d}" in tex and r"X, Y \colon \Omega \to \mathbb{R}" in tex
+    assert (
+        r"A, B \in \mathbb{R}^{d \times d}" in tex and r"X, Y \colon \Omega \to \mathbb{R}" in tex
+    )
     assert r"\begin{pmatrix}" in tex and "Let the outcomes have the probabilities" in tex
     assert "Each name below stands for its definition" not in tex
 

@@ -134,3 +134,11 @@ def test_our_objects_behave_as_sympys_do():
     mean = ls.E(c * X) + ls.norm2(A * b(k))
     assert str(mean.subs({c: 2, k: 1})) == "E(2*X) + norm2(A*b(1))"
     assert mean.doit() == mean == pickle.loads(pickle.dumps(mean))
+
+
+def test_an_assumption_counts_even_where_sympy_would_cancel_its_symbol():
+    p = sp.Symbol("p", positive=True)
+    quotient = sp.Mul(p, 1 / p, evaluate=False)
+    assert (
+        str(Claim("c", sp.Ge(sp.Sum(quotient, (k, 1, 2)), 0, evaluate=False)).given) == "(p > 0,)"
+    )

@@ -4,6 +4,7 @@ import re
 from xml.etree import ElementTree
 
 import pytest
+from typed_examples import EXAMPLES, OF_NUMBERS, TYPES, example
 
 from lemmata import Claim
 from numerics.abbreviations import ABBREVIATIONS
@@ -15,7 +16,6 @@ from reports.mathematics import Typesetter
 from reports.typesetting.values import told_value
 from theory.papers.model import Paper
 from theory.readers.plain import read_statement, read_value
-from typed_examples import EXAMPLES, OF_NUMBERS, TYPES, example
 
 
 def tight(latex):
@@ -46,12 +46,18 @@ def tight(latex):
     ],
 )
 def test_a_term_is_set_in_the_usual_notation(plain, latex):
-    assert Typesetter({}).latex(read_value(plain, TYPES)).replace(r"\,", "").replace(" ", "") == latex
+    assert (
+        Typesetter({}).latex(read_value(plain, TYPES)).replace(r"\,", "").replace(" ", "") == latex
+    )
 
 
 @pytest.mark.parametrize(
     ("notation", "latex"),
-    [("x^*", r"(x^*_{t})^{\top}"), (r"x_\star", r"(x_\star)_{t}^{\top}"), ("x'", r"(x'_{t})^{\top}")],
+    [
+        ("x^*", r"(x^*_{t})^{\top}"),
+        (r"x_\star", r"(x_\star)_{t}^{\top}"),
+        ("x'", r"(x'_{t})^{\top}"),
+    ],
 )
 def test_an_authors_script_is_never_doubled(notation, latex):
     assert tight(Typesetter({"b": notation}).latex(read_value("transpose(b(t))", TYPES))) == latex
@@ -74,7 +80,10 @@ def test_a_witness_is_set_from_its_text(text, latex, words):
 def test_the_examples_have_every_operator_and_every_notion():
     shown = [example(text).show for text in (*EXAMPLES, *OF_NUMBERS)]
     parts = subterms(*shown, inside_functions=True)
-    assert set(OPERATORS) - {part.op for part in parts} == {Op.SOME, Op.DIVERGES}  # the kernel's own
+    assert set(OPERATORS) - {part.op for part in parts} == {
+        Op.SOME,
+        Op.DIVERGES,
+    }  # the kernel's own
     assert {part.value for part in parts if part.op is Op.NAMED} == set(ABBREVIATIONS)
 
 
@@ -83,6 +92,8 @@ def test_each_has_a_plain_a_typeset_and_a_sympy_form(text):
     claim = example(text)
     assert read_statement(plain_text(claim.show), claim.sorts) == claim.show
     assert Claim("c", claim.sympy, sorts=claim.sorts).show.names == claim.show.names
-    page = ElementTree.fromstring(f"<p>{Html(Paper('', ())).math(claim.show)}</p>".replace("<wbr>", ""))
+    page = ElementTree.fromstring(
+        f"<p>{Html(Paper('', ())).math(claim.show)}</p>".replace("<wbr>", "")
+    )
     assert page[0].tag == "math"
     assert "\\" not in "".join(page.itertext())  # which an unknown command leaves behind

@@ -1,6 +1,8 @@
 """Formulas that between them have every operator and every notion, as lemmata prints them."""
 
 from lemmata import Claim
+from numerics.operators import OPERATORS
+from numerics.plain_text import OPERATOR_WORDS
 from theory.readers.declarations import read_type
 
 SORTS = {
@@ -53,6 +55,15 @@ EXAMPLES = [
     "E_given(X, Y)(w) > X(w) + Z(1, w)",
     "E(E(X*Y(w)), w) == Var(w -> table(w, 0, 1))",
     "exists(w, G(w)) or forall(w, E(X*Y(w)) > 0)",
+]
+
+OF_NUMBERS = [
+    "c**s != pi/2 and limit(1/s, s, oo) == integral(s, s, 0, 1) + root(s - c, s, 0, 1)",
+    *(
+        f"{word}({', '.join('cs'[: row.arity])}){'' if word == 'defined' else ' > 0'}"
+        for word, row in ((word, OPERATORS[op]) for word, op in OPERATOR_WORDS.items())
+        if not (row.is_typed or row.binds)
+    ),
 ]
 
 DECIDED = {

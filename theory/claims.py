@@ -214,14 +214,16 @@ def _declarations(
     built = [f for f in formulas if isinstance(f, Term)]
     terms = subterms(*built, *(d for f in built for d in dimension_names(f)), inside_functions=True)
     labels = {t.label for t in terms if t.op is Op.NAME}  # from LaTeX, these may be like k_{i-1}
-    types = {x: read_type(sort) for x, sort in sorts.items()}
-    labels |= {str(size) for own in types.values() for size in dimensions_in(own)}
-    pairs += [(x if x in labels else _label(x), own) for x, own in types.items()]
-    pairs += [(t.label, t.sort) for t in terms if t.op is Op.NAME and t.sort is not Sort.REAL]
     objects = [f for f in formulas if not isinstance(f, str | Term | bool)]
     if objects:
         from theory.readers import from_sympy
 
+        labels |= from_sympy.labels_in(objects)
+    types = {x: read_type(sort) for x, sort in sorts.items()}
+    labels |= {str(size) for own in types.values() for size in dimensions_in(own)}
+    pairs += [(x if x in labels else _label(x), own) for x, own in types.items()]
+    pairs += [(t.label, t.sort) for t in terms if t.op is Op.NAME and t.sort is not Sort.REAL]
+    if objects:
         pairs += from_sympy.declared_sorts(objects, dict(pairs))
     declared: dict[str, Type] = {}
     sizes = (n for _, own in pairs for n in dimensions_in(own) if isinstance(n, str))

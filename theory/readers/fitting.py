@@ -34,6 +34,8 @@ _AN_OUTCOME = "put it inside E(...), P(...) or surely(...), or apply it to an ou
 
 
 def fitted(term: Term, wanted: Type) -> Term:
+    if term.op is Op.NEG:  # so that a difference still prints as one
+        return -fitted(term.args[0], wanted)
     own = term.sort
     is_alike = isinstance(own, Array) and isinstance(wanted, Array) and own.is_like(wanted)
     return Term(Op.FIT, (term,), wanted) if is_alike and own is not wanted else term

@@ -76,7 +76,6 @@ _SIGNS = {
     "nonzero": Op.NE,
 }
 _RANGING = {sympy.Sum: Op.SUM, sympy.Product: Op.PRODUCT, sympy.Integral: Op.INTEGRAL}
-_NAMES = (sympy.Symbol, sympy.MatrixSymbol, sympy.Idx)
 _LONGEST_FLOAT = 12  # digits; one with more is probably the residue of binary arithmetic
 
 ALREADY_DECIDED = (
@@ -91,6 +90,11 @@ def declared_sorts(objects: Sequence[Any], sorts: Sorts) -> list[tuple[str, Type
     plain = [(x.label, x.sort) for x in names]
     pairs = [*plain, *typed_names.declarations(objects, sorts)]
     return [(label, own) for label, own in pairs if own is not Sort.REAL]
+
+
+def labels_in(objects: Sequence[Any]) -> set[str]:
+    """A SymPy symbol or function may have any name."""
+    return {part.name for part in typed_names.parts_of(objects) if hasattr(part, "name")}
 
 
 def assumed_signs(objects: Sequence[Any], sorts: Sorts) -> list[Term]:
@@ -120,11 +124,9 @@ def _everywhere(value: Any, f: Term, points: tuple[Term, ...]) -> Term:
 
 
 def _free_symbols(objects: Sequence[Any]) -> list[Any]:
-    parts = typed_names.parts_of(objects)
-    symbols = {s for item in objects for s in getattr(item, "free_symbols", ())}
-    symbols = {_unranged(s) if isinstance(s, sympy.Idx) else s for s in symbols}
-    symbols -= {part.label for part in parts if isinstance(part, sympy.IndexedBase)}
-    symbols |= set(typed_names.sizes(parts))
+    free = typed_names.free_symbols(objects)
+    symbols = {_unranged(s) if isinstance(s, sympy.Idx) else s for s in free}
+    symbols |= set(typed_names.sizes(typed_names.parts_of(objects)))
     plain = sorted((s for s in symbols if isinstance(s, sympy.Symbol)), key=lambda s: s.name)
     for left, right in pairwise(plain):
         if left.name == right.name:
@@ -187,7 +189,7 @@ class _Reader:
     def read(self, node: Any) -> Term:
         if isinstance(node, sympy.logic.boolalg.BooleanAtom):
             raise InputError(ALREADY_DECIDED.format(node))
-        if isinstance(node, _NAMES):
+        if isinstance(node, typed_names.NAMES):
             x = self.bound[node] if node in self.bound else _free_name(node, self.sorts)
             return fitting.applied(x, [], self.outcome) if isinstance(x.sort, Fn) else x
         if isinstance(node, sympy.Rational):
@@ -251,7 +253,7 @@ class _Reader:
         return -quotient if negative else quotient
 
     def bind(self, variable: Any, body: Any, *, whole: bool = False, signed: bool = False) -> Term:
-        if not isinstance(variable, _NAMES):
+        if not isinstance(variable, typed_names.NAMES):
             raise InputError(f"{variable} is not a name, so it cannot be a variable")
         sort = Sort.INTEGER if whole else _free_name(variable, self.sorts).sort
         x = fresh_name(sort, variable.name)

@@ -149,7 +149,10 @@ class PlainReader:
         """Where a function may stand."""
         if isinstance(node, ast.Lambda):
             variable = self._parameter(node, scope, takes[0] if takes else None)
-            return fitting.bind(variable, self._value(node.body, scope.having(variable), takes[1:]))
+            inside, body = scope.having(variable), node.body
+            if isinstance(body, ast.Lambda):
+                return fitting.bind(variable, self._value(body, inside, takes[1:]))
+            return fitting.bind(variable, self._term(body, inside))
         f = self._function_name(node, scope)
         return self._term(node, scope) if f is None else f
 

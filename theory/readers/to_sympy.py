@@ -7,19 +7,20 @@ from typing import Any
 
 import sympy
 
+from numerics.abbreviations import body_at
 from numerics.sorts import NUMBERS
 from numerics.terms import POWERS, Op, Term
 from theory.readers.from_sympy import FUNCTIONS
 from theory.readers.sympy_extras import Exists, Forall, Root
 from theory.readers.sympy_learning import construct, declare
-from theory.symbolic.typed_writing import Write, variable_of, write_typed
+from theory.symbolic.typed_writing import Write, spelt_apart, variable_of, write_typed
 
 _CLASSES = {op: cls for cls, op in FUNCTIONS.items()} | {Op.ADD: sympy.Add, Op.MUL: sympy.Mul}
 _SIDES = {-1: "-", 0: "+-", 1: "+"}
 
 
 def to_sympy(term: Term) -> Any:
-    return _typed(term) if term.is_typed else _of_numbers(term)
+    return _typed(spelt_apart(term)) if term.is_typed else _of_numbers(term)
 
 
 def _typed(term: Term) -> Any:
@@ -37,7 +38,7 @@ def _written(term: Term, write: Write) -> Any:
         return write(term.args[0])
     if op is Op.FUNCTION:
         variable = variable_of(term)
-        return sympy.Lambda(write(variable), write(term(variable)))
+        return sympy.Lambda(write(variable), write(body_at(term, variable)))
     if op in (Op.SYMBOL, Op.DEFINED):
         return construct(term.value or "defined")(*map(write, term.args))
     if term.args and term.args[0].op is Op.FUNCTION:
@@ -69,7 +70,7 @@ def _binder(term: Term, write: Write) -> Any:
     fn, *rest = term.args
     at_a_name = term.op is Op.DIFF and rest[0].op is Op.NAME and rest[0] not in fn.names
     variable = rest[0] if at_a_name and rest[0].sort is fn.value else variable_of(fn)
-    body, x, ends = write(fn(variable)), write(variable), [write(end) for end in rest]
+    body, x, ends = write(body_at(fn, variable)), write(variable), [write(end) for end in rest]
     match term.op:
         case Op.DIFF:
             slope = sympy.Derivative(body, x)

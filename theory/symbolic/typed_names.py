@@ -4,6 +4,7 @@ A matrix of one column is a column, one of one row is a row, and one of one entr
 """
 
 from collections.abc import Iterable, Sequence
+from functools import cache
 from typing import Any
 
 import sympy
@@ -13,7 +14,10 @@ from numerics.errors import InputError
 from numerics.sorts import Array, Dimension, Fn, Sort, Type
 from theory.readers.declarations import declarable
 from theory.readers.plain import Sorts
+from theory.readers.sympy_extras import Exists, Forall, Root
 from theory.symbolic.objects import NAMED, Held
+
+NAMES = (sympy.Symbol, sympy.MatrixSymbol, sympy.Idx)
 
 
 def dimension_of(size: Any) -> Dimension:
@@ -74,6 +78,41 @@ def parts_of(objects: Iterable[Any]) -> list[Any]:
     return list(seen)
 
 
+def free_symbols(objects: Iterable[Any]) -> frozenset[Any]:
+    """SymPy's own method evaluates the body of a sum, which may lose a symbol, or raise."""
+
+    @cache
+    def free(node: Any) -> frozenset[Any]:
+        if isinstance(node, NAMES):
+            return frozenset({node})
+        if isinstance(node, sympy.IndexedBase):
+            return frozenset()
+        body, variables, outside = _scopes(node)
+        return (among(body) - set(variables)) | among(outside)
+
+    def among(nodes: Iterable[Any]) -> frozenset[Any]:
+        return frozenset().union(*(free(node) for node in nodes if isinstance(node, sympy.Basic)))
+
+    return among(objects)
+
+
+def _scopes(node: Any) -> tuple[Sequence[Any], Sequence[Any], Sequence[Any]]:
+    """What it binds in, its variables, and its other parts."""
+    if isinstance(node, sympy.Sum | sympy.Product | sympy.Integral):
+        *inner, (variable, *ends) = node.limits
+        body = sympy.Basic.__new__(node.func, node.function, *inner) if inner else node.function
+        return [body], [variable], ends
+    if isinstance(node, sympy.Lambda):
+        return [node.expr], node.variables, ()
+    if isinstance(node, sympy.Subs):
+        return [node.expr], node.variables, node.point
+    if isinstance(node, sympy.Limit):
+        return node.args[:1], node.args[1:2], node.args[2:3]
+    if isinstance(node, Exists | Forall | Root):
+        return [node.body], [node.variable], node.args[2:]
+    return (), (), node.args
+
+
 def applications(parts: Iterable[Any]) -> list[Any]:
     return [part for part in parts if isinstance(part, sympy.Indexed | AppliedUndef)]
 
@@ -86,7 +125,7 @@ def sizes(parts: Iterable[Any]) -> list[Any]:
 
 def declarations(objects: Sequence[Any], sorts: Sorts) -> list[tuple[str, Type]]:
     parts = parts_of(objects)
-    free = {s for item in objects for s in getattr(item, "free_symbols", ())}
+    free = free_symbols(objects)
     found: list[tuple[str, Type]] = [(size.name, Sort.INTEGER) for size in sizes(parts)]
     matrices = (part for part in parts if isinstance(part, sympy.MatrixSymbol) and part in free)
     found += [(matrix.name, type_of_matrix(matrix, sorts)) for matrix in matrices]

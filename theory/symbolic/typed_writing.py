@@ -6,11 +6,22 @@ from typing import Any
 import sympy
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from numerics.abbreviations import ABBREVIATIONS, Parameter, is_standard
+from numerics.abbreviations import ABBREVIATIONS, Parameter, body_at, is_standard
 from numerics.outcomes import UNWRITTEN, members, without_outcome, written
 from numerics.plain_text import applied_name
 from numerics.sorts import NUMBERS, Array, Fn
-from numerics.terms import FALSE, ONE, TRUE, Op, Sort, Term, bound_name, dimension, dimension_names
+from numerics.terms import (
+    FALSE,
+    ONE,
+    TRUE,
+    Op,
+    Sort,
+    Term,
+    bound_name,
+    dimension,
+    dimension_names,
+    names_and_dimensions,
+)
 from theory.kernel.meaning import is_total
 from theory.symbolic.objects import Shaped, function_name, held, shape_of
 from theory.symbolic.typed_reading import OF_A_MATRIX
@@ -23,6 +34,20 @@ _WORDS = (Op.TABLE, Op.NORM, Op.OPERATOR_NORM, Op.SEMIDEFINITE, Op.DEFINITE)
 
 def variable_of(fn: Term) -> Term:
     return bound_name(fn, (size.label for size in dimension_names(fn)))
+
+
+def spelt_apart(term: Term) -> Term:
+    """No variable is spelt like a free name of another type, whose declaration it would take."""
+    free = names_and_dimensions(term)
+
+    def visit(part: Term) -> Term:
+        args = tuple(map(visit, part.args))
+        if part.op is not Op.FUNCTION:
+            return part.with_args(args)
+        variable = bound_name(part, (x.label for x in free if x.sort is not part.value))
+        return Term(part.op, args, part.value, variable.label)
+
+    return visit(term)
 
 
 def write_typed(term: Term, write: Write) -> Any:
@@ -144,7 +169,9 @@ def _binder(term: Term, write: Write) -> Any:
             k = variable_of(fn)
             kind = {Op.SUM: sympy.Sum, Op.PRODUCT: sympy.Product, Op.INTEGRAL: sympy.Integral}[op]
             # Their constructors would fold a Piecewise, and with it the domain of its condition.
-            value = sympy.Expr.__new__(kind, write(fn(k)), sympy.Tuple(*map(write, (k, *rest))))
+            value = sympy.Expr.__new__(
+                kind, write(body_at(fn, k)), sympy.Tuple(*map(write, (k, *rest)))
+            )
             value.is_commutative = True
             return Shaped(value, *shape_of(own)) if isinstance(own, Array) else value
     return None
