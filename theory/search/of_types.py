@@ -9,6 +9,7 @@ from theory.answers import Progress
 from theory.kernel import verdicts
 from theory.kernel.evidence import Assignment, Rejected, Use, Witness
 from theory.kernel.verdicts import Judgement
+from theory.search.instances.equations import Plan
 from theory.search.instances.goals import proof_at_a_point
 from theory.search.instances.hunt import InstanceHunt, Pass
 from theory.search.proof.prover import QUICK
@@ -16,7 +17,12 @@ from theory.search.task import Search, Stage, Task
 
 _GLANCE = Pass(shapes=10, draws=1500, steps=0)
 # The prover's share of the time that is left, and the hunt that comes after it
-_ROUNDS = ((0.2, Pass(16, 3000, 16)), (0.7, Pass(40, 3000, 24)), (0, Pass(24, 3000, 80)))
+_ROUNDS = (
+    (0.2, Pass(24, 3000, 0, (Plan.TIGHT, Plan.SHUFFLED, Plan.LINEAR))),
+    (0.0, Pass(12, 3000, 24, (Plan.EQUATIONS,))),
+    (0.7, Pass(48, 3000, 16, (Plan.EQUATIONS, Plan.TIGHT))),
+    (0.0, Pass(24, 3000, 80, (Plan.SHUFFLED, Plan.LINEAR))),
+)
 _MOST_TRIED = 6  # of the points that only seem to have no value, or to meet the hypotheses
 
 
@@ -32,10 +38,10 @@ class TypedSearch(Search):
         yield self._lack_of_value
         if not (self.undefined or self.hunt.is_met):
             yield self.vacuous
-        for share, effort in _ROUNDS[:1] if self.undefined or self.task.cited else _ROUNDS:
+        for i, (share, effort) in enumerate(_ROUNDS[:2] if self.task.cited else _ROUNDS):
             if share and not (self.undefined or self.is_prover_done):
                 yield partial(self._proof, share)
-            yield partial(self._failure, effort, 0.3 if share else 0.6)
+            yield partial(self._failure, effort, 0.15 if i < 2 else 0.6)
             yield self._lack_of_value
 
     def progress(self, judgement: Judgement | None) -> Progress:

@@ -1,11 +1,12 @@
 """The equations among an instance's hypotheses, each solved for one parameter."""
 
 from collections.abc import Iterator, Sequence
+from enum import Enum, auto
 from itertools import islice
 
 import numpy as np
 
-from numerics.terms import FALSE, TRUE, ZERO, Op, Sort, Term, flatten, number, subterms
+from numerics.terms import FALSE, TRUE, ZERO, Op, Sort, Term, eq, flatten, number, subterms
 from theory.kernel.grounding.points import Grounding
 from theory.search.clock import Clock
 from theory.search.instances.points import Draws
@@ -15,6 +16,15 @@ from theory.search.isolate import isolate
 _PROBES, _LARGEST, _MOST_TRIED = 96, 5000, 8
 _PLACES = (0, 1, -1, 2, -2, 3, 4, -3, 5, 6, -4, 7, 8, 9, 10, 11, 12)
 _INEXACT = (Op.POW, Op.SQRT, Op.LOG, Op.EXP)
+
+
+class Plan(Enum):
+    """Which hypotheses are solved. The rest are left to chance, which is good at 0 and 1."""
+
+    EQUATIONS = auto()
+    LINEAR = auto()  # only where the solution is a sum of multiples
+    SHUFFLED = auto()  # each for a parameter drawn at random
+    TIGHT = auto()  # the inequalities too, since a failure is often on their boundaries
 
 
 def _equations(condition: Term) -> Iterator[Term]:
@@ -29,43 +39,50 @@ def _equations(condition: Term) -> Iterator[Term]:
 
 
 def solved(
-    parameters: Sequence[Term], given: Sequence[Term], draws: Draws, clock: Clock, *, shuffle: bool
+    parameters: Sequence[Term], given: Sequence[Term], draws: Draws, plan: Plan, clock: Clock
 ) -> dict[Term, Term]:
     """A solution may mention the parameters that are solved for after it."""
     solutions: dict[Term, Term] = {}
     probes = dict(zip(parameters, draws.fresh(parameters, _PROBES), strict=True))
-    for written in [equation for condition in given for equation in _equations(condition)]:
+    equations = [equation for condition in given for equation in _equations(condition)]
+    bounds = [c for c in given if c.op in (Op.LE, Op.GE) and len(c.names) > 1]
+    for written in equations + [eq(*c.args) for c in bounds if plan is Plan.TIGHT]:
         clock.check()
         free = {x: values for x, values in probes.items() if x not in solutions}
-        screen = Screen(free, solutions)
-        margin = screen(written)
+        margin = Screen(free, solutions)(written)
         if not np.any(margin < 0):
             continue
         equation = Grounding(solutions)(written)
         if equation.op is not Op.EQ or equation.size > _LARGEST:
             continue
         unknowns = [x for x in reversed(free) if x in equation.names]
-        if shuffle:
+        unknowns.sort(key=lambda x: (x.sort is Sort.INTEGER, x not in equation.args))
+        if plan is Plan.SHUFFLED:
             unknowns = [unknowns[i] for i in draws.random.permutation(len(unknowns))]
-        unknowns.sort(
-            key=lambda x: (x.sort is Sort.INTEGER, not shuffle and x not in equation.args)
-        )
         choices = ((x, term) for x in unknowns for term in isolate(*equation.args, x))
         best: tuple[float, dict[Term, Term]] = (float(np.mean(margin > 0)) / 4, {})
         for x, term in islice(choices, _MOST_TRIED):
-            others = {y: values for y, values in free.items() if y != x}
-            trial = Screen(others, {**solutions, x: term})
+            if plan is Plan.LINEAR and not _is_linear(term):
+                continue
+            trial = Screen({y: own for y, own in free.items() if y != x}, {**solutions, x: term})
             is_met = trial(written) > 0
-            for condition in (c for c in given if c.names == {x}):
+            for condition in (c for c in given if c.names == {x} and plan is not Plan.TIGHT):
                 is_met = is_met & (trial(condition) > 0)
             worth = float(np.mean(is_met)) * _grace(term, trial)
-            if shuffle:
+            if plan is Plan.SHUFFLED:
                 worth *= draws.random.uniform(0.2, 1)
             best = (worth, {x: term}) if worth > best[0] else best
             if worth == 1:
                 break
         solutions |= best[1]
     return solutions
+
+
+def _is_linear(term: Term) -> bool:
+    holders = [arg for arg in term.args if arg.names]
+    is_scaled = len(holders) == 1 and (term.op is Op.MUL or holders[0] is term.args[0])
+    is_sum = term.op in (Op.ADD, Op.NEG) or (term.op in (Op.MUL, Op.DIV) and is_scaled)
+    return not holders or (is_sum and all(map(_is_linear, holders)))
 
 
 def _grace(solution: Term, screen: Screen) -> float:

@@ -33,6 +33,7 @@ class Curve(Enum):
     KINKED = auto()
     CLIPPED = auto()
     QUARTIC = auto()
+    EXPONENTIAL = auto()
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,7 @@ class Family:
         counts: Mapping[Term, int],
         variant: Variant,
         reach: Reach,
+        shown: Reach,  # in the conclusion alone
         endless: frozenset[Term],
         factors: Mapping[Term, Term],
     ) -> None:
@@ -63,7 +65,7 @@ class Family:
         self._sizes: dict[Dimension, Dimension] = {x.label: n for x, n in counts.items()}
         self._variant, self._reach, self._endless = variant, reach, endless
         self._factors = factors if variant.is_product else {}
-        self._axes = self._independent_parts()
+        self._axes = self._independent_parts(shown)
         sides = range(variant.outcomes)
         self._outcomes = list(product(sides, repeat=max(len(self._axes), 1)))
 
@@ -90,13 +92,13 @@ class Family:
         self.conditions += [gt(mass, 0) for mass in masses[1:]]
         return [mass / total(masses) for mass in masses]
 
-    def _independent_parts(self) -> list[tuple[Term, tuple[int, ...]]]:
+    def _independent_parts(self, shown: Reach) -> list[tuple[Term, tuple[int, ...]]]:
         """Those that find no room in the space are constant, and so independent too."""
         parts = []
         for x, leader in self._factors.items():
             takes = x.sort.takes if isinstance(x.sort, Fn) else ()
-            places = [i for i, taken in enumerate(takes) if taken is Sort.INTEGER]
-            indices = product(*(self._reach.get((x, i), ()) for i in places))
+            places = [(x, i) for i, taken in enumerate(takes) if taken is Sort.INTEGER]
+            indices = product(*(shown.get(key) or self._reach.get(key, ()) for key in places))
             parts += [(leader, own) for own in indices]
         room = max(n for n in range(9) if self._variant.outcomes**n <= _MOST_OUTCOMES)
         return list(dict.fromkeys(parts))[:room]
@@ -194,6 +196,8 @@ class Family:
                 return combination([*(u**2 if u == v else u * v for u, v in pairs), *inputs])
             case Curve.KINKED:
                 return combination([call(Op.ABS, combination(inputs)), *inputs])
+            case Curve.EXPONENTIAL:
+                return combination([call(Op.EXP, total(self._parameter() * u for u in inputs))])
             case Curve.CLIPPED:
                 return combination([call(Op.MAX, 0, call(Op.MIN, 1, combination(inputs)))])
         return combination([u**n if n > 1 else u for n in (4, 3, 2, 1) for u in inputs])

@@ -1,4 +1,4 @@
-"""Proving what the kernel asks of a point. The screen says where each supremum lies."""
+"""Proving what the kernel asks of a point. The screen finds examples, and where suprema lie."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -8,13 +8,14 @@ import numpy as np
 
 from numerics.sorts import Array, fits
 from numerics.terms import TRUE, Op, Term, subterms
-from theory.kernel.evidence import Proof
+from theory.kernel.evidence import Instance, Proof
 from theory.kernel.grounding.points import Grounding
+from theory.kernel.rules.existence import example
 from theory.kernel.rules.functionals import below_extremum, least_bound
 from theory.search.clock import Clock, OutOfTime
 from theory.search.instances.points import rational
-from theory.search.instances.screen import Floats, Screen, TooDeep
-from theory.search.proof.branch import ROUTINE
+from theory.search.instances.screen import FINE, Floats, Screen, TooDeep
+from theory.search.proof.branch import ROUTINE, Branch, at
 from theory.search.proof.prover import QUICK, find_proof, new_session
 from theory.search.proof.typed.prover import new_state
 from theory.search.proof.typed.state import FAILURES, State
@@ -27,7 +28,7 @@ def proof_at_a_point(goal: Term, clock: Clock) -> Proof | None:
     if goal == TRUE:
         return Proof()
     if not goal.is_typed:
-        return find_proof(new_session(clock), goal, QUICK)
+        return _with_examples(goal, clock) or find_proof(new_session(clock), goal, QUICK)
     suprema = [part for part in subterms(goal) if part.op is Op.SUPREMUM]
     state = new_state(clock)
     with suppress(OutOfTime, TooDeep, *FAILURES):
@@ -38,6 +39,27 @@ def proof_at_a_point(goal: Term, clock: Clock) -> Proof | None:
             found = state.close(goal)
         return None if found is None else found.proof
     return None
+
+
+def _with_examples(goal: Term, clock: Clock) -> Proof | None:
+    with suppress(OutOfTime, TooDeep, *FAILURES):
+        if instances := list(_examples(goal)):
+            branch = Branch(new_session(clock))
+            branch.apply(*instances)
+            branch.prepare(*(own.args[0].args[0](own.args[1]) for own in instances))
+            return branch.by_signs(goal) if branch.prove(goal, QUICK) else None
+    return None
+
+
+def _examples(formula: Term, *, is_denied: bool = False) -> Iterator[Instance]:
+    """For each thing that it says to exist."""
+    if formula.op in (Op.AND, Op.OR, Op.NOT):
+        for part in formula.args:
+            yield from _examples(part, is_denied=is_denied != (formula.op is Op.NOT))
+    elif formula.op is Op.SOME and not is_denied:
+        if (value := Screen({}, {}, FINE).example(formula)) is not None:
+            yield at(example, formula, x := rational(value))
+            yield from _examples(formula.args[0](x))
 
 
 def _enclose(state: State, supremum: Term) -> None:

@@ -1,9 +1,9 @@
 """The hunt through a typed statement's shapes, smallest first."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, product
 
 from numerics.sorts import IllSorted
 from numerics.terms import Term
@@ -11,6 +11,7 @@ from theory.kernel.evidence import Assignment, Rejected
 from theory.kernel.grounding.points import WEIGHTS
 from theory.kernel.statement import Statement
 from theory.search.clock import Clock
+from theory.search.instances.equations import Plan
 from theory.search.instances.families import Variant
 from theory.search.instances.screen import TooDeep
 from theory.search.instances.shapes import Counts, Instance, Part, parts_of, small_counts
@@ -28,6 +29,7 @@ class Pass:
     shapes: int
     draws: int
     steps: int  # downhill
+    plans: tuple[Plan, ...] = (Plan.EQUATIONS, Plan.LINEAR)
 
 
 class InstanceHunt:
@@ -65,15 +67,15 @@ class InstanceHunt:
                 instance = self._instance(*shape)
                 if instance is None or (rest := self._rest(shape[0], clock)) is None:
                     continue
-                trial = Trial(instance, seed, clock)
-                self._trials.append((trial, rest))
-                trial.scatter(effort.draws)
-                yield from self._found(trial, rest, Outcome.FAILS, clock)
-                if effort.steps:
-                    trial.descend(effort.steps, clock.share(0.2))
+                for trial in _trials(instance, effort.plans, seed, clock):
+                    self._trials.append((trial, rest))
+                    trial.scatter(effort.draws)
                     yield from self._found(trial, rest, Outcome.FAILS, clock)
-                self._held[shape] = max(self._held.get(shape, 0), trial.held)
-                self.is_met |= trial.example is not None
+                    if effort.steps:
+                        trial.descend(effort.steps, clock.share(0.2))
+                        yield from self._found(trial, rest, Outcome.FAILS, clock)
+                    self._held[shape] = max(self._held.get(shape, 0), trial.held)
+                    self.is_met |= trial.example is not None
 
     def without_value(self, clock: Clock) -> Iterator[Assignment]:
         """Of the points that have been seen."""
@@ -117,13 +119,23 @@ class InstanceHunt:
         return None
 
 
+def _trials(instance: Instance, plans: Iterable[Plan], seed: int, clock: Clock) -> Iterator[Trial]:
+    """One for each different way to solve the hypotheses."""
+    earlier = []
+    for plan in plans:
+        trial = Trial(instance, plan, seed, clock)
+        if trial.solved not in earlier:
+            earlier.append(trial.solved)
+            yield trial
+
+
 def _meeting(part: Part, counts: Counts, clock: Clock) -> Iterator[Values]:
     """Such a part concludes a falsehood, so it fails wherever it is met."""
-    for seed in range(3):
-        for _, variant in part.variants:
-            clock.check()
-            with suppress(*_UNFIT):
-                trial = Trial(part.instance(counts, variant), seed, clock)
+    for steps, (_, variant) in product((0, _SIDE_STEPS), part.variants):
+        clock.check()
+        with suppress(*_UNFIT):
+            for trial in _trials(part.instance(counts, variant), Plan, steps, clock):
                 trial.scatter(_SIDE_DRAWS)
-                trial.descend(_SIDE_STEPS if seed else 0, clock)
+                if steps:
+                    trial.descend(steps, clock)
                 yield from trial.findings(Outcome.FAILS, clock)

@@ -208,8 +208,9 @@ class Screen:
             return self._connected(1 if op is Op.AND else -1, args)
         if op in _FUNCTIONS:
             return _FUNCTIONS[op](*map(self._value, args))
-        if op in (Op.FORALL, Op.EXISTS):
-            return self._quantified(term)
+        if op in (Op.FORALL, Op.EXISTS, Op.SOME):
+            extreme = np.min if op is Op.FORALL else np.max
+            return np.asarray(extreme(self._at_places(term)[1], axis=0))
         if op in _OVER_A_RANGE:
             return self._over_a_range(op, *args)
         if op is Op.SUPREMUM:
@@ -257,15 +258,23 @@ class Screen:
         x, body = opened(fn)
         return self._inside({x: points}, body)
 
-    def _quantified(self, formula: Term) -> Floats:
+    def example(self, existence: Term) -> float | None:
+        """A simple value at which a closed statement of existence holds."""
+        with np.errstate(all="ignore"):
+            places, margins = self._at_places(existence)
+        holding = places[0][margins[:, 0] > 0]
+        return min(holding, key=lambda value: (len(str(value)), abs(value)), default=None)
+
+    def _at_places(self, formula: Term) -> tuple[list[Floats], Floats]:
         body, variables = formula, []
         while body.op is formula.op:
             x, body = opened(body.args[0])
             variables.append(x)
+            while body.op is Op.NOT and body.args[0].op is Op.NOT:
+                body = body.args[0].args[0]
         places = _places(tuple(Sort(str(x.sort)) for x in variables), self._places)
-        margins = self._inside(dict(zip(variables, map(self._axis, places), strict=True)), body)
-        extreme = np.min if formula.op is Op.FORALL else np.max
-        return np.asarray(extreme(np.nan_to_num(margins, nan=-1.0), axis=0))
+        there = dict(zip(variables, map(self._axis, places), strict=True))
+        return places, np.nan_to_num(self._inside(there, body), nan=-1.0)
 
     def _over_a_range(self, op: Op, fn: Term, *limits: Term) -> Floats:
         (combine, idle), (first, last) = _OVER_A_RANGE[op], map(self._end, limits)

@@ -36,7 +36,7 @@ from theory.kernel.grounding.points import WEIGHTS, Grounding, Scope
 from theory.kernel.grounding.recursions import beginning, recursions_in, unwound
 from theory.kernel.meaning import own_domain
 from theory.kernel.statement import Statement
-from theory.search.instances.families import Curve, Family, Tail, Variant, nothing
+from theory.search.instances.families import Curve, Family, Reach, Tail, Variant, nothing
 
 Counts = tuple[tuple[Term, int], ...]
 
@@ -119,9 +119,11 @@ class Part:
         is_endless = any(x in self._endless and Sort.INTEGER in takes[x] for x in free)
         is_curved = any(t not in (Sort.INTEGER, Sort.OUTCOME) for x in free for t in takes[x])
         spaces = [(2, False), (3, False), (4, False)] if self.is_random else [(2, False)]
-        if self._factors:
-            spaces = [(2, True), (3, True), (2, False)]
-        tails = list(Tail) if is_endless else [Tail.CONSTANT]
+        if any(part.op is Op.INDEPENDENT for part in _parts(*self.given)):
+            spaces = [(2, True), (3, True), (4, False), (2, False)]
+        elif self.is_random and self.given:  # for such as uncorrelated quantities
+            spaces.insert(2, (2, True))
+        tails = list(Tail)[: 3 if self.is_random else None] if is_endless else [Tail.CONSTANT]
         if is_endless and not self._recursive:
             tails.remove(Tail.RECURSIVE)
         curves = list(Curve) if is_curved else [Curve.QUADRATIC]
@@ -135,8 +137,10 @@ class Part:
 
     def instance(self, counts: Counts, variant: Variant) -> Instance:
         """Raises `Rejected` if it cannot be written out, or reads a sequence before its start."""
-        probe = _Lenient(self._family(counts, replace(variant, tail=Tail.LINEAR), {}).point)
-        for formula in (self.show, *self.given):
+        probe = _Lenient(self._family(counts, replace(variant, tail=Tail.LINEAR), {}, {}).point)
+        probe(self.show)
+        shown = {key: sorted(own) for key, own in probe.reach.items()}
+        for formula in self.given:
             probe(formula)
         reach = {
             (head, place): sorted(i for i in own if i >= 0 or (head, number(i)) in self._written)
@@ -146,7 +150,7 @@ class Part:
         begun = self._recursive if variant.tail is Tail.RECURSIVE else []
         for key in ((x, 0) for x in begun):
             reach[key] = list(range(min([0, *reach.get(key, ())]), last + 1))
-        family = self._family(counts, variant, reach)
+        family = self._family(counts, variant, reach, shown)
         family.point |= {x: beginning(family.point[x], last) for x in begun}
         written, _ = unwound(self.given, family.point)
         ground = _Lenient(family.point)
@@ -162,10 +166,8 @@ class Part:
             raise Rejected("the hypotheses fail at this shape")
         return Instance(family.point, family.parameters, list(dict.fromkeys(given)), show)
 
-    def _family(
-        self, counts: Counts, variant: Variant, reach: Mapping[tuple[Term, int], list[int]]
-    ) -> Family:
-        family = Family(dict(counts), variant, reach, self._endless, self._factors)
+    def _family(self, counts: Counts, variant: Variant, reach: Reach, shown: Reach) -> Family:
+        family = Family(dict(counts), variant, reach, shown, self._endless, self._factors)
         if self.is_random:
             family.add_space()
         for x in self.names:
@@ -205,7 +207,7 @@ class Part:
             for member in part.args[0].args[0].args if part.op is Op.INDEPENDENT else ():
                 names = [x for x in free_names(member) if _is_random(x)]
                 factors = dict.fromkeys(names, names[0]) | factors if names else factors
-        return factors
+        return factors or {x: x for x in self.names if _is_random(x)}
 
     @cached_property
     def _definitions(self) -> dict[Term, Term]:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from numerics.terms import Op, Term, number, substitute, subterms
 from theory.kernel.grounding.points import Grounding
 from theory.search.clock import Clock
-from theory.search.instances.equations import solved
+from theory.search.instances.equations import Plan, solved
 from theory.search.instances.points import Draws, complexity, rational
 from theory.search.instances.screen import COARSE, FINE, TIE, Floats, Screen, sees
 from theory.search.instances.shapes import Instance
@@ -19,14 +19,14 @@ _BATCH = 400  # of points under a binder, which multiplies them
 
 
 class Trial:
-    def __init__(self, instance: Instance, seed: int, clock: Clock) -> None:
+    def __init__(self, instance: Instance, plan: Plan, seed: int, clock: Clock) -> None:
         self._instance = instance
         given = instance.given
         mentioned = instance.show.names.union(*(condition.names for condition in given))
         parameters = [x for x in instance.parameters if x in mentioned]
         self._draws = Draws(parameters, given, seed)
-        self._solved = solved(parameters, given, self._draws, clock, shuffle=seed > 0)
-        self._free = [x for x in parameters if x not in self._solved]
+        self.solved = solved(parameters, given, self._draws, plan, clock)
+        self._free = [x for x in parameters if x not in self.solved]
         self._plain = [c for c in given if not _binders(c)]
         self._bound = [c for c in given if _binders(c)]
         self._depth = max(map(_binders, (instance.show, *given)))
@@ -77,16 +77,16 @@ class Trial:
         """An exact term for each of the part's names."""
         values = dict.fromkeys(self._instance.parameters, number(0))
         values |= {x: rational(value) for x, value in zip(self._free, point, strict=True)}
-        ground = Grounding(values | self._solved)
-        values |= {x: ground(x) for x in self._solved}
+        ground = Grounding(values | self.solved)
+        values |= {x: ground(x) for x in self.solved}
         return {x: substitute(term, values) for x, term in self._instance.point.items()}
 
     def _screen(self, points: Floats, places: int = COARSE) -> Screen:
-        return Screen(dict(zip(self._free, points, strict=True)), self._solved, places)
+        return Screen(dict(zip(self._free, points, strict=True)), self.solved, places)
 
     def _meets(self, conditions: list[Term], points: Floats, places: int) -> NDArray[np.bool_]:
         screen, is_met = self._screen(points, places), np.ones(points.shape[1], bool)
-        for x in self._solved:
+        for x in self.solved:
             is_met &= np.isfinite(screen(x))
         for condition in conditions:
             is_met &= screen(condition) > 0
@@ -131,7 +131,7 @@ class Trial:
 
     def _complexity(self, points: Floats) -> Floats:
         screen = self._screen(points)
-        rest = (np.broadcast_to(screen(x), points.shape[1:]) for x in self._solved)
+        rest = (np.broadcast_to(screen(x), points.shape[1:]) for x in self.solved)
         return np.asarray(complexity(np.vstack([points, *rest])).sum(axis=0))
 
     def _by_simplicity(self, points: Floats) -> Floats:
