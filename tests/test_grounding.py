@@ -1,5 +1,6 @@
 """A term written out at a point keeps its value and its domain, and no forged witness passes."""
 
+from itertools import product
 from random import Random
 
 import numpy as np
@@ -9,9 +10,10 @@ from typed_terms import COLUMN, REAL, SQUARE, TRUTH, TypedTerms
 
 from lemmata import Claim
 from numerics.balls import Point, refined
+from numerics.operators import OPERATORS
 from numerics.precise.evaluator import evaluate_formula
 from numerics.precise.scope import World
-from numerics.reals import NoValue, Unknown
+from numerics.reals import FUNCTIONS, NoValue, Unknown
 from numerics.sorts import with_dimensions
 from numerics.terms import TRUE, Op, Sort, call, fresh_name, number, relation
 from theory.kernel import verdicts
@@ -97,6 +99,19 @@ def test_balls_mpmath_and_the_screen_agree_on_random_terms():
     found = [disagreement(seed) for seed in range(400)]
     assert not any(found)
     assert found.count("") > 360
+
+
+@pytest.mark.parametrize("op", FUNCTIONS)
+def test_the_screen_knows_each_function_of_numbers(op):
+    variables = [fresh_name() for _ in range(OPERATORS[op].arity)]
+    for numbers in product((-2, fmpq(-1, 2), 0, fmpq(1, 3), 3), repeat=len(variables)):
+        if op is Op.BINOMIAL and numbers[0] == -2:  # SciPy has none of a negative integer
+            continue
+        screen = Screen(
+            {x: np.array(float(n)) for x, n in zip(variables, numbers, strict=True)}, {}
+        )
+        (certain,) = by_balls([call(op, *numbers)]) or [np.nan]
+        assert screen(call(op, *variables)) == pytest.approx(certain, nan_ok=True), numbers
 
 
 def witness(claim, values):

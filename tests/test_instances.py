@@ -3,7 +3,6 @@
 import json
 
 import pytest
-from support import AMPLE, run
 from typed_claims import PAIRS, statement
 
 from lemmata import Claim, check
@@ -11,6 +10,7 @@ from numerics.precise.evaluator import evaluate_formula
 from numerics.precise.scope import World
 from numerics.terms import Op
 from reports.json_format import results_json
+from support import AMPLE, run
 from theory.kernel import verdicts
 from theory.kernel.grounding.points import WEIGHTS, Grounding
 from theory.search.clock import Clock

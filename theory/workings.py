@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import lru_cache
+from math import isfinite
 
 from flint import arb, fmpq
 
@@ -27,6 +28,7 @@ from theory.kernel.evidence import Model, Rejected, Witness
 from theory.kernel.grounding.points import Grounding
 from theory.kernel.models import situate
 from theory.search.clock import Clock
+from theory.search.instances.screen import Screen, Unscreenable, sees
 from theory.search.proof.prover import closed_form, new_session
 
 _LONGEST_EXACT = 14  # characters
@@ -96,7 +98,7 @@ class _Instance:
         named = [t for t in parts if t.op in (Op.NAMED, Op.MEAN) and t.sort in NUMBERS]
         quantities = tuple((t, own[0]) for t in named if (own := _shown(self.closed, t)))
         if relation.op in RELATIONS:
-            sides = _shown(self.closed, *relation.args)
+            sides = _shown(self.closed, *relation.args) or self._estimated(relation.args)
         else:
             sides = self._arrays(relation.args)
         if sides and len(sides) == 1:
@@ -132,6 +134,17 @@ class _Instance:
                 if _truth(case, self.place) is False:
                     return self._at_an_index(case)
         return show
+
+    def _estimated(self, sides: tuple[Term, ...]) -> list[Value] | None:
+        """A supremum has no certified value, only the bounds that the proof needed."""
+        shown = []
+        for side in map(self.ground, sides):
+            with suppress(Unscreenable):
+                if side.is_typed and sees(side) and isfinite(value := Screen({}, {})(side).item()):
+                    shown.append(Value(f"{round(value, 5) + 0:.4g}", False))
+                elif not side.is_typed:
+                    shown += _shown(self.closed, side) or ()
+        return shown if len({value.text for value in shown}) == len(sides) else None
 
     def _arrays(self, arrays: tuple[Term, ...]) -> list[Value] | None:
         shown = []

@@ -14,7 +14,7 @@ from theory.kernel.rules.existence import example
 from theory.kernel.rules.functionals import below_extremum, least_bound
 from theory.search.clock import Clock, OutOfTime
 from theory.search.instances.points import rational
-from theory.search.instances.screen import FINE, Floats, Screen, TooDeep
+from theory.search.instances.screen import FINE, Floats, Screen, Unscreenable
 from theory.search.proof.branch import ROUTINE, Branch, at
 from theory.search.proof.prover import QUICK, find_proof, new_session
 from theory.search.proof.typed.prover import new_state
@@ -31,7 +31,7 @@ def proof_at_a_point(goal: Term, clock: Clock) -> Proof | None:
         return _with_examples(goal, clock) or find_proof(new_session(clock), goal, QUICK)
     suprema = [part for part in subterms(goal) if part.op is Op.SUPREMUM]
     state = new_state(clock)
-    with suppress(OutOfTime, TooDeep, *FAILURES):
+    with suppress(OutOfTime, Unscreenable, *FAILURES):
         for supremum in suprema:
             _enclose(state, supremum)
         found = state.close(goal, ROUTINE) if suprema else None
@@ -42,7 +42,7 @@ def proof_at_a_point(goal: Term, clock: Clock) -> Proof | None:
 
 
 def _with_examples(goal: Term, clock: Clock) -> Proof | None:
-    with suppress(OutOfTime, TooDeep, *FAILURES):
+    with suppress(OutOfTime, Unscreenable, *FAILURES):
         if instances := list(_examples(goal)):
             branch = Branch(new_session(clock))
             branch.apply(*instances)

@@ -13,13 +13,13 @@ from theory.kernel.statement import Statement
 from theory.search.clock import Clock
 from theory.search.instances.equations import Plan
 from theory.search.instances.families import Variant
-from theory.search.instances.screen import TooDeep
+from theory.search.instances.screen import Unscreenable
 from theory.search.instances.shapes import Counts, Instance, Part, parts_of, small_counts
 from theory.search.instances.trial import Trial
 from theory.search.witness.hunt import Outcome
 
 _MOST_COUNTS, _SETTINGS_TRIED, _SIDE_DRAWS, _SIDE_STEPS = 600, 4, 600, 40
-_UNFIT = (Rejected, IllSorted, TooDeep)
+_UNFIT = (Rejected, IllSorted, Unscreenable)
 
 Values = dict[Term, Term]
 

@@ -31,8 +31,8 @@ _LINE = np.unique([*_REALS, *np.geomspace(1e-6, 1e6, 49), *-np.geomspace(1e-6, 1
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(48)
 
 
-class TooDeep(Exception):
-    """So many binders within each other would not fit in memory."""
+class Unscreenable(Exception):
+    """It is not written out, or has more binders within each other than fit in memory."""
 
 
 def _special(label: str) -> Callable[..., Floats]:
@@ -113,6 +113,11 @@ _FUNCTIONS: dict[Op, Callable[..., Floats]] = {
     Op.ERF: _special("erf"),
     Op.GAMMA: _special("gamma"),
     Op.BETA: lambda a, b: _where(~_is_natural(-a) & ~_is_natural(-b), _special("beta")(a, b)),
+    Op.ASIN: np.arcsin,
+    Op.ACOS: np.arccos,
+    Op.ERF: _special("erf"),
+    Op.GAMMA: _special("gamma"),
+    Op.BETA: _special("beta"),
     Op.TABLE: _table,
     Op.CASES: lambda margin, chosen, other: np.where(margin > 0, chosen, other) + 0 * margin,
     Op.NOT: np.negative,
@@ -123,12 +128,12 @@ _OVER_A_RANGE: dict[Op, tuple[Callable[..., Floats], float]] = {
     Op.PRODUCT: (np.prod, 1.0),
     Op.MAXIMUM: (np.max, -np.inf),
 }
-_UNSEEN = {Op.LIMIT, Op.ROOT}
+UNSEEN = frozenset({Op.LIMIT, Op.ROOT})
 
 
 def sees(term: Term) -> bool:
     """Otherwise a part is taken to be 1, which finds a failure only if that part cancels."""
-    return not any(part.op in _UNSEEN for part in subterms(term, inside_functions=True))
+    return not any(part.op in UNSEEN for part in subterms(term, inside_functions=True))
 
 
 @lru_cache(maxsize=1 << 12)
@@ -220,7 +225,9 @@ class Screen:
         if op is Op.DIFF:
             right, left = self._along(args[0], self._value(args[1]) + self._axis([1e-6, -1e-6]))
             return np.asarray((right - left) / 2e-6)
-        return np.array(1.0 if op in _UNSEEN else np.nan)
+        if op in UNSEEN:
+            return np.array(1.0)
+        raise Unscreenable
 
     def _end(self, term: Term) -> Floats:
         return np.array(np.inf * infinite_sign(term)) if infinite_sign(term) else self._value(term)
@@ -246,7 +253,7 @@ class Screen:
 
     def _axis(self, values: Any) -> Floats:
         if self._depth >= _DEEPEST:
-            raise TooDeep
+            raise Unscreenable
         return np.asarray(values, float).reshape(-1, *[1] * (self._depth + 1))
 
     def _inside(self, values: Mapping[Term, Floats], body: Term) -> Floats:
