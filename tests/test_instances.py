@@ -28,7 +28,6 @@ SORTS = {
     "X": "outcome -> real",
     "f": "real -> real",
 }
-OUT_OF_REACH = {"dual norm"}  # the prover cannot bound a supremum over a ball
 
 
 def claim(text):
@@ -46,7 +45,7 @@ def seeming_failures(subject):
     return list(hunt.failures(Pass(6, 500, 4), Clock(AMPLE))), hunt.tested
 
 
-@pytest.mark.parametrize("pair", sorted(PAIRS.keys() - OUT_OF_REACH))
+@pytest.mark.parametrize("pair", PAIRS)
 def test_the_false_one_of_a_pair_is_refuted(pair):
     given, _, false = PAIRS[pair]
     subject = statement(false, *given)
@@ -59,7 +58,7 @@ def test_the_false_one_of_a_pair_is_refuted(pair):
         assert not evaluate_formula(subject.show, point, 10, world)[0]
 
 
-@pytest.mark.parametrize("pair", sorted(PAIRS.keys() - OUT_OF_REACH))
+@pytest.mark.parametrize("pair", PAIRS)
 def test_the_true_one_of_a_pair_is_tested_and_holds(pair):
     given, true, _ = PAIRS[pair]
     failures, tested = seeming_failures(subject := statement(true, *given))
@@ -72,7 +71,7 @@ def test_the_true_one_of_a_pair_is_tested_and_holds(pair):
     [
         (
             "norm2(x) <= -1",
-            "fails at x = (0), d = 1: in norm2(x) <= -1 the left side is 0 and the right side is -1",
+            "at x = (0), d = 1: in norm2(x) <= -1 the left side is 0 and the right side is -1",
         ),
         (
             "A == transpose(A)",
@@ -88,6 +87,7 @@ def test_the_true_one_of_a_pair_is_tested_and_holds(pair):
             "a(2) < 2; a(0) == 1; forall(k, k < 0 or a(k + 1) == a(k)**2 + 1)",
             "a = (1, 2, 5, ...) from index 0, by its recursion",
         ),
+        ("infimum(u + 1/u, u > 0, u) == 1", "the left side is about 2 and the right side is 1"),
         ("f(1) <= f(0); f(0) == 0; f(-1) == 1", "f = u -> u**2"),
         ("Var(X) == 0", "on outcomes with the probabilities (1/2, 1/2): in Var(X) == 0 the left"),
     ],
@@ -109,6 +109,19 @@ def test_a_witness_is_told_plainly(text, message):
 def test_what_has_no_value_is_named(text, reason):
     result = checked(text)
     assert result.verdict == "undefined" and reason in result.message
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "trace(A) <= 1; A @ A == A; symmetric(A)",
+        "a(m) <= 1/(2*m); m >= 1; forall(k, k < 0 or 0 <= a(k + 1) <= a(k) - a(k)**2)",
+        "convex(u -> u*f(u)); convex(f)",
+        "f(1) <= f(0); forall(u, f(u) > 0 and diff(f, u) > 0)",
+    ],
+)
+def test_a_failure_that_chance_would_miss_is_found(text):
+    assert checked(text).verdict == "refuted"
 
 
 def test_a_failure_outranks_a_lack_of_value():

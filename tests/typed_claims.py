@@ -197,7 +197,7 @@ PAIRS = {
             counted,
             gt(L, 0),
             D.smooth(f, L),
-            each(lambda k: same(v(k + 1), v(k) - gradient(f, v(k)) / L)),
+            onwards(lambda k: same(v(k + 1), v(k) - gradient(f, v(k)) / L)),
         ],
         *(le(f(v(n + 1)), f(v(n)) - norm(gradient(f, v(n))) ** 2 / (k * L)) for k in (2, 1)),
     ),

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from functools import reduce
 
 from numerics.definitions import bound, inner
-from numerics.terms import Op, Sort, Term, call, dimension
+from numerics.terms import Op, Sort, Term, call, dimension, number
 from theory.kernel.evidence import Rejected
 from theory.kernel.normal.polynomials import Monomial, Polynomial, Word, joined, rank, shape
 
@@ -146,6 +146,10 @@ class Words(ABC):
 
     def entry(self, array: Term, *indices: Term) -> Polynomial:
         places = [self.canonical(index) for index in indices]
+        if array.op is Op.ARRAY:
+            for i, own in enumerate(array.args, 1):
+                if places == [number(i)]:
+                    return self.form(own)
 
         def of_word(word: Word) -> Polynomial:
             if (inside := _inside(word, lambda own: call(Op.ENTRY, own, *places))) is not None:
