@@ -12,7 +12,7 @@ from numerics.terms import Term, name
 from reports.mathematics import Typesetter
 from reports.models import model_latex
 from reports.terminal import printable, significant
-from reports.typesetting.pieces import greek_command
+from reports.typesetting.labels import greek_command
 from reports.typesetting.typed import declaration
 from reports.typesetting.values import told_value, value_latex
 from theory.answers import Value

@@ -26,8 +26,9 @@ from numerics.terms import (
     is_symbol,
 )
 from reports.typesetting import typed
+from reports.typesetting.labels import label_latex
 from reports.typesetting.learning import learning_symbol
-from reports.typesetting.pieces import fenced, filled, number_latex, word
+from reports.typesetting.pieces import fenced, filled, number_latex
 
 _RELATIONS = {Op.LT: "<", Op.LE: r"\le", Op.GT: ">", Op.GE: r"\ge", Op.EQ: "=", Op.NE: r"\ne"}
 _FENCES = {
@@ -116,10 +117,7 @@ class Typesetter:
         return POWER if term.op is Op.FACTORIAL else precedence(term)
 
     def name(self, label: str) -> str:
-        if label in self.notation:
-            return self.notation[label]
-        head, _, index = label.partition("_")
-        return f"{word(head)}_{{{word(index)}}}" if head and index else word(label)
+        return self.notation[label] if label in self.notation else label_latex(label)
 
     def _single(self, term: Term) -> str:
         op, args = term.op, term.args
@@ -227,9 +225,9 @@ class Typesetter:
         x, body = self.latex(variable), fn(variable)
         ends = [self.small(end) for end in rest]
         if term.op in _QUANTIFIERS:
-            return rf"{_QUANTIFIERS[term.op]}\, {typed.ranging(self, variable)}\; " + fenced(
-                self.latex(body), "[", "]"
-            )
+            guards, body = typed.guarded(variable, body) if term.op is Op.FORALL else ([], body)
+            where = r",\ ".join([typed.ranging(self, variable), *map(self.small, guards)])
+            return rf"{_QUANTIFIERS[term.op]}\, {where}\; " + fenced(self.latex(body), "[", "]")
         if term.op is Op.ROOT:
             return rf"\operatorname{{root}}_{{{ends[0]} < {x} < {ends[1]}}}" + fenced(
                 self.latex(body)

@@ -77,6 +77,25 @@ def test_a_witness_is_set_from_its_text(text, latex, words):
     assert (tight(found), rest) == (latex, words)
 
 
+@pytest.mark.parametrize(
+    ("label", "latex"),
+    [
+        ("x_{t+1}", "x_{t+1}"),
+        ("hat(theta)_t∗", r"\hat{\theta}_{t}^{*}"),
+        ("w^{(k)}", "w^{(k)}"),
+        ("ell_{i,j}'", r"\ell_{i,j}^{\prime}"),
+        ("input(x)", r"\mathit{input\mathrm{[U0028]}x\mathrm{[U0029]}}"),
+    ],
+)
+def test_a_label_from_latex_is_set_as_it_was_written(label, latex):
+    assert tight(Typesetter({}).name(label)) == latex
+
+
+def test_a_guard_is_set_as_a_range():
+    show = example("forall(k, k < 1 or k > n or a(k) > 0)").show
+    assert tight(Typesetter({}).latex(show)) == r"\forallk\in\mathbb{Z},k\ge1,k\len[a_{k}>0]"
+
+
 def test_the_examples_have_every_operator_and_every_notion():
     shown = [example(text).show for text in (*EXAMPLES, *OF_NUMBERS)]
     parts = subterms(*shown, inside_functions=True)

@@ -13,7 +13,9 @@ from numerics.terms import (
     Op,
     Sort,
     Term,
+    any_of,
     bound_name,
+    call,
     dimension,
     dimension_names,
     flatten,
@@ -55,6 +57,7 @@ _LARGE = {
     "supremum": r"\sup",
     "infimum": r"\inf",
 }
+_OPPOSITES = {Op.LT: Op.GE, Op.LE: Op.GT, Op.GT: Op.LE, Op.GE: Op.LT}
 _RAISED = {Op.TRANSPOSE: r"\top", Op.INVERSE: "-1"}
 
 
@@ -128,6 +131,17 @@ def ranging(setter: Setter, variable: Term) -> str:
     own = variable.sort
     is_told = own in (Sort.INTEGER, Sort.OUTCOME) or isinstance(own, Array)
     return declaration(setter, [variable.label], own) if is_told else setter.latex(variable)
+
+
+def guarded(variable: Term, body: Term) -> tuple[list[Term], Term]:
+    """`k < 1 or P` is P for k >= 1."""
+    guards: list[Term] = []
+    parts = list(flatten(Op.OR, body)) if body.is_typed else []
+    while parts[1:] and parts[0].op in _OPPOSITES and parts[0].args[0] == variable:
+        if parts[0].args[1].op not in (Op.NUMBER, Op.NAME):
+            break
+        guards.append(call(_OPPOSITES[parts[0].op], *parts.pop(0).args))
+    return guards, any_of(*parts) if guards else body
 
 
 def matrix_latex(rows: Sequence[Sequence[str]]) -> str:
