@@ -9,10 +9,23 @@ from flint import ctx
 _TURN = RLock()  # for both libraries, since a user's callback may go from either to the other
 
 
-@contextmanager
-def arb_precision(bits: int) -> Iterator[None]:
-    with _TURN, ctx.workprec(bits):
-        yield
+class arb_precision:
+    """A class, since γ* enters it often enough for a generator's cost to show."""
+
+    def __init__(self, bits: int) -> None:
+        self._bits = bits
+
+    def __enter__(self) -> None:
+        _TURN.acquire()
+        try:
+            self._before, ctx.prec = ctx.prec, self._bits
+        except BaseException:
+            _TURN.release()
+            raise
+
+    def __exit__(self, *_: object) -> None:
+        ctx.prec = self._before
+        _TURN.release()
 
 
 @contextmanager
