@@ -11,6 +11,7 @@ _SOONEST = 1e-6  # seconds; an alarm of 0 would be no alarm
 _POLL = 0.005  # seconds
 
 _delegated = 0.0
+_deadline: float | None = None
 
 
 def used() -> float:
@@ -22,21 +23,31 @@ def charge(seconds: float) -> None:
     """Count another process's work as this one's."""
     global _delegated
     _delegated += seconds
-    if sys.platform != "win32" and (left := signal.getitimer(signal.ITIMER_PROF)[0]):
-        signal.setitimer(signal.ITIMER_PROF, max(left - seconds, _SOONEST))
+    _set_alarm()
+
+
+def _set_alarm() -> None:
+    if sys.platform == "win32" or _deadline is None:
+        return
+    if (left := _deadline - used()) < _SOONEST:
+        signal.raise_signal(signal.SIGPROF)
+    signal.setitimer(signal.ITIMER_PROF, left)
 
 
 @contextmanager
 def dying_after(seconds: float) -> Iterator[None]:
     """The system ends this process, even inside a solver. Windows has no such alarm."""
+    global _deadline
     if sys.platform == "win32":
         yield
     else:
         signal.signal(signal.SIGPROF, signal.SIG_DFL)
-        signal.setitimer(signal.ITIMER_PROF, max(seconds, _SOONEST))
+        _deadline = used() + seconds
+        _set_alarm()
         try:
             yield
         finally:
+            _deadline = None
             signal.setitimer(signal.ITIMER_PROF, 0)
 
 
