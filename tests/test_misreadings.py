@@ -6,7 +6,9 @@ import pytest
 from misreadings import cases, decided, meets
 
 from lemmata import InputError
+from theory.documents.deciding import StepJob
 from theory.documents.reading import read_document
+from theory.documents.single import latex_claim
 from theory.documents.verdicts import verdict_of
 
 CASES = cases(Path(__file__).parent / "data/misreadings.txt")
@@ -47,6 +49,10 @@ def test_a_box_or_a_group_hides_nothing(display, tmp_path):
         r"\[ \begin{unknown} 1+1=3 \end{unknown} \]",
         r"\[ \text{so $1+1=3$ and $2+2=5$} \]",
         r"\[ \Pr(X > 0) \]",
+        r"\[ \text{1+1=3} \]",
+        r"\[ x \eqno(1) \quad 1+1=3 \]",
+        r"\[ 1+1 \lneq 2 \]",
+        r"\[ 1+1 ≡ 3 \]",
     ],
 )
 def test_a_relation_that_gives_no_step_is_reported(display, tmp_path):
@@ -72,3 +78,32 @@ def test_using_a_lemma_with_no_display_costs_only_that_step(tmp_path):
     lemma = "\\begin{lemma}\\label{l} $x > 1$. \\end{lemma}\n% lemmata: given x > 0\n"
     text = lemma + "% lemmata: using l\n\\[ x^2 > x \\] \\[ 2x < x \\]"
     assert verdicts(tmp_path, text) == ["needs-context", "refuted"]
+
+
+@pytest.mark.parametrize(
+    ("show", "given"),
+    [
+        (r"\mathbf{A}\mathbf{B} = \mathbf{B}\mathbf{A}", [r"\mathbf{A} > 0", r"\mathbf{B} > 0"]),
+        ("f * g = fg", []),
+        (r"\mathrm{rank}(AB) \le \mathrm{rank}(BA)", []),
+        (r"\mathrm{tr}(\rho\sigma\tau) = \mathrm{tr}(\sigma\rho\tau)", []),
+        (r"a^\dagger a = a a^\dagger", []),
+    ],
+)
+def test_what_may_not_commute_does_not_in_a_claim_either(show, given):
+    step = latex_claim("c", show, given)
+    *_, decisions = StepJob(step.draft, True, False, 30)()
+    assert verdict_of(step, decisions) == "needs-context"
+
+
+@pytest.mark.parametrize("given", [r"f(x) \ge 0 \text{ for } x > 0", r"\text{not } x \ge 0"])
+def test_words_in_a_hypothesis_are_no_factors(given):
+    with pytest.raises(InputError, match="words cannot qualify"):
+        latex_claim("c", "2f(x) > 0", [given])
+
+
+def test_a_complex_value_is_not_offered_as_a_definition(tmp_path):
+    (path := tmp_path / "paper.tex").write_text(r"Let $z = x + iy$. \[ |z|^2 = z^2 \]", "utf-8")
+    (step,) = read_document(path).steps
+    *_, (decision,) = StepJob(step.draft.narrowed(), True, True, 30)()
+    assert (decision.verdict, decision.holds_if) == ("needs-context", ())

@@ -28,6 +28,7 @@ _INTRODUCES = re.compile(
     r"( [\w-]+){0,4}( §(,? and|,))* $",
     re.IGNORECASE,
 )
+_RECALLS = re.compile(r"\b(since|because|(note|recall|observe) that) $", re.I)
 _RESETS = re.compile(r"\b(let|set|put|take|choos\w+|now|instead|redefin\w+|suppos\w+)\b", re.I)
 _OVERRULES = re.compile(r"\b(instead|from now on|redefin\w+|now (let|set|put|take))\b", re.I)
 
@@ -106,7 +107,7 @@ def defined_by_sentence(sentence: Sentence, defined: set[str]) -> Iterator[Comme
                 is_partial = is_case or cases[_subject_of(formula)] > 1
                 is_partial |= any(_restricts(r, new) for r in beside if ":=" not in texts(r))
                 yield _letting(new, is_partial=is_partial)
-        elif marks and not defined.isdisjoint(marks):
+        elif not defined.isdisjoint(marks) and not _RECALLS.search(sentence.gaps[i][-30:]):
             yield from _ending(chain, sentence.before(i) + sentence.after(i))
             if "=" not in marks and _INTRODUCES.search(sentence.before(i)[-100:]):
                 yield Comment(

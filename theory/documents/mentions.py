@@ -30,11 +30,14 @@ _NOUNS = {
 _LIST = r"(?:,? and|,? or|,)"
 _RANDOM = re.compile(
     r"\b(random\w*|r\.v|stopping times?|rademacher|gaussian|bernoulli|poisson|normal(ly)?|"
-    r"uniform(ly)?|distributed|drawn|sampled|noise|i\.?i\.?d|estimat(or|e)s?|stochastic|"
-    r"(hitting|exit|return|passage|first) times?|draw$|(we|then|and|^) ?sample$)\b"
+    r"uniform(ly)?(?! (cont|conv|bound))|distributed|drawn|sampled|i\.?i\.?d|estimat(or|e)s?|"
+    r"stochastic|"
+    r"(hitting|exit|return|passage|first) times?|"
+    r"noise(?! (level|variance|scale|magnitude|parameter)))\b(?!.* (with|of) )"
 )
 _IS_DRAWN = re.compile(  # the words after a name
     rf"({_LIST} §)* ((is|are|be) (\w+ ){{0,2}}(at random|§-measurable)|"
+    r"(uniformly|independently|randomly) from|at random|"
     r"ha(s|ve) (\w+ )?(mean|variance)|depends? on the (data|sample)|"
     r"(follows?|ha(s|ve)) (an?|the) [\w §-]{0,30}(distribution|law))"
 )
@@ -45,7 +48,9 @@ _IS_AN_ELEMENT = re.compile(
 _FUNCTION = re.compile(r"\b(functions?|process(es)?|motions?|martingales?|signed measures?)$")
 _FUNCTION_SPACES = re.compile(r"[LHWC][_^].*|[LC][(\[].*")
 _IMAGINARY = re.compile(r"=.*([-+](i|\\mathrm\{i\}) ?[a-z\\]|(e\^|\\exp).*(\\pi i\b|\bi\\))")
+_VARIABLES = frozenset("ijknstxXYZ")
 _MATRICES = (Nature.MATRIX, Nature.OBLONG)
+_TO_SET = r"(^|\b(we|and|now|then|to|us|first|next) )set $"
 _BEFORE = re.compile(rf"((?:[^\s,.;:]+ ){{1,3}})(?:called |denoted (?:by )?)?(?:§{_LIST} )*$")
 _AFTER = re.compile(
     rf"(?:{_LIST} §)*(?: of(?: \w+){{1,3}}(?= (?:is|are) random))?,? "
@@ -60,7 +65,9 @@ _DEPENDS = re.compile(
     r"(?:is|be|denotes?) the(?: \w+){1,3} (?:at|in)(?= (?:time|step|iteration|round|epoch) §))"
     rf"(?: \w+){{1,4}} (§(?:{_LIST} §)*)"
 )
-_PLAIN_CONSTANT = re.compile(r"euler|\bbase\b|natural log|irrational|transcendental|circle|period")
+_PLAIN_CONSTANT = re.compile(
+    r"euler|\bbase\b|natural log|irrational|transcendental|circle|period|2\.7|3\.14"
+)
 _BRACKET_FUNCTIONS = re.compile(
     r"(integer|integral|whole|fractional) part|(greatest|largest|nearest|closest) integer|floor|"
     r"ceiling|round(ed|ing)|iverson|commutator|gauss bracket"
@@ -70,6 +77,10 @@ _OTHER_ARITHMETIC = re.compile(
     r"\bmod(ulo)?\b|characteristic (two|\d|§)|finite field|\bbase (two|\d)|in binary|"
     r"complex (number|plane|logarithm)|imaginary|principal (value|branch)|"
     r"(legendre|jacobi) symbol"
+)
+_OTHER_BASE = re.compile(
+    r"\blog(s|arithms?)\b.{0,40}\bbase[ -](two|ten|\d|§(?!.* e$))|(binary|base.(2|10|§)) log|"
+    r"\\log ?(=|:=|\\equiv) ?\\log_\{?\d"
 )
 _OTHER_NUMBERS = re.compile(
     r"\\mathbb\{(F\}_|Z\}(/|_\{?[2-9pn])|C\})|\\pmod|\bGF\}?\(|\\sqrt\{-1\}|^i\^2=-1$"
@@ -88,11 +99,23 @@ class _Entry:
     sections: Mapping[str, int]  # in which each field was last given
 
 
+def _aged(family: str, entry: _Entry, section: int) -> Said:
+    """A long text reuses its letters, so less of what an earlier section said still counts."""
+    said, fresh = entry.said, {field for field, own in entry.sections.items() if own == section}
+    if said.nature is Nature.SET and "nature" not in fresh and not is_capital(family):
+        said = replace(said, nature=None)
+    if "value" not in fresh:
+        said = replace(said, depends_on=(*(x for x in said.depends_on if x[0] in _VARIABLES),))
+    is_function = said.is_function and "is_function" in fresh
+    return replace(said, is_recent="nature" in fresh, is_function=is_function)
+
+
 class Mentions:
     def __init__(self) -> None:
         self._history: dict[str, list[_Entry]] = defaultdict(list)
         self._repurposed: dict[str, list[int]] = defaultdict(list)  # sections, in order
         self.arithmetic: dict[int, str] = {}  # by section: words that speak of other numbers
+        self.has_another_base = False  # of logarithms
 
     def at(self, place: Place) -> Mapping[str, Said]:
         return _Heard(self, place)
@@ -103,7 +126,7 @@ class Mentions:
         said = Said()
         if count:
             entry = history[count - 1]
-            said = replace(entry.said, is_recent=entry.sections.get("nature") == place.section)
+            said = _aged(key, entry, place.section)
         sections = self._repurposed.get(key, ())
         if count := bisect_right(sections, place.section):
             is_here = sections[count - 1] == place.section
@@ -137,7 +160,7 @@ class Mentions:
             self._add(family, next_, "range", kept)
 
     def _mark(self, family: str, place: Place, **flags: Any) -> None:
-        self._add(family, place, "flags", replace(self._last(family).said, **flags))
+        self._add(family, place, min(flags), replace(self._last(family).said, **flags))
 
     def _repurpose(self, key: str, place: Place) -> None:
         if place.section not in self._repurposed[key][-1:]:
@@ -200,6 +223,8 @@ class Mentions:
         text = sentence.text.lower()
         if found := _OTHER_ARITHMETIC.search(text):
             self.arithmetic.setdefault(place.section, found[0].replace("§", "p"))
+        spelt = " ".join([text, *map(written, sentence.formulas[:8])])
+        self.has_another_base |= _OTHER_BASE.search(spelt) is not None
         names_a_function, names_a_size = _BRACKET_FUNCTIONS.search(text), _SIZES.search(text)
         may_be_constant = _PLAIN_CONSTANT.search(text) is not None
         for word, fence in (("bracket", "["), ("brace", r"\{"), ("curly", r"\{")):
@@ -220,7 +245,7 @@ class Mentions:
                     self._note_dependence(family, sources - {family}, place)
                 if family in CONSTANTS and not may_be_constant and not _is_plain_use(formula):
                     self._repurpose(family, place)
-                if any(map(_RANDOM.search, phrases)) or _IS_DRAWN.match(sentence.after(i)):
+                if any(map(_RANDOM.search, phrases)) or _is_drawn(sentence, i):
                     self._mark(family, place, is_random=True)
                 if any(map(_FUNCTION.search, phrases)) and r"\mapsto" not in texts(formula):
                     self._mark(family, place, is_function=True)
@@ -277,7 +302,10 @@ def _nature_by(sign: str, sides: list[Tokens], formula: Tokens) -> Nature | None
         return nature_of_members(sides[1])
     if sign == ":" and r"\to" in texts(formula):
         return nature_of_members(sides[-1])
-    if sign in (r"\subset", r"\subseteq") or (sign in ("=", ":=") and is_enclosed(sides[1], r"\{")):
+    is_image = texts(sides[0][-1:]) == [")"]  # f(S) is a set, though f(x) is none
+    if (sign in (r"\subset", r"\subseteq") and not is_image) or (
+        sign in ("=", ":=") and is_enclosed(sides[1], r"\{")
+    ):
         return Nature.SET
     if _IMAGINARY.search(text := written(formula)) and not re.search(r"_\{?i", text):
         return Nature.VECTOR
@@ -288,10 +316,18 @@ def _nature_by(sign: str, sides: list[Tokens], formula: Tokens) -> Nature | None
 def _descriptions(sentence: Sentence, place: int) -> Iterator[str]:
     """The words that may say what the names in a formula are."""
     before = _BEFORE.search(sentence.before(place)[-200:].lower())
-    if before and not re.search(r"(^|\b(we|and|now|then|to|us) )set $", before[1]):
+    is_valued = not {"=", ":="}.isdisjoint(texts(sentence.formulas[place]))
+    verb = r"(?<!the )(?<!\ba )\bset $" if is_valued else _TO_SET
+    if before and not re.search(verb, before[1]):
         yield before[1].strip()
     if after := _AFTER.match(sentence.after(place).lower()):
         yield after[1].strip(" ,")
+
+
+def _is_drawn(sentence: Sentence, place: int) -> bool:
+    before, after = sentence.before(place).lower(), sentence.after(place)
+    is_sampled = before.endswith(("draw ", "sample ")) and after.startswith((" from", " according"))
+    return is_sampled or _IS_DRAWN.match(after) is not None
 
 
 def _sources(sentence: Sentence, place: int) -> set[str]:

@@ -11,11 +11,12 @@ from numerics.errors import InputError
 from theory.documents.comments import FOR_THE_NEXT_DISPLAY, Comment
 from theory.documents.defining import defined_by_display, defined_by_sentence, limited_afterwards
 from theory.documents.mentions import Mentions, Place
-from theory.documents.sentences import Sentence, sentences_in
+from theory.documents.sentences import FORMULA, Sentence, sentences_in
 from theory.latex import vocabulary as words
 from theory.latex.chains import Layout
 from theory.latex.cleaning import cleaned
 from theory.latex.natures import Said
+from theory.latex.roles import hidden_relation
 from theory.latex.rows import layout_of
 from theory.latex.symbols import prose_of
 from theory.latex.tokens import Kind, Token, Tokens, written
@@ -33,7 +34,8 @@ _OPEN = re.compile(
 _SUPPOSED = 6
 _CONDITION = re.compile(
     r"\b(if|when|whenever|for|let|where|provided|case|suppos\w+|assum\w+|as long as|such that|"
-    r"with|put\w*|set\w*|tak\w+|choos\w+|pick\w*|fix\w*|since|because|given|whose|at|on|under)\b"
+    r"with|put\w*|set\w*|tak\w+|choos\w+|pick\w*|fix\w*|since|because|given|whose|at|on|under|"
+    r"once|as soon as|using|note|recall)\b"
     r"( [\w-]+){0,3}( §,?( and)?)*[ (:]*$",
     re.IGNORECASE,
 )
@@ -42,6 +44,14 @@ _ONE_CASE = re.compile(
 )
 _ALL_CASES = re.compile(r"\b(both|either|all|each|every|any) cases?\b|\bin general\b", re.I)
 _VAGUE = re.compile(r"(?:large|small) enough|sufficiently (?:large|small)")
+_HEDGE = re.compile(
+    r"\bfor (all |any )?(large|small|some|even|odd|(non-?)?(positive|negative)) §|\beventually\b|"
+    r"\b(if|when|assume|suppose)( that)? § (is|are) (even|odd|small|large|at |prime|no|pos|neg)|"
+    r"\bthere (is|are|exists?)\b|\bnot (hold|true)|\b(is false|contradiction|unless)\b|"
+    r"\bwith (high )?probability|\b(to|at) (first|leading|second)[ -]order|\bup to\b|"
+    r"equivalent to$",
+    re.IGNORECASE,
+)
 
 
 @dataclass
@@ -70,7 +80,9 @@ class Display:
     section: int
     supposed: list[Tokens]  # the inline formulas that its paragraph makes conditions
     said: Mapping[str, Said]
+    first_sign: Token | None  # of a relation, wherever it stands but in a script
     qualifier: str = ""  # words such as "large enough"
+    hedge: str = ""  # words such as "for some", after which it can still be used
 
 
 def _excess(formula: Tokens) -> str:
@@ -78,6 +90,11 @@ def _excess(formula: Tokens) -> str:
         return f"more than {LONGEST_DISPLAY} tokens"
     signs = sum(words.SPELLINGS.get(t.text, t.text) in words.ALL_RELATIONS for t in formula)
     return f"more than {MOST_SIGNS} relations" * (signs > MOST_SIGNS)
+
+
+def _hedge_in(text: str) -> str:
+    found = _HEDGE.search(text.rstrip(" :"))
+    return found[0].replace(FORMULA, "...") if found else ""
 
 
 class Outline:
@@ -239,7 +256,9 @@ class Outline:
             self._section,
             list(self._supposed),
             self.mentions.at(self._next),
+            hidden_relation(tokens),
             "".join(_VAGUE.findall(lead)[:1]),
+            "" if lead.endswith((".", "!", "?")) else _hedge_in(lead),
         )
         self.displays.append(self._trailing)
         self.frames.pop()
@@ -284,6 +303,7 @@ class Outline:
             ends = (replace(c, word="overrule") if c.word == "let" else c for c in made)
             continued.comments += tuple(c for c in ends if self._redefines(c))
             continued.qualifier = continued.qualifier or "".join(_VAGUE.findall(text)[:1])
+            continued.hedge = continued.hedge or _hedge_in(text)
             self._define(limited_afterwards(self._of_display, sentence))
         self._define(made)
 

@@ -54,6 +54,7 @@ class _Builder:
 
     def _account_for(self, display: Display, *, has_steps: bool) -> None:
         """No relation that gives no step may pass in silence."""
+        reported = len(self.faults) + len(self.bracketed)
         for chain in (chain for chain in display.layout.chains if not chain.signs):
             # A fault may have swallowed a relation.
             faults = [token for token in chain.tokens if token.kind is Kind.FAULT]
@@ -65,6 +66,10 @@ class _Builder:
                     self.faults.append(sign.spelt(cause, Kind.FAULT))
                 elif not has_steps:
                     self.bracketed.append(sign)
+        is_silent = not has_steps and reported == len(self.faults) + len(self.bracketed)
+        if is_silent and display.first_sign is not None:
+            cause = "this relation stands in text, or in something else that is not read"
+            self.faults.append(display.first_sign.spelt(cause, Kind.FAULT))
 
     def _label(self, display: Display, places: range) -> None:
         """A row's label names the whole chain that passes through the row."""
@@ -171,6 +176,11 @@ class _Builder:
         draft, caveat = self.drafter.draft(place, used, earlier)
         if other := self.outline.mentions.arithmetic.get(display.section):
             caveat = caveat or f'the section has "{other}", so its numbers may not be real'
+        if display.hedge:
+            caveat = caveat or f'the text has "{display.hedge}"'
+        if self.outline.mentions.has_another_base and "base" not in draft.scope.settled:
+            if any(token.text == r"\log" for token in relation.tokens):
+                caveat = caveat or "the text gives log another base; say so with `convention`"
         if relation.is_untied:
             caveat = "nothing ties its left side to the right"
         return replace(step, draft=draft, caveat=relation.caveat or unusable or caveat)

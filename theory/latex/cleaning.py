@@ -244,7 +244,8 @@ class _Cleaner:
             for i in outermost(inside)
         )
         is_sign = len(inside) == 1 and inside[0].text in words.ALL_RELATIONS | words.OPERATORS
-        if ((coloured or relates) and not is_argument and last != r"\substack") or (
+        is_field = len(inside) == 1 and inside[0].text.startswith(r"\mathbb{")
+        if ((coloured or relates or is_field) and not is_argument and last != r"\substack") or (
             last not in ("^", "_") and (is_sign or not inside)
         ):
             yield from inside

@@ -16,6 +16,7 @@ from theory.latex.syntax import is_capital, letters_in, root_letter
 from theory.latex.tokens import Kind, Tokens
 
 _MEANS = frozenset({*words.EXPECTATIONS, *words.VARIANCES, *words.PROBABILITIES})
+_FIELDS = frozenset(rf"\mathbb{{{letter}}}" for letter in "NZQRC")
 _DRAWS = frozenset({r"\sim", r"\gets", r"\leftarrow", r"\in"})
 _GIVING = frozenset({"=", *words.DEFINING, *words.INEXACT, r"\equiv", r"\gets", r"\leftarrow"})
 _GIVING -= {r"\ll", r"\gg", r"\lesssim", r"\gtrsim", r"\lessapprox", r"\gtrapprox"}
@@ -59,6 +60,8 @@ def free_families(tokens: Tokens) -> set[str]:
             is_averaged |= token.text in _MEANS and not is_conditional
         elif token.kind is Kind.TEXT:
             found |= letters_in([token]) - bound
+        elif token.text in _FIELDS:
+            continue
         elif token.kind in _SYMBOLS and (family := _family_at(tokens, i)) not in bound:
             found |= set() if is_averaged and is_capital(family) else {family}
     return found
@@ -69,7 +72,7 @@ def lone_name(side: Tokens) -> tuple[str, set[str]] | None:
     if not side or side[0].kind not in _SYMBOLS or side[0].text in _MEANS:
         return None
     rest = "".join(side[i].text for i in outermost(side) if i)
-    power = side[texts(side).index("^") + 1 :][:2] if "^" in rest else ()
+    power = next((side[i + 1 : i + 3] for i in outermost(side) if side[i].text == "^"), ())
     if rest.strip("_^'") not in ("", "(") or (
         power and {"*", r"\star", "("}.isdisjoint(texts(power))
     ):

@@ -47,7 +47,7 @@ def nature_of_members(members: Tokens) -> Nature | None:
             return Nature.MATRIX if shape[1] == shape[2] else Nature.OBLONG
         if field[1] in "SHM":
             return Nature.VECTOR if script.endswith("-1") else Nature.MATRIX
-        is_line = re.fullmatch(r"(\^(\+|\*|>|\\ge).*|\\setminus.*)?", script) is not None
+        is_line = re.fullmatch(r"(\^1|\^(\+|\*|>|\\ge).*|\\setminus.*)?", script) is not None
         return Nature.NUMBER if is_line and field[1] in "NZQR" else Nature.VECTOR
     if shape := re.fullmatch(r"[^^]+\^\{([^{}]+?) ?\\times ?([^{}]+)\}", text):
         return Nature.MATRIX if shape[1] == shape[2] else Nature.OBLONG

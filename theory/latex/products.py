@@ -60,6 +60,8 @@ def _joins_arrays(lowering: Lowering, node: Node, ranks: list[Rank], place: int,
     left, right = max(ranks[:place]), max(ranks[place:])
     if not sign or Rank.SCALAR in (left, right):
         return False
+    if sign == "*" and any(arg.latex in _FUNCTIONS for arg in node.args[place - 1 : place + 1]):
+        return True
     if sign == r"\cdot" or not lowering.setting.in_document:
         return left is right is Rank.ARRAY or (sign != r"\cdot" and Rank.ARRAY in (left, right))
     around = (part for arg in node.args[place - 1 : place + 1] for part in arg.walk())

@@ -15,6 +15,9 @@ from theory.latex.syntax import Node, Shape
 from theory.latex.tokens import Kind, Token, Tokens, Unreadable, written
 
 _ASYMPTOTIC = re.compile(r"(\\(tilde|mathcal|mathrm)\{)*([Oo]|\\Omega|\\Theta|poly(log)?)\}*")
+_QUALIFYING = re.compile(
+    r"\\(text|mathrm|mathit)\{\s*(iff?|for|when(ever)?|where|unless|except|or|not|with|on)[\s}]"
+)
 
 
 def asymptotic_part(tokens: Tokens) -> Token | None:
@@ -43,6 +46,8 @@ def statement(tokens: Tokens, anchor: Token, conventions: Conventions) -> Node:
                 statement(part, tokens[i], conventions) for part in (tokens[:i], tokens[i + 1 :])
             )
             return inference(tokens[i], *ends)
+    for word in (tokens[i] for i in outermost(tokens) if _QUALIFYING.match(tokens[i].text)):
+        raise Unreadable(word, "words cannot qualify this relation; write each hypothesis apart")
     if (inexact := asymptotic_part(tokens)) is not None:
         raise Unreadable(inexact, f"{inexact.text}(...) is asymptotic, and no number")
     signs = [tokens[i] for i in outermost(tokens) if tokens[i].text in words.ALL_RELATIONS]

@@ -24,7 +24,10 @@ class Sense(Enum):
 
 
 _CONDITIONS = r"for|if|when(ever)?|provided|where|with|such that|s\.? ?t\.?|subject ?to|given|on|as"
-_REASONS = r"since|because|by|using|use|from|due|cf|see|via|recall|apply|applying|note"
+_REASONS = (
+    r"since|because|by|using|use|from|due|cf|see|via|recall|apply|applying|"
+    r"(now )?(note|notice|observe)"
+)
 _AND = r"and|while|but|whereas|and also"
 _SO = r"(and )?(so( that)?|hence|thus|therefore|then|i\.e\.?|that is|which (gives|yields|implies))"
 _OTHERS = (
@@ -49,15 +52,20 @@ _NAMES_A_REASON = re.compile(
     r"induct|optimality|factor|cancel|collect|combin|complet|divid|multipl|add|subtract|sum|"
     r"integrat|differentiat|plug|tak|tower|chang|union|orthogonal|unbiased|step|fact|claim|above|"
     r"jensen|cauchy|schwarz|h\W*ö?o?lder|young|markov|chebyshev|hoeffding|chernoff|taylor|fubini|"
+    r"obvious|clear|trivial|exercise|non-?negativ|\w+ivity|according to|q\.?e\.?d|always$|"
     r"bayes|am.{1,2}gm|c-?s\b|pythagor|minkowski|bernoulli|stirling|as (desired|required|claimed))"
     r"|\w['’]s\b"
 )
 # These can turn a statement round, or change what its signs mean.
 _TURNING = re.compile(
-    r"\b(not?|never|false|fails?|wrong|incorrect|mod|modulo|approx\w*|up to|order|only|iff|"
-    r"unless|except|ignor\w+|neglect\w*|assuming|in general|complex|characteristic)\b|n['’]t"
+    r"\b(not?|never|false|fails?|wrong|incorrect|mod|modulo|approx\w*|up to|only|iff|"
+    r"order(?! (optimality|condition))|"
+    r"unless|except|ignor\w+|neglect\w*|in general|complex|characteristic)\b|n['’]t"
 )
-_TAG = r"([A-Z]\.?)?\d+(\.\d+)*[a-z]?'?|[a-e]|[ivx]{2,4}|i|(\*|\\star|\\dagger|\\heartsuit| )+"
+_TAG = (
+    r"([A-Z]\.?)?\d+(\.\d+)*[a-z]?'?|[a-e]|[ivx]{2,4}|i|"
+    r"(\*|\\(star|d?dagger|diamond|(heart|spade|club|diamond)suit)| )+"
+)
 _NO_REMARKS = (r"\intertext{}", r"\shortintertext{}")  # prose, like that around the display
 
 
@@ -123,7 +131,12 @@ def sense_of(prose: str) -> Sense:
             return Sense.UNKNOWN if re.search(r"\bmod(ulo)?\b", said) else sense
     if all(word.rstrip(".") in _WEAKENING or word.isdigit() for word in said.split()):
         return Sense.WEAKENING
-    is_reason = re.fullmatch(_TAG, prose.strip(" ()[]")) or _NAMES_A_REASON.search(said)
+    if said.startswith("assuming"):
+        return Sense.WEAKENING
+    is_a_name = re.fullmatch(r"\([A-Z][A-Za-z-]+\)", prose.strip())  # as (Gibbs)
+    is_reason = (
+        is_a_name or re.fullmatch(_TAG, prose.strip(" ()[]")) or _NAMES_A_REASON.search(said)
+    )
     is_conditional = _starts(_CONDITIONS, said) and not _starts("as", said)
     is_plain = is_reason and not is_conditional and not _TURNING.search(said)
     return Sense.REASON if is_plain else Sense.UNKNOWN
@@ -150,6 +163,12 @@ def sense_of_mark(sign: Token) -> Sense:
         return Sense.REASON
     shown = (t for t in mark if t.text not in (*words.TEXTS, *words.UPRIGHT, *words.SILENT))
     spelt = re.sub(r"\\mathclap|\\rm\b|[{}$\s]", "", written(list(shown)))
+    if spelt == "c" or not words.RELATIONS.keys().isdisjoint(
+        words.SPELLINGS.get(t.text, t.text) for t in mark[1:-1]
+    ):
+        return Sense.WEAKENING  # up to a constant, or where that relation holds
+    if re.fullmatch(r"\\(ding|textcircled|circled)\w+|\\(zeta|xi)_\d", spelt):
+        return Sense.REASON
     if re.fullmatch(rf"(\(?({_TAG}|[a-zA-Z]|[IVX]+|[A-Z]\w?\d?)\)?,?)+", spelt[:24]):
         return Sense.REASON
     sense = sense_of(prose_of(mark))

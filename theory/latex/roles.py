@@ -7,7 +7,7 @@ from collections.abc import Collection, Sequence
 from itertools import groupby, pairwise
 
 from theory.latex import vocabulary as words
-from theory.latex.brackets import is_enclosed, split, texts
+from theory.latex.brackets import is_enclosed, outermost, split, texts
 from theory.latex.chains import Chain, Layout, Role, is_range
 from theory.latex.remarks import Sense, is_tag, sense_of, sense_of_mark, words_in
 from theory.latex.tokens import Kind, Token, Tokens, written
@@ -76,7 +76,8 @@ def _heed_remarks(layout: Layout, chain: Chain, statements: Sequence[Chain]) -> 
         layout.note(row, Sense.WEAKENING, _as_one(tokens))
     if chain.role is Role.REASON or is_tag(tokens) or not is_beside:
         return
-    if prose := words_in([t for t in tokens if t.kind is Kind.TEXT or not chain.signs]):
+    texts_beside = [tokens[i] for i in outermost(tokens) if tokens[i].kind is Kind.TEXT]
+    if prose := words_in(texts_beside if chain.signs else tokens):
         sense = sense_of(prose)
         sense = Sense.WEAKENING if sense in (Sense.CONDITION, Sense.AND, Sense.SO) else sense
         layout.note(row, sense, _as_one(tokens))

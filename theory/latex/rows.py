@@ -38,6 +38,13 @@ def _flattened(tokens: Tokens) -> list[Token]:
     return [token for i, token in enumerate(tokens) if i not in dropped]
 
 
+def _may_be_listed(ahead: Tokens) -> bool:
+    """Whether, after "for all x,", it may start with one more variable."""
+    rest = [token for token in ahead[1:] if token.text not in ("_", "'")]
+    is_apart = bool(rest) and rest[0].spaced and rest[0].text not in SIGNS | words.OPERATORS
+    return is_range(ahead) or is_apart
+
+
 class _Cutter:
     def __init__(self, tokens: Tokens, environment: str) -> None:
         inner = {token.text for token in tokens if token.kind is Kind.BEGIN}
@@ -151,7 +158,8 @@ class _Cutter:
         is_prefix = self.role is Role.CONDITION and self.main is None
         related = any(t.text in SIGNS for t in ahead)
         remark = not ahead or ahead[0].kind is Kind.TEXT or ahead[0].text in (r"\forall", "(")
-        is_cut = related and bool(self.chain.signs) and not self._binds(place)
+        is_quantifier = is_prefix and self.chain.is_quantified and not _may_be_listed(ahead)
+        is_cut = related and bool(self.chain.signs or is_quantifier) and not self._binds(place)
         if token.text in ",:" and self.chain.tokens and not remark and not is_cut:
             self.chain.listed = True
             self._add(token)
@@ -197,8 +205,9 @@ class _Cutter:
         if related and first == "-" and token.kind is Kind.GAP:
             self.chain.doubt = token
         parts = token.text == "&" and self.has_columns and self.column % 2 == 0
-        if (related and (self.chain.signs or parts)) or (parts and first != "-"):
-            is_prefix = self.role is Role.CONDITION and self.main is None
+        is_prefix = self.role is Role.CONDITION and self.main is None
+        is_quantifier = is_prefix and self.chain.is_quantified
+        if (related and (self.chain.signs or parts or is_quantifier)) or (parts and first != "-"):
             self._close()
             self.role = Role.MAIN if is_prefix else self.role
         elif token.text in (r"\quad", r"\qquad") and first != "-" and self._may_end(ahead):
@@ -316,6 +325,8 @@ class _Cutter:
             self.role = Role.REASON if self.role is Role.REASON else Role.CONDITION
         elif sense is Sense.REASON or (sense is Sense.WEAKENING and not is_whole(token)):
             self.role = Role.REASON
+        elif sense is Sense.UNKNOWN and (prose := words_in([token])).count("(") > prose.count(")"):
+            self.role = Role.REASON  # the formulas after it are inside its bracket
         elif sense is Sense.OR:
             self.role = Role.MAIN if self.role is Role.MAIN else Role.REASON
         elif sense is not Sense.AND:

@@ -117,11 +117,12 @@ class Surroundings:
         if spelling in declared.ordered:
             is_habit = usage and family in usage.arrays and family not in usage.scalars
             is_habit = is_habit and is_capital(family) and spelling not in declared.bounded
-            is_doubted = family in self.evidence.arrays or (usage and is_bold) or is_habit
+            is_bold &= usage is not None or spelling not in declared.bounded
+            is_doubted = family in self.evidence.arrays or is_bold or is_habit
             return self._doubted(spelling) if is_doubted else Rank.SCALAR
         if family in self.evidence.arrays or is_bold or _MATRIX_WORDS.fullmatch(head.mark):
             return Rank.ARRAY
-        if usage is not None and (family in self.evidence.doubtful or head.mark == r"\mathrm{i}"):
+        if family in self.evidence.doubtful or head.mark == r"\mathrm{i}":
             return self._doubted(spelling)
         if node.shape in (Shape.NAME, Shape.CALL):
             if family in self.evidence.scalars:

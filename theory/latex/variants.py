@@ -11,7 +11,9 @@ from numerics.terms import RELATIONS, Op, Term, flatten, free_names, subterms
 from theory.latex.definitions import Definition, is_usable
 from theory.latex.drafts import Hint
 from theory.latex.lowering import Lowering
+from theory.latex.natures import Nature
 from theory.latex.readings import Reading, is_idle, subject_of
+from theory.latex.syntax import letters_in
 from theory.latex.tokens import written
 from theory.opaque.forms import Form
 from theory.opaque.functionals import Functional
@@ -43,6 +45,7 @@ def variants_of(reading: Reading) -> Iterator[Variant]:
         surroundings.held or surroundings.counted or (has_arrays and surroundings.doubted)
     )
     nearby = [d for d in reading.draft.nearby if is_usable(d, reading.conventions)]
+    nearby = [d for d in nearby if not _may_be_complex(d, reading)]
     plans: list[tuple[Sequence[Definition], Sequence[Hint], bool]] = [((), (), True)] * may_relax
     plans += [([d], (), False) for d in nearby[::-1][:_MOST_ALONE]]
     plans += [((), [display], False) for display in displays]
@@ -54,6 +57,12 @@ def variants_of(reading: Reading) -> Iterator[Variant]:
     for plan in plans:
         with suppress(InputError):
             yield from _changed(reading, *plan)
+
+
+def _may_be_complex(definition: Definition, reading: Reading) -> bool:
+    """Adopting z = x + iy would make a real number of z."""
+    is_said = reading.surroundings.nature(definition.subject.family) is Nature.VECTOR
+    return is_said and "i" in letters_in(definition.body) and not definition.head.below
 
 
 def _changed(

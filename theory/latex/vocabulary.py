@@ -52,12 +52,12 @@ SIZES |= {r"\left": "l", r"\right": "r", r"\mleft": "l", r"\mright": "r"}
 
 SPELLINGS = _spellings(
     {
-        r"\le": r"\leq \leqslant \leqq ≤ ⩽",
-        r"\ge": r"\geq \geqslant \geqq ≥ ⩾",
+        r"\le": r"\leq \leqslant \leqq ≤ ⩽ ≦",
+        r"\ge": r"\geq \geqslant \geqq ≥ ⩾ ≧",
         r"\ne": r"\neq ≠",
-        "<": r"\lt",
-        ">": r"\gt",
-        ":=": r"\coloneqq \coloneq \triangleq ≔",
+        "<": r"\lt \textless",
+        ">": r"\gt \textgreater",
+        ":=": r"\coloneqq \coloneq \Coloneqq \triangleq ≔ ≜",
         "=:": r"\eqqcolon",
         ":": r"\colon \vcentcolon",
         "-": "− –",
@@ -95,6 +95,17 @@ SPELLINGS = _spellings(
         r"\infty": "∞",
         r"\in": "∈",
         r"\approx": "≈",
+        r"\equiv": "≡",
+        r"\sim": "∼",
+        r"\simeq": "≃",
+        r"\lesssim": "≲",
+        r"\gtrsim": "≳",
+        r"\propto": "∝",
+        r"\ll": "≪",
+        r"\gg": "≫",
+        r"\subset": "⊂",
+        r"\subseteq": "⊆",
+        r"\notin": "∉",
         r"\partial": "∂",
         r"\nabla": "∇",
         r"\sum": "∑",
@@ -114,11 +125,18 @@ SPELLINGS = _spellings(
 
 RELATIONS = {"<": Op.LT, r"\le": Op.LE, ">": Op.GT, r"\ge": Op.GE, "=": Op.EQ, r"\ne": Op.NE}
 DEFINING = (":=", "=:")
-INEXACT = _commands("approx lesssim gtrsim asymp simeq ll gg propto lessapprox gtrapprox doteq")
+INEXACT = _commands(
+    "approx lesssim gtrsim asymp simeq ll gg propto lessapprox gtrapprox doteq approxeq eqsim "
+    "fallingdotseq risingdotseq thickapprox lll ggg"
+)
 OTHER_RELATIONS = _commands(
     "in notin ni subset subseteq subsetneq supset supseteq sim to mapsto gets leftarrow equiv cong "
     "preceq succeq prec succ succcurlyeq preccurlyeq perp nleq ngeq nless ngtr downarrow uparrow "
     "searrow nearrow rightsquigarrow leadsto hookrightarrow rightharpoonup impliedby "
+    "lneq gneq lneqq gneqq lessgtr gtrless eqslantless eqslantgtr nleqslant ngeqslant sqsubseteq "
+    "sqsupseteq supsetneq subsetneqq nsubseteq nsupseteq nsim ncong nprec nsucc npreceq nsucceq "
+    "precsim succsim trianglelefteq trianglerighteq models vdash longmapsto longleftarrow "
+    "leftrightarrow longleftrightarrow nrightarrow twoheadrightarrow xlongequal "
     "relation"  # a sign that \overset has changed, with the two as its scripts
 )
 INFERENCES = (r"\implies", r"\iff")
