@@ -1,12 +1,11 @@
 """Arb has one working precision for all threads, and so has mpmath. Threads take turns with it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from threading import RLock
 
 from flint import ctx
 
-_TURN = RLock()  # for both libraries, since a user's callback may go from either to the other
+# For both libraries, since a user's callback may go from either to the other
+PRECISION_TURN = RLock()
 
 
 class arb_precision:
@@ -16,21 +15,13 @@ class arb_precision:
         self._bits = bits
 
     def __enter__(self) -> None:
-        _TURN.acquire()
+        PRECISION_TURN.acquire()
         try:
             self._before, ctx.prec = ctx.prec, self._bits
         except BaseException:
-            _TURN.release()
+            PRECISION_TURN.release()
             raise
 
     def __exit__(self, *_: object) -> None:
         ctx.prec = self._before
-        _TURN.release()
-
-
-@contextmanager
-def mpmath_precision(digits: int) -> Iterator[None]:
-    from mpmath import mp  # slow to import
-
-    with _TURN, mp.workdps(digits):
-        yield
+        PRECISION_TURN.release()

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from numerics.errors import InputError
-from numerics.precision import mpmath_precision
+from numerics.precision import PRECISION_TURN
 
 Floats = NDArray[np.float64]
 
@@ -83,7 +83,7 @@ def ridge_coefficients(
     if type(digits) is not int or digits < 1:
         raise InputError(f"digits must be a whole number from 1, not {digits!r}")
     # The kernel calls mpmath's own functions, so a private context would not reach it.
-    with mpmath_precision(15):
+    with PRECISION_TURN, mpmath.workdps(15):
         if len(x) != len(y) or not len(y) or not mpmath.mpmathify(gamma) > 0:
             raise InputError(
                 "x and y must have the same positive length, and gamma must be positive"
@@ -91,7 +91,7 @@ def ridge_coefficients(
         # The condition number is at most 1 + max K(x, x)/γ.
         largest = max(abs(kernel(point, point)) for point in map(mpmath.mpmathify, x))
         lost = int(mpmath.log10(len(y) * (1 + largest / mpmath.mpmathify(gamma))))
-    with mpmath_precision(digits + lost + 10):
+    with PRECISION_TURN, mpmath.workdps(digits + lost + 10):
         points, outputs = ([mpmath.mpmathify(value) for value in values] for values in (x, y))
         system = mpmath.matrix([[kernel(a, b) for b in points] for a in points])
         system += mpmath.eye(len(y)) * mpmath.mpmathify(gamma) * len(y)
