@@ -9,7 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from theory.documents.comments import Comment
-from theory.documents.sentences import Sentence
+from theory.documents.sentences import FORMULA, Sentence
 from theory.latex import vocabulary as words
 from theory.latex.brackets import is_enclosed, texts
 from theory.latex.chains import Chain, Layout, Role, is_range
@@ -20,7 +20,10 @@ from theory.latex.syntax import Shape, letters_in
 from theory.latex.tokens import Tokens, Unreadable, written
 
 _IN_A_CASE = re.compile(r"\b(if|when|whenever|otherwise|else|unless|either)\b", re.IGNORECASE)
-_IN_PART = re.compile(r"\bfor (all |any )?((non-?)?(positive|negative|zero)|even|odd) §", re.I)
+_GOES_ON = re.compile(r" *(§|[-+] §|\(?(or|resp\.|respectively) §|times\b|plus\b|minus\b)")
+_IN_PART = re.compile(
+    r"\bfor ((all |any )?((non-?)?(positive|negative|zero)|even|odd) §|example|instance)", re.I
+)
 _ON_A_RANGE = re.compile(r"\b(for|on|where|with)( \w+){0,2} $", re.IGNORECASE)
 _INTRODUCES = re.compile(
     r"\b(let|fix|for|any|every|each|all|some|arbitrary|choose|pick|suppose|denote by|given|"
@@ -93,6 +96,14 @@ def _subject_of(formula: Tokens) -> str:
     return re.split(r"\(|:=", written(formula))[0]
 
 
+def _goes_on(sentence: Sentence, place: int) -> bool:
+    """Whether the value in a formula may not be all, as in "c := 2 times the mean"."""
+    following = sentence.formulas[place + 1 : place + 2]
+    is_another = any(not words.ALL_RELATIONS.isdisjoint(texts(formula)) for formula in following)
+    found = _GOES_ON.match(sentence.after(place))
+    return found is not None and not (is_another and found[0].endswith(FORMULA))
+
+
 def defined_by_sentence(sentence: Sentence, defined: set[str]) -> Iterator[Comment]:
     """`defined` has the first symbol of each name that has had a definition."""
     limits = None
@@ -105,6 +116,7 @@ def defined_by_sentence(sentence: Sentence, defined: set[str]) -> Iterator[Comme
             for new in _definitions_in(chain):
                 beside = (*ranges, *(part for k, part in parts if k == i and is_range(part)))
                 is_partial = is_case or cases[_subject_of(formula)] > 1
+                is_partial |= _goes_on(sentence, i)
                 is_partial |= any(_restricts(r, new) for r in beside if ":=" not in texts(r))
                 yield _letting(new, is_partial=is_partial)
         elif not defined.isdisjoint(marks) and not _RECALLS.search(sentence.gaps[i][-30:]):

@@ -45,7 +45,9 @@ _IS_AN_ELEMENT = re.compile(
     rf"({_LIST} §)* (be|are|is) (\w+ )?(elements? of|in) (an?|the) (\w+ )?(group|ring|algebra)\b|"
     r" (be|is) an? [\w §-]{0,20}root of unity"
 )
-_FUNCTION = re.compile(r"\b(functions?|process(es)?|motions?|martingales?|signed measures?)$")
+_FUNCTION = re.compile(
+    r"\b(functions?|process(es)?|motions?|martingales?|density|signed measures?)$"
+)
 _FUNCTION_SPACES = re.compile(r"[LHWC][_^].*|[LC][(\[].*")
 _IMAGINARY = re.compile(r"=.*([-+](i|\\mathrm\{i\}) ?[a-z\\]|(e\^|\\exp).*(\\pi i\b|\bi\\))")
 _VARIABLES = frozenset("ijknstxXYZ")
@@ -200,6 +202,9 @@ class Mentions:
                 for fence in {*texts(formula)} & {"[", sides[0][0].text}:
                     self._repurpose(fence, place)
         for family in subjects:
+            if sign == r"\in" and written(sides[1]).startswith(r"\mathbb{C}^"):
+                self._declare(family.rstrip("_") + "_", Nature.VECTOR, place, next_)  # its entries
+                self._repurpose(r"\langle", place)
             if sign == r"\in" and _FUNCTION_SPACES.fullmatch(written(sides[1])):
                 self._mark(family, place, is_function=True)
             if nature is not None:
@@ -209,6 +214,11 @@ class Mentions:
         self.note_range(formula, next_)
         if (equation := equated(formula)) is not None and r"\dots" not in texts(formula):
             self._note_dependence(*equation, place, is_new_value=place == next_)
+            for part in _subjects(sides[1][1:-1]) if is_enclosed(sides[1], "(") else ():
+                self._note_dependence(part, {equation[0]}, place)  # as in z = (x, y)
+        elif sign == "=" and re.fullmatch(r"[ijk]([-+][ijk])+", written(sides[0])):
+            for index in letters_in(sides[0]):
+                self._note_dependence(index, {*letters_in(sides[0])} - {index}, place)
 
     def _note_dependence(
         self, family: str, others: set[str], place: Place, *, is_new_value: bool = False
@@ -223,6 +233,8 @@ class Mentions:
         text = sentence.text.lower()
         if found := _OTHER_ARITHMETIC.search(text):
             self.arithmetic.setdefault(place.section, found[0].replace("§", "p"))
+        if re.search(r"complex (hilbert|inner|vector space)|hermitian (inner|product)", text):
+            self._repurpose(r"\langle", place)
         spelt = " ".join([text, *map(written, sentence.formulas[:8])])
         self.has_another_base |= _OTHER_BASE.search(spelt) is not None
         names_a_function, names_a_size = _BRACKET_FUNCTIONS.search(text), _SIZES.search(text)
@@ -332,7 +344,9 @@ def _is_drawn(sentence: Sentence, place: int) -> bool:
 
 def _sources(sentence: Sentence, place: int) -> set[str]:
     """The families that the words after a formula say that it depends on."""
-    found = _DEPENDS.match(sentence.after(place))
+    after, is_written = sentence.after(place), sentence.before(place).lower().endswith("write ")
+    named_by = "for" if is_written else "be|denote|stand for"
+    found = _DEPENDS.match(after) or re.match(rf" ({named_by}) §(?!-)", after)
     named = sentence.formulas[place + 1 :][: found[0].count(FORMULA)] if found else []
     return {family for formula in named for family in free_families(formula)}
 

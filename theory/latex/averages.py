@@ -147,6 +147,7 @@ def _over_subscript(
     hidden = bound.isdisjoint(speller.letters(node.args[0].tokens)) and not (
         is_clear and kind == "sum" and len(parts) == 2
     )
+    hidden |= re.search("cyc|sym", as_written(node.below)) is not None  # it permutes every name
     head = speller.spelt(node.below) + f"; {speller.spelt(node.above)}" * bool(node.above)
 
     def varies(x: Term) -> bool:

@@ -19,6 +19,7 @@ _MEANS = frozenset({*words.EXPECTATIONS, *words.VARIANCES, *words.PROBABILITIES}
 _FIELDS = frozenset(rf"\mathbb{{{letter}}}" for letter in "NZQRC")
 _DRAWS = frozenset({r"\sim", r"\gets", r"\leftarrow", r"\in"})
 _GIVING = frozenset({"=", *words.DEFINING, *words.INEXACT, r"\equiv", r"\gets", r"\leftarrow"})
+_GIVING |= {r"\sim"}
 _GIVING -= {r"\ll", r"\gg", r"\lesssim", r"\gtrsim", r"\lessapprox", r"\gtrapprox"}
 _SYMBOLS = (Kind.LETTER, Kind.WORD)
 

@@ -141,6 +141,8 @@ class Lowering:
             return self.shown(node, values, f"tr({text(args[0])})", quantities.trace(args[0]))
         if self.depth and letters_in(node.below) & self.bound:
             return self.verbatim(node, values, Rank.SCALAR)
+        if shape is Shape.INNER and self.setting.said.get(r"\langle", Said()).is_repurposed_here:
+            return self.verbatim(node, values, Rank.ARRAY)  # it may be complex
         below = (
             f"_{subscript}"
             if re.fullmatch(r"[\w∗]+", subscript)

@@ -188,12 +188,21 @@ class Surroundings:
                 return True
         elif not self._linked(letters).isdisjoint(quantity.letters):
             return False
-        elif is_tied or scope.usage is None:
+        elif (is_tied and not self._is_a_function(spelling)) or scope.usage is None:
             return True
         if not spelling:
             return False
         self.held[spelling] = None
         return self.relaxed
+
+    def _is_a_function(self, spelling: str) -> bool:
+        """Though it has a hypothesis and no argument, as in ∫ f dx for f > 0."""
+        usage, marks = self.scope.usage, {t.text for root in self._roots for t in root.tokens}
+        if spelling in self.scope.declared.reals:
+            return False
+        is_applied = usage is not None and spelling + "()" in usage.functions
+        is_said = self.said.get(spelling, Said()).is_function
+        return spelling == "f" or is_applied or is_said or rf"\dot{{{spelling}}}" in marks
 
     def _is_random(self, quantity: Quantity) -> bool:
         family = re.sub(r"_\{.*", "_", quantity.spelling.partition("^")[0])

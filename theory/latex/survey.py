@@ -31,6 +31,7 @@ _OF_NUMBERS = (
     Op.BINOMIAL,
 )
 _OF_MATRICES = (*_LINEAR, Op.MUL, Op.DIV, Op.POW, Op.SQRT, Op.LOG)
+_OF_A_MATRIX = re.compile(r"\\\w+\{[rR]ank\}|\\(lambda|sigma)_.*m(in|ax)\}*")
 _ADJOINTS = ("'", r"\dagger", "*", "+")
 _FUNCTIONS = frozenset({*"fghFG", r"\phi", r"\varphi", r"\psi"})  # whose primes are derivatives
 _MEASURED = r"[ABS]|\\(var)?(Sigma|Omega|Lambda)|\\math(cal|scr)\{.\}"  # by size or determinant
@@ -81,6 +82,8 @@ class Evidence:
             if node.shape in (Shape.NORM, Shape.INNER, Shape.TRANSPOSE, Shape.TRACE):
                 for arg in args:
                     self._array(arg)
+            elif node.shape is Shape.CALL and _OF_A_MATRIX.fullmatch(args[0].latex):
+                self._array(args[1])
             elif node.shape in _FUNCTIONALS or op in _OF_NUMBERS or op is Op.DIV:
                 for arg in args[op not in _OF_NUMBERS :]:
                     self._scalar(arg, bars=op is Op.ABS)
