@@ -292,6 +292,8 @@ class Parser(Cursor):
             return self.node(start, _FENCES[opening.text], node)
         # [n] and {x} are sets more often than numbers, and [n/2] may be an integer part.
         is_needless = node.shape in (Shape.NAME, Shape.NUMBER) or node.op in (Op.DIV, Op.SQRT)
+        if node.op is Op.DIV and inside[0].text == r"\frac":  # or brackets round brackets
+            is_needless = "(" not in texts(node.args[1].tokens)
         if opening.text != "(" and is_needless and self.peek() not in ("_", "^"):
             return self.node(start, Shape.OPAQUE)
         return self.node(start, Shape.GROUP, node)
