@@ -28,6 +28,7 @@ def test_no_wrong_verdict(kind, expected, text, tmp_path):
     "display",
     [
         r"\[ {1+1=3} \]",
+        r"\[ 1+1＝3 \]",
         r"\[ \boxed{1+1=3} \]",
         r"\[ \fbox{$1+1=3$} \]",
         r"\[ \mbox{\small $1+1=3$.} \]",
@@ -46,6 +47,8 @@ def test_a_box_or_a_group_hides_nothing(display, tmp_path):
     "display",
     [
         r"\[ \unknown{1+1=3} \]",
+        r"\[ 1+1 \defeq 3 \]",
+        r"\be 1+1=3 \ee",
         r"\[ \begin{unknown} 1+1=3 \end{unknown} \]",
         r"\[ \text{so $1+1=3$ and $2+2=5$} \]",
         r"\[ \Pr(X > 0) \]",

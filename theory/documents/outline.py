@@ -40,7 +40,8 @@ _CONDITION = re.compile(
     re.IGNORECASE,
 )
 _ONE_CASE = re.compile(
-    r"\W*(case|otherwise|else|if|suppos\w+ (first|now|next)|first suppose)\b", re.I
+    r"\W*(case|otherwise|else|if|suppos\w+ (first|now|next)|first suppose|example|exercise)\b",
+    re.IGNORECASE,
 )
 _ALL_CASES = re.compile(r"\b(both|either|all|each|every|any) cases?\b|\bin general\b", re.I)
 _VAGUE = re.compile(r"(?:large|small) enough|sufficiently (?:large|small)")

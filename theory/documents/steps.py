@@ -15,9 +15,10 @@ from theory.documents.model import Excerpt, Step
 from theory.documents.outline import Display, Outline
 from theory.documents.relations import quoted, relations_in
 from theory.documents.scopes import scope_of
+from theory.documents.source.packages import is_in_latex
 from theory.kernel.verdicts import Verdict
 from theory.latex import vocabulary as words
-from theory.latex.brackets import partners
+from theory.latex.brackets import outermost, partners
 from theory.latex.chains import Role
 from theory.latex.roles import hidden_relation
 from theory.latex.survey import usage_of
@@ -70,6 +71,9 @@ class _Builder:
         if is_silent and display.first_sign is not None:
             cause = "this relation stands in text, or in something else that is not read"
             self.faults.append(display.first_sign.spelt(cause, Kind.FAULT))
+        elif is_silent and (unknown := _unknown_infix(display)) is not None:
+            cause = f"{unknown.text} is neither defined nor known to lemmata, and may be a relation"
+            self.faults.append(unknown.spelt(cause, Kind.FAULT))
 
     def _label(self, display: Display, places: range) -> None:
         """A row's label names the whole chain that passes through the row."""
@@ -184,6 +188,12 @@ class _Builder:
         if relation.is_untied:
             caveat = "nothing ties its left side to the right"
         return replace(step, draft=draft, caveat=relation.caveat or unusable or caveat)
+
+
+def _unknown_infix(display: Display) -> Token | None:
+    outer = (c.tokens[i] for c in display.layout.chains for i in outermost(c.tokens) if i)
+    unknown = (t for t in outer if t.kind is Kind.COMMAND and t.text not in words.KNOWN)
+    return next((token for token in unknown if not is_in_latex(token.text)), None)
 
 
 def _unbracketed(tokens: Tokens) -> Tokens:

@@ -38,6 +38,8 @@ def _usual(token: Token) -> Token:
     text = words.SPELLINGS.get(token.text, token.text)
     if token.kind is Kind.CHARACTER and not text.isascii():
         name = unicodedata.name(text, "").replace("LAMDA", "LAMBDA")
+        if name.startswith("FULLWIDTH") and not text.isalnum():
+            text = unicodedata.normalize("NFKC", text)
         if match := re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", name):
             text = "\\" + (match[2].lower() if match[1] == "SMALL" else match[2].capitalize())
     return token if text == token.text else token.spelt(text)

@@ -63,7 +63,7 @@ _TURNING = re.compile(
     r"unless|except|ignor\w+|neglect\w*|in general|complex|characteristic)\b|n['’]t"
 )
 _TAG = (
-    r"([A-Z]\.?)?\d+(\.\d+)*[a-z]?'?|[a-e]|[ivx]{2,4}|i|"
+    r"([A-Z]\.?)?\d+(\.\d+)*[a-z]?'?|[a-e]|[ivx]{2,4}|[IVX]{1,4}|i|"
     r"(\*|\\(star|d?dagger|diamond|(heart|spade|club|diamond)suit)| )+"
 )
 _NO_REMARKS = (r"\intertext{}", r"\shortintertext{}")  # prose, like that around the display

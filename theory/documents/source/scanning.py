@@ -106,6 +106,13 @@ class Scanner:
             outline.word(token)
 
     def _watch(self, token: Token) -> None:
+        if token.text.startswith((r"\b", r"\e")) and not is_in_latex(token.text):
+            # As \be and \ee are, which may stand for the ends of a display.
+            if token.text[1] == "b":
+                self._stray = _StrayFormula(token.text)
+            elif self._stray.environment.startswith(r"\b") and not self._stray.is_reported:
+                self._report_stray()
+                self._stray = _StrayFormula()
         if self._stray.sees(token):
             self._report_stray()
 
