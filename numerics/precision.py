@@ -1,23 +1,27 @@
 """Arb has one working precision for all threads, and so has mpmath. Threads take turns with it."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from threading import RLock
 
 from flint import ctx
 
-_TURN = RLock()  # for both libraries, since a user's callback may go from either to the other
+# For both libraries, since a user's callback may go from either to the other
+PRECISION_TURN = RLock()
 
 
-@contextmanager
-def arb_precision(bits: int) -> Iterator[None]:
-    with _TURN, ctx.workprec(bits):
-        yield
+class arb_precision:
+    """A class, since γ* enters it often enough for a generator's cost to show."""
 
+    def __init__(self, bits: int) -> None:
+        self._bits = bits
 
-@contextmanager
-def mpmath_precision(digits: int) -> Iterator[None]:
-    from mpmath import mp  # slow to import
+    def __enter__(self) -> None:
+        PRECISION_TURN.acquire()
+        try:
+            self._before, ctx.prec = ctx.prec, self._bits
+        except BaseException:
+            PRECISION_TURN.release()
+            raise
 
-    with _TURN, mp.workdps(digits):
-        yield
+    def __exit__(self, *_: object) -> None:
+        ctx.prec = self._before
+        PRECISION_TURN.release()

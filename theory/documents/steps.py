@@ -15,9 +15,10 @@ from theory.documents.model import Excerpt, Step
 from theory.documents.outline import Display, Outline
 from theory.documents.relations import quoted, relations_in
 from theory.documents.scopes import scope_of
+from theory.documents.source.packages import is_in_latex
 from theory.kernel.verdicts import Verdict
 from theory.latex import vocabulary as words
-from theory.latex.brackets import partners
+from theory.latex.brackets import outermost, partners
 from theory.latex.chains import Role
 from theory.latex.roles import hidden_relation
 from theory.latex.survey import usage_of
@@ -54,6 +55,7 @@ class _Builder:
 
     def _account_for(self, display: Display, *, has_steps: bool) -> None:
         """No relation that gives no step may pass in silence."""
+        reported = len(self.faults) + len(self.bracketed)
         for chain in (chain for chain in display.layout.chains if not chain.signs):
             # A fault may have swallowed a relation.
             faults = [token for token in chain.tokens if token.kind is Kind.FAULT]
@@ -65,6 +67,13 @@ class _Builder:
                     self.faults.append(sign.spelt(cause, Kind.FAULT))
                 elif not has_steps:
                     self.bracketed.append(sign)
+        is_silent = not has_steps and reported == len(self.faults) + len(self.bracketed)
+        if is_silent and display.first_sign is not None:
+            cause = "this relation stands in text, or in something else that is not read"
+            self.faults.append(display.first_sign.spelt(cause, Kind.FAULT))
+        elif is_silent and (unknown := _unknown_infix(display)) is not None:
+            cause = f"{unknown.text} is neither defined nor known to lemmata, and may be a relation"
+            self.faults.append(unknown.spelt(cause, Kind.FAULT))
 
     def _label(self, display: Display, places: range) -> None:
         """A row's label names the whole chain that passes through the row."""
@@ -171,9 +180,20 @@ class _Builder:
         draft, caveat = self.drafter.draft(place, used, earlier)
         if other := self.outline.mentions.arithmetic.get(display.section):
             caveat = caveat or f'the section has "{other}", so its numbers may not be real'
+        if display.hedge:
+            caveat = caveat or f'the text has "{display.hedge}"'
+        if self.outline.mentions.has_another_base and "base" not in draft.scope.settled:
+            if any(token.text == r"\log" for token in relation.tokens):
+                caveat = caveat or "the text gives log another base; say so with `convention`"
         if relation.is_untied:
             caveat = "nothing ties its left side to the right"
         return replace(step, draft=draft, caveat=relation.caveat or unusable or caveat)
+
+
+def _unknown_infix(display: Display) -> Token | None:
+    outer = (c.tokens[i] for c in display.layout.chains for i in outermost(c.tokens) if i)
+    unknown = (t for t in outer if t.kind is Kind.COMMAND and t.text not in words.KNOWN)
+    return next((token for token in unknown if not is_in_latex(token.text)), None)
 
 
 def _unbracketed(tokens: Tokens) -> Tokens:

@@ -38,6 +38,8 @@ def _usual(token: Token) -> Token:
     text = words.SPELLINGS.get(token.text, token.text)
     if token.kind is Kind.CHARACTER and not text.isascii():
         name = unicodedata.name(text, "").replace("LAMDA", "LAMBDA")
+        if name.startswith("FULLWIDTH") and not text.isalnum():
+            text = unicodedata.normalize("NFKC", text)
         if match := re.fullmatch(r"GREEK (SMALL|CAPITAL) LETTER (\w+)", name):
             text = "\\" + (match[2].lower() if match[1] == "SMALL" else match[2].capitalize())
     return token if text == token.text else token.spelt(text)
@@ -244,7 +246,8 @@ class _Cleaner:
             for i in outermost(inside)
         )
         is_sign = len(inside) == 1 and inside[0].text in words.ALL_RELATIONS | words.OPERATORS
-        if ((coloured or relates) and not is_argument and last != r"\substack") or (
+        is_field = len(inside) == 1 and inside[0].text.startswith(r"\mathbb{")
+        if ((coloured or relates or is_field) and not is_argument and last != r"\substack") or (
             last not in ("^", "_") and (is_sign or not inside)
         ):
             yield from inside

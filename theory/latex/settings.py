@@ -117,11 +117,12 @@ class Surroundings:
         if spelling in declared.ordered:
             is_habit = usage and family in usage.arrays and family not in usage.scalars
             is_habit = is_habit and is_capital(family) and spelling not in declared.bounded
-            is_doubted = family in self.evidence.arrays or (usage and is_bold) or is_habit
+            is_bold &= usage is not None or spelling not in declared.bounded
+            is_doubted = family in self.evidence.arrays or is_bold or is_habit
             return self._doubted(spelling) if is_doubted else Rank.SCALAR
         if family in self.evidence.arrays or is_bold or _MATRIX_WORDS.fullmatch(head.mark):
             return Rank.ARRAY
-        if usage is not None and (family in self.evidence.doubtful or head.mark == r"\mathrm{i}"):
+        if family in self.evidence.doubtful or head.mark == r"\mathrm{i}":
             return self._doubted(spelling)
         if node.shape in (Shape.NAME, Shape.CALL):
             if family in self.evidence.scalars:
@@ -187,12 +188,21 @@ class Surroundings:
                 return True
         elif not self._linked(letters).isdisjoint(quantity.letters):
             return False
-        elif is_tied or scope.usage is None:
+        elif (is_tied and not self._is_a_function(spelling)) or scope.usage is None:
             return True
         if not spelling:
             return False
         self.held[spelling] = None
         return self.relaxed
+
+    def _is_a_function(self, spelling: str) -> bool:
+        """Though it has a hypothesis and no argument, as in ∫ f dx for f > 0."""
+        usage, marks = self.scope.usage, {t.text for root in self._roots for t in root.tokens}
+        if spelling in self.scope.declared.reals:
+            return False
+        is_applied = usage is not None and spelling + "()" in usage.functions
+        is_said = self.said.get(spelling, Said()).is_function
+        return spelling == "f" or is_applied or is_said or rf"\dot{{{spelling}}}" in marks
 
     def _is_random(self, quantity: Quantity) -> bool:
         family = re.sub(r"_\{.*", "_", quantity.spelling.partition("^")[0])
