@@ -173,11 +173,11 @@ class Draw:
         first, *fields = self.one(*templates).split("$")
         return read(first + "".join(f"({self.text(pools[f[0]])}){f[1:]}" for f in fields))
 
-    def problem_judge(self):
+    def problem(self):
         def entries(count):
             return [self.one(0, 1, 1, -1, 2) for _ in range(count)]
 
-        values = {
+        return {
             KERNEL: self.one([[1, 0], [0, 1]], [[1, 1], [1, 1]], [[2, -1], [-1, 1]]),
             POINTS: [[1, 1], [1, 0], [2, self.one(-1, 2)]],
             RHO: ["1/2", "1/3", "1/6"],
@@ -187,7 +187,9 @@ class Draw:
             "p": self.one(1, 2, 3),
             "z": self.one([1], [3], [1, 3], [2, 2, 3]),
         }
-        model = read_model([read(label) for label in _OBJECTS], values)
+
+    def problem_judge(self, values=None):
+        model = read_model([read(label) for label in _OBJECTS], values or self.problem())
         return ProblemJudge(model.problem, dict(model.values))
 
 

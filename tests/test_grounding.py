@@ -1,29 +1,18 @@
-"""A term written out at a point keeps its value and its domain, and no forged witness passes."""
+"""No forged witness passes. `test_typed_layers` checks that grounding keeps values and domains."""
 
-from itertools import product
-from random import Random
-
-import numpy as np
 import pytest
-from flint import arb, fmpq
-from typed_terms import COLUMN, REAL, SQUARE, TRUTH, TypedTerms
+from flint import fmpq
 
 from lemmata import Claim
-from numerics.balls import Point, refined
-from numerics.operators import OPERATORS
-from numerics.precise.evaluator import evaluate_formula
-from numerics.precise.scope import World
-from numerics.reals import FUNCTIONS, NoValue, Unknown
 from numerics.sorts import with_dimensions
-from numerics.terms import TRUE, Op, Sort, call, fresh_name, number, relation
+from numerics.terms import TRUE, Op, call, number
 from theory.kernel import verdicts
 from theory.kernel.evidence import Proof, Rejected, Witness
-from theory.kernel.grounding.points import WEIGHTS, Grounding
+from theory.kernel.grounding.points import WEIGHTS
 from theory.kernel.grounding.recursions import beginning
 from theory.readers.plain import read_value
 from theory.search.clock import Clock
 from theory.search.instances.goals import proof_at_a_point
-from theory.search.instances.screen import Screen
 
 SORTS = {
     **dict.fromkeys("dpnk", "integer"),
@@ -35,83 +24,6 @@ SORTS = {
     "g": "column(d) -> real",
     "w": "outcome",
 }
-
-
-def by_mpmath(term, values, weights):
-    formula = term if term.sort is TRUTH else relation(Op.EQ, term, term)
-    try:
-        holds, comparisons = evaluate_formula(formula, values, 15, World(weights))
-    except NoValue:
-        return None
-    if term.sort is TRUTH:
-        return [float(holds)]
-    value = comparisons[-1].lhs
-    return [float(entry) for entry in value] if hasattr(value, "rows") else [float(value)]
-
-
-def by_balls(entries):
-    try:
-        values = [refined(lambda e=e: Point().evaluate(e)) for e in entries]
-    except NoValue:
-        return None
-    return [float(value if isinstance(value, bool) else arb(value).mid()) for value in values]
-
-
-def by_the_screen(term, point):
-    """With a parameter for each of the point's real numbers, so that nothing is worked out."""
-    values = {}
-
-    def loosened(part):
-        if part.op is Op.NUMBER:
-            values[x := fresh_name()] = np.array([float(part.value)])
-            return x
-        return part.with_args(map(loosened, part.args)) if part.op is Op.ARRAY else part
-
-    loose = {
-        x: t if x.sort in (Sort.INTEGER, Sort.OUTCOME) else loosened(t) for x, t in point.items()
-    }
-    margins = [Screen(values, {})(entry).item() for entry in Grounding(loose).entries(term)]
-    if np.isnan(margins).any():
-        return None
-    return [float(margins[0] > 0)] if term.sort is TRUTH else margins
-
-
-def disagreement(seed):
-    """None if the certified evaluator cannot tell."""
-    draw = TypedTerms(Random(seed))
-    term = draw.term(draw.one(REAL, REAL, COLUMN, SQUARE, TRUTH), draw.random.randint(1, 3))
-    values, weights = draw.point()
-    point = {**values, WEIGHTS: call(Op.TUPLE, *weights)}
-    try:
-        certain, second = by_balls(Grounding(point).entries(term)), by_mpmath(term, values, weights)
-        screened = by_the_screen(term, point)
-    except (Unknown, Rejected):
-        return None
-    expected = None if certain is None else pytest.approx(certain, rel=1e-7, abs=1e-9)
-    return (
-        ""
-        if second == expected and screened == expected
-        else f"{term}: {certain} {second} {screened}"
-    )
-
-
-def test_balls_mpmath_and_the_screen_agree_on_random_terms():
-    found = [disagreement(seed) for seed in range(400)]
-    assert not any(found)
-    assert found.count("") > 360
-
-
-@pytest.mark.parametrize("op", FUNCTIONS)
-def test_the_screen_knows_each_function_of_numbers(op):
-    variables = [fresh_name() for _ in range(OPERATORS[op].arity)]
-    for numbers in product((-2, fmpq(-1, 2), 0, fmpq(1, 3), 3), repeat=len(variables)):
-        if op is Op.BINOMIAL and numbers[0] == -2:  # SciPy has none of a negative integer
-            continue
-        screen = Screen(
-            {x: np.array(float(n)) for x, n in zip(variables, numbers, strict=True)}, {}
-        )
-        (certain,) = by_balls([call(op, *numbers)]) or [np.nan]
-        assert screen(call(op, *variables)) == pytest.approx(certain, nan_ok=True), numbers
 
 
 def witness(claim, values):

@@ -11,7 +11,6 @@ import mpmath
 import pytest
 from flint import arb, ctx, fmpq
 
-import lemmata
 from numerics.balls import Point
 from numerics.exact.asymptotics import Asymptotics
 from numerics.exact.growth import exponent_of
@@ -20,7 +19,7 @@ from numerics.failures import NoValue, Unknown
 from numerics.precise.evaluator import Evaluator
 from numerics.precise.rounding import Run
 from numerics.terms import Op, Sort, call, function, name, number
-from support import AMPLE
+from support import verdict
 from theory.readers.plain import read_expression
 
 x, k = name("x"), name("k", Sort.INTEGER)
@@ -122,7 +121,7 @@ def test_no_ball_is_given_where_there_is_no_value(text):
 
 
 @pytest.mark.parametrize(
-    ("text", "verdict"),
+    ("text", "expected"),
     [
         ("integral(log(x + 1)/(x**2 + 1), x, 0, 1) == pi/9*log(2)", "refuted"),
         ("integral(exp(-x**2), x, 0, 1) < 0.7468241329", "proved"),
@@ -135,8 +134,8 @@ def test_no_ball_is_given_where_there_is_no_value(text):
         ("product(1 - 9/(4*k**2), k, 1, oo) == 2/(3*pi)", "refuted"),
     ],
 )
-def test_a_value_decides_a_claim(text, verdict):
-    assert lemmata.prove(text, timeout=AMPLE).verdict == verdict
+def test_a_value_decides_a_claim(text, expected):
+    assert verdict(text) == expected
 
 
 _FUNCTIONS = "exp log sqrt abs sin cos tan atan sinh cosh tanh erf asin acos Gamma floor neg"

@@ -1,17 +1,20 @@
 """SymPy, mpmath, Arb and the kernel's rules, each against the others on random terms."""
 
+from random import Random
+
 import mpmath
 import pytest
 import sympy
 from flint import arb
 from hypothesis import assume, given, reject, settings
+from rule_instances import Draw
 from strategies import NAMES, SMOOTH, points, terms
 
 import lemmata
 from numerics.balls import Point, refined
 from numerics.precise.evaluator import evaluate_formula
 from numerics.reals import NoValue, Unknown
-from numerics.terms import ZERO, Op, call, eq, function, number, subterms
+from numerics.terms import ZERO, Op, call, eq, function, le, number, substitute, subterms
 from theory.kernel.meaning import has_value
 from theory.readers.plain import read_expression
 from theory.readers.to_sympy import to_sympy
@@ -146,3 +149,34 @@ def test_evaluate_names_what_is_wrong(values, message):
 )
 def test_a_numerical_limit_survives_rounding_and_a_nearby_edge(text):
     assert lemmata.evaluate(lemmata.Claim("limit", text), {}, 20).holds
+
+
+ON_A_PROBLEM = [
+    *("at($F, p)", "inner($F, $F, $M)", "norm($F, $M)", "inner_K($U, $U)", "norm_K($U)"),
+    *("norm_HS(outer($U) - mean(outer(section(w)), w, $M))", "mean($B, w, $M)", "sup($B, w, $M)"),
+    *("operator_norm(inverse(x*Id() + L(z)), z)", "operator_norm(A - L(rho()), rho())"),
+    *("spectral_sum(sqrt(t), t, $F, $M)", "spectral_sum(1/t, t, $F, $M)", "at(f_rho(), p)"),
+    *("probability($E, z, n)", "expectation(norm($F, z)**2, z, 2)"),
+    *("covering(x, y)", "deviation(x, z)"),
+]
+
+
+@pytest.mark.parametrize("template", ON_A_PROBLEM)
+def test_arb_and_mpmath_agree_on_a_finite_problem(template):
+    draw, compared = Draw(Random(template)), 0
+    for _ in range(25):
+        draw.new_point()
+        term, values = substitute(draw.form(template), draw.point), draw.problem()
+        claim = lemmata.Claim("c", le(term, 1000), sorts={u.label: u.sort for u in term.names})
+        try:
+            ball = arb(draw.problem_judge(values).evaluate(term))
+        except NoValue:
+            with pytest.raises(lemmata.InputError, match="has no value"):
+                lemmata.evaluate(claim, values, 10)
+            continue
+        except Unknown:
+            continue
+        if ball.rad() < 1e-9 or "covering" not in template:  # which mpmath only knows of a segment
+            assert ball.overlaps(arb(lemmata.evaluate(claim, values, 10).lhs) + arb(0, 1e-8)), term
+            compared += 1
+    assert compared >= 3

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from flint import fmpq
+
 from numerics.balls import Point, refined
 from numerics.errors import InputError
 from numerics.precise.evaluator import evaluate_formula
@@ -10,12 +12,14 @@ from numerics.precise.rounding import Comparison
 from numerics.precise.scope import World
 from numerics.problems import Linear, Measure
 from numerics.reals import NoValue, Unknown
-from numerics.terms import Sort, Term, free_names, is_structured
+from numerics.terms import Sort, Term, dimension_names, free_names, is_structured
 from theory.claims import Claim
 from theory.kernel.evidence import Rejected
+from theory.kernel.grounding.points import WEIGHTS
 from theory.kernel.meaning import is_integer
 from theory.kernel.models import confirm
 from theory.readers.numbers import read_number
+from theory.readers.points import PointReader, items_of
 from theory.witnesses import members, read_model
 
 MOST_DIGITS = 1_000_000
@@ -43,7 +47,8 @@ def evaluate(claim: Claim, values: Mapping[Any, object], digits: int = 30) -> Ev
         raise InputError(f"digits must be a whole number from 1 to {MOST_DIGITS}, not {digits!r}")
     show = claim.logic.show
     try:
-        point, world = (_on_a_problem if is_structured(show) else _point)(show, values)
+        read = _on_a_problem if is_structured(show) else _typed if show.is_typed else _point
+        point, world = read(show, values)
         holds, comparisons = evaluate_formula(show, point, digits, world)
     except NoValue as error:
         part = "" if error.term is None else f", since {error.term} has none"
@@ -73,16 +78,36 @@ def _as_data(value: object) -> object:
     return value.matrix.tolist() if isinstance(value, Linear) else value
 
 
+def _typed(show: Term, values: Mapping[Any, object]) -> tuple[dict[Term, Any], World]:
+    spelt = {str(x): value for x, value in values.items()}
+    weights = [_weight(item) for item in items_of(spelt.get(WEIGHTS.label, [1]))]
+    if min(weights) <= 0 or sum(weights) != 1:
+        raise InputError(f"{WEIGHTS.label} must be positive, and add up to 1")
+    point = PointReader(len(weights)).read(free_names(show), dimension_names(show), spelt)
+    return _with_whole_integers(point), World(weights)
+
+
+def _weight(given: object) -> fmpq:
+    term = read_number(given, WEIGHTS.label)
+    if not isinstance(weight := refined(lambda: Point().value(term)), fmpq):
+        raise InputError(f"{WEIGHTS.label} must be rational, and {term} is not")
+    return weight
+
+
 def _point(show: Term, values: Mapping[Any, object]) -> tuple[dict[Term, Any], World]:
     spelt = {str(x): value for x, value in values.items()}
     names = free_names(show)
     if missing := [x.label for x in names if x.label not in spelt]:
         raise InputError(f"no value is given for {', '.join(missing)}")
     point = {x: read_number(spelt[x.label], x.label) for x in names}
+    return _with_whole_integers(point), World()
+
+
+def _with_whole_integers(point: dict[Term, Term]) -> dict[Term, Term]:
     for x, term in point.items():
         if x.sort is Sort.INTEGER and not _is_whole(term):
             raise InputError(f"{x.label} is an integer, so it cannot be {term}")
-    return point, World()
+    return point
 
 
 def _is_whole(term: Term) -> bool:

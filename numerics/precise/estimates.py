@@ -12,7 +12,7 @@ Curve = Callable[[Number], Number]
 
 _FARTHEST = 44  # doublings of a logarithm
 _MATCHED_BITS = 2048
-_HEAD = 37  # terms of a series that are added as they are
+_HEAD = 7  # terms of a series that are added as they are
 _NEAR = 4  # a logarithm up to this is scanned in quarters
 
 
@@ -201,8 +201,9 @@ def series(mp: Any, f: Curve, bits: int) -> Number:
     for method in ("richardson+shanks", "levin"):
         with suppress(ZeroDivisionError, ValueError, mp.NoConvergence):
             first, second = (
-                mp.fsum(head[:n]) + mp.nsum(f, [n, mp.inf], method=method, strict=True)
-                for n in (_HEAD // 3, _HEAD)
+                mp.fsum(head[:n])
+                + mp.nsum(f, [n, mp.inf], method=method, strict=True, maxterms=6 * bits)
+                for n in (0, _HEAD)
             )
             if mp.almosteq(first, second, mp.ldexp(1, -bits), mp.ldexp(max(map(abs, head)), -bits)):
                 return second

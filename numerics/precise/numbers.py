@@ -2,11 +2,12 @@
 
 from numerics.failures import NoValue, Unknown
 from numerics.precise.estimates import Number
-from numerics.precise.rounding import Run
+from numerics.precise.rounding import GUARD_BITS, Run
 from numerics.precise.scope import Evaluators, Scope
 from numerics.terms import POWERS, Op, Term, infinite_sign
 
 _LARGEST_EXPONENT_BITS = 4096
+_SHIFTED_FROM = 1000  # bits
 _PLAIN = (Op.SIN, Op.COS, Op.TAN, Op.ATAN, Op.SINH, Op.COSH, Op.TANH, Op.EXP, Op.ERF)
 _OTHERS = (Op.ADD, Op.MUL, Op.DIV, Op.LOG, Op.SQRT, Op.ABS, Op.MAX, Op.MIN, Op.FLOOR, Op.CEIL)
 _SPECIAL = (Op.FACTORIAL, Op.BINOMIAL, Op.GAMMA, Op.BETA, Op.ASIN, Op.ACOS)
@@ -47,8 +48,10 @@ def applied(run: Run, op: Op, *args: Number) -> Number:
             return getattr(mp, op)(sine)
         case Op.GAMMA | Op.BETA if not any(_is_pole(run, arg) for arg in args):
             if op is Op.GAMMA:
-                return mp.gamma(u)
-            return mp.zero if _is_pole(run, run.sum(args)) else mp.beta(u, v)
+                return _gamma(run, u)
+            if _is_pole(run, both := run.sum(args)):
+                return mp.zero
+            return _gamma(run, u) * _gamma(run, v) / _gamma(run, both)
     raise NoValue("it divides by zero" if op is Op.DIV else f"{op} is outside its domain")
 
 
@@ -56,6 +59,15 @@ def _is_pole(run: Run, x: Number) -> bool:
     if x and run.mp.mag(x) > _LARGEST_EXPONENT_BITS:
         raise Unknown
     return bool(x <= 0 and run.mp.isint(run.snapped(x)))
+
+
+def _gamma(run: Run, x: Number) -> Number:
+    """At a high precision, mpmath spends many seconds on the tables for a small argument."""
+    mp = run.mp
+    if mp.prec < _SHIFTED_FROM or mp.isint(2 * x):
+        return mp.gamma(x)
+    with mp.extraprec(GUARD_BITS):
+        return mp.gamma(x + mp.prec) / mp.fprod(x + k for k in range(mp.prec))
 
 
 def _power(run: Run, base: Number, exponent: Number, whole: bool) -> Number:

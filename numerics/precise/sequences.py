@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from numerics.failures import NoValue, Unknown
+from numerics.failures import Unknown
 from numerics.precise import arrays, estimates, matrices
 from numerics.precise.estimates import Number
 from numerics.precise.scope import Evaluators, Scope
@@ -10,6 +10,7 @@ from numerics.sorts import NUMBERS
 from numerics.terms import Op, Term, is_endless
 
 _LONGEST_RANGE = 1_000_000
+_FIRST_FACTORS = 64
 _NOT_WHOLE = "a range needs integer limits"
 
 
@@ -55,7 +56,8 @@ def _product(scope: Scope, term: Term) -> Number:
 
 def _endless_product(scope: Scope, f: estimates.Curve) -> Number:
     """The first factors may have any sign."""
-    mp, start = scope.mp, 64
+    mp = scope.mp
+    start = max((k + 1 for k in range(_FIRST_FACTORS) if f(mp.mpf(k)) <= 0), default=0)
 
     def logarithm(k: Number) -> Number:
         if (factor := f(start + k)) <= 0:
@@ -78,8 +80,8 @@ def _looked_up(scope: Scope, term: Term) -> Any:
     return values[int(index)] if 0 <= index < len(values) else default
 
 
-def _unnamed(_: Scope, term: Term) -> Any:
-    raise NoValue("it is given no value", term)
+def _unnamed(scope: Scope, term: Term) -> Any:
+    raise Unknown
 
 
 EVALUATORS: Evaluators = {

@@ -45,7 +45,8 @@ _SIGN_MATTERS = (Op.LOG, Op.SQRT, Op.ABS, *POWERS)
 _SMOOTH = (Op.LOG, Op.EXP, Op.POW, Op.ROOT)
 _ENCLOSURE_DIGITS = 9
 _MOST_STEPS = 4
-_DEFINED_BY_OTHERS = (Op.SIN, Op.COS, Op.TAN, Op.ATAN, Op.SINH, Op.COSH, Op.TANH, Op.ACOS, Op.BETA)
+_DEFINED_BY_OTHERS = {Op.SIN, Op.COS, Op.TAN, Op.ATAN, Op.SINH, Op.COSH, Op.TANH}
+_DEFINED_BY_OTHERS |= {Op.ACOS, Op.GAMMA, Op.BETA}
 
 
 def computed(branch: Branch, formula: Term) -> bool:
