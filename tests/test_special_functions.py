@@ -55,4 +55,4 @@ def test_they_are_printed_and_read_back():
 
 def test_latex_has_the_inverse_sine_and_cosine():
     result = run("prove", "--latex", r"\arcsin x + \arccos x = \pi/2", "--given", r"|x| \le 1")
-    assert result[1].startswith("proved")
+    assert result.stdout.startswith("proved")

@@ -171,12 +171,12 @@ def derivative(mp: Any, f: Curve, x: Number) -> Number:
     return mp.zero if vanishes else +means[1]
 
 
-def peak(mp: Any, f: Curve, a: Number, b: Number) -> Number:
+def peak(mp: Any, f: Curve, a: Number, b: Number, bits: int) -> Number:
     """The greatest value of a function that rises and then falls, by golden sections."""
     ratio = (mp.sqrt(5) - 1) / 2
     u, v = b - ratio * (b - a), a + ratio * (b - a)
     at_u, at_v = f(u), f(v)
-    for _ in range(mp.prec * 5 // 4):
+    for _ in range(2 * bits + 32):
         if at_u < at_v:
             a, u, at_u, v = u, v, at_v, u + ratio * (b - u)
             at_v = f(v)

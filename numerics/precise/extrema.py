@@ -71,7 +71,7 @@ def _on_reals(
         yield from (values := [f(point) for point in grid])
         for i in range(1, len(grid) - 1):
             if values[i - 1] < values[i] >= values[i + 1]:
-                yield estimates.peak(mp, f, grid[i - 1], grid[i + 1])
+                yield estimates.peak(mp, f, grid[i - 1], grid[i + 1], scope.run.bits)
         for end, side, (outer, inner) in ((a, 1, values[:2]), (b, -1, values[:-3:-1])):
             if outer > inner:
                 limit = estimates.limit(mp, f, end, side, scope.run.bits)

@@ -230,7 +230,8 @@ class _Problem:
             fractions = (b**2 / (least - q + excess) for q, b in pairs)
             return (least + excess) * radius**2 + mp.fsum(fractions)
 
-        return -estimates.peak(mp, lambda excess: -dual(excess), mp.zero, 2 * pull / radius)
+        farthest = 2 * pull / radius
+        return -estimates.peak(mp, lambda excess: -dual(excess), mp.zero, farthest, self.run.bits)
 
     def _samples(self, size: Number) -> Iterator[tuple[Measure, Number]]:
         """Each sample up to its order, with its chance."""
