@@ -312,7 +312,7 @@ def test_a_definition_in_an_example_ends_with_it(tmp_path):
 
 def test_a_definition_that_is_used_inside_an_unknown_function_is_shown(tmp_path):
     (result,) = checked(tmp_path, r"Let $y := 2z$. Then \[ 2f(y) = 2f(z + z) \]")
-    assert (result.verdict, result.statement.partition(":")[0]) == ("proved", "given y == 2*z")
+    assert result.verdict == "proved" and result.statement.partition(":")[0].endswith("; y == 2*z")
 
 
 @pytest.mark.parametrize("letter", "nt")

@@ -7,6 +7,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
+from theory.documents.elaboration.clauses import clauses, needs_types
+from theory.documents.elaboration.parser import TypedParser
+from theory.documents.elaboration.statements import Statements
 from theory.latex import vocabulary as words
 from theory.latex.brackets import outermost, split
 from theory.latex.cleaning import cleaned
@@ -112,9 +115,12 @@ def _convention(token: Token, text: str) -> tuple[str, str]:
 
 def _declaration(word: str, token: Token, formula: Tokens) -> Comment:
     if word == "given":
-        given = hypotheses_in(formula)
+        given = clauses(formula)
         for hypothesis in given or [formula]:
-            statement(hypothesis, token, Conventions())
+            if needs_types(hypothesis):
+                Statements(token, Conventions(parser=TypedParser)).statement(hypothesis)
+            else:
+                statement(hypothesis, token, Conventions())
         return Comment(word, token, given=given)
     if word == "let":
         if match := re.fullmatch(r"\\log:?=\\log_\{?(\d+)\}?", written(formula)):

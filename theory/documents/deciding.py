@@ -7,6 +7,7 @@ from flint import ctx
 
 from theory.documents import fallback
 from theory.documents.elaboration.claims import Elaborated, elaborated
+from theory.documents.elaboration.errors import Conflict
 from theory.documents.model import Decision
 from theory.documents.opaque_deciding import OpaqueJob
 from theory.jobs import Job
@@ -23,7 +24,8 @@ Decisions = tuple[Decision, ...]
 _FAILURES = (Verdict.REFUTED, Verdict.UNDEFINED)
 _CUSTOM = "it has a value everywhere only by a convention, such as 0 log 0 = 0"
 _CONTRADICTION = "its hypotheses, with the conditions and displays that it uses, cannot hold"
-_SHARED = 0.5  # of the time, where the rules for opaque quantities may still answer
+# Shares of the time, where the rules for opaque quantities may still answer
+_SHARED, _MOST = 0.3, 0.8
 
 
 @dataclass(frozen=True)
@@ -42,10 +44,14 @@ class StepJob:
             readings = elaborated(self.draft)
         except Unreadable as error:
             decisions = (Decision(Verdict.UNREAD, reason=str(error)),)
-            yield from [decisions] if older is None else []
+            if older is None or isinstance(error, Conflict):
+                yield decisions
+                return
         else:
             if fallback.is_for_the_typed_path(self.draft, readings):
-                for decisions in self._decided(readings, clock.share(_SHARED if older else 1)):
+                is_shared = older is not None and any(reading.untied for reading in readings)
+                share = _SHARED if is_shared else _MOST if older else 1
+                for decisions in self._decided(readings, clock.share(share)):
                     yield decisions
         if older is not None and not fallback.are_final(decisions):
             for others in OpaqueJob(older, self.may_find, self.may_mend, self.explain)(clock):

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from numerics.sorts import Array
 from numerics.terms import unfold
-from theory.documents.elaboration.claims import Elaborated
+from theory.documents.elaboration.claims import Elaborated, elaborated
 from theory.documents.elaboration.clauses import needs_types
 from theory.documents.elaboration.declarations import (
     Declarations,
@@ -43,10 +43,18 @@ def plain_claim(draft: Draft, refusal: Unreadable) -> Elaborated | None:
     return Elaborated(unfold(reading.goal.show), tuple(map(unfold, reading.goal.given)))
 
 
+def check_reading(draft: Draft) -> None:
+    """Raises with the place where reading stopped, for a step that neither path has read."""
+    try:
+        elaborated(draft)
+    except Unreadable as refusal:
+        if isinstance(refusal, Conflict) or needs_types(draft.show):
+            raise
+    draft.check_syntax()
+
+
 def is_for_the_typed_path(draft: Draft, readings: Sequence[Elaborated]) -> bool:
     """A step about numbers stays with the reader that can say what it lacks."""
-    if draft.scope.usage is not None:
-        return False
     if _has_typed_hypotheses(draft):
         return True
     if not any(reading.statement.is_typed for reading in readings):
@@ -99,7 +107,8 @@ def are_better(opaque: Sequence[Decision], typed: Sequence[Decision], draft: Dra
     if not typed or typed[0].verdict is Verdict.UNREAD or verdicts == {Verdict.PROVED}:
         return True
     has_failed = any(decision.verdict is not Verdict.UNDECIDED for decision in typed)
-    knows_as_much = draft.scope.usage is not None and not _has_typed_hypotheses(draft)
+    is_untied = any(decision.echo and decision.echo.untied for decision in typed)
+    knows_as_much = is_untied and draft.scope.usage is not None and not _has_typed_hypotheses(draft)
     if Verdict.UNREAD in verdicts or (has_failed and Verdict.UNDECIDED in verdicts):
         return False
     return knows_as_much

@@ -99,5 +99,5 @@ class Notes:
 
 
 def spelt_out(echo: Echo) -> str:
-    sorts = {x.label: x.sort for x in free_names(echo.show, *echo.given) if x.sort is Sort.INTEGER}
+    sorts = {x.label: x.sort for x in free_names(echo.show, *echo.given) if x.sort is not Sort.REAL}
     return statement_text(sorts, echo.given, echo.show).replace("`", "")

@@ -12,6 +12,7 @@ from flint import fmpq
 from numerics.balls import Point, refined
 from numerics.reals import NoValue, Unknown
 from numerics.terms import Op, all_of, call, gt, lt, number, unfold
+from theory.documents.elaboration.statements import LOEWNER
 from theory.latex import vocabulary as words
 from theory.latex.brackets import is_enclosed, outermost, split, texts
 from theory.latex.chains import Chain, Layout, Role, is_range
@@ -24,7 +25,7 @@ from theory.latex.relations import asymptotic_part, statement
 from theory.latex.remarks import words_in
 from theory.latex.scope import Scope, is_equation
 from theory.latex.syntax import ANY_LETTER, Node, Shape, letters_in
-from theory.latex.tokens import Token, Tokens, Unreadable, written
+from theory.latex.tokens import Kind, Token, Tokens, Unreadable, written
 
 # Words that make the formula after them a supposition or an equation to solve.
 _SUPPOSING = re.compile(
@@ -37,6 +38,7 @@ _CLAUSE_END = re.compile(
     r",|;|\b(then|gives?|yields?|get|have|obtain|implies|shows?|find|hence|thus|therefore|follows|see)\b",
     re.IGNORECASE,
 )
+_NO_NUMBERS = "not a comparison of numbers"
 _BACKWARDS = frozenset({r"\impliedby", r"\not\impliedby"})
 _DENIALS = frozenset(words.NEGATED[sign] for sign in words.INFERENCES)
 _ROLES = {Role.CONDITION: "an index range or a condition", Role.PREMISE: "a premise"}
@@ -71,6 +73,9 @@ def relations_in(layout: Layout, scope: Scope, lead: str, *, is_backed: bool) ->
             if chain.role is not Role.MAIN:
                 yield replace(relation, skipped=_ROLES.get(chain.role, "a remark"))
                 continue
+            if relation.sign.text in LOEWNER and _has_matrices(relation.tokens, scope):
+                is_exact = relation.skipped == _NO_NUMBERS and not chain.infers
+                relation = replace(relation, skipped="") if is_exact else relation
             if not relation.skipped and not chain.infers:
                 relation = _classified(relation, scope, is_first=i == 0, is_backed=is_backed)
             if signs & _DENIALS:
@@ -124,7 +129,15 @@ def _why_no_claim(tokens: Tokens) -> str:
         return "a definition"
     if any(sign in words.INEXACT for sign in signs) or asymptotic_part(tokens) is not None:
         return "asymptotic or approximate, so no exact claim"
-    return "not a comparison of numbers" * any(sign not in words.RELATIONS for sign in signs)
+    return _NO_NUMBERS if any(sign not in words.RELATIONS for sign in signs) else ""
+
+
+def _has_matrices(tokens: Tokens, scope: Scope) -> bool:
+    """Whether a comment makes one of its names an array."""
+    ordered = (h for h in scope.given if not LOEWNER.keys().isdisjoint(texts(h)))
+    marks = {family.rstrip("_") for family in scope.declared.arrays}
+    marks |= {token.text for h in ordered for token in h if token.kind is Kind.LETTER}
+    return not marks.isdisjoint(texts(tokens))
 
 
 def _links(chain: Chain) -> Iterator[Relation]:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from theory.claims import Claim, Unread
+from theory.documents import fallback
 from theory.documents.model import Alternative, Decision, Notes, Step, spelt_out
 from theory.kernel.verdicts import Verdict
 from theory.latex.readings import Echo
@@ -31,7 +32,7 @@ def located(step: Step, decisions: Sequence[Decision]) -> Step:
     if step.draft is None or not decisions or decisions[0].verdict is not Verdict.UNREAD:
         return step
     try:
-        step.draft.narrowed().check_syntax()
+        fallback.check_reading(step.draft.narrowed())
     except Unreadable as error:
         return step.unread(error)
     return replace(step, verdict=Verdict.UNREAD, reason=decisions[0].reason)

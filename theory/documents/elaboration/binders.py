@@ -22,7 +22,6 @@ from numerics.terms import (
     ge,
     infinite_sign,
     lt,
-    name,
     negation,
     subterms,
     unfold,
@@ -32,8 +31,9 @@ from theory.documents.elaboration.declarations import declared_type
 from theory.documents.elaboration.errors import Declined
 from theory.documents.elaboration.inference import Form
 from theory.documents.elaboration.labels import label_of
-from theory.documents.elaboration.names import may_count
+from theory.documents.elaboration.names import may_count, of_a_name
 from theory.documents.elaboration.statements import IN_AN_INTERVAL, PERHAPS
+from theory.documents.elaboration.unknowns import unknown
 from theory.kernel.meaning import has_value
 from theory.latex.syntax import Node, Shape, is_capital
 
@@ -65,6 +65,8 @@ def plain_sum(context: Context, node: Node) -> Term:
 
 
 def binder(context: Context, node: Node) -> Term:
+    if node.mark in ("sum", "prod") and _is_in_a_set(node) and not context.custom.is_complete:
+        return _over_a_set(context, node)
     own = opened(context, node)
     if node.mark in _QUANTIFIERS:
         return quantified(own, own.context.term(own.node.args[0]))
@@ -73,6 +75,24 @@ def binder(context: Context, node: Node) -> Term:
     if node.mark in ("max", "min", "sup", "inf"):
         return _extremum(own)
     raise Declined(node, f"\\{node.mark} is read only in a hypothesis that names its value")
+
+
+def _is_in_a_set(node: Node) -> bool:
+    return [condition.mark for condition in node.args[1:]] == ["set"]
+
+
+def _over_a_set(context: Context, node: Node) -> Term:
+    """A set that is not known is some list of members."""
+    variable, members = node.variable or node, node.args[1].args[1]
+    k = fresh_name(Sort.INTEGER, label_of(variable))
+    is_index = context.symbols.counts(variable.spelling, node)
+    own = Sort.INTEGER if is_index else context.typing.type_of(variable, [Form.NUMBER, Form.COLUMN])
+    member = of_a_name(context, members, "member({})", [k], own)
+    if own is Sort.REAL:
+        context.record.untyped[member.args[0]] = variable
+    body = context.binding(variable, member, node.shape).term(node.args[0])
+    size = of_a_name(context, members, "size({})", (), Sort.INTEGER)
+    return call(Op.SUM if node.mark == "sum" else Op.PRODUCT, function(k, body), ONE, size)
 
 
 def opened(context: Context, node: Node) -> Opened:
@@ -121,7 +141,8 @@ def _type_of_variable(context: Context, node: Node, variable: Node) -> tuple[Typ
         return Sort.INTEGER, True
     ends = (x.spelling for c in node.args[1:] for x in c.walk() if x.shape is Shape.NAME)
     is_beside_integers = not context.custom.integers.isdisjoint(ends)
-    if (variable.mark in _COUNTERS or is_beside_integers) and node.signs != IN_AN_INTERVAL:
+    is_ranged = node.signs == IN_AN_INTERVAL or _is_in_a_set(node)
+    if (variable.mark in _COUNTERS or is_beside_integers) and not is_ranged:
         raise Declined(node, f"say whether {variable.latex} is an integer")
     forms = [Form.NUMBER, Form.COLUMN]
     if is_capital(variable.mark):
@@ -173,7 +194,7 @@ def _implied_ranges(own: Opened, body: Term) -> Iterator[tuple[Term, Term]]:
     ]
     yield from ((ONE, dimension(size)) for size in sizes)
     if not sizes and not context.custom.is_complete and not own.conditions:
-        yield ONE, name(f"#{own.variable.label}", Sort.INTEGER)
+        yield ONE, unknown(context, own.node, f"last({own.variable.label})", (), Sort.INTEGER)
     elif not sizes and context.custom.is_complete:
         for part in (part for root in context.symbols.roots for part in root.walk()):
             if part.shape is Shape.SUM and part.variable is not None:
@@ -182,7 +203,7 @@ def _implied_ranges(own: Opened, body: Term) -> Iterator[tuple[Term, Term]]:
 
 
 def _accumulated(own: Opened) -> Term:
-    if own.variable.sort is not Sort.INTEGER:
+    if own.variable.sort is not Sort.INTEGER or not may_count(own.node.variable or own.node):
         raise Declined(own.node, "this does not run over integers")
     is_sum = own.node.mark == "sum"
     body = (own.context.term if is_sum else own.context.number)(own.node.args[0])
@@ -194,10 +215,13 @@ def _accumulated(own: Opened) -> Term:
 
 def domain(own: Opened, body: Term) -> Term:
     """The condition on the variable of an extremum."""
-    if own.is_index and own.node.mark not in ("sup", "inf"):
+    if len(own.node.args) == 1 and not own.context.custom.is_complete:
+        label = f"range({own.variable.label})"  # the text may limit it
+        return unknown(own.context, own.node, label, [own.variable], Sort.TRUTH)
+    if own.is_index and not _is_in_a_set(own.node) and own.node.mark not in ("sup", "inf"):
         first, last, others = _range(own, body)
         return all_of(ge(own.variable, first), ge(last, own.variable), *others)
-    is_from_zero = own.is_index and _ends(own)[0] is None
+    is_from_zero = own.is_index and _ends(own)[0] is None and not _is_in_a_set(own.node)
     return all_of(*own.conditions, ge(own.variable, ZERO) if is_from_zero else TRUE)
 
 
@@ -209,7 +233,8 @@ def _extremum(own: Opened) -> Term:
     if is_joint and x.sort is not Sort.INTEGER:
         raise Declined(node, "a condition on several variables is not read")
     body, is_upper = own.context.number(inner), node.mark in ("max", "sup")
-    is_finite = None not in _ends(own)[:2] or (own.is_index and node.mark in ("max", "min"))
+    is_implied = own.is_index and node.mark in ("max", "min") and not _is_in_a_set(node)
+    is_finite = None not in _ends(own)[:2] or is_implied
     if x.sort is Sort.INTEGER and is_finite:
         first, last, others = _range(own, body)
         if not others:

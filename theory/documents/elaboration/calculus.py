@@ -3,13 +3,14 @@
 from numerics import definitions as notions
 from numerics.sorts import NUMBERS, Fn, Sort
 from numerics.terms import Op, Term, fresh_name, function, infinite_sign
-from theory.documents.elaboration.arrays import fitted, is_column
+from theory.documents.elaboration.arrays import fitted, is_column, is_matrix
 from theory.documents.elaboration.context import Context
 from theory.documents.elaboration.errors import Declined, Misfit
+from theory.documents.elaboration.inference import Form
 from theory.documents.elaboration.labels import label_of
-from theory.documents.elaboration.names import as_function
+from theory.documents.elaboration.names import as_function, declared, of_a_name
 from theory.latex.extended import side_of_domain
-from theory.latex.syntax import Node, Shape
+from theory.latex.syntax import Node, Shape, is_capital, letters_in
 
 _SIDES = {"+": 1, "-": -1}
 
@@ -69,7 +70,35 @@ def _is_at_its_variable(node: Node) -> bool:
     return not arguments or [arg.latex for arg in mentioning] == [own]
 
 
+def _is_unknown(context: Context, operand: Node) -> bool:
+    """Whether it is a call of a function that nothing defines, declares or describes."""
+    if context.custom.is_complete or operand.shape is not Shape.CALL:
+        return False
+    head = operand.args[0]
+    parts = (part for root in context.symbols.roots for part in root.walk())
+    described = (x.mark for part in parts if part.shape is Shape.PROPERTY for x in part.args)
+    defined = (definition.head.mark for definition in context.definitions)
+    return declared(context, head) is None and head.mark not in {*described, *defined}
+
+
+def _of_an_unknown(context: Context, node: Node) -> Term:
+    head, *arguments = node.args[0].args
+    values = list(map(context.term, arguments))
+    if not context.custom.has_a_gradient(head) or any(map(is_matrix, values)):
+        raise Declined(node, "this may be a matrix")
+    below = node.variable.tokens if node.variable else ()
+    if not letters_in(below).isdisjoint(context.bound) or any(map(is_capital, letters_in(below))):
+        raise Declined(node, "the variable of this gradient is not read")
+    if node.variable is not None and not _is_at_its_variable(node):
+        raise Declined(node, "the subscript may name an argument, or the variable")
+    place = [arg.latex for arg in arguments].index(node.variable.latex) + 1 if node.variable else ""
+    gives = context.typing.type_of((place, context.symbols.key(head), "gradient"), [Form.COLUMN])
+    return of_a_name(context, head, f"∇{place}{{}}", values, gives)
+
+
 def gradient(context: Context, node: Node) -> Term:
+    if _is_unknown(context, node.args[0]):
+        return _of_an_unknown(context, node)
     if node.variable is not None:
         return derivative(context, node)
     operand = node.args[0]

@@ -13,7 +13,8 @@ from theory.documents.elaboration.declarations import EVENT
 from theory.documents.elaboration.errors import Declined, Misfit
 from theory.documents.elaboration.labels import spelt
 from theory.documents.elaboration.names import declared, event_named
-from theory.latex.syntax import Node, Shape, letters_in
+from theory.latex.brackets import split
+from theory.latex.syntax import Node, Shape, letters_in, root_letter
 
 _VARIABLES = re.compile(r"(\\mathbf\{)?[T-Z]\}?|\\mathcal\{[FGH]\}")
 
@@ -79,8 +80,8 @@ def _note_measure(context: Context, node: Node) -> None:
     context.record.measures.add(spelt(node.below))
     outside = {use.name.mark for use in context.symbols.uses if not use.is_averaged}
     letters = letters_in(node.below)
-    is_drawn = any(token.text == r"\sim" for token in node.below) or len(node.below) == 1
-    is_also_free = is_drawn and bool(node.below) and node.below[0].text in outside - {*"tkn"}
+    drawn = letters_in(split(node.below, (r"\sim", r"\gets", r"\leftarrow"))[0])
+    is_also_free = not drawn.isdisjoint(map(root_letter, outside - {*"tkn"}))
     if len(context.record.measures) > 1 or not letters.isdisjoint(context.bound) or is_also_free:
         raise Declined(node, "the subscript of this mean is not read")
     if node.below:

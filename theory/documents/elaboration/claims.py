@@ -5,16 +5,19 @@ from dataclasses import dataclass, field, replace
 from itertools import chain, count
 
 from numerics.errors import InputError
-from numerics.sorts import Dimension
+from numerics.sorts import Dimension, Fn, Sort
 from numerics.terms import (
     TRUE,
     Op,
     Term,
     all_of,
+    call,
     flatten,
     free_names,
     names_and_dimensions,
+    ne,
     relation,
+    subterms,
     unfold,
 )
 from theory.documents.elaboration.context import Context, Record
@@ -39,6 +42,7 @@ from theory.latex.tokens import Unreadable
 from theory.readers.wellformed import wellformed
 
 _MOST_TYPINGS = 4
+_SEQUENCE = Fn((Sort.INTEGER,), Sort.REAL)
 
 
 @dataclass(frozen=True)
@@ -64,6 +68,8 @@ def elaborated(draft: Draft) -> list[Elaborated]:
             return _Reading(draft, replace(usual, planned=plan, choices=met)).claims()
         except Misfit as misfit:
             misfits.append(misfit)
+            if draft.scope.usage is not None and not plan:
+                raise  # where types are guessed, that may be the author's slip
             return []
         except Unreadable:
             raise
@@ -151,6 +157,8 @@ class _Reading:
         untied = [*record.untied, *unsure_indices(context, premises.facts, premises.show)]
         if not premises.is_complete:
             untied = [*self._untied(context, [show, *given]), *untied]
+        if untied and not premises.is_complete:
+            given += _granted_values(show)
         lets = (
             relation(Op.EQ, own, own.args[0]) for own in record.unfolded.values() if own is not None
         )
@@ -176,11 +184,20 @@ class _Reading:
         symbols, record, premises = context.symbols, context.record, self.premises
         uses = (use for fact in premises.given for use in symbols.uses_in(fact))
         tied = {symbols.key(use.name) for use in uses if use.is_free}
+        general = {
+            symbols.key(use.name)
+            for fact in premises.given
+            if fact.variable
+            for use in symbols.uses_in(fact)
+        }
         for x in free_names(*formulas):
             if (node := record.symbols.get(x)) is None:
                 yield from [] if x.label in context.declarations.dimensions else [x.label]
                 continue
-            own, is_plain = declared(context, node), not x.is_typed
+            own, is_plain = (
+                declared(context, node),
+                not x.is_typed or (x.sort is _SEQUENCE and symbols.key(node) in general),
+            )
             is_drawn = context.custom.is_random(node) and not (own and is_random(own))
             if symbols.key(node) not in tied or is_drawn or not (own or is_plain):
                 yield from [] if x.label in context.declarations.dimensions else [x.label]
@@ -188,6 +205,18 @@ class _Reading:
         letters = {x for use in symbols.uses for x in letters_in(use.name.tokens)}
         unread = (*premises.left_out, *self.draft.doubts)
         yield from (spelt(formula) for formula in unread if letters & letters_in(formula))
+
+
+def _granted_values(show: Term) -> Iterator[Term]:
+    """An author who writes an inverse, a supremum or a vector takes for granted that it exists."""
+    for part in subterms(unfold(show), inside_functions=True):
+        if part.op is Op.INVERSE and not part.loose:
+            yield ne(call(Op.DET, part.args[0]), 0)
+        elif part.op in (Op.NORM, Op.MATMUL):
+            divisors = (t.args[1] for t in subterms(part) if t.op is Op.DIV)
+            yield from (ne(x, 0) for x in divisors if x.names and not x.loose)
+        elif part.op in (Op.SUPREMUM, Op.GRADIENT) and not part.loose:
+            yield call(Op.DEFINED, part)
 
 
 def _parts(formulas: Iterable[Term]) -> Iterator[Term]:

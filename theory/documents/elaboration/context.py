@@ -29,6 +29,17 @@ class Custom(Protocol):
 
     def is_identity(self, name: Node) -> bool: ...
 
+    def is_plainly(self, name: Node, *, an_array: bool) -> bool:
+        """Whether more speaks for its being an array, or a number, than that nothing else fits."""
+
+    def has_a_gradient(self, function: Node) -> bool:
+        """Rather than a Jacobian."""
+
+    def may_be_a_function(self, name: Node) -> bool:
+        """Though it has no argument."""
+
+    def is_repurposed(self, bracket: str) -> bool: ...
+
     def is_steady(self, name: Node) -> bool:
         """Whether it stays as it is while the variable of a derivative or an integral moves."""
 
@@ -74,7 +85,9 @@ class Context:
         try:
             return self.rules[node.shape](self, node)
         except IllSorted as error:
-            raise Misfit(node, f"the shapes in {node.latex} do not fit: {error}") from None
+            names = (part for part in node.walk() if part.shape is Shape.NAME)
+            cause = "; ".join([str(error), *self.declarations.places(names)])
+            raise Misfit(node, f"the shapes in {node.latex} do not fit: {cause}") from None
 
     def number(self, node: Node) -> Term:
         term = self.term(node)

@@ -153,7 +153,9 @@ class OfAClaim(Customs):
             return "may be random"
         if name.below and any(isinstance(values_of(c.type), Array) for c in kin):
             return "may be an entry"
-        if has_a_hypothesis:
+        if has_a_hypothesis and (
+            name.spelling in self.scope.declared.bounded or name.below or not BOLD.search(name.mark)
+        ):
             return ""
         if BOLD.search(name.mark) or name.mark.startswith(r"\mathit") or letter.isdigit():
             return "may be no number"
@@ -169,6 +171,18 @@ class OfAClaim(Customs):
     def is_identity(self, name: Node) -> bool:
         is_own = name.spelling in self.scope.declared.reals
         return self.declarations.has_arrays and looks_like_identity(name) and not is_own
+
+    def is_plainly(self, name: Node, *, an_array: bool) -> bool:
+        return True
+
+    def has_a_gradient(self, function: Node) -> bool:
+        return True
+
+    def may_be_a_function(self, name: Node) -> bool:
+        return False
+
+    def is_repurposed(self, bracket: str) -> bool:
+        return False
 
     def is_steady(self, name: Node) -> bool:
         return True

@@ -89,6 +89,11 @@ class Declarations:
             kin = [c._replace(type=Sort.REAL) if c.type in NUMBERS else c for c in kin]
         return _agreed(kin, name)
 
+    def places(self, names: Iterable[Node]) -> list[str]:
+        stems = set(map(stem_of, names))
+        clues = (c for c in self.clues if stem_of(c.name) in stems and c.type not in NUMBERS)
+        return [f"{clue.name.latex} is declared as {_said(clue)}" for clue in clues]
+
     @property
     def has_arrays(self) -> bool:
         return bool(self.matrices) or any(isinstance(values_of(c.type), Array) for c in self.clues)

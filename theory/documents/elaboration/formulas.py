@@ -18,7 +18,16 @@ from numerics.terms import (
     infinite_sign,
     substitute,
 )
-from theory.documents.elaboration import arrays, binders, calculus, chance, dots, names, operations
+from theory.documents.elaboration import (
+    arrays,
+    binders,
+    calculus,
+    chance,
+    dots,
+    names,
+    operations,
+    unknowns,
+)
 from theory.documents.elaboration.context import Context
 from theory.documents.elaboration.declarations import EVENT, is_function, is_random
 from theory.documents.elaboration.errors import Declined, Misfit
@@ -79,8 +88,12 @@ def _is_an_event(context: Context, node: Node) -> bool:
 
 
 def _member(context: Context, node: Node) -> Term:
-    if node.mark == "array":
+    if node.mark == "array" or (node.mark == "set" and context.custom.is_complete):
         raise Declined(node, "this set is not read")
+    if node.mark == "set":
+        return names.of_a_name(
+            context, node.args[1], "in({})", [context.term(node.args[0])], Sort.TRUTH
+        )
     value = context.number(node.args[0])
     if node.mark == "integer":
         return is_integer(value)
@@ -179,6 +192,7 @@ def _is_compact(own: binders.Opened) -> bool:
 RULES: dict[Shape, Callable[[Context, Node], Term]] = {
     **dict.fromkeys((Shape.NUMBER, Shape.CONSTANT, Shape.INFINITY), operations.literal),
     **dict.fromkeys((Shape.TRACE, Shape.DETERMINANT), operations.of_a_square),
+    Shape.OPAQUE: unknowns.opaque,
     Shape.GROUP: operations.group,
     Shape.TRANSPOSE: operations.transpose,
     Shape.NORM: operations.norm,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from typing import TypeVar
 
-from numerics.sorts import Array, Dimension, Sort, Type
+from numerics.sorts import Array, Dimension, IllSorted, Sort, Type
 from numerics.terms import Op, Term, subterms
 from theory.documents.elaboration.errors import Misfit
 
@@ -17,6 +17,7 @@ class Form(Enum):
     COLUMN = auto()
     MATRIX = auto()
     SQUARE = auto()
+    OBLONG = auto()  # a matrix that nothing may force to be square
 
 
 Forms = Sequence[Form]  # the first is preferred
@@ -43,8 +44,11 @@ class Typing:
         if forms[place] is Form.NUMBER:
             return Sort.REAL
         rows = self.dimension((key, "rows"))
-        if forms[place] is Form.MATRIX:
-            return Array(rows, self.dimension((key, "columns")))
+        if forms[place] in (Form.MATRIX, Form.OBLONG):
+            columns = self.dimension((key, "columns"))
+            if forms[place] is Form.OBLONG and rows == columns:
+                raise IllSorted("a matrix that need not be square stands where a square one must")
+            return Array(rows, columns)
         return Array(rows, rows if forms[place] is Form.SQUARE else None)
 
     def again(self, sizes: Mapping[Dimension, Dimension]) -> "Typing":

@@ -15,6 +15,7 @@ from theory.documents.elaboration.inference import Form
 from theory.documents.elaboration.labels import label_of
 from theory.documents.elaboration.symbols import index_scripts, stem_of
 from theory.documents.elaboration.unfolding import unfolded
+from theory.documents.elaboration.unknowns import as_spelt, unknown
 from theory.latex import vocabulary as words
 from theory.latex.brackets import texts
 from theory.latex.labels import symbol_label
@@ -108,7 +109,8 @@ def entry_of(context: Context, whole: Term, node: Node) -> Term:
 def _indices(context: Context, node: Node) -> list[Term]:
     count = context.symbols.sequences.get(stem_of(node), 0)
     parts = context.symbols.indices(node, are_two=count == 2) or [] if count else []
-    if len(parts) != count:
+    is_perhaps_a_pair = re.fullmatch(r"\d[a-z]", written(node.below)) and count == 1
+    if len(parts) != count or (is_perhaps_a_pair and not context.custom.is_complete):
         raise Declined(node, f"the subscript of {node.latex} is not read as an index")
     indices = list(map(context.index, parts))
     for index in indices:
@@ -138,7 +140,12 @@ def _check_what_it_hides(context: Context, node: Node, shown: Sequence[Term]) ->
             raise Declined(node, f"{node.latex} may depend on {variable.latex}")
         if is_shown:
             continue
-        is_tied = is_kin or context.dependence.ties(stem_of(node), stem_of(variable))
+        parts = (use.name for use in context.symbols.uses_in(node) if use.is_free)
+        is_tied = is_kin or any(
+            context.dependence.ties(stem_of(x), stem_of(variable))
+            for x in parts
+            if x.spelling not in context.bound
+        )
         if is_tied or (shape in _CONTINUOUS and not context.custom.is_steady(node)):
             raise Declined(node, f"{node.latex} may depend on {variable.latex}")
 
@@ -181,6 +188,19 @@ def _inferred(context: Context, node: Node, arguments: Sequence[Term]) -> Type:
     return Fn(context.record.domains.setdefault(key, sorts), gives)
 
 
+def of_a_name(
+    context: Context, head: Node, template: str, arguments: Sequence[Term], gives: Type
+) -> Term:
+    """Something that goes with a name, such as its gradient, and of which no more is known."""
+    if head.shape is not Shape.NAME or head.spelling in context.bound:
+        raise Declined(head, f"{head.latex} is not read here")
+    indices = _indices(context, head)
+    _check_what_it_hides(context, head, indices)
+    return unknown(
+        context, head, template.format(context.symbols.label(head)), [*indices, *arguments], gives
+    )
+
+
 def event_named(context: Context, node: Node, own: Type) -> Term:
     return _symbol(context, node, own, ())
 
@@ -189,7 +209,17 @@ def called(context: Context, node: Node) -> Term:
     head, *arguments = node.args
     if node.mark != "(" and declared(context, head) is None:
         raise Declined(node, f"{node.latex} is not read")
-    return applied(context, head, list(map(context.term, arguments)))
+    return applied(context, head, [_argument(context, head, arg) for arg in arguments])
+
+
+def _argument(context: Context, head: Node, node: Node) -> Term:
+    """All that an unknown function needs of an argument is to tell it from others."""
+    is_a_set = node.shape is Shape.NAME and node.mark.startswith(r"\mathcal")
+    is_defined = any(definition.head.mark == head.mark for definition in context.definitions)
+    is_unknown = not (context.custom.is_complete or is_defined or declared(context, head))
+    if is_unknown and (node.shape is Shape.OPAQUE or (is_a_set and not node.below)):
+        return as_spelt(context, replace(node, shape=Shape.OPAQUE), Sort.REAL)
+    return context.term(node)
 
 
 def applied(context: Context, head: Node, arguments: Sequence[Term]) -> Term:

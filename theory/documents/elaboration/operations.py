@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import reduce
 
 from numerics import definitions as notions
-from numerics.sorts import NUMBERS
+from numerics.sorts import NUMBERS, Sort, dimensions_in
 from numerics.terms import (
     INFINITY,
     ONE,
@@ -22,15 +22,21 @@ from theory.documents.elaboration import arrays
 from theory.documents.elaboration.arrays import is_array, is_column, is_matrix
 from theory.documents.elaboration.context import Context
 from theory.documents.elaboration.errors import Declined, Misfit
-from theory.documents.elaboration.names import declared
+from theory.documents.elaboration.labels import script_label
+from theory.documents.elaboration.names import declared, of_a_name
+from theory.documents.elaboration.unknowns import unknown
 from theory.latex import vocabulary as words
 from theory.latex.brackets import outermost
-from theory.latex.syntax import Node, Shape
+from theory.latex.labels import symbol_label
+from theory.latex.syntax import Node, Shape, is_capital, letters_in
 from theory.latex.tokens import written
 from theory.readers.plain import read_decimal
 
 _E = call(Op.EXP, ONE)
 _FROBENIUS, _OPERATOR = ("F", "Fro", "fro", "HS"), ("op", "2to2")
+
+_STRUCTURES = (Shape.INNER, Shape.TRANSPOSE, Shape.TRACE, Shape.ENTRY, Shape.PROPERTY)
+_OF_FUNCTIONS = re.compile(r"[LHCWK]|\\infty|\\sup|\\mu|\\rho")  # subscripts
 _NO_VALUE = ONE / ZERO
 
 
@@ -52,6 +58,13 @@ def arithmetic(context: Context, node: Node) -> Term:
     if op in (Op.ADD, Op.NEG) or any(map(infinite_sign, args)):
         return call(op, *arrays.alike(args))
     if op is Op.MUL:
+        if (
+            "*" in node.signs
+            and not context.custom.is_complete
+            and all(map(context.is_untyped, args))
+        ):
+            raise Declined(node, "this may be a convolution")
+        _check_numbers_among_arrays(context, node, args)
         return _product(node, args)
     if op in (Op.EXP, Op.ABS):
         _check_for_an_imaginary_unit(context, node)
@@ -89,6 +102,23 @@ def _root(radicand: Term, degree: Term) -> Term:
     return radicand ** (1 / degree)
 
 
+def _check_numbers_among_arrays(context: Context, node: Node, factors: Sequence[Term]) -> None:
+    """A capital before an array, or any name after one, is a number only if that is plain."""
+    for place, factor in enumerate(factors):
+        is_between = 0 < place < len(factors) - 1 and is_array(factors[place - 1])
+        if is_between and not is_array(factor) and is_column(factors[place + 1]):
+            names = (context.record.untyped.get(x) for x in factor.names)
+            is_a_form = not is_column(factors[place - 1]) and not context.custom.is_complete
+            if is_a_form and any(name is not None and is_capital(name.mark) for name in names):
+                raise Misfit(node, "a matrix would stand between a row and a column")
+        name = context.record.untyped.get(factor.args[0] if factor.op is Op.APPLY else factor)
+        if name is not None and not is_array(factor):
+            is_acting = is_capital(name.mark) and any(map(is_array, factors[place + 1 : place + 2]))
+            is_acted_on = place and is_matrix(factors[place - 1])
+            if (is_acting or is_acted_on) and not context.custom.is_plainly(name, an_array=False):
+                raise Misfit(node, f"{name.latex} stands where an array would")
+
+
 def _product(node: Node, factors: list[Term]) -> Term:
     """A dot between columns is their inner product. Other signs between arrays are not read."""
     for place, sign in enumerate(node.signs, 1):
@@ -106,11 +136,18 @@ def _power(context: Context, node: Node) -> Term:
     letter = node.args[1].args[0] if node.args[1].op is Op.NEG else node.args[1]
     if letter.latex == "T" and "T" not in context.bound:
         is_a_number = conventions.is_number("T") and "T" in context.custom.integers
+        if is_array(base) and not conventions.settled.get("transpose") and context.is_untyped(base):
+            raise Misfit(node, "in this reading T is a power")
+        if is_array(base) and not _is_plainly_an_array(context, base):
+            raise Declined(node, "this T may be a power or a transpose")
         if is_array(base) and not (is_matrix(base) and is_a_number and not _is_oblong(base)):
             return base.T if letter is node.args[1] else call(Op.INVERSE, arrays.square(base)).T
         if conventions.settled.get("transpose") and not conventions.is_number("T"):
             raise Misfit(node, "this T may be a power or a transpose")
     exponent = context.number(node.args[1])
+    is_an_iterate = exponent.names and node.args[0].shape is Shape.NAME
+    if is_array(base) and is_an_iterate and not context.custom.is_complete:
+        return of_a_name(context, node.args[0], "{}^", [exponent], base.sort)
     if is_array(base):
         if (power := arrays.power(base, exponent)) is None:
             raise Declined(node, "a matrix is raised only to a small integer")
@@ -121,6 +158,12 @@ def _power(context: Context, node: Node) -> Term:
         _check_for_an_imaginary_unit(context, node)
         return call(Op.EXP, exponent)
     return base**exponent
+
+
+def _is_plainly_an_array(context: Context, term: Term) -> bool:
+    untyped = context.record.untyped
+    names = (untyped[x] for x in term.names if x in untyped and dimensions_in(x.sort))
+    return is_array(term) and all(context.custom.is_plainly(x, an_array=True) for x in names)
 
 
 def _is_oblong(matrix: Term) -> bool:
@@ -148,7 +191,7 @@ def _may_be_an_array(context: Context, term: Term) -> bool:
 
 def transpose(context: Context, node: Node) -> Term:
     term = _array(context, node.args[0])
-    if not is_array(term) and node.tokens[-1].text == "T":
+    if node.tokens[-1].text == "T" and not _is_plainly_an_array(context, term):
         raise Declined(node, "this T may be a power or a transpose")
     return term.T if is_array(term) else term
 
@@ -179,7 +222,36 @@ def _are_coordinates(context: Context, term: Term) -> bool:
     return all(node is None or context.custom.is_coordinates(node) for node in untyped)
 
 
+def _check_for_functions(context: Context, node: Node) -> None:
+    """In a norm of functions a factor may depend on the point, and cannot be taken out."""
+    if context.custom.is_complete:
+        return
+    uses = [use for use in context.symbols.uses_in(node) if declared(context, use.name) is None]
+    points = {use.name.spelling for use in uses if use.is_an_argument}
+    has_a_function = any(
+        context.custom.may_be_a_function(use.name) and not use.is_applied for use in uses
+    )
+    has_a_function |= _OF_FUNCTIONS.search(written(node.below)) is not None
+    for product in (part for part in node.walk() if part.op in (Op.MUL, Op.DIV)):
+        names = [{x.spelling for x in arg.walk() if x.shape is Shape.NAME} for arg in product.args]
+        loose = [own for own in names if own - {*context.symbols.conventions.numbers}]
+        if sum(bool(own & points) for own in names) > 1 or (has_a_function and loose[1:]):
+            raise Declined(node, "this may be a norm of functions")
+
+
+def _unknown(context: Context, node: Node, sign: str, *arguments: Term) -> Term:
+    if context.custom.is_complete or not letters_in(node.below).isdisjoint(context.bound):
+        raise Declined(node, f"the subscript of {node.latex} is not read")
+    for letter in letters_in(node.below):
+        if any(context.dependence.ties(symbol_label(letter), x.mark) for x, _ in context.varying):
+            raise Declined(node, f"the subscript of {node.latex} may depend on a bound variable")
+    label = f"{sign}_{script_label(node.below)}" if node.below else sign
+    return unknown(context, node, label, arguments, Sort.REAL)
+
+
 def norm(context: Context, node: Node) -> Term:
+    """One that is not known is some function whose values are not negative."""
+    _check_for_functions(context, node)
     x, below = _array(context, node.args[0]), _subscript(node)
     if (weight := _weight(context, node, x)) is not None:
         return notions.weighted_norm(x, weight)
@@ -187,45 +259,83 @@ def norm(context: Context, node: Node) -> Term:
         if context.outcome in x.names or below not in ("", "1", "2", "infty"):
             raise Declined(node, "this norm of a number is not read")
         return notions.norm(x)
-    if is_matrix(x):
-        return _matrix_norm(context, node, x)
+    known = (_matrix_norm if is_matrix(x) else _vector_norm)(context, node, x)
+    return call(Op.ABS, _unknown(context, node, "norm", x)) if known is None else known
+
+
+def _vector_norm(context: Context, node: Node, x: Term) -> Term | None:
+    below = _subscript(node)
     if below == "2" or (not below and _is_euclidean(context, x)):
         return notions.norm(x)
-    if not below or not _are_coordinates(context, x):
-        raise Declined(node, "it is not known which norm this is")
+    is_alone = not context.custom.is_complete and _is_the_only_structure(context, node)
+    if is_alone and (not below or below[0].isupper()):
+        return Term(Op.NAMED, (notions.norm_infinity(x).args[0], x), "any_norm")
+    if not below or not (is_alone or _are_coordinates(context, x)):
+        return None
     if below in ("1", "infty"):
         return notions.norm_1(x) if below == "1" else notions.norm_infinity(x)
-    p = context.number(node.args[1])
-    is_known = all(y.label in context.symbols.conventions.numbers for y in p.names)
-    if p == ZERO or not is_known or node.args[1].latex.isupper():
-        raise Declined(node, "it is not known which norm this is")
-    return notions.norm_p(x, p)
+    script = node.args[1]
+    names = (part.spelling for part in script.walk() if part.shape is Shape.NAME)
+    is_a_number = all(x in context.symbols.conventions.numbers and not is_capital(x) for x in names)
+    if below == "0" or script.shape is Shape.OPAQUE or not is_a_number:
+        return None
+    return notions.norm_p(x, context.number(script))
+
+
+def _is_the_only_structure(context: Context, node: Node) -> bool:
+    """Then what holds of the ∞-norm in every dimension holds of every norm.
+
+    Any finitely many vectors of a normed space can be put in some R^d with their norms kept.
+    Likewise what holds of a p-norm on every R^d holds of it on functions.
+    """
+    parts = [part for root in context.symbols.roots for part in root.walk()]
+    is_varying = not letters_in(node.below).isdisjoint(
+        {x.variable.mark for x in parts if x.variable}
+    )
+    is_random = bool(node.below) and any(part.shape is Shape.MOMENT for part in parts)
+    has_others = any(
+        part.shape in _STRUCTURES
+        or (part.shape is Shape.NORM and written(part.below) != written(node.below))
+        or (part.shape is Shape.BINDER and part.mark not in ("sum", "forall"))
+        for part in parts
+    )
+    return not (has_others or is_varying or is_random or context.declarations.has_arrays)
+
+
+def _is_declared(context: Context, x: Term) -> bool:
+    return context.declarations.has_arrays and not any(
+        y in context.record.untyped or y.label in context.record.untied
+        for y in x.names
+        if dimensions_in(y.sort)
+    )
 
 
 def _is_euclidean(context: Context, x: Term) -> bool:
     """A bare norm is that of the inner product beside it, or else of a declared R^d."""
     parts = (part for root in context.symbols.roots[:1] for part in root.walk())
-    has_a_product = any(part.shape is Shape.INNER and not part.below for part in parts)
-    arrays_ = (y for y in x.names if y.is_typed and y.sort is not context.outcome.sort)
-    is_declared = not any(y in context.record.untyped for y in arrays_)
-    return context.custom.is_complete or has_a_product or is_declared
+    has_a_product = any(p.shape in (Shape.INNER, Shape.TRANSPOSE) and not p.below for p in parts)
+    return context.custom.is_complete or has_a_product or _is_declared(context, x)
 
 
-def _matrix_norm(context: Context, node: Node, x: Term) -> Term:
+def _matrix_norm(context: Context, node: Node, x: Term) -> Term | None:
     below, conventions = _subscript(node), context.symbols.conventions
+    if not below and not context.custom.is_complete and context.is_untyped(x):
+        parts = (part for root in context.symbols.roots[:1] for part in root.walk())
+        return notions.norm(x) if any(part.shape is Shape.INNER for part in parts) else None
     if below in _FROBENIUS or (not below and conventions.reads("norm", "", "frobenius")):
         return notions.norm(x)
-    if below not in ("", "2", *_OPERATOR) or (not below and context.is_untyped(x)):
-        raise Declined(node, "this norm of a matrix is not read")
-    return call(Op.OPERATOR_NORM, x)
+    return call(Op.OPERATOR_NORM, x) if below in ("", "2", *_OPERATOR) else None
 
 
 def inner(context: Context, node: Node) -> Term:
+    if context.custom.is_repurposed(r"\langle"):
+        raise Declined(node, "this inner product may be complex")
+    _check_for_functions(context, node)
     x, y = (_array(context, arg) for arg in node.args[:2])
     if (weight := _weight(context, node, x)) is not None:
         return arrays.times([x.T, weight, y])
     if _subscript(node) not in ("", "2", *_FROBENIUS):
-        raise Declined(node, "this inner product is not read")
+        return _unknown(context, node, "inner", x, y)
     if not is_array(x) and context.outcome in {*x.names, *y.names}:
         raise Declined(node, "this inner product of numbers is not read")
     return arrays.inner(x, y)

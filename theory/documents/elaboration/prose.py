@@ -10,19 +10,22 @@ from theory.documents.elaboration.declarations import Declarations, asserted
 from theory.documents.elaboration.dependence import Dependence
 from theory.documents.elaboration.errors import Declined
 from theory.documents.elaboration.inference import Form, Forms
-from theory.documents.elaboration.symbols import Symbols, stem_of
+from theory.documents.elaboration.symbols import Symbols, may_hide_chance, stem_of
 from theory.latex.conventions import Usage
 from theory.latex.natures import Nature, Said
 from theory.latex.scope import Scope
 from theory.latex.syntax import Node, Shape, is_capital, root_letter
 from theory.latex.tokens import Kind
+from theory.latex.vocabulary import GREEK
 
 _OF_NATURES = {
     Nature.VECTOR: [Form.COLUMN],
     Nature.MATRIX: [Form.MATRIX],
-    Nature.OBLONG: [Form.MATRIX],
+    Nature.OBLONG: [Form.OBLONG],
 }
-_OF_ARRAYS = (Shape.NORM, Shape.INNER, Shape.TRANSPOSE, Shape.TRACE, Shape.DETERMINANT)
+_OF_ARRAYS = (Shape.NORM, Shape.INNER, Shape.TRANSPOSE, Shape.TRACE, Shape.DETERMINANT, Shape.CALL)
+_OBJECTIVES = (*"fghL", r"\ell", r"\phi", r"\psi", r"\mathcal{L}")
+_FUNCTIONS = ("f", r"\phi", r"\varphi", r"\psi")
 _ORDERS = (Op.LT, Op.LE, Op.GT, Op.GE)
 _MATRIX_WORDS = re.compile(r"\\\w+\{([dD]iag|[cC]ov|Hess|Jac|adj|Adj|Proj|proj|Corr|Id|vec)\}")
 _LAWS = re.compile(
@@ -62,8 +65,10 @@ class OfADocument(Customs):
 
     def _by_prose(self, name: Node, family: str) -> Forms:
         said = self.said.get(family, Said())
-        if said.nature is Nature.SET or (said.is_function and "(" not in family):
-            raise Declined(name, f"the text says that {name.latex} is no number or array")
+        if said.nature is Nature.SET and not is_capital(name.mark) and not said.is_recent:
+            return ()
+        if said.nature is Nature.SET:
+            raise Declined(name, f"the text says that {name.latex} is a set")
         if said.nature is Nature.NUMBER:
             return [Form.NUMBER] if said.is_recent else ()
         return _OF_NATURES[said.nature] if said.nature else ()
@@ -72,7 +77,7 @@ class OfADocument(Customs):
         usage, is_large = self.usage, is_capital(name.mark)
         arrays = [Form.MATRIX, Form.COLUMN] if is_large else [Form.COLUMN]
         if _MATRIX_WORDS.fullmatch(name.mark):
-            return [Form.MATRIX, Form.COLUMN]
+            return [Form.MATRIX]
         if BOLD.search(name.mark):
             return arrays
         if family in usage.arrays:
@@ -91,7 +96,7 @@ class OfADocument(Customs):
 
     @cached_property
     def _measured(self) -> set[str]:
-        """The stems under a norm, a trace or their like."""
+        """The stems under a norm, a trace, a function or their like."""
         parts = (part for root in self.symbols.roots for part in root.walk())
         inside = (x for part in parts if part.shape in _OF_ARRAYS for x in part.walk())
         return {stem_of(x) for x in inside if x.shape is Shape.NAME}
@@ -103,7 +108,10 @@ class OfADocument(Customs):
     def _random(self) -> set[str]:
         """What stands under a mean, and what a hypothesis relates to that, but for constants."""
         free = (use for use in self.symbols.uses if use.is_free and use.owner is None)
-        averaged = [use.name for use in free if use.is_averaged]
+        said = {
+            family for family, own in self.said.items() if own.is_random and self.symbols.has_a_mean
+        }
+        averaged = [use.name for use in free if use.is_averaged or use.name.family in said]
         found = {stem_of(name) for name in averaged if not self._is_constant(name)}
         groups = [
             {
@@ -113,6 +121,9 @@ class OfADocument(Customs):
             }
             for root in self.symbols.roots[1:]
         ]
+        for root, group in zip(self.symbols.roots[1:], groups, strict=True):
+            if self.symbols.has_a_mean and any(map(may_hide_chance, root.walk())):
+                found |= group
         for _ in groups:
             found = found.union(*(group for group in groups if group & found))
         return found
@@ -197,12 +208,39 @@ class OfADocument(Customs):
             for arg in part.args
         )
 
+    def is_plainly(self, name: Node, *, an_array: bool) -> bool:
+        families, usage = {name.family, f"{name.family}()"}, self.usage
+        if self._by_comment(name, name.family) or self._by_prose(name, name.family):
+            return True
+        if an_array:
+            return root_letter(name.mark) not in GREEK or not families.isdisjoint(usage.arrays)
+        is_a_scalar = not families.isdisjoint(usage.scalars) or name.spelling in self.scope.numbers
+        return is_a_scalar or (name.mark in GREEK and not is_capital(name.mark))
+
+    def has_a_gradient(self, function: Node) -> bool:
+        families = (function.family, f"{function.family}()")
+        natures = {self.said.get(family, Said()).nature for family in families}
+        is_to_numbers = natures <= {None, Nature.NUMBER} and families[1] not in self.usage.arrays
+        return is_to_numbers and function.mark in _OBJECTIVES
+
+    def may_be_a_function(self, name: Node) -> bool:
+        if self.declarations.of(name) is not None or name.spelling in self.scope.declared.reals:
+            return False
+        return name.mark in _FUNCTIONS or self.said.get(name.family, Said()).is_function
+
+    def is_repurposed(self, bracket: str) -> bool:
+        return self.said.get(bracket, Said()).is_repurposed_here
+
     def is_steady(self, name: Node) -> bool:
-        is_declared = (
-            self.declarations.of(name) is not None and name.spelling not in self.scope.scalars
-        )
-        is_tied = name.spelling in self.scope.numbers - self.scope.scalars
-        return name.spelling in self.scope.constants or is_tied or is_declared
+        scope, spelling = self.scope, name.spelling
+        if spelling in scope.constants:
+            return True
+        marks = {token.text for root in self.symbols.roots for token in root.tokens}
+        is_a_path = f"{spelling}()" in self.usage.functions or rf"\dot{{{spelling}}}" in marks
+        if self.declarations.of(name) is not None:
+            return spelling not in scope.scalars
+        is_tied = spelling in scope.numbers - scope.scalars
+        return is_tied and not (is_a_path or self.may_be_a_function(name))
 
     def is_coordinates(self, name: Node) -> bool:
         return self.declarations.of(name) is not None and f"{name.mark}_" not in self.usage.arrays

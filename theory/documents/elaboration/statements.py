@@ -1,5 +1,6 @@
 """Parsing statements: quantifiers, declarations, properties, events and the ranges of binders."""
 
+import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
@@ -119,6 +120,16 @@ class Statements:
             return Node(Shape.PROPERTY, tokens, self._both(left, right), mark="optimal")
         if sign == r"\in" and (space := space_of(right)) and space.type not in NUMBERS:
             return self._declared(tokens, left, right)
+        if sign == r"\in" and _is_a_named_set(right):
+            members = (self.expression(x) for x in split(left, ","))
+            return joined(
+                Op.AND,
+                [
+                    Node(Shape.MEMBER, tokens, (x, self.expression(right)), mark="set")
+                    for x in members
+                ],
+                tokens,
+            )
         if sign in _INCLUSIONS[:2] and written(right) == OUTCOMES:
             subjects = map(self.expression, split(left, ","))
             return joined(Op.AND, [Node(Shape.DECLARATION, tokens, (x,)) for x in subjects], tokens)
@@ -263,7 +274,8 @@ class Statements:
         for piece in self._pieces(below, above):
             for subject, signs in self._variables(piece, variables.keys()):
                 node = self.expression(subject)
-                if node.shape not in (Shape.NAME, Shape.CONSTANT) or node.below:
+                is_a_letter = subject[0].kind is Kind.LETTER and not node.below
+                if node.shape not in (Shape.NAME, Shape.CONSTANT) or not is_a_letter:
                     raise Unreadable(subject[0], f"{node.latex} is not read as a variable")
                 variables.setdefault(node.spelling, (replace(node, shape=Shape.NAME), signs))
             conditions += self._links(piece)
@@ -327,6 +339,11 @@ class Statements:
             for i, side in enumerate(sides[1:-2], 1)
         )
         return [piece, *ends]
+
+
+def _is_a_named_set(tokens: Tokens) -> bool:
+    is_a_letter = re.fullmatch(r"[A-MO-QS-Y]|\\(mathcal\{[A-Y]\}|Theta|Omega)", tokens[0].text)
+    return is_a_letter is not None and _outer(tokens[1:]) in ([], ["_"])
 
 
 def _unused(tokens: Tokens, letters: str = "ijk") -> str:

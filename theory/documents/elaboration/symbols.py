@@ -12,7 +12,7 @@ from theory.documents.elaboration.labels import joined_label, label_of
 from theory.latex.brackets import is_enclosed, split, texts
 from theory.latex.conventions import Conventions
 from theory.latex.parser import parse
-from theory.latex.syntax import Node, Shape
+from theory.latex.syntax import Node, Shape, letters_in
 from theory.latex.tokens import Kind, Tokens, Unreadable, written
 
 _IN_AN_INDEX = frozenset({*"0123456789+-,_^{}()", r"\cdot", r"\lfloor", r"\rfloor", "/"})
@@ -57,6 +57,12 @@ def stem_of(name: Node) -> str:
     """What x_t shares with x_{t+1}, and not with x or x^{(t)}."""
     below, above = index_scripts(name)
     return base_label(name) + ("_" if below else "") + ("^" if above else "")
+
+
+def may_hide_chance(node: Node) -> bool:
+    """Whether it has letters that are not read as names."""
+    is_subscripted = node.shape in (Shape.NORM, Shape.INNER) and bool(letters_in(node.below))
+    return node.shape is Shape.OPAQUE or is_subscripted
 
 
 def is_dots(node: Node) -> bool:
@@ -132,6 +138,10 @@ class Symbols:
     def _bases(self) -> list[str]:
         names = {self.key(use.name): use.name for use in self.uses if use.is_free}
         return [base_label(x) if key in self.sequences else key for key, x in names.items()]
+
+    @cached_property
+    def has_a_mean(self) -> bool:
+        return any(part.shape is Shape.MOMENT for root in self.roots for part in root.walk())
 
     @cached_property
     def free(self) -> set[str]:
