@@ -55,7 +55,7 @@ def solved(
         equation = Grounding(solutions)(written)
         if equation.op is not Op.EQ or equation.size > _LARGEST:
             continue
-        unknowns = [x for x in reversed(free) if x in equation.names]
+        unknowns = [x for x in reversed(free) if x in equation.names and np.ptp(free[x]) > 0]
         unknowns.sort(key=lambda x: (x.sort is Sort.INTEGER, x not in equation.args))
         if plan is Plan.SHUFFLED:
             unknowns = [unknowns[i] for i in draws.random.permutation(len(unknowns))]
@@ -66,7 +66,7 @@ def solved(
                 continue
             trial = Screen({y: own for y, own in free.items() if y != x}, {**solutions, x: term})
             is_met = trial(written) > 0
-            for condition in (c for c in given if c.names == {x} and plan is not Plan.TIGHT):
+            for condition in (c for c in given if c.names == {x}):
                 is_met = is_met & (trial(condition) > 0)
             worth = float(np.mean(is_met)) * _grace(term, trial)
             if plan is Plan.SHUFFLED:
