@@ -67,9 +67,9 @@ def _attack(state: State, target: Term, depth: int) -> Found | None:
 
 
 def _attempts(state: State, target: Term, depth: int) -> Iterator[Callable[[], Found | None]]:
-    def after(*gatherers: Callable[[State, Survey], None]) -> Found | None:
+    def after(*gatherers: Callable[[State, Survey], None], is_wide: bool = False) -> Found | None:
         for gather in gatherers:
-            gather(state, Survey(state, target))
+            gather(state, Survey(state, target, is_wide=is_wide))
         _unfold(state, target)
         return state.close(target)
 
@@ -92,7 +92,7 @@ def _attempts(state: State, target: Term, depth: int) -> Iterator[Callable[[], F
     if depth > 0:
         yield partial(by, _by_schwarz_for_averages)
         yield partial(by, terms.by_terms)
-        yield partial(after, averages.state_signs)
+        yield partial(after, averages.state_signs, is_wide=True)
         yield from (partial(by, m) for m in (terms.by_factors, _by_induction))
     yield partial(by, _by_wider_instances)
     yield partial(state.close, target, QUICK)
