@@ -5,7 +5,7 @@ from functools import partial
 
 from numerics.definitions import identity, inner, norm, symmetric
 from numerics.sorts import Array
-from numerics.terms import Op, Term, all_of, call, ge, gt, le, name, ne
+from numerics.terms import Op, Term, all_of, call, eq, ge, gt, le, name, ne
 from theory.library.entry import HORN, Cited, cited
 
 KINDS = {"vector": Array("d"), "matrix": Array("d", "n")}
@@ -59,6 +59,11 @@ def _square_matrices() -> Iterator[Cited]:
     yield cited("semidefinite.trace-of-product", f"{HORN}, Section 7.2", ge(trace(a @ b), 0), *both)
     larger = semidefinite(a), semidefinite(b - a)
     yield cited("loewner.determinant", f"{HORN}, Corollary 7.7.4", le(det(a), det(b)), *larger)
+    u, v = name("x", KINDS["vector"]), name("y", KINDS["vector"])
+    weighted = le((u.T @ a @ v) ** 2, (u.T @ a @ u) * (v.T @ a @ v))
+    yield cited("cauchy-schwarz.weighted", f"{HORN}, Theorem 5.1.8", weighted, semidefinite(a))
+    updated = eq(det(a + u @ v.T), det(a) * (1 + v.T @ call(Op.INVERSE, a) @ u))
+    yield cited("determinant.rank-one", f"{HORN}, Section 0.8.5", updated, ne(det(a), 0))
     inverted = all_of(ne(det(a), 0), call(Op.EQUAL, call(Op.INVERSE, a), b))
     yield cited("right-inverse", f"{HORN}, Section 0.5", inverted, call(Op.EQUAL, a @ b, one))
     for kind, own in KINDS.items():

@@ -58,9 +58,29 @@ def state_entries(state: State, survey: Survey) -> None:
             state.apply(rules.entry_of_product, entry)
 
 
-def differences(survey: Survey) -> tuple[Term, ...]:
-    pairs = combinations(survey.arrays()[:4], 2)
-    return tuple(z for x, y in pairs if x.sort is y.sort for z in (x - y, x + y))
+def further_vectors(state: State, survey: Survey) -> tuple[Term, ...]:
+    """Sums and differences of those in hand, and their images under definite matrices."""
+    vectors = survey.arrays()[:4]
+    pairs = combinations(vectors, 2)
+    mixed = (z for x, y in pairs if x.sort is y.sort for z in (x - y, x + y))
+    images = (
+        m @ x for m in _definite(state) for x in vectors[:1] if shape(m).rows == shape(x).rows
+    )
+    return (*mixed, *images)
+
+
+def _definite(state: State) -> list[Term]:
+    return [fact.args[0] for fact in state.facts if fact.op in _DEFINITENESS]
+
+
+def cite_weighted_schwarz(state: State, survey: Survey) -> None:
+    """Where it brings in no new quantity."""
+    sizes = set(survey.normal)
+    for matrix in _definite(state):
+        for x, y in combinations(survey.vectors(Array(shape(matrix).rows)), 2):
+            products = (u.T @ matrix @ v for u, v in ((x, x), (x, y), (y, y)))
+            if all(_atoms(state, product) <= sizes for product in products):
+                state.cite("cauchy-schwarz.weighted", 0, A=matrix, x=x, y=y)
 
 
 def _atoms(state: State, term: Term) -> set[Term]:
@@ -149,7 +169,13 @@ def cite_operator_norms(state: State, survey: Survey) -> None:
 def cite_traces(state: State, survey: Survey) -> None:
     if not survey.atoms(Op.TRACE, Op.DET):
         return
-    matrices = [fact.args[0] for fact in state.facts if fact.op in _DEFINITENESS]
+    for whole in (t.args[0] for t in survey.written if t.op is Op.DET and t.args[0].op is Op.ADD):
+        *rest, update = whole.args
+        for monomial, coefficient in state.form(update):
+            if len(word := monomial.word) == 2 and shape(word[0]).is_column:
+                x = number(coefficient) * monomial._replace(word=word[:1]).term
+                state.cite("determinant.rank-one", 0, A=total(rest), x=x, y=word[1].T)
+    matrices = _definite(state)
     written = (t.args[0] for t in survey.either(Op.TRACE, Op.DET) if t.args[0] not in matrices)
     for matrix in survey.distinct([*matrices, *written])[:5]:
         if state.cite("semidefinite.determinant", 0, A=matrix) and matrix not in matrices:

@@ -11,6 +11,7 @@ from numerics.definitions import Body, bound
 from numerics.sorts import NUMBERS, Array, Sort
 from numerics.terms import (
     ONE,
+    POWERS,
     ZERO,
     Op,
     Term,
@@ -21,6 +22,7 @@ from numerics.terms import (
     negation,
     open_function,
     product,
+    subterms,
     total,
 )
 from theory.kernel.known import conjuncts
@@ -147,27 +149,47 @@ def state_signs(state: State, survey: Survey) -> None:
 
 
 def _numbers(survey: Survey) -> list[Term]:
-    atoms = (t for t in survey.atoms(Op.SUM, Op.MEAN) if is_average(t) and t.sort in NUMBERS)
-    return list(atoms)[:_MOST_ATOMS]
+    """As they are written, since a square may not look like one once it is multiplied out."""
+    atoms = (t for t in survey.either(Op.SUM, Op.MEAN) if is_average(t) and t.sort in NUMBERS)
+    return survey.distinct(atoms)[:_MOST_ATOMS]
+
+
+def state_variances(state: State, survey: Survey) -> None:
+    """Of each conditional mean, and of what it leaves unexplained."""
+    over = Range(Op.MEAN)
+    for atom in survey.atoms(Op.MEAN):
+        w, body = open_function(atom.args[0])
+        for part in subterms(body):
+            if part.op is Op.CONDITIONAL and part.sort in NUMBERS and w not in part.args[0].names:
+                for centre in (part.args[0](w).args[0], over(function(w, part))):
+                    square = over(function(w, (part - centre) ** 2))
+                    state.establish(termwise, le(over(lambda _: ZERO), square), depth=-1)
 
 
 def sum_hypotheses(state: State, survey: Survey) -> None:
     """What is given of each term, over each range in hand."""
     ranges = dict.fromkeys(Range.of(t) for t in survey.atoms(Op.SUM, Op.MEAN) if is_average(t))
-    for fact in filter(is_universal, state.facts):
-        x, denial = open_function(fact.args[0].args[0])
-        for over in (over for over in ranges if over.variable is x.sort):
-            for order in _conclusions(negation(denial)):
-                small, big = order.args[:: -1 if order.op in (Op.GE, Op.GT) else 1]
-                op = order.op if order.op in (Op.EQ, Op.EQUAL) else Op.LE
-                summed = call(op, over(function(x, small)), over(function(x, big)))
-                is_relevant = any(
-                    is_average(t) and t.args[0] in {own.args[0] for own in survey.atoms(t.op)}
-                    for t in normal_parts(state, [summed])
-                )
-                if is_relevant and state.first_time("summed", summed):
-                    if state.establish(termwise, summed, depth=-1):
-                        state.written.append(summed)
+    for over in ranges:
+        x = fresh_name(over.variable, "k")
+        universals = (f.args[0].args[0] for f in state.facts if is_universal(f))
+        bodies = (negation(fn(x)) for fn in universals if fn.value is x.sort)
+        orders = [_upright(order) for body in bodies for order in _conclusions(body)]
+        gaps = [order.args[1] - order.args[0] for order in orders if order.op is Op.LE][:3]
+        present = {atom.args[0] for atom in survey.atoms(over.op)}
+        for order in (*orders, *(le(ZERO, a * b) for a, b in combinations(gaps, 2))):
+            summed = order.with_args(over(function(x, side)) for side in order.args)
+            own = {t.args[0] for t in normal_parts(state, [summed]) if is_average(t)}
+            is_relevant = own & present if order in orders else own and own <= present
+            if is_relevant and state.first_time("summed", summed):
+                if state.establish(termwise, summed, depth=-1):
+                    state.written.append(summed)
+
+
+def _upright(order: Term) -> Term:
+    """As an equation, or with <=."""
+    if order.op in (Op.EQ, Op.EQUAL):
+        return order
+    return le(*order.args[:: -1 if order.op in (Op.GE, Op.GT) else 1])
 
 
 def _conclusions(formula: Term) -> Iterator[Term]:
@@ -215,31 +237,30 @@ def cite_schwarz(state: State, survey: Survey) -> bool:
 
 
 def _is_halfway(low: dict[Term, fmpq], high: dict[Term, fmpq], middle: dict[Term, fmpq]) -> bool:
-    bases = (x for x in {*low, *high, *middle} if x.op is not Op.CASES)
+    bases = {*low, *high, *middle}
     return all(low.get(x, 0) + high.get(x, 0) == 2 * middle.get(x, 0) for x in bases)
 
 
 def _degrees(state: State, term: Term) -> dict[Term, fmpq]:
-    form = state.form(term)
-    if len(form) != 1:
-        return {term: fmpq(1)}
     degrees: dict[Term, fmpq] = {}
-    ((monomial, _),) = form
-    for atom, n in [*monomial.factors, *((letter, 1) for letter in monomial.word)]:
-        for base, degree in _of_atom(state, atom):
-            degrees[base] = degrees.get(base, 0) + n * degree
+    for base, degree in _factors(state, term):
+        degrees[base] = degrees.get(base, 0) + degree
     return degrees
 
 
-def _of_atom(state: State, atom: Term) -> Iterator[tuple[Term, fmpq]]:
-    scales = {Op.ABS: fmpq(1), Op.NORM: fmpq(1), Op.SQRT: fmpq(1, 2), Op.DIV: fmpq(-1)}
-    if atom.op is Op.MATMUL:
-        yield from (pair for letter in letters_of(atom) for pair in _of_atom(state, letter))
-    elif atom.op is Op.EXP:
-        yield from ((call(Op.EXP, m.term), c) for m, c in state.form(atom.args[0]))
-    elif atom.op is Op.TRANSPOSE:
-        yield atom.args[0], fmpq(1)
-    elif atom.op in scales:
-        yield from ((x, scales[atom.op] * n) for x, n in _degrees(state, atom.args[-1]).items())
-    else:
-        yield atom, fmpq(1)
+def _factors(state: State, term: Term) -> Iterator[tuple[Term, fmpq]]:
+    """Each base with its exponent. An indicator is any power of itself, and so is left out."""
+    op, args = term.op, term.args
+    exponents = {Op.ABS: fmpq(1), Op.NORM: fmpq(1), Op.TRANSPOSE: fmpq(1), Op.SQRT: fmpq(1, 2)}
+    exponent = state.form(args[1]).constant if op in POWERS else exponents.get(op)
+    if exponent is not None:
+        yield from ((base, exponent * n) for base, n in _factors(state, args[0]))
+    elif op in (Op.MUL, Op.MATMUL, Op.NEG):
+        yield from (pair for arg in args for pair in _factors(state, arg))
+    elif op is Op.DIV:
+        yield from _factors(state, args[0])
+        yield from ((base, -n) for base, n in _factors(state, args[1]))
+    elif op is Op.EXP:
+        yield from ((call(Op.EXP, m.term), c) for m, c in state.form(args[0]))
+    elif op not in (Op.NUMBER, Op.CASES):
+        yield state.canonical(term), fmpq(1)

@@ -74,7 +74,9 @@ def _attempts(state: State, target: Term, depth: int) -> Iterator[Callable[[], F
         return state.close(target)
 
     def by(method: Callable[[State, Term, int], Found | None]) -> Found | None:
-        return method(state.fork(), target, depth)
+        with state.session.sharing(0.5):
+            return method(state.fork(), target, depth)
+        return None
 
     if not target.is_typed:
         yield partial(state.close, target, only_numbers=True)
@@ -87,13 +89,12 @@ def _attempts(state: State, target: Term, depth: int) -> Iterator[Callable[[], F
         yield from (partial(by, m) for m in (arrays.by_cancelling, arrays.by_rayleigh))
     yield partial(after, arrays.cite_triangles, averages.cite_triangles, averages.sum_hypotheses)
     yield partial(after, arrays.cite_operator_norms, arrays.cite_traces)
-    yield partial(by, _by_schwarz)
+    yield partial(after, averages.state_signs, averages.state_variances, is_wide=True)
     yield partial(state.close, target, ROUTINE)
+    yield partial(by, _by_schwarz)
     if depth > 0:
-        yield partial(by, _by_schwarz_for_averages)
-        yield partial(by, terms.by_terms)
-        yield partial(after, averages.state_signs, is_wide=True)
-        yield from (partial(by, m) for m in (terms.by_factors, _by_induction))
+        methods = (_by_schwarz_for_averages, terms.by_terms, terms.by_factors, _by_induction)
+        yield from (partial(by, method) for method in methods)
     yield partial(by, _by_wider_instances)
     yield partial(state.close, target, QUICK)
 
@@ -128,9 +129,6 @@ def _by_schwarz(state: State, target: Term, _: int) -> Found | None:
 def _by_schwarz_for_averages(state: State, target: Term, _: int) -> Found | None:
     if not averages.cite_schwarz(state, Survey(state, target, is_wide=True)):
         return None
-    if (found := state.close(target, BRIEF)) is not None:
-        return found
-    averages.state_signs(state, Survey(state, target, is_wide=True))
     return state.close(target, ROUTINE)
 
 
@@ -138,7 +136,8 @@ def _by_wider_instances(state: State, target: Term, depth: int) -> Found | None:
     """At the terms that earlier instances brought in, and at sums and differences of vectors."""
     functions.cite_properties(state, Survey(state, target), is_wide=True)
     survey = Survey(state, target, is_wide=True)
-    universals.instantiate(state, survey, arrays.differences(Survey(state, target)))
+    universals.instantiate(state, survey, arrays.further_vectors(state, Survey(state, target)))
+    arrays.cite_weighted_schwarz(state, Survey(state, target))
     universals.equate_arguments(state, Survey(state, target))
     return state.close(target, BRIEF)
 

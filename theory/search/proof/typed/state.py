@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import count
@@ -32,7 +32,7 @@ from theory.kernel.normal.reduction import Reducer
 from theory.kernel.replay import added_by
 from theory.kernel.rules import axiom
 from theory.kernel.statement import Statement
-from theory.search.clock import Clock
+from theory.search.clock import Clock, OutOfTime
 from theory.search.proof.branch import GLANCE, Effort
 from theory.search.proof.prover import find_proof, new_session
 
@@ -55,6 +55,16 @@ class Session:
     serial: Iterator[int] = field(default_factory=count)
     steps: list[Step] = field(default_factory=list)  # kept alive, so that identities stay distinct
     failed: set[tuple[Term, Effort]] = field(default_factory=set)  # goals about numbers
+
+    @contextmanager
+    def sharing(self, fraction: float) -> Iterator[None]:
+        """Give up what is tried within, once it has used this much of the time that is left."""
+        whole, self.clock = self.clock, self.clock.share(fraction)
+        try:
+            with suppress(OutOfTime):
+                yield
+        finally:
+            self.clock = whole
 
     def new_name(self, sort: Type) -> Term:
         return name(f"${next(self.serial)}", sort)
@@ -250,13 +260,29 @@ class State:
             return self._finished(Reduction((), (), Proof()), conjuncts(target))
         facts = [f for f in self.plain_facts(target) if not (only_numbers and f.is_typed)]
         equations = () if only_numbers else self.equations
-        if (reduction := self._reduction(facts, equations, target, effort)) is None:
+        reduction = None
+        for own in (facts,) if effort is GLANCE else (self._near(facts, target), facts):
+            if (reduction := self._reduction(own, equations, target, effort)) is not None:
+                facts = own
+                break
+        if reduction is None:
             return None
         for use in self._citations(facts):
             fewer = [fact for fact in facts if id(use) not in self.reasons[fact]]
             if (leaner := self._reduction(fewer, equations, target, effort)) is not None:
                 facts, reduction = fewer, leaner
         return self._finished(reduction, (*facts, *equations))
+
+    def _near(self, facts: list[Term], target: Term) -> list[Term]:
+        """Those about the target's own quantities alone, which a nonlinear solver may manage."""
+        reducer = Reducer(self.normaliser)
+        with suppress(*FAILURES):
+            reducer.formula(target)
+            own = set(reducer.names.values())
+            reduced = [(fact, reducer.formula(fact).names) for fact in facts]
+            others = set(reducer.names.values()) - own
+            return [fact for fact, names in reduced if others.isdisjoint(names)]
+        return facts
 
     def _citations(self, facts: list[Term]) -> list[Step]:
         """One for each claim, so that a result lists no theorem that it does not need."""

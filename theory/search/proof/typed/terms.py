@@ -25,7 +25,7 @@ from numerics.terms import (
     total,
 )
 from theory.kernel.normal.functionals import linear_places
-from theory.kernel.normal.polynomials import Polynomial, shape
+from theory.kernel.normal.polynomials import Monomial, Polynomial, shape
 from theory.kernel.rules.arrays import coordinates
 from theory.kernel.rules.functionals import termwise
 from theory.search.isolate import isolate
@@ -84,17 +84,32 @@ def _linearised(state: State, gap: Term) -> Iterator[tuple[Range, Body, list[tup
     """Each with the pairs of vectors whose inner products it takes for sums."""
     atoms = _atoms(gap)
     ranges = dict.fromkeys(over for atom in atoms for over in ranges_in(state, atom))
-    for over in ranges:
-        parts = {atom: own for atom in atoms if (own := _bodies(atom, over))}
-        for weight in _weights(state, over):
-            yield over, _tangent(gap, parts, weight), []
     pairs = {atom: pair for atom in atoms if (pair := _halves(atom)) is not None}
-    for size in dict.fromkeys(shape(x).dimensions[0] for x, _ in pairs.values()):
-        over = Range(Op.SUM, (ONE, dimension(size)))
-        own_pairs = {a: pair for a, pair in pairs.items() if shape(pair[0]).dimensions[0] == size}
+    sizes = (dimension(shape(x).dimensions[0]) for x, _ in pairs.values())
+    for over in ranges | dict.fromkeys(Range(Op.SUM, (ONE, size)) for size in sizes):
         parts = {atom: own for atom in atoms if (own := _bodies(atom, over))}
+        own_pairs = {
+            atom: pair
+            for atom, pair in pairs.items()
+            if over.ends == (ONE, dimension(shape(pair[0]).dimensions[0]))
+        }
         parts |= {atom: [_entrywise(*pair)] for atom, pair in own_pairs.items()}
-        yield over, _tangent(gap, parts, _uniform(over)), list(own_pairs.values())
+        for weight in _weights(state, over):
+            yield over, _tangent(gap, parts, weight), list(own_pairs.values())
+        if any(sum(n for atom, n in m.powers if atom in parts) > 1 for m, _ in state.form(gap)):
+            yield over, _secant(state.form(gap), parts, over), list(own_pairs.values())
+
+
+def _secant(gap: Polynomial, parts: dict[Term, list[Body]], over: Range) -> Body:
+    """With one factor of each product opened, and the others kept whole."""
+
+    def term(monomial: Monomial, k: Term) -> Term:
+        atom = next((atom for atom, _ in monomial.factors if atom in parts), None)
+        if atom is None:
+            return monomial.term / over.mass
+        return monomial.without(atom).term * parts[atom][0](k)
+
+    return lambda k: total(c * term(monomial, k) for monomial, c in gap)
 
 
 def _entrywise(left: Term, right: Term) -> Body:
@@ -136,6 +151,8 @@ def _gaps(state: State, target: Term) -> Iterator[Term]:
     yield gap
     if target.op is Op.EQ:
         return
+    if any(atom.op in (Op.NORM, Op.SQRT) for m, _ in state.form(gap) for atom, _ in m.powers):
+        yield state.canonical(_surplus(target.with_args(side**2 for side in target.args)))
     orders = [f for f in state.plain_facts(target) if f.op in (*_ORDERS, Op.EQ) and f.is_typed]
     facts = [own for f in orders if _is_averaged(state, own := state.canonical(_surplus(f)))]
     written = [state.canonical(_surplus(f)) for f in orders if f in state.written]
