@@ -39,9 +39,12 @@ class Normaliser(Functionals):
         for equation in equations:
             if equation.op not in (Op.EQ, Op.EQUAL):
                 raise Rejected("only an equation can rewrite")
-            self._orient(*equation.args)
-            if equation.op is Op.EQUAL:
-                self._orient(*(side.T for side in equation.args))
+            sides = equation.args
+            # Taken first, since the mean of a transpose is a letter of its own.
+            turned = [self.canonical(side.T) for side in sides if equation.op is Op.EQUAL]
+            self._orient(*sides)
+            if turned:
+                self._orient(*turned)
 
     def _orient(self, left: Term, right: Term) -> None:
         gap = self.form(left) - self.form(right)

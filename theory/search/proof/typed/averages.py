@@ -139,13 +139,14 @@ def state_signs(state: State, survey: Survey) -> None:
     """Of those whose terms plainly have one."""
     for atom in _numbers(survey):
         over, fn = Range.of(atom), atom.args[0]
-        if not state.first_time("sign", atom):
-            continue
-        if state.establish(termwise, le(over(lambda _: ZERO), atom), depth=-1):
-            for index in survey.indices()[:3] if over.ends else ():
+        sign = le(over(lambda _: ZERO), atom)
+        if state.first_time("sign", atom):
+            state.establish(termwise, sign, depth=-1)
+            if fn.args[0].op is Op.CASES:
+                state.establish(termwise, le(atom, over(lambda _: ONE)), depth=-1)
+        if over.ends and state.known.has(sign):
+            for index in survey.indices()[:3]:
                 state.cite("term-of-a-sum", -1, a=fn, j=index, **over.limits)
-        if fn.args[0].op is Op.CASES:
-            state.establish(termwise, le(atom, over(lambda _: ONE)), depth=-1)
 
 
 def _numbers(survey: Survey) -> list[Term]:
@@ -228,11 +229,12 @@ def cite_schwarz(state: State, survey: Survey) -> bool:
             (p, q, r)
             for p, q in combinations_with_replacement(degrees, 2)
             for r in degrees
-            if r not in (p, q) and _is_halfway(degrees[p], degrees[q], degrees[r])
+            if r not in (p, q) and (degrees[p] or degrees[q])
+            if _is_halfway(degrees[p], degrees[q], degrees[r])
         ]
         for triple in triples[:_MOST_TRIPLES]:
             families = {x: function(k, body) for x, body in zip("pqr", triple, strict=True)}
-            is_cited |= state.cite(f"cauchy-schwarz.{over.kind}", 0, **families, **over.limits)
+            is_cited |= state.cite(f"cauchy-schwarz.{over.kind}", -1, **families, **over.limits)
     return is_cited
 
 

@@ -43,7 +43,7 @@ def _is_objective(f: Term) -> bool:
 
 
 def _points(survey: Survey, f: Term, *ops: Op) -> list[Term]:
-    uses = (t for t in survey.atoms(*ops) if t.args[0].names == {f})
+    uses = (t for t in survey.either(*ops) if t.args[0].names == {f})
     return survey.distinct(t.args[1] for t in uses)[:_MOST_POINTS]
 
 

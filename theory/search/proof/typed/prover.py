@@ -29,6 +29,7 @@ from theory.search.proof.typed.state import FAILURES, Found, Session, State
 from theory.search.proof.typed.survey import Survey
 
 _DEPTH = 2
+_DEFINITENESS = (Op.SEMIDEFINITE, Op.DEFINITE)
 _MOST_SINGLY, _MOST_TOGETHER = 4, 6
 
 
@@ -57,7 +58,7 @@ def _attack(state: State, target: Term, depth: int) -> Found | None:
         arrays.cite_right_inverses(state, target)
     if target.op is Op.AND or state.known.has(target):
         return state.close(target) if state.prove(target, depth) else None
-    if target.op in (Op.SEMIDEFINITE, Op.DEFINITE):
+    if target.op in _DEFINITENESS:
         return arrays.by_vectors(state, target, depth)
     for attempt in _attempts(state, target, depth):
         with suppress(*FAILURES):
@@ -92,6 +93,8 @@ def _attempts(state: State, target: Term, depth: int) -> Iterator[Callable[[], F
     yield partial(after, averages.state_signs, averages.state_variances, is_wide=True)
     yield partial(state.close, target, ROUTINE)
     yield partial(by, _by_schwarz)
+    if depth > 0 and any(fact.op in _DEFINITENESS for fact in state.facts):
+        yield partial(by, _by_wider_instances)
     if depth > 0:
         methods = (_by_schwarz_for_averages, terms.by_terms, terms.by_factors, _by_induction)
         yield from (partial(by, method) for method in methods)

@@ -10,7 +10,10 @@ from functools import lru_cache
 from itertools import count
 from typing import NamedTuple
 
-from numerics.sorts import Array, Fn, IllSorted, Type, dimensions_in
+from flint import fmpq
+
+from numerics.balls import Point
+from numerics.sorts import Array, Fn, IllSorted, Sort, Type, dimensions_in
 from numerics.terms import FALSE, Op, Term, dimension, name, negation, subterms
 from theory.kernel.context import Context
 from theory.kernel.evidence import (
@@ -35,6 +38,7 @@ from theory.kernel.statement import Statement
 from theory.search.clock import Clock, OutOfTime
 from theory.search.proof.branch import GLANCE, Effort
 from theory.search.proof.prover import find_proof, new_session
+from theory.search.witness.sampler import observe
 
 FAILURES = (Rejected, IllSorted)
 _OPAQUE = (Op.SOME, Op.DEFINED, Op.SEMIDEFINITE, Op.DEFINITE, Op.INDEPENDENT)
@@ -55,6 +59,7 @@ class Session:
     serial: Iterator[int] = field(default_factory=count)
     steps: list[Step] = field(default_factory=list)  # kept alive, so that identities stay distinct
     failed: set[tuple[Term, Effort]] = field(default_factory=set)  # goals about numbers
+    false: set[Term] = field(default_factory=set)  # those that no effort can prove
 
     @contextmanager
     def sharing(self, fraction: float) -> Iterator[None]:
@@ -71,6 +76,19 @@ class Session:
 
 
 _normaliser = lru_cache(maxsize=64)(Normaliser)
+
+
+def _fails_at(goal: Term, models: list[dict[Term, fmpq]]) -> bool:
+    """Whether one of the solver's models is a counterexample."""
+    for model in models[-2:]:
+        values = {x: model.get(x, fmpq(1)) for x in goal.names}
+        if all(value.q == 1 for x, value in values.items() if x.sort is Sort.INTEGER):
+            assumptions, target = split_goal(goal)
+            point = Point(values)
+            parts = (p for own in (*assumptions, negation(target)) for p in conjuncts(own))
+            if all(observe(point, part) for part in parts):
+                return True
+    return False
 
 
 def _core(fact: Term) -> Term:
@@ -260,11 +278,10 @@ class State:
             return self._finished(Reduction((), (), Proof()), conjuncts(target))
         facts = [f for f in self.plain_facts(target) if not (only_numbers and f.is_typed)]
         equations = () if only_numbers else self.equations
-        reduction = None
-        for own in (facts,) if effort is GLANCE else (self._near(facts, target), facts):
-            if (reduction := self._reduction(own, equations, target, effort)) is not None:
-                facts = own
-                break
+        reduction = self._reduction(facts, equations, target, effort)
+        if reduction is None and effort is not GLANCE and not self._is_hopeless(facts, target):
+            facts = self._near(facts, target)
+            reduction = self._reduction(facts, equations, target, effort)
         if reduction is None:
             return None
         for use in self._citations(facts):
@@ -272,6 +289,11 @@ class State:
             if (leaner := self._reduction(fewer, equations, target, effort)) is not None:
                 facts, reduction = fewer, leaner
         return self._finished(reduction, (*facts, *equations))
+
+    def _is_hopeless(self, facts: list[Term], target: Term) -> bool:
+        with suppress(*FAILURES):
+            return Reducer(self.normaliser).implication(facts, target) in self.session.false
+        return False
 
     def _near(self, facts: list[Term], target: Term) -> list[Term]:
         """Those about the target's own quantities alone, which a nonlinear solver may manage."""
@@ -294,12 +316,14 @@ class State:
     ) -> Reduction | None:
         with suppress(*FAILURES):
             goal = Reducer(_normaliser(equations)).implication(facts, target)
-            if (goal, effort) not in self.session.failed:
+            if (goal, effort) not in self.session.failed and goal not in self.session.false:
                 numbers = new_session(self.session.clock.share(0.4))
                 numbers.serial = self.session.serial
                 if (proof := find_proof(numbers, goal, effort)) is not None:
                     return Reduction(tuple(facts), equations, proof)
                 self.session.failed.add((goal, effort))
+                if _fails_at(goal, numbers.models):
+                    self.session.false.add(goal)
         return None
 
     def _finished(self, reduction: Reduction, facts: Iterable[Term]) -> Found:
