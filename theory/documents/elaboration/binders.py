@@ -140,7 +140,7 @@ def _type_of_variable(context: Context, node: Node, variable: Node) -> tuple[Typ
             raise Declined(node, f"{variable.latex} may not be an integer")
         return Sort.INTEGER, True
     ends = (x.spelling for c in node.args[1:] for x in c.walk() if x.shape is Shape.NAME)
-    is_beside_integers = not context.custom.integers.isdisjoint(ends)
+    is_beside_integers = may_count(variable) and not context.custom.integers.isdisjoint(ends)
     is_ranged = node.signs == IN_AN_INTERVAL or _is_in_a_set(node)
     if (variable.mark in _COUNTERS or is_beside_integers) and not is_ranged:
         raise Declined(node, f"say whether {variable.latex} is an integer")

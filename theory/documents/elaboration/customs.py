@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from numerics.sorts import NUMBERS, Array
+from numerics.sorts import NUMBERS, Array, Sort
 from numerics.terms import Op
 from theory.documents.elaboration.declarations import Declarations, asserted, values_of
 from theory.documents.elaboration.errors import Declined
@@ -49,7 +49,14 @@ class Customs:
         indices = {use.name.spelling for use in uses if self._is_an_index(use)}
         parts = [part for root in symbols.roots for part in root.walk()]
         limits = {x for part in parts for x in self._limits(part)} - self._at_most_one()
-        self.integers = {*scope.integers, *sizes, *indices, *limits}
+        stated = (c.name for c in declarations.clues if c.type is Sort.INTEGER and not c.is_general)
+        self.integers = {
+            *(name.spelling for name in stated),
+            *scope.integers,
+            *sizes,
+            *indices,
+            *limits,
+        }
 
     def _is_an_index(self, use: Use) -> bool:
         owner, name = use.owner, use.name

@@ -58,6 +58,8 @@ def unsure_indices(context: Context, facts: Sequence[Node], show: Node) -> Itera
         standing = {use.name.spelling for h in others for use in _free(symbols, h) if not use.owner}
         for use in _free(symbols, fact):
             letter = use.name.spelling
+            if letter in context.declarations.dimensions:
+                continue
             is_running = use.owner is not None and (
                 stem_of(use.owner) in symbols.sequences or letter in context.custom.integers
             )

@@ -135,14 +135,16 @@ def _power(context: Context, node: Node) -> Term:
     base, conventions = context.term(node.args[0]), context.symbols.conventions
     letter = node.args[1].args[0] if node.args[1].op is Op.NEG else node.args[1]
     if letter.latex == "T" and "T" not in context.bound:
-        is_a_number = conventions.is_number("T") and "T" in context.custom.integers
+        is_a_number = "T" in conventions.numbers or "T" in context.custom.integers
         if is_array(base) and not conventions.settled.get("transpose") and context.is_untyped(base):
             raise Misfit(node, "in this reading T is a power")
         if is_array(base) and not _is_plainly_an_array(context, base):
             raise Declined(node, "this T may be a power or a transpose")
         if is_array(base) and not (is_matrix(base) and is_a_number and not _is_oblong(base)):
             return base.T if letter is node.args[1] else call(Op.INVERSE, arrays.square(base)).T
-        if conventions.settled.get("transpose") and not conventions.is_number("T"):
+        if conventions.settled.get("transpose") and not (
+            is_a_number or conventions.is_number("T") or is_array(base)
+        ):
             raise Misfit(node, "this T may be a power or a transpose")
     exponent = context.number(node.args[1])
     is_an_iterate = exponent.names and node.args[0].shape is Shape.NAME

@@ -8,7 +8,7 @@ from itertools import pairwise
 from numerics.sorts import NUMBERS, Array, Fn, Sort
 from numerics.terms import Op
 from theory.documents.elaboration.clauses import is_quantifier, is_related, quantified, trimmed
-from theory.documents.elaboration.phrases import sentence, verb_in, words_of
+from theory.documents.elaboration.phrases import Sentence, sentence, verb_in, words_of
 from theory.documents.elaboration.spaces import OUTCOMES, Space, space_of
 from theory.latex import relations
 from theory.latex import vocabulary as words
@@ -210,6 +210,10 @@ class Statements:
 
     def _properties(self, tokens: Tokens, verb: int) -> Node:
         said = sentence(tokens, verb)
+        if texts(tokens[:1]) == [r"\nabla"] and len(said.subjects) == len(said.predicates) == 1:
+            phrase, parameters = said.predicates[0]
+            if "lipschitz" in phrase:
+                said = Sentence([said.subjects[0][1:]], [("# smooth", parameters)])
         if not said.subjects:
             raise Unreadable(tokens[0], "a subject is missing here")
         parts = (
@@ -283,7 +287,9 @@ class Statements:
             raise Unreadable(tokens[0], "this needs a variable")
         left = [own for piece in conditions for own in conjuncts(self.statement(piece))]
         for n, (variable, signs) in reversed(list(enumerate(variables.values()))):
-            own = [c for c in left if not n or variable.mark in texts(c.tokens)]
+            own = [
+                c for c in left if not n or any(variable.mark in texts(x.tokens) for x in c.args)
+            ]
             left = [c for c in left if c not in own]
             body = Node(
                 Shape.BINDER, tokens, (body, *own), variable=variable, mark=mark, signs=signs
