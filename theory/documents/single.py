@@ -1,6 +1,6 @@
 """One claim in LaTeX, whose hypotheses are complete."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from numerics.errors import InputError
 from theory.claims import Claim
@@ -103,7 +103,7 @@ def _several(texts: Iterable[str]) -> list[str]:
 def _read(
     show: str, given: list[str], integers: list[str], preamble: str
 ) -> tuple[Draft, Elaborated | None]:
-    draft = _draft(show, given, integers, preamble)
+    draft = latex_draft(show, given, integers, preamble)
     try:
         first, *others = elaborated(draft)
     except Unreadable as error:
@@ -114,7 +114,9 @@ def _read(
     return draft, first if is_exact else None
 
 
-def _draft(show: str, given: list[str], integers: list[str], preamble: str) -> Draft:
+def latex_draft(
+    show: str, given: Sequence[str], integers: Sequence[str] = (), preamble: str = ""
+) -> Draft:
     expander = Expander()
 
     def expanded(text: str) -> list[Token]:

@@ -148,7 +148,7 @@ class _Reading:
     def _at(self, typing: Typing) -> Elaborated:
         context, premises = replace(self.context, typing=typing, record=Record()), self.premises
         show, record = stated(context, premises.show), context.record
-        if reached := attainments(context, premises.show):
+        if premises.is_complete and (reached := attainments(context, premises.show)):
             show = all_of(show, *reached)
         given = list(_parts(self._assumed(replace(context, is_assumed=True))))
         given += _parts(record.granted)

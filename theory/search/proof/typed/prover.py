@@ -55,6 +55,7 @@ def _attack(state: State, target: Term, depth: int) -> Found | None:
     if depth > 0:
         used.instantiate(state, target)
         suprema.settle(state, target, depth)
+        suprema.attain(state, target, depth)
         arrays.cite_right_inverses(state, target)
     if target.op is Op.AND or state.known.has(target):
         return state.close(target) if state.prove(target, depth) else None

@@ -14,13 +14,16 @@ from numerics.terms import (
     ZERO,
     Op,
     Term,
+    all_of,
     call,
     flatten,
     fresh_name,
+    function,
     open_function,
     subterms,
 )
 from theory.kernel.meaning import has_value, holds
+from theory.kernel.rules.existence import example
 from theory.kernel.rules.functionals import below_extremum, least_bound
 from theory.search.isolate import boundaries, isolate
 from theory.search.proof.forms import swapped
@@ -52,6 +55,18 @@ def settle(state: State, target: Term, depth: int) -> None:
                 break
         for x in members:
             state.apply(below_extremum, supremum, x)
+
+
+def attain(state: State, target: Term, depth: int) -> None:
+    """That some member has a given value: an end may, or a stationary point."""
+    if target.op is Op.SOME and state.first_time("attain", target):
+        x, body = open_function(target.args[0])
+        *conditions, reached = flatten(Op.AND, body)
+        if reached.op is Op.EQ:
+            fn = function(x, call(Op.TUPLE, reached.args[0], all_of(*conditions)))
+            for member in _candidates(state, target, fn)[0][:_MOST_MEMBERS]:
+                if state.establish(example, target, member, depth=depth - 1):
+                    return
 
 
 def _is_member(state: State, fn: Term, x: Term) -> bool:
