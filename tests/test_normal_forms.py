@@ -45,8 +45,16 @@ def written_value(point, term):
 
 
 def normal_form(draw):
-    """It keeps the kernel's value, which is the written one wherever there is one."""
-    term = draw.term(draw.one(REAL, REAL, REAL, COLUMN, SQUARE, *ARRAYS[:4]), draw.one(2, 3, 3, 4))
+    own = draw.one(REAL, REAL, REAL, COLUMN, SQUARE, *ARRAYS[:4])
+    _keeps_its_value(draw, draw.term(own, draw.one(2, 3, 3, 4)))
+
+
+def nested_functionals(draw):
+    _keeps_its_value(draw, draw.nest(draw.one(REAL, REAL, COLUMN, SQUARE), draw.one(1, 2, 2, 2, 3)))
+
+
+def _keeps_its_value(draw, term):
+    """The kernel's value, which is the written one wherever there is one."""
     canonical = Normaliser().canonical(term)
     for point in (draw.point() for _ in range(POINTS)):
         kernel, written = typed_scope(point, KernelValues), written_value(point, term)
@@ -105,7 +113,7 @@ def attack(check, seeds):
     return ends
 
 
-CHECKS = {normal_form: 400, domain: 300, rewriting: 200, reduction: 200}
+CHECKS = {normal_form: 300, nested_functionals: 120, domain: 300, rewriting: 200, reduction: 200}
 
 
 @pytest.mark.parametrize("check", CHECKS)

@@ -13,6 +13,7 @@ from textwrap import dedent
 import pytest
 from judges import BallJudge, TypedJudge
 from rule_instances import OF_NUMBERS, OF_PROBLEMS, Draw
+from test_normal_forms import attack, nested_functionals
 from typed_rule_instances import OF_TYPED_TERMS
 from typed_terms import TypedTerms
 
@@ -22,6 +23,7 @@ from numerics.sorts import IllSorted
 from numerics.terms import all_of, substitute
 from theory.kernel import linear, meaning
 from theory.kernel.evidence import Rejected
+from theory.kernel.normal import functionals as laws
 from theory.kernel.rules import RULES, arrays, calculus, functionals, limits, logarithms, sums
 
 ARGUMENTS = OF_NUMBERS | OF_PROBLEMS
@@ -152,3 +154,18 @@ def test_a_planted_fault_is_caught(rule, function, right, wrong, plant):
     plant(function, right, wrong)
     fault, _ = examine(rule)
     assert fault is not None
+
+
+@pytest.mark.parametrize(
+    ("function", "right", "wrong"),
+    [
+        (laws._towered, "not is_determined(put(inner), outcome, given)", "False"),
+        (laws.Functionals._reindexed, "[::sign]", ""),
+        (laws.Functionals._split, "!= stays", "== stays"),
+        (laws.Functionals._mass, "piece.args[1] + 1", "piece.args[1]"),
+    ],
+)
+def test_a_planted_fault_in_a_normal_form_is_caught(function, right, wrong, plant):
+    plant(function, right, wrong)
+    with pytest.raises(AssertionError):
+        attack(nested_functionals, range(600))

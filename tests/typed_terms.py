@@ -257,6 +257,41 @@ class TypedTerms:
             independence,
         ]
 
+    def nest(self, own=REAL, depth=3):
+        """Sums and means within each other, of products that a normal form takes apart."""
+        X, Y, U, omega = (NAMES[label] for label in ("X", "Y", "U", "omega"))
+
+        def factor():
+            a, b, u, v = (self._leaf(sort) for sort in (REAL, REAL, COLUMN, COLUMN))
+            matrix = self._leaf(SQUARE)
+            forms = a, a, a + b, call(Op.EXP, a + b), call(Op.EXP, a * b - 1), u.T @ v
+            return self.one(*forms, u.T @ matrix @ v, call(Op.ABS, a * b), a / b)
+
+        def body(_=None):
+            inner = self.nest(self.one(own, own, REAL, COLUMN), depth - 1)
+            other = self._leaf(COLUMN)
+            if inner.sort is REAL:
+                inner = inner if own is REAL else inner * self._leaf(own)
+            elif own is not inner.sort:
+                inner = other.T @ inner if own is REAL else inner @ other.T
+            elif own is COLUMN:
+                inner = self.one(inner, self._leaf(SQUARE) @ inner, other @ inner.T @ other)
+            return self.one(inner, factor() * inner, factor() * inner + self._leaf(own))
+
+        def members(w):
+            given = self.one([X(w)], [Y(w)], [X(w), Y(w)], [U(w)], [X(w) * Y(w)])
+            return call(Op.TUPLE, body(), *given)
+
+        if not depth:
+            return factor() * self._leaf(own)
+        outcome = next((x for x in reversed(self.variables) if x.sort is OUTCOME), None)
+        op = self.one(Op.SUM, Op.SUM, Op.MEAN, *[Op.CONDITIONAL] * (1 if outcome is None else 5))
+        if op is Op.SUM:
+            return call(op, self.binding(INTEGER, body), *self.limits())
+        if op is Op.MEAN:
+            return call(op, self.binding(OUTCOME, body))
+        return call(op, self.binding(OUTCOME, members), omega if outcome is None else outcome)
+
     def point(self):
         """On four outcomes that are two coins, X and U depend on the one, and Y on the other."""
         sizes = {"d": self.one(1, 2, 2, 2, 3), "p": self.one(1, 2, 2)}
