@@ -5,13 +5,26 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NoReturn
 
-from numerics.definitions import for_every
-from numerics.sorts import Fn
-from numerics.terms import Op, Term, all_of, call, eq, gt, implies, negation, substitute, total
+from numerics.definitions import for_every, probability
+from numerics.sorts import Fn, Sort
+from numerics.terms import (
+    Op,
+    Term,
+    all_of,
+    call,
+    eq,
+    flatten,
+    gt,
+    implies,
+    negation,
+    substitute,
+    total,
+    unfold,
+)
 from theory.kernel.evidence import Assignment, Model, Proof, Rejected, Use, Witness
 from theory.kernel.grounding.points import WEIGHTS
 from theory.kernel.grounding.recursions import Continued, unwound
-from theory.kernel.meaning import fails, has_value, holds
+from theory.kernel.meaning import fails, has_value, holds, is_total
 from theory.kernel.models import confirm
 from theory.kernel.replay import Replay
 from theory.kernel.statement import Statement
@@ -92,12 +105,21 @@ def _has_values(function: Term, *arguments: Term) -> Term:
     return for_every(takes[len(arguments)], lambda x: _has_values(function, *arguments, x))
 
 
+def at_each_outcome(show: Term) -> Term:
+    """It holds where `show` does. What is said surely has no value, if it has none at an outcome."""
+    parts = (part.args[0] for part in flatten(Op.AND, show) if part.op is Op.FORALL)
+    partial = (fn for fn in parts if fn.value is Sort.OUTCOME and not is_total(fn))
+    guards = [gt(unfold(probability(fn)), -1) for fn in partial]
+    return all_of(*guards, show) if guards else show
+
+
 def failure(statement: Statement, point: Assignment) -> Term:
-    return _at(statement, point, fails, statement.show)
+    return _at(statement, point, fails, at_each_outcome(statement.show))
 
 
 def lack_of_value(statement: Statement, point: Assignment) -> Term:
-    return _at(statement, point, lambda show: negation(has_value(show)), statement.show)
+    show = at_each_outcome(statement.show)
+    return _at(statement, point, lambda formula: negation(has_value(formula)), show)
 
 
 def consistency(

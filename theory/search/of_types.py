@@ -1,6 +1,7 @@
 """The search for a typed claim: small instances, a proof, and then a longer hunt."""
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 
@@ -29,7 +30,8 @@ _MOST_TRIED = 6  # of the points that only seem to have no value, or to meet the
 class TypedSearch(Search):
     def __init__(self, task: Task) -> None:
         super().__init__(task)
-        self.hunt = InstanceHunt(task.statement)
+        show = verdicts.at_each_outcome(task.statement.show)
+        self.hunt = InstanceHunt(replace(task.statement, show=show))
         self.examined: set[Term] = set()  # goals of which no proof was found
         self.is_prover_done = False  # it gave up with time to spare
 
