@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from dataclasses import replace
 from itertools import pairwise
 from typing import TYPE_CHECKING
@@ -12,7 +12,7 @@ from numerics.terms import Op
 from theory.latex import vocabulary as words
 from theory.latex.brackets import is_enclosed, outermost, split, texts
 from theory.latex.cursor import Cursor, Scripts
-from theory.latex.syntax import Node, Shape, is_capital, is_decorated
+from theory.latex.syntax import Node, Shape, is_capital, is_decorated, letters_in
 from theory.latex.tokens import Kind, Tokens, Unreadable, written
 
 if TYPE_CHECKING:
@@ -41,9 +41,8 @@ def binder(parser: Parser) -> Node:
         return unknown_binder(parser, start)
     if head in words.EXTREMA and not scripts.below and parser.peek() in (*words.ROUND, "{"):
         return _of_a_list(parser, start, head)
-    body = body_of(
-        parser, start, bound_letters(scripts.below), "sum" if head == r"\sum" else "operator"
-    )
+    kind = "sum" if head == r"\sum" else "operator"
+    body = body_of(parser, start, bound_letters(scripts.below), kind, perhaps_free(scripts.below))
     over = [*scripts.below, *scripts.primes]
     if head == r"\sum" and (limits := sum_limits(parser, scripts)):
         node = parser.node(
@@ -66,6 +65,15 @@ def bound_letters(below: Tokens) -> set[str]:
     signs = [below[i].text for i in outermost(below) if below[i].text in words.ALL_RELATIONS]
     is_clear = signs in ([r"\in"], ["="], [r"\to"], [r"\sim"]) and ":" not in texts(parts[0])
     return {token.text for token in (parts[0] if is_clear else below) if token.kind is Kind.LETTER}
+
+
+def perhaps_free(below: Tokens) -> frozenset[str]:
+    """The n of `1 \\le k \\le n` and the i of `j \\ne i`."""
+    parts = split(below, words.ALL_RELATIONS)
+    if len(parts) > 2:
+        inside = parts[1:-1] if len(split(below, ",")) == 1 else split(parts[1], ",")[:1]
+        return letters_in(below).difference(*map(letters_in, inside))
+    return letters_in(below) - next(filter(None, map(letters_in, parts)), frozenset())
 
 
 def _of_a_list(parser: Parser, start: int, head: str) -> Node:
@@ -96,7 +104,9 @@ def _mentions(tokens: Tokens, letters: set[str]) -> bool:
     return any(t.text in letters and not is_decorated(tokens, i) for i, t in enumerate(tokens))
 
 
-def body_of(parser: Parser, start: int, letters: set[str], kind: str) -> Node:
+def body_of(
+    parser: Parser, start: int, letters: set[str], kind: str, doubtful: Set[str] = frozenset()
+) -> Node:
     """One product, and those after it as far as the reading takes them."""
     first, usage = parser.at, parser.conventions.usage
 
@@ -111,7 +121,8 @@ def body_of(parser: Parser, start: int, letters: set[str], kind: str) -> Node:
         upto = next((n for n, place in enumerate(own) if place is not None), len(own))
         if any(_is_free(summand, letters) for summand in later[:upto]):
             is_plain = kind == "sum" and (usage is not None or parser.conventions.surveying)
-            return is_plain or parser.reads(kind, start, "wide")
+            is_bound = any(_is_free(summand, letters - doubtful) for summand in later[:upto])
+            return (is_plain and is_bound) or parser.reads(kind, start, "wide")
         is_open = kind == "sum" and not (letters and usage and usage.brackets_its_summands)
         return is_open and parser.reads(kind, start, "wide")
 

@@ -219,12 +219,20 @@ def _averaged(parser: Parser, shape: Shape) -> Node:
         body = parser.loosely(inside) if parser.lists(inside) else parser.inside(inside)
         over += condition
     else:
-        body = parser.term(lambda: parser.peek(parser.peek() in ("/", *words.TIMES)) not in _MEANS)
+        body = parser.term(lambda: _goes_on(parser, start, shape))
     if not (is_power or is_measure) or (shape is Shape.TRACE and over):
         return parser.node(start, Shape.OPAQUE, mark="array")
     own = parser.unraised(start, scripts) if is_power else parser.since(start)
     node = Node(shape, own, (body,), below=over)
     return parser.node(start, Op.POW, node, parser.inside(scripts.above)) if is_power else node
+
+
+def _goes_on(parser: Parser, start: int, shape: Shape) -> bool:
+    """A variance is not linear, so it matters whether Var X / n divides X or its variance."""
+    is_signed = parser.peek() in ("/", *words.TIMES)
+    if parser.peek(is_signed) in _MEANS:
+        return False
+    return not (is_signed and shape is Shape.VARIANCE) or parser.reads("operator", start, "wide", 1)
 
 
 def _outgrows_bracket(parser: Parser, start: int) -> bool:
@@ -244,7 +252,8 @@ def _outgrows_bracket(parser: Parser, start: int) -> bool:
         following.kind is Kind.LETTER and following.text not in _MEANS
     )
     is_round = parser.peek() == "(" and is_factor and (is_sum or is_big)
-    return is_round and parser.reads("operator", start, "wide", len(inside) + 3)
+    is_square = parser.peek() == following.text == "[" and is_sum
+    return (is_round or is_square) and parser.reads("operator", start, "wide", len(inside) + 3)
 
 
 def _conditioned(parser: Parser, tokens: Tokens) -> tuple[Tokens, Tokens]:

@@ -149,7 +149,8 @@ class TypedParser(Parser):
             self.at = start
             return super().primary()
         letters = {x.variable.mark for x in shell.walk() if x.shape is Shape.BINDER and x.variable}
-        body = binders.body_of(self, start, letters, "sum" if head == r"\sum" else "operator")
+        kind = "sum" if head == r"\sum" else "operator"
+        body = binders.body_of(self, start, letters, kind, binders.perhaps_free(scripts.below))
         body, rest = (body, []) if head == r"\sum" else self._reach(start, body, letters)
         if scripts.primes:
             return self.node(start, Shape.OPAQUE)
