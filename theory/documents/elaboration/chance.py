@@ -8,6 +8,7 @@ from numerics import definitions as notions
 from numerics.sorts import Sort
 from numerics.terms import TRUE, Op, Term, all_of, call, fresh_name, function, negation
 from theory.documents.elaboration.arrays import is_array, is_column, times
+from theory.documents.elaboration.constancy import check_mean
 from theory.documents.elaboration.context import Context
 from theory.documents.elaboration.declarations import EVENT
 from theory.documents.elaboration.errors import Declined, Misfit
@@ -58,6 +59,8 @@ def moment(context: Context, node: Node) -> Term:
     bodies = [random(context, arg) for arg in node.args[:count]]
     given = [_given(context, arg) for arg in node.args[count:]]
     values = [body.args[0] for body in bodies]
+    for value in values:
+        check_mean(context, value)
     if node.mark == "P" and not given:
         return notions.probability(bodies[0])
     if node.mark not in ("P", "E") and not all(is_column(x) or not is_array(x) for x in values):

@@ -20,6 +20,7 @@ from numerics.terms import (
     subterms,
     unfold,
 )
+from theory.documents.elaboration.constancy import check_hypothesis
 from theory.documents.elaboration.context import Context, Record
 from theory.documents.elaboration.customs import OfAClaim
 from theory.documents.elaboration.declarations import Declarations, is_random
@@ -33,6 +34,7 @@ from theory.documents.elaboration.names import declared
 from theory.documents.elaboration.parsing import conventions_of
 from theory.documents.elaboration.premises import Premises
 from theory.documents.elaboration.prose import OfADocument
+from theory.documents.elaboration.starts import counts_entries_from_zero, sequences_before_zero
 from theory.documents.elaboration.symbols import Symbols
 from theory.kernel.statement import Statement
 from theory.latex.conventions import Choice, Conventions, each_reading
@@ -155,6 +157,10 @@ class _Reading:
         if not (premises.is_complete and any(formula.is_typed for formula in (show, *given))):
             given = _connected(given, show)
         untied = [*record.untied, *unsure_indices(context, premises.facts, premises.show)]
+        if any(map(counts_entries_from_zero, (show, *given))):
+            raise Declined(premises.show, "entries are read as counted from 1, and not from 0")
+        general = {x for formula in given if formula.op is Op.FORALL for x in formula.names}
+        untied += sorted(x.label for x in sequences_before_zero(show) & general)
         if not premises.is_complete:
             untied = [*self._untied(context, [show, *given]), *untied]
         if untied and not premises.is_complete:
@@ -173,7 +179,8 @@ class _Reading:
     def _assumed(self, context: Context) -> Iterator[Term]:
         for fact in self.premises.facts:
             try:
-                yield stated(context, fact)
+                check_hypothesis(context, formula := stated(context, fact))
+                yield formula
             except Declined as refusal:
                 if self.premises.is_complete or isinstance(refusal, Misfit | Conflict):
                     raise

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
@@ -22,6 +22,10 @@ class Custom(Protocol):
 
     is_complete: bool  # the hypotheses say all that is known
     integers: set[str]
+
+    @property
+    def constants(self) -> Collection[str]:
+        """The spellings that a comment declares to be constant."""
 
     def forms(self, name: Node, *, is_applied: bool) -> Forms: ...
 

@@ -1,9 +1,9 @@
 """What is assumed of the names that no hypothesis types, in a claim that stands alone."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
-from numerics.sorts import NUMBERS, Array, Sort
+from numerics.sorts import NUMBERS, Array, Sort, dimensions_in
 from numerics.terms import Op
 from theory.documents.elaboration.declarations import Declarations, asserted, values_of
 from theory.documents.elaboration.errors import Declined
@@ -57,6 +57,10 @@ class Customs:
             *indices,
             *limits,
         }
+
+    @property
+    def constants(self) -> Collection[str]:
+        return self.scope.constants
 
     def _is_an_index(self, use: Use) -> bool:
         owner, name = use.owner, use.name
@@ -148,6 +152,10 @@ class OfAClaim(Customs):
     def _names_in(self, fact: Node) -> list[Node]:
         return [use.name for use in self.symbols.uses_in(fact)]
 
+    def _is_defined(self, spelling: str) -> bool:
+        equations = (fact for own in self.facts for fact, _ in asserted(own) if fact.op is Op.EQ)
+        return any(side.latex == spelling for fact in equations for side in fact.args)
+
     def _doubt(self, name: Node, *, has_a_hypothesis: bool) -> str:
         letter, clues = root_letter(name.mark), self.declarations.clues
         kin = [c for c in clues if c.type not in NUMBERS]
@@ -160,10 +168,14 @@ class OfAClaim(Customs):
             return "may be random"
         if name.below and any(isinstance(values_of(c.type), Array) for c in kin):
             return "may be an entry"
+        if name.below and self.declarations.has_arrays and self._is_defined(name.mark):
+            return "may be an entry"
         if has_a_hypothesis and (
             name.spelling in self.scope.declared.bounded or name.below or not BOLD.search(name.mark)
         ):
             return ""
+        if self._is_a_measure_of_others(name):
+            return "may be said of the other names"
         if BOLD.search(name.mark) or name.mark.startswith(r"\mathit") or letter.isdigit():
             return "may be no number"
         is_decorated = letter != name.mark or bool(name.above)
@@ -171,6 +183,15 @@ class OfAClaim(Customs):
         if is_same_letter or (is_decorated and is_of_a_sequence and not name.below):
             return "may be made of the names with its letter"
         return "may be a basis vector" if name.mark == "e" and self.declarations.has_arrays else ""
+
+    def _is_a_measure_of_others(self, name: Node) -> bool:
+        """As are the E of E X, the σ_X of a random X and the λ_min of a matrix."""
+        own = self.declarations
+        others = {clue.name.mark for clue in own.clues if clue.type not in NUMBERS}
+        is_a_moment = own.has_chance and name.latex in ("E", "D", "P", "V")
+        has_a_matrix = bool(own.matrices) or any(dimensions_in(c.type)[1:] for c in own.clues)
+        is_spectral = has_a_matrix and name.mark in (r"\lambda", r"\sigma") and bool(name.below)
+        return is_a_moment or is_spectral or written(name.below) in others
 
     def is_random(self, name: Node) -> bool:
         return False

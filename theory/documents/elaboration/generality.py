@@ -2,11 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
+from numerics.terms import Op
 from theory.documents.elaboration.context import Context
 from theory.documents.elaboration.declarations import declared_type
 from theory.documents.elaboration.statements import conjuncts
 from theory.documents.elaboration.symbols import Symbols, Use, stem_of
 from theory.latex.syntax import Node, Shape
+
+_INDICES = (*"ijkmnt", r"\ell")
 
 
 def _free(symbols: Symbols, node: Node) -> list[Use]:
@@ -48,14 +51,29 @@ def generalised(
     return found
 
 
+def _parameters(context: Context, fact: Node) -> Iterator[str]:
+    """The x of f(x) = x^2 and the n of a_n = n^2, which look like definitions for every value."""
+    symbols = context.symbols
+    for equation in (part for part in conjuncts(fact) if part.op is Op.EQ):
+        head, body = equation.args
+        if head.shape is Shape.CALL:
+            letters = {x.spelling for x in head.args[1:] if x.shape is Shape.NAME}
+            yield from sorted(letters & _letters(symbols, body))
+        elif head.shape is Shape.NAME:
+            kin = (use.name for use in symbols.uses if stem_of(use.name) == stem_of(head))
+            standing = {use.name.spelling for use in _free(symbols, body) if not use.owner}
+            if any(x.spelling != head.spelling for x in kin):
+                yield from sorted(_indices(symbols, head).keys() & standing)
+
+
 def unsure_indices(context: Context, facts: Sequence[Node], show: Node) -> Iterator[str]:
     """The letters of which the hypotheses may say more than is read, or less."""
     symbols = context.symbols
     bound = {use.name.spelling for use in symbols.uses_in(show) if not use.is_free}
     in_show = _letters(symbols, show)
+    stems_shown = {stem_of(use.name) for use in _free(symbols, show)}
     for fact in (fact for fact in facts if declared_type(fact) is None):
-        others = (h for h in facts if h is not fact or h.variable is None)
-        standing = {use.name.spelling for h in others for use in _free(symbols, h) if not use.owner}
+        yield from _parameters(context, fact)
         for use in _free(symbols, fact):
             letter = use.name.spelling
             if letter in context.declarations.dimensions:
@@ -68,8 +86,11 @@ def unsure_indices(context: Context, facts: Sequence[Node], show: Node) -> Itera
             ):
                 if is_running or context.declarations.of(use.name) is None:
                     yield letter
-            elif is_running and letter not in in_show | standing:
-                yield letter
+            elif letter not in in_show and not context.dependence.is_fixed(stem_of(use.name)):
+                is_any = use.is_an_argument and context.declarations.of(use.name) is None
+                is_of_kin = use.owner is not None and stem_of(use.owner) in stems_shown
+                if is_running or is_any or (is_of_kin and letter in _INDICES):
+                    yield letter
     kin: dict[str, dict[str, Node]] = {}
     for use in symbols.uses:
         if use.name.below and stem_of(use.name) not in symbols.sequences:
