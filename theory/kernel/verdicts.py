@@ -106,7 +106,7 @@ def _has_values(function: Term, *arguments: Term) -> Term:
 
 
 def at_each_outcome(show: Term) -> Term:
-    """It holds where `show` does. What is said surely has no value, if it has none at an outcome."""
+    """It holds where `show` does. What is said surely has no value if an outcome gives none."""
     parts = (part.args[0] for part in flatten(Op.AND, show) if part.op is Op.FORALL)
     partial = (fn for fn in parts if fn.value is Sort.OUTCOME and not is_total(fn))
     guards = [gt(unfold(probability(fn)), -1) for fn in partial]
