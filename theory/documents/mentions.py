@@ -50,6 +50,7 @@ _FUNCTION = re.compile(
 )
 _FUNCTION_SPACES = re.compile(r"[LHWC][_^].*|[LC][(\[].*")
 _IMAGINARY = re.compile(r"=.*([-+](i|\\mathrm\{i\}) ?[a-z\\]|(e\^|\\exp).*(\\pi i\b|\bi\\))")
+_AVERAGES = frozenset({*words.EXPECTATIONS, *words.VARIANCES})
 _VARIABLES = frozenset("ijknstxXYZ")
 _MATRICES = (Nature.MATRIX, Nature.OBLONG)
 _TO_SET = r"(^|\b(we|and|now|then|to|us|first|next) )set $"
@@ -177,7 +178,8 @@ class Mentions:
 
     def note_formula(self, formula: Tokens, place: Place, next_: Place) -> None:
         """`place` is the display that it may still bear on, and `next_` the one after it."""
-        for constant in (x for x in CONSTANTS if x in texts(formula) and _is_a_name(x, formula)):
+        own = texts(formula)
+        for constant in (x for x in CONSTANTS if x in own and _is_a_name(x, formula)):
             self._repurpose(constant, place)
         if found := _OTHER_NUMBERS.search(written(formula)):
             self.arithmetic.setdefault(place.section, found[0].rstrip("_{/"))
@@ -304,7 +306,7 @@ def _subjects(side: Tokens) -> list[str]:
 def _averaged_alone(formula: Tokens) -> Iterator[str]:
     """The ξ of E[ξ] and Var(ξ)."""
     own = texts(formula)
-    for i in (i for i, text in enumerate(own) if text in (*words.EXPECTATIONS, *words.VARIANCES)):
+    for i in (i for i, text in enumerate(own) if text in _AVERAGES):
         if is_enclosed(formula[i + 1 : i + 4], "(", "["):
             yield from _subjects(formula[i + 2 : i + 3])
 

@@ -6,6 +6,7 @@ from theory.latex.tokens import Kind, Token, Tokens
 from theory.latex.vocabulary import BRACKETS, ROUND
 
 _BRACKETS = frozenset({*BRACKETS, *BRACKETS.values()})
+_HIDING = frozenset({*BRACKETS, "^", "_"})
 _ENVIRONMENTS = frozenset({Kind.BEGIN, Kind.END})
 
 
@@ -25,6 +26,8 @@ def partners(tokens: Tokens) -> dict[int, int]:
             continue
         if token.text in BRACKETS or token.kind is Kind.BEGIN:
             opened.append(i)
+        elif opened and _pairs(tokens[opened[-1]], token):
+            found[opened.pop()] = i
         else:
             for depth in reversed(range(max(0, len(opened) - 8), len(opened))):
                 opening = tokens[opened[depth]]
@@ -46,14 +49,25 @@ def outermost(tokens: Tokens, start: int = 0) -> Iterator[int]:
         i = closing.get(i, i) + 1
 
 
+def places_of(tokens: Tokens, marks: Collection[str]) -> list[int]:
+    """The outermost ones. Most formulas have none, or no bracket before the last."""
+    places = [i for i, token in enumerate(tokens) if token.text in marks]
+    if not places:
+        return places
+    for token in tokens[: places[-1]]:
+        if token.text in _HIDING or token.kind is Kind.BEGIN:
+            return [i for i in outermost(tokens) if tokens[i].text in marks]
+    return places
+
+
 def split(tokens: Tokens, separators: Collection[str]) -> list[Tokens]:
-    cuts = [i for i in outermost(tokens) if tokens[i].text in separators]
+    cuts = places_of(tokens, separators)
     return [tokens[a + 1 : b] for a, b in zip([-1, *cuts], [*cuts, len(tokens)], strict=True)]
 
 
 def is_enclosed(tokens: Tokens, *openings: str) -> bool:
-    whole = bool(tokens) and partners(tokens).get(0) == len(tokens) - 1
-    return whole and tokens[0].text in openings
+    opens = bool(tokens) and tokens[0].text in openings
+    return opens and partners(tokens).get(0) == len(tokens) - 1
 
 
 def texts(tokens: Tokens) -> list[str]:

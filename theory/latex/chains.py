@@ -8,7 +8,7 @@ from enum import Enum, auto
 from itertools import pairwise
 
 from theory.latex import vocabulary as words
-from theory.latex.brackets import outermost, split, texts
+from theory.latex.brackets import outermost, places_of, split, texts
 from theory.latex.remarks import Sense
 from theory.latex.tokens import Kind, Token, Tokens, written
 
@@ -54,7 +54,7 @@ class Chain:
 
     @property
     def signs(self) -> list[int]:
-        return [i for i in outermost(self.tokens) if self.tokens[i].text in SIGNS]
+        return places_of(self.tokens, SIGNS)
 
     @property
     def sides(self) -> list[Tokens]:

@@ -20,6 +20,9 @@ _LENGTH = re.compile(r" *-?[\d.]+ *(pt|e[mx]|[mc]m|in|mu)")
 _TAKERS = ("^", "_", r"\frac", r"\binom", r"\sqrt")
 _WRAPPERS = words.UPRIGHT | words.FONTS | words.TEXTS | words.TRANSPARENT | words.COLOURED
 _WRAPPERS |= words.BRACED | {*BOXES}
+_DECORATORS = words.FONTS | words.ACCENTS
+_STYLERS = _DECORATORS | words.UPRIGHT | words.TEXTS
+_WITH_TEXT = words.TEXTS | {*BOXES, r"\intertext", r"\shortintertext", r"\tag"}
 _INFIXES = {r"\over": r"\frac", r"\choose": r"\binom"}
 
 
@@ -121,7 +124,7 @@ class _Cleaner:
 
     def _argument(self, token: Token) -> list[Token]:
         """As in `\\hat\\mathbf{x}`, a font may bring its own argument."""
-        if self.stream.peek() in words.FONTS | words.UPRIGHT | words.ACCENTS | words.TEXTS:
+        if self.stream.peek() in _STYLERS:
             inner = self._inner(token, ())
             inner.stream, inner.result = self.stream, self.result
             return list(inner._clean(self.stream.single(token)))
@@ -156,12 +159,12 @@ class _Cleaner:
             yield token._replace(kind=Kind.LETTER)
         elif text in words.SIZES:
             yield from self._delimiter(token, stream.single(token))
-        elif text in words.FONTS | words.ACCENTS:
+        elif text in _DECORATORS:
             yield from decorated(token, self._argument(token))
         elif text in words.UPRIGHT:
             stream.takes("*", token)
             yield from upright(token, self._argument(token))
-        elif text in words.TEXTS or text in (*BOXES, r"\intertext", r"\shortintertext", r"\tag"):
+        elif text in _WITH_TEXT:
             yield from self._text(token)
         elif text in (r"\overset", r"\underset"):
             yield from self._marked(token, stream.argument(token), self._argument(token))
@@ -182,11 +185,11 @@ class _Cleaner:
             if text == r"\hspace":
                 stream.takes("*", token), stream.argument(token)
             yield token._replace(kind=Kind.GAP)
-        elif text in words.DROPPED | words.COLOURED:
+        elif text in words.DROPPED or text in words.COLOURED:
             stream.takes("*", token), stream.optional(token), stream.argument(token)
             if text in words.COLOURED:
                 yield from self._argument(token)
-        elif text in words.TRANSPARENT | words.BRACED:
+        elif text in words.TRANSPARENT or text in words.BRACED:
             if text == r"\smash":
                 stream.optional(token)
             yield from self._argument(token)

@@ -109,7 +109,8 @@ def tokenize(source: Source, start: int = 0, end: int | None = None) -> Iterator
 def written(tokens: Tokens) -> str:
     """The tokens as LaTeX again."""
     parts, after_command = [], False
-    for text, kind, *_ in tokens:
+    for token in tokens:
+        text, kind = token.text, token.kind
         if kind in _UNUSUAL:
             text = "" if kind is Kind.COMMENT else " " if kind in BLANK else f"\\{kind}{{{text}}}"
         parts.append(" " + text if after_command and text[:1].isalpha() else text)
@@ -129,7 +130,10 @@ class Stream:
 
     def peek(self) -> str:
         """The next text that is not blank."""
-        return next((t.text for t in reversed(self.pending) if t.kind not in BLANK), "")
+        for token in reversed(self.pending):
+            if token.kind not in BLANK:
+                return token.text
+        return ""
 
     def single(self, caller: Token) -> Token:
         while self.pending:
