@@ -76,11 +76,23 @@ def _documents_below(folder: Path) -> list[Path]:
 def load_all(
     targets: Sequence[str], root: Path | None = None, preamble: Sequence[Path] = ()
 ) -> list[Paper]:
-    """A folder stands for the documents below it that have steps, if the run has any."""
+    """A folder stands for the documents below it that have steps, if the run has any.
+
+    One of them that cannot be read is refused alone.
+    """
     files: list[str] = []
     for target in targets:
         is_folder = target not in BUILT_IN and Path(target).is_dir()
         files += map(str, _documents_below(Path(target))) if is_folder else [target]
-    papers = {file: load(file, root, preamble) for file in dict.fromkeys(files)}
+    papers: dict[str, Paper] = {}
+    required = set(targets)
+    for file in dict.fromkeys(files):
+        try:
+            papers[file] = load(file, root, preamble)
+        except InputError as error:
+            if file in targets or not all(path.is_file() for path in preamble):
+                raise
+            papers[file] = Document(Path(file).name, [], refusal=str(error))
+            required.add(file)
     is_empty = not any(each.entries for each in papers.values())
-    return [each for file, each in papers.items() if each.entries or file in targets or is_empty]
+    return [each for file, each in papers.items() if each.entries or file in required or is_empty]

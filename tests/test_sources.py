@@ -217,6 +217,61 @@ def test_a_lost_input_is_an_error_that_costs_no_other_step(command, files, tmp_p
     assert sorted(result.verdict.value for result in raised.value.results) == ["proved", "unread"]
 
 
+@pytest.mark.parametrize(
+    ("style", "is_lost"),
+    [
+        (r"\input{gone}", True),
+        (r"\AtBeginDocument{\input gone }", True),
+        (r"\RequirePackage{styles/gone}", True),
+        (r"\input{xy}\RequirePackage{gone}\InputIfFileExists{gone}{}{}", False),
+        (r"\DeclareOption{a}{\input{gone}}\ProcessOptions", False),
+        ("% Copyright 2001 A Publisher\n" r"\input{gone}\RequirePackage{q}", False),
+    ],
+)
+def test_only_the_authors_style_can_lose_an_input(style, is_lost, tmp_path):
+    files = {"p.sty": style, "q.sty": r"\input{gone}"}
+    write(tmp_path, files | {"main.tex": document(r"\[1=901\]", r"\usepackage{p}")})
+    steps = lemmata.load(tmp_path / "main.tex").entries
+    assert [step.is_lost_input for step in steps] == [False, True][: 1 + is_lost]
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        r"\begin{adjustbox}{max width=5cm}$1+1=3$\end{adjustbox}",
+        r"\adjustbox{max width=5cm}{$1+1=3$}",
+        r"\mathlarger{1+1=3}",
+        r"\medmath{1+1=3}",
+        r"\begin{medsize}1+1=3\end{medsize}",
+        r"\tcboxmath{1+1=3}",
+        r"\tcbhighmath[colback=red]{1+1=3}",
+    ],
+)
+def test_a_box_round_a_formula_changes_nothing(formula, tmp_path):
+    write(tmp_path, {"main.tex": document(rf"\[{formula}\]", r"\usepackage{adjustbox}")})
+    (step,) = lemmata.load(tmp_path / "main.tex").entries
+    assert step.text == "1+1=3" and step.draft is not None
+
+
+@pytest.mark.parametrize("start", [r"\xymatrix@C=1em", r"\xymatrix @R=1em", r"\Qcircuit @C=1em"])
+def test_the_sizes_of_a_diagram_are_no_steps(start, tmp_path):
+    write(tmp_path, {"main.tex": document(rf"\[{start}{{A \ar@{{=>}}[r] & B}}\]")})
+    assert not lemmata.load(tmp_path / "main.tex").entries
+
+
+def test_a_folders_unreadable_document_costs_no_other(tmp_path):
+    write(tmp_path, {"a.tex": document(r"\[1=2\]"), "b.tex": document("é").encode("latin-1")})
+    done = run("check", ".", cwd=tmp_path)
+    assert done.returncode == 2 and "UTF-8" in done.stderr and "refuted" in done.stdout
+
+
+def test_a_program_in_the_text_is_no_formula(tmp_path):
+    body = "\\begin{asy}\npair A = (1, 2^3); // $$\n\\end{asy}\n" r"\[1=901\]"
+    assert marks_in(outline_of(write(tmp_path, {"main.tex": document(body)}) / "main.tex")) == [
+        "901"
+    ]
+
+
 def test_a_lost_input_gives_status_2(tmp_path):
     write(tmp_path, {"main.tex": document(r"\input{gone}\[1 + 1 = 3\]")})
     done = run("check", "main.tex", cwd=tmp_path)

@@ -1,5 +1,6 @@
 """A file's steps."""
 
+import re
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -17,6 +18,7 @@ from theory.latex.tokens import Kind, Source, Token, Tokens, tokenize, written
 from theory.readers.text_files import read_text
 
 DOCUMENT_SUFFIXES = (".tex", *SUFFIXES)  # in lower case
+_DELIMITER = re.compile(r"\\begin\b|(?!\\[A-Za-z])")
 
 
 class Reading(NamedTuple):
@@ -63,6 +65,8 @@ def _swallowed(displays: Tokens, outline: Outline) -> Iterator[Token]:
         starts = seen[display.source]
         if bisect_left(starts, display.start) == bisect_left(starts, display.end):
             cause = "this display is not read, because a formula before it does not end"
+            if not _DELIMITER.match(display.source.text, display.start):
+                cause = "this looks like a formula, in a command that is not known"
             yield display.spelt(cause, Kind.FAULT)
 
 

@@ -40,10 +40,10 @@ BREAKS = _commands("displaybreak pagebreak nopagebreak linebreak nolinebreak foo
 DROPPED = _commands("phantom hphantom vphantom vspace color footnote index noalign mspace raisetag")
 TRANSPARENT = _commands(
     "boxed smash mathclap mathllap mathrlap mathop mathrel mathbin mathord mathopen mathclose "
-    "mathinner ensuremath lefteqn shoveleft shoveright cramped mathnormal Aboxed tcbhighmath"
+    "mathinner ensuremath lefteqn shoveleft shoveright cramped mathnormal Aboxed"
 )
 COLOURED = _commands("textcolor mathcolor")
-SIZE_ENVIRONMENTS = "tiny scriptsize footnotesize small normalsize large Large".split()
+SIZE_ENVIRONMENTS = "tiny scriptsize footnotesize small medsize normalsize large Large".split()
 BRACED = _commands("underbrace overbrace underbracket overbracket")
 REFERENCES = _commands("ref eqref cref Cref autoref cite citep citet")
 SIZES = {f"\\{size}{side}": side for size in ("big", "Big", "bigg", "Bigg") for side in "lrm"}

@@ -247,6 +247,11 @@ def _begin(machine: Machine, token: Token) -> Iterator[Token]:
     if isinstance(meaning, Native) and meaning.text in _FORMULAS:
         yield from machine.obey(command, meaning)
         return
+    if name == "adjustbox" and machine.is_math and isinstance(meaning, Native):
+        keys, body = machine.reader.argument(token), machine.reader.environment_body(name, token)
+        machine.open(Shape.ENVIRONMENT, token, name=name)
+        machine.push(token, [command], braced(token, keys), braced(token, body))
+        return
     is_native = isinstance(meaning, Native) and meaning.text not in _HIDING
     is_fence = not isinstance(meaning, Native) and machine.has_display([command])
     is_shown = is_native or not (machine.is_math or is_fence)

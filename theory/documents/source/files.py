@@ -14,13 +14,16 @@ DEEPEST_INPUT = 30
 MOST_INPUTS = 2000
 
 _STYLE = re.compile(
-    r".*\.(sty|cls|clo|def|cfg|fd|ldf|ltx|rtx)|((tikz|pgf)\w+(\.\w+)*\.code|glyphtounicode(-\w+)?"
+    r".*\.(sty|cls|clo|def|cfg|fd|ldf|ltx|rtx|dfu|mkii)"
+    r"|((tikz|pgf)\w+(\.\w+)*\.code|glyphtounicode(-\w+)?"
     r"|(x|rl)?epsf|psfig|xy(pic|v2|all|arc|arrow|curve|frame|matrix|poly|tips|2cell)?|amssym|mssymb"
     r"|(pre|post)?pictex(wd)?|supp-pdf|pdfcolor|colordvi|insbox|binhex|ushyphex|texdraw|txdtools"
     r"|pstricks|pst-\w+|pgf(core|for|keys|math|plots)?|eplain|x?keyval|xstring|listofitems|simplekv"
     r"|miniltx|texnames|pdf-trans|pdftexconfig|ulem|cyracc|Qcircuit|chemfig|esint|mathlig|wasyfont"
+    r"|(expl3|xparse)-generic|longdiv|kvmacros|scrload|apnum|transfig|pgf(tree|subpic)|tikz-qtree"
     r"|tokcycle|null|(?P<word>random|diagrams|tikz|rotate|fontspec))(\.tex)?"
 )
+_NOTICE = re.compile(r"copyright|licen[cs]e|lppl|docstrip|public domain", re.IGNORECASE)
 _GENERATED = re.compile(r".*\.(aux|bbl|toc|lof|lot|ind|idx|gls|nls|out|ent|brf|nav|snm)")
 
 
@@ -28,6 +31,11 @@ def is_style(name: str, *, in_body: bool = False) -> bool:
     """A class, a package, or macros that come with TeX. Some have a name that a chapter may."""
     match = _STYLE.fullmatch(Path(name).name)
     return match is not None and not (in_body and match["word"])
+
+
+def is_published(style: Source) -> bool:
+    """Such a class or package may input files that were installed with it."""
+    return _NOTICE.search(style.text) is not None
 
 
 def is_generated(name: str) -> bool:

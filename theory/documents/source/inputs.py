@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from os.path import relpath
 from pathlib import Path
 
 from numerics.errors import InputError
 from theory.documents.source.conditionals import end_conditional, unknown_branch
 from theory.documents.source.displays import DISPLAY_FENCES
-from theory.documents.source.files import Project, is_generated, is_style
+from theory.documents.source.files import Project, is_generated, is_published, is_style
 from theory.documents.source.machine import File, Machine, Primitive
 from theory.documents.source.macros import Macro
 from theory.documents.source.meanings import RELAX, UNDEFINED, Native, either
@@ -55,9 +56,19 @@ def _find(machine: Machine, project: Project, token: Token, *names: str) -> Path
     return project.find(names, token, folders)
 
 
+def _is_authors(machine: Machine) -> bool:
+    """Whether the code that is running is. A file that a published style inputs is not."""
+    style = machine.context.style
+    while style is not None and (style is machine.context.style or is_style(style.name)):
+        if is_published(style):
+            return False
+        style = style.parent
+    return True
+
+
 def _lose(machine: Machine, error: Unreadable) -> Iterator[Token]:
     fault = error.token.spelt(str(error), Kind.FAULT)
-    if machine.context.style is None and not machine.doubt and machine.project is not None:
+    if _is_authors(machine) and not machine.doubt and machine.project is not None:
         machine.lost_inputs.append(fault)
         yield from [fault] * machine.is_math
     else:
@@ -90,7 +101,7 @@ def _read(machine: Machine, token: Token, name: str) -> Iterator[Token]:
         if tokens is None:
             raise Unreadable(token, f"there is no file {name} to input")
     except Unreadable as error:
-        machine.packages.has_unlisted |= is_foreign
+        machine.packages.has_unlisted |= is_foreign or machine.context.style is not None
         yield from () if is_foreign and "/" not in name else _lose(machine, error)
         return
     if tokens and is_foreign and not (machine.packages.in_body and _has_display(tokens)):
@@ -209,6 +220,18 @@ def _job_name(machine: Machine, token: Token) -> None:
     machine.push(token, characters(token, name))
 
 
+def _file_folder(machine: Machine, token: Token) -> None:
+    path, project = token.source.path, machine.project
+    if path is not None and project is not None:
+        folder = Path(relpath(path.parent, project.folder.resolve()))
+        machine.push(token, characters(token, f"{folder.as_posix()}/"))
+
+
+def _not_followed(machine: Machine, token: Token) -> list[Token]:
+    cause = f"what is input from {_text(machine, token)} in this way is not read"
+    return [token.spelt(cause, Kind.FAULT)]
+
+
 def _end_input(machine: Machine, token: Token) -> None:
     """TeX still reads the rest of the line."""
     if not machine.files:
@@ -268,6 +291,14 @@ def _use_package(machine: Machine, token: Token) -> Iterator[Token]:
         )
 
 
+def _use_if_beside(machine: Machine, token: Token) -> Iterator[Token]:
+    """A theme or a library, which counts only if the project holds it."""
+    name = _text(machine, token)
+    with suppress(Unreadable):
+        if machine.project is not None and _find(machine, machine.project, token, name):
+            yield from _load(machine, token, name, [])
+
+
 def _load(machine: Machine, token: Token, name: str, options: list[str]) -> Iterator[Token]:
     packages, file = machine.packages, Path(name).name
     if file in packages.loaded and machine.is_defined(rf"\ver@{file}"):
@@ -279,7 +310,7 @@ def _load(machine: Machine, token: Token, name: str, options: list[str]) -> Iter
     tokens = None
     try:
         tokens = _contents(machine, token, [name], is_foreign=True)
-        if tokens is None and name != file and machine.context.style is None:
+        if tokens is None and name != file and _is_authors(machine):
             raise Unreadable(token, f"there is no file {name}")
     except Unreadable as error:
         yield from _lose(machine, error) if name != file else ()
@@ -408,6 +439,9 @@ PRIMITIVES = {
     r"\IfFileExists": Primitive(_if_file_exists),
     **_each("filecontents filecontents*", Primitive(_write_file)),
     r"\jobname": Primitive(_job_name, expands=True),
+    r"\currfiledir": Primitive(_file_folder, expands=True),
+    r"\lemmata@excerpt": Primitive(_not_followed),
+    r"\lemmata@beside": Primitive(_use_if_beside),
     r"\endinput": Primitive(_end_input),
     **_each("documentclass documentstyle", Primitive(_document_class)),
     **_each("usepackage RequirePackage RequirePackageWithOptions", Primitive(_use_package)),

@@ -8,6 +8,7 @@ from theory.documents.source.machine import Machine, Primitive
 from theory.documents.source.macros import Macro
 from theory.documents.source.reader import at, braced, text_of
 from theory.documents.source.styles import commands
+from theory.latex import vocabulary as words
 from theory.latex.tokens import Kind, Token, Tokens
 
 _BOX = r"(\d|\\z@)"
@@ -18,6 +19,9 @@ _LOOKS = re.compile(
     r"|\\(m@th|(display|text|script|scriptscript)style|scriptsize|tiny|small(?![a-z]{2}))"
     r"|\\(hbox|mbox|mathord|ensuremath|relax|smash)"
 )
+# An option such as @C is taken for part of the command's name.
+_DIAGRAMS = [name + end for name in commands("xymatrix Qcircuit") for end in ("", "@", "@C", "@R")]
+_DRAWING = re.compile(r"@[-_^\d]?(\{[^{}]*\}|<[^<>]*>|[=:.-]+>*)|(?<=[_^|])[<>]+")
 _WITH_POWERS = commands("sin cos tan csc sec cot arcsin arccos arctan sinh cosh tanh coth log ln")
 _POWER = re.compile(r"\s*\[\s*(-?\d+\s*\]\s*(\{|\\qty)|(-?\d+|[a-z])\s*\]\s*(\\left\s*)?\()")
 
@@ -84,7 +88,18 @@ def _function(machine: Machine, token: Token) -> list[Token]:
     return [token]
 
 
+def _diagram(machine: Machine, token: Token) -> list[Token]:
+    """Of Xy-pic, whose = and > set sizes and draw arrows. A relation in an entry is reported."""
+    machine.reader.until("{", token)
+    entries = _DRAWING.sub("", text_of(machine.reader.until("}", token)))
+    signs = (words.SPELLINGS.get(t, t) for t in re.findall(r"\\[A-Za-z]+|.", entries))
+    if words.ALL_RELATIONS.isdisjoint(signs):
+        return [token]
+    return [token.spelt("the relations in a diagram are not read", Kind.FAULT)]
+
+
 PRIMITIVES = {
+    **dict.fromkeys(_DIAGRAMS, Primitive(_diagram)),
     "^": Primitive(_superscript),
     r"\raisebox": Primitive(_raised),
     r"\mathpalette": Primitive(_palette),

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from theory.documents.source.machine import Machine, Primitive
+from theory.documents.source.meanings import Native
 from theory.documents.source.reader import Reader, as_seen
 from theory.latex.tokens import Kind, Token, tokenize
 
@@ -61,7 +62,26 @@ def _inline(machine: Machine, token: Token) -> list[Token]:
     return [token.spelt(token.text + match[0], Kind.VERBATIM)._replace(end=match.end())]
 
 
+def _short_verb(machine: Machine, token: Token) -> None:
+    """From here on, a pair of this character encloses verbatim text."""
+    mark = machine.reader.name(token)[-1:]
+    is_made = token.text == r"\lemmata@shortverb"
+    if mark not in machine.primitives and machine.context.style is None:
+        meaning = Native(r"\lemmata@marked") if is_made else Native(mark, Kind.CHARACTER)
+        machine.meanings.set(mark, meaning, is_global=True)
+
+
+def _marked(machine: Machine, token: Token) -> list[Token]:
+    match = re.compile(_MARKED).match(token.source.text, token.start)
+    if match is None or token.end != token.start + 1:
+        return [token.spelt("what a short verbatim mark does here is not known", Kind.FAULT)]
+    _resume(machine.reader, token, match.end())
+    return [token.spelt(match[0], Kind.VERBATIM)._replace(end=match.end())]
+
+
 PRIMITIVES = {
+    **dict.fromkeys((r"\lemmata@shortverb", r"\lemmata@plainmark"), Primitive(_short_verb)),
+    r"\lemmata@marked": Primitive(_marked),
     **dict.fromkeys((r"\verbatim", r"\comment"), Primitive(_environment)),
     **dict.fromkeys(_INLINE, Primitive(_inline)),
 }

@@ -12,6 +12,7 @@ from functools import cached_property
 from theory.documents.source.markdown.directives import INCLUDED, environment_of
 from theory.documents.source.markdown.parts import Form, Part
 from theory.documents.source.markdown.signs import holds_a_relation, reads_as_prose
+from theory.documents.source.packages import is_in_latex
 
 NEARBY = 200  # characters of a line that are looked at beside a delimiter
 DEFINER = (
@@ -35,7 +36,7 @@ _OPENING = re.compile(
       | (?P<script><script\ type=["']math/tex[^<>]*+>)
       | <(?P<verbatim>pre|code|script|style|textarea)(?:\s[^<>]*+)?>
       | (?P<tag>{TAG}) | (?P<template>{TEMPLATE_TAG})
-      | \]\([^()\s$]*+\) | \\[A-Za-z]++ | \\.""",
+      | \]\([^()\s$]*+\) | (?P<command>\\[A-Za-z]++) | \\.""",
     re.VERBOSE,
 )
 _LABEL = re.compile(
@@ -53,6 +54,8 @@ _UNPRINTED = ("verbatim", "comment", "lstlisting", "minted", "tikzpicture")
 _ROWS = ("aligned", "alignedat", "gathered", "split")
 _VERBATIM_TEMPLATES = ("highlight", "comment")
 _FORMULA_TEMPLATES = ("math", "katex", "latex")
+_ENDING_COMMAND = r"\\e[A-Za-z]{1,6}+(?=[ \t]*+(?:\n|\Z))"
+_LONGEST_WRAPPED = 5000  # characters
 _NESTED_DOLLARS = 9  # as in $a \text{ if $b$}$
 
 
@@ -102,6 +105,8 @@ class Spans:
                 return self._tag(opening[0], start, end)
             case "template":
                 return self._template(opening[0], start, end)
+            case "command" if not is_in_latex(opening[0]) and not self._beside(start, end)[0]:
+                return self._wrapped(opening[0], start, end)
         return None
 
     def _next(self, pattern: str, start: int) -> int:
@@ -263,6 +268,23 @@ class Spans:
         if is_closed and self._is_all_formula(end, closing) and not self._beside(start, end)[0]:
             return self._formula(Form.DISPLAY, start, whole, whole[1])
         return Part(Form.BEGIN, start, end, name=environment_of(name))
+
+    def _wrapped(self, command: str, start: int, end: int) -> Part | None:
+        """The author's own \\eq{...}, or \\be ... \\ee, on lines of its own, as for pandoc."""
+        if self.text.startswith("{", end):
+            after = self._group_ends.get(end, len(self.text) + 1)
+            body = end + 1, after - 1
+        elif command.startswith(r"\b"):
+            body = end, self._next(_ENDING_COMMAND, end)
+            closer = re.compile(_ENDING_COMMAND).match(self.text, body[1])
+            after = closer.end() if closer and not is_in_latex(closer[0]) else len(self.text) + 1
+        else:
+            return None
+        if after > min(self._next(_BLANK_LINE, end), end + _LONGEST_WRAPPED):
+            return None
+        if self._beside(start, after)[1] or not self._is_all_formula(*body):
+            return None
+        return Part(Form.ENVIRONMENT, start, after, (start, after))
 
     def _is_all_formula(self, start: int, closing: int) -> bool:
         """MathJax shows any environment as a display, but pandoc's may hold text."""
