@@ -262,6 +262,8 @@ def _begin(machine: Machine, token: Token) -> Iterator[Token]:
     group.is_defined = not is_native
     if isinstance(meaning, Uncertain) and any(map(machine.reach.may_hide, meaning.options)):
         group.doubt = f"it is not known whether {name} is printed: {meaning.cause}"
+    if is_native and _drops_its_box(machine, name):
+        group.doubt = f"the box that {name} sets may not be printed"
     if is_shown:
         yield token.spelt(name_shown, Kind.BEGIN)
     if not is_native:
@@ -269,7 +271,17 @@ def _begin(machine: Machine, token: Token) -> Iterator[Token]:
 
 
 _FORMULAS = DISPLAY_COMMANDS | {r"\math"}
+_CLOSERS = commands("egroup endgroup par relax unskip ignorespacesafterend @esphack")
 _HIDING = (r"\comment", r"\verbatim", r"\filecontents", r"\filecontents*")
+
+
+def _drops_its_box(machine: Machine, name: str) -> bool:
+    """A box that is not global is lost, unless the environment's end prints it."""
+    opening, end = machine.meanings[f"\\{name}"], machine.meanings[rf"\end{name}"]
+    if not (isinstance(opening, Macro) and isinstance(end, Macro)):
+        return False
+    used = mentions_of(opening).used
+    return r"\setbox" in used and r"\global" not in used and mentions_of(end).used <= _CLOSERS
 
 
 def _environment(machine: Machine, name: str) -> Meaning:

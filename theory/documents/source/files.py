@@ -70,6 +70,7 @@ class Project:
         self.is_markdown = main.suffix.lower() != ".tex"
         self.imported: list[Path] = []  # the folders of the imports in progress, from its own
         self.written: dict[str, Tokens] = {}  # by filecontents, for each file's name
+        self.outputs: set[Path] = set()  # that a run of TeX would write, without .tex
         self._inputs = 0
 
     def find(self, names: Iterable[str], caller: Token, others: Iterable[str] = ()) -> Path | None:

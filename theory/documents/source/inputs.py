@@ -7,14 +7,12 @@ from pathlib import Path
 
 from numerics.errors import InputError
 from theory.documents.source.conditionals import end_conditional, unknown_branch
-from theory.documents.source.displays import DISPLAY_FENCES
 from theory.documents.source.files import Project, is_generated, is_published, is_style
 from theory.documents.source.machine import File, Machine, Primitive
 from theory.documents.source.macros import Macro
 from theory.documents.source.meanings import RELAX, UNDEFINED, Native, either
 from theory.documents.source.packages import Style, definitions_of, names_in
 from theory.documents.source.reader import Reader, as_seen, braced, characters, text_of
-from theory.documents.source.styles import mentions_in
 from theory.latex.tokens import BLANK, Kind, Source, Token, Tokens, Unreadable, tokenize
 
 _COST_OF_A_PACKAGE = 1000  # in tokens
@@ -90,7 +88,8 @@ def _contents(
 
 
 def _read(machine: Machine, token: Token, name: str) -> Iterator[Token]:
-    if is_generated(name):
+    may_be_text = name.endswith(".out")
+    if is_generated(name) and not may_be_text:
         return
     is_foreign = is_style(name, in_body=machine.packages.is_printing)
     try:
@@ -99,21 +98,19 @@ def _read(machine: Machine, token: Token, name: str) -> Iterator[Token]:
         is_lenient = is_foreign or machine.context.style is not None
         tokens = _contents(machine, token, [f"{name}.tex", name], is_foreign=is_lenient)
         if tokens is None:
+            if may_be_text or Path(name.removesuffix(".tex")) in machine.project.outputs:
+                return
             raise Unreadable(token, f"there is no file {name} to input")
     except Unreadable as error:
         machine.packages.has_unlisted |= is_foreign or machine.context.style is not None
         yield from () if is_foreign and "/" not in name else _lose(machine, error)
         return
-    if tokens and is_foreign and not (machine.packages.in_body and _has_display(tokens)):
+    if tokens and is_foreign and not (machine.packages.in_body and machine.has_display(tokens)):
         yield from run_style(machine, tokens[0].source, tokens, token)
     else:
         machine.spend(len(tokens), token)
         with machine.deeper(token):
             yield from run_file(machine, tokens)
-
-
-def _has_display(tokens: Tokens) -> bool:
-    return not mentions_in(tokens).used.isdisjoint(DISPLAY_FENCES)
 
 
 def run_file(machine: Machine, tokens: Tokens) -> Iterator[Token]:
@@ -213,6 +210,17 @@ def _write_file(machine: Machine, token: Token) -> None:
         is_forced = not {"force", "overwrite"}.isdisjoint(options)
         if project is not None and (is_forced or not _find(machine, project, token, name)):
             project.written[name] = body
+
+
+def _open_output(machine: Machine, token: Token) -> None:
+    """Only a run of TeX makes the file. What is written to it is read where it is typed."""
+    machine.next_unexpandable(token)
+    while machine.reader.peek().isdigit():
+        machine.reader.single(token)
+    machine.reader.takes("=", token)
+    name = _file_name(machine, token)
+    if machine.project is not None:
+        machine.project.outputs.add(Path(name.removesuffix(".tex")))
 
 
 def _job_name(machine: Machine, token: Token) -> None:
@@ -438,6 +446,7 @@ PRIMITIVES = {
     **_each("subfile subfileinclude", Primitive(_subfile)),
     r"\IfFileExists": Primitive(_if_file_exists),
     **_each("filecontents filecontents*", Primitive(_write_file)),
+    r"\openout": Primitive(_open_output),
     r"\jobname": Primitive(_job_name, expands=True),
     r"\currfiledir": Primitive(_file_folder, expands=True),
     r"\lemmata@excerpt": Primitive(_not_followed),
