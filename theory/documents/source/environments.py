@@ -247,6 +247,11 @@ def _begin(machine: Machine, token: Token) -> Iterator[Token]:
     if isinstance(meaning, Native) and meaning.text in _FORMULAS:
         yield from machine.obey(command, meaning)
         return
+    if name == "adjustbox" and machine.is_math and isinstance(meaning, Native):
+        keys, body = machine.reader.argument(token), machine.reader.environment_body(name, token)
+        machine.open(Shape.ENVIRONMENT, token, name=name)
+        machine.push(token, [command], braced(token, keys), braced(token, body))
+        return
     is_native = isinstance(meaning, Native) and meaning.text not in _HIDING
     is_fence = not isinstance(meaning, Native) and machine.has_display([command])
     is_shown = is_native or not (machine.is_math or is_fence)
@@ -257,6 +262,8 @@ def _begin(machine: Machine, token: Token) -> Iterator[Token]:
     group.is_defined = not is_native
     if isinstance(meaning, Uncertain) and any(map(machine.reach.may_hide, meaning.options)):
         group.doubt = f"it is not known whether {name} is printed: {meaning.cause}"
+    if is_native and _drops_its_box(machine, name):
+        group.doubt = f"the box that {name} sets may not be printed"
     if is_shown:
         yield token.spelt(name_shown, Kind.BEGIN)
     if not is_native:
@@ -264,7 +271,17 @@ def _begin(machine: Machine, token: Token) -> Iterator[Token]:
 
 
 _FORMULAS = DISPLAY_COMMANDS | {r"\math"}
+_CLOSERS = commands("egroup endgroup par relax unskip ignorespacesafterend @esphack")
 _HIDING = (r"\comment", r"\verbatim", r"\filecontents", r"\filecontents*")
+
+
+def _drops_its_box(machine: Machine, name: str) -> bool:
+    """A box that is not global is lost, unless the environment's end prints it."""
+    opening, end = machine.meanings[f"\\{name}"], machine.meanings[rf"\end{name}"]
+    if not (isinstance(opening, Macro) and isinstance(end, Macro)):
+        return False
+    used = mentions_of(opening).used
+    return r"\setbox" in used and r"\global" not in used and mentions_of(end).used <= _CLOSERS
 
 
 def _environment(machine: Machine, name: str) -> Meaning:

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from os.path import relpath
 from pathlib import Path
 
 from numerics.errors import InputError
 from theory.documents.source.conditionals import end_conditional, unknown_branch
-from theory.documents.source.displays import DISPLAY_FENCES
-from theory.documents.source.files import Project, is_generated, is_style
+from theory.documents.source.files import Project, is_generated, is_published, is_style
 from theory.documents.source.machine import File, Machine, Primitive
 from theory.documents.source.macros import Macro
 from theory.documents.source.meanings import RELAX, UNDEFINED, Native, either
 from theory.documents.source.packages import Style, definitions_of, names_in
 from theory.documents.source.reader import Reader, as_seen, braced, characters, text_of
-from theory.documents.source.styles import mentions_in
 from theory.latex.tokens import BLANK, Kind, Source, Token, Tokens, Unreadable, tokenize
 
 _COST_OF_A_PACKAGE = 1000  # in tokens
@@ -55,9 +54,19 @@ def _find(machine: Machine, project: Project, token: Token, *names: str) -> Path
     return project.find(names, token, folders)
 
 
+def _is_authors(machine: Machine) -> bool:
+    """Whether the code that is running is. A file that a published style inputs is not."""
+    style = machine.context.style
+    while style is not None and (style is machine.context.style or is_style(style.name)):
+        if is_published(style):
+            return False
+        style = style.parent
+    return True
+
+
 def _lose(machine: Machine, error: Unreadable) -> Iterator[Token]:
     fault = error.token.spelt(str(error), Kind.FAULT)
-    if machine.context.style is None and not machine.doubt and machine.project is not None:
+    if _is_authors(machine) and not machine.doubt and machine.project is not None:
         machine.lost_inputs.append(fault)
         yield from [fault] * machine.is_math
     else:
@@ -79,7 +88,8 @@ def _contents(
 
 
 def _read(machine: Machine, token: Token, name: str) -> Iterator[Token]:
-    if is_generated(name):
+    may_be_text = name.endswith(".out")
+    if is_generated(name) and not may_be_text:
         return
     is_foreign = is_style(name, in_body=machine.packages.is_printing)
     try:
@@ -88,21 +98,19 @@ def _read(machine: Machine, token: Token, name: str) -> Iterator[Token]:
         is_lenient = is_foreign or machine.context.style is not None
         tokens = _contents(machine, token, [f"{name}.tex", name], is_foreign=is_lenient)
         if tokens is None:
+            if may_be_text or Path(name.removesuffix(".tex")) in machine.project.outputs:
+                return
             raise Unreadable(token, f"there is no file {name} to input")
     except Unreadable as error:
-        machine.packages.has_unlisted |= is_foreign
+        machine.packages.has_unlisted |= is_foreign or machine.context.style is not None
         yield from () if is_foreign and "/" not in name else _lose(machine, error)
         return
-    if tokens and is_foreign and not (machine.packages.in_body and _has_display(tokens)):
+    if tokens and is_foreign and not (machine.packages.in_body and machine.has_display(tokens)):
         yield from run_style(machine, tokens[0].source, tokens, token)
     else:
         machine.spend(len(tokens), token)
         with machine.deeper(token):
             yield from run_file(machine, tokens)
-
-
-def _has_display(tokens: Tokens) -> bool:
-    return not mentions_in(tokens).used.isdisjoint(DISPLAY_FENCES)
 
 
 def run_file(machine: Machine, tokens: Tokens) -> Iterator[Token]:
@@ -204,9 +212,32 @@ def _write_file(machine: Machine, token: Token) -> None:
             project.written[name] = body
 
 
+def _open_output(machine: Machine, token: Token) -> None:
+    """Only a run of TeX makes the file. What is written to it is read where it is typed."""
+    machine.next_unexpandable(token)
+    while machine.reader.peek().isdigit():
+        machine.reader.single(token)
+    machine.reader.takes("=", token)
+    name = _file_name(machine, token)
+    if machine.project is not None:
+        machine.project.outputs.add(Path(name.removesuffix(".tex")))
+
+
 def _job_name(machine: Machine, token: Token) -> None:
     name = Path(machine.project.main.name).stem if machine.project else "texput"
     machine.push(token, characters(token, name))
+
+
+def _file_folder(machine: Machine, token: Token) -> None:
+    path, project = token.source.path, machine.project
+    if path is not None and project is not None:
+        folder = Path(relpath(path.parent, project.folder.resolve()))
+        machine.push(token, characters(token, f"{folder.as_posix()}/"))
+
+
+def _not_followed(machine: Machine, token: Token) -> list[Token]:
+    cause = f"what is input from {_text(machine, token)} in this way is not read"
+    return [token.spelt(cause, Kind.FAULT)]
 
 
 def _end_input(machine: Machine, token: Token) -> None:
@@ -268,6 +299,14 @@ def _use_package(machine: Machine, token: Token) -> Iterator[Token]:
         )
 
 
+def _use_if_beside(machine: Machine, token: Token) -> Iterator[Token]:
+    """A theme or a library, which counts only if the project holds it."""
+    name = _text(machine, token)
+    with suppress(Unreadable):
+        if machine.project is not None and _find(machine, machine.project, token, name):
+            yield from _load(machine, token, name, [])
+
+
 def _load(machine: Machine, token: Token, name: str, options: list[str]) -> Iterator[Token]:
     packages, file = machine.packages, Path(name).name
     if file in packages.loaded and machine.is_defined(rf"\ver@{file}"):
@@ -279,7 +318,7 @@ def _load(machine: Machine, token: Token, name: str, options: list[str]) -> Iter
     tokens = None
     try:
         tokens = _contents(machine, token, [name], is_foreign=True)
-        if tokens is None and name != file and machine.context.style is None:
+        if tokens is None and name != file and _is_authors(machine):
             raise Unreadable(token, f"there is no file {name}")
     except Unreadable as error:
         yield from _lose(machine, error) if name != file else ()
@@ -407,7 +446,11 @@ PRIMITIVES = {
     **_each("subfile subfileinclude", Primitive(_subfile)),
     r"\IfFileExists": Primitive(_if_file_exists),
     **_each("filecontents filecontents*", Primitive(_write_file)),
+    r"\openout": Primitive(_open_output),
     r"\jobname": Primitive(_job_name, expands=True),
+    r"\currfiledir": Primitive(_file_folder, expands=True),
+    r"\lemmata@excerpt": Primitive(_not_followed),
+    r"\lemmata@beside": Primitive(_use_if_beside),
     r"\endinput": Primitive(_end_input),
     **_each("documentclass documentstyle", Primitive(_document_class)),
     **_each("usepackage RequirePackage RequirePackageWithOptions", Primitive(_use_package)),
