@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from numerics.sorts import Array
-from numerics.terms import unfold
+from numerics.terms import Op, unfold
 from theory.documents.elaboration.claims import Elaborated, elaborated
 from theory.documents.elaboration.clauses import needs_types
 from theory.documents.elaboration.declarations import (
@@ -73,11 +73,7 @@ def without_types(draft: Draft) -> Draft | None:
         return None
     facts, functions = [surveyed(h, draft.sign) for h in typed], set(scope.functions)
     for part in (part for fact in facts for part in fact.walk()):
-        if (
-            part.shape is Shape.PROPERTY
-            or written(part.tokens).count(r"\succ")
-            or r"\prec" in part.latex
-        ):
+        if part.shape is Shape.PROPERTY or part.op in (Op.DEFINITE, Op.SEMIDEFINITE):
             for name in (x for x in part.args if x.shape is Shape.NAME):
                 said[name.family] = Said(Nature.MATRIX, is_recent=True, is_random=True)
     for name, own, _ in Declarations(facts).clues:
