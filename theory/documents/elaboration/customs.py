@@ -17,6 +17,8 @@ from theory.latex.syntax import Node, Shape, root_letter
 from theory.latex.tokens import written
 
 BOLD = re.compile(r"\\(mathbf|boldsymbol|vec)\b")
+FUNCTIONS = ("f", r"\phi", r"\varphi", r"\psi")
+_ADJOINTS = ("'", r"\dagger", "*", "+")
 _COUNTERS = frozenset({*"ijklmnKMNT", r"\ell"})
 _ARITHMETIC = (Op.ADD, Op.NEG, Op.MUL, Op.DIV, Op.POW)
 
@@ -178,6 +180,8 @@ class OfAClaim(Customs):
             return "may be said of the other names"
         if BOLD.search(name.mark) or name.mark.startswith(r"\mathit") or letter.isdigit():
             return "may be no number"
+        if self._may_not_commute(name):
+            return "may be a function or a matrix"
         is_decorated = letter != name.mark or bool(name.above)
         is_of_a_sequence = f"{symbol_label(letter)}_" in self.symbols.sequences
         if is_same_letter or (is_decorated and is_of_a_sequence and not name.below):
@@ -192,6 +196,20 @@ class OfAClaim(Customs):
         has_a_matrix = bool(own.matrices) or any(dimensions_in(c.type)[1:] for c in own.clues)
         is_spectral = has_a_matrix and name.mark in (r"\lambda", r"\sigma") and bool(name.below)
         return is_a_moment or is_spectral or written(name.below) in others
+
+    def _may_not_commute(self, name: Node) -> bool:
+        """As in f * g, X'y and a a^†."""
+        parts = (part for root in self.symbols.roots for part in root.walk())
+        for product in (part for part in parts if part.op is Op.MUL and name in part.args):
+            others = [x for x in product.args if x is not name and x.shape is Shape.NAME]
+            is_first = name is not product.args[-1] and bool(others)
+            has_kin = any(x.family == name.family and not x.above for x in others)
+            mark = written(name.above)
+            if name.mark in FUNCTIONS and "*" in product.signs:
+                return True
+            if (is_first and mark in ("'", r"\dagger")) or (has_kin and mark in _ADJOINTS):
+                return name.mark not in (*FUNCTIONS, "g", "h")
+        return False
 
     def is_random(self, name: Node) -> bool:
         return False

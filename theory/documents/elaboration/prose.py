@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from numerics.terms import Op
-from theory.documents.elaboration.customs import BOLD, Customs, looks_like_identity
+from theory.documents.elaboration.customs import BOLD, FUNCTIONS, Customs, looks_like_identity
 from theory.documents.elaboration.declarations import Declarations, asserted
 from theory.documents.elaboration.dependence import Dependence
 from theory.documents.elaboration.errors import Declined
@@ -25,7 +25,7 @@ _OF_NATURES = {
 }
 _OF_ARRAYS = (Shape.NORM, Shape.INNER, Shape.TRANSPOSE, Shape.TRACE, Shape.DETERMINANT, Shape.CALL)
 _OBJECTIVES = (*"fghL", r"\ell", r"\phi", r"\psi", r"\mathcal{L}")
-_FUNCTIONS = ("f", r"\phi", r"\varphi", r"\psi")
+
 _ORDERS = (Op.LT, Op.LE, Op.GT, Op.GE)
 _MATRIX_WORDS = re.compile(r"\\\w+\{([dD]iag|[cC]ov|Hess|Jac|adj|Adj|Proj|proj|Corr|Id|vec)\}")
 _LAWS = re.compile(
@@ -226,7 +226,7 @@ class OfADocument(Customs):
     def may_be_a_function(self, name: Node) -> bool:
         if self.declarations.of(name) is not None or name.spelling in self.scope.declared.reals:
             return False
-        return name.mark in _FUNCTIONS or self.said.get(name.family, Said()).is_function
+        return name.mark in FUNCTIONS or self.said.get(name.family, Said()).is_function
 
     def is_repurposed(self, bracket: str) -> bool:
         return self.said.get(bracket, Said()).is_repurposed_here
