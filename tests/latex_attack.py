@@ -15,6 +15,7 @@ from numerics.precise.scope import World
 from numerics.sorts import Array, Fn, IllSorted
 from numerics.terms import (
     RELATIONS,
+    TRUE,
     Op,
     all_of,
     call,
@@ -208,7 +209,7 @@ def _points():
 
 def _value(term, values, weights):
     """Its entries, or None."""
-    is_formula = term.op in (*RELATIONS, Op.EQUAL, Op.AND, Op.OR, Op.FORALL)
+    is_formula = term.op in (*RELATIONS, Op.EQUAL, Op.AND, Op.OR, Op.FORALL, Op.DEFINED)
     formula = term if is_formula else relation(Op.EQ, term, term)
     needed = {x: values[x] for x in (*DIMENSIONS, *formula.names) if x in values}
     try:
@@ -248,16 +249,15 @@ def _admitted(own, reading):
     """The points that it speaks of. It may grant only that an index is in its range."""
     given = _translated(own, all_of(*reading.statement.given))
     if given is None:
-        return
+        return iter(())
     parts = list(flatten(Op.AND, given))
     granted = [p for p in parts if all(x.sort is INTEGER or x == NAMES["j"] for x in p.names)]
     if not own.definition and len(granted) < len(parts):
         raise Fault(f"it assumes {given}: {own}")
     defined = [call(Op.DEFINED, t) for t in own.meanings.values() if t.args]
     defined = [unfold(t) for t in defined if t.args[0].op is not Op.FUNCTION]
-    for point in Random(own.latex).sample(_points(), 40):
-        if _value(all_of(call(Op.AND), *granted, *defined, call(Op.EQ, 0, 0)), *point) == [True]:
-            yield point
+    needed, points = all_of(*granted, *defined), Random(own.latex).sample(_points(), 40)
+    return (point for point in points if needed == TRUE or _value(needed, *point) == [True])
 
 
 def _is_intended(own, reading):
@@ -269,7 +269,7 @@ def _is_intended(own, reading):
     meant = unfold(own.show)
     pairs = zip(show.args, meant.args, strict=True) if show.op is meant.op else [(show, meant)]
     pairs = [(a, b) for a, b in pairs if a != b]
-    points = zip(range(4), _admitted(own, reading), strict=False)
+    points = zip(range(4 if pairs else 0), _admitted(own, reading), strict=False)
     return all(_agree(_value(a, *p), _value(b, *p)) for _, p in points for a, b in pairs)
 
 
