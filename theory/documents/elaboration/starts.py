@@ -14,7 +14,8 @@ _RANGED = (Op.SUM, Op.PRODUCT, Op.MAXIMUM)
 
 def counts_entries_from_zero(formula: Term) -> bool:
     uses = _least_indices(unfold(formula), ())
-    return any(use.op is Op.ENTRY and least.constant == 0 for use, least in uses)
+    entries = (least.constant for use, least in uses if use.op is Op.ENTRY)
+    return any(c is not None and c < 1 for c in entries)
 
 
 def sequences_before_zero(formula: Term) -> set[Term]:
