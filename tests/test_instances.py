@@ -59,6 +59,11 @@ def test_the_false_one_of_a_pair_is_refuted(pair):
         assert not evaluate_formula(subject.show, point, 10, world)[0]
 
 
+def test_a_failure_that_is_one_denial_replays():
+    show = "exists(u, -1 < u and u < 1 and cases(u > 0, 1, -1) == 0)"
+    assert checked(show).verdict == "refuted"
+
+
 @pytest.mark.parametrize("pair", PAIRS)
 def test_the_true_one_of_a_pair_is_tested_and_holds(pair):
     given, true, _ = PAIRS[pair]

@@ -10,6 +10,7 @@ from numerics.sorts import Array, fits
 from numerics.terms import TRUE, Op, Term, subterms
 from theory.kernel.evidence import Instance, Proof
 from theory.kernel.grounding.points import Grounding
+from theory.kernel.meaning import split_goal
 from theory.kernel.rules.existence import example
 from theory.kernel.rules.functionals import below_extremum, least_bound
 from theory.search.clock import Clock, OutOfTime
@@ -17,7 +18,7 @@ from theory.search.instances.points import rational
 from theory.search.instances.screen import FINE, Floats, Screen, Unscreenable
 from theory.search.proof.branch import ROUTINE, Branch, at
 from theory.search.proof.prover import QUICK, find_proof, new_session
-from theory.search.proof.typed.prover import new_state
+from theory.search.proof.typed.prover import find_typed_proof, new_state
 from theory.search.proof.typed.state import FAILURES, State
 
 _DENOMINATORS, _SLACKS = (1, 12, 100, 100_000), (0, 1e-4, 1e-2)
@@ -29,6 +30,8 @@ def proof_at_a_point(goal: Term, clock: Clock) -> Proof | None:
         return Proof()
     if not goal.is_typed:
         return _with_examples(goal, clock) or find_proof(new_session(clock), goal, QUICK)
+    if split_goal(goal)[0]:  # the kernel assumes those parts, and asks only for the rest
+        return find_typed_proof(goal, clock)
     suprema = [part for part in subterms(goal) if part.op is Op.SUPREMUM]
     state = new_state(clock)
     with suppress(OutOfTime, Unscreenable, *FAILURES):
