@@ -192,7 +192,10 @@ def draft_of(own, path=None):
     """As a claim or, given a file to write, as a step of a document. None if it is not read."""
     if path is not None:
         path.write_text(own.document, "utf-8")
-        steps = read_document(path).steps
+        try:
+            steps = read_document(path).steps
+        except InputError:  # in a comment
+            return None
         if not steps:
             raise Fault(f"it is passed over in silence: {own}")
         return steps[0].draft if len(steps) == 1 and steps[0].verdict is None else None

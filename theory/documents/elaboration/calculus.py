@@ -131,4 +131,6 @@ def _implied_variable(context: Context, node: Node) -> Node:
     own = [name for spelling, name in names.items() if spelling in integrated or not integrated]
     if len(own) != 1 or any(x.latex == own[0].latex for end in node.args[1:] for x in end.walk()):
         raise Declined(node, "write the variable in the subscript, as in x = a")
+    if context.declarations.of(own[0]) not in (None, *NUMBERS):
+        raise Declined(node, f"{node.latex} may be a power of an entry")
     return own[0]
