@@ -34,7 +34,12 @@ from theory.documents.elaboration.names import declared
 from theory.documents.elaboration.parsing import conventions_of
 from theory.documents.elaboration.premises import Premises
 from theory.documents.elaboration.prose import OfADocument
-from theory.documents.elaboration.starts import counts_entries_from_zero, sequences_before_zero
+from theory.documents.elaboration.starts import (
+    counted_from_one,
+    counts_entries_from_zero,
+    names_a_start,
+    sequences_before_zero,
+)
 from theory.documents.elaboration.symbols import Symbols
 from theory.kernel.statement import Statement
 from theory.latex.conventions import Choice, Conventions, each_reading
@@ -154,6 +159,8 @@ class _Reading:
             show = all_of(show, *reached)
         given = list(_parts(self._assumed(replace(context, is_assumed=True))))
         given += _parts(record.granted)
+        if not names_a_start(premises.facts):
+            given = counted_from_one(show, given)
         if not (premises.is_complete and any(formula.is_typed for formula in (show, *given))):
             given = _connected(given, show)
         untied = [*record.untied, *unsure_indices(context, premises.facts, premises.show)]
@@ -179,7 +186,7 @@ class _Reading:
     def _assumed(self, context: Context) -> Iterator[Term]:
         for fact in self.premises.facts:
             try:
-                check_hypothesis(context, formula := stated(context, fact))
+                check_hypothesis(context, fact, formula := stated(context, fact))
                 yield formula
             except Declined as refusal:
                 if self.premises.is_complete or isinstance(refusal, Misfit | Conflict):

@@ -8,6 +8,7 @@ from theory.documents.elaboration.errors import Conflict
 from theory.latex.syntax import Node
 
 _USUAL_CONSTANTS = ("a", "b", "c")
+_USUALLY_RANDOM = (*"SUVWXYZ", r"\epsilon", r"\varepsilon", r"\xi", r"\zeta")
 
 
 def check_mean(context: Context, body: Term) -> None:
@@ -18,9 +19,12 @@ def check_mean(context: Context, body: Term) -> None:
                 raise _undeclared(name)
 
 
-def check_hypothesis(context: Context, formula: Term) -> None:
+def check_hypothesis(context: Context, fact: Node, formula: Term) -> None:
     """Read with a constant S, the equation S = X + Y would say that X + Y does not vary."""
     if context.symbols.has_a_mean:
+        is_sure = formula.op is Op.FORALL and formula.args[0].value is Sort.OUTCOME
+        if is_sure and fact.mark == "optimal":
+            _check_definition(context, context.term(fact.args[0]))
         _check(context, unfold(formula), None)
 
 
@@ -32,23 +36,31 @@ def _check(context: Context, formula: Term, outcome: Term | None) -> None:
         for part in formula.args:
             _check(context, part, outcome)
     elif formula.op in (Op.EQ, Op.EQUAL):
-        left, right = formula.args
-        if outcome in right.names and outcome not in left.names:
-            is_lone = left.op in (Op.NAME, Op.APPLY)
-            _check_side(context, left, is_defined=is_lone)
-        elif outcome in left.names and outcome not in right.names and not _is_a_moment(left):
-            _check_side(context, right, is_defined=False)
+        _check_equation(context, formula, outcome)
 
 
-def _is_a_moment(term: Term) -> bool:
-    return term.op is Op.CONDITIONAL
-
-
-def _check_side(context: Context, side: Term, *, is_defined: bool) -> None:
+def _check_equation(context: Context, equation: Term, outcome: Term | None) -> None:
+    left, right = equation.args
+    if outcome not in equation.names:
+        return
+    if outcome not in left.names:
+        _check_definition(context, left)
+    if left.op is Op.CONDITIONAL:  # a conditional mean may well be constant
+        return
     key = context.symbols.key
     averaged = {key(use.name) for use in context.symbols.uses if use.is_averaged}
-    for name in _constants_in(context, side):
-        if is_defined or key(name) in averaged:
+    for side in (left, right):
+        for name in _constants_in(context, side):
+            is_suspect = name.mark in _USUALLY_RANDOM and context.declarations.of(name) is None
+            if is_suspect or (outcome not in side.names and key(name) in averaged):
+                raise _undeclared(name)
+
+
+def _check_definition(context: Context, subject: Term) -> None:
+    if subject.op in (Op.NAME, Op.APPLY):
+        head = subject.args[0] if subject.args else subject
+        name = context.record.symbols.get(head)
+        if name and not is_random(head.sort) and name.spelling not in context.custom.constants:
             raise _undeclared(name)
 
 

@@ -1,12 +1,27 @@
 """Indices that go below the place where a reader takes them to start."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from numerics.sorts import Sort
-from numerics.terms import Op, Term, infinite_sign, open_function, substitute, unfold
+from numerics.terms import (
+    ONE,
+    Op,
+    Term,
+    call,
+    free_names,
+    function,
+    ge,
+    infinite_sign,
+    lt,
+    open_function,
+    substitute,
+    subterms,
+    unfold,
+)
 from theory.kernel.evidence import Rejected
 from theory.kernel.normal.forms import Normaliser
 from theory.kernel.normal.polynomials import Polynomial
+from theory.latex.syntax import Node
 
 Ranges = tuple[tuple[Term, Term, Term], ...]  # each variable with its limits, innermost first
 _RANGED = (Op.SUM, Op.PRODUCT, Op.MAXIMUM)
@@ -24,6 +39,43 @@ def sequences_before_zero(formula: Term) -> set[Term]:
     return {
         use.args[0] for use, least in uses if use.op is Op.APPLY and any(c < 0 for _, c in least)
     }
+
+
+def names_a_start(facts: Iterable[Node]) -> bool:
+    """Whether a quantifier's own range may begin at 0."""
+    parts = (part for fact in facts for part in fact.walk() if part.mark == "forall")
+    texts = (token.text for part in parts for own in part.args[1:] for token in own.tokens)
+    return not {"0", r"\mathbb{N}"}.isdisjoint(texts)
+
+
+def counted_from_one(show: Term, given: list[Term]) -> list[Term]:
+    """Where a_1 is the first term that is named, a recursion does not derive it from an a_0."""
+    uses = [
+        (use, least.constant)
+        for formula in (show, *given)
+        for use, least in _least_indices(unfold(formula), ())
+        if use.op is Op.APPLY and least.constant is not None
+    ]
+    if any(least < 1 for _, least in uses):
+        return given
+    sequences = {use.args[0] for use, _ in uses if use.args[1] == ONE}
+    moved = [_from_one(formula, sequences) for formula in given]
+    if moved == given:
+        return given
+    parts = subterms(unfold(show), inside_functions=True)
+    indices = (t.args[1] for t in parts if t.op is Op.APPLY and t.args[0] in sequences)
+    return [*moved, *(ge(x, 1) for x in free_names(*indices) if x.sort is Sort.INTEGER)]
+
+
+def _from_one(formula: Term, sequences: set[Term]) -> Term:
+    if formula.op is not Op.FORALL or formula.args[0].value is not Sort.INTEGER:
+        return formula
+    k, body = open_function(formula.args[0])
+    parts = subterms(body, inside_functions=True)
+    uses = (t for t in parts if t.op is Op.APPLY and t.args[0] in sequences)
+    if body.op is not Op.OR or body.args[0] != lt(k, 0) or all(t.args[1] != k + 1 for t in uses):
+        return formula
+    return call(Op.FORALL, function(k, body.with_args([lt(k, 1), *body.args[1:]])))
 
 
 def _least_indices(term: Term, ranges: Ranges) -> Iterator[tuple[Term, Polynomial]]:
