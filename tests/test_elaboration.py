@@ -78,3 +78,9 @@ def test_the_kernel_is_given_the_step_itself(tmp_path):
     result = checked(lemmata.load(path))
     assert result.verdict == "proved" and "standard rules" not in result.trusts
     assert result.claim.statement.endswith("B matrix(n, d): trace(A @ B) == trace(B @ A)")
+
+
+def test_an_inverse_that_cancels_keeps_its_domain(tmp_path):
+    comment = r"% lemmata: given A \in \mathbb{R}^{d \times d}"
+    (path := tmp_path / "paper.tex").write_text(comment + "\n" + r"\[ A^{-1}A = AA^{-1} \]")
+    assert checked(lemmata.load(path)).verdict == "undefined"

@@ -184,6 +184,8 @@ class Reading:
     def goal_in(self, lowering: Lowering, supposed: Sequence[Term] = ()) -> Goal:
         show = self._term(lowering, self._show)
         self._used_in_show = set(lowering.setting.used)
+        # They may have cancelled, as a matrix does with its inverse.
+        self._had_arrays = any(q.rank is Rank.ARRAY for q in lowering.quantities.known.values())
         own = self._assumed(lowering, [*self._given, *self._conditions])
         others = []
         for node, given, definitions in self._borrowed:
@@ -235,7 +237,7 @@ class Reading:
             goal.show,
             tuple(dict.fromkeys([*hypotheses, *lets])),
             tuple(dict.fromkeys(untied)),
-            bool(opaque) or is_expanded,
+            bool(opaque) or is_expanded or self._had_arrays,
             _resembles_a_slip(quantities, goal.show),
             tuple(self.conventions.choices),
             self.lowering.notation,
