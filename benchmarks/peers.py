@@ -15,11 +15,11 @@ import sympy
 import z3
 
 from lemmata import Claim, check
-from numerics.terms import POWERS, Op, Sort, Term, all_of, flatten, is_natural_literal
+from numerics.terms.tree import POWERS, Op, Sort, Term, all_of, flatten, is_natural_literal
+from theory.documents.jsonl import read_jsonl
 from theory.kernel.smtlib import literal
-from theory.pool import run_in_order
-from theory.readers.jsonl import read_jsonl
-from theory.readers.to_sympy import to_sympy
+from theory.running.pool import run_in_order
+from theory.symbolic.to_sympy import to_sympy
 
 SHARED = {Op.ADD: "+", Op.NEG: "-", Op.MUL: "*", Op.DIV: "/", Op.LT: "<", Op.LE: "<=", Op.GT: ">"}
 SHARED |= {Op.GE: ">=", Op.EQ: "=", Op.NE: "distinct", Op.AND: "and", Op.OR: "or", Op.NOT: "not"}

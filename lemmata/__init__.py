@@ -7,34 +7,34 @@ if TYPE_CHECKING:
     from lemmata.best_parameter import experiment, gamma, lemma_7_root, sample_size, sweep, tune
     from lemmata.checks import Incomplete, check, prove, recheck, report
     from lemmata.targets import load
-    from numerics.certified import Certified
-    from numerics.errors import InputError
-    from numerics.gamma import Optimum
-    from numerics.ridge import RidgePath, ridge_coefficients
-    from numerics.sweeps import Sweep
-    from theory.claims import Claim
-    from theory.evaluation import evaluate
+    from numerics.regularization.certified import Certified
+    from numerics.regularization.gamma import Optimum
+    from numerics.regularization.ridge import RidgePath, ridge_coefficients
+    from numerics.regularization.sweeps import Sweep
+    from numerics.terms.errors import InputError
+    from theory.claims.claim import Claim
+    from theory.claims.evaluation import evaluate
+    from theory.claims.readers.circle_problems import circle_problem
     from theory.papers import paper
-    from theory.readers.circle_problems import circle_problem
-    from theory.readers.sympy_extras import Exists, Forall, Named, Root
-    from theory.results import Result
+    from theory.running.results import Result
+    from theory.symbolic.sympy_extras import Exists, Forall, Named, Root
 
 # Loaded on first use, so that computing γ* does not wait for SymPy and z3.
 _MODULES = {
     "lemmata.best_parameter": "experiment gamma lemma_7_root sample_size sweep tune",
     "lemmata.checks": "Incomplete check prove recheck report",
     "lemmata.targets": "load",
-    "numerics.certified": "Certified",
-    "numerics.errors": "InputError",
-    "numerics.gamma": "Optimum",
-    "numerics.ridge": "RidgePath ridge_coefficients",
-    "numerics.sweeps": "Sweep",
-    "theory.claims": "Claim",
-    "theory.evaluation": "evaluate",
+    "numerics.regularization.certified": "Certified",
+    "numerics.terms.errors": "InputError",
+    "numerics.regularization.gamma": "Optimum",
+    "numerics.regularization.ridge": "RidgePath ridge_coefficients",
+    "numerics.regularization.sweeps": "Sweep",
+    "theory.claims.claim": "Claim",
+    "theory.claims.evaluation": "evaluate",
     "theory.papers": "paper",
-    "theory.readers.circle_problems": "circle_problem",
-    "theory.readers.sympy_extras": "Exists Forall Named Root",
-    "theory.results": "Result",
+    "theory.claims.readers.circle_problems": "circle_problem",
+    "theory.symbolic.sympy_extras": "Exists Forall Named Root",
+    "theory.running.results": "Result",
 }
 _HOMES = {name: module for module, names in _MODULES.items() for name in names.split()}
 

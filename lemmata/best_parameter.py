@@ -7,20 +7,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from numerics import gamma as certified
-from numerics.bounds import Bound, Problem, Progress
-from numerics.certified import Certified
-from numerics.errors import InputError
-from numerics.gamma import Optimum, optimum
-from numerics.terms import ONE
-from theory.readers.numbers import read_number
+from numerics.regularization import gamma as certified
+from numerics.regularization.bounds import Bound, Problem, Progress
+from numerics.regularization.certified import Certified
+from numerics.regularization.gamma import Optimum, optimum
+from numerics.terms.errors import InputError
+from numerics.terms.tree import ONE
+from theory.claims.readers.numbers import read_number
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
-    from numerics.circle import CircleProblem
-    from numerics.experiments import Experiment
-    from numerics.sweeps import Sweep
+    from numerics.regularization.circle import CircleProblem
+    from numerics.regularization.experiments import Experiment
+    from numerics.regularization.sweeps import Sweep
 
     Source = str | Path | CircleProblem
 
@@ -40,7 +40,7 @@ def _demand(constants: Mapping[str, object], bound: Bound, alternative: str = ""
 def constants_of(bound: Bound, problem: Source | None, **values: object) -> Problem:
     terms = {x: read_number(v, x) for x, v in values.items() if v is not None or x in _SHARED}
     if problem is not None:
-        from theory.readers.circle_problems import read_problem  # NumPy is slow to import
+        from theory.claims.readers.circle_problems import read_problem  # NumPy is slow to import
 
         return replace(read_problem(problem).constants(*(terms[x] for x in _SHARED)), **terms)
     _demand(values, bound, ", or a problem that has them")
@@ -112,7 +112,7 @@ def sweep(
     bound: Bound = "printed",
 ) -> Sweep:
     """v*, γ* and E in floats, for arrays of constants that broadcast together."""
-    from numerics import sweeps
+    from numerics.regularization import sweeps
 
     values = {"m": m, "C_t": C_t, "C_K": C_K, "M": M, "source_norm": source_norm}
     values |= {"delta": delta, "theta": theta, "t": t}
@@ -129,8 +129,8 @@ def tune(
     digits: int = DEFAULT_DIGITS,
 ) -> Optimum:
     """γ* at the θ and t that make the bound least; they are in the result's `problem`."""
-    from numerics.tuning import best_exponents
-    from theory.readers.circle_problems import read_problem
+    from numerics.regularization.tuning import best_exponents
+    from theory.claims.readers.circle_problems import read_problem
 
     terms = read_number(m, "m"), read_number(delta, "delta")
     return optimum(best_exponents(read_problem(problem), *terms, bound), bound, digits)
@@ -145,8 +145,8 @@ def experiment(
     t: object = DEFAULT_T,
 ) -> Experiment:
     """Each bound's minimiser against the oracle and GCV, at the sample sizes `m`."""
-    from numerics.experiments import SIZES, Experiment
-    from theory.readers.circle_problems import rational, read_problem
+    from numerics.regularization.experiments import SIZES, Experiment
+    from theory.claims.readers.circle_problems import rational, read_problem
 
     sizes = [
         rational(size, "m")

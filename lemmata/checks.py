@@ -7,16 +7,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from lemmata.targets import load, refusals_of
-from numerics.errors import InputError
-from theory import DEFAULT_PAPER, DEFAULT_TIMEOUT, RECHECK_TIMEOUT, checking
-from theory.certificates import refuse_to_replace, write_certificates
-from theory.claims import Claim, Formula
+from numerics.terms.errors import InputError
+from theory import DEFAULT_PAPER, DEFAULT_TIMEOUT, RECHECK_TIMEOUT
+from theory.claims.claim import Claim, Formula
 from theory.documents.single import latex_claim
 from theory.papers.model import Paper
-from theory.results import Result, Results
+from theory.running import checking
+from theory.running.certificates import refuse_to_replace, write_certificates
+from theory.running.results import Result, Results
 
 if TYPE_CHECKING:
-    from theory.rechecking import Replayed
+    from theory.running.rechecking import Replayed
 
 Target = str | Path | checking.Entry | Iterable[checking.Entry] | Mapping[str, checking.Entry]
 
@@ -95,7 +96,7 @@ def recheck(
     jobs: int | None = None,
 ) -> list[Replayed]:
     """Replay a file of certificates. An entry's `fault` is empty if its evidence follows."""
-    from theory.rechecking import recheck_file
+    from theory.running.rechecking import recheck_file
 
     return recheck_file(Path(certificates), solver=solver, timeout=timeout, jobs=jobs)
 

@@ -9,7 +9,7 @@ from typing import NoReturn
 import typer
 
 from lemmata.commands import checking, computing
-from numerics.errors import InputError
+from numerics.terms.errors import InputError
 from reports.terminal import printable
 
 BAD_INPUT = 2

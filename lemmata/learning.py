@@ -1,7 +1,7 @@
 """The symbols of a learning problem, for claims that are written in SymPy."""
 
 from lemmata import wiring as wiring
-from theory.readers.sympy_learning import (
+from theory.symbolic.sympy_learning import (
     Id,
     L,
     Y,

@@ -3,8 +3,8 @@
 import json
 
 from lemmata.targets import load, refusals_of
-from theory.checking import Entry
 from theory.documents.model import Step
+from theory.running.checking import Entry
 
 
 def listing(file: str) -> str:

@@ -4,8 +4,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from numerics.errors import InputError
-from theory.claims import Claim, Unread
+from numerics.terms.errors import InputError
+from theory.claims.claim import Claim, Unread
+from theory.claims.readers.python_file import read_python
+from theory.documents.jsonl import read_jsonl
 from theory.documents.model import Step
 from theory.documents.reading import DOCUMENT_SUFFIXES, read_document
 from theory.documents.source.files import is_hidden
@@ -13,8 +15,6 @@ from theory.documents.source.main_files import documents_in
 from theory.documents.source.markdown.translation import SUFFIXES
 from theory.papers import BUILT_IN, paper
 from theory.papers.model import Paper
-from theory.readers.jsonl import read_jsonl
-from theory.readers.python_file import read_python
 
 _READERS: dict[str, Callable[[Path], Sequence[Claim | Step | Unread]]] = {
     ".jsonl": read_jsonl,

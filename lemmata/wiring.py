@@ -28,4 +28,4 @@ def _typeset(subject: object, format: str) -> str | None:
 
 
 _refuse_clashes()
-import_module("numerics.display").Displayed.typeset = _typeset
+import_module("numerics.terms.display").Displayed.typeset = _typeset

@@ -10,7 +10,7 @@ from urllib.parse import quote
 from reports.diagnostics import NEEDLESS, urgency
 from reports.repository import path_in_repository
 from reports.terminal import printable, tally
-from theory.results import Result
+from theory.running.results import Result
 
 _RULES = {
     "refuted": "The step fails at a certified witness.",

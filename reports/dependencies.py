@@ -11,9 +11,9 @@ from matplotlib.path import Path
 
 from reports.figures import WIDTH
 from reports.layout import Position, layout
-from reports.outline import Outline
+from reports.outline import ReportOutline
 from theory.papers.model import REPAIRED, Paper
-from theory.results import Result
+from theory.running.results import Result
 
 _MOST_NODES = 48
 _LONGEST_LABEL = 30
@@ -55,7 +55,7 @@ def _with_references(results: Mapping[str, Result]) -> dict[str, Result]:
     return {id: replace(r, uses=(*r.uses, *earlier.get(id, ()))) for id, r in results.items()}
 
 
-def graphs(outline: Outline, repair: Paper | None) -> dict[str, Figure]:
+def graphs(outline: ReportOutline, repair: Paper | None) -> dict[str, Figure]:
     paper, results = outline.paper, _with_references(outline.results)
     findings = [finding.step.result.id for finding in outline.findings]
     ids = {"graph": [*paper.main_results, *paper.landmarks, *findings]}

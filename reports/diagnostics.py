@@ -6,7 +6,7 @@ from reports.advice import comments_for, untied_names
 from reports.terminal import STYLES, printable, say, tally
 from theory.documents.model import Excerpt, Notes
 from theory.library import LIBRARY
-from theory.results import Result
+from theory.running.results import Result
 
 _INDENT = " " * 11
 _WIDEST = 160  # columns of a source line

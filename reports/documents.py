@@ -11,21 +11,21 @@ from pathlib import Path
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from numerics import polynomial_fits as fits
-from numerics.bounds import Problem
-from numerics.circle import CIRCLE
-from numerics.experiments import Experiment
-from numerics.terms import ONE, name
+from numerics.regularization import polynomial_fits as fits
+from numerics.regularization.bounds import Problem
+from numerics.regularization.circle import CIRCLE
+from numerics.regularization.experiments import Experiment
+from numerics.terms.tree import ONE, name
 from reports import figures
 from reports.dependencies import graphs
 from reports.gamma_section import GammaSection
 from reports.json_format import results_json
 from reports.markup import Html, Latex, Writer
 from reports.notation import notation_of
-from reports.outline import Outline
+from reports.outline import ReportOutline
+from theory.claims.readers.numbers import read_number
 from theory.papers.model import Paper
-from theory.readers.numbers import read_number
-from theory.results import Result
+from theory.running.results import Result
 
 _MATH_FONT = "ziamath/fonts/STIXTwoMath-Regular.ttf"
 
@@ -35,7 +35,7 @@ def render(
 ) -> dict[str, bytes]:
     """Every file of the report but the PDF, by name. `paper` includes the repair's claims."""
     paper = replace(paper, notation={**notation_of(results), **paper.notation})
-    outline = Outline(paper, results, repair)
+    outline = ReportOutline(paper, results, repair)
     gamma = GammaSection(paper.example) if paper.example else None
     circle = Experiment(CIRCLE, _circle_constants(paper)) if "circle" in paper.exhibits else None
     lecture = (fits.perturbation(), fits.trade_off()) if "lecture" in paper.exhibits else None

@@ -9,11 +9,11 @@ from flint import arb
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
-from numerics.bounds import bounds_of
-from numerics.experiments import GAMMAS, Experiment
-from numerics.gamma import Optimum
-from numerics.polynomial_fits import Perturbation, TradeOff
-from numerics.precision import arb_precision
+from numerics.exact.precision import arb_precision
+from numerics.regularization.bounds import bounds_of
+from numerics.regularization.experiments import GAMMAS, Experiment
+from numerics.regularization.gamma import Optimum
+from numerics.regularization.polynomial_fits import Perturbation, TradeOff
 
 BLUE, ORANGE, GREEN = "#0072B2", "#D55E00", "#007A5A"
 WIDTH = 6.2  # inches: the text of the PDF

@@ -9,7 +9,7 @@ from tempfile import TemporaryDirectory
 
 from filelock import FileLock
 
-from numerics.errors import InputError
+from numerics.terms.errors import InputError
 
 
 def _digest(content: bytes) -> str:

@@ -2,10 +2,10 @@
 
 from collections.abc import Mapping
 
-from numerics.bounds import Bound, Problem
-from numerics.gamma import Optimum, optimum
-from numerics.terms import Term, eq, name
-from theory.readers.numbers import read_number
+from numerics.regularization.bounds import Bound, Problem
+from numerics.regularization.gamma import Optimum, optimum
+from numerics.terms.tree import Term, eq, name
+from theory.claims.readers.numbers import read_number
 
 _MAIN_SIZE = "10**6"
 _SIZES = ("10**2", "10**3", "10**4", "10**6", "10**10", "10**15", "10**20", "10**30")

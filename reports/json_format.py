@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from numerics.bounds import Problem
-from numerics.gamma import Optimum
+from numerics.regularization.bounds import Problem
+from numerics.regularization.gamma import Optimum
 
 if TYPE_CHECKING:
-    from numerics.experiments import Experiment
-    from theory.rechecking import Replayed
-    from theory.results import Result
+    from numerics.regularization.experiments import Experiment
+    from theory.running.rechecking import Replayed
+    from theory.running.results import Result
 
 FORMAT = 1
 

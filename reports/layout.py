@@ -18,7 +18,7 @@ _SHUFFLES = 12
 
 
 @dataclass(frozen=True)
-class Layout:
+class GraphLayout:
     positions: dict[str, Position]
     paths: list[list[Position]]  # from each node down to one that uses it
 
@@ -89,7 +89,7 @@ def _across(
     return {node: float(solution[i]) for node, i in index.items()}
 
 
-def layout(uses: Mapping[str, Sequence[str]], widths: Mapping[str, float]) -> Layout:
+def layout(uses: Mapping[str, Sequence[str]], widths: Mapping[str, float]) -> GraphLayout:
     row_of = _rows(uses, widths)
     rows: list[list[Hashable]] = [[] for _ in range(max(row_of.values()) + 1)]
     between: list[list[Link]] = [[] for _ in rows[1:]]
@@ -107,4 +107,4 @@ def layout(uses: Mapping[str, Sequence[str]], widths: Mapping[str, float]) -> La
     sized: dict[Hashable, float] = dict(widths.items())
     x = _across(_untangled(rows, between), [link for links in between for link in links], sized)
     paths = [[(x[node], row) for row, node in enumerate(chain, top)] for top, chain in chains]
-    return Layout({node: (x[node], row) for node, row in row_of.items()}, paths)
+    return GraphLayout({node: (x[node], row) for node, row in row_of.items()}, paths)

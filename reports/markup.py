@@ -7,18 +7,18 @@ from collections.abc import Sequence
 from latex2mathml.converter import convert
 from markupsafe import Markup, escape
 
-from numerics.sorts import Type
-from numerics.terms import Term, name
+from numerics.terms.sorts import Type
+from numerics.terms.tree import Term, name
 from reports.mathematics import Typesetter
 from reports.models import model_latex
 from reports.terminal import printable, significant
 from reports.typesetting.labels import greek_command
 from reports.typesetting.typed import declaration
 from reports.typesetting.values import told_value, value_latex
-from theory.answers import Value
+from theory.claims.answers import Value
 from theory.kernel.evidence import Model
 from theory.papers.model import Paper
-from theory.readers.plain import read_expression, read_statement
+from theory.plain.parser import read_expression, read_statement
 
 # Past these TeX cannot fit a piece on a page, so the formula is shown in the plain syntax.
 _LONGEST_PIECE = 1200

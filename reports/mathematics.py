@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from numerics.plain_text import (
+from numerics.terms.plain_text import (
     AND,
     ATOM,
     NOT,
@@ -15,7 +15,7 @@ from numerics.plain_text import (
     is_chain,
     precedence,
 )
-from numerics.terms import (
+from numerics.terms.tree import (
     FALSE,
     POWERS,
     RELATIONS,

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
-from numerics.problems import Linear, Measure
-from numerics.sorts import FUNCTION_SORTS
-from numerics.terms import Sort
+from numerics.exact.problems import Linear, Measure
+from numerics.terms.sorts import FUNCTION_SORTS
+from numerics.terms.tree import Sort
 from reports.mathematics import Typesetter
+from theory.claims.witnesses import members
 from theory.kernel.evidence import Model
-from theory.witnesses import members
 
 
 def _rows(rows: Iterable[Iterable[object]]) -> str:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable
 
-from numerics.sorts import Type, is_typed
-from numerics.terms import Op, Sort, Term, free_names, name
-from theory.claims import Claim
-from theory.latex import vocabulary as words
-from theory.results import Result
+from numerics.terms.sorts import Type, is_typed
+from numerics.terms.tree import Op, Sort, Term, free_names, name
+from theory.claims.claim import Claim
+from theory.documents.syntax import vocabulary as words
+from theory.running.results import Result
 
 _SYMBOLS = (
     r"frac sqrt sum prod int nabla partial top star dots cdot infty in le ge ne mid to sim ell"

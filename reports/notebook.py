@@ -5,10 +5,10 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from markupsafe import Markup
 
-from numerics.certified import Certified
-from numerics.gamma import Optimum
-from numerics.sorts import is_typed
-from numerics.terms import Term, eq, name
+from numerics.regularization.certified import Certified
+from numerics.regularization.gamma import Optimum
+from numerics.terms.sorts import is_typed
+from numerics.terms.tree import Term, eq, name
 from reports.markup import Html
 from reports.mathematics import Typesetter
 from reports.notation import notation_of, typed_names, typeset_claim
@@ -16,10 +16,10 @@ from reports.terminal import tally
 from reports.typesetting.pieces import number_latex
 from reports.typesetting.typed import declaration
 from reports.typesetting.values import value_latex
-from theory.claims import Claim
+from theory.claims.claim import Claim
 from theory.papers.model import Paper
-from theory.readers.plain import read_expression
-from theory.results import Proof, Result, Results, Witness
+from theory.plain.parser import read_expression
+from theory.running.results import ProofText, Result, Results, WitnessText
 
 
 class _Latex(str):
@@ -66,14 +66,14 @@ def _lines(subject: object) -> Iterator[Line]:
         yield [tally(subject)]
     elif isinstance(subject, Result):
         yield from _result(subject)
-    elif isinstance(subject, Witness):
+    elif isinstance(subject, WitnessText):
         if subject.is_plain:
             yield _listed(
                 [eq(name(x), read_expression(value)) for x, value in subject.items()]
             ) or ["no names"]
         else:
             yield from ([f"{x} = {value}"] for x, value in subject.items())
-    elif isinstance(subject, Proof):
+    elif isinstance(subject, ProofText):
         yield from (["\u2003" * line.depth, *line.parts] for line in subject)
     elif isinstance(subject, Optimum):
         yield from (

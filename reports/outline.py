@@ -6,23 +6,23 @@ from dataclasses import dataclass
 from itertools import groupby
 from pathlib import Path
 
-from numerics.abbreviations import is_standard
-from numerics.plain_text import is_chain
-from numerics.sorts import LEARNING, NUMBERS, Type
-from numerics.terms import RELATIONS, Op, Term, bound_name, call, eq, flatten, name, subterms
+from numerics.terms.abbreviations import is_standard
+from numerics.terms.plain_text import is_chain
+from numerics.terms.sorts import LEARNING, NUMBERS, Type
+from numerics.terms.tree import RELATIONS, Op, Term, bound_name, call, eq, flatten, name, subterms
 from reports.advice import comments_for
 from reports.notation import harmless, typed_names, typeset_claim
-from theory.claims import Claim
+from theory.claims.claim import Claim
 from theory.kernel.evidence import Model
 from theory.kernel.grounding.points import WEIGHTS
 from theory.kernel.verdicts import Verdict
 from theory.papers.model import REPAIRED, Paper, Remark
-from theory.readers.plain import read_expression
-from theory.results import Result
+from theory.plain.parser import read_expression
+from theory.running.results import Result
 
 
 @dataclass(frozen=True)
-class Step:
+class ReportedStep:
     result: Result
     claim: Claim | None  # None if it could not be read, or cannot be typeset
     conventions: Sequence[Term] = ()
@@ -123,10 +123,10 @@ def _one_way(links: Sequence[Term]) -> bool:
 
 @dataclass(frozen=True)
 class Finding:
-    step: Step
+    step: ReportedStep
     remark: Remark | None
     definitions: list[Term]  # those that no earlier finding has shown
-    repairs: list[tuple[Step, list[Term]]]  # each with the hypotheses that it changes
+    repairs: list[tuple[ReportedStep, list[Term]]]  # each with the hypotheses that it changes
     dependants: list[str]
 
     @property
@@ -145,7 +145,7 @@ def _is_general(named: Term) -> bool:
     return all(arg.op is Op.NAME for arg in named.args[1:])
 
 
-def definitions(steps: Iterable[Step]) -> list[Term]:
+def definitions(steps: Iterable[ReportedStep]) -> list[Term]:
     """Each named quantity, after those that its definition needs."""
     found: dict[str, Term] = {}
 
@@ -169,10 +169,12 @@ def definitions(steps: Iterable[Step]) -> list[Term]:
     return list(found.values())
 
 
-class Outline:
+class ReportOutline:
     def __init__(self, paper: Paper, results: Sequence[Result], repair: Paper | None) -> None:
         self.paper = paper
-        self.steps = [Step(result, typeset_claim(result), paper.conventions) for result in results]
+        self.steps = [
+            ReportedStep(result, typeset_claim(result), paper.conventions) for result in results
+        ]
         self.results = {result.id: result for result in results}
         rank = {id: i for i, id in enumerate(paper.remarks)}
         self.findings: list[Finding] = []
@@ -200,18 +202,18 @@ class Outline:
         return self.results[REPAIRED + id if REPAIRED + id in self.results else id]
 
     @property
-    def sections(self) -> list[tuple[str, list[Step]]]:
-        def heading(step: Step) -> str:
+    def sections(self) -> list[tuple[str, list[ReportedStep]]]:
+        def heading(step: ReportedStep) -> str:
             return self.paper.headings.get(step.result.id, "")
 
-        sections: list[tuple[str, list[Step]]] = []
+        sections: list[tuple[str, list[ReportedStep]]] = []
         for title, steps in groupby(self.steps, heading):
             if title or not sections:
                 sections.append((title, []))
             sections[-1][1].extend(steps)
         return sections
 
-    def _finding(self, step: Step) -> Finding:
+    def _finding(self, step: ReportedStep) -> Finding:
         id = step.result.id
         repairs = [s for s in self.steps if s.claim and id in s.claim.repairs]
         shown = [definition for earlier in self.findings for definition in earlier.definitions]

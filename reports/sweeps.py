@@ -6,9 +6,9 @@ from io import StringIO
 import numpy as np
 from matplotlib.figure import Figure
 
-from numerics.errors import InputError
-from numerics.ridge import Floats
-from numerics.sweeps import Sweep
+from numerics.regularization.ridge import Floats
+from numerics.regularization.sweeps import Sweep
+from numerics.terms.errors import InputError
 from reports import figures
 
 FILES = ("sweep.csv", "sweep.png")

@@ -9,13 +9,13 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext
 from time import monotonic
 from typing import TYPE_CHECKING
 
-from numerics.bounds import Problem
-from numerics.gamma import Optimum
+from numerics.regularization.bounds import Problem
+from numerics.regularization.gamma import Optimum
 
 if TYPE_CHECKING:
-    from numerics.experiments import Experiment
-    from theory.rechecking import Replayed
-    from theory.results import Result
+    from numerics.regularization.experiments import Experiment
+    from theory.running.rechecking import Replayed
+    from theory.running.results import Result
 
 STYLES = {
     "proved": "green",

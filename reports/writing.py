@@ -9,7 +9,7 @@ from reports.folder import Folder
 from reports.pdf import NoPdf, compile_pdf
 from reports.terminal import activity
 from theory.papers.model import Paper
-from theory.results import Result
+from theory.running.results import Result
 
 DOCUMENTS = ("report.pdf", "report.html", "report.tex", "results.json")
 _FIGURES = ("graph", "repair-graph", "bounds", "errors", "rates", "stability", "trade-off")

@@ -11,16 +11,16 @@ from itertools import combinations_with_replacement
 import mpmath
 from flint import fmpq
 
-from numerics.balls import Point
-from numerics.finite import FinitePoint
+from numerics.exact.balls import Point
+from numerics.exact.finite import FinitePoint
+from numerics.exact.problems import Measure
+from numerics.exact.reals import NoValue, Unknown
 from numerics.precise import arrays, calculus
 from numerics.precise.evaluator import Evaluator
 from numerics.precise.rounding import Run
 from numerics.precise.scope import World
-from numerics.problems import Measure
-from numerics.reals import NoValue, Unknown
-from numerics.sorts import NUMBERS
-from numerics.terms import (
+from numerics.terms.sorts import NUMBERS
+from numerics.terms.tree import (
     BINDERS,
     HOLDS_AT,
     POWERS,

@@ -7,13 +7,13 @@ from typing import NamedTuple
 from typed_latex import Unprintable, Writer
 from typed_terms import DIMENSIONS, INTEGER, NAMES, OUTCOME, REAL, TypedTerms
 
-from numerics import definitions
-from numerics.errors import InputError
-from numerics.failures import NoValue, Unknown
 from numerics.precise.evaluator import evaluate_formula
 from numerics.precise.scope import World
-from numerics.sorts import Array, Fn, IllSorted
-from numerics.terms import (
+from numerics.terms import definitions
+from numerics.terms.errors import InputError
+from numerics.terms.failures import NoValue, Unknown
+from numerics.terms.sorts import Array, Fn, IllSorted
+from numerics.terms.tree import (
     RELATIONS,
     TRUE,
     Op,
@@ -35,9 +35,9 @@ from theory.documents import single
 from theory.documents.deciding import StepJob
 from theory.documents.elaboration.claims import elaborated
 from theory.documents.reading import read_document
+from theory.documents.syntax.labels import symbol_label
+from theory.documents.syntax.tokens import Unreadable
 from theory.kernel.grounding.points import WEIGHTS, Grounding
-from theory.latex.labels import symbol_label
-from theory.latex.tokens import Unreadable
 
 OMEGA = NAMES["omega"]
 _UNWRITTEN = (Op.FIT, Op.ZEROS, Op.SUPREMUM, Op.FORALL, Op.EXISTS, Op.INDEPENDENT, Op.NOT)

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from theory.documents.deciding import StepJob
 from theory.documents.reading import read_document
-from theory.documents.verdicts import verdict_of
+from theory.running.step_results import verdict_of
 
 FINDINGS = {"refuted", "undefined", "vacuous"}
 SECONDS = 3  # less time can only leave a step undecided

@@ -7,7 +7,7 @@ from pathlib import Path
 from flint import fmpq
 
 from lemmata import Claim, InputError
-from numerics.terms import (
+from numerics.terms.tree import (
     BINDERS,
     RELATIONS,
     Op,

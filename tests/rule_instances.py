@@ -9,9 +9,9 @@ from functools import cache
 from flint import fmpq
 from judges import MpmathJudge, ProblemJudge
 
-from numerics.reals import NoValue, Unknown
-from numerics.sorts import named_sort
-from numerics.terms import (
+from numerics.exact.reals import NoValue, Unknown
+from numerics.terms.sorts import named_sort
+from numerics.terms.tree import (
     INFINITY,
     MINUS_INFINITY,
     ONE,
@@ -29,9 +29,9 @@ from numerics.terms import (
     number,
     substitute,
 )
+from theory.claims.witnesses import KERNEL, POINTS, RHO, read_model
 from theory.kernel.meaning import holds
-from theory.readers.plain import PlainReader
-from theory.witnesses import KERNEL, POINTS, RHO, read_model
+from theory.plain.parser import PlainReader
 
 x, y, n, t, k = name("x"), name("y"), name("n", Sort.INTEGER), name("t"), name("k", Sort.INTEGER)
 _OBJECTS = {"f": "variable", "g": "variable", "u": "vector", "v": "vector", "A": "operator"}

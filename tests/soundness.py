@@ -17,13 +17,23 @@ from flint import ctx, fmpq
 from mutants import CASES, claim_of, mutant, parts_of, random_claim
 
 from lemmata import Claim, InputError
+from numerics.exact.reals import NoValue, Unknown
 from numerics.precise.evaluator import evaluate_formula
-from numerics.reals import NoValue, Unknown
-from numerics.terms import BINDERS, HOLDS_AT, QUANTIFIERS, Op, Sort, Term, all_of, number, subterms
+from numerics.terms.tree import (
+    BINDERS,
+    HOLDS_AT,
+    QUANTIFIERS,
+    Op,
+    Sort,
+    Term,
+    all_of,
+    number,
+    subterms,
+)
 from support import judgement, proof_of
 from theory.kernel import verdicts
 from theory.kernel.evidence import Proof, Rejected, Witness
-from theory.pool import run_in_order
+from theory.running.pool import run_in_order
 from theory.search.proof.prover import QUICK
 from theory.search.witness.sampler import SEARCH_BITS
 

@@ -5,7 +5,7 @@ from fractions import Fraction
 from flint import fmpq
 from hypothesis import strategies as st
 
-from numerics.terms import Op, call, name, number
+from numerics.terms.tree import Op, call, name, number
 
 NAMES = [name("x"), name("y")]
 SMOOTH = (Op.EXP, Op.LOG, Op.SQRT, Op.SIN, Op.COS, Op.ATAN, Op.TANH, Op.SINH, Op.COSH, Op.TAN)

@@ -1,9 +1,9 @@
 """Typed claims in pairs: the hypotheses, a true conclusion, and a false neighbour of it."""
 
-from numerics import definitions as D
-from numerics.definitions import bound, for_every, gradient, inner, mean, norm, variance
-from numerics.sorts import Array, Fn
-from numerics.terms import (
+from numerics.terms import definitions as D
+from numerics.terms.definitions import bound, for_every, gradient, inner, mean, norm, variance
+from numerics.terms.sorts import Array, Fn
+from numerics.terms.tree import (
     INFINITY,
     TRUE,
     Op,

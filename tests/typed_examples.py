@@ -1,9 +1,9 @@
 """Formulas that between them have every operator and every notion, as lemmata prints them."""
 
 from lemmata import Claim
-from numerics.operators import OPERATORS
-from numerics.plain_text import OPERATOR_WORDS
-from theory.readers.declarations import read_type
+from numerics.terms.operators import OPERATORS
+from numerics.terms.plain_text import OPERATOR_WORDS
+from theory.plain.declarations import read_type
 
 SORTS = {
     **dict.fromkeys("dnkt", "integer"),

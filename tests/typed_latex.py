@@ -1,7 +1,7 @@
 """Typed terms in LaTeX, in the varied ways of authors. It shares nothing with the typesetter."""
 
-from numerics.sorts import Array, Fn, Sort
-from numerics.terms import ONE, Op, flatten, open_function
+from numerics.terms.sorts import Array, Fn, Sort
+from numerics.terms.tree import ONE, Op, flatten, open_function
 
 SUM, OPEN, PRODUCT, POWER, ATOM = range(5)  # what is OPEN would take in a factor after it
 SPELLINGS = {

@@ -2,9 +2,9 @@
 
 from typed_terms import ARRAYS, COLUMN, INTEGER, NAMES, OUTCOME, REAL, SQUARE, TRUTH, WIDE
 
-from numerics.definitions import bound, identity, inner, zero
-from numerics.sorts import Array
-from numerics.terms import ONE, TRUE, Op, all_of, call, le, lt, number, relation
+from numerics.terms.definitions import bound, identity, inner, zero
+from numerics.terms.sorts import Array
+from numerics.terms.tree import ONE, TRUE, Op, all_of, call, le, lt, number, relation
 from theory.kernel.meaning import for_all, holds
 
 _RANGED = (Op.SUM, Op.SUM, Op.PRODUCT, Op.MAXIMUM)

@@ -2,9 +2,9 @@
 
 from flint import fmpq
 
-from numerics import definitions
-from numerics.sorts import Array, Fn
-from numerics.terms import (
+from numerics.terms import definitions
+from numerics.terms.sorts import Array, Fn
+from numerics.terms.tree import (
     RELATIONS,
     TRUE,
     Op,

@@ -12,10 +12,10 @@ from typing import NamedTuple
 from flint import fmpq
 from hypothesis import strategies as st
 
-from numerics import definitions
-from numerics.definitions import bound
-from numerics.sorts import Array, Fn, Sort, with_dimensions
-from numerics.terms import (
+from numerics.terms import definitions
+from numerics.terms.definitions import bound
+from numerics.terms.sorts import Array, Fn, Sort, with_dimensions
+from numerics.terms.tree import (
     ONE,
     RELATIONS,
     Op,

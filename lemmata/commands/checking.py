@@ -10,12 +10,12 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 
 from typer import Argument, Exit, Option
 
-from numerics.errors import InputError
+from numerics.terms.errors import InputError
 from theory import DEFAULT_PAPER, DEFAULT_TIMEOUT, RECHECK_TIMEOUT
 
 if TYPE_CHECKING:
-    from theory.checking import Entry
-    from theory.results import Result
+    from theory.running.checking import Entry
+    from theory.running.results import Result
 
 NO_FINDINGS, FINDINGS, INTERRUPTED = 0, 1, 130
 
@@ -67,7 +67,7 @@ def _checked(
 ) -> list[Result]:
     """Each result is also added to `done` as it comes, so that an interrupt loses none."""
     from reports.terminal import progress_bar
-    from theory.checking import check
+    from theory.running.checking import check
 
     with progress_bar(len(entries)) as advance:
 
@@ -162,7 +162,7 @@ def check(
 ) -> None:
     """Give each claim of the targets a verdict."""
     from lemmata.targets import load_all, refusals_of
-    from theory.certificates import refuse_to_replace, write_certificates
+    from theory.running.certificates import refuse_to_replace, write_certificates
 
     format, done = Format.JSON if json else format, list["Result"]()
     papers = load_all(targets or [default_target], root, preamble or ())
@@ -205,10 +205,10 @@ def prove(
 ) -> None:
     """Give one statement a verdict."""
     from reports.diagnostics import print_claim
-    from theory.certificates import refuse_to_replace, write_certificates
-    from theory.checking import check
-    from theory.claims import Claim, Unread
+    from theory.claims.claim import Claim, Unread
     from theory.documents.single import latex_claim
+    from theory.running.certificates import refuse_to_replace, write_certificates
+    from theory.running.checking import check
 
     sorts = dict(declaration.partition("=")[::2] for declaration in sort or ())
     if latex and sorts:
@@ -244,7 +244,7 @@ def recheck(
     """Replay certificates, with no search. The status is 1 if one does not follow."""
     from reports import terminal
     from reports.json_format import replayed_json
-    from theory.rechecking import recheck_file
+    from theory.running.rechecking import recheck_file
 
     with terminal.activity("replaying"):
         replayed = recheck_file(file, solver=solver, timeout=timeout, jobs=jobs)

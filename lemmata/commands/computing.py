@@ -15,13 +15,13 @@ from lemmata.best_parameter import (
     DEFAULT_THETA,
     constants_of,
 )
-from numerics.gamma import Optimum, optimum, smallest_size
+from numerics.regularization.gamma import Optimum, optimum, smallest_size
 from reports import terminal
 from reports.json_format import experiment_json, optimum_json, value_json
-from theory.readers.numbers import read_number
+from theory.claims.readers.numbers import read_number
 
 if TYPE_CHECKING:
-    from numerics.bounds import Bound
+    from numerics.regularization.bounds import Bound
 
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Delta = Annotated[str, Option(metavar="X", help="1 - confidence, in (0, 1].")]
@@ -107,7 +107,7 @@ def sweep(
     """Write sweep.csv and sweep.png, for one constant given as FIRST:LAST or FIRST:LAST:POINTS."""
     from reports.folder import Folder
     from reports.sweeps import FILES, sweep_files
-    from theory.readers.ranges import LINEAR, read_sweep
+    from theory.claims.readers.ranges import LINEAR, read_sweep
 
     texts = {"m": m, "C_t": covering, "C_K": kernel, "M": outputs, "source_norm": source_norm}
     name, constants = read_sweep({**texts, "delta": delta, "theta": theta, "t": t})

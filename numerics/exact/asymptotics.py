@@ -7,8 +7,8 @@ from flint import arb, fmpq
 
 from numerics.exact import growth
 from numerics.exact.expansions import Expansion, Expansions, constant, parts, scaled
-from numerics.reals import NoValue, Real, Unknown
-from numerics.terms import ONE, PI, POWERS, ZERO, Op, Sort, Term, call, subterms
+from numerics.exact.reals import NoValue, Real, Unknown
+from numerics.terms.tree import ONE, PI, POWERS, ZERO, Op, Sort, Term, call, subterms
 
 
 def _exp(u: Term) -> Term:

@@ -11,11 +11,10 @@ from math import factorial
 
 from flint import arb, fmpq
 
-from numerics import reals
-from numerics.exact import growth
+from numerics.exact import growth, reals
 from numerics.exact.growth import Beyond, Order
-from numerics.reals import Real, Unknown, checked
-from numerics.terms import Op
+from numerics.exact.reals import Real, Unknown, checked
+from numerics.terms.tree import Op
 
 Expansion = list[tuple[Real, Order]]  # the greatest order first, as far as that can be told
 

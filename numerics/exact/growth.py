@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from flint import arb, fmpq
 
-from numerics.reals import Real, Unknown
+from numerics.exact.reals import Real, Unknown
 
 
 @dataclass(frozen=True, eq=False)

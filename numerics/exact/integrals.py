@@ -4,11 +4,11 @@ from collections.abc import Callable
 
 from flint import arb, ctx, fmpq
 
-from numerics import reals
+from numerics.exact import reals
 from numerics.exact.asymptotics import Asymptotics
 from numerics.exact.quadrature import Integrand
-from numerics.reals import Real, Unknown, checked
-from numerics.terms import Op, Term, call, fresh_name, infinite_sign, number, substitute
+from numerics.exact.reals import Real, Unknown, checked
+from numerics.terms.tree import Op, Term, call, fresh_name, infinite_sign, number, substitute
 
 Value = Callable[[Term], Real]
 

@@ -11,9 +11,9 @@ from typing import Any
 
 from flint import acb, arb, ctx, fmpq
 
-from numerics import reals
-from numerics.reals import NoValue, Real, Unknown, checked
-from numerics.terms import Op, Term, subterms
+from numerics.exact import reals
+from numerics.exact.reals import NoValue, Real, Unknown, checked
+from numerics.terms.tree import Op, Term, subterms
 
 _EVALUATIONS_A_BIT = 50
 _NAN = acb("nan")

@@ -5,11 +5,11 @@ from contextlib import suppress
 
 from flint import ctx, fmpq
 
-from numerics import reals
+from numerics.exact import reals
 from numerics.exact.asymptotics import Asymptotics
 from numerics.exact.expansions import constant
-from numerics.reals import NoValue, Real, Unknown, checked
-from numerics.terms import Sort, Term, fresh_name, function, infinite_sign
+from numerics.exact.reals import NoValue, Real, Unknown, checked
+from numerics.terms.tree import Sort, Term, fresh_name, function, infinite_sign
 
 Value = Callable[[Term], Real]
 Summand = Callable[[int], Real]

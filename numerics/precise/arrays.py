@@ -3,23 +3,23 @@
 from collections.abc import Callable
 from typing import Any
 
-from numerics.failures import NoValue
 from numerics.precise import matrices, numbers
 from numerics.precise.estimates import Number
 from numerics.precise.matrices import Matrix
-from numerics.precise.rounding import Comparison
-from numerics.precise.scope import Evaluators, Scope
-from numerics.sorts import Array, Type
-from numerics.terms import Op, Term
+from numerics.precise.rounding import Sides
+from numerics.precise.scope import Evaluators, Valuation
+from numerics.terms.failures import NoValue
+from numerics.terms.sorts import Array, Type
+from numerics.terms.tree import Op, Term
 
 
-def zero(scope: Scope, own: Type) -> Any:
+def zero(scope: Valuation, own: Type) -> Any:
     if not isinstance(own, Array):
         return scope.mp.zero
     return [[scope.mp.zero] * scope.size(own.columns) for _ in range(scope.size(own.rows))]
 
 
-def weights_and_parts(scope: Scope, op: Op, args: list[Any]) -> tuple[list[Number], list[Any]]:
+def weights_and_parts(scope: Valuation, op: Op, args: list[Any]) -> tuple[list[Number], list[Any]]:
     """A sum, negation, multiple or quotient of what is no number, as a linear combination."""
     if op in (Op.ADD, Op.NEG):
         return [1 if op is Op.ADD else -1] * len(args), args
@@ -29,17 +29,17 @@ def weights_and_parts(scope: Scope, op: Op, args: list[Any]) -> tuple[list[Numbe
     return [scope.mp.fprod(arg for arg in args if not isinstance(arg, list | tuple))], parts
 
 
-def arithmetic(scope: Scope, term: Term) -> Any:
+def arithmetic(scope: Valuation, term: Term) -> Any:
     weights, parts = weights_and_parts(scope, term.op, scope.arguments(term))
     return matrices.combination(scope.run, weights, parts)
 
 
-def _written_out(scope: Scope, term: Term) -> Matrix:
+def _written_out(scope: Valuation, term: Term) -> Matrix:
     entries, width = scope.arguments(term), scope.size(term.value.columns)
     return [entries[start : start + width] for start in range(0, len(entries), width)]
 
 
-def _fitted(scope: Scope, term: Term) -> Matrix:
+def _fitted(scope: Valuation, term: Term) -> Matrix:
     matrix: Matrix = scope.value(term.args[0])
     wanted = scope.size(term.value.rows), scope.size(term.value.columns)
     if (len(matrix), len(matrix[0])) != wanted:
@@ -47,7 +47,7 @@ def _fitted(scope: Scope, term: Term) -> Matrix:
     return matrix
 
 
-def _entry(scope: Scope, term: Term) -> Number:
+def _entry(scope: Valuation, term: Term) -> Number:
     array, *indices = scope.arguments(term)
     part = array if indices[1:] else matrices.entries(array)
     for index in indices:
@@ -57,29 +57,29 @@ def _entry(scope: Scope, term: Term) -> Number:
     return part
 
 
-def _product(scope: Scope, term: Term) -> Any:
+def _product(scope: Valuation, term: Term) -> Any:
     result = matrices.product(scope.run, *scope.arguments(term))
     return result if isinstance(term.sort, Array) else result[0][0]
 
 
-def _equal(scope: Scope, formula: Term) -> bool:
+def _equal(scope: Valuation, formula: Term) -> bool:
     left, right = scope.arguments(formula)
     holds = matrices.are_equal(scope.run, left, right)
-    scope.run.comparisons.append(Comparison(formula, left, right, holds))
+    scope.run.comparisons.append(Sides(formula, left, right, holds))
     return holds
 
 
-def _definite(scope: Scope, formula: Term) -> bool:
+def _definite(scope: Valuation, formula: Term) -> bool:
     run, matrix = scope.run, scope.value(formula.args[0])
     holds = matrices.are_equal(run, matrix, matrices.transposed(matrix))
     if holds:
         least = matrices.eigenpairs(run, matrix)[0][0]
         holds = least > 0 if formula.op is Op.DEFINITE else least >= 0
-    run.comparisons.append(Comparison(formula, matrix, zero(scope, formula.args[0].sort), holds))
+    run.comparisons.append(Sides(formula, matrix, zero(scope, formula.args[0].sort), holds))
     return holds
 
 
-def _of_one(operation: Callable[..., Any]) -> Callable[[Scope, Term], Any]:
+def _of_one(operation: Callable[..., Any]) -> Callable[[Valuation, Term], Any]:
     return lambda scope, term: operation(scope.run, scope.value(term.args[0]))
 
 

@@ -4,20 +4,20 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from numerics.failures import NoValue
 from numerics.precise import estimates, matrices
 from numerics.precise.estimates import Curve, Number
-from numerics.precise.scope import Evaluators, Scope, opened
-from numerics.terms import Op, Term, infinite_sign, subterms
+from numerics.precise.scope import Evaluators, Valuation, opened
+from numerics.terms.failures import NoValue
+from numerics.terms.tree import Op, Term, infinite_sign, subterms
 
 _SPARE_BITS = 8
 
 
-def _derivative(scope: Scope, _: Term, f: Curve, point: Number) -> Number:
+def _derivative(scope: Valuation, _: Term, f: Curve, point: Number) -> Number:
     return estimates.derivative(scope.mp, f, point)
 
 
-def _gradient(scope: Scope, _: Term, f: Curve, point: matrices.Matrix) -> matrices.Matrix:
+def _gradient(scope: Valuation, _: Term, f: Curve, point: matrices.Matrix) -> matrices.Matrix:
     """The partial derivatives, if they also give the slope along one slanting line."""
     mp, run = scope.mp, scope.run
 
@@ -32,7 +32,7 @@ def _gradient(scope: Scope, _: Term, f: Curve, point: matrices.Matrix) -> matric
     return matrices.column(slopes)
 
 
-def _limit(scope: Scope, term: Term, f: Curve, point: Number) -> Number:
+def _limit(scope: Valuation, term: Term, f: Curve, point: Number) -> Number:
     sides = (-1, 1) if term.value == 0 and scope.mp.isfinite(point) else (term.value,)
     bits = scope.run.bits + _SPARE_BITS
     value, *other = (estimates.limit(scope.mp, f, point, side, bits) for side in sides)
@@ -41,19 +41,19 @@ def _limit(scope: Scope, term: Term, f: Curve, point: Number) -> Number:
     return value
 
 
-def _integral(scope: Scope, _: Term, f: Curve, *ends: Number) -> Number:
+def _integral(scope: Valuation, _: Term, f: Curve, *ends: Number) -> Number:
     return estimates.integral(scope.mp, f, list(ends), scope.run.bits + _SPARE_BITS)
 
 
-def _root(scope: Scope, _: Term, f: Curve, lower: Number, upper: Number) -> Number:
+def _root(scope: Valuation, _: Term, f: Curve, lower: Number, upper: Number) -> Number:
     found = estimates.zeros(scope.mp, f, lower, upper)
     if len(found) != 1:
         raise NoValue(f"a scan finds {len(found)} zeros, and there must be one")
     return found[0]
 
 
-def _estimated(method: Callable[..., Any]) -> Callable[[Scope, Term], Any]:
-    def evaluator(scope: Scope, term: Term) -> Any:
+def _estimated(method: Callable[..., Any]) -> Callable[[Valuation, Term], Any]:
+    def evaluator(scope: Valuation, term: Term) -> Any:
         x, body = opened(term.args[0])
         ends = [scope.end(end) for end in term.args[1:]]
         for part in subterms(body):
@@ -65,7 +65,7 @@ def _estimated(method: Callable[..., Any]) -> Callable[[Scope, Term], Any]:
     return evaluator
 
 
-def _diverges(scope: Scope, formula: Term) -> bool:
+def _diverges(scope: Valuation, formula: Term) -> bool:
     limit, end = formula.args
     try:
         return bool(scope.value(limit) == infinite_sign(end) * scope.mp.inf)

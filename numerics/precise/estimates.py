@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import pairwise, takewhile
 from typing import Any
 
-from numerics.failures import NoValue, Unknown
+from numerics.terms.failures import NoValue, Unknown
 
 Number = Any  # an mpf of the context in hand
 Curve = Callable[[Number], Number]

@@ -7,7 +7,6 @@ from typing import Any, Self
 
 import mpmath
 
-from numerics.failures import NoValue, Unknown
 from numerics.precise import (
     arrays,
     calculus,
@@ -20,10 +19,11 @@ from numerics.precise import (
 )
 from numerics.precise.estimates import Number
 from numerics.precise.matrices import entries
-from numerics.precise.rounding import GUARD_BITS, Comparison, Run
-from numerics.precise.scope import Scope, World
-from numerics.sorts import NUMBERS, Array
-from numerics.terms import QUANTIFIERS, Op, Sort, Term, is_endless, is_symbol, subterms
+from numerics.precise.rounding import GUARD_BITS, Run, Sides
+from numerics.precise.scope import Valuation, World
+from numerics.terms.failures import NoValue, Unknown
+from numerics.terms.sorts import NUMBERS, Array
+from numerics.terms.tree import QUANTIFIERS, Op, Sort, Term, is_endless, is_symbol, subterms
 
 _CAREFUL_BITS = 4096  # a result that cancels to nothing is not believed below this precision
 _ARITHMETIC = (Op.ADD, Op.NEG, Op.MUL, Op.DIV)
@@ -36,7 +36,7 @@ EVALUATORS = {
 }
 
 
-class Evaluator(Scope):
+class Evaluator(Valuation):
     @classmethod
     def at(cls, run: Run, values: Mapping[Term, Any], world: World = _CERTAINTY) -> Self:
         """The values are closed terms, and an outcome's is its index as a number.
@@ -72,7 +72,7 @@ def _is_estimated(term: Term) -> bool:
 
 def evaluate_formula(
     formula: Term, values: Mapping[Term, Any], digits: int, world: World = _CERTAINTY
-) -> tuple[bool, list[Comparison]]:
+) -> tuple[bool, list[Sides]]:
     """A formula's truth and the comparisons made on the way, at rising precision until stable.
 
     Sides count as equal if they agree to half the careful precision or, where a numerical method

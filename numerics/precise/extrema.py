@@ -3,22 +3,22 @@
 from collections.abc import Callable, Iterator
 from itertools import pairwise
 
-from numerics.failures import NoValue, Unknown
 from numerics.precise import estimates, sequences, trials
 from numerics.precise.estimates import Curve, Number
-from numerics.precise.scope import Evaluators, Scope, opened
-from numerics.terms import Op, Sort, Term
+from numerics.precise.scope import Evaluators, Valuation, opened
+from numerics.terms.failures import NoValue, Unknown
+from numerics.terms.tree import Op, Sort, Term
 
 _STEPS = 48  # of a scan between two places where the condition may turn
 
 
-def _maximum(scope: Scope, term: Term) -> Number:
+def _maximum(scope: Valuation, term: Term) -> Number:
     if not (values := sequences.members(scope, term)):
         raise NoValue("the range is empty")
     return max(values)
 
 
-def _supremum(scope: Scope, term: Term) -> Number:
+def _supremum(scope: Valuation, term: Term) -> Number:
     x, body = opened(term.args[0])
     value, condition = body.args
     f, admits = scope.curve(x, value), scope.curve(x, condition)
@@ -37,7 +37,7 @@ def _supremum(scope: Scope, term: Term) -> Number:
 
 
 def _on_integers(
-    scope: Scope, f: Curve, admits: Callable[[Number], bool], window: list[Number]
+    scope: Valuation, f: Curve, admits: Callable[[Number], bool], window: list[Number]
 ) -> Iterator[Number]:
     """The values in the window and, where the set goes on, those farther out and their limit."""
     if any(b - a > 1 and admits(a) for a, b in pairwise(window)):
@@ -53,7 +53,7 @@ def _on_integers(
 
 
 def _on_reals(
-    scope: Scope, f: Curve, admits: Callable[[Number], bool], turns: list[Number]
+    scope: Valuation, f: Curve, admits: Callable[[Number], bool], turns: list[Number]
 ) -> Iterator[Number]:
     """The values at the turns; and between them, at each peak of a scan and towards each end."""
     mp = scope.mp

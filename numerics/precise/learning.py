@@ -11,19 +11,19 @@ from itertools import combinations_with_replacement
 from math import comb, factorial, prod
 from typing import Any, NamedTuple
 
-from numerics.failures import NoValue, Unknown
 from numerics.precise import arrays, estimates, matrices
 from numerics.precise.estimates import Number
 from numerics.precise.matrices import Matrix, column, entries, transposed
 from numerics.precise.rounding import Run
-from numerics.precise.scope import Evaluators, Scope, opened
-from numerics.sorts import NUMBERS, Type
-from numerics.terms import Op, Sort, Term, is_symbol, subterms
+from numerics.precise.scope import Evaluators, Valuation, opened
+from numerics.terms.failures import NoValue, Unknown
+from numerics.terms.sorts import NUMBERS, Type
+from numerics.terms.tree import Op, Sort, Term, is_symbol, subterms
 
 _MOST_SAMPLES = 5000
 
 
-class Measure(NamedTuple):
+class Weighting(NamedTuple):
     weights: list[Number]
     size: int | None = None  # of a sample
 
@@ -32,7 +32,7 @@ class Measure(NamedTuple):
         return [i for i, weight in enumerate(self.weights) if weight]
 
 
-class Operator(NamedTuple):
+class KernelOperator(NamedTuple):
     on_values: Matrix
     on_copies: Number | None = None  # how it scales what differs between copies of a sample's point
 
@@ -42,15 +42,17 @@ def member(run: Run, sort: Type, given: Any, points: int) -> Any:
     if sort is Sort.POINT:
         return given
     if sort is Sort.SAMPLE:
-        return Measure([run.mp.mpf(given.count(i)) / len(given) for i in range(points)], len(given))
+        return Weighting(
+            [run.mp.mpf(given.count(i)) / len(given) for i in range(points)], len(given)
+        )
     if sort is Sort.MEASURE:
-        return Measure(list(map(run.rational, given)))
+        return Weighting(list(map(run.rational, given)))
     rows = [list(map(run.rational, row)) for row in given]
-    return Operator(rows) if sort is Sort.OPERATOR else rows
+    return KernelOperator(rows) if sort is Sort.OPERATOR else rows
 
 
 class _Problem:
-    def __init__(self, scope: Scope) -> None:
+    def __init__(self, scope: Valuation) -> None:
         self.scope, self.run, self.mp = scope, scope.run, scope.mp
         self.inputs = [x for x, _ in scope.world.points]
 
@@ -87,8 +89,8 @@ class _Problem:
         if label == "f_rho":
             tops, masses = self.weighed(self.outputs, rho), self.by_input(rho)
             return column(tops[x] / masses[x] for x in self.inputs)
-        identity = Operator(matrices.diagonal(self.run, [1] * len(rho)), self.mp.one)
-        return {"rho": Measure(rho), "Y": column(self.outputs), "Id": identity}[label]
+        identity = KernelOperator(matrices.diagonal(self.run, [1] * len(rho)), self.mp.one)
+        return {"rho": Weighting(rho), "Y": column(self.outputs), "Id": identity}[label]
 
     def _applied(self, term: Term, a: Any, b: Any) -> Any:
         run, mp, args, kernel = self.run, self.mp, term.args, self.kernel
@@ -109,10 +111,12 @@ class _Problem:
                 return self._ridge(a, b)
             case "L":
                 pairs = list(zip(self.inputs, a.weights, strict=True))
-                return Operator([[kernel[x][t] * w for t, w in pairs] for x in self.inputs], 0)
+                return KernelOperator(
+                    [[kernel[x][t] * w for t, w in pairs] for x in self.inputs], 0
+                )
             case "inverse":
                 on_copies = 1 / a.on_copies if a.on_copies else None
-                return Operator(matrices.inverse(run, a.on_values), on_copies)
+                return KernelOperator(matrices.inverse(run, a.on_values), on_copies)
             case "outer":
                 return self.times(a, transposed(a))
             case "apply" if args[0].sort is Sort.TENSOR:
@@ -155,7 +159,7 @@ class _Problem:
                 return run.sum(p for own, p in self._samples(b) if moved(z, own).holds(event))
         raise Unknown
 
-    def _ridge(self, gamma: Number, measure: Measure) -> Matrix:
+    def _ridge(self, gamma: Number, measure: Weighting) -> Matrix:
         """At each input, γ times the weight is the weighted residual there."""
         if gamma <= 0:
             raise NoValue("the regularization parameter is not positive")
@@ -165,7 +169,7 @@ class _Problem:
         system = matrices.inverse(run, matrices.combination(run, (1, gamma), parts))
         return self.times(system, column(self.weighed(self.outputs, measure.weights)))
 
-    def _operator_norm(self, term: Term, operator: Operator, measure: Measure) -> Number:
+    def _operator_norm(self, term: Term, operator: KernelOperator, measure: Weighting) -> Number:
         support, matrix, weights = measure.support, operator.on_values, measure.weights
         outside = [j for j in range(len(weights)) if j not in support]
         has_copies = measure.size is not None and measure.size > len(support)
@@ -179,7 +183,7 @@ class _Problem:
         stretch = matrices.largest_stretch(self.run, block)
         return max(stretch, abs(operator.on_copies or 0)) if has_copies else stretch
 
-    def _components(self, f: list[Number], measure: Measure) -> Iterator[tuple[Number, Number]]:
+    def _components(self, f: list[Number], measure: Weighting) -> Iterator[tuple[Number, Number]]:
         """Each eigenvalue of L at which f has a component, with that component's square."""
         roots = [(i, self.inputs[i], self.mp.sqrt(measure.weights[i])) for i in measure.support]
         symmetric = [[r * s * self.kernel[x][t] for _, t, s in roots] for _, x, r in roots]
@@ -205,7 +209,7 @@ class _Problem:
             raise Unknown
         return max(count, self.mp.one)
 
-    def _deviation(self, radius: Number, measure: Measure) -> Number:
+    def _deviation(self, radius: Number, measure: Weighting) -> Number:
         """The gap between the errors is a quadratic in f's coordinates."""
         run, features = self.run, self._features(radius)
         gaps = matrices.combination(run, (1, -1), (self.scope.weights, measure.weights))
@@ -233,7 +237,7 @@ class _Problem:
         farthest = 2 * pull / radius
         return -estimates.peak(mp, lambda excess: -dual(excess), mp.zero, farthest, self.run.bits)
 
-    def _samples(self, size: Number) -> Iterator[tuple[Measure, Number]]:
+    def _samples(self, size: Number) -> Iterator[tuple[Weighting, Number]]:
         """Each sample up to its order, with its chance."""
         m, rho = self.run.integer(size, "a sample needs a whole size"), self.scope.weights
         if m < 1:
@@ -247,7 +251,7 @@ class _Problem:
             yield member(self.run, Sort.SAMPLE, drawn, len(rho)), chance
 
 
-def arithmetic(scope: Scope, term: Term) -> Any:
+def arithmetic(scope: Valuation, term: Term) -> Any:
     run, args = scope.run, scope.arguments(term)
     if term.sort is Sort.VARIABLE:
         pairs = zip(term.args, args, strict=True)
@@ -256,7 +260,9 @@ def arithmetic(scope: Scope, term: Term) -> Any:
     if term.sort is Sort.OPERATOR:
         matrix = matrices.combination(run, weights, [part.on_values for part in parts])
         scales = [part.on_copies for part in parts]
-        return Operator(matrix, None if None in scales else matrices.dot(run, weights, scales))
+        return KernelOperator(
+            matrix, None if None in scales else matrices.dot(run, weights, scales)
+        )
     if term.op is Op.MUL and parts[1:]:
         parts = [column(map(prod, zip(*map(entries, parts), strict=True)))]
     return matrices.combination(run, weights, parts)

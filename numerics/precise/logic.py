@@ -1,22 +1,22 @@
 """Relations, connectives and quantifiers."""
 
-from numerics.failures import NoValue
 from numerics.precise import trials
-from numerics.precise.rounding import Comparison
-from numerics.precise.scope import Evaluators, Scope, opened
-from numerics.terms import HOLDS_AT, Op, Term, infinite_sign
+from numerics.precise.rounding import Sides
+from numerics.precise.scope import Evaluators, Valuation, opened
+from numerics.terms.failures import NoValue
+from numerics.terms.tree import HOLDS_AT, Op, Term, infinite_sign
 
 
-def _compared(scope: Scope, formula: Term) -> bool:
+def _compared(scope: Valuation, formula: Term) -> bool:
     """An infinite limit may be compared with oo, and with nothing else."""
     is_against_infinity = any(map(infinite_sign, formula.args))
     lhs, rhs = map(scope.value if is_against_infinity else scope.finite, formula.args)
     holds = scope.run.order(lhs, rhs) in HOLDS_AT[formula.op]
-    scope.run.comparisons.append(Comparison(formula, lhs, rhs, holds))
+    scope.run.comparisons.append(Sides(formula, lhs, rhs, holds))
     return holds
 
 
-def _defined(scope: Scope, formula: Term) -> bool:
+def _defined(scope: Valuation, formula: Term) -> bool:
     try:
         scope.finite(formula.args[0])
     except NoValue:
@@ -24,7 +24,7 @@ def _defined(scope: Scope, formula: Term) -> bool:
     return True
 
 
-def _quantified(scope: Scope, formula: Term) -> bool:
+def _quantified(scope: Valuation, formula: Term) -> bool:
     """Only the comparisons at a value that settles it are recorded."""
     (x, body), settling = opened(formula.args[0]), formula.op is not Op.FORALL
     points, start = trials.values(scope, x, body), len(scope.run.comparisons)

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from numerics.failures import NoValue
 from numerics.precise.estimates import Number
 from numerics.precise.rounding import Run
+from numerics.terms.failures import NoValue
 
 Matrix = list[list[Number]]
 

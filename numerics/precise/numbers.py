@@ -1,10 +1,10 @@
 """Arithmetic, and the functions of numbers."""
 
-from numerics.failures import NoValue, Unknown
 from numerics.precise.estimates import Number
 from numerics.precise.rounding import GUARD_BITS, Run
-from numerics.precise.scope import Evaluators, Scope
-from numerics.terms import POWERS, Op, Term, infinite_sign
+from numerics.precise.scope import Evaluators, Valuation
+from numerics.terms.failures import NoValue, Unknown
+from numerics.terms.tree import POWERS, Op, Term, infinite_sign
 
 _LARGEST_EXPONENT_BITS = 4096
 _SHIFTED_FROM = 1000  # bits
@@ -78,7 +78,7 @@ def _power(run: Run, base: Number, exponent: Number, whole: bool) -> Number:
     return base**exponent
 
 
-def _negated(scope: Scope, term: Term) -> Number:
+def _negated(scope: Valuation, term: Term) -> Number:
     if infinite_sign(term):
         return scope.end(term)
     return scope.mp.fneg(scope.finite(term.args[0]), exact=True)

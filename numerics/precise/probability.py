@@ -4,15 +4,15 @@ from itertools import product
 from typing import Any
 
 from numerics.precise import matrices
-from numerics.precise.scope import Evaluators, Scope
-from numerics.terms import Op, Term
+from numerics.precise.scope import Evaluators, Valuation
+from numerics.terms.tree import Op, Term
 
 
-def _at_each_outcome(scope: Scope, fn: Term) -> list[Any]:
+def _at_each_outcome(scope: Valuation, fn: Term) -> list[Any]:
     return list(map(scope.function(fn), range(len(scope.world.weights))))
 
 
-def _level_sets(scope: Scope, values: list[Any]) -> list[set[int]]:
+def _level_sets(scope: Valuation, values: list[Any]) -> list[set[int]]:
     """The outcomes, grouped by the value that a quantity or an event takes there."""
     groups: dict[int, set[int]] = {}
     for outcome, value in enumerate(values):
@@ -21,15 +21,15 @@ def _level_sets(scope: Scope, values: list[Any]) -> list[set[int]]:
     return list(groups.values())
 
 
-def _partitions(scope: Scope, rows: list[tuple[Any, ...]]) -> list[list[set[int]]]:
+def _partitions(scope: Valuation, rows: list[tuple[Any, ...]]) -> list[list[set[int]]]:
     return [_level_sets(scope, list(values)) for values in zip(*rows, strict=True)]
 
 
-def _mean(scope: Scope, term: Term) -> Any:
+def _mean(scope: Valuation, term: Term) -> Any:
     return matrices.combination(scope.run, scope.weights, _at_each_outcome(scope, term.args[0]))
 
 
-def _conditional_mean(scope: Scope, term: Term) -> Any:
+def _conditional_mean(scope: Valuation, term: Term) -> Any:
     rows, outcome = _at_each_outcome(scope, term.args[0]), scope.value(term.args[1])
     partitions = _partitions(scope, [row[1:] for row in rows])
     cell = set.intersection(*(own for sets in partitions for own in sets if outcome in own))
@@ -39,7 +39,7 @@ def _conditional_mean(scope: Scope, term: Term) -> Any:
     return matrices.combination(scope.run, shares, values)
 
 
-def _independent(scope: Scope, formula: Term) -> bool:
+def _independent(scope: Valuation, formula: Term) -> bool:
     mp, weights = scope.mp, scope.weights
 
     def chance(event: set[int]) -> Any:

@@ -5,14 +5,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from numerics.failures import NoValue
 from numerics.precise.estimates import Number
-from numerics.terms import Term
+from numerics.terms.failures import NoValue
+from numerics.terms.tree import Term
 
 GUARD_BITS = 40
 
 
-class Comparison(NamedTuple):
+class Sides(NamedTuple):
     """The sides are numbers, or matrices."""
 
     relation: Term
@@ -26,7 +26,7 @@ class Run:
     mp: Any
     bits: int  # that the caller wants
     estimated: bool  # a numerical method takes part, and is good to `bits` only
-    comparisons: list[Comparison] = field(default_factory=list)
+    comparisons: list[Sides] = field(default_factory=list)
     cancelled: bool = False
 
     def rational(self, value: Any) -> Number:

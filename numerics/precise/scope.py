@@ -5,11 +5,11 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
-from numerics.failures import NoValue
 from numerics.precise.estimates import Curve, Number
 from numerics.precise.rounding import Run
-from numerics.sorts import Dimension
-from numerics.terms import Sort, Term, dimension, infinite_sign, open_function
+from numerics.terms.failures import NoValue
+from numerics.terms.sorts import Dimension
+from numerics.terms.tree import Sort, Term, dimension, infinite_sign, open_function
 
 Rational = Any  # anything with a numerator and a denominator
 
@@ -24,7 +24,7 @@ class World(NamedTuple):
     points: Sequence[tuple[int, Rational]] = ()  # each has an input and an output
 
 
-class Scope(ABC):
+class Valuation(ABC):
     """An array is a list of rows, an outcome or a point an `int`, and a function a callable."""
 
     def __init__(
@@ -93,4 +93,4 @@ class Scope(ABC):
         return [self.run.rational(weight) for weight in self.world.weights]
 
 
-Evaluators = Mapping[Any, Callable[[Scope, Term], Any]]
+Evaluators = Mapping[Any, Callable[[Valuation, Term], Any]]

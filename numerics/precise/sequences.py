@@ -2,19 +2,19 @@
 
 from typing import Any
 
-from numerics.failures import Unknown
 from numerics.precise import arrays, estimates, matrices
 from numerics.precise.estimates import Number
-from numerics.precise.scope import Evaluators, Scope
-from numerics.sorts import NUMBERS
-from numerics.terms import Op, Term, is_endless
+from numerics.precise.scope import Evaluators, Valuation
+from numerics.terms.failures import Unknown
+from numerics.terms.sorts import NUMBERS
+from numerics.terms.tree import Op, Term, is_endless
 
 _LONGEST_RANGE = 1_000_000
 _FIRST_FACTORS = 64
 _NOT_WHOLE = "a range needs integer limits"
 
 
-def members(scope: Scope, term: Term) -> list[Any]:
+def members(scope: Valuation, term: Term) -> list[Any]:
     """The values of a function from its first limit to its last."""
     ends = [scope.finite(end) for end in term.args[1:]]
     if ends[1] - ends[0] > _LONGEST_RANGE:
@@ -24,7 +24,7 @@ def members(scope: Scope, term: Term) -> list[Any]:
     return [f(scope.mp.mpf(k)) for k in range(first, last + 1)]
 
 
-def _halves(scope: Scope, term: Term) -> list[estimates.Curve]:
+def _halves(scope: Valuation, term: Term) -> list[estimates.Curve]:
     """The terms of an endless range, as one or two sequences from 0."""
     f, (first, last) = scope.function(term.args[0]), map(scope.end, term.args[1:])
     if term.sort not in NUMBERS or first > last or first == last:
@@ -36,7 +36,7 @@ def _halves(scope: Scope, term: Term) -> list[estimates.Curve]:
     return [lambda k: f(start + step * k)]
 
 
-def _sum(scope: Scope, term: Term) -> Any:
+def _sum(scope: Valuation, term: Term) -> Any:
     run = scope.run
     if is_endless(term):
         with run.estimating():
@@ -47,14 +47,14 @@ def _sum(scope: Scope, term: Term) -> Any:
     return matrices.combination(run, [1] * len(values), values)
 
 
-def _product(scope: Scope, term: Term) -> Number:
+def _product(scope: Valuation, term: Term) -> Number:
     if not is_endless(term):
         return scope.mp.fprod(members(scope, term))
     with scope.run.estimating():
         return scope.mp.fprod(_endless_product(scope, f) for f in _halves(scope, term))
 
 
-def _endless_product(scope: Scope, f: estimates.Curve) -> Number:
+def _endless_product(scope: Valuation, f: estimates.Curve) -> Number:
     """The first factors may have any sign."""
     mp = scope.mp
     start = max((k + 1 for k in range(_FIRST_FACTORS) if f(mp.mpf(k)) <= 0), default=0)
@@ -68,19 +68,19 @@ def _endless_product(scope: Scope, f: estimates.Curve) -> Number:
     return head * mp.exp(estimates.series(mp, logarithm, scope.run.bits + 8))
 
 
-def _applied(scope: Scope, term: Term) -> Any:
+def _applied(scope: Valuation, term: Term) -> Any:
     value, *arguments = scope.arguments(term)
     for argument in arguments:
         value = value(argument)
     return value
 
 
-def _looked_up(scope: Scope, term: Term) -> Any:
+def _looked_up(scope: Valuation, term: Term) -> Any:
     index, default, *values = scope.arguments(term)
     return values[int(index)] if 0 <= index < len(values) else default
 
 
-def _unnamed(scope: Scope, term: Term) -> Any:
+def _unnamed(scope: Valuation, term: Term) -> Any:
     raise Unknown
 
 

@@ -5,19 +5,19 @@ from itertools import pairwise
 from random import Random
 from typing import Any
 
-from numerics.failures import NoValue, Unknown
 from numerics.precise import arrays, estimates, matrices
 from numerics.precise.estimates import Number
-from numerics.precise.scope import Scope
-from numerics.sorts import Array
-from numerics.terms import HOLDS_AT, Op, Sort, Term, fresh_name, function, subterms
+from numerics.precise.scope import Valuation
+from numerics.terms.failures import NoValue, Unknown
+from numerics.terms.sorts import Array
+from numerics.terms.tree import HOLDS_AT, Op, Sort, Term, fresh_name, function, subterms
 
 _SMALL_INTEGERS = range(-4, 13)
 _WIDEST_WINDOW = 2000
 _ARRAYS = 12
 
 
-def turns(scope: Scope, x: Term, formula: Term) -> list[Number]:
+def turns(scope: Valuation, x: Term, formula: Term) -> list[Number]:
     """0, and where a scan finds that a relation about the real x turns. They are in order."""
     mp, found = scope.mp, [scope.mp.zero]
     with scope.run.estimating():
@@ -33,7 +33,7 @@ def _around(places: list[Number]) -> list[Number]:
     return fences + [(a + b) / 2 for a, b in pairwise(fences)]
 
 
-def integers(scope: Scope, x: Term, formula: Term) -> list[Number]:
+def integers(scope: Valuation, x: Term, formula: Term) -> list[Number]:
     """In order: the small ones, and all as far as those that a relation compares x with."""
     reached = list(_SMALL_INTEGERS)
     for relation in (t for t in subterms(formula) if t.op in HOLDS_AT and x in t.names):
@@ -46,7 +46,7 @@ def integers(scope: Scope, x: Term, formula: Term) -> list[Number]:
     return [scope.mp.mpf(k) for k in sorted(set(reached))]
 
 
-def _arrays(scope: Scope, own: Array) -> list[matrices.Matrix]:
+def _arrays(scope: Valuation, own: Array) -> list[matrices.Matrix]:
     """Zero, those with one entry of 1, and some with small entries."""
     zero, random, mp = arrays.zero(scope, own), Random(0), scope.mp
     rows, columns = range(len(zero)), range(len(zero[0]))
@@ -59,7 +59,7 @@ def _arrays(scope: Scope, own: Array) -> list[matrices.Matrix]:
     return [zero, *units, *others]
 
 
-def values(scope: Scope, x: Term, formula: Term) -> list[Any]:
+def values(scope: Valuation, x: Term, formula: Term) -> list[Any]:
     """Those at which the formula is likeliest to show each truth that it can have."""
     mp = scope.mp
     if x.sort in (Sort.OUTCOME, Sort.POINT):

@@ -1,7 +1,7 @@
 """The symbols of a learning problem in LaTeX."""
 
-from numerics.plain_text import ATOM, POWER, PRODUCT
-from numerics.terms import Op, Term, bound_name, is_symbol, symbol, unfold
+from numerics.terms.plain_text import ATOM, POWER, PRODUCT
+from numerics.terms.tree import Op, Term, bound_name, is_symbol, symbol, unfold
 from reports.typesetting.pieces import Setter, fenced, filled
 
 # In each, {0}, {1}, ... are the arguments, and {of} marks a last one that is not ρ.

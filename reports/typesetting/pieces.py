@@ -3,8 +3,8 @@
 import re
 from typing import Protocol
 
-from numerics.plain_text import OR
-from numerics.terms import Term
+from numerics.terms.plain_text import OR
+from numerics.terms.tree import Term
 
 _TALL = re.compile(r"\\(frac|sum|sup|int|lim|binom|left|prod|begin|m(ax|in)_|inf_)")
 

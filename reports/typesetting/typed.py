@@ -3,12 +3,12 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 
-from numerics.abbreviations import ABBREVIATIONS, Parameter, is_standard
-from numerics.operators import OPERATORS
-from numerics.outcomes import members, without_outcome, written
-from numerics.plain_text import ATOM, NOT, OR, POWER, PRODUCT, RELATION, SUM, applied_name
-from numerics.sorts import NUMBERS, Array, Fn, Type, dimensions_in
-from numerics.terms import (
+from numerics.terms.abbreviations import ABBREVIATIONS, Parameter, is_standard
+from numerics.terms.operators import OPERATORS
+from numerics.terms.outcomes import members, without_outcome, written
+from numerics.terms.plain_text import ATOM, NOT, OR, POWER, PRODUCT, RELATION, SUM, applied_name
+from numerics.terms.sorts import NUMBERS, Array, Fn, Type, dimensions_in
+from numerics.terms.tree import (
     TRUE,
     Op,
     Sort,

@@ -2,10 +2,10 @@
 
 import re
 
-from numerics.errors import InputError
+from numerics.terms.errors import InputError
 from reports.typesetting.pieces import Setter, number_latex
 from reports.typesetting.typed import matrix_latex
-from theory.readers.plain import read_expression
+from theory.plain.parser import read_expression
 
 _WORDS = {"...": r"\dots", "true": r"\text{true}", "false": r"\text{false}"}
 _NUMBER = r"-?(?:oo|[0-9./]+(?:e[-+]?[0-9]+)?)"

@@ -10,15 +10,15 @@ from difflib import get_close_matches
 from theory.documents.elaboration.clauses import clauses, needs_types
 from theory.documents.elaboration.parser import TypedParser
 from theory.documents.elaboration.statements import Statements
-from theory.latex import vocabulary as words
-from theory.latex.brackets import outermost, split
-from theory.latex.cleaning import cleaned
-from theory.latex.conventions import READINGS, Conventions
-from theory.latex.definitions import Definition, definition
-from theory.latex.parser import parse
-from theory.latex.relations import hypotheses_in, statement
-from theory.latex.syntax import Shape
-from theory.latex.tokens import Kind, Token, Tokens, Unreadable, tokenize, written
+from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.brackets import outermost, split
+from theory.documents.syntax.cleaning import cleaned
+from theory.documents.syntax.conventions import READINGS, Conventions
+from theory.documents.syntax.definitions import Definition, definition
+from theory.documents.syntax.parser import parse
+from theory.documents.syntax.relations import hypotheses_in, statement
+from theory.documents.syntax.syntax import Shape
+from theory.documents.syntax.tokens import Kind, Token, Tokens, Unreadable, tokenize, written
 
 OPENING = re.compile(r"(?:%+|<!--)\s*lemmata\s*:\s*(\w*)\s*", re.IGNORECASE)
 LASTING = ("given", "let", "function", "number", "constant", "convention")

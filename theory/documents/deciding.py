@@ -10,13 +10,13 @@ from theory.documents.elaboration.claims import Elaborated, elaborated
 from theory.documents.elaboration.errors import Conflict
 from theory.documents.model import Decision
 from theory.documents.opaque_deciding import OpaqueJob
-from theory.jobs import Job
+from theory.documents.syntax.drafts import Draft
+from theory.documents.syntax.extended import may_have_a_value_by_custom
+from theory.documents.syntax.readings import Echo
+from theory.documents.syntax.tokens import Unreadable
 from theory.kernel.verdicts import Verdict
-from theory.latex.drafts import Draft
-from theory.latex.extended import may_have_a_value_by_custom
-from theory.latex.readings import Echo
-from theory.latex.tokens import Unreadable
 from theory.search.clock import Clock
+from theory.search.jobs import Job
 from theory.search.task import Task
 from theory.search.witness.sampler import SEARCH_BITS
 

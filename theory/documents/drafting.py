@@ -10,22 +10,22 @@ from typing import NamedTuple
 
 from theory.documents.outline import Display
 from theory.documents.relations import Relation, is_readable
-from theory.latex import vocabulary as words
-from theory.latex.brackets import split, texts
-from theory.latex.chains import Role
-from theory.latex.conventions import CONSTANTS
-from theory.latex.definitions import Definition, definition
-from theory.latex.drafts import Borrowed, Draft, Hint
-from theory.latex.natures import Nature, Said
-from theory.latex.scope import Scope
-from theory.latex.syntax import letters_in
-from theory.latex.tokens import Kind, Tokens, Unreadable, written
+from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.brackets import split, texts
+from theory.documents.syntax.chains import Role
+from theory.documents.syntax.conventions import CONSTANTS
+from theory.documents.syntax.definitions import Definition, definition
+from theory.documents.syntax.drafts import Borrowed, Draft, Hint
+from theory.documents.syntax.natures import Nature, Said
+from theory.documents.syntax.scope import Scope
+from theory.documents.syntax.syntax import letters_in
+from theory.documents.syntax.tokens import Kind, Tokens, Unreadable, written
 
 _MOST_HINTS, _MOST_DISPLAYS = 12, 4
 _ASSERTED = ("", "a definition", "a definition, or a value given to its left side")
 
 
-class Found(NamedTuple):
+class Located(NamedTuple):
     display: Display
     scope: Scope
     relation: Relation
@@ -44,7 +44,7 @@ class _Beside:
 class Drafter:
     def __init__(
         self,
-        found: Sequence[Found],
+        found: Sequence[Located],
         ids: Sequence[str],
         names: Mapping[int, str],
         labelled: Mapping[str, Sequence[int]],

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from numerics.sorts import Array
-from numerics.terms import Op, unfold
+from numerics.terms.sorts import Array
+from numerics.terms.tree import Op, unfold
 from theory.documents.elaboration.claims import Elaborated, elaborated
 from theory.documents.elaboration.clauses import needs_types
 from theory.documents.elaboration.declarations import (
@@ -17,12 +17,12 @@ from theory.documents.elaboration.declarations import (
 from theory.documents.elaboration.errors import Conflict
 from theory.documents.elaboration.parsing import surveyed
 from theory.documents.model import Decision
+from theory.documents.syntax.drafts import Draft
+from theory.documents.syntax.natures import Nature, Said
+from theory.documents.syntax.readings import readings_of
+from theory.documents.syntax.syntax import Shape
+from theory.documents.syntax.tokens import Unreadable, written
 from theory.kernel.verdicts import Verdict
-from theory.latex.drafts import Draft
-from theory.latex.natures import Nature, Said
-from theory.latex.readings import readings_of
-from theory.latex.syntax import Shape
-from theory.latex.tokens import Unreadable, written
 
 
 def _has_typed_hypotheses(draft: Draft) -> bool:

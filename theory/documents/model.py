@@ -5,15 +5,15 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from numerics.terms import Sort, Term, free_names
-from theory.answers import Answer
-from theory.claims import statement_text
+from numerics.terms.tree import Sort, Term, free_names
+from theory.claims.answers import Answer
+from theory.claims.claim import statement_text
+from theory.documents.syntax.conventions import Choice
+from theory.documents.syntax.drafts import Draft
+from theory.documents.syntax.readings import Echo
+from theory.documents.syntax.tokens import Token, Tokens, Unreadable
 from theory.kernel.statement import Statement
 from theory.kernel.verdicts import Verdict
-from theory.latex.conventions import Choice
-from theory.latex.drafts import Draft
-from theory.latex.readings import Echo
-from theory.latex.tokens import Token, Tokens, Unreadable
 
 _MOST_LINES = 8
 

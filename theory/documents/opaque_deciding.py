@@ -8,15 +8,15 @@ from dataclasses import dataclass, replace
 from itertools import takewhile
 
 from theory.documents.model import Decision
-from theory.jobs import Job
+from theory.documents.opaque.mending import Judge, Vocabulary, mended, statement_of, survives
+from theory.documents.opaque.quantities import text
+from theory.documents.syntax.drafts import Draft
+from theory.documents.syntax.readings import NoNumber, Reading, readings_of
+from theory.documents.syntax.tokens import Unreadable
+from theory.documents.syntax.variants import variants_of
 from theory.kernel.verdicts import Verdict
-from theory.latex.drafts import Draft
-from theory.latex.readings import NoNumber, Reading, readings_of
-from theory.latex.tokens import Unreadable
-from theory.latex.variants import variants_of
-from theory.opaque.quantities import text
 from theory.search.clock import Clock, OutOfTime
-from theory.search.mending import Judge, Vocabulary, mended, statement_of, survives
+from theory.search.jobs import Job
 from theory.search.task import Task
 
 _PREMISES, _FREE, _MENDING = 0.25, 0.5, 0.3  # shares of the time that is left

@@ -7,19 +7,23 @@ from collections import deque
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 
-from numerics.errors import InputError
+from numerics.terms.errors import InputError
 from theory.documents.comments import FOR_THE_NEXT_DISPLAY, Comment
-from theory.documents.defining import defined_by_display, defined_by_sentence, limited_afterwards
-from theory.documents.mentions import Mentions, Place
-from theory.documents.sentences import FORMULA, Sentence, sentences_in
-from theory.latex import vocabulary as words
-from theory.latex.chains import Layout
-from theory.latex.cleaning import cleaned
-from theory.latex.natures import Said
-from theory.latex.roles import hidden_relation
-from theory.latex.rows import layout_of
-from theory.latex.symbols import prose_of
-from theory.latex.tokens import Kind, Token, Tokens, written
+from theory.documents.prose.defining import (
+    defined_by_display,
+    defined_by_sentence,
+    limited_afterwards,
+)
+from theory.documents.prose.mentions import Mentions, Place
+from theory.documents.prose.sentences import FORMULA, Sentence, sentences_in
+from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.chains import Layout
+from theory.documents.syntax.cleaning import cleaned
+from theory.documents.syntax.natures import Said
+from theory.documents.syntax.roles import hidden_relation
+from theory.documents.syntax.rows import layout_of
+from theory.documents.syntax.symbols import prose_of
+from theory.documents.syntax.tokens import Kind, Token, Tokens, written
 
 _BODY = 7  # the level of the text before the first heading, which any heading ends
 LONGEST_DISPLAY = 20_000  # tokens

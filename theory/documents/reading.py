@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from theory.claims.readers.text_files import read_text
 from theory.documents.model import Step
 from theory.documents.outline import Outline
 from theory.documents.source.expansion import Expander
@@ -14,19 +15,20 @@ from theory.documents.source.files import LARGEST_SOURCE, Project, top_of
 from theory.documents.source.markdown.translation import SUFFIXES, Translation
 from theory.documents.source.scanning import Scanner
 from theory.documents.steps import steps_of
-from theory.latex.tokens import Kind, Source, Token, Tokens, tokenize, written
-from theory.readers.text_files import read_text
+from theory.documents.syntax.tokens import Kind, Source, Token, Tokens, tokenize, written
 
 DOCUMENT_SUFFIXES = (".tex", *SUFFIXES)  # in lower case
 _DELIMITER = re.compile(r"\\begin\b|(?!\\[A-Za-z])")
 
 
-class Reading(NamedTuple):
+class ReadDocument(NamedTuple):
     steps: list[Step]
     why_empty: str  # the likely cause, if there are no steps
 
 
-def read_document(path: Path, root: Path | None = None, preambles: Sequence[Path] = ()) -> Reading:
+def read_document(
+    path: Path, root: Path | None = None, preambles: Sequence[Path] = ()
+) -> ReadDocument:
     project = Project(path, root)
     files = [Source(str(p), read_text(p, LARGEST_SOURCE), p.resolve()) for p in preambles]
     markdown = Translation(project.main) if _is_markdown(path) else None
@@ -36,7 +38,7 @@ def read_document(path: Path, root: Path | None = None, preambles: Sequence[Path
     outline.displays = [d for d in outline.displays if top_of(d.opening.source) not in files]
     if markdown is not None:
         outline.faults += [*markdown.faults, *_swallowed(markdown.displays, outline)]
-    return Reading(steps_of(outline), _why_empty(project.main, outline))
+    return ReadDocument(steps_of(outline), _why_empty(project.main, outline))
 
 
 def _is_markdown(path: Path) -> bool:

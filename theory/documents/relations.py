@@ -9,23 +9,23 @@ from dataclasses import dataclass, field, replace
 
 from flint import fmpq
 
-from numerics.balls import Point, refined
-from numerics.reals import NoValue, Unknown
-from numerics.terms import Op, all_of, call, gt, lt, number, unfold
+from numerics.exact.balls import Point, refined
+from numerics.exact.reals import NoValue, Unknown
+from numerics.terms.tree import Op, all_of, call, gt, lt, number, unfold
 from theory.documents.elaboration.statements import LOEWNER
-from theory.latex import vocabulary as words
-from theory.latex.brackets import is_enclosed, outermost, split, texts
-from theory.latex.chains import Chain, Layout, Role, is_range
-from theory.latex.conventions import Conventions
-from theory.latex.definitions import Definition, definition
-from theory.latex.drafts import Draft
-from theory.latex.parser import parse
-from theory.latex.readings import readings_of
-from theory.latex.relations import asymptotic_part, statement
-from theory.latex.remarks import words_in
-from theory.latex.scope import Scope, is_equation
-from theory.latex.syntax import ANY_LETTER, Node, Shape, letters_in
-from theory.latex.tokens import Kind, Token, Tokens, Unreadable, written
+from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.brackets import is_enclosed, outermost, split, texts
+from theory.documents.syntax.chains import Chain, Layout, Role, is_range
+from theory.documents.syntax.conventions import Conventions
+from theory.documents.syntax.definitions import Definition, definition
+from theory.documents.syntax.drafts import Draft
+from theory.documents.syntax.parser import parse
+from theory.documents.syntax.readings import readings_of
+from theory.documents.syntax.relations import asymptotic_part, statement
+from theory.documents.syntax.remarks import words_in
+from theory.documents.syntax.scope import Scope, is_equation
+from theory.documents.syntax.syntax import ANY_LETTER, Node, Shape, letters_in
+from theory.documents.syntax.tokens import Kind, Token, Tokens, Unreadable, written
 
 # Words that make the formula after them a supposition or an equation to solve.
 _SUPPOSING = re.compile(

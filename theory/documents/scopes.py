@@ -4,11 +4,11 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from theory.documents.comments import Comment
-from theory.latex.brackets import texts
-from theory.latex.conventions import Usage
-from theory.latex.definitions import Definition
-from theory.latex.scope import Scope
-from theory.latex.tokens import Tokens, written
+from theory.documents.syntax.brackets import texts
+from theory.documents.syntax.conventions import Usage
+from theory.documents.syntax.definitions import Definition
+from theory.documents.syntax.scope import Scope
+from theory.documents.syntax.tokens import Tokens, written
 
 _Key = tuple[str, int]  # a spelling, and the number of arguments
 

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
-from numerics.errors import InputError
-from theory.claims import Claim
+from numerics.terms.errors import InputError
+from theory.claims.claim import Claim
 from theory.documents import fallback
 from theory.documents.elaboration.claims import Elaborated, elaborated
 from theory.documents.elaboration.clauses import (
@@ -17,19 +17,19 @@ from theory.documents.elaboration.phrases import verb_in
 from theory.documents.model import Step
 from theory.documents.source.expansion import Expander
 from theory.documents.source.scanning import DISPLAYS
-from theory.latex.brackets import texts
-from theory.latex.chains import Role
-from theory.latex.cleaning import cleaned
-from theory.latex.conventions import Conventions
-from theory.latex.drafts import Draft
-from theory.latex.extended import may_have_a_value_by_custom
-from theory.latex.parser import parse
-from theory.latex.rows import layout_of
-from theory.latex.scope import Scope
-from theory.latex.syntax import Shape
-from theory.latex.tokens import BLANK, Kind, Source, Token, Tokens, Unreadable, tokenize
-from theory.latex.vocabulary import GREEK
-from theory.readers.plain import LONGEST_FORMULA
+from theory.documents.syntax.brackets import texts
+from theory.documents.syntax.chains import Role
+from theory.documents.syntax.cleaning import cleaned
+from theory.documents.syntax.conventions import Conventions
+from theory.documents.syntax.drafts import Draft
+from theory.documents.syntax.extended import may_have_a_value_by_custom
+from theory.documents.syntax.parser import parse
+from theory.documents.syntax.rows import layout_of
+from theory.documents.syntax.scope import Scope
+from theory.documents.syntax.syntax import Shape
+from theory.documents.syntax.tokens import BLANK, Kind, Source, Token, Tokens, Unreadable, tokenize
+from theory.documents.syntax.vocabulary import GREEK
+from theory.plain.parser import LONGEST_FORMULA
 
 _UNCLEAR = "it is unclear how this bears on the formula; give hypotheses in `given`"
 _FENCES = ("$", r"\[", r"\]", r"\(", r"\)")

@@ -8,21 +8,21 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from numerics.errors import InputError
+from numerics.terms.errors import InputError
 from theory.documents.comments import Comment
-from theory.documents.drafting import Drafter, Found
+from theory.documents.drafting import Drafter, Located
 from theory.documents.model import Excerpt, Step
 from theory.documents.outline import Display, Outline
 from theory.documents.relations import quoted, relations_in
 from theory.documents.scopes import scope_of
 from theory.documents.source.packages import is_in_latex
+from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.brackets import outermost, partners
+from theory.documents.syntax.chains import Role
+from theory.documents.syntax.roles import hidden_relation
+from theory.documents.syntax.survey import usage_of
+from theory.documents.syntax.tokens import Kind, Token, Tokens, Unreadable, written
 from theory.kernel.verdicts import Verdict
-from theory.latex import vocabulary as words
-from theory.latex.brackets import outermost, partners
-from theory.latex.chains import Role
-from theory.latex.roles import hidden_relation
-from theory.latex.survey import usage_of
-from theory.latex.tokens import Kind, Token, Tokens, Unreadable, written
 
 _EARLIER = 30  # relations of the same section that may serve a step as hints
 
@@ -37,7 +37,7 @@ class _Builder:
         chains = (chain.tokens for display in outline.displays for chain in display.layout.chains)
         usage = usage_of([*outline.inline, *chains])
         scope = cache(lambda comments: scope_of(comments, usage))
-        self.found: list[Found] = []
+        self.found: list[Located] = []
         self.bracketed: list[
             Token
         ] = []  # the first relation of each formula that only names a set or an event
@@ -47,7 +47,7 @@ class _Builder:
             first, own = len(self.found), scope(display.comments)
             is_backed = any(comment.word == "using" for comment in display.own)
             for relation in relations_in(display.layout, own, display.lead, is_backed=is_backed):
-                self.found.append(Found(display, own, relation))
+                self.found.append(Located(display, own, relation))
             self._label(display, range(first, len(self.found)))
             self._account_for(display, has_steps=len(self.found) > first)
         self.ids = list(self._ids())

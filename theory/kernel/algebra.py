@@ -13,8 +13,8 @@ from math import comb
 
 from flint import fmpq_mpoly
 
-from numerics.sorts import NUMBERS
-from numerics.terms import BINDERS, ONE, POWERS, Op, Sort, Term
+from numerics.terms.sorts import NUMBERS
+from numerics.terms.tree import BINDERS, ONE, POWERS, Op, Sort, Term
 from theory.kernel.evidence import Rejected
 from theory.kernel.polynomials import (
     ANY_SIGN,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 from dataclasses import dataclass
 
-from numerics.terms import HOLDS_AT, Op, Sort, Term
+from numerics.terms.tree import HOLDS_AT, Op, Sort, Term
 from theory.kernel.algebra import Algebra
 from theory.kernel.evidence import Rejected
 from theory.kernel.polynomials import (

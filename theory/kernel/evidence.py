@@ -5,8 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from typing import Any
 
-from numerics.problems import FiniteProblem
-from numerics.terms import Term
+from numerics.exact.problems import FiniteProblem
+from numerics.terms.tree import Term
 
 Assignment = tuple[tuple[Term, Term], ...]  # (name, term) pairs
 

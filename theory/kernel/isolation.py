@@ -9,7 +9,7 @@ from multiprocessing.connection import Connection, Pipe
 from time import process_time
 from typing import Generic, NoReturn, TypeVar, cast
 
-from theory import processor_time
+from theory.kernel import processor_time
 
 Question = TypeVar("Question")
 Reply = TypeVar("Reply")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from numerics.terms import Op, Term, flatten, negation
+from numerics.terms.tree import Op, Term, flatten, negation
 
 
 def conjuncts(formula: Term) -> Iterator[Term]:

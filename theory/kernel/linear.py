@@ -7,8 +7,8 @@ only if their bodies are tame, and so integrable.
 from collections.abc import Callable
 from functools import partial
 
-from numerics.sorts import NUMBERS
-from numerics.terms import (
+from numerics.terms.sorts import NUMBERS
+from numerics.terms.tree import (
     ONE,
     Op,
     Sort,

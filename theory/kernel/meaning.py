@@ -9,9 +9,9 @@ written formula has a value, so that nothing depends on that convention.
 from collections.abc import Callable
 from functools import lru_cache
 
-from numerics.operators import OPERATORS, Need
-from numerics.sorts import Type, dimensions_in
-from numerics.terms import (
+from numerics.terms.operators import OPERATORS, Need
+from numerics.terms.sorts import Type, dimensions_in
+from numerics.terms.tree import (
     BINDERS,
     FALSE,
     HOLDS_AT,

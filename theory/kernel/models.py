@@ -3,12 +3,12 @@
 from functools import lru_cache
 from typing import Any
 
-from numerics.balls import Point, refined
-from numerics.finite import FinitePoint
-from numerics.problems import FiniteProblem, Linear, Measure
-from numerics.reals import NoValue, Unknown
-from numerics.sorts import FUNCTION_SORTS, NUMBERS, Type
-from numerics.terms import Op, Sort, Term, all_of, may_replace, substitute_functions
+from numerics.exact.balls import Point, refined
+from numerics.exact.finite import FinitePoint
+from numerics.exact.problems import FiniteProblem, Linear, Measure
+from numerics.exact.reals import NoValue, Unknown
+from numerics.terms.sorts import FUNCTION_SORTS, NUMBERS, Type
+from numerics.terms.tree import Op, Sort, Term, all_of, may_replace, substitute_functions
 from theory.kernel.evidence import Assignment, Model, Rejected
 from theory.kernel.meaning import is_integer
 

@@ -8,12 +8,12 @@ from dataclasses import dataclass, field
 import z3
 from flint import fmpq
 
-from numerics.terms import Term
+from numerics.terms.tree import Term
 from theory.kernel.context import Context
 from theory.kernel.evidence import Rejected
 from theory.kernel.isolation import CAN_FORK, Isolated
+from theory.kernel.processor_time import interrupting_after
 from theory.kernel.smtlib import smtlib
-from theory.processor_time import interrupting_after
 
 ENGINES = {
     "linear": lambda z: z3.SolverFor("QF_LRA", z),
@@ -26,7 +26,7 @@ _chosen = ContextVar("solver", default="z3")
 
 
 @dataclass(frozen=True)
-class Answer:
+class SolverAnswer:
     absurd: bool
     model: dict[int, fmpq] | None = None  # by atom; a hint for search, never evidence
 
@@ -46,7 +46,7 @@ class _Session:
 
 
 _session = _Session()
-_isolated = Isolated[_Question, Answer | None](lambda question: _solve(question))
+_isolated = Isolated[_Question, SolverAnswer | None](lambda question: _solve(question))
 _states: dict[int, z3.Context] = {}  # z3's, for the latest session that this process has served
 
 
@@ -87,23 +87,23 @@ def ask(
     *,
     effort: int = 0,
     seconds: float = 0,
-) -> Answer:
+) -> SolverAnswer:
     """Whether the facts are contradictory. The seconds are processor time; 0 is no limit."""
     if solver not in ENGINES:
         raise Rejected(f"there is no solver {solver!r}")
     text = smtlib(context, about, linear=solver == "linear", integers=solver == "integer")
     if _chosen.get() == "cvc5":
-        return Answer(_cvc5_finds_absurd(text))
+        return SolverAnswer(_cvc5_finds_absurd(text))
     if text in _session.absurd:
-        return Answer(True)
+        return SolverAnswer(True)
     question = _Question(text, solver, effort, _session.number)
     answer = _solve_within(seconds, question) if seconds else _solve(question)
     if answer is not None and answer.absurd:
         _session.absurd.add(text)
-    return answer or Answer(False)
+    return answer or SolverAnswer(False)
 
 
-def _solve_within(seconds: float, question: _Question) -> Answer | None:
+def _solve_within(seconds: float, question: _Question) -> SolverAnswer | None:
     """Stopped inside a polynomial gcd, z3 writes to freed memory. So it runs in a process apart."""
     if not CAN_FORK:
         return _solve(question, seconds)
@@ -112,7 +112,7 @@ def _solve_within(seconds: float, question: _Question) -> Answer | None:
     return answer
 
 
-def _solve(question: _Question, seconds: float = 0) -> Answer | None:
+def _solve(question: _Question, seconds: float = 0) -> SolverAnswer | None:
     """None if z3 gave up or was stopped."""
     if question.session not in _states:
         _states.clear()
@@ -125,10 +125,10 @@ def _solve(question: _Question, seconds: float = 0) -> Answer | None:
     if outcome == z3.unknown:
         return None
     if outcome == z3.unsat or question.solver == "linear":
-        return Answer(outcome == z3.unsat)
+        return SolverAnswer(outcome == z3.unsat)
     model = engine.model()
     atoms = (unknown for unknown in model.decls() if unknown.name().startswith("a"))
-    return Answer(False, {int(atom.name()[1:]): _rational(model[atom]) for atom in atoms})
+    return SolverAnswer(False, {int(atom.name()[1:]): _rational(model[atom]) for atom in atoms})
 
 
 def _rational(value: z3.ExprRef) -> fmpq:

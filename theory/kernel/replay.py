@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from numerics.terms import Op, Term, dimension_names, implies, names_and_dimensions, negation
+from numerics.terms.tree import Op, Term, dimension_names, implies, names_and_dimensions, negation
 from theory.kernel import oracle
 from theory.kernel.context import Context
 from theory.kernel.evidence import Apply, Have, Obtain, Proof, Reduction, Rejected, Step, Use

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from flint import fmpq
 
-from numerics.terms import Sort, Term
+from numerics.terms.tree import Sort, Term
 from theory.kernel.context import Comparison, Context, Fact, Junction, Proposition
 from theory.kernel.polynomials import (
     ANY_SIGN,

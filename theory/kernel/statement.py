@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
-from numerics.sorts import Dimension, Fn, with_dimensions
-from numerics.terms import (
+from numerics.terms.sorts import Dimension, Fn, with_dimensions
+from numerics.terms.tree import (
     TRUE,
     Op,
     Sort,

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import NoReturn
 
-from numerics.definitions import for_every, probability
-from numerics.sorts import Fn, Sort
-from numerics.terms import (
+from numerics.terms.definitions import for_every, probability
+from numerics.terms.sorts import Fn, Sort
+from numerics.terms.tree import (
     Op,
     Term,
     all_of,

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from functools import partial
 
-from numerics.definitions import identity, inner, norm, symmetric
-from numerics.sorts import Array
-from numerics.terms import Op, Term, all_of, call, eq, ge, gt, le, name, ne
+from numerics.terms.definitions import identity, inner, norm, symmetric
+from numerics.terms.sorts import Array
+from numerics.terms.tree import Op, Term, all_of, call, eq, ge, gt, le, name, ne
 from theory.library.entry import HORN, Cited, cited
 
 KINDS = {"vector": Array("d"), "matrix": Array("d", "n")}

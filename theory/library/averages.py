@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from numerics.definitions import Body, bound, for_every, mean, norm
-from numerics.sorts import Array, Fn, Sort, Type
-from numerics.terms import Op, Term, all_of, any_of, call, ge, gt, le, lt, name
+from numerics.terms.definitions import Body, bound, for_every, mean, norm
+from numerics.terms.sorts import Array, Fn, Sort, Type
+from numerics.terms.tree import Op, Term, all_of, any_of, call, ge, gt, le, lt, name
 from theory.library.arrays import operator_norm
 from theory.library.entry import DURRETT, HARDY, Cited, cited
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from numerics.terms import Term, unfold
+from numerics.terms.tree import Term, unfold
 from theory.kernel.statement import Statement
 
 BECK = "Beck, First-Order Methods in Optimization"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from numerics.definitions import (
+from numerics.terms.definitions import (
     convex,
     differentiable,
     for_every,
@@ -14,8 +14,8 @@ from numerics.definitions import (
     strongly_convex,
     zero,
 )
-from numerics.sorts import Array, Fn, Sort, Type
-from numerics.terms import Op, all_of, eq, ge, gt, le, name, relation
+from numerics.terms.sorts import Array, Fn, Sort, Type
+from numerics.terms.tree import Op, all_of, eq, ge, gt, le, name, relation
 from theory.library.averages import MEAN, SUM
 from theory.library.entry import BECK, DURRETT, NESTEROV, Cited, cited
 

@@ -2,7 +2,7 @@
 
 from importlib import import_module
 
-from numerics.errors import InputError
+from numerics.terms.errors import InputError
 from theory import DEFAULT_PAPER
 from theory.papers.model import Paper
 

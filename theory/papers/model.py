@@ -5,8 +5,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from numerics.terms import Term
-from theory.claims import Claim, Unread
+from numerics.terms.tree import Term
+from theory.claims.claim import Claim, Unread
 from theory.documents.model import Step
 
 REPAIRED = "repaired/"  # before a repair's id, where the printed paper beside it has the same

@@ -4,11 +4,11 @@ from typing import Any
 
 from sympy import Abs, And, Eq, Implies, Le, evaluate, exp, symbols
 
-from theory.claims import Claim
+from theory.claims.claim import Claim
 from theory.papers.model import Paper
 from theory.papers.steps import Steps
-from theory.readers.sympy_extras import Forall
-from theory.readers.sympy_learning import (
+from theory.symbolic.sympy_extras import Forall
+from theory.symbolic.sympy_learning import (
     Id,
     L,
     apply,

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from theory.claims import Claim, Used
+from theory.claims.claim import Claim, Used
 
 Ranges = Mapping[Any, tuple[Any, ...]]
 

@@ -3,7 +3,7 @@
 They are in processor time, so a suspended search loses nothing.
 """
 
-from theory import processor_time
+from theory.kernel import processor_time
 
 
 class OutOfTime(Exception):

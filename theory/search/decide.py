@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from theory.answers import Progress
+from theory.claims.answers import Progress
 from theory.kernel import oracle
 from theory.kernel.verdicts import Verdict
 from theory.search.clock import OutOfTime

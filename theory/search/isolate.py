@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from numerics.terms import (
+from numerics.terms.tree import (
     ONE,
     POWERS,
     RELATIONS,

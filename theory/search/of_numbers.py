@@ -6,8 +6,8 @@ from functools import partial
 
 from flint import fmpq
 
-from numerics.terms import BINDERS, QUANTIFIERS, Term, all_of, negation, subterms
-from theory.answers import Progress
+from numerics.terms.tree import BINDERS, QUANTIFIERS, Term, all_of, negation, subterms
+from theory.claims.answers import Progress
 from theory.kernel import verdicts
 from theory.kernel.evidence import Assignment, Use, Witness
 from theory.kernel.meaning import fails
@@ -17,7 +17,7 @@ from theory.search.clock import Clock, OutOfTime
 from theory.search.proof.branch import BRIEF, ROUTINE, Effort, Session
 from theory.search.proof.prover import QUICK, THOROUGH, find_proof, new_session
 from theory.search.task import Search, Stage, Task
-from theory.search.witness.hunt import Hunt, Outcome
+from theory.search.witness.hunt import Hunt, Sighting
 from theory.search.witness.sampler import Sample
 
 
@@ -28,7 +28,7 @@ class NumberSearch(Search):
         self.models: list[dict[Term, fmpq]] = []  # z3's near-counterexamples
         self.never_fails = False
         self.looked_again = False
-        self.examined: set[tuple[Outcome, Assignment]] = set()
+        self.examined: set[tuple[Sighting, Assignment]] = set()
 
     def stages(self) -> Iterator[Stage]:
         yield self._first_samples
@@ -47,7 +47,7 @@ class NumberSearch(Search):
     def progress(self, judgement: Judgement | None) -> Progress:
         if judgement is not None:
             return Progress(judgement)
-        tested = len(self.hunt.found[Outcome.HOLDS])
+        tested = len(self.hunt.found[Sighting.HOLDS])
         return Progress(None, self.hunt.tried, self.hunt.tightest(), tested=tested)
 
     def _failure_elsewhere(self) -> Judgement | None:
@@ -73,7 +73,7 @@ class NumberSearch(Search):
         return self._finding()
 
     def _finding(self) -> Judgement | None:
-        for outcome in (Outcome.FAILS, *(() if self.undefined else (Outcome.NO_VALUE,))):
+        for outcome in (Sighting.FAILS, *(() if self.undefined else (Sighting.NO_VALUE,))):
             for sample in self.hunt.candidates(outcome, self.clock.share(0.3)):
                 if (
                     judgement := self._certified(outcome, sample, ROUTINE, self.clock.share(0.4))
@@ -89,24 +89,24 @@ class NumberSearch(Search):
             (self.clock.share(0.05), BRIEF) if only_ties else (self.clock.share(0.5), QUICK)
         )
         lacking = None
-        for sample in self.hunt.simplest(Outcome.UNCLEAR)[: 4 if only_ties else None]:
+        for sample in self.hunt.simplest(Sighting.UNCLEAR)[: 4 if only_ties else None]:
             if budget.left <= 0:
                 break
-            if (judgement := self._certified(Outcome.FAILS, sample, effort, budget)) is not None:
+            if (judgement := self._certified(Sighting.FAILS, sample, effort, budget)) is not None:
                 return judgement
             if lacking is None and not self.undefined and budget.left > 0:
-                lacking = self._certified(Outcome.NO_VALUE, sample, effort, budget)
+                lacking = self._certified(Sighting.NO_VALUE, sample, effort, budget)
         return lacking
 
     def _certified(
-        self, outcome: Outcome, sample: Sample, effort: Effort, clock: Clock
+        self, outcome: Sighting, sample: Sample, effort: Effort, clock: Clock
     ) -> Judgement | None:
         values = dict(sample.assignment)
         point = tuple((name, values[name]) for name in self.statement.names)
         if (outcome, point) in self.examined:
             return None
         self.examined.add((outcome, point))
-        failing = outcome is Outcome.FAILS
+        failing = outcome is Sighting.FAILS
         goal = (verdicts.failure if failing else verdicts.lack_of_value)(self.statement, point)
         if (proof := find_proof(new_session(clock), goal, effort)) is None:
             return None
@@ -137,11 +137,11 @@ class NumberSearch(Search):
             self.looked_again = True
             with suppress(OutOfTime):
                 self.hunt.scatter(200, self.clock.share(0.08))
-            if self.hunt.found[Outcome.FAILS]:
+            if self.hunt.found[Sighting.FAILS]:
                 raise OutOfTime
 
     def consistent_point(self, uses: list[Use]) -> Witness | None:
-        for sample in self.hunt.simplest(Outcome.HOLDS) + self.hunt.simplest(Outcome.UNCLEAR):
+        for sample in self.hunt.simplest(Sighting.HOLDS) + self.hunt.simplest(Sighting.UNCLEAR):
             goal = verdicts.consistency(self.statement, self.task.lemmas, uses, sample.assignment)
             if (shown := find_proof(new_session(self.clock.share(0.4)), goal, ROUTINE)) is not None:
                 return Witness(sample.assignment, shown)

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
 
-from theory.answers import Progress
+from theory.claims.answers import Progress
 from theory.kernel import verdicts
 from theory.kernel.evidence import Model, Rejected, Use
 from theory.kernel.models import confirm
@@ -12,7 +12,7 @@ from theory.kernel.verdicts import Judgement, Verdict
 from theory.search.clock import Clock
 from theory.search.proof.prover import QUICK, THOROUGH
 from theory.search.task import Search, Stage, Task
-from theory.search.witness.hunt import Outcome
+from theory.search.witness.hunt import Sighting
 from theory.search.witness.models import Choices
 from theory.search.witness.trials import ModelHunt
 
@@ -43,15 +43,15 @@ class ProblemSearch(Search):
 
     def progress(self, judgement: Judgement | None) -> Progress:
         stands = judgement is None or judgement.verdict is Verdict.PROVED
-        tested = self.hunt.outcomes[Outcome.HOLDS]
+        tested = self.hunt.outcomes[Sighting.HOLDS]
         return Progress(judgement, trials=self.hunt.trials if stands else None, tested=tested)
 
     def _finding(self, source: Source, draws: int, share: float) -> Judgement | None:
-        sought = (Outcome.FAILS, *(() if self.undefined else (Outcome.NO_VALUE,)))
+        sought = (Sighting.FAILS, *(() if self.undefined else (Sighting.NO_VALUE,)))
         found = source(draws, self.clock.share(share))
         for outcome, model in self.hunt.findings(found, self.clock.share(0.8), *sought):
             with suppress(Rejected):
-                judge = verdicts.refuted if outcome is Outcome.FAILS else verdicts.undefined
+                judge = verdicts.refuted if outcome is Sighting.FAILS else verdicts.undefined
                 return judge(self.statement, model)
         return None
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 from functools import partial
 from itertools import islice
 
-from numerics.terms import Term
-from theory.answers import Progress
+from numerics.terms.tree import Term
+from theory.claims.answers import Progress
 from theory.kernel import verdicts
 from theory.kernel.evidence import Assignment, Rejected, Use, Witness
 from theory.kernel.verdicts import Judgement
-from theory.search.instances.equations import Plan
+from theory.search.instances.equations import Solving
 from theory.search.instances.goals import proof_at_a_point
 from theory.search.instances.hunt import InstanceHunt, Pass
 from theory.search.proof.prover import QUICK
@@ -19,10 +19,10 @@ from theory.search.task import Search, Stage, Task
 _GLANCE = Pass(shapes=10, draws=1500, steps=0)
 # The prover's share of the time that is left, and the hunt that comes after it
 _ROUNDS = (
-    (0.2, Pass(24, 3000, 0, (Plan.TIGHT, Plan.SHUFFLED, Plan.LINEAR))),
-    (0.0, Pass(12, 3000, 24, (Plan.EQUATIONS,))),
-    (0.7, Pass(48, 3000, 16, (Plan.EQUATIONS, Plan.TIGHT))),
-    (0.0, Pass(24, 3000, 80, (Plan.SHUFFLED, Plan.LINEAR))),
+    (0.2, Pass(24, 3000, 0, (Solving.TIGHT, Solving.SHUFFLED, Solving.LINEAR))),
+    (0.0, Pass(12, 3000, 24, (Solving.EQUATIONS,))),
+    (0.7, Pass(48, 3000, 16, (Solving.EQUATIONS, Solving.TIGHT))),
+    (0.0, Pass(24, 3000, 80, (Solving.SHUFFLED, Solving.LINEAR))),
 )
 _MOST_TRIED = 6  # of the points that only seem to have no value, or to meet the hypotheses
 

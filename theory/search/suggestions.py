@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from numerics.balls import Point
-from numerics.reals import NoValue, Unknown
-from numerics.terms import (
+from numerics.exact.balls import Point
+from numerics.exact.reals import NoValue, Unknown
+from numerics.terms.tree import (
     RELATIONS,
     TRUE,
     Op,
@@ -28,7 +28,7 @@ from theory.kernel.meaning import own_domain
 from theory.kernel.statement import Statement
 from theory.search.clock import Clock, OutOfTime
 from theory.search.proof.prover import QUICK, find_proof, new_session
-from theory.search.witness.hunt import Hunt, Outcome
+from theory.search.witness.hunt import Hunt, Sighting
 from theory.search.witness.sampler import Sample, observe
 
 _DRAWS = 30
@@ -65,14 +65,14 @@ def sufficient_hypothesis(statement: Statement, witness: Witness, clock: Clock) 
             clock.check()
             hunt.visit(hunt.sampler.draw())
         bad = [Point({x: Point().value(value) for x, value in witness.point})]
-        bad += [s.point for s in hunt.found[Outcome.FAILS] + hunt.found[Outcome.NO_VALUE]]
+        bad += [s.point for s in hunt.found[Sighting.FAILS] + hunt.found[Sighting.NO_VALUE]]
 
         def is_promising(hypothesis: Term) -> bool:
             if hypothesis == TRUE or any(observe(point, hypothesis) is not False for point in bad):
                 return False
             good = [
                 s
-                for s in hunt.found[Outcome.HOLDS] + hunt.found[Outcome.UNCLEAR]
+                for s in hunt.found[Sighting.HOLDS] + hunt.found[Sighting.UNCLEAR]
                 if observe(s.point, hypothesis)
             ]
             return _varied(good, hypothesis)

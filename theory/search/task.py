@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from numerics.terms import Term
-from theory.answers import Progress
+from numerics.terms.tree import Term
+from theory.claims.answers import Progress
 from theory.kernel import verdicts
 from theory.kernel.evidence import Assignment, Have, Model, Proof, Rejected, Use, Witness
 from theory.kernel.statement import Statement

@@ -7,10 +7,10 @@ import sympy
 from sympy.core.function import UndefinedFunction
 from sympy.core.symbol import Str
 
-from numerics.errors import InputError
-from numerics.sorts import Array, Fn, Sort
-from theory.readers import sympy_learning
-from theory.readers.declarations import read_type
+from numerics.terms.errors import InputError
+from numerics.terms.sorts import Array, Fn, Sort
+from theory.plain.declarations import read_type
+from theory.symbolic import sympy_learning
 from theory.symbolic.objects import NAMED, Shaped, exact, function_name, held, shape_of
 
 

@@ -10,9 +10,9 @@ from sympy.core.symbol import Str
 from sympy.logic.boolalg import Boolean
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from numerics.plain_text import type_text
-from numerics.sorts import Array, Dimension, Fn, Sort, Type
-from theory.readers.declarations import read_type
+from numerics.terms.plain_text import type_text
+from numerics.terms.sorts import Array, Dimension, Fn, Sort, Type
+from theory.plain.declarations import read_type
 
 
 class Held:
@@ -59,7 +59,7 @@ class Held:
         return f"{head}({', '.join(map(printer._print, self.operands))})" if self.operands else head
 
 
-class Quantity(Held, sympy.Expr):
+class HeldNumber(Held, sympy.Expr):
     is_commutative = True
 
 
@@ -104,7 +104,7 @@ def shape_of(own: Array) -> tuple[Any, Any]:
 
 
 def held(word: str, gives: Type, *operands: Any, declared: Fn | None = None) -> Any:
-    kind = Condition if gives is Sort.TRUTH else Quantity
+    kind = Condition if gives is Sort.TRUTH else HeldNumber
     value = kind(Str(word), Str(type_text(declared) if declared else ""), *exact(*operands))
     return Shaped(value, *shape_of(gives)) if isinstance(gives, Array) else value
 

@@ -10,12 +10,12 @@ from typing import Any
 import sympy
 from sympy.core.function import AppliedUndef
 
-from numerics.errors import InputError
-from numerics.sorts import Array, Dimension, Fn, Sort, Type
-from theory.readers.declarations import declarable
-from theory.readers.plain import Sorts
-from theory.readers.sympy_extras import Exists, Forall, Root
+from numerics.terms.errors import InputError
+from numerics.terms.sorts import Array, Dimension, Fn, Sort, Type
+from theory.plain.declarations import declarable
+from theory.plain.parser import Sorts
 from theory.symbolic.objects import NAMED, Held
+from theory.symbolic.sympy_extras import Exists, Forall, Root
 
 NAMES = (sympy.Symbol, sympy.MatrixSymbol, sympy.Idx)
 

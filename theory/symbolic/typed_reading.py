@@ -6,14 +6,14 @@ import sympy
 from sympy.core.function import AppliedUndef
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from numerics import definitions
-from numerics.abbreviations import ABBREVIATIONS, Parameter
-from numerics.errors import InputError
-from numerics.plain_text import OPERATOR_WORDS
-from numerics.sorts import NUMBERS, Array, Fn
-from numerics.terms import ONE, TRUE, ZERO, Op, Sort, Term, call, eq, name, number
-from theory.readers import fitting
-from theory.readers.plain import Sorts
+from numerics.terms import definitions
+from numerics.terms.abbreviations import ABBREVIATIONS, Parameter
+from numerics.terms.errors import InputError
+from numerics.terms.plain_text import OPERATOR_WORDS
+from numerics.terms.sorts import NUMBERS, Array, Fn
+from numerics.terms.tree import ONE, TRUE, ZERO, Op, Sort, Term, call, eq, name, number
+from theory.plain import fitting
+from theory.plain.parser import Sorts
 from theory.symbolic import typed_names
 from theory.symbolic.objects import AT, NAMED, Held, Shaped
 
@@ -26,7 +26,7 @@ OF_A_MATRIX: dict[Any, Op] = {
 _IN_ORDER = {"and": Op.AND, "or": Op.OR, "entry": Op.ENTRY}
 
 
-class Reader(Protocol):
+class SympyReader(Protocol):
     sorts: Sorts
     outcome: Term | None  # at which a random quantity is taken, if none is written
 
@@ -37,7 +37,7 @@ class Reader(Protocol):
     def random(self, node: Any) -> Term: ...
 
 
-def read_typed(reader: Reader, node: Any) -> Term | None:
+def read_typed(reader: SympyReader, node: Any) -> Term | None:
     """None if the node is of no class that is read here."""
     read = reader.read
     if isinstance(node, Shaped):
@@ -66,7 +66,7 @@ def read_typed(reader: Reader, node: Any) -> Term | None:
     return _matrix(reader, node) if node.is_Matrix else None
 
 
-def _matrix(reader: Reader, node: Any) -> Term | None:
+def _matrix(reader: SympyReader, node: Any) -> Term | None:
     if isinstance(node, sympy.MatAdd):
         return fitting.built(Op.ADD, *map(reader.read, node.args))
     if isinstance(node, sympy.MatMul):
@@ -105,7 +105,7 @@ def _product(factors: list[Term]) -> Term:
     return call(Op.MUL, *parts) if parts[1:] else parts[0]
 
 
-def _entry(reader: Reader, node: Any) -> Term:
+def _entry(reader: SympyReader, node: Any) -> Term:
     """SymPy counts from 0."""
     array = reader.read(node.parent)
     if node.i.is_negative or node.j.is_negative:
@@ -130,7 +130,7 @@ def _next(index: Term) -> Term:
     return index + 1
 
 
-def _function(reader: Reader, node: Any) -> Term | None:
+def _function(reader: SympyReader, node: Any) -> Term | None:
     """A function or its name, if the node is one."""
     node = node.args[0] if isinstance(node, Shaped) else node
     if isinstance(node, sympy.Lambda):
@@ -143,7 +143,7 @@ def _function(reader: Reader, node: Any) -> Term | None:
     return None
 
 
-def _held(reader: Reader, node: Held, outcome: Term | None) -> Term:
+def _held(reader: SympyReader, node: Held, outcome: Term | None) -> Term:
     word, nodes = node.word, node.operands
     if node.declared is not None:
         return fitting.applied(name(word, node.declared), list(map(reader.read, nodes)), outcome)
@@ -162,14 +162,16 @@ def _held(reader: Reader, node: Held, outcome: Term | None) -> Term:
     return term
 
 
-def _argument(reader: Reader, kind: Parameter, node: Any) -> Term:
+def _argument(reader: SympyReader, kind: Parameter, node: Any) -> Term:
     if kind is Parameter.RANDOM:
         return reader.random(node)
     f = _function(reader, node) if kind is Parameter.FUNCTION else None
     return reader.read(node) if f is None else f
 
 
-def _binder(reader: Reader, word: str, nodes: tuple[Any, ...], outcome: Term | None) -> Term | None:
+def _binder(
+    reader: SympyReader, word: str, nodes: tuple[Any, ...], outcome: Term | None
+) -> Term | None:
     op = ABBREVIATIONS[word].like if word in ABBREVIATIONS else OPERATOR_WORDS.get(word)
     if word == "surely" or op is Op.MEAN:
         return call(op or Op.FORALL, *map(reader.random, nodes))

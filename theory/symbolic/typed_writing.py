@@ -6,11 +6,11 @@ from typing import Any
 import sympy
 from sympy.matrices.expressions.matexpr import MatrixElement
 
-from numerics.abbreviations import ABBREVIATIONS, Parameter, body_at, is_standard
-from numerics.outcomes import UNWRITTEN, members, without_outcome, written
-from numerics.plain_text import applied_name
-from numerics.sorts import NUMBERS, Array, Fn
-from numerics.terms import (
+from numerics.terms.abbreviations import ABBREVIATIONS, Parameter, body_at, is_standard
+from numerics.terms.outcomes import UNWRITTEN, members, without_outcome, written
+from numerics.terms.plain_text import applied_name
+from numerics.terms.sorts import NUMBERS, Array, Fn
+from numerics.terms.tree import (
     FALSE,
     ONE,
     TRUE,

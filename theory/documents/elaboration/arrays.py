@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from functools import reduce
 
-from numerics import definitions as notions
-from numerics.sorts import NUMBERS, Array, IllSorted, Type
-from numerics.terms import ZERO, Op, Term, all_of, call, relation
+from numerics.terms import definitions as notions
+from numerics.terms.sorts import NUMBERS, Array, IllSorted, Type
+from numerics.terms.tree import ZERO, Op, Term, all_of, call, relation
 
 _HIGHEST_POWER = 8
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from numerics import definitions as notions
-from numerics.sorts import Array, Sort, Type
-from numerics.terms import (
+from numerics.terms import definitions as notions
+from numerics.terms.sorts import Array, Sort, Type
+from numerics.terms.tree import (
     ONE,
     TRUE,
     ZERO,
@@ -26,16 +26,16 @@ from numerics.terms import (
     subterms,
     unfold,
 )
-from theory.documents.elaboration.context import Context
+from theory.documents.elaboration.context import Elaborator
 from theory.documents.elaboration.declarations import declared_type
 from theory.documents.elaboration.errors import Declined
-from theory.documents.elaboration.inference import Form
+from theory.documents.elaboration.inference import Guise
 from theory.documents.elaboration.labels import label_of
 from theory.documents.elaboration.names import may_count, of_a_name
 from theory.documents.elaboration.statements import IN_AN_INTERVAL, PERHAPS
 from theory.documents.elaboration.unknowns import unknown
+from theory.documents.syntax.syntax import Node, Shape, is_capital
 from theory.kernel.meaning import has_value
-from theory.latex.syntax import Node, Shape, is_capital
 
 _OPPOSITES = {Op.LT: Op.GE, Op.LE: Op.GT, Op.GT: Op.LE, Op.GE: Op.LT, Op.NE: Op.EQ, Op.EQ: Op.NE}
 _MIRRORED = {Op.LT: Op.GT, Op.LE: Op.GE, Op.GT: Op.LT, Op.GE: Op.LE}
@@ -48,12 +48,12 @@ class Opened(NamedTuple):
 
     node: Node
     variable: Term
-    context: Context
+    context: Elaborator
     conditions: list[Term]
     is_index: bool  # it is an integer only because of where it stands
 
 
-def plain_sum(context: Context, node: Node) -> Term:
+def plain_sum(context: Elaborator, node: Node) -> Term:
     if node.variable is None:
         raise Declined(node, "the range of this sum is not read")
     ends = list(map(context.number, node.args[1:]))
@@ -64,7 +64,7 @@ def plain_sum(context: Context, node: Node) -> Term:
     return call(Op.SUM, function(k, body), *ends)
 
 
-def binder(context: Context, node: Node) -> Term:
+def binder(context: Elaborator, node: Node) -> Term:
     if node.mark in ("sum", "prod") and _is_in_a_set(node) and not context.custom.is_complete:
         return _over_a_set(context, node)
     own = opened(context, node)
@@ -81,12 +81,14 @@ def _is_in_a_set(node: Node) -> bool:
     return [condition.mark for condition in node.args[1:]] == ["set"]
 
 
-def _over_a_set(context: Context, node: Node) -> Term:
+def _over_a_set(context: Elaborator, node: Node) -> Term:
     """A set that is not known is some list of members."""
     variable, members = node.variable or node, node.args[1].args[1]
     k = fresh_name(Sort.INTEGER, label_of(variable))
     is_index = context.symbols.counts(variable.spelling, node)
-    own = Sort.INTEGER if is_index else context.typing.type_of(variable, [Form.NUMBER, Form.COLUMN])
+    own = (
+        Sort.INTEGER if is_index else context.typing.type_of(variable, [Guise.NUMBER, Guise.COLUMN])
+    )
     member = of_a_name(context, members, "member({})", [k], own)
     if own is Sort.REAL:
         context.record.untyped[member.args[0]] = variable
@@ -95,7 +97,7 @@ def _over_a_set(context: Context, node: Node) -> Term:
     return call(Op.SUM if node.mark == "sum" else Op.PRODUCT, function(k, body), ONE, size)
 
 
-def opened(context: Context, node: Node) -> Opened:
+def opened(context: Elaborator, node: Node) -> Opened:
     node = _without_outer_variables(context, node)
     variable = node.variable or node
     own, is_index = _type_of_variable(context, node, variable)
@@ -113,7 +115,7 @@ def _declares(condition: Node, variable: Node) -> bool:
     return bool(declared_type(condition)) and condition.args[0].latex == variable.latex
 
 
-def _without_outer_variables(context: Context, node: Node) -> Node:
+def _without_outer_variables(context: Elaborator, node: Node) -> Node:
     """Under `j \\ne i`, either letter may belong to an operator further out, or be free."""
     body = node.args[0]
     if body.signs != PERHAPS or body.tokens is not node.tokens:
@@ -129,7 +131,7 @@ def _without_outer_variables(context: Context, node: Node) -> Node:
     return node
 
 
-def _type_of_variable(context: Context, node: Node, variable: Node) -> tuple[Type, bool]:
+def _type_of_variable(context: Elaborator, node: Node, variable: Node) -> tuple[Type, bool]:
     stated = [declared_type(c) for c in node.args[1:] if _declares(c, variable)]
     is_counted = node.mark in ("sum", "prod") or context.symbols.counts(variable.spelling, node)
     if stated and stated[0] is not None:
@@ -144,9 +146,9 @@ def _type_of_variable(context: Context, node: Node, variable: Node) -> tuple[Typ
     is_ranged = node.signs == IN_AN_INTERVAL or _is_in_a_set(node)
     if (variable.mark in _COUNTERS or is_beside_integers) and not is_ranged:
         raise Declined(node, f"say whether {variable.latex} is an integer")
-    forms = [Form.NUMBER, Form.COLUMN]
+    forms = [Guise.NUMBER, Guise.COLUMN]
     if is_capital(variable.mark):
-        forms.append(Form.MATRIX)
+        forms.append(Guise.MATRIX)
     return context.typing.type_of(variable, forms), False
 
 

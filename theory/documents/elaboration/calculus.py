@@ -1,16 +1,16 @@
 """Elaborating derivatives, gradients, integrals, limits and `[F]_a^b`."""
 
-from numerics import definitions as notions
-from numerics.sorts import NUMBERS, Fn, Sort
-from numerics.terms import Op, Term, fresh_name, function, infinite_sign
+from numerics.terms import definitions as notions
+from numerics.terms.sorts import NUMBERS, Fn, Sort
+from numerics.terms.tree import Op, Term, fresh_name, function, infinite_sign
 from theory.documents.elaboration.arrays import fitted, is_column, is_matrix
-from theory.documents.elaboration.context import Context
+from theory.documents.elaboration.context import Elaborator
 from theory.documents.elaboration.errors import Declined, Misfit
-from theory.documents.elaboration.inference import Form
+from theory.documents.elaboration.inference import Guise
 from theory.documents.elaboration.labels import label_of
 from theory.documents.elaboration.names import as_function, declared, of_a_name
-from theory.latex.extended import side_of_domain
-from theory.latex.syntax import Node, Shape, is_capital, letters_in
+from theory.documents.syntax.extended import side_of_domain
+from theory.documents.syntax.syntax import Node, Shape, is_capital, letters_in
 
 _SIDES = {"+": 1, "-": -1}
 
@@ -21,20 +21,20 @@ def _variable(node: Node) -> Node:
     return node.variable
 
 
-def _body(context: Context, node: Node, x: Term) -> Term:
+def _body(context: Elaborator, node: Node, x: Term) -> Term:
     body = context.binding(_variable(node), x, node.shape).number(node.args[0])
     if infinite_sign(body):
         raise Declined(node, "∞ is no number")
     return body
 
 
-def integral(context: Context, node: Node) -> Term:
+def integral(context: Elaborator, node: Node) -> Term:
     x = fresh_name(Sort.REAL, label_of(_variable(node)))
     ends = map(context.number, node.args[1:])
     return Term(Op.INTEGRAL, (function(x, _body(context, node, x)), *ends))
 
 
-def limit(context: Context, node: Node) -> Term:
+def limit(context: Elaborator, node: Node) -> Term:
     variable, point = _variable(node), context.number(node.args[1])
     is_counted = node.mark == "integers" or variable.spelling in context.custom.integers
     x = fresh_name(
@@ -45,7 +45,7 @@ def limit(context: Context, node: Node) -> Term:
     return Term(Op.LIMIT, (function(x, body), point), side)
 
 
-def derivative(context: Context, node: Node) -> Term:
+def derivative(context: Elaborator, node: Node) -> Term:
     """Also a gradient whose variable is written."""
     variable = _variable(node)
     point = context.term(variable)
@@ -70,7 +70,7 @@ def _is_at_its_variable(node: Node) -> bool:
     return not arguments or [arg.latex for arg in mentioning] == [own]
 
 
-def _is_unknown(context: Context, operand: Node) -> bool:
+def _is_unknown(context: Elaborator, operand: Node) -> bool:
     """Whether it is a call of a function that nothing defines, declares or describes."""
     if context.custom.is_complete or operand.shape is not Shape.CALL:
         return False
@@ -81,7 +81,7 @@ def _is_unknown(context: Context, operand: Node) -> bool:
     return declared(context, head) is None and head.mark not in {*described, *defined}
 
 
-def _of_an_unknown(context: Context, node: Node) -> Term:
+def _of_an_unknown(context: Elaborator, node: Node) -> Term:
     head, *arguments = node.args[0].args
     values = list(map(context.term, arguments))
     if not context.custom.has_a_gradient(head) or any(map(is_matrix, values)):
@@ -92,11 +92,11 @@ def _of_an_unknown(context: Context, node: Node) -> Term:
     if node.variable is not None and not _is_at_its_variable(node):
         raise Declined(node, "the subscript may name an argument, or the variable")
     place = [arg.latex for arg in arguments].index(node.variable.latex) + 1 if node.variable else ""
-    gives = context.typing.type_of((place, context.symbols.key(head), "gradient"), [Form.COLUMN])
+    gives = context.typing.type_of((place, context.symbols.key(head), "gradient"), [Guise.COLUMN])
     return of_a_name(context, head, f"∇{place}{{}}", values, gives)
 
 
-def gradient(context: Context, node: Node) -> Term:
+def gradient(context: Elaborator, node: Node) -> Term:
     if _is_unknown(context, node.args[0]):
         return _of_an_unknown(context, node)
     if node.variable is not None:
@@ -113,7 +113,7 @@ def gradient(context: Context, node: Node) -> Term:
     )
 
 
-def evaluation(context: Context, node: Node) -> Term:
+def evaluation(context: Elaborator, node: Node) -> Term:
     variable = node.variable or _implied_variable(context, node)
     lower, upper = map(context.number, node.args[1:])
     if infinite_sign(lower) or infinite_sign(upper) or variable.shape is not Shape.NAME:
@@ -122,7 +122,7 @@ def evaluation(context: Context, node: Node) -> Term:
     return high.number(node.args[0]) - low.number(node.args[0])
 
 
-def _implied_variable(context: Context, node: Node) -> Node:
+def _implied_variable(context: Elaborator, node: Node) -> Node:
     """That of the integrals beside it, or else its only name."""
     uses = (use for use in context.symbols.uses_in(node.args[0]) if use.is_free)
     names = {use.name.spelling: use.name for use in uses if not use.is_applied}

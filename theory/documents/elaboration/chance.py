@@ -4,29 +4,29 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 
-from numerics import definitions as notions
-from numerics.sorts import Sort
-from numerics.terms import TRUE, Op, Term, all_of, call, fresh_name, function, negation
+from numerics.terms import definitions as notions
+from numerics.terms.sorts import Sort
+from numerics.terms.tree import TRUE, Op, Term, all_of, call, fresh_name, function, negation
 from theory.documents.elaboration.arrays import is_array, is_column, times
 from theory.documents.elaboration.constancy import check_mean
-from theory.documents.elaboration.context import Context
+from theory.documents.elaboration.context import Elaborator
 from theory.documents.elaboration.declarations import EVENT
 from theory.documents.elaboration.errors import Declined, Misfit
 from theory.documents.elaboration.labels import spelt
 from theory.documents.elaboration.names import declared, event_named
-from theory.latex.brackets import split
-from theory.latex.syntax import Node, Shape, letters_in, root_letter
+from theory.documents.syntax.brackets import split
+from theory.documents.syntax.syntax import Node, Shape, letters_in, root_letter
 
 _VARIABLES = re.compile(r"(\\mathbf\{)?[T-Z]\}?|\\mathcal\{[FGH]\}")
 
 
-def random(context: Context, node: Node) -> Term:
+def random(context: Elaborator, node: Node) -> Term:
     """As a function of the outcome."""
     w = fresh_name(Sort.OUTCOME, "w")
     return function(w, replace(context, outcome=w, is_averaged=True, is_assumed=False).term(node))
 
 
-def event(context: Context, node: Node) -> Term:
+def event(context: Elaborator, node: Node) -> Term:
     if not node.args:
         return TRUE
     name = node.args[0]
@@ -43,17 +43,17 @@ def event(context: Context, node: Node) -> Term:
     return event_named(context, name, EVENT)
 
 
-def _may_be_an_event(context: Context, name: Node) -> bool:
+def _may_be_an_event(context: Elaborator, name: Node) -> bool:
     is_defined = any(d.head.mark == name.mark for d in context.definitions)
     is_usual = re.fullmatch(r"[A-E]|\\mathcal\{[A-E]\}", name.mark) is not None
     return not context.custom.is_complete and context.is_averaged and is_usual and not is_defined
 
 
-def indicator(context: Context, node: Node) -> Term:
+def indicator(context: Elaborator, node: Node) -> Term:
     return notions.indicator(replace(context, is_assumed=False).term(node.args[0]))
 
 
-def moment(context: Context, node: Node) -> Term:
+def moment(context: Elaborator, node: Node) -> Term:
     _note_measure(context, node)
     count = 2 if node.mark == "Cov" else 1
     bodies = [random(context, arg) for arg in node.args[:count]]
@@ -76,7 +76,7 @@ def moment(context: Context, node: Node) -> Term:
     return _conditional(context, node, bodies, given)
 
 
-def _note_measure(context: Context, node: Node) -> None:
+def _note_measure(context: Elaborator, node: Node) -> None:
     """Means under one subscript are means on one space. Those under several are not read."""
     if context.custom.is_complete and (node.below or not context.declarations.has_chance):
         raise Declined(node, "nothing here is declared to be random")
@@ -91,7 +91,7 @@ def _note_measure(context: Context, node: Node) -> None:
         context.record.untied[spelt(node.tokens)] = None
 
 
-def _given(context: Context, node: Node) -> Term:
+def _given(context: Elaborator, node: Node) -> Term:
     """A name may be an event or a quantity, whichever the parser took it for."""
     name = node.args[0] if node.shape is Shape.EVENT and node.args else node
     if name.shape is Shape.NAME:
@@ -108,7 +108,7 @@ def _given(context: Context, node: Node) -> Term:
     return given
 
 
-def _conditional(context: Context, node: Node, bodies: list[Term], given: list[Term]) -> Term:
+def _conditional(context: Elaborator, node: Node, bodies: list[Term], given: list[Term]) -> Term:
     events = [own for own in given if own.args[0].sort is Sort.TRUTH]
     if events and len(events) < len(given):
         raise Declined(node, "a condition on both an event and a quantity is not read")

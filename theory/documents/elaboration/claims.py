@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain, count
 
-from numerics.errors import InputError
-from numerics.sorts import Dimension, Fn, Sort
-from numerics.terms import (
+from numerics.terms.errors import InputError
+from numerics.terms.sorts import Dimension, Fn, Sort
+from numerics.terms.tree import (
     TRUE,
     Op,
     Term,
@@ -21,10 +21,10 @@ from numerics.terms import (
     unfold,
 )
 from theory.documents.elaboration.constancy import check_hypothesis
-from theory.documents.elaboration.context import Context, Record
+from theory.documents.elaboration.context import Elaborator, Record
 from theory.documents.elaboration.customs import OfAClaim
 from theory.documents.elaboration.declarations import Declarations, is_random
-from theory.documents.elaboration.dependence import Dependence
+from theory.documents.elaboration.dependence import StemGraph
 from theory.documents.elaboration.errors import Conflict, Declined, Misfit
 from theory.documents.elaboration.formulas import RULES, attainments, stated
 from theory.documents.elaboration.generality import unsure_indices
@@ -41,12 +41,12 @@ from theory.documents.elaboration.starts import (
     sequences_before_zero,
 )
 from theory.documents.elaboration.symbols import Symbols
+from theory.documents.syntax.conventions import Choice, Conventions, each_reading
+from theory.documents.syntax.drafts import Draft
+from theory.documents.syntax.syntax import Node, letters_in
+from theory.documents.syntax.tokens import Unreadable
 from theory.kernel.statement import Statement
-from theory.latex.conventions import Choice, Conventions, each_reading
-from theory.latex.drafts import Draft
-from theory.latex.syntax import Node, letters_in
-from theory.latex.tokens import Unreadable
-from theory.readers.wellformed import wellformed
+from theory.plain.wellformed import wellformed
 
 _MOST_TYPINGS = 4
 _SEQUENCE = Fn((Sort.INTEGER,), Sort.REAL)
@@ -100,7 +100,7 @@ class _Reading:
         related = [*premises.facts, *premises.equations]
         symbols = Symbols(conventions, [premises.show, *related])
         declarations = Declarations(premises.facts)
-        dependence = Dependence(
+        dependence = StemGraph(
             symbols, related, premises.links(), by_bounds=not premises.is_complete
         )
         shared = (scope, symbols, declarations, premises.facts)
@@ -109,7 +109,7 @@ class _Reading:
             if premises.is_complete
             else OfADocument(*shared, draft.said, dependence)
         )
-        self.context = Context(
+        self.context = Elaborator(
             RULES, symbols, declarations, dependence, custom, Typing({}, {}), premises.definitions
         )
 
@@ -183,7 +183,7 @@ class _Reading:
             record.notation,
         )
 
-    def _assumed(self, context: Context) -> Iterator[Term]:
+    def _assumed(self, context: Elaborator) -> Iterator[Term]:
         for fact in self.premises.facts:
             try:
                 check_hypothesis(context, fact, formula := stated(context, fact))
@@ -193,7 +193,7 @@ class _Reading:
                     raise
                 context.record.untied[spelt(fact.tokens)] = None
 
-    def _untied(self, context: Context, formulas: Sequence[Term]) -> Iterator[str]:
+    def _untied(self, context: Elaborator, formulas: Sequence[Term]) -> Iterator[str]:
         """The quantities that no comment ties down."""
         symbols, record, premises = context.symbols, context.record, self.premises
         uses = (use for fact in premises.given for use in symbols.uses_in(fact))

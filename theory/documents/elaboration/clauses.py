@@ -4,10 +4,10 @@ import re
 from typing import NamedTuple
 
 from theory.documents.elaboration.phrases import verb_in, words_of
-from theory.latex import vocabulary as words
-from theory.latex.brackets import outermost, split, texts
-from theory.latex.relations import hypotheses_in
-from theory.latex.tokens import Kind, Token, Tokens
+from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.brackets import outermost, split, texts
+from theory.documents.syntax.relations import hypotheses_in
+from theory.documents.syntax.tokens import Kind, Token, Tokens
 
 _FOR_ALL = re.compile(r"for (all|any|every|each)")
 _SURELY = re.compile(r"\(?(a\. ?s\.?|almost surely)\)?")

@@ -1,17 +1,17 @@
 """Names that are read as constants, though the author treats them as random."""
 
-from numerics.sorts import Sort
-from numerics.terms import Op, Term, open_function, unfold
-from theory.documents.elaboration.context import Context
+from numerics.terms.sorts import Sort
+from numerics.terms.tree import Op, Term, open_function, unfold
+from theory.documents.elaboration.context import Elaborator
 from theory.documents.elaboration.declarations import is_random
 from theory.documents.elaboration.errors import Conflict
-from theory.latex.syntax import Node
+from theory.documents.syntax.syntax import Node
 
 _USUAL_CONSTANTS = ("a", "b", "c")
 _USUALLY_RANDOM = (*"SUVWXYZ", r"\epsilon", r"\varepsilon", r"\xi", r"\zeta")
 
 
-def check_mean(context: Context, body: Term) -> None:
+def check_mean(context: Elaborator, body: Term) -> None:
     """Nobody takes the mean of what has nothing random in it, except to state that law."""
     if not any(is_random(x.sort) for x in body.names):
         for name in _constants_in(context, body):
@@ -19,7 +19,7 @@ def check_mean(context: Context, body: Term) -> None:
                 raise _undeclared(name)
 
 
-def check_hypothesis(context: Context, fact: Node, formula: Term) -> None:
+def check_hypothesis(context: Elaborator, fact: Node, formula: Term) -> None:
     """Read with a constant S, the equation S = X + Y would say that X + Y does not vary."""
     if context.symbols.has_a_mean:
         is_sure = formula.op is Op.FORALL and formula.args[0].value is Sort.OUTCOME
@@ -28,7 +28,7 @@ def check_hypothesis(context: Context, fact: Node, formula: Term) -> None:
         _check(context, unfold(formula), None)
 
 
-def _check(context: Context, formula: Term, outcome: Term | None) -> None:
+def _check(context: Elaborator, formula: Term, outcome: Term | None) -> None:
     if formula.op is Op.FORALL:
         x, body = open_function(formula.args[0])
         _check(context, body, x if x.sort is Sort.OUTCOME else outcome)
@@ -39,7 +39,7 @@ def _check(context: Context, formula: Term, outcome: Term | None) -> None:
         _check_equation(context, formula, outcome)
 
 
-def _check_equation(context: Context, equation: Term, outcome: Term | None) -> None:
+def _check_equation(context: Elaborator, equation: Term, outcome: Term | None) -> None:
     left, right = equation.args
     if outcome not in equation.names:
         return
@@ -56,7 +56,7 @@ def _check_equation(context: Context, equation: Term, outcome: Term | None) -> N
                 raise _undeclared(name)
 
 
-def _check_definition(context: Context, subject: Term) -> None:
+def _check_definition(context: Elaborator, subject: Term) -> None:
     if subject.op in (Op.NAME, Op.APPLY):
         head = subject.args[0] if subject.args else subject
         name = context.record.symbols.get(head)
@@ -64,7 +64,7 @@ def _check_definition(context: Context, subject: Term) -> None:
             raise _undeclared(name)
 
 
-def _constants_in(context: Context, term: Term) -> list[Node]:
+def _constants_in(context: Elaborator, term: Term) -> list[Node]:
     symbols, stated = context.record.symbols.items(), context.custom.constants
     own = (name for x, name in symbols if x in term.names and not is_random(x.sort))
     return [x for x in own if x.spelling not in {*stated, *context.custom.integers}]

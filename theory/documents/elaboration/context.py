@@ -6,15 +6,15 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
-from numerics.sorts import NUMBERS, IllSorted, Sort, Type
-from numerics.terms import Term, fresh_name
+from numerics.terms.sorts import NUMBERS, IllSorted, Sort, Type
+from numerics.terms.tree import Term, fresh_name
 from theory.documents.elaboration.declarations import Declarations
-from theory.documents.elaboration.dependence import Dependence
+from theory.documents.elaboration.dependence import StemGraph
 from theory.documents.elaboration.errors import Declined, Misfit
 from theory.documents.elaboration.inference import Forms, Typing
 from theory.documents.elaboration.symbols import Symbols
-from theory.latex.definitions import Definition
-from theory.latex.syntax import Node, Shape
+from theory.documents.syntax.definitions import Definition
+from theory.documents.syntax.syntax import Node, Shape
 
 
 class Custom(Protocol):
@@ -67,11 +67,11 @@ class Record:
 
 
 @dataclass(frozen=True)
-class Context:
-    rules: Mapping[Shape, Callable[[Context, Node], Term]]
+class Elaborator:
+    rules: Mapping[Shape, Callable[[Elaborator, Node], Term]]
     symbols: Symbols
     declarations: Declarations
-    dependence: Dependence
+    dependence: StemGraph
     custom: Custom
     typing: Typing
     definitions: Mapping[Definition, Node | None]  # with its body, if that can stand for it
@@ -105,7 +105,7 @@ class Context:
             raise Declined(node, f"{node.latex} is not known to be an integer")
         return term
 
-    def binding(self, variable: Node, value: Term, shape: Shape | None = None) -> Context:
+    def binding(self, variable: Node, value: Term, shape: Shape | None = None) -> Elaborator:
         """With a shape, the variable moves under an operator of that shape."""
         varying = [*self.varying, (variable, shape)] if shape else self.varying
         return replace(self, bound={**self.bound, variable.spelling: value}, varying=varying)

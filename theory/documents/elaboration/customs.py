@@ -3,18 +3,18 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 
-from numerics.sorts import NUMBERS, Array, Sort, dimensions_in
-from numerics.terms import Op
+from numerics.terms.sorts import NUMBERS, Array, Sort, dimensions_in
+from numerics.terms.tree import Op
 from theory.documents.elaboration.declarations import Declarations, asserted, values_of
 from theory.documents.elaboration.errors import Declined
-from theory.documents.elaboration.inference import Form, Forms
+from theory.documents.elaboration.inference import Forms, Guise
 from theory.documents.elaboration.names import may_count
-from theory.documents.elaboration.symbols import Symbols, Use, stem_of
-from theory.latex import vocabulary as words
-from theory.latex.labels import symbol_label
-from theory.latex.scope import Scope
-from theory.latex.syntax import Node, Shape, root_letter
-from theory.latex.tokens import written
+from theory.documents.elaboration.symbols import Occurrence, Symbols, stem_of
+from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.labels import symbol_label
+from theory.documents.syntax.scope import Scope
+from theory.documents.syntax.syntax import Node, Shape, root_letter
+from theory.documents.syntax.tokens import written
 
 BOLD = re.compile(r"\\(mathbf|boldsymbol|vec)\b")
 FUNCTIONS = ("f", r"\phi", r"\varphi", r"\psi")
@@ -64,7 +64,7 @@ class Customs:
     def constants(self) -> Collection[str]:
         return self.scope.constants
 
-    def _is_an_index(self, use: Use) -> bool:
+    def _is_an_index(self, use: Occurrence) -> bool:
         owner, name = use.owner, use.name
         if owner is None or use.is_applied or not may_count(name):
             return False
@@ -138,7 +138,7 @@ class OfAClaim(Customs):
         if is_applied:
             if not any(bound or fact.shape is Shape.PROPERTY for fact, bound in about):
                 raise Declined(name, f"the function {name.latex} is not declared")
-            return [Form.NUMBER]
+            return [Guise.NUMBER]
         is_defined = any(
             (fact.op is Op.EQ or fact.mark == "optimal")
             and fact.args[0].shape is Shape.NAME
@@ -146,10 +146,10 @@ class OfAClaim(Customs):
             for fact, _ in about
         )
         if is_defined and self.declarations.has_arrays:
-            return [Form.NUMBER, Form.COLUMN, Form.MATRIX]
+            return [Guise.NUMBER, Guise.COLUMN, Guise.MATRIX]
         if not is_defined and (cause := self._doubt(name, has_a_hypothesis=bool(about))):
             raise Declined(name, f"{name.latex} {cause}; declare it")
-        return [Form.NUMBER]
+        return [Guise.NUMBER]
 
     def _names_in(self, fact: Node) -> list[Node]:
         return [use.name for use in self.symbols.uses_in(fact)]

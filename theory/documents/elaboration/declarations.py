@@ -4,14 +4,14 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from numerics.sorts import NUMBERS, Array, Fn, Sort, Type, dimensions_in
-from numerics.terms import Op
+from numerics.terms.sorts import NUMBERS, Array, Fn, Sort, Type, dimensions_in
+from numerics.terms.tree import Op
 from theory.documents.elaboration.errors import Conflict, Declined
 from theory.documents.elaboration.labels import label_of
 from theory.documents.elaboration.spaces import space_of
 from theory.documents.elaboration.symbols import index_scripts, stem_of
-from theory.latex.syntax import Node, Shape
-from theory.latex.tokens import Kind
+from theory.documents.syntax.syntax import Node, Shape
+from theory.documents.syntax.tokens import Kind
 
 EVENT = Fn((Sort.OUTCOME,), Sort.TRUTH)
 _OF_MATRICES = re.compile("symmetric|definite|invertible|singular|idempotent|project|psd|spd")

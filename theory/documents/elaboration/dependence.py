@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
-from numerics.terms import RELATIONS, Op
+from numerics.terms.tree import RELATIONS, Op
 from theory.documents.elaboration.symbols import Symbols, stem_of
-from theory.latex.syntax import Node, Shape
+from theory.documents.syntax.syntax import Node, Shape
 
 
-class Dependence:
+class StemGraph:
     """Its nodes are stems. A relation makes a name that stands alone follow the other side."""
 
     def __init__(

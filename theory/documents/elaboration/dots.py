@@ -4,14 +4,25 @@ from collections import Counter
 from functools import reduce
 from typing import NamedTuple
 
-from numerics import definitions as notions
-from numerics.sorts import Sort
-from numerics.terms import ONE, POWERS, ZERO, Op, Term, call, fresh_name, function, number, subterms
+from numerics.terms import definitions as notions
+from numerics.terms.sorts import Sort
+from numerics.terms.tree import (
+    ONE,
+    POWERS,
+    ZERO,
+    Op,
+    Term,
+    call,
+    fresh_name,
+    function,
+    number,
+    subterms,
+)
 from theory.documents.elaboration import arrays
-from theory.documents.elaboration.context import Context
+from theory.documents.elaboration.context import Elaborator
 from theory.documents.elaboration.errors import Declined
 from theory.documents.elaboration.symbols import is_dots
-from theory.latex.syntax import Node
+from theory.documents.syntax.syntax import Node
 
 Linear = dict[Term | None, int]  # coefficients, with the constant under None
 _STEPS = (1, 2)
@@ -32,7 +43,7 @@ class _Hole(NamedTuple):
     is_index: bool
 
 
-def dots(context: Context, node: Node) -> Term:
+def dots(context: Elaborator, node: Node) -> Term:
     places = [i for i, arg in enumerate(node.args) if is_dots(arg)]
     if len(places) != 1 or places[0] in (0, len(node.args) - 1):
         raise Declined(node, "these dots are not read")

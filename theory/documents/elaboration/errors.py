@@ -1,7 +1,7 @@
 """The ways in which a formula fails to become a claim."""
 
-from theory.latex.syntax import Node
-from theory.latex.tokens import Unreadable
+from theory.documents.syntax.syntax import Node
+from theory.documents.syntax.tokens import Unreadable
 
 
 class Declined(Unreadable):

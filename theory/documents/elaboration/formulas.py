@@ -3,8 +3,8 @@
 from collections.abc import Callable
 from dataclasses import replace
 
-from numerics.sorts import NUMBERS, Sort
-from numerics.terms import (
+from numerics.terms.sorts import NUMBERS, Sort
+from numerics.terms.tree import (
     RELATIONS,
     TRUE,
     Op,
@@ -28,19 +28,19 @@ from theory.documents.elaboration import (
     operations,
     unknowns,
 )
-from theory.documents.elaboration.context import Context
+from theory.documents.elaboration.context import Elaborator
 from theory.documents.elaboration.declarations import EVENT, is_function, is_random
 from theory.documents.elaboration.errors import Declined, Misfit
 from theory.documents.elaboration.properties import PROPERTIES, Property
 from theory.documents.elaboration.statements import conjuncts
+from theory.documents.syntax.extended import as_limit
+from theory.documents.syntax.syntax import Node, Shape
 from theory.kernel.meaning import is_integer
-from theory.latex.extended import as_limit
-from theory.latex.syntax import Node, Shape
 
 _LOGIC = (Op.AND, Op.OR, Op.NOT)
 
 
-def stated(context: Context, node: Node) -> Term:
+def stated(context: Elaborator, node: Node) -> Term:
     """What is said of a random quantity outside a mean is said of every outcome."""
     if node.op is Op.AND:
         return call(Op.AND, *(stated(context, arg) for arg in node.args))
@@ -57,7 +57,7 @@ def stated(context: Context, node: Node) -> Term:
     return call(Op.FORALL, function(context.outcome, formula))
 
 
-def _operation(context: Context, node: Node) -> Term:
+def _operation(context: Elaborator, node: Node) -> Term:
     op = node.op or Op.AND
     if op in _LOGIC:
         inner = context if op is Op.AND else replace(context, is_assumed=False)
@@ -83,11 +83,11 @@ def _operation(context: Context, node: Node) -> Term:
     return arrays.compared(op, left, right)
 
 
-def _is_an_event(context: Context, node: Node) -> bool:
+def _is_an_event(context: Elaborator, node: Node) -> bool:
     return node.shape is Shape.NAME and names.declared(context, node) is EVENT
 
 
-def _member(context: Context, node: Node) -> Term:
+def _member(context: Elaborator, node: Node) -> Term:
     if node.mark == "array" or (node.mark == "set" and context.custom.is_complete):
         raise Declined(node, "this set is not read")
     if node.mark == "set":
@@ -100,13 +100,13 @@ def _member(context: Context, node: Node) -> Term:
     return TRUE if node.args[0].shape is Shape.NAME else eq(value, value)
 
 
-def _declaration(context: Context, node: Node) -> Term:
+def _declaration(context: Elaborator, node: Node) -> Term:
     if node not in context.declarations.heeded:
         raise Declined(node, "only a hypothesis can give a name its type")
     return TRUE
 
 
-def _property(context: Context, node: Node) -> Term:
+def _property(context: Elaborator, node: Node) -> Term:
     if node.mark == "optimal":
         return _optimal(context, node)
     count = len(node.args) - node.mark.count("#")
@@ -124,7 +124,7 @@ def _property(context: Context, node: Node) -> Term:
     return chosen.meaning(*(arrays.alike(values) if chosen.subject == "value" else values))
 
 
-def _kind(context: Context, subject: Node) -> str:
+def _kind(context: Elaborator, subject: Node) -> str:
     own = names.declared(context, subject) if subject.shape is Shape.NAME else None
     if own is not None and is_function(own):
         return "function"
@@ -133,7 +133,7 @@ def _kind(context: Context, subject: Node) -> str:
     return "random" if any(own and is_random(own) for own in types) else "value"
 
 
-def _subject(context: Context, subject: Node, chosen: Property) -> Term:
+def _subject(context: Elaborator, subject: Node, chosen: Property) -> Term:
     if chosen.subject == "function":
         return names.as_function(context, subject)
     if chosen.subject == "value":
@@ -148,7 +148,7 @@ def _subject(context: Context, subject: Node, chosen: Property) -> Term:
     return body
 
 
-def _optimal(context: Context, node: Node) -> Term:
+def _optimal(context: Elaborator, node: Node) -> Term:
     """The left side is a point at which the extremum is attained."""
     problem = node.args[1]
     if not context.is_assumed or problem.shape is not Shape.BINDER or "arg" not in problem.mark:
@@ -165,7 +165,7 @@ def _optimal(context: Context, node: Node) -> Term:
     )
 
 
-def attainments(context: Context, show: Node) -> list[Term]:
+def attainments(context: Elaborator, show: Node) -> list[Term]:
     """An equation for a maximum over a set that may be open says that the value is reached."""
     found = []
     for fact in (own for own in conjuncts(show) if own.op is Op.EQ):
@@ -189,7 +189,7 @@ def _is_compact(own: binders.Opened) -> bool:
     return {*ops} <= {Op.LE, Op.GE, Op.EQ} and (len(ops) > 1 or is_a_ball)
 
 
-RULES: dict[Shape, Callable[[Context, Node], Term]] = {
+RULES: dict[Shape, Callable[[Elaborator, Node], Term]] = {
     **dict.fromkeys((Shape.NUMBER, Shape.CONSTANT, Shape.INFINITY), operations.literal),
     **dict.fromkeys((Shape.TRACE, Shape.DETERMINANT), operations.of_a_square),
     Shape.OPAQUE: unknowns.opaque,

@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 
-from numerics.terms import Op
-from theory.documents.elaboration.context import Context
+from numerics.terms.tree import Op
+from theory.documents.elaboration.context import Elaborator
 from theory.documents.elaboration.declarations import declared_type
 from theory.documents.elaboration.statements import conjuncts
-from theory.documents.elaboration.symbols import Symbols, Use, stem_of
-from theory.latex.syntax import Node, Shape
+from theory.documents.elaboration.symbols import Occurrence, Symbols, stem_of
+from theory.documents.syntax.syntax import Node, Shape
 
 _INDICES = (*"ijkmnt", r"\ell")
 
 
-def _free(symbols: Symbols, node: Node) -> list[Use]:
+def _free(symbols: Symbols, node: Node) -> list[Occurrence]:
     return [use for use in symbols.uses_in(node) if use.is_free]
 
 
@@ -51,7 +51,7 @@ def generalised(
     return found
 
 
-def _parameters(context: Context, fact: Node) -> Iterator[str]:
+def _parameters(context: Elaborator, fact: Node) -> Iterator[str]:
     """The x of f(x) = x^2 and the n of a_n = n^2, which look like definitions for every value."""
     symbols = context.symbols
     for equation in (part for part in conjuncts(fact) if part.op is Op.EQ):
@@ -66,7 +66,7 @@ def _parameters(context: Context, fact: Node) -> Iterator[str]:
                 yield from sorted(_indices(symbols, head).keys() & standing)
 
 
-def unsure_indices(context: Context, facts: Sequence[Node], show: Node) -> Iterator[str]:
+def unsure_indices(context: Elaborator, facts: Sequence[Node], show: Node) -> Iterator[str]:
     """The letters of which the hypotheses may say more than is read, or less."""
     symbols = context.symbols
     bound = {use.name.spelling for use in symbols.uses_in(show) if not use.is_free}

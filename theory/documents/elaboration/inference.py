@@ -4,15 +4,15 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import Enum, auto
 from typing import TypeVar
 
-from numerics.sorts import Array, Dimension, IllSorted, Sort, Type
-from numerics.terms import Op, Term, subterms
+from numerics.terms.sorts import Array, Dimension, IllSorted, Sort, Type
+from numerics.terms.tree import Op, Term, subterms
 from theory.documents.elaboration.errors import Misfit
 
 _OPEN = "#"
 _MOST_ATTEMPTS = 250
 
 
-class Form(Enum):
+class Guise(Enum):
     NUMBER = auto()
     COLUMN = auto()
     MATRIX = auto()
@@ -20,7 +20,7 @@ class Form(Enum):
     OBLONG = auto()  # a matrix that nothing may force to be square
 
 
-Forms = Sequence[Form]  # the first is preferred
+Forms = Sequence[Guise]  # the first is preferred
 
 
 def is_open(size: Dimension | None) -> bool:
@@ -41,15 +41,15 @@ class Typing:
 
     def type_of(self, key: object, forms: Forms) -> Type:
         place, _ = self.picks.setdefault(key, (self._plan.get(key, 0), len(forms)))
-        if forms[place] is Form.NUMBER:
+        if forms[place] is Guise.NUMBER:
             return Sort.REAL
         rows = self.dimension((key, "rows"))
-        if forms[place] in (Form.MATRIX, Form.OBLONG):
+        if forms[place] in (Guise.MATRIX, Guise.OBLONG):
             columns = self.dimension((key, "columns"))
-            if forms[place] is Form.OBLONG and rows == columns:
+            if forms[place] is Guise.OBLONG and rows == columns:
                 raise IllSorted("a matrix that need not be square stands where a square one must")
             return Array(rows, columns)
-        return Array(rows, rows if forms[place] is Form.SQUARE else None)
+        return Array(rows, rows if forms[place] is Guise.SQUARE else None)
 
     def again(self, sizes: Mapping[Dimension, Dimension]) -> "Typing":
         twin = Typing(self._plan, sizes)

@@ -3,11 +3,11 @@
 import re
 from collections import Counter
 
-from theory.latex import vocabulary as words
-from theory.latex.brackets import partners, split
-from theory.latex.labels import symbol_label
-from theory.latex.syntax import Node
-from theory.latex.tokens import Kind, Tokens
+from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.brackets import partners, split
+from theory.documents.syntax.labels import symbol_label
+from theory.documents.syntax.syntax import Node
+from theory.documents.syntax.tokens import Kind, Tokens
 
 _SUMMAND = r"(\d+|([2-9]|[1-9]\d+)?x)"  # 0i and 1i are pairs of indices, and no products
 _LINEAR = re.compile(f"[-+]?{_SUMMAND}([-+]{_SUMMAND})*")

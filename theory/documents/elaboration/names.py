@@ -4,23 +4,23 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 
-from numerics import definitions as notions
-from numerics.sorts import NUMBERS, Array, Fn, Sort, Type
-from numerics.terms import ZERO, Op, Term, all_of, call, dimension, ge, le, name, subterms
+from numerics.terms import definitions as notions
+from numerics.terms.sorts import NUMBERS, Array, Fn, Sort, Type
+from numerics.terms.tree import ZERO, Op, Term, all_of, call, dimension, ge, le, name, subterms
 from theory.documents.elaboration.arrays import fitted, is_array
-from theory.documents.elaboration.context import Context
+from theory.documents.elaboration.context import Elaborator
 from theory.documents.elaboration.declarations import is_function, values_of
 from theory.documents.elaboration.errors import Declined, Misfit
-from theory.documents.elaboration.inference import Form
+from theory.documents.elaboration.inference import Guise
 from theory.documents.elaboration.labels import label_of
 from theory.documents.elaboration.symbols import index_scripts, stem_of
 from theory.documents.elaboration.unfolding import unfolded
 from theory.documents.elaboration.unknowns import as_spelt, unknown
-from theory.latex import vocabulary as words
-from theory.latex.brackets import texts
-from theory.latex.labels import symbol_label
-from theory.latex.syntax import Node, Shape, letters_in, root_letter
-from theory.latex.tokens import written
+from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.brackets import texts
+from theory.documents.syntax.labels import symbol_label
+from theory.documents.syntax.syntax import Node, Shape, letters_in, root_letter
+from theory.documents.syntax.tokens import written
 
 _ZEROS = (r"\mathbf{0}", r"\boldsymbol{0}", r"\vec{0}")
 _CONTINUOUS = (Shape.DERIVATIVE, Shape.GRADIENT, Shape.INTEGRAL, Shape.LIMIT, Shape.EVALUATION)
@@ -31,12 +31,12 @@ def may_count(letter: Node) -> bool:
     return root_letter(letter.mark) not in _NO_INDICES
 
 
-def declared(context: Context, node: Node) -> Type | None:
+def declared(context: Elaborator, node: Node) -> Type | None:
     is_a_sequence = stem_of(node) in context.symbols.sequences
     return context.declarations.of(node, is_a_sequence=is_a_sequence)
 
 
-def named(context: Context, node: Node) -> Term:
+def named(context: Elaborator, node: Node) -> Term:
     if node.spelling in context.bound:
         return context.bound[node.spelling]
     if (value := unfolded(context, node, ())) is not None:
@@ -56,7 +56,7 @@ def named(context: Context, node: Node) -> Term:
     return value
 
 
-def _identity(context: Context, node: Node) -> Term:
+def _identity(context: Elaborator, node: Node) -> Term:
     sizes = {symbol_label(token.text) for token in node.below if token.text != r"\times"}
     size = next(iter(sizes), None)
     if size is None or (size not in context.declarations.dimensions and not size.isdigit()):
@@ -68,7 +68,7 @@ def _identity(context: Context, node: Node) -> Term:
     return notions.identity(Array(known, known))
 
 
-def _whole(context: Context, node: Node, own: Type | None) -> Term | None:
+def _whole(context: Elaborator, node: Node, own: Type | None) -> Term | None:
     """The array of which the name is an entry."""
     if not index_scripts(node)[0] or (own is not None and own not in NUMBERS):
         return None
@@ -88,11 +88,11 @@ def _whole(context: Context, node: Node, own: Type | None) -> Term | None:
     return whole
 
 
-def entry(context: Context, node: Node) -> Term:
+def entry(context: Elaborator, node: Node) -> Term:
     return entry_of(context, context.term(node.args[0]), node)
 
 
-def entry_of(context: Context, whole: Term, node: Node) -> Term:
+def entry_of(context: Elaborator, whole: Term, node: Node) -> Term:
     if not isinstance(whole.sort, Array):
         raise Declined(node, f"the subscript of {node.latex} is not read")
     sizes = whole.sort.dimensions
@@ -106,7 +106,7 @@ def entry_of(context: Context, whole: Term, node: Node) -> Term:
     return call(Op.ENTRY, whole, *indices)
 
 
-def _indices(context: Context, node: Node) -> list[Term]:
+def _indices(context: Elaborator, node: Node) -> list[Term]:
     count = context.symbols.sequences.get(stem_of(node), 0)
     parts = context.symbols.indices(node, are_two=count == 2) or [] if count else []
     is_perhaps_a_pair = re.fullmatch(r"\d[a-z]", written(node.below)) and count == 1
@@ -123,7 +123,7 @@ def _indices(context: Context, node: Node) -> list[Term]:
     return indices
 
 
-def _check_what_it_hides(context: Context, node: Node, shown: Sequence[Term]) -> None:
+def _check_what_it_hides(context: Elaborator, node: Node, shown: Sequence[Term]) -> None:
     """A symbol must show each bound variable that it may depend on."""
     is_indexed = stem_of(node) in context.symbols.sequences
     below, above = index_scripts(node) if is_indexed else ((), ())
@@ -150,7 +150,7 @@ def _check_what_it_hides(context: Context, node: Node, shown: Sequence[Term]) ->
             raise Declined(node, f"{node.latex} may depend on {variable.latex}")
 
 
-def _symbol(context: Context, node: Node, own: Type | None, arguments: Sequence[Term]) -> Term:
+def _symbol(context: Elaborator, node: Node, own: Type | None, arguments: Sequence[Term]) -> Term:
     indices, key = _indices(context, node), context.symbols.key(node)
     _check_what_it_hides(context, node, [*indices, *arguments])
     is_stated = own is not None
@@ -175,12 +175,12 @@ def _symbol(context: Context, node: Node, own: Type | None, arguments: Sequence[
     return symbol(*points) if points else symbol
 
 
-def _inferred(context: Context, node: Node, arguments: Sequence[Term]) -> Type:
+def _inferred(context: Elaborator, node: Node, arguments: Sequence[Term]) -> Type:
     key = context.symbols.key(node)
     if node.spelling in context.custom.integers and not arguments:
         return Sort.INTEGER
     is_square = stem_of(node) in context.declarations.matrices and not arguments
-    forms = [Form.SQUARE] if is_square else context.custom.forms(node, is_applied=bool(arguments))
+    forms = [Guise.SQUARE] if is_square else context.custom.forms(node, is_applied=bool(arguments))
     gives = context.typing.type_of((key, bool(arguments)), forms)
     if not arguments:
         return gives
@@ -189,7 +189,7 @@ def _inferred(context: Context, node: Node, arguments: Sequence[Term]) -> Type:
 
 
 def of_a_name(
-    context: Context, head: Node, template: str, arguments: Sequence[Term], gives: Type
+    context: Elaborator, head: Node, template: str, arguments: Sequence[Term], gives: Type
 ) -> Term:
     """Something that goes with a name, such as its gradient, and of which no more is known."""
     if head.shape is not Shape.NAME or head.spelling in context.bound:
@@ -201,18 +201,18 @@ def of_a_name(
     )
 
 
-def event_named(context: Context, node: Node, own: Type) -> Term:
+def event_named(context: Elaborator, node: Node, own: Type) -> Term:
     return _symbol(context, node, own, ())
 
 
-def called(context: Context, node: Node) -> Term:
+def called(context: Elaborator, node: Node) -> Term:
     head, *arguments = node.args
     if node.mark != "(" and declared(context, head) is None:
         raise Declined(node, f"{node.latex} is not read")
     return applied(context, head, [_argument(context, head, arg) for arg in arguments])
 
 
-def _argument(context: Context, head: Node, node: Node) -> Term:
+def _argument(context: Elaborator, head: Node, node: Node) -> Term:
     """All that an unknown function needs of an argument is to tell it from others."""
     is_a_set = node.shape is Shape.NAME and node.mark.startswith(r"\mathcal")
     is_defined = any(definition.head.mark == head.mark for definition in context.definitions)
@@ -222,7 +222,7 @@ def _argument(context: Context, head: Node, node: Node) -> Term:
     return context.term(node)
 
 
-def applied(context: Context, head: Node, arguments: Sequence[Term]) -> Term:
+def applied(context: Elaborator, head: Node, arguments: Sequence[Term]) -> Term:
     if head.shape is not Shape.NAME or head.spelling in context.bound:
         raise Declined(head, f"{head.latex} is not read as a function")
     if (value := unfolded(context, head, arguments)) is not None:
@@ -240,7 +240,7 @@ def applied(context: Context, head: Node, arguments: Sequence[Term]) -> Term:
     return _symbol(context, head, own, arguments)
 
 
-def _is_known_function(context: Context, head: Node) -> bool:
+def _is_known_function(context: Elaborator, head: Node) -> bool:
     own = declared(context, head)
     is_defined = any(d.declared and d.covers(head, 1, ()) for d in context.definitions)
     is_described = context.custom.is_complete and label_of(head) in map(
@@ -249,7 +249,7 @@ def _is_known_function(context: Context, head: Node) -> bool:
     return is_defined or (is_described if own is None else is_function(own))
 
 
-def as_function(context: Context, head: Node, takes: Type | None = None) -> Term:
+def as_function(context: Elaborator, head: Node, takes: Type | None = None) -> Term:
     """Of one argument: its name if it has one, or else its body."""
     own = declared(context, head)
     known = (

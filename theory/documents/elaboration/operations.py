@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from functools import reduce
 
-from numerics import definitions as notions
-from numerics.sorts import NUMBERS, Sort, dimensions_in
-from numerics.terms import (
+from numerics.terms import definitions as notions
+from numerics.terms.sorts import NUMBERS, Sort, dimensions_in
+from numerics.terms.tree import (
     INFINITY,
     ONE,
     PI,
@@ -20,17 +20,17 @@ from numerics.terms import (
 )
 from theory.documents.elaboration import arrays
 from theory.documents.elaboration.arrays import is_array, is_column, is_matrix
-from theory.documents.elaboration.context import Context
+from theory.documents.elaboration.context import Elaborator
 from theory.documents.elaboration.errors import Declined, Misfit
 from theory.documents.elaboration.labels import script_label
 from theory.documents.elaboration.names import declared, of_a_name
 from theory.documents.elaboration.unknowns import unknown
-from theory.latex import vocabulary as words
-from theory.latex.brackets import outermost
-from theory.latex.labels import symbol_label
-from theory.latex.syntax import Node, Shape, is_capital, letters_in
-from theory.latex.tokens import written
-from theory.readers.plain import read_decimal
+from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.brackets import outermost
+from theory.documents.syntax.labels import symbol_label
+from theory.documents.syntax.syntax import Node, Shape, is_capital, letters_in
+from theory.documents.syntax.tokens import written
+from theory.plain.parser import read_decimal
 
 _E = call(Op.EXP, ONE)
 _FROBENIUS, _OPERATOR = ("F", "Fro", "fro", "HS"), ("op", "2to2")
@@ -40,17 +40,17 @@ _OF_FUNCTIONS = re.compile(r"[LHCWK]|\\infty|\\sup|\\mu|\\rho")  # subscripts
 _NO_VALUE = ONE / ZERO
 
 
-def literal(context: Context, node: Node) -> Term:
+def literal(context: Elaborator, node: Node) -> Term:
     if node.shape is Shape.NUMBER:
         return read_decimal(node.mark)
     return INFINITY if node.shape is Shape.INFINITY else _E if node.mark == "e" else PI
 
 
-def group(context: Context, node: Node) -> Term:
+def group(context: Elaborator, node: Node) -> Term:
     return context.term(node.args[0])
 
 
-def arithmetic(context: Context, node: Node) -> Term:
+def arithmetic(context: Elaborator, node: Node) -> Term:
     op = node.op or Op.ADD
     if op is Op.POW:
         return _power(context, node)
@@ -78,7 +78,7 @@ def arithmetic(context: Context, node: Node) -> Term:
     return call(op, *args)
 
 
-def _check_for_an_imaginary_unit(context: Context, node: Node) -> None:
+def _check_for_an_imaginary_unit(context: Elaborator, node: Node) -> None:
     parts = list(node.args[-1].walk())
     indices = (token.text for part in parts for token in part.below)
     if "i" not in (*context.bound, *context.symbols.conventions.numbers, *indices):
@@ -87,7 +87,7 @@ def _check_for_an_imaginary_unit(context: Context, node: Node) -> None:
             raise Declined(unit, "i may be the imaginary unit")
 
 
-def _check_for_a_wedge(context: Context, node: Node, args: Sequence[Term]) -> None:
+def _check_for_a_wedge(context: Elaborator, node: Node, args: Sequence[Term]) -> None:
     if any(node.tokens[i].text in words.LATTICE for i in outermost(node.tokens)):
         are_forms = all(re.match(r"(d|\\mathrm\{d\}) ?[\\A-Za-z]", arg.latex) for arg in node.args)
         if are_forms or (not context.custom.is_complete and all(map(context.is_untyped, args))):
@@ -102,7 +102,7 @@ def _root(radicand: Term, degree: Term) -> Term:
     return radicand ** (1 / degree)
 
 
-def _check_numbers_among_arrays(context: Context, node: Node, factors: Sequence[Term]) -> None:
+def _check_numbers_among_arrays(context: Elaborator, node: Node, factors: Sequence[Term]) -> None:
     """A capital before an array, or any name after one, is a number only if that is plain."""
     for place, factor in enumerate(factors):
         is_between = 0 < place < len(factors) - 1 and is_array(factors[place - 1])
@@ -131,7 +131,7 @@ def _product(node: Node, factors: list[Term]) -> Term:
     return arrays.times(factors)
 
 
-def _power(context: Context, node: Node) -> Term:
+def _power(context: Elaborator, node: Node) -> Term:
     base, conventions = context.term(node.args[0]), context.symbols.conventions
     letter = node.args[1].args[0] if node.args[1].op is Op.NEG else node.args[1]
     if letter.latex == "T" and "T" not in context.bound:
@@ -162,7 +162,7 @@ def _power(context: Context, node: Node) -> Term:
     return base**exponent
 
 
-def _is_plainly_an_array(context: Context, term: Term) -> bool:
+def _is_plainly_an_array(context: Elaborator, term: Term) -> bool:
     untyped = context.record.untyped
     names = (untyped[x] for x in term.names if x in untyped and dimensions_in(x.sort))
     return is_array(term) and all(context.custom.is_plainly(x, an_array=True) for x in names)
@@ -172,7 +172,7 @@ def _is_oblong(matrix: Term) -> bool:
     return arrays.square(matrix) is not matrix
 
 
-def _array(context: Context, node: Node) -> Term:
+def _array(context: Elaborator, node: Node) -> Term:
     """An array, or a number that is known to be one."""
     term = context.term(node)
     if not is_array(term) and (term.sort not in NUMBERS or _may_be_an_array(context, term)):
@@ -180,7 +180,7 @@ def _array(context: Context, node: Node) -> Term:
     return term
 
 
-def _may_be_an_array(context: Context, term: Term) -> bool:
+def _may_be_an_array(context: Elaborator, term: Term) -> bool:
     if term.op in (Op.NAME, Op.APPLY):
         return (term.args[0] if term.args else term) in context.record.untyped
     if term.op is Op.ENTRY:  # x_1 may be another vector
@@ -191,14 +191,14 @@ def _may_be_an_array(context: Context, term: Term) -> bool:
     return term.op is not Op.MATMUL and context.is_untyped(term)
 
 
-def transpose(context: Context, node: Node) -> Term:
+def transpose(context: Elaborator, node: Node) -> Term:
     term = _array(context, node.args[0])
     if node.tokens[-1].text == "T" and not _is_plainly_an_array(context, term):
         raise Declined(node, "this T may be a power or a transpose")
     return term.T if is_array(term) else term
 
 
-def of_a_square(context: Context, node: Node) -> Term:
+def of_a_square(context: Elaborator, node: Node) -> Term:
     term = _array(context, node.args[0])
     op = Op.TRACE if node.shape is Shape.TRACE else Op.DET
     return call(op, arrays.square(term)) if is_array(term) else term
@@ -208,7 +208,7 @@ def _subscript(node: Node) -> str:
     return re.sub(r"\\(ell_|math\w\w|text\w*)|[{} \\]", "", written(node.below))
 
 
-def _weight(context: Context, node: Node, vector: Term) -> Term | None:
+def _weight(context: Elaborator, node: Node, vector: Term) -> Term | None:
     """The matrix in the subscript, if the subscript is one."""
     script = node.args[-1]
     heads = [part for part in script.walk() if part.shape is Shape.NAME] if node.below else []
@@ -219,12 +219,12 @@ def _weight(context: Context, node: Node, vector: Term) -> Term | None:
     return arrays.fitted(matrix, (vector @ vector.T).sort)
 
 
-def _are_coordinates(context: Context, term: Term) -> bool:
+def _are_coordinates(context: Elaborator, term: Term) -> bool:
     untyped = (context.record.untyped.get(x) for x in term.names)
     return all(node is None or context.custom.is_coordinates(node) for node in untyped)
 
 
-def _check_for_functions(context: Context, node: Node) -> None:
+def _check_for_functions(context: Elaborator, node: Node) -> None:
     """In a norm of functions a factor may depend on the point, and cannot be taken out."""
     if context.custom.is_complete:
         return
@@ -241,7 +241,7 @@ def _check_for_functions(context: Context, node: Node) -> None:
             raise Declined(node, "this may be a norm of functions")
 
 
-def _unknown(context: Context, node: Node, sign: str, *arguments: Term) -> Term:
+def _unknown(context: Elaborator, node: Node, sign: str, *arguments: Term) -> Term:
     if context.custom.is_complete or not letters_in(node.below).isdisjoint(context.bound):
         raise Declined(node, f"the subscript of {node.latex} is not read")
     for letter in letters_in(node.below):
@@ -251,7 +251,7 @@ def _unknown(context: Context, node: Node, sign: str, *arguments: Term) -> Term:
     return unknown(context, node, label, arguments, Sort.REAL)
 
 
-def norm(context: Context, node: Node) -> Term:
+def norm(context: Elaborator, node: Node) -> Term:
     """One that is not known is some function whose values are not negative."""
     _check_for_functions(context, node)
     x, below = _array(context, node.args[0]), _subscript(node)
@@ -265,7 +265,7 @@ def norm(context: Context, node: Node) -> Term:
     return call(Op.ABS, _unknown(context, node, "norm", x)) if known is None else known
 
 
-def _vector_norm(context: Context, node: Node, x: Term) -> Term | None:
+def _vector_norm(context: Elaborator, node: Node, x: Term) -> Term | None:
     below = _subscript(node)
     if below == "2" or (not below and _is_euclidean(context, x)):
         return notions.norm(x)
@@ -284,7 +284,7 @@ def _vector_norm(context: Context, node: Node, x: Term) -> Term | None:
     return notions.norm_p(x, context.number(script))
 
 
-def _is_the_only_structure(context: Context, node: Node) -> bool:
+def _is_the_only_structure(context: Elaborator, node: Node) -> bool:
     """Then what holds of the ∞-norm in every dimension holds of every norm.
 
     Any finitely many vectors of a normed space can be put in some R^d with their norms kept.
@@ -304,7 +304,7 @@ def _is_the_only_structure(context: Context, node: Node) -> bool:
     return not (has_others or is_varying or is_random or context.declarations.has_arrays)
 
 
-def _is_declared(context: Context, x: Term) -> bool:
+def _is_declared(context: Elaborator, x: Term) -> bool:
     return context.declarations.has_arrays and not any(
         y in context.record.untyped or y.label in context.record.untied
         for y in x.names
@@ -312,14 +312,14 @@ def _is_declared(context: Context, x: Term) -> bool:
     )
 
 
-def _is_euclidean(context: Context, x: Term) -> bool:
+def _is_euclidean(context: Elaborator, x: Term) -> bool:
     """A bare norm is that of the inner product beside it, or else of a declared R^d."""
     parts = (part for root in context.symbols.roots[:1] for part in root.walk())
     has_a_product = any(p.shape in (Shape.INNER, Shape.TRANSPOSE) and not p.below for p in parts)
     return context.custom.is_complete or has_a_product or _is_declared(context, x)
 
 
-def _matrix_norm(context: Context, node: Node, x: Term) -> Term | None:
+def _matrix_norm(context: Elaborator, node: Node, x: Term) -> Term | None:
     below, conventions = _subscript(node), context.symbols.conventions
     if not below and not context.custom.is_complete and context.is_untyped(x):
         parts = (part for root in context.symbols.roots[:1] for part in root.walk())
@@ -329,7 +329,7 @@ def _matrix_norm(context: Context, node: Node, x: Term) -> Term | None:
     return call(Op.OPERATOR_NORM, x) if below in ("", "2", *_OPERATOR) else None
 
 
-def inner(context: Context, node: Node) -> Term:
+def inner(context: Elaborator, node: Node) -> Term:
     if context.custom.is_repurposed(r"\langle"):
         raise Declined(node, "this inner product may be complex")
     _check_for_functions(context, node)
@@ -343,7 +343,7 @@ def inner(context: Context, node: Node) -> Term:
     return arrays.inner(x, y)
 
 
-def cases(context: Context, node: Node) -> Term:
+def cases(context: Elaborator, node: Node) -> Term:
     """Where no case applies there is no value."""
     values = arrays.alike(list(map(context.term, node.args[::2])))
     conditions = list(map(context.term, node.args[1::2]))

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from numerics.terms import Op
+from numerics.terms.tree import Op
 from theory.documents.elaboration.clauses import is_related, trimmed
 from theory.documents.elaboration.phrases import words_of
 from theory.documents.elaboration.statements import Statements
-from theory.latex import binders, names, operators
-from theory.latex import vocabulary as words
-from theory.latex.brackets import is_enclosed, outermost, split, texts
-from theory.latex.cursor import Scripts
-from theory.latex.parser import Parser
-from theory.latex.syntax import Node, Shape
-from theory.latex.tokens import Kind, Tokens, Unreadable, written
+from theory.documents.syntax import binders, cursor, names, operators
+from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.brackets import is_enclosed, outermost, split, texts
+from theory.documents.syntax.cursor import Scripts
+from theory.documents.syntax.parser import Parser
+from theory.documents.syntax.syntax import Node, Shape
+from theory.documents.syntax.tokens import Kind, Tokens, Unreadable, written
 
 _BINDERS = (r"\sum", r"\prod", r"\argmin", r"\argmax", *words.EXTREMA)
 _COVARIANCES = (r"\mathrm{Cov}", r"\mathrm{cov}", r"\text{Cov}", r"\text{cov}")
@@ -244,7 +244,7 @@ class TypedParser(Parser):
         start = self.at
         self.take()
         scripts = self.scripts()
-        is_applied = self.peek() == "(" and bool(scripts.below) and names.is_lone(self)
+        is_applied = self.peek() == "(" and bool(scripts.below) and cursor.is_lone(self)
         if not (scripts.above or scripts.primes or is_applied):
             try:
                 event = self.statements.event(scripts.below or self.bracketed())

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
 
-from numerics.sorts import Array
+from numerics.terms.sorts import Array
 from theory.documents.elaboration.declarations import (
     Declarations,
     asserted,
@@ -14,11 +14,11 @@ from theory.documents.elaboration.declarations import (
 from theory.documents.elaboration.parser import TypedParser
 from theory.documents.elaboration.properties import PROPERTIES
 from theory.documents.elaboration.statements import Statements
-from theory.latex.conventions import CONSTANTS, Conventions
-from theory.latex.drafts import Draft
-from theory.latex.survey import standing
-from theory.latex.syntax import Node, Shape
-from theory.latex.tokens import Token, Tokens, Unreadable
+from theory.documents.syntax.conventions import CONSTANTS, Conventions
+from theory.documents.syntax.drafts import Draft
+from theory.documents.syntax.survey import standing
+from theory.documents.syntax.syntax import Node, Shape
+from theory.documents.syntax.tokens import Token, Tokens, Unreadable
 
 _FUNCTIONS = (*"fghFGH", r"\phi", r"\varphi", r"\psi", r"\ell")
 

@@ -5,17 +5,17 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from theory.documents.elaboration.properties import PROPERTIES
-from theory.latex.brackets import outermost, split
-from theory.latex.cleaning import cleaned
-from theory.latex.symbols import prose_of
-from theory.latex.tokens import Kind, Token, Tokens, Unreadable
+from theory.documents.syntax.brackets import outermost, split
+from theory.documents.syntax.cleaning import cleaned
+from theory.documents.syntax.symbols import prose_of
+from theory.documents.syntax.tokens import Kind, Token, Tokens, Unreadable
 
 _VERB = re.compile(r"(is|are)\b")
 _IDLE = re.compile(r"\b(an?|function|matrix|matrices|vectors?|events|random variables?)\b")
 _FENCES = ("$", r"\(", r"\)")
 
 
-class Sentence(NamedTuple):
+class Predication(NamedTuple):
     subjects: list[Tokens]
     predicates: list[tuple[str, list[Tokens]]]  # each phrase with its parameters
 
@@ -28,7 +28,7 @@ def verb_in(tokens: Tokens) -> int | None:
     return next((i for i in outermost(tokens) if _VERB.match(words_of(tokens[i]))), None)
 
 
-def sentence(tokens: Tokens, verb: int) -> Sentence:
+def sentence(tokens: Tokens, verb: int) -> Predication:
     listed = [t.spelt(",") if words_of(t) == "and" else t for t in tokens[:verb]]
     prose, formulas = "", list[Tokens]()
     for piece in _pieces(tokens[verb:]):
@@ -49,7 +49,7 @@ def sentence(tokens: Tokens, verb: int) -> Sentence:
         predicates.append((phrase, [formulas.pop(0) for _ in range(phrase.count("#"))]))
     if not predicates:
         raise Unreadable(tokens[verb], "a property is missing here")
-    return Sentence([part for part in split(listed, ",") if part], predicates)
+    return Predication([part for part in split(listed, ",") if part], predicates)
 
 
 def _pieces(tokens: Tokens) -> Iterator[str | Tokens]:

@@ -3,18 +3,18 @@
 from collections import defaultdict
 from contextlib import suppress
 
-from numerics.terms import Op
+from numerics.terms.tree import Op
 from theory.documents.elaboration.generality import generalised
 from theory.documents.elaboration.statements import Statements
 from theory.documents.elaboration.symbols import Symbols, stem_of
-from theory.latex.brackets import texts
-from theory.latex.conventions import Conventions
-from theory.latex.definitions import Definition, is_usable
-from theory.latex.drafts import Borrowed, Draft
-from theory.latex.labels import symbol_label
-from theory.latex.relations import inference, joined
-from theory.latex.syntax import Node, Shape, letters_in
-from theory.latex.tokens import Kind, Tokens, Unreadable, written
+from theory.documents.syntax.brackets import texts
+from theory.documents.syntax.conventions import Conventions
+from theory.documents.syntax.definitions import Definition, is_usable
+from theory.documents.syntax.drafts import Borrowed, Draft
+from theory.documents.syntax.labels import symbol_label
+from theory.documents.syntax.relations import inference, joined
+from theory.documents.syntax.syntax import Node, Shape, letters_in
+from theory.documents.syntax.tokens import Kind, Tokens, Unreadable, written
 
 
 class Premises:

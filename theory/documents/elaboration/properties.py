@@ -4,9 +4,9 @@ from collections.abc import Callable
 from itertools import combinations
 from typing import NamedTuple
 
-from numerics import definitions as notions
-from numerics.sorts import NUMBERS, Array, Fn, IllSorted, Sort, Type
-from numerics.terms import (
+from numerics.terms import definitions as notions
+from numerics.terms.sorts import NUMBERS, Array, Fn, IllSorted, Sort, Type
+from numerics.terms.tree import (
     ONE,
     Op,
     Term,

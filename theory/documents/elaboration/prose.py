@@ -4,24 +4,24 @@ import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 
-from numerics.terms import Op
+from numerics.terms.tree import Op
 from theory.documents.elaboration.customs import BOLD, FUNCTIONS, Customs, looks_like_identity
 from theory.documents.elaboration.declarations import Declarations, asserted
-from theory.documents.elaboration.dependence import Dependence
+from theory.documents.elaboration.dependence import StemGraph
 from theory.documents.elaboration.errors import Declined
-from theory.documents.elaboration.inference import Form, Forms
+from theory.documents.elaboration.inference import Forms, Guise
 from theory.documents.elaboration.symbols import Symbols, may_hide_chance, stem_of
-from theory.latex.conventions import Usage
-from theory.latex.natures import Nature, Said
-from theory.latex.scope import Scope
-from theory.latex.syntax import Node, Shape, is_capital, root_letter
-from theory.latex.tokens import Kind
-from theory.latex.vocabulary import GREEK
+from theory.documents.syntax.conventions import Usage
+from theory.documents.syntax.natures import Nature, Said
+from theory.documents.syntax.scope import Scope
+from theory.documents.syntax.syntax import Node, Shape, is_capital, root_letter
+from theory.documents.syntax.tokens import Kind
+from theory.documents.syntax.vocabulary import GREEK
 
 _OF_NATURES = {
-    Nature.VECTOR: [Form.COLUMN],
-    Nature.MATRIX: [Form.MATRIX],
-    Nature.OBLONG: [Form.OBLONG],
+    Nature.VECTOR: [Guise.COLUMN],
+    Nature.MATRIX: [Guise.MATRIX],
+    Nature.OBLONG: [Guise.OBLONG],
 }
 _OF_ARRAYS = (Shape.NORM, Shape.INNER, Shape.TRANSPOSE, Shape.TRACE, Shape.DETERMINANT, Shape.CALL)
 _OBJECTIVES = (*"fghL", r"\ell", r"\phi", r"\psi", r"\mathcal{L}")
@@ -45,7 +45,7 @@ class OfADocument(Customs):
         declarations: Declarations,
         facts: Sequence[Node],
         said: Mapping[str, Said],
-        dependence: Dependence,
+        dependence: StemGraph,
     ) -> None:
         super().__init__(scope, symbols, declarations, facts)
         self.said, self.dependence, self.usage = said, dependence, scope.usage or Usage()
@@ -61,7 +61,7 @@ class OfADocument(Customs):
         declared = self.scope.declared
         if family in declared.arrays:
             return _OF_NATURES.get(declared.arrays[family], ())
-        return [Form.NUMBER] if name.spelling in declared.reals and "(" not in family else ()
+        return [Guise.NUMBER] if name.spelling in declared.reals and "(" not in family else ()
 
     def _by_prose(self, name: Node, family: str) -> Forms:
         said = self.said.get(family, Said())
@@ -70,25 +70,25 @@ class OfADocument(Customs):
         if said.nature is Nature.SET:
             raise Declined(name, f"the text says that {name.latex} is a set")
         if said.nature is Nature.NUMBER:
-            return [Form.NUMBER] if said.is_recent else ()
+            return [Guise.NUMBER] if said.is_recent else ()
         return _OF_NATURES[said.nature] if said.nature else ()
 
     def _by_use(self, name: Node, family: str) -> Forms:
         usage, is_large = self.usage, is_capital(name.mark)
-        arrays = [Form.MATRIX, Form.COLUMN] if is_large else [Form.COLUMN]
+        arrays = [Guise.MATRIX, Guise.COLUMN] if is_large else [Guise.COLUMN]
         if _MATRIX_WORDS.fullmatch(name.mark):
-            return [Form.MATRIX]
+            return [Guise.MATRIX]
         if BOLD.search(name.mark):
             return arrays
         if family in usage.arrays:
             may_be_a_number = (
                 family in usage.scalars or name.spelling in self.scope.declared.bounded
             )
-            return [*arrays, Form.NUMBER] if may_be_a_number else arrays
+            return [*arrays, Guise.NUMBER] if may_be_a_number else arrays
         is_a_letter = name.tokens[0].kind is Kind.LETTER
         if is_large and is_a_letter and (not self._is_ordered or stem_of(name) in self._measured):
-            return [*arrays, Form.NUMBER]
-        return [Form.NUMBER, *arrays]
+            return [*arrays, Guise.NUMBER]
+        return [Guise.NUMBER, *arrays]
 
     @cached_property
     def _is_ordered(self) -> bool:

@@ -3,11 +3,11 @@
 import re
 from typing import NamedTuple
 
-from numerics.sorts import Array, Dimension, Fn, Sort, Type
-from theory.latex.brackets import is_enclosed, outermost, split, texts
-from theory.latex.cursor import Cursor
-from theory.latex.labels import symbol_label
-from theory.latex.tokens import Kind, Tokens, written
+from numerics.terms.sorts import Array, Dimension, Fn, Sort, Type
+from theory.documents.syntax.brackets import is_enclosed, outermost, split, texts
+from theory.documents.syntax.cursor import Cursor
+from theory.documents.syntax.labels import symbol_label
+from theory.documents.syntax.tokens import Kind, Tokens, written
 
 OUTCOMES = r"\Omega"
 _FIELD = re.compile(r"\\math(?:bb|bf)\{([NZRS])\}")

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 
-from numerics.sorts import Sort
-from numerics.terms import (
+from numerics.terms.sorts import Sort
+from numerics.terms.tree import (
     ONE,
     Op,
     Term,
@@ -18,10 +18,10 @@ from numerics.terms import (
     subterms,
     unfold,
 )
+from theory.documents.syntax.syntax import Node
 from theory.kernel.evidence import Rejected
 from theory.kernel.normal.forms import Normaliser
 from theory.kernel.normal.polynomials import Polynomial
-from theory.latex.syntax import Node
 
 Ranges = tuple[tuple[Term, Term, Term], ...]  # each variable with its limits, innermost first
 _RANGED = (Op.SUM, Op.PRODUCT, Op.MAXIMUM)

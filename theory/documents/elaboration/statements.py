@@ -5,20 +5,20 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
-from numerics.sorts import NUMBERS, Array, Fn, Sort
-from numerics.terms import Op
+from numerics.terms.sorts import NUMBERS, Array, Fn, Sort
+from numerics.terms.tree import Op
 from theory.documents.elaboration.clauses import is_quantifier, is_related, quantified, trimmed
-from theory.documents.elaboration.phrases import Sentence, sentence, verb_in, words_of
+from theory.documents.elaboration.phrases import Predication, sentence, verb_in, words_of
 from theory.documents.elaboration.spaces import OUTCOMES, Space, space_of
-from theory.latex import relations
-from theory.latex import vocabulary as words
-from theory.latex.brackets import is_enclosed, outermost, split, texts
-from theory.latex.conventions import Conventions
-from theory.latex.cursor import Cursor
-from theory.latex.parser import parse
-from theory.latex.relations import hypotheses_in, joined
-from theory.latex.syntax import Node, Shape
-from theory.latex.tokens import Kind, Token, Tokens, Unreadable, written
+from theory.documents.syntax import relations
+from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.brackets import is_enclosed, outermost, split, texts
+from theory.documents.syntax.conventions import Conventions
+from theory.documents.syntax.cursor import Cursor
+from theory.documents.syntax.parser import parse
+from theory.documents.syntax.relations import hypotheses_in, joined
+from theory.documents.syntax.syntax import Node, Shape
+from theory.documents.syntax.tokens import Kind, Token, Tokens, Unreadable, written
 
 # Each sign with whether it is strict, and whether the greater side comes first
 LOEWNER = {r"\succ": (True, True), r"\succeq": (False, True), r"\succcurlyeq": (False, True)}
@@ -213,7 +213,7 @@ class Statements:
         if texts(tokens[:1]) == [r"\nabla"] and len(said.subjects) == len(said.predicates) == 1:
             phrase, parameters = said.predicates[0]
             if "lipschitz" in phrase:
-                said = Sentence([said.subjects[0][1:]], [("# smooth", parameters)])
+                said = Predication([said.subjects[0][1:]], [("# smooth", parameters)])
         if not said.subjects:
             raise Unreadable(tokens[0], "a subject is missing here")
         parts = (

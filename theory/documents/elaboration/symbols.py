@@ -9,18 +9,18 @@ from typing import NamedTuple
 
 from theory.documents.elaboration.errors import Declined
 from theory.documents.elaboration.labels import joined_label, label_of
-from theory.latex.brackets import is_enclosed, split, texts
-from theory.latex.conventions import Conventions
-from theory.latex.parser import parse
-from theory.latex.syntax import Node, Shape, letters_in
-from theory.latex.tokens import Kind, Tokens, Unreadable, written
+from theory.documents.syntax.brackets import is_enclosed, split, texts
+from theory.documents.syntax.conventions import Conventions
+from theory.documents.syntax.parser import parse
+from theory.documents.syntax.syntax import Node, Shape, letters_in
+from theory.documents.syntax.tokens import Kind, Tokens, Unreadable, written
 
 _IN_AN_INDEX = frozenset({*"0123456789+-,_^{}()", r"\cdot", r"\lfloor", r"\rfloor", "/"})
 _WITH_ENDS = (Shape.SUM, Shape.INTEGRAL, Shape.LIMIT, Shape.EVALUATION)
 _AT_A_POINT = (Shape.DERIVATIVE, Shape.GRADIENT)
 
 
-class Use(NamedTuple):
+class Occurrence(NamedTuple):
     """An occurrence of a name."""
 
     name: Node
@@ -86,8 +86,8 @@ class Symbols:
                 self._indices[name, are_two] = nodes if nodes and not apart.choices else None
         return self._indices[name, are_two]
 
-    def uses_in(self, node: Node, at: Use | None = None) -> Iterator[Use]:
-        at = (at or Use(node))._replace(name=node)
+    def uses_in(self, node: Node, at: Occurrence | None = None) -> Iterator[Occurrence]:
+        at = (at or Occurrence(node))._replace(name=node)
         inner = at._replace(is_applied=False)
         if node.shape is Shape.NAME:
             yield at
@@ -100,7 +100,7 @@ class Symbols:
             yield from self.uses_in(arg, _entering(node, place, inner))
 
     @cached_property
-    def uses(self) -> list[Use]:
+    def uses(self) -> list[Occurrence]:
         return [use for root in self.roots for use in self.uses_in(root)]
 
     @cached_property
@@ -153,7 +153,7 @@ class Symbols:
         return any(use.name.spelling == letter and (use.owner or use.is_a_limit) for use in uses)
 
 
-def _entering(node: Node, place: int, at: Use) -> Use:
+def _entering(node: Node, place: int, at: Occurrence) -> Occurrence:
     if node.shape is Shape.CALL:
         return at._replace(is_an_argument=True) if place else at._replace(is_applied=True)
     if node.shape is Shape.MOMENT:

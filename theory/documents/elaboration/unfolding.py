@@ -3,20 +3,20 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from numerics.terms import Op, Term
-from theory.documents.elaboration.context import Context
+from numerics.terms.tree import Op, Term
+from theory.documents.elaboration.context import Elaborator
 from theory.documents.elaboration.errors import Declined, Misfit
 from theory.documents.elaboration.labels import label_of
 from theory.documents.elaboration.symbols import stem_of
-from theory.latex.brackets import texts
-from theory.latex.definitions import Definition
-from theory.latex.syntax import Node, Shape, letters_in
-from theory.latex.tokens import written
+from theory.documents.syntax.brackets import texts
+from theory.documents.syntax.definitions import Definition
+from theory.documents.syntax.syntax import Node, Shape, letters_in
+from theory.documents.syntax.tokens import written
 
 _MOST_UNFOLDINGS = 400
 
 
-def unfolded(context: Context, head: Node, arguments: Sequence[Term]) -> Term | None:
+def unfolded(context: Elaborator, head: Node, arguments: Sequence[Term]) -> Term | None:
     """None if the name stands as it is. Then a failure may be for want of its definition."""
     kin = [d for d in context.definitions if stem_of(d.head) == stem_of(head)]
     covering = [d for d in kin if d.covers(head, len(arguments), context.bound)]
@@ -62,7 +62,7 @@ def _may_be_a_special_case(definition: Definition, kin: list[Definition], head: 
 
 
 def _check_capture(
-    context: Context, head: Node, body: Node, given: set[str], definition: Definition
+    context: Elaborator, head: Node, body: Node, given: set[str], definition: Definition
 ) -> None:
     """The body may depend only on the variables that it is given, and must show how."""
     names = [use.name for use in context.symbols.uses_in(body) if use.is_free]

@@ -2,29 +2,29 @@
 
 from collections.abc import Sequence
 
-from numerics.sorts import NUMBERS, Fn, Sort, Type
-from numerics.terms import Term, name
+from numerics.terms.sorts import NUMBERS, Fn, Sort, Type
+from numerics.terms.tree import Term, name
 from theory.documents.elaboration.arrays import fitted
-from theory.documents.elaboration.context import Context
+from theory.documents.elaboration.context import Elaborator
 from theory.documents.elaboration.errors import Declined
-from theory.documents.elaboration.inference import Form
+from theory.documents.elaboration.inference import Guise
 from theory.documents.elaboration.labels import spelt
 from theory.documents.elaboration.symbols import may_hide_chance
-from theory.latex.labels import symbol_label
-from theory.latex.syntax import ANY_LETTER, Node, Shape, letters_in
+from theory.documents.syntax.labels import symbol_label
+from theory.documents.syntax.syntax import ANY_LETTER, Node, Shape, letters_in
 
 _NUMBERS = ("scalar", "probability", "indicator")
 
 
-def opaque(context: Context, node: Node) -> Term:
+def opaque(context: Elaborator, node: Node) -> Term:
     if context.custom.is_complete or node.mark not in (*_NUMBERS, "array"):
         raise Declined(node, f"{node.latex} is not read")
     if node.mark in _NUMBERS:
         return as_spelt(context, node, Sort.REAL)
-    return as_spelt(context, node, context.typing.type_of(node.latex, [Form.MATRIX, Form.COLUMN]))
+    return as_spelt(context, node, context.typing.type_of(node.latex, [Guise.MATRIX, Guise.COLUMN]))
 
 
-def as_spelt(context: Context, node: Node, gives: Type) -> Term:
+def as_spelt(context: Elaborator, node: Node, gives: Type) -> Term:
     letters = letters_in(node.tokens)
     stems = [symbol_label(token.text) + end for token in node.tokens for end in ("", "_")]
     moving = [x for x in context.bound if x in letters or "{" in x]
@@ -42,7 +42,7 @@ def as_spelt(context: Context, node: Node, gives: Type) -> Term:
 
 
 def unknown(
-    context: Context, node: Node, label: str, arguments: Sequence[Term], gives: Type
+    context: Elaborator, node: Node, label: str, arguments: Sequence[Term], gives: Type
 ) -> Term:
     """An operator of which only its arguments are known. Beside a mean it may be random too."""
     is_random = (node.shape is Shape.NAME and context.custom.is_random(node)) or (

@@ -10,7 +10,7 @@ from theory.documents.source.numbers import length, number, takes
 from theory.documents.source.reader import text_of
 from theory.documents.source.rewriting import constructed_name
 from theory.documents.source.styles import VOCABULARY
-from theory.latex.tokens import BLANK, Kind, Token, Tokens
+from theory.documents.syntax.tokens import BLANK, Kind, Token, Tokens
 
 Test = Callable[[Machine, Token], bool | None]
 _ENDS = (r"\or", r"\else", r"\fi")

@@ -7,9 +7,9 @@ from dataclasses import replace
 from theory.documents.source.displays import DISPLAY_COMMANDS, DISPLAY_ENDS, DISPLAY_FENCES
 from theory.documents.source.machine import Machine, Prefixes, Primitive
 from theory.documents.source.macros import (
-    Form,
+    ArgumentKind,
     Macro,
-    Parameter,
+    MacroParameter,
     document_parameters,
     optional,
     pattern_of,
@@ -25,11 +25,11 @@ from theory.documents.source.meanings import (
 )
 from theory.documents.source.reader import at, braced, items_of, text_of
 from theory.documents.source.styles import mentions_in, mentions_of
-from theory.latex.tokens import Kind, Token, Tokens, Unreadable
+from theory.documents.syntax.tokens import Kind, Token, Tokens, Unreadable
 
 _PREFIXES = {r"\global": "is_global", r"\long": "is_long", r"\protected": "is_robust"}
 _EXPL3 = re.compile(r"\\[a-z]*_[a-z_]{2,}:[nNVvoxefwc]")
-_STAR = Parameter(Form.FLAG, "*")
+_STAR = MacroParameter(ArgumentKind.FLAG, "*")
 
 
 def _prefix(machine: Machine, token: Token) -> Iterable[Token]:
@@ -135,12 +135,12 @@ def _command_name(machine: Machine, token: Token) -> str:
     return argument[0].text
 
 
-def _parameters(machine: Machine, token: Token) -> tuple[Parameter, ...]:
+def _parameters(machine: Machine, token: Token) -> tuple[MacroParameter, ...]:
     digits = text_of(machine.reader.optional(token) or ()).strip()
     count = int(digits) if re.fullmatch("[1-9]", digits) else 0
     default = machine.reader.optional(token)
-    first = Parameter() if default is None else optional(default)
-    return (first, *[Parameter()] * (count - 1)) if count else ()
+    first = MacroParameter() if default is None else optional(default)
+    return (first, *[MacroParameter()] * (count - 1)) if count else ()
 
 
 def _new_command(machine: Machine, token: Token) -> None:
@@ -156,7 +156,7 @@ def _command_with_keys(machine: Machine, token: Token) -> None:
     reader = machine.reader
     reader.takes("*", token)
     name, digits = _command_name(machine, token), text_of(reader.optional(token) or ()).strip()
-    parameters = [Parameter()] * (int(digits) if re.fullmatch("[1-9]", digits) else 0)
+    parameters = [MacroParameter()] * (int(digits) if re.fullmatch("[1-9]", digits) else 0)
     keys, body = items_of(reader.optional(token) or ()), reader.argument(token)
     for key in filter(None, keys):
         if not re.match(rf"[1-{len(parameters) or 1}](=|$)", text_of(key)) or not parameters:
@@ -197,7 +197,7 @@ def _environment(machine: Machine, token: Token, name: str, opening: Meaning, en
 
 
 def _hides_its_body(opening: Macro) -> bool:
-    takes_it = any(parameter.form is Form.BODY for parameter in opening.parameters)
+    takes_it = any(parameter.form is ArgumentKind.BODY for parameter in opening.parameters)
     return (takes_it and opening.drops_an_argument) or r"\comment" in mentions_of(opening).used
 
 
@@ -221,7 +221,9 @@ def _collecting_environment(machine: Machine, token: Token) -> None:
         code = [*at(token, r"\def\BODY"), *braced(token, body), *code]
     else:
         code = [new for t in code for new in (body if t.text == r"\BODY" else [t])]
-    _environment(machine, token, name, Macro(code, (*parameters, Parameter(Form.BODY))), end)
+    _environment(
+        machine, token, name, Macro(code, (*parameters, MacroParameter(ArgumentKind.BODY))), end
+    )
 
 
 def _document_environment(machine: Machine, token: Token) -> None:
@@ -237,7 +239,7 @@ def _paired_delimiter(machine: Machine, token: Token) -> None:
     """A star or a size comes before its own arguments."""
     reader, variant = machine.reader, token.text.removeprefix(r"\DeclarePairedDelimiter")
     name = _command_name(machine, token)
-    parameters = _parameters(machine, token) if variant else (Parameter(),)
+    parameters = _parameters(machine, token) if variant else (MacroParameter(),)
     before = reader.argument(token) if variant == "XPP" else []
     left, right = reader.argument(token), reader.argument(token)
     after = reader.argument(token) if variant == "XPP" else []

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from numerics.errors import InputError
+from numerics.terms.errors import InputError
 from theory.documents.source.displays import DISPLAY_COMMANDS, DISPLAY_ENDS
-from theory.documents.source.groups import Group, Shape
+from theory.documents.source.groups import Group, GroupKind
 from theory.documents.source.inputs import begin_document, end_document
 from theory.documents.source.machine import Machine, Primitive
 from theory.documents.source.macros import Macro
@@ -13,8 +13,8 @@ from theory.documents.source.meanings import Meaning, Native, Uncertain
 from theory.documents.source.packages import is_in_latex
 from theory.documents.source.reader import braced, items_of, text_of, unbraced
 from theory.documents.source.styles import commands, mentions_of
-from theory.latex import vocabulary as words
-from theory.latex.tokens import Kind, Token, Tokens
+from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.tokens import Kind, Token, Tokens
 
 DEEPEST_FORMULA = 60  # of one inside the text of another
 
@@ -33,7 +33,7 @@ _ONLY_A_BRACE = r"(\\empheq(big)?[lr](brace|brack|paren|vert)|\\[,;! ]|\\q?quad|
 
 def _open_braces(machine: Machine, token: Token) -> list[Token]:
     outer = machine.groups.top
-    group = machine.open(Shape.BRACES, token, token.spelt("}"))
+    group = machine.open(GroupKind.BRACES, token, token.spelt("}"))
     if outer.braces_to_text:
         outer.braces_to_text -= 1
         group.is_math = False
@@ -57,27 +57,27 @@ def _may_keep_code(machine: Machine, command: str) -> bool:
 
 
 def _close_braces(machine: Machine, token: Token) -> Iterable[Token]:
-    group = machine.groups.innermost(Shape.BRACES)
+    group = machine.groups.innermost(GroupKind.BRACES)
     return [token] if group is None else machine.groups.close(group, token, is_abrupt=True)
 
 
 def _end_group(machine: Machine, token: Token) -> Iterable[Token]:
     top = machine.groups.top
-    return machine.groups.close(top, token) if top.shape is Shape.PLAIN else ()
+    return machine.groups.close(top, token) if top.shape is GroupKind.PLAIN else ()
 
 
 def _begin_group(machine: Machine, token: Token) -> None:
-    machine.open(Shape.PLAIN, token)
+    machine.open(GroupKind.PLAIN, token)
 
 
 def _left(machine: Machine, token: Token) -> list[Token]:
     if machine.is_math:
-        machine.open(Shape.DELIMITED, token)
+        machine.open(GroupKind.DELIMITED, token)
     return [token]
 
 
 def _right(machine: Machine, token: Token) -> Iterator[Token]:
-    if machine.groups.top.shape is Shape.DELIMITED:
+    if machine.groups.top.shape is GroupKind.DELIMITED:
         yield from machine.groups.close(machine.groups.top, token)
     yield token
 
@@ -85,7 +85,7 @@ def _right(machine: Machine, token: Token) -> Iterator[Token]:
 def _end_of_cell(machine: Machine, token: Token) -> list[Token]:
     top = machine.groups.top
     family = top.name.removesuffix(" command").rstrip("*")
-    has_rows = top.shape is Shape.DISPLAY and family not in ("", "equation", "displaymath")
+    has_rows = top.shape is GroupKind.DISPLAY and family not in ("", "equation", "displaymath")
     if has_rows or (family in (*_ARRAYS, "tabular") and not top.is_defined):
         machine.groups.renew()
     return [token]
@@ -104,17 +104,17 @@ def _set_box(machine: Machine, token: Token) -> list[Token]:
 
 
 def _open_formula(
-    machine: Machine, shape: Shape, opening: Token, closing: Token, name: str = ""
+    machine: Machine, shape: GroupKind, opening: Token, closing: Token, name: str = ""
 ) -> Iterator[Token]:
     groups = machine.groups
     if machine.context.style is not None:
         return
     is_wrapped = False
-    while shape is Shape.DISPLAY and groups.formulas and machine.is_math:
+    while shape is GroupKind.DISPLAY and groups.formulas and machine.is_math:
         outer = groups.formulas[-1]
-        if outer.shape is Shape.DISPLAY:
+        if outer.shape is GroupKind.DISPLAY:
             is_wrapped = bool(name) and (machine.is_markdown or not outer.name)
-            if is_wrapped or groups.top.shape is Shape.BRACES:
+            if is_wrapped or groups.top.shape is GroupKind.BRACES:
                 break
         yield from _cut_short(machine, outer, opening)
     if len(groups.formulas) >= DEEPEST_FORMULA:
@@ -126,13 +126,13 @@ def _open_formula(
 
 def _cut_short(machine: Machine, formula: Group, token: Token) -> Iterator[Token]:
     yield from machine.groups.close(formula, token, is_abrupt=True)
-    if formula.shape is Shape.INLINE and (opening := formula.opening) and not machine.doubt:
+    if formula.shape is GroupKind.INLINE and (opening := formula.opening) and not machine.doubt:
         # With a stray dollar, the displays after it would be taken for prose.
         if "$$" in opening.source.text[max(opening.start - 1, 0) : opening.end + 1]:
             yield opening.spelt("the dollars of this paragraph do not pair", Kind.FAULT)
 
 
-def _close_formula(machine: Machine, shape: Shape, token: Token) -> Iterable[Token]:
+def _close_formula(machine: Machine, shape: GroupKind, token: Token) -> Iterable[Token]:
     group = machine.groups.innermost(shape)
     return () if group is None else machine.groups.close(group, token)
 
@@ -140,11 +140,11 @@ def _close_formula(machine: Machine, shape: Shape, token: Token) -> Iterable[Tok
 def _dollar(machine: Machine, token: Token) -> Iterable[Token]:
     groups, reader = machine.groups, machine.reader
     formula = groups.formulas[-1] if groups.formulas and machine.is_math else None
-    if formula and formula.shape is Shape.INLINE and groups.top.shape is not Shape.BRACES:
+    if formula and formula.shape is GroupKind.INLINE and groups.top.shape is not GroupKind.BRACES:
         return groups.close(formula, token)
     following = reader.ahead(spaces=True)
     if following is None or following.text != "$":
-        return _open_formula(machine, Shape.INLINE, token, token)
+        return _open_formula(machine, GroupKind.INLINE, token, token)
     reader.single(token)
     if formula is not None:
         return groups.close(formula, token)
@@ -154,11 +154,11 @@ def _dollar(machine: Machine, token: Token) -> Iterable[Token]:
 
 
 def _bracket(machine: Machine, token: Token) -> Iterator[Token]:
-    return _open_formula(machine, Shape.DISPLAY, token.spelt(r"\["), token.spelt(r"\]"))
+    return _open_formula(machine, GroupKind.DISPLAY, token.spelt(r"\["), token.spelt(r"\]"))
 
 
 def _parenthesis(machine: Machine, token: Token) -> Iterator[Token]:
-    return _open_formula(machine, Shape.INLINE, token.spelt(r"\("), token.spelt(r"\)"))
+    return _open_formula(machine, GroupKind.INLINE, token.spelt(r"\("), token.spelt(r"\)"))
 
 
 def _ensure_math(machine: Machine, token: Token) -> list[Token]:
@@ -173,7 +173,7 @@ def _paragraph(machine: Machine, token: Token) -> Iterator[Token]:
     groups = machine.groups
     while groups.formulas and machine.is_math and machine.project is not None:
         formula = groups.formulas[-1]
-        if formula.shape is Shape.DISPLAY and (machine.is_markdown or formula.name):
+        if formula.shape is GroupKind.DISPLAY and (machine.is_markdown or formula.name):
             break
         yield from _cut_short(machine, formula, token)
     yield token if token.kind is Kind.PARAGRAPH else token.spelt("\n\n", Kind.PARAGRAPH)
@@ -195,7 +195,7 @@ def _display(machine: Machine, token: Token) -> Iterator[Token]:
     opening, closing = token.spelt(name, Kind.BEGIN), token.spelt(name, Kind.END)
     if left is not None and text_of(left).strip():
         machine.push(token, left, r"\begin{cases}")
-    yield from _open_formula(machine, Shape.DISPLAY, opening, closing, name)
+    yield from _open_formula(machine, GroupKind.DISPLAY, opening, closing, name)
 
 
 # Those that arrange their rows as another does.
@@ -224,7 +224,7 @@ def _end_display(machine: Machine, token: Token) -> Iterator[Token]:
     top = machine.groups.top
     if top.name == "cases" and ("numcases" in token.text or "empheq" in token.text):
         yield from machine.groups.close(top, token)
-    yield from _close_formula(machine, Shape.DISPLAY, token)
+    yield from _close_formula(machine, GroupKind.DISPLAY, token)
 
 
 def _named(machine: Machine, token: Token) -> tuple[str, Token]:
@@ -249,7 +249,7 @@ def _begin(machine: Machine, token: Token) -> Iterator[Token]:
         return
     if name == "adjustbox" and machine.is_math and isinstance(meaning, Native):
         keys, body = machine.reader.argument(token), machine.reader.environment_body(name, token)
-        machine.open(Shape.ENVIRONMENT, token, name=name)
+        machine.open(GroupKind.ENVIRONMENT, token, name=name)
         machine.push(token, [command], braced(token, keys), braced(token, body))
         return
     is_native = isinstance(meaning, Native) and meaning.text not in _HIDING
@@ -257,7 +257,7 @@ def _begin(machine: Machine, token: Token) -> Iterator[Token]:
     is_shown = is_native or not (machine.is_math or is_fence)
     name_shown = meaning.text[1:] if machine.is_math and isinstance(meaning, Native) else name
     closing = [token.spelt(name_shown, Kind.END)] if is_shown else []
-    group = machine.open(Shape.ENVIRONMENT, token, *closing, name=name)
+    group = machine.open(GroupKind.ENVIRONMENT, token, *closing, name=name)
     group.is_math &= name not in _TEXT_ENVIRONMENTS
     group.is_defined = not is_native
     if isinstance(meaning, Uncertain) and any(map(machine.reach.may_hide, meaning.options)):
@@ -299,7 +299,7 @@ def _end(machine: Machine, token: Token) -> Iterable[Token]:
     if name == "document":
         return end_document(machine, token)
     command = token.spelt(rf"\end{name}", Kind.COMMAND)
-    group = machine.groups.innermost(Shape.ENVIRONMENT, name)
+    group = machine.groups.innermost(GroupKind.ENVIRONMENT, name)
     if group is None:
         opening = machine.meaning_of(f"\\{name}")
         if isinstance(opening, Native) and opening.text in _FORMULAS:
@@ -313,7 +313,7 @@ def _end(machine: Machine, token: Token) -> Iterable[Token]:
 
 
 def _close_environment(machine: Machine, token: Token) -> Iterable[Token]:
-    group = machine.groups.innermost(Shape.ENVIRONMENT, machine.reader.name(token))
+    group = machine.groups.innermost(GroupKind.ENVIRONMENT, machine.reader.name(token))
     return () if group is None else machine.groups.close(group, token)
 
 
@@ -322,7 +322,7 @@ def _array(machine: Machine, token: Token) -> list[Token]:
     name = token.text[1:]
     if machine.reader.peek() == "{" and name in _PLAIN_TEX:
         return [token]
-    machine.open(Shape.ENVIRONMENT, token, token.spelt(name, Kind.END), name=f"{name} command")
+    machine.open(GroupKind.ENVIRONMENT, token, token.spelt(name, Kind.END), name=f"{name} command")
     return [token.spelt(name, Kind.BEGIN)]
 
 
@@ -331,12 +331,12 @@ _PLAIN_TEX = ("cases", "matrix", "pmatrix")
 
 def _end_array(machine: Machine, token: Token) -> Iterable[Token]:
     name = token.text.removeprefix(r"\end")
-    group = machine.groups.innermost(Shape.ENVIRONMENT, f"{name} command")
+    group = machine.groups.innermost(GroupKind.ENVIRONMENT, f"{name} command")
     return [token] if group is None else machine.groups.close(group, token)
 
 
 def _end_inline(machine: Machine, token: Token) -> Iterable[Token]:
-    return _close_formula(machine, Shape.INLINE, token)
+    return _close_formula(machine, GroupKind.INLINE, token)
 
 
 PRIMITIVES = {

@@ -21,7 +21,7 @@ from theory.documents.source.machine import Machine
 from theory.documents.source.meanings import Meaning
 from theory.documents.source.packages import definitions_of
 from theory.documents.source.reader import as_seen
-from theory.latex.tokens import BLANK, Kind, Source, Token, Tokens, tokenize
+from theory.documents.syntax.tokens import BLANK, Kind, Source, Token, Tokens, tokenize
 
 _PARTS = (conditionals, definitions, environments, inputs, numbers, rewriting, symbols, verbatim)
 _PRIMITIVES = {name: primitive for part in _PARTS for name, primitive in part.PRIMITIVES.items()}

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from os.path import relpath
 from pathlib import Path
 
-from numerics.errors import InputError
-from theory.latex.tokens import Source, Token, Tokens, Unreadable
-from theory.readers.text_files import read_text, read_with_gaps
+from numerics.terms.errors import InputError
+from theory.claims.readers.text_files import read_text, read_with_gaps
+from theory.documents.syntax.tokens import Source, Token, Tokens, Unreadable
 
 LARGEST_SOURCE = 4 << 20
 DEEPEST_INPUT = 30

@@ -8,10 +8,10 @@ from dataclasses import dataclass
 from enum import Enum, auto
 
 from theory.documents.source.meanings import Meanings
-from theory.latex.tokens import Kind, Token
+from theory.documents.syntax.tokens import Kind, Token
 
 
-class Shape(Enum):
+class GroupKind(Enum):
     OUTERMOST = auto()
     BRACES = auto()
     PLAIN = auto()  # \begingroup
@@ -23,7 +23,7 @@ class Shape(Enum):
 
 @dataclass(eq=False)
 class Group:
-    shape: Shape
+    shape: GroupKind
     is_math: bool
     opening: Token | None = None
     closing: tuple[Token, ...] = ()  # printed at its end
@@ -41,22 +41,22 @@ class Group:
 
 class Groups:
     def __init__(self, meanings: Meanings, *, is_math: bool) -> None:
-        self.top = Group(Shape.OUTERMOST, is_math)
+        self.top = Group(GroupKind.OUTERMOST, is_math)
         self.stack = [self.top]
         self.formulas: list[Group] = []
         self._meanings = meanings
-        self._open = Counter[tuple[Shape, str]]()
-        self.unscoped: tuple[Shape, ...] = ()  # whose definitions outlast them
+        self._open = Counter[tuple[GroupKind, str]]()
+        self.unscoped: tuple[GroupKind, ...] = ()  # whose definitions outlast them
 
     def open(self, group: Group) -> None:
         group.doubt = group.doubt or self.top.doubt
         self.top = group
         self.stack.append(group)
-        self.formulas += [group] if group.shape in (Shape.INLINE, Shape.DISPLAY) else []
+        self.formulas += [group] if group.shape in (GroupKind.INLINE, GroupKind.DISPLAY) else []
         self._open[_key(group)] += 1
         self._meanings.open()
 
-    def innermost(self, shape: Shape, name: str = "") -> Group | None:
+    def innermost(self, shape: GroupKind, name: str = "") -> Group | None:
         if not self._open[shape, name]:
             return None
         return next(group for group in reversed(self.stack) if _key(group) == (shape, name))
@@ -66,10 +66,10 @@ class Groups:
         while True:
             top = self.top
             is_cut_short = is_abrupt or (top is not group and self.stack[-2] is not group)
-            if top.shape is Shape.DISPLAY and is_cut_short:
+            if top.shape is GroupKind.DISPLAY and is_cut_short:
                 yield closer.spelt("the end of the display is missing", Kind.FAULT)
             self._pop(keep=top.shape in self.unscoped)
-            if top is group or top.shape is not Shape.BRACES:
+            if top is group or top.shape is not GroupKind.BRACES:
                 yield from (closer.spelt(token.text, token.kind) for token in top.closing)
             if top is group:
                 return
@@ -92,5 +92,5 @@ class Groups:
         self._meanings.close(keep=keep, leak=group.leak)
 
 
-def _key(group: Group) -> tuple[Shape, str]:
-    return group.shape, group.name if group.shape is Shape.ENVIRONMENT else ""
+def _key(group: Group) -> tuple[GroupKind, str]:
+    return group.shape, group.name if group.shape is GroupKind.ENVIRONMENT else ""

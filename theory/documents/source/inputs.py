@@ -5,7 +5,7 @@ from contextlib import suppress
 from os.path import relpath
 from pathlib import Path
 
-from numerics.errors import InputError
+from numerics.terms.errors import InputError
 from theory.documents.source.conditionals import end_conditional, unknown_branch
 from theory.documents.source.files import Project, is_generated, is_published, is_style
 from theory.documents.source.machine import File, Machine, Primitive
@@ -13,7 +13,7 @@ from theory.documents.source.macros import Macro
 from theory.documents.source.meanings import RELAX, UNDEFINED, Native, either
 from theory.documents.source.packages import Style, definitions_of, names_in
 from theory.documents.source.reader import Reader, as_seen, braced, characters, text_of
-from theory.latex.tokens import BLANK, Kind, Source, Token, Tokens, Unreadable, tokenize
+from theory.documents.syntax.tokens import BLANK, Kind, Source, Token, Tokens, Unreadable, tokenize
 
 _COST_OF_A_PACKAGE = 1000  # in tokens
 

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 
-from numerics.errors import InputError
+from numerics.terms.errors import InputError
 from theory.documents.source.displays import DISPLAY_FENCES, SECTIONS
 from theory.documents.source.files import Project
-from theory.documents.source.groups import Group, Groups, Shape
+from theory.documents.source.groups import Group, GroupKind, Groups
 from theory.documents.source.macros import Macro
 from theory.documents.source.meanings import (
     RELAX,
@@ -32,8 +32,8 @@ from theory.documents.source.styles import (
     mentions_in,
     mentions_of,
 )
-from theory.latex import vocabulary as words
-from theory.latex.tokens import Kind, Source, Token, Tokens, Unreadable
+from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.tokens import Kind, Source, Token, Tokens, Unreadable
 
 LONGEST_EXPANSION = 200_000  # tokens from one call
 _LONGEST_IN_A_STYLE = 30_000  # where a loop that is not understood may never end
@@ -77,7 +77,7 @@ class Prefixes:
 
 
 @dataclass
-class Context:
+class StyleFrame:
     """What a style file has for itself, so that a fault in it stays in it."""
 
     groups: Groups
@@ -104,9 +104,11 @@ class Machine:
         self.meanings = Meanings(built_in)
         self.reach = Reach(self.meanings, self.built_in)
         self.packages = Packages()
-        self.context = Context(Groups(self.meanings, is_math=project is None))
+        self.context = StyleFrame(Groups(self.meanings, is_math=project is None))
         if project is None or self.is_markdown:
-            self.groups.unscoped = (*Shape,) if project else (Shape.INLINE, Shape.DISPLAY)
+            self.groups.unscoped = (
+                (*GroupKind,) if project else (GroupKind.INLINE, GroupKind.DISPLAY)
+            )
         self.reader, self.prefixes = Reader(), Prefixes()
         self.files: list[File] = []
         self.lost_inputs: list[Token] = []
@@ -141,7 +143,7 @@ class Machine:
     def apart(self, *, is_math: bool = False, style: Source | None = None) -> Iterator[None]:
         """The groups and conditionals that are open cannot be closed, nor others left open."""
         outer, doubts = self.context, [self.doubt] if style and self.doubt else []
-        self.context = Context(Groups(self.meanings, is_math=is_math), style, doubts=doubts)
+        self.context = StyleFrame(Groups(self.meanings, is_math=is_math), style, doubts=doubts)
         try:
             yield
         finally:
@@ -459,8 +461,8 @@ class Machine:
             return True
         return ("@" in name and name in self.built_in) or self.packages.defines(name)
 
-    def open(self, shape: Shape, opening: Token, *closing: Token, name: str = "") -> Group:
-        is_math = self.is_math or shape in (Shape.INLINE, Shape.DISPLAY)
+    def open(self, shape: GroupKind, opening: Token, *closing: Token, name: str = "") -> Group:
+        is_math = self.is_math or shape in (GroupKind.INLINE, GroupKind.DISPLAY)
         self.groups.open(group := Group(shape, is_math, opening, closing, name))
         return group
 

@@ -17,12 +17,12 @@ from theory.documents.source.reader import (
     trimmed,
     unbraced,
 )
-from theory.latex.tokens import Kind, Source, Token, Tokens, Unreadable, letters_of
+from theory.documents.syntax.tokens import Kind, Source, Token, Tokens, Unreadable, letters_of
 
 NO_VALUE = r"\lemmata@NoValue"
 
 
-class Form(Enum):
+class ArgumentKind(Enum):
     PLAIN = auto()
     DELIMITED = auto()  # by the closing tokens
     BRACKETED = auto()  # optional, unless it is required
@@ -32,8 +32,8 @@ class Form(Enum):
 
 
 @dataclass(frozen=True)
-class Parameter:
-    form: Form = Form.PLAIN
+class MacroParameter:
+    form: ArgumentKind = ArgumentKind.PLAIN
     opening: str = ""
     closing: Tokens = ()
     defaults: tuple[Tokens, ...] = ()
@@ -53,13 +53,13 @@ class Parameter:
         return [token for part in parts for token in braced(call, part)]
 
     def _take(self, reader: Reader, call: Token, environment: str) -> list[list[Token]]:
-        if self.form is Form.PLAIN:
+        if self.form is ArgumentKind.PLAIN:
             return [reader.argument(call)]
-        if self.form is Form.DELIMITED:
+        if self.form is ArgumentKind.DELIMITED:
             return [reader.delimited(self.closing, call)]
-        if self.form is Form.BODY:
+        if self.form is ArgumentKind.BODY:
             return [reader.environment_body(environment, call)]
-        if self.form is Form.SCRIPTS:
+        if self.form is ArgumentKind.SCRIPTS:
             marks, found = [token.text for token in self.closing], dict[str, list[Token]]()
             while (mark := reader.peek()) in marks and mark not in found:
                 reader.single(call)
@@ -69,7 +69,7 @@ class Parameter:
         is_there = ahead is not None and ahead.text == self.opening
         if is_there:
             reader.single(call)
-        if self.form is Form.FLAG:
+        if self.form is ArgumentKind.FLAG:
             return [at(call, r"\BooleanTrue" if is_there else r"\BooleanFalse")]
         if not is_there and self.is_required:
             raise Unreadable(call, f"{self.opening} is missing after {call.text}")
@@ -84,8 +84,8 @@ class Parameter:
         return at(call, self.defaults[place] if place < len(self.defaults) else NO_VALUE)
 
 
-def optional(default: Tokens) -> Parameter:
-    return Parameter(Form.BRACKETED, "[", _CLOSING_BRACKET, (default,))
+def optional(default: Tokens) -> MacroParameter:
+    return MacroParameter(ArgumentKind.BRACKETED, "[", _CLOSING_BRACKET, (default,))
 
 
 _CLOSING_BRACKET = (Token("]", Kind.CHARACTER, Source("", "]"), 0, 1),)
@@ -94,7 +94,7 @@ _CLOSING_BRACKET = (Token("]", Kind.CHARACTER, Source("", "]"), 0, 1),)
 @dataclass(frozen=True, eq=False)
 class Macro:
     body: Tokens = ()
-    parameters: tuple[Parameter, ...] = ()
+    parameters: tuple[MacroParameter, ...] = ()
     prefix: Tokens = ()  # what must follow its name
     is_long: bool = field(default=False, kw_only=True)  # which only \ifx minds
     is_robust: bool = field(default=False, kw_only=True)  # \edef leaves it
@@ -160,7 +160,7 @@ class Macro:
 _DIGITS = frozenset("123456789")
 
 
-def pattern_of(tokens: Tokens, caller: Token) -> tuple[tuple[Parameter, ...], Tokens]:
+def pattern_of(tokens: Tokens, caller: Token) -> tuple[tuple[MacroParameter, ...], Tokens]:
     """The parameters of a \\def, and what precedes the first."""
     parts: list[list[Token]] = [[]]
     units = (
@@ -176,7 +176,10 @@ def pattern_of(tokens: Tokens, caller: Token) -> tuple[tuple[Parameter, ...], To
             parts[-1] += [caller.spelt("{")] if len(parts) > 1 else []
         else:
             parts.append([])
-    parameters = (Parameter(Form.DELIMITED, closing=p) if p else Parameter() for p in parts[1:])
+    parameters = (
+        MacroParameter(ArgumentKind.DELIMITED, closing=p) if p else MacroParameter()
+        for p in parts[1:]
+    )
     return tuple(parameters), parts[0]
 
 
@@ -185,7 +188,7 @@ _SPLIT = re.compile(
 )
 
 
-def document_parameters(tokens: Tokens, caller: Token) -> tuple[Parameter, ...] | None:
+def document_parameters(tokens: Tokens, caller: Token) -> tuple[MacroParameter, ...] | None:
     """Those of \\NewDocumentCommand, unless one is of a type that is not understood."""
     reader, parameters, is_adjacent, split = Reader(tokens), [], False, None
     while reader.ahead() is not None:
@@ -209,21 +212,21 @@ def document_parameters(tokens: Tokens, caller: Token) -> tuple[Parameter, ...] 
 
 def _document_parameter(
     letter: str, reader: Reader, caller: Token, is_adjacent: bool
-) -> Parameter | None:
+) -> MacroParameter | None:
     if letter in ("m", "b"):
-        return Parameter(Form.PLAIN if letter == "m" else Form.BODY)
+        return MacroParameter(ArgumentKind.PLAIN if letter == "m" else ArgumentKind.BODY)
     if letter in ("s", "t"):
         flag = "*" if letter == "s" else reader.name(caller)
-        return Parameter(Form.FLAG, flag, is_adjacent=is_adjacent)
+        return MacroParameter(ArgumentKind.FLAG, flag, is_adjacent=is_adjacent)
     if letter in ("l", "u"):
         ending = [caller.spelt("{")] if letter == "l" else reader.argument(caller)
-        return Parameter(Form.DELIMITED, closing=pattern_of(ending, caller)[1])
+        return MacroParameter(ArgumentKind.DELIMITED, closing=pattern_of(ending, caller)[1])
     if letter in ("e", "E"):
         marks = [t for t in reader.argument(caller) if not t.text.isspace()]
         listed, defaults = Reader(reader.argument(caller) if letter == "E" else ()), []
         while listed.ahead() is not None:
             defaults.append(listed.argument(caller))
-        return Parameter(Form.SCRIPTS, closing=marks, defaults=tuple(defaults))
+        return MacroParameter(ArgumentKind.SCRIPTS, closing=marks, defaults=tuple(defaults))
     if letter.lower() not in ("o", "g", "d", "r"):
         return None
     fixed = {"o": ("[", "]"), "g": ("{", "}")}.get(letter.lower())
@@ -233,4 +236,6 @@ def _document_parameter(
         return None
     is_required = letter.lower() == "r"
     ending = [caller.spelt(closing)]
-    return Parameter(Form.BRACKETED, opening, ending, default, is_required, True, is_adjacent)
+    return MacroParameter(
+        ArgumentKind.BRACKETED, opening, ending, default, is_required, True, is_adjacent
+    )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from os.path import normpath
 from pathlib import Path
 
-from numerics.errors import InputError
+from numerics.terms.errors import InputError
 from theory.documents.source.files import LARGEST_SOURCE, is_hidden, is_style
 
 _OWN_REPORT = b"% Written by lemmata."

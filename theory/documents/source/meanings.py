@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from itertools import count
 
 from theory.documents.source.macros import Macro
-from theory.latex.tokens import Kind
-from theory.latex.vocabulary import SPELLINGS
+from theory.documents.syntax.tokens import Kind
+from theory.documents.syntax.vocabulary import SPELLINGS
 
 
 @dataclass(frozen=True)

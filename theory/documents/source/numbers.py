@@ -8,7 +8,7 @@ from theory.documents.source.machine import Machine, Primitive
 from theory.documents.source.macros import Macro
 from theory.documents.source.meanings import RELAX, Native, Register
 from theory.documents.source.reader import characters, text_of
-from theory.latex.tokens import Kind, Token
+from theory.documents.syntax.tokens import Kind, Token
 
 _LARGEST = 2**31 - 1
 _POINTS = {"pt": Fraction(1), "pc": Fraction(12), "in": Fraction("72.27")}

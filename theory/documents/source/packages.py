@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
 
-from theory.latex.tokens import Source, Token, Tokens
+from theory.documents.syntax.tokens import Source, Token, Tokens
 
 _DEFINITIONS = files("theory.documents.source") / "tex"
 _ASSUMED = ("amsmath.sty", "amssymb.sty")  # where there is no class, as in a lone formula

@@ -3,7 +3,16 @@
 from collections.abc import Iterable
 from functools import cache
 
-from theory.latex.tokens import Kind, Source, Stream, Token, Tokens, Unreadable, tokenize, written
+from theory.documents.syntax.tokens import (
+    Kind,
+    Source,
+    Stream,
+    Token,
+    Tokens,
+    Unreadable,
+    tokenize,
+    written,
+)
 
 UNSEEN = (Kind.UNSEEN, Kind.COMMENT)
 _SKIPPED = (Kind.SPACE, *UNSEEN)

@@ -8,7 +8,7 @@ from theory.documents.source.machine import Machine, Primitive
 from theory.documents.source.macros import Macro
 from theory.documents.source.meanings import GAP, RELAX, Uncertain
 from theory.documents.source.reader import at, braced, characters, items_of, text_of, trimmed
-from theory.latex.tokens import BLANK, Kind, Token, Tokens, Unreadable
+from theory.documents.syntax.tokens import BLANK, Kind, Token, Tokens, Unreadable
 
 _BRANCH_ENDS = (r"\else", r"\or", r"\fi")
 _LONGEST_RANGE = 1000

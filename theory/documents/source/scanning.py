@@ -4,15 +4,15 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from numerics.errors import InputError
+from numerics.terms.errors import InputError
 from theory.documents.comments import FOR_THE_NEXT_DISPLAY, read_comment
 from theory.documents.outline import Frame, Outline
 from theory.documents.source.displays import DISPLAYS, SECTIONS
 from theory.documents.source.expansion import Expander
-from theory.documents.source.groups import Shape
+from theory.documents.source.groups import GroupKind
 from theory.documents.source.packages import is_in_latex
-from theory.latex import vocabulary as words
-from theory.latex.tokens import BLANK, Kind, Token, Tokens, Unreadable, written
+from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.tokens import BLANK, Kind, Token, Tokens, Unreadable, written
 
 __all__ = ["DISPLAYS", "Scanner"]
 
@@ -166,7 +166,7 @@ class Scanner:
         for token in self.tokens:
             if (depth <= 0 and token.text == closing) or token.kind is Kind.PARAGRAPH:
                 break
-            if self.expander.formulas and self.expander.formulas[-1].shape is Shape.INLINE:
+            if self.expander.formulas and self.expander.formulas[-1].shape is GroupKind.INLINE:
                 formula = self._collect(token)
                 taken += formula.tokens
                 self._inner_displays(formula)
@@ -189,7 +189,7 @@ class Scanner:
                 self._doubtful_comments.append((self.outline.frames[-1], cause))
 
     def _formula(self, opening: Token) -> None:
-        if self.expander.formulas[-1].shape is Shape.DISPLAY:
+        if self.expander.formulas[-1].shape is GroupKind.DISPLAY:
             self.outline.begin_display(opening)
             self._end_display(formula := self._collect(opening))
         else:
@@ -223,7 +223,7 @@ class Scanner:
                 formula.doubt = formula.doubt or expander.doubt
             if token.kind is Kind.COMMENT:
                 self._comment(token)
-            if len(formulas) > depth and formulas[-1].shape is Shape.DISPLAY:
+            if len(formulas) > depth and formulas[-1].shape is GroupKind.DISPLAY:
                 self._nest(formula, token, is_wrapped=formulas[-1].is_wrapped)
             else:
                 formula.tokens.append(token)

@@ -20,8 +20,8 @@ from theory.documents.source.displays import (
 from theory.documents.source.macros import Macro
 from theory.documents.source.meanings import Meaning, Meanings, Native, Uncertain
 from theory.documents.source.reader import text_of
-from theory.latex import vocabulary as words
-from theory.latex.tokens import BLANK, Kind, Tokens
+from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.tokens import BLANK, Kind, Tokens
 
 
 def commands(names: str) -> frozenset[str]:
@@ -55,13 +55,13 @@ _MOST_HELPERS = 150
 
 
 @dataclass(frozen=True)
-class Mentions:
+class StyleNames:
     used: frozenset[str]
     defined: frozenset[str]
     defines: bool  # also a name that it works out
 
 
-def mentions_in(tokens: Tokens) -> Mentions:
+def mentions_in(tokens: Tokens) -> StyleNames:
     """An environment counts as the commands that begin and end it."""
     seen = [token for token in tokens if token.kind not in BLANK]
     used, defined = set[str](), set[str]()
@@ -79,11 +79,11 @@ def mentions_in(tokens: Tokens) -> Mentions:
         elif token.kind is Kind.COMMAND:
             is_saved = before[:1] == [r"\let"] and token.text in DISPLAY_FENCES
             used.update([] if is_saved else [token.text])
-    return Mentions(frozenset(used), frozenset(defined), not used.isdisjoint(_DEFINERS))
+    return StyleNames(frozenset(used), frozenset(defined), not used.isdisjoint(_DEFINERS))
 
 
 @lru_cache(maxsize=4096)
-def mentions_of(macro: Macro) -> Mentions:
+def mentions_of(macro: Macro) -> StyleNames:
     defaults = (token for p in macro.parameters for default in p.defaults for token in default)
     return mentions_in([*macro.body, *defaults])
 
@@ -103,7 +103,7 @@ class Reach:
     def __init__(self, meanings: Meanings, built_in: Mapping[str, Meaning]) -> None:
         self._meanings, self._built_in = meanings, built_in
 
-    def _walk(self, start: Mentions) -> Iterator[Mentions | str]:
+    def _walk(self, start: StyleNames) -> Iterator[StyleNames | str]:
         """The macros, and the names of the commands that are none."""
         waiting, seen = [start], set[str]()
         while waiting and len(seen) <= _MOST_HELPERS:
@@ -122,7 +122,7 @@ class Reach:
         """Whatever a style makes of it, it has a meaning to fall back on."""
         return name in VOCABULARY or name in DISPLAY_FENCES or name in self._built_in
 
-    def has_display(self, start: Mentions) -> bool:
+    def has_display(self, start: StyleNames) -> bool:
         return any(found in DISPLAY_FENCES for found in self._walk(start))
 
     def may_hide(self, meaning: Meaning) -> bool:
@@ -134,7 +134,9 @@ class Reach:
 
     def defined_by(self, macro: Macro) -> set[str]:
         reached = self._walk(mentions_of(macro))
-        return {name for found in reached if isinstance(found, Mentions) for name in found.defined}
+        return {
+            name for found in reached if isinstance(found, StyleNames) for name in found.defined
+        }
 
     def is_understood(self, name: str, macro: Macro) -> bool:
         own = mentions_of(macro)
@@ -144,7 +146,7 @@ class Reach:
             return True
         defined, internals, others, has_helpers = set[str](), set[str](), False, False
         for found in self._walk(own):
-            if isinstance(found, Mentions):
+            if isinstance(found, StyleNames):
                 defined |= found.defined
                 has_helpers |= any("@" in used for used in found.used)
                 is_excused = found is not own and _shows_a_display(found)
@@ -161,7 +163,7 @@ class Reach:
 _HIDERS = commands("comment iffalse setbox @gobble")
 
 
-def _shows_a_display(mentions: Mentions) -> bool:
+def _shows_a_display(mentions: StyleNames) -> bool:
     return not mentions.used.isdisjoint(DISPLAY_FENCES) and mentions.used.isdisjoint(_MACHINERY)
 
 
@@ -172,6 +174,6 @@ def _is_a_bracket(macro: Macro) -> bool:
     return has_bracket is not None and not opens_a_formula
 
 
-def _must_run(macro: Macro, own: Mentions) -> bool:
+def _must_run(macro: Macro, own: StyleNames) -> bool:
     """To pass over it would lose a display or a file."""
     return _shows_a_display(own) or (bool(macro.parameters) and not own.used.isdisjoint(_INPUTS))

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from theory.documents.source.machine import Machine, Primitive
 from theory.documents.source.meanings import Native
 from theory.documents.source.reader import Reader, as_seen
-from theory.latex.tokens import Kind, Token, tokenize
+from theory.documents.syntax.tokens import Kind, Token, tokenize
 
 
 def _resume(reader: Reader, token: Token, offset: int) -> None:

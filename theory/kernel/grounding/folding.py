@@ -6,9 +6,9 @@ from functools import lru_cache
 
 from flint import fmpq
 
-from numerics.balls import Point, refined
-from numerics.reals import NoValue, Unknown
-from numerics.terms import (
+from numerics.exact.balls import Point, refined
+from numerics.exact.reals import NoValue, Unknown
+from numerics.terms.tree import (
     FALSE,
     ONE,
     QUANTIFIERS,

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from numerics.terms import ONE, Op, Term
+from numerics.terms.tree import ONE, Op, Term
 from theory.kernel.evidence import Rejected
 from theory.kernel.grounding.folding import added, built, connected, keeping, minus, multiplied
 

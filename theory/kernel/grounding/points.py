@@ -5,9 +5,9 @@ from functools import partial, reduce
 from itertools import product
 from math import prod
 
-from numerics.derivatives import NoFormula, derivative
-from numerics.sorts import NUMBERS, Array, IllSorted, Type
-from numerics.terms import (
+from numerics.exact.derivatives import NoFormula, derivative
+from numerics.terms.sorts import NUMBERS, Array, IllSorted, Type
+from numerics.terms.tree import (
     FALSE,
     ONE,
     RELATIONS,

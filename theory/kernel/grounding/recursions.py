@@ -8,9 +8,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from graphlib import CycleError, TopologicalSorter
 from typing import NamedTuple
 
-from numerics.definitions import bound
-from numerics.sorts import Fn, fits
-from numerics.terms import (
+from numerics.terms.definitions import bound
+from numerics.terms.sorts import Fn, fits
+from numerics.terms.tree import (
     ZERO,
     Op,
     Sort,

@@ -5,7 +5,7 @@ from math import prod
 
 from flint import fmpq
 
-from numerics.terms import RELATIONS, Op, Sort, Term, fresh_name, subterms
+from numerics.terms.tree import RELATIONS, Op, Sort, Term, fresh_name, subterms
 
 _WIDEST = 80
 

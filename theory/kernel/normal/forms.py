@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from flint import fmpq
 
-from numerics.sorts import NUMBERS, Array, fits
-from numerics.terms import (
+from numerics.terms.sorts import NUMBERS, Array, fits
+from numerics.terms.tree import (
     HOLDS_AT,
     ONE,
     POWERS,

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial, reduce
 
-from numerics.definitions import bound
-from numerics.sorts import Sort, Type
-from numerics.terms import (
+from numerics.terms.definitions import bound
+from numerics.terms.sorts import Sort, Type
+from numerics.terms.tree import (
     BINDERS,
     ONE,
     QUANTIFIERS,

@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from flint import fmpq
 
-from numerics.definitions import identity, zero
-from numerics.sorts import Array, Sort, Type
-from numerics.terms import Op, Term, flatten, number, product, total
+from numerics.terms.definitions import identity, zero
+from numerics.terms.sorts import Array, Sort, Type
+from numerics.terms.tree import Op, Term, flatten, number, product, total
 from theory.kernel.evidence import Rejected
 
 _MOST_MONOMIALS = 600

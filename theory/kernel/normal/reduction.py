@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from numerics.definitions import inner
-from numerics.operators import OPERATORS
-from numerics.sorts import NUMBERS, IllSorted
-from numerics.terms import (
+from numerics.terms.definitions import inner
+from numerics.terms.operators import OPERATORS
+from numerics.terms.sorts import NUMBERS, IllSorted
+from numerics.terms.tree import (
     ONE,
     RELATIONS,
     ZERO,

@@ -5,8 +5,8 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from functools import reduce
 
-from numerics.definitions import bound, inner
-from numerics.terms import Op, Sort, Term, call, dimension, number
+from numerics.terms.definitions import bound, inner
+from numerics.terms.tree import Op, Sort, Term, call, dimension, number
 from theory.kernel.evidence import Rejected
 from theory.kernel.normal.polynomials import Monomial, Polynomial, Word, joined, rank, shape
 

@@ -3,8 +3,8 @@
 from functools import lru_cache
 from inspect import signature
 
-from numerics.derivatives import NoFormula
-from numerics.sorts import IllSorted
+from numerics.exact.derivatives import NoFormula
+from numerics.terms.sorts import IllSorted
 from theory.kernel.evidence import Instance, Rejected
 from theory.kernel.rules import (
     arrays,

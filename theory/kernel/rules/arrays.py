@@ -1,8 +1,8 @@
 """What entries, inverses, definiteness and gradients mean. Theorems about them are cited claims."""
 
-from numerics.definitions import bound, identity, inner, zero
-from numerics.sorts import Array, Sort
-from numerics.terms import (
+from numerics.terms.definitions import bound, identity, inner, zero
+from numerics.terms.sorts import Array, Sort
+from numerics.terms.tree import (
     ONE,
     TRUE,
     ZERO,

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from numerics.terms import Op, Sort, Term, all_of, implies
+from numerics.terms.tree import Op, Sort, Term, all_of, implies
 from theory.kernel.evidence import Rejected
 
 

@@ -1,7 +1,7 @@
 """Rules for derivatives, and the mean value, intermediate value and fundamental theorems."""
 
-from numerics.derivatives import derivative, is_continuous
-from numerics.terms import (
+from numerics.exact.derivatives import derivative, is_continuous
+from numerics.terms.tree import (
     FALSE,
     ONE,
     Op,

@@ -4,7 +4,7 @@ Here and in every rule, a term put into a function's body must have a value: the
 a limit or a root, whose meaning depends on where its own body has one.
 """
 
-from numerics.terms import Op, Sort, Term, all_of, call, eq, may_replace
+from numerics.terms.tree import Op, Sort, Term, all_of, call, eq, may_replace
 from theory.kernel.meaning import compare, finite_ones_have_values, for_all, has_value, is_integer
 from theory.kernel.rules.axiom import Axiom, demand, demand_real_function
 

@@ -3,9 +3,9 @@
 Linearity, exchange and reindexing are laws of the normal form.
 """
 
-from numerics.definitions import mean, zero
-from numerics.sorts import NUMBERS, Array, Sort
-from numerics.terms import (
+from numerics.terms.definitions import mean, zero
+from numerics.terms.sorts import NUMBERS, Array, Sort
+from numerics.terms.tree import (
     ONE,
     TRUE,
     ZERO,

@@ -1,8 +1,8 @@
 """Rules about single function values, integers and certified numbers."""
 
-from numerics.balls import Point, refined
-from numerics.reals import NoValue, Unknown
-from numerics.terms import (
+from numerics.exact.balls import Point, refined
+from numerics.exact.reals import NoValue, Unknown
+from numerics.terms.tree import (
     BINDERS,
     ONE,
     PI,

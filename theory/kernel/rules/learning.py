@@ -3,8 +3,8 @@
 Theorems about them, such as Cauchy–Schwarz, are no rules. They are cited claims.
 """
 
-from numerics.sorts import fits
-from numerics.terms import (
+from numerics.terms.sorts import fits
+from numerics.terms.tree import (
     Op,
     Sort,
     Term,

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from numerics.derivatives import derivative
-from numerics.terms import (
+from numerics.exact.derivatives import derivative
+from numerics.terms.tree import (
     FALSE,
     INFINITY,
     MINUS_INFINITY,

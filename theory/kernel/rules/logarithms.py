@@ -1,6 +1,6 @@
 """Rules for exp, log and powers. All are stated through the logarithm of a product."""
 
-from numerics.terms import (
+from numerics.terms.tree import (
     ONE,
     POWERS,
     ZERO,

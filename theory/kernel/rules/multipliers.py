@@ -1,6 +1,6 @@
 """Linear and Positivstellensatz certificates, which the kernel's own arithmetic then checks."""
 
-from numerics.terms import (
+from numerics.terms.tree import (
     RELATIONS,
     Op,
     Term,

@@ -4,10 +4,10 @@ from functools import lru_cache, partial
 
 from flint import arb
 
-from numerics.balls import refined
-from numerics.derivatives import NoFormula, derivative
-from numerics.intervals import EVERYTHING, Box, Interval, hull, plus, times
-from numerics.terms import Op, Sort, Term, all_of, infinite_sign
+from numerics.exact.balls import refined
+from numerics.exact.derivatives import NoFormula, derivative
+from numerics.exact.intervals import EVERYTHING, Box, Interval, hull, plus, times
+from numerics.terms.tree import Op, Sort, Term, all_of, infinite_sign
 from theory.kernel.evidence import Rejected
 from theory.kernel.meaning import compare, has_value, total
 from theory.kernel.rules.axiom import Axiom, demand

@@ -1,6 +1,6 @@
 """Rules for finite sums, and induction."""
 
-from numerics.terms import (
+from numerics.terms.tree import (
     RELATIONS,
     Op,
     Sort,

@@ -38,8 +38,8 @@ from theory.papers.cucker_smale.objects import (
 from theory.papers.cucker_smale.objects import problem_step as step
 from theory.papers.cucker_smale.values_at_sample import TAIL, gap
 from theory.papers.standard import R, b, eta, f, g, mu, r, u, w, z
-from theory.readers.sympy_extras import Exists, Forall
-from theory.readers.sympy_learning import (
+from theory.symbolic.sympy_extras import Exists, Forall
+from theory.symbolic.sympy_learning import (
     Y,
     covering,
     deviation,

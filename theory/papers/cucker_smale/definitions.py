@@ -9,7 +9,7 @@ from typing import Any
 from sympy import Expr, Lt, Max, evaluate, log, oo, sqrt, symbols
 
 from theory.papers.steps import Steps
-from theory.readers.sympy_extras import Named, Root
+from theory.symbolic.sympy_extras import Named, Root
 
 x, y, s, q, c_1, c_2 = symbols("x y s q c_1 c_2")
 m, delta, t, theta, gamma, epsilon, v = symbols("m delta t theta gamma epsilon v")

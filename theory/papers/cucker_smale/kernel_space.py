@@ -6,7 +6,7 @@ from theory.papers.cucker_smale.definitions import gamma, s
 from theory.papers.cucker_smale.objects import empirical_error, f_gamma, f_z
 from theory.papers.cucker_smale.objects import problem_step as step
 from theory.papers.standard import lam, mu, u, z
-from theory.readers.sympy_learning import (
+from theory.symbolic.sympy_learning import (
     Id,
     L,
     apply,

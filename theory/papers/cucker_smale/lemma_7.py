@@ -3,7 +3,7 @@
 from sympy import And, Derivative, Eq, Integer, Limit, Lt, Ne, Not, Or, evaluate, oo
 
 from theory.papers.cucker_smale.definitions import c_1, phi, q, root_bound, s, step, x, x_star, y
-from theory.readers.sympy_extras import Exists, Named, Root
+from theory.symbolic.sympy_extras import Exists, Named, Root
 
 _PROOF = "Section 4, proof of Lemma 7"
 

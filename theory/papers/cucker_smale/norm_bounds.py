@@ -14,8 +14,8 @@ from theory.papers.cucker_smale.objects import (
 )
 from theory.papers.cucker_smale.objects import problem_step as step
 from theory.papers.standard import A, b, c, f, g, lam, mu, phi, psi, u, w, z
-from theory.readers.sympy_extras import Named
-from theory.readers.sympy_learning import (
+from theory.symbolic.sympy_extras import Named
+from theory.symbolic.sympy_learning import (
     Id,
     L,
     Y,

@@ -2,13 +2,13 @@
 
 from sympy import Abs, Eq, Expr, Lambda, evaluate, sqrt, symbols
 
-from numerics.terms import Term
-from theory.claims import Claim, Used
+from numerics.terms.tree import Term
+from theory.claims.claim import Claim, Used
 from theory.papers.cucker_smale.definitions import C_K, RANGES, M, gamma, m, source_norm, theta
 from theory.papers.standard import first, lam, second, w, z
 from theory.papers.steps import Steps
-from theory.readers.sympy_extras import Named
-from theory.readers.sympy_learning import (
+from theory.symbolic.sympy_extras import Named
+from theory.symbolic.sympy_learning import (
     L,
     Y,
     apply,

@@ -24,7 +24,7 @@ from theory.papers.cucker_smale.definitions import (
     v,
     v_star,
 )
-from theory.readers.sympy_extras import Named
+from theory.symbolic.sympy_extras import Named
 
 with evaluate(False):
     _HALF = Integer(1) / 2

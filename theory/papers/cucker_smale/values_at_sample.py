@@ -19,7 +19,7 @@ from theory.papers.cucker_smale.objects import (
 )
 from theory.papers.cucker_smale.objects import problem_step as step
 from theory.papers.standard import b, f, mu, u, w, z
-from theory.readers.sympy_learning import (
+from theory.symbolic.sympy_learning import (
     Id,
     L,
     Y,

@@ -4,7 +4,7 @@ from sympy import Abs, And, Eq, Expr, Integer, Le, Min, Or, evaluate, floor, sym
 
 from theory.papers.cucker_smale.definitions import maximum
 from theory.papers.steps import Steps
-from theory.readers.sympy_extras import Exists, Forall, Named
+from theory.symbolic.sympy_extras import Exists, Forall, Named
 
 p, q, y, epsilon, s, gamma = symbols("p q y epsilon s gamma")
 _REGRESSION, _CLASSIFICATION = (

@@ -8,8 +8,8 @@ from theory.papers.cucker_smale.objects import CONVENTIONS, f_gamma, f_z, shifte
 from theory.papers.poggio.losses import epsilon, hinge, square
 from theory.papers.standard import b, f, g, h, lam, mu, u, w, z
 from theory.papers.steps import Steps
-from theory.readers.sympy_extras import Named
-from theory.readers.sympy_learning import (
+from theory.symbolic.sympy_extras import Named
+from theory.symbolic.sympy_learning import (
     L,
     Y,
     apply,

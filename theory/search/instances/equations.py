@@ -6,7 +6,7 @@ from itertools import islice
 
 import numpy as np
 
-from numerics.terms import FALSE, TRUE, ZERO, Op, Sort, Term, eq, flatten, number, subterms
+from numerics.terms.tree import FALSE, TRUE, ZERO, Op, Sort, Term, eq, flatten, number, subterms
 from theory.kernel.grounding.points import Grounding
 from theory.search.clock import Clock
 from theory.search.instances.points import Draws
@@ -18,7 +18,7 @@ _PLACES = (0, 1, -1, 2, -2, 3, 4, -3, 5, 6, -4, 7, 8, 9, 10, 11, 12)
 _INEXACT = (Op.POW, Op.SQRT, Op.LOG, Op.EXP)
 
 
-class Plan(Enum):
+class Solving(Enum):
     """Which hypotheses are solved. The rest are left to chance, which is good at 0 and 1."""
 
     EQUATIONS = auto()
@@ -39,14 +39,14 @@ def _equations(condition: Term) -> Iterator[Term]:
 
 
 def solved(
-    parameters: Sequence[Term], given: Sequence[Term], draws: Draws, plan: Plan, clock: Clock
+    parameters: Sequence[Term], given: Sequence[Term], draws: Draws, plan: Solving, clock: Clock
 ) -> dict[Term, Term]:
     """A solution may mention the parameters that are solved for after it."""
     solutions: dict[Term, Term] = {}
     probes = dict(zip(parameters, draws.fresh(parameters, _PROBES), strict=True))
     equations = [equation for condition in given for equation in _equations(condition)]
     bounds = [c for c in given if c.op in (Op.LE, Op.GE) and len(c.names) > 1]
-    for written in equations + [eq(*c.args) for c in bounds if plan is Plan.TIGHT]:
+    for written in equations + [eq(*c.args) for c in bounds if plan is Solving.TIGHT]:
         clock.check()
         free = {x: values for x, values in probes.items() if x not in solutions}
         margin = Screen(free, solutions)(written)
@@ -57,19 +57,19 @@ def solved(
             continue
         unknowns = [x for x in reversed(free) if x in equation.names and np.ptp(free[x]) > 0]
         unknowns.sort(key=lambda x: (x.sort is Sort.INTEGER, x not in equation.args))
-        if plan is Plan.SHUFFLED:
+        if plan is Solving.SHUFFLED:
             unknowns = [unknowns[i] for i in draws.random.permutation(len(unknowns))]
         choices = ((x, term) for x in unknowns for term in isolate(*equation.args, x))
         best: tuple[float, dict[Term, Term]] = (float(np.mean(margin > 0)) / 4, {})
         for x, term in islice(choices, _MOST_TRIED):
-            if plan is Plan.LINEAR and not _is_linear(term):
+            if plan is Solving.LINEAR and not _is_linear(term):
                 continue
             trial = Screen({y: own for y, own in free.items() if y != x}, {**solutions, x: term})
             is_met = trial(written) > 0
             for condition in (c for c in given if c.names == {x}):
                 is_met = is_met & (trial(condition) > 0)
             worth = float(np.mean(is_met)) * _grace(term, trial)
-            if plan is Plan.SHUFFLED:
+            if plan is Solving.SHUFFLED:
                 worth *= draws.random.uniform(0.2, 1)
             best = (worth, {x: term}) if worth > best[0] else best
             if worth == 1:

@@ -6,10 +6,22 @@ from enum import Enum, auto
 from itertools import combinations_with_replacement, product
 from math import prod
 
-from numerics import terms
-from numerics.definitions import zero
-from numerics.sorts import Array, Dimension, Fn, Type, with_dimensions
-from numerics.terms import FALSE, ONE, Op, Sort, Term, call, fresh_name, function, gt, number, total
+from numerics.terms import tree as terms
+from numerics.terms.definitions import zero
+from numerics.terms.sorts import Array, Dimension, Fn, Type, with_dimensions
+from numerics.terms.tree import (
+    FALSE,
+    ONE,
+    Op,
+    Sort,
+    Term,
+    call,
+    fresh_name,
+    function,
+    gt,
+    number,
+    total,
+)
 from theory.kernel.evidence import Rejected
 from theory.kernel.grounding.points import WEIGHTS
 from theory.search.instances.screen import entries_of_variable
@@ -37,7 +49,7 @@ class Curve(Enum):
 
 
 @dataclass(frozen=True)
-class Variant:
+class FamilyVariant:
     tail: Tail = Tail.CONSTANT
     curve: Curve = Curve.QUADRATIC
     outcomes: int = 2  # of each factor, if there are factors
@@ -53,7 +65,7 @@ class Family:
     def __init__(
         self,
         counts: Mapping[Term, int],
-        variant: Variant,
+        variant: FamilyVariant,
         reach: Reach,
         shown: Reach,  # in the conclusion alone
         endless: frozenset[Term],

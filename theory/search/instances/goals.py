@@ -6,8 +6,8 @@ from itertools import product
 
 import numpy as np
 
-from numerics.sorts import Array, fits
-from numerics.terms import TRUE, Op, Term, subterms
+from numerics.terms.sorts import Array, fits
+from numerics.terms.tree import TRUE, Op, Term, subterms
 from theory.kernel.evidence import Instance, Proof
 from theory.kernel.grounding.points import Grounding
 from theory.kernel.meaning import split_goal

@@ -5,18 +5,18 @@ from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice, product
 
-from numerics.sorts import IllSorted
-from numerics.terms import Term
+from numerics.terms.sorts import IllSorted
+from numerics.terms.tree import Term
 from theory.kernel.evidence import Assignment, Rejected
 from theory.kernel.grounding.points import WEIGHTS
 from theory.kernel.statement import Statement
 from theory.search.clock import Clock
-from theory.search.instances.equations import Plan
-from theory.search.instances.families import Variant
+from theory.search.instances.equations import Solving
+from theory.search.instances.families import FamilyVariant
 from theory.search.instances.screen import Unscreenable
-from theory.search.instances.shapes import Counts, Instance, Part, parts_of, small_counts
+from theory.search.instances.shapes import Cluster, Counts, WrittenOut, parts_of, small_counts
 from theory.search.instances.trial import Trial
-from theory.search.witness.hunt import Outcome
+from theory.search.witness.hunt import Sighting
 
 _MOST_COUNTS, _SETTINGS_TRIED, _SIDE_DRAWS, _SIDE_STEPS = 600, 4, 600, 40
 _UNFIT = (Rejected, IllSorted, Unscreenable)
@@ -29,7 +29,7 @@ class Pass:
     shapes: int
     draws: int
     steps: int  # downhill
-    plans: tuple[Plan, ...] = (Plan.EQUATIONS, Plan.LINEAR)
+    plans: tuple[Solving, ...] = (Solving.EQUATIONS, Solving.LINEAR)
 
 
 class InstanceHunt:
@@ -47,10 +47,10 @@ class InstanceHunt:
             for further, variant in self._main.variants
         ]
         self._shapes = [shape[1:] for shape in sorted(ranked, key=lambda shape: shape[0])]
-        self._instances: dict[tuple[Counts, Variant], Instance | None] = {}
-        self._met: dict[tuple[Part, Counts], Values | None] = {}
+        self._instances: dict[tuple[Counts, FamilyVariant], WrittenOut | None] = {}
+        self._met: dict[tuple[Cluster, Counts], Values | None] = {}
         self._trials: list[tuple[Trial, Values]] = []
-        self._held: dict[tuple[Counts, Variant], int] = {}
+        self._held: dict[tuple[Counts, FamilyVariant], int] = {}
         self._passes = 0
         self.is_met = False  # some instance seems to meet the hypotheses
 
@@ -70,10 +70,10 @@ class InstanceHunt:
                 for trial in _trials(instance, effort.plans, seed, clock):
                     self._trials.append((trial, rest))
                     trial.scatter(effort.draws)
-                    yield from self._found(trial, rest, Outcome.FAILS, clock)
+                    yield from self._found(trial, rest, Sighting.FAILS, clock)
                     if effort.steps:
                         trial.descend(effort.steps, clock.share(0.2))
-                        yield from self._found(trial, rest, Outcome.FAILS, clock)
+                        yield from self._found(trial, rest, Sighting.FAILS, clock)
                     self._held[shape] = max(self._held.get(shape, 0), trial.held)
                     self.is_met |= trial.example is not None
 
@@ -81,7 +81,7 @@ class InstanceHunt:
         """Of the points that have been seen."""
         for trial, rest in self._trials:
             with suppress(*_UNFIT):
-                yield from self._found(trial, rest, Outcome.NO_VALUE, clock)
+                yield from self._found(trial, rest, Sighting.NO_VALUE, clock)
 
     def examples(self) -> Iterator[Assignment]:
         """Points that seem to meet the hypotheses and the conclusion."""
@@ -90,14 +90,14 @@ class InstanceHunt:
                 yield self._point(rest | trial.closed(trial.example))
 
     def _found(
-        self, trial: Trial, rest: Values, outcome: Outcome, clock: Clock
+        self, trial: Trial, rest: Values, outcome: Sighting, clock: Clock
     ) -> Iterator[Assignment]:
         return (self._point(rest | values) for values in trial.findings(outcome, clock))
 
     def _point(self, values: Values) -> Assignment:
         return tuple((x, values[x]) for x in self._names if x in values)
 
-    def _instance(self, counts: Counts, variant: Variant) -> Instance | None:
+    def _instance(self, counts: Counts, variant: FamilyVariant) -> WrittenOut | None:
         if (counts, variant) not in self._instances:
             self._instances[counts, variant] = None
             self._instances[counts, variant] = self._main.instance(counts, variant)
@@ -119,7 +119,9 @@ class InstanceHunt:
         return None
 
 
-def _trials(instance: Instance, plans: Iterable[Plan], seed: int, clock: Clock) -> Iterator[Trial]:
+def _trials(
+    instance: WrittenOut, plans: Iterable[Solving], seed: int, clock: Clock
+) -> Iterator[Trial]:
     """One for each different way to solve the hypotheses."""
     earlier = []
     for plan in plans:
@@ -129,13 +131,13 @@ def _trials(instance: Instance, plans: Iterable[Plan], seed: int, clock: Clock) 
             yield trial
 
 
-def _meeting(part: Part, counts: Counts, clock: Clock) -> Iterator[Values]:
+def _meeting(part: Cluster, counts: Counts, clock: Clock) -> Iterator[Values]:
     """Such a part concludes a falsehood, so it fails wherever it is met."""
     for steps, (_, variant) in product((0, _SIDE_STEPS), part.variants):
         clock.check()
         with suppress(*_UNFIT):
-            for trial in _trials(part.instance(counts, variant), Plan, steps, clock):
+            for trial in _trials(part.instance(counts, variant), Solving, steps, clock):
                 trial.scatter(_SIDE_DRAWS)
                 if steps:
                     trial.descend(steps, clock)
-                yield from trial.findings(Outcome.FAILS, clock)
+                yield from trial.findings(Sighting.FAILS, clock)

@@ -9,7 +9,7 @@ from fractions import Fraction
 import numpy as np
 from flint import fmpq
 
-from numerics.terms import RELATIONS, Op, Sort, Term, number, subterms
+from numerics.terms.tree import RELATIONS, Op, Sort, Term, number, subterms
 from theory.search.instances.screen import Floats, Screen
 
 _SIMPLE = [

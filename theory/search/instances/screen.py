@@ -13,9 +13,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from numerics.balls import opened
-from numerics.sorts import Array
-from numerics.terms import RELATIONS, Op, Sort, Term, call, infinite_sign, subterms
+from numerics.exact.balls import opened
+from numerics.terms.sorts import Array
+from numerics.terms.tree import RELATIONS, Op, Sort, Term, call, infinite_sign, subterms
 
 Floats = NDArray[np.float64]
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice, product
 
-from numerics.derivatives import NoFormula
-from numerics.sorts import Fn
-from numerics.terms import (
+from numerics.exact.derivatives import NoFormula
+from numerics.terms.sorts import Fn
+from numerics.terms.tree import (
     FALSE,
     QUANTIFIERS,
     TRUE,
@@ -36,7 +36,7 @@ from theory.kernel.grounding.points import WEIGHTS, Grounding, Scope
 from theory.kernel.grounding.recursions import beginning, recursions_in, unwound
 from theory.kernel.meaning import own_domain
 from theory.kernel.statement import Statement
-from theory.search.instances.families import Curve, Family, Reach, Tail, Variant, nothing
+from theory.search.instances.families import Curve, Family, FamilyVariant, Reach, Tail, nothing
 
 Counts = tuple[tuple[Term, int], ...]
 
@@ -47,7 +47,7 @@ _RANGED = (Op.SUM, Op.PRODUCT, Op.MAXIMUM)
 
 
 @dataclass(frozen=True)
-class Instance:
+class WrittenOut:
     """A part written out: formulas about the parameters, and the point that they stand for."""
 
     point: Mapping[Term, Term]
@@ -98,7 +98,7 @@ def small_counts(statement: Statement) -> Iterator[tuple[int, Counts]]:
                 yield rank, tuple(counts.items())
 
 
-class Part:
+class Cluster:
     """Hypotheses that hang together, and perhaps the conclusion."""
 
     def __init__(self, given: list[Term], show: Term, counts: list[Term]) -> None:
@@ -112,7 +112,7 @@ class Part:
         return tuple((x, n) for x, n in counts if x in self.counts)
 
     @cached_property
-    def variants(self) -> list[tuple[int, Variant]]:
+    def variants(self) -> list[tuple[int, FamilyVariant]]:
         """Each with its rank."""
         takes = {x: x.sort.takes for x in self.names if isinstance(x.sort, Fn)}
         free = [x for x in takes if x not in self._definitions]
@@ -128,14 +128,14 @@ class Part:
             tails.remove(Tail.RECURSIVE)
         curves = list(Curve) if is_curved else [Curve.QUADRATIC]
         ranked = [
-            ((i + 1) // 2 + j + k, Variant(tail, curve, *space))
+            ((i + 1) // 2 + j + k, FamilyVariant(tail, curve, *space))
             for (i, tail), (j, curve), (k, space) in product(
                 enumerate(tails), enumerate(curves), enumerate(spaces)
             )
         ]
         return sorted(ranked, key=lambda pair: pair[0])
 
-    def instance(self, counts: Counts, variant: Variant) -> Instance:
+    def instance(self, counts: Counts, variant: FamilyVariant) -> WrittenOut:
         """Raises `Rejected` if it cannot be written out, or reads a sequence before its start."""
         probe = _Lenient(self._family(counts, replace(variant, tail=Tail.LINEAR), {}, {}).point)
         probe(self.show)
@@ -164,9 +164,9 @@ class Part:
         given = [c for formula in (*family.conditions, *given) for c in flatten(Op.AND, formula)]
         if FALSE in given:
             raise Rejected("the hypotheses fail at this shape")
-        return Instance(family.point, family.parameters, list(dict.fromkeys(given)), show)
+        return WrittenOut(family.point, family.parameters, list(dict.fromkeys(given)), show)
 
-    def _family(self, counts: Counts, variant: Variant, reach: Reach, shown: Reach) -> Family:
+    def _family(self, counts: Counts, variant: FamilyVariant, reach: Reach, shown: Reach) -> Family:
         family = Family(dict(counts), variant, reach, shown, self._endless, self._factors)
         if self.is_random:
             family.add_space()
@@ -226,7 +226,7 @@ class Part:
         return ordered
 
 
-def parts_of(statement: Statement) -> list[Part]:
+def parts_of(statement: Statement) -> list[Cluster]:
     """The first has the conclusion. The others need only be met."""
     counts = _counts_in(statement)
 
@@ -234,14 +234,14 @@ def parts_of(statement: Statement) -> list[Part]:
         return (set(formula.names) - set(counts)) | ({WEIGHTS} if _is_random(formula) else set())
 
     waiting = [part for formula in statement.given for part in flatten(Op.AND, formula)]
-    parts: list[Part] = []
+    parts: list[Cluster] = []
     while waiting or not parts:
         reached = links(waiting[0] if parts else statement.show)
         own = waiting[:1] if parts else []
         while joining := [c for c in waiting if c not in own and links(c) & reached]:
             own += joining
             reached = reached.union(*map(links, joining))
-        parts.append(Part(own, FALSE if parts else statement.show, counts))
+        parts.append(Cluster(own, FALSE if parts else statement.show, counts))
         waiting = [c for c in waiting if c not in own]
     return parts
 

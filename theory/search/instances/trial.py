@@ -5,21 +5,21 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from numerics.terms import Op, Term, number, substitute, subterms
+from numerics.terms.tree import Op, Term, number, substitute, subterms
 from theory.kernel.grounding.points import Grounding
 from theory.search.clock import Clock
-from theory.search.instances.equations import Plan, solved
+from theory.search.instances.equations import Solving, solved
 from theory.search.instances.points import Draws, complexity, rational
 from theory.search.instances.screen import COARSE, FINE, TIE, Floats, Screen, sees
-from theory.search.instances.shapes import Instance
-from theory.search.witness.hunt import Outcome
+from theory.search.instances.shapes import WrittenOut
+from theory.search.witness.hunt import Sighting
 
 _WALKERS, _KEPT, _CHECKED = 192, 24, 12
 _BATCH = 400  # of points under a binder, which multiplies them
 
 
 class Trial:
-    def __init__(self, instance: Instance, plan: Plan, seed: int, clock: Clock) -> None:
+    def __init__(self, instance: WrittenOut, plan: Solving, seed: int, clock: Clock) -> None:
         self._instance = instance
         given = instance.given
         mentioned = instance.show.names.union(*(condition.names for condition in given))
@@ -32,7 +32,7 @@ class Trial:
         self._depth = max(map(_binders, (instance.show, *given)))
         self._is_seen = all(map(sees, (instance.show, *given)))
         self._held: set[bytes] = set()
-        self._found: dict[Outcome, list[Floats]] = {Outcome.FAILS: [], Outcome.NO_VALUE: []}
+        self._found: dict[Sighting, list[Floats]] = {Sighting.FAILS: [], Sighting.NO_VALUE: []}
         self.example: Floats | None = None  # the simplest point at which the conclusion holds
 
     @property
@@ -62,7 +62,7 @@ class Trial:
                 points[:, worst], cost[worst] = points[:, best], cost[best]
         self._note(points)
 
-    def findings(self, outcome: Outcome, clock: Clock) -> Iterator[dict[Term, Term]]:
+    def findings(self, outcome: Sighting, clock: Clock) -> Iterator[dict[Term, Term]]:
         """The simplest points with this outcome, shrunk; and then one as it was found."""
         found, self._found[outcome] = self._found[outcome], []
         if not found:
@@ -104,14 +104,17 @@ class Trial:
             self._screen(points[:, met], places)(self._instance.show), met.shape
         )
 
-    def _has(self, outcome: Outcome, points: Floats, places: int = COARSE) -> NDArray[np.intp]:
+    def _has(self, outcome: Sighting, points: Floats, places: int = COARSE) -> NDArray[np.intp]:
         met, margins = self._margins(points, places if self._depth < 2 else COARSE)
-        return met[margins < 0 if outcome is Outcome.FAILS else np.isnan(margins)]
+        return met[margins < 0 if outcome is Sighting.FAILS else np.isnan(margins)]
 
     def _note(self, points: Floats) -> None:
         met, margins = self._margins(points)
         points = points[:, met]
-        for outcome, has_it in (Outcome.FAILS, margins < 0), (Outcome.NO_VALUE, np.isnan(margins)):
+        for outcome, has_it in (
+            (Sighting.FAILS, margins < 0),
+            (Sighting.NO_VALUE, np.isnan(margins)),
+        ):
             if has_it.any():
                 self._found[outcome].append(points[:, has_it])
         holding = points[:, margins > 0] + 0.0
@@ -137,7 +140,7 @@ class Trial:
     def _by_simplicity(self, points: Floats) -> Floats:
         return points[:, np.argsort(self._complexity(points), kind="stable")]
 
-    def _shrunk(self, point: Floats, outcome: Outcome, clock: Clock) -> Floats:
+    def _shrunk(self, point: Floats, outcome: Sighting, clock: Clock) -> Floats:
         while self._free and clock.left > 0:
             near = self._draws.simpler(self._free, point)
             costs = self._complexity(near)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations
 
-from numerics.terms import ONE, POWERS, ZERO, Op, Term, call, fresh_name, subterms
+from numerics.terms.tree import ONE, POWERS, ZERO, Op, Term, call, fresh_name, subterms
 from theory.kernel.algebra import Algebra
 from theory.kernel.polynomials import POSITIVE, sparse
 from theory.kernel.rules.logarithms import logarithm

@@ -4,7 +4,7 @@ from functools import reduce
 
 from flint import fmpq, fmpz
 
-from numerics.terms import PI, ZERO, Op, Term, call, subterms
+from numerics.terms.tree import PI, ZERO, Op, Term, call, subterms
 from theory.kernel.polynomials import sparse
 from theory.kernel.rules import axiom
 from theory.kernel.rules.functions import angle_sum, arctangent_sum

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from flint import fmpq
 
-from numerics.terms import FALSE, RELATIONS, Op, Sort, Term, eq, negation, subterms
+from numerics.terms.tree import FALSE, RELATIONS, Op, Sort, Term, eq, negation, subterms
 from theory.kernel import oracle
 from theory.kernel.evidence import Instance, Proof
 from theory.kernel.polynomials import NULL, sparse

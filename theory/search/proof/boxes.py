@@ -5,11 +5,11 @@ from itertools import pairwise
 
 from flint import arb, fmpq
 
-from numerics.balls import Point
-from numerics.derivatives import NoFormula, derivative
-from numerics.intervals import EVERYTHING, Box, Interval
-from numerics.reals import Unknown, rational
-from numerics.terms import (
+from numerics.exact.balls import Point
+from numerics.exact.derivatives import NoFormula, derivative
+from numerics.exact.intervals import EVERYTHING, Box, Interval
+from numerics.exact.reals import Unknown, rational
+from numerics.terms.tree import (
     BINDERS,
     INFINITY,
     MINUS_INFINITY,

@@ -9,10 +9,10 @@ from itertools import count
 
 from flint import fmpq
 
-from numerics.balls import Point
-from numerics.reals import NoValue, Unknown
-from numerics.sorts import NUMBERS
-from numerics.terms import Op, Sort, Term, flatten, free_names, is_structured, name, negation
+from numerics.exact.balls import Point
+from numerics.exact.reals import NoValue, Unknown
+from numerics.terms.sorts import NUMBERS
+from numerics.terms.tree import Op, Sort, Term, flatten, free_names, is_structured, name, negation
 from theory.kernel.algebra import Algebra
 from theory.kernel.context import Context
 from theory.kernel.evidence import Apply, Assignment, Have, Instance, Obtain, Proof, Rejected, Step

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from numerics.terms import POWERS, Op, Term, call, implies, is_natural_literal
+from numerics.terms.tree import POWERS, Op, Term, call, implies, is_natural_literal
 from theory.kernel.evidence import Proof
 from theory.kernel.polynomials import NEGATIVE, NULL, POSITIVE
 from theory.search.proof.arithmetic import by_arithmetic

@@ -1,6 +1,6 @@
 """Giving derivatives their values: by the chain rule, or at a kink by the definition."""
 
-from numerics.terms import (
+from numerics.terms.tree import (
     Op,
     Term,
     call,

@@ -2,7 +2,7 @@
 
 from flint import fmpq, fmpz
 
-from numerics.terms import ONE, POWERS, ZERO, Op, Term, number, product, total
+from numerics.terms.tree import ONE, POWERS, ZERO, Op, Term, number, product, total
 from theory.kernel.algebra import Algebra
 from theory.kernel.polynomials import NEGATIVE, POSITIVE, Factor, Monomial, Sparse
 

@@ -5,10 +5,10 @@ from typing import Any
 
 import sympy
 
-from numerics.errors import InputError
-from numerics.terms import Sort, Term, substitute
-from theory.readers.from_sympy import read_sympy
-from theory.readers.to_sympy import to_sympy
+from numerics.terms.errors import InputError
+from numerics.terms.tree import Sort, Term, substitute
+from theory.symbolic.from_sympy import read_sympy
+from theory.symbolic.to_sympy import to_sympy
 
 
 def _guess(operation: Callable[[Any, Any], Any], term: Term, x: Term) -> Term | None:

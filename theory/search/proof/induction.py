@@ -1,6 +1,17 @@
 """Induction on an integer that a factorial, a binomial or a power of a signed base depends on."""
 
-from numerics.terms import ONE, RELATIONS, ZERO, Op, Sort, Term, free_names, function, le, subterms
+from numerics.terms.tree import (
+    ONE,
+    RELATIONS,
+    ZERO,
+    Op,
+    Sort,
+    Term,
+    free_names,
+    function,
+    le,
+    subterms,
+)
 from theory.kernel.evidence import Proof
 from theory.kernel.polynomials import NEGATIVE
 from theory.kernel.rules.sums import induction

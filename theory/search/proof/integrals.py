@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import partial
 
-from numerics.terms import (
+from numerics.terms.tree import (
     ONE,
     ZERO,
     Op,

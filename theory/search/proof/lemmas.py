@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import islice, product
 
-from numerics.terms import (
+from numerics.terms.tree import (
     BINDERS,
     RELATIONS,
     Op,

@@ -2,7 +2,18 @@
 
 from collections.abc import Iterator
 
-from numerics.terms import ONE, POWERS, Op, Term, call, flatten, number, product, subterms, total
+from numerics.terms.tree import (
+    ONE,
+    POWERS,
+    Op,
+    Term,
+    call,
+    flatten,
+    number,
+    product,
+    subterms,
+    total,
+)
 from theory.kernel.algebra import Algebra
 from theory.kernel.polynomials import NEGATIVE, POSITIVE, sparse
 from theory.kernel.rules.logarithms import logarithm

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterable, Iterator
 
-from numerics.balls import Point
-from numerics.derivatives import NoFormula, derivative
-from numerics.terms import (
+from numerics.exact.balls import Point
+from numerics.exact.derivatives import NoFormula, derivative
+from numerics.terms.tree import (
     BINDERS,
     INFINITY,
     MINUS_INFINITY,

@@ -4,7 +4,7 @@ To show that some positive terms T add up to at least a product G, find weights 
 balance the exponents. The tangents of the logarithm at the points wG then add up to the claim.
 """
 
-from numerics.terms import ONE, ZERO, Op, Term, free_names, ge, gt, subterms, total
+from numerics.terms.tree import ONE, ZERO, Op, Term, free_names, ge, gt, subterms, total
 from theory.kernel.algebra import Algebra
 from theory.kernel.evidence import Proof
 from theory.kernel.polynomials import NEGATIVE, NULL, POSITIVE, Monomial, sparse

@@ -8,7 +8,7 @@ from itertools import combinations, combinations_with_replacement
 import z3
 from flint import fmpq, fmpq_mpoly
 
-from numerics.terms import ONE, TRUE, Op, Term, call, number
+from numerics.terms.tree import ONE, TRUE, Op, Term, call, number
 from theory.kernel.algebra import Algebra
 from theory.kernel.context import Comparison, Context
 from theory.kernel.evidence import Instance

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from flint import fmpq
 
-from numerics.terms import Op, Term, all_of, any_of, call, negation, subterms
+from numerics.terms.tree import Op, Term, all_of, any_of, call, negation, subterms
 from theory.kernel import oracle
 from theory.kernel.context import Comparison, Context, Fact, Junction, Proposition
 from theory.kernel.evidence import Apply, Have, Proof, Rejected, Step

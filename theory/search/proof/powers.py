@@ -5,7 +5,7 @@ from functools import reduce
 
 from flint import fmpq, fmpq_mat, fmpz
 
-from numerics.terms import ONE, Op, Term, call, eq, number, product, subterms, total
+from numerics.terms.tree import ONE, Op, Term, call, eq, number, product, subterms, total
 from theory.kernel.algebra import Algebra
 from theory.kernel.polynomials import POSITIVE, Sparse, sparse
 from theory.kernel.rules.functions import congruence
@@ -23,44 +23,44 @@ _LARGEST_EXPONENT = 12
 
 
 @dataclass(frozen=True)
-class Quantity:
+class PositiveProduct:
     """A positive product, and its logarithm taken apart."""
 
     term: Term
     log: Term
 
     @staticmethod
-    def of(term: Term) -> "Quantity":
-        return Quantity(term, logarithm(term)[0])
+    def of(term: Term) -> "PositiveProduct":
+        return PositiveProduct(term, logarithm(term)[0])
 
 
-def exponentials(branch: Branch) -> list[Quantity]:
+def exponentials(branch: Branch) -> list[PositiveProduct]:
     algebra = branch.algebra
-    found: dict[tuple[str, ...], Quantity] = {}
+    found: dict[tuple[str, ...], PositiveProduct] = {}
     for term in branch.having(*EXPONENTIALS):
         if term.op is Op.INTEGER_POW and term.args[1].op is Op.NUMBER:
             if algebra.ratio(term).lone_atom is None or term.args[1].value < 2:
                 continue
         if (form := exponential_form(algebra, term)) is not None:
-            quantity = Quantity.of(form)
+            quantity = PositiveProduct.of(form)
             found.setdefault(fingerprint(algebra, quantity), quantity)
     return list(found.values())
 
 
-def fingerprint(algebra: Algebra, quantity: Quantity) -> tuple[str, ...]:
+def fingerprint(algebra: Algebra, quantity: PositiveProduct) -> tuple[str, ...]:
     ratios = map(algebra.ratio, (quantity.term, quantity.log))
     return tuple(f"{ratio.top}|{ratio.bottom}" for ratio in ratios)
 
 
-def bases(branch: Branch, quantities: list[Quantity]) -> list[Quantity]:
+def bases(branch: Branch, quantities: list[PositiveProduct]) -> list[PositiveProduct]:
     """The positive factors whose logarithms occur, in the quantities or in the branch."""
     algebra = branch.algebra
     logs = [t for t in subterms(*(q.log for q in quantities)) if t.op is Op.LOG]
-    found: dict[tuple[str, ...], Quantity] = {}
+    found: dict[tuple[str, ...], PositiveProduct] = {}
     for log in branch.having(Op.LOG) + logs:
         if algebra.sign(log.args[0]) == POSITIVE:
             for condition in logarithm(positive_form(algebra, log.args[0]))[1]:
-                base = Quantity.of(condition.args[0])
+                base = PositiveProduct.of(condition.args[0])
                 found.setdefault(fingerprint(algebra, base), base)
     return list(found.values())
 
@@ -103,7 +103,7 @@ def relate(branch: Branch) -> None:
 def _split_logs(branch: Branch) -> None:
     for log in branch.having(Op.LOG):
         if branch.algebra.sign(log.args[0]) == POSITIVE:
-            form = Quantity.of(positive_form(branch.algebra, log.args[0]))
+            form = PositiveProduct.of(positive_form(branch.algebra, log.args[0]))
             if not branch.truth(eq(log, form.log)):
                 branch.apply(at(split_log, form.term))
                 branch.prepare(form.log)
@@ -113,7 +113,7 @@ def _merge_exponentials(branch: Branch) -> None:
     powers = exponentials(branch)
     if not powers:
         return
-    plain = [Quantity.of(_EULER), *bases(branch, powers)]
+    plain = [PositiveProduct.of(_EULER), *bases(branch, powers)]
     quantities = plain + powers
     for j, combination in dependencies(branch.algebra, [q.log for q in quantities]).items():
         exponents = whole_exponents({**{i: -c for i, c in combination.items()}, j: fmpq(1)})

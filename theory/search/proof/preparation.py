@@ -2,10 +2,10 @@
 
 from flint import arb, fmpq
 
-from numerics.balls import Point, refined
-from numerics.reals import NoValue, Unknown, rational
-from numerics.sorts import NUMBERS
-from numerics.terms import (
+from numerics.exact.balls import Point, refined
+from numerics.exact.reals import NoValue, Unknown, rational
+from numerics.terms.sorts import NUMBERS
+from numerics.terms.tree import (
     BINDERS,
     POWERS,
     RELATIONS,

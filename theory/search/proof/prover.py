@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from numerics.terms import FALSE, INFINITY, MINUS_INFINITY, Op, Term, call, is_structured
+from numerics.terms.tree import FALSE, INFINITY, MINUS_INFINITY, Op, Term, call, is_structured
 from theory.kernel.evidence import Assignment, Proof, Rejected
 from theory.kernel.meaning import split_goal
 from theory.kernel.statement import Statement

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from flint import fmpq
 
-from numerics.sorts import NUMBERS
-from numerics.terms import (
+from numerics.terms.sorts import NUMBERS
+from numerics.terms.tree import (
     INFINITY,
     MINUS_INFINITY,
     ONE,

@@ -5,8 +5,8 @@ from itertools import combinations
 
 from flint import arb, fmpq
 
-from numerics.reals import Unknown, rational
-from numerics.terms import ONE, POWERS, RELATIONS, Op, Term, number, subterms
+from numerics.exact.reals import Unknown, rational
+from numerics.terms.tree import ONE, POWERS, RELATIONS, Op, Term, number, subterms
 from theory.kernel.algebra import Algebra
 from theory.kernel.evidence import Instance
 from theory.kernel.polynomials import NEGATIVE, NULL, POSITIVE, Factor, Sparse, sparse
@@ -21,7 +21,7 @@ from theory.search.proof.forms import (
     unsigned_part,
 )
 from theory.search.proof.powers import (
-    Quantity,
+    PositiveProduct,
     bases,
     dependencies,
     exponentials,
@@ -36,7 +36,7 @@ _ORDERS_A_ROUND = 5
 _TANGENTS_A_ROUND = 3
 _TOLERANCE = fmpq(1, 10**50)  # irrational model values arrive rounded
 
-Pair = tuple[Quantity, Quantity]
+Pair = tuple[PositiveProduct, PositiveProduct]
 
 
 class Refiner:
@@ -44,13 +44,16 @@ class Refiner:
         """Only quantities made of the atoms in `view` are considered, if there is one."""
         algebra = branch.algebra
 
-        def visible(quantity: Quantity) -> bool:
+        def visible(quantity: PositiveProduct) -> bool:
             return view is None or algebra.ratio(quantity.term).atoms <= view
 
         powers = list(filter(visible, exponentials(branch)))
         self.basis = list(filter(visible, bases(branch, powers))) + powers
         self.pairs: list[Pair] = []
-        self.quantities = [Quantity.of(ONE), *(q for q in self.basis if q.term.op is not Op.NUMBER)]
+        self.quantities = [
+            PositiveProduct.of(ONE),
+            *(q for q in self.basis if q.term.op is not Op.NUMBER),
+        ]
         if not self.basis:
             return
         self.pairs += _like_powers(algebra, powers)
@@ -102,7 +105,7 @@ class Refiner:
             power_product([(self.basis[i].term, n * s) for i, n in exponents.items() if n * s > 0])
             for s in (1, -1)
         )
-        return [(Quantity.of(above), Quantity.of(below))]
+        return [(PositiveProduct.of(above), PositiveProduct.of(below))]
 
     def suggested(self, branch: Branch) -> list[Instance]:
         """The comparisons that the formulas' own shapes call for."""
@@ -159,7 +162,7 @@ class Refiner:
         return [instance for instance in found if instance not in branch.tried][:_TANGENTS_A_ROUND]
 
 
-def _like_powers(algebra: Algebra, powers: list[Quantity]) -> list[Pair]:
+def _like_powers(algebra: Algebra, powers: list[PositiveProduct]) -> list[Pair]:
     """Powers that share a base or an exponent, and for the latter their bases."""
     pairs = []
     for a, b in combinations((q for q in powers if q.term.op in POWERS), 2):
@@ -167,9 +170,12 @@ def _like_powers(algebra: Algebra, powers: list[Quantity]) -> list[Pair]:
             algebra.sign(p - q) == NULL for p, q in zip(a.term.args, b.term.args, strict=True)
         )
         if same_exponent:
-            pairs += [(a, b), (Quantity.of(a.term.args[0]), Quantity.of(b.term.args[0]))]
+            pairs += [
+                (a, b),
+                (PositiveProduct.of(a.term.args[0]), PositiveProduct.of(b.term.args[0])),
+            ]
         elif same_base and not algebra.ratio(a.term.args[1] - b.term.args[1]).is_constant:
-            pairs += [(a, b), (Quantity.of(a.term.args[0]), Quantity.of(ONE))]
+            pairs += [(a, b), (PositiveProduct.of(a.term.args[0]), PositiveProduct.of(ONE))]
     return pairs
 
 
@@ -182,8 +188,8 @@ def _gaps(algebra: Algebra, pair: Pair) -> list[Factor]:
     return [factor for factor in factors if algebra.factor_sign(factor) not in (NEGATIVE, POSITIVE)]
 
 
-def _quantity(algebra: Algebra, term: Term) -> Quantity:
-    return Quantity.of(positive_form(algebra, term))
+def _quantity(algebra: Algebra, term: Term) -> PositiveProduct:
+    return PositiveProduct.of(positive_form(algebra, term))
 
 
 def _has_exponential(algebra: Algebra, term: Term) -> bool:

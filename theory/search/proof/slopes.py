@@ -7,8 +7,8 @@ from itertools import islice
 
 from flint import arb, fmpq
 
-from numerics.derivatives import NoFormula, derivative, is_continuous
-from numerics.terms import (
+from numerics.exact.derivatives import NoFormula, derivative, is_continuous
+from numerics.terms.tree import (
     INFINITY,
     MINUS_INFINITY,
     ZERO,

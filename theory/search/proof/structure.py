@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from numerics.sorts import NUMBERS, IllSorted
-from numerics.terms import (
+from numerics.terms.sorts import NUMBERS, IllSorted
+from numerics.terms.tree import (
     RELATIONS,
     Op,
     Sort,

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from numerics.terms import (
+from numerics.terms.tree import (
     ONE,
     RELATIONS,
     Op,

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 from flint import fmpq
 
-from numerics.balls import Point
-from numerics.terms import (
+from numerics.exact.balls import Point
+from numerics.terms.tree import (
     ONE,
     RELATIONS,
     Op,

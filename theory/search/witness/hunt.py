@@ -6,9 +6,9 @@ from itertools import islice, product
 
 from flint import arb, fmpq
 
-from numerics.balls import Point
-from numerics.reals import NoValue, Real, Unknown, rational
-from numerics.terms import RELATIONS, Op, Sort, Term, subterms
+from numerics.exact.balls import Point
+from numerics.exact.reals import NoValue, Real, Unknown, rational
+from numerics.terms.tree import RELATIONS, Op, Sort, Term, subterms
 from theory.kernel.meaning import own_domain
 from theory.kernel.statement import Statement
 from theory.search.clock import Clock
@@ -19,7 +19,7 @@ _ROUND = [fmpq(*pair) for pair in ((4, 1), (5, 1), (10, 1), (1, 4), (1, 10), (-1
 _KEPT = 12
 
 
-class Outcome(Enum):
+class Sighting(Enum):
     HOLDS = auto()
     FAILS = auto()
     NO_VALUE = auto()
@@ -57,17 +57,17 @@ class Hunt:
         domains = [own_domain(term) for term in subterms(self.show)]
         equations = [term for term in subterms(self.show) if term.op is Op.NE]
         self.sampler = Sampler(statement.names, statement.given, domains + equations)
-        self.found: dict[Outcome, list[Sample]] = {outcome: [] for outcome in Outcome}
+        self.found: dict[Sighting, list[Sample]] = {outcome: [] for outcome in Sighting}
         self.tried = 0
         self._seen: set[object] = set()
 
-    def outcome(self, sample: Sample) -> Outcome:
+    def outcome(self, sample: Sample) -> Sighting:
         try:
-            return Outcome.HOLDS if sample.point.truth(self.show) else Outcome.FAILS
+            return Sighting.HOLDS if sample.point.truth(self.show) else Sighting.FAILS
         except NoValue:
-            return Outcome.NO_VALUE
+            return Sighting.NO_VALUE
         except Unknown:
-            return Outcome.UNCLEAR
+            return Sighting.UNCLEAR
 
     def visit(self, sample: Sample | None) -> None:
         if (
@@ -94,7 +94,7 @@ class Hunt:
 
     def scatter(self, draws: int, clock: Clock) -> None:
         for _ in range(draws if self.sampler.unsolved.free else 0):
-            if len(self.found[Outcome.FAILS]) >= 3:
+            if len(self.found[Sighting.FAILS]) >= 3:
                 return
             clock.check()
             self.visit(self.sampler.draw())
@@ -107,16 +107,16 @@ class Hunt:
 
     def tightest(self) -> str:
         """The point at which the statement holds most narrowly, to a few digits."""
-        sample = min(self.found[Outcome.HOLDS], key=self._slack, default=None)
+        sample = min(self.found[Sighting.HOLDS], key=self._slack, default=None)
         values = {} if sample is None else sample.point.values
         return ", ".join(f"{x.label} = {_brief(value)}" for x, value in values.items())
 
     def descend(self, starts: int, clock: Clock) -> None:
         """Walk downhill in slack from tight points, and from ordinary ones."""
-        holding = [s for s in self.found[Outcome.HOLDS] if s.coordinates]
+        holding = [s for s in self.found[Sighting.HOLDS] if s.coordinates]
         ranked = sorted((s for s in holding if self._slack(s) > 0), key=self._slack)
         for i in range(starts if ranked else 0):
-            if self.found[Outcome.FAILS]:
+            if self.found[Sighting.FAILS]:
                 return
             start = (
                 ranked[i // 3 % len(ranked)] if i % 3 == 0 else self.sampler.random.choice(ranked)
@@ -137,7 +137,7 @@ class Hunt:
                 break
             trial = self.sampler.at(best.plan, {**best.coordinates, **moved})
             self.tried += trial is not None
-            if trial is not None and self.outcome(trial) is Outcome.FAILS:
+            if trial is not None and self.outcome(trial) is Sighting.FAILS:
                 return trial
             better = trial is not None and self._slack(trial, relative) < lowest
             if trial is not None and better:
@@ -146,7 +146,7 @@ class Hunt:
                 steps[x] = min(steps[x] * (2 if better else 0.62 if len(moving) == 1 else 0.9), 300)
         return best
 
-    def candidates(self, outcome: Outcome, clock: Clock) -> Iterator[Sample]:
+    def candidates(self, outcome: Sighting, clock: Clock) -> Iterator[Sample]:
         """The simplest points with this outcome, each shrunk and then as it was found."""
         simplest = sorted(self.found[outcome], key=_size)[:_KEPT]
         self.found[outcome] = []
@@ -154,7 +154,7 @@ class Hunt:
             small = self._shrunk(sample, lambda s: self.outcome(s) is outcome, clock)
             yield from [sample] if small is sample else [small, sample]
 
-    def simplest(self, outcome: Outcome) -> list[Sample]:
+    def simplest(self, outcome: Sighting) -> list[Sample]:
         return sorted(self.found[outcome], key=_size)[:_KEPT]
 
     def _shrunk(self, best: Sample, keeps: Callable[[Sample], bool], clock: Clock) -> Sample:

@@ -12,15 +12,15 @@ from typing import Any, TypeVar
 
 from flint import fmpq, fmpq_mat
 
-from numerics.finite import FinitePoint
-from numerics.problems import FiniteProblem, Linear, Measure
-from numerics.reals import NoValue, Unknown
-from numerics.sorts import FUNCTION_SORTS, LINEAR, NUMBERS, Type
-from numerics.terms import Op, Sort, Term, flatten, is_symbol, number
+from numerics.exact.finite import FinitePoint
+from numerics.exact.problems import FiniteProblem, Linear, Measure
+from numerics.exact.reals import NoValue, Unknown
+from numerics.terms.sorts import FUNCTION_SORTS, LINEAR, NUMBERS, Type
+from numerics.terms.tree import Op, Sort, Term, flatten, is_symbol, number
 from theory.kernel.evidence import Model
 from theory.kernel.models import with_functions
 from theory.kernel.statement import Statement
-from theory.readers.plain import read_value
+from theory.plain.parser import read_value
 from theory.search.isolate import boundaries
 from theory.search.witness.sampler import estimate, may_meet, rounded
 

@@ -9,9 +9,9 @@ from random import Random
 
 from flint import arb, fmpq
 
-from numerics.balls import Point
-from numerics.reals import NoValue, Real, Unknown, rational, sign
-from numerics.terms import (
+from numerics.exact.balls import Point
+from numerics.exact.reals import NoValue, Real, Unknown, rational, sign
+from numerics.terms.tree import (
     BINDERS,
     RELATIONS,
     Op,

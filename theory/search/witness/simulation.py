@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 
 from flint import arb
 
-from numerics.problems import Measure
-from numerics.reals import floor
-from numerics.terms import Op, Term, flatten, is_symbol, number, subterms
+from numerics.exact.problems import Measure
+from numerics.exact.reals import floor
+from numerics.terms.tree import Op, Term, flatten, is_symbol, number, subterms
+from theory.claims.trials import CONFIDENCE, Simulation
 from theory.kernel.evidence import Model
 from theory.kernel.models import situate
 from theory.kernel.statement import Statement
 from theory.search.clock import Clock
 from theory.search.witness.sampler import estimate, may_meet
-from theory.trials import CONFIDENCE, Simulation
 
 _DRAWS = 60
 _SIZES = [2**k for k in range(6, 60)]

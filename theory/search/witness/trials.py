@@ -6,16 +6,16 @@ from collections.abc import Iterator
 from operator import itemgetter
 from random import Random
 
-from numerics.reals import NoValue, Unknown
-from numerics.terms import Term, all_of
+from numerics.exact.reals import NoValue, Unknown
+from numerics.terms.tree import Term, all_of
+from theory.claims.trials import Simulation, Trials
 from theory.kernel.evidence import Model
 from theory.kernel.models import situate
 from theory.kernel.statement import Statement
 from theory.search.clock import Clock
-from theory.search.witness.hunt import Outcome, slack
+from theory.search.witness.hunt import Sighting, slack
 from theory.search.witness.models import Builder, Choices
 from theory.search.witness.simulation import ChanceBound, chance_bounds
-from theory.trials import Simulation, Trials
 
 _SIMULATED_PROBLEMS = 1
 _REACHES = (2, 3, 4, 5, 99, 99)
@@ -23,14 +23,14 @@ _WALK = 100
 _SHRINKING_STEPS = 600
 
 
-def outcome_in(model: Model, formula: Term) -> Outcome:
+def outcome_in(model: Model, formula: Term) -> Sighting:
     point, formula = situate(model, formula)
     try:
-        return Outcome.HOLDS if point.truth(formula) else Outcome.FAILS
+        return Sighting.HOLDS if point.truth(formula) else Sighting.FAILS
     except NoValue:
-        return Outcome.NO_VALUE
+        return Sighting.NO_VALUE
     except Unknown:
-        return Outcome.UNCLEAR
+        return Sighting.UNCLEAR
 
 
 def _size(model: Model, choices: Choices) -> tuple[int, int, int]:
@@ -44,7 +44,7 @@ class ModelHunt:
         self.random = Random(0)
         self.drawn = 0
         self.models: list[Model] = []
-        self.outcomes: Counter[Outcome] = Counter()
+        self.outcomes: Counter[Sighting] = Counter()
         self.simulations: list[Simulation] = []
 
     def draw(self, draws: int, clock: Clock) -> Iterator[tuple[Model, Choices]]:
@@ -83,21 +83,21 @@ class ModelHunt:
             return math.inf
 
     def findings(
-        self, found: Iterator[tuple[Model, Choices]], clock: Clock, *sought: Outcome
-    ) -> Iterator[tuple[Outcome, Model]]:
+        self, found: Iterator[tuple[Model, Choices]], clock: Clock, *sought: Sighting
+    ) -> Iterator[tuple[Sighting, Model]]:
         for model, choices in found:
             outcome = outcome_in(model, self.statement.show)
-            if outcome in (Outcome.FAILS, Outcome.NO_VALUE) and not self._surely_meets(model):
-                outcome = Outcome.UNCLEAR
+            if outcome in (Sighting.FAILS, Sighting.NO_VALUE) and not self._surely_meets(model):
+                outcome = Sighting.UNCLEAR
             self.models.append(model)
             self.outcomes[outcome] += 1
             if outcome in sought:
                 yield outcome, self._shrunk(model, choices, outcome, clock)
 
     def _surely_meets(self, model: Model) -> bool:
-        return outcome_in(model, all_of(*self.statement.given)) is Outcome.HOLDS
+        return outcome_in(model, all_of(*self.statement.given)) is Sighting.HOLDS
 
-    def _shrunk(self, model: Model, choices: Choices, outcome: Outcome, clock: Clock) -> Model:
+    def _shrunk(self, model: Model, choices: Choices, outcome: Sighting, clock: Clock) -> Model:
         """Lower each choice; where none can be, wander among the problems that are no larger."""
         choices = Choices(dict(choices.used), used=choices.used)
         best, pending = (_size(model, choices), model), choices.simpler()
@@ -129,5 +129,5 @@ class ModelHunt:
     def trials(self) -> Trials:
         bounds = list(self._bounds())
         informative = sum(bound.is_informative for bound in bounds) if bounds else None
-        unclear = len(self.models) - self.outcomes[Outcome.HOLDS]
+        unclear = len(self.models) - self.outcomes[Sighting.HOLDS]
         return Trials(len(self.models), unclear, informative, tuple(self.simulations))

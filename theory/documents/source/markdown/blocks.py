@@ -10,7 +10,7 @@ from markdown_it.rules_block import StateBlock, code, heading
 from markdown_it.rules_block.fence import make_fence_rule
 from mdit_py_plugins.front_matter import front_matter_plugin
 
-from numerics.errors import InputError
+from numerics.terms.errors import InputError
 from theory.documents.source.markdown.directives import (
     INCLUDED,
     Body,
@@ -18,10 +18,10 @@ from theory.documents.source.markdown.directives import (
     directive_name,
     environment_of,
 )
-from theory.documents.source.markdown.parts import Form, Part, line_starts_of
+from theory.documents.source.markdown.parts import Part, PartKind, line_starts_of
 from theory.documents.source.markdown.signs import may_hold_a_step
 from theory.documents.source.markdown.spans import Spans
-from theory.latex.tokens import Source
+from theory.documents.syntax.tokens import Source
 
 DEEPEST_BLOCK = 60  # a list and its item count as two
 
@@ -38,7 +38,7 @@ _OPENS_AN_INDENTED_BODY = re.compile(
 _OPTION = re.compile(r":(?P<key>[\w-]++):(?: ++(?P<value>.*)|$)")
 _YAML_OPTION = re.compile(r"(?P<key>[\w-]++): *+(?P<value>.*)")
 _UNDERLINE = re.compile(r"(?:=++|-++)[ \t]*+")
-_DISPLAYS = (Form.DISPLAY, Form.ENVIRONMENT, Form.DOUBLE_DOLLARS)
+_DISPLAYS = (PartKind.DISPLAY, PartKind.ENVIRONMENT, PartKind.DOUBLE_DOLLARS)
 _INDENTED = "this is indented as code, but may be a display; indent it less, or fence it as code"
 
 
@@ -85,10 +85,10 @@ class _Blocks:
             parts += token.meta.get("parts", ())
             if token.type == "list_item_open" and token.map:
                 start = self.line_starts[token.map[0]]
-                parts.append(Part(Form.ITEM, start, start))
+                parts.append(Part(PartKind.ITEM, start, start))
             elif token.type == "front_matter" and token.map:
                 body = (self.line_starts[1], self.line_starts[token.map[1] - 1])
-                parts.append(Part(Form.FRONT_MATTER, 0, body[1], body))
+                parts.append(Part(PartKind.FRONT_MATTER, 0, body[1], body))
         return parts
 
     def _line_of(self, offset: int) -> int:
@@ -101,13 +101,13 @@ class _Blocks:
             place = f"{self.source.name}:{self.source.position(start)[0]}"
             raise InputError(f"{place}: blocks nest more than {DEEPEST_BLOCK} deep, the limit")
         if line and state.isEmpty(line - 1):
-            _emit(state, Part(Form.BREAK, start, start))
+            _emit(state, Part(PartKind.BREAK, start, start))
         return False
 
     def _margins(self, state: StateBlock, first: int, end: int) -> Iterator[Part]:
         for line in range(first, end):
             if (start := _content(state, line)[0]) > self.line_starts[line]:
-                yield Part(Form.MARGIN, self.line_starts[line], start)
+                yield Part(PartKind.MARGIN, self.line_starts[line], start)
 
     def _range(self, state: StateBlock, first: int, end: int) -> tuple[int, int]:
         start = _content(state, first)[0]
@@ -116,7 +116,7 @@ class _Blocks:
     def _doubt(self, state: StateBlock, first: int, end: int, cause: str) -> None:
         """For lines that are taken as code, though they may not be."""
         if may_hold_a_step(state.getLines(first, end, 0, False)):
-            _emit(state, Part(Form.FAULT, *_content(state, first), name=cause))
+            _emit(state, Part(PartKind.FAULT, *_content(state, first), name=cause))
 
     def _indented_code(self, state: StateBlock, line: int, end: int, silent: bool) -> bool:
         if not code(state, line, end, silent):
@@ -130,7 +130,7 @@ class _Blocks:
             return False
         if not silent:
             state.line = line + 1
-            _emit(state, Part(Form.COMMENT, start, stop))
+            _emit(state, Part(PartKind.COMMENT, start, stop))
             if "lemmata" not in self.text[start:stop]:
                 self._doubt(state, line, line + 1, "only MyST hides a line that starts with %")
         return True
@@ -146,12 +146,12 @@ class _Blocks:
         return True
 
     def _titled(self, parts: list[Part], level: int, start: int) -> list[Part]:
-        opening = Part(Form.HEADING, start, start, name=str(level))
-        in_title = (Form.PROSE, Form.INLINE, Form.MARKUP)
+        opening = Part(PartKind.HEADING, start, start, name=str(level))
+        in_title = (PartKind.PROSE, PartKind.INLINE, PartKind.MARKUP)
         return [
             opening,
             *(part for part in parts if part.form in in_title),
-            opening._replace(form=Form.TITLE_END),
+            opening._replace(form=PartKind.TITLE_END),
             *(part for part in parts if part.form not in in_title),
         ]
 
@@ -193,15 +193,17 @@ class _Blocks:
         first, parts = self._line_of(start), []
         while span := self.spans.first(start, state.eMarks[stop - 1]):
             last = self._line_of(span.end - 1)
-            if span.form is not Form.COMMENT and self._enters_a_quote(state, end, last):
+            if span.form is not PartKind.COMMENT and self._enters_a_quote(state, end, last):
                 cause = "this formula is partly in a quote; begin each of its lines with >"
-                span = Part(Form.FAULT, span.start, max(span.body[0], span.start + 1), name=cause)
+                span = Part(
+                    PartKind.FAULT, span.start, max(span.body[0], span.start + 1), name=cause
+                )
             elif last >= stop:
                 stop = self._end_of_text(state, last, end)
-            parts += [Part(Form.PROSE, start, span.start), span]
+            parts += [Part(PartKind.PROSE, start, span.start), span]
             start = span.end
         state.line = stop
-        parts.append(Part(Form.PROSE, start, min(state.eMarks[stop - 1] + 1, len(self.text))))
+        parts.append(Part(PartKind.PROSE, start, min(state.eMarks[stop - 1] + 1, len(self.text))))
         return [*self._margins(state, first, stop), *parts]
 
     def _enters_a_quote(self, state: StateBlock, end: int, last: int) -> bool:
@@ -217,14 +219,16 @@ class _Blocks:
             return True
         name = environment_of(opening["admonition"]) if opening["admonition"] else ""
         if name or opening["item"]:
-            _emit(state, Part(Form.BEGIN if name else Form.ITEM, *opening.span(), name=name))
+            _emit(
+                state, Part(PartKind.BEGIN if name else PartKind.ITEM, *opening.span(), name=name)
+            )
         outer = state.blkIndent, state.sCount[line], state.tShift[line]
         state.blkIndent = state.sCount[line] = state.sCount[line] + 4
         state.tShift[line] = opening.end() - state.bMarks[line]
         self._nested(state, line, end)
         state.blkIndent, state.sCount[line], state.tShift[line] = outer
         if name:
-            _emit(state, Part(Form.END, *opening.span(), name=name))
+            _emit(state, Part(PartKind.END, *opening.span(), name=name))
         return True
 
     def _division(self, state: StateBlock, line: int, end: int, silent: bool) -> bool:
@@ -236,7 +240,10 @@ class _Blocks:
             return True
         info, state.line = mark["info"].strip(": \t"), line + 1
         if not info:
-            _emit(state, *(Part(Form.END, *mark.span(), name=name) for name in self.divisions[-1:]))
+            _emit(
+                state,
+                *(Part(PartKind.END, *mark.span(), name=name) for name in self.divisions[-1:]),
+            )
             del self.divisions[-1:]
         elif re.match(r"\{[a-z]", info) and body_of(info) not in (Body.MARKDOWN, Body.UNKNOWN):
             return self._fenced(_COLON_FENCE, state, line, end)
@@ -262,11 +269,11 @@ class _Blocks:
             name = self._begin(state, line, fence.info, label)
             self._directive_body(state, first, stop)
             if name:
-                _emit(state, Part(Form.END, *_content(state, after - 1), name=name))
+                _emit(state, Part(PartKind.END, *_content(state, after - 1), name=name))
         elif body in (Body.FORMULA, Body.EQUATIONS):
             self._fenced_formula(state, line, (first, stop), body, label)
         elif body is Body.INCLUDED:
-            _emit(state, Part(Form.FAULT, *_content(state, line), name=INCLUDED))
+            _emit(state, Part(PartKind.FAULT, *_content(state, line), name=INCLUDED))
         elif body is Body.UNKNOWN:
             cause = (
                 f"the directive {directive_name(fence.info)} is not read, and may hold a display"
@@ -281,9 +288,9 @@ class _Blocks:
         self, state: StateBlock, line: int, lines: tuple[int, int], body: Body, label: str
     ) -> None:
         start, end = _content(state, line)
-        form = Form.EQUATIONS if body is Body.EQUATIONS else Form.DISPLAY
+        form = PartKind.EQUATIONS if body is Body.EQUATIONS else PartKind.DISPLAY
         argument = self.text.find("}", start, end) + 1
-        if form is Form.EQUATIONS and argument and self.text[argument:end].strip():
+        if form is PartKind.EQUATIONS and argument and self.text[argument:end].strip():
             _emit(state, Part(form, start, end, (argument, end), label))
         if lines[0] < lines[1]:
             formula = self._range(state, *lines)
@@ -297,13 +304,13 @@ class _Blocks:
         name = environment_of(info)
         self._doubt(state, line, line + 1, "a display beside a fence is not read; move it below")
         if directive.endswith("-end"):
-            _emit(state, Part(Form.END, *place, name=name))
+            _emit(state, Part(PartKind.END, *place, name=name))
             return ""
         if directive == "raw" or directive.startswith("="):
             return ""
-        _emit(state, Part(Form.BEGIN, *place, name=name))
+        _emit(state, Part(PartKind.BEGIN, *place, name=name))
         for own in [label] if label else re.findall(r"[{ ]#([\w:.-]+)", info)[:1]:
-            _emit(state, Part(Form.LABEL, *place, name=own))
+            _emit(state, Part(PartKind.LABEL, *place, name=own))
         return "" if directive.endswith("-start") else name
 
     def _options(self, state: StateBlock, line: int, end: int) -> tuple[int, str]:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from pathlib import PurePath
 
-from theory.documents.source.markdown.parts import Form, Part
+from theory.documents.source.markdown.parts import Part, PartKind
 from theory.documents.source.markdown.signs import holds_a_relation
 from theory.documents.source.markdown.spans import NEARBY, TAG, TEMPLATE_TAG
-from theory.latex.tokens import Source
+from theory.documents.syntax.tokens import Source
 
 _NEVER_JEKYLL = (".qmd", ".rmd", ".ipynb")
 _WRAPPERS = re.compile(rf"{TAG}|{TEMPLATE_TAG}|<!--.*|&\w+;|[\s*_()\[\].,;]")
@@ -29,14 +29,14 @@ class Dialect(Enum):
 def with_dollars_settled(source: Source, parts: list[Part]) -> Iterator[Part]:
     dialect = _dialect_of(source, parts)
     for part in parts:
-        if part.form is not Form.DOUBLE_DOLLARS:
+        if part.form is not PartKind.DOUBLE_DOLLARS:
             yield part
         elif _is_a_display(source.text, part, dialect):
-            yield part._replace(form=Form.DISPLAY)
+            yield part._replace(form=PartKind.DISPLAY)
         else:
-            yield part._replace(form=Form.INLINE)
+            yield part._replace(form=PartKind.INLINE)
             if dialect is Dialect.UNKNOWN and holds_a_relation(source.text[slice(*part.body)]):
-                yield part._replace(form=Form.FAULT, name=_UNCLEAR)
+                yield part._replace(form=PartKind.FAULT, name=_UNCLEAR)
 
 
 def _dialect_of(source: Source, parts: list[Part]) -> Dialect:
@@ -45,10 +45,10 @@ def _dialect_of(source: Source, parts: list[Part]) -> Dialect:
     names = others = 0
     for part in parts:
         body = source.text[slice(*part.body)]
-        if part.form is Form.FRONT_MATTER and re.search("^layout:", body, re.MULTILINE):
+        if part.form is PartKind.FRONT_MATTER and re.search("^layout:", body, re.MULTILINE):
             return Dialect.INLINE
-        others += part.form is Form.INLINE
-        if part.form is Form.DOUBLE_DOLLARS and len(body) < NEARBY and _A_NAME.fullmatch(body):
+        others += part.form is PartKind.INLINE
+        if part.form is PartKind.DOUBLE_DOLLARS and len(body) < NEARBY and _A_NAME.fullmatch(body):
             names += not _stands_alone(*_beside(source.text, part))  # nobody displays one name
     return Dialect.INLINE if names > others else Dialect.DISPLAYS if others else Dialect.UNKNOWN
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator
 
 from theory.documents.source.markdown.spans import NEARBY, TEMPLATE_TAG
-from theory.latex import vocabulary as words
-from theory.latex.tokens import Kind, Source, Token, tokenize
+from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.tokens import Kind, Source, Token, tokenize
 
 # Of MathJax and KaTeX. What they style follows as a group.
 _STYLING = (

@@ -6,9 +6,9 @@ from array import array
 from collections.abc import Sequence
 from typing import Any
 
-from numerics.errors import InputError
+from numerics.terms.errors import InputError
 from theory.documents.source.markdown.parts import Passage, line_starts_of
-from theory.latex.tokens import Source
+from theory.documents.syntax.tokens import Source
 
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"(?P<key>\s*+:)?')
 _ESCAPE = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\r\\n|\\.")

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
-from theory.latex.tokens import Source
+from theory.documents.syntax.tokens import Source
 
 
-class Form(Enum):
+class PartKind(Enum):
     PROSE = auto()
     INLINE = auto()
     DISPLAY = auto()
@@ -33,7 +33,7 @@ class Form(Enum):
 
 
 class Part(NamedTuple):
-    form: Form
+    form: PartKind
     start: int
     end: int
     body: tuple[int, int] = (0, 0)  # between its delimiters

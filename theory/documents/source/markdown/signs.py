@@ -2,7 +2,7 @@
 
 import re
 
-from theory.latex import vocabulary as words
+from theory.documents.syntax import vocabulary as words
 
 _SIGNS = {
     *words.ALL_RELATIONS,

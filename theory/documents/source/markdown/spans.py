@@ -10,7 +10,7 @@ from collections import defaultdict
 from functools import cached_property
 
 from theory.documents.source.markdown.directives import INCLUDED, environment_of
-from theory.documents.source.markdown.parts import Form, Part
+from theory.documents.source.markdown.parts import Part, PartKind
 from theory.documents.source.markdown.signs import holds_a_relation, reads_as_prose
 from theory.documents.source.packages import is_in_latex
 
@@ -69,7 +69,7 @@ class Spans:
         """The first that opens in this range, which is the rest of a paragraph."""
         if (opening := _OPENING.search(self.text, start, limit)) is None:
             return None
-        return self._opened_by(opening, limit) or Part(Form.MARKUP, *opening.span())
+        return self._opened_by(opening, limit) or Part(PartKind.MARKUP, *opening.span())
 
     def _opened_by(self, opening: re.Match[str], limit: int) -> Part | None:
         start, end = opening.span()
@@ -81,7 +81,7 @@ class Spans:
             case "begin":
                 return self._environment(opening["begin"], start, end)
             case "end":
-                return Part(Form.END, start, end, name=environment_of(opening["end"]))
+                return Part(PartKind.END, start, end, name=environment_of(opening["end"]))
             case "comment":
                 return self._comment(start, end)
             case "ticks":
@@ -89,18 +89,18 @@ class Spans:
             case "definition":
                 return self.definition(start, end, self._next(_BLANK_LINE, end))
             case "label":
-                return Part(Form.LABEL, start, end, name=opening["label"])
+                return Part(PartKind.LABEL, start, end, name=opening["label"])
             case "tex_reference" | "bookdown_reference" | "quarto_reference" as group:
-                return Part(Form.REFERENCE, start, end, name=opening[group])
+                return Part(PartKind.REFERENCE, start, end, name=opening[group])
             case "role_text":
                 return self._role(opening)
             case "script":
-                form = Form.DISPLAY if "display" in opening[0] else Form.INLINE
+                form = PartKind.DISPLAY if "display" in opening[0] else PartKind.INLINE
                 return self._up_to("</script>", form, start, end)
             case "verbatim":
                 closer = f"</{opening['verbatim']}>"
                 if closer != "</code>" or not self._has_blank_line(end, self._next(closer, end)):
-                    return self._up_to(closer, Form.MARKUP, start, end)
+                    return self._up_to(closer, PartKind.MARKUP, start, end)
             case "tag":
                 return self._tag(opening[0], start, end)
             case "template":
@@ -149,14 +149,14 @@ class Spans:
     def _has_blank_line(self, start: int, closing: int) -> bool:
         return self._next(_BLANK_LINE, start) < closing
 
-    def _formula(self, form: Form, start: int, body: tuple[int, int], end: int) -> Part:
+    def _formula(self, form: PartKind, start: int, body: tuple[int, int], end: int) -> Part:
         if label := _LABEL.match(self.text, end):
             return Part(form, start, label.end(), body, next(filter(None, label.groups())))
         return Part(form, start, end, body)
 
     def _unclosed(self, start: int, end: int) -> Part:
         cause = f"this {self.text[start:end]} is not closed, so a display may be lost here"
-        return Part(Form.FAULT, start, end, name=cause)
+        return Part(PartKind.FAULT, start, end, name=cause)
 
     def _unclosed_if_meant(self, start: int, end: int) -> Part | None:
         """For a mark that is also ordinary text."""
@@ -172,7 +172,7 @@ class Spans:
         closing = self._next(r"\$\$", end)
         if self._crosses_a_block(end, closing) or self._belongs_to_another(end, closing):
             return self._unclosed(start, end)
-        return self._formula(Form.DOUBLE_DOLLARS, start, (end, closing), closing + 2)
+        return self._formula(PartKind.DOUBLE_DOLLARS, start, (end, closing), closing + 2)
 
     def _belongs_to_another(self, start: int, closing: int) -> bool:
         """Whether the next $$ opens a display. One stray $$ must not turn the rest inside out."""
@@ -195,7 +195,7 @@ class Spans:
         if self.text.startswith("$`", start):
             closing = self._first_from(self._closers["`"], start + 2)
             if closing < limit and self.text.startswith("`$", closing):
-                return Part(Form.INLINE, start, closing + 2, (start + 2, closing))
+                return Part(PartKind.INLINE, start, closing + 2, (start + 2, closing))
         return None
 
     def _inline(self, start: int) -> Part | None:
@@ -220,7 +220,10 @@ class Spans:
         inner = re.match(r"\s*\\begin\{([A-Za-z*]+)\}", body)
         is_display = inner and (inner[1] in _ROWS or DISPLAYS.fullmatch(inner[1]))
         return Part(
-            Form.DISPLAY if is_display else Form.INLINE, start, closing + 1, (start + 1, closing)
+            PartKind.DISPLAY if is_display else PartKind.INLINE,
+            start,
+            closing + 1,
+            (start + 1, closing),
         )
 
     def _is_a_price(self, body: str, closing: int) -> bool:
@@ -242,14 +245,14 @@ class Spans:
         if mark.endswith("("):
             is_closed = is_closed and not self._has_blank_line(end, closing)
             is_closed = is_closed and self._next(r"\$\$", end) > closing
-            return Part(Form.INLINE, start, after, body) if is_closed else None
+            return Part(PartKind.INLINE, start, after, body) if is_closed else None
         if not is_closed or self._next(r"\$\$", end) < closing:
             return self._unclosed_if_meant(start, end)
         text = self.text[end:closing]
         if reads_as_prose(text) and self._has_blank_line(end, closing):
             return self._unclosed_if_meant(start, end)
         if "\\" in text or holds_a_relation(text) or not any(self._beside(start, after)):
-            return self._formula(Form.DISPLAY, start, body, after)
+            return self._formula(PartKind.DISPLAY, start, body, after)
         return None
 
     def _environment(self, name: str, start: int, end: int) -> Part:
@@ -259,15 +262,15 @@ class Spans:
         is_closed = is_closed and not self._crosses_a_block(end, closing)
         whole = (start, closing + len(closer))
         if name in _UNPRINTED and is_closed:
-            return Part(Form.MARKUP, *whole)
+            return Part(PartKind.MARKUP, *whole)
         if DISPLAYS.fullmatch(name) or name in _ROWS:
             if not is_closed or self._next(r"\$\$", end) < closing:
                 return self._unclosed(start, end)
-            form = Form.DISPLAY if name in _ROWS else Form.ENVIRONMENT
+            form = PartKind.DISPLAY if name in _ROWS else PartKind.ENVIRONMENT
             return self._formula(form, start, whole, whole[1])
         if is_closed and self._is_all_formula(end, closing) and not self._beside(start, end)[0]:
-            return self._formula(Form.DISPLAY, start, whole, whole[1])
-        return Part(Form.BEGIN, start, end, name=environment_of(name))
+            return self._formula(PartKind.DISPLAY, start, whole, whole[1])
+        return Part(PartKind.BEGIN, start, end, name=environment_of(name))
 
     def _wrapped(self, command: str, start: int, end: int) -> Part | None:
         """The author's own \\eq{...}, or \\be ... \\ee, on lines of its own, as for pandoc."""
@@ -284,7 +287,7 @@ class Spans:
             return None
         if self._beside(start, after)[1] or not self._is_all_formula(*body):
             return None
-        return Part(Form.ENVIRONMENT, start, after, (start, after))
+        return Part(PartKind.ENVIRONMENT, start, after, (start, after))
 
     def _is_all_formula(self, start: int, closing: int) -> bool:
         """MathJax shows any environment as a display, but pandoc's may hold text."""
@@ -297,13 +300,13 @@ class Spans:
     def _comment(self, start: int, end: int) -> Part:
         closing = self._next("-->", start + 2)
         if closing == len(self.text):
-            return Part(Form.FAULT, start, end, name="this comment is not closed by -->")
-        return Part(Form.COMMENT, start, closing + 3)
+            return Part(PartKind.FAULT, start, end, name="this comment is not closed by -->")
+        return Part(PartKind.COMMENT, start, closing + 3)
 
     def _code(self, start: int, end: int, limit: int) -> Part | None:
         closing = self._first_from(self._closers[self.text[start:end]], end)
         if closing < min(limit, self._next(_DISPLAY_LINE, end)):
-            return Part(Form.MARKUP, start, closing + end - start)
+            return Part(PartKind.MARKUP, start, closing + end - start)
         return None
 
     def definition(self, start: int, end: int, limit: int) -> Part | None:
@@ -318,49 +321,49 @@ class Spans:
             end = self._group_ends.get(found.end() - 1, limit + 1) if is_whole else found.end()
             if end > limit:
                 return None
-        return Part(Form.DEFINITION, start, end, (start, end)) if is_whole else None
+        return Part(PartKind.DEFINITION, start, end, (start, end)) if is_whole else None
 
     def _role(self, opening: re.Match[str]) -> Part | None:
         role = opening["role"].strip("{}:")
         if role == "math":
-            return Part(Form.INLINE, *opening.span(), opening.span("role_text"))
+            return Part(PartKind.INLINE, *opening.span(), opening.span("role_text"))
         if role == "eq" or role.endswith("ref"):
             label = opening["role_text"].rpartition("<")[2].removesuffix(">")
-            return Part(Form.REFERENCE, *opening.span(), name=label)
+            return Part(PartKind.REFERENCE, *opening.span(), name=label)
         return None
 
-    def _up_to(self, closer: str, form: Form, start: int, end: int) -> Part | None:
+    def _up_to(self, closer: str, form: PartKind, start: int, end: int) -> Part | None:
         closing = self._next(closer, end)
         if closing == len(self.text):
-            return None if form is Form.MARKUP else self._unclosed(start, end)
+            return None if form is PartKind.MARKUP else self._unclosed(start, end)
         after = re.compile(closer).match(self.text, closing)
         return after and Part(form, start, after.end(), (end, closing))
 
     def _tag(self, tag: str, start: int, end: int) -> Part | None:
         if re.match(r"<li\b", tag):
-            return Part(Form.ITEM, start, end)
+            return Part(PartKind.ITEM, start, end)
         if re.match(r"<div\b", tag):
             kind = re.search(r"""class=["']?([\w -]*)""", tag)
             self._divisions.append(name := environment_of(kind[1] if kind else "", otherwise=""))
-            return Part(Form.BEGIN, start, end, name=name) if name else None
+            return Part(PartKind.BEGIN, start, end, name=name) if name else None
         if tag == "</div>" and self._divisions and (name := self._divisions.pop()):
-            return Part(Form.END, start, end, name=name)
+            return Part(PartKind.END, start, end, name=name)
         return None
 
     def _template(self, tag: str, start: int, end: int) -> Part | None:
         """A tag of Liquid, or a shortcode of Hugo or Quarto."""
         name, *_ = re.findall(r"/?\w+", tag) or [""]
         if name.startswith("include") and re.search(r"\.(md|markdown|[qR]md|ipynb|tex)\b", tag):
-            return Part(Form.FAULT, start, end, name=INCLUDED)
+            return Part(PartKind.FAULT, start, end, name=INCLUDED)
         if name not in (*_VERBATIM_TEMPLATES, *_FORMULA_TEMPLATES):
             return None
         closer = rf"\{{%-? *+end{name} *+-?%\}}|\{{\{{[<%] *+/ *+{name} *+[>%]\}}\}}"
         if name in _VERBATIM_TEMPLATES:
-            return self._up_to(closer, Form.MARKUP, start, end)
+            return self._up_to(closer, PartKind.MARKUP, start, end)
         if re.compile(r"\s*+(\$|\\\\?[\[(])").match(self.text, end):
             return None  # it only shields a formula that has its own delimiters
         closing = self._next(closer, end)
         if closing == len(self.text):
             return None  # Hugo's {{< katex >}} on its own loads the library
         is_display = "display" in tag or not self._beside(start, end)[0]
-        return self._up_to(closer, Form.DISPLAY if is_display else Form.INLINE, start, end)
+        return self._up_to(closer, PartKind.DISPLAY if is_display else PartKind.INLINE, start, end)

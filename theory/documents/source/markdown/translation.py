@@ -14,10 +14,10 @@ from theory.documents.source.markdown.formulas import (
 )
 from theory.documents.source.markdown.front_matter import header_of, myst_definitions, values_in
 from theory.documents.source.markdown.notebooks import cells_of
-from theory.documents.source.markdown.parts import Form, Part, Passage, whole_file
+from theory.documents.source.markdown.parts import Part, PartKind, Passage, whole_file
 from theory.documents.source.markdown.signs import holds_a_relation, may_hold_a_step
 from theory.documents.source.markdown.spans import DEFINER, DISPLAYS, Spans
-from theory.latex.tokens import BLANK, Kind, Source, Token, written
+from theory.documents.syntax.tokens import BLANK, Kind, Source, Token, written
 
 SUFFIXES = (".md", ".markdown", ".qmd", ".rmd", ".ipynb")
 _LEVELS = "chapter section subsection subsubsection paragraph subparagraph".split()
@@ -40,7 +40,7 @@ class Translation:
 
     def _read(self, passage: Passage) -> None:
         parts = parts_of(passage, has_front_matter=True)
-        if parts and parts[0].form is Form.FRONT_MATTER:
+        if parts and parts[0].form is PartKind.FRONT_MATTER:
             if header_of(passage.text[slice(*parts[0].body)]) is None:
                 parts = parts_of(passage, has_front_matter=False)
         source = _without_margins(passage, parts)
@@ -50,36 +50,36 @@ class Translation:
 
     def _translate(self, part: Part, place: Token) -> None:
         match part.form:
-            case Form.PROSE:
+            case PartKind.PROSE:
                 self._prose(place)
-            case Form.INLINE | Form.DEFINITION:
+            case PartKind.INLINE | PartKind.DEFINITION:
                 self._inline(part, place)
-            case Form.DISPLAY | Form.ENVIRONMENT | Form.EQUATIONS:
+            case PartKind.DISPLAY | PartKind.ENVIRONMENT | PartKind.EQUATIONS:
                 self._display(part, place)
-            case Form.FRONT_MATTER:
+            case PartKind.FRONT_MATTER:
                 self._front_matter(part, place)
-            case Form.COMMENT:
+            case PartKind.COMMENT:
                 comment = place.spelt(place.source.text[part.start : part.end], Kind.COMMENT)
                 self.tokens.append(comment)
                 self.declarations.append(comment)
-            case Form.BREAK:
+            case PartKind.BREAK:
                 self._break = place.spelt("\n\n", Kind.PARAGRAPH)
-            case Form.ITEM:
+            case PartKind.ITEM:
                 self.tokens += [place.spelt(r"\item"), place.spelt(" ", Kind.SPACE)]
-            case Form.HEADING:
+            case PartKind.HEADING:
                 self._end_paragraph()
                 self.tokens += [place.spelt(f"\\{_LEVELS[int(part.name) - 1]}"), place.spelt("{")]
-            case Form.TITLE_END:
+            case PartKind.TITLE_END:
                 self.tokens.append(place.spelt("}"))
-            case Form.BEGIN | Form.END:
+            case PartKind.BEGIN | PartKind.END:
                 self._end_paragraph()
                 self.tokens.append(place.spelt(part.name, Kind[part.form.name]))
-            case Form.LABEL:
+            case PartKind.LABEL:
                 self.tokens += command(place, r"\label", part.name)
-            case Form.REFERENCE:
+            case PartKind.REFERENCE:
                 self._end_paragraph()
                 self.tokens += command(place, r"\ref", part.name)
-            case Form.FAULT:
+            case PartKind.FAULT:
                 self.faults.append(place.spelt(part.name, Kind.FAULT))
                 # An empty display takes a `skip` or `accept` that was not meant for the next one.
                 self._enclose(r"\[", [], r"\]", place)
@@ -101,7 +101,7 @@ class Translation:
 
     def _formula(self, part: Part, place: Token) -> list[Token]:
         tokens = list(formula_tokens(place.source, *part.body))
-        if part.form is Form.EQUATIONS:
+        if part.form is PartKind.EQUATIONS:
             tokens = list(with_rows_at_blank_lines(tokens))
         self.declarations += _definitions_in(place.source.text[slice(*part.body)], place)
         self.declarations += [token for token in tokens if token.kind is Kind.COMMENT]
@@ -126,7 +126,7 @@ class Translation:
         if part.name:
             end = _end_of_rows(tokens)
             tokens[end:end] = command(place._replace(start=part.body[1]), r"\label", part.name)
-        if part.form is Form.ENVIRONMENT:
+        if part.form is PartKind.ENVIRONMENT:
             self.tokens += tokens
         else:
             self._enclose(r"\[", tokens, r"\]", place)
@@ -150,7 +150,7 @@ class Translation:
 
 def _without_margins(passage: Passage, parts: list[Part]) -> Passage:
     pieces, done = [], 0
-    for margin in (part for part in parts if part.form is Form.MARGIN):
+    for margin in (part for part in parts if part.form is PartKind.MARGIN):
         pieces += [passage.text[done : margin.start], " " * (margin.end - margin.start)]
         done = margin.end
     return replace(passage, text="".join(pieces) + passage.text[done:])

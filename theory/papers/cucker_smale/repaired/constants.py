@@ -24,7 +24,7 @@ from theory.papers.cucker_smale.definitions import (
 )
 from theory.papers.cucker_smale.objects import problem_step, tau
 from theory.papers.steps import Steps
-from theory.readers.sympy_extras import Named, Root
+from theory.symbolic.sympy_extras import Named, Root
 
 NOTATION = {
     "S_A": r"\mathscr{S}_A",

@@ -15,8 +15,8 @@ from theory.papers.cucker_smale.objects import (
 )
 from theory.papers.cucker_smale.repaired.constants import B_0, E_A, E_B, S_A, k, place, step
 from theory.papers.standard import T, b, c, f, g, h, lam, mu, phi, psi, u, w, z
-from theory.readers.sympy_extras import Named
-from theory.readers.sympy_learning import (
+from theory.symbolic.sympy_extras import Named
+from theory.symbolic.sympy_learning import (
     L,
     Y,
     apply,

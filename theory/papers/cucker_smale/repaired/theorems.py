@@ -36,8 +36,8 @@ from theory.papers.cucker_smale.values_at_sample import (
     residual_vector,
 )
 from theory.papers.standard import Xi, b, f, g, h, mu, u, w, xi, z
-from theory.readers.sympy_extras import Forall
-from theory.readers.sympy_learning import Y, inner, mean, norm_K, outer, rho, section
+from theory.symbolic.sympy_extras import Forall
+from theory.symbolic.sympy_learning import Y, inner, mean, norm_K, outer, rho, section
 
 with evaluate(False):
 

@@ -5,9 +5,9 @@ from itertools import combinations
 
 from flint import fmpq, fmpq_mat
 
-from numerics.definitions import inner
-from numerics.sorts import Array
-from numerics.terms import Op, Term, call, flatten, ne, number, subterms, total
+from numerics.terms.definitions import inner
+from numerics.terms.sorts import Array
+from numerics.terms.tree import Op, Term, call, flatten, ne, number, subterms, total
 from theory.kernel.normal.polynomials import Monomial, Polynomial, joined, letters_of, shape
 from theory.kernel.rules import arrays as rules
 from theory.search.proof.typed.state import Found, State

@@ -7,9 +7,9 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from numerics.definitions import Body, bound
-from numerics.sorts import NUMBERS, Array, Sort
-from numerics.terms import (
+from numerics.terms.definitions import Body, bound
+from numerics.terms.sorts import NUMBERS, Array, Sort
+from numerics.terms.tree import (
     ONE,
     POWERS,
     ZERO,
@@ -37,14 +37,14 @@ from theory.search.proof.typed.universals import is_universal
 _MOST_ATOMS, _MOST_TRIPLES = 8, 4
 
 
-class Range(NamedTuple):
+class Span(NamedTuple):
     """A sum between two limits, or the mean."""
 
     op: Op
     ends: tuple[Term, ...] = ()
 
     @classmethod
-    def of(cls, term: Term) -> "Range":
+    def of(cls, term: Term) -> "Span":
         return cls(term.op, term.args[1:])
 
     @property
@@ -71,16 +71,16 @@ def is_average(term: Term) -> bool:
     return is_linear(term) and term.op is not Op.CONDITIONAL
 
 
-def ranges_in(state: State, term: Term) -> list[Range]:
+def ranges_in(state: State, term: Term) -> list[Span]:
     places = (inner for m, _ in state.form(term) for inner, _ in linear_places(m))
-    return list(dict.fromkeys(Range.of(inner) for inner in places if is_average(inner)))
+    return list(dict.fromkeys(Span.of(inner) for inner in places if is_average(inner)))
 
 
-def spread(state: State, term: Term, over: Range) -> Term | None:
+def spread(state: State, term: Term, over: Span) -> Term | None:
     """The function of which the term is the sum or the mean."""
     x, parts = fresh_name(over.variable, "k"), []
     for monomial, coefficient in state.form(term):
-        places = (p for p in linear_places(monomial) if is_average(p[0]) and Range.of(p[0]) == over)
+        places = (p for p in linear_places(monomial) if is_average(p[0]) and Span.of(p[0]) == over)
         inner, put = next(places, (None, None))
         if inner is None or put is None:
             if isinstance(term.sort, Array) and not monomial.word:
@@ -138,7 +138,7 @@ def _separated(state: State, body: Term, w: Term, seen: Term) -> Iterator[tuple[
 def state_signs(state: State, survey: Survey) -> None:
     """Of those whose terms plainly have one."""
     for atom in _numbers(survey):
-        over, fn = Range.of(atom), atom.args[0]
+        over, fn = Span.of(atom), atom.args[0]
         sign = le(over(lambda _: ZERO), atom)
         if state.first_time("sign", atom):
             state.establish(termwise, sign, depth=-1)
@@ -157,7 +157,7 @@ def _numbers(survey: Survey) -> list[Term]:
 
 def state_variances(state: State, survey: Survey) -> None:
     """Of each conditional mean, and of what it leaves unexplained."""
-    over = Range(Op.MEAN)
+    over = Span(Op.MEAN)
     for atom in survey.atoms(Op.MEAN):
         w, body = open_function(atom.args[0])
         for part in subterms(body):
@@ -169,7 +169,7 @@ def state_variances(state: State, survey: Survey) -> None:
 
 def sum_hypotheses(state: State, survey: Survey) -> None:
     """What is given of each term, over each range in hand."""
-    ranges = dict.fromkeys(Range.of(t) for t in survey.atoms(Op.SUM, Op.MEAN) if is_average(t))
+    ranges = dict.fromkeys(Span.of(t) for t in survey.atoms(Op.SUM, Op.MEAN) if is_average(t))
     for over in ranges:
         x = fresh_name(over.variable, "k")
         universals = (f.args[0].args[0] for f in state.facts if is_universal(f))
@@ -221,9 +221,9 @@ def _sizes(op: Op, body: Body) -> Body:
 def cite_schwarz(state: State, survey: Survey) -> bool:
     """Where the degrees of one body are halfway between those of two others, if anywhere."""
     is_cited = False
-    for over in dict.fromkeys(map(Range.of, _numbers(survey))):
+    for over in dict.fromkeys(map(Span.of, _numbers(survey))):
         k = fresh_name(over.variable, "k")
-        bodies = [t.args[0](k) for t in _numbers(survey) if Range.of(t) == over]
+        bodies = [t.args[0](k) for t in _numbers(survey) if Span.of(t) == over]
         degrees = {body: _degrees(state, body) for body in (*bodies, ONE)}
         triples = [
             (p, q, r)

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import permutations
 
-from numerics import definitions
-from numerics.sorts import Array, Fn, Sort
-from numerics.terms import Op, Term, flatten, function, le, name, open_function, unfold
+from numerics.terms import definitions
+from numerics.terms.sorts import Array, Fn, Sort
+from numerics.terms.tree import Op, Term, flatten, function, le, name, open_function, unfold
 from theory.kernel.meaning import holds
 from theory.kernel.normal.polynomials import Monomial, Polynomial
 from theory.kernel.rules.arrays import polynomial_gradient

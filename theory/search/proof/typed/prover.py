@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 
-from numerics.sorts import Sort
-from numerics.terms import (
+from numerics.terms.sorts import Sort
+from numerics.terms.tree import (
     ONE,
     RELATIONS,
     ZERO,
@@ -25,7 +25,7 @@ from theory.search.clock import Clock, OutOfTime
 from theory.search.proof.branch import BRIEF, ROUTINE
 from theory.search.proof.prover import QUICK
 from theory.search.proof.typed import arrays, averages, functions, suprema, terms, universals, used
-from theory.search.proof.typed.state import FAILURES, Found, Session, State
+from theory.search.proof.typed.state import FAILURES, Found, State, TypedSession
 from theory.search.proof.typed.survey import Survey
 
 _DEPTH = 2
@@ -34,7 +34,7 @@ _MOST_SINGLY, _MOST_TOGETHER = 4, 6
 
 
 def new_state(clock: Clock, lemmas: Mapping[str, Statement] | None = None) -> State:
-    return State(Session(_attack, clock, lemmas or {}))
+    return State(TypedSession(_attack, clock, lemmas or {}))
 
 
 def find_typed_proof(

@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from flint import fmpq
 
-from numerics.balls import Point
-from numerics.sorts import Array, Fn, IllSorted, Sort, Type, dimensions_in
-from numerics.terms import FALSE, Op, Term, dimension, name, negation, subterms
+from numerics.exact.balls import Point
+from numerics.terms.sorts import Array, Fn, IllSorted, Sort, Type, dimensions_in
+from numerics.terms.tree import FALSE, Op, Term, dimension, name, negation, subterms
 from theory.kernel.context import Context
 from theory.kernel.evidence import (
     Apply,
@@ -50,7 +50,7 @@ class Found(NamedTuple):
 
 
 @dataclass
-class Session:
+class TypedSession:
     """What all states of one search share."""
 
     attack: Callable[[State, Term, int], Found | None]
@@ -96,7 +96,7 @@ def _core(fact: Term) -> Term:
 
 
 class State:
-    def __init__(self, session: Session) -> None:
+    def __init__(self, session: TypedSession) -> None:
         self.session = session
         self.known, self.numbers = Known(), Context()  # the second has the untyped facts
         self.steps: list[Step] = []

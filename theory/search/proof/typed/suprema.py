@@ -5,10 +5,10 @@ from contextlib import suppress
 from functools import reduce
 from itertools import pairwise
 
-from numerics.definitions import zero
-from numerics.derivatives import NoFormula, derivative
-from numerics.sorts import Sort
-from numerics.terms import (
+from numerics.exact.derivatives import NoFormula, derivative
+from numerics.terms.definitions import zero
+from numerics.terms.sorts import Sort
+from numerics.terms.tree import (
     ONE,
     RELATIONS,
     ZERO,

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 
-from numerics.sorts import NUMBERS, Array, Sort, Type
-from numerics.terms import RELATIONS, Op, Term, subterms
+from numerics.terms.sorts import NUMBERS, Array, Sort, Type
+from numerics.terms.tree import RELATIONS, Op, Term, subterms
 from theory.kernel.normal.polynomials import joined, letters_of, rank, shape
 from theory.search.proof.typed.state import FAILURES, State
 

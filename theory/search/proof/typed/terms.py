@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import islice
 
-from numerics.definitions import Body
-from numerics.derivatives import NoFormula, derivative
-from numerics.sorts import NUMBERS, Sort
-from numerics.terms import (
+from numerics.exact.derivatives import NoFormula, derivative
+from numerics.terms.definitions import Body
+from numerics.terms.sorts import NUMBERS, Sort
+from numerics.terms.tree import (
     ONE,
     ZERO,
     Op,
@@ -30,7 +30,7 @@ from theory.kernel.rules.arrays import coordinates
 from theory.kernel.rules.functionals import termwise
 from theory.search.isolate import isolate
 from theory.search.proof.branch import ROUTINE
-from theory.search.proof.typed.averages import Range, is_average, ranges_in, spread
+from theory.search.proof.typed.averages import Span, is_average, ranges_in, spread
 from theory.search.proof.typed.state import FAILURES, Found, State
 from theory.search.proof.typed.survey import splittings
 
@@ -65,7 +65,7 @@ def _slope(term: Term, atom: Term) -> Term:
     return substitute(derivative(_with(term, atom, x), x)[0], {x: atom})
 
 
-def _bodies(atom: Term, over: Range) -> list[Body]:
+def _bodies(atom: Term, over: Span) -> list[Body]:
     """One for each place at which the atom is a sum or a mean over this range."""
 
     def body(inner: Term, put: Callable[[Term], Term]) -> Body:
@@ -73,20 +73,20 @@ def _bodies(atom: Term, over: Range) -> list[Body]:
 
     (monomial,) = Polynomial.atom(atom).terms
     places = ((t, put) for t, put in linear_places(monomial) if is_average(t))
-    return [body(inner, put) for inner, put in places if Range.of(inner) == over]
+    return [body(inner, put) for inner, put in places if Span.of(inner) == over]
 
 
 def _halves(atom: Term) -> tuple[Term, Term] | None:
     return next(splittings(atom), None) if atom.op is Op.MATMUL else None
 
 
-def _linearised(state: State, gap: Term) -> Iterator[tuple[Range, Body, list[tuple[Term, Term]]]]:
+def _linearised(state: State, gap: Term) -> Iterator[tuple[Span, Body, list[tuple[Term, Term]]]]:
     """Each with the pairs of vectors whose inner products it takes for sums."""
     atoms = _atoms(gap)
     ranges = dict.fromkeys(over for atom in atoms for over in ranges_in(state, atom))
     pairs = {atom: pair for atom in atoms if (pair := _halves(atom)) is not None}
     sizes = (dimension(shape(x).dimensions[0]) for x, _ in pairs.values())
-    for over in ranges | dict.fromkeys(Range(Op.SUM, (ONE, size)) for size in sizes):
+    for over in ranges | dict.fromkeys(Span(Op.SUM, (ONE, size)) for size in sizes):
         parts = {atom: own for atom in atoms if (own := _bodies(atom, over))}
         own_pairs = {
             atom: pair
@@ -100,7 +100,7 @@ def _linearised(state: State, gap: Term) -> Iterator[tuple[Range, Body, list[tup
             yield over, _secant(state.form(gap), parts, over), list(own_pairs.values())
 
 
-def _secant(gap: Polynomial, parts: dict[Term, list[Body]], over: Range) -> Body:
+def _secant(gap: Polynomial, parts: dict[Term, list[Body]], over: Span) -> Body:
     """With one factor of each product opened, and the others kept whole."""
 
     def term(monomial: Monomial, k: Term) -> Term:
@@ -116,16 +116,16 @@ def _entrywise(left: Term, right: Term) -> Body:
     return lambda i: call(Op.ENTRY, left, i) * call(Op.ENTRY, right, i)
 
 
-def _weights(state: State, over: Range) -> Iterator[Body]:
+def _weights(state: State, over: Span) -> Iterator[Body]:
     """Functions whose sum or mean is 1."""
     for fact in state.facts:
-        if fact.op is Op.EQ and is_average(fact.args[0]) and Range.of(fact.args[0]) == over:
+        if fact.op is Op.EQ and is_average(fact.args[0]) and Span.of(fact.args[0]) == over:
             if state.form(fact.args[1]).constant and over.ends:
                 yield _scaled(fact.args[0].args[0], 1 / fact.args[1])
     yield _uniform(over)
 
 
-def _uniform(over: Range) -> Body:
+def _uniform(over: Span) -> Body:
     return lambda _: 1 / over.mass
 
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from itertools import combinations, islice
 
-from numerics.sorts import NUMBERS, Array, Sort
-from numerics.terms import Op, Term, negation, open_function, subterms
+from numerics.terms.sorts import NUMBERS, Array, Sort
+from numerics.terms.tree import Op, Term, negation, open_function, subterms
 from theory.kernel.rules.functionals import attained, below_extremum, equal_arguments, specialise
 from theory.search.proof.typed.state import State
 from theory.search.proof.typed.survey import Survey

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 
-from numerics.terms import RELATIONS, Op, Term, names_and_dimensions, subterms
+from numerics.terms.tree import RELATIONS, Op, Term, names_and_dimensions, subterms
 from theory.kernel.evidence import Use
 from theory.kernel.known import conjuncts
 from theory.kernel.statement import Statement

@@ -1,0 +1,1 @@
+"""γ*, its bounds, ridge regression and the experiments."""

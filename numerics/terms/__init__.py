@@ -1,0 +1,1 @@
+"""Types, the table of operators, and the tree of terms."""

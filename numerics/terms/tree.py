@@ -1,0 +1,506 @@
+"""The immutable term tree. Building a term never simplifies it, so its domain survives.
+
+Bound variables are de Bruijn indices under a `FUNCTION` node: terms that differ only in
+the names of bound variables are equal, and substitution cannot capture.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, NoReturn
+
+from flint import fmpq, fmpz
+
+from numerics.terms.operators import BINDERS as BINDERS
+from numerics.terms.operators import HOLDS_AT as HOLDS_AT
+from numerics.terms.operators import OPERATORS, Application, type_of
+from numerics.terms.operators import POWERS as POWERS
+from numerics.terms.operators import QUANTIFIERS as QUANTIFIERS
+from numerics.terms.operators import RELATIONS as RELATIONS
+from numerics.terms.operators import Op as Op
+from numerics.terms.sorts import (
+    FUNCTION_SORTS,
+    LEARNING,
+    NUMBERS,
+    Array,
+    Dimension,
+    Fn,
+    IllSorted,
+    Type,
+    dimensions_in,
+    fits,
+    is_typed,
+    symbol_sort,
+    with_dimensions,
+)
+from numerics.terms.sorts import Sort as Sort
+
+_RECENT: dict[Hashable, Term] = {}
+_MOST_RECENT = 100_000
+_TYPED = frozenset(op for op, operator in OPERATORS.items() if operator.is_typed)
+
+
+class Term:
+    """A node. `hint` is how it was spelt, and takes no part in equality."""
+
+    __slots__ = (
+        "_hash",
+        "args",
+        "hint",
+        "is_typed",
+        "loose",
+        "names",
+        "op",
+        "size",
+        "sort",
+        "value",
+    )
+
+    op: Op
+    args: tuple[Term, ...]
+    value: Any
+    hint: str
+    sort: Type  # INTEGER only if every value of the term is an integer
+    is_typed: bool  # it holds an array, a function's name, an outcome or an operator for these
+    names: frozenset[Term]  # the free names
+    loose: int  # how many enclosing binders it needs
+    size: int
+    _hash: int
+
+    def __new__(
+        cls, op: Op, args: tuple[Term, ...] = (), value: Hashable = None, hint: str = ""
+    ) -> Term:
+        # Sharing recent terms lets nearly every comparison stop at identity.
+        key = (op, value, hint, *map(id, args))
+        term = _RECENT.get(key)
+        if term is None:
+            if len(_RECENT) > _MOST_RECENT:
+                _RECENT.clear()
+            term = object.__new__(cls)
+            term._fill(op, args, value, hint)
+            _RECENT[key] = term
+        return term
+
+    def _fill(self, op: Op, args: tuple[Term, ...], value: Hashable, hint: str) -> None:
+        put = object.__setattr__
+        put(self, "op", op)
+        put(self, "args", args)
+        put(self, "value", value)
+        put(self, "hint", hint)
+        put(self, "_hash", hash((op, args, value)))
+        put(self, "sort", _sort_of(self))
+        names = frozenset({self}) if op is Op.NAME else frozenset()
+        loose = self.value[0] + 1 if op is Op.BOUND else 0
+        size = 1
+        typed = is_typed(value if op is Op.FUNCTION else self.sort) or op in _TYPED
+        for arg in args:
+            typed |= arg.is_typed
+            if not arg.names <= names:
+                names = names | arg.names if names else arg.names
+            loose = max(loose, arg.loose)
+            size += arg.size
+        put(self, "names", names)
+        put(self, "loose", max(loose - 1, 0) if op is Op.FUNCTION else loose)
+        put(self, "size", size)
+        put(self, "is_typed", typed)
+
+    def __setattr__(self, field: str, value: object) -> NoReturn:
+        raise AttributeError("terms are immutable")
+
+    def __reduce__(self) -> tuple[type[Term], tuple[object, ...]]:
+        return Term, (self.op, self.args, self.value, self.hint)
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return self is other or (
+            isinstance(other, Term)
+            and self._hash == other._hash
+            and (self.op, self.value, self.args) == (other.op, other.value, other.args)
+        )
+
+    def __bool__(self) -> NoReturn:
+        raise TypeError("a term is not a Boolean; check the claim instead")
+
+    def __repr__(self) -> str:
+        from numerics.terms.plain_text import plain_text
+
+        return plain_text(self)
+
+    def __call__(self, point: Operand, *others: Operand) -> Term:
+        """The body of this function at a point, or this name applied."""
+        if isinstance(self.sort, Fn):
+            return call(Op.APPLY, self, point, *others)
+        if self.op is not Op.FUNCTION:
+            raise TypeError(f"{self} is not a function")
+        body = _open(self.args[0], as_term(point), 0)
+        return body(*others) if others else body
+
+    def __add__(self, other: Operand) -> Term:
+        return Term(Op.ADD, (self, as_term(other)))
+
+    def __radd__(self, other: Operand) -> Term:
+        return as_term(other) + self
+
+    def __neg__(self) -> Term:
+        return Term(Op.NEG, (self,))
+
+    def __sub__(self, other: Operand) -> Term:
+        return self + -as_term(other)
+
+    def __rsub__(self, other: Operand) -> Term:
+        return as_term(other) - self
+
+    def __mul__(self, other: Operand) -> Term:
+        return Term(Op.MUL, (self, as_term(other)))
+
+    def __rmul__(self, other: Operand) -> Term:
+        return as_term(other) * self
+
+    def __matmul__(self, other: Term) -> Term:
+        return Term(Op.MATMUL, (self, other))
+
+    def __truediv__(self, other: Operand) -> Term:
+        return Term(Op.DIV, (self, as_term(other)))
+
+    def __rtruediv__(self, other: Operand) -> Term:
+        return as_term(other) / self
+
+    def __pow__(self, other: Operand) -> Term:
+        exponent = as_term(other)
+        return Term(Op.INTEGER_POW if _integer_typed(exponent) else Op.POW, (self, exponent))
+
+    @property
+    def T(self) -> Term:
+        return Term(Op.TRANSPOSE, (self,))
+
+    @property
+    def label(self) -> str:
+        """The text of a name."""
+        return str(self.value[0])
+
+    def with_args(self, args: Iterable[Term]) -> Term:
+        new = tuple(args)
+        unchanged = all(a is b for a, b in zip(new, self.args, strict=True))
+        return self if unchanged else Term(self.op, new, self.value, self.hint)
+
+
+Operand = Term | int | fmpz | fmpq
+
+
+def _sort_of(term: Term) -> Type:
+    op, args = term.op, term.args
+    if op is Op.NAME or op is Op.BOUND:
+        declared: Type = term.value[1]
+        return declared
+    if op is Op.NUMBER:
+        return Sort.INTEGER if term.value.q == 1 else Sort.REAL
+    if op is Op.FUNCTION:
+        return Sort.FUNCTION
+    if op is Op.NAMED:
+        return args[0].sort
+    variable = args[0].value if args and args[0].op is Op.FUNCTION else None
+    sorts = [arg.sort for arg in args]
+    if variable is not None:
+        sorts[0] = args[0].args[0].sort
+    if op is Op.SYMBOL:
+        usual = symbol_sort(term.value, sorts, variable)
+        return Sort.VECTOR if term.value == "apply" and is_symbol(args[0], "L") else usual
+    if op is Op.APPLY and args and args[0].op is not Op.NAME:
+        raise IllSorted("only a name can be applied")
+    sort = type_of(op, Application(sorts, term.value, variable))
+    if op is Op.INTEGER_POW and sorts[0] is Sort.INTEGER and is_natural_literal(args[1]):
+        return Sort.INTEGER
+    return sort
+
+
+def _integer_typed(term: Term) -> bool:
+    """Wider than the integer sort by powers such as 2**n, which are whole only for n >= 0."""
+    if term.op in (Op.ADD, Op.NEG, Op.MUL, Op.INTEGER_POW):
+        return all(map(_integer_typed, term.args))
+    if term.op is Op.NAMED:
+        return _integer_typed(term.args[0])
+    return term.sort is Sort.INTEGER
+
+
+def is_natural_literal(term: Term) -> bool:
+    return term.op is Op.NUMBER and term.value.q == 1 and bool(term.value >= 0)
+
+
+def number(value: int | fmpz | fmpq, hint: str = "") -> Term:
+    return Term(Op.NUMBER, (), fmpq(value), "" if hint and hint == str(value) else hint)
+
+
+def as_term(operand: Operand) -> Term:
+    return operand if isinstance(operand, Term) else number(operand)
+
+
+def name(label: Hashable, sort: Type = Sort.REAL) -> Term:
+    return Term(Op.NAME, (), (label, sort))
+
+
+@dataclass(frozen=True, eq=False)
+class _Unique:
+    spelling: str
+
+    def __str__(self) -> str:
+        return self.spelling
+
+
+def fresh_name(sort: Type = Sort.REAL, spelling: str = "x") -> Term:
+    """A name that no other term can contain, however it is spelt."""
+    return name(_Unique(spelling), sort)
+
+
+def call(op: Op, *args: Operand) -> Term:
+    return Term(op, tuple(map(as_term, args)))
+
+
+def symbol(label: str, *args: Operand) -> Term:
+    return Term(Op.SYMBOL, tuple(map(as_term, args)), label)
+
+
+def relation(op: Op, left: Term, right: Term) -> Term:
+    """As a reader takes it: an equation between variables says that they are the same."""
+    if op in (Op.EQ, Op.NE) and fits(left.sort, Sort.VARIABLE):
+        same = symbol("same", left, right)
+        return same if op is Op.EQ else Term(Op.NOT, (same,))
+    if op in (Op.EQ, Op.NE) and isinstance(left.sort, Array):
+        equal = call(Op.EQUAL, left, right)
+        return equal if op is Op.EQ else Term(Op.NOT, (equal,))
+    return call(op, left, right)
+
+
+def is_symbol(term: Term, *labels: str) -> bool:
+    return term.op is Op.SYMBOL and term.value in labels
+
+
+@lru_cache(maxsize=1 << 12)
+def is_structured(*terms: Term) -> bool:
+    """Whether the terms speak of a learning problem."""
+    parts = subterms(*terms, inside_functions=True)
+    return any(t.op is Op.SYMBOL or t.sort in LEARNING for t in parts)
+
+
+def may_replace(term: Term, sort: Type) -> bool:
+    """Whether a term can stand for a name of this sort, granted that an integer is whole."""
+    if isinstance(sort, Fn) and term.op is Op.FUNCTION:
+        for taken in sort.takes:
+            if term.op is not Op.FUNCTION or term.value is not taken:
+                return False
+            term = term.args[0]
+        return fits(term.sort, sort.gives)
+    if sort in FUNCTION_SORTS and term.op is Op.FUNCTION:
+        takes, gives = FUNCTION_SORTS[sort]
+        return term.value is takes and fits(term.args[0].sort, gives)
+    return term.sort in NUMBERS if sort in NUMBERS else fits(term.sort, sort)
+
+
+def _binary(op: Op) -> Callable[[Operand, Operand], Term]:
+    return lambda left, right: call(op, left, right)
+
+
+lt, le, gt, ge, eq, ne = map(_binary, (Op.LT, Op.LE, Op.GT, Op.GE, Op.EQ, Op.NE))
+
+ZERO, ONE = number(0), number(1)
+PI = Term(Op.PI)
+INFINITY = Term(Op.INFINITY)
+MINUS_INFINITY = -INFINITY
+TRUE, FALSE = Term(Op.AND), Term(Op.OR)
+
+
+def infinite_sign(term: Term) -> int:
+    """+1 for oo, -1 for -oo, and 0 for any other term."""
+    if term.op is Op.NEG:
+        return -(term.args[0].op is Op.INFINITY)
+    return int(term.op is Op.INFINITY)
+
+
+def is_endless(term: Term) -> bool:
+    """Whether it is an infinite sum or product: the limit of the partial ones."""
+    return term.op in (Op.SUM, Op.PRODUCT) and any(map(infinite_sign, term.args[1:]))
+
+
+def total(terms: Iterable[Term]) -> Term:
+    kept = tuple(term for term in terms if term != ZERO)
+    return Term(Op.ADD, kept) if len(kept) > 1 else kept[0] if kept else ZERO
+
+
+def product(terms: Iterable[Term]) -> Term:
+    kept = tuple(term for term in terms if term != ONE)
+    return Term(Op.MUL, kept) if len(kept) > 1 else kept[0] if kept else ONE
+
+
+def flatten(op: Op, term: Term) -> Iterator[Term]:
+    """The operands of a nest of `op`, in order."""
+    if term.op is op:
+        for arg in term.args:
+            yield from flatten(op, arg)
+    else:
+        yield term
+
+
+def _connect(op: Op, formulas: Iterable[Term]) -> Term:
+    parts = tuple(dict.fromkeys(part for f in formulas for part in flatten(op, f)))
+    return parts[0] if len(parts) == 1 else Term(op, parts)
+
+
+def all_of(*formulas: Term) -> Term:
+    return _connect(Op.AND, formulas)
+
+
+def any_of(*formulas: Term) -> Term:
+    return TRUE if TRUE in formulas else _connect(Op.OR, formulas)
+
+
+def negation(formula: Term) -> Term:
+    if formula in (TRUE, FALSE):
+        return FALSE if formula == TRUE else TRUE
+    return formula.args[0] if formula.op is Op.NOT else Term(Op.NOT, (formula,))
+
+
+def implies(premise: Term, conclusion: Term) -> Term:
+    return any_of(negation(premise), conclusion)
+
+
+def function(variable: Term, body: Term) -> Term:
+    """Bind a name: `function(x, body)(x) == body`."""
+
+    def bind(term: Term, depth: int) -> Term:
+        if variable not in term.names:
+            return term
+        if term.op is Op.NAME:
+            return Term(Op.BOUND, (), (depth, variable.sort))
+        inner = depth + (term.op is Op.FUNCTION)
+        return term.with_args(bind(arg, inner) for arg in term.args)
+
+    return Term(Op.FUNCTION, (bind(body, 0),), variable.sort, variable.label)
+
+
+@lru_cache(maxsize=1 << 14)
+def _open(term: Term, point: Term, depth: int) -> Term:
+    if term.loose <= depth:
+        return term
+    if point.loose or term.loose > depth + 1:
+        raise ValueError("open the outer function first")
+    if term.op is Op.BOUND:
+        return point
+    inner = depth + (term.op is Op.FUNCTION)
+    return term.with_args(_open(arg, point, inner) for arg in term.args)
+
+
+def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
+    """Replace free names, all at once."""
+    done: dict[Term, Term] = dict(values)
+
+    def visit(node: Term) -> Term:
+        if node.names.isdisjoint(values):
+            return node
+        if node not in done:
+            done[node] = node.with_args(map(visit, node.args))
+        return done[node]
+
+    return visit(term)
+
+
+def open_function(fn: Term) -> tuple[Term, Term]:
+    """A new name for a function's variable, and the body in terms of it."""
+    x = fresh_name(fn.value, fn.hint)
+    return x, fn(x)
+
+
+def substitute_functions(term: Term, functions: Mapping[Term, Term]) -> Term:
+    """Replace each call of one of these names by the body of its function."""
+    if term.names.isdisjoint(functions):
+        return term
+    if term.op is Op.FUNCTION:
+        x, body = open_function(term)
+        return function(x, substitute_functions(body, functions))
+    if is_symbol(term, "call") and term.args[0] in functions:
+        return _called(functions[term.args[0]], substitute_functions(term.args[1], functions))
+    if term.op is Op.APPLY and term.args[0] in functions:
+        arguments = (substitute_functions(arg, functions) for arg in term.args[1:])
+        return functions[term.args[0]](*arguments)
+    if term.op is Op.NAME:
+        raise IllSorted(f"{term} is a function, and must be applied to something")
+    return term.with_args(substitute_functions(arg, functions) for arg in term.args)
+
+
+def _called(fn: Term, point: Term) -> Term:
+    """The body at a point, with a value only where the call has one."""
+    x, body = open_function(fn)
+    value = fn(point)
+    ignores_point = x not in subterms(body) and bool(point.args or infinite_sign(point))
+    may_be_infinite = value.op is Op.LIMIT or infinite_sign(value)
+    is_curve = point.sort in NUMBERS
+    return value + 0 * point if is_curve and (ignores_point or may_be_infinite) else value
+
+
+def unfold(term: Term) -> Term:
+    """Replace each named expression by its definition."""
+    if term.op is Op.NAMED:
+        return unfold(term.args[0])
+    return term.with_args(map(unfold, term.args))
+
+
+def subterms(*terms: Term, inside_functions: bool = False) -> list[Term]:
+    """Each distinct subterm once, children before parents."""
+    seen: dict[Term, None] = {}
+
+    def visit(term: Term) -> None:
+        if term not in seen and (inside_functions or term.op is not Op.FUNCTION):
+            for arg in term.args:
+                visit(arg)
+            seen[term] = None
+
+    for term in terms:
+        visit(term)
+    return list(seen)
+
+
+def free_names(*terms: Term) -> list[Term]:
+    """In order of first appearance."""
+    return [t for t in subterms(*terms, inside_functions=True) if t.op is Op.NAME]
+
+
+def dimension(size: Dimension) -> Term:
+    return number(size) if isinstance(size, int) else name(size, Sort.INTEGER)
+
+
+@lru_cache(maxsize=1 << 12)
+def dimension_names(term: Term) -> tuple[Term, ...]:
+    """The integer names that its types mention. No binder captures one."""
+    parts = subterms(term, inside_functions=True) if term.is_typed else ()
+    sizes = (size for t in parts for size in dimensions_in(t.value if _binds(t) else t.sort))
+    return tuple(dimension(size) for size in dict.fromkeys(sizes) if isinstance(size, str))
+
+
+def names_and_dimensions(term: Term) -> frozenset[Term]:
+    return term.names.union(dimension_names(term))
+
+
+def _binds(term: Term) -> bool:
+    return term.op is Op.FUNCTION
+
+
+def retyped(term: Term, sizes: Mapping[Dimension, Dimension]) -> Term:
+    """With other dimensions in its types. The integer names themselves stay."""
+    if not term.is_typed:
+        return term
+    value = term.value
+    if term.op in (Op.NAME, Op.BOUND):
+        value = value[0], with_dimensions(term.sort, sizes)
+    elif isinstance(value, Array | Fn):
+        value = with_dimensions(value, sizes)
+    return Term(term.op, tuple(retyped(arg, sizes) for arg in term.args), value, term.hint)
+
+
+def bound_name(fn: Term, taken: Iterable[str] = ()) -> Term:
+    """A readable name for a function's variable that clashes with none of its free names."""
+    label, used = fn.hint or "x", {free.label for free in fn.names} | set(taken)
+    while label in used:
+        label += "_"
+    return name(label, fn.value)

@@ -1,0 +1,1 @@
+"""Claims, their readers, their graph, and the words for what is found."""

@@ -1,0 +1,73 @@
+"""A term that a machine built, as a reader would write it."""
+
+from contextlib import suppress
+from math import prod
+
+from flint import fmpq
+
+from numerics.exact.balls import Point
+from numerics.exact.reals import NoValue, Unknown
+from numerics.terms.tree import (
+    ONE,
+    POWERS,
+    ZERO,
+    Op,
+    Term,
+    all_of,
+    flatten,
+    fresh_name,
+    function,
+    number,
+    product,
+    total,
+)
+
+
+def tidied(term: Term) -> Term:
+    """The same term for a reader: with no zero summand, unit factor or doubled sign."""
+    if term.op is Op.FUNCTION:
+        x = fresh_name(term.value, term.hint if term.hint.isidentifier() else "x")
+        return function(x, tidied(term(x)))
+    args = [tidied(arg) for arg in term.args]
+    if term.op is Op.NUMBER and term.value < 0:
+        return -number(-term.value)
+    if term.op in (Op.ADD, Op.NEG, Op.MUL, Op.DIV, Op.INTEGER_POW) and args:
+        if all((arg.args[0] if arg.op is Op.NEG else arg).op is Op.NUMBER for arg in args):
+            with suppress(NoValue, Unknown):
+                value = Point().value(term.with_args(args))
+                if isinstance(value, fmpq) and value.height_bits() < 30:
+                    return tidied(number(value))
+    if term.op is Op.AND:
+        return all_of(*args)  # which drops what is plainly true
+    return _tidied_arithmetic(term.with_args(args))
+
+
+def _tidied_arithmetic(term: Term) -> Term:
+    op, args = term.op, term.args
+    if op is Op.NEG and (args[0] == ZERO or args[0].op is Op.NEG):
+        return ZERO if args[0] == ZERO else args[0].args[0]
+    if op is Op.ADD:
+        return _with_one_constant(list(flatten(Op.ADD, term)))
+    if op in (Op.MUL, Op.DIV) and any(arg.op is Op.NEG for arg in args):
+        bare = _tidied_arithmetic(term.with_args(a.args[0] if a.op is Op.NEG else a for a in args))
+        return _tidied_arithmetic(-bare) if sum(a.op is Op.NEG for a in args) % 2 else bare
+    if op is Op.MUL:
+        return _with_one_coefficient(term, fmpq(1))
+    if op is Op.DIV and args[1].op is Op.NUMBER and args[1] != ZERO:
+        return _with_one_coefficient(args[0], 1 / args[1].value)
+    return args[0] if op in POWERS and args[1] == ONE else term
+
+
+def _with_one_constant(summands: list[Term]) -> Term:
+    constants = [t for t in summands if (t.args[0] if t.op is Op.NEG else t).op is Op.NUMBER]
+    if len(constants) < 2:
+        return total(summands)
+    whole = sum((-t.args[0].value if t.op is Op.NEG else t.value for t in constants), fmpq(0))
+    return total([*(t for t in summands if t not in constants), tidied(number(whole))])
+
+
+def _with_one_coefficient(term: Term, scale: fmpq) -> Term:
+    factors = list(flatten(Op.MUL, term))
+    scale = prod((factor.value for factor in factors if factor.op is Op.NUMBER), start=scale)
+    top = product([number(scale.p), *(factor for factor in factors if factor.op is not Op.NUMBER)])
+    return ZERO if scale == 0 else top if scale.q == 1 else top / scale.q

@@ -1,0 +1,387 @@
+"""What the text says of names. It only withholds verdicts, so it errs towards hearing more."""
+
+from __future__ import annotations
+
+import re
+from bisect import bisect_right
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from theory.documents.prose.sentences import FORMULA, Sentence
+from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.brackets import is_enclosed, split, texts
+from theory.documents.syntax.conventions import CONSTANTS
+from theory.documents.syntax.dependence import bound_in, equated, free_families, lone_name
+from theory.documents.syntax.natures import Nature, Said, nature_of_members
+from theory.documents.syntax.relations import statements_in
+from theory.documents.syntax.syntax import is_capital, letters_in
+from theory.documents.syntax.tokens import Tokens, written
+
+_NOUNS = {
+    Nature.MATRIX: "matrix|matrices|operators?|permutations?|quaternions?|tensors?|jacobians?|"
+    r"hessians?|projections?|projectors?|\w*morphisms?|observables?|rotations?|\d-forms?|"
+    r"(semi-?)?definite|psd|hermitian|unitary|invertible|nonsingular|idempotent",
+    Nature.SET: "(sub)?sets?|events?|(sub)?groups?|subspaces?",
+    Nature.VECTOR: r"(eigen)?vectors?|vector fields?|complex([ -]\w+)?|imaginary( \w+)?",
+    Nature.NUMBER: "numbers?|scalars?|constants?|integers?|reals?",
+}
+_LIST = r"(?:,? and|,? or|,)"
+_RANDOM = re.compile(
+    r"\b(random\w*|r\.v|stopping times?|rademacher|gaussian|bernoulli|poisson|normal(ly)?|"
+    r"uniform(ly)?(?! (cont|conv|bound))|distributed|drawn|sampled|i\.?i\.?d|estimat(or|e)s?|"
+    r"stochastic|"
+    r"(hitting|exit|return|passage|first) times?|"
+    r"noise(?! (level|variance|scale|magnitude|parameter)))\b(?!.* (with|of) )"
+)
+_IS_DRAWN = re.compile(  # the words after a name
+    rf"({_LIST} §)* ((is|are|be) (\w+ ){{0,2}}(at random|§-measurable)|"
+    r"(uniformly|independently|randomly) from|at random|"
+    r"ha(s|ve) (\w+ )?(mean|variance)|depends? on the (data|sample)|"
+    r"(follows?|ha(s|ve)) (an?|the) [\w §-]{0,30}(distribution|law))"
+)
+_IS_AN_ELEMENT = re.compile(
+    rf"({_LIST} §)* (be|are|is) (\w+ )?(elements? of|in) (an?|the) (\w+ )?(group|ring|algebra)\b|"
+    r" (be|is) an? [\w §-]{0,20}root of unity"
+)
+_FUNCTION = re.compile(
+    r"\b(functions?|process(es)?|motions?|martingales?|density|signed measures?)$"
+)
+_FUNCTION_SPACES = re.compile(r"[LHWC][_^].*|[LC][(\[].*")
+_IMAGINARY = re.compile(r"=.*([-+](i|\\mathrm\{i\}) ?[a-z\\]|(e\^|\\exp).*(\\pi i\b|\bi\\))")
+_AVERAGES = frozenset({*words.EXPECTATIONS, *words.VARIANCES})
+_VARIABLES = frozenset("ijknstxXYZ")
+_MATRICES = (Nature.MATRIX, Nature.OBLONG)
+_TO_SET = r"(^|\b(we|and|now|then|to|us|first|next) )set $"
+_BEFORE = re.compile(rf"((?:[^\s,.;:]+ ){{1,3}})(?:called |denoted (?:by )?)?(?:§{_LIST} )*$")
+_AFTER = re.compile(
+    rf"(?:{_LIST} §)*(?: of(?: \w+){{1,3}}(?= (?:is|are) random))?,? "
+    r"(?:be|is|are|denotes?|represents?|(?:stands? )?for(?= the| its| an? )|as|"
+    r"to be|being|(?=an? |the ))(.*?)"
+    r"(?:[;:()]|\.(?: |$)|, (?:and|so|then|let|we)\b|,? and (?:let|§)|$|"
+    r"\b(?:of|for|in|on|with|that|which|whose|to|from|by|than|at|such|then|where|if|satisfying)\b)"
+)
+_DEPENDS = re.compile(
+    rf"(?:{_LIST} §)*,?(?: (?:which|that|may|can|will|also|now|only))* "
+    r"(?:depend\w*|var(?:y|ies|ying)|chang\w+|(?:is |be |as )?a function|"
+    r"(?:is|be|denotes?) the(?: \w+){1,3} (?:at|in)(?= (?:time|step|iteration|round|epoch) §))"
+    rf"(?: \w+){{1,4}} (§(?:{_LIST} §)*)"
+)
+_PLAIN_CONSTANT = re.compile(
+    r"euler|\bbase\b|natural log|irrational|transcendental|circle|period|2\.7|3\.14"
+)
+_BRACKET_FUNCTIONS = re.compile(
+    r"(integer|integral|whole|fractional) part|(greatest|largest|nearest|closest) integer|floor|"
+    r"ceiling|round(ed|ing)|iverson|commutator|gauss bracket"
+)
+_SIZES = re.compile(r"determinant|cardinality|number of elements")
+_OTHER_ARITHMETIC = re.compile(
+    r"\bmod(ulo)?\b|characteristic (two|\d|§)|finite field|\bbase (two|\d)|in binary|"
+    r"complex (number|plane|logarithm)|imaginary|principal (value|branch)|"
+    r"(legendre|jacobi) symbol"
+)
+_OTHER_BASE = re.compile(
+    r"\blog(s|arithms?)\b.{0,40}\bbase[ -](two|ten|\d|§(?!.* e$))|(binary|base.(2|10|§)) log|"
+    r"\\log ?(=|:=|\\equiv) ?\\log_\{?\d"
+)
+_OTHER_NUMBERS = re.compile(
+    r"\\mathbb\{(F\}_|Z\}(/|_\{?[2-9pn])|C\})|\\pmod|\bGF\}?\(|\\sqrt\{-1\}|^i\^2=-1$"
+)
+
+
+class Place(NamedTuple):
+    display: int  # the first that is to hear of it
+    section: int
+
+
+@dataclass(frozen=True)
+class _Entry:
+    display: int
+    said: Said
+    sections: Mapping[str, int]  # in which each field was last given
+
+
+def _aged(family: str, entry: _Entry, section: int) -> Said:
+    """A long text reuses its letters, so less of what an earlier section said still counts."""
+    said, fresh = entry.said, {field for field, own in entry.sections.items() if own == section}
+    if said.nature is Nature.SET and "nature" not in fresh and not is_capital(family):
+        said = replace(said, nature=None)
+    if "value" not in fresh:
+        said = replace(said, depends_on=(*(x for x in said.depends_on if x[0] in _VARIABLES),))
+    is_function = said.is_function and "is_function" in fresh
+    return replace(said, is_recent="nature" in fresh, is_function=is_function)
+
+
+class Mentions:
+    def __init__(self) -> None:
+        self._history: dict[str, list[_Entry]] = defaultdict(list)
+        self._repurposed: dict[str, list[int]] = defaultdict(list)  # sections, in order
+        self.arithmetic: dict[int, str] = {}  # by section: words that speak of other numbers
+        self.has_another_base = False  # of logarithms
+
+    def at(self, place: Place) -> Mapping[str, Said]:
+        return _Heard(self, place)
+
+    def said(self, key: str, place: Place) -> Said | None:
+        history = self._history.get(key, ())
+        count = bisect_right(history, place.display, key=lambda entry: entry.display)
+        said = Said()
+        if count:
+            entry = history[count - 1]
+            said = _aged(key, entry, place.section)
+        sections = self._repurposed.get(key, ())
+        if count := bisect_right(sections, place.section):
+            is_here = sections[count - 1] == place.section
+            said = replace(said, is_repurposed=True, is_repurposed_here=is_here)
+        return None if said == Said(is_recent=said.is_recent) else said
+
+    def _last(self, family: str) -> _Entry:
+        return self._history[family][-1] if self._history.get(family) else _Entry(0, Said(), {})
+
+    def _add(self, family: str, place: Place, field: str, said: Said) -> None:
+        last = self._last(family)
+        if said != last.said or last.sections.get(field) != place.section:
+            sections = {**last.sections, field: place.section}
+            self._history[family].append(_Entry(max(last.display, place.display), said, sections))
+
+    def _declare(self, family: str, nature: Nature, place: Place, next_: Place) -> None:
+        last = self._last(family)
+        if nature is not Nature.NUMBER:
+            self._add(family, place, "nature", replace(last.said, nature=nature))
+        elif last.said.nature not in (None, nature):
+            self._add(family, next_, "nature", replace(last.said, nature=nature))
+
+    def _renew(self, family: str, next_: Place) -> None:
+        """A range in a later section starts a new use of a letter, unless it is a matrix's."""
+        last = self._last(family)
+        if last.sections and max(last.sections.values()) < next_.section:
+            is_kept = last.said.nature in _MATRICES or (
+                last.said.nature is Nature.VECTOR and is_capital(family)
+            )
+            kept = Said(last.said.nature if is_kept else None, is_random=last.said.is_random)
+            self._add(family, next_, "range", kept)
+
+    def _mark(self, family: str, place: Place, **flags: Any) -> None:
+        self._add(family, place, min(flags), replace(self._last(family).said, **flags))
+
+    def _repurpose(self, key: str, place: Place) -> None:
+        if place.section not in self._repurposed[key][-1:]:
+            self._repurposed[key].append(place.section)
+
+    def note_range(self, formula: Tokens, next_: Place) -> None:
+        is_ordered = not {"<", r"\le", ">", r"\ge"}.isdisjoint(texts(formula))
+        sides = split(formula, words.ALL_RELATIONS) if is_ordered else []
+        if any(not letters_in(side) for side in sides):
+            for family in (family for side in sides for family in _subjects(side)):
+                self._renew(family, next_)
+
+    def note_formula(self, formula: Tokens, place: Place, next_: Place) -> None:
+        """`place` is the display that it may still bear on, and `next_` the one after it."""
+        own = texts(formula)
+        for constant in (x for x in CONSTANTS if x in own and _is_a_name(x, formula)):
+            self._repurpose(constant, place)
+        if found := _OTHER_NUMBERS.search(written(formula)):
+            self.arithmetic.setdefault(place.section, found[0].rstrip("_{/"))
+            if "-1" in found[0]:
+                self._declare("i", Nature.VECTOR, place, next_)
+        for family in _averaged_alone(formula):
+            self._mark(family, place, is_random=True)
+        for statement in statements_in(formula):
+            self._note_statement(statement, place, next_)
+
+    def _note_statement(self, formula: Tokens, place: Place, next_: Place) -> None:
+        sides = split(formula, {*words.ALL_RELATIONS, ":"})
+        sign = formula[len(sides[0])].text if sides[1:] else ""
+        nature = _nature_by(sign, sides, formula)
+        subjects, inside = _subjects(sides[0]), _subjects(sides[0][1:-1])
+        if is_enclosed(sides[0], "(") and (sign == r"\sim" or nature in _MATRICES):
+            subjects = inside
+        if is_enclosed(sides[0], *words.FENCES) and sign in ("=", ":=") and sides[1]:
+            if inside[1:] and sides[0][0].text == "[" and sides[1][0].text not in words.ROUND:
+                subjects, nature = inside, Nature.MATRIX  # a commutator
+            elif inside and re.search(r"\\l(floor|ceil)|-\[", written(sides[1])):
+                for fence in {*texts(formula)} & {"[", sides[0][0].text}:
+                    self._repurpose(fence, place)
+        for family in subjects:
+            if sign == r"\in" and written(sides[1]).startswith(r"\mathbb{C}^"):
+                self._declare(family.rstrip("_") + "_", Nature.VECTOR, place, next_)  # its entries
+                self._repurpose(r"\langle", place)
+            if sign == r"\in" and _FUNCTION_SPACES.fullmatch(written(sides[1])):
+                self._mark(family, place, is_function=True)
+            if nature is not None:
+                self._declare(family + "()" * (sign == ":"), nature, place, next_)
+            if sign == r"\sim":
+                self._mark(family, place, is_random=True)
+        self.note_range(formula, next_)
+        if (equation := equated(formula)) is not None and r"\dots" not in texts(formula):
+            self._note_dependence(*equation, place, is_new_value=place == next_)
+            for part in _subjects(sides[1][1:-1]) if is_enclosed(sides[1], "(") else ():
+                self._note_dependence(part, {equation[0]}, place)  # as in z = (x, y)
+        elif sign == "=" and re.fullmatch(r"[ijk]([-+][ijk])+", written(sides[0])):
+            for index in letters_in(sides[0]):
+                self._note_dependence(index, {*letters_in(sides[0])} - {index}, place)
+
+    def _note_dependence(
+        self, family: str, others: set[str], place: Place, *, is_new_value: bool = False
+    ) -> None:
+        last = self._last(family)
+        if not is_new_value or last.sections.get("value") == place.section:
+            others = others | {*last.said.depends_on}
+        if others or last.said.depends_on:
+            self._add(family, place, "value", replace(last.said, depends_on=(*sorted(others),)))
+
+    def note_sentence(self, sentence: Sentence, place: Place, next_: Place) -> None:
+        text = sentence.text.lower()
+        if found := _OTHER_ARITHMETIC.search(text):
+            self.arithmetic.setdefault(place.section, found[0].replace("§", "p"))
+        if re.search(r"complex (hilbert|inner|vector space)|hermitian (inner|product)", text):
+            self._repurpose(r"\langle", place)
+        spelt = " ".join([text, *map(written, sentence.formulas[:8])])
+        self.has_another_base |= _OTHER_BASE.search(spelt) is not None
+        names_a_function, names_a_size = _BRACKET_FUNCTIONS.search(text), _SIZES.search(text)
+        may_be_constant = _PLAIN_CONSTANT.search(text) is not None
+        for word, fence in (("bracket", "["), ("brace", r"\{"), ("curly", r"\{")):
+            if names_a_function and word in text:
+                self._repurpose(fence, place)
+        for i, formula in enumerate(sentence.formulas):
+            self.note_formula(formula, place, next_)
+            opening = formula[0].text.replace(r"\lVert", r"\|") if formula else ""
+            if names_a_function and opening in words.FENCES:
+                self._repurpose(opening, place)
+            if names_a_size and opening in ("|", r"\lvert"):
+                for family in _subjects(formula[1:-1]):
+                    self._declare(family, Nature.SET, place, next_)
+            subjects = _subjects(split(formula, words.ALL_RELATIONS)[0])
+            phrases = list(_descriptions(sentence, i)) if subjects else []
+            for family in subjects:
+                if sources := _sources(sentence, i):
+                    self._note_dependence(family, sources - {family}, place)
+                if family in CONSTANTS and not may_be_constant and not _is_plain_use(formula):
+                    self._repurpose(family, place)
+                if any(map(_RANDOM.search, phrases)) or _is_drawn(sentence, i):
+                    self._mark(family, place, is_random=True)
+                if any(map(_FUNCTION.search, phrases)) and r"\mapsto" not in texts(formula):
+                    self._mark(family, place, is_function=True)
+                if _IS_AN_ELEMENT.match(sentence.after(i)):
+                    self._declare(family, Nature.MATRIX, place, next_)
+                if (nature := _nature_in(phrases, sentence.formulas)) is not None:
+                    if (
+                        nature is not Nature.MATRIX
+                        or self._last(family).said.nature is not Nature.OBLONG
+                    ):
+                        self._declare(family, nature, place, next_)
+
+
+class _Heard(Mapping[str, Said]):
+    """What has been said by the time of one display."""
+
+    def __init__(self, mentions: Mentions, place: Place) -> None:
+        self._mentions, self._place = mentions, place
+
+    def __getitem__(self, key: str) -> Said:
+        if (said := self._mentions.said(key, self._place)) is None:
+            raise KeyError(key)
+        return said
+
+    def __iter__(self) -> Iterator[str]:
+        keys = {*self._mentions._history, *self._mentions._repurposed}
+        return (key for key in keys if key in self)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+
+def _subjects(side: Tokens) -> list[str]:
+    """The families of a list of names, such as `A, B` or `X_1, \\dots, X_n`."""
+    if texts(side[:1]) == [r"\nabla"]:
+        return [family.removesuffix("()") + "()" for family in _subjects(side[1:])]
+    parts = [part for part in split(side, ",") if texts(part) != [r"\dots"]]
+    names = [(lone_name(part), part) for part in parts]
+    if not all(name for name, _ in names):
+        return []
+    return [name[0] + "()" * (part[-1].text == ")") for name, part in names if name]
+
+
+def _averaged_alone(formula: Tokens) -> Iterator[str]:
+    """The ξ of E[ξ] and Var(ξ)."""
+    own = texts(formula)
+    for i in (i for i, text in enumerate(own) if text in _AVERAGES):
+        if is_enclosed(formula[i + 1 : i + 4], "(", "["):
+            yield from _subjects(formula[i + 2 : i + 3])
+
+
+def _nature_by(sign: str, sides: list[Tokens], formula: Tokens) -> Nature | None:
+    if sign == r"\in":
+        return nature_of_members(sides[1])
+    if sign == ":" and r"\to" in texts(formula):
+        return nature_of_members(sides[-1])
+    is_image = texts(sides[0][-1:]) == [")"]  # f(S) is a set, though f(x) is none
+    if (sign in (r"\subset", r"\subseteq") and not is_image) or (
+        sign in ("=", ":=") and is_enclosed(sides[1], r"\{")
+    ):
+        return Nature.SET
+    if _IMAGINARY.search(text := written(formula)) and not re.search(r"_\{?i", text):
+        return Nature.VECTOR
+    is_displayed = sign in ("=", ":=") and any(t.endswith("matrix") for t in texts(sides[1][:1]))
+    return Nature.MATRIX if is_displayed or sign in (r"\succ", r"\succeq") else None
+
+
+def _descriptions(sentence: Sentence, place: int) -> Iterator[str]:
+    """The words that may say what the names in a formula are."""
+    before = _BEFORE.search(sentence.before(place)[-200:].lower())
+    is_valued = not {"=", ":="}.isdisjoint(texts(sentence.formulas[place]))
+    verb = r"(?<!the )(?<!\ba )\bset $" if is_valued else _TO_SET
+    if before and not re.search(verb, before[1]):
+        yield before[1].strip()
+    if after := _AFTER.match(sentence.after(place).lower()):
+        yield after[1].strip(" ,")
+
+
+def _is_drawn(sentence: Sentence, place: int) -> bool:
+    before, after = sentence.before(place).lower(), sentence.after(place)
+    is_sampled = before.endswith(("draw ", "sample ")) and after.startswith((" from", " according"))
+    return is_sampled or _IS_DRAWN.match(after) is not None
+
+
+def _sources(sentence: Sentence, place: int) -> set[str]:
+    """The families that the words after a formula say that it depends on."""
+    after, is_written = sentence.after(place), sentence.before(place).lower().endswith("write ")
+    named_by = "for" if is_written else "be|denote|stand for"
+    found = _DEPENDS.match(after) or re.match(rf" ({named_by}) §(?!-)", after)
+    named = sentence.formulas[place + 1 :][: found[0].count(FORMULA)] if found else []
+    return {family for formula in named for family in free_families(formula)}
+
+
+def _nature_in(phrases: list[str], formulas: list[Tokens]) -> Nature | None:
+    for nature, nouns in _NOUNS.items():
+        if any(re.search(rf"\b({nouns})( §)?$", phrase) for phrase in phrases):
+            is_shaped = nature is Nature.MATRIX and any("§" in phrase for phrase in phrases)
+            shapes = (split(formula, (r"\times",)) for formula in formulas[:40] if is_shaped)
+            is_oblong = any(len(s) == 2 and written(s[0]) != written(s[1]) for s in shapes)
+            return Nature.OBLONG if is_oblong else nature
+    return None
+
+
+def _is_plain_use(formula: Tokens) -> bool:
+    """As in π ≈ 3.14, e = lim ... and π < x, which leave the constant as it is."""
+    sides = split(formula, words.ALL_RELATIONS)
+    if not sides[1:] or formula[len(sides[0])].text in (r"\in", r"\sim"):
+        return False
+    is_value = re.match(r"2\.7|3\.1|\\(lim|sum|exp)|4\\(sum|arctan)", written(sides[1]))
+    is_order = formula[len(sides[0])].text not in ("=", ":=")
+    return bool(is_value) or (is_order and written(sides[1]) not in ("0", "1"))
+
+
+def _is_a_name(constant: str, formula: Tokens) -> bool:
+    """Whether a formula uses e or π as no number could be used."""
+    own, text = re.escape(constant), written(formula)
+    operators = "|".join(map(re.escape, (*words.EXPECTATIONS, *words.VARIANCES, r"\mathrm{Cov}")))
+    uses = (
+        rf"({operators}|E)[(\[]?{own}[)\],']|\\(\||lVert|langle) ?{own} ?(\\\||\\rVert|,)",
+        rf"(?<![\\A-Za-z_^{{]){own}('|\^\{{?(\\top|\*|\\star)| ?\\(in|sim)\b)",
+        rf"^0(<|\\le) ?{own}(<|\\le)1$|^{own}(>|\\ge|\\ne)0$|(^|\()1-{own}($|\))",
+        rf"(Ber\w*\}}?\(|Bin\w*\}}?\(\w,|(P\}}?|Pr\}}?)\(.*=.*\)=){own}\)?$|\{{E\}}_\{{?{own}\b",
+        r"\\pi\([a-z](\\mid|\||\))|\\pi\(\\theta" if constant != "e" else r"^[^=]+=[^=()]+\+e$",
+    )
+    return constant in bound_in(formula) or re.search("|".join(uses), text) is not None

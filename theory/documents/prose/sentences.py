@@ -1,0 +1,47 @@
+"""Running text as sentences, in which each inline formula is one mark."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from theory.documents.syntax.tokens import Tokens
+
+FORMULA = "§"
+_NEAR, _LONGEST_GAP = 8, 120  # formulas, and characters between two, that a phrase may span
+_STOP = re.compile(r"(?<=[.!?])(?<!\.[a-z]\.)(?<!resp\.)\s+(?=[^\sa-z]|$)")
+
+
+@dataclass
+class Sentence:
+    gaps: list[str] = field(default_factory=lambda: [""])  # the words around its formulas
+    formulas: list[Tokens] = field(default_factory=list)
+
+    @property
+    def text(self) -> str:
+        return FORMULA.join(self.gaps).strip()
+
+    def before(self, place: int) -> str:
+        gaps = self.gaps[max(0, place - _NEAR) : place + 1]
+        return FORMULA.join(gap[-_LONGEST_GAP:] for gap in gaps)
+
+    def after(self, place: int) -> str:
+        return FORMULA.join(gap[:_LONGEST_GAP] for gap in self.gaps[place + 1 : place + 1 + _NEAR])
+
+
+def sentences_in(parts: Iterable[str | Tokens]) -> Iterator[Sentence]:
+    """Of words and formulas in turn."""
+    sentence = Sentence()
+    for part in parts:
+        if not isinstance(part, str):
+            sentence.formulas.append(part)
+            sentence.gaps.append("")
+            continue
+        first, *others = _STOP.split(part.replace(FORMULA, " "))
+        sentence.gaps[-1] += first
+        for start in others:
+            yield sentence
+            sentence = Sentence([start])
+    if sentence.text:
+        yield sentence

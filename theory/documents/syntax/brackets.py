@@ -1,0 +1,74 @@
+"""Which bracket closes which, and what lies outside them all."""
+
+from collections.abc import Collection, Iterator
+
+from theory.documents.syntax.tokens import Kind, Token, Tokens
+from theory.documents.syntax.vocabulary import BRACKETS, ROUND
+
+_BRACKETS = frozenset({*BRACKETS, *BRACKETS.values()})
+_HIDING = frozenset({*BRACKETS, "^", "_"})
+_ENVIRONMENTS = frozenset({Kind.BEGIN, Kind.END})
+
+
+def _pairs(opening: Token, closing: Token) -> bool:
+    if opening.kind is Kind.BEGIN:
+        return closing.kind is Kind.END
+    interval = opening.text in ROUND[:2] and closing.text in ")]"
+    return interval or BRACKETS[opening.text] == closing.text
+
+
+def partners(tokens: Tokens) -> dict[int, int]:
+    """From each opening bracket to its closing one. One with no partner is left out."""
+    found: dict[int, int] = {}
+    opened: list[int] = []
+    for i, token in enumerate(tokens):
+        if token.text not in _BRACKETS and token.kind not in _ENVIRONMENTS:
+            continue
+        if token.text in BRACKETS or token.kind is Kind.BEGIN:
+            opened.append(i)
+        elif opened and _pairs(tokens[opened[-1]], token):
+            found[opened.pop()] = i
+        else:
+            for depth in reversed(range(max(0, len(opened) - 8), len(opened))):
+                opening = tokens[opened[depth]]
+                if _pairs(opening, token):
+                    found[opened[depth]] = i
+                    del opened[depth:]
+                    break
+                if opening.text == "{":
+                    break
+    return found
+
+
+def outermost(tokens: Tokens, start: int = 0) -> Iterator[int]:
+    """The places that are in no bracket or script; a bracket counts by its opening."""
+    closing, i = partners(tokens), start
+    while i < len(tokens):
+        if i == start or tokens[i - 1].text not in ("^", "_"):
+            yield i
+        i = closing.get(i, i) + 1
+
+
+def places_of(tokens: Tokens, marks: Collection[str]) -> list[int]:
+    """The outermost ones. Most formulas have none, or no bracket before the last."""
+    places = [i for i, token in enumerate(tokens) if token.text in marks]
+    if not places:
+        return places
+    for token in tokens[: places[-1]]:
+        if token.text in _HIDING or token.kind is Kind.BEGIN:
+            return [i for i in outermost(tokens) if tokens[i].text in marks]
+    return places
+
+
+def split(tokens: Tokens, separators: Collection[str]) -> list[Tokens]:
+    cuts = places_of(tokens, separators)
+    return [tokens[a + 1 : b] for a, b in zip([-1, *cuts], [*cuts, len(tokens)], strict=True)]
+
+
+def is_enclosed(tokens: Tokens, *openings: str) -> bool:
+    opens = bool(tokens) and tokens[0].text in openings
+    return opens and partners(tokens).get(0) == len(tokens) - 1
+
+
+def texts(tokens: Tokens) -> list[str]:
+    return [token.text for token in tokens]

@@ -1,0 +1,162 @@
+"""A statement with its context, as tokens: all that a worker needs in order to read it."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.conventions import CONSTANTS, Choice, Conventions, Usage, each_reading
+from theory.documents.syntax.definitions import Definition
+from theory.documents.syntax.dependence import bound_in
+from theory.documents.syntax.natures import Said
+from theory.documents.syntax.relations import statement
+from theory.documents.syntax.scope import Scope
+from theory.documents.syntax.survey import sketches, standing
+from theory.documents.syntax.tokens import Kind, Token, Tokens
+
+Hint = tuple[Tokens, str]  # a relation, and the comment that adopts it
+
+
+@dataclass(frozen=True)
+class Borrowed:
+    """A relation of another display, which holds under its own hypotheses and definitions."""
+
+    show: Tokens
+    given: Sequence[Tokens] = ()
+    definitions: Sequence[Definition] = ()
+
+
+@dataclass(frozen=True)
+class Draft:
+    show: Tokens
+    sign: Token
+    scope: Scope
+    chain: Tokens = ()  # the whole formula that it is part of
+    conditions: Sequence[Tokens] = ()  # hypotheses that tie nothing down
+    borrowed: Sequence[Borrowed] = ()
+    doubts: Sequence[Tokens] = ()  # a failure is a finding only if it survives these
+    hints: Sequence[Hint] = ()  # from the text nearby
+    displays: Sequence[Hint] = ()  # earlier ones
+    nearby: Sequence[Definition] = ()
+    said: Mapping[str, Said] = field(default_factory=dict)  # by family, or by bracket
+
+    @property
+    def _formulas(self) -> list[Tokens]:
+        borrowed = (f for b in self.borrowed for f in (b.show, *b.given, *_parts(b.definitions)))
+        beside = [
+            *self.conditions,
+            *self.doubts,
+            *(hint for hint, _ in (*self.hints, *self.displays)),
+        ]
+        return [self.show, *beside, *borrowed, *_parts(self.nearby)]
+
+    def narrowed(self) -> Draft:
+        """With only as much of the scope as its letters reach."""
+        scope, usage = self.scope, self.scope.usage
+        given, definitions = scope.reached_from(self._formulas)
+        said: dict[str, Said] = {}
+        if usage is not None:
+            formulas = (*self._formulas, *given, *_parts(definitions))
+            marks = {token.text for formula in formulas for token in formula}
+            families = {mark + ending for mark in marks for ending in ("", "_", "()", "_()")}
+            waiting = [*families, *[r"\|"] * (r"\lVert" in marks)]
+            while waiting:
+                if (family := waiting.pop()) not in said and (own := self.said.get(family)):
+                    said[family] = own
+                    waiting += own.depends_on
+            sets = (usage.functions, usage.factors, usage.scalars, usage.arrays)
+            functions, factors, scalars, arrays = (sorted(families.intersection(s)) for s in sets)
+            habit = usage.brackets_its_summands and r"\sum" in marks
+            usage = Usage(functions, factors, scalars, arrays, habit)
+        narrow = replace(scope, given=tuple(given), definitions=tuple(definitions), usage=usage)
+        return replace(self, scope=narrow, said=dict(sorted(said.items())))
+
+    def conventions(self) -> Conventions:
+        scope = self.scope
+        formulas = [self.chain or self.show, *self.conditions, *(b.show for b in self.borrowed)]
+        stands = {x for f in formulas for side in sketches(f) for x in standing(side)}
+        functions = scope.functions | {d.head.spelling for d in scope.definitions if d.parameters}
+        known = {x: self.said.get(x, Said()) for x in (*CONSTANTS, *words.FENCES)}
+        repurposed = {x: own.is_repurposed_here for x, own in known.items() if own.is_repurposed}
+        for x, is_sure in scope.declared.repurposed.items():
+            repurposed[x] = is_sure or repurposed.get(x, False)
+        everything = (*formulas, *scope.given, *_parts(scope.definitions))
+        marked = (f for f in everything if any(token.text in CONSTANTS for token in f))
+        repurposed |= {x: True for formula in marked for x in bound_in(formula) & {*CONSTANTS}}
+        return Conventions(
+            scope.numbers,
+            stands,
+            functions,
+            scope.settled,
+            scope.usage,
+            reals=scope.declared.reals,
+            repurposed=repurposed,
+        )
+
+    def check_syntax(self) -> None:
+        """Raises `Unreadable` with the place, which a worker's answer would not keep."""
+        usual = self.conventions()
+
+        def attempt(plan: Mapping[tuple[str, str], str], met: list[Choice]) -> None:
+            statement(self.show, self.sign, replace(usual, planned=plan, choices=met))
+
+        for _ in each_reading(attempt, self.sign):
+            pass
+
+    def fingerprint(self) -> str:
+        """The same wherever the step stands, and however it is spaced and coloured."""
+        scope = self.scope
+        groups = [
+            [self.show],
+            [self.chain],
+            self.conditions,
+            self.doubts,
+            scope.given,
+            scope.withdrawn,
+            *([b.show, *b.given] for b in self.borrowed),
+        ]
+        definitions = [scope.definitions, self.nearby, *(b.definitions for b in self.borrowed)]
+        return repr(
+            (
+                [list(map(_spelt, group)) for group in groups],
+                [
+                    [(*map(_spelt, _parts([d])), d.declared, d.is_unusable) for d in own]
+                    for own in definitions
+                ],
+                [
+                    [(_spelt(h), comment) for h, comment in own]
+                    for own in (self.hints, self.displays)
+                ],
+                (
+                    sorted(scope.functions),
+                    sorted(scope.constants),
+                    sorted(scope.scalars),
+                    sorted(scope.settled.items()),
+                ),
+                scope.usage,
+                self.said,
+            )
+        )
+
+
+def _parts(definitions: Sequence[Definition]) -> Iterator[Tokens]:
+    for definition in definitions:
+        yield from (definition.subject.tokens, definition.body)
+
+
+def _spelt(tokens: Tokens) -> list[str]:
+    """A space can tell only after a digit, or around a differential."""
+    texts = ["", "", *(token.text for token in tokens)]
+    return [
+        " "
+        * (t.spaced and (texts[i + 1].isdigit() or "d" in (t.text, texts[i])) and _is_operand(t))
+        + t.text
+        for i, t in enumerate(tokens)
+    ]
+
+
+def _is_operand(token: Token) -> bool:
+    return token.text.isdigit() or (
+        token.text in ("d", "e", "E", "(") and token.kind is not Kind.WORD
+    )

@@ -1,0 +1,214 @@
+"""Names, and what their scripts and the brackets after them mean."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from numerics.terms.tree import Op
+from theory.documents.syntax import binders, operators
+from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.brackets import is_enclosed, outermost, split, texts
+from theory.documents.syntax.cursor import Cursor, Scripts, is_lone
+from theory.documents.syntax.syntax import Node, Shape
+from theory.documents.syntax.tokens import Kind, Tokens, Unreadable, written
+
+if TYPE_CHECKING:
+    from theory.documents.syntax.parser import Parser
+
+_FUNCTION_LIKE = frozenset({*"fghFGH", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", r"\ell"})
+_RATES = (r"\alpha", r"\gamma", r"\eta", r"\kappa", r"\rho")
+
+
+def named(parser: Parser) -> Node:
+    start, token = parser.at, parser.take()
+    if token.text in words.DECORATIONS:
+        inside = parser.argument()
+        if inside and inside[0].text in words.BINDERS:
+            parser.scripts()
+            return binders.unknown_binder(parser, start)
+        return parser.node(start, Shape.OPAQUE)
+    mark = re.sub(r"^\\text\{\s*([A-Za-z]+)\s*\}$", r"\\mathrm{\1}", token.text)
+    if mark.removeprefix(r"\mathrm{")[:-1] in words.BARE and token.kind is Kind.WORD:
+        if mark == r"\mathrm{abs}" and parser.peek() == "(":
+            return parser.node(start, Op.ABS, parser.inside(parser.bracketed()))
+        raise Unreadable(token, f"write \\{mark[8:-1]} with its backslash")
+    if mark == r"\Delta" and parser.token().kind is Kind.LETTER:
+        if not parser.conventions.is_number(mark) and parser.reads("delta", start, "name", 1):
+            mark += " " + parser.take().text
+    scripts = parser.scripts()
+    own = parser.unraised(start, scripts)
+    node = Node(Shape.NAME, own, below=scripts.below, above=scripts.primes, mark=mark)
+    is_raised = mark == "e" and not re.fullmatch(r"\d*", written(scripts.above))
+    if not _is_mark(scripts.above) and written(scripts.above) not in words.TRANSPOSES:
+        if parser.conventions.is_constant(node.spelling, is_raised=is_raised):
+            return _constant(parser, start, node, scripts)
+    if texts(scripts.below) == ["+"] and node.spelling not in parser.conventions.numbers:
+        if parser.conventions.reads("plus", mark, "part"):
+            node = _part(parser, start, replace(node, tokens=own[:1], below=()), "+")
+    labelled = replace(node, tokens=parser.since(start), above=[*scripts.primes, *scripts.above])
+    rest = Scripts(above=scripts.above)
+    if (
+        scripts.above
+        and node.shape is Shape.NAME
+        and _is_label(parser, node, labelled, scripts.above)
+    ):
+        node, rest = labelled, Scripts()
+    transposed = written(rest.above) in (*words.TRANSPOSES, "T")
+    if parser.peek() in words.ROUND and node.shape is Shape.NAME and not transposed:
+        if _is_applied(parser, node, token.kind, bool(rest.above)):
+            is_power = (
+                node.spelling in parser.conventions.functions and written(rest.above).isdigit()
+            )
+            head, rest = (node, rest) if is_power else (labelled, Scripts())
+            node = _call(parser, start, head)
+            node = replace(node, tokens=parser.unraised(start, scripts)) if is_power else node
+    is_word = token.kind is not Kind.LETTER and node.shape is Shape.NAME
+    if is_word and parser.starts_factor() and not parser.conventions.is_number(node.spelling):
+        operators.unbracketed(parser)  # as in rank AB, it may be a function
+        return parser.node(start, Shape.OPAQUE)
+    return raised(parser, start, node, rest)
+
+
+def _constant(parser: Parser, start: int, name: Node, scripts: Scripts) -> Node:
+    """Unless it is applied, as π is in π(x)."""
+    conventions, usage = parser.conventions, parser.conventions.usage
+    if parser.peek() in words.ROUND and not scripts.above:
+        is_habit = usage is not None and name.mark + "()" in usage.functions
+        is_plain = name.mark in conventions.functions or parser.lists(parser.enclosed())
+        if is_plain or is_lone(parser) or is_habit:
+            if _is_applied(parser, name, Kind.LETTER, has_power=False):
+                return _call(parser, start, name)
+    node = name if conventions.surveying else replace(name, shape=Shape.CONSTANT)
+    return parser.node(start, Op.POW, node, parser.inside(scripts.above)) if scripts.above else node
+
+
+def _call(parser: Parser, start: int, head: Node) -> Node:
+    opening, inside = parser.peek(), parser.bracketed()
+    outer = {inside[i].text for i in outermost(inside)}
+    if head.mark in ("P", "Q") and outer & words.ALL_RELATIONS - {r"\sim", r"\to"}:
+        return parser.node(start, Shape.OPAQUE, mark="probability")
+    parts = split(inside, ",") if ";" not in outer else [inside]
+    return parser.node(start, Shape.CALL, head, *map(parser.loosely, parts), mark=opening)
+
+
+def needs_brackets(parser: Cursor) -> bool:
+    """Whether a factor here would: a product, as in σ(Wx), is bracketed only as an argument."""
+    inside = parser.enclosed()
+    outer = {inside[i].text for i in outermost(inside)}
+    return bool(outer & {"+", "-", "/", r"\frac"}) or parser.peek(len(inside) + 2) == "^"
+
+
+def _is_applied(parser: Parser, name: Node, kind: Kind, has_power: bool) -> bool:
+    conventions, usage, spelling = parser.conventions, parser.conventions.usage, name.spelling
+    if {spelling, name.mark} & {*conventions.functions} or parser.lists(parser.enclosed()):
+        return True
+    lone, is_raised = is_lone(parser), parser.peek(len(parser.enclosed()) + 2) in ("^", "!")
+    function = usage is not None and name.family + "()" in usage.functions
+    stands = spelling in conventions.standing
+    if spelling in conventions.numbers:
+        # A hypothesis such as f >= 0 may be about a function.
+        is_needless = usage is not None and not needs_brackets(parser)
+        may_apply = function or is_needless or name.mark in _FUNCTION_LIKE
+        is_open = spelling not in conventions.reals and (lone or (may_apply and not stands))
+        return is_open and not has_power and conventions.reads("bracket", spelling, "function")
+    if kind is not Kind.LETTER or (lone and conventions.surveying):
+        return True
+    if lone and usage is not None:
+        # In c(x_i)^2 the bracket may only be there for the power.
+        is_open = is_raised and (stands or not function or name.family in usage.factors)
+        return not is_open or conventions.reads("bracket", spelling, "function")
+    if conventions.surveying:
+        return not has_power
+    if stands or (has_power and not lone):
+        if not function:
+            return False
+    elif usage is not None and function != (name.family in usage.factors):
+        if function or (not name.above and needs_brackets(parser)):
+            return function
+    return conventions.reads("bracket", spelling, "function")
+
+
+def _is_mark(above: Tokens) -> bool:
+    """Whether a superscript cannot be an exponent."""
+    outer = [above[i] for i in outermost(above)]
+    if not above or written(above) in words.TRANSPOSES:
+        return False
+    if len(above) == 1 and above[0].kind in (Kind.WORD, Kind.TEXT):
+        return True
+    marked = outer[-1].text in words.LABELS and len(outer) <= 2
+    return (
+        marked
+        or outer[0].text in (r"\otimes", r"\odot", r"\circ", "*", r"\setminus")
+        or "," in texts(outer)
+    )
+
+
+def _is_label(parser: Parser, plain: Node, labelled: Node, above: Tokens) -> bool:
+    conventions = parser.conventions
+    if _is_mark(above):
+        return True
+    if is_enclosed(above, "(", "[") or labelled.spelling in conventions.numbers:
+        return True
+    if plain.spelling in conventions.numbers or written(above) in (*words.TRANSPOSES, "T"):
+        return False
+    if written(above) == "0" and conventions.usage is not None:
+        return True
+    is_index = re.fullmatch(r"[01]|(\\ell ?|[a-zA-Z])([-+]\d)?", written(above))
+    return bool(plain.below and is_index) and conventions.reads(
+        "superscript", plain.family, "label"
+    )
+
+
+def _part(parser: Parser, start: int, node: Node, sign: str) -> Node:
+    signed = node if sign == "+" else parser.node(start, Op.NEG, node)
+    return parser.node(start, Op.MAX, signed, Node(Shape.NUMBER, node.tokens, mark="0"))
+
+
+def scripted(parser: Parser, start: int, node: Node) -> Node:
+    """The scripts of anything but a name."""
+    scripts = parser.scripts()
+    if node.shape is Shape.GROUP and texts(scripts.below) == ["+"]:
+        node = replace(_part(parser, start, node, "+"), tokens=parser.unraised(start, scripts))
+        scripts = scripts._replace(below=())
+    if node.shape is Shape.GROUP and texts(scripts.above) == ["+"] and not scripts.below:
+        if not any(part.shape is Shape.TRANSPOSE for part in node.walk()):
+            return _part(parser, start, node, "+")
+    return raised(parser, start, node, scripts)
+
+
+def raised(parser: Parser, start: int, node: Node, scripts: Scripts) -> Node:
+    above = scripts.above
+    if scripts.below or scripts.primes or (above and _is_mark(above)):
+        return parser.node(start, Shape.OPAQUE, mark="array" if node.shape is Shape.GROUP else "")
+    if not above:
+        return node
+    is_scalar = node.shape in (Shape.NUMBER, Shape.NORM, Shape.INNER)
+    if not is_scalar and _transposes(parser, node, written(above)):
+        return parser.node(start, Shape.TRANSPOSE, node)
+    if not is_scalar and is_enclosed(above, "(") and parser.reads("superscript", start, "label", 0):
+        return parser.node(start, Shape.OPAQUE)
+    return parser.node(start, Op.POW, node, parser.inside(above))
+
+
+def _transposes(parser: Parser, node: Node, above: str) -> bool:
+    conventions, usage = parser.conventions, parser.conventions.usage
+    if above != "T" or conventions.surveying:
+        return above in words.TRANSPOSES
+    parts = list(node.walk())
+    has_numerals = any(part.shape is Shape.NUMBER for part in parts)
+    if conventions.is_number("T") or node.spelling in conventions.numbers:
+        if not (usage and any(part.family in usage.arrays for part in parts)) or has_numerals:
+            return False
+    elif usage is not None and "T" not in usage.scalars and parser.starts_factor():
+        names = [part for part in parts if part.shape in (Shape.NAME, Shape.CALL)]
+        sums = (arg for part in parts if part.op is Op.ADD for arg in part.args)
+        adds_a_numeral = any(arg.latex.lstrip("-").isdigit() for arg in sums)
+        is_a_rate = node.shape is Shape.GROUP and all(x.mark in words.GREEK for x in names)
+        is_a_rate &= any(x.mark in _RATES for x in names)
+        if not (adds_a_numeral or is_a_rate) and any(
+            x.spelling not in conventions.numbers for x in names
+        ):
+            return True
+    return conventions.reads("transpose", node.latex, "transpose")

@@ -1,0 +1,62 @@
+"""What a document says that a name is, where that keeps a step from taking it for a number."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from enum import StrEnum, auto
+
+from theory.documents.syntax.brackets import is_enclosed
+from theory.documents.syntax.tokens import Tokens, written
+
+
+class Nature(StrEnum):
+    NUMBER = auto()
+    VECTOR = auto()  # or a complex number
+    MATRIX = auto()  # or anything else that need not commute
+    OBLONG = auto()  # a matrix that need not be square
+    SET = auto()
+
+
+@dataclass(frozen=True)
+class Said:
+    """What the text has said of a family of names, or of a kind of bracket."""
+
+    nature: Nature | None = None
+    is_recent: bool = False  # the nature was given in the step's own section
+    is_random: bool = False
+    is_function: bool = False  # or a path, or a signed measure, though it has no argument
+    depends_on: tuple[str, ...] = ()  # families
+    is_repurposed: bool = False  # an e or π is a name, or a bracket is a function
+    is_repurposed_here: bool = False  # in the step's own section
+
+
+_FIELD = r"\\(?:mathbb|mathbf|boldsymbol)\{([A-Z])\}"
+_GROUPS = (
+    r"(\\math(rm|sf|frak|cal|bf)\{)?(G ?L|S ?L|S ?O|S ?U|Sym|Mat|Aut|End|Perm)\}?([_(^].*)?"
+    r"|(\\math(frak|cal)\{)?[SM]\}?_\{?[nd\d].*|[OU]\(.*|G|\\mathcal\{[BL]\}\(.*"
+)
+
+
+def nature_of_members(members: Tokens) -> Nature | None:
+    """Of the members of a set, if it is a well-known one."""
+    text = written(members)
+    if (field := re.match(_FIELD, text)) is not None:
+        script = re.sub(r"[{} ]|_(\{[^{}]*\}|\\?\w+|\+)", "", text[field.end() :])
+        if shape := re.fullmatch(r"\^(.+?)\\(?:times|cdot)(.+)", script):
+            return Nature.MATRIX if shape[1] == shape[2] else Nature.OBLONG
+        if field[1] in "SHM":
+            return Nature.VECTOR if script.endswith("-1") else Nature.MATRIX
+        is_line = re.fullmatch(r"(\^1|\^(\+|\*|>|\\ge).*|\\setminus.*)?", script) is not None
+        return Nature.NUMBER if is_line and field[1] in "NZQR" else Nature.VECTOR
+    if shape := re.fullmatch(r"[^^]+\^\{([^{}]+?) ?\\times ?([^{}]+)\}", text):
+        return Nature.MATRIX if shape[1] == shape[2] else Nature.OBLONG
+    if re.match(r"(\\Re|R|\\math(rm|cal)\{R\}) ?\^\{?[dmnpDN2-9]\}?$", text):
+        return Nature.VECTOR
+    if is_enclosed(members, "(", "["):
+        return Nature.NUMBER
+    if re.fullmatch(r"(\[|\(|\\\{)[^^]*(\]|\)|\\\})\^.*|\\mathcal\{H\}", text):
+        return Nature.VECTOR
+    if is_enclosed(members, r"\{") and re.match(r"\\\{(-|\\pm ?)?\d", text):
+        return Nature.NUMBER
+    return Nature.MATRIX if re.fullmatch(_GROUPS, text) else None

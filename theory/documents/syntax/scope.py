@@ -1,0 +1,158 @@
+"""What the comments, or a claim's own fields, say about the names of a step."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from numerics.terms.tree import Op
+from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.brackets import outermost, split, texts
+from theory.documents.syntax.conventions import CONSTANTS, Usage
+from theory.documents.syntax.definitions import Definition
+from theory.documents.syntax.natures import Nature, nature_of_members
+from theory.documents.syntax.survey import Evidence, sketches, standing
+from theory.documents.syntax.syntax import Node, Shape, letters_in
+from theory.documents.syntax.tokens import Tokens, written
+
+_ORDERS = frozenset({"<", r"\le", ">", r"\ge"})
+
+
+@dataclass
+class Declared:
+    """What the hypotheses show of each name. Each of the four sets lies within the one before."""
+
+    tied: set[str] = field(default_factory=set)  # it has a hypothesis
+    ordered: set[str] = field(default_factory=set)  # as a matrix may be too, in P > 0
+    bounded: set[str] = field(default_factory=set)  # by a numeral other than 0
+    reals: set[str] = field(default_factory=set)  # said to be a real number
+    arrays: dict[str, Nature] = field(default_factory=dict)  # by family
+    repurposed: dict[str, bool] = field(default_factory=dict)  # e or π; true if surely
+
+    def note(self, hypothesis: Tokens) -> None:
+        parts, sides = split(hypothesis, words.ALL_RELATIONS), list(sketches(hypothesis))
+        signs = {hypothesis[i].text for i in outermost(hypothesis)} & words.ALL_RELATIONS
+        subjects = [side for side in sketches(parts[0]) if side.shape is Shape.NAME]
+        is_member = signs == {r"\in"}
+        nature = nature_of_members(parts[1]) if is_member else None
+        if nature is not None and nature is not Nature.NUMBER:
+            self.arrays |= dict.fromkeys((side.family for side in sketches(parts[0])), nature)
+            self.repurposed |= {x.spelling: True for x in subjects if x.spelling in CONSTANTS}
+            return
+        evidence = Evidence()
+        for side in sides:
+            evidence.note(side)
+        names = [node for side in sides for node in side.walk() if node.shape is Shape.NAME]
+        own = {x for side in sides for x in standing(side)}
+        own -= {node.spelling for node in names if node.family in evidence.arrays}
+        listed = {x.spelling for x in subjects if is_member or len(subjects) > 1}
+        for constant in {*CONSTANTS} & {x for side in sides for x in _as_quantities(side)}:
+            if constant in listed or letters_in(hypothesis) == {constant}:
+                self.repurposed[constant] = True
+            elif not _bounds_another(constant, parts):
+                self.repurposed.setdefault(constant, False)
+        own -= {*CONSTANTS} - {*self.repurposed}
+        self.tied |= own
+        if is_member or signs <= _ORDERS:
+            self.ordered |= own
+            if is_member or any(not letters_in(p) and written(p) != "0" for p in parts):
+                self.bounded |= own
+            self.reals |= listed if is_member else set()
+
+
+def _as_quantities(node: Node) -> Iterator[str]:
+    """The names, but for the e of an exponential."""
+    if node.shape is Shape.NAME:
+        yield node.spelling
+    is_exponential = (
+        node.op is Op.POW and node.args[0].latex == "e" and letters_in(node.args[1].tokens)
+    )
+    for arg in node.args[bool(is_exponential) :]:
+        yield from _as_quantities(arg)
+
+
+def _bounds_another(constant: str, sides: list[Tokens]) -> bool:
+    """As in x > e, 0 < x < 2π and x = π/4, where the hypothesis is about x."""
+    subjects = (constant, f"|{constant}|", rf"\lvert {constant}\rvert", "e^2")
+    is_subject = any(written(side) in subjects for side in sides[1:-1] or sides[:1])
+    mixed = (
+        side for side in sides if constant in letters_in(side) and letters_in(side) - {*CONSTANTS}
+    )
+    is_a_set = len(sides) == 2 and texts(sides[1][:1]) in (["("], ["["]) and "," in texts(sides[1])
+    return not is_subject and all(is_a_set and side is sides[1] for side in mixed)
+
+
+@dataclass(frozen=True, eq=False)
+class Scope:
+    given: tuple[Tokens, ...] = ()
+    definitions: tuple[Definition, ...] = ()
+    functions: frozenset[str] = frozenset()
+    constants: frozenset[str] = frozenset()
+    scalars: frozenset[str] = frozenset()
+    integers: frozenset[str] = frozenset()
+    settled: Mapping[str, str] = field(default_factory=dict)
+    usage: Usage | None = None  # None if the hypotheses are complete, as in a claim file
+    withdrawn: tuple[Tokens, ...] = ()  # hypotheses about a name that now means something else
+
+    @cached_property
+    def declared(self) -> Declared:
+        declared = Declared()
+        for hypothesis in self.given:
+            declared.note(hypothesis)
+        stated = self.constants | self.scalars | self.integers
+        for names in (declared.tied, declared.ordered, declared.bounded, declared.reals):
+            names |= stated
+        declared.tied |= {
+            d.head.spelling for d in self.definitions if d.declared and not d.parameters
+        }
+        declared.tied -= declared.arrays.keys()
+        named = {x for d in self.definitions for x in (d.head.spelling, *d.parameters)}
+        declared.repurposed |= dict.fromkeys((stated | named | self.functions) & {*CONSTANTS}, True)
+        return declared
+
+    @property
+    def numbers(self) -> set[str]:
+        """The names that have a hypothesis."""
+        return self.declared.tied
+
+    def reached_from(self, formulas: Iterable[Tokens]) -> tuple[list[Tokens], list[Definition]]:
+        """The hypotheses and definitions that shared letters link to the formulas."""
+        marks = {text for formula in formulas for text in (*texts(formula), *letters_in(formula))}
+        given: dict[int, Tokens] = {}
+        definitions: dict[int, Definition] = {}
+        while True:
+            before = len(marks)
+            for i, hypothesis in enumerate(self.given):
+                if i not in given and (not self._marks[i] or self._marks[i] & marks):
+                    given[i] = hypothesis
+                    marks |= self._marks[i]
+            for i, definition in enumerate(self.definitions):
+                if i not in definitions and definition.head.tokens[0].text in marks:
+                    definitions[i] = definition
+                    marks |= {*texts(definition.body), *letters_in(definition.body)}
+            if len(marks) == before:
+                return [given[i] for i in sorted(given)], [
+                    definitions[i] for i in sorted(definitions)
+                ]
+
+    @cached_property
+    def _marks(self) -> list[set[str]]:
+        """Of each hypothesis, and of the definitions behind its names."""
+        bodies: dict[str, set[str]] = {}
+        for definition in self.definitions:
+            own = _marks_in(definition.body) - {*definition.parameters}
+            bodies.setdefault(definition.head.tokens[0].text, set()).update(own)
+        found = list(map(_marks_in, self.given))
+        for marks in found:
+            while more := {x for mark in marks & bodies.keys() for x in bodies[mark]} - marks:
+                marks |= more
+        return found
+
+
+def _marks_in(formula: Tokens) -> set[str]:
+    return {t.text for t in formula if t.kind in ("letter", "word", "text")} | letters_in(formula)
+
+
+def is_equation(formula: Tokens) -> bool:
+    return any(formula[i].text == "=" for i in outermost(formula))

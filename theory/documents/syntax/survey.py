@@ -1,0 +1,216 @@
+"""What the use of a name shows about it: that it is a number, a function, or a vector or matrix."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import pairwise, permutations
+
+from numerics.terms.tree import Op
+from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.brackets import split
+from theory.documents.syntax.conventions import Conventions, Usage
+from theory.documents.syntax.parser import parse
+from theory.documents.syntax.syntax import Node, Shape, is_capital, root_letter
+from theory.documents.syntax.tokens import Tokens, Unreadable, written
+
+_SEPARATORS = frozenset({*words.ALL_RELATIONS, *words.INFERENCES, ","})
+_LINEAR = (Op.ADD, Op.NEG)
+_FUNCTIONALS = (Shape.SUM, Shape.INTEGRAL, Shape.EXPECTATION, Shape.LIMIT, Shape.DERIVATIVE)
+_OF_NUMBERS = (
+    Op.SQRT,
+    Op.LOG,
+    Op.ABS,
+    Op.FLOOR,
+    Op.CEIL,
+    Op.MAX,
+    Op.MIN,
+    Op.SIN,
+    Op.COS,
+    Op.BINOMIAL,
+)
+_OF_MATRICES = (*_LINEAR, Op.MUL, Op.DIV, Op.POW, Op.SQRT, Op.LOG)
+_OF_A_MATRIX = re.compile(r"\\\w+\{[rR]ank\}|\\(lambda|sigma)_.*m(in|ax)\}*")
+_ADJOINTS = ("'", r"\dagger", "*", "+")
+_FUNCTIONS = frozenset({*"fghFG", r"\phi", r"\varphi", r"\psi"})  # whose primes are derivatives
+_MEASURED = r"[ABS]|\\(var)?(Sigma|Omega|Lambda)|\\math(cal|scr)\{.\}"  # by size or determinant
+_HABIT = 8  # uses one way for each use the other way, which then settle a reading
+
+
+def sketches(formula: Tokens) -> Iterator[Node]:
+    """Its sides, read with every doubtful bracket as an argument."""
+    for side in filter(None, split(formula, _SEPARATORS)):
+        with suppress(Unreadable):
+            yield parse(side, side[0], Conventions(surveying=True))
+
+
+def _is_lone(node: Node) -> bool:
+    return node.shape in (Shape.NAME, Shape.NUMBER, Shape.CALL, Shape.OPAQUE)
+
+
+def standing(node: Node) -> Iterator[str]:
+    """The names that stand as numbers."""
+    if node.variable is not None:
+        yield node.variable.spelling
+    if node.shape is Shape.NAME:
+        yield node.spelling
+    elif node.shape is Shape.CALL:
+        if len(node.args) == 2 and not _is_lone(node.args[1]):
+            yield from standing(node.args[1])
+    elif node.op is Op.POW and node.args[1].latex == "T":
+        yield from standing(node.args[0])
+    elif node.shape not in (Shape.NORM, Shape.INNER):
+        for i, arg in enumerate(node.args):
+            if i or node.shape in (Shape.OPERATION, Shape.GROUP) or not _is_lone(arg):
+                yield from standing(arg)
+
+
+@dataclass
+class Evidence:
+    """By family of names."""
+
+    scalars: set[str] = field(default_factory=set)
+    arrays: set[str] = field(default_factory=set)
+    acting: set[str] = field(default_factory=set)  # last in a summand of a sum times a small letter
+    doubtful: set[str] = field(default_factory=set)  # they stand where matrices often do
+
+    def note(self, root: Node) -> None:
+        for node in root.walk():
+            op, args = node.op, node.args
+            self._doubt(node)
+            if node.shape in (Shape.NORM, Shape.INNER, Shape.TRANSPOSE, Shape.TRACE):
+                for arg in args:
+                    self._array(arg)
+            elif node.shape is Shape.CALL and _OF_A_MATRIX.fullmatch(args[0].latex):
+                self._array(args[1])
+            elif node.shape in _FUNCTIONALS or op in _OF_NUMBERS or op is Op.DIV:
+                for arg in args[op not in _OF_NUMBERS :]:
+                    self._scalar(arg, bars=op is Op.ABS)
+            elif op is Op.EXP or op is Op.POW:
+                self._power(node)
+            elif op is Op.MUL and not {"*", r"\times"} & {*node.signs[:1]}:
+                self._product(args)
+            elif op is Op.ADD:
+                if any(last_factor(arg) is arg and arg.shape is Shape.NUMBER for arg in args):
+                    self._scalar(node, capitals=False)
+
+    def _doubt(self, node: Node) -> None:
+        if node.shape is Shape.TRACE:
+            self.doubtful |= {x.family for x in _factors(node.args[0])}
+        elif node.shape is Shape.CALL:
+            for product in (x for arg in node.args[1:] for x in arg.walk() if x.op is Op.MUL):
+                capitals = [x.family for x in _factors(product) if is_capital(x.family)]
+                self.doubtful |= {*capitals} if capitals[1:] else set()
+        elif node.op is Op.MUL:
+            names = [x for x in node.args if x.shape is Shape.NAME]
+            for x, y in pairwise(node.args):
+                # A prime or a dagger may be a transpose.
+                is_marked = x in names and written(x.above) in ("'", r"\dagger")
+                if is_marked and y.shape in (Shape.NAME, Shape.CALL) and x.mark not in _FUNCTIONS:
+                    self.doubtful |= {x.family, y.family}
+            for x, y in permutations(names, 2):
+                if x.family == y.family and written(x.above) in _ADJOINTS and not y.above:
+                    self.doubtful |= {x.family} - _FUNCTIONS
+
+    def _power(self, node: Node) -> None:
+        exponent = node.args[-1]
+        if exponent.latex != "T":
+            self._scalar(exponent, capitals=node.op is Op.POW and node.args[0].latex != "e")
+        if node.op is Op.POW and exponent.shape is Shape.NUMBER:
+            self._scalar(node.args[0], capitals=False)
+
+    def _product(self, factors: Sequence[Node]) -> None:
+        if not any(factor.shape is Shape.TRANSPOSE for factor in factors[1:2]):
+            if factors[0].shape is Shape.NAME and root_letter(factors[0].mark) in words.GREEK:
+                self._scalar(factors[0], capitals=False)  # a column could not stand here
+        for factor, following in pairwise(factors):
+            if (
+                factor.bare.op is Op.ADD
+                and following.shape is Shape.NAME
+                and not is_capital(following.family)
+            ):
+                self.acting |= {last_factor(arg).family for arg in factor.bare.args}
+        after_row = False
+        for factor in factors:
+            if (
+                after_row
+                and factor.shape is not Shape.TRANSPOSE
+                and factor.family not in self.scalars
+            ):
+                self._array(factor)
+                after_row = is_capital(last_factor(factor).family)
+            after_row |= factor.shape is Shape.TRANSPOSE
+
+    def _scalar(self, node: Node, capitals: bool = True, *, bars: bool = False) -> None:
+        if node.shape in (Shape.NAME, Shape.CALL):
+            if bars and node.shape is Shape.NAME and re.fullmatch(_MEASURED, node.mark):
+                self.doubtful.add(node.family)
+            elif capitals or not is_capital(node.family):
+                self.scalars.add(node.family)
+        elif node.shape is Shape.GROUP or node.op in (*_LINEAR, Op.MUL, Op.DIV, Op.POW):
+            is_plain = "*" not in node.signs and not (bars and r"\times" in node.signs)
+            if is_plain and not any(arg.shape is Shape.TRANSPOSE for arg in node.args):
+                for arg in node.args[: 1 if node.op is Op.POW else None]:
+                    self._scalar(arg, capitals, bars=bars)
+
+    def _array(self, node: Node, last: bool = True) -> None:
+        if node.shape in (Shape.NAME, Shape.CALL):
+            if last or is_capital(node.family):
+                self.arrays.add(node.family)
+        elif node.op is Op.MUL:
+            for factor in node.args:
+                self._array(factor, last and factor is node.args[-1])
+        elif node.op in _LINEAR:
+            for arg in node.args:
+                self._array(arg, last)
+        elif node.op is Op.POW:
+            self._array(node.args[0], last and node.args[1].shape is not Shape.NUMBER)
+        elif node.shape in (Shape.GROUP, *_FUNCTIONALS) or node.op is Op.DIV:
+            self._array(node.args[0], last)
+
+
+def _factors(node: Node) -> Iterator[Node]:
+    """The names that may be matrices, if the whole is one."""
+    if node.shape in (Shape.NAME, Shape.CALL):
+        yield node
+    elif node.op is Op.EXP or (node.op is Op.POW and node.args[0].latex == "e"):
+        yield from _factors(node.args[-1])
+    elif node.shape in (Shape.GROUP, Shape.TRANSPOSE, *_FUNCTIONALS) or node.op in _OF_MATRICES:
+        for arg in node.args if node.op in (*_LINEAR, Op.MUL) else node.args[:1]:
+            yield from _factors(arg)
+
+
+def last_factor(node: Node) -> Node:
+    return last_factor(node.args[-1]) if node.op in (Op.NEG, Op.MUL) else node
+
+
+def _is_plain_argument(node: Node) -> bool:
+    node = node.args[0] if node.op is Op.NEG else node
+    return node.shape is Shape.NAME and not node.above
+
+
+def usage_of(formulas: Iterable[Tokens]) -> Usage:
+    evidence, calls, factors, sums = Evidence(), Counter[str](), Counter[str](), Counter[bool]()
+    for text, formula in {written(formula): formula for formula in formulas}.items():
+        sides = list(sketches(formula)) if len(formula) > 1 else []
+        if r"\in\mathbb{R}^" in text:
+            evidence.arrays |= {side.family for side in sides if side.shape is Shape.NAME}
+        for side in sides:
+            evidence.note(side)
+            for node in side.walk():
+                if node.shape is Shape.CALL:
+                    calls[node.family] += len(node.args) > 2 or _is_plain_argument(node.args[1])
+                elif node.op in (Op.MUL, Op.DIV, Op.POW):
+                    factors.update(arg.family for arg in node.args if arg.shape is Shape.NAME)
+                elif node.shape is Shape.SUM and node.args[0].bare.op is Op.ADD:
+                    sums[node.args[0].shape is Shape.GROUP] += 1
+    functions = {family for family, n in calls.items() if _HABIT * n > factors[family[:-2]]}
+    seldom = set(+calls) - functions  # these are neither, so both readings are checked
+    return Usage(
+        functions,
+        {f for f, n in factors.items() if _HABIT * n > calls[f + "()"] and f + "()" not in seldom},
+        evidence.scalars,
+        evidence.arrays,
+        sums[True] >= _HABIT * max(1, sums[False]),
+    )

@@ -1,0 +1,1 @@
+"""Scheduling, the workers, the cache, results and their certificates."""

@@ -1,0 +1,224 @@
+"""Checking a set of claims: each in a worker, after the claims that it uses."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+from numerics.terms.errors import InputError
+from numerics.terms.tree import may_replace, unfold
+from theory import DEFAULT_TIMEOUT
+from theory.claims.answers import Answer
+from theory.claims.claim import Claim, Hint, Unread
+from theory.claims.graph import Standing, foundations, standing_of
+from theory.documents.model import Decision, Step
+from theory.kernel.evidence import Assignment, Model, Witness
+from theory.kernel.verdicts import Verdict
+from theory.running.cache import Cache
+from theory.running.pool import Ending, run_in_order
+from theory.running.results import ProofText, Result, witness_message, witness_of
+from theory.running.step_results import annotated, located, subject, verdict_of
+
+if TYPE_CHECKING:
+    from theory.search.task import Task
+
+Entry = Claim | Step | Unread
+_JOBS = "theory.documents.deciding"  # imports all that a worker needs
+
+
+def check(
+    claims: Iterable[Entry] | Mapping[str, Entry] | Entry,
+    *,
+    timeout: float = DEFAULT_TIMEOUT,
+    jobs: int | None = None,
+    proofs: bool = False,
+    cache: bool = True,
+    on_result: Callable[[Result], object] | None = None,
+) -> list[Result]:
+    """A result for each claim, in order. `timeout` is in seconds a claim; `jobs` is all cores.
+
+    With `proofs`, each proved claim's result has its proof as a few lines.
+    With `cache`, the steps of a document that have not changed are not checked again.
+    """
+    entries = _listed(claims)
+    by_id = {entry.id: entry for entry in entries}
+    results: dict[str, Result] = {}
+    store = Cache(timeout, proofs) if cache else None
+    stored: dict[str, Ending[Any]] = {}
+
+    def job(id: str) -> Callable[[], Iterator[Any]] | None:
+        entry = by_id[id]
+        if isinstance(entry, Unread) or (isinstance(entry, Step) and entry.draft is None):
+            return None
+        if store and isinstance(entry, Step) and (found := store.get(entry)):
+            stored[id] = Ending(*found, 0.0)
+            return None
+        return _job(entry, results, timeout, proofs)
+
+    def finish(id: str, fresh: Ending[Any] | None) -> None:
+        entry, outcome = by_id[id], fresh or stored.pop(id, Ending(None, "", 0.0))
+        if isinstance(entry, Step):
+            if store and fresh and fresh.answer and fresh.is_whole:
+                store.put(entry, fresh.answer, fresh.interruption)
+            results[id] = _step_result(entry, outcome, results)
+        else:
+            results[id] = _result(entry, outcome, results)
+        if on_result is not None:
+            on_result(results[id])
+
+    run_in_order(entries, job, finish, preload=_JOBS, timeout=timeout, jobs=jobs)
+    _note_acceptances(entries, results)
+    return [results[entry.id] for entry in entries]
+
+
+def _job(
+    entry: Claim | Step, results: Mapping[str, Result], timeout: float, proofs: bool
+) -> Callable[[], Iterator[Any]] | None:
+    # The search is slow to import, and a run that the cache answers needs none of it.
+    from theory.documents.deciding import StepJob
+    from theory.search.jobs import Job
+
+    if isinstance(entry, Claim):
+        return Job(_task(entry, results, timeout), entry.show, proofs)
+    may_find = not (entry.caveat or entry.reason)
+    if entry.draft is None:
+        return None
+    return StepJob(entry.draft.narrowed(), may_find, not entry.reason, timeout, proofs)
+
+
+def _note_acceptances(entries: Iterable[Entry], results: dict[str, Result]) -> None:
+    """A comment accepts a whole display, and is needless if no step there is a finding or open."""
+    groups: dict[tuple[str, str], list[Result]] = {}
+    for entry in entries:
+        if not isinstance(entry, Unread) and entry.accept:
+            place = entry.display if isinstance(entry, Step) and entry.display else entry.id
+            groups.setdefault((place, entry.accept), []).append(results[entry.id])
+    for (_, reason), group in groups.items():
+        needy = [result for result in group if result.fails(strict=True)]
+        for result in needy or group[:1]:
+            results[result.id] = replace(result, accepted=reason, is_needlessly_accepted=not needy)
+
+
+def _listed(claims: Iterable[Entry] | Mapping[str, Entry] | Entry) -> list[Entry]:
+    items = claims.values() if isinstance(claims, Mapping) else claims
+    items = getattr(claims, "entries", items)
+    entries = list(items) if isinstance(items, Iterable) else [items]
+    if not all(isinstance(entry, Claim | Step | Unread) for entry in entries):
+        raise InputError("check takes Claim objects, or a paper")
+    return entries
+
+
+def _step_result(
+    step: Step, outcome: Ending[tuple[Decision, ...]], results: Mapping[str, Result]
+) -> Result:
+    decisions = outcome.answer or ()
+    step = located(step, decisions)
+    first = Ending(
+        decisions[0].answer if decisions else None, outcome.interruption, outcome.seconds
+    )
+    result = _result(subject(step, decisions), first, results)
+    verdict = verdict_of(step, decisions)
+    standing = standing_of(verdict, [results[id].standing for id in step.uses])
+    message = (
+        result.message
+        if verdict.is_decisive
+        else f"no proof, and {_searched(first.answer or Answer(), outcome.interruption)}"
+    )
+    result = replace(result, verdict=verdict, standing=standing, message=message)
+    return annotated(result, step, decisions)
+
+
+def _task(claim: Claim, results: Mapping[str, Result], timeout: float) -> "Task":
+    from theory.search.task import Task
+
+    used = {id: results[id].claim for id in claim.uses if results[id].notes is None}
+    lemmas = {id: lemma for id, lemma in used.items() if isinstance(lemma, Claim)}
+    return Task(
+        claim.logic,
+        timeout,
+        {id: lemma.logic for id, lemma in lemmas.items()},
+        hints_for(claim, lemmas),
+        frozenset(id for id in lemmas if results[id].standing is Standing.UNSUPPORTED),
+        bool(claim.cited),
+    )
+
+
+def hints_for(claim: Claim, lemmas: Mapping[str, Claim]) -> tuple[tuple[str, Assignment], ...]:
+    hints = (hint for hint in claim.hints if hint.claim in lemmas)
+    return tuple((hint.claim, _assignment(hint, lemmas[hint.claim])) for hint in hints)
+
+
+def _assignment(hint: Hint, lemma: Claim) -> Assignment:
+    names = {x.label: x for x in lemma.logic.names}
+    for label, value in hint.values:
+        if label not in names:
+            raise InputError(f"{lemma.id!r} has no name {label!r} to be given a value")
+        if not may_replace(value, names[label].sort):
+            raise InputError(
+                f"{label} in {lemma.id!r} is a {names[label].sort}, and {value} is not"
+            )
+    return tuple((names[label], unfold(value)) for label, value in hint.values)
+
+
+def _result(
+    entry: Claim | Unread, outcome: Ending[Answer], results: Mapping[str, Result]
+) -> Result:
+    answer = outcome.answer or Answer()
+    judgement = answer.progress.judgement
+    evidence = None if judgement is None else judgement.evidence
+    verdict, message = _verdict(entry, answer, outcome.interruption)
+    used = [results[id] for id in entry.uses]
+    return Result(
+        id=entry.id,
+        verdict=verdict,
+        standing=standing_of(verdict, [result.standing for result in used]),
+        statement=entry.statement if isinstance(entry, Claim) else entry.text,
+        uses=entry.uses,
+        seconds=outcome.seconds,
+        witness=witness_of(evidence) if isinstance(evidence, Witness | Model) else None,
+        trusts=() if judgement is None else judgement.trusts,
+        rests_on=foundations({result.id: (result.verdict, result.rests_on) for result in used}),
+        message=message,
+        holds_if=() if answer.holds_if is None else (str(answer.holds_if),),
+        proof=ProofText(answer.proof) if answer.proof else None,
+        trials=answer.progress.trials,
+        file=entry.file,
+        line=entry.line,
+        claim=entry,
+        judgement=judgement,
+        working=answer.working,
+        tested=answer.progress.tested,
+    )
+
+
+def _verdict(entry: Claim | Unread, answer: Answer, interruption: str) -> tuple[Verdict, str]:
+    if isinstance(entry, Unread):
+        return Verdict.UNREAD, entry.message
+    judgement = answer.progress.judgement
+    if judgement is not None:
+        verdict, evidence = judgement.verdict, judgement.evidence
+        if isinstance(evidence, Witness | Model):
+            return verdict, witness_message(verdict, witness_of(evidence), answer.working)
+        return verdict, "the hypotheses contradict each other" * (verdict is Verdict.VACUOUS)
+    if entry.cited:
+        return Verdict.CITED, f"taken from {entry.cited}; {_searched(answer, interruption)}"
+    return Verdict.UNDECIDED, f"no proof, and {_searched(answer, interruption)}"
+
+
+def _searched(answer: Answer, interruption: str) -> str:
+    progress = answer.progress
+    searched = "no counterexample"
+    if progress.tried:
+        searched += f" among {_counted(progress.tried, 'point')}"
+    if progress.trials is not None:
+        searched = str(progress.trials)
+    if progress.tightest:
+        searched += f", of which the tightest is near {progress.tightest}"
+    if progress.trials is None:
+        searched += f"; tested on {_counted(progress.tested, 'instance')}"
+    if interruption:
+        searched += f"; {interruption}"
+    return searched
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

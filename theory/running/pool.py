@@ -1,0 +1,201 @@
+"""Worker processes that are killed at the time limit, which is on their processor time.
+
+They are plain subprocesses: `multiprocessing` would import the user's script again in each.
+"""
+
+import os
+import pickle
+import subprocess
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
+from dataclasses import dataclass
+from heapq import heappop, heappush
+from math import inf
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from time import monotonic
+from typing import IO, Generic, TypeVar, cast
+
+from numerics.terms.errors import InputError
+from theory.claims.graph import Vertex, heights, schedule
+from theory.kernel.processor_time import died_at_its_alarm
+from theory.running.watchdog import Watchdog, kill_family
+from theory.running.worker import Ended
+
+# Our packages go first and the current folder nowhere, so a user's theory.py shadows nothing.
+_START = (
+    "import sys; sys.path.insert(0, sys.argv[1]); "
+    "from theory.running.worker import serve; serve(sys.argv[2])"
+)
+_HOME = str(Path(__file__).resolve().parent.parent)
+LONGEST_TIMEOUT = 86_400
+# A worker's memory only grows: it has caches, and python-flint leaks when it prints a polynomial.
+_WORKING_LIFE = 12  # seconds
+_GRACE = 0.25  # seconds past the limit, in which a search can stop by itself
+_STARTS = 3  # attempts for one claim
+_BROKEN = (EOFError, OSError, pickle.UnpicklingError)  # what talking to a dead worker raises
+
+Reported = TypeVar("Reported")
+Job = Callable[[], Iterator[Reported]]
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+@dataclass(frozen=True)
+class Ending(Generic[Reported]):
+    answer: Reported | None  # the last that the job gave
+    interruption: str
+    seconds: float
+    is_whole: bool = False  # the job ran to its own end, so another run would give the same
+
+
+class _Worker:
+    def __init__(self, preload: str) -> None:
+        self.process = subprocess.Popen(
+            [sys.executable, "-P", "-c", _START, _HOME, preload],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            env={**os.environ, "PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"},
+        )
+        self.used = 0.0  # seconds of processor time, when it was last ready
+        self.inbox = cast(IO[bytes], self.process.stdin)
+        self.outbox = cast(IO[bytes], self.process.stdout)
+
+    def starts(self) -> bool:
+        with Watchdog(self.process.pid, inf) as watchdog:
+            try:
+                self.used = pickle.load(self.outbox).used
+            except _BROKEN:
+                return False
+        return not watchdog.has_killed
+
+    def run(self, job: Job[Reported], limit: float) -> tuple[Ending[Reported], bool]:
+        """The outcome, and whether the worker can take another job."""
+        answer, ended, started, deadline = None, None, monotonic(), self.used + limit
+        with Watchdog(self.process.pid, deadline + _GRACE) as watchdog, suppress(*_BROKEN):
+            self.inbox.write(pickle.dumps((job, limit + _GRACE)))
+            self.inbox.flush()
+            while not isinstance(message := pickle.load(self.outbox), Ended):
+                answer = message
+            ended = message
+        seconds, late = monotonic() - started, f"it reached the time limit of {limit:g} s"
+        if ended is not None:
+            self.used = ended.used
+            interruption = ended.interruption or (late if ended.used >= deadline else "")
+            outcome = Ending(answer, interruption, seconds, is_whole=not ended.interruption)
+            return outcome, not watchdog.has_killed
+        if watchdog.found_a_hang:
+            return Ending(answer, "its worker hung", seconds), False
+        self.process.kill()
+        is_late = watchdog.has_killed or died_at_its_alarm(self.process.wait())
+        return Ending(answer, late if is_late else "its worker died", seconds), False
+
+    def close(self) -> None:
+        self.kill()
+        self.process.communicate()
+
+    def kill(self) -> None:
+        if self.process.poll() is None:
+            kill_family(self.process.pid)
+
+
+class _Pool:
+    """Starts a worker whenever a thread needs one and none is idle."""
+
+    def __init__(self, preload: str) -> None:
+        self._preload = preload
+        self._idle: SimpleQueue[_Worker] = SimpleQueue()
+        self._started: list[_Worker] = []
+        self._is_killed = False
+        self._has_had_a_worker = False
+
+    def run(self, job: Job[Reported], limit: float) -> Ending[Reported]:
+        try:
+            worker = self._idle.get_nowait()
+        except Empty:
+            try:
+                worker = self._new_worker()
+            except OSError as error:
+                if not self._has_had_a_worker:  # then nothing is lost, and nothing could be checked
+                    raise
+                return Ending(None, str(error), 0.0)
+        outcome, is_usable = worker.run(job, limit)
+        if is_usable and worker.used < _WORKING_LIFE:
+            self._idle.put(worker)
+        else:
+            self._retire(worker)
+        return outcome
+
+    def _new_worker(self) -> _Worker:
+        for _ in range(_STARTS):
+            worker = _Worker(self._preload)
+            self._started.append(worker)
+            if not self._is_killed and worker.starts():
+                self._has_had_a_worker = True
+                return worker
+            self._retire(worker)
+            if self._is_killed:
+                break
+        raise ChildProcessError(f"a worker could not start (status {worker.process.returncode})")
+
+    def _retire(self, worker: _Worker) -> None:
+        self._started.remove(worker)
+        worker.close()
+
+    def kill(self) -> None:
+        self._is_killed = True
+        for worker in list(self._started):
+            worker.kill()
+
+    def close(self) -> None:
+        """Once no thread is using the pool."""
+        while self._started:
+            self._started.pop().close()
+
+
+def run_in_order(
+    claims: Sequence[Vertex],
+    job: Callable[[str], Job[Reported] | None],
+    finish: Callable[[str, Ending[Reported] | None], None],
+    *,
+    preload: str,
+    timeout: float,
+    jobs: int | None,
+) -> None:
+    """Run each claim's job, if it has one, once the claims that it uses are finished."""
+    if not 0 < timeout <= LONGEST_TIMEOUT:
+        raise InputError(f"the timeout must be above 0 and at most {LONGEST_TIMEOUT} seconds")
+    if jobs is not None and jobs < 1:
+        raise InputError("the number of jobs must be at least 1")
+    order, height, jobs = schedule(claims), heights(claims), jobs or available_cores()
+    # Long chains start first, or the run would end with one worker busy and the rest waiting.
+    rank = {claim.id: (-height[claim.id], place) for place, claim in enumerate(claims)}
+    ready: list[tuple[tuple[int, int], str]] = []
+    running: dict[Future[Ending[Reported]], str] = {}
+    finished: SimpleQueue[Future[Ending[Reported]]] = SimpleQueue()
+    pool, threads = _Pool(preload), ThreadPoolExecutor(jobs)
+    try:
+        while order.is_active():
+            for id in order.get_ready():
+                heappush(ready, (rank[id], id))
+            while ready and len(running) < 2 * jobs:
+                _, id = heappop(ready)
+                if (work := job(id)) is None:
+                    finish(id, None)
+                    order.done(id)
+                else:
+                    running[future := threads.submit(pool.run, work, timeout)] = id
+                    future.add_done_callback(finished.put)
+            if running:
+                finish(id := running.pop(future := finished.get()), future.result())
+                order.done(id)
+    finally:
+        threads.shutdown(wait=False, cancel_futures=True)
+        pool.kill()
+        threads.shutdown()
+        pool.close()

@@ -1,0 +1,116 @@
+"""A step's result, from the decisions on its readings."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from theory.claims.claim import Claim, Unread
+from theory.documents import fallback
+from theory.documents.model import Alternative, Decision, Notes, Step, spelt_out
+from theory.documents.opaque.quantities import text
+from theory.documents.syntax.readings import Echo
+from theory.documents.syntax.tokens import Unreadable
+from theory.kernel.verdicts import Verdict
+from theory.running.results import Result
+
+STANDARD_RULES = "standard rules"
+_MOST_NAMED = 6
+
+
+def subject(step: Step, decisions: Sequence[Decision]) -> Claim | Unread:
+    """The claim about numbers that the kernel decided, if it did."""
+    statement = decisions[0].statement if decisions else None
+    if statement is None or not decisions[0].verdict.is_decisive:
+        return Unread(step.id, step.text, "", step.uses, step.file, step.line)
+    parts = (step.id, statement.show, statement.given)
+    return Claim(*parts, uses=step.uses, file=step.file, line=step.line)
+
+
+def located(step: Step, decisions: Sequence[Decision]) -> Step:
+    """A worker's answer has no positions, so find again where its reading stopped."""
+    if step.draft is None or not decisions or decisions[0].verdict is not Verdict.UNREAD:
+        return step
+    try:
+        fallback.check_reading(step.draft.narrowed())
+    except Unreadable as error:
+        return step.unread(error)
+    return replace(step, verdict=Verdict.UNREAD, reason=decisions[0].reason)
+
+
+def verdict_of(step: Step, decisions: Sequence[Decision]) -> Verdict:
+    verdicts = {decision.verdict for decision in decisions} or {Verdict.UNDECIDED}
+    if step.verdict is not None:
+        return step.verdict
+    if step.reason and verdicts != {Verdict.PROVED}:
+        return Verdict.SKIPPED
+    return verdicts.pop() if len(verdicts) == 1 else Verdict.AMBIGUOUS
+
+
+def annotated(result: Result, step: Step, decisions: Sequence[Decision]) -> Result:
+    """`result` is that of the first reading's claim, under the step's verdict."""
+    verdict, echoes = result.verdict, [d.echo for d in decisions if d.echo is not None]
+    if verdict in (Verdict.SKIPPED, Verdict.UNREAD) or not echoes:
+        message = step.reason or (decisions[0].reason if decisions else result.message)
+        return replace(_bare(result), statement=step.text, message=message, notes=Notes(step))
+    notes = Notes(step, echoes[0], notation={k: v for e in echoes for k, v in e.notation.items()})
+    result = replace(result, statement=spelt_out(echoes[0]), notes=notes)
+    if verdict is Verdict.AMBIGUOUS:
+        alternatives = _alternatives(echoes, decisions)
+        listed = "; ".join(f"{a.verdict} as {a.statement}" for a in alternatives)
+        notes = replace(notes, alternatives=alternatives)
+        return replace(_bare(result), message=f"its readings differ: {listed}", notes=notes)
+    if verdict is Verdict.NEEDS_CONTEXT:
+        return _lacking(_bare(result), notes, echoes[0], decisions)
+    said = [decisions[0].reason or result.message.replace("`", "")]
+    said += [f"each of its {len(decisions)} readings is {verdict}"] * (len(decisions) > 1)
+    if verdict is Verdict.PROVED and echoes[0].is_opaque:
+        result = replace(result, trusts=(*result.trusts, STANDARD_RULES))
+    suggested = decisions[0].answer.holds_if
+    conditions = () if suggested is None or len(decisions) > 1 else (suggested,)
+    return replace(
+        result,
+        message="; ".join(filter(None, said)),
+        holds_if=tuple(map(text, conditions)),
+        notes=replace(notes, conditions=conditions),
+    )
+
+
+def _bare(result: Result) -> Result:
+    return replace(
+        result, witness=None, trusts=(), holds_if=(), proof=None, judgement=None, working=None
+    )
+
+
+def _alternatives(echoes: Sequence[Echo], decisions: Sequence[Decision]) -> tuple[Alternative, ...]:
+    shared = set.intersection(*(set(echo.choices) for echo in echoes))
+    same_show = len({echo.show for echo in echoes}) == 1
+    return tuple(
+        Alternative(
+            spelt_out(echo) if same_show else text(echo.show),
+            decision.verdict,
+            tuple(choice for choice in echo.choices if choice not in shared),
+        )
+        for echo, decision in zip(echoes, decisions, strict=True)
+    )
+
+
+def _lacking(result: Result, notes: Notes, echo: Echo, decisions: Sequence[Decision]) -> Result:
+    named = ", ".join(echo.untied[:_MOST_NAMED]) + ", ..." * (len(echo.untied) > _MOST_NAMED)
+    excuse = notes.step.caveat or "not where the remarks beside it hold"
+    is_mended = all(decision.holds_if for decision in decisions)
+    mended = decisions if is_mended else ()
+    suggested = () if decisions[0].holds_if else decisions[0].comments
+    notes = replace(
+        notes,
+        untied=echo.untied,
+        conditions=tuple(dict.fromkeys(c for d in mended for c in d.conditions)),
+        comments=tuple(dict.fromkeys(c for d in mended for c in d.comments)) or suggested,
+        resembles_a_slip=echo.resembles_a_slip and not is_mended,
+    )
+    return replace(
+        result,
+        message=f"it fails for free values of {named}" if named else f"it fails, but {excuse}",
+        holds_if=tuple(dict.fromkeys(c for d in mended for c in d.holds_if)),
+        notes=notes,
+    )

@@ -1,0 +1,89 @@
+"""The process in which searches and solvers run.
+
+A job is a pickled callable that yields answers. Each answer replaces the last, so that one survives
+if the process is killed.
+"""
+
+import gc
+import os
+import pickle
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from importlib import import_module
+
+from theory.kernel import processor_time
+
+MEMORY_LIMIT = 2 << 30
+_RECURSION_LIMIT = 6000
+_LOOK_EVERY = 1  # seconds
+
+
+@dataclass(frozen=True)
+class Ended:
+    """The worker is ready for a job."""
+
+    interruption: str  # of the job before
+    used: float  # seconds of processor time since the worker started
+
+
+def serve(preload: str) -> None:
+    # Whatever a library prints must not land among the pickles.
+    channel = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    sys.setrecursionlimit(_RECURSION_LIMIT)
+    import_module(preload)
+    _limit_memory()
+    _end_with_the_parent()
+    # A search makes many small objects and few cycles, so most collections would be wasted.
+    gc.freeze()
+    gc.set_threshold(100_000)
+
+    def send(message: object) -> None:
+        channel.write(pickle.dumps(message))
+        channel.flush()
+
+    interruption = ""
+    while True:
+        send(Ended(interruption, processor_time.used()))
+        try:
+            job, seconds = pickle.load(sys.stdin.buffer)
+        except EOFError:
+            return
+        with processor_time.dying_after(seconds):
+            interruption = _run(job, send)
+
+
+def _run(job: Callable[[], Iterator[object]], send: Callable[[object], None]) -> str:
+    try:
+        for answer in job():
+            send(answer)
+    except MemoryError:
+        return "it ran out of memory"
+    except Exception as error:
+        return f"its worker failed ({type(error).__name__}: {error})"
+    return ""
+
+
+def _limit_memory() -> None:
+    if sys.platform == "linux":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_AS)
+        limit = MEMORY_LIMIT if soft == resource.RLIM_INFINITY else min(soft, MEMORY_LIMIT)
+        resource.setrlimit(resource.RLIMIT_AS, (limit, hard))
+
+
+def _end_with_the_parent() -> None:
+    """A job that hangs would never reach its limit, and no one is left to kill it."""
+    if sys.platform != "win32":
+        parent = os.getppid()
+
+        def look(*_: object) -> None:
+            if os.getppid() != parent:
+                os._exit(1)
+
+        signal.signal(signal.SIGALRM, look)
+        signal.setitimer(signal.ITIMER_REAL, _LOOK_EVERY, _LOOK_EVERY)

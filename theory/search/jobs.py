@@ -1,0 +1,81 @@
+"""What a worker does for one claim: decide it, then add what helps a reader."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from flint import ctx
+
+from numerics.terms.tree import Term
+from theory.claims.answers import Answer
+from theory.claims.explanations import explain
+from theory.kernel import verdicts
+from theory.kernel.evidence import Proof, Rejected, Witness
+from theory.kernel.verdicts import Judgement, Verdict
+from theory.search.clock import Clock, OutOfTime
+from theory.search.decide import decide
+from theory.search.proof.polish import Polisher
+from theory.search.suggestions import sufficient_hypothesis
+from theory.search.task import Task
+from theory.search.witness.sampler import SEARCH_BITS
+from theory.search.workings import work_out
+
+# Shares of the time limit
+_FREEING, _SUGGESTING, _PRUNING = 0.015, 0.08, 0.4
+
+
+@dataclass(frozen=True)
+class Job:
+    task: Task
+    written: Term  # the statement with its abbreviations
+    explain: bool = False
+
+    def __call__(self) -> Iterator[Answer]:
+        ctx.prec = SEARCH_BITS
+        clock, answer = Clock(self.task.seconds), Answer()
+
+        def within(share: float) -> Clock:
+            return Clock(min(share * self.task.seconds, clock.left / 2))
+
+        for progress in decide(self.task):
+            yield (answer := Answer(progress))
+            judgement = progress.judgement
+            if judgement is not None and not isinstance(judgement.evidence, Proof):
+                has_value = judgement.verdict is Verdict.REFUTED
+                working = work_out(
+                    self.written, judgement.evidence, within(0.5), has_value=has_value
+                )
+                yield (answer := Answer(progress, working))
+        judgement, statement = answer.progress.judgement, self.task.statement
+        if judgement is None:
+            return
+        if isinstance(judgement.evidence, Witness) and not statement.is_typed:
+            holds_if = sufficient_hypothesis(statement, judgement.evidence, within(_SUGGESTING))
+            yield replace(answer, holds_if=holds_if)
+        elif isinstance(proof := judgement.evidence, Proof) and judgement.verdict is Verdict.PROVED:
+            goal = verdicts.validity(statement)
+            if proof.reduction is not None:  # it holds only the steps that it needs
+                lines = explain(statement, proof, self.task.citable) if self.explain else ()
+                yield replace(answer, proof=lines)
+                return
+            if self.explain:
+                yield replace(answer, proof=explain(statement, proof, self.task.lemmas))
+                short = Polisher(self.task.lemmas, within(_PRUNING)).pruned(goal, proof)
+                proof = short if self._judged(judgement, short) is not None else proof
+            if judgement.trusts:
+                with suppress(OutOfTime, Rejected):
+                    freed = Polisher(self.task.lemmas, within(_FREEING)).without_solver(goal, proof)
+                    if (better := self._judged(judgement, freed)) is not None:
+                        answer, proof = Answer(replace(answer.progress, judgement=better)), freed
+            yield replace(
+                answer, proof=explain(statement, proof, self.task.lemmas) if self.explain else ()
+            )
+
+    def _judged(self, earlier: Judgement, proof: Proof) -> Judgement | None:
+        task = self.task
+        try:
+            return verdicts.proved(
+                task.statement, proof, task.lemmas, task.doubted, earlier.consistency
+            )
+        except Rejected:
+            return None
