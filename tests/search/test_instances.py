@@ -110,6 +110,8 @@ def test_a_witness_is_told_plainly(text, message):
         ("norm2(A @ fit(z, d)) >= 0", "the dimensions do not fit"),
         ("x[2]**2 >= 0", "there is no such entry"),
         ("maximum(a(k)**2, k, 1, m) >= 0; m >= 0", "its range is empty"),
+        ("minimum(a(k)**2, k, 1, m) >= 0; m >= 0", "its range is empty"),
+        ("sum(x[k]**2, k, 0, d) >= 0", "there is no such entry"),
     ],
 )
 def test_what_has_no_value_is_named(text, reason):

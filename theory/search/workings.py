@@ -115,7 +115,7 @@ class _Instance:
                 return self.missing_part(part)
         if not (reason := self._lack(term)) or term.sort is Sort.TRUTH:
             return Working()
-        return Working(missing=term, reason=_TYPED_REASONS.get(term.op, reason))
+        return Working(missing=term, reason=_typed_reason(term, reason))
 
     def _lack(self, term: Term) -> str:
         """Why it has no value, or nothing."""
@@ -157,6 +157,17 @@ class _Instance:
             text = array_text([value.text for value in values], array.sort, columns)
             shown.append(Value(text, all(value.exact for value in values)))
         return shown
+
+
+def _typed_reason(term: Term, reason: str) -> str:
+    """Grounding writes each lack of a value as a division by zero, so the operator must tell."""
+    if term.op in _TYPED_REASONS or not any(t.op is Op.FUNCTION for t in term.args):
+        return _TYPED_REASONS.get(term.op, reason)
+    used = {t.op for t in subterms(unfold(term), inside_functions=True)}
+    reasons = [_TYPED_REASONS[op] for op in used if op in _TYPED_REASONS]
+    if not reasons:
+        return reason
+    return reasons[0] if len(reasons) == 1 and Op.DIV not in used else ""
 
 
 @lru_cache(maxsize=64)
