@@ -84,3 +84,9 @@ def test_an_inverse_that_cancels_keeps_its_domain(tmp_path):
     comment = r"% lemmata: given A \in \mathbb{R}^{d \times d}"
     (path := tmp_path / "paper.tex").write_text(comment + "\n" + r"\[ A^{-1}A = AA^{-1} \]")
     assert checked(lemmata.load(path)).verdict == "undefined"
+
+
+def test_a_declaration_leaves_open_quantities_as_they_were_written(tmp_path):
+    comment = r"% lemmata: given x \in \mathbb{R}^d, X \colon \Omega \to \mathbb{R}"
+    (path := tmp_path / "paper.tex").write_text(comment + "\n" + r"\[ \|\nabla f(x)\| \le L \]")
+    assert checked(lemmata.load(path)).message == "it fails for free values of ‖∇f(x)‖, L"

@@ -107,4 +107,8 @@ def are_better(opaque: Sequence[Decision], typed: Sequence[Decision], draft: Dra
     knows_as_much = is_untied and draft.scope.usage is not None and not _has_typed_hypotheses(draft)
     if Verdict.UNREAD in verdicts or (has_failed and Verdict.UNDECIDED in verdicts):
         return False
+    if {decision.verdict for decision in (*opaque, *typed)} == {Verdict.NEEDS_CONTEXT}:
+        # It names the quantities as they were written, but must hide no hypothesis.
+        if not any(h.is_typed for decision in typed if decision.echo for h in decision.echo.given):
+            return True
     return knows_as_much
