@@ -29,9 +29,10 @@ def _as_in_a_worker():
 
 
 @pytest.fixture(scope="session", autouse=True)
-def _own_cache(tmp_path_factory):
+def _own_environment(tmp_path_factory):
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        patch.delenv("PYTEST_ADDOPTS", raising=False)  # some tests run pytest
         yield
 
 
