@@ -1,6 +1,7 @@
 """Certificates hold typed terms and reductions, and refuse a term whose shape has no meaning."""
 
 import json
+from pathlib import Path
 
 import pytest
 from typed_examples import DECIDED, EXAMPLES, SORTS, TYPES, example
@@ -110,3 +111,10 @@ def test_typed_verdicts_replay_from_a_file(tmp_path):
     run("check", claims, "--timeout", AMPLE, "--certificates", path := tmp_path / "proofs.json")
     replayed = json.loads(run("recheck", path, "--json").stdout)["claims"]
     assert {entry["id"]: entry["verdict"] for entry in replayed if entry["passes"]} == DECIDED
+
+
+def test_a_stored_file_keeps_replaying():
+    """It is never written again, since users keep theirs."""
+    done = run("recheck", Path(__file__).parents[1] / "data/typed.certificates.json", "--json")
+    verdicts = [entry["verdict"] for entry in json.loads(done.stdout)["claims"] if entry["passes"]]
+    assert verdicts.count("proved") == verdicts.count("refuted") == 3
