@@ -151,18 +151,20 @@ def independent(*quantities: Term) -> Term:
 # Functions from numbers or columns to numbers, given by name or by their bodies.
 
 
-def _domain(f: Term) -> Type:
+def argument_type(f: Term) -> Type:
     taken: Type = f.sort.takes[0] if isinstance(f.sort, Fn) else f.value
     return taken
 
 
 def gradient(f: Term, point: Term) -> Term:
     op = Op.GRADIENT if isinstance(point.sort, Array) else Op.DIFF
-    return call(op, bound(_domain(f), f, "u"), point)
+    return call(op, bound(argument_type(f), f, "u"), point)
 
 
 def _for_pairs(f: Term, body: Callable[[Term, Term], Term]) -> Term:
-    return for_every(_domain(f), lambda u: for_every(_domain(f), lambda v: body(u, v), "v"), "u")
+    return for_every(
+        argument_type(f), lambda u: for_every(argument_type(f), lambda v: body(u, v), "v"), "u"
+    )
 
 
 def _below_chords(f: Term, margin: Callable[[Term, Term, Term], Term]) -> Term:
@@ -185,7 +187,7 @@ def strongly_convex(f: Term, mu: Operand) -> Term:
 
 
 def differentiable(f: Term) -> Term:
-    everywhere = for_every(_domain(f), lambda u: call(Op.DEFINED, gradient(f, u)), "u")
+    everywhere = for_every(argument_type(f), lambda u: call(Op.DEFINED, gradient(f, u)), "u")
     return _named("differentiable", everywhere, f)
 
 
@@ -196,6 +198,6 @@ def lipschitz(f: Term, constant: Operand) -> Term:
 
 def smooth(f: Term, constant: Operand) -> Term:
     """Its gradient is Lipschitz."""
-    slope = bound(_domain(f), lambda u: gradient(f, u))
+    slope = bound(argument_type(f), lambda u: gradient(f, u))
     both = all_of(differentiable(f).args[0], lipschitz(slope, constant).args[0])
     return _named("smooth", both, f, as_term(constant))

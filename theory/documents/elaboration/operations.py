@@ -15,7 +15,6 @@ from numerics.terms.tree import (
     Term,
     call,
     infinite_sign,
-    is_natural_literal,
     unfold,
 )
 from theory.documents.elaboration import arrays
@@ -28,6 +27,7 @@ from theory.documents.elaboration.unknowns import unknown
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import outermost
 from theory.documents.syntax.labels import symbol_label
+from theory.documents.syntax.radicals import radical
 from theory.documents.syntax.syntax import Node, Shape, is_capital, letters_in
 from theory.documents.syntax.tokens import written
 from theory.plain.parser import read_decimal
@@ -69,7 +69,7 @@ def arithmetic(context: Elaborator, node: Node) -> Term:
     if op in (Op.EXP, Op.ABS):
         _check_for_an_imaginary_unit(context, node)
     if op is Op.SQRT and len(args) == 2:
-        return _root(*args)
+        return radical(*args)
     if any(map(is_matrix, args)) and op in (Op.ABS, Op.SQRT, Op.LOG, Op.EXP):
         raise Misfit(node, f"{node.latex} is not read for a matrix")
     if op in (Op.MAX, Op.MIN):
@@ -92,14 +92,6 @@ def _check_for_a_wedge(context: Elaborator, node: Node, args: Sequence[Term]) ->
         are_forms = all(re.match(r"(d|\\mathrm\{d\}) ?[\\A-Za-z]", arg.latex) for arg in node.args)
         if are_forms or (not context.custom.is_complete and all(map(context.is_untyped, args))):
             raise Declined(node, "this may be a wedge product")
-
-
-def _root(radicand: Term, degree: Term) -> Term:
-    """An odd root of a negative number is negative."""
-    if is_natural_literal(degree) and degree.value.p % 2 and radicand.op is not Op.NUMBER:
-        positive, negative = (call(Op.MAX, x, 0) ** (1 / degree) for x in (radicand, -radicand))
-        return positive - negative
-    return radicand ** (1 / degree)
 
 
 def _check_numbers_among_arrays(context: Elaborator, node: Node, factors: Sequence[Term]) -> None:

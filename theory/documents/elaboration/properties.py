@@ -5,7 +5,7 @@ from itertools import combinations
 from typing import NamedTuple
 
 from numerics.terms import definitions as notions
-from numerics.terms.sorts import NUMBERS, Array, Fn, IllSorted, Sort, Type
+from numerics.terms.sorts import NUMBERS, Array, IllSorted, Sort
 from numerics.terms.tree import (
     ONE,
     Op,
@@ -32,17 +32,15 @@ class Property(NamedTuple):
     is_joint: bool = False
 
 
-def _domain(f: Term) -> Type:
-    taken: Type = f.sort.takes[0] if isinstance(f.sort, Fn) else f.value
-    return taken
-
-
 def _opposite(f: Term) -> Term:
-    return notions.bound(_domain(f), lambda u: -f(u), "u")
+    return notions.bound(notions.argument_type(f), lambda u: -f(u), "u")
 
 
 def _everywhere(holds: Callable[[Term], Term]) -> Property:
-    return Property("function", lambda f: notions.for_every(_domain(f), lambda u: holds(f(u)), "u"))
+    return Property(
+        "function",
+        lambda f: notions.for_every(notions.argument_type(f), lambda u: holds(f(u)), "u"),
+    )
 
 
 def _monotone(excused: Callable[[Term, Term], Term], op: Op) -> Property:
@@ -52,7 +50,7 @@ def _monotone(excused: Callable[[Term, Term], Term], op: Op) -> Property:
                 u.sort, lambda v: any_of(excused(u, v), call(op, f(u), f(v))), "v"
             )
 
-        return notions.for_every(_domain(f), from_, "u")
+        return notions.for_every(notions.argument_type(f), from_, "u")
 
     return Property("function", meaning)
 

@@ -29,6 +29,7 @@ from theory.documents.syntax.definitions import Definition
 from theory.documents.syntax.dependence import Dependence, bound_in, disguised
 from theory.documents.syntax.extended import as_limit
 from theory.documents.syntax.natures import Nature, Said
+from theory.documents.syntax.radicals import radical
 from theory.documents.syntax.spelling import Speller, Values, symbol_label
 from theory.documents.syntax.syntax import Node, Shape, is_capital, letters_in, root_letter
 from theory.documents.syntax.tokens import Kind, Tokens, Unreadable, written
@@ -320,7 +321,7 @@ class Lowering:
             quantities.written[square] = Written("square", square, None, (args[0],))
             return square
         if op is Op.SQRT and len(args) == 2:
-            return _root(*args)
+            return radical(*args)
         return (
             reduce(lambda a, b: call(op, a, b), args) if op in (Op.MAX, Op.MIN) else call(op, *args)
         )
@@ -382,11 +383,3 @@ def _is_a_law(head: Node, arguments: Sequence[Node]) -> bool:
 
 def _atomic(term: Term) -> str:
     return text(term) if term.op in (Op.NAME, Op.NAMED, Op.NUMBER) else f"({text(term)})"
-
-
-def _root(radicand: Term, degree: Term) -> Term:
-    """An odd root of a negative number is negative."""
-    if is_natural_literal(degree) and degree.value.p % 2 and radicand.op is not Op.NUMBER:
-        positive, negative = (call(Op.MAX, x, 0) ** (1 / degree) for x in (radicand, -radicand))
-        return positive - negative
-    return radicand ** (1 / degree)
