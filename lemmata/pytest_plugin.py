@@ -17,7 +17,7 @@ from typing import Any
 import pytest
 
 _LIST = "import sys; from lemmata.pytest_listing import listing; print(listing(sys.argv[1]))"
-_FINDINGS = ("refuted", "undefined", "vacuous")
+_FLAGS = ("refuted", "undefined", "vacuous", "suspect")
 _NAMED = pytest.StashKey[dict[Path, Path]]()  # by resolved path
 _MET = pytest.StashKey[set[Path]]()
 
@@ -25,6 +25,7 @@ _MET = pytest.StashKey[set[Path]]()
 def pytest_addoption(parser: pytest.Parser) -> None:
     parser.addini("lemmata_files", "Files of claims, as patterns from the root.", type="args")
     parser.addini("lemmata_strict", "Fail a claim that is left open.", type="bool", default=False)
+    parser.addini("lemmata_ignore", "Verdicts that fail no test, such as suspect.", type="args")
     parser.addini("lemmata_timeout", "Seconds for each claim.", default="5")
 
 
@@ -98,6 +99,10 @@ class ClaimTest(pytest.Item):
         result, is_strict = self.parent.results[self.name], self.config.getini("lemmata_strict")
         verdict = result["verdict"]
         said = f"{verdict}: {result['statement']}\n{result.get('message', '')}"
+        if fix := result.get("correction"):
+            said += f"\n{fix['file']}:{fix['line']}:{fix['column']}\n- {fix['old']}\n+ {fix['new']}"
+        for assumption in result.get("assumes", ()):
+            said += f"\nassumes {assumption['fact']} ({assumption['origin']})"
         if result.get("needlessly_accepted"):
             if is_strict:
                 pytest.fail("this acceptance is no longer needed", pytrace=False)
@@ -106,7 +111,8 @@ class ClaimTest(pytest.Item):
             pytest.xfail(result["accepted"])
         elif verdict not in ("proved", "cited"):
             is_bad_input = verdict == "unread" and "column" not in result
-            if verdict in _FINDINGS or is_bad_input or (is_strict and verdict != "skipped"):
+            counts = verdict in _FLAGS or (is_strict and verdict != "skipped")
+            if is_bad_input or (counts and verdict not in self.config.getini("lemmata_ignore")):
                 pytest.fail(said, pytrace=False)
             pytest.skip(said)
 

@@ -7,15 +7,17 @@ from importlib.metadata import version
 from typing import Any, NamedTuple
 from urllib.parse import quote
 
-from reports.diagnostics import NEEDLESS, urgency
+from reports.diagnostics import NEEDLESS, level_of, urgency
 from reports.repository import path_in_repository
 from reports.terminal import printable, tally
+from theory.documents.slips.model import Correction
 from theory.running.results import Result
 
 _RULES = {
     "refuted": "The step fails at a certified witness.",
     "undefined": "The step has no value at a certified witness.",
     "vacuous": "The step's hypotheses contradict each other.",
+    "suspect": "The step fails at an ordinary instance, and looks like a slip.",
     "needs-context": "The step fails for free values of quantities that are not tied down.",
     "ambiguous": "The step has readings whose verdicts differ.",
     "undecided": "The step was neither proved nor refuted.",
@@ -36,20 +38,17 @@ def _annotations(results: Sequence[Result], strict: bool) -> Iterator[Annotation
     for result in sorted(results, key=urgency):
         notes = result.notes
         column = notes.step.excerpt.column if notes and notes.step.excerpt else 1
-        is_bad_input = result.verdict == "unread" and notes is None
-        suspect = result.is_needlessly_accepted or (
-            notes and notes.resembles_a_slip and not result.accepted
-        )
-        level = (
-            "error" if result.fails(strict) or is_bad_input else "warning" if suspect else "note"
-        )
+        level = level_of(result, strict)
         if result.is_needlessly_accepted:
             yield Annotation(
                 result, "needless-acceptance", level, f"{NEEDLESS}: {result.accepted}", column
             )
-        elif result.verdict in _RULES:
+        elif result.verdict in _RULES and not result.is_ignored:
             parts = [f"{result.statement}: {result.message}"]
             parts += [f"it is proved if {' and '.join(result.holds_if)}"] * bool(result.holds_if)
+            if (fix := result.correction) is not None:
+                parts.append(f"at {fix.line}:{fix.column}, write {fix.new} for {fix.old}")
+            parts += [f"assumes {fact} ({origin})" for fact, origin in result.assumes]
             parts += [f"accepted: {result.accepted}"] * bool(result.accepted)
             yield Annotation(
                 result, result.verdict.value, level, printable("; ".join(parts)), column
@@ -87,14 +86,30 @@ def github(results: Sequence[Result], strict: bool) -> str:
     return "\n".join([*lines, tally(results), ""])
 
 
+def _artifact(file: str) -> dict[str, str]:
+    path = path_in_repository(file)
+    return {"uri": path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))}
+
+
+def _sarif_fix(correction: Correction) -> dict[str, Any]:
+    *above, last = correction.old.split("\n")
+    region = {
+        "startLine": correction.line,
+        "startColumn": correction.column,
+        "endLine": correction.line + len(above),
+        "endColumn": len(last) + (1 if above else correction.column),
+    }
+    replacement = {"deletedRegion": region, "insertedContent": {"text": correction.new}}
+    change = {"artifactLocation": _artifact(correction.file), "replacements": [replacement]}
+    return {"artifactChanges": [change]}
+
+
 def _sarif_result(annotation: Annotation) -> dict[str, Any]:
     result = annotation.result
     location: dict[str, Any] = {"logicalLocations": [{"name": result.id}]}
     if result.file:
-        path = path_in_repository(result.file)
-        uri = path.as_uri() if path.is_absolute() else quote(os.fsencode(path.as_posix()))
         location["physicalLocation"] = {
-            "artifactLocation": {"uri": uri},
+            "artifactLocation": _artifact(result.file),
             "region": {"startLine": result.line or 1, "startColumn": annotation.column},
         }
     is_accepted = result.accepted and not result.is_needlessly_accepted
@@ -106,6 +121,7 @@ def _sarif_result(annotation: Annotation) -> dict[str, Any]:
         "message": {"text": annotation.message.replace("{", "{{").replace("}", "}}")},
         "locations": [location],
         "suppressions": [suppression] if is_accepted else [],
+        **({} if result.correction is None else {"fixes": [_sarif_fix(result.correction)]}),
     }
 
 

@@ -116,7 +116,7 @@ def _drawn(uses: dict[str, list[str]], results: Mapping[str, Result]) -> Figure:
         )
     for id, (x, row) in placed.positions.items():
         result = results[id]
-        outline = _OUTLINES["finding" if result.verdict.is_finding else result.standing]
+        outline = _OUTLINES["finding" if result.verdict.is_flag else result.standing]
         mark = _MARKS.get(result.verdict, r"$\times$" if result.verdict.is_finding else "?")
         box = {"boxstyle": "round,pad=0.3", **outline}
         axes.text(x, row, f"{mark} {_label(id)}", size=_POINTS, ha="center", va="center", bbox=box)

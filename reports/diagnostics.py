@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from reports.advice import comments_for, untied_names
 from reports.terminal import STYLES, printable, say, tally
 from theory.documents.model import Excerpt, Notes
+from theory.documents.slips.model import Correction
 from theory.library import LIBRARY
 from theory.running.results import Result
 
@@ -14,6 +15,7 @@ _HEADLINES = {
     "refuted": "this step is false",
     "undefined": "this step has no value at a point that its hypotheses allow",
     "vacuous": "the hypotheses of this step contradict each other",
+    "suspect": "this step looks like a slip",
     "needs-context": "this step does not hold by itself",
     "ambiguous": "this step has readings whose verdicts differ",
     "undecided": "this step was neither proved nor refuted",
@@ -23,6 +25,7 @@ _HELP = {
     "refuted": "correct the step, or state what it needs with `given` or `using`",
     "undefined": "state the range of its names with `given`",
     "vacuous": "a `given` holds to the end of its environment or section; one may reach too far",
+    "suspect": "if it is right, say why with `given` or `using`, or `accept` it",
     "undecided": "raise --timeout, or split the step in two",
     "unread": "rewrite it, define the macro, or put `skip` before the display",
 }
@@ -37,11 +40,15 @@ def place_of(result: Result) -> str:
 def urgency(result: Result) -> int:
     if result.verdict.is_finding:
         return 0
-    if result.notes is not None and result.notes.resembles_a_slip:
-        return 1
-    return (
-        2 + [*_HEADLINES, result.verdict].index(result.verdict) + 9 * (result.verdict == "skipped")
-    )
+    return [*_HEADLINES, result.verdict].index(result.verdict) + 9 * (result.verdict == "skipped")
+
+
+def level_of(result: Result, strict: bool = False) -> str:
+    if result.verdict == "suspect":
+        return "warning" if result.fails() else "note"
+    if result.fails(strict) or (result.verdict == "unread" and result.notes is None):
+        return "error"
+    return "warning" if result.is_needlessly_accepted else "note"
 
 
 def print_results(results: Sequence[Result]) -> None:
@@ -51,7 +58,8 @@ def print_results(results: Sequence[Result]) -> None:
     ):
         print_claim(result)
     for result in sorted(steps, key=urgency):
-        if result.notes and result.notes.step.excerpt and result.verdict in _HEADLINES:
+        is_told = result.verdict in _HEADLINES and not result.is_ignored
+        if result.notes and result.notes.step.excerpt and is_told:
             _print_diagnostic(result, result.notes, result.notes.step.excerpt)
         else:
             said = result.statement if result.verdict == "proved" else result.message
@@ -90,6 +98,7 @@ def print_claim(result: Result, *, alone: bool = False) -> None:
 def _remarks(result: Result) -> Iterator[tuple[str, str]]:
     if result.holds_if:
         yield f"it is proved if {' and '.join(result.holds_if)}", "cyan"
+    yield from ((f"assumes {fact} ({origin})", "dim") for fact, origin in result.assumes)
     yield from ((f"| {line}", "") for line in (() if result.proof is None else result.proof))
     if result.verdict == "proved" and result.standing != "established":
         beneath = result.rests_on or result.uses
@@ -105,13 +114,8 @@ def _remarks(result: Result) -> Iterator[tuple[str, str]]:
 
 def _print_diagnostic(result: Result, notes: Notes, excerpt: Excerpt) -> None:
     style, margin = STYLES[result.verdict], " " * len(str(excerpt.lines[-1][0]))
-    level = "error" if result.fails() else "warning" if notes.resembles_a_slip else "note"
-    headline = (
-        "this may be a slip in a sign, a factor or an exponent"
-        if notes.resembles_a_slip
-        else _HEADLINES[result.verdict]
-    )
-    say((f"{level}[{result.verdict}]", style), (f": {headline}", "bold"))
+    headline = _HEADLINES[result.verdict]
+    say((f"{level_of(result)}[{result.verdict}]", style), (f": {headline}", "bold"))
     say((f"{margin}--> ", "blue"), place_of(result))
     for number, line, first, last in excerpt.lines:
         start = max(0, min(first - 20, len(line) - _WIDEST))
@@ -129,7 +133,18 @@ def _print_diagnostic(result: Result, notes: Notes, excerpt: Excerpt) -> None:
         say((f"{margin} = ", "blue"), line)
     for comment in comments_for(notes):
         say(f"{margin}       ", (comment, "cyan"))
+    if result.correction is not None:
+        _print_diff(result.correction, margin)
     say()
+
+
+def _print_diff(correction: Correction, margin: str) -> None:
+    say((f"{margin}--> ", "blue"), f"{correction.file}:{correction.line}:{correction.column}")
+    for sign, lines, style in (("-", correction.before, "red"), ("+", correction.after, "green")):
+        for i, line in enumerate(lines):
+            start = 0 if i else max(0, min(correction.column - 40, len(line) - _WIDEST))
+            shown = line[start : start + _WIDEST].replace("\t", "    ").rstrip()
+            say((f"{correction.line + i:>{len(margin)}} {sign} {shown}", style))
 
 
 def _explanation(result: Result, notes: Notes) -> Iterator[str]:

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from theory.running.results import Result
 
 FORMAT = 1
+_CORRECTION = ("file", "line", "column", "old", "new", "proved")
 
 
 def _dumped(document: dict[str, Any]) -> str:
@@ -67,6 +68,8 @@ def _claim(result: Result) -> dict[str, Any]:
         "cites": result.cites or None,
         "rests_on": result.rests_on or None,
         "holds_if": result.holds_if or None,
+        "assumes": [assumption._asdict() for assumption in result.assumes] or None,
+        "correction": result.correction and {k: getattr(result.correction, k) for k in _CORRECTION},
         "proof": None if result.proof is None else list(map(str, result.proof)),
         "trials": None if result.trials is None else asdict(result.trials),
         "tested": result.tested if result.verdict.is_open or result.verdict == "cited" else None,
@@ -83,7 +86,6 @@ def _claim(result: Result) -> dict[str, Any]:
             "place": notes.step.place or None,
             "refers_to": notes.step.refers_to or None,
             "untied": notes.untied or None,
-            "resembles_a_slip": notes.resembles_a_slip or None,
             "comments": comments_for(notes) or None,
             "readings": [
                 {"statement": a.statement, "verdict": a.verdict} for a in notes.alternatives

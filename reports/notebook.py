@@ -94,6 +94,9 @@ def _result(result: Result) -> Iterator[Line]:
         yield ["the left side is ", left, " and the right side is ", right]
     elif result.message:
         yield [result.message]
+    if result.correction is not None:
+        yield [f"write {result.correction.new} for {result.correction.old}"]
+    yield from ([f"assumes {fact} ({origin})"] for fact, origin in result.assumes)
     if result.holds_if:
         yield [f"it is proved if {' and '.join(result.holds_if)}"]
     yield from _lines(result.proof)

@@ -182,7 +182,7 @@ class ReportOutline:
             if step.result.verdict.is_finding:
                 self.findings.append(self._finding(step))
         self.open = [s for s in self.steps if s.result.verdict.is_open and s.result.notes is None]
-        self.slips = [s for s in self.steps if s.result.notes and s.result.notes.resembles_a_slip]
+        self.slips = [s for s in self.steps if s.result.verdict is Verdict.SUSPECT]
         counts = Counter(result.verdict for result in results)
         self.counts = [(verdict, counts[verdict]) for verdict in Verdict if counts[verdict]]
         self.trusting_z3 = sum("z3" in r.trusts and r.verdict is Verdict.PROVED for r in results)

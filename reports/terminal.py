@@ -22,6 +22,7 @@ STYLES = {
     "cited": "cyan",
     "undecided": "yellow",
     **dict.fromkeys(("refuted", "undefined", "vacuous"), "bold red"),
+    "suspect": "bold yellow",
     **dict.fromkeys(("needs-context", "ambiguous", "unread"), "yellow"),
     "skipped": "dim",
 }
@@ -83,7 +84,7 @@ def print_replayed(replayed: Sequence[Replayed]) -> None:
 
 def print_findings(results: Sequence[Result]) -> None:
     for result in results:
-        if result.verdict.is_finding or (result.verdict.is_open and result.notes is None):
+        if result.verdict.is_flag or (result.verdict.is_open and result.notes is None):
             title = getattr(result.claim, "title", "")
             say(
                 (f"{result.verdict:<11}", STYLES[result.verdict]),

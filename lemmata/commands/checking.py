@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import StrEnum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NoReturn
@@ -26,6 +27,14 @@ class Format(StrEnum):
     CONCISE = auto()
     GITHUB = auto()
     SARIF = auto()
+
+
+class Ignorable(StrEnum):
+    SUSPECT = "suspect"
+    NEEDS_CONTEXT = "needs-context"
+    UNDECIDED = "undecided"
+    AMBIGUOUS = "ambiguous"
+    UNREAD = "unread"
 
 
 _TARGET_HELP = (
@@ -149,6 +158,10 @@ def check(
         Format, Option(help="concise is file:line:column, for editors.")
     ] = Format.TEXT,
     strict: Strict = False,
+    ignore: Annotated[
+        list[Ignorable] | None,
+        Option(metavar="VERDICT", help="One that does not fail the run, as suspect; repeatable."),
+    ] = None,
     timeout: Timeout = DEFAULT_TIMEOUT,
     jobs: Jobs = None,
     proofs: Proofs = False,
@@ -178,7 +191,11 @@ def check(
         total = sum(len(paper.entries) for paper in papers)
         print(f"Interrupted after {len(done)} of {total} claims.", file=sys.stderr)
         raise Exit(INTERRUPTED) from None
-    results = [result for results in lists for result in results]
+    results = [
+        replace(result, is_ignored=result.verdict in (ignore or ()))
+        for results in lists
+        for result in results
+    ]
     _print(results, format, strict)
     if certificates is not None:
         write_certificates(certificates, lists)

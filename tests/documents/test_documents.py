@@ -427,8 +427,3 @@ def test_each_suggested_comment_proves_its_step(tmp_path):
     assert all(advice)
     body = "".join(map("".join, zip(sections, advice, steps, strict=True)))
     assert verdicts(checked(tmp_path, body)) == ["proved"] * len(steps)
-
-
-def test_slips_are_told_from_steps_that_lack_a_fact(tmp_path):
-    body = r"\[ (a + b)^2 = a^2 + ab + b^2 \] \[ \sqrt{2x} = 2\sqrt{x} \] \[ a + 1 = b + c \]"
-    assert [r.notes.resembles_a_slip for r in checked(tmp_path, body)] == [True, True, False]

@@ -57,7 +57,7 @@ def test_concise_is_one_line_for_each(check):
     ) == [
         ("3", "error", "refuted"),
         ("5", "note", "refuted"),
-        ("8", "warning", "needs-context"),
+        ("8", "note", "needs-context"),
         ("7", "warning", "needless-acceptance"),
     ]
 

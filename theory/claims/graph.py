@@ -59,7 +59,7 @@ def heights(claims: Sequence[Vertex]) -> Counter[str]:
 
 
 def standing_of(verdict: Verdict, beneath: Sequence[Standing]) -> Standing:
-    if verdict.is_finding or Standing.UNSUPPORTED in beneath:
+    if verdict.is_flag or Standing.UNSUPPORTED in beneath:
         return Standing.UNSUPPORTED
     if verdict in (Verdict.PROVED, Verdict.CITED) and Standing.OPEN not in beneath:
         return Standing.ESTABLISHED
@@ -67,8 +67,8 @@ def standing_of(verdict: Verdict, beneath: Sequence[Standing]) -> Standing:
 
 
 def foundations(used: Mapping[str, tuple[Verdict, tuple[str, ...]]]) -> tuple[str, ...]:
-    """The findings and cited claims beneath a step, from each used claim's verdict and own."""
+    """The flagged and cited claims beneath a step, from each used claim's verdict and own."""
     found: list[str] = []
     for claim, (verdict, beneath) in used.items():
-        found += [claim, *beneath] if verdict.is_finding or verdict is Verdict.CITED else beneath
+        found += [claim, *beneath] if verdict.is_flag or verdict is Verdict.CITED else beneath
     return tuple(dict.fromkeys(found))

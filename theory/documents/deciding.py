@@ -89,7 +89,6 @@ def _echo(reading: Elaborated) -> Echo:
         (*reading.given, *reading.definitions),
         reading.untied,
         is_opaque=False,
-        resembles_a_slip=False,
         choices=reading.choices,
         notation=reading.notation,
         may_have_a_value=may_have_a_value_by_custom(reading.show),

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from numerics.terms.tree import Sort, Term, free_names
 from theory.claims.answers import Answer
 from theory.claims.claim import statement_text
+from theory.documents.slips.model import Suspicion
 from theory.documents.syntax.conventions import Choice
 from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.readings import Echo
@@ -77,6 +78,7 @@ class Decision:
     holds_if: tuple[str, ...] = ()
     conditions: tuple[Term, ...] = ()  # those of `holds_if` that no comment yet words
     comments: tuple[str, ...] = ()
+    suspicion: Suspicion | None = None
 
 
 @dataclass(frozen=True)
@@ -94,7 +96,7 @@ class Notes:
     conditions: tuple[Term, ...] = ()
     comments: tuple[str, ...] = ()
     alternatives: tuple[Alternative, ...] = ()
-    resembles_a_slip: bool = False
+    suspicion: Suspicion | None = None
     notation: Mapping[str, str] = field(default_factory=dict)
 
 

@@ -35,6 +35,7 @@ class Verdict(StrEnum):
     REFUTED = "refuted"
     UNDEFINED = "undefined"
     VACUOUS = "vacuous"
+    SUSPECT = "suspect"
     UNDECIDED = "undecided"
     CITED = "cited"
     NEEDS_CONTEXT = "needs-context"
@@ -48,6 +49,11 @@ class Verdict(StrEnum):
     @property
     def is_finding(self) -> bool:
         return self in (Verdict.REFUTED, Verdict.UNDEFINED, Verdict.VACUOUS)
+
+    @property
+    def is_flag(self) -> bool:
+        """It fails a run, and what rests on it is unsupported."""
+        return self.is_finding or self is Verdict.SUSPECT
 
     @property
     def is_open(self) -> bool:

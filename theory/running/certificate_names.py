@@ -262,6 +262,7 @@ VERDICTS = Names(
         "refuted": Verdict.REFUTED,
         "undefined": Verdict.UNDEFINED,
         "vacuous": Verdict.VACUOUS,
+        "suspect": Verdict.SUSPECT,
         "undecided": Verdict.UNDECIDED,
         "cited": Verdict.CITED,
         "needs-context": Verdict.NEEDS_CONTEXT,

@@ -17,6 +17,7 @@ from theory.running.cache import Cache
 from theory.running.pool import Ending, run_in_order
 from theory.running.results import ProofText, Result, witness_message, witness_of
 from theory.running.step_results import annotated, located, subject, verdict_of
+from theory.running.suspects import repeats
 
 if TYPE_CHECKING:
     from theory.search.task import Task
@@ -66,6 +67,7 @@ def check(
             on_result(results[id])
 
     run_in_order(entries, job, finish, preload=_JOBS, timeout=timeout, jobs=jobs)
+    results |= {result.id: result for result in repeats(results[entry.id] for entry in entries)}
     _note_acceptances(entries, results)
     return [results[entry.id] for entry in entries]
 

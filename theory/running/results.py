@@ -1,6 +1,7 @@
 """What checking says of one claim."""
 
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from flint import fmpz
 
@@ -14,6 +15,7 @@ from theory.claims.instance_texts import instance_texts
 from theory.claims.trials import Trials
 from theory.claims.witnesses import model_texts
 from theory.documents.model import Notes
+from theory.documents.slips.model import Correction
 from theory.kernel import evidence
 from theory.kernel.grounding.points import WEIGHTS
 from theory.kernel.verdicts import Judgement, Verdict
@@ -30,6 +32,11 @@ class ProofText(NoBoolean, Displayed, tuple[Line, ...]):
         return "\n".join(map(str, self))
 
     __repr__ = __str__
+
+
+class Assumption(NamedTuple):
+    fact: str
+    origin: str  # a file and line, or why it is granted
 
 
 @dataclass(frozen=True)
@@ -56,6 +63,9 @@ class Result(NoBoolean, Displayed):
     accepted: str = ""  # the reason that its author gives for accepting a finding
     is_needlessly_accepted: bool = False
     tested: int = 0  # instances that met the hypotheses and held
+    assumes: tuple[Assumption, ...] = ()  # what was read from the text, or granted
+    correction: Correction | None = None  # of a suspect step
+    is_ignored: bool = False  # its verdict is one that the run ignores
 
     @property
     def cites(self) -> tuple[str, ...]:
@@ -65,8 +75,9 @@ class Result(NoBoolean, Displayed):
 
     def fails(self, strict: bool = False) -> bool:
         """Whether it makes the exit status 1."""
-        counts = self.verdict.is_finding or (strict and self.verdict.is_open)
-        return (counts and not self.accepted) or (strict and self.is_needlessly_accepted)
+        counts = self.verdict.is_flag or (strict and self.verdict.is_open)
+        is_silenced = bool(self.accepted) or self.is_ignored
+        return (counts and not is_silenced) or (strict and self.is_needlessly_accepted)
 
 
 class Results(NoBoolean, Displayed, list[Result]):

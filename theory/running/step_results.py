@@ -13,6 +13,7 @@ from theory.documents.syntax.readings import Echo
 from theory.documents.syntax.tokens import Unreadable
 from theory.kernel.verdicts import Verdict
 from theory.running.results import Result
+from theory.running.suspects import suspected
 
 STANDARD_RULES = "standard rules"
 _MOST_NAMED = 6
@@ -50,6 +51,11 @@ def verdict_of(step: Step, decisions: Sequence[Decision]) -> Verdict:
 def annotated(result: Result, step: Step, decisions: Sequence[Decision]) -> Result:
     """`result` is that of the first reading's claim, under the step's verdict."""
     verdict, echoes = result.verdict, [d.echo for d in decisions if d.echo is not None]
+    if verdict is Verdict.SUSPECT and (suspicion := decisions[0].suspicion) is not None:
+        echo = decisions[0].echo
+        notes = Notes(step, echo, suspicion=suspicion, notation=echo.notation if echo else {})
+        statement = spelt_out(echo) if echo else step.text
+        return suspected(replace(_bare(result), statement=statement, notes=notes), step, suspicion)
     if verdict in (Verdict.SKIPPED, Verdict.UNREAD) or not echoes:
         message = step.reason or (decisions[0].reason if decisions else result.message)
         return replace(_bare(result), statement=step.text, message=message, notes=Notes(step))
@@ -106,7 +112,6 @@ def _lacking(result: Result, notes: Notes, echo: Echo, decisions: Sequence[Decis
         untied=echo.untied,
         conditions=tuple(dict.fromkeys(c for d in mended for c in d.conditions)),
         comments=tuple(dict.fromkeys(c for d in mended for c in d.comments)) or suggested,
-        resembles_a_slip=echo.resembles_a_slip and not is_mended,
     )
     return replace(
         result,

@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 
 from numerics.terms.errors import InputError
 from numerics.terms.tree import (
-    POWERS,
     RELATIONS,
     TRUE,
     Op,
@@ -59,7 +58,6 @@ class Echo:
     given: tuple[Term, ...]  # with the definitions, and without the standard facts
     untied: tuple[str, ...]
     is_opaque: bool
-    resembles_a_slip: bool
     choices: tuple[Choice, ...]
     notation: Mapping[str, str]
     may_have_a_value: bool = False  # by custom, where the kernel sees none
@@ -238,7 +236,6 @@ class Reading:
             tuple(dict.fromkeys([*hypotheses, *lets])),
             tuple(dict.fromkeys(untied)),
             bool(opaque) or is_expanded or self._had_arrays,
-            _resembles_a_slip(quantities, goal.show),
             tuple(self.conventions.choices),
             self.lowering.notation,
             may_have_a_value_by_custom(goal.show),
@@ -296,36 +293,3 @@ def is_idle(hypothesis: Term) -> bool:
     """All that `x \\in \\mathbb{R}` says."""
     is_reflexive = hypothesis.op is Op.EQ and hypothesis.args[0] == hypothesis.args[1]
     return hypothesis == TRUE or (is_reflexive and hypothesis.args[0].op is Op.NAME)
-
-
-def _resembles_a_slip(quantities: Quantities, show: Term) -> bool:
-    """Whether the sides have the same quantities, and differ by a sign, a factor or an exponent."""
-    if show.op not in RELATIONS or not show.args[0].names == show.args[1].names != frozenset():
-        return False
-    with suppress(InputError):
-        forms = [quantities.form(side) for side in show.args]
-        left, right = (_skeleton(quantities, side) for side in show.args)
-        return forms[0] != forms[1] and (
-            left == right or (show.op is Op.EQ and (left < right or right < left))
-        )
-    return False
-
-
-def _skeleton(quantities: Quantities, term: Term) -> frozenset[frozenset[object]]:
-    """The sums of products, with no numerals, signs or exponents."""
-
-    def factors(atom: Term) -> Iterable[object]:
-        if atom.op is Op.NAME or any(arg.op is Op.FUNCTION for arg in atom.args):
-            return [atom]
-        is_power = atom.op is Op.SQRT or (atom.op in POWERS and not atom.args[1].names)
-        if atom.op is Op.ADD or is_power:
-            inner = _skeleton(quantities, atom.args[0] if is_power else atom)
-            return next(iter(inner)) if len(inner) == 1 else [inner]
-        return [(atom.op, *(_skeleton(quantities, arg) for arg in atom.args))]
-
-    return frozenset(
-        frozenset(
-            [*m.word, *(part for atom, _ in m.powers if atom.names for part in factors(atom))]
-        )
-        for m, _ in quantities.form(term)
-    )

@@ -1,0 +1,56 @@
+"""The result of a suspect step, and one report for a slip that breaks several."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from theory.documents.model import Step
+from theory.documents.slips.model import Suspicion
+from theory.documents.slips.placing import correction_of
+from theory.kernel.verdicts import Verdict
+from theory.running.results import Result, WitnessText, witness_text
+
+
+def suspected(result: Result, step: Step, suspicion: Suspicion) -> Result:
+    witness, said = None, [suspicion.evidence]
+    if suspicion.instance:
+        witness = WitnessText(suspicion.instance)
+        witness.is_plain = False  # no kernel has checked it
+        said.append(f"As written it fails at {witness_text(witness)}")
+        if suspicion.sides is not None:
+            said[-1] += ", where the left side is {} and the right side is {}".format(
+                *suspicion.sides
+            )
+    correction = None if step.draft is None else correction_of(suspicion, step.draft)
+    return replace(result, message=". ".join(said), witness=witness, correction=correction)
+
+
+def repeats(results: Iterable[Result]) -> list[Result]:
+    """In place of each suspect whose slip an earlier one reports. It rests on that one."""
+    first: dict[object, Result] = {}
+    found = []
+    for result in results:
+        if result.verdict is not Verdict.SUSPECT or (slip := _slip_of(result)) is None:
+            continue
+        if (earlier := first.setdefault(slip, result)) is not result:
+            found.append(
+                replace(
+                    result,
+                    verdict=Verdict.NEEDS_CONTEXT,
+                    message=f"it fails by the slip that is reported at line {earlier.line}",
+                    rests_on=tuple(dict.fromkeys((*result.rests_on, earlier.id))),
+                    witness=None,
+                    correction=None,
+                )
+            )
+    return found
+
+
+def _slip_of(result: Result) -> object:
+    """The place of the first token to change."""
+    notes = result.notes
+    if notes is None or notes.suspicion is None or notes.step.draft is None:
+        return None
+    if (edit := notes.suspicion.edit) is None:
+        return None
+    token = edit.formula(notes.step.draft.narrowed())[edit.span.start]
+    return token.source, token.start
