@@ -19,7 +19,7 @@ from theory.search.instances.trial import Trial
 from theory.search.witness.hunt import Sighting
 
 _MOST_COUNTS, _SETTINGS_TRIED, _SIDE_DRAWS, _SIDE_STEPS = 600, 4, 600, 40
-_UNFIT = (Rejected, IllSorted, Unscreenable)
+UNFIT = (Rejected, IllSorted, Unscreenable)
 
 Values = dict[Term, Term]
 
@@ -63,7 +63,7 @@ class InstanceHunt:
         seed, self._passes = self._passes, self._passes + 1
         for shape in self._shapes[: effort.shapes]:
             clock.check()
-            with suppress(*_UNFIT):
+            with suppress(*UNFIT):
                 instance = self._instance(*shape)
                 if instance is None or (rest := self._rest(shape[0], clock)) is None:
                     continue
@@ -80,7 +80,7 @@ class InstanceHunt:
     def without_value(self, clock: Clock) -> Iterator[Assignment]:
         """Of the points that have been seen."""
         for trial, rest in self._trials:
-            with suppress(*_UNFIT):
+            with suppress(*UNFIT):
                 yield from self._found(trial, rest, Sighting.NO_VALUE, clock)
 
     def examples(self) -> Iterator[Assignment]:
@@ -110,7 +110,7 @@ class InstanceHunt:
             for part in self._sides:
                 key = part, part.own(counts)
                 if key not in self._met:
-                    self._met[key] = next(_meeting(*key, clock), None)
+                    self._met[key] = next(meeting(*key, clock), None)
                 if (met := self._met[key]) is None:
                     break
                 values |= met
@@ -131,11 +131,11 @@ def _trials(
             yield trial
 
 
-def _meeting(part: Cluster, counts: Counts, clock: Clock) -> Iterator[Values]:
+def meeting(part: Cluster, counts: Counts, clock: Clock) -> Iterator[Values]:
     """Such a part concludes a falsehood, so it fails wherever it is met."""
     for steps, (_, variant) in product((0, _SIDE_STEPS), part.variants):
         clock.check()
-        with suppress(*_UNFIT):
+        with suppress(*UNFIT):
             for trial in _trials(part.instance(counts, variant), Solving, steps, clock):
                 trial.scatter(_SIDE_DRAWS)
                 if steps:

@@ -41,7 +41,7 @@ from theory.search.instances.families import Curve, Family, FamilyVariant, Reach
 Counts = tuple[tuple[Term, int], ...]
 
 _SIZES = (1, 2, 3, 0, 4, *range(5, 25), *range(-1, -5, -1))
-_SIZES_TRIED, _MOST_COUNTS = 5, 4000
+_SIZES_TRIED, _EVEN_RANKS, _MOST_COUNTS = 5, 3, 4000
 _EXCUSED = 2
 _RANGED = (Op.SUM, Op.PRODUCT, Op.MAXIMUM)
 
@@ -80,16 +80,44 @@ def _allows(conditions: list[Term], counts: Mapping[Term, int]) -> bool:
         return False
 
 
-def small_counts(statement: Statement) -> Iterator[tuple[int, Counts]]:
-    """Values for the counts that the hypotheses may allow, in rising order, each with its rank."""
+def _choices(statement: Statement) -> tuple[list[Term], list[list[int]], list[Term]]:
+    """The counts, the first values that each may take, and the conditions on them."""
     names = _counts_in(statement)
     given = [part for formula in statement.given for part in flatten(Op.AND, formula)]
-    conditions = [c for c in given if not c.is_typed] + [ge(d, 1) for d in statement.dimensions]
+    conditions = [c for c in given if not c.is_typed and c.names <= set(names)]
+    conditions += [ge(d, 1) for d in statement.dimensions]
     written = [int(t.value) for t in _parts(*conditions) if t.op is Op.NUMBER and t.value.q == 1]
     sizes = list(dict.fromkeys([*_SIZES, *(n + step for n in written for step in (0, 1))]))
     choices = [
         list(islice((n for n in sizes if _allows(conditions, {x: n})), _SIZES_TRIED)) for x in names
     ]
+    return names, choices, conditions
+
+
+def even_counts(statement: Statement) -> Iterator[Counts]:
+    """Each count at its first value, then at its second and its third, or as near as is allowed."""
+    names, choices, conditions = _choices(statement)
+    for rank in range(_EVEN_RANKS):
+        orders = [[*own[rank:], *reversed(own[:rank])] for own in choices]
+        if (counts := next(_allowed(names, orders, conditions, {}), None)) is not None:
+            yield counts
+
+
+def _allowed(
+    names: list[Term], orders: list[list[int]], conditions: list[Term], chosen: dict[Term, int]
+) -> Iterator[Counts]:
+    if len(chosen) == len(names):
+        yield tuple(chosen.items())
+        return
+    x = names[len(chosen)]
+    for n in orders[len(chosen)]:
+        if _allows([c for c in conditions if x in c.names], chosen | {x: n}):
+            yield from _allowed(names, orders, conditions, chosen | {x: n})
+
+
+def small_counts(statement: Statement) -> Iterator[tuple[int, Counts]]:
+    """Values for the counts that the hypotheses may allow, in rising order, each with its rank."""
+    names, choices, conditions = _choices(statement)
     for rank in range(_SIZES_TRIED):
         ranks = islice(product(*(range(min(rank + 1, len(own))) for own in choices)), _MOST_COUNTS)
         for chosen in sorted((own for own in ranks if max(own, default=0) == rank), key=sum):
@@ -103,7 +131,8 @@ class Cluster:
 
     def __init__(self, given: list[Term], show: Term, counts: list[Term]) -> None:
         self.given, self.show = list(map(_without_loopholes, given)), _from_index_zero(show)
-        names = Statement(tuple(given), show).names
+        self.stated = tuple(given)
+        names = Statement(self.stated, show).names
         self.counts = [x for x in names if x in counts]
         self.names = [x for x in names if x not in counts]
         self.is_random = any(map(_is_random, (*given, show)))

@@ -5,7 +5,10 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from numerics.exact.balls import Point
+from numerics.exact.reals import NoValue, Unknown
 from numerics.terms.tree import Op, Term, number, substitute, subterms
+from theory.kernel.evidence import Rejected
 from theory.kernel.grounding.points import Grounding
 from theory.search.clock import Clock
 from theory.search.instances.equations import Solving, solved
@@ -73,13 +76,33 @@ class Trial:
             yield self.closed(self._shrunk(point, outcome, clock))
         yield from map(self.closed, points.T[-1:])
 
+    def shows(self, outcome: Sighting) -> bool:
+        """Whether one of the points has it, and not through rounding as far as balls can tell."""
+        if not (self._found[outcome] and self._is_seen):
+            return False
+        points = self._by_simplicity(np.concatenate(self._found[outcome], axis=1)[:, :_BATCH])
+        points = points[:, :_CHECKED]
+        for point in points[:, self._has(outcome, points, FINE)].T[:3]:
+            try:
+                if not Point().truth(Grounding(self._exact(point))(self._instance.show)):
+                    return True
+            except NoValue:
+                return outcome is Sighting.NO_VALUE
+            except (Unknown, Rejected):
+                if self._depth:  # otherwise it is a tie
+                    return outcome is Sighting.FAILS
+        return False
+
     def closed(self, point: Floats) -> dict[Term, Term]:
         """An exact term for each of the part's names."""
+        values = self._exact(point)
+        return {x: substitute(term, values) for x, term in self._instance.point.items()}
+
+    def _exact(self, point: Floats) -> dict[Term, Term]:
         values = dict.fromkeys(self._instance.parameters, number(0))
         values |= {x: rational(value) for x, value in zip(self._free, point, strict=True)}
         ground = Grounding(values | self.solved)
-        values |= {x: ground(x) for x in self.solved}
-        return {x: substitute(term, values) for x, term in self._instance.point.items()}
+        return values | {x: ground(x) for x in self.solved}
 
     def _screen(self, points: Floats, places: int = COARSE) -> Screen:
         return Screen(dict(zip(self._free, points, strict=True)), self.solved, places)

@@ -38,11 +38,17 @@ def new_state(clock: Clock, lemmas: Mapping[str, Statement] | None = None) -> St
 
 
 def find_typed_proof(
-    goal: Term, clock: Clock, lemmas: Mapping[str, Statement] | None = None
+    goal: Term,
+    clock: Clock,
+    lemmas: Mapping[str, Statement] | None = None,
+    *,
+    is_brief: bool = False,
 ) -> Proof | None:
     """Of any formula of the kernel. It cites the library only if that is among the lemmas."""
     with suppress(OutOfTime, RecursionError, *FAILURES):
-        if (found := new_state(clock, lemmas).subproof(goal, _DEPTH)) is not None:
+        if (
+            found := new_state(clock, lemmas).subproof(goal, -1 if is_brief else _DEPTH)
+        ) is not None:
             return found.proof
     return None
 

@@ -75,7 +75,7 @@ class TypedSession:
         return name(f"${next(self.serial)}", sort)
 
 
-_normaliser = lru_cache(maxsize=64)(Normaliser)
+normaliser_for = lru_cache(maxsize=64)(Normaliser)
 
 
 def _fails_at(goal: Term, models: list[dict[Term, fmpq]]) -> bool:
@@ -134,7 +134,7 @@ class State:
 
     @property
     def normaliser(self) -> Normaliser:
-        return _normaliser(self.equations)
+        return normaliser_for(self.equations)
 
     def form(self, term: Term) -> Polynomial:
         return self.normaliser.form(term)
@@ -157,7 +157,7 @@ class State:
             if _core(fact) in mentioned or not fact.is_typed or self.known.has(negation(fact))
         ]
 
-    def _assume(self, formulas: Iterable[Term], reasons: frozenset[int]) -> None:
+    def assume(self, formulas: Iterable[Term], reasons: frozenset[int] = frozenset()) -> None:
         formulas = list(formulas)
         before, self.known = self.known, self.known.assume(*formulas)
         cases = (c for f in formulas for part in subterms(f) if part.op is Op.OR for c in part.args)
@@ -180,7 +180,7 @@ class State:
                 self._settle_guards(formula)
         self.session.steps.append(step)
         self.steps.append(step)
-        self._assume(formulas, needs | {id(step)})
+        self.assume(formulas, needs | {id(step)})
 
     def _settle_guards(self, formula: Term) -> None:
         """So that what it says under a condition on numbers, such as t >= 0, is known outright."""
@@ -233,7 +233,7 @@ class State:
         child = self.fork()
         child.steps = []
         child.variables += [] if generic is None else [generic]
-        child._assume(assumptions, frozenset())
+        child.assume(assumptions)
         child.written += assumptions
         last = goal.args[-1] if goal.op is Op.OR and goal.args else goal
         if last.op is Op.NOT and last.args[0].op is Op.SOME:
@@ -260,7 +260,7 @@ class State:
         assumptions, target = split_goal(goal)
         child = self.fork()
         child.steps = []
-        child._assume(assumptions, frozenset())
+        child.assume(assumptions)
         return self._have(goal, child.close(target, only_numbers=not goal.is_typed))
 
     def _have(self, goal: Term, found: Found | None, generic: Term | None = None) -> bool:
@@ -315,7 +315,7 @@ class State:
         self, facts: list[Term], equations: tuple[Term, ...], target: Term, effort: Effort
     ) -> Reduction | None:
         with suppress(*FAILURES):
-            goal = Reducer(_normaliser(equations)).implication(facts, target)
+            goal = Reducer(normaliser_for(equations)).implication(facts, target)
             if (goal, effort) not in self.session.failed and goal not in self.session.false:
                 numbers = new_session(self.session.clock.share(0.4))
                 numbers.serial = self.session.serial

@@ -1,0 +1,90 @@
+"""A proof from as few premises as will do, and the same proof from the facts behind them."""
+
+from collections.abc import Sequence
+
+from numerics.terms.sorts import fits
+from numerics.terms.tree import Op, Term, negation, unfold
+from theory.kernel import verdicts
+from theory.kernel.evidence import Proof, Reduction
+from theory.kernel.known import conjuncts
+from theory.kernel.meaning import holds, split_goal
+from theory.kernel.rules.functionals import specialise
+from theory.kernel.statement import Statement
+from theory.library import STATEMENTS
+from theory.search.clock import Clock
+from theory.search.premises.pruning import mended
+from theory.search.premises.selection import Premise
+from theory.search.proof.branch import GLANCE, Effort
+from theory.search.proof.prover import QUICK, find_proof, new_session
+from theory.search.proof.typed.prover import find_typed_proof, new_state
+from theory.search.proof.typed.state import State
+from theory.search.proof.typed.universals import is_universal
+
+Premises = tuple[Premise, ...]
+
+
+def with_premises(statement: Statement, premises: Sequence[Premise]) -> Statement:
+    return Statement((*statement.given, *(p.formula for p in premises)), statement.show)
+
+
+def with_facts(statement: Statement, facts: Sequence[Term]) -> Statement:
+    return Statement(tuple(dict.fromkeys((*statement.given, *map(unfold, facts)))), statement.show)
+
+
+def least_proof(
+    statement: Statement, premises: Premises, clock: Clock, effort: Effort = QUICK
+) -> tuple[Premises, Proof] | None:
+    """The premises that are left once each that can go has gone, the last first."""
+    whole = with_premises(statement, premises)
+    goal = verdicts.validity(whole)
+    proof = None if whole.is_typed else find_proof(new_session(clock), goal, GLANCE)
+    if proof is not None:
+        effort = GLANCE
+    elif whole.is_typed:
+        proof = find_typed_proof(goal, clock, STATEMENTS, is_brief=effort is GLANCE)
+    elif effort is not GLANCE:
+        proof = find_proof(new_session(clock), goal, effort)
+    if proof is None:
+        return None
+    for premise in reversed(premises):
+        fewer = tuple(p for p in premises if p is not premise)
+        goal = verdicts.validity(with_premises(statement, fewer))
+        if proof.reduction is None:
+            leaner = find_proof(new_session(clock), goal, effort)
+        else:
+            leaner = mended(goal, proof, clock)
+        if leaner is not None:
+            premises, proof = fewer, leaner
+    return premises, proof
+
+
+def from_the_facts(
+    whole: Statement, particular: Statement, premises: Premises, proof: Proof, clock: Clock
+) -> Proof | None:
+    """Of the first statement, whose hypotheses have the second's as parts and instances."""
+    if not whole.is_typed and all(p.general is None for p in premises):
+        if split_goal(verdicts.validity(whole)) == split_goal(verdicts.validity(particular)):
+            return proof
+        return find_proof(new_session(clock), verdicts.validity(whole), QUICK)
+    state = new_state(clock, STATEMENTS)
+    state.assume(split_goal(verdicts.validity(whole))[0])
+    for premise in premises:
+        if premise.general is not None:
+            _specialise(state, holds(premise.general), premise.values)
+            if not state.prove(holds(premise.formula), -1):
+                return None
+    if proof.reduction is not None:
+        longer = Proof((*state.steps, *proof.steps), reduction=proof.reduction)
+        return mended(verdicts.validity(whole), longer, clock)
+    assumptions = split_goal(verdicts.validity(particular))[0]
+    facts = tuple(part for formula in assumptions for part in conjuncts(formula))
+    return Proof(tuple(state.steps), reduction=Reduction(facts, (), proof))
+
+
+def _specialise(state: State, formula: Term, values: Sequence[Term]) -> None:
+    for part in conjuncts(formula) if values else ():
+        if is_universal(part) and fits(values[0].sort, part.args[0].args[0].value):
+            state.apply(specialise, part, values[0])
+            _specialise(state, negation(part.args[0].args[0](values[0])), values[1:])
+        elif part.op is Op.OR and part.args:
+            _specialise(state, part.args[-1], values)

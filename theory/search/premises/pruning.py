@@ -1,0 +1,59 @@
+"""A typed proof mended for fewer hypotheses, with no new search for its steps."""
+
+from contextlib import suppress
+from dataclasses import replace
+
+from numerics.terms.tree import Term, dimension_names
+from theory.kernel.evidence import Have, Proof, Reduction, Step
+from theory.kernel.known import Known
+from theory.kernel.meaning import split_goal
+from theory.kernel.normal.reduction import Reducer
+from theory.kernel.replay import added_by, subgoal
+from theory.library import STATEMENTS
+from theory.search.clock import Clock
+from theory.search.proof.branch import BRIEF, GLANCE, ROUTINE
+from theory.search.proof.prover import QUICK, find_proof, new_session
+from theory.search.proof.typed.state import FAILURES, normaliser_for
+
+_EFFORTS = (BRIEF, ROUTINE, QUICK)
+
+
+def mended(goal: Term, proof: Proof, clock: Clock) -> Proof | None:
+    """A part that no longer follows is left out, and the rest must do without it."""
+    return _mended(goal, proof, Known(), set(dimension_names(goal)), clock)
+
+
+def _mended(goal: Term, proof: Proof, known: Known, sizes: set[Term], clock: Clock) -> Proof | None:
+    assumptions, target = split_goal(goal)
+    known = known.assume(*assumptions)
+    steps: list[Step] = []
+    for step in proof.steps:
+        formulas = added_by(step, STATEMENTS)
+        if not all(sizes.issuperset(dimension_names(formula)) for formula in formulas):
+            continue
+        if isinstance(step, Have):
+            if (own := _mended(subgoal(step), step.proof, known, sizes, clock)) is None:
+                continue
+            step = replace(step, proof=own)
+        steps.append(step)
+        known = known.assume(*formulas)
+    if known.has(target):
+        return Proof(tuple(steps), reduction=Reduction((), (), Proof()))
+    if proof.reduction is None:
+        return None
+    reduction = _reduced(proof.reduction, known, target, clock)
+    return None if reduction is None else Proof(tuple(steps), reduction=reduction)
+
+
+def _reduced(earlier: Reduction, known: Known, target: Term, clock: Clock) -> Reduction | None:
+    facts, equations = (tuple(filter(known.has, own)) for own in (earlier.facts, earlier.equations))
+    if not (earlier.facts or earlier.equations) and earlier.proof == Proof():
+        facts = ()  # either nothing was needed, or the target itself was known
+    elif (facts, equations) == (earlier.facts, earlier.equations):
+        return earlier
+    with suppress(*FAILURES):
+        goal = Reducer(normaliser_for(equations)).implication(facts, target)
+        for effort in _EFFORTS if earlier.proof.steps else (GLANCE,):
+            if (proof := find_proof(new_session(clock), goal, effort)) is not None:
+                return Reduction(facts, equations, proof)
+    return None

@@ -1,0 +1,110 @@
+"""What a formula is about, once its sides are in normal form and have cancelled."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
+
+from numerics.terms.sorts import Fn
+from numerics.terms.tree import RELATIONS, Op, Sort, Term, open_function, subterms
+from theory.kernel.normal.forms import Normaliser
+from theory.kernel.normal.polynomials import Polynomial
+from theory.search.proof.typed.state import FAILURES
+
+_UNFIT = (RecursionError, *FAILURES)
+
+
+class Quantity(NamedTuple):
+    """A name, or a function at some arguments. None is any argument, and outcomes are left out."""
+
+    head: Term
+    at: tuple[Term | None, ...] = ()
+
+    def meets(self, other: "Quantity") -> bool:
+        pairs = zip(self.at, other.at, strict=True)
+        return self.head == other.head and all(a is None or b is None or a == b for a, b in pairs)
+
+    def is_among(self, others: Iterable["Quantity"]) -> bool:
+        return any(map(self.meets, others))
+
+
+@lru_cache(maxsize=1 << 12)
+def canonical(term: Term) -> Term:
+    if term.args and not term.loose:
+        with suppress(*_UNFIT):
+            return Normaliser().canonical(term)
+    return term
+
+
+@lru_cache(maxsize=1 << 12)
+def gap(relation: Term) -> Polynomial | None:
+    """The left side less the right."""
+    if relation.op in (*RELATIONS, Op.EQUAL):
+        with suppress(*_UNFIT):
+            return Normaliser().form(relation.args[0] - relation.args[1])
+    return None
+
+
+def _cancelled(formula: Term) -> Iterator[Term]:
+    if formula.op in (Op.AND, Op.OR, Op.NOT):
+        yield from (term for part in formula.args for term in _cancelled(part))
+    elif formula.op is Op.FORALL and formula.args[0].value is Sort.OUTCOME:
+        yield from _cancelled(open_function(formula.args[0])[1])
+    elif (form := gap(formula)) is None:
+        yield formula
+    else:
+        for monomial, _ in form:
+            yield from (*(atom for atom, _ in monomial.factors), *monomial.word)
+
+
+def called(term: Term) -> tuple[Term, ...]:
+    """The name and the arguments, of a function's value or of its gradient."""
+    if term.op in (Op.GRADIENT, Op.DIFF):
+        body = term.args[0].args[0]
+        if body.op is Op.APPLY and body.args[1].op is Op.BOUND and not body.args[2:]:
+            return body.args[0], term.args[1]
+    if term.op is Op.APPLY:
+        return tuple(arg for arg in term.args if arg.sort is not Sort.OUTCOME)
+    return ()
+
+
+def quantity_of(term: Term) -> Quantity | None:
+    if term.op is Op.NAME and term.sort is not Sort.OUTCOME and not isinstance(term.sort, Fn):
+        return Quantity(term)
+    if own := called(term):
+        return Quantity(own[0], tuple(None if _varies(x) else canonical(x) for x in own[1:]))
+    return None
+
+
+def _varies(argument: Term) -> bool:
+    return bool(argument.loose) or any(x.sort is Sort.OUTCOME for x in argument.names)
+
+
+def quantities_in(*terms: Term) -> tuple[Quantity, ...]:
+    """An index is none, or it would tie together all that is said of one round."""
+    found: dict[Quantity, None] = {}
+    seen: set[Term] = set()
+
+    def visit(term: Term) -> None:
+        if term not in seen:
+            seen.add(term)
+            if (own := quantity_of(term)) is not None:
+                found[own] = None
+            arguments = called(term)
+            for arg in arguments[1:] if arguments else term.args:
+                if not arguments or arg.sort is not Sort.INTEGER or arg.is_typed:
+                    visit(arg)
+
+    for term in terms:
+        visit(term)
+    return tuple(found)
+
+
+@lru_cache(maxsize=1 << 12)
+def quantities(formula: Term) -> tuple[Quantity, ...]:
+    return quantities_in(*_cancelled(formula))
+
+
+@lru_cache(maxsize=1 << 12)
+def parts_of(formula: Term) -> tuple[Term, ...]:
+    return tuple(t for t in subterms(formula, inside_functions=True) if t.op is not Op.FUNCTION)

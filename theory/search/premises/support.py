@@ -1,0 +1,89 @@
+"""Proving a statement from the facts that it needs, where no instance says that none can."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+from numerics.terms.tree import FALSE, TRUE, Term
+from theory.kernel import oracle, verdicts
+from theory.kernel.evidence import Proof, Rejected
+from theory.kernel.statement import Statement
+from theory.kernel.verdicts import Judgement
+from theory.library import STATEMENTS
+from theory.search.clock import Clock, OutOfTime
+from theory.search.premises.consistency import certified_instance
+from theory.search.premises.proving import (
+    Premises,
+    from_the_facts,
+    least_proof,
+    with_facts,
+    with_premises,
+)
+from theory.search.premises.screening import screened
+from theory.search.premises.selection import selected
+from theory.search.proof.branch import GLANCE
+
+_MOST_STALE = 4
+
+
+@dataclass(frozen=True)
+class Support:
+    statement: Statement  # with the needed facts among its hypotheses
+    judgement: Judgement | None = None
+    needed: tuple[int, ...] = ()  # places in the list of facts
+    fails: bool = False  # at an instance that meets the hypotheses and the relevant facts
+    tested: int = 0
+
+
+def supported(statement: Statement, facts: Sequence[Term], clock: Clock) -> Support:
+    """The nearest facts come first. One that contradicts nearer ones is taken to be stale."""
+    oracle.restart()
+    search = _Search(statement, facts, clock)
+    with suppress(OutOfTime, RecursionError):
+        search.run()
+    return search.support
+
+
+class _Search:
+    def __init__(self, statement: Statement, facts: Sequence[Term], clock: Clock) -> None:
+        self.statement, self.facts, self.clock = statement, list(facts), clock
+        self.support = Support(statement)
+
+    def run(self) -> None:
+        for _ in range(_MOST_STALE + 1):
+            selection = selected(self.statement, self.facts)
+            widest = screened(with_premises(self.statement, selection.whole), self.clock)
+            if widest.tested or widest.fails or not self._drop_a_stale_fact(selection.particular):
+                break
+        self.support = replace(self.support, fails=widest.fails, tested=widest.tested)
+        if not widest.allows_a_proof:
+            return
+        for premises in dict.fromkeys((selection.closest, selection.particular, selection.whole)):
+            if premises != selection.whole:
+                if not screened(with_premises(self.statement, premises), self.clock).allows_a_proof:
+                    continue
+            clock = self.clock.share(0.7 if premises == selection.whole else 0.4)
+            if (found := least_proof(self.statement, premises, clock)) is not None:
+                if self._accept(*found):
+                    return
+
+    def _drop_a_stale_fact(self, premises: Premises) -> bool:
+        absurdity = Statement(self.statement.given, FALSE)
+        found = least_proof(absurdity, premises, self.clock.share(0.3), GLANCE)
+        if found is None or not found[0]:
+            return False
+        self.facts[found[0][-1].index] = TRUE
+        return True
+
+    def _accept(self, premises: Premises, proof: Proof) -> bool:
+        particular = with_premises(self.statement, premises)
+        if certified_instance(particular.given, self.clock.share(0.7)) is None:
+            return False
+        needed = tuple(sorted({premise.index for premise in premises}))
+        whole = with_facts(self.statement, [self.facts[i] for i in needed])
+        with suppress(Rejected):
+            if (full := from_the_facts(whole, particular, premises, proof, self.clock)) is not None:
+                judgement = verdicts.proved(whole, full, STATEMENTS)
+                self.support = Support(whole, judgement, needed, tested=self.support.tested)
+                return True
+        return False
