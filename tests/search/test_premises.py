@@ -61,5 +61,5 @@ def test_facts_that_contradict_the_hypotheses_prove_nothing():
 
 
 def test_a_general_fact_is_put_to_the_terms_of_the_step():
-    _, statement, facts, _ = parsed("| a(t + 1) <= a(t) | forall(k, a(k + 1) == a(k) - p)")
+    _, statement, facts, _ = parsed("| a(t + 1) <= a(t) - p | forall(k, a(k + 1) == a(k) - p)")
     assert [str(fact) for fact in relevant(statement, facts)] == ["a(t + 1) == a(t) - p"]
