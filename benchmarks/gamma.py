@@ -2,7 +2,7 @@
 
 The floor is one evaluation of ln(4m/δ) by Arb, and of both equations as sparse polynomials, at full
 precision. Each timing at many digits has a process of its own; "again" is a second call in it, when
-Arb and lemmata have cached their constants.
+Arb and lemmata have cached their constants. The argument `minimize` measures that row alone.
 """
 
 import json
@@ -11,6 +11,7 @@ import subprocess
 import sys
 import time
 import timeit
+from itertools import product
 
 import mpmath
 import numpy as np
@@ -27,6 +28,12 @@ th = {theta}; t = {t}; c0 = {m}/4; L = log(80*{m});
 v = solve(x = 1e-3, 1, c0*x^2 - L - (1/x)^t);
 g = solve(x = 1e-1, 1e2, th*x^(th + 2) - 64*v*(x + 1));
 print(g); print(v); print(g^th + 32*(1 + 1/g)^2*v);"""
+
+BOUND = "g**(3/2) + log(20)/(1000*sqrt(g)) + 1/(10**6*g)"
+PARI_MINIMUM = """default(parisizemax, 2^31);
+default(realprecision, {digits} + 10); L = log(20);
+g = solve(g = 1e-2, 1e-1, 3/2*sqrt(g) - L/(2000*g*sqrt(g)) - 1/(10^6*g^2));
+print(g); print(g^(3/2) + L/(1000*sqrt(g)) + 1/(10^6*g));"""
 
 
 def seconds(action):
@@ -83,21 +90,30 @@ def against_the_floor():
             print(f"| {digits:,} | {theta}, {t} | {cells} |", flush=True)
 
 
+def beside_pari(script, arguments, digits, repeats):
+    """The least time of each whole process. Their first numbers must agree."""
+    commands = (["gp", "-q"], [sys.executable, "-m", "lemmata", *arguments, f"--digits={digits}"])
+    outputs, times = ["", ""], [[], []]
+    for _, (i, command) in product(range(repeats), enumerate(commands)):
+        started = time.perf_counter()
+        outputs[i] = subprocess.run(command, input=script, text=True, capture_output=True).stdout
+        times[i].append(time.perf_counter() - started)
+    assert outputs[0].split()[0][: digits - 5] in outputs[1], "PARI's digits differ"
+    return "PARI's `solve`", *map(min, times)
+
+
+def own_bound(digits=100_000):
+    script, arguments = PARI_MINIMUM.format(digits=digits), ["minimize", BOUND, "--over", "g"]
+    job = f"`minimize` at {digits:,} digits, whole processes"
+    return job, *beside_pari(script, arguments, digits, 7)
+
+
 def whole_processes(digits=300_000):
     theta, t = PAIRS[1]
     options = f"--m {M} --C-t 1 --C-K 1 --M 1 --source-norm 1 --theta {theta} --t {t}".split()
     script = PARI.format(digits=digits, theta=theta, t=t, m=M).replace("; default", ";\ndefault")
-    commands = (
-        ["gp", "-q"],
-        [sys.executable, "-m", "lemmata", "gamma", *options, "--digits", str(digits)],
-    )
-    outputs, times = [], []
-    for command in commands:
-        started = time.perf_counter()
-        outputs.append(subprocess.run(command, input=script, text=True, capture_output=True).stdout)
-        times.append(time.perf_counter() - started)
-    assert outputs[0].split()[0][: digits - 5] in outputs[1], "PARI's digits differ"
-    return f"{digits:,} digits, whole processes", "PARI's `solve`", *times
+    job = f"{digits:,} digits, whole processes"
+    return job, *beside_pari(script, ["gamma", *options], digits, 1)
 
 
 def calls(digits, number):
@@ -127,13 +143,19 @@ def sweeps(size=1_000_000):
     return "A million sets", "SciPy's `find_root`", seconds(by_scipy), seconds(by_lemmata)
 
 
-if sys.argv[1:]:
+def print_peers(*rows):
+    print("\n| Job | Peer | Peer, s | lemmata, s | Times faster |\n|---|---|---|---|---|")
+    for job, peer, theirs, own in rows:
+        print(f"| {job} | {peer} | {theirs:.2g} | {own:.2g} | {theirs / own:.1f} |")
+
+
+if sys.argv[2:]:
     action = {"floor": floor, "ours": ours}[sys.argv[1]](*sys.argv[2:4], int(sys.argv[4]))
     print(json.dumps([seconds(action), seconds(action)]))
+elif shutil.which("gp") is None:
+    sys.exit("PARI is needed; on Debian: apt install pari-gp")
+elif sys.argv[1:] == ["minimize"]:
+    print_peers(own_bound())
 else:
-    if shutil.which("gp") is None:
-        sys.exit("PARI is needed; on Debian: apt install pari-gp")
     against_the_floor()
-    print("\n| Job | Peer | Peer, s | lemmata, s | Times faster |\n|---|---|---|---|---|")
-    for job, peer, theirs, own in (calls(50, 200), calls(10_000, 1), whole_processes(), sweeps()):
-        print(f"| {job} | {peer} | {theirs:.2g} | {own:.2g} | {theirs / own:.1f} |")
+    print_peers(calls(50, 200), calls(10_000, 1), whole_processes(), own_bound(), sweeps())

@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
     from numerics.regularization.circle import CircleProblem
     from numerics.regularization.experiments import Experiment
+    from numerics.regularization.ridge import Floats
     from numerics.regularization.sweeps import Sweep
 
     Source = str | Path | CircleProblem
@@ -27,14 +28,15 @@ if TYPE_CHECKING:
 DEFAULT_DELTA, DEFAULT_THETA, DEFAULT_T, DEFAULT_DIGITS = "0.05", "1/2", "1", 30
 DEFAULT_PROBLEM = "circle"
 _SHARED = ("m", "delta", "theta", "t")
+_DERIVED = ("C_t", "C_K", "M", "source_norm")
 
 
-def _demand(constants: Mapping[str, object], bound: Bound, alternative: str = "") -> None:
+def _demand(constants: Mapping[str, object], bound: Bound) -> None:
     missing = [
         x for x, value in constants.items() if value is None and (x, bound) != ("C_t", "sharp")
     ]
     if missing:
-        raise InputError(f"{', '.join(missing)} must be given{alternative}")
+        raise InputError(f"{', '.join(missing)} must be given, or a problem that has them")
 
 
 def constants_of(bound: Bound, problem: Source | None, **values: object) -> Problem:
@@ -43,7 +45,7 @@ def constants_of(bound: Bound, problem: Source | None, **values: object) -> Prob
         from theory.claims.readers.circle_problems import read_problem  # NumPy is slow to import
 
         return replace(read_problem(problem).constants(*(terms[x] for x in _SHARED)), **terms)
-    _demand(values, bound, ", or a problem that has them")
+    _demand(values, bound)
     return Problem(C_t=terms.pop("C_t", None), **terms)
 
 
@@ -99,25 +101,42 @@ def sample_size(
     return certified.smallest_size(constants, bound, read_number(target, "target"))
 
 
+def sweep_constants(
+    bound: Bound, problem: Source | None, values: Mapping[str, ArrayLike | None]
+) -> dict[str, Floats]:
+    from numerics.regularization import sweeps
+    from theory.claims.readers.circle_problems import read_problem
+
+    for missing in (x for x in _SHARED if values[x] is None):
+        raise InputError(f"{missing} must be given")
+    given = sweeps.checked({x: value for x, value in values.items() if value is not None}, bound)
+    needed = [x for x in _DERIVED if x not in given and (x, bound) != ("C_t", "sharp")]
+    if problem is not None:
+        known = read_problem(problem)
+        given |= {x: sweeps.derived(known, x, given) for x in needed}
+    _demand({x: given.get(x) for x in needed}, bound)
+    return given
+
+
 def sweep(
     *,
     m: ArrayLike,
     C_t: ArrayLike | None = None,
-    C_K: ArrayLike,
-    M: ArrayLike,
-    source_norm: ArrayLike,
+    C_K: ArrayLike | None = None,
+    M: ArrayLike | None = None,
+    source_norm: ArrayLike | None = None,
     delta: ArrayLike = 0.05,
     theta: ArrayLike = 0.5,
     t: ArrayLike = 1.0,
     bound: Bound = "printed",
+    problem: Source | None = None,
 ) -> Sweep:
     """v*, γ* and E in floats, for arrays of constants that broadcast together."""
     from numerics.regularization import sweeps
 
     values = {"m": m, "C_t": C_t, "C_K": C_K, "M": M, "source_norm": source_norm}
     values |= {"delta": delta, "theta": theta, "t": t}
-    _demand(values, bound)
-    return sweeps.sweep({x: value for x, value in values.items() if value is not None}, bound)
+    return sweeps.sweep(sweep_constants(bound, problem, values), bound)
 
 
 def tune(
@@ -129,11 +148,12 @@ def tune(
     digits: int = DEFAULT_DIGITS,
 ) -> Optimum:
     """γ* at the θ and t that make the bound least; they are in the result's `problem`."""
-    from numerics.regularization.tuning import best_exponents
+    from numerics.regularization.tuning import best_exponents, edges_of
     from theory.claims.readers.circle_problems import read_problem
 
     terms = read_number(m, "m"), read_number(delta, "delta")
-    return optimum(best_exponents(read_problem(problem), *terms, bound), bound, digits)
+    best = best_exponents(read_problem(problem), *terms, bound)
+    return replace(optimum(best, bound, digits), at_edge=edges_of(best, bound))
 
 
 def experiment(

@@ -6,34 +6,11 @@ import sys
 from contextlib import suppress
 from typing import NoReturn
 
-import typer
-
-from lemmata.commands import checking, computing
 from numerics.terms.errors import InputError
 from reports.terminal import printable
 
 BAD_INPUT = 2
 CLOSED_PIPE = 141  # as a shell reports SIGPIPE
-
-app = typer.Typer(
-    help="Check the steps of a mathematical derivation.",
-    epilog="Exit status: 0 no findings, 1 findings, 2 bad usage or input.",
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-)
-
-app.command()(checking.report)
-app.command()(checking.check)
-# A statement may begin with a minus sign.
-app.command(context_settings={"ignore_unknown_options": True})(checking.prove)
-app.command()(checking.recheck)
-app.command()(computing.gamma)
-app.command()(computing.sweep)
-app.command()(computing.sample_size)
-app.command()(computing.tune)
-app.command()(computing.root)
-app.command()(computing.experiment)
 
 
 def main() -> None:
@@ -54,7 +31,14 @@ def main() -> None:
 
 def _run() -> None:
     try:
-        app(prog_name="lemmata")
+        if sys.argv[1:2] == ["minimize"]:
+            from lemmata.commands import minimizing
+
+            minimizing.run(sys.argv[2:])
+        else:
+            from lemmata.commands.app import app
+
+            app(prog_name="lemmata")
     except SystemExit as exit:
         # Typer and Rich answer a closed pipe with the status 1, which here means findings.
         if isinstance(exit.__context__, BrokenPipeError):

@@ -47,8 +47,8 @@ def optimum_json(optimum: Optimum) -> str:
     return _dumped({"format": FORMAT, **_optimum(optimum)})
 
 
-def value_json(key: str, value: str) -> str:
-    return _dumped({"format": FORMAT, key: value})
+def values_json(**values: object) -> str:
+    return _dumped({"format": FORMAT, **values})
 
 
 def _claim(result: Result) -> dict[str, Any]:
@@ -103,6 +103,7 @@ def _optimum(optimum: Optimum) -> dict[str, Any]:
         "bound": optimum.bound,
         "digits": optimum.digits,
         "constants": _constants(optimum.problem),
+        **({"at_edge": optimum.at_edge} if optimum.at_edge else {}),
     }
 
 

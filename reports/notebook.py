@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from numerics.regularization.certified import Certified
 from numerics.regularization.gamma import Optimum
+from numerics.regularization.minima.minimum import Minimum
 from numerics.terms.sorts import is_typed
 from numerics.terms.tree import Term, eq, name
 from reports.markup import Html
@@ -79,6 +80,13 @@ def _lines(subject: object) -> Iterator[Line]:
         yield from (
             [_Latex(rf"{_SYMBOLS[x]} \approx {_decimal(n)}")] for x, n in subject.numbers.items()
         )
+    elif isinstance(subject, Minimum):
+        for argmin in subject.argmins:
+            yield [subject.over, _Latex(rf"\approx {_decimal(argmin)}")]
+        if subject.infimum is not None:
+            word = "min" if subject.argmins else "inf"
+            yield [_Latex(rf"\{word} \approx {_decimal(subject.infimum)}")]
+        yield from ([text] for text in (subject.message, *subject.doubts))
     elif isinstance(subject, Certified):
         yield [_Latex(_decimal(subject))]
 

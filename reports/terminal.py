@@ -141,6 +141,11 @@ def print_optimum(optimum: Optimum) -> None:
     print(f"Bound: {_BOUNDS[optimum.bound]}. Every digit is certified and correctly rounded.")
     if optimum.exceeds_trivial:
         print("E(gamma*) exceeds M^2, which predicting zero already achieves.")
+    for name in optimum.at_edge:
+        print(
+            f"{name} = {getattr(optimum.problem, name)} is at the edge of the range searched, "
+            "and not an optimum inside it."
+        )
 
 
 @contextmanager

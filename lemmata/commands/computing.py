@@ -17,7 +17,7 @@ from lemmata.best_parameter import (
 )
 from numerics.regularization.gamma import Optimum, optimum, smallest_size
 from reports import terminal
-from reports.json_format import experiment_json, optimum_json, value_json
+from reports.json_format import experiment_json, optimum_json, values_json
 from theory.claims.readers.numbers import read_number
 
 if TYPE_CHECKING:
@@ -96,6 +96,7 @@ def sweep(
     kernel: Kernel = None,
     outputs: Outputs = None,
     source_norm: SourceNorm = None,
+    problem: Derived = None,
     delta: Delta = DEFAULT_DELTA,
     theta: Theta = DEFAULT_THETA,
     t: Exponent = DEFAULT_T,
@@ -105,13 +106,15 @@ def sweep(
     ),
 ) -> None:
     """Write sweep.csv and sweep.png, for one constant given as FIRST:LAST or FIRST:LAST:POINTS."""
+    from numerics.regularization import sweeps
     from reports.folder import Folder
     from reports.sweeps import FILES, sweep_files
     from theory.claims.readers.ranges import LINEAR, read_sweep
 
     texts = {"m": m, "C_t": covering, "C_K": kernel, "M": outputs, "source_norm": source_norm}
-    name, constants = read_sweep({**texts, "delta": delta, "theta": theta, "t": t})
-    swept = best_parameter.sweep(**constants, bound=_bound(bound))
+    name, given = read_sweep({**texts, "delta": delta, "theta": theta, "t": t})
+    constants = best_parameter.sweep_constants(_bound(bound), problem, given)
+    swept = sweeps.sweep(constants, _bound(bound))
     files = sweep_files(name, constants[name], swept, constants["M"], is_linear=name in LINEAR)
     Folder(folder, "sweep", FILES).write(files)
     print(f"Wrote {', '.join(FILES)} to {folder}")
@@ -134,7 +137,7 @@ def sample_size(
     own = {"C_t": covering, "C_K": kernel, "M": outputs, "source_norm": source_norm}
     constants = constants_of(_bound(bound), problem, m=1, delta=delta, theta=theta, t=t, **own)
     size = smallest_size(constants, _bound(bound), read_number(target, "target"))
-    print(value_json("m", str(size)) if json else f"m = {size}")
+    print(values_json(m=str(size)) if json else f"m = {size}")
 
 
 def tune(
@@ -161,7 +164,7 @@ def root(
 ) -> None:
     """Solve Lemma 7's equation x^s = c1 x^q + c2, with every digit certified."""
     found = best_parameter.lemma_7_root(c1, c2, s, q, digits=digits).decimal
-    print(value_json("root", found) if json else found)
+    print(values_json(root=found) if json else found)
 
 
 def experiment(

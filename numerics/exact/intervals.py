@@ -91,6 +91,8 @@ _log = _monotone(lambda x: x.log() if x > 0 else -_INFINITE, None, _INFINITE)
 
 def _power(base: Interval, exponent: Interval, *, whole: bool) -> Interval:
     n = exponent.lower.unique_fmpz() if exponent.lower == exponent.upper else None
+    if whole and n == 0:
+        return Interval(_ONE, _ONE)
     if n is not None and 0 < abs(n) < 10**6:
         rising = _monotone(lambda x: x ** abs(int(n)), -_INFINITE, _INFINITE)
         size = rising(base if n % 2 else _size(base))

@@ -30,6 +30,8 @@ def log(x: Real) -> arb:
     if not isinstance(x, fmpq) or ctx.prec < _FROM_BITS:
         return arb(x).log()
     exponents, rest = _smooth_part(x)
+    if rest == 1 and exponents[1] == exponents[3] == 0:
+        return _of_twos_and_fives(exponents[0], exponents[2])
     if rest.height_bits() > _LONGEST:
         return arb(x).log()
     cost, more, near_one = min(_nearby(rest), key=lambda candidate: candidate[0])
@@ -43,6 +45,15 @@ def log(x: Real) -> arb:
             )
             if weight:
                 whole += weight * _constant(n)
+    return +whole
+
+
+def _of_twos_and_fives(twos: int, fives: int) -> arb:
+    """As in 1/0.05. Since 5**3/2**7 is near 1, one series is needed beside Arb's for log 2."""
+    with arb_precision(ctx.prec + 64):
+        whole = arb.const_log2() * fmpq(3 * twos + 7 * fives, 3)
+        if fives:
+            whole -= _atanh(fmpz(3), fmpz(253)) * fmpq(2 * fives, 3)
     return +whole
 
 

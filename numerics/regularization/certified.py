@@ -21,11 +21,20 @@ _SPARE_BITS = (40, 160, 640, 2560, 10240)  # only a near tie in the rounding nee
 Answer = TypeVar("Answer")
 
 
-def with_digits(digits: int, attempt: Callable[[], Answer]) -> Answer:
-    """Ask at rising precision until no digit is in doubt."""
+def _needed_bits(digits: int) -> int:
     if type(digits) is not int or not 1 <= digits <= MOST_DIGITS:
         raise InputError(f"digits must be a whole number from 1 to {MOST_DIGITS}, not {digits!r}")
-    needed = int(3.322 * digits)
+    return int(3.322 * digits)
+
+
+def most_bits(digits: int) -> int:
+    """The precision of the last attempt of `with_digits`."""
+    return _needed_bits(digits) + _SPARE_BITS[-1]
+
+
+def with_digits(digits: int, attempt: Callable[[], Answer]) -> Answer:
+    """Ask at rising precision until no digit is in doubt."""
+    needed = _needed_bits(digits)
     try:
         return refined(attempt, tuple(needed + spare for spare in _SPARE_BITS))
     except Unknown:

@@ -80,15 +80,22 @@ class CircleProblem:
         )
         return call(Op.SQRT, total(terms))
 
+    @property
+    def kernel_bound(self) -> Term:
+        return number(max(self._diagonal, fmpq(1)))
+
+    @property
+    def output_bound(self) -> Term:
+        return number(max(sum((abs(c) for c in self.coefficients), self.noise), fmpq(1)))
+
     def constants(self, m: Term, delta: Term, theta: Term, t: Term) -> Problem:
-        outputs = sum((abs(c) for c in self.coefficients), self.noise)
         require("t", t, "0 < t < 2", all_of(gt(t, 0), lt(t, 2)))
         require("theta", theta, "0 < theta <= 1", all_of(gt(theta, 0), le(theta, 1)))
         return Problem(
             m=m,
             C_t=self.covering_constant(t),
-            C_K=number(max(self._diagonal, fmpq(1))),
-            M=number(max(outputs, fmpq(1))),
+            C_K=self.kernel_bound,
+            M=self.output_bound,
             source_norm=self.source_norm(theta),
             delta=delta,
             theta=theta,

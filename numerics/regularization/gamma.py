@@ -36,6 +36,7 @@ class Optimum(Displayed):
     digits: int
     numbers: Mapping[str, Certified]
     exceeds_trivial: bool  # E(γ*) > M², which predicting zero achieves
+    at_edge: tuple[str, ...] = ()  # the tuned exponents that lie at an end of the range searched
 
     gamma = property(lambda self: self.numbers["gamma"].value)
     v = property(lambda self: self.numbers["v"].value if "v" in self.numbers else None)

@@ -2,14 +2,20 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 
 import numpy as np
+from flint import arb, fmpq
 from numpy.typing import ArrayLike
 
+from numerics.exact.balls import Point, refined
 from numerics.regularization.bounds import C0_PER_SAMPLE, Bound, Range, ranges_of
+from numerics.regularization.circle import CircleProblem
 from numerics.regularization.ridge import Floats
 from numerics.terms.errors import InputError
+from numerics.terms.tree import Term, number
 
+_MOST_DERIVED = 1000
 _STEPS = 4  # of Newton's method, whose error starts below 0.7 and is then squared four times
 _BLOCK = 8192  # values at a time, so that they stay in the processor's cache
 
@@ -48,9 +54,33 @@ def _checked(name: str, value: ArrayLike, range_: Range) -> Floats:
     return array
 
 
-def sweep(constants: Mapping[str, ArrayLike], bound: Bound) -> Sweep:
+def checked(constants: Mapping[str, ArrayLike], bound: Bound) -> dict[str, Floats]:
     ranges = ranges_of(bound)
-    arrays = {name: _checked(name, value, ranges[name]) for name, value in constants.items()}
+    return {name: _checked(name, value, ranges[name]) for name, value in constants.items()}
+
+
+def derived(problem: CircleProblem, name: str, given: Mapping[str, Floats]) -> Floats:
+    """One of a problem's constants, at each θ or t that it depends on."""
+    if name in ("C_K", "M"):
+        return np.asarray(_float(problem.kernel_bound if name == "C_K" else problem.output_bound))
+    exponent, formula = (
+        ("t", problem.covering_constant) if name == "C_t" else ("theta", problem.source_norm)
+    )
+    distinct, places = np.unique(given[exponent], return_inverse=True)
+    if distinct.size > _MOST_DERIVED:
+        raise InputError(f"{name} is derived for at most {_MOST_DERIVED} values of {exponent}")
+    values = [_float(formula(number(fmpq(str(Fraction(str(x))))))) for x in distinct]
+    if not np.isfinite(values).all():
+        raise InputError(f"{name} does not fit in a float; narrow the range of {exponent}")
+    return np.array(values)[places].reshape(given[exponent].shape)
+
+
+def _float(term: Term) -> float:
+    return refined(lambda: float(arb(Point().value(term))))
+
+
+def sweep(arrays: Mapping[str, Floats], bound: Bound) -> Sweep:
+    """Of constants that have been `checked`."""
     try:
         shape = np.broadcast_shapes(*(array.shape for array in arrays.values()))
     except ValueError:

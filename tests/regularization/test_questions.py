@@ -137,3 +137,17 @@ def test_gamma_and_help_start_without_the_heavy_libraries(arguments):
     lines = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
     imported = {line.rpartition("|")[2].strip() for line in lines}
     assert "typer" in imported and not imported & {"sympy", "z3", "matplotlib", "numpy"}
+
+
+@pytest.mark.parametrize("varied", [{"theta": [0.25, 0.5]}, {"t": [0.5, 1.5]}, {"C_K": [1, 3]}])
+def test_a_sweep_derives_a_problems_constants_at_each_exponent(varied):
+    ((name, values),) = varied.items()
+    swept = lemmata.sweep(m=1000, problem="circle", **varied)
+    singly = [float(lemmata.gamma(m=1000, problem="circle", **{name: x}).gamma) for x in values]
+    assert swept.gamma == pytest.approx(singly, rel=1e-11)
+
+
+def test_tune_says_which_exponent_is_at_an_edge():
+    assert lemmata.tune(m=10**9, bound="sharp").at_edge == ("theta",)
+    best = lemmata.tune(m=1000)
+    assert best.at_edge == ("theta",) and str(best.problem.t) == "1.22"

@@ -61,7 +61,8 @@ def test_another_file_is_never_replaced(tmp_path):
 
 def test_replaying_imports_no_search():
     program = (
-        "import sys; from lemmata.cli import app; app(sys.argv[1:], standalone_mode=False); "
+        "import sys; from lemmata.commands.app import app; "
+        "app(sys.argv[1:], standalone_mode=False); "
         "assert not [m for m in sys.modules if m.startswith(('theory.search', 'sympy'))]"
     )
     assert subprocess.run([sys.executable, "-c", program, "recheck", RELEASED]).returncode == 0

@@ -39,6 +39,4 @@ def read_sweep(texts: Mapping[str, str | None]) -> tuple[str, dict[str, Floats]]
     is_linear = name in LINEAR or min(first, last) <= 0  # which the sweep then refuses
     values = (np.linspace if is_linear else np.geomspace)(first, last, int(points))
     constants = {x: np.asarray(_float(text, x)) for x, text in given.items()}
-    for missing in (x for x in ("C_K", "M", "source_norm") if x not in (*given, name)):
-        raise InputError(f"{missing} must be given")
     return name, {**constants, name: np.round(values) if name == "m" else values}

@@ -1,0 +1,1 @@
+"""The certified global minimum of a formula in one name."""
