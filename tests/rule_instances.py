@@ -238,6 +238,39 @@ def _combination(d):
     return [part for _ in range(d.one(1, 2)) for part in (d.of(NUMBERS), facts())]
 
 
+def _orthant(d):
+    def listed(pool, most, op=Op.AND):
+        return Term(op, tuple(d.of(pool) for _ in range(d.random.randint(op is Op.OR, most))))
+
+    signs = [call(d.one(Op.GE, Op.GT), v, 0) for v in (x, y, read("abs(x - y)"))]
+    gaps = "x - y; y - x; (x - y)**2; x + y; x*y; x**2 - x*y + y**2; x + y - abs(x - y); n"
+    gaps += "; abs(x - y) - x + y; abs(x - y) - x; x - abs(x - y); abs(x - y)"
+    goals = (call(d.one(Op.GE, Op.GT), d.of(gaps), 0) for _ in range(d.one(1, 1, 2)))
+    roots = "1*abs(x - y)**2 == (x - y)**2; (x - y)*abs(x - y)**2 == (x - y)**3; 1*x**1 == y"
+    moves = [d.of("x >= 1*y; y >= 1*x; x >= 2*y; x >= 0*y; x >= 1*x") for _ in range(3)]
+    square = call(Op.MUL, d.of("1; x; -1; x - y"), *[d.of("x - y; x")] * 2)
+    return (
+        Term(Op.AND, tuple(signs)),
+        listed("n == x + y; n == x - y; x == 2*y", 1),
+        listed(roots, 1),
+        Term(Op.OR, tuple(goals)),
+        Term(Op.AND, tuple(d.one(moves, moves, [call(Op.GE, square, 0), *moves]))),
+    )
+
+
+def _holder(d):
+    power, terms = d.one(1, 2, 2, 3), [d.of("1; 2; 1/2; x; y; 0; -1") for _ in range(d.one(1, 2))]
+    op = d.one(Op.LT, Op.LE, Op.GT, Op.GE)
+    order = call(op, Term(Op.ADD, tuple(terms)), d.of("1; 2; 3; 4; -2; 0; x; x + y; 5/2"))
+    pairs = ((d.one(u**power, u**power, ONE), d.one(u, ONE, d.of("2; 0; -1; y"))) for u in terms)
+    return [order, number(power), *(part for pair in pairs for part in pair)]
+
+
+def _radical(d):
+    exponent = d.one(fmpq(1, 2), fmpq(-1, 2), fmpq(2, 3), fmpq(3), fmpq(0))
+    return call(Op.POW, d.of(NUMBERS), d.one(exponent, exponent, x)), number(exponent)
+
+
 def _example(d):
     variable = d.one(t, k)
     body = (
@@ -374,6 +407,9 @@ OF_NUMBERS = {
     "limit_needs_values": lambda d: [d.limit()],
     "subdivision": _subdivision,
     "combination": _combination,
+    "orthant": _orthant,
+    "holder": _holder,
+    "radical": _radical,
 }
 OF_PROBLEMS = {
     "linearity": lambda d: [

@@ -21,7 +21,7 @@ from numerics.exact import balls, derivatives, intervals, reals
 from numerics.exact.derivatives import NoFormula
 from numerics.terms.sorts import IllSorted
 from numerics.terms.tree import all_of, substitute
-from theory.kernel import linear, meaning
+from theory.kernel import cones, linear, meaning
 from theory.kernel.evidence import Rejected
 from theory.kernel.normal import functionals as laws
 from theory.kernel.rules import RULES, arrays, calculus, functionals, limits, logarithms, sums
@@ -34,6 +34,7 @@ WANTED |= {"linearity": 100, "antiderivative": 12, "integral_ends": 12, "integra
 WANTED |= {"limit_along_integers": 8, "crossing": 15, "squeeze": 10, "below_supremum": 12}
 WANTED |= dict.fromkeys(["root_is_zero", "root_is_only_zero", "root_has_value"], 20)
 WANTED |= {"increasing": 60, "nondecreasing": 200, "pointwise": 150}
+WANTED |= {"orthant": 80, "holder": 200}
 WANTED |= dict.fromkeys(OF_TYPED_TERMS, 40)
 WANTED |= {"other_limits": 200, "termwise": 120}
 MOST_DRAWS = 3000
@@ -135,6 +136,9 @@ def plant(monkeypatch):
         ("limit_law", limits._finite_law, "gt(first, 0), at_edge", "ge(first, 0), at_edge"),
         ("hospital", limits.hospital, "(form, smooth,", "(smooth,"),
         ("combination", RULES["combination"], "gt(multiplier, 0)", "ge(multiplier, 0)"),
+        ("orthant", cones.Cone._sign, "(POSITIVE, first)", "(POSITIVE, second)"),
+        ("holder", RULES["holder"], "(*whole.args, bound)", "whole.args"),
+        ("holder", RULES["holder"], "gt(x, 0) for", "ge(x * x, 0) for"),
         ("pointwise", RULES["pointwise"], "over_all or ", "True or "),
         ("linearity", linear._monomials, "-ONE if", "ONE if"),
         ("termwise", functionals.termwise, "ge(low, ZERO) if is_signed else TRUE", "TRUE"),

@@ -16,6 +16,8 @@ from theory.search.proof.polish import Polisher
 from theory.search.proof.prover import QUICK
 
 GAP = "mean((u(w) - at(Y(), w))**2, w, rho()) - mean((u(w) - at(Y(), w))**2, w, z)"
+SCHUR = "a**5*(a - b)*(a - c) + b**5*(b - c)*(b - a) + c**5*(c - a)*(c - b)"
+CUBE_ROOTS = "(a + b)**(1/3) + (b + c)**(1/3) + (c + a)**(1/3)"
 
 # A claim that needs the rule; a false neighbour; and the claim without a condition that it needs.
 CASES = {
@@ -92,6 +94,21 @@ CASES = {
         "x*y <= 1 | x + y <= 2; x >= 0; y >= 0",
         "x*y < 1 | x + y <= 2; x >= 0; y >= 0",
         "x*y <= 1 | x + y <= 2",
+    ),
+    "orthant": (
+        f"{SCHUR} >= 0 | a >= 0; b >= 0; c >= 0",
+        f"{SCHUR} > 0 | a >= 0; b >= 0; c >= 0",
+        f"{SCHUR} >= 0 | a >= 0; b >= 0",
+    ),
+    "radical": (
+        "(a*b*c)**(1/3) <= (a + b + c)/3 | a >= 0; b >= 0; c >= 0",
+        "(a*b*c)**(1/3) < (a + b + c)/3 | a >= 0; b >= 0; c >= 0",
+        "(a*b*c)**(1/3) <= (a + b + c)/3 | a*b*c >= 0",
+    ),
+    "holder": (
+        f"{CUBE_ROOTS} <= (18*(a + b + c))**(1/3) | a > 0; b > 0; c > 0",
+        f"{CUBE_ROOTS} <= (17*(a + b + c))**(1/3) | a > 0; b > 0; c > 0",
+        f"{CUBE_ROOTS} <= (18*(a + b + c))**(1/3) | a > 0; b > 0",
     ),
     "split_log": (
         "log(x*y) == log(x) + log(y) | x > 0; y > 0",

@@ -182,6 +182,14 @@ def negative_base(y: Term) -> Axiom:
     return Axiom((lt(a, 0), is_integer(n)), eq(y, (1 - 2 * parity) * y.with_args([-a, n])))
 
 
+def radical(y: Term, exponent: Term) -> Axiom:
+    """(u**(p/q))**q = u**p, for the literal `exponent` p/q, and u > 0 or else u = 0 < p."""
+    demand(y.op is Op.POW and exponent.op is Op.NUMBER, "a power and a literal")
+    u, v = y.args
+    base = ge(u, 0) if exponent.value > 0 else gt(u, 0)
+    return Axiom((base, eq(v, exponent)), eq(y**exponent.value.q, u**exponent.value.p))
+
+
 def factorial_step(n: Term) -> Axiom:
     """(n + 1)! = (n + 1) n! for a natural n."""
     step = eq(call(Op.FACTORIAL, n + 1), (n + 1) * call(Op.FACTORIAL, n))
@@ -223,6 +231,7 @@ RULES = (
     angle_sum,
     arctangent_sum,
     negative_base,
+    radical,
     factorial_step,
     gamma_step,
     binomial_step,

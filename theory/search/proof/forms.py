@@ -1,5 +1,7 @@
 """From the kernel's normal forms back to terms."""
 
+from collections.abc import Sequence
+
 from flint import fmpq, fmpz
 
 from numerics.terms.tree import ONE, POWERS, ZERO, Op, Term, number, product, total
@@ -7,6 +9,7 @@ from theory.kernel.algebra import Algebra
 from theory.kernel.polynomials import NEGATIVE, POSITIVE, Factor, Monomial, Sparse
 
 ORDERS = (Op.LT, Op.LE, Op.GT, Op.GE)
+DENIAL = {Op.LT: Op.GE, Op.LE: Op.GT, Op.GT: Op.LE, Op.GE: Op.LT}
 EXPONENTIALS = (Op.EXP, Op.SQRT, *sorted(POWERS))
 
 
@@ -28,12 +31,18 @@ def power_product(factors: list[tuple[Term, int]]) -> Term:
 
 
 def monomial_term(algebra: Algebra, monomial: Monomial, coefficient: fmpq) -> Term:
-    atoms = [(algebra.atoms[atom], exponent) for atom, exponent in monomial]
-    return power_product([(number(coefficient), 1), *atoms])
+    return polynomial_term(algebra, ((monomial, coefficient),))
 
 
 def polynomial_term(algebra: Algebra, terms: Sparse) -> Term:
-    return total(monomial_term(algebra, *term) for term in terms)
+    return sparse_term(algebra.atoms, terms)
+
+
+def sparse_term(atoms: Sequence[Term], terms: Sparse) -> Term:
+    return total(
+        power_product([(number(coefficient), 1), *((atoms[i], n) for i, n in monomial)])
+        for monomial, coefficient in terms
+    )
 
 
 def simplified(algebra: Algebra, term: Term) -> Term:

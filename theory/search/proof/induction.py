@@ -10,6 +10,7 @@ from numerics.terms.tree import (
     free_names,
     function,
     le,
+    ne,
     subterms,
 )
 from theory.kernel.evidence import Proof
@@ -17,6 +18,7 @@ from theory.kernel.polynomials import NEGATIVE
 from theory.kernel.rules.sums import induction
 from theory.search.isolate import boundaries
 from theory.search.proof.branch import Branch, Effort, at
+from theory.search.witness.sampler import observe
 
 
 def by_induction(branch: Branch, target: Term, effort: Effort) -> Proof | None:
@@ -30,10 +32,22 @@ def by_induction(branch: Branch, target: Term, effort: Effort) -> Proof | None:
     if target.op not in RELATIONS or not names or not branch.first_time("induction"):
         return None
     for n in names:
-        starts = [end for end in boundaries(branch.assumptions, n) if end.sort is Sort.INTEGER]
-        for first in dict.fromkeys([*starts, *(start + 1 for start in starts), ZERO, ONE]):
-            if branch.plausible(le(first, n)):
-                if branch.establish(at(induction, function(n, target), first, n), effort):
-                    return branch.by_signs(target)
-                break
+        for first in _starts(branch, n):
+            if branch.establish(at(induction, function(n, target), first, n), effort):
+                return branch.by_signs(target)
     return None
+
+
+def _starts(branch: Branch, n: Term) -> list[Term]:
+    """The latest bound below n that is stated, since the claim may fail before it."""
+    stated = [end for end in boundaries(branch.assumptions, n) if end.sort is Sort.INTEGER]
+    firsts = [end + 1 if branch.truth(ne(end, n)) else end for end in stated]
+    points = branch.points(n)
+
+    def lateness(first: Term) -> tuple[bool, int]:
+        reached = sum(observe(p, le(other, first)) is True for p in points for other in firsts)
+        return not first.names, reached
+
+    plausible = [first for first in firsts if branch.plausible(le(first, n))]
+    latest = sorted(plausible, key=lateness, reverse=True)[:2]
+    return latest or [first for first in (ZERO, ONE) if branch.plausible(le(first, n))][:1]

@@ -27,6 +27,7 @@ from theory.search.proof import (
 from theory.search.proof.arithmetic import by_arithmetic
 from theory.search.proof.branch import GLANCE, Branch, Effort, Method, Session
 from theory.search.proof.forms import simplified
+from theory.search.proof.polynomial.method import by_certificate
 from theory.search.proof.preparation import computed, enclose, prepare_function
 
 QUICK = Effort(rounds=3, patience=1, depth=4)
@@ -79,6 +80,7 @@ def _methods(target: Term, effort: Effort) -> list[tuple[Method, Effort]]:
     if not effort.depth:
         return [(by_arithmetic, effort), (cases.by_zero_bases, effort)]
     return [
+        (by_certificate, effort),
         (by_arithmetic, replace(effort, rounds=1)),
         (lemmas.by_their_cases, effort),
         (zeros.by_other_zeros, effort),

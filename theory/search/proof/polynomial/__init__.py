@@ -1,0 +1,1 @@
+"""Inequalities between polynomials and radicals, by certificates that need no solver."""

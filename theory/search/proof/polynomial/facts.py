@@ -1,0 +1,123 @@
+"""What a context knows about a polynomial's atoms: signs of factors, and radicals' equations."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from flint import fmpq
+
+from numerics.terms.tree import Op, Term, call, number
+from theory.kernel.algebra import Algebra
+from theory.kernel.evidence import Instance
+from theory.kernel.polynomials import NEGATIVE, NULL, POSITIVE, Monomial, Sparse, sparse
+from theory.kernel.rules.functions import basics, radical
+from theory.search.proof.branch import at
+from theory.search.proof.forms import polynomial_term
+
+_LARGEST_INDEX = 6
+_ORIENTED = {
+    POSITIVE: (Op.GT, 1),
+    POSITIVE | NULL: (Op.GE, 1),
+    NULL: (Op.EQ, 1),
+    NEGATIVE | NULL: (Op.GE, -1),
+    NEGATIVE: (Op.GT, -1),
+}
+
+
+def scaled(terms: Sparse, factor: int | fmpq) -> Sparse:
+    return tuple((monomial, coefficient * factor) for monomial, coefficient in terms)
+
+
+def degree(monomial: Monomial) -> int:
+    return sum(exponent for _, exponent in monomial)
+
+
+def atoms_in(*polynomials: Sparse) -> list[int]:
+    return sorted({atom for terms in polynomials for monomial, _ in terms for atom, _ in monomial})
+
+
+@dataclass(frozen=True)
+class Fact:
+    """A polynomial is positive, not negative, or zero."""
+
+    terms: Sparse
+    op: Op
+
+    @cached_property
+    def atoms(self) -> frozenset[int]:
+        return frozenset(atoms_in(self.terms))
+
+    @cached_property
+    def degree(self) -> int:
+        return max(degree(monomial) for monomial, _ in self.terms)
+
+    @property
+    def is_homogeneous(self) -> bool:
+        return all(degree(monomial) == self.degree for monomial, _ in self.terms)
+
+    def formula(self, algebra: Algebra) -> Term:
+        return call(self.op, polynomial_term(algebra, self.terms), 0)
+
+
+UNITY = Fact((((), fmpq(1)),), Op.GT)
+
+
+def known_facts(algebra: Algebra) -> list[Fact]:
+    """In an order that does not depend on that of the hypotheses."""
+    facts = []
+    for factor, signs in list(algebra.signs.items()):
+        is_current = all(algebra.ratio(algebra.atoms[a]).lone_atom == a for a in factor.atoms)
+        if signs in _ORIENTED and is_current:
+            op, way = _ORIENTED[signs]
+            facts.append(Fact(scaled(factor.terms, way), op))
+    return sorted(facts, key=lambda fact: (fact.degree, len(fact.terms)))
+
+
+def linked(atoms: frozenset[int], facts: Sequence[Fact]) -> frozenset[int]:
+    """With the atoms that a fact ties to these, directly or through one more."""
+    for _ in range(2):
+        atoms = atoms.union(*(fact.atoms for fact in facts if not fact.atoms.isdisjoint(atoms)))
+    return atoms
+
+
+@dataclass(frozen=True)
+class Radical:
+    """below * atom**index == above, and neither the atom nor `below` is negative."""
+
+    atom: int
+    index: int
+    below: Sparse
+    above: Sparse
+    law: Instance | None = None  # the rule that says so
+
+
+def radical_of(algebra: Algebra, atom: int) -> Radical | None:
+    term = algebra.atoms[atom]
+    if term.op not in (Op.SQRT, Op.ABS, Op.POW):
+        return None
+    base, law = term.args[0], at(basics, term)
+    if term.op is Op.POW:
+        if not (power := algebra.ratio(term.args[1])).is_constant:
+            return None
+        exponent = power.top.leading_coefficient()
+        if max(abs(exponent.p), exponent.q) > _LARGEST_INDEX:
+            return None
+        index, inside, law = int(exponent.q), base**exponent.p, at(radical, term, number(exponent))
+    else:
+        index, inside = 2, base if term.op is Op.SQRT else base * base
+    ratio = algebra.ratio(inside)
+    way = algebra.sign(polynomial_term(algebra, sparse(ratio.bottom)))
+    if way not in (NEGATIVE, POSITIVE) or (algebra.sign(term) | algebra.sign(inside)) & NEGATIVE:
+        return None
+    below, above = (scaled(sparse(p), _ORIENTED[way][1]) for p in (ratio.bottom, ratio.top))
+    return Radical(atom, index, below, above, law)
+
+
+def radicals_among(algebra: Algebra, atoms: Iterable[int]) -> list[Radical]:
+    """With those inside them, which come first."""
+    found: dict[int, Radical] = {}
+    for atom in atoms:
+        if atom not in found and (own := radical_of(algebra, atom)) is not None:
+            inner = radicals_among(algebra, atoms_in(own.below, own.above))
+            found.update((r.atom, r) for r in (*inner, own))
+    return list(found.values())
