@@ -13,6 +13,7 @@ from theory.kernel.statement import Statement
 from theory.kernel.verdicts import Judgement
 from theory.library import STATEMENTS
 from theory.search.clock import Clock
+from theory.search.instances.guide import Guide
 from theory.search.proof.branch import Effort, Session
 from theory.search.proof.prover import QUICK, find_proof, new_session
 from theory.search.proof.typed.prover import find_typed_proof
@@ -70,7 +71,7 @@ class Search(ABC):
         self, goal: Term, clock: Clock, lemmas: Mapping[str, Statement], effort: Effort
     ) -> Proof | None:
         if self.statement.is_typed:
-            return find_typed_proof(goal, clock, lemmas)
+            return find_typed_proof(goal, clock, lemmas, guide=Guide(self.statement, clock))
         return find_proof(self.new_session(clock, lemmas), goal, effort)
 
     def vacuous(self) -> Judgement | None:

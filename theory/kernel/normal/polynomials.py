@@ -75,6 +75,7 @@ class Polynomial:
         for monomial, coefficient in terms:
             collected[monomial] = collected.get(monomial, 0) + coefficient
         self.terms = {monomial: c for monomial, c in collected.items() if c}
+        self._written: dict[Type, Term] = {}
         if len(self.terms) > _MOST_MONOMIALS:
             raise Rejected("a normal form has too many terms")
 
@@ -126,6 +127,11 @@ class Polynomial:
         return content, common, Polynomial(rest)
 
     def term(self, own: Type = Sort.REAL) -> Term:
+        if own not in self._written:
+            self._written[own] = self._term(own)
+        return self._written[own]
+
+    def _term(self, own: Type) -> Term:
         summands = []
         for monomial, coefficient in self.ordered:
             is_identity = isinstance(own, Array) and not monomial.word

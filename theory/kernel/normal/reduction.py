@@ -1,6 +1,7 @@
 """From a typed formula to one about numbers, in which a name stands for each typed atom."""
 
 from collections.abc import Iterator, Sequence
+from itertools import chain
 
 from numerics.terms.definitions import inner
 from numerics.terms.operators import OPERATORS
@@ -32,7 +33,7 @@ class Reducer:
     def __init__(self, normaliser: Normaliser) -> None:
         self.normaliser = normaliser
         self.names: dict[Term, Term] = {}  # by atom
-        self._definitions: list[Term] = []
+        self.meanings: dict[Term, list[Term]] = {}  # by name: what its atom's form says of it
 
     def implication(self, facts: Sequence[Term], target: Term) -> Term:
         try:
@@ -44,7 +45,7 @@ class Reducer:
             x in names_and_dimensions(formula) for formula in given for x in self.names.values()
         ):
             raise Rejected("a name is spelt like an atom")
-        return implies(all_of(*premises, *self._definitions), goal)
+        return implies(all_of(*premises, *chain(*self.meanings.values())), goal)
 
     def formula(self, formula: Term) -> Term:
         op, args = formula.op, formula.args
@@ -69,7 +70,7 @@ class Reducer:
             return term.with_args(map(self._abstracted, term.args))
         if term not in self.names:
             x = self.names[term] = name(f"#{len(self.names)}", term.sort)
-            self._definitions += list(self._meaning(term, x))
+            self.meanings[x] = list(self._meaning(term, x))
         return self.names[term]
 
     def _meaning(self, atom: Term, x: Term) -> Iterator[Term]:

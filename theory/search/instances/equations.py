@@ -1,12 +1,25 @@
 """The equations among an instance's hypotheses, each solved for one parameter."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, auto
+from functools import reduce
 from itertools import islice
 
 import numpy as np
 
-from numerics.terms.tree import FALSE, TRUE, ZERO, Op, Sort, Term, eq, flatten, number, subterms
+from numerics.terms.tree import (
+    FALSE,
+    TRUE,
+    ZERO,
+    Op,
+    Sort,
+    Term,
+    eq,
+    flatten,
+    fresh_name,
+    number,
+    subterms,
+)
 from theory.kernel.grounding.points import Grounding
 from theory.search.clock import Clock
 from theory.search.instances.points import Draws
@@ -14,6 +27,8 @@ from theory.search.instances.screen import Screen
 from theory.search.isolate import isolate
 
 _PROBES, _LARGEST, _MOST_TRIED = 96, 5000, 8
+_MOST_EDGES = 3
+_ORDERS = (Op.LE, Op.LT, Op.GE, Op.GT)
 _PLACES = (0, 1, -1, 2, -2, 3, 4, -3, 5, 6, -4, 7, 8, 9, 10, 11, 12)
 _INEXACT = (Op.POW, Op.SQRT, Op.LOG, Op.EXP)
 
@@ -25,6 +40,7 @@ class Solving(Enum):
     LINEAR = auto()  # only where the solution is a sum of multiples
     SHUFFLED = auto()  # each for a parameter drawn at random
     TIGHT = auto()  # the inequalities too, since a failure is often on their boundaries
+    SLACK = auto()  # each inequality at a random distance from its boundary, where they are many
 
 
 def _equations(condition: Term) -> Iterator[Term]:
@@ -75,6 +91,41 @@ def solved(
             if worth == 1:
                 break
         solutions |= best[1]
+    return solutions
+
+
+def slacks_for(given: Sequence[Term]) -> dict[Term, Term]:
+    """A new parameter for each inequality between several."""
+    return {c: fresh_name() for c in given if c.op in _ORDERS and len(c.names) > 1}
+
+
+def loosened(
+    solutions: dict[Term, Term],
+    parameters: Sequence[Term],
+    given: Sequence[Term],
+    slacks: Mapping[Term, Term],
+    draws: Draws,
+) -> dict[Term, Term]:
+    """Each inequality is met by a parameter that none of the earlier ones mentions."""
+    probes = dict(zip(parameters, draws.fresh(parameters, _PROBES), strict=True))
+    solutions, taken = dict(solutions), set[Term]()
+    for written, slack in slacks.items():
+        bound = Grounding(solutions)(written)
+        if bound.op not in _ORDERS or bound.size > _LARGEST:
+            continue
+        free = {x: values for x, values in probes.items() if x not in solutions}
+        unknowns = [x for x in free if x in bound.names - taken and x.sort is Sort.REAL]
+        unknowns.sort(key=lambda x: (x not in bound.args, sum(x in c.names for c in given)))
+        edges = islice(((x, e) for x in unknowns for e in isolate(*bound.args, x)), _MOST_EDGES)
+        best: tuple[float, dict[Term, Term]] = (1.2 * np.mean(Screen(free, {})(bound) > 0), {})
+        for x, edge in edges:
+            for term in (edge + slack, edge - slack, edge / (1 + slack)) if best[0] < 0.9 else ():
+                trial = Screen({y: own for y, own in free.items() if y != x}, {x: term})
+                checks = (trial(c) > 0 for c in (bound, *given) if c is bound or c.names == {x})
+                if (worth := float(np.mean(reduce(np.logical_and, checks)))) > best[0]:
+                    best = worth, {x: term}
+        solutions |= best[1]
+        taken |= bound.names
     return solutions
 
 

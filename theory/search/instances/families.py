@@ -38,6 +38,7 @@ class Tail(Enum):
     GEOMETRIC = auto()  # and no table
     LINEAR = auto()  # and no table
     DECAYING = auto()  # a table, with geometric tails
+    NONE = auto()  # the hypothesis is met only at the indices in use, so it can be no witness
 
 
 class Curve(Enum):

@@ -42,7 +42,7 @@ Counts = tuple[tuple[Term, int], ...]
 
 _SIZES = (1, 2, 3, 0, 4, *range(5, 25), *range(-1, -5, -1))
 _SIZES_TRIED, _EVEN_RANKS, _MOST_COUNTS = 5, 3, 4000
-_EXCUSED = 2
+_EXCUSED, _WIDEST_WINDOW = 2, 8
 _RANGED = (Op.SUM, Op.PRODUCT, Op.MAXIMUM)
 
 
@@ -152,7 +152,7 @@ class Cluster:
             spaces = [(2, True), (3, True), (4, False), (2, False)]
         elif self.is_random and self.given:  # for such as uncorrelated quantities
             spaces.insert(2, (2, True))
-        tails = list(Tail)[: 3 if self.is_random else None] if is_endless else [Tail.CONSTANT]
+        tails = list(Tail)[: 3 if self.is_random else -1] if is_endless else [Tail.CONSTANT]
         if is_endless and not self._recursive:
             tails.remove(Tail.RECURSIVE)
         curves = list(Curve) if is_curved else [Curve.QUADRATIC]
@@ -164,12 +164,18 @@ class Cluster:
         ]
         return sorted(ranked, key=lambda pair: pair[0])
 
+    @cached_property
+    def local_variants(self) -> list[FamilyVariant]:
+        """For a glance, where a failure need not be a witness."""
+        return list(dict.fromkeys(replace(own, tail=Tail.NONE) for _, own in self.variants))
+
     def instance(self, counts: Counts, variant: FamilyVariant) -> WrittenOut:
         """Raises `Rejected` if it cannot be written out, or reads a sequence before its start."""
         probe = _Lenient(self._family(counts, replace(variant, tail=Tail.LINEAR), {}, {}).point)
         probe(self.show)
         shown = {key: sorted(own) for key, own in probe.reach.items()}
-        for formula in self.given:
+        hypotheses = self._in_use(probe) if variant.tail is Tail.NONE else self.given
+        for formula in hypotheses:
             probe(formula)
         reach = {
             (head, place): sorted(i for i in own if i >= 0 or (head, number(i)) in self._written)
@@ -181,7 +187,7 @@ class Cluster:
             reach[key] = list(range(min([0, *reach.get(key, ())]), last + 1))
         family = self._family(counts, variant, reach, shown)
         family.point |= {x: beginning(family.point[x], last) for x in begun}
-        written, _ = unwound(self.given, family.point)
+        written, _ = unwound(hypotheses, family.point)
         ground = _Lenient(family.point)
         show = ground(self.show)
         given = [ground(c) for c in written if c.op not in QUANTIFIERS]
@@ -195,8 +201,20 @@ class Cluster:
             raise Rejected("the hypotheses fail at this shape")
         return WrittenOut(family.point, family.parameters, list(dict.fromkeys(given)), show)
 
+    def _in_use(self, probe: "_Lenient") -> list[Term]:
+        """The hypotheses, at the indices that the conclusion and the particular ones reach."""
+        for formula in self.given:
+            if not _is_of_all_indices(formula):
+                probe(formula)
+        last = max((i for own in probe.reach.values() for i in own), default=1)
+        if last > _WIDEST_WINDOW:
+            raise Rejected("the instance is too large")
+        open_ones = [c for c in self.given if c not in self._defining.values()]
+        return [own for formula in open_ones for own in _at_indices(formula, range(last + 1))]
+
     def _family(self, counts: Counts, variant: FamilyVariant, reach: Reach, shown: Reach) -> Family:
-        family = Family(dict(counts), variant, reach, shown, self._endless, self._factors)
+        endless = frozenset[Term]() if variant.tail is Tail.NONE else self._endless
+        family = Family(dict(counts), variant, reach, shown, endless, self._factors)
         if self.is_random:
             family.add_space()
         for x in self.names:
@@ -239,6 +257,12 @@ class Cluster:
         return factors or {x: x for x in self.names if _is_random(x)}
 
     @cached_property
+    def _defining(self) -> dict[Term, Term]:
+        """The hypothesis that gives each defined function."""
+        pairs = ((x, c) for c in reversed(self.given) for x, _ in islice(_defined_by(c), 1))
+        return {x: formula for x, formula in pairs if x in self._definitions}
+
+    @cached_property
     def _definitions(self) -> dict[Term, Term]:
         """Functions that a hypothesis defines, each after those that it mentions."""
         waiting: dict[Term, Term] = {}
@@ -273,6 +297,22 @@ def parts_of(statement: Statement) -> list[Cluster]:
         parts.append(Cluster(own, FALSE if parts else statement.show, counts))
         waiting = [c for c in waiting if c not in own]
     return parts
+
+
+def _is_of_all_indices(formula: Term) -> bool:
+    if formula.op is Op.OR and formula.args:
+        return _is_of_all_indices(formula.args[-1])
+    return formula.op is Op.FORALL and formula.args[0].value is Sort.INTEGER
+
+
+def _at_indices(formula: Term, indices: range) -> Iterator[Term]:
+    if not _is_of_all_indices(formula):
+        yield from flatten(Op.AND, formula)
+    elif formula.op is Op.OR:
+        *guards, last = formula.args
+        yield from (any_of(*guards, own) for own in _at_indices(last, indices))
+    else:
+        yield from (own for k in indices for own in _at_indices(formula.args[0](k), indices))
 
 
 def _is_random(term: Term) -> bool:

@@ -1,24 +1,27 @@
 """One instance under test: drawn at random, walked downhill, and shrunk where it goes wrong."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
 from numerics.exact.balls import Point
 from numerics.exact.reals import NoValue, Unknown
-from numerics.terms.tree import Op, Term, number, substitute, subterms
+from numerics.terms.tree import Op, Term, ge, number, substitute, subterms
 from theory.kernel.evidence import Rejected
 from theory.kernel.grounding.points import Grounding
 from theory.search.clock import Clock
-from theory.search.instances.equations import Solving, solved
+from theory.search.instances.equations import Solving, loosened, slacks_for, solved
 from theory.search.instances.points import Draws, complexity, rational
 from theory.search.instances.screen import COARSE, FINE, TIE, Floats, Screen, sees
 from theory.search.instances.shapes import WrittenOut
 from theory.search.witness.hunt import Sighting
 
 _WALKERS, _KEPT, _CHECKED = 192, 24, 12
-_BATCH = 400  # of points under a binder, which multiplies them
+_SAMPLED, _MODERATE = 48, 20
+_BATCH = 400
+_ROOM = (None, _BATCH, _KEPT)  # for points under binders, each of which multiplies them
 
 
 class Trial:
@@ -27,11 +30,17 @@ class Trial:
         given = instance.given
         mentioned = instance.show.names.union(*(condition.names for condition in given))
         parameters = [x for x in instance.parameters if x in mentioned]
-        self._draws = Draws(parameters, given, seed)
+        slacks = slacks_for(given[:: -1 if seed % 2 else 1]) if plan is Solving.SLACK else {}
+        signs = [ge(slack, 0) for slack in slacks.values()]
+        self._draws = Draws([*parameters, *slacks.values()], [*given, *signs], seed)
         self.solved = solved(parameters, given, self._draws, plan, clock)
-        self._free = [x for x in parameters if x not in self.solved]
+        if slacks:
+            parameters += slacks.values()
+            self.solved = loosened(self.solved, parameters, given, slacks, self._draws)
+            mentioned = mentioned.union(*(term.names for term in self.solved.values()))
+        self._free = [x for x in parameters if x in mentioned and x not in self.solved]
         self._plain = [c for c in given if not _binders(c)]
-        self._bound = [c for c in given if _binders(c)]
+        self._bound = sorted((c for c in given if _binders(c)), key=_binders)
         self._depth = max(map(_binders, (instance.show, *given)))
         self._is_seen = all(map(sees, (instance.show, *given)))
         self._held: set[bytes] = set()
@@ -44,6 +53,23 @@ class Trial:
 
     def scatter(self, count: int) -> None:
         self._note(self._draws.fresh(self._free, count if self._free else 1))
+
+    def sample(self, count: int) -> Screen | None:
+        """A few points of moderate size that meet the hypotheses, if it comes upon any."""
+        points = self._draws.fresh(self._free, count if self._free else 1)
+        points = points[:, (np.abs(points) <= _MODERATE).all(axis=0)]
+        points = points[:, self._margins(points)[0]]
+        points = points[:, np.argsort((points == 0).sum(axis=0), kind="stable")[:_SAMPLED]]
+        if self._bound:
+            points = points[:, self._meets(self._bound, points, FINE)]
+        if not points.shape[1] or not all(map(sees, self._instance.given)):
+            return None
+        values = {
+            x: self._draws.random.integers(1, 4, points.shape[1]).astype(float)
+            for x in self._instance.parameters
+            if x not in self.solved
+        }
+        return Screen(values | dict(zip(self._free, points, strict=True)), self.solved)
 
     def descend(self, steps: int, clock: Clock) -> None:
         """Each walker first mends the hypotheses, and then narrows the conclusion's margin."""
@@ -118,9 +144,10 @@ class Trial:
     def _margins(self, points: Floats, places: int = COARSE) -> tuple[NDArray[np.intp], Floats]:
         """Which of the points meet the hypotheses, and the conclusion's margin at those."""
         met = np.flatnonzero(self._meets(self._plain, points, places))
-        met = met[: (None, _BATCH, _KEPT)[self._depth]]
-        if self._bound and len(met):
-            met = met[self._meets(self._bound, points[:, met], places)]
+        for condition in self._bound:
+            if len(met := met[: _ROOM[_binders(condition)]]):
+                met = met[self._meets([condition], points[:, met], places)]
+        met = met[: _ROOM[_binders(self._instance.show)]]
         if not len(met):
             return met, np.empty(0)
         return met, np.broadcast_to(
@@ -178,6 +205,7 @@ class Trial:
         return point
 
 
+@lru_cache(maxsize=1 << 10)
 def _binders(term: Term) -> int:
     """How deeply the screen must nest its grids for it, up to 2."""
     depths: dict[Term, int] = {}

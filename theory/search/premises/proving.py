@@ -12,12 +12,13 @@ from theory.kernel.rules.functionals import specialise
 from theory.kernel.statement import Statement
 from theory.library import STATEMENTS
 from theory.search.clock import Clock
-from theory.search.premises.pruning import mended
+from theory.search.instances.guide import Guide
+from theory.search.premises.pruning import effort_for, mended
 from theory.search.premises.selection import Premise
 from theory.search.proof.branch import GLANCE, Effort
 from theory.search.proof.prover import QUICK, find_proof, new_session
-from theory.search.proof.typed.prover import find_typed_proof, new_state
-from theory.search.proof.typed.state import State
+from theory.search.proof.typed.prover import LITTLE_WORK, MODEST_WORK, find_typed_proof, new_state
+from theory.search.proof.typed.state import State, numbers_session
 from theory.search.proof.typed.universals import is_universal
 
 Premises = tuple[Premise, ...]
@@ -37,12 +38,11 @@ def least_proof(
     """The premises that are left once each that can go has gone, the last first."""
     whole = with_premises(statement, premises)
     goal = verdicts.validity(whole)
-    proof = None if whole.is_typed else find_proof(new_session(clock), goal, GLANCE)
-    if proof is not None:
-        effort = GLANCE
-    elif whole.is_typed:
-        proof = find_typed_proof(goal, clock, STATEMENTS, is_brief=effort is GLANCE)
-    elif effort is not GLANCE:
+    proof = None if whole.is_typed else find_proof(numbers_session(clock, GLANCE), goal, GLANCE)
+    if whole.is_typed:
+        work = LITTLE_WORK if effort is GLANCE else MODEST_WORK
+        proof = find_typed_proof(goal, clock, STATEMENTS, guide=Guide(whole, clock), work=work)
+    elif proof is None and effort is not GLANCE:
         proof = find_proof(new_session(clock), goal, effort)
     if proof is None:
         return None
@@ -50,7 +50,8 @@ def least_proof(
         fewer = tuple(p for p in premises if p is not premise)
         goal = verdicts.validity(with_premises(statement, fewer))
         if proof.reduction is None:
-            leaner = find_proof(new_session(clock), goal, effort)
+            own = effort_for(proof)
+            leaner = find_proof(numbers_session(clock, own), goal, own)
         else:
             leaner = mended(goal, proof, clock)
         if leaner is not None:

@@ -4,18 +4,20 @@ from contextlib import suppress
 from dataclasses import replace
 
 from numerics.terms.tree import Term, dimension_names
-from theory.kernel.evidence import Have, Proof, Reduction, Step
+from theory.kernel.evidence import Apply, Have, Proof, Reduction, Step
 from theory.kernel.known import Known
 from theory.kernel.meaning import split_goal
 from theory.kernel.normal.reduction import Reducer
 from theory.kernel.replay import added_by, subgoal
 from theory.library import STATEMENTS
 from theory.search.clock import Clock
-from theory.search.proof.branch import BRIEF, GLANCE, ROUTINE
-from theory.search.proof.prover import QUICK, find_proof, new_session
-from theory.search.proof.typed.state import FAILURES, normaliser_for
+from theory.search.proof.branch import GLANCE, ROUTINE, Effort
+from theory.search.proof.prover import QUICK, find_proof
+from theory.search.proof.typed.sifting import sifted
+from theory.search.proof.typed.state import FAILURES, normaliser_for, numbers_session
 
-_EFFORTS = (BRIEF, ROUTINE, QUICK)
+_OF_A_GLANCE = {"basics", "compute", "integer_gap", "against_extremum", "negative_base"}
+_OF_ARITHMETIC = {"compare_logs", "tangent"}
 
 
 def mended(goal: Term, proof: Proof, clock: Clock) -> Proof | None:
@@ -52,8 +54,22 @@ def _reduced(earlier: Reduction, known: Known, target: Term, clock: Clock) -> Re
     elif (facts, equations) == (earlier.facts, earlier.equations):
         return earlier
     with suppress(*FAILURES):
-        goal = Reducer(normaliser_for(equations)).implication(facts, target)
-        for effort in _EFFORTS if earlier.proof.steps else (GLANCE,):
-            if (proof := find_proof(new_session(clock), goal, effort)) is not None:
-                return Reduction(facts, equations, proof)
+        normaliser = normaliser_for(equations)
+        if (kept := sifted(normaliser, facts, target)) is None:
+            return None
+        goal = Reducer(normaliser).implication(kept, target)
+        effort = effort_for(earlier.proof)
+        if (proof := find_proof(numbers_session(clock, effort), goal, effort)) is not None:
+            return Reduction(tuple(kept), equations, proof)
     return None
+
+
+def _rules(proof: Proof) -> set[str]:
+    own = {i.rule for step in proof.steps if isinstance(step, Apply) for i in step.instances}
+    return own.union(*(_rules(step.proof) for step in proof.steps if isinstance(step, Have)))
+
+
+def effort_for(proof: Proof) -> Effort:
+    """No more than a proof like it would take."""
+    beyond = _rules(proof) - _OF_A_GLANCE
+    return GLANCE if not beyond else ROUTINE if beyond <= _OF_ARITHMETIC else QUICK

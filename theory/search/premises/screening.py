@@ -8,13 +8,13 @@ from theory.kernel.statement import Statement
 from theory.search.clock import Clock
 from theory.search.instances.equations import Solving
 from theory.search.instances.hunt import UNFIT
-from theory.search.instances.shapes import even_counts, parts_of
+from theory.search.instances.shapes import WrittenOut, even_counts, parts_of
 from theory.search.instances.trial import Trial
 from theory.search.witness.hunt import Sighting
 
-_DRAWS, _ENOUGH, _STEPS = 800, 30, 12
+_DRAWS, _ENOUGH = 800, 30
 _SHAPES = ((0, 0), (1, 0), (1, 1), (2, 0))  # by the counts' place and the family's
-_MOST_PARAMETERS = 40  # past which no larger shape is tried
+_LARGEST = 600  # past which no larger shape is tried
 
 
 @dataclass
@@ -33,20 +33,25 @@ def screened(statement: Statement, clock: Clock) -> Screening:
     main, found = parts_of(statement)[0], Screening()
     counts = list(dict.fromkeys(map(main.own, even_counts(statement))))
     shapes = (
-        (counts[min(i, len(counts) - 1)], main.variants[min(j, len(main.variants) - 1)][1])
+        (counts[: i + 1][-1], main.local_variants[: j + 1][-1])
         for i, j in (_SHAPES if counts else ())
     )
     for shape in dict.fromkeys(shapes):
         clock.check()
         with suppress(*UNFIT):
             instance = main.instance(*shape)
-            trial = Trial(instance, Solving.EQUATIONS, 0, clock)
-            trial.scatter(_DRAWS)
-            if trial.held < _ENOUGH and not trial.shows(Sighting.FAILS):
-                trial.descend(_STEPS, clock)
+            for plan in (Solving.EQUATIONS, Solving.SLACK):
+                trial = Trial(instance, plan, 0, clock)
+                trial.scatter(_DRAWS)
+                found.fails = trial.shows(Sighting.FAILS)
+                if found.fails or trial.held >= _ENOUGH or len(instance.given) < 2:
+                    break
             found.tested += trial.held
-            found.fails = trial.shows(Sighting.FAILS)
             found.lacks_value |= not found.fails and trial.shows(Sighting.NO_VALUE)
-            if found.fails or len(instance.parameters) > _MOST_PARAMETERS:
+            if found.fails or _size(instance) > _LARGEST:
                 break
     return found
+
+
+def _size(instance: WrittenOut) -> int:
+    return sum(formula.size for formula in (instance.show, *instance.given))

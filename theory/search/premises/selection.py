@@ -144,6 +144,8 @@ def _is_of_indices(own: Quantity) -> bool:
 def _says_more(general: Premise, reached: Sequence[Quantity]) -> bool:
     """Than its instances: under a sum, between distant indices, or of a function's other points."""
     running = [q for q in general.quantities if None in q.at]
+    if opened(general.formula).variables[0].sort is Sort.INTEGER:
+        running = [q for q in running if _is_of_indices(q)]
     met = [q for q in reached if q.is_among(running)]
     if any(None in q.at or not _is_of_indices(q) for q in met):
         return True

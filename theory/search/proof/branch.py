@@ -56,6 +56,7 @@ class Session:
     models: list[dict[Term, fmpq]] = field(default_factory=list)  # z3's near-counterexamples
     before_calculus: Callable[[], None] = lambda: None  # a chance to call the search off
     serial: Iterator[int] = field(default_factory=count)
+    samples: int = _SAMPLES
 
     def new_name(self, sort: Sort = Sort.REAL) -> Term:
         return name(f"${next(self.serial)}", sort)
@@ -154,12 +155,12 @@ class Branch:
     def _resample(self, names: list[Term]) -> None:
         sampler, seeds = Sampler(names, self.assumptions), self._samples
         self._samples, self._sampled = [], len(self.assumptions) + 1
-        for i in range(3 * _SAMPLES):
+        for i in range(3 * self.session.samples):
             self.session.clock.check()
             fixed = seeds[i].coordinates if i < len(seeds) and (i % 2 or self._samples) else None
             if (sample := sampler.draw(fixed, moderate=i % 4 > 0)) is not None:
                 self._samples.append(sample)
-            if len(self._samples) == (_SAMPLES if names else 1):
+            if len(self._samples) == (self.session.samples if names else 1):
                 break
             if not self._samples and i >= len(seeds) // 2 + _FRUITLESS_DRAWS:
                 break

@@ -28,13 +28,14 @@ from theory.search.proof.typed import arrays, averages, functions, suprema, term
 from theory.search.proof.typed.state import FAILURES, Found, State, TypedSession
 from theory.search.proof.typed.survey import Survey
 
+AMPLE_WORK, MODEST_WORK, LITTLE_WORK = 600, 150, 4
 _DEPTH = 2
 _DEFINITENESS = (Op.SEMIDEFINITE, Op.DEFINITE)
 _MOST_SINGLY, _MOST_TOGETHER = 4, 6
 
 
 def new_state(clock: Clock, lemmas: Mapping[str, Statement] | None = None) -> State:
-    return State(TypedSession(_attack, clock, lemmas or {}))
+    return State(TypedSession(_attack, clock, lemmas or {}, AMPLE_WORK))
 
 
 def find_typed_proof(
@@ -42,13 +43,13 @@ def find_typed_proof(
     clock: Clock,
     lemmas: Mapping[str, Statement] | None = None,
     *,
-    is_brief: bool = False,
+    guide: Callable[[Term], bool] | None = None,
+    work: float = AMPLE_WORK,
 ) -> Proof | None:
     """Of any formula of the kernel. It cites the library only if that is among the lemmas."""
+    state = State(TypedSession(_attack, clock, lemmas or {}, work, guide))
     with suppress(OutOfTime, RecursionError, *FAILURES):
-        if (
-            found := new_state(clock, lemmas).subproof(goal, -1 if is_brief else _DEPTH)
-        ) is not None:
+        if (found := state.subproof(goal, _DEPTH)) is not None:
             return found.proof
     return None
 
@@ -76,8 +77,11 @@ def _attack(state: State, target: Term, depth: int) -> Found | None:
 
 def _attempts(state: State, target: Term, depth: int) -> Iterator[Callable[[], Found | None]]:
     def after(*gatherers: Callable[[State, Survey], None], is_wide: bool = False) -> Found | None:
+        before = state.known
         for gather in gatherers:
             gather(state, Survey(state, target, is_wide=is_wide))
+        if gatherers and state.known is before:
+            return None
         _unfold(state, target)
         return state.close(target)
 
@@ -144,6 +148,7 @@ def _by_schwarz_for_averages(state: State, target: Term, _: int) -> Found | None
 
 def _by_wider_instances(state: State, target: Term, depth: int) -> Found | None:
     """At the terms that earlier instances brought in, and at sums and differences of vectors."""
+    state.is_focused = False
     functions.cite_properties(state, Survey(state, target), is_wide=True)
     survey = Survey(state, target, is_wide=True)
     universals.instantiate(state, survey, arrays.further_vectors(state, Survey(state, target)))

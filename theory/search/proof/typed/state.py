@@ -14,7 +14,17 @@ from flint import fmpq
 
 from numerics.exact.balls import Point
 from numerics.terms.sorts import Array, Fn, IllSorted, Sort, Type, dimensions_in
-from numerics.terms.tree import FALSE, Op, Term, dimension, name, negation, subterms
+from numerics.terms.tree import (
+    FALSE,
+    Op,
+    Term,
+    all_of,
+    dimension,
+    implies,
+    name,
+    negation,
+    subterms,
+)
 from theory.kernel.context import Context
 from theory.kernel.evidence import (
     Apply,
@@ -36,11 +46,15 @@ from theory.kernel.replay import added_by
 from theory.kernel.rules import axiom
 from theory.kernel.statement import Statement
 from theory.search.clock import Clock, OutOfTime
-from theory.search.proof.branch import GLANCE, Effort
+from theory.search.proof.branch import GLANCE, Effort, Session
 from theory.search.proof.prover import find_proof, new_session
+from theory.search.proof.typed.sifting import near, sifted
 from theory.search.witness.sampler import observe
 
 FAILURES = (Rejected, IllSorted)
+_WORK_OF_A_STEP = 0.1
+_UNGUIDED = 5  # work, below which it is not worth drawing instances
+_SAMPLES = 6
 _OPAQUE = (Op.SOME, Op.DEFINED, Op.SEMIDEFINITE, Op.DEFINITE, Op.INDEPENDENT)
 
 
@@ -56,26 +70,46 @@ class TypedSession:
     attack: Callable[[State, Term, int], Found | None]
     clock: Clock
     lemmas: Mapping[str, Statement]
+    allowance: float  # of work, which is mostly that of the goals about numbers
+    guide: Callable[[Term], bool] | None = None  # whether a formula holds on some instances
+    spent: float = 0
     serial: Iterator[int] = field(default_factory=count)
     steps: list[Step] = field(default_factory=list)  # kept alive, so that identities stay distinct
-    failed: set[tuple[Term, Effort]] = field(default_factory=set)  # goals about numbers
-    false: set[Term] = field(default_factory=set)  # those that no effort can prove
+    answers: dict[tuple[Term, Effort], Proof | None] = field(default_factory=dict)  # of numbers
+    false: set[Term] = field(
+        default_factory=set
+    )  # the goals about numbers that no effort can prove
 
     @contextmanager
     def sharing(self, fraction: float) -> Iterator[None]:
-        """Give up what is tried within, once it has used this much of the time that is left."""
-        whole, self.clock = self.clock, self.clock.share(fraction)
+        """Give up what is tried within, once it has used this much of what is left."""
+        whole = self.clock, self.allowance
+        self.clock = self.clock.share(fraction)
+        self.allowance = self.spent + (self.allowance - self.spent) * fraction
         try:
             with suppress(OutOfTime):
                 yield
         finally:
-            self.clock = whole
+            self.clock, self.allowance = whole
+
+    def spend(self, work: float) -> None:
+        self.clock.check()
+        if self.spent > self.allowance:
+            raise OutOfTime
+        self.spent += work
 
     def new_name(self, sort: Type) -> Term:
         return name(f"${next(self.serial)}", sort)
 
 
 normaliser_for = lru_cache(maxsize=64)(Normaliser)
+
+
+def numbers_session(clock: Clock, effort: Effort) -> Session:
+    """Samples cost more than a brief attempt does."""
+    session = new_session(clock)
+    session.samples = _SAMPLES if effort.rounds > 1 else 0
+    return session
 
 
 def _fails_at(goal: Term, models: list[dict[Term, fmpq]]) -> bool:
@@ -95,6 +129,10 @@ def _core(fact: Term) -> Term:
     return fact.args[0] if fact.op is Op.NOT else fact
 
 
+def _rewrites(fact: Term) -> bool:
+    return fact.op is Op.EQUAL or (fact.op is Op.EQ and fact.args[0].op in (Op.NAME, Op.APPLY))
+
+
 class State:
     def __init__(self, session: TypedSession) -> None:
         self.session = session
@@ -103,11 +141,14 @@ class State:
         self.reasons: dict[Term, frozenset[int]] = {}
         self.written: list[Term] = []  # the formulas whose shape may suggest what to try
         self.variables: list[Term] = []  # that the proof has named
+        self.local: list[Term] = []  # what is assumed besides the claim's hypotheses
+        self.is_focused = False  # on the quantities that the facts link to the goal's
         self.tried: set[object] = set()
+        self._equations: tuple[Known, tuple[Term, ...]] | None = None
 
     def fork(self) -> State:
         twin = copy.copy(self)
-        for mutable in ("steps", "reasons", "written", "variables", "tried"):
+        for mutable in ("steps", "reasons", "written", "variables", "local", "tried"):
             setattr(twin, mutable, copy.copy(getattr(self, mutable)))
         return twin
 
@@ -125,12 +166,9 @@ class State:
     @property
     def equations(self) -> tuple[Term, ...]:
         """Those of arrays, and those that define a number."""
-        defining = (Op.NAME, Op.APPLY)
-        return tuple(
-            fact
-            for fact in self.known.facts
-            if fact.op is Op.EQUAL or (fact.op is Op.EQ and fact.args[0].op in defining)
-        )
+        if self._equations is None or self._equations[0] is not self.known:
+            self._equations = self.known, tuple(filter(_rewrites, self.known.facts))
+        return self._equations[1]
 
     @property
     def normaliser(self) -> Normaliser:
@@ -173,7 +211,7 @@ class State:
     # Steps
 
     def record(self, step: Step, needs: frozenset[int] = frozenset()) -> None:
-        self.session.clock.check()
+        self.session.spend(_WORK_OF_A_STEP)
         formulas = added_by(step, self.session.lemmas)
         if isinstance(step, Apply | Use):
             for formula in formulas:
@@ -227,14 +265,25 @@ class State:
         self.record(Obtain(existence, new))
         self.variables.append(new)
         self.written.append(existence.args[0](new))
+        self.local.append(existence.args[0](new))
+
+    def allows(self, goal: Term) -> bool:
+        """Whether no instance speaks against it."""
+        guide = self.session.guide
+        if guide is None or self.session.spent < _UNGUIDED:
+            return True
+        self.session.spend(_WORK_OF_A_STEP)
+        return guide(implies(all_of(*self.local), goal))
 
     def subproof(self, goal: Term, depth: int, generic: Term | None = None) -> Found | None:
         assumptions, target = split_goal(goal)
         child = self.fork()
         child.steps = []
+        child.is_focused |= generic is not None
         child.variables += [] if generic is None else [generic]
         child.assume(assumptions)
         child.written += assumptions
+        child.local += assumptions if self.known.facts or self.session.spent else ()
         last = goal.args[-1] if goal.op is Op.OR and goal.args else goal
         if last.op is Op.NOT and last.args[0].op is Op.SOME:
             child.tried.add(("obtain", last.args[0]))
@@ -249,9 +298,10 @@ class State:
         if self.known.has(goal):
             return True
         if not is_universal:
-            return self._have(goal, self.subproof(goal, depth))
+            return self.allows(goal) and self._have(goal, self.subproof(goal, depth))
         x = self.session.new_name(goal.args[0].args[0].value)
-        return self._have(goal, self.subproof(negation(goal.args[0].args[0](x)), depth, x), x)
+        case = negation(goal.args[0].args[0](x))
+        return self.allows(case) and self._have(goal, self.subproof(case, depth, x), x)
 
     def glance(self, goal: Term) -> bool:
         """The same, from the facts as they stand."""
@@ -278,53 +328,55 @@ class State:
             return self._finished(Reduction((), (), Proof()), conjuncts(target))
         facts = [f for f in self.plain_facts(target) if not (only_numbers and f.is_typed)]
         equations = () if only_numbers else self.equations
-        reduction = self._reduction(facts, equations, target, effort)
-        if reduction is None and effort is not GLANCE and not self._is_hopeless(facts, target):
-            facts = self._near(facts, target)
-            reduction = self._reduction(facts, equations, target, effort)
+        if self.numbers.absurd:
+            facts, equations = [fact for fact in facts if not fact.is_typed], ()
+        reduction = self._reduction(facts, equations, target, effort, is_whole=True)
         if reduction is None:
             return None
-        for use in self._citations(facts):
-            fewer = [fact for fact in facts if id(use) not in self.reasons[fact]]
-            if (leaner := self._reduction(fewer, equations, target, effort)) is not None:
-                facts, reduction = fewer, leaner
-        return self._finished(reduction, (*facts, *equations))
+        for use in self._citations(reduction.facts):
+            fewer = [fact for fact in reduction.facts if id(use) not in self.reasons[fact]]
+            if len(fewer) < len(reduction.facts):
+                reduction = self._reduction(fewer, equations, target, effort) or reduction
+        return self._finished(reduction, (*reduction.facts, *reduction.equations))
 
-    def _is_hopeless(self, facts: list[Term], target: Term) -> bool:
-        with suppress(*FAILURES):
-            return Reducer(self.normaliser).implication(facts, target) in self.session.false
-        return False
-
-    def _near(self, facts: list[Term], target: Term) -> list[Term]:
-        """Those about the target's own quantities alone, which a nonlinear solver may manage."""
-        reducer = Reducer(self.normaliser)
-        with suppress(*FAILURES):
-            reducer.formula(target)
-            own = set(reducer.names.values())
-            reduced = [(fact, reducer.formula(fact).names) for fact in facts]
-            others = set(reducer.names.values()) - own
-            return [fact for fact, names in reduced if others.isdisjoint(names)]
-        return facts
-
-    def _citations(self, facts: list[Term]) -> list[Step]:
+    def _citations(self, facts: Iterable[Term]) -> list[Step]:
         """One for each claim, so that a result lists no theorem that it does not need."""
         needed = frozenset[int]().union(*(self.reasons[fact] for fact in facts))
         return [s for s in self.session.steps[::-1] if isinstance(s, Use) and id(s) in needed]
 
     def _reduction(
-        self, facts: list[Term], equations: tuple[Term, ...], target: Term, effort: Effort
+        self,
+        facts: list[Term],
+        equations: tuple[Term, ...],
+        target: Term,
+        effort: Effort,
+        *,
+        is_whole: bool = False,
     ) -> Reduction | None:
-        with suppress(*FAILURES):
-            goal = Reducer(normaliser_for(equations)).implication(facts, target)
-            if (goal, effort) not in self.session.failed and goal not in self.session.false:
-                numbers = new_session(self.session.clock.share(0.4))
-                numbers.serial = self.session.serial
-                if (proof := find_proof(numbers, goal, effort)) is not None:
-                    return Reduction(tuple(facts), equations, proof)
-                self.session.failed.add((goal, effort))
-                if _fails_at(goal, numbers.models):
-                    self.session.false.add(goal)
+        with suppress(RecursionError, *FAILURES):
+            normaliser = normaliser_for(equations)
+            kept = facts if self.numbers.absurd else sifted(normaliser, facts, target, self.local)
+            if kept is None:
+                return None
+            is_crowded = is_whole and effort is not GLANCE
+            for own in (kept, near(normaliser, kept, target)) if is_crowded else (kept,):
+                goal = Reducer(normaliser).implication(own, target)
+                if (proof := self._about_numbers(goal, effort)) is not None:
+                    return Reduction(tuple(own), equations, proof)
+                if goal in self.session.false:
+                    break
         return None
+
+    def _about_numbers(self, goal: Term, effort: Effort) -> Proof | None:
+        session = self.session
+        if (goal, effort) not in session.answers and goal not in session.false:
+            session.spend(1 + effort.rounds + 2 * effort.depth)
+            numbers = numbers_session(session.clock.share(0.6), effort)
+            numbers.serial = session.serial
+            session.answers[goal, effort] = find_proof(numbers, goal, effort)
+            if session.answers[goal, effort] is None and _fails_at(goal, numbers.models):
+                session.false.add(goal)
+        return session.answers.get((goal, effort))
 
     def _finished(self, reduction: Reduction, facts: Iterable[Term]) -> Found:
         needs = frozenset[int]().union(*(self.reasons[fact] for fact in facts))

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import lru_cache
 
-from numerics.terms.sorts import NUMBERS, Array, Sort, Type
+from numerics.terms.sorts import NUMBERS, Array, Fn, Sort, Type
 from numerics.terms.tree import RELATIONS, Op, Term, subterms
+from theory.kernel.normal.forms import Normaliser
 from theory.kernel.normal.polynomials import joined, letters_of, rank, shape
 from theory.search.proof.typed.state import FAILURES, State
 
@@ -13,25 +15,57 @@ _MOST_VECTORS = 10
 
 def normal_parts(state: State, formulas: Iterable[Term]) -> list[Term]:
     """The subterms of their normal forms that have no bound variable, inner ones first."""
+    normaliser = state.normaliser
+    return list(dict.fromkeys(t for formula in formulas for t in _normal(normaliser, formula)))
+
+
+@lru_cache(maxsize=1 << 12)
+def _normal(normaliser: Normaliser, formula: Term) -> list[Term]:
     forms: list[Term] = []
-    for part in subterms(*formulas):
+    for part in subterms(formula):
         with suppress(*FAILURES):
             if part.op in (*RELATIONS, Op.EQUAL, Op.SEMIDEFINITE, Op.DEFINITE) and part.is_typed:
-                forms += map(state.canonical, part.args)
-    parts = subterms(*forms, inside_functions=True)
+                forms += map(normaliser.canonical, part.args)
+    return _closed_parts(*forms)
+
+
+@lru_cache(maxsize=1 << 12)
+def _closed_parts(*terms: Term) -> list[Term]:
+    parts = subterms(*terms, inside_functions=True)
     return [part for part in parts if not part.loose and part.op is not Op.FUNCTION]
+
+
+@lru_cache(maxsize=1 << 12)
+def _links(normaliser: Normaliser, formula: Term) -> frozenset[Term]:
+    """Its typed quantities, and the functions that are summed or averaged in it."""
+    parts = _normal(normaliser, formula)
+    binders = (t for t in parts if t.args and t.args[0].op is Op.FUNCTION)
+    heads = (x for t in binders for x in t.args[0].names if isinstance(x.sort, Fn))
+    own = (t for t in parts if t.is_typed and not isinstance(t.sort, Fn) and t.names)
+    return frozenset({*heads, *(t for t in own if t.sort is not Sort.OUTCOME)})
+
+
+def _linked(state: State, target: Term, formulas: list[Term]) -> list[Term]:
+    """Within a subproof, what the outer goal is about is mostly in the way."""
+    links = {formula: _links(state.normaliser, formula) for formula in formulas}
+    reached = set(_links(state.normaliser, target))
+    if not (state.is_focused and reached):
+        return [target, *formulas]
+    reached = reached.union(*(_links(state.normaliser, formula) for formula in state.local))
+    while new := {x for own in links.values() if own & reached for x in own} - reached:
+        reached |= new
+    return [target, *(f for f in formulas if links[f] & reached or not links[f])]
 
 
 class Survey:
     def __init__(self, state: State, target: Term, *, is_wide: bool = False) -> None:
         """A wide one takes in the facts that the search has added, and not only those written."""
         self.state = state
-        stated = [target, *state.written]
-        formulas = [target, *state.plain_facts(target)] if is_wide else stated
+        stated = _linked(state, target, state.written)
+        formulas = _linked(state, target, state.plain_facts(target)) if is_wide else stated
         self.own = normal_parts(state, [target])
         self.normal = list(dict.fromkeys([*self.own, *normal_parts(state, formulas)]))
-        everything = subterms(*stated, inside_functions=True)
-        self.written = [t for t in everything if not t.loose and t.op is not Op.FUNCTION]
+        self.written = list(dict.fromkeys(t for formula in stated for t in _closed_parts(formula)))
 
     def atoms(self, *ops: Op) -> list[Term]:
         return [term for term in self.normal if term.op in ops]

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from itertools import combinations, islice
 
 from numerics.terms.sorts import NUMBERS, Array, Sort
-from numerics.terms.tree import Op, Term, negation, open_function, subterms
+from numerics.terms.tree import Op, Term, negation, open_function, substitute, subterms
 from theory.kernel.rules.functionals import attained, below_extremum, equal_arguments, specialise
-from theory.search.proof.typed.state import State
+from theory.search.proof.typed.state import State, normaliser_for
 from theory.search.proof.typed.survey import Survey
 
 _TRIGGERS = (Op.APPLY, Op.ENTRY, Op.GRADIENT, Op.DIFF)
@@ -55,10 +55,27 @@ def _values(survey: Survey, fn: Term, extra: tuple[Term, ...]) -> list[Term]:
         matched = list(dict.fromkeys(v for t in triggers for v in _matches(survey, t, x)))
         if negation(body).op is Op.DEFINED:
             return matched
-        return survey.distinct(matched)[:_MOST_VALUES]
+        values = survey.distinct(matched)
+        return (_closest(survey, x, triggers, values) or values)[:_MOST_VALUES]
     if isinstance(x.sort, Array):
         return [*survey.vectors(x.sort), *(v for v in extra if v.sort is x.sort)]
     return survey.names(x.sort)[:_MOST_VALUES]
+
+
+def _closest(survey: Survey, x: Term, triggers: list[Term], values: list[Term]) -> list[Term]:
+    """Of a recursion, the indices at which all its terms are in hand. Others would never end."""
+    uses = [t for t in triggers if t.op is Op.APPLY and x.sort is Sort.INTEGER]
+    heads = [t.args[0] for t in uses]
+    places = [(t.args[0], i) for t in uses if heads.count(t.args[0]) > 1 for i in t.args[1:]]
+    places = [(head, i) for head, i in places if x in i.names and not i.loose]
+    canonical = normaliser_for(()).canonical
+    calls = survey.either(Op.APPLY) if places else ()
+    present = {(t.args[0], canonical(i)) for t in calls for i in t.args[1:] if i.sort is x.sort}
+    return [
+        value
+        for value in values
+        if all((head, canonical(substitute(i, {x: value}))) in present for head, i in places)
+    ]
 
 
 def _matches(survey: Survey, trigger: Term, x: Term) -> Iterator[Term]:
