@@ -410,6 +410,7 @@ OF_NUMBERS = {
     "orthant": _orthant,
     "holder": _holder,
     "radical": _radical,
+    "absolute": lambda d: [d.term()],
 }
 OF_PROBLEMS = {
     "linearity": lambda d: [

@@ -22,6 +22,11 @@ CUBE_ROOTS = "(a + b)**(1/3) + (b + c)**(1/3) + (c + a)**(1/3)"
 # A claim that needs the rule; a false neighbour; and the claim without a condition that it needs.
 CASES = {
     "basics": ("sqrt(x)**2 == x | x >= 0", "sqrt(x)**2 > x | x >= 0", "sqrt(x)**2 == x"),
+    "absolute": (
+        "x + y <= 2 | abs(x) <= 1; abs(y) <= 1",
+        "x + y < 2 | abs(x) <= 1; abs(y) <= 1",
+        "x + y <= 2 | abs(x) <= 1",
+    ),
     "against_extremum": (
         "t <= max(a, b) | t <= a",
         "t <= min(a, b) | t <= a",
@@ -285,7 +290,7 @@ def found(rule):
     proof, polisher = proof_of(statement), Polisher({}, Clock(AMPLE))
     return (
         polisher.without_solver(verdicts.validity(statement), proof)
-        if rule == "combination"
+        if rule in ("combination", "absolute")
         else proof
     )
 

@@ -207,7 +207,9 @@ class Algebra:
 
     def sign(self, term: Term) -> int:
         """The signs that the term may have."""
-        product = self.product(term)
+        return self.sign_of(self.product(term))
+
+    def sign_of(self, product: Product) -> int:
         signs = product.sign
         for factor, exponent in product.factors:
             signs = sign_times(signs, sign_power(self.factor_sign(factor), exponent))

@@ -232,6 +232,7 @@ RULES = Names(
         "combination": multipliers.combination.__name__,
         "orthant": cones.orthant.__name__,
         "holder": holder.holder.__name__,
+        "absolute": functions.absolute.__name__,
         "radical": functions.radical.__name__,
         "linearity": learning.linearity.__name__,
         "natural_range": learning.natural_range.__name__,

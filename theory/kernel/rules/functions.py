@@ -135,6 +135,11 @@ def _basics(y: Term, *args: Term) -> list[Term]:
     raise Rejected(f"no basic facts are known of {y}")
 
 
+def absolute(u: Term) -> Axiom:
+    """|u| is at least u and -u, with no case to tell apart."""
+    return Axiom((), all_of(ge(call(Op.ABS, u), u), ge(call(Op.ABS, u), -u)))
+
+
 def against_extremum(y: Term, t: Term) -> Axiom:
     """t is above max(u, v) only if above both, and below it only if below one; so too for min."""
     demand(y.op in (Op.MAX, Op.MIN), "a maximum or a minimum")
@@ -226,6 +231,7 @@ def compute(formula: Term) -> Axiom:
 
 RULES = (
     basics,
+    absolute,
     against_extremum,
     congruence,
     angle_sum,

@@ -1,23 +1,19 @@
 """Improving a finished proof: freeing it from z3, and dropping the steps that it does not need."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 
-from flint import fmpq
-
-from numerics.terms.tree import Op, Term, all_of, any_of, call, negation, subterms
+from numerics.terms.tree import Term, negation
 from theory.kernel import oracle
-from theory.kernel.context import Comparison, Context, Fact, Junction, Proposition
+from theory.kernel.context import Context
 from theory.kernel.evidence import Apply, Have, Proof, Rejected, Step
 from theory.kernel.meaning import split_goal
-from theory.kernel.polynomials import NONZERO, Monomial, sign_set, sparse
 from theory.kernel.replay import added_by, subgoal
 from theory.kernel.statement import Statement
 from theory.search.clock import Clock
-from theory.search.proof import multipliers
+from theory.search.proof.refutation import Refuter
 
-_MOST_CASES = 16
-_MOST_LEAVES = 6
+_MOST_LEAVES = 12
 
 
 def solver_leaves(proof: Proof) -> int:
@@ -30,7 +26,6 @@ class Polisher:
 
     def __init__(self, lemmas: Mapping[str, Statement], clock: Clock) -> None:
         self.lemmas, self.clock = lemmas, clock
-        self.cases = 0
 
     def without_solver(self, goal: Term, proof: Proof, context: Context | None = None) -> Proof:
         if solver_leaves(proof) > _MOST_LEAVES:
@@ -43,46 +38,8 @@ class Polisher:
             steps.append(step)
             context = context.assume(*added_by(step, self.lemmas))
         if proof.solver is not None:
-            self.cases = 0
-            steps += self._refutation(context.assume(negation(target)), target)
+            steps += Refuter(context, target, self.clock).steps()
         return Proof(tuple(steps))
-
-    def _refutation(self, context: Context, target: Term) -> list[Step]:
-        """By multipliers, in each case of the clauses that a linear model breaks."""
-        self.clock.check()
-        self.cases += 1
-        if context.absurd:
-            return []
-        view = context.copy()
-        known = multipliers.known_columns(view)
-        columns = multipliers.with_signs(view.algebra, known)
-        if (model := multipliers.linear_model(columns)) is not None:
-            columns = multipliers.with_products(view.algebra, known) if self.cases == 1 else []
-        if columns and (instance := multipliers.refuting(columns)) is not None:
-            return [Apply((instance,))]
-        broken = [
-            cases
-            for cases in _clauses(view)
-            if model and not any(_holds(view, c, model) for c in cases)
-        ]
-        if not broken or self.cases > _MOST_CASES:
-            if self.cases > 1 and (
-                instance := multipliers.refuting(multipliers.with_products(view.algebra, known))
-            ):
-                return [Apply((instance,))]
-            raise Rejected("no multipliers were found")
-        wanted = set(subterms(target))
-        formulas = max(
-            ([_formula(case) for case in cases] for cases in broken),
-            key=lambda formulas: len({t for t in subterms(*formulas) if t.names} & wanted),
-        )
-        return [
-            Have(
-                any_of(target, Term(Op.NOT, (case,))),
-                Proof(tuple(self._refutation(context.assume(case), target))),
-            )
-            for case in formulas
-        ]
 
     def pruned(self, goal: Term, proof: Proof, context: Context | None = None) -> Proof:
         """Drop each step, from the last back, if the rest still closes."""
@@ -120,34 +77,3 @@ def _singly(step: Step) -> list[Step]:
     return (
         [Apply((instance,)) for instance in step.instances] if isinstance(step, Apply) else [step]
     )
-
-
-def _clauses(context: Context) -> Iterator[tuple[Fact, ...]]:
-    yield from (clause.parts for clause in context.clauses)
-    for comparison in context.comparisons.values():
-        if comparison.signs == NONZERO:
-            yield tuple(Comparison(comparison.gap, sign_set([way])) for way in (-1, 1))
-
-
-def _formula(fact: Fact) -> Term:
-    if isinstance(fact, Junction):
-        return (all_of if fact.needs_all else any_of)(*map(_formula, fact.parts))
-    if isinstance(fact, Proposition):
-        return fact.formula if fact.truth else negation(fact.formula)
-    return (
-        multipliers.formula_of(fact)
-        if isinstance(fact, Comparison)
-        else call(Op.AND if fact else Op.OR)
-    )
-
-
-def _holds(context: Context, fact: Fact, model: Mapping[Monomial, fmpq]) -> bool:
-    if isinstance(fact, Junction):
-        return (all if fact.needs_all else any)(_holds(context, part, model) for part in fact.parts)
-    if not isinstance(fact, Comparison):
-        return bool(fact)
-    ratio = context.algebra.ratio(fact.gap)
-    top, bottom = (
-        sum((c * model.get(m, 0) for m, c in sparse(p)), fmpq(0)) for p in (ratio.top, ratio.bottom)
-    )
-    return bool(sign_set([top * bottom]) & fact.signs)

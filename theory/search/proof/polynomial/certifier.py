@@ -35,6 +35,7 @@ class Certifier:
         self.algebra = self.view.algebra
         self.core, self.cofactor = self._split(surplus(goal))
         self.facts = known_facts(self.algebra)
+        self.atoms = linked(self.core.atoms, self.facts)
 
     def _split(self, gap: Term) -> tuple[Fact, Term]:
         """The gap as a polynomial times a factor that is plainly positive, or not negative."""
@@ -108,8 +109,7 @@ class Certifier:
         return self._on_charts(partial(Cutter.by_squares, work=_WORK[-1]))
 
     def by_squares(self) -> list[Step] | None:
-        atoms = linked(self.core.atoms, self.facts)
-        near = [fact for fact in self.facts if fact.atoms <= atoms]
+        near = [fact for fact in self.facts if fact.atoms <= self.atoms]
         problem = Constrained(self.algebra, self.core, near)
         least = max(self.core.degree, *(fact.degree for fact in near), 1)
         for degree in [self.core.degree] if problem.is_homogeneous else range(least, least + 3):
@@ -125,7 +125,7 @@ class Certifier:
     def by_quadrants(self) -> list[Step] | None:
         """By the sign of each atom that no linear fact bounds."""
         bounded = {a for f in self.facts if f.degree == 1 and f.op is not Op.EQ for a in f.atoms}
-        free = sorted(linked(self.core.atoms, self.facts) - bounded)
+        free = sorted(self.atoms - bounded)
         if not 0 < len(free) <= _MOST_UNSIGNED:
             return None
         steps: list[Step] = []
