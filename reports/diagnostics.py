@@ -162,5 +162,5 @@ def _explanation(result: Result, notes: Notes) -> Iterator[str]:
         yield "help: the text nearby suggests"
     elif notes.untied:
         yield f"help: say what is known of {untied_names(notes)} with `given`, `let` or `using`"
-    else:
+    elif result.verdict != "needs-context" or not result.rests_on:
         yield f"help: {_HELP.get(result.verdict, _HELP['refuted'])}"

@@ -216,7 +216,7 @@ def test_verdicts(row, verdicts_of):
 @pytest.mark.xdist_group("rows")
 @pytest.mark.parametrize("row", rows(FALSE), ids=lambda row: row[0])
 def test_a_false_rule_is_neither_proved_nor_a_finding(row, verdicts_of):
-    assert verdicts_of(row) in (["needs-context"], ["needs-context+"])
+    assert verdicts_of(row) in (["needs-context"], ["needs-context+"], ["suspect"])
 
 
 @pytest.mark.parametrize(

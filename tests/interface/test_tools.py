@@ -48,7 +48,7 @@ def test_text_shows_the_source_the_reading_and_the_witness(check):
     assert done.returncode == 1
     assert f"--> {NAME}:3:7\n3 | \\[ 2x < x \\]\n  |    ^^^^^^\n" in done.stdout
     assert "read as: given x > 0: 2*x < x" in done.stdout and "fails at x = 1" in done.stdout
-    assert done.stdout.endswith("4 claims: 1 proved, 2 refuted, 1 needs-context\n")
+    assert done.stdout.endswith("4 claims: 1 proved, 2 refuted, 1 suspect\n")
 
 
 def test_concise_is_one_line_for_each(check):
@@ -57,7 +57,7 @@ def test_concise_is_one_line_for_each(check):
     ) == [
         ("3", "error", "refuted"),
         ("5", "note", "refuted"),
-        ("8", "note", "needs-context"),
+        ("8", "warning", "suspect"),
         ("7", "warning", "needless-acceptance"),
     ]
 

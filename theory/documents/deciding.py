@@ -1,6 +1,7 @@
 """What a worker does for a step of a document: elaborate it, and decide each of its readings."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 from flint import ctx
@@ -10,6 +11,7 @@ from theory.documents.elaboration.claims import Elaborated, elaborated
 from theory.documents.elaboration.errors import Conflict
 from theory.documents.model import Decision
 from theory.documents.opaque_deciding import OpaqueJob
+from theory.documents.slips.suspicion import suspicion
 from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.extended import may_have_a_value_by_custom
 from theory.documents.syntax.readings import Echo
@@ -39,6 +41,16 @@ class StepJob:
     def __call__(self) -> Iterator[Decisions]:
         ctx.prec = SEARCH_BITS
         clock, decisions = Clock(0.95 * self.seconds), Decisions()
+        for decisions in self._answers(clock.share(0.85)):
+            yield decisions
+        if self.may_find and {d.verdict for d in decisions} == {Verdict.NEEDS_CONTEXT}:
+            with suppress(Unreadable):
+                readings = elaborated(self.draft)
+                if (found := suspicion(self.draft, readings, clock)) is not None:
+                    yield (Decision(Verdict.SUSPECT, _echo(readings[0]), suspicion=found),)
+
+    def _answers(self, clock: Clock) -> Iterator[Decisions]:
+        decisions = Decisions()
         older = fallback.without_types(self.draft)
         try:
             readings = elaborated(self.draft)

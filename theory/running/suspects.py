@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from theory.documents.model import Step
-from theory.documents.slips.model import Suspicion
+from theory.documents.slips.model import Part, Suspicion
 from theory.documents.slips.placing import correction_of
 from theory.kernel.verdicts import Verdict
 from theory.running.results import Result, WitnessText, witness_text
@@ -46,11 +46,15 @@ def repeats(results: Iterable[Result]) -> list[Result]:
 
 
 def _slip_of(result: Result) -> object:
-    """The place of the first token to change."""
+    """The place at which the side, or the definition, that is blamed begins."""
     notes = result.notes
-    if notes is None or notes.suspicion is None or notes.step.draft is None:
+    if notes is None or (suspicion := notes.suspicion) is None or notes.step.draft is None:
         return None
-    if (edit := notes.suspicion.edit) is None:
+    draft, edit = notes.step.draft, suspicion.edit
+    if edit is not None and edit.formula.part is not Part.SHOW:
+        token = edit.formula.tokens(draft.narrowed())[0]
+    elif suspicion.side is not None and draft.sign in draft.show:
+        token = draft.show[suspicion.side and draft.show.index(draft.sign) + 1]
+    else:
         return None
-    token = edit.formula(notes.step.draft.narrowed())[edit.span.start]
     return token.source, token.start

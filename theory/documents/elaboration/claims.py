@@ -60,6 +60,7 @@ class Elaborated:
     untied: tuple[str, ...] = ()  # more may be known of these, so a failure is no finding
     notation: Mapping[str, str] = field(default_factory=dict)
     choices: tuple[Choice, ...] = ()
+    parts: Sequence[tuple[Node, Term]] = field(default=(), compare=False)  # what each node became
 
     @property
     def statement(self) -> Statement:
@@ -181,6 +182,7 @@ class _Reading:
             tuple(lets),
             tuple(dict.fromkeys(untied)),
             record.notation,
+            parts=record.parts,
         )
 
     def _assumed(self, context: Elaborator) -> Iterator[Term]:

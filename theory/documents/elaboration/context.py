@@ -63,6 +63,7 @@ class Record:
     untied: dict[str, None] = field(default_factory=dict)  # more may be known of these
     notation: dict[str, str] = field(default_factory=dict)
     measures: set[str] = field(default_factory=set)  # the subscripts of means
+    parts: list[tuple[Node, Term]] = field(default_factory=list)  # what each node became
     unfoldings: int = 0
 
 
@@ -87,11 +88,13 @@ class Elaborator:
         if node.shape not in self.rules:
             raise Declined(node, f"{node.latex} is not read")
         try:
-            return self.rules[node.shape](self, node)
+            term = self.rules[node.shape](self, node)
         except IllSorted as error:
             names = (part for part in node.walk() if part.shape is Shape.NAME)
             cause = "; ".join([str(error), *self.declarations.places(names)])
             raise Misfit(node, f"the shapes in {node.latex} do not fit: {cause}") from None
+        self.record.parts.append((node, term))
+        return term
 
     def number(self, node: Node) -> Term:
         term = self.term(node)

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 
 from theory.documents.syntax.drafts import Draft
-from theory.documents.syntax.tokens import Tokens
+from theory.documents.syntax.tokens import BLANK, Source, Token, Tokens, tokenize
 
 Piece = str | range  # new LaTeX, or tokens of the same formula
 
@@ -16,16 +16,33 @@ class Part(Enum):
 
 
 @dataclass(frozen=True)
-class Edit:
-    """The pieces take the place of some tokens of a formula of the narrowed draft."""
+class Formula:
+    """One of a narrowed draft."""
 
-    span: range
-    pieces: tuple[Piece, ...]
     part: Part = Part.SHOW
     index: int = 0  # of the definition
 
-    def formula(self, draft: Draft) -> Tokens:
+    def tokens(self, draft: Draft) -> Tokens:
         return draft.show if self.part is Part.SHOW else draft.scope.definitions[self.index].body
+
+
+@dataclass(frozen=True)
+class Edit:
+    """The pieces take the place of some tokens."""
+
+    span: range
+    pieces: tuple[Piece, ...]
+    formula: Formula = Formula()
+
+    def applied_to(self, tokens: Tokens) -> list[Token]:
+        anchor, new = tokens[self.span.start], list[Token]()
+        for piece in self.pieces:
+            if isinstance(piece, range):
+                new += (tokens[i]._replace() for i in piece)
+            else:
+                typed = (t for t in tokenize(Source("", piece)) if t.kind not in BLANK)
+                new += (Token(t.text, t.kind, *anchor[2:5]) for t in typed)
+        return [*tokens[: self.span.start], *new, *tokens[self.span.stop :]]
 
 
 @dataclass(frozen=True)
@@ -35,6 +52,7 @@ class Suspicion:
     sides: tuple[str, str] | None = None  # their values there
     edit: Edit | None = None
     is_proved: bool = False  # after the edit; or else it is only tested
+    side: int | None = None  # of the relation, which is blamed: 0 for the left
 
 
 @dataclass(frozen=True)

@@ -97,7 +97,7 @@ class Parser(Cursor):
         start = self.at
         if self.takes("-"):
             return self.node(start, Op.NEG, self._signed(self.term))
-        self.takes("+")
+        self.takes("+"), self.takes("+")
         return self._signed(self.term)
 
     def _signed(self, operand: Callable[[], Node]) -> Node:

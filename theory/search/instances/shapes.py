@@ -60,7 +60,7 @@ def _parts(*terms: Term) -> list[Term]:
     return subterms(*terms, inside_functions=True)
 
 
-def _counts_in(statement: Statement) -> list[Term]:
+def counts_in(statement: Statement) -> list[Term]:
     """The integer names that are dimensions, limits or indices. Any other is a parameter."""
     fixed = set(statement.dimensions)
     for part in _parts(*statement.given, statement.show):
@@ -72,7 +72,7 @@ def _counts_in(statement: Statement) -> list[Term]:
     return [x for x in statement.names if x in fixed and x.sort is Sort.INTEGER]
 
 
-def _allows(conditions: list[Term], counts: Mapping[Term, int]) -> bool:
+def allows(conditions: list[Term], counts: Mapping[Term, int]) -> bool:
     ground = Grounding({x: number(n) for x, n in counts.items()})
     try:
         return all(ground(c) != FALSE for c in conditions if names_and_dimensions(c) <= set(counts))
@@ -82,14 +82,14 @@ def _allows(conditions: list[Term], counts: Mapping[Term, int]) -> bool:
 
 def _choices(statement: Statement) -> tuple[list[Term], list[list[int]], list[Term]]:
     """The counts, the first values that each may take, and the conditions on them."""
-    names = _counts_in(statement)
+    names = counts_in(statement)
     given = [part for formula in statement.given for part in flatten(Op.AND, formula)]
     conditions = [c for c in given if not c.is_typed and c.names <= set(names)]
     conditions += [ge(d, 1) for d in statement.dimensions]
     written = [int(t.value) for t in _parts(*conditions) if t.op is Op.NUMBER and t.value.q == 1]
     sizes = list(dict.fromkeys([*_SIZES, *(n + step for n in written for step in (0, 1))]))
     choices = [
-        list(islice((n for n in sizes if _allows(conditions, {x: n})), _SIZES_TRIED)) for x in names
+        list(islice((n for n in sizes if allows(conditions, {x: n})), _SIZES_TRIED)) for x in names
     ]
     return names, choices, conditions
 
@@ -111,7 +111,7 @@ def _allowed(
         return
     x = names[len(chosen)]
     for n in orders[len(chosen)]:
-        if _allows([c for c in conditions if x in c.names], chosen | {x: n}):
+        if allows([c for c in conditions if x in c.names], chosen | {x: n}):
             yield from _allowed(names, orders, conditions, chosen | {x: n})
 
 
@@ -122,7 +122,7 @@ def small_counts(statement: Statement) -> Iterator[tuple[int, Counts]]:
         ranks = islice(product(*(range(min(rank + 1, len(own))) for own in choices)), _MOST_COUNTS)
         for chosen in sorted((own for own in ranks if max(own, default=0) == rank), key=sum):
             counts = {x: own[i] for x, own, i in zip(names, choices, chosen, strict=True)}
-            if _allows(conditions, counts):
+            if allows(conditions, counts):
                 yield rank, tuple(counts.items())
 
 
@@ -171,7 +171,7 @@ class Cluster:
 
     def instance(self, counts: Counts, variant: FamilyVariant) -> WrittenOut:
         """Raises `Rejected` if it cannot be written out, or reads a sequence before its start."""
-        probe = _Lenient(self._family(counts, replace(variant, tail=Tail.LINEAR), {}, {}).point)
+        probe = Lenient(self._family(counts, replace(variant, tail=Tail.LINEAR), {}, {}).point)
         probe(self.show)
         shown = {key: sorted(own) for key, own in probe.reach.items()}
         hypotheses = self._in_use(probe) if variant.tail is Tail.NONE else self.given
@@ -188,7 +188,7 @@ class Cluster:
         family = self._family(counts, variant, reach, shown)
         family.point |= {x: beginning(family.point[x], last) for x in begun}
         written, _ = unwound(hypotheses, family.point)
-        ground = _Lenient(family.point)
+        ground = Lenient(family.point)
         show = ground(self.show)
         given = [ground(c) for c in written if c.op not in QUANTIFIERS]
         known = set(family.parameters)
@@ -201,7 +201,7 @@ class Cluster:
             raise Rejected("the hypotheses fail at this shape")
         return WrittenOut(family.point, family.parameters, list(dict.fromkeys(given)), show)
 
-    def _in_use(self, probe: "_Lenient") -> list[Term]:
+    def _in_use(self, probe: "Lenient") -> list[Term]:
         """The hypotheses, at the indices that the conclusion and the particular ones reach."""
         for formula in self.given:
             if not _is_of_all_indices(formula):
@@ -281,7 +281,7 @@ class Cluster:
 
 def parts_of(statement: Statement) -> list[Cluster]:
     """The first has the conclusion. The others need only be met."""
-    counts = _counts_in(statement)
+    counts = counts_in(statement)
 
     def links(formula: Term) -> set[Term]:
         return (set(formula.names) - set(counts)) | ({WEIGHTS} if _is_random(formula) else set())
@@ -375,7 +375,7 @@ def _from_index_zero(show: Term) -> Term:
     return call(Op.FORALL, function(x, any_of(*early, _from_index_zero(body))))
 
 
-class _Lenient(Grounding):
+class Lenient(Grounding):
     """Notes where sequences are read, and leaves it to the screen where a function is smooth."""
 
     def __init__(self, point: Mapping[Term, Term]) -> None:

@@ -1,0 +1,100 @@
+"""Suspect steps: which are flagged, what is offered, and how it is reported."""
+
+import json
+from pathlib import Path
+
+import pytest
+
+import lemmata
+from reports.annotations import sarif
+from reports.json_format import results_json
+from support import AMPLE, run
+from theory.documents.elaboration.claims import elaborated
+from theory.documents.reading import read_document
+from theory.documents.slips.placing import correction_of
+from theory.documents.slips.suspicion import suspicion
+from theory.documents.slips.trials import holding
+from theory.search.clock import Clock
+
+PREAMBLE = r"""\newcommand{\E}{\mathbb{E}}\newcommand{\norm}[1]{\lVert #1\rVert}
+\newcommand{\ip}[2]{\langle #1, #2\rangle}\DeclareMathOperator{\Var}{Var}
+\DeclareMathOperator{\Cov}{Cov}
+"""
+CHAIN = r"""\begin{align}
+\norm{x - \eta g}^2 &= \norm{x}^2 + 2\eta\ip{g}{x} + \eta^2\norm{g}^2 \label{a} \\
+&= \norm{x}^2 - \eta\bigl(2\ip{g}{x} - \eta\norm{g}^2\bigr)
+\end{align}
+"""
+LINES = (Path(__file__).parents[1] / "data/slips.txt").read_text("utf-8").splitlines()
+
+
+def written(folder, body):
+    (path := folder / "paper.tex").write_text(
+        f"{PREAMBLE}\\begin{{document}}\n{body}\n\\end{{document}}", "utf-8"
+    )
+    return path
+
+
+def drafts(path):
+    return [step.draft for step in read_document(path).steps if step.draft]
+
+
+def corrected(path, fix):
+    lines = path.read_text("utf-8").split("\n")
+    start = sum(len(line) + 1 for line in lines[: fix.line - 1]) + fix.column - 1
+    text = "\n".join(lines)
+    assert text[start:].startswith(fix.old)
+    path.write_text(text[:start] + fix.new + text[start + len(fix.old) :], "utf-8")
+    return path
+
+
+@pytest.mark.parametrize("line", [line for line in LINES if " § " in line])
+def test_a_slip_is_told_from_a_lack_of_context(tmp_path, line):
+    expected, body = line.split(" § ")
+    path, clock = written(tmp_path, body), Clock(AMPLE)
+    for place, draft in enumerate(drafts(path)):
+        if found := suspicion(draft.narrowed(), elaborated(draft.narrowed()), clock):
+            fix = correction_of(found, draft)
+            assert ("suspect" if fix is None else f"{fix.old} → {fix.new}") == expected
+            assert fix is None or holding(drafts(corrected(path, fix))[place], clock)
+            return
+    assert expected == "-" and drafts(path) and clock.left > 0
+
+
+def test_one_slip_is_reported_once_and_the_correction_proves_both_steps(tmp_path):
+    path = written(tmp_path, CHAIN)
+    first, second = results = lemmata.check(path, timeout=AMPLE, jobs=1)
+    assert (first.verdict, first.standing) == ("suspect", "unsupported") and first.fails()
+    assert "With that, this step and the next are proved" in first.message
+    assert not second.fails() and second.standing == "unsupported" and "a" in second.rests_on
+    claim = json.loads(results_json(results))["claims"][0]
+    fix = {"file": str(path), "line": 6, "column": 35, "old": "+", "new": "-", "proved": True}
+    assert claim["correction"] == fix and {"x", "g", "eta"} <= {*claim["witness"]}
+    flagged = json.loads(sarif(results, False))["runs"][0]["results"][0]
+    [replacement] = flagged["fixes"][0]["artifactChanges"][0]["replacements"]
+    assert flagged["level"] == "warning" and replacement["deletedRegion"]["endColumn"] == 36
+
+    path.write_text("\n" + path.read_text("utf-8"), "utf-8")  # the cache knows no positions
+    moved = lemmata.check(path, timeout=AMPLE, jobs=1)[0]
+    assert (moved.seconds, moved.correction.line) == (0, 7)
+    again = lemmata.check(corrected(path, moved.correction), timeout=AMPLE, jobs=1)
+    assert [result.verdict for result in again] == ["proved", "proved"]
+
+
+def test_a_suspect_fails_the_run_unless_it_is_accepted_or_ignored(tmp_path):
+    path = written(tmp_path, CHAIN)
+    done = run("check", path, "--timeout", AMPLE, "--jobs", 1)
+    assert done.returncode == 1 and "warning[suspect]" in done.stdout
+    assert r"6 + \norm{x - \eta g}^2 &= \norm{x}^2 - 2\eta\ip{g}{x}" in done.stdout
+    assert run("check", path, "--timeout", AMPLE, "--ignore", "suspect").returncode == 0
+    path = written(tmp_path, "% lemmata: accept a known slip\n" + CHAIN)
+    assert not any(result.fails() for result in lemmata.check(path, timeout=AMPLE, jobs=1))
+
+
+def test_a_notebook_is_corrected_as_json(tmp_path):
+    cell = {"cell_type": "markdown", "source": [r"$$(a + \mu)^2 = a^2 + \mu a + \mu^2$$"]}
+    (path := tmp_path / "notes.ipynb").write_text(json.dumps({"cells": [cell]}))
+    [draft] = drafts(path)
+    fix = correction_of(suspicion(draft.narrowed(), elaborated(draft), Clock(AMPLE)), draft)
+    [source] = json.loads(corrected(path, fix).read_text())["cells"][0]["source"]
+    assert r"a^2 + 2\mu a + \mu^2" in source

@@ -1,0 +1,392 @@
+"""The small edits that undo common slips, each of the tokens and of the claim alike."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from itertools import combinations, pairwise
+from math import isqrt
+
+from numerics.terms.definitions import identity, zero
+from numerics.terms.sorts import NUMBERS, Array
+from numerics.terms.tree import ONE, Op, Sort, Term, call, number, product
+from theory.documents.slips.model import Edit, Piece
+from theory.documents.slips.sites import Site
+from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.syntax import Shape
+from theory.search.corrections.rewriting import rewritten
+
+Rewrite = Callable[[Term], Term]
+
+_MOST_ATOMS = 10
+_OPPOSITES = {"<": ">", ">": "<", r"\le": r"\ge", r"\ge": r"\le"}
+_ATOMS = (Shape.NAME, Shape.CALL)
+_CLOSED = (*_ATOMS, Shape.GROUP, Shape.NORM, Shape.INNER, Shape.ENTRY, Shape.MOMENT)
+_FUNCTIONS = (Op.LOG, Op.EXP, Op.SQRT)
+_TAKERS = ("^", "_", r"\frac", r"\binom", r"\sqrt")
+
+
+class Slip(Enum):
+    """The likelier ones come first."""
+
+    SIGN = auto()
+    NUMERAL = auto()
+    POWER = auto()
+    OFF_BY_ONE = auto()
+    DIRECTION = auto()
+    FACTOR_TWO = auto()
+    UPSIDE_DOWN = auto()
+    LOST_PLUS = auto()
+    DOUBLED_FUNCTION = auto()
+    INDEX = auto()
+    TRANSPOSE = auto()
+    INVERSE = auto()
+    ORDER = auto()
+    LETTER = auto()
+    FUNCTION = auto()
+    LOST_FACTOR = auto()
+    STRAY_FACTOR = auto()
+    LOST_TERM = auto()
+    STRAY_TERM = auto()
+
+    @property
+    def is_weak(self) -> bool:
+        """Such an edit more often undoes a substitution, or a fact, that the author has used."""
+        return self.value >= Slip.ORDER.value
+
+
+@dataclass(frozen=True)
+class Change:
+    slip: Slip
+    edit: Edit
+    rewrites: tuple[tuple[Site, Rewrite], ...]
+    other: Site | None = None  # what it copies
+
+    @property
+    def site(self) -> Site:
+        return self.rewrites[0][0]
+
+    def applied_to(self, show: Term) -> Term:
+        for site, rewrite in self.rewrites:
+            for path in site.paths:
+                show = rewritten(show, path, rewrite)
+        return show
+
+
+def _change(
+    slip: Slip, site: Site, rewrite: Rewrite, *pieces: Piece, other: Site | None = None
+) -> Change:
+    """The pieces take the place of the whole site."""
+    is_long = len(pieces) > 1 or len(pieces[0]) > 1 if pieces else False
+    if is_long and _is_a_bare_argument(site):
+        pieces = ("{", *pieces, "}")
+    return Change(slip, Edit(site.span, pieces, site.formula), ((site, rewrite),), other)
+
+
+def _is_a_bare_argument(site: Site) -> bool:
+    outer = site.outer
+    is_second = outer is not None and outer.text_at(outer.span.start) in (r"\frac", r"\binom")
+    return len(site.span) == 1 and (site.before in _TAKERS or (is_second and site.before != "{"))
+
+
+def _is_a_term(site: Site) -> bool:
+    """Whether a sign or a factor may be put before it, and then covers just it."""
+    outer = site.outer
+    if site.term.sort is Sort.TRUTH or site.node.shape is Shape.INFINITY or site.op is Op.ADD:
+        return False
+    return (
+        outer is None
+        or outer.op in (Op.ADD, Op.NEG)
+        or outer.term.sort is Sort.TRUTH
+        or (outer.op is not Op.MUL and _stands_alone(site))
+    )
+
+
+def _stands_alone(site: Site) -> bool:
+    """Whether it fills a bracket, a script or a side, so that a sum may take its place."""
+    opens = site.before in ("", ",", "|", r"\|", *words.BRACKETS, *words.ALL_RELATIONS)
+    closes = site.after in ("", ",", "|", r"\|", *words.BRACKETS.values(), *words.ALL_RELATIONS)
+    return (opens and closes) or _is_a_bare_argument(site)
+
+
+def _is_an_index(site: Site) -> bool:
+    outer = site.outer
+    if outer is not None and outer.op in (Op.ADD, Op.NEG):
+        return _is_an_index(outer)
+    is_ranged = outer is not None and outer.node.shape in (Shape.SUM, Shape.BINDER)
+    is_a_limit = is_ranged and outer is not None and site.node is not outer.node.args[0]
+    return is_a_limit or (outer is not None and outer.node.shape in (Shape.NAME, Shape.ENTRY))
+
+
+def _bracketed(site: Site) -> tuple[Piece, ...]:
+    """As the base of a power."""
+    is_closed = site.node.shape in _CLOSED or site.op is Op.ABS
+    return (site.span,) if is_closed and not site.node.above else ("(", site.span, ")")
+
+
+def _is_a_factor(site: Site) -> bool:
+    """Whether an exponent may follow it."""
+    outer = site.outer
+    is_a_base = outer is not None and outer.op is Op.POW and site.node is outer.node.args[0]
+    is_closed = site.node.shape in _CLOSED or site.op is Op.ABS
+    return is_closed and not is_a_base and not _is_an_index(site) and site.after not in ("^", "'")
+
+
+def _is_square(term: Term) -> bool:
+    return isinstance(term.sort, Array) and term.sort.is_square
+
+
+def _signs(site: Site) -> Iterator[Change]:
+    start, outer = site.span.start, site.outer
+    if outer is not None and outer.op is Op.NEG:
+        return
+    is_later = outer is not None and outer.op is Op.ADD and start > outer.span.start
+    if site.op is Op.NEG and is_later:
+        edit = Edit(range(start, start + 1), ("+",), site.formula)
+        yield Change(Slip.SIGN, edit, ((site, Term.__neg__),))
+    elif site.op is Op.NEG:
+        yield _change(Slip.SIGN, site, Term.__neg__, site.span[1:])
+    elif is_later and site.before == "+":
+        edit = Edit(range(start - 1, start), ("-",), site.formula)
+        yield Change(Slip.SIGN, edit, ((site, Term.__neg__),))
+    elif _is_a_term(site) and not _is_an_index(site):
+        yield _change(Slip.SIGN, site, Term.__neg__, "-", site.span)
+    elif site.op is Op.ADD and len(site.children) == 2 and site.children[1].op is Op.NEG:
+        first, second = site.children
+        if first.op is not Op.NEG:
+            yield _change(Slip.SIGN, site, Term.__neg__, second.span[1:], "-", first.span)
+    elif site.op is Op.ADD and not _is_an_index(site):
+        yield _change(Slip.SIGN, site, Term.__neg__, "-(", site.span, ")")
+
+
+def numeral_as(site: Site, value: int) -> Change:
+    slip = Slip.OFF_BY_ONE if _is_an_index(site) else Slip.NUMERAL
+    outer = site.outer
+    if value == 1 and outer is not None and outer.op is Op.POW and outer.children[1:] == [site]:
+        return _change(Slip.POWER, outer, lambda t: t.args[0], outer.children[0].span)
+    if value == 1 and outer is not None and outer.op is Op.MUL and site.after not in words.TIMES:
+        if site.span.start == outer.span.start:
+            rest = range(site.span.stop, outer.span.stop)
+            return Change(slip, Edit(outer.span, (rest,), site.formula), ((site, lambda _: ONE),))
+    return _change(slip, site, lambda _: number(value), str(value))
+
+
+def whole_numeral(site: Site) -> int | None:
+    is_whole = site.node.shape is Shape.NUMBER and site.node.mark.isdigit()
+    return int(site.node.mark) if is_whole and len(site.node.mark) < 7 else None
+
+
+def _numerals(site: Site) -> Iterator[Change]:
+    if (n := whole_numeral(site)) is None:
+        return
+    is_an_index = _is_an_index(site)
+    near = [n + 1, n - 1] if is_an_index else [n + 1, n - 1, 2 * n, n // 2, n * n, isqrt(n)]
+    for value in dict.fromkeys(near):
+        if value != n and value >= (0 if is_an_index else 1):
+            yield numeral_as(site, value)
+
+
+def _factors_of_two(site: Site) -> Iterator[Change]:
+    first = site.text_at(site.span.start)
+    if _is_a_term(site) and site.op not in (Op.NEG, Op.DIV) and not _is_an_index(site):
+        if not first.isdigit():
+            times = r"2\cdot" if first == r"\frac" else "2"
+            yield _change(Slip.FACTOR_TWO, site, lambda t: 2 * t, times, site.span)
+        if site.node.shape is not Shape.NUMBER:
+            half = r"\frac{1}{2}" + r"\cdot" * first.isdigit()
+            yield _change(Slip.FACTOR_TWO, site, lambda t: t / 2, half, site.span)
+
+
+def _powers(site: Site) -> Iterator[Change]:
+    if site.term.sort in NUMBERS and _is_a_factor(site):
+        yield _change(Slip.POWER, site, lambda t: t**2, *_bracketed(site), "^2")
+        if site.node.shape is Shape.NAME:
+            root = (r"\sqrt{", site.span, "}")
+            yield _change(Slip.FUNCTION, site, lambda t: call(Op.SQRT, t), *root)
+    if site.op in _FUNCTIONS and len(site.children) == 1 and site.children[0].term.sort in NUMBERS:
+        inner = site.children[0]
+        is_doubled = inner.node.bare.op is site.op
+        single = Slip.POWER if site.op is Op.SQRT else Slip.FUNCTION
+        slip = Slip.DOUBLED_FUNCTION if is_doubled else single
+        is_open = inner.op is Op.ADD and not _stands_alone(site)
+        pieces = ("(", inner.span, ")") if is_open else (inner.span,)
+        yield _change(slip, site, lambda t: t.args[0], *pieces)
+
+
+def _ones(site: Site) -> Iterator[Change]:
+    outer = site.outer
+    is_an_exponent = outer is not None and outer.op is Op.POW and site.node is outer.node.args[1]
+    is_a_count = site.term.sort is Sort.INTEGER or is_an_exponent or _is_an_index(site)
+    is_shifted = outer is not None and outer.op is Op.ADD and _is_an_index(outer)
+    if site.term.sort not in NUMBERS or site.node.shape in (Shape.NUMBER, Shape.INFINITY):
+        return
+    if site.op is Op.ADD and site.node.args[-1].latex in ("1", "-1"):
+        if site.children and site.children[-1].node is site.node.args[-1]:
+            rest = ((site.children[-1], lambda _: number(0)),)
+            yield Change(Slip.OFF_BY_ONE, Edit(site.span, (site.span[:-2],), site.formula), rest)
+    elif is_a_count and (_stands_alone(site) or (site.node.shape is Shape.NAME and not is_shifted)):
+        for text, step in (("+1", 1), ("-1", -1)):
+            pieces = (site.span, text) if _stands_alone(site) else ("(", site.span, text, ")")
+            yield _change(Slip.OFF_BY_ONE, site, number(step).__radd__, *pieces)
+
+
+def _exchanged(slip: Slip, one: Site, other: Site) -> Iterator[Change]:
+    one, other = sorted((one, other), key=lambda site: site.span.start)
+    if one.term != other.term and one.variables == other.variables:
+        if one.span.stop <= other.span.start and one.formula == other.formula:
+            between = range(one.span.stop, other.span.start)
+            pieces = tuple(filter(None, (other.span, between, one.span)))
+            edit = Edit(range(one.span.start, other.span.stop), pieces, one.formula)
+            yield Change(slip, edit, ((one, lambda _: other.term), (other, lambda _: one.term)))
+
+
+def _orders(site: Site) -> Iterator[Change]:
+    parts = site.children
+    if site.op is Op.DIV and len(parts) == 2:
+        yield from _exchanged(Slip.UPSIDE_DOWN, *parts)
+    elif site.op is Op.MUL:
+        for pair in pairwise(part for part in parts if isinstance(part.term.sort, Array)):
+            yield from _exchanged(Slip.ORDER, *pair)
+    elif site.node.shape is Shape.INTEGRAL and len(parts) == 3:
+        yield from _exchanged(Slip.UPSIDE_DOWN, *parts[1:])
+    elif len(parts) == 2 and (site.node.shape is Shape.CALL or site.op is Op.BINOMIAL):
+        yield from _exchanged(Slip.ORDER, *parts)
+
+
+def _lost_pluses(site: Site) -> Iterator[Change]:
+    terms = [part.term for part in site.children]
+    is_whole = len(terms) == len(site.node.args) and all(t.sort in NUMBERS for t in terms)
+    if site.op is Op.MUL and is_whole and _is_a_term(site) and site.before != "-":
+        for cut, part in enumerate(site.children[1:], 1):
+            if part.before not in words.TIMES and terms[cut - 1].op is not Op.NUMBER:
+                both = product(terms[:cut]) + product(terms[cut:])
+                first, second = site.span.start, part.span.start
+                pieces = (range(first, second), " + ", range(second, site.span.stop))
+                yield _change(Slip.LOST_PLUS, site, _constant(both), *pieces)
+
+
+def _constant(term: Term) -> Rewrite:
+    return lambda _: term
+
+
+def _of_matrices(site: Site) -> Iterator[Change]:
+    if not isinstance(site.term.sort, Array):
+        return
+    outer, inner = site.outer, site.children[0] if site.children else None
+    if site.term.op is Op.TRANSPOSE and inner and inner.span.start == site.span.start:
+        yield _change(Slip.TRANSPOSE, site, lambda t: t.args[0], inner.span)
+    elif site.term.op is Op.INVERSE and inner and site.op is Op.POW:
+        yield _change(Slip.INVERSE, site, lambda t: t.args[0], inner.span)
+    elif _is_a_factor(site) and not (outer and outer.term.op is Op.TRANSPOSE):
+        yield _change(Slip.TRANSPOSE, site, lambda t: t.T, *_bracketed(site), r"^\top")
+        if _is_square(site.term):
+            inverse = (*_bracketed(site), "^{-1}")
+            yield _change(Slip.INVERSE, site, lambda t: call(Op.INVERSE, t), *inverse)
+
+
+def _strays(site: Site) -> Iterator[Change]:
+    outer, own = site.outer, site.term.sort
+    if outer is None or outer.op not in (Op.MUL, Op.ADD) or site.node not in outer.node.args:
+        return
+    is_first = site.span.start == outer.span.start
+    start = site.span.start - (not is_first and site.before in ("+", *words.TIMES))
+    stop = site.span.stop + (is_first and site.after in ("+", *words.TIMES))
+    kept = tuple(filter(None, (range(outer.span.start, start), range(stop, outer.span.stop))))
+    edit = Edit(outer.span, kept, site.formula)
+    if outer.op is Op.ADD:
+        yield Change(Slip.STRAY_TERM, edit, ((site, _constant(zero(own))),))
+    elif own in NUMBERS or (isinstance(own, Array) and own.is_square):
+        one = identity(own) if isinstance(own, Array) else ONE
+        yield Change(Slip.STRAY_FACTOR, edit, ((site, _constant(one)),))
+
+
+def _fits_at(other: Site, site: Site) -> bool:
+    """Whether the other's tokens can be written here, and mean the same."""
+    reach = other.term.loose
+    is_bound_alike = other.variables[:reach] == site.variables[:reach]
+    return is_bound_alike and reach <= len(site.binders) and other.formula == site.formula
+
+
+def _atoms(site: Site, sites: Sequence[Site]) -> list[Site]:
+    found = {s.term: s for s in sites if s.node.shape in _ATOMS and _fits_at(s, site)}
+    return list(found.values())[:_MOST_ATOMS]
+
+
+def _letters(site: Site, sites: Sequence[Site]) -> Iterator[Change]:
+    if site.node.shape not in _ATOMS and site.node.latex != "1":
+        return
+    for other in _atoms(site, sites):
+        is_alike = other.term.sort is site.term.sort or {other.term.sort, site.term.sort} <= NUMBERS
+        if is_alike and other.term != site.term and other not in site.descendants():
+            yield _change(Slip.LETTER, site, _constant(other.term), other.span, other=other)
+    if site.term.sort is Sort.INTEGER and site.node.shape is Shape.NAME and _is_an_index(site):
+        yield _change(Slip.LETTER, site, _constant(ONE), "1")
+
+
+def _indices(site: Site) -> Iterator[Change]:
+    """A variable of a sum round it, in place of another letter."""
+    if site.node.shape is not Shape.NAME or len(site.span) > 1 or site.term.sort not in NUMBERS:
+        return
+    binder = site.outer
+    while binder is not None:
+        variable = binder.node.variable
+        if variable is not None and variable.mark != site.node.mark and len(variable.tokens) == 1:
+            places = (i for i in binder.span if site.tokens[i] is variable.tokens[0])
+            depth = len(site.binders) - len(binder.binders) - 1
+            for place in places if depth >= 0 else ():
+                bound = Term(Op.BOUND, (), (depth, site.binders[depth].value))
+                yield _change(Slip.INDEX, site, _constant(bound), range(place, place + 1))
+        binder = binder.outer
+
+
+def _losses(site: Site, sites: Sequence[Site]) -> Iterator[Change]:
+    if not _is_a_term(site) or site.op is Op.NEG or _is_an_index(site):
+        return
+    for other in _atoms(site, sites):
+        if other.term.sort in NUMBERS:
+            times = (site.span, other.span)
+            if site.text_at(site.span.start).isdigit() and site.op is not Op.DIV:
+                yield _change(Slip.LOST_FACTOR, site, other.term.__rmul__, *times, other=other)
+            else:
+                yield _change(Slip.LOST_FACTOR, site, other.term.__mul__, *times[::-1], other=other)
+            over = (r"\frac{", site.span, "}{", other.span, "}")
+            yield _change(Slip.LOST_FACTOR, site, other.term.__rtruediv__, *over, other=other)
+    if site.term.sort in NUMBERS and site.node.shape in _ATOMS:
+        yield _change(Slip.FUNCTION, site, lambda t: call(Op.LOG, t), r"\log ", site.span)
+
+
+def _lost_terms(side: Site, sites: Sequence[Site]) -> Iterator[Change]:
+    """A term of the other side, at the end of this one."""
+    for other in sites:
+        if other.outer and other.outer.op is Op.ADD and other not in side.descendants():
+            if _fits_at(other, side) and not other.term.loose:
+                sign = " " if other.op is Op.NEG else " + "
+                pieces = (side.span, sign, other.span)
+                yield _change(Slip.LOST_TERM, side, other.term.__radd__, *pieces, other=other)
+
+
+def _directions(site: Site) -> Iterator[Change]:
+    if site.op in (Op.LT, Op.LE, Op.GT, Op.GE) and len(site.children) == 2:
+        place = site.children[0].span.stop
+        if opposite := _OPPOSITES.get(site.text_at(place)):
+            edit = Edit(range(place, place + 1), (opposite,), site.formula)
+            yield Change(Slip.DIRECTION, edit, ((site, lambda t: t.with_args(t.args[::-1])),))
+
+
+def changes(sites: Sequence[Site]) -> list[Change]:
+    """The likelier kinds first, and of each kind the later places."""
+    found: list[Change] = []
+    for site in sites:
+        if site.term.sort is Sort.TRUTH:
+            found += _directions(site)
+            continue
+        for kind in (_signs, _numerals, _factors_of_two, _powers, _ones, _orders, _lost_pluses):
+            found += kind(site)
+        found += (*_of_matrices(site), *_strays(site), *_indices(site))
+        found += (*_letters(site, sites), *_losses(site, sites))
+        if site.outer is sites[0]:
+            found += _lost_terms(site, sites)
+    names = [site for site in sites if site.node.shape is Shape.NAME and site.outer]
+    for one, other in combinations(names, 2):
+        if one.node.mark == other.node.mark and one.term.sort is other.term.sort:
+            found += _exchanged(Slip.ORDER, one, other)
+    return sorted(found, key=lambda change: (change.slip.value, -change.edit.span.start))

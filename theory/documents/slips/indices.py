@@ -1,0 +1,51 @@
+"""Sums whose index is out of place."""
+
+from collections.abc import Iterator, Sequence
+
+from numerics.terms.tree import Op
+from theory.documents.slips.model import Part
+from theory.documents.slips.sites import Site
+from theory.documents.syntax.syntax import Node, Shape
+from theory.documents.syntax.tokens import Kind
+
+
+def _sums(sites: Sequence[Site]) -> Iterator[tuple[Site, str, Node]]:
+    """Each with its index and its body. A product counts too."""
+    for site in sites:
+        node = site.node
+        is_ranged = node.shape is Shape.SUM or (node.shape, node.mark) in (
+            (Shape.BINDER, "sum"),
+            (Shape.BINDER, "prod"),
+        )
+        if is_ranged and node.variable is not None and len(node.variable.tokens) == 1:
+            yield site, node.variable.mark, node.args[0]
+
+
+def _subscripts(node: Node) -> set[str]:
+    names = (part for part in node.walk() if part.shape in (Shape.NAME, Shape.ENTRY))
+    return {token.text for name in names for token in name.below if token.kind is Kind.LETTER}
+
+
+def _is_idle(index: str, body: Node) -> bool:
+    return all(token.text != index for token in body.tokens)
+
+
+def has_an_idle_index(sites: Sequence[Site]) -> bool:
+    return any(_is_idle(index, body) for _, index, body in _sums(sites))
+
+
+def misplaced_index(sites: Sequence[Site]) -> tuple[Site, str] | None:
+    """The sum, and what is amiss in words."""
+    for site, index, body in _sums(sites):
+        outer = site.outer
+        if outer is None or site.formula.part is not Part.SHOW:
+            continue
+        if outer.op is Op.DIV and site.node is outer.node.args[1] and _is_idle(index, body):
+            if body.latex in outer.node.args[0].latex and _subscripts(body):
+                return site, f"{index} is not used in its sum, which cancels the term above it"
+        if outer.op is Op.MUL and index not in site.variables:
+            for factor in (f for f in outer.node.args if f.shape is Shape.NAME):
+                is_summed = any(factor.latex in own.latex for _, _, own in _sums(sites))
+                if index in _subscripts(factor) and is_summed:
+                    return site, f"{factor.latex} stands outside the sum over {index}"
+    return None

@@ -1,0 +1,113 @@
+"""The edits after which a step holds: screened on its claim, and then read afresh."""
+
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+
+from numerics.terms.sorts import IllSorted
+from numerics.terms.tree import Sort, Term, fresh_name
+from theory.documents.slips.chain import RIGHT, edited, likeness, neighbour, side_of
+from theory.documents.slips.edits import Change, Slip, changes, numeral_as, whole_numeral
+from theory.documents.slips.model import Part
+from theory.documents.slips.sites import Site, sites_of
+from theory.documents.slips.trials import Trial, holding
+from theory.documents.syntax.drafts import Draft
+from theory.search.corrections.bench import Bench
+from theory.search.corrections.rewriting import rewritten
+
+_MOST_SCREENED, _MOST_READ, _MOST_SOLVED = 300, 6, 12
+_NUMERALS = range(1, 65)
+
+
+@dataclass(frozen=True)
+class Mend:
+    change: Change
+    trial: Trial  # of the step after it
+    side: int | None
+    likeness: int = 0  # that the side gains to the others
+    neighbour: Trial | None = None  # the step that shares that side, if it is mended too
+    breaks_a_neighbour: bool = False
+
+    @property
+    def rank(self) -> tuple[int, ...]:
+        site = self.change.site
+        return (
+            self.neighbour is None,
+            self.trial.is_a_copy,
+            self.breaks_a_neighbour,
+            site.formula.part is not Part.SHOW,
+            self.change.slip.is_weak,
+            self.change.slip is Slip.FACTOR_TWO,
+            -self.likeness,
+            self.side != RIGHT,
+            self.change.slip.value,
+            len(site.paths[0]),
+        )
+
+
+class Mender:
+    def __init__(self, draft: Draft, trial: Trial) -> None:
+        self.draft, self.trial = draft, trial
+        self._held: dict[int, bool] = {}
+
+    @cached_property
+    def sites(self) -> list[Site]:
+        return sites_of(self.draft, self.trial.reading)
+
+    @cached_property
+    def _changes(self) -> list[Change]:
+        return changes(self.sites)
+
+    def neighbour_holds(self, side: int) -> bool:
+        if side not in self._held:
+            self._held[side] = holding(neighbour(self.draft, side), self.trial.clock) is not None
+        return self._held[side]
+
+    def mends(
+        self,
+        slips: Collection[Slip],
+        side: int | None = None,
+        tight_at: Sequence[Bench] = (),
+    ) -> list[Mend]:
+        """The best first. With benches, the sides must also become equal at one of them."""
+        benches = self.trial.benches or self.trial.all_benches
+        wanted = [change for change in self._changes if change.slip in slips]
+        if Slip.NUMERAL in slips and self.trial.is_an_equation:
+            wanted = [*self._solved_numerals(benches[0]), *wanted]
+        own = (c for c in wanted if side is None or side_of(self.draft, c.edit) == side)
+        distinct = {change.edit: change for change in islice(own, _MOST_SCREENED)}
+        passing = (c for c in distinct.values() if self._passes(c, benches, tight_at))
+        found = (self._read(change) for change in islice(passing, _MOST_READ))
+        return sorted(filter(None, found), key=lambda mend: mend.rank)
+
+    def _solved_numerals(self, bench: Bench) -> Iterator[Change]:
+        unknown = fresh_name(Sort.INTEGER)
+        numerals = [site for site in self.sites if whole_numeral(site) not in (None, 0, 1)]
+        for site in numerals[-_MOST_SOLVED:]:
+            show = self.trial.reading.show
+            for path in site.paths:
+                show = rewritten(show, path, lambda _: unknown)
+            for value in bench.solutions(show, unknown, _NUMERALS)[:1]:
+                yield numeral_as(site, value)
+
+    def _passes(self, change: Change, benches: Sequence[Bench], tight_at: Sequence[Bench]) -> bool:
+        self.trial.clock.check()
+        with suppress(IllSorted, IndexError):  # a part may have another form at another place
+            show: Term = change.applied_to(self.trial.reading.show)
+            is_tight = not tight_at or any(bench.is_tight(show) for bench in tight_at)
+            return is_tight and all(bench.holds(show) for bench in benches)
+        return False
+
+    def _read(self, change: Change) -> Mend | None:
+        draft, clock = edited(self.draft, change.edit), self.trial.clock
+        if (trial := holding(draft, clock)) is None:
+            return None
+        if (side := side_of(self.draft, change.edit)) is None:
+            return Mend(change, trial, side)
+        gain = likeness(draft, side) - likeness(self.draft, side)
+        after = holding(neighbour(draft, side), clock)
+        if self.neighbour_holds(side):
+            return Mend(change, trial, side, gain, breaks_a_neighbour=after is None)
+        return Mend(change, trial, side, gain, after)

@@ -1,0 +1,223 @@
+"""Ordinary instances of a statement, at which many variants of it can be tried cheaply.
+
+At one of them each count is above 1 and each quantity positive, unless a hypothesis says otherwise.
+"""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from itertools import islice, product
+
+import numpy as np
+
+from numerics.terms.sorts import Array
+from numerics.terms.tree import (
+    RELATIONS,
+    Op,
+    Sort,
+    Term,
+    flatten,
+    ge,
+    substitute,
+    subterms,
+)
+from theory.claims.instance_texts import array_text, instance_texts
+from theory.kernel.evidence import Rejected
+from theory.kernel.statement import Statement
+from theory.search.clock import Clock
+from theory.search.instances.equations import Solving, loosened, slacks_for, solved
+from theory.search.instances.hunt import UNFIT
+from theory.search.instances.points import Draws, complexity, rational
+from theory.search.instances.screen import TIE, Floats, Screen, sees
+from theory.search.instances.shapes import Cluster, Counts, Lenient, WrittenOut, allows, counts_in
+
+_DRAWS, _POINTS, _FEWEST = 1200, 48, 6
+_LARGEST = 6000  # nodes of a relation that is written out
+_MOST_COUNTS, _SHAPES_TRIED, _VARIANTS_TRIED = 6, 3, 2
+_DIMENSIONS, _COUNTS = (2, 3, 4, 1), (3, 4, 2, 5, 6, 1)
+_SMALL = np.array([1 / 2, 1 / 4, 3 / 4, 1 / 3, 2 / 3, 1 / 5, 2 / 5, 3 / 5, 4 / 5, 1 / 10, 9 / 10])
+_LARGE = np.array([2, 3, 4, 5, 3 / 2, 5 / 2, 7 / 2, 4 / 3, 5 / 4, 7])
+_WHOLE = np.arange(2.0, 8.0)
+
+
+class _OrdinaryDraws(Draws):
+    def __init__(
+        self, parameters: Sequence[Term], conditions: Sequence[Term], is_signed: bool
+    ) -> None:
+        super().__init__(parameters, conditions, seed=0)
+        self._is_signed = is_signed
+        self._alone = {x: [c for c in conditions if c.names == {x}] for x in parameters}
+
+    def fresh(self, parameters: Sequence[Term], count: int) -> Floats:
+        random, rows = self.random, super().fresh(parameters, count)
+        smallness = random.choice([0, 0.5, 0.5, 1], count)
+        for row, x in zip(rows, parameters, strict=True):
+            small, large = (random.choice(own, count) for own in (_SMALL, _LARGE))
+            values = np.where(random.random(count) < smallness, small, large)
+            if x.sort is Sort.INTEGER:
+                values = random.choice(_WHOLE, count)
+            elif self._is_signed:
+                values *= random.choice([-1, 1], count)
+            screen, is_allowed = Screen({x: values}, {}), np.ones(count, bool)
+            for condition in self._alone[x]:
+                is_allowed &= screen(condition) > 0
+            if is_allowed.any():
+                row[:] = np.where(is_allowed, values, random.choice(values[is_allowed], count))
+        return rows
+
+
+class Bench:
+    """Points of one shape that seem to meet the hypotheses. Nothing here is certified."""
+
+    def __init__(self, instance: WrittenOut, show: Term, is_signed: bool, clock: Clock) -> None:
+        self._instance, self._show, self._ground = instance, show, Lenient(instance.point)
+        slacks = slacks_for(instance.given)
+        parameters = [*instance.parameters, *slacks.values()]
+        signs = [ge(slack, 0) for slack in slacks.values()]
+        draws = _OrdinaryDraws(parameters, [*instance.given, *signs], is_signed)
+        exact = solved(instance.parameters, instance.given, draws, Solving.EQUATIONS, clock)
+        self._solved = (
+            loosened(exact, parameters, instance.given, slacks, draws) if slacks else exact
+        )
+        self._free = [x for x in parameters if x not in self._solved]
+        self._keep(draws.fresh(self._free, _DRAWS))
+        for x in self._solved:
+            self._keep(self._points[:, self._spread(np.isfinite(self._screen(x)))])
+        for condition in sorted(instance.given, key=_binds):
+            self._keep(self._points[:, : 4 * _POINTS if _binds(condition) else None])
+            self._keep(self._points[:, self._spread(self._screen(condition) > 0)])
+        self._keep(self._points[:, : 4 * _POINTS])
+        self._keep(self._points[:, np.argsort(np.isnan(self.margins(show)), kind="stable")])
+        self._keep(self._points[:, :_POINTS])
+        self._margins = self.margins(show)
+
+    def _keep(self, points: Floats) -> None:
+        if not points.shape[1]:
+            raise Rejected("no ordinary instance meets the hypotheses")
+        self._points = points
+        self._screen = Screen(dict(zip(self._free, points, strict=True)), self._solved)
+
+    def _spread(self, values: np.ndarray) -> np.ndarray:
+        return np.broadcast_to(values, self._points.shape[1:])
+
+    def margins(self, formula: Term) -> Floats:
+        """Above 0 where it holds, below where it fails, and NaN where it has no value."""
+        with suppress(*UNFIT):
+            return self._spread(self._screen(self._ground(formula)))
+        return self._spread(np.array(np.nan))
+
+    @property
+    def has_values(self) -> bool:
+        return int(np.sum(~np.isnan(self._margins))) >= _FEWEST
+
+    @property
+    def failing_share(self) -> float:
+        return float(np.sum(self._margins < 0) / max(np.sum(~np.isnan(self._margins)), 1))
+
+    def has_slack(self, formula: Term) -> bool:
+        """Whether an inequality holds strictly at some of the points."""
+        return int(np.sum(self.margins(formula) > TIE)) >= _FEWEST
+
+    def holds(self, formula: Term) -> bool:
+        """And not merely by having no value where the statement has one."""
+        margins = self.margins(formula)
+        needed = max(_FEWEST, int(np.sum(~np.isnan(self._margins))) // 3)
+        return not np.any(margins < 0) and int(np.sum(margins > 0)) >= needed
+
+    def is_tight(self, formula: Term) -> bool:
+        """Whether the sides of an inequality are equal wherever they have values."""
+        margins = self.margins(formula)
+        return self.holds(formula) and not np.any(margins > TIE)
+
+    def solutions(self, formula: Term, unknown: Term, values: Sequence[int]) -> list[int]:
+        """The values of a name at which the formula fails nowhere."""
+        tried = {unknown: np.array(values, float)[:, None]}
+        with suppress(*UNFIT):
+            screen = Screen(tried, self._solved, outer=self._screen)
+            shape = (len(values), self._points.shape[1])
+            margins = np.broadcast_to(screen(self._ground(formula)), shape)
+            fits = ~np.any(margins < 0, axis=1) & np.any(margins > 0, axis=1)
+            return [value for value, fit in zip(values, fits, strict=True) if fit]
+        return []
+
+    def failure(self) -> tuple[dict[str, str], tuple[str, str] | None]:
+        """The simplest point at which the statement does not hold, and its sides there."""
+        is_failing = self._margins < 0 if self.has_values else np.isnan(self._margins)
+        cost = complexity(self._points).sum(axis=0)
+        place = int(np.argmin(np.where(is_failing, cost, np.inf)))
+        values = {
+            x: rational(self._spread(self._screen(x))[place], 1000 if x in self._free else 10**4)
+            for x in self._instance.parameters
+        }
+        point = tuple((x, substitute(term, values)) for x, term in self._instance.point.items())
+        return instance_texts(point), self._sides(place)
+
+    def _sides(self, place: int) -> tuple[str, str] | None:
+        if self._show.op not in (*RELATIONS, Op.EQUAL):
+            return None
+
+        def text(side: Term) -> str:
+            entries = [self._spread(self._screen(e))[place] for e in self._ground.entries(side)]
+            texts = ["undefined" if np.isnan(e) else f"{e:.5g}" for e in entries]
+            columns = self._ground.shape(side.sort)[1] if isinstance(side.sort, Array) else 1
+            return array_text(texts, side.sort, columns)
+
+        return text(self._show.args[0]), text(self._show.args[1])
+
+
+def _binds(term: Term) -> bool:
+    return any(part.op is Op.FUNCTION for part in subterms(term, inside_functions=True))
+
+
+def benches(statement: Statement, clock: Clock, *, is_signed: bool = False) -> Iterator[Bench]:
+    """The first few shapes that have instances. Signed ones have negative quantities too."""
+    names = counts_in(statement)
+    if len(names) > _MOST_COUNTS or not sees(statement.show):
+        return
+    given = [part for formula in statement.given for part in flatten(Op.AND, formula)]
+    cluster = Cluster(given, statement.show, names)
+    variants = sorted(cluster.local_variants, key=lambda v: v.outcomes == 2 and not v.is_product)
+    for counts in islice(_ordinary_counts(statement, names, given), _SHAPES_TRIED):
+        for variant in variants[:_VARIANTS_TRIED]:
+            clock.check()
+            try:
+                instance = cluster.instance(counts, variant)
+                if instance.show.size > _LARGEST:
+                    return
+                bench = Bench(instance, statement.show, is_signed, clock)
+            except UNFIT:
+                continue
+            yield bench
+            break
+
+
+def _ordinary_counts(
+    statement: Statement, names: Sequence[Term], given: Sequence[Term]
+) -> Iterator[Counts]:
+    """All different; then in the opposite order, since none may be stated; then all alike."""
+    conditions = [c for c in given if not c.is_typed] + [ge(d, 1) for d in statement.dimensions]
+    sizes = {x: _DIMENSIONS if x in statement.dimensions else _COUNTS for x in names}
+    choices = [[n for n in sizes[x] if allows(conditions, {x: n})] for x in names]
+
+    def cost(values: Sequence[int]) -> int:
+        ranks = sum(own.index(n) for own, n in zip(choices, values, strict=True))
+        return ranks - 2 * len(set(values))
+
+    def allowed(settings: Sequence[Sequence[int]]) -> Iterator[Counts]:
+        for values in settings[:40]:
+            if allows(conditions, counts := dict(zip(names, values, strict=True))):
+                yield tuple(counts.items())
+
+    settings = sorted(product(*(own[:4] for own in choices)), key=cost)
+    if (first := next(allowed(settings), None)) is None:
+        return
+    yield first
+    values = [n for _, n in first]
+
+    def agreements(other: Sequence[int]) -> int:
+        pairs = product(zip(values, other, strict=True), repeat=2)
+        same = sum(a == b for a, b in zip(values, other, strict=True))
+        return same + sum(a < c and b <= d for (a, b), (c, d) in pairs)
+
+    others = sorted((own for own in settings if list(own) != values), key=agreements)
+    yield from islice(allowed(others), 1)
+    yield from islice(allowed([own for own in others if len(set(own)) == 1]), 1)
