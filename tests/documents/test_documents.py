@@ -301,7 +301,7 @@ def test_a_comment_holds_to_the_end_of_its_environment_or_section(tmp_path):
 
 def test_a_definition_in_the_text_is_used_but_ties_nothing_down(tmp_path):
     body = r"Let $c := 2$ and \[ s := a + b. \] Then \[ s^2 \ge 4ab \] but \[ 2c = 5. \]"
-    assert verdicts(checked(tmp_path, body)) == ["skipped", "proved", "needs-context"]
+    assert verdicts(checked(tmp_path, body)) == ["skipped", "proved", "suspect"]
 
 
 def test_a_definition_in_an_example_ends_with_it(tmp_path):
