@@ -148,6 +148,23 @@ def _polynomial_gradient(d):
     return call(Op.GRADIENT, fn, _small(d, COLUMN)), formula
 
 
+def _lone_term(d):
+    whole, index = _ranged(d, [Op.SUM]), d.one(_integer(d), ONE, n)
+    fn, *ends = whole.args
+
+    def body(k):
+        kept = d.one(*[relation(Op.EQ, k, index)] * 3, le(k, index))
+        return call(Op.CASES, kept, fn(k), zero(whole.sort))
+
+    return whole.with_args([d.binding(INTEGER, body), *ends]), index
+
+
+def _exponential_product(d):
+    exponent = d.function(INTEGER, REAL, 1)
+    factor = d.one(*[lambda k: call(Op.EXP, exponent(k))] * 3, exponent)
+    return call(Op.PRODUCT, bound(INTEGER, factor), *d.limits()), exponent
+
+
 def _below_extremum(d):
     return d.one(_supremum(d), (_ranged(d, [Op.MAXIMUM]), _integer(d)))
 
@@ -158,6 +175,10 @@ OF_TYPED_TERMS = {
     "termwise": _termwise,
     "last_term": lambda d: [_ranged(d)],
     "other_limits": lambda d: [_ranged(d, [Op.SUM]), *d.limits()],
+    "lone_term": _lone_term,
+    "exponential_product": _exponential_product,
+    "inhabited": lambda d: _supremum(d)[:1],
+    "diagonal": lambda d: [_small(d, d.one(SQUARE, SQUARE, WIDE))],
     "below_extremum": _below_extremum,
     "attained": lambda d: [_ranged(d, [Op.MAXIMUM])],
     "least_bound": _least_bound,

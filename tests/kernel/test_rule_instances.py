@@ -144,6 +144,8 @@ def plant(monkeypatch):
         ("termwise", functionals.termwise, "ge(low, ZERO) if is_signed else TRUE", "TRUE"),
         ("termwise", functionals.termwise, "le(*ends) if ends", "TRUE if ends"),
         ("other_limits", functionals.other_limits, "ge(last, first - 1)", "TRUE"),
+        ("lone_term", functionals.lone_term, "(within, others)", "(others,)"),
+        ("inhabited", functionals.inhabited, "(has_value(supremum),)", "()"),
         ("attained", functionals.attained, "(le(first, last),)", "()"),
         ("below_extremum", functionals.below_extremum, ", holds(condition)", ""),
         ("least_bound", functionals.least_bound, "(inhabited, everywhere)", "(everywhere,)"),

@@ -62,6 +62,8 @@ _REASONS = {
     "extensionality": "by the values at each point",
     "compute": "by ball arithmetic",
     "termwise": "by the same relation between their terms",
+    "lone_term": "since its other terms are zero",
+    "exponential_product": "since exponents add",
     "factorised": "by independence",
     "least_bound": "as it is the least upper bound",
     "definiteness": "by its quadratic form",

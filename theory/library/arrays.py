@@ -3,9 +3,17 @@
 from collections.abc import Iterator
 from functools import partial
 
-from numerics.terms.definitions import identity, inner, norm, symmetric
+from numerics.terms.definitions import (
+    identity,
+    inner,
+    norm,
+    norm_1,
+    norm_infinity,
+    norm_p,
+    symmetric,
+)
 from numerics.terms.sorts import Array
-from numerics.terms.tree import Op, Term, all_of, call, eq, ge, gt, le, name, ne
+from numerics.terms.tree import Op, Term, all_of, call, eq, function, ge, gt, le, name, ne
 from theory.library.entry import HORN, Cited, cited
 
 KINDS = {"vector": Array("d"), "matrix": Array("d", "n")}
@@ -22,6 +30,7 @@ semidefinite, definite, det, trace = (
 
 def entries() -> Iterator[Cited]:
     yield from _norms()
+    yield from _dual_norms()
     yield from _square_matrices()
 
 
@@ -44,6 +53,28 @@ def _norms() -> Iterator[Cited]:
     mixed = all_of(le(norm(a @ b), size * norm(b)), le(norm(a @ b), norm(a) * operator_norm(b)))
     yield cited("operator-norm.frobenius-product", f"{HORN}, Section 5.6", mixed)
     yield cited("operator-norm.frobenius", f"{HORN}, Section 5.6", le(size, norm(a)))
+
+
+def _dual_norms() -> Iterator[Cited]:
+    own, dual = KINDS["vector"], f"{HORN}, Section 5.4"
+    x, y, p, q = name("x", own), name("y", own), name("p"), name("q")
+    size = call(Op.ABS, inner(x, y))
+    yield cited("hoelder.1", dual, le(size, norm_1(x) * norm_infinity(y)))
+    conjugate = gt(p, 1), gt(q, 1), eq(1 / p + 1 / q, 1)
+    yield cited("hoelder.p", dual, le(size, norm_p(x, p) * norm_p(y, q)), *conjugate)
+    triangle = le(norm_p(x + y, p), norm_p(x, p) + norm_p(y, p))
+    yield cited("triangle.p", f"{HORN}, Section 5.2", triangle, ge(p, 1))
+    for kind, own_norm in (("1", norm_1), ("oo", norm_infinity)):
+        below = le(own_norm(x + y), own_norm(x) + own_norm(y))
+        yield cited(f"triangle.{kind}", f"{HORN}, Section 5.2", below)
+    pairs = {"2": (norm, norm), "1": (norm_1, norm_infinity), "oo": (norm_infinity, norm_1)}
+    for kind, (ball, other) in pairs.items():
+        reached = all_of(eq(ball(x), 1), eq(inner(x, y), other(y)))
+        yield cited(f"dual-norm.{kind}", dual, call(Op.EXISTS, function(x, reached)))
+    a = name("A", Array("n", "d"))
+    stretched = all_of(eq(norm(x), 1), eq(norm(a @ x), operator_norm(a)))
+    attained = call(Op.EXISTS, function(x, stretched))
+    yield cited("operator-norm.attained", f"{HORN}, Section 5.6", attained)
 
 
 def _square_matrices() -> Iterator[Cited]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from numerics.terms.definitions import (
+    bound,
     convex,
     differentiable,
     for_every,
@@ -35,6 +36,8 @@ def _on(kind: str, own: Type) -> Iterator[Cited]:
         return f"{id}.{kind}", f"{NESTEROV}, {place}"
 
     yield cited(*theorem("tangent", "Theorem 2.1.2"), ge(excess, 0), convex(f), differentiable(f))
+    concave = convex(bound(own, lambda u: -f(u), "u")), differentiable(f)
+    yield cited(*theorem("concave-tangent", "Theorem 2.1.2"), le(excess, 0), *concave)
     strong = strongly_convex(f, mu), differentiable(f)
     yield cited(*theorem("strong-tangent", "Theorem 2.1.9"), ge(excess, mu / 2 * far), *strong)
     yield cited(*theorem("strongly-convex", "Theorem 2.1.9"), convex(f), strong[0], ge(mu, 0))

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import combinations
 
-from numerics.terms.tree import ONE, Op, Term
+from numerics.terms.tree import ONE, Op, Term, number
 from theory.kernel.evidence import Rejected
 from theory.kernel.grounding.folding import added, built, connected, keeping, minus, multiplied
 
@@ -56,15 +56,34 @@ def norm(entries: Entries) -> Term:
 
 
 def operator_norm(matrix: Matrix) -> Term:
-    """The root of the larger eigenvalue of its Gram matrix."""
+    """The root of the largest eigenvalue of its Gram matrix."""
     wide = min(matrix, transposed(matrix), key=len)
     if len(wide) == 1:
         return norm(entries_of(wide))
-    if len(wide) > 2:
-        raise Rejected("an operator norm is written out only for two rows or two columns")
+    if len(wide) > 3:
+        raise Rejected("an operator norm is written out only for three rows or three columns")
+    if len(wide) == 3:
+        return built(Op.SQRT, _largest_of_three(product(wide, transposed(wide))))
     (a, b), (_, d) = product(wide, transposed(wide))
     spread = norm((minus(a, d), added([b, b])))
     return built(Op.SQRT, built(Op.DIV, added([a, d, spread]), 2))
+
+
+def _largest_of_three(symmetric: Matrix) -> Term:
+    """Viète's solution of the characteristic equation, once the mean eigenvalue is taken away."""
+    mean = built(Op.DIV, trace(symmetric), 3)
+    centred = [
+        [minus(entry, mean) if i == j else entry for j, entry in enumerate(row)]
+        for i, row in enumerate(symmetric)
+    ]
+    spread, skew = built(Op.DIV, squared_norm(entries_of(centred)), 6), determinant(centred)
+    # As the root of a rational, a cosine of 1 or -1 is exact, and not a ball that reaches beyond.
+    ratio = built(Op.DIV, squared_norm((skew,)), multiplied([number(4), spread, spread, spread]))
+    size = built(Op.SQRT, built(Op.MIN, ratio, 1))
+    cosine = built(Op.CASES, built(Op.LT, skew, 0), built(Op.NEG, size), size)
+    angle = built(Op.DIV, built(Op.ACOS, cosine), 3)
+    excess = multiplied([number(2), built(Op.SQRT, spread), built(Op.COS, angle)])
+    return added([mean, built(Op.CASES, built(Op.GT, spread, 0), excess, 0)])
 
 
 def equal(left: Entries, right: Entries) -> Term:

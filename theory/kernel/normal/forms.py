@@ -51,7 +51,7 @@ class Normaliser(Functionals):
         lone = [
             m for side in (left, right) if len(self.form(side)) == 1 for m, _ in self.form(side)
         ]
-        longest = sorted(gap.terms, key=lambda m: (len(m.word), m.place), reverse=True)
+        longest = sorted(gap.terms, key=_length, reverse=True)
         is_array = isinstance(left.sort, Array)
         for monomial in (*lone, *longest[: 1 if is_array else 0]):
             if monomial not in gap.terms:
@@ -79,7 +79,8 @@ class Normaliser(Functionals):
     def form(self, term: Term) -> Polynomial:
         key = term, self.may_exchange
         if key not in self._forms:
-            self._forms[key] = self._form(term)
+            with self.counting():
+                self._forms[key] = self._form(term)
         return self._forms[key]
 
     def _form(self, term: Term) -> Polynomial:
@@ -213,6 +214,13 @@ class Normaliser(Functionals):
 
     def _whether(self, formula: Term) -> Polynomial:
         return self.atom(call(Op.CASES, formula, ONE, ZERO))
+
+
+def _length(monomial: Monomial) -> tuple[object, ...]:
+    """The mean of a product counts as longer than any product of means."""
+    word = monomial.word
+    is_a_moment = len(word) == 1 and word[0].op is Op.MEAN
+    return is_a_moment and word[0].args[0].args[0].op is Op.MATMUL, len(word), monomial.place
 
 
 def _holds_word(term: Term, monomial: Monomial) -> bool:

@@ -2,7 +2,8 @@
 
 from abc import ABC, abstractmethod
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import reduce
 
 from numerics.terms.definitions import bound, inner
@@ -36,7 +37,7 @@ def is_linear(term: Term) -> bool:
 class Words(ABC):
     def __init__(self) -> None:
         self.rewritings: dict[Word, Term] = {}
-        self._rewritten = 0
+        self._rewritten, self._nesting = 0, 0
 
     @abstractmethod
     def form(self, term: Term) -> Polynomial: ...
@@ -47,6 +48,16 @@ class Words(ABC):
 
     def canonical(self, term: Term) -> Term:
         return self.form(term).term(term.sort)
+
+    @contextmanager
+    def counting(self) -> Iterator[None]:
+        """Each outermost term has the same number of rewritings, whatever came before."""
+        self._rewritten *= self._nesting > 0
+        self._nesting += 1
+        try:
+            yield
+        finally:
+            self._nesting -= 1
 
     def spend(self) -> None:
         self._rewritten += 1

@@ -43,7 +43,9 @@ RULES: dict[str, Rule] = {
     for rule in module.RULES
 }
 # The other rules were written for numbers, and take no typed term.
-_TYPED = frozenset({*functionals.RULES, *arrays.RULES, existence.example, sums.induction})
+_TYPED = frozenset(
+    {*functionals.RULES, *arrays.RULES, existence.example, sums.induction, sums.telescope}
+)
 _SIGNATURES = {name: signature(rule) for name, rule in RULES.items()}
 
 

@@ -44,6 +44,13 @@ def coordinates(left: Term, right: Term) -> Axiom:
     return Axiom((), eq(inner(left, right), over(own.dimensions)))
 
 
+def diagonal(matrix: Term) -> Axiom:
+    """A trace is the sum of the entries on the diagonal."""
+    trace = call(Op.TRACE, matrix)
+    fn = bound(Sort.INTEGER, lambda i: call(Op.ENTRY, matrix, i, i), "i")
+    return Axiom((), eq(trace, call(Op.SUM, fn, ONE, dimension(shape(matrix).dimensions[0]))))
+
+
 def entry_of_product(entry: Term) -> Axiom:
     """An entry of a product is a sum over the inner dimension, or one product if there is none."""
     demand(entry.op is Op.ENTRY and entry.args[0].op is Op.MATMUL, "an entry of a product")
@@ -117,6 +124,7 @@ def polynomial_gradient(gradient: Term, formula: Term) -> Axiom:
 RULES = (
     square,
     coordinates,
+    diagonal,
     entry_of_product,
     inverse_law,
     quadratic_form,

@@ -20,6 +20,7 @@ from numerics.terms.tree import (
     le,
     lt,
     may_replace,
+    ne,
     negation,
     open_function,
     relation,
@@ -124,6 +125,32 @@ def other_limits(term: Term, start: Term, end: Term) -> Axiom:
     )
 
 
+def lone_term(term: Term, index: Term) -> Axiom:
+    """A sum is one of its terms, if all the others are zero."""
+    fn, first, last = _range(term)
+    demand(term.op is Op.SUM, "a sum")
+    within = all_of(_suits(index, fn), in_range(index, first, last))
+    others = for_all(
+        lambda k: all_of(in_range(k, first, last), ne(k, index)),
+        lambda k: relation(Op.EQ, fn(k), zero(term.sort)),
+        Sort.INTEGER,
+    )
+    return Axiom((within, others), relation(Op.EQ, term, fn(index)))
+
+
+def exponential_product(term: Term, exponent: Term) -> Axiom:
+    """A product of exponentials is the exponential of the sum."""
+    fn, first, last = _range(term)
+    demand(term.op is Op.PRODUCT, "a product")
+    _range(exponents := call(Op.SUM, exponent, first, last))
+    each = for_all(
+        lambda k: in_range(k, first, last),
+        lambda k: eq(fn(k), call(Op.EXP, exponent(k))),
+        Sort.INTEGER,
+    )
+    return Axiom((each,), eq(term, call(Op.EXP, exponents)))
+
+
 def below_extremum(extremum: Term, x: Term) -> Axiom:
     """No member exceeds a maximum, or a supremum that has a value."""
     if extremum.op is Op.SUPREMUM:
@@ -142,6 +169,13 @@ def attained(maximum: Term) -> Axiom:
     demand(maximum.op is Op.MAXIMUM, "a maximum")
     some = for_some(lambda k: all_of(in_range(k, first, last), eq(maximum, fn(k))), Sort.INTEGER)
     return Axiom((le(first, last),), some)
+
+
+def inhabited(supremum: Term) -> Axiom:
+    """A set that has a supremum has a member."""
+    demand(supremum.op is Op.SUPREMUM, "a supremum")
+    fn = supremum.args[0]
+    return Axiom((has_value(supremum),), for_some(lambda x: holds(fn(x).args[1]), fn.value))
 
 
 def least_bound(supremum: Term, upper: Term, member: Term) -> Axiom:
@@ -188,8 +222,11 @@ RULES = (
     termwise,
     last_term,
     other_limits,
+    lone_term,
+    exponential_product,
     below_extremum,
     attained,
+    inhabited,
     least_bound,
     factorised,
 )

@@ -19,7 +19,7 @@ from theory.search.instances.shapes import WrittenOut
 from theory.search.witness.hunt import Sighting
 
 _WALKERS, _KEPT, _CHECKED = 192, 24, 12
-_SAMPLED, _MODERATE = 48, 20
+_SAMPLED, _MODERATE, _EXAMINED = 48, 20, 3
 _BATCH = 400
 _ROOM = (None, _BATCH, _KEPT)  # for points under binders, each of which multiplies them
 
@@ -98,6 +98,9 @@ class Trial:
             return
         points = self._by_simplicity(np.concatenate(found, axis=1))[:, :_KEPT]
         points = points[:, self._has(outcome, points, FINE)]
+        if not self._depth and points.shape[1] and np.abs(points[:, 0]).max(initial=0) > _MODERATE:
+            if not any(self._is_borne_out(outcome, point) for point in points.T[:_EXAMINED]):
+                return  # floats overflowed
         for point in points.T[:2]:
             yield self.closed(self._shrunk(point, outcome, clock))
         yield from map(self.closed, points.T[-1:])
@@ -108,16 +111,18 @@ class Trial:
             return False
         points = self._by_simplicity(np.concatenate(self._found[outcome], axis=1)[:, :_BATCH])
         points = points[:, :_CHECKED]
-        for point in points[:, self._has(outcome, points, FINE)].T[:3]:
-            try:
-                if not Point().truth(Grounding(self._exact(point))(self._instance.show)):
-                    return True
-            except NoValue:
-                return outcome is Sighting.NO_VALUE
-            except (Unknown, Rejected):
-                if self._depth:  # otherwise it is a tie
-                    return outcome is Sighting.FAILS
-        return False
+        points = points[:, self._has(outcome, points, FINE)]
+        return any(self._is_borne_out(outcome, point) for point in points.T[:_EXAMINED])
+
+    def _is_borne_out(self, outcome: Sighting, point: Floats) -> bool:
+        """Where balls cannot tell and there is no binder, the sides are tied."""
+        try:
+            truth = Point().truth(Grounding(self._exact(point))(self._instance.show))
+        except NoValue:
+            return outcome is Sighting.NO_VALUE
+        except (Unknown, Rejected):
+            return bool(self._depth) and outcome is Sighting.FAILS
+        return not truth and outcome is Sighting.FAILS
 
     def closed(self, point: Floats) -> dict[Term, Term]:
         """An exact term for each of the part's names."""

@@ -39,6 +39,21 @@ def invert(state: State, survey: Survey) -> None:
             state.apply(rules.inverse_law, matrix)
 
 
+def solve_for_words(state: State, _: Survey) -> None:
+    """An equation can rewrite its longest word only once that word's factor is divided out."""
+    for equation in (fact for fact in state.facts if fact.op is Op.EQUAL):
+        gap = equation.args[0] - equation.args[1]
+        if state.first_time("solve", equation) and (form := state.form(gap)):
+            longest = max(form.terms, key=lambda m: (len(m.word), m.place))
+            if longest.powers and longest.word:
+                factor = total(
+                    c * Monomial(m.powers).term for m, c in form if m.word == longest.word
+                )
+                rest = Polynomial((m, -c) for m, c in form if m.word != longest.word)
+                solved = call(Op.EQUAL, joined(longest.word), rest.term(gap.sort) / factor)
+                state.derive(solved, equation)
+
+
 def state_squares(state: State, survey: Survey) -> None:
     present = set(survey.normal)
     for array in survey.arrays():
@@ -54,6 +69,8 @@ def state_entries(state: State, survey: Survey) -> None:
         for atom in survey.atoms(Op.MATMUL, Op.TRACE):
             for pair in list(splittings(atom))[:1]:
                 state.apply(rules.coordinates, *pair)
+        for trace in survey.atoms(Op.TRACE):
+            state.apply(rules.diagonal, trace.args[0])
         for entry in survey.atoms(Op.ENTRY):
             state.apply(rules.entry_of_product, entry)
 
@@ -108,7 +125,7 @@ def cite_triangles(state: State, survey: Survey) -> None:
         arrays = [atom.args[0] for atom in survey.atoms(op)]
         for whole in arrays:
             others = [x for x in arrays if x != whole and x.sort is whole.sort]
-            for parts in _decompositions(state, whole, others):
+            for parts in decompositions(state, whole, others):
                 for i in range(1, len(parts)):
                     head, part = total(parts[:i]), parts[i]
                     if op is Op.NORM:
@@ -117,7 +134,7 @@ def cite_triangles(state: State, survey: Survey) -> None:
                         state.cite("triangle.operator", A=head, B=part)
 
 
-def _decompositions(state: State, whole: Term, others: list[Term]) -> Iterator[list[Term]]:
+def decompositions(state: State, whole: Term, others: list[Term]) -> Iterator[list[Term]]:
     """Ways to write it as a sum of multiples of the others."""
     target, columns = state.form(whole), list[Term]()
     for other in others:

@@ -16,9 +16,11 @@ from numerics.terms.tree import (
     Op,
     Term,
     call,
+    flatten,
     fresh_name,
     function,
     le,
+    lt,
     negation,
     open_function,
     product,
@@ -35,6 +37,7 @@ from theory.search.proof.typed.survey import Survey, normal_parts
 from theory.search.proof.typed.universals import is_universal
 
 _MOST_ATOMS, _MOST_TRIPLES = 8, 4
+_READS = (Op.APPLY, Op.ENTRY, Op.MEAN, Op.SUM)
 
 
 class Span(NamedTuple):
@@ -110,11 +113,11 @@ def factorise(state: State, survey: Survey) -> None:
             for member in fact.args[0](w).args:
                 seen = call(Op.CASES, member, ONE, ZERO) if member.sort is Sort.TRUTH else member
                 with suppress(*FAILURES):
-                    for left, right in _separated(state, body, w, seen):
+                    for left, right in separated(state, body, w, seen):
                         state.apply(factorised, fact, function(w, left), function(w, right))
 
 
-def _separated(state: State, body: Term, w: Term, seen: Term) -> Iterator[tuple[Term, Term]]:
+def separated(state: State, body: Term, w: Term, seen: Term) -> Iterator[tuple[Term, Term]]:
     """A monomial as what one random quantity determines, times the rest."""
     for monomial, _ in state.form(body):
         factors = list[Term]()
@@ -140,13 +143,38 @@ def state_signs(state: State, survey: Survey) -> None:
     for atom in _numbers(survey):
         over, fn = Span.of(atom), atom.args[0]
         sign = le(over(lambda _: ZERO), atom)
-        if state.first_time("sign", atom):
-            state.establish(termwise, sign, depth=-1)
+        if state.first_time("sign", atom) and _may_have_a_sign(state, atom):
+            is_exponential = fn.args[0].op is Op.EXP and not over.ends
+            state.establish(termwise, lt(*sign.args) if is_exponential else sign, depth=-1)
             if fn.args[0].op is Op.CASES:
                 state.establish(termwise, le(atom, over(lambda _: ONE)), depth=-1)
         if over.ends and state.known.has(sign):
-            for index in survey.indices()[:3]:
-                state.cite("term-of-a-sum", -1, a=fn, j=index, **over.limits)
+            for index in survey.indices()[:4]:
+                reads = (t for t in normal_parts(state, [le(ZERO, fn(index))]) if t.op in _READS)
+                if any(t in survey.normal for t in reads if index.names <= t.names):
+                    state.cite("term-of-a-sum", -1, a=fn, j=index, **over.limits)
+
+
+def _may_have_a_sign(state: State, average: Term) -> bool:
+    """Not if its one term has a factor whose sign no fact speaks of."""
+    x = fresh_name(Span.of(average).variable, "k")
+    form = state.form(average.args[0](x))
+    odd = (atom for m, _ in form for atom, n in m.powers if n % 2 and atom.op is Op.APPLY)
+    bounded = [order for order in said_of_each(state, x) if order.op is not Op.EQUAL]
+    return len(form) > 1 or all(any(atom in subterms(own) for own in bounded) for atom in odd)
+
+
+def cite_positive_sums(state: State, survey: Survey) -> None:
+    """Of positive terms, with weights that may be 0 but are known to add up to more."""
+    sums = [t for t in survey.either(Op.SUM) if is_average(t) and t.sort in NUMBERS]
+    totals = [f.args[0] for f in state.facts if f.op in (Op.EQ, Op.GT) and f.args[0] in sums]
+    for whole, weights in ((a, b) for a in sums for b in totals if a.args[1:] == b.args[1:]):
+        k, body = open_function(whole.args[0])
+        factors, weight = list(flatten(Op.MUL, body)), weights.args[0](k)
+        if whole.args[0] != weights.args[0] and weight in factors:
+            factors.remove(weight)
+            at = {"a": function(k, product(factors)), "w": weights.args[0]}
+            state.cite("weighted-sum.positive", -1, **at, **Span.of(whole).limits)
 
 
 def _numbers(survey: Survey) -> list[Term]:
@@ -172,9 +200,7 @@ def sum_hypotheses(state: State, survey: Survey) -> None:
     ranges = dict.fromkeys(Span.of(t) for t in survey.atoms(Op.SUM, Op.MEAN) if is_average(t))
     for over in ranges:
         x = fresh_name(over.variable, "k")
-        universals = (f.args[0].args[0] for f in state.facts if is_universal(f))
-        bodies = (negation(fn(x)) for fn in universals if fn.value is x.sort)
-        orders = [_upright(order) for body in bodies for order in _conclusions(body)]
+        orders = said_of_each(state, x)
         gaps = [order.args[1] - order.args[0] for order in orders if order.op is Op.LE][:3]
         present = {atom.args[0] for atom in survey.atoms(over.op)}
         for order in (*orders, *(le(ZERO, a * b) for a, b in combinations(gaps, 2))):
@@ -184,6 +210,13 @@ def sum_hypotheses(state: State, survey: Survey) -> None:
             if is_relevant and state.first_time("summed", summed):
                 if state.establish(termwise, summed, depth=-1):
                     state.written.append(summed)
+
+
+def said_of_each(state: State, x: Term) -> list[Term]:
+    """The relations that the facts about all values conclude of this one."""
+    universals = (f.args[0].args[0] for f in state.facts if is_universal(f))
+    bodies = (negation(fn(x)) for fn in universals if fn.value is x.sort)
+    return [_upright(order) for body in bodies for order in _conclusions(body)]
 
 
 def _upright(order: Term) -> Term:

@@ -43,20 +43,35 @@ def _is_objective(f: Term) -> bool:
 
 
 def _points(survey: Survey, f: Term, *ops: Op) -> list[Term]:
-    uses = (t for t in survey.either(*ops) if t.args[0].names == {f})
+    uses = (t for t in survey.either(*ops) if t.args[0].names == f.names)
     return survey.distinct(t.args[1] for t in uses)[:_MOST_POINTS]
 
 
 def cite_properties(state: State, survey: Survey, *, is_wide: bool = False) -> None:
     """Between the points in hand. A wide search also takes a gradient step from each."""
     for f in _functions(survey):
-        points = _points(survey, f, Op.APPLY, Op.GRADIENT, Op.DIFF)
-        if points:
+        if points := _points(survey, f, Op.APPLY, Op.GRADIENT, Op.DIFF):
             _cite_for(state, survey, f, points, is_wide=is_wide)
+            _cite_concavity(state, survey, f, points)
+
+
+def _cite_concavity(state: State, survey: Survey, f: Term, points: list[Term]) -> None:
+    opposite = definitions.bound(definitions.argument_type(f), lambda u: -f(u), "u")
+    if state.known.has(concavity := holds(unfold(definitions.convex(opposite)))):
+        kind = _kind(points[0])
+        _cite_jensen(state, survey, opposite, kind)
+        _below_chords(state, concavity, _points(survey, f, Op.APPLY))
+        for x in _points(survey, f, Op.GRADIENT, Op.DIFF):
+            for y in (y for y in points if y != x):
+                state.cite(f"concave-tangent.{kind}", f=f, x=x, y=y)
+
+
+def _kind(point: Term) -> str:
+    return "vector" if isinstance(point.sort, Array) else "number"
 
 
 def _cite_for(state: State, survey: Survey, f: Term, points: list[Term], *, is_wide: bool) -> None:
-    kind = "vector" if isinstance(points[0].sort, Array) else "number"
+    kind = _kind(points[0])
     moduli = list(_constants(state, f, definitions.strongly_convex))
     smoothness = list(_constants(state, f, definitions.smooth))
     for mu in moduli:
@@ -110,7 +125,7 @@ def _cite_jensen(state: State, survey: Survey, f: Term, kind: str) -> None:
                 continue
             k, inside = open_function(body)
             for value in _summed_arguments(survey, f, k):
-                if (weight := _ratio(state, inside, value)) is not None:
+                if (weight := ratio(state, inside, value)) is not None:
                     families = {"x": function(k, value), "w": function(k, weight)}
                     state.cite(f"jensen.sum.{kind}", 0, f=f, **families, **over.limits)
 
@@ -119,10 +134,10 @@ def _summed_arguments(survey: Survey, f: Term, k: Term) -> Iterator[Term]:
     for own in survey.atoms(Op.SUM):
         for monomial, _ in survey.state.form(own.args[0](k)):
             uses = (atom for atom, _ in monomial.factors if atom.op is Op.APPLY)
-            yield from (use.args[1] for use in uses if use.args[0] == f)
+            yield from (use.args[1] for use in uses if use.args[0] in f.names)
 
 
-def _ratio(state: State, multiple: Term, base: Term) -> Term | None:
+def ratio(state: State, multiple: Term, base: Term) -> Term | None:
     """The coefficient in the first of the second, if that is a lone word or number."""
     form = state.form(base)
     if len(form) != 1:
@@ -140,13 +155,13 @@ def _ratio(state: State, multiple: Term, base: Term) -> Term | None:
 def _below_chords(state: State, chords: Term, points: list[Term]) -> None:
     """A point that mixes the others is on a chord from one of them to the mixture of the rest."""
     for mixture in points:
-        ends = [x for x in points if x != mixture and _ratio(state, mixture, x) is not None]
+        ends = [x for x in points if x != mixture and ratio(state, mixture, x) is not None]
         for u, v in permutations([x for x in points if x != mixture], 2):
-            if (t := _ratio(state, mixture - v, u)) is not None:
+            if (t := ratio(state, mixture - v, u)) is not None:
                 if not state.form(mixture - t * u - (1 - t) * v):
                     _at_chord(state, chords, u, v, t)
         for u in ends[:-1] if ends[2:] else ():
-            t = _ratio(state, mixture, u)
+            t = ratio(state, mixture, u)
             if t is not None and state.form(t).constant not in (None, 1):
                 mixture = state.canonical((mixture - t * u) / (1 - t))
                 _at_chord(state, chords, u, mixture, t)

@@ -4,27 +4,31 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 
-from numerics.terms.sorts import Sort
 from numerics.terms.tree import (
-    ONE,
-    RELATIONS,
-    ZERO,
     Op,
     Term,
-    dimension_names,
-    free_names,
-    function,
-    le,
-    subterms,
 )
 from theory.kernel.evidence import Proof
 from theory.kernel.known import conjuncts
-from theory.kernel.rules.sums import induction
 from theory.kernel.statement import Statement
 from theory.search.clock import Clock, OutOfTime
 from theory.search.proof.branch import BRIEF, ROUTINE
 from theory.search.proof.prover import QUICK
-from theory.search.proof.typed import arrays, averages, functions, suprema, terms, universals, used
+from theory.search.proof.typed import (
+    arrays,
+    averages,
+    events,
+    functions,
+    moments,
+    norms,
+    products,
+    recursions,
+    sparse,
+    suprema,
+    terms,
+    universals,
+    used,
+)
 from theory.search.proof.typed.state import FAILURES, Found, State, TypedSession
 from theory.search.proof.typed.survey import Survey
 
@@ -92,38 +96,72 @@ def _attempts(state: State, target: Term, depth: int) -> Iterator[Callable[[], F
 
     if not target.is_typed:
         yield partial(state.close, target, only_numbers=True)
+
+    def keeping(method: Callable[[State, Term, int], Found | None]) -> Found | None:
+        with state.session.sharing(0.5):
+            return method(state, target, depth)
+        return None
+
     yield after
     yield partial(state.close, target, BRIEF)
     if depth < 0:
         return
-    yield partial(after, functions.cite_properties)
+    yield partial(by, universals.by_example)
+    yield partial(after, moments.substitute_within, moments.condition, moments.take_traces)
+    yield partial(after, recursions.cite_unrollings)
+    yield partial(after, functions.cite_properties, events.cite_union_bounds)
+    yield partial(after, norms.cite_hoelder, norms.cite_triangles, products.cite_independence)
+    yield partial(after, sparse.drop_zero_terms, sparse.keep_diagonals, sparse.cite_exchanges)
+    yield partial(after, moments.expand_entries)
     if depth > 0:
         yield from (partial(by, m) for m in (arrays.by_cancelling, arrays.by_rayleigh))
     yield partial(after, arrays.cite_triangles, averages.cite_triangles, averages.sum_hypotheses)
     yield partial(after, arrays.cite_operator_norms, arrays.cite_traces)
-    yield partial(after, averages.state_signs, averages.state_variances, is_wide=True)
+    if depth > 0:
+        yield partial(by, products.by_logarithms)
+        yield partial(by, recursions.by_potential)
+        yield partial(keeping, partial(terms.by_terms, is_hasty=True))
+        if recursions.is_unrolled(target):
+            yield partial(state.close, target, ROUTINE)
+            yield partial(by, recursions.by_induction)
+    yield partial(
+        after,
+        averages.state_signs,
+        averages.cite_positive_sums,
+        averages.state_variances,
+        is_wide=True,
+    )
     yield partial(state.close, target, ROUTINE)
     yield partial(by, _by_schwarz)
     if depth > 0 and any(fact.op in _DEFINITENESS for fact in state.facts):
         yield partial(by, _by_wider_instances)
     if depth > 0:
-        methods = (_by_schwarz_for_averages, terms.by_terms, terms.by_factors, _by_induction)
-        yield from (partial(by, method) for method in methods)
+        yield partial(by, _by_schwarz_for_averages)
+        yield partial(keeping, terms.by_terms)
+        yield partial(by, products.by_factors)
+        if not recursions.is_unrolled(target):
+            yield partial(by, recursions.by_induction)
     yield partial(by, _by_wider_instances)
     yield partial(state.close, target, QUICK)
 
 
 def _unfold(state: State, target: Term) -> None:
     """What the definitions and the hypotheses say of the terms in hand."""
-    for gather in (universals.open_existences, functions.differentiate, arrays.invert):
+    for gather in (
+        universals.open_existences,
+        functions.differentiate,
+        arrays.invert,
+        arrays.solve_for_words,
+    ):
         gather(state, Survey(state, target))
     survey = Survey(state, target)
-    for gather in (arrays.state_entries, averages.factorise, universals.bound_by_maxima):
+    for gather in (arrays.state_entries, universals.bound_by_maxima):
         gather(state, survey)
     suprema.bound_members(state, survey)
     for _ in range(2 if survey.atoms(Op.SUM, Op.PRODUCT, Op.MAXIMUM) else 0):
         averages.relate_limits(state, survey := Survey(state, target, is_wide=True))
     universals.instantiate(state, survey)
+    averages.factorise(state, survey)
     arrays.unfold_definiteness(state)
     arrays.state_squares(state, Survey(state, target, is_wide=True))
 
@@ -155,17 +193,3 @@ def _by_wider_instances(state: State, target: Term, depth: int) -> Found | None:
     arrays.cite_weighted_schwarz(state, Survey(state, target))
     universals.equate_arguments(state, Survey(state, target))
     return state.close(target, BRIEF)
-
-
-def _by_induction(state: State, target: Term, depth: int) -> Found | None:
-    if target.op not in (*RELATIONS, Op.EQUAL) or not state.first_time("induction"):
-        return None
-    uses = subterms(target, inside_functions=True)
-    ends = [t.args[2] for t in uses if t.op in (Op.SUM, Op.PRODUCT, Op.MAXIMUM)]
-    indices = [index for t in uses if t.op is Op.APPLY for index in t.args[1:]]
-    for n in free_names(*ends, *indices):
-        if n.sort is Sort.INTEGER and n not in (*dimension_names(target), *state.variables):
-            first = ONE if state.glance(le(ONE, n)) else ZERO
-            if state.establish(induction, function(n, target), first, n, depth=depth - 1):
-                return state.close(target)
-    return None

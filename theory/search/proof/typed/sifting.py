@@ -8,6 +8,7 @@ from functools import lru_cache
 from numerics.terms.sorts import IllSorted
 from numerics.terms.tree import FALSE, RELATIONS, TRUE, Op, Sort, Term, negation
 from theory.kernel.evidence import Rejected
+from theory.kernel.known import conjuncts
 from theory.kernel.normal.forms import Normaliser
 from theory.kernel.normal.reduction import Reducer
 
@@ -67,7 +68,8 @@ def sifted(
             return None
         roles = {fact: own for fact, own in roles.items() if fact not in idle}
     if target != FALSE:
-        names = {*roles[denial], *(x for formula in local for x in formula.names)}
+        cases = (part for formula in local for part in conjuncts(formula))
+        names = {*roles[denial], *(x for case in cases for x in roles.get(case, ()))}
         while new := {x for own in roles.values() if names & own.keys() for x in own} - names:
             names |= new
         roles = {fact: own for fact, own in roles.items() if names & own.keys() or not own}

@@ -133,6 +133,12 @@ def _rewrites(fact: Term) -> bool:
     return fact.op is Op.EQUAL or (fact.op is Op.EQ and fact.args[0].op in (Op.NAME, Op.APPLY))
 
 
+def _is_of_second_moments(equation: Term) -> bool:
+    """Those of first moments come before, to be used in these."""
+    means = (side for side in equation.args if side.op is Op.MEAN)
+    return any(mean.args[0].args[0].op is Op.MATMUL for mean in means)
+
+
 class State:
     def __init__(self, session: TypedSession) -> None:
         self.session = session
@@ -167,7 +173,8 @@ class State:
     def equations(self) -> tuple[Term, ...]:
         """Those of arrays, and those that define a number."""
         if self._equations is None or self._equations[0] is not self.known:
-            self._equations = self.known, tuple(filter(_rewrites, self.known.facts))
+            own = sorted(filter(_rewrites, self.known.facts), key=_is_of_second_moments)
+            self._equations = self.known, tuple(own)
         return self._equations[1]
 
     @property
@@ -267,12 +274,15 @@ class State:
         self.written.append(existence.args[0](new))
         self.local.append(existence.args[0](new))
 
-    def allows(self, goal: Term) -> bool:
+    def allows(self, goal: Term, *, is_a_guess: bool = False) -> bool:
         """Whether no instance speaks against it."""
         guide = self.session.guide
-        if guide is None or self.session.spent < _UNGUIDED:
+        if guide is None or (self.session.spent < _UNGUIDED and not is_a_guess):
             return True
         self.session.spend(_WORK_OF_A_STEP)
+        while goal.op is Op.NOT and goal.args[0].op is Op.SOME:
+            fn = goal.args[0].args[0]
+            goal = negation(fn(self.session.new_name(fn.value)))
         return guide(implies(all_of(*self.local), goal))
 
     def subproof(self, goal: Term, depth: int, generic: Term | None = None) -> Found | None:
@@ -297,11 +307,13 @@ class State:
         is_universal = goal.op is Op.NOT and goal.args[0].op is Op.SOME
         if self.known.has(goal):
             return True
+        if not self.allows(goal):
+            return False
         if not is_universal:
-            return self.allows(goal) and self._have(goal, self.subproof(goal, depth))
+            return self._have(goal, self.subproof(goal, depth))
         x = self.session.new_name(goal.args[0].args[0].value)
         case = negation(goal.args[0].args[0](x))
-        return self.allows(case) and self._have(goal, self.subproof(case, depth, x), x)
+        return self._have(goal, self.subproof(case, depth, x), x)
 
     def glance(self, goal: Term) -> bool:
         """The same, from the facts as they stand."""
@@ -312,6 +324,16 @@ class State:
         child.steps = []
         child.assume(assumptions)
         return self._have(goal, child.close(target, only_numbers=not goal.is_typed))
+
+    def derive(self, goal: Term, *facts: Term) -> bool:
+        """The same, from these facts and those about numbers, with no equation to rewrite."""
+        if self.known.has(goal):
+            return True
+        own = [*facts, *(fact for fact in self.known.facts if not fact.is_typed)]
+        if (reduction := self._reduction(own, (), goal, GLANCE)) is None:
+            return False
+        needs = frozenset[int]().union(*(self.reasons[fact] for fact in reduction.facts))
+        return self._have(goal, Found(Proof(reduction=reduction), needs))
 
     def _have(self, goal: Term, found: Found | None, generic: Term | None = None) -> bool:
         if found is not None:
@@ -356,7 +378,7 @@ class State:
         with suppress(RecursionError, *FAILURES):
             normaliser = normaliser_for(equations)
             kept = facts if self.numbers.absurd else sifted(normaliser, facts, target, self.local)
-            if kept is None:
+            if kept is None and (kept := self._contradicting(normaliser, facts)) is None:
                 return None
             is_crowded = is_whole and effort is not GLANCE
             for own in (kept, near(normaliser, kept, target)) if is_crowded else (kept,):
@@ -366,6 +388,12 @@ class State:
                 if goal in self.session.false:
                     break
         return None
+
+    def _contradicting(self, normaliser: Normaliser, facts: list[Term]) -> list[Term] | None:
+        """Those that may show a subproof's case not to arise."""
+        cases = [own for formula in self.local for own in conjuncts(formula) if own.is_typed]
+        kept = sifted(normaliser, facts, FALSE) if cases else None
+        return kept if kept and not set(cases).isdisjoint(kept) else None
 
     def _about_numbers(self, goal: Term, effort: Effort) -> Proof | None:
         session = self.session

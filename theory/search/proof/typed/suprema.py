@@ -7,10 +7,11 @@ from itertools import pairwise
 
 from numerics.exact.derivatives import NoFormula, derivative
 from numerics.terms.definitions import zero
-from numerics.terms.sorts import Sort
+from numerics.terms.sorts import Array, Sort
 from numerics.terms.tree import (
     ONE,
     RELATIONS,
+    TRUE,
     ZERO,
     Op,
     Term,
@@ -19,18 +20,22 @@ from numerics.terms.tree import (
     flatten,
     fresh_name,
     function,
+    number,
     open_function,
     subterms,
 )
 from theory.kernel.meaning import has_value, holds
+from theory.kernel.normal.polynomials import Polynomial, joined, letters_of
 from theory.kernel.rules.existence import example
-from theory.kernel.rules.functionals import below_extremum, least_bound
+from theory.kernel.rules.functionals import below_extremum, inhabited, least_bound
 from theory.search.isolate import boundaries, isolate
 from theory.search.proof.forms import swapped
+from theory.search.proof.typed.norms import linear_part
 from theory.search.proof.typed.state import State
 from theory.search.proof.typed.survey import Survey
 
 _MOST_MEMBERS = 5
+_BALLS = {Op.NORM: "2", Op.SUM: "1", Op.MAXIMUM: "oo"}
 
 
 def bound_members(state: State, survey: Survey) -> None:
@@ -47,6 +52,8 @@ def settle(state: State, target: Term, depth: int) -> None:
             continue
         fn = supremum.args[0]
         special, ordinary = _candidates(state, target, fn)
+        special += list(_extreme_vectors(state, fn))
+        ordinary[:0] = _members_of_others(state, target, fn)
         members = [x for x in (*special, *ordinary) if _is_member(state, fn, x)][:_MOST_MEMBERS]
         values = [fn(x).args[0] for x in members if x in special]
         best = [reduce(lambda a, b: call(Op.MAX, a, b), values)] if values else []
@@ -67,6 +74,56 @@ def attain(state: State, target: Term, depth: int) -> None:
             for member in _candidates(state, target, fn)[0][:_MOST_MEMBERS]:
                 if state.establish(example, target, member, depth=depth - 1):
                     return
+
+
+def _obtained(state: State, before: list[Term]) -> list[Term]:
+    """Name what the latest step has shown to exist."""
+    count = len(state.variables)
+    for fact in state.facts[len(before) :]:
+        if fact.op is Op.SOME and state.first_time("obtain", fact):
+            state.obtain(fact)
+    return state.variables[count:]
+
+
+def _members_of_others(state: State, target: Term, fn: Term) -> list[Term]:
+    """A member of each set like this one, which is not empty if it is known to have a supremum."""
+    for other in Survey(state, target).either(Op.SUPREMUM):
+        is_alike = other.args[0].value is fn.value and fn.args[0].args[1] != TRUE
+        if is_alike and state.known.has(has_value(other)) and other.args[0].args[0].args[1].loose:
+            before = state.facts
+            state.apply(inhabited, other)
+            _obtained(state, before)
+    return [x for x in state.variables if x.sort is fn.value]
+
+
+def _extreme_vectors(state: State, fn: Term) -> Iterator[Term]:
+    """Where a linear function or a norm is largest on a ball, and where a quadratic is flat."""
+    if not isinstance(fn.value, Array) or not fn.value.is_column:
+        return
+    x, body = open_function(fn)
+    value, condition = body.args
+    slope = linear_part(state, value, x)
+    if condition == TRUE and slope is not None:
+        squares = [(m, c) for m, c in state.form(value) if (x.T @ x, 1) in m.powers]
+        if curvature := Polynomial((m.without(x.T @ x), c) for m, c in squares):
+            yield slope / (-2 * curvature.term())
+    for limit in (part for part in flatten(Op.AND, condition) if part.op in RELATIONS):
+        size, radius = limit.args if x in limit.args[0].names else limit.args[::-1]
+        if (size.op is Op.INTEGER_POW and size.args[1] == number(2)) or size == x.T @ x:
+            size, radius = call(Op.NORM, x), radius if radius == ONE else call(Op.SQRT, radius)
+        before, matrices = state.facts, _stretching(state, value, x)
+        if matrices and size.op is Op.NORM:
+            state.cite("operator-norm.attained", A=matrices[0])
+        elif slope is not None and size.op in _BALLS:
+            state.cite(f"dual-norm.{_BALLS[size.op]}", y=slope)
+        for unit in _obtained(state, before):
+            yield from (radius * unit, -radius * unit)
+
+
+def _stretching(state: State, value: Term, x: Term) -> list[Term]:
+    """The matrices A of which it has the norm of A x."""
+    words = (letters_of(state.canonical(t.args[0])) for t in subterms(value) if t.op is Op.NORM)
+    return [joined(word[:-1]) for word in words if word[1:] and word[-1] == x]
 
 
 def _is_member(state: State, fn: Term, x: Term) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from numerics.terms.sorts import NUMBERS, Array, Fn, Sort, Type
 from numerics.terms.tree import RELATIONS, Op, Term, subterms
@@ -11,6 +11,7 @@ from theory.kernel.normal.polynomials import joined, letters_of, rank, shape
 from theory.search.proof.typed.state import FAILURES, State
 
 _MOST_VECTORS = 10
+_CALLS = (Op.APPLY, Op.ENTRY, Op.GRADIENT, Op.DIFF)
 
 
 def normal_parts(state: State, formulas: Iterable[Term]) -> list[Term]:
@@ -33,6 +34,11 @@ def _normal(normaliser: Normaliser, formula: Term) -> list[Term]:
 def _closed_parts(*terms: Term) -> list[Term]:
     parts = subterms(*terms, inside_functions=True)
     return [part for part in parts if not part.loose and part.op is not Op.FUNCTION]
+
+
+@lru_cache(maxsize=1 << 12)
+def _calls(host: Term) -> list[Term]:
+    return [t for t in subterms(host, inside_functions=True) if t.op in (Op.APPLY, Op.ENTRY)]
 
 
 @lru_cache(maxsize=1 << 12)
@@ -60,7 +66,7 @@ def _linked(state: State, target: Term, formulas: list[Term]) -> list[Term]:
 class Survey:
     def __init__(self, state: State, target: Term, *, is_wide: bool = False) -> None:
         """A wide one takes in the facts that the search has added, and not only those written."""
-        self.state = state
+        self.state, self.target, self.is_wide = state, target, is_wide
         stated = _linked(state, target, state.written)
         formulas = _linked(state, target, state.plain_facts(target)) if is_wide else stated
         self.own = normal_parts(state, [target])
@@ -74,6 +80,13 @@ class Survey:
         """As they are written, and in normal form."""
         return [t for t in dict.fromkeys([*self.written, *self.normal]) if t.op in ops]
 
+    @cached_property
+    def uses(self) -> list[Term]:
+        """The values of functions and arrays, also those under a sum or a mean."""
+        hosts = [t for t in (*self.written, *self.normal) if t.args and t.args[0].op is Op.FUNCTION]
+        inside = (t for host in hosts if host.op is not Op.SOME for t in _calls(host))
+        return list(dict.fromkeys([*self.either(*_CALLS), *inside]))
+
     def distinct(self, terms: Iterable[Term], *, up_to_scale: bool = False) -> list[Term]:
         found: dict[Term, Term] = {}
         for term in terms:
@@ -85,8 +98,8 @@ class Survey:
         return list(found.values())
 
     def indices(self) -> list[Term]:
-        uses = self.atoms(Op.APPLY, Op.ENTRY)
-        own = (index for term in uses for index in term.args[1:] if index.sort is Sort.INTEGER)
+        uses = (t for atom in self.normal for t in _calls(atom))
+        own = (i for term in uses for i in term.args[1:] if i.sort is Sort.INTEGER and not i.loose)
         return self.distinct([*self.names(Sort.INTEGER, of_the_proof=True), *own])
 
     def names(self, sort: Type, *, of_the_proof: bool = False) -> list[Term]:

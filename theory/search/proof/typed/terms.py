@@ -6,11 +6,11 @@ inequality, Jensen's for a function that is written out, and completing a square
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import islice
+from itertools import islice, permutations
 
 from numerics.exact.derivatives import NoFormula, derivative
 from numerics.terms.definitions import Body
-from numerics.terms.sorts import NUMBERS, Sort
+from numerics.terms.sorts import NUMBERS
 from numerics.terms.tree import (
     ONE,
     ZERO,
@@ -19,6 +19,7 @@ from numerics.terms.tree import (
     call,
     dimension,
     fresh_name,
+    ne,
     open_function,
     substitute,
     subterms,
@@ -35,10 +36,10 @@ from theory.search.proof.typed.state import FAILURES, Found, State
 from theory.search.proof.typed.survey import splittings
 
 _ORDERS = (Op.LE, Op.LT, Op.GE, Op.GT)
-_MOST_ATTEMPTS = 8
+_FIRST_PLANS, _MOST_PLANS, _MOST_ATTEMPTS = 2, 24, 8
 
 
-def _surplus(relation: Term) -> Term:
+def surplus(relation: Term) -> Term:
     left, right = relation.args
     return left - right if relation.op in (Op.GE, Op.GT) else right - left
 
@@ -94,19 +95,20 @@ def _linearised(state: State, gap: Term) -> Iterator[tuple[Span, Body, list[tupl
             if over.ends == (ONE, dimension(shape(pair[0]).dimensions[0]))
         }
         parts |= {atom: [_entrywise(*pair)] for atom, pair in own_pairs.items()}
-        for weight in _weights(state, over):
+        form, weights = state.form(gap), list(_weights(state, gap, over))
+        for weight in weights:
             yield over, _tangent(gap, parts, weight), list(own_pairs.values())
-        if any(sum(n for atom, n in m.powers if atom in parts) > 1 for m, _ in state.form(gap)):
-            yield over, _secant(state.form(gap), parts, over), list(own_pairs.values())
+        if any(sum(n for atom, n in m.powers if atom in parts) > 1 for m, _ in form):
+            yield over, _secant(form, parts, weights[0]), list(own_pairs.values())
 
 
-def _secant(gap: Polynomial, parts: dict[Term, list[Body]], over: Span) -> Body:
+def _secant(gap: Polynomial, parts: dict[Term, list[Body]], weight: Body) -> Body:
     """With one factor of each product opened, and the others kept whole."""
 
     def term(monomial: Monomial, k: Term) -> Term:
         atom = next((atom for atom, _ in monomial.factors if atom in parts), None)
         if atom is None:
-            return monomial.term / over.mass
+            return monomial.term * weight(k)
         return monomial.without(atom).term * parts[atom][0](k)
 
     return lambda k: total(c * term(monomial, k) for monomial, c in gap)
@@ -116,8 +118,11 @@ def _entrywise(left: Term, right: Term) -> Body:
     return lambda i: call(Op.ENTRY, left, i) * call(Op.ENTRY, right, i)
 
 
-def _weights(state: State, over: Span) -> Iterator[Body]:
+def _weights(state: State, gap: Term, over: Span) -> Iterator[Body]:
     """Functions whose sum or mean is 1."""
+    for atom in _atoms(gap):
+        if is_average(atom) and Span.of(atom) == over and ONE / atom in subterms(gap):
+            yield _scaled(atom.args[0], 1 / atom)
     for fact in state.facts:
         if fact.op is Op.EQ and is_average(fact.args[0]) and Span.of(fact.args[0]) == over:
             if state.form(fact.args[1]).constant and over.ends:
@@ -147,21 +152,24 @@ def _tangent(gap: Term, parts: dict[Term, list[Body]], weight: Body) -> Body:
 
 def _gaps(state: State, target: Term) -> Iterator[Term]:
     """Terms whose sign may give the target's: its own surplus, less multiples of the facts'."""
-    gap = state.canonical(_surplus(target))
+    gap = state.canonical(surplus(target))
     yield gap
     if target.op is Op.EQ:
         return
     if any(atom.op in (Op.NORM, Op.SQRT) for m, _ in state.form(gap) for atom, _ in m.powers):
-        yield state.canonical(_surplus(target.with_args(side**2 for side in target.args)))
+        yield state.canonical(surplus(target.with_args(map(_squared, target.args))))
     orders = [f for f in state.plain_facts(target) if f.op in (*_ORDERS, Op.EQ) and f.is_typed]
-    facts = [own for f in orders if _is_averaged(state, own := state.canonical(_surplus(f)))]
-    written = [state.canonical(_surplus(f)) for f in orders if f in state.written]
+    facts = [own for f in orders if _is_averaged(state, own := state.canonical(surplus(f)))]
+    written = [state.canonical(surplus(f)) for f in orders if f in state.written]
     lessened = [gap - total(written)] if written[1:] else []
     for fact in facts:
         for atom in (a for a in _atoms(fact) if a in _atoms(gap) and not _is_averaged(state, a)):
             with suppress(NoFormula):
                 lessened.append(gap - _slope(gap, atom) / _slope(fact, atom) * fact)
     yield from sorted(map(state.canonical, lessened), key=lambda term: term.size)
+    sums = [state.canonical(surplus(f)) for f in orders if f.op is Op.EQ and f in state.written]
+    for one, other in permutations([*(own for own in sums if own in facts), ZERO][-3:], 2):
+        yield state.canonical(gap + one - other)
     averaged = [atom for atom in _atoms(gap) if _is_averaged(state, atom)]
     if len(averaged) == 1:
         x = fresh_name()
@@ -169,23 +177,36 @@ def _gaps(state: State, target: Term) -> Iterator[Term]:
             yield from (state.canonical(sign * (value - averaged[0])) for sign in (1, -1))
 
 
+def _squared(term: Term) -> Term:
+    if term.op is Op.MUL:
+        return term.with_args(map(_squared, term.args))
+    return term.args[0] if term.op is Op.SQRT else term**2
+
+
 def _is_averaged(state: State, term: Term) -> bool:
     return any(atom.op is Op.MATMUL or ranges_in(state, atom) for atom in _atoms(term))
 
 
-def by_terms(state: State, target: Term, depth: int) -> Found | None:
+def by_terms(state: State, target: Term, depth: int, *, is_hasty: bool = False) -> Found | None:
+    """What it shows of the terms stays known, since a later fact may finish the proof."""
     if target.op is Op.EQUAL:
         return _by_equal_terms(state, target, depth)
     if target.op not in (*_ORDERS, Op.EQ, Op.NE):
         return None
     op = {Op.EQ: Op.EQ, Op.LT: Op.LT, Op.GT: Op.LT, Op.NE: Op.LT}.get(target.op, Op.LE)
     plans = (plan for gap in _distinct(_gaps(state, target)) for plan in _linearised(state, gap))
-    for over, body, pairs in islice(plans, _MOST_ATTEMPTS):
-        trial = state.fork()
+    attempts = 0
+    for over, body, pairs in islice(plans, _FIRST_PLANS if is_hasty else _MOST_PLANS):
         with suppress(NoFormula, *FAILURES):
             order = call(op, over(lambda _: ZERO), over(_tidied(state, body)))
+            if (is_hasty and pairs) or attempts == _MOST_ATTEMPTS:
+                break
+            if not (state.first_time("terms", order) and _is_promising(state, target, order)):
+                continue
+            attempts += 1
             inner = depth - 1 if _is_nested(state, order.args[1].args[0]) else 0
-            if trial.first_time("terms", order) and trial.establish(termwise, order, depth=inner):
+            if state.establish(termwise, order, depth=inner):
+                trial = state.fork()
                 for pair in pairs:
                     trial.apply(coordinates, *pair)
                 if (found := trial.close(target, ROUTINE)) is not None:
@@ -193,10 +214,23 @@ def by_terms(state: State, target: Term, depth: int) -> Found | None:
     return None
 
 
+def _is_promising(state: State, target: Term, order: Term) -> bool:
+    """It divides by nothing new that may be 0, and no instance speaks against it."""
+    own = set(subterms(state.canonical(surplus(target)), inside_functions=True))
+    parts = subterms(order, inside_functions=True)
+    divisors = (t.args[1] for t in parts if t.op is Op.DIV and t not in own and not t.loose)
+    if not all(state.glance(ne(divisor, 0)) for divisor in divisors if divisor.op is Op.SQRT):
+        return False
+    return state.allows(termwise(order).conditions[1], is_a_guess=True)
+
+
 def _is_nested(state: State, fn: Term) -> bool:
     """Whether its body has sums, means or inner products that vary."""
     k, body = open_function(fn)
-    return any(k in atom.names and _is_averaged(state, atom) for atom in _atoms(body))
+    varying = (atom for atom in _atoms(body) if k in atom.names)
+    return any(
+        atom.op in (Op.SUPREMUM, Op.PRODUCT) or _is_averaged(state, atom) for atom in varying
+    )
 
 
 def _distinct(gaps: Iterator[Term]) -> Iterator[Term]:
@@ -214,17 +248,4 @@ def _by_equal_terms(state: State, target: Term, depth: int) -> Found | None:
             trial, nothing = state.fork(), over(_scaled(body, ZERO))
             if trial.establish(termwise, call(Op.EQUAL, over(body), nothing), depth=depth - 1):
                 return trial.close(target)
-    return None
-
-
-def by_factors(state: State, target: Term, depth: int) -> Found | None:
-    """A relation between two products."""
-    products = [
-        t for t in subterms(target) if t.op is Op.PRODUCT and t.args[0].value is Sort.INTEGER
-    ]
-    if target.op in (*_ORDERS, Op.EQ) and len(products) == 2:
-        order = products[:: -1 if target.op in (Op.GE, Op.GT) else 1]
-        op = Op.EQ if target.op is Op.EQ else Op.LE
-        if state.establish(termwise, call(op, *order), depth=depth - 1):
-            return state.close(target, ROUTINE)
     return None

@@ -5,8 +5,9 @@ from itertools import combinations, islice
 
 from numerics.terms.sorts import NUMBERS, Array, Sort
 from numerics.terms.tree import Op, Term, negation, open_function, substitute, subterms
+from theory.kernel.rules.existence import example
 from theory.kernel.rules.functionals import attained, below_extremum, equal_arguments, specialise
-from theory.search.proof.typed.state import State, normaliser_for
+from theory.search.proof.typed.state import Found, State, normaliser_for
 from theory.search.proof.typed.survey import Survey
 
 _TRIGGERS = (Op.APPLY, Op.ENTRY, Op.GRADIENT, Op.DIFF)
@@ -23,6 +24,15 @@ def open_existences(state: State, survey: Survey) -> None:
     for fact in state.facts:
         if fact.op is Op.SOME and fact.is_typed and state.first_time("obtain", fact):
             state.obtain(fact)
+
+
+def by_example(state: State, target: Term, depth: int) -> Found | None:
+    """That an index exists, from those in hand."""
+    if target.op is Op.SOME and target.args[0].value is Sort.INTEGER:
+        for index in Survey(state, target).indices()[:_MOST_VALUES]:
+            if state.establish(example, target, index, depth=depth - 1):
+                return state.close(target)
+    return None
 
 
 def bound_by_maxima(state: State, survey: Survey) -> None:
@@ -56,7 +66,7 @@ def _values(survey: Survey, fn: Term, extra: tuple[Term, ...]) -> list[Term]:
         if negation(body).op is Op.DEFINED:
             return matched
         values = survey.distinct(matched)
-        return (_closest(survey, x, triggers, values) or values)[:_MOST_VALUES]
+        return _closest(survey, x, triggers, values)[:_MOST_VALUES]
     if isinstance(x.sort, Array):
         return [*survey.vectors(x.sort), *(v for v in extra if v.sort is x.sort)]
     return survey.names(x.sort)[:_MOST_VALUES]
@@ -67,30 +77,35 @@ def _closest(survey: Survey, x: Term, triggers: list[Term], values: list[Term]) 
     uses = [t for t in triggers if t.op is Op.APPLY and x.sort is Sort.INTEGER]
     heads = [t.args[0] for t in uses]
     places = [(t.args[0], i) for t in uses if heads.count(t.args[0]) > 1 for i in t.args[1:]]
-    places = [(head, i) for head, i in places if x in i.names and not i.loose]
+    places = [(head, i) for head, i in places if x in i.names and i.sort is x.sort and not i.loose]
     canonical = normaliser_for(()).canonical
-    calls = survey.either(Op.APPLY) if places else ()
-    present = {(t.args[0], canonical(i)) for t in calls for i in t.args[1:] if i.sort is x.sort}
-    return [
+    reads = ((t.args[0], i) for t in (survey.uses if places else ()) for i in t.args[1:])
+    present = {(head, canonical(i)) for head, i in reads if i.sort is x.sort and not i.loose}
+    closest = [
         value
         for value in values
         if all((head, canonical(substitute(i, {x: value}))) in present for head, i in places)
     ]
+    pairs = ((i, j) for (f, i), (g, j) in combinations(present, 2) if f == g == places[0][0])
+    is_near = survey.is_wide or any(not canonical(i - j).names for i, j in pairs)
+    return closest or (values if is_near else [])
 
 
 def _matches(survey: Survey, trigger: Term, x: Term) -> Iterator[Term]:
-    heads = survey.either(trigger.op)
+    heads = [t for t in survey.uses if t.op is trigger.op]
     if trigger.op in (Op.GRADIENT, Op.DIFF):
         points = (t.args[1] for t in heads if t.args[0] == trigger.args[0])
         yield from points if trigger.args[1] == x else ()
         return
     if trigger.op is Op.ENTRY and trigger.args[0] == x:
-        yield from (t.args[0] for t in heads if t.args[0].sort is x.sort)
+        yield from (t.args[0] for t in heads if t.args[0].sort is x.sort and not t.args[0].loose)
     for term in (t for t in heads if t.args[0] == trigger.args[0] or trigger.op is Op.ENTRY):
         for pattern, value in zip(trigger.args[1:], term.args[1:], strict=False):
+            if value.loose:
+                continue
             if pattern == x:
                 yield value
-            elif x.sort in NUMBERS and x in pattern.names and not pattern.loose:
+            elif {x.sort, pattern.sort} <= NUMBERS and x in pattern.names and not pattern.loose:
                 if x not in (offset := survey.state.canonical(pattern - x)).names:
                     yield survey.state.canonical(value - offset)
 
