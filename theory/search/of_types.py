@@ -19,7 +19,7 @@ from theory.search.task import Search, Stage, Task
 _GLANCE = Pass(shapes=10, draws=1500, steps=0)
 # The prover's share of the time that is left, and the hunt that comes after it
 _ROUNDS = (
-    (0.2, Pass(24, 3000, 0, (Solving.SLACK, Solving.TIGHT, Solving.SHUFFLED, Solving.LINEAR))),
+    (0.2, Pass(24, 3000, 0, (Solving.TIGHT, Solving.SHUFFLED, Solving.SLACK, Solving.LINEAR))),
     (0.0, Pass(12, 3000, 24, (Solving.EQUATIONS,))),
     (0.7, Pass(48, 3000, 16, (Solving.EQUATIONS, Solving.TIGHT))),
     (0.0, Pass(24, 3000, 80, (Solving.SHUFFLED, Solving.LINEAR))),

@@ -96,7 +96,17 @@ def solved(
 
 def slacks_for(given: Sequence[Term]) -> dict[Term, Term]:
     """A new parameter for each inequality between several."""
-    return {c: fresh_name() for c in given if c.op in _ORDERS and len(c.names) > 1}
+    bounds = (own for condition in given for own in flatten(Op.AND, _at_one_place(condition)))
+    return {c: fresh_name() for c in bounds if c.op in _ORDERS and len(c.names) > 1}
+
+
+def _at_one_place(condition: Term, place: int = 0) -> Term:
+    """Of what is said of all reals. Of a quadratic in one variable, that often says it all."""
+    if condition.op is not Op.FORALL or condition.args[0].value is not Sort.REAL:
+        return Grounding({})(condition) if place else condition
+    is_a_weight = place > 1 and condition.args[0].args[0].op is Op.OR
+    value = number(1) / 2 if is_a_weight else number(0 if place else 1)
+    return _at_one_place(condition.args[0](value), place + 1)
 
 
 def loosened(

@@ -19,6 +19,7 @@ from theory.search.instances.trial import Trial
 from theory.search.witness.hunt import Sighting
 
 _MOST_COUNTS, _SETTINGS_TRIED, _SIDE_DRAWS, _SIDE_STEPS = 600, 4, 600, 40
+_PLENTY = 100  # of points that met the hypotheses by chance
 UNFIT = (Rejected, IllSorted, Unscreenable)
 
 Values = dict[Term, Term]
@@ -29,7 +30,7 @@ class Pass:
     shapes: int
     draws: int
     steps: int  # downhill
-    plans: tuple[Solving, ...] = (Solving.EQUATIONS, Solving.LINEAR)
+    plans: tuple[Solving, ...] = (Solving.EQUATIONS, Solving.SLACK, Solving.LINEAR)
 
 
 class InstanceHunt:
@@ -124,11 +125,15 @@ def _trials(
 ) -> Iterator[Trial]:
     """One for each different way to solve the hypotheses."""
     earlier = []
+    is_easily_met = len(instance.given) < 2
     for plan in plans:
+        if plan is Solving.SLACK and is_easily_met:
+            continue
         trial = Trial(instance, plan, seed, clock)
         if trial.solved not in earlier:
             earlier.append(trial.solved)
             yield trial
+            is_easily_met |= trial.held >= _PLENTY
 
 
 def meeting(part: Cluster, counts: Counts, clock: Clock) -> Iterator[Values]:

@@ -70,7 +70,7 @@ class Constrained:
     def summands(self, degree: int, clock: Clock) -> list[Summand] | None:
         """Of at most this degree. If the goal is strict, so is one of them."""
         count = len(self.atoms) - self.is_homogeneous
-        if comb(count + degree // 2, count) > _LARGEST_BASIS:
+        if count < 0 or comb(count + degree // 2, count) > _LARGEST_BASIS:
             return None
         one, beside, blocks = self.ring.constant(1), [], []
         for facts in self._products(degree):
