@@ -1,13 +1,16 @@
 """No forged witness passes. `test_typed_layers` checks that grounding keeps values and domains."""
 
+import numpy as np
 import pytest
 from flint import fmpq
 
 from lemmata import Claim
+from numerics.exact.balls import Point
 from numerics.terms.sorts import with_dimensions
 from numerics.terms.tree import TRUE, Op, call, number
 from theory.kernel import verdicts
 from theory.kernel.evidence import Proof, Rejected, Witness
+from theory.kernel.grounding import matrices
 from theory.kernel.grounding.points import WEIGHTS
 from theory.kernel.grounding.recursions import beginning
 from theory.plain.parser import read_value
@@ -164,3 +167,12 @@ def test_an_array_of_the_wrong_size_is_rejected():
     assert verdicts.failure(claim.logic, point) == TRUE
     with pytest.raises(Rejected):
         verdicts.failure(claim.logic, ((x, read_value("[1, 1]")), (d, number(1))))
+
+
+def test_an_operator_norm_of_three_rows_is_the_largest_singular_value():
+    """Small entries often give repeated singular values, where the formula is at its edges."""
+    random = np.random.default_rng(0)
+    special = [np.zeros((3, 3)), np.eye(3), np.diag([2, 1, 1]), np.diag([2, 2, 1])]
+    for matrix in (*special, *(random.integers(-1, 2, (3, 3 + i % 2)) for i in range(40))):
+        written = matrices.operator_norm([[number(int(e)) for e in row] for row in matrix])
+        assert float(Point().value(written)) == pytest.approx(np.linalg.norm(matrix, 2))

@@ -1,10 +1,9 @@
 """A step among many facts is proved from those that it needs, and never from a contradiction."""
 
-import re
-from functools import cache
 from pathlib import Path
 
 import pytest
+from typed_names import typed_claim
 
 from lemmata import Claim
 from support import AMPLE
@@ -15,34 +14,23 @@ from theory.search.premises import relevant, supported
 
 LINES = (Path(__file__).parents[1] / "data/premises.txt").read_text("utf-8").splitlines()
 CASES = [line for line in LINES if not line.startswith("#")]
-TYPES = {
-    **dict.fromkeys("dkntT", "integer"),
-    **dict.fromkeys("vyz", "column(d)"),
-    **dict.fromkeys("gxm", "integer -> column(d)"),
-    **dict.fromkeys("abc", "integer -> real"),
-    **dict.fromkeys("XYZ", "outcome -> real"),
-    **dict.fromkeys("AB", "matrix(d, d)"),
-    "f": "column(d) -> real",
-    "h": "real -> real",
-}
 IDLE = """
     alpha > 0; beta == alpha*L + eta; rho == 1 - beta*mu; forall(k, m(k + 1) == beta*m(k) + g(k));
-    forall(k, c(k) == norm2(m(k))**2 + p); E(Z) == 0; Var(Z) <= sigma**2; definite(B);
+    forall(k, c(k) == norm2(m(k))**2 + p); E(U) == 0; E(norm2(U)**2) <= sigma**2; definite(B);
     trace(B) <= kappa*G; tau >= p + q + eps; 0 < nu; nu < 1; gamma == nu*eta/L
 """.split(";")
-
-
-@cache
-def claim(text):
-    sorts = {x: own for x, own in TYPES.items() if x in re.findall(r"\w+", text)}
-    return Claim("claim", text.strip(), sorts=sorts)
 
 
 def parsed(case):
     outcome, show, listed = (part.strip() for part in case.split("|"))
     texts = [text.strip() for text in (*listed.split(";"), *IDLE)]
     needed = tuple(i for i, text in enumerate(texts) if text.startswith("*"))
-    return outcome, claim(show).logic, [claim(t.lstrip("*")).show for t in texts], needed
+    return (
+        outcome,
+        typed_claim(show).logic,
+        [typed_claim(t.lstrip("*")).show for t in texts],
+        needed,
+    )
 
 
 @pytest.mark.parametrize("case", CASES)
@@ -57,7 +45,7 @@ def test_a_step_is_proved_from_the_facts_that_it_needs_or_fails(case):
 
 def test_facts_that_contradict_the_hypotheses_prove_nothing():
     statement = Claim("claim", "p > 5", ["exp(p) < 1 + p + q"]).logic
-    assert supported(statement, [claim("q == 0").show], Clock(AMPLE)).judgement is None
+    assert supported(statement, [typed_claim("q == 0").show], Clock(AMPLE)).judgement is None
 
 
 def test_a_general_fact_is_put_to_the_terms_of_the_step():

@@ -135,7 +135,7 @@ def loosened(
                 if (worth := float(np.mean(reduce(np.logical_and, checks)))) > best[0]:
                     best = worth, {x: term}
         solutions |= best[1]
-        taken |= bound.names
+        taken |= {*bound.names, slack}
     return solutions
 
 

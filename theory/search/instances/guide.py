@@ -6,18 +6,17 @@ from functools import cached_property
 import numpy as np
 
 from numerics.terms.sorts import Array
-from numerics.terms.tree import Op, Sort, Term, call, names_and_dimensions, negation, number
+from numerics.terms.tree import TRUE, Op, Sort, Term, call, names_and_dimensions, negation, number
 from theory.kernel.grounding.points import Grounding
 from theory.kernel.statement import Statement
 from theory.search.clock import Clock
 from theory.search.instances.equations import Solving
 from theory.search.instances.hunt import UNFIT
-from theory.search.instances.screen import Screen, sees
+from theory.search.instances.screen import Screen, clear_failure, sees
 from theory.search.instances.shapes import WrittenOut, even_counts, parts_of
 from theory.search.instances.trial import Trial
 
 _DRAWS = 500
-_CLEARLY = -1e-5  # a margin that rounding does not explain
 _FEWEST_FAILURES = 2  # since a hypothesis about all values is only sampled
 _INDICES = ((1, 2, 1), (2, 1, 1), (1, 1, 2))  # for the first names that a proof has brought in
 
@@ -52,7 +51,7 @@ class Guide:
                 for i, x in enumerate(new):
                     point[x] = _value(x, indices[i % len(indices)], Grounding(point))
                 margins = screen(Grounding(point)(written))
-                if np.sum(margins < _CLEARLY) >= min(_FEWEST_FAILURES, margins.size):
+                if np.sum(margins < clear_failure(written)) >= min(_FEWEST_FAILURES, margins.size):
                     return False
         return True
 
@@ -65,11 +64,14 @@ def _value(x: Term, index: int, ground: Grounding) -> Term:
     return Term(Op.ARRAY, entries, Array(x.sort.rows and rows, x.sort.columns and columns))
 
 
-def _as_written(formula: Term) -> Term:
+def _as_written(formula: Term, *, is_denied: bool = False) -> Term:
     if formula.op is Op.SOME:
+        if not is_denied:
+            return TRUE  # no grid shows that nothing exists
         fn = formula.args[0]
-        denial = fn.with_args([negation(_as_written(fn.args[0]))])
+        denial = fn.with_args([negation(_as_written(fn.args[0], is_denied=True))])
         return negation(call(Op.FORALL, denial))
     if formula.op in (Op.AND, Op.OR, Op.NOT):
-        return formula.with_args(map(_as_written, formula.args))
+        is_denied ^= formula.op is Op.NOT
+        return formula.with_args(_as_written(arg, is_denied=is_denied) for arg in formula.args)
     return formula

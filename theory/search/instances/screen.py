@@ -131,6 +131,12 @@ def sees(term: Term) -> bool:
     return not any(part.op in UNSEEN for part in subterms(term, inside_functions=True))
 
 
+def clear_failure(formula: Term) -> float:
+    """The margin below which it fails, for all that grids can tell. They miss what exists."""
+    used = {part.op for part in subterms(formula, inside_functions=True)}
+    return -np.inf if Op.EXISTS in used else -0.05 if used & _ESTIMATED else -1e-5
+
+
 @lru_cache(maxsize=1 << 12)
 def _is_estimated(term: Term) -> bool:
     parts = subterms(term, inside_functions=True)

@@ -14,7 +14,7 @@ from theory.kernel.grounding.points import Grounding
 from theory.search.clock import Clock
 from theory.search.instances.equations import Solving, loosened, slacks_for, solved
 from theory.search.instances.points import Draws, complexity, rational
-from theory.search.instances.screen import COARSE, FINE, TIE, Floats, Screen, sees
+from theory.search.instances.screen import COARSE, FINE, TIE, Floats, Screen, clear_failure, sees
 from theory.search.instances.shapes import WrittenOut
 from theory.search.witness.hunt import Sighting
 
@@ -121,7 +121,8 @@ class Trial:
         except NoValue:
             return outcome is Sighting.NO_VALUE
         except (Unknown, Rejected):
-            return bool(self._depth) and outcome is Sighting.FAILS
+            show = self._instance.show
+            return bool(self._depth and self._screen(point[:, None])(show) < clear_failure(show))
         return not truth and outcome is Sighting.FAILS
 
     def closed(self, point: Floats) -> dict[Term, Term]:
