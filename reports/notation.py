@@ -106,7 +106,7 @@ def _flat(term: Term) -> Term:
 
 
 def typeset_claim(result: Result) -> Claim | None:
-    """What the report shows of a step: its quantities as written, without the standard facts."""
+    """What the report shows of a step: its quantities as they are written."""
     if result.notes is None:
         return result.claim if isinstance(result.claim, Claim) else None
     echo = result.notes.echo

@@ -47,8 +47,6 @@ def test_verdicts_on_steps(kind, expected, text, tmp_path):
     seconds = 3 if expected in ("true", "false") else AMPLE
     pairs = list(decided(tmp_path, text, seconds))
     assert meets(expected, [verdict_of(*pair) for pair in pairs])
-    if expected in ("proved", "refuted") and not kind.startswith("opaque"):
-        assert not any(d.echo.is_opaque for _, decisions in pairs for d in decisions)
 
 
 def test_only_a_claim_with_one_reading_is_a_plain_claim():

@@ -17,10 +17,10 @@ from test_documents import FALSE, OTHERS, PREAMBLE, TRUE
 import lemmata
 from lemmata import Claim, InputError
 from reports.notation import harmless
+from theory.documents.advice import echo_of
+from theory.documents.elaboration.claims import elaborated
 from theory.documents.single import latex_claim
 from theory.documents.syntax import vocabulary
-from theory.documents.syntax.readings import readings_of
-from theory.documents.syntax.variants import variants_of
 from theory.plain.parser import read_expression
 from theory.running.certificates import read_certificates
 
@@ -95,8 +95,8 @@ def test_the_document_reader(tmp_path_factory, displays, word, comment, is_markd
     with suppress(InputError):
         for step in lemmata.load(path).entries:
             with suppress(InputError):
-                for reading in readings_of(step.draft) if step.draft else ():
-                    list(variants_of(reading))
+                for reading in elaborated(step.draft) if step.draft else ():
+                    echo_of(reading)
 
 
 @settings(max_examples=200 * EFFORT)

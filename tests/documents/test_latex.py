@@ -10,9 +10,9 @@ from numerics.exact.balls import Point
 from numerics.exact.reals import NoValue, Unknown
 from numerics.terms.tree import ONE, Op, Sort, call, eq, function, name, substitute, unfold
 from reports.mathematics import Typesetter
+from theory.documents.elaboration.claims import elaborated
 from theory.documents.model import Step
 from theory.documents.single import latex_claim
-from theory.documents.syntax.readings import readings_of
 
 NUMBERS = [r"n \in \mathbb{Z}", *(rf"{x} \in \mathbb{{R}}" for x in "abcxy")]
 
@@ -20,9 +20,7 @@ NUMBERS = [r"n \in \mathbb{Z}", *(rf"{x} \in \mathbb{{R}}" for x in "abcxy")]
 def readings(latex, given=NUMBERS, **options):
     """The left side of each."""
     entry = latex_claim("claim", f"{latex} = 0", given, **options)
-    shows = (
-        [r.goal.show for r in readings_of(entry.draft)] if isinstance(entry, Step) else [entry.show]
-    )
+    shows = [r.show for r in elaborated(entry.draft)] if isinstance(entry, Step) else [entry.show]
     return [str(show.args[0]).replace("`", "") for show in shows]
 
 
@@ -53,11 +51,12 @@ x^{(n)} - x § x^{(n)} - x
 x_{n+1} - x_{1+n} § x_{n+1} - x_{n+1}
 z_{ab} - z_{ba} § z_ab - z_ba
 z_1^* z^*_1 z'_1 § z_1∗*z_1∗*z_1'
-\hat z_1 \hat{z_1} - \bar{\mathbf z} § hat(z)_1*hat(z)_1 - bar(bf(z))
+\hat z_1 \hat{z_1} § hat(z)_1*hat(z)_1
+\hat z_1 - \bar{\mathbf z} § hat(z)_1 - bar(bf(z))
 |a| - |b| § abs(a) - abs(b)
 ||a| - |b|| § abs(abs(a) - abs(b))
 \left|a\right|b\left|c\right| § abs(a)*b*abs(c)
-||z||_2^2 § ‖z‖_2**2
+||z||_2^2 § norm2(z)**2
 (x)_+^2 § max(x, 0)**2
 a \wedge 2b § min(a, 2*b)
 {n \choose 2} {a \over b} § binomial(n, 2)*(a/b)
@@ -71,7 +70,7 @@ x - {\color{red} a + b} - \textcolor{blue}{c + 1} § x - a + b - c + 1
 \int_0^a x^2 \,\mathrm{d}x + b § integral(x**2, x, 0, a) + b
 \frac{d^2}{dx^2} x^3 § diff(diff(x**3, x), x)
 \lim_{x \to 0^+} x\log x § limit(x*log(x), x, 0, '+')
-\mathbb{E}[X]^2 - \mathbb{E} X^2 § E[X]**2 - E[X**2]
+\mathbb{E}[X]^2 - \mathbb{E} X^2 + 1 § E(X)**2 - E(X**2) + 1
 """
 
 TWO_WAYS = r"""
@@ -144,9 +143,9 @@ def test_hypotheses(latex, plain):
 
 
 def test_a_list_of_ranges_with_two_meanings_is_read_both_ways():
-    shared, apart = readings_of(latex_claim("claim", "ab < 1", ["0 < a, b < 1"]).draft)
-    assert set(map(str, shared.goal.given)) == {"0 < a", "0 < b", "a < 1", "b < 1"}
-    assert set(map(str, apart.goal.given)) == {"0 < a", "b < 1"}
+    shared, apart = elaborated(latex_claim("claim", "ab < 1", ["0 < a, b < 1"]).draft)
+    assert set(map(str, shared.given)) == {"0 < a", "0 < b", "a < 1", "b < 1"}
+    assert set(map(str, apart.given)) == {"0 < a", "b < 1"}
 
 
 def test_e_is_eulers_number_unless_it_is_given_a_range():
@@ -171,11 +170,7 @@ def summed(term):
 def test_what_the_report_prints_is_read_back(term, point, compact):
     latex = Typesetter({}, compact=compact).latex(eq(term, 0))
     entry = latex_claim("claim", latex, NUMBERS)
-    shows = (
-        [entry.show]
-        if isinstance(entry, Claim)
-        else [r.goal.show for r in readings_of(entry.draft)]
-    )
+    shows = [entry.show] if isinstance(entry, Claim) else [r.show for r in elaborated(entry.draft)]
     try:
         wanted, found = value(term, point), [value(unfold(show.args[0]), point) for show in shows]
     except Unknown:

@@ -1,21 +1,20 @@
 """What a worker does for a step of a document: elaborate it, and decide each of its readings."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from flint import ctx
 
-from theory.documents import fallback
+from numerics.terms.tree import unfold
+from theory.documents.advice import advice, echo_of
 from theory.documents.elaboration.claims import Elaborated, elaborated
-from theory.documents.elaboration.errors import Conflict
+from theory.documents.elaboration.errors import Infinite
 from theory.documents.model import Decision
-from theory.documents.opaque_deciding import OpaqueJob
 from theory.documents.slips.suspicion import suspicion
 from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.extended import may_have_a_value_by_custom
-from theory.documents.syntax.readings import Echo
 from theory.documents.syntax.tokens import Unreadable
+from theory.kernel.statement import Statement
 from theory.kernel.verdicts import Verdict
 from theory.search.clock import Clock
 from theory.search.jobs import Job
@@ -26,8 +25,7 @@ Decisions = tuple[Decision, ...]
 _FAILURES = (Verdict.REFUTED, Verdict.UNDEFINED)
 _CUSTOM = "it has a value everywhere only by a convention, such as 0 log 0 = 0"
 _CONTRADICTION = "its hypotheses, with the conditions and displays that it uses, cannot hold"
-# Shares of the time, where the rules for opaque quantities may still answer
-_SHARED, _MOST = 0.3, 0.8
+_DOUBTING, _ADVISING = 0.5, 0.3  # shares of the time that is left
 
 
 @dataclass(frozen=True)
@@ -40,37 +38,24 @@ class StepJob:
 
     def __call__(self) -> Iterator[Decisions]:
         ctx.prec = SEARCH_BITS
-        clock, decisions = Clock(0.95 * self.seconds), Decisions()
-        for decisions in self._answers(clock.share(0.85)):
-            yield decisions
-        if self.may_find and {d.verdict for d in decisions} == {Verdict.NEEDS_CONTEXT}:
-            with suppress(Unreadable):
-                readings = elaborated(self.draft)
-                if (found := suspicion(self.draft, readings, clock)) is not None:
-                    yield (Decision(Verdict.SUSPECT, _echo(readings[0]), suspicion=found),)
-
-    def _answers(self, clock: Clock) -> Iterator[Decisions]:
-        decisions = Decisions()
-        older = fallback.without_types(self.draft)
+        clock = Clock(0.95 * self.seconds)
         try:
             readings = elaborated(self.draft)
         except Unreadable as error:
-            decisions = (Decision(Verdict.UNREAD, reason=str(error)),)
-            if older is None or isinstance(error, Conflict):
-                yield decisions
-                return
-        else:
-            if fallback.is_for_the_typed_path(self.draft, readings):
-                is_shared = older is not None and any(reading.untied for reading in readings)
-                share = _SHARED if is_shared else _MOST if older else 1
-                for decisions in self._decided(readings, clock.share(share)):
-                    yield decisions
-        if older is not None and not fallback.are_final(decisions):
-            for others in OpaqueJob(older, self.may_find, self.may_mend, self.explain)(clock):
-                yield others if fallback.are_better(others, decisions, self.draft) else decisions
+            verdict = Verdict.SKIPPED if isinstance(error, Infinite) else Verdict.UNREAD
+            yield (Decision(verdict, reason=str(error)),)
+            return
+        for decisions in self._decided(readings, clock.share(0.85)):
+            yield decisions
+        if any(decision.verdict is not Verdict.NEEDS_CONTEXT for decision in decisions):
+            return
+        if self.may_find and (found := suspicion(self.draft, readings, clock)) is not None:
+            yield (Decision(Verdict.SUSPECT, echo_of(readings[0]), suspicion=found),)
+        elif self.may_mend and (offer := advice(self.draft, readings, clock.share(_ADVISING))):
+            yield tuple(replace(d, **offer._asdict()) for d in decisions)
 
     def _decided(self, readings: Sequence[Elaborated], clock: Clock) -> Iterator[Decisions]:
-        decisions = [Decision(Verdict.UNDECIDED, _echo(reading)) for reading in readings]
+        decisions = [Decision(Verdict.UNDECIDED, echo_of(reading)) for reading in readings]
         yield tuple(decisions)
         for i, reading in enumerate(readings):
             for decision in self._decide(reading, clock.share(1 / (len(readings) - i))):
@@ -78,7 +63,7 @@ class StepJob:
                 yield tuple(decisions)
 
     def _decide(self, reading: Elaborated, clock: Clock) -> Iterator[Decision]:
-        echo, statement, draft = _echo(reading), reading.statement, self.draft
+        echo, statement, draft = echo_of(reading), reading.statement, self.draft
         is_free = bool(reading.untied) or not self.may_find
         for answer in Job(Task(statement, clock.left), reading.show, self.explain)():
             judgement = answer.progress.judgement
@@ -86,22 +71,23 @@ class StepJob:
             if verdict is Verdict.VACUOUS and (is_free or draft.conditions or draft.borrowed):
                 yield Decision(Verdict.UNDECIDED, echo, reason=_CONTRADICTION)
                 return
-            if verdict in _FAILURES and is_free:
+            if verdict in _FAILURES and (is_free or reading.doubts):
                 yield Decision(Verdict.NEEDS_CONTEXT, echo)
+                yield from () if is_free else _despite_doubts(reading, clock.share(_DOUBTING))
                 return
-            if verdict is Verdict.UNDEFINED and echo.may_have_a_value:
+            if verdict is Verdict.UNDEFINED and may_have_a_value_by_custom(reading.show):
                 yield Decision(Verdict.UNDECIDED, echo, reason=_CUSTOM)
             else:
                 yield Decision(verdict, echo, statement, answer)
 
 
-def _echo(reading: Elaborated) -> Echo:
-    return Echo(
-        reading.show,
-        (*reading.given, *reading.definitions),
-        reading.untied,
-        is_opaque=False,
-        choices=reading.choices,
-        notation=reading.notation,
-        may_have_a_value=may_have_a_value_by_custom(reading.show),
+def _despite_doubts(reading: Elaborated, clock: Clock) -> Iterator[Decision]:
+    """A finding needs a witness that also meets what the remarks beside the step say."""
+    statement = Statement(
+        (*reading.statement.given, *map(unfold, reading.doubts)), reading.statement.show
     )
+    for answer in Job(Task(statement, clock.left), reading.show)():
+        judgement = answer.progress.judgement
+        if judgement is not None and judgement.verdict in _FAILURES:
+            if judgement.verdict is Verdict.REFUTED or not may_have_a_value_by_custom(reading.show):
+                yield Decision(judgement.verdict, echo_of(reading), statement, answer)

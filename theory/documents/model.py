@@ -11,7 +11,6 @@ from theory.claims.claim import statement_text
 from theory.documents.slips.model import Suspicion
 from theory.documents.syntax.conventions import Choice
 from theory.documents.syntax.drafts import Draft
-from theory.documents.syntax.readings import Echo
 from theory.documents.syntax.tokens import Token, Tokens, Unreadable
 from theory.kernel.statement import Statement
 from theory.kernel.verdicts import Verdict
@@ -67,17 +66,27 @@ class Step:
 
 
 @dataclass(frozen=True)
+class Echo:
+    """What a result says of one reading."""
+
+    show: Term
+    given: tuple[Term, ...]  # with the definitions
+    untied: tuple[str, ...]  # quantities, as they are written
+    choices: tuple[Choice, ...]
+    notation: Mapping[str, str]
+
+
+@dataclass(frozen=True)
 class Decision:
     """On one reading. It has no positions, so it holds wherever the step moves."""
 
     verdict: Verdict
     echo: Echo | None = None
-    statement: Statement | None = None  # what the kernel was asked, with the standard facts
+    statement: Statement | None = None  # what the kernel was asked
     answer: Answer = field(default_factory=Answer)
     reason: str = ""
     holds_if: tuple[str, ...] = ()
-    conditions: tuple[Term, ...] = ()  # those of `holds_if` that no comment yet words
-    comments: tuple[str, ...] = ()
+    comments: tuple[str, ...] = ()  # that say what `holds_if` does
     suspicion: Suspicion | None = None
 
 
@@ -98,6 +107,10 @@ class Notes:
     alternatives: tuple[Alternative, ...] = ()
     suspicion: Suspicion | None = None
     notation: Mapping[str, str] = field(default_factory=dict)
+
+
+def text(term: Term) -> str:
+    return str(term).replace("`", "")
 
 
 def spelt_out(echo: Echo) -> str:

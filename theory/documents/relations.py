@@ -12,6 +12,7 @@ from flint import fmpq
 from numerics.exact.balls import Point, refined
 from numerics.exact.reals import NoValue, Unknown
 from numerics.terms.tree import Op, all_of, call, gt, lt, number, unfold
+from theory.documents.elaboration.claims import elaborated
 from theory.documents.elaboration.statements import LOEWNER
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import is_enclosed, outermost, split, texts
@@ -20,7 +21,6 @@ from theory.documents.syntax.conventions import Conventions
 from theory.documents.syntax.definitions import Definition, definition
 from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.parser import parse
-from theory.documents.syntax.readings import readings_of
 from theory.documents.syntax.relations import asymptotic_part, statement
 from theory.documents.syntax.remarks import words_in
 from theory.documents.syntax.scope import Scope, is_equation
@@ -266,7 +266,7 @@ def _is_rounded(left: Tokens, right: Tokens, sign: Token) -> bool:
     decimal = next(s for s in map(written, (right, left)) if _DECIMAL.fullmatch(s))
     scope = Scope(settled={"comma": "decimal"})
     with suppress(Unreadable, NoValue, Unknown):
-        show = readings_of(Draft([*left, sign, *right], sign, scope))[0].goal.show
+        show = elaborated(Draft([*left, sign, *right], sign, scope))[0].show
         gap = call(Op.ABS, unfold(show.args[0] - show.args[1]))
         unit = number(fmpq(1, 10 ** len(re.split("[.}]", decimal)[1])))
         return not gap.names and refined(lambda: Point().truth(all_of(gt(gap, 0), lt(gap, unit))))

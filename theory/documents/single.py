@@ -4,7 +4,6 @@ from collections.abc import Iterable, Sequence
 
 from numerics.terms.errors import InputError
 from theory.claims.claim import Claim
-from theory.documents import fallback
 from theory.documents.elaboration.claims import Elaborated, elaborated
 from theory.documents.elaboration.clauses import (
     clauses,
@@ -104,12 +103,7 @@ def _read(
     show: str, given: list[str], integers: list[str], preamble: str
 ) -> tuple[Draft, Elaborated | None]:
     draft = latex_draft(show, given, integers, preamble)
-    try:
-        first, *others = elaborated(draft)
-    except Unreadable as error:
-        return draft, fallback.plain_claim(draft, error)
-    if first.untied and not first.statement.is_typed:
-        return draft, None
+    first, *others = elaborated(draft)
     is_exact = not (others or first.untied or may_have_a_value_by_custom(first.show))
     return draft, first if is_exact else None
 

@@ -6,21 +6,18 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from theory.claims.claim import Claim, Unread
-from theory.documents import fallback
-from theory.documents.model import Alternative, Decision, Notes, Step, spelt_out
-from theory.documents.opaque.quantities import text
-from theory.documents.syntax.readings import Echo
+from theory.documents.elaboration.claims import elaborated
+from theory.documents.model import Alternative, Decision, Echo, Notes, Step, spelt_out, text
 from theory.documents.syntax.tokens import Unreadable
 from theory.kernel.verdicts import Verdict
 from theory.running.results import Result
 from theory.running.suspects import suspected
 
-STANDARD_RULES = "standard rules"
 _MOST_NAMED = 6
 
 
 def subject(step: Step, decisions: Sequence[Decision]) -> Claim | Unread:
-    """The claim about numbers that the kernel decided, if it did."""
+    """The claim that the kernel decided, if it did."""
     statement = decisions[0].statement if decisions else None
     if statement is None or not decisions[0].verdict.is_decisive:
         return Unread(step.id, step.text, "", step.uses, step.file, step.line)
@@ -33,7 +30,7 @@ def located(step: Step, decisions: Sequence[Decision]) -> Step:
     if step.draft is None or not decisions or decisions[0].verdict is not Verdict.UNREAD:
         return step
     try:
-        fallback.check_reading(step.draft.narrowed())
+        elaborated(step.draft.narrowed())
     except Unreadable as error:
         return step.unread(error)
     return replace(step, verdict=Verdict.UNREAD, reason=decisions[0].reason)
@@ -70,8 +67,6 @@ def annotated(result: Result, step: Step, decisions: Sequence[Decision]) -> Resu
         return _lacking(_bare(result), notes, echoes[0], decisions)
     said = [decisions[0].reason or result.message.replace("`", "")]
     said += [f"each of its {len(decisions)} readings is {verdict}"] * (len(decisions) > 1)
-    if verdict is Verdict.PROVED and echoes[0].is_opaque:
-        result = replace(result, trusts=(*result.trusts, STANDARD_RULES))
     suggested = decisions[0].answer.holds_if
     conditions = () if suggested is None or len(decisions) > 1 else (suggested,)
     return replace(
@@ -104,18 +99,10 @@ def _alternatives(echoes: Sequence[Echo], decisions: Sequence[Decision]) -> tupl
 def _lacking(result: Result, notes: Notes, echo: Echo, decisions: Sequence[Decision]) -> Result:
     named = ", ".join(echo.untied[:_MOST_NAMED]) + ", ..." * (len(echo.untied) > _MOST_NAMED)
     excuse = notes.step.caveat or "not where the remarks beside it hold"
-    is_mended = all(decision.holds_if for decision in decisions)
-    mended = decisions if is_mended else ()
-    suggested = () if decisions[0].holds_if else decisions[0].comments
-    notes = replace(
-        notes,
-        untied=echo.untied,
-        conditions=tuple(dict.fromkeys(c for d in mended for c in d.conditions)),
-        comments=tuple(dict.fromkeys(c for d in mended for c in d.comments)) or suggested,
-    )
+    notes = replace(notes, untied=echo.untied, comments=decisions[0].comments)
     return replace(
         result,
         message=f"it fails for free values of {named}" if named else f"it fails, but {excuse}",
-        holds_if=tuple(dict.fromkeys(c for d in mended for c in d.holds_if)),
+        holds_if=decisions[0].holds_if,
         notes=notes,
     )

@@ -12,10 +12,10 @@ from theory.claims.explanations import explain
 from theory.kernel import verdicts
 from theory.kernel.evidence import Proof, Rejected, Witness
 from theory.kernel.verdicts import Judgement, Verdict
+from theory.search.advice.mending import sufficient_hypothesis
 from theory.search.clock import Clock, OutOfTime
 from theory.search.decide import decide
 from theory.search.proof.polish import Polisher
-from theory.search.suggestions import sufficient_hypothesis
 from theory.search.task import Task
 from theory.search.witness.sampler import SEARCH_BITS
 from theory.search.workings import work_out
@@ -50,7 +50,7 @@ class Job:
         if judgement is None:
             return
         if isinstance(judgement.evidence, Witness) and not statement.is_typed:
-            holds_if = sufficient_hypothesis(statement, judgement.evidence, within(_SUGGESTING))
+            holds_if = sufficient_hypothesis(statement, within(_SUGGESTING))
             yield replace(answer, holds_if=holds_if)
         elif isinstance(proof := judgement.evidence, Proof) and judgement.verdict is Verdict.PROVED:
             goal = verdicts.validity(statement)

@@ -22,6 +22,11 @@ def is_matrix(term: Term) -> bool:
     return isinstance(term.sort, Array) and len(term.sort.dimensions) == 2
 
 
+def kind_of(own: Type) -> str:
+    """What is left of a type without its dimensions."""
+    return own.kind if isinstance(own, Array) else "number" if own in NUMBERS else str(own)
+
+
 def fitted(term: Term, wanted: Type) -> Term:
     """A bare 0 is the zero of any shape."""
     if term.sort is wanted or {term.sort, wanted} <= NUMBERS:

@@ -30,17 +30,23 @@ from theory.documents.elaboration.context import Elaborator
 from theory.documents.elaboration.declarations import declared_type
 from theory.documents.elaboration.errors import Declined
 from theory.documents.elaboration.inference import Guise
-from theory.documents.elaboration.labels import label_of
-from theory.documents.elaboration.names import may_count, of_a_name
+from theory.documents.elaboration.labels import label_of, spelt
+from theory.documents.elaboration.names import may_count
 from theory.documents.elaboration.statements import IN_AN_INTERVAL, PERHAPS
-from theory.documents.elaboration.unknowns import unknown
-from theory.documents.syntax.syntax import Node, Shape, is_capital
+from theory.documents.elaboration.symbols import listed_variables
+from theory.documents.elaboration.unknowns import moving_in, unknown
+from theory.documents.syntax.syntax import Node, Shape, is_capital, letters_in
+from theory.documents.syntax.tokens import Tokens
 from theory.kernel.meaning import has_value
 
 _OPPOSITES = {Op.LT: Op.GE, Op.LE: Op.GT, Op.GT: Op.LE, Op.GE: Op.LT, Op.NE: Op.EQ, Op.EQ: Op.NE}
 _MIRRORED = {Op.LT: Op.GT, Op.LE: Op.GE, Op.GT: Op.LT, Op.GE: Op.LE}
 _COUNTERS = (*"ijkmn", r"\ell")
 _QUANTIFIERS = ("forall", "exists")
+
+
+class _OddRange(Declined):
+    """The variable does not run over known integers."""
 
 
 class Opened(NamedTuple):
@@ -55,7 +61,9 @@ class Opened(NamedTuple):
 
 def plain_sum(context: Elaborator, node: Node) -> Term:
     if node.variable is None:
-        raise Declined(node, "the range of this sum is not read")
+        if not (variables := listed_variables(node, context.bound)):
+            raise Declined(node, "the range of this sum is not read")
+        return _over_a_list(context, node, variables, node.below)
     ends = list(map(context.number, node.args[1:]))
     if not all(infinite_sign(end) or (ONE**end).op is Op.INTEGER_POW for end in ends):
         raise Declined(node, "a limit of this sum may not be an integer")
@@ -65,13 +73,18 @@ def plain_sum(context: Elaborator, node: Node) -> Term:
 
 
 def binder(context: Elaborator, node: Node) -> Term:
-    if node.mark in ("sum", "prod") and _is_in_a_set(node) and not context.custom.is_complete:
-        return _over_a_set(context, node)
+    if node.mark in ("sum", "prod"):
+        node = _without_outer_variables(context, node)
+        try:
+            return _accumulated(opened(context, node))
+        except _OddRange:
+            if context.custom.is_complete:
+                raise
+            limits = [token for condition in node.args[1:] for token in condition.tokens]
+            return _over_a_list(context, node, [node.variable or node], limits)
     own = opened(context, node)
     if node.mark in _QUANTIFIERS:
         return quantified(own, own.context.term(own.node.args[0]))
-    if node.mark in ("sum", "prod"):
-        return _accumulated(own)
     if node.mark in ("max", "min", "sup", "inf"):
         return _extremum(own)
     raise Declined(node, f"\\{node.mark} is read only in a hypothesis that names its value")
@@ -81,25 +94,59 @@ def _is_in_a_set(node: Node) -> bool:
     return [condition.mark for condition in node.args[1:]] == ["set"]
 
 
-def _over_a_set(context: Elaborator, node: Node) -> Term:
-    """A set that is not known is some list of members."""
-    variable, members = node.variable or node, node.args[1].args[1]
-    k = fresh_name(Sort.INTEGER, label_of(variable))
-    is_index = context.symbols.counts(variable.spelling, node)
-    own = (
-        Sort.INTEGER if is_index else context.typing.type_of(variable, [Guise.NUMBER, Guise.COLUMN])
-    )
-    member = of_a_name(context, members, "member({})", [k], own)
-    if own is Sort.REAL:
-        context.record.untyped[member.args[0]] = variable
-    body = context.binding(variable, member, node.shape).term(node.args[0])
-    size = of_a_name(context, members, "size({})", (), Sort.INTEGER)
-    return call(Op.SUM if node.mark == "sum" else Op.PRODUCT, function(k, body), ONE, size)
+def _over_a_list(context: Elaborator, node: Node, variables: list[Node], limits: Tokens) -> Term:
+    """A range that is not known is some list of values."""
+    if context.custom.is_complete:
+        raise Declined(node, "the range of this sum is not read")
+    spellings = {x.spelling for x in variables}
+    outer = replace(context, bound={x: v for x, v in context.bound.items() if x not in spellings})
+    where = Node(Shape.OPAQUE, limits or variables[0].tokens)
+    moving = moving_in(outer, where) if limits else []
+    sources = [context.bound[x] for x in moving]
+    is_fixed = all(x in {*spellings, *context.custom.integers} for x in letters_in(limits))
+    sources += [context.outcome] if context.symbols.has_a_mean and not is_fixed else []
+    text = _range_text(node, variables, limits)
+    k, inner = fresh_name(Sort.INTEGER, label_of(variables[0])), context
+    for place, variable in enumerate(variables, 1):
+        own: Type = Sort.INTEGER
+        if not context.symbols.counts(variable.spelling, node):
+            key = node, variable.spelling
+            own = context.typing.type_of(key, [Guise.NUMBER, Guise.COLUMN])
+        label = f"member{place if variables[1:] else ''}({text})"
+        member = unknown(
+            context, node, label, [k, *sources], own, tuple(moving), are_variables=True
+        )
+        if own is Sort.REAL:
+            context.record.untyped[member.args[0]] = variable
+        inner = inner.binding(variable, member, node.shape)
+    size = unknown(context, node, f"size({text})", sources, Sort.INTEGER, tuple(moving))
+    if node.mark == "prod":
+        return call(Op.PRODUCT, function(k, inner.number(node.args[0])), ONE, size)
+    return call(Op.SUM, function(k, inner.term(node.args[0])), ONE, size)
+
+
+def _range_text(node: Node, variables: Sequence[Node], limits: Tokens) -> str:
+    """A set goes by its name, whichever letter runs through it."""
+    if node.shape is Shape.BINDER and _is_in_a_set(node):
+        members = node.args[1].args[1]
+        if variables[0].mark not in letters_in(members.tokens):
+            return spelt(members.tokens)
+    conditions = map(_condition_text, node.args[1:]) if node.shape is Shape.BINDER else ()
+    return "; ".join([*map(label_of, variables), *conditions, spelt(node.below)]).rstrip("; ")
+
+
+def _condition_text(condition: Node) -> str:
+    if not condition.is_a_statement:
+        return spelt(condition.tokens)
+    parts = ", ".join(map(_condition_text, condition.args))
+    return f"{condition.op or condition.mark}{spelt(condition.below)}({parts})"
 
 
 def opened(context: Elaborator, node: Node) -> Opened:
     node = _without_outer_variables(context, node)
     variable = node.variable or node
+    if node.mark in ("sum", "prod") and any(c.mark == "set" for c in node.args[1:]):
+        raise _OddRange(node, "this set is not read")
     own, is_index = _type_of_variable(context, node, variable)
     x = fresh_name(own, label_of(variable))
     if own is not Sort.INTEGER and not any(_declares(c, variable) for c in node.args[1:]):
@@ -139,7 +186,7 @@ def _type_of_variable(context: Elaborator, node: Node, variable: Node) -> tuple[
     if is_counted:
         is_unit = node.mark in ("sup", "inf") and "1" in (c.args[-1].latex for c in node.args[1:])
         if node.signs == IN_AN_INTERVAL or not may_count(variable) or is_unit:
-            raise Declined(node, f"{variable.latex} may not be an integer")
+            raise _OddRange(node, f"{variable.latex} may not be an integer")
         return Sort.INTEGER, True
     ends = (x.spelling for c in node.args[1:] for x in c.walk() if x.shape is Shape.NAME)
     is_beside_integers = may_count(variable) and not context.custom.integers.isdisjoint(ends)
@@ -175,10 +222,10 @@ def _range(own: Opened, body: Term) -> tuple[Term, Term, list[Term]]:
         return first, last, others
     moving = {x for value in own.context.bound.values() for x in value.names} - {own.variable}
     if not all(c.op is Op.NE or not moving.isdisjoint(c.names) for c in own.conditions):
-        raise Declined(own.node, "this range is not read")
+        raise _OddRange(own.node, "this range is not read")
     implied = set(_implied_ranges(own, body))
     if len(implied) != 1:
-        raise Declined(own.node, "this needs the range of its index")
+        raise _OddRange(own.node, "this needs the range of its index")
     lower, upper = implied.pop()
     return lower if first is None else first, upper if last is None else last, others
 
@@ -206,7 +253,7 @@ def _implied_ranges(own: Opened, body: Term) -> Iterator[tuple[Term, Term]]:
 
 def _accumulated(own: Opened) -> Term:
     if own.variable.sort is not Sort.INTEGER or not may_count(own.node.variable or own.node):
-        raise Declined(own.node, "this does not run over integers")
+        raise _OddRange(own.node, "this does not run over integers")
     is_sum = own.node.mark == "sum"
     body = (own.context.term if is_sum else own.context.number)(own.node.args[0])
     first, last, others = _range(own, body)

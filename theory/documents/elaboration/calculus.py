@@ -29,6 +29,8 @@ def _body(context: Elaborator, node: Node, x: Term) -> Term:
 
 
 def integral(context: Elaborator, node: Node) -> Term:
+    if context.custom.is_a_process(_variable(node)):
+        raise Declined(node, "this may be an integral along a path")
     x = fresh_name(Sort.REAL, label_of(_variable(node)))
     ends = map(context.number, node.args[1:])
     return Term(Op.INTEGRAL, (function(x, _body(context, node, x)), *ends))
@@ -84,15 +86,16 @@ def _is_unknown(context: Elaborator, operand: Node) -> bool:
 def _of_an_unknown(context: Elaborator, node: Node) -> Term:
     head, *arguments = node.args[0].args
     values = list(map(context.term, arguments))
-    if not context.custom.has_a_gradient(head) or any(map(is_matrix, values)):
-        raise Declined(node, "this may be a matrix")
+    forms = (
+        [Guise.MATRIX] if any(map(is_matrix, values)) else context.custom.forms_of_gradient(head)
+    )
     below = node.variable.tokens if node.variable else ()
     if not letters_in(below).isdisjoint(context.bound) or any(map(is_capital, letters_in(below))):
         raise Declined(node, "the variable of this gradient is not read")
     if node.variable is not None and not _is_at_its_variable(node):
         raise Declined(node, "the subscript may name an argument, or the variable")
     place = [arg.latex for arg in arguments].index(node.variable.latex) + 1 if node.variable else ""
-    gives = context.typing.type_of((place, context.symbols.key(head), "gradient"), [Guise.COLUMN])
+    gives = context.typing.type_of(("gradient", place, context.symbols.key(head), *forms), forms)
     return of_a_name(context, head, f"∇{place}{{}}", values, gives)
 
 

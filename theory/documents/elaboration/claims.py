@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from itertools import chain, count
 
 from numerics.terms.errors import InputError
@@ -20,16 +21,18 @@ from numerics.terms.tree import (
     subterms,
     unfold,
 )
+from theory.documents.elaboration.clauses import needs_types, states_a_type
 from theory.documents.elaboration.constancy import check_hypothesis
 from theory.documents.elaboration.context import Elaborator, Record
-from theory.documents.elaboration.customs import OfAClaim
+from theory.documents.elaboration.customs import OfAClaim, looks_like_identity
 from theory.documents.elaboration.declarations import Declarations, is_random
 from theory.documents.elaboration.dependence import StemGraph
+from theory.documents.elaboration.doubts import doubts_in, said_of_kin
 from theory.documents.elaboration.errors import Conflict, Declined, Misfit
 from theory.documents.elaboration.formulas import RULES, attainments, stated
 from theory.documents.elaboration.generality import unsure_indices
 from theory.documents.elaboration.inference import Typing, best_typings, is_open, unified
-from theory.documents.elaboration.labels import label_of, spelt
+from theory.documents.elaboration.labels import described, label_of, spelt
 from theory.documents.elaboration.names import declared
 from theory.documents.elaboration.parsing import conventions_of
 from theory.documents.elaboration.premises import Premises
@@ -48,7 +51,7 @@ from theory.documents.syntax.tokens import Unreadable
 from theory.kernel.statement import Statement
 from theory.plain.wellformed import wellformed
 
-_MOST_TYPINGS = 4
+_MOST_TYPINGS, _MOST_MISFITS = 4, 12
 _SEQUENCE = Fn((Sort.INTEGER,), Sort.REAL)
 
 
@@ -60,7 +63,19 @@ class Elaborated:
     untied: tuple[str, ...] = ()  # more may be known of these, so a failure is no finding
     notation: Mapping[str, str] = field(default_factory=dict)
     choices: tuple[Choice, ...] = ()
+    assumed: tuple[str, ...] = ()  # what is granted of names, in words
+    doubts: tuple[Term, ...] = ()  # a failure is a finding only if it survives these
     parts: Sequence[tuple[Node, Term]] = field(default=(), compare=False)  # what each node became
+    doubted: Mapping[Node, str] = field(default_factory=dict)  # with a comment that may hold
+    misfits: tuple[Misfit, ...] = ()  # parts that are unknown because no guessed types fit them
+
+    @cached_property
+    def written(self) -> Mapping[Term, Node]:
+        """The first node of each term. A bound variable is a name here."""
+        nodes: dict[Term, Node] = {}
+        for node, term in self.parts:
+            nodes.setdefault(term, node)
+        return nodes
 
     @property
     def statement(self) -> Statement:
@@ -73,7 +88,7 @@ def elaborated(draft: Draft) -> list[Elaborated]:
 
     def attempt(plan: Mapping[tuple[str, str], str], met: list[Choice]) -> list[Elaborated]:
         try:
-            return _Reading(draft, replace(usual, planned=plan, choices=met)).claims()
+            return _claims(draft, replace(usual, planned=plan, choices=met))
         except Misfit as misfit:
             misfits.append(misfit)
             if draft.scope.usage is not None and not plan:
@@ -94,10 +109,24 @@ def elaborated(draft: Draft) -> list[Elaborated]:
     return list(found.values())
 
 
+def _claims(draft: Draft, conventions: Conventions) -> list[Elaborated]:
+    """A claim that types none of its names is read as a step is, if it cannot be read exactly."""
+    premises = Premises(draft, conventions)
+    try:
+        return _Reading(draft, conventions, premises).claims()
+    except Declined as refusal:
+        is_typed = any(map(states_a_type, draft.scope.given)) or needs_types(draft.show)
+        if not premises.is_complete or is_typed or isinstance(refusal, Conflict):
+            raise
+    premises.is_complete, premises.given = False, []
+    return _Reading(draft, conventions, premises).claims()
+
+
 class _Reading:
-    def __init__(self, draft: Draft, conventions: Conventions) -> None:
-        self.draft, self.premises = draft, Premises(draft, conventions)
-        premises, scope = self.premises, draft.scope
+    def __init__(self, draft: Draft, conventions: Conventions, premises: Premises) -> None:
+        self.draft, self.premises = draft, premises
+        self.misfits: list[Misfit] = []
+        scope = draft.scope
         related = [*premises.facts, *premises.equations]
         symbols = Symbols(conventions, [premises.show, *related])
         declarations = Declarations(premises.facts)
@@ -115,10 +144,24 @@ class _Reading:
         )
 
     def claims(self) -> list[Elaborated]:
-        typings = best_typings(self._at)
-        if len(typings) > (1 if self.premises.is_complete else _MOST_TYPINGS):
+        typings = self._typings()
+        if typings[1:] and self.premises.is_complete:
             raise Declined(self.premises.show, "its names may have several types; declare them")
-        return [self._closed(typing, claim) for typing, claim in typings]
+        return [self._closed(typing, claim) for typing, claim in typings[:_MOST_TYPINGS]]
+
+    def _typings(self) -> list[tuple[Typing, Elaborated]]:
+        """Where guessed types cannot fit the usual reading, an operator is taken to be unknown."""
+        context = self.context
+        is_usual = not (self.premises.is_complete or context.symbols.conventions.planned)
+        while True:
+            try:
+                return best_typings(self._at)
+            except Misfit as misfit:
+                is_new = misfit.site is not None and misfit.site not in self.context.blurred
+                if not (is_usual and is_new and misfit.blamed) or self.misfits[_MOST_MISFITS:]:
+                    raise
+                self.misfits.append(misfit)
+                self.context = replace(context, blurred={m.site for m in self.misfits if m.site})
 
     def _closed(self, typing: Typing, claim: Elaborated) -> Elaborated:
         """With each open dimension made that which it must fit, or else given a name."""
@@ -128,7 +171,7 @@ class _Reading:
             sizes = {size: names.get(own, own) for size, own in sizes.items()}
             claim = self._at(typing.again({**names, **sizes}))
         labels = [x.label for x in claim.statement.names]
-        if len(set(labels)) < len(labels):
+        if len(set(labels)) < len(labels) or (self.premises.is_complete and "°" in "".join(labels)):
             raise Declined(self.premises.show, "one name stands for two kinds of thing")
         for formula in (claim.show, *claim.given):
             wellformed(unfold(formula), statement=True)
@@ -162,6 +205,7 @@ class _Reading:
         given += _parts(record.granted)
         if not names_a_start(premises.facts):
             given = counted_from_one(show, given)
+        every = given
         if not (premises.is_complete and any(formula.is_typed for formula in (show, *given))):
             given = _connected(given, show)
         untied = [*record.untied, *unsure_indices(context, premises.facts, premises.show)]
@@ -169,8 +213,13 @@ class _Reading:
             raise Declined(premises.show, "entries are read as counted from 1, and not from 0")
         general = {x for formula in given if formula.op is Op.FORALL for x in formula.names}
         untied += sorted(x.label for x in sequences_before_zero(show) & general)
+        doubts: list[Term] = []
         if not premises.is_complete:
             untied = [*self._untied(context, [show, *given]), *untied]
+            doubts, unread = doubts_in(context, self.draft, [show, *given])
+            instances, unsure = said_of_kin(context, every, [show, *given])
+            doubts += instances
+            untied += [*map(spelt, unread), *unsure]
         if untied and not premises.is_complete:
             given += _granted_values(show)
         lets = (
@@ -182,7 +231,13 @@ class _Reading:
             tuple(lets),
             tuple(dict.fromkeys(untied)),
             record.notation,
+            assumed=tuple(described(list(names), word) for word, names in record.assumed.items()),
+            doubts=tuple(doubts),
             parts=record.parts,
+            doubted={
+                x: w for x, w in record.doubted.items() if context.custom.could_be_declared(x, w)
+            },
+            misfits=tuple(self.misfits),
         )
 
     def _assumed(self, context: Elaborator) -> Iterator[Term]:
@@ -215,12 +270,14 @@ class _Reading:
                 not x.is_typed or (x.sort is _SEQUENCE and symbols.key(node) in general),
             )
             is_drawn = context.custom.is_random(node) and not (own and is_random(own))
-            if symbols.key(node) not in tied or is_drawn or not (own or is_plain):
+            is_unsure = is_drawn or (own is None and (looks_like_identity(node) or not is_plain))
+            if symbols.key(node) not in tied or is_unsure:
                 yield from [] if x.label in context.declarations.dimensions else [x.label]
         yield from (label_of(d.head) for d in record.unfolded if not d.declared)
         letters = {x for use in symbols.uses for x in letters_in(use.name.tokens)}
-        unread = (*premises.left_out, *self.draft.doubts)
-        yield from (spelt(formula) for formula in unread if letters & letters_in(formula))
+        yield from (
+            spelt(formula) for formula in premises.left_out if letters & letters_in(formula)
+        )
 
 
 def _granted_values(show: Term) -> Iterator[Term]:

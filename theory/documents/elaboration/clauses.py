@@ -7,7 +7,7 @@ from theory.documents.elaboration.phrases import verb_in, words_of
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import outermost, split, texts
 from theory.documents.syntax.relations import hypotheses_in
-from theory.documents.syntax.tokens import Kind, Token, Tokens
+from theory.documents.syntax.tokens import Kind, Token, Tokens, written
 
 _FOR_ALL = re.compile(r"for (all|any|every|each)")
 _SURELY = re.compile(r"\(?(a\. ?s\.?|almost surely)\)?")
@@ -97,6 +97,10 @@ def needs_types(hypothesis: Tokens) -> bool:
     is_a_cone = r"\in" in signs and r"\mathbb{S}" in _outer(hypothesis)
     is_membership = signs == {r"\in"} and not (is_a_cone or is_optimal or _is_a_cube(hypothesis))
     return _is_special(hypothesis) or is_listed or bool(signs and not is_membership)
+
+
+def states_a_type(hypothesis: Tokens) -> bool:
+    return needs_types(hypothesis) or r"\mathbb{R}^" in written(hypothesis)
 
 
 def _is_a_cube(hypothesis: Tokens) -> bool:

@@ -7,10 +7,11 @@ from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from numerics.terms.sorts import NUMBERS, IllSorted, Sort, Type
-from numerics.terms.tree import Term, fresh_name
+from numerics.terms.tree import ZERO, Term, fresh_name
+from theory.documents.elaboration.arrays import kind_of
 from theory.documents.elaboration.declarations import Declarations
 from theory.documents.elaboration.dependence import StemGraph
-from theory.documents.elaboration.errors import Declined, Misfit
+from theory.documents.elaboration.errors import Conflict, Declined, Foreign, Misfit, Unreal
 from theory.documents.elaboration.inference import Forms, Typing
 from theory.documents.elaboration.symbols import Symbols
 from theory.documents.syntax.definitions import Definition
@@ -36,16 +37,25 @@ class Custom(Protocol):
     def is_plainly(self, name: Node, *, an_array: bool) -> bool:
         """Whether more speaks for its being an array, or a number, than that nothing else fits."""
 
-    def has_a_gradient(self, function: Node) -> bool:
-        """Rather than a Jacobian."""
+    def forms_of_gradient(self, function: Node) -> Forms:
+        """It may be a Jacobian."""
 
     def may_be_a_function(self, name: Node) -> bool:
         """Though it has no argument."""
 
+    def is_a_process(self, name: Node) -> bool:
+        """Whether the text says so, or that it is a function."""
+
     def is_repurposed(self, bracket: str) -> bool: ...
 
-    def is_steady(self, name: Node) -> bool:
+    def is_steady(self, name: Node, under: Sequence[tuple[Node, Shape]]) -> bool:
         """Whether it stays as it is while the variable of a derivative or an integral moves."""
+
+    def may_be_an_array(self, part: Node) -> bool:
+        """Of a part that is not understood."""
+
+    def could_be_declared(self, name: Node, word: str) -> bool:
+        """Whether a `number` or `constant` comment would go against nothing that is known."""
 
     def is_coordinates(self, name: Node) -> bool:
         """Whether it is surely a list of numbers, and no function or member of another space."""
@@ -57,7 +67,12 @@ class Record:
 
     symbols: dict[Term, Node] = field(default_factory=dict)
     untyped: dict[Term, Node] = field(default_factory=dict)  # symbols and variables
-    domains: dict[str, tuple[Type, ...]] = field(default_factory=dict)  # of untyped functions
+    domains: dict[object, tuple[Type, ...]] = field(default_factory=dict)  # of untyped functions
+    arguments: dict[object, list[object]] = field(default_factory=dict)  # the keys behind those
+    labels: dict[str, list[object]] = field(default_factory=dict)  # what each text stands for
+    shapeless: set[Term] = field(default_factory=set)  # unknown parts that may be arrays
+    doubted: dict[Node, str] = field(default_factory=dict)  # "number" or "constant" may hold
+    assumed: dict[str, dict[str, None]] = field(default_factory=dict)  # names, by what is granted
     granted: dict[Term, None] = field(default_factory=dict)  # about free indices
     unfolded: dict[Definition, Term | None] = field(default_factory=dict)  # with its abbreviation
     untied: dict[str, None] = field(default_factory=dict)  # more may be known of these
@@ -65,6 +80,13 @@ class Record:
     measures: set[str] = field(default_factory=set)  # the subscripts of means
     parts: list[tuple[Node, Term]] = field(default_factory=list)  # what each node became
     unfoldings: int = 0
+
+    def label(self, text: str, meaning: object) -> str:
+        """Things that are written alike, as a function and its value are, get a mark each."""
+        meanings = self.labels.setdefault(text, [])
+        if meaning not in meanings:
+            meanings.append(meaning)
+        return text + "°" * meanings.index(meaning)
 
 
 @dataclass(frozen=True)
@@ -83,24 +105,69 @@ class Elaborator:
     unfolding: Sequence[Definition] = ()
     is_averaged: bool = False
     is_assumed: bool = False
+    blurred: Collection[Node] = ()  # operators whose operands fit at no types
 
     def term(self, node: Node) -> Term:
-        if node.shape not in self.rules:
-            raise Declined(node, f"{node.latex} is not read")
+        consulted, start = self.typing.consulted, len(self.typing.consulted)
         try:
-            term = self.rules[node.shape](self, node)
+            term = self._by_rule(node)
+        except Misfit as misfit:
+            misfit.site = misfit.site or node
+            self._blame(misfit, start)
+            raise
+        if node.is_a_number or node.is_a_statement:
+            del consulted[start:]
+        self.record.parts.append((node, term))
+        return term
+
+    def _by_rule(self, node: Node) -> Term:
+        """In a document, a quantity that is not understood is an unknown function."""
+        count = len(self.record.parts)
+        try:
+            if node.shape not in self.rules or (node in self.blurred and not node.is_a_statement):
+                raise Declined(node, f"{node.latex} is not read")
+            return self.rules[node.shape](self, node)
         except IllSorted as error:
             names = (part for part in node.walk() if part.shape is Shape.NAME)
             cause = "; ".join([str(error), *self.declarations.places(names)])
             raise Misfit(node, f"the shapes in {node.latex} do not fit: {cause}") from None
-        self.record.parts.append((node, term))
-        return term
+        except Declined as refusal:
+            is_final = isinstance(refusal, Misfit | Conflict | Unreal)
+            spreads = isinstance(refusal, Foreign) and not node.is_a_number
+            if self.custom.is_complete or node.is_a_statement or is_final or spreads:
+                raise
+            del self.record.parts[count:]
+            return self.rules[Shape.OPAQUE](self, node)
+
+    def _blame(self, misfit: Misfit, start: int) -> None:
+        """The type of a bound variable was settled further out."""
+        if misfit.blamed is None:
+            is_local = all(value.sort is Sort.INTEGER for value in self.bound.values())
+            misfit.blamed = self.typing.consulted[start if is_local else 0 :]
 
     def number(self, node: Node) -> Term:
+        start = len(self.typing.consulted)
         term = self.term(node)
         if term.sort not in NUMBERS:
-            raise Misfit(node, f"{node.latex} is a {term.sort}, where a number is needed")
+            misfit = Misfit(node, f"{node.latex} is a {term.sort}, where a number is needed")
+            self._blame(misfit, start)
+            raise misfit
+        del self.typing.consulted[start:]
         return term
+
+    def summands(self, nodes: Sequence[Node]) -> list[Term]:
+        """Of a sum whose shapes do not fit, two summands are to blame."""
+        consulted, terms, keys = self.typing.consulted, list[Term](), list[list[object]]()
+        for node in nodes:
+            start = len(consulted)
+            terms.append(self.term(node))
+            keys.append(consulted[start:])
+            first = next((i for i, term in enumerate(terms) if term != ZERO), -1)
+            if terms[-1] != ZERO and kind_of(terms[first].sort) != kind_of(terms[-1].sort):
+                if all(value.sort is Sort.INTEGER for value in self.bound.values()):
+                    consulted[start - sum(map(len, keys[:-1])) :] = [*keys[first], *keys[-1]]
+                break
+        return terms
 
     def index(self, node: Node) -> Term:
         term = self.number(node)

@@ -221,17 +221,26 @@ class OfAClaim(Customs):
     def is_plainly(self, name: Node, *, an_array: bool) -> bool:
         return True
 
-    def has_a_gradient(self, function: Node) -> bool:
-        return True
+    def forms_of_gradient(self, function: Node) -> Forms:
+        return [Guise.COLUMN]
 
     def may_be_a_function(self, name: Node) -> bool:
+        return False
+
+    def is_a_process(self, name: Node) -> bool:
         return False
 
     def is_repurposed(self, bracket: str) -> bool:
         return False
 
-    def is_steady(self, name: Node) -> bool:
+    def is_steady(self, name: Node, under: Sequence[tuple[Node, Shape]]) -> bool:
         return True
+
+    def may_be_an_array(self, part: Node) -> bool:
+        return True
+
+    def could_be_declared(self, name: Node, word: str) -> bool:
+        return False
 
     def is_coordinates(self, name: Node) -> bool:
         return True

@@ -30,11 +30,11 @@ from theory.documents.elaboration import (
 )
 from theory.documents.elaboration.context import Elaborator
 from theory.documents.elaboration.declarations import EVENT, is_function, is_random
-from theory.documents.elaboration.errors import Declined, Misfit
+from theory.documents.elaboration.errors import Declined, Foreign, Infinite, Misfit
 from theory.documents.elaboration.properties import PROPERTIES, Property
 from theory.documents.elaboration.statements import conjuncts
 from theory.documents.syntax.extended import as_limit
-from theory.documents.syntax.syntax import Node, Shape
+from theory.documents.syntax.syntax import Node, Shape, letters_in
 from theory.kernel.meaning import is_integer
 
 _LOGIC = (Op.AND, Op.OR, Op.NOT)
@@ -71,16 +71,28 @@ def _operation(context: Elaborator, node: Node) -> Term:
         return operations.arithmetic(context, node)
     if op is Op.EQ and all(_is_an_event(context, arg) for arg in node.args):
         raise Declined(node, "write an equation of events as two inclusions")
-    left, right = map(context.term, node.args)
+    left, right = (_side(context, node, side) for side in node.args)
     if op not in RELATIONS:
         if not (arrays.is_array(left) or arrays.is_array(right)):
             raise Misfit(node, "this order is one of matrices")
         return arrays.ordered(op, left, right, is_assumed=context.is_assumed)
     if infinite_sign(left) or infinite_sign(right):
-        if left.is_typed or right.is_typed:
-            raise Declined(node, "it says whether a quantity is finite")
+        labels = {x.label for x in (*left.names, *right.names)}
+        if left.is_typed or right.is_typed or not labels.isdisjoint(context.record.untied):
+            raise Infinite(node, "it says whether a quantity is finite")
         return call(op, *map(as_limit, (left, right))) if op is Op.EQ else call(op, left, right)
     return arrays.compared(op, left, right)
+
+
+def _side(context: Elaborator, relation: Node, side: Node) -> Term:
+    """One that is no number or array can still be told from others, and be compared."""
+    if relation in context.blurred and relation.op in RELATIONS and letters_in(side.tokens):
+        return unknowns.as_spelt(context, side, Sort.REAL)
+    try:
+        is_ordered = relation.op in (Op.LT, Op.LE, Op.GT, Op.GE) and not context.custom.is_complete
+        return context.number(side) if is_ordered else context.term(side)
+    except Foreign:
+        return unknowns.opaque(context, side)
 
 
 def _is_an_event(context: Elaborator, node: Node) -> bool:

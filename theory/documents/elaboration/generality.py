@@ -92,7 +92,7 @@ def unsure_indices(context: Elaborator, facts: Sequence[Node], show: Node) -> It
                 if is_running or is_any or (is_of_kin and letter in _INDICES):
                     yield letter
     kin: dict[str, dict[str, Node]] = {}
-    for use in symbols.uses:
+    for use in (use for root in (show, *facts) for use in symbols.uses_in(root)):
         if use.name.below and stem_of(use.name) not in symbols.sequences:
             kin.setdefault(stem_of(use.name), {})[symbols.key(use.name)] = use.name
     for names in (names for names in kin.values() if len(names) > 1):

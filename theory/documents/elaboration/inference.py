@@ -1,6 +1,6 @@
 """Types that nothing states: trying those that a name may have, and keeping the best that fit."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from enum import Enum, auto
 from typing import TypeVar
 
@@ -9,7 +9,7 @@ from numerics.terms.tree import Op, Term, subterms
 from theory.documents.elaboration.errors import Misfit
 
 _OPEN = "#"
-_MOST_ATTEMPTS = 250
+_MOST_ATTEMPTS, _MOST_TURNS, _MOST_FOUND = 100, 5000, 12
 
 
 class Guise(Enum):
@@ -34,6 +34,7 @@ class Typing:
         self._plan, self.sizes = plan, sizes
         self.picks: dict[object, tuple[int, int]] = {}  # the place of each form, and their number
         self.opened: dict[object, Dimension] = {}
+        self.consulted: list[object] = []  # the keys on which the terms in hand depend
 
     def dimension(self, key: object) -> Dimension:
         size = self.opened.setdefault(key, f"{_OPEN}{len(self.opened)}")
@@ -41,6 +42,7 @@ class Typing:
 
     def type_of(self, key: object, forms: Forms) -> Type:
         place, _ = self.picks.setdefault(key, (self._plan.get(key, 0), len(forms)))
+        self.consulted.append(key)
         if forms[place] is Guise.NUMBER:
             return Sort.REAL
         rows = self.dimension((key, "rows"))
@@ -79,39 +81,66 @@ def unified(*terms: Term) -> dict[Dimension, Dimension]:
 
 
 Outcome = TypeVar("Outcome")
+_Plan = dict[object, int]
+_Clash = Mapping[object, Collection[int]]  # places that cannot all be taken at once
 
 
 def best_typings(attempt: Callable[[Typing], Outcome]) -> list[tuple[Typing, Outcome]]:
     """Those that fit, but for any in which each name does as well or better in another."""
     found, misfits = list[tuple[Typing, Outcome]](), list[Misfit]()
-    plans: list[dict[object, int]] = [{}]
-    for _ in range(_MOST_ATTEMPTS):
-        plan = plans.pop()
+    counts, clashes = dict[object, int](), list[_Clash]()
+    plan: _Plan | None = {}
+    while plan is not None and len(misfits) < _MOST_ATTEMPTS and len(found) < _MOST_FOUND:
         typing = Typing(plan, {})
-        if not any(_outdoes(other, plan) for other, _ in found):
-            try:
-                found.append((typing, attempt(typing)))
-            except Misfit as misfit:
-                misfits.append(misfit)
-            plans += _alternatives(plan, typing)
-        if not plans:
-            break
-    if plans or not found:
-        raise misfits[0]
-    return [
+        try:
+            found.append((typing, attempt(typing)))
+            clashes.append({x: range(*pick) for x, pick in typing.picks.items() if pick[0]})
+        except Misfit as misfit:
+            misfits.append(misfit)
+            misfit.blamed = list(typing.picks) if misfit.blamed is None else misfit.blamed
+            clashes.append({x: typing.picks[x][:1] for x in misfit.blamed})
+        counts |= {x: count for x, (_, count) in typing.picks.items()}
+        plan = _first_plan(counts, clashes)
+    if not found:
+        raise _worst(misfits)
+    best = (
         pair
         for pair in found
         if not any(other is not pair[0] and other.is_no_worse_than(pair[0]) for other, _ in found)
-    ]
+    )
+    return sorted(best, key=lambda pair: sum(place for place, _ in pair[0].picks.values()))
 
 
-def _outdoes(typing: Typing, plan: Mapping[object, int]) -> bool:
-    return all(place <= plan.get(key, 0) for key, (place, _) in typing.picks.items())
+def _worst(misfits: Sequence[Misfit]) -> Misfit:
+    """The first misfit at the last operator that any attempt has reached."""
+    by_site: dict[object, Misfit] = {}
+    for misfit in misfits:
+        by_site.setdefault(misfit.site, misfit)
+    return by_site.popitem()[1]
 
 
-def _alternatives(plan: Mapping[object, int], typing: Typing) -> Iterator[dict[object, int]]:
-    earlier = dict(plan)
-    for key, (_, count) in typing.picks.items():
-        if key not in plan:
-            yield from ({**earlier, key: place} for place in reversed(range(1, count)))
-            earlier[key] = 0
+def _first_plan(counts: Mapping[object, int], clashes: Sequence[_Clash]) -> _Plan | None:
+    """In the order of preference. After a dead end it goes back to the last key to blame."""
+    keys, plan, turns = list(counts), _Plan(), iter(range(_MOST_TURNS))
+    due: dict[object, list[_Clash]] = {key: [] for key in keys}
+    for clash in clashes:
+        if not clash:
+            return None
+        due[max(clash, key=keys.index)].append(clash)
+
+    def culprits(depth: int) -> set[object] | None:
+        if depth == len(keys):
+            return None
+        key, blamed = keys[depth], set[object]()
+        for place in range(counts[key]):
+            plan[key] = place
+            if next(turns, None) is None:
+                return set()
+            met = (clash for clash in due[key] if all(plan[x] in clash[x] for x in clash))
+            own = set(next(met, ())) or culprits(depth + 1)
+            if own is None or key not in own:
+                return own
+            blamed |= own - {key}
+        return blamed
+
+    return plan if culprits(0) is None else None

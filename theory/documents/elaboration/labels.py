@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
 
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import partners, split
@@ -13,6 +15,7 @@ _SUMMAND = r"(\d+|([2-9]|[1-9]\d+)?x)"  # 0i and 1i are pairs of indices, and no
 _LINEAR = re.compile(f"[-+]?{_SUMMAND}([-+]{_SUMMAND})*")
 
 
+@lru_cache(maxsize=1 << 10)
 def label_of(name: Node) -> str:
     return joined_label(name.mark, name.below, name.above)
 
@@ -28,7 +31,7 @@ def joined_label(mark: str, below: Tokens, above: Tokens) -> str:
 
 def script_label(tokens: Tokens) -> str:
     parts = split(tokens, ",") if tokens[1:] else [tokens]
-    return ",".join(_normal(part) or spelt(part) for part in parts)
+    return ",".join(_normal(part) or spelt(part, is_a_script=True) for part in parts)
 
 
 def _normal(tokens: Tokens) -> str:
@@ -49,20 +52,33 @@ def _normal(tokens: Tokens) -> str:
     return "".join(parts).removeprefix("+") or "0"
 
 
-def spelt(tokens: Tokens) -> str:
+def described(labels: Sequence[str], noun: str) -> str:
+    """Such as "a, b and c are constants"."""
+    *others, last = labels
+    return f"{', '.join(others)} and {last} are {noun}s" if others else f"{last} is a {noun}"
+
+
+def spelt(tokens: Tokens, *, is_a_script: bool = False) -> str:
     closing, parts, i = partners(tokens), list[str](), 0
     while i < len(tokens):
         token, end = tokens[i], i
         if i and tokens[i - 1].text in ("_", "^"):
             end = closing.get(i, i) if token.text == "{" else i
             inside = script_label(tokens[i + 1 : end] if end > i else [token])
+            if parts[-1] == "^" and inside in ("∗", "⋆", "ᵀ") and not is_a_script:
+                parts.pop()
             parts.append(inside if len(inside) == 1 else f"{{{inside}}}")
         else:
             part = symbol_label(token.text)
+            if token.inner and token.text in (r"\to", r"\gets"):
+                part += f"^{{{spelt(token.inner)}}} "
             is_apart = token.text in words.ALL_RELATIONS or (len(part) > 1 and part.isalpha())
-            parts.append(f" {part} " if is_apart else part)
+            is_between = bool(i) and tokens[i - 1].text not in (*words.BRACKETS, r"\|", "|")
+            is_apart |= token.text in (*words.SIGNS, "*") and is_between and not is_a_script
+            ending = " " if token.text in (",", ";") and not is_a_script else ""
+            parts.append(f" {part} " if is_apart else part + ending)
         i = end + 1
     label = re.sub(r" +", " ", "".join(parts)).strip()
     if len(tokens) > 1 and f"\\{label}" in words.GREEK:
         return " ".join(label)
-    return re.sub(r"(?<=[({\[]) | (?=[)}\],_^(])", "", label)
+    return re.sub(r"(?<=[({\[]) |(?<![-+∗,;]) (?=[)}\],_^(])", "", label)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 from numerics.terms import definitions as notions
@@ -10,16 +11,17 @@ from numerics.terms.tree import ZERO, Op, Term, all_of, call, dimension, ge, le,
 from theory.documents.elaboration.arrays import fitted, is_array
 from theory.documents.elaboration.context import Elaborator
 from theory.documents.elaboration.declarations import is_function, values_of
-from theory.documents.elaboration.errors import Declined, Misfit
+from theory.documents.elaboration.errors import Declined, Foreign, Misfit
 from theory.documents.elaboration.inference import Guise
 from theory.documents.elaboration.labels import label_of
+from theory.documents.elaboration.letters import stays_put
 from theory.documents.elaboration.symbols import index_scripts, stem_of
 from theory.documents.elaboration.unfolding import unfolded
 from theory.documents.elaboration.unknowns import as_spelt, unknown
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import texts
 from theory.documents.syntax.labels import symbol_label
-from theory.documents.syntax.syntax import Node, Shape, letters_in, root_letter
+from theory.documents.syntax.syntax import ANY_LETTER, Node, Shape, letters_in, root_letter
 from theory.documents.syntax.tokens import written
 
 _ZEROS = (r"\mathbf{0}", r"\boldsymbol{0}", r"\vec{0}")
@@ -123,55 +125,96 @@ def _indices(context: Elaborator, node: Node) -> list[Term]:
     return indices
 
 
-def _check_what_it_hides(context: Elaborator, node: Node, shown: Sequence[Term]) -> None:
-    """A symbol must show each bound variable that it may depend on."""
+def _hidden_in(context: Elaborator, node: Node, shown: Sequence[Term]) -> list[str]:
+    """The spellings of the bound variables that it may depend on, and does not show."""
     is_indexed = stem_of(node) in context.symbols.sequences
     below, above = index_scripts(node) if is_indexed else ((), ())
-    hidden = letters_in([*(() if below else node.below), *(() if above else node.above)])
-    if not hidden.isdisjoint(context.bound) or re.search(r"\\(Delta |text)", node.mark):
-        if not letters_in(node.tokens).isdisjoint(context.bound):
-            raise Declined(node, f"{node.latex} hides a bound variable")
-    for variable, shape in context.varying:
-        is_shown = any(
-            not context.bound[variable.spelling].names.isdisjoint(x.names) for x in shown
-        )
-        is_kin = variable.mark in letters_in(node.tokens[:1]) and node.mark != variable.mark
-        if shape in _CONTINUOUS and (node.mark == variable.mark or is_kin):
-            raise Declined(node, f"{node.latex} may depend on {variable.latex}")
-        if is_shown:
-            continue
-        parts = (use.name for use in context.symbols.uses_in(node) if use.is_free)
-        is_tied = is_kin or any(
-            context.dependence.ties(stem_of(x), stem_of(variable))
-            for x in parts
-            if x.spelling not in context.bound
-        )
-        if is_tied or (shape in _CONTINUOUS and not context.custom.is_steady(node)):
-            raise Declined(node, f"{node.latex} may depend on {variable.latex}")
+    unread = [*(() if below else node.below), *(() if above else node.above)]
+    if re.search(r"\\(Delta |text)", node.mark):
+        unread += node.tokens[: 1 + node.mark.startswith(r"\Delta ")]
+    letters = letters_in(unread)
+    hidden = {x for x in context.bound if not letters.isdisjoint({root_letter(x), ANY_LETTER})}
+    hidden |= {
+        variable.spelling
+        for variable, shape in context.varying
+        if _may_follow(context, node, shown, variable, shape)
+    }
+    if hidden and context.custom.is_complete:
+        raise Declined(node, f"{node.latex} may depend on {min(hidden)}")
+    return sorted(hidden)
+
+
+def _may_follow(
+    context: Elaborator, node: Node, shown: Sequence[Term], variable: Node, shape: Shape
+) -> bool:
+    if node.spelling in context.symbols.limits.get(variable, ()):
+        return False
+    is_kin = variable.mark in letters_in(node.tokens[:1]) and node.mark != variable.mark
+    is_namesake = shape in _CONTINUOUS and (node.mark == variable.mark or is_kin)
+    is_shown = any(not context.bound[variable.spelling].names.isdisjoint(x.names) for x in shown)
+    if is_namesake and (is_kin or context.custom.is_complete):
+        return True
+    if is_shown and not is_namesake:
+        return False
+    parts = (use.name for use in context.symbols.uses_in(node) if use.is_free)
+    if is_kin or any(
+        context.dependence.ties(stem_of(x), stem_of(variable))
+        for x in parts
+        if x.spelling not in context.bound
+    ):
+        return True
+    if shape not in _CONTINUOUS or (node in context.symbols.applied and not is_namesake):
+        return False
+    if is_namesake and not stays_put(node, variable, shape):
+        return True
+    is_steady = context.custom.is_steady(node, [(variable, shape)])
+    if is_steady:
+        _grant(context, node, "constant")
+    return not is_steady
+
+
+def _grant(context: Elaborator, node: Node, word: str) -> None:
+    custom = context.custom
+    if not (custom.is_complete or node.spelling in {*custom.constants, *custom.integers}):
+        context.record.assumed.setdefault(word, {})[label_of(node)] = None
 
 
 def _symbol(context: Elaborator, node: Node, own: Type | None, arguments: Sequence[Term]) -> Term:
-    indices, key = _indices(context, node), context.symbols.key(node)
-    _check_what_it_hides(context, node, [*indices, *arguments])
+    indices, key, record = _indices(context, node), context.symbols.key(node), context.record
+    hidden = _hidden_in(context, node, [*indices, *arguments])
     is_stated = own is not None
     if own is None:
         own = _inferred(context, node, arguments)
     elif own in NUMBERS and node.spelling in context.custom.integers and not indices:
         own = Sort.INTEGER
     takes = list(own.takes) if isinstance(own, Fn) else []
-    if Sort.OUTCOME not in takes and context.custom.is_random(node):
-        takes.append(Sort.OUTCOME)
+    is_drawn = Sort.OUTCOME not in takes and context.custom.is_random(node)
+    takes += [Sort.OUTCOME] * is_drawn
     values = [*arguments, context.outcome] if Sort.OUTCOME in takes else arguments
     if len(values) != len(takes):
         raise Declined(node, f"{node.latex} has another number of arguments elsewhere")
-    points = [*indices, *map(fitted, values, takes)]
-    taken = (*(Sort.INTEGER for _ in indices), *takes)
-    symbol = name(context.symbols.label(node), Fn(taken, values_of(own)) if taken else own)
-    context.record.symbols.setdefault(symbol, node)
+    unshown = [context.bound[x] for x in hidden]
+    points = [*indices, *unshown, *map(fitted, values, takes)]
+    taken = (*(Sort.INTEGER for _ in indices), *(x.sort for x in unshown), *takes)
+    sort = Fn(taken, values_of(own)) if taken else own
+    symbol = name(record.label(context.symbols.label(node), (sort, *hidden)), sort)
+    record.symbols.setdefault(symbol, node)
     if not is_stated and values_of(own) is not Sort.INTEGER:
-        context.record.untyped.setdefault(symbol, node)
+        record.untyped.setdefault(symbol, node)
+    if hidden or symbol.label != context.symbols.label(node):
+        record.untied[symbol.label] = None
     if key not in context.symbols.sequences:
-        context.record.notation.setdefault(symbol.label, node.latex)
+        record.notation.setdefault(symbol.label, node.latex)
+    if not arguments and (hidden or is_drawn or isinstance(values_of(own), Array)):
+        record.doubted[node] = "constant" if hidden or is_drawn else "number"
+    if context.is_averaged and Sort.OUTCOME not in takes and not is_stated:
+        _grant(context, node, "constant")
+    if (
+        own is Sort.REAL
+        and not is_stated
+        and node.spelling not in context.symbols.conventions.numbers
+    ):
+        _grant(context, node, "number")
     return symbol(*points) if points else symbol
 
 
@@ -185,7 +228,7 @@ def _inferred(context: Elaborator, node: Node, arguments: Sequence[Term]) -> Typ
     if not arguments:
         return gives
     sorts = tuple(Sort.REAL if x.sort in NUMBERS else x.sort for x in arguments)
-    return Fn(context.record.domains.setdefault(key, sorts), gives)
+    return Fn(context.record.domains.setdefault((key, len(sorts)), sorts), gives)
 
 
 def of_a_name(
@@ -195,10 +238,11 @@ def of_a_name(
     if head.shape is not Shape.NAME or head.spelling in context.bound:
         raise Declined(head, f"{head.latex} is not read here")
     indices = _indices(context, head)
-    _check_what_it_hides(context, head, indices)
-    return unknown(
-        context, head, template.format(context.symbols.label(head)), [*indices, *arguments], gives
-    )
+    hidden = _hidden_in(context, head, indices)
+    values = [*indices, *(context.bound[x] for x in hidden), *arguments]
+    values += [context.outcome] * context.custom.is_random(head)
+    text = template.format(context.symbols.label(head))
+    return unknown(context, head, text, values, gives, tuple(hidden))
 
 
 def event_named(context: Elaborator, node: Node, own: Type) -> Term:
@@ -208,18 +252,30 @@ def event_named(context: Elaborator, node: Node, own: Type) -> Term:
 def called(context: Elaborator, node: Node) -> Term:
     head, *arguments = node.args
     if node.mark != "(" and declared(context, head) is None:
-        raise Declined(node, f"{node.latex} is not read")
-    return applied(context, head, [_argument(context, head, arg) for arg in arguments])
+        if context.custom.is_complete:
+            raise Declined(node, f"{node.latex} is not read")
+        calls = (x for root in context.symbols.roots for x in root.walk() if x.shape is Shape.CALL)
+        is_defined = any(own.head.mark == head.mark for own in context.definitions)
+        if is_defined or any(x.family == node.family and x.mark != node.mark for x in calls):
+            raise Declined(node, f"{node.latex} may be an entry, or a transform")
+    consulted, start = context.typing.consulted, len(context.typing.consulted)
+    values = [_argument(context, head, arg) for arg in arguments]
+    first_call = context.symbols.key(head), len(values)
+    consulted += context.record.arguments.setdefault(first_call, consulted[start:])
+    return applied(context, head, values)
 
 
 def _argument(context: Elaborator, head: Node, node: Node) -> Term:
     """All that an unknown function needs of an argument is to tell it from others."""
-    is_a_set = node.shape is Shape.NAME and node.mark.startswith(r"\mathcal")
     is_defined = any(definition.head.mark == head.mark for definition in context.definitions)
-    is_unknown = not (context.custom.is_complete or is_defined or declared(context, head))
-    if is_unknown and (node.shape is Shape.OPAQUE or (is_a_set and not node.below)):
-        return as_spelt(context, replace(node, shape=Shape.OPAQUE), Sort.REAL)
-    return context.term(node)
+    if context.custom.is_complete or is_defined or declared(context, head):
+        if node.shape is Shape.OPAQUE and not node.mark:
+            raise Declined(node, f"{node.latex} may be several arguments")
+        return context.term(node)
+    with suppress(Foreign):
+        if not (node.shape is Shape.NAME and node.mark.startswith(r"\mathcal") and not node.below):
+            return context.term(node)
+    return as_spelt(context, node, Sort.REAL)
 
 
 def applied(context: Elaborator, head: Node, arguments: Sequence[Term]) -> Term:
@@ -253,7 +309,9 @@ def as_function(context: Elaborator, head: Node, takes: Type | None = None) -> T
     """Of one argument: its name if it has one, or else its body."""
     own = declared(context, head)
     known = (
-        own.takes if isinstance(own, Fn) else context.record.domains.get(context.symbols.key(head))
+        own.takes
+        if isinstance(own, Fn)
+        else context.record.domains.get((context.symbols.key(head), 1))
     )
     if takes is None and (not known or not is_function(Fn(known, Sort.REAL))):
         raise Declined(head, f"the domain of {head.latex} is not known")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import reduce
+from itertools import pairwise
 
 from numerics.terms import definitions as notions
 from numerics.terms.sorts import NUMBERS, Sort, dimensions_in
@@ -20,9 +21,10 @@ from numerics.terms.tree import (
 from theory.documents.elaboration import arrays
 from theory.documents.elaboration.arrays import is_array, is_column, is_matrix
 from theory.documents.elaboration.context import Elaborator
-from theory.documents.elaboration.errors import Declined, Misfit
+from theory.documents.elaboration.errors import Declined, Misfit, Unreal
 from theory.documents.elaboration.labels import script_label
 from theory.documents.elaboration.names import declared, of_a_name
+from theory.documents.elaboration.symbols import may_hide_chance
 from theory.documents.elaboration.unknowns import unknown
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import outermost
@@ -54,7 +56,14 @@ def arithmetic(context: Elaborator, node: Node) -> Term:
     op = node.op or Op.ADD
     if op is Op.POW:
         return _power(context, node)
-    args = list(map(context.term, node.args))
+    if op is Op.EXP:
+        return _exponential(context, node)
+    if op is Op.ADD:
+        args = context.summands(node.args)
+    else:
+        numbers_from = {Op.NEG: 1, Op.MUL: len(node.args), Op.DIV: 1}.get(op, 0)
+        args = [*map(context.term, node.args[:numbers_from])]
+        args += map(context.number, node.args[numbers_from:])
     if op in (Op.ADD, Op.NEG) or any(map(infinite_sign, args)):
         return call(op, *arrays.alike(args))
     if op is Op.MUL:
@@ -64,18 +73,27 @@ def arithmetic(context: Elaborator, node: Node) -> Term:
             and all(map(context.is_untyped, args))
         ):
             raise Declined(node, "this may be a convolution")
+        _check_for_a_cross(context, node, args)
         _check_numbers_among_arrays(context, node, args)
         return _product(node, args)
-    if op in (Op.EXP, Op.ABS):
+    if op is Op.ABS:
         _check_for_an_imaginary_unit(context, node)
     if op is Op.SQRT and len(args) == 2:
         return radical(*args)
-    if any(map(is_matrix, args)) and op in (Op.ABS, Op.SQRT, Op.LOG, Op.EXP):
-        raise Misfit(node, f"{node.latex} is not read for a matrix")
     if op in (Op.MAX, Op.MIN):
         _check_for_a_wedge(context, node, args)
         return reduce(lambda a, b: call(op, a, b), args)
     return call(op, *args)
+
+
+def _exponential(context: Elaborator, node: Node) -> Term:
+    """That of a matrix is some matrix."""
+    _check_for_an_imaginary_unit(context, node)
+    exponent = context.term(node.args[-1])
+    if is_matrix(exponent) and not context.custom.is_complete:
+        exponent = arrays.square(exponent)
+        return unknown(context, node, "expm", [exponent], exponent.sort)
+    return call(Op.EXP, exponent)
 
 
 def _check_for_an_imaginary_unit(context: Elaborator, node: Node) -> None:
@@ -84,7 +102,18 @@ def _check_for_an_imaginary_unit(context: Elaborator, node: Node) -> None:
     if "i" not in (*context.bound, *context.symbols.conventions.numbers, *indices):
         factors = (arg for part in parts if part.op is Op.MUL for arg in part.args)
         for unit in (x for x in factors if x.latex in ("i", r"\mathrm{i}")):
-            raise Declined(unit, "i may be the imaginary unit")
+            raise Unreal(unit, "i may be the imaginary unit")
+
+
+def _check_for_a_cross(context: Elaborator, node: Node, factors: Sequence[Term]) -> None:
+    def may_be_a_vector(factor: Term) -> bool:
+        names = (context.record.untyped.get(x) for x in factor.names)
+        is_plain = all(x is None or context.custom.is_plainly(x, an_array=False) for x in names)
+        return _may_be_an_array(context, factor) and not is_plain
+
+    for sign, pair in zip(node.signs, pairwise(factors), strict=False):
+        if sign == r"\times" and all(map(may_be_a_vector, pair)):
+            raise Declined(node, "this may be a cross product")
 
 
 def _check_for_a_wedge(context: Elaborator, node: Node, args: Sequence[Term]) -> None:
@@ -96,6 +125,7 @@ def _check_for_a_wedge(context: Elaborator, node: Node, args: Sequence[Term]) ->
 
 def _check_numbers_among_arrays(context: Elaborator, node: Node, factors: Sequence[Term]) -> None:
     """A capital before an array, or any name after one, is a number only if that is plain."""
+    _check_for_shapeless_factors(context, node, factors)
     for place, factor in enumerate(factors):
         is_between = 0 < place < len(factors) - 1 and is_array(factors[place - 1])
         if is_between and not is_array(factor) and is_column(factors[place + 1]):
@@ -109,6 +139,24 @@ def _check_numbers_among_arrays(context: Elaborator, node: Node, factors: Sequen
             is_acted_on = place and is_matrix(factors[place - 1])
             if (is_acting or is_acted_on) and not context.custom.is_plainly(name, an_array=False):
                 raise Misfit(node, f"{name.latex} stands where an array would")
+
+
+def _check_for_shapeless_factors(context: Elaborator, node: Node, factors: Sequence[Term]) -> None:
+    """An unknown part that may be an array passes for a number only beside plain numbers."""
+    record = context.record
+
+    def is_shapeless(term: Term) -> bool:
+        is_linear = term.op in (Op.ADD, Op.NEG, Op.MUL, Op.DIV, Op.INTEGER_POW)
+        return term in record.shapeless or (is_linear and any(map(is_shapeless, term.args)))
+
+    def is_doubtful(factor: Term) -> bool:
+        name = record.untyped.get(factor.args[0] if factor.op is Op.APPLY else factor)
+        is_plain = name is None or context.custom.is_plainly(name, an_array=False)
+        return is_array(factor) or is_shapeless(factor) or not is_plain
+
+    if any(is_shapeless(factor) and not is_array(factor) for factor in factors):
+        if sum(map(is_doubtful, factors)) > 1:
+            raise Misfit(node, "its factors may not commute")
 
 
 def _product(node: Node, factors: list[Term]) -> Term:
@@ -138,6 +186,8 @@ def _power(context: Elaborator, node: Node) -> Term:
             is_a_number or conventions.is_number("T") or is_array(base)
         ):
             raise Misfit(node, "this T may be a power or a transpose")
+    if unfold(base) == _E:
+        return _exponential(context, node)
     exponent = context.number(node.args[1])
     is_an_iterate = exponent.names and node.args[0].shape is Shape.NAME
     if is_array(base) and is_an_iterate and not context.custom.is_complete:
@@ -148,9 +198,6 @@ def _power(context: Elaborator, node: Node) -> Term:
         return power
     if infinite_sign(base) or infinite_sign(exponent):
         return call(Op.POW, base, exponent)
-    if unfold(base) == _E:
-        _check_for_an_imaginary_unit(context, node)
-        return call(Op.EXP, exponent)
     return base**exponent
 
 
@@ -174,7 +221,8 @@ def _array(context: Elaborator, node: Node) -> Term:
 
 def _may_be_an_array(context: Elaborator, term: Term) -> bool:
     if term.op in (Op.NAME, Op.APPLY):
-        return (term.args[0] if term.args else term) in context.record.untyped
+        head = term.args[0] if term.args else term
+        return head in context.record.untyped or head.label in context.record.untied
     if term.op is Op.ENTRY:  # x_1 may be another vector
         return True
     is_linear = term.op in (Op.ADD, Op.NEG, Op.MUL, Op.DIV, Op.SUM, Op.MEAN, Op.FUNCTION, Op.NAMED)
@@ -212,8 +260,10 @@ def _weight(context: Elaborator, node: Node, vector: Term) -> Term | None:
 
 
 def _are_coordinates(context: Elaborator, term: Term) -> bool:
+    """Nobody transposes a function."""
     untyped = (context.record.untyped.get(x) for x in term.names)
-    return all(node is None or context.custom.is_coordinates(node) for node in untyped)
+    is_transposed = any(part.shape is Shape.TRANSPOSE for part in context.symbols.roots[0].walk())
+    return is_transposed or all(x is None or context.custom.is_coordinates(x) for x in untyped)
 
 
 def _check_for_functions(context: Elaborator, node: Node) -> None:
@@ -240,7 +290,8 @@ def _unknown(context: Elaborator, node: Node, sign: str, *arguments: Term) -> Te
         if any(context.dependence.ties(symbol_label(letter), x.mark) for x, _ in context.varying):
             raise Declined(node, f"the subscript of {node.latex} may depend on a bound variable")
     label = f"{sign}_{script_label(node.below)}" if node.below else sign
-    return unknown(context, node, label, arguments, Sort.REAL)
+    is_random = context.symbols.has_a_mean and may_hide_chance(node)
+    return unknown(context, node, label, [*arguments, *[context.outcome] * is_random], Sort.REAL)
 
 
 def norm(context: Elaborator, node: Node) -> Term:

@@ -55,7 +55,7 @@ class TypedParser(Parser):
     def primary(self) -> Node:
         start, token = self.at, self.token()
         text, following = token.text, self.peek(1)
-        if text in _BINDERS and following == "_" and not self._has_plain_limits():
+        if text in _BINDERS and self._has_a_subscript() and not self._has_plain_limits():
             return self._binder()
         if text in words.EXTREMA and following in words.ROUND and (listed := self._listed()):
             return listed
@@ -129,6 +129,12 @@ class TypedParser(Parser):
         return super()._subscripted(start, shape, *args, *weight)
 
     # Binders
+
+    def _has_a_subscript(self) -> bool:
+        start = self.at
+        self.take()
+        below, self.at = self.scripts().below, start
+        return bool(below)
 
     def _has_plain_limits(self) -> bool:
         """Whether it is a sum that the parser of numbers reads."""
@@ -271,10 +277,12 @@ class TypedParser(Parser):
     # Named operators
 
     def _determinant(self) -> Node:
-        start, head = self.at, self.take()
+        start = self.at
+        self.take()
         if self.peek() in words.ROUND:
             return self.node(start, Shape.DETERMINANT, self.inside(self.bracketed()))
-        return self.node(start, Shape.DETERMINANT, operators.argument_of(self, start, head))
+        operators.unbracketed(self)
+        return self.node(start, Shape.DETERMINANT, self.inside(self.since(start + 1)))
 
     def _lg(self) -> Node:
         head = self.token()

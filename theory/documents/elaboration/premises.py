@@ -10,6 +10,7 @@ from theory.documents.elaboration.symbols import Symbols, stem_of
 from theory.documents.syntax.brackets import texts
 from theory.documents.syntax.conventions import Conventions
 from theory.documents.syntax.definitions import Definition, is_usable
+from theory.documents.syntax.dependence import free_families
 from theory.documents.syntax.drafts import Borrowed, Draft
 from theory.documents.syntax.labels import symbol_label
 from theory.documents.syntax.relations import inference, joined
@@ -96,7 +97,7 @@ class Premises:
         for formula in (*self.left_out, *draft.doubts):
             is_a_range = formula[0].text in "ijkt01" and "(" not in written(formula)
             for stem in () if is_a_range else _stems(formula):
-                links[stem] |= _stems(formula)
+                links[stem] |= set(map(_stem, free_families(formula)))
         return links
 
 

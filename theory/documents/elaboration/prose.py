@@ -5,18 +5,21 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 
 from numerics.terms.tree import Op
+from theory.documents.elaboration import letters
 from theory.documents.elaboration.customs import BOLD, FUNCTIONS, Customs, looks_like_identity
 from theory.documents.elaboration.declarations import Declarations, asserted
 from theory.documents.elaboration.dependence import StemGraph
-from theory.documents.elaboration.errors import Declined
+from theory.documents.elaboration.errors import Foreign, Unreal
 from theory.documents.elaboration.inference import Forms, Guise
 from theory.documents.elaboration.symbols import Symbols, may_hide_chance, stem_of
+from theory.documents.syntax.brackets import texts
 from theory.documents.syntax.conventions import Usage
 from theory.documents.syntax.natures import Nature, Said
 from theory.documents.syntax.scope import Scope
-from theory.documents.syntax.syntax import Node, Shape, is_capital, root_letter
+from theory.documents.syntax.survey import Evidence
+from theory.documents.syntax.syntax import Node, Shape, is_capital, letters_in, root_letter
 from theory.documents.syntax.tokens import Kind
-from theory.documents.syntax.vocabulary import GREEK
+from theory.documents.syntax.vocabulary import GREEK, TRANSPOSES
 
 _OF_NATURES = {
     Nature.VECTOR: [Guise.COLUMN],
@@ -24,8 +27,12 @@ _OF_NATURES = {
     Nature.OBLONG: [Guise.OBLONG],
 }
 _OF_ARRAYS = (Shape.NORM, Shape.INNER, Shape.TRANSPOSE, Shape.TRACE, Shape.DETERMINANT, Shape.CALL)
+_OF_PATHS = (Shape.DERIVATIVE, Shape.GRADIENT, Shape.LIMIT)
 _OBJECTIVES = (*"fghL", r"\ell", r"\phi", r"\psi", r"\mathcal{L}")
 
+_SIGNS_OF_ARRAYS = frozenset(
+    {*TRANSPOSES, *r"\nabla \partial \dagger \otimes \odot \circ \times \wedge *".split()}
+)
 _ORDERS = (Op.LT, Op.LE, Op.GT, Op.GE)
 _MATRIX_WORDS = re.compile(r"\\\w+\{([dD]iag|[cC]ov|Hess|Jac|adj|Adj|Proj|proj|Corr|Id|vec)\}")
 _LAWS = re.compile(
@@ -52,8 +59,10 @@ class OfADocument(Customs):
 
     def forms(self, name: Node, *, is_applied: bool) -> Forms:
         family = name.family + ("()" if is_applied else "")
-        if name.mark == r"\mathrm{i}" or (is_applied and _LAWS.match(name.mark)):
-            raise Declined(name, f"{name.latex} may be no real quantity")
+        if name.mark == r"\mathrm{i}":
+            raise Unreal(name, "i may be the imaginary unit")
+        if is_applied and _LAWS.match(name.mark):
+            raise Foreign(name, f"{name.latex} may be a law")
         sources = (self._by_comment, self._by_prose, self._by_use)
         return next(forms for source in sources if (forms := source(name, family)))
 
@@ -68,7 +77,7 @@ class OfADocument(Customs):
         if said.nature is Nature.SET and not is_capital(name.mark) and not said.is_recent:
             return ()
         if said.nature is Nature.SET:
-            raise Declined(name, f"the text says that {name.latex} is a set")
+            raise Foreign(name, f"the text says that {name.latex} is a set")
         if said.nature is Nature.NUMBER:
             return [Guise.NUMBER] if said.is_recent else ()
         return _OF_NATURES[said.nature] if said.nature else ()
@@ -80,15 +89,36 @@ class OfADocument(Customs):
             return [Guise.MATRIX]
         if BOLD.search(name.mark):
             return arrays
+        if family in self._doubtful:
+            return [Guise.MATRIX, Guise.COLUMN]
         if family in usage.arrays:
             may_be_a_number = (
                 family in usage.scalars or name.spelling in self.scope.declared.bounded
             )
             return [*arrays, Guise.NUMBER] if may_be_a_number else arrays
         is_a_letter = name.tokens[0].kind is Kind.LETTER
+        is_a_bound = name.mark in letters.BOUNDS and family in usage.scalars
+        is_drawn = name.mark in letters.VARIABLES and stem_of(name) in self._averaged
+        if is_a_bound or (is_drawn and stem_of(name) not in self._measured):
+            return [Guise.NUMBER, *arrays]
         if is_large and is_a_letter and (not self._is_ordered or stem_of(name) in self._measured):
             return [*arrays, Guise.NUMBER]
         return [Guise.NUMBER, *arrays]
+
+    @cached_property
+    def _evidence(self) -> Evidence:
+        evidence = Evidence()
+        evidence.note(self.symbols.roots[0])
+        return evidence
+
+    @cached_property
+    def _doubtful(self) -> set[str]:
+        """The families that stand where matrices often do, as in x'y and |A - B|."""
+        traces = (part for part in self.symbols.roots[0].walk() if part.shape is Shape.TRACE)
+        inside = ({x.family for x in part.walk() if x.shape is Shape.NAME} for part in traces)
+        small = {x for own in inside if not any(map(is_capital, own)) for x in own}
+        scalars = {*self.usage.scalars} - small
+        return self._evidence.doubtful - scalars - self.scope.numbers
 
     @cached_property
     def _is_ordered(self) -> bool:
@@ -141,10 +171,37 @@ class OfADocument(Customs):
             return spelling not in (r"\tau", "N") or spelling in self._outside
         may_be_drawn = is_capital(name.mark) or name.mark.startswith((r"\hat", r"\bar"))
         is_tied = spelling in scope.numbers - scope.scalars and not name.below
-        return is_tied and spelling in self._outside and not may_be_drawn
+        is_outside = spelling in self._outside
+        return (is_tied and is_outside and not may_be_drawn) or spelling in self._usual_constants
+
+    @cached_property
+    def _usual_constants(self) -> set[str]:
+        """By the customs of letters, as long as each mean keeps something that is random."""
+        symbols = self.symbols
+        parts = [part for root in symbols.roots for part in root.walk()]
+        means = [part for part in parts if part.shape is Shape.MOMENT]
+        drawn = {x for mean in means for x in letters_in(mean.below)}
+        found = {
+            use.name.spelling
+            for use in symbols.uses
+            if letters.is_a_coefficient(use.name)
+            or (letters.is_a_parameter(use.name) and use.name.spelling in self._outside)
+            if use.name.mark not in drawn and not self._is_said_to_be_random(use.name)
+        }
+        points = {x.bare.spelling for part in parts if part.shape is Shape.CALL for x in part.args}
+        found -= points
+        for mean in means:
+            for body in mean.args:
+                uses = (use for use in symbols.uses_in(body) if use.is_free and not use.owner)
+                inside = {use.name.spelling for use in uses} - self.integers
+                found -= inside if inside <= found | self.scope.constants else set()
+        return found
+
+    @cached_property
+    def _averaged(self) -> set[str]:
+        return {stem_of(use.name) for use in self.symbols.uses if use.is_averaged}
 
     def _is_said_to_be_random(self, name: Node) -> bool:
-        averaged = {stem_of(use.name) for use in self.symbols.uses if use.is_averaged}
         sources = self.dependence.sources(stem_of(name)) - {stem_of(name)} - self.integers
         is_a_choice = any(
             fact.op is Op.OR and name.latex in (x.latex for x in fact.walk()) for fact in self.facts
@@ -153,7 +210,9 @@ class OfADocument(Customs):
             self.said.get(name.family, Said()).is_random
             or is_a_choice
             or any(
-                x in averaged or is_capital(x) or self.said.get(x, Said()).is_random
+                self.said.get(x, Said()).is_random
+                or x in self._averaged
+                or (is_capital(x) and x not in letters.BOUNDS & self.scope.numbers)
                 for x in sources - self.scope.constants
             )
         )
@@ -182,7 +241,7 @@ class OfADocument(Customs):
         is_indexed = any(use.owner is name and not use.is_free for use in self.symbols.uses)
         is_alone = len(kin) == 1 or self.declarations.has_arrays
         return (
-            (has_matrices or name.family in self.usage.arrays)
+            (has_matrices or name.family in {*self.usage.arrays, *self._evidence.acting})
             and is_alone
             and not is_indexed
             and self._is_added(name)
@@ -217,30 +276,86 @@ class OfADocument(Customs):
         is_a_scalar = not families.isdisjoint(usage.scalars) or name.spelling in self.scope.numbers
         return is_a_scalar or (name.mark in GREEK and not is_capital(name.mark))
 
-    def has_a_gradient(self, function: Node) -> bool:
+    def forms_of_gradient(self, function: Node) -> Forms:
         families = (function.family, f"{function.family}()")
-        natures = {self.said.get(family, Said()).nature for family in families}
-        is_to_numbers = natures <= {None, Nature.NUMBER} and families[1] not in self.usage.arrays
-        return is_to_numbers and function.mark in _OBJECTIVES
+        said = [self.said.get(family, Said()) for family in families]
+        of_arrays = [own for own in said if own.nature in _OF_NATURES]
+        if said[1] in of_arrays and said[1].is_recent:
+            return [Guise.MATRIX]
+        is_to_numbers = not of_arrays and families[1] not in self.usage.arrays
+        is_plain = is_to_numbers and function.mark in _OBJECTIVES
+        return [Guise.COLUMN] if is_plain else [Guise.MATRIX, Guise.COLUMN]
 
     def may_be_a_function(self, name: Node) -> bool:
         if self.declarations.of(name) is not None or name.spelling in self.scope.declared.reals:
             return False
         return name.mark in FUNCTIONS or self.said.get(name.family, Said()).is_function
 
+    def is_a_process(self, name: Node) -> bool:
+        said = self.said.get(name.family, Said())
+        return said.is_function and name.spelling not in self.scope.declared.reals
+
     def is_repurposed(self, bracket: str) -> bool:
         return self.said.get(bracket, Said()).is_repurposed_here
 
-    def is_steady(self, name: Node) -> bool:
+    def is_steady(self, name: Node, under: Sequence[tuple[Node, Shape]]) -> bool:
         scope, spelling = self.scope, name.spelling
         if spelling in scope.constants:
             return True
-        marks = {token.text for root in self.symbols.roots for token in root.tokens}
-        is_a_path = f"{spelling}()" in self.usage.functions or rf"\dot{{{spelling}}}" in marks
         if self.declarations.of(name) is not None:
             return spelling not in scope.scalars
-        is_tied = spelling in scope.numbers - scope.scalars
-        return is_tied and not (is_a_path or self.may_be_a_function(name))
+        marks = {token.text for root in self.symbols.roots for token in root.tokens}
+        is_a_path = f"{name.family}()" in self.usage.functions or rf"\dot{{{name.mark}}}" in marks
+        if is_a_path or self.may_be_a_function(name) or spelling in self._differentiated:
+            return False
+        if any(name.mark == variable.mark for variable, _ in under):
+            return all(letters.stays_put(name, *own) for own in under)
+        is_usual = bool(under) and all(letters.stays_put(name, *own) for own in under)
+        return spelling in scope.numbers - scope.scalars or is_usual
+
+    @cached_property
+    def _differentiated(self) -> set[str]:
+        """The names whose derivative, limit or integral is taken, or which have a prime."""
+        parts = [part for root in self.symbols.roots for part in root.walk()]
+        bodies = (part.args[0].bare for part in parts if part.shape in _OF_PATHS)
+        found = {x.spelling for x in bodies if x.shape is Shape.NAME} - self.scope.numbers
+        return found | {x.mark for x in parts if x.shape is Shape.NAME and "'" in texts(x.above)}
+
+    def may_be_an_array(self, part: Node) -> bool:
+        return any(
+            token.text in _SIGNS_OF_ARRAYS
+            or token.text.endswith("matrix")
+            or _MATRIX_WORDS.fullmatch(token.text)
+            or (token.kind is Kind.LETTER and self._may_name_an_array(token.text))
+            for token in part.tokens
+        )
+
+    def _may_name_an_array(self, mark: str) -> bool:
+        families = {mark + ending for ending in ("", "_", "()", "_()")}
+        natures = {self.said.get(family, Said()).nature for family in families}
+        if natures & _OF_NATURES.keys() or families & self.scope.declared.arrays.keys():
+            return True
+        if mark in self.scope.declared.reals or mark in self.integers:
+            return False
+        is_a_scalar = not families.isdisjoint(self.usage.scalars)
+        is_marked = BOLD.search(mark) or not families.isdisjoint(self.usage.arrays)
+        return bool(is_marked) or (is_capital(mark) and not is_a_scalar)
+
+    def could_be_declared(self, name: Node, word: str) -> bool:
+        said = self.said.get(name.family, Said())
+        is_described = said.nature not in (None, Nature.NUMBER) or said.is_function
+        if is_described or BOLD.search(name.mark) or name.family in self.usage.arrays:
+            return False
+        if word == "number":
+            return self.declarations.of(name) is None and stem_of(name) not in self._measured
+        is_a_variable = root_letter(name.mark) in letters.VARIABLES or self._is_said_to_be_random(
+            name
+        )
+        stands_alone = any(
+            use.name.spelling == name.spelling and not (use.bound or use.is_averaged)
+            for use in self.symbols.uses_in(self.symbols.roots[0])
+        )
+        return stands_alone and not (is_a_variable or self.dependence.sources(stem_of(name)))
 
     def is_coordinates(self, name: Node) -> bool:
         return self.declarations.of(name) is not None and f"{name.mark}_" not in self.usage.arrays

@@ -1,13 +1,13 @@
 """Binding: where each name occurs, which letters are bound there, and which names are sequences."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from theory.documents.elaboration.errors import Declined
+from numerics.terms.tree import Op
 from theory.documents.elaboration.labels import joined_label, label_of
 from theory.documents.syntax.brackets import is_enclosed, split, texts
 from theory.documents.syntax.conventions import Conventions
@@ -41,18 +41,21 @@ def _is_an_index(tokens: Tokens) -> bool:
     return is_plain and any(t.kind is Kind.LETTER or t.text.isdigit() for t in tokens)
 
 
+@lru_cache(maxsize=1 << 10)
 def index_scripts(name: Node) -> tuple[Tokens, Tokens]:
     """Its subscript and its superscript, each if it may be an index."""
     above = name.above[1:-1] if is_enclosed(name.above, "(", "[") else name.above
     return name.below if _is_an_index(name.below) else (), above if _is_an_index(above) else ()
 
 
+@lru_cache(maxsize=1 << 10)
 def base_label(name: Node) -> str:
     """Without its indices."""
     below, above = index_scripts(name)
     return joined_label(name.mark, () if below else name.below, () if above else name.above)
 
 
+@lru_cache(maxsize=1 << 10)
 def stem_of(name: Node) -> str:
     """What x_t shares with x_{t+1}, and not with x or x^{(t)}."""
     below, above = index_scripts(name)
@@ -112,8 +115,8 @@ class Symbols:
         found: dict[str, int] = {}
         for name in (name for name in indexed if name.shape is Shape.NAME):
             count = len(self.indices(name) or ())
-            if count and found.setdefault(stem_of(name), count) != count:
-                raise Declined(name, f"{name.mark} has different numbers of indices")
+            if count:
+                found.setdefault(stem_of(name), count)
         return found
 
     def _running_in(self, dots: Node) -> list[Node]:
@@ -140,6 +143,20 @@ class Symbols:
         return [base_label(x) if key in self.sequences else key for key, x in names.items()]
 
     @cached_property
+    def applied(self) -> set[Node]:
+        return {use.name for use in self.uses if use.is_applied}
+
+    @cached_property
+    def limits(self) -> dict[Node, set[str]]:
+        """By the variable of each operator: the names that bound it, and so do not follow it."""
+        parts = (part for root in self.roots for part in root.walk())
+        return {
+            part.variable: {x.spelling for end in _ends(part) for x in end.walk() if x.mark}
+            for part in parts
+            if part.variable is not None
+        }
+
+    @cached_property
     def has_a_mean(self) -> bool:
         return any(part.shape is Shape.MOMENT for root in self.roots for part in root.walk())
 
@@ -153,11 +170,37 @@ class Symbols:
         return any(use.name.spelling == letter and (use.owner or use.is_a_limit) for use in uses)
 
 
+def listed_variables(node: Node, bound: Collection[str]) -> list[Node]:
+    """Of a sum over a set that has no name, or the only index in one that has no subscript."""
+    subject, *others = split(node.below, [r"\in"])
+    letters = [token for token in subject if token.text not in "(,)"]
+    if not node.below:
+        scripts = (token for x in node.args[0].walk() for token in index_scripts(x)[0])
+        own = {t.text: t for t in scripts if t.kind is Kind.LETTER and t.text not in bound}
+        letters = list(own.values())
+    is_plain = all(token.kind is Kind.LETTER for token in letters) and not node.above
+    if not is_plain or (letters[1:] and len(others) != 1):
+        return []
+    return [Node(Shape.NAME, [token], mark=token.text) for token in letters]
+
+
+def _ends(binder: Node) -> Iterator[Node]:
+    own = (binder.variable or binder).spelling
+    for limit in binder.args[1:]:
+        if binder.shape in _WITH_ENDS:
+            yield limit
+        elif limit.op in (Op.LT, Op.LE, Op.GT, Op.GE):
+            others = [x for x in limit.args if all(y.spelling != own for y in x.walk())]
+            yield from others if len(others) == 1 else ()
+
+
 def _entering(node: Node, place: int, at: Occurrence) -> Occurrence:
     if node.shape is Shape.CALL:
         return at._replace(is_an_argument=True) if place else at._replace(is_applied=True)
     if node.shape is Shape.MOMENT:
         return at._replace(is_averaged=True)
+    if node.shape is Shape.SUM and node.variable is None:
+        return at._replace(bound=at.bound | {x.mark for x in listed_variables(node, at.bound)})
     if node.variable is None:
         return at
     if place and node.shape in _WITH_ENDS:

@@ -33,7 +33,7 @@ def unfolded(context: Elaborator, head: Node, arguments: Sequence[Term]) -> Term
     own = dict(zip(definition.parameters, arguments, strict=True))
     if definition.index is not None and not exact:
         (index,) = context.symbols.indices(replace(head, above=())) or [head]
-        own[definition.index] = context.index(index)
+        own[definition.index] = context.number(index)
     shown = {x: value for x, value in context.bound.items() if x in texts(head.tokens) and exact}
     inner = replace(context, bound={**shown, **own}, unfolding=[*context.unfolding, definition])
     try:
@@ -76,5 +76,6 @@ def _check_capture(
         for name in others
     )
     is_continuous = any(shape not in (Shape.SUM, Shape.BINDER) for _, shape in context.varying)
-    if is_hidden or (is_continuous and not all(map(context.custom.is_steady, others))):
+    are_steady = all(context.custom.is_steady(name, context.varying) for name in others)
+    if is_hidden or (is_continuous and not are_steady):
         raise Declined(head, f"the definition of {head.latex} may depend on a bound variable")

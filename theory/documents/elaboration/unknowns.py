@@ -2,58 +2,103 @@
 
 from collections.abc import Sequence
 
+from numerics.terms import definitions as notions
 from numerics.terms.sorts import NUMBERS, Fn, Sort, Type
-from numerics.terms.tree import Term, name
-from theory.documents.elaboration.arrays import fitted
+from numerics.terms.tree import Op, Term, call, name
+from theory.documents.elaboration.arrays import fitted, kind_of
 from theory.documents.elaboration.context import Elaborator
 from theory.documents.elaboration.errors import Declined
 from theory.documents.elaboration.inference import Guise
 from theory.documents.elaboration.labels import spelt
-from theory.documents.elaboration.symbols import may_hide_chance
 from theory.documents.syntax.labels import symbol_label
-from theory.documents.syntax.syntax import ANY_LETTER, Node, Shape, letters_in
+from theory.documents.syntax.syntax import ANY_LETTER, Node, Shape, letters_in, root_letter
 
-_NUMBERS = ("scalar", "probability", "indicator")
+_DISCRETE = (Shape.SUM, Shape.BINDER)
+_NUMBER_FIRST = (Guise.NUMBER, Guise.COLUMN, Guise.MATRIX)
 
 
 def opaque(context: Elaborator, node: Node) -> Term:
-    if context.custom.is_complete or node.mark not in (*_NUMBERS, "array"):
+    """It is an array if it may be one and that fits, so that it commutes with no other."""
+    if context.custom.is_complete or node.mark == "dots":
         raise Declined(node, f"{node.latex} is not read")
-    if node.mark in _NUMBERS:
+    if node.mark == "indicator":
+        return notions.indicator(as_spelt(context, node, Sort.TRUTH))
+    if node.shape is Shape.NORM or node.op is Op.ABS:
+        return _shown(context, node, call(Op.ABS, as_spelt(context, node, Sort.REAL)))
+    if node.is_a_number:
         return as_spelt(context, node, Sort.REAL)
-    return as_spelt(context, node, context.typing.type_of(node.latex, [Guise.MATRIX, Guise.COLUMN]))
+    if node.shape is Shape.NAME:
+        forms = context.custom.forms(node, is_applied=False)
+        return as_spelt(context, node, context.typing.type_of((node.family, *forms), forms))
+    is_shapeless = node.mark == "array" or context.custom.may_be_an_array(node)
+    forms = _NUMBER_FIRST[::-1] if is_shapeless else _NUMBER_FIRST
+    term = as_spelt(context, node, context.typing.type_of((_meaning(node), is_shapeless), forms))
+    if is_shapeless:
+        context.record.shapeless.add(term)
+    return term
+
+
+def _meaning(node: Node) -> object:
+    """Some parts have the tokens of the whole that they are in."""
+    return node.shape, node.op, tuple(spelt(part.tokens) for part in (node, *node.args))
+
+
+def moving_in(context: Elaborator, node: Node) -> list[str]:
+    """The spellings of the bound variables that it has, or may depend on."""
+    letters = letters_in(node.tokens)
+    stems = [symbol_label(token.text) + end for token in node.tokens for end in ("", "_")]
+    continuous = {x.spelling for x, shape in context.varying if shape not in _DISCRETE}
+    return sorted(
+        x
+        for x in context.bound
+        if not letters.isdisjoint({root_letter(x), ANY_LETTER})
+        or "_" in x
+        or "^" in x
+        or x in continuous
+        or any(context.dependence.ties(stem, symbol_label(x)) for stem in stems)
+    )
 
 
 def as_spelt(context: Elaborator, node: Node, gives: Type) -> Term:
-    letters = letters_in(node.tokens)
-    stems = [symbol_label(token.text) + end for token in node.tokens for end in ("", "_")]
-    moving = [x for x in context.bound if x in letters or "{" in x]
-    is_hidden = any(
-        context.dependence.ties(stem, symbol_label(x))
-        for x in context.bound
-        for stem in stems
-        if x not in moving
-    )
-    is_continuous = any(shape not in (Shape.SUM, Shape.BINDER) for _, shape in context.varying)
-    if is_hidden or is_continuous or (context.bound and ANY_LETTER in letters):
-        raise Declined(node, f"{node.latex} may depend on a bound variable")
-    label = spelt(node.tokens) + "".join(f";{symbol_label(x)}" for x in sorted(moving))
-    return unknown(context, node, label, [context.bound[x] for x in sorted(moving)], gives)
+    moving = moving_in(context, node)
+    values = [context.bound[x] for x in moving]
+    if context.symbols.has_a_mean or context.declarations.has_chance:
+        values.append(context.outcome)
+    meaning = _meaning(node), tuple(moving)
+    term = unknown(context, node, spelt(node.tokens), values, gives, meaning, are_variables=True)
+    return term if gives is Sort.TRUTH else _shown(context, node, term)
+
+
+def _shown(context: Elaborator, node: Node, term: Term) -> Term:
+    """As it is written, unless a definition has put other values for its letters."""
+    values = context.bound.items()
+    if not term.args or any(x.op is not Op.NAME or x.label != symbol_label(k) for k, x in values):
+        return term
+    label = spelt(node.tokens)
+    context.record.notation.setdefault(label, node.latex)
+    return Term(Op.NAMED, (term,), label)
 
 
 def unknown(
-    context: Elaborator, node: Node, label: str, arguments: Sequence[Term], gives: Type
+    context: Elaborator,
+    node: Node,
+    text: str,
+    arguments: Sequence[Term],
+    gives: Type,
+    meaning: object = None,
+    *,
+    are_variables: bool = False,
 ) -> Term:
-    """An operator of which only its arguments are known. Beside a mean it may be random too."""
-    is_random = (node.shape is Shape.NAME and context.custom.is_random(node)) or (
-        context.symbols.has_a_mean and may_hide_chance(node)
-    )
-    values = [*arguments, context.outcome] if is_random else arguments
-    sorts = tuple(Sort.REAL if x.sort in NUMBERS else x.sort for x in values)
+    """An operator of which only its arguments are known."""
+    sorts = tuple(Sort.REAL if x.sort in NUMBERS else x.sort for x in arguments)
+    if are_variables:  # an index stays an integer
+        sorts = tuple(x.sort for x in arguments)
+    kinds = ((kind_of(own), own is Sort.INTEGER) for own in (*sorts, gives))
+    label = context.record.label(text, (meaning, *kinds))
     takes = context.record.domains.setdefault(label, sorts)
-    if len(takes) != len(values):
-        raise Declined(node, f"{node.latex} has another number of arguments elsewhere")
     context.record.untied[label] = None
-    return (
-        name(label, Fn(takes, gives))(*map(fitted, values, takes)) if takes else name(label, gives)
-    )
+    if text == spelt(node.tokens):
+        context.record.notation.setdefault(label, node.latex)
+    if not takes:
+        return name(label, gives)
+    return name(label, Fn(takes, gives))(*map(fitted, arguments, takes))

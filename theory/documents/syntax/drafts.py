@@ -6,11 +6,10 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.conventions import CONSTANTS, Choice, Conventions, Usage, each_reading
+from theory.documents.syntax.conventions import CONSTANTS, Conventions, Usage
 from theory.documents.syntax.definitions import Definition
 from theory.documents.syntax.dependence import bound_in
 from theory.documents.syntax.natures import Said
-from theory.documents.syntax.relations import statement
 from theory.documents.syntax.scope import Scope
 from theory.documents.syntax.survey import sketches, standing
 from theory.documents.syntax.tokens import Kind, Token, Tokens
@@ -93,16 +92,6 @@ class Draft:
             reals=scope.declared.reals,
             repurposed=repurposed,
         )
-
-    def check_syntax(self) -> None:
-        """Raises `Unreadable` with the place, which a worker's answer would not keep."""
-        usual = self.conventions()
-
-        def attempt(plan: Mapping[tuple[str, str], str], met: list[Choice]) -> None:
-            statement(self.show, self.sign, replace(usual, planned=plan, choices=met))
-
-        for _ in each_reading(attempt, self.sign):
-            pass
 
     def fingerprint(self) -> str:
         """The same wherever the step stands, and however it is spaced and coloured."""

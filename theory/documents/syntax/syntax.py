@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import cache, cached_property
 
-from numerics.terms.tree import Op
+from numerics.terms.tree import RELATIONS, Op
 from theory.documents.syntax.brackets import texts
 from theory.documents.syntax.symbols import is_a_word
 from theory.documents.syntax.tokens import Kind, Token, Tokens, written
@@ -56,6 +56,14 @@ class Shape(StrEnum):
     PROPERTY = auto()  # (*subjects, *parameters); `mark` is the phrase
 
 
+_STATEMENTS = (Shape.MEMBER, Shape.EVENT, Shape.DECLARATION, Shape.PROPERTY)
+_OF_STATEMENTS = frozenset({*RELATIONS, Op.AND, Op.OR, Op.NOT, Op.DEFINITE, Op.SEMIDEFINITE})
+_NUMBERS = frozenset(
+    {Shape.NORM, Shape.INNER, Shape.TRACE, Shape.DETERMINANT, Shape.EXTREMUM, Shape.INDICATOR}
+)
+_MARKS_OF_NUMBERS = frozenset("scalar probability indicator P max min sup inf".split())
+
+
 @dataclass(frozen=True, eq=False)
 class Node:
     shape: Shape
@@ -84,6 +92,18 @@ class Node:
         if self.shape is Shape.CALL:
             return self.args[0].family + "()"
         return self.mark + "_" * bool(self.below)
+
+    @property
+    def is_a_statement(self) -> bool:
+        is_quantified = self.shape is Shape.BINDER and self.mark in ("forall", "exists")
+        return is_quantified or self.shape in _STATEMENTS or self.op in _OF_STATEMENTS
+
+    @property
+    def is_a_number(self) -> bool:
+        """Whatever stands in it."""
+        if self.shape in (Shape.OPAQUE, Shape.BINDER, Shape.MOMENT):
+            return self.mark in _MARKS_OF_NUMBERS
+        return self.shape in _NUMBERS or self.op is Op.ABS
 
     @property
     def bare(self) -> Node:

@@ -1,1 +1,0 @@
-"""Quantities known only by standard rules: norms, sums, expectations, products of matrices."""

@@ -1,0 +1,1 @@
+"""Simple conditions under which a failing statement is proved."""

@@ -1,0 +1,85 @@
+"""Whether samples allow a statement under further conditions. A failure is kept for the next."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
+
+from numerics.terms.tree import TRUE, Op, Term, call, function, unfold
+from theory.kernel import verdicts
+from theory.kernel.evidence import Assignment, Rejected
+from theory.kernel.grounding.points import Grounding
+from theory.kernel.statement import Statement
+from theory.search.advice.conditions import Conditions
+from theory.search.clock import Clock
+from theory.search.instances.equations import Solving
+from theory.search.instances.hunt import InstanceHunt, Pass
+from theory.search.witness.hunt import Hunt, Sighting
+from theory.search.witness.sampler import observe
+
+_MOST_SAMPLINGS = 30
+_DRAWS, _GLANCE = 30, Pass(shapes=5, draws=300, steps=0, plans=(Solving.EQUATIONS,))
+_FEWEST = 3  # values or instances, lest the conditions leave the statement nothing to say
+_STRICT = {Op.LE: Op.LT, Op.GE: Op.GT}
+
+
+class Sieve:
+    def __init__(self, statement: Statement, clock: Clock) -> None:
+        self._statement, self._clock = statement, clock
+        self._failures: list[Callable[[Term], object]] = []  # each tells the truth at its point
+        self._answers: dict[Conditions, bool | None] = {}
+
+    def under(self, conditions: Conditions) -> Statement:
+        statement = self._statement
+        return Statement((*statement.given, *map(self._closed, conditions)), statement.show)
+
+    def _closed(self, condition: Term) -> Term:
+        """What is said of a term under a binder is said at each value of the variable."""
+        formula, own = unfold(condition), self._statement.names
+        for x in sorted(formula.names.difference(own), key=repr):
+            formula = call(Op.FORALL, function(x, formula))
+        return formula
+
+    def allows(self, conditions: Conditions) -> bool | None:
+        """None if too few samples meet the conditions, or enough has been sampled."""
+        if conditions not in self._answers:
+            formulas = list(map(self._closed, conditions))
+            if any(all(map(is_met, formulas)) for is_met in self._failures):
+                return False
+            if len(self._answers) >= _MOST_SAMPLINGS:
+                return None
+            sampled = self._instances if self._statement.is_typed else self._points
+            self._answers[conditions] = sampled(self.under(conditions), conditions)
+        return self._answers[conditions]
+
+    def leaves_room(self, conditions: Conditions) -> bool:
+        """Whether they are met off their boundaries too."""
+        strict = tuple(call(_STRICT[c.op], *c.args) if c.op in _STRICT else c for c in conditions)
+        return bool(self.allows(strict))
+
+    def _points(self, statement: Statement, conditions: Conditions) -> bool | None:
+        hunt, unsolved = Hunt(statement), [h for h in statement.given if h.op is not Op.EQ]
+        for _ in range(_DRAWS if statement.names else 1):
+            self._clock.check()
+            if (sample := hunt.sampler.draw()) and all(observe(sample.point, h) for h in unsolved):
+                hunt.visit(sample)
+            for bad in (*hunt.found[Sighting.FAILS], *hunt.found[Sighting.NO_VALUE]):
+                self._failures.append(partial(observe, bad.point))
+                return False
+        good = [*hunt.found[Sighting.HOLDS], *hunt.found[Sighting.UNCLEAR]]
+        names = {x for condition in conditions for x in condition.names} & {*statement.names}
+        is_varied = all(len({str(s.point.values[x]) for s in good}) >= _FEWEST for x in names)
+        return (bool(good) and is_varied) or None
+
+    def _instances(self, statement: Statement, conditions: Conditions) -> bool | None:
+        hunt = InstanceHunt(Statement(statement.given, verdicts.at_each_outcome(statement.show)))
+        for points in (hunt.failures(_GLANCE, self._clock), hunt.without_value(self._clock)):
+            for point in points:
+                self._failures.append(partial(_is_met, point))
+                return False
+        return hunt.tested >= _FEWEST or None
+
+
+def _is_met(point: Assignment, formula: Term) -> bool:
+    with suppress(Rejected):
+        return Grounding(dict(point))(formula) == TRUE
+    return False
