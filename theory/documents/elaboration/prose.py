@@ -128,7 +128,8 @@ class OfADocument(Customs):
     def _measured(self) -> set[str]:
         """The stems under a norm, a trace, a function or their like."""
         parts = (part for root in self.symbols.roots for part in root.walk())
-        inside = (x for part in parts if part.shape in _OF_ARRAYS for x in part.walk())
+        outer = (part for part in parts if part.shape in _OF_ARRAYS or part.mark == "Cov of one")
+        inside = (x for part in outer for x in part.walk())
         return {stem_of(x) for x in inside if x.shape is Shape.NAME}
 
     def is_random(self, name: Node) -> bool:
