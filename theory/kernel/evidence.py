@@ -76,12 +76,14 @@ class Proof:
 
     With `about`, the solver sees only the facts about the quantities in those terms.
     A proof about more than numbers ends in a `reduction` instead, as do all its parts.
+    With `restated`, it proves that formula, which is the goal with `and` and `or` in another order.
     """
 
     steps: tuple[Step, ...] = ()
     solver: str | None = None
     about: tuple[Term, ...] = ()
     reduction: Reduction | None = None
+    restated: Term | None = None
 
 
 @dataclass(frozen=True)

@@ -1,8 +1,15 @@
 """Checking a proof, step by step."""
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 
-from numerics.terms.tree import Op, Term, dimension_names, implies, names_and_dimensions, negation
+from numerics.terms.tree import (
+    Op,
+    Term,
+    dimension_names,
+    implies,
+    names_and_dimensions,
+    negation,
+)
 from theory.kernel import oracle
 from theory.kernel.context import Context
 from theory.kernel.evidence import Apply, Have, Obtain, Proof, Reduction, Rejected, Step, Use
@@ -34,6 +41,27 @@ def subgoal(step: Have, names: frozenset[Term] = frozenset()) -> Term:
     return negation(_said_of(step.generic, negation(step.formula)))
 
 
+def restated(goal: Term, proof: Proof) -> Term:
+    if proof.restated is not None and _unordered(proof.restated) != _unordered(goal):
+        raise Rejected(f"{proof.restated} is not the goal in another order")
+    return goal if proof.restated is None else proof.restated
+
+
+def _unordered(formula: Term) -> Hashable:
+    op = formula.op
+    if op not in (Op.NOT, Op.AND, Op.OR):
+        return formula
+    parts = frozenset(map(_unordered, formula.args if op is Op.NOT else _operands(op, formula)))
+    return next(iter(parts)) if len(parts) == 1 and op is not Op.NOT else (op, parts)
+
+
+def _operands(op: Op, formula: Term) -> list[Term]:
+    """A conjunction or a disjunction of one formula is that formula."""
+    if formula.op is op or (formula.op in (Op.AND, Op.OR) and len(formula.args) == 1):
+        return [part for arg in formula.args for part in _operands(op, arg)]
+    return [formula]
+
+
 def _said_of(name: Term, existence: Term) -> Term:
     if existence.op is not Op.SOME or existence.args[0].value is not name.sort:
         raise Rejected("only what exists can be named, by a name of its sort")
@@ -62,7 +90,7 @@ class Replay:
     def _check(
         self, context: Context | Known, names: frozenset[Term], goal: Term, proof: Proof
     ) -> None:
-        assumptions, target = split_goal(goal)
+        assumptions, target = split_goal(restated(goal, proof))
         context, names = context.assume(*assumptions), names | names_and_dimensions(goal)
         for step in proof.steps:
             if isinstance(step, Have):

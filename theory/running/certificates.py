@@ -112,6 +112,7 @@ class _Writer:
                 "solver": evidence.solver and names.SOLVERS.stored(evidence.solver),
                 "about": about,
                 **self.reduction(evidence.reduction),
+                **({} if evidence.restated is None else {"restated": self.term(evidence.restated)}),
             }
         if isinstance(evidence, Witness):
             return {"point": self.pairs(evidence.point), "proof": self.evidence(evidence.proof)}
@@ -229,7 +230,8 @@ class _Reader:
         stored = proof["solver"]
         solver = None if stored is None else names.SOLVERS.meanings.get(_text(stored), stored)
         steps, about = tuple(map(self.step, proof["steps"])), tuple(map(self.term, proof["about"]))
-        return Proof(steps, solver, about, self.reduction(proof.get("reduction")))
+        restated = self.formula(proof["restated"]) if "restated" in proof else None
+        return Proof(steps, solver, about, self.reduction(proof.get("reduction")), restated)
 
     def reduction(self, stored: Any) -> Reduction | None:
         if stored is None:

@@ -24,7 +24,7 @@ from theory.search.witness.sampler import Sample
 class NumberSearch(Search):
     def __init__(self, task: Task) -> None:
         super().__init__(task)
-        self.hunt = Hunt(task.statement)
+        self.hunt = Hunt(self.ordered.statement)
         self.models: list[dict[Term, fmpq]] = []  # z3's near-counterexamples
         self.never_fails = False
         self.looked_again = False
@@ -37,6 +37,7 @@ class NumberSearch(Search):
         yield self._failure_elsewhere if self.undefined else partial(self._proof, QUICK, 0.5)
         if self.never_fails:
             return
+        yield self._landmarks
         yield self._unclear_points
         yield self._more_samples
         for effort, share in zip(THOROUGH, (0.25, 0.7, 0.7), strict=True):
@@ -62,6 +63,12 @@ class NumberSearch(Search):
             clock = self.clock.share(0.12)
             self.hunt.small_points(clock)
             self.hunt.scatter(40, clock)
+        return self._finding()
+
+    def _landmarks(self) -> Judgement | None:
+        if not self.looked_again:
+            with suppress(OutOfTime):
+                self.hunt.landmarks(self.clock.share(0.1))
         return self._finding()
 
     def _more_samples(self) -> Judgement | None:
@@ -135,6 +142,8 @@ class NumberSearch(Search):
         """Calculus is slow to fail, so first look a little harder for a counterexample."""
         if not self.looked_again:
             self.looked_again = True
+            with suppress(OutOfTime):
+                self.hunt.landmarks(self.clock.share(0.1))
             with suppress(OutOfTime):
                 self.hunt.scatter(200, self.clock.share(0.08))
             if self.hunt.found[Sighting.FAILS]:

@@ -3,18 +3,22 @@
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
 
-from numerics.terms.tree import Term
+from numerics.terms.tree import Op, Term, implies
 from theory.claims.answers import Progress
 from theory.kernel import verdicts
 from theory.kernel.evidence import Assignment, Have, Model, Proof, Rejected, Use, Witness
+from theory.kernel.meaning import holds
 from theory.kernel.statement import Statement
 from theory.kernel.verdicts import Judgement
 from theory.library import STATEMENTS
 from theory.search.clock import Clock
 from theory.search.instances.guide import Guide
+from theory.search.ordering import Ordered
 from theory.search.proof.branch import Effort, Session
+from theory.search.proof.disjuncts import by_any_disjunct
 from theory.search.proof.prover import QUICK, find_proof, new_session
 from theory.search.proof.typed.prover import find_typed_proof
 
@@ -67,27 +71,43 @@ class Search(ABC):
     def new_session(self, clock: Clock, lemmas: Mapping[str, Statement]) -> Session:
         return new_session(clock, lemmas, self.task.hints)
 
+    @cached_property
+    def ordered(self) -> Ordered:
+        return Ordered(self.statement)
+
     def _found(
-        self, goal: Term, clock: Clock, lemmas: Mapping[str, Statement], effort: Effort
+        self,
+        goal_of: Callable[[Statement], Term],
+        clock: Clock,
+        lemmas: Mapping[str, Statement],
+        effort: Effort,
     ) -> Proof | None:
+        stated = goal_of(self.statement)
         if self.statement.is_typed:
-            return find_typed_proof(goal, clock, lemmas, guide=Guide(self.statement, clock))
-        return find_proof(self.new_session(clock, lemmas), goal, effort)
+            return find_typed_proof(stated, clock, lemmas, guide=Guide(self.statement, clock))
+        ordered, method = self.ordered.statement, None
+        goal = goal_of(ordered)
+        if goal_of is verdicts.validity and len(self.ordered.disjuncts) > 1:
+            # In a conjunction of its own, no disjunct is taken for a hypothesis.
+            goal = implies(ordered.hypotheses, Term(Op.AND, (holds(ordered.show),)))
+            method = partial(by_any_disjunct, self.ordered.disjuncts)
+        proof = find_proof(self.new_session(clock, lemmas), goal, effort, method)
+        return proof if proof is None or goal == stated else replace(proof, restated=goal)
 
     def vacuous(self) -> Judgement | None:
-        proof = self._found(verdicts.vacuity(self.statement), self.clock.share(0.3), {}, QUICK)
+        proof = self._found(verdicts.vacuity, self.clock.share(0.3), {}, QUICK)
         return None if proof is None else verdicts.vacuous(self.statement, proof)
 
     def proof(self, effort: Effort, share: float) -> Judgement | None:
         """From all the lemmas if they are consistent, and otherwise from the sound ones."""
         if self.task.cited:
             return None
-        task, goal = self.task, verdicts.validity(self.statement)
+        task = self.task
         sound = {claim: lemma for claim, lemma in task.citable.items() if claim not in task.doubted}
         clock = self.clock.share(share)
         for lemmas in [task.citable, sound] if task.doubted else [sound]:
             own_clock = clock.share(1 if lemmas is sound else 0.7)
-            if (proof := self._found(goal, own_clock, lemmas, effort)) is not None:
+            if (proof := self._found(verdicts.validity, own_clock, lemmas, effort)) is not None:
                 with suppress(Rejected):
                     point = None
                     uses = list(_uses(proof))

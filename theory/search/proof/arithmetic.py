@@ -6,14 +6,16 @@ from flint import fmpq
 
 from numerics.terms.tree import FALSE, RELATIONS, Op, Sort, Term, eq, negation, subterms
 from theory.kernel import oracle
-from theory.kernel.evidence import Instance, Proof
+from theory.kernel.evidence import Apply, Instance, Proof
 from theory.kernel.polynomials import NULL, sparse
 from theory.kernel.rules import axiom
 from theory.search.clock import OutOfTime
 from theory.search.proof import powers
 from theory.search.proof.angles import add_arctangents, relate_angles
 from theory.search.proof.branch import GLANCE, Branch, Effort
+from theory.search.proof.elimination import Eliminator
 from theory.search.proof.forms import polynomial_term
+from theory.search.proof.multipliers import known_columns
 from theory.search.proof.refinement import Refiner
 
 # z3's own measure of work keeps a search repeatable; the seconds are for when that fails.
@@ -111,6 +113,10 @@ def _close(
             lone = ((branch.algebra.ratio(t).lone_atom, v) for t, v in by_term.items())
             model = model or {atom: value for atom, value in lone if atom is not None}
             whole = whole and any(t.sort is Sort.INTEGER and v.q != 1 for t, v in by_term.items())
+    if model is None and effort.rounds and solvers is _WORK:
+        view = context.copy()
+        if instance := Eliminator(view.algebra, clock).refuting(known_columns(view)):
+            return Proof((*branch.steps, Apply((instance,)))), None
     return None, model
 
 

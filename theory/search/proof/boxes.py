@@ -13,6 +13,7 @@ from numerics.terms.tree import (
     BINDERS,
     INFINITY,
     MINUS_INFINITY,
+    ZERO,
     Op,
     Term,
     all_of,
@@ -73,6 +74,12 @@ def by_subdivision(branch: Branch, target: Term, effort: Effort) -> Proof | None
     ranges = ranges_of(branch)
     if len(names) > 1 and not all(ranges.get(x, EVERYTHING).is_bounded for x in names[1:]):
         return None
+    if any(
+        ranges.get(x, EVERYTHING).lower < 0 < ranges.get(x, EVERYTHING).upper
+        and branch.touches(target, x, ZERO)
+        for x in names
+    ):
+        return None  # no box around a place where the sides meet has room to spare
     box = [part for x in names for part in (x, *map(_literal, ranges.get(x, EVERYTHING), (-1, 1)))]
     others = [
         a

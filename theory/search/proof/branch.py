@@ -12,7 +12,17 @@ from flint import fmpq
 from numerics.exact.balls import Point
 from numerics.exact.reals import NoValue, Unknown
 from numerics.terms.sorts import NUMBERS
-from numerics.terms.tree import Op, Sort, Term, flatten, free_names, is_structured, name, negation
+from numerics.terms.tree import (
+    Op,
+    Sort,
+    Term,
+    flatten,
+    free_names,
+    is_structured,
+    name,
+    negation,
+    substitute,
+)
 from theory.kernel.algebra import Algebra
 from theory.kernel.context import Context
 from theory.kernel.evidence import Apply, Assignment, Have, Instance, Obtain, Proof, Rejected, Step
@@ -22,7 +32,7 @@ from theory.kernel.rules import axiom
 from theory.kernel.rules.axiom import Rule
 from theory.kernel.statement import Statement
 from theory.search.clock import Clock
-from theory.search.witness.sampler import Sample, Sampler
+from theory.search.witness.sampler import Sample, Sampler, estimate
 
 _PLAIN = NUMBERS | {Sort.TRUTH}
 _SAMPLES = 18
@@ -173,6 +183,12 @@ class Branch:
             except (NoValue, Unknown):
                 continue
         return True
+
+    def touches(self, relation: Term, x: Term, place: Term) -> bool:
+        """Whether its sides seem to be equal wherever x is at this place."""
+        gap = substitute(relation.args[0] - relation.args[1], {x: place})
+        points = self.points(relation)
+        return bool(points) and all(estimate(point, gap) == 0 for point in points)
 
     # Steps
 

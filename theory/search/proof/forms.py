@@ -4,13 +4,19 @@ from collections.abc import Sequence
 
 from flint import fmpq, fmpz
 
-from numerics.terms.tree import ONE, POWERS, ZERO, Op, Term, number, product, total
+from numerics.terms.tree import ONE, POWERS, ZERO, Op, Term, number, product, subterms, total
 from theory.kernel.algebra import Algebra
 from theory.kernel.polynomials import NEGATIVE, POSITIVE, Factor, Monomial, Sparse
 
 ORDERS = (Op.LT, Op.LE, Op.GT, Op.GE)
 DENIAL = {Op.LT: Op.GE, Op.LE: Op.GT, Op.GT: Op.LE, Op.GE: Op.LT}
+_ALGEBRAIC = {Op.NAME, Op.NUMBER, Op.ADD, Op.NEG, Op.MUL, Op.DIV, Op.SQRT, Op.ABS, *POWERS}
 EXPONENTIALS = (Op.EXP, Op.SQRT, *sorted(POWERS))
+
+
+def is_algebraic(term: Term) -> bool:
+    parts = subterms(term)
+    return all(t.op in _ALGEBRAIC and not (t.op in POWERS and t.args[1].names) for t in parts)
 
 
 def small_and_big(order: Term) -> tuple[Term, Term]:

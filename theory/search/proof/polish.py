@@ -8,7 +8,7 @@ from theory.kernel import oracle
 from theory.kernel.context import Context
 from theory.kernel.evidence import Apply, Have, Proof, Rejected, Step
 from theory.kernel.meaning import split_goal
-from theory.kernel.replay import added_by, subgoal
+from theory.kernel.replay import added_by, restated, subgoal
 from theory.kernel.statement import Statement
 from theory.search.clock import Clock
 from theory.search.proof.refutation import Refuter
@@ -30,7 +30,7 @@ class Polisher:
     def without_solver(self, goal: Term, proof: Proof, context: Context | None = None) -> Proof:
         if solver_leaves(proof) > _MOST_LEAVES:
             raise Rejected("the proof is not an easy one")
-        assumptions, target = split_goal(goal)
+        assumptions, target = split_goal(restated(goal, proof))
         context, steps = (context or Context()).assume(*assumptions), []
         for step in proof.steps:
             if isinstance(step, Have) and solver_leaves(step.proof):
@@ -39,11 +39,11 @@ class Polisher:
             context = context.assume(*added_by(step, self.lemmas))
         if proof.solver is not None:
             steps += Refuter(context, target, self.clock).steps()
-        return Proof(tuple(steps))
+        return Proof(tuple(steps), restated=proof.restated)
 
     def pruned(self, goal: Term, proof: Proof, context: Context | None = None) -> Proof:
         """Drop each step, from the last back, if the rest still closes."""
-        assumptions, target = split_goal(goal)
+        assumptions, target = split_goal(restated(goal, proof))
         context = (context or Context()).assume(*assumptions)
         steps = [part for step in proof.steps for part in _singly(step)]
         before = [context]

@@ -18,6 +18,7 @@ from theory.search.proof import (
     lemmas,
     limits,
     means,
+    pieces,
     quantifiers,
     slopes,
     structure,
@@ -56,10 +57,12 @@ def new_session(
     return Session(_prepare, _attack, clock, used or {}, hints)
 
 
-def find_proof(session: Session, goal: Term, effort: Effort) -> Proof | None:
+def find_proof(
+    session: Session, goal: Term, effort: Effort, method: Method | None = None
+) -> Proof | None:
     assumptions, target = split_goal(goal)
     try:
-        return _attack(Branch(session).child(*assumptions), target, effort)
+        return (method or _attack)(Branch(session).child(*assumptions), target, effort)
     except (OutOfTime, Rejected):
         return None
 
@@ -89,9 +92,12 @@ def _methods(target: Term, effort: Effort) -> list[tuple[Method, Effort]]:
         (cases.by_zero_bases, effort),
         (boxes.by_subdivision, effort),
         (means.by_weighted_means, effort),
+        (pieces.by_summands, effort),
         (cases.by_corners, effort),
         (slopes.by_slope, effort),
         (slopes.by_concavity, effort),
+        (pieces.by_sides, effort),
+        (pieces.by_neighbourhood, effort),
         (boxes.by_pieces, effort),
         (zeros.by_monotone_quotient, effort),
         (by_arithmetic, effort),

@@ -1,17 +1,19 @@
 """The hunt for a point where a statement fails or has no value, and for a small such point."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, auto
 from itertools import islice, product
 
 from flint import arb, fmpq
 
 from numerics.exact.balls import Point
+from numerics.exact.precision import arb_precision
 from numerics.exact.reals import NoValue, Real, Unknown, rational
 from numerics.terms.tree import RELATIONS, Op, Sort, Term, subterms
 from theory.kernel.meaning import own_domain
 from theory.kernel.statement import Statement
 from theory.search.clock import Clock
+from theory.search.witness.landmarks import FAR_BITS, Equations, corners, extremes
 from theory.search.witness.sampler import Coordinates, Plan, Sample, Sampler, rounded
 
 _SMALL = [fmpq(*pair) for pair in ((1, 1), (0, 1), (2, 1), (-1, 1), (1, 2), (3, 1), (-2, 1))]
@@ -99,6 +101,25 @@ class Hunt:
             clock.check()
             self.visit(self.sampler.draw())
 
+    def landmarks(self, clock: Clock) -> None:
+        self._visit_each(corners(self.show), clock)
+        with arb_precision(FAR_BITS):
+            self._visit_each(extremes(self.show, self.sampler.conditions), clock)
+
+    def _visit_each(self, places: Iterable[Equations], clock: Clock) -> None:
+        sampler = self.sampler
+        for plan in (plan for equations in places for plan in sampler.plans_with(equations)):
+            if self.found[Sighting.FAILS]:
+                return
+            clock.check()
+            samples = [sampler.at(plan, dict.fromkeys(plan.free, fmpq(1)))]
+            samples += [
+                sampler.draw(moderate=True, plan=plan) for _ in range(3 if plan.free else 0)
+            ]
+            for sample in filter(None, samples):
+                if self.outcome(sample) is not Sighting.HOLDS:
+                    self.visit(sample)
+
     def _slack(self, sample: Sample, relative: bool = True) -> arb:
         try:
             return slack(sample.point, self.show, relative)
@@ -126,22 +147,30 @@ class Hunt:
     def _walk(self, best: Sample, relative: bool, clock: Clock) -> Sample:
         random, names = self.sampler.random, list(best.coordinates)
         lowest, steps = self._slack(best, relative), dict.fromkeys(names, 0.5)
+        trail = [best]
         for _ in range(min(150 + 60 * len(names), 450)):
             clock.check()
-            moving = [random.choice(names)] if random.random() < 0.6 else names
+            mode = random.random()
+            moving = [random.choice(names)] if mode < 0.6 else names
             try:
-                moved = {
-                    x: _nudged(x, best.coordinates[x], random.gauss(0, steps[x])) for x in moving
-                }
+                if mode < 0.05 and (ends := self.sampler.ends(best.plan, moving[0], best.point)):
+                    moved, moving = {moving[0]: random.choice(ends)}, []
+                elif mode > 0.8 and len(trail) > 3:
+                    moved, moving = _onwards(random.choice(trail[-9:-2]), best), []
+                else:
+                    amounts = {x: random.gauss(0, steps[x]) for x in moving}
+                    moved = {x: _nudged(x, best.coordinates[x], amounts[x]) for x in moving}
             except Unknown:
                 break
             trial = self.sampler.at(best.plan, {**best.coordinates, **moved})
             self.tried += trial is not None
             if trial is not None and self.outcome(trial) is Sighting.FAILS:
                 return trial
-            better = trial is not None and self._slack(trial, relative) < lowest
+            # Where the sides meet there is no slope to follow.
+            better = trial is not None and 0 < self._slack(trial, relative) < lowest
             if trial is not None and better:
                 best, lowest = trial, self._slack(trial, relative)
+                trail.append(best)
             for x in moving:
                 steps[x] = min(steps[x] * (2 if better else 0.62 if len(moving) == 1 else 0.9), 300)
         return best
@@ -184,6 +213,15 @@ def _nudged(x: Term, value: fmpq, amount: float) -> fmpq:
     moved = rounded(value * arb(amount).exp() if value else arb(amount), digits)
     if x.sort is Sort.INTEGER:
         return fmpq(moved.ceil() if moved > value else moved.floor())
+    return moved
+
+
+def _onwards(earlier: Sample, later: Sample) -> dict[Term, fmpq]:
+    """The same move again, which follows a narrow valley where single steps zigzag."""
+    moved = {}
+    for x, value in later.coordinates.items():
+        if (before := earlier.coordinates[x]) != value and before * value > 0:
+            moved[x] = _nudged(x, value, float(arb(value / before).log()))
     return moved
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice, pairwise
 from random import Random
 
@@ -142,6 +142,11 @@ class Sampler:
         self._landmarks = list(landmarks)
         self._ends: dict[tuple[Plan, Term], list[Term]] = {}
 
+    def plans_with(self, equations: Sequence[Term]) -> list[Plan]:
+        """For points that also meet these equations."""
+        stricter = replace(self.unsolved, conditions=(*equations, *self.conditions))
+        return list(islice(_plans(stricter), 2))
+
     def at(self, plan: Plan, coordinates: Coordinates) -> Sample | None:
         """The point with these free coordinates, unless it fails a condition."""
         if any(x.sort is Sort.INTEGER and value.q != 1 for x, value in coordinates.items()):
@@ -162,7 +167,7 @@ class Sampler:
         point = sample.point
         for name, solution in sample.plan.solved:
             value = estimate(point, solution)
-            whole = isinstance(value, fmpq) and value.q == 1
+            whole = solution.sort is Sort.INTEGER or (isinstance(value, fmpq) and value.q == 1)
             if value is None or (name.sort is Sort.INTEGER and not whole):
                 return None
             point = point.moved(name, value)
@@ -170,9 +175,11 @@ class Sampler:
             return None
         return Sample(sample.plan, sample.coordinates, point, sample.bracketed)
 
-    def draw(self, fixed: Coordinates | None = None, *, moderate: bool = False) -> Sample | None:
+    def draw(
+        self, fixed: Coordinates | None = None, *, moderate: bool = False, plan: Plan | None = None
+    ) -> Sample | None:
         random = self.random
-        plan = random.choice(self.plans)
+        plan = plan or random.choice(self.plans)
         spread = 1.5 if moderate else random.choices(_SPREADS, _SPREAD_WEIGHTS)[0]
         chosen = {x: value for x, value in (fixed or {}).items() if x in plan.free}
         order = [x for x in plan.free if x not in chosen]

@@ -140,6 +140,8 @@ class Certifier:
         return steps
 
     def by_any_means(self) -> list[Step] | None:
+        if not self.core.atoms:
+            return None
         return (
             self.by_differences()
             or self.by_squares_in_cones()

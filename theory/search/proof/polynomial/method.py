@@ -1,22 +1,15 @@
 """When the prover looks for a polynomial certificate."""
 
-from numerics.terms.tree import POWERS, Op, Term, subterms
+from numerics.terms.tree import Term
 from theory.kernel.evidence import Proof, Step
 from theory.search.proof.branch import Branch, Effort
-from theory.search.proof.forms import ORDERS
+from theory.search.proof.forms import ORDERS, is_algebraic
 from theory.search.proof.polynomial.certifier import Certifier
 from theory.search.proof.polynomial.radicals import by_holder
 
-_ALGEBRAIC = {Op.NAME, Op.NUMBER, Op.ADD, Op.NEG, Op.MUL, Op.DIV, Op.SQRT, Op.ABS, *POWERS}
-
-
-def _is_algebraic(term: Term) -> bool:
-    parts = subterms(term)
-    return all(t.op in _ALGEBRAIC and not (t.op in POWERS and t.args[1].names) for t in parts)
-
 
 def by_certificate(branch: Branch, target: Term, effort: Effort) -> Proof | None:
-    if target.op not in ORDERS or not all(map(_is_algebraic, target.args)):
+    if target.op not in ORDERS or not all(map(is_algebraic, target.args)):
         return None
     certifier = Certifier(branch.context, target, branch.session.clock)
     return (

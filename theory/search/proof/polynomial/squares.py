@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import combinations_with_replacement
@@ -47,21 +48,18 @@ def decomposed(
     """Squares that add up to the target, once the linear map `normal` is applied to both."""
     if sum(len(block.basis) ** 2 for block in blocks) > 2 * _MOST_ENTRIES:
         return None
-    for _ in range(_MOST_REDUCTIONS):
-        clock.check()
-        system = _System(normal(target), blocks, normal)
-        if (grams := system.estimate()) is None:
-            return None
-        nulls = _nullities(grams)
-        if not any(nulls.values()):
-            return system.rounded(grams)
-        blocks = [
-            Block(
-                block.weight,
-                _outside_kernel(system.basis(k), grams[k], nulls[k]) if k in grams else [],
-            )
-            for k, block in enumerate(blocks)
-        ]
+    # Floats fail on huge coefficients and singular matrices, and then there is no guess.
+    with suppress(ArithmeticError, np.linalg.LinAlgError), np.errstate(all="raise", under="ignore"):
+        for _ in range(_MOST_REDUCTIONS):
+            clock.check()
+            system = _System(normal(target), blocks, normal)
+            if (grams := system.estimate()) is None:
+                return None
+            nulls = _nullities(grams)
+            if not any(nulls.values()):
+                return system.rounded(grams)
+            bases = {k: _outside_kernel(system.basis(k), grams[k], nulls[k]) for k in grams}
+            blocks = [Block(block.weight, bases.get(k, ())) for k, block in enumerate(blocks)]
     return None
 
 

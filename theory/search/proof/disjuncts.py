@@ -1,0 +1,36 @@
+"""A disjunction by any one of its parts, where the others fail."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+
+from numerics.terms.tree import Term, any_of
+from theory.kernel.evidence import Proof
+from theory.kernel.meaning import has_value, total
+from theory.search.clock import OutOfTime
+from theory.search.proof.branch import Branch, Effort
+
+_MOST_TRIED = 3
+
+
+def by_any_disjunct(
+    disjuncts: Sequence[Term], branch: Branch, target: Term, effort: Effort
+) -> Proof | None:
+    """The methods look at the last part alone, so each of the largest is put last in turn."""
+    session, clock = branch.session, branch.session.clock
+    trial = branch.fork()
+    trial.prepare(*trial.assumptions)
+    values = [has_value(part) for part in disjuncts]
+    if not all(trial.plausible(value) and trial.prove(value, effort) for value in values):
+        return session.attack(branch, target, effort)  # one guards another, so the order is meant
+    parts = list(map(total, disjuncts))
+    lasts = parts[::-1][:_MOST_TRIED]
+    for tried, last in enumerate(lasts):
+        session.clock, is_shown = clock.share(1 / (len(lasts) - tried)), False
+        with suppress(OutOfTime):
+            goal = any_of(*(part for part in parts if part != last), last)
+            is_shown = trial.attempt(partial(Branch.prove, goal=goal, effort=effort))
+        session.clock = clock
+        if is_shown:
+            return session.attack(trial, target, effort)
+    return None
