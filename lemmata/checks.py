@@ -6,6 +6,8 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from lemmata import selection
+from lemmata.selection import with_companions
 from lemmata.targets import load, refusals_of
 from numerics.terms.errors import InputError
 from theory import DEFAULT_PAPER, DEFAULT_TIMEOUT, RECHECK_TIMEOUT
@@ -42,6 +44,7 @@ def in_brief(errors: Sequence[str]) -> str:
 def check(
     claims: Target = DEFAULT_PAPER,
     *,
+    only: str | Iterable[str] = (),
     timeout: float = DEFAULT_TIMEOUT,
     jobs: int | None = None,
     proofs: bool = False,
@@ -51,6 +54,8 @@ def check(
 ) -> Results:
     """A result for each claim, in order: of a list, a paper, a file or a built-in paper's name.
 
+    A claim that was taken from a paper brings what it uses, which is checked but not returned.
+    `only` keeps the claims that a pattern names, with all that they rest on.
     `timeout` is in seconds a claim, and `jobs` is all cores by default. With `proofs`, each proved
     claim has its proof as a few lines. `certificates` is a file to write the evidence to.
 
@@ -61,12 +66,16 @@ def check(
         raise InputError(refusals[0])
     if certificates is not None:
         refuse_to_replace(Path(certificates))
+    asked = checking.listed(entries)
+    whole = Paper("claims", with_companions(asked))
+    if patterns := [only] if isinstance(only, str) else list(only):
+        (whole,) = selection.only(patterns, [whole])
     results = checking.check(
-        entries, timeout=timeout, jobs=jobs, proofs=proofs, cache=cache, on_result=on_result
+        whole, timeout=timeout, jobs=jobs, proofs=proofs, cache=cache, on_result=on_result
     )
     if certificates is not None:
         write_certificates(Path(certificates), [results])
-    return _complete(results)
+    return _complete(results if patterns else results[: len(asked)])
 
 
 def _complete(results: Sequence[Result]) -> Results:
@@ -118,7 +127,7 @@ def report(
     from reports.writing import refuse_foreign_files, write_report
 
     paper = load(target) if isinstance(target, str | Path) else target
-    paper = paper if isinstance(paper, Paper) else Paper("claims", list(paper))
+    paper = paper if isinstance(paper, Paper) else Paper("claims", with_companions(list(paper)))
     if not all(isinstance(entry, checking.Entry) for entry in paper.entries):
         raise InputError("report takes Claim objects, a paper or a file")
     if refusals := refusals_of([paper]):

@@ -88,9 +88,10 @@ class ClaimFile(pytest.File):
 
 
 class ClaimTest(pytest.Item):
-    def __init__(self, *, line: int, error: str, **options: Any) -> None:
+    def __init__(self, *, line: int, error: str, ignored: list[str], **options: Any) -> None:
         super().__init__(**options)
         self.line, self.error = line, error
+        self.ignored = [*ignored, *self.config.getini("lemmata_ignore")]
 
     def runtest(self) -> None:
         assert isinstance(self.parent, ClaimFile)
@@ -112,7 +113,7 @@ class ClaimTest(pytest.Item):
         elif verdict not in ("proved", "cited"):
             is_bad_input = verdict == "unread" and "column" not in result
             counts = verdict in _FLAGS or (is_strict and verdict != "skipped")
-            if is_bad_input or (counts and verdict not in self.config.getini("lemmata_ignore")):
+            if is_bad_input or (counts and verdict not in self.ignored):
                 pytest.fail(said, pytrace=False)
             pytest.skip(said)
 

@@ -74,7 +74,10 @@ def _documents_below(folder: Path) -> list[Path]:
 
 
 def load_all(
-    targets: Sequence[str], root: Path | None = None, preamble: Sequence[Path] = ()
+    targets: Sequence[str],
+    root: Path | None = None,
+    preamble: Sequence[Path] = (),
+    is_wanted: Callable[[str], bool] = lambda file: True,
 ) -> list[Paper]:
     """A folder stands for the documents below it that have steps, if the run has any.
 
@@ -83,7 +86,12 @@ def load_all(
     files: list[str] = []
     for target in targets:
         is_folder = target not in BUILT_IN and Path(target).is_dir()
-        files += map(str, _documents_below(Path(target))) if is_folder else [target]
+        if not is_folder:
+            files.append(target)
+        elif found := list(filter(is_wanted, map(str, _documents_below(Path(target))))):
+            files += found
+        else:
+            raise InputError(f"every document in {target} is excluded")
     papers: dict[str, Paper] = {}
     required = set(targets)
     for file in dict.fromkeys(files):

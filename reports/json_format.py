@@ -34,6 +34,10 @@ def results_json(
     return _dumped(document)
 
 
+def claim_json(result: Result, users: Sequence[str]) -> str:
+    return _dumped({"format": FORMAT, "claims": [_claim(result) | {"used_by": users}]})
+
+
 def experiment_json(experiment: Experiment) -> str:
     return _dumped({"format": FORMAT, **_experiment(experiment)})
 

@@ -42,6 +42,7 @@ def _minimize(context: typer.Context) -> None:
 
 app.command()(checking.report)
 app.command()(checking.check)
+app.command()(checking.show)
 # A formula may begin with a minus sign.
 app.command(context_settings={"ignore_unknown_options": True})(checking.prove)
 app.command()(checking.recheck)

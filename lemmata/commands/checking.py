@@ -12,9 +12,11 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 from typer import Argument, Exit, Option
 
 from numerics.terms.errors import InputError
-from theory import DEFAULT_PAPER, DEFAULT_TIMEOUT, RECHECK_TIMEOUT
+from theory import DEFAULT_PAPER, DEFAULT_TIMEOUT, IGNORABLE, RECHECK_TIMEOUT
 
 if TYPE_CHECKING:
+    from lemmata.settings import Settings
+    from theory.papers.model import Paper
     from theory.running.checking import Entry
     from theory.running.results import Result
 
@@ -29,18 +31,12 @@ class Format(StrEnum):
     SARIF = auto()
 
 
-class Ignorable(StrEnum):
-    SUSPECT = "suspect"
-    NEEDS_CONTEXT = "needs-context"
-    UNDECIDED = "undecided"
-    AMBIGUOUS = "ambiguous"
-    UNREAD = "unread"
-
-
+Ignorable = StrEnum("Ignorable", {verdict: verdict for verdict in IGNORABLE})  # type: ignore[misc]
 _TARGET_HELP = (
     "A .tex, .md, .markdown, .qmd, .Rmd, .ipynb or .jsonl file, a .py file (which is run), "
     "cucker-smale, cucker-smale-repaired or poggio."
 )
+_DEFAULT = f"those of lemmata.toml, or {DEFAULT_PAPER}"
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Strict = Annotated[bool, Option("--strict", help="Count a claim that is left open as a finding.")]
 Timeout = Annotated[float, Option(metavar="SECONDS", help="The time limit for each claim.")]
@@ -64,6 +60,18 @@ Preambles = Annotated[
 Cached = Annotated[
     bool, Option("--cache/--no-cache", help="Reuse the verdicts of unchanged steps.")
 ]
+
+
+def _project(
+    named: Sequence[str],
+    root: Path | None,
+    preamble: Sequence[Path] | None,
+    default: str = DEFAULT_PAPER,
+) -> tuple[Settings, list[Paper]]:
+    from lemmata.settings import settings_for
+
+    settings = settings_for(named)
+    return settings, settings.load(named or settings.targets or [default], root, preamble or ())
 
 
 def _checked(
@@ -116,7 +124,7 @@ def _finish(results: Sequence[Result], strict: bool, refusals: Sequence[str] = (
 
 
 def report(
-    target: Annotated[str, Argument(help=_TARGET_HELP)] = DEFAULT_PAPER,
+    target: Annotated[str | None, Argument(help=_TARGET_HELP, show_default=_DEFAULT)] = None,
     folder: Annotated[Path, Option("--output", "-o", metavar="DIR", help="Where to write.")] = Path(
         "report"
     ),
@@ -129,16 +137,20 @@ def report(
 ) -> None:
     """Check, compute, and write report.tex, report.html, results.json and report.pdf."""
     from lemmata import checks
-    from lemmata.targets import load
     from reports.terminal import print_findings
     from reports.writing import DOCUMENTS
+    from theory.papers import BUILT_IN
 
     def announce(results: Sequence[Result]) -> None:
         print_findings(results)
         written = (file for file in DOCUMENTS if (folder / file).exists())
         print(f"Wrote {', '.join(written)} to {folder}")
 
-    paper = load(target, root, preamble or ())
+    if target is not None and Path(target).is_dir() and target not in BUILT_IN:
+        raise InputError(f"a report is on one paper, and {target} is a folder")
+    paper, *others = _project([target] if target else [], root, preamble)[1]
+    if others:
+        raise InputError("a report is on one paper; name one of the project's")
     try:
         announce(
             checks.report(paper, folder, timeout=timeout, jobs=jobs, proofs=proofs, cache=cache)
@@ -151,7 +163,13 @@ def report(
 def check(
     targets: Annotated[
         list[str] | None,
-        Argument(help=f"{_TARGET_HELP} Or a folder of documents.", show_default=DEFAULT_PAPER),
+        Argument(help=f"{_TARGET_HELP} Or a folder of documents.", show_default=_DEFAULT),
+    ] = None,
+    only: Annotated[
+        list[str] | None,
+        Option(
+            metavar="PATTERN", help="An id, a glob or FILE:LINE, with what it uses; repeatable."
+        ),
     ] = None,
     json: Json = False,
     format: Annotated[
@@ -174,14 +192,17 @@ def check(
     ] = DEFAULT_PAPER,
 ) -> None:
     """Give each claim of the targets a verdict."""
-    from lemmata.targets import load_all, refusals_of
+    from lemmata import selection
+    from lemmata.targets import refusals_of
     from theory.running.certificates import refuse_to_replace, write_certificates
 
     format, done = Format.JSON if json else format, list["Result"]()
-    papers = load_all(targets or [default_target], root, preamble or ())
+    settings, papers = _project(targets or (), root, preamble, default_target)
     refusals = refusals_of(papers)
     if len(refusals) == len(papers):
         _finish([], strict, refusals)
+    if only:
+        papers = selection.only(only, papers)
     if certificates is not None:
         refuse_to_replace(certificates)
     try:
@@ -192,7 +213,7 @@ def check(
         print(f"Interrupted after {len(done)} of {total} claims.", file=sys.stderr)
         raise Exit(INTERRUPTED) from None
     results = [
-        replace(result, is_ignored=result.verdict in (ignore or ()))
+        replace(result, is_ignored=result.verdict in (*(ignore or ()), *settings.ignore))
         for results in lists
         for result in results
     ]
@@ -200,6 +221,42 @@ def check(
     if certificates is not None:
         write_certificates(certificates, lists)
     _finish(results, strict, refusals)
+
+
+def show(
+    id: Annotated[str, Argument(help="A claim's id, or FILE:LINE.")],
+    target: Annotated[str | None, Argument(help=_TARGET_HELP, show_default=_DEFAULT)] = None,
+    json: Json = False,
+    timeout: Timeout = DEFAULT_TIMEOUT,
+    jobs: Jobs = None,
+    root: Root = None,
+    preamble: Preambles = None,
+    cache: Cached = True,
+) -> None:
+    """Show one claim: its hypotheses, its proof or witness, and what it is linked to."""
+    from lemmata.selection import restricted, the_one
+    from lemmata.settings import settings_for
+    from lemmata.targets import refusals_of
+    from reports.dossier import print_dossier
+    from reports.json_format import claim_json
+    from theory.claims.graph import resting_on
+
+    file = id.partition(":")[0]
+    if target is None and ":" in id and Path(file).is_file() and not settings_for([]).targets:
+        target = file if Path(file).suffix.lower() != ".py" else None  # which would be run
+    settings, papers = _project([target] if target else [], root, preamble)
+    if len(refusals := refusals_of(papers)) == len(papers):
+        _finish([], False, refusals)
+    paper, entry = the_one(id, papers)
+    needed = restricted(paper, [entry]).entries
+    results = {r.id: r for r in _checked(needed, [], timeout, jobs, True, cache)}
+    result = results[entry.id]
+    users = [other.id for other in paper.entries if entry.id in other.uses]
+    if json:
+        print(claim_json(result, users))
+    else:
+        print_dossier(result, results, users, resting_on(paper.entries, entry.id))
+    _finish([replace(result, is_ignored=result.verdict in settings.ignore)], False)
 
 
 def prove(

@@ -12,9 +12,9 @@ from numerics.terms.abbreviations import ABBREVIATIONS
 from numerics.terms.plain_text import plain_text
 from numerics.terms.sorts import Array, Fn
 from numerics.terms.tree import Op, Sort, Term, call, eq, ge, gt, name, number
-from theory.claims.readers.printed import reads_back
 from theory.plain.declarations import read_type
 from theory.plain.parser import read_statement, read_value
+from theory.plain.printed import reads_back
 
 
 @pytest.mark.parametrize("text", EXAMPLES)

@@ -28,7 +28,7 @@ def blocks(language):
 def test_commands_print_what_is_shown(block):
     for command, output in re.findall(r"\$ lemmata (.*)\n([^$]*)", block):
         words = shlex.split(command)
-        patience = ["--timeout", AMPLE] if words[0] in ("check", "prove") else []
+        patience = ["--timeout", AMPLE] if words[0] in ("check", "prove", "show") else []
         assert run(*words, *patience, cwd=ROOT).stdout == output
 
 

@@ -27,8 +27,8 @@ from numerics.terms.tree import (
     symbol,
 )
 from support import claim
-from theory.claims.readers.printed import read_printed, reads_back
 from theory.plain.parser import read_decimal
+from theory.plain.printed import read_printed, reads_back
 from theory.running.certificates import _Writer, read_certificates
 
 x, n, whole_n = name("x"), name("n"), name("n", Sort.INTEGER)

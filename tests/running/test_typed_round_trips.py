@@ -18,9 +18,9 @@ from numerics.terms.definitions import bound
 from numerics.terms.sorts import Array, Fn, with_dimensions
 from numerics.terms.tree import Op, Sort, Term, call, dimension, ge, gt, number, unfold
 from reports.markup import Html
-from theory.claims.readers.printed import reads_back
 from theory.kernel.grounding.points import WEIGHTS, Grounding
 from theory.papers.model import Paper
+from theory.plain.printed import reads_back
 
 seeds = st.integers(0, 2**32).map(Random)
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from copy import copy
 from dataclasses import dataclass
+from decimal import Decimal
 from functools import cached_property
+from numbers import Real
 from typing import Any
 
 from numerics.terms.abbreviations import unfold_labels
@@ -28,9 +30,12 @@ from numerics.terms.tree import (
     subterms,
     unfold,
 )
+from theory.claims.graph import Vertex
+from theory.claims.variations import Variation
 from theory.kernel.statement import Statement
 from theory.plain.declarations import read_type
 from theory.plain.parser import NO_SORTS, Sorts, read_statement, read_value
+from theory.plain.printed import is_printed, read_written
 from theory.plain.wellformed import wellformed, wellformed_value
 
 Formula = Any  # a string in the plain syntax, a SymPy object, or a term of another claim
@@ -60,6 +65,7 @@ class Unread:
 class Claim(Displayed):
     """`show` holds, and has a value, at all real values of the names that meet `given`.
 
+    `show` may also be a whole statement as lemmata prints it, such as `given x > 0: log(x) < x`.
     `integers` are the names that take only integer values. `uses` lists the ids of the claims
     that this one rests on; `(id, {name: value})` also says where to apply one.
     `sorts` declares names that are not numbers, as in `{"x": "column(d)"}`.
@@ -97,7 +103,13 @@ class Claim(Displayed):
             raise InputError("`uses` takes ids, or pairs of an id and a dict of values")
         self.uses: tuple[str, ...] = tuple(dict.fromkeys(claim for claim, _ in used))
 
+        self.companions: Sequence[Vertex] = ()  # where to look for the claims that it uses
+
         formulas = [show, *_several(given)]
+        if isinstance(show, str) and is_printed(show) and isinstance(sorts, Mapping):
+            declared, printed = read_written(show.strip())
+            formulas = [printed.show, *printed.given, *formulas[1:]]
+            sorts = {**declared, **sorts}
         self.sorts, assumed = _declarations(formulas, _several(integers), sorts)
         self.show, *hypotheses = (self._read(formula, statement=True) for formula in formulas)
         written = Statement((*assumed, *hypotheses), self.show)
@@ -139,6 +151,42 @@ class Claim(Displayed):
         )
         return twin
 
+    def among(self, companions: Sequence[Vertex]) -> Claim:
+        twin = copy(self)
+        twin.companions = companions
+        return twin
+
+    def subs(self, *changes: Any, **named: Formula) -> Claim:
+        """A variant: `subs(C_K=2)`, `subs(old, new)` or `subs({old: new})`, all at once.
+
+        `old` is a name, the label of a named constant, or a part of the formulas as written.
+        The variant keeps the id and the `uses`, and is neither cited nor accepted.
+        """
+        if len(changes) == 2:
+            changes = ({changes[0]: changes[1]},)
+        if changes[1:] or not all(isinstance(each, Mapping) for each in changes):
+            raise InputError("subs takes name=value, or old and new, or a dict of those")
+        pairs = [pair for each in (*changes, named) for pair in each.items()]
+        variation = Variation(
+            (*self.given, self.show), {self._part(old): self._part(new) for old, new in pairs}
+        )
+        *given, show = (_with_powers_retyped(variation(f)) for f in (*self.given, self.show))
+        hints = [(h.claim, {x: variation(v) for x, v in h.values}) for h in self.hints]
+        variant = Claim(
+            self.id,
+            show,
+            given,
+            uses=[*self.uses, *hints],
+            sorts=variation.sorts(self.sorts),
+            title=self.title,
+            place=self.place,
+        )
+        return variant.among(self.companions)
+
+    def _part(self, formula: Formula) -> Term:
+        is_number = isinstance(formula, Real | Decimal) and not isinstance(formula, bool)
+        return self._read(str(formula) if is_number else formula, statement=False)
+
     @cached_property
     def logic(self) -> Statement:
         return Statement(tuple(map(unfold, self.given)), unfold(self.show))
@@ -161,12 +209,15 @@ class Claim(Displayed):
 
         return to_sympy(self.show)
 
+    def __str__(self) -> str:
+        return self.statement
+
     def __repr__(self) -> str:
         return f"<Claim {self.id}: {self.abbreviated}>"
 
 
 def statement_text(sorts: Sorts, given: Sequence[Term], show: Term) -> str:
-    """`readers.printed` reads this back."""
+    """`plain.printed` reads this back."""
     free = {x.label: x.sort for x in free_names(*given, show)}
     declared = {**free, **sorts}
     *hypotheses, shown = map(Printer(declared).text, (*given, show))

@@ -1,38 +1,50 @@
 """A proof as a few lines for a mathematician. The routine algebra between them is left out."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import partial
+from itertools import chain, count, groupby
 
 from flint import fmpq
 
 from numerics.exact.balls import Point
 from numerics.exact.reals import NoValue, Unknown
+from numerics.terms.abbreviations import body_at
 from numerics.terms.tree import (
     FALSE,
     RELATIONS,
     Op,
     Term,
     all_of,
-    call,
+    eq,
     flatten,
     free_names,
+    fresh_name,
     ge,
+    gt,
+    infinite_sign,
+    lt,
     name,
+    negation,
     substitute,
     subterms,
 )
-from theory.claims.tidying import tidied
-from theory.kernel.evidence import Apply, Have, Instance, Obtain, Proof, Use
+from theory.claims.folding import Folder, borrowed, named_in
+from theory.claims.knowledge import Knowledge
+from theory.claims.tidying import tidied, tidied_formula
+from theory.kernel.context import Context
+from theory.kernel.evidence import Apply, Have, Instance, Obtain, Proof, Step, Use
 from theory.kernel.meaning import split_goal
-from theory.kernel.replay import subgoal
+from theory.kernel.replay import added_by, subgoal
 from theory.kernel.rules import axiom
-from theory.kernel.rules.logarithms import logarithm
 from theory.kernel.statement import Statement
 
 Parts = tuple[str | Term, ...]
 
 _LETTERS = "stuvwrpq"
+_MOST_COMPARED = 6
+_CASE = "In the case "
+_LOGARITHMS = "Taking logarithms, "
+_COMPARE = "Compare the logarithms of "
 _REASONS = {
     "tangent": "by the tangent line of the logarithm",
     "equal_logs": "by the laws of powers",
@@ -83,71 +95,199 @@ class Line:
 
 
 def explain(
-    statement: Statement, proof: Proof, lemmas: Mapping[str, Statement]
+    statement: Statement,
+    proof: Proof,
+    lemmas: Mapping[str, Statement],
+    written: Sequence[Term] = (),
+    nearby: Sequence[Term] = (),
 ) -> tuple[Line, ...]:
-    lines = list(dict.fromkeys(_lines(proof, partial(_cited, statement, lemmas), 0)))
-    lines.append(
-        Line(
-            0,
-            (
-                "The claim follows by "
-                + (
-                    "polynomial arithmetic."
-                    if lines
-                    else "polynomial arithmetic and the definitions."
-                ),
-            ),
-        )
-    )
+    """It uses the names that the claim's `written` formulas, and the used ones `nearby`, define."""
+    roots = dict(_named_roots(proof))
+    context = Context() if proof.reduction is None else None
+    known = Knowledge(context, frozenset(flatten(Op.AND, all_of(*statement.given))))
+    narrator = _Narrator(lemmas, roots)
+    told = narrator.lines(proof, known.assume(statement.hypotheses), statement.show, 0)
+    lines = [_mapped(line, lambda t: substitute(t, roots)) for line in told]
+
+    own = named_in(*written)
+    others = list(borrowed(own, named_in(*nearby), statement.names))
+    folder, letters = Folder([*own, *others]), _letters(lines, statement, [*own, *others])
+    lines = [_mapped(line, lambda t: tidied_formula(folder.folded(t))) for line in lines]
+    lines = [_mapped(line, lambda t: substitute(t, letters)) for line in lines]
+    opening = [
+        Line(0, ("Write ", named, " for ", tidied(named.args[0]), "."))
+        for named in others
+        if named in folder.used
+    ]
+    means = "polynomial arithmetic" + " and the definitions" * (not lines)
+    return (*opening, *_without_repeats(lines), Line(0, (f"The claim follows by {means}.",)))
+
+
+def _without_repeats(lines: Iterable[Line]) -> Iterator[Line]:
+    """What has been said outside all cases is not said again."""
+    said: set[Term] = set()
+    for line in lines:
+        terms = [part for part in line.parts if isinstance(part, Term)]
+        is_a_fact = len(terms) == 1 and str(line.parts[-1]).endswith(".")
+        if not (is_a_fact and line.depth == 0 and terms[0] in said):
+            yield line
+        if is_a_fact and line.depth == 0:
+            said.add(terms[0])
+
+
+def _mapped(line: Line, change: Callable[[Term], Term]) -> Line:
+    return Line(line.depth, tuple(p if isinstance(p, str) else change(p) for p in line.parts))
+
+
+def _letters(
+    lines: Iterable[Line], statement: Statement, named: Iterable[Term]
+) -> dict[Term, Term]:
+    """For the names that the proof introduces: their own spelling, if that is free."""
     terms = [part for line in lines for part in line.parts if isinstance(part, Term)]
-    taken = {x.label for x in statement.names}
-    letters = (letter + "'" * primes for primes in range(99) for letter in _LETTERS)
-    free = (letter for letter in letters if letter not in taken)
-    renaming = {x: name(next(free), x.sort) for x in free_names(*terms) if x.label not in taken}
-    return tuple(
-        Line(
-            line.depth,
-            tuple(p if isinstance(p, str) else tidied(substitute(p, renaming)) for p in line.parts),
-        )
-        for line in lines
-    )
+    taken = {x.label for x in statement.names} | {str(each.value) for each in named}
+    letters = {}
+    for x in (x for x in free_names(*terms) if x not in statement.names):
+        spare = (letter + "'" * primes for primes in count() for letter in _LETTERS)
+        label = next(t for t in chain([x.label] * x.label.isidentifier(), spare) if t not in taken)
+        taken.add(label)
+        letters[x] = name(label, x.sort)
+    return letters
 
 
-def _cited(statement: Statement, lemmas: Mapping[str, Statement], use: Use) -> Parts:
-    """An instance may serve one case only, so it keeps the hypotheses that the claim lacks."""
-    lemma, shared = lemmas[use.claim], set(flatten(Op.AND, all_of(*statement.given)))
-    own = [h for h in flatten(Op.AND, lemma.given_at(use.substitution)) if h not in shared]
-    proviso = (" if ", all_of(*own)) if own else ()
-    return (f"By {use.claim}, ", lemma.shown_at(use.substitution), *proviso, ".")
-
-
-def _lines(proof: Proof, cite: Callable[[Use], Parts], depth: int) -> Iterator[Line]:
+def _named_roots(proof: Proof) -> Iterator[tuple[Term, Term]]:
+    """The new names that the proof shows to be a root, which can then stand for them."""
+    chosen = {step.name for step in proof.steps if isinstance(step, Obtain)}
     for step in proof.steps:
+        if isinstance(step, Have):
+            yield from _named_roots(step.proof)
+        for instance in step.instances if isinstance(step, Apply) else ():
+            if instance.rule == "root_has_value" and instance.args[1] in chosen:
+                yield instance.args[1], instance.args[0]
+
+
+class _Narrator:
+    def __init__(self, lemmas: Mapping[str, Statement], roots: Mapping[Term, Term]) -> None:
+        self._lemmas, self._roots = lemmas, roots
+
+    def lines(self, proof: Proof, known: Knowledge, target: Term, depth: int) -> list[Line]:
+        states = [known]
+        for step in proof.steps:
+            facts = () if known.context is None else added_by(step, self._lemmas)
+            states.append(states[-1].assume(*facts))
+        lines: list[Line] = []
+        compared: list[tuple[Term, ...]] = []
+        for step, before in zip(proof.steps, states, strict=False):
+            instances = step.instances if isinstance(step, Apply) else ()
+            compared += [i.args for i in instances if i.rule == "compare_logs"]
+            if isinstance(step, Have):
+                lines += self._have(step, before, target, depth)
+            else:
+                lines += (Line(depth, parts) for parts in self._said_by(step, before) if parts)
+        lines += (Line(depth, parts) for parts in _by_logarithms(compared, known, states[-1]))
+        return _with_routine_cases_joined(lines, depth)
+
+    def _said_by(self, step: Step, known: Knowledge) -> Iterator[Parts]:
         if isinstance(step, Apply):
-            yield from (Line(depth, parts) for i in step.instances if (parts := _said_by(i)))
+            yield from (_applied(instance, known) for instance in step.instances)
         elif isinstance(step, Use):
-            yield Line(depth, cite(step))
-        elif isinstance(step, Obtain) and step.existence.args[0].size < 60:
-            yield Line(
-                depth, ("Take ", step.name, " with ", step.existence.args[0](step.name), ".")
-            )
-        elif isinstance(step, Have):
-            yield from _have(step, cite, depth)
+            # An instance may serve one case only, so it keeps the hypotheses that are not known.
+            lemma = self._lemmas[step.claim]
+            needed = known.news([lemma.given_at(step.substitution)])
+            proviso = (" if ", all_of(*needed)) if needed else ()
+            shown = _in_words(lemma.shown_at(step.substitution), known)
+            yield (f"By {step.claim}, ", *shown, *proviso, ".")
+        elif isinstance(step, Obtain) and step.name not in self._roots:
+            said = step.existence.args[0](step.name)
+            yield ("Take ", step.name, *_such_that(said, known), ".")
+
+    def _have(self, step: Have, known: Knowledge, outer: Term, depth: int) -> list[Line]:
+        assumptions, whole = split_goal(subgoal(step))
+        inside = known.assume(*assumptions)
+        target = list(flatten(Op.AND, whole))[-1] if whole.args else whole
+        where = known.news(assumptions)
+        if not where or target == FALSE or target.op not in RELATIONS:
+            inner = self.lines(step.proof, inside, outer if where else target, depth)
+            if any(term.op is Op.LIMIT for term in subterms(step.formula)):
+                inner = [line for line in inner if line.depth == depth][-1:]
+            if where and any(isinstance(line.parts[0], str) for line in inner):
+                below = (Line(line.depth + 1, line.parts) for line in inner)
+                return [Line(depth, ("Suppose that ", all_of(*where), ":")), *below]
+            return inner  # laws, which hold without the supposition
+        inner = self.lines(step.proof, inside, target, depth + 1)
+        is_about_a_root = target.op is Op.EQ and target.args[1] in self._roots
+        if not inner and (step.generic is None or is_about_a_root):
+            return []
+        if target == outer and step.generic is None:
+            return [Line(depth, (_CASE, all_of(*where), ":")), *inner]
+        return [Line(depth, ("For ", all_of(*where), ", ", target, ":" if inner else ".")), *inner]
 
 
-def _have(step: Have, cite: Callable[[Use], Parts], depth: int) -> Iterator[Line]:
-    assumptions, target = split_goal(subgoal(step))
-    target = list(flatten(Op.AND, target))[-1] if target.args else target
-    if not assumptions or target == FALSE or target.op not in RELATIONS:
-        about_a_limit = any(term.op is Op.LIMIT for term in subterms(step.formula))
-        inner = list(_lines(step.proof, cite, depth))
-        yield from inner[-1:] if about_a_limit else inner
+def _with_routine_cases_joined(lines: list[Line], depth: int) -> list[Line]:
+    """Cases that only compare logarithms are the prover's way to one plain step."""
+    blocks: list[list[Line]] = []
+    for line in lines:
+        if line.depth == depth or not blocks:
+            blocks.append([])
+        blocks[-1].append(line)
+
+    def is_routine(block: Sequence[Line]) -> bool:
+        starts = (line.parts[0] for line in block)
+        return block[0].parts[0] == _CASE and all(
+            s in (_CASE, _LOGARITHMS, _COMPARE) for s in starts
+        )
+
+    joined = []
+    for routine, group in groupby(dict.fromkeys(map(tuple, blocks)), is_routine):
+        run = list(group)
+        if routine and run[1:]:
+            joined.append(Line(depth, ("Take logarithms, and distinguish cases.",)))
+        else:
+            joined += [line for block in run for line in block]
+    return joined
+
+
+def _by_logarithms(
+    pairs: Sequence[tuple[Term, ...]], before: Knowledge, after: Knowledge
+) -> Iterator[Parts]:
+    """The orders that the comparisons show."""
+    shown, unsettled = [], []
+    if len(set(pairs)) > _MOST_COMPARED:
+        yield (_LOGARITHMS, "compare the powers.")
         return
-    inner = list(_lines(step.proof, cite, depth + 1))
-    if inner or step.generic is not None:
-        where = assumptions[0] if len(assumptions) == 1 else call(Op.AND, *assumptions)
-        yield Line(depth, ("For ", where, ", ", target, ":" if inner else "."))
-        yield from inner
+    for left, right in dict.fromkeys(pairs):
+        if (order := after.order(left, right)) is None:
+            unsettled.append((left, " and ", right))
+        elif not before.is_plain(order):
+            shown.append((order,))
+    if shown:
+        yield (_LOGARITHMS, *_joined(shown, " and "), ".")
+    elif unsettled:
+        yield (_COMPARE, *_joined(unsettled, ", and of "), ".")
+
+
+def _joined(items: Iterable[Parts], word: str) -> Parts:
+    return tuple(part for item in items for part in (word, *item))[1:]
+
+
+def _in_words(formula: Term, known: Knowledge) -> Parts:
+    is_denied = formula.op is Op.NOT
+    existence = negation(formula) if is_denied else formula
+    if existence.op not in (Op.EXISTS, Op.SOME) or existence.is_typed:
+        return (formula,)
+    fn = existence.args[0]
+    x = fresh_name(fn.value, fn.hint)
+    return ("there is no " if is_denied else "there is ", x, *_such_that(body_at(fn, x), known))
+
+
+def _sentence(first: str | Term, *rest: str | Term) -> Parts:
+    return (first.capitalize() if isinstance(first, str) else first, *rest)
+
+
+def _such_that(formula: Term, known: Knowledge) -> Parts:
+    parts = [_in_words(part, known) for part in known.news([formula])]
+    plain = [part[0] for part in parts if len(part) == 1 and isinstance(part[0], Term)]
+    clauses = [(all_of(*plain),)] * bool(plain) + [part for part in parts if part[1:]]
+    return (" with ", *_joined(clauses, ", and ")) if clauses else ()
 
 
 def _is_exact(formula: Term) -> bool:
@@ -158,20 +298,14 @@ def _is_exact(formula: Term) -> bool:
         return False
 
 
-def _said_by(instance: Instance) -> Parts:
+def _applied(instance: Instance, known: Knowledge) -> Parts:
     rule, args = instance.rule, instance.args
-    if rule == "compare_logs":
-        logs = (logarithm(arg)[0] for arg in args)
-        return (
-            args[0],
-            " and ",
-            args[1],
-            " are ordered as their logarithms, ",
-            next(logs),
-            " and ",
-            next(logs),
-            ".",
-        )
+    if rule == "root_is_zero":
+        (root,) = args
+        fn, lower, upper = root.args
+        above = [] if infinite_sign(lower) else [gt(root, lower)]
+        below = [] if infinite_sign(upper) else [lt(root, upper)]
+        return ("By definition, ", all_of(*above, *below, eq(fn(root), 0)), ".")
     if rule == "combination":
         squares = [
             t
@@ -186,4 +320,6 @@ def _said_by(instance: Instance) -> Parts:
         part for part in flatten(Op.AND, axiom(instance).conclusion) if part.op is not Op.DEFINED
     ]
     main = parts[0] if rule == "tangent" else parts[-1] if parts else None
-    return () if main is None else (main, f", {_REASONS[rule]}.")
+    if main is not None and main.op is Op.SYMBOL and len(set(main.args)) == 1 < len(main.args):
+        return ()  # it is the same as itself
+    return () if main is None else _sentence(*_in_words(main, known), f", {_REASONS[rule]}.")

@@ -1,10 +1,10 @@
 """The graph of `uses`, and the standing that it gives each step."""
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from enum import StrEnum
 from graphlib import CycleError, TopologicalSorter
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from numerics.terms.errors import InputError
 from theory.kernel.verdicts import Verdict
@@ -27,6 +27,9 @@ class Vertex(Protocol):
     def line(self) -> int | None: ...
 
 
+Listed = TypeVar("Listed", bound=Vertex)
+
+
 def schedule(claims: Sequence[Vertex]) -> TopologicalSorter[str]:
     """Offers each claim once all that it uses are done."""
     counts = Counter(claim.id for claim in claims)
@@ -46,6 +49,30 @@ def schedule(claims: Sequence[Vertex]) -> TopologicalSorter[str]:
         cycle = " uses ".join(reversed(error.args[1]))
         raise InputError(f"the claims use each other in a circle: {cycle}") from None
     return order
+
+
+def with_foundations(claims: Sequence[Listed], ids: Iterable[str]) -> list[Listed]:
+    """These claims and all that they rest on, in the order of the list."""
+    reached = _reached(ids, {claim.id: claim.uses for claim in claims})
+    return [claim for claim in claims if claim.id in reached]
+
+
+def resting_on(claims: Sequence[Vertex], id: str) -> list[str]:
+    users: dict[str, list[str]] = {}
+    for claim in claims:
+        for used in claim.uses:
+            users.setdefault(used, []).append(claim.id)
+    reached = _reached(users.get(id, ()), users)
+    return [claim.id for claim in claims if claim.id in reached]
+
+
+def _reached(starts: Iterable[str], edges: Mapping[str, Sequence[str]]) -> set[str]:
+    reached, waiting = set[str](), list(starts)
+    while waiting:
+        if (id := waiting.pop()) not in reached:
+            reached.add(id)
+            waiting += edges.get(id, ())
+    return reached
 
 
 def heights(claims: Sequence[Vertex]) -> Counter[str]:

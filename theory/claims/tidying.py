@@ -7,13 +7,16 @@ from flint import fmpq
 
 from numerics.exact.balls import Point
 from numerics.exact.reals import NoValue, Unknown
+from numerics.terms.sorts import NUMBERS
 from numerics.terms.tree import (
+    HOLDS_AT,
     ONE,
     POWERS,
     ZERO,
     Op,
     Term,
     all_of,
+    eq,
     flatten,
     fresh_name,
     function,
@@ -22,16 +25,20 @@ from numerics.terms.tree import (
     total,
 )
 
+_RELATION_AT = {signs: op for op, signs in HOLDS_AT.items()}
+
 
 def tidied(term: Term) -> Term:
     """The same term for a reader: with no zero summand, unit factor or doubled sign."""
     if term.op is Op.FUNCTION:
         x = fresh_name(term.value, term.hint if term.hint.isidentifier() else "x")
         return function(x, tidied(term(x)))
+    if term.op is Op.MUL:
+        term = Term(Op.MUL, tuple(flatten(Op.MUL, term)))
     args = [tidied(arg) for arg in term.args]
     if term.op is Op.NUMBER and term.value < 0:
         return -number(-term.value)
-    if term.op in (Op.ADD, Op.NEG, Op.MUL, Op.DIV, Op.INTEGER_POW) and args:
+    if term.op in (Op.ADD, Op.NEG, Op.MUL, Op.DIV, Op.INTEGER_POW, Op.EXP, Op.LOG) and args:
         if all((arg.args[0] if arg.op is Op.NEG else arg).op is Op.NUMBER for arg in args):
             with suppress(NoValue, Unknown):
                 value = Point().value(term.with_args(args))
@@ -39,7 +46,35 @@ def tidied(term: Term) -> Term:
                     return tidied(number(value))
     if term.op is Op.AND:
         return all_of(*args)  # which drops what is plainly true
-    return _tidied_arithmetic(term.with_args(args))
+    plain = _tidied_arithmetic(whole := term.with_args(args))
+    return whole if plain.sort in NUMBERS and whole.sort not in NUMBERS else plain  # as for 0*f
+
+
+def tidied_formula(term: Term) -> Term:
+    """Also with each relation as one would state it: not denied, and no side negated."""
+    return _restated(tidied(term))
+
+
+def _restated(term: Term) -> Term:
+    op, args = term.op, term.args
+    if op is Op.DIVERGES:
+        return eq(*args)
+    if op is Op.NOT and args[0].op in HOLDS_AT:
+        signs = tuple(way for way in (-1, 0, 1) if way not in HOLDS_AT[args[0].op])
+        return _restated(Term(_RELATION_AT[signs], args[0].args))
+    if op in (Op.AND, Op.OR):
+        return term.with_args(map(_restated, args))
+    if op in HOLDS_AT and args[0].op is args[1].op is Op.NEG:
+        return _restated(Term(op, (args[1].args[0], args[0].args[0])))
+    if op in HOLDS_AT and args[0].op is args[1].op is Op.ADD:
+        (*left, last), (*right, other) = (side.args for side in args)
+        if last == other:
+            return Term(op, (total(left), total(right)))
+    if op in HOLDS_AT and ZERO in args and (side := args[args[0] == ZERO]).op is Op.NEG:
+        way = -1 if args[0] == side else 1
+        signs = tuple(sorted(way * sign for sign in HOLDS_AT[op]))
+        return Term(_RELATION_AT[signs], (side.args[0], ZERO))
+    return term
 
 
 def _tidied_arithmetic(term: Term) -> Term:
@@ -52,10 +87,20 @@ def _tidied_arithmetic(term: Term) -> Term:
         bare = _tidied_arithmetic(term.with_args(a.args[0] if a.op is Op.NEG else a for a in args))
         return _tidied_arithmetic(-bare) if sum(a.op is Op.NEG for a in args) % 2 else bare
     if op is Op.MUL:
+        factors = list(flatten(Op.MUL, term))
+        if below := [t.args[1] for t in factors if _is_reciprocal(t)]:
+            above = product(t for t in factors if not _is_reciprocal(t))
+            return _with_one_coefficient(above, fmpq(1)) / product(below)
         return _with_one_coefficient(term, fmpq(1))
+    if _is_reciprocal(term) and _is_reciprocal(args[1]):
+        return args[1].args[1]
     if op is Op.DIV and args[1].op is Op.NUMBER and args[1] != ZERO:
         return _with_one_coefficient(args[0], 1 / args[1].value)
-    return args[0] if op in POWERS and args[1] == ONE else term
+    return args[0] if op in POWERS and ONE in args else term
+
+
+def _is_reciprocal(term: Term) -> bool:
+    return term.op is Op.DIV and term.args[0] == ONE
 
 
 def _with_one_constant(summands: list[Term]) -> Term:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from functools import cached_property
 from typing import Any
 
@@ -59,8 +60,19 @@ class Paper(Mapping[str, Claim]):
     def _claims(self) -> dict[str, Claim]:
         return {entry.id: entry for entry in self.entries if isinstance(entry, Claim)}
 
+    @cached_property
+    def _placed(self) -> dict[str, Claim]:
+        return {id: claim.among(self.entries) for id, claim in self._claims.items()}
+
     def __getitem__(self, id: str) -> Claim:
-        return self._claims[id]
+        """Checking it alone brings what it uses."""
+        if id not in self._claims and isinstance(id, str):
+            if near := get_close_matches(id, self._claims, 1):
+                raise KeyError(f"{id}; did you mean {near[0]}?")
+        return self._placed[id]
+
+    def __contains__(self, id: object) -> bool:
+        return id in self._claims
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._claims)
@@ -70,7 +82,7 @@ class Paper(Mapping[str, Claim]):
 
     def beside(self, repair: "Paper") -> "Paper":
         """Both papers as one, with the claims that they share taken once."""
-        own = [claim for claim in repair.values() if self.get(claim.id) is not claim]
+        own = [claim for id, claim in repair._claims.items() if self._claims.get(id) is not claim]
         ids = {claim.id: REPAIRED * (claim.id in self) + claim.id for claim in own}
         return replace(
             self,

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from theory.claims.claim import Claim, Used
+from theory.claims.graph import with_foundations
 
 Ranges = Mapping[Any, tuple[Any, ...]]
 
@@ -52,10 +53,6 @@ class Steps:
 def foundations(claims: Sequence[Claim], *shelves: Sequence[Claim]) -> list[list[Claim]]:
     """From each shelf, what the claims rest on and do not themselves supply."""
     known = {claim.id: claim for shelf in (*shelves, claims) for claim in shelf}
-    needed, waiting = set(), [claim.id for claim in claims]
-    while waiting:
-        if (id := waiting.pop()) not in needed:
-            needed.add(id)
-            waiting += known[id].uses
-    needed -= {claim.id for claim in claims}
+    own = {claim.id for claim in claims}
+    needed = {claim.id for claim in with_foundations(list(known.values()), own)} - own
     return [[claim for claim in shelf if claim.id in needed] for shelf in shelves]

@@ -19,7 +19,6 @@ from numerics.terms.errors import InputError
 from numerics.terms.sorts import Array, Fn, Tuple, Type
 from numerics.terms.tree import Op, Sort, Term
 from theory.claims.claim import Claim, Unread
-from theory.claims.readers.printed import reads_back
 from theory.claims.readers.text_files import read_text, write_whole
 from theory.claims.witnesses import model_texts, read_model
 from theory.kernel.evidence import (
@@ -38,6 +37,7 @@ from theory.kernel.evidence import (
 from theory.kernel.grounding.points import WEIGHTS
 from theory.kernel.verdicts import Verdict
 from theory.plain.declarations import declarable
+from theory.plain.printed import reads_back
 from theory.plain.shapes import TYPE_VALUED, well_shaped
 from theory.running import certificate_names as names
 

@@ -40,7 +40,7 @@ def check(
     With `proofs`, each proved claim's result has its proof as a few lines.
     With `cache`, the steps of a document that have not changed are not checked again.
     """
-    entries = _listed(claims)
+    entries = listed(claims)
     by_id = {entry.id: entry for entry in entries}
     results: dict[str, Result] = {}
     store = Cache(timeout, proofs) if cache else None
@@ -80,7 +80,11 @@ def _job(
     from theory.search.jobs import Job
 
     if isinstance(entry, Claim):
-        return Job(_task(entry, results, timeout), entry.show, proofs)
+        used = (results[id].claim for id in entry.uses if proofs)
+        nearby = tuple(
+            f for each in used if isinstance(each, Claim) for f in (*each.given, each.show)
+        )
+        return Job(_task(entry, results, timeout), entry.show, proofs, entry.given, nearby)
     may_find = not (entry.caveat or entry.reason)
     if entry.draft is None:
         return None
@@ -100,7 +104,7 @@ def _note_acceptances(entries: Iterable[Entry], results: dict[str, Result]) -> N
             results[result.id] = replace(result, accepted=reason, is_needlessly_accepted=not needy)
 
 
-def _listed(claims: Iterable[Entry] | Mapping[str, Entry] | Entry) -> list[Entry]:
+def listed(claims: Iterable[Entry] | Mapping[str, Entry] | Entry) -> list[Entry]:
     items = claims.values() if isinstance(claims, Mapping) else claims
     items = getattr(claims, "entries", items)
     entries = list(items) if isinstance(items, Iterable) else [items]

@@ -8,7 +8,7 @@ from flint import ctx
 
 from numerics.terms.tree import Term
 from theory.claims.answers import Answer
-from theory.claims.explanations import explain
+from theory.claims.explanations import Line, explain
 from theory.kernel import verdicts
 from theory.kernel.evidence import Proof, Rejected, Witness
 from theory.kernel.verdicts import Judgement, Verdict
@@ -29,6 +29,8 @@ class Job:
     task: Task
     written: Term  # the statement with its abbreviations
     explain: bool = False
+    given: tuple[Term, ...] = ()  # the hypotheses with theirs
+    nearby: tuple[Term, ...] = ()  # and the formulas of the used claims
 
     def __call__(self) -> Iterator[Answer]:
         ctx.prec = SEARCH_BITS
@@ -55,11 +57,10 @@ class Job:
         elif isinstance(proof := judgement.evidence, Proof) and judgement.verdict is Verdict.PROVED:
             goal = verdicts.validity(statement)
             if proof.reduction is not None:  # it holds only the steps that it needs
-                lines = explain(statement, proof, self.task.citable) if self.explain else ()
-                yield replace(answer, proof=lines)
+                yield replace(answer, proof=self._lines(proof))
                 return
             if self.explain:
-                yield replace(answer, proof=explain(statement, proof, self.task.lemmas))
+                yield replace(answer, proof=self._lines(proof))
                 short = Polisher(self.task.lemmas, within(_PRUNING)).pruned(goal, proof)
                 proof = short if self._judged(judgement, short) is not None else proof
             if judgement.trusts:
@@ -67,9 +68,12 @@ class Job:
                     freed = Polisher(self.task.lemmas, within(_FREEING)).without_solver(goal, proof)
                     if (better := self._judged(judgement, freed)) is not None:
                         answer, proof = Answer(replace(answer.progress, judgement=better)), freed
-            yield replace(
-                answer, proof=explain(statement, proof, self.task.lemmas) if self.explain else ()
-            )
+            yield replace(answer, proof=self._lines(proof))
+
+    def _lines(self, proof: Proof) -> tuple[Line, ...]:
+        task, written = self.task, (*self.given, self.written)
+        lemmas = task.lemmas if proof.reduction is None else task.citable
+        return explain(task.statement, proof, lemmas, written, self.nearby) if self.explain else ()
 
     def _judged(self, earlier: Judgement, proof: Proof) -> Judgement | None:
         task = self.task

@@ -1,6 +1,9 @@
 """Reading a user's file as text, and writing one whole."""
 
 import os
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from contextvars import ContextVar
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -8,8 +11,25 @@ from numerics.terms.errors import InputError
 
 LARGEST_FILE = 20 << 20
 
+_stand_ins = ContextVar[Mapping[Path, str]]("stand-ins")
+
+
+@contextmanager
+def standing_in(texts: Mapping[Path, str]) -> Iterator[None]:
+    """Read these texts in place of their files, as for an editor's unsaved buffers."""
+    resolved = {path.resolve(): text for path, text in texts.items()}
+    token = _stand_ins.set({**_stand_ins.get({}), **resolved})
+    try:
+        yield
+    finally:
+        _stand_ins.reset(token)
+
 
 def read_text(path: Path, limit: int = LARGEST_FILE) -> str:
+    if (texts := _stand_ins.get(None)) and (text := texts.get(path.resolve())) is not None:
+        if len(text) > limit:
+            raise _too_large(path, limit)
+        return text
     _check_size(path, limit)
     try:
         text = path.read_text("utf-8-sig")
@@ -28,7 +48,11 @@ def read_with_gaps(path: Path, limit: int) -> str:
 
 def _check_size(path: Path, limit: int) -> None:
     if path.stat().st_size > limit:
-        raise InputError(f"{path} is larger than {limit >> 20} MiB, the limit")
+        raise _too_large(path, limit)
+
+
+def _too_large(path: Path, limit: int) -> InputError:
+    return InputError(f"{path} is larger than {limit >> 20} MiB, the limit")
 
 
 def _not_text(path: Path, line: int) -> InputError:

@@ -78,8 +78,19 @@ def _declared_label(part: str) -> str | None:
     return None  # `sqrt(x) integer` would pass for a hypothesis
 
 
+def is_printed(text: str) -> bool:
+    """Whether it has something that the plain syntax lacks."""
+    return "`" in text or (text.lstrip().startswith("given ") and ":" in text)
+
+
 def read_printed(text: str) -> tuple[dict[str, Type], Statement]:
     """The declarations, and the formulas."""
+    sorts, written = read_written(text)
+    return sorts, Statement(tuple(map(unfold, written.given)), unfold(written.show))
+
+
+def read_written(text: str) -> tuple[dict[str, Type], Statement]:
+    """The same, but the standard notions keep their names."""
     if len(text) > LONGEST_STATEMENT:
         raise InputError(f"a statement is longer than the limit, {LONGEST_STATEMENT} characters")
     if not "".join(text.split()).isprintable():
@@ -97,7 +108,7 @@ def read_printed(text: str) -> tuple[dict[str, Type], Statement]:
             raise InputError(f"{declared[0]} is declared twice")
         else:
             sorts[declared[0]] = declared[1]
-    *hypotheses, shown = (unfold(_PrintedReader(part, sorts).read()) for part in (*given, show))
+    *hypotheses, shown = (_PrintedReader(part, sorts).read() for part in (*given, show))
     return sorts, Statement(tuple(hypotheses), shown)
 
 

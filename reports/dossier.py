@@ -1,0 +1,143 @@
+"""All that is known of one claim, for a terminal."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+
+from numerics.terms.abbreviations import is_standard
+from numerics.terms.plain_text import type_text
+from numerics.terms.tree import Sort, Term, free_names
+from reports.advice import comments_for
+from reports.diagnostics import place_of
+from reports.terminal import STYLES, say
+from theory.claims.claim import Claim
+from theory.claims.folding import named_in, parameters
+from theory.documents.syntax.tokens import Tokens, written
+from theory.library import LIBRARY
+from theory.running.results import Result
+
+_MOST_LISTED = 12
+_LONGEST_WHOLE = 400  # characters
+Row = tuple[str, str]  # a text, and a remark beside it
+
+
+def print_dossier(
+    result: Result, results: Mapping[str, Result], users: Sequence[str], above: Sequence[str]
+) -> None:
+    """`users` are the claims that use it, and `above` all that rest on it."""
+    source = result.notes.step if result.notes else result.claim
+    places = (getattr(source, "place", ""), place_of(result) * bool(result.file))
+    where = ", ".join(filter(None, places))
+    say((result.id, "bold"), (f"  ({where})" * bool(where), "dim"))
+    if title := getattr(source, "title", ""):
+        say(title)
+    say((str(result.verdict), STYLES[result.verdict]), f", and its standing is {result.standing}")
+    for heading, rows in sections_of(result).items():
+        _section(heading, rows)
+    _section("Uses", ((id, _verdict(results[id])) for id in result.uses))
+    deeper = (id for id in result.rests_on if id not in result.uses)
+    _section("Also rests on", ((id, _verdict(results[id])) for id in deeper))
+    _section("Cites", ((id, LIBRARY[id].source) for id in result.cites))
+    _section("Used by", ((id, "") for id in users))
+    if others := [id for id in above if id not in users]:
+        listed = ", ".join(others[:_MOST_LISTED]) + ", ..." * (len(others) > _MOST_LISTED)
+        say(f"  and through those by {len(others)} more: {listed}")
+
+
+def sections_of(result: Result) -> dict[str, list[Row]]:
+    """Those that have something to say."""
+    sections = {
+        "Statement": _statement(result),
+        "Hypotheses": _hypotheses(result),
+        "Definitions": _definitions(result),
+        "Types": _types(result),
+        "Proof": _proof(result),
+        "Witness" if result.witness is not None else "Result": _outcome(result),
+        "Correction": _correction(result),
+        "Comments to add": ((c, "") for c in (comments_for(result.notes) if result.notes else ())),
+    }
+    return {heading: listed for heading, rows in sections.items() if (listed := list(rows))}
+
+
+def _section(heading: str, rows: Iterable[Row]) -> None:
+    if listed := list(rows):
+        say()
+        say((heading, "bold"))
+    for text, remark in listed:
+        say(f"  {text}", (f"  ({remark})" * bool(remark), "dim"))
+
+
+def _verdict(result: Result) -> str:
+    is_plain = result.verdict != "proved" or result.standing == "established"
+    return str(result.verdict) if is_plain else f"proved, but {result.standing}"
+
+
+def _statement(result: Result) -> Iterator[Row]:
+    if result.notes is not None:
+        yield " ".join(result.notes.step.text.split()), ""
+        if result.notes.echo is not None:
+            yield result.statement, "as read"
+    elif isinstance(result.claim, Claim):
+        yield str(result.claim.show), ""
+        if str(result.claim.show) != result.statement and len(result.statement) <= _LONGEST_WHOLE:
+            yield result.statement, "in full"
+    else:
+        yield result.statement, ""
+
+
+def _hypotheses(result: Result) -> Iterator[Row]:
+    if result.notes is None and isinstance(claim := result.claim, Claim):
+        yield from ((str(hypothesis), "given") for hypothesis in claim.given)
+    elif result.notes is not None and result.notes.step.draft is not None:
+        scope = result.notes.step.draft.narrowed().scope
+        yield from map(_as_written, scope.given)
+    yield from result.assumes
+
+
+def _as_written(tokens: Tokens) -> Row:
+    source, line = tokens[0].source, tokens[0].source.position(tokens[0].start)[0]
+    return written(tokens).strip(), f"{source.name}:{line}" if source.name else "given"
+
+
+def _definitions(result: Result) -> Iterator[Row]:
+    if result.notes is not None and result.notes.step.draft is not None:
+        for definition in result.notes.step.draft.narrowed().scope.definitions:
+            body, origin = _as_written(definition.body)
+            yield f"{definition.subject.latex} = {body}", origin
+    elif result.notes is None and isinstance(claim := result.claim, Claim):
+        first: dict[str, Term] = {}
+        for named in named_in(*claim.given, claim.show):
+            if not is_standard(named) and (named.value not in first or parameters(named)):
+                first[named.value] = named
+        yield from ((f"{named} = {named.args[0]}", "") for named in first.values())
+
+
+def _types(result: Result) -> Iterator[Row]:
+    """A name that is not listed is a real number."""
+    if result.notes is None:
+        sorts = result.claim.sorts if isinstance(result.claim, Claim) else {}
+    elif (echo := result.notes.echo) is not None:
+        names = free_names(echo.show, *echo.given)
+        sorts = {x.label: x.sort for x in names if x.sort is not Sort.REAL}
+    else:
+        return
+    yield from ((f"{label}: {type_text(sort)}", "") for label, sort in sorts.items())
+
+
+def _correction(result: Result) -> Iterator[Row]:
+    if (fix := result.correction) is not None:
+        yield f"- {fix.old}", f"{fix.file}:{fix.line}:{fix.column}"
+        yield f"+ {fix.new}", "proved" if fix.proved else "tested"
+
+
+def _proof(result: Result) -> Iterator[Row]:
+    yield from ((str(line), "") for line in (() if result.proof is None else result.proof))
+    if result.verdict == "proved" and result.trusts:
+        yield f"It trusts {' and '.join(result.trusts)}.", ""
+
+
+def _outcome(result: Result) -> Iterator[Row]:
+    if result.message:
+        yield result.message, ""
+    if result.holds_if:
+        yield f"it is proved if {' and '.join(result.holds_if)}", ""
+    if result.accepted:
+        yield f"accepted: {result.accepted}", ""
