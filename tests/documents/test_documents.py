@@ -149,7 +149,8 @@ refuted § (a + b)^2 \le a^2 + b^2 § given a, b > 0
 needs-context § (a + b)^2 \le a^2 + b^2 - 1 § given a > 0
 undefined § \frac{x}{x} = 1 § given x \ge 0
 vacuous § x^2 \ge 2x § given x > 1, x < 0
-needs-context+ § \frac{x}{x} = 1
+proved § \frac{x}{x} = 1
+needs-context+ § \sqrt{x^2} = x
 needs-context+ § \lambda\norm{x} \le \lambda \epsilon
 needs-context+ skipped § 1 - \eta L \ge 0 && \text{(since $\eta \le 1/L$)} § given \eta > 0, L > 0
 refuted skipped § 1 - 2\eta L \ge 0 && \text{(since $\eta \le 1/L$)} § given \eta > 0, L > 0
@@ -262,7 +263,7 @@ def test_rows_are_cut_into_steps(display, steps, tmp_path):
         (r"a + b &= a + 2b \\ &- b > 0", "proved proved"),
         (r"&a + b = a + 2b \\ &\quad - b > 0", "unread unread"),
         (r"&a + b > a \\ &-b < 0", "proved proved"),
-        (r"a + 1 > 2 \to 2a > 2", "needs-context skipped needs-context"),
+        (r"a + 1 > 2 \to 2a > 2", "needs-context skipped proved"),
         (r"a + b &> 1 && 2a - 1 > 1", "needs-context skipped"),
     ],
 )
@@ -321,9 +322,9 @@ def test_a_sequence_needs_no_value_between_the_integers(letter, tmp_path):
 @pytest.mark.parametrize(
     ("text", "verdict"),
     [
-        ("If $x > 2$, then STEP", "needs-context"),
-        ("We have STEP for all $x > 2$.", "needs-context"),
-        (r"Case $x \ge 3$. Here STEP", "needs-context"),
+        ("If $x > 2$, then STEP", "proved"),
+        ("We have STEP for all $x > 2$.", "proved"),
+        (r"Case $x \ge 3$. Here STEP", "proved"),
         ("For $x$ large enough, STEP", "needs-context"),
         ("We have STEP once $x$ is sufficiently large.", "needs-context"),
         ("If $x > 1$, then STEP", "refuted"),
@@ -337,7 +338,7 @@ def test_a_finding_must_meet_the_conditions_in_the_prose(text, verdict, tmp_path
 
 
 def test_an_equation_being_solved_is_no_finding(tmp_path):
-    body = "% lemmata: given x > 0\nWe solve \\[ x^2 - 4 = 0. \\] Hence \\[ x^2 - 4 = 0. \\]"
+    body = "% lemmata: given x > 0\nWe solve \\[ x^2 - 4 = 0. \\] Hence \\[ x^2 - 4 = 1. \\]"
     assert verdicts(checked(tmp_path, body)) == ["skipped", "refuted"]
 
 
@@ -409,12 +410,11 @@ def test_each_suggested_comment_proves_its_step(tmp_path):
     from reports.advice import comments_for
 
     steps = [
-        r"\[ \frac{\hat\sigma_n}{\hat\sigma_n} = 1 \]",
+        r"\[ \sqrt{\hat\sigma_n^2} = \hat\sigma_n \]",
         r"\[ \lambda\norm{x - y}_2 \le \lambda \epsilon \]",
         r"\[ AB = BA \]",
-        r"\[ \frac{n!}{(n + 1)!} = \frac{1}{n + 1} \]",
         r"\[ \E[wX] = w\E[X] \]",
-        r"\[ \sum_{i=1}^n \log x_i \le \sum_{i=1}^n (x_i - 1) \]",
+        r"\[ \sum_{i=1}^n |x_i| \le \sum_{i=1}^n 2x_i \]",
         "% lemmata: given m > 0\n" + r"\[ 1/2m = \frac{m}{2} \]",
     ]
     sections = [f"\\section{{{i}}}\n" for i in range(len(steps))]

@@ -21,7 +21,7 @@ from theory.documents.syntax.syntax import Shape
 from theory.documents.syntax.tokens import Kind, Token, Tokens, Unreadable, tokenize, written
 
 OPENING = re.compile(r"(?:%+|<!--)\s*lemmata\s*:\s*(\w*)\s*", re.IGNORECASE)
-LASTING = ("given", "let", "function", "number", "constant", "convention")
+LASTING = ("given", "let", "function", "number", "constant", "convention", "forget")
 FOR_THE_NEXT_DISPLAY = ("using", "skip", "accept")
 
 
@@ -131,6 +131,10 @@ def _declaration(word: str, token: Token, formula: Tokens) -> Comment:
             definitions=[_let(part, token) for part in hypotheses_in(formula) or [formula]],
         )
     nodes = [parse(part, token, Conventions(surveying=True)) for part in split(formula, ",")]
+    if word == "forget":
+        for node in (node for node in nodes if node.shape is not Shape.NAME):
+            raise Unreadable(node.tokens[0], f"{node.latex} is not a name")
+        return Comment(word, token, names=[node.mark for node in nodes])
     if word == "function":
         nodes = [node.args[0] if node.shape is Shape.CALL else node for node in nodes]
         for node in (node for node in nodes if node.shape is not Shape.NAME):

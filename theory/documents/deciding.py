@@ -8,9 +8,9 @@ from flint import ctx
 from numerics.terms.tree import unfold
 from theory.documents.advice import advice, echo_of
 from theory.documents.elaboration.claims import Elaborated, elaborated
-from theory.documents.elaboration.errors import Infinite
+from theory.documents.elaboration.errors import Conflict, Infinite
+from theory.documents.in_context import InContext, grounds_of
 from theory.documents.model import Decision
-from theory.documents.slips.suspicion import suspicion
 from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.extended import may_have_a_value_by_custom
 from theory.documents.syntax.tokens import Unreadable
@@ -25,7 +25,8 @@ Decisions = tuple[Decision, ...]
 _FAILURES = (Verdict.REFUTED, Verdict.UNDEFINED)
 _CUSTOM = "it has a value everywhere only by a convention, such as 0 log 0 = 0"
 _CONTRADICTION = "its hypotheses, with the conditions and displays that it uses, cannot hold"
-_DOUBTING, _ADVISING = 0.5, 0.3  # shares of the time that is left
+# Shares of the time that is left
+_ALONE, _ALONE_WITH_NO_FACTS, _IN_CONTEXT, _DOUBTING, _ADVISING = 0.4, 0.8, 0.7, 0.5, 0.3
 
 
 @dataclass(frozen=True)
@@ -38,28 +39,39 @@ class StepJob:
 
     def __call__(self) -> Iterator[Decisions]:
         ctx.prec = SEARCH_BITS
-        clock = Clock(0.95 * self.seconds)
+        clock, plain = Clock(0.95 * self.seconds), self.draft.without_context()
+        readings: list[Elaborated] = []
+        decisions: Decisions = ()
         try:
-            readings = elaborated(self.draft)
+            readings = elaborated(plain)
         except Unreadable as error:
             verdict = Verdict.SKIPPED if isinstance(error, Infinite) else Verdict.UNREAD
-            yield (Decision(verdict, reason=str(error)),)
+            yield (decisions := (Decision(verdict, reason=str(error)),))
+            if isinstance(error, Infinite | Conflict):
+                return
+        else:
+            share = _ALONE if self.draft.facts else _ALONE_WITH_NO_FACTS
+            for decisions in self._decided(readings, clock.share(share)):
+                yield decisions
+        if all(d.verdict is Verdict.PROVED for d in decisions):
             return
-        for decisions in self._decided(readings, clock.share(0.85)):
-            yield decisions
+        context = InContext(self.draft, decisions, readings)
+        yield (decisions := context.decisions(clock.share(_IN_CONTEXT), is_explained=self.explain))
         if any(decision.verdict is not Verdict.NEEDS_CONTEXT for decision in decisions):
             return
-        if self.may_find and (found := suspicion(self.draft, readings, clock)) is not None:
-            yield (Decision(Verdict.SUSPECT, echo_of(readings[0]), suspicion=found),)
-        elif self.may_mend and (offer := advice(self.draft, readings, clock.share(_ADVISING))):
-            yield tuple(replace(d, **offer._asdict()) for d in decisions)
+        if self.may_find and (suspect := context.suspect(clock)) is not None:
+            yield (suspect,)
+        elif self.may_mend and readings:
+            if offer := advice(plain, readings, clock.share(_ADVISING)):
+                yield tuple(replace(d, **offer._asdict()) for d in decisions)
 
     def _decided(self, readings: Sequence[Elaborated], clock: Clock) -> Iterator[Decisions]:
         decisions = [Decision(Verdict.UNDECIDED, echo_of(reading)) for reading in readings]
         yield tuple(decisions)
         for i, reading in enumerate(readings):
             for decision in self._decide(reading, clock.share(1 / (len(readings) - i))):
-                decisions[i] = decision
+                grounds = grounds_of(reading, self.draft)
+                decisions[i] = replace(decision, grounds=grounds)
                 yield tuple(decisions)
 
     def _decide(self, reading: Elaborated, clock: Clock) -> Iterator[Decision]:

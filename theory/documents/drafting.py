@@ -4,31 +4,25 @@ from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from itertools import islice
 
-from theory.documents.outline import Display
-from theory.documents.relations import Relation, is_readable
+from theory.documents.context.register import Register
+from theory.documents.context.selection import Source, selected
+from theory.documents.relations import A_VALUE, Relation, is_readable
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import split, texts
 from theory.documents.syntax.chains import Role
 from theory.documents.syntax.conventions import CONSTANTS
-from theory.documents.syntax.definitions import Definition, definition
+from theory.documents.syntax.definitions import Definition
 from theory.documents.syntax.drafts import Borrowed, Draft, Hint
 from theory.documents.syntax.natures import Nature, Said
 from theory.documents.syntax.scope import Scope
 from theory.documents.syntax.syntax import letters_in
-from theory.documents.syntax.tokens import Kind, Tokens, Unreadable, written
+from theory.documents.syntax.tokens import Kind, Tokens, written
 
-_MOST_HINTS, _MOST_DISPLAYS = 12, 4
-_ASSERTED = ("", "a definition", "a definition, or a value given to its left side")
-
-
-class Located(NamedTuple):
-    display: Display
-    scope: Scope
-    relation: Relation
+_MOST_HINTS = 12
+_ASSERTED = ("", "a definition", A_VALUE)
 
 
 @dataclass
@@ -42,19 +36,13 @@ class _Beside:
 
 
 class Drafter:
-    def __init__(
-        self,
-        found: Sequence[Located],
-        ids: Sequence[str],
-        names: Mapping[int, str],
-        labelled: Mapping[str, Sequence[int]],
-    ) -> None:
-        self.found, self.ids, self.names, self.labelled = found, ids, names, labelled
+    def __init__(self, register: Register, ids: Sequence[str]) -> None:
+        self.found, self.entries, self.ids = register.found, register.entries, ids
         self._letters: dict[int, frozenset[str]] = {}  # by a formula's identity
         self._readable: dict[int, bool] = {}  # likewise
 
-    def draft(self, place: int, used: Sequence[int], earlier: Sequence[int]) -> tuple[Draft, str]:
-        """With the reason why a failure is no finding, if there is one."""
+    def draft(self, place: int, used: Sequence[int]) -> tuple[Draft, str, list[Source]]:
+        """With the reason why a failure is no finding, if there is one, and its facts' sources."""
         display, scope, relation = self.found[place]
         beside, scope = self._beside(place), _under_quantifiers(scope, relation)
         borrowed, definitions, caveat = list[Borrowed](), list[Definition](), beside.caveat
@@ -79,10 +67,12 @@ class Drafter:
             beside.conditions,
             borrowed,
             doubts,
-            *self._context(place, doubts, earlier),
+            self._hints(place, doubts),
             said=display.said,
         )
-        return draft, caveat
+        entries = self.entries.get(place, ())
+        own = selected(relation, scope, entries, lambda lender: self._carried(lender, place))
+        return draft.with_context(own.facts, own.unheeded), caveat, own.sources
 
     def _beside(self, place: int) -> _Beside:
         display, _, relation = self.found[place]
@@ -130,41 +120,29 @@ class Drafter:
             return replace(fact.defines, declared=True, is_unusable=False)
         return Borrowed(fact.tokens, given, definitions)
 
-    def _context(
-        self, place: int, doubts: list[Tokens], earlier: Sequence[int]
-    ) -> tuple[list[Hint], list[Hint], list[Definition]]:
-        """The relations and definitions nearby that speak of the step's own letters."""
+    def _carried(self, lender: int, place: int) -> list[Tokens] | None:
+        """The comments that an earlier step had, and this one lacks. None if it reads otherwise."""
+        (there, other, fact), (here, scope, _) = self.found[lender], self.found[place]
+        if other is scope:
+            return []
+        given, definitions = other.reached_from([fact.tokens])
+        in_force = {_spelt(d) for d in scope.definitions}
+        if any(d.declared and _spelt(d) not in in_force for d in definitions):
+            return None
+        if not _is_read_alike(fact.tokens, other, scope, there.said, here.said):
+            return None
+        shared = {*map(written, scope.given)}
+        return [h for h in given if written(h) not in shared]
+
+    def _hints(self, place: int, doubts: list[Tokens]) -> list[Hint]:
+        """The relations nearby that speak of the step's own letters."""
         display, _, relation = self.found[place]
-        letters, marks = letters_in(relation.tokens), set(texts(relation.tokens))
-        cited = [
-            k for label in display.references for k in self.labelled.get(label, ()) if k < place
-        ]
-        hints, nearby = list[Hint](), dict[str, Definition]()
-        for formula in {id(f): f for f in (*doubts, *display.nearby)}.values():
-            if self._letters_of(formula) <= letters:
-                hints.append((formula, f"given {written(formula)}"))
-            sides = split(formula, words.ALL_RELATIONS) if formula[0].text in marks else []
-            if len(sides) == 2 and formula[len(sides[0])].text == "=":
-                with suppress(Unreadable):
-                    new = definition(sides[0], formula[len(sides[0])], sides[1], declared=False)
-                    if letters_in(sides[1]) and new.head.spelling not in ("i", "j", "k", "t"):
-                        nearby.setdefault(new.head.spelling, new)
-        displays: dict[int, Hint] = {}
-        for k in dict.fromkeys([*cited, *earlier]):
-            other = self.found[k][2]
-            if other.defines is not None and other.tokens[0].text in marks:
-                nearby.setdefault(other.defines.head.spelling, other.defines)
-            elif not other.skipped and other.chain is not relation.chain:
-                own = self._letters_of(other.tokens)
-                if 2 * len(own & letters) >= len(own) > 0:
-                    whole = other.chain.tokens if self._is_readable(k) else other.tokens
-                    comment = (
-                        f"using {self.names[k]}" if k in self.names else f"given {written(whole)}"
-                    )
-                    displays.setdefault(id(other.chain), (whole, comment))
-        first, others = list(displays.values())[:1], list(displays.values())[1:]
-        likest = first + sorted(others, key=lambda hint: len(letters ^ letters_in(hint[0])))
-        return hints[:_MOST_HINTS], likest[:_MOST_DISPLAYS], list(nearby.values())[::-1]
+        letters, nearby = (
+            letters_in(relation.tokens),
+            {id(f): f for f in (*doubts, *display.nearby)},
+        )
+        own = (formula for formula in nearby.values() if self._letters_of(formula) <= letters)
+        return [(formula, f"given {written(formula)}") for formula in islice(own, _MOST_HINTS)]
 
     def _letters_of(self, formula: Tokens) -> frozenset[str]:
         if id(formula) not in self._letters:
@@ -175,13 +153,6 @@ class Drafter:
         if id(formula) not in self._readable:
             self._readable[id(formula)] = is_readable(formula)
         return self._readable[id(formula)]
-
-    def _is_readable(self, place: int) -> bool:
-        """Of the whole chain that a relation is in."""
-        signs = (
-            self.found[place][2].chain.tokens[i].text for i in self.found[place][2].chain.signs
-        )
-        return all(sign in words.RELATIONS for sign in signs)
 
 
 def _spelt(own: Definition) -> tuple[str, str]:

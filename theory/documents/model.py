@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from numerics.terms.tree import Sort, Term, free_names
 from theory.claims.answers import Answer
@@ -39,6 +40,13 @@ class Excerpt:
         return cls(column, tuple((line, source.line(line), *marked[line]) for line in nearest))
 
 
+class Origin(NamedTuple):
+    """Of a fact of the text."""
+
+    place: str
+    steps: tuple[str, ...]  # that claim it
+
+
 @dataclass(frozen=True)
 class Step:
     id: str
@@ -57,6 +65,8 @@ class Step:
     title: str = ""
     place: str = ""
     is_lost_input: bool = False  # it stands for a file that could not be read
+    origins: tuple[Origin, ...] = ()  # of the facts of its draft
+    is_inline: bool = False
 
     def unread(self, error: Unreadable) -> Step:
         """With its excerpt marking where reading stopped."""
@@ -76,6 +86,12 @@ class Echo:
     notation: Mapping[str, str]
 
 
+class Grounds(NamedTuple):
+    facts: tuple[int, ...] = ()  # places in the draft's
+    definitions: tuple[str, ...] = ()  # by a := of the text
+    grants: tuple[tuple[str, str], ...] = ()  # each with why
+
+
 @dataclass(frozen=True)
 class Decision:
     """On one reading. It has no positions, so it holds wherever the step moves."""
@@ -88,6 +104,7 @@ class Decision:
     holds_if: tuple[str, ...] = ()
     comments: tuple[str, ...] = ()  # that say what `holds_if` does
     suspicion: Suspicion | None = None
+    grounds: Grounds = field(default_factory=Grounds)
 
 
 @dataclass(frozen=True)

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import re
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple
 
 from numerics.terms.errors import InputError
 from theory.documents.comments import FOR_THE_NEXT_DISPLAY, Comment
@@ -15,8 +16,9 @@ from theory.documents.prose.defining import (
     limited_afterwards,
 )
 from theory.documents.prose.mentions import Mentions, Place
-from theory.documents.prose.sentences import FORMULA, Sentence, sentences_in
+from theory.documents.prose.sentences import FORMULA, Reference, Sentence, sentences_in
 from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.brackets import places_of
 from theory.documents.syntax.chains import Layout
 from theory.documents.syntax.cleaning import cleaned
 from theory.documents.syntax.natures import Said
@@ -48,6 +50,7 @@ _ONE_CASE = re.compile(
     re.IGNORECASE,
 )
 _ALL_CASES = re.compile(r"\b(both|either|all|each|every|any) cases?\b|\bin general\b", re.I)
+_FULL_STOP = re.compile(r"\.(\s|[}]|\\(qedhere|nonumber|notag|\W)|\\(label|tag|end)\{[^}]*\})*$")
 _VAGUE = re.compile(r"(?:large|small) enough|sufficiently (?:large|small)")
 _HEDGE = re.compile(
     r"\bfor (all |any )?(large|small|some|even|odd|(non-?)?(positive|negative)) §|\beventually\b|"
@@ -59,7 +62,7 @@ _HEDGE = re.compile(
 )
 
 
-@dataclass
+@dataclass(eq=False)
 class Frame:
     """A section or an environment, to whose end its comments hold."""
 
@@ -69,10 +72,12 @@ class Frame:
     labels: list[str] = field(default_factory=list)
     uses: list[str] = field(default_factory=list)
     proves: Frame | None = None
+    title: str = ""  # of a section, as it was typed
 
 
-@dataclass
+@dataclass(eq=False)
 class Display:
+    number: int  # of its passage
     opening: Token
     layout: Layout
     comments: tuple[Comment, ...]  # those in scope
@@ -88,6 +93,23 @@ class Display:
     first_sign: Token | None  # of a relation, wherever it stands but in a script
     qualifier: str = ""  # words such as "large enough"
     hedge: str = ""  # words such as "for some", after which it can still be used
+    tags: Sequence[str] = ()  # its numbers, if they were given by hand
+    cites: Sequence[str] = ()  # the references that stand in it
+    ends_a_sentence: bool = False
+    is_inline: bool = False
+
+
+class Prose(NamedTuple):
+    sentence: Sentence
+    surroundings: Display | None  # with no formula, for its inline relations
+
+
+class Boundary(NamedTuple):
+    kind: Literal["begin", "end", "paragraph", "item"]
+    frame: Frame | None = None
+
+
+Passage = Prose | Display | Boundary
 
 
 def _excess(formula: Tokens) -> str:
@@ -95,6 +117,11 @@ def _excess(formula: Tokens) -> str:
         return f"more than {LONGEST_DISPLAY} tokens"
     signs = sum(words.SPELLINGS.get(t.text, t.text) in words.ALL_RELATIONS for t in formula)
     return f"more than {MOST_SIGNS} relations" * (signs > MOST_SIGNS)
+
+
+def references_in(latex: str) -> list[str]:
+    cited = re.findall(r"\\(?:eq|c|C|auto)?ref ?\{([^}]*)\}", latex)
+    return [label.strip() for group in cited for label in group.split(",")]
 
 
 def _hedge_in(text: str) -> str:
@@ -107,6 +134,7 @@ class Outline:
 
     def __init__(self) -> None:
         self.displays: list[Display] = []
+        self.passages: list[Passage] = []
         self.inline: list[Tokens] = []
         self.faults: list[Token] = []  # each is reported as unread
         self.lost_inputs: list[Token] = []  # likewise, and each makes the run an error
@@ -115,7 +143,8 @@ class Outline:
         self.labels: set[str] = set()
         self.mentions = Mentions()
         self._words: list[Token] = []
-        self._unread: list[str | Tokens] = []  # words and formulas since the last break
+        self._unread: list[str | Reference | Tokens] = []  # since the last break
+        self._interrupted: list[list[str | Reference | Tokens]] = []  # by footnotes
         self._lead = Sentence()  # the last one
         self._is_new_paragraph = False
         self._is_one_case = False  # the paragraph is about one of several
@@ -146,22 +175,37 @@ class Outline:
         formula = [] if _excess(tokens) else cleaned(tokens)
         self.inline.append(formula)
         stop = formula[-1].text if formula and formula[-1].text in (".", ",", ";") else ""
-        self._unread += [prose_of(self._words), formula[: len(formula) - len(stop)], stop]
-        self._words = []
+        self._unread += [prose_of(self._words), formula[: len(formula) - len(stop)]]
+        self._words = list(formula[-1:] if stop else ())
 
     def paragraph(self) -> None:
         self._read_prose()
         self._is_new_paragraph = True
+        self.passages.append(Boundary("paragraph"))
+
+    def begin_footnote(self) -> None:
+        self._interrupted.append([*self._unread, prose_of(self._words)])
+        self._unread, self._words = [], []
+
+    def end_footnote(self) -> None:
+        """What it says of names is heard, but it gives no fact and ends no sentence."""
+        for sentence in sentences_in([*self._unread, prose_of(self._words)]):
+            self.mentions.note_sentence(sentence, self._next, self._next)
+        self._unread, self._words = self._interrupted.pop(), []
 
     def item(self) -> None:
         """Of a list, whose items are often cases."""
         self._read_prose()
         self._end_case()
         self._is_one_case = True
+        self.passages.append(Boundary("item"))
 
     def label(self, command: str, labels: list[str]) -> None:
         """The command is \\label, \\uses or a reference."""
         frame = self.frames[-1]
+        if command not in (r"\label", r"\uses"):
+            self._unread += [prose_of(self._words), *map(Reference, labels)]
+            self._words = []
         self.labels.update(labels if command == r"\label" else ())
         {r"\label": frame.labels, r"\uses": frame.uses}.get(command, self._references).extend(
             labels
@@ -183,15 +227,15 @@ class Outline:
         self._read_prose()
         self._end_case()
         while (own := self.frames[-1].level) is not None and own >= level:
-            self.frames.pop()
-        self.frames.append(Frame("section", level))
+            self.passages.append(Boundary("end", self.frames.pop()))
+        self._open(Frame("section", level, title=written(title)))
         self._heading, self._section = prose_of(title).replace("$", "").strip(), self._section + 1
         self._in_scope, self._trailing, self._lead, self._references = None, None, Sentence(), []
         self._nearby.clear()
         self._supposed.clear()
 
     def begin_body(self) -> None:
-        self.frames.append(Frame("section", _BODY))
+        self._open(Frame("section", _BODY))
         self._words, self._unread, self._lead = [], [], Sentence()
 
     def begin(self, token: Token) -> None:
@@ -206,7 +250,11 @@ class Outline:
         if frame.proves is not None and self._is_just_closed:  # it goes on with the same names
             frame.comments += [c for c in frame.proves.comments if c.is_from_the_text]
             self._in_scope = None
+        self._open(frame)
+
+    def _open(self, frame: Frame) -> None:
         self.frames.append(frame)
+        self.passages.append(Boundary("begin", frame))
 
     def end(self, name: str) -> None:
         self._read_prose()
@@ -219,6 +267,7 @@ class Outline:
                     self._closed.proves.uses += self._closed.uses
                 if any(frame.comments for frame in self.frames[depth:]):
                     self._in_scope = None
+                self.passages += (Boundary("end", own) for own in self.frames[depth:][::-1])
                 del self.frames[depth:]
                 return
 
@@ -235,36 +284,23 @@ class Outline:
             self.faults.append(opening.spelt(f"the display has {excess}, the limit", Kind.FAULT))
             tokens = []
         frame = self.frames[-1]
-        if self._in_scope is None:
-            self._in_scope = tuple(comment for frame in self.frames for comment in frame.comments)
         layout = layout_of(tokens, environment)
         self.labels.update(label for labels in layout.labels.values() for label in labels)
         for chain in layout.chains:
             self.mentions.note_formula(chain.tokens, self._next, self._next)
-        cited = re.findall(r"\\(?:eq|c|C|auto)?ref ?\{([^}]*)\}", written(tokens))
-        references = [
-            *self._references,
-            *(label.strip() for group in cited for label in group.split(",")),
-        ]
-        lead = self._lead.text[-400:]
-        frames = [frame for frame in self.frames if frame.level is None]
-        self._trailing = Display(
-            opening,
-            layout,
-            self._in_scope,
-            self._pending,
-            frames,
-            self._heading,
-            "" if lead.endswith((".", "!", "?")) else lead,
-            list(self._nearby),
-            references,
-            self._section,
-            list(self._supposed),
-            self.mentions.at(self._next),
-            hidden_relation(tokens),
-            "".join(_VAGUE.findall(lead)[:1]),
-            "" if lead.endswith((".", "!", "?")) else _hedge_in(lead),
+        typed, lead = written(tokens), self._lead.text[-400:]
+        self._trailing = replace(
+            self._surroundings(opening, "" if lead.endswith((".", "!", "?")) else lead),
+            layout=layout,
+            own=self._pending,
+            references=[*self._references, *references_in(typed)],
+            first_sign=hidden_relation(tokens),
+            qualifier="".join(_VAGUE.findall(lead)[:1]),
+            cites=references_in(typed),
+            tags=re.findall(r"\\tag\*? ?\{([^}]*)\}", typed),
+            ends_a_sentence=_FULL_STOP.search(typed[-80:]) is not None,
         )
+        self.passages.append(self._trailing)
         self.displays.append(self._trailing)
         self.frames.pop()
         self._in_scope = None if frame.comments else self._in_scope
@@ -273,6 +309,28 @@ class Outline:
         self._define(self._of_display)
         self._pending, self._lead, self._references = [], Sentence(), []
         self._is_after_display, self._is_just_closed = True, False
+
+    def _surroundings(self, opening: Token, lead: str) -> Display:
+        if self._in_scope is None:
+            self._in_scope = tuple(comment for frame in self.frames for comment in frame.comments)
+        return Display(
+            len(self.passages),
+            opening,
+            Layout(),
+            self._in_scope,
+            [],
+            [frame for frame in self.frames if frame.level is None],
+            self._heading,
+            lead,
+            list(self._nearby),
+            [],
+            self._section,
+            list(self._supposed),
+            self.mentions.at(self._next),
+            None,
+            "".join(_VAGUE.findall(lead)[:1]),
+            _hedge_in(lead),
+        )
 
     @property
     def _next(self) -> Place:
@@ -283,6 +341,9 @@ class Outline:
         for sentence in sentences_in(parts):
             if sentence.text:
                 self._read_sentence(sentence)
+            related = [f for f in sentence.formulas if places_of(f, words.RELATIONS)]
+            here = self._surroundings(related[0][0], sentence.text[-400:]) if related else None
+            self.passages.append(Prose(sentence, here))
 
     def _read_sentence(self, sentence: Sentence) -> None:
         text = sentence.text

@@ -38,6 +38,7 @@ _CLAUSE_END = re.compile(
     r",|;|\b(then|gives?|yields?|get|have|obtain|implies|shows?|find|hence|thus|therefore|follows|see)\b",
     re.IGNORECASE,
 )
+A_VALUE = "a definition, or a value given to its left side"
 _NO_NUMBERS = "not a comparison of numbers"
 _BACKWARDS = frozenset({r"\impliedby", r"\not\impliedby"})
 _DENIALS = frozenset(words.NEGATED[sign] for sign in words.INFERENCES)
@@ -88,9 +89,11 @@ def relations_in(layout: Layout, scope: Scope, lead: str, *, is_backed: bool) ->
                 relation = replace(relation, tentative="one of a system of conditions")
             is_zero = relation.sign.text == "=" and written(chain.sides[-1]) == "0"
             solved = _SOLVING.search(lead) if is_zero and i == len(found) - 1 else None
-            if cue := (supposed if i == 0 else None) or solved:
+            if cue := solved or (supposed if i == 0 else None):
                 reason = f'the text has "{cue[0]}", so it may be a condition or an equation'
-                relation = replace(relation, tentative=relation.tentative or reason)
+                relation = replace(relation, caveat=relation.caveat or reason)
+                if solved:
+                    relation = replace(relation, tentative=relation.tentative or reason)
             yield _beside(layout, replace(relation, caveat=chain.caveat or relation.caveat))
 
 
@@ -243,7 +246,7 @@ def _classified(relation: Relation, scope: Scope, *, is_first: bool, is_backed: 
     ):
         with suppress(Unreadable):
             relation = replace(relation, defines=definition(left, sign, right, declared=False))
-        return replace(relation, skipped="a definition, or a value given to its left side")
+        return replace(relation, skipped=A_VALUE)
     if is_range(chain.tokens):
         return replace(relation, tentative="a range or a condition")
     return replace(relation, is_untied=not mentioning and sign.text != "=")

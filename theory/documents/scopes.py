@@ -21,6 +21,10 @@ class _InForce:
 
     def apply(self, comment: Comment) -> None:
         self.given += comment.given
+        if comment.word == "forget":
+            for key, own in list(self.definitions.items()):
+                if not own.declared and own.head.mark in comment.names:
+                    del self.definitions[key]
         for new in comment.definitions:
             key = (new.head.spelling, len(new.parameters))
             old = self.definitions.get(key)
@@ -71,4 +75,5 @@ def scope_of(comments: Iterable[Comment], usage: Usage) -> Scope:
         settled=settled,
         usage=usage,
         withdrawn=tuple(state.withdrawn),
+        forgotten=named("forget"),
     )

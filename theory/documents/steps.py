@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict, deque
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
@@ -10,10 +10,13 @@ from pathlib import Path
 
 from numerics.terms.errors import InputError
 from theory.documents.comments import Comment
-from theory.documents.drafting import Drafter, Located
-from theory.documents.model import Excerpt, Step
+from theory.documents.context.ledger import read_context
+from theory.documents.context.register import Register
+from theory.documents.context.splicing import splice
+from theory.documents.drafting import Drafter
+from theory.documents.model import Excerpt, Origin, Step
 from theory.documents.outline import Display, Outline
-from theory.documents.relations import quoted, relations_in
+from theory.documents.relations import quoted
 from theory.documents.scopes import scope_of
 from theory.documents.source.packages import is_in_latex
 from theory.documents.syntax import vocabulary as words
@@ -24,8 +27,6 @@ from theory.documents.syntax.survey import usage_of
 from theory.documents.syntax.tokens import Kind, Token, Tokens, Unreadable, written
 from theory.kernel.verdicts import Verdict
 
-_EARLIER = 30  # relations of the same section that may serve a step as hints
-
 
 def steps_of(outline: Outline) -> list[Step]:
     return _Builder(outline).steps()
@@ -34,24 +35,22 @@ def steps_of(outline: Outline) -> list[Step]:
 class _Builder:
     def __init__(self, outline: Outline) -> None:
         self.outline, self.faults = outline, [*outline.faults, *outline.lost_inputs]
+        splice(outline.passages)
         chains = (chain.tokens for display in outline.displays for chain in display.layout.chains)
         usage = usage_of([*outline.inline, *chains])
         scope = cache(lambda comments: scope_of(comments, usage))
-        self.found: list[Located] = []
-        self.bracketed: list[
-            Token
-        ] = []  # the first relation of each formula that only names a set or an event
+        register = Register(lambda display: scope(display.comments))
+        self.found = register.found
+        self.bracketed: list[Token] = []  # a sign of each formula that only names a set or an event
         self.labelled: dict[str, list[int]] = defaultdict(list)
         self.names: dict[int, str] = {}
         for display in outline.displays:
-            first, own = len(self.found), scope(display.comments)
-            is_backed = any(comment.word == "using" for comment in display.own)
-            for relation in relations_in(display.layout, own, display.lead, is_backed=is_backed):
-                self.found.append(Located(display, own, relation))
-            self._label(display, range(first, len(self.found)))
-            self._account_for(display, has_steps=len(self.found) > first)
+            places = register.add(display)
+            self._label(display, places)
+            self._account_for(display, has_steps=bool(places))
+        read_context(outline.passages, register)
         self.ids = list(self._ids())
-        self.drafter = Drafter(self.found, self.ids, self.names, self.labelled)
+        self.drafter = Drafter(register, self.ids)
 
     def _account_for(self, display: Display, *, has_steps: bool) -> None:
         """No relation that gives no step may pass in silence."""
@@ -105,13 +104,7 @@ class _Builder:
             yield id
 
     def steps(self) -> list[Step]:
-        steps, earlier = list[Step](), deque[int](maxlen=_EARLIER)
-        for i, (display, _, relation) in enumerate(self.found):
-            if earlier and self.found[earlier[0]][0].section != display.section:
-                earlier.clear()
-            steps.append(self._step(i, earlier))
-            if relation.chain.role is Role.MAIN:
-                earlier.appendleft(i)
+        steps = list(map(self._step, range(len(self.found))))
         for id, fault in zip(self.ids[len(steps) :], self.faults, strict=False):
             is_lost = fault in self.outline.lost_inputs
             step = Step(id, "", verdict=Verdict.UNREAD, reason=fault.text, is_lost_input=is_lost)
@@ -119,7 +112,9 @@ class _Builder:
         for id, sign in zip(self.ids[len(steps) :], self.bracketed, strict=True):
             reason = "its relations are all in brackets, so it states nothing"
             steps.append(_at(Step(id, sign.text, verdict=Verdict.SKIPPED, reason=reason), sign))
-        return _with_blueprint(steps, self._blueprint_edges())
+        steps = _with_blueprint(steps, self._blueprint_edges())
+        order = sorted(range(len(self.found)), key=lambda i: self.found[i].display.number)
+        return [*(steps[i] for i in order), *steps[len(order) :]]
 
     def _blueprint_edges(self) -> Iterator[tuple[int, list[str]]]:
         for i, (display, _, relation) in enumerate(self.found):
@@ -150,7 +145,7 @@ class _Builder:
                 places += own
         return list(dict.fromkeys(places)), caveat
 
-    def _step(self, place: int, earlier: Sequence[int]) -> Step:
+    def _step(self, place: int) -> Step:
         display, _, relation = self.found[place]
         used, unusable = self._used(display)
         step = Step(
@@ -177,7 +172,9 @@ class _Builder:
                 return replace(step, verdict=Verdict.SKIPPED, uses=())
             cause = f"{quoted(unknown)} may change what it says, and is not understood"
             return step.unread(Unreadable(unknown, cause))
-        draft, caveat = self.drafter.draft(place, used, earlier)
+        draft, caveat, sources = self.drafter.draft(place, used)
+        origins = (Origin(x.origin.line, tuple(self.ids[k] for k in x.claims)) for x in sources)
+        step = replace(step, origins=tuple(origins), is_inline=display.is_inline)
         if other := self.outline.mentions.arithmetic.get(display.section):
             caveat = caveat or f'the section has "{other}", so its numbers may not be real'
         if display.hedge:

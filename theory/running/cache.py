@@ -15,6 +15,7 @@ from platformdirs import user_cache_path
 from theory.claims.readers.text_files import write_whole
 from theory.documents.model import Decision, Step
 from theory.documents.syntax.drafts import Draft
+from theory.kernel.verdicts import Verdict
 
 Decisions = tuple[Decision, ...]
 _DIGEST = sha256().digest_size
@@ -32,8 +33,13 @@ def _version() -> bytes:
 
 
 def _is_conclusive(decisions: Decisions) -> bool:
-    """Then neither more time nor the text nearby could change the result."""
+    """Then more time could not change the result."""
     return all(decision.verdict.is_decisive for decision in decisions)
+
+
+def _stands_alone(decisions: Decisions) -> bool:
+    """Then the text nearby could not change the result either."""
+    return all(d.verdict is Verdict.PROVED and not d.grounds.facts for d in decisions)
 
 
 class Cache:
@@ -43,18 +49,18 @@ class Cache:
         self.folder = user_cache_path("lemmata", appauthor=False) / "steps"
         self.timeout, self.explain = timeout, explain
 
-    def _key(self, step: Step, draft: Draft, *, with_hints: bool) -> str:
+    def _key(self, step: Step, draft: Draft, *, with_text: bool) -> str:
         """The statements that a step uses are part of its draft."""
-        asked = draft if with_hints else replace(draft, hints=(), displays=(), nearby=())
-        flags = (with_hints, bool(step.caveat), bool(step.reason), self.explain)
+        asked = draft if with_text else replace(draft.without_context(), hints=())
+        flags = (with_text, bool(step.caveat), bool(step.reason), self.explain)
         text = f"{flags} {asked.narrowed().fingerprint()}"
         return sha256(_version() + text.encode(errors="surrogatepass")).hexdigest()
 
     def get(self, step: Step) -> tuple[Decisions, str] | None:
         if step.draft is None or step.excerpt is None:
             return None
-        for with_hints in (False, True):
-            key = self._key(step, step.draft, with_hints=with_hints)
+        for with_text in (False, True):
+            key = self._key(step, step.draft, with_text=with_text)
             with suppress(OSError):
                 content = (self.folder / key).read_bytes()
                 if sha256(key.encode() + content[_DIGEST:]).digest() == content[:_DIGEST]:
@@ -66,7 +72,7 @@ class Cache:
     def put(self, step: Step, decisions: Decisions, interruption: str) -> None:
         if step.draft is None or step.excerpt is None:
             return
-        key = self._key(step, step.draft, with_hints=not _is_conclusive(decisions))
+        key = self._key(step, step.draft, with_text=not _stands_alone(decisions))
         content = pickle.dumps((self.timeout, decisions, interruption))
         with suppress(OSError):
             self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)

@@ -16,7 +16,8 @@ from theory.kernel.verdicts import Verdict
 from theory.running.cache import Cache
 from theory.running.pool import Ending, run_in_order
 from theory.running.results import ProofText, Result, witness_message, witness_of
-from theory.running.step_results import annotated, located, subject, verdict_of
+from theory.running.standings import settled
+from theory.running.step_results import annotated, grounded, located, subject, verdict_of
 from theory.running.suspects import repeats
 
 if TYPE_CHECKING:
@@ -44,6 +45,7 @@ def check(
     by_id = {entry.id: entry for entry in entries}
     results: dict[str, Result] = {}
     store = Cache(timeout, proofs) if cache else None
+    unsettled: list[str] = []  # they rest on steps that may not be decided yet
     stored: dict[str, Ending[Any]] = {}
 
     def job(id: str) -> Callable[[], Iterator[Any]] | None:
@@ -63,12 +65,18 @@ def check(
             results[id] = _step_result(entry, outcome, results)
         else:
             results[id] = _result(entry, outcome, results)
-        if on_result is not None:
+        if results[id].uses != entry.uses:
+            unsettled.append(id)
+        elif on_result is not None:
             on_result(results[id])
 
     run_in_order(entries, job, finish, preload=_JOBS, timeout=timeout, jobs=jobs)
     results |= {result.id: result for result in repeats(results[entry.id] for entry in entries)}
+    results = settled(results) if unsettled else results
     _note_acceptances(entries, results)
+    if on_result is not None:
+        for id in unsettled:
+            on_result(results[id])
     return [results[entry.id] for entry in entries]
 
 
@@ -130,7 +138,7 @@ def _step_result(
         else f"no proof, and {_searched(first.answer or Answer(), outcome.interruption)}"
     )
     result = replace(result, verdict=verdict, standing=standing, message=message)
-    return annotated(result, step, decisions)
+    return grounded(annotated(result, step, decisions), step, decisions)
 
 
 def _task(claim: Claim, results: Mapping[str, Result], timeout: float) -> "Task":

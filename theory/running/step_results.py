@@ -10,7 +10,7 @@ from theory.documents.elaboration.claims import elaborated
 from theory.documents.model import Alternative, Decision, Echo, Notes, Step, spelt_out, text
 from theory.documents.syntax.tokens import Unreadable
 from theory.kernel.verdicts import Verdict
-from theory.running.results import Result
+from theory.running.results import Assumption, Result
 from theory.running.suspects import suspected
 
 _MOST_NAMED = 6
@@ -77,6 +77,24 @@ def annotated(result: Result, step: Step, decisions: Sequence[Decision]) -> Resu
     )
 
 
+def grounded(result: Result, step: Step, decisions: Sequence[Decision]) -> Result:
+    """With the steps that its proof uses, and all else that was read or granted."""
+    if step.draft is None or result.verdict in (Verdict.SKIPPED, Verdict.UNREAD):
+        return result
+    uses, assumes = list(result.uses), list[Assumption]()
+    typed = {str(own): own for own in step.draft.scope.definitions}
+    for grounds in (decision.grounds for decision in decisions):
+        for fact, origin in ((step.draft.facts[i], step.origins[i]) for i in grounds.facts):
+            uses += origin.steps
+            assumes += [] if origin.steps else [Assumption(str(fact), origin.place)]
+        assumes += (
+            Assumption(own, typed[own].sign.line) for own in grounds.definitions if own in typed
+        )
+        assumes += (Assumption(*grant) for grant in grounds.grants)
+    used = tuple(id for id in dict.fromkeys(uses) if id != step.id)
+    return replace(result, uses=used, assumes=tuple(dict.fromkeys(assumes)))
+
+
 def _bare(result: Result) -> Result:
     return replace(
         result, witness=None, trusts=(), holds_if=(), proof=None, judgement=None, working=None
@@ -98,7 +116,7 @@ def _alternatives(echoes: Sequence[Echo], decisions: Sequence[Decision]) -> tupl
 
 def _lacking(result: Result, notes: Notes, echo: Echo, decisions: Sequence[Decision]) -> Result:
     named = ", ".join(echo.untied[:_MOST_NAMED]) + ", ..." * (len(echo.untied) > _MOST_NAMED)
-    excuse = notes.step.caveat or "not where the remarks beside it hold"
+    excuse = notes.step.caveat or decisions[0].reason or "not where the remarks beside it hold"
     notes = replace(notes, untied=echo.untied, comments=decisions[0].comments)
     return replace(
         result,

@@ -12,13 +12,9 @@ from numerics.terms.tree import (
     Op,
     Term,
     all_of,
-    call,
     flatten,
     free_names,
     names_and_dimensions,
-    ne,
-    relation,
-    subterms,
     unfold,
 )
 from theory.documents.elaboration.clauses import needs_types, states_a_type
@@ -29,8 +25,10 @@ from theory.documents.elaboration.declarations import Declarations, is_random
 from theory.documents.elaboration.dependence import StemGraph
 from theory.documents.elaboration.doubts import doubts_in, said_of_kin
 from theory.documents.elaboration.errors import Conflict, Declined, Misfit
+from theory.documents.elaboration.facts import Stated, fact_term, fitting, lets_in
 from theory.documents.elaboration.formulas import RULES, attainments, stated
 from theory.documents.elaboration.generality import unsure_indices
+from theory.documents.elaboration.grants import granted_values
 from theory.documents.elaboration.inference import Typing, best_typings, is_open, unified
 from theory.documents.elaboration.labels import described, label_of, spelt
 from theory.documents.elaboration.names import declared
@@ -43,9 +41,11 @@ from theory.documents.elaboration.starts import (
     names_a_start,
     sequences_before_zero,
 )
-from theory.documents.elaboration.symbols import Symbols
+from theory.documents.elaboration.symbols import Symbols, stem_of
 from theory.documents.syntax.conventions import Choice, Conventions, each_reading
+from theory.documents.syntax.definitions import Definition
 from theory.documents.syntax.drafts import Draft
+from theory.documents.syntax.facts import Fact
 from theory.documents.syntax.syntax import Node, letters_in
 from theory.documents.syntax.tokens import Unreadable
 from theory.kernel.statement import Statement
@@ -68,6 +68,10 @@ class Elaborated:
     parts: Sequence[tuple[Node, Term]] = field(default=(), compare=False)  # what each node became
     doubted: Mapping[Node, str] = field(default_factory=dict)  # with a comment that may hold
     misfits: tuple[Misfit, ...] = ()  # parts that are unknown because no guessed types fit them
+    unfolded: tuple[Definition, ...] = ()
+    granted: tuple[Term, ...] = ()  # that the step has a value
+    stated: Mapping[Fact, Stated] = field(default_factory=dict)  # the nearest first
+    typed: Mapping[Fact, frozenset[Term]] = field(default_factory=dict)  # the names that each types
 
     @cached_property
     def written(self) -> Mapping[Term, Node]:
@@ -80,6 +84,10 @@ class Elaborated:
     @property
     def statement(self) -> Statement:
         return Statement(tuple(map(unfold, self.given)), unfold(self.show))
+
+    @property
+    def facts(self) -> list[Term]:
+        return [unfold(own.term) for own in self.stated.values()]
 
 
 def elaborated(draft: Draft) -> list[Elaborated]:
@@ -126,10 +134,11 @@ class _Reading:
     def __init__(self, draft: Draft, conventions: Conventions, premises: Premises) -> None:
         self.draft, self.premises = draft, premises
         self.misfits: list[Misfit] = []
+        self.fitting: list[Fact] = []  # those that fit the typing in hand
         scope = draft.scope
-        related = [*premises.facts, *premises.equations]
+        related = [*premises.facts, *premises.equations, *premises.read.values()]
         symbols = Symbols(conventions, [premises.show, *related])
-        declarations = Declarations(premises.facts)
+        declarations = Declarations([*premises.facts, *premises.read.values()])
         dependence = StemGraph(
             symbols, related, premises.links(), by_bounds=not premises.is_complete
         )
@@ -165,7 +174,10 @@ class _Reading:
 
     def _closed(self, typing: Typing, claim: Elaborated) -> Elaborated:
         """With each open dimension made that which it must fit, or else given a name."""
-        sizes = unified(claim.show, *claim.given)
+        if self.premises.read:
+            typing = self._with_facts(typing)
+            claim = self._at(typing)
+        sizes = unified(claim.show, *claim.given, *(own.term for own in claim.stated.values()))
         names = self._dimension_names(typing, sizes)
         if sizes or names:
             sizes = {size: names.get(own, own) for size, own in sizes.items()}
@@ -176,6 +188,17 @@ class _Reading:
         for formula in (claim.show, *claim.given):
             wellformed(unfold(formula), statement=True)
         return claim
+
+    def _with_facts(self, typing: Typing) -> Typing:
+        """The step and its comments settle their types, and the facts must fit them."""
+        settled = {key: place for key, (place, _) in typing.picks.items()}
+        wider = Typing({}, {})
+        wider.settled = settled
+        context = replace(self.context, typing=wider, record=Record())
+        stated(context, self.premises.show)
+        list(self._assumed(replace(context, is_assumed=True)))
+        self.fitting = list(fitting(context, self.premises.read, settled))
+        return wider
 
     def _dimension_names(
         self, typing: Typing, sizes: Mapping[Dimension, Dimension]
@@ -220,15 +243,13 @@ class _Reading:
             instances, unsure = said_of_kin(context, every, [show, *given])
             doubts += instances
             untied += [*map(spelt, unread), *unsure]
-        if untied and not premises.is_complete:
-            given += _granted_values(show)
-        lets = (
-            relation(Op.EQ, own, own.args[0]) for own in record.unfolded.values() if own is not None
-        )
+        is_granted = self.draft.takes_values_for_granted
+        granted = granted_values(unfold(show), list(map(unfold, given))) if is_granted else ()
+        facts = {fact: fact_term(context, premises.read[fact]) for fact in self.fitting}
         return Elaborated(
             show,
             tuple(dict.fromkeys(given)),
-            tuple(lets),
+            lets_in(record),
             tuple(dict.fromkeys(untied)),
             record.notation,
             assumed=tuple(described(list(names), word) for word, names in record.assumed.items()),
@@ -238,6 +259,10 @@ class _Reading:
                 x: w for x, w in record.doubted.items() if context.custom.could_be_declared(x, w)
             },
             misfits=tuple(self.misfits),
+            unfolded=tuple(record.unfolded),
+            granted=granted,
+            stated={fact: own for fact, own in facts.items() if own.term != TRUE},
+            typed={fact: _declared_by(premises.read[fact], record) for fact in facts},
         )
 
     def _assumed(self, context: Elaborator) -> Iterator[Term]:
@@ -280,16 +305,10 @@ class _Reading:
         )
 
 
-def _granted_values(show: Term) -> Iterator[Term]:
-    """An author who writes an inverse, a supremum or a vector takes for granted that it exists."""
-    for part in subterms(unfold(show), inside_functions=True):
-        if part.op is Op.INVERSE and not part.loose:
-            yield ne(call(Op.DET, part.args[0]), 0)
-        elif part.op in (Op.NORM, Op.MATMUL):
-            divisors = (t.args[1] for t in subterms(part) if t.op is Op.DIV)
-            yield from (ne(x, 0) for x in divisors if x.names and not x.loose)
-        elif part.op in (Op.SUPREMUM, Op.GRADIENT) and not part.loose:
-            yield call(Op.DEFINED, part)
+def _declared_by(fact: Node, record: Record) -> frozenset[Term]:
+    own = Declarations([fact])
+    stems = {stem_of(clue.name) for clue in own.clues} | own.matrices
+    return frozenset(x for x, node in record.symbols.items() if stem_of(node) in stems)
 
 
 def _parts(formulas: Iterable[Term]) -> Iterator[Term]:

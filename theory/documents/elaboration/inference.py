@@ -34,6 +34,7 @@ class Typing:
         self._plan, self.sizes = plan, sizes
         self.picks: dict[object, tuple[int, int]] = {}  # the place of each form, and their number
         self.opened: dict[object, Dimension] = {}
+        self.settled: Mapping[object, int] = {}  # places that are not tried again
         self.consulted: list[object] = []  # the keys on which the terms in hand depend
 
     def dimension(self, key: object) -> Dimension:
@@ -41,6 +42,8 @@ class Typing:
         return self.sizes.get(size, size)
 
     def type_of(self, key: object, forms: Forms) -> Type:
+        if key in self.settled:
+            forms = forms[self.settled[key] :][:1] or forms[:1]
         place, _ = self.picks.setdefault(key, (self._plan.get(key, 0), len(forms)))
         self.consulted.append(key)
         if forms[place] is Guise.NUMBER:
@@ -55,7 +58,7 @@ class Typing:
 
     def again(self, sizes: Mapping[Dimension, Dimension]) -> "Typing":
         twin = Typing(self._plan, sizes)
-        twin.opened = self.opened
+        twin.opened, twin.settled = self.opened, self.settled
         return twin
 
     def is_no_worse_than(self, other: "Typing") -> bool:

@@ -54,7 +54,8 @@ def surveyed(formula: Tokens, anchor: Token) -> Node:
 
 def conventions_of(draft: Draft) -> Conventions:
     usual, scope = draft.conventions(), draft.scope
-    parsed = [surveyed(f, draft.sign) for f in (*scope.given, *draft.conditions, draft.show)]
+    formulas = (*scope.given, *scope.supposed, *draft.conditions, draft.show)
+    parsed = [surveyed(f, draft.sign) for f in formulas]
     facts = [pair for node in parsed[:-1] for pair in asserted(node)]
     clues = Declarations(parsed[:-1]).clues
     functions = {clue.name.spelling for clue in clues if is_function(clue.type)}

@@ -4,6 +4,7 @@ from collections import defaultdict
 from contextlib import suppress
 
 from numerics.terms.tree import Op
+from theory.documents.elaboration.facts import parsed_facts
 from theory.documents.elaboration.generality import generalised
 from theory.documents.elaboration.statements import Statements
 from theory.documents.elaboration.symbols import Symbols, stem_of
@@ -32,6 +33,7 @@ class Premises:
         own += [node for b in draft.borrowed for node in self._lent(b)]
         unread = {x for formula in (*self.left_out, *draft.doubts) for x in letters_in(formula)}
         self.facts = generalised(Symbols(conventions), own, self.show, unread)
+        self.read = parsed_facts(draft, conventions, self.facts)
         self.definitions = {d: self._body(d, conventions) for d in scope.definitions}
 
     def _parsed(self, formula: Tokens) -> list[Node]:

@@ -8,15 +8,21 @@ from dataclasses import dataclass, field
 
 from theory.documents.syntax.tokens import Tokens
 
-FORMULA = "§"
+FORMULA, DISPLAY = "§", "¶"
 _NEAR, _LONGEST_GAP = 8, 120  # formulas, and characters between two, that a phrase may span
 _STOP = re.compile(r"(?<=[.!?])(?<!\.[a-z]\.)(?<!resp\.)\s+(?=[^\sa-z]|$)")
+
+
+@dataclass(frozen=True)
+class Reference:
+    label: str
 
 
 @dataclass
 class Sentence:
     gaps: list[str] = field(default_factory=lambda: [""])  # the words around its formulas
     formulas: list[Tokens] = field(default_factory=list)
+    references: list[str] = field(default_factory=list)
 
     @property
     def text(self) -> str:
@@ -30,18 +36,21 @@ class Sentence:
         return FORMULA.join(gap[:_LONGEST_GAP] for gap in self.gaps[place + 1 : place + 1 + _NEAR])
 
 
-def sentences_in(parts: Iterable[str | Tokens]) -> Iterator[Sentence]:
-    """Of words and formulas in turn."""
+def sentences_in(parts: Iterable[str | Reference | Tokens]) -> Iterator[Sentence]:
+    """Of words, references and formulas in turn."""
     sentence = Sentence()
     for part in parts:
+        if isinstance(part, Reference):
+            sentence.references.append(part.label)
+            continue
         if not isinstance(part, str):
             sentence.formulas.append(part)
             sentence.gaps.append("")
             continue
-        first, *others = _STOP.split(part.replace(FORMULA, " "))
+        first, *others = _STOP.split(part.replace(FORMULA, " ").replace(DISPLAY, " "))
         sentence.gaps[-1] += first
         for start in others:
             yield sentence
             sentence = Sentence([start])
-    if sentence.text:
+    if sentence.text or sentence.references:
         yield sentence

@@ -58,7 +58,7 @@ class Trial:
 
     @cached_property
     def facts(self) -> list[Term]:
-        return relevant(self.reading.statement, getattr(self.reading, "facts", ()))
+        return relevant(self.reading.statement, self.reading.facts)
 
     @cached_property
     def statement(self) -> Statement:
@@ -150,7 +150,7 @@ class Trial:
     def is_proved(self, share: float) -> bool:
         """Granted that it has a value."""
         statement = self.reading.statement
-        granted = (*getattr(self.reading, "granted", ()), *getattr(self.reading, "facts", ()))
+        granted = (*self.reading.granted, *self.reading.facts)
         return supported(statement, granted, self.clock.share(share)).judgement is not None
 
 

@@ -70,6 +70,7 @@ class Scanner:
         self.outline = Outline()
         self._is_markdown = expander.project is not None and expander.project.is_markdown
         self._pictures = 0  # that are open
+        self._footnotes: list[int] = []  # the depth of braces in each that is open
         self._stray = _StrayFormula()
         self._doubtful_comments: list[tuple[Frame, str]] = []
 
@@ -104,6 +105,11 @@ class Scanner:
             elif kind is Kind.LETTERS and self._stray.environment:
                 self._stray.sees_letters(text)
             outline.word(token)
+            if self._footnotes and text in "{}":
+                self._footnotes[-1] += 1 if text == "{" else -1
+                if self._footnotes[-1] <= 0:
+                    self._footnotes.pop()
+                    outline.end_footnote()
 
     def _watch(self, token: Token) -> None:
         if token.text.startswith((r"\b", r"\e")) and not is_in_latex(token.text):
@@ -140,10 +146,17 @@ class Scanner:
         text = token.text
         if text == r"\item":
             self.outline.item()
+        elif text == r"\footnote":
+            self._footnotes.append(0)
+            self.outline.begin_footnote()
         elif text in SECTIONS:
             level, title = SECTIONS.index(text), self._argument()
             if level < SECTIONS.index(r"\paragraph") or self._is_markdown:
                 self.outline.section(level, title)
+            else:
+                self.outline.paragraph()
+                for word in (*title, token.spelt("."), token.spelt(" ", Kind.SPACE)):
+                    self.outline.word(word)
         elif text in (r"\label", r"\uses", *words.REFERENCES):
             labels = [label.strip() for label in written(self._argument()).split(",")]
             self.outline.label(text, labels)

@@ -11,7 +11,7 @@ from theory.documents.syntax.conventions import Conventions
 from theory.documents.syntax.parser import parse
 from theory.documents.syntax.relations import asymptotic_part
 from theory.documents.syntax.syntax import Node, Shape
-from theory.documents.syntax.tokens import Kind, Token, Tokens, Unreadable
+from theory.documents.syntax.tokens import Kind, Token, Tokens, Unreadable, written
 
 _INDICES = ("i", "j", "k", "t")
 
@@ -23,6 +23,10 @@ class Definition:
     body: Tokens
     declared: bool  # by a comment
     is_unusable: bool = False  # its name depends on its body, but cannot be replaced by it
+    is_general: bool = False  # the text gives it for every value of its index
+
+    def __str__(self) -> str:
+        return f"{self.subject.latex}={written(self.body)}"
 
     @property
     def head(self) -> Node:
@@ -58,7 +62,7 @@ class Definition:
         if re.search(r"x[x\d]|(?<!\d)[01]x", pattern):  # a pair of indices, as in a_{ij} or a_{1j}
             return False
         return not {index, *bound}.isdisjoint(texts(head.below)) or (
-            self.declared and index in _INDICES
+            self.is_general or (self.declared and index in _INDICES)
         )
 
 

@@ -9,6 +9,7 @@ from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.conventions import CONSTANTS, Conventions, Usage
 from theory.documents.syntax.definitions import Definition
 from theory.documents.syntax.dependence import bound_in
+from theory.documents.syntax.facts import Fact
 from theory.documents.syntax.natures import Said
 from theory.documents.syntax.scope import Scope
 from theory.documents.syntax.survey import sketches, standing
@@ -36,19 +37,36 @@ class Draft:
     borrowed: Sequence[Borrowed] = ()
     doubts: Sequence[Tokens] = ()  # a failure is a finding only if it survives these
     hints: Sequence[Hint] = ()  # from the text nearby
-    displays: Sequence[Hint] = ()  # earlier ones
-    nearby: Sequence[Definition] = ()
     said: Mapping[str, Said] = field(default_factory=dict)  # by family, or by bracket
+    facts: Sequence[Fact] = ()  # of the text, the nearest first
+    unheeded: frozenset[str] = frozenset()  # names of which it says what was not understood
+    takes_values_for_granted: bool = False
+
+    def with_context(self, facts: Sequence[Fact], unheeded: frozenset[str]) -> Draft:
+        definitions = [fact.definition for fact in facts[::-1] if fact.definition is not None]
+        scope = replace(
+            self.scope,
+            definitions=(*self.scope.definitions, *definitions),
+            supposed=tuple(fact.formula for fact in facts if fact.is_outright),
+        )
+        return replace(
+            self, scope=scope, facts=facts, unheeded=unheeded, takes_values_for_granted=True
+        )
+
+    def without_context(self) -> Draft:
+        read = {fact.definition for fact in self.facts}
+        definitions = tuple(own for own in self.scope.definitions if own not in read)
+        scope = replace(self.scope, definitions=definitions, supposed=())
+        return replace(
+            self, scope=scope, facts=(), unheeded=frozenset(), takes_values_for_granted=False
+        )
 
     @property
     def _formulas(self) -> list[Tokens]:
         borrowed = (f for b in self.borrowed for f in (b.show, *b.given, *_parts(b.definitions)))
-        beside = [
-            *self.conditions,
-            *self.doubts,
-            *(hint for hint, _ in (*self.hints, *self.displays)),
-        ]
-        return [self.show, *beside, *borrowed, *_parts(self.nearby)]
+        beside = [*self.conditions, *self.doubts, *(hint for hint, _ in self.hints)]
+        facts = (formula for fact in self.facts for formula in (fact.formula, *fact.conditions))
+        return [self.show, *beside, *borrowed, *facts]
 
     def narrowed(self) -> Draft:
         """With only as much of the scope as its letters reach."""
@@ -104,19 +122,22 @@ class Draft:
             scope.given,
             scope.withdrawn,
             *([b.show, *b.given] for b in self.borrowed),
+            *([fact.formula, fact.variables, *fact.conditions] for fact in self.facts),
         ]
-        definitions = [scope.definitions, self.nearby, *(b.definitions for b in self.borrowed)]
+        definitions = [scope.definitions, *(b.definitions for b in self.borrowed)]
         return repr(
             (
                 [list(map(_spelt, group)) for group in groups],
                 [
-                    [(*map(_spelt, _parts([d])), d.declared, d.is_unusable) for d in own]
+                    [
+                        (*map(_spelt, _parts([d])), d.declared, d.is_unusable, d.is_general)
+                        for d in own
+                    ]
                     for own in definitions
                 ],
-                [
-                    [(_spelt(h), comment) for h, comment in own]
-                    for own in (self.hints, self.displays)
-                ],
+                [(_spelt(h), comment) for h, comment in self.hints],
+                [(fact.is_a_claim, fact.definition is None) for fact in self.facts],
+                sorted(self.unheeded),
                 (
                     sorted(scope.functions),
                     sorted(scope.constants),

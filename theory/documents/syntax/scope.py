@@ -94,11 +94,13 @@ class Scope:
     settled: Mapping[str, str] = field(default_factory=dict)
     usage: Usage | None = None  # None if the hypotheses are complete, as in a claim file
     withdrawn: tuple[Tokens, ...] = ()  # hypotheses about a name that now means something else
+    supposed: tuple[Tokens, ...] = ()  # by the text, outright
+    forgotten: frozenset[str] = frozenset()  # letters of which the text is not to be believed
 
     @cached_property
     def declared(self) -> Declared:
         declared = Declared()
-        for hypothesis in self.given:
+        for hypothesis in (*self.given, *self.supposed):
             declared.note(hypothesis)
         stated = self.constants | self.scalars | self.integers
         for names in (declared.tied, declared.ordered, declared.bounded, declared.reals):

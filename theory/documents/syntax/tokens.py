@@ -82,6 +82,11 @@ class Token(NamedTuple):
     def place(self) -> str:
         return "{}:{}:{}".format(self.source.name, *self.source.position(self.start))
 
+    @property
+    def line(self) -> str:
+        """Its place, without the column."""
+        return self.place.rpartition(":")[0]
+
     def spelt(self, text: str, kind: Kind | None = None) -> Token:
         kind = kind or (Kind.COMMAND if text.startswith("\\") else Kind.CHARACTER)
         return Token(text, kind, *self[2:])

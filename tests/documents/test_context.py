@@ -1,0 +1,77 @@
+"""What the text gives a step, and what a result says of that."""
+
+from pathlib import Path
+
+import pytest
+from misreadings import cases, decided, meets
+
+import lemmata
+from support import AMPLE, run
+from theory.running.step_results import verdict_of
+
+CASES = cases(Path(__file__).parents[1] / "data/context.txt")
+
+
+def checked(folder, text, name="paper.tex"):
+    (path := folder / name).write_text(text, "utf-8")
+    results = lemmata.check(lemmata.load(path), timeout=AMPLE, jobs=1)
+    return [result for result in results if result.verdict != "skipped"]
+
+
+def assumed(result):
+    return {fact: Path(origin).name for fact, origin in result.assumes}
+
+
+@pytest.mark.parametrize(("kind", "expected", "text"), CASES, ids=[case[0] for case in CASES])
+def test_a_fact_holds_where_the_text_says(kind, expected, text, tmp_path):
+    found = [verdict_of(*pair) for pair in decided(tmp_path, text, AMPLE)]
+    assert meets(expected, found), found
+
+
+def test_a_result_names_the_facts_that_it_needs_and_their_places(tmp_path):
+    text = "Let $b > 3$.\nFix $x > 0$,\nand put $y = 2x$.\n\\[ \\sqrt{y^2} + b/c = 2x + b/c \\]"
+    (result,) = checked(tmp_path, text)
+    facts = assumed(result)
+    assert (facts["x>0"], facts["y=2x"]) == ("paper.tex:2", "paper.tex:3")
+    assert facts["c != 0"] == "the step has a value" and "b>3" not in facts
+
+
+LEMMA = r"""\begin{lemma} If $0 < a < 1$, then
+\begin{equation} a^3 < a. \label{lemma} \end{equation} \end{lemma}
+\begin{proof} We have \[ a^3 < a^2
+< a. \] \end{proof}"""
+
+
+def test_a_theorem_stands_as_its_proof_does(tmp_path):
+    text = LEMMA.replace("a^3 <", "g(a) + 1 <")
+    theorem, first, second = checked(tmp_path, text)
+    assert (first.verdict, second.verdict, theorem.verdict) == ("needs-context", "proved", "proved")
+    assert first.id in theorem.uses and theorem.standing == "open"
+    theorem, *_ = checked(tmp_path, "Let $g(a) = a^3 - 1$.\n" + text)
+    assert theorem.standing == "established"
+
+
+def test_an_assumption_is_no_step_and_a_value_that_follows_is_one(tmp_path):
+    text = r"""\begin{assumption} The noise obeys \[ a^2 + b^2 \le s. \] \end{assumption}
+Let $c = a + b$. Expanding, we get \[ c = b + a. \]"""
+    (result,) = checked(tmp_path, text)
+    assert (result.verdict, result.line) == ("proved", 2)
+
+
+def test_a_theorem_in_markdown_has_its_hypotheses_and_is_no_fact_in_its_proof(tmp_path):
+    text = """**Lemma 1.** Let $x > 0$. Then
+$$ g(x) + 1 \\le x. $$
+
+*Proof.* First,
+$$ |x| + g(x) = x + g(x) $$
+and
+$$ 2g(x) + 2 \\le 2x. $$
+"""
+    _, first, second = checked(tmp_path, text, "paper.md")
+    assert (first.verdict, second.verdict) == ("proved", "needs-context")
+
+
+def test_a_proof_from_the_text_replays(tmp_path):
+    (tmp_path / "paper.tex").write_text(LEMMA.replace("a^3 <", "g(a) + 1 <"), "utf-8")
+    run("check", tmp_path / "paper.tex", "--certificates", tmp_path / "proofs.json")
+    assert run("recheck", tmp_path / "proofs.json").returncode == 0

@@ -1,0 +1,128 @@
+"""One thing that a document says, and which of them are in force at a place."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from itertools import islice
+
+from theory.documents.context import formulas
+from theory.documents.context.names import Names, families_of
+from theory.documents.prose.moods import Mood
+from theory.documents.syntax.definitions import Definition
+from theory.documents.syntax.tokens import Token, Tokens, written
+
+MOST_SEEN = 200  # entries, the latest; so a step's cost does not grow with its place
+_MOST_CLAIMS = 40
+_OF_A_BOUND = frozenset({"<", r"\le", ">", r"\ge", "(", "["})
+
+
+class Life(Enum):
+    SENTENCE = auto()
+    PARAGRAPH = auto()
+    PART = auto()
+
+
+@dataclass(eq=False)
+class Entry:
+    formula: Tokens  # none, if it only brings in names, or is a condition in words
+    origin: Token
+    mood: Mood
+    sentence: int
+    life: Life = Life.PART
+    subjects: frozenset[str] = frozenset()  # the names that it gives a range, a type or a value
+    renews: bool = False  # what was said of them before is about something else
+    definition: Definition | None = None
+    claims: tuple[int, ...] = ()  # the steps that assert it
+    under: Sequence[Entry] = ()  # what it was said to rest on
+    is_understood: bool = True
+    is_for_any_index: bool = False
+    is_a_hypothesis: bool = False  # of the theorem in hand
+    is_cited: bool = False
+    adds: bool = False  # to the bounds on its subjects, as after "suppose also"
+
+    @cached_property
+    def names(self) -> Names:
+        return Names.of(self.formula, self.subjects)
+
+    @cached_property
+    def spelling(self) -> str:
+        return written(self.formula)
+
+    @cached_property
+    def is_an_equation(self) -> bool:
+        return "=" in formulas.signs_of(self.formula)
+
+    @cached_property
+    def is_a_declaration(self) -> bool:
+        return bool(self.subjects) and formulas.is_a_declaration(self.formula)
+
+    @property
+    def is_a_range(self) -> bool:
+        """It gives its subjects a type, a property or bounds."""
+        return bool(self.subjects) and self.definition is None and not self.claims
+
+    @cached_property
+    def variables(self) -> frozenset[str]:
+        """The names that it is said to hold for all values of."""
+        own = (x for x in self.under if x.sentence == self.sentence and x.mood is Mood.GENERAL)
+        parameters = self.definition.parameters if self.definition else ()
+        return frozenset(parameters).union(*(x.subjects for x in own))
+
+    @cached_property
+    def about(self) -> frozenset[str]:
+        """The names whose present values it speaks of."""
+        return (self.names.standing if self.is_for_any_index else self.names.free) - self.variables
+
+    @cached_property
+    def ties(self) -> frozenset[str]:
+        """The names that it links. A declaration says nothing of its dimensions."""
+        own = self.subjects if self.is_a_declaration else self.names.free
+        return own | families_of(own)
+
+    @cached_property
+    def bounded(self) -> frozenset[str]:
+        """The names that it bounds by numerals."""
+        is_a_bound = self.is_a_range and any(token.text in _OF_A_BOUND for token in self.formula)
+        return self.subjects if is_a_bound and self.names.standing == self.subjects else frozenset()
+
+
+def in_force(latest_first: Iterable[Entry]) -> list[Entry]:
+    """Without those that speak of a name in a meaning, or a range, that it has since lost."""
+    found: list[Entry] = []
+    renewed: dict[str, Entry] = {}
+    bounded: dict[str, int] = {}  # the sentence that last did so
+    claims = 0
+    for entry in islice(latest_first, MOST_SEEN):
+        newer = [renewed[x] for x in entry.about & renewed.keys()]
+        is_stale = any(x.sentence != entry.sentence and _outdates(x, entry) for x in newer)
+        if entry.bounded and not entry.is_a_hypothesis:
+            is_stale |= any(bounded.get(x, entry.sentence) != entry.sentence for x in entry.bounded)
+        if is_stale and entry.definition is not None:
+            found = [x for x in found if not _rests_on_a_lost_value(x, entry, renewed)]
+        if entry.renews:
+            renewed |= dict.fromkeys(entry.subjects, entry)
+        if entry.bounded and not entry.adds:
+            bounded |= dict.fromkeys(entry.bounded, entry.sentence)
+        claims += bool(entry.claims)
+        if not is_stale and (claims <= _MOST_CLAIMS or not entry.claims):
+            found.append(entry)
+    return found
+
+
+def _outdates(new: Entry, old: Entry) -> bool:
+    if old.definition is not None:
+        return not new.subjects.isdisjoint(old.subjects)
+    if new.definition is not None:  # what holds of an arbitrary value holds of the one chosen
+        return new.mood is Mood.INTRODUCED
+    if old.is_a_hypothesis:
+        return new.mood is Mood.GENERAL and new.spelling != old.spelling and old.is_a_range
+    return True
+
+
+def _rests_on_a_lost_value(entry: Entry, lost: Entry, renewed: dict[str, Entry]) -> bool:
+    """Whether it was said of a name while that had its old value."""
+    changes = (renewed[x].sentence for x in lost.subjects & entry.about if x in renewed)
+    return any(entry.sentence < sentence for sentence in changes)

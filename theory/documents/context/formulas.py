@@ -1,0 +1,107 @@
+"""What one formula of the text does: it gives names a range, a type or a value, or relates them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+
+from theory.documents.context.names import name_of
+from theory.documents.elaboration.clauses import clauses
+from theory.documents.prose.descriptions import filled, subjects_of
+from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.brackets import is_enclosed, places_of, split, texts
+from theory.documents.syntax.chains import is_range
+from theory.documents.syntax.definitions import Definition, definition
+from theory.documents.syntax.relations import asymptotic_part
+from theory.documents.syntax.tokens import Kind, Tokens, Unreadable, written
+
+_EXACT = frozenset(
+    {*words.RELATIONS, *words.DEFINING, r"\in", r"\perp", r"\to"}
+    | {r"\succ", r"\succeq", r"\prec", r"\preceq"}
+)
+_NORMAL = re.compile(r"(\\math(cal|rm|sf)\{)?N(ormal)?\}?")
+_A_SPACE = re.compile(r"\\in\\mathbb\{[RNZ]\}(\^\S+)?$")
+_SHORTEST_CLAIM = 9  # tokens
+
+
+def signs_of(formula: Tokens) -> list[str]:
+    return [formula[i].text for i in places_of(formula, words.ALL_RELATIONS)]
+
+
+def statements_of(formula: Tokens) -> Iterator[Tokens]:
+    """Those of its parts that a fact can hold."""
+    for part in clauses(formula) if signs_of(formula) else ():
+        signs = signs_of(part)
+        if signs == [r"\sim"]:
+            yield from _moments(*split(part, signs))
+        elif is_exact(part):
+            yield part
+
+
+def is_exact(formula: Tokens) -> bool:
+    signs = signs_of(formula)
+    is_a_limit = r"\to" in signs and not places_of(formula, (":",))
+    is_sound = not any(t.kind is Kind.FAULT or t.text in words.INFERENCES for t in formula)
+    is_related = bool(signs) and {*signs} <= _EXACT and all(split(formula, words.ALL_RELATIONS))
+    return is_related and is_sound and not is_a_limit and asymptotic_part(formula) is None
+
+
+def _moments(subject: Tokens, law: Tokens) -> Iterator[Tokens]:
+    """Of a normal number. Its second parameter is the variance if it is 1 or a square."""
+    if len(subjects_of(subject)) == 1 and law and _NORMAL.fullmatch(law[0].text):
+        mean, *spread = split(law[2:-1], ",") if is_enclosed(law[1:], "(") else [()]
+        if len(spread) == 1 and re.fullmatch(r"1|\\?\w+(_\w)?\^\{?2\}?(_\w)?", written(spread[0])):
+            yield filled(r"\mathbb{E}[@] = #", law[0], subject, mean)
+            yield filled(r"\mathrm{Var}(@) = #", law[0], subject, spread[0])
+
+
+def subject_names(formula: Tokens) -> frozenset[str]:
+    """Of a list of names, or of a formula such as `0 < x < 1`, `x, y \\in S` or `1 \\le n`."""
+    sides = split(formula, words.ALL_RELATIONS)
+    is_reversed = len(sides) == 2 and not name_of(sides[0])
+    own = sides[1:-1] or sides[is_reversed:][:1]
+    own = [side[1:-1] if is_enclosed(side, "(") and sides[1:] else side for side in own]
+    subjects = [x for side in own for x in subjects_of(side) if texts(x[-1:]) != [")"]]
+    return frozenset[str]().union(*map(name_of, subjects))
+
+
+def is_a_declaration(formula: Tokens) -> bool:
+    spelt = written(formula)
+    is_a_type = _A_SPACE.search(spelt) or (r"\to" in spelt and r"\to" in signs_of(formula))
+    return bool(is_a_type and subject_names(formula))
+
+
+def value_in(formula: Tokens) -> Definition | None:
+    """If it may give the name on one side the value on the other."""
+    signs, sides = signs_of(formula), split(formula, words.ALL_RELATIONS)
+    if not signs or signs[0] not in ("=", *words.DEFINING) or places_of(sides[1], (",",)):
+        return None
+    sign = formula[len(sides[0])]
+    left, body = sides[:2] if signs[0] != "=:" else sides[1::-1]
+    if (
+        left
+        and body
+        and subjects_of(left)
+        and texts(body[:1]) not in ([r"\argmin"], [r"\argmax"], [r"\{"])
+    ):
+        with suppress(Unreadable):
+            found = definition(left, sign, body, declared=False)
+            is_a_name = bool(name_of(found.head.tokens[:1]))
+            return found if is_a_name and written(left) not in _parts_like(body, left) else None
+    return None
+
+
+def _parts_like(body: Tokens, left: Tokens) -> Iterator[str]:
+    following = [*texts(body), ""]
+    for i in range(len(body) - len(left) + 1):
+        if following[i + len(left)] not in ("_", "'") and following[i - 1] != "_":
+            yield written(body[i : i + len(left)])
+
+
+def has_substance(formula: Tokens) -> bool:
+    """Whether an inline relation says more than a range or a value does."""
+    signs = signs_of(formula)
+    is_plain = is_range(formula) or (len(signs) == 1 and bool(subject_names(formula)))
+    is_numeric = {*signs} <= words.RELATIONS.keys() and not places_of(formula, (",", ":"))
+    return is_numeric and not is_plain and len(formula) >= _SHORTEST_CLAIM

@@ -1,0 +1,242 @@
+"""One walk through a document's parts, which keeps each entry for as long as it holds."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain
+
+from theory.documents.context.entries import MOST_SEEN, Entry, Life, in_force
+from theory.documents.context.hearing import Hearing, Setting
+from theory.documents.context.names import Names
+from theory.documents.context.parts import Genre, Part, parts_of
+from theory.documents.context.register import Register
+from theory.documents.context.utterances import Utterance, utterances_in
+from theory.documents.outline import Passage
+from theory.documents.prose.moods import Mood, closing_mood, is_doubtful
+
+_ONE_CASE = re.compile(
+    r"\W*(case|otherwise|else|conversely|alternatively|on the other hand,? (if|suppose)|"
+    r"(first|now|next|finally|instead),? (suppose|assume|consider the case)|"
+    r"(suppose|assume) (first|now|next|instead)|for (example|instance)|as an example|e\.g|"
+    r"(in|for|consider) the (\w+ )?case|base case|induct\w+ step)\b",
+    re.IGNORECASE,
+)
+_ALL_CASES = re.compile(r"\b(both|either|all|each|every|any) cases?\b|\bin general\b", re.I)
+_SAME_CASE = re.compile(r"(Then|In (this|that) case)\b")
+_JUSTIFIES = re.compile(
+    r"\W*(to (see|prove|show|verify|check|derive)|indeed|in fact|th(is|e \w+) (follows|holds)|"
+    r"this is because|why|proof|to this end|let us (prove|verify|check|see)|we (now )?prove)\b",
+    re.IGNORECASE,
+)
+_ABSURD = re.compile(r"contradict|absurd|\b(suppose|assume) (not|otherwise)|contrary", re.I)
+_CONTRADICTION = "it may be part of a proof by contradiction"
+_LISTS = (Genre.LIST, Genre.ITEM)
+
+
+@dataclass(eq=False)
+class _Level:
+    part: Part
+    opening: Mood = Mood.PLAIN
+    entries: list[Entry] = field(default_factory=list)
+    conditions: list[list[Entry]] = field(default_factory=list)  # of each sentence that has some
+    places: list[int] = field(default_factory=list)  # of its steps
+    is_one_case: bool = False
+    proves: _Level | None = None
+
+
+def read_context(passages: Iterable[Passage], register: Register) -> None:
+    _Ledger(register).walk(parts_of(utterances_in(passages)))
+
+
+class _Ledger:
+    def __init__(self, register: Register) -> None:
+        self.register = register
+        self.levels: list[_Level] = []
+        self.cited: dict[str, list[Entry]] = {}  # by label
+        self.statements: dict[str, _Level] = {}  # likewise
+        self._statement: _Level | None = None  # the last, while no proof has followed it
+        self._number, self._last_text = 0, ""
+        self._last_conditions: list[Entry] = []
+        self._paragraph: list[int] = []  # its steps
+
+    def _alive(self) -> list[Entry]:
+        alive = in_force(chain.from_iterable(reversed(own.entries) for own in self.levels[::-1]))
+        goals = {i for own in self.levels if own.proves for i in own.proves.places}
+        return [entry for entry in alive if goals.isdisjoint(entry.claims)]
+
+    def walk(self, part: Part) -> None:
+        level = self._open(part)
+        self.levels.append(level)
+        for own in part.content:
+            if own is None:
+                self._end_paragraph(level)
+            elif isinstance(own, Part):
+                self.walk(own)
+            else:
+                self._hear(own, level)
+        if part.genre is Genre.PROOF:
+            self._conclude(level)
+        self._end_paragraph(level, is_last=True)
+        self.levels.pop()
+        if self.levels:
+            self._close(level, self.levels[-1])
+
+    def _open(self, part: Part) -> _Level:
+        level = _Level(part)
+        if part.genre in _LISTS:
+            outer = self.levels[-1]
+            is_inner = part.genre is Genre.ITEM and outer.part.genre is Genre.LIST
+            is_led = not self._last_text.endswith(".") or "following" in self._last_text
+            mood = closing_mood(self._last_text) if is_led else Mood.PLAIN
+            level.opening = outer.opening if is_inner else mood
+            level.is_one_case = outer.is_one_case
+        elif part.genre is Genre.PROOF:
+            named = (self.statements.get(label) for label in part.title)
+            level.proves = next(named) if part.title else self._statement
+            level.entries += _hypotheses(level.proves) if level.proves else ()
+        if part.genre in (Genre.PROOF, Genre.SECTION):
+            self._statement = None
+        return level
+
+    def _close(self, level: _Level, outer: _Level) -> None:
+        genre, kept = level.part.genre, self._outliving(level)
+        (self.levels[0] if genre is Genre.SETTING else outer).entries += kept
+        if genre in _LISTS:
+            outer.places += level.places
+            outer.conditions += level.conditions * 2  # items may be cases
+        elif genre is Genre.STATEMENT:
+            self._statement = level
+            self.statements |= dict.fromkeys(level.part.labels, level)
+        if genre in (Genre.STATEMENT, Genre.ASSUMPTION, Genre.DEFINITION):
+            self.cited |= dict.fromkeys(level.part.labels, kept)
+
+    def _outliving(self, level: _Level) -> list[Entry]:
+        """A claim may outlive its part, since it keeps what it rested on as its conditions."""
+        lasting = [x for x in level.entries if x.life is Life.PART]
+        claims, others = [x for x in lasting if x.claims], [x for x in lasting if not x.claims]
+        match level.part.genre:
+            case Genre.LIST:
+                return lasting
+            case Genre.ITEM if level.opening.is_supposed or self._genre is Genre.ASSUMPTION:
+                return lasting
+            case Genre.ITEM | Genre.STATEMENT:
+                return claims
+            case Genre.ASSUMPTION:
+                return others
+            case Genre.DEFINITION:
+                values = ((x, x.definition) for x in others if x.definition is not None)
+                return [x for x, own in values if own.parameters or x.mood is Mood.INTRODUCED]
+            case Genre.SETTING:
+                return [x for x in others if x.mood is not Mood.CHOSEN]
+        return []
+
+    @property
+    def _genre(self) -> Genre:
+        return next(own.part.genre for own in self.levels[::-1] if own.part.genre not in _LISTS)
+
+    def _end_paragraph(self, level: _Level, *, is_last: bool = False) -> None:
+        if level.part.genre is not Genre.STATEMENT or not is_last:
+            self._end_case(level)
+        self._last_conditions, self._paragraph = [], []
+
+    def _end_case(self, level: _Level) -> None:
+        recent = level.entries[-MOST_SEEN:]
+        level.entries[-MOST_SEEN:] = [entry for entry in recent if entry.life is Life.PART]
+        level.is_one_case = False
+
+    def _hear(self, utterance: Utterance, level: _Level) -> None:
+        text = utterance.text
+        self._number += 1
+        if _ALL_CASES.search(text) or (_ONE_CASE.match(text) and level.is_one_case):
+            self._end_case(level)
+        level.is_one_case |= _ONE_CASE.match(text) is not None
+        if _JUSTIFIES.match(text):
+            self._withdraw_the_last_claims(level)
+        self._cite(utterance, level)
+        if utterance.marks:
+            self._hear_formulas(utterance, level)
+        if _ABSURD.search(text) and self._genre is not Genre.PROOF:
+            self._excuse(self._paragraph)
+        self._last_text = text
+
+    def _hear_formulas(self, utterance: Utterance, level: _Level) -> None:
+        carried = self._last_conditions if _SAME_CASE.match(utterance.text) else []
+        earlier = [*carried, *self._alive()]
+        is_one_case = level.is_one_case or bool(carried)
+        setting = Setting(self._number, self._genre, level.opening, earlier, is_one_case)
+        hearing = Hearing(utterance, setting, self.register)
+        made = hearing.run()
+        level.places += hearing.places
+        self._paragraph += hearing.places
+        conditions = [x for x in made if x.mood.is_conditional]
+        level.conditions += [conditions] * bool(conditions)
+        self._last_conditions = hearing.conditions
+        if level.is_one_case and _ONE_CASE.match(utterance.text):
+            for condition in (x for x in hearing.conditions if x.mood is Mood.CONDITION):
+                condition.life = Life.PARAGRAPH  # "Case x > 0."
+        level.entries += [entry for entry in made if entry.life is not Life.SENTENCE]
+        for display, entries in hearing.of_displays.items():
+            labels = [label for own in display.layout.labels.values() for label in own]
+            self.cited |= dict.fromkeys([*labels, *display.tags], entries)
+
+    def _cite(self, utterance: Utterance, level: _Level) -> None:
+        labels = [label for label in utterance.references if label in self.cited]
+        if labels and not is_doubtful(utterance.text):
+            for entry in (x for label in labels for x in self.cited[label]):
+                is_lasting = not entry.claims and not level.is_one_case
+                life = Life.PART if is_lasting or self._genre is Genre.PROOF else Life.PARAGRAPH
+                if not entry.mood.is_conditional:
+                    level.entries.append(replace(entry, is_cited=True, renews=False, life=life))
+
+    def _withdraw_the_last_claims(self, level: _Level) -> None:
+        """After "to see this", what was just claimed is a goal."""
+        last = next((x.sentence for x in level.entries[:-30:-1] if x.claims), None)
+        level.entries[-30:] = [x for x in level.entries[-30:] if not x.claims or x.sentence != last]
+
+    def _excuse(self, places: Iterable[int]) -> None:
+        for place in places:
+            self.register.revise(
+                place, caveat=self.register.found[place][2].caveat or _CONTRADICTION
+            )
+
+    def _conclude(self, proof: _Level) -> None:
+        """A theorem may use what its proof has reached, and the proof's own abbreviations."""
+        if any(_ABSURD.search(own.text) for own in proof.part.utterances()):
+            self._excuse(proof.places)
+            return
+        register, steps, made = self.register, set(proof.places), set(proof.entries)
+        reached = [x for x in self._alive() if x in made and not x.is_a_hypothesis]
+        reached = [x for x in reached if steps.issuperset(x.claims)]
+        for place in proof.proves.places if proof.proves else ():
+            entries, is_a_value = register.entries[place], place in register.stated_values
+            hypotheses = (x.names.free for x in entries if x.is_a_hypothesis)
+            taken = Names.of(register.found[place].relation.tokens).free.union(*hypotheses)
+            usable = [x for x in reached if x.claims or _abbreviates(x, taken, is_a_value)]
+            register.situate(place, [*usable, *entries])
+            if is_a_value and any(x.claims for x in usable):
+                register.revise(place, skipped="", defines=None)
+
+
+def _abbreviates(entry: Entry, taken: frozenset[str], is_a_value: bool) -> bool:
+    """Rather than picks a case of the theorem. The proof of a value may start from another."""
+    if entry.definition is None or entry.life is not Life.PART or entry.mood is Mood.ASSUMED:
+        return False
+    is_given = is_a_value and entry.mood in (Mood.PLAIN, Mood.ASSERTED)
+    return is_given or taken.isdisjoint(entry.subjects)
+
+
+def _hypotheses(statement: _Level) -> Sequence[Entry]:
+    """With the conditions of its conclusion, unless it has several with their own."""
+    supposed, groups = [x for x in statement.entries if not x.claims], statement.conditions
+    served = {x for entry in supposed for x in entry.under if x.mood is Mood.GENERAL}
+    conditions = [x for own in groups for x in own if x not in served]
+    if sum(any(x.mood is Mood.CONDITION for x in own) for own in groups) > 1:
+        conditions = [x for x in conditions if x.mood is Mood.GENERAL]
+    ranged = [x.subjects for x in conditions if x.formula and x.subjects and not x.is_a_declaration]
+    conditions = [x for x in conditions if ranged.count(x.subjects) < 2]
+    everything = sorted([*supposed, *conditions], key=lambda entry: entry.sentence)
+    for entry in everything:
+        entry.is_a_hypothesis, entry.life = True, Life.PART
+    return everything

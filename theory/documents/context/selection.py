@@ -1,0 +1,132 @@
+"""The entries that bear on a step, the nearest first."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from theory.documents.context.entries import Entry
+from theory.documents.context.lending import InHand, Lender
+from theory.documents.context.names import families_of
+from theory.documents.relations import Relation
+from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.brackets import split
+from theory.documents.syntax.facts import Fact
+from theory.documents.syntax.scope import Scope
+from theory.documents.syntax.tokens import Token, Tokens, written
+
+_RELATIONS = (7, 3)  # about the step's own names, and then about those of these
+_MOST_RANGES, _MOST_DEFINITIONS, _LONGEST_FACT = 24, 8, 400
+
+
+class Source(NamedTuple):
+    origin: Token
+    claims: tuple[int, ...]
+
+
+class Selected(NamedTuple):
+    facts: list[Fact]
+    sources: list[Source]
+    unheeded: frozenset[str]  # names of which the text says what was not understood
+
+
+def selected(
+    relation: Relation,
+    scope: Scope,
+    entries: Sequence[Entry],
+    carried: Callable[[int], list[Tokens] | None],
+) -> Selected:
+    """`carried` gives the comments that another step rests on, if it can be used here."""
+    if scope.forgotten:
+        entries = [x for x in entries if scope.forgotten.isdisjoint(t.text for t in x.formula)]
+    hand = InHand(relation.tokens)
+    said = _usable(relation, entries)
+    selection = _Selection(scope, said, hand, Lender(entries, scope, hand, carried))
+    selection.choose()
+    pairs = [(fact, x) for x in said for fact in selection.chosen.get(x, ())]
+    return Selected(
+        [fact for fact, _ in pairs],
+        [Source(entry.origin, entry.claims) for _, entry in pairs],
+        frozenset[str]().union(*(x.subjects & hand.free for x in entries if not x.is_understood)),
+    )
+
+
+def _usable(relation: Relation, entries: Sequence[Entry]) -> list[Entry]:
+    first: dict[str, Entry] = {}
+    for entry in (x for x in entries if 0 < len(x.formula) <= _LONGEST_FACT):
+        first.setdefault(entry.spelling, entry)
+    may_be_imaginary = not any(x.is_a_range and "i" in x.subjects for x in entries)
+    start, *later = map(written, relation.chain.sides)
+    own = written(relation.tokens)
+
+    def restates(entry: Entry) -> bool:
+        """A chain must not rest on what it sets out to show, nor a step on a mention of it."""
+        if not entry.claims:
+            is_supposed = entry.mood.is_supposed or entry.mood.is_conditional or entry.definition
+            return entry.spelling == own and not is_supposed
+        if entry.formula[0] is relation.chain.tokens[0] or not entry.spelling.startswith(start):
+            return False
+        sides = split(entry.formula, words.ALL_RELATIONS)
+        return written(sides[0]) == start and written(sides[-1]) in later[1:]
+
+    return [
+        entry
+        for entry in first.values()
+        if not (may_be_imaginary and "i" in entry.names.standing - entry.names.indices)
+        if not restates(entry)
+    ]
+
+
+class _Selection:
+    def __init__(self, scope: Scope, said: Sequence[Entry], hand: InHand, lender: Lender) -> None:
+        self.hand, self.lender = hand, lender
+        # A comment outranks the text, and a := that holds only in part is no definition.
+        overruled = {
+            own.head.family for own in scope.definitions if own.declared or own.is_unusable
+        }
+        self.values = [
+            x for x in said if x.definition and x.definition.head.family not in overruled
+        ]
+        self.ranges = [x for x in said if x.is_a_range]
+        self.relations = [x for x in said if x.definition is None and not x.is_a_range]
+        self.chosen: dict[Entry, list[Fact]] = {}
+
+    def choose(self) -> None:
+        self._follow_definitions()
+        for count in _RELATIONS:
+            distances = {x: self._distance(x) for x in self.relations if x not in self.chosen}
+            near = sorted((x for x in distances if distances[x] < 1), key=distances.__getitem__)
+            for entry in near[:count]:
+                self._take(entry)
+            self._follow_definitions()
+        for _ in range(2):
+            names = self.hand.families | self.hand.free
+            wanted = [x for x in self.ranges if not names.isdisjoint(families_of(x.subjects))]
+            for entry in wanted[:_MOST_RANGES]:
+                self._take(entry)
+
+    def _distance(self, entry: Entry) -> float:
+        """The share of its names that are new. A fact about none of the step's is out of reach."""
+        own = entry.names.families - entry.variables
+        shared = len(own & self.hand.families)
+        if not shared:
+            return 1 if own or not entry.is_cited else 0.5
+        return (1 - shared / len(own)) * 0.9 - 0.5 * entry.is_cited - 0.02 * min(shared, 5)
+
+    def _follow_definitions(self) -> None:
+        """Those of the names in hand, and of the names in those."""
+        for _ in range(_MOST_DEFINITIONS):
+            wanted = (x for x in self.values if x not in self.chosen and self._is_in_hand(x))
+            if (entry := next(wanted, None)) is None:
+                return
+            self._take(entry)
+
+    def _is_in_hand(self, value: Entry) -> bool:
+        head = value.names.mentions[0]
+        return head.family in self.hand.families if head.indices else head.name in self.hand.free
+
+    def _take(self, entry: Entry) -> None:
+        if entry not in self.chosen:
+            self.chosen[entry] = list(self.lender.facts(entry))
+            for fact in self.chosen[entry]:
+                self.hand.add(entry.names, fact)

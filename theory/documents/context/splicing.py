@@ -1,0 +1,38 @@
+"""A chain that runs over several displays, made whole."""
+
+import re
+from collections.abc import Iterable
+
+from theory.documents.outline import Display, Passage, Prose
+from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.chains import Chain, Role
+
+_OF_A_PART = re.compile(r"§|\b(terms?|first|second|third|former|sides?|numerator|denominator)\b")
+_LONGEST_ASIDE = 120  # characters
+_ACROSS_WORDS = "its left side is taken from the display above"
+
+
+def splice(passages: Iterable[Passage]) -> None:
+    """A display that starts with a relation sign goes on from the last side above it."""
+    above, between = None, ""
+    for passage in passages:
+        if isinstance(passage, Prose):
+            between += passage.sentence.text
+        elif not isinstance(passage, Display):
+            is_layout = passage.frame is None or passage.frame.name in ("subequations", "center")
+            above = above if is_layout else None
+        else:
+            chains = [chain for chain in passage.layout.chains if chain.role is Role.MAIN]
+            is_near = len(between) <= _LONGEST_ASIDE and not _OF_A_PART.search(between)
+            if above is not None and chains and is_near:
+                _continue(above, chains[0], is_across_words=bool(between.strip(" ,")))
+            is_plain = len(chains) == 1 and not (passage.layout.unknown or passage.layout.caveats)
+            above, between = chains[0] if is_plain and not passage.own else None, ""
+
+
+def _continue(above: Chain, chain: Chain, *, is_across_words: bool) -> None:
+    last = above.sides[-1]
+    if chain.tokens[0].text in words.ALL_RELATIONS and last and not (above.infers or above.doubt):
+        chain.tokens[:0], chain.rows[:0] = last, chain.rows[:1] * len(last)
+        if is_across_words or above.conditions:
+            chain.caveat = chain.caveat or _ACROSS_WORDS

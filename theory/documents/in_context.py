@@ -1,0 +1,126 @@
+"""Deciding a step with what its document says, once comments alone have not proved it."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from theory.claims.answers import Answer, Progress
+from theory.claims.explanations import explain
+from theory.documents.advice import echo_of
+from theory.documents.elaboration.claims import Elaborated, elaborated
+from theory.documents.model import Decision, Grounds, text
+from theory.documents.slips.suspicion import suspicion
+from theory.documents.syntax.drafts import Draft
+from theory.documents.syntax.facts import Fact
+from theory.documents.syntax.tokens import Unreadable
+from theory.kernel.evidence import Proof
+from theory.kernel.statement import Statement
+from theory.kernel.verdicts import Verdict
+from theory.library import STATEMENTS
+from theory.search.clock import Clock
+from theory.search.decide import decide
+from theory.search.premises import Support, relevant, supported
+from theory.search.task import Task
+
+_HAS_A_VALUE = "the step has a value"
+_OF_NAMES = "nothing in the text suggests otherwise"
+_EXCUSED = "not where what the text supposes holds"
+
+
+class InContext:
+    def __init__(self, whole: Draft, alone: tuple[Decision, ...], plain: list[Elaborated]) -> None:
+        """`alone` are the decisions on the `plain` readings, which have the comments alone."""
+        self.whole, self.alone, self.plain = whole, alone, plain
+        self.is_a_finding = any(decision.verdict.is_finding for decision in alone)
+        self.draft, self.readings = self._read()
+
+    def _read(self) -> tuple[Draft, list[Elaborated]]:
+        """A stale definition can stop the reading. A witness beats a proof through other steps."""
+        bare = self.whole.without_context()
+        facts = tuple(x for x in self.whole.facts if not (self.is_a_finding and x.is_a_claim))
+        fewer = tuple(fact for fact in facts if fact.definition is None)
+        for own in dict.fromkeys([facts, fewer, ()]) if self.whole.takes_values_for_granted else ():
+            draft = bare.with_context(own, self.whole.unheeded)
+            draft = replace(draft, takes_values_for_granted=not self.is_a_finding)
+            with suppress(Unreadable):
+                return draft, elaborated(draft)
+        return bare, self.plain
+
+    def decisions(self, clock: Clock, *, is_explained: bool) -> tuple[Decision, ...]:
+        readings, alone = self.readings, self.alone
+        is_changed = [own.statement for own in readings] != [own.statement for own in self.plain]
+        if not (is_changed or any(own.stated or own.granted for own in readings)):
+            return alone
+        if self.is_a_finding and any(_is_at_fault(own, clock.share(0.4)) for own in readings):
+            return alone
+        found = tuple(
+            self._decided(own, clock.share(1 / (len(readings) - i)), is_explained)
+            for i, own in enumerate(readings)
+        )
+        before = {decision.verdict for decision in alone}
+        if Verdict.UNREAD in before or any(own.verdict is Verdict.PROVED for own in found):
+            return found
+        if self.is_a_finding:
+            return tuple(Decision(Verdict.NEEDS_CONTEXT, x.echo, reason=_EXCUSED) for x in alone)
+        is_tested = all(x.verdict is Verdict.UNDECIDED and x.answer.progress.tested for x in found)
+        return found if is_tested and before == {Verdict.NEEDS_CONTEXT} else alone
+
+    def _decided(self, reading: Elaborated, clock: Clock, is_explained: bool) -> Decision:
+        statement = Statement((*reading.statement.given, *reading.granted), reading.statement.show)
+        support, facts = supported(statement, reading.facts, clock), list(reading.stated)
+        needed = [facts[i] for i in support.needed]
+        stated = [reading.stated[fact] for fact in needed]
+        lets = (*reading.definitions, *(let for own in stated for let in own.lets))
+        given = (*reading.given, *reading.granted, *(own.term for own in stated))
+        echo = echo_of(replace(reading, given=given, definitions=tuple(dict.fromkeys(lets))))
+        grounds = grounds_of(reading, self.whole, needed)
+        if support.judgement is not None:
+            answer = _answer(support, is_explained)
+            return Decision(Verdict.PROVED, echo, support.statement, answer, grounds=grounds)
+        verdict = Verdict.NEEDS_CONTEXT if support.fails else Verdict.UNDECIDED
+        answer = Answer(Progress(None, tested=support.tested))
+        return Decision(verdict, echo, answer=answer, grounds=grounds)
+
+    def suspect(self, clock: Clock) -> Decision | None:
+        if self.is_a_finding or (found := suspicion(self.draft, self.readings, clock)) is None:
+            return None
+        reading = self.readings[0]
+        grounds = grounds_of(reading, self.whole)
+        return Decision(Verdict.SUSPECT, echo_of(reading), suspicion=found, grounds=grounds)
+
+
+def _is_at_fault(reading: Elaborated, clock: Clock) -> bool:
+    facts = relevant(reading.statement, reading.facts)
+    statement = Statement((*reading.statement.given, *facts), reading.statement.show)
+    *_, last = decide(Task(statement, clock.left))
+    verdict = Verdict.UNDECIDED if last.judgement is None else last.judgement.verdict
+    return verdict.is_finding and not (verdict is Verdict.VACUOUS and facts)
+
+
+def _answer(support: Support, is_explained: bool) -> Answer:
+    answer, judgement = Answer(Progress(support.judgement)), support.judgement
+    if is_explained and judgement is not None and isinstance(judgement.evidence, Proof):
+        return replace(answer, proof=explain(support.statement, judgement.evidence, STATEMENTS))
+    return answer
+
+
+def grounds_of(reading: Elaborated, draft: Draft, needed: Sequence[Fact] = ()) -> Grounds:
+    """All that a verdict takes from the text, or for granted."""
+    stated = [reading.stated[fact] for fact in needed]
+    definitions = {*reading.unfolded, *(d for own in stated for d in own.definitions)}
+    names = reading.show.names.union(*(own.term.names for own in stated))
+    facts = {*needed, *(x for x, typed in reading.typed.items() if not names.isdisjoint(typed))}
+    read = {fact.definition for fact in draft.facts}
+    in_words = dict.fromkeys([*reading.assumed, *(said for own in stated for said in own.assumed)])
+    return Grounds(
+        tuple(i for i, x in enumerate(draft.facts) if x in facts or x.definition in definitions),
+        tuple(
+            str(own)
+            for own in draft.scope.definitions
+            if own in definitions - read and not own.declared
+        ),
+        (
+            *((text(term), _HAS_A_VALUE) for term in reading.granted),
+            *((said, _OF_NAMES) for said in in_words),
+        ),
+    )

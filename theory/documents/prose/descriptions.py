@@ -1,0 +1,215 @@
+"""What words such as "convex" or "a positive integer" say of a name, as a `given` would say it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from theory.documents.elaboration.properties import PROPERTIES
+from theory.documents.prose.sentences import FORMULA
+from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.brackets import split, texts
+from theory.documents.syntax.cleaning import cleaned
+from theory.documents.syntax.dependence import lone_name
+from theory.documents.syntax.tokens import Kind, Source, Token, Tokens, tokenize
+
+# In a meaning, @ is the subject and each # the next formula of the phrase.
+_OF_NUMBERS = {
+    r"(strictly )?positive": "@ > 0",
+    r"non-?negative": r"@ \ge 0",
+    r"(strictly )?negative": "@ < 0",
+    r"non-?positive": r"@ \le 0",
+    r"non-?zero": r"@ \ne 0",
+    r"integers?|whole numbers?": r"@ \in \mathbb{Z}",
+    r"natural numbers?|(the )?number of \w+|sample size": r"@ \in \mathbb{N}",
+}
+_NOUNS = {r"§ matri(x|ces)": r"@ \in \mathbb{R}^{#}"}
+_PREDICATES = {
+    r"(at least|no less than) §": r"@ \ge #",
+    r"(at most|no (more|larger|greater) than) §": r"@ \le #",
+    r"((strictly )?(less|smaller) than|below) §": "@ < #",
+    r"((strictly )?(greater|larger) than|above) §": "@ > #",
+    r"(equal to|equals) §": "@ = #",
+    r"(values )?in §": r"@ \in #",
+    r"(an?|the) (unique |global )*minimi[sz]er of §": r"@ \in \arg\min_u #(u)",
+    r"(an?|the) (unique |global )*maximi[sz]er of §": r"@ \in \arg\max_u #(u)",
+}
+_MOMENTS = {
+    r"(mean|expectation|expected value) (of )?§": r"\mathbb{E}[@] = #",
+    r"(mean|expectation) zero|zero mean": r"\mathbb{E}[@] = 0",
+    r"variance (of )?§": r"\mathrm{Var}(@) = #",
+    r"unit variance|variance one": r"\mathrm{Var}(@) = 1",
+}
+_NO_NUMBERS = re.compile(
+    r"matri|operator|function|measure|vector|sets?\b|definite|kernel|form|map|sequence|series|"
+    r"part\b|root|direction|orient|cone|example|label|class|correl|side|axis"
+)
+_NO_PROPERTY = ("positive", "negative", "nonnegative", "nonpositive", r"\perp")
+_SUBJECT_NOUNS = {
+    "function": r"functions?|loss(es)?|objectives?|maps?",
+    "value": r"matri(x|ces)|vectors?|covariances?",
+    "random": r"(random )?(variables?|vectors?)|noise",
+    "event": r"events?",
+}
+_LIST = r"(?:,? and|,)"
+_BEFORE = re.compile(rf"((?:(?:§-| *§ )?[\w-]+,? ){{1,6}})(?:§{_LIST} )*$")
+_NO_ATTRIBUTE = re.compile(
+    r"\b(?:of|for|with|in|on|to|by|is|are|be|being|than|from|let|suppose|assume|that|if|then|so|"
+    r"where|when|since|as|at|an?|the|any|some|every|each|all|we|it|gives?|has|have) |, (?=and )|"
+    r"(?:,|\band|\bbut) $"
+)
+_COPULA = re.compile(
+    rf"(?:{_LIST} §)*(?:,? (?:which|that))?,? (?:(?:each|all|both|also|now) )?"
+    r"(?:be|is|are|denotes?|being|stays?|lies?|takes?|taking|for(?= the)|(?=an? )|(?=ha(?:s|ve) ))"
+    r"(.*?)(?:[;:()]|\.(?: |$)|,? (?:and )?(?:then|so|let|we|where|if|such|that|which)\b|"
+    r",? and §(?!-)|, §(?!-)|$)"
+)
+_HEDGED = re.compile(
+    r"\b(not?|never|or|either|neither|almost|nearly|locally|weakly|quasi|log|eventually|"
+    r"conditionally|linearly|possibly|perhaps|may|usually|typically|often|piecewise|jointly)\b"
+)
+_CONFINED = re.compile(r" (on|over|in|near|at|with respect|w\.r\.t|for|only|given|of|from|to)\b")
+_FILLER = re.compile(
+    r"(an?|the|any|some|fixed|given|arbitrary|real|valued|real-valued|finite|continuous(ly)?|"
+    r"twice|small|large|universal|absolute|also|both|all|and|strictly|square|known|,)$"
+)
+
+
+class Description(NamedTuple):
+    formulas: list[Tokens]
+    is_whole: bool  # no words that describe the name are left over
+
+
+def subjects_of(formula: Tokens) -> list[Tokens]:
+    """The names that a formula such as `a, b`, `x \\in S` or `f : A \\to B` is about."""
+    side = split(formula, {*words.ALL_RELATIONS, ":"})[0]
+    parts = split(side, ",")
+    are_names = all(texts(part) == [r"\dots"] or lone_name(part) for part in parts)
+    return parts if are_names and side else []
+
+
+def described(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> Description:
+    """The gaps are the words round the formulas of a sentence."""
+    subjects = subjects_of(formulas[place])
+    if not subjects:
+        return Description([], True)
+    before = FORMULA.join(gaps[max(0, place - 4) : place + 1]).lower()[-120:]
+    after = FORMULA.join(gaps[place + 1 : place + 8]).lower()[:200]
+    listed = _listed(formulas, gaps, place)
+    found: list[Tokens] = []
+    if (attribute := _BEFORE.search(before)) and not _CONFINED.match(after):
+        first = place - before[attribute.start() :].count(FORMULA)
+        phrase = _NO_ATTRIBUTE.split(attribute[1])[-1]
+        first += attribute[1].count(FORMULA) - phrase.count(FORMULA)
+        found += _Phrase(phrase.strip(), formulas[first:], subjects, listed).as_attribute()
+    if (predicate := _COPULA.match(after)) is None:
+        return Description(found, True)
+    first = place + 1 + after[: predicate.start(1)].count(FORMULA)
+    phrase = _Phrase(predicate[1].strip(" ,"), formulas[first:], subjects, listed)
+    found += phrase.as_predicate()
+    return Description(found, phrase.is_whole)
+
+
+def _listed(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> list[Tokens]:
+    """All the subjects of a list that this formula ends, for words such as "independent"."""
+    is_last = place + 1 == len(formulas) or not re.fullmatch(f"{_LIST} ", gaps[place + 1])
+    first = place
+    while first and re.fullmatch(f"{_LIST} ", gaps[first]) and subjects_of(formulas[first - 1]):
+        first -= 1
+    return [x for own in formulas[first : place + 1] for x in subjects_of(own)] if is_last else []
+
+
+class _Phrase:
+    def __init__(
+        self, text: str, formulas: Sequence[Tokens], subjects: list[Tokens], listed: list[Tokens]
+    ) -> None:
+        self.text, self.formulas, self.listed = text, formulas, listed
+        self.subject, self.anchor = _joined(subjects), subjects[0][0]
+        self.is_whole = False
+
+    def as_attribute(self) -> Iterator[Tokens]:
+        """Of the words before a name, such as "a convex function"."""
+        if _HEDGED.search(self.text):
+            return
+        yield from self._of_numbers()
+        for kind, nouns in _SUBJECT_NOUNS.items():
+            if re.search(rf"\b({nouns})$", self.text):
+                yield from self._properties(kind)
+        if re.search(r"\b(convex|smooth|lipschitz|definite)$", self.text):
+            yield from self._properties(None)
+
+    def as_predicate(self) -> Iterator[Tokens]:
+        for phrase, meaning in _PREDICATES.items():
+            if re.fullmatch(phrase, self.text):
+                self.is_whole = True
+                yield from self._meant(meaning, 0)
+                return
+        if re.search(r"\b(has|have|with)\b", self.text) and not _HEDGED.search(self.text):
+            yield from self._matches(_MOMENTS)
+        self.text, _, rest = re.split(
+            r"(,? with |,? that |, each |, \w+ing |$)", self.text, maxsplit=1
+        )
+        if _HEDGED.search(self.text):
+            return
+        cut = _CONFINED.search(re.sub(r"number of", "number-of", self.text))
+        whole, self.text = self.text, self.text[: cut.start() if cut else None]
+        found = list(self._of_numbers()) if cut is None or cut[1] == "in" else []
+        if cut is None and not re.search(r"\b(sets?|hull|cone|combination|part)\b", whole):
+            found += self._properties(None)
+        left = [word for word in self.text.split() if not _FILLER.match(word)]
+        self.is_whole = not (rest or cut) and len(left) <= len(found) + 1 and bool(found)
+        yield from found
+
+    def _of_numbers(self) -> Iterator[Tokens]:
+        yield from self._matches(_NOUNS)
+        if not _NO_NUMBERS.search(self.text):
+            yield from self._matches(_OF_NUMBERS)
+
+    def _matches(self, table: dict[str, str]) -> Iterator[Tokens]:
+        for phrase, meaning in table.items():
+            if found := re.search(rf"(?<![\w-])(?<!non )({phrase})(?![\w-])", self.text):
+                yield from self._meant(meaning, found.start())
+
+    def _properties(self, kind: str | None) -> Iterator[Tokens]:
+        text = re.sub(r"\b(non|semi|anti|skew)\s*-?\s*", r"\1", self.text).replace("-", " ")
+        text = " ".join(text.replace("i.i.d.", "independent").replace("§", " # ").split())
+        for phrase in sorted(PROPERTIES.keys() - {*_NO_PROPERTY}, key=len, reverse=True):
+            own = PROPERTIES[phrase]
+            found = re.search(rf"(?<![\w])(?<!strongly )(?<!non ){re.escape(phrase)}(?!\w)", text)
+            if found is None or (kind is not None and all(one.subject != kind for one in own)):
+                continue
+            text = text.replace(phrase, "#" * phrase.count("#"), 1)
+            parameters = self.formulas[text[: found.start()].count("#") :][: phrase.count("#")]
+            subject = _joined(self.listed) if own[0].is_joint else self.subject
+            if subject and len(parameters) == phrase.count("#"):
+                pieces = [self._words(part) for part in f"is {phrase}".split("#")]
+                ends = [*parameters, []]
+                said = (t for a, b in zip(pieces, ends, strict=True) for t in (*a, *b))
+                yield [*subject, *said]
+
+    def _words(self, text: str) -> Tokens:
+        inner = (self.anchor.spelt(text, Kind.LETTERS),)
+        token = self.anchor.spelt(rf"\text{{ {text.strip()} }}", Kind.TEXT)._replace(inner=inner)
+        return [token] if text.strip() else []
+
+    def _meant(self, meaning: str, start: int) -> Iterator[Tokens]:
+        own = self.formulas[self.text[:start].count(FORMULA) :][:1] if "#" in meaning else [[]]
+        if own and (not split(own[0], words.ALL_RELATIONS)[1:] or "= #" in meaning):
+            value = split(own[0], words.ALL_RELATIONS)[0]
+            yield filled(meaning, self.anchor, self.subject, value)
+
+
+def filled(template: str, anchor: Token, subject: Tokens, *values: Tokens) -> Tokens:
+    """A formula of ours, with the author's tokens put for its @ and each #."""
+    own, left = list[Token](), list(values)
+    for token in cleaned(list(tokenize(Source("", template.replace("#", "?"))))):
+        if token.text in "@?":
+            own += subject if token.text == "@" else left.pop(0)
+        else:
+            own.append(anchor.spelt(token.text, token.kind))
+    return own
+
+
+def _joined(subjects: Sequence[Tokens]) -> Tokens:
+    return [token for own in subjects for token in (own[0].spelt(","), *own)][1:]

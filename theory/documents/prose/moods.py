@@ -1,0 +1,282 @@
+"""How a sentence puts each of its formulas forward: as a supposition, a claim, a goal and so on."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import Enum, auto
+from typing import NamedTuple
+
+from theory.documents.prose.sentences import DISPLAY, FORMULA
+
+
+class Mood(Enum):
+    PLAIN = auto()  # no word says
+    INTRODUCED = auto()  # "let": its names start anew
+    CHOSEN = auto()  # "choose": a value for a name that was arbitrary
+    ASSUMED = auto()
+    ATTACHED = auto()  # "where", "with"
+    WITNESSED = auto()  # "there is"
+    CONDITION = auto()  # "if"
+    GENERAL = auto()  # "for all"
+    ASSERTED = auto()
+    REASON = auto()  # "since"
+    GOAL = auto()
+    MENTIONED = auto()  # denied, doubted or only spoken of
+
+    @property
+    def is_supposed(self) -> bool:
+        return self in (Mood.INTRODUCED, Mood.CHOSEN, Mood.ASSUMED, Mood.ATTACHED, Mood.WITNESSED)
+
+    @property
+    def is_conditional(self) -> bool:
+        return self in (Mood.CONDITION, Mood.GENERAL)
+
+
+class Cue(NamedTuple):
+    mood: Mood | None  # None for words that only look like a cue
+    is_main: bool  # it holds to the end of the sentence, rather than of its clause
+    phrases: str
+
+
+# The first that matches at a place wins. Words of other languages may stand in any row.
+GRAMMAR = (
+    Cue(
+        None,
+        False,
+        r"without (any )?loss|not (\w+ing|only|hard|difficult|necessarily|all|too)|"
+        r"no (matter|more|less)|"
+        r"for (example|instance|simplicity|brevity|convenience|short|now|clarity)|let(['’]s| us)|"
+        r"solv\w+ for|with respect to|"
+        r"(a|the|this|any|finite|convex|compact|training|open) sets?|sets? of|"
+        r"as (well|follows|before|above|usual|desired|required|claimed)|given by|so far|"
+        r"(tak\w+) (values|the value|into account|part|place)|(or|nor) (equivalently|equal)|"
+        r"(divid|multipl|denot|defin|bound)\w+ by|in (this|that|which) case",
+    ),
+    Cue(
+        Mood.MENTIONED,
+        True,
+        r"if and only if|iff|only if|(is |are )?equivalent to|if(?= \w+ (were|was)n?)|whether|"
+        r"not|\w+n['’]t|cannot|never|neither|nor|unless|except|instead of|rather than|either|"
+        r"no longer|drop|false|wrong|fails?|would|"
+        r"might|could|hope|expect|guess|conjecture|suggests?|"
+        r"(un)?likely|approximately|roughly|ideally|naively|tempting",
+    ),
+    Cue(
+        Mood.GOAL,
+        True,
+        r"(we|to|will|shall|must|now|first|next|then|us|['’]s) (show|prove|verify|establish|check)|"
+        r"^(show|prove|verify|check)|claim that|we claim|wants?|wish|needs?|suffices|"
+        r"(enough|sufficient) to|remains to|goal|aim|objective is|requires?|to (ensure|guarantee)|"
+        r"montrons|montrer|zeigen?|demostrar",
+    ),
+    Cue(Mood.WITNESSED, True, r"there (is|are|exists?|must be)|(can|may) find"),
+    Cue(Mood.WITNESSED, False, r"for some|for an? (suitable|certain)"),
+    Cue(
+        Mood.ASSERTED,
+        True,
+        r"then|hence|thus|therefore|consequently|so(?! that)|whence|gives?|yields?|impl(y|ies)|"
+        r"(we|one|you|and|to) (\w+ ){0,2}?(ha(ve|s)|gets?|obtains?|sees?|finds?|conclude|deduce|"
+        r"arrive|know|compute|calculate|derive|end up)|follows|shows|becomes|leads to|"
+        r"(note|notice|observe) that|clearly|simplifies|reduces|means|tells us|"
+        r"alors|donc|dann|also gilt|entonces|allora|então|тогда",
+    ),
+    Cue(
+        Mood.INTRODUCED,
+        True,
+        r"let|fix|consider|defin(e|es|ed)|denot(e|es|ed)|write|put|call|introduce|"
+        r"soi(en)?t|posons|sei(en)?|sean?|sia(no)?|sejam?|пусть",
+    ),
+    Cue(Mood.CHOSEN, True, r"set|choose|pick|take|replace|substitute|plug|solve"),
+    Cue(
+        Mood.ASSUMED,
+        True,
+        r"suppose|assume|assumed|assumption that|say|ask (of|that)|impose|"
+        r"supposons|angenommen|supongamos|предположим",
+    ),
+    Cue(Mood.INTRODUCED, False, r"letting|defining|denoting|writing|putting|fixing|given"),
+    Cue(
+        Mood.CHOSEN,
+        False,
+        r"setting|replacing|choosing|picking|taking|substituting|plugging|choice",
+    ),
+    Cue(Mood.ASSUMED, False, r"assuming|supposing|under"),
+    Cue(Mood.ATTACHED, False, r"where|with|here|où|avec|wobei|mit|donde|где"),
+    Cue(
+        Mood.CONDITION,
+        False,
+        r"if|when|whenever|provided|as (long|soon) as|once|case|on the event|subject to|"
+        r"si|lorsque|wenn|если",
+    ),
+    Cue(Mood.GENERAL, False, r"for|pour|für|para|для"),
+    Cue(
+        Mood.REASON,
+        False,
+        r"since|because|using|uses?|used|by|recall(ing)?|noting|fact that|due to|puisque|weil",
+    ),
+)
+_UNSPACED = {  # scripts with no space between words
+    Mood.INTRODUCED: "设|設|令|记",
+    Mood.ASSUMED: "假设|假定",
+    Mood.ASSERTED: "则|因此|所以|于是",
+    Mood.CONDITION: "若|如果|当",
+    Mood.MENTIONED: "不|非",
+}
+_CUES = [*GRAMMAR, *(Cue(m, m is not Mood.CONDITION, text) for m, text in _UNSPACED.items())]
+_LEXEME = re.compile(
+    "|".join(
+        [
+            *(rf"(?P<c{i}>(?<![\w-])(?:{c.phrases})(?![\w-]))" for i, c in enumerate(GRAMMAR)),
+            *(f"(?P<c{i}>{c.phrases})" for i, c in enumerate(_CUES) if i >= len(GRAMMAR)),
+            f"[{FORMULA}{DISPLAY},;()]",
+        ]
+    )
+)
+_MARK = f"[{FORMULA}{DISPLAY}]"
+_RESTRICTS = re.compile(
+    r"\b(such that|so that|s\.t\.|satisf\w+|for which|solv\w+|(solution|root)s? (of|to))"
+    r"( the \w+)?[ ,:]*$"
+)
+_VERB = re.compile(r"\b(is|are|has|have|can|may|will|equals?|satisfies|reads|holds)\b")
+_DENIED_AFTERWARDS = re.compile(
+    r",? (which )?((is|are|would be) (false|not true|impossible|absurd|wrong)|"
+    r"(does|do|need|may|can) ?n[o'’]t|fails?|would|might|is equivalent|iff|if and only|"
+    rf"only (if|when)|or (\w+ )?{_MARK})"
+)
+_ALTERNATIVE = re.compile(rf"{_MARK},? (or|resp\.?|respectively|vs\.?) (\w+ )?$")
+_GOES_ON_ASSUMING = re.compile(r"(^|\bthat\b.*) we have$")
+_LONGEST_PHRASE = 5  # words between a cue such as "for" and a formula that it governs
+
+
+@dataclass
+class _Clause:
+    mood: Mood
+    end: int  # of its cue, or of its last formula
+    has_a_formula: bool = False
+
+
+@dataclass
+class _State:
+    main: _Clause
+    inner: list[_Clause] = field(default_factory=list)
+
+    def enter(self, cue: Cue, clause: _Clause, since: str) -> None:
+        """`since` has the words from the last formula or cue of the main clause to this cue."""
+        is_doubted = self.main.mood in (Mood.MENTIONED, Mood.GOAL)
+        is_in_a_condition = any(own.mood is Mood.CONDITION for own in self.inner)
+        if not cue.is_main:
+            self.inner.append(clause)
+        elif clause.mood.is_supposed and is_in_a_condition and not self.inner[-1].has_a_formula:
+            self.inner[-1].end = clause.end  # "if we set"
+        elif self.inner and clause.mood is Mood.MENTIONED:
+            self.inner.append(clause)
+        elif (
+            self.main.mood is Mood.ASSUMED
+            and clause.mood is Mood.ASSERTED
+            and (_GOES_ON_ASSUMING.search(since))
+        ):
+            self.inner = []
+        elif not is_doubted:
+            self.main, self.inner = clause, []
+
+
+def moods_in(sentence: str, opening: Mood = Mood.PLAIN) -> list[Mood]:
+    """One for each mark. An item of a list opens in the mood of the words that lead to the list."""
+    return list(_moods(sentence.lower().replace("，", ",").strip(), opening))
+
+
+def closing_mood(sentence: str) -> Mood:
+    """That of a formula which would end the sentence."""
+    return moods_in(sentence.rstrip(" :.") + f" {FORMULA}")[-1]
+
+
+def is_doubtful(sentence: str) -> bool:
+    """Whether it has words of denial, or of a goal."""
+    cues = (found.lastgroup for found in _LEXEME.finditer(sentence.lower()))
+    return any(_CUES[int(cue[1:])].mood in (Mood.MENTIONED, Mood.GOAL) for cue in cues if cue)
+
+
+def _moods(text: str, opening: Mood) -> Iterator[Mood]:
+    state, outer = _State(_Clause(opening, 0)), list[_State]()
+    for found in _LEXEME.finditer(text):
+        if found.lastgroup is not None:
+            if (cue := _CUES[int(found.lastgroup[1:])]).mood is not None:
+                state.enter(cue, _Clause(cue.mood, found.end()), text[state.main.end : found.end()])
+        elif found[0] == "(":
+            outer.append(state)
+            state = _State(_Clause(_in_brackets(text[found.end() :], state), found.end()))
+        elif found[0] == ")":
+            state = outer.pop() if outer else state
+        elif found[0] == ";":
+            is_kept = state.main.mood.is_supposed
+            state = _State(state.main if is_kept else _Clause(Mood.PLAIN, found.end()))
+        elif found[0] == ",":
+            _pause(state, text[found.end() :])
+        else:
+            clause = _governing(state, text[: found.start()], is_display=found[0] == DISPLAY)
+            clause.has_a_formula, clause.end = True, found.end()
+            is_denied = _DENIED_AFTERWARDS.match(text, found.end()) or _ALTERNATIVE.search(
+                text[max(0, found.start() - 30) : found.start()]
+            )
+            yield Mood.MENTIONED if is_denied else clause.mood
+
+
+def _in_brackets(rest: str, state: _State) -> Mood:
+    is_an_example = re.match(r" ?(e\.g|for (example|instance)|such as|resp|or\b)", rest)
+    is_doubted = state.main.mood in (Mood.MENTIONED, Mood.GOAL)
+    return Mood.MENTIONED if is_an_example or is_doubted else Mood.PLAIN
+
+
+def _pause(state: _State, rest: str) -> None:
+    """A comma ends a clause, unless a list of formulas goes on before the main clause starts."""
+    if not state.inner:
+        return
+    is_leading = state.main.mood is Mood.PLAIN and not state.main.has_a_formula
+    listed = re.match(rf"( and)? {FORMULA}(,?( and)? {FORMULA})*", rest)
+    if listed and state.inner[-1].has_a_formula:
+        is_continued = re.match(rf",? ?(\w|{DISPLAY})", rest[listed.end() :]) is not None
+        if not is_leading or is_continued or listed[1]:
+            return
+    if re.match(r" and (?!for|if|when)", rest) and state.inner[-1].mood is Mood.ATTACHED:
+        return
+    first = state.inner[0]
+    is_pending = first.mood is Mood.CONDITION and not first.has_a_formula and state.inner[1:]
+    state.inner = [first] if is_pending else []
+    if is_leading and not is_pending and first.mood is not Mood.ATTACHED:
+        state.main = _Clause(Mood.ASSERTED, first.end)
+
+
+def _governing(state: _State, before: str, *, is_display: bool) -> _Clause:
+    while state.inner:
+        clause = state.inner[-1]
+        phrase = before[clause.end :]
+        is_short = len(phrase.split()) <= _LONGEST_PHRASE and not _VERB.search(phrase)
+        is_restricting = _RESTRICTS.search(phrase) is not None
+        if clause.mood in (Mood.CONDITION, Mood.MENTIONED) or is_restricting:
+            is_over = is_display and clause.has_a_formula and not is_restricting
+            if is_restricting and clause.mood in (Mood.INTRODUCED, Mood.CHOSEN, Mood.ATTACHED):
+                clause.mood = Mood.ASSUMED
+            if not (is_over and not re.search(r"\band\b", phrase)):
+                return _inherited(state, clause)
+        elif clause.mood is Mood.GENERAL or clause.mood is Mood.WITNESSED:
+            if is_short and not is_display:
+                return _inherited(state, clause)
+        elif (is_short and not (is_display and clause.has_a_formula and "and" not in phrase)) or (
+            clause.mood is Mood.ATTACHED and not is_display
+        ):
+            return _inherited(state, clause)
+        state.inner.pop()
+    main = state.main
+    if main.mood.is_supposed and main.mood is not Mood.WITNESSED:
+        if _RESTRICTS.search(before[main.end :]):
+            state.main = _Clause(Mood.ASSUMED, main.end)
+    return state.main
+
+
+def _inherited(state: _State, clause: _Clause) -> _Clause:
+    """What is attached to a condition is part of it, and nothing is supposed in a denial."""
+    if state.main.mood is Mood.MENTIONED and not clause.mood.is_conditional:
+        return state.main
+    outer = [own for own in state.inner[:-1] if own.mood in (Mood.CONDITION, Mood.MENTIONED)]
+    return outer[-1] if outer and clause.mood is not Mood.GENERAL else clause
