@@ -286,7 +286,7 @@ class Screen:
 
     def _over_a_range(self, op: Op, fn: Term, *limits: Term) -> Floats:
         (combine, idle), (first, last) = _OVER_A_RANGE[op], map(self._end, limits)
-        count = int(np.clip(np.nan_to_num(last - first).max() + 1, 1, _LONGEST_SUM))
+        count = int(np.clip(np.nan_to_num(last - first).max(initial=0) + 1, 1, _LONGEST_SUM))
         k = first + self._axis(range(count))
         terms = np.where(k <= last, self._along(fn, k), idle)
         whole = combine(terms, axis=0)
