@@ -160,7 +160,9 @@ def test_a_proof_keeps_the_papers_names():
     lemma = Claim("lemma", Named("f", sympy.exp(x) - x, x) > 0)
     step = Claim("step", sympy.exp(y**2) > y**2, uses=[("lemma", {x: y**2})])
     at = ((name("x"), name("y") ** 2),)
-    lines = explain(step.logic, Proof((Use("lemma", at),)), {"lemma": lemma.logic}, (), [lemma.show])
+    lines = explain(
+        step.logic, Proof((Use("lemma", at),)), {"lemma": lemma.logic}, (), [lemma.show]
+    )
     assert list(map(str, lines[:2])) == ["Write f(x) for -x + exp(x).", "By lemma, f(y**2) > 0."]
 
 

@@ -110,14 +110,13 @@ def grounds_of(reading: Elaborated, draft: Draft, needed: Sequence[Fact] = ()) -
     definitions = {*reading.unfolded, *(d for own in stated for d in own.definitions)}
     names = reading.show.names.union(*(own.term.names for own in stated))
     facts = {*needed, *(x for x, typed in reading.typed.items() if not names.isdisjoint(typed))}
-    read = {fact.definition for fact in draft.facts}
     in_words = dict.fromkeys([*reading.assumed, *(said for own in stated for said in own.assumed)])
     return Grounds(
         tuple(i for i, x in enumerate(draft.facts) if x in facts or x.definition in definitions),
         tuple(
             str(own)
             for own in draft.scope.definitions
-            if own in definitions - read and not own.declared
+            if own in definitions and not (own.declared or own.is_read)
         ),
         (
             *((text(term), _HAS_A_VALUE) for term in reading.granted),

@@ -41,6 +41,7 @@ class Entry:
     is_for_any_index: bool = False
     is_a_hypothesis: bool = False  # of the theorem in hand
     is_cited: bool = False
+    is_an_inner_link: bool = False  # of a chain that another entry sums up
     adds: bool = False  # to the bounds on its subjects, as after "suppose also"
 
     @cached_property
@@ -54,6 +55,10 @@ class Entry:
     @cached_property
     def is_an_equation(self) -> bool:
         return "=" in formulas.signs_of(self.formula)
+
+    @cached_property
+    def has_a_mean(self) -> bool:
+        return formulas.has_a_mean(self.formula)
 
     @cached_property
     def is_a_declaration(self) -> bool:

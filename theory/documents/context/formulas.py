@@ -22,6 +22,8 @@ _EXACT = frozenset(
 )
 _NORMAL = re.compile(r"(\\math(cal|rm|sf)\{)?N(ormal)?\}?")
 _A_SPACE = re.compile(r"\\in\\mathbb\{[RNZ]\}(\^\S+)?$")
+_MEANS = frozenset({*words.EXPECTATIONS, *words.VARIANCES, *words.PROBABILITIES, r"\mathrm{Cov}"})
+_A_MEAN = re.compile(r"(?<![A-Za-z{])E\[")
 _SHORTEST_CLAIM = 9  # tokens
 
 
@@ -97,6 +99,10 @@ def _parts_like(body: Tokens, left: Tokens) -> Iterator[str]:
     for i in range(len(body) - len(left) + 1):
         if following[i + len(left)] not in ("_", "'") and following[i - 1] != "_":
             yield written(body[i : i + len(left)])
+
+
+def has_a_mean(formula: Tokens) -> bool:
+    return any(token.text in _MEANS for token in formula) or bool(_A_MEAN.search(written(formula)))
 
 
 def has_substance(formula: Tokens) -> bool:

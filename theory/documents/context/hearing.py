@@ -257,6 +257,12 @@ class Hearing:
     def _defining(self, entry: Entry, value: Definition) -> Entry:
         """What is supposed of its arguments confines it."""
         earlier = self.setting.earlier
+        head = entry.names.mentions[0]
+        kin = (x.names.mentions[0] for x in earlier if x.definition is not None)
+        if not (entry.mood.is_supposed or head.indices) and any(
+            x.family == head.family and x.indices for x in kin
+        ):
+            return replace(entry, subjects=frozenset())  # a term that its formula has settled
         limits = [x for x in earlier if not x.claims and x.subjects & {*value.parameters}]
         limits = [x for x in limits if not x.is_a_declaration]
         is_restated = any(x.definition and x.spelling == entry.spelling for x in earlier)
@@ -288,6 +294,8 @@ class Hearing:
                 else:
                     links = []
             if (whole := _end_to_end(links)) is not None:
+                for link in (x for x in links[1:-1] if x.claims):
+                    link.is_an_inner_link = True
                 yield self._made(whole)
 
     def _beside(self, display: Display, chain: Chain, place: int) -> Iterator[Entry]:
@@ -357,7 +365,10 @@ class Hearing:
             and x.sentence >= self.setting.number - 1
             for x in equations
         )
-        return mood is Mood.ASSERTED and (is_defined or is_solved)
+        is_in_a_chain = mood is Mood.PLAIN and len(relation.chain.signs) > 1
+        return (mood is Mood.ASSERTED and is_solved) or (
+            is_defined and (mood is Mood.ASSERTED or is_in_a_chain)
+        )
 
     def _why_no_claim(self, relation: Relation, mood: Mood, *, is_first: bool) -> str:
         if relation.skipped and not formulas.is_a_declaration(relation.tokens):

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from theory.documents.context.entries import Entry
 from theory.documents.context.names import Mention, Names
-from theory.documents.prose.descriptions import filled
+from theory.documents.prose.descriptions import filled, subjects_of
 from theory.documents.prose.moods import Mood
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import split
@@ -117,6 +117,18 @@ class Lender:
         about = [x for x in entry.under if x not in lapsed and not letters.isdisjoint(x.about)]
         if len(variables) > _MOST_VARIABLES or not all(x.is_understood for x in about):
             return None
+        hiding = (
+            x
+            for x in self.values
+            if not letters.isdisjoint(x.names.free - x.variables - x.names.mentions[0].indices)
+        )
+        if any(x.subjects <= entry.names.standing for x in hiding if x is not entry):
+            return None
+        if (
+            any(_hides(side, letters) for side in split(entry.formula, words.ALL_RELATIONS))
+            and entry.is_an_equation
+        ):
+            return None
         starts = (start for index in variables for start in self._start(entry, index))
         return [*(x.formula for x in about if x.formula), *starts]
 
@@ -157,7 +169,12 @@ class Lender:
             and self.hand.has_others(entry, letters & head.indices)
         ):
             return None
-        return replace(value, is_general=is_general)
+        return replace(value, is_read=True, is_general=is_general)
+
+
+def _hides(side: Tokens, letters: set[str]) -> bool:
+    """In "y = x^2 for all x" the y must depend on x."""
+    return bool(letters) and bool(subjects_of(side)) and letters.isdisjoint(Names.of(side).free)
 
 
 def _texts(tokens: Sequence[Token]) -> set[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from theory.documents.context import formulas
 from theory.documents.context.entries import Entry
 from theory.documents.context.lending import InHand, Lender
 from theory.documents.context.names import families_of
@@ -15,7 +16,8 @@ from theory.documents.syntax.facts import Fact
 from theory.documents.syntax.scope import Scope
 from theory.documents.syntax.tokens import Token, Tokens, written
 
-_RELATIONS = (7, 3)  # about the step's own names, and then about those of these
+_RELATIONS = (5, 2)  # about the step's own names, and then about those of these
+_NEW_NAMES, _CITED, _INNER = 1.6, 0.7, 0.5  # what each does to a distance
 _MOST_RANGES, _MOST_DEFINITIONS, _LONGEST_FACT = 24, 8, 400
 
 
@@ -56,15 +58,22 @@ def _usable(relation: Relation, entries: Sequence[Entry]) -> list[Entry]:
     for entry in (x for x in entries if 0 < len(x.formula) <= _LONGEST_FACT):
         first.setdefault(entry.spelling, entry)
     may_be_imaginary = not any(x.is_a_range and "i" in x.subjects for x in entries)
+    in_its_chain = set(map(id, relation.chain.tokens))
     start, *later = map(written, relation.chain.sides)
     own = written(relation.tokens)
+    # A mean among the facts would make the names of a step that has none random.
+    may_have_means = (
+        formulas.has_a_mean(relation.tokens) or formulas.value_in(relation.tokens) is not None
+    )
 
     def restates(entry: Entry) -> bool:
         """A chain must not rest on what it sets out to show, nor a step on a mention of it."""
         if not entry.claims:
             is_supposed = entry.mood.is_supposed or entry.mood.is_conditional or entry.definition
             return entry.spelling == own and not is_supposed
-        if entry.formula[0] is relation.chain.tokens[0] or not entry.spelling.startswith(start):
+        if id(entry.formula[-1]) in in_its_chain:  # it can only say what a name stands for
+            return not (entry.is_an_equation and formulas.value_in(entry.formula))
+        if not entry.spelling.startswith(start):
             return False
         sides = split(entry.formula, words.ALL_RELATIONS)
         return written(sides[0]) == start and written(sides[-1]) in later[1:]
@@ -73,7 +82,7 @@ def _usable(relation: Relation, entries: Sequence[Entry]) -> list[Entry]:
         entry
         for entry in first.values()
         if not (may_be_imaginary and "i" in entry.names.standing - entry.names.indices)
-        if not restates(entry)
+        if (may_have_means or not entry.has_a_mean) and not restates(entry)
     ]
 
 
@@ -111,7 +120,8 @@ class _Selection:
         shared = len(own & self.hand.families)
         if not shared:
             return 1 if own or not entry.is_cited else 0.5
-        return (1 - shared / len(own)) * 0.9 - 0.5 * entry.is_cited - 0.02 * min(shared, 5)
+        distance = _NEW_NAMES * (1 - shared / len(own)) - 0.02 * min(shared, 5)
+        return distance - _CITED * entry.is_cited + _INNER * entry.is_an_inner_link
 
     def _follow_definitions(self) -> None:
         """Those of the names in hand, and of the names in those."""

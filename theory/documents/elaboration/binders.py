@@ -32,7 +32,7 @@ from theory.documents.elaboration.errors import Declined
 from theory.documents.elaboration.inference import Guise
 from theory.documents.elaboration.labels import label_of, spelt
 from theory.documents.elaboration.names import may_count
-from theory.documents.elaboration.statements import IN_AN_INTERVAL, PERHAPS
+from theory.documents.elaboration.statements import IN_AN_INTERVAL, OF_A_FACT, PERHAPS
 from theory.documents.elaboration.symbols import listed_variables
 from theory.documents.elaboration.unknowns import moving_in, unknown
 from theory.documents.syntax.syntax import Node, Shape, is_capital, letters_in
@@ -151,7 +151,7 @@ def opened(context: Elaborator, node: Node) -> Opened:
     x = fresh_name(own, label_of(variable))
     if own is not Sort.INTEGER and not any(_declares(c, variable) for c in node.args[1:]):
         context.record.untyped[x] = variable
-    is_fixed = node.mark in _QUANTIFIERS and context.custom.is_complete
+    is_fixed = node.mark in _QUANTIFIERS and (context.custom.is_complete or node.signs == OF_A_FACT)
     inner = context.binding(variable, x, None if is_fixed else node.shape)
     stated = (c for c in node.args[1:] if not _declares(c, variable))
     conditions = all_of(*map(replace(inner, is_assumed=False).term, stated))

@@ -136,8 +136,8 @@ class _Reading:
         self.misfits: list[Misfit] = []
         self.fitting: list[Fact] = []  # those that fit the typing in hand
         scope = draft.scope
-        related = [*premises.facts, *premises.equations, *premises.read.values()]
-        symbols = Symbols(conventions, [premises.show, *related])
+        related = [*premises.facts, *premises.equations]
+        symbols = Symbols(conventions, [premises.show, *related, *premises.read.values()])
         declarations = Declarations([*premises.facts, *premises.read.values()])
         dependence = StemGraph(
             symbols, related, premises.links(), by_bounds=not premises.is_complete

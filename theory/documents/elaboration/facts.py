@@ -13,7 +13,7 @@ from theory.documents.elaboration.context import Elaborator, Record
 from theory.documents.elaboration.declarations import Declarations
 from theory.documents.elaboration.formulas import stated
 from theory.documents.elaboration.inference import Typing, best_typings
-from theory.documents.elaboration.statements import Statements, conjuncts
+from theory.documents.elaboration.statements import OF_A_FACT, Statements, conjuncts
 from theory.documents.syntax.conventions import Conventions
 from theory.documents.syntax.definitions import Definition
 from theory.documents.syntax.drafts import Draft
@@ -56,7 +56,14 @@ def _tree(fact: Fact, parser: Statements, anchor: Token) -> Node:
         own = [c for c in conditions if letters_in([letter]) <= _letters_of(c)]
         conditions = [c for c in conditions if c not in own]
         variable = Node(Shape.NAME, [letter], mark=letter.text)
-        node = Node(Shape.BINDER, node.tokens, (node, *own), variable=variable, mark="forall")
+        node = Node(
+            Shape.BINDER,
+            node.tokens,
+            (node, *own),
+            variable=variable,
+            mark="forall",
+            signs=OF_A_FACT,
+        )
     if not conditions:
         return node
     return inference(anchor.spelt(r"\implies"), joined(Op.AND, conditions, fact.formula), node)

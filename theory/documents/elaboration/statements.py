@@ -25,6 +25,7 @@ LOEWNER = {r"\succ": (True, True), r"\succeq": (False, True), r"\succcurlyeq": (
 LOEWNER |= {r"\prec": (True, False), r"\preceq": (False, False), r"\preccurlyeq": (False, False)}
 PERHAPS = ("perhaps",)  # the `signs` of a binder whose variable may be bound further out
 IN_AN_INTERVAL = ("interval",)  # and of one whose variable is real
+OF_A_FACT = ("fact",)  # and of one on whose variable no name depends without showing it
 _INCLUSIONS = (r"\subseteq", r"\subset", r"\supseteq", r"\supset")
 _OF_SETS = frozenset({r"\cup", r"\cap", r"\setminus", r"\emptyset", r"\bigcup", r"\bigcap"})
 _COMPLEMENTS = ("c", "C", r"\complement", r"\mathrm{c}", r"\mathsf{c}", r"\mathsf{C}")

@@ -23,6 +23,7 @@ class Definition:
     body: Tokens
     declared: bool  # by a comment
     is_unusable: bool = False  # its name depends on its body, but cannot be replaced by it
+    is_read: bool = False  # from the context, so each of its readings is one of the step
     is_general: bool = False  # the text gives it for every value of its index
 
     def __str__(self) -> str:
@@ -91,4 +92,4 @@ def is_usable(definition: Definition, conventions: Conventions) -> bool:
         definition.index and definition.head.mark in texts(definition.body)
     )
     plain = body.shape is not Shape.OPAQUE and asymptotic_part(definition.body) is None
-    return plain and not recursive and not apart.choices
+    return plain and not recursive and (definition.is_read or not apart.choices)

@@ -54,8 +54,7 @@ class Draft:
         )
 
     def without_context(self) -> Draft:
-        read = {fact.definition for fact in self.facts}
-        definitions = tuple(own for own in self.scope.definitions if own not in read)
+        definitions = tuple(own for own in self.scope.definitions if not own.is_read)
         scope = replace(self.scope, definitions=definitions, supposed=())
         return replace(
             self, scope=scope, facts=(), unheeded=frozenset(), takes_values_for_granted=False

@@ -100,8 +100,12 @@ class Scope:
     @cached_property
     def declared(self) -> Declared:
         declared = Declared()
-        for hypothesis in (*self.given, *self.supposed):
+        for hypothesis in self.given:
             declared.note(hypothesis)
+        for fact in self.supposed:
+            _, *sets = split(fact, (r"\in",))
+            if all(nature_of_members(members) is not None for members in sets):
+                declared.note(fact)
         stated = self.constants | self.scalars | self.integers
         for names in (declared.tied, declared.ordered, declared.bounded, declared.reals):
             names |= stated
