@@ -423,3 +423,17 @@ def test_each_suggested_comment_proves_its_step(tmp_path):
     assert all(advice)
     body = "".join(map("".join, zip(sections, advice, steps, strict=True)))
     assert verdicts(checked(tmp_path, body)) == ["proved"] * len(steps)
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        r"2x > 0",
+        r"a - \eta(1 - L\eta^2/2) g = a - \eta(1 - L\eta/2) g",
+        r"\norm{x} + a \le a",
+        r"\E[XY] = X\E[Y]",
+    ],
+)
+def test_advice_neither_restates_a_step_nor_leaves_it_one_case(step, tmp_path):
+    (result,) = checked(tmp_path, rf"\[ {step} \]")
+    assert result.verdict in ("needs-context", "suspect") and not result.holds_if

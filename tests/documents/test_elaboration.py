@@ -88,3 +88,17 @@ def test_a_declaration_leaves_open_quantities_as_they_were_written(tmp_path):
     comment = r"% lemmata: given x \in \mathbb{R}^d, X \colon \Omega \to \mathbb{R}"
     (path := tmp_path / "paper.tex").write_text(comment + "\n" + r"\[ \|\nabla f(x)\| \le L \]")
     assert checked(lemmata.load(path)).message == "it fails for free values of ‖∇f(x)‖, L"
+
+
+@pytest.mark.parametrize(
+    ("step", "assumed"),
+    [
+        (r"\mathbb{E}[\eta X] = \eta \mathbb{E}[X]", "eta is a constant"),
+        (r"\int_0^1 (a x + b) dx = a/2 + b", "a and b are constants"),
+        (r"xy + 0 \le yx", "x and y are numbers"),
+    ],
+)
+def test_what_is_granted_of_a_name_is_recorded(step, assumed, tmp_path):
+    (path := tmp_path / "paper.tex").write_text(rf"\[ {step} \]")
+    (reading,) = elaborated(lemmata.load(path).entries[0].draft)
+    assert assumed in reading.assumed

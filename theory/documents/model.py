@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
-from numerics.terms.tree import Sort, Term, free_names
+from numerics.terms.tree import Op, Sort, Term
 from theory.claims.answers import Answer
 from theory.claims.claim import statement_text
 from theory.documents.slips.model import Suspicion
@@ -130,6 +130,15 @@ def text(term: Term) -> str:
     return str(term).replace("`", "")
 
 
+def _shown_names(term: Term) -> Iterator[Term]:
+    if term.op is Op.NAME:
+        yield term
+    for arg in term.args[1:] if term.op is Op.NAMED else term.args:
+        yield from _shown_names(arg)
+
+
 def spelt_out(echo: Echo) -> str:
-    sorts = {x.label: x.sort for x in free_names(echo.show, *echo.given) if x.sort is not Sort.REAL}
+    """A name that only a part as it is written holds is not declared."""
+    shown = (x for formula in (echo.show, *echo.given) for x in _shown_names(formula))
+    sorts = {x.label: x.sort for x in shown if x.sort is not Sort.REAL}
     return statement_text(sorts, echo.given, echo.show).replace("`", "")

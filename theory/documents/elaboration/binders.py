@@ -30,13 +30,13 @@ from theory.documents.elaboration.context import Elaborator
 from theory.documents.elaboration.declarations import declared_type
 from theory.documents.elaboration.errors import Declined
 from theory.documents.elaboration.inference import Guise
-from theory.documents.elaboration.labels import label_of, spelt
+from theory.documents.elaboration.labels import label_of
+from theory.documents.elaboration.lists import is_in_a_set, is_summed_over, over_a_list
 from theory.documents.elaboration.names import may_count
 from theory.documents.elaboration.statements import IN_AN_INTERVAL, OF_A_FACT, PERHAPS
 from theory.documents.elaboration.symbols import listed_variables
-from theory.documents.elaboration.unknowns import moving_in, unknown
-from theory.documents.syntax.syntax import Node, Shape, is_capital, letters_in
-from theory.documents.syntax.tokens import Tokens
+from theory.documents.elaboration.unknowns import unknown
+from theory.documents.syntax.syntax import Node, Shape, is_capital
 from theory.kernel.meaning import has_value
 
 _OPPOSITES = {Op.LT: Op.GE, Op.LE: Op.GT, Op.GT: Op.LE, Op.GE: Op.LT, Op.NE: Op.EQ, Op.EQ: Op.NE}
@@ -63,7 +63,7 @@ def plain_sum(context: Elaborator, node: Node) -> Term:
     if node.variable is None:
         if not (variables := listed_variables(node, context.bound)):
             raise Declined(node, "the range of this sum is not read")
-        return _over_a_list(context, node, variables, node.below)
+        return over_a_list(context, node, variables, node.below)
     ends = list(map(context.number, node.args[1:]))
     if not all(infinite_sign(end) or (ONE**end).op is Op.INTEGER_POW for end in ends):
         raise Declined(node, "a limit of this sum may not be an integer")
@@ -81,65 +81,16 @@ def binder(context: Elaborator, node: Node) -> Term:
             if context.custom.is_complete:
                 raise
             limits = [token for condition in node.args[1:] for token in condition.tokens]
-            return _over_a_list(context, node, [node.variable or node], limits)
+            return over_a_list(context, node, [node.variable or node], limits)
+    if node.mark in ("max", "min") and is_in_a_set(node) and not context.custom.is_complete:
+        if is_summed_over(context, node.args[1].args[1]):  # so it is finite
+            return over_a_list(context, node, [node.variable or node], node.args[1].tokens)
     own = opened(context, node)
     if node.mark in _QUANTIFIERS:
         return quantified(own, own.context.term(own.node.args[0]))
     if node.mark in ("max", "min", "sup", "inf"):
         return _extremum(own)
     raise Declined(node, f"\\{node.mark} is read only in a hypothesis that names its value")
-
-
-def _is_in_a_set(node: Node) -> bool:
-    return [condition.mark for condition in node.args[1:]] == ["set"]
-
-
-def _over_a_list(context: Elaborator, node: Node, variables: list[Node], limits: Tokens) -> Term:
-    """A range that is not known is some list of values."""
-    if context.custom.is_complete:
-        raise Declined(node, "the range of this sum is not read")
-    spellings = {x.spelling for x in variables}
-    outer = replace(context, bound={x: v for x, v in context.bound.items() if x not in spellings})
-    where = Node(Shape.OPAQUE, limits or variables[0].tokens)
-    moving = moving_in(outer, where) if limits else []
-    sources = [context.bound[x] for x in moving]
-    is_fixed = all(x in {*spellings, *context.custom.integers} for x in letters_in(limits))
-    sources += [context.outcome] if context.symbols.has_a_mean and not is_fixed else []
-    text = _range_text(node, variables, limits)
-    k, inner = fresh_name(Sort.INTEGER, label_of(variables[0])), context
-    for place, variable in enumerate(variables, 1):
-        own: Type = Sort.INTEGER
-        if not context.symbols.counts(variable.spelling, node):
-            key = node, variable.spelling
-            own = context.typing.type_of(key, [Guise.NUMBER, Guise.COLUMN])
-        label = f"member{place if variables[1:] else ''}({text})"
-        member = unknown(
-            context, node, label, [k, *sources], own, tuple(moving), are_variables=True
-        )
-        if own is Sort.REAL:
-            context.record.untyped[member.args[0]] = variable
-        inner = inner.binding(variable, member, node.shape)
-    size = unknown(context, node, f"size({text})", sources, Sort.INTEGER, tuple(moving))
-    if node.mark == "prod":
-        return call(Op.PRODUCT, function(k, inner.number(node.args[0])), ONE, size)
-    return call(Op.SUM, function(k, inner.term(node.args[0])), ONE, size)
-
-
-def _range_text(node: Node, variables: Sequence[Node], limits: Tokens) -> str:
-    """A set goes by its name, whichever letter runs through it."""
-    if node.shape is Shape.BINDER and _is_in_a_set(node):
-        members = node.args[1].args[1]
-        if variables[0].mark not in letters_in(members.tokens):
-            return spelt(members.tokens)
-    conditions = map(_condition_text, node.args[1:]) if node.shape is Shape.BINDER else ()
-    return "; ".join([*map(label_of, variables), *conditions, spelt(node.below)]).rstrip("; ")
-
-
-def _condition_text(condition: Node) -> str:
-    if not condition.is_a_statement:
-        return spelt(condition.tokens)
-    parts = ", ".join(map(_condition_text, condition.args))
-    return f"{condition.op or condition.mark}{spelt(condition.below)}({parts})"
 
 
 def opened(context: Elaborator, node: Node) -> Opened:
@@ -155,6 +106,8 @@ def opened(context: Elaborator, node: Node) -> Opened:
     inner = context.binding(variable, x, None if is_fixed else node.shape)
     stated = (c for c in node.args[1:] if not _declares(c, variable))
     conditions = all_of(*map(replace(inner, is_assumed=False).term, stated))
+    if conditions == TRUE:
+        context.record.unranged.add(x)
     return Opened(node, x, inner, list(flatten(Op.AND, conditions)), is_index)
 
 
@@ -190,7 +143,7 @@ def _type_of_variable(context: Elaborator, node: Node, variable: Node) -> tuple[
         return Sort.INTEGER, True
     ends = (x.spelling for c in node.args[1:] for x in c.walk() if x.shape is Shape.NAME)
     is_beside_integers = may_count(variable) and not context.custom.integers.isdisjoint(ends)
-    is_ranged = node.signs == IN_AN_INTERVAL or _is_in_a_set(node)
+    is_ranged = node.signs == IN_AN_INTERVAL or is_in_a_set(node)
     if (variable.mark in _COUNTERS or is_beside_integers) and not is_ranged:
         raise Declined(node, f"say whether {variable.latex} is an integer")
     forms = [Guise.NUMBER, Guise.COLUMN]
@@ -267,10 +220,10 @@ def domain(own: Opened, body: Term) -> Term:
     if len(own.node.args) == 1 and not own.context.custom.is_complete:
         label = f"range({own.variable.label})"  # the text may limit it
         return unknown(own.context, own.node, label, [own.variable], Sort.TRUTH)
-    if own.is_index and not _is_in_a_set(own.node) and own.node.mark not in ("sup", "inf"):
+    if own.is_index and not is_in_a_set(own.node) and own.node.mark not in ("sup", "inf"):
         first, last, others = _range(own, body)
         return all_of(ge(own.variable, first), ge(last, own.variable), *others)
-    is_from_zero = own.is_index and _ends(own)[0] is None and not _is_in_a_set(own.node)
+    is_from_zero = own.is_index and _ends(own)[0] is None and not is_in_a_set(own.node)
     return all_of(*own.conditions, ge(own.variable, ZERO) if is_from_zero else TRUE)
 
 
@@ -282,7 +235,7 @@ def _extremum(own: Opened) -> Term:
     if is_joint and x.sort is not Sort.INTEGER:
         raise Declined(node, "a condition on several variables is not read")
     body, is_upper = own.context.number(inner), node.mark in ("max", "sup")
-    is_implied = own.is_index and node.mark in ("max", "min") and not _is_in_a_set(node)
+    is_implied = own.is_index and node.mark in ("max", "min") and not is_in_a_set(node)
     is_finite = None not in _ends(own)[:2] or is_implied
     if x.sort is Sort.INTEGER and is_finite:
         first, last, others = _range(own, body)

@@ -8,7 +8,9 @@ from theory.documents.elaboration.context import Elaborator
 from theory.documents.elaboration.errors import Declined, Misfit
 from theory.documents.elaboration.inference import Guise
 from theory.documents.elaboration.labels import label_of
+from theory.documents.elaboration.lists import over_a_list
 from theory.documents.elaboration.names import as_function, declared, of_a_name
+from theory.documents.elaboration.symbols import listed_variables
 from theory.documents.syntax.extended import side_of_domain
 from theory.documents.syntax.syntax import Node, Shape, is_capital, letters_in
 
@@ -29,6 +31,11 @@ def _body(context: Elaborator, node: Node, x: Term) -> Term:
 
 
 def integral(context: Elaborator, node: Node) -> Term:
+    if node.variable is None and (variables := listed_variables(node, context.bound)):
+        is_free = variables[0].spelling in {*context.bound, *context.symbols.free}
+        is_an_antiderivative = is_free and not node.below
+        if not (is_an_antiderivative or context.custom.is_a_process(variables[0])):
+            return over_a_list(context, node, variables, [*node.below, *node.above])
     if context.custom.is_a_process(_variable(node)):
         raise Declined(node, "this may be an integral along a path")
     x = fresh_name(Sort.REAL, label_of(_variable(node)))

@@ -14,8 +14,11 @@ from theory.documents.elaboration.declarations import EVENT
 from theory.documents.elaboration.errors import Declined, Misfit
 from theory.documents.elaboration.labels import spelt
 from theory.documents.elaboration.names import declared, event_named
+from theory.documents.elaboration.unknowns import as_spelt
 from theory.documents.syntax.brackets import split
-from theory.documents.syntax.syntax import Node, Shape, letters_in, root_letter
+from theory.documents.syntax.operators import is_event
+from theory.documents.syntax.syntax import Node, Shape, is_capital, letters_in, root_letter
+from theory.documents.syntax.vocabulary import INDICATORS
 
 _VARIABLES = re.compile(r"(\\mathbf\{)?[T-Z]\}?|\\mathcal\{[FGH]\}")
 
@@ -30,7 +33,10 @@ def event(context: Elaborator, node: Node) -> Term:
     if not node.args:
         return TRUE
     name = node.args[0]
+    is_plain = context.is_averaged and not context.custom.is_complete and is_event(node.tokens)
     if name.shape is not Shape.NAME:
+        if is_plain:
+            return as_spelt(context, node, Sort.TRUTH)
         raise Declined(node, f"{node.latex} is not read as an event")
     own = declared(context, name)
     if own is None and (barred := re.fullmatch(r"\\bar\{(.*)\}", name.mark)):
@@ -45,8 +51,13 @@ def event(context: Elaborator, node: Node) -> Term:
 
 def _may_be_an_event(context: Elaborator, name: Node) -> bool:
     is_defined = any(d.head.mark == name.mark for d in context.definitions)
-    is_usual = re.fullmatch(r"[A-E]|\\mathcal\{[A-E]\}", name.mark) is not None
-    return not context.custom.is_complete and context.is_averaged and is_usual and not is_defined
+    if context.custom.is_complete or is_defined:
+        return False
+    if context.symbols.has_a_mean:
+        return context.is_averaged and bool(re.fullmatch(r"[A-E]|\\mathcal\{[A-E]\}", name.mark))
+    # Any sets do as events, unless a bar may be a closure, or Ω only one of them.
+    marks = {token.text for root in context.symbols.roots for token in root.tokens}
+    return is_capital(name.mark) and marks.isdisjoint((r"\bar", r"\Omega", *INDICATORS))
 
 
 def indicator(context: Elaborator, node: Node) -> Term:
@@ -65,8 +76,6 @@ def moment(context: Elaborator, node: Node) -> Term:
         return notions.probability(bodies[0])
     if node.mark not in ("P", "E") and not all(is_column(x) or not is_array(x) for x in values):
         raise Misfit(node, f"{node.latex} is not read for these arrays")
-    if node.mark == "Var" and is_array(values[0]):
-        raise Misfit(node, "the variance of a vector may be a matrix or its trace")
     if node.mark != "P" and values[0].sort is Sort.TRUTH:
         raise Misfit(node, "an event stands where a quantity is needed")
     if not given:
@@ -77,15 +86,18 @@ def moment(context: Elaborator, node: Node) -> Term:
 
 
 def _note_measure(context: Elaborator, node: Node) -> None:
-    """Means under one subscript are means on one space. Those under several are not read."""
+    """Means under one subscript are means on one space. Those under any other are not read."""
     if context.custom.is_complete and (node.below or not context.declarations.has_chance):
         raise Declined(node, "nothing here is declared to be random")
-    context.record.measures.add(spelt(node.below))
     outside = {use.name.mark for use in context.symbols.uses if not use.is_averaged}
     letters = letters_in(node.below)
     drawn = letters_in(split(node.below, (r"\sim", r"\gets", r"\leftarrow"))[0])
     is_also_free = not drawn.isdisjoint(map(root_letter, outside - {*"tkn"}))
-    if len(context.record.measures) > 1 or not letters.isdisjoint(context.bound) or is_also_free:
+    if (
+        spelt(node.below) != context.symbols.measure
+        or not letters.isdisjoint(context.bound)
+        or is_also_free
+    ):
         raise Declined(node, "the subscript of this mean is not read")
     if node.below:
         context.record.untied[spelt(node.tokens)] = None

@@ -30,7 +30,7 @@ from theory.documents.elaboration.formulas import RULES, attainments, stated
 from theory.documents.elaboration.generality import unsure_indices
 from theory.documents.elaboration.grants import granted_values
 from theory.documents.elaboration.inference import Typing, best_typings, is_open, unified
-from theory.documents.elaboration.labels import described, label_of, spelt
+from theory.documents.elaboration.labels import label_of, spelt
 from theory.documents.elaboration.names import declared
 from theory.documents.elaboration.parsing import conventions_of
 from theory.documents.elaboration.premises import Premises
@@ -114,7 +114,17 @@ def elaborated(draft: Draft) -> list[Elaborated]:
             found.setdefault((claim.show, claim.given), replace(claim, choices=tuple(choices)))
     if not found:
         raise misfits[0]
-    return list(found.values())
+    return _without_misread_powers(list(found.values()))
+
+
+def _without_misread_powers(readings: list[Elaborated]) -> list[Elaborated]:
+    """A T that fits as a power is no transpose that does not fit."""
+    powers = [
+        own
+        for own in readings
+        if any((choice.kind, choice.reading) == ("transpose", "power") for choice in own.choices)
+    ]
+    return [own for own in readings if not (powers and own.misfits)]
 
 
 def _claims(draft: Draft, conventions: Conventions) -> list[Elaborated]:
@@ -252,7 +262,7 @@ class _Reading:
             lets_in(record),
             tuple(dict.fromkeys(untied)),
             record.notation,
-            assumed=tuple(described(list(names), word) for word, names in record.assumed.items()),
+            assumed=record.grants,
             doubts=tuple(doubts),
             parts=record.parts,
             doubted={

@@ -7,15 +7,16 @@ from dataclasses import dataclass, field, replace
 from typing import Protocol
 
 from numerics.terms.sorts import NUMBERS, IllSorted, Sort, Type
-from numerics.terms.tree import ZERO, Term, fresh_name
+from numerics.terms.tree import ZERO, Op, Term, fresh_name
 from theory.documents.elaboration.arrays import kind_of
 from theory.documents.elaboration.declarations import Declarations
 from theory.documents.elaboration.dependence import StemGraph
 from theory.documents.elaboration.errors import Conflict, Declined, Foreign, Misfit, Unreal
 from theory.documents.elaboration.inference import Forms, Typing
+from theory.documents.elaboration.labels import described, spelt
 from theory.documents.elaboration.symbols import Symbols
 from theory.documents.syntax.definitions import Definition
-from theory.documents.syntax.syntax import Node, Shape
+from theory.documents.syntax.syntax import Node, Shape, letters_in
 
 
 class Custom(Protocol):
@@ -57,6 +58,12 @@ class Custom(Protocol):
     def could_be_declared(self, name: Node, word: str) -> bool:
         """Whether a `number` or `constant` comment would go against nothing that is known."""
 
+    def has_entries(self, name: Node) -> bool:
+        """Whether a subscript may pick an entry of it, rather than make another name."""
+
+    def is_a_weight(self, name: Node) -> bool:
+        """Whether it is a matrix in the subscript of a norm, though nothing declares it."""
+
     def is_coordinates(self, name: Node) -> bool:
         """Whether it is surely a list of numbers, and no function or member of another space."""
 
@@ -77,9 +84,14 @@ class Record:
     unfolded: dict[Definition, Term | None] = field(default_factory=dict)  # with its abbreviation
     untied: dict[str, None] = field(default_factory=dict)  # more may be known of these
     notation: dict[str, str] = field(default_factory=dict)
-    measures: set[str] = field(default_factory=set)  # the subscripts of means
     parts: list[tuple[Node, Term]] = field(default_factory=list)  # what each node became
+    coined: list[str] = field(default_factory=list)  # labels that no written part yet hides
+    unranged: set[Term] = field(default_factory=set)  # variables that run over a whole space
     unfoldings: int = 0
+
+    @property
+    def grants(self) -> tuple[str, ...]:
+        return tuple(described(list(names), word) for word, names in self.assumed.items())
 
     def label(self, text: str, meaning: object) -> str:
         """Things that are written alike, as a function and its value are, get a mark each."""
@@ -109,6 +121,7 @@ class Elaborator:
 
     def term(self, node: Node) -> Term:
         consulted, start = self.typing.consulted, len(self.typing.consulted)
+        coined = len(self.record.coined)
         try:
             term = self._by_rule(node)
         except Misfit as misfit:
@@ -117,8 +130,24 @@ class Elaborator:
             raise
         if node.is_a_number or node.is_a_statement:
             del consulted[start:]
+        if self.record.coined[coined:] and (shown := self._as_written(node, term)) is not None:
+            term = shown
+            del self.record.coined[coined:]
         self.record.parts.append((node, term))
         return term
+
+    def _as_written(self, node: Node, term: Term) -> Term | None:
+        """None if a definition has put other values for its letters."""
+        values = (self.bound[x] for x in self.bound.keys() & letters_in(node.tokens))
+        if (self.unfolding and self.bound) or any(x.op is not Op.NAME for x in values):
+            return None
+        if node.is_a_statement and node.shape is not Shape.EVENT:
+            return None
+        label = spelt(node.tokens)
+        is_loose = node.shape in (Shape.SUM, Shape.BINDER, Shape.INTEGRAL) or node.op is Op.ADD
+        label, latex = (f"({label})", f"({node.latex})") if is_loose else (label, node.latex)
+        self.record.notation.setdefault(label, latex)
+        return Term(Op.NAMED, (term,), label)
 
     def _by_rule(self, node: Node) -> Term:
         """In a document, a quantity that is not understood is an unknown function."""

@@ -56,6 +56,7 @@ class Customs:
             *(name.spelling for name in stated),
             *scope.integers,
             *sizes,
+            *(written(x.name.below) for x in uses if re.fullmatch("I_[a-z]", x.name.latex)),
             *indices,
             *limits,
         }
@@ -240,6 +241,12 @@ class OfAClaim(Customs):
         return True
 
     def could_be_declared(self, name: Node, word: str) -> bool:
+        return False
+
+    def has_entries(self, name: Node) -> bool:
+        return True
+
+    def is_a_weight(self, name: Node) -> bool:
         return False
 
     def is_coordinates(self, name: Node) -> bool:

@@ -69,6 +69,7 @@ class Declarations:
         self.clues: list[Clue] = []
         self.heeded: set[Node] = set()
         self.matrices: set[str] = set()  # stems
+        self.partial: set[str] = set()  # those of the functions on a part of a space
         for node, bound in (pair for fact in facts for pair in asserted(fact)):
             self.matrices |= {stem_of(x) for x in matrices_in(node) if x.spelling not in bound}
             if (own := declared_type(node)) is None:
@@ -77,6 +78,8 @@ class Declarations:
             if subject.shape is Shape.NAME and subject.spelling not in bound:
                 self.clues.append(Clue(subject, own, bool(bound)))
                 self.heeded.add(node)
+                if node.below and (space := space_of(node.below)) and space.domain:
+                    self.partial.add(stem_of(subject))
         self.dimensions = {size for clue in self.clues for size in dimensions_in(clue.type)}
 
     def of(self, name: Node, *, is_a_sequence: bool = False) -> Type | None:

@@ -81,7 +81,7 @@ def fact_term(context: Elaborator, fact: Node) -> Stated:
     try:
         term = stated(replace(context, is_assumed=True), fact)
         check_hypothesis(context, fact, term)
-        return Stated(term, tuple(record.unfolded), lets_in(record), tuple(record.assumed))
+        return Stated(term, tuple(record.unfolded), lets_in(record), record.grants)
     finally:
         record.unfolded, record.assumed, record.granted = before
 

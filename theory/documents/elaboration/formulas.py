@@ -31,8 +31,9 @@ from theory.documents.elaboration import (
 from theory.documents.elaboration.context import Elaborator
 from theory.documents.elaboration.declarations import EVENT, is_function, is_random
 from theory.documents.elaboration.errors import Declined, Foreign, Infinite, Misfit
+from theory.documents.elaboration.labels import spelt
 from theory.documents.elaboration.properties import PROPERTIES, Property
-from theory.documents.elaboration.statements import conjuncts
+from theory.documents.elaboration.statements import IN_PAIRS, conjuncts
 from theory.documents.syntax.extended import as_limit
 from theory.documents.syntax.syntax import Node, Shape, letters_in
 from theory.kernel.meaning import is_integer
@@ -121,6 +122,8 @@ def _declaration(context: Elaborator, node: Node) -> Term:
 def _property(context: Elaborator, node: Node) -> Term:
     if node.mark == "optimal":
         return _optimal(context, node)
+    if node.signs == IN_PAIRS and node.mark.endswith("independent") and "pair" not in node.mark:
+        context.record.untied[spelt(node.tokens)] = None  # it says more than is read
     count = len(node.args) - node.mark.count("#")
     subjects, parameters = node.args[:count], list(map(context.number, node.args[count:]))
     kinds = {_kind(context, subject) for subject in subjects}

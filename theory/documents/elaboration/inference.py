@@ -41,20 +41,25 @@ class Typing:
         size = self.opened.setdefault(key, f"{_OPEN}{len(self.opened)}")
         return self.sizes.get(size, size)
 
-    def type_of(self, key: object, forms: Forms) -> Type:
+    def pick(self, key: object, forms: Forms) -> Guise:
         if key in self.settled:
             forms = forms[self.settled[key] :][:1] or forms[:1]
         place, _ = self.picks.setdefault(key, (self._plan.get(key, 0), len(forms)))
         self.consulted.append(key)
-        if forms[place] is Guise.NUMBER:
+        return forms[place]
+
+    def type_of(self, key: object, forms: Forms, kin: object = None) -> Type:
+        """Kin, such as x_t and x_{t+1}, have one form, though each has its own dimensions."""
+        form = self.pick(kin or key, forms)
+        if form is Guise.NUMBER:
             return Sort.REAL
         rows = self.dimension((key, "rows"))
-        if forms[place] in (Guise.MATRIX, Guise.OBLONG):
+        if form in (Guise.MATRIX, Guise.OBLONG):
             columns = self.dimension((key, "columns"))
-            if forms[place] is Guise.OBLONG and rows == columns:
+            if form is Guise.OBLONG and rows == columns:
                 raise IllSorted("a matrix that need not be square stands where a square one must")
             return Array(rows, columns)
-        return Array(rows, rows if forms[place] is Guise.SQUARE else None)
+        return Array(rows, rows if form is Guise.SQUARE else None)
 
     def again(self, sizes: Mapping[Dimension, Dimension]) -> "Typing":
         twin = Typing(self._plan, sizes)

@@ -55,7 +55,9 @@ def _normal(tokens: Tokens) -> str:
 def described(labels: Sequence[str], noun: str) -> str:
     """Such as "a, b and c are constants"."""
     *others, last = labels
-    return f"{', '.join(others)} and {last} are {noun}s" if others else f"{last} is a {noun}"
+    if others:
+        return f"{', '.join(others)} and {last} are {noun}s"
+    return f"{last} is {noun}" if noun.startswith("the ") else f"{last} is a {noun}"
 
 
 def spelt(tokens: Tokens, *, is_a_script: bool = False) -> str:

@@ -10,10 +10,14 @@ def _letters(names: str) -> frozenset[str]:
 
 _COEFFICIENTS = _letters("a b c lambda")
 _RATES = _letters("alpha beta gamma eta")
-_PARAMETERS = _RATES | _letters("p q t delta kappa mu rho sigma C G K L")
+_PARAMETERS = _RATES | _letters(
+    "m p q r s t delta epsilon varepsilon kappa mu nu rho sigma tau theta A B C G K L Sigma"
+)
+_CLASSES = frozenset(rf"\mathcal{{{letter}}}" for letter in "ACFGHKWXY") | _letters("Theta")
 _IN_CALCULUS = _COEFFICIENTS | _letters(
     "k m n p q alpha beta gamma delta epsilon varepsilon eta kappa mu nu sigma omega C K M R"
 )
+_BESIDE_INTEGRALS = _letters("s t L T")
 _POINTS = _letters("x y z r s t u w theta")
 _VANISHING = _letters("h i j k m n N ell delta epsilon varepsilon")
 _FIXED_MARKS = ("0", "*", r"\star")
@@ -33,7 +37,19 @@ def is_a_coefficient(name: Node) -> bool:
 def is_a_parameter(name: Node) -> bool:
     """Such a letter is a constant under a mean if it stands outside the means too."""
     is_a_term = name.mark in _RATES | _COEFFICIENTS and not name.above
-    return is_a_term or (name.mark in _PARAMETERS and _is_bare(name))
+    is_numbered = name.mark in (r"\mu", r"\sigma") and written(name.below) in "012"
+    is_plain = name.mark in _PARAMETERS and _is_bare(name)
+    return is_a_term or is_plain or (is_numbered and not name.above) or _is_starred(name)
+
+
+def is_a_class(name: Node) -> bool:
+    """A set that is fixed before anything is drawn, as a batch is not."""
+    return name.mark in _CLASSES and _is_bare(name)
+
+
+def _is_starred(name: Node) -> bool:
+    scripts = {written(script) for script in (name.below, name.above) if script}
+    return bool(scripts) and scripts <= {"*", r"\star"} and name.mark in _POINTS
 
 
 def stays_put(name: Node, variable: Node, shape: Shape) -> bool:
@@ -44,4 +60,6 @@ def stays_put(name: Node, variable: Node, shape: Shape) -> bool:
     if name.mark == variable.mark or name.above:
         return False
     is_a_point = name.mark in _POINTS and not name.below and variable.mark in _VANISHING
-    return name.mark in _IN_CALCULUS or (is_a_point and shape is Shape.LIMIT)
+    is_beside = shape is Shape.INTEGRAL and name.mark in _BESIDE_INTEGRALS and _is_bare(name)
+    is_beside &= variable.mark in _letters("x y z u")
+    return name.mark in _IN_CALCULUS or is_beside or (is_a_point and shape is Shape.LIMIT)

@@ -61,7 +61,9 @@ def named(context: Elaborator, node: Node) -> Term:
 def _identity(context: Elaborator, node: Node) -> Term:
     sizes = {symbol_label(token.text) for token in node.below if token.text != r"\times"}
     size = next(iter(sizes), None)
-    if size is None or (size not in context.declarations.dimensions and not size.isdigit()):
+    is_counted = not context.custom.is_complete and written(node.below) in context.custom.integers
+    is_known = is_counted or size in context.declarations.dimensions
+    if size is None or not (is_known or size.isdigit()):
         if size is not None and context.custom.is_complete:
             raise Declined(node, f"{size} is not a dimension")
         open_ = context.typing.dimension(node)
@@ -83,11 +85,20 @@ def _whole(context: Elaborator, node: Node, own: Type | None) -> Term | None:
         if kind is None or is_function(kind) or not isinstance(values_of(kind), Array):
             return None
         whole = named(context, plain)
-    if not context.custom.is_coordinates(plain):
+    if not context.custom.has_entries(plain) or _is_an_iterate(context, node):
         return None
     if texts(node.below) == ["0"]:
         raise Declined(node, f"{node.latex} may be an entry, or another name")
     return whole
+
+
+def _is_an_iterate(context: Elaborator, node: Node) -> bool:
+    """Beside a declared θ, a step's θ_t is another array, and θ_j is one if no entry fits."""
+    if context.custom.is_complete:
+        return False
+    is_timed = not letters_in(node.below).isdisjoint("tT")
+    forms = [Guise.COLUMN, Guise.NUMBER] if is_timed else [Guise.NUMBER, Guise.COLUMN]
+    return context.typing.pick(("iterate", stem_of(node), is_timed), forms) is Guise.COLUMN
 
 
 def entry(context: Elaborator, node: Node) -> Term:
@@ -224,7 +235,12 @@ def _inferred(context: Elaborator, node: Node, arguments: Sequence[Term]) -> Typ
         return Sort.INTEGER
     is_square = stem_of(node) in context.declarations.matrices and not arguments
     forms = [Guise.SQUARE] if is_square else context.custom.forms(node, is_applied=bool(arguments))
-    gives = context.typing.type_of((key, bool(arguments)), forms)
+    plain = replace(node, below=())
+    if node.below and isinstance(whole := context.declarations.of(plain), Array) and not arguments:
+        if _is_an_iterate(context, node):
+            forms = [Guise.COLUMN if whole.is_column else Guise.MATRIX]
+    kin = stem_of(node), letters_in([*node.below, *node.above]), bool(arguments), *forms
+    gives = context.typing.type_of((key, bool(arguments)), forms, kin)
     if not arguments:
         return gives
     sorts = tuple(Sort.REAL if x.sort in NUMBERS else x.sort for x in arguments)
@@ -291,9 +307,25 @@ def applied(context: Elaborator, head: Node, arguments: Sequence[Term]) -> Term:
                 raise Declined(head, "a prime is read only on a function of a number")
             body = notions.bound(Sort.REAL, lambda u: applied(context, plain, [u]), "u")
             return call(Op.DIFF, body, arguments[0])
+    is_gamma = head.spelling == r"\Gamma" and [x.sort in NUMBERS for x in arguments] == [True]
+    if own is None and is_gamma and not any(d.head.mark == head.mark for d in context.definitions):
+        if not context.custom.is_complete:
+            context.record.untied["Gamma"] = None
+            context.record.assumed["the gamma function"] = {"Gamma": None}
+        return call(Op.GAMMA, *arguments)
     if own is not None and not is_function(own):
         raise Misfit(head, f"{head.latex} is not a function")
+    if stem_of(head) in context.declarations.partial:
+        _check_domain(context, head, arguments)
     return _symbol(context, head, own, arguments)
+
+
+def _check_domain(context: Elaborator, head: Node, arguments: Sequence[Term]) -> None:
+    """Outside its domain it is given any values, so a hypothesis must say nothing of those."""
+    context.record.untied[label_of(head)] = None
+    names = {x for argument in arguments for x in argument.names}
+    if not names.isdisjoint(context.record.unranged):
+        raise Declined(head, f"this may speak of {head.latex} outside its domain")
 
 
 def _is_known_function(context: Elaborator, head: Node) -> bool:
@@ -315,6 +347,8 @@ def as_function(context: Elaborator, head: Node, takes: Type | None = None) -> T
     )
     if takes is None and (not known or not is_function(Fn(known, Sort.REAL))):
         raise Declined(head, f"the domain of {head.latex} is not known")
+    if stem_of(head) in context.declarations.partial:
+        raise Declined(head, f"a property of {head.latex} is read only on a whole space")
     domain = known[0] if known else takes or Sort.REAL
     body = notions.bound(domain, lambda u: applied(context, head, [u]), "u")
     inside = body.args[0]

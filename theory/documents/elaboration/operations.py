@@ -23,6 +23,7 @@ from theory.documents.elaboration.arrays import is_array, is_column, is_matrix
 from theory.documents.elaboration.context import Elaborator
 from theory.documents.elaboration.errors import Declined, Misfit, Unreal
 from theory.documents.elaboration.labels import script_label
+from theory.documents.elaboration.lists import is_summed_over, size_of_set
 from theory.documents.elaboration.names import declared, of_a_name
 from theory.documents.elaboration.symbols import may_hide_chance
 from theory.documents.elaboration.unknowns import unknown
@@ -37,6 +38,7 @@ from theory.plain.parser import read_decimal
 _E = call(Op.EXP, ONE)
 _FROBENIUS, _OPERATOR = ("F", "Fro", "fro", "HS"), ("op", "2to2")
 
+_DUALS = ("*", "star")
 _STRUCTURES = (Shape.INNER, Shape.TRANSPOSE, Shape.TRACE, Shape.ENTRY, Shape.PROPERTY)
 _OF_FUNCTIONS = re.compile(r"[LHCWK]|\\infty|\\sup|\\mu|\\rho")  # subscripts
 _NO_VALUE = ONE / ZERO
@@ -56,6 +58,8 @@ def arithmetic(context: Elaborator, node: Node) -> Term:
     op = node.op or Op.ADD
     if op is Op.POW:
         return _power(context, node)
+    if op is Op.ABS and not context.custom.is_complete and is_summed_over(context, node.args[0]):
+        return size_of_set(context, node.args[0])
     if op is Op.EXP:
         return _exponential(context, node)
     if op is Op.ADD:
@@ -146,7 +150,7 @@ def _check_for_shapeless_factors(context: Elaborator, node: Node, factors: Seque
     record = context.record
 
     def is_shapeless(term: Term) -> bool:
-        is_linear = term.op in (Op.ADD, Op.NEG, Op.MUL, Op.DIV, Op.INTEGER_POW)
+        is_linear = term.op in (Op.ADD, Op.NEG, Op.MUL, Op.DIV, Op.INTEGER_POW, Op.NAMED)
         return term in record.shapeless or (is_linear and any(map(is_shapeless, term.args)))
 
     def is_doubtful(factor: Term) -> bool:
@@ -253,22 +257,25 @@ def _weight(context: Elaborator, node: Node, vector: Term) -> Term | None:
     script = node.args[-1]
     heads = [part for part in script.walk() if part.shape is Shape.NAME] if node.below else []
     is_stated = any(declared(context, x) not in (None, *NUMBERS) for x in heads)
-    if not is_stated or not is_column(vector):
+    is_said = script.shape is Shape.NAME or script.op is Op.POW
+    is_said = is_said and bool(heads) and context.custom.is_a_weight(heads[0])
+    if not (is_stated or is_said) or not is_column(vector):
         return None
     matrix = arrays.square(context.term(script))
     return arrays.fitted(matrix, (vector @ vector.T).sort)
 
 
 def _are_coordinates(context: Elaborator, term: Term) -> bool:
-    """Nobody transposes a function."""
+    """Nobody transposes a function, or writes a matrix beside it."""
     untyped = (context.record.untyped.get(x) for x in term.names)
     is_transposed = any(part.shape is Shape.TRANSPOSE for part in context.symbols.roots[0].walk())
+    is_transposed |= any(is_matrix(x) for x in context.record.symbols)
     return is_transposed or all(x is None or context.custom.is_coordinates(x) for x in untyped)
 
 
 def _check_for_functions(context: Elaborator, node: Node) -> None:
     """In a norm of functions a factor may depend on the point, and cannot be taken out."""
-    if context.custom.is_complete:
+    if context.custom.is_complete or any(part.shape is Shape.TRANSPOSE for part in node.walk()):
         return
     uses = [use for use in context.symbols.uses_in(node) if declared(context, use.name) is None]
     points = {use.name.spelling for use in uses if use.is_an_argument}
@@ -314,6 +321,7 @@ def _vector_norm(context: Elaborator, node: Node, x: Term) -> Term | None:
         return notions.norm(x)
     is_alone = not context.custom.is_complete and _is_the_only_structure(context, node)
     if is_alone and (not below or below[0].isupper()):
+        context.record.coined.append("any_norm")
         return Term(Op.NAMED, (notions.norm_infinity(x).args[0], x), "any_norm")
     if not below or not (is_alone or _are_coordinates(context, x)):
         return None
@@ -357,8 +365,10 @@ def _is_declared(context: Elaborator, x: Term) -> bool:
 
 def _is_euclidean(context: Elaborator, x: Term) -> bool:
     """A bare norm is that of the inner product beside it, or else of a declared R^d."""
-    parts = (part for root in context.symbols.roots[:1] for part in root.walk())
+    parts = [part for root in context.symbols.roots for part in root.walk()]
     has_a_product = any(p.shape in (Shape.INNER, Shape.TRANSPOSE) and not p.below for p in parts)
+    has_a_product |= any(p.shape is Shape.TRACE for p in parts)
+    has_a_product &= not any(p.shape is Shape.NORM and _subscript(p) in _DUALS for p in parts)
     return context.custom.is_complete or has_a_product or _is_declared(context, x)
 
 

@@ -10,10 +10,12 @@ from theory.documents.elaboration.statements import Statements
 from theory.documents.syntax import binders, cursor, names, operators
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import is_enclosed, outermost, split, texts
+from theory.documents.syntax.conventions import Conventions
 from theory.documents.syntax.cursor import Scripts
 from theory.documents.syntax.parser import Parser
+from theory.documents.syntax.primes import with_transposes
 from theory.documents.syntax.syntax import Node, Shape
-from theory.documents.syntax.tokens import Kind, Tokens, Unreadable, written
+from theory.documents.syntax.tokens import Kind, Token, Tokens, Unreadable, written
 
 _BINDERS = (r"\sum", r"\prod", r"\argmin", r"\argmax", *words.EXTREMA)
 _COVARIANCES = (r"\mathrm{Cov}", r"\mathrm{cov}", r"\text{Cov}", r"\text{cov}")
@@ -26,6 +28,12 @@ _BARS = ("|", r"\rvert")
 
 
 class TypedParser(Parser):
+    def __init__(self, tokens: Tokens, anchor: Token, conventions: Conventions, depth: int) -> None:
+        by_habit = conventions.usage is not None and conventions.usage.transposes_by_primes
+        if conventions.settled.get("prime", "transpose" if by_habit else "") == "transpose":
+            tokens = with_transposes(tokens) if "'" in texts(tokens) else tokens
+        super().__init__(tokens, anchor, conventions, depth)
+
     @property
     def statements(self) -> Statements:
         return Statements(self.token(-1), self.conventions)

@@ -1,10 +1,11 @@
 """The conventions under which a draft is parsed, given what its hypotheses declare."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from numerics.terms.sorts import Array
 from theory.documents.elaboration.declarations import (
+    Clue,
     Declarations,
     asserted,
     is_function,
@@ -14,6 +15,7 @@ from theory.documents.elaboration.declarations import (
 from theory.documents.elaboration.parser import TypedParser
 from theory.documents.elaboration.properties import PROPERTIES
 from theory.documents.elaboration.statements import Statements
+from theory.documents.syntax.brackets import texts
 from theory.documents.syntax.conventions import CONSTANTS, Conventions
 from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.survey import standing
@@ -83,6 +85,9 @@ def conventions_of(draft: Draft) -> Conventions:
     has_arrays |= any(matrices_in(fact) for fact, _ in facts)
     variables = {x.variable.spelling for node in parsed for x in node.walk() if x.variable}
     stands = {x for node in parsed for part in node.walk() for x in _standing_within(part)}
+    settled = {**usual.settled, "transpose": "power"} if has_arrays else {**usual.settled}
+    if scope.usage is None and _primes_only_arrays(parsed, values):
+        settled.setdefault("prime", "transpose")
     return replace(
         usual,
         parser=TypedParser,
@@ -92,12 +97,22 @@ def conventions_of(draft: Draft) -> Conventions:
         ),
         reals=_Names(frozenset({*usual.reals, *spellings} - functions), frozenset(marks)),
         standing={*usual.standing, *stands} - functions,
-        settled={**usual.settled, "transpose": "power"} if has_arrays else usual.settled,
+        settled=settled,
         repurposed={
             **usual.repurposed,
             **dict.fromkeys({*CONSTANTS} & (spellings | variables), True),
         },
     )
+
+
+def _primes_only_arrays(formulas: Sequence[Node], clues: Sequence[Clue]) -> bool:
+    """Where hypotheses are complete, A' beside a declared A is no other name."""
+    names = (x for formula in formulas for x in formula.walk() if x.shape is Shape.NAME)
+    primed = {x.mark for x in names if texts(x.above) == ["'"]}
+    arrays = {c.name.mark for c in clues if isinstance(values_of(c.type), Array)}
+    has_a_group = any(")'" in formula.latex for formula in formulas) and bool(arrays)
+    is_declared = any(clue.name.above for clue in clues)
+    return (bool(primed) or has_a_group) and primed <= arrays and not is_declared
 
 
 def _described_functions(fact: Node) -> list[Node]:

@@ -80,6 +80,9 @@ class OfADocument(Customs):
             raise Foreign(name, f"the text says that {name.latex} is a set")
         if said.nature is Nature.NUMBER:
             return [Guise.NUMBER] if said.is_recent else ()
+        is_reused = name.mark in letters.VARIABLES and stem_of(name) in self._averaged
+        if said.nature and is_reused and not said.is_recent:
+            return [*_OF_NATURES[said.nature], Guise.NUMBER]
         return _OF_NATURES[said.nature] if said.nature else ()
 
     def _by_use(self, name: Node, family: str) -> Forms:
@@ -90,7 +93,8 @@ class OfADocument(Customs):
         if BOLD.search(name.mark):
             return arrays
         if family in self._doubtful:
-            return [Guise.MATRIX, Guise.COLUMN]
+            is_small = not is_large and name.mark not in GREEK
+            return [Guise.COLUMN, Guise.MATRIX] if is_small else [Guise.MATRIX, Guise.COLUMN]
         if family in usage.arrays:
             may_be_a_number = (
                 family in usage.scalars or name.spelling in self.scope.declared.bounded
@@ -133,6 +137,12 @@ class OfADocument(Customs):
         return {stem_of(x) for x in inside if x.shape is Shape.NAME}
 
     def is_random(self, name: Node) -> bool:
+        is_a_start = texts(name.below) == ["0"] and stem_of(name) not in self.symbols.sequences
+        if is_a_start and not self.said.get(name.family, Said()).is_random:
+            if all(
+                x.name.spelling != name.spelling or not x.is_averaged for x in self.symbols.uses
+            ):
+                return False
         return stem_of(name) in self._random
 
     @cached_property
@@ -186,11 +196,17 @@ class OfADocument(Customs):
             use.name.spelling
             for use in symbols.uses
             if letters.is_a_coefficient(use.name)
+            or letters.is_a_class(use.name)
             or (letters.is_a_parameter(use.name) and use.name.spelling in self._outside)
             if use.name.mark not in drawn and not self._is_said_to_be_random(use.name)
         }
         points = {x.bare.spelling for part in parts if part.shape is Shape.CALL for x in part.args}
+        points -= self._outside
+        points |= {x.spelling for x in symbols.applied}
         found -= points
+        coefficients = {x.name.spelling for x in symbols.uses if letters.is_a_coefficient(x.name)}
+        if not coefficients <= found:  # letters of one kind are used alike
+            found -= coefficients
         for mean in means:
             for body in mean.args:
                 uses = (use for use in symbols.uses_in(body) if use.is_free and not use.owner)
@@ -238,6 +254,8 @@ class OfADocument(Customs):
             Nature.MATRIX,
             Nature.OBLONG,
         }.isdisjoint(said)
+        parts = (part for root in self.symbols.roots for part in root.walk())
+        has_matrices |= any(part.shape is Shape.TRANSPOSE for part in parts)
         kin = {use.name.spelling for use in self.symbols.uses if use.name.mark == name.mark}
         is_indexed = any(use.owner is name and not use.is_free for use in self.symbols.uses)
         is_alone = len(kin) == 1 or self.declarations.has_arrays
@@ -252,7 +270,7 @@ class OfADocument(Customs):
         def last(node: Node) -> Node:
             return last(node.args[-1]) if node.op in (Op.NEG, Op.MUL) else node
 
-        joins = (Op.ADD, Op.DEFINITE, Op.SEMIDEFINITE)
+        joins = (Op.ADD, Op.EQ, Op.DEFINITE, Op.SEMIDEFINITE)
         parts = (part for root in self.symbols.roots for part in root.walk())
         is_declared = self.declarations.has_arrays and self.said.get(name.family) is None
         return is_declared or any(
@@ -359,4 +377,15 @@ class OfADocument(Customs):
         return stands_alone and not (is_a_variable or self.dependence.sources(stem_of(name)))
 
     def is_coordinates(self, name: Node) -> bool:
+        if self.declarations.of(name) is None:
+            said = self.said.get(name.family, Said())
+            return said.nature is Nature.VECTOR and said.is_recent and not said.is_function
+        return True
+
+    def has_entries(self, name: Node) -> bool:
         return self.declarations.of(name) is not None and f"{name.mark}_" not in self.usage.arrays
+
+    def is_a_weight(self, name: Node) -> bool:
+        is_said = self.said.get(name.family, Said()).nature is Nature.MATRIX
+        is_used = name.family in self.usage.arrays and root_letter(name.mark) in "ABMQV"
+        return is_said or is_used or root_letter(name.mark) == r"\Sigma"

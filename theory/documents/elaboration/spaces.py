@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from numerics.terms.sorts import Array, Dimension, Fn, Sort, Type
+from numerics.terms.sorts import NUMBERS, Array, Dimension, Fn, Sort, Type
 from theory.documents.syntax.brackets import is_enclosed, outermost, split, texts
 from theory.documents.syntax.cursor import Cursor
 from theory.documents.syntax.labels import symbol_label
@@ -18,6 +18,7 @@ class Space(NamedTuple):
     type: Type
     numbers: Tokens = ()  # the set that each value or entry is in, unless that is R
     phrase: str = ""  # a property that its members have
+    domain: Tokens = ()  # of a function of one argument, unless that is a whole space
 
 
 def space_of(tokens: Tokens) -> Space | None:
@@ -25,6 +26,9 @@ def space_of(tokens: Tokens) -> Space | None:
     if len(sides) == 1:
         return _values(tokens)
     gives, takes = _values(sides[1]), list(map(_argument, split(sides[0], [r"\times"])))
+    part = _values(sides[0]) if takes == [None] and not sides[2:] else None
+    if gives is not None and part is not None and part.type in NUMBERS:
+        return gives._replace(type=Fn((part.type,), gives.type), domain=sides[0])
     known = tuple(own for own in takes if own is not None)
     if sides[2:] or gives is None or len(known) < len(takes) or Sort.OUTCOME in known[:-1]:
         return None
@@ -32,7 +36,7 @@ def space_of(tokens: Tokens) -> Space | None:
 
 
 def _argument(tokens: Tokens) -> Type | None:
-    """A function has a value everywhere, so its domain must be a whole space."""
+    """Of a whole space."""
     if written(tokens) == OUTCOMES:
         return Sort.OUTCOME
     if re.fullmatch(r"\\mathbb\{[NZ]\}", written(tokens)):

@@ -9,6 +9,7 @@ from numerics.terms.sorts import NUMBERS, Array, Fn, Sort
 from numerics.terms.tree import Op
 from theory.documents.elaboration.clauses import is_quantifier, is_related, quantified, trimmed
 from theory.documents.elaboration.phrases import Predication, sentence, verb_in, words_of
+from theory.documents.elaboration.properties import PROPERTIES
 from theory.documents.elaboration.spaces import OUTCOMES, Space, space_of
 from theory.documents.syntax import relations
 from theory.documents.syntax import vocabulary as words
@@ -26,6 +27,7 @@ LOEWNER |= {r"\prec": (True, False), r"\preceq": (False, False), r"\preccurlyeq"
 PERHAPS = ("perhaps",)  # the `signs` of a binder whose variable may be bound further out
 IN_AN_INTERVAL = ("interval",)  # and of one whose variable is real
 OF_A_FACT = ("fact",)  # and of one on whose variable no name depends without showing it
+IN_PAIRS = ("pairs",)  # of a property of a whole list
 _INCLUSIONS = (r"\subseteq", r"\subset", r"\supseteq", r"\supset")
 _OF_SETS = frozenset({r"\cup", r"\cap", r"\setminus", r"\emptyset", r"\bigcup", r"\bigcap"})
 _COMPLEMENTS = ("c", "C", r"\complement", r"\mathrm{c}", r"\mathsf{c}", r"\mathsf{C}")
@@ -182,7 +184,7 @@ class Statements:
         if r"\dots" in _outer(subjects):
             return self._for_each_listed(subjects, tokens[len(subjects) :])
         if (space := space_of(members)) is None:
-            cause = "a function is read only from a whole space, to numbers or arrays"
+            cause = "a function is read only from a space or an interval, to numbers or arrays"
             raise Unreadable(tokens[0], cause)
         parts = []
         for subject in split(subjects, ","):
@@ -194,10 +196,11 @@ class Statements:
 
     def _limited(self, subject: Tokens, space: Space) -> Iterator[Node]:
         """What a space such as [0, 1]^d says beyond the type."""
-        own, x = space.type, _unused([*subject, *space.numbers], "uvw")
+        own, x = space.type, _unused([*subject, *space.numbers, *space.domain], "uvw")
         prefix, value = list[Token](), subject
         if isinstance(own, Fn) and own.takes != (Sort.OUTCOME,) and (space.numbers or space.phrase):
-            prefix, value = self._spelt(r"\forall", x, ":"), self._spelt(subject, "(", x, ")")
+            head = self._spelt(x, r"\in", space.domain) if space.domain else self._spelt(x)
+            prefix, value = self._spelt(r"\forall", head, ":"), self._spelt(subject, "(", x, ")")
         if space.phrase and prefix:
             raise Unreadable(subject[0], "a function to a set of matrices is not read")
         if space.phrase:
@@ -215,6 +218,8 @@ class Statements:
             phrase, parameters = said.predicates[0]
             if "lipschitz" in phrase:
                 said = Predication([said.subjects[0][1:]], [("# smooth", parameters)])
+        if [r"\dots"] in map(texts, said.subjects):
+            return self._of_a_list(tokens[:verb], tokens[verb:], said)
         if not said.subjects:
             raise Unreadable(tokens[0], "a subject is missing here")
         parts = (
@@ -227,6 +232,25 @@ class Statements:
             for phrase, parameters in said.predicates
         )
         return joined(Op.AND, list(parts), tokens)
+
+    def _of_a_list(self, listed: Tokens, predicate: Tokens, said: Predication) -> Node:
+        """What is said of X_1, ..., X_n together is read of each two of them."""
+        each = self._for_each_listed(listed, self._spelt("=", "0"))
+        term, i = each.args[0].args[0], (each.variable or each).tokens
+        j = _unused([*listed, *predicate, *i])
+        other = self.expression(self._spelt(term.tokens[:1], "_", j))
+        earlier = self._spelt(self._first_index(listed), r"\le", j, "<", i)
+        parts = []
+        for phrase, parameters in said.predicates:
+            is_joint = PROPERTIES[phrase][0].is_joint
+            subjects = (other, term) if is_joint else (term,)
+            args = (*subjects, *map(self.expression, parameters))
+            part = Node(Shape.PROPERTY, listed, args, mark=phrase, signs=IN_PAIRS * is_joint)
+            parts.append(self.binder("forall", listed, earlier, (), part) if is_joint else part)
+        return replace(each, args=(joined(Op.AND, parts, listed), *each.args[1:]))
+
+    def _first_index(self, listed: Tokens) -> Tokens:
+        return Cursor(listed[1:], self.anchor).scripts().below
 
     # Events
 

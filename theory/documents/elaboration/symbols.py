@@ -8,7 +8,7 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from numerics.terms.tree import Op
-from theory.documents.elaboration.labels import joined_label, label_of
+from theory.documents.elaboration.labels import joined_label, label_of, spelt
 from theory.documents.syntax.brackets import is_enclosed, split, texts
 from theory.documents.syntax.conventions import Conventions
 from theory.documents.syntax.parser import parse
@@ -17,6 +17,7 @@ from theory.documents.syntax.tokens import Kind, Tokens, Unreadable, written
 
 _IN_AN_INDEX = frozenset({*"0123456789+-,_^{}()", r"\cdot", r"\lfloor", r"\rfloor", "/"})
 _WITH_ENDS = (Shape.SUM, Shape.INTEGRAL, Shape.LIMIT, Shape.EVALUATION)
+_MEASURE = re.compile(r"[a-z]|\\theta|(\\(mu|nu|rho|pi)|[PQ])(_.|_\{\w*\})?\([a-z]\)")
 _AT_A_POINT = (Shape.DERIVATIVE, Shape.GRADIENT)
 
 
@@ -157,6 +158,12 @@ class Symbols:
         }
 
     @cached_property
+    def measure(self) -> str:
+        """The subscript of the first mean."""
+        parts = (part for root in self.roots for part in root.walk())
+        return next((spelt(part.below) for part in parts if part.shape is Shape.MOMENT), "")
+
+    @cached_property
     def has_a_mean(self) -> bool:
         return any(part.shape is Shape.MOMENT for root in self.roots for part in root.walk())
 
@@ -171,7 +178,11 @@ class Symbols:
 
 
 def listed_variables(node: Node, bound: Collection[str]) -> list[Node]:
-    """Of a sum over a set that has no name, or the only index in one that has no subscript."""
+    """Of a sum or an integral with no limits. A bare sum must have only one index."""
+    if node.shape is Shape.INTEGRAL:
+        point = _MEASURE.fullmatch(written(node.above))
+        letter = node.above[-2 if node.above[1:] else 0]
+        return [Node(Shape.NAME, [letter], mark=letter.text)] if point else []
     subject, *others = split(node.below, [r"\in"])
     letters = [token for token in subject if token.text not in "(,)"]
     if not node.below:
@@ -199,7 +210,7 @@ def _entering(node: Node, place: int, at: Occurrence) -> Occurrence:
         return at._replace(is_an_argument=True) if place else at._replace(is_applied=True)
     if node.shape is Shape.MOMENT:
         return at._replace(is_averaged=True)
-    if node.shape is Shape.SUM and node.variable is None:
+    if node.shape in (Shape.SUM, Shape.INTEGRAL) and node.variable is None:
         return at._replace(bound=at.bound | {x.mark for x in listed_variables(node, at.bound)})
     if node.variable is None:
         return at

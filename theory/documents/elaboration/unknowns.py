@@ -11,6 +11,7 @@ from theory.documents.elaboration.errors import Declined
 from theory.documents.elaboration.inference import Guise
 from theory.documents.elaboration.labels import spelt
 from theory.documents.syntax.labels import symbol_label
+from theory.documents.syntax.operators import is_event
 from theory.documents.syntax.syntax import ANY_LETTER, Node, Shape, letters_in, root_letter
 
 _DISCRETE = (Shape.SUM, Shape.BINDER)
@@ -22,9 +23,14 @@ def opaque(context: Elaborator, node: Node) -> Term:
     if context.custom.is_complete or node.mark == "dots":
         raise Declined(node, f"{node.latex} is not read")
     if node.mark == "indicator":
+        context.record.coined.append("indicator")
         return notions.indicator(as_spelt(context, node, Sort.TRUTH))
     if node.shape is Shape.NORM or node.op is Op.ABS:
-        return _shown(context, node, call(Op.ABS, as_spelt(context, node, Sort.REAL)))
+        context.record.coined.append("abs")
+        return call(Op.ABS, as_spelt(context, node, Sort.REAL))
+    if node.mark == "probability" or (node.mark == "P" and is_event(node.args[0].tokens)):
+        context.record.coined.append("min")
+        return call(Op.MIN, call(Op.ABS, as_spelt(context, node, Sort.REAL)), 1)
     if node.is_a_number:
         return as_spelt(context, node, Sort.REAL)
     if node.shape is Shape.NAME:
@@ -65,18 +71,7 @@ def as_spelt(context: Elaborator, node: Node, gives: Type) -> Term:
     if context.symbols.has_a_mean or context.declarations.has_chance:
         values.append(context.outcome)
     meaning = _meaning(node), tuple(moving)
-    term = unknown(context, node, spelt(node.tokens), values, gives, meaning, are_variables=True)
-    return term if gives is Sort.TRUTH else _shown(context, node, term)
-
-
-def _shown(context: Elaborator, node: Node, term: Term) -> Term:
-    """As it is written, unless a definition has put other values for its letters."""
-    values = context.bound.items()
-    if not term.args or any(x.op is not Op.NAME or x.label != symbol_label(k) for k, x in values):
-        return term
-    label = spelt(node.tokens)
-    context.record.notation.setdefault(label, node.latex)
-    return Term(Op.NAMED, (term,), label)
+    return unknown(context, node, spelt(node.tokens), values, gives, meaning, are_variables=True)
 
 
 def unknown(
@@ -99,6 +94,8 @@ def unknown(
     context.record.untied[label] = None
     if text == spelt(node.tokens):
         context.record.notation.setdefault(label, node.latex)
+    if takes or text != spelt(node.tokens):
+        context.record.coined.append(label)
     if not takes:
         return name(label, gives)
     return name(label, Fn(takes, gives))(*map(fitted, arguments, takes))

@@ -27,6 +27,7 @@ READINGS = {
     "delta": ("name", "factor"),  # \Delta x
     "superscript": ("label", "power"),  # x_i^t
     "transpose": ("transpose", "power"),  # x^T
+    "prime": ("label", "transpose"),  # X'
     "plus": ("label", "part"),  # x_+
     "fraction": ("mixed", "product"),  # 2\frac12
     "limit": ("reals", "integers"),  # \lim_{t \to \infty} r^t
@@ -55,6 +56,7 @@ class Usage:
     scalars: Collection[str] = ()
     arrays: Collection[str] = ()
     brackets_its_summands: bool = False
+    transposes_by_primes: bool = False
 
 
 @dataclass

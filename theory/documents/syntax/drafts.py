@@ -84,7 +84,7 @@ class Draft:
             sets = (usage.functions, usage.factors, usage.scalars, usage.arrays)
             functions, factors, scalars, arrays = (sorted(families.intersection(s)) for s in sets)
             habit = usage.brackets_its_summands and r"\sum" in marks
-            usage = Usage(functions, factors, scalars, arrays, habit)
+            usage = Usage(functions, factors, scalars, arrays, habit, usage.transposes_by_primes)
         narrow = replace(scope, given=tuple(given), definitions=tuple(definitions), usage=usage)
         return replace(self, scope=narrow, said=dict(sorted(said.items())))
 

@@ -12,6 +12,7 @@ from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import split
 from theory.documents.syntax.conventions import Conventions, Usage
 from theory.documents.syntax.parser import parse
+from theory.documents.syntax.primes import shows_a_transpose, with_transposes
 from theory.documents.syntax.syntax import Node, Shape, is_capital, root_letter
 from theory.documents.syntax.tokens import Tokens, Unreadable, written
 
@@ -192,7 +193,10 @@ def _is_plain_argument(node: Node) -> bool:
 
 def usage_of(formulas: Iterable[Tokens]) -> Usage:
     evidence, calls, factors, sums = Evidence(), Counter[str](), Counter[str](), Counter[bool]()
-    for text, formula in {written(formula): formula for formula in formulas}.items():
+    distinct = {written(formula): formula for formula in formulas}
+    by_primes = any("'" in text and shows_a_transpose(own) for text, own in distinct.items())
+    for text, own in distinct.items():
+        formula = with_transposes(own) if by_primes and "'" in text else own
         sides = list(sketches(formula)) if len(formula) > 1 else []
         if r"\in\mathbb{R}^" in text:
             evidence.arrays |= {side.family for side in sides if side.shape is Shape.NAME}
@@ -213,4 +217,5 @@ def usage_of(formulas: Iterable[Tokens]) -> Usage:
         evidence.scalars,
         evidence.arrays,
         sums[True] >= _HABIT * max(1, sums[False]),
+        by_primes,
     )

@@ -1,0 +1,109 @@
+"""A range that is not known, as some finite list of values. An integral gives each a weight."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from numerics.terms import definitions as notions
+from numerics.terms.sorts import Sort, Type
+from numerics.terms.tree import ONE, Op, Term, call, fresh_name, function, ge
+from theory.documents.elaboration.arrays import times
+from theory.documents.elaboration.context import Elaborator
+from theory.documents.elaboration.errors import Declined
+from theory.documents.elaboration.inference import Guise
+from theory.documents.elaboration.labels import label_of, spelt
+from theory.documents.elaboration.unknowns import moving_in, unknown
+from theory.documents.syntax.syntax import Node, Shape, letters_in
+from theory.documents.syntax.tokens import Tokens
+
+
+def is_in_a_set(node: Node) -> bool:
+    return [condition.mark for condition in node.args[1:]] == ["set"]
+
+
+def is_summed_over(context: Elaborator, members: Node) -> bool:
+    parts = (part for root in context.symbols.roots for part in root.walk())
+    sums = (part for part in parts if part.mark == "sum" and is_in_a_set(part))
+    return any(part.args[1].args[1].latex == members.latex for part in sums)
+
+
+def size_of_set(context: Elaborator, members: Node) -> Term:
+    return _size(
+        context, members, spelt(members.tokens), *_sources(context, members, (), members.tokens)
+    )
+
+
+def over_a_list(context: Elaborator, node: Node, variables: Sequence[Node], limits: Tokens) -> Term:
+    if context.custom.is_complete:
+        raise Declined(node, f"the range of {node.latex} is not read")
+    named = node.args[1].args[1] if node.shape is Shape.BINDER and is_in_a_set(node) else None
+    if named is not None and variables[0].mark in letters_in(named.tokens):
+        named = None
+    text = _range_text(node, variables) if named is None else spelt(named.tokens)
+    sources, moving = _sources(context, named, variables, limits if named is None else named.tokens)
+    k, inner = fresh_name(Sort.INTEGER, label_of(variables[0])), context
+
+    def listed(word: str, own: Type) -> Term:
+        label = f"{word}({text})"
+        return unknown(context, node, label, [k, *sources], own, moving, are_variables=True)
+
+    for place, variable in enumerate(variables, 1):
+        own: Type = Sort.INTEGER
+        if not context.symbols.counts(variable.spelling, node):
+            own = context.typing.type_of((text, place), [Guise.NUMBER, Guise.COLUMN])
+        member = listed(f"member{place if variables[1:] else ''}", own)
+        if own is Sort.REAL:
+            context.record.untyped[member.args[0]] = variable
+        inner = inner.binding(variable, member, node.shape)
+    size = _size(context, node, text, sources, moving)
+    if node.shape is Shape.INTEGRAL:
+        weighted = times([call(Op.ABS, listed("weight", Sort.REAL)), inner.term(node.args[0])])
+        return call(Op.SUM, function(k, weighted), ONE, size)
+    if node.mark not in ("prod", "max", "min"):
+        return call(Op.SUM, function(k, inner.term(node.args[0])), ONE, size)
+    body = function(k, inner.number(node.args[0]))
+    if node.mark == "prod":
+        return call(Op.PRODUCT, body, ONE, size)
+    if context.is_closed(size):
+        context.record.granted[ge(size, 1)] = None
+    return (
+        call(Op.MAXIMUM, body, ONE, size)
+        if node.mark == "max"
+        else notions.minimum(body, ONE, size)
+    )
+
+
+def _sources(
+    context: Elaborator, named: Node | None, variables: Sequence[Node], limits: Tokens
+) -> tuple[list[Term], tuple[str, ...]]:
+    """All that the range may depend on, and the spellings of the variables among that."""
+    own = {x.spelling for x in variables}
+    outer = replace(context, bound={x: v for x, v in context.bound.items() if x not in own})
+    moving = moving_in(outer, Node(Shape.OPAQUE, limits)) if limits else []
+    if named is None:
+        is_drawn = not letters_in(limits) <= own | context.custom.integers
+    else:
+        is_drawn = context.custom.is_random(named)
+    chance = [context.outcome] if is_drawn and context.symbols.has_a_mean else []
+    return [*(context.bound[x] for x in moving), *chance], tuple(moving)
+
+
+def _size(
+    context: Elaborator, node: Node, text: str, sources: Sequence[Term], moving: tuple[str, ...]
+) -> Term:
+    size = unknown(context, node, f"size({text})", sources, Sort.INTEGER, moving)
+    if context.is_closed(size):
+        context.record.granted[ge(size, 0)] = None
+    return size
+
+
+def _range_text(node: Node, variables: Sequence[Node]) -> str:
+    conditions = map(_condition_text, node.args[1:]) if node.shape is Shape.BINDER else ()
+    scripts = [spelt(script) for script in (node.below, node.above) if script]
+    return "; ".join([*map(label_of, variables), *conditions, *scripts])
+
+
+def _condition_text(condition: Node) -> str:
+    if not condition.is_a_statement:
+        return spelt(condition.tokens)
+    parts = ", ".join(map(_condition_text, condition.args))
+    return f"{condition.op or condition.mark}{spelt(condition.below)}({parts})"

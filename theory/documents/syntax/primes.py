@@ -1,0 +1,31 @@
+"""A prime as a transpose, as statisticians write it."""
+
+import re
+
+from theory.documents.syntax.brackets import partners
+from theory.documents.syntax.syntax import is_capital
+from theory.documents.syntax.tokens import Kind, Token, Tokens, written
+
+_FUNCTIONS = frozenset({*"fghFG", r"\phi", r"\varphi", r"\psi", r"\ell", r"\sigma"})
+_GRAM = re.compile(r"(?<![\\A-Za-z])((?:\\mathbf\{)?(?![EFG])[A-Z]\}?)(?:'\1(?![('])|\1'(?!\())")
+
+
+def shows_a_transpose(formula: Tokens) -> bool:
+    """Nobody writes X'X or XX' of a derivative, or of two different things."""
+    return _GRAM.search(written(formula)) is not None
+
+
+def with_transposes(tokens: Tokens) -> Tokens:
+    """Each prime is written as a transpose, unless it may be a derivative."""
+    closing, result = partners(tokens), list[Token]()
+    for i, token in enumerate(tokens):
+        before, after = (tokens[k].text if 0 <= k < len(tokens) else "" for k in (i - 1, i + 1))
+        is_single = token.text == "'" and not {before, after} & {"'", "^"}
+        inside = tokens[i + 2 : closing.get(i + 1, 0)] if after == "(" else ()
+        has_an_array = any(t.kind is Kind.LETTER and is_capital(t.text) for t in inside)
+        is_applied = after == "(" and before != ")" and not has_an_array
+        if is_single and not is_applied and before not in _FUNCTIONS:
+            result += token.spelt("^"), token.spelt(r"\top")
+        else:
+            result.append(token)
+    return result
