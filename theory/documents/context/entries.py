@@ -34,6 +34,7 @@ class Entry:
     life: Life = Life.PART
     subjects: frozenset[str] = frozenset()  # the names that it gives a range, a type or a value
     renews: bool = False  # what was said of them before is about something else
+    frees: bool = False  # or at least their definitions are
     definition: Definition | None = None
     claims: tuple[int, ...] = ()  # the steps that assert it
     under: Sequence[Entry] = ()  # what it was said to rest on
@@ -99,10 +100,16 @@ def in_force(latest_first: Iterable[Entry]) -> list[Entry]:
     found: list[Entry] = []
     renewed: dict[str, Entry] = {}
     bounded: dict[str, int] = {}  # the sentence that last did so
+    freed: dict[str, int] = {}  # likewise
     claims = 0
     for entry in islice(latest_first, MOST_SEEN):
         newer = [renewed[x] for x in entry.about & renewed.keys()]
         is_stale = any(x.sentence != entry.sentence and _outdates(x, entry) for x in newer)
+        is_stale |= entry.definition is not None and any(
+            freed.get(x, 0) > entry.sentence for x in entry.subjects
+        )
+        if entry.frees:
+            freed |= dict.fromkeys((x for x in entry.subjects if "_" not in x), entry.sentence)
         if entry.bounded and not entry.is_a_hypothesis:
             is_stale |= any(bounded.get(x, entry.sentence) != entry.sentence for x in entry.bounded)
         if is_stale and entry.definition is not None:

@@ -213,9 +213,16 @@ class Hearing:
             self._life(formula, place),
             subjects,
             renews,
+            frees=self._is_arbitrary(formula, mood),
             under=() if mood.is_conditional else self._conditions_of(place),
             adds=_ADDS.search(self.text) is not None or mood in (Mood.ASSERTED, Mood.REASON),
         )
+
+    def _is_arbitrary(self, formula: Tokens, mood: Mood) -> bool:
+        """Nobody supposes that f is convex, or gives it a type, while it has a formula."""
+        is_supposed = mood in (Mood.ASSUMED, Mood.CONDITION)
+        is_described = not formulas.signs_of(formula) or formulas.is_a_declaration(formula)
+        return is_supposed and (is_described or self.setting.genre is Genre.STATEMENT)
 
     def _life(self, formula: Tokens, place: int) -> Life:
         mood = self.moods[place]

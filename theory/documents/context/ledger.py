@@ -44,6 +44,7 @@ class _Level:
     places: list[int] = field(default_factory=list)  # of its steps
     is_one_case: bool = False
     proves: _Level | None = None
+    outer: Sequence[Entry] = ()  # of a statement: what was in force round it, the latest first
 
 
 def read_context(passages: Iterable[Passage], register: Register) -> None:
@@ -94,7 +95,9 @@ class _Ledger:
             level.is_one_case = outer.is_one_case
         elif part.genre is Genre.PROOF:
             named = (self.statements.get(label) for label in part.title)
-            level.proves = next(named) if part.title else self._statement
+            level.proves = next(filter(None, named), None) if part.title else self._statement
+            if level.proves not in (None, self._statement):
+                level.entries += level.proves.outer[::-1] if level.proves else ()
             level.entries += _hypotheses(level.proves) if level.proves else ()
         if part.genre in (Genre.PROOF, Genre.SECTION):
             self._statement = None
@@ -107,7 +110,7 @@ class _Ledger:
             outer.places += level.places
             outer.conditions += level.conditions * 2  # items may be cases
         elif genre is Genre.STATEMENT:
-            self._statement = level
+            self._statement, level.outer = level, self._alive()
             self.statements |= dict.fromkeys(level.part.labels, level)
         if genre in (Genre.STATEMENT, Genre.ASSUMPTION, Genre.DEFINITION):
             self.cited |= dict.fromkeys(level.part.labels, kept)
@@ -128,6 +131,11 @@ class _Ledger:
             case Genre.DEFINITION:
                 values = ((x, x.definition) for x in others if x.definition is not None)
                 return [x for x, own in values if own.parameters or x.mood is Mood.INTRODUCED]
+            case Genre.SECTION if level.part.is_a_subsection:  # an algorithm, and then its analysis
+                values = (
+                    x for x in others if x.definition is not None and x.mood is not Mood.ASSUMED
+                )
+                return [x for x in values if x.names.mentions[0].indices]
             case Genre.SETTING:
                 return [x for x in others if x.mood is not Mood.CHOSEN]
         return []
@@ -207,6 +215,7 @@ class _Ledger:
             self._excuse(proof.places)
             return
         register, steps, made = self.register, set(proof.places), set(proof.entries)
+        made.difference_update(proof.proves.outer if proof.proves else ())
         reached = [x for x in self._alive() if x in made and not x.is_a_hypothesis]
         reached = [x for x in reached if steps.issuperset(x.claims)]
         for place in proof.proves.places if proof.proves else ():

@@ -15,6 +15,7 @@ _OPERATORS = frozenset(
     {*words.EXPECTATIONS, *words.PROBABILITIES, *words.INDICATORS, *words.TRACES, *words.VARIANCES}
     | {*words.TRANSPOSES, r"\mathrm{d}", "e", r"\pi", *(rf"\mathbb{{{x}}}" for x in "NZQRCS")}
 )
+_COUNTED = re.compile(r"[tk]([-+]\d)?")
 _MARKED = re.compile(r"\*|\\star|\\dagger|\\prime")
 
 
@@ -35,7 +36,7 @@ def _mentions_in(formula: Tokens) -> Iterator[Mention]:
     for i, token in enumerate(formula):
         if token.kind not in (Kind.LETTER, Kind.WORD) or token.text in _OPERATORS:
             continue
-        stem, script, at = token.text, formula[:0], i + 1
+        stem, script, raised, at = token.text, formula[:0], formula[:0], i + 1
         while spelt[at] in ("_", "^") and at + 1 < len(formula):
             end = closing.get(at + 1, at + 1) if spelt[at + 1] == "{" else at + 1
             own = formula[at + 2 : end] if end > at + 1 else formula[end : end + 1]
@@ -45,15 +46,19 @@ def _mentions_in(formula: Tokens) -> Iterator[Mention]:
                 script = own[1:-1]
             elif _MARKED.fullmatch(written(own)):
                 stem += "*"
+            elif _COUNTED.fullmatch(written(own)):
+                raised = own
             at = end + 1
         indices = frozenset(t.text for t in script if t.kind is Kind.LETTER)
         family, subscript = stem + "_" * bool(script), written(script)
-        is_alone = i > 1 and spelt[i - 1] in ("(", ",") and spelt[i + 1] in (")", ",")
         name = family if indices else family + subscript
+        if raised and not indices:  # a power, or else an index
+            indices, subscript = frozenset({raised[0].text}), written(raised)
+        is_alone = i > 1 and spelt[i - 1] in ("(", ",") and spelt[i + 1] in (")", ",")
         yield Mention(
             token, name, family, subscript, indices, i < indexed_until, spelt[at] == "(", is_alone
         )
-        indexed_until = max(indexed_until, at if script else -1)
+        indexed_until = max(indexed_until, at if script or raised else -1)
 
 
 def name_of(subject: Tokens) -> frozenset[str]:

@@ -34,6 +34,7 @@ _OF_NAMES = {
 _A_SETTING = re.compile(
     r"notation|preliminar|set-? ?up|setting|assumptions|problem (formulation|statement)", re.I
 )
+_SUBSECTIONS = (3, 4)  # levels
 _TYPED = re.compile(
     r"\W{0,3}(?:(theorem|lemma|claim|proposition|corollary|assumption|definition|example|remark|"
     r"exercise)(?: ([\d.]*\d))?(?: ?\([^)]*\))?(?:[.:]| (?-i:[A-Z]))|(proof|solution)(?: of|[.:]))",
@@ -49,6 +50,7 @@ class Part:
     labels: list[str] = field(default_factory=list)
     title: list[str] = field(default_factory=list)  # the labels of what it says that it proves
     content: list[Part | Utterance | None] = field(default_factory=list)  # None ends a paragraph
+    is_a_subsection: bool = False
     is_typed: bool = False  # it is marked by words alone, so where it ends is a guess
 
     def utterances(self) -> Iterator[Utterance]:
@@ -69,7 +71,8 @@ def _part_for(frame: Frame) -> Part:
         return Part(_genre_of(frame.name), frame.labels)
     if _OF_A_PROOF.match(frame.title):
         return Part(Genre.PROOF, frame.labels, references_in(frame.title))
-    return Part(Genre.SETTING if _A_SETTING.search(frame.title) else Genre.SECTION, frame.labels)
+    genre = Genre.SETTING if _A_SETTING.search(frame.title) else Genre.SECTION
+    return Part(genre, frame.labels, is_a_subsection=frame.level in _SUBSECTIONS)
 
 
 class _Builder:

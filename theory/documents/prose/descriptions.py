@@ -24,7 +24,18 @@ _OF_NUMBERS = {
     r"integers?|whole numbers?": r"@ \in \mathbb{Z}",
     r"natural numbers?|(the )?number of \w+|sample size": r"@ \in \mathbb{N}",
 }
-_NOUNS = {r"§ matri(x|ces)": r"@ \in \mathbb{R}^{#}"}
+_NOUNS = {
+    r"§ matri(x|ces)": r"@ \in \mathbb{R}^{#}",
+    r"step[ -]?sizes?$|learning rates?$|bandwidth$|radius$|standard deviations?$|"
+    r"(regulari[sz]ation|smoothness|strong convexity|scale) (parameter|constant)$|"
+    r"lipschitz constant$|temperature$|tolerance$": "@ > 0",
+}
+_COUNTS = re.compile(
+    r" (\w+ )?(samples|observations|(data )?points|examples|iterations|steps|rounds|epochs|trials|"
+    r"experts|arms|classes|layers|features|dimensions|variables|copies|draws|terms|elements)\b"
+)
+_A_MODULUS = re.compile(r"-(strongly[ -]con|smooth|lipschitz|sub-?gaussian)")
+_A_COUNT = (r"@ \in \mathbb{N}", r"@ \ge 1")
 _PREDICATES = {
     r"(at least|no less than) §": r"@ \ge #",
     r"(at most|no (more|larger|greater) than) §": r"@ \le #",
@@ -98,6 +109,11 @@ def described(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> De
     after = FORMULA.join(gaps[place + 1 : place + 8]).lower()[:200]
     listed = _listed(formulas, gaps, place)
     found: list[Tokens] = []
+    if len(formulas[place]) == 1 and _COUNTS.match(after):
+        found += (filled(meaning, formulas[place][0], formulas[place]) for meaning in _A_COUNT)
+    if len(formulas[place]) == 1 and (modulus := _A_MODULUS.match(after)):
+        sign = ">" if modulus[1].startswith("strongly") else r"\ge"
+        found.append(filled(f"@ {sign} 0", formulas[place][0], formulas[place]))
     if (attribute := _BEFORE.search(before)) and not _CONFINED.match(after):
         first = place - before[attribute.start() :].count(FORMULA)
         phrase = _NO_ATTRIBUTE.split(attribute[1])[-1]
