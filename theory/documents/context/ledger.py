@@ -132,10 +132,8 @@ class _Ledger:
                 values = ((x, x.definition) for x in others if x.definition is not None)
                 return [x for x, own in values if own.parameters or x.mood is Mood.INTRODUCED]
             case Genre.SECTION if level.part.is_a_subsection:  # an algorithm, and then its analysis
-                values = (
-                    x for x in others if x.definition is not None and x.mood is not Mood.ASSUMED
-                )
-                return [x for x in values if x.names.mentions[0].indices]
+                rules = (x for x in others if x.definition and x.mood is not Mood.ASSUMED)
+                return [x for x in rules if x.names.mentions[0].indices]
             case Genre.SETTING:
                 return [x for x in others if x.mood is not Mood.CHOSEN]
         return []

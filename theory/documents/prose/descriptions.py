@@ -12,7 +12,7 @@ from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import split, texts
 from theory.documents.syntax.cleaning import cleaned
 from theory.documents.syntax.dependence import lone_name
-from theory.documents.syntax.tokens import Kind, Source, Token, Tokens, tokenize
+from theory.documents.syntax.tokens import Kind, Source, Token, Tokens, tokenize, written
 
 # In a meaning, @ is the subject and each # the next formula of the phrase.
 _OF_NUMBERS = {
@@ -81,6 +81,8 @@ _HEDGED = re.compile(
     r"conditionally|linearly|possibly|perhaps|may|usually|typically|often|piecewise|jointly)\b"
 )
 _CONFINED = re.compile(r" (on|over|in|near|at|with respect|w\.r\.t|for|only|given|of|from|to)\b")
+_EVERYWHERE = re.compile(r" (on|over) ((the|its|a) (\w+ )?domain( §)?|§)$")
+_A_SPACE = re.compile(r"\\mathbb\{R\}(\^\w)?")
 _FILLER = re.compile(
     r"(an?|the|any|some|fixed|given|arbitrary|real|valued|real-valued|finite|continuous(ly)?|"
     r"twice|small|large|universal|absolute|also|both|all|and|strictly|square|known|,)$"
@@ -168,14 +170,21 @@ class _Phrase:
         )
         if _HEDGED.search(self.text):
             return
+        if (whole := _EVERYWHERE.search(self.text)) and self._is_everywhere(whole):
+            self.text = self.text[: whole.start()]
         cut = _CONFINED.search(re.sub(r"number of", "number-of", self.text))
-        whole, self.text = self.text, self.text[: cut.start() if cut else None]
+        said, self.text = self.text, self.text[: cut.start() if cut else None]
         found = list(self._of_numbers()) if cut is None or cut[1] == "in" else []
-        if cut is None and not re.search(r"\b(sets?|hull|cone|combination|part)\b", whole):
+        if cut is None and not re.search(r"\b(sets?|hull|cone|combination|part)\b", said):
             found += self._properties(None)
         left = [word for word in self.text.split() if not _FILLER.match(word)]
         self.is_whole = not (rest or cut) and len(left) <= len(found) + 1 and bool(found)
         yield from found
+
+    def _is_everywhere(self, place: re.Match[str]) -> bool:
+        """Whether it is said of all the points at which a function has a value."""
+        named = self.formulas[self.text[: place.start()].count(FORMULA) :][:1]
+        return "domain" in place[0] or any(_A_SPACE.fullmatch(written(x)) for x in named)
 
     def _of_numbers(self) -> Iterator[Tokens]:
         yield from self._matches(_NOUNS)
