@@ -128,6 +128,8 @@ class Finding:
     definitions: list[Term]  # those that no earlier finding has shown
     repairs: list[tuple[ReportedStep, list[Term]]]  # each with the hypotheses that it changes
     dependants: list[str]
+    number: int | None  # None if it only shows one part of the error before it
+    undermines: bool  # a main result rests on it
 
     @property
     def repaired(self) -> bool:
@@ -181,10 +183,12 @@ class ReportOutline:
         for step in sorted(self.steps, key=lambda step: rank.get(step.result.id, len(rank))):
             if step.result.verdict.is_finding:
                 self.findings.append(self._finding(step))
+        self.errors = [finding for finding in self.findings if finding.number]
         self.open = [s for s in self.steps if s.result.verdict.is_open and s.result.notes is None]
         self.slips = [s for s in self.steps if s.result.verdict is Verdict.SUSPECT]
         counts = Counter(result.verdict for result in results)
         self.counts = [(verdict, counts[verdict]) for verdict in Verdict if counts[verdict]]
+        self.proved, self.cited = counts[Verdict.PROVED], counts[Verdict.CITED]
         self.trusting_z3 = sum("z3" in r.trusts and r.verdict is Verdict.PROVED for r in results)
         self.structured = any(step.claim and step.claim.logic.is_structured for step in self.steps)
         wordings = {**paper.main_results, **(repair.main_results if repair else {})}
@@ -217,10 +221,15 @@ class ReportOutline:
         id = step.result.id
         repairs = [s for s in self.steps if s.claim and id in s.claim.repairs]
         shown = [definition for earlier in self.findings for definition in earlier.definitions]
+        remark, errors = self.paper.remarks.get(id), [f for f in self.findings if f.number]
+        is_part = remark is not None and any(f.step.result.id == remark.part_of for f in errors)
+        dependants = [s.result.id for s in self.steps if id in s.result.rests_on]
         return Finding(
             step,
-            self.paper.remarks.get(id),
+            remark,
             [named for named in definitions([step]) if named not in shown and _is_general(named)],
             [(repair, [h for h in repair.ranges if h not in step.ranges]) for repair in repairs],
-            [s.result.id for s in self.steps if id in s.result.rests_on],
+            dependants,
+            None if is_part else len(errors) + 1,
+            not self.paper.main_results.keys().isdisjoint(dependants),
         )

@@ -1,5 +1,6 @@
 """The papers' verdicts, and their proved claims against sampling and mutation."""
 
+from dataclasses import replace
 from functools import cache
 from random import Random
 
@@ -11,10 +12,13 @@ import lemmata
 from numerics.terms.tree import Op, Sort, all_of, implies, number, substitute
 from support import AMPLE, proof_of
 from theory.kernel import verdicts
-from theory.kernel.evidence import Rejected
+from theory.kernel.context import Context
+from theory.kernel.evidence import Have, Rejected, Use
+from theory.kernel.meaning import split_goal
 from theory.kernel.statement import Statement
 from theory.running.checking import hints_for
 from theory.search.clock import Clock
+from theory.search.proof.polish import Polisher
 from theory.search.proof.prover import QUICK
 from theory.search.witness.hunt import Sighting
 from theory.search.witness.sampler import Sampler
@@ -36,8 +40,8 @@ GAP = "lemma-5.all-points"
 STEPS = {
     claim: name
     for name in reversed(NAMES)
-    for id, claim in lemmata.paper(name).items()
-    if id not in FINDINGS[name] and id != GAP and not claim.cited
+    for claim in lemmata.paper(name).entries
+    if claim.id not in (*FINDINGS[name], GAP) and not claim.cited
 }
 SCALAR = [claim for claim in STEPS if not claim.logic.is_structured]
 
@@ -163,6 +167,41 @@ def test_a_step_loses_its_proof_without_a_claim_that_it_needs(name, id, needed):
     claim = lemmata.paper(name)[id]
     assert needed in claim.uses
     assert reproved(name, claim, claim.logic, set(claim.uses) - {needed}) is None
+
+
+def without_uses_of(id, proof):
+    kept = (step for step in proof.steps if not (isinstance(step, Use) and step.claim == id))
+    steps = (
+        replace(s, proof=without_uses_of(id, s.proof)) if isinstance(s, Have) else s for s in kept
+    )
+    return replace(proof, steps=tuple(steps))
+
+
+def closes_without(id, claim, proof, paper):
+    assumptions, target = split_goal(verdicts.validity(claim.logic))
+    polisher = Polisher({used: paper[used].logic for used in claim.uses}, Clock(AMPLE))
+    steps = list(without_uses_of(id, proof).steps)
+    return polisher._closes(Context().assume(*assumptions), steps, target, proof)
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_no_main_result_and_no_trust_rests_on_an_idle_edge(results_of, name):
+    """An edge to a finding is spared, since it records the printed argument."""
+    paper, results = lemmata.paper(name), results_of(name)
+    idle = [
+        (id, used)
+        for id, result in results.items()
+        if result.verdict == "proved"
+        for used in result.uses
+        if (id in paper.main_results or paper[used].cited) and used not in FINDINGS[name]
+        if closes_without(used, paper[id], result.judgement.evidence, paper)
+    ]
+    assert idle == []
+
+
+def test_an_idle_edge_would_be_seen(results_of):
+    paper, proof = lemmata.paper(PRINTED), results_of(PRINTED)["main-result"].judgement.evidence
+    assert closes_without("unique-minimiser", paper["main-result"], proof, paper)
 
 
 @cache

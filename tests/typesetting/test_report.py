@@ -126,6 +126,13 @@ def test_the_report_shows_both_proofs_and_how_good_gamma_is(of_paper):
     assert "over-regularises in practice" in page and page.count("<img") == 7
 
 
+def test_the_summary_counts_errors_and_not_claims(of_paper):
+    summary, _, findings = of_paper["report.html"].decode().partition('<h2 id="findings">')
+    assert "16 errors</a>: 12 statements that are false, and 4" in summary
+    assert "The squares are dropped" in summary and "Bound (3)" not in summary
+    assert findings.count('<h3 id="finding-') == 16 and "<h4>The exponent in (3)" in findings
+
+
 def test_the_graph_keeps_what_a_step_rests_on_and_drops_what_that_implies(results_of):
     shown = ["lemma-1", "lemma-4", "theorem-2", "theorem-2.middle-term"]
     assert contracted(results_of("cucker-smale"), shown) == {

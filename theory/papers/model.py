@@ -26,6 +26,7 @@ class Remark:
     effect: str
     may_be_conversion: bool = False
     lead: str = "As printed."  # another, where the step tests words and not a printed formula
+    part_of: str = ""  # the finding whose error this claim only looks at more closely
 
 
 @dataclass(frozen=True)

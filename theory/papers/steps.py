@@ -50,9 +50,11 @@ class Steps:
         )
 
 
-def foundations(claims: Sequence[Claim], *shelves: Sequence[Claim]) -> list[list[Claim]]:
-    """From each shelf, what the claims rest on and do not themselves supply."""
+def foundations(
+    claims: Sequence[Claim], *shelves: Sequence[Claim], kept: Iterable[str] = ()
+) -> list[list[Claim]]:
+    """From each shelf, those `kept`, and what they and the claims rest on and do not supply."""
     known = {claim.id: claim for shelf in (*shelves, claims) for claim in shelf}
     own = {claim.id for claim in claims}
-    needed = {claim.id for claim in with_foundations(list(known.values()), own)} - own
+    needed = {claim.id for claim in with_foundations(list(known.values()), (*own, *kept))} - own
     return [[claim for claim in shelf if claim.id in needed] for shelf in shelves]

@@ -135,6 +135,6 @@ with evaluate(False):
             _PROOF,
             "The bound has a minimiser, and every other point is worse",
             And(gamma_star > 0, Or(Eq(gamma, gamma_star), E(gamma_star) < E(gamma))),
-            uses=["v-star", "gamma-star", "E.falls", "E.rises"],
+            uses=["gamma-star", "E.falls", "E.rises"],
         ),
     ]

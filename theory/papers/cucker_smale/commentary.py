@@ -10,7 +10,7 @@ AUTHORS = "Felipe Cucker and Steve Smale"
 INTRODUCTION = (
     "This report checks every statement of the paper, and every step of its proofs. A faulty step "
     "leaves a theorem unsupported, which does not make it false, so the report also checks a "
-    "repaired proof. The table gives the standing of each result under both.",
+    "repaired proof. The second table gives the standing of each result under both.",
     "The text that was checked is a conversion of the PDF, not the journal version. Where a slip "
     "may be the conversion's and not the authors', the finding says so.",
 )
@@ -134,7 +134,7 @@ REMARKS = {
     "eq-3": Remark(
         headline="Bound (3) is false",
         cause="The braces have no operator; they are read as a maximum, as in Lemma 7, which is "
-        "the most generous reading. There are then two slips, and the next two findings show "
+        "the most generous reading. There are then two slips, and the next two steps show "
         "that either one makes (3) false.",
         effect="Theorem 3 does not use (3). Corollary 2 quotes it, but needs only that `v_star` "
         "tends to 0, which the repaired bound still gives, more slowly.",
@@ -146,12 +146,14 @@ REMARKS = {
         effect="The printed entry falls much faster in `m` than `v_star` does. The repaired entry "
         "sets the true rate, which [rate.v] establishes.",
         may_be_conversion=True,
+        part_of="eq-3",
     ),
     "eq-3.brackets": Remark(
         headline="A bracket is missing from (3)",
         cause="The factor 8 must multiply both logarithms.",
         effect="The printed entry is too small when `delta` is small. No theorem depends on it.",
         may_be_conversion=True,
+        part_of="eq-3",
     ),
     "main-result.delta-zero": Remark(
         headline="The Main Result has no value at `delta == 0`",

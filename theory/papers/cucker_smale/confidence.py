@@ -240,8 +240,6 @@ with evaluate(False):
             THEOREM_3,
             [_covered],
             uses=[
-                "covering.cited",
-                "v-star",
                 ("theorem-2", {epsilon: S(gamma)}),
                 ("covering.bound", {epsilon: S(gamma)}),
                 ("theorem-3.confidence", {epsilon: S(gamma), N: _cover(S(gamma))}),
@@ -290,6 +288,6 @@ with evaluate(False):
             "The bound on the error, for a parameter that is fixed before the sample is drawn",
             chance(distance**2 <= E(gamma)) >= 1 - delta,
             [_covered],
-            uses=["theorem-3", "main-result.bound", "unique-minimiser"],
+            uses=["theorem-3", "main-result.bound"],
         ),
     ]

@@ -25,6 +25,7 @@ _GROUNDWORK, _SCALAR, _STANDARD = foundations(
     groundwork.CLAIMS,
     [*lemma_7.CLAIMS, *sample_error.CLAIMS, *best_gamma.CLAIMS, *asymptotics.CLAIMS],
     standard.CLAIMS,
+    kept=["unique-minimiser"],
 )
 
 PAPER = Paper(

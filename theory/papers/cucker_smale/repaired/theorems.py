@@ -124,7 +124,6 @@ with evaluate(False):
             "Theorem 3, for any covering constant",
             THEOREM_3,
             uses=[
-                "v-star",
                 "confidence.tau",
                 "confidence.bound",
                 ("sample-error.chance", _confident),
@@ -150,11 +149,9 @@ with evaluate(False):
             "The Main Result, for every parameter at once",
             _for_every_gamma(E(gamma)) >= 1 - delta,
             uses=[
-                "v-star",
                 "confidence.tau",
                 ("main-result.bound-A", _confident),
                 ("bound-A.below", {gamma: gamma}),
-                "unique-minimiser",
             ],
             ranges=PRINTED_THETA,
         ),
@@ -163,7 +160,7 @@ with evaluate(False):
             place(12),
             "Corollary 2, about a bound that now holds",
             COROLLARY_2,
-            uses=["corollary-2.limit", "main-result"],
+            uses=["corollary-2.limit"],
             ranges=PRINTED_THETA,
         ),
         step(
