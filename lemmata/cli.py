@@ -45,7 +45,7 @@ def _run() -> None:
             raise exit.__context__ from None
         raise
     finally:
-        if sys.stdout is not None:
+        if sys.stdout is not None and not sys.stdout.closed:
             sys.stdout.flush()
 
 

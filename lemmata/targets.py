@@ -7,6 +7,7 @@ from pathlib import Path
 from numerics.terms.errors import InputError
 from theory.claims.claim import Claim, Unread
 from theory.claims.readers.python_file import read_python
+from theory.claims.readers.text_files import is_file
 from theory.documents.jsonl import read_jsonl
 from theory.documents.model import Step
 from theory.documents.reading import DOCUMENT_SUFFIXES, read_document
@@ -46,7 +47,7 @@ def load(target: str | Path, root: str | Path | None = None, preamble: Preamble 
             f"cannot check {target}: a target is a .tex, .md, .markdown, .qmd, .Rmd, .ipynb, "
             f".jsonl or .py file, or a built-in paper ({', '.join(BUILT_IN)})"
         )
-    if not path.is_file():
+    if not is_file(path):
         raise InputError(f"there is no file {target}")
     if path.suffix.lower() in DOCUMENT_SUFFIXES:
         steps, why_empty = read_document(path, None if root is None else Path(root), preambles)
@@ -62,7 +63,7 @@ def refusals_of(papers: Iterable[object]) -> list[str]:
     return [each.refusal for each in papers if isinstance(each, Document) and each.refusal]
 
 
-def _documents_below(folder: Path) -> list[Path]:
+def documents_below(folder: Path) -> list[Path]:
     """Beside LaTeX, Markdown is more often a README or the code's notebooks than the paper."""
     try:
         return documents_in(folder)
@@ -88,7 +89,7 @@ def load_all(
         is_folder = target not in BUILT_IN and Path(target).is_dir()
         if not is_folder:
             files.append(target)
-        elif found := list(filter(is_wanted, map(str, _documents_below(Path(target))))):
+        elif found := list(filter(is_wanted, map(str, documents_below(Path(target))))):
             files += found
         else:
             raise InputError(f"every document in {target} is excluded")

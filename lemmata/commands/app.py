@@ -46,6 +46,7 @@ app.command()(checking.show)
 # A formula may begin with a minus sign.
 app.command(context_settings={"ignore_unknown_options": True})(checking.prove)
 app.command()(checking.recheck)
+app.command()(checking.lsp)
 app.command()(computing.gamma)
 app.command("minimize", help=minimizing.SUMMARY, add_help_option=False, context_settings=_ANY)(
     _minimize

@@ -306,6 +306,15 @@ def prove(
     _finish(results, strict)
 
 
+def lsp(
+    stdio: Annotated[bool, Option("--stdio", hidden=True)] = True,  # which some editors pass
+) -> None:
+    """Run the language server, on standard input and output."""
+    from lemmata.editor.server import serve
+
+    serve()
+
+
 def recheck(
     file: Annotated[Path, Argument(help="Written by --certificates.")],
     solver: Annotated[

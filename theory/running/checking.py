@@ -14,7 +14,7 @@ from theory.documents.model import Decision, Step
 from theory.kernel.evidence import Assignment, Model, Witness
 from theory.kernel.verdicts import Verdict
 from theory.running.cache import Cache
-from theory.running.pool import Ending, run_in_order
+from theory.running.pool import Ending, Pool, run_in_order
 from theory.running.results import ProofText, Result, witness_message, witness_of
 from theory.running.standings import settled
 from theory.running.step_results import annotated, grounded, located, subject, verdict_of
@@ -27,6 +27,11 @@ Entry = Claim | Step | Unread
 _JOBS = "theory.documents.deciding"  # imports all that a worker needs
 
 
+def new_pool() -> Pool:
+    """Workers to keep for many checks. Its owner closes it."""
+    return Pool(_JOBS)
+
+
 def check(
     claims: Iterable[Entry] | Mapping[str, Entry] | Entry,
     *,
@@ -35,6 +40,7 @@ def check(
     proofs: bool = False,
     cache: bool = True,
     on_result: Callable[[Result], object] | None = None,
+    pool: Pool | None = None,
 ) -> list[Result]:
     """A result for each claim, in order. `timeout` is in seconds a claim; `jobs` is all cores.
 
@@ -70,7 +76,7 @@ def check(
         elif on_result is not None:
             on_result(results[id])
 
-    run_in_order(entries, job, finish, preload=_JOBS, timeout=timeout, jobs=jobs)
+    run_in_order(entries, job, finish, preload=_JOBS, timeout=timeout, jobs=jobs, lent=pool)
     results |= {result.id: result for result in repeats(results[entry.id] for entry in entries)}
     results = settled(results) if unsettled else results
     _note_acceptances(entries, results)

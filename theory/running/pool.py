@@ -15,7 +15,8 @@ from heapq import heappop, heappush
 from math import inf
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from time import monotonic
+from threading import Lock, Thread
+from time import monotonic, sleep
 from typing import IO, Generic, TypeVar, cast
 
 from numerics.terms.errors import InputError
@@ -34,6 +35,8 @@ LONGEST_TIMEOUT = 86_400
 # A worker's memory only grows: it has caches, and python-flint leaks when it prints a polynomial.
 _WORKING_LIFE = 12  # seconds
 _GRACE = 0.25  # seconds past the limit, in which a search can stop by itself
+_WAIT = 0.02  # seconds between looks for a worker that is starting
+_INTERRUPTED = "it was interrupted"
 _STARTS = 3  # attempts for one claim
 _BROKEN = (EOFError, OSError, pickle.UnpicklingError)  # what talking to a dead worker raises
 
@@ -104,8 +107,8 @@ class _Worker:
             kill_family(self.process.pid)
 
 
-class _Pool:
-    """Starts a worker whenever a thread needs one and none is idle."""
+class Pool:
+    """Starts a worker whenever a thread needs one and none is idle. It may serve many runs."""
 
     def __init__(self, preload: str) -> None:
         self._preload = preload
@@ -113,8 +116,38 @@ class _Pool:
         self._started: list[_Worker] = []
         self._is_killed = False
         self._has_had_a_worker = False
+        self._turn = Lock()
+        self._busy: set[_Worker] = set()
+        self._is_interrupted = False
+        self._warming: list[Thread] = []
+
+    def keep_ready(self, count: int) -> None:
+        """Start workers ahead of need, between runs."""
+
+        def warm() -> None:
+            with suppress(OSError):  # a run that needs the worker will say so
+                self._idle.put(self._new_worker())
+
+        self._warming = [thread for thread in self._warming if thread.is_alive()]
+        for _ in range(count - self._idle.qsize() - len(self._warming)):
+            self._warming.append(thread := Thread(target=warm, daemon=True))
+            thread.start()
+
+    def interrupt(self) -> None:
+        """End each job at once, until `resume`. The idle workers stay."""
+        with self._turn:
+            self._is_interrupted = True
+            for worker in self._busy:
+                worker.kill()
+
+    def resume(self) -> None:
+        self._is_interrupted = False
 
     def run(self, job: Job[Reported], limit: float) -> Ending[Reported]:
+        while self._idle.empty() and any(thread.is_alive() for thread in self._warming):
+            if self._is_interrupted:
+                return Ending(None, _INTERRUPTED, 0.0)
+            sleep(_WAIT)
         try:
             worker = self._idle.get_nowait()
         except Empty:
@@ -124,7 +157,15 @@ class _Pool:
                 if not self._has_had_a_worker:  # then nothing is lost, and nothing could be checked
                     raise
                 return Ending(None, str(error), 0.0)
+        with self._turn:
+            if self._is_interrupted:
+                self._idle.put(worker)
+                return Ending(None, _INTERRUPTED, 0.0)
+            self._busy.add(worker)
         outcome, is_usable = worker.run(job, limit)
+        with self._turn:
+            self._busy.remove(worker)
+            is_usable &= not self._is_interrupted
         if is_usable and worker.used < _WORKING_LIFE:
             self._idle.put(worker)
         else:
@@ -154,6 +195,9 @@ class _Pool:
 
     def close(self) -> None:
         """Once no thread is using the pool."""
+        self.kill()
+        for thread in self._warming:
+            thread.join()
         while self._started:
             self._started.pop().close()
 
@@ -166,8 +210,12 @@ def run_in_order(
     preload: str,
     timeout: float,
     jobs: int | None,
+    lent: Pool | None = None,
 ) -> None:
-    """Run each claim's job, if it has one, once the claims that it uses are finished."""
+    """Run each claim's job, if it has one, once the claims that it uses are finished.
+
+    A pool that is `lent` stays open, and is left interrupted if the run does not reach its end.
+    """
     if not 0 < timeout <= LONGEST_TIMEOUT:
         raise InputError(f"the timeout must be above 0 and at most {LONGEST_TIMEOUT} seconds")
     if jobs is not None and jobs < 1:
@@ -178,7 +226,7 @@ def run_in_order(
     ready: list[tuple[tuple[int, int], str]] = []
     running: dict[Future[Ending[Reported]], str] = {}
     finished: SimpleQueue[Future[Ending[Reported]]] = SimpleQueue()
-    pool, threads = _Pool(preload), ThreadPoolExecutor(jobs)
+    pool, threads = lent or Pool(preload), ThreadPoolExecutor(jobs)
     try:
         while order.is_active():
             for id in order.get_ready():
@@ -196,6 +244,10 @@ def run_in_order(
                 order.done(id)
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
-        pool.kill()
+        if lent is None:
+            pool.kill()
+        elif running:
+            pool.interrupt()
         threads.shutdown()
-        pool.close()
+        if lent is None:
+            pool.close()

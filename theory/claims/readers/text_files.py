@@ -11,24 +11,40 @@ from numerics.terms.errors import InputError
 
 LARGEST_FILE = 20 << 20
 
-_stand_ins = ContextVar[Mapping[Path, str]]("stand-ins")
+_stand_ins = ContextVar[tuple[Mapping[Path, str], set[Path]]]("stand-ins")
 
 
 @contextmanager
-def standing_in(texts: Mapping[Path, str]) -> Iterator[None]:
-    """Read these texts in place of their files, as for an editor's unsaved buffers."""
+def standing_in(texts: Mapping[Path, str]) -> Iterator[set[Path]]:
+    """Read these texts in place of their files, as for an editor's unsaved buffers.
+
+    It gives a set, which collects the files that are read.
+    """
+    outer, asked = _stand_ins.get(({}, set()))
     resolved = {path.resolve(): text for path, text in texts.items()}
-    token = _stand_ins.set({**_stand_ins.get({}), **resolved})
+    token = _stand_ins.set(({**outer, **resolved}, asked))
     try:
-        yield
+        yield asked
     finally:
         _stand_ins.reset(token)
 
 
+def is_file(path: Path) -> bool:
+    return path.is_file() or _stand_in(path, LARGEST_FILE) is not None
+
+
+def _stand_in(path: Path, limit: int) -> str | None:
+    if (current := _stand_ins.get(None)) is None:
+        return None
+    texts, asked = current
+    asked.add(real := path.resolve())
+    if len(texts.get(real, "")) > limit:
+        raise _too_large(path, limit)
+    return texts.get(real)
+
+
 def read_text(path: Path, limit: int = LARGEST_FILE) -> str:
-    if (texts := _stand_ins.get(None)) and (text := texts.get(path.resolve())) is not None:
-        if len(text) > limit:
-            raise _too_large(path, limit)
+    if (text := _stand_in(path, limit)) is not None:
         return text
     _check_size(path, limit)
     try:
@@ -42,6 +58,8 @@ def read_text(path: Path, limit: int = LARGEST_FILE) -> str:
 
 def read_with_gaps(path: Path, limit: int) -> str:
     """For a file that the user did not write: U+FFFD stands for each byte that is not UTF-8."""
+    if (text := _stand_in(path, limit)) is not None:
+        return text
     _check_size(path, limit)
     return path.read_text("utf-8-sig", errors="replace")
 
