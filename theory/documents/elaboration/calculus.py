@@ -1,7 +1,7 @@
 """Elaborating derivatives, gradients, integrals, limits and `[F]_a^b`."""
 
 from numerics.terms import definitions as notions
-from numerics.terms.sorts import NUMBERS, Fn, Sort
+from numerics.terms.sorts import NUMBERS, Array, Fn, Sort, Type
 from numerics.terms.tree import Op, Term, fresh_name, function, infinite_sign
 from theory.documents.elaboration.arrays import fitted, is_column, is_matrix
 from theory.documents.elaboration.context import Elaborator
@@ -80,22 +80,27 @@ def _is_at_its_variable(node: Node) -> bool:
 
 
 def _is_unknown(context: Elaborator, operand: Node) -> bool:
-    """Whether it is a call of a function that nothing defines, declares or describes."""
+    """Whether it is a call of a function to arrays, or of one of which nothing is said."""
     if context.custom.is_complete or operand.shape is not Shape.CALL:
         return False
     head = operand.args[0]
     parts = (part for root in context.symbols.roots for part in root.walk())
     described = (x.mark for part in parts if part.shape is Shape.PROPERTY for x in part.args)
     defined = (definition.head.mark for definition in context.definitions)
-    return declared(context, head) is None and head.mark not in {*described, *defined}
+    if (own := declared(context, head)) is not None:
+        return _gives_arrays(own)
+    return head.mark not in {*described, *defined}
+
+
+def _gives_arrays(own: Type | None) -> bool:
+    return isinstance(own, Fn) and isinstance(own.gives, Array)
 
 
 def _of_an_unknown(context: Elaborator, node: Node) -> Term:
     head, *arguments = node.args[0].args
     values = list(map(context.term, arguments))
-    forms = (
-        [Guise.MATRIX] if any(map(is_matrix, values)) else context.custom.forms_of_gradient(head)
-    )
+    is_a_matrix = any(map(is_matrix, values)) or _gives_arrays(declared(context, head))
+    forms = [Guise.MATRIX] if is_a_matrix else context.custom.forms_of_gradient(head)
     below = node.variable.tokens if node.variable else ()
     if not letters_in(below).isdisjoint(context.bound) or any(map(is_capital, letters_in(below))):
         raise Declined(node, "the variable of this gradient is not read")
