@@ -32,6 +32,13 @@ def opened(fact: Term) -> General:
     return General((x, *inner.variables), any_of(*guards, inner.body))
 
 
+def is_a_property(fact: Term) -> bool:
+    """Such as convexity or differentiability, which the library's theorems take whole."""
+    variables, body = opened(fact)
+    is_of_chords = len(variables) == 3 and variables[2].sort is Sort.REAL and body.op is Op.OR
+    return is_of_chords or (body.op is Op.DEFINED and variables[0].sort is not Sort.INTEGER)
+
+
 def instances(
     fact: Term, formulas: Sequence[Term], reached: Collection[Quantity]
 ) -> list[tuple[tuple[Term, ...], Term]]:

@@ -9,7 +9,7 @@ from numerics.terms.sorts import Array, Fn
 from numerics.terms.tree import TRUE, Op, Sort, Term, flatten, unfold
 from theory.kernel.meaning import has_value
 from theory.kernel.statement import Statement
-from theory.search.premises.generals import instances, opened
+from theory.search.premises.generals import instances, is_a_property, opened
 from theory.search.premises.quantities import (
     Quantity,
     canonical,
@@ -20,7 +20,6 @@ from theory.search.premises.quantities import (
 )
 
 _RINGS, _MOST_PREMISES = 4, 16
-_PROPERTIES = ("convex", "strongly_convex", "differentiable", "smooth")
 _DIRECTIONS = {Op.GE: 1, Op.GT: 1, Op.LE: -1, Op.LT: -1}
 
 
@@ -61,30 +60,20 @@ def relevant(statement: Statement, facts: Sequence[Term]) -> list[Term]:
 
 
 @lru_cache(maxsize=1 << 10)
-def _parts(fact: Term) -> tuple[tuple[Term, bool], ...]:
-    """Each with whether it is a property, which the library's theorems take whole."""
-    if fact.op is Op.NAMED and fact.value in _PROPERTIES:
-        return tuple((part, True) for part in flatten(Op.AND, unfold(fact)))
-    if fact.op is Op.NAMED:
-        return _parts(fact.args[0])
-    if fact.op is Op.AND:
-        return tuple(part for arg in fact.args for part in _parts(arg))
-    return ((unfold(fact), False),)
+def _parts(fact: Term) -> tuple[Term, ...]:
+    return tuple(flatten(Op.AND, unfold(fact)))
 
 
 def selected(statement: Statement, facts: Sequence[Term]) -> Selection:
     given = [part for formula in statement.given for part in flatten(Op.AND, formula)]
     parts: dict[Term, Premise] = {}
-    properties = set()
     for i, fact in enumerate(facts):
-        for part, is_property in _parts(fact):
-            if part not in given:
-                parts.setdefault(part, Premise(i, part))
-                properties |= {part} if is_property else set()
+        for part in (part for part in _parts(fact) if part not in given):
+            parts.setdefault(part, Premise(i, part))
     domain = [part for part in flatten(Op.AND, has_value(statement.show)) if part not in given]
     own = list(dict.fromkeys(q for f in (statement.show, *domain) for q in quantities(f)))
     hypotheses = [Premise(-1, formula) for formula in given if formula != TRUE]
-    rings = _rings(statement.show, own, [*hypotheses, *parts.values()], properties)
+    rings = _rings(statement.show, own, [*hypotheses, *parts.values()])
     kept = _without_idle(list(rings), own)
     ranked = sorted((p for p in kept if p.index >= 0 and not p.is_a_range), key=rings.__getitem__)
     kept = _without_idle([p for p in kept if p not in ranked[_MOST_PREMISES:]], own)
@@ -105,7 +94,7 @@ def _is_of_counts(formula: Term) -> bool:
 
 
 def _rings(
-    show: Term, own: Sequence[Quantity], parts: Sequence[Premise], properties: set[Term]
+    show: Term, own: Sequence[Quantity], parts: Sequence[Premise]
 ) -> dict[Premise, tuple[int, ...]]:
     """How far each is from the statement, how many quantities it brings in, and its turn."""
     rings: dict[Premise, tuple[int, ...]] = {}
@@ -118,7 +107,7 @@ def _rings(
                 continue
             if _says_more(part, list(reached)):
                 joining.append(part)
-            if part.formula not in properties and ring < _RINGS - 1:
+            if not is_a_property(part.formula) and ring < _RINGS - 1:
                 found = instances(part.formula, formulas, reached)
                 joining += [Premise(part.index, f, part.formula, values) for values, f in found]
         if not (joining := [p for p in joining if p not in rings]):
