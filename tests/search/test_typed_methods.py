@@ -37,7 +37,11 @@ def test_a_false_step_is_given_up_with_time_to_spare():
 def test_the_guide_rejects_only_what_fails_under_the_hypotheses():
     guide = Guide(typed_claim("a(1) <= p | a(1) <= q; q <= p").logic, Clock(AMPLE))
     formulas = ["a(1) <= p", "exists(u, u*u == 2 + p*p)", "p <= a(1)"]
-    assert [guide(holds(typed_claim(text).logic.show)) for text in formulas] == [True, True, False]
+    assert [guide.allows(holds(typed_claim(text).logic.show)) for text in formulas] == [
+        True,
+        True,
+        False,
+    ]
 
 
 @pytest.mark.parametrize(

@@ -248,6 +248,8 @@ def total(formula: Term) -> Term:
     op, args = formula.op, formula.args
     if op in QUANTIFIERS:
         x, body = open_function(args[0])
+        if x.sort is Sort.OUTCOME and x not in body.names:  # there is an outcome
+            return holds(body)
         if op is Op.EXISTS:
             return call(Op.SOME, function(x, holds(body)))
         return negation(call(Op.SOME, function(x, Term(Op.NOT, (holds(body),)))))

@@ -6,13 +6,23 @@ from functools import cached_property
 import numpy as np
 
 from numerics.terms.sorts import Array
-from numerics.terms.tree import TRUE, Op, Sort, Term, call, names_and_dimensions, negation, number
+from numerics.terms.tree import (
+    TRUE,
+    Op,
+    Sort,
+    Term,
+    call,
+    names_and_dimensions,
+    negation,
+    number,
+)
 from theory.kernel.grounding.points import Grounding
 from theory.kernel.statement import Statement
 from theory.search.clock import Clock
 from theory.search.instances.equations import Solving
 from theory.search.instances.hunt import UNFIT
 from theory.search.instances.screen import Screen, clear_failure, sees
+from theory.search.instances.screening import may_hold
 from theory.search.instances.shapes import WrittenOut, even_counts, parts_of
 from theory.search.instances.trial import Trial
 
@@ -36,7 +46,10 @@ class Guide:
                     return instance, screen
         return None
 
-    def __call__(self, formula: Term) -> bool:
+    def allows_numbers(self, goal: Term) -> bool:
+        return may_hold(goal, self._clock)
+
+    def allows(self, formula: Term) -> bool:
         """False if a formula of the kernel fails, for some value of its new names."""
         if self._sample is None or not sees(formula):
             return True

@@ -138,7 +138,8 @@ def _trials(
 
 def meeting(part: Cluster, counts: Counts, clock: Clock) -> Iterator[Values]:
     """Such a part concludes a falsehood, so it fails wherever it is met."""
-    for steps, (_, variant) in product((0, _SIDE_STEPS), part.variants):
+    variants = [*[part.sure_variant] * part.is_random, *(own for _, own in part.variants)]
+    for steps, variant in product((0, _SIDE_STEPS), variants):
         clock.check()
         with suppress(*UNFIT):
             for trial in _trials(part.instance(counts, variant), Solving, steps, clock):

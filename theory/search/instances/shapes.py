@@ -169,6 +169,11 @@ class Cluster:
         """For a glance, where a failure need not be a witness."""
         return list(dict.fromkeys(replace(own, tail=Tail.NONE) for _, own in self.variants))
 
+    @property
+    def sure_variant(self) -> FamilyVariant:
+        """With one outcome, which makes hypotheses easiest to meet."""
+        return replace(self.variants[0][1], outcomes=1, is_product=False)
+
     def instance(self, counts: Counts, variant: FamilyVariant) -> WrittenOut:
         """Raises `Rejected` if it cannot be written out, or reads a sequence before its start."""
         probe = Lenient(self._family(counts, replace(variant, tail=Tail.LINEAR), {}, {}).point)

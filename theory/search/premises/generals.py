@@ -9,7 +9,14 @@ from typing import NamedTuple
 from numerics.terms.sorts import Array, Fn, IllSorted, fits
 from numerics.terms.tree import Op, Sort, Term, any_of, flatten, open_function, substitute
 from theory.search.isolate import isolate
-from theory.search.premises.quantities import Quantity, called, canonical, parts_of, quantities
+from theory.search.premises.quantities import (
+    Quantity,
+    called,
+    canonical,
+    parts_of,
+    quantities,
+    says_something,
+)
 from theory.search.proof.lemmas import match
 
 _MOST_VALUES, _MOST_TRIED, _MOST_KEPT = 5, 25, 6
@@ -33,10 +40,17 @@ def opened(fact: Term) -> General:
 
 
 def is_a_property(fact: Term) -> bool:
-    """Such as convexity or differentiability, which the library's theorems take whole."""
+    """Such as convexity or smoothness, which the library's theorems take whole."""
     variables, body = opened(fact)
     is_of_chords = len(variables) == 3 and variables[2].sort is Sort.REAL and body.op is Op.OR
-    return is_of_chords or (body.op is Op.DEFINED and variables[0].sort is not Sort.INTEGER)
+    is_of_slopes = len(variables) == 2 and body.op is Op.LE and _is_a_change_of_slope(body.args[0])
+    is_of_values = body.op is Op.DEFINED and variables[0].sort is not Sort.INTEGER
+    return is_of_chords or is_of_slopes or is_of_values
+
+
+def _is_a_change_of_slope(term: Term) -> bool:
+    is_a_size = term.op in (Op.NORM, Op.ABS) and term.args[0].op is Op.ADD
+    return is_a_size and term.args[0].args[0].op in (Op.GRADIENT, Op.DIFF)
 
 
 def instances(
@@ -53,6 +67,8 @@ def instances(
             instance = substitute(body, dict(zip(variables, values, strict=True)))
             own = [q for q in quantities(instance) if q.head in heads]
             known = [q for q in own if q.is_among(reached)]
+            if not says_something(instance):
+                continue
             if known and (any(q.at for q in known) or not any(q.at for q in own)):
                 found.append((len(own) - len(known), values, instance))
     fewest = min((new for new, *_ in found), default=0)

@@ -13,14 +13,15 @@ from theory.kernel.statement import Statement
 from theory.library import STATEMENTS
 from theory.search.clock import Clock
 from theory.search.instances.guide import Guide
-from theory.search.premises.pruning import effort_for, mended
+from theory.search.premises.pruning import like, mended
 from theory.search.premises.selection import Premise
-from theory.search.proof.branch import GLANCE, Effort
+from theory.search.proof.branch import BRIEF, GLANCE, Effort
 from theory.search.proof.prover import QUICK, find_proof, new_session
-from theory.search.proof.typed.prover import LITTLE_WORK, MODEST_WORK, find_typed_proof, new_state
+from theory.search.proof.typed.prover import find_typed_proof, new_state
 from theory.search.proof.typed.state import State, numbers_session
 from theory.search.proof.typed.universals import is_universal
 
+_WORK = {GLANCE: 4, BRIEF: 30, QUICK: 100}  # for the typed prover
 Premises = tuple[Premise, ...]
 
 
@@ -40,7 +41,7 @@ def least_proof(
     goal = verdicts.validity(whole)
     proof = None if whole.is_typed else find_proof(numbers_session(clock, GLANCE), goal, GLANCE)
     if whole.is_typed:
-        work = LITTLE_WORK if effort is GLANCE else MODEST_WORK
+        work = _WORK[effort]
         proof = find_typed_proof(goal, clock, STATEMENTS, guide=Guide(whole, clock), work=work)
     elif proof is None and effort is not GLANCE:
         proof = find_proof(new_session(clock), goal, effort)
@@ -49,11 +50,7 @@ def least_proof(
     for premise in reversed(premises):
         fewer = tuple(p for p in premises if p is not premise)
         goal = verdicts.validity(with_premises(statement, fewer))
-        if proof.reduction is None:
-            own = effort_for(proof)
-            leaner = find_proof(numbers_session(clock, own), goal, own)
-        else:
-            leaner = mended(goal, proof, clock)
+        leaner = like(proof, goal, clock) if proof.reduction is None else mended(goal, proof, clock)
         if leaner is not None:
             premises, proof = fewer, leaner
     return premises, proof

@@ -11,7 +11,8 @@ from theory.kernel.normal.reduction import Reducer
 from theory.kernel.replay import added_by, subgoal
 from theory.library import STATEMENTS
 from theory.search.clock import Clock
-from theory.search.proof.branch import GLANCE, ROUTINE, Effort
+from theory.search.instances.screening import may_hold
+from theory.search.proof.branch import GLANCE, ROUTINE
 from theory.search.proof.prover import QUICK, find_proof
 from theory.search.proof.typed.sifting import sifted
 from theory.search.proof.typed.state import FAILURES, normaliser_for, numbers_session
@@ -58,8 +59,7 @@ def _reduced(earlier: Reduction, known: Known, target: Term, clock: Clock) -> Re
         if (kept := sifted(normaliser, facts, target)) is None:
             return None
         goal = Reducer(normaliser).implication(kept, target)
-        effort = effort_for(earlier.proof)
-        if (proof := find_proof(numbers_session(clock, effort), goal, effort)) is not None:
+        if (proof := like(earlier.proof, goal, clock)) is not None:
             return Reduction(tuple(kept), equations, proof)
     return None
 
@@ -69,7 +69,10 @@ def _rules(proof: Proof) -> set[str]:
     return own.union(*(_rules(step.proof) for step in proof.steps if isinstance(step, Have)))
 
 
-def effort_for(proof: Proof) -> Effort:
-    """No more than a proof like it would take."""
+def like(proof: Proof, goal: Term, clock: Clock) -> Proof | None:
+    """Of another goal about numbers, with no more effort than this proof would take."""
     beyond = _rules(proof) - _OF_A_GLANCE
-    return GLANCE if not beyond else ROUTINE if beyond <= _OF_ARITHMETIC else QUICK
+    effort = GLANCE if not beyond else ROUTINE if beyond <= _OF_ARITHMETIC else QUICK
+    if effort is not GLANCE and not may_hold(goal, clock):
+        return None
+    return find_proof(numbers_session(clock, effort), goal, effort)

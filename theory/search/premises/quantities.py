@@ -6,11 +6,25 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from numerics.terms.sorts import Fn
-from numerics.terms.tree import RELATIONS, Op, Sort, Term, open_function, subterms
+from numerics.terms.tree import (
+    HOLDS_AT,
+    RELATIONS,
+    TRUE,
+    Op,
+    Sort,
+    Term,
+    call,
+    flatten,
+    fresh_name,
+    function,
+    open_function,
+    subterms,
+)
 from theory.kernel.normal.forms import Normaliser
 from theory.kernel.normal.polynomials import Polynomial
 from theory.search.proof.typed.state import FAILURES
 
+_OUTCOME = fresh_name(Sort.OUTCOME, "w")
 _UNFIT = (RecursionError, *FAILURES)
 
 
@@ -45,7 +59,41 @@ def gap(relation: Term) -> Polynomial | None:
     return None
 
 
+@lru_cache(maxsize=1 << 12)
+def plainly(formula: Term) -> Term:
+    """What is said of every outcome, where it depends on none, is simply said."""
+    if formula.op in (Op.AND, Op.OR):
+        return formula.with_args(map(plainly, formula.args))
+    if formula.op is not Op.FORALL:
+        return formula
+    x, body = open_function(formula.args[0])
+    if x.sort is Sort.OUTCOME and x not in body.names:
+        return plainly(body)
+    return formula if plainly(body) is body else call(Op.FORALL, function(x, plainly(body)))
+
+
+def conclusion(formula: Term) -> Term:
+    """Without its guards, and at one outcome if it is about all."""
+    if formula.op is Op.FORALL and formula.args[0].value is Sort.OUTCOME:
+        return conclusion(formula.args[0](_OUTCOME))
+    return conclusion(formula.args[-1]) if formula.op is Op.OR and formula.args else formula
+
+
+def says_something(formula: Term) -> bool:
+    """Not if its sides cancel, or if its guard excuses it outright."""
+    return not any(map(_is_evident, flatten(Op.OR, formula)))
+
+
+def _is_evident(formula: Term) -> bool:
+    if (form := gap(formula)) is None or (constant := form.constant) is None:
+        return formula == TRUE
+    sign = (constant > 0) - (constant < 0)
+    return not form if formula.op is Op.EQUAL else sign in HOLDS_AT[formula.op]
+
+
 def _cancelled(formula: Term) -> Iterator[Term]:
+    if formula.op is Op.NOT and formula.args[0].op is Op.DEFINED:
+        return  # a guard that excuses the rest
     if formula.op in (Op.AND, Op.OR, Op.NOT):
         yield from (term for part in formula.args for term in _cancelled(part))
     elif formula.op is Op.FORALL and formula.args[0].value is Sort.OUTCOME:

@@ -13,13 +13,16 @@ from theory.search.premises.generals import instances, is_a_property, opened
 from theory.search.premises.quantities import (
     Quantity,
     canonical,
+    conclusion,
     gap,
+    plainly,
     quantities,
     quantities_in,
     quantity_of,
+    says_something,
 )
 
-_RINGS, _MOST_PREMISES = 4, 16
+_RINGS, _MOST_PREMISES, _SMALL = 4, 16, 5
 _DIRECTIONS = {Op.GE: 1, Op.GT: 1, Op.LE: -1, Op.LT: -1}
 
 
@@ -42,15 +45,21 @@ class Premise:
 
     @property
     def is_a_range(self) -> bool:
-        return len(self.formula.names) == 1 and not self.formula.is_typed
+        return len(self.formula.names) == 1 and len(_lone(self.formula)) == 1
+
+    @property
+    def is_light(self) -> bool:
+        """It costs a proof little, or instances cannot show that it is needed."""
+        is_of_values = conclusion(opened(self.formula).body).op is Op.DEFINED
+        is_small = not self.formula.is_typed and self.formula.size <= _SMALL
+        return self.is_a_range or is_of_values or is_small
 
 
 @dataclass(frozen=True)
 class Selection:
-    """Three sets of premises, each within the next, and each in the order of the facts."""
+    """Each in the order of the facts."""
 
     closest: tuple[Premise, ...]  # about the statement's own quantities
-    particular: tuple[Premise, ...]
     whole: tuple[Premise, ...]  # with the general facts that may say more than their instances
 
 
@@ -61,16 +70,18 @@ def relevant(statement: Statement, facts: Sequence[Term]) -> list[Term]:
 
 @lru_cache(maxsize=1 << 10)
 def _parts(fact: Term) -> tuple[Term, ...]:
-    return tuple(flatten(Op.AND, unfold(fact)))
+    return tuple(part for part in flatten(Op.AND, plainly(unfold(fact))) if says_something(part))
 
 
 def selected(statement: Statement, facts: Sequence[Term]) -> Selection:
-    given = [part for formula in statement.given for part in flatten(Op.AND, formula)]
+    given = [part for formula in statement.given for part in _parts(formula)]
     parts: dict[Term, Premise] = {}
     for i, fact in enumerate(facts):
         for part in (part for part in _parts(fact) if part not in given):
             parts.setdefault(part, Premise(i, part))
-    domain = [part for part in flatten(Op.AND, has_value(statement.show)) if part not in given]
+    domain = [
+        part for part in flatten(Op.AND, has_value(plainly(statement.show))) if part not in given
+    ]
     own = list(dict.fromkeys(q for f in (statement.show, *domain) for q in quantities(f)))
     hypotheses = [Premise(-1, formula) for formula in given if formula != TRUE]
     rings = _rings(statement.show, own, [*hypotheses, *parts.values()])
@@ -80,9 +91,10 @@ def selected(statement: Statement, facts: Sequence[Term]) -> Selection:
     names = statement.show.names.union(statement.dimensions, *(p.formula.names for p in kept))
     counts = (p for p in parts.values() if p.formula.names <= names and _is_of_counts(p.formula))
     whole = sorted({*(p for p in kept if p.index >= 0), *counts}, key=lambda p: _place(p, rings))
-    particular = [p for p in whole if not p.is_general]
-    closest = [p for p in particular if p not in rings or rings[p][:2] == (0, 0)]
-    return Selection(tuple(closest), tuple(particular), tuple(whole))
+    closest = [
+        p for p in whole if p.is_light or (rings.get(p, ())[:2] == (0, 0) and not p.is_general)
+    ]
+    return Selection(tuple(closest), tuple(whole))
 
 
 def _place(premise: Premise, rings: dict[Premise, tuple[int, ...]]) -> tuple[object, ...]:
@@ -99,6 +111,7 @@ def _rings(
     """How far each is from the statement, how many quantities it brings in, and its turn."""
     rings: dict[Premise, tuple[int, ...]] = {}
     reached, formulas = dict.fromkeys(own), [show]
+    stated = {part.formula for part in parts}
     for ring in range(_RINGS):
         joining = []
         for part in parts:
@@ -109,12 +122,13 @@ def _rings(
                 joining.append(part)
             if not is_a_property(part.formula) and ring < _RINGS - 1:
                 found = instances(part.formula, formulas, reached)
-                joining += [Premise(part.index, f, part.formula, values) for values, f in found]
+                new = [pair for pair in found if conclusion(pair[1]) not in stated]
+                joining += [Premise(part.index, f, part.formula, values) for values, f in new]
         if not (joining := [p for p in joining if p not in rings]):
             break
         for premise in joining:
-            new = sum(not q.is_among(reached) for q in premise.quantities)
-            rings[premise] = ring, new, len(rings)
+            strangers = sum(not q.is_among(reached) for q in premise.quantities)
+            rings[premise] = ring, strangers, len(rings)
         formulas += [p.formula for p in joining if not p.is_general and rings[p][1] <= 3]
         reached |= dict.fromkeys(q for p in joining for q in p.quantities if _is_fixed(p, q))
     return rings
@@ -153,7 +167,7 @@ def _is_recursive(fact: Term) -> bool:
 @lru_cache(maxsize=1 << 12)
 def _lone(formula: Term) -> dict[Quantity, int]:
     """Those that can meet it by rising (1), by falling (-1) or by one value (0), whatever else."""
-    form = gap(formula)
+    form = gap(formula := conclusion(formula))
     lone = {}
     for monomial, coefficient in form or ():
         own = quantity_of(monomial.term)

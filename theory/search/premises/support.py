@@ -1,6 +1,6 @@
 """Proving a statement from the facts that it needs, where no instance says that none can."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -11,7 +11,9 @@ from theory.kernel.statement import Statement
 from theory.kernel.verdicts import Judgement
 from theory.library import STATEMENTS
 from theory.search.clock import Clock, OutOfTime
+from theory.search.instances.screening import Screening, screened
 from theory.search.premises.consistency import certified_instance
+from theory.search.premises.narrowing import narrowed
 from theory.search.premises.proving import (
     Premises,
     from_the_facts,
@@ -19,11 +21,11 @@ from theory.search.premises.proving import (
     with_facts,
     with_premises,
 )
-from theory.search.premises.screening import screened
-from theory.search.premises.selection import selected
-from theory.search.proof.branch import GLANCE
+from theory.search.premises.selection import Selection, selected
+from theory.search.proof.branch import BRIEF, GLANCE, Effort
+from theory.search.proof.prover import QUICK
 
-_MOST_STALE = 4
+_MOST_STALE, _SIMPLE = 4, 24
 
 
 @dataclass(frozen=True)
@@ -52,24 +54,47 @@ class _Search:
     def run(self) -> None:
         for _ in range(_MOST_STALE + 1):
             selection = selected(self.statement, self.facts)
-            widest = screened(with_premises(self.statement, selection.whole), self.clock)
-            if widest.tested or widest.fails or not self._drop_a_stale_fact(selection.particular):
+            widest = self._screened(selection.whole)
+            if widest.tested or widest.fails or not self._drop_a_stale_fact(selection.whole):
                 break
         self.support = replace(self.support, fails=widest.fails, tested=widest.tested)
         if not widest.allows_a_proof:
             return
-        for premises in dict.fromkeys((selection.closest, selection.particular, selection.whole)):
-            if premises != selection.whole:
-                if not screened(with_premises(self.statement, premises), self.clock).allows_a_proof:
-                    continue
-            clock = self.clock.share(0.7 if premises == selection.whole else 0.4)
-            if (found := least_proof(self.statement, premises, clock)) is not None:
-                if self._accept(*found):
+        tried = set()
+        for premises, effort in self._attempts(selection, widest):
+            if premises not in tried:
+                tried.add(premises)
+                found = least_proof(self.statement, premises, self.clock.share(0.7), effort)
+                if found is not None and self._accept(*found):
                     return
+
+    def _attempts(
+        self, selection: Selection, widest: Screening
+    ) -> Iterator[tuple[Premises, Effort]]:
+        """What makes a step true may not make it easy, so the others are tried briefly too."""
+        among, seen = selection.whole, widest
+        if not seen.tested and (closer := self._screened(selection.closest)).allows_a_proof:
+            among, seen = selection.closest, closer
+        few = narrowed(self.statement, among, self.clock) if seen.tested else among
+        seen = seen if few == among else self._screened(few)
+        if seen.allows_a_proof:
+            self.support = replace(self.support, tested=max(seen.tested, widest.tested))
+            yield few, QUICK if seen.tested else BRIEF
+        if (
+            not set(selection.closest) <= set(few)
+            and self._screened(selection.closest).allows_a_proof
+        ):
+            yield selection.closest, BRIEF
+        elif not seen.allows_a_proof:
+            yield selection.whole, QUICK if widest.tested else BRIEF
+
+    def _screened(self, premises: Premises) -> Screening:
+        return screened(with_premises(self.statement, premises), self.clock)
 
     def _drop_a_stale_fact(self, premises: Premises) -> bool:
         absurdity = Statement(self.statement.given, FALSE)
-        found = least_proof(absurdity, premises, self.clock.share(0.3), GLANCE)
+        simple = tuple(p for p in premises if p.formula.size <= _SIMPLE and not p.is_general)
+        found = least_proof(absurdity, simple, self.clock.share(0.3), GLANCE)
         if found is None or not found[0]:
             return False
         self.facts[found[0][-1].index] = TRUE

@@ -6,7 +6,17 @@ from itertools import permutations
 
 from numerics.terms import definitions
 from numerics.terms.sorts import Array, Fn, Sort
-from numerics.terms.tree import Op, Term, flatten, function, le, name, open_function, unfold
+from numerics.terms.tree import (
+    Op,
+    Term,
+    flatten,
+    function,
+    le,
+    name,
+    negation,
+    open_function,
+    unfold,
+)
 from theory.kernel.meaning import holds
 from theory.kernel.normal.polynomials import Monomial, Polynomial
 from theory.kernel.rules.arrays import polynomial_gradient
@@ -112,7 +122,11 @@ def _cite_for(state: State, survey: Survey, f: Term, points: list[Term], *, is_w
 
 
 def _is_least(fact: Term, f: Term, x: Term) -> bool:
-    return is_universal(fact) and {f, *x.names} == fact.names and fact.size < 12 + x.size
+    if not is_universal(fact) or fact.args[0].args[0].value is not x.sort:
+        return False
+    u, denial = open_function(fact.args[0].args[0])
+    *_, order = flatten(Op.AND, negation(denial))
+    return order.op in (Op.LE, Op.GE) and {*order.args} == {f(u), f(x)}
 
 
 def _cite_jensen(state: State, survey: Survey, f: Term, kind: str) -> None:

@@ -8,8 +8,11 @@ from numerics.terms.tree import (
     Op,
     Term,
     call,
+    flatten,
     function,
+    ge,
     open_function,
+    product,
     subterms,
     total,
 )
@@ -44,14 +47,12 @@ def by_logarithms(state: State, target: Term, depth: int) -> Found | None:
     if target.op not in (*_ORDERS, Op.EQ, Op.NE) or not (products := _products(target)):
         return None
     rewritten = target
-    for product in products:
-        k, factor = open_function(product.args[0])
+    for whole in products:
+        k, factor = open_function(whole.args[0])
         exponent = function(k, _logarithm(factor))
-        if not state.establish(exponential_product, product, exponent, depth=0):
+        if not state.establish(exponential_product, whole, exponent, depth=0):
             return None
-        rewritten = swapped(
-            rewritten, product, call(Op.EXP, call(Op.SUM, exponent, *product.args[1:]))
-        )
+        rewritten = swapped(rewritten, whole, call(Op.EXP, call(Op.SUM, exponent, *whole.args[1:])))
     if (found := state.close(target, ROUTINE)) is not None:
         return found
     for logarithm in (t for t in subterms(rewritten) if t.op is Op.LOG):
@@ -75,6 +76,20 @@ def cite_independence(state: State, survey: Survey) -> None:
                 terms, over = function(k, function(w, term)), Span.of(whole)
                 if state.cite("independent.sum", 0, x=terms, p=rate, **over.limits):
                     state.written.append(state.facts[-1])
+
+
+def by_common_factor(state: State, target: Term, depth: int) -> Found | None:
+    """Without a typed factor of both sides, what is left is often about numbers alone."""
+    if target.op not in (Op.LE, Op.GE, Op.EQ):
+        return None
+    left, right = (list(flatten(Op.MUL, side)) for side in target.args)
+    common = [t for t in left if t in right and t.is_typed and left.count(t) == right.count(t)]
+    rest = target.with_args(product(t for t in side if t not in common) for side in (left, right))
+    if not common or not state.allows(rest, is_a_guess=True):
+        return None
+    if target.op is Op.EQ or state.prove(ge(product(common), 0), 0):
+        return state.close(target) if state.prove(rest, depth) else None
+    return None
 
 
 def by_factors(state: State, target: Term, depth: int) -> Found | None:

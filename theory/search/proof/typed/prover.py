@@ -29,17 +29,17 @@ from theory.search.proof.typed import (
     universals,
     used,
 )
-from theory.search.proof.typed.state import FAILURES, Found, State, TypedSession
+from theory.search.proof.typed.state import FAILURES, Found, Instances, State, TypedSession
 from theory.search.proof.typed.survey import Survey
 
-AMPLE_WORK, MODEST_WORK, LITTLE_WORK = 600, 150, 4
+_AMPLE_WORK = 400
 _DEPTH = 2
 _DEFINITENESS = (Op.SEMIDEFINITE, Op.DEFINITE)
 _MOST_SINGLY, _MOST_TOGETHER = 4, 6
 
 
 def new_state(clock: Clock, lemmas: Mapping[str, Statement] | None = None) -> State:
-    return State(TypedSession(_attack, clock, lemmas or {}, AMPLE_WORK))
+    return State(TypedSession(_attack, clock, lemmas or {}, _AMPLE_WORK))
 
 
 def find_typed_proof(
@@ -47,8 +47,8 @@ def find_typed_proof(
     clock: Clock,
     lemmas: Mapping[str, Statement] | None = None,
     *,
-    guide: Callable[[Term], bool] | None = None,
-    work: float = AMPLE_WORK,
+    guide: Instances | None = None,
+    work: float = _AMPLE_WORK,
 ) -> Proof | None:
     """Of any formula of the kernel. It cites the library only if that is among the lemmas."""
     state = State(TypedSession(_attack, clock, lemmas or {}, work, guide))
@@ -103,6 +103,10 @@ def _attempts(state: State, target: Term, depth: int) -> Iterator[Callable[[], F
         return None
 
     yield after
+    if target.op is Op.DEFINED:
+        return
+    if depth > 0:
+        yield partial(by, products.by_common_factor)
     yield partial(state.close, target, BRIEF)
     if depth < 0:
         return

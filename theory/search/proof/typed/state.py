@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import count
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from flint import fmpq
 
@@ -44,6 +44,7 @@ from theory.kernel.normal.polynomials import Polynomial
 from theory.kernel.normal.reduction import Reducer
 from theory.kernel.replay import added_by
 from theory.kernel.rules import axiom
+from theory.kernel.rules.functionals import specialise
 from theory.kernel.statement import Statement
 from theory.search.clock import Clock, OutOfTime
 from theory.search.proof.branch import GLANCE, Effort, Session
@@ -63,6 +64,14 @@ class Found(NamedTuple):
     needs: frozenset[int]  # the identities of the steps that it rests on, outer ones too
 
 
+class Instances(Protocol):
+    """What tells the prover that a formula is false, and so not worth trying."""
+
+    def allows(self, formula: Term) -> bool: ...
+
+    def allows_numbers(self, goal: Term) -> bool: ...
+
+
 @dataclass
 class TypedSession:
     """What all states of one search share."""
@@ -71,11 +80,12 @@ class TypedSession:
     clock: Clock
     lemmas: Mapping[str, Statement]
     allowance: float  # of work, which is mostly that of the goals about numbers
-    guide: Callable[[Term], bool] | None = None  # whether a formula holds on some instances
+    guide: Instances | None = None
     spent: float = 0
     serial: Iterator[int] = field(default_factory=count)
     steps: list[Step] = field(default_factory=list)  # kept alive, so that identities stay distinct
     answers: dict[tuple[Term, Effort], Proof | None] = field(default_factory=dict)  # of numbers
+    screened: set[Term] = field(default_factory=set)
     false: set[Term] = field(
         default_factory=set
     )  # the goals about numbers that no effort can prove
@@ -233,8 +243,17 @@ class State:
             for guard in (own for case in part.args[:-1] for own in conjuncts(negation(case))):
                 if not guard.is_typed and self.numbers.truth(guard):
                     self.glance(guard)
+                elif guard.op is Op.DEFINED and guard.args[0].op in (Op.GRADIENT, Op.DIFF):
+                    self._differentiable_at(guard)
             if all(self.known.has(negation(case)) for case in part.args[:-1]) and part.args:
                 self._settle_guards(part.args[-1])
+
+    def _differentiable_at(self, guard: Term) -> None:
+        point = guard.args[0].args[1]
+        for fact in (f for f in self.facts if f.op is Op.NOT and f.args[0].op is Op.SOME):
+            fn = fact.args[0].args[0]
+            if fn.value is point.sort and negation(fn(point)) == guard:
+                self.apply(specialise, fact, point)
 
     def apply(self, rule: Callable[..., object], *args: Term) -> None:
         """Assume an instance, guarded by its conditions."""
@@ -283,7 +302,7 @@ class State:
         while goal.op is Op.NOT and goal.args[0].op is Op.SOME:
             fn = goal.args[0].args[0]
             goal = negation(fn(self.session.new_name(fn.value)))
-        return guide(implies(all_of(*self.local), goal))
+        return guide.allows(implies(all_of(*self.local), goal))
 
     def subproof(self, goal: Term, depth: int, generic: Term | None = None) -> Found | None:
         assumptions, target = split_goal(goal)
@@ -397,6 +416,9 @@ class State:
 
     def _about_numbers(self, goal: Term, effort: Effort) -> Proof | None:
         session = self.session
+        if effort.rounds and session.guide is not None and goal not in session.screened:
+            session.screened.add(goal)
+            session.false |= set() if session.guide.allows_numbers(goal) else {goal}
         if (goal, effort) not in session.answers and goal not in session.false:
             session.spend(1 + effort.rounds + 2 * effort.depth)
             numbers = numbers_session(session.clock.share(0.6), effort)

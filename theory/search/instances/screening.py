@@ -3,7 +3,10 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
+from numerics.terms.tree import Op, Term, subterms
 from theory.kernel import verdicts
+from theory.kernel.known import conjuncts
+from theory.kernel.meaning import split_goal
 from theory.kernel.statement import Statement
 from theory.search.clock import Clock
 from theory.search.instances.equations import Solving
@@ -28,13 +31,13 @@ class Screening:
         return not (self.fails or self.lacks_value)
 
 
-def screened(statement: Statement, clock: Clock) -> Screening:
+def screened(statement: Statement, clock: Clock, most_shapes: int = len(_SHAPES)) -> Screening:
     statement = Statement(statement.given, verdicts.at_each_outcome(statement.show))
     main, found = parts_of(statement)[0], Screening()
     counts = list(dict.fromkeys(map(main.own, even_counts(statement))))
     shapes = (
         (counts[: i + 1][-1], main.local_variants[: j + 1][-1])
-        for i, j in (_SHAPES if counts else ())
+        for i, j in _SHAPES[: most_shapes if counts else 0]
     )
     for shape in dict.fromkeys(shapes):
         clock.check()
@@ -51,6 +54,15 @@ def screened(statement: Statement, clock: Clock) -> Screening:
             if found.fails or _size(instance) > _LARGEST:
                 break
     return found
+
+
+def may_hold(goal: Term, clock: Clock) -> bool:
+    """False if a goal of the kernel about numbers alone fails somewhere."""
+    if any(part.op is Op.SOME for part in subterms(goal)):
+        return True
+    assumptions, target = split_goal(goal)
+    given = tuple(part for formula in assumptions for part in conjuncts(formula))
+    return not screened(Statement(given, target), clock).fails
 
 
 def _size(instance: WrittenOut) -> int:
