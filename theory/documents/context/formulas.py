@@ -8,6 +8,7 @@ from contextlib import suppress
 
 from theory.documents.context.names import name_of
 from theory.documents.elaboration.clauses import clauses
+from theory.documents.elaboration.phrases import verb_in
 from theory.documents.prose.descriptions import filled, subjects_of
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import is_enclosed, places_of, split, texts
@@ -60,7 +61,7 @@ def _moments(subject: Tokens, law: Tokens) -> Iterator[Tokens]:
 
 def subject_names(formula: Tokens) -> frozenset[str]:
     """Of a list of names, or of a formula such as `0 < x < 1`, `x, y \\in S` or `1 \\le n`."""
-    sides = split(formula, words.ALL_RELATIONS)
+    sides = split(formula[: verb_in(formula)], words.ALL_RELATIONS)
     is_reversed = len(sides) == 2 and not name_of(sides[0])
     own = sides[1:-1] or sides[is_reversed:][:1]
     own = [side[1:-1] if is_enclosed(side, "(") and sides[1:] else side for side in own]
