@@ -80,7 +80,7 @@ class Judge:
 
     def _total(self, term):
         """A term with the kernel's value for this one: see `theory.kernel.meaning`."""
-        if term.op not in BINDERS:
+        if term.op not in (*BINDERS, Op.PRODUCT):
             term = term.with_args(self.total(t) if t.sort in NUMBERS else t for t in term.args)
         repeated = call(Op.INTEGER_POW, *term.args) if term.op in POWERS else term
         return repeated if self.has_value(repeated) else ZERO
@@ -125,7 +125,7 @@ class MpmathJudge(Judge):
 
     def compare(self, op, left, right):
         a, b = self.evaluate(left), self.evaluate(right)
-        estimated = any(part.op in BINDERS for part in subterms(left, right))
+        estimated = any(part.op in (*BINDERS, Op.PRODUCT) for part in subterms(left, right))
         tied = self.mp.almosteq(a, b, 1e-6, 1e-6) if estimated else self.mp.almosteq(a, b, 1e-17, 0)
         return (0 if tied else 1 if a > b else -1) in HOLDS_AT[op]
 

@@ -65,6 +65,19 @@ INTEGRANDS = "1; t; exp(-t); 1/(1 + t**2); log(t); 1/0"
 SUMMANDS = (
     "1: k; k: k*(k + 1)/2; 2**k: 2**(k + 1); 1/(k*(k + 1)): -1/(k + 1); 1/k: k; k: k**2; 0: 0/k"
 )
+FALLING = "1/t; 1/t**2; 2/t**2; exp(-t); -exp(-t); 0"
+# The change, its slope and that slope's sign; the old ends, and the new
+CHANGES = """
+    t + 1: 1: 1: 1: 2: 0: 1; 1 - t: -1: -1: 0: 1: 0: 1; t**2: 2*t: 1: 0: 4: 0: 2;
+    t**2: 2*t: 1: 1: 4: -1: 2; 2*t: 2: 1: 0: 1: 0: 1; 1/t: -1/t**2: -1: 1/2: 1: 1: 2;
+    -t: -1: -1: -1: 2: -2: 1; -1/t: 1/t**2: 1: 1: -1: -1: 1
+"""
+SERIES = "1/(k*(k + 1)): -1/(k + 1): 0; 1/2**k: 1 - 1/2**k: 1; 1: k: oo; 1/3**k: 1/3**k: 0; 0: 0: 0"
+PRODUCTS = "1 - 1/k**2: (k + 1)/(2*k): 1/2; 1: 1: 1; 1: 2: 2; 1 - 1/k**2: (k + 1)/k: 1"
+RATIOS = """
+    1/2**k: 1/2: 1/2; k/3**k: (k + 1)/(3*k): 1/3; 1: 1: 1; 2**k: 2: 2; 0: 0: 0; 0/0: 0: 0;
+    exp(-k): exp(-1): exp(-1); k: 0: 0
+"""
 VECTORS = """
     u; v; u - v; x*u; v/x; section(p); ridge(x, z); apply(L(z), f); apply(outer(u), v);
     mean(f(w)*section(w), w, z)
@@ -308,6 +321,65 @@ def _telescope(d):
     return d.sum(summand), function(k, read(partial)), call(d.one(Op.LE, Op.GE, Op.EQ), 0, 0)
 
 
+def _over_a_range(d, *bodies):
+    """An integral or a sum of the first body, and the others as functions."""
+    if d.one(True, False, False):
+        op, v, ends = Op.INTEGRAL, t, (d.of("0; 1; 1; 2; 1/0"), d.of("1; 2; 2"))
+    else:
+        op, v, ends = Op.SUM, k, (d.of("0; 1; 1; 2; 1/2"), d.of("0; 1; 3; 3; oo"))
+    first, *others = (function(v, substitute(body, {t: v})) for body in bodies)
+    return call(op, first, *ends), *others
+
+
+def _linear_combination(d):
+    f, g, c = d.of(FALLING), d.of(FALLING), d.of("2; -1; 0; 1/0")
+    term, *functions = _over_a_range(d, d.one(c * f + g, c * f + g, f - f), f, g)
+    return term, c, functions[0], ONE, functions[1]
+
+
+def _comparison(d):
+    small, big = _over_a_range(d, d.of(FALLING), d.of(FALLING))
+    return (call(d.one(Op.LE, Op.LT), small, small.with_args([big, *small.args[1:]])),)
+
+
+def _substitution(d):
+    change, slope, sign, *ends = map(read, d.text(CHANGES).split(":"))
+    fn = d.curve("1; t; 1/(1 + t**2)")
+    other = call(Op.INTEGRAL, function(t, sign * slope * fn(change)), *ends[2:])
+    return call(Op.INTEGRAL, fn, *ends[:2]), other, function(t, change), number(int(str(sign)))
+
+
+def _series(d, body=None):
+    body = substitute(d.of(FALLING), {t: k}) if body is None else body
+    return call(Op.SUM, function(k, body), d.of("0; 1; 1; 2; 1/2; 1/0"), INFINITY)
+
+
+def _reindexing(d):
+    term, shift = d.one(d.sum(), d.sum(), _series(d)), d.of("1; -1; 2; 1/2")
+    fn, first, last = term.args
+    end = last if last == INFINITY else last + d.one(shift, shift, 0)
+    return term, call(Op.SUM, function(k, fn(k - shift)), first + shift, end)
+
+
+def _telescoping(op, pool):
+    def arguments(d):
+        body, partial, value = map(read, d.text(pool).split(":"))
+        return call(op, *_series(d, body).args), function(k, partial), d.one(value, value, ONE)
+
+    return arguments
+
+
+def _ratio_test(d):
+    body, ratio, value = map(read, d.text(RATIOS).split(":"))
+    return Term(Op.LIMIT, (function(k, body), INFINITY), 0), function(k, ratio), value
+
+
+def _local_formula(d):
+    fn = d.curve("abs(t); t/t; max(t, 1); t**2; floor(t)")
+    formula = d.curve("t; -t; 1; 0; t**2")
+    return call(Op.DIFF, fn, d.of("0; 1/2; 1; -1")), formula, d.of("0; -2; -oo"), d.of("0; 1; oo")
+
+
 def _induction(d):
     claim = d.of("k >= 0; k < 2; 2**k > k; 1/k != 0; k**2 >= k; k != 1; floor(k) == k; 2*k != 3")
     return function(k, claim), d.of(f"{INTEGERS}; 1/2"), d.of(f"{INTEGERS}; 3/2")
@@ -397,6 +469,24 @@ OF_NUMBERS = {
     "peel": lambda d: [d.sum(), number(d.one(-1, 0, 1))],
     "telescope": _telescope,
     "induction": _induction,
+    "special_angle": lambda d: [d.of(f"{INTEGERS}; 1/2"), number(fmpq(d.one(*range(-7, 8)), 12))],
+    "power_of_sum": lambda d: [d.of("0; 0; -2; x"), *(d.of(f"{INTEGERS}; 1/2") for _ in "mn")],
+    "power_of_power": lambda d: [d.of("0; -1; -2; x"), *(d.of(f"{INTEGERS}; 1/2") for _ in "mn")],
+    "power_of_product": lambda d: [d.of(NUMBERS), d.of(NUMBERS), d.of(f"{INTEGERS}; 1/2")],
+    "binomial_factorials": lambda d: [d.of(NUMBERS), d.of(NUMBERS)],
+    "continuity": lambda d: [d.limit(d.of(f"{RATIONAL_CURVES}; sum(t**k, k, -1, 2)"))],
+    "local_formula": _local_formula,
+    "linear_combination": _linear_combination,
+    "comparison": _comparison,
+    "dominated": lambda d: _over_a_range(d, d.of(FALLING), d.of(FALLING)),
+    "proper_integral": lambda d: [call(Op.INTEGRAL, d.curve(FALLING), d.of(ENDS), d.of(ENDS))],
+    "substitution": _substitution,
+    "reindexing": _reindexing,
+    "first_term": lambda d: [_series(d)],
+    "series_is_limit": lambda d: [_series(d, d.of("0; 1/0; log(0*k)"))],
+    "telescoping_series": _telescoping(Op.SUM, SERIES),
+    "telescoping_product": _telescoping(Op.PRODUCT, PRODUCTS),
+    "ratio_test": _ratio_test,
     "limit_of_leaf": lambda d: [d.limit(d.of(f"t; t; t; t; {NUMBERS}"))],
     "limit_law": _limit_law,
     "squeeze": _squeeze,

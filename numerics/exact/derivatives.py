@@ -6,6 +6,7 @@ from numerics.terms.tree import (
     ONE,
     PI,
     RELATIONS,
+    TRUE,
     ZERO,
     Op,
     Sort,
@@ -14,10 +15,13 @@ from numerics.terms.tree import (
     any_of,
     call,
     fresh_name,
+    function,
     ge,
     gt,
     implies,
+    is_endless,
     is_natural_literal,
+    le,
     ne,
     number,
     product,
@@ -35,11 +39,24 @@ class NoFormula(Exception):
 
 def is_continuous(term: Term, x: Term) -> bool:
     """True only if the term is continuous in x on any interval where it has a value."""
-    return not any(
-        (part.op in _JUMPS and x in part.names)
-        or (part.op is Op.INTEGER_POW and x in part.args[1].names)
-        for part in subterms(term)
-    )
+    return all(_keeps_continuity(part, x) for part in subterms(term) if x in part.names)
+
+
+def _keeps_continuity(term: Term, x: Term) -> bool:
+    if _is_fixed_sum(term, x):
+        return is_continuous(term.args[0](fresh_name(Sort.INTEGER)), x)
+    return term.op not in _JUMPS and not (term.op is Op.INTEGER_POW and x in term.args[1].names)
+
+
+def _is_fixed_sum(term: Term, x: Term) -> bool:
+    """A finite sum of numbers, whose limits do not move with x."""
+    if term.op is not Op.SUM or is_endless(term) or term.sort not in NUMBERS:
+        return False
+    return all(x not in end.names for end in term.args[1:])
+
+
+def _is_beyond_numbers(term: Term) -> bool:
+    return any(part.sort not in NUMBERS for part in (term, *term.args))
 
 
 def derivative(term: Term, x: Term) -> tuple[Term, Term]:
@@ -75,7 +92,12 @@ class _ChainRule:
             return self._second_derivative(*term.args)
         if term.op is Op.CASES and term.sort in NUMBERS:
             return self._by_cases(*term.args)
-        if term.op in BINDERS or term.op is Op.SYMBOL:
+        if _is_fixed_sum(term, self.x):
+            return self._termwise(term)
+        if term.op is Op.INTEGRAL and self.x not in term.args[0].names and not term.is_typed:
+            fn, lower, upper = term.args
+            return self._at_an_end(fn, upper) - self._at_an_end(fn, lower)
+        if term.op in BINDERS or term.op is Op.SYMBOL or _is_beyond_numbers(term):
             raise NoFormula(term)
         args = term.args
         slopes = [self.slope(arg) for arg in args]
@@ -99,6 +121,25 @@ class _ChainRule:
                 spread = gap / call(Op.ABS, gap) * (slopes[0] - slopes[1])
                 return (total(slopes) + (spread if term.op is Op.MAX else -spread)) / 2
         return _times(self._outer(term), slopes[0])
+
+    def _termwise(self, term: Term) -> Term:
+        (fn, first, last), k = term.args, fresh_name(Sort.INTEGER, term.args[0].hint)
+        slope, condition = derivative(fn(k), self.x)
+        if condition != TRUE:
+            inside = all_of(le(first, k), le(k, last))
+            self.conditions.append(call(Op.FORALL, function(k, implies(inside, condition))))
+        return term.with_args([function(k, slope), first, last])
+
+    def _at_an_end(self, fn: Term, end: Term) -> Term:
+        """The fundamental theorem, where the integrand is smooth all round a moving end."""
+        if self.x not in end.names:
+            return ZERO
+        if fn.value is not Sort.REAL:
+            raise NoFormula(fn)
+        t = fresh_name()
+        smooth = substitute(derivative(fn(t), t)[1], {t: end})
+        self.conditions += [call(Op.DEFINED, fn(end)), smooth]
+        return _times(fn(end), self.slope(end))
 
     def _by_cases(self, condition: Term, *branches: Term) -> Term:
         """Away from where the condition turns, one branch is taken throughout a neighbourhood."""

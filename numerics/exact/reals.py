@@ -13,6 +13,8 @@ from numerics.terms.failures import NoValue as NoValue
 from numerics.terms.failures import Unknown as Unknown
 from numerics.terms.tree import Op
 
+_FEW_FACTORS = 64
+
 Real = fmpq | arb
 
 # Rationals may be this many times longer than the working precision before they become balls.
@@ -157,6 +159,8 @@ def _binomial(a: Real, lower: Real) -> Real:
     k = _natural(lower, "the binomial needs a natural number below")
     if k > _exact_bits():
         raise Unknown
+    if isinstance(a, fmpq) and a.q == 1 and 0 <= a <= _exact_bits():
+        return fmpq(fmpz.bin_uiui(int(a), k))
     result: Real = fmpq(1)
     for i in range(k):
         result = checked(result * (a - i) / (i + 1))
@@ -172,6 +176,9 @@ def _gamma(x: Real) -> Real:
 
 
 def _beta(a: Real, b: Real) -> Real:
+    few, other = (a, b) if a < b else (b, a)
+    if isinstance(few, fmpq) and few.q == 1 and 0 < few <= _FEW_FACTORS and other > 0:
+        return checked(1 / (few * _binomial(other + few - 1, few)))
     top, both = _gamma(a) * _gamma(b), a + b
     return top / _gamma(both) if both > 0 else top * arb(both).rgamma()
 

@@ -24,7 +24,17 @@ from numerics.terms.tree import all_of, substitute
 from theory.kernel import cones, linear, meaning
 from theory.kernel.evidence import Rejected
 from theory.kernel.normal import functionals as laws
-from theory.kernel.rules import RULES, arrays, calculus, functionals, limits, logarithms, sums
+from theory.kernel.rules import (
+    RULES,
+    arrays,
+    calculus,
+    counting,
+    functionals,
+    limits,
+    logarithms,
+    spans,
+    sums,
+)
 
 ARGUMENTS = OF_NUMBERS | OF_PROBLEMS
 # How many distinct instances must meet a rule's conditions and have their conclusion confirmed.
@@ -37,6 +47,10 @@ WANTED |= {"increasing": 60, "nondecreasing": 200, "pointwise": 150}
 WANTED |= {"orthant": 80, "holder": 200}
 WANTED |= dict.fromkeys(OF_TYPED_TERMS, 40)
 WANTED |= {"other_limits": 200, "termwise": 120}
+WANTED |= dict.fromkeys(["comparison", "dominated", "reindexing", "substitution"], 12)
+WANTED |= dict.fromkeys(["linear_combination", "proper_integral", "first_term", "local_formula"], 5)
+WANTED |= {"telescoping_series": 6, "series_is_limit": 3, "telescoping_product": 3, "ratio_test": 3}
+WANTED |= {"power_of_sum": 100, "continuity": 15, "binomial_factorials": 15}
 MOST_DRAWS = 3000
 
 
@@ -133,6 +147,11 @@ def plant(monkeypatch):
         ("nondecreasing", calculus._mean_value, "all_of(smooth, ", "all_of("),
         ("sum_has_value", RULES["sum_has_value"], "lt(last, first)", "le(last, first)"),
         ("telescope", sums.telescope, "ge(last, first - 1), ", ""),
+        ("power_of_sum", counting._are_exponents_of, "ge(m, 0), ", ""),
+        ("comparison", spans.comparison, "*some, ", ""),
+        ("reindexing", spans.reindexing, "*lengths, ", ""),
+        ("substitution", spans.substitution, "*ends, ", ""),
+        ("telescoping_product", spans.telescoping_product, "start, each", "each"),
         ("limit_law", limits._finite_law, "gt(first, 0), at_edge", "ge(first, 0), at_edge"),
         ("hospital", limits.hospital, "(form, smooth,", "(smooth,"),
         ("combination", RULES["combination"], "gt(multiplier, 0)", "ge(multiplier, 0)"),

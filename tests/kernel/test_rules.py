@@ -9,7 +9,7 @@ from support import AMPLE, claim, proof_of, rules_in, without
 from theory.kernel import verdicts
 from theory.kernel.context import Context
 from theory.kernel.evidence import Instance, Rejected
-from theory.kernel.rules import RULES, arrays, axiom, functionals
+from theory.kernel.rules import RULES, arrays, axiom, functionals, spans
 from theory.plain.parser import read_expression, read_statement
 from theory.search.clock import Clock
 from theory.search.proof.polish import Polisher
@@ -94,6 +94,91 @@ CASES = {
         "integral(abs(x), x, -1, a) == (1 + a**2)/2 | a > 0",
         "integral(abs(x), x, -1, a) == (a**2 - 1)/2 | a > 0",
         "integral(abs(x), x, -1, a) == (1 + a**2)/2 | a > -1",
+    ),
+    "special_angle": (
+        "cos(n*pi + pi/3) == (-1)**n/2 | | n",
+        "cos(n*pi + pi/6) == (-1)**n/2 | | n",
+        "sin(n*pi + pi/3) == 1/2 | | n",
+    ),
+    "power_of_sum": (
+        "x**(n + 1) == x*x**n | n >= 0 | n",
+        "x**(n + 2) == x*x**n | n >= 0 | n",
+        "x**(n + 1) == x*x**n | n >= -1 | n",
+    ),
+    "power_of_power": (
+        "(x**2)**n == x**(2*n) | n >= 0 | n",
+        "(x**3)**n == x**(2*n) | n >= 0 | n",
+        "(x**2)**n == x**(2*n) | | n",
+    ),
+    "power_of_product": (
+        "(x*y)**n == x**n*y**n | n >= 0 | n",
+        "(x*y)**n == x**n*y | n >= 0 | n",
+        "(x*y)**n == x**n*y**n | | n",
+    ),
+    "binomial_factorials": (
+        "binomial(n, k) == binomial(n, n - k) | 0 <= k <= n | n k",
+        "binomial(n, k) == binomial(n + 1, n - k) | 0 <= k <= n | n k",
+        "binomial(n, k) == binomial(n, n - k) | 0 <= k | n k",
+    ),
+    "linear_combination": (
+        "sum(2/k, k, 1, n) == 2*sum(1/k, k, 1, n) | | n",
+        "sum(2/k, k, 1, n) == 3*sum(1/k, k, 1, n) | | n",
+        "sum(2/k, k, 0, n) == 2*sum(1/k, k, 0, n) | | n",
+    ),
+    "comparison": (
+        "sum(sin(k), k, 1, n) < sum(k, k, 1, n) | n >= 1 | n",
+        "sum(sin(k), k, 1, n) > sum(k, k, 1, n) | n >= 1 | n",
+        "sum(sin(k), k, 1, n) < sum(k, k, 1, n) | n >= 0 | n",
+    ),
+    "dominated": (
+        "defined(sum(sin(k*x)/2**k, k, 0, oo))",
+        "defined(sum(2**k, k, 0, oo))",
+        "defined(sum(sin(k/x)/2**k, k, 0, oo))",
+    ),
+    "proper_integral": (
+        "defined(integral(Gamma(t), t, 1, x)) | x > 1",
+        "defined(integral(Gamma(t), t, 0, x)) | x > 1",
+        "defined(integral(Gamma(t), t, 1, x)) | x > -1",
+    ),
+    "substitution": (
+        "integral(t*cos(t**4), t, -a, a) == 0 | a > 0",
+        "integral(t*cos(t**4), t, -a, a) == 1 | a > 0",
+        "integral(t, t, -a, 2*a) == 0 | a > 0",
+    ),
+    "reindexing": (
+        "sum(1/k, k, 2, n) == sum(1/k, k, 1, n) - 1 | n >= 1 | n",
+        "sum(1/k, k, 2, n) == sum(1/k, k, 1, n) | n >= 1 | n",
+        "sum(1/k, k, 2, n) == sum(1/k, k, 1, n) - 1 | n >= 0 | n",
+    ),
+    "first_term": (
+        "sum((k - x)*x**k/factorial(k), k, 0, oo) == 0",
+        "sum((k - x)*x**k/factorial(k), k, 0, oo) == x",
+        "sum(1/factorial(k), k, -1, oo) == 0",
+    ),
+    "series_is_limit": (
+        "limit(sum(1/2**k, k, 0, n), n, oo) == 2 | | n",
+        "limit(sum(1/2**k, k, 1, n), n, oo) == 2 | | n",
+        "limit(sum(1/2**k, k, 0, n), n, oo) == 2",
+    ),
+    "telescoping_series": (
+        "sum(1/k - 1/(k + 1), k, n, oo) == 1/n | n >= 1 | n",
+        "sum(1/k - 1/(k + 1), k, n, oo) == 1/(n + 1) | n >= 1 | n",
+        "sum(1/k - 1/(k + 1), k, n, oo) == 1/n | n != 0 | n",
+    ),
+    "ratio_test": (
+        "limit(r**n, n, oo) == 0 | -1 < r < 1 | n",
+        "limit(r**n, n, oo) == 1 | -1 < r < 1 | n",
+        "limit(r**n, n, oo) == 0 | -1 <= r < 1 | n",
+    ),
+    "continuity": (
+        "limit(integral(t, t, 0, x), x, 2) == 2",
+        "limit(integral(t, t, 0, x), x, 2) == 4",
+        "limit(integral(sqrt(t), t, 1, x), x, 0) == -2/3",
+    ),
+    "local_formula": (
+        "diff(sum(r**k, k, 0, oo), r) == 1/(1 - r)**2 | -1 < r < 1",
+        "diff(sum(r**k, k, 0, oo), r) == 1/(1 - r) | -1 < r < 1",
+        "diff(sum(r**k, k, 0, oo), r) == 1/(1 - r)**2 | r == 2",
     ),
     "combination": (
         "x*y <= 1 | x + y <= 2; x >= 0; y >= 0",
@@ -297,6 +382,7 @@ def found(rule):
 
 def test_every_rule_has_a_case():
     typed = {rule.__name__ for rule in (*arrays.RULES, *functionals.RULES)}
+    typed.add(spans.telescoping_product.__name__)  # see test_calculus
     assert set(CASES) == set(RULES) - typed
 
 

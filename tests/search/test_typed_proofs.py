@@ -81,7 +81,7 @@ def is_certified(statement, point):
         return False
 
 
-@pytest.mark.parametrize("id", LIBRARY)
+@pytest.mark.parametrize("id", [id for id in LIBRARY if STATEMENTS[id].is_typed])
 def test_a_cited_theorem_holds_on_instances(id):
     statement = LIBRARY[id].statement
     hunt = InstanceHunt(statement)

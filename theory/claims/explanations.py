@@ -57,6 +57,15 @@ _REASONS = {
     "crossing": "by the intermediate value theorem",
     "antiderivative": "by an antiderivative",
     "integral_parts": "by splitting the integral",
+    "linear_combination": "by linearity",
+    "comparison": "by the same order at each point",
+    "substitution": "by a change of variable",
+    "reindexing": "by a shift of the index",
+    "telescoping_series": "by a telescoping sum",
+    "telescoping_product": "by a telescoping product",
+    "ratio_test": "by the ratio test",
+    "local_formula": "by the chain rule",
+    "continuity": "by continuity",
     "telescope": "by a telescoping sum",
     "induction": "by induction",
     "subdivision": "by interval arithmetic on a subdivision",
@@ -319,6 +328,8 @@ def _applied(instance: Instance, known: Knowledge) -> Parts:
     parts = [
         part for part in flatten(Op.AND, axiom(instance).conclusion) if part.op is not Op.DEFINED
     ]
+    if rule in ("substitution", "reindexing"):
+        parts = [eq(*args[:2])]
     main = parts[0] if rule == "tangent" else parts[-1] if parts else None
     if main is not None and main.op is Op.SYMBOL and len(set(main.args)) == 1 < len(main.args):
         return ()  # it is the same as itself

@@ -7,6 +7,7 @@ from theory.kernel.statement import Statement
 
 AGARWAL = "Agarwal, Difference Equations and Inequalities, 2nd ed."
 BECK = "Beck, First-Order Methods in Optimization"
+DLMF = "NIST Digital Library of Mathematical Functions"
 DURRETT = "Durrett, Probability: Theory and Examples, 5th ed."
 GRAHAM = "Graham, Knuth and Patashnik, Concrete Mathematics, 2nd ed."
 HARDY = "Hardy, Littlewood and Pólya, Inequalities, 2nd ed."

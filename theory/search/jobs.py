@@ -61,25 +61,27 @@ class Job:
                 return
             if self.explain:
                 yield replace(answer, proof=self._lines(proof))
-                short = Polisher(self.task.lemmas, within(_PRUNING)).pruned(goal, proof)
+                short = Polisher(self.task.citable, within(_PRUNING)).pruned(goal, proof)
                 proof = short if self._judged(judgement, short) is not None else proof
             if judgement.trusts:
                 with suppress(OutOfTime, Rejected):
-                    freed = Polisher(self.task.lemmas, within(_FREEING)).without_solver(goal, proof)
+                    freed = Polisher(self.task.citable, within(_FREEING)).without_solver(
+                        goal, proof
+                    )
                     if (better := self._judged(judgement, freed)) is not None:
                         answer, proof = Answer(replace(answer.progress, judgement=better)), freed
             yield replace(answer, proof=self._lines(proof))
 
     def _lines(self, proof: Proof) -> tuple[Line, ...]:
         task, written = self.task, (*self.given, self.written)
-        lemmas = task.lemmas if proof.reduction is None else task.citable
+        lemmas = task.citable
         return explain(task.statement, proof, lemmas, written, self.nearby) if self.explain else ()
 
     def _judged(self, earlier: Judgement, proof: Proof) -> Judgement | None:
         task = self.task
         try:
             return verdicts.proved(
-                task.statement, proof, task.lemmas, task.doubted, earlier.consistency
+                task.statement, proof, task.citable, task.doubted, earlier.consistency
             )
         except Rejected:
             return None

@@ -151,7 +151,7 @@ class NumberSearch(Search):
 
     def consistent_point(self, uses: list[Use]) -> Witness | None:
         for sample in self.hunt.simplest(Sighting.HOLDS) + self.hunt.simplest(Sighting.UNCLEAR):
-            goal = verdicts.consistency(self.statement, self.task.lemmas, uses, sample.assignment)
+            goal = verdicts.consistency(self.statement, self.task.citable, uses, sample.assignment)
             if (shown := find_proof(new_session(self.clock.share(0.4)), goal, ROUTINE)) is not None:
                 return Witness(sample.assignment, shown)
         return None

@@ -56,7 +56,7 @@ class ProblemSearch(Search):
         return None
 
     def consistent_point(self, uses: list[Use]) -> Model | None:
-        instances = verdicts.doubtful_instances(self.task.lemmas, uses, self.task.doubted)
+        instances = verdicts.doubtful_instances(self.task.citable, uses, self.task.doubted)
         for model, _ in ModelHunt(self.statement, *instances).draw(
             _MORE_DRAWS, self.clock.share(0.3)
         ):

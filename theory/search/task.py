@@ -36,8 +36,8 @@ class Task:
 
     @property
     def citable(self) -> Mapping[str, Statement]:
-        """The lemmas, and for a typed claim the library too."""
-        return {**STATEMENTS, **self.lemmas} if self.statement.is_typed else self.lemmas
+        """The lemmas, and the library."""
+        return {**STATEMENTS, **self.lemmas}
 
 
 Stage = Callable[[], Judgement | None]

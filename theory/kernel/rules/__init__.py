@@ -10,6 +10,7 @@ from theory.kernel.rules import (
     arrays,
     calculus,
     cones,
+    counting,
     existence,
     functionals,
     functions,
@@ -18,6 +19,7 @@ from theory.kernel.rules import (
     limits,
     logarithms,
     multipliers,
+    spans,
     subdivision,
     sums,
 )
@@ -31,6 +33,8 @@ RULES: dict[str, Rule] = {
         existence,
         calculus,
         sums,
+        spans,
+        counting,
         limits,
         subdivision,
         multipliers,
@@ -46,6 +50,7 @@ RULES: dict[str, Rule] = {
 _TYPED = frozenset(
     {*functionals.RULES, *arrays.RULES, existence.example, sums.induction, sums.telescope}
 )
+_TYPED |= {calculus.chain_rule, calculus.local_formula, spans.telescoping_product}
 _SIGNATURES = {name: signature(rule) for name, rule in RULES.items()}
 
 

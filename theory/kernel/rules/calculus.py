@@ -25,6 +25,7 @@ from theory.kernel.meaning import (
     for_all,
     for_some,
     has_value,
+    total,
 )
 from theory.kernel.rules.axiom import Axiom, demand, demand_real_function
 from theory.kernel.rules.existence import between, is_zero_of
@@ -35,11 +36,12 @@ def slope_at(fn: Term, point: Term) -> tuple[Term, Term]:
     """The chain rule's derivative at a point, and a condition under which it is the derivative."""
     demand_real_function(fn)
     x = fresh_name()
-    slope, smooth = derivative(fn(x), x)
+    slope, written = derivative(fn(x), x)
+    smooth = total(written)
     return function(x, slope)(point), all_of(has_value(fn(point)), function(x, smooth)(point))
 
 
-def _demand_continuous(fn: Term) -> None:
+def demand_continuous(fn: Term) -> None:
     demand_real_function(fn)
     x = fresh_name()
     demand(is_continuous(fn(x), x), "a function built from continuous ones")
@@ -56,6 +58,30 @@ def chain_rule(diff: Term) -> Axiom:
     fn, point = diff.args
     slope, smooth = slope_at(fn, point)
     return Axiom((has_value(point), smooth), all_of(has_value(diff), eq(diff, slope)))
+
+
+def local_formula(diff: Term, formula: Term, a: Term, b: Term) -> Axiom:
+    """A function that equals a formula throughout (a, b) has that formula's derivative there."""
+    demand(diff.op is Op.DIFF, "a derivative")
+    fn, point = diff.args
+    demand_real_function(fn)
+    slope, smooth = slope_at(formula, point)
+
+    def agrees(x: Term) -> Term:
+        return all_of(has_value(fn(x)), has_value(formula(x)), eq(fn(x), formula(x)))
+
+    same = for_all(lambda x: between(a, x, b), agrees)
+    conditions = (has_value(point), between(a, point, b), smooth, same)
+    return Axiom(conditions, all_of(has_value(diff), eq(diff, slope)))
+
+
+def continuity(limit: Term) -> Axiom:
+    """A function tends to its value at a point where the chain rule gives it a derivative."""
+    demand(limit.op is Op.LIMIT, "a limit")
+    fn, point = limit.args
+    return Axiom(
+        (has_value(point), slope_at(fn, point)[1]), all_of(has_value(limit), eq(limit, fn(point)))
+    )
 
 
 def difference_quotient(diff: Term) -> Term:
@@ -76,7 +102,7 @@ def derivative_is_limit(diff: Term) -> Axiom:
 
 
 def _mean_value(order: Op, fn: Term, a: Term, b: Term) -> Axiom:
-    _demand_continuous(fn)
+    demand_continuous(fn)
 
     def rises(x: Term) -> Term:
         slope, smooth = slope_at(fn, x)
@@ -102,7 +128,7 @@ def from_limit(fn: Term, x: Term, end: Term, value: Term, order: Term) -> Axiom:
 
     In `order`, < or <= is the strictness, and the left side is 1 if x is above the end, else -1.
     """
-    _demand_continuous(fn)
+    demand_continuous(fn)
     demand(
         order.op in (Op.LT, Op.LE) and order.args[0] in (ONE, number(-1)), "a strictness and a side"
     )
@@ -124,7 +150,7 @@ def from_limit(fn: Term, x: Term, end: Term, value: Term, order: Term) -> Axiom:
 
 def concave(fn: Term, a: Term, x: Term, b: Term) -> Axiom:
     """A continuous function with f'' <= 0 inside [a, b] lies above its chord."""
-    _demand_continuous(fn)
+    demand_continuous(fn)
     t = fresh_name()
     slope, smooth = slope_at(fn, t)
 
@@ -139,7 +165,7 @@ def concave(fn: Term, a: Term, x: Term, b: Term) -> Axiom:
 
 def crossing(fn: Term, a: Term, b: Term, start: Term, end: Term) -> Axiom:
     """A function continuous on (a, b), whose limits there have opposite signs, has a zero."""
-    _demand_continuous(fn)
+    demand_continuous(fn)
     opposite = any_of(
         all_of(compare(Op.LT, start, 0), compare(Op.GT, end, 0)),
         all_of(compare(Op.GT, start, 0), compare(Op.LT, end, 0)),
@@ -161,7 +187,7 @@ def antiderivative(integral: Term, primitive: Term, start: Term, end: Term) -> A
     """
     demand(integral.op is Op.INTEGRAL, "an integral")
     fn, a, b = integral.args
-    _demand_continuous(fn)
+    demand_continuous(fn)
 
     def matches(x: Term) -> Term:
         slope, smooth = slope_at(primitive, x)
@@ -210,6 +236,8 @@ def integral_parts(integral: Term, cut: Term) -> Axiom:
 
 RULES = (
     chain_rule,
+    local_formula,
+    continuity,
     derivative_is_limit,
     increasing,
     nondecreasing,

@@ -1,5 +1,7 @@
 """Rules about single function values, integers and certified numbers."""
 
+from flint import fmpq
+
 from numerics.exact.balls import Point, refined
 from numerics.exact.reals import NoValue, Unknown
 from numerics.terms.tree import (
@@ -32,6 +34,7 @@ from theory.kernel.rules.axiom import Axiom, demand
 
 _LONGEST_BINOMIAL = 32
 _ARCSINES = {-2: -2, -1: -6, 1: 6, 2: 2}  # asin(n/2) is pi/d
+SINES_SQUARED = {fmpq(q, 12): n for n, q in enumerate((0, 2, 3, 4, 6))}  # sin(q pi)**2 is n/4
 
 
 def same_sign(left: Term, right: Term) -> Term:
@@ -173,6 +176,25 @@ def angle_sum(a: Term, b: Term) -> Axiom:
     return Axiom((), all_of(*(f for x, pair in values.items() for f in map(eq, circle(x), pair))))
 
 
+def special_angle(turns: Term, share: Term) -> Axiom:
+    """The sine and cosine of (n + q)π for an integer n, and the inverse functions that give qπ.
+
+    The share q is one of 0, ±1/6, ±1/4, ±1/3 and ±1/2.
+    """
+    demand(share.op is Op.NUMBER and abs(share.value) in SINES_SQUARED, "a special angle")
+
+    def sine(q: fmpq) -> Term:
+        size = call(Op.SQRT, SINES_SQUARED[abs(q)]) / 2
+        return -size if q < 0 else size
+
+    sin, cos = sine(share.value), sine(fmpq(1, 2) - abs(share.value))
+    angle, flip = (turns + share) * PI, call(Op.INTEGER_POW, -1, turns)
+    facts = [eq(call(Op.SIN, angle), flip * sin), eq(call(Op.COS, angle), flip * cos)]
+    facts.append(eq(call(Op.ASIN, sin), share * PI))
+    facts.append(implies(gt(cos, 0), eq(call(Op.ATAN, sin / cos), share * PI)))
+    return Axiom((is_integer(turns),), all_of(*facts))
+
+
 def arctangent_sum(a: Term, b: Term) -> Axiom:
     """atan a + atan b = atan((a + b)/(1 - ab)) if ab < 1."""
     left, right, both = (call(Op.ATAN, u) for u in (a, b, (a + b) / (1 - a * b)))
@@ -235,6 +257,7 @@ RULES = (
     against_extremum,
     congruence,
     angle_sum,
+    special_angle,
     arctangent_sum,
     negative_base,
     radical,

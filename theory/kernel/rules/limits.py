@@ -33,7 +33,14 @@ from numerics.terms.tree import (
     product,
     substitute,
 )
-from theory.kernel.meaning import finite_ones_have_values, for_all, for_some, has_value, own_domain
+from theory.kernel.meaning import (
+    finite_ones_have_values,
+    for_all,
+    for_some,
+    has_value,
+    own_domain,
+    total,
+)
 from theory.kernel.rules.axiom import Axiom, demand, demand_real_function
 
 _CONTINUOUS = {Op.ADD, Op.NEG, Op.MUL, Op.DIV, Op.EXP, Op.LOG, Op.ABS, Op.MAX, Op.MIN}
@@ -202,7 +209,7 @@ def hospital(limit: Term, value: Term) -> Axiom:
     (df, f_smooth), (dg, g_smooth) = derivative(f, way.x), derivative(g, way.x)
     vanish = all_of(tends(way.of(f), ZERO), tends(way.of(g), ZERO))
     form = any_of(vanish, tends(way.of(g), INFINITY), tends(way.of(g), MINUS_INFINITY))
-    smooth = way.eventually(all_of(has_value(f), has_value(g), f_smooth, g_smooth))
+    smooth = way.eventually(all_of(has_value(f), has_value(g), total(f_smooth), total(g_smooth)))
     return Axiom((form, smooth, tends(way.of(df / dg), value)), tends(limit, value))
 
 

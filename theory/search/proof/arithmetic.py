@@ -39,6 +39,16 @@ def by_arithmetic(branch: Branch, target: Term, effort: Effort) -> Proof | None:
     return None
 
 
+def glance(branch: Branch, goal: Term) -> bool:
+    """Make a side condition a fact, if linear arithmetic shows it."""
+
+    def linearly(child: Branch, target: Term, effort: Effort) -> Proof | None:
+        return _close(child, target, (), effort, ("linear",))[0]
+
+    known = branch.truth(goal)
+    return branch.prove(goal, GLANCE, linearly) if known is None else known
+
+
 def _views(branch: Branch, target: Term) -> list[Terms]:
     """First the target's own quantities with the plain names, then everything."""
     sides = [side for t in subterms(target) if t.op in RELATIONS for side in t.args]

@@ -18,14 +18,26 @@ from numerics.terms.tree import (
     Term,
     flatten,
     free_names,
+    is_endless,
     is_structured,
     name,
     negation,
     substitute,
+    subterms,
 )
 from theory.kernel.algebra import Algebra
 from theory.kernel.context import Context
-from theory.kernel.evidence import Apply, Assignment, Have, Instance, Obtain, Proof, Rejected, Step
+from theory.kernel.evidence import (
+    Apply,
+    Assignment,
+    Have,
+    Instance,
+    Obtain,
+    Proof,
+    Rejected,
+    Step,
+    Use,
+)
 from theory.kernel.meaning import split_goal
 from theory.kernel.replay import added_by
 from theory.kernel.rules import axiom
@@ -36,6 +48,7 @@ from theory.search.witness.sampler import Sample, Sampler, estimate
 
 _PLAIN = NUMBERS | {Sort.TRUTH}
 _SAMPLES = 18
+_LABORIOUS_SAMPLES = 2
 _FRUITLESS_DRAWS = 14
 
 
@@ -50,6 +63,7 @@ class Effort:
 GLANCE = Effort(0, 1, 0)
 BRIEF = Effort(1, 1, 0)
 ROUTINE = Effort(4, 1, 0)
+CALCULUS = Effort(3, 1, 2)
 
 Method = Callable[["Branch", Term, Effort], Proof | None]
 
@@ -63,6 +77,7 @@ class Session:
     clock: Clock
     lemmas: Mapping[str, Statement] = field(default_factory=dict)
     hints: Sequence[tuple[str, Assignment]] = ()
+    library: Mapping[str, Statement] = field(default_factory=dict)  # cited only by name
     models: list[dict[Term, fmpq]] = field(default_factory=list)  # z3's near-counterexamples
     before_calculus: Callable[[], None] = lambda: None  # a chance to call the search off
     serial: Iterator[int] = field(default_factory=count)
@@ -70,6 +85,11 @@ class Session:
 
     def new_name(self, sort: Sort = Sort.REAL) -> Term:
         return name(f"${next(self.serial)}", sort)
+
+
+def is_laborious(formula: Term) -> bool:
+    """Whether its value takes a quadrature or an infinite sum."""
+    return any(part.op is Op.INTEGRAL or is_endless(part) for part in subterms(formula))
 
 
 def at(rule: Rule, *args: Term) -> Instance:
@@ -176,7 +196,8 @@ class Branch:
                 break
 
     def plausible(self, formula: Term) -> bool:
-        for point in self.points(formula):
+        points = self.points(formula)
+        for point in points[:_LABORIOUS_SAMPLES] if is_laborious(formula) else points:
             try:
                 if not point.truth(formula):
                     return False
@@ -193,8 +214,11 @@ class Branch:
     # Steps
 
     def record(self, step: Step) -> None:
-        self.session.clock.check()
-        self.context = self.context.assume(*added_by(step, self.session.lemmas))
+        session = self.session
+        session.clock.check()
+        is_cited = isinstance(step, Use) and step.claim in session.library
+        lemmas = session.library if is_cited else session.lemmas
+        self.context = self.context.assume(*added_by(step, lemmas))
         self.steps.append(step)
 
     def apply(self, *instances: Instance) -> None:
@@ -214,6 +238,23 @@ class Branch:
             return True
 
         return self.attempt(action)
+
+    def cite(self, theorem: str, effort: Effort, /, **values: Term) -> Term | None:
+        """Prove the hypotheses of a theorem of the library. It returns what is then known."""
+        if (statement := self.session.library.get(theorem)) is None:
+            return None
+        use = Use(theorem, tuple((x, values[x.label]) for x in statement.names))
+        instance = statement.instance(use.substitution)
+
+        def action(trial: Branch) -> bool:
+            (condition,) = instance.conditions
+            if not trial.truth(condition):
+                if not (trial.plausible(condition) and trial.prove(condition, effort)):
+                    return False
+            trial.record(use)
+            return True
+
+        return statement.shown_at(use.substitution) if self.attempt(action) else None
 
     def obtain(self, existence: Term) -> Term:
         new = self.session.new_name(existence.args[0].value)

@@ -113,3 +113,8 @@ def _oriented(algebra: Algebra, factor: Factor, sign: int) -> Term:
 
 def _primes(n: fmpz) -> list[tuple[fmpz, int]]:
     return [(p, int(e)) for p, e in n.factor_smooth(20)]
+
+
+def constant_of(algebra: Algebra, term: Term) -> fmpq | None:
+    ratio = algebra.ratio(term)
+    return ratio.top.leading_coefficient() if ratio.is_constant else None

@@ -28,6 +28,8 @@ def by_induction(branch: Branch, target: Term, effort: Effort) -> Proof | None:
         if part.op in (Op.FACTORIAL, Op.BINOMIAL)
         or (part.op is Op.INTEGER_POW and branch.algebra.sign(part.args[0]) & NEGATIVE)
     ]
+    sums = (t for t in subterms(target) if t.op is Op.SUM and target.op is Op.EQ)
+    counts += [n for t in sums for n in free_names(t.args[2]) if n in t.args[0].names]
     names = [n for n in free_names(*counts) if n.sort is Sort.INTEGER]
     if target.op not in RELATIONS or not names or not branch.first_time("induction"):
         return None

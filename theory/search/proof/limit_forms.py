@@ -1,6 +1,9 @@
 """Equal forms of a term whose limit is indeterminate as it stands."""
 
 from collections.abc import Iterator
+from functools import reduce
+
+from flint import fmpz
 
 from numerics.terms.tree import (
     ONE,
@@ -11,15 +14,25 @@ from numerics.terms.tree import (
     flatten,
     number,
     product,
+    substitute,
     subterms,
     total,
 )
 from theory.kernel.algebra import Algebra
 from theory.kernel.polynomials import NEGATIVE, POSITIVE, sparse
 from theory.kernel.rules.logarithms import logarithm
-from theory.search.proof.forms import EXPONENTIALS, monomial_term, positive_form, power_product
+from theory.search.proof.forms import (
+    EXPONENTIALS,
+    constant_of,
+    monomial_term,
+    positive_form,
+    power_product,
+    simplified,
+)
 
 Factors = list[tuple[Term, int]]
+
+_MOST_FACTORS = 8
 
 
 def factors_of(term: Term, exponent: int = 1) -> Factors:
@@ -30,6 +43,11 @@ def factors_of(term: Term, exponent: int = 1) -> Factors:
     if term.op is Op.NEG:
         return [(number(-1), 1), *factors_of(term.args[0], exponent)]
     return [] if term == ONE else [(term, exponent)]
+
+
+def is_wave(term: Term) -> bool:
+    is_sign = term.op is Op.INTEGER_POW and term.args[0] in (-ONE, number(-1))
+    return is_sign or term.op in (Op.SIN, Op.COS)
 
 
 def weight(term: Term, x: Term) -> int:
@@ -114,14 +132,30 @@ def distributed(factors: Factors) -> Iterator[Term]:
             return
 
 
-def without_cancellation(body: Term) -> Iterator[Term]:
+def _multiple_of_log(term: Term) -> tuple[Term, Term] | None:
+    """The c and the u of c log(u)."""
+    factors = factors_of(term)
+    logs = [pair for pair in factors if pair[0].op is Op.LOG and pair[1] == 1]
+    if not logs:
+        return None
+    factors.remove(log := max(logs, key=lambda pair: len(pair[0].names)))
+    return power_product(factors), log[0].args[0]
+
+
+def without_cancellation(algebra: Algebra, body: Term) -> Iterator[Term]:
     """A difference of logarithms as one logarithm, and of roots by its conjugate."""
     summands = list(flatten(Op.ADD, body))
-    signed = [(s.args[0], -1) if s.op is Op.NEG else (s, 1) for s in summands]
-    logs = [(s.args[0], n) for s, n in signed if s.op is Op.LOG]
-    if len(logs) > 1:
-        rest = (s for s, (bare, _) in zip(summands, signed, strict=True) if bare.op is not Op.LOG)
-        yield total([call(Op.LOG, power_product(logs)), *rest])
+    logs = {s: own for s in summands if (own := _multiple_of_log(s)) is not None}
+    scale = next(iter(logs.values()))[0] if logs else ONE
+    shares = {s: constant_of(algebra, c / scale) for s, (c, _) in logs.items()}
+    alike = {s: share for s, share in shares.items() if share is not None}
+    if len(alike) > 1:
+        unit = reduce(fmpz.lcm, (share.q for share in alike.values()))
+        joined = call(
+            Op.LOG, power_product([(logs[s][1], int(q * unit)) for s, q in alike.items()])
+        )
+        weight = simplified(algebra, scale / unit)
+        yield total([product([weight, joined]), *(s for s in summands if s not in alike)])
     if len(summands) == 2 and any(f.op is Op.SQRT for s in summands for f, _ in factors_of(s)):
         a, b = summands
         yield (_square(a) - _square(b)) / (a - b)
@@ -137,3 +171,34 @@ def quotients(body: Term) -> Iterator[Term]:
     for i, (factor, exponent) in enumerate(factors):
         if exponent > 0 and len(factors) > 1 and all(t.op is not Op.LOG for t in subterms(factor)):
             yield power_product(factors[:i] + factors[i + 1 :]) / (1 / factor)
+
+
+def successive_ratio(algebra: Algebra, term: Term, n: Term) -> Term:
+    """term(n + 1)/term(n), with its powers and factorials cancelled."""
+    op, args = term.op, term.args
+
+    def step(part: Term) -> Term:
+        return simplified(algebra, substitute(part, {n: n + 1}) - part)
+
+    def of(part: Term) -> Term:
+        return successive_ratio(algebra, part, n)
+
+    if n not in term.names:
+        return ONE
+    if op in (Op.MUL, Op.NEG):
+        return product(map(of, args))
+    if op is Op.DIV:
+        return of(args[0]) / of(args[1])
+    if op is Op.EXP:
+        return call(Op.EXP, step(args[0]))
+    if op in POWERS and n not in args[0].names:
+        return args[0] ** step(args[1])
+    if op in POWERS and n not in args[1].names:
+        return of(args[0]) ** args[1]
+    if op is Op.BINOMIAL:
+        whole, *parts = (call(Op.FACTORIAL, u) for u in (*args, args[0] - args[1]))
+        return of(whole / product(parts))
+    if op is Op.FACTORIAL and (gap := constant_of(algebra, step(args[0]))) is not None:
+        rising = product(args[0] + i for i in range(1, min(int(gap), _MOST_FACTORS) + 1))
+        return rising / product(args[0] - i for i in range(min(-int(gap), _MOST_FACTORS)))
+    return substitute(term, {n: n + 1}) / term

@@ -16,17 +16,23 @@ from numerics.terms.tree import (
     Sort,
     Term,
     call,
+    eq,
     flatten,
     function,
     infinite_sign,
+    is_endless,
+    is_natural_literal,
+    lt,
     number,
+    substitute,
     subterms,
     total,
 )
 from theory.kernel.evidence import Have, Rejected
-from theory.kernel.meaning import has_value
+from theory.kernel.meaning import compare, has_value
 from theory.kernel.polynomials import NEGATIVE, NULL, POSITIVE, sign_times
 from theory.kernel.rules import axiom
+from theory.kernel.rules.calculus import continuity
 from theory.kernel.rules.existence import example
 from theory.kernel.rules.limits import (
     Approach,
@@ -40,11 +46,13 @@ from theory.kernel.rules.limits import (
     squeeze,
     tends,
 )
-from theory.search.proof import lemmas, limit_forms, powers
-from theory.search.proof.branch import ROUTINE, Branch, at
+from theory.kernel.rules.spans import ratio_test, series_is_limit
+from theory.search.proof import gammas, lemmas, limit_forms, majorants, powers, sums
+from theory.search.proof.branch import CALCULUS, ROUTINE, Branch, Effort, at
 from theory.search.proof.forms import (
     power_product,
     simplified,
+    swapped,
 )
 from theory.search.proof.preparation import settle_sign
 from theory.search.witness.sampler import observe
@@ -52,6 +60,7 @@ from theory.search.witness.sampler import observe
 _CLOSE = number(10) ** -30
 _DEEPEST_REWRITING = 7
 _MOST_FAILURES = 40
+_ENTIRE = {Op.ADD, Op.NEG, Op.MUL, Op.EXP, Op.SIN, Op.COS, Op.ERF, Op.NAME, Op.INTEGRAL}
 _EITHER_INFINITY = [INFINITY, MINUS_INFINITY]
 
 _Strategy = Callable[[Branch, Term, int], Term | None]
@@ -129,8 +138,10 @@ class _Finder:
         if self.blocked.get((body, only), depth + 1) <= depth or len(self.blocked) > _MOST_FAILURES:
             return None
         self.blocked[body, only] = -1
-        usual = (self._by_lemmas, self._by_laws, self._by_rewriting, self._by_quotients)
-        for strategy in only or (*usual, self._by_envelope, self._by_sides):
+        discrete = (self._by_ratios, self._by_stirling, self._by_series, self._by_closed_forms)
+        usual = (self._by_lemmas, *discrete, self._by_laws, self._by_entire_quotient)
+        later = (self._by_rewriting, self._by_quotients, self._by_envelope, self._by_sides)
+        for strategy in only or (*usual, *later):
             child = branch.child()
             try:
                 value = strategy(child, body, depth)
@@ -168,20 +179,125 @@ class _Finder:
         moving = (pair for pair in bounds if any(b is not None and self.x in b.names for b in pair))
         return self._squeezed(branch, body, depth, moving)
 
+    @property
+    def _is_sequence(self) -> bool:
+        return self.x.sort is Sort.INTEGER and self.way.direction > 0
+
+    def _by_ratios(self, branch: Branch, body: Term, depth: int) -> Term | None:
+        """For a product with a factorial or a geometric factor."""
+        factors = [f for f, _ in limit_forms.factors_of(body) if self.x in f.names]
+        is_geometric = any(f.op in POWERS and self.x not in f.args[0].names for f in factors)
+        if not (self._is_sequence and (is_geometric or self._factorials(body))) or depth > 2:
+            return None
+        algebra = self._near(self.x).algebra
+        ratio = limit_forms.successive_ratio(algebra, body, self.x)
+        if self._factorials(ratio) or limit_forms.has_symbolic_power(ratio, self.x):
+            return None
+        if (value := self.find(branch, ratio := simplified(algebra, ratio), depth + 1)) is None:
+            return None
+        if not infinite_sign(value) and branch.plausible(lt(call(Op.ABS, value), 1)):
+            instance = at(ratio_test, self.way.of(body), function(self.x, ratio), value)
+            return ZERO if branch.establish(instance, ROUTINE) else None
+        if self._factorials(body) and branch.plausible(compare(Op.GT, value, 1)):
+            inverse = power_product(limit_forms.factors_of(body, -1))
+            if self.derive(branch, inverse, depth + 1, self._by_ratios) is not None:
+                if self.derive(branch, 1 / inverse, depth + 1, self._by_laws) is not None:
+                    return self._same(branch, body, 1 / inverse, depth)
+        return None
+
+    def _factorials(self, body: Term) -> list[Term]:
+        parts = (t for t in subterms(body) if self.x in t.names)
+        return [
+            t for t in parts if t.op in (Op.FACTORIAL, Op.BINOMIAL) and self.x in t.args[-1].names
+        ]
+
+    def _by_stirling(self, branch: Branch, body: Term, depth: int) -> Term | None:
+        """With each n! as Stirling's formula times exp(e), where e is between 0 and 1/(12 n)."""
+        factorials = self._factorials(body)
+        if not (self._is_sequence and factorials and branch.session.library):
+            return None
+        errors = {gammas.stirling_error(t): t.args[0] for t in factorials if t.op is Op.FACTORIAL}
+        if body in errors:
+            branch.first_time("induction")  # it would only be a slow way to fail
+            return self._squeezed(branch, body, depth, [(ZERO, 1 / (12 * errors[body]))], CALCULUS)
+        if depth or body != self.way.body or body.op is Op.FACTORIAL:
+            return None
+        form = gammas.with_errors_apart(self._near(body), body, self.x)
+        return None if form is None else self._squeezed(branch, body, depth, [(form, form)])
+
+    def _by_series(self, branch: Branch, body: Term, depth: int) -> Term | None:
+        """The limit of partial sums."""
+        if not (self._is_sequence and body.op is Op.SUM and body.args[2] == self.x):
+            return None
+        series = body.with_args([*body.args[:2], INFINITY])
+        if self.x in series.names:
+            return None
+        branch.prepare(series)
+        branch.apply(at(series_is_limit, series))
+        if branch.truth(has_value(series)):
+            return simplified(branch.algebra, series)
+        (fn, first, _), k = body.args, branch.session.new_name(Sort.INTEGER)
+        *_, lower = None, *majorants.by_integral_test(branch, fn(k), k)
+        if lower is None or self.find(branch, lower(self.x), depth + 1) != INFINITY:
+            return None
+        bounds = [(lower(self.x) - lower(first - 1), None)]
+        return self._squeezed(branch, body, depth, bounds, CALCULUS)
+
+    def _by_closed_forms(self, branch: Branch, body: Term, depth: int) -> Term | None:
+        """With its sums, integrals and derivatives worked out."""
+        if self._is_explicit(body) or (depth and body.op not in BINDERS):
+            return None
+        if not self.way.direction and (value := self._by_continuity(branch, body)) is not None:
+            return value
+        nearby = self._near(body)
+        for part in subterms(body):
+            if part.op in (Op.SUM, Op.INTEGRAL, Op.DIFF) and self.x in part.names:
+                if part.op is Op.SUM and not is_endless(part):
+                    sums.close(nearby, part)
+                form = swapped(body, part, simplified(nearby.algebra, part))
+                if self._is_explicit(form):
+                    return self._squeezed(branch, body, depth, [(form, form)], CALCULUS)
+        return None
+
+    def _by_continuity(self, branch: Branch, body: Term) -> Term | None:
+        value = substitute(body, {self.x: self.way.point})
+        if not branch.plausible(call(Op.DEFINED, value)):
+            return None
+        if not branch.establish(at(continuity, self.way.of(body)), ROUTINE):
+            return None
+        branch.prepare(value)
+        return simplified(branch.algebra, value)
+
+    def _by_entire_quotient(self, branch: Branch, body: Term, depth: int) -> Term | None:
+        """L'Hôpital's rule is sure to end on these, so it comes before any rewriting."""
+        if self.way.direction or body.op is not Op.DIV:
+            return None
+        parts = (t for t in subterms(*body.args) if self.x in t.names)
+        if all(
+            t.op in _ENTIRE or (t.op in POWERS and is_natural_literal(t.args[1])) for t in parts
+        ):
+            return self._by_hospital(branch, body, depth) if depth <= _DEEPEST_REWRITING else None
+        return None
+
     def _by_rewriting(self, branch: Branch, body: Term, depth: int) -> Term | None:
         forms = self._equal_forms(branch, body, depth)
         return self._squeezed(branch, body, depth, ((form, form) for form in forms))
 
     def _by_envelope(self, branch: Branch, body: Term, depth: int) -> Term | None:
         factors = limit_forms.factors_of(body)
-        calm = [(f, n) for f, n in factors if not (f.op in (Op.SIN, Op.COS) and n > 0)]
+        calm = [(f, n) for f, n in factors if not (limit_forms.is_wave(f) and n > 0)]
         if not 0 < len(calm) < len(factors):
             return None
         envelope = call(Op.ABS, power_product(calm))
         return self._squeezed(branch, body, depth, [(-envelope, envelope)])
 
     def _squeezed(
-        self, branch: Branch, body: Term, depth: int, candidates: Iterable[lemmas.Bounds]
+        self,
+        branch: Branch,
+        body: Term,
+        depth: int,
+        candidates: Iterable[lemmas.Bounds],
+        effort: Effort = ROUTINE,
     ) -> Term | None:
         if depth > _DEEPEST_REWRITING or self.x not in body.names:
             return None
@@ -198,7 +314,7 @@ class _Finder:
             bounds = [stand_in if bound is None else bound for bound in (below, above)]
             if all(self.find(trial, bound, depth + 1) is not None for bound in bounds):
                 functions = (function(self.x, bound) for bound in bounds)
-                if trial.establish(at(squeeze, self.way.of(body), value, *functions), ROUTINE):
+                if trial.establish(at(squeeze, self.way.of(body), value, *functions), effort):
                     branch.adopt(trial)
                     return value
         return None
@@ -218,6 +334,8 @@ class _Finder:
     def _equal_forms(self, branch: Branch, body: Term, depth: int) -> Iterator[Term]:
         if body.op in POWERS and body.args[1].op is not Op.NUMBER:
             yield limit_forms.power_as_exponential(body)
+        if body.op is Op.TAN:
+            yield call(Op.SIN, *body.args) / call(Op.COS, *body.args)
         if body.op not in (Op.ADD, Op.MUL, Op.DIV) or not self._is_explicit(body):
             return
         nearby = self._near(body)
@@ -227,7 +345,7 @@ class _Finder:
         if self.way.direction:
             yield from limit_forms.in_reciprocals(nearby.algebra, body, self.x)
         if body.op is Op.ADD:
-            yield from limit_forms.without_cancellation(body)
+            yield from limit_forms.without_cancellation(nearby.algebra, body)
             yield from self._dominated_sums(branch, body, depth)
             yield from [simple] * (simple.op is Op.DIV)
             return
@@ -237,6 +355,8 @@ class _Finder:
         if steady:
             yield power_product(steady) * power_product(moving)
             return
+        if self.way.direction and limit_forms.has_symbolic_power(body, self.x):
+            yield from self._by_leaders(branch, moving, depth)
         yield from limit_forms.distributed(moving)
         if limit_forms.has_symbolic_power(body, self.x):
             powers.relate(nearby)
@@ -250,6 +370,21 @@ class _Finder:
         return (
             value is not None and not infinite_sign(value) and not branch.algebra.sign(value) & NULL
         )
+
+    def _by_leaders(
+        self, branch: Branch, factors: limit_forms.Factors, depth: int
+    ) -> Iterator[Term]:
+        """A quotient of sums as that of their largest summands, times what has a finite limit."""
+        if not any(n < 0 and factor.op is Op.ADD for factor, n in factors):
+            return
+        leaders, rests = [], []
+        for factor, n in factors:
+            forms = self._dominated_sums(branch, factor, depth) if factor.op is Op.ADD else ()
+            leader, rest = next(iter(forms), factor * ONE).args
+            leaders.append((leader, n))
+            rests.append((rest, n))
+        if leaders != factors:
+            yield power_product(leaders) * power_product(rests)
 
     def _dominated_sums(self, branch: Branch, body: Term, depth: int) -> Iterator[Term]:
         """g + h as g * (1 + h/g), for an unbounded summand g that the others do not cancel."""
@@ -331,6 +466,8 @@ def _possible_values(branch: Branch, body: Term, parts: list[Term]) -> list[Term
         if body.op in POWERS and [branch.algebra.sign(part) for part in parts] == [NULL, NEGATIVE]:
             return [INFINITY]
         branch.prepare(body.with_args(parts))
+        if body.op is Op.TAN and branch.truth(eq(call(Op.COS, *parts), 0)):
+            return []
         return [simplified(branch.algebra, body.with_args(parts))]
     if body.op in (Op.MUL, Op.DIV):
         if body.op is Op.DIV and infinite_sign(parts[1]):

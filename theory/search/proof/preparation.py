@@ -2,7 +2,7 @@
 
 from flint import arb, fmpq
 
-from numerics.exact.balls import Point, refined
+from numerics.exact.balls import PRECISIONS, Point, refined
 from numerics.exact.reals import NoValue, Unknown, rational
 from numerics.terms.sorts import NUMBERS
 from numerics.terms.tree import (
@@ -17,6 +17,7 @@ from numerics.terms.tree import (
     eq,
     gt,
     infinite_sign,
+    is_endless,
     is_natural_literal,
     lt,
     subterms,
@@ -28,23 +29,19 @@ from theory.kernel.rules import axiom
 from theory.kernel.rules.functions import (
     against_extremum,
     basics,
-    binomial_step,
     compute,
-    factorial_step,
-    gamma_step,
     integer_gap,
     negative_base,
 )
-from theory.search.proof import arithmetic
-from theory.search.proof.branch import GLANCE, ROUTINE, Branch, at
-from theory.search.proof.forms import polynomial_term
+from theory.search.proof import arithmetic, recurrences, special_angles, whole_powers
+from theory.search.proof.branch import GLANCE, ROUTINE, Branch, at, is_laborious
+from theory.search.proof.forms import constant_of, polynomial_term
 from theory.search.witness.sampler import estimate, rounded
 
 _ARITHMETIC = (Op.NUMBER, Op.NAME, Op.INFINITY, Op.ADD, Op.NEG, Op.MUL)
 _SIGN_MATTERS = (Op.LOG, Op.SQRT, Op.ABS, *POWERS)
 _SMOOTH = (Op.LOG, Op.EXP, Op.POW, Op.ROOT)
 _ENCLOSURE_DIGITS = 9
-_MOST_STEPS = 4
 _DEFINED_BY_OTHERS = {Op.SIN, Op.COS, Op.TAN, Op.ATAN, Op.SINH, Op.COSH, Op.TANH}
 _DEFINED_BY_OTHERS |= {Op.ACOS, Op.GAMMA, Op.BETA}
 
@@ -54,9 +51,12 @@ def computed(branch: Branch, formula: Term) -> bool:
     if formula.names or formula.op not in (*RELATIONS, Op.DEFINED):
         return False
     try:
+        if formula.op is Op.EQ and is_laborious(formula) and formula not in branch.assumptions:
+            # An equation that is to be proved is a tie, which finer balls are slow to leave open.
+            refined(lambda: Point().truth(formula), PRECISIONS[:1])
         axiom(at(compute, formula))
         branch.apply(at(compute, formula))
-    except Rejected:
+    except (NoValue, Unknown, Rejected):
         return False
     return True
 
@@ -84,41 +84,27 @@ def prepare_function(branch: Branch, term: Term) -> None:
             return
     if enclose(branch, term):
         return
+    if op in (Op.GAMMA, Op.FACTORIAL) and (fixed := constant_of(branch.algebra, *args)) is not None:
+        branch.prepare(call(op, fixed))
+    if special_angles.evaluate(branch, term):
+        return
     if op in _SIGN_MATTERS:
         settle_sign(branch, args[0])
     if op in POWERS and branch.algebra.ratio(args[1]).is_constant:
         if branch.algebra.ratio(args[1]).top.leading_coefficient().q == 1:
             if branch.algebra.ratio(term).lone_atom is None:
                 return
-    if op is Op.INTEGER_POW and branch.algebra.sign(args[0]) & NEGATIVE:
+    is_split = op is Op.INTEGER_POW and whole_powers.split(branch, term)
+    if op is Op.INTEGER_POW and not is_split and branch.algebra.sign(args[0]) & NEGATIVE:
         branch.apply(at(negative_base, term))
         branch.terms[term.with_args([-args[0], args[1]])] = None
         _state_basics(branch, term.with_args([-args[0], args[1]]))
         branch.prepare(axiom(at(negative_base, term)).conclusion)
     if op in (Op.MAX, Op.MIN):
         settle_sign(branch, args[0] - args[1])
-    if op is Op.FACTORIAL:
-        for other in branch.having(Op.FACTORIAL):
-            pairs = ((args[0], other.args[0]), (other.args[0], args[0]))
-            branch.apply(*(at(factorial_step, a) for a, b in pairs if branch.truth(eq(a + 1, b))))
-    if op is Op.GAMMA:
-        for other in branch.having(Op.GAMMA):
-            for low, high in ((args[0], other.args[0]), (other.args[0], args[0])):
-                _climb(branch, low, high)
-    if op is Op.BINOMIAL and not is_natural_literal(args[1]):
-        for other in branch.having(Op.BINOMIAL):
-            for low, high in ((term, other), (other, term)):
-                if branch.truth(eq(low.args[1] + 1, high.args[1])):
-                    branch.apply(at(binomial_step, *low.args))
+    recurrences.relate(branch, term)
     if op not in BINDERS:
         _state_basics(branch, term)
-
-
-def _climb(branch: Branch, low: Term, high: Term) -> None:
-    """Relate Γ at two places that are a few whole steps apart."""
-    for count in range(1, _MOST_STEPS + 1):
-        if branch.truth(eq(low + count, high)):
-            branch.apply(*(at(gamma_step, low + i) for i in range(count)))
 
 
 def _state_basics(branch: Branch, term: Term) -> None:
@@ -138,6 +124,8 @@ def enclose(branch: Branch, term: Term) -> bool:
     try:
         value = refined(lambda: Point().value(term))
         if isinstance(value, fmpq):
+            if term.op is Op.INTEGRAL or is_endless(term):
+                computed(branch, has_value(term))
             return computed(branch, eq(term, value))
         if abs(value) > 0 and abs(arb(abs(value)).log()) < 200:
             middle = rounded(value, _ENCLOSURE_DIGITS)

@@ -4,22 +4,28 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from numerics.exact.derivatives import NoFormula
 from numerics.terms.tree import FALSE, INFINITY, MINUS_INFINITY, Op, Term, call, is_structured
 from theory.kernel.evidence import Assignment, Proof, Rejected
 from theory.kernel.meaning import split_goal
 from theory.kernel.statement import Statement
+from theory.library import STATEMENTS
 from theory.search.clock import Clock, OutOfTime
 from theory.search.proof import (
     boxes,
     cases,
     derivatives,
+    differences,
+    gammas,
     induction,
     integrals,
+    integrands,
     lemmas,
     limits,
     means,
     pieces,
     quantifiers,
+    series,
     slopes,
     structure,
     sums,
@@ -40,7 +46,7 @@ THOROUGH = (
 
 _PREPARERS: dict[Op, Callable[[Branch, Term], None]] = {
     Op.DIFF: derivatives.prepare_derivative,
-    Op.SUM: sums.prepare_sum,
+    Op.SUM: series.prepare_sum,
     Op.INTEGRAL: integrals.prepare_integral,
     Op.LIMIT: limits.evaluate_limit,
     Op.ROOT: zeros.prepare_root,
@@ -54,7 +60,9 @@ def new_session(
     used: Mapping[str, Statement] | None = None,
     hints: Sequence[tuple[str, Assignment]] = (),
 ) -> Session:
-    return Session(_prepare, _attack, clock, used or {}, hints)
+    library = {id: own for id, own in (used or {}).items() if own is STATEMENTS.get(id)}
+    claims = {id: own for id, own in (used or {}).items() if id not in library}
+    return Session(_prepare, _attack, clock, claims, hints, library)
 
 
 def find_proof(
@@ -83,12 +91,16 @@ def _methods(target: Term, effort: Effort) -> list[tuple[Method, Effort]]:
     if not effort.depth:
         return [(by_arithmetic, effort), (cases.by_zero_bases, effort)]
     return [
+        (differences.by_mean_value, effort),
         (by_certificate, effort),
         (by_arithmetic, replace(effort, rounds=1)),
         (lemmas.by_their_cases, effort),
         (zeros.by_other_zeros, effort),
+        (integrands.by_integrands, effort),
         (sums.by_telescoping, effort),
         (induction.by_induction, effort),
+        (gammas.by_functional_equations, effort),
+        (gammas.by_stirling, effort),
         (cases.by_zero_bases, effort),
         (boxes.by_subdivision, effort),
         (means.by_weighted_means, effort),
@@ -153,6 +165,6 @@ def _attack(branch: Branch, target: Term, effort: Effort) -> Proof | None:
         try:
             if (proof := method(trial, target, share)) is not None:
                 return proof
-        except Rejected:
+        except (Rejected, NoFormula):
             continue
     return None

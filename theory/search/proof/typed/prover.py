@@ -17,6 +17,7 @@ from theory.search.proof.prover import QUICK
 from theory.search.proof.typed import (
     arrays,
     averages,
+    calculus,
     events,
     functions,
     moments,
@@ -65,6 +66,7 @@ def _attack(state: State, target: Term, depth: int) -> Found | None:
         arrays.unfold_definiteness(state)
     if depth > 0:
         used.instantiate(state, target)
+        calculus.evaluate(state, target)
         suprema.settle(state, target, depth)
         suprema.attain(state, target, depth)
         arrays.cite_right_inverses(state, target)
