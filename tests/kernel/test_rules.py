@@ -42,7 +42,11 @@ CASES = {
         "tan(x)*cos(x)**2 == sin(2*x) | cos(x) != 0",
         "tan(x)*cos(x)**2 == sin(2*x)/2",
     ),
-    "negative_base": ("(-1)**(2*n) == 1 | | n", "(-1)**(3*n) == 1 | | n", "(-1)**(2*n) == 1"),
+    "negative_base": (
+        "(-1)**n == 1 - 2*n + 4*floor(n/2) | | n",
+        "(-1)**n == 1 - 2*n | | n",
+        "(-1)**n == 1 - 2*n + 4*floor(n/2)",
+    ),
     "factorial_step": (
         "factorial(n + 1) == (n + 1)*factorial(n) | n >= 0 | n",
         "factorial(n + 1) == n*factorial(n) | n >= 0 | n",

@@ -46,6 +46,7 @@ class Span:
         self.term, self.is_sum = term, term.op is Op.SUM
         self.fn, self.lower, self.upper = term.args
         self.sort = Sort.INTEGER if self.is_sum else Sort.REAL
+        demand(self.is_sum or self.fn.value is Sort.REAL, "an integral in a real variable")
         has_start = not infinite_sign(self.lower) and infinite_sign(self.upper) >= 0
         demand(has_start or not self.is_sum, "a sum that has a first term")
 
