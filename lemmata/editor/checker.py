@@ -38,6 +38,11 @@ class State:
     buffers: Mapping[Path, str]
     results: Mapping[str, Result]  # by the id of the step now
     fresh: frozenset[str]
+    is_whole: bool = False  # its check reached the end
+
+    def holds_for(self, buffers: Mapping[Path, str]) -> bool:
+        files = self.reading.files
+        return self.is_whole and all(self.buffers.get(f) == buffers.get(f) for f in files)
 
 
 class _Stale(Exception):
@@ -97,12 +102,17 @@ class Checker:
 
     def _check_all(self, buffers: Mapping[Path, str], edit: Edit | None) -> None:
         covered, mains = set[Path](), set[Path]()
+        for main, state in list(self._states.items()) if edit else ():
+            if state.holds_for(buffers):
+                covered |= state.reading.files
+                mains.add(main)
+                self._publish(replace(state, buffers=buffers))
         for file in sorted(buffers, key=lambda file: edit is None or file != edit.file):
             self._go_on()
             if file in covered:
                 continue
             try:
-                if (reading := self._reading(file, buffers)) is not None:
+                if (reading := self._reading(file, buffers, edit)) is not None:
                     covered |= reading.files
                     mains.add(reading.main)
                     self._check(reading, buffers, edit)
@@ -117,11 +127,16 @@ class Checker:
             del self._states[main]
             self._report(main, None)
 
-    def _reading(self, file: Path, buffers: Mapping[Path, str]) -> Reading | None:
+    def _reading(
+        self, file: Path, buffers: Mapping[Path, str], edit: Edit | None
+    ) -> Reading | None:
+        """A search for its main file is slow, and is repeated only when a file is saved."""
         for main, state in self._states.items():
             if file != main and file in state.reading.files:
                 if file in (reading := read(main, buffers)).files or reading.error:
                     return reading
+        if edit is not None and file in self._states:
+            return read(file, buffers)
         return reading_with(file, buffers)
 
     def _check(self, reading: Reading, buffers: Mapping[Path, str], edit: Edit | None) -> None:
@@ -129,9 +144,9 @@ class Checker:
         results = {} if earlier is None else _carried_over(earlier, reading.steps)
         fresh, last = set[str](), monotonic()
 
-        def publish() -> None:
+        def publish(*, is_whole: bool = False) -> None:
             self._go_on()
-            self._publish(State(reading, buffers, dict(results), frozenset(fresh)))
+            self._publish(State(reading, buffers, dict(results), frozenset(fresh), is_whole))
 
         def keep(result: Result) -> None:
             results[result.id] = replace(result, is_ignored=result.verdict in reading.ignore)
@@ -152,7 +167,7 @@ class Checker:
                 found = checking.check(steps, jobs=self._jobs, pool=self._pool, on_result=note)
                 for result in found:  # a part of a display cannot judge its acceptance
                     keep(result if steps is reading.steps else _as_needed(result))
-                publish()
+                publish(is_whole=steps is reading.steps)
 
     def _publish(self, state: State) -> None:
         self._states[state.reading.main] = state
