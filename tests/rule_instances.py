@@ -395,6 +395,31 @@ def _limit_law(d):
     return limit, d.one(guess, d.destination(limit)), *parts
 
 
+def _alike(d):
+    """Two series, integrals or limits, and a way to make more over their range."""
+    ends = d.of("0; 1; 1; 2; 1/0"), d.of("0; 1; 2; oo")
+    model, variable, pool = d.one(
+        (call(Op.SUM, function(k, k), d.of("0; 1"), INFINITY), k, "2**-k; -3**-k; 0; 2**-k/k"),
+        (call(Op.INTEGRAL, function(t, t), *ends), t, INTEGRANDS),
+        *[(d.limit(), t, RATIONAL_CURVES)] * 2,
+    )
+    return (
+        d.of(pool),
+        d.of(pool),
+        lambda f: model.with_args([function(variable, f), *model.args[1:]]),
+    )
+
+
+def _combined_limits(d):
+    (g, h, over), (b, c) = _alike(d), (d.of("0; 0; 1; -2; x; 1/x") for _ in "bc")
+    return over(d.one(*[b + c * g - h] * 3, g * h)), b, c, over(g), number(-1), over(h)
+
+
+def _ordered_limits(d):
+    g, h, over = _alike(d)
+    return over(g), over(d.one(h, g + h**2, g + h**2))
+
+
 def _squeeze(d):
     below, body, above = map(
         read,
@@ -489,6 +514,8 @@ OF_NUMBERS = {
     "ratio_test": _ratio_test,
     "limit_of_leaf": lambda d: [d.limit(d.of(f"t; t; t; t; {NUMBERS}"))],
     "limit_law": _limit_law,
+    "combined_limits": _combined_limits,
+    "ordered_limits": _ordered_limits,
     "squeeze": _squeeze,
     "hospital": _hospital,
     "limit_along_integers": _limit_along_integers,

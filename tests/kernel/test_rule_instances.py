@@ -43,6 +43,7 @@ WANTED = {"basics": 400, "limit_law": 200, "compute": 200, "chain_rule": 150, "s
 WANTED |= {"linearity": 100, "antiderivative": 12, "integral_ends": 12, "integral_parts": 8}
 WANTED |= {"limit_along_integers": 8, "crossing": 15, "squeeze": 10, "below_supremum": 12}
 WANTED |= dict.fromkeys(["root_is_zero", "root_is_only_zero", "root_has_value"], 20)
+WANTED |= {"combined_limits": 12, "ordered_limits": 12}
 WANTED |= {"increasing": 60, "nondecreasing": 200, "pointwise": 150}
 WANTED |= {"orthant": 80, "holder": 200}
 WANTED |= dict.fromkeys(OF_TYPED_TERMS, 40)

@@ -9,7 +9,7 @@ from support import AMPLE, claim, proof_of, rules_in, without
 from theory.kernel import verdicts
 from theory.kernel.context import Context
 from theory.kernel.evidence import Instance, Rejected
-from theory.kernel.rules import RULES, arrays, axiom, functionals, spans
+from theory.kernel.rules import RULES, arrays, axiom, convergent, functionals, spans
 from theory.plain.parser import read_expression, read_statement
 from theory.search.clock import Clock
 from theory.search.proof.polish import Polisher
@@ -385,7 +385,7 @@ def found(rule):
 
 
 def test_every_rule_has_a_case():
-    typed = {rule.__name__ for rule in (*arrays.RULES, *functionals.RULES)}
+    typed = {rule.__name__ for rule in (*arrays.RULES, *convergent.RULES, *functionals.RULES)}
     typed.add(spans.telescoping_product.__name__)  # see test_calculus
     assert set(CASES) == set(RULES) - typed
 

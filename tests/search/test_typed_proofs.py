@@ -13,7 +13,7 @@ from lemmata import Claim
 from support import AMPLE, rules_in, verdict, without
 from theory.kernel import verdicts
 from theory.kernel.evidence import Proof, Reduction, Rejected
-from theory.kernel.rules import arrays, functionals
+from theory.kernel.rules import arrays, convergent, functionals
 from theory.library import LIBRARY, STATEMENTS
 from theory.search.clock import Clock
 from theory.search.instances.goals import proof_at_a_point
@@ -27,6 +27,7 @@ TYPES = {
     **dict.fromkeys("XY", "outcome -> real"),
     "A": "matrix(d, d)",
     "a": "integer -> real",
+    "h": "real -> real",
     "f": "column(d) -> real",
 }
 
@@ -44,7 +45,9 @@ def found(rule):
 
 
 def test_every_rule_has_a_case():
-    assert set(CASES) == {rule.__name__ for rule in (*arrays.RULES, *functionals.RULES)}
+    assert set(CASES) == {
+        rule.__name__ for rule in (*arrays.RULES, *convergent.RULES, *functionals.RULES)
+    }
 
 
 @pytest.mark.parametrize("rule", CASES)

@@ -83,6 +83,8 @@ _REASONS = {
     "extensionality": "by the values at each point",
     "compute": "by ball arithmetic",
     "termwise": "by the same relation between their terms",
+    "combined_limits": "by linearity",
+    "ordered_limits": "by the same order at each point",
     "lone_term": "since its other terms are zero",
     "exponential_product": "since exponents add",
     "factorised": "by independence",

@@ -10,6 +10,7 @@ from theory.kernel.rules import (
     arrays,
     calculus,
     cones,
+    convergent,
     counting,
     existence,
     functionals,
@@ -42,14 +43,14 @@ RULES: dict[str, Rule] = {
         holder,
         learning,
         functionals,
+        convergent,
         arrays,
     )
     for rule in module.RULES
 }
 # The other rules were written for numbers, and take no typed term.
-_TYPED = frozenset(
-    {*functionals.RULES, *arrays.RULES, existence.example, sums.induction, sums.telescope}
-)
+_TYPED = {*functionals.RULES, *convergent.RULES, *arrays.RULES, existence.example}
+_TYPED |= {sums.induction, sums.telescope, limits.limit_of_leaf, limits.limit_law}
 _TYPED |= {calculus.chain_rule, calculus.local_formula, spans.telescoping_product}
 _SIGNATURES = {name: signature(rule) for name, rule in RULES.items()}
 

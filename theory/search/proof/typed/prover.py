@@ -18,6 +18,7 @@ from theory.search.proof.typed import (
     arrays,
     averages,
     calculus,
+    convergent,
     events,
     functions,
     moments,
@@ -69,6 +70,7 @@ def _attack(state: State, target: Term, depth: int) -> Found | None:
         calculus.evaluate(state, target)
         suprema.settle(state, target, depth)
         suprema.attain(state, target, depth)
+        convergent.settle(state, target)
         arrays.cite_right_inverses(state, target)
     if target.op is Op.AND or state.known.has(target):
         return state.close(target) if state.prove(target, depth) else None
@@ -108,7 +110,7 @@ def _attempts(state: State, target: Term, depth: int) -> Iterator[Callable[[], F
     if target.op is Op.DEFINED:
         return
     if depth > 0:
-        yield partial(by, products.by_common_factor)
+        yield from (partial(by, m) for m in (products.by_common_factor, convergent.by_order))
     yield partial(state.close, target, BRIEF)
     if depth < 0:
         return
