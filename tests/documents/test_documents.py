@@ -152,7 +152,7 @@ vacuous § x^2 \ge 2x § given x > 1, x < 0
 proved § \frac{x}{x} = 1
 needs-context+ § \sqrt{x^2} = x
 needs-context+ § \lambda\norm{x} \le \lambda \epsilon
-needs-context+ skipped § 1 - \eta L \ge 0 && \text{(since $\eta \le 1/L$)} § given \eta > 0, L > 0
+proved skipped § 1 - \eta L \ge 0 && \text{(since $\eta \le 1/L$)} § given \eta > 0, L > 0
 refuted skipped § 1 - 2\eta L \ge 0 && \text{(since $\eta \le 1/L$)} § given \eta > 0, L > 0
 needs-context § x^2 \le x - 1 \quad \text{for some } x § given x > 0
 needs-context § n \ge 8/\epsilon^2 § given n \ge 1, \epsilon > 0

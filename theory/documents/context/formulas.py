@@ -25,6 +25,7 @@ _NORMAL = re.compile(r"(\\math(cal|rm|sf)\{)?N(ormal)?\}?")
 _A_SPACE = re.compile(r"\\in\\mathbb\{[RNZ]\}(\^\S+)?$")
 _MEANS = frozenset({*words.EXPECTATIONS, *words.VARIANCES, *words.PROBABILITIES, r"\mathrm{Cov}"})
 _A_MEAN = re.compile(r"(?<![A-Za-z{])E\[")
+_A_VARIANCE = re.compile(r"1|\\Sigma|I(_\w)?|\\?\w+(_\w)?\^\{?2\}?(_\w)?( ?I(_\w)?)?")
 _SHORTEST_CLAIM = 9  # tokens
 
 
@@ -51,10 +52,10 @@ def is_exact(formula: Tokens) -> bool:
 
 
 def _moments(subject: Tokens, law: Tokens) -> Iterator[Tokens]:
-    """Of a normal number. Its second parameter is the variance if it is 1 or a square."""
+    """Of a normal law, if its second parameter is plainly the variance."""
     if len(subjects_of(subject)) == 1 and law and _NORMAL.fullmatch(law[0].text):
         mean, *spread = split(law[2:-1], ",") if is_enclosed(law[1:], "(") else [()]
-        if len(spread) == 1 and re.fullmatch(r"1|\\?\w+(_\w)?\^\{?2\}?(_\w)?", written(spread[0])):
+        if len(spread) == 1 and _A_VARIANCE.fullmatch(written(spread[0])):
             yield filled(r"\mathbb{E}[@] = #", law[0], subject, mean)
             yield filled(r"\mathrm{Var}(@) = #", law[0], subject, spread[0])
 

@@ -235,12 +235,14 @@ class Hearing:
             return Life.SENTENCE
         if self.setting.is_one_case:
             return Life.PARAGRAPH
-        if mood.is_supposed or not formula or formulas.is_a_declaration(formula):
-            return Life.PART
         value = formulas.value_in(formula)
-        if value is not None:  # "at x = 0" gives x no lasting value
-            is_fleeting = not name_of(value.body) and not value.head.below
-            return Life.SENTENCE if is_fleeting else Life.PART
+        is_numeral = value is not None and not (name_of(value.body) or value.head.below)
+        if is_numeral and not mood.is_supposed:  # "at x = 0"
+            return Life.SENTENCE
+        if is_numeral and self.setting.genre is Genre.SECTION:  # it is most likely an example
+            return Life.PARAGRAPH
+        if mood.is_supposed or value or not formula or formulas.is_a_declaration(formula):
+            return Life.PART
         is_lasting = mood is Mood.PLAIN and formulas.subject_names(formula)
         return Life.PART if is_lasting else Life.PARAGRAPH
 
@@ -285,7 +287,7 @@ class Hearing:
         for chain, run in groupby(own, lambda i: register.found[i][2].chain):
             links: list[Entry] = []
             for n, i in enumerate(run):
-                visible = self._visible(place)
+                visible = [*self._reasons(display, i), *self._visible(place)]
                 register.situate(i, visible)
                 self.places.append(i)
                 entry = self._link(i, place, visible, is_first=n == 0)
@@ -304,6 +306,22 @@ class Hearing:
                 for link in (x for x in links[1:-1] if x.claims):
                     link.is_an_inner_link = True
                 yield self._made(whole)
+
+    def _reasons(self, display: Display, i: int) -> Iterator[Entry]:
+        """Those that a remark gives on the relation's own row."""
+        row = self.register.found[i].relation.row
+        for chain in display.layout.chains:
+            if chain.role is Role.REASON and row in chain.rows and formulas.is_exact(chain.tokens):
+                subjects = (
+                    formulas.subject_names(chain.tokens) if is_range(chain.tokens) else frozenset()
+                )
+                yield Entry(
+                    chain.tokens,
+                    chain.tokens[0],
+                    Mood.REASON,
+                    self.setting.number,
+                    subjects=subjects,
+                )
 
     def _beside(self, display: Display, chain: Chain, place: int) -> Iterator[Entry]:
         """All that may be a condition in the display."""

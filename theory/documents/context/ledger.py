@@ -23,6 +23,11 @@ _ONE_CASE = re.compile(
     r"(in|for|consider) the (\w+ )?case|base case|induct\w+ step)\b",
     re.IGNORECASE,
 )
+_AN_EXAMPLE = re.compile(
+    r"\b(suppose|assume|take|let|consider|say|set)\b.{0,20}\bfor (example|instance)|"
+    r"\b(special|trivial|simplest|extreme) case|\bto illustrate",
+    re.IGNORECASE,
+)
 _ALL_CASES = re.compile(r"\b(both|either|all|each|every|any) cases?\b|\bin general\b", re.I)
 _SAME_CASE = re.compile(r"(Then|In (this|that) case)\b")
 _JUSTIFIES = re.compile(
@@ -157,7 +162,7 @@ class _Ledger:
         self._number += 1
         if _ALL_CASES.search(text) or (_ONE_CASE.match(text) and level.is_one_case):
             self._end_case(level)
-        level.is_one_case |= _ONE_CASE.match(text) is not None
+        level.is_one_case |= bool(_ONE_CASE.match(text) or _AN_EXAMPLE.search(text))
         if _JUSTIFIES.match(text):
             self._withdraw_the_last_claims(level)
         self._cite(utterance, level)

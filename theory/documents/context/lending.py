@@ -195,10 +195,17 @@ def _on_both_sides(entry: Entry) -> frozenset[str]:
 
 def _linked(entry: Entry, lapsed: list[Entry]) -> list[Entry]:
     """Those that shared names tie to it, and the conditions in words."""
-    names = entry.ties
-    for _ in entry.under if lapsed else ():
-        more = names.union(*(x.ties for x in entry.under if not names.isdisjoint(x.ties)))
-        if more == names:
+    if not lapsed:
+        return []
+    spoken = entry.ties.union(*(x.ties for x in entry.under if x.definition is None))
+    for _ in entry.under:  # an abbreviation that nothing uses says nothing
+        used = (x.ties for x in entry.under if not spoken.isdisjoint(x.subjects))
+        if (more := spoken.union(*used)) == spoken:
+            break
+        spoken = more
+    names, under = entry.ties, [x for x in entry.under if not x.definition or x.subjects & spoken]
+    for _ in under:
+        if (more := names.union(*(x.ties for x in under if x.ties & names))) == names:
             break
         names = more
-    return [x for x in lapsed if not x.ties or not names.isdisjoint(x.ties)]
+    return [x for x in lapsed if x in under and (not x.ties or x.ties & names)]

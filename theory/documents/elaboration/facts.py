@@ -7,7 +7,7 @@ from dataclasses import fields, replace
 from typing import NamedTuple
 
 from numerics.terms.errors import InputError
-from numerics.terms.tree import Op, Term, relation, unfold
+from numerics.terms.tree import Op, Term, all_of, flatten, relation, unfold
 from theory.documents.elaboration.constancy import check_hypothesis
 from theory.documents.elaboration.context import Elaborator, Record
 from theory.documents.elaboration.declarations import Declarations
@@ -81,6 +81,8 @@ def fact_term(context: Elaborator, fact: Node) -> Stated:
     try:
         term = stated(replace(context, is_assumed=True), fact)
         check_hypothesis(context, fact, term)
+        parts = flatten(Op.AND, term)
+        term = all_of(*(x for x in parts if x.op is not Op.EQ or x.args[0] != x.args[1]))
         return Stated(term, tuple(record.unfolded), lets_in(record), record.grants)
     finally:
         record.unfolded, record.assumed, record.granted = before
