@@ -19,6 +19,7 @@ from reports.dependencies import contracted
 from reports.documents import render
 from reports.layout import layout
 from reports.mathematics import Typesetter
+from reports.notation import notation_of, typeset_claim
 from reports.pdf import compile_pdf
 from support import AMPLE, run
 from theory.claims.claim import Unread
@@ -223,3 +224,19 @@ def test_an_edited_file_is_never_replaced(without_tex, tmp_path):
     done = without_tex()
     assert done.returncode == 2 and "not written by lemmata" in done.stderr
     assert (tmp_path / "report/report.tex").read_text() == "mine"
+
+
+@pytest.mark.parametrize(
+    ("step", "part"),
+    [
+        (r"\sum_{(i,j) \in E} p(x \mid y_i) \le 1", r"\sum_{(i,j)\in E}p(x\mid y_i)"),
+        (r"2\sum_{i \in S} a_i \le |S|", r"\lvert S\rvert"),
+        (r"2\|\nabla^2 f(x)\| \le 1", r"\nabla^2f(x)"),
+        (r"\sum_{j=1}^n x_{n_j} \le \sum_{i=1}^n \Delta x_i", r"x_{n_j}"),
+    ],
+)
+def test_an_unknown_part_is_typeset_as_it_was_written(step, part, tmp_path):
+    (path := tmp_path / "paper.tex").write_text(rf"\[ {step} \]")
+    (result,) = lemmata.check(lemmata.load(path), timeout=AMPLE, jobs=1)
+    claim, setter = typeset_claim(result), Typesetter(notation_of([result]))
+    assert part in " ".join(map(setter.latex, (*claim.given, claim.show)))

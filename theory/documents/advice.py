@@ -10,6 +10,7 @@ from numerics.terms.plain_text import RELATION_SIGNS
 from numerics.terms.tree import POWERS, RELATIONS, Op, Sort, Term, subterms
 from theory.documents.elaboration.claims import Elaborated, elaborated
 from theory.documents.elaboration.labels import described, spelt
+from theory.documents.elaboration.lists import MEMBER
 from theory.documents.model import Echo, text
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.drafts import Draft
@@ -33,7 +34,8 @@ def echo_of(reading: Elaborated) -> Echo:
     """An untied name goes by the quantities that the author wrote with it."""
     quantities = dict(_quantities(reading, reading.show))
     shown = {x.label for x in reading.show.names} if quantities else set()
-    untied = (*quantities, *(label for label in reading.untied if label not in shown))
+    others = (x for x in reading.untied if x not in shown and not x.startswith(MEMBER))
+    untied = (*quantities, *others)
     return Echo(
         reading.show,
         (*reading.given, *reading.definitions),
@@ -64,6 +66,8 @@ def _quantities(reading: Elaborated, term: Term) -> Iterator[tuple[str, str]]:
 
 def advice(draft: Draft, readings: Sequence[Elaborated], clock: Clock) -> Advice | None:
     """It is checked as it will be used: the step is read again with the comments, and proved."""
+    if readings[0].misfits:
+        return None
     if offer := _with_conditions(draft, readings[0], Advice(), clock):
         return offer
     declared, declarations = _declared(draft, readings[0])

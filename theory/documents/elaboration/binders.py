@@ -36,7 +36,7 @@ from theory.documents.elaboration.names import may_count
 from theory.documents.elaboration.statements import IN_AN_INTERVAL, OF_A_FACT, PERHAPS
 from theory.documents.elaboration.symbols import listed_variables
 from theory.documents.elaboration.unknowns import unknown
-from theory.documents.syntax.syntax import Node, Shape, is_capital
+from theory.documents.syntax.syntax import Node, Shape, is_capital, letters_in
 from theory.kernel.meaning import has_value
 
 _OPPOSITES = {Op.LT: Op.GE, Op.LE: Op.GT, Op.GT: Op.LE, Op.GE: Op.LT, Op.NE: Op.EQ, Op.EQ: Op.NE}
@@ -75,6 +75,9 @@ def plain_sum(context: Elaborator, node: Node) -> Term:
 def binder(context: Elaborator, node: Node) -> Term:
     if node.mark in ("sum", "prod"):
         node = _without_outer_variables(context, node)
+        body, own = letters_in(node.args[0].tokens), letters_in((node.variable or node).tokens)
+        if body and not node.args[1:] and body.isdisjoint(own) and is_capital(min(own)):
+            raise Declined(node, "its subscript may be its range, and not its index")
         try:
             return _accumulated(opened(context, node))
         except _OddRange:

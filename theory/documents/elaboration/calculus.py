@@ -1,5 +1,7 @@
 """Elaborating derivatives, gradients, integrals, limits and `[F]_a^b`."""
 
+import re
+
 from numerics.terms import definitions as notions
 from numerics.terms.sorts import NUMBERS, Array, Fn, Sort, Type
 from numerics.terms.tree import Op, Term, fresh_name, function, infinite_sign
@@ -13,7 +15,9 @@ from theory.documents.elaboration.names import as_function, declared, of_a_name
 from theory.documents.elaboration.symbols import listed_variables
 from theory.documents.syntax.extended import side_of_domain
 from theory.documents.syntax.syntax import Node, Shape, is_capital, letters_in
+from theory.documents.syntax.tokens import written
 
+_CURVES = re.compile(r"\\[gG]amma|C|\\partial")  # whose direction gives the integral a sign
 _SIDES = {"+": 1, "-": -1}
 
 
@@ -34,7 +38,10 @@ def integral(context: Elaborator, node: Node) -> Term:
     if node.variable is None and (variables := listed_variables(node, context.bound)):
         is_free = variables[0].spelling in {*context.bound, *context.symbols.free}
         is_an_antiderivative = is_free and not node.below
-        if not (is_an_antiderivative or context.custom.is_a_process(variables[0])):
+        is_along_a_curve = _CURVES.match(written(node.below)) is not None
+        if not (
+            is_an_antiderivative or is_along_a_curve or context.custom.is_a_process(variables[0])
+        ):
             return over_a_list(context, node, variables, [*node.below, *node.above])
     if context.custom.is_a_process(_variable(node)):
         raise Declined(node, "this may be an integral along a path")

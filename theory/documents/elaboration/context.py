@@ -13,7 +13,7 @@ from theory.documents.elaboration.declarations import Declarations
 from theory.documents.elaboration.dependence import StemGraph
 from theory.documents.elaboration.errors import Conflict, Declined, Foreign, Misfit, Unreal
 from theory.documents.elaboration.inference import Forms, Typing
-from theory.documents.elaboration.labels import described, spelt
+from theory.documents.elaboration.labels import as_an_operand, described
 from theory.documents.elaboration.symbols import Symbols
 from theory.documents.syntax.definitions import Definition
 from theory.documents.syntax.syntax import Node, Shape, letters_in
@@ -54,6 +54,9 @@ class Custom(Protocol):
 
     def may_be_an_array(self, part: Node) -> bool:
         """Of a part that is not understood."""
+
+    def may_be_complex(self, part: Node) -> bool:
+        """The prose does not tell a complex number from a vector."""
 
     def could_be_declared(self, name: Node, word: str) -> bool:
         """Whether a `number` or `constant` comment would go against nothing that is known."""
@@ -143,9 +146,7 @@ class Elaborator:
             return None
         if node.is_a_statement and node.shape is not Shape.EVENT:
             return None
-        label = spelt(node.tokens)
-        is_loose = node.shape in (Shape.SUM, Shape.BINDER, Shape.INTEGRAL) or node.op is Op.ADD
-        label, latex = (f"({label})", f"({node.latex})") if is_loose else (label, node.latex)
+        label, latex = as_an_operand(node)
         self.record.notation.setdefault(label, latex)
         return Term(Op.NAMED, (term,), label)
 

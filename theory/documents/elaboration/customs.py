@@ -240,6 +240,9 @@ class OfAClaim(Customs):
     def may_be_an_array(self, part: Node) -> bool:
         return True
 
+    def may_be_complex(self, part: Node) -> bool:
+        return False
+
     def could_be_declared(self, name: Node, word: str) -> bool:
         return False
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.brackets import partners, split
+from theory.documents.syntax.brackets import outermost, partners, split
 from theory.documents.syntax.labels import symbol_label
 from theory.documents.syntax.syntax import Node
 from theory.documents.syntax.tokens import Kind, Tokens
@@ -58,6 +58,14 @@ def described(labels: Sequence[str], noun: str) -> str:
     if others:
         return f"{', '.join(others)} and {last} are {noun}s"
     return f"{last} is {noun}" if noun.startswith("the ") else f"{last} is a {noun}"
+
+
+def as_an_operand(node: Node) -> tuple[str, str]:
+    """Its label and its LaTeX, in brackets if it could seem to take in what stands beside it."""
+    outer = [node.tokens[i].text for i in outermost(node.tokens)]
+    if outer[0] in words.BINDERS or not words.OPERATORS.isdisjoint(outer):
+        return f"({spelt(node.tokens)})", f"({node.latex})"
+    return spelt(node.tokens), node.latex
 
 
 def spelt(tokens: Tokens, *, is_a_script: bool = False) -> str:

@@ -18,9 +18,11 @@ _IN_CALCULUS = _COEFFICIENTS | _letters(
     "k m n p q alpha beta gamma delta epsilon varepsilon eta kappa mu nu sigma omega C K M R"
 )
 _BESIDE_INTEGRALS = _letters("s t L T")
+_STATES = _letters("p q R")  # which change in time
 _POINTS = _letters("x y z r s t u w theta")
 _VANISHING = _letters("h i j k m n N ell delta epsilon varepsilon")
 _FIXED_MARKS = ("0", "*", r"\star")
+USED_ALIKE = (_letters("a b c"), _letters("A B C"))  # if one is random, all may be
 VARIABLES = _letters("U V W X Y Z")  # under a mean, random numbers
 BOUNDS = _letters("C D G K L M N R T")  # capitals that are numbers more often than matrices
 
@@ -58,6 +60,8 @@ def stays_put(name: Node, variable: Node, shape: Shape) -> bool:
     if scripts and scripts <= {*_FIXED_MARKS}:
         return True
     if name.mark == variable.mark or name.above:
+        return False
+    if variable.mark == "t" and name.mark in _STATES and shape is not Shape.LIMIT:
         return False
     is_a_point = name.mark in _POINTS and not name.below and variable.mark in _VANISHING
     is_beside = shape is Shape.INTEGRAL and name.mark in _BESIDE_INTEGRALS and _is_bare(name)

@@ -15,6 +15,8 @@ from theory.documents.elaboration.unknowns import moving_in, unknown
 from theory.documents.syntax.syntax import Node, Shape, letters_in
 from theory.documents.syntax.tokens import Tokens
 
+MEMBER = "member"  # how the label of a list's values starts
+
 
 def is_in_a_set(node: Node) -> bool:
     return [condition.mark for condition in node.args[1:]] == ["set"]
@@ -27,9 +29,13 @@ def is_summed_over(context: Elaborator, members: Node) -> bool:
 
 
 def size_of_set(context: Elaborator, members: Node) -> Term:
-    return _size(
-        context, members, spelt(members.tokens), *_sources(context, members, (), members.tokens)
-    )
+    sources, moving = _sources(context, members, (), members.tokens)
+    label = f"size({spelt(members.tokens)})"
+    size = unknown(context, members, label, sources, Sort.INTEGER, moving)
+    context.record.notation.setdefault(label, rf"\lvert {members.latex}\rvert")
+    if context.is_closed(size):
+        context.record.granted[ge(size, 0)] = None
+    return size
 
 
 def over_a_list(context: Elaborator, node: Node, variables: Sequence[Node], limits: Tokens) -> Term:
@@ -50,11 +56,14 @@ def over_a_list(context: Elaborator, node: Node, variables: Sequence[Node], limi
         own: Type = Sort.INTEGER
         if not context.symbols.counts(variable.spelling, node):
             own = context.typing.type_of((text, place), [Guise.NUMBER, Guise.COLUMN])
-        member = listed(f"member{place if variables[1:] else ''}", own)
+        member = listed(f"{MEMBER}{place if variables[1:] else ''}", own)
         if own is Sort.REAL:
             context.record.untyped[member.args[0]] = variable
         inner = inner.binding(variable, member, node.shape)
-    size = _size(context, node, text, sources, moving)
+    if named is None:
+        size = unknown(context, node, f"size({text})", sources, Sort.INTEGER, moving)
+    else:
+        size = size_of_set(context, named)
     if node.shape is Shape.INTEGRAL:
         weighted = times([call(Op.ABS, listed("weight", Sort.REAL)), inner.term(node.args[0])])
         return call(Op.SUM, function(k, weighted), ONE, size)
@@ -85,15 +94,6 @@ def _sources(
         is_drawn = context.custom.is_random(named)
     chance = [context.outcome] if is_drawn and context.symbols.has_a_mean else []
     return [*(context.bound[x] for x in moving), *chance], tuple(moving)
-
-
-def _size(
-    context: Elaborator, node: Node, text: str, sources: Sequence[Term], moving: tuple[str, ...]
-) -> Term:
-    size = unknown(context, node, f"size({text})", sources, Sort.INTEGER, moving)
-    if context.is_closed(size):
-        context.record.granted[ge(size, 0)] = None
-    return size
 
 
 def _range_text(node: Node, variables: Sequence[Node]) -> str:

@@ -163,6 +163,8 @@ def _may_follow(
     is_kin = variable.mark in letters_in(node.tokens[:1]) and node.mark != variable.mark
     is_namesake = shape in _CONTINUOUS and (node.mark == variable.mark or is_kin)
     is_shown = any(not context.bound[variable.spelling].names.isdisjoint(x.names) for x in shown)
+    if shape not in _CONTINUOUS and _may_be_a_coordinate(context, node, variable):
+        return True
     if is_namesake and (is_kin or context.custom.is_complete):
         return True
     if is_shown and not is_namesake:
@@ -184,6 +186,19 @@ def _may_follow(
     return not is_steady
 
 
+def _may_be_a_coordinate(context: Elaborator, node: Node, variable: Node) -> bool:
+    """As x_1 is under a supremum over an x that is a vector, or that stands nowhere else."""
+    is_indexed = node.mark == variable.mark and re.fullmatch("[1-9ij]", written(node.below))
+    value = context.bound[variable.spelling]
+    if not is_indexed or value.sort is Sort.INTEGER or context.custom.is_complete:
+        return False
+    bodies = (
+        x.args[0] for root in context.symbols.roots for x in root.walk() if x.variable is variable
+    )
+    is_shown = any(x.spelling == variable.spelling for body in bodies for x in body.walk())
+    return is_array(value) or not is_shown
+
+
 def _grant(context: Elaborator, node: Node, word: str) -> None:
     custom = context.custom
     if not (custom.is_complete or node.spelling in {*custom.constants, *custom.integers}):
@@ -191,7 +206,7 @@ def _grant(context: Elaborator, node: Node, word: str) -> None:
 
 
 def _symbol(context: Elaborator, node: Node, own: Type | None, arguments: Sequence[Term]) -> Term:
-    indices, key, record = _indices(context, node), context.symbols.key(node), context.record
+    indices, record = _indices(context, node), context.record
     hidden = _hidden_in(context, node, [*indices, *arguments])
     is_stated = own is not None
     if own is None:
@@ -214,8 +229,9 @@ def _symbol(context: Elaborator, node: Node, own: Type | None, arguments: Sequen
         record.untyped.setdefault(symbol, node)
     if hidden or symbol.label != context.symbols.label(node):
         record.untied[symbol.label] = None
-    if key not in context.symbols.sequences:
-        record.notation.setdefault(symbol.label, node.latex)
+    record.notation.setdefault(symbol.label, _without_indices(node) if indices else node.latex)
+    if not letters_in(node.tokens).isdisjoint(hidden):
+        record.coined.append(symbol.label)
     if not arguments and (hidden or is_drawn or isinstance(values_of(own), Array)):
         record.doubted[node] = "constant" if hidden or is_drawn else "number"
     if context.is_averaged and Sort.OUTCOME not in takes and not is_stated:
@@ -227,6 +243,13 @@ def _symbol(context: Elaborator, node: Node, own: Type | None, arguments: Sequen
     ):
         _grant(context, node, "number")
     return symbol(*points) if points else symbol
+
+
+def _without_indices(node: Node) -> str:
+    below, above = index_scripts(node)
+    return replace(
+        node, below=() if below else node.below, above=() if above else node.above
+    ).spelling
 
 
 def _inferred(context: Elaborator, node: Node, arguments: Sequence[Term]) -> Type:

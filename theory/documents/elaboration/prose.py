@@ -27,7 +27,7 @@ _OF_NATURES = {
     Nature.OBLONG: [Guise.OBLONG],
 }
 _OF_ARRAYS = (Shape.NORM, Shape.INNER, Shape.TRANSPOSE, Shape.TRACE, Shape.DETERMINANT, Shape.CALL)
-_OF_PATHS = (Shape.DERIVATIVE, Shape.GRADIENT, Shape.LIMIT)
+_OF_PATHS = (Shape.DERIVATIVE, Shape.GRADIENT, Shape.LIMIT, Shape.INTEGRAL)
 _OBJECTIVES = (*"fghL", r"\ell", r"\phi", r"\psi", r"\mathcal{L}")
 
 _SIGNS_OF_ARRAYS = frozenset(
@@ -204,9 +204,9 @@ class OfADocument(Customs):
         points -= self._outside
         points |= {x.spelling for x in symbols.applied}
         found -= points
-        coefficients = {x.name.spelling for x in symbols.uses if letters.is_a_coefficient(x.name)}
-        if not coefficients <= found:  # letters of one kind are used alike
-            found -= coefficients
+        present = {use.name.spelling for use in symbols.uses if use.is_free}
+        for kin in letters.USED_ALIKE:
+            found -= set() if kin & present <= found | self.scope.constants else kin
         for mean in means:
             for body in mean.args:
                 uses = (use for use in symbols.uses_in(body) if use.is_free and not use.owner)
@@ -334,11 +334,16 @@ class OfADocument(Customs):
 
     @cached_property
     def _differentiated(self) -> set[str]:
-        """The names whose derivative, limit or integral is taken, or which have a prime."""
+        """The names that have a prime, or are all that an operator of calculus can act on."""
         parts = [part for root in self.symbols.roots for part in root.walk()]
-        bodies = (part.args[0].bare for part in parts if part.shape in _OF_PATHS)
-        found = {x.spelling for x in bodies if x.shape is Shape.NAME} - self.scope.numbers
-        return found | {x.mark for x in parts if x.shape is Shape.NAME and "'" in texts(x.above)}
+        found = {x.mark for x in parts if x.shape is Shape.NAME and "'" in texts(x.above)}
+        for part in (part for part in parts if part.shape in _OF_PATHS and part.variable):
+            if letters_in(part.args[0].tokens).isdisjoint(
+                letters_in((part.variable or part).tokens)
+            ):
+                names = {x.spelling for x in part.args[0].walk() if x.shape is Shape.NAME}
+                found |= names - self.scope.numbers - {"c", "C", "M"}
+        return found
 
     def may_be_an_array(self, part: Node) -> bool:
         return any(
@@ -348,6 +353,10 @@ class OfADocument(Customs):
             or (token.kind is Kind.LETTER and self._may_name_an_array(token.text))
             for token in part.tokens
         )
+
+    def may_be_complex(self, part: Node) -> bool:
+        names = (x for x in part.walk() if x.shape is Shape.NAME and not self.declarations.of(x))
+        return any(self.said.get(x.family, Said()).nature is Nature.VECTOR for x in names)
 
     def _may_name_an_array(self, mark: str) -> bool:
         families = {mark + ending for ending in ("", "_", "()", "_()")}

@@ -9,10 +9,18 @@ from theory.documents.elaboration.arrays import fitted, kind_of
 from theory.documents.elaboration.context import Elaborator
 from theory.documents.elaboration.errors import Declined
 from theory.documents.elaboration.inference import Guise
-from theory.documents.elaboration.labels import spelt
+from theory.documents.elaboration.labels import as_an_operand, spelt
 from theory.documents.syntax.labels import symbol_label
 from theory.documents.syntax.operators import is_event
-from theory.documents.syntax.syntax import ANY_LETTER, Node, Shape, letters_in, root_letter
+from theory.documents.syntax.syntax import (
+    ANY_LETTER,
+    Node,
+    Shape,
+    is_capital,
+    letters_in,
+    root_letter,
+)
+from theory.documents.syntax.tokens import Kind
 
 _DISCRETE = (Shape.SUM, Shape.BINDER)
 _NUMBER_FIRST = (Guise.NUMBER, Guise.COLUMN, Guise.MATRIX)
@@ -25,7 +33,7 @@ def opaque(context: Elaborator, node: Node) -> Term:
     if node.mark == "indicator":
         context.record.coined.append("indicator")
         return notions.indicator(as_spelt(context, node, Sort.TRUTH))
-    if node.shape is Shape.NORM or node.op is Op.ABS:
+    if node.shape is Shape.NORM or (node.op is Op.ABS and not _may_be_a_determinant(node)):
         context.record.coined.append("abs")
         return call(Op.ABS, as_spelt(context, node, Sort.REAL))
     if node.mark == "probability" or (node.mark == "P" and is_event(node.args[0].tokens)):
@@ -38,10 +46,22 @@ def opaque(context: Elaborator, node: Node) -> Term:
         return as_spelt(context, node, context.typing.type_of((node.family, *forms), forms))
     is_shapeless = node.mark == "array" or context.custom.may_be_an_array(node)
     forms = _NUMBER_FIRST[::-1] if is_shapeless else _NUMBER_FIRST
-    term = as_spelt(context, node, context.typing.type_of((_meaning(node), is_shapeless), forms))
+    if node in context.blurred and context.custom.may_be_complex(node):
+        forms = forms[:-1]
+    term = as_spelt(context, node, context.typing.type_of((_meaning(node), *forms), forms))
     if is_shapeless:
         context.record.shapeless.add(term)
     return term
+
+
+def _may_be_a_determinant(bars: Node) -> bool:
+    letters = (token.text for token in bars.tokens if token.kind is not Kind.CHARACTER)
+    return any(
+        (is_capital(x) and not x.startswith(r"\mathcal"))
+        or x in (r"\nabla", r"\partial")
+        or x.endswith("matrix")
+        for x in letters
+    )
 
 
 def _meaning(node: Node) -> object:
@@ -71,7 +91,9 @@ def as_spelt(context: Elaborator, node: Node, gives: Type) -> Term:
     if context.symbols.has_a_mean or context.declarations.has_chance:
         values.append(context.outcome)
     meaning = _meaning(node), tuple(moving)
-    return unknown(context, node, spelt(node.tokens), values, gives, meaning, are_variables=True)
+    return unknown(
+        context, node, as_an_operand(node)[0], values, gives, meaning, are_variables=True
+    )
 
 
 def unknown(
@@ -92,9 +114,10 @@ def unknown(
     label = context.record.label(text, (meaning, *kinds))
     takes = context.record.domains.setdefault(label, sorts)
     context.record.untied[label] = None
-    if text == spelt(node.tokens):
-        context.record.notation.setdefault(label, node.latex)
-    if takes or text != spelt(node.tokens):
+    own, latex = as_an_operand(node)
+    if text == own:
+        context.record.notation.setdefault(label, latex)
+    if takes or text != own:
         context.record.coined.append(label)
     if not takes:
         return name(label, gives)
