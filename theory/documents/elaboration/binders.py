@@ -75,8 +75,8 @@ def plain_sum(context: Elaborator, node: Node) -> Term:
 def binder(context: Elaborator, node: Node) -> Term:
     if node.mark in ("sum", "prod"):
         node = _without_outer_variables(context, node)
-        body, own = letters_in(node.args[0].tokens), letters_in((node.variable or node).tokens)
-        if body and not node.args[1:] and body.isdisjoint(own) and is_capital(min(own)):
+        body, index = letters_in(node.args[0].tokens), letters_in((node.variable or node).tokens)
+        if body and not node.args[1:] and body.isdisjoint(index) and is_capital(min(index)):
             raise Declined(node, "its subscript may be its range, and not its index")
         try:
             return _accumulated(opened(context, node))
