@@ -39,6 +39,11 @@ def drafts(path):
     return [step.draft for step in read_document(path).steps if step.draft]
 
 
+def suspected(draft, clock):
+    draft = draft.narrowed()
+    return suspicion(draft, elaborated(draft), elaborated(draft.without_context()), clock)
+
+
 def corrected(path, fix):
     lines = path.read_text("utf-8").split("\n")
     start = sum(len(line) + 1 for line in lines[: fix.line - 1]) + fix.column - 1
@@ -53,7 +58,7 @@ def test_a_slip_is_told_from_a_lack_of_context(tmp_path, line):
     expected, body = line.split(" § ")
     path, clock = written(tmp_path, body), Clock(AMPLE)
     for place, draft in enumerate(drafts(path)):
-        if found := suspicion(draft.narrowed(), elaborated(draft.narrowed()), clock):
+        if found := suspected(draft, clock):
             fix = correction_of(found, draft)
             assert ("suspect" if fix is None else f"{fix.old} → {fix.new}") == expected
             assert fix is None or holding(drafts(corrected(path, fix))[place], clock)
@@ -95,6 +100,6 @@ def test_a_notebook_is_corrected_as_json(tmp_path):
     cell = {"cell_type": "markdown", "source": [r"$$(a + \mu)^2 = a^2 + \mu a + \mu^2$$"]}
     (path := tmp_path / "notes.ipynb").write_text(json.dumps({"cells": [cell]}))
     [draft] = drafts(path)
-    fix = correction_of(suspicion(draft.narrowed(), elaborated(draft), Clock(AMPLE)), draft)
+    fix = correction_of(suspected(draft, Clock(AMPLE)), draft)
     [source] = json.loads(corrected(path, fix).read_text())["cells"][0]["source"]
     assert r"a^2 + 2\mu a + \mu^2" in source

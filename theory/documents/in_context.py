@@ -82,7 +82,9 @@ class InContext:
         return Decision(verdict, echo, answer=answer, grounds=grounds)
 
     def suspect(self, clock: Clock) -> Decision | None:
-        if self.is_a_finding or (found := suspicion(self.draft, self.readings, clock)) is None:
+        if self.is_a_finding:
+            return None
+        if (found := suspicion(self.draft, self.readings, self.plain, clock)) is None:
             return None
         reading = self.readings[0]
         grounds = grounds_of(reading, self.whole)

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from theory.documents.model import Step
-from theory.documents.slips.model import Part, Suspicion
+from theory.documents.slips.model import Suspicion
 from theory.documents.slips.placing import correction_of
 from theory.kernel.verdicts import Verdict
 from theory.running.results import Result, WitnessText, witness_text
@@ -51,8 +51,8 @@ def _slip_of(result: Result) -> object:
     if notes is None or (suspicion := notes.suspicion) is None or notes.step.draft is None:
         return None
     draft, edit = notes.step.draft, suspicion.edit
-    if edit is not None and edit.formula.part is not Part.SHOW:
-        token = edit.formula.tokens(draft.narrowed())[0]
+    if edit is not None and not edit.formula.is_the_step:
+        token = edit.formula.tokens(draft)[0]
     elif suspicion.side is not None and draft.sign in draft.show:
         token = draft.show[suspicion.side and draft.show.index(draft.sign) + 1]
     else:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from theory.documents.slips.model import Edit, Part
+from theory.documents.slips.model import Edit
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import places_of
 from theory.documents.syntax.drafts import Draft
@@ -26,16 +26,29 @@ def side_at(draft: Draft, span: range) -> int | None:
 
 
 def side_of(draft: Draft, edit: Edit) -> int | None:
-    return side_at(draft, edit.span) if edit.formula.part is Part.SHOW else None
+    return side_at(draft, edit.span) if edit.formula.is_the_step else None
 
 
 def edited(draft: Draft, edit: Edit) -> Draft:
     tokens = edit.applied_to(edit.formula.tokens(draft))
-    if edit.formula.part is Part.SHOW:
+    if edit.formula.is_the_step:
         return replace(draft, show=tokens)
-    definitions = list(draft.scope.definitions)
-    definitions[edit.formula.index] = replace(definitions[edit.formula.index], body=tokens)
-    return replace(draft, scope=replace(draft.scope, definitions=tuple(definitions)))
+    old = edit.formula.definition_in(draft)
+    new = replace(old, body=tokens)
+    definitions = tuple(new if own is old else own for own in draft.scope.definitions)
+    formula = [*old.subject.tokens, old.sign, *tokens]
+    facts = [
+        replace(x, formula=formula, definition=new) if x.definition is old else x
+        for x in draft.facts
+    ]
+    return replace(draft, scope=replace(draft.scope, definitions=definitions), facts=facts)
+
+
+def without_its_chain(draft: Draft) -> Draft:
+    """A row that is false would leave only degenerate instances for the others."""
+    own = set(draft.chain)
+    facts = [x for x in draft.facts if not x.is_a_claim or own.isdisjoint(x.formula)]
+    return replace(draft, facts=facts)
 
 
 def signs_beside(draft: Draft) -> list[str]:

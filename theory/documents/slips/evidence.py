@@ -3,23 +3,22 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from numerics.terms.tree import ZERO, Op, Sort, Term, subterms
+from numerics.terms.tree import Op, Sort, Term, subterms
 from theory.documents.elaboration.arrays import is_array
 from theory.documents.slips.chain import LEFT, RIGHT, bridged, side_at, signs_beside
 from theory.documents.slips.edits import Slip
-from theory.documents.slips.indices import has_an_idle_index, misplaced_index
+from theory.documents.slips.indices import misplaced_index
 from theory.documents.slips.mending import Mend, Mender
-from theory.documents.slips.model import Part
 from theory.documents.slips.trials import Trial, holding
-from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.syntax import Shape, letters_in
 from theory.search.corrections.excuses import holds_in_a_limit, holds_in_a_special_case
 
 _TELLING = frozenset(slip for slip in Slip if not slip.is_weak) - {Slip.DIRECTION}
 _WEAK = frozenset(slip for slip in Slip if slip.is_weak)
 _OF_BOUNDS = frozenset({Slip.SIGN, Slip.NUMERAL, Slip.FACTOR_TWO})
-_PIECEWISE = (Op.FLOOR, Op.CEIL, Op.CASES, Op.MAX, Op.MIN, Op.MAXIMUM, Op.SUPREMUM)
+_PIECEWISE = (Op.FLOOR, Op.CEIL, Op.CASES, Op.MAX, Op.MIN, Op.MAXIMUM, Op.ABS)
 _SMALLEST_CALCULATION = 14  # nodes
+_MOST_ONE_SIDED = 3
 
 
 @dataclass(frozen=True)
@@ -29,33 +28,54 @@ class Evidence:
     side: int | None = None  # that is blamed
 
 
-def evidence_of(draft: Draft, trials: Sequence[Trial]) -> Evidence | None:
-    """The cheap tests come first, since most steps that fail have none."""
-    trial = trials[0]
-    if len(trial.sides) != 2 or trial.relation.op is Op.NE:
+def evidence_of(trials: Sequence[Trial]) -> Evidence | None:
+    """Every reading must fail. The cheap tests come first, since most steps have no evidence."""
+    if any(len(trial.sides) != 2 or trial.relation.op is Op.NE for trial in trials):
         return None
-    mender = Mender(draft, trial)
+    mender = Mender(min(trials, key=lambda trial: len(trial.strangers)))
     if (misplaced := misplaced_index(mender.sites)) is not None:
-        return Evidence(misplaced[1], side=side_at(draft, misplaced[0].span))
-    if not trial.is_an_equation:
-        return _of_an_inequality(mender, trials)
-    if (found := _of_a_chain(mender, trials)) is not None:
-        return found
-    is_idle = len(trial.strangers) == 1 and has_an_idle_index(mender.sites)
-    if (trial.strangers and not is_idle) or not _fail(trials):
+        site, words = misplaced
+        return Evidence(words, side=side_at(mender.draft, site.span))
+    if not mender.trial.is_an_equation:
+        found = _of_an_inequality(mender)
+    elif (found := _of_a_chain(mender)) is None:
+        found = _of_a_stranger(mender) if mender.trial.strangers else _of_an_equation(mender)
+    if found is None or not all(trial.fails() for trial in trials):
         return None
-    mends = [m for m in mender.mends({Slip.INDEX} if is_idle else _TELLING) if _tells(m)]
-    if not (mends or _is_a_calculation(mender)) or _is_excused(trial):
+    return None if mender.trial.is_an_equation and _is_excused(mender.trial) else found
+
+
+def _of_an_equation(mender: Mender) -> Evidence | None:
+    if not mender.trial.fails(shapes=1):
         return None
-    if mends:
-        return Evidence(mend=mends[0], side=mends[0].side)
-    mend = next((m for m in mender.mends(_WEAK) if not m.trial.is_a_copy), None)
+    for mend in filter(_tells, mender.mends(_TELLING)):
+        return Evidence(mend=mend, side=mend.side)
+    if not _is_a_calculation(mender):
+        return None
+    weak = next((mend for mend in mender.mends(_WEAK) if not mend.trial.is_a_copy), None)
+    if weak is not None and _may_vanish(weak):
+        return None
     words = "its sides are built of the same quantities, and differ"
-    return Evidence(words, mend, mend.side if mend else None)
+    return Evidence(words, weak, weak.side if weak else None)
 
 
-def _fail(trials: Sequence[Trial]) -> bool:
-    return all(trial.fails or trial.never_has_a_value for trial in trials)
+def _of_a_stranger(mender: Mender) -> Evidence | None:
+    """A letter that stands once, for an index or for one that its side keeps elsewhere."""
+    trial, (stranger, *others) = mender.trial, mender.trial.strangers
+    places = [s for s in mender.sites if s.node.shape is Shape.NAME and stranger in s.term.names]
+    if others or not places or stranger.label in trial.draft.unheeded:
+        return None
+    letters = [s for s in places if len(s.span) == 1 and s.node.mark in letters_in(s.node.tokens)]
+    if not letters or not trial.fails(shapes=1):
+        return None
+    is_large = trial.show.size >= _SMALLEST_CALCULATION
+    for mend in mender.mends({Slip.INDEX, Slip.LETTER}, at=letters):
+        other = mend.change.other
+        side = trial.sides[mend.side or LEFT]
+        is_kept = other is not None and other.term.op is Op.NAME and other.term in side.names
+        if _tells(mend) and (mend.change.slip is Slip.INDEX or (is_kept and is_large)):
+            return Evidence(mend=mend, side=mend.side)
+    return None
 
 
 def _tells(mend: Mend) -> bool:
@@ -63,24 +83,32 @@ def _tells(mend: Mend) -> bool:
     outer = mend.change.site.parent
     if outer is not None and outer.node.shape is Shape.CALL and outer.term.op is Op.APPLY:
         return False
-    is_null = ZERO in mend.trial.sides or mend.trial.is_null
-    return not mend.trial.is_a_copy and (not is_null or mend.change.slip in _OF_BOUNDS)
+    return not mend.trial.is_a_copy and (mend.change.slip in _OF_BOUNDS or not mend.trial.is_null)
+
+
+def _may_vanish(mend: Mend) -> bool:
+    """Whether it adds or drops a term that can be 0 though none of its quantities is."""
+    change = mend.change
+    parts = subterms((change.other or change.site).term, inside_functions=True)
+    is_of_a_term = change.slip in (Slip.LOST_TERM, Slip.STRAY_TERM)
+    return is_of_a_term and any(part.op in (Op.ADD, Op.SUM, Op.MEAN, Op.MATMUL) for part in parts)
 
 
 def _is_excused(trial: Trial) -> bool:
     """By a case, such as x < 0, or by something that often goes without saying."""
-    if any(bench.has_values and bench.failing_share < 0.8 for bench in trial.signed_benches[:1]):
-        return True
-    return any(holds_in_a_special_case(trial.show, trial.sides, b) for b in trial.benches[:1])
+    if (bench := trial.sampling.first) is None:
+        return False
+    is_a_case = trial.signed.first is not None and not trial.signed.fails(0.8, shapes=1)
+    return is_a_case or holds_in_a_special_case(trial.show, trial.sides, bench)
 
 
-def _of_a_chain(mender: Mender, trials: Sequence[Trial]) -> Evidence | None:
+def _of_a_chain(mender: Mender) -> Evidence | None:
     """The expressions before and after a side agree, and it agrees with neither."""
-    draft, trial = mender.draft, trials[0]
+    draft, trial = mender.draft, mender.trial
     for side in (RIGHT, LEFT) if len(trial.strangers) <= 3 else ():
         if (bridge := holding(bridged(draft, side), trial.clock, is_closed=True)) is None:
             continue
-        if not _fail(trials) or _is_excused(trial):
+        if not trial.fails():
             return None
         mends = mender.mends(_TELLING, side) or mender.mends(_WEAK, side)
         if mends or (not trial.strangers and not bridge.is_a_copy):
@@ -96,7 +124,7 @@ def _is_a_calculation(mender: Mender) -> bool:
     parts = subterms(trial.show, inside_functions=True)
     return (
         bool(signs_beside(mender.draft))
-        and trial.fails
+        and trial.sampling.first is not None
         and not trial.one_sided
         and trial.show.size >= _SMALLEST_CALCULATION
         and trial.relation.op is Op.EQ
@@ -117,26 +145,25 @@ def _compounds(term: Term) -> Iterator[Term]:
 
 def _has_kin(mender: Mender) -> bool:
     """Whether two names share a letter, as a mean and its terms do, or one is shifted."""
-    nodes = [
-        s.node for s in mender.sites if s.node.shape is Shape.NAME and s.formula.part is Part.SHOW
-    ]
+    nodes = [s.node for s in mender.sites if s.node.shape is Shape.NAME and s.formula.is_the_step]
     marks = {(node.mark, bool(node.below), len(node.above)) for node in nodes}
     return len(marks) > len({letters_in(node.tokens[:1]) for node in nodes})
 
 
-def _of_an_inequality(mender: Mender, trials: Sequence[Trial]) -> Evidence | None:
+def _of_an_inequality(mender: Mender) -> Evidence | None:
+    """Most edits only loosen one. Those count that make it exact, or that turn it round."""
     trial = mender.trial
-    if any(not side.names for side in trial.sides) or len(trial.strangers) > 1 or not _fail(trials):
+    if any(not side.names for side in trial.sides) or len(trial.one_sided) > _MOST_ONE_SIDED:
         return None
-    if not trial.strangers:
-        for mend in mender.mends(_OF_BOUNDS, tight_at=[trial.benches[0], *trial.tight_benches]):
-            if not mend.trial.is_a_copy and mend.trial.holds_for_all_signs:
+    if trial.strangers or not trial.fails(shapes=1) or (first := trial.sampling.first) is None:
+        return None
+    for mend in mender.mends(_OF_BOUNDS, tight_at=[first, *trial.tight_benches]):
+        if not mend.trial.is_a_copy and mend.trial.signed.holds(mend.trial.show):
+            if trial.in_full is not None:
                 return Evidence(mend=mend, side=mend.side)
-    if any(bench.failing_share < 0.9 for bench in trial.benches):
+    if first.failing_share < 0.9 or holds_in_a_limit(trial.show, trial.unbounded, first):
         return None
-    if holds_in_a_limit(trial.show, trial.unbounded, trial.benches[0]):
-        return None
-    turned = [m for m in mender.mends({Slip.DIRECTION}) if m.trial.holds_for_all_signs]
+    turned = [m for m in mender.mends({Slip.DIRECTION}) if m.trial.signed.holds(m.trial.show)]
     if turned and mender.draft.sign.text not in signs_beside(mender.draft):
         return Evidence("it holds only the other way round", turned[0])
     if turned:

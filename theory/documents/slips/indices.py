@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 
 from numerics.terms.tree import Op
-from theory.documents.slips.model import Part
 from theory.documents.slips.sites import Site
 from theory.documents.syntax.syntax import Node, Shape
 from theory.documents.syntax.tokens import Kind
@@ -30,15 +29,11 @@ def _is_idle(index: str, body: Node) -> bool:
     return all(token.text != index for token in body.tokens)
 
 
-def has_an_idle_index(sites: Sequence[Site]) -> bool:
-    return any(_is_idle(index, body) for _, index, body in _sums(sites))
-
-
 def misplaced_index(sites: Sequence[Site]) -> tuple[Site, str] | None:
     """The sum, and what is amiss in words."""
     for site, index, body in _sums(sites):
         outer = site.outer
-        if outer is None or site.formula.part is not Part.SHOW:
+        if outer is None or not site.formula.is_the_step:
             continue
         if outer.op is Op.DIV and site.node is outer.node.args[1] and _is_idle(index, body):
             if body.latex in outer.node.args[0].latex and _subscripts(body):

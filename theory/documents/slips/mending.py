@@ -7,13 +7,11 @@ from functools import cached_property
 from itertools import islice
 
 from numerics.terms.sorts import IllSorted
-from numerics.terms.tree import Sort, Term, fresh_name
+from numerics.terms.tree import Sort, fresh_name
 from theory.documents.slips.chain import RIGHT, edited, likeness, neighbour, side_of
 from theory.documents.slips.edits import Change, Slip, changes, numeral_as, whole_numeral
-from theory.documents.slips.model import Part
 from theory.documents.slips.sites import Site, sites_of
 from theory.documents.slips.trials import Trial, holding
-from theory.documents.syntax.drafts import Draft
 from theory.search.corrections.bench import Bench
 from theory.search.corrections.rewriting import rewritten
 
@@ -27,17 +25,17 @@ class Mend:
     trial: Trial  # of the step after it
     side: int | None
     likeness: int = 0  # that the side gains to the others
-    neighbour: Trial | None = None  # the step that shares that side, if it is mended too
+    mends_a_neighbour: bool = False  # the step that shares that side
     breaks_a_neighbour: bool = False
 
     @property
     def rank(self) -> tuple[int, ...]:
         site = self.change.site
         return (
-            self.neighbour is None,
+            not self.mends_a_neighbour,
             self.trial.is_a_copy,
             self.breaks_a_neighbour,
-            site.formula.part is not Part.SHOW,
+            not site.formula.is_the_step,
             self.change.slip.is_weak,
             self.change.slip is Slip.FACTOR_TWO,
             -self.likeness,
@@ -48,8 +46,8 @@ class Mend:
 
 
 class Mender:
-    def __init__(self, draft: Draft, trial: Trial) -> None:
-        self.draft, self.trial = draft, trial
+    def __init__(self, trial: Trial) -> None:
+        self.draft, self.trial = trial.draft, trial
         self._held: dict[int, bool] = {}
 
     @cached_property
@@ -70,15 +68,26 @@ class Mender:
         slips: Collection[Slip],
         side: int | None = None,
         tight_at: Sequence[Bench] = (),
+        at: Collection[Site] = (),
     ) -> list[Mend]:
         """The best first. With benches, the sides must also become equal at one of them."""
-        benches = self.trial.benches or self.trial.all_benches
-        wanted = [change for change in self._changes if change.slip in slips]
+        sampling = self.trial.sampling
+        if (first := sampling.first or next(sampling.every(), None)) is None:
+            return []
+        wanted = [
+            change
+            for change in self._changes
+            if change.slip in slips and (not at or change.site in at)
+        ]
         if Slip.NUMERAL in slips and self.trial.is_an_equation:
-            wanted = [*self._solved_numerals(benches[0]), *wanted]
+            wanted = [*self._solved_numerals(first), *wanted]
         own = (c for c in wanted if side is None or side_of(self.draft, c.edit) == side)
         distinct = {change.edit: change for change in islice(own, _MOST_SCREENED)}
-        passing = (c for c in distinct.values() if self._passes(c, benches, tight_at))
+        passing = (
+            c
+            for c in distinct.values()
+            if self._passes(c, tight_at or [first], is_tight=bool(tight_at))
+        )
         found = (self._read(change) for change in islice(passing, _MOST_READ))
         return sorted(filter(None, found), key=lambda mend: mend.rank)
 
@@ -92,12 +101,12 @@ class Mender:
             for value in bench.solutions(show, unknown, _NUMERALS)[:1]:
                 yield numeral_as(site, value)
 
-    def _passes(self, change: Change, benches: Sequence[Bench], tight_at: Sequence[Bench]) -> bool:
+    def _passes(self, change: Change, benches: Sequence[Bench], *, is_tight: bool) -> bool:
         self.trial.clock.check()
         with suppress(IllSorted, IndexError):  # a part may have another form at another place
-            show: Term = change.applied_to(self.trial.reading.show)
-            is_tight = not tight_at or any(bench.is_tight(show) for bench in tight_at)
-            return is_tight and all(bench.holds(show) for bench in benches)
+            show = change.applied_to(self.trial.reading.show)
+            if any(bench.is_tight(show) if is_tight else bench.holds(show) for bench in benches):
+                return all(bench.holds(show) for bench in self.trial.sampling)
         return False
 
     def _read(self, change: Change) -> Mend | None:
@@ -110,4 +119,4 @@ class Mender:
         after = holding(neighbour(draft, side), clock)
         if self.neighbour_holds(side):
             return Mend(change, trial, side, gain, breaks_a_neighbour=after is None)
-        return Mend(change, trial, side, gain, after)
+        return Mend(change, trial, side, gain, mends_a_neighbour=after is not None)

@@ -2,28 +2,35 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from enum import Enum, auto
+from typing import Self
 
+from theory.documents.syntax.definitions import Definition
 from theory.documents.syntax.drafts import Draft
-from theory.documents.syntax.tokens import BLANK, Source, Token, Tokens, tokenize
+from theory.documents.syntax.tokens import BLANK, Source, Token, Tokens, tokenize, written
 
 Piece = str | range  # new LaTeX, or tokens of the same formula
 
 
-class Part(Enum):
-    SHOW = auto()
-    DEFINITION = auto()
-
-
 @dataclass(frozen=True)
 class Formula:
-    """One of a narrowed draft."""
+    """The step itself, or the definition that is written so."""
 
-    part: Part = Part.SHOW
-    index: int = 0  # of the definition
+    definition: tuple[str, str] | None = None
+
+    @classmethod
+    def of(cls, definition: Definition) -> Self:
+        return cls((definition.subject.latex, written(definition.body)))
+
+    @property
+    def is_the_step(self) -> bool:
+        return self.definition is None
+
+    def definition_in(self, draft: Draft) -> Definition:
+        read = (fact.definition for fact in draft.facts if fact.definition is not None)
+        return next(d for d in (*read, *draft.scope.definitions[::-1]) if self.of(d) == self)
 
     def tokens(self, draft: Draft) -> Tokens:
-        return draft.show if self.part is Part.SHOW else draft.scope.definitions[self.index].body
+        return draft.show if self.is_the_step else self.definition_in(draft).body
 
 
 @dataclass(frozen=True)

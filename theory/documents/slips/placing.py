@@ -3,7 +3,7 @@
 import json
 import re
 
-from theory.documents.slips.model import Correction, Edit, Part, Suspicion
+from theory.documents.slips.model import Correction, Edit, Suspicion
 from theory.documents.syntax.brackets import partners
 from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.tokens import Source, Token, Tokens
@@ -17,8 +17,8 @@ _COMMAND_END = re.compile(r"\\[A-Za-z]+$")
 def correction_of(suspicion: Suspicion, draft: Draft) -> Correction | None:
     if (edit := suspicion.edit) is None:
         return None
-    tokens = edit.formula.tokens(draft.narrowed())
-    around = draft.chain if edit.formula.part is Part.SHOW and draft.chain else tokens
+    tokens = edit.formula.tokens(draft)
+    around = draft.chain if edit.formula.is_the_step and draft.chain else tokens
     if (extent := _extent(tokens, edit.span, around)) is None:
         return None
     source, (start, end) = tokens[edit.span.start].source, extent

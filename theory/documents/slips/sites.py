@@ -9,7 +9,7 @@ from functools import cache
 
 from numerics.terms.tree import Op, Term
 from theory.documents.elaboration.claims import Elaborated
-from theory.documents.slips.model import Formula, Part
+from theory.documents.slips.model import Formula
 from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.syntax import Node, Shape
 from theory.documents.syntax.tokens import Tokens
@@ -68,8 +68,7 @@ class _Matcher:
 
     def __init__(self, draft: Draft, reading: Elaborated) -> None:
         self._draft, self._outline = draft, cache(self._outline_of)
-        definitions = range(len(draft.scope.definitions))
-        formulas = [Formula(), *(Formula(Part.DEFINITION, i) for i in definitions)]
+        formulas = [Formula(), *map(Formula.of, draft.scope.definitions)]
         places = {
             id(token): (formula, i)
             for formula in reversed(formulas)
@@ -123,11 +122,11 @@ class _Matcher:
 
     def _is_within(self, site: Site, parent: Site | None) -> bool:
         if parent is None:
-            return site.formula.part is Part.SHOW
+            return site.formula.is_the_step
         if site.formula == parent.formula:
             is_inside = parent.span.start <= site.span.start and site.span.stop <= parent.span.stop
             return is_inside and site is not parent and parent.node not in site.node.args
-        if site.formula.part is not Part.DEFINITION or len(site.span) < len(site.tokens):
+        if site.formula.is_the_step or len(site.span) < len(site.tokens):
             return False
         head = parent.node.args[0] if parent.node.shape is Shape.CALL else parent.node
-        return self._draft.scope.definitions[site.formula.index].head.mark == head.mark
+        return site.formula.definition_in(self._draft).head.mark == head.mark

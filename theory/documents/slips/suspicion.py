@@ -5,11 +5,11 @@ from contextlib import suppress
 
 from numerics.terms.tree import Op, Sort
 from theory.documents.elaboration.claims import Elaborated
-from theory.documents.slips.chain import RIGHT
-from theory.documents.slips.evidence import evidence_of
+from theory.documents.slips.chain import RIGHT, edited, neighbour, without_its_chain
+from theory.documents.slips.evidence import Evidence, evidence_of
 from theory.documents.slips.mending import Mend
-from theory.documents.slips.model import Part, Suspicion
-from theory.documents.slips.trials import Trial
+from theory.documents.slips.model import Suspicion
+from theory.documents.slips.trials import Trial, trials_of
 from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.tokens import written
 from theory.search.clock import Clock, OutOfTime
@@ -17,21 +17,46 @@ from theory.search.clock import Clock, OutOfTime
 _MOST_READINGS, _MOST_QUOTED = 6, 36  # tokens
 
 
-def suspicion(draft: Draft, readings: Sequence[Elaborated], clock: Clock) -> Suspicion | None:
-    """The draft is narrowed, and the step is known to fail or to have shapes that do not fit."""
+def suspicion(
+    draft: Draft, readings: Sequence[Elaborated], plain: Sequence[Elaborated], clock: Clock
+) -> Suspicion | None:
+    """For a step that fails. The plain readings are those without the facts of the text."""
     if not readings or len(readings) > _MOST_READINGS:
         return None
-    trials = [Trial(reading, clock) for reading in readings]
+    draft = without_its_chain(draft)
+    trials = [Trial(reading, draft, clock) for reading in readings]
     with suppress(OutOfTime):
-        if (evidence := evidence_of(draft, trials)) is None:
+        if (evidence := _evidence(trials, plain)) is None:
+            return None
+        if any(t.in_full is not None and not t.in_full.failing_share for t in trials):
             return None
         instance, sides = trials[0].failure()
         if (mend := evidence.mend) is None:
             return Suspicion(evidence.words, instance, sides, side=evidence.side)
-        is_proved = mend.trial.is_proved(0.4)
-        words = f"did you mean {_meant(mend, draft)}? With that, {_outcome(mend, is_proved)}"
+        mended = edited(draft, mend.change.edit)
+        is_proved = _is_proved(mended, clock.share(0.4))
+        outcome = _outcome(mend, mended, clock, is_proved=is_proved)
+        words = f"did you mean {_meant(mend, draft)}? With that, {outcome}"
         return Suspicion(words, instance, sides, mend.change.edit, is_proved, evidence.side)
     return None
+
+
+def _evidence(trials: Sequence[Trial], plain: Sequence[Elaborated]) -> Evidence | None:
+    """What needs no context is the surer, and the cheaper to find."""
+    trial = trials[0]
+    bare = [Trial(reading, trial.draft.without_context(), trial.clock) for reading in plain]
+    if 0 < len(bare) <= _MOST_READINGS:
+        if (found := evidence_of(bare)) is not None:
+            return found
+        if bare[0].show == trial.show and not trial.facts:
+            return None
+    return evidence_of(trials)
+
+
+def _is_proved(draft: Draft | None, clock: Clock) -> bool:
+    with suppress(OutOfTime):
+        return any(trial.is_proved for trial in trials_of(draft, clock)[:2])
+    return False
 
 
 def _meant(mend: Mend, draft: Draft) -> str:
@@ -45,18 +70,18 @@ def _meant(mend: Mend, draft: Draft) -> str:
         site = site.outer
     new = edit.applied_to(site.tokens)
     text = written(new[start : stop + len(new) - len(site.tokens)])
-    if edit.formula.part is Part.SHOW:
+    if edit.formula.is_the_step:
         return f"{text} here"
-    return f"{text} in the definition of {draft.scope.definitions[edit.formula.index].head.latex}"
+    return f"{text} in the definition of {edit.formula.definition_in(draft).head.latex}"
 
 
-def _outcome(mend: Mend, is_proved: bool) -> str:
+def _outcome(mend: Mend, mended: Draft, clock: Clock, *, is_proved: bool) -> str:
     held = "holds at every instance tried"
-    if mend.neighbour is None:
+    if not mend.mends_a_neighbour or mend.side is None:
         return f"this step {'is proved' if is_proved else held}"
     other = "the next" if mend.side == RIGHT else "the one before"
     if not is_proved:
         return f"this step and {other} hold at every instance tried"
-    if mend.neighbour.is_proved(0.5):
+    if _is_proved(neighbour(mended, mend.side), clock.share(0.5)):
         return f"this step and {other} are proved"
     return f"this step is proved, and {other} {held}"

@@ -1,6 +1,7 @@
 """A reading of a step at its ordinary instances."""
 
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
 from itertools import islice
@@ -13,27 +14,34 @@ from numerics.terms.tree import (
     Op,
     Sort,
     Term,
-    eq,
     free_names,
     relation,
-    subterms,
     unfold,
 )
 from theory.documents.elaboration.claims import Elaborated, elaborated
 from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.tokens import Unreadable
 from theory.kernel.statement import Statement
-from theory.search.clock import Clock
-from theory.search.corrections.bench import Bench, benches
+from theory.search.clock import Clock, OutOfTime
+from theory.search.corrections.bench import Bench
+from theory.search.corrections.hypotheses import (
+    attained,
+    core_of,
+    dwindling,
+    is_a_sign,
+    is_an_equation,
+    needful,
+)
 from theory.search.corrections.rewriting import are_copies, occurrences
+from theory.search.corrections.sampling import Sampling
 from theory.search.premises import relevant, supported
 
-_MOST_READINGS, _MOST_BOUNDS = 4, 3
+_MOST_READINGS, _MOST_BOUNDS = 4, 2
 
 
 class Trial:
-    def __init__(self, reading: Elaborated, clock: Clock) -> None:
-        self.reading, self.clock = reading, clock
+    def __init__(self, reading: Elaborated, draft: Draft, clock: Clock) -> None:
+        self.reading, self.draft, self.clock = reading, draft, clock
         self.show = unfold(reading.show)
 
     @cached_property
@@ -57,106 +65,107 @@ class Trial:
         return bool(self.sides) and are_copies(*self.sides)
 
     @cached_property
-    def facts(self) -> list[Term]:
-        return relevant(self.reading.statement, self.reading.facts)
+    def _stated(self) -> list[Term]:
+        stated = self.reading.stated.items()
+        return [unfold(own.term) for fact, own in stated if fact in self.draft.facts]
 
     @cached_property
-    def statement(self) -> Statement:
-        return Statement((*self.reading.statement.given, *self.facts), self.show)
+    def _relevant(self) -> list[Term]:
+        return relevant(self.reading.statement, self._stated) if self._stated else []
+
+    @cached_property
+    def facts(self) -> list[Term]:
+        """The few that are cheap to meet, and that an edited step is likely to need."""
+        return needful(self.show, self._relevant)
+
+    def _under(self, facts: Sequence[Term]) -> Statement:
+        return Statement((*self.reading.statement.given, *facts), self.show)
+
+    @cached_property
+    def sampling(self) -> Sampling:
+        return Sampling(map(self._under, dwindling(self.facts)), self.clock)
+
+    @cached_property
+    def signed(self) -> Sampling:
+        return Sampling([self.sampling.statement], self.clock, is_signed=True)
+
+    @cached_property
+    def in_full(self) -> Bench | None:
+        """With every fact that bears on it, if an instance of them all is found."""
+        whole = self._under(self._relevant)
+        if {*whole.given} == {*self.sampling.statement.given}:
+            return self.sampling.first
+        with suppress(OutOfTime):
+            return Sampling([whole], self.clock.share(0.3)).first
+        return None
+
+    @property
+    def tight_benches(self) -> Iterator[Bench]:
+        """At each, a bound that explains what stands on one side alone is an equation."""
+        given, alone = self.sampling.statement.given, {*self.one_sided}
+        bounds = (h for h in given if core_of(h).op in (Op.LE, Op.GE) and alone & h.names)
+        for bound in islice((h for h in bounds if len(h.names) > 1), _MOST_BOUNDS):
+            tight = Statement((attained(bound), *given), self.show)
+            if (bench := Sampling([tight], self.clock).first) and not bench.holds(self.show):
+                yield bench
 
     @cached_property
     def one_sided(self) -> Counter[Term]:
-        """The names that stand on one side alone, and that no hypothesis ties to others."""
+        """The names that stand on one side alone."""
         left, right = map(occurrences, self.sides or (TRUE, TRUE))
-        alone = Counter({x: n for x, n in (left + right).items() if not (left[x] and right[x])})
-        if alone:
-            links = (h for h in self.statement.given if self._links(h))
-            for x in frozenset[Term]().union(*(h.names for h in links)):
-                del alone[x]
-        return alone
-
-    def _links(self, hypothesis: Term) -> bool:
-        parts = subterms(hypothesis, inside_functions=True)
-        is_exact = any(part.op in (Op.EQ, Op.EQUAL) for part in parts)
-        return is_exact or (not self.is_an_equation and len(hypothesis.names) > 1)
+        return Counter({x: n for x, n in (left + right).items() if not (left[x] and right[x])})
 
     @cached_property
     def strangers(self) -> list[Term]:
-        """Those of them that stand only once, and so cannot cancel."""
-        return [x for x, count in self.one_sided.items() if count == 1]
+        """Those that stand only once, and so cannot cancel, and that no hypothesis ties."""
+        if not (once := [x for x, count in self.one_sided.items() if count == 1]):
+            return []
+        given = self._under(self.facts).given
+        links = (
+            h for h in given if is_an_equation(h) or (len(h.names) > 1 and not self.is_an_equation)
+        )
+        tied = frozenset[Term]().union(*(h.names for h in links))
+        return [x for x in once if x not in tied]
 
     @property
     def unbounded(self) -> list[Term]:
         """The names of which no hypothesis says more than the sign."""
-        bounded = (h.names for h in self.statement.given if ZERO not in h.args or h.size > 3)
+        bounded = (h.names for h in self.sampling.statement.given if not is_a_sign(h))
         tied = frozenset[Term]().union(*bounded)
         return [x for x in free_names(self.show) if x not in tied or x.sort is Sort.INTEGER]
 
     @cached_property
-    def signed_benches(self) -> list[Bench]:
-        return list(islice(benches(self.statement, self.clock, is_signed=True), 2))
-
-    @property
-    def tight_benches(self) -> list[Bench]:
-        """At each, one inequality that the step may use is an equation."""
-        given, found = self.statement.given, list[Bench]()
-        bounds = (h for h in given if h.op in (Op.LE, Op.GE) and len(h.names) > 1)
-        for bound in islice(bounds, _MOST_BOUNDS):
-            tight = Statement((eq(*bound.args), *given), self.show)
-            found += islice(benches(tight, self.clock), 1)
-        return [bench for bench in found if bench.has_values and not bench.holds(self.show)]
-
-    @cached_property
-    def all_benches(self) -> list[Bench]:
-        return list(benches(self.statement, self.clock))
-
-    @cached_property
-    def benches(self) -> list[Bench]:
-        return [bench for bench in self.all_benches if bench.has_values]
-
-    @cached_property
     def holds(self) -> bool:
-        return bool(self.benches) and all(bench.holds(self.show) for bench in self.benches)
+        return self.sampling.holds(self.show)
 
-    @cached_property
-    def fails(self) -> bool:
-        """At every shape, and an equation at most points."""
-        least = 0.8 if self.is_an_equation else 0.1
-        return bool(self.benches) and all(b.failing_share >= least for b in self.benches)
-
-    @property
-    def never_has_a_value(self) -> bool:
-        """Of an equation, whatever the signs."""
-        if self.benches or not self.is_an_equation or self.relation is not self.reading.show:
-            return False
-        return bool(self.all_benches) and not any(b.has_values for b in self.signed_benches)
-
-    @property
-    def holds_for_all_signs(self) -> bool:
-        own = [bench for bench in self.signed_benches if bench.has_values]
-        return bool(own) and all(bench.holds(self.show) for bench in own)
+    def fails(self, shapes: int | None = None) -> bool:
+        """An equation must at most points, or else have no value whatever the signs."""
+        if self.is_an_equation and self.sampling.has_no_value:
+            return self.signed.has_no_value
+        return self.sampling.fails(0.8 if self.is_an_equation else 0.1, shapes)
 
     @property
     def is_null(self) -> bool:
         """Whether its sides are 0 throughout."""
-        if self.relation is not self.reading.show:
-            return False
-        return self.benches[0].holds(relation(Op.EQ, self.sides[0], zero(self.sides[0].sort)))
+        if self.relation is not self.reading.show or (bench := self.sampling.first) is None:
+            return ZERO in self.sides
+        return bench.holds(relation(Op.EQ, self.sides[0], zero(self.sides[0].sort)))
 
     def failure(self) -> tuple[dict[str, str], tuple[str, str] | None]:
-        failing = [bench for bench in self.benches if bench.failing_share] or self.all_benches
-        return failing[0].failure() if failing else ({}, None)
+        found = (b for b in (self.in_full, *self.sampling) if b is not None and b.failing_share)
+        bench = next(found, None) or next(self.sampling.every(), None)
+        return ({}, None) if bench is None or bench.holds(self.show) else bench.failure()
 
-    def is_proved(self, share: float) -> bool:
+    @property
+    def is_proved(self) -> bool:
         """Granted that it has a value."""
-        statement = self.reading.statement
-        granted = (*self.reading.granted, *self.reading.facts)
-        return supported(statement, granted, self.clock.share(share)).judgement is not None
+        statement = self._under(self.reading.granted)
+        return supported(statement, self._stated, self.clock).judgement is not None
 
 
 def trials_of(draft: Draft | None, clock: Clock) -> list[Trial]:
     with suppress(Unreadable):
-        return [Trial(r, clock) for r in elaborated(draft)[:_MOST_READINGS]] if draft else []
+        return [Trial(r, draft, clock) for r in elaborated(draft)[:_MOST_READINGS]] if draft else []
     return []
 
 

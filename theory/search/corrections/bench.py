@@ -27,10 +27,11 @@ from theory.search.clock import Clock
 from theory.search.instances.equations import Solving, loosened, slacks_for, solved
 from theory.search.instances.hunt import UNFIT
 from theory.search.instances.points import Draws, complexity, rational
-from theory.search.instances.screen import TIE, Floats, Screen, sees
+from theory.search.instances.screen import TIE, Floats, Screen, is_estimated, sees
 from theory.search.instances.shapes import Cluster, Counts, Lenient, WrittenOut, allows, counts_in
 
 _DRAWS, _POINTS, _FEWEST = 1200, 48, 6
+_CLEARLY = -0.01  # a margin that an estimate does not explain
 _LARGEST = 6000  # nodes of a relation that is written out
 _MOST_COUNTS, _SHAPES_TRIED, _VARIANTS_TRIED = 6, 3, 2
 _DIMENSIONS, _COUNTS = (2, 3, 4, 1), (3, 4, 2, 5, 6, 1)
@@ -85,10 +86,11 @@ class Bench:
         for condition in sorted(instance.given, key=_binds):
             self._keep(self._points[:, : 4 * _POINTS if _binds(condition) else None])
             self._keep(self._points[:, self._spread(self._screen(condition) > 0)])
-        self._keep(self._points[:, : 4 * _POINTS])
+        self._keep(self._points[:, : _POINTS if is_estimated(instance.show) else 4 * _POINTS])
         self._keep(self._points[:, np.argsort(np.isnan(self.margins(show)), kind="stable")])
         self._keep(self._points[:, :_POINTS])
         self._margins = self.margins(show)
+        self._is_rough = is_estimated(instance.show)
 
     def _keep(self, points: Floats) -> None:
         if not points.shape[1]:
@@ -111,7 +113,8 @@ class Bench:
 
     @property
     def failing_share(self) -> float:
-        return float(np.sum(self._margins < 0) / max(np.sum(~np.isnan(self._margins)), 1))
+        is_failing = self._margins < (_CLEARLY if self._is_rough else 0)
+        return float(np.sum(is_failing) / max(np.sum(~np.isnan(self._margins)), 1))
 
     def has_slack(self, formula: Term) -> bool:
         """Whether an inequality holds strictly at some of the points."""
@@ -121,7 +124,9 @@ class Bench:
         """And not merely by having no value where the statement has one."""
         margins = self.margins(formula)
         needed = max(_FEWEST, int(np.sum(~np.isnan(self._margins))) // 3)
-        return not np.any(margins < 0) and int(np.sum(margins > 0)) >= needed
+        # Quadrature goes astray at some points, and no false equation holds at most.
+        astray = np.sum(margins == 1) // 2 if self._is_rough else 0
+        return bool(np.sum(margins < 0) <= astray and np.sum(margins > 0) >= needed)
 
     def is_tight(self, formula: Term) -> bool:
         """Whether the sides of an inequality are equal wherever they have values."""
@@ -171,7 +176,9 @@ def _binds(term: Term) -> bool:
 def benches(statement: Statement, clock: Clock, *, is_signed: bool = False) -> Iterator[Bench]:
     """The first few shapes that have instances. Signed ones have negative quantities too."""
     names = counts_in(statement)
-    if len(names) > _MOST_COUNTS or not sees(statement.show):
+    parts = subterms(*statement.given, statement.show, inside_functions=True)
+    has_a_supremum = any(part.op is Op.SUPREMUM for part in parts)  # slow, and often missed
+    if len(names) > _MOST_COUNTS or has_a_supremum or not sees(statement.show):
         return
     given = [part for formula in statement.given for part in flatten(Op.AND, formula)]
     cluster = Cluster(given, statement.show, names)

@@ -138,7 +138,7 @@ def clear_failure(formula: Term) -> float:
 
 
 @lru_cache(maxsize=1 << 12)
-def _is_estimated(term: Term) -> bool:
+def is_estimated(term: Term) -> bool:
     parts = subterms(term, inside_functions=True)
     return any(
         t.op in _ESTIMATED or (t.op in _OVER_A_RANGE and infinite_sign(t.args[2])) for t in parts
@@ -238,8 +238,8 @@ class Screen:
         if any(map(infinite_sign, relation.args)):
             left, right = np.arctan(left), np.arctan(right)
         gap, scale = right - left, np.abs(left) + np.abs(right)
-        noise = _ROUGH * (scale + 0.1) if _is_estimated(relation) else _TIED * scale
-        is_tied, margin = np.abs(gap) <= noise, gap / (scale + 1e-3)
+        noise = _ROUGH * (scale + 0.1) if is_estimated(relation) else _TIED * scale
+        is_tied, margin = np.abs(gap) - noise <= 0, gap / (scale + 1e-3)
         if relation.op in (Op.EQ, Op.NE):
             return np.where(is_tied, 1.0, -np.abs(margin)) * (1 if relation.op is Op.EQ else -1)
         tie = TIE if relation.op in (Op.LE, Op.GE) else -TIE
