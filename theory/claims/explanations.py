@@ -12,6 +12,7 @@ from numerics.terms.abbreviations import body_at
 from numerics.terms.tree import (
     FALSE,
     RELATIONS,
+    ZERO,
     Op,
     Term,
     all_of,
@@ -40,6 +41,7 @@ from theory.kernel.statement import Statement
 
 Parts = tuple[str | Term, ...]
 
+_MOST_SQUARES = 3
 _LETTERS = "stuvwrpq"
 _MOST_COMPARED = 6
 _CASE = "In the case "
@@ -309,6 +311,38 @@ def _is_exact(formula: Term) -> bool:
         return False
 
 
+def _listed(terms: Sequence[Term]) -> Parts:
+    return tuple(part for term in terms for part in (", ", term))[1:]
+
+
+def _said_of_squares(multipliers: Sequence[Term]) -> Parts:
+    parts = subterms(*multipliers)
+    squares = [t for t in parts if t.op is Op.INTEGER_POW and t.args[0].op is Op.ADD]
+    if len(squares) > 1:  # a sum with no negative term is more likely a cleared denominator
+        squares = [
+            t for t in squares if any(u.op is Op.NUMBER and u.value < 0 for u in subterms(t))
+        ]
+    if len(squares) > _MOST_SQUARES:
+        return (f"The difference of the sides is made up of {len(squares)} squares.",)
+    reason = ", as squares." if squares[1:] else ", as a square."
+    return (*_listed([ge(square, 0) for square in squares]), reason) if squares else ()
+
+
+def _said_of_cones(signs: Sequence[Term], moves: Sequence[Term]) -> Parts:
+    squares = sum(move.args[1] == ZERO for move in moves)
+    variables = [sign.args[0] for sign in signs if sign.args[0].names]
+    if not variables:
+        return ()
+    cones = len(moves) - squares + 1
+    return (
+        "Clear the denominators, and write all in terms of ",
+        *_listed(variables),
+        f", and of their differences in each of {cones} cases" if cones > 1 else "",
+        f". Take away {squares} square{'s' * (squares > 1)}" if squares else "",
+        ". The signs of the coefficients then show the inequality.",
+    )
+
+
 def _applied(instance: Instance, known: Knowledge) -> Parts:
     rule, args = instance.rule, instance.args
     if rule == "root_is_zero":
@@ -318,13 +352,11 @@ def _applied(instance: Instance, known: Knowledge) -> Parts:
         below = [] if infinite_sign(upper) else [lt(root, upper)]
         return ("By definition, ", all_of(*above, *below, eq(fn(root), 0)), ".")
     if rule == "combination":
-        squares = [
-            t
-            for part in args[::2]
-            for t in subterms(part)
-            if t.op is Op.INTEGER_POW and t.args[0].op is Op.ADD
-        ]
-        return (ge(squares[0], 0), ", as a square.") if len(squares) == 1 else ()
+        return _said_of_squares(args[::2])
+    if rule == "holder":
+        return (args[0], ", by Hölder's inequality with the weights ", *_listed(args[3::2]), ".")
+    if rule == "orthant":
+        return _said_of_cones(args[0].args, args[-1].args)
     if rule not in _REASONS or (rule == "compute" and _is_exact(args[0])):
         return ()
     parts = [

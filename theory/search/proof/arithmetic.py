@@ -123,6 +123,7 @@ def _close(
             lone = ((branch.algebra.ratio(t).lone_atom, v) for t, v in by_term.items())
             model = model or {atom: value for atom, value in lone if atom is not None}
             whole = whole and any(t.sort is Sort.INTEGER and v.q != 1 for t, v in by_term.items())
+    branch.session.countered = None if model is None or about else target
     if model is None and effort.rounds and solvers is _WORK:
         view = context.copy()
         if instance := Eliminator(view.algebra, clock).refuting(known_columns(view)):

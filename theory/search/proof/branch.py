@@ -58,6 +58,7 @@ class Effort:
     patience: int  # a multiple of the least work that z3 is given
     depth: int  # of nested appeals to calculus
     breadth: int = 1  # the ways to differentiate that are tried at each depth
+    certifies: bool = True  # polynomial certificates, which gain nothing from a second try
 
 
 GLANCE = Effort(0, 1, 0)
@@ -79,6 +80,7 @@ class Session:
     hints: Sequence[tuple[str, Assignment]] = ()
     library: Mapping[str, Statement] = field(default_factory=dict)  # cited only by name
     models: list[dict[Term, fmpq]] = field(default_factory=list)  # z3's near-counterexamples
+    countered: Term | None = None  # the latest target put to z3, if it met all facts without it
     before_calculus: Callable[[], None] = lambda: None  # a chance to call the search off
     serial: Iterator[int] = field(default_factory=count)
     samples: int = _SAMPLES

@@ -1,10 +1,21 @@
 """From the kernel's normal forms back to terms."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from flint import fmpq, fmpz
 
-from numerics.terms.tree import ONE, POWERS, ZERO, Op, Term, number, product, subterms, total
+from numerics.terms.tree import (
+    ONE,
+    POWERS,
+    ZERO,
+    Op,
+    Term,
+    flatten,
+    number,
+    product,
+    subterms,
+    total,
+)
 from theory.kernel.algebra import Algebra
 from theory.kernel.polynomials import NEGATIVE, POSITIVE, Factor, Monomial, Sparse
 
@@ -17,6 +28,14 @@ EXPONENTIALS = (Op.EXP, Op.SQRT, *sorted(POWERS))
 def is_algebraic(term: Term) -> bool:
     parts = subterms(term)
     return all(t.op in _ALGEBRAIC and not (t.op in POWERS and t.args[1].names) for t in parts)
+
+
+def summands(term: Term) -> Iterator[Term]:
+    for part in flatten(Op.ADD, term):
+        if part.op is Op.NEG:
+            yield from (t.args[0] if t.op is Op.NEG else -t for t in summands(part.args[0]))
+        else:
+            yield part
 
 
 def small_and_big(order: Term) -> tuple[Term, Term]:

@@ -27,6 +27,7 @@ RELATION_OF = {
     NEGATIVE | POSITIVE: Op.NE,
 }
 _MOST_COLUMNS = 250
+_LONGEST_FACTOR = 24  # terms
 _WORK = 100_000
 
 
@@ -116,6 +117,8 @@ def with_signs(algebra: Algebra, columns: list[Column]) -> list[Column]:
 def _completed_squares(polynomial: fmpq_mpoly) -> Iterator[fmpq_mpoly]:
     """Guesses at squares that add up to the polynomial, one leading term at a time."""
     for _ in range(6):
+        if len(polynomial) > _LONGEST_FACTOR:
+            return
         terms = sparse(polynomial)
         square = next(
             ((m, c) for m, c in terms if m and c > 0 and all(e % 2 == 0 for _, e in m)), None
@@ -140,7 +143,8 @@ def with_products(algebra: Algebra, columns: list[Column]) -> list[Column]:
     extra = [c for b in bases for c in _of_term(algebra, polynomial_term(algebra, sparse(b)) ** 2)]
     for equation in (column for column in columns if column.op is Op.EQ):
         extra += [equation * Column(RING.gen(a), algebra.atoms[a], TRUE, Op.GE) for a in atoms]
-    products = (a * b for a, b in combinations_with_replacement(columns, 2))
+    short = [column for column in columns if len(column.polynomial) <= _LONGEST_FACTOR]
+    products = (a * b for a, b in combinations_with_replacement(short, 2))
     extra += [p for p in products if p.polynomial.total_degree() <= max(degree, 2)]
     return with_signs(algebra, (columns + extra)[:_MOST_COLUMNS])
 

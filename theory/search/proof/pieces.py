@@ -1,7 +1,5 @@
 """An inequality in easier pieces: its summands one group at a time, or cases where it is tight."""
 
-from collections.abc import Iterator
-
 from flint import fmpq
 
 from numerics.terms.tree import (
@@ -12,7 +10,6 @@ from numerics.terms.tree import (
     all_of,
     call,
     eq,
-    flatten,
     free_names,
     ge,
     gt,
@@ -28,24 +25,19 @@ from theory.search.proof.arithmetic import by_arithmetic
 from theory.search.proof.boxes import by_subdivision
 from theory.search.proof.branch import GLANCE, Branch, Effort
 from theory.search.proof.cases import split
-from theory.search.proof.forms import ORDERS, is_algebraic
+from theory.search.proof.forms import ORDERS, is_algebraic, summands
 from theory.search.proof.slopes import by_slope
 
 _REACH = number(fmpq(1, 4))
-
-
-def _summands(term: Term) -> Iterator[Term]:
-    for part in flatten(Op.ADD, term):
-        yield from (-own for own in _summands(part.args[0])) if part.op is Op.NEG else [part]
 
 
 def by_summands(branch: Branch, target: Term, effort: Effort) -> Proof | None:
     """The algebraic summands and the others, where the samples show that each group will do."""
     if target.op not in ORDERS:
         return None
-    summands = list(_summands(surplus(target)))
-    plain = total(term for term in summands if is_algebraic(term))
-    others = total(term for term in summands if not is_algebraic(term))
+    parts = list(summands(surplus(target)))
+    plain = total(term for term in parts if is_algebraic(term))
+    others = total(term for term in parts if not is_algebraic(term))
     if not (plain.names and others.names and branch.points(target)):
         return None
     orders = [call(Op.GT if target.op in (Op.LT, Op.GT) else Op.GE, plain, 0), ge(others, 0)]

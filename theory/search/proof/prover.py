@@ -40,8 +40,8 @@ from theory.search.proof.preparation import computed, enclose, prepare_function
 QUICK = Effort(rounds=3, patience=1, depth=4)
 THOROUGH = (
     Effort(rounds=10, patience=2, depth=0),
-    Effort(rounds=4, patience=1, depth=3, breadth=3),
-    Effort(rounds=16, patience=8, depth=1),
+    Effort(rounds=4, patience=1, depth=3, breadth=3, certifies=False),
+    Effort(rounds=16, patience=8, depth=1, certifies=False),
 )
 
 _PREPARERS: dict[Op, Callable[[Branch, Term], None]] = {

@@ -3,12 +3,13 @@
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import cached_property, partial
-from itertools import islice
+from itertools import chain, islice, product
 
-from numerics.terms.tree import ONE, Op, Term, call, ge, implies, lt, negation, number
+from numerics.terms.tree import ONE, Op, Term, call, ge, implies, lt, negation, number, total
+from theory.kernel.algebra import Algebra
 from theory.kernel.context import Context
 from theory.kernel.evidence import Apply, Have, Proof, Rejected, Step
-from theory.kernel.polynomials import NEGATIVE, NULL, POSITIVE, sparse
+from theory.kernel.polynomials import NEGATIVE, NONZERO, NULL, sparse
 from theory.kernel.replay import added_by
 from theory.kernel.rules import axiom
 from theory.kernel.rules.cones import Orthant, orthant
@@ -17,13 +18,90 @@ from theory.search.clock import Clock
 from theory.search.proof.branch import at
 from theory.search.proof.forms import DENIAL, polynomial_term, power_product
 from theory.search.proof.polynomial.charts import Chart, charts
-from theory.search.proof.polynomial.constrained import Constrained
+from theory.search.proof.polynomial.constrained import Constrained, Summand
 from theory.search.proof.polynomial.cuts import Counterexample, Cutter
-from theory.search.proof.polynomial.facts import Fact, known_facts, linked
+from theory.search.proof.polynomial.facts import (
+    Fact,
+    by_radicals,
+    facts_for,
+    linked,
+    radicals_among,
+    scaled,
+)
 
 _MOST_CHARTS = 6
 _MOST_UNSIGNED = 4
-_WORK = (6_000, 150_000)  # terms of polynomials to cut, at a first and at a second try
+_MOST_SQUARINGS = 2
+_MOST_SQUARED_ATOMS = 6
+_LONGEST_SQUARED = 150
+_LITTLE_WORK, _MUCH_WORK = 20_000, 250_000  # see `cuts._cost`
+
+Steps = list[Step]
+Search = Callable[[Cutter, int], list[Term] | None]
+
+
+def _split(algebra: Algebra, goal: Term) -> tuple[Fact, Term]:
+    """The gap as a polynomial times a factor that is plainly positive, or not negative."""
+    form, strict = algebra.product(surplus(goal)), goal.op in (Op.LT, Op.GT)
+    way, kept, rest = -1 if form.constant < 0 else 1, [], [(number(abs(form.constant)), 1)]
+    for factor, exponent in form.factors:
+        signs, term = algebra.factor_sign(factor), polynomial_term(algebra, factor.terms)
+        may_vanish = strict and signs & NULL and exponent > 0
+        if signs & NONZERO == NONZERO or may_vanish:
+            own = exponent if may_vanish else exponent % 2
+            kept.append((term, own))
+            rest.append((term, exponent - own))
+        else:
+            way *= (-1) ** (exponent % 2) if signs & NEGATIVE else 1
+            rest.append((-term if signs & NEGATIVE else term, exponent))
+    core = algebra.ratio(way * power_product(kept)).top
+    return Fact(sparse(core), Op.GT if strict else Op.GE), power_product(rest)
+
+
+def _after(context: Context, steps: Iterable[Step]) -> Context:
+    for step in steps:
+        context = context.assume(*added_by(step, {}))
+    return context
+
+
+class _Atlas:
+    """The charts on which a polynomial may yet be shown to have its sign."""
+
+    def __init__(
+        self, context: Context, algebra: Algebra, goal: Fact, facts: list[Fact], clock: Clock
+    ) -> None:
+        self.context = context
+        self.cutters: list[tuple[Chart, Cutter]] = []
+        for chart in islice(charts(algebra, goal, facts), _MOST_CHARTS if goal.atoms else 0):
+            with suppress(Rejected):
+                problem = Orthant(*chart.arguments)
+                groups = [[problem.variables.index(y) for y in group] for group in chart.groups]
+                cutter = Cutter(problem.whole, problem.variables, groups, clock)
+                if cutter.is_plausible():
+                    self.cutters.append((chart, cutter))
+
+    def settled(self, search: Search, work: int) -> tuple[Steps, Term] | None:
+        """Some steps, and the formula that they show. Much work is shared among the charts."""
+        share = max(work // max(len(self.cutters), 1), _LITTLE_WORK)
+        for chart, cutter in list(self.cutters):
+            try:
+                if (moves := search(cutter, share)) is not None:
+                    return self._steps(chart, moves), chart.goals[0]
+            except (Counterexample, Rejected):
+                self.cutters.remove((chart, cutter))
+        return None
+
+    def _steps(self, chart: Chart, moves: list[Term]) -> Steps:
+        instance = at(orthant, *chart.arguments, Term(Op.AND, tuple(moves)))
+        laws = tuple(radical.law for radical in chart.radicals if radical.law is not None)
+        steps: Steps = [Apply(laws)] if laws else []
+        view = _after(self.context, steps).copy()
+        for condition in axiom(instance).conditions:
+            if not view.truth(condition):
+                if not view.assume(negation(condition)).absurd:
+                    raise Rejected(f"signs do not show {condition}")
+                steps.append(Have(condition, Proof()))
+        return [*steps, Apply((instance,))]
 
 
 class Certifier:
@@ -31,120 +109,135 @@ class Certifier:
 
     def __init__(self, context: Context, goal: Term, clock: Clock) -> None:
         self.context, self.goal, self.clock = context, goal, clock
-        self.view = context.copy()
-        self.algebra = self.view.algebra
-        self.core, self.cofactor = self._split(surplus(goal))
-        self.facts = known_facts(self.algebra)
+        self.denial = call(DENIAL[goal.op], *goal.args)
+        self.algebra = context.algebra.copy()
+        self.core, self.cofactor = _split(self.algebra, goal)
+        self.facts = facts_for(self.algebra, self.core)
         self.atoms = linked(self.core.atoms, self.facts)
-
-    def _split(self, gap: Term) -> tuple[Fact, Term]:
-        """The gap as a polynomial times a factor that is plainly positive, or not negative."""
-        algebra, strict = self.algebra, self.goal.op in (Op.LT, Op.GT)
-        form = algebra.product(gap)
-        way, kept, rest = -1 if form.constant < 0 else 1, [], [(number(abs(form.constant)), 1)]
-        for factor, exponent in form.factors:
-            signs, term = algebra.factor_sign(factor), polynomial_term(algebra, factor.terms)
-            may_vanish = strict and signs & NULL and exponent > 0
-            if signs & (NEGATIVE | POSITIVE) == NEGATIVE | POSITIVE or may_vanish:
-                own = exponent if may_vanish else exponent % 2
-                kept.append((term, own))
-                rest.append((term, exponent - own))
-            else:
-                way *= (-1) ** (exponent % 2) if signs & NEGATIVE else 1
-                rest.append((-term if signs & NEGATIVE else term, exponent))
-        core = algebra.ratio(way * power_product(kept)).top
-        return Fact(sparse(core), Op.GT if strict else Op.GE), power_product(rest)
+        self.near = [fact for fact in self.facts if fact.atoms <= self.atoms]
 
     @cached_property
-    def _cutters(self) -> list[tuple[Chart, Cutter]]:
-        found = []
-        for chart in islice(charts(self.algebra, self.core, self.facts), _MOST_CHARTS):
-            with suppress(Rejected):
-                problem = Orthant(*chart.arguments)
-                groups = [[problem.variables.index(y) for y in group] for group in chart.groups]
-                cutter = Cutter(problem.whole, problem.variables, groups, self.clock)
-                if cutter.is_plausible():
-                    found.append((chart, cutter))
-        return found
+    def _atlas(self) -> _Atlas:
+        return _Atlas(self.context, self.algebra, self.core, self.facts, self.clock)
 
-    def _on_charts(self, search: Callable[[Cutter], list[Term] | None]) -> list[Step] | None:
-        for chart, cutter in list(self._cutters):
-            try:
-                if (moves := search(cutter)) is not None and (steps := self._on(chart, moves)):
-                    return steps
-            except (Counterexample, Rejected):
-                self._cutters.remove((chart, cutter))
-        return None
+    def _checked(self, steps: Steps) -> Steps | None:
+        return steps if _after(self.context, steps).assume(self.denial).absurd else None
 
-    def _on(self, chart: Chart, moves: list[Term]) -> list[Step] | None:
-        instance = at(orthant, *chart.arguments, Term(Op.AND, tuple(moves)))
-        laws = tuple(radical.law for radical in chart.radicals if radical.law is not None)
-        steps: list[Step] = [Apply(laws)] if laws else []
-        view = self._after(steps).copy()
-        for condition in axiom(instance).conditions:
-            if not view.truth(condition):
-                if not view.assume(negation(condition)).absurd:
-                    return None
-                steps.append(Have(condition, Proof()))
-        return self._closed([*steps, Apply((instance,))], [(ONE, chart.goals[0])])
-
-    def _after(self, steps: Iterable[Step]) -> Context:
-        context = self.context
-        for step in steps:
-            context = context.assume(*added_by(step, {}))
-        return context
-
-    def _closed(self, steps: list[Step], summands: list[tuple[Term, Term]]) -> list[Step] | None:
+    def _closed(self, steps: Steps, summands: list[tuple[Term, Term]]) -> Steps | None:
         """The summands, each a multiplier and facts, add up to the core."""
-        denial = call(DENIAL[self.goal.op], *self.goal.args)
         parts = (part for m, facts in summands for part in (self.cofactor * m, facts))
-        steps = [*steps, Apply((at(combination, *parts, ONE, denial),))]
-        return steps if self._after(steps).assume(negation(self.goal)).absurd else None
+        return self._checked([*steps, Apply((at(combination, *parts, ONE, self.denial),))])
 
-    def by_differences(self, tries: int = len(_WORK)) -> list[Step] | None:
-        found = (self._on_charts(partial(Cutter.by_differences, work=w)) for w in _WORK[:tries])
-        return next(filter(None, found), None)
+    def _on_charts(self, search: Search, work: int) -> Steps | None:
+        found = self._atlas.settled(search, work)
+        return found and self._closed(found[0], [(ONE, found[1])])
 
-    def by_squares_in_cones(self) -> list[Step] | None:
-        return self._on_charts(partial(Cutter.by_squares, work=_WORK[-1]))
+    def _lemma(self, goal: Term, method: Callable[["Certifier"], Steps | None]) -> Steps | None:
+        if self.context.assume(negation(goal)).absurd:
+            return [Have(goal, Proof())]
+        steps = method(Certifier(self.context, goal, self.clock))
+        return steps and [Have(goal, Proof(tuple(steps)))]
 
-    def by_squares(self) -> list[Step] | None:
-        near = [fact for fact in self.facts if fact.atoms <= self.atoms]
-        problem = Constrained(self.algebra, self.core, near)
-        least = max(self.core.degree, *(fact.degree for fact in near), 1)
+    def _formulas(self, summands: list[Summand]) -> list[tuple[Term, Term]]:
+        return [
+            (multiplier, Term(Op.AND, tuple(fact.formula(self.algebra) for fact in facts)))
+            for multiplier, facts in summands
+        ]
+
+    def by_differences(self) -> Steps | None:
+        return self._on_charts(Cutter.by_differences, _LITTLE_WORK)
+
+    def by_cones(self) -> Steps | None:
+        searches = product((_LITTLE_WORK, _MUCH_WORK), (Cutter.by_differences, Cutter.by_squares))
+        return next(
+            filter(None, (self._on_charts(search, work) for work, search in searches)), None
+        )
+
+    def by_squares(self) -> Steps | None:
+        least = max(fact.degree for fact in (self.core, *self.near))
+        if len(self.atoms) > _MOST_SQUARED_ATOMS and (self.core.degree > 2 or self.near):
+            return None
+        problem = Constrained(self.algebra, self.core, self.near)
         for degree in [self.core.degree] if problem.is_homogeneous else range(least, least + 3):
             if (found := problem.summands(degree, self.clock)) is not None:
-                summands = [
-                    (multiplier, Term(Op.AND, tuple(fact.formula(self.algebra) for fact in facts)))
-                    for multiplier, facts in found
-                ]
-                if steps := self._closed([], summands):
+                if steps := self._closed([], self._formulas(found)):
                     return steps
         return None
 
-    def by_quadrants(self) -> list[Step] | None:
+    def by_contraposition(self) -> Steps | None:
+        """Where the goal fails, a curved hypothesis does. The goal's denial may have a chart."""
+        denied = self.context.assume(self.denial)
+        algebra = denied.algebra.copy()
+        facts = facts_for(algebra, self.core)
+        roots = {radical.atom for radical in radicals_among(algebra, sorted(self.atoms))}
+        for fact in [f for f in self.near if f.degree > 1 and f.atoms.isdisjoint(roots)][:2]:
+            others = [other for other in facts if other != fact]
+            for way in (-1, 1) if fact.op is Op.EQ else (-1,):
+                breach = Fact(scaled(fact.terms, way), Op.GE if fact.op is Op.GT else Op.GT)
+                atlas = _Atlas(denied, algebra, breach, others, self.clock)
+                found = atlas.settled(Cutter.by_differences, _LITTLE_WORK)
+                if found and _after(denied, found[0]).absurd:
+                    return [Have(implies(self.denial, self.goal), Proof(tuple(found[0])))]
+        return None
+
+    def by_squaring(self, depth: int = _MOST_SQUARINGS) -> Steps | None:
+        """A >= C from A >= 0 and A**2 >= C**2, if that has fewer square roots."""
+        algebra, core = self.algebra, self.core
+        roots = {r.atom for r in radicals_among(algebra, sorted(core.atoms)) if r.index == 2}
+        groups = by_radicals(core.terms, roots)
+        plain = groups.pop((), ())
+        gains = [
+            g for g in groups.values() if not algebra.sign(polynomial_term(algebra, g)) & NEGATIVE
+        ]
+        if not (depth and 0 < len(groups) <= 3 and len(core.terms) <= _LONGEST_SQUARED):
+            return None
+        if not gains or not algebra.sign(polynomial_term(algebra, plain)) & NEGATIVE:
+            gains.append(plain)
+        whole, larger = (
+            polynomial_term(algebra, core.terms),
+            total(polynomial_term(algebra, g) for g in gains),
+        )
+        squared = Fact(sparse(algebra.ratio(whole * (2 * larger - whole)).top), core.op)
+        laws = [f for f in self.near if f.op is Op.EQ and not f.atoms.isdisjoint(roots)]
+        multiples, rest = Constrained(algebra, squared, laws).reduced()
+        if len(by_radicals(sparse(algebra.ratio(rest).top), roots).keys() - {()}) >= len(groups):
+            return None
+        sign, square = call(core.op, larger, 0), call(core.op, rest, 0)
+        first = self._lemma(sign, Certifier.by_cones)
+        second = first and self._lemma(square, partial(Certifier.by_any_means, depth=depth - 1))
+        if not (first and second):
+            return None
+        # With N = C - A, the denial's surplus: (A**2 - C**2) + 2 A N + N**2 = 0.
+        shown = call(core.op, whole, 0)
+        denial = call(DENIAL[core.op], whole, 0)
+        summands = [(ONE, square), *self._formulas(multiples)]
+        summands += [(number(2), call(Op.AND, sign, denial)), (ONE, call(Op.AND, denial, denial))]
+        inner = [*first, *second, Apply((at(combination, *chain(*summands)),))]
+        if not _after(self.context, inner).assume(denial).absurd:
+            return None
+        return self._closed([Have(shown, Proof(tuple(inner)))], [(ONE, shown)])
+
+    def by_quadrants(self) -> Steps | None:
         """By the sign of each atom that no linear fact bounds."""
-        bounded = {a for f in self.facts if f.degree == 1 and f.op is not Op.EQ for a in f.atoms}
+        bounded = {a for f in self.near if f.degree == 1 and f.op is not Op.EQ for a in f.atoms}
         free = sorted(self.atoms - bounded)
         if not 0 < len(free) <= _MOST_UNSIGNED:
             return None
-        steps: list[Step] = []
+        steps: Steps = []
         x = self.algebra.atoms[free[0]]
         for case in (ge(x, 0), lt(x, 0)):
             context, inner = self.context.assume(case), []
-            if not context.assume(negation(self.goal)).absurd:
+            if not context.assume(self.denial).absurd:
                 own = Certifier(context, self.goal, self.clock)
                 if not (inner := own.by_quadrants() or own.by_differences() or []):
                     return None
             steps.append(Have(implies(case, self.goal), Proof(tuple(inner))))
         return steps
 
-    def by_any_means(self) -> list[Step] | None:
-        if not self.core.atoms:
-            return None
-        return (
-            self.by_differences()
-            or self.by_squares_in_cones()
-            or self.by_squares()
-            or self.by_quadrants()
-        )
+    def by_any_means(self, depth: int = _MOST_SQUARINGS) -> Steps | None:
+        methods = (self.by_cones, self.by_contraposition, partial(self.by_squaring, depth))
+        for method in (*methods, self.by_squares, self.by_quadrants) if self.core.atoms else ():
+            with suppress(Rejected):
+                if steps := method():
+                    return steps
+        return None

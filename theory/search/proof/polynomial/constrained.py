@@ -89,5 +89,13 @@ class Constrained:
             power = base**2 if len(square.base) <= _LONGEST_POWER else base * base
             multiplier = number(square.coefficient) * (ONE if base == ONE else power)
             found.append((multiplier, beside[square.block]))
-        quotients = zip(self._divided(rest)[0], self.equations, strict=True)
-        return found + [(self._term(q), (fact,)) for q, fact in quotients if not q.is_zero()]
+        return found + self._multiples(self._divided(rest)[0])
+
+    def reduced(self) -> tuple[list[Summand], Term]:
+        """The goal as multiples of the equations, and a remainder."""
+        quotients, rest = self._divided(self.target)
+        return self._multiples(quotients), self._term(rest)
+
+    def _multiples(self, quotients: list[fmpq_mpoly]) -> list[Summand]:
+        pairs = zip(quotients, self.equations, strict=True)
+        return [(self._term(q), (fact,)) for q, fact in pairs if not q.is_zero()]

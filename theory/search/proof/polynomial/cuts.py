@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import combinations
+from math import comb, prod
 from random import Random
 
 from flint import arb, fmpq, fmpq_mpoly
@@ -17,7 +18,7 @@ from theory.search.proof.polynomial.squares import Block, decomposed, monomials
 _MOST_ROUNDS = 14
 _MOST_STALLED = 6  # distinct cones in which squares are sought
 _PROBES = 24
-_CUT_COST = 40  # in terms of a polynomial, whatever its size
+_CUT_COST = 60  # whatever the size
 
 
 class Counterexample(Exception):
@@ -44,6 +45,8 @@ class Cutter:
     ) -> None:
         self.whole, self.variables, self.groups, self.clock = whole, variables, groups, clock
         self.work = 0
+        self._is_squared = False
+        self._spent = 0  # the most work with which differences have failed
 
     def is_plausible(self) -> bool:
         random = Random(0)
@@ -58,7 +61,9 @@ class Cutter:
 
     def by_differences(self, work: int) -> list[Term] | None:
         """Raises `Counterexample` if it meets one."""
-        top, self.work = _Node(self.whole), work
+        if work <= max(self._spent, _cost(self.whole)):
+            return None
+        top, self.work, self._spent = _Node(self.whole), work, work
         unsettled = [] if self.whole.is_settled else [top]
         for _ in range(_MOST_ROUNDS):
             unsettled = [part for node in unsettled for part in self._round(node)]
@@ -68,8 +73,12 @@ class Cutter:
 
     def by_squares(self, work: int) -> list[Term] | None:
         """In the whole orthant, or else in each cone that one round leaves unsettled."""
-        if any(self.whole.goals[0][0].degrees()[root.variable] for root in self.whole.roots):
+        goal = self.whole.goals[0][0]
+        used = [i for i, degree in enumerate(goal.degrees()) if degree > 0]
+        size = comb(int(goal.total_degree()) + len(used) - 1, len(used) - 1) if used else 0
+        if self._is_squared or size**2 > work or any(r.variable in used for r in self.whole.roots):
             return None
+        self._is_squared = True
         if (moves := self._squares(self.whole)) is not None:
             return moves
         top, self.work = _Node(self.whole), work
@@ -146,9 +155,21 @@ def _fits(monomial: fmpq_mpoly, goal: fmpq_mpoly) -> bool:
 
 
 def _cost(cone: Cone) -> int:
+    """Of one cut, in a unit of about two microseconds. Removing a root raises the degree."""
     goal = cone.goals[0][0]
-    squarings = sum(goal.degrees()[root.variable] > 0 for root in cone.roots)
-    return _CUT_COST + sum(len(goal) for goal, _ in cone.goals) * int(4**squarings)
+    terms = sum(len(own) * max(int(own.total_degree()) // 4, 1) for own, _ in cone.goals)
+    roots = [root for root in cone.roots if goal.degrees()[root.variable] > 0]
+    if not roots:
+        return _CUT_COST + terms
+    products = {tuple(m[root.variable] for root in roots) for m in goal.monoms()}
+    degrees = sorted((root.degree for root in roots), reverse=True)
+    growth = prod(degrees[: max(len(products) - 1, 1)])
+    insides = (int(max(r.above.total_degree(), r.below.total_degree())) / r.degree for r in roots)
+    degree = (int(goal.total_degree()) + sum(max(inside - 1, 0) for inside in insides)) * growth / 2
+    free = max(len(_involved(cone)) - len(cone.roots) - 1, 1)
+    bits = growth * max(c.height_bits() for c in goal.coeffs())
+    pairs = comb(int(degree) + free, free) ** 2 * (1 + bits // 200)
+    return int(2 * _CUT_COST * 3 ** len(roots) + terms + pairs // 8)
 
 
 def _involved(cone: Cone) -> set[int]:

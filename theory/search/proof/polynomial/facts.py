@@ -1,6 +1,6 @@
 """What a context knows about a polynomial's atoms: signs of factors, and radicals' equations."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -14,6 +14,7 @@ from theory.kernel.rules.functions import basics, radical
 from theory.search.proof.branch import at
 from theory.search.proof.forms import polynomial_term
 
+_RADICALS = (Op.SQRT, Op.ABS, Op.POW)
 _LARGEST_INDEX = 6
 _ORIENTED = {
     POSITIVE: (Op.GT, 1),
@@ -49,7 +50,7 @@ class Fact:
 
     @cached_property
     def degree(self) -> int:
-        return max(degree(monomial) for monomial, _ in self.terms)
+        return max((degree(monomial) for monomial, _ in self.terms), default=0)
 
     @property
     def is_homogeneous(self) -> bool:
@@ -62,14 +63,18 @@ class Fact:
 UNITY = Fact((((), fmpq(1)),), Op.GT)
 
 
-def known_facts(algebra: Algebra) -> list[Fact]:
-    """In an order that does not depend on that of the hypotheses."""
+def facts_for(algebra: Algebra, goal: Fact) -> list[Fact]:
+    """The known signs of factors, simplest first, but for the equations of other radicals."""
+    own = {radical.atom for radical in radicals_among(algebra, sorted(goal.atoms))}
     facts = []
     for factor, signs in list(algebra.signs.items()):
-        is_current = all(algebra.ratio(algebra.atoms[a]).lone_atom == a for a in factor.atoms)
-        if signs in _ORIENTED and is_current:
+        terms = {atom: algebra.atoms[atom] for atom in factor.atoms}
+        if signs in _ORIENTED and all(algebra.ratio(t).lone_atom == a for a, t in terms.items()):
             op, way = _ORIENTED[signs]
-            facts.append(Fact(scaled(factor.terms, way), op))
+            fact = Fact(scaled(factor.terms, way), op)
+            is_foreign = any(t.op in _RADICALS and a not in own for a, t in terms.items())
+            if not (is_foreign and op is Op.EQ and fact.degree > 1):
+                facts.append(fact)
     return sorted(facts, key=lambda fact: (fact.degree, len(fact.terms)))
 
 
@@ -93,7 +98,7 @@ class Radical:
 
 def radical_of(algebra: Algebra, atom: int) -> Radical | None:
     term = algebra.atoms[atom]
-    if term.op not in (Op.SQRT, Op.ABS, Op.POW):
+    if term.op not in _RADICALS:
         return None
     base, law = term.args[0], at(basics, term)
     if term.op is Op.POW:
@@ -121,3 +126,12 @@ def radicals_among(algebra: Algebra, atoms: Iterable[int]) -> list[Radical]:
             inner = radicals_among(algebra, atoms_in(own.below, own.above))
             found.update((r.atom, r) for r in (*inner, own))
     return list(found.values())
+
+
+def by_radicals(terms: Sparse, radicals: Container[int]) -> dict[Monomial, Sparse]:
+    """The terms, grouped by the product of radicals that each holds."""
+    groups: dict[Monomial, Sparse] = {}
+    for term in terms:
+        key = tuple(pair for pair in term[0] if pair[0] in radicals)
+        groups[key] = (*groups.get(key, ()), term)
+    return groups

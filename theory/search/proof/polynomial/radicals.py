@@ -1,15 +1,12 @@
-"""Sums of more radicals than squaring can remove: by Hölder's inequality, or by tangents."""
+"""Sums of more radicals than squaring can remove: by Hölder's inequality."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from math import lcm
-
-from flint import fmpq
 
 from numerics.terms.tree import ONE, Op, Term, call, number, total
 from theory.kernel.algebra import Algebra
 from theory.kernel.evidence import Proof
-from theory.kernel.polynomials import NEGATIVE, POSITIVE, Monomial, sparse
+from theory.kernel.polynomials import NEGATIVE, POSITIVE, sparse
 from theory.kernel.rules import axiom
 from theory.kernel.rules.holder import holder
 from theory.kernel.rules.multipliers import combination, surplus
@@ -21,7 +18,7 @@ from theory.search.proof.forms import (
     simplified,
     small_and_big,
 )
-from theory.search.proof.polynomial.facts import radicals_among
+from theory.search.proof.polynomial.facts import by_radicals, radicals_among
 from theory.search.proof.polynomial.samples import Samples
 from theory.search.proof.polynomial.weights import Summands, Weigher
 
@@ -49,15 +46,10 @@ def _parts(algebra: Algebra, gap: Term) -> list[_Part]:
             below[min(factor.atoms)] = -exponent
         elif exponent < 0:
             return []
-    groups: dict[Monomial, list[tuple[Monomial, fmpq]]] = defaultdict(list)
-    for monomial, coefficient in sparse(ratio.top):
-        plain = tuple(pair for pair in monomial if pair[0] not in radicals)
-        groups[tuple(pair for pair in monomial if pair not in plain)].append((plain, coefficient))
     parts = []
-    for key, terms in groups.items():
-        scale = simplified(
-            algebra, polynomial_term(algebra, tuple(terms)) * power_product(divisors)
-        )
+    for key, terms in by_radicals(sparse(ratio.top), radicals).items():
+        plain = tuple((tuple(pair for pair in m if pair not in key), c) for m, c in terms)
+        scale = simplified(algebra, polynomial_term(algebra, plain) * power_product(divisors))
         powers = [(r, dict(key).get(atom, 0) - below.get(atom, 0)) for atom, r in radicals.items()]
         index = lcm(*(r.index for r, n in powers if n))
         insides = [
@@ -103,11 +95,12 @@ def by_holder(branch: Branch, target: Term, rational: Method) -> Proof | None:
                 enough, GLANCE, rational
             ):
                 trial.apply(instance)
-                return _added_up(trial, target, [order])
+                return added_up(trial, target, [order])
     return None
 
 
-def _added_up(branch: Branch, target: Term, orders: list[Term]) -> Proof | None:
+def added_up(branch: Branch, target: Term, orders: list[Term]) -> Proof | None:
+    """The orders are facts, and their surpluses add up to the target's."""
     denial = call(DENIAL[target.op], *target.args)
     branch.apply(at(combination, *(part for order in (*orders, denial) for part in (ONE, order))))
     return branch.by_signs(target)
