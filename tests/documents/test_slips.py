@@ -41,7 +41,8 @@ def drafts(path):
 
 def suspected(draft, clock):
     draft = draft.narrowed()
-    return suspicion(draft, elaborated(draft), elaborated(draft.without_context()), clock)
+    plain = elaborated(draft.without_context())
+    return suspicion(draft, elaborated(draft), plain, clock, fails_in_context=True)
 
 
 def corrected(path, fix):

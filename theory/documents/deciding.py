@@ -57,11 +57,12 @@ class StepJob:
             return
         context = InContext(self.draft, decisions, readings)
         yield (decisions := context.decisions(clock.share(_IN_CONTEXT), is_explained=self.explain))
-        if any(decision.verdict is not Verdict.NEEDS_CONTEXT for decision in decisions):
-            return
-        if self.may_find and (suspect := context.suspect(clock)) is not None:
+        may_be_suspect = self.may_find and all(map(_may_fail, decisions))
+        if may_be_suspect and (suspect := context.suspect(clock)) is not None:
             yield (suspect,)
-        elif self.may_mend and readings:
+        elif (
+            self.may_mend and readings and {d.verdict for d in decisions} == {Verdict.NEEDS_CONTEXT}
+        ):
             if offer := advice(plain, readings, clock.share(_ADVISING)):
                 yield tuple(replace(d, **offer._asdict()) for d in decisions)
 
@@ -91,6 +92,12 @@ class StepJob:
                 yield Decision(Verdict.UNDECIDED, echo, reason=_CUSTOM)
             else:
                 yield Decision(verdict, echo, statement, answer)
+
+
+def _may_fail(decision: Decision) -> bool:
+    """A failure that the kernel cannot certify, as of an integral, leaves a step undecided."""
+    is_untested = decision.verdict is Verdict.UNDECIDED and not decision.answer.progress.tested
+    return is_untested or decision.verdict is Verdict.NEEDS_CONTEXT
 
 
 def _despite_doubts(reading: Elaborated, clock: Clock) -> Iterator[Decision]:

@@ -33,6 +33,7 @@ class InContext:
         self.whole, self.alone, self.plain = whole, alone, plain
         self.is_a_finding = any(decision.verdict.is_finding for decision in alone)
         self.draft, self.readings = self._read()
+        self.fails = True  # at an instance that meets all the facts, if there are any
 
     def _read(self) -> tuple[Draft, list[Elaborated]]:
         """A stale definition can stop the reading. A witness beats a proof through other steps."""
@@ -57,6 +58,7 @@ class InContext:
             self._decided(own, clock.share(1 / (len(readings) - i)), is_explained)
             for i, own in enumerate(readings)
         )
+        self.fails = all(own.verdict is Verdict.NEEDS_CONTEXT for own in found)
         before = {decision.verdict for decision in alone}
         if Verdict.UNREAD in before or any(own.verdict is Verdict.PROVED for own in found):
             return found
@@ -84,7 +86,8 @@ class InContext:
     def suspect(self, clock: Clock) -> Decision | None:
         if self.is_a_finding:
             return None
-        if (found := suspicion(self.draft, self.readings, self.plain, clock)) is None:
+        found = suspicion(self.draft, self.readings, self.plain, clock, fails_in_context=self.fails)
+        if found is None:
             return None
         reading = self.readings[0]
         grounds = grounds_of(reading, self.whole)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 from numerics.terms.tree import Op, Sort, Term, subterms
 from theory.documents.elaboration.arrays import is_array
@@ -9,6 +10,7 @@ from theory.documents.slips.chain import LEFT, RIGHT, bridged, side_at, signs_be
 from theory.documents.slips.edits import Slip
 from theory.documents.slips.indices import misplaced_index
 from theory.documents.slips.mending import Mend, Mender
+from theory.documents.slips.shapes import misfits_in, refitted
 from theory.documents.slips.trials import Trial, holding
 from theory.documents.syntax.syntax import Shape, letters_in
 from theory.search.corrections.excuses import holds_in_a_limit, holds_in_a_special_case
@@ -28,7 +30,7 @@ class Evidence:
     side: int | None = None  # that is blamed
 
 
-def evidence_of(trials: Sequence[Trial]) -> Evidence | None:
+def evidence_of(trials: Sequence[Trial], *, fails_in_context: bool) -> Evidence | None:
     """Every reading must fail. The cheap tests come first, since most steps have no evidence."""
     if any(len(trial.sides) != 2 or trial.relation.op is Op.NE for trial in trials):
         return None
@@ -36,13 +38,25 @@ def evidence_of(trials: Sequence[Trial]) -> Evidence | None:
     if (misplaced := misplaced_index(mender.sites)) is not None:
         site, words = misplaced
         return Evidence(words, side=side_at(mender.draft, site.span))
+    if all(misfits_in(trial.show) for trial in trials):
+        return _of_shapes(mender)
     if not mender.trial.is_an_equation:
-        found = _of_an_inequality(mender)
+        if fails_in_context and not trials[1:] and (found := _of_a_bound(mender)) is not None:
+            return found
+        found = _of_a_direction(mender)
     elif (found := _of_a_chain(mender)) is None:
         found = _of_a_stranger(mender) if mender.trial.strangers else _of_an_equation(mender)
     if found is None or not all(trial.fails() for trial in trials):
         return None
     return None if mender.trial.is_an_equation and _is_excused(mender.trial) else found
+
+
+def _of_shapes(mender: Mender) -> Evidence | None:
+    if (mend := refitted(mender)) is None:
+        return None
+    misfit = misfits_in(mender.trial.show)[0]
+    words = f"its shapes do not fit: a {misfit.args[0].sort} stands where a {misfit.sort} is needed"
+    return Evidence(words, mend if mend.trial.holds else None, mend.side)
 
 
 def _of_an_equation(mender: Mender) -> Evidence | None:
@@ -150,17 +164,30 @@ def _has_kin(mender: Mender) -> bool:
     return len(marks) > len({letters_in(node.tokens[:1]) for node in nodes})
 
 
-def _of_an_inequality(mender: Mender) -> Evidence | None:
-    """Most edits only loosen one. Those count that make it exact, or that turn it round."""
+def _is_closed(trial: Trial) -> bool:
+    """Of an inequality: its quantities are accounted for."""
+    is_small = len(trial.one_sided) <= _MOST_ONE_SIDED
+    return all(side.names for side in trial.sides) and is_small and not trial.strangers
+
+
+def _of_a_bound(mender: Mender) -> Evidence | None:
+    """Most edits only loosen an inequality. One counts if it makes it exact."""
     trial = mender.trial
-    if any(not side.names for side in trial.sides) or len(trial.one_sided) > _MOST_ONE_SIDED:
+    if not _is_closed(trial):
         return None
-    if trial.strangers or not trial.fails(shapes=1) or (first := trial.sampling.first) is None:
-        return None
-    for mend in mender.mends(_OF_BOUNDS, tight_at=[first, *trial.tight_benches]):
+    benches = list(trial.tight_benches)
+    if not trial.one_sided and trial.fails(shapes=1):
+        benches += islice(trial.sampling, 1)
+    for mend in mender.mends(_OF_BOUNDS, tight_at=benches) if benches else ():
         if not mend.trial.is_a_copy and mend.trial.signed.holds(mend.trial.show):
-            if trial.in_full is not None:
-                return Evidence(mend=mend, side=mend.side)
+            return Evidence(mend=mend, side=mend.side)
+    return None
+
+
+def _of_a_direction(mender: Mender) -> Evidence | None:
+    trial = mender.trial
+    if not _is_closed(trial) or (first := trial.sampling.first) is None:
+        return None
     if first.failing_share < 0.9 or holds_in_a_limit(trial.show, trial.unbounded, first):
         return None
     turned = [m for m in mender.mends({Slip.DIRECTION}) if m.trial.signed.holds(m.trial.show)]

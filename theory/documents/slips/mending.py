@@ -37,7 +37,7 @@ class Mend:
             self.breaks_a_neighbour,
             not site.formula.is_the_step,
             self.change.slip.is_weak,
-            self.change.slip is Slip.FACTOR_TWO,
+            self.change.slip is Slip.FACTOR_TWO or site.node.latex == "1",
             -self.likeness,
             self.side != RIGHT,
             self.change.slip.value,
@@ -55,7 +55,7 @@ class Mender:
         return sites_of(self.draft, self.trial.reading)
 
     @cached_property
-    def _changes(self) -> list[Change]:
+    def changes(self) -> list[Change]:
         return changes(self.sites)
 
     def neighbour_holds(self, side: int) -> bool:
@@ -76,7 +76,7 @@ class Mender:
             return []
         wanted = [
             change
-            for change in self._changes
+            for change in self.changes
             if change.slip in slips and (not at or change.site in at)
         ]
         if Slip.NUMERAL in slips and self.trial.is_an_equation:

@@ -18,17 +18,23 @@ _MOST_READINGS, _MOST_QUOTED = 6, 36  # tokens
 
 
 def suspicion(
-    draft: Draft, readings: Sequence[Elaborated], plain: Sequence[Elaborated], clock: Clock
+    draft: Draft,
+    readings: Sequence[Elaborated],
+    plain: Sequence[Elaborated],
+    clock: Clock,
+    *,
+    fails_in_context: bool,
 ) -> Suspicion | None:
-    """For a step that fails. The plain readings are those without the facts of the text."""
+    """For a step that fails. The plain readings are those without the facts of the text.
+
+    It fails in context if an instance has been found that meets all the facts.
+    """
     if not readings or len(readings) > _MOST_READINGS:
         return None
     draft = without_its_chain(draft)
     trials = [Trial(reading, draft, clock) for reading in readings]
     with suppress(OutOfTime):
-        if (evidence := _evidence(trials, plain)) is None:
-            return None
-        if any(t.in_full is not None and not t.in_full.failing_share for t in trials):
+        if (evidence := _evidence(trials, plain, fails_in_context)) is None:
             return None
         instance, sides = trials[0].failure()
         if (mend := evidence.mend) is None:
@@ -41,16 +47,16 @@ def suspicion(
     return None
 
 
-def _evidence(trials: Sequence[Trial], plain: Sequence[Elaborated]) -> Evidence | None:
+def _evidence(trials: Sequence[Trial], plain: Sequence[Elaborated], fails: bool) -> Evidence | None:
     """What needs no context is the surer, and the cheaper to find."""
     trial = trials[0]
     bare = [Trial(reading, trial.draft.without_context(), trial.clock) for reading in plain]
     if 0 < len(bare) <= _MOST_READINGS:
-        if (found := evidence_of(bare)) is not None:
+        if (found := evidence_of(bare, fails_in_context=fails)) is not None:
             return found
         if bare[0].show == trial.show and not trial.facts:
             return None
-    return evidence_of(trials)
+    return evidence_of(trials, fails_in_context=fails)
 
 
 def _is_proved(draft: Draft | None, clock: Clock) -> bool:

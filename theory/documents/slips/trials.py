@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import islice
+from itertools import chain
 
 from numerics.terms.definitions import zero
 from numerics.terms.tree import (
@@ -28,6 +28,8 @@ from theory.search.corrections.hypotheses import (
     attained,
     core_of,
     dwindling,
+    full_ranges,
+    is_a_range,
     is_a_sign,
     is_an_equation,
     needful,
@@ -79,7 +81,9 @@ class Trial:
         return needful(self.show, self._relevant)
 
     def _under(self, facts: Sequence[Term]) -> Statement:
-        return Statement((*self.reading.statement.given, *facts), self.show)
+        return Statement(
+            (*self.reading.statement.given, *full_ranges(self.show), *facts), self.show
+        )
 
     @cached_property
     def sampling(self) -> Sampling:
@@ -102,18 +106,22 @@ class Trial:
     @property
     def tight_benches(self) -> Iterator[Bench]:
         """At each, a bound that explains what stands on one side alone is an equation."""
-        given, alone = self.sampling.statement.given, {*self.one_sided}
+        given, alone = self._under(self.facts).given, {*self.one_sided}
+        exact = [h for h in given if is_a_range(h) or is_an_equation(h)]
         bounds = (h for h in given if core_of(h).op in (Op.LE, Op.GE) and alone & h.names)
-        for bound in islice((h for h in bounds if len(h.names) > 1), _MOST_BOUNDS):
-            tight = Statement((attained(bound), *given), self.show)
-            if (bench := Sampling([tight], self.clock).first) and not bench.holds(self.show):
+        near = sorted((h for h in bounds if len(h.names) > 1), key=is_a_range)
+        for bound in near[:_MOST_BOUNDS]:
+            tight = Statement((attained(bound), *exact), self.show)
+            if (bench := Sampling([tight], self.clock).first) and bench.failing_share:
                 yield bench
 
     @cached_property
     def one_sided(self) -> Counter[Term]:
         """The names that stand on one side alone."""
         left, right = map(occurrences, self.sides or (TRUE, TRUE))
-        return Counter({x: n for x, n in (left + right).items() if not (left[x] and right[x])})
+        sizes = self.reading.statement.dimensions
+        both = left + right
+        return Counter({x: both[x] for x in both if not (left[x] and right[x]) and x not in sizes})
 
     @cached_property
     def strangers(self) -> list[Term]:
@@ -152,14 +160,18 @@ class Trial:
         return bench.holds(relation(Op.EQ, self.sides[0], zero(self.sides[0].sort)))
 
     def failure(self) -> tuple[dict[str, str], tuple[str, str] | None]:
-        found = (b for b in (self.in_full, *self.sampling) if b is not None and b.failing_share)
+        found = (
+            b
+            for b in chain([self.in_full], self.sampling, self.tight_benches)
+            if b is not None and b.failing_share
+        )
         bench = next(found, None) or next(self.sampling.every(), None)
         return ({}, None) if bench is None or bench.holds(self.show) else bench.failure()
 
     @property
     def is_proved(self) -> bool:
         """Granted that it has a value."""
-        statement = self._under(self.reading.granted)
+        statement = Statement((*self.reading.statement.given, *self.reading.granted), self.show)
         return supported(statement, self._stated, self.clock).judgement is not None
 
 

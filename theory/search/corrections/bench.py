@@ -32,7 +32,7 @@ from theory.search.instances.shapes import Cluster, Counts, Lenient, WrittenOut,
 
 _DRAWS, _POINTS, _FEWEST = 1200, 48, 6
 _CLEARLY = -0.01  # a margin that an estimate does not explain
-_LARGEST = 6000  # nodes of a relation that is written out
+_LARGEST = 1500  # distinct nodes of a relation that is written out
 _MOST_COUNTS, _SHAPES_TRIED, _VARIANTS_TRIED = 6, 3, 2
 _DIMENSIONS, _COUNTS = (2, 3, 4, 1), (3, 4, 2, 5, 6, 1)
 _SMALL = np.array([1 / 2, 1 / 4, 3 / 4, 1 / 3, 2 / 3, 1 / 5, 2 / 5, 3 / 5, 4 / 5, 1 / 10, 9 / 10])
@@ -188,7 +188,7 @@ def benches(statement: Statement, clock: Clock, *, is_signed: bool = False) -> I
             clock.check()
             try:
                 instance = cluster.instance(counts, variant)
-                if instance.show.size > _LARGEST:
+                if len(subterms(instance.show, inside_functions=True)) > _LARGEST:
                     return
                 bench = Bench(instance, statement.show, is_signed, clock)
             except UNFIT:

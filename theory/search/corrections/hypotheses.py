@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 
-from numerics.terms.sorts import Sort
-from numerics.terms.tree import ZERO, Op, Term, eq, subterms
+from numerics.terms.sorts import Sort, dimensions_in
+from numerics.terms.tree import ZERO, Op, Term, dimension, eq, subterms
 
 _LARGEST, _MOST_EQUATIONS, _MOST_BOUNDS = 120, 4, 4
 _COSTLY = (Op.INTEGRAL, Op.SUPREMUM, Op.LIMIT, Op.FIT, Op.EXISTS, Op.DEFINED)
@@ -31,7 +31,7 @@ def attained(bound: Term) -> Term:
     return eq(*bound.args)
 
 
-def _is_a_range(fact: Term) -> bool:
+def is_a_range(fact: Term) -> bool:
     core = core_of(fact)
     is_definite = core.op in (Op.DEFINITE, Op.SEMIDEFINITE, Op.INDEPENDENT)
     is_small = len(core.names) == 1 or (core.size <= 5 and not core.is_typed)
@@ -60,17 +60,33 @@ def needful(show: Term, facts: Sequence[Term]) -> list[Term]:
     """The ranges, then the nearest equations, and for an inequality the nearest bounds."""
     cheap = list(filter(_is_cheap, dict.fromkeys(facts)))
     others = [
-        x for x in cheap if not _is_a_range(x) and (is_an_equation(x) or not is_an_equation(show))
+        x for x in cheap if not is_a_range(x) and (is_an_equation(x) or not is_an_equation(show))
     ]
     others = _closed(others, show.names)
     equations = list(filter(is_an_equation, others))[:_MOST_EQUATIONS]
     bounds = [x for x in others if not is_an_equation(x)][:_MOST_BOUNDS]
     names = show.names.union(*(x.names for x in (*equations, *bounds)))
-    return [*(x for x in cheap if _is_a_range(x) and x.names <= names), *equations, *bounds]
+    return [*(x for x in cheap if is_a_range(x) and x.names <= names), *equations, *bounds]
+
+
+def full_ranges(show: Term) -> Iterator[Term]:
+    """A sum over the entries of an array is over all of them."""
+    for total in subterms(show, inside_functions=True):
+        if total.op is Op.SUM and total.args[2].op is Op.NAME:
+            for entry in (t for t in subterms(total.args[0].args[0]) if t.op is Op.ENTRY):
+                for index, size in zip(
+                    entry.args[1:], dimensions_in(entry.args[0].sort), strict=True
+                ):
+                    if (
+                        index.op is Op.BOUND
+                        and index.loose == 1
+                        and dimension(size) != total.args[2]
+                    ):
+                        yield eq(total.args[2], dimension(size))
 
 
 def dwindling(facts: Sequence[Term]) -> Iterator[Sequence[Term]]:
     """For where no instance of them all is found."""
-    ranges = sum(map(_is_a_range, facts))
+    ranges = sum(map(is_a_range, facts))
     counts = (len(facts), min(ranges + 1, len(facts)), ranges)
     return (facts[:count] for count in dict.fromkeys(counts))
