@@ -139,9 +139,21 @@ class _Finder:
             return None
         self.blocked[body, only] = -1
         discrete = (self._by_ratios, self._by_stirling, self._by_series, self._by_closed_forms)
-        usual = (self._by_lemmas, *discrete, self._by_laws, self._by_entire_quotient)
-        later = (self._by_rewriting, self._by_quotients, self._by_envelope, self._by_sides)
-        for strategy in only or (*usual, *later):
+        usual: tuple[_Strategy, ...] = (
+            self._by_lemmas,
+            *discrete,
+            self._by_laws,
+            self._by_entire_quotient,
+        )
+        later: tuple[_Strategy, ...] = (
+            self._by_rewriting,
+            self._by_quotients,
+            self._by_envelope,
+            self._by_sides,
+        )
+        if not only and body == self.way.body and self._is_at_a_corner(branch):
+            usual, later = (self._by_lemmas, self._by_sides), ()
+        for strategy in only or (*usual, self._by_steps, *later):
             child = branch.child()
             try:
                 value = strategy(child, body, depth)
@@ -282,6 +294,36 @@ class _Finder:
     def _by_rewriting(self, branch: Branch, body: Term, depth: int) -> Term | None:
         forms = self._equal_forms(branch, body, depth)
         return self._squeezed(branch, body, depth, ((form, form) for form in forms))
+
+    def _is_at_a_corner(self, branch: Branch) -> bool:
+        """Then each side has a formula of its own."""
+        if not _is_two_sided(self.way.limit):
+            return False
+        parts = [t for t in subterms(self.way.body) if self.x in t.names]
+        gaps = [t.args[0] for t in parts if t.op is Op.ABS]
+        gaps += [t.args[0] - t.args[1] for t in parts if t.op in (Op.MAX, Op.MIN)]
+        return any(branch.truth(eq(substitute(g, {self.x: self.way.point}), 0)) for g in gaps)
+
+    def _by_steps(self, branch: Branch, body: Term, depth: int) -> Term | None:
+        """A floor or a ceiling is constant beside a jump, and within 1 of what it rounds."""
+        steps = [t for t in subterms(body) if t.op in (Op.FLOOR, Op.CEIL) and self.x in t.names]
+        if len(steps) != 1:
+            return None
+        (inside,), way = steps[0].args, -1 if steps[0].op is Op.FLOOR else 1
+        if body != steps[0]:
+            near, far = (swapped(body, steps[0], bound) for bound in (inside, inside + way))
+            value = self.find(branch, inside, depth)
+            is_unbounded = value is not None and infinite_sign(value)
+            return (
+                self._squeezed(branch, body, depth, [(near, far), (far, near)])
+                if is_unbounded
+                else None
+            )
+        if (value := self.find(branch, inside, depth)) is None or infinite_sign(value):
+            return None
+        levels = [body.with_args([value]), body.with_args([value]) + way]
+        branch.prepare(*levels)
+        return self._squeezed(branch, body, depth, ((level, level) for level in levels), CALCULUS)
 
     def _by_envelope(self, branch: Branch, body: Term, depth: int) -> Term | None:
         factors = limit_forms.factors_of(body)
