@@ -33,9 +33,9 @@ def event(context: Elaborator, node: Node) -> Term:
     if not node.args:
         return TRUE
     name = node.args[0]
-    is_plain = context.is_averaged and not context.custom.is_complete and is_event(node.tokens)
+    is_plain = context.is_averaged and is_event(node.tokens)
     if name.shape is not Shape.NAME:
-        if is_plain:
+        if not context.custom.is_complete and (is_plain or _is_about_sets(context)):
             return as_spelt(context, node, Sort.TRUTH)
         raise Declined(node, f"{node.latex} is not read as an event")
     own = declared(context, name)
@@ -55,9 +55,13 @@ def _may_be_an_event(context: Elaborator, name: Node) -> bool:
         return False
     if context.symbols.has_a_mean:
         return context.is_averaged and bool(re.fullmatch(r"[A-E]|\\mathcal\{[A-E]\}", name.mark))
-    # Any sets do as events, unless a bar may be a closure, or Ω only one of them.
+    return is_capital(name.mark) and _is_about_sets(context)
+
+
+def _is_about_sets(context: Elaborator) -> bool:
+    """Any sets do as events, unless a bar may be a closure, or Ω only one of them."""
     marks = {token.text for root in context.symbols.roots for token in root.tokens}
-    return is_capital(name.mark) and marks.isdisjoint((r"\bar", r"\Omega", *INDICATORS))
+    return not context.symbols.has_a_mean and marks.isdisjoint((r"\bar", r"\Omega", *INDICATORS))
 
 
 def indicator(context: Elaborator, node: Node) -> Term:

@@ -93,6 +93,8 @@ def _side(context: Elaborator, relation: Node, side: Node) -> Term:
         is_ordered = relation.op in (Op.LT, Op.LE, Op.GT, Op.GE) and not context.custom.is_complete
         return context.number(side) if is_ordered else context.term(side)
     except Foreign:
+        if side.shape is Shape.NAME:
+            return unknowns.as_spelt(context, side, Sort.REAL)
         return unknowns.opaque(context, side)
 
 
@@ -166,8 +168,11 @@ def _subject(context: Elaborator, subject: Node, chosen: Property) -> Term:
 def _optimal(context: Elaborator, node: Node) -> Term:
     """The left side is a point at which the extremum is attained."""
     problem = node.args[1]
-    if not context.is_assumed or problem.shape is not Shape.BINDER or "arg" not in problem.mark:
+    is_meant = context.is_assumed or not context.custom.is_complete  # a claim may say "the only"
+    if not is_meant or problem.shape is not Shape.BINDER or "arg" not in problem.mark:
         raise Declined(node, "an argmin or argmax is read only as a hypothesis")
+    if not context.is_assumed:
+        context.record.untied[spelt(problem.tokens)] = None
     own = binders.opened(context, problem)
     x, value = own.variable, own.context.number(own.node.args[0])
     point, domain = arrays.fitted(context.term(node.args[0]), x.sort), binders.domain(own, value)

@@ -60,6 +60,7 @@ def described(labels: Sequence[str], noun: str) -> str:
     return f"{last} is {noun}" if noun.startswith("the ") else f"{last} is a {noun}"
 
 
+@lru_cache(maxsize=1 << 10)
 def as_an_operand(node: Node) -> tuple[str, str]:
     """Its label and its LaTeX, in brackets if it could seem to take in what stands beside it."""
     outer = [node.tokens[i].text for i in outermost(node.tokens)]

@@ -312,7 +312,8 @@ def _argument(context: Elaborator, head: Node, node: Node) -> Term:
             raise Declined(node, f"{node.latex} may be several arguments")
         return context.term(node)
     with suppress(Foreign):
-        if not (node.shape is Shape.NAME and node.mark.startswith(r"\mathcal") and not node.below):
+        is_a_set = node.shape is Shape.NAME and node.mark.startswith(r"\mathcal") and not node.below
+        if not (is_a_set or node.shape is Shape.INFINITY):
             return context.term(node)
     return as_spelt(context, node, Sort.REAL)
 

@@ -298,7 +298,10 @@ def _unknown(context: Elaborator, node: Node, sign: str, *arguments: Term) -> Te
             raise Declined(node, f"the subscript of {node.latex} may depend on a bound variable")
     label = f"{sign}_{script_label(node.below)}" if node.below else sign
     is_random = context.symbols.has_a_mean and may_hide_chance(node)
-    return unknown(context, node, label, [*arguments, *[context.outcome] * is_random], Sort.REAL)
+    values = [*arguments, *[context.outcome] * is_random]
+    return unknown(
+        context, node, label, values, Sort.REAL, arguments[0].sort
+    )  # on each space apart
 
 
 def norm(context: Elaborator, node: Node) -> Term:

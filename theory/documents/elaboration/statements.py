@@ -136,7 +136,8 @@ class Statements:
         if sign in _INCLUSIONS[:2] and written(right) == OUTCOMES:
             subjects = map(self.expression, split(left, ","))
             return joined(Op.AND, [Node(Shape.DECLARATION, tokens, (x,)) for x in subjects], tokens)
-        if sign in _INCLUSIONS[::2] or (sign == "=" and not _OF_SETS.isdisjoint(_outer(tokens))):
+        is_of_sets = not _OF_SETS.isdisjoint(_outer(tokens)) and "|" not in _outer(tokens)
+        if sign in _INCLUSIONS[::2] or (sign == "=" and is_of_sets):
             if sign == "=" and written(right) in (OUTCOMES, r"\emptyset"):
                 return self.event(left) if written(right) == OUTCOMES else _not(self.event(left))
             small, large = (right, left) if sign == r"\supseteq" else (left, right)

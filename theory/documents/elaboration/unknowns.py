@@ -1,6 +1,7 @@
 """What is not understood in a step of a document, as a function of all that may vary in it."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 from numerics.terms import definitions as notions
 from numerics.terms.sorts import NUMBERS, Fn, Sort, Type
@@ -36,7 +37,8 @@ def opaque(context: Elaborator, node: Node) -> Term:
     if node.shape is Shape.NORM or (node.op is Op.ABS and not _may_be_a_determinant(node)):
         context.record.coined.append("abs")
         return call(Op.ABS, as_spelt(context, node, Sort.REAL))
-    if node.mark == "probability" or (node.mark == "P" and is_event(node.args[0].tokens)):
+    is_a_chance = node.shape is Shape.MOMENT and node.mark == "P" and is_event(node.args[0].tokens)
+    if is_a_chance or node.mark == "probability":
         context.record.coined.append("min")
         return call(Op.MIN, call(Op.ABS, as_spelt(context, node, Sort.REAL)), 1)
     if node.is_a_number:
@@ -64,6 +66,7 @@ def _may_be_a_determinant(bars: Node) -> bool:
     )
 
 
+@lru_cache(maxsize=1 << 10)
 def _meaning(node: Node) -> object:
     """Some parts have the tokens of the whole that they are in."""
     return node.shape, node.op, tuple(spelt(part.tokens) for part in (node, *node.args))
@@ -88,7 +91,7 @@ def moving_in(context: Elaborator, node: Node) -> list[str]:
 def as_spelt(context: Elaborator, node: Node, gives: Type) -> Term:
     moving = moving_in(context, node)
     values = [context.bound[x] for x in moving]
-    if context.symbols.has_a_mean or context.declarations.has_chance:
+    if context.symbols.has_a_mean or context.declarations.has_chance or node.shape is Shape.EVENT:
         values.append(context.outcome)
     meaning = _meaning(node), tuple(moving)
     return unknown(

@@ -1,6 +1,7 @@
 """The plain label of one symbol."""
 
 import re
+from functools import lru_cache
 
 from theory.documents.syntax import vocabulary as words
 
@@ -12,6 +13,7 @@ _PLAIN |= {"*": "∗"}  # which is no product, nor half of a power
 _PLAIN |= {r"\times": "×"}
 
 
+@lru_cache(maxsize=1 << 12)
 def symbol_label(latex: str) -> str:
     if match := re.fullmatch(r"\\(?:mathrm|text)\{\s*(.{2,}?)\s*\}", latex, re.DOTALL):
         return f"rm({match[1]})" if f"\\{match[1]}" in words.GREEK else match[1].replace("#", "♯")

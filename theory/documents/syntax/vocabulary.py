@@ -72,7 +72,7 @@ SPELLINGS = _spellings(
         "/": r"\div ÷",
         r"\cdot": r"\cdotp · ⋅",
         r"\times": "×",
-        r"\dots": r"\ldots \cdots \vdots \ddots \dotsc \dotsb \dotsm … ⋯",
+        r"\dots": r"\ldots \hdots \cdots \vdots \ddots \dotsc \dotsb \dotsm … ⋯",
         r"\frac": r"\dfrac \tfrac \cfrac \nicefrac \sfrac",
         r"\binom": r"\dbinom \tbinom",
         r"\to": r"\rightarrow \longrightarrow →",
