@@ -1,8 +1,10 @@
 """Results for a terminal: a claim as a few lines, a document's step as a compiler would show it."""
 
 from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from reports.advice import comments_for, untied_names
+from reports.overview import COLUMNS, Row, overview
 from reports.terminal import STYLES, printable, say, tally
 from theory.documents.model import Excerpt, Notes
 from theory.documents.slips.model import Correction
@@ -11,6 +13,8 @@ from theory.running.results import Result
 
 _INDENT = " " * 11
 _WIDEST = 160  # columns of a source line
+_MOST_ROWS, _WIDEST_TITLE = 20, 64
+_NOT_CHECKED = "Tested and open steps are not proved, and may be wrong. --all shows every step."
 _HEADLINES = {
     "refuted": "this step is false",
     "undefined": "this step has no value at a point that its hypotheses allow",
@@ -51,29 +55,62 @@ def level_of(result: Result, strict: bool = False) -> str:
     return "warning" if result.is_needlessly_accepted else "note"
 
 
-def print_results(results: Sequence[Result]) -> None:
-    steps = [result for result in results if result.notes and result.notes.step.excerpt]
-    for result in (
-        result for result in results if not (result.notes and result.notes.step.excerpt)
-    ):
+def print_results(results: Sequence[Result], *, is_brief: bool, strict: bool = False) -> None:
+    """In brief, a paper's steps are only counted, unless they need its author."""
+    counted = [result for result in results if is_brief and _is_of_a_paper(result)]
+    hidden = {id(result) for result in counted if not _needs_attention(result, strict)}
+    shown = [result for result in results if id(result) not in hidden]
+    for result in (result for result in shown if not _is_a_step(result)):
         print_claim(result)
-    for result in sorted(steps, key=urgency):
-        is_told = result.verdict in _HEADLINES and not result.is_ignored
-        if result.notes and result.notes.step.excerpt and is_told:
-            _print_diagnostic(result, result.notes, result.notes.step.excerpt)
-        else:
-            said = result.statement if result.verdict == "proved" else result.message
-            say(
-                (f"{result.verdict:<11}", STYLES[result.verdict]),
-                (place_of(result), "bold"),
-                f"  {said}",
-            )
-            for remark, style in (
-                _remarks(result) if result.verdict == "proved" or result.accepted else ()
-            ):
-                say(_INDENT, (remark, style))
-    say()
+    for result in sorted(filter(_is_a_step, shown), key=urgency):
+        _print_step(result)
+    if shown and not _is_a_diagnostic(max(shown, key=lambda own: (_is_a_step(own), urgency(own)))):
+        say()
+    if rows := overview(counted, _MOST_ROWS):
+        _print_overview(rows)
     say((tally(results), "bold"))
+    if any(result.verdict.is_open and id(result) in hidden for result in counted):
+        say((_NOT_CHECKED, "dim"))
+
+
+def _is_a_step(result: Result) -> bool:
+    return result.notes is not None and result.notes.step.excerpt is not None
+
+
+def _is_of_a_paper(result: Result) -> bool:
+    return _is_a_step(result) or bool(getattr(result.claim, "place", ""))
+
+
+def _is_a_diagnostic(result: Result) -> bool:
+    return _is_a_step(result) and result.verdict in _HEADLINES and not result.is_ignored
+
+
+def _needs_attention(result: Result, strict: bool) -> bool:
+    is_flagged = result.verdict.is_flag and not result.is_ignored
+    is_bad_input = result.verdict == "unread" and not _is_a_step(result)
+    return is_flagged or is_bad_input or result.fails(strict) or result.is_needlessly_accepted
+
+
+def _print_step(result: Result) -> None:
+    if _is_a_diagnostic(result) and result.notes and result.notes.step.excerpt:
+        _print_diagnostic(result, result.notes, result.notes.step.excerpt)
+        return
+    said = result.statement if result.verdict == "proved" else result.message
+    say((f"{result.verdict:<11}", STYLES[result.verdict]), (place_of(result), "bold"), f"  {said}")
+    for remark, style in _remarks(result) if result.verdict == "proved" or result.accepted else ():
+        say(_INDENT, (remark, style))
+
+
+def _print_overview(rows: Sequence[Row]) -> None:
+    always = ("proved", "tested", "open")
+    columns = [x for x in COLUMNS if x in always or any(row.counts[x] for row in rows)]
+    say(("  ".join(columns), "bold"))
+    for title, counts in rows:
+        say(
+            "  ".join(f"{counts[x] or '.':>{len(x)}}" for x in columns),
+            f"  {title[:_WIDEST_TITLE]}",
+        )
+    say()
 
 
 def print_claim(result: Result, *, alone: bool = False) -> None:
@@ -98,7 +135,8 @@ def print_claim(result: Result, *, alone: bool = False) -> None:
 def _remarks(result: Result) -> Iterator[tuple[str, str]]:
     if result.holds_if:
         yield f"it is proved if {' and '.join(result.holds_if)}", "cyan"
-    yield from ((f"assumes {fact} ({origin})", "dim") for fact, origin in result.assumes)
+    for origin, own in groupby(result.assumes, lambda assumption: assumption.origin):
+        yield f"assumes {'; '.join(fact for fact, _ in own)} ({origin})", "dim"
     yield from ((f"| {line}", "") for line in (() if result.proof is None else result.proof))
     if result.verdict == "proved" and result.standing != "established":
         beneath = result.rests_on or result.uses

@@ -97,11 +97,11 @@ def _checked(
         )
 
 
-def _print(results: Sequence[Result], format: Format, strict: bool) -> None:
+def _print(results: Sequence[Result], format: Format, strict: bool, is_brief: bool) -> None:
     from reports import annotations, diagnostics, json_format
 
     if format is Format.TEXT:
-        diagnostics.print_results(results)
+        diagnostics.print_results(results, is_brief=is_brief, strict=strict)
     elif format is Format.JSON:
         print(json_format.results_json(results))
     else:
@@ -171,6 +171,9 @@ def check(
             metavar="PATTERN", help="An id, a glob or FILE:LINE, with what it uses; repeatable."
         ),
     ] = None,
+    every: Annotated[
+        bool, Option("--all", help="Print every step, and not only those that fail the run.")
+    ] = False,
     json: Json = False,
     format: Annotated[
         Format, Option(help="concise is file:line:column, for editors.")
@@ -197,6 +200,7 @@ def check(
     from theory.running.certificates import refuse_to_replace, write_certificates
 
     format, done = Format.JSON if json else format, list["Result"]()
+    is_brief = not (every or only or proofs)
     settings, papers = _project(targets or (), root, preamble, default_target)
     refusals = refusals_of(papers)
     if len(refusals) == len(papers):
@@ -208,7 +212,7 @@ def check(
     try:
         lists = [_checked(paper.entries, done, timeout, jobs, proofs, cache) for paper in papers]
     except KeyboardInterrupt:
-        _print(done, format, strict)
+        _print(done, format, strict, is_brief)
         total = sum(len(paper.entries) for paper in papers)
         print(f"Interrupted after {len(done)} of {total} claims.", file=sys.stderr)
         raise Exit(INTERRUPTED) from None
@@ -217,7 +221,7 @@ def check(
         for results in lists
         for result in results
     ]
-    _print(results, format, strict)
+    _print(results, format, strict, is_brief)
     if certificates is not None:
         write_certificates(certificates, lists)
     _finish(results, strict, refusals)
@@ -298,7 +302,7 @@ def prove(
         refuse_to_replace(certificates)
     results = check(claim, timeout=timeout, proofs=proofs)
     if json:
-        _print(results, Format.JSON, strict)
+        _print(results, Format.JSON, strict, is_brief=False)
     else:
         print_claim(results[0], alone=True)
     if certificates is not None:

@@ -1,7 +1,5 @@
 """A document's steps: how they are cut, what context reaches them, and their verdicts."""
 
-from pathlib import Path
-
 import pytest
 
 import lemmata
@@ -9,7 +7,6 @@ from lemmata import InputError
 from support import AMPLE
 
 PREAMBLE = r"\newcommand{\E}{\mathbb{E}}\newcommand{\norm}[1]{\|#1\|}"
-EXAMPLE = Path(__file__).parents[2] / "examples/paper.tex"
 
 
 def checked(folder, body, suffix=".tex", **options):

@@ -67,6 +67,7 @@ class Step:
     is_lost_input: bool = False  # it stands for a file that could not be read
     origins: tuple[Origin, ...] = ()  # of the facts of its draft
     is_inline: bool = False
+    theorem: str = ""  # that it states or helps to prove
 
     def unread(self, error: Unreadable) -> Step:
         """With its excerpt marking where reading stopped."""

@@ -73,6 +73,7 @@ class Frame:
     uses: list[str] = field(default_factory=list)
     proves: Frame | None = None
     title: str = ""  # of a section, as it was typed
+    line: int = 0  # on which an environment begins
 
 
 @dataclass(eq=False)
@@ -247,6 +248,7 @@ class Outline:
             )
         self._read_prose()
         frame = Frame(name, proves=self._closed if name == "proof" else None)
+        frame.line = token.source.position(token.start)[0]
         if frame.proves is not None and self._is_just_closed:  # it goes on with the same names
             frame.comments += [c for c in frame.proves.comments if c.is_from_the_text]
             self._in_scope = None

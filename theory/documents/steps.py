@@ -27,6 +27,9 @@ from theory.documents.syntax.survey import usage_of
 from theory.documents.syntax.tokens import Kind, Token, Tokens, Unreadable, written
 from theory.kernel.verdicts import Verdict
 
+_THEOREMS = {"thm": "Theorem", "theo": "Theorem", "lem": "Lemma", "prop": "Proposition"}
+_THEOREMS |= {"cor": "Corollary", "claim": "Claim", "fact": "Fact", "proof": "Proof"}
+
 
 def steps_of(outline: Outline) -> list[Step]:
     return _Builder(outline).steps()
@@ -157,6 +160,7 @@ class _Builder:
             accept=_said(display.own, "accept"),
             display=display.opening.place,
             place=display.heading,
+            theorem=_theorem_of(display),
         )
         step = _at(step, relation.sign, relation.tokens)
         skipped = (
@@ -185,6 +189,15 @@ class _Builder:
         if relation.is_untied:
             caveat = "nothing ties its left side to the right"
         return replace(step, draft=draft, caveat=relation.caveat or unusable or caveat)
+
+
+def _theorem_of(display: Display) -> str:
+    for frame in (own.proves or own for own in display.frames):
+        for start, name in _THEOREMS.items():
+            if frame.name.lower().startswith(start):
+                place = f"{Path(display.opening.source.name).name}:{frame.line}"
+                return " ".join([name, *frame.labels[:1], f"({place})"])
+    return ""
 
 
 def _unknown_infix(display: Display) -> Token | None:

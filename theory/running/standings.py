@@ -10,7 +10,8 @@ from theory.running.results import Result
 
 def settled(results: Mapping[str, Result]) -> dict[str, Result]:
     """A step that closes a circle rests on nothing that is established."""
-    uses, circular = {id: result.uses for id, result in results.items()}, set[str]()
+    uses = {id: tuple(x for x in own.uses if x in results) for id, own in results.items()}
+    unsure = {id for id, own in results.items() if uses[id] != own.uses}  # of an unchecked step
     while True:
         try:
             order = list(TopologicalSorter(uses).static_order())
@@ -18,16 +19,16 @@ def settled(results: Mapping[str, Result]) -> dict[str, Result]:
         except CycleError as error:
             used, user = error.args[1][:2]
             uses[user] = tuple(id for id in uses[user] if id != used)
-            circular.add(user)
+            unsure.add(user)
     found = dict(results)
     for id in order:
         beneath = [found[used] for used in uses[id]]
-        if beneath or id in circular:
-            standings = [own.standing for own in beneath] + [Standing.OPEN] * (id in circular)
+        if beneath or id in unsure:
+            standings = [own.standing for own in beneath] + [Standing.OPEN] * (id in unsure)
             rests_on = foundations({own.id: (own.verdict, own.rests_on) for own in beneath})
             found[id] = replace(
                 found[id],
-                uses=uses[id],
+                uses=tuple(x for x in found[id].uses if x in uses[id] or x not in results),
                 standing=standing_of(found[id].verdict, standings),
                 rests_on=tuple(dict.fromkeys((*rests_on, *found[id].rests_on))),
             )

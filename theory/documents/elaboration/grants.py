@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from numerics.terms.operators import OPERATORS
-from numerics.terms.tree import POWERS, TRUE, Op, Sort, Term, call, flatten
+from numerics.terms.tree import POWERS, TRUE, ZERO, Op, Sort, Term, call, flatten, ne
 from theory.kernel.context import Context
 from theory.kernel.evidence import Rejected
 from theory.kernel.meaning import has_value, holds, own_domain
@@ -18,7 +18,7 @@ def granted_values(show: Term, given: Sequence[Term]) -> tuple[Term, ...]:
     granted, known = list[Term](), Context()
     with suppress(Rejected):
         known = known.assume(*(holds(h) for h in given if not h.is_typed))
-    for condition in (part for own in _conditions(show) for part in flatten(Op.AND, own)):
+    for condition in (part for own in _conditions(show) for part in _simplest(own)):
         if condition.names and condition not in granted:
             with suppress(Rejected):
                 if not condition.is_typed and known.truth(condition):
@@ -26,6 +26,21 @@ def granted_values(show: Term, given: Sequence[Term]) -> tuple[Term, ...]:
                 known = known if condition.is_typed else known.assume(condition)
             granted.append(condition)
     return tuple(granted)
+
+
+def _simplest(condition: Term) -> Iterator[Term]:
+    """A product is not 0 if no factor is."""
+    for part in flatten(Op.AND, condition):
+        subject = part.args[0] if part.op is Op.NE and part.args[1] == ZERO else ZERO
+        if subject.op in (Op.MUL, Op.DIV, Op.NEG):
+            factors = subject.args[: 1 if subject.op is Op.DIV else None]
+            yield from (own for factor in factors for own in _simplest(ne(factor, 0)))
+        elif subject.op in (Op.SQRT, Op.ABS) or (
+            subject.op in POWERS and not subject.args[1].names and subject.args[1] != ZERO
+        ):
+            yield from _simplest(ne(subject.args[0], 0))
+        else:
+            yield part
 
 
 def _may_be_whole(exponent: Term) -> bool:

@@ -1,0 +1,49 @@
+"""How much of each theorem or section is proved, only tested, or open."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from theory.running.results import Result
+
+COLUMNS = ("proved", "cited", "tested", "open", "flagged")
+
+
+class Row(NamedTuple):
+    title: str
+    counts: Counter[str]  # by column
+
+
+def column_of(result: Result) -> str:
+    if result.verdict in ("proved", "cited"):
+        return result.verdict.value
+    if result.verdict.is_flag:
+        return "flagged"
+    return "tested" if result.verdict == "undecided" and result.tested else "open"
+
+
+def theorem_of(result: Result) -> str:
+    return (result.notes and result.notes.step.theorem) or section_of(result)
+
+
+def section_of(result: Result) -> str:
+    own = result.notes.step.place if result.notes else getattr(result.claim, "place", "")
+    return own or file_of(result)
+
+
+def file_of(result: Result) -> str:
+    return result.file or ""
+
+
+def rows_by(title_of: Callable[[Result], str], results: Sequence[Result]) -> list[Row]:
+    rows: dict[str, Row] = {}
+    for result in (own for own in results if own.verdict != "skipped"):
+        title = title_of(result)
+        rows.setdefault(title, Row(title, Counter())).counts[column_of(result)] += 1
+    return list(rows.values())
+
+
+def overview(results: Sequence[Result], most: int) -> list[Row]:
+    """By theorem, or else by the next larger part that gives few enough rows."""
+    tables = [rows_by(title_of, results) for title_of in (theorem_of, section_of, file_of)]
+    return next((rows for rows in tables if len(rows) <= most), min(tables, key=len))
