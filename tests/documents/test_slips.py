@@ -13,7 +13,7 @@ from theory.documents.elaboration.claims import elaborated
 from theory.documents.reading import read_document
 from theory.documents.slips.placing import correction_of
 from theory.documents.slips.suspicion import suspicion
-from theory.documents.slips.trials import holding
+from theory.documents.slips.trials import holding, trials_of
 from theory.search.clock import Clock
 
 PREAMBLE = r"""\newcommand{\E}{\mathbb{E}}\newcommand{\norm}[1]{\lVert #1\rVert}
@@ -41,7 +41,7 @@ def drafts(path):
 
 def suspected(draft, clock):
     draft = draft.narrowed()
-    plain = elaborated(draft.without_context())
+    plain = [trial.reading for trial in trials_of(draft.without_context(), clock)]
     return suspicion(draft, elaborated(draft), plain, clock, fails_in_context=True)
 
 

@@ -35,7 +35,7 @@ from theory.documents.elaboration.lists import is_in_a_set, is_summed_over, over
 from theory.documents.elaboration.names import may_count
 from theory.documents.elaboration.statements import IN_AN_INTERVAL, OF_A_FACT, PERHAPS
 from theory.documents.elaboration.symbols import listed_variables
-from theory.documents.elaboration.unknowns import unknown
+from theory.documents.elaboration.unknowns import as_spelt, unknown
 from theory.documents.syntax.syntax import Node, Shape, is_capital, letters_in
 from theory.kernel.meaning import has_value
 
@@ -64,12 +64,20 @@ def plain_sum(context: Elaborator, node: Node) -> Term:
         if not (variables := listed_variables(node, context.bound)):
             raise Declined(node, "the range of this sum is not read")
         return over_a_list(context, node, variables, node.below)
-    ends = list(map(context.number, node.args[1:]))
-    if not all(infinite_sign(end) or (ONE**end).op is Op.INTEGER_POW for end in ends):
-        raise Declined(node, "a limit of this sum may not be an integer")
+    ends = [_end(context, end) for end in node.args[1:]]
     k = fresh_name(Sort.INTEGER, label_of(node.variable))
     body = context.binding(node.variable, k, node.shape).term(node.args[0])
     return call(Op.SUM, function(k, body), *ends)
+
+
+def _end(context: Elaborator, node: Node) -> Term:
+    """In a document, a limit such as lg n is some integer that goes with it."""
+    end = context.number(node)
+    if infinite_sign(end) or (ONE**end).op is Op.INTEGER_POW:
+        return end
+    if context.custom.is_complete:
+        raise Declined(node, "a limit of this sum may not be an integer")
+    return as_spelt(context, node, Sort.INTEGER)
 
 
 def binder(context: Elaborator, node: Node) -> Term:

@@ -138,10 +138,15 @@ def gradient(context: Elaborator, node: Node) -> Term:
 def evaluation(context: Elaborator, node: Node) -> Term:
     variable = node.variable or _implied_variable(context, node)
     lower, upper = map(context.number, node.args[1:])
-    if infinite_sign(lower) or infinite_sign(upper) or variable.shape is not Shape.NAME:
+    if variable.shape is not Shape.NAME:
         raise Declined(node, f"{node.latex} is not read")
-    high, low = (context.binding(variable, end, node.shape) for end in (upper, lower))
-    return high.number(node.args[0]) - low.number(node.args[0])
+
+    def at(end: Term) -> Term:
+        x = fresh_name(Sort.REAL, label_of(variable)) if infinite_sign(end) else end
+        value = context.binding(variable, x, node.shape).number(node.args[0])
+        return Term(Op.LIMIT, (function(x, value), end), 0) if infinite_sign(end) else value
+
+    return at(upper) - at(lower)
 
 
 def _implied_variable(context: Elaborator, node: Node) -> Node:

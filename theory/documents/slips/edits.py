@@ -1,5 +1,6 @@
 """The small edits that undo common slips, each of the tokens and of the claim alike."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -13,7 +14,7 @@ from theory.documents.slips.model import Edit, Piece
 from theory.documents.slips.sites import Site
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.syntax import Shape
-from theory.search.corrections.rewriting import rewritten
+from theory.search.corrections.rewriting import head_of, rewritten
 
 Rewrite = Callable[[Term], Term]
 
@@ -274,6 +275,8 @@ def _of_matrices(site: Site) -> Iterator[Change]:
     outer, inner = site.outer, site.children[0] if site.children else None
     if site.term.op is Op.TRANSPOSE and inner and inner.span.start == site.span.start:
         yield _change(Slip.TRANSPOSE, site, lambda t: t.args[0], inner.span)
+    elif site.term.op is Op.TRANSPOSE and site.text_at(site.span[-1]) == "'":
+        yield _change(Slip.TRANSPOSE, site, lambda t: t.args[0], site.span[:-1])
     elif site.term.op is Op.INVERSE and inner and site.op is Op.POW:
         yield _change(Slip.INVERSE, site, lambda t: t.args[0], inner.span)
     elif _is_a_factor(site) and not (outer and outer.term.op is Op.TRANSPOSE):
@@ -372,6 +375,34 @@ def _directions(site: Site) -> Iterator[Change]:
             yield Change(Slip.DIRECTION, edit, ((site, lambda t: t.with_args(t.args[::-1])),))
 
 
+def transposed_name(site: Site) -> Term | None:
+    """The name that the site is, or whose transpose it is."""
+    term = site.term.args[0] if site.term.op is Op.TRANSPOSE else site.term
+    return head_of(term)
+
+
+def _throughout(found: Sequence[Change], side: Site) -> Iterator[Change]:
+    """Each name transposed wherever it stands on one side."""
+    inside, alike = set(side.descendants()), defaultdict[Term, list[Change]](list)
+    for change in found:
+        is_own = change.site in inside and change.site.formula == side.formula
+        if (
+            change.slip is Slip.TRANSPOSE
+            and is_own
+            and (x := transposed_name(change.site)) is not None
+        ):
+            alike[x].append(change)
+    for group in (own for own in alike.values() if own[1:]):
+        group.sort(key=lambda change: change.edit.span.start)
+        start = done = group[0].edit.span.start
+        pieces: list[Piece] = []
+        for change in group:
+            pieces += (range(done, change.edit.span.start), *change.edit.pieces)
+            done = change.edit.span.stop
+        edit = Edit(range(start, done), tuple(filter(None, pieces)), side.formula)
+        yield Change(Slip.TRANSPOSE, edit, tuple(r for change in group for r in change.rewrites))
+
+
 def changes(sites: Sequence[Site]) -> list[Change]:
     """The likelier kinds first, and of each kind the later places."""
     found: list[Change] = []
@@ -385,6 +416,9 @@ def changes(sites: Sequence[Site]) -> list[Change]:
         found += (*_letters(site, sites), *_losses(site, sites))
         if site.outer is sites[0]:
             found += _lost_terms(site, sites)
+    found += [
+        own for root in sites[:1] for side in root.children for own in _throughout(found, side)
+    ]
     names = [site for site in sites if site.node.shape is Shape.NAME and site.outer]
     for one, other in combinations(names, 2):
         if one.node.mark == other.node.mark and one.term.sort is other.term.sort:

@@ -41,6 +41,8 @@ def evidence_of(trials: Sequence[Trial], *, fails_in_context: bool) -> Evidence 
     if all(misfits_in(trial.show) for trial in trials):
         return _of_shapes(mender)
     if not mender.trial.is_an_equation:
+        if not _is_closed(mender.trial):
+            return None
         if fails_in_context and not trials[1:] and (found := _of_a_bound(mender)) is not None:
             return found
         found = _of_a_direction(mender)
@@ -173,20 +175,16 @@ def _is_closed(trial: Trial) -> bool:
 def _of_a_bound(mender: Mender) -> Evidence | None:
     """Most edits only loosen an inequality. One counts if it makes it exact."""
     trial = mender.trial
-    if not _is_closed(trial):
-        return None
     benches = list(trial.tight_benches)
     if not trial.one_sided and trial.fails(shapes=1):
         benches += islice(trial.sampling, 1)
-    for mend in mender.mends(_OF_BOUNDS, tight_at=benches) if benches else ():
-        if not mend.trial.is_a_copy and mend.trial.signed.holds(mend.trial.show):
-            return Evidence(mend=mend, side=mend.side)
-    return None
+    mend = mender.tightening(_OF_BOUNDS, benches) if benches else None
+    return None if mend is None else Evidence(mend=mend, side=mend.side)
 
 
 def _of_a_direction(mender: Mender) -> Evidence | None:
     trial = mender.trial
-    if not _is_closed(trial) or (first := trial.sampling.first) is None:
+    if (first := trial.sampling.first) is None:
         return None
     if first.failing_share < 0.9 or holds_in_a_limit(trial.show, trial.unbounded, first):
         return None

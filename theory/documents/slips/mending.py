@@ -1,21 +1,20 @@
 """The edits after which a step holds: screened on its claim, and then read afresh."""
 
-from collections.abc import Collection, Iterator, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 
 from numerics.terms.sorts import IllSorted
-from numerics.terms.tree import Sort, fresh_name
+from numerics.terms.tree import Sort, Term, fresh_name
 from theory.documents.slips.chain import RIGHT, edited, likeness, neighbour, side_of
 from theory.documents.slips.edits import Change, Slip, changes, numeral_as, whole_numeral
 from theory.documents.slips.sites import Site, sites_of
-from theory.documents.slips.trials import Trial, holding
+from theory.documents.slips.trials import Trial, holding, trials_of
 from theory.search.corrections.bench import Bench
 from theory.search.corrections.rewriting import rewritten
 
-_MOST_SCREENED, _MOST_READ, _MOST_SOLVED = 300, 6, 12
+_MOST_SCREENED, _MOST_READ, _MOST_SOLVED, _MOST_PROVED = 300, 5, 12, 2
 _NUMERALS = range(1, 65)
 
 
@@ -64,32 +63,31 @@ class Mender:
         return self._held[side]
 
     def mends(
-        self,
-        slips: Collection[Slip],
-        side: int | None = None,
-        tight_at: Sequence[Bench] = (),
-        at: Collection[Site] = (),
+        self, slips: Collection[Slip], side: int | None = None, at: Collection[Site] = ()
     ) -> list[Mend]:
-        """The best first. With benches, the sides must also become equal at one of them."""
+        """The best first."""
         sampling = self.trial.sampling
         if (first := sampling.first or next(sampling.every(), None)) is None:
             return []
-        wanted = [
-            change
-            for change in self.changes
-            if change.slip in slips and (not at or change.site in at)
-        ]
-        if Slip.NUMERAL in slips and self.trial.is_an_equation:
+        wanted = [c for c in self.changes if c.slip in slips and (not at or c.site in at)]
+        if Slip.NUMERAL in slips:
             wanted = [*self._solved_numerals(first), *wanted]
         own = (c for c in wanted if side is None or side_of(self.draft, c.edit) == side)
-        distinct = {change.edit: change for change in islice(own, _MOST_SCREENED)}
-        passing = (
-            c
-            for c in distinct.values()
-            if self._passes(c, tight_at or [first], is_tight=bool(tight_at))
+        passing = self._screened(
+            own, lambda show: all(b.holds(show) for b in chain([first], sampling))
         )
-        found = (self._read(change) for change in islice(passing, _MOST_READ))
+        found = map(self._read, islice(passing, _MOST_READ))
         return sorted(filter(None, found), key=lambda mend: mend.rank)
+
+    def tightening(self, slips: Collection[Slip], benches: Sequence[Bench]) -> Mend | None:
+        """After it an inequality is proved, and its sides are equal at one of the benches."""
+        wanted = (change for change in self.changes if change.slip in slips)
+        passing = self._screened(wanted, lambda show: any(b.is_tight(show) for b in benches))
+        for change in islice(passing, _MOST_PROVED):
+            for trial in trials_of(edited(self.draft, change.edit), self.trial.clock)[:1]:
+                if not trial.is_a_copy and trial.is_proved:
+                    return Mend(change, trial, side_of(self.draft, change.edit))
+        return None
 
     def _solved_numerals(self, bench: Bench) -> Iterator[Change]:
         unknown = fresh_name(Sort.INTEGER)
@@ -101,13 +99,15 @@ class Mender:
             for value in bench.solutions(show, unknown, _NUMERALS)[:1]:
                 yield numeral_as(site, value)
 
-    def _passes(self, change: Change, benches: Sequence[Bench], *, is_tight: bool) -> bool:
-        self.trial.clock.check()
-        with suppress(IllSorted, IndexError):  # a part may have another form at another place
-            show = change.applied_to(self.trial.reading.show)
-            if any(bench.is_tight(show) if is_tight else bench.holds(show) for bench in benches):
-                return all(bench.holds(show) for bench in self.trial.sampling)
-        return False
+    def _screened(self, wanted: Iterable[Change], test: Callable[[Term], bool]) -> Iterator[Change]:
+        for change in {c.edit: c for c in islice(wanted, _MOST_SCREENED)}.values():
+            self.trial.clock.check()
+            try:
+                show = change.applied_to(self.trial.reading.show)
+            except (IllSorted, IndexError):  # a part may have another form at another place
+                continue
+            if test(show):
+                yield change
 
     def _read(self, change: Change) -> Mend | None:
         draft, clock = edited(self.draft, change.edit), self.trial.clock

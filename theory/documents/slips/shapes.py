@@ -1,15 +1,13 @@
 """Arrays whose stated dimensions do not fit, and would with other transposes."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
 
 from numerics.terms.tree import Op, Term, subterms
 from theory.documents.slips.chain import edited, side_of
-from theory.documents.slips.edits import Change, Slip
+from theory.documents.slips.edits import Change, Slip, transposed_name
 from theory.documents.slips.mending import Mend, Mender
-from theory.documents.slips.model import Edit, Piece
 from theory.documents.slips.trials import trials_of
-from theory.documents.syntax.syntax import Shape
 
 _MOST_READ = 6
 
@@ -28,27 +26,7 @@ def refitted(mender: Mender) -> Mend | None:
 
 
 def _transpositions(mender: Mender) -> Iterator[Change]:
-    """Of a name that does not fit: at each of its places on one side, and then at all."""
-    names = {x for misfit in misfits_in(mender.trial.show)[:1] for x in misfit.names}
-    alike: dict[tuple[Term, int | None], list[Change]] = {}
-    for change in mender.changes:
-        site = change.site
-        plain = site.children[0] if site.term.op is Op.TRANSPOSE and site.children else site
-        if change.slip is Slip.TRANSPOSE and plain.node.shape is Shape.NAME:
-            side = side_of(mender.draft, change.edit)
-            if side is not None and plain.term in names:
-                alike.setdefault((plain.term, side), []).append(change)
-    groups = sorted(alike.items(), key=lambda group: group[0][1] != 1)
-    for _, changes in groups:
-        yield from [*changes, _joined(changes)] if changes[1:] else changes
-
-
-def _joined(changes: Sequence[Change]) -> Change:
-    changes = sorted(changes, key=lambda change: change.edit.span.start)
-    start = done = changes[0].edit.span.start
-    pieces: list[Piece] = []
-    for change in changes:
-        pieces += (range(done, change.edit.span.start), *change.edit.pieces)
-        done = change.edit.span.stop
-    rewrites = tuple(rewrite for change in changes for rewrite in change.rewrites)
-    return Change(Slip.TRANSPOSE, Edit(range(start, done), tuple(filter(None, pieces))), rewrites)
+    """Of a name in the first part that does not fit."""
+    names = misfits_in(mender.trial.show)[0].names
+    own = (c for c in mender.changes if c.slip is Slip.TRANSPOSE and c.edit.formula.is_the_step)
+    return (change for change in own if transposed_name(change.site) in names)

@@ -168,11 +168,11 @@ class Trial:
         bench = next(found, None) or next(self.sampling.every(), None)
         return ({}, None) if bench is None or bench.holds(self.show) else bench.failure()
 
-    @property
+    @cached_property
     def is_proved(self) -> bool:
         """Granted that it has a value."""
         statement = Statement((*self.reading.statement.given, *self.reading.granted), self.show)
-        return supported(statement, self._stated, self.clock).judgement is not None
+        return supported(statement, self._stated, self.clock.share(0.5)).judgement is not None
 
 
 def trials_of(draft: Draft | None, clock: Clock) -> list[Trial]:

@@ -3,28 +3,34 @@
 At one of them each count is above 1 and each quantity positive, unless a hypothesis says otherwise.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice, product
 
 import numpy as np
 
-from numerics.terms.sorts import Array
+from numerics.terms.sorts import Array, dimensions_in
 from numerics.terms.tree import (
     RELATIONS,
     Op,
     Sort,
     Term,
+    all_of,
+    call,
     flatten,
     ge,
     substitute,
     subterms,
+    unfold,
 )
 from theory.claims.instance_texts import array_text, instance_texts
 from theory.kernel.evidence import Rejected
+from theory.kernel.grounding.matrices import Entries
+from theory.kernel.grounding.points import WEIGHTS, Scope
 from theory.kernel.statement import Statement
 from theory.search.clock import Clock
 from theory.search.instances.equations import Solving, loosened, slacks_for, solved
+from theory.search.instances.families import Curve
 from theory.search.instances.hunt import UNFIT
 from theory.search.instances.points import Draws, complexity, rational
 from theory.search.instances.screen import TIE, Floats, Screen, is_estimated, sees
@@ -32,9 +38,10 @@ from theory.search.instances.shapes import Cluster, Counts, Lenient, WrittenOut,
 
 _DRAWS, _POINTS, _FEWEST = 1200, 48, 6
 _CLEARLY = -0.01  # a margin that an estimate does not explain
+_WILDEST_EXPONENT = 40  # an edit may multiply it, and the screen clips it at 200
 _LARGEST = 1500  # distinct nodes of a relation that is written out
-_MOST_COUNTS, _SHAPES_TRIED, _VARIANTS_TRIED = 6, 3, 2
-_DIMENSIONS, _COUNTS = (2, 3, 4, 1), (3, 4, 2, 5, 6, 1)
+_MOST_COUNTS, _VARIANTS_TRIED = 6, 2
+_DIMENSIONS, _COUNTS = (2, 3, 4), (3, 4, 2, 5, 6, 8, 10, 16)
 _SMALL = np.array([1 / 2, 1 / 4, 3 / 4, 1 / 3, 2 / 3, 1 / 5, 2 / 5, 3 / 5, 4 / 5, 1 / 10, 9 / 10])
 _LARGE = np.array([2, 3, 4, 5, 3 / 2, 5 / 2, 7 / 2, 4 / 3, 5 / 4, 7])
 _WHOLE = np.arange(2.0, 8.0)
@@ -66,11 +73,32 @@ class _OrdinaryDraws(Draws):
         return rows
 
 
+class _Knowing(Lenient):
+    """Takes some terms to have the values that are stated for them."""
+
+    def __init__(self, point: Mapping[Term, Term], known: Mapping[Term, Term]) -> None:
+        super().__init__(point)
+        self._known = known
+
+    def entries(self, term: Term, scope: Scope = ()) -> Entries:
+        is_known = term.op is Op.MEAN and self._known and unfold(term) in self._known
+        return super().entries(self._known[unfold(term)] if is_known else term, scope)
+
+
 class Bench:
     """Points of one shape that seem to meet the hypotheses. Nothing here is certified."""
 
-    def __init__(self, instance: WrittenOut, show: Term, is_signed: bool, clock: Clock) -> None:
-        self._instance, self._show, self._ground = instance, show, Lenient(instance.point)
+    def __init__(
+        self,
+        instance: WrittenOut,
+        show: Term,
+        known: Mapping[Term, Term],
+        clock: Clock,
+        *,
+        is_signed: bool,
+    ) -> None:
+        self._instance, self._show = instance, show
+        self._ground, self._known = _Knowing(instance.point, known), known
         slacks = slacks_for(instance.given)
         parameters = [*instance.parameters, *slacks.values()]
         signs = [ge(slack, 0) for slack in slacks.values()]
@@ -83,6 +111,9 @@ class Bench:
         self._keep(draws.fresh(self._free, _DRAWS))
         for x in self._solved:
             self._keep(self._points[:, self._spread(np.isfinite(self._screen(x)))])
+        for power in (t for t in subterms(instance.show, *instance.given) if t.op is Op.EXP):
+            is_wild = np.abs(self._screen(power.args[0])) > _WILDEST_EXPONENT
+            self._keep(self._points[:, ~self._spread(is_wild)])
         for condition in sorted(instance.given, key=_binds):
             self._keep(self._points[:, : 4 * _POINTS if _binds(condition) else None])
             self._keep(self._points[:, self._spread(self._screen(condition) > 0)])
@@ -154,7 +185,9 @@ class Bench:
             for x in self._instance.parameters
         }
         point = tuple((x, substitute(term, values)) for x, term in self._instance.point.items())
-        return instance_texts(point), self._sides(place)
+        unmet = {x.label for mean in self._known for x in (*mean.names, WEIGHTS)}
+        texts = {x: text for x, text in instance_texts(point).items() if x not in unmet}
+        return texts, self._sides(place)
 
     def _sides(self, place: int) -> tuple[str, str] | None:
         if self._show.op not in (*RELATIONS, Op.EQUAL):
@@ -173,6 +206,11 @@ def _binds(term: Term) -> bool:
     return any(part.op is Op.FUNCTION for part in subterms(term, inside_functions=True))
 
 
+def _gives_a_covariance(fact: Term) -> bool:
+    is_of_a_mean = fact.op is Op.EQUAL and fact.args[0].op is Op.MEAN
+    return is_of_a_mean and len(dimensions_in(fact.args[0].sort)) == 2
+
+
 def benches(statement: Statement, clock: Clock, *, is_signed: bool = False) -> Iterator[Bench]:
     """The first few shapes that have instances. Signed ones have negative quantities too."""
     names = counts_in(statement)
@@ -181,16 +219,28 @@ def benches(statement: Statement, clock: Clock, *, is_signed: bool = False) -> I
     if len(names) > _MOST_COUNTS or has_a_supremum or not sees(statement.show):
         return
     given = [part for formula in statement.given for part in flatten(Op.AND, formula)]
-    cluster = Cluster(given, statement.show, names)
+    covariances = [c for c in given if _gives_a_covariance(c)]  # few outcomes cannot have it
+    known = {c.args[0]: c.args[1] for c in covariances}
+    met = [c for c in given if c not in covariances]
+    cluster = Cluster(
+        met, all_of(statement.show, *(call(Op.DEFINED, x) for x in known.values())), names
+    )
     variants = sorted(cluster.local_variants, key=lambda v: v.outcomes == 2 and not v.is_product)
-    for counts in islice(_ordinary_counts(statement, names, given), _SHAPES_TRIED):
-        for variant in variants[:_VARIANTS_TRIED]:
+    shapes = [
+        (own, variants[:_VARIANTS_TRIED]) for own in _ordinary_counts(statement, names, given)
+    ]
+    # Much holds of a quadratic that holds of no other function.
+    shapes += [
+        (own, [v for v in variants if v.curve is Curve.QUARTIC][:1]) for own, _ in shapes[:1]
+    ]
+    for counts, families in shapes:
+        for variant in families:
             clock.check()
             try:
                 instance = cluster.instance(counts, variant)
                 if len(subterms(instance.show, inside_functions=True)) > _LARGEST:
                     return
-                bench = Bench(instance, statement.show, is_signed, clock)
+                bench = Bench(instance, statement.show, known, clock, is_signed=is_signed)
             except UNFIT:
                 continue
             yield bench
@@ -203,7 +253,7 @@ def _ordinary_counts(
     """All different; then in the opposite order, since none may be stated; then all alike."""
     conditions = [c for c in given if not c.is_typed] + [ge(d, 1) for d in statement.dimensions]
     sizes = {x: _DIMENSIONS if x in statement.dimensions else _COUNTS for x in names}
-    choices = [[n for n in sizes[x] if allows(conditions, {x: n})] for x in names]
+    choices = [[n for n in sizes[x] if allows(conditions, {x: n})] or [1] for x in names]
 
     def cost(values: Sequence[int]) -> int:
         ranks = sum(own.index(n) for own, n in zip(choices, values, strict=True))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from numerics.terms.sorts import Sort, dimensions_in
-from numerics.terms.tree import ZERO, Op, Term, dimension, eq, subterms
+from numerics.terms.tree import ZERO, Op, Term, dimension, eq, names_and_dimensions, subterms
 
 _LARGEST, _MOST_EQUATIONS, _MOST_BOUNDS = 120, 4, 4
 _COSTLY = (Op.INTEGRAL, Op.SUPREMUM, Op.LIMIT, Op.FIT, Op.EXISTS, Op.DEFINED)
@@ -65,7 +65,7 @@ def needful(show: Term, facts: Sequence[Term]) -> list[Term]:
     others = _closed(others, show.names)
     equations = list(filter(is_an_equation, others))[:_MOST_EQUATIONS]
     bounds = [x for x in others if not is_an_equation(x)][:_MOST_BOUNDS]
-    names = show.names.union(*(x.names for x in (*equations, *bounds)))
+    names = names_and_dimensions(show).union(*(x.names for x in (*equations, *bounds)))
     return [*(x for x in cheap if is_a_range(x) and x.names <= names), *equations, *bounds]
 
 
