@@ -19,6 +19,7 @@ from numerics.terms.tree import (
     fresh_name,
     function,
     gt,
+    name,
     number,
     total,
 )
@@ -74,6 +75,7 @@ class Family:
     ) -> None:
         self.point = {x: number(n) for x, n in counts.items()}
         self.parameters: list[Term] = []
+        self._owner, self._begun = WEIGHTS, 0  # of the next parameter, and where its own begin
         self.conditions: list[Term] = []
         self._sizes: dict[Dimension, Dimension] = {x.label: n for x, n in counts.items()}
         self._variant, self._reach, self._endless = variant, reach, endless
@@ -83,6 +85,7 @@ class Family:
         self._outcomes = list(product(sides, repeat=max(len(self._axes), 1)))
 
     def add(self, x: Term) -> None:
+        self._owner, self._begun = x, len(self.parameters)
         own = with_dimensions(x.sort, self._sizes)
         if not isinstance(own, Fn):
             self.point[x] = self._value(own, self._parameter)
@@ -119,7 +122,8 @@ class Family:
     def _parameter(self, sort: Type = Sort.REAL) -> Term:
         if len(self.parameters) >= _MOST_PARAMETERS:
             raise Rejected("the instance is too large")
-        self.parameters.append(fresh_name(sort))
+        # Spelt alike each time, so that what was written out for one instance serves the next.
+        self.parameters.append(name((self._owner, len(self.parameters) - self._begun), sort))
         return self.parameters[-1]
 
     def _value(self, own: Type, entry: Callable[[], Term]) -> Term:

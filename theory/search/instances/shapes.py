@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice, product
 
 from numerics.exact.derivatives import NoFormula
@@ -29,7 +29,7 @@ from numerics.terms.tree import (
     open_function,
     subterms,
 )
-from theory.kernel.evidence import Rejected
+from theory.kernel.evidence import Assignment, Rejected
 from theory.kernel.grounding.folding import NO_VALUE, built, surely
 from theory.kernel.grounding.matrices import Entries
 from theory.kernel.grounding.points import WEIGHTS, Grounding, Scope
@@ -180,7 +180,7 @@ class Cluster:
         probe(self.show)
         shown = {key: sorted(own) for key, own in probe.reach.items()}
         hypotheses = self._in_use(probe) if variant.tail is Tail.NONE else self.given
-        for formula in hypotheses:
+        for formula in filter(_reads_sequences, hypotheses):
             probe(formula)
         reach = {
             (head, place): sorted(i for i in own if i >= 0 or (head, number(i)) in self._written)
@@ -195,12 +195,12 @@ class Cluster:
         written, _ = unwound(hypotheses, family.point)
         ground = Lenient(family.point)
         show = ground(self.show)
-        given = [ground(c) for c in written if c.op not in QUANTIFIERS]
+        given = [ground.hypothesis(c) for c in written if c.op not in QUANTIFIERS]
         known = set(family.parameters)
         for head, index in ground.indices:
             if index.names <= known and (head, index) not in self._written:
                 given.append(built(Op.GE, index, 0))
-        given += [ground(c) for c in written if c.op in QUANTIFIERS]
+        given += [ground.hypothesis(c) for c in written if c.op in QUANTIFIERS]
         given = [c for formula in (*family.conditions, *given) for c in flatten(Op.AND, formula)]
         if FALSE in given:
             raise Rejected("the hypotheses fail at this shape")
@@ -209,7 +209,7 @@ class Cluster:
     def _in_use(self, probe: "Lenient") -> list[Term]:
         """The hypotheses, at the indices that the conclusion and the particular ones reach."""
         for formula in self.given:
-            if not _is_of_all_indices(formula):
+            if _reads_sequences(formula) and not _is_of_all_indices(formula):
                 probe(formula)
         last = max((i for own in probe.reach.values() for i in own), default=1)
         if last > _WIDEST_WINDOW:
@@ -304,6 +304,10 @@ def parts_of(statement: Statement) -> list[Cluster]:
     return parts
 
 
+def _reads_sequences(formula: Term) -> bool:
+    return any(isinstance(x.sort, Fn) and Sort.INTEGER in x.sort.takes for x in formula.names)
+
+
 def _is_of_all_indices(formula: Term) -> bool:
     if formula.op is Op.OR and formula.args:
         return _is_of_all_indices(formula.args[-1])
@@ -388,6 +392,12 @@ class Lenient(Grounding):
         self.indices: dict[tuple[Term, Term], None] = {}
         self.reach: dict[tuple[Term, int], set[int]] = {}
 
+    def hypothesis(self, formula: Term) -> Term:
+        if _reads_sequences(formula):
+            return self(formula)
+        own = {WEIGHTS, *names_and_dimensions(formula)}
+        return _written_out(formula, tuple(pair for pair in self.point.items() if pair[0] in own))
+
     def applied(self, head: Term, arguments: Scope) -> Entries:
         for place, taken in enumerate(head.sort.takes if isinstance(head.sort, Fn) else ()):
             if taken is Sort.INTEGER:
@@ -401,3 +411,8 @@ class Lenient(Grounding):
         if condition == FALSE:
             raise NoFormula
         return slope if condition == TRUE else call(Op.CASES, condition, slope, NO_VALUE)
+
+
+@lru_cache(maxsize=1 << 9)
+def _written_out(formula: Term, point: Assignment) -> Term:
+    return _Lenient(dict(point))(formula)

@@ -115,14 +115,16 @@ class Trial:
         return any(self._is_borne_out(outcome, point) for point in points.T[:_EXAMINED])
 
     def _is_borne_out(self, outcome: Sighting, point: Floats) -> bool:
-        """Where balls cannot tell and there is no binder, the sides are tied."""
+        """Where balls cannot tell, the sides are tied."""
+        show = self._instance.show
+        if _binders(show):  # balls would be slow, or of no use
+            return bool(self._screen(point[:, None])(show) < clear_failure(show))
         try:
-            truth = Point().truth(Grounding(self._exact(point))(self._instance.show))
+            truth = Point().truth(Grounding(self._exact(point))(show))
         except NoValue:
             return outcome is Sighting.NO_VALUE
         except (Unknown, Rejected):
-            show = self._instance.show
-            return bool(self._depth and self._screen(point[:, None])(show) < clear_failure(show))
+            return False
         return not truth and outcome is Sighting.FAILS
 
     def closed(self, point: Floats) -> dict[Term, Term]:

@@ -44,7 +44,7 @@ def least_proof(
         work = _WORK[effort]
         proof = find_typed_proof(goal, clock, STATEMENTS, guide=Guide(whole, clock), work=work)
     elif proof is None and effort is not GLANCE:
-        proof = find_proof(new_session(clock), goal, effort)
+        proof = find_proof(new_session(clock, STATEMENTS), goal, effort)
     if proof is None:
         return None
     for premise in reversed(premises):
@@ -63,7 +63,7 @@ def from_the_facts(
     if not whole.is_typed and all(p.general is None for p in premises):
         if split_goal(verdicts.validity(whole)) == split_goal(verdicts.validity(particular)):
             return proof
-        return find_proof(new_session(clock), verdicts.validity(whole), QUICK)
+        return find_proof(new_session(clock, STATEMENTS), verdicts.validity(whole), QUICK)
     state = new_state(clock, STATEMENTS)
     state.assume(split_goal(verdicts.validity(whole))[0])
     for premise in premises:

@@ -46,6 +46,7 @@ from theory.kernel.replay import added_by
 from theory.kernel.rules import axiom
 from theory.kernel.rules.functionals import specialise
 from theory.kernel.statement import Statement
+from theory.library import STATEMENTS
 from theory.search.clock import Clock, OutOfTime
 from theory.search.proof.branch import GLANCE, Effort, Session
 from theory.search.proof.prover import find_proof, new_session
@@ -115,9 +116,9 @@ class TypedSession:
 normaliser_for = lru_cache(maxsize=64)(Normaliser)
 
 
-def numbers_session(clock: Clock, effort: Effort) -> Session:
+def numbers_session(clock: Clock, effort: Effort, *, may_cite: bool = True) -> Session:
     """Samples cost more than a brief attempt does."""
-    session = new_session(clock)
+    session = new_session(clock, STATEMENTS if may_cite else None)
     session.samples = _SAMPLES if effort.rounds > 1 else 0
     return session
 
@@ -420,8 +421,9 @@ class State:
             session.screened.add(goal)
             session.false |= set() if session.guide.allows_numbers(goal) else {goal}
         if (goal, effort) not in session.answers and goal not in session.false:
+            may_cite = STATEMENTS.keys() <= session.lemmas.keys()
             session.spend(1 + effort.rounds + 2 * effort.depth)
-            numbers = numbers_session(session.clock.share(0.6), effort)
+            numbers = numbers_session(session.clock.share(0.6), effort, may_cite=may_cite)
             numbers.serial = session.serial
             session.answers[goal, effort] = find_proof(numbers, goal, effort)
             if session.answers[goal, effort] is None and _fails_at(goal, numbers.models):

@@ -4,13 +4,15 @@ from collections.abc import Iterator
 from itertools import combinations, islice
 
 from numerics.terms.sorts import NUMBERS, Array, Sort
-from numerics.terms.tree import Op, Term, negation, open_function, substitute, subterms
+from numerics.terms.tree import Op, Term, name, negation, open_function, substitute, subterms
+from theory.kernel.known import conjuncts
 from theory.kernel.rules.existence import example
 from theory.kernel.rules.functionals import attained, below_extremum, equal_arguments, specialise
 from theory.search.proof.typed.state import Found, State, normaliser_for
 from theory.search.proof.typed.survey import Survey
 
 _TRIGGERS = (Op.APPLY, Op.ENTRY, Op.GRADIENT, Op.DIFF)
+_ANY_OUTCOME = name("$w", Sort.OUTCOME)
 _MOST_VALUES, _MOST_PAIRS = 8, 12
 
 
@@ -54,7 +56,8 @@ def instantiate(state: State, survey: Survey, extra: tuple[Term, ...] = ()) -> N
 def _values(survey: Survey, fn: Term, extra: tuple[Term, ...]) -> list[Term]:
     x, body = open_function(fn)
     if x.sort is Sort.OUTCOME:
-        return survey.names(Sort.OUTCOME)
+        is_partly_sure = any(x not in part.names for part in conjuncts(negation(body)))
+        return survey.names(Sort.OUTCOME) or [_ANY_OUTCOME] * is_partly_sure
     inner = [t.args[0] for t in subterms(body, inside_functions=True) if t.op is Op.SOME]
     if any(own.value is Sort.REAL for own in inner) and len(inner) > 1:
         return []  # as convexity is: `functions` knows where it is of use
