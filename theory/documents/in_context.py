@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from numerics.terms.tree import Op, Sort, Term, free_names, ge, subterms
 from theory.claims.answers import Answer, Progress
 from theory.claims.explanations import explain
 from theory.documents.advice import echo_of
@@ -69,11 +70,14 @@ class InContext:
 
     def _decided(self, reading: Elaborated, clock: Clock, is_explained: bool) -> Decision:
         statement = Statement((*reading.statement.given, *reading.granted), reading.statement.show)
-        support, facts = supported(statement, reading.facts, clock), list(reading.stated)
-        needed = [facts[i] for i in support.needed]
+        counts = [] if self.is_a_finding else _natural_counts(statement)
+        support, facts = supported(statement, [*reading.facts, *counts], clock), [*reading.stated]
+        needed = [facts[i] for i in support.needed if i < len(facts)]
+        counts = [counts[i - len(facts)] for i in support.needed if i >= len(facts)]
+        reading = replace(reading, assumed=(*reading.assumed, *map(text, counts)))
         stated = [reading.stated[fact] for fact in needed]
         lets = (*reading.definitions, *(let for own in stated for let in own.lets))
-        given = (*reading.given, *reading.granted, *(own.term for own in stated))
+        given = (*reading.given, *reading.granted, *(own.term for own in stated), *counts)
         echo = echo_of(replace(reading, given=given, definitions=tuple(dict.fromkeys(lets))))
         grounds = grounds_of(reading, self.whole, needed)
         if support.judgement is not None:
@@ -92,6 +96,15 @@ class InContext:
         reading = self.readings[0]
         grounds = grounds_of(reading, self.whole)
         return Decision(Verdict.SUSPECT, echo_of(reading), suspicion=found, grounds=grounds)
+
+
+def _natural_counts(statement: Statement) -> list[Term]:
+    """An author does not say that the number of terms, or of rounds, is not negative."""
+    parts = subterms(statement.show, inside_functions=True)
+    ends = (t.args[2] for t in parts if t.op in (Op.SUM, Op.PRODUCT))
+    indices = (arg for t in parts if t.op is Op.APPLY for arg in t.args[1:] if arg.op is Op.NAME)
+    names = free_names(*(end for end in ends if len(end.names) == 1), *indices)
+    return [ge(x, 0) for x in names if x.sort is Sort.INTEGER]
 
 
 def _is_at_fault(reading: Elaborated, clock: Clock) -> bool:

@@ -27,6 +27,7 @@ LOEWNER |= {r"\prec": (True, False), r"\preceq": (False, False), r"\preccurlyeq"
 PERHAPS = ("perhaps",)  # the `signs` of a binder whose variable may be bound further out
 IN_AN_INTERVAL = ("interval",)  # and of one whose variable is real
 OF_A_FACT = ("fact",)  # and of one on whose variable no name depends without showing it
+_MUTUAL, _EVENTS = ("independent", "mutually independent"), tuple("ABCDEF")
 IN_PAIRS = ("pairs",)  # of a property of a whole list
 _INCLUSIONS = (r"\subseteq", r"\subset", r"\supseteq", r"\supset")
 _OF_SETS = frozenset({r"\cup", r"\cap", r"\setminus", r"\emptyset", r"\bigcup", r"\bigcap"})
@@ -235,7 +236,10 @@ class Statements:
         return joined(Op.AND, list(parts), tokens)
 
     def _of_a_list(self, listed: Tokens, predicate: Tokens, said: Predication) -> Node:
-        """What is said of X_1, ..., X_n together is read of each two of them."""
+        """What is said of X_1, ..., X_n together is read of each two of them.
+
+        Mutually independent ones are also each independent of the sum of those before.
+        """
         each = self._for_each_listed(listed, self._spelt("=", "0"))
         term, i = each.args[0].args[0], (each.variable or each).tokens
         j = _unused([*listed, *predicate, *i])
@@ -248,6 +252,23 @@ class Statements:
             args = (*subjects, *map(self.expression, parameters))
             part = Node(Shape.PROPERTY, listed, args, mark=phrase, signs=IN_PAIRS * is_joint)
             parts.append(self.binder("forall", listed, earlier, (), part) if is_joint else part)
+            if phrase in _MUTUAL and term.mark not in _EVENTS:
+                limits = (
+                    "_",
+                    "{",
+                    j,
+                    "=",
+                    self._first_index(listed),
+                    "}",
+                    "^",
+                    "{",
+                    i,
+                    "-",
+                    "1",
+                    "}",
+                )
+                before = self.expression(self._spelt(r"\sum", *limits, other.tokens))
+                parts.append(replace(part, args=(term, before)))
         return replace(each, args=(joined(Op.AND, parts, listed), *each.args[1:]))
 
     def _first_index(self, listed: Tokens) -> Tokens:

@@ -415,4 +415,4 @@ class Lenient(Grounding):
 
 @lru_cache(maxsize=1 << 9)
 def _written_out(formula: Term, point: Assignment) -> Term:
-    return _Lenient(dict(point))(formula)
+    return Lenient(dict(point))(formula)

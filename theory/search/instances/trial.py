@@ -17,6 +17,7 @@ from theory.search.instances.points import Draws, complexity, rational
 from theory.search.instances.screen import COARSE, FINE, TIE, Floats, Screen, clear_failure, sees
 from theory.search.instances.shapes import WrittenOut
 from theory.search.witness.hunt import Sighting
+from theory.search.witness.sampler import observe
 
 _WALKERS, _KEPT, _CHECKED = 192, 24, 12
 _SAMPLED, _MODERATE, _EXAMINED = 48, 20, 3
@@ -120,7 +121,10 @@ class Trial:
         if _binders(show):  # balls would be slow, or of no use
             return bool(self._screen(point[:, None])(show) < clear_failure(show))
         try:
-            truth = Point().truth(Grounding(self._exact(point))(show))
+            ground = Grounding(self._exact(point))
+            if any(observe(Point(), ground(condition)) is False for condition in self._plain):
+                return False
+            truth = Point().truth(ground(show))
         except NoValue:
             return outcome is Sighting.NO_VALUE
         except (Unknown, Rejected):

@@ -86,7 +86,7 @@ def selected(statement: Statement, facts: Sequence[Term]) -> Selection:
     hypotheses = [Premise(-1, formula) for formula in given if formula != TRUE]
     rings = _rings(statement.show, own, [*hypotheses, *parts.values()])
     kept = _without_idle(list(rings), own)
-    ranked = sorted((p for p in kept if p.index >= 0 and not p.is_a_range), key=rings.__getitem__)
+    ranked = sorted((p for p in kept if p.index >= 0 and not p.is_light), key=rings.__getitem__)
     kept = _without_idle([p for p in kept if p not in ranked[_MOST_PREMISES:]], own)
     names = statement.show.names.union(statement.dimensions, *(p.formula.names for p in kept))
     counts = (p for p in parts.values() if p.formula.names <= names and _is_of_counts(p.formula))

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 
 from numerics.terms.tree import (
+    RELATIONS,
     Op,
     Term,
 )
@@ -114,6 +115,7 @@ def _attempts(state: State, target: Term, depth: int) -> Iterator[Callable[[], F
     yield partial(state.close, target, BRIEF)
     if depth < 0:
         return
+    yield partial(_by_numbers, state, target)
     yield partial(by, universals.by_example)
     yield partial(after, moments.substitute_within, moments.condition, moments.take_traces)
     yield partial(after, recursions.cite_unrollings)
@@ -151,6 +153,13 @@ def _attempts(state: State, target: Term, depth: int) -> Iterator[Callable[[], F
             yield partial(by, recursions.by_induction)
     yield partial(by, _by_wider_instances)
     yield partial(state.close, target, QUICK)
+
+
+def _by_numbers(state: State, target: Term) -> Found | None:
+    """If all that is typed cancels."""
+    if target.op in RELATIONS and not state.canonical(terms.surplus(target)).is_typed:
+        return state.close(target, QUICK)
+    return None
 
 
 def _unfold(state: State, target: Term) -> None:

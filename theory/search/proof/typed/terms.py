@@ -19,6 +19,7 @@ from numerics.terms.tree import (
     call,
     dimension,
     fresh_name,
+    le,
     ne,
     open_function,
     substitute,
@@ -28,12 +29,12 @@ from numerics.terms.tree import (
 from theory.kernel.normal.functionals import linear_places
 from theory.kernel.normal.polynomials import Monomial, Polynomial, shape
 from theory.kernel.rules.arrays import coordinates
-from theory.kernel.rules.functionals import termwise
+from theory.kernel.rules.functionals import last_term, termwise
 from theory.search.isolate import isolate
 from theory.search.proof.branch import ROUTINE
 from theory.search.proof.typed.averages import Span, is_average, ranges_in, spread
 from theory.search.proof.typed.state import FAILURES, Found, State
-from theory.search.proof.typed.survey import splittings
+from theory.search.proof.typed.survey import Survey, splittings
 
 _ORDERS = (Op.LE, Op.LT, Op.GE, Op.GT)
 _FIRST_PLANS, _MOST_PLANS, _MOST_ATTEMPTS = 2, 24, 8
@@ -207,11 +208,19 @@ def by_terms(state: State, target: Term, depth: int, *, is_hasty: bool = False) 
             inner = depth - 1 if _is_nested(state, order.args[1].args[0]) else 0
             if state.establish(termwise, order, depth=inner):
                 trial = state.fork()
+                if over.ends and not trial.glance(le(*over.ends)):
+                    _allow_for_no_terms(trial, target, over)
                 for pair in pairs:
                     trial.apply(coordinates, *pair)
                 if (found := trial.close(target, ROUTINE)) is not None:
                     return found
     return None
+
+
+def _allow_for_no_terms(state: State, target: Term, over: Span) -> None:
+    for whole in Survey(state, target).atoms(Op.SUM):
+        if Span.of(whole) == over:
+            state.apply(last_term, whole)
 
 
 def _is_promising(state: State, target: Term, order: Term) -> bool:
