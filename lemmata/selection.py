@@ -1,5 +1,6 @@
 """Some of a paper's claims, by id or by place, with what they rest on."""
 
+import os
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
@@ -54,6 +55,15 @@ def _lines(entry: Entry) -> set[int]:
         if opening := re.fullmatch(rf"{re.escape(entry.file or '')}:(\d+)(:\d+)?", entry.display):
             lines.add(int(opening[1]))
     return lines
+
+
+def file_beyond(pattern: str, papers: Sequence[Paper]) -> str | None:
+    """The file of FILE:LINE, if these papers have nothing from it. Never one that would be run."""
+    file, colon, _ = pattern.partition(":")
+    if not colon or file.lower().endswith(".py") or not os.path.isfile(file):
+        return None
+    known = {entry.file for paper in papers for entry in paper.entries if entry.file}
+    return None if any(_is_file(own, file) for own in known) else file
 
 
 def no_match(pattern: str, entries: Sequence[Entry]) -> InputError:

@@ -238,17 +238,15 @@ def show(
     cache: Cached = True,
 ) -> None:
     """Show one claim: its hypotheses, its proof or witness, and what it is linked to."""
-    from lemmata.selection import restricted, the_one
-    from lemmata.settings import settings_for
+    from lemmata.selection import file_beyond, restricted, the_one
     from lemmata.targets import refusals_of
     from reports.dossier import print_dossier
     from reports.json_format import claim_json
     from theory.claims.graph import resting_on
 
-    file = id.partition(":")[0]
-    if target is None and ":" in id and Path(file).is_file() and not settings_for([]).targets:
-        target = file if Path(file).suffix.lower() != ".py" else None  # which would be run
     settings, papers = _project([target] if target else [], root, preamble)
+    if target is None and (file := file_beyond(id, papers)):
+        settings, papers = _project([file], root, preamble)
     if len(refusals := refusals_of(papers)) == len(papers):
         _finish([], False, refusals)
     paper, entry = the_one(id, papers)
