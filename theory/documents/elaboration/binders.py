@@ -149,6 +149,8 @@ def _type_of_variable(context: Elaborator, node: Node, variable: Node) -> tuple[
         return stated[0], False
     if is_counted:
         is_unit = node.mark in ("sup", "inf") and "1" in (c.args[-1].latex for c in node.args[1:])
+        if _is_a_mere_label(context, node, variable):
+            return Sort.INTEGER, False
         if node.signs == IN_AN_INTERVAL or not may_count(variable) or is_unit:
             raise _OddRange(node, f"{variable.latex} may not be an integer")
         return Sort.INTEGER, True
@@ -161,6 +163,15 @@ def _type_of_variable(context: Elaborator, node: Node, variable: Node) -> tuple[
     if is_capital(variable.mark):
         forms.append(Guise.MATRIX)
     return context.typing.type_of(variable, forms), False
+
+
+def _is_a_mere_label(context: Elaborator, node: Node, variable: Node) -> bool:
+    """The θ of a supremum of f_θ over an unknown range only tells one f from another."""
+    is_open = not node.args[1:] or is_in_a_set(node)
+    if context.custom.is_complete or may_count(variable) or not (is_open and node.is_a_number):
+        return False
+    uses = context.symbols.uses_in(node.args[0])
+    return all(use.owner for use in uses if use.name.spelling == variable.spelling)
 
 
 def _ends(own: Opened) -> tuple[Term | None, Term | None, list[Term]]:

@@ -167,7 +167,7 @@ def _may_follow(
         return True
     if is_namesake and (is_kin or context.custom.is_complete):
         return True
-    if is_shown and not is_namesake:
+    if not is_namesake and (is_shown or _takes_as_an_argument(context, node, variable)):
         return False
     parts = (use.name for use in context.symbols.uses_in(node) if use.is_free)
     if is_kin or any(
@@ -184,6 +184,14 @@ def _may_follow(
     if is_steady:
         _grant(context, node, "constant")
     return not is_steady
+
+
+def _takes_as_an_argument(context: Elaborator, head: Node, variable: Node) -> bool:
+    """Beside f(x), that is how f depends on x, so f(c) does not."""
+    calls = (x for x in context.symbols.roots[0].walk() if x.shape is Shape.CALL)
+    own = [x.args for x in calls if x.args[0].spelling == head.spelling]
+    count = next((len(args) for args in own if args[0] is head), 0)
+    return any(len(args) == count == 2 and args[1].spelling == variable.spelling for args in own)
 
 
 def _may_be_a_coordinate(context: Elaborator, node: Node, variable: Node) -> bool:

@@ -320,7 +320,9 @@ def norm(context: Elaborator, node: Node) -> Term:
 
 def _vector_norm(context: Elaborator, node: Node, x: Term) -> Term | None:
     below = _subscript(node)
-    if below == "2" or (not below and _is_euclidean(context, x)):
+    if below == "2" or (
+        _is_the_only_product(context, node) if below else _is_euclidean(context, x)
+    ):
         return notions.norm(x)
     is_alone = not context.custom.is_complete and _is_the_only_structure(context, node)
     if is_alone and (not below or below[0].isupper()):
@@ -358,6 +360,21 @@ def _is_the_only_structure(context: Elaborator, node: Node) -> bool:
     return not (has_others or is_varying or is_random or context.declarations.has_arrays)
 
 
+def _is_the_only_product(context: Elaborator, node: Node) -> bool:
+    """Then what holds of the dot product holds of the inner product with this subscript."""
+    parts = [part for root in context.symbols.roots for part in root.walk()]
+    measured = [part for part in parts if part.shape in (Shape.NORM, Shape.INNER)]
+    is_alike = all(written(part.below) == written(node.below) for part in measured)
+    has_others = any(
+        part.shape in (Shape.TRANSPOSE, Shape.TRACE, Shape.ENTRY, Shape.PROPERTY, Shape.MOMENT)
+        or (part.variable is not None and part.variable.mark in letters_in(node.below))
+        for part in parts
+    )
+    is_undeclared = not (context.custom.is_complete or context.declarations.has_arrays)
+    has_a_product = any(part.shape is Shape.INNER for part in measured)
+    return is_alike and is_undeclared and has_a_product and not has_others
+
+
 def _is_declared(context: Elaborator, x: Term) -> bool:
     return context.declarations.has_arrays and not any(
         y in context.record.untyped or y.label in context.record.untied
@@ -392,7 +409,7 @@ def inner(context: Elaborator, node: Node) -> Term:
     x, y = (_array(context, arg) for arg in node.args[:2])
     if (weight := _weight(context, node, x)) is not None:
         return arrays.times([x.T, weight, y])
-    if _subscript(node) not in ("", "2", *_FROBENIUS):
+    if _subscript(node) not in ("", "2", *_FROBENIUS) and not _is_the_only_product(context, node):
         return _unknown(context, node, "inner", x, y)
     if not is_array(x) and context.outcome in {*x.names, *y.names}:
         raise Declined(node, "this inner product of numbers is not read")

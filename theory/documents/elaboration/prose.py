@@ -76,6 +76,8 @@ class OfADocument(Customs):
         said = self.said.get(family, Said())
         if said.nature is Nature.SET and not is_capital(name.mark) and not said.is_recent:
             return ()
+        if said.nature is Nature.SET and name in self._compared:
+            return [Guise.NUMBER]
         if said.nature is Nature.SET:
             raise Foreign(name, f"the text says that {name.latex} is a set")
         if said.nature is Nature.NUMBER:
@@ -123,6 +125,18 @@ class OfADocument(Customs):
         small = {x for own in inside if not any(map(is_capital, own)) for x in own}
         scalars = {*self.usage.scalars} - small
         return self._evidence.doubtful - scalars - self.scope.numbers
+
+    @cached_property
+    def _compared(self) -> set[Node]:
+        """The names whose sums and products an inequality compares, and which are no sets."""
+        found = set[Node]()
+        waiting = [fact for fact, _ in asserted(self.symbols.roots[0]) if fact.op in _ORDERS]
+        while waiting:
+            node = waiting.pop()
+            found.add(node.args[0] if node.shape is Shape.CALL else node)
+            if node.shape is Shape.GROUP or node.op in (*_ORDERS, Op.ADD, Op.NEG, Op.MUL, Op.DIV):
+                waiting += node.args
+        return found
 
     @cached_property
     def _is_ordered(self) -> bool:
