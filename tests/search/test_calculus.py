@@ -25,6 +25,7 @@ PROVED = {
     "integral(x**2*exp(-x), x, -1, oo) == exp(1)": "integral.gamma",
     "integral(1/sqrt((x - a)*(b - x)), x, a, b) == pi | a < b": "integral.beta",
     "integral(sqrt(exp(x) - 1), x, 0, log(2)) == 2 - pi/2": "",
+    "integral(erf(x)*exp(-x**2), x, 0, oo) == sqrt(pi)/4": "",
     "integral(floor(x), x, 0, 3) == 3": "",
     "integral(exp(-x**2/2), x, t, oo) <= exp(-t**2/2)/t | t > 0": "",
     "diff(integral(exp(t), t, 1, x**2), x) == 2*x*exp(x**2) | x > 1": "",

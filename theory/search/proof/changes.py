@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 
 from numerics.exact.derivatives import derivative
 from numerics.terms.tree import (
@@ -29,13 +30,14 @@ from theory.kernel.rules.spans import substitution
 from theory.search.isolate import isolate
 from theory.search.proof.branch import Branch, at
 from theory.search.proof.expansions import Expander
-from theory.search.proof.forms import constant_of, simplified
+from theory.search.proof.forms import constant_of, simplified, swapped
 from theory.search.proof.limit_forms import factors_of
 from theory.search.proof.limits import find_limit
 
 _TWO = number(2)
 _WAVES = (Op.SIN, Op.COS, Op.TAN)
 _HYPERBOLIC = (Op.SINH, Op.COSH, Op.TANH)
+_SUBSTITUTED = (Op.SIN, Op.COS, Op.ATAN, Op.ASIN, Op.ACOS, Op.ERF)
 
 
 @dataclass(frozen=True)
@@ -67,12 +69,15 @@ def _sign(is_rising: bool) -> Term:
 
 
 def simplifications(branch: Branch, integral: Term) -> Iterator[Change]:
-    """To a new variable that stands for a root, an exponential, a logarithm or a tangent."""
+    """To a new variable that stands for a part of the integrand, or for a tangent."""
     from theory.search.proof.guesses import sympy_tidied  # SymPy is slow to import
 
     (fn, a, b), x, t = integral.args, branch.session.new_name(), branch.session.new_name()
     inside = branch.child(between(a, x, b))
-    for new, old in _new_variables(inside, fn(x), x, t):
+    inverted = (
+        (new, fn(old) * derivative(old, t)[0]) for new, old in _new_variables(inside, fn(x), x, t)
+    )
+    for new, body in chain(_beside_their_slopes(inside, fn(x), x, t), inverted):
         slope, change = derivative(new, x)[0], function(x, new)
         is_rising = inside.plausible(gt(slope, 0))
         if not inside.plausible(call(Op.DEFINED, new)):
@@ -83,11 +88,23 @@ def simplifications(branch: Branch, integral: Term) -> Iterator[Change]:
         lower, upper = ends if is_rising else ends[::-1]
         if lower is None or upper is None or not branch.plausible(compare(Op.LT, lower, upper)):
             continue
-        body = _sign(is_rising) * fn(old) * derivative(old, t)[0]
-        tidy = sympy_tidied(branch.child(between(lower, t, upper)).algebra, body, t)
+        algebra = branch.child(between(lower, t, upper)).algebra
+        tidy = sympy_tidied(algebra, _sign(is_rising) * body, t)
         if tidy is not None and tidy.size <= 2 * fn.size + 12:
             other = integral.with_args([function(t, tidy), lower, upper])
             yield Change(other, at(substitution, other, integral, change, _sign(is_rising)))
+
+
+def _beside_their_slopes(
+    inside: Branch, body: Term, x: Term, t: Term
+) -> Iterator[tuple[Term, Term]]:
+    """Each u for which the body is h(u) u', with h(t)."""
+    for part in subterms(body)[::-1]:
+        if x in part.names and part.op in _SUBSTITUTED:
+            quotient, scratch = swapped(body, part, t) / derivative(part, x)[0], inside.fork()
+            scratch.prepare(quotient.args[1], ONE / quotient.args[1])
+            if x not in (rest := simplified(scratch.algebra, quotient)).names:
+                yield part, rest
 
 
 def _new_variables(inside: Branch, body: Term, x: Term, t: Term) -> Iterator[tuple[Term, Term]]:
@@ -108,7 +125,8 @@ def _new_variables(inside: Branch, body: Term, x: Term, t: Term) -> Iterator[tup
     if any(part.op in _HYPERBOLIC for part in parts):
         yield call(Op.EXP, x), call(Op.LOG, t)
     yield from _of_divisors(inside, body, x, t)
-    waves = {part: ONE for part in parts if part.op in _WAVES}
+    multiples = (p for p in parts if p.op in _WAVES and x not in derivative(p.args[0], x)[0].names)
+    waves = dict.fromkeys(multiples, ONE)
     if waves and x not in _without(body, waves).names:
         yield call(Op.TAN, x), call(Op.ATAN, t)
         yield call(Op.TAN, x / 2), 2 * call(Op.ATAN, t)

@@ -94,7 +94,9 @@ def _either_way(branch: Branch, integral: Term) -> None:
 
 
 def _afresh(integral: Term, branch: Branch, target: Term, effort: Effort) -> Proof | None:
-    _forwards(branch, integral)
+    branch.terms[integral] = None
+    if target.op is not Op.DEFINED or not converges(branch, integral):
+        _forwards(branch, integral)
     return branch.by_signs(target) if branch.prove(target, effort) else None
 
 
