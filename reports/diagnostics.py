@@ -192,6 +192,8 @@ def _explanation(result: Result, notes: Notes) -> Iterator[str]:
         yield from [f"read as: {result.statement}"] * (notes.echo is not None)
         yield result.message
     yield from (remark for remark, _ in _remarks(result))
+    if result.verdict.is_finding and notes.suspicion is not None and notes.suspicion.edit:
+        yield notes.suspicion.evidence
     if notes.alternatives:
         yield "help: add brackets, or settle the reading with"
     elif result.holds_if:

@@ -104,3 +104,21 @@ def test_a_notebook_is_corrected_as_json(tmp_path):
     fix = correction_of(suspected(draft, Clock(AMPLE)), draft)
     [source] = json.loads(corrected(path, fix).read_text())["cells"][0]["source"]
     assert r"a^2 + 2\mu a + \mu^2" in source
+
+
+def test_a_refuted_step_has_a_correction_too(tmp_path):
+    path = written(tmp_path, "% lemmata: given x > 0\n" + r"\[ (x + 1)^2 = x^2 - 2x + 1 \]")
+    [result] = lemmata.check(path, timeout=AMPLE, jobs=1)
+    assert result.verdict == "refuted"
+    assert (result.correction.old, result.correction.new, result.correction.proved) == (
+        "-",
+        "+",
+        True,
+    )
+
+
+def test_the_reports_show_the_correction_as_text(tmp_path):
+    path = written(tmp_path, r"\[ (a + b)^2 = a^2 + ab + b^2 \] % <b>")
+    lemmata.report(path, tmp_path / "report", timeout=AMPLE, jobs=1)
+    html = (tmp_path / "report/report.html").read_text("utf-8")
+    assert "Suspected slips" in html and r"a^2 + 2ab + b^2 \] % &lt;b&gt;" in html

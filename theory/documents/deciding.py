@@ -11,6 +11,7 @@ from theory.documents.elaboration.claims import Elaborated, elaborated
 from theory.documents.elaboration.errors import Conflict, Infinite
 from theory.documents.in_context import InContext, grounds_of
 from theory.documents.model import Decision
+from theory.documents.slips.suspicion import suspicion
 from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.extended import may_have_a_value_by_custom
 from theory.documents.syntax.tokens import Unreadable
@@ -57,6 +58,10 @@ class StepJob:
             return
         context = InContext(self.draft, decisions, readings)
         yield (decisions := context.decisions(clock.share(_IN_CONTEXT), is_explained=self.explain))
+        if {decision.verdict for decision in decisions} == {Verdict.REFUTED}:
+            found = suspicion(plain, readings, (), clock.share(_ADVISING), fails_in_context=True)
+            yield tuple(replace(decision, suspicion=found) for decision in decisions)
+            return
         may_be_suspect = self.may_find and all(map(_may_fail, decisions))
         if may_be_suspect and (suspect := context.suspect(clock)) is not None:
             yield (suspect,)

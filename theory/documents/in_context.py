@@ -94,7 +94,7 @@ class InContext:
         if found is None:
             return None
         reading = self.readings[0]
-        grounds = grounds_of(reading, self.whole)
+        grounds = grounds_of(reading, self.whole, [self.draft.facts[i] for i in found.facts])
         return Decision(Verdict.SUSPECT, echo_of(reading), suspicion=found, grounds=grounds)
 
 

@@ -8,6 +8,7 @@ from dataclasses import replace
 from theory.claims.claim import Claim, Unread
 from theory.documents.elaboration.claims import elaborated
 from theory.documents.model import Alternative, Decision, Echo, Notes, Step, spelt_out, text
+from theory.documents.slips.placing import correction_of
 from theory.documents.syntax.tokens import Unreadable
 from theory.kernel.verdicts import Verdict
 from theory.running.results import Assumption, Result
@@ -67,6 +68,9 @@ def annotated(result: Result, step: Step, decisions: Sequence[Decision]) -> Resu
         return _lacking(_bare(result), notes, echoes[0], decisions)
     said = [decisions[0].reason or result.message.replace("`", "")]
     said += [f"each of its {len(decisions)} readings is {verdict}"] * (len(decisions) > 1)
+    if (suspicion := decisions[0].suspicion) is not None and step.draft and step.excerpt:
+        result = replace(result, correction=correction_of(suspicion, step.draft))
+        notes = replace(notes, suspicion=suspicion)
     suggested = decisions[0].answer.holds_if
     conditions = () if suggested is None or len(decisions) > 1 else (suggested,)
     return replace(

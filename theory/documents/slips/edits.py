@@ -164,6 +164,12 @@ def numeral_as(site: Site, value: int) -> Change:
     outer = site.outer
     if value == 1 and outer is not None and outer.op is Op.POW and outer.children[1:] == [site]:
         return _change(Slip.POWER, outer, lambda t: t.args[0], outer.children[0].span)
+    if value == 1 and outer is not None and outer.op is Op.DIV and outer.children[1:] == [site]:
+        top = outer.children[0]
+        is_open = top.op in (Op.ADD, Op.NEG) and not _stands_alone(outer)
+        pieces = ("(", top.span, ")") if is_open else (top.span,)
+        if not (top.text_at(top.span.start).isdigit() and outer.outer and outer.outer.op is Op.MUL):
+            return _change(slip, outer, lambda t: t.args[0], *pieces)
     if value == 1 and outer is not None and outer.op is Op.MUL and site.after not in words.TIMES:
         if site.span.start == outer.span.start:
             rest = range(site.span.stop, outer.span.stop)
@@ -269,18 +275,16 @@ def _constant(term: Term) -> Rewrite:
     return lambda _: term
 
 
-def _of_matrices(site: Site) -> Iterator[Change]:
+def _of_matrices(site: Site, mark: str) -> Iterator[Change]:
     if not isinstance(site.term.sort, Array):
         return
     outer, inner = site.outer, site.children[0] if site.children else None
     if site.term.op is Op.TRANSPOSE and inner and inner.span.start == site.span.start:
         yield _change(Slip.TRANSPOSE, site, lambda t: t.args[0], inner.span)
-    elif site.term.op is Op.TRANSPOSE and site.text_at(site.span[-1]) == "'":
-        yield _change(Slip.TRANSPOSE, site, lambda t: t.args[0], site.span[:-1])
     elif site.term.op is Op.INVERSE and inner and site.op is Op.POW:
         yield _change(Slip.INVERSE, site, lambda t: t.args[0], inner.span)
     elif _is_a_factor(site) and not (outer and outer.term.op is Op.TRANSPOSE):
-        yield _change(Slip.TRANSPOSE, site, lambda t: t.T, *_bracketed(site), r"^\top")
+        yield _change(Slip.TRANSPOSE, site, lambda t: t.T, *_bracketed(site), mark)
         if _is_square(site.term):
             inverse = (*_bracketed(site), "^{-1}")
             yield _change(Slip.INVERSE, site, lambda t: call(Op.INVERSE, t), *inverse)
@@ -406,13 +410,15 @@ def _throughout(found: Sequence[Change], side: Site) -> Iterator[Change]:
 def changes(sites: Sequence[Site]) -> list[Change]:
     """The likelier kinds first, and of each kind the later places."""
     found: list[Change] = []
+    ends = {site.text_at(site.span[-1]) for site in sites if site.term.op is Op.TRANSPOSE}
+    mark = "'" if "'" in ends else r"^\top"
     for site in sites:
         if site.term.sort is Sort.TRUTH:
             found += _directions(site)
             continue
         for kind in (_signs, _numerals, _factors_of_two, _powers, _ones, _orders, _lost_pluses):
             found += kind(site)
-        found += (*_of_matrices(site), *_strays(site), *_indices(site))
+        found += (*_of_matrices(site, mark), *_strays(site), *_indices(site))
         found += (*_letters(site, sites), *_losses(site, sites))
         if site.outer is sites[0]:
             found += _lost_terms(site, sites)

@@ -59,6 +59,7 @@ class Suspicion:
     sides: tuple[str, str] | None = None  # their values there
     edit: Edit | None = None
     is_proved: bool = False  # after the edit; or else it is only tested
+    facts: tuple[int, ...] = ()  # the places in the draft of those that the evidence takes
     side: int | None = None  # of the relation, which is blamed: 0 for the left
 
 

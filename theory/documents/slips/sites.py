@@ -74,11 +74,20 @@ class _Matcher:
             for formula in reversed(formulas)
             for i, token in enumerate(formula.tokens(draft))
         }
+        # The parser retypes some tokens, such as a prime as a transpose, in their places.
+        by_position = {(t.source, t.start): (Formula(), i) for i, t in enumerate(draft.show)}
         self._candidates = defaultdict[Hashable, list[Site]](list)
         found: dict[Hashable, Site] = {}
         for node, term in reading.parts:
-            ends = [places.get(id(token)) for token in (*node.tokens[:1], *node.tokens[-1:])]
-            if len(ends) == 2 and ends[0] and ends[1] and ends[0][0] == ends[1][0]:
+            outer = (*node.tokens[:1], *node.tokens[-1:])
+            ends = [places.get(id(t)) or by_position.get((t.source, t.start)) for t in outer]
+            if (
+                ends
+                and ends[0]
+                and ends[1]
+                and ends[0][0] == ends[1][0]
+                and ends[0][1] <= ends[1][1]
+            ):
                 formula, span = ends[0][0], range(ends[0][1], ends[1][1] + 1)
                 site = Site(node, formula, formula.tokens(draft), span, term)
                 site = found.setdefault((formula, span, node.shape, node.op), site)

@@ -1,7 +1,8 @@
 """Whether a step that fails is suspect, and the words for why."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import replace
 
 from numerics.terms.tree import Op, Sort
 from theory.documents.elaboration.claims import Elaborated
@@ -31,32 +32,41 @@ def suspicion(
     """
     if not readings or len(readings) > _MOST_READINGS:
         return None
-    draft = without_its_chain(draft)
-    trials = [Trial(reading, draft, clock) for reading in readings]
+    narrow = without_its_chain(draft)
+    trials = [Trial(reading, narrow, clock) for reading in readings]
+    bare = [Trial(reading, draft.without_context(), clock) for reading in plain]
     with suppress(OutOfTime):
-        if (evidence := _evidence(trials, plain, fails_in_context)) is None:
-            return None
-        instance, sides = trials[0].failure()
-        if (mend := evidence.mend) is None:
-            return Suspicion(evidence.words, instance, sides, side=evidence.side)
-        mended = edited(draft, mend.change.edit)
-        is_proved = _is_proved(mended, clock.share(0.4))
-        outcome = _outcome(mend, mended, clock, is_proved=is_proved)
-        words = f"did you mean {_meant(mend, draft)}? With that, {outcome}"
-        return Suspicion(words, instance, sides, mend.change.edit, is_proved, evidence.side)
+        for own in _attempts(bare, trials):
+            if (evidence := evidence_of(own, fails_in_context=fails_in_context)) is not None:
+                found, grounds = _told(evidence, trials[0], own[0]), own[0].grounds
+                return replace(found, facts=tuple(sorted(map(draft.facts.index, grounds))))
     return None
 
 
-def _evidence(trials: Sequence[Trial], plain: Sequence[Elaborated], fails: bool) -> Evidence | None:
+def _attempts(bare: Sequence[Trial], trials: Sequence[Trial]) -> Iterator[Sequence[Trial]]:
     """What needs no context is the surer, and the cheaper to find."""
-    trial = trials[0]
-    bare = [Trial(reading, trial.draft.without_context(), trial.clock) for reading in plain]
     if 0 < len(bare) <= _MOST_READINGS:
-        if (found := evidence_of(bare, fails_in_context=fails)) is not None:
-            return found
-        if bare[0].show == trial.show and not trial.facts:
-            return None
-    return evidence_of(trials, fails_in_context=fails)
+        yield bare
+        if bare[0].show == trials[0].show and not trials[0].facts:
+            return
+    yield trials
+
+
+def _told(evidence: Evidence, in_context: Trial, tried: Trial) -> Suspicion:
+    """Without time for a proof, the suspicion still stands."""
+    draft, clock, mend = in_context.draft, in_context.clock, evidence.mend
+    instance, sides = tried.failure()
+    if tried is not in_context:
+        with suppress(OutOfTime):
+            if (fuller := in_context.failure())[0]:
+                instance, sides = fuller
+    if mend is None:
+        return Suspicion(evidence.words, instance, sides, side=evidence.side)
+    mended = edited(draft, mend.change.edit)
+    is_proved = _is_proved(mended, clock.share(0.7))
+    outcome = _outcome(mend, mended, clock, is_proved=is_proved)
+    words = f"did you mean {_meant(mend, draft)}? With that, {outcome}"
+    return Suspicion(words, instance, sides, mend.change.edit, is_proved, side=evidence.side)
 
 
 def _is_proved(draft: Draft | None, clock: Clock) -> bool:

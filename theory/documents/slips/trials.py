@@ -20,6 +20,7 @@ from numerics.terms.tree import (
 )
 from theory.documents.elaboration.claims import Elaborated, elaborated
 from theory.documents.syntax.drafts import Draft
+from theory.documents.syntax.facts import Fact
 from theory.documents.syntax.tokens import Unreadable
 from theory.kernel.statement import Statement
 from theory.search.clock import Clock, OutOfTime
@@ -36,7 +37,8 @@ from theory.search.corrections.hypotheses import (
 )
 from theory.search.corrections.rewriting import are_copies, occurrences
 from theory.search.corrections.sampling import Sampling
-from theory.search.premises import relevant, supported
+from theory.search.premises import supported
+from theory.search.premises.selection import selected
 
 _MOST_READINGS, _MOST_BOUNDS = 4, 2
 
@@ -67,18 +69,26 @@ class Trial:
         return bool(self.sides) and are_copies(*self.sides)
 
     @cached_property
-    def _stated(self) -> list[Term]:
+    def _stated(self) -> dict[Fact, Term]:
         stated = self.reading.stated.items()
-        return [unfold(own.term) for fact, own in stated if fact in self.draft.facts]
+        return {fact: unfold(own.term) for fact, own in stated if fact in self.draft.facts}
 
     @cached_property
-    def _relevant(self) -> list[Term]:
-        return relevant(self.reading.statement, self._stated) if self._stated else []
+    def _relevant(self) -> dict[Term, Fact]:
+        """The parts and instances of facts that can bear on it."""
+        facts, terms = list(self._stated), list(self._stated.values())
+        premises = selected(self.reading.statement, terms).whole if facts else ()
+        return {premise.formula: facts[premise.index] for premise in premises}
+
+    @property
+    def grounds(self) -> set[Fact]:
+        """The facts that its instances meet."""
+        return {self._relevant[x] for x in self.facts if x in self.sampling.statement.given}
 
     @cached_property
     def facts(self) -> list[Term]:
         """The few that are cheap to meet, and that an edited step is likely to need."""
-        return needful(self.show, self._relevant)
+        return needful(self.show, list(self._relevant))
 
     def _under(self, facts: Sequence[Term]) -> Statement:
         return Statement(
@@ -96,7 +106,7 @@ class Trial:
     @cached_property
     def in_full(self) -> Bench | None:
         """With every fact that bears on it, if an instance of them all is found."""
-        whole = self._under(self._relevant)
+        whole = self._under(list(self._relevant))
         if {*whole.given} == {*self.sampling.statement.given}:
             return self.sampling.first
         with suppress(OutOfTime):
@@ -172,7 +182,10 @@ class Trial:
     def is_proved(self) -> bool:
         """Granted that it has a value."""
         statement = Statement((*self.reading.statement.given, *self.reading.granted), self.show)
-        return supported(statement, self._stated, self.clock.share(0.5)).judgement is not None
+        return (
+            supported(statement, list(self._stated.values()), self.clock.share(0.5)).judgement
+            is not None
+        )
 
 
 def trials_of(draft: Draft | None, clock: Clock) -> list[Trial]:
