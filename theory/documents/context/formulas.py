@@ -6,13 +6,13 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
-from theory.documents.context.names import name_of
+from theory.documents.context.names import Names, name_of
 from theory.documents.elaboration.clauses import clauses
 from theory.documents.elaboration.phrases import verb_in
 from theory.documents.prose.descriptions import filled, subjects_of
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import is_enclosed, places_of, split, texts
-from theory.documents.syntax.chains import is_range
+from theory.documents.syntax.chains import Chain, is_range
 from theory.documents.syntax.definitions import Definition, definition
 from theory.documents.syntax.relations import asymptotic_part
 from theory.documents.syntax.tokens import Kind, Tokens, Unreadable, written
@@ -101,6 +101,13 @@ def _parts_like(body: Tokens, left: Tokens) -> Iterator[str]:
     for i in range(len(body) - len(left) + 1):
         if following[i + len(left)] not in ("_", "'") and following[i - 1] != "_":
             yield written(body[i : i + len(left)])
+
+
+def recurs(value: Definition, chain: Chain) -> bool:
+    """Whether a plain name stands again in a later side of its chain."""
+    later = (Names.of(side).standing for side in chain.sides[2:] if len(side) > 1)
+    is_plain = len(value.subject.tokens) == 1
+    return is_plain and any(name_of(value.subject.tokens) <= names for names in later)
 
 
 def has_a_mean(formula: Tokens) -> bool:

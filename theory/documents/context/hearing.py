@@ -345,6 +345,8 @@ class Hearing:
             return None
         is_defining = relation.sign.text in words.DEFINING
         value = formulas.value_in(relation.tokens) if is_first or is_defining else None
+        if value is not None and not is_defining and formulas.recurs(value, relation.chain):
+            return None  # another's M is given a value in terms of ours
         if value is not None and mood in _GIVING and not (relation.skipped or is_defining):
             self.register.revise(i, tentative=relation.tentative or "the text gives it this value")
             is_defining = True

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from theory.documents.context.entries import Entry
+from theory.documents.context.functionals import instances_in, takes_a_function
 from theory.documents.context.names import Mention, Names
 from theory.documents.prose.descriptions import filled, subjects_of
 from theory.documents.prose.moods import Mood
@@ -29,7 +30,7 @@ class InHand:
     """The names of a step, and of the facts chosen for it so far."""
 
     def __init__(self, formula: Tokens) -> None:
-        self.free, self.families = set[str](), set[str]()
+        self.step, self.free, self.families = formula, set[str](), set[str]()
         self.terms: set[tuple[str, str]] = set()  # families with their subscripts
         self._note(Names.of(formula), set())
 
@@ -79,7 +80,10 @@ class Lender:
         conditions = [x.formula for x in lapsed if x.formula]
         conditions += {written(h): h for own in comments for h in own or ()}.values()
         variables = self._variables(entry, lapsed)
-        if (value := self._replacing(entry, lapsed, variables)) is not None:
+        if takes_a_function(entry):
+            if all(x.is_a_range and x.mood is not Mood.CONDITION for x in lapsed):  # its domain
+                yield from map(Fact, instances_in(self.hand.step, entry))
+        elif (value := self._replacing(entry, lapsed, variables)) is not None:
             yield Fact(entry.formula, definition=value)
         elif len(conditions) <= _MOST_CONDITIONS:
             unmatched = [x for x in variables if x.text not in self.hand.free]

@@ -40,6 +40,7 @@ _TYPED = re.compile(
     r"exercise)(?: ([\d.]*\d))?(?: ?\([^)]*\))?(?:[.:]| (?-i:[A-Z]))|(proof|solution)(?: of|[.:]))",
     re.IGNORECASE,
 )
+_TYPED_HEADING = re.compile(r"([\d.]+ )?[A-Z]\w+( [\w-]+){0,6} [A-Z][\w-]+")
 _END_OF_PROOF = re.compile(r"[∎□■◻]|\bQ\.? ?E\.? ?D\b|(completes|concludes|finishes) the proof")
 _OF_A_PROOF = re.compile(r"\W*proofs? of", re.IGNORECASE)
 
@@ -113,6 +114,8 @@ class _Builder:
     def utterance(self, utterance: Utterance) -> None:
         text = utterance.text
         typed = _TYPED.match(text)
+        if self.is_new_paragraph and _TYPED_HEADING.fullmatch(text):
+            self._end_unmarked()
         is_in_an_environment = self.open[-1][1] is not None and self.open[-1][1].level is None
         if typed and (self.is_new_paragraph or typed[3]) and not is_in_an_environment:
             self._end_unmarked()

@@ -92,8 +92,9 @@ class OfADocument(Customs):
         arrays = [Guise.MATRIX, Guise.COLUMN] if is_large else [Guise.COLUMN]
         if _MATRIX_WORDS.fullmatch(name.mark):
             return [Guise.MATRIX]
-        if BOLD.search(name.mark):
-            return arrays
+        if BOLD.search(name.mark):  # a bold C with a label may be a constant
+            is_a_constant = root_letter(name.mark) in letters.BOUNDS and family in usage.scalars
+            return [*arrays, Guise.NUMBER] if is_a_constant else arrays
         if family in self._doubtful:
             is_small = not is_large and name.mark not in GREEK
             return [Guise.COLUMN, Guise.MATRIX] if is_small else [Guise.MATRIX, Guise.COLUMN]
