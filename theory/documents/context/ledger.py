@@ -102,8 +102,8 @@ class _Ledger:
             named = (self.statements.get(label) for label in part.title)
             level.proves = next(filter(None, named), None) if part.title else self._statement
             if level.proves not in (None, self._statement):
-                alive, outer = set(self._alive()), level.proves.outer if level.proves else ()
-                level.entries += [entry for entry in outer[::-1] if entry not in alive]
+                alive, around = set(self._alive()), level.proves.outer if level.proves else ()
+                level.entries += [entry for entry in around[::-1] if entry not in alive]
             level.entries += _hypotheses(level.proves) if level.proves else ()
         if part.genre in (Genre.PROOF, Genre.SECTION):
             self._statement = None
