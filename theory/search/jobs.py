@@ -21,7 +21,7 @@ from theory.search.witness.sampler import SEARCH_BITS
 from theory.search.workings import work_out
 
 # Shares of the time limit
-_FREEING, _SUGGESTING, _PRUNING = 0.1, 0.08, 0.4
+_FREEING, _SUGGESTING, _PRUNING = 0.06, 0.08, 0.4
 
 
 @dataclass(frozen=True)

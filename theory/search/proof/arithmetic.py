@@ -124,7 +124,7 @@ def _close(
             model = model or {atom: value for atom, value in lone if atom is not None}
             whole = whole and any(t.sort is Sort.INTEGER and v.q != 1 for t, v in by_term.items())
     branch.session.countered = None if model is None or about else target
-    if model is None and effort.rounds and solvers is _WORK:
+    if model is None and effort.rounds and solvers is _WORK and any(t.names for t in branch.terms):
         view = context.copy()
         if instance := Eliminator(view.algebra, clock).refuting(known_columns(view)):
             return Proof((*branch.steps, Apply((instance,)))), None

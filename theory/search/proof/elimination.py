@@ -71,7 +71,7 @@ class Eliminator:
     def refuting(self, columns: Iterable[Column]) -> Instance | None:
         rows = [_Row(column.polynomial, column.op, column) for column in columns]
         try:
-            while rows and self._made < _MOST_RESOLVENTS:
+            while rows:
                 self.clock.check()
                 atoms = dict.fromkeys(atom for row in rows for atom in row.powers)
                 rows = self._without(min(atoms, key=lambda atom: self._cost(atom, rows)), rows)
@@ -139,6 +139,9 @@ class Eliminator:
         else:
             own.sort(key=lambda row: max(row.powers[atom]))
             pairs = [pair for pair in combinations(own, 2) if self._may_cancel(atom, *pair)]
+        self._made += len(pairs)
+        if self._made > _MOST_RESOLVENTS:
+            return []
         new = (self._resolvent(atom, a, b) or self._resolvent(atom, b, a) for a, b in pairs)
         kept = [row for row in (*rows, *new) if row and row.powers and atom not in row.powers]
         kept.sort(key=lambda row: row.op is Op.GT)  # of two rows alike, the stricter stays
@@ -153,7 +156,6 @@ class Eliminator:
         times = max(row.powers[atom]) // step
         if slope is None or not 0 < times <= _LARGEST_DEGREE:
             return None
-        self._made += 1
         way = 1 if self._sign(slope) == POSITIVE else -1
         power, scale, weight, rest = RING.gen(atom) ** step, _UNIT, 0 * _UNIT, row.polynomial
         for _ in range(times):
