@@ -51,3 +51,9 @@ def test_facts_that_contradict_the_hypotheses_prove_nothing():
 def test_a_general_fact_is_put_to_the_terms_of_the_step():
     _, statement, facts, _ = parsed("| a(t + 1) <= a(t) - p | forall(k, a(k + 1) == a(k) - p)")
     assert [str(fact) for fact in relevant(statement, facts)] == ["a(t + 1) == a(t) - p"]
+
+
+def test_what_is_said_of_every_outcome_and_depends_on_none_is_simply_said():
+    statement = typed_claim("surely(p <= 2 or X > 0)").logic
+    support = supported(statement, [typed_claim("surely(p <= 1)").show], Clock(AMPLE))
+    assert support.judgement is not None and support.needed == (0,)

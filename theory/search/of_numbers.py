@@ -93,7 +93,9 @@ class NumberSearch(Search):
         parts = subterms(*self.statement.given, self.statement.show)
         only_ties = not any(part.op in (*BINDERS, *QUANTIFIERS) for part in parts)
         budget, effort = (
-            (self.clock.share(0.05), BRIEF) if only_ties else (self.clock.share(0.5), QUICK)
+            (self.clock.share(0.05), BRIEF)
+            if only_ties
+            else (self.clock.share(0.15 if self.undefined else 0.5), QUICK)
         )
         lacking = None
         for sample in self.hunt.simplest(Sighting.UNCLEAR)[: 4 if only_ties else None]:

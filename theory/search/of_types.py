@@ -41,6 +41,8 @@ class TypedSearch(Search):
         if not (self.undefined or self.hunt.is_met):
             yield self.vacuous
         for i, (share, effort) in enumerate(_ROUNDS[:2] if self.task.cited else _ROUNDS):
+            if self.undefined and i == 2:
+                return  # it is a finding already, and the long hunts seldom make it a worse one
             if share and not (self.undefined or self.is_prover_done):
                 yield partial(self._proof, share)
             yield partial(self._failure, effort, 0.15 if i < 2 else 0.6)

@@ -95,10 +95,16 @@ def _choices(statement: Statement) -> tuple[list[Term], list[list[int]], list[Te
 
 
 def even_counts(statement: Statement) -> Iterator[Counts]:
-    """Each count at its first value, then at its second and its third, or as near as is allowed."""
+    """Each count at its first value, then at its second and its third, or as near as is allowed.
+
+    After the first, every other index is a place ahead, so that x_m is not always x_n.
+    """
     names, choices, conditions = _choices(statement)
+    reads = (t for t in _parts(statement.show) if t.op in (Op.APPLY, Op.ENTRY))
+    indices = free_names(*(i for t in reads for i in t.args[1:] if i.sort is Sort.INTEGER))
     for rank in range(_EVEN_RANKS):
-        orders = [[*own[rank:], *reversed(own[:rank])] for own in choices]
+        starts = [rank + (rank > 0 and x in indices[1::2]) for x in names]
+        orders = [[*own[i:], *reversed(own[:i])] for own, i in zip(choices, starts, strict=True)]
         if (counts := next(_allowed(names, orders, conditions, {}), None)) is not None:
             yield counts
 

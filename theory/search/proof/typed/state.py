@@ -411,7 +411,8 @@ class State:
 
     def _contradicting(self, normaliser: Normaliser, facts: list[Term]) -> list[Term] | None:
         """Those that may show a subproof's case not to arise."""
-        cases = [own for formula in self.local for own in conjuncts(formula) if own.is_typed]
+        assumed = (own for formula in self.local for own in conjuncts(formula))
+        cases = [own for own in assumed if any(x.sort is not Sort.INTEGER for x in own.names)]
         kept = sifted(normaliser, facts, FALSE) if cases else None
         return kept if kept and not set(cases).isdisjoint(kept) else None
 
