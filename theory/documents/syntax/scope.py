@@ -21,10 +21,9 @@ _ORDERS = frozenset({"<", r"\le", ">", r"\ge"})
 
 @dataclass
 class Declared:
-    """What the hypotheses show of each name. Each of the four sets lies within the one before."""
+    """What the hypotheses show of each name. Each of the three sets lies within the one before."""
 
     tied: set[str] = field(default_factory=set)  # it has a hypothesis
-    ordered: set[str] = field(default_factory=set)  # as a matrix may be too, in P > 0
     bounded: set[str] = field(default_factory=set)  # by a numeral other than 0
     reals: set[str] = field(default_factory=set)  # said to be a real number
     arrays: dict[str, Nature] = field(default_factory=dict)  # by family
@@ -55,7 +54,6 @@ class Declared:
         own -= {*CONSTANTS} - {*self.repurposed}
         self.tied |= own
         if is_member or signs <= _ORDERS:
-            self.ordered |= own
             if is_member or any(not letters_in(p) and written(p) != "0" for p in parts):
                 self.bounded |= own
             self.reals |= listed if is_member else set()
@@ -107,7 +105,7 @@ class Scope:
             if all(nature_of_members(members) is not None for members in sets):
                 declared.note(fact)
         stated = self.constants | self.scalars | self.integers
-        for names in (declared.tied, declared.ordered, declared.bounded, declared.reals):
+        for names in (declared.tied, declared.bounded, declared.reals):
             names |= stated
         declared.tied |= {
             d.head.spelling for d in self.definitions if d.declared and not d.parameters
