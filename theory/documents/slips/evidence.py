@@ -34,7 +34,7 @@ def evidence_of(trials: Sequence[Trial], *, fails_in_context: bool) -> Evidence 
     """Every reading must fail. The cheap tests come first, since most steps have no evidence."""
     if any(len(trial.sides) != 2 or trial.relation.op is Op.NE for trial in trials):
         return None
-    mender = Mender(min(trials, key=lambda trial: len(trial.strangers)))
+    mender = Mender(min(trials, key=lambda trial: len(trial.lone)))
     if (misplaced := misplaced_index(mender.sites)) is not None:
         site, words = misplaced
         return Evidence(words, side=side_at(mender.draft, site.span))

@@ -15,6 +15,7 @@ from theory.search.corrections.bench import Bench
 from theory.search.corrections.rewriting import rewritten
 
 _MOST_SCREENED, _MOST_READ, _MOST_SOLVED, _MOST_PROVED = 300, 5, 12, 2
+_MOST_NODES = 30_000  # of all the edited steps, written out
 _NUMERALS = range(1, 65)
 
 
@@ -100,7 +101,9 @@ class Mender:
                 yield numeral_as(site, value)
 
     def _screened(self, wanted: Iterable[Change], test: Callable[[Term], bool]) -> Iterator[Change]:
-        for change in {c.edit: c for c in islice(wanted, _MOST_SCREENED)}.values():
+        first = next(self.trial.sampling.every(), None)
+        most = min(_MOST_SCREENED, _MOST_NODES // first.size if first else 0)
+        for change in {c.edit: c for c in islice(wanted, most)}.values():
             self.trial.clock.check()
             try:
                 show = change.applied_to(self.trial.reading.show)

@@ -40,7 +40,7 @@ from theory.search.corrections.sampling import Sampling
 from theory.search.premises import supported
 from theory.search.premises.selection import selected
 
-_MOST_READINGS, _MOST_BOUNDS = 4, 2
+_MOST_READINGS, _MOST_BOUNDS, _MOST_TIED = 4, 2, 5
 
 
 class Trial:
@@ -133,17 +133,22 @@ class Trial:
         both = left + right
         return Counter({x: both[x] for x in both if not (left[x] and right[x]) and x not in sizes})
 
+    @property
+    def lone(self) -> list[Term]:
+        """Those of them that stand only once, and so cannot cancel."""
+        return [x for x, count in self.one_sided.items() if count == 1]
+
     @cached_property
     def strangers(self) -> list[Term]:
-        """Those that stand only once, and so cannot cancel, and that no hypothesis ties."""
-        if not (once := [x for x, count in self.one_sided.items() if count == 1]):
-            return []
+        """Those of them that no hypothesis ties to other names."""
+        if not 0 < len(self.lone) <= _MOST_TIED:
+            return self.lone
         given = self._under(self.facts).given
         links = (
             h for h in given if is_an_equation(h) or (len(h.names) > 1 and not self.is_an_equation)
         )
         tied = frozenset[Term]().union(*(h.names for h in links))
-        return [x for x in once if x not in tied]
+        return [x for x in self.lone if x not in tied]
 
     @property
     def unbounded(self) -> list[Term]:

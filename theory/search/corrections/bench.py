@@ -122,6 +122,7 @@ class Bench:
         self._keep(self._points[:, :_POINTS])
         self._margins = self.margins(show)
         self._is_rough = is_estimated(instance.show)
+        self.size = len(subterms(instance.show, inside_functions=True))
 
     def _keep(self, points: Floats) -> None:
         if not points.shape[1]:
