@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from numerics.terms.tree import Op, Sort, Term, subterms
+from numerics.terms.tree import Op, Sort, Term, call, flatten, subterms
 from theory.documents.elaboration.arrays import is_array
 from theory.documents.slips.chain import LEFT, RIGHT, bridged, side_at, signs_beside
 from theory.documents.slips.edits import Slip
@@ -64,7 +64,9 @@ def _of_shapes(mender: Mender) -> Evidence | None:
 def _of_an_equation(mender: Mender) -> Evidence | None:
     if not mender.trial.fails(shapes=1):
         return None
-    for mend in filter(_tells, mender.mends(_TELLING)):
+    # An unstated type, as of k in (-1)^k, can also leave a step without a value.
+    slips = _TELLING if mender.trial.sampling.first else {Slip.DOUBLED_FUNCTION}
+    for mend in filter(_tells, mender.mends(slips)):
         return Evidence(mend=mend, side=mend.side)
     if not _is_a_calculation(mender):
         return None
@@ -82,7 +84,7 @@ def _of_a_stranger(mender: Mender) -> Evidence | None:
     if others or not places or stranger.label in trial.draft.unheeded:
         return None
     letters = [s for s in places if len(s.span) == 1 and s.node.mark in letters_in(s.node.tokens)]
-    if not letters or not trial.fails(shapes=1):
+    if not letters or not trial.sampling.fails(0.8, shapes=1):
         return None
     is_large = trial.show.size >= _SMALLEST_CALCULATION
     for mend in mender.mends({Slip.INDEX, Slip.LETTER}, at=letters):
@@ -124,10 +126,10 @@ def _of_a_chain(mender: Mender) -> Evidence | None:
     for side in (RIGHT, LEFT) if len(trial.strangers) <= 3 else ():
         if (bridge := holding(bridged(draft, side), trial.clock, is_closed=True)) is None:
             continue
-        if not trial.fails():
+        if trial.sampling.first is None or not trial.fails():
             return None
         mends = mender.mends(_TELLING, side) or mender.mends(_WEAK, side)
-        if mends or (not trial.strangers and not bridge.is_a_copy):
+        if mends or not (trial.strangers or bridge.is_a_copy or _has_a_loose_product(trial.show)):
             own = "right" if side == RIGHT else "left"
             words = f"the expressions before and after its {own} side are equal, but not to it"
             return Evidence(words, next(iter(mends), None), side)
@@ -147,7 +149,28 @@ def _is_a_calculation(mender: Mender) -> bool:
         and len({frozenset(_compounds(side)) for side in trial.sides}) == 1
         and not any(part.op in _PIECEWISE for part in parts)
         and not _has_kin(mender)
+        and not _has_a_loose_product(trial.show)
+        and not _may_be_orthogonal(trial)
     )
+
+
+def _may_be_orthogonal(trial: Trial) -> bool:
+    """Whether its sides differ by a sum of unknown terms that can cancel, as cross terms do."""
+    parts = subterms(trial.show, inside_functions=True)
+    totals = (part for part in parts if part.op in (Op.SUM, Op.INTEGRAL))
+    if not any(x.is_typed for total in totals for x in total.args[0].names):
+        return False
+    bench = trial.signed.first
+    orders = (call(op, *trial.sides) for op in (Op.LE, Op.GE))
+    return bench is None or trial.relation.loose > 0 or not any(map(bench.holds, orders))
+
+
+def _has_a_loose_product(show: Term) -> bool:
+    """Whether a factor without its index was read into a product, which may end sooner."""
+    bodies = (
+        t.args[0].args[0] for t in subterms(show, inside_functions=True) if t.op is Op.PRODUCT
+    )
+    return any(not factor.loose for body in bodies for factor in list(flatten(Op.MUL, body))[1:])
 
 
 def _compounds(term: Term) -> Iterator[Term]:

@@ -36,7 +36,11 @@ def misplaced_index(sites: Sequence[Site]) -> tuple[Site, str] | None:
         if outer is None or not site.formula.is_the_step:
             continue
         if outer.op is Op.DIV and site.node is outer.node.args[1] and _is_idle(index, body):
-            if body.latex in outer.node.args[0].latex and _subscripts(body):
+            top = outer.node.args[0]
+            is_summed = any(
+                part.variable is not None or part.shape is Shape.SUM for part in top.walk()
+            )
+            if body.latex in top.latex and _subscripts(body) and not is_summed:
                 return site, f"{index} is not used in its sum, which cancels the term above it"
         if outer.op is Op.MUL and index not in site.variables:
             for factor in (f for f in outer.node.args if f.shape is Shape.NAME):
