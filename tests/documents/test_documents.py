@@ -27,6 +27,9 @@ def verdicts(results):
 TRUE = r"""
 proved § \norm{u - w} \le \norm{u - v} + \norm{v - w}
 proved § \norm{x - \eta g}_2 \le \norm{x}_2 + \eta\norm{g}_2 § given \eta > 0
+proved § \norm{u + w}_p \le \norm{u}_p + \norm{w}_p § given p \ge 1
+proved § \sup_x (f(x) + g(x)) \le \sup_x f(x) + \sup_x g(x)
+proved § \sum_{t=1}^T (b_t - b_{t+1}) = b_1 - b_{T+1}
 proved § \norm{-3u} = 3\norm{u}
 proved § \langle u, w \rangle \le \norm{u}\norm{w}
 proved § |u^\top w| \le \norm{u}_1 \norm{w}_\infty
