@@ -51,6 +51,26 @@ def test_a_theorem_stands_as_its_proof_does(tmp_path):
     assert theorem.standing == "established"
 
 
+@pytest.mark.parametrize(
+    ("hypothesis", "standing"), [("", "open"), ("Let $a \\le 1$.", "established")]
+)
+def test_what_a_proof_asserts_in_passing_is_a_gap(hypothesis, standing, tmp_path):
+    text = rf"""\begin{{lemma}} {hypothesis} Then \[ a + 1 \le 2. \] \end{{lemma}}
+\begin{{proof}} Clearly $a \le 1$. So \[ 2a + 2 \le 4. \] \end{{proof}}"""
+    assert [(x.verdict, x.standing) for x in checked(tmp_path, text)] == [("proved", standing)] * 2
+
+
+def test_a_proof_that_grants_a_value_is_not_reused_once_the_text_denies_it(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    path, verdicts = tmp_path / "paper.tex", []
+    for prose in ("", "Let $x = 1$."):
+        path.write_text(prose + r"\[ \frac{x^2 - 1}{x - 1} = x + 1 \]", "utf-8")
+        verdicts += (
+            x.verdict for x in lemmata.check(lemmata.load(path), timeout=AMPLE, cache=True)
+        )
+    assert verdicts[0] == "proved" != verdicts[1]
+
+
 def test_an_assumption_is_no_step_and_a_value_that_follows_is_one(tmp_path):
     text = r"""\begin{assumption} The noise obeys \[ a^2 + b^2 \le s. \] \end{assumption}
 Let $c = a + b$. Expanding, we get \[ c = b + a. \]"""

@@ -45,6 +45,7 @@ class Origin(NamedTuple):
 
     place: str
     steps: tuple[str, ...]  # that claim it
+    is_unchecked: bool = False  # a proof asserts it in passing
 
 
 @dataclass(frozen=True)

@@ -177,7 +177,10 @@ class _Builder:
             cause = f"{quoted(unknown)} may change what it says, and is not understood"
             return step.unread(Unreadable(unknown, cause))
         draft, caveat, sources = self.drafter.draft(place, used)
-        origins = (Origin(x.origin.line, tuple(self.ids[k] for k in x.claims)) for x in sources)
+        origins = (
+            Origin(x.origin.line, tuple(self.ids[k] for k in x.claims), x.is_unchecked)
+            for x in sources
+        )
         step = replace(step, origins=tuple(origins), is_inline=display.is_inline)
         if other := self.outline.mentions.arithmetic.get(display.section):
             caveat = caveat or f'the section has "{other}", so its numbers may not be real'

@@ -39,7 +39,9 @@ def _is_conclusive(decisions: Decisions) -> bool:
 
 def _stands_alone(decisions: Decisions) -> bool:
     """Then the text nearby could not change the result either."""
-    return all(d.verdict is Verdict.PROVED and not d.grounds.facts for d in decisions)
+    return all(
+        d.verdict is Verdict.PROVED and not (d.grounds.facts or d.grounds.grants) for d in decisions
+    )
 
 
 class Cache:

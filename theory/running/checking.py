@@ -71,7 +71,7 @@ def check(
             results[id] = _step_result(entry, outcome, results)
         else:
             results[id] = _result(entry, outcome, results)
-        if results[id].uses != entry.uses:
+        if results[id].uses != entry.uses or results[id].has_a_gap:
             unsettled.append(id)
         elif on_result is not None:
             on_result(results[id])

@@ -64,6 +64,7 @@ class Result(NoBoolean, Displayed):
     is_needlessly_accepted: bool = False
     tested: int = 0  # instances that met the hypotheses and held
     assumes: tuple[Assumption, ...] = ()  # what was read from the text, or granted
+    has_a_gap: bool = False  # one of those is asserted by a proof, and no step checks it
     correction: Correction | None = None  # of a suspect step
     is_ignored: bool = False  # its verdict is one that the run ignores
 

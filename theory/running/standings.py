@@ -12,6 +12,7 @@ def settled(results: Mapping[str, Result]) -> dict[str, Result]:
     """A step that closes a circle rests on nothing that is established."""
     uses = {id: tuple(x for x in own.uses if x in results) for id, own in results.items()}
     unsure = {id for id, own in results.items() if uses[id] != own.uses}  # of an unchecked step
+    unsure |= {id for id, own in results.items() if own.has_a_gap}
     while True:
         try:
             order = list(TopologicalSorter(uses).static_order())

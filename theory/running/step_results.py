@@ -96,7 +96,8 @@ def grounded(result: Result, step: Step, decisions: Sequence[Decision]) -> Resul
         )
         assumes += (Assumption(*grant) for grant in grounds.grants)
     used = tuple(id for id in dict.fromkeys(uses) if id != step.id)
-    return replace(result, uses=used, assumes=tuple(dict.fromkeys(assumes)))
+    has_a_gap = any(step.origins[i].is_unchecked for d in decisions for i in d.grounds.facts)
+    return replace(result, uses=used, assumes=tuple(dict.fromkeys(assumes)), has_a_gap=has_a_gap)
 
 
 def _bare(result: Result) -> Result:

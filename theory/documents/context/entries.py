@@ -44,6 +44,13 @@ class Entry:
     is_cited: bool = False
     is_an_inner_link: bool = False  # of a chain that another entry sums up
     adds: bool = False  # to the bounds on its subjects, as after "suppose also"
+    is_unchecked: bool = False  # a proof asserts it, but it says too little to be a step
+    is_concluded: bool = False  # by a theorem, so that its proof may not assume it
+
+    @classmethod
+    def in_words(cls, origin: Token, sentence: int) -> Entry:
+        """A condition that is not understood."""
+        return cls((), origin, Mood.CONDITION, sentence, is_understood=False)
 
     @cached_property
     def names(self) -> Names:
@@ -69,6 +76,19 @@ class Entry:
     def is_a_range(self) -> bool:
         """It gives its subjects a type, a property or bounds."""
         return bool(self.subjects) and self.definition is None and not self.claims
+
+    @property
+    def is_inferred(self) -> bool:
+        """It is said to follow from what was supposed."""
+        is_asserted = self.mood in (Mood.ASSERTED, Mood.REASON) and self.definition is None
+        return is_asserted or bool(self.claims)
+
+    @cached_property
+    def picks_a_case(self) -> bool:
+        """As "suppose x = y" and "let n = 1" do, and an abbreviation does not."""
+        if self.definition is None:
+            return False
+        return self.mood is Mood.ASSUMED or len(self.names.mentions) == 1
 
     @cached_property
     def variables(self) -> frozenset[str]:
@@ -101,6 +121,7 @@ def in_force(latest_first: Iterable[Entry]) -> list[Entry]:
     renewed: dict[str, Entry] = {}
     bounded: dict[str, int] = {}  # the sentence that last did so
     freed: dict[str, int] = {}  # likewise
+    reopened: dict[str, int] = {}  # likewise, by "now suppose x > 1"
     claims = 0
     for entry in islice(latest_first, MOST_SEEN):
         newer = [renewed[x] for x in entry.about & renewed.keys()]
@@ -108,6 +129,11 @@ def in_force(latest_first: Iterable[Entry]) -> list[Entry]:
         is_stale |= entry.definition is not None and any(
             freed.get(x, 0) > entry.sentence for x in entry.subjects
         )
+        is_stale |= entry.picks_a_case and any(
+            reopened.get(x, 0) > entry.sentence for x in entry.subjects
+        )
+        if entry.mood in (Mood.ASSUMED, Mood.CONDITION) and entry.is_a_range and entry.formula:
+            reopened |= dict.fromkeys((x for x in entry.subjects if "_" not in x), entry.sentence)
         if entry.frees:
             freed |= dict.fromkeys((x for x in entry.subjects if "_" not in x), entry.sentence)
         if entry.bounded and not entry.is_a_hypothesis:

@@ -7,38 +7,42 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from theory.documents.context import formulas
+from theory.documents.context import displays, formulas
+from theory.documents.context.conditions import Conditions
 from theory.documents.context.entries import Entry, Life, in_force
-from theory.documents.context.names import name_of
+from theory.documents.context.names import Names, name_of
 from theory.documents.context.parts import Genre
 from theory.documents.context.register import Register
 from theory.documents.context.utterances import Utterance
 from theory.documents.outline import Display
 from theory.documents.prose.descriptions import described
-from theory.documents.prose.moods import Mood, moods_in
+from theory.documents.prose.moods import Mood, is_meant_loosely, moods_in, names_a_place
 from theory.documents.relations import A_VALUE, Relation
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.brackets import split
-from theory.documents.syntax.chains import Chain, Role, is_range
+from theory.documents.syntax.chains import Role, is_range
 from theory.documents.syntax.definitions import Definition
-from theory.documents.syntax.tokens import Token, Tokens, written
+from theory.documents.syntax.tokens import Tokens, written
 
-_IN_WORDS = re.compile(
-    r"\b(if|when|whenever|provided|unless|otherwise|else|case|on the event|eventually|"
-    r"for (all |any )?(large|small|sufficiently|even|odd|almost)|(large|small) enough)\b",
-    re.IGNORECASE,
-)
-_OTHERWISE = re.compile(r"\b(otherwise|else)\b", re.IGNORECASE)
 _ADDS = re.compile(r"\b(also|further\w*|moreover|in addition|additionally)\b", re.IGNORECASE)
 _NOT_NEW = re.compile(r"\b(of|on|in|to|from|at|by|than|over|between|be|is|are|as|that|with)\b")
 _NEW = re.compile(r"\b(denote by|there (is|are)|and|let|for|fix|consider)\b|,")
 _ONLY_SOME = re.compile(
     r"\b(some|one|this|that|such|each other|a particular)( \w+)? $|solv\w+ for $"
 )
-_QUANTIFIED = re.compile(r"\b(all|any|every|each|arbitrary|for an?)( [\w-]+){0,3}( §,?( and)?)* $")
+_QUANTIFIED = re.compile(
+    r"\b(all|any|every|each|arbitrary|for (an?|general|negative|positive))"
+    r"( [\w-]+){0,3}( §,?( and)?)* $",
+    re.IGNORECASE,
+)
 _GOES_ON = re.compile(r" *([-+]? ?§|times\b|plus\b|minus\b)")
-_USABLE_HEDGE = re.compile(r"|there .*|with .*probability|for some.*", re.IGNORECASE)
-_RISING, _FALLING = ("<", r"\le"), (">", r"\ge")
+_SO_THAT = re.compile(r"^(,? *)so that\b")
+_BECAUSE = re.compile(r"^,? *(because|since)\b")
+_ONE_TERM = re.compile(r"\b(some|one) $", re.IGNORECASE)
+_AN_EXTREME = re.compile(r" (be|is) the (\w+est|first|last|m(ax|in)im\w+) ")
+_THERE_IS = re.compile(r"\bthere \w+|\bfind\b", re.IGNORECASE)
+_AN_EQUATION = re.compile(r"\b(equation|solve) $", re.IGNORECASE)
+_PICKING = (Mood.INTRODUCED, Mood.CHOSEN, Mood.ASSUMED, Mood.WITNESSED)
+_WHOLE = re.compile(r"\\mathbb\{[NZ]\}")
 _GIVING = (Mood.INTRODUCED, Mood.CHOSEN)
 _NO_CLAIM = {
     Mood.ASSUMED: "the text assumes it",
@@ -56,23 +60,30 @@ class Setting:
     opening: Mood
     earlier: Sequence[Entry]  # the latest first
     is_one_case: bool
+    is_inductive: bool  # so what is said of one index may rest on the hypothesis for it
 
 
 class Hearing:
     def __init__(self, utterance: Utterance, setting: Setting, register: Register) -> None:
         self.utterance, self.setting, self.register = utterance, setting, register
-        self.text = utterance.text
-        self.moods = list(map(self._in_its_part, moods_in(self.text, setting.opening)))
+        self.text, self._inline = utterance.text, utterance.inline
+        moods = moods_in(_with_plain_consequences(utterance), setting.opening)
+        self.moods = [self._in_its_place(mood, place) for place, mood in enumerate(moods)]
+        self.conditions = Conditions(utterance, self.moods, setting.number)
         self.places: list[int] = []  # of its relations
         self.entries: list[Entry] = []  # in the order in which they may be used
         self.of_displays: dict[Display, list[Entry]] = {}
-        self._conditions: dict[int, list[Entry]] = {}  # by mark
-        self._served: dict[int, list[Entry]] = {}  # the conditions of each mark
-        self._inline = [() if isinstance(mark, Display) else mark for mark in utterance.marks]
 
-    def _in_its_part(self, mood: Mood) -> Mood:
-        is_stated = mood in (Mood.PLAIN, Mood.ASSERTED)
-        return Mood.ASSUMED if is_stated and self.setting.genre is Genre.ASSUMPTION else mood
+    def _in_its_place(self, mood: Mood, place: int) -> Mood:
+        is_stated, gaps = mood in (Mood.PLAIN, Mood.ASSERTED), self.utterance.gaps
+        is_a_relation = bool(formulas.signs_of(self._inline[place]))
+        if is_a_relation and is_meant_loosely(gaps[place + 1]):
+            return Mood.MENTIONED
+        if is_stated and self.setting.genre is Genre.ASSUMPTION:
+            return Mood.ASSUMED
+        if (is_stated or mood is Mood.ATTACHED) and names_a_place(gaps[place], gaps[place + 1]):
+            return Mood.CONDITION if is_a_relation else mood
+        return mood
 
     def run(self) -> list[Entry]:
         """Conditions come first and claims last, since a "where" may follow what it serves."""
@@ -82,7 +93,7 @@ class Hearing:
                 self._display(mark, place) if isinstance(mark, Display) else self._formula(place)
             )
             if mood.is_conditional:
-                self._conditions[place], self._served = made or self._conditions.get(place, []), {}
+                self.conditions.add(place, made)
             if isinstance(mark, Display):
                 self.of_displays[mark] = made
         return self.entries
@@ -98,55 +109,11 @@ class Hearing:
         self.entries.append(entry)
         return entry
 
-    # Conditions
-
-    @property
-    def conditions(self) -> list[Entry]:
-        """Those that hold throughout the sentence."""
-        first, last = (self._conditions_of(i) for i in (0, len(self.moods) - 1))
-        return [entry for entry in first if entry in last]
-
-    def _conditions_of(self, place: int) -> list[Entry]:
-        if place not in self._served:
-            self._served[place] = self._conditions_for(place)
-        return self._served[place]
-
-    def _conditions_for(self, place: int) -> list[Entry]:
-        """In "A if x > 0, and B if x < 0" each has its own."""
-        said = [i for i, mark in enumerate(self._inline) if not mark or formulas.signs_of(mark)]
-        said = sorted({*said, *(i for i, own in self._conditions.items() if own)})
-        stop = next(
-            (i for i, gap in enumerate(self.utterance.gaps) if i > place and ";" in gap), None
-        )
-        said = [i for i in said if stop is None or i < stop]
-        groups = groupby(said, lambda i: self.moods[i].is_conditional)
-        runs = [list(run) for is_conditional, run in groups if is_conditional]
-        entries = [[x for i in run for x in self._conditions.get(i, ())] for run in runs]
-        names = [frozenset[str]().union(*(x.names.free for x in run)) for run in entries]
-        if sum(map(len, names)) > len(frozenset[str]().union(*names)):
-            is_leading = runs[0][0] == said[0]
-            before = sum(run[0] <= place for run in runs)
-            entries = entries[before - 1 : before] if is_leading else entries[before : before + 1]
-        own = [entry for run in entries for entry in run]
-        repeated = re.search(r"§,? (and|or) (for|if|when) §", self.text) and len(runs) == 1
-        if _OTHERWISE.search(self.text) or (repeated and len(names[0]) < len(own)):
-            return [self._in_words(place)]
-        is_told = any(x.mood is Mood.CONDITION and x.formula for x in own)
-        return own if is_told or not _IN_WORDS.search(self.text) else [*own, self._in_words(place)]
-
-    def _in_words(self, place: int) -> Entry:
-        return Entry(
-            (), self._anchor(place), Mood.CONDITION, self.setting.number, is_understood=False
-        )
-
-    def _anchor(self, place: int) -> Token:
-        mark = self.utterance.marks[place]
-        return mark.opening if isinstance(mark, Display) else mark[0]
-
     def _visible(self, place: int) -> list[Entry]:
-        conditions = self._conditions_of(place)
         own = [x for x in self.entries if not x.mood.is_conditional]
-        return in_force([*conditions, *own[::-1], *self.setting.earlier])
+        if _BECAUSE.match(self.utterance.gaps[place]):  # a reason cannot rest on what it explains
+            own = [x for x in own if x.mood is not Mood.ASSERTED or not x.is_inferred]
+        return in_force([*self.conditions.of(place), *own[::-1], *self.setting.earlier])
 
     # Inline formulas
 
@@ -155,9 +122,9 @@ class Hearing:
         if not formula or mood is Mood.GOAL:
             return
         if mood is Mood.MENTIONED:
-            if formulas.signs_of(formula) and _IN_WORDS.search(self.text):
+            if formulas.signs_of(formula) and self.conditions.are_in_words:
                 self.moods[place] = Mood.CONDITION
-                self._conditions[place] = [self._in_words(place)]
+                self.conditions.add(place, [self.conditions.not_understood(place)])
             return
         if mood is Mood.GENERAL and not formulas.signs_of(formula):
             if not _QUANTIFIED.search("§".join(self.utterance.gaps[max(place - 3, 0) : place + 1])):
@@ -172,6 +139,8 @@ class Hearing:
         statements = [*formulas.statements_of(formula), *description.formulas]
         if self._is_a_conclusion(place) or (is_asserted and self.setting.genre is Genre.STATEMENT):
             statements = [own for own in statements if formulas.is_a_declaration(own)]
+            if is_asserted and mood is not Mood.PLAIN:  # "then n is an integer"
+                statements = [own for own in statements if not _WHOLE.search(written(own))]
         is_new = self._is_introduced(place)
         subjects = formulas.subject_names(formula)
         is_whole = description.is_whole and bool(statements or not formulas.signs_of(formula))
@@ -186,6 +155,18 @@ class Hearing:
     def _is_a_conclusion(self, place: int) -> bool:
         """In a theorem, what no word makes a hypothesis may be what it states."""
         return self.setting.genre is Genre.STATEMENT and self.moods[place] is Mood.PLAIN
+
+    def _is_said_to_exist(self, place: int) -> bool:
+        """Rather than supposed to, as k is in "let n = 2k for some k"."""
+        while place and self.moods[place] is Mood.ATTACHED:
+            place -= 1
+        if self.moods[place] is not Mood.WITNESSED:
+            return False
+        others = [i for i, mood in enumerate(self.moods) if mood is not Mood.WITNESSED]
+        nearest = max((i for i in others if i < place), default=others[0] if others else None)
+        if nearest is None or _THERE_IS.search("".join(self.utterance.gaps[: place + 1])):
+            return True
+        return not (self.moods[nearest].is_supposed or self.moods[nearest].is_conditional)
 
     def _is_introduced(self, place: int) -> bool:
         """In "let x be a zero of f" only x is."""
@@ -204,7 +185,7 @@ class Hearing:
     def _entry(
         self, formula: Tokens, place: int, *, renews: bool, subjects: frozenset[str]
     ) -> Entry:
-        mood, origin = self.moods[place], formula[0] if formula else self._anchor(place)
+        mood, origin = self.moods[place], formula[0] if formula else self.utterance.anchor(place)
         return Entry(
             formula,
             origin,
@@ -214,7 +195,8 @@ class Hearing:
             subjects,
             renews,
             frees=self._is_arbitrary(formula, mood),
-            under=() if mood.is_conditional else self._conditions_of(place),
+            under=() if mood.is_conditional else self.conditions.of(place),
+            is_concluded=self.setting.genre is Genre.STATEMENT and self._is_said_to_exist(place),
             adds=_ADDS.search(self.text) is not None or mood in (Mood.ASSERTED, Mood.REASON),
         )
 
@@ -249,7 +231,9 @@ class Hearing:
     def _supposition(self, formula: Tokens, place: int, *, is_new: bool) -> Entry:
         mood, value = self.moods[place], formulas.value_in(formula)
         is_free = mood not in (Mood.ASSUMED, Mood.WITNESSED) and not mood.is_conditional
-        if value is not None and (is_free or not value.parameters):
+        if value is not None and (
+            not value.parameters or (is_free and self._is_a_rule(value, place))
+        ):
             formula = [*value.subject.tokens, value.sign.spelt("="), *value.body]
             entry = self._entry(formula, place, renews=False, subjects=name_of(value.head.tokens))
             entry = self._defining(entry, value)
@@ -260,8 +244,55 @@ class Hearing:
         if mood is Mood.GENERAL and entry.definition is not None:
             entry.mood = Mood.CONDITION  # "for n = 1"
         is_standing = self.setting.genre in (Genre.STATEMENT, Genre.ASSUMPTION)
-        entry.is_for_any_index = is_free or (is_standing and mood is Mood.ASSUMED)
+        may_be_general = is_free or (is_standing and mood is Mood.ASSUMED)
+        entry.is_for_any_index = may_be_general and not self._is_about_one_index(entry, place)
+        entry.is_unchecked = self.setting.genre is Genre.PROOF and self._is_news(entry)
+        if entry.is_inferred and (indices := entry.names.indices):
+            ranges = (x for x in self._visible(place) if x.is_a_range and x.subjects & indices)
+            entry.under = list(dict.fromkeys([*entry.under, *ranges]))
         return entry
+
+    def _is_news(self, entry: Entry) -> bool:
+        """Whether it is said to follow, and is no mere reminder of what was supposed."""
+        if not entry.is_inferred or entry.is_a_declaration:
+            return False
+        supposed = (x for x in self.setting.earlier if not (x.is_inferred or x.is_a_declaration))
+        if entry.mood is Mood.REASON:
+            return not any(entry.names.families <= x.names.families for x in supposed if x.formula)
+        return all(x.spelling != entry.spelling for x in supposed)
+
+    def _is_a_rule(self, value: Definition, place: int) -> bool:
+        """Rather than an equation that one point meets, as in "pick x with f(x) = 0"."""
+        mood = self.moods[place]
+        if mood is Mood.ATTACHED and self._picked_before(place) & {*value.parameters}:
+            return False
+        is_constant = Names.of(value.body).free.isdisjoint(value.parameters)
+        is_general = any(x.mood is Mood.GENERAL for x in self.conditions.of(place))
+        if is_constant and mood in (Mood.CHOSEN, Mood.ATTACHED) and not is_general:
+            return False
+        return not _AN_EQUATION.search(self.utterance.gaps[place])
+
+    def _picked_before(self, place: int) -> set[str]:
+        """The lone letters that the sentence has brought in."""
+        marks = zip(self._inline[:place], self.moods, strict=False)
+        return {own[0].text for own, mood in marks if len(own) == 1 and mood in _PICKING}
+
+    def _is_about_one_index(self, entry: Entry, place: int) -> bool:
+        """As in "fix k with a_k > 0", "some a_k > 0", or what follows from "suppose b_k > 0"."""
+        indices, gaps = entry.names.indices, self.utterance.gaps
+        if self.setting.is_inductive and indices and entry.mood is not Mood.INTRODUCED:
+            return True
+        if entry.definition is not None or not indices or indices <= entry.variables:
+            return False
+        if _ONE_TERM.search(gaps[place]) or _AN_EXTREME.match(gaps[place + 1]):
+            return True
+        if entry.is_inferred:
+            supposed = (x for x in self._visible(place) if x.mood is Mood.ASSUMED)
+            if any(
+                x.names.indices & indices - x.variables for x in supposed if not x.is_for_any_index
+            ):
+                return True
+        return not indices.isdisjoint(self._picked_before(place))
 
     def _defining(self, entry: Entry, value: Definition) -> Entry:
         """What is supposed of its arguments confines it."""
@@ -281,61 +312,34 @@ class Hearing:
     # Displays
 
     def _display(self, display: Display, place: int) -> Iterator[Entry]:
-        register = self.register
+        register, number = self.register, self.setting.number
         own = [i for i in register.places[display] if register.found[i][2].chain.role is Role.MAIN]
         is_skipped = any(comment.word == "skip" for comment in display.own)
         for chain, run in groupby(own, lambda i: register.found[i][2].chain):
             links: list[Entry] = []
             for n, i in enumerate(run):
-                visible = [*self._reasons(display, i), *self._visible(place)]
+                relation = register.found[i].relation
+                visible = [
+                    *displays.reasons_on(display, relation.row, number),
+                    *self._visible(place),
+                ]
                 register.situate(i, visible)
                 self.places.append(i)
                 entry = self._link(i, place, visible, is_first=n == 0)
-                if (
-                    entry is not None
-                    and not is_skipped
-                    and _is_plain(display, register.found[i][2])
-                ):
-                    entry.under = [*self._beside(display, chain, place), *entry.under]
-                    entry.life = entry.life if _is_unhedged(display) else Life.SENTENCE
+                if entry is not None and not is_skipped and displays.is_plain(display, relation):
+                    entry.under = [
+                        *displays.conditions_beside(display, chain, number),
+                        *entry.under,
+                    ]
+                    entry.life = entry.life if displays.is_unhedged(display) else Life.SENTENCE
                     links.append(self._made(entry))
                     yield entry
                 else:
                     links = []
-            if (whole := _end_to_end(links)) is not None:
+            if (whole := displays.end_to_end(links)) is not None:
                 for link in (x for x in links[1:-1] if x.claims):
                     link.is_an_inner_link = True
                 yield self._made(whole)
-
-    def _reasons(self, display: Display, i: int) -> Iterator[Entry]:
-        """Those that a remark gives on the relation's own row."""
-        row = self.register.found[i].relation.row
-        for chain in display.layout.chains:
-            if chain.role is Role.REASON and row in chain.rows and formulas.is_exact(chain.tokens):
-                subjects = (
-                    formulas.subject_names(chain.tokens) if is_range(chain.tokens) else frozenset()
-                )
-                yield Entry(
-                    chain.tokens,
-                    chain.tokens[0],
-                    Mood.REASON,
-                    self.setting.number,
-                    subjects=subjects,
-                )
-
-    def _beside(self, display: Display, chain: Chain, place: int) -> Iterator[Entry]:
-        """All that may be a condition in the display."""
-        others = (c for c in display.layout.chains if c.role not in (Role.MAIN, Role.REASON))
-        for other in (c for c in (*others, *chain.may_rest_on) if c.tokens):
-            subjects = formulas.subject_names(other.tokens)
-            is_general = other.is_quantified or (is_range(other.tokens) and other.signs)
-            if other.signs or other.is_quantified:
-                entry = self._in_words(place)
-                entry.formula = other.tokens if formulas.is_exact(other.tokens) else ()
-                entry.is_understood = bool(entry.formula or not other.signs)
-                is_valued = formulas.value_in(other.tokens) is not None
-                entry.mood = Mood.GENERAL if is_general and not is_valued else Mood.CONDITION
-                yield replace(entry, subjects=subjects)
 
     def _link(self, i: int, place: int, visible: list[Entry], *, is_first: bool) -> Entry | None:
         relation, mood = self.register.found[i][2], self.moods[place]
@@ -368,9 +372,10 @@ class Hearing:
         if mood in (Mood.GOAL, Mood.MENTIONED) or relation.skipped or relation.tentative:
             return None
         entry = self._entry(relation.tokens, place, renews=False, subjects=frozenset())
-        under = [*entry.under, *(x for x in visible if _is_a_premise(x) and x not in entry.under)]
+        under = [*entry.under, *(x for x in visible if not x.is_inferred and x not in entry.under)]
         life = Life.PARAGRAPH if self.setting.is_one_case else Life.PART
-        return replace(entry, claims=(i,), under=under, life=life, is_for_any_index=True)
+        is_general = not self.setting.is_inductive
+        return replace(entry, claims=(i,), under=under, life=life, is_for_any_index=is_general)
 
     def _is_derived(
         self, relation: Relation, value: Definition | None, mood: Mood, visible: list[Entry]
@@ -410,31 +415,10 @@ class Hearing:
         return ""
 
 
-def _is_a_premise(entry: Entry) -> bool:
-    """Rather than what is said to follow from the premises."""
-    is_inferred = entry.mood in (Mood.ASSERTED, Mood.REASON) and entry.definition is None
-    return not (entry.claims or is_inferred)
-
-
-def _is_plain(display: Display, relation: Relation) -> bool:
-    is_doubted = relation.unknown or relation.chain.doubt or relation.chain.caveat
-    return not (is_doubted or display.layout.is_system or display.layout.caveats)
-
-
-def _is_unhedged(display: Display) -> bool:
-    return not display.qualifier and _USABLE_HEDGE.fullmatch(display.hedge) is not None
-
-
-def _end_to_end(links: Sequence[Entry]) -> Entry | None:
-    """What a chain comes to, without the sides between."""
-    signs = {sign for link in links for sign in formulas.signs_of(link.formula)} - {"="}
-    if len(links) < 2 or not any(link.claims for link in links):
-        return None
-    way = next((own for own in (_RISING, _FALLING) if signs <= {*own}), None)
-    if way is None:
-        return None
-    first, last = (split(x.formula, words.ALL_RELATIONS) for x in (links[0], links[-1]))
-    sign = links[0].origin.spelt(way[way[0] not in signs] if signs else "=")
-    claims = tuple(i for link in links for i in link.claims)
-    claimed = next(link for link in links if link.claims)
-    return replace(claimed, formula=[*first[0], sign, *last[-1]], claims=claims)
+def _with_plain_consequences(utterance: Utterance) -> str:
+    """After "let y = 2x", "so that" brings a consequence. After "fix y", it brings a demand."""
+    gaps = list(utterance.gaps)
+    for place, mark in enumerate(utterance.marks, 1):
+        if _SO_THAT.match(gaps[place]) and (isinstance(mark, Display) or formulas.value_in(mark)):
+            gaps[place] = _SO_THAT.sub(r"\1so", gaps[place])
+    return replace(utterance, gaps=gaps).text

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import re
+from collections import Counter, deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
+from theory.documents.context.course import ABSURD, Course, Ended, opens_a_case
 from theory.documents.context.entries import MOST_SEEN, Entry, Life, in_force
 from theory.documents.context.hearing import Hearing, Setting
 from theory.documents.context.names import Names
@@ -16,27 +18,16 @@ from theory.documents.context.utterances import Utterance, utterances_in
 from theory.documents.outline import Passage
 from theory.documents.prose.moods import Mood, closing_mood, is_doubtful
 
-_ONE_CASE = re.compile(
-    r"\W*(case|otherwise|else|conversely|alternatively|on the other hand,? (if|suppose)|"
-    r"(first|now|next|finally|instead),? (suppose|assume|consider the case)|"
-    r"(suppose|assume) (first|now|next|instead)|for (example|instance)|as an example|e\.g|"
-    r"(in|for|consider) the (\w+ )?case|base case|induct\w+ step)\b",
-    re.IGNORECASE,
-)
-_AN_EXAMPLE = re.compile(
-    r"\b(suppose|assume|take|let|consider|say|set)\b.{0,20}\bfor (example|instance)|"
-    r"\b(special|trivial|simplest|extreme) case|\bto illustrate",
-    re.IGNORECASE,
-)
-_ALL_CASES = re.compile(r"\b(both|either|all|each|every|any) cases?\b|\bin general\b", re.I)
 _SAME_CASE = re.compile(r"(Then|In (this|that) case)\b")
 _JUSTIFIES = re.compile(
     r"\W*(to (see|prove|show|verify|check|derive)|indeed|in fact|th(is|e \w+) (follows|holds)|"
     r"this is because|why|proof|to this end|let us (prove|verify|check|see)|we (now )?prove)\b",
     re.IGNORECASE,
 )
-_ABSURD = re.compile(r"contradict|absurd|\b(suppose|assume) (not|otherwise)|contrary", re.I)
 _CONTRADICTION = "it may be part of a proof by contradiction"
+_SUPPOSES = re.compile(r"(Suppose|Assume)\b")
+_A_FURTHER_PART = re.compile(r"\b(moreover|further\w*|in addition|additionally|also)\b", re.I)
+_TWO_SIDED = re.compile(r"\b(otherwise|converse(ly)?)\b", re.IGNORECASE)
 _LISTS = (Genre.LIST, Genre.ITEM)
 
 
@@ -47,7 +38,9 @@ class _Level:
     entries: list[Entry] = field(default_factory=list)
     conditions: list[list[Entry]] = field(default_factory=list)  # of each sentence that has some
     places: list[int] = field(default_factory=list)  # of its steps
-    is_one_case: bool = False
+    course: Course = field(default_factory=Course)
+    has_concluded: bool = False  # a statement has come to what it states
+    of_one_part: set[Entry] = field(default_factory=set)  # what it supposes only after that
     proves: _Level | None = None
     outer: Sequence[Entry] = ()  # of a statement: what was in force round it, the latest first
 
@@ -65,7 +58,8 @@ class _Ledger:
         self._statement: _Level | None = None  # the last, while no proof has followed it
         self._number, self._last_text = 0, ""
         self._last_conditions: list[Entry] = []
-        self._paragraph: list[int] = []  # its steps
+        self._paragraph: list[int] = []  # its steps, if they have no excuse yet
+        self._recent: deque[tuple[int, int]] = deque(maxlen=MOST_SEEN)  # sentences and their steps
 
     def _alive(self) -> list[Entry]:
         alive = in_force(chain.from_iterable(reversed(own.entries) for own in self.levels[::-1]))
@@ -90,14 +84,15 @@ class _Ledger:
             self._close(level, self.levels[-1])
 
     def _open(self, part: Part) -> _Level:
-        level = _Level(part)
+        level = _Level(part, course=Course(is_a_proof=part.genre is Genre.PROOF))
         if part.genre in _LISTS:
             outer = self.levels[-1]
             is_inner = part.genre is Genre.ITEM and outer.part.genre is Genre.LIST
             is_led = not self._last_text.endswith(".") or "following" in self._last_text
             mood = closing_mood(self._last_text) if is_led else Mood.PLAIN
             level.opening = outer.opening if is_inner else mood
-            level.is_one_case = outer.is_one_case
+            level.course.is_one_case = outer.course.is_one_case
+            level.course.is_inductive = outer.course.is_inductive
         elif part.genre is Genre.PROOF:
             named = (self.statements.get(label) for label in part.title)
             level.proves = next(filter(None, named), None) if part.title else self._statement
@@ -114,8 +109,13 @@ class _Ledger:
         (self.levels[0] if genre is Genre.SETTING else outer).entries += kept
         if genre in _LISTS:
             outer.places += level.places
-            outer.conditions += level.conditions * 2  # items may be cases
+            outer.conditions += level.conditions
+            outer.of_one_part.update(*level.conditions)  # items may be cases
+            outer.course.is_inductive |= level.course.is_inductive
         elif genre is Genre.STATEMENT:
+            if any(map(_supposes_in_words, level.part.utterances())):
+                for claim in kept:
+                    claim.under = [*claim.under, Entry.in_words(claim.origin, claim.sentence)]
             self._statement, level.outer = level, self._alive()
             self.statements |= dict.fromkeys(level.part.labels, level)
         if genre in (Genre.STATEMENT, Genre.ASSUMPTION, Genre.DEFINITION):
@@ -150,62 +150,74 @@ class _Ledger:
 
     def _end_paragraph(self, level: _Level, *, is_last: bool = False) -> None:
         if level.part.genre is not Genre.STATEMENT or not is_last:
-            self._end_case(level)
+            self._end(level, lambda entry: entry.life is not Life.PART)
+            level.course.is_one_case = False
         self._last_conditions, self._paragraph = [], []
 
-    def _end_case(self, level: _Level) -> None:
-        recent = level.entries[-MOST_SEEN:]
-        level.entries[-MOST_SEEN:] = [entry for entry in recent if entry.life is Life.PART]
-        level.is_one_case = False
+    def _end(self, level: _Level, is_ended: Ended) -> None:
+        level.entries[-MOST_SEEN:] = [x for x in level.entries[-MOST_SEEN:] if not is_ended(x)]
 
     def _hear(self, utterance: Utterance, level: _Level) -> None:
-        text = utterance.text
         self._number += 1
-        if _ALL_CASES.search(text) or (_ONE_CASE.match(text) and level.is_one_case):
-            self._end_case(level)
-        level.is_one_case |= bool(_ONE_CASE.match(text) or _AN_EXAMPLE.search(text))
+        text, course, number = utterance.text, level.course, self._number
+        for is_ended in course.ended_by(utterance, number):
+            self._end(level, is_ended)
         if _JUSTIFIES.match(text):
             self._withdraw_the_last_claims(level)
         self._cite(utterance, level)
-        if utterance.marks:
-            self._hear_formulas(utterance, level)
-        if _ABSURD.search(text) and self._genre is not Genre.PROOF:
+        moods = self._hear_formulas(utterance, level) if utterance.marks else []
+        course.note(utterance, moods, number)
+        if self._genre is not Genre.PROOF and (
+            ABSURD.search(text) or course.is_in_an_absurdity(number)
+        ):
             self._excuse(self._paragraph)
+            self._paragraph = []
+        if start := course.refuted_by(utterance, number):
+            self._excuse(place for sentence, place in self._recent if sentence >= start)
+            self._end(level, lambda entry: entry.sentence >= start)
         self._last_text = text
 
-    def _hear_formulas(self, utterance: Utterance, level: _Level) -> None:
+    def _hear_formulas(self, utterance: Utterance, level: _Level) -> list[Mood]:
         carried = self._last_conditions if _SAME_CASE.match(utterance.text) else []
         earlier = [*carried, *self._alive()]
-        is_one_case = level.is_one_case or bool(carried)
-        setting = Setting(self._number, self._genre, level.opening, earlier, is_one_case)
+        course, number = level.course, self._number
+        is_one_case = course.is_one_case or bool(carried)
+        setting = Setting(
+            number, self._genre, level.opening, earlier, is_one_case, course.is_inductive
+        )
         hearing = Hearing(utterance, setting, self.register)
         made = hearing.run()
         level.places += hearing.places
         self._paragraph += hearing.places
+        self._recent += ((number, place) for place in hearing.places)
+        if level.has_concluded and _A_FURTHER_PART.search(utterance.text):
+            level.of_one_part.update(x for x in made if x.mood in (Mood.CONDITION, Mood.ASSUMED))
+        level.has_concluded |= Mood.ASSERTED in hearing.moods
         conditions = [x for x in made if x.mood.is_conditional]
         level.conditions += [conditions] * bool(conditions)
-        self._last_conditions = hearing.conditions
-        if level.is_one_case and _ONE_CASE.match(utterance.text):
-            for condition in (x for x in hearing.conditions if x.mood is Mood.CONDITION):
+        self._last_conditions = hearing.conditions.throughout
+        if opens_a_case(utterance.text):
+            for condition in (x for x in self._last_conditions if x.mood is Mood.CONDITION):
                 condition.life = Life.PARAGRAPH  # "Case x > 0."
         level.entries += [entry for entry in made if entry.life is not Life.SENTENCE]
         for display, entries in hearing.of_displays.items():
             labels = [label for own in display.layout.labels.values() for label in own]
             self.cited |= dict.fromkeys([*labels, *display.tags], entries)
+        return hearing.moods
 
     def _cite(self, utterance: Utterance, level: _Level) -> None:
         labels = [label for label in utterance.references if label in self.cited]
         if labels and not is_doubtful(utterance.text):
             for entry in (x for label in labels for x in self.cited[label]):
-                is_lasting = not entry.claims and not level.is_one_case
+                is_lasting = not entry.claims and not level.course.is_one_case
                 life = Life.PART if is_lasting or self._genre is Genre.PROOF else Life.PARAGRAPH
                 if not entry.mood.is_conditional:
                     level.entries.append(replace(entry, is_cited=True, renews=False, life=life))
 
     def _withdraw_the_last_claims(self, level: _Level) -> None:
         """After "to see this", what was just claimed is a goal."""
-        last = next((x.sentence for x in level.entries[:-30:-1] if x.claims), None)
-        level.entries[-30:] = [x for x in level.entries[-30:] if not x.claims or x.sentence != last]
+        last = next((x.sentence for x in level.entries[:-30:-1] if x.is_inferred), None)
+        self._end(level, lambda entry: entry.is_inferred and entry.sentence == last)
 
     def _excuse(self, places: Iterable[int]) -> None:
         for place in places:
@@ -215,7 +227,7 @@ class _Ledger:
 
     def _conclude(self, proof: _Level) -> None:
         """A theorem may use what its proof has reached, and the proof's own abbreviations."""
-        if any(_ABSURD.search(own.text) for own in proof.part.utterances()):
+        if any(ABSURD.search(own.text) for own in proof.part.utterances()):
             self._excuse(proof.places)
             return
         register, steps, made = self.register, set(proof.places), set(proof.entries)
@@ -240,15 +252,28 @@ def _abbreviates(entry: Entry, taken: frozenset[str], is_a_value: bool) -> bool:
     return is_given or taken.isdisjoint(entry.subjects)
 
 
+def _supposes_in_words(utterance: Utterance) -> bool:
+    return not (utterance.marks or utterance.references) and bool(_SUPPOSES.match(utterance.text))
+
+
+def _is_a_type(entry: Entry) -> bool:
+    return entry.mood is Mood.GENERAL and (entry.is_a_declaration or not entry.formula)
+
+
 def _hypotheses(statement: _Level) -> Sequence[Entry]:
     """With the conditions of its conclusion, unless it has several with their own."""
-    supposed, groups = [x for x in statement.entries if not x.claims], statement.conditions
+    supposed = [x for x in statement.entries if not (x.claims or x.is_concluded)]
+    supposed, groups = [x for x in supposed if x not in statement.of_one_part], statement.conditions
     served = {x for entry in supposed for x in entry.under if x.mood is Mood.GENERAL}
     conditions = [x for own in groups for x in own if x not in served]
-    if sum(any(x.mood is Mood.CONDITION for x in own) for own in groups) > 1:
+    is_two_sided = any(_TWO_SIDED.search(own.text) for own in statement.part.utterances())
+    if is_two_sided or sum(any(x.mood is Mood.CONDITION for x in own) for own in groups) > 1:
         conditions = [x for x in conditions if x.mood is Mood.GENERAL]
-    ranged = [x.subjects for x in conditions if x.formula and x.subjects and not x.is_a_declaration]
-    conditions = [x for x in conditions if ranged.count(x.subjects) < 2]
+    conditions = [x for x in conditions if x not in statement.of_one_part or _is_a_type(x)]
+    ranged = Counter(
+        x.subjects for x in conditions if x.formula and x.subjects and not x.is_a_declaration
+    )
+    conditions = [x for x in conditions if ranged[x.subjects] < 2]
     everything = sorted([*supposed, *conditions], key=lambda entry: entry.sentence)
     for entry in everything:
         entry.is_a_hypothesis, entry.life = True, Life.PART

@@ -19,6 +19,7 @@ from theory.documents.syntax.scope import Scope
 from theory.documents.syntax.tokens import Token, Tokens, written
 
 _MOST_CONDITIONS, _MOST_VARIABLES = 6, 3
+_NEAR = 2  # sentences
 _INDICES = frozenset({*"ijkt", r"\ell"})
 _ENDS = frozenset("nm")  # as often the last index as any
 _POINTS = frozenset("xyzuvw")
@@ -212,4 +213,15 @@ def _linked(entry: Entry, lapsed: list[Entry]) -> list[Entry]:
         if (more := names.union(*(x.ties for x in under if x.ties & names))) == names:
             break
         names = more
-    return [x for x in lapsed if x in under and (not x.ties or x.ties & names)]
+    return [
+        x
+        for x in lapsed
+        if _is_its_premise(x, entry) or (x in under and (not x.ties or x.ties & names))
+    ]
+
+
+def _is_its_premise(condition: Entry, entry: Entry) -> bool:
+    """In "if y > 0, then x > 0" the tie between the names is one that no formula shows."""
+    is_near = entry.sentence - condition.sentence <= _NEAR
+    is_supposed = condition.mood in (Mood.CONDITION, Mood.ASSUMED) and is_near
+    return is_supposed and not condition.is_a_declaration

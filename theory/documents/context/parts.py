@@ -37,7 +37,8 @@ _A_SETTING = re.compile(
 _SUBSECTIONS = (3, 4)  # levels
 _TYPED = re.compile(
     r"\W{0,3}(?:(theorem|lemma|claim|proposition|corollary|assumption|definition|example|remark|"
-    r"exercise)(?: ([\d.]*\d))?(?: ?\([^)]*\))?(?:[.:]| (?-i:[A-Z]))|(proof|solution)(?: of|[.:]))",
+    r"exercise|problem|question)(?: ([\d.]*\d))?(?: ?\([^)]*\))?(?:[.:]| (?-i:[A-Z]))|"
+    r"(proof|solution)(?: of|[.:]))",
     re.IGNORECASE,
 )
 _TYPED_HEADING = re.compile(r"([\d.]+ )?[A-Z]\w+( [\w-]+){0,6} [A-Z][\w-]+")

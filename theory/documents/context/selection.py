@@ -24,6 +24,7 @@ _MOST_RANGES, _MOST_DEFINITIONS, _LONGEST_FACT = 24, 8, 400
 class Source(NamedTuple):
     origin: Token
     claims: tuple[int, ...]
+    is_unchecked: bool
 
 
 class Selected(NamedTuple):
@@ -48,7 +49,7 @@ def selected(
     pairs = [(fact, x) for x in said for fact in selection.chosen.get(x, ())]
     return Selected(
         [fact for fact, _ in pairs],
-        [Source(entry.origin, entry.claims) for _, entry in pairs],
+        [Source(entry.origin, entry.claims, entry.is_unchecked) for _, entry in pairs],
         frozenset[str]().union(*(x.subjects & hand.free for x in entries if not x.is_understood)),
     )
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from theory.documents.outline import Boundary, Display, Passage, Prose
 from theory.documents.prose.sentences import DISPLAY, FORMULA
-from theory.documents.syntax.tokens import Tokens
+from theory.documents.syntax.tokens import Token, Tokens
 
 _MOST_MARKS = 60  # a longer run is cut, so that no sentence costs more than this
 _ONLY_LAYOUT = re.compile(r"subequations|center|small|footnotesize|scriptsize|samepage|widetext")
@@ -30,6 +30,15 @@ class Utterance:
     def text(self) -> str:
         signs = [DISPLAY if isinstance(mark, Display) else FORMULA for mark in self.marks]
         return "".join(map(str.__add__, self.gaps, [*signs, ""])).strip()
+
+    @property
+    def inline(self) -> list[Tokens]:
+        """Its formulas, with an empty one for each display."""
+        return [() if isinstance(mark, Display) else mark for mark in self.marks]
+
+    def anchor(self, place: int) -> Token:
+        mark = self.marks[place]
+        return mark.opening if isinstance(mark, Display) else mark[0]
 
     @property
     def references(self) -> list[str]:

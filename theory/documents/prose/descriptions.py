@@ -18,7 +18,7 @@ from theory.documents.syntax.tokens import Kind, Source, Token, Tokens, tokenize
 _OF_NUMBERS = {
     r"(strictly )?positive": "@ > 0",
     r"non-?negative": r"@ \ge 0",
-    r"(strictly )?negative": "@ < 0",
+    r"(strictly )?negative(?=$|,| (and|real|number|constant|integer|scalar|value))": "@ < 0",
     r"non-?positive": r"@ \le 0",
     r"non-?zero": r"@ \ne 0",
     r"integers?|whole numbers?": r"@ \in \mathbb{Z}",
@@ -54,7 +54,9 @@ _MOMENTS = {
 }
 _NO_NUMBERS = re.compile(
     r"matri|operator|function|measure|vector|sets?\b|definite|kernel|form|map|sequence|series|"
-    r"part\b|root|direction|orient|cone|example|label|class|correl|side|axis"
+    r"part\b|root|direction|orient|cone|example|label|class|correl|side|axis|pair|"
+    r"samples?$|(false|true) (posi|nega)tive|(half|gaussian|algebraic)[ -]integer|"
+    r"(expected|average|mean|effective|condition) (number|sample)"
 )
 _NO_PROPERTY = ("positive", "negative", "nonnegative", "nonpositive", r"\perp")
 _SUBJECT_NOUNS = {
@@ -76,6 +78,11 @@ _COPULA = re.compile(
     r"(.*?)(?:[;:()]|\.(?: |$)|,? (?:and )?(?:then|so|let|we|where|if|such|that|which)\b|"
     r",? and §(?!-)|, §(?!-)|$)"
 )
+_AN_OBJECT = re.compile(  # "the square of x is": the verb has another subject
+    r"(?<!each )(?<!all )(?<!both )(?<!value )(?<!values )\b(of|at|to|between|in|on|by|from|over) "
+    r"(?P<others>§(, §)*( and|,) )?$"
+)
+_CONDITIONED = re.compile(r"\b(given|condition(ed|al|ally|ing) on) §")
 _HEDGED = re.compile(
     r"\b(not?|never|or|either|neither|almost|nearly|locally|weakly|quasi|log|eventually|"
     r"conditionally|linearly|possibly|perhaps|may|usually|typically|often|piecewise|jointly)\b"
@@ -109,7 +116,7 @@ def described(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> De
         return Description([], True)
     before = FORMULA.join(gaps[max(0, place - 4) : place + 1]).lower()[-120:]
     after = FORMULA.join(gaps[place + 1 : place + 8]).lower()[:200]
-    listed = _listed(formulas, gaps, place)
+    listed = [] if _CONDITIONED.search(before) else _listed(formulas, gaps, place)
     found: list[Tokens] = []
     if len(formulas[place]) == 1 and _COUNTS.match(after):
         found += (filled(meaning, formulas[place][0], formulas[place]) for meaning in _A_COUNT)
@@ -123,10 +130,19 @@ def described(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> De
         found += _Phrase(phrase.strip(), formulas[first:], subjects, listed).as_attribute()
     if (predicate := _COPULA.match(after)) is None:
         return Description(found, True)
+    if (object_ := _AN_OBJECT.search(before)) and not _starts_a_clause(object_, after):
+        return Description(found, False)
     first = place + 1 + after[: predicate.start(1)].count(FORMULA)
     phrase = _Phrase(predicate[1].strip(" ,"), formulas[first:], subjects, listed)
     found += phrase.as_predicate()
     return Description(found, phrase.is_whole)
+
+
+def _starts_a_clause(object_: re.Match[str], after: str) -> bool:
+    """As y does in "let x be a zero of f and y be positive"."""
+    is_beside_it = re.match(r",? (an?|which|that) ", after) is not None
+    is_second = object_["others"] and re.search(r"\b(let|be|is|are|where)\b", object_.string)
+    return is_beside_it or bool(is_second)
 
 
 def _listed(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> list[Tokens]:
@@ -166,7 +182,7 @@ class _Phrase:
         if re.search(r"\b(has|have|with)\b", self.text) and not _HEDGED.search(self.text):
             yield from self._matches(_MOMENTS)
         self.text, _, rest = re.split(
-            r"(,? with |,? that |, each |, \w+ing |$)", self.text, maxsplit=1
+            r"(,? with |,? that |,? whose |, each |, \w+ing |$)", self.text, maxsplit=1
         )
         if _HEDGED.search(self.text):
             return

@@ -43,17 +43,33 @@ class Cue(NamedTuple):
 # The first that matches at a place wins. Words of other languages may stand in any row.
 GRAMMAR = (
     Cue(
+        Mood.MENTIONED,
+        False,
+        r"the (set|number|collection|fraction|class|family) of( [\w§-]+){1,3} "
+        r"(with|such that|satisfying|for which|where)|"
+        r"(?<!on the )(probability|event|chance) that|e\.g\.,?(?= ?§)",
+    ),
+    Cue(
         None,
         False,
         r"without (any )?loss|not (\w+ing|only|hard|difficult|necessarily|all|too)|"
-        r"no (matter|more|less)|"
+        r"no (matter|more|less|loss|\w+er than)|that is to say|with (\w+ )?probability|"
+        r"in (the worst|either|any|every|each) case|"
         r"for (example|instance|simplicity|brevity|convenience|short|now|clarity)|let(['’]s| us)|"
         r"solv\w+ for|with respect to|"
         r"(a|the|this|any|finite|convex|compact|training|open) sets?|sets? of|"
         r"as (well|follows|before|above|usual|desired|required|claimed)|given by|so far|"
         r"(tak\w+) (values|the value|into account|part|place)|(or|nor) (equivalently|equal)|"
-        r"(divid|multipl|denot|defin|bound)\w+ by|in (this|that|which) case",
+        r"(divid|multipl|denot|defin|bound)\w+ by|in (this|that) case",
     ),
+    Cue(
+        Mood.REASON,
+        False,
+        r"under (assumption|condition)s?(?! that| §)|"
+        r"tak(e|ing) (the )?(square roots?|log\w*|expectations?|limits?|norms?|derivatives?)|"
+        r"(substitut|plug)\w* (this|these|it|back)",
+    ),
+    Cue(Mood.GOAL, False, r"(in order |^)to (get|obtain|have)|^step \d+:(?= §\.$)"),
     Cue(
         Mood.MENTIONED,
         True,
@@ -61,12 +77,25 @@ GRAMMAR = (
         r"not|\w+n['’]t|cannot|never|neither|nor|unless|except|instead of|rather than|either|"
         r"no longer|drop|false|wrong|fails?|would|"
         r"might|could|hope|expect|guess|conjecture|suggests?|"
-        r"(un)?likely|approximately|roughly|ideally|naively|tempting",
+        r"(un)?likely|approximately|roughly|ideally|naively|tempting|"
+        r"(may|can) (happen|occur)|possible that|typically|usually|often|sometimes|"
+        r"(relax|remove|weaken) (the|this|our) (assumption|condition|requirement)|"
+        r"(prior|previous|earlier|existing) works?|common (mistake|error)|incorrectly|erroneously|"
+        r"^(asymptotically|ignoring|neglecting|heuristically)|one of the following|are equivalent",
+    ),
+    Cue(
+        Mood.MENTIONED,
+        False,
+        r"no|without|unlike|until|such as|(runs?|loops?|repeats?|continues?) while",
     ),
     Cue(
         Mood.GOAL,
         True,
-        r"(we|to|will|shall|must|now|first|next|then|us|['’]s) (show|prove|verify|establish|check)|"
+        r"(we|to|will|shall|must|now|first|next|then|us|['’]s) "
+        r"(show|prove|verify|establish|check|argue|demonstrate)|"
+        r"(by|with|to|towards?) (showing|proving|verifying|establishing)|to be (shown|prove[dn])|"
+        r"(claim|task|(desired|required|claimed) \w+) is|(problem|claim) reduces to|"
+        r"(we )?should (have|satisfy|hold)|"
         r"^(show|prove|verify|check)|claim that|we claim|wants?|wish|needs?|suffices|"
         r"(enough|sufficient) to|remains to|goal|aim|objective is|requires?|to (ensure|guarantee)|"
         r"montrons|montrer|zeigen?|demostrar",
@@ -79,6 +108,8 @@ GRAMMAR = (
         r"then|hence|thus|therefore|consequently|so(?! that)|whence|gives?|yields?|impl(y|ies)|"
         r"(we|one|you|and|to) (\w+ ){0,2}?(ha(ve|s)|gets?|obtains?|sees?|finds?|conclude|deduce|"
         r"arrive|know|compute|calculate|derive|end up)|follows|shows|becomes|leads to|"
+        r"which (ensures|guarantees)|in which case|(can|may) (re)?write|"
+        r"(and|we) (rearrang|expand|simplify)\w*|and apply\w*|"
         r"(note|notice|observe) that|clearly|simplifies|reduces|means|tells us|"
         r"alors|donc|dann|also gilt|entonces|allora|então|тогда",
     ),
@@ -142,9 +173,19 @@ _VERB = re.compile(r"\b(is|are|has|have|can|may|will|equals?|satisfies|reads|hol
 _DENIED_AFTERWARDS = re.compile(
     r",? (which )?((is|are|would be) (false|not true|impossible|absurd|wrong)|"
     r"(does|do|need|may|can) ?n[o'’]t|fails?|would|might|is equivalent|iff|if and only|"
-    rf"only (if|when)|or (\w+ )?{_MARK})"
+    rf"only (if|when)|\(resp|or (\w+ )?{_MARK})"
 )
 _ALTERNATIVE = re.compile(rf"{_MARK},? (or|resp\.?|respectively|vs\.?) (\w+ )?$")
+_LOOSELY = re.compile(
+    r",? \(?(up to|mod|modulo|in (distribution|law|expectation|probability|the limit)|"
+    r"to \w+ order|on average|squared|cubed|outside|elsewhere)\b"
+)
+_A_PLACE = re.compile(
+    r"\b(at|on|near|along|corresponds? to|"
+    r"the (region|regime|interval|range|limit|event|condition|assumption|hypothesis)) $"
+)
+_A_NEW_VERB = re.compile(rf"{_VERB.pattern}|\b(satisfy|achieves?|attains?|obeys?|converges?)\b")
+_ENDS_THE_SENTENCE = re.compile(rf" (holds|follows|for|where|with)\b(?!.*(,|then|we |{DISPLAY}))")
 _GOES_ON_ASSUMING = re.compile(r"(^|\bthat\b.*) we have$")
 _LONGEST_PHRASE = 5  # words between a cue such as "for" and a formula that it governs
 
@@ -153,6 +194,7 @@ _LONGEST_PHRASE = 5  # words between a cue such as "for" and a formula that it g
 class _Clause:
     mood: Mood
     end: int  # of its cue, or of its last formula
+    cue: str = ""
     has_a_formula: bool = False
 
 
@@ -164,11 +206,14 @@ class _State:
     def enter(self, cue: Cue, clause: _Clause, since: str) -> None:
         """`since` has the words from the last formula or cue of the main clause to this cue."""
         is_doubted = self.main.mood in (Mood.MENTIONED, Mood.GOAL)
-        is_in_a_condition = any(own.mood is Mood.CONDITION for own in self.inner)
+        is_in_a_condition = any(own.mood in (Mood.CONDITION, Mood.MENTIONED) for own in self.inner)
+        is_existence = clause.mood is Mood.WITNESSED
         if not cue.is_main:
             self.inner.append(clause)
         elif clause.mood.is_supposed and is_in_a_condition and not self.inner[-1].has_a_formula:
             self.inner[-1].end = clause.end  # "if we set"
+        elif is_existence and (is_in_a_condition or self.main.mood is Mood.ASSUMED):
+            pass  # "suppose that there is"
         elif self.inner and clause.mood is Mood.MENTIONED:
             self.inner.append(clause)
         elif (
@@ -183,7 +228,21 @@ class _State:
 
 def moods_in(sentence: str, opening: Mood = Mood.PLAIN) -> list[Mood]:
     """One for each mark. An item of a list opens in the mood of the words that lead to the list."""
-    return list(_moods(sentence.lower().replace("，", ",").strip(), opening))
+    text = sentence.lower().replace("，", ",").strip()
+    moods = list(_moods(text, opening))
+    if text.endswith("?"):
+        return [own if own.is_supposed or own.is_conditional else Mood.MENTIONED for own in moods]
+    return moods
+
+
+def names_a_place(before: str, after: str) -> bool:
+    """Whether a relation between these words only says where something holds: "at x = y"."""
+    return _A_PLACE.search(before[-30:].lower()) is not None or after.startswith(" implies")
+
+
+def is_meant_loosely(after: str) -> bool:
+    """Whether the words after a relation take back some of it, as "up to a constant" does."""
+    return _LOOSELY.match(after) is not None
 
 
 def closing_mood(sentence: str) -> Mood:
@@ -202,24 +261,34 @@ def _moods(text: str, opening: Mood) -> Iterator[Mood]:
     for found in _LEXEME.finditer(text):
         if found.lastgroup is not None:
             if (cue := _CUES[int(found.lastgroup[1:])]).mood is not None:
-                state.enter(cue, _Clause(cue.mood, found.end()), text[state.main.end : found.end()])
+                clause = _Clause(cue.mood, found.end(), found[0])
+                state.enter(cue, clause, text[state.main.end : found.end()])
         elif found[0] == "(":
             outer.append(state)
             state = _State(_Clause(_in_brackets(text[found.end() :], state), found.end()))
         elif found[0] == ")":
             state = outer.pop() if outer else state
         elif found[0] == ";":
-            is_kept = state.main.mood.is_supposed
+            is_kept = state.main.mood.is_supposed and not text.startswith(
+                f"; {DISPLAY}", found.start()
+            )
             state = _State(state.main if is_kept else _Clause(Mood.PLAIN, found.end()))
         elif found[0] == ",":
             _pause(state, text[found.end() :])
         else:
             clause = _governing(state, text[: found.start()], is_display=found[0] == DISPLAY)
             clause.has_a_formula, clause.end = True, found.end()
-            is_denied = _DENIED_AFTERWARDS.match(text, found.end()) or _ALTERNATIVE.search(
-                text[max(0, found.start() - 30) : found.start()]
-            )
-            yield Mood.MENTIONED if is_denied else clause.mood
+            yield _among_its_neighbours(clause.mood, found)
+
+
+def _among_its_neighbours(mood: Mood, mark: re.Match[str]) -> Mood:
+    """The words right beside a formula can overrule the mood of its clause."""
+    text, is_inline = mark.string, mark[0] == FORMULA
+    before = text[max(0, mark.start() - 30) : mark.start()]
+    is_an_alternative = _ALTERNATIVE.search(before) or (is_inline and before.endswith(" or "))
+    if is_an_alternative or _DENIED_AFTERWARDS.match(text, mark.end()):
+        return Mood.MENTIONED
+    return mood
 
 
 def _in_brackets(rest: str, state: _State) -> Mood:
@@ -235,7 +304,10 @@ def _pause(state: _State, rest: str) -> None:
     is_leading = state.main.mood is Mood.PLAIN and not state.main.has_a_formula
     listed = re.match(rf"( and)? {FORMULA}(,?( and)? {FORMULA})*", rest)
     if listed and state.inner[-1].has_a_formula:
-        is_continued = re.match(rf",? ?(\w|{DISPLAY})", rest[listed.end() :]) is not None
+        after = rest[listed.end() :]
+        is_continued = re.match(rf",? ?(\w|{DISPLAY})", after) and not _ENDS_THE_SENTENCE.match(
+            after
+        )
         if not is_leading or is_continued or listed[1]:
             return
     if re.match(r" and (?!for|if|when)", rest) and state.inner[-1].mood is Mood.ATTACHED:
@@ -253,7 +325,9 @@ def _governing(state: _State, before: str, *, is_display: bool) -> _Clause:
         phrase = before[clause.end :]
         is_short = len(phrase.split()) <= _LONGEST_PHRASE and not _VERB.search(phrase)
         is_restricting = _RESTRICTS.search(phrase) is not None
-        if clause.mood in (Mood.CONDITION, Mood.MENTIONED) or is_restricting:
+        if _is_left_behind(clause, phrase):
+            pass
+        elif clause.mood in (Mood.CONDITION, Mood.MENTIONED) or is_restricting:
             is_over = is_display and clause.has_a_formula and not is_restricting
             if is_restricting and clause.mood in (Mood.INTRODUCED, Mood.CHOSEN, Mood.ATTACHED):
                 clause.mood = Mood.ASSUMED
@@ -272,6 +346,13 @@ def _governing(state: _State, before: str, *, is_display: bool) -> _Clause:
         if _RESTRICTS.search(before[main.end :]):
             state.main = _Clause(Mood.ASSUMED, main.end)
     return state.main
+
+
+def _is_left_behind(clause: _Clause, phrase: str) -> bool:
+    """As in "a point with x > 0 satisfies" and "for all x the bound"."""
+    if clause.cue == "with":
+        return _A_NEW_VERB.search(re.split(r"\b(?:that|which)\b", phrase)[0]) is not None
+    return clause.mood is Mood.GENERAL and clause.has_a_formula and phrase.startswith(" the ")
 
 
 def _inherited(state: _State, clause: _Clause) -> _Clause:

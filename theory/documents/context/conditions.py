@@ -1,0 +1,77 @@
+"""Which of a sentence's conditions each of its formulas is said under."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from itertools import groupby
+
+from theory.documents.context import formulas
+from theory.documents.context.entries import Entry
+from theory.documents.context.utterances import Utterance
+from theory.documents.prose.moods import Mood
+
+_IN_WORDS = re.compile(
+    r"\b(if|when|whenever|provided|unless|otherwise|else|case|on the event|eventually|"
+    r"for (all |any |every |each )?(large|small|sufficiently|even|odd|prime|almost|most)|"
+    r"for (ir)?rational|as (long|soon) as|once (the|we)|^as §(?=,)|"
+    r"infinitely many|(large|small) enough)(?!\w)",
+    re.IGNORECASE,
+)
+_OTHERWISE = re.compile(r"\b(otherwise|else)\b", re.IGNORECASE)
+_REPEATED = re.compile(r"§,? (and|or) (for|if|when) §")
+
+
+class Conditions:
+    """A place is the number of a mark in the sentence."""
+
+    def __init__(self, utterance: Utterance, moods: Sequence[Mood], number: int) -> None:
+        self.utterance, self.moods, self.number = utterance, moods, number
+        self.are_in_words = _IN_WORDS.search(utterance.text) is not None
+        self._stated: dict[int, list[Entry]] = {}
+        self._served: dict[int, list[Entry]] = {}
+
+    def add(self, place: int, entries: list[Entry]) -> None:
+        if entries:
+            self._stated[place], self._served = entries, {}
+
+    def not_understood(self, place: int) -> Entry:
+        return Entry.in_words(self.utterance.anchor(place), self.number)
+
+    @property
+    def throughout(self) -> list[Entry]:
+        first, last = self.of(0), self.of(len(self.moods) - 1)
+        return [entry for entry in first if entry in last]
+
+    def of(self, place: int) -> list[Entry]:
+        if place not in self._served:
+            self._served[place] = self._found_for(place)
+        return self._served[place]
+
+    def _found_for(self, place: int) -> list[Entry]:
+        """In "A if x > 0, and B if x < 0" each has its own."""
+        said, text = self._statements_in_reach(place), self.utterance.text
+        groups = groupby(said, lambda i: self.moods[i].is_conditional)
+        runs = [list(run) for is_conditional, run in groups if is_conditional]
+        entries = [[x for i in run for x in self._stated.get(i, ())] for run in runs]
+        names = [frozenset[str]().union(*(x.names.free for x in run)) for run in entries]
+        if sum(map(len, names)) > len(frozenset[str]().union(*names)):
+            is_leading = runs[0][0] == said[0]
+            before = sum(run[0] <= place for run in runs)
+            entries = entries[before - 1 : before] if is_leading else entries[before : before + 1]
+        own = [entry for run in entries for entry in run]
+        is_repeated = _REPEATED.search(text) and len(runs) == 1 and len(names[0]) < len(own)
+        if is_repeated or _OTHERWISE.search(text):
+            return [self.not_understood(place)]
+        is_told = any(x.mood is Mood.CONDITION and x.formula for x in own)
+        return own if is_told or not self.are_in_words else [*own, self.not_understood(place)]
+
+    def _statements_in_reach(self, place: int) -> list[int]:
+        """The places that say something, up to the next semicolon."""
+        gaps, inline = self.utterance.gaps, self.utterance.inline
+        stop = next((i for i, gap in enumerate(gaps) if i > place and ";" in gap), len(inline))
+        return [
+            i
+            for i, formula in enumerate(inline[:stop])
+            if not formula or i in self._stated or formulas.signs_of(formula)
+        ]

@@ -1,0 +1,69 @@
+"""What a display says besides its relations: reasons, conditions, hedges, and a chain's upshot."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from theory.documents.context import formulas
+from theory.documents.context.entries import Entry
+from theory.documents.outline import Display
+from theory.documents.prose.moods import Mood
+from theory.documents.relations import Relation
+from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.brackets import split
+from theory.documents.syntax.chains import Chain, Role, is_range
+
+_USABLE_HEDGE = re.compile(r"|there .*|with .*probability|for some.*", re.IGNORECASE)
+_RISING, _FALLING = ("<", r"\le"), (">", r"\ge")
+
+
+def reasons_on(display: Display, row: int, sentence: int) -> Iterator[Entry]:
+    for chain in display.layout.chains:
+        formula = chain.tokens
+        if chain.role is Role.REASON and row in chain.rows and formulas.is_exact(formula):
+            subjects = formulas.subject_names(formula) if is_range(formula) else frozenset()
+            yield Entry(formula, formula[0], Mood.REASON, sentence, subjects=subjects)
+
+
+def conditions_beside(display: Display, chain: Chain, sentence: int) -> Iterator[Entry]:
+    """All that may be one."""
+    others = (c for c in display.layout.chains if c.role not in (Role.MAIN, Role.REASON))
+    for other in (c for c in (*others, *chain.may_rest_on) if c.tokens):
+        if other.signs or other.is_quantified:
+            formula = other.tokens if formulas.is_exact(other.tokens) else ()
+            is_general = other.is_quantified or is_range(other.tokens)
+            is_valued = formulas.value_in(other.tokens) is not None
+            yield Entry(
+                formula,
+                display.opening,
+                Mood.GENERAL if is_general and not is_valued else Mood.CONDITION,
+                sentence,
+                subjects=formulas.subject_names(other.tokens),
+                is_understood=bool(formula or not other.signs),
+            )
+
+
+def is_plain(display: Display, relation: Relation) -> bool:
+    is_doubted = relation.unknown or relation.chain.doubt or relation.chain.caveat
+    return not (is_doubted or display.layout.is_system or display.layout.caveats)
+
+
+def is_unhedged(display: Display) -> bool:
+    return not display.qualifier and _USABLE_HEDGE.fullmatch(display.hedge) is not None
+
+
+def end_to_end(links: Sequence[Entry]) -> Entry | None:
+    """What a chain comes to, without the sides between."""
+    signs = {sign for link in links for sign in formulas.signs_of(link.formula)} - {"="}
+    if len(links) < 2 or not any(link.claims for link in links):
+        return None
+    way = next((own for own in (_RISING, _FALLING) if signs <= {*own}), None)
+    if way is None:
+        return None
+    first, last = (split(x.formula, words.ALL_RELATIONS) for x in (links[0], links[-1]))
+    sign = links[0].origin.spelt(way[way[0] not in signs] if signs else "=")
+    claims = tuple(i for link in links for i in link.claims)
+    claimed = next(link for link in links if link.claims)
+    return replace(claimed, formula=[*first[0], sign, *last[-1]], claims=claims)
