@@ -163,7 +163,7 @@ INFIX_WORDS = {"mod", "modulo", "div", "rem", "choose", "xor", "and", "or", "if"
 OPERATORS = frozenset({*SIGNS, *TIMES, "/", *LATTICE, *OTHER_OPERATIONS, r"\pm", r"\mp"})
 
 FUNCTIONS = _commands("log ln exp sin cos tan cot sec csc sinh cosh tanh coth arctan arcsin arccos")
-OPAQUE_FUNCTIONS = _commands("det dim ker deg gcd lg Re Im arg")
+OPAQUE_FUNCTIONS = _commands("det dim ker deg gcd lg Re Im arg angle")
 EXTREMA = _commands("max min sup inf")
 OTHER_BINDERS = _commands("prod limsup liminf bigcup bigcap bigoplus bigotimes argmin argmax")
 BINDERS = EXTREMA | OTHER_BINDERS | _commands("sum lim int iint oint")
