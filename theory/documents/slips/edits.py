@@ -151,11 +151,13 @@ def _signs(site: Site) -> Iterator[Change]:
         yield Change(Slip.SIGN, edit, ((site, Term.__neg__),))
     elif _is_a_term(site) and not _is_an_index(site):
         yield _change(Slip.SIGN, site, Term.__neg__, "-", site.span)
+    elif _is_an_index(site):
+        return
     elif site.op is Op.ADD and len(site.children) == 2 and site.children[1].op is Op.NEG:
         first, second = site.children
         if first.op is not Op.NEG:
             yield _change(Slip.SIGN, site, Term.__neg__, second.span[1:], "-", first.span)
-    elif site.op is Op.ADD and not _is_an_index(site):
+    elif site.op is Op.ADD:
         yield _change(Slip.SIGN, site, Term.__neg__, "-(", site.span, ")")
 
 

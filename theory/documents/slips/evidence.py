@@ -14,6 +14,7 @@ from theory.documents.slips.shapes import misfits_in, refitted
 from theory.documents.slips.trials import Trial, holding
 from theory.documents.syntax.syntax import Shape, letters_in
 from theory.search.corrections.excuses import holds_in_a_limit, holds_in_a_special_case
+from theory.search.corrections.hypotheses import is_an_equation
 
 _TELLING = frozenset(slip for slip in Slip if not slip.is_weak) - {Slip.DIRECTION}
 _WEAK = frozenset(slip for slip in Slip if slip.is_weak)
@@ -101,7 +102,8 @@ def _tells(mend: Mend) -> bool:
     outer = mend.change.site.parent
     if outer is not None and outer.node.shape is Shape.CALL and outer.term.op is Op.APPLY:
         return False
-    return not mend.trial.is_a_copy and (mend.change.slip in _OF_BOUNDS or not mend.trial.is_null)
+    may_be_null = mend.change.slip in _OF_BOUNDS and not mend.trial.facts
+    return not mend.trial.is_a_copy and (may_be_null or not mend.trial.is_null)
 
 
 def _may_vanish(mend: Mend) -> bool:
@@ -126,6 +128,8 @@ def _of_a_chain(mender: Mender) -> Evidence | None:
     for side in (RIGHT, LEFT) if len(trial.strangers) <= 3 else ():
         if (bridge := holding(bridged(draft, side), trial.clock, is_closed=True)) is None:
             continue
+        if bridge.is_null or any(map(is_an_equation, bridge.facts)):
+            continue  # the chain may be an equation that is being solved
         if trial.sampling.first is None or not trial.fails():
             return None
         mends = mender.mends(_TELLING, side) or mender.mends(_WEAK, side)
