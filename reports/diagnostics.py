@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from reports.advice import comments_for, untied_names
-from reports.overview import COLUMNS, Row, overview
+from reports.overview import Row, columns_of, overview
 from reports.terminal import STYLES, printable, say, tally
 from theory.documents.model import Excerpt, Notes
 from theory.documents.slips.model import Correction
@@ -102,10 +102,9 @@ def _print_step(result: Result) -> None:
 
 
 def _print_overview(rows: Sequence[Row]) -> None:
-    always = ("proved", "tested", "open")
-    columns = [x for x in COLUMNS if x in always or any(row.counts[x] for row in rows)]
+    columns = columns_of(rows)
     say(("  ".join(columns), "bold"))
-    for title, counts in rows:
+    for title, counts, _ in rows:
         say(
             "  ".join(f"{counts[x] or '.':>{len(x)}}" for x in columns),
             f"  {title[:_WIDEST_TITLE]}",

@@ -2,6 +2,7 @@
 
 import re
 from base64 import b64encode
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -17,6 +18,7 @@ from numerics.regularization.circle import CIRCLE
 from numerics.regularization.experiments import Experiment
 from numerics.terms.tree import ONE, name
 from reports import figures
+from reports.chains import kind_of, sections_of
 from reports.dependencies import graphs
 from reports.gamma_section import GammaSection
 from reports.json_format import results_json
@@ -56,12 +58,14 @@ def render(
         }
     font = Path(str(distribution("ziamath").locate_file(_MATH_FONT))).read_bytes()
     shared = {"paper": paper, "repair": repair, "outline": outline, "figures": svgs}
+    shared["sections"] = sections_of(outline.steps)
+    shared["kinds"] = dict(sorted(Counter(map(kind_of, outline.steps)).items()))
     parts = {"gamma": gamma, "circle": circle, "lecture": lecture, "fits": fits}
     texts = {
-        "report.tex": _page("report.tex", Latex(paper), **shared, **parts),
-        "report.html": _page(
-            "report.html", Html(paper), **shared, **parts, font=b64encode(font).decode()
-        ),
+        "report.tex": _page("report", Latex(paper), **shared, **parts),
+        "report.html": _page("report", Html(paper), **shared, **parts, font=b64encode(font).decode()),
+        "fragments.tex": _page("fragments", Latex(paper), **shared),
+        "lemmata.sty": _page("lemmata.sty", Latex(paper), **shared).lstrip(),
         "results.json": results_json(results, gamma.main if gamma else (), circle) + "\n",
     }
     return {file: text.encode() for file, text in texts.items()} | pdfs
@@ -73,7 +77,7 @@ def _circle_constants(paper: Paper) -> Problem:
     )
 
 
-def _page(layout: str, writer: Writer, **context: object) -> str:
+def _page(page: str, writer: Writer, **context: object) -> str:
     environment = Environment(
         loader=PackageLoader("reports"),
         block_start_string="<%",
@@ -95,6 +99,7 @@ def _page(layout: str, writer: Writer, **context: object) -> str:
         "link": writer.link,
         "math": writer.math,
         "display": partial(writer.math, display=True),
+        "continued": partial(writer.math, display=True, continues=True),
         "typeset": lambda latex: writer.pieces([latex], display=True),
         "number": writer.number,
         "declared": writer.declared,
@@ -110,4 +115,5 @@ def _page(layout: str, writer: Writer, **context: object) -> str:
         "anchor": writer.anchors.get,
         "symbol": lambda label: writer.math(name(label)),
     }
-    return environment.get_template("body.j2").render(layout=f"{layout}.j2", **context)
+    template = environment.get_template("phrases.j2")
+    return template.render(page=f"{page}.j2", layout=f"report.{writer.suffix}.j2", **context)

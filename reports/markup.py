@@ -23,6 +23,8 @@ from theory.plain.parser import read_expression, read_statement
 # Past these TeX cannot fit a piece on a page, so the formula is shown in the plain syntax.
 _LONGEST_PIECE = 1200
 _DEEPEST = 24
+_FENCES = "&#x0(?:2016|007C|27E8|27E9|230[89AB]);"
+_FIXED_FENCE = r'<mo fence="false" stretchy="false">\1</mo>'
 
 
 def _depth(term: Term) -> int:
@@ -30,6 +32,7 @@ def _depth(term: Term) -> int:
 
 
 class Writer(ABC):
+    suffix: str
     may_break: Markup
 
     def __init__(self, paper: Paper) -> None:
@@ -48,12 +51,12 @@ class Writer(ABC):
     @abstractmethod
     def pieces(self, latex: Sequence[str], *, display: bool) -> Markup: ...
 
-    def math(self, term: Term, *, display: bool = False) -> Markup:
+    def math(self, term: Term, *, display: bool = False, continues: bool = False) -> Markup:
         if _depth(term) <= _DEEPEST:
             typesetter = (
                 self.typesetter if display else Typesetter(self.typesetter.notation, compact=True)
             )
-            pieces = typesetter.pieces(term)
+            pieces = typesetter.continuation(term) if continues else typesetter.pieces(term)
             if all(
                 len(piece) <= _LONGEST_PIECE and not re.search(r"\d{70}", piece) for piece in pieces
             ):
@@ -112,6 +115,7 @@ class Writer(ABC):
 
 
 class Html(Writer):
+    suffix = "html"
     may_break = Markup("<wbr>")
 
     def text(self, text: object) -> str:
@@ -136,7 +140,9 @@ def _mathml(latex: str, display: bool) -> str:
     unpadded = re.sub(
         "<mo>(&#x0002F;|&#x0221E;)</mo>", r'<mi mathvariant="normal">\1</mi>', converted
     )
-    return unpadded.partition(">")[2]
+    # As in TeX, a fence grows only after \left or \right.
+    fixed = re.sub(f"<mo>({_FENCES})</mo>", _FIXED_FENCE, unpadded)
+    return fixed.partition(">")[2]
 
 
 _LATEX_SPECIALS = {
@@ -177,6 +183,7 @@ def _latex_character(character: str) -> str:
 
 
 class Latex(Writer):
+    suffix = "tex"
     may_break = Markup("\\formulabreak%\n")
 
     def text(self, text: object) -> str:

@@ -55,8 +55,7 @@ class Typesetter:
             links = args if op is Op.AND else (term,)
             parts = self._pieces_at(links[0].args[0], SUM)
             for link in links:
-                first, *rest = self._pieces_at(link.args[1], SUM)
-                parts += [f"{{}} {_RELATIONS[link.op]} {first}", *rest]
+                parts += self.continuation(link)
             return parts
         if op is Op.NOT and args[0].op is Op.EQUAL:
             left, right = (self.latex(side, SUM) for side in args[0].args)
@@ -81,6 +80,11 @@ class Typesetter:
         if op is Op.MUL and len(args) > _LONGEST_UNBROKEN_PRODUCT:
             return self._factors(term)
         return [self._single(term)]
+
+    def continuation(self, relation: Term) -> list[str]:
+        """Its sign and its right side."""
+        first, *rest = self._pieces_at(relation.args[1], SUM)
+        return [f"{{}} {_RELATIONS[relation.op]} {first}", *rest]
 
     def _pieces_at(self, term: Term, at_least: int) -> list[str]:
         return (

@@ -1,5 +1,6 @@
 """What a report says, in the order that it says it, apart from any format."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from numerics.terms.sorts import LEARNING, NUMBERS, Type
 from numerics.terms.tree import RELATIONS, Op, Term, bound_name, call, eq, flatten, name, subterms
 from reports.advice import comments_for
 from reports.notation import harmless, typed_names, typeset_claim
+from reports.overview import COLUMNS, columns_of, overview
 from theory.claims.claim import Claim
 from theory.kernel.evidence import Model
 from theory.kernel.grounding.points import WEIGHTS
@@ -19,6 +21,9 @@ from theory.kernel.verdicts import Verdict
 from theory.papers.model import REPAIRED, Paper, Remark
 from theory.plain.parser import read_expression
 from theory.running.results import Result
+
+_MOST_ROWS = 80
+_AROUND = 60  # characters of a source line, on each side of its step
 
 
 @dataclass(frozen=True)
@@ -77,6 +82,15 @@ class ReportedStep:
     def where(self) -> str:
         """Without the folders, which are the author's own business."""
         return f"{Path(self.result.file or '').name}, line {self.result.line}"
+
+    @property
+    def source(self) -> list[tuple[int, str]]:
+        """The part of each line that holds the step, with the line's number."""
+        excerpt = self.result.notes.step.excerpt if self.result.notes else None
+        return [
+            (number, line[max(0, first - _AROUND) : last + _AROUND].strip())
+            for number, line, first, last in (excerpt.lines if excerpt else ())
+        ]
 
     @property
     def comments(self) -> list[str]:
@@ -181,11 +195,15 @@ class ReportOutline:
         rank = {id: i for i, id in enumerate(paper.remarks)}
         self.findings: list[Finding] = []
         for step in sorted(self.steps, key=lambda step: rank.get(step.result.id, len(rank))):
-            if step.result.verdict.is_finding:
+            if step.result.verdict.is_flag:
                 self.findings.append(self._finding(step))
         self.errors = [finding for finding in self.findings if finding.number]
         self.open = [s for s in self.steps if s.result.verdict.is_open and s.result.notes is None]
-        self.slips = [s for s in self.steps if s.result.verdict is Verdict.SUSPECT]
+        self.is_of_a_document = any(step.source for step in self.steps)
+        self.rows = overview(results, _MOST_ROWS)
+        self.columns = columns_of(self.rows)
+        self.total = {x: sum(row.counts[x] for row in self.rows) for x in COLUMNS}
+        self.unproved = self.total["tested"] + self.total["open"]
         counts = Counter(result.verdict for result in results)
         self.counts = [(verdict, counts[verdict]) for verdict in Verdict if counts[verdict]]
         self.proved, self.cited = counts[Verdict.PROVED], counts[Verdict.CITED]
@@ -204,6 +222,14 @@ class ReportOutline:
 
     def in_repair(self, id: str) -> Result:
         return self.results[REPAIRED + id if REPAIRED + id in self.results else id]
+
+    @property
+    def proofs(self) -> dict[str, ReportedStep]:
+        """By their ids, in the characters that can name a command of TeX."""
+        proved = [step for step in self.steps if step.result.proof is not None]
+        keys = [re.sub(r"[^A-Za-z0-9:./_-]", "-", step.result.id) for step in proved]
+        counts = Counter(keys)
+        return {key: step for key, step in zip(keys, proved, strict=True) if counts[key] == 1}
 
     @property
     def sections(self) -> list[tuple[str, list[ReportedStep]]]:

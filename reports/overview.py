@@ -12,6 +12,7 @@ COLUMNS = ("proved", "cited", "tested", "open", "flagged")
 class Row(NamedTuple):
     title: str
     counts: Counter[str]  # by column
+    first: str  # the id of its first step
 
 
 def column_of(result: Result) -> str:
@@ -39,8 +40,13 @@ def rows_by(title_of: Callable[[Result], str], results: Sequence[Result]) -> lis
     rows: dict[str, Row] = {}
     for result in (own for own in results if own.verdict != "skipped"):
         title = title_of(result)
-        rows.setdefault(title, Row(title, Counter())).counts[column_of(result)] += 1
+        rows.setdefault(title, Row(title, Counter(), result.id)).counts[column_of(result)] += 1
     return list(rows.values())
+
+
+def columns_of(rows: Sequence[Row]) -> list[str]:
+    always = ("proved", "tested", "open")
+    return [x for x in COLUMNS if x in always or any(row.counts[x] for row in rows)]
 
 
 def overview(results: Sequence[Result], most: int) -> list[Row]:

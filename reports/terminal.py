@@ -133,6 +133,14 @@ def print_experiment(experiment: Experiment) -> None:
     print("gamma* minimises a bound, not the error, and over-regularises in practice.")
 
 
+def print_macros(optimum: Optimum) -> None:
+    """For a LaTeX preamble."""
+    from reports.typesetting.pieces import number_latex
+
+    for name, decimal in optimum.decimals.items():
+        print(rf"\newcommand{{\best{name}}}{{\ensuremath{{{number_latex(decimal)}}}}}")
+
+
 def print_optimum(optimum: Optimum) -> None:
     labels = {"gamma": "gamma*", "v": "v*", "A": "A(gamma*)", "S": "S(gamma*)", "E": "E(gamma*)"}
     for name, decimal in optimum.decimals.items():

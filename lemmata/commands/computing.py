@@ -16,6 +16,7 @@ from lemmata.best_parameter import (
     constants_of,
 )
 from numerics.regularization.gamma import Optimum, optimum, smallest_size
+from numerics.terms.errors import InputError
 from reports import terminal
 from reports.json_format import experiment_json, optimum_json, values_json
 from theory.claims.readers.numbers import read_number
@@ -71,14 +72,20 @@ def gamma(
     bound: Which = BoundChoice.PRINTED,
     digits: Digits = DEFAULT_DIGITS,
     json: Json = False,
+    latex: Annotated[bool, Option("--latex", help="Print LaTeX macros.")] = False,
 ) -> None:
     """Compute the best regularization parameter, with every digit certified."""
+    if json and latex:
+        raise InputError("give --json or --latex, not both")
     own = {"C_t": covering, "C_K": kernel, "M": outputs, "source_norm": source_norm}
     constants = constants_of(_bound(bound), problem, m=m, delta=delta, theta=theta, t=t, **own)
     announce = terminal.stages() if digits >= _SLOW_DIGITS else lambda stage: None
     best = optimum(constants, _bound(bound), digits, announce)
     announce("writing the digits")
-    _print(best, json, with_constants=problem is not None)
+    if latex:
+        terminal.print_macros(best)
+    else:
+        _print(best, json, with_constants=problem is not None)
 
 
 def _print(best: Optimum, json: bool, *, with_constants: bool) -> None:
