@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from numerics.terms.tree import RELATIONS, Term
 from reports.outline import ReportedStep
-from reports.overview import column_of, section_of
+from reports.overview import column_of
 
 
 class Link(NamedTuple):
@@ -29,8 +29,10 @@ class Section(NamedTuple):
 
 def sections_of(steps: Sequence[ReportedStep]) -> list[Section]:
     return [
-        Section(title, [Passage(name, list(_chains(*own))) for name, own in groupby(part, _theorem)])
-        for title, part in groupby(steps, lambda step: section_of(step.result))
+        Section(
+            title, [Passage(name, list(_chains(*own))) for name, own in groupby(part, _theorem)]
+        )
+        for title, part in groupby(steps, lambda step: step.section)
     ]
 
 

@@ -63,7 +63,9 @@ def render(
     parts = {"gamma": gamma, "circle": circle, "lecture": lecture, "fits": fits}
     texts = {
         "report.tex": _page("report", Latex(paper), **shared, **parts),
-        "report.html": _page("report", Html(paper), **shared, **parts, font=b64encode(font).decode()),
+        "report.html": _page(
+            "report", Html(paper), **shared, **parts, font=b64encode(font).decode()
+        ),
         "fragments.tex": _page("fragments", Latex(paper), **shared),
         "lemmata.sty": _page("lemmata.sty", Latex(paper), **shared).lstrip(),
         "results.json": results_json(results, gamma.main if gamma else (), circle) + "\n",

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from numerics.terms.sorts import LEARNING, NUMBERS, Type
 from numerics.terms.tree import RELATIONS, Op, Term, bound_name, call, eq, flatten, name, subterms
 from reports.advice import comments_for
 from reports.notation import harmless, typed_names, typeset_claim
-from reports.overview import COLUMNS, columns_of, overview
+from reports.overview import COLUMNS, columns_of, overview, section_of, theorem_of
 from theory.claims.claim import Claim
 from theory.kernel.evidence import Model
 from theory.kernel.grounding.points import WEIGHTS
@@ -80,8 +80,15 @@ class ReportedStep:
 
     @property
     def where(self) -> str:
-        """Without the folders, which are the author's own business."""
-        return f"{Path(self.result.file or '').name}, line {self.result.line}"
+        return f"{_without_folder(self.result).file}, line {self.result.line}"
+
+    @property
+    def section(self) -> str:
+        return section_of(_without_folder(self.result))
+
+    @property
+    def part(self) -> str:
+        return theorem_of(_without_folder(self.result))
 
     @property
     def source(self) -> list[tuple[int, str]]:
@@ -122,6 +129,11 @@ class ReportedStep:
     @property
     def weights(self) -> str | None:
         return None if self.result.witness is None else self.result.witness.get(WEIGHTS.label)
+
+
+def _without_folder(result: Result) -> Result:
+    """The folders are the author's own business."""
+    return replace(result, file=Path(result.file or "").name)
 
 
 def _is_range(hypothesis: Term) -> bool:
@@ -200,7 +212,7 @@ class ReportOutline:
         self.errors = [finding for finding in self.findings if finding.number]
         self.open = [s for s in self.steps if s.result.verdict.is_open and s.result.notes is None]
         self.is_of_a_document = any(step.source for step in self.steps)
-        self.rows = overview(results, _MOST_ROWS)
+        self.rows = overview(list(map(_without_folder, results)), _MOST_ROWS)
         self.columns = columns_of(self.rows)
         self.total = {x: sum(row.counts[x] for row in self.rows) for x in COLUMNS}
         self.unproved = self.total["tested"] + self.total["open"]

@@ -13,7 +13,12 @@ from theory.running.results import Result
 
 DOCUMENTS = ("report.pdf", "report.html", "report.tex", "results.json")
 _FIGURES = ("graph", "repair-graph", "bounds", "errors", "rates", "stability", "trade-off")
-FILES = (*DOCUMENTS, "fragments.tex", "lemmata.sty", *(f"report-{figure}.pdf" for figure in _FIGURES))
+FILES = (
+    *DOCUMENTS,
+    "fragments.tex",
+    "lemmata.sty",
+    *(f"report-{figure}.pdf" for figure in _FIGURES),
+)
 
 
 def refuse_foreign_files(folder: Path) -> None:
