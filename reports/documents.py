@@ -57,9 +57,15 @@ def render(
             key: b64encode(figures.saved(figure, "svg")).decode() for key, figure in drawn.items()
         }
     font = Path(str(distribution("ziamath").locate_file(_MATH_FONT))).read_bytes()
-    shared = {"paper": paper, "repair": repair, "outline": outline, "figures": svgs}
-    shared["sections"] = sections_of(outline.steps)
-    shared["kinds"] = dict(sorted(Counter(map(kind_of, outline.steps)).items()))
+    kinds = dict(sorted(Counter(map(kind_of, outline.steps)).items()))
+    shared = {
+        "paper": paper,
+        "repair": repair,
+        "outline": outline,
+        "figures": svgs,
+        "sections": sections_of(outline.steps),
+        "kinds": kinds,
+    }
     parts = {"gamma": gamma, "circle": circle, "lecture": lecture, "fits": fits}
     texts = {
         "report.tex": _page("report", Latex(paper), **shared, **parts),

@@ -87,6 +87,10 @@ class ReportedStep:
         return section_of(_without_folder(self.result))
 
     @property
+    def assumes(self) -> list[tuple[str, str]]:
+        return [(fact, Path(origin).name) for fact, origin in self.result.assumes]
+
+    @property
     def part(self) -> str:
         return theorem_of(_without_folder(self.result))
 
