@@ -14,9 +14,10 @@ from theory.documents.context.names import Names, name_of
 from theory.documents.context.parts import Genre
 from theory.documents.context.register import Register
 from theory.documents.context.utterances import Utterance
+from theory.documents.context.wording import Wording
 from theory.documents.outline import Display
 from theory.documents.prose.descriptions import described
-from theory.documents.prose.moods import Mood, is_meant_loosely, moods_in, names_a_place
+from theory.documents.prose.moods import Mood
 from theory.documents.relations import A_VALUE, Relation
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.chains import Role, is_range
@@ -24,24 +25,6 @@ from theory.documents.syntax.definitions import Definition
 from theory.documents.syntax.tokens import Tokens, written
 
 _ADDS = re.compile(r"\b(also|further\w*|moreover|in addition|additionally)\b", re.IGNORECASE)
-_NOT_NEW = re.compile(r"\b(of|on|in|to|from|at|by|than|over|between|be|is|are|as|that|with)\b")
-_NEW = re.compile(r"\b(denote by|there (is|are)|and|let|for|fix|consider)\b|,")
-_ONLY_SOME = re.compile(
-    r"\b(some|one|this|that|such|each other|a particular)( \w+)? $|solv\w+ for $"
-)
-_QUANTIFIED = re.compile(
-    r"\b(all|any|every|each|arbitrary|for (an?|general|negative|positive))"
-    r"( [\w-]+){0,3}( §,?( and)?)* $",
-    re.IGNORECASE,
-)
-_GOES_ON = re.compile(r" *([-+]? ?§|times\b|plus\b|minus\b)")
-_SO_THAT = re.compile(r"^(,? *)so that\b")
-_BECAUSE = re.compile(r"^,? *(because|since)\b")
-_ONE_TERM = re.compile(r"\b(some|one) $", re.IGNORECASE)
-_AN_EXTREME = re.compile(r" (be|is) the (\w+est|first|last|m(ax|in)im\w+) ")
-_THERE_IS = re.compile(r"\bthere \w+|\bfind\b", re.IGNORECASE)
-_AN_EQUATION = re.compile(r"\b(equation|solve) $", re.IGNORECASE)
-_PICKING = (Mood.INTRODUCED, Mood.CHOSEN, Mood.ASSUMED, Mood.WITNESSED)
 _WHOLE = re.compile(r"\\mathbb\{[NZ]\}")
 _GIVING = (Mood.INTRODUCED, Mood.CHOSEN)
 _NO_CLAIM = {
@@ -67,23 +50,12 @@ class Hearing:
     def __init__(self, utterance: Utterance, setting: Setting, register: Register) -> None:
         self.utterance, self.setting, self.register = utterance, setting, register
         self.text, self._inline = utterance.text, utterance.inline
-        moods = moods_in(_with_plain_consequences(utterance), setting.opening)
-        self.moods = [self._in_its_place(mood, place) for place, mood in enumerate(moods)]
+        self.wording = Wording(utterance, setting.genre, setting.opening)
+        self.moods = self.wording.moods
         self.conditions = Conditions(utterance, self.moods, setting.number)
         self.places: list[int] = []  # of its relations
         self.entries: list[Entry] = []  # in the order in which they may be used
         self.of_displays: dict[Display, list[Entry]] = {}
-
-    def _in_its_place(self, mood: Mood, place: int) -> Mood:
-        is_stated, gaps = mood in (Mood.PLAIN, Mood.ASSERTED), self.utterance.gaps
-        is_a_relation = bool(formulas.signs_of(self._inline[place]))
-        if is_a_relation and is_meant_loosely(gaps[place + 1]):
-            return Mood.MENTIONED
-        if is_stated and self.setting.genre is Genre.ASSUMPTION:
-            return Mood.ASSUMED
-        if (is_stated or mood is Mood.ATTACHED) and names_a_place(gaps[place], gaps[place + 1]):
-            return Mood.CONDITION if is_a_relation else mood
-        return mood
 
     def run(self) -> list[Entry]:
         """Conditions come first and claims last, since a "where" may follow what it serves."""
@@ -111,7 +83,7 @@ class Hearing:
 
     def _visible(self, place: int) -> list[Entry]:
         own = [x for x in self.entries if not x.mood.is_conditional]
-        if _BECAUSE.match(self.utterance.gaps[place]):  # a reason cannot rest on what it explains
+        if self.wording.explains_the_last(place):  # a reason cannot rest on what it explains
             own = [x for x in own if x.mood is not Mood.ASSERTED or not x.is_inferred]
         return in_force([*self.conditions.of(place), *own[::-1], *self.setting.earlier])
 
@@ -126,61 +98,31 @@ class Hearing:
                 self.moods[place] = Mood.CONDITION
                 self.conditions.add(place, [self.conditions.not_understood(place)])
             return
-        if mood is Mood.GENERAL and not formulas.signs_of(formula):
-            if not _QUANTIFIED.search("§".join(self.utterance.gaps[max(place - 3, 0) : place + 1])):
-                return  # "a bound for x"
+        if mood is Mood.GENERAL and not (
+            formulas.signs_of(formula) or self.wording.is_quantified(place)
+        ):
+            return
         surroundings = self.utterance.surroundings[place]
-        is_asserted = mood in (Mood.ASSERTED, Mood.REASON) or self._is_a_conclusion(place)
+        is_asserted = mood in (Mood.ASSERTED, Mood.REASON) or self.wording.is_a_conclusion(place)
         if is_asserted and surroundings and formulas.is_exact(formula):
             if formulas.has_substance(formula):
                 yield from self._display(self.register.inline(formula, surroundings), place)
                 return
         description = described(self._inline, self.utterance.gaps, place)
         statements = [*formulas.statements_of(formula), *description.formulas]
-        if self._is_a_conclusion(place) or (is_asserted and self.setting.genre is Genre.STATEMENT):
+        if is_asserted and self.setting.genre is Genre.STATEMENT:
             statements = [own for own in statements if formulas.is_a_declaration(own)]
-            if is_asserted and mood is not Mood.PLAIN:  # "then n is an integer"
+            if mood is not Mood.PLAIN:  # "then n is an integer"
                 statements = [own for own in statements if not _WHOLE.search(written(own))]
-        is_new = self._is_introduced(place)
+        is_new = self.wording.is_introduced(place)
         subjects = formulas.subject_names(formula)
         is_whole = description.is_whole and bool(statements or not formulas.signs_of(formula))
         if (is_new and subjects) or (not is_whole and (subjects or mood is Mood.CONDITION)):
             entry = self._entry((), place, renews=is_new, subjects=subjects)
             yield self._made(replace(entry, is_understood=is_whole))
         for statement in statements:
-            is_cut = _GOES_ON.match("§".join(self.utterance.gaps[place + 1 : place + 3]))
-            if not (is_cut and statement[-1] is formula[-1]):
+            if not (statement[-1] is formula[-1] and self.wording.goes_on_in_words(place)):
                 yield self._made(self._supposition(statement, place, is_new=is_new))
-
-    def _is_a_conclusion(self, place: int) -> bool:
-        """In a theorem, what no word makes a hypothesis may be what it states."""
-        return self.setting.genre is Genre.STATEMENT and self.moods[place] is Mood.PLAIN
-
-    def _is_said_to_exist(self, place: int) -> bool:
-        """Rather than supposed to, as k is in "let n = 2k for some k"."""
-        while place and self.moods[place] is Mood.ATTACHED:
-            place -= 1
-        if self.moods[place] is not Mood.WITNESSED:
-            return False
-        others = [i for i, mood in enumerate(self.moods) if mood is not Mood.WITNESSED]
-        nearest = max((i for i in others if i < place), default=others[0] if others else None)
-        if nearest is None or _THERE_IS.search("".join(self.utterance.gaps[: place + 1])):
-            return True
-        return not (self.moods[nearest].is_supposed or self.moods[nearest].is_conditional)
-
-    def _is_introduced(self, place: int) -> bool:
-        """In "let x be a zero of f" only x is."""
-        if self.moods[place] not in (Mood.INTRODUCED, Mood.GENERAL, Mood.WITNESSED, Mood.CHOSEN):
-            return False
-        gap = self.utterance.gaps[place].lower()
-        last = max((found.end() for found in _NEW.finditer(gap)), default=0)
-        is_listed = (
-            place > 0 and not gap.strip(" ,and") and self.moods[place - 1] is self.moods[place]
-        )
-        if is_listed and not formulas.signs_of(self._inline[place]):
-            is_described = self.utterance.gaps[place + 1].startswith((" be ", " denote "))
-            return is_described or self._is_introduced(place - 1)
-        return not _NOT_NEW.search(gap[last:]) and not _ONLY_SOME.search(gap)
 
     def _entry(
         self, formula: Tokens, place: int, *, renews: bool, subjects: frozenset[str]
@@ -196,7 +138,8 @@ class Hearing:
             renews,
             frees=self._is_arbitrary(formula, mood),
             under=() if mood.is_conditional else self.conditions.of(place),
-            is_concluded=self.setting.genre is Genre.STATEMENT and self._is_said_to_exist(place),
+            is_concluded=self.setting.genre is Genre.STATEMENT
+            and self.wording.is_said_to_exist(place),
             adds=_ADDS.search(self.text) is not None or mood in (Mood.ASSERTED, Mood.REASON),
         )
 
@@ -264,27 +207,22 @@ class Hearing:
     def _is_a_rule(self, value: Definition, place: int) -> bool:
         """Rather than an equation that one point meets, as in "pick x with f(x) = 0"."""
         mood = self.moods[place]
-        if mood is Mood.ATTACHED and self._picked_before(place) & {*value.parameters}:
+        if mood is Mood.ATTACHED and self.wording.picked_before(place) & {*value.parameters}:
             return False
         is_constant = Names.of(value.body).free.isdisjoint(value.parameters)
         is_general = any(x.mood is Mood.GENERAL for x in self.conditions.of(place))
         if is_constant and mood in (Mood.CHOSEN, Mood.ATTACHED) and not is_general:
             return False
-        return not _AN_EQUATION.search(self.utterance.gaps[place])
-
-    def _picked_before(self, place: int) -> set[str]:
-        """The lone letters that the sentence has brought in."""
-        marks = zip(self._inline[:place], self.moods, strict=False)
-        return {own[0].text for own, mood in marks if len(own) == 1 and mood in _PICKING}
+        return not self.wording.is_called_an_equation(place)
 
     def _is_about_one_index(self, entry: Entry, place: int) -> bool:
         """As in "fix k with a_k > 0", "some a_k > 0", or what follows from "suppose b_k > 0"."""
-        indices, gaps = entry.names.indices, self.utterance.gaps
+        indices = entry.names.indices
         if self.setting.is_inductive and indices and entry.mood is not Mood.INTRODUCED:
             return True
         if entry.definition is not None or not indices or indices <= entry.variables:
             return False
-        if _ONE_TERM.search(gaps[place]) or _AN_EXTREME.match(gaps[place + 1]):
+        if self.wording.is_one_term(place):
             return True
         if entry.is_inferred:
             supposed = (x for x in self._visible(place) if x.mood is Mood.ASSUMED)
@@ -292,7 +230,7 @@ class Hearing:
                 x.names.indices & indices - x.variables for x in supposed if not x.is_for_any_index
             ):
                 return True
-        return not indices.isdisjoint(self._picked_before(place))
+        return not indices.isdisjoint(self.wording.picked_before(place))
 
     def _defining(self, entry: Entry, value: Definition) -> Entry:
         """What is supposed of its arguments confines it."""
@@ -362,7 +300,7 @@ class Hearing:
                     return None
                 return self._supposition(relation.tokens, place, is_new=False)
             self.register.revise(i, skipped="", defines=None)
-        elif reason := self._why_no_claim(relation, mood, is_first=is_first):
+        elif reason := _why_no_claim(relation, mood):
             self.register.revise(i, tentative=relation.tentative or reason)
             is_new = mood is Mood.INTRODUCED and is_range(relation.chain.tokens)
             return self._supposition(relation.tokens, place, is_new=is_new)
@@ -402,23 +340,15 @@ class Hearing:
             is_defined and (mood is Mood.ASSERTED or is_in_a_chain)
         )
 
-    def _why_no_claim(self, relation: Relation, mood: Mood, *, is_first: bool) -> str:
-        if relation.skipped and not formulas.is_a_declaration(relation.tokens):
-            if not (mood.is_supposed or mood.is_conditional):
-                return ""
-        if mood in _NO_CLAIM:
-            return _NO_CLAIM[mood]
-        is_alone = len(relation.chain.signs) == 1 or is_range(relation.chain.tokens)
-        if mood.is_supposed and mood is not Mood.WITNESSED and is_alone:
-            is_an_identity = mood is Mood.INTRODUCED and relation.sign.text == "="
-            return "" if is_an_identity or mood is Mood.ATTACHED else "the text supposes it"
-        return ""
 
-
-def _with_plain_consequences(utterance: Utterance) -> str:
-    """After "let y = 2x", "so that" brings a consequence. After "fix y", it brings a demand."""
-    gaps = list(utterance.gaps)
-    for place, mark in enumerate(utterance.marks, 1):
-        if _SO_THAT.match(gaps[place]) and (isinstance(mark, Display) or formulas.value_in(mark)):
-            gaps[place] = _SO_THAT.sub(r"\1so", gaps[place])
-    return replace(utterance, gaps=gaps).text
+def _why_no_claim(relation: Relation, mood: Mood) -> str:
+    if relation.skipped and not formulas.is_a_declaration(relation.tokens):
+        if not (mood.is_supposed or mood.is_conditional):
+            return ""
+    if mood in _NO_CLAIM:
+        return _NO_CLAIM[mood]
+    is_alone = len(relation.chain.signs) == 1 or is_range(relation.chain.tokens)
+    if mood.is_supposed and mood is not Mood.WITNESSED and is_alone:
+        is_an_identity = mood is Mood.INTRODUCED and relation.sign.text == "="
+        return "" if is_an_identity or mood is Mood.ATTACHED else "the text supposes it"
+    return ""

@@ -18,7 +18,7 @@ from theory.documents.context.utterances import Utterance, utterances_in
 from theory.documents.outline import Passage
 from theory.documents.prose.moods import Mood, closing_mood, is_doubtful
 
-_SAME_CASE = re.compile(r"(Then|In (this|that) case)\b")
+_SAME_CASE = re.compile(r"(Then|In (this|that) case|(Substitut|Plug)\w* (this|that|it|back))\b")
 _JUSTIFIES = re.compile(
     r"\W*(to (see|prove|show|verify|check|derive)|indeed|in fact|th(is|e \w+) (follows|holds)|"
     r"this is because|why|proof|to this end|let us (prove|verify|check|see)|we (now )?prove)\b",

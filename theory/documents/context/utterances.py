@@ -7,7 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from theory.documents.outline import Boundary, Display, Passage, Prose
-from theory.documents.prose.sentences import DISPLAY, FORMULA
+from theory.documents.prose.sentences import DISPLAY, FORMULA, Sentence
 from theory.documents.syntax.tokens import Token, Tokens
 
 _MOST_MARKS = 60  # a longer run is cut, so that no sentence costs more than this
@@ -80,10 +80,21 @@ class Utterance:
         self.labels += passage.sentence.references
 
 
+def _pieces(passage: Passage) -> Iterator[Passage]:
+    if not isinstance(passage, Prose) or len(passage.sentence.formulas) <= _MOST_MARKS:
+        yield passage
+        return
+    whole = passage.sentence
+    for start in range(0, len(whole.formulas), _MOST_MARKS):
+        gaps = whole.gaps[start : start + _MOST_MARKS + 1]
+        formulas = whole.formulas[start : start + _MOST_MARKS]
+        yield passage._replace(sentence=Sentence(gaps, formulas, whole.references * (not start)))
+
+
 def utterances_in(passages: Iterable[Passage]) -> Iterator[Utterance | Boundary]:
     """Markdown sets a display apart by blank lines, which then end no sentence."""
     current, held = Utterance(), list[Boundary]()
-    for passage in passages:
+    for passage in (piece for own in passages for piece in _pieces(own)):
         if isinstance(passage, Boundary):
             if passage.frame is None or not _ONLY_LAYOUT.fullmatch(passage.frame.name):
                 held.append(passage)

@@ -1,0 +1,111 @@
+"""What the words of a sentence say of the formula at each place, whatever came before it."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from theory.documents.context import formulas
+from theory.documents.context.parts import Genre
+from theory.documents.context.utterances import Utterance
+from theory.documents.outline import Display
+from theory.documents.prose.moods import Mood, is_meant_loosely, moods_in, names_a_place
+
+_NOT_NEW = re.compile(r"\b(of|on|in|to|from|at|by|than|over|between|be|is|are|as|that|with)\b")
+_NEW = re.compile(r"\b(denote by|there (is|are)|and|let|for|fix|consider)\b|,")
+_ONLY_SOME = re.compile(
+    r"\b(some|one|this|that|such|each other|a particular)( \w+)? $|solv\w+ for $"
+)
+_QUANTIFIED = re.compile(
+    r"\b(all|any|every|each|arbitrary|for (an?|general|negative|positive))"
+    r"( [\w-]+){0,3}( §,?( and)?)* $",
+    re.IGNORECASE,
+)
+_GOES_ON = re.compile(r" *([-+]? ?§|times\b|plus\b|minus\b)")
+_SO_THAT = re.compile(r"^(,? *)so that\b")
+_BECAUSE = re.compile(r"^,? *(because|since)\b")
+_ONE_TERM = re.compile(r"\b(some|one) $", re.IGNORECASE)
+_AN_EXTREME = re.compile(r" (be|is) the (\w+est|first|last|m(ax|in)im\w+) ")
+_THERE_IS = re.compile(r"\bthere \w+|\bfind\b", re.IGNORECASE)
+_AN_EQUATION = re.compile(r"\b(equation|solve) $", re.IGNORECASE)
+_PICKING = (Mood.INTRODUCED, Mood.CHOSEN, Mood.ASSUMED, Mood.WITNESSED)
+
+
+class Wording:
+    def __init__(self, utterance: Utterance, genre: Genre, opening: Mood) -> None:
+        self.gaps, self.inline, self.genre = utterance.gaps, utterance.inline, genre
+        moods = moods_in(_with_plain_consequences(utterance), opening)
+        self.moods = [self._in_its_place(mood, place) for place, mood in enumerate(moods)]
+
+    def _in_its_place(self, mood: Mood, place: int) -> Mood:
+        is_stated, gaps = mood in (Mood.PLAIN, Mood.ASSERTED), self.gaps
+        is_a_relation = bool(formulas.signs_of(self.inline[place]))
+        if is_a_relation and is_meant_loosely(gaps[place + 1]):
+            return Mood.MENTIONED
+        if is_stated and self.genre is Genre.ASSUMPTION:
+            return Mood.ASSUMED
+        if (is_stated or mood is Mood.ATTACHED) and names_a_place(gaps[place], gaps[place + 1]):
+            return Mood.CONDITION if is_a_relation else mood
+        return mood
+
+    def is_a_conclusion(self, place: int) -> bool:
+        """In a theorem, what no word makes a hypothesis may be what it states."""
+        return self.genre is Genre.STATEMENT and self.moods[place] is Mood.PLAIN
+
+    def is_said_to_exist(self, place: int) -> bool:
+        """Rather than supposed to, as k is in "let n = 2k for some k"."""
+        while place and self.moods[place] is Mood.ATTACHED:
+            place -= 1
+        if self.moods[place] is not Mood.WITNESSED:
+            return False
+        others = [i for i, mood in enumerate(self.moods) if mood is not Mood.WITNESSED]
+        nearest = max((i for i in others if i < place), default=others[0] if others else None)
+        if nearest is None or _THERE_IS.search("".join(self.gaps[: place + 1])):
+            return True
+        return not (self.moods[nearest].is_supposed or self.moods[nearest].is_conditional)
+
+    def is_introduced(self, place: int) -> bool:
+        """In "let x be a zero of f" only x is."""
+        if self.moods[place] not in (Mood.INTRODUCED, Mood.GENERAL, Mood.WITNESSED, Mood.CHOSEN):
+            return False
+        gap = self.gaps[place].lower()
+        last = max((found.end() for found in _NEW.finditer(gap)), default=0)
+        is_listed = (
+            place > 0 and not gap.strip(" ,and") and self.moods[place - 1] is self.moods[place]
+        )
+        if is_listed and not formulas.signs_of(self.inline[place]):
+            is_described = self.gaps[place + 1].startswith((" be ", " denote "))
+            return is_described or self.is_introduced(place - 1)
+        return not _NOT_NEW.search(gap[last:]) and not _ONLY_SOME.search(gap)
+
+    def picked_before(self, place: int) -> set[str]:
+        """The lone letters that the sentence has brought in."""
+        marks = zip(self.inline[:place], self.moods, strict=False)
+        return {own[0].text for own, mood in marks if len(own) == 1 and mood in _PICKING}
+
+    def is_quantified(self, place: int) -> bool:
+        """As x is in "for all x", and not in "a bound for x"."""
+        return bool(_QUANTIFIED.search("§".join(self.gaps[max(place - 3, 0) : place + 1])))
+
+    def goes_on_in_words(self, place: int) -> bool:
+        """As in "y = 2 times the mean"."""
+        return bool(_GOES_ON.match("§".join(self.gaps[place + 1 : place + 3])))
+
+    def explains_the_last(self, place: int) -> bool:
+        return bool(_BECAUSE.match(self.gaps[place]))
+
+    def is_called_an_equation(self, place: int) -> bool:
+        return bool(_AN_EQUATION.search(self.gaps[place]))
+
+    def is_one_term(self, place: int) -> bool:
+        """As in "some a_k > 0" and "let a_k be the largest"."""
+        return bool(_ONE_TERM.search(self.gaps[place]) or _AN_EXTREME.match(self.gaps[place + 1]))
+
+
+def _with_plain_consequences(utterance: Utterance) -> str:
+    """After "let y = 2x", "so that" brings a consequence. After "fix y", it brings a demand."""
+    gaps = list(utterance.gaps)
+    for place, mark in enumerate(utterance.marks, 1):
+        if _SO_THAT.match(gaps[place]) and (isinstance(mark, Display) or formulas.value_in(mark)):
+            gaps[place] = _SO_THAT.sub(r"\1so", gaps[place])
+    return replace(utterance, gaps=gaps).text
