@@ -47,4 +47,5 @@ def test_a_derivative_is_tried_at_its_corner_and_has_no_value_there():
 def test_a_true_claim_fails_at_no_landmark():
     hunt = Hunt(claim("log(log(x)) < abs(x - 3) + floor(x) | x > 2").logic)
     hunt.landmarks(Clock(30))
+    hunt.far_out(Clock(30))
     assert not hunt.found[Sighting.FAILS] + hunt.found[Sighting.NO_VALUE]

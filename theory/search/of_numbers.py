@@ -77,6 +77,8 @@ class NumberSearch(Search):
             self.hunt.scatter(500, clock.share(0.4))
         with suppress(OutOfTime):
             self.hunt.descend(4 if self.undefined else 12, clock)
+        with suppress(OutOfTime):
+            self.hunt.far_out(self.clock.share(0.1))
         return self._finding()
 
     def _finding(self) -> Judgement | None:

@@ -103,6 +103,9 @@ class Hunt:
 
     def landmarks(self, clock: Clock) -> None:
         self._visit_each(corners(self.show), clock)
+
+    def far_out(self, clock: Clock) -> None:
+        """A last resort, since nobody can check such a point by hand."""
         with arb_precision(FAR_BITS):
             self._visit_each(extremes(self.show, self.sampler.conditions), clock)
 

@@ -20,7 +20,7 @@ from numerics.terms.tree import (
 
 _MOST_CORNERS = 6
 _JUMPS = (0, 1, -1, 2, 5)
-_FAR = (5, 10, 30, 100, 200, 400, 1000)  # each is the n of 2**(10**n)
+_FAR = (10, 30, 100, 200, 400, 1000)  # each is the n of 2**(10**n)
 FAR_BITS = 4096  # Arb needs as many bits as the exponent has
 
 Equations = tuple[Term, ...]
