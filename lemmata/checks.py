@@ -68,10 +68,16 @@ def check(
         refuse_to_replace(Path(certificates))
     asked = checking.listed(entries)
     whole = Paper("claims", with_companions(asked))
-    if patterns := [only] if isinstance(only, str) else list(only):
-        (whole,) = selection.only(patterns, [whole])
+    patterns = [only] if isinstance(only, str) else list(only)
+    (part,) = selection.only(patterns, [whole]) if patterns else [whole]
     results = checking.check(
-        whole, timeout=timeout, jobs=jobs, proofs=proofs, cache=cache, on_result=on_result
+        part,
+        among=whole.entries,
+        timeout=timeout,
+        jobs=jobs,
+        proofs=proofs,
+        cache=cache,
+        on_result=on_result,
     )
     if certificates is not None:
         write_certificates(Path(certificates), [results])

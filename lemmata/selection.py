@@ -13,7 +13,7 @@ from theory.claims.claim import Claim
 from theory.claims.graph import with_foundations
 from theory.documents.model import Step
 from theory.papers.model import Paper
-from theory.running.checking import Entry
+from theory.running.checking import Entry, needed_for
 
 _MOST_OFFERED = 5
 
@@ -99,15 +99,7 @@ def the_one(pattern: str, papers: Sequence[Paper]) -> tuple[Paper, Entry]:
 
 
 def restricted(paper: Paper, chosen: Iterable[Entry]) -> Paper:
-    """An acceptance is judged for its whole display, so the other steps of that come too."""
-    ids = {entry.id for entry in chosen}
-    while True:
-        entries = with_foundations(paper.entries, ids)
-        accepted = {e.display for e in entries if isinstance(e, Step) and e.accept}
-        beside = {e.id for e in paper.entries if isinstance(e, Step) and e.display in accepted}
-        if beside <= ids:
-            return replace(paper, entries=entries)
-        ids |= beside
+    return replace(paper, entries=needed_for((entry.id for entry in chosen), paper.entries))
 
 
 def with_companions(asked: Sequence[Entry]) -> list[Entry]:

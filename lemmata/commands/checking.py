@@ -75,7 +75,8 @@ def _project(
 
 
 def _checked(
-    entries: Sequence[Entry],
+    part: Paper,
+    whole: Paper,
     done: list[Result],
     timeout: float,
     jobs: int | None,
@@ -86,14 +87,20 @@ def _checked(
     from reports.terminal import progress_bar
     from theory.running.checking import check
 
-    with progress_bar(len(entries)) as advance:
+    with progress_bar(len(part.entries)) as advance:
 
         def note(result: Result) -> None:
             done.append(result)
             advance(result)
 
         return check(
-            entries, timeout=timeout, jobs=jobs, proofs=proofs, cache=cache, on_result=note
+            part,
+            among=whole.entries,
+            timeout=timeout,
+            jobs=jobs,
+            proofs=proofs,
+            cache=cache,
+            on_result=note,
         )
 
 
@@ -205,15 +212,17 @@ def check(
     refusals = refusals_of(papers)
     if len(refusals) == len(papers):
         _finish([], strict, refusals)
-    if only:
-        papers = selection.only(only, papers)
+    parts = selection.only(only, papers) if only else papers
     if certificates is not None:
         refuse_to_replace(certificates)
     try:
-        lists = [_checked(paper.entries, done, timeout, jobs, proofs, cache) for paper in papers]
+        lists = [
+            _checked(part, whole, done, timeout, jobs, proofs, cache)
+            for part, whole in zip(parts, papers, strict=True)
+        ]
     except KeyboardInterrupt:
         _print(done, format, strict, is_brief)
-        total = sum(len(paper.entries) for paper in papers)
+        total = sum(len(part.entries) for part in parts)
         print(f"Interrupted after {len(done)} of {total} claims.", file=sys.stderr)
         raise Exit(INTERRUPTED) from None
     results = [
@@ -250,8 +259,8 @@ def show(
     if len(refusals := refusals_of(papers)) == len(papers):
         _finish([], False, refusals)
     paper, entry = the_one(id, papers)
-    needed = restricted(paper, [entry]).entries
-    results = {r.id: r for r in _checked(needed, [], timeout, jobs, True, cache)}
+    needed = restricted(paper, [entry])
+    results = {r.id: r for r in _checked(needed, paper, [], timeout, jobs, True, cache)}
     result = results[entry.id]
     users = [other.id for other in paper.entries if entry.id in other.uses]
     if json:

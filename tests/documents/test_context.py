@@ -95,3 +95,16 @@ def test_a_proof_from_the_text_replays(tmp_path):
     (tmp_path / "paper.tex").write_text(LEMMA.replace("a^3 <", "g(a) + 1 <"), "utf-8")
     run("check", tmp_path / "paper.tex", "--certificates", tmp_path / "proofs.json")
     assert run("recheck", tmp_path / "proofs.json").returncode == 0
+
+
+def test_asking_for_one_step_brings_those_that_its_proof_uses(tmp_path):
+    (path := tmp_path / "paper.tex").write_text(
+        "Let $x > 1$ and $y = x^2 + 1$. Then\n"
+        "\\[ y \\ge 2x . \\]\n"
+        "Suppose that $u^2 + w \\le v^3$. Expanding,\n"
+        "\\[ (u + 1)^2 + w \\le v^3 + 2u + 1 . \\]\n"
+        "The loss satisfies\n\\[ p^2 + q \\le r^3 . \\]\n"
+        "Hence\n\\[ 2p^2 + 2q \\le 2r^3 . \\]\n"
+    )
+    used, asked = lemmata.check(path, only="paper.tex:8", timeout=AMPLE, jobs=1)
+    assert (used.line, asked.verdict, asked.uses) == (6, "proved", (used.id,))

@@ -1,6 +1,6 @@
 """Checking a set of claims: each in a worker, after the claims that it uses."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +9,7 @@ from numerics.terms.tree import may_replace, unfold
 from theory import DEFAULT_TIMEOUT
 from theory.claims.answers import Answer
 from theory.claims.claim import Claim, Hint, Unread
-from theory.claims.graph import Standing, foundations, standing_of
+from theory.claims.graph import Standing, foundations, standing_of, with_foundations
 from theory.documents.model import Decision, Step
 from theory.kernel.evidence import Assignment, Model, Witness
 from theory.kernel.verdicts import Verdict
@@ -27,6 +27,18 @@ Entry = Claim | Step | Unread
 _JOBS = "theory.documents.deciding"  # imports all that a worker needs
 
 
+def needed_for(chosen: Iterable[str], among: Sequence[Entry]) -> list[Entry]:
+    """An acceptance is judged for its whole display, so the other steps of that come too."""
+    ids = set(chosen)
+    while True:
+        entries = with_foundations(among, ids)
+        accepted = {e.display for e in entries if isinstance(e, Step) and e.accept}
+        beside = {e.id for e in among if isinstance(e, Step) and e.display in accepted}
+        if beside <= ids:
+            return entries
+        ids |= beside
+
+
 def new_pool() -> Pool:
     """Workers to keep for many checks. Its owner closes it."""
     return Pool(_JOBS)
@@ -41,11 +53,13 @@ def check(
     cache: bool = True,
     on_result: Callable[[Result], object] | None = None,
     pool: Pool | None = None,
+    among: Sequence[Entry] = (),
 ) -> list[Result]:
     """A result for each claim, in order. `timeout` is in seconds a claim; `jobs` is all cores.
 
     With `proofs`, each proved claim's result has its proof as a few lines.
     With `cache`, the steps of a document that have not changed are not checked again.
+    If the claims were taken from `among` others, those that a proof turns out to use come too.
     """
     entries = listed(claims)
     by_id = {entry.id: entry for entry in entries}
@@ -56,7 +70,11 @@ def check(
 
     def job(id: str) -> Callable[[], Iterator[Any]] | None:
         entry = by_id[id]
-        if isinstance(entry, Unread) or (isinstance(entry, Step) and entry.draft is None):
+        if (
+            id in results
+            or isinstance(entry, Unread)
+            or (isinstance(entry, Step) and entry.draft is None)
+        ):
             return None
         if store and isinstance(entry, Step) and (found := store.get(entry)):
             stored[id] = Ending(*found, 0.0)
@@ -64,6 +82,8 @@ def check(
         return _job(entry, results, timeout, proofs)
 
     def finish(id: str, fresh: Ending[Any] | None) -> None:
+        if id in results:
+            return
         entry, outcome = by_id[id], fresh or stored.pop(id, Ending(None, "", 0.0))
         if isinstance(entry, Step):
             if store and fresh and fresh.answer and fresh.is_whole:
@@ -76,7 +96,13 @@ def check(
         elif on_result is not None:
             on_result(results[id])
 
-    run_in_order(entries, job, finish, preload=_JOBS, timeout=timeout, jobs=jobs, lent=pool)
+    while True:
+        run_in_order(entries, job, finish, preload=_JOBS, timeout=timeout, jobs=jobs, lent=pool)
+        used = {id for result in results.values() for id in result.uses} - by_id.keys()
+        if not any(entry.id in used for entry in among):
+            break
+        entries = needed_for([*by_id, *used], among)
+        by_id |= {entry.id: entry for entry in entries}
     results |= {result.id: result for result in repeats(results[entry.id] for entry in entries)}
     results = settled(results) if unsettled else results
     _note_acceptances(entries, results)
