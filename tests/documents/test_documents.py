@@ -161,7 +161,7 @@ skipped § \eta = 1/L § given \eta > 0, L > 0
 skipped § \sqrt{2} = 1.414
 refuted § \sqrt{2} = 1.514
 skipped § \E[X] < \infty
-skipped skipped § a \lesssim b = O(n)
+skipped skipped § a \ll b = O_P(n)
 skipped § 1 = 2 § skip
 proved § x + x = 2x \displaybreak[0] \footnotemark[2] \mkern 5mu § given x > 0
 proved § x + x = 2x \quad (3.1) § given x > 0

@@ -90,9 +90,9 @@ w_i^t § w_i^{t} § w_i**t
 """
 
 REFUSED = r"""
-a \lesssim b § no exact relation
+a \ll b § no exact relation
 a \approx b § no exact relation
-a = O(n) § asymptotic
+a = O_P(n) § asymptotic
 a \overset{d}{=} b § does not compare numbers
 a \not\le b § does not compare numbers
 a = b \pm c § two values

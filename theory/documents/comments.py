@@ -10,6 +10,7 @@ from difflib import get_close_matches
 from theory.documents.elaboration.clauses import clauses, needs_types
 from theory.documents.elaboration.parser import TypedParser
 from theory.documents.elaboration.statements import Statements
+from theory.documents.rates.notation import varying
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import outermost, split
 from theory.documents.syntax.cleaning import cleaned
@@ -21,7 +22,7 @@ from theory.documents.syntax.syntax import Shape
 from theory.documents.syntax.tokens import Kind, Token, Tokens, Unreadable, tokenize, written
 
 OPENING = re.compile(r"(?:%+|<!--)\s*lemmata\s*:\s*(\w*)\s*", re.IGNORECASE)
-LASTING = ("given", "let", "function", "number", "constant", "convention", "forget")
+LASTING = ("given", "let", "function", "number", "constant", "convention", "forget", "vary")
 FOR_THE_NEXT_DISPLAY = ("using", "skip", "accept")
 
 
@@ -34,6 +35,7 @@ class Comment:
     definitions: Sequence[Definition] = ()
     names: Sequence[str] = ()
     settles: tuple[str, str] | None = None
+    varying: tuple[Tokens, ...] = ()
 
     @property
     def is_from_the_text(self) -> bool:
@@ -130,6 +132,10 @@ def _declaration(word: str, token: Token, formula: Tokens) -> Comment:
             token,
             definitions=[_let(part, token) for part in hypotheses_in(formula) or [formula]],
         )
+    if word == "vary":
+        if not all(map(varying, parts := split(formula, ","))):
+            raise Unreadable(token, r"write vary n \to \infty, x \to 0^+, d")
+        return Comment(word, token, varying=tuple(parts))
     nodes = [parse(part, token, Conventions(surveying=True)) for part in split(formula, ",")]
     if word == "forget":
         for node in (node for node in nodes if node.shape is not Shape.NAME):

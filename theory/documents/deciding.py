@@ -11,6 +11,8 @@ from theory.documents.elaboration.claims import Elaborated, elaborated
 from theory.documents.elaboration.errors import Conflict, Infinite
 from theory.documents.in_context import InContext, grounds_of
 from theory.documents.model import Decision
+from theory.documents.rates.deciding import decided_rate
+from theory.documents.rates.notation import is_a_rate
 from theory.documents.slips.suspicion import suspicion
 from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.extended import may_have_a_value_by_custom
@@ -41,6 +43,11 @@ class StepJob:
     def __call__(self) -> Iterator[Decisions]:
         ctx.prec = SEARCH_BITS
         clock, plain = Clock(0.95 * self.seconds), self.draft.without_context()
+        if is_a_rate(self.draft.show):
+            yield from decided_rate(
+                self.draft, clock, may_find=self.may_find, is_explained=self.explain
+            )
+            return
         readings: list[Elaborated] = []
         decisions: Decisions = ()
         try:

@@ -9,6 +9,7 @@ from itertools import islice
 
 from theory.documents.context.register import Register
 from theory.documents.context.selection import Source, selected
+from theory.documents.rates.notation import is_a_limit, is_a_rate
 from theory.documents.relations import A_VALUE, Relation, is_readable
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import split, texts
@@ -21,7 +22,7 @@ from theory.documents.syntax.scope import Scope
 from theory.documents.syntax.syntax import letters_in
 from theory.documents.syntax.tokens import Kind, Tokens, written
 
-_MOST_HINTS = 12
+_MOST_HINTS, _LINES = 12, 2
 _ASSERTED = ("", "a definition", A_VALUE)
 
 
@@ -69,10 +70,27 @@ class Drafter:
             doubts,
             self._hints(place, doubts),
             said=display.said,
+            limits=self._limits(place),
         )
         entries = self.entries.get(place, ())
         own = selected(relation, scope, entries, lambda lender: self._carried(lender, place))
         return draft.with_context(own.facts, own.unheeded), caveat, own.sources
+
+    def _limits(self, place: int) -> list[Tokens]:
+        """Those in the display of a rate, or on the lines next to it. The surest comes last."""
+        display, _, relation = self.found[place]
+        if not is_a_rate(relation.tokens):
+            return []
+        source, chains = relation.sign.source, display.layout.chains
+        ends = (display.opening, relation.chain.tokens[-1])
+        first, last = (source.position(token.start)[0] for token in ends)
+        near = (
+            own
+            for own in display.nearby[::-1]
+            if own[0].source is source
+            and first - _LINES <= source.position(own[0].start)[0] <= last + _LINES
+        )
+        return list(filter(is_a_limit, (*near, *(chain.tokens for chain in chains))))
 
     def _beside(self, place: int) -> _Beside:
         display, _, relation = self.found[place]
@@ -80,6 +98,8 @@ class Drafter:
         others = [chain for chain in display.layout.chains if chain.role is not Role.MAIN]
         for chain in (*others, *relation.chain.may_rest_on):
             if not (letters & self._letters_of(chain.tokens) and chain.signs):
+                continue
+            if is_a_limit(chain.tokens) and is_a_rate(relation.tokens):
                 continue
             is_own = chain in relation.chain.conditions and (
                 chain.rows[0] == relation.row or chain.role is Role.PREMISE
@@ -93,6 +113,8 @@ class Drafter:
                     chain.tokens
                 )
         for formula in (f for f in display.supposed if self._letters_of(f) & letters):
+            if is_a_limit(formula) and is_a_rate(relation.tokens):
+                continue
             if self._reads(formula):
                 beside.doubts.append(formula)
             elif self._letters_of(split(formula, words.ALL_RELATIONS)[0]) & letters:

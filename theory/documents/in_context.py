@@ -81,7 +81,7 @@ class InContext:
         echo = echo_of(replace(reading, given=given, definitions=tuple(dict.fromkeys(lets))))
         grounds = grounds_of(reading, self.whole, needed)
         if support.judgement is not None:
-            answer = _answer(support, is_explained)
+            answer = answer_of(support, is_explained)
             return Decision(Verdict.PROVED, echo, support.statement, answer, grounds=grounds)
         verdict = Verdict.NEEDS_CONTEXT if support.fails else Verdict.UNDECIDED
         answer = Answer(Progress(None, tested=support.tested))
@@ -115,7 +115,7 @@ def _is_at_fault(reading: Elaborated, clock: Clock) -> bool:
     return verdict.is_finding and not (verdict is Verdict.VACUOUS and facts)
 
 
-def _answer(support: Support, is_explained: bool) -> Answer:
+def answer_of(support: Support, is_explained: bool) -> Answer:
     answer, judgement = Answer(Progress(support.judgement)), support.judgement
     if is_explained and judgement is not None and isinstance(judgement.evidence, Proof):
         return replace(answer, proof=explain(support.statement, judgement.evidence, STATEMENTS))

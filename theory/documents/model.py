@@ -107,6 +107,7 @@ class Decision:
     comments: tuple[str, ...] = ()  # that say what `holds_if` does
     suspicion: Suspicion | None = None
     grounds: Grounds = field(default_factory=Grounds)
+    regime: str = ""  # of a rate: what varies, and what is fixed
 
 
 @dataclass(frozen=True)

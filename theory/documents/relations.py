@@ -14,6 +14,7 @@ from numerics.exact.reals import NoValue, Unknown
 from numerics.terms.tree import Op, all_of, call, gt, lt, number, unfold
 from theory.documents.elaboration.claims import elaborated
 from theory.documents.elaboration.statements import LOEWNER
+from theory.documents.rates.notation import is_a_limit, is_a_rate
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import is_enclosed, outermost, split, texts
 from theory.documents.syntax.chains import Chain, Layout, Role, is_range
@@ -77,7 +78,9 @@ def relations_in(layout: Layout, scope: Scope, lead: str, *, is_backed: bool) ->
             if relation.sign.text in LOEWNER and _has_matrices(relation.tokens, scope):
                 is_exact = relation.skipped == _NO_NUMBERS and not chain.infers
                 relation = replace(relation, skipped="") if is_exact else relation
-            if not relation.skipped and not chain.infers:
+            if not chain.infers and is_a_rate(relation.tokens):
+                relation = replace(relation, skipped="")
+            elif not relation.skipped and not chain.infers:
                 relation = _classified(relation, scope, is_first=i == 0, is_backed=is_backed)
             if signs & _DENIALS:
                 relation = replace(relation, skipped="part of an implication that is denied")
@@ -103,6 +106,8 @@ def _beside(layout: Layout, relation: Relation) -> Relation:
     rows = {row for token, row in zip(chain.tokens, chain.rows, strict=True) if id(token) in own}
     stated = {row for c in layout.chains if c.role is Role.MAIN and c.signs for row in c.rows}
     for row, remark in layout.caveats.items():
+        if quoted(remark) == '"as"' and _is_a_rate_at_a_limit(relation, layout):
+            continue
         if row in chain.rows or row not in stated:
             relation = replace(relation, caveat=f"{quoted(remark)} qualifies it")
     for row, remark in layout.unknown.items():
@@ -113,6 +118,10 @@ def _beside(layout: Layout, relation: Relation) -> Relation:
         ):
             relation = replace(relation, unknown=remark)
     return relation
+
+
+def _is_a_rate_at_a_limit(relation: Relation, layout: Layout) -> bool:
+    return is_a_rate(relation.tokens) and any(is_a_limit(own.tokens) for own in layout.chains)
 
 
 def quoted(remark: Token) -> str:

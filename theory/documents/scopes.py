@@ -76,4 +76,5 @@ def scope_of(comments: Iterable[Comment], usage: Usage) -> Scope:
         usage=usage,
         withdrawn=tuple(state.withdrawn),
         forgotten=named("forget"),
+        varying=next((own.varying for own in comments[::-1] if own.varying), ()),
     )

@@ -14,6 +14,8 @@ from theory.documents.elaboration.clauses import (
 )
 from theory.documents.elaboration.phrases import verb_in
 from theory.documents.model import Step
+from theory.documents.rates.notation import is_a_limit, is_a_rate
+from theory.documents.rates.reading import rates_in
 from theory.documents.source.expansion import Expander
 from theory.documents.source.scanning import DISPLAYS
 from theory.documents.syntax.brackets import texts
@@ -103,6 +105,9 @@ def _read(
     show: str, given: list[str], integers: list[str], preamble: str
 ) -> tuple[Draft, Elaborated | None]:
     draft = latex_draft(show, given, integers, preamble)
+    if is_a_rate(draft.show):
+        rates_in(draft)
+        return draft, None
     first, *others = elaborated(draft)
     is_exact = not (others or first.untied or may_have_a_value_by_custom(first.show))
     return draft, first if is_exact else None
@@ -158,9 +163,9 @@ def latex_draft(
             raise Unreadable(chain.tokens[0], _UNCLEAR)
     hypotheses += [chain.tokens for chain in main[0].conditions]
     formula = main[0].tokens
-    return Draft(
-        formula, formula[(main[0].signs or [0])[0]], Scope(tuple(hypotheses), integers=names)
-    )
+    limits = tuple(filter(is_a_limit, hypotheses)) if is_a_rate(formula) else ()
+    scope = Scope(tuple(h for h in hypotheses if h not in limits), integers=names, varying=limits)
+    return Draft(formula, formula[(main[0].signs or [0])[0]], scope)
 
 
 def _is_in_words_or_bound(show: Tokens) -> bool:

@@ -16,6 +16,7 @@ from theory.documents.context.splicing import splice
 from theory.documents.drafting import Drafter
 from theory.documents.model import Excerpt, Origin, Step
 from theory.documents.outline import Display, Outline
+from theory.documents.rates.notation import is_a_rate
 from theory.documents.relations import quoted
 from theory.documents.scopes import scope_of
 from theory.documents.source.packages import is_in_latex
@@ -189,6 +190,9 @@ class _Builder:
         if self.outline.mentions.has_another_base and "base" not in draft.scope.settled:
             if any(token.text == r"\log" for token in relation.tokens):
                 caveat = caveat or "the text gives log another base; say so with `convention`"
+        if self.outline.mentions.may_hide_logarithms and is_a_rate(relation.tokens):
+            settled = {"lesssim": "unsure", **draft.scope.settled}
+            draft = replace(draft, scope=replace(draft.scope, settled=settled))
         if relation.is_untied:
             caveat = "nothing ties its left side to the right"
         return replace(step, draft=draft, caveat=relation.caveat or unusable or caveat)

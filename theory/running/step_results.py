@@ -62,7 +62,8 @@ def annotated(result: Result, step: Step, decisions: Sequence[Decision]) -> Resu
     if verdict is Verdict.AMBIGUOUS:
         alternatives = _alternatives(echoes, decisions)
         listed = "; ".join(f"{a.verdict} as {a.statement}" for a in alternatives)
-        notes = replace(notes, alternatives=alternatives)
+        settling = next((d.comments for d in decisions if d.regime and d.comments), ())
+        notes = replace(notes, alternatives=alternatives, comments=settling)
         return replace(_bare(result), message=f"its readings differ: {listed}", notes=notes)
     if verdict is Verdict.NEEDS_CONTEXT:
         return _lacking(_bare(result), notes, echoes[0], decisions)
@@ -111,7 +112,7 @@ def _alternatives(echoes: Sequence[Echo], decisions: Sequence[Decision]) -> tupl
     same_show = len({echo.show for echo in echoes}) == 1
     return tuple(
         Alternative(
-            spelt_out(echo) if same_show else text(echo.show),
+            _reading(echo, decision, is_spelt_out=same_show),
             decision.verdict,
             tuple(choice for choice in echo.choices if choice not in shared),
         )
@@ -119,9 +120,18 @@ def _alternatives(echoes: Sequence[Echo], decisions: Sequence[Decision]) -> tupl
     )
 
 
+def _reading(echo: Echo, decision: Decision, *, is_spelt_out: bool) -> str:
+    if decision.regime:
+        return f"{text(echo.show)} {decision.regime}"
+    return spelt_out(echo) if is_spelt_out else text(echo.show)
+
+
 def _lacking(result: Result, notes: Notes, echo: Echo, decisions: Sequence[Decision]) -> Result:
     named = ", ".join(echo.untied[:_MOST_NAMED]) + ", ..." * (len(echo.untied) > _MOST_NAMED)
     excuse = notes.step.caveat or decisions[0].reason or "not where the remarks beside it hold"
+    if decisions[0].regime:
+        said = filter(None, (decisions[0].reason, notes.step.caveat))
+        return replace(result, message="; ".join(said), notes=notes)
     notes = replace(notes, untied=echo.untied, comments=decisions[0].comments)
     return replace(
         result,

@@ -18,6 +18,7 @@ from theory.documents.context.wording import Wording
 from theory.documents.outline import Display
 from theory.documents.prose.descriptions import described
 from theory.documents.prose.moods import Mood
+from theory.documents.rates.notation import is_a_rate
 from theory.documents.relations import A_VALUE, Relation
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.chains import Role, is_range
@@ -284,6 +285,8 @@ class Hearing:
         if relation.chain.infers or not formulas.is_exact(relation.tokens):
             if mood in _NO_CLAIM and not relation.skipped:
                 self.register.revise(i, tentative=_NO_CLAIM[mood])
+            elif is_a_rate(relation.tokens) and (mood.is_supposed or mood is Mood.MENTIONED):
+                self.register.revise(i, tentative="the text supposes it, or only mentions it")
             return None
         is_defining = relation.sign.text in words.DEFINING
         value = formulas.value_in(relation.tokens) if is_first or is_defining else None

@@ -85,6 +85,10 @@ _OTHER_BASE = re.compile(
     r"\blog(s|arithms?)\b.{0,40}\bbase[ -](two|ten|\d|§(?!.* e$))|(binary|base.(2|10|§)) log|"
     r"\\log ?(=|:=|\\equiv) ?\\log_\{?\d"
 )
+_HIDDEN_LOGARITHMS = re.compile(
+    r"\b(poly-?)?log(arithmic|s)?[ -](factor|term)|\b(up to|hid\w+|ignor\w+|suppress\w*|omit\w*|"
+    r"absorb\w*|modulo|drop\w*|neglect\w*)\b.{0,60}(\b(poly-?)?log|§ (factor|term))"
+)
 _OTHER_NUMBERS = re.compile(
     r"\\mathbb\{(F\}_|Z\}(/|_\{?[2-9pn])|C\})|\\pmod|\bGF\}?\(|\\sqrt\{-1\}|^i\^2=-1$"
 )
@@ -119,6 +123,7 @@ class Mentions:
         self._repurposed: dict[str, list[int]] = defaultdict(list)  # sections, in order
         self.arithmetic: dict[int, str] = {}  # by section: words that speak of other numbers
         self.has_another_base = False  # of logarithms
+        self.may_hide_logarithms = False  # in its rates
 
     def at(self, place: Place) -> Mapping[str, Said]:
         return _Heard(self, place)
@@ -239,6 +244,7 @@ class Mentions:
             self._repurpose(r"\langle", place)
         spelt = " ".join([text, *map(written, sentence.formulas[:8])])
         self.has_another_base |= _OTHER_BASE.search(spelt) is not None
+        self.may_hide_logarithms |= _HIDDEN_LOGARITHMS.search(spelt) is not None
         names_a_function, names_a_size = _BRACKET_FUNCTIONS.search(text), _SIZES.search(text)
         may_be_constant = _PLAIN_CONSTANT.search(text) is not None
         for word, fence in (("bracket", "["), ("brace", r"\{"), ("curly", r"\{")):

@@ -36,6 +36,7 @@ READINGS = {
     "range": ("shared", "apart"),  # a \le x, y \le b
     "comma": ("thousands", "decimal"),  # 1{,}250
     "norm": ("operator", "frobenius"),  # \|A\| of a matrix
+    "lesssim": ("constants", "logarithms"),  # what it hides
     "e": ("constant", "name"),
     "pi": ("constant", "name"),
 }

@@ -41,6 +41,7 @@ class Draft:
     facts: Sequence[Fact] = ()  # of the text, the nearest first
     unheeded: frozenset[str] = frozenset()  # names of which it says what was not understood
     takes_values_for_granted: bool = False
+    limits: Sequence[Tokens] = ()  # such as n → ∞, beside a rate
 
     def with_context(self, facts: Sequence[Fact], unheeded: frozenset[str]) -> Draft:
         definitions = [fact.definition for fact in facts[::-1] if fact.definition is not None]
@@ -120,6 +121,8 @@ class Draft:
             self.doubts,
             scope.given,
             scope.withdrawn,
+            scope.varying,
+            self.limits,
             *([b.show, *b.given] for b in self.borrowed),
             *([fact.formula, fact.variables, *fact.conditions] for fact in self.facts),
         ]

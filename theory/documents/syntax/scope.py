@@ -94,6 +94,7 @@ class Scope:
     withdrawn: tuple[Tokens, ...] = ()  # hypotheses about a name that now means something else
     supposed: tuple[Tokens, ...] = ()  # by the text, outright
     forgotten: frozenset[str] = frozenset()  # letters of which the text is not to be believed
+    varying: tuple[Tokens, ...] = ()  # in a rate: names, each perhaps with its limit
 
     @cached_property
     def declared(self) -> Declared:

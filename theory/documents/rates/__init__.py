@@ -1,0 +1,1 @@
+"""Steps that hold up to a constant: ≲, ≳, ≍, O, o, Ω, Θ and Õ."""

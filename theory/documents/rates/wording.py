@@ -1,0 +1,47 @@
+"""The words for what a rate was taken to say."""
+
+from collections.abc import Iterable
+
+from numerics.terms.tree import Term, name
+from theory.documents.model import text
+from theory.documents.rates.regimes import Setting
+from theory.search.rates.bounds import Regime
+from theory.search.rates.paths import Path
+
+
+def listed(setting: Setting, names: Iterable[Term]) -> str:
+    return ", ".join(map(setting.spelling, names))
+
+
+def of_a_regime(setting: Setting, regime: Regime) -> str:
+    limits = ", ".join(f"{setting.spelling(x)} → {end}" for x, end in regime.limits.items())
+    free = [x for x in setting.names if x not in regime.limits and x not in regime.fixed]
+    parts = [f"as {limits}"] * bool(limits) + [f"for all {listed(setting, free)}"] * bool(free)
+    if not regime.fixed:
+        is_a_limit = all(bound.is_little for bound in setting.bounds)
+        return ", ".join([*parts, *["with a universal constant"] * (not is_a_limit)])
+    return ", ".join([*parts, f"with {listed(setting, regime.fixed)} fixed"])
+
+
+def as_a_comment(setting: Setting, regime: Regime) -> str:
+    def spelt(x: Term) -> str:
+        if (end := regime.limits.get(x)) is None:
+            return setting.spelling(x)
+        point = r"\infty" if end.point is None else f"{end.point}{['', '^+', '^-'][end.side]}"
+        return rf"{setting.spelling(x)} \to {point}"
+
+    own = (x for x in setting.names if x not in regime.fixed and x not in setting.meanings)
+    return f"vary {', '.join(map(spelt, own))}"
+
+
+def of_a_path(setting: Setting, path: Path) -> str:
+    still = ", ".join(f"{setting.spelling(x)} = {own}" for x, own in path.still.items())
+    if len(path.moving) == 1:
+        [(x, (end, _))] = path.moving.items()
+        moves = f"as {setting.spelling(x)} → {end}"
+    else:
+        taken = {setting.spelling(x) for x in setting.names}
+        t = name(next(x for x in ("t", "u", "v", "t_0") if x not in taken))
+        each = (f"{setting.spelling(x)} = {text(path.terms(t)[x])}" for x in path.moving)
+        moves = f"along {', '.join(each)} as {t} → ∞"
+    return moves + f", at {still}" * bool(still)
