@@ -70,6 +70,7 @@ def test_github_escapes_a_users_text(check):
 
 def test_sarif_fits_the_model_that_its_schema_generates(check):
     kinds = {"runs": "Run", "tool": "Tool", "driver": "ToolComponent", "results": "Result"}
+    kinds |= {"fixes": "Fix", "deletedRegion": "Region", "insertedContent": "ArtifactContent"}
     kinds |= {"rules": "ReportingDescriptor", "shortDescription": "MultiformatMessageString"}
 
     def built(value, key):

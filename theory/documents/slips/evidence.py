@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
-from numerics.terms.tree import Op, Sort, Term, call, flatten, subterms
+from numerics.terms.tree import ZERO, Op, Sort, Term, call, flatten, subterms
 from theory.documents.elaboration.arrays import is_array
 from theory.documents.slips.chain import LEFT, RIGHT, bridged, side_at, signs_beside
 from theory.documents.slips.edits import Slip
@@ -102,7 +102,9 @@ def _tells(mend: Mend) -> bool:
     outer = mend.change.site.parent
     if outer is not None and outer.node.shape is Shape.CALL and outer.term.op is Op.APPLY:
         return False
-    may_be_null = mend.change.slip in _OF_BOUNDS and not mend.trial.facts
+    may_be_null = (
+        mend.change.slip in _OF_BOUNDS and ZERO in mend.trial.sides and not mend.trial.facts
+    )
     return not mend.trial.is_a_copy and (may_be_null or not mend.trial.is_null)
 
 

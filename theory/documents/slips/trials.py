@@ -10,7 +10,6 @@ from numerics.terms.definitions import zero
 from numerics.terms.tree import (
     RELATIONS,
     TRUE,
-    ZERO,
     Op,
     Sort,
     Term,
@@ -35,7 +34,7 @@ from theory.search.corrections.hypotheses import (
     is_an_equation,
     needful,
 )
-from theory.search.corrections.rewriting import are_copies, occurrences
+from theory.search.corrections.rewriting import are_copies, occurrences, rewritten
 from theory.search.corrections.sampling import Sampling
 from theory.search.premises import supported
 from theory.search.premises.selection import selected
@@ -170,9 +169,11 @@ class Trial:
     @property
     def is_null(self) -> bool:
         """Whether its sides are 0 throughout."""
-        if self.relation is not self.reading.show or (bench := self.sampling.first) is None:
-            return ZERO in self.sides
-        return bench.holds(relation(Op.EQ, self.sides[0], zero(self.sides[0].sort)))
+        if not self.sides or (bench := self.sampling.first) is None:
+            return False
+        null = relation(Op.EQ, self.sides[0], zero(self.sides[0].sort))
+        path = () if self.relation is self.reading.show else (0, 0)
+        return bench.holds(rewritten(self.reading.show, path, lambda _: null))
 
     def failure(self) -> tuple[dict[str, str], tuple[str, str] | None]:
         found = (
