@@ -260,6 +260,7 @@ def _moods(text: str, opening: Mood) -> Iterator[Mood]:
     state, outer = _State(_Clause(opening, 0)), list[_State]()
     for found in _LEXEME.finditer(text):
         if found.lastgroup is not None:
+            yield from (Mood.MENTIONED for mark in found[0] if mark in (FORMULA, DISPLAY))
             if (cue := _CUES[int(found.lastgroup[1:])]).mood is not None:
                 clause = _Clause(cue.mood, found.end(), found[0])
                 state.enter(cue, clause, text[state.main.end : found.end()])
