@@ -1,11 +1,10 @@
-"""What a step may assume, what its failure must survive, and what the text nearby suggests."""
+"""What a step may assume, and what its failure must survive."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import islice
 
 from theory.documents.context.register import Register
 from theory.documents.context.selection import Source, selected
@@ -16,13 +15,13 @@ from theory.documents.syntax.brackets import split, texts
 from theory.documents.syntax.chains import Role
 from theory.documents.syntax.conventions import CONSTANTS
 from theory.documents.syntax.definitions import Definition
-from theory.documents.syntax.drafts import Borrowed, Draft, Hint
+from theory.documents.syntax.drafts import Borrowed, Draft
 from theory.documents.syntax.natures import Nature, Said
 from theory.documents.syntax.scope import Scope
 from theory.documents.syntax.syntax import letters_in
 from theory.documents.syntax.tokens import Kind, Tokens, written
 
-_MOST_HINTS, _LINES = 12, 2
+_LINES = 2  # on each side of a rate, in which a limit is looked for
 _ASSERTED = ("", "a definition", A_VALUE)
 
 
@@ -68,7 +67,6 @@ class Drafter:
             beside.conditions,
             borrowed,
             doubts,
-            self._hints(place, doubts),
             said=display.said,
             limits=self._limits(place),
         )
@@ -155,16 +153,6 @@ class Drafter:
             return None
         shared = {*map(written, scope.given)}
         return [h for h in given if written(h) not in shared]
-
-    def _hints(self, place: int, doubts: list[Tokens]) -> list[Hint]:
-        """The relations nearby that speak of the step's own letters."""
-        display, _, relation = self.found[place]
-        letters, nearby = (
-            letters_in(relation.tokens),
-            {id(f): f for f in (*doubts, *display.nearby)},
-        )
-        own = (formula for formula in nearby.values() if self._letters_of(formula) <= letters)
-        return [(formula, f"given {written(formula)}") for formula in islice(own, _MOST_HINTS)]
 
     def _letters_of(self, formula: Tokens) -> frozenset[str]:
         if id(formula) not in self._letters:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import pickle
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache
 from hashlib import sha256
 from importlib.metadata import version
@@ -53,7 +52,7 @@ class Cache:
 
     def _key(self, step: Step, draft: Draft, *, with_text: bool) -> str:
         """The statements that a step uses are part of its draft."""
-        asked = draft if with_text else replace(draft.without_context(), hints=())
+        asked = draft if with_text else draft.without_context()
         flags = (with_text, bool(step.caveat), bool(step.reason), self.explain)
         text = f"{flags} {asked.narrowed().fingerprint()}"
         return sha256(_version() + text.encode(errors="surrogatepass")).hexdigest()

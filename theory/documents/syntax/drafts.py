@@ -15,8 +15,6 @@ from theory.documents.syntax.scope import Scope
 from theory.documents.syntax.survey import sketches, standing
 from theory.documents.syntax.tokens import Kind, Token, Tokens
 
-Hint = tuple[Tokens, str]  # a relation, and the comment that adopts it
-
 
 @dataclass(frozen=True)
 class Borrowed:
@@ -36,7 +34,6 @@ class Draft:
     conditions: Sequence[Tokens] = ()  # hypotheses that tie nothing down
     borrowed: Sequence[Borrowed] = ()
     doubts: Sequence[Tokens] = ()  # a failure is a finding only if it survives these
-    hints: Sequence[Hint] = ()  # from the text nearby
     said: Mapping[str, Said] = field(default_factory=dict)  # by family, or by bracket
     facts: Sequence[Fact] = ()  # of the text, the nearest first
     unheeded: frozenset[str] = frozenset()  # names of which it says what was not understood
@@ -64,7 +61,7 @@ class Draft:
     @property
     def _formulas(self) -> list[Tokens]:
         borrowed = (f for b in self.borrowed for f in (b.show, *b.given, *_parts(b.definitions)))
-        beside = [*self.conditions, *self.doubts, *(hint for hint, _ in self.hints)]
+        beside = [*self.conditions, *self.doubts]
         facts = (formula for fact in self.facts for formula in (fact.formula, *fact.conditions))
         return [self.show, *beside, *borrowed, *facts]
 
@@ -137,7 +134,6 @@ class Draft:
                     ]
                     for own in definitions
                 ],
-                [(_spelt(h), comment) for h, comment in self.hints],
                 [(fact.is_a_claim, fact.definition is None) for fact in self.facts],
                 sorted(self.unheeded),
                 (
