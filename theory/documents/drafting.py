@@ -69,26 +69,34 @@ class Drafter:
             doubts,
             said=display.said,
             limits=self._limits(place),
+            rates=self._rates(place),
         )
         entries = self.entries.get(place, ())
         own = selected(relation, scope, entries, lambda lender: self._carried(lender, place))
         return draft.with_context(own.facts, own.unheeded), caveat, own.sources
 
-    def _limits(self, place: int) -> list[Tokens]:
-        """Those in the display of a rate, or on the lines next to it. The surest comes last."""
+    def _near_a_rate(self, place: int) -> list[Tokens]:
+        """The inline formulas on the lines next to its display, the nearest last."""
         display, _, relation = self.found[place]
-        if not is_a_rate(relation.tokens):
-            return []
-        source, chains = relation.sign.source, display.layout.chains
-        ends = (display.opening, relation.chain.tokens[-1])
+        source, ends = relation.sign.source, (display.opening, relation.chain.tokens[-1])
         first, last = (source.position(token.start)[0] for token in ends)
-        near = (
+        return [
             own
-            for own in display.nearby[::-1]
+            for own in (display.nearby[::-1] if is_a_rate(relation.tokens) else ())
             if own[0].source is source
             and first - _LINES <= source.position(own[0].start)[0] <= last + _LINES
-        )
-        return list(filter(is_a_limit, (*near, *(chain.tokens for chain in chains))))
+        ]
+
+    def _limits(self, place: int) -> list[Tokens]:
+        display, _, relation = self.found[place]
+        own = (chain.tokens for chain in display.layout.chains if is_a_rate(relation.tokens))
+        return list(filter(is_a_limit, (*self._near_a_rate(place), *own)))
+
+    def _rates(self, place: int) -> list[Tokens]:
+        """Those that are supposed outright, and still in force."""
+        entries = self.entries.get(place, ())
+        held = {x.origin for x in entries if x.mood.is_supposed and not x.under}
+        return [own for own in self._near_a_rate(place) if own[0] in held and is_a_rate(own)]
 
     def _beside(self, place: int) -> _Beside:
         display, _, relation = self.found[place]

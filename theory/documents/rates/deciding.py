@@ -10,6 +10,7 @@ from theory.documents.advice import echo_of
 from theory.documents.in_context import answer_of, grounds_of
 from theory.documents.model import Decision, Echo, text
 from theory.documents.rates import mending, wording
+from theory.documents.rates.lending import with_supposed_rates
 from theory.documents.rates.reading import rates_in
 from theory.documents.rates.regimes import Setting
 from theory.documents.slips.model import Edit, Suspicion
@@ -25,6 +26,7 @@ from theory.search.rates.paths import Path, is_shown, paths_of_all, paths_of_one
 from theory.search.rates.terrain import Values
 
 _MOST_NAMES, _MOST_EDITS = 12, 150
+_SUPPOSED = "the text supposes it; its constant is {}, and its sides are taken to be positive"
 _POSITIVE = "a quantity in a rate is taken to be positive"
 _BY_CUSTOM, _AS_SAID = "the reading of the rate", "the reading of the rate, as a comment has it"
 
@@ -58,6 +60,10 @@ class _Decider:
         setting = self.setting
         if len(setting.names) > _MOST_NAMES:
             return [self.open()]
+        if (lent := with_supposed_rates(setting.rate, self.draft)) is not None:
+            other = _Decider(Setting(lent, self.draft), False, self.is_explained)
+            if (proved := other.proved(other.setting.widest, clock.share(0.5))) is not None:
+                return [proved]
         wide = setting.widest
         faults = self._faults(paths_of_all(wide, setting.terrain), clock)
         fault = next(faults, None)
@@ -130,6 +136,7 @@ class _Decider:
         grants = (
             (words, _AS_SAID if setting.is_settled else _BY_CUSTOM),
             *((text(own), _POSITIVE) for own in taken),
+            *((own, _SUPPOSED.format(text(x))) for own, x in setting.rate.supposed),
             *grounds.grants,
         )
         return Decision(

@@ -24,6 +24,7 @@ class Rate(NamedTuple):
     bounds: Sequence[Bound]
     gauge: Term  # its right side, or what its O's there hold
     is_of_sizes: bool  # it bounds an absolute value
+    supposed: tuple[tuple[str, Term], ...] = ()  # the rates that are put in, with their constants
 
 
 class _NotRead(Exception):

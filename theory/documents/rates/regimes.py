@@ -148,6 +148,8 @@ class Setting:
             yield from (x for arg in term.args for x in self._bases(arg))
 
     def is_declared_constant(self, x: Term) -> bool:
+        if any(x == constant for _, constant in self.rate.supposed):
+            return True
         node = self.rate.reading.written.get(x)
         return node is not None and node.spelling in self.draft.scope.constants
 

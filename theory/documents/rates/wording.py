@@ -16,6 +16,7 @@ def listed(setting: Setting, names: Iterable[Term]) -> str:
 def of_a_regime(setting: Setting, regime: Regime) -> str:
     limits = ", ".join(f"{setting.spelling(x)} → {end}" for x, end in regime.limits.items())
     free = [x for x in setting.names if x not in regime.limits and x not in regime.fixed]
+    free = [x for x in free if x not in setting.meanings]
     parts = [f"as {limits}"] * bool(limits) + [f"for all {listed(setting, free)}"] * bool(free)
     if not regime.fixed:
         is_a_limit = all(bound.is_little for bound in setting.bounds)

@@ -39,6 +39,7 @@ class Draft:
     unheeded: frozenset[str] = frozenset()  # names of which it says what was not understood
     takes_values_for_granted: bool = False
     limits: Sequence[Tokens] = ()  # such as n → ∞, beside a rate
+    rates: Sequence[Tokens] = ()  # that the text supposes there
 
     def with_context(self, facts: Sequence[Fact], unheeded: frozenset[str]) -> Draft:
         definitions = [fact.definition for fact in facts[::-1] if fact.definition is not None]
@@ -63,7 +64,7 @@ class Draft:
         borrowed = (f for b in self.borrowed for f in (b.show, *b.given, *_parts(b.definitions)))
         beside = [*self.conditions, *self.doubts]
         facts = (formula for fact in self.facts for formula in (fact.formula, *fact.conditions))
-        return [self.show, *beside, *borrowed, *facts]
+        return [self.show, *self.rates, *beside, *borrowed, *facts]
 
     def narrowed(self) -> Draft:
         """With only as much of the scope as its letters reach."""
@@ -120,6 +121,7 @@ class Draft:
             scope.withdrawn,
             scope.varying,
             self.limits,
+            self.rates,
             *([b.show, *b.given] for b in self.borrowed),
             *([fact.formula, fact.variables, *fact.conditions] for fact in self.facts),
         ]
