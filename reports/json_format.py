@@ -90,7 +90,6 @@ def _claim(result: Result) -> dict[str, Any]:
             "place": notes.step.place or None,
             "refers_to": notes.step.refers_to or None,
             "untied": notes.untied or None,
-            "resembles_a_slip": notes.suspicion is not None or None,
             "comments": comments_for(notes) or None,
             "readings": [
                 {"statement": a.statement, "verdict": a.verdict} for a in notes.alternatives
