@@ -61,8 +61,8 @@ proved § \E[\E[X \mid Y]] = \E[X]
 proved § \mathrm{Var}(X) \le \E[X^2]
 proved § \mathbb{P}(X > t) \le 1
 proved § \eta_{t+1} \le \eta_t § given t \ge 1 § let \eta_t = 1/\sqrt{t}
-proved § f'(y) = 2y § let f(x) = x^2 + 1
-proved § \frac{d}{dx}(a x^2) = 2ax § given a > 0
+proved § f'(y) = 2y § let f(x) = x^2 + 1 § number y
+proved § \frac{d}{dx}(a x^2) = 2ax § given a > 0 § number x
 proved § \log 8 = 3 § let \log = \log_2
 proved § 1/2m = \frac{1}{2m} § given m > 0 § convention slash = wide
 proved skipped § \log x \le x - 1 \quad \text{for all } x > 0
@@ -263,7 +263,7 @@ def test_rows_are_cut_into_steps(display, steps, tmp_path):
         (r"a + b &= a + 2b \\ &- b > 0", "proved proved"),
         (r"&a + b = a + 2b \\ &\quad - b > 0", "unread unread"),
         (r"&a + b > a \\ &-b < 0", "proved proved"),
-        (r"a + 1 > 2 \to 2a > 2", "needs-context skipped proved"),
+        (r"a + 1 > 2 \to 2a > 2", "needs-context skipped needs-context"),
         (r"a + b &> 1 && 2a - 1 > 1", "needs-context skipped"),
     ],
 )

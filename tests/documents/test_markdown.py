@@ -122,8 +122,8 @@ def test_labels_name_steps(display, reference, label, tmp_path):
 @pytest.mark.parametrize(
     ("text", "verdict"),
     [
-        ("If $x > 2$, then\n\n$$x^2 > 4$$", "needs-context"),
-        ("$$x^2 > 4$$\n\nwhenever $x > 2$.", "needs-context"),
+        ("If $x > 2$, then\n\n$$x^2 > 4$$", "proved"),
+        ("$$x^2 > 4$$\n\nwhenever $x > 2$.", "proved"),
         ("If $x > 2$, stop.\n\nNow\n\n$$x^2 > 4$$", "refuted"),
     ],
 )

@@ -121,4 +121,4 @@ def test_the_reports_show_the_correction_as_text(tmp_path):
     path = written(tmp_path, r"\[ (a + b)^2 = a^2 + ab + b^2 \] % <b>")
     lemmata.report(path, tmp_path / "report", timeout=AMPLE, jobs=1)
     html = (tmp_path / "report/report.html").read_text("utf-8")
-    assert "Suspected slips" in html and r"a^2 + 2ab + b^2 \] % &lt;b&gt;" in html
+    assert "looks like a slip" in html and r"a^2 + 2ab + b^2 \] % &lt;b&gt;" in html

@@ -80,6 +80,8 @@ class InContext:
         given = (*reading.given, *reading.granted, *(own.term for own in stated), *counts)
         echo = echo_of(replace(reading, given=given, definitions=tuple(dict.fromkeys(lets))))
         grounds = grounds_of(reading, self.whole, needed)
+        if reading.granted and support.has_stale_facts:  # the grant may be what is wrong
+            return Decision(Verdict.NEEDS_CONTEXT, echo, grounds=grounds)
         if support.judgement is not None:
             answer = answer_of(support, is_explained)
             return Decision(Verdict.PROVED, echo, support.statement, answer, grounds=grounds)

@@ -10,6 +10,7 @@ from theory.documents.context import formulas
 from theory.documents.context.entries import Entry
 from theory.documents.context.utterances import Utterance
 from theory.documents.prose.moods import Mood
+from theory.documents.syntax.tokens import written
 
 _IN_WORDS = re.compile(
     r"\b(if|when|whenever|provided|unless|otherwise|else|case|on the event|eventually|"
@@ -18,8 +19,23 @@ _IN_WORDS = re.compile(
     r"infinitely many|(large|small) enough)(?!\w)",
     re.IGNORECASE,
 )
+# "At equilibrium," confines its sentence, and "For the second term," only points at something.
+_A_CIRCUMSTANCE = re.compile(
+    r"(At|Under|For|Near) (?![\w -]*\b(this|that|these|our|same|above|first|second|third|last|other|"
+    r"next|former|latter|terms?|parts?|sides?|hand|bounds?|(in)?equalit\w+|proof|claim|assumptions?|"
+    r"conditions|simplicity|brevity|convenience|clarity|completeness|now|example|instance)\b)"
+    r"[\w -]{1,40},"
+)
+_ALMOST_SURE = re.compile(r"1($|-)|\\ge|>")
 _OTHERWISE = re.compile(r"\b(otherwise|else)\b", re.IGNORECASE)
 _REPEATED = re.compile(r"§,? (and|or) (for|if|when) §")
+
+
+def _is_by_chance(utterance: Utterance) -> bool:
+    """A proof goes on within an event of probability 1 - δ, but not within one of 1/2."""
+    marks = zip(utterance.gaps, utterance.inline, strict=False)
+    chances = (own for gap, own in marks if gap.lower().endswith("with probability "))
+    return any(not _ALMOST_SURE.match(written(own)) for own in chances)
 
 
 class Conditions:
@@ -27,7 +43,11 @@ class Conditions:
 
     def __init__(self, utterance: Utterance, moods: Sequence[Mood], number: int) -> None:
         self.utterance, self.moods, self.number = utterance, moods, number
-        self.are_in_words = _IN_WORDS.search(utterance.text) is not None
+        self.are_in_words = bool(
+            _IN_WORDS.search(utterance.text)
+            or _A_CIRCUMSTANCE.match(utterance.text)
+            or _is_by_chance(utterance)
+        )
         self._stated: dict[int, list[Entry]] = {}
         self._served: dict[int, list[Entry]] = {}
 

@@ -86,7 +86,9 @@ GRAMMAR = (
     Cue(
         Mood.MENTIONED,
         False,
-        r"no|without|unlike|until|such as|(runs?|loops?|repeats?|continues?) while",
+        r"no|without|unlike|until|such as|(runs?|loops?|repeats?|continues?) while|"
+        r"consider the (\w+ )?(inequality|identity|bound|estimate)|"
+        r"(we )?call an? [\w -]{1,30} with",
     ),
     Cue(
         Mood.GOAL,
@@ -178,7 +180,8 @@ _DENIED_AFTERWARDS = re.compile(
 _ALTERNATIVE = re.compile(rf"{_MARK},? (or|resp\.?|respectively|vs\.?) (\w+ )?$")
 _LOOSELY = re.compile(
     r",? \(?(up to|mod|modulo|in (distribution|law|expectation|probability|the limit)|"
-    r"to \w+ order|on average|squared|cubed|outside|elsewhere)\b"
+    r"to \w+ order|on average|squared|cubed|outside|elsewhere|on(?= $)|"
+    r"on the (interval|set|boundary))\b"
 )
 _A_PLACE = re.compile(
     r"\b(at|on|near|along|corresponds? to|"
@@ -187,6 +190,7 @@ _A_PLACE = re.compile(
 _A_NEW_VERB = re.compile(rf"{_VERB.pattern}|\b(satisfy|achieves?|attains?|obeys?|converges?)\b")
 _ENDS_THE_SENTENCE = re.compile(rf" (holds|follows|for|where|with)\b(?!.*(,|then|we |{DISPLAY}))")
 _GOES_ON_ASSUMING = re.compile(r"(^|\bthat\b.*) we have$")
+_A_NEW_CLAIM = re.compile(rf"; ({DISPLAY}|{FORMULA} holds)")
 _LONGEST_PHRASE = 5  # words between a cue such as "for" and a formula that it governs
 
 
@@ -270,9 +274,7 @@ def _moods(text: str, opening: Mood) -> Iterator[Mood]:
         elif found[0] == ")":
             state = outer.pop() if outer else state
         elif found[0] == ";":
-            is_kept = state.main.mood.is_supposed and not text.startswith(
-                f"; {DISPLAY}", found.start()
-            )
+            is_kept = state.main.mood.is_supposed and not _A_NEW_CLAIM.match(text, found.start())
             state = _State(state.main if is_kept else _Clause(Mood.PLAIN, found.end()))
         elif found[0] == ",":
             _pause(state, text[found.end() :])

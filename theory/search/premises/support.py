@@ -35,6 +35,7 @@ class Support:
     needed: tuple[int, ...] = ()  # places in the list of facts
     fails: bool = False  # at an instance that meets the hypotheses and the relevant facts
     tested: int = 0
+    has_stale_facts: bool = False  # that contradict the hypotheses, or nearer facts
 
 
 def supported(statement: Statement, facts: Sequence[Term], clock: Clock) -> Support:
@@ -43,7 +44,7 @@ def supported(statement: Statement, facts: Sequence[Term], clock: Clock) -> Supp
     search = _Search(statement, facts, clock)
     with suppress(OutOfTime, RecursionError):
         search.run()
-    return search.support
+    return replace(search.support, has_stale_facts=search.facts != list(facts))
 
 
 class _Search:
