@@ -91,6 +91,7 @@ class ClaimTest(pytest.Item):
     def __init__(self, *, line: int, error: str, ignored: list[str], **options: Any) -> None:
         super().__init__(**options)
         self.line, self.error = line, error
+        self.funcargs: dict[str, object] = {}  # other plugins take every test to have these
         self.ignored = [*ignored, *self.config.getini("lemmata_ignore")]
 
     def runtest(self) -> None:

@@ -17,7 +17,7 @@ def printed(folder, text, *options):
 
 def test_only_findings_are_spelt_out_and_the_rest_is_counted_by_theorem(tmp_path):
     text = printed(tmp_path, PAPER)
-    assert text.count("-->") == 1 and "error[refuted]" in text
+    assert text.count("= read as") == 1 and "error[refuted]" in text
     rows = [line.split() for line in text.splitlines()]
     assert [*"1.1.", "Lemma", "lem:a", "(main.tex:2)"] in rows and [*"...1", "End"] in rows
     assert "not proved" in text.splitlines()[-1]

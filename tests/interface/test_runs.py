@@ -69,9 +69,9 @@ def test_preambles_add_up_in_their_order(tmp_path):
     [
         ("a.tex", "", "it is empty"),
         ("a.tex", MACRO, "name the main file"),
-        ("a.tex", document("$1 = 2$"), "inline formulas are not checked"),
+        ("a.tex", document("$1 = 2$"), "asserts no inline relation"),
         ("a.tex", document(r"\[ x + 1 \]"), "none of its displays holds a relation"),
-        ("a.md", "`$$1 = 2$$`", "nor code"),
+        ("a.md", "`$$1 = 2$$`", "code is not checked"),
     ],
 )
 def test_a_document_with_no_step_is_an_error(name, text, cause, tmp_path):

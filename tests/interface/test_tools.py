@@ -188,7 +188,7 @@ def test_the_plugin_makes_a_test_of_each_claim(crowded, tmp_path):
     (tmp_path / "pytest.ini").write_text(settings)
     output = crowded("-m", "pytest").stdout
     assert "FAILED theory.py::false" in output and "fails at x = 1" in output
-    assert "2 failed, 2 passed, 1 skipped, 1 xfailed, 1 warning" in output
+    assert "3 failed, 2 passed, 1 xfailed, 1 warning" in output
     assert "4 failed" in crowded("-m", "pytest", "-o", "lemmata_strict=true").stdout
 
 

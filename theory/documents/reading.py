@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from theory.claims.readers.text_files import read_text
 from theory.documents.model import Step
-from theory.documents.outline import Outline
+from theory.documents.outline import Display, Outline, Passage, Prose
 from theory.documents.source.expansion import Expander
 from theory.documents.source.files import LARGEST_SOURCE, Project, top_of
 from theory.documents.source.markdown.translation import SUFFIXES, Translation
@@ -36,9 +36,15 @@ def read_document(
     tokens += tokenize(project.main) if markdown is None else markdown.tokens
     outline = Scanner(Expander(project), tokens).run()
     outline.displays = [d for d in outline.displays if top_of(d.opening.source) not in files]
+    outline.passages = [own for own in outline.passages if not _stands_in(files, own)]
     if markdown is not None:
         outline.faults += [*markdown.faults, *_swallowed(markdown.displays, outline)]
     return ReadDocument(steps_of(outline), _why_empty(project.main, outline))
+
+
+def _stands_in(files: Sequence[Source], passage: Passage) -> bool:
+    display = passage.surroundings if isinstance(passage, Prose) else passage
+    return isinstance(display, Display) and top_of(display.opening.source) in files
 
 
 def _is_markdown(path: Path) -> bool:
@@ -78,7 +84,7 @@ def _why_empty(main: Source, outline: Outline) -> str:
     if not main.text.strip():
         return "it is empty"
     if _is_markdown(Path(main.name)):
-        return "it has no display, and neither inline formulas nor code are checked"
+        return "it has no display and asserts no inline relation, and code is not checked"
     if r"\begin{document}" not in main.text:
         return "it has no display; if it is a preamble or a part of a paper, name the main file"
-    return "it has no display, and inline formulas are not checked"
+    return "it has no display, and asserts no inline relation"
