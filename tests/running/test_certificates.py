@@ -46,8 +46,9 @@ def test_a_papers_certificates_replay(name, results_of, tmp_path):
 
 def test_the_command_writes_and_replays(tmp_path):
     path = tmp_path / "proof.json"
+    claim = "x**3 - 2*x != 5 or x > 2"  # only a solver proves it
     for _ in range(2):  # its own file may be replaced
-        assert run("prove", "x**4 - x + 1 > 0", "--certificates", path).returncode == 0
+        assert run("prove", claim, "--certificates", path).returncode == 0
     for solver in ("z3", "cvc5"):
         (entry,) = json.loads(run("recheck", path, "--json", "--solver", solver).stdout)["claims"]
         assert entry["passes"] and entry["trusts"] == [solver]
