@@ -24,6 +24,7 @@ from theory.search.witness.hunt import Sighting
 from theory.search.witness.sampler import Sampler
 from theory.search.witness.trials import ModelHunt, outcome_in
 
+pytestmark = pytest.mark.xdist_group("papers")  # so that their costly fixtures are made once
 PRINTED, REPAIRED, LECTURE = NAMES = ("cucker-smale", "cucker-smale-repaired", "poggio")
 REFUTED = """theorem-2.middle-term proposition-2.inverse-norm proposition-2.max-norm hoeffding
 lemma-5.own-points theorem-1.measure theorem-1.isomorphism square-root.unique radius.proportional

@@ -26,6 +26,7 @@ from theory.claims.claim import Unread
 from theory.papers.model import Paper
 from theory.plain.parser import read_expression
 
+pytestmark = pytest.mark.xdist_group("papers")  # so that their costly fixtures are made once
 needs_tex = pytest.mark.skipif(shutil.which("pdflatex") is None, reason="TeX is not installed")
 HOSTILE = r"\input{/etc/passwd} <script>alert(1)</script> $&#_^~% `x` [a] é γ 中 " + "w" * 150
 SORTS = {"T": "tensor", "u": "vector", "phi": "curve", "f": "variable", "t": "point"}
@@ -215,7 +216,7 @@ def test_without_tex_one_line_says_how_to_get_it(without_tex, tmp_path):
         done = without_tex()
         assert done.returncode == 0 and done.stderr.count("\n") == 1 and "TeX Live" in done.stderr
     written = {path.name for path in (tmp_path / "report").glob("[!.]*")}
-    assert written == {"report.tex", "report.html", "results.json"}
+    assert written == {"report.tex", "report.html", "results.json", "fragments.tex", "lemmata.sty"}
 
 
 def test_an_edited_file_is_never_replaced(without_tex, tmp_path):
