@@ -20,7 +20,7 @@ _ONE_CASE = re.compile(
 )
 _AN_EXAMPLE = re.compile(
     r"\b(suppose|assume|take|let|consider|say|set)\b.{0,20}\bfor (example|instance)|"
-    r"\b(special|trivial|simplest|extreme) case|\bto illustrate|"
+    r"\b(special|trivial|simplest|extreme) case|\bto illustrate|\b(can|could) (choose|take|pick) §|"
     r"\b(setting|taking|letting|choosing|choice) §.{0,30}\b(recovers?|reduces to)\b",
     re.IGNORECASE,
 )

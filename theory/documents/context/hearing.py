@@ -256,6 +256,7 @@ class Hearing:
         is_skipped = any(comment.word == "skip" for comment in display.own)
         for chain, run in groupby(own, lambda i: register.found[i][2].chain):
             links: list[Entry] = []
+            is_lent = not (is_skipped or self.wording.is_approximate(chain.tokens))
             for n, i in enumerate(run):
                 relation = register.found[i].relation
                 visible = [
@@ -265,7 +266,7 @@ class Hearing:
                 register.situate(i, visible)
                 self.places.append(i)
                 entry = self._link(i, place, visible, is_first=n == 0)
-                if entry is not None and not is_skipped and displays.is_plain(display, relation):
+                if entry is not None and is_lent and displays.is_plain(display, relation):
                     entry.under = [
                         *displays.conditions_beside(display, chain, number),
                         *entry.under,

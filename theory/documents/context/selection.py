@@ -81,11 +81,12 @@ def _usable(relation: Relation, entries: Sequence[Entry]) -> list[Entry]:
 
     # A name that has had several values has changed its meaning, or some were approximations.
     subject = _value_of(relation.tokens)
-    values = [x for x in first.values() if subject and x.claims and _value_of(x.formula) == subject]
+    values = [x for x in first.values() if subject and _value_of(x.formula) == subject]
+    superseded = values[1:] if len(values) > 2 else []
     return [
         entry
         for entry in first.values()
-        if entry not in values[1:]
+        if entry not in superseded
         if not (may_be_imaginary and "i" in entry.names.standing - entry.names.indices)
         if (may_have_means or not entry.has_a_mean) and not restates(entry)
     ]

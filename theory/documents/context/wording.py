@@ -10,6 +10,7 @@ from theory.documents.context.parts import Genre
 from theory.documents.context.utterances import Utterance
 from theory.documents.outline import Display
 from theory.documents.prose.moods import Mood, is_meant_loosely, moods_in, names_a_place
+from theory.documents.syntax.tokens import Tokens
 
 _NOT_NEW = re.compile(r"\b(of|on|in|to|from|at|by|than|over|between|be|is|are|as|that|with)\b")
 _NEW = re.compile(r"\b(denote by|there (is|are)|and|let|for|fix|consider)\b|,")
@@ -28,6 +29,7 @@ _ONE_TERM = re.compile(r"\b(some|one) $", re.IGNORECASE)
 _AN_EXTREME = re.compile(r" (be|is) the (\w+est|first|last|m(ax|in)im\w+) ")
 _THERE_IS = re.compile(r"\bthere \w+|\bfind\b", re.IGNORECASE)
 _AN_EQUATION = re.compile(r"\b(equation|solve) $", re.IGNORECASE)
+_APPROXIMATION = re.compile(r"\b(this|the|following|order) approximation(?! error)", re.IGNORECASE)
 _PICKING = (Mood.INTRODUCED, Mood.CHOSEN, Mood.ASSUMED, Mood.WITNESSED)
 
 
@@ -96,6 +98,11 @@ class Wording:
 
     def is_called_an_equation(self, place: int) -> bool:
         return bool(_AN_EQUATION.search(self.gaps[place]))
+
+    def is_approximate(self, chain: Tokens) -> bool:
+        """Then its = may stand for ≈, and to take it at its word would force a special case."""
+        has_the_sign = any(token.text == r"\approx" for token in chain)
+        return has_the_sign or any(map(_APPROXIMATION.search, self.gaps))
 
     def is_one_term(self, place: int) -> bool:
         """As in "some a_k > 0" and "let a_k be the largest"."""

@@ -97,12 +97,12 @@ GRAMMAR = (
         r"(show|prove|verify|establish|check|argue|demonstrate)|"
         r"(by|with|to|towards?) (showing|proving|verifying|establishing)|to be (shown|prove[dn])|"
         r"(claim|task|(desired|required|claimed) \w+) is|(problem|claim) reduces to|"
-        r"(we )?should (have|satisfy|hold)|"
+        r"(strategy|plan)( \w+)? (is|will be)|(we )?should (have|satisfy|hold)|"
         r"^(show|prove|verify|check)|claim that|we claim|wants?|wish|needs?|suffices|"
         r"(enough|sufficient) to|remains to|goal|aim|objective is|requires?|to (ensure|guarantee)|"
         r"montrons|montrer|zeigen?|demostrar",
     ),
-    Cue(Mood.WITNESSED, True, r"there (is|are|exists?|must be)|(can|may) find"),
+    Cue(Mood.WITNESSED, True, r"there (is|are|exists?|(must|would) (be|exist))|(can|may) find"),
     Cue(Mood.WITNESSED, False, r"for some|for an? (suitable|certain)"),
     Cue(
         Mood.ASSERTED,
