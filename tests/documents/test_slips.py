@@ -122,3 +122,9 @@ def test_the_reports_show_the_correction_as_text(tmp_path):
     lemmata.report(path, tmp_path / "report", timeout=AMPLE, jobs=1)
     html = (tmp_path / "report/report.html").read_text("utf-8")
     assert "looks like a slip" in html and r"a^2 + 2ab + b^2 \] % &lt;b&gt;" in html
+
+
+def test_a_claim_states_all_its_context_and_so_is_no_suspect():
+    show = r"(\frac{\operatorname{Var}(X)}{t})^{2} = \operatorname{Var}(X)/t^2"
+    result = lemmata.prove(show, [r"\operatorname{Var}(X) > 0", "t > 0"], latex=True)
+    assert result.verdict in ("refuted", "needs-context")

@@ -69,7 +69,8 @@ class StepJob:
             found = suspicion(plain, readings, (), clock.share(_ADVISING), fails_in_context=True)
             yield tuple(replace(decision, suspicion=found) for decision in decisions)
             return
-        may_be_suspect = self.may_find and all(map(_may_fail, decisions))
+        is_of_a_document = self.draft.takes_values_for_granted  # a claim states all its context
+        may_be_suspect = is_of_a_document and self.may_find and all(map(_may_fail, decisions))
         if may_be_suspect and (suspect := context.suspect(clock)) is not None:
             yield (suspect,)
         elif (
