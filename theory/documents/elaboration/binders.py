@@ -218,7 +218,9 @@ def _implied_ranges(own: Opened, body: Term) -> Iterator[tuple[Term, Term]]:
     ]
     yield from ((ONE, dimension(size)) for size in sizes)
     if not sizes and not context.custom.is_complete and not own.conditions:
-        yield ONE, unknown(context, own.node, f"last({own.variable.label})", (), Sort.INTEGER)
+        labels = (f"{end}({own.variable.label})" for end in ("first", "last"))
+        first, last = (unknown(context, own.node, x, (), Sort.INTEGER) for x in labels)
+        yield first, last
     elif not sizes and context.custom.is_complete:
         for part in (part for root in context.symbols.roots for part in root.walk()):
             if part.shape is Shape.SUM and part.variable is not None:
@@ -257,6 +259,8 @@ def _extremum(own: Opened) -> Term:
     if is_joint and x.sort is not Sort.INTEGER:
         raise Declined(node, "a condition on several variables is not read")
     body, is_upper = own.context.number(inner), node.mark in ("max", "sup")
+    if x not in body.names and own.context.is_untyped(body) and not own.context.custom.is_complete:
+        raise Declined(node, "it does not show how it depends on its variable")
     is_implied = own.is_index and node.mark in ("max", "min") and not is_in_a_set(node)
     is_finite = None not in _ends(own)[:2] or is_implied
     if x.sort is Sort.INTEGER and is_finite:

@@ -39,6 +39,7 @@ def integral(context: Elaborator, node: Node) -> Term:
         is_free = variables[0].spelling in {*context.bound, *context.symbols.free}
         is_an_antiderivative = is_free and not node.below
         is_along_a_curve = _CURVES.match(written(node.below)) is not None
+        is_along_a_curve |= written(node.above) in ("z", "w") and "=" in written(node.below)
         if not (
             is_an_antiderivative or is_along_a_curve or context.custom.is_a_process(variables[0])
         ):

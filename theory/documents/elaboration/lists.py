@@ -38,6 +38,14 @@ def size_of_set(context: Elaborator, members: Node) -> Term:
     return size
 
 
+def _grant_a_sign(context: Elaborator, integral: Node, measure: Tokens) -> None:
+    name = Node(Shape.NAME, measure[:1], mark=measure[0].text)
+    is_defined = any(own.head.mark == name.mark for own in context.definitions)
+    if is_defined or context.custom.may_be_complex(name):
+        raise Declined(integral, "its measure may take negative values")
+    context.record.assumed.setdefault("nonnegative measure", {})[spelt(measure)] = None
+
+
 def over_a_list(context: Elaborator, node: Node, variables: Sequence[Node], limits: Tokens) -> Term:
     if context.custom.is_complete:
         raise Declined(node, f"the range of {node.latex} is not read")
@@ -65,6 +73,8 @@ def over_a_list(context: Elaborator, node: Node, variables: Sequence[Node], limi
     else:
         size = size_of_set(context, named)
     if node.shape is Shape.INTEGRAL:
+        if measure := node.above[:-3]:
+            _grant_a_sign(context, node, measure)
         weighted = times([call(Op.ABS, listed("weight", Sort.REAL)), inner.term(node.args[0])])
         return call(Op.SUM, function(k, weighted), ONE, size)
     if node.mark not in ("prod", "max", "min"):
@@ -89,7 +99,8 @@ def _sources(
     outer = replace(context, bound={x: v for x, v in context.bound.items() if x not in own})
     moving = moving_in(outer, Node(Shape.OPAQUE, limits)) if limits else []
     if named is None:
-        is_drawn = not letters_in(limits) <= own | context.custom.integers
+        drawn = {x.name.spelling for x in context.symbols.uses if context.custom.is_random(x.name)}
+        is_drawn = not letters_in(limits) <= own | (context.custom.integers - drawn)
     else:
         is_drawn = context.custom.is_random(named)
     chance = [context.outcome] if is_drawn and context.symbols.has_a_mean else []

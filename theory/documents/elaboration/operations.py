@@ -16,6 +16,7 @@ from numerics.terms.tree import (
     Term,
     call,
     infinite_sign,
+    subterms,
     unfold,
 )
 from theory.documents.elaboration import arrays
@@ -81,6 +82,8 @@ def arithmetic(context: Elaborator, node: Node) -> Term:
         _check_numbers_among_arrays(context, node, args)
         return _product(node, args)
     if op is Op.ABS:
+        if not context.record.shapeless.isdisjoint(subterms(args[0])):
+            raise Declined(node, "these bars may be a determinant")
         _check_for_an_imaginary_unit(context, node)
     if op is Op.SQRT and len(args) == 2:
         return radical(*args)

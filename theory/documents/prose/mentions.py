@@ -24,7 +24,8 @@ _NOUNS = {
     r"hessians?|projections?|projectors?|\w*morphisms?|observables?|rotations?|\d-forms?|"
     r"(semi-?)?definite|psd|hermitian|unitary|invertible|nonsingular|idempotent",
     Nature.SET: "(sub)?sets?|events?|(sub)?groups?|subspaces?",
-    Nature.VECTOR: r"(eigen)?vectors?|vector fields?|complex([ -]\w+)?|imaginary( \w+)?",
+    Nature.VECTOR: r"(eigen)?vectors?|vector fields?|complex([ -]\w+)?|imaginary( \w+)?|"
+    r"signed measures?",
     Nature.NUMBER: "numbers?|scalars?|constants?|integers?|reals?",
 }
 _LIST = r"(?:,? and|,? or|,)"
