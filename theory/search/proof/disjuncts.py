@@ -8,6 +8,7 @@ from numerics.terms.tree import Term, any_of
 from theory.kernel.evidence import Proof
 from theory.kernel.meaning import has_value, total
 from theory.search.clock import OutOfTime
+from theory.search.proof import lemmas
 from theory.search.proof.branch import Branch, Effort
 
 _MOST_TRIED = 3
@@ -20,6 +21,7 @@ def by_any_disjunct(
     session, clock = branch.session, branch.session.clock
     trial = branch.fork()
     trial.prepare(*trial.assumptions)
+    lemmas.instantiate(trial, target)  # they may say that a part has a value
     values = [has_value(part) for part in disjuncts]
     if not all(trial.plausible(value) and trial.prove(value, effort) for value in values):
         return session.attack(branch, target, effort)  # one guards another, so the order is meant

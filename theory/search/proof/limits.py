@@ -261,9 +261,10 @@ class _Finder:
             return None
         if not self.way.direction and (value := self._by_continuity(branch, body)) is not None:
             return value
-        nearby = self._near(body)
+        nearby = None
         for part in subterms(body):
             if part.op in (Op.SUM, Op.INTEGRAL, Op.DIFF) and self.x in part.names:
+                nearby = nearby or self._near(body)  # costly where the body has a root
                 if part.op is Op.SUM and not is_endless(part):
                     sums.close(nearby, part)
                 form = swapped(body, part, simplified(nearby.algebra, part))
