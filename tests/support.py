@@ -7,7 +7,7 @@ from dataclasses import replace
 from lemmata import Claim
 from theory.kernel import oracle, verdicts
 from theory.kernel.evidence import Apply, Have
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.decide import decide
 from theory.search.proof.prover import QUICK, THOROUGH, find_proof, new_session
 from theory.search.task import Task
@@ -36,8 +36,8 @@ def verdict(subject, seconds=AMPLE):
 def proof_of(statement, seconds=AMPLE, lemmas=None, hints=(), efforts=(QUICK, *THOROUGH)):
     """The prover alone, with no search for a counterexample to stop it."""
     oracle.restart()
-    clock, goal = Clock(seconds), verdicts.validity(statement)
-    proofs = (find_proof(new_session(clock, lemmas, hints), goal, effort) for effort in efforts)
+    budget, goal = Budget(seconds), verdicts.validity(statement)
+    proofs = (find_proof(new_session(budget, lemmas, hints), goal, effort) for effort in efforts)
     return next((proof for proof in proofs if proof is not None), None)
 
 

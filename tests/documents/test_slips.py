@@ -14,7 +14,7 @@ from theory.documents.reading import read_document
 from theory.documents.slips.placing import correction_of
 from theory.documents.slips.suspicion import suspicion
 from theory.documents.slips.trials import holding, trials_of
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 
 PREAMBLE = r"""\newcommand{\E}{\mathbb{E}}\newcommand{\norm}[1]{\lVert #1\rVert}
 \newcommand{\ip}[2]{\langle #1, #2\rangle}\DeclareMathOperator{\Var}{Var}
@@ -39,10 +39,10 @@ def drafts(path):
     return [step.draft for step in read_document(path).steps if step.draft]
 
 
-def suspected(draft, clock):
+def suspected(draft, budget):
     draft = draft.narrowed()
-    plain = [trial.reading for trial in trials_of(draft.without_context(), clock)]
-    return suspicion(draft, elaborated(draft), plain, clock, fails_in_context=True)
+    plain = [trial.reading for trial in trials_of(draft.without_context(), budget)]
+    return suspicion(draft, elaborated(draft), plain, budget, fails_in_context=True)
 
 
 def corrected(path, fix):
@@ -57,14 +57,14 @@ def corrected(path, fix):
 @pytest.mark.parametrize("line", [line for line in LINES if " § " in line])
 def test_a_slip_is_told_from_a_lack_of_context(tmp_path, line):
     expected, body = line.split(" § ")
-    path, clock = written(tmp_path, body), Clock(AMPLE)
+    path, budget = written(tmp_path, body), Budget(AMPLE)
     for place, draft in enumerate(drafts(path)):
-        if found := suspected(draft, clock):
+        if found := suspected(draft, budget):
             fix = correction_of(found, draft)
             assert ("suspect" if fix is None else f"{fix.old} → {fix.new}") == expected
-            assert fix is None or holding(drafts(corrected(path, fix))[place], clock)
+            assert fix is None or holding(drafts(corrected(path, fix))[place], budget)
             return
-    assert expected == "-" and drafts(path) and clock.left > 0
+    assert expected == "-" and drafts(path) and budget.left > 0
 
 
 def test_one_slip_is_reported_once_and_the_correction_proves_both_steps(tmp_path):
@@ -101,7 +101,7 @@ def test_a_notebook_is_corrected_as_json(tmp_path):
     cell = {"cell_type": "markdown", "source": [r"$$(a + \mu)^2 = a^2 + \mu a + \mu^2$$"]}
     (path := tmp_path / "notes.ipynb").write_text(json.dumps({"cells": [cell]}))
     [draft] = drafts(path)
-    fix = correction_of(suspected(draft, Clock(AMPLE)), draft)
+    fix = correction_of(suspected(draft, Budget(AMPLE)), draft)
     [source] = json.loads(corrected(path, fix).read_text())["cells"][0]["source"]
     assert r"a^2 + 2\mu a + \mu^2" in source
 

@@ -14,7 +14,7 @@ from theory.kernel.grounding import matrices
 from theory.kernel.grounding.points import WEIGHTS
 from theory.kernel.grounding.recursions import beginning
 from theory.plain.parser import read_value
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.instances.goals import proof_at_a_point
 
 SORTS = {
@@ -49,7 +49,7 @@ def is_accepted(text, values, goal_at=verdicts.failure, judge=verdicts.refuted):
     claim = Claim("c", show, given, sorts=SORTS)
     point = witness(claim, values)
     try:
-        proof = proof_at_a_point(goal_at(claim.logic, point), Clock(30))
+        proof = proof_at_a_point(goal_at(claim.logic, point), Budget(30))
         judge(claim.logic, Witness(point, proof or Proof()))
     except Rejected:
         return False

@@ -11,7 +11,7 @@ from theory.kernel.context import Context
 from theory.kernel.evidence import Instance, Rejected
 from theory.kernel.rules import RULES, arrays, axiom, convergent, functionals, spans
 from theory.plain.parser import read_expression, read_statement
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.proof.polish import Polisher
 from theory.search.proof.prover import QUICK
 
@@ -376,7 +376,7 @@ CASES = {
 @cache
 def found(rule):
     statement = claim(CASES[rule][0]).logic
-    proof, polisher = proof_of(statement), Polisher({}, Clock(AMPLE))
+    proof, polisher = proof_of(statement), Polisher({}, Budget(AMPLE))
     return (
         polisher.without_solver(verdicts.validity(statement), proof)
         if rule in ("combination", "absolute")

@@ -16,7 +16,7 @@ from theory.kernel import verdicts
 from theory.kernel.evidence import Model, Rejected
 from theory.kernel.linear import expand
 from theory.kernel.statement import Statement
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.witness.hunt import Sighting
 from theory.search.witness.simulation import binomial_limits
 from theory.search.witness.trials import ModelHunt, outcome_in
@@ -158,7 +158,7 @@ def test_multiplying_out_keeps_the_value(form, u, h):
         return
     outcomes = {
         outcome_in(model, statement.show)
-        for model, _ in ModelHunt(statement).draw(25, Clock(AMPLE))
+        for model, _ in ModelHunt(statement).draw(25, Budget(AMPLE))
     }
     assert outcomes == {Sighting.HOLDS}
 

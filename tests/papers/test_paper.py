@@ -17,7 +17,7 @@ from theory.kernel.evidence import Have, Rejected, Use
 from theory.kernel.meaning import split_goal
 from theory.kernel.statement import Statement
 from theory.running.checking import hints_for
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.proof.polish import Polisher
 from theory.search.proof.prover import QUICK
 from theory.search.witness.hunt import Sighting
@@ -180,7 +180,7 @@ def without_uses_of(id, proof):
 
 def closes_without(id, claim, proof, paper):
     assumptions, target = split_goal(verdicts.validity(claim.logic))
-    polisher = Polisher({used: paper[used].logic for used in claim.uses}, Clock(AMPLE))
+    polisher = Polisher({used: paper[used].logic for used in claim.uses}, Budget(AMPLE))
     steps = list(without_uses_of(id, proof).steps)
     return polisher._closes(Context().assume(*assumptions), steps, target, proof)
 
@@ -239,7 +239,7 @@ def mutants(term):
 
 def fails_numerically(mutant, claim):
     if claim.logic.is_structured:
-        models = (model for model, _ in ModelHunt(claim.logic).draw(60, Clock(AMPLE)))
+        models = (model for model, _ in ModelHunt(claim.logic).draw(60, Budget(AMPLE)))
         outcomes = (
             outcome_in(model, implies(all_of(*mutant.given), mutant.show)) for model in models
         )

@@ -18,7 +18,7 @@ from theory.kernel import oracle, processor_time
 from theory.kernel.context import Context
 from theory.kernel.isolation import Isolated
 from theory.running import pool, watchdog
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends signals")
 
@@ -55,10 +55,10 @@ def spin_by_proxy():
 
 
 def suspended(seconds, with_parent):
-    """Yields whether its own clock has time left afterwards."""
-    clock, pids = Clock(seconds / 2), f"{os.getpid()} " + f"{os.getppid()}" * with_parent
+    """Yields whether its own budget has time left afterwards."""
+    budget, pids = Budget(seconds / 2), f"{os.getpid()} " + f"{os.getppid()}" * with_parent
     subprocess.run(f"kill -STOP {pids}; sleep {seconds}; kill -CONT {pids}", shell=True)
-    yield clock.left > 0
+    yield budget.left > 0
 
 
 @pytest.mark.parametrize("job", [spin, spin_with_no_alarm, spin_by_proxy])

@@ -15,7 +15,7 @@ from theory.kernel import verdicts
 from theory.kernel.evidence import Rejected
 from theory.kernel.meaning import holds
 from theory.library import STATEMENTS, analysis
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.proof.typed.prover import find_typed_proof
 
 # A claim, and the theorem that its proof cites
@@ -45,7 +45,7 @@ def judgement(text):
     """By the prover alone, since samples of an integral are slow."""
     statement = claim(text).logic
     if statement.is_typed:
-        proof = find_typed_proof(verdicts.validity(statement), Clock(AMPLE), STATEMENTS)
+        proof = find_typed_proof(verdicts.validity(statement), Budget(AMPLE), STATEMENTS)
     else:
         proof = proof_of(statement, lemmas=STATEMENTS)
     return verdicts.proved(statement, proof, STATEMENTS)

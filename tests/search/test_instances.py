@@ -14,7 +14,7 @@ from reports.json_format import results_json
 from support import AMPLE, run
 from theory.kernel import verdicts
 from theory.kernel.grounding.points import WEIGHTS, Grounding
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.decide import decide
 from theory.search.instances.goals import proof_at_a_point
 from theory.search.instances.hunt import InstanceHunt, Pass
@@ -43,7 +43,7 @@ def checked(text, timeout=AMPLE):
 
 def seeming_failures(subject):
     hunt = InstanceHunt(subject)
-    return list(hunt.failures(Pass(6, 500, 4), Clock(AMPLE))), hunt.tested
+    return list(hunt.failures(Pass(6, 500, 4), Budget(AMPLE))), hunt.tested
 
 
 @pytest.mark.parametrize("pair", PAIRS)
@@ -69,7 +69,7 @@ def test_the_true_one_of_a_pair_is_tested_and_holds(pair):
     given, true, _ = PAIRS[pair]
     failures, tested = seeming_failures(subject := statement(true, *given))
     goals = [verdicts.failure(subject, point) for point in failures]  # rounding makes a few
-    assert tested > 0 and not any(proof_at_a_point(goal, Clock(AMPLE)) for goal in goals)
+    assert tested > 0 and not any(proof_at_a_point(goal, Budget(AMPLE)) for goal in goals)
 
 
 @pytest.mark.parametrize(

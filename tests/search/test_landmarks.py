@@ -3,7 +3,7 @@
 import pytest
 
 from support import claim, judgement
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.witness.hunt import Hunt, Sighting
 
 
@@ -39,13 +39,13 @@ def test_a_limit_at_a_jump(text, verdict):
 
 def test_a_derivative_is_tried_at_its_corner_and_has_no_value_there():
     hunt = Hunt(claim("diff(abs(3*x - 17), x)**2 == 9").logic)
-    hunt.landmarks(Clock(30))
+    hunt.landmarks(Budget(30))
     assert [str(sample.assignment[0][1]) for sample in hunt.found[Sighting.UNCLEAR]] == ["17/3"]
     assert judgement("not defined(diff(abs(3*x - 17), x)) | x == 17/3").verdict == "proved"
 
 
 def test_a_true_claim_fails_at_no_landmark():
     hunt = Hunt(claim("log(log(x)) < abs(x - 3) + floor(x) | x > 2").logic)
-    hunt.landmarks(Clock(30))
-    hunt.far_out(Clock(30))
+    hunt.landmarks(Budget(30))
+    hunt.far_out(Budget(30))
     assert not hunt.found[Sighting.FAILS] + hunt.found[Sighting.NO_VALUE]

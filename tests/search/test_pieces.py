@@ -4,7 +4,7 @@ import pytest
 
 from support import AMPLE, claim, verdict
 from theory.kernel import verdicts
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.proof.branch import Branch
 from theory.search.proof.pieces import by_neighbourhood, by_sides, by_summands
 from theory.search.proof.prover import QUICK, new_session
@@ -20,7 +20,7 @@ from theory.search.proof.prover import QUICK, new_session
 )
 def test_a_claim_is_proved_in_pieces(method, text, other):
     statement = claim(text.format(1)).logic
-    branch = Branch(new_session(Clock(AMPLE))).child(statement.hypotheses)
+    branch = Branch(new_session(Budget(AMPLE))).child(statement.hypotheses)
     branch.prepare(*branch.assumptions, statement.show)
     proof = method(branch, statement.show, QUICK)
     assert verdicts.proved(statement, proof, {}).verdict == "proved"

@@ -10,7 +10,7 @@ from support import AMPLE, claim, rules_in, verdict
 from theory.kernel import verdicts
 from theory.kernel.evidence import Proof, Rejected
 from theory.kernel.meaning import has_value
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.proof.branch import Branch
 from theory.search.proof.polynomial.method import by_certificate
 from theory.search.proof.prover import QUICK, new_session
@@ -24,7 +24,7 @@ def with_constant(text, form):
 
 
 def certificate(statement):
-    branch = Branch(new_session(Clock(AMPLE))).child(statement.hypotheses)
+    branch = Branch(new_session(Budget(AMPLE))).child(statement.hypotheses)
     branch.prepare(*branch.assumptions, statement.show)
     values = has_value(statement.show)
     assert branch.prove(values, QUICK)
@@ -76,9 +76,9 @@ def test_a_proof_names_its_method_and_trusts_no_solver():
 )
 def test_elimination_takes_the_place_of_the_solver(text, needed):
     def steps(statement):
-        branch = Branch(new_session(Clock(AMPLE))).child(statement.hypotheses)
+        branch = Branch(new_session(Budget(AMPLE))).child(statement.hypotheses)
         branch.prepare(*branch.assumptions, statement.show)
-        found = Refuter(branch.context, statement.show, Clock(AMPLE)).steps()
+        found = Refuter(branch.context, statement.show, Budget(AMPLE)).steps()
         return Proof((*branch.steps, *found))
 
     statement = claim(text).logic

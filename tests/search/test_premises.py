@@ -9,7 +9,7 @@ from lemmata import Claim
 from support import AMPLE
 from theory.kernel import verdicts
 from theory.library import STATEMENTS
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.premises import relevant, supported
 
 LINES = (Path(__file__).parents[1] / "data/premises.txt").read_text("utf-8").splitlines()
@@ -36,7 +36,7 @@ def parsed(case):
 @pytest.mark.parametrize("case", CASES)
 def test_a_step_is_proved_from_the_facts_that_it_needs_or_fails(case):
     outcome, statement, facts, needed = parsed(case)
-    support = supported(statement, facts, Clock(AMPLE))
+    support = supported(statement, facts, Budget(AMPLE))
     assert (support.fails, support.needed) == (outcome == "fails", needed)
     assert (support.judgement is not None) == (outcome == "proved")
     if outcome == "proved":
@@ -45,7 +45,7 @@ def test_a_step_is_proved_from_the_facts_that_it_needs_or_fails(case):
 
 def test_facts_that_contradict_the_hypotheses_prove_nothing():
     statement = Claim("claim", "p > 5", ["exp(p) < 1 + p + q"]).logic
-    assert supported(statement, [typed_claim("q == 0").show], Clock(AMPLE)).judgement is None
+    assert supported(statement, [typed_claim("q == 0").show], Budget(AMPLE)).judgement is None
 
 
 def test_a_general_fact_is_put_to_the_terms_of_the_step():
@@ -55,5 +55,5 @@ def test_a_general_fact_is_put_to_the_terms_of_the_step():
 
 def test_what_is_said_of_every_outcome_and_depends_on_none_is_simply_said():
     statement = typed_claim("surely(p <= 2 or X > 0)").logic
-    support = supported(statement, [typed_claim("surely(p <= 1)").show], Clock(AMPLE))
+    support = supported(statement, [typed_claim("surely(p <= 1)").show], Budget(AMPLE))
     assert support.judgement is not None and support.needed == (0,)

@@ -9,33 +9,33 @@ from support import AMPLE, verdict
 from theory.kernel import verdicts
 from theory.kernel.meaning import holds
 from theory.library import STATEMENTS
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.instances.guide import Guide
 from theory.search.proof.typed.prover import find_typed_proof
 
 LINES = (Path(__file__).parents[1] / "data/typed_methods.txt").read_text("utf-8").splitlines()
 
 
-def proof_of(statement, clock):
+def proof_of(statement, budget):
     goal = verdicts.validity(statement)
-    return find_typed_proof(goal, clock, STATEMENTS, guide=Guide(statement, clock))
+    return find_typed_proof(goal, budget, STATEMENTS, guide=Guide(statement, budget))
 
 
 @pytest.mark.parametrize("text", [line for line in LINES if not line.startswith("#")])
 def test_a_true_step_is_proved(text):
     statement = typed_claim(text).logic
-    proof = proof_of(statement, Clock(AMPLE))
+    proof = proof_of(statement, Budget(AMPLE))
     assert verdicts.proved(statement, proof, STATEMENTS).verdict == "proved"
 
 
 def test_a_false_step_is_given_up_with_time_to_spare():
-    clock, statement = Clock(AMPLE), typed_claim("sum(a(k)**2, k, 1, n) <= E(X)**2").logic
-    assert proof_of(statement, clock) is None
-    assert clock.left > 0
+    budget, statement = Budget(AMPLE), typed_claim("sum(a(k)**2, k, 1, n) <= E(X)**2").logic
+    assert proof_of(statement, budget) is None
+    assert budget.left > 0
 
 
 def test_the_guide_rejects_only_what_fails_under_the_hypotheses():
-    guide = Guide(typed_claim("a(1) <= p | a(1) <= q; q <= p").logic, Clock(AMPLE))
+    guide = Guide(typed_claim("a(1) <= p | a(1) <= q; q <= p").logic, Budget(AMPLE))
     formulas = ["a(1) <= p", "exists(u, u*u == 2 + p*p)", "p <= a(1)"]
     assert [guide.allows(holds(typed_claim(text).logic.show)) for text in formulas] == [
         True,

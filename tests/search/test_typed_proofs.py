@@ -15,7 +15,7 @@ from theory.kernel import verdicts
 from theory.kernel.evidence import Proof, Reduction, Rejected
 from theory.kernel.rules import arrays, convergent, functionals
 from theory.library import LIBRARY, STATEMENTS
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.instances.goals import proof_at_a_point
 from theory.search.instances.hunt import InstanceHunt, Pass
 from theory.search.proof.typed.prover import find_typed_proof
@@ -41,7 +41,7 @@ def claim(text, id="claim", **options):
 @cache
 def found(rule):
     goal = verdicts.validity(claim(CASES[rule][0]).logic)
-    return find_typed_proof(goal, Clock(AMPLE), STATEMENTS)
+    return find_typed_proof(goal, Budget(AMPLE), STATEMENTS)
 
 
 def test_every_rule_has_a_case():
@@ -79,7 +79,7 @@ def test_a_reduction_takes_only_what_is_known():
 
 def is_certified(statement, point):
     try:
-        return proof_at_a_point(verdicts.failure(statement, point), Clock(AMPLE)) is not None
+        return proof_at_a_point(verdicts.failure(statement, point), Budget(AMPLE)) is not None
     except Rejected:
         return False
 
@@ -88,7 +88,7 @@ def is_certified(statement, point):
 def test_a_cited_theorem_holds_on_instances(id):
     statement = LIBRARY[id].statement
     hunt = InstanceHunt(statement)
-    suspects = list(hunt.failures(Pass(shapes=8, draws=800, steps=0), Clock(AMPLE)))
+    suspects = list(hunt.failures(Pass(shapes=8, draws=800, steps=0), Budget(AMPLE)))
     for point in suspects[:3]:  # in floats, or with a quantifier only sampled
         assert not is_certified(statement, point)
     assert hunt.tested >= 10

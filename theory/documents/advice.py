@@ -19,7 +19,7 @@ from theory.documents.syntax.tokens import Kind, Token, Tokens, written
 from theory.search.advice.conditions import Vocabulary
 from theory.search.advice.mending import is_proved, likely_conditions
 from theory.search.advice.sieve import Sieve
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 
 _SIGNS = {op: sign for sign, op in words.RELATIONS.items()}
 _COUNTING = (Op.FACTORIAL, Op.BINOMIAL)
@@ -64,32 +64,32 @@ def _quantities(reading: Elaborated, term: Term) -> Iterator[tuple[str, str]]:
         yield spelt(node.tokens), node.latex
 
 
-def advice(draft: Draft, readings: Sequence[Elaborated], clock: Clock) -> Advice | None:
+def advice(draft: Draft, readings: Sequence[Elaborated], budget: Budget) -> Advice | None:
     """It is checked as it will be used: the step is read again with the comments, and proved."""
     if readings[0].misfits:
         return None
-    if offer := _with_conditions(draft, readings[0], Advice(), clock):
+    if offer := _with_conditions(draft, readings[0], Advice(), budget):
         return offer
     declared, declarations = _declared(draft, readings[0])
     with suppress(InputError):
         if declarations.comments:
-            return _with_conditions(declared, elaborated(declared)[0], declarations, clock)
+            return _with_conditions(declared, elaborated(declared)[0], declarations, budget)
     return None
 
 
 def _with_conditions(
-    draft: Draft, reading: Elaborated, start: Advice, clock: Clock
+    draft: Draft, reading: Elaborated, start: Advice, budget: Budget
 ) -> Advice | None:
     own = set(_nodes_of(reading))
     parts = [term for term, node in reading.written.items() if node in own]
     vocabulary = Vocabulary(reading.show, parts, reading.doubts, is_a_step=True)
-    for conditions in likely_conditions(Sieve(reading.statement, clock), vocabulary):
+    for conditions in likely_conditions(Sieve(reading.statement, budget), vocabulary):
         with suppress(InputError, KeyError):
             given = [_worded(term, reading.written, draft.sign) for term in conditions]
             scope = replace(draft.scope, given=(*draft.scope.given, *given))
             mended = elaborated(replace(draft, scope=scope))
             if (given or start.comments) and all(
-                is_proved(each.statement, clock.share(0.6)) for each in mended
+                is_proved(each.statement, budget.share(0.6)) for each in mended
             ):
                 comments = [f"given {', '.join(map(written, given))}"] if given else []
                 holds_if = (_said(c, reading.written) for c in conditions)

@@ -19,7 +19,7 @@ from theory.documents.syntax.extended import may_have_a_value_by_custom
 from theory.documents.syntax.tokens import Unreadable
 from theory.kernel.statement import Statement
 from theory.kernel.verdicts import Verdict
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.jobs import Job
 from theory.search.task import Task
 from theory.search.witness.sampler import SEARCH_BITS
@@ -42,10 +42,10 @@ class StepJob:
 
     def __call__(self) -> Iterator[Decisions]:
         ctx.prec = SEARCH_BITS
-        clock, plain = Clock(0.95 * self.seconds), self.draft.without_context()
+        budget, plain = Budget(0.95 * self.seconds), self.draft.without_context()
         if is_a_rate(self.draft.show):
             yield from decided_rate(
-                self.draft, clock, may_find=self.may_find, is_explained=self.explain
+                self.draft, budget, may_find=self.may_find, is_explained=self.explain
             )
             return
         readings: list[Elaborated] = []
@@ -59,39 +59,39 @@ class StepJob:
                 return
         else:
             share = _ALONE if self.draft.facts else _ALONE_WITH_NO_FACTS
-            for decisions in self._decided(readings, clock.share(share)):
+            for decisions in self._decided(readings, budget.share(share)):
                 yield decisions
         if all(d.verdict is Verdict.PROVED for d in decisions):
             return
         context = InContext(self.draft, decisions, readings)
-        yield (decisions := context.decisions(clock.share(_IN_CONTEXT), is_explained=self.explain))
+        yield (decisions := context.decisions(budget.share(_IN_CONTEXT), is_explained=self.explain))
         if {decision.verdict for decision in decisions} == {Verdict.REFUTED}:
-            found = suspicion(plain, readings, (), clock.share(_ADVISING), fails_in_context=True)
+            found = suspicion(plain, readings, (), budget.share(_ADVISING), fails_in_context=True)
             yield tuple(replace(decision, suspicion=found) for decision in decisions)
             return
         is_of_a_document = self.draft.takes_values_for_granted  # a claim states all its context
         may_be_suspect = is_of_a_document and self.may_find and all(map(_may_fail, decisions))
-        if may_be_suspect and (suspect := context.suspect(clock)) is not None:
+        if may_be_suspect and (suspect := context.suspect(budget)) is not None:
             yield (suspect,)
         elif (
             self.may_mend and readings and {d.verdict for d in decisions} == {Verdict.NEEDS_CONTEXT}
         ):
-            if offer := advice(plain, readings, clock.share(_ADVISING)):
+            if offer := advice(plain, readings, budget.share(_ADVISING)):
                 yield tuple(replace(d, **offer._asdict()) for d in decisions)
 
-    def _decided(self, readings: Sequence[Elaborated], clock: Clock) -> Iterator[Decisions]:
+    def _decided(self, readings: Sequence[Elaborated], budget: Budget) -> Iterator[Decisions]:
         decisions = [Decision(Verdict.UNDECIDED, echo_of(reading)) for reading in readings]
         yield tuple(decisions)
         for i, reading in enumerate(readings):
-            for decision in self._decide(reading, clock.share(1 / (len(readings) - i))):
+            for decision in self._decide(reading, budget.share(1 / (len(readings) - i))):
                 grounds = grounds_of(reading, self.draft)
                 decisions[i] = replace(decision, grounds=grounds)
                 yield tuple(decisions)
 
-    def _decide(self, reading: Elaborated, clock: Clock) -> Iterator[Decision]:
+    def _decide(self, reading: Elaborated, budget: Budget) -> Iterator[Decision]:
         echo, statement, draft = echo_of(reading), reading.statement, self.draft
         is_free = bool(reading.untied) or not self.may_find
-        for answer in Job(Task(statement, clock.left), reading.show, self.explain)():
+        for answer in Job(Task(statement, budget.left), reading.show, self.explain)():
             judgement = answer.progress.judgement
             verdict = Verdict.UNDECIDED if judgement is None else judgement.verdict
             if verdict is Verdict.VACUOUS and (is_free or draft.conditions or draft.borrowed):
@@ -99,7 +99,7 @@ class StepJob:
                 return
             if verdict in _FAILURES and (is_free or reading.doubts):
                 yield Decision(Verdict.NEEDS_CONTEXT, echo)
-                yield from () if is_free else _despite_doubts(reading, clock.share(_DOUBTING))
+                yield from () if is_free else _despite_doubts(reading, budget.share(_DOUBTING))
                 return
             if verdict is Verdict.UNDEFINED and may_have_a_value_by_custom(reading.show):
                 yield Decision(Verdict.UNDECIDED, echo, reason=_CUSTOM)
@@ -113,12 +113,12 @@ def _may_fail(decision: Decision) -> bool:
     return is_untested or decision.verdict is Verdict.NEEDS_CONTEXT
 
 
-def _despite_doubts(reading: Elaborated, clock: Clock) -> Iterator[Decision]:
+def _despite_doubts(reading: Elaborated, budget: Budget) -> Iterator[Decision]:
     """A finding needs a witness that also meets what the remarks beside the step say."""
     statement = Statement(
         (*reading.statement.given, *map(unfold, reading.doubts)), reading.statement.show
     )
-    for answer in Job(Task(statement, clock.left), reading.show)():
+    for answer in Job(Task(statement, budget.left), reading.show)():
         judgement = answer.progress.judgement
         if judgement is not None and judgement.verdict in _FAILURES:
             if judgement.verdict is Verdict.REFUTED or not may_have_a_value_by_custom(reading.show):

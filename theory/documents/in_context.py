@@ -18,7 +18,7 @@ from theory.kernel.evidence import Proof
 from theory.kernel.statement import Statement
 from theory.kernel.verdicts import Verdict
 from theory.library import STATEMENTS
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.decide import decide
 from theory.search.premises import Support, relevant, supported
 from theory.search.task import Task
@@ -48,15 +48,15 @@ class InContext:
                 return draft, elaborated(draft)
         return bare, self.plain
 
-    def decisions(self, clock: Clock, *, is_explained: bool) -> tuple[Decision, ...]:
+    def decisions(self, budget: Budget, *, is_explained: bool) -> tuple[Decision, ...]:
         readings, alone = self.readings, self.alone
         is_changed = [own.statement for own in readings] != [own.statement for own in self.plain]
         if not (is_changed or any(own.stated or own.granted for own in readings)):
             return alone
-        if self.is_a_finding and any(_is_at_fault(own, clock.share(0.4)) for own in readings):
+        if self.is_a_finding and any(_is_at_fault(own, budget.share(0.4)) for own in readings):
             return alone
         found = tuple(
-            self._decided(own, clock.share(1 / (len(readings) - i)), is_explained)
+            self._decided(own, budget.share(1 / (len(readings) - i)), is_explained)
             for i, own in enumerate(readings)
         )
         self.fails = all(own.verdict is Verdict.NEEDS_CONTEXT for own in found)
@@ -68,10 +68,10 @@ class InContext:
         is_tested = all(x.verdict is Verdict.UNDECIDED and x.answer.progress.tested for x in found)
         return found if is_tested and before == {Verdict.NEEDS_CONTEXT} else alone
 
-    def _decided(self, reading: Elaborated, clock: Clock, is_explained: bool) -> Decision:
+    def _decided(self, reading: Elaborated, budget: Budget, is_explained: bool) -> Decision:
         statement = Statement((*reading.statement.given, *reading.granted), reading.statement.show)
         counts = [] if self.is_a_finding else _natural_counts(statement)
-        support, facts = supported(statement, [*reading.facts, *counts], clock), [*reading.stated]
+        support, facts = supported(statement, [*reading.facts, *counts], budget), [*reading.stated]
         needed = [facts[i] for i in support.needed if i < len(facts)]
         counts = [counts[i - len(facts)] for i in support.needed if i >= len(facts)]
         reading = replace(reading, assumed=(*reading.assumed, *map(text, counts)))
@@ -89,10 +89,12 @@ class InContext:
         answer = Answer(Progress(None, tested=support.tested))
         return Decision(verdict, echo, answer=answer, grounds=grounds)
 
-    def suspect(self, clock: Clock) -> Decision | None:
+    def suspect(self, budget: Budget) -> Decision | None:
         if self.is_a_finding:
             return None
-        found = suspicion(self.draft, self.readings, self.plain, clock, fails_in_context=self.fails)
+        found = suspicion(
+            self.draft, self.readings, self.plain, budget, fails_in_context=self.fails
+        )
         if found is None:
             return None
         reading = self.readings[0]
@@ -109,10 +111,10 @@ def _natural_counts(statement: Statement) -> list[Term]:
     return [ge(x, 0) for x in names if x.sort is Sort.INTEGER]
 
 
-def _is_at_fault(reading: Elaborated, clock: Clock) -> bool:
+def _is_at_fault(reading: Elaborated, budget: Budget) -> bool:
     facts = relevant(reading.statement, reading.facts)
     statement = Statement((*reading.statement.given, *facts), reading.statement.show)
-    *_, last = decide(Task(statement, clock.left))
+    *_, last = decide(Task(statement, budget.left))
     verdict = Verdict.UNDECIDED if last.judgement is None else last.judgement.verdict
     return verdict.is_finding and not (verdict is Verdict.VACUOUS and facts)
 

@@ -6,7 +6,7 @@ from contextlib import suppress
 from theory.claims.answers import Progress
 from theory.kernel import oracle
 from theory.kernel.verdicts import Verdict
-from theory.search.clock import OutOfTime
+from theory.search.budget import OutOfBudget
 from theory.search.of_numbers import NumberSearch
 from theory.search.of_problems import ProblemSearch
 from theory.search.of_types import TypedSearch
@@ -24,7 +24,7 @@ def decide(task: Task) -> Iterator[Progress]:
     oracle.restart()
     search = _search_for(task)
     for stage in search.stages():
-        with suppress(OutOfTime):
+        with suppress(OutOfBudget):
             judgement = stage()
             if judgement is not None:
                 yield search.progress(judgement)

@@ -13,7 +13,7 @@ from theory.kernel import verdicts
 from theory.kernel.evidence import Proof, Rejected, Witness
 from theory.kernel.verdicts import Judgement, Verdict
 from theory.search.advice.mending import sufficient_hypothesis
-from theory.search.clock import Clock, OutOfTime
+from theory.search.budget import Budget, OutOfBudget
 from theory.search.decide import decide
 from theory.search.proof.polish import Polisher
 from theory.search.task import Task
@@ -34,10 +34,10 @@ class Job:
 
     def __call__(self) -> Iterator[Answer]:
         ctx.prec = SEARCH_BITS
-        clock, answer = Clock(self.task.seconds), Answer()
+        budget, answer = Budget(self.task.seconds), Answer()
 
-        def within(share: float) -> Clock:
-            return Clock(min(share * self.task.seconds, clock.left / 2))
+        def within(share: float) -> Budget:
+            return Budget(min(share * self.task.seconds, budget.left / 2))
 
         for progress in decide(self.task):
             yield (answer := Answer(progress))
@@ -64,7 +64,7 @@ class Job:
                 short = Polisher(self.task.citable, within(_PRUNING)).pruned(goal, proof)
                 proof = short if self._judged(judgement, short) is not None else proof
             if judgement.trusts:
-                with suppress(OutOfTime, Rejected):
+                with suppress(OutOfBudget, Rejected):
                     freed = Polisher(self.task.citable, within(_FREEING)).without_solver(
                         goal, proof
                     )

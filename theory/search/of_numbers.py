@@ -13,7 +13,7 @@ from theory.kernel.evidence import Assignment, Use, Witness
 from theory.kernel.meaning import fails
 from theory.kernel.statement import Statement
 from theory.kernel.verdicts import Judgement
-from theory.search.clock import Clock, OutOfTime
+from theory.search.budget import Budget, OutOfBudget
 from theory.search.proof.branch import BRIEF, ROUTINE, Effort, Session
 from theory.search.proof.prover import QUICK, THOROUGH, find_proof, new_session
 from theory.search.task import Search, Stage, Task
@@ -53,39 +53,39 @@ class NumberSearch(Search):
 
     def _failure_elsewhere(self) -> Judgement | None:
         """A failure outranks a lack of value, so look on unless there can be none."""
-        session = self.new_session(self.clock.share(0.3), {})
+        session = self.new_session(self.budget.share(0.3), {})
         never = negation(all_of(self.statement.hypotheses, fails(self.statement.show)))
         self.never_fails = find_proof(session, never, QUICK) is not None
         return None if self.never_fails else self._try_models()
 
     def _first_samples(self) -> Judgement | None:
-        with suppress(OutOfTime):
-            clock = self.clock.share(0.12)
-            self.hunt.small_points(clock)
-            self.hunt.scatter(40, clock)
+        with suppress(OutOfBudget):
+            budget = self.budget.share(0.12)
+            self.hunt.small_points(budget)
+            self.hunt.scatter(40, budget)
         return self._finding()
 
     def _landmarks(self) -> Judgement | None:
         if not self.looked_again:
-            with suppress(OutOfTime):
-                self.hunt.landmarks(self.clock.share(0.1))
+            with suppress(OutOfBudget):
+                self.hunt.landmarks(self.budget.share(0.1))
         return self._finding()
 
     def _more_samples(self) -> Judgement | None:
-        with suppress(OutOfTime):
-            clock = self.clock.share(0.25)
-            self.hunt.scatter(500, clock.share(0.4))
-        with suppress(OutOfTime):
-            self.hunt.descend(4 if self.undefined else 12, clock)
-        with suppress(OutOfTime):
-            self.hunt.far_out(self.clock.share(0.1))
+        with suppress(OutOfBudget):
+            budget = self.budget.share(0.25)
+            self.hunt.scatter(500, budget.share(0.4))
+        with suppress(OutOfBudget):
+            self.hunt.descend(4 if self.undefined else 12, budget)
+        with suppress(OutOfBudget):
+            self.hunt.far_out(self.budget.share(0.1))
         return self._finding()
 
     def _finding(self) -> Judgement | None:
         for outcome in (Sighting.FAILS, *(() if self.undefined else (Sighting.NO_VALUE,))):
-            for sample in self.hunt.candidates(outcome, self.clock.share(0.3)):
+            for sample in self.hunt.candidates(outcome, self.budget.share(0.3)):
                 if (
-                    judgement := self._certified(outcome, sample, ROUTINE, self.clock.share(0.4))
+                    judgement := self._certified(outcome, sample, ROUTINE, self.budget.share(0.4))
                 ) is not None:
                     return judgement
         return None
@@ -94,23 +94,23 @@ class NumberSearch(Search):
         """Where balls cannot tell (a limit, an existence, an exact tie), ask the prover."""
         parts = subterms(*self.statement.given, self.statement.show)
         only_ties = not any(part.op in (*BINDERS, *QUANTIFIERS) for part in parts)
-        budget, effort = (
-            (self.clock.share(0.05), BRIEF)
+        share, effort = (
+            (self.budget.share(0.05), BRIEF)
             if only_ties
-            else (self.clock.share(0.15 if self.undefined else 0.5), QUICK)
+            else (self.budget.share(0.15 if self.undefined else 0.5), QUICK)
         )
         lacking = None
         for sample in self.hunt.simplest(Sighting.UNCLEAR)[: 4 if only_ties else None]:
-            if budget.left <= 0:
+            if share.left <= 0:
                 break
-            if (judgement := self._certified(Sighting.FAILS, sample, effort, budget)) is not None:
+            if (judgement := self._certified(Sighting.FAILS, sample, effort, share)) is not None:
                 return judgement
-            if lacking is None and not self.undefined and budget.left > 0:
-                lacking = self._certified(Sighting.NO_VALUE, sample, effort, budget)
+            if lacking is None and not self.undefined and share.left > 0:
+                lacking = self._certified(Sighting.NO_VALUE, sample, effort, share)
         return lacking
 
     def _certified(
-        self, outcome: Sighting, sample: Sample, effort: Effort, clock: Clock
+        self, outcome: Sighting, sample: Sample, effort: Effort, budget: Budget
     ) -> Judgement | None:
         values = dict(sample.assignment)
         point = tuple((name, values[name]) for name in self.statement.names)
@@ -119,7 +119,7 @@ class NumberSearch(Search):
         self.examined.add((outcome, point))
         failing = outcome is Sighting.FAILS
         goal = (verdicts.failure if failing else verdicts.lack_of_value)(self.statement, point)
-        if (proof := find_proof(new_session(clock), goal, effort)) is None:
+        if (proof := find_proof(new_session(budget), goal, effort)) is None:
             return None
         return (verdicts.refuted if failing else verdicts.undefined)(
             self.statement, Witness(point, proof)
@@ -131,8 +131,8 @@ class NumberSearch(Search):
     def _proof(self, effort: Effort, share: float) -> Judgement | None:
         return self.proof(effort, share) or self._try_models()
 
-    def new_session(self, clock: Clock, lemmas: Mapping[str, Statement]) -> Session:
-        session = super().new_session(clock, lemmas)
+    def new_session(self, budget: Budget, lemmas: Mapping[str, Statement]) -> Session:
+        session = super().new_session(budget, lemmas)
         session.models, session.before_calculus = self.models, self._second_look
         return session
 
@@ -146,16 +146,18 @@ class NumberSearch(Search):
         """Calculus is slow to fail, so first look a little harder for a counterexample."""
         if not self.looked_again:
             self.looked_again = True
-            with suppress(OutOfTime):
-                self.hunt.landmarks(self.clock.share(0.1))
-            with suppress(OutOfTime):
-                self.hunt.scatter(200, self.clock.share(0.08))
+            with suppress(OutOfBudget):
+                self.hunt.landmarks(self.budget.share(0.1))
+            with suppress(OutOfBudget):
+                self.hunt.scatter(200, self.budget.share(0.08))
             if self.hunt.found[Sighting.FAILS]:
-                raise OutOfTime
+                raise OutOfBudget
 
     def consistent_point(self, uses: list[Use]) -> Witness | None:
         for sample in self.hunt.simplest(Sighting.HOLDS) + self.hunt.simplest(Sighting.UNCLEAR):
             goal = verdicts.consistency(self.statement, self.task.citable, uses, sample.assignment)
-            if (shown := find_proof(new_session(self.clock.share(0.4)), goal, ROUTINE)) is not None:
+            if (
+                shown := find_proof(new_session(self.budget.share(0.4)), goal, ROUTINE)
+            ) is not None:
                 return Witness(sample.assignment, shown)
         return None

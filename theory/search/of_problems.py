@@ -9,7 +9,7 @@ from theory.kernel import verdicts
 from theory.kernel.evidence import Model, Rejected, Use
 from theory.kernel.models import confirm
 from theory.kernel.verdicts import Judgement, Verdict
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.proof.prover import QUICK, THOROUGH
 from theory.search.task import Search, Stage, Task
 from theory.search.witness.hunt import Sighting
@@ -17,7 +17,7 @@ from theory.search.witness.models import Choices
 from theory.search.witness.trials import ModelHunt
 
 _FIRST_DRAWS, _MORE_DRAWS, _STEPS = 40, 200, 10_000
-Source = Callable[[int, Clock], Iterator[tuple[Model, Choices]]]
+Source = Callable[[int, Budget], Iterator[tuple[Model, Choices]]]
 
 
 class ProblemSearch(Search):
@@ -31,7 +31,7 @@ class ProblemSearch(Search):
         if not self.hunt.models:
             yield self.vacuous
         if not self.undefined:
-            yield lambda: self.hunt.simulate(self.clock.share(0.25))
+            yield lambda: self.hunt.simulate(self.budget.share(0.25))
             yield partial(self.proof, QUICK, 0.7)
         yield partial(self._finding, hunt.draw, _MORE_DRAWS, 0.4)
         if not self.undefined:
@@ -48,8 +48,8 @@ class ProblemSearch(Search):
 
     def _finding(self, source: Source, draws: int, share: float) -> Judgement | None:
         sought = (Sighting.FAILS, *(() if self.undefined else (Sighting.NO_VALUE,)))
-        found = source(draws, self.clock.share(share))
-        for outcome, model in self.hunt.findings(found, self.clock.share(0.8), *sought):
+        found = source(draws, self.budget.share(share))
+        for outcome, model in self.hunt.findings(found, self.budget.share(0.8), *sought):
             with suppress(Rejected):
                 judge = verdicts.refuted if outcome is Sighting.FAILS else verdicts.undefined
                 return judge(self.statement, model)
@@ -58,7 +58,7 @@ class ProblemSearch(Search):
     def consistent_point(self, uses: list[Use]) -> Model | None:
         instances = verdicts.doubtful_instances(self.task.citable, uses, self.task.doubted)
         for model, _ in ModelHunt(self.statement, *instances).draw(
-            _MORE_DRAWS, self.clock.share(0.3)
+            _MORE_DRAWS, self.budget.share(0.3)
         ):
             with suppress(Rejected):
                 confirm(model, *self.statement.given, *instances)

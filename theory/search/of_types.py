@@ -56,20 +56,20 @@ class TypedSearch(Search):
         return self._witness(islice(self.hunt.examples(), _MOST_TRIED), goal)
 
     def _proof(self, share: float) -> Judgement | None:
-        early = self.clock.share(share / 3)
+        early = self.budget.share(share / 3)
         judgement = self.proof(QUICK, share)
         self.is_prover_done = early.left > 0
         return judgement
 
     def _failure(self, effort: Pass, share: float) -> Judgement | None:
-        points = self.hunt.failures(effort, self.clock.share(share))
+        points = self.hunt.failures(effort, self.budget.share(share))
         witness = self._witness(points, partial(verdicts.failure, self.statement))
         return None if witness is None else verdicts.refuted(self.statement, witness)
 
     def _lack_of_value(self) -> Judgement | None:
         if self.undefined:
             return None
-        points = islice(self.hunt.without_value(self.clock.share(0.1)), _MOST_TRIED)
+        points = islice(self.hunt.without_value(self.budget.share(0.1)), _MOST_TRIED)
         witness = self._witness(points, partial(verdicts.lack_of_value, self.statement))
         return None if witness is None else verdicts.undefined(self.statement, witness)
 
@@ -82,7 +82,7 @@ class TypedSearch(Search):
             except Rejected:
                 continue
             if goal not in self.examined and (
-                proof := proof_at_a_point(goal, self.clock.share(0.15))
+                proof := proof_at_a_point(goal, self.budget.share(0.15))
             ):
                 return Witness(point, proof)
             self.examined.add(goal)

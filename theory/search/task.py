@@ -14,7 +14,7 @@ from theory.kernel.meaning import holds
 from theory.kernel.statement import Statement
 from theory.kernel.verdicts import Judgement
 from theory.library import STATEMENTS
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.instances.guide import Guide
 from theory.search.ordering import Ordered
 from theory.search.proof.branch import Effort, Session
@@ -55,7 +55,7 @@ class Search(ABC):
     def __init__(self, task: Task) -> None:
         self.task = task
         self.statement = task.statement
-        self.clock = Clock(task.seconds * (1 - _KERNEL_SHARE))
+        self.budget = Budget(task.seconds * (1 - _KERNEL_SHARE))
         self.undefined = False  # a point with no value has been found
 
     @abstractmethod
@@ -68,8 +68,8 @@ class Search(ABC):
     def consistent_point(self, uses: list[Use]) -> Witness | Model | None:
         """One that meets the hypotheses and these instances of the used claims."""
 
-    def new_session(self, clock: Clock, lemmas: Mapping[str, Statement]) -> Session:
-        return new_session(clock, lemmas, self.task.hints)
+    def new_session(self, budget: Budget, lemmas: Mapping[str, Statement]) -> Session:
+        return new_session(budget, lemmas, self.task.hints)
 
     @cached_property
     def ordered(self) -> Ordered:
@@ -78,24 +78,24 @@ class Search(ABC):
     def _found(
         self,
         goal_of: Callable[[Statement], Term],
-        clock: Clock,
+        budget: Budget,
         lemmas: Mapping[str, Statement],
         effort: Effort,
     ) -> Proof | None:
         stated = goal_of(self.statement)
         if self.statement.is_typed:
-            return find_typed_proof(stated, clock, lemmas, guide=Guide(self.statement, clock))
+            return find_typed_proof(stated, budget, lemmas, guide=Guide(self.statement, budget))
         ordered, method = self.ordered.statement, None
         goal = goal_of(ordered)
         if goal_of is verdicts.validity and len(self.ordered.disjuncts) > 1:
             # In a conjunction of its own, no disjunct is taken for a hypothesis.
             goal = implies(ordered.hypotheses, Term(Op.AND, (holds(ordered.show),)))
             method = partial(by_any_disjunct, self.ordered.disjuncts)
-        proof = find_proof(self.new_session(clock, lemmas), goal, effort, method)
+        proof = find_proof(self.new_session(budget, lemmas), goal, effort, method)
         return proof if proof is None or goal == stated else replace(proof, restated=goal)
 
     def vacuous(self) -> Judgement | None:
-        proof = self._found(verdicts.vacuity, self.clock.share(0.3), {}, QUICK)
+        proof = self._found(verdicts.vacuity, self.budget.share(0.3), {}, QUICK)
         return None if proof is None else verdicts.vacuous(self.statement, proof)
 
     def proof(self, effort: Effort, share: float) -> Judgement | None:
@@ -104,10 +104,10 @@ class Search(ABC):
             return None
         task = self.task
         sound = {claim: lemma for claim, lemma in task.citable.items() if claim not in task.doubted}
-        clock = self.clock.share(share)
+        budget = self.budget.share(share)
         for lemmas in [task.citable, sound] if task.doubted else [sound]:
-            own_clock = clock.share(1 if lemmas is sound else 0.7)
-            if (proof := self._found(verdicts.validity, own_clock, lemmas, effort)) is not None:
+            own_budget = budget.share(1 if lemmas is sound else 0.7)
+            if (proof := self._found(verdicts.validity, own_budget, lemmas, effort)) is not None:
                 with suppress(Rejected):
                     point = None
                     uses = list(_uses(proof))

@@ -27,7 +27,7 @@ from theory.claims.instance_texts import array_text
 from theory.kernel.evidence import Model, Rejected, Witness
 from theory.kernel.grounding.points import Grounding
 from theory.kernel.models import situate
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.instances.screen import Screen, Unscreenable, sees
 from theory.search.proof.prover import closed_form, new_session
 
@@ -46,11 +46,11 @@ _TYPED_REASONS = {
 Place = Callable[[Term], tuple[Point, Term]]  # an evaluator for a written term, and its subject
 
 
-def work_out(show: Term, witness: Witness | Model, clock: Clock, *, has_value: bool) -> Working:
+def work_out(show: Term, witness: Witness | Model, budget: Budget, *, has_value: bool) -> Working:
     if isinstance(witness, Witness) and (
         show.is_typed or any(x.is_typed or value.is_typed for x, value in witness.point)
     ):
-        instance = _Instance(Grounding(dict(witness.point)), clock)
+        instance = _Instance(Grounding(dict(witness.point)), budget)
         with suppress(Rejected):
             return instance.failure(show) if has_value else instance.missing_part(show)
         return Working()
@@ -63,7 +63,7 @@ def work_out(show: Term, witness: Witness | Model, clock: Clock, *, has_value: b
     def closed(term: Term) -> tuple[Point, Term]:
         if isinstance(witness, Model):
             return place(term)
-        return Point(), _worked(substitute(unfold(term), dict(witness.point)), clock)
+        return Point(), _worked(substitute(unfold(term), dict(witness.point)), budget)
 
     if not has_value:
         return _missing_part(show, place)
@@ -80,15 +80,15 @@ def work_out(show: Term, witness: Witness | Model, clock: Clock, *, has_value: b
 class _Instance:
     """The working at a typed witness."""
 
-    def __init__(self, ground: Grounding, clock: Clock) -> None:
-        self.ground, self.clock = ground, clock
+    def __init__(self, ground: Grounding, budget: Budget) -> None:
+        self.ground, self.budget = ground, budget
 
     def place(self, term: Term) -> tuple[Point, Term]:
         return Point(), self.ground(term)
 
     def closed(self, term: Term) -> tuple[Point, Term]:
         grounded = self.ground(term)
-        return Point(), grounded if grounded.is_typed else _worked(grounded, self.clock)
+        return Point(), grounded if grounded.is_typed else _worked(grounded, self.budget)
 
     def failure(self, show: Term) -> Working:
         relation = _deciding(self._at_an_index(show), self.place)
@@ -171,12 +171,12 @@ def _typed_reason(term: Term, reason: str) -> str:
 
 
 @lru_cache(maxsize=64)
-def _worked(closed: Term, clock: Clock) -> Term:
+def _worked(closed: Term, budget: Budget) -> Term:
     """The term, with its limits and integrals worked out if balls cannot evaluate it."""
     with suppress(NoValue, Unknown):
         refined(lambda: Point().value(closed))
         return closed
-    return closed if infinite_sign(closed) else closed_form(new_session(clock), closed)
+    return closed if infinite_sign(closed) else closed_form(new_session(budget), closed)
 
 
 def _written_parts(term: Term) -> list[Term]:

@@ -18,7 +18,7 @@ from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.tokens import Unreadable, written
 from theory.kernel.statement import Statement
 from theory.kernel.verdicts import Verdict
-from theory.search.clock import Clock, OutOfTime
+from theory.search.budget import Budget, OutOfBudget
 from theory.search.premises import supported
 from theory.search.rates.bounds import Bound, Regime
 from theory.search.rates.constants import Offer, blind_offers, offers
@@ -34,7 +34,7 @@ Fault = tuple[Bound, Path]
 
 
 def decided_rate(
-    draft: Draft, clock: Clock, *, may_find: bool, is_explained: bool
+    draft: Draft, budget: Budget, *, may_find: bool, is_explained: bool
 ) -> Iterator[tuple[Decision, ...]]:
     try:
         rates = rates_in(draft)
@@ -45,8 +45,8 @@ def decided_rate(
     found = [[decider.open()] for decider in deciders]
     yield tuple(chain(*found))
     for i, decider in enumerate(deciders):
-        with suppress(OutOfTime):
-            found[i] = decider.decisions(clock.share(1 / (len(deciders) - i)))
+        with suppress(OutOfBudget):
+            found[i] = decider.decisions(budget.share(1 / (len(deciders) - i)))
     yield tuple(chain(*found))
 
 
@@ -56,71 +56,72 @@ class _Decider:
         self.reading, self.draft = setting.rate.reading, setting.draft
         self.is_little = any(bound.is_little for bound in setting.bounds)
 
-    def decisions(self, clock: Clock) -> list[Decision]:
+    def decisions(self, budget: Budget) -> list[Decision]:
         setting = self.setting
         if len(setting.names) > _MOST_NAMES:
             return [self.open()]
         if (lent := with_supposed_rates(setting.rate, self.draft)) is not None:
             other = _Decider(Setting(lent, self.draft), False, self.is_explained)
-            if (proved := other.proved(other.setting.widest, clock.share(0.5))) is not None:
+            if (proved := other.proved(other.setting.widest, budget.share(0.5))) is not None:
                 return [proved]
         wide = setting.widest
-        faults = self._faults(paths_of_all(wide, setting.terrain), clock)
+        faults = self._faults(paths_of_all(wide, setting.terrain), budget)
         fault = next(faults, None)
         is_pointwise = self.is_little and len(wide.limits) + len(wide.fixed) < len(setting.names)
         if not is_pointwise and (fault is None or setting.atoms):
-            if (proved := self.proved(wide, clock.share(0.6), is_blind=bool(fault))) is not None:
+            if (proved := self.proved(wide, budget.share(0.6), is_blind=bool(fault))) is not None:
                 return [proved]
         narrow = [own for own in setting.narrowest if paths_of_one(own, setting.terrain)]
-        if (suspect := self._suspect(narrow or [wide], clock)) is not None:
+        if (suspect := self._suspect(narrow or [wide], budget)) is not None:
             return [suspect]
         found = [
-            self._under(own, clock.share(1 / (len(narrow) + 1 - i))) for i, own in enumerate(narrow)
+            self._under(own, budget.share(1 / (len(narrow) + 1 - i)))
+            for i, own in enumerate(narrow)
         ]
         is_covered = any({*wide.fixed, *own.limits} >= {*setting.names} for own in narrow)
         holds = any(own.verdict is Verdict.PROVED for own in found)
         if not found or (holds and not is_covered and (fault or not self.is_little)):
-            found.append(self._failed(wide, fault, clock))
+            found.append(self._failed(wide, fault, budget))
         if len({own.verdict for own in found}) == 1 and holds and found[1:]:
             return [replace(own, reason="; ".join(x.reason for x in found)) for own in found]
         return found if holds else [min(found, key=lambda x: x.verdict is Verdict.NEEDS_CONTEXT)]
 
-    def _under(self, regime: Regime, clock: Clock) -> Decision:
+    def _under(self, regime: Regime, budget: Budget) -> Decision:
         setting = self.setting
         paths = chain(paths_of_one(regime, setting.terrain), paths_of_all(regime, setting.terrain))
-        fault = next(self._faults(paths, clock), None)
+        fault = next(self._faults(paths, budget), None)
         is_whole = len(regime.fixed) + 1 == len(setting.names)
         if fault is None and (is_whole or not self.is_little):
-            if regime != setting.widest and (proved := self.proved(regime, clock)) is not None:
+            if regime != setting.widest and (proved := self.proved(regime, budget)) is not None:
                 return proved
-        return self._failed(regime, fault, clock)
+        return self._failed(regime, fault, budget)
 
-    def _faults(self, paths: Iterator[Path], clock: Clock) -> Iterator[Fault]:
+    def _faults(self, paths: Iterator[Path], budget: Budget) -> Iterator[Fault]:
         for path in paths:
-            clock.check()
+            budget.check()
             yield from ((bound, path) for bound in self.setting.bounds if path.breaks(bound))
 
     # Proofs
 
-    def proved(self, regime: Regime, clock: Clock, *, is_blind: bool = False) -> Decision | None:
+    def proved(self, regime: Regime, budget: Budget, *, is_blind: bool = False) -> Decision | None:
         setting = self.setting
         logged = [x for x in setting.in_bases if x not in setting.meanings]
         guided = () if is_blind else offers(setting.bounds, regime, setting.terrain, logged)
         is_hidden = setting.atoms or len(setting.terrain.facts) < len(setting.stated)
         is_tied = any(fact.op is Op.EQ for fact in setting.terrain.facts)
         blind = blind_offers(setting.bounds, regime) if is_hidden or is_tied else ()
-        with suppress(OutOfTime):
+        with suppress(OutOfBudget):
             for offer in chain(guided, blind):
-                clock.check()
-                if (found := self._tried(offer, regime, clock.share(0.5))) is not None:
+                budget.check()
+                if (found := self._tried(offer, regime, budget.share(0.5))) is not None:
                     return found
         return None
 
-    def _tried(self, offer: Offer, regime: Regime, clock: Clock) -> Decision | None:
+    def _tried(self, offer: Offer, regime: Regime, budget: Budget) -> Decision | None:
         setting, reading = self.setting, self.reading
         show, signs = self._meant(offer.show), [gt(x, 0) for x in setting.positive]
         given = (*reading.statement.given, *offer.threshold, *reading.granted)
-        support = supported(Statement(given, show), [*reading.facts, *signs], clock)
+        support = supported(Statement(given, show), [*reading.facts, *signs], budget)
         if support.judgement is None:
             return None
         facts = list(reading.stated)
@@ -178,7 +179,7 @@ class _Decider:
             regime=words,
         )
 
-    def _failed(self, regime: Regime, fault: Fault | None, clock: Clock) -> Decision:
+    def _failed(self, regime: Regime, fault: Fault | None, budget: Budget) -> Decision:
         setting, undecided = self.setting, self.open(regime)
         if fault is None:
             return undecided
@@ -188,7 +189,7 @@ class _Decider:
             reason = f"it rests on what is known of {wording.listed(setting, free)}"
             lacking = replace(undecided, verdict=Verdict.NEEDS_CONTEXT, reason=reason)
             return lacking if is_free else undecided
-        if not is_shown(*fault, clock.share(0.7)):
+        if not is_shown(*fault, budget.share(0.7)):
             return undecided
         reason = f"{self._failure(*fault)}, which the text may rule out"
         return replace(undecided, verdict=Verdict.NEEDS_CONTEXT, reason=reason)
@@ -197,7 +198,7 @@ class _Decider:
         what = "does not tend to 0" if bound.is_little else "diverges"
         return f"the ratio {what} {wording.of_a_path(self.setting, path)}"
 
-    def _suspect(self, regimes: Sequence[Regime], clock: Clock) -> Decision | None:
+    def _suspect(self, regimes: Sequence[Regime], budget: Budget) -> Decision | None:
         """It must fail under each reading, whatever values the other names have."""
         setting = self.setting
         if not self.may_find or setting.atoms or setting.is_doubted:
@@ -213,12 +214,12 @@ class _Decider:
             if not (paths and all(broken) and self._is_explicit(*broken[0][0])):
                 return None
             faults.append(broken[0][0])
-        if not all(is_shown(*own, clock.share(0.5), is_soft=is_soft) for own in faults):
+        if not all(is_shown(*own, budget.share(0.5), is_soft=is_soft) for own in faults):
             return None
         words = ", and ".join(self._failure(*own) for own in faults)
         suspicion = Suspicion(words)
-        with suppress(OutOfTime):
-            suspicion = self._mended(regimes[0], words, clock) or suspicion
+        with suppress(OutOfBudget):
+            suspicion = self._mended(regimes[0], words, budget) or suspicion
         regime_words = wording.of_a_regime(setting, regimes[0])
         grounds = grounds_of(self.reading, self.draft, list(self.reading.stated))
         grounds = grounds._replace(grants=((regime_words, _BY_CUSTOM),))
@@ -255,7 +256,7 @@ class _Decider:
 
     # Corrections
 
-    def _mended(self, regime: Regime, words: str, clock: Clock) -> Suspicion | None:
+    def _mended(self, regime: Regime, words: str, budget: Budget) -> Suspicion | None:
         """By an edit after which the sides are of one order."""
         show, setting = self.draft.show, self.setting
         letters = {setting.spelling(x) for x in setting.names if x not in setting.in_bases}
@@ -263,10 +264,10 @@ class _Decider:
         tries = ((span, edit) for span in spans for edit in mending.edits(show, span, letters))
         paths = paths_of_one(regime, setting.terrain)
         for span, edit in islice(tries, _MOST_EDITS):
-            clock.check()
+            budget.check()
             if (mended := self._level_after(edit, paths)) is not None:
                 decider = _Decider(mended, may_find=False, is_explained=False)
-                found = decider.decisions(clock.share(0.8))
+                found = decider.decisions(budget.share(0.8))
                 is_proved = all(own.verdict is Verdict.PROVED for own in found)
                 new = mended.draft.show
                 exponent = written(new[span.start : span.stop + len(new) - len(show)])

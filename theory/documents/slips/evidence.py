@@ -128,7 +128,7 @@ def _of_a_chain(mender: Mender) -> Evidence | None:
     """The expressions before and after a side agree, and it agrees with neither."""
     draft, trial = mender.draft, mender.trial
     for side in (RIGHT, LEFT) if len(trial.strangers) <= 3 else ():
-        if (bridge := holding(bridged(draft, side), trial.clock, is_closed=True)) is None:
+        if (bridge := holding(bridged(draft, side), trial.budget, is_closed=True)) is None:
             continue
         if bridge.is_null or any(map(is_an_equation, bridge.facts)):
             continue  # the chain may be an equation that is being solved

@@ -60,7 +60,7 @@ class Mender:
 
     def neighbour_holds(self, side: int) -> bool:
         if side not in self._held:
-            self._held[side] = holding(neighbour(self.draft, side), self.trial.clock) is not None
+            self._held[side] = holding(neighbour(self.draft, side), self.trial.budget) is not None
         return self._held[side]
 
     def mends(
@@ -85,7 +85,7 @@ class Mender:
         wanted = (change for change in self.changes if change.slip in slips)
         passing = self._screened(wanted, lambda show: any(b.is_tight(show) for b in benches))
         for change in islice(passing, _MOST_PROVED):
-            for trial in trials_of(edited(self.draft, change.edit), self.trial.clock)[:1]:
+            for trial in trials_of(edited(self.draft, change.edit), self.trial.budget)[:1]:
                 if not trial.is_a_copy and trial.is_proved:
                     return Mend(change, trial, side_of(self.draft, change.edit))
         return None
@@ -104,7 +104,7 @@ class Mender:
         first = next(self.trial.sampling.every(), None)
         most = min(_MOST_SCREENED, _MOST_NODES // first.size if first else 0)
         for change in {c.edit: c for c in islice(wanted, most)}.values():
-            self.trial.clock.check()
+            self.trial.budget.check()
             try:
                 show = change.applied_to(self.trial.reading.show)
             except (IllSorted, IndexError):  # a part may have another form at another place
@@ -113,13 +113,13 @@ class Mender:
                 yield change
 
     def _read(self, change: Change) -> Mend | None:
-        draft, clock = edited(self.draft, change.edit), self.trial.clock
-        if (trial := holding(draft, clock)) is None:
+        draft, budget = edited(self.draft, change.edit), self.trial.budget
+        if (trial := holding(draft, budget)) is None:
             return None
         if (side := side_of(self.draft, change.edit)) is None:
             return Mend(change, trial, side)
         gain = likeness(draft, side) - likeness(self.draft, side)
-        after = holding(neighbour(draft, side), clock)
+        after = holding(neighbour(draft, side), budget)
         if self.neighbour_holds(side):
             return Mend(change, trial, side, gain, breaks_a_neighbour=after is None)
         return Mend(change, trial, side, gain, mends_a_neighbour=after is not None)

@@ -19,7 +19,7 @@ def misfits_in(show: Term) -> list[Term]:
 def refitted(mender: Mender) -> Mend | None:
     """After it the shapes fit, though the step may still not hold."""
     for change in islice(_transpositions(mender), _MOST_READ):
-        for trial in trials_of(edited(mender.draft, change.edit), mender.trial.clock)[:1]:
+        for trial in trials_of(edited(mender.draft, change.edit), mender.trial.budget)[:1]:
             if not (misfits_in(trial.show) or trial.reading.misfits):
                 return Mend(change, trial, side_of(mender.draft, change.edit))
     return None

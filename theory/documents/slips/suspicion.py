@@ -13,7 +13,7 @@ from theory.documents.slips.model import Suspicion
 from theory.documents.slips.trials import Trial, trials_of
 from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.tokens import written
-from theory.search.clock import Clock, OutOfTime
+from theory.search.budget import Budget, OutOfBudget
 
 _MOST_READINGS, _MOST_QUOTED = 6, 36  # tokens
 
@@ -22,7 +22,7 @@ def suspicion(
     draft: Draft,
     readings: Sequence[Elaborated],
     plain: Sequence[Elaborated],
-    clock: Clock,
+    budget: Budget,
     *,
     fails_in_context: bool,
 ) -> Suspicion | None:
@@ -33,9 +33,9 @@ def suspicion(
     if not readings or len(readings) > _MOST_READINGS:
         return None
     narrow = without_its_chain(draft)
-    trials = [Trial(reading, narrow, clock) for reading in readings]
-    bare = [Trial(reading, draft.without_context(), clock) for reading in plain]
-    with suppress(OutOfTime):
+    trials = [Trial(reading, narrow, budget) for reading in readings]
+    bare = [Trial(reading, draft.without_context(), budget) for reading in plain]
+    with suppress(OutOfBudget):
         for own in _attempts(bare, trials):
             if (evidence := evidence_of(own, fails_in_context=fails_in_context)) is not None:
                 found, grounds = _told(evidence, trials[0], own[0]), own[0].grounds
@@ -54,24 +54,24 @@ def _attempts(bare: Sequence[Trial], trials: Sequence[Trial]) -> Iterator[Sequen
 
 def _told(evidence: Evidence, in_context: Trial, tried: Trial) -> Suspicion:
     """Without time for a proof, the suspicion still stands."""
-    draft, clock, mend = in_context.draft, in_context.clock, evidence.mend
+    draft, budget, mend = in_context.draft, in_context.budget, evidence.mend
     instance, sides = tried.failure()
     if tried is not in_context:
-        with suppress(OutOfTime):
+        with suppress(OutOfBudget):
             if (fuller := in_context.failure())[0]:
                 instance, sides = fuller
     if mend is None:
         return Suspicion(evidence.words, instance, sides, side=evidence.side)
     mended = edited(draft, mend.change.edit)
-    is_proved = _is_proved(mended, clock.share(0.7))
-    outcome = _outcome(mend, mended, clock, is_proved=is_proved)
+    is_proved = _is_proved(mended, budget.share(0.7))
+    outcome = _outcome(mend, mended, budget, is_proved=is_proved)
     words = f"did you mean {_meant(mend, draft)}? With that, {outcome}"
     return Suspicion(words, instance, sides, mend.change.edit, is_proved, side=evidence.side)
 
 
-def _is_proved(draft: Draft | None, clock: Clock) -> bool:
-    with suppress(OutOfTime):
-        return any(trial.is_proved for trial in trials_of(draft, clock)[:2])
+def _is_proved(draft: Draft | None, budget: Budget) -> bool:
+    with suppress(OutOfBudget):
+        return any(trial.is_proved for trial in trials_of(draft, budget)[:2])
     return False
 
 
@@ -91,13 +91,13 @@ def _meant(mend: Mend, draft: Draft) -> str:
     return f"{text} in the definition of {edit.formula.definition_in(draft).head.latex}"
 
 
-def _outcome(mend: Mend, mended: Draft, clock: Clock, *, is_proved: bool) -> str:
+def _outcome(mend: Mend, mended: Draft, budget: Budget, *, is_proved: bool) -> str:
     held = "holds at every instance tried"
     if not mend.mends_a_neighbour or mend.side is None:
         return f"this step {'is proved' if is_proved else held}"
     other = "the next" if mend.side == RIGHT else "the one before"
     if not is_proved:
         return f"this step and {other} hold at every instance tried"
-    if _is_proved(neighbour(mended, mend.side), clock.share(0.5)):
+    if _is_proved(neighbour(mended, mend.side), budget.share(0.5)):
         return f"this step and {other} are proved"
     return f"this step is proved, and {other} {held}"

@@ -22,7 +22,7 @@ from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.facts import Fact
 from theory.documents.syntax.tokens import Unreadable
 from theory.kernel.statement import Statement
-from theory.search.clock import Clock, OutOfTime
+from theory.search.budget import Budget, OutOfBudget
 from theory.search.corrections.bench import Bench
 from theory.search.corrections.hypotheses import (
     attained,
@@ -43,8 +43,8 @@ _MOST_READINGS, _MOST_BOUNDS, _MOST_TIED = 4, 2, 5
 
 
 class Trial:
-    def __init__(self, reading: Elaborated, draft: Draft, clock: Clock) -> None:
-        self.reading, self.draft, self.clock = reading, draft, clock
+    def __init__(self, reading: Elaborated, draft: Draft, budget: Budget) -> None:
+        self.reading, self.draft, self.budget = reading, draft, budget
         self.show = unfold(reading.show)
 
     @cached_property
@@ -96,11 +96,11 @@ class Trial:
 
     @cached_property
     def sampling(self) -> Sampling:
-        return Sampling(map(self._under, dwindling(self.facts)), self.clock)
+        return Sampling(map(self._under, dwindling(self.facts)), self.budget)
 
     @cached_property
     def signed(self) -> Sampling:
-        return Sampling([self.sampling.statement], self.clock, is_signed=True)
+        return Sampling([self.sampling.statement], self.budget, is_signed=True)
 
     @cached_property
     def in_full(self) -> Bench | None:
@@ -108,8 +108,8 @@ class Trial:
         whole = self._under(list(self._relevant))
         if {*whole.given} == {*self.sampling.statement.given}:
             return self.sampling.first
-        with suppress(OutOfTime):
-            return Sampling([whole], self.clock.share(0.3)).first
+        with suppress(OutOfBudget):
+            return Sampling([whole], self.budget.share(0.3)).first
         return None
 
     @property
@@ -121,7 +121,7 @@ class Trial:
         near = sorted((h for h in bounds if len(h.names) > 1), key=is_a_range)
         for bound in near[:_MOST_BOUNDS]:
             tight = Statement((attained(bound), *exact), self.show)
-            if (bench := Sampling([tight], self.clock).first) and bench.failing_share:
+            if (bench := Sampling([tight], self.budget).first) and bench.failing_share:
                 yield bench
 
     @cached_property
@@ -189,18 +189,20 @@ class Trial:
         """Granted that it has a value."""
         statement = Statement((*self.reading.statement.given, *self.reading.granted), self.show)
         return (
-            supported(statement, list(self._stated.values()), self.clock.share(0.5)).judgement
+            supported(statement, list(self._stated.values()), self.budget.share(0.5)).judgement
             is not None
         )
 
 
-def trials_of(draft: Draft | None, clock: Clock) -> list[Trial]:
+def trials_of(draft: Draft | None, budget: Budget) -> list[Trial]:
     with suppress(Unreadable):
-        return [Trial(r, draft, clock) for r in elaborated(draft)[:_MOST_READINGS]] if draft else []
+        return (
+            [Trial(r, draft, budget) for r in elaborated(draft)[:_MOST_READINGS]] if draft else []
+        )
     return []
 
 
-def holding(draft: Draft | None, clock: Clock, *, is_closed: bool = False) -> Trial | None:
+def holding(draft: Draft | None, budget: Budget, *, is_closed: bool = False) -> Trial | None:
     """A reading that holds at each ordinary instance. A closed one has no strangers."""
-    trials = (t for t in trials_of(draft, clock) if not (is_closed and t.strangers))
+    trials = (t for t in trials_of(draft, budget) if not (is_closed and t.strangers))
     return next((trial for trial in trials if trial.holds), None)

@@ -12,14 +12,14 @@ from theory.kernel.statement import Statement
 from theory.library import STATEMENTS
 from theory.search.advice.conditions import Conditions, Vocabulary, candidates, restates, weakened
 from theory.search.advice.sieve import Sieve
-from theory.search.clock import Clock, OutOfTime
+from theory.search.budget import Budget, OutOfBudget
 from theory.search.proof.prover import QUICK, find_proof, new_session
 from theory.search.proof.typed.prover import find_typed_proof
 
 
 def likely_conditions(sieve: Sieve, words: Vocabulary) -> Iterator[Conditions]:
     """The weakest that samples allow, and then those that these were cut down from."""
-    with suppress(OutOfTime, NoValue, Unknown):
+    with suppress(OutOfBudget, NoValue, Unknown):
         for conditions in islice(filter(sieve.allows, candidates(words)), 1):
             if sieve.leaves_room(conditions):
                 fewest = _fewest(sieve, conditions)
@@ -42,20 +42,20 @@ def _fewest(sieve: Sieve, conditions: Conditions) -> Conditions:
     return kept
 
 
-def is_proved(statement: Statement, clock: Clock) -> bool:
+def is_proved(statement: Statement, budget: Budget) -> bool:
     goal, lemmas = verdicts.validity(statement), STATEMENTS if statement.is_typed else {}
-    with suppress(OutOfTime, Rejected):
+    with suppress(OutOfBudget, Rejected):
         if statement.is_typed:
-            proof = find_typed_proof(goal, clock, lemmas)
+            proof = find_typed_proof(goal, budget, lemmas)
         else:
-            proof = find_proof(new_session(clock), goal, QUICK)
+            proof = find_proof(new_session(budget), goal, QUICK)
         return proof is not None and verdicts.proved(statement, proof, lemmas) is not None
     return False
 
 
-def sufficient_hypothesis(statement: Statement, clock: Clock) -> Term | None:
-    sieve, words = Sieve(statement, clock), Vocabulary(statement.show, subterms(statement.show))
+def sufficient_hypothesis(statement: Statement, budget: Budget) -> Term | None:
+    sieve, words = Sieve(statement, budget), Vocabulary(statement.show, subterms(statement.show))
     for conditions in likely_conditions(sieve, words):
-        if conditions and is_proved(sieve.under(conditions), clock.share(0.7)):
+        if conditions and is_proved(sieve.under(conditions), budget.share(0.7)):
             return all_of(*conditions)
     return None

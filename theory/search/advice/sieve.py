@@ -10,7 +10,7 @@ from theory.kernel.evidence import Assignment, Rejected
 from theory.kernel.grounding.points import Grounding
 from theory.kernel.statement import Statement
 from theory.search.advice.conditions import Conditions
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.instances.equations import Solving
 from theory.search.instances.hunt import InstanceHunt, Pass
 from theory.search.witness.hunt import Hunt, Sighting
@@ -23,8 +23,8 @@ _STRICT = {Op.LE: Op.LT, Op.GE: Op.GT}
 
 
 class Sieve:
-    def __init__(self, statement: Statement, clock: Clock) -> None:
-        self._statement, self._clock = statement, clock
+    def __init__(self, statement: Statement, budget: Budget) -> None:
+        self._statement, self._budget = statement, budget
         self._failures: list[Callable[[Term], object]] = []  # each tells the truth at its point
         self._answers: dict[Conditions, bool | None] = {}
 
@@ -59,7 +59,7 @@ class Sieve:
     def _points(self, statement: Statement, conditions: Conditions) -> bool | None:
         hunt, unsolved = Hunt(statement), [h for h in statement.given if h.op is not Op.EQ]
         for _ in range(_DRAWS if statement.names else 1):
-            self._clock.check()
+            self._budget.check()
             if (sample := hunt.sampler.draw()) and all(observe(sample.point, h) for h in unsolved):
                 hunt.visit(sample)
             for bad in (*hunt.found[Sighting.FAILS], *hunt.found[Sighting.NO_VALUE]):
@@ -72,7 +72,7 @@ class Sieve:
 
     def _instances(self, statement: Statement, conditions: Conditions) -> bool | None:
         hunt = InstanceHunt(Statement(statement.given, verdicts.at_each_outcome(statement.show)))
-        for points in (hunt.failures(_GLANCE, self._clock), hunt.without_value(self._clock)):
+        for points in (hunt.failures(_GLANCE, self._budget), hunt.without_value(self._budget)):
             for point in points:
                 self._failures.append(partial(_is_met, point))
                 return False

@@ -28,7 +28,7 @@ from theory.kernel.evidence import Rejected
 from theory.kernel.grounding.matrices import Entries
 from theory.kernel.grounding.points import WEIGHTS, Scope
 from theory.kernel.statement import Statement
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.instances.equations import Solving, loosened, slacks_for, solved
 from theory.search.instances.families import Curve
 from theory.search.instances.hunt import UNFIT
@@ -93,7 +93,7 @@ class Bench:
         instance: WrittenOut,
         show: Term,
         known: Mapping[Term, Term],
-        clock: Clock,
+        budget: Budget,
         *,
         is_signed: bool,
     ) -> None:
@@ -103,7 +103,7 @@ class Bench:
         parameters = [*instance.parameters, *slacks.values()]
         signs = [ge(slack, 0) for slack in slacks.values()]
         draws = _OrdinaryDraws(parameters, [*instance.given, *signs], is_signed)
-        exact = solved(instance.parameters, instance.given, draws, Solving.EQUATIONS, clock)
+        exact = solved(instance.parameters, instance.given, draws, Solving.EQUATIONS, budget)
         self._solved = (
             loosened(exact, parameters, instance.given, slacks, draws) if slacks else exact
         )
@@ -212,7 +212,7 @@ def _gives_a_covariance(fact: Term) -> bool:
     return is_of_a_mean and len(dimensions_in(fact.args[0].sort)) == 2
 
 
-def benches(statement: Statement, clock: Clock, *, is_signed: bool = False) -> Iterator[Bench]:
+def benches(statement: Statement, budget: Budget, *, is_signed: bool = False) -> Iterator[Bench]:
     """The first few shapes that have instances. Signed ones have negative quantities too."""
     names = counts_in(statement)
     parts = subterms(*statement.given, statement.show, inside_functions=True)
@@ -236,12 +236,12 @@ def benches(statement: Statement, clock: Clock, *, is_signed: bool = False) -> I
     ]
     for counts, families in shapes:
         for variant in families:
-            clock.check()
+            budget.check()
             try:
                 instance = cluster.instance(counts, variant)
                 if len(subterms(instance.show, inside_functions=True)) > _LARGEST:
                     return
-                bench = Bench(instance, statement.show, known, clock, is_signed=is_signed)
+                bench = Bench(instance, statement.show, known, budget, is_signed=is_signed)
             except UNFIT:
                 continue
             yield bench

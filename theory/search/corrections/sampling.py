@@ -6,7 +6,7 @@ from itertools import chain, count, islice
 
 from numerics.terms.tree import Term
 from theory.kernel.statement import Statement
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.corrections.bench import Bench, benches
 
 
@@ -14,15 +14,15 @@ class Sampling:
     """Of the first of the statements whose hypotheses are met. They have one conclusion."""
 
     def __init__(
-        self, statements: Iterable[Statement], clock: Clock, *, is_signed: bool = False
+        self, statements: Iterable[Statement], budget: Budget, *, is_signed: bool = False
     ) -> None:
-        self._statements, self._clock, self._is_signed = list(statements), clock, is_signed
+        self._statements, self._budget, self._is_signed = list(statements), budget, is_signed
         self._built: list[Bench] = []
 
     @cached_property
     def _source(self) -> tuple[Statement, Iterator[Bench]]:
         for statement in self._statements:
-            own = benches(statement, self._clock, is_signed=self._is_signed)
+            own = benches(statement, self._budget, is_signed=self._is_signed)
             if (first := next(own, None)) is not None:
                 return statement, chain([first], own)
         return self._statements[-1], iter(())

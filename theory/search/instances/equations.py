@@ -21,7 +21,7 @@ from numerics.terms.tree import (
     subterms,
 )
 from theory.kernel.grounding.points import Grounding
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.instances.points import Draws
 from theory.search.instances.screen import Screen
 from theory.search.isolate import isolate
@@ -55,7 +55,7 @@ def _equations(condition: Term) -> Iterator[Term]:
 
 
 def solved(
-    parameters: Sequence[Term], given: Sequence[Term], draws: Draws, plan: Solving, clock: Clock
+    parameters: Sequence[Term], given: Sequence[Term], draws: Draws, plan: Solving, budget: Budget
 ) -> dict[Term, Term]:
     """A solution may mention the parameters that are solved for after it."""
     solutions: dict[Term, Term] = {}
@@ -63,7 +63,7 @@ def solved(
     equations = [equation for condition in given for equation in _equations(condition)]
     bounds = [c for c in given if c.op in (Op.LE, Op.GE) and len(c.names) > 1]
     for written in equations + [eq(*c.args) for c in bounds if plan is Solving.TIGHT]:
-        clock.check()
+        budget.check()
         free = {x: values for x, values in probes.items() if x not in solutions}
         margin = Screen(free, solutions)(written)
         if not np.any(margin < 0):

@@ -13,7 +13,7 @@ from theory.kernel.grounding.points import Grounding
 from theory.kernel.meaning import split_goal
 from theory.kernel.rules.existence import example
 from theory.kernel.rules.functionals import below_extremum, least_bound
-from theory.search.clock import Clock, OutOfTime
+from theory.search.budget import Budget, OutOfBudget
 from theory.search.instances.points import rational
 from theory.search.instances.screen import FINE, Floats, Screen, Unscreenable
 from theory.search.proof.branch import ROUTINE, Branch, at
@@ -25,16 +25,16 @@ _DENOMINATORS, _SLACKS = (1, 12, 100, 100_000), (0, 1e-4, 1e-2)
 _DEPTH = 2
 
 
-def proof_at_a_point(goal: Term, clock: Clock) -> Proof | None:
+def proof_at_a_point(goal: Term, budget: Budget) -> Proof | None:
     if goal == TRUE:
         return Proof()
     if not goal.is_typed:
-        return _with_examples(goal, clock) or find_proof(new_session(clock), goal, QUICK)
+        return _with_examples(goal, budget) or find_proof(new_session(budget), goal, QUICK)
     if split_goal(goal)[0]:  # the kernel assumes those parts, and asks only for the rest
-        return find_typed_proof(goal, clock)
+        return find_typed_proof(goal, budget)
     suprema = [part for part in subterms(goal) if part.op is Op.SUPREMUM]
-    state = new_state(clock)
-    with suppress(OutOfTime, Unscreenable, *FAILURES):
+    state = new_state(budget)
+    with suppress(OutOfBudget, Unscreenable, *FAILURES):
         for supremum in suprema:
             _enclose(state, supremum)
         found = state.close(goal, ROUTINE) if suprema else None
@@ -44,10 +44,10 @@ def proof_at_a_point(goal: Term, clock: Clock) -> Proof | None:
     return None
 
 
-def _with_examples(goal: Term, clock: Clock) -> Proof | None:
-    with suppress(OutOfTime, Unscreenable, *FAILURES):
+def _with_examples(goal: Term, budget: Budget) -> Proof | None:
+    with suppress(OutOfBudget, Unscreenable, *FAILURES):
         if instances := list(_examples(goal)):
-            branch = Branch(new_session(clock))
+            branch = Branch(new_session(budget))
             branch.apply(*instances)
             branch.prepare(*(own.args[0].args[0](own.args[1]) for own in instances))
             return branch.by_signs(goal) if branch.prove(goal, QUICK) else None

@@ -18,7 +18,7 @@ from numerics.terms.tree import (
 )
 from theory.kernel.grounding.points import Grounding
 from theory.kernel.statement import Statement
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.instances.equations import Solving
 from theory.search.instances.hunt import UNFIT
 from theory.search.instances.screen import Screen, clear_failure, sees
@@ -32,8 +32,8 @@ _INDICES = ((1, 2, 1), (2, 1, 1), (1, 1, 2))  # for the first names that a proof
 
 
 class Guide:
-    def __init__(self, statement: Statement, clock: Clock) -> None:
-        self._statement, self._clock = statement, clock
+    def __init__(self, statement: Statement, budget: Budget) -> None:
+        self._statement, self._budget = statement, budget
 
     @cached_property
     def _sample(self) -> tuple[WrittenOut, Screen] | None:
@@ -41,13 +41,13 @@ class Guide:
         for counts in list(even_counts(self._statement))[1::-1]:
             with suppress(*UNFIT):
                 instance = main.instance(main.own(counts), main.local_variants[0])
-                trial = Trial(instance, Solving.SLACK, 0, self._clock)
+                trial = Trial(instance, Solving.SLACK, 0, self._budget)
                 if (screen := trial.sample(_DRAWS)) is not None:
                     return instance, screen
         return None
 
     def allows_numbers(self, goal: Term) -> bool:
-        return may_hold(goal, self._clock)
+        return may_hold(goal, self._budget)
 
     def allows(self, formula: Term) -> bool:
         """False if a formula of the kernel fails, for some value of its new names."""

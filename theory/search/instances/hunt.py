@@ -10,7 +10,7 @@ from numerics.terms.tree import Term
 from theory.kernel.evidence import Assignment, Rejected
 from theory.kernel.grounding.points import WEIGHTS
 from theory.kernel.statement import Statement
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.instances.equations import Solving
 from theory.search.instances.families import FamilyVariant
 from theory.search.instances.screen import Unscreenable
@@ -60,29 +60,29 @@ class InstanceHunt:
         """Passes may repeat each other's points, so each shape counts by its best pass."""
         return sum(self._held.values())
 
-    def failures(self, effort: Pass, clock: Clock) -> Iterator[Assignment]:
+    def failures(self, effort: Pass, budget: Budget) -> Iterator[Assignment]:
         seed, self._passes = self._passes, self._passes + 1
         for shape in self._shapes[: effort.shapes]:
-            clock.check()
+            budget.check()
             with suppress(*UNFIT):
                 instance = self._instance(*shape)
-                if instance is None or (rest := self._rest(shape[0], clock)) is None:
+                if instance is None or (rest := self._rest(shape[0], budget)) is None:
                     continue
-                for trial in _trials(instance, effort.plans, seed, clock):
+                for trial in _trials(instance, effort.plans, seed, budget):
                     self._trials.append((trial, rest))
                     trial.scatter(effort.draws)
-                    yield from self._found(trial, rest, Sighting.FAILS, clock)
+                    yield from self._found(trial, rest, Sighting.FAILS, budget)
                     if effort.steps:
-                        trial.descend(effort.steps, clock.share(0.2))
-                        yield from self._found(trial, rest, Sighting.FAILS, clock)
+                        trial.descend(effort.steps, budget.share(0.2))
+                        yield from self._found(trial, rest, Sighting.FAILS, budget)
                     self._held[shape] = max(self._held.get(shape, 0), trial.held)
                     self.is_met |= trial.example is not None
 
-    def without_value(self, clock: Clock) -> Iterator[Assignment]:
+    def without_value(self, budget: Budget) -> Iterator[Assignment]:
         """Of the points that have been seen."""
         for trial, rest in self._trials:
             with suppress(*UNFIT):
-                yield from self._found(trial, rest, Sighting.NO_VALUE, clock)
+                yield from self._found(trial, rest, Sighting.NO_VALUE, budget)
 
     def examples(self) -> Iterator[Assignment]:
         """Points that seem to meet the hypotheses and the conclusion."""
@@ -91,9 +91,9 @@ class InstanceHunt:
                 yield self._point(rest | trial.closed(trial.example))
 
     def _found(
-        self, trial: Trial, rest: Values, outcome: Sighting, clock: Clock
+        self, trial: Trial, rest: Values, outcome: Sighting, budget: Budget
     ) -> Iterator[Assignment]:
-        return (self._point(rest | values) for values in trial.findings(outcome, clock))
+        return (self._point(rest | values) for values in trial.findings(outcome, budget))
 
     def _point(self, values: Values) -> Assignment:
         return tuple((x, values[x]) for x in self._names if x in values)
@@ -104,14 +104,14 @@ class InstanceHunt:
             self._instances[counts, variant] = self._main.instance(counts, variant)
         return self._instances[counts, variant]
 
-    def _rest(self, own: Counts, clock: Clock) -> Values | None:
+    def _rest(self, own: Counts, budget: Budget) -> Values | None:
         """Values that meet the hypotheses which do not bear on the conclusion."""
         for counts in self._settings[own][:_SETTINGS_TRIED]:
             values: Values = {}
             for part in self._sides:
                 key = part, part.own(counts)
                 if key not in self._met:
-                    self._met[key] = next(meeting(*key, clock), None)
+                    self._met[key] = next(meeting(*key, budget), None)
                 if (met := self._met[key]) is None:
                     break
                 values |= met
@@ -121,7 +121,7 @@ class InstanceHunt:
 
 
 def _trials(
-    instance: WrittenOut, plans: Iterable[Solving], seed: int, clock: Clock
+    instance: WrittenOut, plans: Iterable[Solving], seed: int, budget: Budget
 ) -> Iterator[Trial]:
     """One for each different way to solve the hypotheses."""
     earlier = []
@@ -129,21 +129,21 @@ def _trials(
     for plan in plans:
         if plan is Solving.SLACK and is_easily_met:
             continue
-        trial = Trial(instance, plan, seed, clock)
+        trial = Trial(instance, plan, seed, budget)
         if trial.solved not in earlier:
             earlier.append(trial.solved)
             yield trial
             is_easily_met |= trial.held >= _PLENTY
 
 
-def meeting(part: Cluster, counts: Counts, clock: Clock) -> Iterator[Values]:
+def meeting(part: Cluster, counts: Counts, budget: Budget) -> Iterator[Values]:
     """Such a part concludes a falsehood, so it fails wherever it is met."""
     variants = [*[part.sure_variant] * part.is_random, *(own for _, own in part.variants)]
     for steps, variant in product((0, _SIDE_STEPS), variants):
-        clock.check()
+        budget.check()
         with suppress(*UNFIT):
-            for trial in _trials(part.instance(counts, variant), Solving, steps, clock):
+            for trial in _trials(part.instance(counts, variant), Solving, steps, budget):
                 trial.scatter(_SIDE_DRAWS)
                 if steps:
-                    trial.descend(steps, clock)
-                yield from trial.findings(Sighting.FAILS, clock)
+                    trial.descend(steps, budget)
+                yield from trial.findings(Sighting.FAILS, budget)

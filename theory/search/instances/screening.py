@@ -8,7 +8,7 @@ from theory.kernel import verdicts
 from theory.kernel.known import conjuncts
 from theory.kernel.meaning import split_goal
 from theory.kernel.statement import Statement
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.instances.equations import Solving
 from theory.search.instances.hunt import UNFIT
 from theory.search.instances.shapes import WrittenOut, even_counts, parts_of
@@ -31,7 +31,7 @@ class Screening:
         return not (self.fails or self.lacks_value)
 
 
-def screened(statement: Statement, clock: Clock, most_shapes: int = len(_SHAPES)) -> Screening:
+def screened(statement: Statement, budget: Budget, most_shapes: int = len(_SHAPES)) -> Screening:
     statement = Statement(statement.given, verdicts.at_each_outcome(statement.show))
     main, found = parts_of(statement)[0], Screening()
     counts = list(dict.fromkeys(map(main.own, even_counts(statement))))
@@ -40,11 +40,11 @@ def screened(statement: Statement, clock: Clock, most_shapes: int = len(_SHAPES)
         for i, j in _SHAPES[: most_shapes if counts else 0]
     )
     for shape in dict.fromkeys(shapes):
-        clock.check()
+        budget.check()
         with suppress(*UNFIT):
             instance = main.instance(*shape)
             for plan in (Solving.EQUATIONS, Solving.SLACK):
-                trial = Trial(instance, plan, 0, clock)
+                trial = Trial(instance, plan, 0, budget)
                 trial.scatter(_DRAWS)
                 found.fails = trial.shows(Sighting.FAILS)
                 if found.fails or trial.held >= _ENOUGH or len(instance.given) < 2:
@@ -56,13 +56,13 @@ def screened(statement: Statement, clock: Clock, most_shapes: int = len(_SHAPES)
     return found
 
 
-def may_hold(goal: Term, clock: Clock) -> bool:
+def may_hold(goal: Term, budget: Budget) -> bool:
     """False if a goal of the kernel about numbers alone fails somewhere."""
     if any(part.op is Op.SOME for part in subterms(goal)):
         return True
     assumptions, target = split_goal(goal)
     given = tuple(part for formula in assumptions for part in conjuncts(formula))
-    return not screened(Statement(given, target), clock).fails
+    return not screened(Statement(given, target), budget).fails
 
 
 def _size(instance: WrittenOut) -> int:

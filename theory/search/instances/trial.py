@@ -11,7 +11,7 @@ from numerics.exact.reals import NoValue, Unknown
 from numerics.terms.tree import Op, Term, ge, number, substitute, subterms
 from theory.kernel.evidence import Rejected
 from theory.kernel.grounding.points import Grounding
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.instances.equations import Solving, loosened, slacks_for, solved
 from theory.search.instances.points import Draws, complexity, rational
 from theory.search.instances.screen import COARSE, FINE, TIE, Floats, Screen, clear_failure, sees
@@ -26,7 +26,7 @@ _ROOM = (None, _BATCH, _KEPT)  # for points under binders, each of which multipl
 
 
 class Trial:
-    def __init__(self, instance: WrittenOut, plan: Solving, seed: int, clock: Clock) -> None:
+    def __init__(self, instance: WrittenOut, plan: Solving, seed: int, budget: Budget) -> None:
         self._instance = instance
         given = instance.given
         mentioned = instance.show.names.union(*(condition.names for condition in given))
@@ -34,7 +34,7 @@ class Trial:
         slacks = slacks_for(given[:: -1 if seed % 2 else 1]) if plan is Solving.SLACK else {}
         signs = [ge(slack, 0) for slack in slacks.values()]
         self._draws = Draws([*parameters, *slacks.values()], [*given, *signs], seed)
-        self.solved = solved(parameters, given, self._draws, plan, clock)
+        self.solved = solved(parameters, given, self._draws, plan, budget)
         if slacks:
             parameters += slacks.values()
             self.solved = loosened(self.solved, parameters, given, slacks, self._draws)
@@ -72,7 +72,7 @@ class Trial:
         }
         return Screen(values | dict(zip(self._free, points, strict=True)), self.solved)
 
-    def descend(self, steps: int, clock: Clock) -> None:
+    def descend(self, steps: int, budget: Budget) -> None:
         """Each walker first mends the hypotheses, and then narrows the conclusion's margin."""
         if not self._free:
             return
@@ -81,7 +81,7 @@ class Trial:
         points = points[:, np.argsort(self._cost(points), kind="stable")[:walkers]]
         cost = self._cost(points)
         for step in range(steps):
-            if clock.left <= 0 or cost.min() < 0:
+            if budget.left <= 0 or cost.min() < 0:
                 break
             moved = self._draws.moved(self._free, points)
             new = self._cost(moved)
@@ -92,7 +92,7 @@ class Trial:
                 points[:, worst], cost[worst] = points[:, best], cost[best]
         self._note(points)
 
-    def findings(self, outcome: Sighting, clock: Clock) -> Iterator[dict[Term, Term]]:
+    def findings(self, outcome: Sighting, budget: Budget) -> Iterator[dict[Term, Term]]:
         """The simplest points with this outcome, shrunk; and then one as it was found."""
         found, self._found[outcome] = self._found[outcome], []
         if not found:
@@ -103,7 +103,7 @@ class Trial:
             if not any(self._is_borne_out(outcome, point) for point in points.T[:_EXAMINED]):
                 return  # floats overflowed
         for point in points.T[:2]:
-            yield self.closed(self._shrunk(point, outcome, clock))
+            yield self.closed(self._shrunk(point, outcome, budget))
         yield from map(self.closed, points.T[-1:])
 
     def shows(self, outcome: Sighting) -> bool:
@@ -202,8 +202,8 @@ class Trial:
     def _by_simplicity(self, points: Floats) -> Floats:
         return points[:, np.argsort(self._complexity(points), kind="stable")]
 
-    def _shrunk(self, point: Floats, outcome: Sighting, clock: Clock) -> Floats:
-        while self._free and clock.left > 0:
+    def _shrunk(self, point: Floats, outcome: Sighting, budget: Budget) -> Floats:
+        while self._free and budget.left > 0:
             near = self._draws.simpler(self._free, point)
             costs = self._complexity(near)
             order = np.argsort(costs, kind="stable")

@@ -9,7 +9,7 @@ from theory.kernel import verdicts
 from theory.kernel.evidence import Rejected, Witness
 from theory.kernel.grounding.points import WEIGHTS
 from theory.kernel.statement import Statement
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.instances.goals import proof_at_a_point
 from theory.search.instances.hunt import meeting
 from theory.search.instances.shapes import Cluster, Counts, even_counts, parts_of, small_counts
@@ -17,7 +17,7 @@ from theory.search.instances.shapes import Cluster, Counts, even_counts, parts_o
 _MOST_COUNTS, _MOST_POINTS = 5, 6
 
 
-def certified_instance(given: tuple[Term, ...], clock: Clock) -> Witness | None:
+def certified_instance(given: tuple[Term, ...], budget: Budget) -> Witness | None:
     """It is a counterexample to the claim that they imply a falsehood."""
     absurdity = Statement(given, FALSE)
     parts = parts_of(absurdity)[1:]
@@ -27,12 +27,12 @@ def certified_instance(given: tuple[Term, ...], clock: Clock) -> Witness | None:
         for part in parts:
             key = part, part.own(counts)
             if key not in met:
-                met[key] = next(_certified_points(*key, clock), None)
+                met[key] = next(_certified_points(*key, budget), None)
             if (own := met[key]) is None:
                 break
             values |= own
         else:
-            if (witness := _witness(absurdity, values, clock)) is not None:
+            if (witness := _witness(absurdity, values, budget)) is not None:
                 with suppress(Rejected):
                     verdicts.refuted(absurdity, witness)
                     return witness
@@ -49,16 +49,16 @@ def _counts(statement: Statement) -> Iterator[Counts]:
             return
 
 
-def _certified_points(part: Cluster, counts: Counts, clock: Clock) -> Iterator[dict[Term, Term]]:
+def _certified_points(part: Cluster, counts: Counts, budget: Budget) -> Iterator[dict[Term, Term]]:
     absurdity = Statement(part.stated, FALSE)
-    for values in islice(meeting(part, counts, clock), _MOST_POINTS):
-        if _witness(absurdity, values, clock) is not None:
+    for values in islice(meeting(part, counts, budget), _MOST_POINTS):
+        if _witness(absurdity, values, budget) is not None:
             yield values
 
 
-def _witness(absurdity: Statement, values: dict[Term, Term], clock: Clock) -> Witness | None:
+def _witness(absurdity: Statement, values: dict[Term, Term], budget: Budget) -> Witness | None:
     point = tuple((x, values[x]) for x in (*absurdity.names, WEIGHTS) if x in values)
     with suppress(Rejected):
-        if (proof := proof_at_a_point(verdicts.failure(absurdity, point), clock)) is not None:
+        if (proof := proof_at_a_point(verdicts.failure(absurdity, point), budget)) is not None:
             return Witness(point, proof)
     return None

@@ -1,7 +1,7 @@
 """The fewest premises under which no instance fails: a guess at those that a proof needs."""
 
 from theory.kernel.statement import Statement
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.instances.screening import screened
 from theory.search.premises.generals import is_a_property
 from theory.search.premises.proving import Premises, with_premises
@@ -10,11 +10,11 @@ from theory.search.premises.quantities import quantities
 _SHAPES = 2
 
 
-def narrowed(statement: Statement, premises: Premises, clock: Clock) -> Premises:
+def narrowed(statement: Statement, premises: Premises, budget: Budget) -> Premises:
     """By Junker's QuickXplain. It prefers particular premises, and then earlier ones."""
 
     def suffice(some: Premises) -> bool:
-        return screened(with_premises(statement, some), clock, _SHAPES).allows_a_proof
+        return screened(with_premises(statement, some), budget, _SHAPES).allows_a_proof
 
     def needed(kept: Premises, doubtful: Premises, *, is_changed: bool) -> Premises:
         if is_changed and suffice(kept):

@@ -11,7 +11,7 @@ from theory.kernel.meaning import holds, split_goal
 from theory.kernel.rules.functionals import specialise
 from theory.kernel.statement import Statement
 from theory.library import STATEMENTS
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.instances.guide import Guide
 from theory.search.premises.pruning import like, mended
 from theory.search.premises.selection import Premise
@@ -34,37 +34,39 @@ def with_facts(statement: Statement, facts: Sequence[Term]) -> Statement:
 
 
 def least_proof(
-    statement: Statement, premises: Premises, clock: Clock, effort: Effort = QUICK
+    statement: Statement, premises: Premises, budget: Budget, effort: Effort = QUICK
 ) -> tuple[Premises, Proof] | None:
     """The premises that are left once each that can go has gone, the last first."""
     whole = with_premises(statement, premises)
     goal = verdicts.validity(whole)
-    proof = None if whole.is_typed else find_proof(numbers_session(clock, GLANCE), goal, GLANCE)
+    proof = None if whole.is_typed else find_proof(numbers_session(budget, GLANCE), goal, GLANCE)
     if whole.is_typed:
         work = _WORK[effort]
-        proof = find_typed_proof(goal, clock, STATEMENTS, guide=Guide(whole, clock), work=work)
+        proof = find_typed_proof(goal, budget, STATEMENTS, guide=Guide(whole, budget), work=work)
     elif proof is None and effort is not GLANCE:
-        proof = find_proof(new_session(clock, STATEMENTS), goal, effort)
+        proof = find_proof(new_session(budget, STATEMENTS), goal, effort)
     if proof is None:
         return None
     for premise in reversed(premises):
         fewer = tuple(p for p in premises if p is not premise)
         goal = verdicts.validity(with_premises(statement, fewer))
-        leaner = like(proof, goal, clock) if proof.reduction is None else mended(goal, proof, clock)
+        leaner = (
+            like(proof, goal, budget) if proof.reduction is None else mended(goal, proof, budget)
+        )
         if leaner is not None:
             premises, proof = fewer, leaner
     return premises, proof
 
 
 def from_the_facts(
-    whole: Statement, particular: Statement, premises: Premises, proof: Proof, clock: Clock
+    whole: Statement, particular: Statement, premises: Premises, proof: Proof, budget: Budget
 ) -> Proof | None:
     """Of the first statement, whose hypotheses have the second's as parts and instances."""
     if not whole.is_typed and all(p.general is None for p in premises):
         if split_goal(verdicts.validity(whole)) == split_goal(verdicts.validity(particular)):
             return proof
-        return find_proof(new_session(clock, STATEMENTS), verdicts.validity(whole), QUICK)
-    state = new_state(clock, STATEMENTS)
+        return find_proof(new_session(budget, STATEMENTS), verdicts.validity(whole), QUICK)
+    state = new_state(budget, STATEMENTS)
     state.assume(split_goal(verdicts.validity(whole))[0])
     for premise in premises:
         if premise.general is not None:
@@ -73,7 +75,7 @@ def from_the_facts(
                 return None
     if proof.reduction is not None:
         longer = Proof((*state.steps, *proof.steps), reduction=proof.reduction)
-        return mended(verdicts.validity(whole), longer, clock)
+        return mended(verdicts.validity(whole), longer, budget)
     assumptions = split_goal(verdicts.validity(particular))[0]
     facts = tuple(part for formula in assumptions for part in conjuncts(formula))
     return Proof(tuple(state.steps), reduction=Reduction(facts, (), proof))

@@ -10,7 +10,7 @@ from theory.kernel.evidence import Proof, Rejected
 from theory.kernel.statement import Statement
 from theory.kernel.verdicts import Judgement
 from theory.library import STATEMENTS
-from theory.search.clock import Clock, OutOfTime
+from theory.search.budget import Budget, OutOfBudget
 from theory.search.instances.screening import Screening, screened
 from theory.search.premises.consistency import certified_instance
 from theory.search.premises.narrowing import narrowed
@@ -38,18 +38,18 @@ class Support:
     has_stale_facts: bool = False  # that contradict the hypotheses, or nearer facts
 
 
-def supported(statement: Statement, facts: Sequence[Term], clock: Clock) -> Support:
+def supported(statement: Statement, facts: Sequence[Term], budget: Budget) -> Support:
     """The nearest facts come first. One that contradicts nearer ones is taken to be stale."""
     oracle.restart()
-    search = _Search(statement, facts, clock)
-    with suppress(OutOfTime, RecursionError):
+    search = _Search(statement, facts, budget)
+    with suppress(OutOfBudget, RecursionError):
         search.run()
     return replace(search.support, has_stale_facts=search.facts != list(facts))
 
 
 class _Search:
-    def __init__(self, statement: Statement, facts: Sequence[Term], clock: Clock) -> None:
-        self.statement, self.facts, self.clock = statement, list(facts), clock
+    def __init__(self, statement: Statement, facts: Sequence[Term], budget: Budget) -> None:
+        self.statement, self.facts, self.budget = statement, list(facts), budget
         self.support = Support(statement)
 
     def run(self) -> None:
@@ -65,7 +65,7 @@ class _Search:
         for premises, effort in self._attempts(selection, widest):
             if premises not in tried:
                 tried.add(premises)
-                found = least_proof(self.statement, premises, self.clock.share(0.7), effort)
+                found = least_proof(self.statement, premises, self.budget.share(0.7), effort)
                 if found is not None and self._accept(*found):
                     return
 
@@ -76,7 +76,7 @@ class _Search:
         among, seen = selection.whole, widest
         if not seen.tested and (closer := self._screened(selection.closest)).allows_a_proof:
             among, seen = selection.closest, closer
-        few = narrowed(self.statement, among, self.clock) if seen.tested else among
+        few = narrowed(self.statement, among, self.budget) if seen.tested else among
         seen = seen if few == among else self._screened(few)
         if seen.allows_a_proof:
             self.support = replace(self.support, tested=max(seen.tested, widest.tested))
@@ -90,12 +90,12 @@ class _Search:
             yield selection.whole, QUICK if widest.tested else BRIEF
 
     def _screened(self, premises: Premises) -> Screening:
-        return screened(with_premises(self.statement, premises), self.clock)
+        return screened(with_premises(self.statement, premises), self.budget)
 
     def _drop_a_stale_fact(self, premises: Premises) -> bool:
         absurdity = Statement(self.statement.given, FALSE)
         simple = tuple(p for p in premises if p.formula.size <= _SIMPLE and not p.is_general)
-        found = least_proof(absurdity, simple, self.clock.share(0.3), GLANCE)
+        found = least_proof(absurdity, simple, self.budget.share(0.3), GLANCE)
         if found is None or not found[0]:
             return False
         self.facts[found[0][-1].index] = TRUE
@@ -103,12 +103,14 @@ class _Search:
 
     def _accept(self, premises: Premises, proof: Proof) -> bool:
         particular = with_premises(self.statement, premises)
-        if certified_instance(particular.given, self.clock.share(0.7)) is None:
+        if certified_instance(particular.given, self.budget.share(0.7)) is None:
             return False
         needed = tuple(sorted({premise.index for premise in premises}))
         whole = with_facts(self.statement, [self.facts[i] for i in needed])
         with suppress(Rejected):
-            if (full := from_the_facts(whole, particular, premises, proof, self.clock)) is not None:
+            if (
+                full := from_the_facts(whole, particular, premises, proof, self.budget)
+            ) is not None:
                 judgement = verdicts.proved(whole, full, STATEMENTS)
                 self.support = Support(whole, judgement, needed, tested=self.support.tested)
                 return True

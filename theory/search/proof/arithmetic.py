@@ -9,7 +9,7 @@ from theory.kernel import oracle
 from theory.kernel.evidence import Apply, Instance, Proof
 from theory.kernel.polynomials import NULL, sparse
 from theory.kernel.rules import axiom
-from theory.search.clock import OutOfTime
+from theory.search.budget import OutOfBudget
 from theory.search.proof import powers
 from theory.search.proof.angles import add_arctangents, relate_angles
 from theory.search.proof.branch import GLANCE, Branch, Effort
@@ -100,7 +100,7 @@ def _close(
     branch: Branch, target: Term, about: Terms, effort: Effort, solvers: Iterable[str] = _WORK
 ) -> tuple[Proof | None, dict[int, fmpq] | None]:
     """A proof, or else a model of the facts and the target's negation if z3 finds one."""
-    clock = branch.session.clock
+    budget = branch.session.budget
     context = branch.context.assume(negation(target))
     if context.absurd:
         return Proof(tuple(branch.steps)), None
@@ -110,8 +110,8 @@ def _close(
     for solver in solvers:
         if not (whole if solver == "integer" else model is None):
             continue
-        if (seconds := min(_SECONDS * effort.patience, clock.left)) <= 0:
-            raise OutOfTime
+        if (seconds := min(_SECONDS * effort.patience, budget.left)) <= 0:
+            raise OutOfBudget
         work = _WORK[solver] * effort.patience
         answer = oracle.ask(context, solver, about, effort=work, seconds=seconds)
         if answer.absurd:
@@ -126,7 +126,7 @@ def _close(
     branch.session.countered = None if model is None or about else target
     if model is None and effort.rounds and solvers is _WORK and any(t.names for t in branch.terms):
         view = context.copy()
-        if instance := Eliminator(view.algebra, clock).refuting(known_columns(view)):
+        if instance := Eliminator(view.algebra, budget).refuting(known_columns(view)):
             return Proof((*branch.steps, Apply((instance,)))), None
     return None, model
 

@@ -43,7 +43,7 @@ from theory.kernel.replay import added_by
 from theory.kernel.rules import axiom
 from theory.kernel.rules.axiom import Rule
 from theory.kernel.statement import Statement
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.witness.sampler import Sample, Sampler, estimate
 
 _PLAIN = NUMBERS | {Sort.TRUTH}
@@ -75,7 +75,7 @@ class Session:
 
     prepare: Callable[[Branch, Term], None]
     attack: Method
-    clock: Clock
+    budget: Budget
     lemmas: Mapping[str, Statement] = field(default_factory=dict)
     hints: Sequence[tuple[str, Assignment]] = ()
     library: Mapping[str, Statement] = field(default_factory=dict)  # cited only by name
@@ -188,7 +188,7 @@ class Branch:
         sampler, seeds = Sampler(names, self.assumptions), self._samples
         self._samples, self._sampled = [], len(self.assumptions) + 1
         for i in range(3 * self.session.samples):
-            self.session.clock.check()
+            self.session.budget.check()
             fixed = seeds[i].coordinates if i < len(seeds) and (i % 2 or self._samples) else None
             if (sample := sampler.draw(fixed, moderate=i % 4 > 0)) is not None:
                 self._samples.append(sample)
@@ -217,7 +217,7 @@ class Branch:
 
     def record(self, step: Step) -> None:
         session = self.session
-        session.clock.check()
+        session.budget.check()
         is_cited = isinstance(step, Use) and step.claim in session.library
         lemmas = session.library if is_cited else session.lemmas
         self.context = self.context.assume(*added_by(step, lemmas))

@@ -7,7 +7,7 @@ from functools import partial
 from numerics.terms.tree import Term, any_of
 from theory.kernel.evidence import Proof
 from theory.kernel.meaning import has_value, total
-from theory.search.clock import OutOfTime
+from theory.search.budget import OutOfBudget
 from theory.search.proof import lemmas
 from theory.search.proof.branch import Branch, Effort
 
@@ -18,7 +18,7 @@ def by_any_disjunct(
     disjuncts: Sequence[Term], branch: Branch, target: Term, effort: Effort
 ) -> Proof | None:
     """The methods look at the last part alone, so each of the largest is put last in turn."""
-    session, clock = branch.session, branch.session.clock
+    session, budget = branch.session, branch.session.budget
     trial = branch.fork()
     trial.prepare(*trial.assumptions)
     lemmas.instantiate(trial, target)  # they may say that a part has a value
@@ -28,11 +28,11 @@ def by_any_disjunct(
     parts = list(map(total, disjuncts))
     lasts = parts[::-1][:_MOST_TRIED]
     for tried, last in enumerate(lasts):
-        session.clock, is_shown = clock.share(1 / (len(lasts) - tried)), False
-        with suppress(OutOfTime):
+        session.budget, is_shown = budget.share(1 / (len(lasts) - tried)), False
+        with suppress(OutOfBudget):
             goal = any_of(*(part for part in parts if part != last), last)
             is_shown = trial.attempt(partial(Branch.prove, goal=goal, effort=effort))
-        session.clock = clock
+        session.budget = budget
         if is_shown:
             return session.attack(trial, target, effort)
     return None

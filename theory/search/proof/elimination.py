@@ -24,7 +24,7 @@ from theory.kernel.polynomials import (
     sparse,
 )
 from theory.kernel.rules.multipliers import combination
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.proof.branch import at
 from theory.search.proof.forms import polynomial_term
 from theory.search.proof.multipliers import Column
@@ -61,8 +61,8 @@ class _Contradiction(Exception):
 
 
 class Eliminator:
-    def __init__(self, algebra: Algebra, clock: Clock) -> None:
-        self.algebra, self.clock = algebra, clock
+    def __init__(self, algebra: Algebra, budget: Budget) -> None:
+        self.algebra, self.budget = algebra, budget
         self.near_misses: list[Term] = []  # if one were positive, a tie might be a contradiction
         self._made = 0
         self._signs: dict[str, int] = {}
@@ -72,7 +72,7 @@ class Eliminator:
         rows = [_Row(column.polynomial, column.op, column) for column in columns]
         try:
             while rows:
-                self.clock.check()
+                self.budget.check()
                 atoms = dict.fromkeys(atom for row in rows for atom in row.powers)
                 rows = self._without(min(atoms, key=lambda atom: self._cost(atom, rows)), rows)
         except _Contradiction as found:

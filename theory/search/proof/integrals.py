@@ -248,7 +248,7 @@ def _by_change(integral: Term, branch: Branch) -> bool:
 def _primitive(branch: Branch, integrand: Term, x: Term, *, by_rules: bool = False) -> Term | None:
     from theory.search.proof.guesses import sympy_primitive  # SymPy is slow to import
 
-    branch.session.clock.check()
+    branch.session.budget.check()
     return sympy_primitive(branch.algebra, integrand, x, by_rules=by_rules)
 
 

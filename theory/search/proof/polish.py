@@ -10,7 +10,7 @@ from theory.kernel.evidence import Apply, Have, Proof, Rejected, Step
 from theory.kernel.meaning import split_goal
 from theory.kernel.replay import added_by, restated, subgoal
 from theory.kernel.statement import Statement
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.proof.refutation import Refuter
 
 _MOST_LEAVES = 12
@@ -22,10 +22,10 @@ def solver_leaves(proof: Proof) -> int:
 
 
 class Polisher:
-    """Its methods raise `OutOfTime`, or `Rejected` if they cannot do their job."""
+    """Its methods raise `OutOfBudget`, or `Rejected` if they cannot do their job."""
 
-    def __init__(self, lemmas: Mapping[str, Statement], clock: Clock) -> None:
-        self.lemmas, self.clock = lemmas, clock
+    def __init__(self, lemmas: Mapping[str, Statement], budget: Budget) -> None:
+        self.lemmas, self.budget = lemmas, budget
 
     def without_solver(self, goal: Term, proof: Proof, context: Context | None = None) -> Proof:
         if solver_leaves(proof) > _MOST_LEAVES:
@@ -38,7 +38,7 @@ class Polisher:
             steps.append(step)
             context = context.assume(*added_by(step, self.lemmas))
         if proof.solver is not None:
-            steps += Refuter(context, target, self.clock).steps()
+            steps += Refuter(context, target, self.budget).steps()
         return Proof(tuple(steps), restated=proof.restated)
 
     def pruned(self, goal: Term, proof: Proof, context: Context | None = None) -> Proof:
@@ -50,7 +50,7 @@ class Polisher:
         for step in steps:
             before.append(before[-1].assume(*added_by(step, self.lemmas)))
         for i in reversed(range(len(steps))):
-            if self.clock.left > 0 and self._closes(before[i], steps[i + 1 :], target, proof):
+            if self.budget.left > 0 and self._closes(before[i], steps[i + 1 :], target, proof):
                 del steps[i]
         for i, step in enumerate(steps):
             if isinstance(step, Have):

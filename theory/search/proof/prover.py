@@ -10,7 +10,7 @@ from theory.kernel.evidence import Assignment, Proof, Rejected
 from theory.kernel.meaning import split_goal
 from theory.kernel.statement import Statement
 from theory.library import STATEMENTS
-from theory.search.clock import Clock, OutOfTime
+from theory.search.budget import Budget, OutOfBudget
 from theory.search.proof import (
     boxes,
     cases,
@@ -56,13 +56,13 @@ _PREPARERS: dict[Op, Callable[[Branch, Term], None]] = {
 
 
 def new_session(
-    clock: Clock,
+    budget: Budget,
     used: Mapping[str, Statement] | None = None,
     hints: Sequence[tuple[str, Assignment]] = (),
 ) -> Session:
     library = {id: own for id, own in (used or {}).items() if own is STATEMENTS.get(id)}
     claims = {id: own for id, own in (used or {}).items() if id not in library}
-    return Session(_prepare, _attack, clock, claims, hints, library)
+    return Session(_prepare, _attack, budget, claims, hints, library)
 
 
 def find_proof(
@@ -71,14 +71,14 @@ def find_proof(
     assumptions, target = split_goal(goal)
     try:
         return (method or _attack)(Branch(session).child(*assumptions), target, effort)
-    except (OutOfTime, Rejected):
+    except (OutOfBudget, Rejected):
         return None
 
 
 def closed_form(session: Session, term: Term) -> Term:
     """The term, with each limit, derivative and integral that can be worked out replaced."""
     branch = Branch(session)
-    with suppress(OutOfTime, Rejected):
+    with suppress(OutOfBudget, Rejected):
         branch.prepare(term)
         ends = (e for e in (INFINITY, MINUS_INFINITY) if branch.truth(call(Op.DIVERGES, term, e)))
         return next(ends, simplified(branch.algebra, term))

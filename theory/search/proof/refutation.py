@@ -10,7 +10,7 @@ from theory.kernel.evidence import Apply, Have, Proof, Rejected, Step
 from theory.kernel.polynomials import NONZERO, Monomial, sign_set, sparse
 from theory.kernel.rules import axiom
 from theory.kernel.rules.functions import absolute
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.proof import multipliers
 from theory.search.proof.branch import at
 from theory.search.proof.elimination import Eliminator
@@ -22,8 +22,8 @@ _FEW_ATOMS = 4
 
 
 class Refuter:
-    def __init__(self, context: Context, target: Term, clock: Clock) -> None:
-        self.context, self.target, self.clock = context, target, clock
+    def __init__(self, context: Context, target: Term, budget: Budget) -> None:
+        self.context, self.target, self.budget = context, target, budget
         self.cases = 0
 
     def steps(self) -> list[Step]:
@@ -39,17 +39,17 @@ class Refuter:
         """It is slow to fail, so it is only sought where there are few quantities."""
         if self.target.op not in ORDERS:
             return None
-        certifier = Certifier(self.context, self.target, self.clock)
+        certifier = Certifier(self.context, self.target, self.budget)
         return certifier.by_any_means() if len(certifier.atoms) <= _FEW_ATOMS else None
 
     def _in_case(self, context: Context) -> list[Step]:
-        self.clock.check()
+        self.budget.check()
         self.cases += 1
         if context.absurd:
             return []
         view = context.copy()
         known = multipliers.known_columns(view)
-        eliminator = Eliminator(view.algebra, self.clock)
+        eliminator = Eliminator(view.algebra, self.budget)
         if (instance := eliminator.refuting(known)) is not None:
             return [Apply((instance,))]
         if self.cases > _MOST_CASES:

@@ -174,7 +174,7 @@ def _as_hypergeometric(branch: Branch, series: Term) -> bool:
             if branch.attempt(partial(_as_multiple, series, model, *found, None)):
                 return True
     for model in models:
-        branch.session.clock.check()
+        branch.session.budget.check()
         if (certificate := summands.certificate(fn(k), model.series.args[0](k))) is not None:
             rest = function(k, certificate.partial)
             return _as_multiple(series, model, certificate.weight, ZERO, rest, branch)

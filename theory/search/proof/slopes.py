@@ -284,7 +284,7 @@ def _suits(branch: Branch, fn: Term, slope: Term, x: Term, anchor: Term) -> bool
     probe = fresh_name()
     start_term, slope_term = fn(anchor), slope(probe)
     for point in branch.points(fn, x, anchor):
-        branch.session.clock.check()
+        branch.session.budget.check()
         origin, here = estimate(point, anchor), point.value(x)
         start = estimate(point, start_term)
         if origin is None or start is None:

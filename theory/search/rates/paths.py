@@ -28,7 +28,7 @@ from theory.kernel import verdicts
 from theory.kernel.evidence import Rejected
 from theory.kernel.statement import Statement
 from theory.library import STATEMENTS
-from theory.search.clock import Clock, OutOfTime
+from theory.search.budget import Budget, OutOfBudget
 from theory.search.proof.prover import QUICK, find_proof, new_session
 from theory.search.rates.bounds import LARGE, SMALL, Bound, End, Regime
 from theory.search.rates.terrain import Terrain, Values, drawn, place, value
@@ -149,13 +149,13 @@ def _limits(bound: Bound, path: Path, *, is_soft: bool) -> Iterator[Term]:
     yield from (LARGE.limit(t, own) for own in dict.fromkeys([*paced, folded, plain]))
 
 
-def is_shown(bound: Bound, path: Path, clock: Clock, *, is_soft: bool = False) -> bool:
+def is_shown(bound: Bound, path: Path, budget: Budget, *, is_soft: bool = False) -> bool:
     """Whether the kernel proves that the ratio diverges, or for an o that it does not vanish."""
     for limit in _limits(bound, path, is_soft=bound.is_soft or (is_soft and not bound.is_little)):
         show = gt(limit, 0) if bound.is_little and path.is_level(bound) else eq(limit, INFINITY)
         statement = Statement((), show)
-        with suppress(OutOfTime, Rejected):
-            session = new_session(clock.share(0.6))
+        with suppress(OutOfBudget, Rejected):
+            session = new_session(budget.share(0.6))
             if (proof := find_proof(session, verdicts.validity(statement), QUICK)) is not None:
                 verdicts.proved(statement, proof, STATEMENTS)
                 return True

@@ -12,7 +12,7 @@ from numerics.exact.reals import NoValue, Real, Unknown, rational
 from numerics.terms.tree import RELATIONS, Op, Sort, Term, subterms
 from theory.kernel.meaning import own_domain
 from theory.kernel.statement import Statement
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.witness.landmarks import FAR_BITS, Equations, corners, extremes
 from theory.search.witness.sampler import Coordinates, Plan, Sample, Sampler, rounded
 
@@ -84,37 +84,37 @@ class Hunt:
         for plan in dict.fromkeys((*self.sampler.plans, self.sampler.unsolved)):
             self.visit(self.sampler.at(plan, {x: coordinates.get(x, fmpq(1)) for x in plan.free}))
 
-    def small_points(self, clock: Clock) -> None:
+    def small_points(self, budget: Budget) -> None:
         names = self.sampler.unsolved.free
         choices = _SMALL[: {0: 1, 1: 7, 2: 7, 3: 4}.get(len(names), 2)]
         grid = islice(product(choices, repeat=len(names)), 64)
         points = [dict(zip(names, values, strict=True)) for values in grid]
         points += [{x: value} for x in names[:12] for value in _SMALL if value not in choices]
         for coordinates in points:
-            clock.check()
+            budget.check()
             self.visit_near(coordinates)
 
-    def scatter(self, draws: int, clock: Clock) -> None:
+    def scatter(self, draws: int, budget: Budget) -> None:
         for _ in range(draws if self.sampler.unsolved.free else 0):
             if len(self.found[Sighting.FAILS]) >= 3:
                 return
-            clock.check()
+            budget.check()
             self.visit(self.sampler.draw())
 
-    def landmarks(self, clock: Clock) -> None:
-        self._visit_each(corners(self.show), clock)
+    def landmarks(self, budget: Budget) -> None:
+        self._visit_each(corners(self.show), budget)
 
-    def far_out(self, clock: Clock) -> None:
+    def far_out(self, budget: Budget) -> None:
         """A last resort, since nobody can check such a point by hand."""
         with arb_precision(FAR_BITS):
-            self._visit_each(extremes(self.show, self.sampler.conditions), clock)
+            self._visit_each(extremes(self.show, self.sampler.conditions), budget)
 
-    def _visit_each(self, places: Iterable[Equations], clock: Clock) -> None:
+    def _visit_each(self, places: Iterable[Equations], budget: Budget) -> None:
         sampler = self.sampler
         for plan in (plan for equations in places for plan in sampler.plans_with(equations)):
             if self.found[Sighting.FAILS]:
                 return
-            clock.check()
+            budget.check()
             samples = [sampler.at(plan, dict.fromkeys(plan.free, fmpq(1)))]
             samples += [
                 sampler.draw(moderate=True, plan=plan) for _ in range(3 if plan.free else 0)
@@ -135,7 +135,7 @@ class Hunt:
         values = {} if sample is None else sample.point.values
         return ", ".join(f"{x.label} = {_brief(value)}" for x, value in values.items())
 
-    def descend(self, starts: int, clock: Clock) -> None:
+    def descend(self, starts: int, budget: Budget) -> None:
         """Walk downhill in slack from tight points, and from ordinary ones."""
         holding = [s for s in self.found[Sighting.HOLDS] if s.coordinates]
         ranked = sorted((s for s in holding if self._slack(s) > 0), key=self._slack)
@@ -145,14 +145,14 @@ class Hunt:
             start = (
                 ranked[i // 3 % len(ranked)] if i % 3 == 0 else self.sampler.random.choice(ranked)
             )
-            self.visit(self._walk(start, relative=i % 2 == 0, clock=clock))
+            self.visit(self._walk(start, relative=i % 2 == 0, budget=budget))
 
-    def _walk(self, best: Sample, relative: bool, clock: Clock) -> Sample:
+    def _walk(self, best: Sample, relative: bool, budget: Budget) -> Sample:
         random, names = self.sampler.random, list(best.coordinates)
         lowest, steps = self._slack(best, relative), dict.fromkeys(names, 0.5)
         trail = [best]
         for _ in range(min(150 + 60 * len(names), 450)):
-            clock.check()
+            budget.check()
             mode = random.random()
             moving = [random.choice(names)] if mode < 0.6 else names
             try:
@@ -178,20 +178,20 @@ class Hunt:
                 steps[x] = min(steps[x] * (2 if better else 0.62 if len(moving) == 1 else 0.9), 300)
         return best
 
-    def candidates(self, outcome: Sighting, clock: Clock) -> Iterator[Sample]:
+    def candidates(self, outcome: Sighting, budget: Budget) -> Iterator[Sample]:
         """The simplest points with this outcome, each shrunk and then as it was found."""
         simplest = sorted(self.found[outcome], key=_size)[:_KEPT]
         self.found[outcome] = []
         for sample in simplest:
-            small = self._shrunk(sample, lambda s: self.outcome(s) is outcome, clock)
+            small = self._shrunk(sample, lambda s: self.outcome(s) is outcome, budget)
             yield from [sample] if small is sample else [small, sample]
 
     def simplest(self, outcome: Sighting) -> list[Sample]:
         return sorted(self.found[outcome], key=_size)[:_KEPT]
 
-    def _shrunk(self, best: Sample, keeps: Callable[[Sample], bool], clock: Clock) -> Sample:
+    def _shrunk(self, best: Sample, keeps: Callable[[Sample], bool], budget: Budget) -> Sample:
         improved = True
-        while improved and clock.left > 0:
+        while improved and budget.left > 0:
             improved = False
             for coordinates in _simplifications(best.plan, best.coordinates):
                 trial = self.sampler.at(best.plan, coordinates)

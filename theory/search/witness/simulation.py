@@ -13,7 +13,7 @@ from theory.claims.trials import CONFIDENCE, Simulation
 from theory.kernel.evidence import Model
 from theory.kernel.models import situate
 from theory.kernel.statement import Statement
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.witness.sampler import estimate, may_meet
 
 _DRAWS = 60
@@ -57,7 +57,7 @@ class ChanceBound:
         values = tuple((x, number(m) if x == size else value) for x, value in self.model.values)
         return replace(self, model=replace(self.model, values=values))
 
-    def simulated(self, clock: Clock) -> Iterator[Simulation]:
+    def simulated(self, budget: Budget) -> Iterator[Simulation]:
         """At the least sample size tried that makes the bound worth testing."""
         bounds = [self]
         if self.probability.args[1].op is Op.NAME:
@@ -67,10 +67,10 @@ class ChanceBound:
             if bound.is_informative and all(
                 may_meet(*situate(bound.model, h)) for h in self.statement.given
             ):
-                yield from bound._simulate(clock)
+                yield from bound._simulate(budget)
                 return
 
-    def _simulate(self, clock: Clock) -> Iterator[Simulation]:
+    def _simulate(self, budget: Budget) -> Iterator[Simulation]:
         from numpy.random import default_rng  # slow to import
 
         point, probability = situate(self.model, self.probability)
@@ -84,7 +84,7 @@ class ChanceBound:
         m, hits = int(floor(exact).p), 0
         chances = [float(chance) for chance in self.model.problem.probabilities]
         for counts in default_rng(0).multinomial(m, chances, _DRAWS).tolist():
-            clock.check()
+            budget.check()
             truth = point.holds_for(event, Measure.of_counts(tuple(counts)))
             hits += self.from_below if truth is None else truth
         lower, upper = binomial_limits(hits, _DRAWS)

@@ -12,7 +12,7 @@ from theory.claims.trials import Simulation, Trials
 from theory.kernel.evidence import Model
 from theory.kernel.models import situate
 from theory.kernel.statement import Statement
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.witness.hunt import Sighting, slack
 from theory.search.witness.models import Builder, Choices
 from theory.search.witness.simulation import ChanceBound, chance_bounds
@@ -47,10 +47,10 @@ class ModelHunt:
         self.outcomes: Counter[Sighting] = Counter()
         self.simulations: list[Simulation] = []
 
-    def draw(self, draws: int, clock: Clock) -> Iterator[tuple[Model, Choices]]:
+    def draw(self, draws: int, budget: Budget) -> Iterator[tuple[Model, Choices]]:
         """Small problems first."""
         for _ in range(draws):
-            clock.check()
+            budget.check()
             self.drawn += 1
             choices = Choices(
                 random=self.random, reach=self.random.choice(_REACHES[: 2 + self.drawn // 5])
@@ -58,16 +58,16 @@ class ModelHunt:
             if (model := self.builder.build(choices, 2 + (self.drawn % 4 == 0))) is not None:
                 yield model, choices
 
-    def descend(self, steps: int, clock: Clock) -> Iterator[tuple[Model, Choices]]:
+    def descend(self, steps: int, budget: Budget) -> Iterator[tuple[Model, Choices]]:
         """Walks downhill in slack, each from two inputs on which the claim holds strictly."""
         while steps > 0:
             steps, choices = steps - 1, Choices({"inputs": 1, "rank": 2}, self.random)
-            clock.check()
+            budget.check()
             if (model := self.builder.build(choices)) is None:
                 continue
             least = self._slack(model)
             for _ in range(_WALK if 0 < least < math.inf else 0):
-                clock.check()
+                budget.check()
                 steps, trial = steps - 1, choices.mutated(self.random)
                 if (moved := self.builder.build(trial, len(model.problem.kernel))) is not None:
                     room = self._slack(moved)
@@ -83,7 +83,7 @@ class ModelHunt:
             return math.inf
 
     def findings(
-        self, found: Iterator[tuple[Model, Choices]], clock: Clock, *sought: Sighting
+        self, found: Iterator[tuple[Model, Choices]], budget: Budget, *sought: Sighting
     ) -> Iterator[tuple[Sighting, Model]]:
         for model, choices in found:
             outcome = outcome_in(model, self.statement.show)
@@ -92,17 +92,17 @@ class ModelHunt:
             self.models.append(model)
             self.outcomes[outcome] += 1
             if outcome in sought:
-                yield outcome, self._shrunk(model, choices, outcome, clock)
+                yield outcome, self._shrunk(model, choices, outcome, budget)
 
     def _surely_meets(self, model: Model) -> bool:
         return outcome_in(model, all_of(*self.statement.given)) is Sighting.HOLDS
 
-    def _shrunk(self, model: Model, choices: Choices, outcome: Sighting, clock: Clock) -> Model:
+    def _shrunk(self, model: Model, choices: Choices, outcome: Sighting, budget: Budget) -> Model:
         """Lower each choice; where none can be, wander among the problems that are no larger."""
         choices = Choices(dict(choices.used), used=choices.used)
         best, pending = (_size(model, choices), model), choices.simpler()
         for step in range(_SHRINKING_STEPS):
-            if clock.left <= 0:
+            if budget.left <= 0:
                 break
             afresh = Choices(random=self.random, reach=3)
             trial = next(pending, None) or (choices.mutated(self.random) if step % 2 else afresh)
@@ -118,12 +118,12 @@ class ModelHunt:
     def _bounds(self) -> Iterator[ChanceBound]:
         return (bound for model in self.models for bound in chance_bounds(self.statement, model))
 
-    def simulate(self, clock: Clock) -> None:
+    def simulate(self, budget: Budget) -> None:
         """Monte Carlo, at sample sizes that are too large to enumerate."""
         varied = sorted(self._bounds(), key=lambda bound: -min(len(bound.model.problem.points), 3))
         for bound in varied[: 4 * _SIMULATED_PROBLEMS]:
             if len(self.simulations) < _SIMULATED_PROBLEMS:
-                self.simulations += bound.simulated(clock)
+                self.simulations += bound.simulated(budget)
 
     @property
     def trials(self) -> Trials:

@@ -14,7 +14,7 @@ from theory.kernel.replay import added_by
 from theory.kernel.rules import axiom
 from theory.kernel.rules.cones import Orthant, orthant
 from theory.kernel.rules.multipliers import combination, surplus
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.proof.branch import at
 from theory.search.proof.forms import DENIAL, polynomial_term, power_product
 from theory.search.proof.polynomial.charts import Chart, charts
@@ -68,7 +68,7 @@ class _Atlas:
     """The charts on which a polynomial may yet be shown to have its sign."""
 
     def __init__(
-        self, context: Context, algebra: Algebra, goal: Fact, facts: list[Fact], clock: Clock
+        self, context: Context, algebra: Algebra, goal: Fact, facts: list[Fact], budget: Budget
     ) -> None:
         self.context = context
         self.cutters: list[tuple[Chart, Cutter]] = []
@@ -76,7 +76,7 @@ class _Atlas:
             with suppress(Rejected):
                 problem = Orthant(*chart.arguments)
                 groups = [[problem.variables.index(y) for y in group] for group in chart.groups]
-                cutter = Cutter(problem.whole, problem.variables, groups, clock)
+                cutter = Cutter(problem.whole, problem.variables, groups, budget)
                 if cutter.is_plausible():
                     self.cutters.append((chart, cutter))
 
@@ -107,8 +107,8 @@ class _Atlas:
 class Certifier:
     """Each method gives steps after which the goal's negation is absurd by signs, or None."""
 
-    def __init__(self, context: Context, goal: Term, clock: Clock) -> None:
-        self.context, self.goal, self.clock = context, goal, clock
+    def __init__(self, context: Context, goal: Term, budget: Budget) -> None:
+        self.context, self.goal, self.budget = context, goal, budget
         self.denial = call(DENIAL[goal.op], *goal.args)
         self.algebra = context.algebra.copy()
         self.core, self.cofactor = _split(self.algebra, goal)
@@ -118,7 +118,7 @@ class Certifier:
 
     @cached_property
     def _atlas(self) -> _Atlas:
-        return _Atlas(self.context, self.algebra, self.core, self.facts, self.clock)
+        return _Atlas(self.context, self.algebra, self.core, self.facts, self.budget)
 
     def _checked(self, steps: Steps) -> Steps | None:
         return steps if _after(self.context, steps).assume(self.denial).absurd else None
@@ -135,7 +135,7 @@ class Certifier:
     def _lemma(self, goal: Term, method: Callable[["Certifier"], Steps | None]) -> Steps | None:
         if self.context.assume(negation(goal)).absurd:
             return [Have(goal, Proof())]
-        steps = method(Certifier(self.context, goal, self.clock))
+        steps = method(Certifier(self.context, goal, self.budget))
         return steps and [Have(goal, Proof(tuple(steps)))]
 
     def _formulas(self, summands: list[Summand]) -> list[tuple[Term, Term]]:
@@ -159,7 +159,7 @@ class Certifier:
             return None
         problem = Constrained(self.algebra, self.core, self.near)
         for degree in [self.core.degree] if problem.is_homogeneous else range(least, least + 3):
-            if (found := problem.summands(degree, self.clock)) is not None:
+            if (found := problem.summands(degree, self.budget)) is not None:
                 if steps := self._closed([], self._formulas(found)):
                     return steps
         return None
@@ -174,7 +174,7 @@ class Certifier:
             others = [other for other in facts if other != fact]
             for way in (-1, 1) if fact.op is Op.EQ else (-1,):
                 breach = Fact(scaled(fact.terms, way), Op.GE if fact.op is Op.GT else Op.GT)
-                atlas = _Atlas(denied, algebra, breach, others, self.clock)
+                atlas = _Atlas(denied, algebra, breach, others, self.budget)
                 found = atlas.settled(Cutter.by_differences, _LITTLE_WORK)
                 if found and _after(denied, found[0]).absurd:
                     return [Have(implies(self.denial, self.goal), Proof(tuple(found[0])))]
@@ -228,7 +228,7 @@ class Certifier:
         for case in (ge(x, 0), lt(x, 0)):
             context, inner = self.context.assume(case), []
             if not context.assume(self.denial).absurd:
-                own = Certifier(context, self.goal, self.clock)
+                own = Certifier(context, self.goal, self.budget)
                 if not (inner := own.by_quadrants() or own.by_differences() or []):
                     return None
             steps.append(Have(implies(case, self.goal), Proof(tuple(inner))))

@@ -9,7 +9,7 @@ from flint import fmpq_mpoly, fmpq_mpoly_ctx
 from numerics.terms.tree import ONE, Op, Term, number
 from theory.kernel.algebra import Algebra
 from theory.kernel.polynomials import Sparse, sparse
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.proof.forms import sparse_term
 from theory.search.proof.polynomial.facts import Fact, atoms_in
 from theory.search.proof.polynomial.squares import Block, decomposed, monomials
@@ -67,7 +67,7 @@ class Constrained:
         every = (m for d in degrees for m in monomials(self.ring, range(len(self.atoms)), d))
         return [monomial for monomial in every if self._normal(monomial) == monomial]
 
-    def summands(self, degree: int, clock: Clock) -> list[Summand] | None:
+    def summands(self, degree: int, budget: Budget) -> list[Summand] | None:
         """Of at most this degree. If the goal is strict, so is one of them."""
         count = len(self.atoms) - self.is_homogeneous
         if count < 0 or comb(count + degree // 2, count) > _LARGEST_BASIS:
@@ -80,7 +80,7 @@ class Constrained:
                 bases.append([one])
             beside += [facts] * len(bases)
             blocks += [Block(weight, basis) for basis in bases]
-        if (squares := decomposed(self.target, blocks, clock, self._normal)) is None:
+        if (squares := decomposed(self.target, blocks, budget, self._normal)) is None:
             return None
         found, rest = [], self.target
         for square in squares:

@@ -11,7 +11,7 @@ from flint import arb, fmpq, fmpq_mpoly
 from numerics.terms.tree import ONE, Op, Term, call, ge
 from theory.kernel.cones import Cone
 from theory.kernel.polynomials import NULL, sparse
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.proof.forms import sparse_term
 from theory.search.proof.polynomial.squares import Block, decomposed, monomials
 
@@ -41,9 +41,13 @@ class Cutter:
     """Only variables of one group are compared, since the goals are homogeneous in each group."""
 
     def __init__(
-        self, whole: Cone, variables: Sequence[Term], groups: Sequence[Sequence[int]], clock: Clock
+        self,
+        whole: Cone,
+        variables: Sequence[Term],
+        groups: Sequence[Sequence[int]],
+        budget: Budget,
     ) -> None:
-        self.whole, self.variables, self.groups, self.clock = whole, variables, groups, clock
+        self.whole, self.variables, self.groups, self.budget = whole, variables, groups, budget
         self.work = 0
         self._is_squared = False
         self._spent = 0  # the most work with which differences have failed
@@ -113,7 +117,7 @@ class Cutter:
         yield node, [*chain, new]
 
     def _cut(self, node: _Node, i: int, j: int) -> list[_Node]:
-        self.clock.check()
+        self.budget.check()
         cone = node.cone
         self.work -= _cost(cone)
         node.moves = [ge(self.variables[i], ONE * self.variables[j])]
@@ -134,7 +138,7 @@ class Cutter:
                 weight = ring.term(1, tuple(int(i in odd) for i in range(ring.nvars())))
                 basis = monomials(ring, used, (degree - count) // 2)
                 blocks.append(Block(weight, [b for b in basis if _fits(weight * b * b, goal)]))
-        if (squares := decomposed(goal, blocks, self.clock)) is None:
+        if (squares := decomposed(goal, blocks, self.budget)) is None:
             return None
         moves = []
         for square in (square for square in squares if len(square.base) > 1):

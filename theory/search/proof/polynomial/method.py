@@ -16,7 +16,7 @@ def by_certificate(branch: Branch, target: Term, effort: Effort) -> Proof | None
         return None
     if not effort.certifies or (branch.session.countered is target and not branch.having(Op.POW)):
         return None  # z3 knows all that a certificate could use, but for the laws of other roots
-    certifier = Certifier(branch.context, target, branch.session.clock)
+    certifier = Certifier(branch.context, target, branch.session.budget)
     if (steps := certifier.by_differences()) is not None:
         return _finished(branch, steps)
     for method in (by_tangents, by_holder):
@@ -27,7 +27,7 @@ def by_certificate(branch: Branch, target: Term, effort: Effort) -> Proof | None
 
 
 def _by_cones(branch: Branch, target: Term, effort: Effort) -> Proof | None:
-    return _finished(branch, Certifier(branch.context, target, branch.session.clock).by_cones())
+    return _finished(branch, Certifier(branch.context, target, branch.session.budget).by_cones())
 
 
 def _finished(branch: Branch, steps: list[Step] | None) -> Proof | None:

@@ -24,7 +24,7 @@ class Samples:
         self._values: dict[Term, Matrix] = {}
         drawn = []
         for i in range(_DRAWS):
-            branch.session.clock.check()
+            branch.session.budget.check()
             drawn.append(self._sampler.draw(moderate=i % 3 == 0))
         samples = [s for s in drawn if s is not None and _is_moderate(s.point)]
         self.points = [sample.point for sample in samples]

@@ -10,7 +10,7 @@ from itertools import combinations_with_replacement
 import numpy as np
 from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx
 
-from theory.search.clock import Clock
+from theory.search.budget import Budget
 from theory.search.proof.polynomial.semidefinite import Matrix, solve
 
 _MOST_ENTRIES = 9_000  # of all the matrices, before those that must be zero are dropped
@@ -43,7 +43,7 @@ def monomials(ring: fmpq_mpoly_ctx, variables: Sequence[int], degree: int) -> It
 
 
 def decomposed(
-    target: fmpq_mpoly, blocks: Sequence[Block], clock: Clock, normal: Normaliser = lambda p: p
+    target: fmpq_mpoly, blocks: Sequence[Block], budget: Budget, normal: Normaliser = lambda p: p
 ) -> list[Square] | None:
     """Squares that add up to the target, once the linear map `normal` is applied to both."""
     if sum(len(block.basis) ** 2 for block in blocks) > 2 * _MOST_ENTRIES:
@@ -51,7 +51,7 @@ def decomposed(
     # Floats fail on huge coefficients and singular matrices, and then there is no guess.
     with suppress(ArithmeticError, np.linalg.LinAlgError), np.errstate(all="raise", under="ignore"):
         for _ in range(_MOST_REDUCTIONS):
-            clock.check()
+            budget.check()
             system = _System(normal(target), blocks, normal)
             if (grams := system.estimate()) is None:
                 return None

@@ -30,7 +30,7 @@ def _telescope(state: State, product: Term) -> None:
     from theory.search.proof.hypergeometric import Summands  # SymPy is slow to import
 
     (fn, first, _), k = product.args, state.session.new_name(Sort.INTEGER)
-    scratch = Branch(new_session(state.session.clock))
+    scratch = Branch(new_session(state.session.budget))
     scratch.session.serial = state.session.serial
     scratch = scratch.child(*(fact for fact in state.facts if not fact.is_typed))
     partial = Summands(scratch.algebra, k, fn, first).partial_product(fn(k), first)

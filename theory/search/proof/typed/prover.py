@@ -12,7 +12,7 @@ from numerics.terms.tree import (
 from theory.kernel.evidence import Proof
 from theory.kernel.known import conjuncts
 from theory.kernel.statement import Statement
-from theory.search.clock import Clock, OutOfTime
+from theory.search.budget import Budget, OutOfBudget
 from theory.search.proof.branch import BRIEF, ROUTINE
 from theory.search.proof.prover import QUICK
 from theory.search.proof.typed import (
@@ -41,21 +41,21 @@ _DEFINITENESS = (Op.SEMIDEFINITE, Op.DEFINITE)
 _MOST_SINGLY, _MOST_TOGETHER = 4, 6
 
 
-def new_state(clock: Clock, lemmas: Mapping[str, Statement] | None = None) -> State:
-    return State(TypedSession(_attack, clock, lemmas or {}, _AMPLE_WORK))
+def new_state(budget: Budget, lemmas: Mapping[str, Statement] | None = None) -> State:
+    return State(TypedSession(_attack, budget, lemmas or {}, _AMPLE_WORK))
 
 
 def find_typed_proof(
     goal: Term,
-    clock: Clock,
+    budget: Budget,
     lemmas: Mapping[str, Statement] | None = None,
     *,
     guide: Instances | None = None,
     work: float = _AMPLE_WORK,
 ) -> Proof | None:
     """Of any formula of the kernel. It cites the library only if that is among the lemmas."""
-    state = State(TypedSession(_attack, clock, lemmas or {}, work, guide))
-    with suppress(OutOfTime, RecursionError, *FAILURES):
+    state = State(TypedSession(_attack, budget, lemmas or {}, work, guide))
+    with suppress(OutOfBudget, RecursionError, *FAILURES):
         if (found := state.subproof(goal, _DEPTH)) is not None:
             return found.proof
     return None

@@ -47,7 +47,7 @@ from theory.kernel.rules import axiom
 from theory.kernel.rules.functionals import specialise
 from theory.kernel.statement import Statement
 from theory.library import STATEMENTS
-from theory.search.clock import Clock, OutOfTime
+from theory.search.budget import Budget, OutOfBudget
 from theory.search.proof.branch import GLANCE, Effort, Session
 from theory.search.proof.prover import find_proof, new_session
 from theory.search.proof.typed.sifting import near, sifted
@@ -78,7 +78,7 @@ class TypedSession:
     """What all states of one search share."""
 
     attack: Callable[[State, Term, int], Found | None]
-    clock: Clock
+    budget: Budget
     lemmas: Mapping[str, Statement]
     allowance: float  # of work, which is mostly that of the goals about numbers
     guide: Instances | None = None
@@ -94,19 +94,19 @@ class TypedSession:
     @contextmanager
     def sharing(self, fraction: float) -> Iterator[None]:
         """Give up what is tried within, once it has used this much of what is left."""
-        whole = self.clock, self.allowance
-        self.clock = self.clock.share(fraction)
+        whole = self.budget, self.allowance
+        self.budget = self.budget.share(fraction)
         self.allowance = self.spent + (self.allowance - self.spent) * fraction
         try:
-            with suppress(OutOfTime):
+            with suppress(OutOfBudget):
                 yield
         finally:
-            self.clock, self.allowance = whole
+            self.budget, self.allowance = whole
 
     def spend(self, work: float) -> None:
-        self.clock.check()
+        self.budget.check()
         if self.spent > self.allowance:
-            raise OutOfTime
+            raise OutOfBudget
         self.spent += work
 
     def new_name(self, sort: Type) -> Term:
@@ -116,9 +116,9 @@ class TypedSession:
 normaliser_for = lru_cache(maxsize=64)(Normaliser)
 
 
-def numbers_session(clock: Clock, effort: Effort, *, may_cite: bool = True) -> Session:
+def numbers_session(budget: Budget, effort: Effort, *, may_cite: bool = True) -> Session:
     """Samples cost more than a brief attempt does."""
-    session = new_session(clock, STATEMENTS if may_cite else None)
+    session = new_session(budget, STATEMENTS if may_cite else None)
     session.samples = _SAMPLES if effort.rounds > 1 else 0
     return session
 
@@ -365,7 +365,7 @@ class State:
     def close(
         self, target: Term, effort: Effort = GLANCE, *, only_numbers: bool = False
     ) -> Found | None:
-        self.session.clock.check()
+        self.session.budget.check()
         if self.known.has(target):
             return self._finished(Reduction((), (), Proof()), conjuncts(target))
         facts = [f for f in self.plain_facts(target) if not (only_numbers and f.is_typed)]
@@ -424,7 +424,7 @@ class State:
         if (goal, effort) not in session.answers and goal not in session.false:
             may_cite = STATEMENTS.keys() <= session.lemmas.keys()
             session.spend(1 + effort.rounds + 2 * effort.depth)
-            numbers = numbers_session(session.clock.share(0.6), effort, may_cite=may_cite)
+            numbers = numbers_session(session.budget.share(0.6), effort, may_cite=may_cite)
             numbers.serial = session.serial
             session.answers[goal, effort] = find_proof(numbers, goal, effort)
             if session.answers[goal, effort] is None and _fails_at(goal, numbers.models):

@@ -6,11 +6,11 @@ They are in processor time, so a suspended search loses nothing.
 from theory.kernel import processor_time
 
 
-class OutOfTime(Exception):
+class OutOfBudget(Exception):
     pass
 
 
-class Clock:
+class Budget:
     def __init__(self, seconds: float) -> None:
         self._end = processor_time.used() + seconds
 
@@ -18,9 +18,9 @@ class Clock:
     def left(self) -> float:
         return self._end - processor_time.used()
 
-    def share(self, fraction: float) -> "Clock":
-        return Clock(self.left * fraction)
+    def share(self, fraction: float) -> "Budget":
+        return Budget(self.left * fraction)
 
     def check(self) -> None:
         if self.left <= 0:
-            raise OutOfTime
+            raise OutOfBudget
