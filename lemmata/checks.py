@@ -12,7 +12,6 @@ from lemmata.targets import load, refusals_of
 from numerics.terms.errors import InputError
 from theory import DEFAULT_PAPER, DEFAULT_TIMEOUT, RECHECK_TIMEOUT
 from theory.claims.claim import Claim, Formula
-from theory.documents.single import latex_claim
 from theory.papers.model import Paper
 from theory.running import checking
 from theory.running.certificates import refuse_to_replace, write_certificates
@@ -61,7 +60,7 @@ def check(
 
     A document with no step raises `InputError`, and one with an unreadable input `Incomplete`.
     """
-    entries = load(claims) if isinstance(claims, str | Path) else claims
+    entries = load(claims, cache=cache) if isinstance(claims, str | Path) else claims
     if refusals := refusals_of([entries]):
         raise InputError(refusals[0])
     if certificates is not None:
@@ -99,6 +98,8 @@ def prove(
     timeout: float = DEFAULT_TIMEOUT,
 ) -> Result:
     """The verdict on one statement, with its proof or its witness."""
+    from theory.documents.single import latex_claim
+
     claim = (latex_claim if latex else Claim)("claim", show, given, integers)
     return checking.check(claim, timeout=timeout, proofs=True)[0]
 
@@ -132,7 +133,7 @@ def report(
     from reports.terminal import progress_bar
     from reports.writing import refuse_foreign_files, write_report
 
-    paper = load(target) if isinstance(target, str | Path) else target
+    paper = load(target, cache=cache) if isinstance(target, str | Path) else target
     paper = paper if isinstance(paper, Paper) else Paper("claims", with_companions(list(paper)))
     if not all(isinstance(entry, checking.Entry) for entry in paper.entries):
         raise InputError("report takes Claim objects, a paper or a file")

@@ -39,11 +39,16 @@ class Settings:
     exclude: Sequence[str] = ()
 
     def load(
-        self, targets: Sequence[str], root: Path | None = None, preamble: Sequence[Path] = ()
+        self,
+        targets: Sequence[str],
+        root: Path | None = None,
+        preamble: Sequence[Path] = (),
+        *,
+        cache: bool = True,
     ) -> list[Paper]:
         """A file that is named as a target is never excluded."""
         if self.file is None:
-            return load_all(targets, root, preamble)
+            return load_all(targets, root, preamble, cache=cache)
         # The conventions are read as a preamble of comments, in the place of this file.
         comments = "".join(
             f"% lemmata: convention {k} = {v}\n" for k, v in self.conventions.items()
@@ -55,7 +60,7 @@ class Settings:
             return file is None or Path(file).resolve() in named or not self.excludes(Path(file))
 
         with standing_in({self.file: comments}):
-            papers = load_all(targets, root, list(preambles), is_wanted)
+            papers = load_all(targets, root, list(preambles), is_wanted, cache=cache)
         if not self.exclude:
             return papers
         files = {entry.file for paper in papers for entry in paper.entries}

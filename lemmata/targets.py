@@ -8,17 +8,22 @@ from numerics.terms.errors import InputError
 from theory.claims.claim import Claim, Unread
 from theory.claims.readers.python_file import read_python
 from theory.claims.readers.text_files import is_file
-from theory.documents.jsonl import read_jsonl
 from theory.documents.model import Step
-from theory.documents.reading import DOCUMENT_SUFFIXES, read_document
-from theory.documents.source.files import is_hidden
+from theory.documents.source.files import DOCUMENT_SUFFIXES, MARKDOWN_SUFFIXES, is_hidden
 from theory.documents.source.main_files import documents_in
-from theory.documents.source.markdown.translation import SUFFIXES
 from theory.papers import BUILT_IN, paper
 from theory.papers.model import Paper
+from theory.running.readings import document_steps
+
+
+def _read_jsonl(path: Path) -> Sequence[Claim | Step | Unread]:
+    from theory.documents.jsonl import read_jsonl  # with all of the LaTeX reader
+
+    return read_jsonl(path)
+
 
 _READERS: dict[str, Callable[[Path], Sequence[Claim | Step | Unread]]] = {
-    ".jsonl": read_jsonl,
+    ".jsonl": _read_jsonl,
     ".py": read_python,
 }
 Preamble = str | Path | Iterable[str | Path]
@@ -31,10 +36,17 @@ class Document(Paper):
     refusal: str = ""  # if it has no step: the error that checking it is
 
 
-def load(target: str | Path, root: str | Path | None = None, preamble: Preamble = ()) -> Paper:
+def load(
+    target: str | Path,
+    root: str | Path | None = None,
+    preamble: Preamble = (),
+    *,
+    cache: bool = True,
+) -> Paper:
     """The claims of a built-in paper or a file. `\\input` reads only inside `root`.
 
     `preamble` is a file, or several, whose macros and comments hold in a document.
+    With `cache`, a document whose files have not changed is not read again.
     """
     preambles = [Path(p) for p in ([preamble] if isinstance(preamble, str | Path) else preamble)]
     for missing in (path for path in preambles if not path.is_file()):
@@ -50,7 +62,8 @@ def load(target: str | Path, root: str | Path | None = None, preamble: Preamble 
     if not is_file(path):
         raise InputError(f"there is no file {target}")
     if path.suffix.lower() in DOCUMENT_SUFFIXES:
-        steps, why_empty = read_document(path, None if root is None else Path(root), preambles)
+        root = None if root is None else Path(root)
+        steps, why_empty = document_steps(path, root, preambles, cache=cache)
         refusal = "" if steps else f"there is no step to check in {target}: {why_empty}"
         return Document(path.name, steps, refusal=refusal)
     entries = _READERS[path.suffix.lower()](path)
@@ -68,7 +81,9 @@ def documents_below(folder: Path) -> list[Path]:
     try:
         return documents_in(folder)
     except InputError as error:
-        paths = (path for path in sorted(folder.rglob("*")) if path.suffix.lower() in SUFFIXES)
+        paths = (
+            path for path in sorted(folder.rglob("*")) if path.suffix.lower() in MARKDOWN_SUFFIXES
+        )
         if found := [p for p in paths if p.is_file() and not is_hidden(p.relative_to(folder))]:
             return found
         raise InputError(f"{error}, and no Markdown") from None
@@ -79,6 +94,8 @@ def load_all(
     root: Path | None = None,
     preamble: Sequence[Path] = (),
     is_wanted: Callable[[str], bool] = lambda file: True,
+    *,
+    cache: bool = True,
 ) -> list[Paper]:
     """A folder stands for the documents below it that have steps, if the run has any.
 
@@ -97,7 +114,7 @@ def load_all(
     required = set(targets)
     for file in dict.fromkeys(files):
         try:
-            papers[file] = load(file, root, preamble)
+            papers[file] = load(file, root, preamble, cache=cache)
         except InputError as error:
             if file in targets or not all(path.is_file() for path in preamble):
                 raise

@@ -2,7 +2,7 @@
 
 from reports.mathematics import Typesetter
 from theory.documents.model import Notes
-from theory.documents.source.markdown.translation import SUFFIXES
+from theory.documents.source.files import MARKDOWN_SUFFIXES
 
 _MOST_NAMED = 4
 
@@ -20,7 +20,7 @@ def comments_for(notes: Notes) -> list[str]:
             lines.append(
                 f"{word} {own.subject}" if declares else f"convention {own.kind} = {own.reading}"
             )
-    is_markdown = (notes.step.file or "").lower().endswith(SUFFIXES)
+    is_markdown = (notes.step.file or "").lower().endswith(MARKDOWN_SUFFIXES)
     shell = "<!-- lemmata: {} -->" if is_markdown else "% lemmata: {}"
     return [shell.format(" ".join(line.split())) for line in dict.fromkeys(lines)]
 

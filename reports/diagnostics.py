@@ -8,7 +8,6 @@ from reports.overview import Row, columns_of, overview
 from reports.terminal import STYLES, printable, say, tally
 from theory.documents.model import Excerpt, Notes
 from theory.documents.slips.model import Correction
-from theory.library import LIBRARY
 from theory.running.results import Result
 
 _INDENT = " " * 11
@@ -126,6 +125,8 @@ def print_claim(result: Result, *, alone: bool = False) -> None:
     for remark, style in _remarks(result):
         say(_INDENT, (remark, style))
     for id in result.cites if alone else ():
+        from theory.library import LIBRARY  # which is slow to build
+
         say(_INDENT, (f"cites {id}: {LIBRARY[id].source}", "dim"))
     if result.trusts and alone:
         say(_INDENT, (f"trusts {', '.join(result.trusts)}", "dim"))

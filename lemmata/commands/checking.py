@@ -58,7 +58,7 @@ Preambles = Annotated[
     Option(metavar="FILE", help="Macros and comments that a document keeps elsewhere; repeatable."),
 ]
 Cached = Annotated[
-    bool, Option("--cache/--no-cache", help="Reuse the verdicts of unchanged steps.")
+    bool, Option("--cache/--no-cache", help="Reuse the work on unchanged files and steps.")
 ]
 
 
@@ -66,12 +66,14 @@ def _project(
     named: Sequence[str],
     root: Path | None,
     preamble: Sequence[Path] | None,
+    cache: bool,
     default: str = DEFAULT_PAPER,
 ) -> tuple[Settings, list[Paper]]:
     from lemmata.settings import settings_for
 
     settings = settings_for(named)
-    return settings, settings.load(named or settings.targets or [default], root, preamble or ())
+    targets = named or settings.targets or [default]
+    return settings, settings.load(targets, root, preamble or (), cache=cache)
 
 
 def _checked(
@@ -155,7 +157,7 @@ def report(
 
     if target is not None and Path(target).is_dir() and target not in BUILT_IN:
         raise InputError(f"a report is on one paper, and {target} is a folder")
-    paper, *others = _project([target] if target else [], root, preamble)[1]
+    paper, *others = _project([target] if target else [], root, preamble, cache)[1]
     if others:
         raise InputError("a report is on one paper; name one of the project's")
     try:
@@ -208,7 +210,7 @@ def check(
 
     format, done = Format.JSON if json else format, list["Result"]()
     is_brief = not (every or only or proofs)
-    settings, papers = _project(targets or (), root, preamble, default_target)
+    settings, papers = _project(targets or (), root, preamble, cache, default_target)
     refusals = refusals_of(papers)
     if len(refusals) == len(papers):
         _finish([], strict, refusals)
@@ -253,9 +255,9 @@ def show(
     from reports.json_format import claim_json
     from theory.claims.graph import resting_on
 
-    settings, papers = _project([target] if target else [], root, preamble)
+    settings, papers = _project([target] if target else [], root, preamble, cache)
     if target is None and (file := file_beyond(id, papers)):
-        settings, papers = _project([file], root, preamble)
+        settings, papers = _project([file], root, preamble, cache)
     if len(refusals := refusals_of(papers)) == len(papers):
         _finish([], False, refusals)
     paper, entry = the_one(id, papers)

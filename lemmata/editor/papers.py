@@ -10,8 +10,7 @@ from lemmata.targets import documents_below
 from numerics.terms.errors import InputError
 from theory.claims.readers.text_files import standing_in
 from theory.documents.model import Step
-from theory.documents.reading import DOCUMENT_SUFFIXES
-from theory.documents.source.files import project_of
+from theory.documents.source.files import DOCUMENT_SUFFIXES, project_of
 
 _MOST_CANDIDATES = 20
 _STYLES = (".sty", ".cls")
@@ -35,7 +34,7 @@ def read(main: Path, buffers: Mapping[Path, str]) -> Reading:
     with standing_in(buffers) as files:
         try:
             settings = settings_for([str(main.parent)])
-            papers = [] if settings.excludes(main) else settings.load([str(main)])
+            papers = [] if settings.excludes(main) else settings.load([str(main)], cache=False)
         except (InputError, OSError) as error:
             return Reading(main, frozenset({main, *files}), error=str(error))
     steps = tuple(e for paper in papers for e in paper.entries if isinstance(e, Step))

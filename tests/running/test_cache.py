@@ -9,10 +9,12 @@ from pathlib import Path
 import pytest
 
 import lemmata
+from lemmata.settings import settings_for
 from support import AMPLE
+from theory.documents import reading
 from theory.documents.model import Decision
 from theory.kernel.verdicts import Verdict
-from theory.running import checking
+from theory.running import checking, storage
 from theory.running.cache import Cache
 
 BODY = "% lemmata: given x > 0\n\\[ \\half x < x \\]\n\\[ 2y \\le y^2 + 1 \\]"
@@ -87,3 +89,83 @@ def test_what_a_worker_left_unfinished_is_never_kept(check, fate, monkeypatch, t
     step = lemmata.load(tmp_path / "paper/a.tex").entries[0]
     assert lemmata.check(step, timeout=0.05)[0].verdict == "undecided"
     assert Cache(0.05, False).get(step) is None
+
+
+@pytest.fixture
+def read(tmp_path, monkeypatch):
+    """Gives the steps' texts or faults, and whether the document had to be read for them."""
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    (tmp_path / "paper/parts").mkdir(parents=True)
+    monkeypatch.chdir(tmp_path / "paper")
+    readings, read_document = [], reading.read_document
+    monkeypatch.setattr(
+        reading, "read_document", lambda *a: readings.append(a) or read_document(*a)
+    )
+
+    def read(target="a.tex", **options):
+        readings.clear()
+        steps = lemmata.load(target, **options).entries
+        return [step.text or step.verdict for step in steps], bool(readings)
+
+    return read
+
+
+def test_a_document_is_read_again_only_when_an_input_changes(read):
+    Path("a.tex").write_text(r"\input{parts/b}")
+    (part := Path("parts/b.tex")).write_text(r"\[ 1<2 \]")
+    assert [read(), read(), read(cache=False)] == [(["1<2"], x) for x in (True, False, True)]
+    before = part.stat()
+    part.write_text(r"\[ 3<2 \]")
+    os.utime(part, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert read() == (["3<2"], True)
+    part.write_bytes(b"\xff")
+    assert [read(), read()] == [(["unread"], True), (["unread"], False)]
+    part.write_text(r"\[ 4<2 \]")
+    assert read() == (["4<2"], True)
+    part.unlink()
+    assert read() == (["unread"], True)
+
+
+def test_a_file_that_was_only_looked_for_counts_too(read):
+    Path("a.tex").write_text(r"\def\n{1} \usepackage{own} \IfFileExists{c}{\def\n{3}}{} \[\n<2\]")
+    assert read() == (["1<2"], True)
+    Path("own.sty").write_text(r"\def\n{2}")
+    assert read() == (["2<2"], True)
+    Path("c.tex").touch()
+    assert read() == (["3<2"], True)
+
+
+def test_so_do_the_project_its_links_and_the_preambles(read):
+    Path("parts/a.tex").write_text(r"\input{../b}")
+    Path("c.tex").write_text(r"\[ \n<2 \]")
+    Path("b.tex").symlink_to("c.tex")
+    assert read("parts/a.tex")[0] == ["unread"]
+    Path(".git").mkdir()
+    assert read("parts/a.tex")[0] == [r"\n<2"]
+    assert read("parts/a.tex", root="parts")[0] == ["unread"]
+    for n in "12":
+        Path("p.tex").write_text(rf"\def\n{{{n}}}")
+        assert read("parts/a.tex", preamble="p.tex")[0] == [f"{n}<2"]
+    Path("../outside.tex").write_text(r"\[ \n<2 \]")
+    Path("b.tex").unlink()
+    Path("b.tex").symlink_to("../outside.tex")
+    assert read("parts/a.tex")[0] == ["unread"]
+
+
+def test_so_do_the_conventions_of_the_settings(read):
+    Path("a.md").write_text("$$ 1/2x < 1 $$")
+    for slash in ("wide", "wide", "narrow"):
+        Path("lemmata.toml").write_text(f'conventions = {{ slash = "{slash}" }}')
+        (paper,) = settings_for(["a.md"]).load(["a.md"])
+        assert paper.entries[0].draft.scope.settled == {"slash": slash}
+
+
+def test_a_damaged_reading_or_one_of_another_version_is_made_again(read, tmp_path, monkeypatch):
+    Path("a.ipynb").write_text('{"cells": [{"cell_type": "markdown", "source": "$$ 1<2 $$"}]}')
+    assert [read("a.ipynb"), read("a.ipynb")] == [(["1<2"], True), (["1<2"], False)]
+    (kept,) = (tmp_path / "cache/lemmata/readings").iterdir()
+    kept.write_bytes(kept.read_bytes().replace(b"1<2", b"3<2"))
+    assert read("a.ipynb") == (["1<2"], True)
+    monkeypatch.setattr(storage, "_version", lambda: b"another")
+    assert read("a.ipynb") == (["1<2"], True)
+    assert list(kept.parent.iterdir()) == [kept]

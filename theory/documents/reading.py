@@ -7,17 +7,16 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from theory.claims.readers.text_files import read_text
 from theory.documents.model import Step
 from theory.documents.outline import Display, Outline, Passage, Prose
+from theory.documents.source.disk import Disk
 from theory.documents.source.expansion import Expander
-from theory.documents.source.files import LARGEST_SOURCE, Project, top_of
-from theory.documents.source.markdown.translation import SUFFIXES, Translation
+from theory.documents.source.files import MARKDOWN_SUFFIXES, Project, top_of
+from theory.documents.source.markdown.translation import Translation
 from theory.documents.source.scanning import Scanner
 from theory.documents.steps import steps_of
 from theory.documents.syntax.tokens import Kind, Source, Token, Tokens, tokenize, written
 
-DOCUMENT_SUFFIXES = (".tex", *SUFFIXES)  # in lower case
 _DELIMITER = re.compile(r"\\begin\b|(?!\\[A-Za-z])")
 
 
@@ -27,10 +26,10 @@ class ReadDocument(NamedTuple):
 
 
 def read_document(
-    path: Path, root: Path | None = None, preambles: Sequence[Path] = ()
+    path: Path, root: Path | None = None, preambles: Sequence[Path] = (), disk: Disk | None = None
 ) -> ReadDocument:
-    project = Project(path, root)
-    files = [Source(str(p), read_text(p, LARGEST_SOURCE), p.resolve()) for p in preambles]
+    project = Project(path, root, disk)
+    files = list(map(project.named, preambles))
     markdown = Translation(project.main) if _is_markdown(path) else None
     tokens = [token for file in files for token in _declarations_in(file)]
     tokens += tokenize(project.main) if markdown is None else markdown.tokens
@@ -48,7 +47,7 @@ def _stands_in(files: Sequence[Source], passage: Passage) -> bool:
 
 
 def _is_markdown(path: Path) -> bool:
-    return path.suffix.lower() in SUFFIXES
+    return path.suffix.lower() in MARKDOWN_SUFFIXES
 
 
 def _declarations_in(preamble: Source) -> Tokens:

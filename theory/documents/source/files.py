@@ -7,8 +7,11 @@ from pathlib import Path
 
 from numerics.terms.errors import InputError
 from theory.claims.readers.text_files import read_text, read_with_gaps
+from theory.documents.source.disk import Disk
 from theory.documents.syntax.tokens import Source, Token, Tokens, Unreadable
 
+MARKDOWN_SUFFIXES = (".md", ".markdown", ".qmd", ".rmd", ".ipynb")  # in lower case
+DOCUMENT_SUFFIXES = (".tex", *MARKDOWN_SUFFIXES)
 LARGEST_SOURCE = 4 << 20
 DEEPEST_INPUT = 30
 MOST_INPUTS = 2000
@@ -63,15 +66,22 @@ def _is_within(path: Path, root: Path) -> bool:
 
 
 class Project:
-    def __init__(self, main: Path, root: Path | None = None) -> None:
+    def __init__(self, main: Path, root: Path | None = None, disk: Disk | None = None) -> None:
+        self._ask = (disk or Disk()).ask
         self.folder, self._is_confined = main.parent, root is not None
-        self.root = project_of(main) if root is None else root.resolve()
-        self.main = Source(str(main), read_text(main, LARGEST_SOURCE), main.resolve())
+        self.root = self._ask(project_of, main) if root is None else self._ask(Path.resolve, root)
+        self.main = self.named(main)
+        self.real_folder = self._ask(Path.resolve, self.folder)
         self.is_markdown = main.suffix.lower() != ".tex"
         self.imported: list[Path] = []  # the folders of the imports in progress, from its own
         self.written: dict[str, Tokens] = {}  # by filecontents, for each file's name
         self.outputs: set[Path] = set()  # that a run of TeX would write, without .tex
         self._inputs = 0
+
+    def named(self, path: Path) -> Source:
+        """A file that the user names, which may be anywhere."""
+        text = self._ask(read_text, path, LARGEST_SOURCE)
+        return Source(str(path), text, self._ask(Path.resolve, path))
 
     def find(self, names: Iterable[str], caller: Token, others: Iterable[str] = ()) -> Path | None:
         """In an import's folder, beside the main file, in the others, or beside the caller."""
@@ -82,10 +92,10 @@ class Project:
         for name in names:
             for folder in folders:
                 try:
-                    real = (folder / name).resolve()
+                    real: Path = self._ask(Path.resolve, folder / name)
                     if not any(_is_within(real, root) for root in roots):
                         outside = name
-                    elif real.is_file():
+                    elif self._ask(Path.is_file, real):
                         return real
                 except (OSError, RuntimeError, ValueError):
                     continue  # no file can have such a name
@@ -98,14 +108,14 @@ class Project:
         top = top_of(caller.source).path
         if self._is_confined or top is None or top == self.main.path:
             return [self.root]
-        return [self.root, project_of(top)]
+        return [self.root, self._ask(project_of, top)]
 
     def open(self, path: Path, caller: Token, *, is_foreign: bool = False) -> Source:
         """A foreign file's comments may be in any encoding."""
         chain: list[Source] = [caller.source]
         while chain[-1].parent is not None:
             chain.append(chain[-1].parent)
-        shown = self.folder / relpath(path, self.folder.resolve())
+        shown = self.folder / relpath(path, self.real_folder)
         self._inputs += 1
         if any(source.path == path for source in chain):
             raise InputError(f"{caller.place}: {shown} inputs itself")
@@ -116,7 +126,7 @@ class Project:
         if self._inputs > MOST_INPUTS:
             raise InputError(f"{caller.place}: there are more than {MOST_INPUTS} inputs, the limit")
         try:
-            text = (read_with_gaps if is_foreign else read_text)(shown, LARGEST_SOURCE)
+            text = self._ask(read_with_gaps if is_foreign else read_text, shown, LARGEST_SOURCE)
         except InputError as error:
             raise Unreadable(caller, str(error)) from None
         except OSError as error:

@@ -231,7 +231,7 @@ def _job_name(machine: Machine, token: Token) -> None:
 def _file_folder(machine: Machine, token: Token) -> None:
     path, project = token.source.path, machine.project
     if path is not None and project is not None:
-        folder = Path(relpath(path.parent, project.folder.resolve()))
+        folder = Path(relpath(path.parent, project.real_folder))
         machine.push(token, characters(token, f"{folder.as_posix()}/"))
 
 

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
+from hashlib import sha256
 
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.conventions import CONSTANTS, Conventions, Usage
@@ -108,6 +110,12 @@ class Draft:
             reals=scope.declared.reals,
             repurposed=repurposed,
         )
+
+    @cached_property
+    def digests(self) -> tuple[str, ...]:
+        """Of all that a worker reads of it: without the text's context, and with it."""
+        spelt = (draft.narrowed().fingerprint() for draft in (self.without_context(), self))
+        return tuple(sha256(text.encode(errors="surrogatepass")).hexdigest() for text in spelt)
 
     def fingerprint(self) -> str:
         """The same wherever the step stands, and however it is spaced and coloured."""

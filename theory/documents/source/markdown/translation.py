@@ -19,7 +19,6 @@ from theory.documents.source.markdown.signs import holds_a_relation, may_hold_a_
 from theory.documents.source.markdown.spans import DEFINER, DISPLAYS, Spans
 from theory.documents.syntax.tokens import BLANK, Kind, Source, Token, written
 
-SUFFIXES = (".md", ".markdown", ".qmd", ".rmd", ".ipynb")
 _LEVELS = "chapter section subsection subsubsection paragraph subparagraph".split()
 _PROSE = re.compile(r"(?P<letters>[^\W\d_]+)|(?P<space>\s+)|[^\s_*#|$\\{}\[\]%&~^<>=`]")
 
