@@ -54,7 +54,8 @@ class StepJob:
             readings = elaborated(plain)
         except Unreadable as error:
             verdict = Verdict.SKIPPED if isinstance(error, Infinite) else Verdict.UNREAD
-            yield (decisions := (Decision(verdict, reason=str(error)),))
+            stop = self.draft.number_of(error.token)
+            yield (decisions := (Decision(verdict, reason=str(error), stopped_at=stop),))
             if isinstance(error, Infinite | Conflict):
                 return
         else:

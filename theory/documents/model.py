@@ -108,6 +108,7 @@ class Decision:
     suspicion: Suspicion | None = None
     grounds: Grounds = field(default_factory=Grounds)
     regime: str = ""  # of a rate: what varies, and what is fixed
+    stopped_at: int | None = None  # if it is unread: the number of a token of the narrowed draft
 
 
 @dataclass(frozen=True)

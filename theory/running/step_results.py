@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from theory.claims.claim import Claim, Unread
-from theory.documents.elaboration.claims import elaborated
 from theory.documents.model import Alternative, Decision, Echo, Notes, Step, spelt_out, text
 from theory.documents.slips.placing import correction_of
 from theory.documents.syntax.tokens import Unreadable
@@ -27,14 +26,12 @@ def subject(step: Step, decisions: Sequence[Decision]) -> Claim | Unread:
 
 
 def located(step: Step, decisions: Sequence[Decision]) -> Step:
-    """A worker's answer has no positions, so find again where its reading stopped."""
+    """A worker's answer has no positions, so find the token at which its reading stopped."""
     if step.draft is None or not decisions or decisions[0].verdict is not Verdict.UNREAD:
         return step
-    try:
-        elaborated(step.draft.narrowed())
-    except Unreadable as error:
-        return step.unread(error)
-    return replace(step, verdict=Verdict.UNREAD, reason=decisions[0].reason)
+    number = decisions[0].stopped_at
+    token = step.draft.sign if number is None else step.draft.narrowed().tokens[number]
+    return step.unread(Unreadable(token, decisions[0].reason))
 
 
 def verdict_of(step: Step, decisions: Sequence[Decision]) -> Verdict:

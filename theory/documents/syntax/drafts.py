@@ -117,10 +117,10 @@ class Draft:
         spelt = (draft.narrowed().fingerprint() for draft in (self.without_context(), self))
         return tuple(sha256(text.encode(errors="surrogatepass")).hexdigest() for text in spelt)
 
-    def fingerprint(self) -> str:
-        """The same wherever the step stands, and however it is spaced and coloured."""
+    @property
+    def _groups(self) -> list[Sequence[Tokens]]:
         scope = self.scope
-        groups = [
+        return [
             [self.show],
             [self.chain],
             self.conditions,
@@ -133,7 +133,29 @@ class Draft:
             *([b.show, *b.given] for b in self.borrowed),
             *([fact.formula, fact.variables, *fact.conditions] for fact in self.facts),
         ]
-        definitions = [scope.definitions, *(b.definitions for b in self.borrowed)]
+
+    @property
+    def _definitions(self) -> list[Sequence[Definition]]:
+        return [self.scope.definitions, *(b.definitions for b in self.borrowed)]
+
+    @property
+    def tokens(self) -> list[Token]:
+        """They are in the same order in each draft that has its fingerprint."""
+        groups = (*self._groups, *map(_parts, self._definitions))
+        return [token for group in groups for formula in group for token in formula]
+
+    def number_of(self, token: Token) -> int | None:
+        """Among its tokens: of this one, or else of the first that stands in the same place."""
+        there = (
+            (own is not token, number)
+            for number, own in enumerate(self.tokens)
+            if own.source is token.source and own.start == token.start
+        )
+        return min(there, default=(True, None))[1]
+
+    def fingerprint(self) -> str:
+        """The same wherever the step stands, and however it is spaced and coloured."""
+        scope, groups, definitions = self.scope, self._groups, self._definitions
         return repr(
             (
                 [list(map(_spelt, group)) for group in groups],
