@@ -58,7 +58,7 @@ class Drafter:
                     caveat = caveat or f"{self.ids[k]} holds only under its own hypotheses"
         if definitions:
             scope = replace(scope, definitions=(*definitions, *scope.definitions))
-        doubts = [*beside.doubts, *beside.reasons]
+        doubts, has_a_rate = [*beside.doubts, *beside.reasons], is_a_rate(relation.tokens)
         draft = Draft(
             relation.tokens,
             relation.sign,
@@ -68,8 +68,8 @@ class Drafter:
             borrowed,
             doubts,
             said=display.said,
-            limits=self._limits(place),
-            rates=self._rates(place),
+            limits=self._limits(place) if has_a_rate else [],
+            rates=self._rates(place) if has_a_rate else [],
         )
         entries = self.entries.get(place, ())
         own = selected(relation, scope, entries, lambda lender: self._carried(lender, place))
@@ -82,14 +82,13 @@ class Drafter:
         first, last = (source.position(token.start)[0] for token in ends)
         return [
             own
-            for own in (display.nearby[::-1] if is_a_rate(relation.tokens) else ())
+            for own in display.nearby[::-1]
             if own[0].source is source
             and first - _LINES <= source.position(own[0].start)[0] <= last + _LINES
         ]
 
     def _limits(self, place: int) -> list[Tokens]:
-        display, _, relation = self.found[place]
-        own = (chain.tokens for chain in display.layout.chains if is_a_rate(relation.tokens))
+        own = (chain.tokens for chain in self.found[place].display.layout.chains)
         return list(filter(is_a_limit, (*self._near_a_rate(place), *own)))
 
     def _rates(self, place: int) -> list[Tokens]:
@@ -185,8 +184,9 @@ def _is_read_alike(
     families = {mark + ending for mark in marks for ending in ("", "_", "()")}
 
     def arrays(scope: Scope, heard: Mapping[str, Said]) -> set[str]:
-        told = {x for x in families if heard.get(x, Said()).nature not in (None, Nature.NUMBER)}
-        told |= {x for x in families - scope.constants if heard.get(x, Said()).is_random}
+        known = {x: own for x in families if (own := heard.get(x)) is not None}
+        told = {x for x, own in known.items() if own.nature not in (None, Nature.NUMBER)}
+        told |= {x for x, own in known.items() if own.is_random} - scope.constants
         return (told - scope.declared.reals) | (families & scope.declared.arrays.keys())
 
     lost = (there.constants - here.constants) | (there.scalars - here.scalars)

@@ -65,6 +65,10 @@ class Entry:
         return "=" in formulas.signs_of(self.formula)
 
     @cached_property
+    def valued(self) -> str:
+        return formulas.valued_by(self.formula)
+
+    @cached_property
     def has_a_mean(self) -> bool:
         return formulas.has_a_mean(self.formula)
 

@@ -96,6 +96,12 @@ def value_in(formula: Tokens) -> Definition | None:
     return None
 
 
+def valued_by(formula: Tokens) -> str:
+    """What an equation gives a value to, if anything."""
+    value = value_in(formula)
+    return "" if value is None else value.subject.latex
+
+
 def _parts_like(body: Tokens, left: Tokens) -> Iterator[str]:
     following = [*texts(body), ""]
     for i in range(len(body) - len(left) + 1):

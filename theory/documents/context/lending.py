@@ -118,7 +118,8 @@ class Lender:
         self, entry: Entry, variables: Sequence[Token], lapsed: Sequence[Entry]
     ) -> list[Tokens] | None:
         """What was supposed of these very values. None if some of that is not understood."""
-        letters = _texts(variables)
+        if not (letters := _texts(variables)):
+            return []
         about = [x for x in entry.under if x not in lapsed and not letters.isdisjoint(x.about)]
         if len(variables) > _MOST_VARIABLES or not all(x.is_understood for x in about):
             return None
@@ -129,10 +130,8 @@ class Lender:
         )
         if any(x.subjects <= entry.names.standing for x in hiding if x is not entry):
             return None
-        if (
-            any(_hides(side, letters) for side in split(entry.formula, words.ALL_RELATIONS))
-            and entry.is_an_equation
-        ):
+        sides = split(entry.formula, words.ALL_RELATIONS) if entry.is_an_equation else ()
+        if any(_hides(side, letters) for side in sides):
             return None
         starts = (start for index in variables for start in self._start(entry, index))
         return [*(x.formula for x in about if x.formula), *starts]
@@ -179,7 +178,7 @@ class Lender:
 
 def _hides(side: Tokens, letters: set[str]) -> bool:
     """In "y = x^2 for all x" the y must depend on x."""
-    return bool(letters) and bool(subjects_of(side)) and letters.isdisjoint(Names.of(side).free)
+    return bool(subjects_of(side)) and letters.isdisjoint(Names.of(side).free)
 
 
 def _texts(tokens: Sequence[Token]) -> set[str]:

@@ -15,6 +15,7 @@ _OPERATORS = frozenset(
     {*words.EXPECTATIONS, *words.PROBABILITIES, *words.INDICATORS, *words.TRACES, *words.VARIANCES}
     | {*words.TRANSPOSES, r"\mathrm{d}", "e", r"\pi", *(rf"\mathbb{{{x}}}" for x in "NZQRCS")}
 )
+_SYMBOLS = (Kind.LETTER, Kind.WORD)
 _COUNTED = re.compile(r"[tk]([-+]\d)?")
 _MARKED = re.compile(r"\*|\\star|\\dagger|\\prime")
 
@@ -34,7 +35,7 @@ def _mentions_in(formula: Tokens) -> Iterator[Mention]:
     spelt, indexed_until = [*texts(formula), "", ""], -1
     closing = partners(formula) if "_" in spelt or "^" in spelt else {}
     for i, token in enumerate(formula):
-        if token.kind not in (Kind.LETTER, Kind.WORD) or token.text in _OPERATORS:
+        if token.kind not in _SYMBOLS or token.text in _OPERATORS:
             continue
         stem, script, raised, at = token.text, formula[:0], formula[:0], i + 1
         while spelt[at] in ("_", "^") and at + 1 < len(formula):

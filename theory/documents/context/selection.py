@@ -80,8 +80,8 @@ def _usable(relation: Relation, entries: Sequence[Entry]) -> list[Entry]:
         return written(sides[0]) == start and written(sides[-1]) in later[1:]
 
     # A name that has had several values has changed its meaning, or some were approximations.
-    subject = _value_of(relation.tokens)
-    values = [x for x in first.values() if subject and _value_of(x.formula) == subject]
+    subject = formulas.valued_by(relation.tokens)
+    values = [x for x in first.values() if subject and x.valued == subject]
     superseded = values[1:] if len(values) > 2 else []
     return [
         entry
@@ -90,12 +90,6 @@ def _usable(relation: Relation, entries: Sequence[Entry]) -> list[Entry]:
         if not (may_be_imaginary and "i" in entry.names.standing - entry.names.indices)
         if (may_have_means or not entry.has_a_mean) and not restates(entry)
     ]
-
-
-def _value_of(formula: Tokens) -> str:
-    """What an equation gives a value to, if anything."""
-    value = formulas.value_in(formula)
-    return "" if value is None else value.subject.latex
 
 
 class _Selection:

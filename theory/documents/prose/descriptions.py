@@ -89,6 +89,7 @@ _HEDGED = re.compile(
 )
 _CONFINED = re.compile(r" (on|over|in|near|at|with respect|w\.r\.t|for|only|given|of|from|to)\b")
 _EVERYWHERE = re.compile(r" (on|over) ((the|its|a) (\w+ )?domain( §)?|§)$")
+_SIGNS = words.ALL_RELATIONS | {":"}
 _A_SPACE = re.compile(r"\\mathbb\{R\}(\^\w)?")
 _FILLER = re.compile(
     r"(an?|the|any|some|fixed|given|arbitrary|real|valued|real-valued|finite|continuous(ly)?|"
@@ -103,7 +104,7 @@ class Description(NamedTuple):
 
 def subjects_of(formula: Tokens) -> list[Tokens]:
     """The names that a formula such as `a, b`, `x \\in S` or `f : A \\to B` is about."""
-    side = split(formula, {*words.ALL_RELATIONS, ":"})[0]
+    side = split(formula, _SIGNS)[0]
     parts = split(side, ",")
     are_names = all(texts(part) == [r"\dots"] or lone_name(part) for part in parts)
     return parts if are_names and side else []

@@ -7,6 +7,8 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import lru_cache
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from theory.documents.prose.sentences import FORMULA, Sentence
@@ -53,6 +55,8 @@ _FUNCTION_SPACES = re.compile(r"[LHWC][_^].*|[LC][(\[].*")
 _IMAGINARY = re.compile(r"=.*([-+](i|\\mathrm\{i\}) ?[a-z\\]|(e\^|\\exp).*(\\pi i\b|\bi\\))")
 _AVERAGES = frozenset({*words.EXPECTATIONS, *words.VARIANCES})
 _VARIABLES = frozenset("ijknstxXYZ")
+_NOTHING, _NOTHING_RECENT = Said(), Said(is_recent=True)
+_SIGNS = words.ALL_RELATIONS | {":"}
 _MATRICES = (Nature.MATRIX, Nature.OBLONG)
 _TO_SET = r"(^|\b(we|and|now|then|to|us|first|next) )set $"
 _BEFORE = re.compile(rf"((?:[^\s,.;:]+ ){{1,3}})(?:called |denoted (?:by )?)?(?:§{_LIST} )*$")
@@ -106,10 +110,14 @@ class _Entry:
     said: Said
     sections: Mapping[str, int]  # in which each field was last given
 
+    def aged(self, family: str, section: int) -> Said:
+        fresh = frozenset([field for field, own in self.sections.items() if own == section])
+        return _aged(family, self.said, fresh)
 
-def _aged(family: str, entry: _Entry, section: int) -> Said:
+
+@lru_cache(4096)
+def _aged(family: str, said: Said, fresh: frozenset[str]) -> Said:
     """A long text reuses its letters, so less of what an earlier section said still counts."""
-    said, fresh = entry.said, {field for field, own in entry.sections.items() if own == section}
     if said.nature is Nature.SET and "nature" not in fresh and not is_capital(family):
         said = replace(said, nature=None)
     if "value" not in fresh:
@@ -130,17 +138,15 @@ class Mentions:
         return _Heard(self, place)
 
     def said(self, key: str, place: Place) -> Said | None:
-        history = self._history.get(key, ())
-        count = bisect_right(history, place.display, key=lambda entry: entry.display)
-        said = Said()
-        if count:
-            entry = history[count - 1]
-            said = _aged(key, entry, place.section)
-        sections = self._repurposed.get(key, ())
+        history, sections = self._history.get(key, ()), self._repurposed.get(key, ())
+        if not (history or sections):
+            return None
+        count = bisect_right(history, place.display, key=attrgetter("display"))
+        said = history[count - 1].aged(key, place.section) if count else _NOTHING
         if count := bisect_right(sections, place.section):
             is_here = sections[count - 1] == place.section
             said = replace(said, is_repurposed=True, is_repurposed_here=is_here)
-        return None if said == Said(is_recent=said.is_recent) else said
+        return None if said == (_NOTHING_RECENT if said.is_recent else _NOTHING) else said
 
     def _last(self, family: str) -> _Entry:
         return self._history[family][-1] if self._history.get(family) else _Entry(0, Said(), {})
@@ -197,7 +203,7 @@ class Mentions:
             self._note_statement(statement, place, next_)
 
     def _note_statement(self, formula: Tokens, place: Place, next_: Place) -> None:
-        sides = split(formula, {*words.ALL_RELATIONS, ":"})
+        sides = split(formula, _SIGNS)
         sign = formula[len(sides[0])].text if sides[1:] else ""
         nature = _nature_by(sign, sides, formula)
         subjects, inside = _subjects(sides[0]), _subjects(sides[0][1:-1])
@@ -290,6 +296,10 @@ class _Heard(Mapping[str, Said]):
         if (said := self._mentions.said(key, self._place)) is None:
             raise KeyError(key)
         return said
+
+    def get(self, key: str, default: Any = None) -> Any:
+        """Most keys are missing, and an exception for each would be slow."""
+        return self._mentions.said(key, self._place) or default
 
     def __iter__(self) -> Iterator[str]:
         keys = {*self._mentions._history, *self._mentions._repurposed}

@@ -157,11 +157,12 @@ _UNSPACED = {  # scripts with no space between words
     Mood.MENTIONED: "不|非",
 }
 _CUES = [*GRAMMAR, *(Cue(m, m is not Mood.CONDITION, text) for m, text in _UNSPACED.items())]
+_GROUPS = [f"(?P<c{i}>{cue.phrases})" for i, cue in enumerate(_CUES)]
 _LEXEME = re.compile(
     "|".join(
         [
-            *(rf"(?P<c{i}>(?<![\w-])(?:{c.phrases})(?![\w-]))" for i, c in enumerate(GRAMMAR)),
-            *(f"(?P<c{i}>{c.phrases})" for i, c in enumerate(_CUES) if i >= len(GRAMMAR)),
+            rf"(?<![\w-])(?:{'|'.join(_GROUPS[: len(GRAMMAR)])})(?![\w-])",
+            *_GROUPS[len(GRAMMAR) :],
             f"[{FORMULA}{DISPLAY},;()]",
         ]
     )

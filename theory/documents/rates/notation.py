@@ -40,7 +40,8 @@ class Varying(NamedTuple):
 
 
 def is_a_rate(tokens: Tokens) -> bool:
-    return spelt_exactly(tokens) is not None
+    may_be = asymptotic_part(tokens) or not SIGNS.keys().isdisjoint(texts(tokens))
+    return bool(may_be) and spelt_exactly(tokens) is not None
 
 
 def spelt_exactly(tokens: Tokens) -> Spelt | None:

@@ -7,14 +7,17 @@ from theory.documents.syntax.vocabulary import BRACKETS, ROUND
 
 _BRACKETS = frozenset({*BRACKETS, *BRACKETS.values()})
 _HIDING = frozenset({*BRACKETS, "^", "_"})
-_ENVIRONMENTS = frozenset({Kind.BEGIN, Kind.END})
+_BEGIN, _END = Kind.BEGIN, Kind.END  # an enum's member is slow to look up
+_ENVIRONMENTS = frozenset({_BEGIN, _END})
+_INTERVALS = ROUND[:2]
 
 
 def _pairs(opening: Token, closing: Token) -> bool:
-    if opening.kind is Kind.BEGIN:
-        return closing.kind is Kind.END
-    interval = opening.text in ROUND[:2] and closing.text in ")]"
-    return interval or BRACKETS[opening.text] == closing.text
+    if opening.kind is _BEGIN:
+        return closing.kind is _END
+    if BRACKETS[opening.text] == closing.text:
+        return True
+    return opening.text in _INTERVALS and closing.text in ")]"
 
 
 def partners(tokens: Tokens) -> dict[int, int]:
@@ -24,7 +27,7 @@ def partners(tokens: Tokens) -> dict[int, int]:
     for i, token in enumerate(tokens):
         if token.text not in _BRACKETS and token.kind not in _ENVIRONMENTS:
             continue
-        if token.text in BRACKETS or token.kind is Kind.BEGIN:
+        if token.text in BRACKETS or token.kind is _BEGIN:
             opened.append(i)
         elif opened and _pairs(tokens[opened[-1]], token):
             found[opened.pop()] = i
@@ -42,8 +45,8 @@ def partners(tokens: Tokens) -> dict[int, int]:
 
 def outermost(tokens: Tokens, start: int = 0) -> Iterator[int]:
     """The places that are in no bracket or script; a bracket counts by its opening."""
-    closing, i = partners(tokens), start
-    while i < len(tokens):
+    closing, i, end = partners(tokens), start, len(tokens)
+    while i < end:
         if i == start or tokens[i - 1].text not in ("^", "_"):
             yield i
         i = closing.get(i, i) + 1
@@ -55,13 +58,14 @@ def places_of(tokens: Tokens, marks: Collection[str]) -> list[int]:
     if not places:
         return places
     for token in tokens[: places[-1]]:
-        if token.text in _HIDING or token.kind is Kind.BEGIN:
+        if token.text in _HIDING or token.kind is _BEGIN:
             return [i for i in outermost(tokens) if tokens[i].text in marks]
     return places
 
 
 def split(tokens: Tokens, separators: Collection[str]) -> list[Tokens]:
-    cuts = places_of(tokens, separators)
+    if not (cuts := places_of(tokens, separators)):
+        return [tokens[:]]
     return [tokens[a + 1 : b] for a, b in zip([-1, *cuts], [*cuts, len(tokens)], strict=True)]
 
 

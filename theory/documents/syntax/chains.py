@@ -43,6 +43,7 @@ class Chain:
     conditions: list[Chain] = field(default_factory=list)
     quantifiers: list[Chain] = field(default_factory=list)  # the "for all" beside it
     may_rest_on: list[Chain] = field(default_factory=list)
+    _signed: tuple[list[Token], list[int]] | None = None  # the tokens as they were, and their signs
 
     @property
     def infers(self) -> bool:
@@ -54,7 +55,9 @@ class Chain:
 
     @property
     def signs(self) -> list[int]:
-        return places_of(self.tokens, SIGNS)
+        if self._signed is None or self._signed[0] != self.tokens:
+            self._signed = self.tokens[:], places_of(self.tokens, SIGNS)
+        return self._signed[1]
 
     @property
     def sides(self) -> list[Tokens]:

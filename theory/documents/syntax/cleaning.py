@@ -26,12 +26,14 @@ _PAIRS = {":=": ":=", "=:": "=:", "<=": r"\le", ">=": r"\ge", "==": "=", "<<": r
 _SIDED = {"|": (r"\lvert", r"\rvert"), r"\|": (r"\lVert", r"\rVert")}
 _SIDED |= dict.fromkeys("<>", (r"\langle", r"\rangle"))
 _LENGTH = re.compile(r" *-?[\d.]+ *(pt|e[mx]|[mc]m|in|mu)")
+_PENALTY = re.compile(r"\\[a-z]*penalty")
 _TAKERS = ("^", "_", r"\frac", r"\binom", r"\sqrt")
 _WRAPPERS = words.UPRIGHT | words.FONTS | words.TEXTS | words.TRANSPARENT | words.COLOURED
 _WRAPPERS |= words.BRACED | {*BOXES}
 _DECORATORS = words.FONTS | words.ACCENTS
 _STYLERS = _DECORATORS | words.UPRIGHT | words.TEXTS
 _WITH_TEXT = words.TEXTS | {*BOXES, r"\intertext", r"\shortintertext", r"\tag"}
+_PLAIN = frozenset("0123456789+-=<>()[]^_/|")
 _INFIXES = {r"\over": r"\frac", r"\choose": r"\binom"}
 
 
@@ -48,7 +50,7 @@ def cleaned(tokens: Tokens) -> list[Token]:
 
 def _usual(token: Token) -> Token:
     text = words.SPELLINGS.get(token.text, token.text)
-    if token.kind is Kind.CHARACTER and not text.isascii():
+    if not text.isascii() and token.kind is Kind.CHARACTER:
         name = unicodedata.name(text, "").replace("LAMDA", "LAMBDA")
         if name.startswith("FULLWIDTH") and not text.isalnum():
             text = unicodedata.normalize("NFKC", text)
@@ -147,7 +149,9 @@ class _Cleaner:
 
     def _clean(self, token: Token) -> Iterator[Token]:
         text, stream = token.text, self.stream
-        if token.kind is Kind.LETTERS:
+        if text in _PLAIN and token.kind is Kind.CHARACTER:  # most are
+            yield token
+        elif token.kind is Kind.LETTERS:
             yield from self._letters(token)
         elif token.kind in (Kind.BEGIN, Kind.END) and text in words.SIZE_ENVIRONMENTS:
             return
@@ -220,7 +224,7 @@ class _Cleaner:
             for _ in size[0].replace(" ", ""):
                 stream.single(token)
             yield token._replace(kind=Kind.GAP)
-        elif re.fullmatch(r"\\[a-z]*penalty", text):
+        elif _PENALTY.fullmatch(text):
             while stream.peek() in ("=", "-") or stream.peek().isdigit():
                 stream.single(token)
         elif text not in words.SILENT:
@@ -268,7 +272,10 @@ class _Cleaner:
             yield from (opening, *inside, end.spelt("}")._replace(spaced=False))
 
     def _letters(self, run: Token) -> Iterator[Token]:
-        letters = [letter._replace(kind=Kind.LETTER) for letter in letters_of(run)]
+        if len(run.text) == 1:
+            yield run.spelt(run.text, Kind.LETTER)
+            return
+        letters = [letter.spelt(letter.text, Kind.LETTER) for letter in letters_of(run)]
         if self._last in ("^", "_"):
             yield letters.pop(0)
         text = "".join(letter.text for letter in letters)

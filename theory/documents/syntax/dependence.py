@@ -14,6 +14,8 @@ _DRAWS = frozenset({r"\sim", r"\gets", r"\leftarrow", r"\in"})
 _GIVING = frozenset({"=", *words.DEFINING, *words.INEXACT, r"\equiv", r"\gets", r"\leftarrow"})
 _GIVING |= {r"\sim"}
 _GIVING -= {r"\ll", r"\gg", r"\lesssim", r"\gtrsim", r"\lessapprox", r"\gtrapprox"}
+_DIFFERENTIALS = ("d", r"\mathrm{d}")
+_MAY_BIND = frozenset({*_DIFFERENTIALS, *words.BINDERS, *_MEANS})
 _SYMBOLS = (Kind.LETTER, Kind.WORD)
 
 
@@ -31,21 +33,27 @@ def _family_at(tokens: Tokens, place: int) -> str:
 def binds(tokens: Tokens, place: int) -> set[str]:
     """The letters that an operator or a differential here binds."""
     text, below = tokens[place].text, subscript_at(tokens, place)
-    if text in ("d", r"\mathrm{d}") and r"\int" in texts(tokens[:place]):
+    if text in _DIFFERENTIALS and r"\int" in texts(tokens[:place]):
         return set(texts(tokens[place + 1 : place + 2]))
-    if text in words.BINDERS - {r"\int"} or (text in _MEANS and _DRAWS & {*texts(below)}):
+    if (text in words.BINDERS and text != r"\int") or (text in _MEANS and _DRAWS & {*texts(below)}):
         sides = split(below, words.ALL_RELATIONS)
         return bound_letters(sides[len(sides) == 3] if len(sides) > 1 else below)
     return set()
 
 
 def bound_in(tokens: Tokens) -> set[str]:
-    return {letter for i in range(len(tokens)) for letter in binds(tokens, i)}
+    places = [i for i, token in enumerate(tokens) if token.text in _MAY_BIND]
+    return {letter for i in places for letter in binds(tokens, i)}
 
 
 def free_families(tokens: Tokens) -> set[str]:
     """Of the names that its value depends on."""
-    bound = {x for i, t in enumerate(tokens) if "d" in t.text for x in binds(tokens, i)}
+    bound = {
+        x
+        for i, t in enumerate(tokens)
+        if t.text in _MAY_BIND and "d" in t.text
+        for x in binds(tokens, i)
+    }
     found, is_averaged = set[str](), False
     is_conditional = not {r"\mid", "|"}.isdisjoint(texts(tokens))
     for i, token in enumerate(tokens):
@@ -65,8 +73,11 @@ def lone_name(side: Tokens) -> tuple[str, set[str]] | None:
     """Its family, and the letters of its scripts and arguments, if a side is a name or a call."""
     if not side or side[0].kind not in _SYMBOLS or side[0].text in _MEANS:
         return None
-    rest = "".join(side[i].text for i in outermost(side) if i)
-    power = next((side[i + 1 : i + 3] for i in outermost(side) if side[i].text == "^"), ())
+    if len(side) == 1:
+        return side[0].text, set()
+    outer = list(outermost(side))
+    rest = "".join([side[i].text for i in outer[1:]])
+    power = next((side[i + 1 : i + 3] for i in outer if side[i].text == "^"), ())
     if rest.strip("_^'") not in ("", "(") or (
         power and {"*", r"\star", "("}.isdisjoint(texts(power))
     ):

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from theory.documents.syntax.parser import Parser
 
 _FUNCTION_LIKE = frozenset({*"fghFGH", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", r"\ell"})
+_A_WORD = re.compile(r"\\text\{\s*([A-Za-z]+)\s*\}$")
 _RATES = (r"\alpha", r"\gamma", r"\eta", r"\kappa", r"\rho")
 
 
@@ -29,7 +30,7 @@ def named(parser: Parser) -> Node:
             parser.scripts()
             return binders.unknown_binder(parser, start)
         return parser.node(start, Shape.OPAQUE)
-    mark = re.sub(r"^\\text\{\s*([A-Za-z]+)\s*\}$", r"\\mathrm{\1}", token.text)
+    mark = rf"\mathrm{{{word[1]}}}" if (word := _A_WORD.match(token.text)) else token.text
     if mark.removeprefix(r"\mathrm{")[:-1] in words.BARE and token.kind is Kind.WORD:
         if mark == r"\mathrm{abs}" and parser.peek() == "(":
             return parser.node(start, Op.ABS, parser.inside(parser.bracketed()))
@@ -47,7 +48,10 @@ def named(parser: Parser) -> Node:
     if texts(scripts.below) == ["+"] and node.spelling not in parser.conventions.numbers:
         if parser.conventions.reads("plus", mark, "part"):
             node = _part(parser, start, replace(node, tokens=own[:1], below=()), "+")
-    labelled = replace(node, tokens=parser.since(start), above=[*scripts.primes, *scripts.above])
+    labelled = node
+    if scripts.above or node.shape is not Shape.NAME:
+        above = [*scripts.primes, *scripts.above]
+        labelled = replace(node, tokens=parser.since(start), above=above)
     rest = Scripts(above=scripts.above)
     if (
         scripts.above

@@ -28,6 +28,7 @@ _STOPS = {
     *words.EXPECTATIONS,
     *words.PROBABILITIES,
 }
+_UNKNOWN = frozenset({*words.PROBABILITIES, *words.OPAQUE_FUNCTIONS, r"\nabla", r"\partial"})
 
 
 def operator(parser: Parser) -> Node | None:
@@ -57,7 +58,7 @@ def operator(parser: Parser) -> Node | None:
         return _averaged(parser, Shape.EXPECTATION)
     if text in words.VARIANCES or text in words.TRACES:
         return _averaged(parser, Shape.TRACE if text in words.TRACES else Shape.VARIANCE)
-    if text in (*words.PROBABILITIES, *words.OPAQUE_FUNCTIONS, r"\nabla", r"\partial"):
+    if text in _UNKNOWN:
         return _unknown(parser)
     return None
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import pairwise, product
 
 from numerics.terms.tree import Op
@@ -20,10 +21,15 @@ _QUALIFYING = re.compile(
 )
 
 
+@cache
+def _is_an_order(text: str) -> bool:
+    return _ASYMPTOTIC.fullmatch(text.replace(r"\text", r"\mathrm")) is not None
+
+
 def asymptotic_part(tokens: Tokens) -> Token | None:
     """The O of an O(·), or its like, which is no number."""
     for i, token in enumerate(tokens):
-        if _ASYMPTOTIC.fullmatch(token.text.replace(r"\text", r"\mathrm")):
+        if _is_an_order(token.text):
             rest = [tokens[k].text for k in outermost(tokens, i) if k < i + 14][1:4]
             in_script = i > 0 and (
                 tokens[i - 1].text in "_^" or texts(tokens[i - 2 : i]) == ["_", "{"]

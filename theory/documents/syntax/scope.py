@@ -123,7 +123,10 @@ class Scope:
 
     def reached_from(self, formulas: Iterable[Tokens]) -> tuple[list[Tokens], list[Definition]]:
         """The hypotheses and definitions that shared letters link to the formulas."""
-        marks = {text for formula in formulas for text in (*texts(formula), *letters_in(formula))}
+        if not (self.given or self.definitions):
+            return [], []
+        tokens = [token for formula in formulas for token in formula]
+        marks = {*texts(tokens), *letters_in(tokens)}
         given: dict[int, Tokens] = {}
         definitions: dict[int, Definition] = {}
         while True:

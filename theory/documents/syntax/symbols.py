@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import cache
 
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.tokens import BLANK, Kind, Token, Tokens, Unreadable, written
@@ -26,6 +27,7 @@ def prose_of(tokens: Tokens) -> str:
     return re.sub(r"\s+", " ", "".join(kept))
 
 
+@cache
 def is_a_word(run: str) -> bool:
     """Such as Regret or loss, rather than a product such as abcd or mnpq."""
     spoken = re.fullmatch(r"[A-Za-z][a-z]{3,}", run) and re.search("[aeiou]", run[1:])

@@ -11,10 +11,11 @@ from functools import cache, cached_property
 from numerics.terms.tree import RELATIONS, Op
 from theory.documents.syntax.brackets import texts
 from theory.documents.syntax.symbols import is_a_word
-from theory.documents.syntax.tokens import Kind, Token, Tokens, written
+from theory.documents.syntax.tokens import Kind, Tokens, written
 from theory.documents.syntax.vocabulary import DECORATIONS, KNOWN, TRACES, VARIANCES, WORDS
 
 ANY_LETTER = "?"  # what an unknown command may hide
+_NO_LETTERS = frozenset[str]()
 
 
 class Shape(StrEnum):
@@ -130,6 +131,7 @@ def root_letter(text: str) -> str:
     return text
 
 
+@cache
 def is_capital(text: str) -> bool:
     """Of a symbol, or of a family of names."""
     letter = re.sub(r"^\\mathrm\{(\w)\}$", r"\1", root_letter(text.rstrip("_()")))
@@ -138,17 +140,18 @@ def is_capital(text: str) -> bool:
 
 def letters_in(tokens: Tokens) -> frozenset[str]:
     """All that the tokens could depend on, with the letters that their words may hide."""
-    own = {root_letter(token.text) for token in tokens if token.kind is Kind.LETTER}
-    if any(token.kind is Kind.COMMAND and token.text not in KNOWN for token in tokens):
-        own.add(ANY_LETTER)
-    return frozenset(own.union(*(_hidden_in(t.text) for t in tokens if _may_hide(t))))
-
-
-def _may_hide(token: Token) -> bool:
-    return token.kind in (Kind.TEXT, Kind.WORD) or (token.kind is Kind.LETTER and "{" in token.text)
+    return _NO_LETTERS.union(*[_letters_of(token.text, token.kind) for token in tokens])
 
 
 @cache
+def _letters_of(text: str, kind: Kind) -> frozenset[str]:
+    if kind is Kind.LETTER:
+        return frozenset({root_letter(text), *(_hidden_in(text) if "{" in text else ())})
+    if kind is Kind.COMMAND and text not in KNOWN:
+        return frozenset({ANY_LETTER})
+    return _hidden_in(text) if kind in (Kind.TEXT, Kind.WORD) else _NO_LETTERS
+
+
 def _hidden_in(text: str) -> frozenset[str]:
     font, _, inside = text.rpartition("{") if text.count("{") == 1 else text.partition("{")
     if "$" in inside or "\\(" in inside or font in DECORATIONS - {"\\mathsf", "\\mathtt"}:
