@@ -69,6 +69,8 @@ class Step:
     origins: tuple[Origin, ...] = ()  # of the facts of its draft
     is_inline: bool = False
     theorem: str = ""  # that it states or helps to prove
+    section_number: str = ""  # as TeX prints it, if that is certain
+    equation_number: str = ""  # likewise, with its brackets
 
     def unread(self, error: Unreadable) -> Step:
         """With its excerpt marking where reading stopped."""

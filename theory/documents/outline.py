@@ -25,7 +25,7 @@ from theory.documents.syntax.natures import Said
 from theory.documents.syntax.roles import hidden_relation
 from theory.documents.syntax.rows import layout_of
 from theory.documents.syntax.symbols import prose_of
-from theory.documents.syntax.tokens import Kind, Token, Tokens, written
+from theory.documents.syntax.tokens import Kind, Source, Token, Tokens, written
 
 _BODY = 7  # the level of the text before the first heading, which any heading ends
 LONGEST_DISPLAY = 20_000  # tokens
@@ -73,7 +73,8 @@ class Frame:
     uses: list[str] = field(default_factory=list)
     proves: Frame | None = None
     title: str = ""  # of a section, as it was typed
-    line: int = 0  # on which an environment begins
+    start: str = ""  # the file and line at which an environment begins
+    number: str = ""  # as it is printed, with a theorem's title
 
 
 @dataclass(eq=False)
@@ -98,6 +99,9 @@ class Display:
     cites: Sequence[str] = ()  # the references that stand in it
     ends_a_sentence: bool = False
     is_inline: bool = False
+    equations: Mapping[tuple[Source, int], str] = field(
+        default_factory=dict
+    )  # by token: its number
 
 
 class Prose(NamedTuple):
@@ -248,7 +252,7 @@ class Outline:
             )
         self._read_prose()
         frame = Frame(name, proves=self._closed if name == "proof" else None)
-        frame.line = token.source.position(token.start)[0]
+        frame.start = token.line
         if frame.proves is not None and self._is_just_closed:  # it goes on with the same names
             frame.comments += [c for c in frame.proves.comments if c.is_from_the_text]
             self._in_scope = None

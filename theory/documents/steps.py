@@ -16,6 +16,7 @@ from theory.documents.context.splicing import splice
 from theory.documents.drafting import Drafter
 from theory.documents.model import Excerpt, Origin, Step
 from theory.documents.outline import Display, Outline
+from theory.documents.places import Places, equation_number
 from theory.documents.rates.notation import is_a_rate
 from theory.documents.relations import quoted
 from theory.documents.scopes import scope_of
@@ -28,9 +29,6 @@ from theory.documents.syntax.survey import usage_of
 from theory.documents.syntax.tokens import Kind, Token, Tokens, Unreadable, written
 from theory.kernel.verdicts import Verdict
 
-_THEOREMS = {"thm": "Theorem", "theo": "Theorem", "lem": "Lemma", "prop": "Proposition"}
-_THEOREMS |= {"cor": "Corollary", "claim": "Claim", "fact": "Fact", "proof": "Proof"}
-
 
 def steps_of(outline: Outline) -> list[Step]:
     return _Builder(outline).steps()
@@ -39,6 +37,7 @@ def steps_of(outline: Outline) -> list[Step]:
 class _Builder:
     def __init__(self, outline: Outline) -> None:
         self.outline, self.faults = outline, [*outline.faults, *outline.lost_inputs]
+        self.places = Places(outline.passages)
         splice(outline.passages)
         chains = (chain.tokens for display in outline.displays for chain in display.layout.chains)
         usage = usage_of([*outline.inline, *chains])
@@ -161,7 +160,9 @@ class _Builder:
             accept=_said(display.own, "accept"),
             display=display.opening.place,
             place=display.heading,
-            theorem=_theorem_of(display),
+            theorem=self.places.theorem(display),
+            section_number=self.places.section_number(display),
+            equation_number=equation_number(display, relation.sign, *relation.tokens[-1:]),
         )
         step = _at(step, relation.sign, relation.tokens)
         skipped = (
@@ -196,15 +197,6 @@ class _Builder:
         if relation.is_untied:
             caveat = "nothing ties its left side to the right"
         return replace(step, draft=draft, caveat=relation.caveat or unusable or caveat)
-
-
-def _theorem_of(display: Display) -> str:
-    for frame in (own.proves or own for own in display.frames):
-        for start, name in _THEOREMS.items():
-            if frame.name.lower().startswith(start):
-                place = f"{Path(display.opening.source.name).name}:{frame.line}"
-                return " ".join([name, *frame.labels[:1], f"({place})"])
-    return ""
 
 
 def _unknown_infix(display: Display) -> Token | None:

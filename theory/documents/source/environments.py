@@ -182,6 +182,7 @@ def _paragraph(machine: Machine, token: Token) -> Iterator[Token]:
 def _display(machine: Machine, token: Token) -> Iterator[Token]:
     reader, name = machine.reader, token.text[1:]
     family, left = name.rstrip("*"), None
+    machine.numbering.begin_display(name)
     if family in _WITH_OPTIONS and (family != "dmath" or _has_keys(machine)):
         reader.optional(token)
     if family == "empheq":

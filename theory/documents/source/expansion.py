@@ -43,7 +43,7 @@ class Expander:
         self.project = project
         self._machine = Machine(_PRIMITIVES, _latex(), project)
         self.formulas: list[Group] = self._machine.groups.formulas  # those that are open
-        self.lost_inputs = self._machine.lost_inputs
+        self.lost_inputs, self.numbering = self._machine.lost_inputs, self._machine.numbering
 
     @property
     def doubt(self) -> str:
@@ -53,6 +53,10 @@ class Expander:
     @property
     def is_printing(self) -> bool:
         return self._machine.packages.is_printing
+
+    @property
+    def is_starred(self) -> bool:
+        return self._machine.reader.peek() == "*"
 
     def expand(self, tokens: Tokens) -> Iterator[Token]:
         """Each formula that opens is closed, and $$ is given as \\[ and \\]."""

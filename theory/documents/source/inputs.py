@@ -134,6 +134,8 @@ def run_style(machine: Machine, style: Source, tokens: Tokens, caller: Token) ->
         for token in run_file(machine, tokens):
             if token.kind is Kind.COMMENT:
                 comments.append((token, machine.doubt))
+            elif token.kind is Kind.COMMAND:
+                machine.numbering.sees(token.text)
     for comment, doubt in comments:
         with machine.doubting(doubt):
             yield comment
@@ -326,6 +328,8 @@ def _load(machine: Machine, token: Token, name: str, options: list[str]) -> Iter
         if machine.context.style is None:
             raise
     _take_for_granted(machine, file, is_read=tokens is not None)
+    is_known = (tokens is not None or names_in(file) is not None) and not packages.is_borrowing
+    machine.numbering.loads(file, [*style.options, *packages.class_options], is_known=is_known)
     packages.reading.append(style)
     try:
         if own := definitions_of(file.removesuffix(".sty")):
@@ -421,6 +425,7 @@ def begin_document(machine: Machine, token: Token) -> Iterator[Token]:
     packages.in_body = True
     for style, code in packages.at_begin:
         yield from run_style(machine, style, code, token) if style else machine.run(code)
+    machine.numbering.begin_body()
     yield token.spelt("document", Kind.BEGIN)
 
 

@@ -22,6 +22,7 @@ from theory.documents.source.meanings import (
     Uncertain,
     either,
 )
+from theory.documents.source.numbering import Numbering
 from theory.documents.source.packages import Packages
 from theory.documents.source.reader import Reader, at, braced
 from theory.documents.source.styles import (
@@ -104,6 +105,7 @@ class Machine:
         self.meanings = Meanings(built_in)
         self.reach = Reach(self.meanings, self.built_in)
         self.packages = Packages()
+        self.numbering = Numbering(self.meanings, self._is_sure)
         self.context = StyleFrame(Groups(self.meanings, is_math=project is None))
         if project is None or self.is_markdown:
             self.groups.unscoped = (
@@ -129,6 +131,9 @@ class Machine:
         """Why it is not known whether TeX comes here, if it is not."""
         context = self.context
         return context.doubts[-1] if context.doubts else context.groups.top.doubt
+
+    def _is_sure(self) -> bool:
+        return not (self.doubt or self.groups.top.leak or self.lost_inputs)
 
     @contextmanager
     def doubting(self, cause: str) -> Iterator[None]:
@@ -261,10 +266,12 @@ class Machine:
         macro = self.meanings[token.text]
         if not isinstance(macro, Macro) or self.is_math:
             return
-        self._unsettle(macro, f"{token.text} at {token.place} may change it, and is not followed")
+        cause = f"{token.text} at {token.place} may change it, and is not followed"
+        self._unsettle(token.text, macro, cause)
 
-    def _unsettle(self, macro: Macro, cause: str) -> None:
+    def _unsettle(self, command: str, macro: Macro, cause: str) -> None:
         """A style's macro sets only its own names for good; others it borrows in a group."""
+        self.numbering.passes_over(command, self.reach.names_in(macro))
         for name in self.reach.defined_by(macro):
             earlier = self.meanings[name]
             if earlier in _SWITCHES:
@@ -309,7 +316,9 @@ class Machine:
                 with self.doubting(cause), self.deeper(token):
                     yield from self.run(macro.expansion(token, []))
             else:
-                self._unsettle(macro, cause)
+                self._unsettle(token.text, macro, cause)
+        if not meaning.options:
+            self.numbering.passes_over(token.text, ())
         yield token
 
     def _is_fence(self, meaning: Meaning) -> bool:
@@ -437,6 +446,8 @@ class Machine:
         style, prefixes = self.context.style, self.prefixes
         if style is not None:
             if name in FIXED or (self.is_latex(name) and _is_lost(meaning)):
+                used = mentions_of(meaning).used if isinstance(meaning, Macro) else ()
+                self.numbering.passes_over(name, used)
                 return
             meaning = replace(meaning, style=style) if isinstance(meaning, Macro) else meaning
         if doubt := doubt or self.doubt:

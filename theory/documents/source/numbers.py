@@ -149,10 +149,27 @@ def _counter_name(machine: Machine, token: Token) -> str:
 
 def _new_counter(machine: Machine, token: Token) -> None:
     name = _counter_name(machine, token)
-    if machine.reader.optional(token) is None:  # else another counter resets it
+    if (outer := machine.reader.optional(token)) is None:  # else another counter resets it
         machine.meanings.set(name, Register(0), is_global=True)
         shown = Macro([token.spelt(r"\number"), token.spelt(name)])
         machine.meanings.set(name.replace("c@", "the", 1), shown, is_global=True)
+    machine.numbering.declare(name.removeprefix(r"\c@"), text_of(outer or ()).strip())
+
+
+def _tell_numbering(machine: Machine, token: Token) -> None:
+    """A word, and the arguments of the command that it stands for."""
+    numbering = machine.numbering
+    word, counter, outer, *rest = (machine.reader.name(token) for _ in range(5))
+    if "\\" in counter + outer:
+        numbering.lose()
+    elif word == "step":
+        numbering.reset_under(counter)
+    elif word == "theorem":
+        numbering.new_theorem(counter, outer, *rest)
+    elif word == "within":
+        numbering.within(counter, outer, style=rest[0])
+    elif word == "without":
+        numbering.without(counter, outer, style=rest[0])
 
 
 def _share_counter(machine: Machine, token: Token) -> None:
@@ -164,11 +181,16 @@ def _share_counter(machine: Machine, token: Token) -> None:
 
 def _set_counter(machine: Machine, token: Token) -> None:
     name, operand = _counter_name(machine, token), machine.reader.argument(token)
+    is_added, value = token.text == r"\addtocounter", None
     if isinstance(register := machine.meanings[name], Register):
         with machine.reading(operand) as reader:
             value = number(machine, token)
             value = None if reader.ahead() or machine.doubt else value
-        if token.text == r"\addtocounter" and value is not None:
+    elif re.fullmatch(r" *-?[0-9]{1,9} *", digits := text_of(operand)):
+        value = int(digits)
+    machine.numbering.change(name.removeprefix(r"\c@"), value, is_added=is_added)
+    if isinstance(register, Register):
+        if is_added and value is not None:
             value = None if register.value is None else register.value + value
         machine.meanings.set(name, Register(value), is_global=True)
 
@@ -188,6 +210,7 @@ def _unknown(machine: Machine, token: Token) -> list[Token]:
 PRIMITIVES = {
     r"\lemmata@assign": Primitive(_assign),
     r"\lemmata@unknown": Primitive(_unknown),
+    r"\lemmata@numbering": Primitive(_tell_numbering),
     r"\lemmata@sharecounter": Primitive(_share_counter),
     **dict.fromkeys((r"\advance", r"\multiply", r"\divide"), Primitive(_arithmetic)),
     r"\newcount": Primitive(_new_count),

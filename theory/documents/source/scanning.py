@@ -89,6 +89,7 @@ class Scanner:
             self._comment(token)
         elif kind is Kind.FAULT:
             outline.faults.append(token)
+            self.expander.numbering.lose()
         elif kind in (Kind.BEGIN, Kind.END):
             self._environment(token)
         elif self._pictures:
@@ -137,10 +138,12 @@ class Scanner:
             self._pictures = max(self._pictures + (1 if opens else -1), 0)
         elif not opens:
             self.outline.end(token.text)
+            self.expander.numbering.end(token.text)
         elif token.text == "document":
             self.outline.begin_body()
         else:
             self.outline.begin(token)
+            self.outline.frames[-1].number = self.expander.numbering.begin(token.text)
 
     def _command(self, token: Token) -> None:
         text = token.text
@@ -150,9 +153,11 @@ class Scanner:
             self._footnotes.append(0)
             self.outline.begin_footnote()
         elif text in SECTIONS:
+            number = self.expander.numbering.section(text, is_starred=self.expander.is_starred)
             level, title = SECTIONS.index(text), self._argument()
             if level < SECTIONS.index(r"\paragraph") or self._is_markdown:
                 self.outline.section(level, title)
+                self.outline.frames[-1].number = number
             else:
                 self.outline.paragraph()
                 for word in (*title, token.spelt("."), token.spelt(" ", Kind.SPACE)):
@@ -160,6 +165,8 @@ class Scanner:
         elif text in (r"\label", r"\uses", *words.REFERENCES):
             labels = [label.strip() for label in written(self._argument()).split(",")]
             self.outline.label(text, labels)
+        else:
+            self.expander.numbering.sees(text)
 
     def _argument(self) -> list[Token]:
         for token in self.tokens:
@@ -215,11 +222,14 @@ class Scanner:
         for frame, cause in self._doubtful_comments:
             if any(frame is other for other in self.outline.frames):
                 display.doubt = display.doubt or cause
-        self.outline.end_display(display.opening, display.content, display.environment)
+        self.outline.end_display(display.opening, display.content, display.environment.rstrip("*"))
+        numbers = self.expander.numbering.end_display(display.environment, display.content)
+        self.outline.displays[-1].equations = numbers
         self._stray = _StrayFormula()
 
     def _inner_displays(self, formula: _Formula) -> None:
         for display in formula.inner:
+            self.expander.numbering.lose("equation")  # it is met out of its order
             self.outline.begin_display(display.opening)
             self._end_display(display)
             self._inner_displays(display)
@@ -228,7 +238,7 @@ class Scanner:
         """The formula that this token has opened."""
         expander, formulas = self.expander, self.expander.formulas
         depth = len(formulas)
-        formula = _Formula(opening, formulas[-1].name.rstrip("*"), expander.doubt)
+        formula = _Formula(opening, formulas[-1].name, expander.doubt)
         for token in self.tokens:
             if len(formulas) < depth:
                 break

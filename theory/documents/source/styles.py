@@ -138,6 +138,11 @@ class Reach:
             name for found in reached if isinstance(found, StyleNames) for name in found.defined
         }
 
+    def names_in(self, macro: Macro) -> set[str]:
+        """All that it may use or define."""
+        reached = (own for own in self._walk(mentions_of(macro)) if isinstance(own, StyleNames))
+        return {name for own in reached for name in (*own.used, *own.defined)}
+
     def is_understood(self, name: str, macro: Macro) -> bool:
         own = mentions_of(macro)
         if name == r"\[" and macro.style and not _is_a_bracket(macro):
