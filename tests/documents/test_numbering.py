@@ -15,7 +15,7 @@ PREAMBLE = r"""\usepackage{amsmath,amsthm}
 ONE = r"\begin{equation} a \le b \label{LABEL} \end{equation}"
 ROWS = r"""\section{One} \begin{lemma}\label{lem:a} ONE \end{lemma}
 \begin{align} a &\le b \notag \\ c &\le \sum_{\substack{i \\ j}} d \label{LABEL} \\
-  \intertext{and} e &\le f \tag{T} \label{LABEL} \\ \end{align}
+  \intertext{and} e &\le f \tag{T} \label{LABEL} \intertext{so} a &\le f \label{LABEL} \\ \end{align}
 \[ a \le b \] \begin{align*} a &\le b \\ c &\le d \end{align*}
 \begin{equation}\label{LABEL} \begin{split} a &\le b \\ &\le c \end{split} \end{equation}
 \begin{equation} a \le b \nonumber \end{equation}

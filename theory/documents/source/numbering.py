@@ -18,6 +18,7 @@ from theory.documents.syntax.tokens import BLANK, Kind, Source, Token, Tokens
 _ARTICLES, _BOOKS = ("article.cls", "amsart.cls", "extarticle.cls"), ("report.cls", "book.cls")
 _HEADINGS = ("chapter", "section", "subsection", "subsubsection")
 _BY_ROW = ("align", "alignat", "flalign", "gather", "eqnarray")
+_INTERTEXTS = (r"\intertext", r"\shortintertext")
 _NUMBERED = ("equation", "multline", *_BY_ROW)
 # Not among the packages whose commands are listed, but known to leave the counters alone.
 _HARMLESS = frozenset(
@@ -280,6 +281,8 @@ def _rows_of(tokens: Tokens) -> list[Tokens]:
         depth -= token.kind is Kind.END or token.text == "}"
         if token.text == "\\\\" and depth == 0:
             rows.append([])
+        elif token.text in _INTERTEXTS and depth == 0 and any(t.text == "&" for t in rows[-1]):
+            rows.append([token])  # it ends a row that has begun
         else:
             rows[-1].append(token)
     return list(rows)
@@ -287,10 +290,10 @@ def _rows_of(tokens: Tokens) -> list[Tokens]:
 
 def _may_hide_a_number(row: Tokens) -> bool:
     seen = [token for token in row if token.kind not in BLANK]
-    ends_a_row = (r"\cr", r"\intertext", r"\shortintertext", r"\ArrowBetweenLines")
     return any(
         token.kind is Kind.FAULT
-        or (token.text in ends_a_row and (i > 0 or token.text == r"\cr"))
+        or token.text in (r"\cr", r"\ArrowBetweenLines")
+        or (token.text in _INTERTEXTS and i > 0)
         or (token.kind is Kind.COMMAND and _MEDDLES.search(token.text))
         for i, token in enumerate(seen)
     )
