@@ -15,7 +15,8 @@ PREAMBLE = r"""\usepackage{amsmath,amsthm}
 ONE = r"\begin{equation} a \le b \label{LABEL} \end{equation}"
 ROWS = r"""\section{One} \begin{lemma}\label{lem:a} ONE \end{lemma}
 \begin{align} a &\le b \notag \\ c &\le \sum_{\substack{i \\ j}} d \label{LABEL} \\
-  \intertext{and} e &\le f \tag{T} \label{LABEL} \intertext{so} a &\le f \label{LABEL} \\ \end{align}
+  \intertext{and} e &\le f \tag{T} \label{LABEL}
+  \intertext{so} a &\le f \label{LABEL} \\ \end{align}
 \[ a \le b \] \begin{align*} a &\le b \\ c &\le d \end{align*}
 \begin{equation}\label{LABEL} \begin{split} a &\le b \\ &\le c \end{split} \end{equation}
 \begin{equation} a \le b \nonumber \end{equation}
@@ -62,7 +63,7 @@ def test_the_numbers_are_those_of_tex(name, tmp_path):
     assert {s.id: s.equation_number for s in found if s.id in equations} == equations
     assert {step.equation_number for step in found} == {"", *equations.values()}
     theorems = {step.theorem.split()[1] for step in found if step.theorem}
-    assert theorems - {"(main.tex:10)"} == {n for label, n in pairs if label not in equations}
+    assert theorems - {"(main.tex:11)"} == {n for label, n in pairs if label not in equations}
 
 
 @pytest.mark.parametrize(
