@@ -39,7 +39,6 @@ class Drafter:
     def __init__(self, register: Register, ids: Sequence[str]) -> None:
         self.found, self.entries, self.ids = register.found, register.entries, ids
         self._letters: dict[int, frozenset[str]] = {}  # by a formula's identity
-        self._readable: dict[int, bool] = {}  # likewise
 
     def draft(self, place: int, used: Sequence[int]) -> tuple[Draft, str, list[Source]]:
         """With the reason why a failure is no finding, if there is one, and its facts' sources."""
@@ -109,7 +108,7 @@ class Drafter:
             is_own = chain in relation.chain.conditions and (
                 chain.rows[0] == relation.row or chain.role is Role.PREMISE
             )
-            if not self._reads(chain.tokens):
+            if not is_readable(chain.tokens):
                 beside.caveat = f"{written(chain.tokens)} beside it is not read"
             elif is_own:
                 beside.conditions.append(chain.tokens)
@@ -120,9 +119,9 @@ class Drafter:
         for formula in (f for f in display.supposed if self._letters_of(f) & letters):
             if is_a_limit(formula) and is_a_rate(relation.tokens):
                 continue
-            if self._reads(formula):
+            if is_readable(formula):
                 beside.doubts.append(formula)
-            elif self._letters_of(split(formula, words.ALL_RELATIONS)[0]) & letters:
+            elif letters_in(split(formula, words.ALL_RELATIONS)[0]) & letters:
                 beside.caveat = f"{written(formula)} in the text is not read"
         if display.qualifier:
             beside.caveat = beside.caveat or f'the text has "{display.qualifier}"'
@@ -165,11 +164,6 @@ class Drafter:
         if id(formula) not in self._letters:
             self._letters[id(formula)] = letters_in(formula)
         return self._letters[id(formula)]
-
-    def _reads(self, formula: Tokens) -> bool:
-        if id(formula) not in self._readable:
-            self._readable[id(formula)] = is_readable(formula)
-        return self._readable[id(formula)]
 
 
 def _spelt(own: Definition) -> tuple[str, str]:

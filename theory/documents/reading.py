@@ -1,6 +1,8 @@
 """A file's steps."""
 
+import gc
 import re
+from contextlib import contextmanager
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -25,6 +27,19 @@ class ReadDocument(NamedTuple):
     why_empty: str  # the likely cause, if there are no steps
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Nearly all that a reading makes stays alive, so looking for garbage would be wasted."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+@_without_collection()
 def read_document(
     path: Path, root: Path | None = None, preambles: Sequence[Path] = (), disk: Disk | None = None
 ) -> ReadDocument:

@@ -21,11 +21,12 @@ from theory.documents.syntax.chains import Chain, Layout, Role, is_range
 from theory.documents.syntax.conventions import Conventions
 from theory.documents.syntax.definitions import Definition, definition
 from theory.documents.syntax.drafts import Draft
-from theory.documents.syntax.parser import parse
+from theory.documents.syntax.survey import sketch
 from theory.documents.syntax.relations import asymptotic_part, statement
 from theory.documents.syntax.remarks import words_in
 from theory.documents.syntax.scope import Scope, is_equation
 from theory.documents.syntax.syntax import ANY_LETTER, Node, Shape, letters_in
+from theory.documents.syntax.spelling import by_spelling
 from theory.documents.syntax.tokens import Kind, Token, Tokens, Unreadable, written
 
 # Words that make the formula after them a supposition or an equation to solve.
@@ -135,6 +136,7 @@ def _may_imply(chain: Chain) -> bool:
     return "=>=" in pattern
 
 
+@by_spelling
 def _why_no_claim(tokens: Tokens) -> str:
     signs = [tokens[i].text for i in outermost(tokens) if tokens[i].text in words.ALL_RELATIONS]
     if any(sign in words.DEFINING for sign in signs):
@@ -200,6 +202,7 @@ def _may_strike_out(premise: Tokens) -> bool:
     return ANY_LETTER in letters_in(premise[-1:]) or (is_slashed and not is_readable(premise))
 
 
+@by_spelling
 def is_readable(tokens: Tokens) -> bool:
     try:
         return bool(tokens) and bool(statement(tokens, tokens[0], Conventions()))
@@ -207,16 +210,15 @@ def is_readable(tokens: Tokens) -> bool:
         return False
 
 
-def _lone(side: Tokens, other: Tokens, sign: Token, scope: Scope) -> Node | None:
+def _lone(side: Tokens, other: Tokens, scope: Scope) -> Node | None:
     """The name, or the value of a function, that is all of a side."""
-    with suppress(Unreadable):
-        node = parse(side, sign, Conventions(surveying=True))
-        if node.shape is Shape.CALL and node.args[1].shape is Shape.OPERATION and not node.args[2:]:
-            is_function = scope.usage is not None and node.family in scope.usage.functions
-            may_be_factor = node.args[0].spelling in scope.numbers or side[0].text in texts(other)
-            return node if is_function and not may_be_factor else None
-        return node if node.shape in (Shape.NAME, Shape.CALL) else None
-    return None
+    if (node := sketch(side)) is None:
+        return None
+    if node.shape is Shape.CALL and node.args[1].shape is Shape.OPERATION and not node.args[2:]:
+        is_function = scope.usage is not None and node.family in scope.usage.functions
+        may_be_factor = node.args[0].spelling in scope.numbers or side[0].text in texts(other)
+        return node if is_function and not may_be_factor else None
+    return node if node.shape in (Shape.NAME, Shape.CALL) else None
 
 
 def _is_set(side: Tokens) -> bool:
@@ -238,8 +240,8 @@ def _classified(relation: Relation, scope: Scope, *, is_first: bool, is_backed: 
     if sign.text == "=" and any(_DECIMAL.fullmatch(written(side)) for side in (left, right)):
         if not letters_in(tokens) - {"e", r"\pi"} and _is_rounded(left, right, sign):
             return replace(relation, skipped="a rounded value")
-    node = _lone(left, right, sign, scope) if is_first and not is_backed else None
-    if node is None or (written(left) in written(right) and _occurs(node, right, sign)):
+    node = _lone(left, right, scope) if is_first and not is_backed else None
+    if node is None or (written(left) in written(right) and _occurs(node, right)):
         return relation
     head, arity = (node.args[0], len(node.args) - 1) if node.shape is Shape.CALL else (node, 0)
     unprimed = replace(
@@ -261,15 +263,13 @@ def _classified(relation: Relation, scope: Scope, *, is_first: bool, is_backed: 
     return replace(relation, is_untied=not mentioning and sign.text != "=")
 
 
-def _occurs(node: Node, side: Tokens, sign: Token) -> bool:
-    try:
-        parts = parse(side, sign, Conventions(surveying=True)).walk()
-    except Unreadable:
+def _occurs(node: Node, side: Tokens) -> bool:
+    if (whole := sketch(side)) is None:
         return True
     return any(
         node.latex == part.latex
         or (part.shape is node.shape is Shape.NAME and part.spelling == node.spelling)
-        for part in parts
+        for part in whole.walk()
     )
 
 

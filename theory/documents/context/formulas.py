@@ -15,6 +15,7 @@ from theory.documents.syntax.brackets import is_enclosed, places_of, split, text
 from theory.documents.syntax.chains import Chain, is_range
 from theory.documents.syntax.definitions import Definition, definition
 from theory.documents.syntax.relations import asymptotic_part
+from theory.documents.syntax.spelling import by_spelling
 from theory.documents.syntax.tokens import Kind, Tokens, Unreadable, written
 
 _EXACT = frozenset(
@@ -43,6 +44,7 @@ def statements_of(formula: Tokens) -> Iterator[Tokens]:
             yield part
 
 
+@by_spelling
 def is_exact(formula: Tokens) -> bool:
     signs = signs_of(formula)
     is_a_limit = r"\to" in signs and not places_of(formula, (":",))
@@ -60,6 +62,7 @@ def _moments(subject: Tokens, law: Tokens) -> Iterator[Tokens]:
             yield filled(r"\mathrm{Var}(@) = #", law[0], subject, spread[0])
 
 
+@by_spelling
 def subject_names(formula: Tokens) -> frozenset[str]:
     """Of a list of names, or of a formula such as `0 < x < 1`, `x, y \\in S` or `1 \\le n`."""
     sides = split(formula[: verb_in(formula)], words.ALL_RELATIONS)
@@ -78,8 +81,9 @@ def is_a_declaration(formula: Tokens) -> bool:
 
 def value_in(formula: Tokens) -> Definition | None:
     """If it may give the name on one side the value on the other."""
-    signs, sides = signs_of(formula), split(formula, words.ALL_RELATIONS)
-    if not signs or signs[0] not in ("=", *words.DEFINING) or places_of(sides[1], (",",)):
+    if not (signs := signs_of(formula)) or signs[0] not in ("=", *words.DEFINING):
+        return None
+    if places_of((sides := split(formula, words.ALL_RELATIONS))[1], (",",)):
         return None
     sign = formula[len(sides[0])]
     left, body = sides[:2] if signs[0] != "=:" else sides[1::-1]

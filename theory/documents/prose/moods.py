@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
@@ -234,10 +235,15 @@ class _State:
 def moods_in(sentence: str, opening: Mood = Mood.PLAIN) -> list[Mood]:
     """One for each mark. An item of a list opens in the mood of the words that lead to the list."""
     text = sentence.lower().replace("，", ",").strip()
-    moods = list(_moods(text, opening))
+    moods = _kept_moods(text, opening)
     if text.endswith("?"):
         return [own if own.is_supposed or own.is_conditional else Mood.MENTIONED for own in moods]
-    return moods
+    return list(moods)
+
+
+@lru_cache(8192)
+def _kept_moods(text: str, opening: Mood) -> tuple[Mood, ...]:
+    return tuple(_moods(text, opening))
 
 
 def names_a_place(before: str, after: str) -> bool:

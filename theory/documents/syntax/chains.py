@@ -10,6 +10,7 @@ from itertools import pairwise
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import outermost, places_of, split, texts
 from theory.documents.syntax.remarks import Sense
+from theory.documents.syntax.spelling import by_spelling
 from theory.documents.syntax.tokens import Kind, Token, Tokens, written
 
 SIGNS = words.ALL_RELATIONS | {*words.INFERENCES}
@@ -95,6 +96,7 @@ def _class_of(token: Token) -> str:
     return "x" if token.kind is Kind.LETTER else {"_": "", ",": ","}.get(token.text, "?")
 
 
+@by_spelling
 def is_range(tokens: Tokens) -> bool:
     """Such as `0 < x < 1`, `x \\in S` or `i = 1, ..., n`."""
     outer = [tokens[i] for i in outermost(tokens)]

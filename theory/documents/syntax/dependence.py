@@ -6,6 +6,7 @@ from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.binders import bound_letters
 from theory.documents.syntax.brackets import outermost, partners, split, texts
 from theory.documents.syntax.syntax import is_capital, letters_in
+from theory.documents.syntax.spelling import by_spelling
 from theory.documents.syntax.tokens import Kind, Tokens
 
 _MEANS = frozenset({*words.EXPECTATIONS, *words.VARIANCES, *words.PROBABILITIES})
@@ -85,6 +86,7 @@ def lone_name(side: Tokens) -> tuple[str, set[str]] | None:
     return _family_at(side, 0), free_families(side[1:])
 
 
+@by_spelling
 def equated(formula: Tokens) -> tuple[str, set[str]] | None:
     """The name that an equation gives a value, and the families in that value."""
     left, *others = split(formula, words.ALL_RELATIONS)

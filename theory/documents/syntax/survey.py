@@ -14,6 +14,7 @@ from theory.documents.syntax.conventions import Conventions, Usage
 from theory.documents.syntax.parser import parse
 from theory.documents.syntax.primes import shows_a_transpose, with_transposes
 from theory.documents.syntax.syntax import Node, Shape, is_capital, root_letter
+from theory.documents.syntax.spelling import by_spelling
 from theory.documents.syntax.tokens import Tokens, Unreadable, written
 
 _SEPARATORS = frozenset({*words.ALL_RELATIONS, *words.INFERENCES, ","})
@@ -39,11 +40,17 @@ _MEASURED = r"[ABS]|\\(var)?(Sigma|Omega|Lambda)|\\math(cal|scr)\{.\}"  # by siz
 _HABIT = 8  # uses one way for each use the other way, which then settle a reading
 
 
+@by_spelling
+def sketch(side: Tokens) -> Node | None:
+    """With every doubtful bracket as an argument. None if it cannot be read."""
+    with suppress(Unreadable):
+        return parse(side, side[0], Conventions(surveying=True)) if side else None
+    return None
+
+
 def sketches(formula: Tokens) -> Iterator[Node]:
-    """Its sides, read with every doubtful bracket as an argument."""
-    for side in filter(None, split(formula, _SEPARATORS)):
-        with suppress(Unreadable):
-            yield parse(side, side[0], Conventions(surveying=True))
+    """Of its sides."""
+    return filter(None, map(sketch, split(formula, _SEPARATORS)))
 
 
 def _is_lone(node: Node) -> bool:
