@@ -45,6 +45,7 @@ def _run() -> None:
             raise exit.__context__ from None
         raise
     finally:
+        gc.freeze()  # or Python would look through every object as it exits
         if sys.stdout is not None and not sys.stdout.closed:
             sys.stdout.flush()
 

@@ -159,13 +159,13 @@ def print_optimum(optimum: Optimum) -> None:
 @contextmanager
 def progress_bar(total: int) -> Iterator[Callable[[object], None]]:
     """Yields a function to call as each claim is done. Shown only on a terminal."""
+    if sys.stderr is None or not sys.stderr.isatty():
+        yield lambda _: None
+        return
     from rich.console import Console
     from rich.progress import MofNCompleteColumn, Progress
 
     console = Console(stderr=True)
-    if not console.is_terminal:
-        yield lambda _: None
-        return
     columns = (*Progress.get_default_columns()[:2], MofNCompleteColumn())
     with Progress(*columns, console=console, transient=True) as bar:
         task = bar.add_task("checking", total=total)

@@ -13,12 +13,12 @@ from time import monotonic
 from lemmata.editor.papers import Reading, read, reading_with
 from numerics.terms.errors import InputError
 from theory.claims.graph import with_foundations
+from theory.documents.interruption import interrupted_by
 from theory.documents.model import Step
 from theory.running import checking
 from theory.running.pool import available_cores
 from theory.running.results import Result
 
-_PAUSE = 0.05  # seconds without an edit, after which checking starts
 _BETWEEN_REPORTS = 0.5  # seconds
 _MOST_JOBS = 3
 _NEAREST = 3  # steps round an edit, which are checked first
@@ -77,10 +77,8 @@ class Checker:
     def _serve(self) -> None:
         try:
             while (task := self._next()) is not None:
-                self._pool.keep_ready(
-                    self._jobs + 1
-                )  # one is spare, for when the others are killed
-                with suppress(_Stale):
+                self._pool.keep_ready(self._jobs + 1)  # a spare, for when the others are killed
+                with suppress(_Stale), interrupted_by(self._go_on):
                     self._check_all(*task)
         finally:
             self._pool.close()
@@ -88,8 +86,6 @@ class Checker:
     def _next(self) -> tuple[Mapping[Path, str], Edit | None] | None:
         with self._changed:
             self._changed.wait_for(lambda: self._is_stale)
-            while self._changed.wait(_PAUSE):
-                pass
             self._is_stale = False
             return None if self._is_closed else (self._buffers, self._edit)
 
@@ -180,7 +176,8 @@ def _as_needed(result: Result) -> Result:
 
 def _around(edit: Edit | None, steps: Sequence[Step]) -> list[Step]:
     """The display that is nearest to the edit, up to a few steps."""
-    own = [s for s in steps if edit and s.file and Path(s.file) == edit.file and s.line]
+    files = {name for name in {s.file for s in steps} if edit and name and Path(name) == edit.file}
+    own = [step for step in steps if step.file in files and step.line]
     if edit is None or not own:
         return []
     own.sort(key=lambda step: abs((step.line or 0) - edit.line))

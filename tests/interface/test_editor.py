@@ -12,6 +12,8 @@ from lsprotocol import types
 from pytest_lsp import ClientServerConfig, LanguageClient, client_capabilities
 
 from lemmata.editor import papers
+from lemmata.editor.checker import Checker
+from theory.documents.outline import Outline
 from theory.running.pool import Pool
 
 MAIN = "\\documentclass{article}\\input{macros}\\begin{document}\n\\input{part}\n\\end{document}\n"
@@ -133,3 +135,24 @@ def test_an_interrupt_ends_a_job_and_the_pool_serves_again():
         assert pool.run(functools.partial(iter, [7]), PATIENCE).answer == 7
     finally:
         pool.close()
+
+
+def test_an_edit_ends_the_reading_in_progress(tmp_path, monkeypatch):
+    path, states, done = tmp_path / "a.tex", [], threading.Event()
+    monkeypatch.setattr(Pool, "keep_ready", lambda *_: None)
+    checker = Checker(lambda main, state: (states.append(state), done.set()))
+    end_display = Outline.end_display
+
+    def edit_meanwhile(outline, *display):
+        checker.update({path: r"\[ a := 1 \]"})
+        end_display(outline, *display)
+        monkeypatch.setattr(Outline, "end_display", end_display)
+
+    monkeypatch.setattr(Outline, "end_display", edit_meanwhile)
+    scanned, finish = [], Outline.finish
+    monkeypatch.setattr(Outline, "finish", lambda o: (scanned.append(len(o.displays)), finish(o)))
+    checker.update({path: r"\[ b := 2 \]" * 5})
+    assert done.wait(PATIENCE)
+    checker.close()
+    assert scanned == [1]
+    assert [step.text for step in states[0].reading.steps] == ["a:=1"]

@@ -99,11 +99,12 @@ class Drafter:
     def _beside(self, place: int) -> _Beside:
         display, _, relation = self.found[place]
         beside, letters = _Beside(list(relation.premises)), letters_in(relation.tokens)
+        has_a_rate = is_a_rate(relation.tokens)
         others = [chain for chain in display.layout.chains if chain.role is not Role.MAIN]
         for chain in (*others, *relation.chain.may_rest_on):
             if not (letters & self._letters_of(chain.tokens) and chain.signs):
                 continue
-            if is_a_limit(chain.tokens) and is_a_rate(relation.tokens):
+            if has_a_rate and is_a_limit(chain.tokens):
                 continue
             is_own = chain in relation.chain.conditions and (
                 chain.rows[0] == relation.row or chain.role is Role.PREMISE
@@ -117,7 +118,7 @@ class Drafter:
                     chain.tokens
                 )
         for formula in (f for f in display.supposed if self._letters_of(f) & letters):
-            if is_a_limit(formula) and is_a_rate(relation.tokens):
+            if has_a_rate and is_a_limit(formula):
                 continue
             if is_readable(formula):
                 beside.doubts.append(formula)

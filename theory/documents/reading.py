@@ -2,10 +2,10 @@
 
 import gc
 import re
-from contextlib import contextmanager
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 

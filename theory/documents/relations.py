@@ -21,12 +21,12 @@ from theory.documents.syntax.chains import Chain, Layout, Role, is_range
 from theory.documents.syntax.conventions import Conventions
 from theory.documents.syntax.definitions import Definition, definition
 from theory.documents.syntax.drafts import Draft
-from theory.documents.syntax.survey import sketch
 from theory.documents.syntax.relations import asymptotic_part, statement
 from theory.documents.syntax.remarks import words_in
 from theory.documents.syntax.scope import Scope, is_equation
-from theory.documents.syntax.syntax import ANY_LETTER, Node, Shape, letters_in
 from theory.documents.syntax.spelling import by_spelling
+from theory.documents.syntax.survey import sketch
+from theory.documents.syntax.syntax import ANY_LETTER, Node, Shape, letters_in
 from theory.documents.syntax.tokens import Kind, Token, Tokens, Unreadable, written
 
 # Words that make the formula after them a supposition or an equation to solve.

@@ -14,6 +14,7 @@ from theory.documents.context.ledger import read_context
 from theory.documents.context.register import Register
 from theory.documents.context.splicing import splice
 from theory.documents.drafting import Drafter
+from theory.documents.interruption import may_be_interrupted
 from theory.documents.model import Excerpt, Origin, Step
 from theory.documents.outline import Display, Outline
 from theory.documents.places import Places, equation_number
@@ -48,6 +49,7 @@ class _Builder:
         self.labelled: dict[str, list[int]] = defaultdict(list)
         self.names: dict[int, str] = {}
         for display in outline.displays:
+            may_be_interrupted()
             places = register.add(display)
             self._label(display, places)
             self._account_for(display, has_steps=bool(places))
@@ -149,6 +151,7 @@ class _Builder:
         return list(dict.fromkeys(places)), caveat
 
     def _step(self, place: int) -> Step:
+        may_be_interrupted()
         display, _, relation = self.found[place]
         used, unusable = self._used(display)
         step = Step(

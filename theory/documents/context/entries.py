@@ -16,6 +16,7 @@ from theory.documents.syntax.tokens import Token, Tokens, written
 
 MOST_SEEN = 200  # entries, the latest; so a step's cost does not grow with its place
 _MOST_CLAIMS = 40
+_SUPPOSING = (Mood.ASSUMED, Mood.CONDITION)
 _OF_A_BOUND = frozenset({"<", r"\le", ">", r"\ge", "(", "["})
 
 
@@ -128,20 +129,19 @@ def in_force(latest_first: Iterable[Entry]) -> list[Entry]:
     reopened: dict[str, int] = {}  # likewise, by "now suppose x > 1"
     claims = 0
     for entry in islice(latest_first, MOST_SEEN):
-        newer = [renewed[x] for x in entry.about & renewed.keys()]
-        is_stale = any(x.sentence != entry.sentence and _outdates(x, entry) for x in newer)
+        is_stale = not entry.about.isdisjoint(renewed) and _is_outdated(entry, renewed)
         is_stale |= entry.definition is not None and any(
             freed.get(x, 0) > entry.sentence for x in entry.subjects
         )
         is_stale |= entry.picks_a_case and any(
             reopened.get(x, 0) > entry.sentence for x in entry.subjects
         )
-        if entry.mood in (Mood.ASSUMED, Mood.CONDITION) and entry.is_a_range and entry.formula:
+        if entry.mood in _SUPPOSING and entry.is_a_range and entry.formula:
             reopened |= dict.fromkeys((x for x in entry.subjects if "_" not in x), entry.sentence)
         if entry.frees:
             freed |= dict.fromkeys((x for x in entry.subjects if "_" not in x), entry.sentence)
-        if entry.bounded and not entry.is_a_hypothesis:
-            is_stale |= any(bounded.get(x, entry.sentence) != entry.sentence for x in entry.bounded)
+        for name in () if entry.is_a_hypothesis else entry.bounded:
+            is_stale |= bounded.get(name, entry.sentence) != entry.sentence
         if is_stale and entry.definition is not None:
             found = [x for x in found if not _rests_on_a_lost_value(x, entry, renewed)]
         if entry.renews:
@@ -152,6 +152,11 @@ def in_force(latest_first: Iterable[Entry]) -> list[Entry]:
         if not is_stale and (claims <= _MOST_CLAIMS or not entry.claims):
             found.append(entry)
     return found
+
+
+def _is_outdated(entry: Entry, renewed: dict[str, Entry]) -> bool:
+    newer = (renewed[x] for x in entry.about & renewed.keys())
+    return any(x.sentence != entry.sentence and _outdates(x, entry) for x in newer)
 
 
 def _outdates(new: Entry, old: Entry) -> bool:

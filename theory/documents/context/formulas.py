@@ -121,7 +121,8 @@ def recurs(value: Definition, chain: Chain) -> bool:
 
 
 def has_a_mean(formula: Tokens) -> bool:
-    return any(token.text in _MEANS for token in formula) or bool(_A_MEAN.search(written(formula)))
+    own = {*texts(formula)}
+    return not own.isdisjoint(_MEANS) or ("[" in own and bool(_A_MEAN.search(written(formula))))
 
 
 def has_substance(formula: Tokens) -> bool:

@@ -146,9 +146,10 @@ class Hearing:
 
     def _is_arbitrary(self, formula: Tokens, mood: Mood) -> bool:
         """Nobody supposes that f is convex, or gives it a type, while it has a formula."""
-        is_supposed = mood in (Mood.ASSUMED, Mood.CONDITION)
+        if mood not in (Mood.ASSUMED, Mood.CONDITION):
+            return False
         is_described = not formulas.signs_of(formula) or formulas.is_a_declaration(formula)
-        return is_supposed and (is_described or self.setting.genre is Genre.STATEMENT)
+        return is_described or self.setting.genre is Genre.STATEMENT
 
     def _life(self, formula: Tokens, place: int) -> Life:
         mood = self.moods[place]

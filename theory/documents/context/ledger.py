@@ -15,6 +15,7 @@ from theory.documents.context.names import Names
 from theory.documents.context.parts import Genre, Part, parts_of
 from theory.documents.context.register import Register
 from theory.documents.context.utterances import Utterance, utterances_in
+from theory.documents.interruption import may_be_interrupted
 from theory.documents.outline import Passage
 from theory.documents.prose.moods import Mood, closing_mood, is_doubtful
 
@@ -158,6 +159,7 @@ class _Ledger:
         level.entries[-MOST_SEEN:] = [x for x in level.entries[-MOST_SEEN:] if not is_ended(x)]
 
     def _hear(self, utterance: Utterance, level: _Level) -> None:
+        may_be_interrupted()
         self._number += 1
         text, course, number = utterance.text, level.course, self._number
         for is_ended in course.ended_by(utterance, number):

@@ -108,6 +108,8 @@ class Lender:
         if entry.is_for_any_index:
             ends = _on_both_sides(entry) if entry.definition and names.indices & _ENDS else ()
             general |= (names.indices & _INDICES.union(ends)) - self.fixed
+        if not (general or entry.variables):
+            return []
         chosen = (x for x in self.values if x.mood is Mood.CHOSEN and x.sentence > entry.sentence)
         general = general.union(entry.variables).difference(*(x.subjects for x in chosen))
         general -= {x.name for x in names.mentions if x.is_applied} & _FUNCTIONS

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import count
 
 from theory.documents.source.macros import Macro
@@ -34,6 +35,9 @@ class Uncertain:
 Meaning = Native | Macro | Register | Uncertain
 GAP = "…"  # in a name, a part that is not known
 RELAX, UNDEFINED = Native(r"\relax"), Native(r"\@undefined")
+
+
+_native = lru_cache(4096)(Native)
 
 
 def either(cause: str, *meanings: Meaning) -> Meaning:
@@ -71,7 +75,7 @@ class Meanings:
         self._serials = count(1)
 
     def __getitem__(self, name: str) -> Meaning:
-        return self.table.get(name) or Native(name)
+        return self.table.get(name) or _native(name)
 
     def set(self, name: str, meaning: Meaning, *, is_global: bool = False) -> None:
         group, undo = self._groups[0 if is_global else -1]

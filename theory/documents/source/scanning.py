@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 
 from numerics.terms.errors import InputError
 from theory.documents.comments import FOR_THE_NEXT_DISPLAY, read_comment
+from theory.documents.interruption import may_be_interrupted
 from theory.documents.outline import Frame, Outline
 from theory.documents.source.displays import DISPLAYS, SECTIONS
 from theory.documents.source.expansion import Expander
@@ -209,6 +210,7 @@ class Scanner:
                 self._doubtful_comments.append((self.outline.frames[-1], cause))
 
     def _formula(self, opening: Token) -> None:
+        may_be_interrupted()
         if self.expander.formulas[-1].shape is GroupKind.DISPLAY:
             self.outline.begin_display(opening)
             self._end_display(formula := self._collect(opening))

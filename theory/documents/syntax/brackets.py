@@ -59,7 +59,7 @@ def places_of(tokens: Tokens, marks: Collection[str]) -> list[int]:
         return places
     for token in tokens[: places[-1]]:
         if token.text in _HIDING or token.kind is _BEGIN:
-            return [i for i in outermost(tokens) if tokens[i].text in marks]
+            return sorted({*places}.intersection(outermost(tokens)))
     return places
 
 

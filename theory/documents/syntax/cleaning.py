@@ -23,6 +23,7 @@ DEEPEST_GROUP = 60
 _GAP = 12  # small spaces that add up to this width set something apart, as a \quad does
 
 _PAIRS = {":=": ":=", "=:": "=:", "<=": r"\le", ">=": r"\ge", "==": "=", "<<": r"\ll", ">>": r"\gg"}
+_SECONDS = frozenset({*"=:<>.", *words.NEGATED, r"\min", r"\max"})  # of a pair
 _SIDED = {"|": (r"\lvert", r"\rvert"), r"\|": (r"\lVert", r"\rVert")}
 _SIDED |= dict.fromkeys("<>", (r"\langle", r"\rangle"))
 _LENGTH = re.compile(r" *-?[\d.]+ *(pt|e[mx]|[mc]m|in|mu)")
@@ -103,6 +104,9 @@ class _Cleaner:
         return written(self.stream.pending[: -count - 1 : -1])
 
     def _add(self, token: Token) -> None:
+        if token.text not in _SECONDS:
+            self.result.append(token)
+            return
         last = self.result[-1] if self.result else token.spelt("")
         if (
             (pair := last.text + token.text) in _PAIRS

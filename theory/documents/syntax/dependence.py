@@ -5,8 +5,8 @@ from __future__ import annotations
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.binders import bound_letters
 from theory.documents.syntax.brackets import outermost, partners, split, texts
-from theory.documents.syntax.syntax import is_capital, letters_in
 from theory.documents.syntax.spelling import by_spelling
+from theory.documents.syntax.syntax import is_capital, letters_in
 from theory.documents.syntax.tokens import Kind, Tokens
 
 _MEANS = frozenset({*words.EXPECTATIONS, *words.VARIANCES, *words.PROBABILITIES})

@@ -13,8 +13,8 @@ from theory.documents.syntax.brackets import split
 from theory.documents.syntax.conventions import Conventions, Usage
 from theory.documents.syntax.parser import parse
 from theory.documents.syntax.primes import shows_a_transpose, with_transposes
-from theory.documents.syntax.syntax import Node, Shape, is_capital, root_letter
 from theory.documents.syntax.spelling import by_spelling
+from theory.documents.syntax.syntax import Node, Shape, is_capital, root_letter
 from theory.documents.syntax.tokens import Tokens, Unreadable, written
 
 _SEPARATORS = frozenset({*words.ALL_RELATIONS, *words.INFERENCES, ","})

@@ -108,7 +108,7 @@ class Unreadable(InputError):
 
 def tokenize(source: Source, start: int = 0, end: int | None = None) -> Iterator[Token]:
     for match in _LEXEME.finditer(source.text, start, len(source.text) if end is None else end):
-        yield Token(match[0], _KINDS[match.lastgroup or ""], source, *match.span())
+        yield Token(match[0], _KINDS[match.lastgroup or ""], source, match.start(), match.end())
 
 
 def written(tokens: Tokens) -> str:
