@@ -62,7 +62,7 @@ class Drafter:
             relation.tokens,
             relation.sign,
             scope,
-            relation.chain.tokens,
+            relation.chain.around(relation.sign),
             beside.conditions,
             borrowed,
             doubts,
@@ -139,8 +139,7 @@ class Drafter:
         given, definitions = other.reached_from([fact.tokens])
         if not _is_read_alike(fact.tokens, other, scope, display.said, here.said):
             return "stands under other conventions or declarations"
-        shared = {*map(written, scope.given)}
-        given = [h for h in given if written(h) not in shared] + beside.conditions + beside.doubts
+        given = scope.lacking(given) + beside.conditions + beside.doubts
         in_force = {_spelt(d) for d in scope.definitions}
         definitions = [d for d in definitions if _spelt(d) not in in_force]
         if fact.defines is not None and not (definitions or beside.conditions or beside.doubts):
@@ -158,8 +157,7 @@ class Drafter:
             return None
         if not _is_read_alike(fact.tokens, other, scope, there.said, here.said):
             return None
-        shared = {*map(written, scope.given)}
-        return [h for h in given if written(h) not in shared]
+        return scope.lacking(given)
 
     def _letters_of(self, formula: Tokens) -> frozenset[str]:
         if id(formula) not in self._letters:

@@ -124,6 +124,11 @@ def _excess(formula: Tokens) -> str:
     return f"more than {MOST_SIGNS} relations" * (signs > MOST_SIGNS)
 
 
+def limit_displays(count: int, last: Token) -> None:
+    if count > MOST_DISPLAYS:
+        raise InputError(f"{last.place}: there are over {MOST_DISPLAYS} displays, the limit")
+
+
 def references_in(latex: str) -> list[str]:
     cited = re.findall(r"\\(?:eq|c|C|auto)?ref ?\{([^}]*)\}", latex)
     return [label.strip() for group in cited for label in group.split(",")]
@@ -279,8 +284,7 @@ class Outline:
 
     def begin_display(self, opening: Token) -> None:
         """The comments from here on are the display's own."""
-        if len(self.displays) >= MOST_DISPLAYS:
-            raise InputError(f"{opening.place}: there are over {MOST_DISPLAYS} displays, the limit")
+        limit_displays(len(self.displays) + 1, opening)
         self._read_prose()
         self.frames.append(Frame("display"))
 

@@ -10,15 +10,16 @@ from pathlib import Path
 from typing import NamedTuple
 
 from theory.documents.model import Step
-from theory.documents.outline import Display, Outline, Passage, Prose
+from theory.documents.outline import MOST_DISPLAYS, Display, Outline, Passage, Prose
 from theory.documents.source.disk import Disk
 from theory.documents.source.expansion import Expander
 from theory.documents.source.files import MARKDOWN_SUFFIXES, Project, top_of
 from theory.documents.source.markdown.translation import Translation
-from theory.documents.source.scanning import Scanner
+from theory.documents.source.scanning import Scanner, count_displays
 from theory.documents.steps import steps_of
 from theory.documents.syntax.tokens import Kind, Source, Token, Tokens, tokenize, written
 
+_FENCE = re.compile(r"\\[][]|\$\$|\\(?:begin|end)\b")  # as at each end of a display
 _DELIMITER = re.compile(r"\\begin\b|(?!\\[A-Za-z])")
 
 
@@ -48,6 +49,8 @@ def read_document(
     markdown = Translation(project.main) if _is_markdown(path) else None
     tokens = [token for file in files for token in _declarations_in(file)]
     tokens += tokenize(project.main) if markdown is None else markdown.tokens
+    if len(_FENCE.findall(project.main.text)) > 2 * MOST_DISPLAYS:
+        count_displays(Expander(Project(path, root, disk)), tokens)
     outline = Scanner(Expander(project), tokens).run()
     outline.displays = [d for d in outline.displays if top_of(d.opening.source) not in files]
     outline.passages = [own for own in outline.passages if not _stands_in(files, own)]

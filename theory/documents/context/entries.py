@@ -155,8 +155,10 @@ def in_force(latest_first: Iterable[Entry]) -> list[Entry]:
 
 
 def _is_outdated(entry: Entry, renewed: dict[str, Entry]) -> bool:
-    newer = (renewed[x] for x in entry.about & renewed.keys())
-    return any(x.sentence != entry.sentence and _outdates(x, entry) for x in newer)
+    for name in entry.about:
+        if (new := renewed.get(name)) and new.sentence != entry.sentence and _outdates(new, entry):
+            return True
+    return False
 
 
 def _outdates(new: Entry, old: Entry) -> bool:

@@ -352,8 +352,9 @@ def _why_no_claim(relation: Relation, mood: Mood) -> str:
             return ""
     if mood in _NO_CLAIM:
         return _NO_CLAIM[mood]
-    is_alone = len(relation.chain.signs) == 1 or is_range(relation.chain.tokens)
-    if mood.is_supposed and mood is not Mood.WITNESSED and is_alone:
+    if not mood.is_supposed or mood is Mood.WITNESSED:
+        return ""
+    if len(relation.chain.signs) == 1 or is_range(relation.chain.tokens):
         is_an_identity = mood is Mood.INTRODUCED and relation.sign.text == "="
         return "" if is_an_identity or mood is Mood.ATTACHED else "the text supposes it"
     return ""

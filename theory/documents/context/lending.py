@@ -65,7 +65,7 @@ class Lender:
     ) -> None:
         self.hand, self.carried, self.alive = hand, carried, set(entries)
         self.supposed = {x.spelling for x in entries if x.formula and not x.claims}
-        self.supposed |= set(map(written, scope.given))
+        self.supposed |= scope.written_given
         self.values = [x for x in entries if x.definition is not None]
         picked = (
             x for x in entries if x.mood in (Mood.WITNESSED, Mood.CHOSEN) or not x.is_understood

@@ -60,7 +60,7 @@ def _usable(relation: Relation, entries: Sequence[Entry]) -> list[Entry]:
         first.setdefault(entry.spelling, entry)
     may_be_imaginary = not any(x.is_a_range and "i" in x.subjects for x in entries)
     in_its_chain = set(map(id, relation.chain.tokens))
-    start, *later = map(written, relation.chain.sides)
+    start, *later = relation.chain.written_sides
     own = written(relation.tokens)
     # A mean among the facts would make the names of a step that has none random.
     may_have_means = (

@@ -197,6 +197,8 @@ class Mentions:
             self.arithmetic.setdefault(place.section, found[0].rstrip("_{/"))
             if "-1" in found[0]:
                 self._declare("i", Nature.VECTOR, place, next_)
+        if len(formula) == 1:  # as half of them are
+            return
         for family in _averaged_alone(formula):
             self._mark(family, place, is_random=True)
         for statement in statements_in(formula):
@@ -371,7 +373,7 @@ def _sources(sentence: Sentence, place: int) -> set[str]:
 
 
 def _nature_in(phrases: list[str], formulas: list[Tokens]) -> Nature | None:
-    for nature, nouns in _NOUNS.items():
+    for nature, nouns in _NOUNS.items() if phrases else ():
         if any(re.search(rf"\b({nouns})( §)?$", phrase) for phrase in phrases):
             is_shaped = nature is Nature.MATRIX and any("§" in phrase for phrase in phrases)
             shapes = (split(formula, (r"\times",)) for formula in formulas[:40] if is_shaped)

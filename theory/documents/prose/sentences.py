@@ -30,7 +30,7 @@ class Sentence:
 
     def before(self, place: int) -> str:
         gaps = self.gaps[max(0, place - _NEAR) : place + 1]
-        return FORMULA.join(gap[-_LONGEST_GAP:] for gap in gaps)
+        return FORMULA.join([gap[-_LONGEST_GAP:] for gap in gaps])
 
     def after(self, place: int) -> str:
         return FORMULA.join(gap[:_LONGEST_GAP] for gap in self.gaps[place + 1 : place + 1 + _NEAR])

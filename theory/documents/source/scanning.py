@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from numerics.terms.errors import InputError
 from theory.documents.comments import FOR_THE_NEXT_DISPLAY, read_comment
 from theory.documents.interruption import may_be_interrupted
-from theory.documents.outline import Frame, Outline
+from theory.documents.outline import Frame, Outline, limit_displays
 from theory.documents.source.displays import DISPLAYS, SECTIONS
 from theory.documents.source.expansion import Expander
-from theory.documents.source.groups import GroupKind
+from theory.documents.source.groups import Group, GroupKind
 from theory.documents.source.packages import is_in_latex
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.tokens import BLANK, Kind, Token, Tokens, Unreadable, written
@@ -63,6 +63,15 @@ class _StrayFormula:
         is_new = self.is_formula and self.relation is not None and not self.is_reported
         self.is_reported |= is_new
         return is_new
+
+
+def count_displays(expander: Expander, tokens: Tokens) -> None:
+    """Refuses too many, in a fraction of the time that reading them would take."""
+    formulas, seen = expander.formulas, set[Group]()
+    for token in expander.expand(tokens):
+        if formulas and formulas[-1].shape is GroupKind.DISPLAY and not formulas[-1].is_wrapped:
+            seen.add(formulas[-1])
+            limit_displays(len(seen), token)
 
 
 class Scanner:

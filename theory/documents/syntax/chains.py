@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 from enum import Enum, auto
+from functools import cached_property
 from itertools import pairwise
 
 from theory.documents.syntax import vocabulary as words
@@ -14,6 +15,7 @@ from theory.documents.syntax.spelling import by_spelling
 from theory.documents.syntax.tokens import Kind, Token, Tokens, written
 
 SIGNS = words.ALL_RELATIONS | {*words.INFERENCES}
+_NEAR = 16  # links on each side of a step
 
 
 class Role(Enum):
@@ -22,6 +24,22 @@ class Role(Enum):
     PREMISE = auto()  # one of a list that an implication starts with
     REASON = auto()  # after "since": not taken on trust
     ASIDE = auto()  # in brackets or the margin, with no word to say which of these it is
+
+
+class _Cut:
+    """A chain's tokens at one time, cut at its signs."""
+
+    def __init__(self, tokens: list[Token]) -> None:
+        self.tokens, self.signs = tokens, places_of(tokens, SIGNS)
+        self.sign_texts = {tokens[i].text for i in self.signs}
+
+    @cached_property
+    def sides(self) -> list[Tokens]:
+        return [self.tokens[a + 1 : b] for a, b in pairwise([-1, *self.signs, len(self.tokens)])]
+
+    @cached_property
+    def written_sides(self) -> list[str]:
+        return list(map(written, self.sides))
 
 
 @dataclass(eq=False)
@@ -44,26 +62,43 @@ class Chain:
     conditions: list[Chain] = field(default_factory=list)
     quantifiers: list[Chain] = field(default_factory=list)  # the "for all" beside it
     may_rest_on: list[Chain] = field(default_factory=list)
-    _signed: tuple[list[Token], list[int]] | None = None  # the tokens as they were, and their signs
+    _last_cut: _Cut | None = None
+
+    @property
+    def _cut(self) -> _Cut:
+        """The tokens may have changed since."""
+        if self._last_cut is None or self._last_cut.tokens != self.tokens:
+            self._last_cut = _Cut(self.tokens[:])
+        return self._last_cut
 
     @property
     def infers(self) -> bool:
-        return any(self.tokens[i].text in words.INFERENCES for i in self.signs)
+        return not self._cut.sign_texts.isdisjoint(words.INFERENCES)
 
     @property
     def is_equivalence(self) -> bool:
-        return any(self.tokens[i].text == r"\iff" for i in self.signs)
+        return r"\iff" in self._cut.sign_texts
 
     @property
     def signs(self) -> list[int]:
-        if self._signed is None or self._signed[0] != self.tokens:
-            self._signed = self.tokens[:], places_of(self.tokens, SIGNS)
-        return self._signed[1]
+        return self._cut.signs
 
     @property
     def sides(self) -> list[Tokens]:
-        cuts = [-1, *self.signs, len(self.tokens)]
-        return [self.tokens[a + 1 : b] for a, b in pairwise(cuts)]
+        return self._cut.sides
+
+    @property
+    def written_sides(self) -> list[str]:
+        return self._cut.written_sides
+
+    def around(self, sign: Token) -> Tokens:
+        """Its links near this sign, so that a step costs no more for the length of its chain."""
+        signs = self.signs
+        if len(signs) <= _NEAR + 1 or self.infers:
+            return self.tokens
+        own = next(n for n, i in enumerate(signs) if self.tokens[i] is sign)
+        start = signs[own - _NEAR - 1] + 1 if own > _NEAR else 0
+        return self.tokens[start : next(iter(signs[own + _NEAR + 1 :]), None)]
 
     @property
     def is_aside(self) -> bool:

@@ -1,13 +1,14 @@
 """Statements: chains of relations, lists such as `a, b > 0`, and membership of a set of numbers."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import pairwise, product
 
 from numerics.terms.tree import Op
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.brackets import is_enclosed, outermost, split, texts
+from theory.documents.syntax.brackets import is_enclosed, outermost, places_of, split, texts
 from theory.documents.syntax.chains import may_share_range
 from theory.documents.syntax.conventions import Conventions
 from theory.documents.syntax.natures import Nature, nature_of_members
@@ -190,19 +191,21 @@ def hypotheses_in(tokens: Tokens) -> list[Tokens]:
     """A list such as `n \\ge 1, a, b > 0`, cut into its statements."""
     found: list[Tokens] = []
     start, cuts = 0, [i for i in outermost(tokens) if _separates(tokens[i])]
+    signs = places_of(tokens, words.ALL_RELATIONS)
     for before, cut, after in zip(
         [-1, *cuts], [*cuts, len(tokens)], [*cuts[1:], None, None], strict=False
     ):
-        piece = tokens[start:cut]
         following = tokens[cut + 1 : after]
         goes_on = r"\dots" in texts(tokens[before + 1 : cut]) + texts(following)[:1]
         goes_on = (goes_on or written(following).isdigit()) and len(
             split(following, words.ALL_RELATIONS)
         ) == 1
-        if not piece:
+        if start == cut:
             start = cut + 1
-        elif cut == len(tokens) or (len(split(piece, words.ALL_RELATIONS)) > 1 and not goes_on):
-            found.append(piece)
+        elif cut == len(tokens) or (
+            bisect_left(signs, start) < bisect_left(signs, cut) and not goes_on
+        ):
+            found.append(tokens[start:cut])
             start = cut + 1
     whole: list[Tokens] = []
     for piece in ([token for token in own if token.kind is not Kind.GAP] for own in found):

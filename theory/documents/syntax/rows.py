@@ -3,6 +3,9 @@
 from __future__ import annotations
 
 import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cached_property
 from itertools import pairwise
 
 from theory.documents.syntax import vocabulary as words
@@ -76,18 +79,30 @@ class _Cutter:
                 self.layout.labels.setdefault(self.row, []).append(token.text)
             elif i in outer and self._cuts(i, token):
                 continue
-            elif token.text == "\\\\" and not self._in_environment(i):
+            elif token.text == "\\\\" and not self._in_environment[i]:
                 self.row += 1
-            elif token.kind is not Kind.GAP and (token.text != "&" or self._in_environment(i)):
+            elif token.kind is not Kind.GAP and (token.text != "&" or self._in_environment[i]):
                 self._add(token)
         self._close()
         return self.layout
 
-    def _in_environment(self, place: int) -> bool:
-        kinds = [token.kind for token in self.tokens[:place]]
-        stacks = (i for i in range(place) if self.tokens[i].text == r"\substack")
-        is_stacked = any(partners(self.tokens).get(i + 1, 0) > place for i in stacks)
-        return is_stacked or kinds.count(Kind.BEGIN) > kinds.count(Kind.END)
+    @cached_property
+    def _in_environment(self) -> list[bool]:
+        """For each place. A \\substack counts as one."""
+        found, depth, stacked_until = [], 0, 0
+        for i, token in enumerate(self.tokens):
+            found.append(depth > 0 or i < stacked_until)
+            depth += (token.kind is Kind.BEGIN) - (token.kind is Kind.END)
+            if token.text == r"\substack":
+                stacked_until = max(stacked_until, self._partners.get(i + 1, 0))
+        return found
+
+    @cached_property
+    def _partners(self) -> dict[int, int]:
+        return partners(self.tokens)
+
+    def _outer_after(self, place: int) -> Iterator[int]:
+        return (self.outer[k] for k in range(bisect_right(self.outer, place), len(self.outer)))
 
     def _add(self, token: Token) -> None:
         if not self.chain.tokens:
@@ -118,7 +133,7 @@ class _Cutter:
     def _ahead(self, place: int, *ends: str) -> list[Token]:
         """The outermost tokens after this one, in its row, up to one of the ends."""
         found: list[Token] = []
-        for token in (self.tokens[i] for i in self.outer if i > place):
+        for token in (self.tokens[i] for i in self._outer_after(place)):
             if token.text in ("\\\\", *ends) or (found and token.kind in ends):
                 break
             if token.kind not in (Kind.GAP, Kind.LABEL):
@@ -183,7 +198,7 @@ class _Cutter:
         before, after = self.tokens[place - 1], self.tokens[place + 1]
         if before.text.isdigit() and after.text.isdigit() and not after.spaced:
             return texts(self.tokens[place - 2 : place - 1]) not in (["^"], ["_"])
-        ends = (i for i in self.outer if i > place and self._ends_a_range(place, i))
+        ends = (i for i in self._outer_after(place) if self._ends_a_range(place, i))
         second = self.tokens[place + 1 : next(ends, None)]
         whole = [*self.chain.tokens, self.tokens[place], *second]
         is_condition = self.role is not Role.MAIN or is_range(whole)
@@ -246,7 +261,7 @@ class _Cutter:
             return True
         if ahead[0].text in ("(", "[") and len(ahead) <= 2 and self.chain.signs:
             start = self.tokens.index(ahead[0], place)
-            whole = self.tokens[start : partners(self.tokens).get(start, start) + 1]
+            whole = self.tokens[start : self._partners.get(start, start) + 1]
             ahead = [whole[1 + i] for i in outermost(whole[1:-1])]
             if len(whole) == 3 or is_tag(whole) or any(t.kind in _WORDS for t in ahead):
                 return True

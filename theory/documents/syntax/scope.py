@@ -12,6 +12,7 @@ from theory.documents.syntax.brackets import outermost, split, texts
 from theory.documents.syntax.conventions import CONSTANTS, Usage
 from theory.documents.syntax.definitions import Definition
 from theory.documents.syntax.natures import Nature, nature_of_members
+from theory.documents.syntax.spelling import by_spelling
 from theory.documents.syntax.survey import Evidence, sketches, standing
 from theory.documents.syntax.syntax import Node, Shape, letters_in
 from theory.documents.syntax.tokens import Tokens, written
@@ -30,33 +31,46 @@ class Declared:
     repurposed: dict[str, bool] = field(default_factory=dict)  # e or π; true if surely
 
     def note(self, hypothesis: Tokens) -> None:
-        parts, sides = split(hypothesis, words.ALL_RELATIONS), list(sketches(hypothesis))
-        signs = {hypothesis[i].text for i in outermost(hypothesis)} & words.ALL_RELATIONS
-        subjects = [side for side in sketches(parts[0]) if side.shape is Shape.NAME]
-        is_member = signs == {r"\in"}
-        nature = nature_of_members(parts[1]) if is_member else None
-        if nature is not None and nature is not Nature.NUMBER:
-            self.arrays |= dict.fromkeys((side.family for side in sketches(parts[0])), nature)
-            self.repurposed |= {x.spelling: True for x in subjects if x.spelling in CONSTANTS}
-            return
-        evidence = Evidence()
-        for side in sides:
-            evidence.note(side)
-        names = [node for side in sides for node in side.walk() if node.shape is Shape.NAME]
-        own = {x for side in sides for x in standing(side)}
-        own -= {node.spelling for node in names if node.family in evidence.arrays}
-        listed = {x.spelling for x in subjects if is_member or len(subjects) > 1}
-        for constant in {*CONSTANTS} & {x for side in sides for x in _as_quantities(side)}:
-            if constant in listed or letters_in(hypothesis) == {constant}:
-                self.repurposed[constant] = True
-            elif not _bounds_another(constant, parts):
-                self.repurposed.setdefault(constant, False)
-        own -= {*CONSTANTS} - {*self.repurposed}
-        self.tied |= own
-        if is_member or signs <= _ORDERS:
-            if is_member or any(not letters_in(p) and written(p) != "0" for p in parts):
-                self.bounded |= own
-            self.reals |= listed if is_member else set()
+        own = _declared_by(hypothesis)
+        self.arrays |= own.arrays
+        for constant, is_sure in own.repurposed.items():
+            self.repurposed[constant] = is_sure or self.repurposed.get(constant, False)
+        constants = {*CONSTANTS} - self.repurposed.keys()
+        self.tied |= own.tied - constants
+        self.bounded |= own.bounded - constants
+        self.reals |= own.reals
+
+
+@by_spelling
+def _declared_by(hypothesis: Tokens) -> Declared:
+    """By itself, with e and π as any other names."""
+    found = Declared()
+    parts, sides = split(hypothesis, words.ALL_RELATIONS), list(sketches(hypothesis))
+    signs = {hypothesis[i].text for i in outermost(hypothesis)} & words.ALL_RELATIONS
+    subjects = [side for side in sketches(parts[0]) if side.shape is Shape.NAME]
+    is_member = signs == {r"\in"}
+    nature = nature_of_members(parts[1]) if is_member else None
+    if nature is not None and nature is not Nature.NUMBER:
+        found.arrays = dict.fromkeys((side.family for side in sketches(parts[0])), nature)
+        found.repurposed = {x.spelling: True for x in subjects if x.spelling in CONSTANTS}
+        return found
+    evidence = Evidence()
+    for side in sides:
+        evidence.note(side)
+    names = [node for side in sides for node in side.walk() if node.shape is Shape.NAME]
+    found.tied = {x for side in sides for x in standing(side)}
+    found.tied -= {node.spelling for node in names if node.family in evidence.arrays}
+    listed = {x.spelling for x in subjects if is_member or len(subjects) > 1}
+    for constant in {*CONSTANTS} & {x for side in sides for x in _as_quantities(side)}:
+        if constant in listed or letters_in(hypothesis) == {constant}:
+            found.repurposed[constant] = True
+        elif not _bounds_another(constant, parts):
+            found.repurposed[constant] = False
+    if is_member or signs <= _ORDERS:
+        if is_member or any(not letters_in(p) and written(p) != "0" for p in parts):
+            found.bounded = found.tied
+        found.reals = listed if is_member else set()
+    return found
 
 
 def _as_quantities(node: Node) -> Iterator[str]:
@@ -120,6 +134,14 @@ class Scope:
     def numbers(self) -> set[str]:
         """The names that have a hypothesis."""
         return self.declared.tied
+
+    @cached_property
+    def written_given(self) -> frozenset[str]:
+        return frozenset(map(written, self.given))
+
+    def lacking(self, hypotheses: Iterable[Tokens]) -> list[Tokens]:
+        own = set(map(id, self.given))
+        return [h for h in hypotheses if id(h) not in own and written(h) not in self.written_given]
 
     def reached_from(self, formulas: Iterable[Tokens]) -> tuple[list[Tokens], list[Definition]]:
         """The hypotheses and definitions that shared letters link to the formulas."""
