@@ -16,6 +16,7 @@ from numerics.exact.precision import arb_precision
 from numerics.exact.reals import NoValue, Real, Unknown, checked, sign
 from numerics.exact.roots import monotone_zero, positive_zero
 from numerics.exact.series import series
+from numerics.terms import work
 from numerics.terms.tree import (
     HOLDS_AT,
     INFINITY,
@@ -80,6 +81,7 @@ class Point:
         if known is None:
             if self._origin is not None and self._origin[1] not in term.names:
                 return self._origin[0].value(term)
+            work.VALUES.count += 1
             try:
                 known = self._known[term] = checked(self._compute(term))
             except NoValue as error:
@@ -131,6 +133,7 @@ class Point:
                 result = result + self.value(arg) if op is Op.ADD else result * self.value(arg)
             return result
         if op in reals.FUNCTIONS:
+            work.VALUE_BITS.count += ctx.prec
             return reals.FUNCTIONS[op](*[self.value(arg) for arg in args])
         if op is Op.DIFF:
             return self._derivative(args[0], self.value(args[1]))

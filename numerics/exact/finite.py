@@ -19,6 +19,7 @@ from numerics.exact import problems, reals
 from numerics.exact.balls import Point, opened
 from numerics.exact.problems import FiniteProblem, Linear, Measure
 from numerics.exact.reals import NoValue, Real, Unknown
+from numerics.terms import work
 from numerics.terms.sorts import NUMBERS
 from numerics.terms.tree import QUANTIFIERS, Op, Sort, Term, is_symbol, number, subterms, symbol
 
@@ -91,6 +92,7 @@ class FinitePoint(Point):
         return not settling
 
     def _compute(self, term: Term) -> Any:
+        work.MODEL_VALUES.count += 1
         if term.op is Op.SYMBOL:
             if term.args and term.args[0].op is Op.FUNCTION:
                 return self._binder(term, term.args[0], *map(self.evaluate, term.args[1:]))

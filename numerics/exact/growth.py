@@ -10,6 +10,7 @@ from functools import lru_cache
 from flint import arb, fmpq
 
 from numerics.exact.reals import Real, Unknown
+from numerics.terms import work
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,6 +49,7 @@ def product(*orders: Order) -> Order:
     collected: dict[tuple[Scale, _Inexact | None], fmpq] = {}
     for key, c in (part for own in orders for part in own):
         collected[key] = collected.get(key, fmpq(0)) + c
+    work.SCALES.count += len(collected) + 1
     return frozenset(part for part in collected.items() if part[1] != 0)
 
 

@@ -13,6 +13,7 @@ from flint import acb, arb, ctx, fmpq
 
 from numerics.exact import reals
 from numerics.exact.reals import NoValue, Real, Unknown, checked
+from numerics.terms import work
 from numerics.terms.tree import Op, Term, subterms
 
 _EVALUATIONS_A_BIT = 50
@@ -88,6 +89,7 @@ class Integrand:
 
     def at(self, x: Real) -> Real:
         """Raises unless it has a value throughout the ball."""
+        work.QUADRATURE.count += len(self._steps)
         known = {**self._constants, self._x: x}
         try:
             for part in self._steps:
@@ -97,6 +99,7 @@ class Integrand:
         return known[self._body]
 
     def _continued(self, z: acb) -> acb:
+        work.QUADRATURE.count += len(self._steps)
         known = {**self._complex, self._x: z}
         for part in self._steps:
             own = _CONTINUED[part.op](*(known[arg] for arg in part.args))

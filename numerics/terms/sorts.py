@@ -45,12 +45,17 @@ class _Compound:
     """Equal types are one object, as equal sorts are."""
 
     _parts: tuple[Any, ...]
+    _hash: int
 
     def __new__(cls, *parts: Any) -> Self:
         compound = object.__new__(cls)
-        compound._parts = parts
+        compound._parts, compound._hash = parts, hash(tuple(part or 0 for part in parts))
         interned: Self = _COMPOUNDS.setdefault((cls, parts), compound)
         return interned
+
+    def __hash__(self) -> int:
+        """Not by an address, so that sets of names are in the same order on each run."""
+        return self._hash
 
     def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
         return type(self), self._parts

@@ -7,12 +7,14 @@ the names of bound variables are equal, and substitution cannot capture.
 from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
+from operator import is_
 from typing import Any, NoReturn
 
 from flint import fmpq, fmpz
 
+from numerics.terms import work
 from numerics.terms.operators import BINDERS as BINDERS
 from numerics.terms.operators import HOLDS_AT as HOLDS_AT
 from numerics.terms.operators import OPERATORS, Application, type_of
@@ -39,6 +41,7 @@ from numerics.terms.sorts import Sort as Sort
 
 _RECENT: dict[Hashable, Term] = {}
 _MOST_RECENT = 100_000
+work.FORGETTERS.append(_RECENT.clear)
 _TYPED = frozenset(op for op, operator in OPERATORS.items() if operator.is_typed)
 
 
@@ -46,6 +49,7 @@ class Term:
     """A node. `hint` is how it was spelt, and takes no part in equality."""
 
     __slots__ = (
+        "__hash__",
         "_hash",
         "args",
         "hint",
@@ -68,28 +72,34 @@ class Term:
     loose: int  # how many enclosing binders it needs
     size: int
     _hash: int
+    __hash__: Callable[[], int]  # a slot, which spares each look-up a call into Python
 
     def __new__(
         cls, op: Op, args: tuple[Term, ...] = (), value: Hashable = None, hint: str = ""
     ) -> Term:
         # Sharing recent terms lets nearly every comparison stop at identity.
-        key = (op, value, hint, *map(id, args))
+        work.TERMS.count += 1
+        plain = _plain(value) if type(value) is fmpq else value
+        key = (op, plain, hint, *map(id, args))
         term = _RECENT.get(key)
         if term is None:
             if len(_RECENT) > _MOST_RECENT:
                 _RECENT.clear()
             term = object.__new__(cls)
-            term._fill(op, args, value, hint)
+            # Before Python 3.12, None's hash is its address. The order of a set would follow it.
+            term._fill(op, args, value, hint, hash((op, args, 0 if plain is None else plain)))
             _RECENT[key] = term
         return term
 
-    def _fill(self, op: Op, args: tuple[Term, ...], value: Hashable, hint: str) -> None:
+    def _fill(self, op: Op, args: tuple[Term, ...], value: Hashable, hint: str, code: int) -> None:
+        work.NEW_TERMS.count += 1
         put = object.__setattr__
         put(self, "op", op)
         put(self, "args", args)
         put(self, "value", value)
         put(self, "hint", hint)
-        put(self, "_hash", hash((op, args, value)))
+        put(self, "_hash", code)
+        put(self, "__hash__", code.__index__)
         put(self, "sort", _sort_of(self))
         names = frozenset({self}) if op is Op.NAME else frozenset()
         loose = self.value[0] + 1 if op is Op.BOUND else 0
@@ -112,14 +122,16 @@ class Term:
     def __reduce__(self) -> tuple[type[Term], tuple[object, ...]]:
         return Term, (self.op, self.args, self.value, self.hint)
 
-    def __hash__(self) -> int:
-        return self._hash
-
     def __eq__(self, other: object) -> bool:
         return self is other or (
             isinstance(other, Term)
             and self._hash == other._hash
             and (self.op, self.value, self.args) == (other.op, other.value, other.args)
+        )
+
+    def __ne__(self, other: object) -> bool:
+        return self is not other and (
+            not isinstance(other, Term) or self._hash != other._hash or not self == other
         )
 
     def __bool__(self) -> NoReturn:
@@ -184,11 +196,17 @@ class Term:
 
     def with_args(self, args: Iterable[Term]) -> Term:
         new = tuple(args)
-        unchanged = all(a is b for a, b in zip(new, self.args, strict=True))
-        return self if unchanged else Term(self.op, new, self.value, self.hint)
+        if len(new) != len(self.args):
+            raise ValueError("a term keeps its number of arguments")
+        return self if all(map(is_, new, self.args)) else Term(self.op, new, self.value, self.hint)
 
 
 Operand = Term | int | fmpz | fmpq
+
+
+def _plain(value: fmpq) -> tuple[fmpz, fmpz]:
+    """Ten times as quick to hash."""
+    return value.p, value.q
 
 
 def _sort_of(term: Term) -> Type:
@@ -245,6 +263,11 @@ def name(label: Hashable, sort: Type = Sort.REAL) -> Term:
 @dataclass(frozen=True, eq=False)
 class _Unique:
     spelling: str
+    serial: int = field(default_factory=lambda: len(_RECENT))  # each name adds to them
+
+    def __hash__(self) -> int:
+        """Not by its address, so that sets of names are in the same order on each run."""
+        return self.serial
 
     def __str__(self) -> str:
         return self.spelling
@@ -307,6 +330,7 @@ lt, le, gt, ge, eq, ne = map(_binary, (Op.LT, Op.LE, Op.GT, Op.GE, Op.EQ, Op.NE)
 
 ZERO, ONE = number(0), number(1)
 PI = Term(Op.PI)
+EULER = Term(Op.EXP, (ONE,))
 INFINITY = Term(Op.INFINITY)
 MINUS_INFINITY = -INFINITY
 TRUE, FALSE = Term(Op.AND), Term(Op.OR)
@@ -458,6 +482,7 @@ def subterms(*terms: Term, inside_functions: bool = False) -> list[Term]:
 
     for term in terms:
         visit(term)
+    work.SUBTERMS.count += len(seen)
     return list(seen)
 
 

@@ -6,13 +6,15 @@ a normal form equals its term, its denominator is not zero, and each recorded si
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Hashable
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from math import comb
+from typing import Any
 
 from flint import fmpq_mpoly
 
+from numerics.terms import work
 from numerics.terms.sorts import NUMBERS
 from numerics.terms.tree import BINDERS, ONE, POWERS, Op, Sort, Term
 from theory.kernel.evidence import Rejected
@@ -31,7 +33,6 @@ from theory.kernel.polynomials import (
     factorise,
     sign_plus,
     sign_power,
-    sign_set,
     sign_times,
     sparse,
 )
@@ -41,17 +42,38 @@ _LARGEST_DEGREE = 64
 _LARGEST_EXPANSION = 400
 _LARGEST_CONSTANT_BITS = 1 << 16
 _LARGEST_PRODUCT = 40_000
+_SHARED = 1 << 13
 
 _UNIT = RING.constant(1)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Ratio:
+    """Context after context needs the same ones, so they are shared, with what is known of them."""
+
     top: fmpq_mpoly
     bottom: fmpq_mpoly
     atoms: frozenset[int]  # all that it was computed from, even inside other atoms
 
-    @property
+    @cached_property
+    def product(self) -> Product:
+        top, bottom = factorise(self.top), factorise(self.bottom)
+        below = tuple((factor, -exponent) for factor, exponent in bottom.factors)
+        return Product(top.constant / bottom.constant, top.factors + below)
+
+    @cached_property
+    def text(self) -> str:
+        return f"{self.top}|{self.bottom}"
+
+    @cached_property
+    def negative(self) -> Ratio:
+        return Ratio(-self.top, self.bottom, self.atoms)
+
+    @cached_property
+    def inverse(self) -> Ratio:
+        return _lowest_terms(self.bottom, self.top, self.atoms)
+
+    @cached_property
     def lone_atom(self) -> int | None:
         if not (self.bottom.is_one() and len(self.top) == 1 and self.top.total_degree() == 1):
             return None
@@ -64,17 +86,36 @@ class Ratio:
 
 
 def _lowest_terms(top: fmpq_mpoly, bottom: fmpq_mpoly, atoms: frozenset[int]) -> Ratio:
+    work.MONOMIALS.count += len(top) + len(bottom)
     if not bottom.is_one():
         common = top.gcd(bottom) * bottom.leading_coefficient()
         top, bottom = top / common, bottom / common
     return Ratio(top, bottom, atoms)
 
 
+@lru_cache(maxsize=_SHARED)
 def _combine(op: Op, a: Ratio, b: Ratio) -> Ratio:
     if (len(a.top) + len(a.bottom)) * (len(b.top) + len(b.bottom)) > _LARGEST_PRODUCT:
         raise Rejected("a polynomial is too large")
     top = a.top * b.top if op is Op.MUL else a.top * b.bottom + b.top * a.bottom
     return _lowest_terms(top, a.bottom * b.bottom, a.atoms | b.atoms)
+
+
+@lru_cache(maxsize=_SHARED)
+def _constant(number: Term) -> Ratio:
+    return Ratio(RING.constant(number.value), _UNIT, frozenset())
+
+
+@lru_cache(maxsize=_SHARED)
+def _generator(atom: int, inside: frozenset[int]) -> Ratio:
+    return Ratio(RING.gen(atom), _UNIT, inside | {atom})
+
+
+@lru_cache(maxsize=_SHARED)
+def _raised(ratio: Ratio, n: int, beside: frozenset[int]) -> Ratio | None:
+    if n > 1 and not all(_expandable(p, n) for p in (ratio.top, ratio.bottom)):
+        return None
+    return Ratio(ratio.top**n, ratio.bottom**n, ratio.atoms | beside)
 
 
 def _expandable(polynomial: fmpq_mpoly, n: int) -> bool:
@@ -86,28 +127,34 @@ def _expandable(polynomial: fmpq_mpoly, n: int) -> bool:
     )
 
 
+def copies(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: own.copy() if hasattr(own, "copy") else own for name, own in fields.items()}
+
+
 class Algebra:
     def __init__(self) -> None:
         self.atoms: list[Term] = []  # a term for each
         self.signs: dict[Factor, int] = {}
         self.changes = 0
+        self._changed_at = [0] * MOST_ATOMS  # the latest of those that bore on each atom
         self._numbers: dict[Hashable, int] = {}
         self._definitions: dict[int, Term] = {}
         self._expanding: frozenset[int] = frozenset()
         self._doubtful_divisors: dict[int, Term] = {}
         self._ratios: dict[Term, Ratio] = {}
-        self._products: dict[Term, Product] = {}
         self._evident: dict[Factor, int] = {}
 
     def copy(self) -> Algebra:
         twin = Algebra.__new__(Algebra)
-        twin.__dict__ = {field: copy.copy(value) for field, value in vars(self).items()}
+        twin.__dict__ = copies(vars(self))
+        work.CONTEXTS.count += 1
         return twin
 
     def ratio(self, term: Term) -> Ratio:
         known = self._ratios.get(term)
         if known is None:
             known = self._ratios[term] = self._normalise(term)
+            work.RATIOS.count += 1
         return known
 
     def _normalise(self, term: Term) -> Ratio:
@@ -115,10 +162,9 @@ class Algebra:
         if term.sort not in NUMBERS or term.loose or op is Op.INFINITY:
             raise Rejected(f"{term} is not a number")
         if op is Op.NUMBER:
-            return Ratio(RING.constant(term.value), _UNIT, frozenset())
+            return _constant(term)
         if op is Op.NEG:
-            inner = self.ratio(args[0])
-            return Ratio(-inner.top, inner.bottom, inner.atoms)
+            return self.ratio(args[0]).negative
         if op in (Op.ADD, Op.MUL):
             result = self.ratio(args[0])
             for arg in args[1:]:
@@ -133,7 +179,7 @@ class Algebra:
     def _inverse(self, divisor: Term) -> Ratio:
         ratio = self.ratio(divisor)
         if not self.sign(divisor) & NULL:
-            return _lowest_terms(ratio.bottom, ratio.top, ratio.atoms)
+            return ratio.inverse
         opaque = self._atom(ONE / divisor)
         if (atom := opaque.lone_atom) is not None:
             self._doubtful_divisors.setdefault(atom, divisor)
@@ -145,9 +191,7 @@ class Algebra:
             return None
         n = int(times.top.leading_coefficient().p)
         ratio = self.ratio(base) if n >= 0 else self._inverse(base)
-        if abs(n) > 1 and not all(_expandable(p, abs(n)) for p in (ratio.top, ratio.bottom)):
-            return None
-        return Ratio(ratio.top ** abs(n), ratio.bottom ** abs(n), ratio.atoms | times.atoms)
+        return _raised(ratio, abs(n), times.atoms)
 
     def _atom(self, term: Term) -> Ratio:
         key: Hashable = term
@@ -156,7 +200,7 @@ class Algebra:
             parts = [self.ratio(arg) for arg in term.args if arg.sort in NUMBERS]
             others = (arg for arg in term.args if arg.sort not in NUMBERS)
             op = Op.POW if term.op in POWERS else term.op
-            key = (op, term.value, *others, *(f"{part.top}|{part.bottom}" for part in parts))
+            key = (op, term.value, *others, *(part.text for part in parts))
             inside = inside.union(*(part.atoms for part in parts))
         atom = self._numbers.setdefault(key, len(self.atoms))
         if atom >= MOST_ATOMS:
@@ -164,13 +208,15 @@ class Algebra:
         if atom == len(self.atoms):
             self.atoms.append(term)
         if atom not in self._definitions or atom in self._expanding:
-            return Ratio(RING.gen(atom), _UNIT, inside | {atom})
+            return _generator(atom, inside)
         outer, self._expanding = self._expanding, self._expanding | {atom}
         try:
             value = self.ratio(self._definitions[atom])
         finally:
             self._expanding = outer
-        return Ratio(value.top, value.bottom, value.atoms | inside)
+        return (
+            value if inside <= value.atoms else Ratio(value.top, value.bottom, value.atoms | inside)
+        )
 
     def define(self, left: Term, right: Term) -> bool:
         """Given that the two are equal, rewrite the left to the right if it is a lone atom."""
@@ -193,23 +239,23 @@ class Algebra:
 
     def _forget(self, atom: int) -> None:
         self._ratios = {t: r for t, r in self._ratios.items() if atom not in r.atoms}
-        self._products = {t: p for t, p in self._products.items() if t in self._ratios}
         self.changes += 1
+        self._changed_at = [self.changes] * MOST_ATOMS
+
+    def latest_change(self, term: Term) -> int:
+        """The count of changes when last one may have borne on the term's form or its signs."""
+        return max(map(self._changed_at.__getitem__, self.ratio(term).atoms), default=self.changes)
 
     def product(self, term: Term) -> Product:
         """The term as a product of irreducible factors; those below the line are not zero."""
-        if term not in self._products:
-            ratio = self.ratio(term)
-            top, bottom = factorise(ratio.top), factorise(ratio.bottom)
-            below = tuple((factor, -exponent) for factor, exponent in bottom.factors)
-            self._products[term] = Product(top.constant / bottom.constant, top.factors + below)
-        return self._products[term]
+        return self.ratio(term).product
 
     def sign(self, term: Term) -> int:
         """The signs that the term may have."""
-        return self.sign_of(self.product(term))
+        return self.sign_of(self.ratio(term).product)
 
     def sign_of(self, product: Product) -> int:
+        work.SIGNS.count += 1
         signs = product.sign
         for factor, exponent in product.factors:
             signs = sign_times(signs, sign_power(self.factor_sign(factor), exponent))
@@ -232,6 +278,8 @@ class Algebra:
         for monomial, coefficient in terms:
             scale = POSITIVE if coefficient > 0 else NEGATIVE
             signs = sign_plus(signs, sign_times(scale, self.monomial_sign(monomial)))
+            if signs == ANY_SIGN:
+                break
         return signs
 
     def restrict(self, factor: Factor, signs: int) -> None:
@@ -240,13 +288,16 @@ class Algebra:
         if old & ~signs:
             self.signs[factor] = old & signs
             self.changes += 1
+            for atom in factor.atoms:
+                self._changed_at[atom] = self.changes
             if len(factor.terms) == 1:
-                self._evident = {}
+                evident, is_apart = self._evident.items(), factor.atoms.isdisjoint
+                self._evident = {other: own for other, own in evident if is_apart(other.atoms)}
         if not 1 < len(factor.terms) <= 4:
             return
         for i, (monomial, coefficient) in enumerate(factor.terms):
             if len(monomial) == 1 and monomial[0][1] == 1:
                 rest = self._sum_sign(factor.terms[:i] + factor.terms[i + 1 :])
                 isolated = sign_plus(old & signs, sign_times(NEGATIVE, rest))
-                scale = sign_set([coefficient])
+                scale = POSITIVE if coefficient > 0 else NEGATIVE
                 self.restrict(atom_factor(monomial[0][0]), sign_times(scale, isolated))

@@ -8,6 +8,7 @@ from operator import add, or_
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
+from numerics.terms import work
 from numerics.terms.tree import Op, Term, is_natural_literal
 from theory.kernel.evidence import Rejected
 from theory.kernel.polynomials import ANY_SIGN, NEGATIVE, NULL, POSITIVE, sign_plus, sign_times
@@ -19,6 +20,7 @@ _LARGEST_EXPONENT = 200
 def _times(a: fmpq_mpoly, b: fmpq_mpoly) -> fmpq_mpoly:
     if len(a) * len(b) > _LARGEST_PRODUCT:
         raise Rejected("a polynomial is too large")
+    work.CONE_PRODUCTS.count += len(a) * len(b)
     return a * b
 
 
@@ -86,6 +88,7 @@ class Cone:
 
     def _at(self, y: list[fmpq_mpoly], positive: frozenset[int]) -> Cone:
         goals = tuple((goal.compose(*y), signs) for goal, signs in self.goals)
+        work.CONE_MONOMIALS.count += sum(len(goal) for goal, _ in goals)
         roots = (
             replace(root, below=root.below.compose(*y), above=root.above.compose(*y))
             for root in self.roots

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import copy
 from dataclasses import dataclass
 
 from numerics.terms.tree import HOLDS_AT, Op, Sort, Term
-from theory.kernel.algebra import Algebra
+from theory.kernel.algebra import Algebra, copies
 from theory.kernel.evidence import Rejected
 from theory.kernel.polynomials import (
     ANY_SIGN,
@@ -60,11 +59,11 @@ class Context:
         self.truths: dict[Term, bool] = {}
         self.absurd = False
         self._learnt_at = 0  # the algebra's count of changes when the comparisons were last read
+        self._read_at: dict[Term, int] = {}  # and when each was, by gap
 
     def copy(self) -> Context:
         twin = Context.__new__(Context)
-        twin.__dict__ = {field: copy.copy(value) for field, value in vars(self).items()}
-        twin.algebra = self.algebra.copy()
+        twin.__dict__ = copies(vars(self))
         return twin
 
     def assume(self, *formulas: Term) -> Context:
@@ -142,6 +141,7 @@ class Context:
 
     def _learn(self, fact: Comparison) -> None:
         algebra = self.algebra
+        self._read_at[fact.gap] = algebra.changes
         if not algebra.sign(fact.gap) & fact.signs:
             self.absurd = True
             return
@@ -174,8 +174,9 @@ class Context:
             if self._learnt_at != self.algebra.changes:
                 self._learnt_at = self.algebra.changes
                 self.algebra.retry_divisions()
-                for comparison in self.comparisons.values():
-                    self._learn(comparison)
+                for gap, comparison in self.comparisons.items():
+                    if self.algebra.latest_change(gap) > self._read_at[gap]:
+                        self._learn(comparison)
             waiting, self.clauses = self.clauses, []
             for clause in waiting:
                 self._add(clause)

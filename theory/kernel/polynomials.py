@@ -6,6 +6,8 @@ from functools import cache, cached_property
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
+from numerics.terms import work
+
 MOST_ATOMS = 128
 RING = fmpq_mpoly_ctx.get(("a", MOST_ATOMS), "lex")
 
@@ -74,10 +76,16 @@ def atom_factor(atom: int) -> Factor:
     return _factor(((((atom, 1),), fmpq(1)),))
 
 
+# These memos outlive a claim, so no work is counted within them.
 _sparse: dict[str, Sparse] = {}
 
 
 def sparse(polynomial: fmpq_mpoly) -> Sparse:
+    work.MONOMIALS.count += len(polynomial)
+    return _sparse_form(polynomial)
+
+
+def _sparse_form(polynomial: fmpq_mpoly) -> Sparse:
     # Printing is far quicker than reading each term's exponents, one for every atom of the ring.
     key = str(polynomial)
     if key not in _sparse:
@@ -93,17 +101,18 @@ _products: dict[str, Product] = {}
 
 
 def factorise(polynomial: fmpq_mpoly) -> Product:
+    work.MONOMIALS.count += len(polynomial)
+    if polynomial.is_constant():
+        return Product(polynomial.leading_coefficient(), ())
     key = str(polynomial)
     if key not in _products:
-        _products[key] = _factorise(sparse(polynomial))
+        _products[key] = _factorise(_sparse_form(polynomial))
     return _products[key]
 
 
 def _factorise(terms: Sparse) -> Product:
     # FLINT's time grows with the ring, so factor in one that has only the atoms present.
     atoms = sorted({atom for monomial, _ in terms for atom, _ in monomial})
-    if not atoms:
-        return Product(terms[0][1] if terms else fmpq(0), ())
     ring = fmpq_mpoly_ctx.get(("b", len(atoms)), "lex")
     dense = {tuple(dict(monomial).get(a, 0) for a in atoms): c for monomial, c in terms}
     constant, parts = ring.from_dict(dense).factor()
@@ -111,6 +120,6 @@ def _factorise(terms: Sparse) -> Product:
     for part, exponent in parts:
         lead = part.leading_coefficient()
         constant *= lead**exponent
-        monic = ((tuple((atoms[i], e) for i, e in m), c / lead) for m, c in sparse(part))
+        monic = ((tuple((atoms[i], e) for i, e in m), c / lead) for m, c in _sparse_form(part))
         factors.append((_factor(tuple(monic)), int(exponent)))
     return Product(constant, tuple(factors))

@@ -11,9 +11,11 @@ import signal
 import sys
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from enum import EnumType
 from importlib import import_module
 
 from theory.kernel import processor_time
+from theory.running.memos import forget
 
 MEMORY_LIMIT = 2 << 30
 _RECURSION_LIMIT = 6000
@@ -34,6 +36,7 @@ def serve(preload: str) -> None:
     os.dup2(2, 1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     sys.setrecursionlimit(_RECURSION_LIMIT)
+    _speed_up_enums()
     import_module(preload)
     _limit_memory()
     _end_with_the_parent()
@@ -48,6 +51,7 @@ def serve(preload: str) -> None:
     interruption = ""
     while True:
         send(Ended(interruption, processor_time.used()))
+        forget()
         try:
             job, seconds = pickle.load(sys.stdin.buffer)
         except EOFError:
@@ -65,6 +69,12 @@ def _run(job: Callable[[], Iterator[object]], send: Callable[[object], None]) ->
     except Exception as error:
         return f"its worker failed ({type(error).__name__}: {error})"
     return ""
+
+
+def _speed_up_enums() -> None:
+    """Python 3.12 dropped this needless hook, which makes each `Op.ADD` four times as slow."""
+    if "__getattr__" in vars(EnumType):
+        delattr(EnumType, "__getattr__")
 
 
 def _limit_memory() -> None:

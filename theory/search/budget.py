@@ -1,9 +1,10 @@
-"""Deadlines that a search meets by itself, before its worker would be killed.
+"""Shares of work, within which a search stops by itself. No clock has a say in them."""
 
-They are in processor time, so a suspended search loses nothing.
-"""
+from numerics.terms import work
 
-from theory.kernel import processor_time
+# The time limit ends a search wherever it is, and so not in the same place twice. It is to be
+# reached only on a much slower machine, or by work that is counted at much less than it costs.
+_WORK_A_SECOND = 700_000_000
 
 
 class OutOfBudget(Exception):
@@ -11,12 +12,15 @@ class OutOfBudget(Exception):
 
 
 class Budget:
+    """The work that so many seconds of the time limit buy."""
+
     def __init__(self, seconds: float) -> None:
-        self._end = processor_time.used() + seconds
+        self._end = work.done() + round(seconds * _WORK_A_SECOND)
 
     @property
     def left(self) -> float:
-        return self._end - processor_time.used()
+        work.CHECKS.count += 1
+        return (self._end - work.done()) / _WORK_A_SECOND
 
     def share(self, fraction: float) -> "Budget":
         return Budget(self.left * fraction)

@@ -1,5 +1,6 @@
 """Solving `left == right` for a name, by undoing one operation at a time. Answers are guesses."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 
 from numerics.terms.tree import (
@@ -28,10 +29,15 @@ def isolate(left: Term, right: Term, x: Term) -> tuple[Term, ...]:
     return tuple(_undo(left, right, x)) if x in left.names else ()
 
 
-def boundaries(formulas: list[Term], x: Term) -> list[Term]:
+def boundaries(formulas: Iterable[Term], x: Term) -> tuple[Term, ...]:
     """Values of x at which one of the formulas' relations may turn."""
+    return _boundaries(x, *formulas)
+
+
+@lru_cache(maxsize=1024)
+def _boundaries(x: Term, *formulas: Term) -> tuple[Term, ...]:
     relations = (term for term in subterms(*formulas) if term.op in RELATIONS)
-    return list(dict.fromkeys(end for r in relations for end in isolate(*r.args, x)))
+    return tuple(dict.fromkeys(end for r in relations for end in isolate(*r.args, x)))
 
 
 def _undo(term: Term, goal: Term, x: Term) -> list[Term]:

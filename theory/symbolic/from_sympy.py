@@ -12,6 +12,7 @@ from numerics.terms.definitions import for_every
 from numerics.terms.errors import InputError
 from numerics.terms.sorts import Fn, Type
 from numerics.terms.tree import (
+    EULER,
     INFINITY,
     MINUS_INFINITY,
     ONE,
@@ -66,7 +67,7 @@ FUNCTIONS: dict[Any, Op] = {
     sympy.Or: Op.OR,
     sympy.Not: Op.NOT,
 }
-_CONSTANTS = {sympy.pi: PI, sympy.E: call(Op.EXP, 1), sympy.oo: INFINITY, -sympy.oo: MINUS_INFINITY}
+_CONSTANTS = {sympy.pi: PI, sympy.E: EULER, sympy.oo: INFINITY, -sympy.oo: MINUS_INFINITY}
 _SIGNS = {
     "zero": Op.EQ,
     "positive": Op.GT,

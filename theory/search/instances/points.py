@@ -9,6 +9,7 @@ from fractions import Fraction
 import numpy as np
 from flint import fmpq
 
+from numerics.terms import work
 from numerics.terms.tree import RELATIONS, Op, Sort, Term, number, subterms
 from theory.search.instances.screen import Floats, Screen
 
@@ -24,6 +25,7 @@ _DENOMINATORS = (10_000, 1000, 100, 20, 16, 12, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1)
 
 def complexity(values: Floats) -> Floats:
     """Of each value: lower is easier to check by hand."""
+    work.DRAWN_FLOATS.count += 2 * values.size
     with np.errstate(all="ignore"):
         cost = np.full(values.shape, 60.0)
         for denominator in _DENOMINATORS:
@@ -57,6 +59,8 @@ class Draws:
         self._pools: Mapping[Term, Floats] = {x: _pool(x, own) for x, own in alone.items()}
 
     def fresh(self, parameters: Sequence[Term], count: int) -> Floats:
+        work.SCREENS.count += 3 * len(parameters)
+        work.DRAWN_FLOATS.count += len(parameters) * count
         random = self.random
         reach, shared = random.choice(_REACHES, count), random.random(count)
         likeness = random.choice([0, 0, 0, 0.7], count)

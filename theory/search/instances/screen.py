@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from numerics.exact.balls import opened
+from numerics.terms import work
 from numerics.terms.sorts import Array
 from numerics.terms.tree import RELATIONS, Op, Sort, Term, call, infinite_sign, subterms
 
@@ -200,6 +201,8 @@ class Screen:
             if self._outer is not None and self._own.isdisjoint(term.names):
                 return self._outer._value(term)
             known = self._known[term] = self._computed(term)
+            work.SCREENS.count += 1
+            work.FLOATS.count += known.size
         return known
 
     def _computed(self, term: Term) -> Floats:

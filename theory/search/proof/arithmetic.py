@@ -9,7 +9,6 @@ from theory.kernel import oracle
 from theory.kernel.evidence import Apply, Instance, Proof
 from theory.kernel.polynomials import NULL, sparse
 from theory.kernel.rules import axiom
-from theory.search.budget import OutOfBudget
 from theory.search.proof import powers
 from theory.search.proof.angles import add_arctangents, relate_angles
 from theory.search.proof.branch import GLANCE, Branch, Effort
@@ -18,7 +17,8 @@ from theory.search.proof.forms import polynomial_term
 from theory.search.proof.multipliers import known_columns
 from theory.search.proof.refinement import Refiner
 
-# z3's own measure of work keeps a search repeatable; the seconds are for when that fails.
+# z3's own count keeps a search repeatable. It takes well under these seconds to use it up, unless
+# it is lost in algebraic numbers, where it counts nothing.
 _WORK = {"linear": 200_000, "cylindrical": 60_000, "nonlinear": 60_000, "integer": 60_000}
 _SECONDS = 0.15
 
@@ -110,9 +110,9 @@ def _close(
     for solver in solvers:
         if not (whole if solver == "integer" else model is None):
             continue
-        if (seconds := min(_SECONDS * effort.patience, budget.left)) <= 0:
-            raise OutOfBudget
-        work = _WORK[solver] * effort.patience
+        budget.check()
+        patience = min(effort.patience, max(int(budget.left / _SECONDS), 1))
+        work, seconds = _WORK[solver] * patience, _SECONDS * (patience + 1)
         answer = oracle.ask(context, solver, about, effort=work, seconds=seconds)
         if answer.absurd:
             return Proof(tuple(branch.steps), solver, about), None

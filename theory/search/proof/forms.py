@@ -52,7 +52,8 @@ def power_product(factors: list[tuple[Term, int]]) -> Term:
         powers = ((term, exponent * direction) for term, exponent in factors)
         return product(term if n == 1 else term**n for term, n in powers if n > 0)
 
-    return side(1) if side(-1) == ONE else side(1) / side(-1)
+    above, below = side(1), side(-1)
+    return above if below == ONE else above / below
 
 
 def monomial_term(algebra: Algebra, monomial: Monomial, coefficient: fmpq) -> Term:
@@ -65,7 +66,9 @@ def polynomial_term(algebra: Algebra, terms: Sparse) -> Term:
 
 def sparse_term(atoms: Sequence[Term], terms: Sparse) -> Term:
     return total(
-        power_product([(number(coefficient), 1), *((atoms[i], n) for i, n in monomial)])
+        product(
+            [number(coefficient), *[atoms[i] if n == 1 else atoms[i] ** n for i, n in monomial]]
+        )
         for monomial, coefficient in terms
     )
 

@@ -8,8 +8,11 @@ from types import FrameType
 from typing import Any
 
 import sympy
+from sympy.core.cache import clear_cache
+from sympy.core.random import seed
 from sympy.polys.polyerrors import BasePolynomialError
 
+from numerics.terms import work
 from numerics.terms.errors import InputError
 from numerics.terms.tree import Sort, Term, free_names, substitute
 from theory.kernel.algebra import Algebra
@@ -53,13 +56,15 @@ def guessing(most_calls: int = _MOST_CALLS) -> Iterator[None]:
         if most_calls < 0 and not frame.f_code.co_flags & CO_GENERATOR:
             raise _Exhausted
 
-    tracer = sys.gettrace()
+    allowed, tracer = most_calls, sys.gettrace()
     sys.settrace(count)
     try:
         with suppress(_Exhausted, InputError, *_SYMPY_FAILURES):
             yield
     finally:
         sys.settrace(tracer)
+        work.GUESSES.count += 1
+        work.FRUITLESS_CALLS.count += allowed if most_calls < 0 else 0
 
 
 class Translator:
@@ -96,6 +101,16 @@ def _general_case(*pieces: Any) -> Any:
 
 _answers: dict[object, Any] = {}
 _MOST_ANSWERS = 256
+
+
+def _forget() -> None:
+    _answers.clear()
+    clear_cache()
+    seed(0)  # it asks about assumptions in a random order
+
+
+seed(0)
+work.FORGETTERS.append(_forget)
 
 
 def _guess(

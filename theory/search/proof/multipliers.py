@@ -9,6 +9,7 @@ import z3
 from flint import fmpq, fmpq_mpoly
 
 from numerics.terms.tree import ONE, TRUE, Op, Term, call, number
+from theory.kernel import oracle
 from theory.kernel.algebra import Algebra
 from theory.kernel.context import Comparison, Context
 from theory.kernel.evidence import Instance
@@ -150,11 +151,14 @@ def with_products(algebra: Algebra, columns: list[Column]) -> list[Column]:
 
 
 def _solved(declared: int, assertions: list[str]) -> list[fmpq] | None:
-    solver = z3.SolverFor("QF_LRA")
+    solver = z3.SolverFor("QF_LRA", oracle.state())
     solver.set(rlimit=_WORK)
     declarations = (f"(declare-const x{i} Real)" for i in range(declared))
-    solver.from_string("".join([*declarations, *(f"(assert {text})" for text in assertions)]))
-    if solver.check() != z3.sat:
+    problem = "".join([*declarations, *(f"(assert {text})" for text in assertions)])
+    solver.from_string(problem)
+    before, outcome = oracle.steps_so_far(solver), solver.check()
+    oracle.count_question(problem, oracle.steps_so_far(solver) - before)
+    if outcome != z3.sat:
         return None
     model = solver.model()
     values = {unknown.name(): fmpq(model[unknown].as_string()) for unknown in model.decls()}

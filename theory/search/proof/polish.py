@@ -70,7 +70,7 @@ class Polisher:
         context = context.assume(negation(target))
         if context.absurd or proof.solver is None:
             return context.absurd
-        return oracle.ask(context, proof.solver, proof.about, effort=60_000, seconds=0.1).absurd
+        return oracle.ask(context, proof.solver, proof.about, effort=60_000, seconds=0.3).absurd
 
 
 def _singly(step: Step) -> list[Step]:

@@ -6,7 +6,7 @@ Choice 0 is always the simplest, so lowering choices shrinks a counterexample.
 from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from functools import cache
+from functools import lru_cache
 from random import Random
 from typing import Any, TypeVar
 
@@ -15,6 +15,7 @@ from flint import fmpq, fmpq_mat
 from numerics.exact.finite import FinitePoint
 from numerics.exact.problems import FiniteProblem, Linear, Measure
 from numerics.exact.reals import NoValue, Unknown
+from numerics.terms import work
 from numerics.terms.sorts import FUNCTION_SORTS, LINEAR, NUMBERS, Type
 from numerics.terms.tree import Op, Sort, Term, flatten, is_symbol, number
 from theory.kernel.evidence import Model
@@ -47,6 +48,7 @@ class Choices:
     used: dict[Hashable, int] = field(default_factory=dict)
 
     def pick(self, key: Hashable, options: Sequence[Option]) -> Option:
+        work.CHOICES.count += 1
         if key not in self.made:
             limit = min(len(options), self.reach)
             self.made[key] = self.random.randrange(limit) if self.random else 0
@@ -64,7 +66,7 @@ class Choices:
         return Choices(kept, random)
 
 
-@cache
+@lru_cache(maxsize=64)
 def _function(text: str) -> Term:
     return read_value(text, {"z": Sort.SAMPLE, "w": Sort.POINT})
 

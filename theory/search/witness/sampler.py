@@ -4,13 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice, pairwise
+from itertools import groupby, islice, pairwise
 from random import Random
 
 from flint import arb, fmpq
 
 from numerics.exact.balls import Point
 from numerics.exact.reals import NoValue, Real, Unknown, rational, sign
+from numerics.terms import work
 from numerics.terms.tree import (
     BINDERS,
     RELATIONS,
@@ -140,7 +141,6 @@ class Sampler:
         self.unsolved = Plan(tuple(names), (), None, self.conditions)
         self.plans = list(islice(_plans(self.unsolved), _MOST_PLANS)) or [self.unsolved]
         self._landmarks = list(landmarks)
-        self._ends: dict[tuple[Plan, Term], list[Term]] = {}
 
     def plans_with(self, equations: Sequence[Term]) -> list[Plan]:
         """For points that also meet these equations."""
@@ -202,10 +202,8 @@ class Sampler:
 
     def ends(self, plan: Plan, x: Term, point: Point) -> list[fmpq]:
         """The boundaries for x that the other coordinates of the point already fix."""
-        if (plan, x) not in self._ends:
-            self._ends[plan, x] = boundaries([*plan.conditions, *self._landmarks], x)
         ends = []
-        for end in self._ends[plan, x]:
+        for end in boundaries((*plan.conditions, *self._landmarks), x):
             if end.names <= point.values.keys():
                 try:
                     value = point.value(end)
@@ -213,10 +211,11 @@ class Sampler:
                     ends.append(value if isinstance(value, fmpq) else rounded(value, digits))
                 except (NoValue, Unknown):
                     continue
-        return sorted(set(ends))
+        return [end for end, _ in groupby(sorted(ends))]  # a rational is slow to hash
 
     def _guess(self, ends: list[fmpq], others: list[fmpq], spread: float) -> fmpq:
         random = self.random
+        work.COORDINATES.count += 1
         power = random.uniform(-spread, spread)
         size = round(10 ** (power % 1 + 2)) * fmpq(10) ** (int(power // 1) - 2)
         step = size if random.random() < 0.6 else -size

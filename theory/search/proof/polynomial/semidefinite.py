@@ -9,6 +9,8 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from numerics.terms import work
+
 Matrix = NDArray[np.float64]
 
 _MOST_STEPS = 45
@@ -85,6 +87,8 @@ class _Path:
         return best
 
     def _step(self) -> None:
+        work.INTERIOR_STEPS.count += len(self.stacks)
+        work.INTERIOR_ENTRIES.count += sum(stack.size for stack in self.stacks)
         x, z = self.primal, self.slack
         blocks = range(len(x))
         inverse = [np.linalg.inv(matrices) for matrices in z]
