@@ -145,7 +145,7 @@ def main(path, limit):
         id: (expect[id] if any(row[id][0] == expect[id] for row in rows.values()) else None, None)
         for id in rows["z3"]
     }
-    results = check(claims, timeout=limit)
+    results = check(claims, timeout=limit, cache=False)
     rows["lemmata"] = {result.id: (str(result.verdict), result.seconds) for result in results}
     unit = sum(seconds for _, seconds in rows["z3"].values())
     totals = [sum(word == kind for word in expect.values()) for kind in ("proved", "refuted")]

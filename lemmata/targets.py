@@ -11,7 +11,7 @@ from theory.claims.readers.text_files import is_file
 from theory.documents.model import Step
 from theory.documents.source.files import DOCUMENT_SUFFIXES, MARKDOWN_SUFFIXES, is_hidden
 from theory.documents.source.main_files import documents_in
-from theory.papers import BUILT_IN, paper
+from theory.papers import BUILT_IN, kept_paper, paper
 from theory.papers.model import Paper
 from theory.running.readings import document_steps
 
@@ -52,7 +52,7 @@ def load(
     for missing in (path for path in preambles if not path.is_file()):
         raise InputError(f"there is no file {missing} to take as a preamble")
     if target in BUILT_IN:
-        return paper(str(target))
+        return kept_paper(str(target)) if cache else paper(str(target))
     path = Path(target)
     if path.suffix.lower() not in (*_READERS, *DOCUMENT_SUFFIXES):
         raise InputError(

@@ -16,7 +16,7 @@ from theory.kernel.context import Context
 from theory.kernel.evidence import Have, Rejected, Use
 from theory.kernel.meaning import split_goal
 from theory.kernel.statement import Statement
-from theory.running.checking import hints_for
+from theory.running.planning import hints_for
 from theory.search.budget import Budget
 from theory.search.proof.polish import Polisher
 from theory.search.proof.prover import QUICK

@@ -14,8 +14,9 @@ from support import AMPLE
 from theory.documents import reading
 from theory.documents.model import Decision
 from theory.kernel.verdicts import Verdict
-from theory.running import checking, storage
-from theory.running.cache import Cache
+from theory.running import checking, planning, storage
+from theory.running.cache import StepCache
+from theory.running.pool import Ending
 
 BODY = "% lemmata: given x > 0\n\\[ \\half x < x \\]\n\\[ 2y \\le y^2 + 1 \\]"
 
@@ -65,8 +66,8 @@ def test_an_open_result_serves_no_longer_timeout(check, tmp_path):
     check()
     shutil.rmtree(tmp_path / "cache")
     step = lemmata.load(tmp_path / "paper/a.tex").entries[0]
-    Cache(2, False).put(step, (Decision(Verdict.UNDECIDED),), "")
-    assert [Cache(t, False).get(step) is not None for t in (1, 2, 3)] == [True, True, False]
+    StepCache(2, False).put(step, Ending((Decision(Verdict.UNDECIDED),), "", 0.0, True))
+    assert [StepCache(t, False).get(step) is not None for t in (1, 2, 3)] == [True, True, False]
 
 
 def undecided_and_then(fate):
@@ -79,16 +80,19 @@ def undecided_and_then(fate):
 
 
 @pytest.mark.parametrize("fate", ["killed", "stuck", "out of memory"])
-def test_what_a_worker_left_unfinished_is_never_kept(check, fate, monkeypatch, tmp_path):
+def test_a_time_out_is_kept_for_no_longer_limit_and_a_crash_never(
+    check, fate, monkeypatch, tmp_path
+):
     check()
     shutil.rmtree(tmp_path / "cache")
     for folder in Path(__file__).parents[:2]:
         monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
     monkeypatch.setattr(checking, "_JOBS", __name__)
-    monkeypatch.setattr(checking, "_job", lambda *_: partial(undecided_and_then, fate))
+    monkeypatch.setattr(planning, "step_job", lambda *_: partial(undecided_and_then, fate))
     step = lemmata.load(tmp_path / "paper/a.tex").entries[0]
     assert lemmata.check(step, timeout=0.05)[0].verdict == "undecided"
-    assert Cache(0.05, False).get(step) is None
+    kept = [StepCache(t, False).get(step) is not None for t in (0.04, 0.05, 0.06)]
+    assert kept == [fate == "stuck", fate == "stuck", False]
 
 
 @pytest.fixture

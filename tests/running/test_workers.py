@@ -18,7 +18,6 @@ from theory.kernel import oracle, processor_time
 from theory.kernel.context import Context
 from theory.kernel.isolation import Isolated
 from theory.running import pool, watchdog
-from theory.search.budget import Budget
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends signals")
 
@@ -55,16 +54,16 @@ def spin_by_proxy():
 
 
 def suspended(seconds, with_parent):
-    """Yields whether its own budget has time left afterwards."""
-    budget, pids = Budget(seconds / 2), f"{os.getpid()} " + f"{os.getppid()}" * with_parent
+    """Yields whether it was charged less than half of that time."""
+    start, pids = processor_time.used(), f"{os.getpid()} " + f"{os.getppid()}" * with_parent
     subprocess.run(f"kill -STOP {pids}; sleep {seconds}; kill -CONT {pids}", shell=True)
-    yield budget.left > 0
+    yield processor_time.used() - start < seconds / 2
 
 
 @pytest.mark.parametrize("job", [spin, spin_with_no_alarm, spin_by_proxy])
 def test_a_worker_is_killed_at_the_limit(job):
     outcome = outcome_of(job, 0.05)
-    assert outcome.interruption == "it reached the time limit of 0.05 s" and not outcome.is_whole
+    assert outcome.interruption == "it reached the time limit of 0.05 s" and outcome.is_repeatable
 
 
 def test_a_suspended_worker_loses_no_time():
@@ -83,7 +82,7 @@ def test_a_suspended_run_is_no_hang():
 def test_a_worker_that_hangs_is_ended_as_a_crash(monkeypatch):
     monkeypatch.setattr(watchdog, "_IDLE_LOOKS", 5)
     outcome = outcome_of(partial(time.sleep, 3600), AMPLE)
-    assert outcome.interruption == "its worker hung" and not outcome.is_whole
+    assert outcome.interruption == "its worker hung" and not outcome.is_repeatable
 
 
 def hang_as_an_orphan(note):

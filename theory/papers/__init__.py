@@ -1,10 +1,12 @@
 """The built-in papers. Nothing outside this package knows a claim's id."""
 
+import sys
 from importlib import import_module
 
 from numerics.terms.errors import InputError
 from theory import DEFAULT_PAPER
 from theory.papers.model import Paper
+from theory.running.storage import Storage
 
 BUILT_IN = {
     DEFAULT_PAPER: "theory.papers.cucker_smale.printed",
@@ -19,4 +21,15 @@ def paper(name: str = DEFAULT_PAPER) -> Paper:
     if name not in BUILT_IN:
         raise InputError(f"there is no built-in paper {name!r}; there are {', '.join(BUILT_IN)}")
     found: Paper = import_module(BUILT_IN[name]).PAPER
+    return found
+
+
+def kept_paper(name: str) -> Paper:
+    """The same from the cache, which spares importing SymPy and reading each formula."""
+    if BUILT_IN[name] in sys.modules:
+        return paper(name)
+    storage = Storage("papers")
+    found: Paper | None = storage.get(name)
+    if found is None:
+        storage.put(name, found := paper(name))
     return found

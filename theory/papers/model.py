@@ -83,7 +83,8 @@ class Paper(Mapping[str, Claim]):
 
     def beside(self, repair: "Paper") -> "Paper":
         """Both papers as one, with the claims that they share taken once."""
-        own = [claim for id, claim in repair._claims.items() if self._claims.get(id) is not claim]
+        printed = {id: _content(claim) for id, claim in self._claims.items()}
+        own = [claim for id, claim in repair._claims.items() if printed.get(id) != _content(claim)]
         ids = {claim.id: REPAIRED * (claim.id in self) + claim.id for claim in own}
         return replace(
             self,
@@ -94,6 +95,11 @@ class Paper(Mapping[str, Claim]):
                 **{ids[id]: h for id, h in repair.headings.items() if id in ids},
             },
         )
+
+
+def _content(claim: Claim) -> dict[str, object]:
+    """A paper from the cache shares no object with another."""
+    return {**vars(claim), "logic": claim.logic}
 
 
 def outlined(parts: Mapping[str, Sequence[Claim]]) -> dict[str, Any]:

@@ -1,18 +1,33 @@
-"""Decisions kept in the user's cache folder, so that a second run rechecks only what changed."""
+"""Answers kept in the user's cache folder, so that a second run rechecks only what changed."""
 
 from __future__ import annotations
 
+from hashlib import sha256
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from numerics.terms.tree import Term
+from theory.claims.answers import Answer
 from theory.documents.model import Decision, Step
 from theory.documents.syntax.drafts import Draft
 from theory.kernel.verdicts import Verdict
+from theory.running.pool import Ending
 from theory.running.storage import Storage
+
+if TYPE_CHECKING:
+    from theory.search.jobs import Job
 
 Decisions = tuple[Decision, ...]
 
 
-def _is_conclusive(decisions: Decisions) -> bool:
+def _is_conclusive(decisions: Decisions | None) -> bool:
     """Then more time could not change the result."""
-    return all(decision.verdict.is_decisive for decision in decisions)
+    return decisions is not None and all(decision.verdict.is_decisive for decision in decisions)
+
+
+def _is_unbeatable(answer: Answer) -> bool:
+    """Or else more time might free a proof from z3, or find a failure beside a lack of value."""
+    judgement = answer.progress.judgement
+    return not (judgement is None or judgement.trusts or judgement.verdict is Verdict.UNDEFINED)
 
 
 def _stands_alone(decisions: Decisions) -> bool:
@@ -22,7 +37,13 @@ def _stands_alone(decisions: Decisions) -> bool:
     )
 
 
-class Cache:
+class Kept(NamedTuple):
+    timeout: float
+    answer: Any
+    interruption: str
+
+
+class StepCache:
     def __init__(self, timeout: float, explain: bool) -> None:
         self.storage = Storage("steps")
         self.timeout, self.explain = timeout, explain
@@ -32,19 +53,62 @@ class Cache:
         flags = (with_text, bool(step.caveat), bool(step.reason), self.explain)
         return f"{flags} {draft.digests[with_text]}"
 
-    def get(self, step: Step) -> tuple[Decisions, str] | None:
+    def get(self, step: Step) -> Ending[Decisions] | None:
         if step.draft is None or step.excerpt is None:
             return None
         for with_text in (False, True):
             key = self._key(step, step.draft, with_text=with_text)
             if (kept := self.storage.get(key)) is not None:
-                timeout, decisions, interruption = kept
-                if _is_conclusive(decisions) or self.timeout <= timeout:
-                    return decisions, interruption
+                is_final = not kept.interruption and _is_conclusive(kept.answer)
+                if is_final or self.timeout <= kept.timeout:
+                    return Ending(kept.answer, kept.interruption, 0.0)
         return None
 
-    def put(self, step: Step, decisions: Decisions, interruption: str) -> None:
-        if step.draft is None or step.excerpt is None:
+    def put(self, step: Step, ending: Ending[Decisions]) -> None:
+        if step.draft is None or step.excerpt is None or not ending.is_repeatable:
             return
-        key = self._key(step, step.draft, with_text=not _stands_alone(decisions))
-        self.storage.put(key, (self.timeout, decisions, interruption))
+        stands_alone = ending.answer is not None and _stands_alone(ending.answer)
+        key = self._key(step, step.draft, with_text=not stands_alone)
+        self.storage.put(key, Kept(self.timeout, ending.answer, ending.interruption))
+
+
+class ClaimCache:
+    """What it gives is not to be believed: the kernel has yet to replay the evidence."""
+
+    def __init__(self) -> None:
+        self.storage = Storage("claims")
+        self._digests: dict[int, tuple[Term, str]] = {}  # the term is held, so that its id lasts
+
+    def _digest(self, term: Term) -> str:
+        """Unlike equality, it tells spellings apart, since an answer quotes them."""
+        if id(term) not in self._digests:
+            text = repr((term.op, term.value, term.hint, *map(self._digest, term.args)))
+            self._digests[id(term)] = term, sha256(text.encode(errors="surrogatepass")).hexdigest()
+        return self._digests[id(term)][1]
+
+    def _key(self, job: Job) -> str:
+        def of(*terms: Term) -> list[str]:
+            return list(map(self._digest, terms))
+
+        task = job.task
+        statements = ((None, task.statement), *task.lemmas.items())
+        return repr(
+            (
+                [(id, of(*own.given, own.show)) for id, own in statements],
+                [(id, [of(*pair) for pair in values]) for id, values in task.hints],
+                (sorted(task.doubted), task.cited, job.explain),
+                (of(job.written, *job.given), of(*job.nearby)),
+            )
+        )
+
+    def get(self, job: Job) -> Ending[Answer] | None:
+        if (kept := self.storage.get(self._key(job))) is not None:
+            is_final = not kept.interruption and _is_unbeatable(kept.answer)
+            if is_final or job.task.seconds <= kept.timeout:
+                return Ending(kept.answer, kept.interruption, 0.0)
+        return None
+
+    def put(self, job: Job, ending: Ending[Answer]) -> None:
+        if ending.is_repeatable:
+            kept = Kept(job.task.seconds, ending.answer, ending.interruption)
+            self.storage.put(self._key(job), kept)

@@ -2,26 +2,22 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from numerics.terms.errors import InputError
-from numerics.terms.tree import may_replace, unfold
 from theory import DEFAULT_TIMEOUT
 from theory.claims.answers import Answer
-from theory.claims.claim import Claim, Hint, Unread
-from theory.claims.graph import Standing, foundations, standing_of, with_foundations
+from theory.claims.claim import Claim, Unread
+from theory.claims.graph import foundations, standing_of, with_foundations
 from theory.documents.model import Decision, Step
-from theory.kernel.evidence import Assignment, Model, Witness
+from theory.kernel.evidence import Model, Witness
 from theory.kernel.verdicts import Verdict
-from theory.running.cache import Cache
+from theory.running.planning import Planner
 from theory.running.pool import Ending, Pool, run_in_order
 from theory.running.results import ProofText, Result, witness_message, witness_of
 from theory.running.standings import settled
 from theory.running.step_results import annotated, grounded, located, subject, verdict_of
 from theory.running.suspects import repeats
-
-if TYPE_CHECKING:
-    from theory.search.task import Task
 
 Entry = Claim | Step | Unread
 _JOBS = "theory.documents.deciding"  # imports all that a worker needs
@@ -58,36 +54,24 @@ def check(
     """A result for each claim, in order. `timeout` is in seconds a claim; `jobs` is all cores.
 
     With `proofs`, each proved claim's result has its proof as a few lines.
-    With `cache`, the steps of a document that have not changed are not checked again.
+    With `cache`, what has not changed is not searched again; the kernel replays a claim's evidence.
     If the claims were taken from `among` others, those that a proof turns out to use come too.
     """
     entries = listed(claims)
     by_id = {entry.id: entry for entry in entries}
     results: dict[str, Result] = {}
-    store = Cache(timeout, proofs) if cache else None
+    planner = Planner(results, timeout, proofs, cache)
     unsettled: list[str] = []  # they rest on steps that may not be decided yet
-    stored: dict[str, Ending[Any]] = {}
 
     def job(id: str) -> Callable[[], Iterator[Any]] | None:
-        entry = by_id[id]
-        if (
-            id in results
-            or isinstance(entry, Unread)
-            or (isinstance(entry, Step) and entry.draft is None)
-        ):
-            return None
-        if store and isinstance(entry, Step) and (found := store.get(entry)):
-            stored[id] = Ending(*found, 0.0)
-            return None
-        return _job(entry, results, timeout, proofs)
+        return None if id in results else planner.job(by_id[id])
 
     def finish(id: str, fresh: Ending[Any] | None) -> None:
         if id in results:
             return
-        entry, outcome = by_id[id], fresh or stored.pop(id, Ending(None, "", 0.0))
+        entry = by_id[id]
+        outcome = planner.ending(entry, fresh)
         if isinstance(entry, Step):
-            if store and fresh and fresh.answer and fresh.is_whole:
-                store.put(entry, fresh.answer, fresh.interruption)
             results[id] = _step_result(entry, outcome, results)
         else:
             results[id] = _result(entry, outcome, results)
@@ -110,25 +94,6 @@ def check(
         for id in unsettled:
             on_result(results[id])
     return [results[entry.id] for entry in entries]
-
-
-def _job(
-    entry: Claim | Step, results: Mapping[str, Result], timeout: float, proofs: bool
-) -> Callable[[], Iterator[Any]] | None:
-    # The search is slow to import, and a run that the cache answers needs none of it.
-    from theory.documents.deciding import StepJob
-    from theory.search.jobs import Job
-
-    if isinstance(entry, Claim):
-        used = (results[id].claim for id in entry.uses if proofs)
-        nearby = tuple(
-            f for each in used if isinstance(each, Claim) for f in (*each.given, each.show)
-        )
-        return Job(_task(entry, results, timeout), entry.show, proofs, entry.given, nearby)
-    may_find = not (entry.caveat or entry.reason)
-    if entry.draft is None:
-        return None
-    return StepJob(entry.draft.narrowed(), may_find, not entry.reason, timeout, proofs)
 
 
 def _note_acceptances(entries: Iterable[Entry], results: dict[str, Result]) -> None:
@@ -171,38 +136,6 @@ def _step_result(
     )
     result = replace(result, verdict=verdict, standing=standing, message=message)
     return grounded(annotated(result, step, decisions), step, decisions)
-
-
-def _task(claim: Claim, results: Mapping[str, Result], timeout: float) -> "Task":
-    from theory.search.task import Task
-
-    used = {id: results[id].claim for id in claim.uses if results[id].notes is None}
-    lemmas = {id: lemma for id, lemma in used.items() if isinstance(lemma, Claim)}
-    return Task(
-        claim.logic,
-        timeout,
-        {id: lemma.logic for id, lemma in lemmas.items()},
-        hints_for(claim, lemmas),
-        frozenset(id for id in lemmas if results[id].standing is Standing.UNSUPPORTED),
-        bool(claim.cited),
-    )
-
-
-def hints_for(claim: Claim, lemmas: Mapping[str, Claim]) -> tuple[tuple[str, Assignment], ...]:
-    hints = (hint for hint in claim.hints if hint.claim in lemmas)
-    return tuple((hint.claim, _assignment(hint, lemmas[hint.claim])) for hint in hints)
-
-
-def _assignment(hint: Hint, lemma: Claim) -> Assignment:
-    names = {x.label: x for x in lemma.logic.names}
-    for label, value in hint.values:
-        if label not in names:
-            raise InputError(f"{lemma.id!r} has no name {label!r} to be given a value")
-        if not may_replace(value, names[label].sort):
-            raise InputError(
-                f"{label} in {lemma.id!r} is a {names[label].sort}, and {value} is not"
-            )
-    return tuple((names[label], unfold(value)) for label, value in hint.values)
 
 
 def _result(

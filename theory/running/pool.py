@@ -53,7 +53,7 @@ class Ending(Generic[Reported]):
     answer: Reported | None  # the last that the job gave
     interruption: str
     seconds: float
-    is_whole: bool = False  # the job ran to its own end, so another run would give the same
+    is_repeatable: bool = False  # the job ran to its own end or to the limit, and met no fault
 
 
 class _Worker:
@@ -90,13 +90,13 @@ class _Worker:
         if ended is not None:
             self.used = ended.used
             interruption = ended.interruption or (late if ended.used >= deadline else "")
-            outcome = Ending(answer, interruption, seconds, is_whole=not ended.interruption)
+            outcome = Ending(answer, interruption, seconds, is_repeatable=not ended.interruption)
             return outcome, not watchdog.has_killed
         if watchdog.found_a_hang:
             return Ending(answer, "its worker hung", seconds), False
         self.process.kill()
         is_late = watchdog.has_killed or died_at_its_alarm(self.process.wait())
-        return Ending(answer, late if is_late else "its worker died", seconds), False
+        return Ending(answer, late if is_late else "its worker died", seconds, is_late), False
 
     def close(self) -> None:
         self.kill()

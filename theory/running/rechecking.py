@@ -8,13 +8,14 @@ from pathlib import Path
 from numerics.terms.errors import InputError
 from theory.claims.claim import Unread
 from theory.claims.graph import Standing, standing_of
-from theory.kernel import oracle, verdicts
-from theory.kernel.evidence import Proof, Rejected
+from theory.kernel import oracle
+from theory.kernel.evidence import Rejected
 from theory.kernel.statement import Statement
 from theory.kernel.verdicts import Judgement, Verdict
 from theory.library import STATEMENTS
 from theory.running.certificates import Certificate, read_certificates
 from theory.running.pool import Ending, run_in_order
+from theory.running.replaying import judged
 
 SOLVERS = ("z3", "cvc5")
 
@@ -48,23 +49,9 @@ class _Job:
             yield "" if listed else "it does not list the solver that it needs"
 
     def _judgement(self) -> Judgement:
-        statement, evidence = self.certificate.claim.logic, self.certificate.evidence
-        verdict = self.certificate.verdict
-        if isinstance(evidence, Proof) and verdict is Verdict.PROVED:
-            lemmas = {**STATEMENTS, **self.lemmas}
-            return verdicts.proved(
-                statement, evidence, lemmas, self.doubted, self.certificate.consistency
-            )
-        if isinstance(evidence, Proof) and verdict is Verdict.VACUOUS:
-            return verdicts.vacuous(statement, evidence)
-        if (
-            evidence is None
-            or isinstance(evidence, Proof)
-            or verdict in (Verdict.PROVED, Verdict.VACUOUS)
-        ):
-            raise Rejected(f"it has no evidence for the verdict {verdict}")
-        return (verdicts.refuted if verdict is Verdict.REFUTED else verdicts.undefined)(
-            statement, evidence
+        own, lemmas = self.certificate, {**STATEMENTS, **self.lemmas}
+        return judged(
+            own.claim.logic, own.verdict, own.evidence, lemmas, self.doubted, own.consistency
         )
 
 

@@ -1,0 +1,116 @@
+"""What a worker has to do for each entry, given what the cache holds."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import TYPE_CHECKING, Any
+
+from numerics.terms.errors import InputError
+from numerics.terms.tree import may_replace, unfold
+from theory.claims.answers import Answer
+from theory.claims.claim import Claim, Hint, Unread
+from theory.claims.graph import Standing
+from theory.documents.model import Step
+from theory.kernel.evidence import Assignment
+from theory.running.cache import ClaimCache, StepCache
+from theory.running.pool import Ending
+from theory.running.replaying import Confirmed, Replaying
+from theory.running.results import Result
+
+if TYPE_CHECKING:
+    from theory.search.jobs import Job
+
+AnyJob = Callable[[], Iterator[Any]]
+
+
+class Planner:
+    def __init__(
+        self, results: Mapping[str, Result], timeout: float, proofs: bool, cache: bool
+    ) -> None:
+        self.results, self.timeout, self.proofs = results, timeout, proofs
+        self._steps = StepCache(timeout, proofs) if cache else None
+        self._claims = ClaimCache() if cache else None
+        self._kept: dict[str, Ending[Any]] = {}  # the endings that need no worker
+        self._searches: dict[str, Job] = {}
+        self._replayed: set[str] = set()
+
+    def job(self, entry: Claim | Step | Unread) -> AnyJob | None:
+        """The entries that it uses have their results."""
+        if isinstance(entry, Unread):
+            return None
+        return self._for_step(entry) if isinstance(entry, Step) else self._for_claim(entry)
+
+    def ending(self, entry: Claim | Step | Unread, fresh: Ending[Any] | None) -> Ending[Any]:
+        """The worker's, which is then kept; or the one that was kept, if it had no job."""
+        search = self._searches.pop(entry.id, None)
+        if fresh is None:
+            return self._kept.pop(entry.id, Ending(None, "", 0.0))
+        if self._steps and isinstance(entry, Step):
+            self._steps.put(entry, fresh)
+        elif self._claims and search:
+            # A replay that is cut short leaves the evidence as good as it was.
+            if entry.id not in self._replayed or not isinstance(fresh.answer, Confirmed | None):
+                self._claims.put(search, fresh)
+        return fresh
+
+    def _for_step(self, step: Step) -> AnyJob | None:
+        if self._steps and (kept := self._steps.get(step)):
+            self._kept[step.id] = kept
+            return None
+        return step_job(step, self.timeout, self.proofs)
+
+    def _for_claim(self, claim: Claim) -> AnyJob | None:
+        search = self._searches[claim.id] = claim_job(
+            claim, self.results, self.timeout, self.proofs
+        )
+        if not self._claims or (kept := self._claims.get(search)) is None:
+            return search
+        answer = kept.answer or Answer()
+        if answer.progress.judgement is not None:
+            self._replayed.add(claim.id)
+            return Replaying(answer, answer.progress.judgement, search)
+        self._kept[claim.id] = kept
+        return None
+
+
+def step_job(step: Step, timeout: float, proofs: bool) -> AnyJob | None:
+    if step.draft is None:
+        return None
+    # The search is slow to import, and a document that the cache answers needs none of it.
+    from theory.documents.deciding import StepJob
+
+    may_find = not (step.caveat or step.reason)
+    return StepJob(step.draft.narrowed(), may_find, not step.reason, timeout, proofs)
+
+
+def claim_job(claim: Claim, results: Mapping[str, Result], timeout: float, proofs: bool) -> "Job":
+    from theory.search.jobs import Job
+    from theory.search.task import Task
+
+    used = {id: own for id in claim.uses if isinstance(own := results[id].claim, Claim)}
+    lemmas = {id: own for id, own in used.items() if results[id].notes is None}
+    task = Task(
+        claim.logic,
+        timeout,
+        {id: lemma.logic for id, lemma in lemmas.items()},
+        hints_for(claim, lemmas),
+        frozenset(id for id in lemmas if results[id].standing is Standing.UNSUPPORTED),
+        bool(claim.cited),
+    )
+    nearby = tuple(f for each in used.values() for f in (*each.given, each.show) if proofs)
+    return Job(task, claim.show, proofs, claim.given, nearby)
+
+
+def hints_for(claim: Claim, lemmas: Mapping[str, Claim]) -> tuple[tuple[str, Assignment], ...]:
+    hints = (hint for hint in claim.hints if hint.claim in lemmas)
+    return tuple((hint.claim, _assignment(hint, lemmas[hint.claim])) for hint in hints)
+
+
+def _assignment(hint: Hint, lemma: Claim) -> Assignment:
+    names = {x.label: x for x in lemma.logic.names}
+    for label, value in hint.values:
+        if label not in names:
+            raise InputError(f"{lemma.id!r} has no name {label!r} to be given a value")
+        if not may_replace(value, names[label].sort):
+            raise InputError(
+                f"{label} in {lemma.id!r} is a {names[label].sort}, and {value} is not"
+            )
+    return tuple((names[label], unfold(value)) for label, value in hint.values)
