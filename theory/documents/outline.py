@@ -10,6 +10,7 @@ from typing import Literal, NamedTuple
 
 from numerics.terms.errors import InputError
 from theory.documents.comments import FOR_THE_NEXT_DISPLAY, Comment
+from theory.documents.prose.cases import confines_definitions, joins_the_cases
 from theory.documents.prose.defining import (
     defined_by_display,
     defined_by_sentence,
@@ -45,11 +46,6 @@ _CONDITION = re.compile(
     r"( [\w-]+){0,3}( §,?( and)?)*[ (:]*$",
     re.IGNORECASE,
 )
-_ONE_CASE = re.compile(
-    r"\W*(case|otherwise|else|if|suppos\w+ (first|now|next)|first suppose|example|exercise)\b",
-    re.IGNORECASE,
-)
-_ALL_CASES = re.compile(r"\b(both|either|all|each|every|any) cases?\b|\bin general\b", re.I)
 _FULL_STOP = re.compile(r"\.(\s|[}]|\\(qedhere|nonumber|notag|\W)|\\(label|tag|end)\{[^}]*\})*$")
 _VAGUE = re.compile(r"(?:large|small) enough|sufficiently (?:large|small)")
 _HEDGE = re.compile(
@@ -363,9 +359,9 @@ class Outline:
             self._trailing = self._trailing if self._is_after_display else None
             self._supposed.clear()
             self._end_case()
-        if _ALL_CASES.search(text):
+        if joins_the_cases(text):
             self._end_case()
-        self._is_one_case |= _ONE_CASE.match(text) is not None
+        self._is_one_case |= confines_definitions(text)
         self._lead, self._is_new_paragraph = sentence, False
         self._is_after_display = self._is_just_closed = False
         place = self._next._replace(display=len(self.displays) - (self._trailing is not None))

@@ -9,22 +9,15 @@ from dataclasses import dataclass
 from theory.documents.context import formulas
 from theory.documents.context.entries import Entry, Life
 from theory.documents.context.utterances import Utterance
+from theory.documents.prose.cases import joins_the_cases, opens_a_case
 from theory.documents.prose.moods import Mood
 
-_ONE_CASE = re.compile(
-    r"\W*(case|otherwise|else|conversely|alternatively|on the other hand,? (if|suppose)|"
-    r"(first|now|next|finally|instead),? (suppose|assume|consider the case)|"
-    r"(suppose|assume) (first|now|next|instead)|for (example|instance)|as an example|e\.g|"
-    r"(in|for|consider) the (\w+ )?case|base case|induct\w+ step)\b",
-    re.IGNORECASE,
-)
 _AN_EXAMPLE = re.compile(
     r"\b(suppose|assume|take|let|consider|say|set)\b.{0,20}\bfor (example|instance)|"
     r"\b(special|trivial|simplest|extreme) case|\bto illustrate|\b(can|could) (choose|take|pick) §|"
     r"\b(setting|taking|letting|choosing|choice) §.{0,30}\b(recovers?|reduces to)\b",
     re.IGNORECASE,
 )
-_ALL_CASES = re.compile(r"\b(both|either|all|each|every|any) cases?\b|\bin general\b", re.I)
 _A_HEADING = re.compile(r"\W*(case ([0-9]+|[ivx]+|[a-d])\b|\(([ivx]+|[a-d])\))", re.IGNORECASE)
 _SUPPOSES = re.compile(r"\b(suppose|assume)\b", re.IGNORECASE)
 _SUPPOSES_ANEW = re.compile(
@@ -53,10 +46,6 @@ _REACH = 40  # sentences, after which a supposition is no longer taken for one c
 Ended = Callable[[Entry], bool]
 
 
-def opens_a_case(text: str) -> bool:
-    return _ONE_CASE.match(text) is not None
-
-
 @dataclass
 class Course:
     """Of one part. Its numbers are those of sentences, and 0 stands for none."""
@@ -73,7 +62,7 @@ class Course:
     def ended_by(self, utterance: Utterance, number: int) -> list[Ended]:
         """Tests for the entries that no longer hold once this sentence begins."""
         text, ended = utterance.text, list[Ended]()
-        if _ALL_CASES.search(text) or (opens_a_case(text) and self.is_one_case):
+        if joins_the_cases(text) or (opens_a_case(text) and self.is_one_case):
             ended.append(lambda entry: entry.life is not Life.PART)
             self.is_one_case = False
         self.is_one_case |= opens_a_case(text) or bool(_AN_EXAMPLE.search(text))

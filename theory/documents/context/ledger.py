@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
-from theory.documents.context.course import ABSURD, Course, Ended, opens_a_case
+from theory.documents.context.course import ABSURD, Course, Ended
 from theory.documents.context.entries import MOST_SEEN, Entry, Life, in_force
 from theory.documents.context.hearing import Hearing, Setting
 from theory.documents.context.names import Names
@@ -17,6 +17,7 @@ from theory.documents.context.register import Register
 from theory.documents.context.utterances import Utterance, utterances_in
 from theory.documents.interruption import may_be_interrupted
 from theory.documents.outline import Passage
+from theory.documents.prose.cases import opens_a_case
 from theory.documents.prose.moods import Mood, closing_mood, is_doubtful
 
 _SAME_CASE = re.compile(r"(Then|In (this|that) case|(Substitut|Plug)\w* (this|that|it|back))\b")
