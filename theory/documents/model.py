@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -31,13 +30,11 @@ class Excerpt:
     def of(cls, focus: Token, tokens: Tokens = ()) -> Excerpt:
         source = focus.source
         marked: dict[int, tuple[int, int]] = {}
-        spans = sorted({(t.start, t.end) for t in (focus, *tokens) if t.source is source})
-        while spans:
-            line, column = source.position(start := spans[0][0])
-            room = len(source.line(line)) + 1 - column
-            count = bisect_left(spans, (start + room + 1,))
-            marked[line] = column, column + min(max(end for _, end in spans[:count]) - start, room)
-            del spans[:count]
+        for token in (t for t in (focus, *tokens) if t.source is source):
+            line, column = source.position(token.start)
+            end = min(column + token.end - token.start, len(source.line(line)) + 1)
+            low, high = marked.get(line, (column, end))
+            marked[line] = min(low, column), max(high, end)
         home, column = source.position(focus.start)
         nearest = sorted(sorted(marked, key=lambda line: abs(line - home))[:_MOST_LINES])
         return cls(column, tuple((line, source.line(line), *marked[line]) for line in nearest))
