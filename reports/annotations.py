@@ -44,7 +44,7 @@ def _annotations(results: Sequence[Result], strict: bool) -> Iterator[Annotation
                 result, "needless-acceptance", level, f"{NEEDLESS}: {result.accepted}", column
             )
         elif result.verdict in _RULES and not result.is_ignored:
-            parts = [f"{result.statement}: {result.message}"]
+            parts = [": ".join(filter(None, (result.statement, result.message)))]
             parts += [f"it is proved if {' and '.join(result.holds_if)}"] * bool(result.holds_if)
             if (fix := result.correction) is not None:
                 parts.append(f"at {fix.line}:{fix.column}, write {fix.new} for {fix.old}")

@@ -4,12 +4,16 @@ import json
 import resource
 import subprocess
 import sys
+from functools import reduce
 
 import pytest
 
 import lemmata
 from lemmata import InputError
 from support import AMPLE, run
+from theory.documents import outline
+from theory.documents.single import latex_claim
+from theory.documents.syntax.tokens import written
 
 PAPER = r"""\documentclass{article}
 \newcommand{\half}{\frac12}
@@ -68,6 +72,7 @@ def test_unreadable_bytes_are_named_with_their_line(encoding, line, tmp_path):
 
 REFUSED = {
     "larger than 4 MiB": " " * (5 << 20),
+    "over 20000 displays": r"\[x\]" * 20_001,
     "inputs itself": r"\input{my paper}",
     "environments nest more than 255": r"\begin{a}" * 300,
     "grows past 4000000 tokens": r"\def\a#1{#1}" + r"\a{ " * 5000,
@@ -106,6 +111,44 @@ def test_a_formula_past_a_limit_costs_only_itself(kind, tmp_path):
     paper = loaded(tmp_path, document(UNREAD[kind] + r"\[ 1 + 1 = 2 \]"))
     results = {r.verdict.value: r for r in lemmata.check(paper, timeout=AMPLE, jobs=1)}
     assert results.keys() == {"proved", "unread"} and "the limit" in results["unread"].message
+
+
+def nested(form, depth):
+    return reduce(lambda inner, _: form.replace("@", inner), range(depth), "y")
+
+
+@pytest.mark.parametrize("form", ["(@)", r"\frac{1}{1+@}", r"\log @", "f(@)", r"\left|1+@\right|"])
+def test_a_level_of_nesting_is_one_bracket_or_argument(form):
+    latex_claim("a", f"1 + {nested(form, 45)} > 0")
+    with pytest.raises(InputError, match="nested more than 45 deep"):
+        latex_claim("a", f"1 + {nested(form, 46)} > 0")
+
+
+def test_a_flat_formula_is_not_nested():
+    script = "import lemmata; print(len(lemmata.Claim('a', '+x' * 9000 + '> 0').show.args[0].args))"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert done.stdout == "9000\n"  # in a new process, which has Python's own recursion limit
+
+
+def test_inputs_may_nest_to_the_limit(tmp_path):
+    for n in range(30):
+        (tmp_path / f"{n}.tex").write_text(rf"\input{{{n + 1}}}")
+    (tmp_path / "30.tex").write_text(r"\[ 1 < 2 \]")
+    assert [step.text for step in lemmata.load(tmp_path / "0.tex").entries] == ["1<2"]
+
+
+def test_too_many_inline_formulas_are_refused_in_any_file(tmp_path, monkeypatch):
+    monkeypatch.setattr(outline, "MOST_INLINE", 3)
+    (tmp_path / "part.tex").write_text("$x$ $y$ $z$")
+    assert loaded(tmp_path, r"\input{part} \[ 1 < 2 \]").entries
+    with pytest.raises(InputError, match="over 3 inline formulas"):
+        loaded(tmp_path, r"\input{part} $w$")
+
+
+def test_a_step_holds_only_the_nearer_links_of_a_long_chain(tmp_path):
+    steps = loaded(tmp_path, r"\[" + "<".join(map(str, range(61))) + r"\]").entries
+    ends = [written(steps[i].draft.chain).split("<") for i in (0, 30, 59)]
+    assert [(own[0], own[-1]) for own in ends] == [("0", "17"), ("14", "47"), ("43", "60")]
 
 
 def test_input_stays_inside_the_project(tmp_path):

@@ -31,7 +31,7 @@ from theory.documents.syntax.tokens import Kind, Source, Token, Tokens, written
 _BODY = 7  # the level of the text before the first heading, which any heading ends
 LONGEST_DISPLAY = 20_000  # tokens
 MOST_SIGNS = 500  # in a display
-MOST_DISPLAYS = 20_000
+MOST_DISPLAYS, MOST_INLINE = 20_000, 200_000
 DEEPEST_ENVIRONMENT = 255  # as in TeX
 _NEARBY = 40  # inline formulas
 # A := in any other environment ends with it.
@@ -120,9 +120,11 @@ def _excess(formula: Tokens) -> str:
     return f"more than {MOST_SIGNS} relations" * (signs > MOST_SIGNS)
 
 
-def limit_displays(count: int, last: Token) -> None:
-    if count > MOST_DISPLAYS:
+def limit_formulas(last: Token, *, displays: int = 0, inline: int = 0) -> None:
+    if displays > MOST_DISPLAYS:
         raise InputError(f"{last.place}: there are over {MOST_DISPLAYS} displays, the limit")
+    if inline > MOST_INLINE:
+        raise InputError(f"{last.place}: there are over {MOST_INLINE} inline formulas, the limit")
 
 
 def references_in(latex: str) -> list[str]:
@@ -280,7 +282,7 @@ class Outline:
 
     def begin_display(self, opening: Token) -> None:
         """The comments from here on are the display's own."""
-        limit_displays(len(self.displays) + 1, opening)
+        limit_formulas(opening, displays=len(self.displays) + 1)
         self._read_prose()
         self.frames.append(Frame("display"))
 

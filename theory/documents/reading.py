@@ -10,16 +10,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from theory.documents.model import Step
-from theory.documents.outline import MOST_DISPLAYS, Display, Outline, Passage, Prose
+from theory.documents.outline import MOST_DISPLAYS, MOST_INLINE, Display, Outline, Passage, Prose
 from theory.documents.source.disk import Disk
 from theory.documents.source.expansion import Expander
 from theory.documents.source.files import MARKDOWN_SUFFIXES, Project, top_of
 from theory.documents.source.markdown.translation import Translation
-from theory.documents.source.scanning import Scanner, count_displays
+from theory.documents.source.scanning import Scanner, count_formulas
 from theory.documents.steps import steps_of
 from theory.documents.syntax.tokens import Kind, Source, Token, Tokens, tokenize, written
 
-_FENCE = re.compile(r"\\[][]|\$\$|\\(?:begin|end)\b")  # as at each end of a display
 _DELIMITER = re.compile(r"\\begin\b|(?!\\[A-Za-z])")
 
 
@@ -49,14 +48,19 @@ def read_document(
     markdown = Translation(project.main) if _is_markdown(path) else None
     tokens = [token for file in files for token in _declarations_in(file)]
     tokens += tokenize(project.main) if markdown is None else markdown.tokens
-    if len(_FENCE.findall(project.main.text)) > 2 * MOST_DISPLAYS:
-        count_displays(Expander(Project(path, root, disk)), tokens)
+    if _may_have_too_many_formulas(project.main.text):
+        count_formulas(Expander(Project(path, root, disk)), tokens)
     outline = Scanner(Expander(project), tokens).run()
     outline.displays = [d for d in outline.displays if top_of(d.opening.source) not in files]
     outline.passages = [own for own in outline.passages if not _stands_in(files, own)]
     if markdown is not None:
         outline.faults += [*markdown.faults, *_swallowed(markdown.displays, outline)]
     return ReadDocument(steps_of(outline), _why_empty(project.main, outline))
+
+
+def _may_have_too_many_formulas(text: str) -> bool:
+    displays = len(re.findall(r"\\\[|\\begin\b", text)) + text.count("$$") // 2
+    return displays > MOST_DISPLAYS or text.count("$") // 2 + text.count(r"\(") > MOST_INLINE
 
 
 def _stands_in(files: Sequence[Source], passage: Passage) -> bool:

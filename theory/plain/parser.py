@@ -30,8 +30,9 @@ from numerics.terms.tree import (
     symbol,
 )
 from theory.plain import fitting
+from theory.plain.recursion import make_room_to_recurse
 from theory.plain.source import CONSTANTS, NAME, PlainSource, token_pattern
-from theory.plain.wellformed import DEEPEST_NESTING, wellformed, wellformed_value
+from theory.plain.wellformed import TOO_DEEP, wellformed, wellformed_value
 
 LONGEST_FORMULA = 20_000
 LARGEST_DECIMAL_EXPONENT = 100_000
@@ -138,12 +139,11 @@ class PlainReader:
         self.source = PlainSource(text, self.pattern)
 
     def read(self, takes: tuple[Type, ...] = ()) -> Term:
+        make_room_to_recurse()  # Python's own tree of a flat sum is as deep as the sum is long
         try:
             return self._value(self.source.tree(), Bindings(self.sorts), takes)
         except (RecursionError, MemoryError):
-            raise InputError(
-                f"the formula is nested more than {DEEPEST_NESTING} deep, the limit"
-            ) from None
+            raise InputError(TOO_DEEP) from None
 
     def _value(self, node: ast.expr, scope: Bindings, takes: tuple[Type, ...] = ()) -> Term:
         """Where a function may stand."""

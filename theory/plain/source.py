@@ -77,6 +77,8 @@ class PlainSource:
         try:
             return ast.parse(self._python, mode="eval").body
         except SyntaxError as error:
+            if "too many nested" in error.msg:
+                error.msg = "brackets are nested more than 200 deep, the limit"
             raise self._fault((error.offset or len(self._python)) - 1, error.msg) from None
 
     def token(self, node: ast.expr | ast.arg) -> re.Match[str]:

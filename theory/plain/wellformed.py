@@ -10,6 +10,7 @@ from numerics.terms.tree import BINDERS, RELATIONS, Op, Sort, Term, infinite_sig
 
 DEEPEST_NESTING = 100
 LARGEST_TERM = 20_000
+TOO_DEEP = f"the formula's operations are nested more than {DEEPEST_NESTING} deep, the limit"
 
 _RANGES = (Op.LIMIT, Op.INTEGRAL, Op.SUM, Op.PRODUCT, Op.ROOT)
 
@@ -71,7 +72,7 @@ def _binds(term: Term) -> bool:
 
 def _check(term: Term, depth: int) -> None:
     if depth > DEEPEST_NESTING:
-        raise InputError(f"the formula is nested more than {DEEPEST_NESTING} deep, the limit")
+        raise InputError(TOO_DEEP)
     if term.op is Op.INFINITY:
         raise InputError("oo is no number: it may be the end of a range, or one side of a relation")
     check_places(term)

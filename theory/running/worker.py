@@ -15,10 +15,10 @@ from enum import EnumType
 from importlib import import_module
 
 from theory.kernel import processor_time
+from theory.plain.recursion import make_room_to_recurse
 from theory.running.memos import forget
 
 MEMORY_LIMIT = 2 << 30
-_RECURSION_LIMIT = 6000
 _LOOK_EVERY = 1  # seconds
 
 
@@ -35,7 +35,7 @@ def serve(preload: str) -> None:
     channel = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    sys.setrecursionlimit(_RECURSION_LIMIT)
+    make_room_to_recurse()
     _speed_up_enums()
     import_module(preload)
     _limit_memory()

@@ -119,7 +119,7 @@ class Project:
         self._inputs += 1
         if any(source.path == path for source in chain):
             raise InputError(f"{caller.place}: {shown} inputs itself")
-        if len(chain) >= DEEPEST_INPUT:
+        if len(chain) > DEEPEST_INPUT:
             raise InputError(
                 f"{caller.place}: inputs nest more than {DEEPEST_INPUT} deep, the limit"
             )

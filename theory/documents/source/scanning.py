@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from dataclasses import dataclass, field
 
 from numerics.terms.errors import InputError
 from theory.documents.comments import FOR_THE_NEXT_DISPLAY, read_comment
 from theory.documents.interruption import may_be_interrupted
-from theory.documents.outline import Frame, Outline, limit_displays
+from theory.documents.outline import Frame, Outline, limit_formulas
 from theory.documents.source.displays import DISPLAYS, SECTIONS
 from theory.documents.source.expansion import Expander
-from theory.documents.source.groups import Group, GroupKind
+from theory.documents.source.groups import GroupKind
 from theory.documents.source.packages import is_in_latex
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.tokens import BLANK, Kind, Token, Tokens, Unreadable, written
@@ -65,13 +66,16 @@ class _StrayFormula:
         return is_new
 
 
-def count_displays(expander: Expander, tokens: Tokens) -> None:
+def count_formulas(expander: Expander, tokens: Tokens) -> None:
     """Refuses too many, in a fraction of the time that reading them would take."""
-    formulas, seen = expander.formulas, set[Group]()
+    formulas, last, counts = expander.formulas, None, Counter[GroupKind]()
     for token in expander.expand(tokens):
-        if formulas and formulas[-1].shape is GroupKind.DISPLAY and not formulas[-1].is_wrapped:
-            seen.add(formulas[-1])
-            limit_displays(len(seen), token)
+        if formulas and formulas[0] is not last:
+            last = formulas[0]
+            counts[last.shape] += 1
+            limit_formulas(
+                token, displays=counts[GroupKind.DISPLAY], inline=counts[GroupKind.INLINE]
+            )
 
 
 class Scanner:
@@ -225,6 +229,7 @@ class Scanner:
             self._end_display(formula := self._collect(opening))
         else:
             formula, self._stray.environment = self._collect(opening), ""
+            limit_formulas(opening, inline=len(self.outline.inline) + 1)
             if not self._pictures:
                 self.outline.formula(formula.content)
         self._inner_displays(formula)

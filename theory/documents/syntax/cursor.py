@@ -1,5 +1,6 @@
 """A place in a cleaned formula, and the ways to take brackets, arguments and scripts from it."""
 
+from functools import cached_property
 from typing import NamedTuple
 
 from theory.documents.syntax import vocabulary as words
@@ -20,7 +21,10 @@ class Cursor:
     def __init__(self, tokens: Tokens, anchor: Token) -> None:
         self.tokens, self.at = tokens, 0
         self.anchor = anchor  # to blame if there are no tokens
-        self.partners = partners(tokens)
+
+    @cached_property
+    def partners(self) -> dict[int, int]:
+        return partners(self.tokens)
 
     def token(self, ahead: int = 0) -> Token:
         """Past the end, a token with no text."""
@@ -62,9 +66,15 @@ class Cursor:
             return Unreadable(token, f"{token.text} is neither defined nor known to lemmata")
         return Unreadable(token, f"{token.text} cannot be read here")
 
-    def limit_depth(self, depth: int) -> None:
+    def limit_depth(self, depth: int, ahead: int = 0) -> None:
         if depth > DEEPEST:
-            raise Unreadable(self.token(), f"it is nested more than {DEEPEST} deep, the limit")
+            raise Unreadable(self.token(ahead), f"it is nested more than {DEEPEST} deep, the limit")
+
+    def limit_brackets(self) -> None:
+        ends: list[int] = []  # of the open ones
+        for start, end in sorted(self.partners.items()) if len(self.partners) > DEEPEST else ():
+            ends = [own for own in ends if own > start] + [end]
+            self.limit_depth(len(ends), start)
 
     def enclosed(self) -> Tokens:
         """What the bracket here encloses, without moving."""

@@ -14,9 +14,10 @@ from theory.documents.syntax.conventions import Conventions
 from theory.documents.syntax.cursor import Cursor
 from theory.documents.syntax.syntax import Node, Shape
 from theory.documents.syntax.tokens import Kind, Token, Tokens, Unreadable, written
+from theory.plain.recursion import make_room_to_recurse
 
 LONGEST_FORMULA = 4000  # tokens
-_TALLEST = 100
+_TALLEST = 300  # operations, of which a pair of brackets may hold six
 
 _FENCES = {r"\lvert": Op.ABS, r"\lfloor": Op.FLOOR, r"\lceil": Op.CEIL}
 _OPERANDS = (Kind.LETTER, Kind.WORD, Kind.TEXT, Kind.BEGIN, Kind.FAULT)
@@ -31,16 +32,19 @@ def parse(tokens: Tokens, anchor: Token, conventions: Conventions) -> Node:
         raise Unreadable(anchor, f"it is longer than {LONGEST_FORMULA} symbols, the limit")
     for token in (token for token in tokens if token.kind is Kind.FAULT):
         raise Unreadable(token, token.text)
-    root: Node = (conventions.parser or Parser)(tokens, anchor, conventions, 0).whole()
+    make_room_to_recurse()
+    parser = (conventions.parser or Parser)(tokens, anchor, conventions, 0)
+    parser.limit_brackets()  # now, since what is unknown may hide a fault in its argument
+    root: Node = parser.whole()
     if len(tokens) > _TALLEST and root.height > _TALLEST:  # some of it may be without brackets
-        raise Unreadable(anchor, f"it is nested more than {_TALLEST} deep, the limit")
+        raise Unreadable(anchor, f"operations nest more than {_TALLEST} deep, the limit")
     return root
 
 
 class Parser(Cursor):
     def __init__(self, tokens: Tokens, anchor: Token, conventions: Conventions, depth: int) -> None:
         super().__init__(tokens, anchor)
-        self.conventions, self.depth = conventions, depth
+        self.conventions, self.depth = conventions, depth  # the factors that hold this place
         self.bars: list[str] = []  # those that are open
         self._is_unclear = False  # a sign has been passed whose reach is not known
 
@@ -51,13 +55,13 @@ class Parser(Cursor):
         return node
 
     def inside(self, tokens: Tokens) -> Node:
-        return type(self)(tokens, self.token(-1), self.conventions, self.depth + 1).whole()
+        return type(self)(tokens, self.token(-1), self.conventions, self.depth).whole()
 
     def loosely(self, tokens: Tokens) -> Node:
         """An argument of something unknown. If its reading is in doubt, its tokens identify it."""
         apart = replace(self.conventions, choices=[], planned={})
         try:
-            node = Parser(tokens, self.token(-1), apart, self.depth + 1).whole()
+            node = Parser(tokens, self.token(-1), apart, self.depth).whole()
         except Unreadable:
             return Node(Shape.OPAQUE, tokens)
         return Node(Shape.OPAQUE, tokens) if apart.choices else node
@@ -210,8 +214,8 @@ class Parser(Cursor):
 
     def factor(self) -> Node:
         start = self.at
-        self.depth += 1
         self.limit_depth(self.depth)
+        self.depth += 1
         node = self.postfixed(start, self.primary())
         self.depth -= 1
         return node
