@@ -24,10 +24,18 @@ def matching(pattern: str, entries: Sequence[Entry]) -> list[Entry]:
     tests: tuple[Callable[[Entry], bool], ...] = (
         lambda entry: entry.id == pattern or _stands_at(entry, pattern),
         lambda entry: any(fnmatchcase(entry.id, pattern + rest) for rest in ("", "[.#]*")),
-        lambda entry: heading in map(_folded, getattr(entry, "place", "").split(",")),
+        lambda entry: heading in map(_folded, _headings(entry)),
     )
     found = ([entry for entry in entries if test(entry)] for test in tests if heading)
     return next(filter(None, found), [])
+
+
+def _headings(entry: Entry) -> list[str]:
+    """Of a document's step, also its theorem and its equation, by their printed numbers."""
+    headings = getattr(entry, "place", "").split(",")
+    if isinstance(entry, Step):
+        headings += [entry.theorem.rpartition(" (")[0], entry.equation_number]
+    return headings
 
 
 def _folded(text: str) -> str:

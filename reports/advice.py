@@ -4,8 +4,6 @@ from reports.mathematics import Typesetter
 from theory.documents.model import Notes
 from theory.documents.source.files import MARKDOWN_SUFFIXES
 
-_MOST_NAMED = 4
-
 
 def comments_for(notes: Notes) -> list[str]:
     lines = list(notes.comments)
@@ -23,8 +21,3 @@ def comments_for(notes: Notes) -> list[str]:
     is_markdown = (notes.step.file or "").lower().endswith(MARKDOWN_SUFFIXES)
     shell = "<!-- lemmata: {} -->" if is_markdown else "% lemmata: {}"
     return [shell.format(" ".join(line.split())) for line in dict.fromkeys(lines)]
-
-
-def untied_names(notes: Notes) -> str:
-    spelt = [notes.notation.get(label, label) for label in notes.untied]
-    return ", ".join(spelt[:_MOST_NAMED]) + ", ..." * (len(spelt) > _MOST_NAMED)

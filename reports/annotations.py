@@ -10,6 +10,7 @@ from urllib.parse import quote
 from reports.diagnostics import NEEDLESS, level_of, urgency
 from reports.repository import path_in_repository
 from reports.terminal import printable, tally
+from reports.wording import Wording
 from theory.documents.slips.model import Correction
 from theory.running.results import Result
 
@@ -44,12 +45,11 @@ def _annotations(results: Sequence[Result], strict: bool) -> Iterator[Annotation
                 result, "needless-acceptance", level, f"{NEEDLESS}: {result.accepted}", column
             )
         elif result.verdict in _RULES and not result.is_ignored:
-            parts = [": ".join(filter(None, (result.statement, result.message)))]
-            parts += [f"it is proved if {' and '.join(result.holds_if)}"] * bool(result.holds_if)
+            wording = Wording(result)
+            parts = [": ".join(filter(None, (wording.statement, "; ".join(wording.outcome()))))]
             if (fix := result.correction) is not None:
                 parts.append(f"at {fix.line}:{fix.column}, write {fix.new} for {fix.old}")
-            parts += [f"assumes {fact} ({origin})" for fact, origin in result.assumes]
-            parts += [f"accepted: {result.accepted}"] * bool(result.accepted)
+            parts += [f"assumes {fact} ({origin})" for fact, origin in wording.assumes]
             yield Annotation(
                 result, result.verdict.value, level, printable("; ".join(parts)), column
             )

@@ -1,38 +1,32 @@
 """A document's steps as its author laid them out: by section, by theorem, and in chains."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, zip_longest
 from typing import NamedTuple
 
-from numerics.terms.tree import RELATIONS, Term
 from reports.outline import ReportedStep
-from reports.overview import column_of
+from reports.overview import column_of, section_of
+from reports.typesetting.quotations import continuation
 
 
-class Link(NamedTuple):
+class ChainRow(NamedTuple):
     step: ReportedStep
     kind: str  # what a reader filters by
-    continues: bool  # its left side is the right side of the link above
+    continuation: list[str]  # its pieces from its sign on, if its left side is in the row above
+    number: str  # of its equation, unless the row below has the same
 
 
-class Passage(NamedTuple):
+class ChainGroup(NamedTuple):
     """What states or proves one theorem, or lies between two."""
 
     theorem: str
-    chains: list[list[Link]]
+    chains: list[list[ChainRow]]
 
 
-class Section(NamedTuple):
-    title: str
-    passages: list[Passage]
-
-
-def sections_of(steps: Sequence[ReportedStep]) -> list[Section]:
+def sections_of(steps: Sequence[ReportedStep]) -> list[tuple[str, list[ChainGroup]]]:
     return [
-        Section(
-            title, [Passage(name, list(_chains(*own))) for name, own in groupby(part, _theorem)]
-        )
-        for title, part in groupby(steps, lambda step: step.section)
+        (title, [ChainGroup(name, list(_chains(*own))) for name, own in groupby(part, _theorem)])
+        for title, part in groupby(steps, lambda step: section_of(step.result))
     ]
 
 
@@ -48,15 +42,11 @@ def _display(step: ReportedStep) -> str:
     return (step.result.notes and step.result.notes.step.display) or step.result.id
 
 
-def _sides(step: ReportedStep) -> tuple[Term, ...]:
-    return step.claim.show.args if step.claim and step.claim.show.op in RELATIONS else ()
-
-
-def _chains(*steps: ReportedStep) -> Iterator[list[Link]]:
-    for _, own in groupby(steps, _display):
-        links: list[Link] = []
-        for step in own:
-            above, sides = _sides(links[-1].step) if links else (), _sides(step)
-            continues = bool(above and sides) and str(above[1]) == str(sides[0])
-            links.append(Link(step, kind_of(step), continues))
-        yield links
+def _chains(*steps: ReportedStep) -> Iterator[list[ChainRow]]:
+    for _, group in groupby(steps, _display):
+        own, rows = list(group), list[ChainRow]()
+        for step, below in zip_longest(own, own[1:]):
+            rest = continuation(rows[-1].step.typed if rows else [], step.typed)
+            number = "" if below is not None and below.number == step.number else step.number
+            rows.append(ChainRow(step, kind_of(step), rest, number))
+        yield rows

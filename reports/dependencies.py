@@ -75,7 +75,9 @@ def graphs(outline: ReportOutline, repair: Paper | None) -> dict[str, Figure]:
         )
         used = {id for below in uses.values() for id in below}
         if used:
-            figures[key] = _drawn({id: u for id, u in uses.items() if u or id in used}, results)
+            figures[key] = _drawn(
+                {id: u for id, u in uses.items() if u or id in used}, results, outline.names
+            )
     return figures
 
 
@@ -95,8 +97,11 @@ def _curve(points: list[Position]) -> Path:
     return Path(vertices, codes)
 
 
-def _drawn(uses: dict[str, list[str]], results: Mapping[str, Result]) -> Figure:
-    widths = {id: (len(_label(id)) * 0.43 + 2.2) * _POINTS / 72 / WIDTH for id in uses}
+def _drawn(
+    uses: dict[str, list[str]], results: Mapping[str, Result], names: Mapping[str, str]
+) -> Figure:
+    labels = {id: _label(names.get(id, id)) for id in uses}
+    widths = {id: (len(labels[id]) * 0.43 + 2.2) * _POINTS / 72 / WIDTH for id in uses}
     placed = layout(uses, widths)
     rows = 1 + max(row for _, row in placed.positions.values())
     ends = [
@@ -117,7 +122,7 @@ def _drawn(uses: dict[str, list[str]], results: Mapping[str, Result]) -> Figure:
     for id, (x, row) in placed.positions.items():
         result = results[id]
         outline = _OUTLINES["finding" if result.verdict.is_flag else result.standing]
-        mark = _MARKS.get(result.verdict, r"$\times$" if result.verdict.is_finding else "?")
+        mark = _MARKS.get(result.verdict, r"$\times$" if result.verdict.is_flag else "?")
         box = {"boxstyle": "round,pad=0.3", **outline}
-        axes.text(x, row, f"{mark} {_label(id)}", size=_POINTS, ha="center", va="center", bbox=box)
+        axes.text(x, row, f"{mark} {labels[id]}", size=_POINTS, ha="center", va="center", bbox=box)
     return figure

@@ -3,9 +3,10 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from reports.advice import comments_for, untied_names
+from reports.advice import comments_for
 from reports.overview import Row, columns_of, overview
 from reports.terminal import STYLES, printable, say, tally
+from reports.wording import Wording
 from theory.documents.model import Excerpt, Notes
 from theory.documents.slips.model import Correction
 from theory.running.results import Result
@@ -94,7 +95,8 @@ def _print_step(result: Result) -> None:
     if _is_a_diagnostic(result) and result.notes and result.notes.step.excerpt:
         _print_diagnostic(result, result.notes, result.notes.step.excerpt)
         return
-    said = result.statement if result.verdict == "proved" else result.message
+    wording = Wording(result)
+    said = wording.statement if result.verdict == "proved" else "; ".join(wording.messages())
     say((f"{result.verdict:<11}", STYLES[result.verdict]), (place_of(result), "bold"), f"  {said}")
     for remark, style in _remarks(result) if result.verdict == "proved" or result.accepted else ():
         say(_INDENT, (remark, style))
@@ -113,15 +115,13 @@ def _print_overview(rows: Sequence[Row]) -> None:
 
 def print_claim(result: Result, *, alone: bool = False) -> None:
     verdict = (f"{result.verdict:<10} ", STYLES[result.verdict])
-    statement = (
-        result.statement if result.notes else getattr(result.claim, "abbreviated", result.statement)
-    )
+    wording = Wording(result)
     if not alone:
         place = getattr(result.claim, "place", "") or place_of(result) * bool(result.file)
         say(verdict, (result.id, "bold"), (f"  ({place})" * bool(place), "dim"))
-    say(verdict if alone else _INDENT, statement)
-    if result.message:
-        say(_INDENT, result.message)
+    say(verdict if alone else _INDENT, wording.statement)
+    for message in wording.messages():
+        say(_INDENT, message)
     for remark, style in _remarks(result):
         say(_INDENT, (remark, style))
     for id in result.cites if alone else ():
@@ -133,11 +133,12 @@ def print_claim(result: Result, *, alone: bool = False) -> None:
 
 
 def _remarks(result: Result) -> Iterator[tuple[str, str]]:
-    if result.holds_if:
-        yield f"it is proved if {' and '.join(result.holds_if)}", "cyan"
-    for origin, own in groupby(result.assumes, lambda assumption: assumption.origin):
+    wording = Wording(result)
+    if wording.proviso:
+        yield wording.proviso, "cyan"
+    for origin, own in groupby(wording.assumes, lambda assumption: assumption.origin):
         yield f"assumes {'; '.join(fact for fact, _ in own)} ({origin})", "dim"
-    yield from ((f"| {line}", "") for line in (() if result.proof is None else result.proof))
+    yield from ((f"| {line}", "") for line in wording.proof)
     if result.verdict == "proved" and result.standing != "established":
         beneath = result.rests_on or result.uses
         yield f"its standing is {result.standing}, since it rests on {', '.join(beneath)}", "yellow"
@@ -186,11 +187,12 @@ def _print_diff(correction: Correction, margin: str) -> None:
 
 
 def _explanation(result: Result, notes: Notes) -> Iterator[str]:
-    if notes.alternatives:
-        yield from (f"{a.verdict} if read as: {a.statement}" for a in notes.alternatives)
-    else:
-        yield from [f"read as: {result.statement}"] * (notes.echo is not None)
-        yield result.message
+    wording = Wording(result)
+    if notes.echo is not None and not notes.alternatives:
+        yield f"read as: {wording.show}"
+        if setting := wording.setting:
+            yield f"given {'; '.join(setting)}"
+    yield from wording.messages()
     yield from (remark for remark, _ in _remarks(result))
     if result.verdict.is_finding and notes.suspicion is not None and notes.suspicion.edit:
         yield notes.suspicion.evidence
@@ -201,6 +203,6 @@ def _explanation(result: Result, notes: Notes) -> Iterator[str]:
     elif notes.comments:
         yield "help: the text nearby suggests"
     elif notes.untied:
-        yield f"help: say what is known of {untied_names(notes)} with `given`, `let` or `using`"
+        yield "help: say what is known of these with `given`, `let` or `using`"
     elif result.verdict != "needs-context" or not result.rests_on:
         yield f"help: {_HELP.get(result.verdict, _HELP['refuted'])}"

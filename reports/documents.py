@@ -67,13 +67,12 @@ def render(
         "kinds": kinds,
     }
     parts = {"gamma": gamma, "circle": circle, "lecture": lecture, "fits": fits}
+    latex, html = Latex(paper, outline.names), Html(paper, outline.names)
     texts = {
-        "report.tex": _page("report", Latex(paper), **shared, **parts),
-        "report.html": _page(
-            "report", Html(paper), **shared, **parts, font=b64encode(font).decode()
-        ),
-        "fragments.tex": _page("fragments", Latex(paper), **shared),
-        "lemmata.sty": _page("lemmata.sty", Latex(paper), **shared).lstrip(),
+        "report.tex": _page("report", latex, **shared, **parts),
+        "report.html": _page("report", html, **shared, **parts, font=b64encode(font).decode()),
+        "fragments.tex": _page("fragments", latex, **shared),
+        "lemmata.sty": _page("lemmata.sty", latex, **shared).lstrip(),
         "results.json": results_json(results, gamma.main if gamma else (), circle) + "\n",
     }
     return {file: text.encode() for file, text in texts.items()} | pdfs
@@ -107,8 +106,8 @@ def _page(page: str, writer: Writer, **context: object) -> str:
         "link": writer.link,
         "math": writer.math,
         "display": partial(writer.math, display=True),
-        "continued": partial(writer.math, display=True, continues=True),
-        "typeset": lambda latex: writer.pieces([latex], display=True),
+        "typeset": writer.typeset,
+        "name": writer.name,
         "number": writer.number,
         "declared": writer.declared,
         "told": lambda pair: writer.told(*pair),
@@ -118,6 +117,7 @@ def _page(page: str, writer: Writer, **context: object) -> str:
         "model": writer.model,
         "rounded": writer.rounded,
         "prose": writer.prose,
+        "quoted": writer.quoted,
         "formula": lambda text: writer.prose(f"`{text}`"),
         "squeeze": lambda markup: Markup(re.sub(r"\n\s*\n", "\n", markup)),
         "anchor": writer.anchors.get,

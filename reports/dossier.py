@@ -4,10 +4,11 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from numerics.terms.abbreviations import is_standard
 from numerics.terms.plain_text import type_text
-from numerics.terms.tree import Sort, Term, free_names
+from numerics.terms.tree import Term
 from reports.advice import comments_for
 from reports.diagnostics import place_of
 from reports.terminal import STYLES, say
+from reports.wording import Wording
 from theory.claims.claim import Claim
 from theory.claims.folding import named_in, parameters
 from theory.documents.syntax.tokens import Tokens, written
@@ -15,7 +16,6 @@ from theory.library import LIBRARY
 from theory.running.results import Result
 
 _MOST_LISTED = 12
-_LONGEST_WHOLE = 400  # characters
 Row = tuple[str, str]  # a text, and a remark beside it
 
 
@@ -24,7 +24,9 @@ def print_dossier(
 ) -> None:
     """`users` are the claims that use it, and `above` all that rest on it."""
     source = result.notes.step if result.notes else result.claim
-    places = (getattr(source, "place", ""), place_of(result) * bool(result.file))
+    step = result.notes.step if result.notes else None
+    numbers = (step.theorem.rpartition(" (")[0], step.equation_number) if step else ()
+    places = (getattr(source, "place", ""), *numbers, place_of(result) * bool(result.file))
     where = ", ".join(filter(None, places))
     say((result.id, "bold"), (f"  ({where})" * bool(where), "dim"))
     if title := getattr(source, "title", ""):
@@ -50,7 +52,9 @@ def sections_of(result: Result) -> dict[str, list[Row]]:
         "Definitions": _definitions(result),
         "Types": _types(result),
         "Proof": _proof(result),
-        "Witness" if result.witness is not None else "Result": _outcome(result),
+        "Witness" if result.witness is not None else "Result": (
+            (line, "") for line in Wording(result).outcome(in_full=True)
+        ),
         "Correction": _correction(result),
         "Comments to add": ((c, "") for c in (comments_for(result.notes) if result.notes else ())),
     }
@@ -74,22 +78,20 @@ def _statement(result: Result) -> Iterator[Row]:
     if result.notes is not None:
         yield " ".join(result.notes.step.text.split()), ""
         if result.notes.echo is not None:
-            yield result.statement, "as read"
+            yield Wording(result).show, "as read"
     elif isinstance(result.claim, Claim):
-        yield str(result.claim.show), ""
-        if str(result.claim.show) != result.statement and len(result.statement) <= _LONGEST_WHOLE:
-            yield result.statement, "in full"
+        yield Wording(result).formula(result.claim.show), ""
     else:
         yield result.statement, ""
 
 
 def _hypotheses(result: Result) -> Iterator[Row]:
     if result.notes is None and isinstance(claim := result.claim, Claim):
-        yield from ((str(hypothesis), "given") for hypothesis in claim.given)
+        yield from ((Wording(result).formula(hypothesis), "given") for hypothesis in claim.given)
     elif result.notes is not None and result.notes.step.draft is not None:
         scope = result.notes.step.draft.narrowed().scope
         yield from map(_as_written, scope.given)
-    yield from result.assumes
+    yield from Wording(result).assumes
 
 
 def _as_written(tokens: Tokens) -> Row:
@@ -112,32 +114,18 @@ def _definitions(result: Result) -> Iterator[Row]:
 
 def _types(result: Result) -> Iterator[Row]:
     """A name that is not listed is a real number."""
-    if result.notes is None:
-        sorts = result.claim.sorts if isinstance(result.claim, Claim) else {}
-    elif (echo := result.notes.echo) is not None:
-        names = free_names(echo.show, *echo.given)
-        sorts = {x.label: x.sort for x in names if x.sort is not Sort.REAL}
-    else:
-        return
-    yield from ((f"{label}: {type_text(sort)}", "") for label, sort in sorts.items())
+    if result.notes is None and isinstance(result.claim, Claim) and not result.claim.typed:
+        yield from ((f"{x}: {type_text(sort)}", "") for x, sort in result.claim.sorts.items())
+    yield from ((declared, "") for declared in Wording(result).types)
 
 
 def _correction(result: Result) -> Iterator[Row]:
     if (fix := result.correction) is not None:
-        yield f"- {fix.old}", f"{fix.file}:{fix.line}:{fix.column}"
-        yield f"+ {fix.new}", "proved" if fix.proved else "tested"
+        outcome = "proved" if fix.proved else "tested"
+        yield f"write {fix.new} for {fix.old}", f"{fix.file}:{fix.line}:{fix.column}, {outcome}"
 
 
 def _proof(result: Result) -> Iterator[Row]:
-    yield from ((str(line), "") for line in (() if result.proof is None else result.proof))
+    yield from ((line, "") for line in Wording(result).proof)
     if result.verdict == "proved" and result.trusts:
         yield f"It trusts {' and '.join(result.trusts)}.", ""
-
-
-def _outcome(result: Result) -> Iterator[Row]:
-    if result.message:
-        yield result.message, ""
-    if result.holds_if:
-        yield f"it is proved if {' and '.join(result.holds_if)}", ""
-    if result.accepted:
-        yield f"accepted: {result.accepted}", ""

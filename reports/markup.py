@@ -2,7 +2,8 @@
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 
 from latex2mathml.converter import convert
 from markupsafe import Markup, escape
@@ -11,6 +12,7 @@ from numerics.terms.sorts import Type
 from numerics.terms.tree import Term, name
 from reports.mathematics import Typesetter
 from reports.models import model_latex
+from reports.notation import harmless
 from reports.terminal import printable, significant
 from reports.typesetting.labels import greek_command
 from reports.typesetting.typed import declaration
@@ -23,7 +25,15 @@ from theory.plain.parser import read_expression, read_statement
 # Past these TeX cannot fit a piece on a page, so the formula is shown in the plain syntax.
 _LONGEST_PIECE = 1200
 _DEEPEST = 24
+_CONNECTING = re.compile(
+    r"(^Did you mean (?:the exponent )?| in the definition of |(?: here)?\? With that[^.]*|"
+    r"(?:^| )(?:[a-zA-Z]{2,} )*(?:as|along|for all|if|and) (?![^{]*\})|"
+    r", at |, with | fixed\b|\.(?= |$)|"
+    r" (?:is (?:an?|the)|are) [a-z ]+$)"
+)
+_WORDS = re.compile(r"(?:^| )[A-Za-z]{2,} [a-z]+ [a-z]{2}(?![^{]*\})")
 _FENCES = "&#x0(?:2016|007C|27E8|27E9|230[89AB]);"
+_UNARY_MINUS = re.compile(r"(>(?:&#x0(?:0028|002C|003[CDE]|226[45]);|\[)</mo>)<mo>&#x02212;</mo>")
 _FIXED_FENCE = r'<mo fence="false" stretchy="false">\1</mo>'
 
 
@@ -35,7 +45,9 @@ class Writer(ABC):
     suffix: str
     may_break: Markup
 
-    def __init__(self, paper: Paper) -> None:
+    def __init__(self, paper: Paper, names: Mapping[str, str] = MappingProxyType({})) -> None:
+        """A step that has no name goes by its id."""
+        self._names = names
         self.typesetter = Typesetter(paper.notation)
         self.anchors = {entry.id: f"step-{i}" for i, entry in enumerate(paper.entries, 1)}
 
@@ -51,12 +63,20 @@ class Writer(ABC):
     @abstractmethod
     def pieces(self, latex: Sequence[str], *, display: bool) -> Markup: ...
 
-    def math(self, term: Term, *, display: bool = False, continues: bool = False) -> Markup:
+    def name(self, id: str) -> Markup:
+        return Markup(self.text(self._names[id])) if id in self._names else self.code(id)
+
+    def typeset(self, pieces: Sequence[str]) -> Markup:
+        """Of the author's own LaTeX."""
+        first, *rest = pieces
+        return self.pieces([first, *(f"{{}} {piece}" for piece in rest)], display=True)
+
+    def math(self, term: Term, *, display: bool = False) -> Markup:
         if _depth(term) <= _DEEPEST:
             typesetter = (
                 self.typesetter if display else Typesetter(self.typesetter.notation, compact=True)
             )
-            pieces = typesetter.continuation(term) if continues else typesetter.pieces(term)
+            pieces = typesetter.pieces(term)
             if all(
                 len(piece) <= _LONGEST_PIECE and not re.search(r"\d{70}", piece) for piece in pieces
             ):
@@ -67,7 +87,12 @@ class Writer(ABC):
         """Or an array of them."""
         if re.search(r"[^][(), ]{71}", decimal) or len(decimal) > _LONGEST_PIECE:
             return self.code(decimal)
-        return self.pieces([value_latex(decimal)], display=False)
+        return self._listed(value_latex(decimal))
+
+    def _listed(self, latex: str) -> Markup:
+        """A line may break between the lists in a list."""
+        parts = [latex] if r"\left" in latex else re.split(r"(?<=\),) |(?<=\},) (?=\\begin)", latex)
+        return self.pieces(parts, display=False)
 
     def declared(self, names: tuple[Sequence[str], Type]) -> Markup:
         return self.pieces([declaration(self.typesetter, *names)], display=False)
@@ -78,7 +103,7 @@ class Writer(ABC):
         latex, words = told_value(self.typesetter, text)
         if latex is None or len(latex) > _LONGEST_PIECE:
             return start + self.code(text)
-        return start + self.pieces([latex], display=False) + Markup(self.text(words))
+        return start + self._listed(latex) + Markup(self.text(words))
 
     def value(self, value: Value | str) -> Markup:
         """`= 3` or `≈ 3.14`. A bare decimal is a rounded one."""
@@ -100,6 +125,19 @@ class Writer(ABC):
         """A term with its value, unless it is its value."""
         shown = self.math(term, display=True)
         return shown if str(term) == value.text else shown + self.value(value)
+
+    def quoted(self, text: str | Term) -> Markup:
+        """Words that quote the author's LaTeX, which is typeset if that is safe."""
+        if isinstance(text, Term):
+            return self.math(text)
+        parts = []
+        for i, part in enumerate(_CONNECTING.split(text)):
+            if i % 2 or not part or _WORDS.search(part):
+                parts.append(Markup(self.text(part)))
+            else:
+                safe = harmless(part.replace("→", r"\to ").replace("∞", r"\infty "))
+                parts.append(self.pieces([safe], display=False) if safe else self.code(part))
+        return Markup().join(parts)
 
     def prose(self, text: str) -> Markup:
         """A paper's own words: a formula between backticks, a claim's id between brackets."""
@@ -125,7 +163,7 @@ class Html(Writer):
         return Markup("<code>{}</code>").format(self.text(text))
 
     def link(self, id: str) -> Markup:
-        return Markup('<a href="#{}">{}</a>').format(self.anchors[id], self.code(id))
+        return Markup('<a href="#{}">{}</a>').format(self.anchors[id], self.name(id))
 
     def pieces(self, latex: Sequence[str], *, display: bool) -> Markup:
         style = ' displaystyle="true"' * display
@@ -142,6 +180,8 @@ def _mathml(latex: str, display: bool) -> str:
     )
     # As in TeX, a fence grows only after \left or \right.
     fixed = re.sub(f"<mo>({_FENCES})</mo>", _FIXED_FENCE, unpadded)
+    fixed = _UNARY_MINUS.sub(r'\1<mo form="prefix">&#x02212;</mo>', fixed)
+    fixed = fixed.replace("<mi>&#x0003A;</mi>", '<mo lspace="0.1em">:</mo>')
     return fixed.partition(">")[2]
 
 
@@ -157,17 +197,20 @@ _LATEX_SPECIALS = {
     "≥": r"$\ge$",
     "≠": r"$\ne$",
     "−": r"$-$",
-    **{"‖": r"$\|$", "⟨": r"$\langle$", "⟩": r"$\rangle$", "ᵀ": r"$^\top$", "∇": r"$\nabla$"},
-    **{
-        "∂": r"$\partial$",
-        "∫": r"$\int$",
-        "⋆": r"$\star$",
-        "∞": r"$\infty$",
-        "♯": r"\#",
-        "∗": "$*$",
-        "⁻": "$^-$",
-        "𝟙": "1",
-    },
+    "→": r"$\to$",
+    "∞": r"$\infty$",
+    "‖": r"$\|$",
+    "⟨": r"$\langle$",
+    "⟩": r"$\rangle$",
+    "ᵀ": r"$^\top$",
+    "∇": r"$\nabla$",
+    "∂": r"$\partial$",
+    "∫": r"$\int$",
+    "⋆": r"$\star$",
+    "♯": r"\#",
+    "∗": "$*$",
+    "⁻": "$^-$",
+    "𝟙": "1",
 }
 _PDFTEX_KNOWS = re.compile("[ -~¡-¬®-ĥĨ-ķĹ-ľŁ-ňŊ-ťŨ-ž–—‘’“”…]")
 _LONGEST_UNBROKEN = 18
@@ -197,7 +240,7 @@ class Latex(Writer):
         return Markup(rf"\texttt{{{self.text(text)}}}")
 
     def link(self, id: str) -> Markup:
-        return Markup(rf"\hyperref[{self.anchors[id]}]{{{self.code(id)}}}")
+        return Markup(rf"\hyperref[{self.anchors[id]}]{{{self.name(id)}}}")
 
     def pieces(self, latex: Sequence[str], *, display: bool) -> Markup:
         style = r"\displaystyle " * display

@@ -1,5 +1,6 @@
 """Terms as LaTeX, in a paper's notation. The same text is what the HTML turns into MathML."""
 
+import re
 from collections.abc import Mapping
 
 from numerics.terms.plain_text import (
@@ -28,7 +29,7 @@ from numerics.terms.tree import (
 from reports.typesetting import typed
 from reports.typesetting.labels import label_latex
 from reports.typesetting.learning import learning_symbol
-from reports.typesetting.pieces import fenced, filled, number_latex
+from reports.typesetting.pieces import LOG, POWER_OF_E, fenced, filled, is_tall, number_latex
 
 _RELATIONS = {Op.LT: "<", Op.LE: r"\le", Op.GT: ">", Op.GE: r"\ge", Op.EQ: "=", Op.NE: r"\ne"}
 _FENCES = {
@@ -55,7 +56,7 @@ class Typesetter:
             links = args if op is Op.AND else (term,)
             parts = self._pieces_at(links[0].args[0], SUM)
             for link in links:
-                parts += self.continuation(link)
+                parts += self._continuation(link)
             return parts
         if op is Op.NOT and args[0].op is Op.EQUAL:
             left, right = (self.latex(side, SUM) for side in args[0].args)
@@ -69,9 +70,9 @@ class Typesetter:
         if term in (TRUE, FALSE):
             return [r"\text{true}" if term == TRUE else r"\text{false}"]
         if op in (Op.AND, Op.OR):
-            parts = self._pieces_at(args[0], NOT)
+            parts, gap = self._pieces_at(args[0], NOT), r"\;" if self.compact else r"\quad"
             for arg in args[1:]:
-                parts += [rf"\quad\text{{{op}}}\quad", *self._pieces_at(arg, NOT)]
+                parts += [rf"{gap}\text{{{op}}}{gap}", *self._pieces_at(arg, NOT)]
             return parts
         if op is Op.ADD:
             leading, *others = flatten(Op.ADD, term)
@@ -79,9 +80,11 @@ class Typesetter:
             return [self.latex(leading, SUM), *(f"{{}} {s} {self._operand(t)}" for s, t in signed)]
         if op is Op.MUL and len(args) > _LONGEST_UNBROKEN_PRODUCT:
             return self._factors(term)
+        if (body := typed.surely(term)) is not None:
+            return [*self._pieces_at(body, NOT), r"\ \text{on}\ \Omega"]
         return [self._single(term)]
 
-    def continuation(self, relation: Term) -> list[str]:
+    def _continuation(self, relation: Term) -> list[str]:
         """Its sign and its right side."""
         first, *rest = self._pieces_at(relation.args[1], SUM)
         return [f"{{}} {_RELATIONS[relation.op]} {first}", *rest]
@@ -106,7 +109,7 @@ class Typesetter:
         return fenced(text) if text.startswith("-") else text
 
     def _precedence(self, term: Term) -> int:
-        if (own := typed.precedence(term, self._precedence)) is not None:
+        if (own := typed.precedence(self, term, self._precedence)) is not None:
             return own
         if term.op in _OPERATORS and self._primed(term) is None:
             return SUM
@@ -122,6 +125,9 @@ class Typesetter:
 
     def name(self, label: str) -> str:
         return self.notation[label] if label in self.notation else label_latex(label)
+
+    def prefers(self, habit: str) -> bool:
+        return habit in self.notation and not (habit == POWER_OF_E and "e" in self.notation)
 
     def _single(self, term: Term) -> str:
         op, args = term.op, term.args
@@ -148,7 +154,7 @@ class Typesetter:
                 return r"\pi" if op is Op.PI else r"\infty"
             case Op.NAMED:
                 shown = ", ".join(map(self.latex, args[1:]))
-                if "#" in self.name(term.value):
+                if re.search(r"(?<!\\)#", self.name(term.value)):
                     return filled(self.name(term.value), shown)
                 return self.name(term.value) + (fenced(shown) if shown else "")
             case Op.DEFINED:
@@ -166,6 +172,10 @@ class Typesetter:
                 return f"{self.latex(args[0], PRODUCT)}/{self.latex(args[1], POWER)}"
             case Op.DIV:
                 return self._fraction(self.latex(args[0]), self.latex(args[1]))
+            case Op.EXP if self.prefers(POWER_OF_E) and not is_tall(self.small(args[0])):
+                return f"e^{{{self.small(args[0])}}}"
+            case Op.LOG if self.prefers(LOG):
+                return LOG + fenced(self.latex(args[0]))
             case Op.SQRT:
                 return rf"\sqrt{{{self.latex(args[0])}}}"
             case Op.FACTORIAL:
@@ -205,7 +215,7 @@ class Typesetter:
             and not is_symbol(base, "norm", "norm_K", "at")
         )
         if self._precedence(base) == ATOM and (
-            function_value or (bare and "^" in text and not text.endswith("|"))
+            function_value or (bare and "^" in text and not text.endswith(("|", "Vert", "vert")))
         ):
             text = fenced(text)
         return f"{text}^{{{self.small(exponent)}}}"

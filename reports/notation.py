@@ -5,31 +5,36 @@ from collections.abc import Iterable
 
 from numerics.terms.sorts import Type, is_typed
 from numerics.terms.tree import Op, Sort, Term, free_names, name
+from reports.typesetting.pieces import HABITS
 from theory.claims.claim import Claim
+from theory.documents.model import Echo, shown_names
 from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.labels import label_as_typed
 from theory.running.results import Result
 
-_SYMBOLS = (
-    r"frac sqrt sum prod int nabla partial top star dots cdot infty in le ge ne mid to sim ell"
-)
-_SYMBOLS += (
-    r" langle rangle lvert rvert lVert rVert lfloor rfloor lceil rceil mathrm text lim Pr circ"
-)
-_SYMBOLS += " times mathit"
-_SYMBOLS += " approx lesssim gtrsim asymp subseteq cap cup setminus odot otimes perp succeq preceq"
-_HARMLESS = {*(f"\\{word}" for word in _SYMBOLS.split()), r"\|", r"\{", r"\}", *words.GREEK}
-_HARMLESS |= {*words.FUNCTIONS, *words.EXTREMA, *words.DECORATIONS} - {r"\mathring", r"\mathtt"}
+_SYMBOLS = "frac sqrt binom nabla partial top dots mid forall exists prime Pr mathrm mathit text"
+_SIGNS = """approx lesssim gtrsim asymp simeq ll gg propto in notin subset subseteq supset supseteq
+sim to mapsto equiv preceq succeq prec succ perp implies iff det dim ker deg gcd arg sum prod int
+lim limsup liminf bigcup bigcap"""
+_HARMLESS = {f"\\{word}" for word in (*_SYMBOLS.split(), *_SIGNS.split())} | {r"\|"}
+_HARMLESS |= {*words.LETTERS, *words.FUNCTIONS, *words.EXTREMA, *words.RELATIONS, *words.OPERATORS}
+_HARMLESS |= {*words.BRACKETS, *words.BRACKETS.values(), *words.LABELS - {r"\#"}}
+_HARMLESS |= words.DECORATIONS - {r"\mathring", r"\mathtt"}
 _TAKES = dict.fromkeys(
     (*words.DECORATIONS, r"\mathrm", r"\mathit", r"\text", "_", "^", r"\sqrt"), 1
-) | {r"\frac": 2}
+) | {r"\frac": 2, r"\binom": 2}
 _OPERATORS = {
     *words.BINDERS,
     *words.FUNCTIONS,
+    *words.OPAQUE_FUNCTIONS,
+    *words.INFERENCES,
+    r"\notin",
+    r"\bmod",
     r"\Pr",
     r"\dots",
     r"\ne",
 }  # no argument by themselves
-_LONGEST = 300
+_LONGEST = 600
 
 
 def harmless(latex: str) -> str | None:
@@ -69,27 +74,58 @@ def _is_complete(tokens: list[str]) -> bool:
     return re.search(r"\^x(_x)?[\^']|_x('*|\^x)_|'_x['^]", pattern) is None
 
 
+def reading_of(result: Result) -> Echo | None:
+    """How it was read, if that was from LaTeX."""
+    if result.notes is None and isinstance(claim := result.claim, Claim) and claim.typed:
+        return Echo(claim.show, claim.given, (), (), claim.notation)
+    return None if result.notes is None else result.notes.echo
+
+
+def spellings_of(results: Iterable[Result]) -> dict[str, str]:
+    """The author's LaTeX for each label, and those of the typesetter's habits that they have."""
+    spellings: dict[str, str] = {}
+    for result in results:
+        if (echo := reading_of(result)) is None:
+            continue
+        lines = () if result.proof is None else result.proof
+        told = (part for line in lines for part in line.parts if isinstance(part, Term))
+        labels = (x.label for x in free_names(echo.show, *echo.given, *told))
+        spellings = {x: label_as_typed(x) for x in labels if "(" in x} | spellings
+        spellings |= {x: _atomic(own) for x, own in (result.notes or echo).notation.items()}
+        text = result.notes.step.text if result.notes else getattr(result.claim, "typed", "")
+        typed = " ".join([text, *(fact for fact, _ in result.assumes)])
+        spellings |= {habit: habit for habit in HABITS if habit in typed}
+    return spellings
+
+
 def notation_of(results: Iterable[Result]) -> dict[str, str]:
-    spellings = (pair for r in results if r.notes is not None for pair in r.notes.notation.items())
-    return {label: _atomic(safe) for label, latex in spellings if (safe := harmless(latex))}
+    """Those of the spellings that are safe to typeset."""
+    safe = {x: x if x in HABITS else harmless(own) for x, own in spellings_of(results).items()}
+    return {label: latex for label, latex in safe.items() if latex}
 
 
 def _atomic(latex: str) -> str:
     """A big operator would seem to take in what follows it."""
-    return (
-        rf"\left({latex}\right)"
-        if re.match(r"\\(sum|prod|int|lim|sup|inf|max|min)(?![a-z])", latex)
-        else latex
-    )
+    is_large = re.match(r"\\(sum|prod|int|lim|sup|inf|max|min)(?![a-z])", latex)
+    return f"({latex})" if is_large else latex
+
+
+def _by_type(names: Iterable[Term]) -> list[tuple[list[str], Type]]:
+    groups: dict[Type, list[str]] = {}
+    for x in dict.fromkeys(names):
+        groups.setdefault(x.sort, []).append(x.label)
+    return [(labels, own) for own, labels in groups.items()]
 
 
 def typed_names(claim: Claim) -> list[tuple[list[str], Type]]:
     """The free names of arrays, functions and outcomes, by their types."""
-    groups: dict[Type, list[str]] = {}
-    for x in free_names(*claim.given, claim.show):
-        if is_typed(x.sort):
-            groups.setdefault(x.sort, []).append(x.label)
-    return [(labels, own) for own, labels in groups.items()]
+    return _by_type(x for x in free_names(*claim.given, claim.show) if is_typed(x.sort))
+
+
+def declared_names(echo: Echo) -> list[tuple[list[str], Type]]:
+    """Those that a reading shows, and that are not real numbers."""
+    shown = (x for term in (echo.show, *echo.stated) for x in shown_names(term))
+    return _by_type(x for x in shown if x.sort is not Sort.REAL)
 
 
 def _flat_typed(term: Term) -> Term:
@@ -112,8 +148,9 @@ def typeset_claim(result: Result) -> Claim | None:
     echo = result.notes.echo
     if echo is None:
         return None
-    show, *given = formulas = [_flat(term) for term in (echo.show, *echo.given)]
+    show, *given = formulas = [_flat(term) for term in (echo.show, *echo.stated)]
+    notation = notation_of([result])
     for x in free_names(*formulas):
-        if not (x.label.isalnum() or harmless(echo.notation.get(x.label, ""))):
+        if not (x.label.isalnum() or x.label in notation):
             return None
     return Claim(result.id, show, given, title=result.notes.step.title)

@@ -17,6 +17,7 @@ from reports.terminal import tally
 from reports.typesetting.pieces import number_latex
 from reports.typesetting.typed import declaration
 from reports.typesetting.values import value_latex
+from reports.wording import Wording
 from theory.claims.claim import Claim
 from theory.papers.model import Paper
 from theory.plain.parser import read_expression
@@ -92,21 +93,21 @@ def _lines(subject: object) -> Iterator[Line]:
 
 
 def _result(result: Result) -> Iterator[Line]:
-    claim, working = typeset_claim(result), result.working
-    yield [f"{result.verdict} — ", *([result.statement] if claim is None else _statement(claim))]
+    claim, working, wording = typeset_claim(result), result.working, Wording(result)
+    yield [f"{result.verdict} — ", *([wording.statement] if claim is None else _statement(claim))]
     if result.witness is not None and working is not None and working.sides is not None:
         yield from (["at ", *line] for line in _lines(result.witness))
         left, right = (
             _Latex(r"\approx " * (not v.exact) + value_latex(v.text)) for v in working.sides
         )
         yield ["the left side is ", left, " and the right side is ", right]
-    elif result.message:
-        yield [result.message]
+    else:
+        yield from ([message] for message in wording.messages())
     if result.correction is not None:
         yield [f"write {result.correction.new} for {result.correction.old}"]
-    yield from ([f"assumes {fact} ({origin})"] for fact, origin in result.assumes)
-    if result.holds_if:
-        yield [f"it is proved if {' and '.join(result.holds_if)}"]
+    yield from (["assumes ", fact, f" ({origin})"] for fact, origin in wording.assumptions)
+    if wording.proviso:
+        yield [wording.proviso]
     yield from _lines(result.proof)
 
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import groupby
 from pathlib import Path
 
@@ -13,7 +14,9 @@ from numerics.terms.sorts import LEARNING, NUMBERS, Type
 from numerics.terms.tree import RELATIONS, Op, Term, bound_name, call, eq, flatten, name, subterms
 from reports.advice import comments_for
 from reports.notation import harmless, typed_names, typeset_claim
-from reports.overview import COLUMNS, columns_of, overview, section_of, theorem_of
+from reports.overview import COLUMNS, columns_of, overview, theorem_of
+from reports.typesetting.quotations import pieces_of
+from reports.wording import Wording
 from theory.claims.claim import Claim
 from theory.kernel.evidence import Model
 from theory.kernel.grounding.points import WEIGHTS
@@ -73,26 +76,22 @@ class ReportedStep:
         return [eq(name(label), read_expression(value)) for label, value in values]
 
     @property
-    def typed(self) -> str | None:
-        """The LaTeX of a relation that was not read as a claim, if it is safe to typeset."""
-        notes = self.result.notes
-        return harmless(notes.step.text) if notes and notes.echo is None else None
+    def typed(self) -> list[str]:
+        """The pieces of its relation as its author typed it, if they are safe to typeset."""
+        text = self.result.notes.step.text if self.result.notes else ""
+        return pieces_of(safe) if (safe := harmless(text)) else []
+
+    @cached_property
+    def wording(self) -> Wording:
+        return Wording(self.result)
 
     @property
-    def where(self) -> str:
-        return f"{_without_folder(self.result).file}, line {self.result.line}"
-
-    @property
-    def section(self) -> str:
-        return section_of(_without_folder(self.result))
-
-    @property
-    def assumes(self) -> list[tuple[str, str]]:
-        return [(fact, Path(origin).name) for fact, origin in self.result.assumes]
+    def number(self) -> str:
+        return self.result.notes.step.equation_number if self.result.notes else ""
 
     @property
     def part(self) -> str:
-        return theorem_of(_without_folder(self.result))
+        return theorem_of(self.result)
 
     @property
     def source(self) -> list[tuple[int, str]]:
@@ -128,16 +127,30 @@ class ReportedStep:
         witness = self.result.witness
         if witness is None or witness.is_plain or self.model is not None:
             return []
-        return [(x, text) for x, text in witness.items() if x != WEIGHTS.label]
+        return [(x, text) for x, text in self.wording.instance.items() if x != WEIGHTS.label]
 
     @property
     def weights(self) -> str | None:
-        return None if self.result.witness is None else self.result.witness.get(WEIGHTS.label)
+        return self.wording.instance.get(WEIGHTS.label)
 
 
-def _without_folder(result: Result) -> Result:
-    """The folders are the author's own business."""
-    return replace(result, file=Path(result.file or "").name)
+def _with_short_places(result: Result, *, has_one_file: bool) -> Result:
+    """The folders are the author's own business, and the only file goes without saying."""
+    if result.file is None or result.notes is None:
+        return result
+    file = Path(result.file).name
+
+    def short(place: str) -> str:
+        return place.replace(f"{file}:", "line ") if has_one_file else place
+
+    assumes = (
+        own._replace(origin=short(Path(own.origin).name)) if own.is_read else own
+        for own in result.assumes
+    )
+    step = replace(result.notes.step, theorem=short(result.notes.step.theorem))
+    message = result.message.replace(f"{result.file}:", f"{file}:")
+    notes = replace(result.notes, step=step)
+    return replace(result, file=file, message=message, assumes=tuple(assumes), notes=notes)
 
 
 def _is_range(hypothesis: Term) -> bool:
@@ -203,7 +216,8 @@ def definitions(steps: Iterable[ReportedStep]) -> list[Term]:
 
 class ReportOutline:
     def __init__(self, paper: Paper, results: Sequence[Result], repair: Paper | None) -> None:
-        self.paper = paper
+        self.paper, self.has_one_file = paper, len({result.file for result in results}) == 1
+        results = [_with_short_places(own, has_one_file=self.has_one_file) for own in results]
         self.steps = [
             ReportedStep(result, typeset_claim(result), paper.conventions) for result in results
         ]
@@ -216,7 +230,7 @@ class ReportOutline:
         self.errors = [finding for finding in self.findings if finding.number]
         self.open = [s for s in self.steps if s.result.verdict.is_open and s.result.notes is None]
         self.is_of_a_document = any(step.source for step in self.steps)
-        self.rows = overview(list(map(_without_folder, results)), _MOST_ROWS)
+        self.rows = overview(results, _MOST_ROWS)
         self.columns = columns_of(self.rows)
         self.total = {x: sum(row.counts[x] for row in self.rows) for x in COLUMNS}
         self.unproved = self.total["tested"] + self.total["open"]
@@ -234,7 +248,13 @@ class ReportOutline:
             )
             for id, text in wordings.items()
         ]
-        self.definitions = definitions(self.steps)
+        self.definitions = definitions(s for s in self.steps if s.result.notes is None)
+
+    @cached_property
+    def names(self) -> dict[str, str]:
+        """By their ids, what the steps that are known by their lines alone are called."""
+        by_line = (r for r in self.results.values() if r.notes and r.id.startswith(f"{r.file}:"))
+        return {r.id: f"line {r.id.rpartition(':')[2]}" for r in by_line if self.has_one_file}
 
     def in_repair(self, id: str) -> Result:
         return self.results[REPAIRED + id if REPAIRED + id in self.results else id]

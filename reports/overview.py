@@ -28,8 +28,10 @@ def theorem_of(result: Result) -> str:
 
 
 def section_of(result: Result) -> str:
-    own = result.notes.step.place if result.notes else getattr(result.claim, "place", "")
-    return own or file_of(result)
+    if result.notes is None:
+        return getattr(result.claim, "place", "") or file_of(result)
+    step = result.notes.step
+    return ". ".join(filter(None, (step.section_number, step.place))) or file_of(result)
 
 
 def file_of(result: Result) -> str:

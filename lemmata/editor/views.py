@@ -12,6 +12,7 @@ from reports.advice import comments_for
 from reports.diagnostics import NEEDLESS, level_of
 from reports.dossier import sections_of
 from reports.terminal import printable
+from reports.wording import Wording
 from theory.documents.model import Step
 from theory.running.results import Result
 
@@ -71,12 +72,10 @@ def _said(result: Result) -> str:
         return NEEDLESS
     if result.is_ignored or not (result.verdict.is_flag or result.verdict.is_open):
         return ""
-    parts = [f"{result.verdict}: {result.message}"]
-    parts += [f"it is proved if {' and '.join(result.holds_if)}"] * bool(result.holds_if)
+    parts = Wording(result).outcome()
     if result.correction is not None:
         parts.append(f"write {result.correction.new} for {result.correction.old}")
-    parts += [f"accepted: {result.accepted}"] * bool(result.accepted)
-    return printable("; ".join(parts))
+    return printable(f"{result.verdict}: {'; '.join(parts)}")
 
 
 def hover_text(result: Result) -> str:

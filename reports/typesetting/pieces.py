@@ -6,6 +6,8 @@ from typing import Protocol
 from numerics.terms.plain_text import OR
 from numerics.terms.tree import Term
 
+# A notation that has one of these as a key prefers it: to \ln, to \exp, and to a transpose.
+HABITS = LOG, POWER_OF_E, ANGLES = r"\log", "e^", r"\langle"
 _TALL = re.compile(r"\\(frac|sum|sup|int|lim|binom|left|prod|begin|m(ax|in)_|inf_)")
 
 
@@ -18,16 +20,26 @@ def number_latex(text: str) -> str:
     return power if mantissa == "1" else rf"{mantissa}\cdot {power}"
 
 
+def is_tall(latex: str) -> bool:
+    return _TALL.search(latex) is not None
+
+
+def _around(left: str, text: str, right: str) -> str:
+    return left + " " * left[-1:].isalpha() + text + right
+
+
 def fenced(text: str, left: str = "(", right: str = ")") -> str:
-    return rf"\left{left} {text} \right{right}" if _TALL.search(text) else f"{left} {text} {right}"
+    if is_tall(text):
+        left, right = rf"\left{left}", rf"\right{right}"
+    return _around(left, text, right)
 
 
 def filled(template: str, inside: str) -> str:
     """A notation such as `\\| # \\|_K`, around its subject."""
-    before, _, after = template.partition("#")
-    if before.strip() == r"\|" and _TALL.search(inside):
-        return rf"\left\| {inside} \right{after.strip()}"
-    return f"{before} {inside} {after}"
+    before, _, after = map(str.strip, template.partition("#"))
+    if before == r"\|" and after.startswith(before):
+        return fenced(inside, before, after)
+    return _around(before, inside, " " * after[:1].isalpha() + after)
 
 
 class Setter(Protocol):
@@ -37,3 +49,5 @@ class Setter(Protocol):
         """For a script."""
 
     def name(self, label: str) -> str: ...
+
+    def prefers(self, habit: str) -> bool: ...

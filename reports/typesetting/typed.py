@@ -6,10 +6,12 @@ from collections.abc import Callable, Iterable, Sequence
 from numerics.terms.abbreviations import ABBREVIATIONS, Parameter, is_standard
 from numerics.terms.operators import OPERATORS
 from numerics.terms.outcomes import members, without_outcome, written
-from numerics.terms.plain_text import ATOM, NOT, OR, POWER, PRODUCT, RELATION, SUM, applied_name
+from numerics.terms.plain_text import ATOM, OR, POWER, PRODUCT, RELATION, SUM, applied_name
 from numerics.terms.sorts import NUMBERS, Array, Fn, Type, dimensions_in
 from numerics.terms.tree import (
+    ONE,
     TRUE,
+    ZERO,
     Op,
     Sort,
     Term,
@@ -22,7 +24,7 @@ from numerics.terms.tree import (
     name,
     unfold,
 )
-from reports.typesetting.pieces import Setter, fenced, filled
+from reports.typesetting.pieces import ANGLES, Setter, fenced, filled
 
 MOST_COLUMNS = 10  # that amsmath sets
 _SETS: dict[Type, str] = {
@@ -73,12 +75,21 @@ def _operands(term: Term) -> tuple[Term, ...]:
     return term.args[1:] if term.op is Op.NAMED else term.args
 
 
-def _is_sure(term: Term) -> bool:
-    return term.op is Op.FORALL and without_outcome(term.args[0]) is not None
+def surely(term: Term) -> Term | None:
+    """What it says of every outcome, if that is what it does."""
+    return without_outcome(term.args[0]) if term.op is Op.FORALL else None
 
 
-def precedence(term: Term, of_a_part: Callable[[Term], int]) -> int | None:
-    if _is_sure(term):
+def _in_angles(setter: Setter, term: Term) -> tuple[Term, Term] | None:
+    """The two columns of an inner product, for an author who writes it so."""
+    if term.op is not Op.MATMUL or not setter.prefers(ANGLES) or term.sort not in NUMBERS:
+        return None
+    row, column = term.args
+    return (row.args[0], column) if row.op is Op.TRANSPOSE else None
+
+
+def precedence(setter: Setter, term: Term, of_a_part: Callable[[Term], int]) -> int | None:
+    if surely(term) is not None:
         return OR
     if term.op is Op.NOT and term.args[0].op is Op.EQUAL:
         return RELATION
@@ -86,6 +97,8 @@ def precedence(term: Term, of_a_part: Callable[[Term], int]) -> int | None:
         return ATOM
     if not has_own_notation(term):
         return None
+    if _in_angles(setter, term) or _is_an_indicator(term):
+        return ATOM
     if term.op is Op.FIT:
         return of_a_part(term.args[0])
     if term.sort is Sort.TRUTH and term.op is not Op.APPLY:
@@ -202,8 +215,6 @@ def _argument(setter: Setter, kind: Parameter, arg: Term, at_least: int) -> str:
 
 def latex(setter: Setter, term: Term) -> str | None:
     """None if the term has no notation of its own here."""
-    if _is_sure(term) and (body := without_outcome(term.args[0])) is not None:
-        return rf"{setter.latex(body, NOT)}\ \text{{on}}\ \Omega"
     if not has_own_notation(term):
         return None
     word, args = _word(term), _operands(term)
@@ -214,7 +225,7 @@ def latex(setter: Setter, term: Term) -> str | None:
         mark = "F" if is_frobenius else _NORMS.get(word)
         return filled(rf"\| # \|_{{{mark or setter.small(args[1])}}}", setter.latex(args[0]))
     if word == "indicator":
-        return r"\mathbf{1}" + fenced(setter.latex(args[0]), r"\{", r"\}")
+        return _indicator(setter, args[0])
     if word in _CALLS or word in _PROPERTIES:
         kinds = ABBREVIATIONS[word].parameters if term.op is Op.NAMED else (Parameter.VALUE,)
         pairs = zip(kinds, args, (SUM, ATOM), strict=False)
@@ -225,6 +236,14 @@ def latex(setter: Setter, term: Term) -> str | None:
     if term.op is Op.NAMED:
         return None
     return _binder(setter, term) if OPERATORS[term.op].binds else _operation(setter, term)
+
+
+def _is_an_indicator(term: Term) -> bool:
+    return term.op is Op.CASES and term.args[1:] == (ONE, ZERO)
+
+
+def _indicator(setter: Setter, event: Term) -> str:
+    return r"\mathbf{1}" + fenced(setter.latex(event), r"\{", r"\}")
 
 
 def _large(setter: Setter, word: str, fn: Term, *ends: Term) -> str:
@@ -275,6 +294,8 @@ def _operation(setter: Setter, term: Term) -> str:
             return _lowered(setter, args[0], args[1:])
         case Op.TRANSPOSE | Op.INVERSE:
             return raised(setter, args[0], _RAISED[op])
+        case Op.MATMUL if columns := _in_angles(setter, term):
+            return fenced(_listed(setter, columns), r"\langle", r"\rangle")
         case Op.MATMUL:
             factors = (setter.latex(a, PRODUCT if a.op is op else POWER) for a in args)
             return " ".join(factors)
@@ -287,6 +308,8 @@ def _operation(setter: Setter, term: Term) -> str:
         case Op.ARRAY:
             entries, width = list(map(setter.small, args)), term.value.columns or 1
             return matrix_latex([entries[i : i + width] for i in range(0, len(args), width)])
+        case Op.CASES if _is_an_indicator(term):
+            return _indicator(setter, args[0])
         case Op.CASES | Op.TABLE:
             return _cases(setter, term)
     return fenced(_listed(setter, args))

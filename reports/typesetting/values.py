@@ -31,7 +31,7 @@ def told_value(setter: Setter, text: str) -> tuple[str | None, str]:
     listed = re.fullmatch(rf"({_LISTS})((?:from index|at every index).*)?", text)
     if listed:
         return value_latex(listed[1].strip()), f" {listed[2]}" if listed[2] else ""
-    variables, arrow, body = text.rpartition(" -> ")
+    variables, arrow, body = re.sub(r"\b([uvz]+)(\d+)\b", r"\1_\2", text).rpartition(" -> ")
     try:
         value = setter.latex(read_expression(body))
         points = [setter.latex(read_expression(x)) for x in re.findall(r"[\w']+", variables)]

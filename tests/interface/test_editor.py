@@ -94,7 +94,7 @@ async def test_a_session(client, project):
     (finding,) = await marked(client, part, "refuted")
     asked = types.HoverParams(types.TextDocumentIdentifier(part.as_uri()), finding.range.start)
     told = (await client.text_document_hover_async(asked)).contents.value
-    assert "x: column(d)" in told and "part.tex:1" in told and "Witness" in told
+    assert r"x, y \in \mathbb{R}^d" in told and "part.tex:1" in told and "Witness" in told
 
     text = "\\[ 1/2(2) = 1 \\]\n"
     change(client, part, text)

@@ -47,7 +47,7 @@ def test_text_shows_the_source_the_reading_and_the_witness(check):
     done = check()
     assert done.returncode == 1
     assert f"--> {NAME}:3:7\n3 | \\[ 2x < x \\]\n  |    ^^^^^^\n" in done.stdout
-    assert "read as: given x > 0: 2*x < x" in done.stdout and "fails at x = 1" in done.stdout
+    assert "read as: 2x < x\n  = given x > 0" in done.stdout and "fails at x = 1" in done.stdout
     assert done.stdout.endswith("4 claims: 1 proved, 2 refuted, 1 suspect\n")
 
 

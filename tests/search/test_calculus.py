@@ -84,7 +84,7 @@ def test_a_sum_over_a_sequence_is_differentiated_term_by_term():
 def test_a_certificate_that_cites_a_theorem_about_numbers_replays(tmp_path):
     series, path = claim("sum(2**k/factorial(k), k, 1, oo) == exp(2) - 1"), tmp_path / "proofs.json"
     (result,) = lemmata.check([series], jobs=1, timeout=AMPLE, proofs=True, certificates=path)
-    assert result.cites == ("series.exp",) and "series.exp" in "".join(map(str, result.proof))
+    assert result.cites == ("series.exp",) and "By a standard series" in str(result.proof)
     assert [replayed.fault for replayed in lemmata.recheck(path)] == [""]
 
 

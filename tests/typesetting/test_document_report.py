@@ -8,6 +8,7 @@ import pytest
 import lemmata
 from reports.documents import render
 from reports.pdf import compile_pdf
+from reports.typesetting.quotations import pieces_of
 from support import AMPLE, run
 
 needs_tex = pytest.mark.skipif(shutil.which("pdflatex") is None, reason="TeX is not installed")
@@ -69,6 +70,28 @@ def test_a_chain_is_shown_whole_with_a_mark_on_each_relation(page):
     (chain,) = (own for own in page.split('class="group chain"') if "formula continued" in own)
     assert chain.count('<details class="link is-proved"') == 2
     assert set(re.findall('href="#([^"]*)"', page)) <= set(re.findall(' id="([^"]*)"', page))
+
+
+def test_the_report_has_the_numbers_of_the_paper(page):
+    assert "<h3>2. A slip</h3>" in page and "<span>(1)</span>" in page and "<span>(2)<" in page
+
+
+def test_a_slip_is_worked_out_in_the_authors_notation(page):
+    findings = page.partition('<h2 id="findings">')[2].partition("<strong>Source.")[0]
+    assert "Did you mean <math" in findings and "Then the left side is <math" in findings
+    assert "<code>" not in findings
+
+
+@pytest.mark.parametrize(
+    ("latex", "pieces"),
+    [
+        (r"a-b\le-c+f(x-y)", ["a", "-b", r"\le-c", "+f(x-y)"]),
+        (r"(\frac12)^{n-1}=x^-", [r"\left(\frac12\right)^{n-1}", "=x^-"]),
+        (r"x\in[0,\frac12)", [r"x\in[0,\frac12)"]),
+    ],
+)
+def test_a_typed_relation_breaks_only_outside_its_brackets(latex, pieces):
+    assert pieces_of(latex) == pieces
 
 
 def test_the_bars_of_a_norm_keep_one_height(page):

@@ -104,6 +104,7 @@ class Claim(Displayed):
         self.uses: tuple[str, ...] = tuple(dict.fromkeys(claim for claim, _ in used))
 
         self.companions: Sequence[Vertex] = ()  # where to look for the claims that it uses
+        self.typed, self.notation = "", dict[str, str]()  # if it was read from LaTeX
 
         formulas = [show, *_several(given)]
         if isinstance(show, str) and is_printed(show) and isinstance(sorts, Mapping):

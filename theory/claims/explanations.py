@@ -3,17 +3,20 @@
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, count, groupby
+from types import MappingProxyType
 
 from flint import fmpq
 
 from numerics.exact.balls import Point
 from numerics.exact.reals import NoValue, Unknown
 from numerics.terms.abbreviations import body_at
+from numerics.terms.sorts import Type
 from numerics.terms.tree import (
     FALSE,
     RELATIONS,
     ZERO,
     Op,
+    Sort,
     Term,
     all_of,
     eq,
@@ -25,6 +28,7 @@ from numerics.terms.tree import (
     infinite_sign,
     lt,
     name,
+    ne,
     negation,
     substitute,
     subterms,
@@ -42,11 +46,15 @@ from theory.kernel.statement import Statement
 Parts = tuple[str | Term, ...]
 
 _MOST_SQUARES = 3
-_LETTERS = "stuvwrpq"
+_LETTERS: dict[Type, Sequence[str]] = {Sort.INTEGER: "ijklm", Sort.OUTCOME: ("omega",)}
+_OTHER_LETTERS = "stuvrpq"
 _MOST_COMPARED = 6
+_LONGEST_LIMIT = 300  # characters
 _CASE = "In the case "
 _LOGARITHMS = "Taking logarithms, "
 _COMPARE = "Compare the logarithms of "
+_IMPOSSIBLE = ", which is impossible."
+_LINEAR = ", by linearity."
 _REASONS = {
     "tangent": "by the tangent line of the logarithm",
     "equal_logs": "by the laws of powers",
@@ -60,7 +68,7 @@ _REASONS = {
     "antiderivative": "by an antiderivative",
     "integral_parts": "by splitting the integral",
     "linear_combination": "by linearity",
-    "comparison": "by the same order at each point",
+    "comparison": "by comparing the integrands",
     "substitution": "by a change of variable",
     "reindexing": "by a shift of the index",
     "telescoping_series": "by a telescoping sum",
@@ -80,13 +88,13 @@ _REASONS = {
     "gamma_step": "by the recurrence of Gamma",
     "binomial_step": "by the definition of the binomial",
     "linearity": "by linearity",
-    "pointwise": "by the same order at each point",
+    "pointwise": "as this holds at each point",
     "inclusion": "since one event implies the other",
     "extensionality": "by the values at each point",
     "compute": "by ball arithmetic",
-    "termwise": "by the same relation between their terms",
+    "termwise": "term by term",
     "combined_limits": "by linearity",
-    "ordered_limits": "by the same order at each point",
+    "ordered_limits": "by passing to the limit",
     "lone_term": "since its other terms are zero",
     "exponential_product": "since exponents add",
     "factorised": "by independence",
@@ -113,12 +121,16 @@ def explain(
     lemmas: Mapping[str, Statement],
     written: Sequence[Term] = (),
     nearby: Sequence[Term] = (),
+    titles: Mapping[str, str] = MappingProxyType({}),
 ) -> tuple[Line, ...]:
-    """It uses the names that the claim's `written` formulas, and the used ones `nearby`, define."""
+    """It uses the names that the claim's `written` formulas, and the used ones `nearby`, define.
+
+    A lemma goes by its title if it has one, and otherwise by its id.
+    """
     roots = dict(_named_roots(proof))
     context = Context() if proof.reduction is None else None
     known = Knowledge(context, frozenset(flatten(Op.AND, all_of(*statement.given))))
-    narrator = _Narrator(lemmas, roots)
+    narrator = _Narrator(lemmas, titles, roots)
     told = narrator.lines(proof, known.assume(statement.hypotheses), statement.show, 0)
     lines = [_mapped(line, lambda t: substitute(t, roots)) for line in told]
 
@@ -132,8 +144,25 @@ def explain(
         for named in others
         if named in folder.used
     ]
-    means = "polynomial arithmetic" + " and the definitions" * (not lines)
-    return (*opening, *_without_repeats(lines), Line(0, (f"The claim follows by {means}.",)))
+    is_given = statement.show in known.written
+    return (*opening, *_concluded(list(_without_repeats(lines)), proof, is_given=is_given))
+
+
+def _concluded(lines: list[Line], proof: Proof, *, is_given: bool) -> list[Line]:
+    last = lines[-1].parts if lines and lines[-1].depth == 0 else ("",)
+    is_a_limit = isinstance(last[0], Term) and any(arg.op is Op.LIMIT for arg in last[0].args)
+    if last[-1] == _IMPOSSIBLE:
+        closing = "So the claim holds."
+    elif is_a_limit and len(last) == 2 and len(str(last[0])) > _LONGEST_LIMIT:
+        lines, closing = lines[:-1], f"The claim follows{str(last[1]).removeprefix(',')}"
+    elif not lines and is_given:
+        closing = "It is one of the facts that are given."
+    elif proof.reduction is not None:
+        closing = f"The claim follows by {'algebra' if lines else 'expanding, and algebra'}."
+    else:
+        means = "polynomial arithmetic" + " and the definitions" * (not lines)
+        closing = f"The claim follows by {means}."
+    return [*lines, Line(0, (closing,))]
 
 
 def _without_repeats(lines: Iterable[Line]) -> Iterator[Line]:
@@ -160,7 +189,8 @@ def _letters(
     taken = {x.label for x in statement.names} | {str(each.value) for each in named}
     letters = {}
     for x in (x for x in free_names(*terms) if x not in statement.names):
-        spare = (letter + "'" * primes for primes in count() for letter in _LETTERS)
+        usual = _LETTERS.get(x.sort, _OTHER_LETTERS)
+        spare = (letter + "'" * primes for primes in count() for letter in usual)
         label = next(t for t in chain([x.label] * x.label.isidentifier(), spare) if t not in taken)
         taken.add(label)
         letters[x] = name(label, x.sort)
@@ -179,13 +209,16 @@ def _named_roots(proof: Proof) -> Iterator[tuple[Term, Term]]:
 
 
 class _Narrator:
-    def __init__(self, lemmas: Mapping[str, Statement], roots: Mapping[Term, Term]) -> None:
-        self._lemmas, self._roots = lemmas, roots
+    def __init__(
+        self, lemmas: Mapping[str, Statement], titles: Mapping[str, str], roots: Mapping[Term, Term]
+    ) -> None:
+        self._lemmas, self._titles, self._roots = lemmas, titles, roots
 
     def lines(self, proof: Proof, known: Knowledge, target: Term, depth: int) -> list[Line]:
         states = [known]
         for step in proof.steps:
-            facts = () if known.context is None else added_by(step, self._lemmas)
+            shown = [step.formula] if isinstance(step, Have) else []
+            facts = shown if known.context is None else added_by(step, self._lemmas)
             states.append(states[-1].assume(*facts))
         lines: list[Line] = []
         compared: list[tuple[Term, ...]] = []
@@ -195,23 +228,30 @@ class _Narrator:
             if isinstance(step, Have):
                 lines += self._have(step, before, target, depth)
             else:
-                lines += (Line(depth, parts) for parts in self._said_by(step, before) if parts)
+                said = self._said_by(step, before, target)
+                lines += (Line(depth, parts) for parts in said if parts)
         lines += (Line(depth, parts) for parts in _by_logarithms(compared, known, states[-1]))
-        return _with_routine_cases_joined(lines, depth)
+        return _with_routine_cases_joined(list(_with_linearity_joined(lines)), depth)
 
-    def _said_by(self, step: Step, known: Knowledge) -> Iterator[Parts]:
+    def _said_by(self, step: Step, known: Knowledge, target: Term) -> Iterator[Parts]:
         if isinstance(step, Apply):
             yield from (_applied(instance, known) for instance in step.instances)
         elif isinstance(step, Use):
-            # An instance may serve one case only, so it keeps the hypotheses that are not known.
-            lemma = self._lemmas[step.claim]
-            needed = known.news([lemma.given_at(step.substitution)])
-            proviso = (" if ", all_of(*needed)) if needed else ()
-            shown = _in_words(lemma.shown_at(step.substitution), known)
-            yield (f"By {step.claim}, ", *shown, *proviso, ".")
+            yield self._used(step, known, target)
         elif isinstance(step, Obtain) and step.name not in self._roots:
             said = step.existence.args[0](step.name)
             yield ("Take ", step.name, *_such_that(said, known), ".")
+
+    def _used(self, step: Use, known: Knowledge, target: Term) -> Parts:
+        """An instance may serve one case only, so it keeps the hypotheses that are not known."""
+        lemma, title = self._lemmas[step.claim], self._titles.get(step.claim, step.claim)
+        needed = known.news([lemma.given_at(step.substitution)])
+        shown = lemma.shown_at(step.substitution)
+        supposed = [tidied_formula(substitute(term, self._roots)) for term in needed]
+        if supposed == [tidied_formula(negation(target))] and known.is_plain(negation(shown)):
+            return ("If ", *needed, f", then by {title}, ", shown, _IMPOSSIBLE)
+        proviso = (" if ", all_of(*needed)) if needed else ()
+        return (f"By {title}, ", *_in_words(shown, known), *proviso, ".")
 
     def _have(self, step: Have, known: Knowledge, outer: Term, depth: int) -> list[Line]:
         assumptions, whole = split_goal(subgoal(step))
@@ -233,6 +273,12 @@ class _Narrator:
         if target == outer and step.generic is None:
             return [Line(depth, (_CASE, all_of(*where), ":")), *inner]
         return [Line(depth, ("For ", all_of(*where), ", ", target, ":" if inner else ".")), *inner]
+
+
+def _with_linearity_joined(lines: Iterable[Line]) -> Iterator[Line]:
+    for (depth, is_linear), group in groupby(lines, lambda x: (x.depth, x.parts[-1] == _LINEAR)):
+        run = list(group)
+        yield from [Line(depth, ("Multiply out, by linearity.",))] if is_linear and run[1:] else run
 
 
 def _with_routine_cases_joined(lines: list[Line], depth: int) -> list[Line]:
@@ -289,7 +335,20 @@ def _in_words(formula: Term, known: Knowledge) -> Parts:
         return (formula,)
     fn = existence.args[0]
     x = fresh_name(fn.value, fn.hint)
+    if not is_denied and (said := _said_of_the_only(x, body_at(fn, x))) is not None:
+        return ("there is exactly one ", x, *_such_that(said, known))
     return ("there is no " if is_denied else "there is ", x, *_such_that(body_at(fn, x), known))
+
+
+def _said_of_the_only(x: Term, formula: Term) -> Term | None:
+    """The P of "P(x), and there is no other y with P(y)"."""
+    *parts, last = flatten(Op.AND, formula)
+    if last.op is not Op.NOT or last.args[0].op not in (Op.EXISTS, Op.SOME):
+        return None
+    fn = last.args[0].args[0]
+    y = fresh_name(fn.value, fn.hint)
+    of_another = {*(substitute(part, {x: y}) for part in parts), ne(y, x)}
+    return all_of(*parts) if set(flatten(Op.AND, body_at(fn, y))) == of_another else None
 
 
 def _sentence(first: str | Term, *rest: str | Term) -> Parts:
@@ -367,4 +426,8 @@ def _applied(instance: Instance, known: Knowledge) -> Parts:
     main = parts[0] if rule == "tangent" else parts[-1] if parts else None
     if main is not None and main.op is Op.SYMBOL and len(set(main.args)) == 1 < len(main.args):
         return ()  # it is the same as itself
-    return () if main is None else _sentence(*_in_words(main, known), f", {_REASONS[rule]}.")
+    if main is None:
+        return ()
+    is_of_means = rule == "termwise" and any(side.op is Op.MEAN for side in main.args)
+    reason = "as this holds at each outcome" if is_of_means else _REASONS[rule]
+    return _sentence(*_in_words(main, known), f", {reason}.")

@@ -82,7 +82,10 @@ def _function_text(ground: Grounding, x: Term, own: Fn, given: Scope) -> str:
         )
     while len(values) > _FIRST_VALUES and len(set(values[-3:])) == 1:
         values.pop()
-    return f"{_listed([*values, '...'])} from index {indices.start}"
+    start = f" from index {indices.start}"
+    if all(value.endswith(start) for value in values):  # of sequences
+        values, start = [value.removesuffix(start) for value in values], f"{start} in each place"
+    return _listed([*values, "..."]) + start
 
 
 def _variables(ground: Grounding, own: Type, place: int) -> tuple[Term, ...]:

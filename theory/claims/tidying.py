@@ -14,12 +14,16 @@ from numerics.terms.tree import (
     POWERS,
     ZERO,
     Op,
+    Sort,
     Term,
     all_of,
+    call,
     eq,
     flatten,
     fresh_name,
     function,
+    ge,
+    le,
     number,
     product,
     total,
@@ -31,7 +35,8 @@ _RELATION_AT = {signs: op for op, signs in HOLDS_AT.items()}
 def tidied(term: Term) -> Term:
     """The same term for a reader: with no zero summand, unit factor or doubled sign."""
     if term.op is Op.FUNCTION:
-        x = fresh_name(term.value, term.hint if term.hint.isidentifier() else "x")
+        usual = "k" if term.value is Sort.INTEGER else "x"
+        x = fresh_name(term.value, term.hint if term.hint.isidentifier() else usual)
         return function(x, tidied(term(x)))
     if term.op is Op.MUL:
         term = Term(Op.MUL, tuple(flatten(Op.MUL, term)))
@@ -52,7 +57,33 @@ def tidied(term: Term) -> Term:
 
 def tidied_formula(term: Term) -> Term:
     """Also with each relation as one would state it: not denied, and no side negated."""
-    return _restated(tidied(term))
+    return _restated(_as_written(tidied(term)))
+
+
+def _as_written(term: Term) -> Term:
+    """A sum opens with no minus, a fraction has no factor twice, and a sum of zeros is 0."""
+    if term.op is Op.FUNCTION:
+        x = fresh_name(term.value, term.hint)
+        return function(x, _as_written(term(x)))
+    if term.op is Op.NAMED or not term.args:
+        return term
+    term = term.with_args(map(_as_written, term.args))
+    op, args = term.op, term.args
+    if op in (Op.SUM, Op.MEAN) and args[0].args[0] == ZERO:
+        return ZERO
+    if op is Op.ADD and (first := next((t for t in args if t.op is not Op.NEG), None)) is not None:
+        place = args.index(first)
+        return term.with_args([first, *args[:place], *args[place + 1 :]])
+    if op is Op.DIV and args[0].op is Op.DIV and term.sort in NUMBERS:
+        return _as_written(args[0].args[0] / product([args[0].args[1], args[1]]))
+    if op is Op.DIV and term.sort in NUMBERS:
+        above, below = (list(flatten(Op.MUL, arg)) for arg in args)
+        for factor in [factor for factor in below if factor in above and factor.op is Op.NAME]:
+            if factor in above:
+                above.remove(factor)
+                below.remove(factor)
+        return product(above) / product(below) if below else product(above)
+    return term
 
 
 def _restated(term: Term) -> Term:
@@ -62,6 +93,10 @@ def _restated(term: Term) -> Term:
     if op is Op.NOT and args[0].op in HOLDS_AT:
         signs = tuple(way for way in (-1, 0, 1) if way not in HOLDS_AT[args[0].op])
         return _restated(Term(_RELATION_AT[signs], args[0].args))
+    if op is Op.AND and len(args) == 2 and args[0].op is Op.LE:
+        inside, bound = args[0].args
+        if args[1] in (le(-bound, inside), ge(inside, -bound)):
+            return le(call(Op.ABS, inside), bound)
     if op in (Op.AND, Op.OR):
         return term.with_args(map(_restated, args))
     if op in HOLDS_AT and args[0].op is args[1].op is Op.NEG:
@@ -70,6 +105,10 @@ def _restated(term: Term) -> Term:
         (*left, last), (*right, other) = (side.args for side in args)
         if last == other:
             return Term(op, (total(left), total(right)))
+    if op in HOLDS_AT and args[0] == ZERO and args[1].op is Op.ADD:
+        taken = [t.args[0] for t in args[1].args if t.op is Op.NEG]
+        if taken and (kept := [t for t in args[1].args if t.op is not Op.NEG]):
+            return Term(op, (total(taken), total(kept)))
     if op in HOLDS_AT and ZERO in args and (side := args[args[0] == ZERO]).op is Op.NEG:
         way = -1 if args[0] == side else 1
         signs = tuple(sorted(way * sign for sign in HOLDS_AT[op]))

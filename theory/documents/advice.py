@@ -42,6 +42,7 @@ def echo_of(reading: Elaborated) -> Echo:
         tuple(dict.fromkeys(untied)),
         reading.choices,
         {**quantities, **reading.notation},
+        tuple(reading.granted),
     )
 
 

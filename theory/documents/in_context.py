@@ -17,7 +17,7 @@ from theory.documents.syntax.tokens import Unreadable
 from theory.kernel.evidence import Proof
 from theory.kernel.statement import Statement
 from theory.kernel.verdicts import Verdict
-from theory.library import STATEMENTS
+from theory.library import STATEMENTS, TITLES
 from theory.search.budget import Budget
 from theory.search.decide import decide
 from theory.search.premises import Support, relevant, supported
@@ -122,7 +122,8 @@ def _is_at_fault(reading: Elaborated, budget: Budget) -> bool:
 def answer_of(support: Support, is_explained: bool) -> Answer:
     answer, judgement = Answer(Progress(support.judgement)), support.judgement
     if is_explained and judgement is not None and isinstance(judgement.evidence, Proof):
-        return replace(answer, proof=explain(support.statement, judgement.evidence, STATEMENTS))
+        lines = explain(support.statement, judgement.evidence, STATEMENTS, titles=TITLES)
+        return replace(answer, proof=lines)
     return answer
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -88,6 +88,11 @@ class Echo:
     untied: tuple[str, ...]  # quantities, as they are written
     choices: tuple[Choice, ...]
     notation: Mapping[str, str]
+    granted: tuple[Term, ...] = ()  # so that it has a value
+
+    @property
+    def stated(self) -> list[Term]:
+        return [term for term in self.given if term not in self.granted]
 
 
 class Grounds(NamedTuple):
@@ -118,6 +123,8 @@ class Alternative:
     statement: str
     verdict: Verdict
     choices: tuple[Choice, ...]  # those in which the readings differ
+    echo: Echo
+    regime: str
 
 
 @dataclass(frozen=True)
@@ -130,21 +137,28 @@ class Notes:
     alternatives: tuple[Alternative, ...] = ()
     suspicion: Suspicion | None = None
     notation: Mapping[str, str] = field(default_factory=dict)
+    granted: tuple[Term, ...] = ()  # in any reading
+
+    @classmethod
+    def of(cls, step: Step, echoes: Sequence[Echo]) -> Notes:
+        notation = {label: latex for echo in echoes for label, latex in echo.notation.items()}
+        granted = tuple(term for echo in echoes for term in echo.granted)
+        return cls(step, echoes[0] if echoes else None, notation=notation, granted=granted)
 
 
 def text(term: Term) -> str:
     return str(term).replace("`", "")
 
 
-def _shown_names(term: Term) -> Iterator[Term]:
+def shown_names(term: Term) -> Iterator[Term]:
     if term.op is Op.NAME:
         yield term
     for arg in term.args[1:] if term.op is Op.NAMED else term.args:
-        yield from _shown_names(arg)
+        yield from shown_names(arg)
 
 
 def spelt_out(echo: Echo) -> str:
     """A name that only a part as it is written holds is not declared."""
-    shown = (x for formula in (echo.show, *echo.given) for x in _shown_names(formula))
+    shown = (x for formula in (echo.show, *echo.given) for x in shown_names(formula))
     sorts = {x.label: x.sort for x in shown if x.sort is not Sort.REAL}
     return statement_text(sorts, echo.given, echo.show).replace("`", "")

@@ -82,7 +82,7 @@ def latex_claim(
             place=place,
             accept=accept,
         )
-    return Claim(
+    claim = Claim(
         id,
         statement.show,
         statement.given,
@@ -95,6 +95,8 @@ def latex_claim(
         file=file,
         line=line,
     )
+    claim.typed, claim.notation = show, dict(statement.notation)
+    return claim
 
 
 def _several(texts: Iterable[str]) -> list[str]:

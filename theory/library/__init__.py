@@ -2,6 +2,7 @@
 
 from theory.library import analysis, arrays, averages, functions
 from theory.library.entry import Cited
+from theory.library.titles import title_of
 
 LIBRARY: dict[str, Cited] = {
     entry.id: entry
@@ -9,3 +10,4 @@ LIBRARY: dict[str, Cited] = {
     for entry in module.entries()
 }
 STATEMENTS = {id: entry.statement for id, entry in LIBRARY.items()}
+TITLES = {id: title_of(id) for id in LIBRARY}

@@ -1,5 +1,7 @@
 """What checking says of one claim."""
 
+import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -20,6 +22,8 @@ from theory.kernel import evidence
 from theory.kernel.grounding.points import WEIGHTS
 from theory.kernel.verdicts import Judgement, Verdict
 
+FREE_VALUES = "it fails for free values of "
+
 
 class WitnessText(NoBoolean, Displayed, dict[str, str]):
     """Each name's exact value."""
@@ -37,6 +41,11 @@ class ProofText(NoBoolean, Displayed, tuple[Line, ...]):
 class Assumption(NamedTuple):
     fact: str
     origin: str  # a file and line, or why it is granted
+
+    @property
+    def is_read(self) -> bool:
+        """In the text."""
+        return re.search(r":\d+$", self.origin) is not None
 
 
 @dataclass(frozen=True)
@@ -128,19 +137,22 @@ def witness_text(witness: dict[str, str]) -> str:
     return ", ".join(values)
 
 
-def witness_message(verdict: Verdict, witness: dict[str, str], working: Working | None) -> str:
+def witness_message(
+    verdict: Verdict,
+    witness: dict[str, str],
+    working: Working | None,
+    spelt: Callable[[Term], str] = str,
+) -> str:
     where = f" at {witness_text(witness)}" if len(witness) else ""
     if verdict is Verdict.UNDEFINED:
         if working is None or working.missing is None:
             return f"has no value{where}"
-        return f"{working.missing} has no value{where}" + (
+        return f"{spelt(working.missing)} has no value{where}" + (
             f": {working.reason}" * bool(working.reason)
         )
-    if working is not None and working.matrix is not None:
-        return f"fails{where}: in {working.relation} the matrix is {working.matrix}"
-    if working is None or working.sides is None:
+    if working is None or working.relation is None or not (working.sides or working.matrix):
         return f"fails{where}" if where else "it is false"
-    left, right = working.sides
-    return (
-        f"fails{where}: in {working.relation} the left side is {left} and the right side is {right}"
-    )
+    said = f"the matrix is {working.matrix}"
+    if working.matrix is None and working.sides is not None:
+        said = "the left side is {} and the right side is {}".format(*working.sides)
+    return f"fails{where}: in {spelt(working.relation)} {said}"

@@ -10,7 +10,7 @@ from theory.documents.model import Alternative, Decision, Echo, Notes, Step, spe
 from theory.documents.slips.placing import correction_of
 from theory.documents.syntax.tokens import Unreadable
 from theory.kernel.verdicts import Verdict
-from theory.running.results import Assumption, Result
+from theory.running.results import FREE_VALUES, Assumption, Result
 from theory.running.suspects import suspected
 
 _MOST_NAMED = 6
@@ -47,14 +47,13 @@ def annotated(result: Result, step: Step, decisions: Sequence[Decision]) -> Resu
     """`result` is that of the first reading's claim, under the step's verdict."""
     verdict, echoes = result.verdict, [d.echo for d in decisions if d.echo is not None]
     if verdict is Verdict.SUSPECT and (suspicion := decisions[0].suspicion) is not None:
-        echo = decisions[0].echo
-        notes = Notes(step, echo, suspicion=suspicion, notation=echo.notation if echo else {})
-        statement = spelt_out(echo) if echo else step.text
+        notes = replace(Notes.of(step, echoes), suspicion=suspicion)
+        statement = spelt_out(echoes[0]) if echoes else step.text
         return suspected(replace(_bare(result), statement=statement, notes=notes), step, suspicion)
     if verdict in (Verdict.SKIPPED, Verdict.UNREAD) or not echoes:
         message = step.reason or (decisions[0].reason if decisions else result.message)
         return replace(_bare(result), statement=step.text, message=message, notes=Notes(step))
-    notes = Notes(step, echoes[0], notation={k: v for e in echoes for k, v in e.notation.items()})
+    notes = Notes.of(step, echoes)
     result = replace(result, statement=spelt_out(echoes[0]), notes=notes)
     if verdict is Verdict.AMBIGUOUS:
         alternatives = _alternatives(echoes, decisions)
@@ -106,12 +105,14 @@ def _bare(result: Result) -> Result:
 
 def _alternatives(echoes: Sequence[Echo], decisions: Sequence[Decision]) -> tuple[Alternative, ...]:
     shared = set.intersection(*(set(echo.choices) for echo in echoes))
-    same_show = len({echo.show for echo in echoes}) == 1
+    same_show = len({text(echo.show) for echo in echoes}) == 1
     return tuple(
         Alternative(
             _reading(echo, decision, is_spelt_out=same_show),
             decision.verdict,
             tuple(choice for choice in echo.choices if choice not in shared),
+            echo,
+            decision.regime,
         )
         for echo, decision in zip(echoes, decisions, strict=True)
     )
@@ -132,7 +133,7 @@ def _lacking(result: Result, notes: Notes, echo: Echo, decisions: Sequence[Decis
     notes = replace(notes, untied=echo.untied, comments=decisions[0].comments)
     return replace(
         result,
-        message=f"it fails for free values of {named}" if named else f"it fails, but {excuse}",
+        message=FREE_VALUES + named if named else f"it fails, but {excuse}",
         holds_if=decisions[0].holds_if,
         notes=notes,
     )

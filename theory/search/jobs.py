@@ -12,6 +12,7 @@ from theory.claims.explanations import Line, explain
 from theory.kernel import verdicts
 from theory.kernel.evidence import Proof, Rejected, Witness
 from theory.kernel.verdicts import Judgement, Verdict
+from theory.library import TITLES
 from theory.search.advice.mending import sufficient_hypothesis
 from theory.search.budget import Budget, OutOfBudget
 from theory.search.decide import decide
@@ -74,8 +75,10 @@ class Job:
 
     def _lines(self, proof: Proof) -> tuple[Line, ...]:
         task, written = self.task, (*self.given, self.written)
-        lemmas = task.citable
-        return explain(task.statement, proof, lemmas, written, self.nearby) if self.explain else ()
+        if not self.explain:
+            return ()
+        titles = {id: title for id, title in TITLES.items() if id not in task.lemmas}
+        return explain(task.statement, proof, task.citable, written, self.nearby, titles)
 
     def _judged(self, earlier: Judgement, proof: Proof) -> Judgement | None:
         task = self.task

@@ -137,7 +137,7 @@ class _Decider:
         grants = (
             (words, _AS_SAID if setting.is_settled else _BY_CUSTOM),
             *((text(own), _POSITIVE) for own in taken),
-            *((own, _SUPPOSED.format(text(x))) for own, x in setting.rate.supposed),
+            *((own, _SUPPOSED.format(setting.spelling(x))) for own, x in setting.rate.supposed),
             *grounds.grants,
         )
         return Decision(

@@ -12,6 +12,7 @@ from theory.documents.model import text
 from theory.documents.rates.notation import varying
 from theory.documents.rates.reading import Rate
 from theory.documents.syntax.drafts import Draft
+from theory.documents.syntax.labels import label_as_typed
 from theory.documents.syntax.syntax import Shape, letters_in
 from theory.search.rates.bounds import LARGE, SMALL, End, Regime
 from theory.search.rates.terrain import Terrain
@@ -96,7 +97,7 @@ class Setting:
     def spelling(self, x: Term) -> str:
         term = self.shown.get(x, x)
         node = self.rate.reading.written.get(term)
-        return text(term) if node is None else node.latex
+        return label_as_typed(text(term)) if node is None else node.latex
 
     def _letter(self, x: Term) -> str:
         """Of a name, or an abbreviation, that has no index."""

@@ -24,3 +24,27 @@ def symbol_label(latex: str) -> str:
             f"{match[1].removeprefix('math').replace('boldsymbol', 'bm')}({symbol_label(match[2])})"
         )
     return _PLAIN.get(latex) or " ".join(part.lstrip("\\") for part in latex.split(" ")) or latex
+
+
+_TYPED = {plain: latex for latex, plain in reversed(_PLAIN.items()) if plain not in "{}|;"}
+_TYPED |= {"**": "^", "==": "=", "->": r"\mapsto", "*": " "}  # of the plain syntax
+_FONTS = {"bm": r"\boldsymbol", "rm": r"\mathrm", "it": r"\mathit"}
+_FONTS |= {latex[1:].removeprefix("math"): latex for latex in words.DECORATIONS - {r"\mathring"}}
+_DECORATED = re.compile(rf"({'|'.join(_FONTS)})\(([^()]*)\)")
+_PIECE = re.compile("|".join([r"\\?[A-Za-z]+", *map(re.escape, _TYPED)]))
+
+
+def label_as_typed(label: str) -> str:
+    """LaTeX again, for a label whose tokens were not kept."""
+
+    def typed(piece: re.Match[str]) -> str:
+        command = f"\\{piece[0]}"
+        latex = _TYPED.get(piece[0], command if command in words.KNOWN else piece[0])
+        is_raised = piece[0] in "⋆∗ᵀ" and label[: piece.start()][-1:] not in ("", " ", "{", "^")
+        is_joined = latex[-1].isalpha() and label[piece.end() :][:1].isalpha()
+        return "^" * is_raised + latex + " " * is_joined
+
+    count = 1
+    while count:
+        label, count = _DECORATED.subn(lambda found: f"{_FONTS[found[1]]}{{{found[2]}}}", label)
+    return _PIECE.sub(typed, label)
