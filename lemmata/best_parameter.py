@@ -23,7 +23,7 @@ if TYPE_CHECKING:
     from numerics.regularization.ridge import Floats
     from numerics.regularization.sweeps import Sweep
 
-    Source = str | Path | CircleProblem
+    ProblemSource = str | Path | CircleProblem
 
 DEFAULT_DELTA, DEFAULT_THETA, DEFAULT_T, DEFAULT_DIGITS = "0.05", "1/2", "1", 30
 DEFAULT_PROBLEM = "circle"
@@ -39,7 +39,7 @@ def _demand(constants: Mapping[str, object], bound: Bound) -> None:
         raise InputError(f"{', '.join(missing)} must be given, or a problem that has them")
 
 
-def constants_of(bound: Bound, problem: Source | None, **values: object) -> Problem:
+def _constants_of(bound: Bound, problem: ProblemSource | None, **values: object) -> Problem:
     terms = {x: read_number(v, x) for x, v in values.items() if v is not None or x in _SHARED}
     if problem is not None:
         from theory.claims.readers.circle_problems import read_problem  # NumPy is slow to import
@@ -61,7 +61,7 @@ def gamma(
     t: object = DEFAULT_T,
     bound: Bound = "printed",
     digits: int = DEFAULT_DIGITS,
-    problem: Source | None = None,
+    problem: ProblemSource | None = None,
     progress: Progress = lambda stage: None,
 ) -> Optimum:
     """The minimiser of a bound E on the error, with every digit certified.
@@ -70,7 +70,7 @@ def gamma(
     C_t, C_K, M and source_norm are needed, unless a `problem` supplies them.
     """
     own = {"C_t": C_t, "C_K": C_K, "M": M, "source_norm": source_norm}
-    constants = constants_of(bound, problem, m=m, delta=delta, theta=theta, t=t, **own)
+    constants = _constants_of(bound, problem, m=m, delta=delta, theta=theta, t=t, **own)
     return optimum(constants, bound, digits, progress)
 
 
@@ -93,16 +93,16 @@ def sample_size(
     theta: object = DEFAULT_THETA,
     t: object = DEFAULT_T,
     bound: Bound = "printed",
-    problem: Source | None = None,
+    problem: ProblemSource | None = None,
 ) -> int:
     """The least m at which E(γ*) is at most the target. That m - 1 falls short is certified too."""
     own = {"C_t": C_t, "C_K": C_K, "M": M, "source_norm": source_norm}
-    constants = constants_of(bound, problem, m=1, delta=delta, theta=theta, t=t, **own)
+    constants = _constants_of(bound, problem, m=1, delta=delta, theta=theta, t=t, **own)
     return certified.smallest_size(constants, bound, read_number(target, "target"))
 
 
 def sweep_constants(
-    bound: Bound, problem: Source | None, values: Mapping[str, ArrayLike | None]
+    bound: Bound, problem: ProblemSource | None, values: Mapping[str, ArrayLike | None]
 ) -> dict[str, Floats]:
     from numerics.regularization import sweeps
     from theory.claims.readers.circle_problems import read_problem
@@ -129,7 +129,7 @@ def sweep(
     theta: ArrayLike = 0.5,
     t: ArrayLike = 1.0,
     bound: Bound = "printed",
-    problem: Source | None = None,
+    problem: ProblemSource | None = None,
 ) -> Sweep:
     """v*, γ* and E in floats, for arrays of constants that broadcast together."""
     from numerics.regularization import sweeps
@@ -140,7 +140,7 @@ def sweep(
 
 
 def tune(
-    problem: Source = DEFAULT_PROBLEM,
+    problem: ProblemSource = DEFAULT_PROBLEM,
     *,
     m: object,
     delta: object = DEFAULT_DELTA,
@@ -157,7 +157,7 @@ def tune(
 
 
 def experiment(
-    problem: Source = DEFAULT_PROBLEM,
+    problem: ProblemSource = DEFAULT_PROBLEM,
     *,
     m: Iterable[object] = (),
     delta: object = DEFAULT_DELTA,

@@ -9,8 +9,8 @@ from urllib.parse import quote
 
 from reports.diagnostics import NEEDLESS, level_of, urgency
 from reports.repository import path_in_repository
+from reports.result_text import ResultText
 from reports.terminal import printable, tally
-from reports.wording import Wording
 from theory.documents.slips.model import Correction
 from theory.running.results import Result
 
@@ -45,11 +45,11 @@ def _annotations(results: Sequence[Result], strict: bool) -> Iterator[Annotation
                 result, "needless-acceptance", level, f"{NEEDLESS}: {result.accepted}", column
             )
         elif result.verdict in _RULES and not result.is_ignored:
-            wording = Wording(result)
-            parts = [": ".join(filter(None, (wording.statement, "; ".join(wording.outcome()))))]
+            told = ResultText(result)
+            parts = [": ".join(filter(None, (told.statement, "; ".join(told.outcome()))))]
             if (fix := result.correction) is not None:
                 parts.append(f"at {fix.line}:{fix.column}, write {fix.new} for {fix.old}")
-            parts += [f"assumes {fact} ({origin})" for fact, origin in wording.assumes]
+            parts += [f"assumes {fact} ({origin})" for fact, origin in told.assumes]
             yield Annotation(
                 result, result.verdict.value, level, printable("; ".join(parts)), column
             )

@@ -43,14 +43,14 @@ def contracted(results: Mapping[str, Result], shown: Collection[str]) -> dict[st
 
 
 def _with_references(results: Mapping[str, Result]) -> dict[str, Result]:
-    """References to earlier steps as edges too, unless a step uses a later one: no cycle arises."""
+    """A decided step's references to earlier ones as edges too, unless that could make a cycle."""
     place = {id: i for i, id in enumerate(results)}
     if any(place[used] > place[id] for id, result in results.items() for used in result.uses):
         return dict(results)
     earlier = {
         id: [other for other in result.notes.step.refers_to if place[other] < place[id]]
         for id, result in results.items()
-        if result.notes is not None
+        if result.notes is not None and (result.verdict == "proved" or result.verdict.is_flag)
     }
     return {id: replace(r, uses=(*r.uses, *earlier.get(id, ()))) for id, r in results.items()}
 

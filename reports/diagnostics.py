@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from reports.advice import comments_for
-from reports.overview import Row, columns_of, overview
+from reports.overview import Coverage, columns_of, overview
+from reports.result_text import ResultText
 from reports.terminal import STYLES, printable, say, tally
-from reports.wording import Wording
 from theory.documents.model import Excerpt, Notes
 from theory.documents.slips.model import Correction
 from theory.running.results import Result
@@ -95,14 +95,14 @@ def _print_step(result: Result) -> None:
     if _is_a_diagnostic(result) and result.notes and result.notes.step.excerpt:
         _print_diagnostic(result, result.notes, result.notes.step.excerpt)
         return
-    wording = Wording(result)
-    said = wording.statement if result.verdict == "proved" else "; ".join(wording.messages())
+    told = ResultText(result)
+    said = told.statement if result.verdict == "proved" else "; ".join(told.messages())
     say((f"{result.verdict:<11}", STYLES[result.verdict]), (place_of(result), "bold"), f"  {said}")
     for remark, style in _remarks(result) if result.verdict == "proved" or result.accepted else ():
         say(_INDENT, (remark, style))
 
 
-def _print_overview(rows: Sequence[Row]) -> None:
+def _print_overview(rows: Sequence[Coverage]) -> None:
     columns = columns_of(rows)
     say(("  ".join(columns), "bold"))
     for title, counts, _ in rows:
@@ -115,12 +115,12 @@ def _print_overview(rows: Sequence[Row]) -> None:
 
 def print_claim(result: Result, *, alone: bool = False) -> None:
     verdict = (f"{result.verdict:<10} ", STYLES[result.verdict])
-    wording = Wording(result)
+    told = ResultText(result)
     if not alone:
         place = getattr(result.claim, "place", "") or place_of(result) * bool(result.file)
         say(verdict, (result.id, "bold"), (f"  ({place})" * bool(place), "dim"))
-    say(verdict if alone else _INDENT, wording.statement)
-    for message in wording.messages():
+    say(verdict if alone else _INDENT, told.statement)
+    for message in told.messages():
         say(_INDENT, message)
     for remark, style in _remarks(result):
         say(_INDENT, (remark, style))
@@ -133,12 +133,12 @@ def print_claim(result: Result, *, alone: bool = False) -> None:
 
 
 def _remarks(result: Result) -> Iterator[tuple[str, str]]:
-    wording = Wording(result)
-    if wording.proviso:
-        yield wording.proviso, "cyan"
-    for origin, own in groupby(wording.assumes, lambda assumption: assumption.origin):
+    told = ResultText(result)
+    if told.proviso:
+        yield told.proviso, "cyan"
+    for origin, own in groupby(told.assumes, lambda assumption: assumption.origin):
         yield f"assumes {'; '.join(fact for fact, _ in own)} ({origin})", "dim"
-    yield from ((f"| {line}", "") for line in wording.proof)
+    yield from ((f"| {line}", "") for line in told.proof)
     if result.verdict == "proved" and result.standing != "established":
         beneath = result.rests_on or result.uses
         yield f"its standing is {result.standing}, since it rests on {', '.join(beneath)}", "yellow"
@@ -187,12 +187,12 @@ def _print_diff(correction: Correction, margin: str) -> None:
 
 
 def _explanation(result: Result, notes: Notes) -> Iterator[str]:
-    wording = Wording(result)
+    told = ResultText(result)
     if notes.echo is not None and not notes.alternatives:
-        yield f"read as: {wording.show}"
-        if setting := wording.setting:
+        yield f"read as: {told.show}"
+        if setting := told.setting:
             yield f"given {'; '.join(setting)}"
-    yield from wording.messages()
+    yield from told.messages()
     yield from (remark for remark, _ in _remarks(result))
     if result.verdict.is_finding and notes.suspicion is not None and notes.suspicion.edit:
         yield notes.suspicion.evidence

@@ -7,8 +7,8 @@ from numerics.terms.plain_text import type_text
 from numerics.terms.tree import Term
 from reports.advice import comments_for
 from reports.diagnostics import place_of
+from reports.result_text import ResultText
 from reports.terminal import STYLES, say
-from reports.wording import Wording
 from theory.claims.claim import Claim
 from theory.claims.folding import named_in, parameters
 from theory.documents.syntax.tokens import Tokens, written
@@ -16,7 +16,7 @@ from theory.library import LIBRARY
 from theory.running.results import Result
 
 _MOST_LISTED = 12
-Row = tuple[str, str]  # a text, and a remark beside it
+RemarkedText = tuple[str, str]  # a text, and a remark beside it
 
 
 def print_dossier(
@@ -32,7 +32,7 @@ def print_dossier(
     if title := getattr(source, "title", ""):
         say(title)
     say((str(result.verdict), STYLES[result.verdict]), f", and its standing is {result.standing}")
-    for heading, rows in sections_of(result).items():
+    for heading, rows in dossier_of(result).items():
         _section(heading, rows)
     _section("Uses", ((id, _verdict(results[id])) for id in result.uses))
     deeper = (id for id in result.rests_on if id not in result.uses)
@@ -44,7 +44,7 @@ def print_dossier(
         say(f"  and through those by {len(others)} more: {listed}")
 
 
-def sections_of(result: Result) -> dict[str, list[Row]]:
+def dossier_of(result: Result) -> dict[str, list[RemarkedText]]:
     """Those that have something to say."""
     sections = {
         "Statement": _statement(result),
@@ -53,7 +53,7 @@ def sections_of(result: Result) -> dict[str, list[Row]]:
         "Types": _types(result),
         "Proof": _proof(result),
         "Witness" if result.witness is not None else "Result": (
-            (line, "") for line in Wording(result).outcome(in_full=True)
+            (line, "") for line in ResultText(result).outcome(in_full=True)
         ),
         "Correction": _correction(result),
         "Comments to add": ((c, "") for c in (comments_for(result.notes) if result.notes else ())),
@@ -61,7 +61,7 @@ def sections_of(result: Result) -> dict[str, list[Row]]:
     return {heading: listed for heading, rows in sections.items() if (listed := list(rows))}
 
 
-def _section(heading: str, rows: Iterable[Row]) -> None:
+def _section(heading: str, rows: Iterable[RemarkedText]) -> None:
     if listed := list(rows):
         say()
         say((heading, "bold"))
@@ -74,32 +74,32 @@ def _verdict(result: Result) -> str:
     return str(result.verdict) if is_plain else f"proved, but {result.standing}"
 
 
-def _statement(result: Result) -> Iterator[Row]:
+def _statement(result: Result) -> Iterator[RemarkedText]:
     if result.notes is not None:
         yield " ".join(result.notes.step.text.split()), ""
         if result.notes.echo is not None:
-            yield Wording(result).show, "as read"
+            yield ResultText(result).show, "as read"
     elif isinstance(result.claim, Claim):
-        yield Wording(result).formula(result.claim.show), ""
+        yield ResultText(result).formula(result.claim.show), ""
     else:
         yield result.statement, ""
 
 
-def _hypotheses(result: Result) -> Iterator[Row]:
+def _hypotheses(result: Result) -> Iterator[RemarkedText]:
     if result.notes is None and isinstance(claim := result.claim, Claim):
-        yield from ((Wording(result).formula(hypothesis), "given") for hypothesis in claim.given)
+        yield from ((ResultText(result).formula(hypothesis), "given") for hypothesis in claim.given)
     elif result.notes is not None and result.notes.step.draft is not None:
         scope = result.notes.step.draft.narrowed().scope
         yield from map(_as_written, scope.given)
-    yield from Wording(result).assumes
+    yield from ResultText(result).assumes
 
 
-def _as_written(tokens: Tokens) -> Row:
+def _as_written(tokens: Tokens) -> RemarkedText:
     source, line = tokens[0].source, tokens[0].source.position(tokens[0].start)[0]
     return written(tokens).strip(), f"{source.name}:{line}" if source.name else "given"
 
 
-def _definitions(result: Result) -> Iterator[Row]:
+def _definitions(result: Result) -> Iterator[RemarkedText]:
     if result.notes is not None and result.notes.step.draft is not None:
         for definition in result.notes.step.draft.narrowed().scope.definitions:
             body, origin = _as_written(definition.body)
@@ -112,20 +112,20 @@ def _definitions(result: Result) -> Iterator[Row]:
         yield from ((f"{named} = {named.args[0]}", "") for named in first.values())
 
 
-def _types(result: Result) -> Iterator[Row]:
+def _types(result: Result) -> Iterator[RemarkedText]:
     """A name that is not listed is a real number."""
     if result.notes is None and isinstance(result.claim, Claim) and not result.claim.typed:
         yield from ((f"{x}: {type_text(sort)}", "") for x, sort in result.claim.sorts.items())
-    yield from ((declared, "") for declared in Wording(result).types)
+    yield from ((declared, "") for declared in ResultText(result).types)
 
 
-def _correction(result: Result) -> Iterator[Row]:
+def _correction(result: Result) -> Iterator[RemarkedText]:
     if (fix := result.correction) is not None:
         outcome = "proved" if fix.proved else "tested"
         yield f"write {fix.new} for {fix.old}", f"{fix.file}:{fix.line}:{fix.column}, {outcome}"
 
 
-def _proof(result: Result) -> Iterator[Row]:
-    yield from ((line, "") for line in Wording(result).proof)
+def _proof(result: Result) -> Iterator[RemarkedText]:
+    yield from ((line, "") for line in ResultText(result).proof)
     if result.verdict == "proved" and result.trusts:
         yield f"It trusts {' and '.join(result.trusts)}.", ""

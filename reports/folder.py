@@ -16,7 +16,7 @@ def _digest(content: bytes) -> str:
     return sha256(content).hexdigest()
 
 
-class Folder:
+class OutputFolder:
     def __init__(self, path: Path, kind: str, names: Sequence[str]) -> None:
         self.path, self.names = path, names
         self._ledger = f".lemmata-{kind}"  # the digests of what was written here

@@ -28,7 +28,7 @@ _DEEPEST = 24
 _CONNECTING = re.compile(
     r"(^Did you mean (?:the exponent )?| in the definition of |(?: here)?\? With that[^.]*|"
     r"(?:^| )(?:[a-zA-Z]{2,} )*(?:as|along|for all|if|and) (?![^{]*\})|"
-    r", at |, with | fixed\b|\.(?= |$)|"
+    r", at |,? ?with (?:a universal constant)?| fixed\b|\.(?= |$)|"
     r" (?:is (?:an?|the)|are) [a-z ]+$)"
 )
 _WORDS = re.compile(r"(?:^| )[A-Za-z]{2,} [a-z]+ [a-z]{2}(?![^{]*\})")

@@ -39,6 +39,7 @@ _LONGEST = 600
 
 def harmless(latex: str) -> str | None:
     """With braces around a script that needs them, if it is safe to typeset."""
+    latex = re.sub(r"\\(argm(?:in|ax))(?![a-z])", r"\\mathrm{\1}", latex)
     braced = re.sub(r"([_^])(\\[a-z]+\{[^{}]*\}|\\[A-Za-z]+(?![A-Za-z{]))", r"\1{\2}", latex)
     return braced if latex and _is_harmless(braced) else None
 

@@ -13,11 +13,11 @@ from numerics.terms.tree import Term, eq, name
 from reports.markup import Html
 from reports.mathematics import Typesetter
 from reports.notation import notation_of, typed_names, typeset_claim
+from reports.result_text import ResultText
 from reports.terminal import tally
 from reports.typesetting.pieces import number_latex
 from reports.typesetting.typed import declaration
 from reports.typesetting.values import value_latex
-from reports.wording import Wording
 from theory.claims.claim import Claim
 from theory.papers.model import Paper
 from theory.plain.parser import read_expression
@@ -28,7 +28,7 @@ class _Latex(str):
     """Mathematics, where a plain string is words."""
 
 
-Line = Sequence[str | Term]
+NotebookLine = Sequence[str | Term]
 _SYMBOLS = {"gamma": r"\gamma^*", "v": "v^*", **{x: rf"{x}(\gamma^*)" for x in "ASE"}}
 _MOST_DIGITS = 60
 
@@ -59,7 +59,7 @@ def _decimal(number: Certified) -> str:
     return number_latex(shortened + mark + exponent)
 
 
-def _lines(subject: object) -> Iterator[Line]:
+def _lines(subject: object) -> Iterator[NotebookLine]:
     if isinstance(subject, Claim):
         yield [f"{subject.id}: ", *_statement(subject)]
     elif isinstance(subject, Results):
@@ -92,9 +92,9 @@ def _lines(subject: object) -> Iterator[Line]:
         yield [_Latex(_decimal(subject))]
 
 
-def _result(result: Result) -> Iterator[Line]:
-    claim, working, wording = typeset_claim(result), result.working, Wording(result)
-    yield [f"{result.verdict} — ", *([wording.statement] if claim is None else _statement(claim))]
+def _result(result: Result) -> Iterator[NotebookLine]:
+    claim, working, told = typeset_claim(result), result.working, ResultText(result)
+    yield [f"{result.verdict} — ", *([told.statement] if claim is None else _statement(claim))]
     if result.witness is not None and working is not None and working.sides is not None:
         yield from (["at ", *line] for line in _lines(result.witness))
         left, right = (
@@ -102,16 +102,16 @@ def _result(result: Result) -> Iterator[Line]:
         )
         yield ["the left side is ", left, " and the right side is ", right]
     else:
-        yield from ([message] for message in wording.messages())
+        yield from ([message] for message in told.messages())
     if result.correction is not None:
         yield [f"write {result.correction.new} for {result.correction.old}"]
-    yield from (["assumes ", fact, f" ({origin})"] for fact, origin in wording.assumptions)
-    if wording.proviso:
-        yield [wording.proviso]
+    yield from (["assumes ", fact, f" ({origin})"] for fact, origin in told.assumptions)
+    if told.proviso:
+        yield [told.proviso]
     yield from _lines(result.proof)
 
 
-def _html(lines: Sequence[Line], notation: Mapping[str, str]) -> str:
+def _html(lines: Sequence[NotebookLine], notation: Mapping[str, str]) -> str:
     writer = Html(Paper("", (), notation=notation))
 
     def part(piece: str | Term) -> str:
@@ -127,7 +127,7 @@ def _html(lines: Sequence[Line], notation: Mapping[str, str]) -> str:
     )
 
 
-def _latex(lines: Sequence[Line], notation: Mapping[str, str]) -> str:
+def _latex(lines: Sequence[NotebookLine], notation: Mapping[str, str]) -> str:
     typesetter = Typesetter(notation)
 
     def part(piece: str | Term) -> str:

@@ -15,8 +15,8 @@ from numerics.terms.tree import RELATIONS, Op, Term, bound_name, call, eq, flatt
 from reports.advice import comments_for
 from reports.notation import harmless, typed_names, typeset_claim
 from reports.overview import COLUMNS, columns_of, overview, theorem_of
+from reports.result_text import ResultText
 from reports.typesetting.quotations import pieces_of
-from reports.wording import Wording
 from theory.claims.claim import Claim
 from theory.kernel.evidence import Model
 from theory.kernel.grounding.points import WEIGHTS
@@ -82,8 +82,8 @@ class ReportedStep:
         return pieces_of(safe) if (safe := harmless(text)) else []
 
     @cached_property
-    def wording(self) -> Wording:
-        return Wording(self.result)
+    def told(self) -> ResultText:
+        return ResultText(self.result)
 
     @property
     def number(self) -> str:
@@ -127,11 +127,11 @@ class ReportedStep:
         witness = self.result.witness
         if witness is None or witness.is_plain or self.model is not None:
             return []
-        return [(x, text) for x, text in self.wording.instance.items() if x != WEIGHTS.label]
+        return [(x, text) for x, text in self.told.instance.items() if x != WEIGHTS.label]
 
     @property
     def weights(self) -> str | None:
-        return self.wording.instance.get(WEIGHTS.label)
+        return self.told.instance.get(WEIGHTS.label)
 
 
 def _with_short_places(result: Result, *, has_one_file: bool) -> Result:

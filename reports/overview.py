@@ -9,7 +9,7 @@ from theory.running.results import Result
 COLUMNS = ("proved", "cited", "tested", "open", "flagged")
 
 
-class Row(NamedTuple):
+class Coverage(NamedTuple):
     title: str
     counts: Counter[str]  # by column
     first: str  # the id of its first step
@@ -38,20 +38,20 @@ def file_of(result: Result) -> str:
     return result.file or ""
 
 
-def rows_by(title_of: Callable[[Result], str], results: Sequence[Result]) -> list[Row]:
-    rows: dict[str, Row] = {}
+def rows_by(title_of: Callable[[Result], str], results: Sequence[Result]) -> list[Coverage]:
+    rows: dict[str, Coverage] = {}
     for result in (own for own in results if own.verdict != "skipped"):
         title = title_of(result)
-        rows.setdefault(title, Row(title, Counter(), result.id)).counts[column_of(result)] += 1
+        rows.setdefault(title, Coverage(title, Counter(), result.id)).counts[column_of(result)] += 1
     return list(rows.values())
 
 
-def columns_of(rows: Sequence[Row]) -> list[str]:
+def columns_of(rows: Sequence[Coverage]) -> list[str]:
     always = ("proved", "tested", "open")
     return [x for x in COLUMNS if x in always or any(row.counts[x] for row in rows)]
 
 
-def overview(results: Sequence[Result], most: int) -> list[Row]:
+def overview(results: Sequence[Result], most: int) -> list[Coverage]:
     """By theorem, or else by the next larger part that gives few enough rows."""
     tables = [rows_by(title_of, results) for title_of in (theorem_of, section_of, file_of)]
     return next((rows for rows in tables if len(rows) <= most), min(tables, key=len))

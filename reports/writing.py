@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from reports.documents import render
-from reports.folder import Folder
+from reports.folder import OutputFolder
 from reports.pdf import NoPdf, compile_pdf
 from reports.terminal import activity
 from theory.papers.model import Paper
@@ -22,7 +22,7 @@ FILES = (
 
 
 def refuse_foreign_files(folder: Path) -> None:
-    Folder(folder, "report", FILES).own_files()
+    OutputFolder(folder, "report", FILES).own_files()
 
 
 def write_report(
@@ -35,4 +35,4 @@ def write_report(
             files["report.pdf"], _ = compile_pdf(files)
     except NoPdf as reason:
         print(f"No report.pdf: {reason}.", file=sys.stderr)
-    Folder(folder, "report", FILES).write(files)
+    OutputFolder(folder, "report", FILES).write(files)

@@ -47,7 +47,7 @@ Proofs = Annotated[bool, Option("--proofs", "--proof", help="Show each proof as 
 Certificates = Annotated[
     Path | None, Option(metavar="FILE", help="Write the evidence, for `recheck`.")
 ]
-Root = Annotated[
+RootFolder = Annotated[
     Path | None,
     Option(
         metavar="DIR", help="\\input stays in it.", show_default="the paper's repository or folder"
@@ -140,7 +140,7 @@ def report(
     timeout: Timeout = DEFAULT_TIMEOUT,
     jobs: Jobs = None,
     proofs: Proofs = False,
-    root: Root = None,
+    root: RootFolder = None,
     preamble: Preambles = None,
     cache: Cached = True,
 ) -> None:
@@ -196,7 +196,7 @@ def check(
     jobs: Jobs = None,
     proofs: Proofs = False,
     certificates: Certificates = None,
-    root: Root = None,
+    root: RootFolder = None,
     preamble: Preambles = None,
     cache: Cached = True,
     default_target: Annotated[
@@ -244,7 +244,7 @@ def show(
     json: Json = False,
     timeout: Timeout = DEFAULT_TIMEOUT,
     jobs: Jobs = None,
-    root: Root = None,
+    root: RootFolder = None,
     preamble: Preambles = None,
     cache: Cached = True,
 ) -> None:

@@ -13,21 +13,21 @@ from lemmata.best_parameter import (
     DEFAULT_PROBLEM,
     DEFAULT_T,
     DEFAULT_THETA,
-    constants_of,
 )
-from numerics.regularization.gamma import Optimum, optimum, smallest_size
+from lemmata.commands.checking import Json
+from numerics.regularization.gamma import Optimum
 from numerics.terms.errors import InputError
 from reports import terminal
 from reports.json_format import experiment_json, optimum_json, values_json
-from theory.claims.readers.numbers import read_number
 
 if TYPE_CHECKING:
     from numerics.regularization.bounds import Bound
 
-Json = Annotated[bool, Option("--json", help="Print JSON.")]
 Delta = Annotated[str, Option(metavar="X", help="1 - confidence, in (0, 1].")]
 Theta = Annotated[str, Option(metavar="X", help="The source exponent, in (0, 1).")]
-Exponent = Annotated[str, Option("--t", metavar="X", help="The covering exponent, in (0, 2).")]
+CoveringExponent = Annotated[
+    str, Option("--t", metavar="X", help="The covering exponent, in (0, 2).")
+]
 
 
 class BoundChoice(StrEnum):
@@ -48,7 +48,7 @@ SourceNorm = Annotated[str | None, _constant("--source-norm", "||L_K^(-theta/2) 
 Derived = Annotated[
     str | None, Option(metavar="NAME", help="Derive those four: circle, or a JSON file.")
 ]
-Known = Annotated[str, Option(metavar="NAME", help="circle, or a JSON file.")]
+KnownProblem = Annotated[str, Option(metavar="NAME", help="circle, or a JSON file.")]
 Which = Annotated[BoundChoice, Option(help="c0 = m/4; c0 = 8m; or the repaired proof's bound.")]
 Digits = Annotated[int, Option(metavar="N", help="Significant digits.")]
 
@@ -68,7 +68,7 @@ def gamma(
     problem: Derived = None,
     delta: Delta = DEFAULT_DELTA,
     theta: Theta = DEFAULT_THETA,
-    t: Exponent = DEFAULT_T,
+    t: CoveringExponent = DEFAULT_T,
     bound: Which = BoundChoice.PRINTED,
     digits: Digits = DEFAULT_DIGITS,
     json: Json = False,
@@ -77,10 +77,21 @@ def gamma(
     """Compute the best regularization parameter, with every digit certified."""
     if json and latex:
         raise InputError("give --json or --latex, not both")
-    own = {"C_t": covering, "C_K": kernel, "M": outputs, "source_norm": source_norm}
-    constants = constants_of(_bound(bound), problem, m=m, delta=delta, theta=theta, t=t, **own)
     announce = terminal.stages() if digits >= _SLOW_DIGITS else lambda stage: None
-    best = optimum(constants, _bound(bound), digits, announce)
+    best = best_parameter.gamma(
+        m=m,
+        C_t=covering,
+        C_K=kernel,
+        M=outputs,
+        source_norm=source_norm,
+        delta=delta,
+        theta=theta,
+        t=t,
+        bound=_bound(bound),
+        digits=digits,
+        problem=problem,
+        progress=announce,
+    )
     announce("writing the digits")
     if latex:
         terminal.print_macros(best)
@@ -106,7 +117,7 @@ def sweep(
     problem: Derived = None,
     delta: Delta = DEFAULT_DELTA,
     theta: Theta = DEFAULT_THETA,
-    t: Exponent = DEFAULT_T,
+    t: CoveringExponent = DEFAULT_T,
     bound: Which = BoundChoice.PRINTED,
     folder: Annotated[Path, Option("--output", "-o", metavar="DIR", help="Where to write.")] = Path(
         "sweep"
@@ -114,7 +125,7 @@ def sweep(
 ) -> None:
     """Write sweep.csv and sweep.png, for one constant given as FIRST:LAST or FIRST:LAST:POINTS."""
     from numerics.regularization import sweeps
-    from reports.folder import Folder
+    from reports.folder import OutputFolder
     from reports.sweeps import FILES, sweep_files
     from theory.claims.readers.ranges import LINEAR, read_sweep
 
@@ -123,7 +134,7 @@ def sweep(
     constants = best_parameter.sweep_constants(_bound(bound), problem, given)
     swept = sweeps.sweep(constants, _bound(bound))
     files = sweep_files(name, constants[name], swept, constants["M"], is_linear=name in LINEAR)
-    Folder(folder, "sweep", FILES).write(files)
+    OutputFolder(folder, "sweep", FILES).write(files)
     print(f"Wrote {', '.join(FILES)} to {folder}")
 
 
@@ -136,20 +147,29 @@ def sample_size(
     problem: Derived = None,
     delta: Delta = DEFAULT_DELTA,
     theta: Theta = DEFAULT_THETA,
-    t: Exponent = DEFAULT_T,
+    t: CoveringExponent = DEFAULT_T,
     bound: Which = BoundChoice.PRINTED,
     json: Json = False,
 ) -> None:
     """Find the smallest m at which the bound reaches a target, certified."""
-    own = {"C_t": covering, "C_K": kernel, "M": outputs, "source_norm": source_norm}
-    constants = constants_of(_bound(bound), problem, m=1, delta=delta, theta=theta, t=t, **own)
-    size = smallest_size(constants, _bound(bound), read_number(target, "target"))
+    size = best_parameter.sample_size(
+        target,
+        C_t=covering,
+        C_K=kernel,
+        M=outputs,
+        source_norm=source_norm,
+        delta=delta,
+        theta=theta,
+        t=t,
+        bound=_bound(bound),
+        problem=problem,
+    )
     print(values_json(m=str(size)) if json else f"m = {size}")
 
 
 def tune(
     m: Size,
-    problem: Known = DEFAULT_PROBLEM,
+    problem: KnownProblem = DEFAULT_PROBLEM,
     delta: Delta = DEFAULT_DELTA,
     bound: Which = BoundChoice.PRINTED,
     digits: Digits = DEFAULT_DIGITS,
@@ -175,13 +195,13 @@ def root(
 
 
 def experiment(
-    problem: Known = DEFAULT_PROBLEM,
+    problem: KnownProblem = DEFAULT_PROBLEM,
     m: Annotated[
         list[str] | None, Option("--m", metavar="N", help="A sample size; repeatable.")
     ] = None,
     delta: Delta = DEFAULT_DELTA,
     theta: Theta = DEFAULT_THETA,
-    t: Exponent = DEFAULT_T,
+    t: CoveringExponent = DEFAULT_T,
     json: Json = False,
 ) -> None:
     """Compare each bound's minimiser with the truth, the oracle and cross-validation."""

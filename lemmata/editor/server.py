@@ -15,7 +15,7 @@ from pygls.uris import to_fs_path
 from lemmata import __version__
 from lemmata.editor import views
 from lemmata.editor.checker import Checker, Edit, State
-from lemmata.editor.views import Span
+from lemmata.editor.views import TextSpan
 from numerics.terms.errors import InputError
 from theory.claims.readers.text_files import read_text
 from theory.documents.model import Step
@@ -115,7 +115,7 @@ class _Session:
         except (InputError, OSError):
             return ""
 
-    def _range(self, lines: list[str], span: Span) -> types.Range:
+    def _range(self, lines: list[str], span: TextSpan) -> types.Range:
         codec = self.server.workspace.position_codec
 
         def position(line: int, column: int) -> types.Position:
@@ -145,7 +145,7 @@ class _Session:
             """From its sign."""
             step = pair[0]
             sign = ((step.line or 1) - 1, step.excerpt.column - 1 if step.excerpt else 0)
-            there = self._range(lines, Span(sign, sign)).start
+            there = self._range(lines, TextSpan(sign, sign)).start
             return abs(there.line - line), abs(there.character - params.position.character)
 
         step, result = min(found, key=distance)

@@ -10,9 +10,9 @@ from lsprotocol.types import DiagnosticSeverity
 from lemmata.editor.checker import State
 from reports.advice import comments_for
 from reports.diagnostics import NEEDLESS, level_of
-from reports.dossier import sections_of
+from reports.dossier import dossier_of
+from reports.result_text import ResultText
 from reports.terminal import printable
-from reports.wording import Wording
 from theory.documents.model import Step
 from theory.running.results import Result
 
@@ -20,7 +20,7 @@ _SEVERITIES = {"error": DiagnosticSeverity.Error, "warning": DiagnosticSeverity.
 _PLACE = re.compile(r"(.+?):(\d+)(?::(\d+))?(?:: (.*))?", re.DOTALL)
 
 
-class Span(NamedTuple):
+class TextSpan(NamedTuple):
     """Lines and columns count from 0, and the end is excluded."""
 
     start: tuple[int, int]
@@ -29,7 +29,7 @@ class Span(NamedTuple):
 
 class Mark(NamedTuple):
     file: Path
-    span: Span
+    span: TextSpan
     severity: DiagnosticSeverity
     code: str
     message: str
@@ -38,18 +38,18 @@ class Mark(NamedTuple):
 class Fix(NamedTuple):
     title: str
     file: Path
-    span: Span
+    span: TextSpan
     old: str
     new: str
 
 
-def span_of(step: Step) -> Span:
+def span_of(step: Step) -> TextSpan:
     """From the line of its sign on, since an earlier row is another step's."""
     line = step.line or 1
     rows = [row for row in (step.excerpt.lines if step.excerpt else ()) if row[0] >= line]
     if not rows:
-        return Span((line - 1, 0), (line, 0))
-    return Span((rows[0][0] - 1, rows[0][2] - 1), (rows[-1][0] - 1, rows[-1][3] - 1))
+        return TextSpan((line - 1, 0), (line, 0))
+    return TextSpan((rows[0][0] - 1, rows[0][2] - 1), (rows[-1][0] - 1, rows[-1][3] - 1))
 
 
 def marks(state: State) -> Iterator[Mark]:
@@ -58,7 +58,9 @@ def marks(state: State) -> Iterator[Mark]:
         file, line, message = reading.main, 0, reading.error
         if (match := _PLACE.fullmatch(message)) and Path(match[1]).resolve() in reading.files:
             file, line, message = Path(match[1]).resolve(), int(match[2]) - 1, match[4] or message
-        yield Mark(file, Span((line, 0), (line + 1, 0)), DiagnosticSeverity.Error, "error", message)
+        yield Mark(
+            file, TextSpan((line, 0), (line + 1, 0)), DiagnosticSeverity.Error, "error", message
+        )
     for step in reading.steps:
         result = state.results.get(step.id)
         if result is not None and step.file is not None and (said := _said(result)):
@@ -72,7 +74,7 @@ def _said(result: Result) -> str:
         return NEEDLESS
     if result.is_ignored or not (result.verdict.is_flag or result.verdict.is_open):
         return ""
-    parts = Wording(result).outcome()
+    parts = ResultText(result).outcome()
     if result.correction is not None:
         parts.append(f"write {result.correction.new} for {result.correction.old}")
     return printable(f"{result.verdict}: {'; '.join(parts)}")
@@ -81,7 +83,7 @@ def _said(result: Result) -> str:
 def hover_text(result: Result) -> str:
     """Markdown, in which all of the author's text is code."""
     blocks = [f"**{result.verdict}**, and its standing is {result.standing}"]
-    for heading, rows in sections_of(result).items():
+    for heading, rows in dossier_of(result).items():
         lines = [printable(text + f"  ({remark})" * bool(remark)) for text, remark in rows]
         body = "\n".join(lines)
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", body))])
@@ -96,7 +98,7 @@ def fixes(step: Step, result: Result, text: str) -> Iterator[Fix]:
         start = fix.line - 1, fix.column - 1
         end = start[0] + len(above), len(last) + (0 if above else start[1])
         title = f"Write {fix.new} for {fix.old} ({'proved' if fix.proved else 'tested'})"
-        yield Fix(printable(title), Path(fix.file), Span(start, end), fix.old, fix.new)
+        yield Fix(printable(title), Path(fix.file), TextSpan(start, end), fix.old, fix.new)
     opening = _PLACE.fullmatch(step.display)
     if result.notes is None or opening is None or opening[1] != step.file:
         return
@@ -107,4 +109,4 @@ def fixes(step: Step, result: Result, text: str) -> Iterator[Fix]:
         place = (line, column if is_inline else 0)
         indent = "" if before.strip() else before
         new = f"{indent}{comment}\n"
-        yield Fix(printable(f"Add {comment}"), Path(opening[1]), Span(place, place), "", new)
+        yield Fix(printable(f"Add {comment}"), Path(opening[1]), TextSpan(place, place), "", new)

@@ -16,7 +16,7 @@ import sarif_om
 
 import lemmata
 from reports.annotations import github, sarif
-from reports.folder import Folder
+from reports.folder import OutputFolder
 from support import AMPLE, run
 from theory.claims.claim import Unread
 
@@ -248,7 +248,7 @@ def test_the_plugin_loads_nothing_in_another_project(tmp_path):
 def test_two_runs_at_once_do_not_mix_their_files(tmp_path):
     def write(content):
         for _ in range(30):
-            Folder(tmp_path, "report", ("a", "b")).write({"a": content, "b": content})
+            OutputFolder(tmp_path, "report", ("a", "b")).write({"a": content, "b": content})
 
     with ThreadPoolExecutor() as threads:
         list(threads.map(write, (b"one", b"other")))
@@ -261,7 +261,7 @@ def test_a_full_disk_leaves_the_earlier_files(tmp_path, monkeypatch):
             raise OSError("No space left on device")
         write_bytes(path, content)
 
-    folder, write_bytes = Folder(tmp_path, "report", ("a", "b")), Path.write_bytes
+    folder, write_bytes = OutputFolder(tmp_path, "report", ("a", "b")), Path.write_bytes
     folder.write({"a": b"old", "b": b"old"})
     monkeypatch.setattr(Path, "write_bytes", full)
     with pytest.raises(OSError, match="No space"):

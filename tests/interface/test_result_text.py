@@ -7,8 +7,8 @@ import pytest
 import lemmata
 from reports.annotations import concise
 from reports.diagnostics import print_results
-from reports.dossier import sections_of
-from reports.wording import Wording
+from reports.dossier import dossier_of
+from reports.result_text import ResultText
 from support import AMPLE
 from theory.documents.syntax.labels import label_as_typed
 
@@ -40,24 +40,26 @@ def results(path):
 def test_no_view_has_the_plain_syntax(results, capsys):
     assert [r.verdict for r in results] == ["suspect", "needs-context", "refuted", "proved"]
     print_results(results, is_brief=False)
-    hovers = [text for r in results for rows in sections_of(r).values() for text, _ in rows]
+    hovers = [text for r in results for rows in dossier_of(r).values() for text, _ in rows]
     assert not PLAIN.findall("\n".join([capsys.readouterr().out, concise(results, False), *hovers]))
     assert PLAIN.search(results[0].statement)
 
 
 def test_a_reading_keeps_the_authors_names_and_habits(results):
-    slip, unknown, false, _ = map(Wording, results)
+    slip, unknown, false, _ = map(ResultText, results)
     assert r"2\eta\langle g, x\rangle" in slip.show and slip.types == [r"x, g \in \mathbb{R}^d"]
     assert unknown.show == r"\bar{c}_K\log\hat{\theta} \le \frac1ne^{x^\star}"
     assert false.messages()[0].startswith(r"fails at \hat{\theta} = 2: in \hat{\theta}^2 \le")
 
 
 def test_an_instance_has_only_the_names_of_its_step(results):
-    assert set(Wording(results[0]).instance) == {"d", "eta", "x", "g"}
+    assert set(ResultText(results[0]).instance) == {"d", "eta", "x", "g"}
 
 
 def test_a_latex_claim_is_answered_in_latex():
-    wording = Wording(lemmata.prove(r"\mathbf{C}_K^2 \le \mathbf{C}_K", latex=True, timeout=AMPLE))
+    wording = ResultText(
+        lemmata.prove(r"\mathbf{C}_K^2 \le \mathbf{C}_K", latex=True, timeout=AMPLE)
+    )
     assert not PLAIN.findall(" ".join([wording.statement, *wording.outcome()]))
 
 
@@ -83,4 +85,4 @@ def test_a_proof_names_a_theorem_of_the_library():
     result = lemmata.prove(
         r"\langle x, y \rangle \le \|x\| \|y\|", given, latex=True, timeout=AMPLE
     )
-    assert Wording(result).proof[0].startswith(r"By the Cauchy–Schwarz inequality, |\langle ")
+    assert ResultText(result).proof[0].startswith(r"By the Cauchy–Schwarz inequality, |\langle ")

@@ -17,6 +17,7 @@ from theory.kernel.grounding.points import WEIGHTS
 from theory.running.results import FREE_VALUES, Assumption, Result, witness_message, witness_text
 
 _MOST_UNTIED = 6
+_COINED = re.compile(r"(in|range)\(")  # for a set or a range, which another quantity shows
 _SAID_OF_NAMES = re.compile(r"(.*?)( (?:is (?:an?|the)|are) [a-z ]+)")
 # From what is typeset to what an author would type.
 _AS_TYPED = (
@@ -35,7 +36,7 @@ def as_typed(latex: str) -> str:
     return latex.strip()
 
 
-class Wording:
+class ResultText:
     def __init__(self, result: Result) -> None:
         self._result, self._notes = result, result.notes
         self._echo = reading_of(result)
@@ -120,7 +121,7 @@ class Wording:
 
     @property
     def untied(self) -> list[str]:
-        labels = self._notes.untied if self._notes else ()
+        labels = [x for x in (self._notes.untied if self._notes else ()) if not _COINED.match(x)]
         return [*map(self._name, labels[:_MOST_UNTIED]), *["..."] * (len(labels) > _MOST_UNTIED)]
 
     @property
