@@ -22,6 +22,7 @@ from theory.kernel.rules.convergent import (
     ordered_limits,
 )
 from theory.kernel.rules.limits import limit_law, limit_of_leaf
+from theory.search.proof.prover import QUICK
 from theory.search.proof.typed.functions import ratio
 from theory.search.proof.typed.state import Found, State
 from theory.search.proof.typed.terms import surplus
@@ -50,8 +51,22 @@ def settle(state: State, target: Term) -> None:
         if state.first_time("limit", whole):
             others = (t for t in _limits(target, *state.written) if are_alike(whole, t))
             known = [t for t in others if t != whole and state.known.has(has_value(t))]
-            if not _combine(state, whole, known) and whole.op is Op.LIMIT:
+            if _combine(state, whole, known):
+                continue
+            if whole.op is Op.LIMIT:
                 _value(state, whole, known)
+            elif plain := _plain_parts(state, whole):
+                _combine(state, whole, plain)
+
+
+def _plain_parts(state: State, whole: Term) -> list[Term]:
+    """What is left of it without its constant factors, if that is about numbers and has values."""
+    x, body = open_function(whole.args[0])
+    moving = (Polynomial.of(own).term() for own in _split(state.form(body), x) if own != UNIT)
+    parts = [whole.with_args([function(x, own), *whole.args[1:]]) for own in moving]
+    if any(part.is_typed for part in parts):
+        return []
+    return parts if all(state.glance(has_value(part), QUICK) for part in parts) else []
 
 
 def _split(form: Polynomial, x: Term) -> dict[Monomial, Polynomial]:

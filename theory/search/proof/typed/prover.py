@@ -67,6 +67,7 @@ def _attack(state: State, target: Term, depth: int) -> Found | None:
     if not state.known.has(target):
         arrays.unfold_definiteness(state)
     if depth > 0:
+        state.lift_guards()
         used.instantiate(state, target)
         calculus.evaluate(state, target)
         suprema.settle(state, target, depth)

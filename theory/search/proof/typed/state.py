@@ -238,6 +238,15 @@ class State:
         self.steps.append(step)
         self.assume(formulas, needs | {id(step)})
 
+    def lift_guards(self) -> None:
+        """Of the hypotheses that give an equation to rewrite with."""
+        for fact in (own for own in self.facts if own.op is Op.OR and own.args):
+            if any(map(_rewrites, conjuncts(fact.args[-1]))):
+                self._settle_guards(fact)
+                guards = [own for case in fact.args[:-1] for own in conjuncts(negation(case))]
+                if all(map(self.known.has, guards)):
+                    self.derive(fact.args[-1], fact, *guards)
+
     def _settle_guards(self, formula: Term) -> None:
         """So that what it says under a condition on numbers, such as t >= 0, is known outright."""
         for part in (part for part in conjuncts(formula) if part.op is Op.OR):
@@ -335,7 +344,7 @@ class State:
         case = negation(goal.args[0].args[0](x))
         return self._have(goal, self.subproof(case, depth, x), x)
 
-    def glance(self, goal: Term) -> bool:
+    def glance(self, goal: Term, effort: Effort = GLANCE) -> bool:
         """The same, from the facts as they stand."""
         if self.known.has(goal):
             return True
@@ -343,7 +352,7 @@ class State:
         child = self.fork()
         child.steps = []
         child.assume(assumptions)
-        return self._have(goal, child.close(target, only_numbers=not goal.is_typed))
+        return self._have(goal, child.close(target, effort, only_numbers=not goal.is_typed))
 
     def derive(self, goal: Term, *facts: Term) -> bool:
         """The same, from these facts and those about numbers, with no equation to rewrite."""
