@@ -15,7 +15,8 @@ def suspected(result: Result, step: Step, suspicion: Suspicion) -> Result:
     if suspicion.instance:
         witness = WitnessText(suspicion.instance)
         witness.is_plain = False  # no kernel has checked it
-        said.append(f"As written it fails at {witness_text(witness)}")
+        fault = "those quantities differ" if suspicion.is_of_the_inside else "it fails"
+        said.append(f"As written {fault} at {witness_text(witness)}")
         if suspicion.sides is not None:
             said[-1] += ", where the left side is {} and the right side is {}".format(
                 *suspicion.sides

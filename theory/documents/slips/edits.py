@@ -1,15 +1,17 @@
 """The small edits that undo common slips, each of the tokens and of the claim alike."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import partial
 from itertools import combinations, pairwise
 from math import isqrt
 
 from numerics.terms.definitions import identity, zero
 from numerics.terms.sorts import NUMBERS, Array
 from numerics.terms.tree import ONE, Op, Sort, Term, call, number, product
+from theory.documents.elaboration.arrays import is_matrix
 from theory.documents.slips.model import Edit, Piece
 from theory.documents.slips.sites import Site
 from theory.documents.syntax import vocabulary as words
@@ -149,6 +151,8 @@ def _signs(site: Site) -> Iterator[Change]:
     elif is_later and site.before == "+":
         edit = Edit(range(start - 1, start), ("-",), site.formula)
         yield Change(Slip.SIGN, edit, ((site, Term.__neg__),))
+    elif site.op is not Op.ADD and outer and outer.op is Op.DIV and outer.children[1:] == [site]:
+        return  # the sign goes before the fraction
     elif _is_a_term(site) and not _is_an_index(site):
         yield _change(Slip.SIGN, site, Term.__neg__, "-", site.span)
     elif _is_an_index(site):
@@ -273,6 +277,10 @@ def _lost_pluses(site: Site) -> Iterator[Change]:
                 yield _change(Slip.LOST_PLUS, site, _constant(both), *pieces)
 
 
+def _times(term: Term, last: Term) -> Term:
+    return term @ last
+
+
 def _constant(term: Term) -> Rewrite:
     return lambda _: term
 
@@ -320,6 +328,13 @@ def _atoms(site: Site, sites: Sequence[Site]) -> list[Site]:
     return list(found.values())[:_MOST_ATOMS]
 
 
+def _matrices(site: Site, sites: Sequence[Site]) -> list[Site]:
+    """The square ones, and their powers, that the step or its definitions have as factors."""
+    named = (s for s in sites if s.node.shape is Shape.NAME or s.op is Op.POW)
+    own = (s for s in named if _is_square(s.term) and _fits_at(s, site) and len(s.span) <= 6)
+    return list({s.term: s for s in own}.values())[:_MOST_ATOMS]
+
+
 def _letters(site: Site, sites: Sequence[Site]) -> Iterator[Change]:
     if site.node.shape not in _ATOMS and site.node.latex != "1":
         return
@@ -359,6 +374,10 @@ def _losses(site: Site, sites: Sequence[Site]) -> Iterator[Change]:
                 yield _change(Slip.LOST_FACTOR, site, other.term.__mul__, *times[::-1], other=other)
             over = (r"\frac{", site.span, "}{", other.span, "}")
             yield _change(Slip.LOST_FACTOR, site, other.term.__rtruediv__, *over, other=other)
+    for other in _matrices(site, sites) if site.op is Op.MUL and is_matrix(site.term) else ():
+        after, before = (site.span, other.span), (other.span, site.span)
+        yield _change(Slip.LOST_FACTOR, site, partial(_times, last=other.term), *after, other=other)
+        yield _change(Slip.LOST_FACTOR, site, other.term.__matmul__, *before, other=other)
     if site.term.sort in NUMBERS and site.node.shape in _ATOMS:
         yield _change(Slip.FUNCTION, site, lambda t: call(Op.LOG, t), r"\log ", site.span)
 
@@ -387,26 +406,38 @@ def transposed_name(site: Site) -> Term | None:
     return head_of(term)
 
 
+def _kin_of(change: Change) -> Hashable | None:
+    """What it shares with the edits that one slip of the mind would call for with it."""
+    site, written = change.site, tuple(x for x in change.edit.pieces if isinstance(x, str))
+    if change.slip is Slip.TRANSPOSE:
+        return transposed_name(site)
+    if change.slip is Slip.POWER:  # squares that were dropped, or added, side by side
+        base = site.children[0] if site.op is Op.POW and site.children else site
+        return (written, site.op, base.node.shape) if len(base.span) > 2 else None
+    is_one_token = len(change.edit.span) == len(change.edit.pieces) == 1
+    if change.slip in (Slip.SIGN, Slip.NUMERAL, Slip.OFF_BY_ONE) and is_one_token and site.outer:
+        return change.slip, written, site.node.latex, site.outer.node.latex  # a part was copied
+    return None
+
+
 def _throughout(found: Sequence[Change], side: Site) -> Iterator[Change]:
-    """Each name transposed wherever it stands on one side."""
-    inside, alike = set(side.descendants()), defaultdict[Term, list[Change]](list)
+    """The same edit at each parallel place of one side."""
+    inside, alike = set(side.descendants()), defaultdict[Hashable, list[Change]](list)
     for change in found:
         is_own = change.site in inside and change.site.formula == side.formula
-        if (
-            change.slip is Slip.TRANSPOSE
-            and is_own
-            and (x := transposed_name(change.site)) is not None
-        ):
-            alike[x].append(change)
+        if is_own and (kin := _kin_of(change)) is not None:
+            alike[kin].append(change)
     for group in (own for own in alike.values() if own[1:]):
         group.sort(key=lambda change: change.edit.span.start)
+        if any(a.edit.span.stop > b.edit.span.start for a, b in pairwise(group)):
+            continue
         start = done = group[0].edit.span.start
         pieces: list[Piece] = []
         for change in group:
             pieces += (range(done, change.edit.span.start), *change.edit.pieces)
             done = change.edit.span.stop
         edit = Edit(range(start, done), tuple(filter(None, pieces)), side.formula)
-        yield Change(Slip.TRANSPOSE, edit, tuple(r for change in group for r in change.rewrites))
+        yield Change(group[0].slip, edit, tuple(r for change in group for r in change.rewrites))
 
 
 def changes(sites: Sequence[Site]) -> list[Change]:

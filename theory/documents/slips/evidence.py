@@ -19,8 +19,9 @@ from theory.search.corrections.hypotheses import is_an_equation
 _TELLING = frozenset(slip for slip in Slip if not slip.is_weak) - {Slip.DIRECTION}
 _WEAK = frozenset(slip for slip in Slip if slip.is_weak)
 _OF_BOUNDS = frozenset({Slip.SIGN, Slip.NUMERAL, Slip.FACTOR_TWO})
+_OF_CLOSED_EQUATIONS = frozenset({Slip.LETTER, Slip.LOST_FACTOR, Slip.FUNCTION})
 _PIECEWISE = (Op.FLOOR, Op.CEIL, Op.CASES, Op.MAX, Op.MIN, Op.MAXIMUM, Op.ABS)
-_SMALLEST_CALCULATION = 14  # nodes
+_SMALLEST_CALCULATION, _SMALLEST_CLOSED = 14, 24  # nodes
 _MOST_ONE_SIDED = 3
 
 
@@ -42,7 +43,7 @@ def evidence_of(trials: Sequence[Trial], *, fails_in_context: bool) -> Evidence 
     if all(misfits_in(trial.show) for trial in trials):
         return _of_shapes(mender)
     if not mender.trial.is_an_equation:
-        if not _is_closed(mender.trial):
+        if mender.trial.strangers or not all(side.names for side in mender.trial.sides):
             return None
         if fails_in_context and not trials[1:] and (found := _of_a_bound(mender)) is not None:
             return found
@@ -70,12 +71,23 @@ def _of_an_equation(mender: Mender) -> Evidence | None:
     for mend in filter(_tells, mender.mends(slips)):
         return Evidence(mend=mend, side=mend.side)
     if not _is_a_calculation(mender):
-        return None
+        return _of_a_closed_equation(mender)
     weak = next((mend for mend in mender.mends(_WEAK) if not mend.trial.is_a_copy), None)
     if weak is not None and _may_vanish(weak):
         return None
     words = "its sides are built of the same quantities, and differ"
     return Evidence(words, weak, weak.side if weak else None)
+
+
+def _of_a_closed_equation(mender: Mender) -> Evidence | None:
+    """Where every name is on both sides, no edit undoes a substitution, so weak ones count too."""
+    trial = mender.trial
+    if trial.one_sided or trial.show.size < _SMALLEST_CLOSED or trial.sampling.first is None:
+        return None
+    mend = next(filter(_tells, mender.mends(_OF_CLOSED_EQUATIONS)), None)
+    if mend is None or _has_a_loose_product(trial.show) or _may_be_orthogonal(trial):
+        return None
+    return Evidence(mend=mend, side=mend.side)
 
 
 def _of_a_stranger(mender: Mender) -> Evidence | None:
@@ -105,7 +117,9 @@ def _tells(mend: Mend) -> bool:
     may_be_null = (
         mend.change.slip in _OF_BOUNDS and ZERO in mend.trial.sides and not mend.trial.facts
     )
-    return not mend.trial.is_a_copy and (may_be_null or not mend.trial.is_null)
+    return not (mend.trial.is_a_copy or mend.trial.restates_a_fact) and (
+        may_be_null or not mend.trial.is_null
+    )
 
 
 def _may_vanish(mend: Mend) -> bool:
@@ -195,12 +209,6 @@ def _has_kin(mender: Mender) -> bool:
     return len(marks) > len({letters_in(node.tokens[:1]) for node in nodes})
 
 
-def _is_closed(trial: Trial) -> bool:
-    """Of an inequality: its quantities are accounted for."""
-    is_small = len(trial.one_sided) <= _MOST_ONE_SIDED
-    return all(side.names for side in trial.sides) and is_small and not trial.strangers
-
-
 def _of_a_bound(mender: Mender) -> Evidence | None:
     """Most edits only loosen an inequality. One counts if it makes it exact."""
     trial = mender.trial
@@ -213,7 +221,7 @@ def _of_a_bound(mender: Mender) -> Evidence | None:
 
 def _of_a_direction(mender: Mender) -> Evidence | None:
     trial = mender.trial
-    if (first := trial.sampling.first) is None:
+    if len(trial.one_sided) > _MOST_ONE_SIDED or (first := trial.sampling.first) is None:
         return None
     if first.failing_share < 0.9 or holds_in_a_limit(trial.show, trial.unbounded, first):
         return None

@@ -29,6 +29,17 @@ def _is_idle(index: str, body: Node) -> bool:
     return all(token.text != index for token in body.tokens)
 
 
+def _unsummed(index: str, body: Node, equation: Node, total: Node) -> str:
+    """The other index of a term with two, if the equation's other side has only the summed one."""
+    other = next(side for side in equation.args if side is not total)
+    indices = _subscripts(body)
+    if len(indices) != 2 or index not in indices or any(x.variable for x in other.walk()):
+        return ""
+    (free,), shown = indices - {index}, {token.text for token in other.tokens}
+    is_plain = any(x.shape is Shape.NAME and _subscripts(x) == indices for x in body.walk())
+    return free if is_plain and free in "ijk" and index in shown and free not in shown else ""
+
+
 def misplaced_index(sites: Sequence[Site]) -> tuple[Site, str] | None:
     """The sum, and what is amiss in words."""
     for site, index, body in _sums(sites):
@@ -47,4 +58,6 @@ def misplaced_index(sites: Sequence[Site]) -> tuple[Site, str] | None:
                 is_summed = any(factor.latex in own.latex for _, _, own in _sums(sites))
                 if index in _subscripts(factor) and is_summed:
                     return site, f"{factor.latex} stands outside the sum over {index}"
+        if outer.op is Op.EQ and (free := _unsummed(index, body, outer.node, site.node)):
+            return site, f"the other side has {index} and no {free}, so the sum may be over {free}"
     return None

@@ -109,7 +109,7 @@ class Mender:
                 show = change.applied_to(self.trial.reading.show)
             except (IllSorted, IndexError):  # a part may have another form at another place
                 continue
-            if test(show):
+            if not show.loose and test(show):
                 yield change
 
     def _read(self, change: Change) -> Mend | None:

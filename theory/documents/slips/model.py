@@ -61,6 +61,7 @@ class Suspicion:
     is_proved: bool = False  # after the edit; or else it is only tested
     facts: tuple[int, ...] = ()  # the places in the draft of those that the evidence takes
     side: int | None = None  # of the relation, which is blamed: 0 for the left
+    is_of_the_inside: bool = False  # the sides are those under an operator that both have
 
 
 @dataclass(frozen=True)

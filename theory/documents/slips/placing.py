@@ -93,7 +93,7 @@ def _typed(edit: Edit, tokens: Tokens, around: Tokens, extent: tuple[int, int]) 
     new, lost, last = "", text[start:end], None
     for piece in edit.pieces:
         if isinstance(piece, str):
-            spelt, last = piece, None
+            spelt = piece
         elif (own := _extent(tokens, piece, around)) is None:
             return None
         else:

@@ -8,6 +8,7 @@ from numerics.terms.tree import Op, Sort
 from theory.documents.elaboration.claims import Elaborated
 from theory.documents.slips.chain import RIGHT, edited, neighbour, without_its_chain
 from theory.documents.slips.evidence import Evidence, evidence_of
+from theory.documents.slips.insides import Inside, inside_of
 from theory.documents.slips.mending import Mend
 from theory.documents.slips.model import Suspicion
 from theory.documents.slips.trials import Trial, trials_of
@@ -16,6 +17,7 @@ from theory.documents.syntax.tokens import written
 from theory.search.budget import Budget, OutOfBudget
 
 _MOST_READINGS, _MOST_QUOTED = 6, 36  # tokens
+_INSIDES_AGREE = "both sides apply their operator to the same quantity"
 
 
 def suspicion(
@@ -40,7 +42,25 @@ def suspicion(
             if (evidence := evidence_of(own, fails_in_context=fails_in_context)) is not None:
                 found, grounds = _told(evidence, trials[0], own[0]), own[0].grounds
                 return replace(found, facts=tuple(sorted(map(draft.facts.index, grounds))))
+        if (inside := inside_of(narrow)) is not None:
+            return _under_an_operator(inside, draft, budget)
     return None
+
+
+def _under_an_operator(inside: Inside, whole: Draft, budget: Budget) -> Suspicion | None:
+    """Only a telling edit is evidence there, since the operator may make up for a difference."""
+    trials = trials_of(inside.draft, budget)
+    found = evidence_of(trials, fails_in_context=False) if trials else None
+    if found is None or (mend := found.mend) is None or mend.change.slip.is_weak:
+        return None
+    return Suspicion(
+        f"did you mean {_meant(mend, inside.draft)}? With that, {_INSIDES_AGREE}",
+        *trials[0].failure(),
+        edit=inside.in_the_step(mend.change.edit),
+        facts=tuple(sorted(map(whole.facts.index, trials[0].grounds))),
+        side=mend.side,
+        is_of_the_inside=True,
+    )
 
 
 def _attempts(bare: Sequence[Trial], trials: Sequence[Trial]) -> Iterator[Sequence[Trial]]:

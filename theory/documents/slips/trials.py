@@ -67,6 +67,11 @@ class Trial:
         """No author writes such a step, so an edit that makes one only undoes a substitution."""
         return bool(self.sides) and are_copies(*self.sides)
 
+    @property
+    def restates_a_fact(self) -> bool:
+        """Then it was one more equation of a system, and no consequence."""
+        return any(are_copies(self.reading.show, own.term) for own in self.reading.stated.values())
+
     @cached_property
     def _stated(self) -> dict[Fact, Term]:
         stated = self.reading.stated.items()

@@ -140,6 +140,10 @@ class Bench:
         return self._spread(np.array(np.nan))
 
     @property
+    def has_points(self) -> bool:
+        return len(self._margins) >= _FEWEST
+
+    @property
     def has_values(self) -> bool:
         return int(np.sum(~np.isnan(self._margins))) >= _FEWEST
 

@@ -23,7 +23,7 @@ class Sampling:
     def _source(self) -> tuple[Statement, Iterator[Bench]]:
         for statement in self._statements:
             own = benches(statement, self._budget, is_signed=self._is_signed)
-            if (first := next(own, None)) is not None:
+            if (first := next(own, None)) is not None and first.has_points:
                 return statement, chain([first], own)
         return self._statements[-1], iter(())
 
