@@ -71,7 +71,9 @@ class StepJob:
             yield tuple(replace(decision, suspicion=found) for decision in decisions)
             return
         is_of_a_document = self.draft.takes_values_for_granted  # a claim states all its context
-        may_be_suspect = is_of_a_document and self.may_find and all(map(_may_fail, decisions))
+        may_be_suspect = (
+            is_of_a_document and not self.draft.is_hedged and all(map(_may_fail, decisions))
+        )
         if may_be_suspect and (suspect := context.suspect(budget)) is not None:
             yield (suspect,)
         elif (

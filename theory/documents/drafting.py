@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from theory.documents.context.formulas import signs_of
 from theory.documents.context.register import Register
 from theory.documents.context.selection import Source, selected
 from theory.documents.rates.notation import is_a_limit, is_a_rate
@@ -22,6 +23,7 @@ from theory.documents.syntax.syntax import letters_in
 from theory.documents.syntax.tokens import Kind, Tokens, written
 
 _LINES = 2  # on each side of a rate, in which a limit is looked for
+_OF_RANGES = frozenset({r"\in", r"\to", r"\subset", r"\subseteq"})
 _ASSERTED = ("", "a definition", A_VALUE)
 
 
@@ -33,6 +35,7 @@ class _Beside:
     doubts: list[Tokens] = field(default_factory=list)  # they may be conditions
     reasons: list[Tokens] = field(default_factory=list)
     caveat: str = ""  # for one that is not read
+    unread_range: str = ""  # a lesser one, since a set seldom explains what one edit mends
 
 
 class Drafter:
@@ -72,7 +75,8 @@ class Drafter:
         )
         entries = self.entries.get(place, ())
         own = selected(relation, scope, entries, lambda lender: self._carried(lender, place))
-        return draft.with_context(own.facts, own.unheeded), caveat, own.sources
+        draft = replace(draft.with_context(own.facts, own.unheeded), is_hedged=bool(caveat))
+        return draft, caveat or beside.unread_range, own.sources
 
     def _near_a_rate(self, place: int) -> list[Tokens]:
         """The inline formulas on the lines next to its display, the nearest last."""
@@ -123,7 +127,11 @@ class Drafter:
             if is_readable(formula):
                 beside.doubts.append(formula)
             elif letters_in(split(formula, words.ALL_RELATIONS)[0]) & letters:
-                beside.caveat = f"{written(formula)} in the text is not read"
+                reason = f"{written(formula)} in the text is not read"
+                if {*signs_of(formula)} <= _OF_RANGES:
+                    beside.unread_range = reason
+                else:
+                    beside.caveat = reason
         if display.qualifier:
             beside.caveat = beside.caveat or f'the text has "{display.qualifier}"'
         return beside
@@ -134,7 +142,8 @@ class Drafter:
         beside = self._beside(lender)
         if fact.skipped not in _ASSERTED or not is_readable(fact.tokens):
             return "is no exact relation of numbers" if fact.defines is None else "is not read"
-        if fact.unknown or fact.chain.doubt or fact.caveat or beside.caveat:
+        is_qualified = fact.caveat or fact.cue or beside.caveat or beside.unread_range
+        if fact.unknown or fact.chain.doubt or is_qualified:
             return "has a condition that is not read"
         given, definitions = other.reached_from([fact.tokens])
         if not _is_read_alike(fact.tokens, other, scope, display.said, here.said):

@@ -59,6 +59,9 @@ class Relation:
     skipped: str = ""
     tentative: str = ""  # why it is skipped unless it is proved
     caveat: str = ""  # why a failure is no finding
+    cue: str = ""  # a word before it that may make it a condition, which is a caveat too
+    is_asserted: bool = False  # the grammar of its sentence says that it is none
+    is_solved_for: bool = False  # it is set to zero
     is_untied: bool = False  # its left side is a lone name, which nothing ties to the right
     unknown: Token | None = None  # what stands in or beside it, and is not understood
     premises: Sequence[Tokens] = ()
@@ -95,7 +98,7 @@ def relations_in(layout: Layout, scope: Scope, lead: str, *, is_backed: bool) ->
             solved = _SOLVING.search(lead) if is_zero and i == len(found) - 1 else None
             if cue := solved or (supposed if i == 0 else None):
                 reason = f'the text has "{cue[0]}", so it may be a condition or an equation'
-                relation = replace(relation, caveat=relation.caveat or reason)
+                relation = replace(relation, cue=reason, is_solved_for=bool(solved))
                 if solved:
                     relation = replace(relation, tentative=relation.tentative or reason)
             yield _beside(layout, replace(relation, caveat=chain.caveat or relation.caveat))

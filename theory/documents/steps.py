@@ -25,6 +25,7 @@ from theory.documents.source.packages import is_in_latex
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import outermost, partners
 from theory.documents.syntax.chains import Role
+from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.roles import hidden_relation
 from theory.documents.syntax.survey import usage_of
 from theory.documents.syntax.tokens import Kind, Token, Tokens, Unreadable, written
@@ -187,19 +188,29 @@ class _Builder:
             for x in sources
         )
         step = replace(step, origins=tuple(origins), is_inline=display.is_inline)
-        if other := self.outline.mentions.arithmetic.get(display.section):
-            caveat = caveat or f'the section has "{other}", so its numbers may not be real'
-        if display.hedge:
-            caveat = caveat or f'the text has "{display.hedge}"'
-        if self.outline.mentions.has_another_base and "base" not in draft.scope.settled:
-            if any(token.text == r"\log" for token in relation.tokens):
-                caveat = caveat or "the text gives log another base; say so with `convention`"
+        hedge = self._hedge(display, draft)
         if self.outline.mentions.may_hide_logarithms and is_a_rate(relation.tokens):
             settled = {"lesssim": "unsure", **draft.scope.settled}
             draft = replace(draft, scope=replace(draft.scope, settled=settled))
+        is_supposed = relation.tentative or (relation.cue and not relation.is_asserted)
+        if is_supposed or relation.caveat or unusable or hedge:
+            draft = replace(draft, is_hedged=True)
         if relation.is_untied:
             caveat = "nothing ties its left side to the right"
-        return replace(step, draft=draft, caveat=relation.caveat or unusable or caveat)
+        caveat = relation.caveat or relation.cue or unusable or caveat or hedge
+        return replace(step, draft=draft, caveat=caveat)
+
+    def _hedge(self, display: Display, draft: Draft) -> str:
+        """Why the text may not mean a step as it is read."""
+        mentions = self.outline.mentions
+        if other := mentions.arithmetic.get(display.section):
+            return f'the section has "{other}", so its numbers may not be real'
+        if display.hedge:
+            return f'the text has "{display.hedge}"'
+        if mentions.has_another_base and "base" not in draft.scope.settled:
+            if any(token.text == r"\log" for token in draft.show):
+                return "the text gives log another base; say so with `convention`"
+        return ""
 
 
 def _unknown_infix(display: Display) -> Token | None:

@@ -46,6 +46,10 @@ _REACH = 40  # sentences, after which a supposition is no longer taken for one c
 Ended = Callable[[Entry], bool]
 
 
+def is_by_induction(text: str) -> bool:
+    return bool(_INDUCTION.search(text) or _ITS_HYPOTHESIS.search(text))
+
+
 @dataclass
 class Course:
     """Of one part. Its numbers are those of sentences, and 0 stands for none."""
@@ -68,7 +72,7 @@ class Course:
         self.is_one_case |= opens_a_case(text) or bool(_AN_EXAMPLE.search(text))
         if _ITS_HYPOTHESIS.search(text):
             ended.append(_is_a_base_case)
-        self.is_inductive |= bool(_INDUCTION.search(text) or _ITS_HYPOTHESIS.search(text))
+        self.is_inductive |= is_by_induction(text)
         if _A_HEADING.match(text):
             ended.append(_since(self._heading, number))
             self._heading = number

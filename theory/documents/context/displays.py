@@ -66,4 +66,10 @@ def end_to_end(links: Sequence[Entry]) -> Entry | None:
     sign = links[0].origin.spelt(way[way[0] not in signs] if signs else "=")
     claims = tuple(i for link in links for i in link.claims)
     claimed = next(link for link in links if link.claims)
-    return replace(claimed, formula=[*first[0], sign, *last[-1]], claims=claims)
+    whole = replace(claimed, formula=[*first[0], sign, *last[-1]], claims=claims)
+    if (rule := links[0].definition) is None or not rule.parameters:
+        return whole
+    value = None if signs or not rule.is_unusable else formulas.value_in(whole.formula)
+    if value is not None and not value.is_unusable:  # only its last side shows the arguments
+        return replace(whole, definition=value, subjects=links[0].subjects)
+    return replace(whole, parameters=frozenset(rule.parameters))

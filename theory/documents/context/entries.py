@@ -46,6 +46,7 @@ class Entry:
     is_an_inner_link: bool = False  # of a chain that another entry sums up
     adds: bool = False  # to the bounds on its subjects, as after "suppose also"
     is_unchecked: bool = False  # a proof asserts it, but it says too little to be a step
+    parameters: frozenset[str] = frozenset()  # of the function whose value it works out
     is_concluded: bool = False  # by a theorem, so that its proof may not assume it
 
     @classmethod
@@ -146,8 +147,11 @@ def in_force(latest_first: Iterable[Entry]) -> list[Entry]:
             found = [x for x in found if not _rests_on_a_lost_value(x, entry, renewed)]
         if entry.renews:
             renewed |= dict.fromkeys(entry.subjects, entry)
-        if entry.bounded and not entry.adds:
-            bounded |= dict.fromkeys(entry.bounded, entry.sentence)
+        if not entry.adds:
+            is_widened = entry.frees and entry.is_a_declaration  # "now suppose x ∈ R"
+            bounded |= dict.fromkeys(
+                entry.subjects if is_widened else entry.bounded, entry.sentence
+            )
         claims += bool(entry.claims)
         if not is_stale and (claims <= _MOST_CLAIMS or not entry.claims):
             found.append(entry)

@@ -24,9 +24,15 @@ _EXACT = frozenset(
 )
 _NORMAL = re.compile(r"(\\math(cal|rm|sf)\{)?N(ormal)?\}?")
 _A_SPACE = re.compile(r"\\in\\mathbb\{[RNZ]\}(\^\S+)?$")
-_MEANS = frozenset({*words.EXPECTATIONS, *words.VARIANCES, *words.PROBABILITIES, r"\mathrm{Cov}"})
+_MEANS = words.MEANS | {r"\mathrm{Cov}"}
 _A_MEAN = re.compile(r"(?<![A-Za-z{])E\[")
 _A_VARIANCE = re.compile(r"1|\\Sigma|I(_\w)?|\\?\w+(_\w)?\^\{?2\}?(_\w)?( ?I(_\w)?)?")
+_COORDINATES = re.compile(
+    r"(\\(mathbf|boldsymbol|vec)\{)?(?P<x>[a-z]|\\[a-z]+)\}?:?=[(\[](?P=x)_\{?1\}?,"
+    r"((?P=x)_\{?2\}?,)?\\dots,(?P=x)_\{?(?P<size>[a-zA-Z])\}?[)\]](\^\{?(T|\\top)\}?)?"
+)
+# A function on Ω is a random variable only if it has the letter of one.
+_ON_A_DOMAIN = re.compile(r"(?![U-Z]|\\(xi|zeta)).*:\\Omega\\to")
 _SHORTEST_CLAIM = 9  # tokens
 
 
@@ -40,7 +46,10 @@ def statements_of(formula: Tokens) -> Iterator[Tokens]:
         signs = signs_of(part)
         if signs == [r"\sim"]:
             yield from _moments(*split(part, signs))
-        elif is_exact(part):
+        elif listed := _COORDINATES.fullmatch(written(part)):
+            size = next(token for token in part[::-1] if token.text == listed["size"])
+            yield filled(r"@ \in \mathbb{R}^#", part[0], part[:1], [size])
+        elif is_exact(part) and not _ON_A_DOMAIN.match(written(part)):
             yield part
 
 

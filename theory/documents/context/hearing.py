@@ -21,6 +21,7 @@ from theory.documents.prose.moods import Mood
 from theory.documents.rates.notation import is_a_rate
 from theory.documents.relations import A_VALUE, Relation
 from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.brackets import texts
 from theory.documents.syntax.chains import Role, is_range
 from theory.documents.syntax.definitions import Definition
 from theory.documents.syntax.tokens import Tokens, written
@@ -158,7 +159,7 @@ class Hearing:
                 re.match(r"(Now,? )?[Ff]or (any|every|each|an?|fixed) ", self.text) and not place
             )
             return Life.PARAGRAPH if is_first else Life.SENTENCE
-        if mood.is_conditional:
+        if mood.is_conditional or self.wording.is_tried_out(place):
             return Life.SENTENCE
         if self.setting.is_one_case:
             return Life.PARAGRAPH
@@ -220,7 +221,8 @@ class Hearing:
     def _is_about_one_index(self, entry: Entry, place: int) -> bool:
         """As in "fix k with a_k > 0", "some a_k > 0", or what follows from "suppose b_k > 0"."""
         indices = entry.names.indices
-        if self.setting.is_inductive and indices and entry.mood is not Mood.INTRODUCED:
+        is_a_rule = entry.mood is Mood.INTRODUCED and (entry.definition or entry.is_a_declaration)
+        if self.setting.is_inductive and indices and not is_a_rule:
             return True
         if entry.definition is not None or not indices or indices <= entry.variables:
             return False
@@ -266,7 +268,9 @@ class Hearing:
                 ]
                 register.situate(i, visible)
                 self.places.append(i)
-                entry = self._link(i, place, visible, is_first=n == 0)
+                is_worked_out = i != own[0] and self.wording.is_being_solved(place)
+                mood = Mood.ASSERTED if is_worked_out else self.moods[place]
+                entry = self._link(i, place, mood, visible, is_first=n == 0)
                 if entry is not None and is_lent and displays.is_plain(display, relation):
                     entry.under = [
                         *displays.conditions_beside(display, chain, number),
@@ -282,8 +286,11 @@ class Hearing:
                     link.is_an_inner_link = True
                 yield self._made(whole)
 
-    def _link(self, i: int, place: int, visible: list[Entry], *, is_first: bool) -> Entry | None:
-        relation, mood = self.register.found[i][2], self.moods[place]
+    def _link(
+        self, i: int, place: int, mood: Mood, visible: list[Entry], *, is_first: bool
+    ) -> Entry | None:
+        self.register.revise(i, is_asserted=mood is Mood.ASSERTED)
+        relation = self.register.found[i].relation
         if relation.chain.infers or not formulas.is_exact(relation.tokens):
             if mood in _NO_CLAIM and not relation.skipped:
                 self.register.revise(i, tentative=_NO_CLAIM[mood])
@@ -312,7 +319,12 @@ class Hearing:
         if mood is Mood.MENTIONED:
             self.register.revise(i, caveat=relation.caveat or "the text may deny or doubt it")
         relation = self.register.found[i][2]
-        if mood in (Mood.GOAL, Mood.MENTIONED) or relation.skipped or relation.tentative:
+        if mood in (Mood.GOAL, Mood.MENTIONED) or relation.skipped:
+            return None
+        if relation.is_solved_for and self.wording.is_being_solved(place):
+            entry = self._entry(relation.tokens, place, renews=False, subjects=frozenset())
+            return replace(entry, mood=Mood.ASSUMED, life=Life.PARAGRAPH, is_unchecked=True)
+        if relation.tentative:
             return None
         entry = self._entry(relation.tokens, place, renews=False, subjects=frozenset())
         under = [*entry.under, *(x for x in visible if not x.is_inferred and x not in entry.under)]
@@ -325,6 +337,8 @@ class Hearing:
     ) -> bool:
         """Whether what has been said already settles the name, so that its value is a claim."""
         equations = [x for x in visible if x.is_an_equation]
+        if mood in (Mood.PLAIN, Mood.ASSERTED) and _is_of_a_formula(relation, mood, equations):
+            return True
         if value is None:
             left = written(relation.chain.sides[0])
             is_met = any(left in x.spelling for x in equations)
@@ -344,6 +358,22 @@ class Hearing:
         return (mood is Mood.ASSERTED and is_solved) or (
             is_defined and (mood is Mood.ASSERTED or is_in_a_chain)
         )
+
+
+def _is_of_a_formula(relation: Relation, mood: Mood, equations: Sequence[Entry]) -> bool:
+    """Whether it gives the derivative, or a value, of a function that has a formula."""
+    left = relation.chain.sides[0]
+    if "(" not in texts(left):
+        return False
+    head, arguments = left[: texts(left).index("(")], left[texts(left).index("(") + 1 : -1]
+    unprimed = written([token for token in head if token.text != "'"])
+    for rule in (x.definition for x in equations if x.definition and x.definition.parameters):
+        if rule.head.latex == unprimed and not rule.is_unusable:
+            is_recursive = rule.head.mark in texts(rule.body)
+            # At other letters, as in p(x) and p(y), it may be another function.
+            is_a_value = mood is Mood.ASSERTED and any(map(str.isdigit, texts(arguments)))
+            return not is_recursive and ("'" in texts(head) or is_a_value)
+    return False
 
 
 def _why_no_claim(relation: Relation, mood: Mood) -> str:

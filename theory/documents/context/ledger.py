@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
-from theory.documents.context.course import ABSURD, Course, Ended
+from theory.documents.context.course import ABSURD, Course, Ended, is_by_induction
 from theory.documents.context.entries import MOST_SEEN, Entry, Life, in_force
 from theory.documents.context.hearing import Hearing, Setting
 from theory.documents.context.names import Names
@@ -21,6 +21,7 @@ from theory.documents.prose.cases import opens_a_case
 from theory.documents.prose.moods import Mood, closing_mood, is_doubtful
 
 _SAME_CASE = re.compile(r"(Then|In (this|that) case|(Substitut|Plug)\w* (this|that|it|back))\b")
+_SETTLED = re.compile(r"\b(done|trivial\w*|nothing to|obvious|immediate)\b")
 _JUSTIFIES = re.compile(
     r"\W*(to (see|prove|show|verify|check|derive)|indeed|in fact|th(is|e \w+) (follows|holds)|"
     r"this is because|why|proof|to this end|let us (prove|verify|check|see)|we (now )?prove)\b",
@@ -96,6 +97,7 @@ class _Ledger:
             level.course.is_one_case = outer.course.is_one_case
             level.course.is_inductive = outer.course.is_inductive
         elif part.genre is Genre.PROOF:
+            level.course.is_inductive = any(is_by_induction(x.text) for x in part.utterances())
             named = (self.statements.get(label) for label in part.title)
             level.proves = next(filter(None, named), None) if part.title else self._statement
             if level.proves not in (None, self._statement):
@@ -139,7 +141,9 @@ class _Ledger:
             case Genre.DEFINITION:
                 values = ((x, x.definition) for x in others if x.definition is not None)
                 return [x for x, own in values if own.parameters or x.mood is Mood.INTRODUCED]
-            case Genre.SECTION if level.part.is_a_subsection:  # an algorithm, and then its analysis
+            case Genre.SECTION if not level.part.is_a_subsection:
+                return []
+            case Genre.SECTION | Genre.ALGORITHM:  # its rules, for the analysis that follows
                 rules = (x for x in others if x.definition and x.mood is not Mood.ASSUMED)
                 return [x for x in rules if x.names.mentions[0].indices]
             case Genre.SETTING:
@@ -181,7 +185,8 @@ class _Ledger:
         self._last_text = text
 
     def _hear_formulas(self, utterance: Utterance, level: _Level) -> list[Mood]:
-        carried = self._last_conditions if _SAME_CASE.match(utterance.text) else []
+        goes_on = _SAME_CASE.match(utterance.text) and not _SETTLED.search(self._last_text)
+        carried = self._last_conditions if goes_on else []
         earlier = [*carried, *self._alive()]
         course, number = level.course, self._number
         is_one_case = course.is_one_case or bool(carried)

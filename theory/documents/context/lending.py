@@ -22,6 +22,7 @@ _MOST_CONDITIONS, _MOST_VARIABLES = 6, 3
 _NEAR = 2  # sentences
 _INDICES = frozenset({*"ijkt", r"\ell"})
 _ENDS = frozenset("nm")  # as often the last index as any
+_TIMES = ("s", "r", r"\tau")  # as often labels, unless they are shifted
 _POINTS = frozenset("xyzuvw")
 _FUNCTIONS = frozenset("fgh")
 _WHOLE_RANGE = re.compile(r"\\in\\mathbb\{[RNZ]\}(\^\S+)?$|\\dots|\\in\[\w\]$|^[ijktn]\\ge ?0$")
@@ -104,10 +105,12 @@ class Lender:
             spoken = frozenset[str]().union(*(x.names.free - x.variables for x in entry.under))
             general.update(*(x.subjects for x in lapsed if x.renews and not x.definition))
             general |= {x.name for x in names.mentions if x.is_an_argument} & _POINTS - spoken
+            general |= entry.parameters
             general.difference_update(*(x.subjects for x in self.values))
         if entry.is_for_any_index:
             ends = _on_both_sides(entry) if entry.definition and names.indices & _ENDS else ()
-            general |= (names.indices & _INDICES.union(ends)) - self.fixed
+            shifted = {x for x in _TIMES if any(_shift(own, x) for own in names.mentions)}
+            general |= (names.indices & _INDICES.union(ends, shifted)) - self.fixed
         if not (general or entry.variables):
             return []
         chosen = (x for x in self.values if x.mood is Mood.CHOSEN and x.sentence > entry.sentence)

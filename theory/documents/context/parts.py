@@ -21,7 +21,8 @@ class Genre(Enum):
     DEFINITION = auto()
     LIST = auto()
     ITEM = auto()
-    ASIDE = auto()  # an example, a remark, an algorithm
+    ALGORITHM = auto()  # or a figure, which may hold one
+    ASIDE = auto()  # an example, a remark
 
 
 _OF_NAMES = {
@@ -29,6 +30,7 @@ _OF_NAMES = {
     Genre.ASSUMPTION: r"assum|^ass|^asm|hypothes|^condition|setting|setup|notation|convention",
     Genre.DEFINITION: r"^d[eé]?fn?|defin",
     Genre.STATEMENT: r"th[eé]o|thm|^lem|lemm|^prop|^cor|claim|^fact|conjecture|observation|satz",
+    Genre.ALGORITHM: r"^alg|figure|minipage|^center|^framed",
     Genre.LIST: r"itemize|enumerate|description|list",
 }
 _A_SETTING = re.compile(

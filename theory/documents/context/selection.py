@@ -9,6 +9,7 @@ from theory.documents.context import formulas
 from theory.documents.context.entries import Entry
 from theory.documents.context.lending import InHand, Lender
 from theory.documents.context.names import families_of
+from theory.documents.prose.moods import Mood
 from theory.documents.relations import Relation
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import split
@@ -117,6 +118,7 @@ class _Selection:
         for _ in range(2):
             names = self.hand.families | self.hand.free
             wanted = [x for x in self.ranges if not names.isdisjoint(families_of(x.subjects))]
+            wanted += [x for x in self.ranges if x.is_a_declaration and x.names.free & names][:2]
             for entry in wanted[:_MOST_RANGES]:
                 self._take(entry)
 
@@ -125,7 +127,8 @@ class _Selection:
         own = entry.names.families - entry.variables
         shared = len(own & self.hand.families)
         if not shared:
-            return 1 if own or not entry.is_cited else 0.5
+            is_offered = entry.is_cited or (entry.mood is Mood.REASON and bool(entry.variables))
+            return 0.5 if is_offered and not own else 1
         distance = _NEW_NAMES * (1 - shared / len(own)) - 0.02 * min(shared, 5)
         return distance - _CITED * entry.is_cited + _INNER * entry.is_an_inner_link
 

@@ -30,12 +30,24 @@ _AN_EXTREME = re.compile(r" (be|is) the (\w+est|first|last|m(ax|in)im\w+) ")
 _THERE_IS = re.compile(r"\bthere \w+|\bfind\b", re.IGNORECASE)
 _AN_EQUATION = re.compile(r"\b(equation|solve) $", re.IGNORECASE)
 _APPROXIMATION = re.compile(r"\b(this|the|following|order) approximation(?! error)", re.IGNORECASE)
+_SOLVING = re.compile(
+    r"\b(set|equat)\w* .{0,60}\bto (zero\b|§)|\bsolv\w+ (it |this )?for\b", re.IGNORECASE
+)
+_A_CERTAIN = re.compile(r"\b(the (last|first|final)|this|that|some)( \w+) $", re.IGNORECASE)
+_GIVES_A_CASE = re.compile(
+    r",? (gives|yields|recovers|leads to|reduces)\b(?!.*\b(desired|claim\w*|stated|result)\b)"
+)
+_ARBITRARY = re.compile(r" (is|be) (now )?arbitrary\b")
+# A citation leaves no words, so a sentence of which it is the subject starts with its verb.
+_AFTER_A_CITATION = re.compile(r"(assume|suppose|consider|cho+se|set|take|took|use)(s|e?d)?\b")
 _PICKING = (Mood.INTRODUCED, Mood.CHOSEN, Mood.ASSUMED, Mood.WITNESSED)
 
 
 class Wording:
     def __init__(self, utterance: Utterance, genre: Genre, opening: Mood) -> None:
         self.gaps, self.inline, self.genre = utterance.gaps, utterance.inline, genre
+        is_anothers = bool(utterance.labels and _AFTER_A_CITATION.match(utterance.text))
+        opening = Mood.MENTIONED if is_anothers else opening
         moods = moods_in(_with_plain_consequences(utterance), opening)
         self.moods = [self._in_its_place(mood, place) for place, mood in enumerate(moods)]
 
@@ -68,6 +80,8 @@ class Wording:
 
     def is_introduced(self, place: int) -> bool:
         """In "let x be a zero of f" only x is."""
+        if _ARBITRARY.match(self.gaps[place + 1]):
+            return True
         if self.moods[place] not in (Mood.INTRODUCED, Mood.GENERAL, Mood.WITNESSED, Mood.CHOSEN):
             return False
         gap = self.gaps[place].lower()
@@ -82,8 +96,14 @@ class Wording:
 
     def picked_before(self, place: int) -> set[str]:
         """The lone letters that the sentence has brought in."""
-        marks = zip(self.inline[:place], self.moods, strict=False)
-        return {own[0].text for own, mood in marks if len(own) == 1 and mood in _PICKING}
+        marks = zip(self.inline[:place], self.moods, self.gaps, strict=False)
+        picked = (own for own, mood, gap in marks if mood in _PICKING or _A_CERTAIN.search(gap))
+        return {own[0].text for own in picked if len(own) == 1}
+
+    def is_tried_out(self, place: int) -> bool:
+        """As the value in "the choice a = b gives the classical bound"."""
+        is_last = all(mood is Mood.CHOSEN for mood in self.moods[place:])
+        return is_last and bool(_GIVES_A_CASE.match(self.gaps[-1]))
 
     def is_quantified(self, place: int) -> bool:
         """As x is in "for all x", and not in "a bound for x"."""
@@ -98,6 +118,11 @@ class Wording:
 
     def is_called_an_equation(self, place: int) -> bool:
         return bool(_AN_EQUATION.search(self.gaps[place]))
+
+    def is_being_solved(self, place: int) -> bool:
+        """Then the first row of a display is supposed, and each other follows from it."""
+        is_open = self.moods[place] in (Mood.PLAIN, Mood.CHOSEN, Mood.ASSERTED)
+        return is_open and bool(_SOLVING.search("§".join(self.gaps[: place + 1])))
 
     def is_approximate(self, chain: Tokens) -> bool:
         """Then its = may stand for ≈, and to take it at its word would force a special case."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from numerics.terms import definitions as notions
-from numerics.terms.sorts import Array, Sort, Type
+from numerics.terms.sorts import Array, Fn, Sort, Type
 from numerics.terms.tree import (
     ONE,
     TRUE,
@@ -34,7 +34,7 @@ from theory.documents.elaboration.labels import label_of
 from theory.documents.elaboration.lists import is_in_a_set, is_summed_over, over_a_list
 from theory.documents.elaboration.names import may_count
 from theory.documents.elaboration.statements import IN_AN_INTERVAL, OF_A_FACT, PERHAPS
-from theory.documents.elaboration.symbols import listed_variables
+from theory.documents.elaboration.symbols import listed_variables, stem_of
 from theory.documents.elaboration.unknowns import as_spelt, unknown
 from theory.documents.syntax.syntax import Node, Shape, is_capital, letters_in
 from theory.kernel.meaning import has_value
@@ -241,7 +241,7 @@ def _accumulated(own: Opened) -> Term:
 
 def domain(own: Opened, body: Term) -> Term:
     """The condition on the variable of an extremum."""
-    if len(own.node.args) == 1 and not own.context.custom.is_complete:
+    if len(own.node.args) == 1 and not (own.context.custom.is_complete or _is_on_a_space(own)):
         label = f"range({own.variable.label})"  # the text may limit it
         return unknown(own.context, own.node, label, [own.variable], Sort.TRUTH)
     if own.is_index and not is_in_a_set(own.node) and own.node.mark not in ("sup", "inf"):
@@ -249,6 +249,17 @@ def domain(own: Opened, body: Term) -> Term:
         return all_of(ge(own.variable, first), ge(last, own.variable), *others)
     is_from_zero = own.is_index and _ends(own)[0] is None and not is_in_a_set(own.node)
     return all_of(*own.conditions, ge(own.variable, ZERO) if is_from_zero else TRUE)
+
+
+def _is_on_a_space(own: Opened) -> bool:
+    """Whether it is the minimiser of a function that is declared on a whole space."""
+    body, declarations = own.node.args[0], own.context.declarations
+    if "arg" not in own.node.mark or body.shape is not Shape.CALL or body.args[2:]:
+        return False
+    head, is_bare = body.args[0], body.args[1].latex == (own.node.variable or own.node).latex
+    kind = declarations.of(head)
+    is_whole = isinstance(kind, Fn) and kind.takes == (own.variable.sort,)
+    return is_bare and is_whole and stem_of(head) not in declarations.partial
 
 
 def _extremum(own: Opened) -> Term:

@@ -52,6 +52,9 @@ class Custom(Protocol):
     def is_steady(self, name: Node, under: Sequence[tuple[Node, Shape]]) -> bool:
         """Whether it stays as it is while the variable of a derivative or an integral moves."""
 
+    def may_move(self, name: Node) -> bool:
+        """Whether the text or the step treats it as a function, though it has no argument."""
+
     def may_be_an_array(self, part: Node) -> bool:
         """Of a part that is not understood."""
 

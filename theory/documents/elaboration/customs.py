@@ -237,6 +237,9 @@ class OfAClaim(Customs):
     def is_steady(self, name: Node, under: Sequence[tuple[Node, Shape]]) -> bool:
         return True
 
+    def may_move(self, name: Node) -> bool:
+        return False
+
     def may_be_an_array(self, part: Node) -> bool:
         return True
 

@@ -25,7 +25,7 @@ from theory.documents.elaboration.symbols import is_dots
 from theory.documents.syntax.syntax import Node
 
 Linear = dict[Term | None, int]  # coefficients, with the constant under None
-_STEPS = (1, 2)
+_STEPS = (1, 2, -1)
 _BINDERS = {Op.ADD: Op.SUM, Op.MUL: Op.PRODUCT, Op.MAX: Op.MAXIMUM}
 
 
@@ -50,6 +50,8 @@ def dots(context: Elaborator, node: Node) -> Term:
     before, after = (
         [*map(context.term, part)] for part in (node.args[: places[0]], node.args[places[0] + 1 :])
     )
+    if node.op is Op.MUL and before[0] == ONE and before[2:]:  # whichever term it stands for
+        before = before[1:]
     run = next(filter(None, (_run(before, after, step) for step in _STEPS)), None)
     if run is None or (node.op is not Op.ADD and arrays.is_array(run.term.args[0])):
         raise Declined(node, "the pattern of these dots is not read")
@@ -59,12 +61,14 @@ def dots(context: Elaborator, node: Node) -> Term:
 
 
 def _run(before: list[Term], after: list[Term], step: int) -> _Run | None:
-    """If the terms beside the dots show that their integers go up by this step."""
+    """If the terms beside the dots show that their integers change by this step."""
     first, last, k = before[-1], after[0], fresh_name(Sort.INTEGER, "k")
     first = first**1 if last.op in POWERS and last.args[0] == first else first
     holes = _holes(first, last, is_index=False) or []
     spans = [_minus(_linear(hole.last), _linear(hole.first)) for hole in holes]
-    if not holes or any(span != spans[0] for span in spans) or not _is_forwards(spans[0]):
+    if not holes or any(span != spans[0] for span in spans):
+        return None
+    if not _is_forwards({x: size * step for x, size in spans[0].items()}):
         return None
     if any(size % step for size in spans[0].values()):
         return None
@@ -85,7 +89,7 @@ def _run(before: list[Term], after: list[Term], step: int) -> _Run | None:
             return None
     is_shown = len(rests[0]) + len(rests[1]) < len(before) + len(after) - 2
     is_plain = (
-        lead.is_index and step == 1 and all(x is None or abs(n) == 1 for x, n in span.items())
+        lead.is_index and abs(step) == 1 and all(x is None or abs(n) == 1 for x, n in span.items())
     )
     return (
         _Run(rests[0], fn, _term(ends[0]), _term(ends[1]), rests[1])

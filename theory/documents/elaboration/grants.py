@@ -53,6 +53,8 @@ def _conditions(term: Term) -> Iterator[Term]:
     if term.op in _OF_SOME_PARTS or any(arg.op is Op.FUNCTION for arg in term.args):
         if has_value(term) != TRUE:
             yield call(Op.DEFINED, term)
+        if term.op in (Op.DIFF, Op.GRADIENT):  # where a function has a slope, it has a value
+            yield from _conditions(term.args[0](term.args[1]))
     else:
         for arg in term.args:
             yield from _conditions(arg)

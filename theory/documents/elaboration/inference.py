@@ -15,6 +15,7 @@ _MOST_ATTEMPTS, _MOST_TURNS, _MOST_FOUND = 100, 5000, 12
 class Guise(Enum):
     NUMBER = auto()
     COLUMN = auto()
+    ROW = auto()  # of a gradient
     MATRIX = auto()
     SQUARE = auto()
     OBLONG = auto()  # a matrix that nothing may force to be square

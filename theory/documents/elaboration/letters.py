@@ -1,6 +1,8 @@
 """What a letter is by custom, where nothing in a document says otherwise."""
 
-from theory.documents.syntax.syntax import Node, Shape
+import re
+
+from theory.documents.syntax.syntax import Node, Shape, root_letter
 from theory.documents.syntax.tokens import written
 
 
@@ -21,6 +23,9 @@ _BESIDE_INTEGRALS = _letters("s t L T")
 _STATES = _letters("p q R")  # which change in time
 _POINTS = _letters("x y z r s t u w theta")
 _VANISHING = _letters("h i j k m n N ell delta epsilon varepsilon")
+_FITTED = _letters("w b theta alpha beta gamma lambda mu sigma")  # to data, by their derivatives
+_DATA = _letters("x y X Y")
+_OF_VALUES = _letters("C D F G L N Q S V W")  # capitals whose values are numbers
 _FIXED_MARKS = ("0", "*", r"\star")
 USED_ALIKE = (_letters("a b c"), _letters("A B C"))  # if one is random, all may be
 VARIABLES = _letters("U V W X Y Z")  # under a mean, random numbers
@@ -44,6 +49,11 @@ def is_a_parameter(name: Node) -> bool:
     return is_a_term or is_plain or (is_numbered and not name.above) or _is_starred(name)
 
 
+def is_a_value(name: Node, *, is_applied: bool) -> bool:
+    """Such a capital is a number unless something speaks of a matrix: F(x), or a sample's X_i."""
+    return name.mark in _OF_VALUES if is_applied else name.mark in "XYZ" and bool(name.below)
+
+
 def is_a_class(name: Node) -> bool:
     """A set that is fixed before anything is drawn, as a batch is not."""
     return name.mark in _CLASSES and _is_bare(name)
@@ -61,6 +71,9 @@ def stays_put(name: Node, variable: Node, shape: Shape) -> bool:
         return True
     if name.mark == variable.mark or name.above:
         return False
+    if shape in (Shape.DERIVATIVE, Shape.GRADIENT) and root_letter(variable.mark) in _FITTED:
+        if re.sub(r"\\(mathbf|boldsymbol|bar)\{|\}", "", name.mark) in _DATA:
+            return True
     if variable.mark == "t" and name.mark in _STATES and shape is not Shape.LIMIT:
         return False
     is_a_point = name.mark in _POINTS and not name.below and variable.mark in _VANISHING

@@ -76,7 +76,7 @@ def _whole(context: Elaborator, node: Node, own: Type | None) -> Term | None:
     """The array of which the name is an entry."""
     if not index_scripts(node)[0] or (own is not None and own not in NUMBERS):
         return None
-    plain = replace(node, below=())
+    plain = _without_its_index(context, node)
     if plain.spelling in context.bound:
         if not is_array(whole := context.bound[plain.spelling]):
             return None
@@ -90,6 +90,16 @@ def _whole(context: Elaborator, node: Node, own: Type | None) -> Term | None:
     if texts(node.below) == ["0"]:
         raise Declined(node, f"{node.latex} may be an entry, or another name")
     return whole
+
+
+def _without_its_index(context: Elaborator, node: Node) -> Node:
+    """In a document, the entries of a bold vector are not bold."""
+    plain = replace(node, below=())
+    if context.custom.is_complete or declared(context, plain) is not None:
+        return plain
+    bold = (clue.name for clue in context.declarations.clues if not clue.name.below)
+    marks = {rf"\{font}{{{node.mark}}}" for font in ("mathbf", "boldsymbol", "vec")}
+    return next((x for x in bold if x.mark in marks and not (x.above or node.above)), plain)
 
 
 def _is_an_iterate(context: Elaborator, node: Node) -> bool:
@@ -362,7 +372,8 @@ def _check_domain(context: Elaborator, head: Node, arguments: Sequence[Term]) ->
 
 def _is_known_function(context: Elaborator, head: Node) -> bool:
     own = declared(context, head)
-    is_defined = any(d.declared and d.covers(head, 1, ()) for d in context.definitions)
+    usable = (d for d, body in context.definitions.items() if d.declared or body is not None)
+    is_defined = any(d.covers(head, 1, ()) for d in usable)
     is_described = context.custom.is_complete and label_of(head) in map(
         label_of, (use.name for use in context.symbols.uses if use.is_applied)
     )

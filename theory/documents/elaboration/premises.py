@@ -8,10 +8,11 @@ from theory.documents.elaboration.facts import parsed_facts
 from theory.documents.elaboration.generality import generalised
 from theory.documents.elaboration.statements import Statements
 from theory.documents.elaboration.symbols import Symbols, stem_of
-from theory.documents.syntax.brackets import texts
+from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.brackets import places_of, split, texts
 from theory.documents.syntax.conventions import Conventions
 from theory.documents.syntax.definitions import Definition, is_usable
-from theory.documents.syntax.dependence import free_families
+from theory.documents.syntax.dependence import free_families, lone_name, subscript_at
 from theory.documents.syntax.drafts import Borrowed, Draft
 from theory.documents.syntax.labels import symbol_label
 from theory.documents.syntax.relations import inference, joined
@@ -97,10 +98,26 @@ class Premises:
                 own = _stems(definition.body) - _stems(definition.subject.tokens)
                 links[stem_of(definition.head)] |= own
         for formula in (*self.left_out, *draft.doubts):
-            is_a_range = formula[0].text in "ijkt01" and "(" not in written(formula)
-            for stem in () if is_a_range else _stems(formula):
-                links[stem] |= set(map(_stem, free_families(formula)))
+            followers, sources = _tied_by(formula)
+            for stem in followers:
+                links[stem] |= sources
         return links
+
+
+def _tied_by(formula: Tokens) -> tuple[set[str], set[str]]:
+    """The stems that may follow others by this relation, and those others."""
+    sides, sources = split(formula, words.ALL_RELATIONS), set(map(_stem, free_families(formula)))
+    if formula[0].text in "ijkt01" and "(" not in written(formula):  # the range of an index
+        return set(), sources
+    lone = {_stem(own[0]) for own in map(lone_name, sides) if own is not None}
+    signs = {formula[i].text for i in places_of(formula, words.ALL_RELATIONS)}
+    if (
+        signs and signs <= words.ORDERS
+    ):  # a bound on terms is one for all of them, and a mean is fixed
+        indices = {t.text for i in range(len(formula)) for t in subscript_at(formula, i)}
+        has_a_mean = not words.MEANS.isdisjoint(texts(formula))
+        return set() if has_a_mean else lone or _stems(formula), sources - {*map(_stem, indices)}
+    return lone if lone and signs == {"="} else _stems(formula), sources
 
 
 def _stem(family: str) -> str:

@@ -23,6 +23,7 @@ from theory.documents.syntax.vocabulary import GREEK, TRANSPOSES
 
 _OF_NATURES = {
     Nature.VECTOR: [Guise.COLUMN],
+    Nature.COMPLEX: [Guise.COLUMN],
     Nature.MATRIX: [Guise.MATRIX],
     Nature.OBLONG: [Guise.OBLONG],
 }
@@ -74,7 +75,8 @@ class OfADocument(Customs):
 
     def _by_prose(self, name: Node, family: str) -> Forms:
         said = self.said.get(family, Said())
-        if said.nature is Nature.SET and not is_capital(name.mark) and not said.is_recent:
+        is_no_set = not is_capital(name.mark) or family.endswith("()")
+        if said.nature is Nature.SET and is_no_set and not said.is_recent:
             return ()
         if said.nature is Nature.SET and name in self._compared:
             return [Guise.NUMBER]
@@ -82,10 +84,16 @@ class OfADocument(Customs):
             raise Foreign(name, f"the text says that {name.latex} is a set")
         if said.nature is Nature.NUMBER:
             return [Guise.NUMBER] if said.is_recent else ()
-        is_reused = name.mark in letters.VARIABLES and stem_of(name) in self._averaged
-        if said.nature and is_reused and not said.is_recent:
-            return [*_OF_NATURES[said.nature], Guise.NUMBER]
-        return _OF_NATURES[said.nature] if said.nature else ()
+        if said.nature is None:
+            return ()
+        forms = _OF_NATURES[said.nature]
+        if said.is_recent or said.nature is Nature.COMPLEX:
+            return forms
+        # A long text reuses its letters, so what an earlier section said yields where it misfits.
+        if said.nature is not Nature.VECTOR and not is_capital(name.mark):
+            is_measured = family in self.usage.arrays
+            forms = [Guise.COLUMN, *forms] if is_measured else [*forms, Guise.COLUMN]
+        return [*forms, Guise.NUMBER]
 
     def _by_use(self, name: Node, family: str) -> Forms:
         usage, is_large = self.usage, is_capital(name.mark)
@@ -106,7 +114,8 @@ class OfADocument(Customs):
         is_a_letter = name.tokens[0].kind is Kind.LETTER
         is_a_bound = name.mark in letters.BOUNDS and family in usage.scalars
         is_drawn = name.mark in letters.VARIABLES and stem_of(name) in self._averaged
-        if is_a_bound or (is_drawn and stem_of(name) not in self._measured):
+        is_a_value = letters.is_a_value(name, is_applied=family.endswith("()"))
+        if is_a_bound or ((is_drawn or is_a_value) and stem_of(name) not in self._in_matrix_work):
             return [Guise.NUMBER, *arrays]
         if is_large and is_a_letter and (not self._is_ordered or stem_of(name) in self._measured):
             return [*arrays, Guise.NUMBER]
@@ -142,6 +151,15 @@ class OfADocument(Customs):
     @cached_property
     def _is_ordered(self) -> bool:
         return any(fact.op in _ORDERS for fact, _ in asserted(self.symbols.roots[0]))
+
+    @cached_property
+    def _in_matrix_work(self) -> set[str]:
+        """The stems under a norm, a trace or their like, and the arguments of functions."""
+        heads = {stem_of(name) for name in self.symbols.applied}
+        parts = (part for root in self.symbols.roots for part in root.walk())
+        outer = (part for part in parts if part.shape in _OF_ARRAYS[:-1])
+        inside = {stem_of(x) for part in outer for x in part.walk() if x.shape is Shape.NAME}
+        return (self._measured - heads) | inside
 
     @cached_property
     def _measured(self) -> set[str]:
@@ -193,6 +211,8 @@ class OfADocument(Customs):
             return True
         if self._is_said_to_be_random(name):
             return False
+        if self.said.get(name.family, Said()).is_fixed:
+            return True
         if spelling in self.integers:
             return spelling not in (r"\tau", "N") or spelling in self._outside
         may_be_drawn = is_capital(name.mark) or name.mark.startswith((r"\hat", r"\bar"))
@@ -212,13 +232,14 @@ class OfADocument(Customs):
             for use in symbols.uses
             if letters.is_a_coefficient(use.name)
             or letters.is_a_class(use.name)
-            or (letters.is_a_parameter(use.name) and use.name.spelling in self._outside)
+            or (letters.is_a_parameter(use.name) and self._may_be_a_parameter(use.name))
             if use.name.mark not in drawn and not self._is_said_to_be_random(use.name)
         }
         points = {x.bare.spelling for part in parts if part.shape is Shape.CALL for x in part.args}
         points -= self._outside
         points |= {x.spelling for x in symbols.applied}
         found -= points
+        found |= self._stated_functions
         present = {use.name.spelling for use in symbols.uses if use.is_free}
         for kin in letters.USED_ALIKE:
             found -= set() if kin & present <= found | self.scope.constants else kin
@@ -228,6 +249,32 @@ class OfADocument(Customs):
                 inside = {use.name.spelling for use in uses} - self.integers
                 found -= inside if inside <= found | self.scope.constants else set()
         return found
+
+    def _may_be_a_parameter(self, name: Node) -> bool:
+        """It stands outside the means too, or only beside what the text says is random."""
+        if name.spelling in self._outside:
+            return True
+        parts = (part for root in self.symbols.roots for part in root.walk())
+        means = (part for part in parts if part.shape is Shape.MOMENT)
+        insides = ([use.name for use in self.symbols.uses_in(mean)] for mean in means)
+        return all(
+            name.mark in GREEK and any(self.said.get(x.family, Said()).is_random for x in inside)
+            for inside in insides
+            if any(x.spelling == name.spelling for x in inside)
+        )
+
+    @cached_property
+    def _stated_functions(self) -> set[str]:
+        """An f that is given a type or a property is not drawn, unless the text says so."""
+        facts = (fact for root in self.symbols.roots[1:] for fact, _ in asserted(root))
+        subjects = (x.args[0] for x in facts if x.shape in (Shape.DECLARATION, Shape.PROPERTY))
+        applied = {name.spelling for name in self.symbols.applied}
+        return {
+            x.spelling
+            for x in subjects
+            if x.spelling in applied & {*FUNCTIONS} and not self._is_said_to_be_random(x)
+            if not self.said.get(f"{x.family}()", Said()).is_random
+        }
 
     @cached_property
     def _averaged(self) -> set[str]:
@@ -338,14 +385,19 @@ class OfADocument(Customs):
             return True
         if self.declarations.of(name) is not None:
             return spelling not in scope.scalars
-        marks = {token.text for root in self.symbols.roots for token in root.tokens}
-        is_a_path = f"{name.family}()" in self.usage.functions or rf"\dot{{{name.mark}}}" in marks
-        if is_a_path or self.may_be_a_function(name) or spelling in self._differentiated:
+        if self.may_move(name):
             return False
         if any(name.mark == variable.mark for variable, _ in under):
             return all(letters.stays_put(name, *own) for own in under)
         is_usual = bool(under) and all(letters.stays_put(name, *own) for own in under)
         return spelling in scope.numbers - scope.scalars or is_usual
+
+    def may_move(self, name: Node) -> bool:
+        if name in self.symbols.applied:
+            return False
+        marks = {token.text for root in self.symbols.roots for token in root.tokens}
+        is_a_path = f"{name.family}()" in self.usage.functions or rf"\dot{{{name.mark}}}" in marks
+        return is_a_path or self.may_be_a_function(name) or name.spelling in self._differentiated
 
     @cached_property
     def _differentiated(self) -> set[str]:
@@ -371,7 +423,7 @@ class OfADocument(Customs):
 
     def may_be_complex(self, part: Node) -> bool:
         names = (x for x in part.walk() if x.shape is Shape.NAME and not self.declarations.of(x))
-        return any(self.said.get(x.family, Said()).nature is Nature.VECTOR for x in names)
+        return any(self.said.get(x.family, Said()).nature is Nature.COMPLEX for x in names)
 
     def _may_name_an_array(self, mark: str) -> bool:
         families = {mark + ending for ending in ("", "_", "()", "_()")}
@@ -407,7 +459,8 @@ class OfADocument(Customs):
         return True
 
     def has_entries(self, name: Node) -> bool:
-        return self.declarations.of(name) is not None and f"{name.mark}_" not in self.usage.arrays
+        family = f"{root_letter(name.mark) if BOLD.search(name.mark) else name.mark}_"
+        return self.declarations.of(name) is not None and family not in self.usage.arrays
 
     def is_a_weight(self, name: Node) -> bool:
         is_said = self.said.get(name.family, Said()).nature is Nature.MATRIX

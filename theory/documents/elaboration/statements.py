@@ -32,7 +32,6 @@ IN_PAIRS = ("pairs",)  # of a property of a whole list
 _INCLUSIONS = (r"\subseteq", r"\subset", r"\supseteq", r"\supset")
 _OF_SETS = frozenset({r"\cup", r"\cap", r"\setminus", r"\emptyset", r"\bigcup", r"\bigcap"})
 _COMPLEMENTS = ("c", "C", r"\complement", r"\mathrm{c}", r"\mathsf{c}", r"\mathsf{C}")
-_ORDERS = ("<", r"\le", ">", r"\ge")
 _COUNTERS = (*"ijkl", r"\ell")
 _SUCH_THAT = ("with", "such that", "s.t.", "and")
 
@@ -379,7 +378,7 @@ class Statements:
                 is_real = signs == [r"\in"] and is_enclosed(sides[1], "(", "[")
                 yield subject, IN_AN_INTERVAL if is_real and split(sides[1][1:-1], ",")[1:] else ()
         are_counters = len(piece) == 3 and {piece[0].text, piece[2].text} <= {*_COUNTERS}
-        if are_counters and signs in ([r"\ne"], *([sign] for sign in _ORDERS)):
+        if are_counters and signs in ([r"\ne"], *([sign] for sign in words.ORDERS)):
             yield sides[1], PERHAPS
 
     def _links(self, piece: Tokens) -> list[Tokens]:

@@ -14,6 +14,7 @@ from theory.documents.syntax.syntax import Node, Shape, letters_in
 from theory.documents.syntax.tokens import written
 
 _MOST_UNFOLDINGS = 400
+_DERIVATIVES = (Shape.DERIVATIVE, Shape.GRADIENT)
 
 
 def unfolded(context: Elaborator, head: Node, arguments: Sequence[Term]) -> Term | None:
@@ -35,10 +36,11 @@ def unfolded(context: Elaborator, head: Node, arguments: Sequence[Term]) -> Term
         (index,) = context.symbols.indices(replace(head, above=())) or [head]
         own[definition.index] = context.number(index)
     shown = {x: value for x, value in context.bound.items() if x in texts(head.tokens) and exact}
-    inner = replace(context, bound={**shown, **own}, unfolding=[*context.unfolding, definition])
+    inner = replace(context, unfolding=[*context.unfolding, definition])
     try:
+        shown |= _differentiated_in(context, body, definition)
         _check_capture(context, head, body, {*own, *shown}, definition)
-        value = replace(inner, varying=()).term(body)
+        value = replace(inner, bound={**shown, **own}, varying=()).term(body)
     except Declined as refusal:
         if isinstance(refusal, Misfit) or context.unfolding or definition.declared:
             raise
@@ -51,6 +53,14 @@ def unfolded(context: Elaborator, head: Node, arguments: Sequence[Term]) -> Term
     context.record.unfolded[definition] = abbreviation
     context.record.notation.setdefault(label_of(head), head.latex)
     return abbreviation
+
+
+def _differentiated_in(context: Elaborator, body: Node, definition: Definition) -> dict[str, Term]:
+    """In dy/dx, the x of the definition of y is the one that moves."""
+    uses = (use.name.spelling for use in context.symbols.uses_in(body) if use.is_free)
+    free = {*uses} - {*definition.parameters}
+    variables = (x.spelling for x, shape in context.varying if shape in _DERIVATIVES)
+    return {x: context.bound[x] for x in variables if x in free}
 
 
 def _may_be_a_special_case(definition: Definition, kin: list[Definition], head: Node) -> bool:
@@ -76,6 +86,11 @@ def _check_capture(
         for name in others
     )
     is_continuous = any(shape not in (Shape.SUM, Shape.BINDER) for _, shape in context.varying)
-    are_steady = all(context.custom.is_steady(name, context.varying) for name in others)
+    # Whoever lists a function's arguments has named all that moves in it.
+    are_steady = all(
+        context.custom.is_steady(name, context.varying)
+        or (definition.parameters and not context.custom.may_move(name))
+        for name in others
+    )
     if is_hidden or (is_continuous and not are_steady):
         raise Declined(head, f"the definition of {head.latex} may depend on a bound variable")

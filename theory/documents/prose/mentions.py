@@ -26,8 +26,8 @@ _NOUNS = {
     r"hessians?|projections?|projectors?|\w*morphisms?|observables?|rotations?|\d-forms?|"
     r"(semi-?)?definite|psd|hermitian|unitary|invertible|nonsingular|idempotent",
     Nature.SET: "(sub)?sets?|events?|(sub)?groups?|subspaces?",
-    Nature.VECTOR: r"(eigen)?vectors?|vector fields?|complex([ -]\w+)?|imaginary( \w+)?|"
-    r"signed measures?",
+    Nature.COMPLEX: r"complex([ -]\w+)?|imaginary( \w+)?|signed measures?",
+    Nature.VECTOR: r"(eigen)?vectors?|vector fields?",
     Nature.NUMBER: "numbers?|scalars?|constants?|integers?|reals?",
 }
 _LIST = r"(?:,? and|,? or|,)"
@@ -38,6 +38,7 @@ _RANDOM = re.compile(
     r"(hitting|exit|return|passage|first) times?|"
     r"noise(?! (level|variance|scale|magnitude|parameter)))\b(?!.* (with|of) )"
 )
+_FIXED = re.compile(r"\b(deterministic|non-?random|fixed( § )?.*\b(matrix|design|vector))\b")
 _IS_DRAWN = re.compile(  # the words after a name
     rf"({_LIST} §)* ((is|are|be) (\w+ ){{0,2}}(at random|§-measurable)|"
     r"(uniformly|independently|randomly) from|at random|"
@@ -54,7 +55,7 @@ _FUNCTION = re.compile(
 _FUNCTION_SPACES = re.compile(r"[LHWC][_^].*|[LC][(\[].*")
 _IMAGINARY = re.compile(r"=.*([-+](i|\\mathrm\{i\}) ?[a-z\\]|(e\^|\\exp).*(\\pi i\b|\bi\\))")
 _AVERAGES = frozenset({*words.EXPECTATIONS, *words.VARIANCES})
-_VARIABLES = frozenset("ijknstxXYZ")
+_VARIABLES = frozenset("stxXYZ")  # on which a name may still depend in a later section
 _NOTHING, _NOTHING_RECENT = Said(), Said(is_recent=True)
 _SIGNS = words.ALL_RELATIONS | {":"}
 _MATRICES = (Nature.MATRIX, Nature.OBLONG)
@@ -123,6 +124,7 @@ def _aged(family: str, said: Said, fresh: frozenset[str]) -> Said:
     if "value" not in fresh:
         said = replace(said, depends_on=(*(x for x in said.depends_on if x[0] in _VARIABLES),))
     is_function = said.is_function and "is_function" in fresh
+    said = replace(said, is_fixed=said.is_fixed and "is_fixed" in fresh)
     return replace(said, is_recent="nature" in fresh, is_function=is_function)
 
 
@@ -169,7 +171,7 @@ class Mentions:
         last = self._last(family)
         if last.sections and max(last.sections.values()) < next_.section:
             is_kept = last.said.nature in _MATRICES or (
-                last.said.nature is Nature.VECTOR and is_capital(family)
+                last.said.nature in (Nature.VECTOR, Nature.COMPLEX) and is_capital(family)
             )
             kept = Said(last.said.nature if is_kept else None, is_random=last.said.is_random)
             self._add(family, next_, "range", kept)
@@ -182,7 +184,7 @@ class Mentions:
             self._repurposed[key].append(place.section)
 
     def note_range(self, formula: Tokens, next_: Place) -> None:
-        is_ordered = not {"<", r"\le", ">", r"\ge"}.isdisjoint(texts(formula))
+        is_ordered = not words.ORDERS.isdisjoint(texts(formula))
         sides = split(formula, words.ALL_RELATIONS) if is_ordered else []
         if any(not letters_in(side) for side in sides):
             for family in (family for side in sides for family in _subjects(side)):
@@ -196,7 +198,7 @@ class Mentions:
         if found := _OTHER_NUMBERS.search(written(formula)):
             self.arithmetic.setdefault(place.section, found[0].rstrip("_{/"))
             if "-1" in found[0]:
-                self._declare("i", Nature.VECTOR, place, next_)
+                self._declare("i", Nature.COMPLEX, place, next_)
         if len(formula) == 1:  # as half of them are
             return
         for family in _averaged_alone(formula):
@@ -219,7 +221,7 @@ class Mentions:
                     self._repurpose(fence, place)
         for family in subjects:
             if sign == r"\in" and written(sides[1]).startswith(r"\mathbb{C}^"):
-                self._declare(family.rstrip("_") + "_", Nature.VECTOR, place, next_)  # its entries
+                self._declare(family.rstrip("_") + "_", Nature.COMPLEX, place, next_)  # its entries
                 self._repurpose(r"\langle", place)
             if sign == r"\in" and _FUNCTION_SPACES.fullmatch(written(sides[1])):
                 self._mark(family, place, is_function=True)
@@ -274,7 +276,9 @@ class Mentions:
                     self._note_dependence(family, sources - {family}, place)
                 if family in CONSTANTS and not may_be_constant and not _is_plain_use(formula):
                     self._repurpose(family, place)
-                if any(map(_RANDOM.search, phrases)) or _is_drawn(sentence, i):
+                if any(map(_FIXED.search, phrases)):
+                    self._mark(family, place, is_fixed=True)
+                elif any(map(_RANDOM.search, phrases)) or _is_drawn(sentence, i):
                     self._mark(family, place, is_random=True)
                 if any(map(_FUNCTION.search, phrases)) and r"\mapsto" not in texts(formula):
                     self._mark(family, place, is_function=True)
@@ -341,7 +345,7 @@ def _nature_by(sign: str, sides: list[Tokens], formula: Tokens) -> Nature | None
     ):
         return Nature.SET
     if _IMAGINARY.search(text := written(formula)) and not re.search(r"_\{?i", text):
-        return Nature.VECTOR
+        return Nature.COMPLEX
     is_displayed = sign in ("=", ":=") and any(t.endswith("matrix") for t in texts(sides[1][:1]))
     return Nature.MATRIX if is_displayed or sign in (r"\succ", r"\succeq") else None
 

@@ -48,7 +48,7 @@ GRAMMAR = (
         False,
         r"the (set|number|collection|fraction|class|family) of( [\w§-]+){1,3} "
         r"(with|such that|satisfying|for which|where)|"
-        r"(?<!on the )(probability|event|chance) that|e\.g\.,?(?= ?§)",
+        r"(?<!on the )(probability|event|chance) that|e\.g\.,?(?= ?§)|from(?= § (up )?to §)",
     ),
     Cue(
         None,
@@ -82,6 +82,7 @@ GRAMMAR = (
         r"(may|can) (happen|occur)|possible that|typically|usually|often|sometimes|"
         r"(relax|remove|weaken) (the|this|our) (assumption|condition|requirement)|"
         r"(prior|previous|earlier|existing) works?|common (mistake|error)|incorrectly|erroneously|"
+        r"(^in it (is|was)|they|authors) (assume|suppose)d?|"
         r"^(asymptotically|ignoring|neglecting|heuristically)|one of the following|are equivalent",
     ),
     Cue(
@@ -111,7 +112,7 @@ GRAMMAR = (
         r"then|hence|thus|therefore|consequently|so(?! that)|whence|gives?|yields?|impl(y|ies)|"
         r"(we|one|you|and|to) (\w+ ){0,2}?(ha(ve|s)|gets?|obtains?|sees?|finds?|conclude|deduce|"
         r"arrive|know|compute|calculate|derive|end up)|follows|shows|becomes|leads to|"
-        r"which (ensures|guarantees)|in which case|(can|may) (re)?write|"
+        r"which (ensures|guarantees)|in which case|(can|may) write|rewrite|"
         r"(and|we) (rearrang|expand|simplify)\w*|and apply\w*|"
         r"(note|notice|observe) that|clearly|simplifies|reduces|means|tells us|"
         r"alors|donc|dann|also gilt|entonces|allora|então|тогда",

@@ -9,14 +9,13 @@ from theory.documents.syntax.spelling import by_spelling
 from theory.documents.syntax.syntax import is_capital, letters_in
 from theory.documents.syntax.tokens import Kind, Tokens
 
-_MEANS = frozenset({*words.EXPECTATIONS, *words.VARIANCES, *words.PROBABILITIES})
 _FIELDS = frozenset(rf"\mathbb{{{letter}}}" for letter in "NZQRC")
 _DRAWS = frozenset({r"\sim", r"\gets", r"\leftarrow", r"\in"})
 _GIVING = frozenset({"=", *words.DEFINING, *words.INEXACT, r"\equiv", r"\gets", r"\leftarrow"})
 _GIVING |= {r"\sim"}
 _GIVING -= {r"\ll", r"\gg", r"\lesssim", r"\gtrsim", r"\lessapprox", r"\gtrapprox"}
 _DIFFERENTIALS = ("d", r"\mathrm{d}")
-_MAY_BIND = frozenset({*_DIFFERENTIALS, *words.BINDERS, *_MEANS})
+_MAY_BIND = frozenset({*_DIFFERENTIALS, *words.BINDERS, *words.MEANS})
 _SYMBOLS = (Kind.LETTER, Kind.WORD)
 
 
@@ -36,7 +35,9 @@ def binds(tokens: Tokens, place: int) -> set[str]:
     text, below = tokens[place].text, subscript_at(tokens, place)
     if text in _DIFFERENTIALS and r"\int" in texts(tokens[:place]):
         return set(texts(tokens[place + 1 : place + 2]))
-    if (text in words.BINDERS and text != r"\int") or (text in _MEANS and _DRAWS & {*texts(below)}):
+    if (text in words.BINDERS and text != r"\int") or (
+        text in words.MEANS and _DRAWS & {*texts(below)}
+    ):
         sides = split(below, words.ALL_RELATIONS)
         return bound_letters(sides[len(sides) == 3] if len(sides) > 1 else below)
     return set()
@@ -58,9 +59,9 @@ def free_families(tokens: Tokens) -> set[str]:
     found, is_averaged = set[str](), False
     is_conditional = not {r"\mid", "|"}.isdisjoint(texts(tokens))
     for i, token in enumerate(tokens):
-        if token.text in words.BINDERS or token.text in _MEANS:
+        if token.text in words.BINDERS or token.text in words.MEANS:
             bound |= binds(tokens, i)
-            is_averaged |= token.text in _MEANS and not is_conditional
+            is_averaged |= token.text in words.MEANS and not is_conditional
         elif token.kind is Kind.TEXT:
             found |= letters_in([token]) - bound
         elif token.text in _FIELDS:
@@ -72,7 +73,7 @@ def free_families(tokens: Tokens) -> set[str]:
 
 def lone_name(side: Tokens) -> tuple[str, set[str]] | None:
     """Its family, and the letters of its scripts and arguments, if a side is a name or a call."""
-    if not side or side[0].kind not in _SYMBOLS or side[0].text in _MEANS:
+    if not side or side[0].kind not in _SYMBOLS or side[0].text in words.MEANS:
         return None
     if len(side) == 1:
         return side[0].text, set()

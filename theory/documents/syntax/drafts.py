@@ -40,6 +40,7 @@ class Draft:
     facts: Sequence[Fact] = ()  # of the text, the nearest first
     unheeded: frozenset[str] = frozenset()  # names of which it says what was not understood
     takes_values_for_granted: bool = False
+    is_hedged: bool = False  # the text may not mean it as it stands, so it is no suspect
     limits: Sequence[Tokens] = ()  # such as n → ∞, beside a rate
     rates: Sequence[Tokens] = ()  # that the text supposes there
 
@@ -168,6 +169,7 @@ class Draft:
                 ],
                 [(fact.is_a_claim, fact.definition is None) for fact in self.facts],
                 sorted(self.unheeded),
+                self.is_hedged,
                 (
                     sorted(scope.functions),
                     sorted(scope.constants),

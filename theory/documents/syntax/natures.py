@@ -12,7 +12,8 @@ from theory.documents.syntax.tokens import Tokens, written
 
 class Nature(StrEnum):
     NUMBER = auto()
-    VECTOR = auto()  # or a complex number
+    VECTOR = auto()
+    COMPLEX = auto()  # read as a vector is, so that nothing of the reals is taken to hold of it
     MATRIX = auto()  # or anything else that need not commute
     OBLONG = auto()  # a matrix that need not be square
     SET = auto()
@@ -25,6 +26,7 @@ class Said:
     nature: Nature | None = None
     is_recent: bool = False  # the nature was given in the step's own section
     is_random: bool = False
+    is_fixed: bool = False  # it is said not to be random
     is_function: bool = False  # or a path, or a signed measure, though it has no argument
     depends_on: tuple[str, ...] = ()  # families
     is_repurposed: bool = False  # an e or π is a name, or a bracket is a function
@@ -48,6 +50,8 @@ def nature_of_members(members: Tokens) -> Nature | None:
         if field[1] in "SHM":
             return Nature.VECTOR if script.endswith("-1") else Nature.MATRIX
         is_line = re.fullmatch(r"(\^1|\^(\+|\*|>|\\ge).*|\\setminus.*)?", script) is not None
+        if field[1] == "C":
+            return Nature.COMPLEX
         return Nature.NUMBER if is_line and field[1] in "NZQR" else Nature.VECTOR
     if shape := re.fullmatch(r"[^^]+\^\{([^{}]+?) ?\\times ?([^{}]+)\}", text):
         return Nature.MATRIX if shape[1] == shape[2] else Nature.OBLONG

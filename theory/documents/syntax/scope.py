@@ -17,8 +17,6 @@ from theory.documents.syntax.survey import Evidence, sketches, standing
 from theory.documents.syntax.syntax import Node, Shape, letters_in
 from theory.documents.syntax.tokens import Tokens, written
 
-_ORDERS = frozenset({"<", r"\le", ">", r"\ge"})
-
 
 @dataclass
 class Declared:
@@ -66,7 +64,7 @@ def _declared_by(hypothesis: Tokens) -> Declared:
             found.repurposed[constant] = True
         elif not _bounds_another(constant, parts):
             found.repurposed[constant] = False
-    if is_member or signs <= _ORDERS:
+    if is_member or signs <= words.ORDERS:
         if is_member or any(not letters_in(p) and written(p) != "0" for p in parts):
             found.bounded = found.tied
         found.reals = listed if is_member else set()

@@ -88,7 +88,7 @@ def text_of(command: Token, inside: Tokens) -> Iterator[Token]:
     )
     if is_plain and re.fullmatch(r"[A-Za-z]", word) and font in words.FONTS:
         yield command.spelt(f"{font}{{{word}}}", Kind.LETTER)
-    elif is_plain and (re.fullmatch(r"[A-Za-z]", word) or f"\\{word}" in _NAMED):
+    elif is_plain and (re.fullmatch(r"[A-Za-z]|Prob", word) or f"\\{word}" in _NAMED):
         yield from upright(command.spelt(font), [command.spelt(c, Kind.LETTER) for c in word])
     elif is_plain and word in (".", ",", ";", "="):
         yield command.spelt(word)

@@ -187,3 +187,5 @@ KNOWN = frozenset(
     | {*FUNCTIONS, *OPAQUE_FUNCTIONS, *BINDERS, *DECORATIONS, "\\\\", r"\|"}
     | _commands("frac binom sqrt dots top mid nabla partial forall exists substack prime Pr % neg")
 )
+MEANS = frozenset({*EXPECTATIONS, *VARIANCES, *PROBABILITIES})
+ORDERS = frozenset({"<", r"\le", ">", r"\ge"})
