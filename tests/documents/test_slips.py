@@ -67,6 +67,13 @@ def test_a_slip_is_told_from_a_lack_of_context(tmp_path, line):
     assert expected == "-" and drafts(path) and budget.left > 0
 
 
+def test_a_slip_is_found_under_a_supremum_that_both_sides_share(tmp_path):
+    body = r"\[ \sup_x (g(x) - (x - a)^2) = \sup_x (g(x) - (x^2 - 3ax + a^2)) \]"
+    [draft] = drafts(written(tmp_path, body))
+    fix = correction_of(suspected(draft, Budget(AMPLE)), draft)
+    assert (fix.old, fix.new, fix.proved) == ("3", "2", False)
+
+
 def test_one_slip_is_reported_once_and_the_correction_proves_both_steps(tmp_path):
     path = written(tmp_path, CHAIN)
     first, second = results = lemmata.check(path, timeout=AMPLE, jobs=1)

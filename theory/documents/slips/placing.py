@@ -99,7 +99,8 @@ def _typed(edit: Edit, tokens: Tokens, around: Tokens, extent: tuple[int, int]) 
         else:
             spelt = tokens[piece.start].source.text[slice(*own)]
             lost = lost.replace(spelt, "", 1)
-            new += text[last : own[0]] if last and text[last : own[0]].isspace() else ""
+            is_spaced = last and text[last : own[0]].isspace() and not new.endswith(" ")
+            new += text[last : own[0]] if is_spaced else ""
             last = own[1]
         new += " " * _would_join(new or text[:start], spelt) + spelt
     if _LAYOUT.search(lost):
