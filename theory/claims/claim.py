@@ -36,6 +36,7 @@ from theory.kernel.statement import Statement
 from theory.plain.declarations import read_type
 from theory.plain.parser import NO_SORTS, Sorts, read_statement, read_value
 from theory.plain.printed import is_printed, read_written
+from theory.plain.typography import as_it_looks
 from theory.plain.wellformed import wellformed, wellformed_value
 
 Formula = Any  # a string in the plain syntax, a SymPy object, or a term of another claim
@@ -290,6 +291,6 @@ def _label(x: Any) -> str:
         if not getattr(x, "is_Symbol", False):
             raise InputError(f"`integers` and `sorts` take names, not {x!r}")
         return str(x.name)
-    if not x.strip().isidentifier() and not x.strip().isalnum():
+    if not (label := as_it_looks(x).strip()).isidentifier() and not label.isalnum():
         raise InputError(f"{x!r} is not a name; declare each name separately")
-    return x.strip()
+    return label

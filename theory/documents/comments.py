@@ -20,6 +20,7 @@ from theory.documents.syntax.parser import parse
 from theory.documents.syntax.relations import hypotheses_in, statement
 from theory.documents.syntax.syntax import Shape
 from theory.documents.syntax.tokens import Kind, Token, Tokens, Unreadable, tokenize, written
+from theory.plain.typography import as_it_looks
 
 OPENING = re.compile(r"(?:%+|<!--)\s*lemmata\s*:\s*(\w*)\s*", re.IGNORECASE)
 LASTING = ("given", "let", "function", "number", "constant", "convention", "forget", "vary")
@@ -64,7 +65,9 @@ def read_comment(token: Token, expand: Callable[[Tokens], Tokens]) -> Comment | 
             token, f"{word} needs {'a reason' if word == 'accept' else 'something'} after it"
         )
     if word in FOR_THE_NEXT_DISPLAY:
-        labels = re.sub(r"\\(?:eq|c|C|auto)?ref\{([^}]*)\}", r"\1", text.partition("%")[0])
+        labels = re.sub(
+            r"\\(?:eq|c|C|auto)?ref\{([^}]*)\}", r"\1", as_it_looks(text).partition("%")[0]
+        )
         return Comment(
             word, token, text, names=[label.strip() for label in labels.split(",") if label.strip()]
         )

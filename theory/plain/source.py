@@ -10,6 +10,7 @@ from itertools import pairwise, zip_longest
 
 from numerics.terms.errors import InputError
 from numerics.terms.tree import INFINITY, PI
+from theory.plain.typography import as_it_looks
 
 DECIMAL = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 NAME = "[A-Za-z_À-ÖØ-öø-ɏΑ-ωϑϕϖϱϵµℓ][A-Za-z0-9_À-ÖØ-öø-ɏΑ-ωϑϕϖϱϵµℓ₀-₉]*"
@@ -44,7 +45,7 @@ def token_pattern(names: str) -> re.Pattern[str]:
 
 class PlainSource:
     def __init__(self, text: str, pattern: re.Pattern[str]) -> None:
-        self.text = text
+        self.text = as_it_looks(text)
         self._tokens: dict[int, re.Match[str]] = {}  # by column in `_python`
         self._python = ""
         tokens = self._scanned(pattern)

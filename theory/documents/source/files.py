@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable
 from os.path import relpath
 from pathlib import Path
+from unicodedata import normalize
 
 from numerics.terms.errors import InputError
 from theory.claims.readers.text_files import read_text, read_with_gaps
@@ -89,7 +90,8 @@ class Project:
         relative = [*self.imported[::-1], Path(), *map(Path, others)]
         folders = [*(self.folder / folder for folder in relative), here]
         outside, roots = "", self._roots_for(caller)
-        for name in names:
+        # An accent may be a character of its own in the name of a file, as macOS once saved it.
+        for name in (form for own in names for form in dict.fromkeys([own, normalize("NFD", own)])):
             for folder in folders:
                 try:
                     real: Path = self._ask(Path.resolve, folder / name)

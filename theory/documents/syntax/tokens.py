@@ -12,14 +12,15 @@ from pathlib import Path
 from typing import NamedTuple
 
 from numerics.terms.errors import InputError
+from theory.plain.typography import ACCENT, as_it_looks
 
 _LEXEME = re.compile(
-    r"""(?P<LETTERS>[A-Za-z]+)
+    rf"""(?P<LETTERS>[A-Za-z]+(?!{ACCENT}))
     |(?P<PARAGRAPH>\n[ \t]*\n\s*)
     |(?P<SPACE>[^\S\n]+|\n)
     |(?P<COMMAND>\\(?:[A-Za-z]+(?:@[A-Za-z@]*)?|@[A-Za-z@]+|.))
     |(?P<COMMENT>%[^\n]*)
-    |(?P<CHARACTER>.)""",
+    |(?P<CHARACTER>[^\W\d_]{ACCENT}+|[<=>←-⋿]\u0338|.)""",
     re.VERBOSE | re.DOTALL,
 )
 
@@ -108,7 +109,10 @@ class Unreadable(InputError):
 
 def tokenize(source: Source, start: int = 0, end: int | None = None) -> Iterator[Token]:
     for match in _LEXEME.finditer(source.text, start, len(source.text) if end is None else end):
-        yield Token(match[0], _KINDS[match.lastgroup or ""], source, match.start(), match.end())
+        text, kind = match[0], _KINDS[match.lastgroup or ""]
+        # A comment's text is found again by its offsets.
+        if text.isascii() or kind is Kind.COMMENT or (text := as_it_looks(text)):
+            yield Token(text, kind, source, match.start(), match.end())
 
 
 def written(tokens: Tokens) -> str:

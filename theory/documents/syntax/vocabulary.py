@@ -28,7 +28,7 @@ SWITCHES |= {r"\sf": r"\mathsf", r"\tt": r"\mathtt"}
 # By width, in eighteenths of a \quad
 SPACES = dict.fromkeys(_commands(", thinspace"), 3) | dict.fromkeys(_commands(": > medspace"), 4)
 SPACES |= dict.fromkeys(_commands("; thickspace"), 5) | {r"\!": -3, r"\enspace": 9}
-SPACES |= dict.fromkeys((r"\space", "\\ ", "\\\n", "~"), 6)
+SPACES |= dict.fromkeys((r"\space", "\\ ", "\\\n", "\\\t", "~"), 6)
 GAPS = _commands("quad qquad hfill hspace")
 KERNS = _commands("kern mkern hskip mskip")
 SILENT = _commands(

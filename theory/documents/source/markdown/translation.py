@@ -18,9 +18,12 @@ from theory.documents.source.markdown.parts import Part, PartKind, Passage, whol
 from theory.documents.source.markdown.signs import holds_a_relation, may_hold_a_step
 from theory.documents.source.markdown.spans import DEFINER, DISPLAYS, Spans
 from theory.documents.syntax.tokens import BLANK, Kind, Source, Token, written
+from theory.plain.typography import ACCENT, as_it_looks
 
 _LEVELS = "chapter section subsection subsubsection paragraph subparagraph".split()
-_PROSE = re.compile(r"(?P<letters>[^\W\d_]+)|(?P<space>\s+)|[^\s_*#|$\\{}\[\]%&~^<>=`]")
+_PROSE = re.compile(
+    rf"(?P<letters>(?:[^\W\d_]{ACCENT}*+)++)|(?P<space>\s+)|" r"[^\s_*#|$\\{}\[\]%&~^<>=`]"
+)
 
 
 class Translation:
@@ -95,8 +98,8 @@ class Translation:
                 if self._follows_a_display and match[0].islower():
                     self._break = None
                 self._end_paragraph()
-            text = " " if kind is Kind.SPACE else match[0]
-            self.tokens.append(Token(text, kind, place.source, *match.span()))
+            if text := " " if kind is Kind.SPACE else as_it_looks(match[0]):
+                self.tokens.append(Token(text, kind, place.source, *match.span()))
 
     def _formula(self, part: Part, place: Token) -> list[Token]:
         tokens = list(formula_tokens(place.source, *part.body))
