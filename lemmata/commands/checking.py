@@ -70,7 +70,9 @@ def _project(
     default: str = DEFAULT_PAPER,
 ) -> tuple[Settings, list[Paper]]:
     from lemmata.settings import settings_for
+    from theory.running.worker import speed_up_enums
 
+    speed_up_enums()
     settings = settings_for(named)
     targets = named or settings.targets or [default]
     return settings, settings.load(targets, root, preamble or (), cache=cache)
@@ -324,7 +326,9 @@ def lsp(
 ) -> None:
     """Run the language server, on standard input and output."""
     from lemmata.editor.server import serve
+    from theory.running.worker import speed_up_enums
 
+    speed_up_enums()
     serve()
 
 

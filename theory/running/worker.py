@@ -36,7 +36,7 @@ def serve(preload: str) -> None:
     os.dup2(2, 1)
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     make_room_to_recurse()
-    _speed_up_enums()
+    speed_up_enums()
     import_module(preload)
     _limit_memory()
     _end_with_the_parent()
@@ -71,7 +71,7 @@ def _run(job: Callable[[], Iterator[object]], send: Callable[[object], None]) ->
     return ""
 
 
-def _speed_up_enums() -> None:
+def speed_up_enums() -> None:
     """Python 3.12 dropped this needless hook, which makes each `Op.ADD` four times as slow."""
     if "__getattr__" in vars(EnumType):
         delattr(EnumType, "__getattr__")
