@@ -9,6 +9,7 @@ import re
 from contextlib import suppress
 from pathlib import Path
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from strategies import terms
@@ -97,6 +98,21 @@ def test_the_document_reader(tmp_path_factory, displays, word, comment, is_markd
             with suppress(InputError):
                 for reading in elaborated(step.draft) if step.draft else ():
                     echo_of(reading)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"If it is so, $\,$ and $,$ give \[ 1 < 2 \]",
+        "Let $x\u0302 > 0$. \\[ 1 < 2 \\]",
+        r"Let $j = ², \dots, n$ and $k = " + "9" * 5000 + r", \dots, n$. \[ j < k \]",
+        r"\[ x " + r"\text{ for } y " * 1500 + r"< y \]",
+    ],
+    ids=["empty formulas", "accent", "digits", "remarks"],
+)
+def test_what_longer_runs_have_found(text, tmp_path):
+    (path := tmp_path / "a.tex").write_text(text, "utf-8")
+    assert lemmata.load(path).entries
 
 
 @settings(max_examples=200 * EFFORT)

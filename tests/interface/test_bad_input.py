@@ -98,6 +98,7 @@ UNREAD = {
     "recursive macro": r"\def\a{\a\a} \[ \a = 1 \]",
     "doubling argument": r"\def\a#1{\a{#1#1}} \[ \a{x} = 1 \]",
     "long display": r"\[" + "x + " * 6000 + r"1 = 1\]",
+    "wide row": r"\[" + "x & " * 600 + r"1 = 1\]",
     "long chain": r"\[" + "x=" * 600 + r"1\]",
     **{
         f"deep {part}": rf"\[ 2 + {part * 1500} x > 1 \]"

@@ -6,6 +6,7 @@ import re
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import groupby
 from typing import Literal, NamedTuple
 
 from numerics.terms.errors import InputError
@@ -116,8 +117,14 @@ Passage = Prose | Display | Boundary
 def _excess(formula: Tokens) -> str:
     if len(formula) > LONGEST_DISPLAY:
         return f"more than {LONGEST_DISPLAY} tokens"
+    if len(formula) <= MOST_SIGNS:
+        return ""
     signs = sum(words.SPELLINGS.get(t.text, t.text) in words.ALL_RELATIONS for t in formula)
-    return f"more than {MOST_SIGNS} relations" * (signs > MOST_SIGNS)
+    if signs > MOST_SIGNS:
+        return f"more than {MOST_SIGNS} relations"
+    rows = groupby(formula, lambda token: token.text == "\\\\")
+    breaks = max((sum(token.text in (":", "&") for token in row) for _, row in rows), default=0)
+    return f"a row with more than {MOST_SIGNS} cells or colons" * (breaks > MOST_SIGNS)
 
 
 def limit_formulas(last: Token, *, displays: int = 0, inline: int = 0) -> None:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from theory.documents.outline import Boundary, Display, Passage, Prose
 from theory.documents.prose.sentences import DISPLAY, FORMULA, Sentence
-from theory.documents.syntax.tokens import Token, Tokens
+from theory.documents.syntax.tokens import NOWHERE, Kind, Token, Tokens
 
 _MOST_MARKS = 60  # a longer run is cut, so that no sentence costs more than this
 _ONLY_LAYOUT = re.compile(r"subequations|center|small|footnotesize|scriptsize|samepage|widetext")
@@ -38,7 +38,9 @@ class Utterance:
 
     def anchor(self, place: int) -> Token:
         mark = self.marks[place]
-        return mark.opening if isinstance(mark, Display) else mark[0]
+        if isinstance(mark, Display):
+            return mark.opening
+        return mark[0] if mark else Token("", Kind.CHARACTER, NOWHERE, 0, 0)  # as in $\,$
 
     @property
     def references(self) -> list[str]:

@@ -129,7 +129,7 @@ def defined_by_sentence(sentence: Sentence, defined: set[str]) -> Iterator[Comme
 
 def defined_by_display(layout: Layout, lead: Sentence) -> Iterator[Comment]:
     is_case, ranges = _limited_by(lead)
-    for chain in layout.chains:
+    for chain in (chain for chain in layout.chains if chain.signs):
         beside = [c for c in layout.chains if c.role is not Role.MAIN and c.rows[0] in chain.rows]
         conditions = [*ranges, *(c.tokens for c in beside if c is not chain)]
         is_qualified = not layout.caveats.keys().isdisjoint(chain.rows) or any(

@@ -51,7 +51,9 @@ def cleaned(tokens: Tokens) -> list[Token]:
 
 def _usual(token: Token) -> Token:
     text = words.SPELLINGS.get(token.text, token.text)
-    if not text.isascii() and token.kind is Kind.CHARACTER:
+    if not text.isascii() and token.kind is Kind.CHARACTER and len(text) == 1:
+        if text.isdigit():  # as ² is to Python
+            return token.spelt(f"write {text} with plain digits and ^", Kind.FAULT)
         name = unicodedata.name(text, "").replace("LAMDA", "LAMBDA")
         if name.startswith("FULLWIDTH") and not text.isalnum():
             text = unicodedata.normalize("NFKC", text)

@@ -18,8 +18,6 @@ if TYPE_CHECKING:
 def numeral(parser: Parser) -> Node:
     start = parser.at
     digits = _without_commas(parser, start, _digits(parser))
-    if not digits.isascii():
-        raise Unreadable(parser.tokens[start], f"write {digits} with plain digits and ^")
     power = parser.token(1 + (parser.peek(1) in words.SIGNS and digits == "1"))
     if parser.peek() in ("e", "E") and power.text.isdigit() and not parser.token().spaced:
         raise Unreadable(parser.token(), "write a power of ten as 10^{...}")

@@ -17,6 +17,7 @@ from theory.documents.syntax.syntax import Node, Shape
 from theory.documents.syntax.tokens import Kind, Token, Tokens, Unreadable, written
 
 _ASYMPTOTIC = re.compile(r"(\\(tilde|mathcal|mathrm)\{)*([Oo]|\\Omega|\\Theta|poly(log)?)\}*")
+_NUMERAL = re.compile(r"[0-9]{1,100}")
 _QUALIFYING = re.compile(
     r"\\(text|mathrm|mathit)\{\s*(iff?|for|when(ever)?|where|unless|except|or|not|with|on)[\s}]"
 )
@@ -159,7 +160,9 @@ class _Membership:
         if r"\dots" not in spelt:
             return [joined(Op.OR, [self._is(Op.EQ, part) for part in parts], self.subject.tokens)]
         first, last = spelt[: spelt.index(r"\dots")], parts[spelt.index(r"\dots") + 1 :]
-        counted = all(x.isdigit() and int(x) == int(first[0]) + i for i, x in enumerate(first))
+        counted = all(
+            _NUMERAL.fullmatch(x) and int(x) == int(first[0]) + i for i, x in enumerate(first)
+        )
         if not first or not counted or len(last) > 1:
             raise Unreadable(self.sign, r"a list with dots is read only as 1, 2, \dots, n is")
         ends = [self._is(Op.GE, parts[0]), *(self._is(Op.LE, end) for end in last)]

@@ -8,11 +8,10 @@ from functools import lru_cache, wraps
 from operator import attrgetter
 from typing import TypeVar
 
-from theory.documents.syntax.tokens import Kind, Source, Token, Tokens
+from theory.documents.syntax.tokens import NOWHERE, Kind, Token, Tokens
 
 Answer = TypeVar("Answer")
 _MOST_KEPT, _LONGEST_KEPT = 8192, 200  # formulas, and tokens in one
-_NOWHERE = Source("", "")
 _spelling, _inner = attrgetter("text", "kind", "spaced"), attrgetter("inner")
 
 
@@ -22,7 +21,7 @@ def by_spelling(function: Callable[[Tokens], Answer]) -> Callable[[Tokens], Answ
     @lru_cache(_MOST_KEPT)
     def kept(spelling: tuple[tuple[str, Kind, bool], ...]) -> Answer:
         spelt = enumerate(spelling)
-        return function([Token(x, kind, _NOWHERE, i, i, spaced) for i, (x, kind, spaced) in spelt])
+        return function([Token(x, kind, NOWHERE, i, i, spaced) for i, (x, kind, spaced) in spelt])
 
     @wraps(function)
     def remembering(tokens: Tokens) -> Answer:

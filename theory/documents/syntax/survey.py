@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import pairwise, permutations
+from itertools import pairwise
 
 from numerics.terms.tree import Op
 from theory.documents.syntax import vocabulary as words
@@ -114,12 +114,11 @@ class Evidence:
             names = [x for x in node.args if x.shape is Shape.NAME]
             for x, y in pairwise(node.args):
                 # A prime or a dagger may be a transpose.
-                is_marked = x in names and written(x.above) in ("'", r"\dagger")
+                is_marked = x.shape is Shape.NAME and written(x.above) in ("'", r"\dagger")
                 if is_marked and y.shape in (Shape.NAME, Shape.CALL) and x.mark not in _FUNCTIONS:
                     self.doubtful |= {x.family, y.family}
-            for x, y in permutations(names, 2):
-                if x.family == y.family and written(x.above) in _ADJOINTS and not y.above:
-                    self.doubtful |= {x.family} - _FUNCTIONS
+            adjoints = {x.family for x in names if x.above and written(x.above) in _ADJOINTS}
+            self.doubtful |= (adjoints & {y.family for y in names if not y.above}) - _FUNCTIONS
 
     def _power(self, node: Node) -> None:
         exponent = node.args[-1]

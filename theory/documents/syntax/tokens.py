@@ -94,6 +94,7 @@ class Token(NamedTuple):
 
 
 Tokens = Sequence[Token]
+NOWHERE = Source("", "")
 BLANK = (Kind.SPACE, Kind.UNSEEN, Kind.COMMENT, Kind.PARAGRAPH)
 _KINDS = dict(Kind.__members__)
 _UNUSUAL = frozenset({*BLANK, Kind.BEGIN, Kind.END})
