@@ -6,6 +6,7 @@ import re
 from collections import deque
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from itertools import groupby
 from typing import Literal, NamedTuple
 
@@ -139,6 +140,7 @@ def references_in(latex: str) -> list[str]:
     return [label.strip() for group in cited for label in group.split(",")]
 
 
+@lru_cache(4096)
 def _hedge_in(text: str) -> str:
     found = _HEDGE.search(text.rstrip(" :"))
     return found[0].replace(FORMULA, "...") if found else ""

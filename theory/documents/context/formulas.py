@@ -83,6 +83,8 @@ def subject_names(formula: Tokens) -> frozenset[str]:
 
 
 def is_a_declaration(formula: Tokens) -> bool:
+    if {r"\in", r"\to"}.isdisjoint(texts(formula)):
+        return False
     spelt = written(formula)
     is_a_type = _A_SPACE.search(spelt) or (r"\to" in spelt and r"\to" in signs_of(formula))
     return bool(is_a_type and subject_names(formula))

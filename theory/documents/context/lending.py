@@ -102,12 +102,12 @@ class Lender:
         """The letters that it holds for all values of."""
         names, general = entry.names, set[str]()
         if entry.claims:
-            spoken = frozenset[str]().union(*(x.names.free - x.variables for x in entry.under))
+            if points := {x.name for x in names.mentions if x.is_an_argument} & _POINTS:
+                general |= points.difference(*(x.names.free - x.variables for x in entry.under))
             general.update(*(x.subjects for x in lapsed if x.renews and not x.definition))
-            general |= {x.name for x in names.mentions if x.is_an_argument} & _POINTS - spoken
             general |= entry.parameters
             general.difference_update(*(x.subjects for x in self.values))
-        if entry.is_for_any_index:
+        if entry.is_for_any_index and names.indices:
             ends = _on_both_sides(entry) if entry.definition and names.indices & _ENDS else ()
             shifted = {x for x in _TIMES if any(_shift(own, x) for own in names.mentions)}
             general |= (names.indices & _INDICES.union(ends, shifted)) - self.fixed

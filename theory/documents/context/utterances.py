@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from theory.documents.outline import Boundary, Display, Passage, Prose
 from theory.documents.prose.sentences import DISPLAY, FORMULA, Sentence
@@ -26,7 +27,7 @@ class Utterance:
     surroundings: list[Display | None] = field(default_factory=list)  # of each mark
     labels: list[str] = field(default_factory=list)
 
-    @property
+    @cached_property
     def text(self) -> str:
         signs = [DISPLAY if isinstance(mark, Display) else FORMULA for mark in self.marks]
         return "".join(map(str.__add__, self.gaps, [*signs, ""])).strip()
@@ -67,6 +68,7 @@ class Utterance:
         return not self.text or not text
 
     def add(self, passage: Prose | Display) -> None:
+        vars(self).pop("text", None)  # which was cached
         if isinstance(passage, Display):
             self.gaps[-1] = self.gaps[-1].rstrip() + " "
             self.gaps.append(" ")

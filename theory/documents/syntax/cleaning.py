@@ -85,7 +85,7 @@ class _Cleaner:
             except Unreadable as error:
                 made = [error.token.spelt(str(error), Kind.FAULT)]
             for new in made:
-                self._add(new._replace(spaced=True) if spaced else new)
+                self._add(Token(*new[:5], True, new.inner) if spaced else new)
                 spaced = False
         for i, token in enumerate(self.result):
             if token.text in _INFIXES:
