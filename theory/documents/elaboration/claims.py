@@ -41,6 +41,7 @@ from theory.documents.elaboration.starts import (
     names_a_start,
     sequences_before_zero,
 )
+from theory.documents.elaboration.statements import Statements
 from theory.documents.elaboration.symbols import Symbols, stem_of
 from theory.documents.syntax.conventions import Choice, Conventions, each_reading
 from theory.documents.syntax.definitions import Definition
@@ -108,6 +109,7 @@ def elaborated(draft: Draft) -> list[Elaborated]:
             cause = "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
             raise Unreadable(draft.sign, cause) from None
 
+    _refuse_too_many_readings(draft, usual)
     found: dict[object, Elaborated] = {}
     for claims, choices in each_reading(attempt, draft.sign):
         for claim in claims:
@@ -115,6 +117,17 @@ def elaborated(draft: Draft) -> list[Elaborated]:
     if not found:
         raise misfits[0]
     return _without_misread_powers(list(found.values()))
+
+
+def _refuse_too_many_readings(draft: Draft, usual: Conventions) -> None:
+    """To parse them all costs less than to find the types of one."""
+
+    def parsed(plan: Mapping[tuple[str, str], str], met: list[Choice]) -> Node:
+        return Statements(draft.sign, replace(usual, planned=plan, choices=met)).statement(
+            draft.show
+        )
+
+    list(each_reading(parsed, draft.sign))
 
 
 def _without_misread_powers(readings: list[Elaborated]) -> list[Elaborated]:

@@ -73,9 +73,22 @@ def counts_in(statement: Statement) -> list[Term]:
 
 
 def allows(conditions: list[Term], counts: Mapping[Term, int]) -> bool:
-    ground = Grounding({x: number(n) for x, n in counts.items()})
+    return all(
+        _may_hold(condition, tuple(pair for pair in counts.items() if pair[0] in names))
+        for condition in conditions
+        if (names := _sizes_in(condition)) <= counts.keys()
+    )
+
+
+@lru_cache(maxsize=1 << 10)
+def _sizes_in(condition: Term) -> frozenset[Term]:
+    return frozenset(names_and_dimensions(condition))
+
+
+@lru_cache(maxsize=1 << 12)
+def _may_hold(condition: Term, counts: Counts) -> bool:
     try:
-        return all(ground(c) != FALSE for c in conditions if names_and_dimensions(c) <= set(counts))
+        return Grounding({x: number(n) for x, n in counts})(condition) != FALSE
     except Rejected:
         return False
 
