@@ -31,7 +31,7 @@ from numerics.terms.tree import (
 )
 from theory.claims.witnesses import KERNEL, POINTS, RHO, read_model
 from theory.kernel.meaning import holds
-from theory.plain.parser import PlainReader
+from theory.plain.parser import PlainReader, read_statement
 
 x, y, n, t, k = name("x"), name("y"), name("n", Sort.INTEGER), name("t"), name("k", Sort.INTEGER)
 _OBJECTS = {"f": "variable", "g": "variable", "u": "vector", "v": "vector", "A": "operator"}
@@ -316,6 +316,20 @@ def _antiderivative(d):
     )
 
 
+def _roots_of_unity(d):
+    """Identities, their near misses, and places where they have no value."""
+    a, b = (f"({d.one(*range(-9, 10))}*pi/{d.one(1, 2, 3, 4, 5, 7, 9)})" for _ in "ab")
+    sign, wave = d.one("+", "-"), d.one("sin", "cos")
+    forms = (
+        f"{wave}({a} + {b}) == cos{a}*cos{b} {sign} sin{a}*sin{b}",
+        f"tan{a}*cos{a} == {wave}{a}",
+        f"1/cos{a}**2 == 1 {sign} tan{a}**2",
+        f"sin(2*{a})/{wave}{a} == 2*cos{a}",
+        f"{wave}({a} + 1) == sin{a}",
+    )
+    return [read_statement(d.one(*forms))]
+
+
 def _telescope(d):
     summand, partial = d.text(SUMMANDS).split(":")
     return d.sum(summand), function(k, read(partial)), call(d.one(Op.LE, Op.GE, Op.EQ), 0, 0)
@@ -494,6 +508,7 @@ OF_NUMBERS = {
     "peel": lambda d: [d.sum(), number(d.one(-1, 0, 1))],
     "telescope": _telescope,
     "induction": _induction,
+    "roots_of_unity": _roots_of_unity,
     "special_angle": lambda d: [d.of(f"{INTEGERS}; 1/2"), number(fmpq(d.one(*range(-7, 8)), 12))],
     "power_of_sum": lambda d: [d.of("0; 0; -2; x"), *(d.of(f"{INTEGERS}; 1/2") for _ in "mn")],
     "power_of_power": lambda d: [d.of("0; -1; -2; x"), *(d.of(f"{INTEGERS}; 1/2") for _ in "mn")],

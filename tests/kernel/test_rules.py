@@ -99,6 +99,11 @@ CASES = {
         "integral(abs(x), x, -1, a) == (a**2 - 1)/2 | a > 0",
         "integral(abs(x), x, -1, a) == (1 + a**2)/2 | a > -1",
     ),
+    "roots_of_unity": (
+        "(tan(pi/11)*tan(2*pi/11)*tan(3*pi/11)*tan(4*pi/11)*tan(5*pi/11))**2 == 11",
+        "cos(2*pi/11) + cos(4*pi/11) + cos(6*pi/11) + cos(8*pi/11) + cos(10*pi/11) == 1/2",
+        "(cos(pi/5) - cos(2*pi/5) - 1/2)/(cos(pi/5) - cos(2*pi/5) - 1/2) == 1",
+    ),
     "special_angle": (
         "cos(n*pi + pi/3) == (-1)**n/2 | | n",
         "cos(n*pi + pi/6) == (-1)**n/2 | | n",

@@ -91,6 +91,7 @@ _REASONS = {
     "pointwise": "as this holds at each point",
     "inclusion": "since one event implies the other",
     "extensionality": "by the values at each point",
+    "roots_of_unity": "by exact arithmetic with roots of unity",
     "compute": "by ball arithmetic",
     "termwise": "term by term",
     "combined_limits": "by linearity",

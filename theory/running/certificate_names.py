@@ -27,6 +27,7 @@ from theory.kernel.rules import (
     spans,
     subdivision,
     sums,
+    unity,
 )
 from theory.kernel.verdicts import Verdict
 
@@ -194,6 +195,7 @@ RULES = Names(
         "against_extremum": functions.against_extremum.__name__,
         "congruence": functions.congruence.__name__,
         "angle_sum": functions.angle_sum.__name__,
+        "roots_of_unity": unity.roots_of_unity.__name__,
         "special_angle": functions.special_angle.__name__,
         "arctangent_sum": functions.arctangent_sum.__name__,
         "negative_base": functions.negative_base.__name__,

@@ -23,6 +23,7 @@ from theory.kernel.rules import (
     spans,
     subdivision,
     sums,
+    unity,
 )
 from theory.kernel.rules.axiom import Axiom, Rule
 
@@ -45,6 +46,7 @@ RULES: dict[str, Rule] = {
         functionals,
         convergent,
         arrays,
+        unity,
     )
     for rule in module.RULES
 }

@@ -1,5 +1,7 @@
 """What the prover does on first meeting a term: settle the signs inside it and state its basics."""
 
+from contextlib import suppress
+
 from flint import arb, fmpq
 
 from numerics.exact.balls import PRECISIONS, Point, refined
@@ -33,6 +35,7 @@ from theory.kernel.rules.functions import (
     integer_gap,
     negative_base,
 )
+from theory.kernel.rules.unity import WAVES, roots_of_unity
 from theory.search.proof import arithmetic, recurrences, special_angles, whole_powers
 from theory.search.proof.branch import GLANCE, ROUTINE, Branch, at, is_laborious
 from theory.search.proof.forms import constant_of, polynomial_term
@@ -47,9 +50,14 @@ _DEFINED_BY_OTHERS |= {Op.ACOS, Op.GAMMA, Op.BETA}
 
 
 def computed(branch: Branch, formula: Term) -> bool:
-    """Settle a formula that has no names by ball arithmetic, if that can."""
+    """Settle a formula that has no names by exact or ball arithmetic, if that can."""
     if formula.names or formula.op not in (*RELATIONS, Op.DEFINED):
         return False
+    if formula.op is Op.EQ and any(part.op in WAVES for part in subterms(formula)):
+        with suppress(Rejected):
+            axiom(at(roots_of_unity, formula))
+            branch.apply(at(roots_of_unity, formula))
+            return True
     try:
         if formula.op is Op.EQ and is_laborious(formula) and formula not in branch.assumptions:
             # An equation that is to be proved is a tie, which finer balls are slow to leave open.
