@@ -1,14 +1,25 @@
-"""Time and memory of whole commands, on the paper and on growing files, beside a job in SymPy."""
+"""Time and memory of whole commands, beside a job in SymPy. Run it on an idle machine.
 
+`python benchmarks/commands.py [--notes ROOT FILE] [--large]`, where FILE is the main file of a
+document under the folder ROOT, such as notes/main.tex in ee227c/ee227c.github.io.
+"""
+
+import argparse
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
+from threading import Event, Thread
+from typing import NamedTuple
 
 import psutil
+
+import lemmata
 
 PEER = (
     "from sympy import *; x = symbols('x', positive=True); "
@@ -43,38 +54,100 @@ def claim_file(count):
     return "\n".join(json.dumps({"id": str(n), "show": c, "given": ["x > 0"]}) for n, c in claims)
 
 
+class Cost(NamedTuple):
+    seconds: float
+    processor_seconds: float
+    memory: float  # the most MiB that the process and its children held at once
+
+
+def children_time():
+    return os.times().children_user + os.times().children_system
+
+
 def measure(*arguments):
-    """Seconds, and the most MiB that the process and its children held at once."""
-    started, peak = time.monotonic(), 0
-    process = psutil.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL)
-    while process.poll() is None:
-        try:
-            family = [process, *process.children(recursive=True)]
-            peak = max(peak, sum(member.memory_info().rss for member in family))
-        except psutil.NoSuchProcess:
-            pass
-        time.sleep(0.2)
-    if process.returncode > 1:
+    started, used, done, peaks = time.monotonic(), children_time(), Event(), [0]
+    process = subprocess.Popen([sys.executable, "-P", *arguments], stdout=subprocess.DEVNULL)
+
+    def watch():
+        while not done.wait(0.2):
+            with suppress(psutil.Error):
+                family = [own := psutil.Process(process.pid), *own.children(recursive=True)]
+                peaks.append(sum(member.memory_info().rss for member in family))
+
+    Thread(target=watch, daemon=True).start()
+    status = process.wait()
+    done.set()
+    if status > 1:
         sys.exit(f"{arguments} failed")
-    return time.monotonic() - started, peak / 2**20
+    return Cost(time.monotonic() - started, children_time() - used, max(peaks) / 2**20)
 
 
-with tempfile.TemporaryDirectory() as folder:
-    rows = {
-        "SymPy's job": measure("-c", PEER),
-        "`lemmata check`": measure("-m", "lemmata", "check"),
-        "`lemmata report`": measure("-m", "lemmata", "report", "-o", folder),
-    }
-    for count in (500, 5000):
-        os.environ["XDG_CACHE_HOME"] = f"{folder}/cache-{count}"
-        (path := Path(folder, "steps.tex")).write_text(document(count))
-        rows[f"{count:,} steps of LaTeX"] = measure("-m", "lemmata", "check", path)
-        rows[f"{count:,} steps, unchanged"] = measure("-m", "lemmata", "check", path)
-    for count in (1000, 10_000):
-        (path := Path(folder, "claims.jsonl")).write_text(claim_file(count))
-        rows[f"{count:,} claims"] = measure("-m", "lemmata", "check", path)
-peer_seconds, peer_memory = rows["SymPy's job"]
-print("| Command | Seconds | × SymPy | MiB | × SymPy |\n|---|---|---|---|---|")
-for name, (seconds, memory) in rows.items():
-    cells = f"{seconds:.1f} | {seconds / peer_seconds:.1f} | {memory:.0f}"
-    print(f"| {name} | {cells} | {memory / peer_memory:.1f} |")
+def command(folder, *arguments, is_cold=False):
+    if is_cold:
+        os.environ["XDG_CACHE_HOME"] = tempfile.mkdtemp(dir=folder)
+    return measure("-m", "lemmata", *arguments)
+
+
+def edit_a_display(main, root):
+    """Add a zero to one side of an equation in the middle of the document."""
+    equations = []
+    for step in lemmata.load(main, root).entries:
+        if step.draft and step.excerpt and not step.is_inline:
+            lines = Path(step.file).read_text("utf-8").split("\n")
+            if lines[step.line - 1][step.excerpt.column - 1 :].startswith("="):
+                equations.append((step, lines))
+    step, lines = equations[len(equations) // 2]
+    line, column = lines[step.line - 1], step.excerpt.column
+    lines[step.line - 1] = f"{line[:column]} 0 + {line[column:]}"
+    Path(step.file).write_text("\n".join(lines), "utf-8")
+
+
+def rows(folder, options):
+    """Each job, with the ratio to SymPy's that is aimed at."""
+    yield "`lemmata check`, cold", 6, command(folder, "check", is_cold=True)
+    yield "The same again", 1, command(folder, "check")
+    report = ("report", "-o", folder / "report")
+    yield "`lemmata report`, cold", 14, command(folder, *report, is_cold=True)
+    if options.notes:
+        root = shutil.copytree(options.notes[0], folder / "notes")
+        check = ("check", main := root / options.notes[1], "--root", root)
+        yield "The notes, cold", 10, command(folder, *check, is_cold=True)
+        yield "The same, unchanged", 0.7, command(folder, *check)
+        edit_a_display(main, root)
+        yield "The same, with one display edited", 0.7, command(folder, *check)
+    for count in (500, 5000) if options.large else ():
+        (path := folder / "steps.tex").write_text(document(count))
+        yield f"{count:,} steps of LaTeX", None, command(folder, "check", path, is_cold=True)
+        yield f"{count:,} steps, unchanged", None, command(folder, "check", path)
+    for count in (1000, 10_000) if options.large else ():
+        (path := folder / "claims.jsonl").write_text(claim_file(count))
+        yield f"{count:,} claims", None, command(folder, "check", path, is_cold=True)
+        yield f"{count:,} claims, unchanged", None, command(folder, "check", path)
+
+
+def print_row(name, aim, cost, peer):
+    ratio, aim = cost.seconds / peer.seconds, f"{aim}×" if aim else ""
+    times = f"{cost.seconds:.1f} | {cost.processor_seconds:.1f} | {ratio:.1f}×"
+    print(f"| {name} | {times} | {aim} | {cost.memory:.0f} |", flush=True)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--notes", nargs=2, metavar=("ROOT", "FILE"))
+    parser.add_argument("--large", action="store_true", help="also time large made-up files")
+    options = parser.parse_args()
+    # An installed package has its bytecode, as SymPy has.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    home = Path(lemmata.__file__).parents[1]
+    packages = [home / name for name in ("lemmata", "reports", "theory", "numerics")]
+    measure("-m", "compileall", "-q", *packages)
+    peer = sorted(measure("-c", PEER) for _ in range(3))[1]
+    print("| Job | Seconds | Processor seconds | × SymPy | Aim | MiB |\n|---|---|---|---|---|---|")
+    print_row("SymPy's job", None, peer, peer)
+    with tempfile.TemporaryDirectory() as folder:
+        for row in rows(Path(folder), options):
+            print_row(*row, peer)
+
+
+if __name__ == "__main__":
+    main()
