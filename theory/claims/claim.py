@@ -193,7 +193,7 @@ class Claim(Displayed):
     def logic(self) -> Statement:
         return Statement(tuple(map(unfold, self.given)), unfold(self.show))
 
-    @property
+    @cached_property
     def statement(self) -> str:
         """The claim as it was read, in the plain syntax."""
         *given, show = map(unfold_labels, (*self.given, self.show))

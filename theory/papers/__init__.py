@@ -5,6 +5,7 @@ from importlib import import_module
 
 from numerics.terms.errors import InputError
 from theory import DEFAULT_PAPER
+from theory.claims.claim import Claim
 from theory.papers.model import Paper
 from theory.running.storage import Storage
 
@@ -31,5 +32,8 @@ def kept_paper(name: str) -> Paper:
     storage = Storage("papers")
     found: Paper | None = storage.get(name)
     if found is None:
-        storage.put(name, found := paper(name))
+        found = paper(name)
+        for claim in (entry for entry in found.entries if isinstance(entry, Claim)):
+            _ = claim.logic, claim.statement  # so that they are kept with it
+        storage.put(name, found)
     return found

@@ -99,7 +99,7 @@ class Paper(Mapping[str, Claim]):
 
 def _content(claim: Claim) -> dict[str, object]:
     """A paper from the cache shares no object with another."""
-    return {**vars(claim), "logic": claim.logic}
+    return {**vars(claim), "logic": claim.logic, "statement": claim.statement}
 
 
 def outlined(parts: Mapping[str, Sequence[Claim]]) -> dict[str, Any]:

@@ -1,6 +1,7 @@
 """What a worker has to do for each entry, given what the cache holds."""
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from numerics.terms.errors import InputError
@@ -28,9 +29,8 @@ class Planner:
         self.results, self.timeout, self.proofs = results, timeout, proofs
         self._steps = StepCache(timeout, proofs) if cache else None
         self._claims = ClaimCache() if cache else None
-        self._kept: dict[str, Ending[Any]] = {}  # the endings that need no worker
+        self._kept: dict[str, Ending[Any]] = {}
         self._searches: dict[str, Job] = {}
-        self._replayed: set[str] = set()
 
     def job(self, entry: Claim | Step | Unread) -> AnyJob | None:
         """The entries that it uses have their results."""
@@ -39,16 +39,18 @@ class Planner:
         return self._for_step(entry) if isinstance(entry, Step) else self._for_claim(entry)
 
     def ending(self, entry: Claim | Step | Unread, fresh: Ending[Any] | None) -> Ending[Any]:
-        """The worker's, which is then kept; or the one that was kept, if it had no job."""
-        search = self._searches.pop(entry.id, None)
+        """The one that was kept, unless a worker had to search. That one's is then kept."""
+        kept, search = self._kept.pop(entry.id, None), self._searches.pop(entry.id, None)
         if fresh is None:
-            return self._kept.pop(entry.id, Ending(None, "", 0.0))
+            return kept or Ending(None, "", 0.0)
+        if kept and isinstance(fresh.answer, Confirmed):
+            return replace(kept, seconds=fresh.seconds)
+        if kept and fresh.answer is None:  # a replay that is cut short is no fault of the evidence
+            return fresh
         if self._steps and isinstance(entry, Step):
             self._steps.put(entry, fresh)
         elif self._claims and search:
-            # A replay that is cut short leaves the evidence as good as it was.
-            if entry.id not in self._replayed or not isinstance(fresh.answer, Confirmed | None):
-                self._claims.put(search, fresh)
+            self._claims.put(search, fresh)
         return fresh
 
     def _for_step(self, step: Step) -> AnyJob | None:
@@ -63,12 +65,8 @@ class Planner:
         )
         if not self._claims or (kept := self._claims.get(search)) is None:
             return search
-        answer = kept.answer or Answer()
-        if answer.progress.judgement is not None:
-            self._replayed.add(claim.id)
-            return Replaying(answer, answer.progress.judgement, search)
-        self._kept[claim.id] = kept
-        return None
+        self._kept[claim.id], judgement = kept, (kept.answer or Answer()).progress.judgement
+        return None if judgement is None else Replaying(judgement, search)
 
 
 def step_job(step: Step, timeout: float, proofs: bool) -> AnyJob | None:

@@ -1,7 +1,8 @@
 """A claim's job when the cache has evidence for it: the kernel checks that again."""
 
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import dataclass, replace
+from contextlib import suppress
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from theory.claims.answers import Answer
@@ -37,30 +38,21 @@ def judged(
     raise Rejected(f"it has no evidence for the verdict {verdict}")
 
 
-class Confirmed(Answer):
-    """The answer that was kept, which need not be kept again."""
+class Confirmed:
+    """The kernel came to the judgement that was kept."""
 
 
 @dataclass(frozen=True)
 class Replaying:
-    kept: Answer
-    earlier: Judgement
-    search: "Job"  # for if the evidence is rejected
+    kept: Judgement
+    search: "Job"  # for if it does not
 
-    def __call__(self) -> Iterator[Answer]:
-        task, kept, earlier = self.search.task, self.kept, self.earlier
-        try:
-            judgement = judged(
-                task.statement,
-                earlier.verdict,
-                earlier.evidence,
-                task.citable,
-                task.doubted,
-                earlier.consistency,
-            )
-        except Rejected:
-            forget()
-            yield from self.search()
-        else:
-            progress = replace(kept.progress, judgement=judgement)
-            yield Confirmed(progress, kept.working, kept.holds_if, kept.proof)
+    def __call__(self) -> Iterator[Confirmed | Answer]:
+        task, kept = self.search.task, self.kept
+        with suppress(Rejected):
+            parts = (kept.verdict, kept.evidence, task.citable, task.doubted, kept.consistency)
+            if judged(task.statement, *parts) == kept:
+                yield Confirmed()
+                return
+        forget()
+        yield from self.search()
