@@ -41,6 +41,7 @@ from numerics.terms.sorts import Sort as Sort
 
 _RECENT: dict[Hashable, Term] = {}
 _MOST_RECENT = 100_000
+_NO_NAMES: frozenset[Term] = frozenset()
 work.FORGETTERS.append(_RECENT.clear)
 _TYPED = frozenset(op for op, operator in OPERATORS.items() if operator.is_typed)
 
@@ -100,16 +101,17 @@ class Term:
         put(self, "hint", hint)
         put(self, "_hash", code)
         put(self, "__hash__", code.__index__)
-        put(self, "sort", _sort_of(self))
-        names = frozenset({self}) if op is Op.NAME else frozenset()
+        put(self, "sort", sort := _sort_of(self))
+        names = frozenset({self}) if op is Op.NAME else _NO_NAMES
         loose = self.value[0] + 1 if op is Op.BOUND else 0
         size = 1
-        typed = is_typed(value if op is Op.FUNCTION else self.sort) or op in _TYPED
+        typed = is_typed(value if op is Op.FUNCTION else sort) or op in _TYPED
         for arg in args:
             typed |= arg.is_typed
             if not arg.names <= names:
                 names = names | arg.names if names else arg.names
-            loose = max(loose, arg.loose)
+            if arg.loose > loose:
+                loose = arg.loose
             size += arg.size
         put(self, "names", names)
         put(self, "loose", max(loose - 1, 0) if op is Op.FUNCTION else loose)
@@ -209,6 +211,11 @@ def _plain(value: fmpq) -> tuple[fmpz, fmpz]:
     return value.p, value.q
 
 
+@lru_cache(maxsize=1 << 10)
+def _type_of(op: Op, value: Hashable, variable: Type | None, *sorts: Type) -> Type:
+    return type_of(op, Application(list(sorts), value, variable))
+
+
 def _sort_of(term: Term) -> Type:
     op, args = term.op, term.args
     if op is Op.NAME or op is Op.BOUND:
@@ -229,7 +236,7 @@ def _sort_of(term: Term) -> Type:
         return Sort.VECTOR if term.value == "apply" and is_symbol(args[0], "L") else usual
     if op is Op.APPLY and args and args[0].op is not Op.NAME:
         raise IllSorted("only a name can be applied")
-    sort = type_of(op, Application(sorts, term.value, variable))
+    sort = _type_of(op, term.value, variable, *sorts)
     if op is Op.INTEGER_POW and sorts[0] is Sort.INTEGER and is_natural_literal(args[1]):
         return Sort.INTEGER
     return sort

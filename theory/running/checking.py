@@ -81,7 +81,17 @@ def check(
             on_result(results[id])
 
     while True:
-        run_in_order(entries, job, finish, preload=_JOBS, timeout=timeout, jobs=jobs, lent=pool)
+        is_busy = all(isinstance(entry, Claim) for entry in entries)  # even if all are cached
+        run_in_order(
+            entries,
+            job,
+            finish,
+            preload=_JOBS,
+            timeout=timeout,
+            jobs=jobs,
+            lent=pool,
+            is_busy=is_busy,
+        )
         used = {id for result in results.values() for id in result.uses} - by_id.keys()
         if not any(entry.id in used for entry in among):
             break

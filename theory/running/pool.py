@@ -37,6 +37,7 @@ _WORKING_LIFE = 12  # seconds
 _GRACE = 0.25  # seconds past the limit, in which a search can stop by itself
 _WAIT = 0.02  # seconds between looks for a worker that is starting
 _INTERRUPTED = "it was interrupted"
+_CLAIMS_A_WORKER = 20  # at least, for one that is started ahead of need
 _STARTS = 3  # attempts for one claim
 _BROKEN = (EOFError, OSError, pickle.UnpicklingError)  # what talking to a dead worker raises
 
@@ -211,10 +212,12 @@ def run_in_order(
     timeout: float,
     jobs: int | None,
     lent: Pool | None = None,
+    is_busy: bool = False,
 ) -> None:
     """Run each claim's job, if it has one, once the claims that it uses are finished.
 
     A pool that is `lent` stays open, and is left interrupted if the run does not reach its end.
+    If the run `is_busy`, its workers start at once, while the first jobs are being made.
     """
     if not 0 < timeout <= LONGEST_TIMEOUT:
         raise InputError(f"the timeout must be above 0 and at most {LONGEST_TIMEOUT} seconds")
@@ -228,6 +231,8 @@ def run_in_order(
     finished: SimpleQueue[Future[Ending[Reported]]] = SimpleQueue()
     pool, threads = lent or Pool(preload), ThreadPoolExecutor(jobs)
     try:
+        if is_busy and lent is None:
+            pool.keep_ready(min(jobs, len(claims) // _CLAIMS_A_WORKER))
         while order.is_active():
             for id in order.get_ready():
                 heappush(ready, (rank[id], id))
