@@ -115,7 +115,8 @@ def check_killing(monkeypatch):
 
         started, popen = [], subprocess.Popen
         monkeypatch.setattr(subprocess, "Popen", start)
-        monkeypatch.setattr(pool, "_WORKING_LIFE", 0)
+        monkeypatch.setattr(pool, "_LARGEST_WORKER", 0)
+        monkeypatch.setattr(pool, "_SHORTEST_LIFE", 0)
         return lemmata.check(CLAIMS, timeout=AMPLE, jobs=1)
 
     return check

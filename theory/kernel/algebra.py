@@ -31,6 +31,7 @@ from theory.kernel.polynomials import (
     Sparse,
     atom_factor,
     factorise,
+    printed,
     sign_plus,
     sign_power,
     sign_times,
@@ -63,7 +64,7 @@ class Ratio:
 
     @cached_property
     def text(self) -> str:
-        return f"{self.top}|{self.bottom}"
+        return f"{printed(self.top)}|{printed(self.bottom)}"
 
     @cached_property
     def negative(self) -> Ratio:

@@ -76,6 +76,19 @@ def atom_factor(atom: int) -> Factor:
     return _factor(((((atom, 1),), fmpq(1)),))
 
 
+_printed: dict[int, tuple[fmpq_mpoly, str]] = {}  # each is held, so that its id stays its own
+_MOST_PRINTED = 1 << 12
+
+
+def printed(polynomial: fmpq_mpoly) -> str:
+    """A key for it. python-flint leaks a kilobyte for each term that it prints."""
+    if (known := _printed.get(id(polynomial))) is None:
+        if len(_printed) > _MOST_PRINTED:
+            _printed.clear()
+        known = _printed[id(polynomial)] = polynomial, str(polynomial)
+    return known[1]
+
+
 # These memos outlive a claim, so no work is counted within them.
 _sparse: dict[str, Sparse] = {}
 
@@ -87,7 +100,7 @@ def sparse(polynomial: fmpq_mpoly) -> Sparse:
 
 def _sparse_form(polynomial: fmpq_mpoly) -> Sparse:
     # Printing is far quicker than reading each term's exponents, one for every atom of the ring.
-    key = str(polynomial)
+    key = printed(polynomial)
     if key not in _sparse:
         used = [i for i, degree in enumerate(polynomial.degrees()) if degree > 0]
         _sparse[key] = tuple(
@@ -104,7 +117,7 @@ def factorise(polynomial: fmpq_mpoly) -> Product:
     work.MONOMIALS.count += len(polynomial)
     if polynomial.is_constant():
         return Product(polynomial.leading_coefficient(), ())
-    key = str(polynomial)
+    key = printed(polynomial)
     if key not in _products:
         _products[key] = _factorise(_sparse_form(polynomial))
     return _products[key]

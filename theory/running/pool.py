@@ -33,7 +33,8 @@ _START = (
 _HOME = str(Path(__file__).resolve().parent.parent)
 LONGEST_TIMEOUT = 86_400
 # A worker's memory only grows: it has caches, and python-flint leaks when it prints a polynomial.
-_WORKING_LIFE = 12  # seconds
+_LARGEST_WORKER = 200 << 20  # bytes; its solver's copy may come to hold as many
+_SHORTEST_LIFE = 4  # seconds, so that a heavy library is not loaded for each claim
 _GRACE = 0.25  # seconds past the limit, in which a search can stop by itself
 _WAIT = 0.02  # seconds between looks for a worker that is starting
 _INTERRUPTED = "it was interrupted"
@@ -67,6 +68,7 @@ class _Worker:
             env={**os.environ, "PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"},
         )
         self.used = 0.0  # seconds of processor time, when it was last ready
+        self.memory = 0
         self.inbox = cast(IO[bytes], self.process.stdin)
         self.outbox = cast(IO[bytes], self.process.stdout)
 
@@ -89,7 +91,7 @@ class _Worker:
             ended = message
         seconds, late = monotonic() - started, f"it reached the time limit of {limit:g} s"
         if ended is not None:
-            self.used = ended.used
+            self.used, self.memory = ended.used, ended.memory
             interruption = ended.interruption or (late if ended.used >= deadline else "")
             outcome = Ending(answer, interruption, seconds, is_repeatable=not ended.interruption)
             return outcome, not watchdog.has_killed
@@ -167,7 +169,7 @@ class Pool:
         with self._turn:
             self._busy.remove(worker)
             is_usable &= not self._is_interrupted
-        if is_usable and worker.used < _WORKING_LIFE:
+        if is_usable and (worker.memory < _LARGEST_WORKER or worker.used < _SHORTEST_LIFE):
             self._idle.put(worker)
         else:
             self._retire(worker)

@@ -14,6 +14,8 @@ from dataclasses import dataclass
 from enum import EnumType
 from importlib import import_module
 
+import psutil
+
 from theory.kernel import processor_time
 from theory.plain.recursion import make_room_to_recurse
 from theory.running.memos import forget
@@ -28,6 +30,7 @@ class Ended:
 
     interruption: str  # of the job before
     used: float  # seconds of processor time since the worker started
+    memory: int  # bytes
 
 
 def serve(preload: str) -> None:
@@ -48,9 +51,9 @@ def serve(preload: str) -> None:
         channel.write(pickle.dumps(message))
         channel.flush()
 
-    interruption = ""
+    interruption, process = "", psutil.Process()
     while True:
-        send(Ended(interruption, processor_time.used()))
+        send(Ended(interruption, processor_time.used(), process.memory_info().rss))
         forget()
         try:
             job, seconds = pickle.load(sys.stdin.buffer)

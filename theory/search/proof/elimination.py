@@ -20,6 +20,7 @@ from theory.kernel.polynomials import (
     POSITIVE,
     RING,
     factorise,
+    printed,
     sign_times,
     sparse,
 )
@@ -99,7 +100,7 @@ class Eliminator:
         return polynomial_term(self.algebra, sparse(polynomial))
 
     def _sign(self, polynomial: fmpq_mpoly) -> int:
-        if (key := str(polynomial)) not in self._signs:
+        if (key := printed(polynomial)) not in self._signs:
             self._signs[key] = self.algebra.sign_of(factorise(polynomial))
         return self._signs[key]
 
@@ -145,7 +146,7 @@ class Eliminator:
         new = (self._resolvent(atom, a, b) or self._resolvent(atom, b, a) for a, b in pairs)
         kept = [row for row in (*rows, *new) if row and row.powers and atom not in row.powers]
         kept.sort(key=lambda row: row.op is Op.GT)  # of two rows alike, the stricter stays
-        return list({(str(row.polynomial), row.op is Op.EQ): row for row in kept}.values())
+        return list({(printed(row.polynomial), row.op is Op.EQ): row for row in kept}.values())
 
     def _may_cancel(self, atom: int, a: _Row, b: _Row) -> bool:
         return Op.EQ in (a.op, b.op) or self._trend(a, atom) * self._trend(b, atom) <= 0

@@ -13,7 +13,16 @@ from theory.kernel import oracle
 from theory.kernel.algebra import Algebra
 from theory.kernel.context import Comparison, Context
 from theory.kernel.evidence import Instance
-from theory.kernel.polynomials import NEGATIVE, NULL, POSITIVE, RING, Monomial, Sparse, sparse
+from theory.kernel.polynomials import (
+    NEGATIVE,
+    NULL,
+    POSITIVE,
+    RING,
+    Monomial,
+    Sparse,
+    printed,
+    sparse,
+)
 from theory.kernel.rules.multipliers import combination, surplus
 from theory.kernel.smtlib import literal
 from theory.search.proof.branch import at
@@ -77,7 +86,7 @@ def known_columns(context: Context) -> list[Column]:
         if multiplier is not None:
             op = {Op.LT: Op.GT, Op.LE: Op.GE}.get(relation.op, relation.op)
             polynomial = algebra.ratio(multiplier * gap).top
-            columns[str(polynomial), op] = Column(polynomial, multiplier, relation, op)
+            columns[printed(polynomial), op] = Column(polynomial, multiplier, relation, op)
     return list(columns.values())
 
 

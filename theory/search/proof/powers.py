@@ -49,7 +49,7 @@ def exponentials(branch: Branch) -> list[PositiveProduct]:
 
 def fingerprint(algebra: Algebra, quantity: PositiveProduct) -> tuple[str, ...]:
     ratios = map(algebra.ratio, (quantity.term, quantity.log))
-    return tuple(f"{ratio.top}|{ratio.bottom}" for ratio in ratios)
+    return tuple(ratio.text for ratio in ratios)
 
 
 def bases(branch: Branch, quantities: list[PositiveProduct]) -> list[PositiveProduct]:

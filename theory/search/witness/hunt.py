@@ -72,10 +72,11 @@ class Hunt:
             return Sighting.UNCLEAR
 
     def visit(self, sample: Sample | None) -> None:
-        if (
-            sample is not None
-            and (key := (sample.plan, *sample.coordinates.items())) not in self._seen
-        ):
+        if sample is None:
+            return
+        # A rational is slow to hash, and its two parts are not.
+        key = sample.plan, *((x, value.p, value.q) for x, value in sample.coordinates.items())
+        if key not in self._seen:
             self._seen.add(key)
             self.tried += 1
             self.found[self.outcome(sample)].append(sample)
