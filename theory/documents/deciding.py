@@ -10,7 +10,7 @@ from theory.documents.advice import advice, echo_of
 from theory.documents.elaboration.claims import Elaborated, elaborated
 from theory.documents.elaboration.errors import Conflict, Infinite
 from theory.documents.in_context import InContext, grounds_of
-from theory.documents.model import Decision
+from theory.documents.model import Decision, Decisions
 from theory.documents.rates.deciding import decided_rate
 from theory.documents.rates.notation import is_a_rate
 from theory.documents.slips.suspicion import suspicion
@@ -24,7 +24,6 @@ from theory.search.jobs import Job
 from theory.search.task import Task
 from theory.search.witness.sampler import SEARCH_BITS
 
-Decisions = tuple[Decision, ...]
 _FAILURES = (Verdict.REFUTED, Verdict.UNDEFINED)
 _CUSTOM = "it has a value everywhere only by a convention, such as 0 log 0 = 0"
 _CONTRADICTION = "its hypotheses, with the conditions and displays that it uses, cannot hold"
@@ -101,7 +100,8 @@ class StepJob:
                 yield Decision(Verdict.UNDECIDED, echo, reason=_CONTRADICTION)
                 return
             if verdict in _FAILURES and (is_free or reading.doubts):
-                yield Decision(Verdict.NEEDS_CONTEXT, echo)
+                is_undefined = verdict is Verdict.UNDEFINED
+                yield Decision(Verdict.NEEDS_CONTEXT, echo, lacks_only_a_value=is_undefined)
                 yield from () if is_free else _despite_doubts(reading, budget.share(_DOUBTING))
                 return
             if verdict is Verdict.UNDEFINED and may_have_a_value_by_custom(reading.show):

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from numerics.terms.tree import Op, Sort, Term, free_names, ge, subterms
+from numerics.terms.tree import Op, Sort, Term, free_names, ge, gt, subterms
 from theory.claims.answers import Answer, Progress
 from theory.claims.explanations import explain
 from theory.documents.advice import echo_of
 from theory.documents.elaboration.claims import Elaborated, elaborated
-from theory.documents.model import Decision, Grounds, text
+from theory.documents.model import Decision, Decisions, Grounds, text
 from theory.documents.slips.suspicion import suspicion
 from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.facts import Fact
@@ -29,12 +29,13 @@ _EXCUSED = "not where what the text supposes holds"
 
 
 class InContext:
-    def __init__(self, whole: Draft, alone: tuple[Decision, ...], plain: list[Elaborated]) -> None:
+    def __init__(self, whole: Draft, alone: Decisions, plain: list[Elaborated]) -> None:
         """`alone` are the decisions on the `plain` readings, which have the comments alone."""
         self.whole, self.alone, self.plain = whole, alone, plain
         self.is_a_finding = any(decision.verdict.is_finding for decision in alone)
         self.draft, self.readings = self._read()
         self.fails = True  # at an instance that meets all the facts, if there are any
+        self._may_lack_a_value = False  # wherever the facts hold
 
     def _read(self) -> tuple[Draft, list[Elaborated]]:
         """A stale definition can stop the reading. A witness beats a proof through other steps."""
@@ -48,18 +49,17 @@ class InContext:
                 return draft, elaborated(draft)
         return bare, self.plain
 
-    def decisions(self, budget: Budget, *, is_explained: bool) -> tuple[Decision, ...]:
+    def decisions(self, budget: Budget, *, is_explained: bool) -> Decisions:
         readings, alone = self.readings, self.alone
         is_changed = [own.statement for own in readings] != [own.statement for own in self.plain]
         if not (is_changed or any(own.stated or own.granted for own in readings)):
             return alone
         if self.is_a_finding and any(_is_at_fault(own, budget.share(0.4)) for own in readings):
             return alone
-        found = tuple(
-            self._decided(own, budget.share(1 / (len(readings) - i)), is_explained)
-            for i, own in enumerate(readings)
-        )
+        found = self._each_decided(readings, budget, is_explained)
         self.fails = all(own.verdict is Verdict.NEEDS_CONTEXT for own in found)
+        if any(own.verdict is not Verdict.PROVED for own in found):
+            found = self._proved_where_it_has_a_value(budget, is_explained) or found
         before = {decision.verdict for decision in alone}
         if Verdict.UNREAD in before or any(own.verdict is Verdict.PROVED for own in found):
             return found
@@ -68,18 +68,39 @@ class InContext:
         is_tested = all(x.verdict is Verdict.UNDECIDED and x.answer.progress.tested for x in found)
         return found if is_tested and before == {Verdict.NEEDS_CONTEXT} else alone
 
+    def _proved_where_it_has_a_value(self, budget: Budget, is_explained: bool) -> Decisions:
+        """What the text says of its names can make a step harder than it is by itself."""
+        may_hold = all(own.lacks_only_a_value for own in self.alone) and not self._may_lack_a_value
+        if not (may_hold and self.draft.facts and self.draft.takes_values_for_granted):
+            return ()
+        readings = elaborated(replace(self.whole.without_context(), takes_values_for_granted=True))
+        found = self._each_decided(readings, budget, is_explained)
+        return found if all(own.verdict is Verdict.PROVED for own in found) else ()
+
+    def _each_decided(
+        self, readings: Sequence[Elaborated], budget: Budget, is_explained: bool
+    ) -> Decisions:
+        return tuple(
+            self._decided(own, budget.share(1 / (len(readings) - i)), is_explained)
+            for i, own in enumerate(readings)
+        )
+
     def _decided(self, reading: Elaborated, budget: Budget, is_explained: bool) -> Decision:
         statement = Statement((*reading.statement.given, *reading.granted), reading.statement.show)
-        counts = [] if self.is_a_finding else _natural_counts(statement)
-        support, facts = supported(statement, [*reading.facts, *counts], budget), [*reading.stated]
+        customary = [] if self.is_a_finding else [*_natural_counts(statement), *_bases(statement)]
+        support, facts = (
+            supported(statement, [*reading.facts, *customary], budget),
+            [*reading.stated],
+        )
         needed = [facts[i] for i in support.needed if i < len(facts)]
-        counts = [counts[i - len(facts)] for i in support.needed if i >= len(facts)]
-        reading = replace(reading, assumed=(*reading.assumed, *map(text, counts)))
+        customary = [customary[i - len(facts)] for i in support.needed if i >= len(facts)]
+        reading = replace(reading, assumed=(*reading.assumed, *map(text, customary)))
         stated = [reading.stated[fact] for fact in needed]
         lets = (*reading.definitions, *(let for own in stated for let in own.lets))
-        given = (*reading.given, *reading.granted, *(own.term for own in stated), *counts)
+        given = (*reading.given, *reading.granted, *(own.term for own in stated), *customary)
         echo = echo_of(replace(reading, given=given, definitions=tuple(dict.fromkeys(lets))))
         grounds = grounds_of(reading, self.whole, needed)
+        self._may_lack_a_value |= support.has_stale_facts or not (support.fails or support.tested)
         if reading.granted and support.has_stale_facts:  # the grant may be what is wrong
             return Decision(Verdict.NEEDS_CONTEXT, echo, grounds=grounds)
         if support.judgement is not None:
@@ -109,6 +130,13 @@ def _natural_counts(statement: Statement) -> list[Term]:
     indices = (arg for t in parts if t.op is Op.APPLY for arg in t.args[1:] if arg.op is Op.NAME)
     names = free_names(*(end for end in ends if len(end.names) == 1), *indices)
     return [ge(x, 0) for x in names if x.sort is Sort.INTEGER]
+
+
+def _bases(statement: Statement) -> list[Term]:
+    """Nor that x is not 0 in x^s, where only some exponents would allow that."""
+    powers = (t for t in subterms(statement.show, inside_functions=True) if t.op is Op.POW)
+    bases = (t.args[0] for t in powers if t.args[1].names)
+    return [gt(x, 0) for x in dict.fromkeys(bases) if x.op is Op.NAME]
 
 
 def _is_at_fault(reading: Elaborated, budget: Budget) -> bool:

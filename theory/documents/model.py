@@ -116,6 +116,10 @@ class Decision:
     grounds: Grounds = field(default_factory=Grounds)
     regime: str = ""  # of a rate: what varies, and what is fixed
     stopped_at: int | None = None  # if it is unread: the number of a token of the narrowed draft
+    lacks_only_a_value: bool = False  # it needs context, but no failure was found
+
+
+Decisions = tuple[Decision, ...]  # on the readings of one step
 
 
 @dataclass(frozen=True)

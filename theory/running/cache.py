@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from numerics.terms.tree import Term
 from theory.claims.answers import Answer
-from theory.documents.model import Decision, Step
+from theory.documents.model import Decisions, Step
 from theory.documents.syntax.drafts import Draft
 from theory.kernel.verdicts import Verdict
 from theory.running.pool import Ending
@@ -15,8 +15,6 @@ from theory.running.storage import Storage
 
 if TYPE_CHECKING:
     from theory.search.jobs import Job
-
-Decisions = tuple[Decision, ...]
 
 
 def _is_conclusive(decisions: Decisions | None) -> bool:

@@ -1,6 +1,7 @@
 """A proof from as few premises as will do, and the same proof from the facts behind them."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 from numerics.terms.sorts import fits
 from numerics.terms.tree import Op, Term, negation, unfold
@@ -11,7 +12,7 @@ from theory.kernel.meaning import holds, split_goal
 from theory.kernel.rules.functionals import specialise
 from theory.kernel.statement import Statement
 from theory.library import STATEMENTS
-from theory.search.budget import Budget
+from theory.search.budget import Budget, OutOfBudget
 from theory.search.instances.guide import Guide
 from theory.search.premises.pruning import like, mended
 from theory.search.premises.selection import Premise
@@ -22,6 +23,7 @@ from theory.search.proof.typed.state import State, numbers_session
 from theory.search.proof.typed.universals import is_universal
 
 _WORK = {GLANCE: 4, BRIEF: 30, QUICK: 100}  # for the typed prover
+_DOING_WITHOUT = 0.2  # of the budget, for each premise
 Premises = tuple[Premise, ...]
 
 
@@ -50,11 +52,11 @@ def least_proof(
     for premise in reversed(premises):
         fewer = tuple(p for p in premises if p is not premise)
         goal = verdicts.validity(with_premises(statement, fewer))
-        leaner = (
-            like(proof, goal, budget) if proof.reduction is None else mended(goal, proof, budget)
-        )
-        if leaner is not None:
-            premises, proof = fewer, leaner
+        with suppress(OutOfBudget):  # a premise that is hard to do without is kept
+            own = budget.share(_DOING_WITHOUT)
+            leaner = like(proof, goal, own) if proof.reduction is None else mended(goal, proof, own)
+            if leaner is not None:
+                premises, proof = fewer, leaner
     return premises, proof
 
 

@@ -110,6 +110,16 @@ def _value(state: State, limit: Term, known: list[Term]) -> Term | None:
     return value if state.establish(limit_law, limit, value, *parts) else None
 
 
+def by_equal_terms(state: State, target: Term, depth: int) -> Found | None:
+    """The goal is that two of them are equal, and their functions are."""
+    if target.op is not Op.EQ or not _limits(target) or not are_alike(*target.args):
+        return None
+    for one, other in (target.args, target.args[::-1]):
+        if state.establish(combined_limits, one, ZERO, ONE, other, depth=depth - 1):
+            return state.close(target)
+    return None
+
+
 def by_order(state: State, target: Term, depth: int) -> Found | None:
     """The goal is that some of them add up to no less than 0, and their functions do."""
     if target.op not in (Op.LE, Op.GE) or not _limits(target):

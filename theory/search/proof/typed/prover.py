@@ -112,7 +112,8 @@ def _attempts(state: State, target: Term, depth: int) -> Iterator[Callable[[], F
     if target.op is Op.DEFINED:
         return
     if depth > 0:
-        yield from (partial(by, m) for m in (products.by_common_factor, convergent.by_order))
+        yield partial(by, products.by_common_factor)
+        yield from (partial(by, m) for m in (convergent.by_equal_terms, convergent.by_order))
     yield partial(state.close, target, BRIEF)
     if depth < 0:
         return
