@@ -9,6 +9,7 @@ import lemmata
 from lemmata import Claim, InputError
 from support import AMPLE
 from theory.documents.elaboration.claims import elaborated
+from theory.documents.elaboration.labels import in_words
 from theory.documents.model import Step
 from theory.documents.single import latex_claim, latex_draft
 from theory.running.step_results import verdict_of
@@ -96,9 +97,10 @@ def test_a_declaration_leaves_open_quantities_as_they_were_written(tmp_path):
         (r"\mathbb{E}[\eta X] = \eta \mathbb{E}[X]", "eta is a constant"),
         (r"\int_0^1 (a x + b) dx = a/2 + b", "a and b are constants"),
         (r"xy + 0 \le yx", "x and y are numbers"),
+        (r"g(x) + 0 \le h(x)", "g and h are real-valued functions"),
     ],
 )
 def test_what_is_granted_of_a_name_is_recorded(step, assumed, tmp_path):
     (path := tmp_path / "paper.tex").write_text(rf"\[ {step} \]")
     (reading,) = elaborated(lemmata.load(path).entries[0].draft)
-    assert assumed in reading.assumed
+    assert assumed in in_words(reading.assumed)

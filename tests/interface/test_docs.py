@@ -1,5 +1,6 @@
 """The manual's examples run, and print what it shows."""
 
+import doctest
 import re
 import shlex
 import subprocess
@@ -29,7 +30,15 @@ def test_commands_print_what_is_shown(block):
     for command, output in re.findall(r"\$ lemmata (.*)\n([^$]*)", block):
         words = shlex.split(command)
         patience = ["--timeout", AMPLE] if words[0] in ("check", "prove", "show") else []
-        assert run(*words, *patience, cwd=ROOT).stdout == output
+        printed = run(*words, *patience, cwd=ROOT).stdout
+        assert doctest.OutputChecker().check_output(output, printed, doctest.ELLIPSIS), printed
+
+
+@pytest.mark.parametrize("block", blocks("pycon"))
+def test_python_prompts_print_what_is_shown(block):
+    examples = doctest.DocTestParser().get_doctest(block, {}, "manual", None, 0)
+    failed, attempted = doctest.DocTestRunner().run(examples)
+    assert attempted and not failed
 
 
 @pytest.mark.parametrize("block", blocks("python") + blocks("json"))

@@ -9,6 +9,7 @@ from theory.claims.answers import Answer, Progress
 from theory.claims.explanations import explain
 from theory.documents.advice import echo_of
 from theory.documents.elaboration.claims import Elaborated, elaborated
+from theory.documents.elaboration.labels import in_words
 from theory.documents.model import Decision, Decisions, Grounds, text
 from theory.documents.slips.suspicion import suspicion
 from theory.documents.syntax.drafts import Draft
@@ -94,12 +95,11 @@ class InContext:
         )
         needed = [facts[i] for i in support.needed if i < len(facts)]
         customary = [customary[i - len(facts)] for i in support.needed if i >= len(facts)]
-        reading = replace(reading, assumed=(*reading.assumed, *map(text, customary)))
         stated = [reading.stated[fact] for fact in needed]
         lets = (*reading.definitions, *(let for own in stated for let in own.lets))
         given = (*reading.given, *reading.granted, *(own.term for own in stated), *customary)
         echo = echo_of(replace(reading, given=given, definitions=tuple(dict.fromkeys(lets))))
-        grounds = grounds_of(reading, self.whole, needed)
+        grounds = grounds_of(reading, self.whole, needed, customary)
         self._may_lack_a_value |= support.has_stale_facts or not (support.fails or support.tested)
         if reading.granted and support.has_stale_facts:  # the grant may be what is wrong
             return Decision(Verdict.NEEDS_CONTEXT, echo, grounds=grounds)
@@ -155,13 +155,15 @@ def answer_of(support: Support, is_explained: bool) -> Answer:
     return answer
 
 
-def grounds_of(reading: Elaborated, draft: Draft, needed: Sequence[Fact] = ()) -> Grounds:
+def grounds_of(
+    reading: Elaborated, draft: Draft, needed: Sequence[Fact] = (), customary: Sequence[Term] = ()
+) -> Grounds:
     """All that a verdict takes from the text, or for granted."""
     stated = [reading.stated[fact] for fact in needed]
     definitions = {*reading.unfolded, *(d for own in stated for d in own.definitions)}
     names = reading.show.names.union(*(own.term.names for own in stated))
     facts = {*needed, *(x for x, typed in reading.typed.items() if not names.isdisjoint(typed))}
-    in_words = dict.fromkeys([*reading.assumed, *(said for own in stated for said in own.assumed)])
+    of_names = in_words([*reading.assumed, *(grant for own in stated for grant in own.assumed)])
     return Grounds(
         tuple(i for i, x in enumerate(draft.facts) if x in facts or x.definition in definitions),
         tuple(
@@ -171,6 +173,6 @@ def grounds_of(reading: Elaborated, draft: Draft, needed: Sequence[Fact] = ()) -
         ),
         (
             *((text(term), _HAS_A_VALUE) for term in reading.granted),
-            *((said, _OF_NAMES) for said in in_words),
+            *((said, _OF_NAMES) for said in (*of_names, *map(text, customary))),
         ),
     )

@@ -30,7 +30,7 @@ from theory.documents.elaboration.formulas import RULES, attainments, stated
 from theory.documents.elaboration.generality import unsure_indices
 from theory.documents.elaboration.grants import granted_values
 from theory.documents.elaboration.inference import Typing, best_typings, is_open, unified
-from theory.documents.elaboration.labels import label_of, spelt
+from theory.documents.elaboration.labels import Grant, label_of, spelt
 from theory.documents.elaboration.names import declared
 from theory.documents.elaboration.parsing import conventions_of
 from theory.documents.elaboration.premises import Premises
@@ -64,7 +64,7 @@ class Elaborated:
     untied: tuple[str, ...] = ()  # more may be known of these, so a failure is no finding
     notation: Mapping[str, str] = field(default_factory=dict)
     choices: tuple[Choice, ...] = ()
-    assumed: tuple[str, ...] = ()  # what is granted of names, in words
+    assumed: tuple[Grant, ...] = ()
     doubts: tuple[Term, ...] = ()  # a failure is a finding only if it survives these
     parts: Sequence[tuple[Node, Term]] = field(default=(), compare=False)  # what each node became
     doubted: Mapping[Node, str] = field(default_factory=dict)  # with a comment that may hold
@@ -275,7 +275,7 @@ class _Reading:
             lets_in(record),
             tuple(dict.fromkeys(untied)),
             record.notation,
-            assumed=record.grants,
+            assumed=tuple(record.assumed),
             doubts=tuple(doubts),
             parts=record.parts,
             doubted={

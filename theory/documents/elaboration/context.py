@@ -13,7 +13,7 @@ from theory.documents.elaboration.declarations import Declarations
 from theory.documents.elaboration.dependence import StemGraph
 from theory.documents.elaboration.errors import Conflict, Declined, Foreign, Misfit, Unreal
 from theory.documents.elaboration.inference import Forms, Typing
-from theory.documents.elaboration.labels import as_an_operand, described
+from theory.documents.elaboration.labels import Grant, as_an_operand
 from theory.documents.elaboration.symbols import Symbols
 from theory.documents.syntax.definitions import Definition
 from theory.documents.syntax.syntax import Node, Shape, letters_in
@@ -85,7 +85,7 @@ class Record:
     labels: dict[str, list[object]] = field(default_factory=dict)  # what each text stands for
     shapeless: set[Term] = field(default_factory=set)  # unknown parts that may be arrays
     doubted: dict[Node, str] = field(default_factory=dict)  # "number" or "constant" may hold
-    assumed: dict[str, dict[str, None]] = field(default_factory=dict)  # names, by what is granted
+    assumed: list[Grant] = field(default_factory=list)
     granted: dict[Term, None] = field(default_factory=dict)  # about free indices
     unfolded: dict[Definition, Term | None] = field(default_factory=dict)  # with its abbreviation
     untied: dict[str, None] = field(default_factory=dict)  # more may be known of these
@@ -94,10 +94,6 @@ class Record:
     coined: list[str] = field(default_factory=list)  # labels that no written part yet hides
     unranged: set[Term] = field(default_factory=set)  # variables that run over a whole space
     unfoldings: int = 0
-
-    @property
-    def grants(self) -> tuple[str, ...]:
-        return tuple(described(list(names), word) for word, names in self.assumed.items())
 
     def label(self, text: str, meaning: object) -> str:
         """Things that are written alike, as a function and its value are, get a mark each."""

@@ -13,6 +13,7 @@ from theory.documents.elaboration.context import Elaborator, Record
 from theory.documents.elaboration.declarations import Declarations
 from theory.documents.elaboration.formulas import stated
 from theory.documents.elaboration.inference import Typing, best_typings
+from theory.documents.elaboration.labels import Grant
 from theory.documents.elaboration.statements import OF_A_FACT, Statements, conjuncts
 from theory.documents.syntax.conventions import Conventions
 from theory.documents.syntax.definitions import Definition
@@ -28,7 +29,7 @@ class Stated(NamedTuple):
     term: Term
     definitions: tuple[Definition, ...]  # that it unfolds
     lets: tuple[Term, ...]  # of the abbreviations in it
-    assumed: tuple[str, ...]  # of its names, in words
+    assumed: tuple[Grant, ...]
 
 
 def parsed_facts(draft: Draft, conventions: Conventions, given: Sequence[Node]) -> dict[Fact, Node]:
@@ -77,13 +78,13 @@ def _letters_of(condition: Node) -> frozenset[str]:
 def fact_term(context: Elaborator, fact: Node) -> Stated:
     record = context.record
     before = record.unfolded, record.assumed, record.granted
-    record.unfolded, record.assumed, record.granted, record.unfoldings = {}, {}, {}, 0
+    record.unfolded, record.assumed, record.granted, record.unfoldings = {}, [], {}, 0
     try:
         term = stated(replace(context, is_assumed=True), fact)
         check_hypothesis(context, fact, term)
         parts = flatten(Op.AND, term)
         term = all_of(*(x for x in parts if x.op is not Op.EQ or x.args[0] != x.args[1]))
-        return Stated(term, tuple(record.unfolded), lets_in(record), record.grants)
+        return Stated(term, tuple(record.unfolded), lets_in(record), tuple(record.assumed))
     finally:
         record.unfolded, record.assumed, record.granted = before
 

@@ -2,8 +2,9 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import outermost, partners, split
@@ -50,6 +51,20 @@ def _normal(tokens: Tokens) -> str:
         for _, is_minus, label, size in ordered
     )
     return "".join(parts).removeprefix("+") or "0"
+
+
+class Grant(NamedTuple):
+    """What a name is taken to be."""
+
+    label: str
+    noun: str
+
+
+def in_words(grants: Iterable[Grant]) -> list[str]:
+    labels: dict[str, list[str]] = {}
+    for label, noun in dict.fromkeys(grants):
+        labels.setdefault(noun, []).append(label)
+    return [described(own, noun) for noun, own in labels.items()]
 
 
 def described(labels: Sequence[str], noun: str) -> str:

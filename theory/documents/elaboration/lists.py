@@ -10,7 +10,7 @@ from theory.documents.elaboration.arrays import times
 from theory.documents.elaboration.context import Elaborator
 from theory.documents.elaboration.errors import Declined
 from theory.documents.elaboration.inference import Guise
-from theory.documents.elaboration.labels import label_of, spelt
+from theory.documents.elaboration.labels import Grant, label_of, spelt
 from theory.documents.elaboration.unknowns import moving_in, unknown
 from theory.documents.syntax.syntax import Node, Shape, letters_in
 from theory.documents.syntax.tokens import Tokens
@@ -43,7 +43,7 @@ def _grant_a_sign(context: Elaborator, integral: Node, measure: Tokens) -> None:
     is_defined = any(own.head.mark == name.mark for own in context.definitions)
     if is_defined or context.custom.may_be_complex(name):
         raise Declined(integral, "its measure may take negative values")
-    context.record.assumed.setdefault("nonnegative measure", {})[spelt(measure)] = None
+    context.record.assumed.append(Grant(spelt(measure), "nonnegative measure"))
 
 
 def over_a_list(context: Elaborator, node: Node, variables: Sequence[Node], limits: Tokens) -> Term:

@@ -13,7 +13,7 @@ from theory.documents.elaboration.context import Elaborator
 from theory.documents.elaboration.declarations import is_function, values_of
 from theory.documents.elaboration.errors import Declined, Foreign, Misfit
 from theory.documents.elaboration.inference import Guise
-from theory.documents.elaboration.labels import label_of
+from theory.documents.elaboration.labels import Grant, label_of
 from theory.documents.elaboration.letters import stays_put
 from theory.documents.elaboration.symbols import index_scripts, stem_of
 from theory.documents.elaboration.unfolding import unfolded
@@ -220,7 +220,7 @@ def _may_be_a_coordinate(context: Elaborator, node: Node, variable: Node) -> boo
 def _grant(context: Elaborator, node: Node, word: str) -> None:
     custom = context.custom
     if not (custom.is_complete or node.spelling in {*custom.constants, *custom.integers}):
-        context.record.assumed.setdefault(word, {})[label_of(node)] = None
+        context.record.assumed.append(Grant(label_of(node), word))
 
 
 def _symbol(context: Elaborator, node: Node, own: Type | None, arguments: Sequence[Term]) -> Term:
@@ -259,7 +259,9 @@ def _symbol(context: Elaborator, node: Node, own: Type | None, arguments: Sequen
         and not is_stated
         and node.spelling not in context.symbols.conventions.numbers
     ):
-        _grant(context, node, "number")
+        _grant(
+            context, node, "real-valued function" if node in context.symbols.applied else "number"
+        )
     return symbol(*points) if points else symbol
 
 
@@ -353,7 +355,7 @@ def applied(context: Elaborator, head: Node, arguments: Sequence[Term]) -> Term:
     if own is None and is_gamma and not any(d.head.mark == head.mark for d in context.definitions):
         if not context.custom.is_complete:
             context.record.untied["Gamma"] = None
-            context.record.assumed["the gamma function"] = {"Gamma": None}
+            context.record.assumed.append(Grant("Gamma", "the gamma function"))
         return call(Op.GAMMA, *arguments)
     if own is not None and not is_function(own):
         raise Misfit(head, f"{head.latex} is not a function")
