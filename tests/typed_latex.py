@@ -29,6 +29,12 @@ _SIGNS = {
 _MEANS = (r"\mathbb{E}", r"\mathbb{E}", r"\mathbf{E}", r"\operatorname{E}")
 
 
+def _ends_in_an_operator_without(k, body):
+    """As in ∏ a_k Σ b_j, which by custom is a product times a sum."""
+    last = list(flatten(Op.MUL, body))[-1]
+    return last != body and last.op in (Op.SUM, Op.PRODUCT, Op.MAXIMUM) and k not in last.names
+
+
 class Unprintable(Exception):
     pass
 
@@ -240,7 +246,10 @@ class Writer:
         ranges += [rf"_{{{letter} \in \{{{low}, \dots, {high}\}}}}"]
         if first == ONE:
             ranges += [rf"_{{{letter} \in [{high}]}}"]
-        return f"{word}{self.one(*ranges)} {self.text(body, OPEN)}", OPEN
+        inside = self.text(body, OPEN)
+        if not word.startswith(r"\sum") and _ends_in_an_operator_without(k, body):
+            inside = self._grouped(inside)
+        return f"{word}{self.one(*ranges)} {inside}", OPEN
 
     def _sum(self, *args):
         return self._ranged(self.one(r"\sum", r"\sum\limits"), *args)

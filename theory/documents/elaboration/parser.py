@@ -27,6 +27,12 @@ _RANGED = (Shape.BINDER, Shape.SUM)
 _BARS = ("|", r"\rvert")
 
 
+def _up_to(tokens: Tokens, part: Node) -> Tokens:
+    """As far as the end of a part of them."""
+    ends = (i + 1 for i, token in enumerate(tokens) if token is part.tokens[-1])
+    return tokens[: next(ends, None)]
+
+
 class TypedParser(Parser):
     def __init__(self, tokens: Tokens, anchor: Token, conventions: Conventions, depth: int) -> None:
         by_habit = conventions.usage is not None and conventions.usage.transposes_by_primes
@@ -168,9 +174,8 @@ class TypedParser(Parser):
         body, rest = (body, []) if head == r"\sum" else self._reach(start, body, letters)
         if scripts.primes:
             return self.node(start, Shape.OPAQUE)
-        node = self.statements.binder(
-            head[1:], self.since(start), scripts.below, scripts.above, body
-        )
+        own = _up_to(self.since(start), body) if rest else self.since(start)
+        node = self.statements.binder(head[1:], own, scripts.below, scripts.above, body)
         for op, operand in rest:
             node = self.node(start, op, node, operand)
         return node
@@ -188,8 +193,9 @@ class TypedParser(Parser):
             return body, []
         if not own and self.reads("operator", start, "wide", 0):
             return body, []
-        shorter = replace(body, args=tuple(first), signs=body.signs[:-1]) if first[1:] else first[0]
-        inner, rest = self._reach(start, shorter, letters)
+        tokens = _up_to(body.tokens, first[-1])
+        shorter = replace(body, tokens=tokens, args=tuple(first), signs=body.signs[:-1])
+        inner, rest = self._reach(start, shorter if first[1:] else first[0], letters)
         return inner, [*rest, (body.op or Op.MUL, last)]
 
     def _listed(self) -> Node | None:
