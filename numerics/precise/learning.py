@@ -1,4 +1,4 @@
-"""The symbols of docs/learning.md, on a finite problem.
+"""The symbols of docs/language.md, on a finite problem.
 
 A variable is the column of its values at the points. A vector is the column of its weights on the
 sections K_x, and a tensor the matrix of its weights on the K_x ⊗ K_t.

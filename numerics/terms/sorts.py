@@ -178,7 +178,7 @@ class Signature(NamedTuple):
 
 
 _R, _P, _M, _F, _V = Sort.REAL, Sort.POINT, Sort.MEASURE, Sort.VARIABLE, Sort.VECTOR
-# The first signature that fits gives the sort. docs/learning.md says what each symbol means.
+# The first signature that fits gives the sort. docs/language.md says what each symbol means.
 SYMBOLS: dict[str, list[Signature]] = {
     "rho": [Signature(_M)],
     "Y": [Signature(_F)],
