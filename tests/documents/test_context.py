@@ -36,6 +36,22 @@ def test_a_result_names_the_facts_that_it_needs_and_their_places(tmp_path):
     assert facts["c != 0"] == "the step has a value" and "b>3" not in facts
 
 
+@pytest.mark.parametrize(
+    ("text", "grant"),
+    [
+        (r"Let $V(t) = t x^2$. Then \[ V'(t) = x^2 \]", "x is a constant"),
+        (r"\[ (F(t) + 1)^2 = F(t)^2 + 2F(t) + 1 \]", "F is a real-valued function"),
+        (
+            r"Let $f : \mathbb{R} \to \mathbb{R}$. \[ \mathbb{E}[f(0)Y] = f(0)\mathbb{E}[Y] \]",
+            "f is a non-random function",
+        ),
+    ],
+)
+def test_a_result_lists_what_it_takes_of_a_function(text, grant, tmp_path):
+    (result,) = checked(tmp_path, text)
+    assert result.verdict == "proved" and grant in assumed(result)
+
+
 LEMMA = r"""\begin{lemma} If $0 < a < 1$, then
 \begin{equation} a^3 < a. \label{lemma} \end{equation} \end{lemma}
 \begin{proof} We have \[ a^3 < a^2

@@ -122,7 +122,7 @@ class Hearing:
         if (is_new and subjects) or (not is_whole and (subjects or mood is Mood.CONDITION)):
             entry = self._entry((), place, renews=is_new, subjects=subjects)
             yield self._made(replace(entry, is_understood=is_whole))
-        for statement in statements:
+        for statement in (x for x in statements if not self.wording.is_constrained(x, place)):
             if not (statement[-1] is formula[-1] and self.wording.goes_on_in_words(place)):
                 yield self._made(self._supposition(statement, place, is_new=is_new))
 
@@ -224,6 +224,8 @@ class Hearing:
         is_a_rule = entry.mood is Mood.INTRODUCED and (entry.definition or entry.is_a_declaration)
         if self.setting.is_inductive and indices and not is_a_rule:
             return True
+        if self.wording.names_a_special_index(indices, place):
+            return True
         if entry.definition is not None or not indices or indices <= entry.variables:
             return False
         if self.wording.is_one_term(place):
@@ -291,6 +293,9 @@ class Hearing:
     ) -> Entry | None:
         self.register.revise(i, is_asserted=mood is Mood.ASSERTED)
         relation = self.register.found[i].relation
+        if self.wording.is_constrained(relation.tokens, place):
+            self.register.revise(i, tentative="the text puts a constraint on it")
+            return None
         if relation.chain.infers or not formulas.is_exact(relation.tokens):
             if mood in _NO_CLAIM and not relation.skipped:
                 self.register.revise(i, tentative=_NO_CLAIM[mood])
@@ -329,7 +334,8 @@ class Hearing:
         entry = self._entry(relation.tokens, place, renews=False, subjects=frozenset())
         under = [*entry.under, *(x for x in visible if not x.is_inferred and x not in entry.under)]
         life = Life.PARAGRAPH if self.setting.is_one_case else Life.PART
-        is_general = not self.setting.is_inductive
+        is_special = self.wording.names_a_special_index(entry.names.indices, place)
+        is_general = not (self.setting.is_inductive or is_special)
         return replace(entry, claims=(i,), under=under, life=life, is_for_any_index=is_general)
 
     def _is_derived(

@@ -9,7 +9,7 @@ from enum import Enum, auto
 from itertools import pairwise
 
 from theory.documents.context.utterances import Utterance
-from theory.documents.outline import Boundary, Frame, references_in
+from theory.documents.outline import Boundary, Display, Frame, references_in
 
 
 class Genre(Enum):
@@ -21,7 +21,8 @@ class Genre(Enum):
     DEFINITION = auto()
     LIST = auto()
     ITEM = auto()
-    ALGORITHM = auto()  # or a figure, which may hold one
+    ALGORITHM = auto()
+    FIGURE = auto()  # that holds no algorithm
     ASIDE = auto()  # an example, a remark
 
 
@@ -30,7 +31,8 @@ _OF_NAMES = {
     Genre.ASSUMPTION: r"assum|^ass|^asm|hypothes|^condition|setting|setup|notation|convention",
     Genre.DEFINITION: r"^d[eé]?fn?|defin",
     Genre.STATEMENT: r"th[eé]o|thm|^lem|lemm|^prop|^cor|claim|^fact|conjecture|observation|satz",
-    Genre.ALGORITHM: r"^alg|figure|minipage|^center|^framed",
+    Genre.ALGORITHM: r"^alg(?!orithm)",  # in pseudocode, \If and \Else leave no words
+    Genre.FIGURE: r"figure|minipage|^center|^framed",
     Genre.LIST: r"itemize|enumerate|description|list",
 }
 _A_SETTING = re.compile(
@@ -168,4 +170,13 @@ def _settle(part: Part) -> None:
             _settle(rest)
             content += rest.content
         _settle(own)
+        if own.genre is Genre.FIGURE and any(map(_lists_steps, own.content)):
+            own.genre = Genre.ALGORITHM
     part.content = content
+
+
+def _lists_steps(own: Part | Utterance | None) -> bool:
+    """A caption does not, and its values are those of one plot."""
+    if isinstance(own, Part):
+        return own.genre in (Genre.ALGORITHM, Genre.LIST)
+    return own is not None and any(isinstance(mark, Display) for mark in own.marks)

@@ -23,6 +23,9 @@ _QUANTIFIED = re.compile(
     re.IGNORECASE,
 )
 _GOES_ON = re.compile(r" *([-+]? ?§|times\b|plus\b|minus\b)")
+_SUBJECT_TO = re.compile(
+    r"^,? *(over|among|on|in)\b|\b(subject to|s\. ?t|constraints?|taken over)\b"
+)
 _SO_THAT = re.compile(r"^(,? *)so that\b")
 _BECAUSE = re.compile(r"^,? *(because|since)\b")
 _ONE_TERM = re.compile(r"\b(some|one) $", re.IGNORECASE)
@@ -40,6 +43,7 @@ _GIVES_A_CASE = re.compile(
 _ARBITRARY = re.compile(r" (is|be) (now )?arbitrary\b")
 # A citation leaves no words, so a sentence of which it is the subject starts with its verb.
 _AFTER_A_CITATION = re.compile(r"(assume|suppose|consider|cho+se|set|take|took|use)(s|e?d)?\b")
+_OFTEN_SPECIAL = frozenset({"r", "s", r"\tau"})
 _PICKING = (Mood.INTRODUCED, Mood.CHOSEN, Mood.ASSUMED, Mood.WITNESSED)
 
 
@@ -100,6 +104,11 @@ class Wording:
         picked = (own for own, mood, gap in marks if mood in _PICKING or _A_CERTAIN.search(gap))
         return {own[0].text for own in picked if len(own) == 1}
 
+    def names_a_special_index(self, indices: frozenset[str], place: int) -> bool:
+        """As "has rank r" and "by the definition of τ" do, and "for every s" does not."""
+        named = (own for i, own in enumerate(self.inline[:place]) if not self.is_quantified(i))
+        return any(len(own) == 1 and own[0].text in indices & _OFTEN_SPECIAL for own in named)
+
     def is_tried_out(self, place: int) -> bool:
         """As the value in "the choice a = b gives the classical bound"."""
         is_last = all(mood is Mood.CHOSEN for mood in self.moods[place:])
@@ -112,6 +121,11 @@ class Wording:
     def goes_on_in_words(self, place: int) -> bool:
         """As in "y = 2 times the mean"."""
         return bool(_GOES_ON.match("§".join(self.gaps[place + 1 : place + 3])))
+
+    def is_constrained(self, formula: Tokens, place: int) -> bool:
+        """As the minimum in "x = argmin f(x) subject to …"."""
+        is_extreme = any(token.text in (r"\argmin", r"\argmax") for token in formula)
+        return is_extreme and bool(_SUBJECT_TO.search("§".join(self.gaps[place + 1 :])))
 
     def explains_the_last(self, place: int) -> bool:
         return bool(_BECAUSE.match(self.gaps[place]))

@@ -13,7 +13,7 @@ from theory.documents.elaboration.declarations import Declarations
 from theory.documents.elaboration.dependence import StemGraph
 from theory.documents.elaboration.errors import Conflict, Declined, Foreign, Misfit, Unreal
 from theory.documents.elaboration.inference import Forms, Typing
-from theory.documents.elaboration.labels import Grant, as_an_operand
+from theory.documents.elaboration.labels import Grant, as_an_operand, label_of
 from theory.documents.elaboration.symbols import Symbols
 from theory.documents.syntax.definitions import Definition
 from theory.documents.syntax.syntax import Node, Shape, letters_in
@@ -55,11 +55,14 @@ class Custom(Protocol):
     def may_move(self, name: Node) -> bool:
         """Whether the text or the step treats it as a function, though it has no argument."""
 
+    def may_follow(self, name: Node, variable: str) -> bool:
+        """Whether it seems to change with that letter, though no formula says so."""
+
     def may_be_an_array(self, part: Node) -> bool:
         """Of a part that is not understood."""
 
     def may_be_complex(self, part: Node) -> bool:
-        """The prose does not tell a complex number from a vector."""
+        """Whether the text says so of a name in it."""
 
     def could_be_declared(self, name: Node, word: str) -> bool:
         """Whether a `number` or `constant` comment would go against nothing that is known."""
@@ -119,6 +122,7 @@ class Elaborator:
     unfolding: Sequence[Definition] = ()
     is_averaged: bool = False
     is_assumed: bool = False
+    is_moved: bool = False  # under an operator of calculus whose variable is not in `varying`
     blurred: Collection[Node] = ()  # operators whose operands fit at no types
 
     def term(self, node: Node) -> Term:
@@ -208,6 +212,11 @@ class Elaborator:
         """With a shape, the variable moves under an operator of that shape."""
         varying = [*self.varying, (variable, shape)] if shape else self.varying
         return replace(self, bound={**self.bound, variable.spelling: value}, varying=varying)
+
+    def grant(self, node: Node, word: str) -> None:
+        custom = self.custom
+        if not (custom.is_complete or node.spelling in {*custom.constants, *custom.integers}):
+            self.record.assumed.append(Grant(label_of(node), word))
 
     def is_closed(self, term: Term) -> bool:
         """Whether it is the same wherever it stands."""

@@ -240,6 +240,9 @@ class OfAClaim(Customs):
     def may_move(self, name: Node) -> bool:
         return False
 
+    def may_follow(self, name: Node, variable: str) -> bool:
+        return False
+
     def may_be_an_array(self, part: Node) -> bool:
         return True
 

@@ -12,6 +12,7 @@ from theory.documents.elaboration.errors import Declined, Misfit
 from theory.documents.elaboration.inference import Guise
 from theory.documents.elaboration.labels import label_of
 from theory.documents.elaboration.names import as_function, declared, of_a_name
+from theory.documents.syntax.brackets import texts
 from theory.documents.syntax.syntax import Node, Shape, is_capital, letters_in
 
 
@@ -24,6 +25,8 @@ def derivative(context: Elaborator, node: Node) -> Term:
     may_be_a_gradient = node.shape is Shape.GRADIENT or not context.custom.is_complete
     if point.sort not in NUMBERS and not (may_be_a_gradient and is_column(point)):
         raise Declined(node, "a derivative in an array is read only as a gradient")
+    if not context.custom.is_complete and _may_hold_a_defined_name_still(context, node):
+        raise Declined(node, "what this partial derivative holds still is not said")
     x = fresh_name(point.sort, label_of(variable))
     body = body_at(context, node, x)
     if x not in body.names and (node.mark == "of" or node.shape is Shape.GRADIENT):
@@ -43,6 +46,19 @@ def _with_arguments(context: Elaborator, node: Node) -> Node:
             is_its_own = variable_of(node).latex in definition.parameters
             return replace(node, args=(definition.subject,)) if is_its_own else node
     return node
+
+
+def _may_hold_a_defined_name_still(context: Elaborator, node: Node) -> bool:
+    """With x = μ + σε, ∂/∂μ (x - μ)² is 0 to some authors and -2(x - μ) to others."""
+    own = variable_of(node).spelling
+    shown = {x.spelling for x in node.args[0].walk() if x.shape is Shape.NAME}
+    if r"\partial" not in texts(node.tokens) or own not in shown:
+        return False
+    return any(
+        not definition.parameters and not definition.declared and own in texts(definition.body)
+        for definition in context.definitions
+        if definition.head.spelling in shown
+    )
 
 
 def _laid_out(context: Elaborator, node: Node, gradient: Term) -> Term:
@@ -104,7 +120,8 @@ def gradient(context: Elaborator, node: Node) -> Term:
     point = context.term(operand.args[1])
     if point.sort in NUMBERS and context.is_untyped(point):
         raise Misfit(node, f"{operand.args[1].latex} is not declared")
-    f = as_function(context, operand.args[0], Sort.REAL if point.sort in NUMBERS else point.sort)
+    moved = replace(context, is_moved=True)
+    f = as_function(moved, operand.args[0], Sort.REAL if point.sort in NUMBERS else point.sort)
     slope = notions.gradient(
         f, fitted(point, f.sort.takes[0] if isinstance(f.sort, Fn) else f.value)
     )

@@ -25,6 +25,7 @@ _POINTS = _letters("x y z r s t u w theta")
 _VANISHING = _letters("h i j k m n N ell delta epsilon varepsilon")
 _FITTED = _letters("w b theta alpha beta gamma lambda mu sigma")  # to data, by their derivatives
 _DATA = _letters("x y X Y")
+COORDINATES = _letters("x y z")
 _OF_VALUES = _letters("C D F G L N Q S V W")  # capitals whose values are numbers
 _FIXED_MARKS = ("0", "*", r"\star")
 USED_ALIKE = (_letters("a b c"), _letters("A B C"))  # if one is random, all may be
@@ -47,6 +48,11 @@ def is_a_parameter(name: Node) -> bool:
     is_numbered = name.mark in (r"\mu", r"\sigma") and written(name.below) in "012"
     is_plain = name.mark in _PARAMETERS and _is_bare(name)
     return is_a_term or is_plain or (is_numbered and not name.above) or _is_starred(name)
+
+
+def is_never_noise(name: Node) -> bool:
+    """Such a parameter is a constant beside what is random, even if it stands under means alone."""
+    return name.mark in _letters("alpha beta gamma kappa lambda mu rho sigma theta")
 
 
 def is_a_value(name: Node, *, is_applied: bool) -> bool:

@@ -21,7 +21,14 @@ from theory.documents.elaboration.unknowns import as_spelt, unknown
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import texts
 from theory.documents.syntax.labels import symbol_label
-from theory.documents.syntax.syntax import ANY_LETTER, Node, Shape, letters_in, root_letter
+from theory.documents.syntax.syntax import (
+    ANY_LETTER,
+    Node,
+    Shape,
+    is_capital,
+    letters_in,
+    root_letter,
+)
 from theory.documents.syntax.tokens import written
 
 _ZEROS = (r"\mathbf{0}", r"\boldsymbol{0}", r"\vec{0}")
@@ -192,7 +199,7 @@ def _may_follow(
         return True
     is_steady = context.custom.is_steady(node, [(variable, shape)])
     if is_steady:
-        _grant(context, node, "constant")
+        context.grant(node, "constant")
     return not is_steady
 
 
@@ -215,12 +222,6 @@ def _may_be_a_coordinate(context: Elaborator, node: Node, variable: Node) -> boo
     )
     is_shown = any(x.spelling == variable.spelling for body in bodies for x in body.walk())
     return is_array(value) or not is_shown
-
-
-def _grant(context: Elaborator, node: Node, word: str) -> None:
-    custom = context.custom
-    if not (custom.is_complete or node.spelling in {*custom.constants, *custom.integers}):
-        context.record.assumed.append(Grant(label_of(node), word))
 
 
 def _symbol(context: Elaborator, node: Node, own: Type | None, arguments: Sequence[Term]) -> Term:
@@ -253,15 +254,17 @@ def _symbol(context: Elaborator, node: Node, own: Type | None, arguments: Sequen
     if not arguments and (hidden or is_drawn or isinstance(values_of(own), Array)):
         record.doubted[node] = "constant" if hidden or is_drawn else "number"
     if context.is_averaged and Sort.OUTCOME not in takes and not is_stated:
-        _grant(context, node, "constant")
+        context.grant(node, "constant")
+    elif context.is_averaged and Sort.OUTCOME not in takes and arguments:
+        context.grant(node, "non-random function")
+    if arguments and not is_stated and values_of(own) is Sort.REAL and is_capital(node.mark):
+        context.grant(node, "real-valued function")
     if (
         own is Sort.REAL
         and not is_stated
         and node.spelling not in context.symbols.conventions.numbers
     ):
-        _grant(
-            context, node, "real-valued function" if node in context.symbols.applied else "number"
-        )
+        context.grant(node, "real-valued function" if node in context.symbols.applied else "number")
     return symbol(*points) if points else symbol
 
 
@@ -349,7 +352,8 @@ def applied(context: Elaborator, head: Node, arguments: Sequence[Term]) -> Term:
         if _is_known_function(context, replace(head, above=())):
             if arguments[0].sort not in NUMBERS:
                 raise Declined(head, "a prime is read only on a function of a number")
-            body = notions.bound(Sort.REAL, lambda u: applied(context, plain, [u]), "u")
+            moved = replace(context, is_moved=True)
+            body = notions.bound(Sort.REAL, lambda u: applied(moved, plain, [u]), "u")
             return call(Op.DIFF, body, arguments[0])
     is_gamma = head.spelling == r"\Gamma" and [x.sort in NUMBERS for x in arguments] == [True]
     if own is None and is_gamma and not any(d.head.mark == head.mark for d in context.definitions):

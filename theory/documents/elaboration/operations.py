@@ -22,7 +22,7 @@ from numerics.terms.tree import (
 from theory.documents.elaboration import arrays
 from theory.documents.elaboration.arrays import is_array, is_column, is_matrix
 from theory.documents.elaboration.context import Elaborator
-from theory.documents.elaboration.errors import Declined, Misfit, Unreal
+from theory.documents.elaboration.errors import Declined, Foreign, Misfit, Unreal
 from theory.documents.elaboration.labels import script_label
 from theory.documents.elaboration.lists import is_summed_over, size_of_set
 from theory.documents.elaboration.names import declared, of_a_name
@@ -242,6 +242,8 @@ def transpose(context: Elaborator, node: Node) -> Term:
     term = _array(context, node.args[0])
     if node.tokens[-1].text == "T" and not _is_plainly_an_array(context, term):
         raise Declined(node, "this T may be a power or a transpose")
+    if context.custom.may_be_complex(node):
+        raise Foreign(node, f"{node.latex} may be complex, and is not conjugated")
     return term.T if is_array(term) else term
 
 

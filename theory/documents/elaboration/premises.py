@@ -111,12 +111,11 @@ def _tied_by(formula: Tokens) -> tuple[set[str], set[str]]:
         return set(), sources
     lone = {_stem(own[0]) for own in map(lone_name, sides) if own is not None}
     signs = {formula[i].text for i in places_of(formula, words.ALL_RELATIONS)}
-    if (
-        signs and signs <= words.ORDERS
-    ):  # a bound on terms is one for all of them, and a mean is fixed
+    if signs and signs <= words.ORDERS:  # a bound on terms is one for all of them
         indices = {t.text for i in range(len(formula)) for t in subscript_at(formula, i)}
-        has_a_mean = not words.MEANS.isdisjoint(texts(formula))
-        return set() if has_a_mean else lone or _stems(formula), sources - {*map(_stem, indices)}
+        if not words.MEANS.isdisjoint(texts(formula)):  # a mean is fixed, but for the sample's size
+            sources &= {"n"}
+        return lone or _stems(formula), sources - {*map(_stem, indices)}
     return lone if lone and signs == {"="} else _stems(formula), sources
 
 

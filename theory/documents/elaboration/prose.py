@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
+from itertools import combinations
 
 from numerics.terms.tree import Op
 from theory.documents.elaboration import letters
@@ -93,7 +94,23 @@ class OfADocument(Customs):
         if said.nature is not Nature.VECTOR and not is_capital(name.mark):
             is_measured = family in self.usage.arrays
             forms = [Guise.COLUMN, *forms] if is_measured else [*forms, Guise.COLUMN]
-        return [*forms, Guise.NUMBER]
+        return forms if family in self._described_together else [*forms, Guise.NUMBER]
+
+    @cached_property
+    def _described_together(self) -> set[str]:
+        """Two matrices in one step, or two vectors round a dot, are hardly letters reused."""
+        show = self.symbols.roots[0]
+        families = {use.name.family for use in self.symbols.uses_in(show)}
+        natures = {x: self.said.get(x, Said()).nature for x in families}
+        matrices = {x for x, own in natures.items() if own in (Nature.MATRIX, Nature.OBLONG)}
+        vectors = {x for x, own in natures.items() if own is Nature.VECTOR}
+        own = texts(show.tokens)
+        dotted = (
+            {a, b} for a, dot, b in zip(own, own[1:], own[2:], strict=False) if dot == r"\cdot"
+        )
+        return (matrices if len(matrices) > 1 else set()).union(
+            *(x for x in dotted if x <= vectors)
+        )
 
     def _by_use(self, name: Node, family: str) -> Forms:
         usage, is_large = self.usage, is_capital(name.mark)
@@ -115,6 +132,7 @@ class OfADocument(Customs):
         is_a_bound = name.mark in letters.BOUNDS and family in usage.scalars
         is_drawn = name.mark in letters.VARIABLES and stem_of(name) in self._averaged
         is_a_value = letters.is_a_value(name, is_applied=family.endswith("()"))
+        is_a_value = is_a_value and not self._minds_the_order
         if is_a_bound or ((is_drawn or is_a_value) and stem_of(name) not in self._in_matrix_work):
             return [Guise.NUMBER, *arrays]
         if is_large and is_a_letter and (not self._is_ordered or stem_of(name) in self._measured):
@@ -151,6 +169,14 @@ class OfADocument(Customs):
     @cached_property
     def _is_ordered(self) -> bool:
         return any(fact.op in _ORDERS for fact, _ in asserted(self.symbols.roots[0]))
+
+    @cached_property
+    def _minds_the_order(self) -> bool:
+        """Whoever writes both FG and GF may have things that do not commute."""
+        products = (part for part in self.symbols.roots[0].walk() if part.op is Op.MUL)
+        factors = ([x.latex for x in own.args if is_capital(x.tokens[0].text)] for own in products)
+        pairs = {pair for own in factors for pair in combinations(own, 2)}
+        return any(a != b and (b, a) in pairs for a, b in pairs)
 
     @cached_property
     def _in_matrix_work(self) -> set[str]:
@@ -258,7 +284,8 @@ class OfADocument(Customs):
         means = (part for part in parts if part.shape is Shape.MOMENT)
         insides = ([use.name for use in self.symbols.uses_in(mean)] for mean in means)
         return all(
-            name.mark in GREEK and any(self.said.get(x.family, Said()).is_random for x in inside)
+            letters.is_never_noise(name)
+            and any(self.said.get(x.family, Said()).is_random for x in inside)
             for inside in insides
             if any(x.spelling == name.spelling for x in inside)
         )
@@ -385,7 +412,7 @@ class OfADocument(Customs):
             return True
         if self.declarations.of(name) is not None:
             return spelling not in scope.scalars
-        if self.may_move(name):
+        if self.may_move(name) or any(self.may_follow(name, x.spelling) for x, _ in under):
             return False
         if any(name.mark == variable.mark for variable, _ in under):
             return all(letters.stays_put(name, *own) for own in under)
@@ -393,11 +420,35 @@ class OfADocument(Customs):
         return spelling in scope.numbers - scope.scalars or is_usual
 
     def may_move(self, name: Node) -> bool:
-        if name in self.symbols.applied:
+        if name in self.symbols.applied or name.spelling in self.scope.constants:
             return False
         marks = {token.text for root in self.symbols.roots for token in root.tokens}
         is_a_path = f"{name.family}()" in self.usage.functions or rf"\dot{{{name.mark}}}" in marks
         return is_a_path or self.may_be_a_function(name) or name.spelling in self._differentiated
+
+    def may_follow(self, name: Node, variable: str) -> bool:
+        if name.spelling in self.scope.constants:
+            return False
+        if variable in self.said.get(name.family, Said()).described_by:
+            return True
+        if name.mark == r"\hat{y}":  # a prediction
+            return True
+        if name.spelling not in letters.COORDINATES:
+            return False
+        is_turned = not {r"\sin", r"\cos"}.isdisjoint(texts(self.symbols.roots[0].tokens))
+        is_polar = is_turned and variable == r"\theta"
+        return is_polar or any({name.spelling, variable} <= own for own in self._curves)
+
+    @cached_property
+    def _curves(self) -> list[set[str]]:
+        """The names of each equation, such as x² + y² = 1, that is not solved for one."""
+        facts = (fact for root in self.symbols.roots[1:] for fact, _ in asserted(root))
+        return [
+            {x.spelling for x in fact.walk() if x.shape is Shape.NAME}
+            for fact in facts
+            if fact.op is Op.EQ and fact.args[0].shape is not Shape.NAME
+            if not any(x.shape in (*_OF_ARRAYS, *_OF_PATHS) for x in fact.walk())
+        ]
 
     @cached_property
     def _differentiated(self) -> set[str]:

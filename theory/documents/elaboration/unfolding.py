@@ -36,10 +36,13 @@ def unfolded(context: Elaborator, head: Node, arguments: Sequence[Term]) -> Term
         (index,) = context.symbols.indices(replace(head, above=())) or [head]
         own[definition.index] = context.number(index)
     shown = {x: value for x, value in context.bound.items() if x in texts(head.tokens) and exact}
-    inner = replace(context, unfolding=[*context.unfolding, definition])
+    is_moved = context.is_moved or bool(_continuous_variables(context))
+    inner = replace(context, unfolding=[*context.unfolding, definition], is_moved=is_moved)
     try:
         shown |= _differentiated_in(context, body, definition)
         _check_capture(context, head, body, {*own, *shown}, definition)
+        if is_moved:
+            _hold_still(context, head, body, {*own, *shown})
         value = replace(inner, bound={**shown, **own}, varying=()).term(body)
     except Declined as refusal:
         if isinstance(refusal, Misfit) or context.unfolding or definition.declared:
@@ -71,6 +74,21 @@ def _may_be_a_special_case(definition: Definition, kin: list[Definition], head: 
     )
 
 
+def _continuous_variables(context: Elaborator) -> set[str]:
+    return {x.spelling for x, shape in context.varying if shape not in (Shape.SUM, Shape.BINDER)}
+
+
+def _hold_still(context: Elaborator, head: Node, body: Node, given: set[str]) -> None:
+    """That the other names of a body are constants is a grant, since they may hide a variable."""
+    custom, moving = context.custom, given | _continuous_variables(context)
+    defined = {definition.head.spelling for definition in context.definitions}
+    for use in context.symbols.uses_in(body):
+        if use.is_free and not use.is_applied and use.name.spelling not in given | defined:
+            if custom.may_move(use.name) or any(custom.may_follow(use.name, x) for x in moving):
+                raise Declined(head, f"{use.name.latex} may vary in the definition of {head.latex}")
+            context.grant(use.name, "constant")
+
+
 def _check_capture(
     context: Elaborator, head: Node, body: Node, given: set[str], definition: Definition
 ) -> None:
@@ -85,12 +103,11 @@ def _check_capture(
         or any(context.dependence.ties(stem_of(name), x) for x in moving - {*texts(name.tokens)})
         for name in others
     )
-    is_continuous = any(shape not in (Shape.SUM, Shape.BINDER) for _, shape in context.varying)
     # Whoever lists a function's arguments has named all that moves in it.
     are_steady = all(
         context.custom.is_steady(name, context.varying)
         or (definition.parameters and not context.custom.may_move(name))
         for name in others
     )
-    if is_hidden or (is_continuous and not are_steady):
+    if is_hidden or (_continuous_variables(context) and not are_steady):
         raise Declined(head, f"the definition of {head.latex} may depend on a bound variable")

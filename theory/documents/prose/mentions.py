@@ -15,7 +15,13 @@ from theory.documents.prose.sentences import FORMULA, Sentence
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import is_enclosed, split, texts
 from theory.documents.syntax.conventions import CONSTANTS
-from theory.documents.syntax.dependence import bound_in, equated, free_families, lone_name
+from theory.documents.syntax.dependence import (
+    bound_in,
+    equated,
+    free_families,
+    lone_name,
+    subscript_at,
+)
 from theory.documents.syntax.natures import Nature, Said, nature_of_members
 from theory.documents.syntax.relations import statements_in
 from theory.documents.syntax.syntax import is_capital, letters_in
@@ -34,11 +40,24 @@ _LIST = r"(?:,? and|,? or|,)"
 _RANDOM = re.compile(
     r"\b(random\w*|r\.v|stopping times?|rademacher|gaussian|bernoulli|poisson|normal(ly)?|"
     r"uniform(ly)?(?! (cont|conv|bound))|distributed|drawn|sampled|i\.?i\.?d|estimat(or|e)s?|"
-    r"stochastic|"
+    r"stochastic|(empirical|sample) (mean|average|variance|covariance)$|prior (on|over)$|"
     r"(hitting|exit|return|passage|first) times?|"
     r"noise(?! (level|variance|scale|magnitude|parameter)))\b(?!.* (with|of) )"
 )
-_FIXED = re.compile(r"\b(deterministic|non-?random|fixed( § )?.*\b(matrix|design|vector))\b")
+_FIXED = re.compile(  # the whole description
+    r"(.*\b(an?|the|any|some|with|for|and) )?(deterministic|non-?random|fixed(?= ))"
+    r"(( (§|real|unit|known|design|symmetric|positive))* "
+    r"(matrix|matrices|design|vectors?|(?<!fixed )(constants?|numbers?|scalars?|sequences?)))?"
+)
+_IN_ONE_CASE = re.compile(r"\b(if|when|whenever|unless|given §|condition\w*|case)\b")
+_IS_NEW = re.compile(rf"({_LIST} §)* (be|denote) ")
+_DESCRIBED = re.compile(  # the words after a name, up to the last formula in its description
+    r" (is|be|denotes) the (?!(mean|variance|number|dimension|size) of)"
+    r"((?! and (§ (is|be|the)|let)\b)[^.,;:])*§"
+)
+_PICKED_FOR_EACH = re.compile(
+    r"\bfor (each|every) (\w+ )?§,? (we )?(choose|pick|there (is|exists))( an?| some)?( \w+)? $"
+)
 _IS_DRAWN = re.compile(  # the words after a name
     rf"({_LIST} §)* ((is|are|be) (\w+ ){{0,2}}(at random|§-measurable)|"
     r"(uniformly|independently|randomly) from|at random|"
@@ -54,6 +73,7 @@ _FUNCTION = re.compile(
 )
 _FUNCTION_SPACES = re.compile(r"[LHWC][_^].*|[LC][(\[].*")
 _IMAGINARY = re.compile(r"=.*([-+](i|\\mathrm\{i\}) ?[a-z\\]|(e\^|\\exp).*(\\pi i\b|\bi\\))")
+_A_COMPLEX_TUPLE = re.compile(r"^[^=]+=\(.*\)\\in\\mathbb\{C\}\^")
 _AVERAGES = frozenset({*words.EXPECTATIONS, *words.VARIANCES})
 _VARIABLES = frozenset("stxXYZ")  # on which a name may still depend in a later section
 _NOTHING, _NOTHING_RECENT = Said(), Said(is_recent=True)
@@ -121,10 +141,11 @@ def _aged(family: str, said: Said, fresh: frozenset[str]) -> Said:
     """A long text reuses its letters, so less of what an earlier section said still counts."""
     if said.nature is Nature.SET and "nature" not in fresh and not is_capital(family):
         said = replace(said, nature=None)
-    if "value" not in fresh:
+    if "value" not in fresh and not said.is_dependent:
         said = replace(said, depends_on=(*(x for x in said.depends_on if x[0] in _VARIABLES),))
     is_function = said.is_function and "is_function" in fresh
     said = replace(said, is_fixed=said.is_fixed and "is_fixed" in fresh)
+    said = replace(said, described_by=said.described_by if "described_by" in fresh else ())
     return replace(said, is_recent="nature" in fresh, is_function=is_function)
 
 
@@ -210,6 +231,8 @@ class Mentions:
         sides = split(formula, _SIGNS)
         sign = formula[len(sides[0])].text if sides[1:] else ""
         nature = _nature_by(sign, sides, formula)
+        if _A_COMPLEX_TUPLE.search(written(formula)):
+            sign, sides, nature = r"\in", [sides[0], sides[-1]], Nature.COMPLEX
         subjects, inside = _subjects(sides[0]), _subjects(sides[0][1:-1])
         if is_enclosed(sides[0], "(") and (sign == r"\sim" or nature in _MATRICES):
             subjects = inside
@@ -227,9 +250,14 @@ class Mentions:
                 self._mark(family, place, is_function=True)
             if nature is not None:
                 self._declare(family + "()" * (sign == ":"), nature, place, next_)
-            if sign == r"\sim":
+            is_of_outcomes = sign == ":" and written(sides[1]) == r"\Omega" and family not in "fghu"
+            if sign == r"\sim" or (is_of_outcomes and not self._last(family).said.nature):
                 self._mark(family, place, is_random=True)
         self.note_range(formula, next_)
+        if len(sides) == 3 and sign in words.ORDERS:  # one between a_i and b_i is picked for that i
+            for family in _subjects(sides[1]):
+                if indices := _indices_in(sides[0]) & _indices_in(sides[2]):
+                    self._note_dependence(family, indices, place)
         if (equation := equated(formula)) is not None and r"\dots" not in texts(formula):
             self._note_dependence(*equation, place, is_new_value=place == next_)
             for part in _subjects(sides[1][1:-1]) if is_enclosed(sides[1], "(") else ():
@@ -245,7 +273,9 @@ class Mentions:
         if not is_new_value or last.sections.get("value") == place.section:
             others = others | {*last.said.depends_on}
         if others or last.said.depends_on:
-            self._add(family, place, "value", replace(last.said, depends_on=(*sorted(others),)))
+            said = replace(last.said, depends_on=(*sorted(others),))
+            is_dependent = said.is_dependent and not is_new_value
+            self._add(family, place, "value", replace(said, is_dependent=is_dependent))
 
     def note_sentence(self, sentence: Sentence, place: Place, next_: Place) -> None:
         text = sentence.text.lower()
@@ -274,12 +304,15 @@ class Mentions:
             for family in subjects:
                 if sources := _sources(sentence, i):
                     self._note_dependence(family, sources - {family}, place)
+                    self._mark(family, place, is_dependent=not _IS_NEW.match(sentence.after(i)))
+                if len(formula) == 1 and _PICKED_FOR_EACH.search(sentence.before(i).lower()):
+                    index = split(sentence.formulas[i - 1], words.ALL_RELATIONS)[0]
+                    self._note_dependence(family, {*_subjects(index)} - {family}, place)
+                if letters := _describing_letters(sentence, i):
+                    self._mark(family, place, described_by=letters)
                 if family in CONSTANTS and not may_be_constant and not _is_plain_use(formula):
                     self._repurpose(family, place)
-                if any(map(_FIXED.search, phrases)):
-                    self._mark(family, place, is_fixed=True)
-                elif any(map(_RANDOM.search, phrases)) or _is_drawn(sentence, i):
-                    self._mark(family, place, is_random=True)
+                self._note_chance(family, phrases, sentence, i, place)
                 if any(map(_FUNCTION.search, phrases)) and r"\mapsto" not in texts(formula):
                     self._mark(family, place, is_function=True)
                 if _IS_AN_ELEMENT.match(sentence.after(i)):
@@ -290,6 +323,22 @@ class Mentions:
                         or self._last(family).said.nature is not Nature.OBLONG
                     ):
                         self._declare(family, nature, place, next_)
+                    if nature is Nature.COMPLEX and any("vector" in own for own in phrases):
+                        self._declare(family.rstrip("_") + "_", nature, place, next_)
+            for family in _subjects(split(formula, (":",))[0]) if not subjects else ():
+                if any(map(_RANDOM.search, _descriptions(sentence, i))):
+                    self._mark(family, place, is_random=True)
+
+    def _note_chance(
+        self, family: str, phrases: list[str], sentence: Sentence, i: int, place: Place
+    ) -> None:
+        if any(map(_FIXED.fullmatch, phrases)):
+            if not _IN_ONE_CASE.search(sentence.text.lower()):
+                self._mark(family, place, is_fixed=True)
+        elif any(map(_RANDOM.search, phrases)) or _is_drawn(sentence, i):
+            self._mark(family, place, is_random=True)
+        elif self._last(family).said.is_fixed and _IS_NEW.match(sentence.after(i)):
+            self._mark(family, place, is_fixed=False)
 
 
 class _Heard(Mapping[str, Said]):
@@ -374,6 +423,16 @@ def _sources(sentence: Sentence, place: int) -> set[str]:
     found = _DEPENDS.match(after) or re.match(rf" ({named_by}) §(?!-)", after)
     named = sentence.formulas[place + 1 :][: found[0].count(FORMULA)] if found else []
     return {family for formula in named for family in free_families(formula)}
+
+
+def _describing_letters(sentence: Sentence, place: int) -> tuple[str, ...]:
+    found = _DESCRIBED.match(sentence.after(place))
+    named = sentence.formulas[place + 1 :][: found[0].count(FORMULA)] if found else []
+    return tuple(own[0].text for own in named if len(own) == 1)
+
+
+def _indices_in(side: Tokens) -> set[str]:
+    return {x for i in range(len(side)) for x in letters_in(subscript_at(side, i))}
 
 
 def _nature_in(phrases: list[str], formulas: list[Tokens]) -> Nature | None:

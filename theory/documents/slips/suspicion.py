@@ -53,9 +53,13 @@ def _under_an_operator(inside: Inside, whole: Draft, budget: Budget) -> Suspicio
     found = evidence_of(trials, fails_in_context=False) if trials else None
     if found is None or (mend := found.mend) is None or mend.change.slip.is_weak:
         return None
+    instance, sides = trials[0].failure()
+    if sides is not None and f"-{max(sides)}" == min(sides):  # the domain may be symmetric
+        return None
     return Suspicion(
         f"did you mean {_meant(mend, inside.draft)}? With that, {_INSIDES_AGREE}",
-        *trials[0].failure(),
+        instance,
+        sides,
         edit=inside.in_the_step(mend.change.edit),
         facts=tuple(sorted(map(whole.facts.index, trials[0].grounds))),
         side=mend.side,
