@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from numerics.regularization import gamma as certified
-from numerics.regularization.bounds import Bound, Problem, Progress
+from numerics.regularization.bounds import Announcer, Bound, Problem
 from numerics.regularization.certified import Certified
 from numerics.regularization.gamma import Optimum, optimum
 from numerics.terms.errors import InputError
@@ -62,7 +62,7 @@ def gamma(
     bound: Bound = "printed",
     digits: int = DEFAULT_DIGITS,
     problem: ProblemSource | None = None,
-    progress: Progress = lambda stage: None,
+    progress: Announcer = lambda stage: None,
 ) -> Optimum:
     """The minimiser of a bound E on the error, with every digit certified.
 

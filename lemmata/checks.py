@@ -20,7 +20,13 @@ from theory.running.results import Result, Results
 if TYPE_CHECKING:
     from theory.running.rechecking import Replayed
 
-Target = str | Path | checking.Entry | Iterable[checking.Entry] | Mapping[str, checking.Entry]
+Target = (
+    str
+    | Path
+    | checking.Checkable
+    | Iterable[checking.Checkable]
+    | Mapping[str, checking.Checkable]
+)
 
 
 class Incomplete(InputError):
@@ -135,7 +141,7 @@ def report(
 
     paper = load(target, cache=cache) if isinstance(target, str | Path) else target
     paper = paper if isinstance(paper, Paper) else Paper("claims", with_companions(list(paper)))
-    if not all(isinstance(entry, checking.Entry) for entry in paper.entries):
+    if not all(isinstance(entry, checking.Checkable) for entry in paper.entries):
         raise InputError("report takes Claim objects, a paper or a file")
     if refusals := refusals_of([paper]):
         raise InputError(refusals[0])

@@ -5,7 +5,7 @@ import json
 from lemmata.settings import settings_for
 from lemmata.targets import refusals_of
 from theory.documents.model import Step
-from theory.running.checking import Entry
+from theory.running.checking import Checkable
 
 
 def listing(file: str) -> str:
@@ -20,7 +20,7 @@ def listing(file: str) -> str:
     return json.dumps([{**test, "ignored": project.ignore} for test in tests])
 
 
-def _loss(entry: Entry) -> str:
+def _loss(entry: Checkable) -> str:
     if isinstance(entry, Step) and entry.is_lost_input:
         return f"{entry.file}:{entry.line}: {entry.reason}"
     return ""

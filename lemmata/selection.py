@@ -13,15 +13,15 @@ from theory.claims.claim import Claim
 from theory.claims.graph import with_foundations
 from theory.documents.model import Step
 from theory.papers.model import Paper
-from theory.running.checking import Entry, needed_for
+from theory.running.checking import Checkable, needed_for
 
 _MOST_OFFERED = 5
 
 
-def matching(pattern: str, entries: Sequence[Entry]) -> list[Entry]:
+def matching(pattern: str, entries: Sequence[Checkable]) -> list[Checkable]:
     """The first of these that names any: FILE:LINE, an id, a family or glob of ids, a heading."""
     heading = _folded(pattern)
-    tests: tuple[Callable[[Entry], bool], ...] = (
+    tests: tuple[Callable[[Checkable], bool], ...] = (
         lambda entry: entry.id == pattern or _stands_at(entry, pattern),
         lambda entry: any(fnmatchcase(entry.id, pattern + rest) for rest in ("", "[.#]*")),
         lambda entry: heading in map(_folded, _headings(entry)),
@@ -30,7 +30,7 @@ def matching(pattern: str, entries: Sequence[Entry]) -> list[Entry]:
     return next(filter(None, found), [])
 
 
-def _headings(entry: Entry) -> list[str]:
+def _headings(entry: Checkable) -> list[str]:
     """Of a document's step, also its theorem and its equation, by their printed numbers."""
     headings = getattr(entry, "place", "").split(",")
     if isinstance(entry, Step):
@@ -42,7 +42,7 @@ def _folded(text: str) -> str:
     return " ".join(text.lower().split())
 
 
-def _stands_at(entry: Entry, place: str) -> bool:
+def _stands_at(entry: Checkable, place: str) -> bool:
     """On the line of its sign, on another that it spans, or where its display opens."""
     match = re.fullmatch(r"(.+?):([0-9]{1,9})(:[0-9]+)?", place)
     if match is None or entry.file is None or not _is_file(entry.file, match[1]):
@@ -55,7 +55,7 @@ def _is_file(file: str, asked: str) -> bool:
     return whole == Path(asked).resolve() or whole.parts[-len(parts) :] == parts
 
 
-def _lines(entry: Entry) -> set[int]:
+def _lines(entry: Checkable) -> set[int]:
     lines = set() if entry.line is None else {entry.line}
     if isinstance(entry, Step):
         if entry.excerpt:  # a chain's earlier row holds its left side, and is another step's
@@ -74,7 +74,7 @@ def file_beyond(pattern: str, papers: Sequence[Paper]) -> str | None:
     return None if any(_is_file(own, file) for own in known) else file
 
 
-def no_match(pattern: str, entries: Sequence[Entry]) -> InputError:
+def no_match(pattern: str, entries: Sequence[Checkable]) -> InputError:
     file, _, line = pattern.rpartition(":")
     in_file = [e for e in entries if file and e.file and e.line and _is_file(e.file, file)]
     if in_file and re.fullmatch("[0-9]{1,9}", line):
@@ -92,7 +92,7 @@ def _either(ids: Sequence[str]) -> str:
     return " or ".join(filter(None, (", ".join(ids[:-1]), ids[-1])))
 
 
-def the_one(pattern: str, papers: Sequence[Paper]) -> tuple[Paper, Entry]:
+def the_one(pattern: str, papers: Sequence[Paper]) -> tuple[Paper, Checkable]:
     found = [(paper, entry) for paper in papers for entry in matching(pattern, paper.entries)]
     if not found:
         raise no_match(pattern, [entry for paper in papers for entry in paper.entries])
@@ -106,18 +106,18 @@ def the_one(pattern: str, papers: Sequence[Paper]) -> tuple[Paper, Entry]:
     return (exact or found)[0]
 
 
-def restricted(paper: Paper, chosen: Iterable[Entry]) -> Paper:
+def restricted(paper: Paper, chosen: Iterable[Checkable]) -> Paper:
     return replace(paper, entries=needed_for((entry.id for entry in chosen), paper.entries))
 
 
-def with_companions(asked: Sequence[Entry]) -> list[Entry]:
+def with_companions(asked: Sequence[Checkable]) -> list[Checkable]:
     """After these, what they use from the papers that they were taken from."""
     homes = {id(e.companions): e.companions for e in asked if isinstance(e, Claim)}
     own = {entry.id for entry in asked}
-    others: dict[str, Entry] = {}
+    others: dict[str, Checkable] = {}
     for home in homes.values():
         users = [e for e in asked if isinstance(e, Claim) and e.companions is home]
-        rest = [e for e in home if isinstance(e, Entry) and e.id not in own]
+        rest = [e for e in home if isinstance(e, Checkable) and e.id not in own]
         for entry in with_foundations(rest, (used for user in users for used in user.uses)):
             if others.setdefault(entry.id, entry) is not entry:
                 raise InputError(f"two papers each have a claim {entry.id!r}; check them apart")

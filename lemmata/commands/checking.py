@@ -17,7 +17,7 @@ from theory import DEFAULT_PAPER, DEFAULT_TIMEOUT, IGNORABLE, RECHECK_TIMEOUT
 if TYPE_CHECKING:
     from lemmata.settings import Settings
     from theory.papers.model import Paper
-    from theory.running.checking import Entry
+    from theory.running.checking import Checkable
     from theory.running.results import Result
 
 NO_FINDINGS, FINDINGS, INTERRUPTED = 0, 1, 130
@@ -304,7 +304,7 @@ def prove(
         raise InputError("--sort needs the plain syntax")
     parts = ("claim", show, given or (), integer or ())
     try:
-        claim: Entry = latex_claim(*parts) if latex else Claim(*parts, sorts=sorts)
+        claim: Checkable = latex_claim(*parts) if latex else Claim(*parts, sorts=sorts)
     except InputError as error:
         if not json:
             raise

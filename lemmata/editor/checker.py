@@ -25,13 +25,13 @@ _NEAREST = 3  # steps round an edit, which are checked first
 
 
 @dataclass(frozen=True)
-class Edit:
+class EditedLine:
     file: Path
     line: int
 
 
 @dataclass(frozen=True)
-class State:
+class EditorState:
     """A step that has not been checked again keeps the result that it had, which may be stale."""
 
     reading: Reading
@@ -52,18 +52,18 @@ class _Stale(Exception):
 class Checker:
     """`report` is called from the checking thread; with None for a paper that is no longer open."""
 
-    def __init__(self, report: Callable[[Path, State | None], None]) -> None:
+    def __init__(self, report: Callable[[Path, EditorState | None], None]) -> None:
         self._report, self._pool = report, checking.new_pool()
         self._jobs = max(1, min(available_cores() - 1, _MOST_JOBS))
         self._changed = Condition()
         self._buffers: Mapping[Path, str] = {}
-        self._edit: Edit | None = None
+        self._edit: EditedLine | None = None
         self._is_stale = self._is_closed = False
-        self._states: dict[Path, State] = {}
+        self._states: dict[Path, EditorState] = {}
         self._thread = Thread(target=self._serve, daemon=True)
         self._thread.start()
 
-    def update(self, buffers: Mapping[Path, str], edit: Edit | None = None) -> None:
+    def update(self, buffers: Mapping[Path, str], edit: EditedLine | None = None) -> None:
         with self._changed:
             self._buffers, self._edit, self._is_stale = buffers, edit, True
             self._pool.interrupt()
@@ -83,7 +83,7 @@ class Checker:
         finally:
             self._pool.close()
 
-    def _next(self) -> tuple[Mapping[Path, str], Edit | None] | None:
+    def _next(self) -> tuple[Mapping[Path, str], EditedLine | None] | None:
         with self._changed:
             self._changed.wait_for(lambda: self._is_stale)
             self._is_stale = False
@@ -96,7 +96,7 @@ class Checker:
                 raise _Stale
             self._pool.resume()
 
-    def _check_all(self, buffers: Mapping[Path, str], edit: Edit | None) -> None:
+    def _check_all(self, buffers: Mapping[Path, str], edit: EditedLine | None) -> None:
         covered, mains = set[Path](), set[Path]()
         for main, state in list(self._states.items()) if edit else ():
             if state.holds_for(buffers):
@@ -118,13 +118,13 @@ class Checker:
                 kind = "" if isinstance(error, InputError) else "internal error: "
                 mains.add(file)
                 failed = Reading(file, frozenset({file}), error=f"{kind}{error}")
-                self._publish(State(failed, buffers, {}, frozenset()))
+                self._publish(EditorState(failed, buffers, {}, frozenset()))
         for main in self._states.keys() - mains:
             del self._states[main]
             self._report(main, None)
 
     def _reading(
-        self, file: Path, buffers: Mapping[Path, str], edit: Edit | None
+        self, file: Path, buffers: Mapping[Path, str], edit: EditedLine | None
     ) -> Reading | None:
         """A search for its main file is slow, and is repeated only when a file is saved."""
         for main, state in self._states.items():
@@ -135,14 +135,16 @@ class Checker:
             return read(file, buffers)
         return reading_with(file, buffers)
 
-    def _check(self, reading: Reading, buffers: Mapping[Path, str], edit: Edit | None) -> None:
+    def _check(
+        self, reading: Reading, buffers: Mapping[Path, str], edit: EditedLine | None
+    ) -> None:
         earlier = self._states.get(reading.main)
         results = {} if earlier is None else _carried_over(earlier, reading.steps)
         fresh, last = set[str](), monotonic()
 
         def publish(*, is_whole: bool = False) -> None:
             self._go_on()
-            self._publish(State(reading, buffers, dict(results), frozenset(fresh), is_whole))
+            self._publish(EditorState(reading, buffers, dict(results), frozenset(fresh), is_whole))
 
         def keep(result: Result) -> None:
             results[result.id] = replace(result, is_ignored=result.verdict in reading.ignore)
@@ -165,7 +167,7 @@ class Checker:
                     keep(result if steps is reading.steps else _as_needed(result))
                 publish(is_whole=steps is reading.steps)
 
-    def _publish(self, state: State) -> None:
+    def _publish(self, state: EditorState) -> None:
         self._states[state.reading.main] = state
         self._report(state.reading.main, state)
 
@@ -174,7 +176,7 @@ def _as_needed(result: Result) -> Result:
     return replace(result, is_needlessly_accepted=False)
 
 
-def _around(edit: Edit | None, steps: Sequence[Step]) -> list[Step]:
+def _around(edit: EditedLine | None, steps: Sequence[Step]) -> list[Step]:
     """The display that is nearest to the edit, up to a few steps."""
     files = {name for name in {s.file for s in steps} if edit and name and Path(name) == edit.file}
     own = [step for step in steps if step.file in files and step.line]
@@ -185,7 +187,7 @@ def _around(edit: Edit | None, steps: Sequence[Step]) -> list[Step]:
     return with_foundations(steps, (step.id for step in nearest))
 
 
-def _carried_over(earlier: State, steps: Iterable[Step]) -> dict[str, Result]:
+def _carried_over(earlier: EditorState, steps: Iterable[Step]) -> dict[str, Result]:
     """An edit moves the steps below it, which are known again by their text."""
     known = defaultdict(list)
     for step in reversed(earlier.reading.steps):

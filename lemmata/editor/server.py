@@ -14,7 +14,7 @@ from pygls.uris import to_fs_path
 
 from lemmata import __version__
 from lemmata.editor import views
-from lemmata.editor.checker import Checker, Edit, State
+from lemmata.editor.checker import Checker, EditedLine, EditorState
 from lemmata.editor.views import TextSpan
 from numerics.terms.errors import InputError
 from theory.claims.readers.text_files import read_text
@@ -44,7 +44,7 @@ class _Session:
         self._loop: asyncio.AbstractEventLoop | None = None
         self._buffers: dict[Path, str] = {}
         self._uris: dict[Path, str] = {}  # as the editor spells them
-        self._states: dict[Path, State] = {}
+        self._states: dict[Path, EditorState] = {}
         self._marked: set[Path] = set()
         # pygls marks its handlers with attributes, which a bound method cannot take.
         for method in (types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE):
@@ -63,23 +63,23 @@ class _Session:
         pairs = zip(self._buffers.get(file, "").split("\n"), text.split("\n"), strict=False)
         line = next((n for n, (old, new) in enumerate(pairs, 1) if old != new), text.count("\n"))
         self._buffers, self._uris[file] = {**self._buffers, file: text}, uri
-        self._recheck(Edit(file, line))
+        self._recheck(EditedLine(file, line))
 
     def _closed(self, params: types.DidCloseTextDocumentParams) -> None:
         closed = _path(params.text_document.uri)
         self._buffers = {file: text for file, text in self._buffers.items() if file != closed}
         self._recheck()
 
-    def _recheck(self, edit: Edit | None = None) -> None:
+    def _recheck(self, edit: EditedLine | None = None) -> None:
         self._loop = asyncio.get_running_loop()
         self.checker.update(self._buffers, edit)
 
-    def _received(self, main: Path, state: State | None) -> None:
+    def _received(self, main: Path, state: EditorState | None) -> None:
         if self._loop is not None:
             with suppress(RuntimeError):  # the server has stopped
                 self._loop.call_soon_threadsafe(self._publish, main, state)
 
-    def _publish(self, main: Path, state: State | None) -> None:
+    def _publish(self, main: Path, state: EditorState | None) -> None:
         if state is None:
             self._states.pop(main, None)
         elif state.buffers is self._buffers:

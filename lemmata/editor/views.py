@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from lsprotocol.types import DiagnosticSeverity
 
-from lemmata.editor.checker import State
+from lemmata.editor.checker import EditorState
 from reports.advice import comments_for
 from reports.diagnostics import NEEDLESS, level_of
 from reports.dossier import dossier_of
@@ -52,7 +52,7 @@ def span_of(step: Step) -> TextSpan:
     return TextSpan((rows[0][0] - 1, rows[0][2] - 1), (rows[-1][0] - 1, rows[-1][3] - 1))
 
 
-def marks(state: State) -> Iterator[Mark]:
+def marks(state: EditorState) -> Iterator[Mark]:
     reading = state.reading
     if reading.error:
         file, line, message = reading.main, 0, reading.error

@@ -35,7 +35,7 @@ _LONGEST_SUM = 5000
 _MOST_POWERS = 64
 
 Answer = TypeVar("Answer")
-Powers = list[tuple[Real, Real]]
+RaisedFactors = list[tuple[Real, Real]]
 
 
 def refined(question: Callable[[], Answer], precisions: tuple[int, ...] = PRECISIONS) -> Answer:
@@ -199,7 +199,7 @@ class Point:
 
         return monotone_zero(lambda x: self._at(fn, x), slope, start, self.value(upper))
 
-    def _powers(self, term: Term, x: Term) -> Powers:
+    def _powers(self, term: Term, x: Term) -> RaisedFactors:
         """The term as a sum of c * x**e, for x > 0."""
         op, args = term.op, term.args
         if x not in term.names:
@@ -211,7 +211,7 @@ class Point:
         if op is Op.ADD:
             return _collected([pair for arg in args for pair in self._powers(arg, x)])
         if op is Op.MUL:
-            result: Powers = [(fmpq(1), fmpq(0))]
+            result: RaisedFactors = [(fmpq(1), fmpq(0))]
             for arg in args:
                 result = _multiplied(result, self._powers(arg, x))
             return result
@@ -239,14 +239,14 @@ def _remembered(term: Term, inputs: tuple[tuple[Term, fmpq], ...], bits: int) ->
     return None
 
 
-def _multiplied(left: Powers, right: Powers) -> Powers:
+def _multiplied(left: RaisedFactors, right: RaisedFactors) -> RaisedFactors:
     return _collected([(c * d, e + f) for c, e in left for d, f in right])
 
 
-def _collected(powers: Powers) -> Powers:
+def _collected(powers: RaisedFactors) -> RaisedFactors:
     if len(powers) > _MOST_POWERS:
         raise Unknown
-    merged: Powers = []
+    merged: RaisedFactors = []
     for c, e in powers:
         same = next((i for i, (_, f) in enumerate(merged) if e == f), None)
         if same is None:

@@ -12,11 +12,11 @@ from math import factorial
 from flint import arb, fmpq
 
 from numerics.exact import growth, reals
-from numerics.exact.growth import Beyond, Order
+from numerics.exact.growth import Beyond, GrowthOrder
 from numerics.exact.reals import Real, Unknown, checked
 from numerics.terms.tree import Op
 
-Expansion = list[tuple[Real, Order]]  # the greatest order first, as far as that can be told
+Expansion = list[tuple[Real, GrowthOrder]]  # the greatest order first, as far as that can be told
 
 _DEGREE = 5  # of a Taylor remainder
 _KEPT, _MOST = 6, 24  # terms
@@ -38,7 +38,7 @@ def parts(e: Expansion) -> tuple[Expansion, Real, Expansion]:
     return growing, sum((c for c, own in e if not own), fmpq(0)), rest
 
 
-def _comes_first(a: tuple[Real, Order], b: tuple[Real, Order]) -> int:
+def _comes_first(a: tuple[Real, GrowthOrder], b: tuple[Real, GrowthOrder]) -> int:
     return -1 if growth.grows(growth.quotient(a[1], b[1])) else 1
 
 
@@ -47,7 +47,7 @@ class Expansions:
         self.beyond = beyond
 
     def add(self, *summands: Expansion) -> Expansion:
-        collected: dict[Order, Real] = {}
+        collected: dict[GrowthOrder, Real] = {}
         for c, own in (term for summand in summands for term in summand):
             collected[own] = collected.get(own, fmpq(0)) + c
         terms = [(checked(c), own) for own, c in collected.items() if constant(c)]
@@ -75,7 +75,7 @@ class Expansions:
     def values(self, e: Expansion) -> arb:
         return arb(checked(sum((c * self.beyond.values(own) for c, own in e), arb(0))))
 
-    def factored(self, e: Expansion) -> tuple[Real, Order, Expansion]:
+    def factored(self, e: Expansion) -> tuple[Real, GrowthOrder, Expansion]:
         """As c·order·(1 + h), where c has a sign and 1 + h is positive."""
         if not e or reals.sign(e[0][0]) == 0:
             raise Unknown

@@ -23,7 +23,7 @@ from numerics.terms import work
 from numerics.terms.sorts import NUMBERS
 from numerics.terms.tree import QUANTIFIERS, Op, Sort, Term, is_symbol, number, subterms, symbol
 
-Value = Real | int | Measure | Linear  # a point is its index
+FiniteValue = Real | int | Measure | Linear  # a point is its index
 
 _MOST_SAMPLES = 130
 _TRIAL_NUMBERS = [fmpq(0), fmpq(1, 8), fmpq(1), fmpq(8), fmpq(-1)]

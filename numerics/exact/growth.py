@@ -21,15 +21,15 @@ class _Inexact:
 
 
 Scale = tuple[fmpq, fmpq]
-Order = frozenset[tuple[tuple[Scale, _Inexact | None], fmpq]]  # a rational multiple of each
+GrowthOrder = frozenset[tuple[tuple[Scale, _Inexact | None], fmpq]]  # a rational multiple of each
 Exponent = list[tuple[Scale, Real]]
 
 LOG: Scale = (fmpq(0), fmpq(1))
 LOG_LOG: Scale = (fmpq(0), fmpq(0))
-STEADY: Order = frozenset()
+STEADY: GrowthOrder = frozenset()
 
 
-def order(exponent: Exponent) -> Order:
+def order(exponent: Exponent) -> GrowthOrder:
     parts = (
         ((scale, None), c) if isinstance(c, fmpq) else ((scale, _Inexact(c)), fmpq(1))
         for scale, c in exponent
@@ -37,7 +37,7 @@ def order(exponent: Exponent) -> Order:
     return product(*(frozenset({part}) for part in parts))
 
 
-def exponent_of(own: Order) -> Exponent:
+def exponent_of(own: GrowthOrder) -> Exponent:
     """With the greatest scale first."""
     collected: dict[Scale, Real] = {}
     for (scale, factor), c in own:
@@ -45,7 +45,7 @@ def exponent_of(own: Order) -> Exponent:
     return sorted(collected.items(), key=lambda part: part[0], reverse=True)
 
 
-def product(*orders: Order) -> Order:
+def product(*orders: GrowthOrder) -> GrowthOrder:
     collected: dict[tuple[Scale, _Inexact | None], fmpq] = {}
     for key, c in (part for own in orders for part in own):
         collected[key] = collected.get(key, fmpq(0)) + c
@@ -53,22 +53,22 @@ def product(*orders: Order) -> Order:
     return frozenset(part for part in collected.items() if part[1] != 0)
 
 
-def raised(own: Order, power: Real) -> Order:
+def raised(own: GrowthOrder, power: Real) -> GrowthOrder:
     if isinstance(power, fmpq):
         return product(frozenset((key, c * power) for key, c in own))
     return order([(scale, c * power) for scale, c in exponent_of(own)])
 
 
-def quotient(top: Order, bottom: Order) -> Order:
+def quotient(top: GrowthOrder, bottom: GrowthOrder) -> GrowthOrder:
     return product(top, frozenset((key, -c) for key, c in bottom))
 
 
-def of_scale(p: fmpq, q: fmpq) -> Order:
+def of_scale(p: fmpq, q: fmpq) -> GrowthOrder:
     """t**p * log(t)**q."""
     return order([(LOG, p), (LOG_LOG, q)])
 
 
-def as_scale(own: Order) -> Scale:
+def as_scale(own: GrowthOrder) -> Scale:
     exponents = dict(exponent_of(own))
     p, q = exponents.pop(LOG, fmpq(0)), exponents.pop(LOG_LOG, fmpq(0))
     if exponents or not (isinstance(p, fmpq) and isinstance(q, fmpq)):
@@ -77,7 +77,7 @@ def as_scale(own: Order) -> Scale:
 
 
 @lru_cache(maxsize=1 << 12)
-def grows(own: Order) -> bool:
+def grows(own: GrowthOrder) -> bool:
     """A guess where the first ball holds zero, on which no bound rests."""
     return bool(own) and arb(exponent_of(own)[0][1]).mid() > 0
 
@@ -92,7 +92,7 @@ class Beyond:
     def __init__(self, start: int) -> None:
         self.start, self._log = start, arb(start).log()
 
-    def _at_start(self, own: Order) -> arb:
+    def _at_start(self, own: GrowthOrder) -> arb:
         exponent = arb(0)
         for (p, q), c in _at_most(own):
             is_double = (p, q) == LOG_LOG
@@ -106,7 +106,7 @@ class Beyond:
         """Of t**p * log(t)**q, for (p, q) <= (0, 0). It peaks where log(t) is -q/p."""
         return self._scale(p, q, self._log.max(arb(-q / p)) if p else self._log)
 
-    def decay(self, own: Order) -> arb:
+    def decay(self, own: GrowthOrder) -> arb:
         """A δ >= 0 such that, with each c at its greatest, the order times t**δ never rises."""
         slopes: dict[Scale, Real] = {}  # of the exponent, with respect to log(t)
         for (p, q), c in _at_most(own):
@@ -124,28 +124,28 @@ class Beyond:
             raise Unknown
         return (-share / self._greatest(-p, -q)).lower() if (p, q) >= LOG_LOG else arb(0)
 
-    def values(self, own: Order) -> Real:
+    def values(self, own: GrowthOrder) -> Real:
         """A ball round all the values of an order that is bounded."""
         self.decay(own)
         return up_to(self._at_start(own)) if own else fmpq(1)
 
-    def integral(self, own: Order) -> arb:
+    def integral(self, own: GrowthOrder) -> arb:
         if (p := _summable_power(own)) is not None:
             return arb(self.start) ** (p + 1) / -(p + 1)
         if not (excess := self.decay(own) - 1) > 0:
             raise Unknown
         return up_to(self._at_start(own) * self.start / excess)
 
-    def sum(self, own: Order) -> arb:
+    def sum(self, own: GrowthOrder) -> arb:
         if (p := _summable_power(own)) is not None:
             return (-p).zeta(arb(self.start))
         return up_to(self.integral(own) + self._at_start(own))
 
 
-def _at_most(own: Order) -> Exponent:
+def _at_most(own: GrowthOrder) -> Exponent:
     return [(scale, c if isinstance(c, fmpq) else c.upper()) for scale, c in exponent_of(own)]
 
 
-def _summable_power(own: Order) -> arb | None:
+def _summable_power(own: GrowthOrder) -> arb | None:
     parts = exponent_of(own)
     return arb(parts[0][1]) if len(parts) == 1 and parts[0][0] == LOG and parts[0][1] < -1 else None

@@ -1,22 +1,19 @@
 """Integrals, proper or not. An end that is infinite or singular is carried to t = oo."""
 
-from collections.abc import Callable
-
 from flint import arb, ctx, fmpq
 
 from numerics.exact import reals
 from numerics.exact.asymptotics import Asymptotics
 from numerics.exact.quadrature import Integrand
 from numerics.exact.reals import Real, Unknown, checked
+from numerics.exact.series import TermValue
 from numerics.terms.tree import Op, Term, call, fresh_name, infinite_sign, number, substitute
-
-Value = Callable[[Term], Real]
 
 _FINEST = 400  # bits; more would only be spent on identities, which no ball shows
 _TAIL_STARTS = (6, 10, 24, 96, 384)  # powers of 2
 
 
-def integral(value: Value, fn: Term, lower: Term, upper: Term) -> Real:
+def integral(value: TermValue, fn: Term, lower: Term, upper: Term) -> Real:
     """`value` gives the terms that are free of the variable."""
     if ctx.prec > _FINEST or infinite_sign(lower) == infinite_sign(upper) != 0:
         raise Unknown
@@ -36,12 +33,12 @@ def integral(value: Value, fn: Term, lower: Term, upper: Term) -> Real:
     return before + f.integral(a, b, ctx.prec * 3 // 4) + after
 
 
-def _place(value: Value, end: Term) -> Real:
+def _place(value: TermValue, end: Term) -> Real:
     return arb.pos_inf() * infinite_sign(end) if infinite_sign(end) else value(end)
 
 
 def _near_end(
-    value: Value, fn: Term, f: Integrand, end: Term, inwards: fmpq, other: Real
+    value: TermValue, fn: Term, f: Integrand, end: Term, inwards: fmpq, other: Real
 ) -> tuple[Real, Real]:
     """Where the proper part ends, and the integral over the rest, from left to right."""
     t = fresh_name()
@@ -58,7 +55,7 @@ def _near_end(
     return place, fmpq(0)
 
 
-def _from_one_on(value: Value, t: Term, body: Term) -> arb:
+def _from_one_on(value: TermValue, t: Term, body: Term) -> arb:
     """Quadrature in log(t) as far as some start, and the expansion beyond it."""
     u = fresh_name()
     power = call(Op.EXP, u * call(Op.LOG, 2))

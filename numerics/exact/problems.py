@@ -13,17 +13,17 @@ from numerics.exact.reals import NoValue, Real, Unknown
 from numerics.terms.errors import InputError
 from numerics.terms.sorts import Sort, Type
 
-Row = tuple[fmpq, ...]
+RationalRow = tuple[fmpq, ...]
 
 # Models travel between processes, and FLINT's matrices do not pickle by themselves.
 copyreg.pickle(fmpq_mat, lambda matrix: (fmpq_mat, (matrix.tolist(),)))
 
 
-def column(entries: Row | list[fmpq]) -> fmpq_mat:
+def column(entries: RationalRow | list[fmpq]) -> fmpq_mat:
     return fmpq_mat(len(entries), 1, list(entries))
 
 
-def diagonal(entries: Row | list[fmpq]) -> fmpq_mat:
+def diagonal(entries: RationalRow | list[fmpq]) -> fmpq_mat:
     n = len(entries)
     return fmpq_mat(n, n, [entries[i] * (i == j) for i in range(n) for j in range(n)])
 
@@ -36,7 +36,7 @@ def identity(n: int) -> fmpq_mat:
 class Measure:
     """A weight for each point. A sample's weights are its counts, divided by its size."""
 
-    weights: Row
+    weights: RationalRow
     size: int | None = None
 
     @staticmethod
@@ -75,9 +75,9 @@ class Linear:
 class FiniteProblem:
     """Inputs 0, 1, ..., a kernel on them, and points (input, y) with their probabilities."""
 
-    kernel: tuple[Row, ...]
+    kernel: tuple[RationalRow, ...]
     points: tuple[tuple[int, fmpq], ...]
-    probabilities: Row
+    probabilities: RationalRow
 
     def __post_init__(self) -> None:
         n = len(self.kernel)

@@ -8,13 +8,13 @@ from flint import arb, ctx, fmpq
 from numerics.exact.precision import arb_precision
 from numerics.exact.reals import NoValue, Real, Unknown, rational, sign
 
-Powers = Sequence[tuple[Real, Real]]  # (coefficient, exponent) pairs
+PowerSum = Sequence[tuple[Real, Real]]  # (coefficient, exponent) pairs
 
 _START_BITS = 64
 _NEWTON_STEPS = 200
 
 
-def positive_zero(powers: Powers) -> arb:
+def positive_zero(powers: PowerSum) -> arb:
     """The one positive zero of sum(c * x**e), whose coefficients change sign once.
 
     Write the equation as high(x) = low(x), with positive coefficients, and with every exponent

@@ -11,15 +11,15 @@ from numerics.exact.expansions import constant
 from numerics.exact.reals import NoValue, Real, Unknown, checked
 from numerics.terms.tree import Sort, Term, fresh_name, function, infinite_sign
 
-Value = Callable[[Term], Real]
-Summand = Callable[[int], Real]
+TermValue = Callable[[Term], Real]
+SeriesTerm = Callable[[int], Real]
 
 _FINEST = 400  # bits; more would only be spent on identities, which no ball shows
 _TAIL_STARTS = (64, 512, 4096)
 _LONGEST_HEAD = 5000
 
 
-def series(value: Value, summand: Summand, fn: Term, first: Term, last: Term) -> Real:
+def series(value: TermValue, summand: SeriesTerm, fn: Term, first: Term, last: Term) -> Real:
     """`value` gives the terms that are free of the variable. Each infinite end must converge."""
     ends = infinite_sign(first), infinite_sign(last)
     if ctx.prec > _FINEST or ends not in ((0, 1), (-1, 0), (-1, 1)):
@@ -38,7 +38,7 @@ def series(value: Value, summand: Summand, fn: Term, first: Term, last: Term) ->
     return result
 
 
-def _upwards(value: Value, summand: Summand, fn: Term, first: int) -> Real:
+def _upwards(value: TermValue, summand: SeriesTerm, fn: Term, first: int) -> Real:
     head: Real = fmpq(0)
     reached, best = first, None
     for least in _TAIL_STARTS:
@@ -57,7 +57,7 @@ def _upwards(value: Value, summand: Summand, fn: Term, first: int) -> Real:
     return best
 
 
-def _tail(value: Value, fn: Term, start: int) -> Real:
+def _tail(value: TermValue, fn: Term, start: int) -> Real:
     """From an even start on: term by term, or in pairs, as signs that alternate need."""
     k = fresh_name(Sort.INTEGER)
     with suppress(Unknown):

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from numerics.precise import estimates, matrices
-from numerics.precise.estimates import Curve, Number
+from numerics.precise.estimates import Number, RealFunction
 from numerics.precise.scope import Evaluators, Valuation, opened
 from numerics.terms.failures import NoValue
 from numerics.terms.tree import Op, Term, infinite_sign, subterms
@@ -13,11 +13,13 @@ from numerics.terms.tree import Op, Term, infinite_sign, subterms
 _SPARE_BITS = 8
 
 
-def _derivative(scope: Valuation, _: Term, f: Curve, point: Number) -> Number:
+def _derivative(scope: Valuation, _: Term, f: RealFunction, point: Number) -> Number:
     return estimates.derivative(scope.mp, f, point)
 
 
-def _gradient(scope: Valuation, _: Term, f: Curve, point: matrices.Matrix) -> matrices.Matrix:
+def _gradient(
+    scope: Valuation, _: Term, f: RealFunction, point: matrices.Matrix
+) -> matrices.Matrix:
     """The partial derivatives, if they also give the slope along one slanting line."""
     mp, run = scope.mp, scope.run
 
@@ -32,7 +34,7 @@ def _gradient(scope: Valuation, _: Term, f: Curve, point: matrices.Matrix) -> ma
     return matrices.column(slopes)
 
 
-def _limit(scope: Valuation, term: Term, f: Curve, point: Number) -> Number:
+def _limit(scope: Valuation, term: Term, f: RealFunction, point: Number) -> Number:
     sides = (-1, 1) if term.value == 0 and scope.mp.isfinite(point) else (term.value,)
     bits = scope.run.bits + _SPARE_BITS
     value, *other = (estimates.limit(scope.mp, f, point, side, bits) for side in sides)
@@ -41,11 +43,11 @@ def _limit(scope: Valuation, term: Term, f: Curve, point: Number) -> Number:
     return value
 
 
-def _integral(scope: Valuation, _: Term, f: Curve, *ends: Number) -> Number:
+def _integral(scope: Valuation, _: Term, f: RealFunction, *ends: Number) -> Number:
     return estimates.integral(scope.mp, f, list(ends), scope.run.bits + _SPARE_BITS)
 
 
-def _root(scope: Valuation, _: Term, f: Curve, lower: Number, upper: Number) -> Number:
+def _root(scope: Valuation, _: Term, f: RealFunction, lower: Number, upper: Number) -> Number:
     found = estimates.zeros(scope.mp, f, lower, upper)
     if len(found) != 1:
         raise NoValue(f"a scan finds {len(found)} zeros, and there must be one")

@@ -8,7 +8,7 @@ from typing import Any
 from numerics.terms.failures import NoValue, Unknown
 
 Number = Any  # an mpf of the context in hand
-Curve = Callable[[Number], Number]
+RealFunction = Callable[[Number], Number]
 
 _FARTHEST = 44  # doublings of a logarithm
 _MATCHED_BITS = 2048
@@ -16,7 +16,7 @@ _HEAD = 7  # terms of a series that are added as they are
 _NEAR = 4  # a logarithm up to this is scanned in quarters
 
 
-def zeros(mp: Any, f: Curve, lower: Number, upper: Number) -> list[Number]:
+def zeros(mp: Any, f: RealFunction, lower: Number, upper: Number) -> list[Number]:
     """The zeros at which a scan over all magnitudes sees f change sign, or meets it exactly."""
 
     def position(u: Number) -> Number:
@@ -77,7 +77,7 @@ def _refined(
     return b if abs(at_b) <= scale * mp.sqrt(mp.eps) else None
 
 
-def limit(mp: Any, f: Curve, point: Number, side: int, bits: int) -> Number:
+def limit(mp: Any, f: RealFunction, point: Number, side: int, bits: int) -> Number:
     """Follow f along x = 2**(2**k), or its reciprocal from the point, until `bits` bits settle."""
     history: list[Number] = []
     cancels = False
@@ -113,7 +113,7 @@ def limit(mp: Any, f: Curve, point: Number, side: int, bits: int) -> Number:
     return _trend(mp, history, bits)
 
 
-def _needs_precision(mp: Any, f: Curve, point: Number, side: int, bits: int) -> bool:
+def _needs_precision(mp: Any, f: RealFunction, point: Number, side: int, bits: int) -> bool:
     """Whether rounding spoils f far along the way, as it does (1 + 1/x)**x."""
     far = mp.ldexp(1, mp.prec + 64)
     values = []
@@ -140,7 +140,7 @@ def _trend(mp: Any, history: list[Number], bits: int) -> Number:
     raise Unknown
 
 
-def integral(mp: Any, f: Curve, ends: list[Number], bits: int) -> Number:
+def integral(mp: Any, f: RealFunction, ends: list[Number], bits: int) -> Number:
     cuts = mp.linspace(*ends, 9) if all(map(mp.isfinite, ends)) else ends
     if ends[0] == -ends[1] and mp.isinf(ends[0]):
         cuts = [ends[0], mp.zero, ends[1]]  # or two halves that diverge could cancel
@@ -154,7 +154,7 @@ def integral(mp: Any, f: Curve, ends: list[Number], bits: int) -> Number:
     return value
 
 
-def derivative(mp: Any, f: Curve, x: Number) -> Number:
+def derivative(mp: Any, f: RealFunction, x: Number) -> Number:
     """From one-sided slopes over two steps, which close up unless there is a corner."""
     f(x)
     gaps, means = [], []
@@ -171,7 +171,7 @@ def derivative(mp: Any, f: Curve, x: Number) -> Number:
     return mp.zero if vanishes else +means[1]
 
 
-def peak(mp: Any, f: Curve, a: Number, b: Number, bits: int) -> Number:
+def peak(mp: Any, f: RealFunction, a: Number, b: Number, bits: int) -> Number:
     """The greatest value of a function that rises and then falls, by golden sections."""
     ratio = (mp.sqrt(5) - 1) / 2
     u, v = b - ratio * (b - a), a + ratio * (b - a)
@@ -186,7 +186,7 @@ def peak(mp: Any, f: Curve, a: Number, b: Number, bits: int) -> Number:
     return max(at_u, at_v)
 
 
-def series(mp: Any, f: Curve, bits: int) -> Number:
+def series(mp: Any, f: RealFunction, bits: int) -> Number:
     """f(0) + f(1) + ..., if extrapolations from two starts agree.
 
     Extrapolation also gives a value to many a series that diverges, so the terms must fall first.

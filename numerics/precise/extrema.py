@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from itertools import pairwise
 
 from numerics.precise import estimates, sequences, trials
-from numerics.precise.estimates import Curve, Number
+from numerics.precise.estimates import Number, RealFunction
 from numerics.precise.scope import Evaluators, Valuation, opened
 from numerics.terms.failures import NoValue, Unknown
 from numerics.terms.tree import Op, Sort, Term
@@ -37,7 +37,7 @@ def _supremum(scope: Valuation, term: Term) -> Number:
 
 
 def _on_integers(
-    scope: Valuation, f: Curve, admits: Callable[[Number], bool], window: list[Number]
+    scope: Valuation, f: RealFunction, admits: Callable[[Number], bool], window: list[Number]
 ) -> Iterator[Number]:
     """The values in the window and, where the set goes on, those farther out and their limit."""
     if any(b - a > 1 and admits(a) for a, b in pairwise(window)):
@@ -53,7 +53,7 @@ def _on_integers(
 
 
 def _on_reals(
-    scope: Valuation, f: Curve, admits: Callable[[Number], bool], turns: list[Number]
+    scope: Valuation, f: RealFunction, admits: Callable[[Number], bool], turns: list[Number]
 ) -> Iterator[Number]:
     """The values at the turns; and between them, at each peak of a scan and towards each end."""
     mp = scope.mp

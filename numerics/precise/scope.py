@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, Self
 
-from numerics.precise.estimates import Curve, Number
+from numerics.precise.estimates import Number, RealFunction
 from numerics.precise.rounding import Run
 from numerics.terms.failures import NoValue
 from numerics.terms.sorts import Dimension
@@ -82,7 +82,7 @@ class Valuation(ABC):
     def moved(self, x: Term, value: Any) -> Self:
         return type(self)(self.run, self.world, {x: value}, self)
 
-    def curve(self, x: Term, body: Term) -> Curve:
+    def curve(self, x: Term, body: Term) -> RealFunction:
         return lambda value: self.moved(x, value).finite(body)
 
     def function(self, fn: Term) -> Callable[[Any], Any]:

@@ -24,7 +24,7 @@ def members(scope: Valuation, term: Term) -> list[Any]:
     return [f(scope.mp.mpf(k)) for k in range(first, last + 1)]
 
 
-def _halves(scope: Valuation, term: Term) -> list[estimates.Curve]:
+def _halves(scope: Valuation, term: Term) -> list[estimates.RealFunction]:
     """The terms of an endless range, as one or two sequences from 0."""
     f, (first, last) = scope.function(term.args[0]), map(scope.end, term.args[1:])
     if term.sort not in NUMBERS or first > last or first == last:
@@ -54,7 +54,7 @@ def _product(scope: Valuation, term: Term) -> Number:
         return scope.mp.fprod(_endless_product(scope, f) for f in _halves(scope, term))
 
 
-def _endless_product(scope: Valuation, f: estimates.Curve) -> Number:
+def _endless_product(scope: Valuation, f: estimates.RealFunction) -> Number:
     """The first factors may have any sign."""
     mp = scope.mp
     start = max((k + 1 for k in range(_FIRST_FACTORS) if f(mp.mpf(k)) <= 0), default=0)

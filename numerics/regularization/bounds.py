@@ -18,7 +18,7 @@ from numerics.terms.tree import Op, Term, all_of, call, eq, ge, gt, le, lt
 
 Bound = Literal["printed", "corrected", "sharp"]
 
-Progress = Callable[[str], object]  # is told what comes next
+Announcer = Callable[[str], object]  # is told what comes next
 
 C0_PER_SAMPLE = {"printed": fmpq(1, 4), "corrected": fmpq(8)}
 
@@ -102,7 +102,7 @@ class Bounds(ABC):
     c_2: arb
     power = 1
 
-    def __init__(self, problem: Problem, progress: Progress) -> None:
+    def __init__(self, problem: Problem, progress: Announcer) -> None:
         self._value, self._progress = Point().value, progress
         self.m, self.delta, self.theta = map(self._value, (problem.m, problem.delta, problem.theta))
         self.C_K, self.M = self._value(problem.C_K), self._value(problem.M)
@@ -133,7 +133,7 @@ class Bounds(ABC):
 
 
 class PapersBounds(Bounds):
-    def __init__(self, problem: Problem, bound: Bound, progress: Progress) -> None:
+    def __init__(self, problem: Problem, bound: Bound, progress: Announcer) -> None:
         super().__init__(problem, progress)
         if problem.C_t is None:
             raise InputError(f"C_t is needed for the {bound} bound")
@@ -161,7 +161,7 @@ class SharpBounds(Bounds):
 
     power = 2
 
-    def __init__(self, problem: Problem, progress: Progress = lambda _: None) -> None:
+    def __init__(self, problem: Problem, progress: Announcer = lambda _: None) -> None:
         super().__init__(problem, progress)
         self.tau = (2 * log(4 / self.delta) / self.m).sqrt()
         self._root = arb(self.C_K).sqrt()
@@ -183,7 +183,7 @@ class SharpBounds(Bounds):
         return gamma, sum((c / gamma.sqrt() ** n for c, n in sample), least)
 
 
-def bounds_of(problem: Problem, bound: Bound, progress: Progress = lambda _: None) -> Bounds:
+def bounds_of(problem: Problem, bound: Bound, progress: Announcer = lambda _: None) -> Bounds:
     return (
         SharpBounds(problem, progress)
         if bound == "sharp"

@@ -13,7 +13,7 @@ from numerics.exact.balls import Point, refined
 from numerics.exact.decimals import decimal, nearest_tie
 from numerics.exact.reals import Real, Unknown, sign
 from numerics.exact.trinomials import trinomial_root
-from numerics.regularization.bounds import Bound, Problem, Progress, bounds_of, require
+from numerics.regularization.bounds import Announcer, Bound, Problem, bounds_of, require
 from numerics.regularization.certified import Certified, Field, with_digits
 from numerics.terms.display import Displayed
 from numerics.terms.errors import InputError
@@ -71,7 +71,7 @@ class Optimum(Displayed):
 
 
 def optimum(
-    problem: Problem, bound: Bound, digits: int, progress: Progress = lambda _: None
+    problem: Problem, bound: Bound, digits: int, progress: Announcer = lambda _: None
 ) -> Optimum:
     problem.check_ranges(bound)
 

@@ -7,7 +7,7 @@ import pytest
 from flint import fmpq, fmpq_mpoly_ctx
 
 from numerics.terms.tree import Op, Term, call
-from theory.kernel.cones import Cone, Root
+from theory.kernel.cones import Cone, RootEquation
 from theory.kernel.evidence import Instance, Rejected
 from theory.kernel.polynomials import NULL, POSITIVE, sign_set
 from theory.kernel.rules import axiom
@@ -34,7 +34,9 @@ def test_a_settled_cone_has_no_point_at_which_the_goal_fails():
         goal = sum(random.choice((1, 1, 2, -1)) * term for term in terms)
         allowed = random.choice((POSITIVE, POSITIVE | NULL))
         positive = frozenset(i for i in range(4) if random.random() < 0.5)
-        cone = Cone(((goal, allowed),), positive, (Root(2, *first), Root(3, *second)))
+        cone = Cone(
+            ((goal, allowed),), positive, (RootEquation(2, *first), RootEquation(3, *second))
+        )
         cuts = [
             (random.randrange(2), random.choice(VALUES[1:4])) for _ in range(random.randrange(3))
         ]

@@ -8,7 +8,7 @@ import pytest
 from numerics.terms.sorts import DECLARABLE, SYMBOLS
 from numerics.terms.tree import Op, Sort
 from support import AMPLE, run
-from theory.kernel.evidence import Step
+from theory.kernel.evidence import ProofStep
 from theory.kernel.oracle import ENGINES
 from theory.kernel.rules import RULES
 from theory.kernel.verdicts import Verdict
@@ -39,7 +39,7 @@ def test_no_stored_name_is_lost():
 
 def test_all_that_a_certificate_may_hold_has_one_stored_name():
     sorts = [*DECLARABLE, Sort.TRUTH]
-    meanings = [set(Op) - {Op.NAMED}, sorts, SYMBOLS, RULES, Verdict, Step.__args__, ENGINES]
+    meanings = [set(Op) - {Op.NAMED}, sorts, SYMBOLS, RULES, Verdict, ProofStep.__args__, ENGINES]
     for table, wanted in zip(TABLES, meanings, strict=True):
         assert set(table.meanings.values()) == set(wanted)
         assert all(table.stored(table.meant(name)) == name for name in table.meanings)

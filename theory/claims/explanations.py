@@ -37,7 +37,7 @@ from theory.claims.folding import Folder, borrowed, named_in
 from theory.claims.knowledge import Knowledge
 from theory.claims.tidying import tidied, tidied_formula
 from theory.kernel.context import Context
-from theory.kernel.evidence import Apply, Have, Instance, Obtain, Proof, Step, Use
+from theory.kernel.evidence import Apply, Have, Instance, Obtain, Proof, ProofStep, Use
 from theory.kernel.meaning import split_goal
 from theory.kernel.replay import added_by, subgoal
 from theory.kernel.rules import axiom
@@ -234,7 +234,7 @@ class _Narrator:
         lines += (Line(depth, parts) for parts in _by_logarithms(compared, known, states[-1]))
         return _with_routine_cases_joined(list(_with_linearity_joined(lines)), depth)
 
-    def _said_by(self, step: Step, known: Knowledge, target: Term) -> Iterator[Parts]:
+    def _said_by(self, step: ProofStep, known: Knowledge, target: Term) -> Iterator[Parts]:
         if isinstance(step, Apply):
             yield from (_applied(instance, known) for instance in step.instances)
         elif isinstance(step, Use):

@@ -7,7 +7,7 @@ from numerics.terms.sorts import Array, Fn, Type
 from numerics.terms.tree import FALSE, TRUE, Op, Sort, Term, name, number, subterms
 from theory.claims.tidying import tidied
 from theory.kernel.evidence import Assignment
-from theory.kernel.grounding.points import WEIGHTS, Grounding, Scope
+from theory.kernel.grounding.points import WEIGHTS, BoundValues, Grounding
 from theory.kernel.grounding.recursions import last_index
 from theory.kernel.grounding.tails import window
 
@@ -49,7 +49,7 @@ def _value_text(ground: Grounding, entries: Sequence[Term], own: Type) -> str:
     return array_text(list(map(_entry_text, entries)), own, ground.shape(own)[1])
 
 
-def _function_text(ground: Grounding, x: Term, own: Fn, given: Scope) -> str:
+def _function_text(ground: Grounding, x: Term, own: Fn, given: BoundValues) -> str:
     """With these first arguments."""
     if len(given) == len(own.takes):
         return _value_text(ground, ground.applied(x, given), own.gives)

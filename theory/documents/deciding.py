@@ -20,7 +20,7 @@ from theory.documents.syntax.tokens import Unreadable
 from theory.kernel.statement import Statement
 from theory.kernel.verdicts import Verdict
 from theory.search.budget import Budget
-from theory.search.jobs import Job
+from theory.search.jobs import ClaimJob
 from theory.search.task import Task
 from theory.search.witness.sampler import SEARCH_BITS
 
@@ -93,7 +93,7 @@ class StepJob:
     def _decide(self, reading: Elaborated, budget: Budget) -> Iterator[Decision]:
         echo, statement, draft = echo_of(reading), reading.statement, self.draft
         is_free = bool(reading.untied) or not self.may_find
-        for answer in Job(Task(statement, budget.left), reading.show, self.explain)():
+        for answer in ClaimJob(Task(statement, budget.left), reading.show, self.explain)():
             judgement = answer.progress.judgement
             verdict = Verdict.UNDECIDED if judgement is None else judgement.verdict
             if verdict is Verdict.VACUOUS and (is_free or draft.conditions or draft.borrowed):
@@ -121,7 +121,7 @@ def _despite_doubts(reading: Elaborated, budget: Budget) -> Iterator[Decision]:
     statement = Statement(
         (*reading.statement.given, *map(unfold, reading.doubts)), reading.statement.show
     )
-    for answer in Job(Task(statement, budget.left), reading.show)():
+    for answer in ClaimJob(Task(statement, budget.left), reading.show)():
         judgement = answer.progress.judgement
         if judgement is not None and judgement.verdict in _FAILURES:
             if judgement.verdict is Verdict.REFUTED or not may_have_a_value_by_custom(reading.show):

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from theory.documents.context.formulas import signs_of
 from theory.documents.context.register import Register
-from theory.documents.context.selection import Source, selected
+from theory.documents.context.selection import FactSource, selected
 from theory.documents.rates.notation import is_a_limit, is_a_rate
 from theory.documents.relations import A_VALUE, Relation, is_readable
 from theory.documents.syntax import vocabulary as words
@@ -43,7 +43,7 @@ class Drafter:
         self.found, self.entries, self.ids = register.found, register.entries, ids
         self._letters: dict[int, frozenset[str]] = {}  # by a formula's identity
 
-    def draft(self, place: int, used: Sequence[int]) -> tuple[Draft, str, list[Source]]:
+    def draft(self, place: int, used: Sequence[int]) -> tuple[Draft, str, list[FactSource]]:
         """With the reason why a failure is no finding, if there is one, and its facts' sources."""
         display, scope, relation = self.found[place]
         beside, scope = self._beside(place), _under_quantifiers(scope, relation)

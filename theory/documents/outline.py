@@ -18,7 +18,7 @@ from theory.documents.prose.defining import (
     defined_by_sentence,
     limited_afterwards,
 )
-from theory.documents.prose.mentions import Mentions, Place
+from theory.documents.prose.mentions import Mentions, TextPlace
 from theory.documents.prose.sentences import FORMULA, Reference, Sentence, sentences_in
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import places_of
@@ -350,8 +350,8 @@ class Outline:
         )
 
     @property
-    def _next(self) -> Place:
-        return Place(len(self.displays), self._section)
+    def _next(self) -> TextPlace:
+        return TextPlace(len(self.displays), self._section)
 
     def _read_prose(self) -> None:
         parts, self._unread, self._words = [*self._unread, prose_of(self._words)], [], []

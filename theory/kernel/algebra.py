@@ -26,9 +26,9 @@ from theory.kernel.polynomials import (
     POSITIVE,
     RING,
     Factor,
-    Monomial,
     Product,
     Sparse,
+    SparseMonomial,
     atom_factor,
     factorise,
     printed,
@@ -267,7 +267,7 @@ class Algebra:
             self._evident[factor] = self._sum_sign(factor.terms)
         return self._evident[factor] & self.signs.get(factor, ANY_SIGN)
 
-    def monomial_sign(self, monomial: Monomial) -> int:
+    def monomial_sign(self, monomial: SparseMonomial) -> int:
         signs = POSITIVE
         for atom, exponent in monomial:
             own = self.signs.get(atom_factor(atom), ANY_SIGN)

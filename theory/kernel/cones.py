@@ -53,7 +53,7 @@ def expanded(term: Term, known: dict[Term, fmpq_mpoly], ring: fmpq_mpoly_ctx) ->
 
 
 @dataclass(frozen=True)
-class Root:
+class RootEquation:
     """below * y**degree == above, where `below` is positive and neither side holds that y."""
 
     variable: int
@@ -76,7 +76,7 @@ class Cone:
 
     goals: tuple[tuple[fmpq_mpoly, int], ...]  # each with the signs that it may have
     positive: frozenset[int]
-    roots: tuple[Root, ...] = ()
+    roots: tuple[RootEquation, ...] = ()
 
     def cut(self, i: int, j: int, ratio: fmpq) -> tuple[Cone, Cone]:
         """Where y_i >= ratio*y_j, and where not. The difference replaces the larger variable."""
@@ -114,7 +114,7 @@ class Cone:
         doubtful = set(range(polynomial.context().nvars())) - self.positive
         return sign | NULL if polynomial.subs(dict.fromkeys(doubtful, 0)).is_zero() else sign
 
-    def _sign(self, polynomial: fmpq_mpoly, roots: tuple[Root, ...]) -> int:
+    def _sign(self, polynomial: fmpq_mpoly, roots: tuple[RootEquation, ...]) -> int:
         """The last root is removed by raising the terms with it, and those without, to a power."""
         if not roots:
             return self._evident_sign(polynomial)

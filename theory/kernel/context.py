@@ -43,10 +43,10 @@ class Proposition:
 @dataclass(frozen=True)
 class Junction:
     needs_all: bool
-    parts: tuple[Fact, ...]
+    parts: tuple[NormalFact, ...]
 
 
-Fact = bool | Comparison | Proposition | Junction
+NormalFact = bool | Comparison | Proposition | Junction
 
 
 class Context:
@@ -80,7 +80,7 @@ class Context:
         reduced = self._reduce(self._fact(formula, True))
         return reduced if isinstance(reduced, bool) else None
 
-    def _fact(self, formula: Term, truth: bool) -> Fact:
+    def _fact(self, formula: Term, truth: bool) -> NormalFact:
         op, args = formula.op, formula.args
         if formula.is_typed:
             raise Rejected(f"{formula} is not about numbers alone")
@@ -100,7 +100,7 @@ class Context:
     def _assumed_signs(self, gap: Term) -> int:
         return self.comparisons[gap].signs if gap in self.comparisons else ANY_SIGN
 
-    def _reduce(self, fact: Fact) -> Fact:
+    def _reduce(self, fact: NormalFact) -> NormalFact:
         """Drop what is already settled."""
         if isinstance(fact, Comparison):
             possible = self.algebra.sign(fact.gap) & self._assumed_signs(fact.gap)
@@ -122,7 +122,7 @@ class Context:
             return Junction(fact.needs_all, tuple(parts))
         return parts[0] if parts else fact.needs_all
 
-    def _add(self, fact: Fact) -> None:
+    def _add(self, fact: NormalFact) -> None:
         if isinstance(fact, Junction) and not fact.needs_all:
             fact = self._reduce(fact)
         if isinstance(fact, bool):

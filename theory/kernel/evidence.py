@@ -55,7 +55,7 @@ class Have:
     generic: Term | None = None
 
 
-Step = Apply | Use | Obtain | Have
+ProofStep = Apply | Use | Obtain | Have
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,7 @@ class Proof:
     With `restated`, it proves that formula, which is the goal with `and` and `or` in another order.
     """
 
-    steps: tuple[Step, ...] = ()
+    steps: tuple[ProofStep, ...] = ()
     solver: str | None = None
     about: tuple[Term, ...] = ()
     reduction: Reduction | None = None

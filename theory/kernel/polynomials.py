@@ -11,8 +11,8 @@ from numerics.terms import work
 MOST_ATOMS = 128
 RING = fmpq_mpoly_ctx.get(("a", MOST_ATOMS), "lex")
 
-Monomial = tuple[tuple[int, int], ...]  # (atom, exponent) pairs
-Sparse = tuple[tuple[Monomial, fmpq], ...]
+SparseMonomial = tuple[tuple[int, int], ...]  # (atom, exponent) pairs
+Sparse = tuple[tuple[SparseMonomial, fmpq], ...]
 
 # A set of signs is a bit mask.
 NEGATIVE, NULL, POSITIVE = 1, 2, 4

@@ -12,7 +12,7 @@ from numerics.terms.tree import (
 )
 from theory.kernel import oracle
 from theory.kernel.context import Context
-from theory.kernel.evidence import Apply, Have, Obtain, Proof, Reduction, Rejected, Step, Use
+from theory.kernel.evidence import Apply, Have, Obtain, Proof, ProofStep, Reduction, Rejected, Use
 from theory.kernel.known import Known
 from theory.kernel.meaning import split_goal
 from theory.kernel.normal.forms import Normaliser
@@ -21,7 +21,7 @@ from theory.kernel.rules import axiom
 from theory.kernel.statement import Statement
 
 
-def added_by(step: Step, lemmas: Mapping[str, Statement]) -> tuple[Term, ...]:
+def added_by(step: ProofStep, lemmas: Mapping[str, Statement]) -> tuple[Term, ...]:
     """The formulas that a step, once checked, lets a proof assume."""
     if isinstance(step, Apply):
         return tuple(axiom(instance).formula for instance in step.instances)

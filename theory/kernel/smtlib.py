@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from flint import fmpq
 
 from numerics.terms.tree import Sort, Term
-from theory.kernel.context import Comparison, Context, Fact, Junction, Proposition
+from theory.kernel.context import Comparison, Context, Junction, NormalFact, Proposition
 from theory.kernel.polynomials import (
     ANY_SIGN,
     NEGATIVE,
@@ -13,7 +13,7 @@ from theory.kernel.polynomials import (
     NULL,
     POSITIVE,
     Factor,
-    Monomial,
+    SparseMonomial,
     atom_factor,
     sign_power,
     sign_times,
@@ -32,7 +32,7 @@ _RELATIONS = {
 def smtlib(context: Context, about: tuple[Term, ...], *, linear: bool, integers: bool) -> str:
     """Consequences of the facts. Atom i is `ai`; with `linear`, each monomial is an unknown."""
     writer = _Writer(context.copy(), about, linear)
-    facts: list[Fact] = [*context.comparisons.values(), *context.clauses]
+    facts: list[NormalFact] = [*context.comparisons.values(), *context.clauses]
     asserted = [writer.fact(fact) for fact in facts]
     asserted += writer.known_signs()
     whole = {
@@ -67,7 +67,7 @@ class _Writer:
         self.wanted = {a for term in about for a in self.algebra.ratio(term).atoms}
         self.unknowns: dict[str, str] = {}
         self.atoms: dict[int, None] = {}
-        self.monomials: dict[Monomial, str] = {}
+        self.monomials: dict[SparseMonomial, str] = {}
         self.factors: dict[Factor, None] = {}
         self.texts: dict[Factor, str] = {}
         self.propositions: dict[Term, str] = {}
@@ -75,7 +75,7 @@ class _Writer:
     def _in_view(self, factor: Factor) -> bool:
         return not self.wanted or factor.atoms <= self.wanted
 
-    def fact(self, fact: Fact) -> str:
+    def fact(self, fact: NormalFact) -> str:
         """Facts hold no negation, so writing `true` for a part only weakens them."""
         if isinstance(fact, Comparison):
             return self._comparison(fact)
@@ -123,7 +123,7 @@ class _Writer:
             self.texts[factor] = _applied("+", terms, "0.0")
         return self.texts[factor]
 
-    def _monomial(self, monomial: Monomial) -> str:
+    def _monomial(self, monomial: SparseMonomial) -> str:
         names = [f"a{atom}" for atom, exponent in monomial for _ in range(exponent)]
         self.atoms.update((atom, None) for atom, _ in monomial)
         self.unknowns.update((name, "Real") for name in names)

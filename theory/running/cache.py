@@ -14,7 +14,7 @@ from theory.running.pool import Ending
 from theory.running.storage import Storage
 
 if TYPE_CHECKING:
-    from theory.search.jobs import Job
+    from theory.search.jobs import ClaimJob
 
 
 def _is_conclusive(decisions: Decisions | None) -> bool:
@@ -84,7 +84,7 @@ class ClaimCache:
             self._digests[id(term)] = term, sha256(text.encode(errors="surrogatepass")).hexdigest()
         return self._digests[id(term)][1]
 
-    def _key(self, job: Job) -> str:
+    def _key(self, job: ClaimJob) -> str:
         def of(*terms: Term) -> list[str]:
             return list(map(self._digest, terms))
 
@@ -99,14 +99,14 @@ class ClaimCache:
             )
         )
 
-    def get(self, job: Job) -> Ending[Answer] | None:
+    def get(self, job: ClaimJob) -> Ending[Answer] | None:
         if (kept := self.storage.get(self._key(job))) is not None:
             is_final = not kept.interruption and _is_unbeatable(kept.answer)
             if is_final or job.task.seconds <= kept.timeout:
                 return Ending(kept.answer, kept.interruption, 0.0)
         return None
 
-    def put(self, job: Job, ending: Ending[Answer]) -> None:
+    def put(self, job: ClaimJob, ending: Ending[Answer]) -> None:
         if ending.is_repeatable:
             kept = Kept(job.task.seconds, ending.answer, ending.interruption)
             self.storage.put(self._key(job), kept)

@@ -34,7 +34,7 @@ from theory.kernel.verdicts import Verdict
 Meaning = TypeVar("Meaning")
 
 
-class Names(Generic[Meaning]):
+class StoredNames(Generic[Meaning]):
     def __init__(self, kind: str, meanings: Mapping[str, Meaning]) -> None:
         self.kind = kind
         self.meanings = meanings
@@ -49,7 +49,7 @@ class Names(Generic[Meaning]):
         return self.meanings[name]
 
 
-OPERATORS = Names(
+OPERATORS = StoredNames(
     "operator",
     {
         "number": Op.NUMBER,
@@ -134,7 +134,7 @@ OPERATORS = Names(
         "diverges": Op.DIVERGES,
     },
 )
-SORTS = Names[Type](
+SORTS = StoredNames[Type](
     "sort",
     {
         "real": Sort.REAL,
@@ -154,8 +154,8 @@ SORTS = Names[Type](
         "random_tensor": Sort.RANDOM_TENSOR,
     },
 )
-COMPOUNDS = Names[type]("type", {"array": Array, "fn": Fn})
-SYMBOLS = Names(
+COMPOUNDS = StoredNames[type]("type", {"array": Array, "fn": Fn})
+SYMBOLS = StoredNames(
     "symbol",
     {
         "rho": "rho",
@@ -188,7 +188,7 @@ SYMBOLS = Names(
         "call": "call",
     },
 )
-RULES = Names(
+RULES = StoredNames(
     "rule",
     {
         "basics": functions.basics.__name__,
@@ -290,7 +290,7 @@ RULES = Names(
         "polynomial_gradient": arrays.polynomial_gradient.__name__,
     },
 )
-VERDICTS = Names(
+VERDICTS = StoredNames(
     "verdict",
     {
         "proved": Verdict.PROVED,
@@ -306,8 +306,8 @@ VERDICTS = Names(
         "skipped": Verdict.SKIPPED,
     },
 )
-STEPS = Names[type]("step", {"apply": Apply, "use": Use, "obtain": Obtain, "have": Have})
-SOLVERS = Names(
+STEPS = StoredNames[type]("step", {"apply": Apply, "use": Use, "obtain": Obtain, "have": Have})
+SOLVERS = StoredNames(
     "solver",
     {
         "linear": "linear",

@@ -29,8 +29,8 @@ from theory.kernel.evidence import (
     Model,
     Obtain,
     Proof,
+    ProofStep,
     Reduction,
-    Step,
     Use,
     Witness,
 )
@@ -78,7 +78,7 @@ class _Writer:
     def pairs(self, assignment: Assignment) -> list[list[int]]:
         return [[self.term(x), self.term(value)] for x, value in assignment]
 
-    def step(self, step: Step) -> dict[str, Any]:
+    def step(self, step: ProofStep) -> dict[str, Any]:
         kind = names.STEPS.stored(type(step))
         if isinstance(step, Apply):
             return {
@@ -204,7 +204,7 @@ class _Reader:
     def pairs(self, rows: Any) -> Assignment:
         return tuple((self.term(x), self.term(value)) for x, value in rows)
 
-    def step(self, step: Any) -> Step:
+    def step(self, step: Any) -> ProofStep:
         words = [word for word in step if word in names.STEPS.meanings]
         if len(words) != 1:
             raise ValueError(f"a step must be one of {', '.join(names.STEPS.meanings)}")

@@ -19,11 +19,11 @@ from theory.running.standings import settled
 from theory.running.step_results import annotated, grounded, located, subject, verdict_of
 from theory.running.suspects import repeats
 
-Entry = Claim | Step | Unread
+Checkable = Claim | Step | Unread
 _JOBS = "theory.documents.deciding"  # imports all that a worker needs
 
 
-def needed_for(chosen: Iterable[str], among: Sequence[Entry]) -> list[Entry]:
+def needed_for(chosen: Iterable[str], among: Sequence[Checkable]) -> list[Checkable]:
     """An acceptance is judged for its whole display, so the other steps of that come too."""
     ids = set(chosen)
     while True:
@@ -41,7 +41,7 @@ def new_pool() -> Pool:
 
 
 def check(
-    claims: Iterable[Entry] | Mapping[str, Entry] | Entry,
+    claims: Iterable[Checkable] | Mapping[str, Checkable] | Checkable,
     *,
     timeout: float = DEFAULT_TIMEOUT,
     jobs: int | None = None,
@@ -49,7 +49,7 @@ def check(
     cache: bool = True,
     on_result: Callable[[Result], object] | None = None,
     pool: Pool | None = None,
-    among: Sequence[Entry] = (),
+    among: Sequence[Checkable] = (),
 ) -> list[Result]:
     """A result for each claim, in order. `timeout` is in seconds a claim; `jobs` is all cores.
 
@@ -106,7 +106,7 @@ def check(
     return [results[entry.id] for entry in entries]
 
 
-def _note_acceptances(entries: Iterable[Entry], results: dict[str, Result]) -> None:
+def _note_acceptances(entries: Iterable[Checkable], results: dict[str, Result]) -> None:
     """A comment accepts a whole display, and is needless if no step there is a finding or open."""
     groups: dict[tuple[str, str], list[Result]] = {}
     for entry in entries:
@@ -119,7 +119,7 @@ def _note_acceptances(entries: Iterable[Entry], results: dict[str, Result]) -> N
             results[result.id] = replace(result, accepted=reason, is_needlessly_accepted=not needy)
 
 
-def listed(claims: Iterable[Entry] | Mapping[str, Entry] | Entry) -> list[Entry]:
+def listed(claims: Iterable[Checkable] | Mapping[str, Checkable] | Checkable) -> list[Checkable]:
     items = claims.values() if isinstance(claims, Mapping) else claims
     items = getattr(claims, "entries", items)
     entries = list(items) if isinstance(items, Iterable) else [items]

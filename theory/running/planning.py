@@ -17,7 +17,7 @@ from theory.running.replaying import Confirmed, Replaying
 from theory.running.results import Result
 
 if TYPE_CHECKING:
-    from theory.search.jobs import Job
+    from theory.search.jobs import ClaimJob
 
 AnyJob = Callable[[], Iterator[Any]]
 
@@ -30,7 +30,7 @@ class Planner:
         self._steps = StepCache(timeout, proofs) if cache else None
         self._claims = ClaimCache() if cache else None
         self._kept: dict[str, Ending[Any]] = {}
-        self._searches: dict[str, Job] = {}
+        self._searches: dict[str, ClaimJob] = {}
 
     def job(self, entry: Claim | Step | Unread) -> AnyJob | None:
         """The entries that it uses have their results."""
@@ -79,8 +79,10 @@ def step_job(step: Step, timeout: float, proofs: bool) -> AnyJob | None:
     return StepJob(step.draft.narrowed(), may_find, not step.reason, timeout, proofs)
 
 
-def claim_job(claim: Claim, results: Mapping[str, Result], timeout: float, proofs: bool) -> "Job":
-    from theory.search.jobs import Job
+def claim_job(
+    claim: Claim, results: Mapping[str, Result], timeout: float, proofs: bool
+) -> "ClaimJob":
+    from theory.search.jobs import ClaimJob
     from theory.search.task import Task
 
     used = {id: own for id in claim.uses if isinstance(own := results[id].claim, Claim)}
@@ -94,7 +96,7 @@ def claim_job(claim: Claim, results: Mapping[str, Result], timeout: float, proof
         bool(claim.cited),
     )
     nearby = tuple(f for each in used.values() for f in (*each.given, each.show) if proofs)
-    return Job(task, claim.show, proofs, claim.given, nearby)
+    return ClaimJob(task, claim.show, proofs, claim.given, nearby)
 
 
 def hints_for(claim: Claim, lemmas: Mapping[str, Claim]) -> tuple[tuple[str, Assignment], ...]:

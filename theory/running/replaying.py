@@ -13,7 +13,7 @@ from theory.kernel.verdicts import Judgement, Verdict
 from theory.running.memos import forget
 
 if TYPE_CHECKING:
-    from theory.search.jobs import Job
+    from theory.search.jobs import ClaimJob
 
 
 def judged(
@@ -45,7 +45,7 @@ class Confirmed:
 @dataclass(frozen=True)
 class Replaying:
     kept: Judgement
-    search: "Job"  # for if it does not
+    search: "ClaimJob"  # for if it does not
 
     def __call__(self) -> Iterator[Confirmed | Answer]:
         task, kept = self.search.task, self.kept

@@ -26,7 +26,7 @@ _FREEING, _SUGGESTING, _PRUNING = 0.06, 0.08, 0.4
 
 
 @dataclass(frozen=True)
-class Job:
+class ClaimJob:
     task: Task
     written: Term  # the statement with its abbreviations
     explain: bool = False

@@ -17,7 +17,7 @@ from theory.search.witness.models import Choices
 from theory.search.witness.trials import ModelHunt
 
 _FIRST_DRAWS, _MORE_DRAWS, _STEPS = 40, 200, 10_000
-Source = Callable[[int, Budget], Iterator[tuple[Model, Choices]]]
+ModelSource = Callable[[int, Budget], Iterator[tuple[Model, Choices]]]
 
 
 class ProblemSearch(Search):
@@ -46,7 +46,7 @@ class ProblemSearch(Search):
         tested = self.hunt.outcomes[Sighting.HOLDS]
         return Progress(judgement, trials=self.hunt.trials if stands else None, tested=tested)
 
-    def _finding(self, source: Source, draws: int, share: float) -> Judgement | None:
+    def _finding(self, source: ModelSource, draws: int, share: float) -> Judgement | None:
         sought = (Sighting.FAILS, *(() if self.undefined else (Sighting.NO_VALUE,)))
         found = source(draws, self.budget.share(share))
         for outcome, model in self.hunt.findings(found, self.budget.share(0.8), *sought):

@@ -43,7 +43,7 @@ _TYPED_REASONS = {
 }
 
 
-Place = Callable[[Term], tuple[Point, Term]]  # an evaluator for a written term, and its subject
+Locator = Callable[[Term], tuple[Point, Term]]  # an evaluator for a written term, and its subject
 
 
 def work_out(show: Term, witness: Witness | Model, budget: Budget, *, has_value: bool) -> Working:
@@ -187,18 +187,18 @@ def _written_parts(term: Term) -> list[Term]:
     return list(dict.fromkeys([*inner, term]))
 
 
-def _evaluated(term: Term, place: Place) -> object:
+def _evaluated(term: Term, place: Locator) -> object:
     return refined(lambda: Point.evaluate(*place(term)))
 
 
-def _truth(formula: Term, place: Place) -> object:
+def _truth(formula: Term, place: Locator) -> object:
     try:
         return _evaluated(formula, place)
     except (NoValue, Unknown):
         return None
 
 
-def _deciding(formula: Term, place: Place) -> Term | None:
+def _deciding(formula: Term, place: Locator) -> Term | None:
     if formula.op in RELATIONS or formula.op in _OF_ARRAYS:
         return formula
     if formula.op not in (Op.AND, Op.OR, Op.NOT):
@@ -211,7 +211,7 @@ def _deciding(formula: Term, place: Place) -> Term | None:
     return _deciding((settled or open_parts or [formula.args[-1]])[0], place)
 
 
-def _missing_part(show: Term, place: Place) -> Working:
+def _missing_part(show: Term, place: Locator) -> Working:
     try:
         _evaluated(show, place)
     except NoValue as error:
@@ -231,7 +231,7 @@ def _missing_part(show: Term, place: Place) -> Working:
     return Working(missing=binders[0], reason=reasons.get(unfold(binders[0]).op, ""))
 
 
-def _shown(place: Place, *terms: Term) -> list[Value] | None:
+def _shown(place: Locator, *terms: Term) -> list[Value] | None:
     """With as many digits as it takes to tell the values apart."""
     shown = None
     for digits in _DIGITS:
@@ -244,7 +244,7 @@ def _shown(place: Place, *terms: Term) -> list[Value] | None:
     return shown and [_value(term, _DIGITS[0], place) for term in terms]
 
 
-def _value(term: Term, digits: int, place: Place) -> Value:
+def _value(term: Term, digits: int, place: Locator) -> Value:
     def attempt() -> Value:
         point, subject = place(term)
         if infinite_sign(subject):

@@ -26,8 +26,8 @@ _MOST_TERMS = 32
 _HIGHEST_POWER = 10_000  # SymPy multiplies numbers out
 
 Expression = Any
-Powers = dict[Expression, Expression]  # each exponent's coefficient
-Order = tuple[Expression, Expression]  # the exponents of n and of log(n)
+PowersByBase = dict[Expression, Expression]  # each exponent's coefficient
+OrderPair = tuple[Expression, Expression]  # the exponents of n and of log(n)
 
 
 @dataclass(frozen=True, repr=False)
@@ -57,7 +57,7 @@ class Rate:
 
 class _Leading(NamedTuple):
     constant: Expression
-    order: Order
+    order: OrderPair
 
 
 def rate_of(term: Term, x: Term, large: Term | None) -> Rate:
@@ -126,7 +126,7 @@ class _Algebra:
             raise InputError(f"{term} has no value where its names are positive")
         return value
 
-    def powers(self, term: Term) -> Powers:
+    def powers(self, term: Term) -> PowersByBase:
         op, args = term.op, term.args
         if self._x not in term.names:
             return {sympy.S.Zero: self._free(term)}
@@ -146,7 +146,7 @@ class _Algebra:
             return self._raised(args[0], self._free(args[1]))
         raise self._no_sum(term)
 
-    def _raised(self, term: Term, exponent: Expression) -> Powers:
+    def _raised(self, term: Term, exponent: Expression) -> PowersByBase:
         base = self.powers(term)
         if len(base) == 1:
             ((e, c),) = base.items()
@@ -219,16 +219,16 @@ class _Algebra:
                 return _Leading(a, (zero, one))
         raise Uncertified(f"cannot give a rate: {_term(value)} is no power of {self._n} or its log")
 
-    def _compare(self, first: Order, second: Order) -> int:
+    def _compare(self, first: OrderPair, second: OrderPair) -> int:
         return self.sign(first[0] - second[0]) or self.sign(first[1] - second[1])
 
-    def _greatest(self, orders: Iterable[Order]) -> Order:
+    def _greatest(self, orders: Iterable[OrderPair]) -> OrderPair:
         return reduce(lambda a, b: a if self._compare(a, b) >= 0 else b, orders)
 
-    def _size(self, order: Order) -> Expression:
+    def _size(self, order: OrderPair) -> Expression:
         return self._n ** sympy.factor(order[0]) * sympy.log(self._n) ** sympy.factor(order[1])
 
-    def balance(self, two: Powers) -> tuple[Expression, Expression]:
+    def balance(self, two: PowersByBase) -> tuple[Expression, Expression]:
         """The minimiser and minimum of p*x**a + q*x**-b."""
         (a, p), (minus_b, q) = sorted(two.items(), key=lambda pair: -self.sign(pair[0]))
         b = -minus_b
@@ -237,7 +237,7 @@ class _Algebra:
         return (b * q / (a * p)) ** (1 / whole), sympy.powsimp(least)
 
     def asymptotics(
-        self, powers: Powers, rest: Expression
+        self, powers: PowersByBase, rest: Expression
     ) -> tuple[tuple[Expression, Expression] | None, tuple[Expression, Expression]]:
         """The leading terms of minimiser and minimum, if two terms settle them, and the orders."""
         terms = {e: self._leading(c) for e, c in powers.items()}
@@ -267,21 +267,21 @@ class _Algebra:
         return None if argmin is None else (argmin * orders[0], least * orders[1]), orders
 
 
-def _sum(orders: Iterable[Order], index: int) -> Expression:
+def _sum(orders: Iterable[OrderPair], index: int) -> Expression:
     return sympy.Add(*(order[index] for order in orders))
 
 
-def _shifted(order: Order, exponent: Expression, place: Order) -> Order:
+def _shifted(order: OrderPair, exponent: Expression, place: OrderPair) -> OrderPair:
     """The order of a term, where x has the order `place`."""
     return order[0] + exponent * place[0], order[1] + exponent * place[1]
 
 
-def _times(left: Powers, right: Powers) -> Powers:
+def _times(left: PowersByBase, right: PowersByBase) -> PowersByBase:
     return _collected((e + f, c * d) for e, c in left.items() for f, d in right.items())
 
 
-def _collected(pairs: Iterable[tuple[Expression, Expression]]) -> Powers:
-    powers: Powers = {}
+def _collected(pairs: Iterable[tuple[Expression, Expression]]) -> PowersByBase:
+    powers: PowersByBase = {}
     for exponent, coefficient in pairs:
         key = sympy.cancel(exponent)
         powers[key] = powers.get(key, 0) + coefficient

@@ -3,7 +3,7 @@
 from flint import arb, fmpq
 
 from numerics.exact import logarithms
-from numerics.exact.balls import Point, Powers
+from numerics.exact.balls import Point, RaisedFactors
 from numerics.exact.derivatives import derivative
 from numerics.exact.reals import NoValue, Real, Unknown, sign
 from numerics.terms.errors import InputError
@@ -34,7 +34,7 @@ class QuickPoint(Point):
                     return base.root(int(exponent.q)) ** int(exponent.p)
         return super()._compute(term)
 
-    def slope_as_powers(self, term: Term, x: Term) -> Powers:
+    def slope_as_powers(self, term: Term, x: Term) -> RaisedFactors:
         """The derivative of a sum of c * x**e, for x > 0."""
         return [(c * e, e - 1) for c, e in self._powers(term, x) if sign(c) and sign(e)]
 

@@ -14,8 +14,8 @@ from numerics.exact.precision import arb_precision
 from numerics.exact.reals import NoValue, Real, Unknown, sign
 from numerics.regularization.certified import Certified, most_bits, with_digits
 from numerics.regularization.minima.curve import Curve, Uncertified
-from numerics.regularization.minima.places import Exact, Limit, Place, position
-from numerics.regularization.minima.search import End, Search
+from numerics.regularization.minima.places import Exact, Limit, Location, position
+from numerics.regularization.minima.search import End, MinimumSearch
 from numerics.terms.display import Displayed
 from numerics.terms.errors import InputError
 from numerics.terms.tree import ZERO, Term, infinite_sign
@@ -24,7 +24,7 @@ _SEARCH_BITS = 256
 _COMPARING_BITS = (_SEARCH_BITS, 2048)
 
 
-class Kind(StrEnum):
+class Attainment(StrEnum):
     INTERIOR = "interior"
     END = "end"
     TIED = "tied"
@@ -42,7 +42,7 @@ class Minimum(Displayed):
     term: Term
     over: Term
     range: str
-    kind: Kind
+    kind: Attainment
     digits: int
     argmins: tuple[Certified, ...] = ()
     infimum: Certified | None = None  # None if it is -oo
@@ -61,17 +61,17 @@ class Minimum(Displayed):
     @property
     def message(self) -> str:
         ways = " and as ".join(map(self._way, self.approached))
-        if self.kind is Kind.UNBOUNDED:
+        if self.kind is Attainment.UNBOUNDED:
             return f"There is no minimum on {self.range}: it falls without bound as {ways}."
-        if self.kind is Kind.NOT_ATTAINED:
+        if self.kind is Attainment.NOT_ATTAINED:
             return (
                 f"There is no minimum on {self.range}: the infimum is only approached, as {ways}."
             )
         if self.is_level:
             return f"The minimum on {self.range} is tied: it is taken throughout an interval."
-        if self.kind is Kind.TIED:
+        if self.kind is Attainment.TIED:
             return f"The minimum on {self.range} is tied between {len(self.argmins)} points."
-        if self.kind is Kind.END:
+        if self.kind is Attainment.END:
             return f"The one global minimiser on {self.range} lies at an end of that range."
         return f"This is the one global minimiser on {self.range}."
 
@@ -86,7 +86,7 @@ class Minimum(Displayed):
 
 
 class _Measured(NamedTuple):
-    place: Place
+    place: Location
     position: Real
     value: Real
 
@@ -101,7 +101,7 @@ def global_minimum(term: Term, x: Term, low: Term | None, high: Term, digits: in
             last = _end(curve, high)
             if not refined(lambda: _is_before(first.term, last.term)):
                 raise InputError(f"the range from {first.term} to {last.term} is empty, or a point")
-            search = Search(curve, first, last)
+            search = MinimumSearch(curve, first, last)
             places = search.nominees()
         for bits in _COMPARING_BITS:
             with arb_precision(bits):
@@ -136,7 +136,7 @@ def _end(curve: Curve, term: Term) -> End:
     return End(term, is_delicate=isinstance(there, fmpq))
 
 
-def _lowest(places: Sequence[Place], curve: Curve) -> list[_Measured]:
+def _lowest(places: Sequence[Location], curve: Curve) -> list[_Measured]:
     """Those that no other is certainly below, from left to right."""
     constants = curve.constants()
     measured = [_Measured(place, *place.measure(curve, constants)) for place in places]
@@ -154,7 +154,7 @@ class _Answer:
         self,
         curve: Curve,
         lowest: Sequence[_Measured],
-        level: set[Place],
+        level: set[Location],
         ends: tuple[End, End],
         digits: int,
     ) -> None:
@@ -168,7 +168,7 @@ class _Answer:
         limits = tuple(each.place for each in self._lowest if isinstance(each.place, Limit))
         values = [each.value for each in self._lowest]
         if values[0] == arb.neg_inf():
-            return Minimum(*head, Kind.UNBOUNDED, self._digits, approached=limits)
+            return Minimum(*head, Attainment.UNBOUNDED, self._digits, approached=limits)
         least = values[0]
         if not all(value == least for value in values[1:]):
             least = self._undecided_tie(values)
@@ -201,21 +201,21 @@ class _Answer:
             )
         return reduce(arb.min, map(arb, values))
 
-    def _kind(self) -> Kind:
+    def _kind(self) -> Attainment:
         if not self._attained:
-            return Kind.NOT_ATTAINED
+            return Attainment.NOT_ATTAINED
         if self._level or self._attained[1:]:
-            return Kind.TIED
+            return Attainment.TIED
         place, there, _ = self._attained[0]
         for end in (end for end in self._ends if not end.is_open):
             if place == Exact(end.term):
-                return Kind.END
+                return Attainment.END
             if not isinstance(place, Exact) and arb(there).overlaps(arb(position(end.term))):
                 self._doubt(
                     f"That it is exactly {end.term}, and not just inside, is not certified."
                 )
-                return Kind.END
-        return Kind.INTERIOR
+                return Attainment.END
+        return Attainment.INTERIOR
 
     def _number(self, value: Real, role: str) -> Certified:
         if isinstance(value, fmpq) or not value.contains(0):

@@ -12,7 +12,7 @@ from numerics.exact.reals import NoValue, Real, Unknown, rational, sign
 from numerics.exact.roots import positive_zero
 from numerics.regularization.minima.curve import Curve, QuickPoint
 from numerics.regularization.minima.cuts import cut, simplest
-from numerics.regularization.minima.regions import Approach
+from numerics.regularization.minima.regions import WayToEnd
 from numerics.terms.tree import INFINITY, ZERO, Term, infinite_sign, number
 
 _BISECTIONS = 200
@@ -41,7 +41,7 @@ class Exact:
 class Limit:
     """An end that is not in the range, or a point with no value, from one side."""
 
-    approach: Approach
+    approach: WayToEnd
     smooth: Term  # what the curve equals on the way
 
     def measure(self, curve: Curve, constants: dict[Term, Real]) -> tuple[Real, Real]:
@@ -143,4 +143,4 @@ def fraction(exact: Real) -> fmpq:
         return rational(exact)
 
 
-Place = Exact | Limit | Zero
+Location = Exact | Limit | Zero

@@ -36,7 +36,7 @@ class Corner(Unknown):
         self.gap = gap
 
 
-class Span:
+class ClosedRegion:
     """A closed interval. A question that it cannot settle raises `Unknown`."""
 
     def __init__(self, curve: Curve, constants: dict[Term, Real], ends: Interval) -> None:
@@ -132,7 +132,7 @@ def _sign(values: Interval) -> int:
 
 
 @dataclass(frozen=True)
-class Approach:
+class WayToEnd:
     """The way to an end: x is end + side/t, or ±t for an infinite one, for all t from `start`."""
 
     end: Term
@@ -161,11 +161,11 @@ class Approach:
         return arb.pos_inf() if expansions.sign(expansion) > 0 else arb.neg_inf()
 
 
-class Tail(Span):
+class OpenEndedRegion(ClosedRegion):
     """A span without one of its ends, near which expansions can tell what intervals cannot."""
 
     def __init__(
-        self, curve: Curve, constants: dict[Term, Real], ends: Interval, approach: Approach
+        self, curve: Curve, constants: dict[Term, Real], ends: Interval, approach: WayToEnd
     ) -> None:
         super().__init__(curve, constants, ends)
         self._approach, self._expansions = approach, approach.expansions()

@@ -22,13 +22,19 @@ from numerics.regularization.minima.cuts import closer, cut, simplest
 from numerics.regularization.minima.places import (
     Exact,
     Limit,
-    Place,
+    Location,
     fraction,
     position,
     valley_of_powers,
     zero_between,
 )
-from numerics.regularization.minima.regions import Approach, Corner, Span, Tail, start_for
+from numerics.regularization.minima.regions import (
+    ClosedRegion,
+    Corner,
+    OpenEndedRegion,
+    WayToEnd,
+    start_for,
+)
 from numerics.terms.errors import InputError
 from numerics.terms.tree import INFINITY, ZERO, Term, infinite_sign, number
 
@@ -45,27 +51,27 @@ class End(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Piece:
+class Stretch:
     low: End
     high: End
 
 
-_POSITIVE = Piece(End(ZERO, True, True), End(INFINITY, True, True))
+_POSITIVE = Stretch(End(ZERO, True, True), End(INFINITY, True, True))
 
 
-class Search:
+class MinimumSearch:
     def __init__(self, curve: Curve, low: End, high: End) -> None:
-        self._curve, self._constants, self._whole = curve, curve.constants(), Piece(low, high)
+        self._curve, self._constants, self._whole = curve, curve.constants(), Stretch(low, high)
         self._best = arb.pos_inf()  # at least the infimum
         self._best_at: Real | None = None
-        self._nominees: dict[Place, None] = {}
-        self._ruled_out: set[Place] = set()
-        self.level: set[Place] = set()  # the nominees round which it is constant
-        self._queue: list[tuple[arb, int, Piece]] = []
+        self._nominees: dict[Location, None] = {}
+        self._ruled_out: set[Location] = set()
+        self.level: set[Location] = set()  # the nominees round which it is constant
+        self._queue: list[tuple[arb, int, Stretch]] = []
         self._tickets, self._plain = count(), set[fmpq]()
         self._work = min(_MOST_PIECES, _WORK // curve.term.size)
 
-    def nominees(self) -> list[Place]:
+    def nominees(self) -> list[Location]:
         if self._whole == _POSITIVE and (valley := valley_of_powers(self._curve)):
             return [valley]
         for end in (self._whole.low, self._whole.high):
@@ -84,10 +90,10 @@ class Search:
                 self._rule_out(piece.low, piece.high)
         return [place for place in self._nominees if place not in self._ruled_out]
 
-    def _span(self, piece: Piece) -> Span:
-        return Span(self._curve, self._constants, hull(*map(arb, _positions(piece))))
+    def _span(self, piece: Stretch) -> ClosedRegion:
+        return ClosedRegion(self._curve, self._constants, hull(*map(arb, _positions(piece))))
 
-    def _add(self, piece: Piece) -> None:
+    def _add(self, piece: Stretch) -> None:
         floor = self._span(piece).floor(self._curve.term)
         heapq.heappush(self._queue, (floor, next(self._tickets), piece))
 
@@ -99,11 +105,11 @@ class Search:
         if (upper := arb(value).upper()) < self._best:
             self._best, self._best_at = upper, there
 
-    def _settled(self, piece: Piece) -> bool:
+    def _settled(self, piece: Stretch) -> bool:
         span, approach = self._span(piece), _approach(piece)
         regions = [span]
         if approach is not None:
-            regions.append(Tail(self._curve, self._constants, span.ends, approach))
+            regions.append(OpenEndedRegion(self._curve, self._constants, span.ends, approach))
         for region in regions:
             self._work -= 1 if region is span else _TAIL_WORK
             with suppress(Unknown):
@@ -114,14 +120,14 @@ class Search:
                 return True
         return False
 
-    def _too_high(self, piece: Piece, region: Span) -> None:
+    def _too_high(self, piece: Stretch, region: ClosedRegion) -> None:
         for end in (piece.low, piece.high):
-            if isinstance(region, Tail) and end.is_delicate and not end.is_open:
+            if isinstance(region, OpenEndedRegion) and end.is_delicate and not end.is_open:
                 self._nominate(Exact(end.term))  # a tail says nothing of the end itself
             else:
                 self._rule_out(end)
 
-    def _by_shape(self, piece: Piece, region: Span) -> None:
+    def _by_shape(self, piece: Stretch, region: ClosedRegion) -> None:
         try:
             smooth = region.smoothed(self._curve.term, {})
         except Corner as corner:
@@ -130,7 +136,7 @@ class Search:
         with suppress(Unknown):
             self._monotone(piece, region.trend(smooth), smooth)
             return
-        if isinstance(region, Tail):
+        if isinstance(region, OpenEndedRegion):
             raise Unknown
         if region.centred(smooth).lower > self._best:
             self._rule_out(piece.low, piece.high)
@@ -153,8 +159,8 @@ class Search:
         self._nominate(self._zero(slope, piece))
         self._rule_out(*(end for end, way in ((piece.low, first), (piece.high, last)) if way))
 
-    def _at_corner(self, piece: Piece, region: Span, gap: Term) -> None:
-        if isinstance(region, Tail) or not region.ends.is_bounded:
+    def _at_corner(self, piece: Stretch, region: ClosedRegion, gap: Term) -> None:
+        if isinstance(region, OpenEndedRegion) or not region.ends.is_bounded:
             raise Unknown
         way = region.trend(gap)
         first, last = (self._sign_at(end, way * gap) for end in (piece.low, piece.high))
@@ -179,7 +185,7 @@ class Search:
         self.level.update(Exact(end.term) for end in level)
         self._rule_out(*(end for end, inwards in outer if inwards < 0))
 
-    def _monotone(self, piece: Piece, trend: int, smooth: Term) -> None:
+    def _monotone(self, piece: Stretch, trend: int, smooth: Term) -> None:
         if trend == 0:
             inside = Exact(number(_inside(piece)))
             self._nominate(inside)
@@ -189,7 +195,7 @@ class Search:
         self._nominate(_place(piece, least, smooth))
         self._rule_out(other)
 
-    def _zero(self, rising: Term, piece: Piece) -> Place:
+    def _zero(self, rising: Term, piece: Stretch) -> Location:
         return zero_between(rising, piece.low.term, piece.high.term, self._curve, self._constants)
 
     def _sign_at(self, end: End, term: Term) -> int | None:
@@ -197,7 +203,7 @@ class Search:
             return sign(self._curve.at(position(end.term), self._constants).value(term))
         return None
 
-    def _nominate(self, *places: Place) -> None:
+    def _nominate(self, *places: Location) -> None:
         measured = [place.measure(self._curve, self._constants) for place in places]
         for place, (there, value) in zip(places, measured, strict=True):
             self._nominees[place] = None
@@ -206,16 +212,16 @@ class Search:
     def _rule_out(self, *ends: End) -> None:
         self._ruled_out.update(Exact(end.term) for end in ends)
 
-    def _divided(self, piece: Piece) -> bool:
+    def _divided(self, piece: Stretch) -> bool:
         try:
             middle = self._delicate_point(piece) or self._plain_point(piece)
         except Unknown:
             return False
-        self._add(Piece(piece.low, middle))
-        self._add(Piece(middle, piece.high))
+        self._add(Stretch(piece.low, middle))
+        self._add(Stretch(middle, piece.high))
         return True
 
-    def _delicate_point(self, piece: Piece) -> End | None:
+    def _delicate_point(self, piece: Stretch) -> End | None:
         low, high = _fractions(piece)
         if low is None or high is None:
             return None
@@ -232,7 +238,7 @@ class Search:
             return End(number(guess), is_open=True, is_delicate=True)
         return End(number(guess), is_delicate=True)
 
-    def _plain_point(self, piece: Piece) -> End:
+    def _plain_point(self, piece: Stretch) -> End:
         (low, high), approach = _fractions(piece), _approach(piece)
         if approach is None or low is None or high is None:
             there = cut(low, high)
@@ -250,7 +256,7 @@ class Search:
             ) from None
         return End(number(there))
 
-    def _account(self, piece: Piece, *, is_spent: bool) -> str:
+    def _account(self, piece: Stretch, *, is_spent: bool) -> str:
         x, (low, high) = self._curve.x, (_rough(end) for end in _positions(piece))
         where = f"near {x} = {low}" if low == high else f"for {x} from {low} to {high}"
         text = f"cannot certify a global minimum: the search could not settle the shape {where}"
@@ -261,7 +267,7 @@ class Search:
         return f"{text}. The least value that it met, which is not certified, is {found}"
 
 
-def _place(piece: Piece, end: End, smooth: Term) -> Place:
+def _place(piece: Stretch, end: End, smooth: Term) -> Location:
     if not end.is_open:
         return Exact(end.term)
     if (approach := _approach(piece)) is None or approach.end != end.term:
@@ -278,11 +284,11 @@ def _rough(value: Real, digits: int = 6) -> str:
         return arb(value).str(digits, radius=False)
 
 
-def _positions(piece: Piece) -> tuple[Real, Real]:
+def _positions(piece: Stretch) -> tuple[Real, Real]:
     return position(piece.low.term), position(piece.high.term)
 
 
-def _fractions(piece: Piece) -> tuple[fmpq | None, fmpq | None]:
+def _fractions(piece: Stretch) -> tuple[fmpq | None, fmpq | None]:
     """At or just inside the ends, and None for an infinite one."""
 
     def inside(end: End, side: int) -> fmpq | None:
@@ -299,7 +305,7 @@ def _fractions(piece: Piece) -> tuple[fmpq | None, fmpq | None]:
     return low, high
 
 
-def _inside(piece: Piece) -> fmpq:
+def _inside(piece: Stretch) -> fmpq:
     low, high = _fractions(piece)
     middle = cut(low, high)
     if low is None or high is None:
@@ -307,7 +313,7 @@ def _inside(piece: Piece) -> fmpq:
     return simplest((low + middle) / 2, (middle + high) / 2)
 
 
-def _approach(piece: Piece) -> Approach | None:
+def _approach(piece: Stretch) -> WayToEnd | None:
     """If the piece lies near to its one delicate end."""
     if piece.low.is_delicate == piece.high.is_delicate:
         return None
@@ -317,4 +323,4 @@ def _approach(piece: Piece) -> Approach | None:
     if not isinstance(other, fmpq):
         return None
     start = start_for(other, there if isinstance(there, fmpq) else None, side)
-    return None if start is None else Approach(end.term, side, start)
+    return None if start is None else WayToEnd(end.term, side, start)

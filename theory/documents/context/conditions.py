@@ -39,7 +39,7 @@ def _is_by_chance(utterance: Utterance) -> bool:
     return any(not _ALMOST_SURE.match(written(own)) for own in chances)
 
 
-class Conditions:
+class SentenceConditions:
     """A place is the number of a mark in the sentence."""
 
     def __init__(self, utterance: Utterance, moods: Sequence[Mood], number: int) -> None:

@@ -43,7 +43,7 @@ ABSURD = re.compile(r"contradict|absurd|\b(suppose|assume) (not|otherwise)|contr
 _IMPOSSIBLE = re.compile(r"contradict|absurd|\b(this|that|which) is impossible", re.IGNORECASE)
 _REACH = 40  # sentences, after which a supposition is no longer taken for one case
 
-Ended = Callable[[Entry], bool]
+EndTest = Callable[[Entry], bool]
 
 
 def is_by_induction(text: str) -> bool:
@@ -63,9 +63,9 @@ class Course:
     _subjects: frozenset[str] = frozenset()  # of that
     _absurdity: int = 0  # "suppose not"
 
-    def ended_by(self, utterance: Utterance, number: int) -> list[Ended]:
+    def ended_by(self, utterance: Utterance, number: int) -> list[EndTest]:
         """Tests for the entries that no longer hold once this sentence begins."""
-        text, ended = utterance.text, list[Ended]()
+        text, ended = utterance.text, list[EndTest]()
         if joins_the_cases(text) or (opens_a_case(text) and self.is_one_case):
             ended.append(lambda entry: entry.life is not Life.PART)
             self.is_one_case = False
@@ -107,7 +107,7 @@ class Course:
         return start if number - start <= _REACH else 0
 
 
-def _since(start: int, now: int) -> Ended:
+def _since(start: int, now: int) -> EndTest:
     """An abbreviation may well serve the next case too."""
     is_near = start > 0 and now - start <= _REACH
     return lambda entry: is_near and entry.sentence >= start and not _is_an_abbreviation(entry)

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from theory.documents.context import displays, formulas
-from theory.documents.context.conditions import Conditions
+from theory.documents.context.conditions import SentenceConditions
 from theory.documents.context.entries import Entry, Life, in_force
 from theory.documents.context.names import Names, name_of
 from theory.documents.context.parts import Genre
@@ -54,7 +54,7 @@ class Hearing:
         self.text, self._inline = utterance.text, utterance.inline
         self.wording = Wording(utterance, setting.genre, setting.opening)
         self.moods = self.wording.moods
-        self.conditions = Conditions(utterance, self.moods, setting.number)
+        self.conditions = SentenceConditions(utterance, self.moods, setting.number)
         self.places: list[int] = []  # of its relations
         self.entries: list[Entry] = []  # in the order in which they may be used
         self.of_displays: dict[Display, list[Entry]] = {}

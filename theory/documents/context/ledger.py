@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
-from theory.documents.context.course import ABSURD, Course, Ended, is_by_induction
+from theory.documents.context.course import ABSURD, Course, EndTest, is_by_induction
 from theory.documents.context.entries import MOST_SEEN, Entry, Life, in_force
 from theory.documents.context.hearing import Hearing, Setting
 from theory.documents.context.names import Names
@@ -160,7 +160,7 @@ class _Ledger:
             level.course.is_one_case = False
         self._last_conditions, self._paragraph = [], []
 
-    def _end(self, level: _Level, is_ended: Ended) -> None:
+    def _end(self, level: _Level, is_ended: EndTest) -> None:
         level.entries[-MOST_SEEN:] = [x for x in level.entries[-MOST_SEEN:] if not is_ended(x)]
 
     def _hear(self, utterance: Utterance, level: _Level) -> None:

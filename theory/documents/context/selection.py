@@ -22,7 +22,7 @@ _NEW_NAMES, _CITED, _INNER = 1.6, 0.7, 0.5  # what each does to a distance
 _MOST_RANGES, _MOST_DEFINITIONS, _LONGEST_FACT = 24, 8, 400
 
 
-class Source(NamedTuple):
+class FactSource(NamedTuple):
     origin: Token
     claims: tuple[int, ...]
     is_unchecked: bool
@@ -30,7 +30,7 @@ class Source(NamedTuple):
 
 class Selected(NamedTuple):
     facts: list[Fact]
-    sources: list[Source]
+    sources: list[FactSource]
     unheeded: frozenset[str]  # names of which the text says what was not understood
 
 
@@ -50,7 +50,7 @@ def selected(
     pairs = [(fact, x) for x in said for fact in selection.chosen.get(x, ())]
     return Selected(
         [fact for fact, _ in pairs],
-        [Source(entry.origin, entry.claims, entry.is_unchecked) for _, entry in pairs],
+        [FactSource(entry.origin, entry.claims, entry.is_unchecked) for _, entry in pairs],
         frozenset[str]().union(*(x.subjects & hand.free for x in entries if not x.is_understood)),
     )
 

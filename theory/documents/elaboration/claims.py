@@ -33,7 +33,7 @@ from theory.documents.elaboration.inference import Typing, best_typings, is_open
 from theory.documents.elaboration.labels import Grant, label_of, spelt
 from theory.documents.elaboration.names import declared
 from theory.documents.elaboration.parsing import conventions_of
-from theory.documents.elaboration.premises import Premises
+from theory.documents.elaboration.premises import ParsedDraft
 from theory.documents.elaboration.prose import OfADocument
 from theory.documents.elaboration.starts import (
     counted_from_one,
@@ -142,7 +142,7 @@ def _without_misread_powers(readings: list[Elaborated]) -> list[Elaborated]:
 
 def _claims(draft: Draft, conventions: Conventions) -> list[Elaborated]:
     """A claim that types none of its names is read as a step is, if it cannot be read exactly."""
-    premises = Premises(draft, conventions)
+    premises = ParsedDraft(draft, conventions)
     try:
         return _Reading(draft, conventions, premises).claims()
     except Declined as refusal:
@@ -154,7 +154,7 @@ def _claims(draft: Draft, conventions: Conventions) -> list[Elaborated]:
 
 
 class _Reading:
-    def __init__(self, draft: Draft, conventions: Conventions, premises: Premises) -> None:
+    def __init__(self, draft: Draft, conventions: Conventions, premises: ParsedDraft) -> None:
         self.draft, self.premises = draft, premises
         self.misfits: list[Misfit] = []
         self.fitting: list[Fact] = []  # those that fit the typing in hand

@@ -24,7 +24,7 @@ from theory.documents.elaboration.errors import Declined
 from theory.documents.elaboration.symbols import is_dots
 from theory.documents.syntax.syntax import Node
 
-Linear = dict[Term | None, int]  # coefficients, with the constant under None
+LinearForm = dict[Term | None, int]  # coefficients, with the constant under None
 _STEPS = (1, 2, -1)
 _BINDERS = {Op.ADD: Op.SUM, Op.MUL: Op.PRODUCT, Op.MAX: Op.MAXIMUM}
 
@@ -74,7 +74,7 @@ def _run(before: list[Term], after: list[Term], step: int) -> _Run | None:
         return None
     lead = max(holes, key=lambda hole: (hole.is_index, not hole.last.args))
     span = {x: size // step for x, size in spans[0].items()}
-    start: Linear = _linear(lead.first) if step == 1 else {None: -span.get(None, 0)}
+    start: LinearForm = _linear(lead.first) if step == 1 else {None: -span.get(None, 0)}
     ends = [start, _minus(start, {x: -size for x, size in span.items()})]
     pattern = _pattern(first, last, {k: step, **{x: -step * size for x, size in start.items()}})
     fn, rests = function(k, pattern), [before[:-1], after[1:]]
@@ -98,7 +98,7 @@ def _run(before: list[Term], after: list[Term], step: int) -> _Run | None:
     )
 
 
-def _is_forwards(span: Linear) -> bool:
+def _is_forwards(span: LinearForm) -> bool:
     sizes = [size for x, size in span.items() if x is not None]
     return max(sizes) > 0 if sizes else span.get(None, 0) > 0
 
@@ -121,7 +121,7 @@ def _is_a_hole(first: Term, last: Term) -> bool:
     return first.sort is last.sort is Sort.INTEGER and not is_compound
 
 
-def _pattern(first: Term, last: Term, shift: Linear) -> Term:
+def _pattern(first: Term, last: Term, shift: LinearForm) -> Term:
     """The first term, with `shift` added in each hole."""
     if first == last:
         return first
@@ -146,7 +146,7 @@ def _is_like(term: Term, pattern: Term) -> bool:
     )
 
 
-def _linear(term: Term) -> Linear:
+def _linear(term: Term) -> LinearForm:
     total = Counter[Term | None]()
     if term.op is Op.NUMBER:
         total[None] = int(term.value)
@@ -162,11 +162,11 @@ def _linear(term: Term) -> Linear:
     return {x: size for x, size in total.items() if size}
 
 
-def _minus(a: Linear, b: Linear) -> Linear:
+def _minus(a: LinearForm, b: LinearForm) -> LinearForm:
     return {x: size for x in {**a, **b} if (size := a.get(x, 0) - b.get(x, 0))}
 
 
-def _term(linear: Linear) -> Term:
+def _term(linear: LinearForm) -> Term:
     parts = []
     for x, size in sorted(linear.items(), key=lambda pair: (pair[0] is None, repr(pair[0]))):
         part = number(abs(size)) if x is None else x if abs(size) == 1 else abs(size) * x

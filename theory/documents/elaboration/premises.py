@@ -20,7 +20,7 @@ from theory.documents.syntax.syntax import Node, Shape, letters_in
 from theory.documents.syntax.tokens import Kind, Tokens, Unreadable, written
 
 
-class Premises:
+class ParsedDraft:
     """In a document a hypothesis may be left out, after which a failure is no finding."""
 
     def __init__(self, draft: Draft, conventions: Conventions) -> None:

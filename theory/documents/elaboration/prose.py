@@ -17,7 +17,7 @@ from theory.documents.syntax.brackets import texts
 from theory.documents.syntax.conventions import Usage
 from theory.documents.syntax.natures import Nature, Said
 from theory.documents.syntax.scope import Scope
-from theory.documents.syntax.survey import Evidence
+from theory.documents.syntax.survey import NameUses
 from theory.documents.syntax.syntax import Node, Shape, is_capital, letters_in, root_letter
 from theory.documents.syntax.tokens import Kind
 from theory.documents.syntax.vocabulary import GREEK, TRANSPOSES
@@ -140,8 +140,8 @@ class OfADocument(Customs):
         return [Guise.NUMBER, *arrays]
 
     @cached_property
-    def _evidence(self) -> Evidence:
-        evidence = Evidence()
+    def _evidence(self) -> NameUses:
+        evidence = NameUses()
         evidence.note(self.symbols.roots[0])
         return evidence
 

@@ -23,7 +23,7 @@ from theory.kernel.evidence import Rejected
 from theory.kernel.normal.forms import Normaliser
 from theory.kernel.normal.polynomials import Polynomial
 
-Ranges = tuple[tuple[Term, Term, Term], ...]  # each variable with its limits, innermost first
+IndexRanges = tuple[tuple[Term, Term, Term], ...]  # each variable with its limits, innermost first
 _RANGED = (Op.SUM, Op.PRODUCT, Op.MAXIMUM)
 
 
@@ -78,7 +78,7 @@ def _from_one(formula: Term, sequences: set[Term]) -> Term:
     return call(Op.FORALL, function(k, body.with_args([lt(k, 1), *body.args[1:]])))
 
 
-def _least_indices(term: Term, ranges: Ranges) -> Iterator[tuple[Term, Polynomial]]:
+def _least_indices(term: Term, ranges: IndexRanges) -> Iterator[tuple[Term, Polynomial]]:
     """For the indices that are literal, or that run."""
     if term.op in (Op.APPLY, Op.ENTRY):
         for index in (x for x in term.args[1:] if x.sort is Sort.INTEGER):
@@ -94,7 +94,7 @@ def _least_indices(term: Term, ranges: Ranges) -> Iterator[tuple[Term, Polynomia
             yield from _least_indices(arg, ranges)
 
 
-def _least(index: Term, ranges: Ranges) -> Polynomial | None:
+def _least(index: Term, ranges: IndexRanges) -> Polynomial | None:
     form = Normaliser().form
     try:
         for k, first, last in (own for own in ranges if own[0] in index.names):

@@ -120,7 +120,7 @@ _OTHER_NUMBERS = re.compile(
 )
 
 
-class Place(NamedTuple):
+class TextPlace(NamedTuple):
     display: int  # the first that is to hear of it
     section: int
 
@@ -157,10 +157,10 @@ class Mentions:
         self.has_another_base = False  # of logarithms
         self.may_hide_logarithms = False  # in its rates
 
-    def at(self, place: Place) -> Mapping[str, Said]:
+    def at(self, place: TextPlace) -> Mapping[str, Said]:
         return _Heard(self, place)
 
-    def said(self, key: str, place: Place) -> Said | None:
+    def said(self, key: str, place: TextPlace) -> Said | None:
         history, sections = self._history.get(key, ()), self._repurposed.get(key, ())
         if not (history or sections):
             return None
@@ -174,20 +174,20 @@ class Mentions:
     def _last(self, family: str) -> _Entry:
         return self._history[family][-1] if self._history.get(family) else _Entry(0, Said(), {})
 
-    def _add(self, family: str, place: Place, field: str, said: Said) -> None:
+    def _add(self, family: str, place: TextPlace, field: str, said: Said) -> None:
         last = self._last(family)
         if said != last.said or last.sections.get(field) != place.section:
             sections = {**last.sections, field: place.section}
             self._history[family].append(_Entry(max(last.display, place.display), said, sections))
 
-    def _declare(self, family: str, nature: Nature, place: Place, next_: Place) -> None:
+    def _declare(self, family: str, nature: Nature, place: TextPlace, next_: TextPlace) -> None:
         last = self._last(family)
         if nature is not Nature.NUMBER:
             self._add(family, place, "nature", replace(last.said, nature=nature))
         elif last.said.nature not in (None, nature):
             self._add(family, next_, "nature", replace(last.said, nature=nature))
 
-    def _renew(self, family: str, next_: Place) -> None:
+    def _renew(self, family: str, next_: TextPlace) -> None:
         """A range in a later section starts a new use of a letter, unless it is a matrix's."""
         last = self._last(family)
         if last.sections and max(last.sections.values()) < next_.section:
@@ -197,21 +197,21 @@ class Mentions:
             kept = Said(last.said.nature if is_kept else None, is_random=last.said.is_random)
             self._add(family, next_, "range", kept)
 
-    def _mark(self, family: str, place: Place, **flags: Any) -> None:
+    def _mark(self, family: str, place: TextPlace, **flags: Any) -> None:
         self._add(family, place, min(flags), replace(self._last(family).said, **flags))
 
-    def _repurpose(self, key: str, place: Place) -> None:
+    def _repurpose(self, key: str, place: TextPlace) -> None:
         if place.section not in self._repurposed[key][-1:]:
             self._repurposed[key].append(place.section)
 
-    def note_range(self, formula: Tokens, next_: Place) -> None:
+    def note_range(self, formula: Tokens, next_: TextPlace) -> None:
         is_ordered = not words.ORDERS.isdisjoint(texts(formula))
         sides = split(formula, words.ALL_RELATIONS) if is_ordered else []
         if any(not letters_in(side) for side in sides):
             for family in (family for side in sides for family in _subjects(side)):
                 self._renew(family, next_)
 
-    def note_formula(self, formula: Tokens, place: Place, next_: Place) -> None:
+    def note_formula(self, formula: Tokens, place: TextPlace, next_: TextPlace) -> None:
         """`place` is the display that it may still bear on, and `next_` the one after it."""
         own = texts(formula)
         for constant in (x for x in CONSTANTS if x in own and _is_a_name(x, formula)):
@@ -227,7 +227,7 @@ class Mentions:
         for statement in statements_in(formula):
             self._note_statement(statement, place, next_)
 
-    def _note_statement(self, formula: Tokens, place: Place, next_: Place) -> None:
+    def _note_statement(self, formula: Tokens, place: TextPlace, next_: TextPlace) -> None:
         sides = split(formula, _SIGNS)
         sign = formula[len(sides[0])].text if sides[1:] else ""
         nature = _nature_by(sign, sides, formula)
@@ -267,7 +267,7 @@ class Mentions:
                 self._note_dependence(index, {*letters_in(sides[0])} - {index}, place)
 
     def _note_dependence(
-        self, family: str, others: set[str], place: Place, *, is_new_value: bool = False
+        self, family: str, others: set[str], place: TextPlace, *, is_new_value: bool = False
     ) -> None:
         last = self._last(family)
         if not is_new_value or last.sections.get("value") == place.section:
@@ -277,7 +277,7 @@ class Mentions:
             is_dependent = said.is_dependent and not is_new_value
             self._add(family, place, "value", replace(said, is_dependent=is_dependent))
 
-    def note_sentence(self, sentence: Sentence, place: Place, next_: Place) -> None:
+    def note_sentence(self, sentence: Sentence, place: TextPlace, next_: TextPlace) -> None:
         text = sentence.text.lower()
         if found := _OTHER_ARITHMETIC.search(text):
             self.arithmetic.setdefault(place.section, found[0].replace("§", "p"))
@@ -330,7 +330,7 @@ class Mentions:
                     self._mark(family, place, is_random=True)
 
     def _note_chance(
-        self, family: str, phrases: list[str], sentence: Sentence, i: int, place: Place
+        self, family: str, phrases: list[str], sentence: Sentence, i: int, place: TextPlace
     ) -> None:
         if any(map(_FIXED.fullmatch, phrases)):
             if not _IN_ONE_CASE.search(sentence.text.lower()):
@@ -344,7 +344,7 @@ class Mentions:
 class _Heard(Mapping[str, Said]):
     """What has been said by the time of one display."""
 
-    def __init__(self, mentions: Mentions, place: Place) -> None:
+    def __init__(self, mentions: Mentions, place: TextPlace) -> None:
         self._mentions, self._place = mentions, place
 
     def __getitem__(self, key: str) -> Said:

@@ -12,7 +12,7 @@ from theory.documents.model import Decision, Echo, text
 from theory.documents.rates import mending, wording
 from theory.documents.rates.lending import with_supposed_rates
 from theory.documents.rates.reading import rates_in
-from theory.documents.rates.regimes import Setting
+from theory.documents.rates.regimes import NamedRate
 from theory.documents.slips.model import Edit, Suspicion
 from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.tokens import Unreadable, written
@@ -20,17 +20,17 @@ from theory.kernel.statement import Statement
 from theory.kernel.verdicts import Verdict
 from theory.search.budget import Budget, OutOfBudget
 from theory.search.premises import supported
-from theory.search.rates.bounds import Bound, Regime
+from theory.search.rates.bounds import RateBound, Regime
 from theory.search.rates.constants import Offer, blind_offers, offers
-from theory.search.rates.paths import Path, is_shown, paths_of_all, paths_of_one
-from theory.search.rates.terrain import Values
+from theory.search.rates.paths import RatePath, is_shown, paths_of_all, paths_of_one
+from theory.search.rates.terrain import RationalPoint
 
 _MOST_NAMES, _MOST_EDITS = 12, 150
 _SUPPOSED = "the text supposes it; its constant is {}, and its sides are taken to be positive"
 _POSITIVE = "a quantity in a rate is taken to be positive"
 _BY_CUSTOM, _AS_SAID = "the reading of the rate", "the reading of the rate, as a comment has it"
 
-Fault = tuple[Bound, Path]
+Fault = tuple[RateBound, RatePath]
 
 
 def decided_rate(
@@ -41,7 +41,7 @@ def decided_rate(
     except Unreadable as error:
         yield (Decision(Verdict.SKIPPED, reason=f"asymptotic, and not read: {error}"),)
         return
-    deciders = [_Decider(Setting(rate, draft), may_find, is_explained) for rate in rates]
+    deciders = [_Decider(NamedRate(rate, draft), may_find, is_explained) for rate in rates]
     found = [[decider.open()] for decider in deciders]
     yield tuple(chain(*found))
     for i, decider in enumerate(deciders):
@@ -51,7 +51,7 @@ def decided_rate(
 
 
 class _Decider:
-    def __init__(self, setting: Setting, may_find: bool, is_explained: bool) -> None:
+    def __init__(self, setting: NamedRate, may_find: bool, is_explained: bool) -> None:
         self.setting, self.may_find, self.is_explained = setting, may_find, is_explained
         self.reading, self.draft = setting.rate.reading, setting.draft
         self.is_little = any(bound.is_little for bound in setting.bounds)
@@ -61,7 +61,7 @@ class _Decider:
         if len(setting.names) > _MOST_NAMES:
             return [self.open()]
         if (lent := with_supposed_rates(setting.rate, self.draft)) is not None:
-            other = _Decider(Setting(lent, self.draft), False, self.is_explained)
+            other = _Decider(NamedRate(lent, self.draft), False, self.is_explained)
             if (proved := other.proved(other.setting.widest, budget.share(0.5))) is not None:
                 return [proved]
         wide = setting.widest
@@ -96,7 +96,7 @@ class _Decider:
                 return proved
         return self._failed(regime, fault, budget)
 
-    def _faults(self, paths: Iterator[Path], budget: Budget) -> Iterator[Fault]:
+    def _faults(self, paths: Iterator[RatePath], budget: Budget) -> Iterator[Fault]:
         for path in paths:
             budget.check()
             yield from ((bound, path) for bound in self.setting.bounds if path.breaks(bound))
@@ -194,7 +194,7 @@ class _Decider:
         reason = f"{self._failure(*fault)}, which the text may rule out"
         return replace(undecided, verdict=Verdict.NEEDS_CONTEXT, reason=reason)
 
-    def _failure(self, bound: Bound, path: Path) -> str:
+    def _failure(self, bound: RateBound, path: RatePath) -> str:
         what = "does not tend to 0" if bound.is_little else "diverges"
         return f"the ratio {what} {wording.of_a_path(self.setting, path)}"
 
@@ -232,7 +232,7 @@ class _Decider:
         ends = [{x: end} for x in doubtful for end in self.setting.all_ends(x)]
         return [replace(regime, limits={**regime.limits, **own}) for own in ends] or [regime]
 
-    def _is_explicit(self, bound: Bound, path: Path) -> bool:
+    def _is_explicit(self, bound: RateBound, path: RatePath) -> bool:
         """No name that the text may have tied to those that vary can save it."""
         setting, scope = self.setting, self.draft.scope
         if scope.usage is None:
@@ -276,19 +276,19 @@ class _Decider:
                 return Suspicion(f"{said}. As written {words}", edit=edit, is_proved=is_proved)
         return None
 
-    def _level_after(self, edit: Edit, paths: Sequence[Path]) -> Setting | None:
+    def _level_after(self, edit: Edit, paths: Sequence[RatePath]) -> NamedRate | None:
         draft = replace(self.draft, show=edit.applied_to(self.draft.show))
         with suppress(Unreadable):
             rate = rates_in(draft)[0]
             names = {x for own in rate.bounds for x in own.small.names | own.large.names}
             if names <= {*self.setting.names} and not rate.reading.show.is_typed:
                 if all(path.is_level(own) for path in paths for own in rate.bounds):
-                    return Setting(rate, draft)
+                    return NamedRate(rate, draft)
         return None
 
 
-def _cancels(x: Term, bound: Bound, path: Path) -> bool:
+def _cancels(x: Term, bound: RateBound, path: RatePath) -> bool:
     """Whether the ratio is the same at another value of it."""
-    other: Values = {**path.still, x: path.still[x] * 3}
+    other: RationalPoint = {**path.still, x: path.still[x] * 3}
     before, after = path.ratios(bound), replace(path, still=other).ratios(bound)
     return bool(after) and all(abs(a / b - 1) < 1e-30 for a, b in zip(before, after, strict=True))

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 from numerics.terms.tree import Op, Sort, Term, ge, gt, le, name, substitute
 from theory.documents.rates.notation import SIGNS, spelt_exactly
-from theory.documents.rates.reading import Rate, rates_in
+from theory.documents.rates.reading import RateReading, rates_in
 from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.tokens import Unreadable, written
 
 _SHARES = {r"\lesssim": le, r"\gtrsim": ge}
 
 
-def with_supposed_rates(rate: Rate, draft: Draft) -> Rate | None:
+def with_supposed_rates(rate: RateReading, draft: Draft) -> RateReading | None:
     """By h ≍ g, h is κg. By B ≲ g, B is κug with 0 < u ≤ 1.
 
     The κ of ≍ is not quite constant, but a factor that has a value at every κ > 0 is bounded on its
@@ -53,7 +53,7 @@ def with_supposed_rates(rate: Rate, draft: Draft) -> Rate | None:
     return rate if rate.supposed else None
 
 
-def _supposed(draft: Draft) -> Iterator[tuple[str, str, Rate]]:
+def _supposed(draft: Draft) -> Iterator[tuple[str, str, RateReading]]:
     for formula in draft.rates:
         if (spelt := spelt_exactly(formula)) is not None and spelt.sign in SIGNS:
             with suppress(Unreadable):

@@ -18,7 +18,7 @@ _POINT = re.compile(r"\+?\\infty|(\d{1,6})(?:\^\{?([-+])\}?)?")
 _ARROWS = {r"\to": 0, r"\downarrow": 1, r"\searrow": 1, r"\uparrow": -1, r"\nearrow": -1}
 
 
-class Order(NamedTuple):
+class OrderSymbol(NamedTuple):
     letter: Token  # that stands for the factor which it hides
     kind: str  # O, o, \Omega or \Theta
     is_soft: bool
@@ -27,7 +27,7 @@ class Order(NamedTuple):
 class Spelt(NamedTuple):
     tokens: Tokens
     sign: str  # as it was written
-    orders: Sequence[Order]
+    orders: Sequence[OrderSymbol]
 
 
 class Varying(NamedTuple):
@@ -55,7 +55,7 @@ def spelt_exactly(tokens: Tokens) -> Spelt | None:
         return None if asymptotic_part(tokens) else Spelt(exact, sign.text, ())
     if sign.text not in _BESIDE_AN_ORDER or asymptotic_part(tokens) is None:
         return None
-    exact, orders, closing, ends = list[Token](), list[Order](), partners(tokens), set()
+    exact, orders, closing, ends = list[Token](), list[OrderSymbol](), partners(tokens), set()
     for i, token in enumerate(tokens):
         found = _ORDER.fullmatch(token.text)
         if found and i + 1 in closing and tokens[i + 1].text in words.ROUND:
@@ -64,7 +64,7 @@ def spelt_exactly(tokens: Tokens) -> Spelt | None:
             if is_a_call or len(orders) == len(_SPARE) or texts(exact[-1:]) in (["_"], ["^"]):
                 return None
             letter = token.spelt(_SPARE[len(orders)], Kind.LETTER)
-            orders.append(Order(letter, found[1], "tilde" in token.text))
+            orders.append(OrderSymbol(letter, found[1], "tilde" in token.text))
             if exact and exact[-1].text == r"\pm" and sign.text == "=":
                 exact[-1] = exact[-1].spelt("+")
             elif exact and exact[-1] is not sign and exact[-1].text not in _STARTS_A_FACTOR:

@@ -9,19 +9,19 @@ from typing import NamedTuple
 from numerics.terms.sorts import NUMBERS
 from numerics.terms.tree import ONE, ZERO, Op, Term, flatten, product, total, unfold
 from theory.documents.elaboration.claims import Elaborated, elaborated
-from theory.documents.rates.notation import SIGNS, Order, Spelt, spelt_exactly
+from theory.documents.rates.notation import SIGNS, OrderSymbol, Spelt, spelt_exactly
 from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.syntax import Shape
 from theory.documents.syntax.tokens import Unreadable
-from theory.search.rates.bounds import Bound, size
+from theory.search.rates.bounds import RateBound, size
 
 _WAYS = {Op.EQ: 0, Op.LE: 1, Op.LT: 1, Op.GE: -1, Op.GT: -1}
 _UPPER, _LOWER = ("O", "o", r"\Theta"), (r"\Omega", r"\Theta")
 
 
-class Rate(NamedTuple):
+class RateReading(NamedTuple):
     reading: Elaborated
-    bounds: Sequence[Bound]
+    bounds: Sequence[RateBound]
     gauge: Term  # its right side, or what its O's there hold
     is_of_sizes: bool  # it bounds an absolute value
     supposed: tuple[tuple[str, Term], ...] = ()  # the rates that are put in, with their constants
@@ -34,10 +34,10 @@ class _NotRead(Exception):
 class _Summand(NamedTuple):
     sign: int
     term: Term
-    order: Order | None = None
+    order: OrderSymbol | None = None
 
 
-def rates_in(draft: Draft) -> list[Rate]:
+def rates_in(draft: Draft) -> list[RateReading]:
     """One for each reading of its notation."""
     spelt = spelt_exactly(draft.show)
     if spelt is None:
@@ -62,15 +62,15 @@ def _readings(draft: Draft) -> list[Elaborated]:
     return elaborated(draft.without_context())
 
 
-def _rate(reading: Elaborated, spelt: Spelt, *, is_soft: bool) -> Rate:
+def _rate(reading: Elaborated, spelt: Spelt, *, is_soft: bool) -> RateReading:
     show = unfold(reading.show)
     if show.op not in _WAYS or any(side.sort not in NUMBERS for side in show.args):
         raise _NotRead("a rate is read only between numbers")
     left, right = show.args
     if spelt.sign in SIGNS:
-        up, down = Bound(left, right, is_soft=is_soft), Bound(right, left, is_soft=is_soft)
+        up, down = RateBound(left, right, is_soft=is_soft), RateBound(right, left, is_soft=is_soft)
         bounds = {r"\lesssim": [up], r"\gtrsim": [down]}.get(spelt.sign, [up, down])
-        return Rate(reading, bounds, right, is_of_sizes=False)
+        return RateReading(reading, bounds, right, is_of_sizes=False)
     names = {node.mark: term for node, term in reading.parts if node.shape is Shape.NAME}
     orders = {names[own.letter.text]: own for own in spelt.orders if own.letter.text in names}
     sides = [list(_summands(side, orders)) for side in (left, right)]
@@ -80,10 +80,10 @@ def _rate(reading: Elaborated, spelt: Spelt, *, is_soft: bool) -> Rate:
     bounds = list(_bounds(_rest(*sides), given, allowed, _WAYS[show.op]))
     granted = tuple(own for own in reading.granted if own.names.isdisjoint(orders))
     gauge = total(own.term for own in allowed)
-    return Rate(replace(reading, granted=granted), bounds, gauge, show.op is Op.EQ)
+    return RateReading(replace(reading, granted=granted), bounds, gauge, show.op is Op.EQ)
 
 
-def _summands(term: Term, orders: Mapping[Term, Order], sign: int = 1) -> Iterator[_Summand]:
+def _summands(term: Term, orders: Mapping[Term, OrderSymbol], sign: int = 1) -> Iterator[_Summand]:
     inside = [arg for arg in term.args if not arg.names.isdisjoint(orders)]
     if term.op in (Op.ADD, Op.NEG):
         for arg in term.args:
@@ -129,7 +129,7 @@ def _kinds(summands: Sequence[_Summand]) -> set[str]:
 
 def _bounds(
     rest: Term, given: Sequence[_Summand], allowed: Sequence[_Summand], way: int
-) -> Iterator[Bound]:
+) -> Iterator[RateBound]:
     """Whatever the O's on the left are, those on the right can make the relation hold."""
     kinds, gauge = _kinds(allowed), total(size(own.term) for own in allowed)
     softness = {own.order.is_soft for own in allowed if own.order}
@@ -144,14 +144,14 @@ def _bounds(
         raise _NotRead("its O or Ω stands on the side where it bounds nothing")
     if is_upper:
         if rest != ZERO or not given:
-            yield Bound([size(rest), rest, -rest][way], gauge, kind == "o", is_soft)
+            yield RateBound([size(rest), rest, -rest][way], gauge, kind == "o", is_soft)
         for own in given:
             is_little = kind == "o" and _kinds([own]) != {"o"}
-            yield Bound(size(own.term), gauge, is_little, is_soft, not way or rest == ZERO)
+            yield RateBound(size(own.term), gauge, is_little, is_soft, not way or rest == ZERO)
     if is_lower:
         sign = allowed[0].sign
         is_alike = rest == ZERO and _kinds(given) <= {*_LOWER}
         if any(own.sign != sign for own in (*given, *allowed)) or (given and not is_alike):
             raise _NotRead("an Ω or Θ is read beside no other order but its like")
         large = total(size(own.term) for own in given) if given else rest if sign > 0 else -rest
-        yield Bound(gauge, large, is_soft=is_soft)
+        yield RateBound(gauge, large, is_soft=is_soft)

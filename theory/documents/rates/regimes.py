@@ -10,11 +10,11 @@ from numerics.terms.sorts import NUMBERS
 from numerics.terms.tree import POWERS, Op, Term, flatten, free_names, gt, name, subterms, unfold
 from theory.documents.model import text
 from theory.documents.rates.notation import varying
-from theory.documents.rates.reading import Rate
+from theory.documents.rates.reading import RateReading
 from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.labels import label_as_typed
 from theory.documents.syntax.syntax import Shape, letters_in
-from theory.search.rates.bounds import LARGE, SMALL, End, Regime
+from theory.search.rates.bounds import LARGE, SMALL, Regime, Tendency
 from theory.search.rates.terrain import Terrain
 
 
@@ -39,10 +39,10 @@ _ELEMENTARY = frozenset(
 _NORMS = (Op.NORM, Op.OPERATOR_NORM)
 
 
-class Setting:
+class NamedRate:
     """A rate in which each quantity that is no elementary formula has a name of its own."""
 
-    def __init__(self, rate: Rate, draft: Draft) -> None:
+    def __init__(self, rate: RateReading, draft: Draft) -> None:
         self.rate, self.draft, reading = rate, draft, rate.reading
         self.atoms: dict[Term, Term] = {}  # each one's name
         self.bounds = [
@@ -107,13 +107,13 @@ class Setting:
         return node.mark
 
     @cached_property
-    def said(self) -> Mapping[Term, End | None]:
+    def said(self) -> Mapping[Term, Tendency | None]:
         """The names that a comment, or the text beside the step, says vary."""
         by_spelling = {self.spelling(x): x for x in self.names}
-        found: dict[Term, End | None] = {}
+        found: dict[Term, Tendency | None] = {}
         for own in filter(None, map(varying, (*self.draft.limits, *self.draft.scope.varying))):
             if own.name in by_spelling:
-                end = End(None if own.point is None else fmpq(own.point), own.side)
+                end = Tendency(None if own.point is None else fmpq(own.point), own.side)
                 found[by_spelling[own.name]] = end if own.has_a_limit else None
         return found
 
@@ -207,7 +207,7 @@ class Setting:
 
     # Regimes
 
-    def ends(self, x: Term) -> list[End]:
+    def ends(self, x: Term) -> list[Tendency]:
         """Those that it may be meant to tend to."""
         if x in self.said:
             end = self.said[x]
@@ -215,16 +215,16 @@ class Setting:
         usual = _CUSTOM.get(self._letter(x))
         return self._reached(x, usual) if usual and self._reached(x, usual) else self.all_ends(x)
 
-    def all_ends(self, x: Term) -> list[End]:
+    def all_ends(self, x: Term) -> list[Tendency]:
         points = [own for own in self.terrain.marks(x) if not self.terrain.allows(x, own)]
         for part in (part for part in subterms(self.gauge) if part.op is Op.ADD):
             numerals = [own.value for own in subterms(part) if own.op is Op.NUMBER]
             if part.names == {x} and part.size == 4 and numerals:  # as in O(x - 1)
                 points += numerals
-        ends = [LARGE, *(End(point) for point in dict.fromkeys([fmpq(0), *points]))]
+        ends = [LARGE, *(Tendency(point) for point in dict.fromkeys([fmpq(0), *points]))]
         return [own for end in ends for own in self._reached(x, end)]
 
-    def _reached(self, x: Term, end: End) -> list[End]:
+    def _reached(self, x: Term, end: Tendency) -> list[Tendency]:
         sides = [own for own in end.one_sided if self.terrain.reaches(x, own)]
         return [end] if len(sides) == 2 else sides
 

@@ -4,16 +4,16 @@ from collections.abc import Iterable
 
 from numerics.terms.tree import Term, name
 from theory.documents.model import text
-from theory.documents.rates.regimes import Setting
+from theory.documents.rates.regimes import NamedRate
 from theory.search.rates.bounds import Regime
-from theory.search.rates.paths import Path
+from theory.search.rates.paths import RatePath
 
 
-def listed(setting: Setting, names: Iterable[Term]) -> str:
+def listed(setting: NamedRate, names: Iterable[Term]) -> str:
     return ", ".join(map(setting.spelling, names))
 
 
-def of_a_regime(setting: Setting, regime: Regime) -> str:
+def of_a_regime(setting: NamedRate, regime: Regime) -> str:
     limits = ", ".join(f"{setting.spelling(x)} → {end}" for x, end in regime.limits.items())
     free = [x for x in setting.names if x not in regime.limits and x not in regime.fixed]
     free = [x for x in free if x not in setting.meanings]
@@ -24,7 +24,7 @@ def of_a_regime(setting: Setting, regime: Regime) -> str:
     return ", ".join([*parts, f"with {listed(setting, regime.fixed)} fixed"])
 
 
-def as_a_comment(setting: Setting, regime: Regime) -> str:
+def as_a_comment(setting: NamedRate, regime: Regime) -> str:
     def spelt(x: Term) -> str:
         if (end := regime.limits.get(x)) is None:
             return setting.spelling(x)
@@ -35,7 +35,7 @@ def as_a_comment(setting: Setting, regime: Regime) -> str:
     return f"vary {', '.join(map(spelt, own))}"
 
 
-def of_a_path(setting: Setting, path: Path) -> str:
+def of_a_path(setting: NamedRate, path: RatePath) -> str:
     still = ", ".join(f"{setting.spelling(x)} = {own}" for x, own in path.still.items())
     if len(path.moving) == 1:
         [(x, (end, _))] = path.moving.items()

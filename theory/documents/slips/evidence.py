@@ -26,20 +26,20 @@ _MOST_ONE_SIDED = 3
 
 
 @dataclass(frozen=True)
-class Evidence:
+class SlipEvidence:
     words: str = ""  # for what a mend does not say
     mend: Mend | None = None
     side: int | None = None  # that is blamed
 
 
-def evidence_of(trials: Sequence[Trial], *, fails_in_context: bool) -> Evidence | None:
+def evidence_of(trials: Sequence[Trial], *, fails_in_context: bool) -> SlipEvidence | None:
     """Every reading must fail. The cheap tests come first, since most steps have no evidence."""
     if any(len(trial.sides) != 2 or trial.relation.op is Op.NE for trial in trials):
         return None
     mender = Mender(min(trials, key=lambda trial: len(trial.lone)))
     if (misplaced := misplaced_index(mender.sites)) is not None:
         site, words = misplaced
-        return Evidence(words, side=side_at(mender.draft, site.span))
+        return SlipEvidence(words, side=side_at(mender.draft, site.span))
     if all(misfits_in(trial.show) for trial in trials):
         return _of_shapes(mender)
     if not mender.trial.is_an_equation:
@@ -55,31 +55,31 @@ def evidence_of(trials: Sequence[Trial], *, fails_in_context: bool) -> Evidence 
     return None if mender.trial.is_an_equation and _is_excused(mender.trial) else found
 
 
-def _of_shapes(mender: Mender) -> Evidence | None:
+def _of_shapes(mender: Mender) -> SlipEvidence | None:
     if (mend := refitted(mender)) is None:
         return None
     misfit = misfits_in(mender.trial.show)[0]
     words = f"its shapes do not fit: a {misfit.args[0].sort} stands where a {misfit.sort} is needed"
-    return Evidence(words, mend if mend.trial.holds else None, mend.side)
+    return SlipEvidence(words, mend if mend.trial.holds else None, mend.side)
 
 
-def _of_an_equation(mender: Mender) -> Evidence | None:
+def _of_an_equation(mender: Mender) -> SlipEvidence | None:
     if not mender.trial.fails(shapes=1):
         return None
     # An unstated type, as of k in (-1)^k, can also leave a step without a value.
     slips = _TELLING if mender.trial.sampling.first else {Slip.DOUBLED_FUNCTION}
     for mend in filter(_tells, mender.mends(slips)):
-        return Evidence(mend=mend, side=mend.side)
+        return SlipEvidence(mend=mend, side=mend.side)
     if not _is_a_calculation(mender):
         return _of_a_closed_equation(mender)
     weak = next((mend for mend in mender.mends(_WEAK) if not mend.trial.is_a_copy), None)
     if weak is not None and _may_vanish(weak):
         return None
     words = "its sides are built of the same quantities, and differ"
-    return Evidence(words, weak, weak.side if weak else None)
+    return SlipEvidence(words, weak, weak.side if weak else None)
 
 
-def _of_a_closed_equation(mender: Mender) -> Evidence | None:
+def _of_a_closed_equation(mender: Mender) -> SlipEvidence | None:
     """Where every name is on both sides, no edit undoes a substitution, so weak ones count too."""
     trial = mender.trial
     if trial.one_sided or trial.show.size < _SMALLEST_CLOSED or trial.sampling.first is None:
@@ -87,10 +87,10 @@ def _of_a_closed_equation(mender: Mender) -> Evidence | None:
     mend = next(filter(_tells, mender.mends(_OF_CLOSED_EQUATIONS)), None)
     if mend is None or _has_a_loose_product(trial.show) or _may_be_orthogonal(trial):
         return None
-    return Evidence(mend=mend, side=mend.side)
+    return SlipEvidence(mend=mend, side=mend.side)
 
 
-def _of_a_stranger(mender: Mender) -> Evidence | None:
+def _of_a_stranger(mender: Mender) -> SlipEvidence | None:
     """A letter that stands once, for an index or for one that its side keeps elsewhere."""
     trial, (stranger, *others) = mender.trial, mender.trial.strangers
     places = [s for s in mender.sites if s.node.shape is Shape.NAME and stranger in s.term.names]
@@ -105,7 +105,7 @@ def _of_a_stranger(mender: Mender) -> Evidence | None:
         side = trial.sides[mend.side or LEFT]
         is_kept = other is not None and other.term.op is Op.NAME and other.term in side.names
         if _tells(mend) and (mend.change.slip is Slip.INDEX or (is_kept and is_large)):
-            return Evidence(mend=mend, side=mend.side)
+            return SlipEvidence(mend=mend, side=mend.side)
     return None
 
 
@@ -138,7 +138,7 @@ def _is_excused(trial: Trial) -> bool:
     return is_a_case or holds_in_a_special_case(trial.show, trial.sides, bench)
 
 
-def _of_a_chain(mender: Mender) -> Evidence | None:
+def _of_a_chain(mender: Mender) -> SlipEvidence | None:
     """The expressions before and after a side agree, and it agrees with neither."""
     draft, trial = mender.draft, mender.trial
     for side in (RIGHT, LEFT) if len(trial.strangers) <= 3 else ():
@@ -152,7 +152,7 @@ def _of_a_chain(mender: Mender) -> Evidence | None:
         if mends or not (trial.strangers or bridge.is_a_copy or _has_a_loose_product(trial.show)):
             own = "right" if side == RIGHT else "left"
             words = f"the expressions before and after its {own} side are equal, but not to it"
-            return Evidence(words, next(iter(mends), None), side)
+            return SlipEvidence(words, next(iter(mends), None), side)
     return None
 
 
@@ -209,17 +209,17 @@ def _has_kin(mender: Mender) -> bool:
     return len(marks) > len({letters_in(node.tokens[:1]) for node in nodes})
 
 
-def _of_a_bound(mender: Mender) -> Evidence | None:
+def _of_a_bound(mender: Mender) -> SlipEvidence | None:
     """Most edits only loosen an inequality. One counts if it makes it exact."""
     trial = mender.trial
     benches = list(trial.tight_benches)
     if not trial.one_sided and trial.fails(shapes=1):
         benches += islice(trial.sampling, 1)
     mend = mender.tightening(_OF_BOUNDS, benches) if benches else None
-    return None if mend is None else Evidence(mend=mend, side=mend.side)
+    return None if mend is None else SlipEvidence(mend=mend, side=mend.side)
 
 
-def _of_a_direction(mender: Mender) -> Evidence | None:
+def _of_a_direction(mender: Mender) -> SlipEvidence | None:
     trial = mender.trial
     if len(trial.one_sided) > _MOST_ONE_SIDED or (first := trial.sampling.first) is None:
         return None
@@ -227,7 +227,7 @@ def _of_a_direction(mender: Mender) -> Evidence | None:
         return None
     turned = [m for m in mender.mends({Slip.DIRECTION}) if m.trial.signed.holds(m.trial.show)]
     if turned and mender.draft.sign.text not in signs_beside(mender.draft):
-        return Evidence("it holds only the other way round", turned[0])
+        return SlipEvidence("it holds only the other way round", turned[0])
     if turned:
-        return Evidence("it holds only the other way round")
+        return SlipEvidence("it holds only the other way round")
     return None

@@ -14,7 +14,7 @@ _NOT_SAMPLED = frozenset({*words.EXTREMA, *words.EXPECTATIONS, r"\lim", r"\int",
 _OPERATORS = frozenset({*words.BINDERS, *words.EXPECTATIONS})
 _LISTING = frozenset({",", ";", ":", r"\mid", *words.ALL_RELATIONS})
 
-Spans = tuple[range, range]  # of a step's tokens, on its left side and on its right
+SideSpans = tuple[range, range]  # of a step's tokens, on its left side and on its right
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ def _shared_start(left: Sequence[str], right: Sequence[str]) -> int:
     return next(differing, min(len(left), len(right)))
 
 
-def _unwrapped(show: Tokens, spans: Spans) -> Spans:
+def _unwrapped(show: Tokens, spans: SideSpans) -> SideSpans:
     """What is left inside the brackets and operators that both sides have round them."""
     left, right = (_at(show, span) for span in spans)
     before = _shared_start(texts(left), texts(right))

@@ -12,7 +12,7 @@ Piece = str | range  # new LaTeX, or tokens of the same formula
 
 
 @dataclass(frozen=True)
-class Formula:
+class EditedFormula:
     """The step itself, or the definition that is written so."""
 
     definition: tuple[str, str] | None = None
@@ -39,7 +39,7 @@ class Edit:
 
     span: range
     pieces: tuple[Piece, ...]
-    formula: Formula = Formula()
+    formula: EditedFormula = EditedFormula()
 
     def applied_to(self, tokens: Tokens) -> list[Token]:
         anchor, new = tokens[self.span.start], list[Token]()

@@ -9,23 +9,23 @@ from functools import cache
 
 from numerics.terms.tree import Op, Term
 from theory.documents.elaboration.claims import Elaborated
-from theory.documents.slips.model import Formula
+from theory.documents.slips.model import EditedFormula
 from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.syntax import Node, Shape
 from theory.documents.syntax.tokens import Tokens
-from theory.search.corrections.rewriting import Path
+from theory.search.corrections.rewriting import TermPath
 
 
 @dataclass(eq=False)
 class Site:
     node: Node
-    formula: Formula
+    formula: EditedFormula
     tokens: Tokens  # of the whole formula
     span: range
     term: Term
     parent: Site | None = None
     binders: tuple[Term, ...] = ()  # the functions round it, innermost first
-    paths: list[Path] = field(default_factory=list)  # several, as in a definition used twice
+    paths: list[TermPath] = field(default_factory=list)  # several, as in a definition used twice
     children: list[Site] = field(default_factory=list)
 
     def text_at(self, place: int) -> str:
@@ -68,14 +68,14 @@ class _Matcher:
 
     def __init__(self, draft: Draft, reading: Elaborated) -> None:
         self._draft, self._outline = draft, cache(self._outline_of)
-        formulas = [Formula(), *map(Formula.of, draft.scope.definitions)]
+        formulas = [EditedFormula(), *map(EditedFormula.of, draft.scope.definitions)]
         places = {
             id(token): (formula, i)
             for formula in reversed(formulas)
             for i, token in enumerate(formula.tokens(draft))
         }
         # The parser retypes some tokens, such as a prime as a transpose, in their places.
-        by_position = {(t.source, t.start): (Formula(), i) for i, t in enumerate(draft.show)}
+        by_position = {(t.source, t.start): (EditedFormula(), i) for i, t in enumerate(draft.show)}
         self._candidates = defaultdict[Hashable, list[Site]](list)
         found: dict[Hashable, Site] = {}
         for node, term in reading.parts:
@@ -103,7 +103,7 @@ class _Matcher:
         return hash((term.op, term.value, *map(self._outline, term.args)))
 
     def _visit(
-        self, term: Term, path: Path, parent: Site | None, binders: tuple[Term, ...]
+        self, term: Term, path: TermPath, parent: Site | None, binders: tuple[Term, ...]
     ) -> None:
         taken: list[Site] = []
         while (site := self._match(term, parent, taken)) is not None:

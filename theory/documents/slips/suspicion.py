@@ -7,7 +7,7 @@ from dataclasses import replace
 from numerics.terms.tree import Op, Sort
 from theory.documents.elaboration.claims import Elaborated
 from theory.documents.slips.chain import RIGHT, edited, neighbour, without_its_chain
-from theory.documents.slips.evidence import Evidence, evidence_of
+from theory.documents.slips.evidence import SlipEvidence, evidence_of
 from theory.documents.slips.insides import Inside, inside_of
 from theory.documents.slips.mending import Mend
 from theory.documents.slips.model import Suspicion
@@ -76,7 +76,7 @@ def _attempts(bare: Sequence[Trial], trials: Sequence[Trial]) -> Iterator[Sequen
     yield trials
 
 
-def _told(evidence: Evidence, in_context: Trial, tried: Trial) -> Suspicion:
+def _told(evidence: SlipEvidence, in_context: Trial, tried: Trial) -> Suspicion:
     """Without time for a proof, the suspicion still stands."""
     draft, budget, mend = in_context.draft, in_context.budget, evidence.mend
     instance, sides = tried.failure()

@@ -5,7 +5,14 @@ from fractions import Fraction
 
 from theory.documents.source.machine import Conditional, Machine, Primitive
 from theory.documents.source.macros import NO_VALUE, Macro
-from theory.documents.source.meanings import RELAX, UNDEFINED, Meaning, Native, Register, Uncertain
+from theory.documents.source.meanings import (
+    RELAX,
+    UNDEFINED,
+    Meaning,
+    Native,
+    TexRegister,
+    Uncertain,
+)
 from theory.documents.source.numbers import length, number, takes
 from theory.documents.source.reader import text_of
 from theory.documents.source.rewriting import constructed_name
@@ -157,7 +164,7 @@ def _character(machine: Machine, caller: Token) -> str | None:
     if isinstance(meaning, Native) and meaning.kind is not Kind.COMMAND:
         return meaning.text
     is_plain = isinstance(meaning, Native) and meaning.text in VOCABULARY
-    return "" if is_plain or isinstance(meaning, Register) else None
+    return "" if is_plain or isinstance(meaning, TexRegister) else None
 
 
 def _same_character(machine: Machine, token: Token) -> bool | None:

@@ -18,7 +18,7 @@ from theory.documents.source.meanings import (
     Meaning,
     Meanings,
     Native,
-    Register,
+    TexRegister,
     Uncertain,
     either,
 )
@@ -28,7 +28,7 @@ from theory.documents.source.reader import Reader, at, braced
 from theory.documents.source.styles import (
     FIXED,
     VOCABULARY,
-    Reach,
+    MacroReach,
     is_test,
     mentions_in,
     mentions_of,
@@ -103,7 +103,7 @@ class Machine:
         self.is_markdown = project is not None and project.is_markdown
         self.built_in = {name: Native(name) for name in primitives} | built_in
         self.meanings = Meanings(built_in)
-        self.reach = Reach(self.meanings, self.built_in)
+        self.reach = MacroReach(self.meanings, self.built_in)
         self.packages = Packages()
         self.numbering = Numbering(self.meanings, self._is_sure)
         self.context = StyleFrame(Groups(self.meanings, is_math=project is None))
@@ -221,7 +221,7 @@ class Machine:
             return ()
         if isinstance(meaning, Uncertain):
             return self._uncertain(token, meaning)
-        if isinstance(meaning, Register):
+        if isinstance(meaning, TexRegister):
             return self.primitives[r"\lemmata@assign"].obey(self, token) or ()
         if meaning.text != token.text:
             if meaning == UNDEFINED or (meaning == RELAX and token.text in words.KNOWN):
@@ -276,8 +276,8 @@ class Machine:
             earlier = self.meanings[name]
             if earlier in _SWITCHES:
                 self.meanings.set(name, either(cause, *_SWITCHES))
-            elif isinstance(earlier, Register):
-                self.meanings.set(name, Register(None))
+            elif isinstance(earlier, TexRegister):
+                self.meanings.set(name, TexRegister(None))
             elif isinstance(earlier, Macro) and earlier.style is macro.style:
                 if not self.is_latex(name):
                     self.meanings.set(name, Uncertain(cause))

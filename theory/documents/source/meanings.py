@@ -20,7 +20,7 @@ class Native:
 
 
 @dataclass(frozen=True)
-class Register:
+class TexRegister:
     value: int | None
 
 
@@ -29,10 +29,10 @@ class Uncertain:
     """One of these, or with none, something that was not followed."""
 
     cause: str
-    options: tuple[Native | Macro | Register, ...] = ()
+    options: tuple[Native | Macro | TexRegister, ...] = ()
 
 
-Meaning = Native | Macro | Register | Uncertain
+Meaning = Native | Macro | TexRegister | Uncertain
 GAP = "…"  # in a name, a part that is not known
 RELAX, UNDEFINED = Native(r"\relax"), Native(r"\@undefined")
 
@@ -41,7 +41,7 @@ _native = lru_cache(4096)(Native)
 
 
 def either(cause: str, *meanings: Meaning) -> Meaning:
-    options: dict[str, Native | Macro | Register] = {}
+    options: dict[str, Native | Macro | TexRegister] = {}
     for meaning in meanings:
         if isinstance(meaning, Uncertain) and not meaning.options:
             return meaning
@@ -56,7 +56,7 @@ def either(cause: str, *meanings: Meaning) -> Meaning:
 _MOST_OPTIONS = 12
 
 
-def _key(meaning: Native | Macro | Register) -> str:
+def _key(meaning: Native | Macro | TexRegister) -> str:
     if isinstance(meaning, Macro):
         is_alias = not meaning.parameters and not meaning.prefix and len(meaning.body) == 1
         return (is_alias and SPELLINGS.get(meaning.body[0].text)) or repr(meaning.signature)

@@ -6,7 +6,7 @@ from operator import add, mul
 
 from theory.documents.source.machine import Machine, Primitive
 from theory.documents.source.macros import Macro
-from theory.documents.source.meanings import RELAX, Native, Register
+from theory.documents.source.meanings import RELAX, Native, TexRegister
 from theory.documents.source.reader import characters, text_of
 from theory.documents.syntax.tokens import Kind, Token
 
@@ -59,7 +59,7 @@ def _unsigned(machine: Machine, token: Token, caller: Token) -> int | None:
     if token.kind is not Kind.COMMAND:
         machine.reader.push([token])
     meaning = machine.meanings[token.text]
-    return meaning.value if isinstance(meaning, Register) else None
+    return meaning.value if isinstance(meaning, TexRegister) else None
 
 
 def takes(machine: Machine, caller: Token, *texts: str) -> str:
@@ -123,24 +123,24 @@ def length(machine: Machine, caller: Token) -> Fraction | None:
 
 def _assign(machine: Machine, token: Token) -> None:
     takes(machine, token, "=")
-    machine.define(token.text, Register(number(machine, token)))
+    machine.define(token.text, TexRegister(number(machine, token)))
 
 
 def _arithmetic(machine: Machine, token: Token) -> list[Token]:
     name = machine.next_unexpandable(token)
-    if not isinstance(register := machine.meanings[name.text], Register):
+    if not isinstance(register := machine.meanings[name.text], TexRegister):
         return [token, name]
     if takes(machine, token, "b"):
         takes(machine, token, "y")
     operand, value = number(machine, token), None
     if operand is not None and register.value is not None and token.text != r"\divide":
         value = (add if token.text == r"\advance" else mul)(register.value, operand)
-    machine.define(name.text, Register(value if abs(value or 0) <= _LARGEST else None))
+    machine.define(name.text, TexRegister(value if abs(value or 0) <= _LARGEST else None))
     return []
 
 
 def _new_count(machine: Machine, token: Token) -> None:
-    machine.meanings.set(machine.reader.name(token), Register(0), is_global=True)
+    machine.meanings.set(machine.reader.name(token), TexRegister(0), is_global=True)
 
 
 def _counter_name(machine: Machine, token: Token) -> str:
@@ -150,7 +150,7 @@ def _counter_name(machine: Machine, token: Token) -> str:
 def _new_counter(machine: Machine, token: Token) -> None:
     name = _counter_name(machine, token)
     if (outer := machine.reader.optional(token)) is None:  # else another counter resets it
-        machine.meanings.set(name, Register(0), is_global=True)
+        machine.meanings.set(name, TexRegister(0), is_global=True)
         shown = Macro([token.spelt(r"\number"), token.spelt(name)])
         machine.meanings.set(name.replace("c@", "the", 1), shown, is_global=True)
     machine.numbering.declare(name.removeprefix(r"\c@"), text_of(outer or ()).strip())
@@ -182,17 +182,17 @@ def _share_counter(machine: Machine, token: Token) -> None:
 def _set_counter(machine: Machine, token: Token) -> None:
     name, operand = _counter_name(machine, token), machine.reader.argument(token)
     is_added, value = token.text == r"\addtocounter", None
-    if isinstance(register := machine.meanings[name], Register):
+    if isinstance(register := machine.meanings[name], TexRegister):
         with machine.reading(operand) as reader:
             value = number(machine, token)
             value = None if reader.ahead() or machine.doubt else value
     elif re.fullmatch(r" *-?[0-9]{1,9} *", digits := text_of(operand)):
         value = int(digits)
     machine.numbering.change(name.removeprefix(r"\c@"), value, is_added=is_added)
-    if isinstance(register, Register):
+    if isinstance(register, TexRegister):
         if is_added and value is not None:
             value = None if register.value is None else register.value + value
-        machine.meanings.set(name, Register(value), is_global=True)
+        machine.meanings.set(name, TexRegister(value), is_global=True)
 
 
 def _digits(machine: Machine, token: Token) -> None:

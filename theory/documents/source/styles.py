@@ -97,7 +97,7 @@ def _options(meaning: Meaning) -> tuple[Meaning, ...]:
     return meaning.options if isinstance(meaning, Uncertain) else (meaning,)
 
 
-class Reach:
+class MacroReach:
     """What some tokens may come to, through the macros that they call."""
 
     def __init__(self, meanings: Meanings, built_in: Mapping[str, Meaning]) -> None:

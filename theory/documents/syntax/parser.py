@@ -24,7 +24,7 @@ _OPERANDS = (Kind.LETTER, Kind.WORD, Kind.TEXT, Kind.BEGIN, Kind.FAULT)
 _NO_OPERANDS = {*words.ALL_RELATIONS, *words.OPERATORS, *words.BRACKETS.values(), r"\mid", "\\\\"}
 _LISTING = {",", ";", ":", r"\mid", *words.ALL_RELATIONS, *words.INFERENCES}
 
-Reach = Callable[[], bool]  # whether a product goes on past this point
+GoesOn = Callable[[], bool]  # whether a product goes on past this point
 
 
 def parse(tokens: Tokens, anchor: Token, conventions: Conventions) -> Node:
@@ -91,7 +91,7 @@ class Parser(Cursor):
         node = self._lattice(start, self.summands())
         return self.node(start, Shape.OPAQUE) if self._is_unclear else node
 
-    def summands(self, more: Reach = lambda: True) -> list[Node]:
+    def summands(self, more: GoesOn = lambda: True) -> list[Node]:
         found = [self.summand()]
         while self.peek() in words.SIGNS and more():
             found.append(self.summand())
@@ -132,7 +132,7 @@ class Parser(Cursor):
             parts = [*parts[:-1], self.node(start, Op.NEG, pair) if negated else pair, *rest]
         return self.joined(start, Op.ADD, parts)
 
-    def term(self, more: Reach = lambda: True) -> Node:
+    def term(self, more: GoesOn = lambda: True) -> Node:
         start, factors, signs = self.at, [self.factor()], list[str]()
         quotients = count(1)
         while self._goes_on("/", *words.OTHER_OPERATIONS) and more():
@@ -176,7 +176,7 @@ class Parser(Cursor):
         explicit = self.takes(*words.TIMES, *words.OTHER_OPERATIONS)
         return self._signed(self.factor) if explicit else self.factor()
 
-    def _divisor(self, top: Node, more: Reach) -> Node:
+    def _divisor(self, top: Node, more: GoesOn) -> Node:
         slash = self.at
         self.take()
         start, factors, signs = self.at, [self._signed(self.factor)], list[str]()

@@ -13,7 +13,7 @@ from theory.documents.syntax.conventions import CONSTANTS, Usage
 from theory.documents.syntax.definitions import Definition
 from theory.documents.syntax.natures import Nature, nature_of_members
 from theory.documents.syntax.spelling import by_spelling
-from theory.documents.syntax.survey import Evidence, sketches, standing
+from theory.documents.syntax.survey import NameUses, sketches, standing
 from theory.documents.syntax.syntax import Node, Shape, letters_in
 from theory.documents.syntax.tokens import Tokens, written
 
@@ -52,7 +52,7 @@ def _declared_by(hypothesis: Tokens) -> Declared:
         found.arrays = dict.fromkeys((side.family for side in sketches(parts[0])), nature)
         found.repurposed = {x.spelling: True for x in subjects if x.spelling in CONSTANTS}
         return found
-    evidence = Evidence()
+    evidence = NameUses()
     for side in sides:
         evidence.note(side)
     names = [node for side in sides for node in side.walk() if node.shape is Shape.NAME]

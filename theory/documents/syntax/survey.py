@@ -75,7 +75,7 @@ def standing(node: Node) -> Iterator[str]:
 
 
 @dataclass
-class Evidence:
+class NameUses:
     """By family of names."""
 
     scalars: set[str] = field(default_factory=set)
@@ -198,7 +198,7 @@ def _is_plain_argument(node: Node) -> bool:
 
 
 def usage_of(formulas: Iterable[Tokens]) -> Usage:
-    evidence, calls, factors, sums = Evidence(), Counter[str](), Counter[str](), Counter[bool]()
+    evidence, calls, factors, sums = NameUses(), Counter[str](), Counter[str](), Counter[bool]()
     distinct = {written(formula): formula for formula in formulas}
     by_primes = any("'" in text and shows_a_transpose(own) for text, own in distinct.items())
     for text, own in distinct.items():

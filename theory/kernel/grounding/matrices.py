@@ -8,33 +8,33 @@ from theory.kernel.evidence import Rejected
 from theory.kernel.grounding.folding import added, built, connected, keeping, minus, multiplied
 
 Entries = tuple[Term, ...]  # by rows
-Matrix = Sequence[Sequence[Term]]
+TermMatrix = Sequence[Sequence[Term]]
 _LARGEST_DETERMINANT = 6
 
 
-def entries_of(matrix: Matrix) -> Entries:
+def entries_of(matrix: TermMatrix) -> Entries:
     return tuple(entry for row in matrix for entry in row)
 
 
-def transposed(matrix: Matrix) -> Matrix:
+def transposed(matrix: TermMatrix) -> TermMatrix:
     return list(zip(*matrix, strict=True))
 
 
-def product(left: Matrix, right: Matrix) -> Matrix:
+def product(left: TermMatrix, right: TermMatrix) -> TermMatrix:
     columns = transposed(right)
     return [[added(map(multiplied, zip(r, c, strict=True))) for c in columns] for r in left]
 
 
-def trace(matrix: Matrix) -> Term:
+def trace(matrix: TermMatrix) -> Term:
     return keeping(added(row[i] for i, row in enumerate(matrix)), entries_of(matrix))
 
 
-def _cofactor(matrix: Matrix, i: int, j: int) -> Term:
+def _cofactor(matrix: TermMatrix, i: int, j: int) -> Term:
     minor = determinant([[*row[:j], *row[j + 1 :]] for k, row in enumerate(matrix) if k != i])
     return built(Op.NEG, minor) if (i + j) % 2 else minor
 
 
-def determinant(matrix: Matrix) -> Term:
+def determinant(matrix: TermMatrix) -> Term:
     if len(matrix) > _LARGEST_DETERMINANT:
         raise Rejected("the matrix is too large to be written out")
     if not matrix:
@@ -42,7 +42,7 @@ def determinant(matrix: Matrix) -> Term:
     return added(multiplied([entry, _cofactor(matrix, 0, j)]) for j, entry in enumerate(matrix[0]))
 
 
-def inverse(matrix: Matrix) -> Matrix:
+def inverse(matrix: TermMatrix) -> TermMatrix:
     whole, places = determinant(matrix), range(len(matrix))
     return [[built(Op.DIV, _cofactor(matrix, j, i), whole) for j in places] for i in places]
 
@@ -55,7 +55,7 @@ def norm(entries: Entries) -> Term:
     return built(Op.SQRT, squared_norm(entries)) if entries[1:] else built(Op.ABS, entries[0])
 
 
-def operator_norm(matrix: Matrix) -> Term:
+def operator_norm(matrix: TermMatrix) -> Term:
     """The root of the largest eigenvalue of its Gram matrix."""
     wide = min(matrix, transposed(matrix), key=len)
     if len(wide) == 1:
@@ -69,7 +69,7 @@ def operator_norm(matrix: Matrix) -> Term:
     return built(Op.SQRT, built(Op.DIV, added([a, d, spread]), 2))
 
 
-def _largest_of_three(symmetric: Matrix) -> Term:
+def _largest_of_three(symmetric: TermMatrix) -> Term:
     """Viète's solution of the characteristic equation, once the mean eigenvalue is taken away."""
     mean = built(Op.DIV, trace(symmetric), 3)
     centred = [
@@ -91,7 +91,7 @@ def equal(left: Entries, right: Entries) -> Term:
     return keeping(connected(Op.AND, equations), (*left, *right))
 
 
-def positive(matrix: Matrix, *, strictly: bool) -> Term:
+def positive(matrix: TermMatrix, *, strictly: bool) -> Term:
     """Sylvester's criteria: the leading minors are positive, or no principal one is negative."""
     places, sizes = range(len(matrix)), range(len(matrix), 0, -1)
     symmetry = (built(Op.EQ, matrix[j][i], matrix[i][j]) for i, j in combinations(places, 2))

@@ -39,14 +39,14 @@ from theory.kernel.grounding.folding import (
     surely,
     surely_has_value,
 )
-from theory.kernel.grounding.matrices import Entries, Matrix, entries_of
+from theory.kernel.grounding.matrices import Entries, TermMatrix, entries_of
 from theory.kernel.grounding.tails import Tails, window
 
 # A point may give this name a column, with the probability of each outcome. They count from 0.
 WEIGHTS = name("problem.weights")
 
-Scope = tuple[Entries, ...]  # what the bound variables stand for, innermost first
-Body = Callable[[Entries], Entries]
+BoundValues = tuple[Entries, ...]  # what the bound variables stand for, innermost first
+GroundBody = Callable[[Entries], Entries]
 
 _LONGEST_RANGE, _MOST_ENTRIES, _MOST_NODES, _LARGEST_TERM = 200, 1000, 100_000, 2_000_000
 _FIRST_FACTORS = 16  # of an infinite product, which may have any sign
@@ -58,7 +58,7 @@ class Grounding:
 
     def __init__(self, point: Mapping[Term, Term]) -> None:
         self.point = point
-        self._done: dict[tuple[Term, Scope], Entries] = {}
+        self._done: dict[tuple[Term, BoundValues], Entries] = {}
         self._tails = Tails()
 
     @property
@@ -72,7 +72,7 @@ class Grounding:
         (entry,) = self.entries(term)
         return entry
 
-    def entries(self, term: Term, scope: Scope = ()) -> Entries:
+    def entries(self, term: Term, scope: BoundValues = ()) -> Entries:
         key = term, scope[: term.loose]
         if key not in self._done:
             try:
@@ -98,7 +98,7 @@ class Grounding:
             raise Rejected("a dimension must be a small positive integer")
         return m, n
 
-    def applied(self, head: Term, arguments: Scope) -> Entries:
+    def applied(self, head: Term, arguments: BoundValues) -> Entries:
         if head not in self.point:
             raise Rejected(f"{head} is given no function")
         body = self.point[head]
@@ -114,7 +114,7 @@ class Grounding:
             raise NoFormula
         return slope
 
-    def _written_out(self, term: Term, scope: Scope) -> Entries:
+    def _written_out(self, term: Term, scope: BoundValues) -> Entries:
         op, args = term.op, term.args
         if op is Op.BOUND:
             return scope[term.value[0]]
@@ -137,7 +137,7 @@ class Grounding:
         return self._operation(term, [self.entries(arg, scope) for arg in args])
 
     def _operation(self, term: Term, args: list[Entries]) -> Entries:
-        def matrix(place: int) -> Matrix:
+        def matrix(place: int) -> TermMatrix:
             rows, columns = self.shape(term.args[place].sort)
             return [args[place][i * columns : (i + 1) * columns] for i in range(rows)]
 
@@ -193,7 +193,7 @@ class Grounding:
             return keeping(args[0].args[0], args)
         return built(op, *args)
 
-    def _entry(self, matrix: Matrix, indices: Entries) -> Term:
+    def _entry(self, matrix: TermMatrix, indices: Entries) -> Term:
         entries = entries_of(matrix)
         rows = matrix if indices[1:] else [entries]
         i, j = indices if indices[1:] else (ONE, *indices)
@@ -203,7 +203,7 @@ class Grounding:
         chosen = self.scalar(Op.TABLE, minus(i, ONE), ZERO, *in_rows)
         return built(Op.CASES, is_inside, chosen, NO_VALUE)
 
-    def _binder(self, term: Term, scope: Scope) -> Entries:
+    def _binder(self, term: Term, scope: BoundValues) -> Entries:
         op, fn = term.op, term.args[0]
         rest = entries_of([self.entries(arg, scope) for arg in term.args[1:]])
 
@@ -217,7 +217,7 @@ class Grounding:
         if op in (Op.CONDITIONAL, Op.INDEPENDENT):
             if fn.args[0].op is not Op.TUPLE:
                 raise Rejected("the random quantities must be listed")
-            members: list[Body] = [partial(body, part=member) for member in fn.args[0].args]
+            members: list[GroundBody] = [partial(body, part=member) for member in fn.args[0].args]
             return self._conditional(members, rest) if rest else (self._independent(members),)
         if op is Op.SUPREMUM:
             return (self._supremum(fn.value, body),)
@@ -247,7 +247,7 @@ class Grounding:
                 return self._series(body, range(first, max(first, near.stop)), rest[1])
         return tuple(Term(op, (function(x, entry), *rest), term.value) for entry in body((x,)))
 
-    def _series(self, body: Body, head: range, end: Term) -> Entries:
+    def _series(self, body: GroundBody, head: range, end: Term) -> Entries:
         if len(head) > _LONGEST_RANGE:
             raise Rejected("the instance is too large to be written out")
         k = self._tails.new(head.stop, 1)
@@ -262,7 +262,7 @@ class Grounding:
         sort = Sort.REAL if isinstance(own, Array) else own
         return tuple(fresh_name(sort) for _ in range(prod(self.shape(own))))
 
-    def _pieces(self, own: Type, body: Body) -> list[tuple[Entries, Term, Entries]]:
+    def _pieces(self, own: Type, body: GroundBody) -> list[tuple[Entries, Term, Entries]]:
         """The type in parts: each part's variables, the condition on them, and the body there."""
         if own is Sort.OUTCOME:
             return [((), TRUE, body(outcome)) for outcome in self._outcomes()]
@@ -277,7 +277,7 @@ class Grounding:
             ((below,), call(Op.LT, below, near.start), body((below,))),
         ]
 
-    def _quantified(self, op: Op, own: Type, body: Body) -> Term:
+    def _quantified(self, op: Op, own: Type, body: GroundBody) -> Term:
         parts = []
         for variables, where, (formula,) in self._pieces(own, body):
             if formula.names.isdisjoint(variables):  # no piece is empty
@@ -292,7 +292,7 @@ class Grounding:
             parts.append(formula)
         return connected(Op.AND if op is Op.FORALL else Op.OR, parts)
 
-    def _supremum(self, own: Type, body: Body) -> Term:
+    def _supremum(self, own: Type, body: GroundBody) -> Term:
         pieces = [piece for piece in self._pieces(own, body) if piece[2][1] != FALSE]
         if all(cond == TRUE and value.names.isdisjoint(xs) for xs, _, (value, cond) in pieces):
             return _combined(Op.MAXIMUM, [value for _, _, (value, _) in pieces])
@@ -303,7 +303,7 @@ class Grounding:
             entries = tuple(call(Op.ENTRY, x, i + 1) for i in range(len(entries)))
         return call(Op.SUPREMUM, function(x, call(Op.TUPLE, *body(tuple(entries)))))
 
-    def _gradient(self, body: Body, point: Entries) -> Entries:
+    def _gradient(self, body: GroundBody, point: Entries) -> Entries:
         """The chain rule's conditions are open ones, so the partial derivatives are continuous."""
         variables = tuple(fresh_name() for _ in point)
         (value,) = body(variables)
@@ -320,11 +320,11 @@ class Grounding:
     def _outcomes(self) -> list[Entries]:
         return [(number(i),) for i in range(len(self.weights))]
 
-    def _mean(self, body: Body) -> Entries:
+    def _mean(self, body: GroundBody) -> Entries:
         values = matrices.transposed([body(outcome) for outcome in self._outcomes()])
         return entries_of(matrices.product(values, matrices.transposed([self.weights])))
 
-    def _conditional(self, members: list[Body], outcome: Entries) -> Entries:
+    def _conditional(self, members: list[GroundBody], outcome: Entries) -> Entries:
         value, *given = members
 
         def is_alike(other: Entries) -> Term:
@@ -334,8 +334,8 @@ class Grounding:
         sums = self._mean(lambda w: tuple(multiplied([is_alike(w), e]) for e in value(w)))
         return tuple(built(Op.DIV, own, mass) for own in sums)
 
-    def _independent(self, members: list[Body]) -> Term:
-        def chance(some: list[Body], values: Iterable[Entries]) -> Term:
+    def _independent(self, members: list[GroundBody]) -> Term:
+        def chance(some: list[GroundBody], values: Iterable[Entries]) -> Term:
             return self._mean(lambda w: (_takes(some, values, w),))[0]
 
         taken = [list(dict.fromkeys(map(member, self._outcomes()))) for member in members]
@@ -358,7 +358,7 @@ def _combined(op: Op, values: list[Term]) -> Term:
     return (added if op is Op.SUM else multiplied)(values)
 
 
-def _takes(members: list[Body], values: Iterable[Entries], outcome: Entries) -> Term:
+def _takes(members: list[GroundBody], values: Iterable[Entries], outcome: Entries) -> Term:
     """1 if the random quantities have these values at the outcome, and otherwise 0."""
     there = entries_of([member(outcome) for member in members])
     left, right = (tuple(map(as_number, own)) for own in (there, entries_of(list(values))))

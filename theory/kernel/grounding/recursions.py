@@ -29,7 +29,7 @@ from numerics.terms.tree import (
 from theory.kernel.evidence import Rejected
 from theory.kernel.grounding.folding import built, keeping
 from theory.kernel.grounding.matrices import Entries
-from theory.kernel.grounding.points import Grounding, Scope
+from theory.kernel.grounding.points import BoundValues, Grounding
 from theory.kernel.grounding.tails import line_in
 
 
@@ -127,7 +127,7 @@ def _for_all(formula: Term, *variables: Term) -> Term:
 class Continued(Grounding):
     """A term after a beginning is a new name, which may stand for any value."""
 
-    def applied(self, head: Term, arguments: Scope) -> Entries:
+    def applied(self, head: Term, arguments: BoundValues) -> Entries:
         if head not in self.point or (last := last_index(self.point[head])) is None:
             return super().applied(head, arguments)
         ((index,),) = arguments

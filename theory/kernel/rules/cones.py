@@ -3,7 +3,7 @@
 from flint import fmpq_mpoly, fmpq_mpoly_ctx
 
 from numerics.terms.tree import ZERO, Op, Term, gt, is_natural_literal
-from theory.kernel.cones import Cone, Root, expanded
+from theory.kernel.cones import Cone, RootEquation, expanded
 from theory.kernel.evidence import Rejected
 from theory.kernel.polynomials import NULL, POSITIVE
 from theory.kernel.rules.axiom import Axiom, demand
@@ -46,14 +46,14 @@ class Orthant:
         demand(variable in self.variables, "one of the variables")
         return self.variables.index(variable)
 
-    def _root(self, left: Term, right: Term) -> Root:
+    def _root(self, left: Term, right: Term) -> RootEquation:
         is_product = left.op is Op.MUL and len(left.args) == 2
         demand(is_product and left.args[1].op is Op.INTEGER_POW, "d*y**k on the left")
         variable, degree = left.args[1].args
         demand(is_natural_literal(degree) and degree != ZERO, "a positive whole exponent")
         i, below, above = self._place(variable), *map(self._polynomial, (left.args[0], right))
         demand(max(below.degrees()[i], above.degrees()[i]) <= 0, "a root that occurs once")
-        return Root(i, int(degree.value), below, above)
+        return RootEquation(i, int(degree.value), below, above)
 
     def after(self, move: Term, cone: Cone) -> tuple[Cone, ...]:
         demand(move.op is Op.GE, "a cut or a square")

@@ -26,11 +26,11 @@ from numerics.terms.tree import (
 from theory.claims.instance_texts import array_text, instance_texts
 from theory.kernel.evidence import Rejected
 from theory.kernel.grounding.matrices import Entries
-from theory.kernel.grounding.points import WEIGHTS, Scope
+from theory.kernel.grounding.points import WEIGHTS, BoundValues
 from theory.kernel.statement import Statement
 from theory.search.budget import Budget
 from theory.search.instances.equations import Solving, loosened, slacks_for, solved
-from theory.search.instances.families import Curve
+from theory.search.instances.families import CurveShape
 from theory.search.instances.hunt import UNFIT
 from theory.search.instances.points import Draws, complexity, rational
 from theory.search.instances.screen import TIE, Floats, Screen, is_estimated, sees
@@ -80,7 +80,7 @@ class _Knowing(Lenient):
         super().__init__(point)
         self._known = known
 
-    def entries(self, term: Term, scope: Scope = ()) -> Entries:
+    def entries(self, term: Term, scope: BoundValues = ()) -> Entries:
         is_known = term.op is Op.MEAN and self._known and unfold(term) in self._known
         return super().entries(self._known[unfold(term)] if is_known else term, scope)
 
@@ -236,7 +236,7 @@ def benches(statement: Statement, budget: Budget, *, is_signed: bool = False) ->
     ]
     # Much holds of a quadratic that holds of no other function.
     shapes += [
-        (own, [v for v in variants if v.curve is Curve.QUARTIC][:1]) for own, _ in shapes[:1]
+        (own, [v for v in variants if v.curve is CurveShape.QUARTIC][:1]) for own, _ in shapes[:1]
     ]
     for counts, families in shapes:
         for variant in families:

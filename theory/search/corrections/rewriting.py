@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Hashable, Sequence
 
 from numerics.terms.tree import Op, Term, call, flatten
 
-Path = tuple[int, ...]  # the place of an argument at each level
+TermPath = tuple[int, ...]  # the place of an argument at each level
 
 
 def rewritten(term: Term, path: Sequence[int], change: Callable[[Term], Term]) -> Term:

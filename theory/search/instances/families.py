@@ -42,7 +42,7 @@ class Tail(Enum):
     NONE = auto()  # the hypothesis is met only at the indices in use, so it can be no witness
 
 
-class Curve(Enum):
+class CurveShape(Enum):
     QUADRATIC = auto()
     KINKED = auto()
     CLIPPED = auto()
@@ -53,12 +53,12 @@ class Curve(Enum):
 @dataclass(frozen=True)
 class FamilyVariant:
     tail: Tail = Tail.CONSTANT
-    curve: Curve = Curve.QUADRATIC
+    curve: CurveShape = CurveShape.QUADRATIC
     outcomes: int = 2  # of each factor, if there are factors
     is_product: bool = False
 
 
-Reach = Mapping[tuple[Term, int], Sequence[int]]  # the indices in use, by name and argument
+IndicesRead = Mapping[tuple[Term, int], Sequence[int]]  # the indices in use, by name and argument
 
 
 class Family:
@@ -68,8 +68,8 @@ class Family:
         self,
         counts: Mapping[Term, int],
         variant: FamilyVariant,
-        reach: Reach,
-        shown: Reach,  # in the conclusion alone
+        reach: IndicesRead,
+        shown: IndicesRead,  # in the conclusion alone
         endless: frozenset[Term],
         factors: Mapping[Term, Term],
     ) -> None:
@@ -108,7 +108,7 @@ class Family:
         self.conditions += [gt(mass, 0) for mass in masses[1:]]
         return [mass / total(masses) for mass in masses]
 
-    def _independent_parts(self, shown: Reach) -> list[tuple[Term, tuple[int, ...]]]:
+    def _independent_parts(self, shown: IndicesRead) -> list[tuple[Term, tuple[int, ...]]]:
         """Those that find no room in the space are constant, and so independent too."""
         parts = []
         for x, leader in self._factors.items():
@@ -208,14 +208,14 @@ class Family:
         if not inputs:
             return self._parameter()
         match self._variant.curve:
-            case Curve.QUADRATIC:
+            case CurveShape.QUADRATIC:
                 pairs = combinations_with_replacement(inputs, 2)
                 return combination([*(u**2 if u == v else u * v for u, v in pairs), *inputs])
-            case Curve.KINKED:
+            case CurveShape.KINKED:
                 return combination([call(Op.ABS, combination(inputs)), *inputs])
-            case Curve.EXPONENTIAL:
+            case CurveShape.EXPONENTIAL:
                 return combination([call(Op.EXP, total(self._parameter() * u for u in inputs))])
-            case Curve.CLIPPED:
+            case CurveShape.CLIPPED:
                 return combination([call(Op.MAX, 0, call(Op.MIN, 1, combination(inputs)))])
         return combination([u**n if n > 1 else u for n in (4, 3, 2, 1) for u in inputs])
 

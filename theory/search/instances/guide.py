@@ -24,7 +24,7 @@ from theory.search.instances.hunt import UNFIT
 from theory.search.instances.screen import Screen, clear_failure, sees
 from theory.search.instances.screening import may_hold
 from theory.search.instances.shapes import WrittenOut, even_counts, parts_of
-from theory.search.instances.trial import Trial
+from theory.search.instances.trial import InstanceTrial
 
 _DRAWS = 500
 _FEWEST_FAILURES = 2  # since a hypothesis about all values is only sampled
@@ -41,7 +41,7 @@ class Guide:
         for counts in list(even_counts(self._statement))[1::-1]:
             with suppress(*UNFIT):
                 instance = main.instance(main.own(counts), main.local_variants[0])
-                trial = Trial(instance, Solving.SLACK, 0, self._budget)
+                trial = InstanceTrial(instance, Solving.SLACK, 0, self._budget)
                 if (screen := trial.sample(_DRAWS)) is not None:
                     return instance, screen
         return None

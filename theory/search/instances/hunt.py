@@ -15,7 +15,7 @@ from theory.search.instances.equations import Solving
 from theory.search.instances.families import FamilyVariant
 from theory.search.instances.screen import Unscreenable
 from theory.search.instances.shapes import Cluster, Counts, WrittenOut, parts_of, small_counts
-from theory.search.instances.trial import Trial
+from theory.search.instances.trial import InstanceTrial
 from theory.search.witness.hunt import Sighting
 
 _MOST_COUNTS, _SETTINGS_TRIED, _SIDE_DRAWS, _SIDE_STEPS = 600, 4, 600, 40
@@ -50,7 +50,7 @@ class InstanceHunt:
         self._shapes = [shape[1:] for shape in sorted(ranked, key=lambda shape: shape[0])]
         self._instances: dict[tuple[Counts, FamilyVariant], WrittenOut | None] = {}
         self._met: dict[tuple[Cluster, Counts], Values | None] = {}
-        self._trials: list[tuple[Trial, Values]] = []
+        self._trials: list[tuple[InstanceTrial, Values]] = []
         self._held: dict[tuple[Counts, FamilyVariant], int] = {}
         self._passes = 0
         self.is_met = False  # some instance seems to meet the hypotheses
@@ -91,7 +91,7 @@ class InstanceHunt:
                 yield self._point(rest | trial.closed(trial.example))
 
     def _found(
-        self, trial: Trial, rest: Values, outcome: Sighting, budget: Budget
+        self, trial: InstanceTrial, rest: Values, outcome: Sighting, budget: Budget
     ) -> Iterator[Assignment]:
         return (self._point(rest | values) for values in trial.findings(outcome, budget))
 
@@ -122,14 +122,14 @@ class InstanceHunt:
 
 def _trials(
     instance: WrittenOut, plans: Iterable[Solving], seed: int, budget: Budget
-) -> Iterator[Trial]:
+) -> Iterator[InstanceTrial]:
     """One for each different way to solve the hypotheses."""
     earlier = []
     is_easily_met = len(instance.given) < 2
     for plan in plans:
         if plan is Solving.SLACK and is_easily_met:
             continue
-        trial = Trial(instance, plan, seed, budget)
+        trial = InstanceTrial(instance, plan, seed, budget)
         if trial.solved not in earlier:
             earlier.append(trial.solved)
             yield trial

@@ -12,7 +12,7 @@ from theory.search.budget import Budget
 from theory.search.instances.equations import Solving
 from theory.search.instances.hunt import UNFIT
 from theory.search.instances.shapes import WrittenOut, even_counts, parts_of
-from theory.search.instances.trial import Trial
+from theory.search.instances.trial import InstanceTrial
 from theory.search.witness.hunt import Sighting
 
 _DRAWS, _ENOUGH = 800, 30
@@ -44,7 +44,7 @@ def screened(statement: Statement, budget: Budget, most_shapes: int = len(_SHAPE
         with suppress(*UNFIT):
             instance = main.instance(*shape)
             for plan in (Solving.EQUATIONS, Solving.SLACK):
-                trial = Trial(instance, plan, 0, budget)
+                trial = InstanceTrial(instance, plan, 0, budget)
                 trial.scatter(_DRAWS)
                 found.fails = trial.shows(Sighting.FAILS)
                 if found.fails or trial.held >= _ENOUGH or len(instance.given) < 2:

@@ -32,11 +32,18 @@ from numerics.terms.tree import (
 from theory.kernel.evidence import Assignment, Rejected
 from theory.kernel.grounding.folding import NO_VALUE, built, surely
 from theory.kernel.grounding.matrices import Entries
-from theory.kernel.grounding.points import WEIGHTS, Grounding, Scope
+from theory.kernel.grounding.points import WEIGHTS, BoundValues, Grounding
 from theory.kernel.grounding.recursions import beginning, recursions_in, unwound
 from theory.kernel.meaning import own_domain
 from theory.kernel.statement import Statement
-from theory.search.instances.families import Curve, Family, FamilyVariant, Reach, Tail, nothing
+from theory.search.instances.families import (
+    CurveShape,
+    Family,
+    FamilyVariant,
+    IndicesRead,
+    Tail,
+    nothing,
+)
 
 Counts = tuple[tuple[Term, int], ...]
 
@@ -174,7 +181,7 @@ class Cluster:
         tails = list(Tail)[: 3 if self.is_random else -1] if is_endless else [Tail.CONSTANT]
         if is_endless and not self._recursive:
             tails.remove(Tail.RECURSIVE)
-        curves = list(Curve) if is_curved else [Curve.QUADRATIC]
+        curves = list(CurveShape) if is_curved else [CurveShape.QUADRATIC]
         ranked = [
             ((i + 1) // 2 + j + k, FamilyVariant(tail, curve, *space))
             for (i, tail), (j, curve), (k, space) in product(
@@ -236,7 +243,9 @@ class Cluster:
         open_ones = [c for c in self.given if c not in self._defining.values()]
         return [own for formula in open_ones for own in _at_indices(formula, range(last + 1))]
 
-    def _family(self, counts: Counts, variant: FamilyVariant, reach: Reach, shown: Reach) -> Family:
+    def _family(
+        self, counts: Counts, variant: FamilyVariant, reach: IndicesRead, shown: IndicesRead
+    ) -> Family:
         endless = frozenset[Term]() if variant.tail is Tail.NONE else self._endless
         family = Family(dict(counts), variant, reach, shown, endless, self._factors)
         if self.is_random:
@@ -417,7 +426,7 @@ class Lenient(Grounding):
         own = {WEIGHTS, *names_and_dimensions(formula)}
         return _written_out(formula, tuple(pair for pair in self.point.items() if pair[0] in own))
 
-    def applied(self, head: Term, arguments: Scope) -> Entries:
+    def applied(self, head: Term, arguments: BoundValues) -> Entries:
         for place, taken in enumerate(head.sort.takes if isinstance(head.sort, Fn) else ()):
             if taken is Sort.INTEGER:
                 (index,) = arguments[place]

@@ -25,7 +25,7 @@ _BATCH = 400
 _ROOM = (None, _BATCH, _KEPT)  # for points under binders, each of which multiplies them
 
 
-class Trial:
+class InstanceTrial:
     def __init__(self, instance: WrittenOut, plan: Solving, seed: int, budget: Budget) -> None:
         self._instance = instance
         given = instance.given

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from numerics.terms.tree import Term, dimension_names
-from theory.kernel.evidence import Apply, Have, Proof, Reduction, Step
+from theory.kernel.evidence import Apply, Have, Proof, ProofStep, Reduction
 from theory.kernel.known import Known
 from theory.kernel.meaning import split_goal
 from theory.kernel.normal.reduction import Reducer
@@ -31,7 +31,7 @@ def _mended(
 ) -> Proof | None:
     assumptions, target = split_goal(goal)
     known = known.assume(*assumptions)
-    steps: list[Step] = []
+    steps: list[ProofStep] = []
     for step in proof.steps:
         formulas = added_by(step, STATEMENTS)
         if not all(sizes.issuperset(dimension_names(formula)) for formula in formulas):

@@ -34,8 +34,8 @@ from theory.kernel.evidence import (
     Instance,
     Obtain,
     Proof,
+    ProofStep,
     Rejected,
-    Step,
     Use,
 )
 from theory.kernel.meaning import split_goal
@@ -102,7 +102,7 @@ class Branch:
     def __init__(self, session: Session) -> None:
         self.session = session
         self.context = Context()
-        self.steps: list[Step] = []
+        self.steps: list[ProofStep] = []
         self.assumptions: list[Term] = []
         self.stated: list[Term] = []  # formulas whose shape may suggest rule instances
         self.terms: dict[Term, None] = {}  # all that have been prepared, children first
@@ -215,7 +215,7 @@ class Branch:
 
     # Steps
 
-    def record(self, step: Step) -> None:
+    def record(self, step: ProofStep) -> None:
         session = self.session
         session.budget.check()
         is_cited = isinstance(step, Use) and step.claim in session.library

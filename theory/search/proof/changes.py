@@ -29,7 +29,7 @@ from theory.kernel.rules.existence import between
 from theory.kernel.rules.spans import substitution
 from theory.search.isolate import isolate
 from theory.search.proof.branch import Branch, at
-from theory.search.proof.expansions import Expander
+from theory.search.proof.expansions import SummandExpander
 from theory.search.proof.forms import constant_of, simplified, swapped
 from theory.search.proof.limit_forms import factors_of
 from theory.search.proof.limits import find_limit
@@ -41,14 +41,14 @@ _SUBSTITUTED = (Op.SIN, Op.COS, Op.ATAN, Op.ASIN, Op.ACOS, Op.ERF)
 
 
 @dataclass(frozen=True)
-class Change:
+class ChangeOfIntegral:
     """Another integral, and the instance that makes it the same."""
 
     integral: Term
     instance: Instance
 
 
-def shifts(branch: Branch, integral: Term) -> Iterator[Change]:
+def shifts(branch: Branch, integral: Term) -> Iterator[ChangeOfIntegral]:
     """To a range from 0, where the library's integrals start."""
     (fn, a, b), t = integral.args, branch.session.new_name()
     if infinite_sign(a) and infinite_sign(b):
@@ -59,7 +59,7 @@ def shifts(branch: Branch, integral: Term) -> Iterator[Change]:
     if (a, b) != (ZERO, length):
         x = b - t if infinite_sign(a) else t if a == ZERO else a + t
         other = integral.with_args([function(t, fn(x)), ZERO, length])
-        yield Change(
+        yield ChangeOfIntegral(
             other, at(substitution, integral, other, function(t, x), _sign(not infinite_sign(a)))
         )
 
@@ -68,7 +68,7 @@ def _sign(is_rising: bool) -> Term:
     return number(1 if is_rising else -1)
 
 
-def simplifications(branch: Branch, integral: Term) -> Iterator[Change]:
+def simplifications(branch: Branch, integral: Term) -> Iterator[ChangeOfIntegral]:
     """To a new variable that stands for a part of the integrand, or for a tangent."""
     from theory.search.proof.guesses import sympy_tidied  # SymPy is slow to import
 
@@ -92,7 +92,9 @@ def simplifications(branch: Branch, integral: Term) -> Iterator[Change]:
         tidy = sympy_tidied(algebra, _sign(is_rising) * body, t)
         if tidy is not None and tidy.size <= 2 * fn.size + 12:
             other = integral.with_args([function(t, tidy), lower, upper])
-            yield Change(other, at(substitution, other, integral, change, _sign(is_rising)))
+            yield ChangeOfIntegral(
+                other, at(substitution, other, integral, change, _sign(is_rising))
+            )
 
 
 def _beside_their_slopes(
@@ -149,7 +151,7 @@ def _order_of_root(inside: Branch, term: Term) -> int | None:
 
 def _completed_square(inside: Branch, term: Term, x: Term) -> tuple[Term, Term, Term] | None:
     """The p, c and h of p (x - c)**2 + h."""
-    expander = Expander(inside.algebra, x)
+    expander = SummandExpander(inside.algebra, x)
     powers = expander.powers(term) or {}
     if not {_TWO} <= powers.keys() <= {ZERO, ONE, _TWO}:
         return None

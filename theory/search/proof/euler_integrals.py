@@ -22,13 +22,13 @@ from numerics.terms.tree import (
 from theory.kernel.rules.existence import between
 from theory.kernel.rules.spans import linear_combination
 from theory.search.proof.branch import ROUTINE, Branch, at
-from theory.search.proof.expansions import Expander, Summand
+from theory.search.proof.expansions import Summand, SummandExpander
 
 _TWO = number(2)
 
 
 @dataclass(frozen=True)
-class Piece:
+class IntegralPiece:
     """A multiple of the integral in a theorem, at these values of its names."""
 
     weight: Term
@@ -40,11 +40,11 @@ class _NoMatch(Exception):
     pass
 
 
-def pieces_of(branch: Branch, integral: Term) -> list[Piece] | None:
+def pieces_of(branch: Branch, integral: Term) -> list[IntegralPiece] | None:
     (fn, a, b), x = integral.args, branch.session.new_name()
     if a != ZERO and (a, b) != (MINUS_INFINITY, INFINITY):
         return None
-    expander = Expander(branch.child(between(a, x, b)).algebra, x)
+    expander = SummandExpander(branch.child(between(a, x, b)).algebra, x)
     try:
         summands = expander.summands(fn(x))
         if all(own.is_power for own in summands):
@@ -55,7 +55,7 @@ def pieces_of(branch: Branch, integral: Term) -> list[Piece] | None:
         return None
 
 
-def by_pieces(branch: Branch, integral: Term, pieces: list[Piece]) -> bool:
+def by_pieces(branch: Branch, integral: Term, pieces: list[IntegralPiece]) -> bool:
     parts, values = [], []
     for piece in pieces:
         branch.prepare(piece.weight)
@@ -72,11 +72,11 @@ def by_pieces(branch: Branch, integral: Term, pieces: list[Piece]) -> bool:
 
 
 class _Matcher:
-    def __init__(self, branch: Branch, expander: Expander, lower: Term, upper: Term) -> None:
+    def __init__(self, branch: Branch, expander: SummandExpander, lower: Term, upper: Term) -> None:
         self.branch, self.expander, self.lower, self.upper = branch, expander, lower, upper
         self.x, self.tidy = expander.x, expander.tidy
 
-    def pieces(self, own: Summand) -> Iterator[Piece]:
+    def pieces(self, own: Summand) -> Iterator[IntegralPiece]:
         rates = self._powers(own.exponent)
         if (offset := rates.pop(ZERO, ZERO)) != ZERO:
             own = replace(own, weight=own.weight * call(Op.EXP, offset))
@@ -95,31 +95,33 @@ class _Matcher:
             raise _NoMatch
         return {d: c for d, c in powers.items() if self.tidy(c) != ZERO}
 
-    def _gaussian(self, own: Summand, rates: dict[Term, Term]) -> Iterator[Piece]:
+    def _gaussian(self, own: Summand, rates: dict[Term, Term]) -> Iterator[IntegralPiece]:
         if own.others or not {_TWO} <= rates.keys() <= {ONE, _TWO}:
             raise _NoMatch
         c, n = -rates[_TWO], own.degree
         centre = self.tidy(rates.get(ONE, ZERO) / (2 * c))
         if centre == ZERO and n.sort is Sort.INTEGER:
-            yield Piece(own.weight, "integral.gauss", {"a": ZERO, "c": c, "n": n})
+            yield IntegralPiece(own.weight, "integral.gauss", {"a": ZERO, "c": c, "n": n})
             return
         if not is_natural_literal(n):
             raise _NoMatch
         height = own.weight * call(Op.EXP, self.tidy(c * centre**2))
         for i in range(int(n.value) + 1):
             weight = height * comb(int(n.value), i) * centre ** (int(n.value) - i)
-            yield Piece(weight, "integral.gauss", {"a": centre, "c": c, "n": number(i)})
+            yield IntegralPiece(weight, "integral.gauss", {"a": centre, "c": c, "n": number(i)})
 
-    def _decaying(self, own: Summand, rates: dict[Term, Term]) -> Piece:
+    def _decaying(self, own: Summand, rates: dict[Term, Term]) -> IntegralPiece:
         if self.upper != INFINITY or len(rates) != 1:
             raise _NoMatch
         ((r, rate),) = rates.items()
         if not own.others:
-            return Piece(own.weight, "integral.gamma", {"p": own.degree + 1, "c": -rate, "r": r})
+            return IntegralPiece(
+                own.weight, "integral.gamma", {"p": own.degree + 1, "c": -rate, "r": r}
+            )
         if (r, own.degree) != (_TWO, ZERO):
             raise _NoMatch
         values = {"c": -rate, "b": self._frequency(own, Op.COS)}
-        return Piece(own.weight, "integral.gauss.cos", values)
+        return IntegralPiece(own.weight, "integral.gauss.cos", values)
 
     def _frequency(self, own: Summand, op: Op) -> Term:
         (wave, power), *rest = own.others
@@ -127,35 +129,39 @@ class _Matcher:
             raise _NoMatch
         return self._powers(*wave.args)[ONE]
 
-    def _algebraic(self, own: Summand) -> Piece:
+    def _algebraic(self, own: Summand) -> IntegralPiece:
         x, p, others = self.x, own.degree + 1, dict(own.others)
         sin, cos = call(Op.SIN, x), call(Op.COS, x)
         if others.keys() <= {sin, cos} and self.upper == PI / 2 and own.degree == ZERO:
             values = {"p": others.get(sin, ZERO) + 1, "q": others.get(cos, ZERO) + 1}
-            return Piece(own.weight, "integral.beta.sin", values)
+            return IntegralPiece(own.weight, "integral.beta.sin", values)
         if len(others) > 1:
             raise _NoMatch
         if not others:
             if self.upper == INFINITY:
                 raise _NoMatch
-            return Piece(own.weight, "integral.beta", {"p": p, "q": ONE, "r": ONE, "b": self.upper})
+            return IntegralPiece(
+                own.weight, "integral.beta", {"p": p, "q": ONE, "r": ONE, "b": self.upper}
+            )
         ((base, power),) = own.others
         if base.op is Op.SIN and self.upper == INFINITY and own.degree == number(-1):
-            return Piece(own.weight, "integral.sinc", {"c": self._frequency(own, Op.SIN)})
+            return IntegralPiece(own.weight, "integral.sinc", {"c": self._frequency(own, Op.SIN)})
         if self.upper == ONE and (scale := self._multiple_of_log(base)) is not None:
             values = {"c": p, "p": power + 1}
-            return Piece(own.weight * _raised(scale, power), "integral.gamma.log", values)
+            return IntegralPiece(own.weight * _raised(scale, power), "integral.gamma.log", values)
         terms = self._powers(base)
         if len(terms) != 2 or ZERO not in terms:
             raise _NoMatch
         fixed, ((r, slope),) = terms.pop(ZERO), terms.items()
         if self.upper == INFINITY:
             values = {"p": p, "q": -power, "r": r, "c": fixed / slope}
-            return Piece(own.weight * _raised(slope, power), "integral.beta.tail", values)
+            return IntegralPiece(own.weight * _raised(slope, power), "integral.beta.tail", values)
         if not self.branch.plausible(eq(self.tidy(fixed + slope * self.upper**r), 0)):
             raise _NoMatch
         values = {"p": p, "q": power + 1, "r": r, "b": self.upper}
-        return Piece(own.weight * _raised(self.tidy(-slope), power), "integral.beta", values)
+        return IntegralPiece(
+            own.weight * _raised(self.tidy(-slope), power), "integral.beta", values
+        )
 
     def _multiple_of_log(self, base: Term) -> Term | None:
         """The c for which it is -c log(x)."""

@@ -42,7 +42,7 @@ class Summand:
         return self.exponent == ZERO and not self.others
 
 
-class Expander:
+class SummandExpander:
     def __init__(self, algebra: Algebra, x: Term) -> None:
         self.algebra, self.x = algebra, x
 

@@ -17,7 +17,7 @@ from numerics.terms.tree import (
     total,
 )
 from theory.kernel.algebra import Algebra
-from theory.kernel.polynomials import NEGATIVE, POSITIVE, Factor, Monomial, Sparse
+from theory.kernel.polynomials import NEGATIVE, POSITIVE, Factor, Sparse, SparseMonomial
 
 ORDERS = (Op.LT, Op.LE, Op.GT, Op.GE)
 DENIAL = {Op.LT: Op.GE, Op.LE: Op.GT, Op.GT: Op.LE, Op.GE: Op.LT}
@@ -56,7 +56,7 @@ def power_product(factors: list[tuple[Term, int]]) -> Term:
     return above if below == ONE else above / below
 
 
-def monomial_term(algebra: Algebra, monomial: Monomial, coefficient: fmpq) -> Term:
+def monomial_term(algebra: Algebra, monomial: SparseMonomial, coefficient: fmpq) -> Term:
     return polynomial_term(algebra, ((monomial, coefficient),))
 
 

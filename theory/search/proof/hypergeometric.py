@@ -13,7 +13,7 @@ _HIGHEST_DEGREE = 12
 _SHIFTS = (0, -1, 1, -2, 2)
 
 
-class Certificate(NamedTuple):
+class Telescoping(NamedTuple):
     """f(k) = weight * g(k) + partial(k) - partial(k - 1)"""
 
     weight: Term
@@ -106,13 +106,13 @@ class Summands:
                     return read(sympy.powsimp(weight, combine="exp")), read(sympy.S(shift))
         return None
 
-    def certificate(self, f: Term, g: Term | None = None) -> Certificate | None:
+    def certificate(self, f: Term, g: Term | None = None) -> Telescoping | None:
         """Gosper's algorithm, with the weight as a further unknown, as in Zeilberger's."""
         k, read, written = self.k, self.translator.read, self.translator.written
         with guessing():
             share = sympy.S.Zero if g is None else self._quotient(written(g), written(f))
             if share != 0 and not share.has(k):
-                return Certificate(read(sympy.powsimp(1 / share, combine="exp")), ZERO)
+                return Telescoping(read(sympy.powsimp(1 / share, combine="exp")), ZERO)
             other, own = sympy.fraction(sympy.together(share))
             ratio = sympy.factor(self._ratio(f) * own / own.subs(k, k + 1))
             a, b, c = (p.as_expr() for p in gosper_normal(*sympy.fraction(ratio), k))
@@ -127,7 +127,7 @@ class Summands:
                 partial = sympy.Mul(
                     sympy.factor(rational * a * x.subs(k, k + 1) / (c * own)), *rest
                 )
-                return Certificate(
+                return Telescoping(
                     *(read(sympy.powsimp(e, combine="exp")) for e in (weight, partial))
                 )
         return None

@@ -235,7 +235,7 @@ def _by_symmetry(integral: Term, branch: Branch) -> bool:
 
 
 def _by_change(integral: Term, branch: Branch) -> bool:
-    def through(change: changes.Change, trial: Branch) -> bool:
+    def through(change: changes.ChangeOfIntegral, trial: Branch) -> bool:
         is_known = _evaluate(change.integral, trial, may_change=False)
         return is_known and trial.establish(change.instance, ROUTINE)
 

@@ -23,7 +23,7 @@ from theory.search.proof.arithmetic import by_arithmetic
 from theory.search.proof.branch import BRIEF, GLANCE, Branch, Effort
 
 Binding = dict[Term, Term]
-Bounds = tuple[Term | None, Term | None]
+LowAndHigh = tuple[Term | None, Term | None]
 
 _FUNCTIONS = [Op.EXP, Op.LOG, Op.SQRT, Op.POW, Op.SIN, Op.COS, Op.TAN, Op.ATAN, Op.FACTORIAL]
 _FUNCTIONS += (Op.ASIN, Op.ACOS, Op.ERF, Op.GAMMA, Op.BETA)
@@ -199,7 +199,7 @@ def _completed(
         yield {**binding, **dict(zip(missing, values, strict=True))}
 
 
-def bounds_on(branch: Branch, term: Term) -> Iterator[Bounds]:
+def bounds_on(branch: Branch, term: Term) -> Iterator[LowAndHigh]:
     """Lower and upper bounds that the used claims state for a term; an equation gives both."""
     spelt = {x.label: x for x in free_names(*branch.assumptions, term)}
     lower, upper = [], []

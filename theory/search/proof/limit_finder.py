@@ -80,7 +80,7 @@ class Finder:
         branch: Branch,
         body: Term,
         depth: int,
-        candidates: Iterable[lemmas.Bounds],
+        candidates: Iterable[lemmas.LowAndHigh],
         effort: Effort = ROUTINE,
     ) -> Term | None:
         if depth > DEEPEST_REWRITING or self.x not in body.names:

@@ -7,7 +7,7 @@ balance the exponents. The tangents of the logarithm at the points wG then add u
 from numerics.terms.tree import ONE, ZERO, Op, Term, free_names, ge, gt, subterms, total
 from theory.kernel.algebra import Algebra
 from theory.kernel.evidence import Proof
-from theory.kernel.polynomials import NEGATIVE, NULL, POSITIVE, Monomial, sparse
+from theory.kernel.polynomials import NEGATIVE, NULL, POSITIVE, SparseMonomial, sparse
 from theory.kernel.rules.logarithms import logarithm, tangent
 from theory.search.proof.arithmetic import by_arithmetic
 from theory.search.proof.branch import BRIEF, GLANCE, Branch, Effort, at
@@ -57,7 +57,7 @@ def by_weighted_means(branch: Branch, target: Term, effort: Effort) -> Proof | N
 def _groups(branch: Branch, gap: Term, parameters: set[Term]) -> list[Term]:
     """The gap's terms, with those that differ only by a factor in the parameters taken together."""
     algebra = branch.algebra
-    groups: dict[Monomial, list[Term]] = {}
+    groups: dict[SparseMonomial, list[Term]] = {}
     for monomial, coefficient in sparse(algebra.ratio(gap).top):
         key = tuple(p for p in monomial if algebra.atoms[p[0]] not in parameters)
         groups.setdefault(key, []).append(monomial_term(algebra, monomial, coefficient))

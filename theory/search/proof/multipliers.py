@@ -18,8 +18,8 @@ from theory.kernel.polynomials import (
     NULL,
     POSITIVE,
     RING,
-    Monomial,
     Sparse,
+    SparseMonomial,
     printed,
     sparse,
 )
@@ -115,7 +115,7 @@ def _of_term(algebra: Algebra, term: Term) -> Iterator[Column]:
         yield Column(ratio.top * way, term * way, TRUE, Op.GE if sign & NULL else Op.GT)
 
 
-def _monomials(columns: Iterable[Column]) -> list[Monomial]:
+def _monomials(columns: Iterable[Column]) -> list[SparseMonomial]:
     return list(dict.fromkeys(m for column in columns for m, _ in column.terms))
 
 
@@ -178,7 +178,7 @@ def _sum(weights: Iterable[tuple[int, fmpq]]) -> str:
     return f"(+ 0.0 0.0 {' '.join(f'(* {literal(c)} x{i})' for i, c in weights)})"
 
 
-def linear_model(columns: list[Column]) -> dict[Monomial, fmpq] | None:
+def linear_model(columns: list[Column]) -> dict[SparseMonomial, fmpq] | None:
     """Values for the monomials, as if they were unrelated, that meet the facts."""
     index = {m: i for i, m in enumerate(dict.fromkeys([(), *_monomials(columns)]))}
     signs = {Op.GT: ">", Op.GE: ">=", Op.EQ: "="}
@@ -190,7 +190,7 @@ def linear_model(columns: list[Column]) -> dict[Monomial, fmpq] | None:
 def refuting(columns: list[Column]) -> Instance | None:
     """A combination that is zero although it must be positive."""
     columns = [Column(RING.constant(1), ONE, TRUE, Op.GT), *columns]
-    rows: dict[Monomial, list[tuple[int, fmpq]]] = {}
+    rows: dict[SparseMonomial, list[tuple[int, fmpq]]] = {}
     for i, column in enumerate(columns):
         for monomial, coefficient in column.terms:
             rows.setdefault(monomial, []).append((i, coefficient))

@@ -6,7 +6,7 @@ from dataclasses import replace
 from numerics.terms.tree import Term, negation
 from theory.kernel import oracle
 from theory.kernel.context import Context
-from theory.kernel.evidence import Apply, Have, Proof, Rejected, Step
+from theory.kernel.evidence import Apply, Have, Proof, ProofStep, Rejected
 from theory.kernel.meaning import split_goal
 from theory.kernel.replay import added_by, restated, subgoal
 from theory.kernel.statement import Statement
@@ -58,7 +58,7 @@ class Polisher:
             context = context.assume(*added_by(step, self.lemmas))
         return replace(proof, steps=tuple(steps))
 
-    def _closes(self, context: Context, steps: list[Step], target: Term, proof: Proof) -> bool:
+    def _closes(self, context: Context, steps: list[ProofStep], target: Term, proof: Proof) -> bool:
         for step in steps:
             if isinstance(step, Have):
                 assumptions, inner = split_goal(subgoal(step))
@@ -73,7 +73,7 @@ class Polisher:
         return oracle.ask(context, proof.solver, proof.about, effort=60_000, seconds=0.3).absurd
 
 
-def _singly(step: Step) -> list[Step]:
+def _singly(step: ProofStep) -> list[ProofStep]:
     return (
         [Apply((instance,)) for instance in step.instances] if isinstance(step, Apply) else [step]
     )

@@ -36,7 +36,7 @@ _ORDERS_A_ROUND = 5
 _TANGENTS_A_ROUND = 3
 _TOLERANCE = fmpq(1, 10**50)  # irrational model values arrive rounded
 
-Pair = tuple[PositiveProduct, PositiveProduct]
+ProductPair = tuple[PositiveProduct, PositiveProduct]
 
 
 class Refiner:
@@ -49,7 +49,7 @@ class Refiner:
 
         powers = list(filter(visible, exponentials(branch)))
         self.basis = list(filter(visible, bases(branch, powers))) + powers
-        self.pairs: list[Pair] = []
+        self.pairs: list[ProductPair] = []
         self.quantities = [
             PositiveProduct.of(ONE),
             *(q for q in self.basis if q.term.op is not Op.NUMBER),
@@ -70,7 +70,7 @@ class Refiner:
         constants = [q for q in self.basis if q.term.op is Op.NUMBER and q not in kept]
         self.quantities = kept[:_MOST_QUANTITIES] + constants
 
-    def _suggested_by(self, algebra: Algebra, left: Term, right: Term) -> list[Pair]:
+    def _suggested_by(self, algebra: Algebra, left: Term, right: Term) -> list[ProductPair]:
         """Products worth comparing: a relation's sides, its monomials, and its exponential."""
         pairs = []
         if _has_exponential(algebra, left - right):
@@ -94,7 +94,7 @@ class Refiner:
         gaps = [left - right, *(a.log - b.log for a, b in pairs)]
         return pairs + [pair for gap in gaps for pair in self._exponentiated(algebra, gap)]
 
-    def _exponentiated(self, algebra: Algebra, gap: Term) -> list[Pair]:
+    def _exponentiated(self, algebra: Algebra, gap: Term) -> list[ProductPair]:
         """Two products whose logarithms differ by a multiple of the gap."""
         logs = [quantity.log for quantity in self.basis]
         combination = dependencies(algebra, [*logs, unsigned_part(algebra, gap)]).get(len(logs))
@@ -162,7 +162,7 @@ class Refiner:
         return [instance for instance in found if instance not in branch.tried][:_TANGENTS_A_ROUND]
 
 
-def _like_powers(algebra: Algebra, powers: list[PositiveProduct]) -> list[Pair]:
+def _like_powers(algebra: Algebra, powers: list[PositiveProduct]) -> list[ProductPair]:
     """Powers that share a base or an exponent, and for the latter their bases."""
     pairs = []
     for a, b in combinations((q for q in powers if q.term.op in POWERS), 2):
@@ -179,7 +179,7 @@ def _like_powers(algebra: Algebra, powers: list[PositiveProduct]) -> list[Pair]:
     return pairs
 
 
-def _gaps(algebra: Algebra, pair: Pair) -> list[Factor]:
+def _gaps(algebra: Algebra, pair: ProductPair) -> list[Factor]:
     """What a comparison is about, whatever known factors both of its sides carry."""
     a, b = pair
     factors = (

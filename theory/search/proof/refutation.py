@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping
 from flint import fmpq
 
 from numerics.terms.tree import Op, Term, all_of, any_of, call, eq, gt, negation, subterms
-from theory.kernel.context import Comparison, Context, Fact, Junction, Proposition
-from theory.kernel.evidence import Apply, Have, Proof, Rejected, Step
-from theory.kernel.polynomials import NONZERO, Monomial, sign_set, sparse
+from theory.kernel.context import Comparison, Context, Junction, NormalFact, Proposition
+from theory.kernel.evidence import Apply, Have, Proof, ProofStep, Rejected
+from theory.kernel.polynomials import NONZERO, SparseMonomial, sign_set, sparse
 from theory.kernel.rules import axiom
 from theory.kernel.rules.functions import absolute
 from theory.search.budget import Budget
@@ -26,7 +26,7 @@ class Refuter:
         self.context, self.target, self.budget = context, target, budget
         self.cases = 0
 
-    def steps(self) -> list[Step]:
+    def steps(self) -> list[ProofStep]:
         """After them the target's negation is absurd by signs; or else `Rejected` is raised."""
         denied = self.context.assume(negation(self.target))
         view = denied.copy().algebra
@@ -35,14 +35,14 @@ class Refuter:
         denied = denied.assume(*(axiom(instance).formula for instance in bounds))
         return [*([Apply(tuple(bounds))] if bounds else []), *self._in_case(denied)]
 
-    def _certificate(self) -> list[Step] | None:
+    def _certificate(self) -> list[ProofStep] | None:
         """It is slow to fail, so it is only sought where there are few quantities."""
         if self.target.op not in ORDERS:
             return None
         certifier = Certifier(self.context, self.target, self.budget)
         return certifier.by_any_means() if len(certifier.atoms) <= _FEW_ATOMS else None
 
-    def _in_case(self, context: Context) -> list[Step]:
+    def _in_case(self, context: Context) -> list[ProofStep]:
         self.budget.check()
         self.cases += 1
         if context.absurd:
@@ -67,14 +67,14 @@ class Refuter:
             raise Rejected("no multipliers were found")
         return [Apply((instance,))]
 
-    def _split(self, context: Context, cases: list[Term]) -> list[Step]:
-        steps: list[Step] = []
+    def _split(self, context: Context, cases: list[Term]) -> list[ProofStep]:
+        steps: list[ProofStep] = []
         for case in cases:
             inner = self._in_case(context.assume(case))
             steps.append(Have(any_of(self.target, Term(Op.NOT, (case,))), Proof(tuple(inner))))
         return steps
 
-    def _clause(self, context: Context, model: Mapping[Monomial, fmpq]) -> list[Term] | None:
+    def _clause(self, context: Context, model: Mapping[SparseMonomial, fmpq]) -> list[Term] | None:
         """The cases of the clause nearest to the target, of those that a linear model breaks."""
         wanted = {term for term in subterms(self.target) if term.names}
         broken = (
@@ -85,14 +85,14 @@ class Refuter:
         return max(broken, key=lambda cases: len(wanted & set(subterms(*cases))), default=None)
 
 
-def _clauses(context: Context) -> Iterator[tuple[Fact, ...]]:
+def _clauses(context: Context) -> Iterator[tuple[NormalFact, ...]]:
     yield from (clause.parts for clause in context.clauses)
     for comparison in context.comparisons.values():
         if comparison.signs == NONZERO:
             yield tuple(Comparison(comparison.gap, sign_set([way])) for way in (-1, 1))
 
 
-def _formula(fact: Fact) -> Term:
+def _formula(fact: NormalFact) -> Term:
     if isinstance(fact, Junction):
         return (all_of if fact.needs_all else any_of)(*map(_formula, fact.parts))
     if isinstance(fact, Proposition):
@@ -104,7 +104,7 @@ def _formula(fact: Fact) -> Term:
     )
 
 
-def _holds(context: Context, fact: Fact, model: Mapping[Monomial, fmpq]) -> bool:
+def _holds(context: Context, fact: NormalFact, model: Mapping[SparseMonomial, fmpq]) -> bool:
     if isinstance(fact, Junction):
         return (all if fact.needs_all else any)(_holds(context, part, model) for part in fact.parts)
     if not isinstance(fact, Comparison):

@@ -34,7 +34,7 @@ from theory.search.proof.arithmetic import by_arithmetic
 from theory.search.proof.branch import BRIEF, GLANCE, Branch, Effort, at
 from theory.search.proof.forms import swapped
 
-Pair = tuple[Term, Term]
+TermPair = tuple[Term, Term]
 
 
 def prepare_symbol(branch: Branch, term: Term) -> None:
@@ -142,7 +142,7 @@ def _by_inclusion(branch: Branch, target: Term, effort: Effort) -> Proof | None:
     return None
 
 
-def _orders(target: Term) -> list[Pair]:
+def _orders(target: Term) -> list[TermPair]:
     """Pairs (small, big) that together give the target."""
     if target.op not in RELATIONS - {Op.NE}:
         return []
@@ -170,7 +170,7 @@ def _by_points(branch: Branch, target: Term, effort: Effort) -> Proof | None:
     return by_arithmetic(branch, target, GLANCE)
 
 
-def _averaged(branch: Branch, small: Term, big: Term) -> Iterator[Pair]:
+def _averaged(branch: Branch, small: Term, big: Term) -> Iterator[TermPair]:
     point = fresh_name(Sort.POINT, "w")
     if is_symbol(small, "sup"):
         alike = [

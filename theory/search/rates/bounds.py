@@ -10,7 +10,7 @@ from numerics.terms.tree import INFINITY, ONE, Op, Term, call, function, ge, gt,
 
 
 @dataclass(frozen=True)
-class Bound:
+class RateBound:
     small: Term
     large: Term
     is_little: bool = False  # their ratio tends to 0
@@ -18,7 +18,7 @@ class Bound:
     is_needed: bool = True  # the rate fails if this does
 
 
-class End(NamedTuple):
+class Tendency(NamedTuple):
     """What a name tends to."""
 
     point: fmpq | None = None  # None for infinity
@@ -28,9 +28,9 @@ class End(NamedTuple):
         return "∞" if self.point is None else f"{self.point}{['', '+', '-'][self.side]}"
 
     @property
-    def one_sided(self) -> tuple["End", ...]:
+    def one_sided(self) -> tuple["Tendency", ...]:
         is_both = self.point is not None and not self.side
-        return (End(self.point, 1), End(self.point, -1)) if is_both else (self,)
+        return (Tendency(self.point, 1), Tendency(self.point, -1)) if is_both else (self,)
 
     def at(self, nearness: Term) -> Term:
         if self.point is None:
@@ -52,14 +52,14 @@ class End(NamedTuple):
         return Term(Op.LIMIT, (function(x, body), point), self.side)
 
 
-LARGE, SMALL = End(), End(fmpq(0), 1)
+LARGE, SMALL = Tendency(), Tendency(fmpq(0), 1)
 
 
 @dataclass(frozen=True)
 class Regime:
     """Any other name goes over all of its range, and the constant may not depend on it."""
 
-    limits: Mapping[Term, End] = field(default_factory=dict)
+    limits: Mapping[Term, Tendency] = field(default_factory=dict)
     fixed: tuple[Term, ...] = ()  # the constant may depend on these
 
 

@@ -8,9 +8,9 @@ from math import ceil
 from typing import NamedTuple
 
 from numerics.terms.tree import ONE, Op, Term, all_of, call, eq, flatten, le, number, product, total
-from theory.search.rates.bounds import LARGE, Bound, Regime, size
+from theory.search.rates.bounds import LARGE, RateBound, Regime, size
 from theory.search.rates.paths import paths_of_all
-from theory.search.rates.terrain import Terrain, Values, place, value
+from theory.search.rates.terrain import RationalPoint, Terrain, place, value
 
 _NEARNESSES = (0, 3, 100)  # 0 is no threshold
 _FURTHER = (1, 2, 4, 30, 10**3, 10**6, 10**12, 10**30)
@@ -26,7 +26,7 @@ class Offer(NamedTuple):
 
 
 def offers(
-    bounds: Sequence[Bound], regime: Regime, terrain: Terrain, logged: Sequence[Term]
+    bounds: Sequence[RateBound], regime: Regime, terrain: Terrain, logged: Sequence[Term]
 ) -> Iterator[Offer]:
     """Those that hold at some samples. A soft bound may have logarithms of the `logged` names."""
     if any(bound.is_little for bound in bounds) and len(regime.limits) != 1:
@@ -48,7 +48,7 @@ def offers(
         yield _offer([_bare(b, points_at[nearness]) for b in bounds], regime, nearness, constants)
 
 
-def _bare(bound: Bound, points: Sequence[Values]) -> Bound:
+def _bare(bound: RateBound, points: Sequence[RationalPoint]) -> RateBound:
     """Without bars on the larger side where they change nothing. That can only ask for more."""
 
     def bare(part: Term) -> Term:
@@ -61,14 +61,14 @@ def _bare(bound: Bound, points: Sequence[Values]) -> Bound:
     return bound if bound.is_little else replace(bound, large=large)
 
 
-def blind_offers(bounds: Sequence[Bound], regime: Regime) -> Iterator[Offer]:
+def blind_offers(bounds: Sequence[RateBound], regime: Regime) -> Iterator[Offer]:
     """For sides that samples cannot follow, such as sums and norms."""
     for constant, nearness in () if any(bound.is_little for bound in bounds) else _BLIND:
         yield _offer(bounds, regime, nearness, [number(constant)] * len(bounds))
 
 
 def _offer(
-    bounds: Sequence[Bound], regime: Regime, nearness: int, constants: Sequence[Term]
+    bounds: Sequence[RateBound], regime: Regime, nearness: int, constants: Sequence[Term]
 ) -> Offer:
     left, parts = list(constants), []
     for bound in bounds:
@@ -81,7 +81,7 @@ def _offer(
     return Offer(all_of(*parts), tuple(near), tuple(constants))
 
 
-def _points(regime: Regime, terrain: Terrain, nearness: int) -> list[Values]:
+def _points(regime: Regime, terrain: Terrain, nearness: int) -> list[RationalPoint]:
     choices = dict(terrain.wide)
     for x, end in regime.limits.items():
         near = [place(own, (nearness or 1) * k) for k in _FURTHER for own in end.one_sided]
@@ -90,7 +90,7 @@ def _points(regime: Regime, terrain: Terrain, nearness: int) -> list[Values]:
 
 
 def _fit(
-    bound: Bound, regime: Regime, points: Sequence[Values], logarithms: Sequence[Term]
+    bound: RateBound, regime: Regime, points: Sequence[RationalPoint], logarithms: Sequence[Term]
 ) -> tuple[int, Term] | None:
     """A whole number, and the factor that holds the names."""
     sides = [(value(bound.small, p), value(bound.large, p), p) for p in points]
@@ -113,7 +113,7 @@ def _fit(
 
 
 def _logarithms(
-    bound: Bound, regime: Regime, terrain: Terrain, logged: Sequence[Term]
+    bound: RateBound, regime: Regime, terrain: Terrain, logged: Sequence[Term]
 ) -> list[Term]:
     """The factors that a soft bound may have, without those that are too small."""
     if not (bound.is_soft and logged):
@@ -123,11 +123,11 @@ def _logarithms(
     base = total(each) if all(grows) else total([ONE, *map(size, each)])
     factors = [ONE, base, *(base**k for k in range(2, _MOST_LOGARITHMS + 1))]
     paths = list(islice(paths_of_all(regime, terrain), _PATHS))
-    exact = ((own, Bound(bound.small, own * bound.large)) for own in factors)
+    exact = ((own, RateBound(bound.small, own * bound.large)) for own in factors)
     return [own for own, wider in exact if not any(path.breaks(wider) for path in paths)]
 
 
-def _shapes(bound: Bound, fixed: Sequence[Term]) -> Iterator[Term]:
+def _shapes(bound: RateBound, fixed: Sequence[Term]) -> Iterator[Term]:
     """Each is positive."""
     yield ONE
     own = [x for x in fixed if x in bound.small.names | bound.large.names]

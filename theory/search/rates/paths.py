@@ -30,8 +30,8 @@ from theory.kernel.statement import Statement
 from theory.library import STATEMENTS
 from theory.search.budget import Budget, OutOfBudget
 from theory.search.proof.prover import QUICK, find_proof, new_session
-from theory.search.rates.bounds import LARGE, SMALL, Bound, End, Regime
-from theory.search.rates.terrain import Terrain, Values, drawn, place, value
+from theory.search.rates.bounds import LARGE, SMALL, RateBound, Regime, Tendency
+from theory.search.rates.terrain import RationalPoint, Terrain, drawn, place, value
 
 _STATIONS = (10**8, 10**16, 10**32)
 _GROWTH, _STEADY = 1.3, 1e-2  # from one station to the next
@@ -40,20 +40,20 @@ _FASTEST = 60
 
 
 @dataclass(frozen=True)
-class Path:
+class RatePath:
     """As t grows, each moving name is 1/t**power from its end."""
 
-    moving: Mapping[Term, tuple[End, int]]
-    still: Values
+    moving: Mapping[Term, tuple[Tendency, int]]
+    still: RationalPoint
 
-    def at(self, t: int) -> Values:
+    def at(self, t: int) -> RationalPoint:
         return {**self.still, **{x: place(end, t**k) for x, (end, k) in self.moving.items()}}
 
     def terms(self, t: Term) -> dict[Term, Term]:
         moved = {x: end.at(t if k == 1 else t**k) for x, (end, k) in self.moving.items()}
         return {**moved, **{x: number(own) for x, own in self.still.items()}}
 
-    def ratios(self, bound: Bound) -> list[arb]:
+    def ratios(self, bound: RateBound) -> list[arb]:
         """At the stations, if the ratio of the sides is positive at each."""
         found = []
         for point in map(self.at, _STATIONS):
@@ -63,7 +63,7 @@ class Path:
             found.append(small / large)
         return found
 
-    def breaks(self, bound: Bound, *, is_soft: bool = False) -> bool:
+    def breaks(self, bound: RateBound, *, is_soft: bool = False) -> bool:
         if not (bound.is_needed and (ratios := self.ratios(bound))):
             return False
         if bound.is_soft or (is_soft and not bound.is_little):
@@ -75,21 +75,21 @@ class Path:
         grows = all(b > _GROWTH * a for a, b in pairwise(ratios))
         return grows or (bound.is_little and self.is_level(bound))
 
-    def is_level(self, bound: Bound) -> bool:
+    def is_level(self, bound: RateBound) -> bool:
         ratios = self.ratios(bound)
         return bool(ratios and abs(ratios[-1] / ratios[-2] - 1) < _STEADY)
 
 
-def paths_of_one(regime: Regime, terrain: Terrain) -> list[Path]:
+def paths_of_one(regime: Regime, terrain: Terrain) -> list[RatePath]:
     """The names that have a limit go there at one pace, and the others have ordinary values."""
     courses = product(*([(own, 1) for own in end.one_sided] for end in regime.limits.values()))
     moves = (dict(zip(regime.limits, course, strict=True)) for course in courses)
     return [path for moving in moves for path in islice(_along(moving, terrain), _STARTS)]
 
 
-def paths_of_all(regime: Regime, terrain: Terrain) -> Iterator[Path]:
+def paths_of_all(regime: Regime, terrain: Terrain) -> Iterator[RatePath]:
     """All that may vary does, at several paces."""
-    options: dict[Term, list[tuple[End, int] | None]] = {}
+    options: dict[Term, list[tuple[Tendency, int] | None]] = {}
     for x in (x for x in terrain.names if x not in regime.fixed):
         ends = regime.limits[x].one_sided if x in regime.limits else (LARGE, SMALL)
         paces = [(end, k) for k in (1, _FASTER) for end in ends if terrain.reaches(x, end)]
@@ -100,9 +100,9 @@ def paths_of_all(regime: Regime, terrain: Terrain) -> Iterator[Path]:
             yield from islice(_along(moving, terrain), 2)
 
 
-def _along(moving: Mapping[Term, tuple[End, int]], terrain: Terrain) -> Iterator[Path]:
+def _along(moving: Mapping[Term, tuple[Tendency, int]], terrain: Terrain) -> Iterator[RatePath]:
     for still in drawn({x: own for x, own in terrain.ordinary.items() if x not in moving}, _DRAWS):
-        path = Path(moving, still)
+        path = RatePath(moving, still)
         if all(terrain.admits(path.at(t)) for t in _STATIONS):
             yield path
 
@@ -121,7 +121,7 @@ def _folded(term: Term, t: Term) -> Term:
     return term.args[0] if term.op in POWERS and term.args[1] == ONE else term
 
 
-def _without_bars(side: Term, path: Path) -> Term:
+def _without_bars(side: Term, path: RatePath) -> Term:
     """It has the same size."""
     if side.op is not Op.ABS:
         return side
@@ -129,7 +129,7 @@ def _without_bars(side: Term, path: Path) -> Term:
     return -side.args[0] if own is not None and own < 0 else side.args[0]
 
 
-def _limits(bound: Bound, path: Path, *, is_soft: bool) -> Iterator[Term]:
+def _limits(bound: RateBound, path: RatePath, *, is_soft: bool) -> Iterator[Term]:
     """Forms of the ratio's limit. A soft one is divided by a small power."""
     t = name("t", Sort.INTEGER if any(x.sort is Sort.INTEGER for x in path.moving) else Sort.REAL)
     ratio = _without_bars(bound.small, path) / _without_bars(bound.large, path)
@@ -149,7 +149,7 @@ def _limits(bound: Bound, path: Path, *, is_soft: bool) -> Iterator[Term]:
     yield from (LARGE.limit(t, own) for own in dict.fromkeys([*paced, folded, plain]))
 
 
-def is_shown(bound: Bound, path: Path, budget: Budget, *, is_soft: bool = False) -> bool:
+def is_shown(bound: RateBound, path: RatePath, budget: Budget, *, is_soft: bool = False) -> bool:
     """Whether the kernel proves that the ratio diverges, or for an o that it does not vanish."""
     for limit in _limits(bound, path, is_soft=bound.is_soft or (is_soft and not bound.is_little)):
         show = gt(limit, 0) if bound.is_little and path.is_level(bound) else eq(limit, INFINITY)

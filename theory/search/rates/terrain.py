@@ -10,9 +10,9 @@ from flint import arb, ctx, fmpq
 from numerics.exact.balls import Point
 from numerics.exact.reals import NoValue, Unknown
 from numerics.terms.tree import Op, Sort, Term, all_of, subterms
-from theory.search.rates.bounds import End
+from theory.search.rates.bounds import Tendency
 
-Values = Mapping[Term, fmpq]
+RationalPoint = Mapping[Term, fmpq]
 
 _BITS, _DRAWS_FOR_EACH = 1200, 12  # a remainder is what is left once many digits cancel
 _ORDINARY = [fmpq(*x) for x in ((2, 1), (1, 2), (3, 1), (3, 10), (7, 4), (4, 5), (7, 1), (1, 9))]
@@ -20,20 +20,20 @@ _EXTREME = [fmpq(1), *(fmpq(10) ** k for k in (2, -2, 5, -5, 9, -9))]
 _FAR = 10**12
 
 
-def value(term: Term, values: Values) -> arb | None:
+def value(term: Term, values: RationalPoint) -> arb | None:
     with ctx.workprec(_BITS), suppress(NoValue, Unknown):
         found = arb(Point(values).value(term))
         return found if found.is_finite() else None
     return None
 
 
-def is_met(formula: Term, values: Values) -> bool:
+def is_met(formula: Term, values: RationalPoint) -> bool:
     with ctx.workprec(_BITS), suppress(NoValue, Unknown):
         return Point(values).truth(formula)
     return False
 
 
-def place(end: End, nearness: int) -> fmpq:
+def place(end: Tendency, nearness: int) -> fmpq:
     return fmpq(nearness) if end.point is None else end.point + fmpq(end.side or 1, nearness)
 
 
@@ -52,10 +52,10 @@ class Terrain:
     def allows(self, x: Term, own: fmpq) -> bool:
         return (x.sort is not Sort.INTEGER or own.q == 1) and is_met(self._ranges[x], {x: own})
 
-    def admits(self, values: Values) -> bool:
+    def admits(self, values: RationalPoint) -> bool:
         return all(self.allows(*pair) for pair in values.items()) and is_met(self._ties, values)
 
-    def reaches(self, x: Term, end: End) -> bool:
+    def reaches(self, x: Term, end: Tendency) -> bool:
         return any(self.allows(x, place(own, _FAR)) for own in end.one_sided)
 
     def marks(self, x: Term) -> list[fmpq]:
@@ -70,12 +70,12 @@ class Terrain:
         near = (end + way * gap for gap in gaps for end in self.marks(x) for way in (1, -1))
         return [own for own in dict.fromkeys(near) if self.allows(x, own)]
 
-    def points(self, choices: Mapping[Term, Sequence[fmpq]], count: int) -> list[Values]:
+    def points(self, choices: Mapping[Term, Sequence[fmpq]], count: int) -> list[RationalPoint]:
         """Distinct ones that meet the facts, with each name among its choices."""
         return list(islice(filter(self.admits, drawn(choices, count * _DRAWS_FOR_EACH)), count))
 
 
-def drawn(choices: Mapping[Term, Sequence[fmpq]], count: int) -> Iterator[Values]:
+def drawn(choices: Mapping[Term, Sequence[fmpq]], count: int) -> Iterator[RationalPoint]:
     """The first has each name's first choice."""
     random, seen = Random(0), set()
     for turn in range(count if all(choices.values()) else 0):

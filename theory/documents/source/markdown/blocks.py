@@ -13,12 +13,12 @@ from mdit_py_plugins.front_matter import front_matter_plugin
 from numerics.terms.errors import InputError
 from theory.documents.source.markdown.directives import (
     INCLUDED,
-    Body,
+    DirectiveBody,
     body_of,
     directive_name,
     environment_of,
 )
-from theory.documents.source.markdown.parts import Part, PartKind, line_starts_of
+from theory.documents.source.markdown.parts import MarkdownPart, PartKind, line_starts_of
 from theory.documents.source.markdown.signs import may_hold_a_step
 from theory.documents.source.markdown.spans import Spans
 from theory.documents.syntax.tokens import Source
@@ -42,7 +42,7 @@ _DISPLAYS = (PartKind.DISPLAY, PartKind.ENVIRONMENT, PartKind.DOUBLE_DOLLARS)
 _INDENTED = "this is indented as code, but may be a display; indent it less, or fence it as code"
 
 
-def parts_of(source: Source, *, has_front_matter: bool) -> list[Part]:
+def parts_of(source: Source, *, has_front_matter: bool) -> list[MarkdownPart]:
     return _Blocks(source, has_front_matter).parts()
 
 
@@ -54,7 +54,7 @@ def _matched(pattern: re.Pattern[str], state: StateBlock, line: int) -> re.Match
     return pattern.match(state.src, *_content(state, line))
 
 
-def _emit(state: StateBlock, *parts: Part) -> None:
+def _emit(state: StateBlock, *parts: MarkdownPart) -> None:
     state.push("parts", "", 0).meta["parts"] = parts
 
 
@@ -79,16 +79,16 @@ class _Blocks:
         if has_front_matter:
             self.parser.use(front_matter_plugin)
 
-    def parts(self) -> list[Part]:
-        parts: list[Part] = []
+    def parts(self) -> list[MarkdownPart]:
+        parts: list[MarkdownPart] = []
         for token in self.parser.block.parse(self.text, self.parser, {}, []) or ():
             parts += token.meta.get("parts", ())
             if token.type == "list_item_open" and token.map:
                 start = self.line_starts[token.map[0]]
-                parts.append(Part(PartKind.ITEM, start, start))
+                parts.append(MarkdownPart(PartKind.ITEM, start, start))
             elif token.type == "front_matter" and token.map:
                 body = (self.line_starts[1], self.line_starts[token.map[1] - 1])
-                parts.append(Part(PartKind.FRONT_MATTER, 0, body[1], body))
+                parts.append(MarkdownPart(PartKind.FRONT_MATTER, 0, body[1], body))
         return parts
 
     def _line_of(self, offset: int) -> int:
@@ -101,13 +101,13 @@ class _Blocks:
             place = f"{self.source.name}:{self.source.position(start)[0]}"
             raise InputError(f"{place}: blocks nest more than {DEEPEST_BLOCK} deep, the limit")
         if line and state.isEmpty(line - 1):
-            _emit(state, Part(PartKind.BREAK, start, start))
+            _emit(state, MarkdownPart(PartKind.BREAK, start, start))
         return False
 
-    def _margins(self, state: StateBlock, first: int, end: int) -> Iterator[Part]:
+    def _margins(self, state: StateBlock, first: int, end: int) -> Iterator[MarkdownPart]:
         for line in range(first, end):
             if (start := _content(state, line)[0]) > self.line_starts[line]:
-                yield Part(PartKind.MARGIN, self.line_starts[line], start)
+                yield MarkdownPart(PartKind.MARGIN, self.line_starts[line], start)
 
     def _range(self, state: StateBlock, first: int, end: int) -> tuple[int, int]:
         start = _content(state, first)[0]
@@ -116,7 +116,7 @@ class _Blocks:
     def _doubt(self, state: StateBlock, first: int, end: int, cause: str) -> None:
         """For lines that are taken as code, though they may not be."""
         if may_hold_a_step(state.getLines(first, end, 0, False)):
-            _emit(state, Part(PartKind.FAULT, *_content(state, first), name=cause))
+            _emit(state, MarkdownPart(PartKind.FAULT, *_content(state, first), name=cause))
 
     def _indented_code(self, state: StateBlock, line: int, end: int, silent: bool) -> bool:
         if not code(state, line, end, silent):
@@ -130,7 +130,7 @@ class _Blocks:
             return False
         if not silent:
             state.line = line + 1
-            _emit(state, Part(PartKind.COMMENT, start, stop))
+            _emit(state, MarkdownPart(PartKind.COMMENT, start, stop))
             if "lemmata" not in self.text[start:stop]:
                 self._doubt(state, line, line + 1, "only MyST hides a line that starts with %")
         return True
@@ -145,8 +145,8 @@ class _Blocks:
             _emit(state, *self._titled(parts, len(opening.markup), start))
         return True
 
-    def _titled(self, parts: list[Part], level: int, start: int) -> list[Part]:
-        opening = Part(PartKind.HEADING, start, start, name=str(level))
+    def _titled(self, parts: list[MarkdownPart], level: int, start: int) -> list[MarkdownPart]:
+        opening = MarkdownPart(PartKind.HEADING, start, start, name=str(level))
         in_title = (PartKind.PROSE, PartKind.INLINE, PartKind.MARKUP)
         return [
             opening,
@@ -188,22 +188,26 @@ class _Blocks:
         state.parentType = parent
         return line
 
-    def _running_text(self, state: StateBlock, start: int, stop: int, end: int) -> list[Part]:
+    def _running_text(
+        self, state: StateBlock, start: int, stop: int, end: int
+    ) -> list[MarkdownPart]:
         """From an offset to the line `stop`, or further where a formula or a comment goes on."""
         first, parts = self._line_of(start), []
         while span := self.spans.first(start, state.eMarks[stop - 1]):
             last = self._line_of(span.end - 1)
             if span.form is not PartKind.COMMENT and self._enters_a_quote(state, end, last):
                 cause = "this formula is partly in a quote; begin each of its lines with >"
-                span = Part(
+                span = MarkdownPart(
                     PartKind.FAULT, span.start, max(span.body[0], span.start + 1), name=cause
                 )
             elif last >= stop:
                 stop = self._end_of_text(state, last, end)
-            parts += [Part(PartKind.PROSE, start, span.start), span]
+            parts += [MarkdownPart(PartKind.PROSE, start, span.start), span]
             start = span.end
         state.line = stop
-        parts.append(Part(PartKind.PROSE, start, min(state.eMarks[stop - 1] + 1, len(self.text))))
+        parts.append(
+            MarkdownPart(PartKind.PROSE, start, min(state.eMarks[stop - 1] + 1, len(self.text)))
+        )
         return [*self._margins(state, first, stop), *parts]
 
     def _enters_a_quote(self, state: StateBlock, end: int, last: int) -> bool:
@@ -220,7 +224,8 @@ class _Blocks:
         name = environment_of(opening["admonition"]) if opening["admonition"] else ""
         if name or opening["item"]:
             _emit(
-                state, Part(PartKind.BEGIN if name else PartKind.ITEM, *opening.span(), name=name)
+                state,
+                MarkdownPart(PartKind.BEGIN if name else PartKind.ITEM, *opening.span(), name=name),
             )
         outer = state.blkIndent, state.sCount[line], state.tShift[line]
         state.blkIndent = state.sCount[line] = state.sCount[line] + 4
@@ -228,7 +233,7 @@ class _Blocks:
         self._nested(state, line, end)
         state.blkIndent, state.sCount[line], state.tShift[line] = outer
         if name:
-            _emit(state, Part(PartKind.END, *opening.span(), name=name))
+            _emit(state, MarkdownPart(PartKind.END, *opening.span(), name=name))
         return True
 
     def _division(self, state: StateBlock, line: int, end: int, silent: bool) -> bool:
@@ -242,10 +247,16 @@ class _Blocks:
         if not info:
             _emit(
                 state,
-                *(Part(PartKind.END, *mark.span(), name=name) for name in self.divisions[-1:]),
+                *(
+                    MarkdownPart(PartKind.END, *mark.span(), name=name)
+                    for name in self.divisions[-1:]
+                ),
             )
             del self.divisions[-1:]
-        elif re.match(r"\{[a-z]", info) and body_of(info) not in (Body.MARKDOWN, Body.UNKNOWN):
+        elif re.match(r"\{[a-z]", info) and body_of(info) not in (
+            DirectiveBody.MARKDOWN,
+            DirectiveBody.UNKNOWN,
+        ):
             return self._fenced(_COLON_FENCE, state, line, end)
         else:
             state.line, label = self._options(state, line + 1, end)
@@ -263,18 +274,18 @@ class _Blocks:
         is_closed = after > line + 1 and last.startswith(fence.markup) and len(set(last)) == 1
         stop, body = after - is_closed, body_of(fence.info)
         first, label = line + 1, ""
-        if body in (Body.EQUATIONS, Body.MARKDOWN):
+        if body in (DirectiveBody.EQUATIONS, DirectiveBody.MARKDOWN):
             first, label = self._options(state, first, stop)
-        if body is Body.MARKDOWN:
+        if body is DirectiveBody.MARKDOWN:
             name = self._begin(state, line, fence.info, label)
             self._directive_body(state, first, stop)
             if name:
-                _emit(state, Part(PartKind.END, *_content(state, after - 1), name=name))
-        elif body in (Body.FORMULA, Body.EQUATIONS):
+                _emit(state, MarkdownPart(PartKind.END, *_content(state, after - 1), name=name))
+        elif body in (DirectiveBody.FORMULA, DirectiveBody.EQUATIONS):
             self._fenced_formula(state, line, (first, stop), body, label)
-        elif body is Body.INCLUDED:
-            _emit(state, Part(PartKind.FAULT, *_content(state, line), name=INCLUDED))
-        elif body is Body.UNKNOWN:
+        elif body is DirectiveBody.INCLUDED:
+            _emit(state, MarkdownPart(PartKind.FAULT, *_content(state, line), name=INCLUDED))
+        elif body is DirectiveBody.UNKNOWN:
             cause = (
                 f"the directive {directive_name(fence.info)} is not read, and may hold a display"
             )
@@ -285,17 +296,19 @@ class _Blocks:
         return True
 
     def _fenced_formula(
-        self, state: StateBlock, line: int, lines: tuple[int, int], body: Body, label: str
+        self, state: StateBlock, line: int, lines: tuple[int, int], body: DirectiveBody, label: str
     ) -> None:
         start, end = _content(state, line)
-        form = PartKind.EQUATIONS if body is Body.EQUATIONS else PartKind.DISPLAY
+        form = PartKind.EQUATIONS if body is DirectiveBody.EQUATIONS else PartKind.DISPLAY
         argument = self.text.find("}", start, end) + 1
         if form is PartKind.EQUATIONS and argument and self.text[argument:end].strip():
-            _emit(state, Part(form, start, end, (argument, end), label))
+            _emit(state, MarkdownPart(form, start, end, (argument, end), label))
         if lines[0] < lines[1]:
             formula = self._range(state, *lines)
             _emit(
-                state, *self._margins(state, *lines), Part(form, start, formula[1], formula, label)
+                state,
+                *self._margins(state, *lines),
+                MarkdownPart(form, start, formula[1], formula, label),
             )
 
     def _begin(self, state: StateBlock, line: int, info: str, label: str) -> str:
@@ -304,13 +317,13 @@ class _Blocks:
         name = environment_of(info)
         self._doubt(state, line, line + 1, "a display beside a fence is not read; move it below")
         if directive.endswith("-end"):
-            _emit(state, Part(PartKind.END, *place, name=name))
+            _emit(state, MarkdownPart(PartKind.END, *place, name=name))
             return ""
         if directive == "raw" or directive.startswith("="):
             return ""
-        _emit(state, Part(PartKind.BEGIN, *place, name=name))
+        _emit(state, MarkdownPart(PartKind.BEGIN, *place, name=name))
         for own in [label] if label else re.findall(r"[{ ]#([\w:.-]+)", info)[:1]:
-            _emit(state, Part(PartKind.LABEL, *place, name=own))
+            _emit(state, MarkdownPart(PartKind.LABEL, *place, name=own))
         return "" if directive.endswith("-start") else name
 
     def _options(self, state: StateBlock, line: int, end: int) -> tuple[int, str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from pathlib import PurePath
 
-from theory.documents.source.markdown.parts import Part, PartKind
+from theory.documents.source.markdown.parts import MarkdownPart, PartKind
 from theory.documents.source.markdown.signs import holds_a_relation
 from theory.documents.source.markdown.spans import NEARBY, TAG, TEMPLATE_TAG
 from theory.documents.syntax.tokens import Source
@@ -26,7 +26,7 @@ class Dialect(Enum):
     UNKNOWN = auto()
 
 
-def with_dollars_settled(source: Source, parts: list[Part]) -> Iterator[Part]:
+def with_dollars_settled(source: Source, parts: list[MarkdownPart]) -> Iterator[MarkdownPart]:
     dialect = _dialect_of(source, parts)
     for part in parts:
         if part.form is not PartKind.DOUBLE_DOLLARS:
@@ -39,7 +39,7 @@ def with_dollars_settled(source: Source, parts: list[Part]) -> Iterator[Part]:
                 yield part._replace(form=PartKind.FAULT, name=_UNCLEAR)
 
 
-def _dialect_of(source: Source, parts: list[Part]) -> Dialect:
+def _dialect_of(source: Source, parts: list[MarkdownPart]) -> Dialect:
     if PurePath(source.name).suffix.lower() in _NEVER_JEKYLL:
         return Dialect.DISPLAYS
     names = others = 0
@@ -53,7 +53,7 @@ def _dialect_of(source: Source, parts: list[Part]) -> Dialect:
     return Dialect.INLINE if names > others else Dialect.DISPLAYS if others else Dialect.UNKNOWN
 
 
-def _beside(text: str, part: Part) -> tuple[str, str]:
+def _beside(text: str, part: MarkdownPart) -> tuple[str, str]:
     before = text[max(0, part.start - NEARBY) : part.start].rpartition("\n")[2]
     return before.strip(), text[part.end : part.end + NEARBY].partition("\n")[0].strip()
 
@@ -62,7 +62,7 @@ def _stands_alone(before: str, after: str) -> bool:
     return not _WRAPPERS.sub("", before) and not _WRAPPERS.sub("", after)
 
 
-def _is_a_display(text: str, part: Part, dialect: Dialect) -> bool:
+def _is_a_display(text: str, part: MarkdownPart, dialect: Dialect) -> bool:
     body, (before, after) = text[slice(*part.body)], _beside(text, part)
     first, *rest = body.split("\n")
     is_spread = bool(rest) and not (first.strip() and rest[-1].strip())

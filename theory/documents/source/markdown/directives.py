@@ -34,7 +34,7 @@ _CODE = (
 ).split()
 
 
-class Body(Enum):
+class DirectiveBody(Enum):
     FORMULA = auto()
     EQUATIONS = auto()
     MARKDOWN = auto()
@@ -49,18 +49,18 @@ def directive_name(info: str) -> str:
     return match[1].lower() if match else ""
 
 
-def body_of(info: str) -> Body:
+def body_of(info: str) -> DirectiveBody:
     name, is_directive = directive_name(info), info.lstrip().startswith("{")
     if name.lstrip(".") in ("math", "katex"):
-        return Body.EQUATIONS if is_directive else Body.FORMULA
+        return DirectiveBody.EQUATIONS if is_directive else DirectiveBody.FORMULA
     if not is_directive:
-        return Body.CODE
+        return DirectiveBody.CODE
     if name == "include" or re.search(r"\bchild\s*=", info):
-        return Body.INCLUDED
+        return DirectiveBody.INCLUDED
     if name in _CODE or name.startswith("."):
-        return Body.CODE
+        return DirectiveBody.CODE
     is_text = name.removesuffix("-start").removesuffix("-end") in (*_STATEMENTS, *_TEXTS)
-    return Body.MARKDOWN if is_text or "{prf:" in info else Body.UNKNOWN
+    return DirectiveBody.MARKDOWN if is_text or "{prf:" in info else DirectiveBody.UNKNOWN
 
 
 def environment_of(info: str, otherwise: str = "block") -> str:

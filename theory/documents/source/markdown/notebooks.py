@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from numerics.terms.errors import InputError
-from theory.documents.source.markdown.parts import Passage, line_starts_of
+from theory.documents.source.markdown.parts import RespeltText, line_starts_of
 from theory.documents.syntax.tokens import Source
 
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"(?P<key>\s*+:)?')
@@ -16,12 +16,12 @@ _ESCAPED_WORD = re.compile(rf"(?:\\\\)++[A-Za-z]*+|{_ESCAPE.pattern}")
 _SHOWN_AS_TEXT = re.compile(r"%%(?:latex|markdown)\b")
 
 
-def cells_of(file: Source) -> list[Passage]:
+def cells_of(file: Source) -> list[RespeltText]:
     cells = [(strings, *_decoded(file.text, strings)) for strings in _texts_in(file)]
     lines = _readable(file.text, [string for strings, *_ in cells for string in strings])
     starts = line_starts_of(file.text)
     return [
-        Passage(file.name, text, file.path, offsets=offsets, line_starts=starts, lines=lines)
+        RespeltText(file.name, text, file.path, offsets=offsets, line_starts=starts, lines=lines)
         for _, text, offsets in cells
     ]
 

@@ -32,7 +32,7 @@ class PartKind(Enum):
     FAULT = auto()  # the name says what is unclear here
 
 
-class Part(NamedTuple):
+class MarkdownPart(NamedTuple):
     form: PartKind
     start: int
     end: int
@@ -41,7 +41,7 @@ class Part(NamedTuple):
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
-class Passage(Source):
+class RespeltText(Source):
     """Text that its file spells otherwise: a notebook's cell, or lines without their margins."""
 
     offsets: Sequence[int]  # in the file, of each character and of the end
@@ -64,8 +64,8 @@ def line_starts_of(text: str) -> list[int]:
     return starts
 
 
-def whole_file(file: Source) -> Passage:
-    return Passage(
+def whole_file(file: Source) -> RespeltText:
+    return RespeltText(
         file.name,
         file.text,
         file.path,

@@ -10,7 +10,7 @@ from collections import defaultdict
 from functools import cached_property
 
 from theory.documents.source.markdown.directives import INCLUDED, environment_of
-from theory.documents.source.markdown.parts import Part, PartKind
+from theory.documents.source.markdown.parts import MarkdownPart, PartKind
 from theory.documents.source.markdown.signs import holds_a_relation, reads_as_prose
 from theory.documents.source.packages import is_in_latex
 
@@ -65,13 +65,13 @@ class Spans:
         self._indexes: dict[str, list[int]] = {}
         self._divisions: list[str] = []  # the environment of each open <div>, if it is one
 
-    def first(self, start: int, limit: int) -> Part | None:
+    def first(self, start: int, limit: int) -> MarkdownPart | None:
         """The first that opens in this range, which is the rest of a paragraph."""
         if (opening := _OPENING.search(self.text, start, limit)) is None:
             return None
-        return self._opened_by(opening, limit) or Part(PartKind.MARKUP, *opening.span())
+        return self._opened_by(opening, limit) or MarkdownPart(PartKind.MARKUP, *opening.span())
 
-    def _opened_by(self, opening: re.Match[str], limit: int) -> Part | None:
+    def _opened_by(self, opening: re.Match[str], limit: int) -> MarkdownPart | None:
         start, end = opening.span()
         match opening.lastgroup:
             case "dollars":
@@ -81,7 +81,7 @@ class Spans:
             case "begin":
                 return self._environment(opening["begin"], start, end)
             case "end":
-                return Part(PartKind.END, start, end, name=environment_of(opening["end"]))
+                return MarkdownPart(PartKind.END, start, end, name=environment_of(opening["end"]))
             case "comment":
                 return self._comment(start, end)
             case "ticks":
@@ -89,9 +89,9 @@ class Spans:
             case "definition":
                 return self.definition(start, end, self._next(_BLANK_LINE, end))
             case "label":
-                return Part(PartKind.LABEL, start, end, name=opening["label"])
+                return MarkdownPart(PartKind.LABEL, start, end, name=opening["label"])
             case "tex_reference" | "bookdown_reference" | "quarto_reference" as group:
-                return Part(PartKind.REFERENCE, start, end, name=opening[group])
+                return MarkdownPart(PartKind.REFERENCE, start, end, name=opening[group])
             case "role_text":
                 return self._role(opening)
             case "script":
@@ -149,22 +149,22 @@ class Spans:
     def _has_blank_line(self, start: int, closing: int) -> bool:
         return self._next(_BLANK_LINE, start) < closing
 
-    def _formula(self, form: PartKind, start: int, body: tuple[int, int], end: int) -> Part:
+    def _formula(self, form: PartKind, start: int, body: tuple[int, int], end: int) -> MarkdownPart:
         if label := _LABEL.match(self.text, end):
-            return Part(form, start, label.end(), body, next(filter(None, label.groups())))
-        return Part(form, start, end, body)
+            return MarkdownPart(form, start, label.end(), body, next(filter(None, label.groups())))
+        return MarkdownPart(form, start, end, body)
 
-    def _unclosed(self, start: int, end: int) -> Part:
+    def _unclosed(self, start: int, end: int) -> MarkdownPart:
         cause = f"this {self.text[start:end]} is not closed, so a display may be lost here"
-        return Part(PartKind.FAULT, start, end, name=cause)
+        return MarkdownPart(PartKind.FAULT, start, end, name=cause)
 
-    def _unclosed_if_meant(self, start: int, end: int) -> Part | None:
+    def _unclosed_if_meant(self, start: int, end: int) -> MarkdownPart | None:
         """For a mark that is also ordinary text."""
         before, after = self._beside(start, end)
         is_meant = holds_a_relation(after) or not (before or after)
         return self._unclosed(start, end) if is_meant else None
 
-    def _dollars(self, start: int, end: int, limit: int) -> Part | None:
+    def _dollars(self, start: int, end: int, limit: int) -> MarkdownPart | None:
         if end - start == 1:
             return self._quoted_inline(start, limit) or self._inline(start)
         if end - start > 2:
@@ -191,14 +191,14 @@ class Spans:
         following = self.text[closing + 2 : further]
         return holds_a_relation(following) and not reads_as_prose(following)
 
-    def _quoted_inline(self, start: int, limit: int) -> Part | None:
+    def _quoted_inline(self, start: int, limit: int) -> MarkdownPart | None:
         if self.text.startswith("$`", start):
             closing = self._first_from(self._closers["`"], start + 2)
             if closing < limit and self.text.startswith("`$", closing):
-                return Part(PartKind.INLINE, start, closing + 2, (start + 2, closing))
+                return MarkdownPart(PartKind.INLINE, start, closing + 2, (start + 2, closing))
         return None
 
-    def _inline(self, start: int) -> Part | None:
+    def _inline(self, start: int) -> MarkdownPart | None:
         text, closing = self.text, start
         for _ in range(_NESTED_DOLLARS):
             closing = self._next(r"\$", closing + 1)
@@ -219,7 +219,7 @@ class Spans:
             return None  # a display opens there, and no second formula as in $a$$b$
         inner = re.match(r"\s*\\begin\{([A-Za-z*]+)\}", body)
         is_display = inner and (inner[1] in _ROWS or DISPLAYS.fullmatch(inner[1]))
-        return Part(
+        return MarkdownPart(
             PartKind.DISPLAY if is_display else PartKind.INLINE,
             start,
             closing + 1,
@@ -234,7 +234,7 @@ class Spans:
                 return True
         return is_loose and reads_as_prose(body)
 
-    def _bracket(self, start: int, end: int) -> Part | None:
+    def _bracket(self, start: int, end: int) -> MarkdownPart | None:
         """Markdown also writes \\[ for a bracket that opens no link."""
         mark = self.text[start:end]
         closer = _CLOSING_BRACKETS[mark]
@@ -245,7 +245,7 @@ class Spans:
         if mark.endswith("("):
             is_closed = is_closed and not self._has_blank_line(end, closing)
             is_closed = is_closed and self._next(r"\$\$", end) > closing
-            return Part(PartKind.INLINE, start, after, body) if is_closed else None
+            return MarkdownPart(PartKind.INLINE, start, after, body) if is_closed else None
         if not is_closed or self._next(r"\$\$", end) < closing:
             return self._unclosed_if_meant(start, end)
         text = self.text[end:closing]
@@ -255,14 +255,14 @@ class Spans:
             return self._formula(PartKind.DISPLAY, start, body, after)
         return None
 
-    def _environment(self, name: str, start: int, end: int) -> Part:
+    def _environment(self, name: str, start: int, end: int) -> MarkdownPart:
         closer = rf"\end{{{name}}}"
         closing = self._first_from(self._closers[closer], end)
         is_closed = closing < self._first_from(self._closers[self.text[start:end]], end)
         is_closed = is_closed and not self._crosses_a_block(end, closing)
         whole = (start, closing + len(closer))
         if name in _UNPRINTED and is_closed:
-            return Part(PartKind.MARKUP, *whole)
+            return MarkdownPart(PartKind.MARKUP, *whole)
         if DISPLAYS.fullmatch(name) or name in _ROWS:
             if not is_closed or self._next(r"\$\$", end) < closing:
                 return self._unclosed(start, end)
@@ -270,9 +270,9 @@ class Spans:
             return self._formula(form, start, whole, whole[1])
         if is_closed and self._is_all_formula(end, closing) and not self._beside(start, end)[0]:
             return self._formula(PartKind.DISPLAY, start, whole, whole[1])
-        return Part(PartKind.BEGIN, start, end, name=environment_of(name))
+        return MarkdownPart(PartKind.BEGIN, start, end, name=environment_of(name))
 
-    def _wrapped(self, command: str, start: int, end: int) -> Part | None:
+    def _wrapped(self, command: str, start: int, end: int) -> MarkdownPart | None:
         """The author's own \\eq{...}, or \\be ... \\ee, on lines of its own, as for pandoc."""
         if self.text.startswith("{", end):
             after = self._group_ends.get(end, len(self.text) + 1)
@@ -287,7 +287,7 @@ class Spans:
             return None
         if self._beside(start, after)[1] or not self._is_all_formula(*body):
             return None
-        return Part(PartKind.ENVIRONMENT, start, after, (start, after))
+        return MarkdownPart(PartKind.ENVIRONMENT, start, after, (start, after))
 
     def _is_all_formula(self, start: int, closing: int) -> bool:
         """MathJax shows any environment as a display, but pandoc's may hold text."""
@@ -297,19 +297,21 @@ class Spans:
         body = self.text[start:closing]
         return holds_a_relation(body) and not reads_as_prose(body)
 
-    def _comment(self, start: int, end: int) -> Part:
+    def _comment(self, start: int, end: int) -> MarkdownPart:
         closing = self._next("-->", start + 2)
         if closing == len(self.text):
-            return Part(PartKind.FAULT, start, end, name="this comment is not closed by -->")
-        return Part(PartKind.COMMENT, start, closing + 3)
+            return MarkdownPart(
+                PartKind.FAULT, start, end, name="this comment is not closed by -->"
+            )
+        return MarkdownPart(PartKind.COMMENT, start, closing + 3)
 
-    def _code(self, start: int, end: int, limit: int) -> Part | None:
+    def _code(self, start: int, end: int, limit: int) -> MarkdownPart | None:
         closing = self._first_from(self._closers[self.text[start:end]], end)
         if closing < min(limit, self._next(_DISPLAY_LINE, end)):
-            return Part(PartKind.MARKUP, start, closing + end - start)
+            return MarkdownPart(PartKind.MARKUP, start, closing + end - start)
         return None
 
-    def definition(self, start: int, end: int, limit: int) -> Part | None:
+    def definition(self, start: int, end: int, limit: int) -> MarkdownPart | None:
         """The command at this place, with all its arguments."""
         argument = re.compile(r"\s*+(?:(?P<group>\{)|\[[^\[\]\n]*+\]|#\d)")
         name = re.compile(r"[ =]*+\\(?:[A-Za-z@]+|.)")
@@ -321,40 +323,40 @@ class Spans:
             end = self._group_ends.get(found.end() - 1, limit + 1) if is_whole else found.end()
             if end > limit:
                 return None
-        return Part(PartKind.DEFINITION, start, end, (start, end)) if is_whole else None
+        return MarkdownPart(PartKind.DEFINITION, start, end, (start, end)) if is_whole else None
 
-    def _role(self, opening: re.Match[str]) -> Part | None:
+    def _role(self, opening: re.Match[str]) -> MarkdownPart | None:
         role = opening["role"].strip("{}:")
         if role == "math":
-            return Part(PartKind.INLINE, *opening.span(), opening.span("role_text"))
+            return MarkdownPart(PartKind.INLINE, *opening.span(), opening.span("role_text"))
         if role == "eq" or role.endswith("ref"):
             label = opening["role_text"].rpartition("<")[2].removesuffix(">")
-            return Part(PartKind.REFERENCE, *opening.span(), name=label)
+            return MarkdownPart(PartKind.REFERENCE, *opening.span(), name=label)
         return None
 
-    def _up_to(self, closer: str, form: PartKind, start: int, end: int) -> Part | None:
+    def _up_to(self, closer: str, form: PartKind, start: int, end: int) -> MarkdownPart | None:
         closing = self._next(closer, end)
         if closing == len(self.text):
             return None if form is PartKind.MARKUP else self._unclosed(start, end)
         after = re.compile(closer).match(self.text, closing)
-        return after and Part(form, start, after.end(), (end, closing))
+        return after and MarkdownPart(form, start, after.end(), (end, closing))
 
-    def _tag(self, tag: str, start: int, end: int) -> Part | None:
+    def _tag(self, tag: str, start: int, end: int) -> MarkdownPart | None:
         if re.match(r"<li\b", tag):
-            return Part(PartKind.ITEM, start, end)
+            return MarkdownPart(PartKind.ITEM, start, end)
         if re.match(r"<div\b", tag):
             kind = re.search(r"""class=["']?([\w -]*)""", tag)
             self._divisions.append(name := environment_of(kind[1] if kind else "", otherwise=""))
-            return Part(PartKind.BEGIN, start, end, name=name) if name else None
+            return MarkdownPart(PartKind.BEGIN, start, end, name=name) if name else None
         if tag == "</div>" and self._divisions and (name := self._divisions.pop()):
-            return Part(PartKind.END, start, end, name=name)
+            return MarkdownPart(PartKind.END, start, end, name=name)
         return None
 
-    def _template(self, tag: str, start: int, end: int) -> Part | None:
+    def _template(self, tag: str, start: int, end: int) -> MarkdownPart | None:
         """A tag of Liquid, or a shortcode of Hugo or Quarto."""
         name, *_ = re.findall(r"/?\w+", tag) or [""]
         if name.startswith("include") and re.search(r"\.(md|markdown|[qR]md|ipynb|tex)\b", tag):
-            return Part(PartKind.FAULT, start, end, name=INCLUDED)
+            return MarkdownPart(PartKind.FAULT, start, end, name=INCLUDED)
         if name not in (*_VERBATIM_TEMPLATES, *_FORMULA_TEMPLATES):
             return None
         closer = rf"\{{%-? *+end{name} *+-?%\}}|\{{\{{[<%] *+/ *+{name} *+[>%]\}}\}}"

@@ -14,7 +14,7 @@ from theory.documents.source.markdown.formulas import (
 )
 from theory.documents.source.markdown.front_matter import header_of, myst_definitions, values_in
 from theory.documents.source.markdown.notebooks import cells_of
-from theory.documents.source.markdown.parts import Part, PartKind, Passage, whole_file
+from theory.documents.source.markdown.parts import MarkdownPart, PartKind, RespeltText, whole_file
 from theory.documents.source.markdown.signs import holds_a_relation, may_hold_a_step
 from theory.documents.source.markdown.spans import DEFINER, DISPLAYS, Spans
 from theory.documents.syntax.tokens import BLANK, Kind, Source, Token, written
@@ -40,7 +40,7 @@ class Translation:
         for passage in cells_of(file) if is_notebook else [whole_file(file)]:
             self._read(passage)
 
-    def _read(self, passage: Passage) -> None:
+    def _read(self, passage: RespeltText) -> None:
         parts = parts_of(passage, has_front_matter=True)
         if parts and parts[0].form is PartKind.FRONT_MATTER:
             if header_of(passage.text[slice(*parts[0].body)]) is None:
@@ -50,7 +50,7 @@ class Translation:
         for part in with_dollars_settled(source, parts):
             self._translate(part, Token("", Kind.CHARACTER, source, part.start, part.end))
 
-    def _translate(self, part: Part, place: Token) -> None:
+    def _translate(self, part: MarkdownPart, place: Token) -> None:
         match part.form:
             case PartKind.PROSE:
                 self._prose(place)
@@ -101,7 +101,7 @@ class Translation:
             if text := " " if kind is Kind.SPACE else as_it_looks(match[0]):
                 self.tokens.append(Token(text, kind, place.source, *match.span()))
 
-    def _formula(self, part: Part, place: Token) -> list[Token]:
+    def _formula(self, part: MarkdownPart, place: Token) -> list[Token]:
         tokens = list(formula_tokens(place.source, *part.body))
         if part.form is PartKind.EQUATIONS:
             tokens = list(with_rows_at_blank_lines(tokens))
@@ -109,7 +109,7 @@ class Translation:
         self.declarations += [token for token in tokens if token.kind is Kind.COMMENT]
         return [t.spelt(" ", Kind.SPACE) if t.kind is Kind.PARAGRAPH else t for t in tokens]
 
-    def _inline(self, part: Part, place: Token) -> None:
+    def _inline(self, part: MarkdownPart, place: Token) -> None:
         tokens = self._formula(part, place)
         self._end_paragraph()
         if _is_balanced(tokens) and not _is_arithmetic(tokens):
@@ -117,7 +117,7 @@ class Translation:
         else:
             self.tokens.append(place.spelt("X", Kind.LETTERS))
 
-    def _display(self, part: Part, place: Token) -> None:
+    def _display(self, part: MarkdownPart, place: Token) -> None:
         tokens = self._formula(part, place)
         self._break, self._follows_a_display = None, True
         if _has_a_relation(tokens):
@@ -137,7 +137,7 @@ class Translation:
         first, last = place._replace(end=place.start + 1), place._replace(start=place.end - 1)
         self.tokens += [first.spelt(opening), *tokens, last.spelt(closing)]
 
-    def _front_matter(self, part: Part, place: Token) -> None:
+    def _front_matter(self, part: MarkdownPart, place: Token) -> None:
         text = place.source.text[slice(*part.body)]
         values = [*values_in(text), *myst_definitions(header_of(text))]
         for offset, value in values:
@@ -150,7 +150,7 @@ class Translation:
                 self.faults.append(here.spelt(cause, Kind.FAULT))
 
 
-def _without_margins(passage: Passage, parts: list[Part]) -> Passage:
+def _without_margins(passage: RespeltText, parts: list[MarkdownPart]) -> RespeltText:
     pieces, done = [], 0
     for margin in (part for part in parts if part.form is PartKind.MARGIN):
         pieces += [passage.text[done : margin.start], " " * (margin.end - margin.start)]

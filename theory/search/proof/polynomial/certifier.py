@@ -8,7 +8,7 @@ from itertools import chain, islice, product
 from numerics.terms.tree import ONE, Op, Term, call, ge, implies, lt, negation, number, total
 from theory.kernel.algebra import Algebra
 from theory.kernel.context import Context
-from theory.kernel.evidence import Apply, Have, Proof, Rejected, Step
+from theory.kernel.evidence import Apply, Have, Proof, ProofStep, Rejected
 from theory.kernel.polynomials import NEGATIVE, NONZERO, NULL, sparse
 from theory.kernel.replay import added_by
 from theory.kernel.rules import axiom
@@ -18,10 +18,10 @@ from theory.search.budget import Budget
 from theory.search.proof.branch import at
 from theory.search.proof.forms import DENIAL, polynomial_term, power_product
 from theory.search.proof.polynomial.charts import Chart, charts
-from theory.search.proof.polynomial.constrained import Constrained, Summand
+from theory.search.proof.polynomial.constrained import Constrained, WeightedFacts
 from theory.search.proof.polynomial.cuts import Counterexample, Cutter
 from theory.search.proof.polynomial.facts import (
-    Fact,
+    SignFact,
     by_radicals,
     facts_for,
     linked,
@@ -36,11 +36,11 @@ _MOST_SQUARED_ATOMS = 6
 _LONGEST_SQUARED = 150
 _LITTLE_WORK, _MUCH_WORK = 20_000, 250_000  # see `cuts._cost`
 
-Steps = list[Step]
-Search = Callable[[Cutter, int], list[Term] | None]
+ProofSteps = list[ProofStep]
+ConeSearch = Callable[[Cutter, int], list[Term] | None]
 
 
-def _split(algebra: Algebra, goal: Term) -> tuple[Fact, Term]:
+def _split(algebra: Algebra, goal: Term) -> tuple[SignFact, Term]:
     """The gap as a polynomial times a factor that is plainly positive, or not negative."""
     form, strict = algebra.product(surplus(goal)), goal.op in (Op.LT, Op.GT)
     way, kept, rest = -1 if form.constant < 0 else 1, [], [(number(abs(form.constant)), 1)]
@@ -55,10 +55,10 @@ def _split(algebra: Algebra, goal: Term) -> tuple[Fact, Term]:
             way *= (-1) ** (exponent % 2) if signs & NEGATIVE else 1
             rest.append((-term if signs & NEGATIVE else term, exponent))
     core = algebra.ratio(way * power_product(kept)).top
-    return Fact(sparse(core), Op.GT if strict else Op.GE), power_product(rest)
+    return SignFact(sparse(core), Op.GT if strict else Op.GE), power_product(rest)
 
 
-def _after(context: Context, steps: Iterable[Step]) -> Context:
+def _after(context: Context, steps: Iterable[ProofStep]) -> Context:
     for step in steps:
         context = context.assume(*added_by(step, {}))
     return context
@@ -68,7 +68,12 @@ class _Atlas:
     """The charts on which a polynomial may yet be shown to have its sign."""
 
     def __init__(
-        self, context: Context, algebra: Algebra, goal: Fact, facts: list[Fact], budget: Budget
+        self,
+        context: Context,
+        algebra: Algebra,
+        goal: SignFact,
+        facts: list[SignFact],
+        budget: Budget,
     ) -> None:
         self.context = context
         self.cutters: list[tuple[Chart, Cutter]] = []
@@ -80,7 +85,7 @@ class _Atlas:
                 if cutter.is_plausible():
                     self.cutters.append((chart, cutter))
 
-    def settled(self, search: Search, work: int) -> tuple[Steps, Term] | None:
+    def settled(self, search: ConeSearch, work: int) -> tuple[ProofSteps, Term] | None:
         """Some steps, and the formula that they show. Much work is shared among the charts."""
         share = max(work // max(len(self.cutters), 1), _LITTLE_WORK)
         for chart, cutter in list(self.cutters):
@@ -91,10 +96,10 @@ class _Atlas:
                 self.cutters.remove((chart, cutter))
         return None
 
-    def _steps(self, chart: Chart, moves: list[Term]) -> Steps:
+    def _steps(self, chart: Chart, moves: list[Term]) -> ProofSteps:
         instance = at(orthant, *chart.arguments, Term(Op.AND, tuple(moves)))
         laws = tuple(radical.law for radical in chart.radicals if radical.law is not None)
-        steps: Steps = [Apply(laws)] if laws else []
+        steps: ProofSteps = [Apply(laws)] if laws else []
         view = _after(self.context, steps).copy()
         for condition in axiom(instance).conditions:
             if not view.truth(condition):
@@ -120,40 +125,42 @@ class Certifier:
     def _atlas(self) -> _Atlas:
         return _Atlas(self.context, self.algebra, self.core, self.facts, self.budget)
 
-    def _checked(self, steps: Steps) -> Steps | None:
+    def _checked(self, steps: ProofSteps) -> ProofSteps | None:
         return steps if _after(self.context, steps).assume(self.denial).absurd else None
 
-    def _closed(self, steps: Steps, summands: list[tuple[Term, Term]]) -> Steps | None:
+    def _closed(self, steps: ProofSteps, summands: list[tuple[Term, Term]]) -> ProofSteps | None:
         """The summands, each a multiplier and facts, add up to the core."""
         parts = (part for m, facts in summands for part in (self.cofactor * m, facts))
         return self._checked([*steps, Apply((at(combination, *parts, ONE, self.denial),))])
 
-    def _on_charts(self, search: Search, work: int) -> Steps | None:
+    def _on_charts(self, search: ConeSearch, work: int) -> ProofSteps | None:
         found = self._atlas.settled(search, work)
         return found and self._closed(found[0], [(ONE, found[1])])
 
-    def _lemma(self, goal: Term, method: Callable[["Certifier"], Steps | None]) -> Steps | None:
+    def _lemma(
+        self, goal: Term, method: Callable[["Certifier"], ProofSteps | None]
+    ) -> ProofSteps | None:
         if self.context.assume(negation(goal)).absurd:
             return [Have(goal, Proof())]
         steps = method(Certifier(self.context, goal, self.budget))
         return steps and [Have(goal, Proof(tuple(steps)))]
 
-    def _formulas(self, summands: list[Summand]) -> list[tuple[Term, Term]]:
+    def _formulas(self, summands: list[WeightedFacts]) -> list[tuple[Term, Term]]:
         return [
             (multiplier, Term(Op.AND, tuple(fact.formula(self.algebra) for fact in facts)))
             for multiplier, facts in summands
         ]
 
-    def by_differences(self) -> Steps | None:
+    def by_differences(self) -> ProofSteps | None:
         return self._on_charts(Cutter.by_differences, _LITTLE_WORK)
 
-    def by_cones(self) -> Steps | None:
+    def by_cones(self) -> ProofSteps | None:
         searches = product((_LITTLE_WORK, _MUCH_WORK), (Cutter.by_differences, Cutter.by_squares))
         return next(
             filter(None, (self._on_charts(search, work) for work, search in searches)), None
         )
 
-    def by_squares(self) -> Steps | None:
+    def by_squares(self) -> ProofSteps | None:
         least = max(fact.degree for fact in (self.core, *self.near))
         if len(self.atoms) > _MOST_SQUARED_ATOMS and (self.core.degree > 2 or self.near):
             return None
@@ -164,7 +171,7 @@ class Certifier:
                     return steps
         return None
 
-    def by_contraposition(self) -> Steps | None:
+    def by_contraposition(self) -> ProofSteps | None:
         """Where the goal fails, a curved hypothesis does. The goal's denial may have a chart."""
         denied = self.context.assume(self.denial)
         algebra = denied.algebra.copy()
@@ -173,14 +180,14 @@ class Certifier:
         for fact in [f for f in self.near if f.degree > 1 and f.atoms.isdisjoint(roots)][:2]:
             others = [other for other in facts if other != fact]
             for way in (-1, 1) if fact.op is Op.EQ else (-1,):
-                breach = Fact(scaled(fact.terms, way), Op.GE if fact.op is Op.GT else Op.GT)
+                breach = SignFact(scaled(fact.terms, way), Op.GE if fact.op is Op.GT else Op.GT)
                 atlas = _Atlas(denied, algebra, breach, others, self.budget)
                 found = atlas.settled(Cutter.by_differences, _LITTLE_WORK)
                 if found and _after(denied, found[0]).absurd:
                     return [Have(implies(self.denial, self.goal), Proof(tuple(found[0])))]
         return None
 
-    def by_squaring(self, depth: int = _MOST_SQUARINGS) -> Steps | None:
+    def by_squaring(self, depth: int = _MOST_SQUARINGS) -> ProofSteps | None:
         """A >= C from A >= 0 and A**2 >= C**2, if that has fewer square roots."""
         algebra, core = self.algebra, self.core
         roots = {r.atom for r in radicals_among(algebra, sorted(core.atoms)) if r.index == 2}
@@ -197,7 +204,7 @@ class Certifier:
             polynomial_term(algebra, core.terms),
             total(polynomial_term(algebra, g) for g in gains),
         )
-        squared = Fact(sparse(algebra.ratio(whole * (2 * larger - whole)).top), core.op)
+        squared = SignFact(sparse(algebra.ratio(whole * (2 * larger - whole)).top), core.op)
         laws = [f for f in self.near if f.op is Op.EQ and not f.atoms.isdisjoint(roots)]
         multiples, rest = Constrained(algebra, squared, laws).reduced()
         if len(by_radicals(sparse(algebra.ratio(rest).top), roots).keys() - {()}) >= len(groups):
@@ -217,13 +224,13 @@ class Certifier:
             return None
         return self._closed([Have(shown, Proof(tuple(inner)))], [(ONE, shown)])
 
-    def by_quadrants(self) -> Steps | None:
+    def by_quadrants(self) -> ProofSteps | None:
         """By the sign of each atom that no linear fact bounds."""
         bounded = {a for f in self.near if f.degree == 1 and f.op is not Op.EQ for a in f.atoms}
         free = sorted(self.atoms - bounded)
         if not 0 < len(free) <= _MOST_UNSIGNED:
             return None
-        steps: Steps = []
+        steps: ProofSteps = []
         x = self.algebra.atoms[free[0]]
         for case in (ge(x, 0), lt(x, 0)):
             context, inner = self.context.assume(case), []
@@ -234,7 +241,7 @@ class Certifier:
             steps.append(Have(implies(case, self.goal), Proof(tuple(inner))))
         return steps
 
-    def by_any_means(self, depth: int = _MOST_SQUARINGS) -> Steps | None:
+    def by_any_means(self, depth: int = _MOST_SQUARINGS) -> ProofSteps | None:
         methods = (self.by_cones, self.by_contraposition, partial(self.by_squaring, depth))
         for method in (*methods, self.by_squares, self.by_quadrants) if self.core.atoms else ():
             with suppress(Rejected):

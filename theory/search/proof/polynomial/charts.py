@@ -13,12 +13,12 @@ from flint import fmpq, fmpq_mat
 
 from numerics.terms.tree import ONE, ZERO, Op, Term, call, eq, gt, number, product, total
 from theory.kernel.algebra import Algebra
-from theory.kernel.polynomials import NEGATIVE, NULL, POSITIVE, Monomial, Sparse
+from theory.kernel.polynomials import NEGATIVE, NULL, POSITIVE, Sparse, SparseMonomial
 from theory.search.proof.forms import monomial_term, polynomial_term
 from theory.search.proof.polynomial.facts import (
     UNITY,
-    Fact,
     Radical,
+    SignFact,
     atoms_in,
     degree,
     linked,
@@ -60,7 +60,7 @@ class _Piece:
     unit: Term
     signs: tuple[Term, ...]
     definitions: tuple[Term, ...]
-    implied: frozenset[Fact]
+    implied: frozenset[SignFact]
     unit_root: Term | None = None
     slack: tuple[Term, ...] = ()  # the signs of two more variables, in the unit's equation
 
@@ -70,7 +70,7 @@ def _unit(number: int) -> Term:
     return ONE ** (number + 2)
 
 
-def charts(algebra: Algebra, goal: Fact, facts: Sequence[Fact]) -> Iterator[Chart]:
+def charts(algebra: Algebra, goal: SignFact, facts: Sequence[SignFact]) -> Iterator[Chart]:
     radicals = radicals_among(algebra, sorted(goal.atoms))
     atoms = set(atoms_in(goal.terms, *(p for r in radicals for p in (r.below, r.above))))
     tied = {radical.atom for radical in radicals}
@@ -83,7 +83,7 @@ def charts(algebra: Algebra, goal: Fact, facts: Sequence[Fact]) -> Iterator[Char
 
 
 def _coordinates(
-    algebra: Algebra, atoms: list[int], facts: list[Fact]
+    algebra: Algebra, atoms: list[int], facts: list[SignFact]
 ) -> Iterator[tuple[list[_Piece], list[Radical]]]:
     linear = [fact for fact in facts if fact.degree == 1]
     curved = [fact for fact in facts if fact.degree > 1]
@@ -101,16 +101,18 @@ def _coordinates(
         yield from (([piece], []) for piece in _scaling(algebra, atoms, linear, bound))
 
 
-def _row(fact: Fact, atoms: Sequence[int]) -> list[fmpq]:
+def _row(fact: SignFact, atoms: Sequence[int]) -> list[fmpq]:
     coefficients = dict(fact.terms)
     return [coefficients.get(m, fmpq(0)) for m in (*(((atom, 1),) for atom in atoms), ())]
 
 
-def _simplices(algebra: Algebra, atoms: list[int], linear: list[Fact], unit: Term) -> list[_Piece]:
+def _simplices(
+    algebra: Algebra, atoms: list[int], linear: list[SignFact], unit: Term
+) -> list[_Piece]:
     """Those that contain the region and have facts for sides; the closest fits come first."""
     own = [fact for fact in linear if fact.atoms <= set(atoms)]
     orders = [UNITY, *(fact for fact in own if fact.op is not Op.EQ)]
-    level: list[Fact] = []
+    level: list[SignFact] = []
     for equation in (fact for fact in own if fact.op is Op.EQ):
         if fmpq_mat([_row(fact, atoms) for fact in (*level, equation)]).rank() > len(level):
             level.append(equation)
@@ -140,13 +142,13 @@ def _simplices(algebra: Algebra, atoms: list[int], linear: list[Fact], unit: Ter
     return pieces
 
 
-def _variable(algebra: Algebra, side: Fact, unit: Term) -> Term:
+def _variable(algebra: Algebra, side: SignFact, unit: Term) -> Term:
     """Adding zero keeps a variable apart from the same polynomial in the goal."""
     term = polynomial_term(algebra, side.terms)
     return unit if side == UNITY else term if term in algebra.atoms else term + ZERO
 
 
-def _boxes(algebra: Algebra, atoms: list[int], linear: list[Fact]) -> Iterator[list[_Piece]]:
+def _boxes(algebra: Algebra, atoms: list[int], linear: list[SignFact]) -> Iterator[list[_Piece]]:
     """A piece for each atom that is bounded on both sides, and one for all the others."""
     pieces: list[_Piece] = []
     others = []
@@ -161,10 +163,10 @@ def _boxes(algebra: Algebra, atoms: list[int], linear: list[Fact]) -> Iterator[l
 
 
 def _scaling(
-    algebra: Algebra, atoms: list[int], linear: list[Fact], fact: Fact
+    algebra: Algebra, atoms: list[int], linear: list[SignFact], fact: SignFact
 ) -> Iterator[_Piece]:
     """Where the fact compares two positive forms, their quotient is a power of the unit."""
-    parts: dict[int, list[tuple[Monomial, fmpq]]] = defaultdict(list)
+    parts: dict[int, list[tuple[SparseMonomial, fmpq]]] = defaultdict(list)
     for monomial, coefficient in fact.terms:
         parts[degree(monomial)].append((monomial, coefficient))
     if len(parts) != 2:
@@ -193,7 +195,7 @@ def _scaling(
         yield replace(piece, implied=piece.implied | {fact}, unit_root=root, slack=slack)
 
 
-def _solutions(algebra: Algebra, equation: Fact) -> Iterator[Radical]:
+def _solutions(algebra: Algebra, equation: SignFact) -> Iterator[Radical]:
     """The atoms that the equation holds at one power only."""
     for atom in sorted(equation.atoms, reverse=True):
         powers = {dict(monomial).get(atom, 0) for monomial, _ in equation.terms} - {0}
@@ -222,7 +224,7 @@ class _Homogeniser:
                 weight = (above - below) / radical.index
                 weights[radical.atom] = fmpq(weight.ceil()) if whole else weight
 
-    def _degrees(self, monomial: Monomial) -> list[fmpq]:
+    def _degrees(self, monomial: SparseMonomial) -> list[fmpq]:
         return [sum((w[a] * n for a, n in monomial if a in w), fmpq(0)) for w in self.weights]
 
     def _top(self, terms: Sparse) -> list[fmpq]:
@@ -245,7 +247,7 @@ class _Homogeniser:
         power = self.algebra.atoms[radical.atom] ** radical.index
         return eq(self._padded(radical.below) * power, self._padded(radical.above, top))
 
-    def chart(self, goal: Fact, facts: Sequence[Fact]) -> Chart:
+    def chart(self, goal: SignFact, facts: Sequence[SignFact]) -> Chart:
         algebra, pieces = self.algebra, self.pieces
         self._weigh(whole=False)
         sums = [goal.terms, *(part for r in self.radicals for part in (r.below, r.above))]

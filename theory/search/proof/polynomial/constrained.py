@@ -11,7 +11,7 @@ from theory.kernel.algebra import Algebra
 from theory.kernel.polynomials import Sparse, sparse
 from theory.search.budget import Budget
 from theory.search.proof.forms import sparse_term
-from theory.search.proof.polynomial.facts import Fact, atoms_in
+from theory.search.proof.polynomial.facts import SignFact, atoms_in
 from theory.search.proof.polynomial.squares import Block, decomposed, monomials
 
 _MOST_FACTORS = 3
@@ -19,11 +19,11 @@ _MOST_PRODUCTS = 60
 _LARGEST_BASIS = 70
 _LONGEST_POWER = 27  # the kernel multiplies out no longer square
 
-Summand = tuple[Term, tuple[Fact, ...]]  # a multiplier, and the facts beside it
+WeightedFacts = tuple[Term, tuple[SignFact, ...]]  # a multiplier, and the facts beside it
 
 
 class Constrained:
-    def __init__(self, algebra: Algebra, goal: Fact, facts: Sequence[Fact]) -> None:
+    def __init__(self, algebra: Algebra, goal: SignFact, facts: Sequence[SignFact]) -> None:
         # Later atoms lead, so that an equation rewrites a radical's power and not its inside.
         self.atoms = atoms_in(goal.terms, *(fact.terms for fact in facts))[::-1]
         self.terms = [algebra.atoms[atom] for atom in self.atoms]
@@ -52,7 +52,7 @@ class Constrained:
     def _normal(self, polynomial: fmpq_mpoly) -> fmpq_mpoly:
         return self._divided(polynomial)[1]
 
-    def _products(self, degree: int) -> Iterator[tuple[Fact, ...]]:
+    def _products(self, degree: int) -> Iterator[tuple[SignFact, ...]]:
         for count in range(_MOST_FACTORS + 1):
             own = [
                 c for c in combinations(self.orders, count) if sum(f.degree for f in c) <= degree
@@ -67,7 +67,7 @@ class Constrained:
         every = (m for d in degrees for m in monomials(self.ring, range(len(self.atoms)), d))
         return [monomial for monomial in every if self._normal(monomial) == monomial]
 
-    def summands(self, degree: int, budget: Budget) -> list[Summand] | None:
+    def summands(self, degree: int, budget: Budget) -> list[WeightedFacts] | None:
         """Of at most this degree. If the goal is strict, so is one of them."""
         count = len(self.atoms) - self.is_homogeneous
         if count < 0 or comb(count + degree // 2, count) > _LARGEST_BASIS:
@@ -91,11 +91,11 @@ class Constrained:
             found.append((multiplier, beside[square.block]))
         return found + self._multiples(self._divided(rest)[0])
 
-    def reduced(self) -> tuple[list[Summand], Term]:
+    def reduced(self) -> tuple[list[WeightedFacts], Term]:
         """The goal as multiples of the equations, and a remainder."""
         quotients, rest = self._divided(self.target)
         return self._multiples(quotients), self._term(rest)
 
-    def _multiples(self, quotients: list[fmpq_mpoly]) -> list[Summand]:
+    def _multiples(self, quotients: list[fmpq_mpoly]) -> list[WeightedFacts]:
         pairs = zip(quotients, self.equations, strict=True)
         return [(self._term(q), (fact,)) for q, fact in pairs if not q.is_zero()]

@@ -9,7 +9,7 @@ from flint import fmpq
 from numerics.terms.tree import Op, Term, call, number
 from theory.kernel.algebra import Algebra
 from theory.kernel.evidence import Instance
-from theory.kernel.polynomials import NEGATIVE, NULL, POSITIVE, Monomial, Sparse, sparse
+from theory.kernel.polynomials import NEGATIVE, NULL, POSITIVE, Sparse, SparseMonomial, sparse
 from theory.kernel.rules.functions import basics, radical
 from theory.search.proof.branch import at
 from theory.search.proof.forms import polynomial_term
@@ -29,7 +29,7 @@ def scaled(terms: Sparse, factor: int | fmpq) -> Sparse:
     return tuple((monomial, coefficient * factor) for monomial, coefficient in terms)
 
 
-def degree(monomial: Monomial) -> int:
+def degree(monomial: SparseMonomial) -> int:
     return sum(exponent for _, exponent in monomial)
 
 
@@ -38,7 +38,7 @@ def atoms_in(*polynomials: Sparse) -> list[int]:
 
 
 @dataclass(frozen=True)
-class Fact:
+class SignFact:
     """A polynomial is positive, not negative, or zero."""
 
     terms: Sparse
@@ -60,10 +60,10 @@ class Fact:
         return call(self.op, polynomial_term(algebra, self.terms), 0)
 
 
-UNITY = Fact((((), fmpq(1)),), Op.GT)
+UNITY = SignFact((((), fmpq(1)),), Op.GT)
 
 
-def facts_for(algebra: Algebra, goal: Fact) -> list[Fact]:
+def facts_for(algebra: Algebra, goal: SignFact) -> list[SignFact]:
     """The known signs of factors, simplest first, but for the equations of other radicals."""
     own = {radical.atom for radical in radicals_among(algebra, sorted(goal.atoms))}
     facts = []
@@ -71,14 +71,14 @@ def facts_for(algebra: Algebra, goal: Fact) -> list[Fact]:
         terms = {atom: algebra.atoms[atom] for atom in factor.atoms}
         if signs in _ORIENTED and all(algebra.ratio(t).lone_atom == a for a, t in terms.items()):
             op, way = _ORIENTED[signs]
-            fact = Fact(scaled(factor.terms, way), op)
+            fact = SignFact(scaled(factor.terms, way), op)
             is_foreign = any(t.op in _RADICALS and a not in own for a, t in terms.items())
             if not (is_foreign and op is Op.EQ and fact.degree > 1):
                 facts.append(fact)
     return sorted(facts, key=lambda fact: (fact.degree, len(fact.terms)))
 
 
-def linked(atoms: frozenset[int], facts: Sequence[Fact]) -> frozenset[int]:
+def linked(atoms: frozenset[int], facts: Sequence[SignFact]) -> frozenset[int]:
     """With the atoms that a fact ties to these, directly or through one more."""
     for _ in range(2):
         atoms = atoms.union(*(fact.atoms for fact in facts if not fact.atoms.isdisjoint(atoms)))
@@ -128,9 +128,9 @@ def radicals_among(algebra: Algebra, atoms: Iterable[int]) -> list[Radical]:
     return list(found.values())
 
 
-def by_radicals(terms: Sparse, radicals: Container[int]) -> dict[Monomial, Sparse]:
+def by_radicals(terms: Sparse, radicals: Container[int]) -> dict[SparseMonomial, Sparse]:
     """The terms, grouped by the product of radicals that each holds."""
-    groups: dict[Monomial, Sparse] = {}
+    groups: dict[SparseMonomial, Sparse] = {}
     for term in terms:
         key = tuple(pair for pair in term[0] if pair[0] in radicals)
         groups[key] = (*groups.get(key, ()), term)

@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from numerics.terms.tree import Op, Term
-from theory.kernel.evidence import Proof, Rejected, Step
+from theory.kernel.evidence import Proof, ProofStep, Rejected
 from theory.search.proof.branch import Branch, Effort
 from theory.search.proof.forms import ORDERS, is_algebraic
 from theory.search.proof.polynomial.certifier import Certifier
@@ -30,5 +30,5 @@ def _by_cones(branch: Branch, target: Term, effort: Effort) -> Proof | None:
     return _finished(branch, Certifier(branch.context, target, branch.session.budget).by_cones())
 
 
-def _finished(branch: Branch, steps: list[Step] | None) -> Proof | None:
+def _finished(branch: Branch, steps: list[ProofStep] | None) -> Proof | None:
     return None if steps is None else Proof((*branch.steps, *steps))

@@ -20,7 +20,7 @@ from theory.search.proof.forms import (
 )
 from theory.search.proof.polynomial.facts import by_radicals, radicals_among
 from theory.search.proof.polynomial.samples import Samples
-from theory.search.proof.polynomial.weights import Summands, Weigher
+from theory.search.proof.polynomial.weights import Weigher, WeightedSum
 
 _MOST_SUMMANDS = 8
 _FEWEST_SAMPLES = 20
@@ -84,7 +84,7 @@ def by_holder(branch: Branch, target: Term, rational: Method) -> Proof | None:
         op = {Op.LT: Op.GT, Op.LE: Op.GE}.get(target.op, target.op)
         order = call(op if way > 0 else {Op.GT: Op.LT, Op.GE: Op.LE}[op], total(terms), bound)
         for weights in Weigher(
-            Summands(terms, factors, index, bound, way > 0), samples
+            WeightedSum(terms, factors, index, bound, way > 0), samples
         ).candidates():
             pairs = (term for pair in zip(powers, weights, strict=True) for term in pair)
             trial, instance = branch.fork(), at(holder, order, number(index), *pairs)

@@ -8,7 +8,7 @@ from flint import arb, fmpq
 from numerics.exact.balls import Point
 from numerics.terms.tree import Term, free_names
 from theory.search.proof.branch import Branch
-from theory.search.proof.polynomial.semidefinite import Matrix
+from theory.search.proof.polynomial.semidefinite import FloatMatrix
 from theory.search.witness.sampler import Sample, Sampler, estimate
 
 _DRAWS = 120
@@ -21,7 +21,7 @@ class Samples:
     def __init__(self, branch: Branch, small: Term, big: Term) -> None:
         self.names = free_names(small, big)
         self._sampler = Sampler(free_names(*branch.assumptions, small, big), branch.assumptions)
-        self._values: dict[Term, Matrix] = {}
+        self._values: dict[Term, FloatMatrix] = {}
         drawn = []
         for i in range(_DRAWS):
             branch.session.budget.check()
@@ -44,7 +44,7 @@ class Samples:
         }
         return self._sampler.at(sample.plan, moved)
 
-    def values(self, term: Term) -> Matrix:
+    def values(self, term: Term) -> FloatMatrix:
         if term not in self._values:
             self._values[term] = np.array([_float(point, term) for point in self.points])
         return self._values[term]

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from numerics.terms import work
 
-Matrix = NDArray[np.float64]
+FloatMatrix = NDArray[np.float64]
 
 _MOST_STEPS = 45
 _TINY = 1e-12
@@ -19,7 +19,7 @@ _ROUGHLY = 1e-7
 _INFEASIBLE = 1e7
 
 
-def solve(constraints: Sequence[Matrix], wanted: Matrix) -> list[Matrix] | None:
+def solve(constraints: Sequence[FloatMatrix], wanted: FloatMatrix) -> list[FloatMatrix] | None:
     """Matrices X with the sum over the blocks of <constraints[block][i], X[block]> = wanted[i]."""
     flat = np.hstack([block.reshape(len(wanted), -1) for block in constraints])
     scales, directions = np.linalg.eigh(flat @ flat.T)
@@ -42,11 +42,11 @@ def solve(constraints: Sequence[Matrix], wanted: Matrix) -> list[Matrix] | None:
     return [size * by_place[k] for k in range(len(constraints))]
 
 
-def _transposed(stack: Matrix) -> Matrix:
+def _transposed(stack: FloatMatrix) -> FloatMatrix:
     return np.swapaxes(stack, -1, -2)
 
 
-def _longest_step(stacks: list[Matrix], changes: list[Matrix]) -> float:
+def _longest_step(stacks: list[FloatMatrix], changes: list[FloatMatrix]) -> float:
     lowest = -_TINY
     for stack, change in zip(stacks, changes, strict=True):
         inverse = np.linalg.inv(np.linalg.cholesky(stack))
@@ -57,7 +57,7 @@ def _longest_step(stacks: list[Matrix], changes: list[Matrix]) -> float:
 class _Path:
     """The central path, by Helmberg, Kojima and Monteiro's direction and Mehrotra's correction."""
 
-    def __init__(self, stacks: list[Matrix], target: Matrix) -> None:
+    def __init__(self, stacks: list[FloatMatrix], target: FloatMatrix) -> None:
         self.stacks, self.target = stacks, target
         self.rows = [stack.reshape(len(target), -1) for stack in stacks]
         self.primal = [np.zeros(s.shape[1:]) + np.eye(s.shape[-1]) for s in stacks]
@@ -65,14 +65,14 @@ class _Path:
         self.dual = np.zeros(len(target))
         self.order = sum(s.shape[1] * s.shape[2] for s in stacks)
 
-    def _applied(self, stacks: list[Matrix]) -> Matrix:
+    def _applied(self, stacks: list[FloatMatrix]) -> FloatMatrix:
         parts = [a @ x.ravel() for a, x in zip(self.rows, stacks, strict=True)]
         return np.asarray(np.sum(parts, axis=0))
 
-    def _adjoint(self, weights: Matrix) -> list[Matrix]:
+    def _adjoint(self, weights: FloatMatrix) -> list[FloatMatrix]:
         return [np.tensordot(weights, stack, 1) for stack in self.stacks]
 
-    def follow(self) -> list[Matrix] | None:
+    def follow(self) -> list[FloatMatrix] | None:
         best, least = None, _ROUGHLY
         for _ in range(_MOST_STEPS):
             error = float(np.linalg.norm(self.target - self._applied(self.primal)))
@@ -96,7 +96,9 @@ class _Path:
         schur = np.sum([a @ b.T for a, b in zip(self.rows, moved, strict=True)], axis=0)
         lacking = [-a - b for a, b in zip(self._adjoint(self.dual), z, strict=True)]
 
-        def direction(aim: list[Matrix]) -> tuple[list[Matrix], Matrix, list[Matrix]]:
+        def direction(
+            aim: list[FloatMatrix],
+        ) -> tuple[list[FloatMatrix], FloatMatrix, list[FloatMatrix]]:
             fixed = [(aim[k] - x[k] @ lacking[k]) @ inverse[k] for k in blocks]
             dy = np.linalg.solve(schur, self.target - self._applied(fixed))
             dz = [a - b for a, b in zip(lacking, self._adjoint(dy), strict=True)]

@@ -11,7 +11,7 @@ import numpy as np
 from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpq_mpoly_ctx
 
 from theory.search.budget import Budget
-from theory.search.proof.polynomial.semidefinite import Matrix, solve
+from theory.search.proof.polynomial.semidefinite import FloatMatrix, solve
 
 _MOST_ENTRIES = 9_000  # of all the matrices, before those that must be zero are dropped
 _MOST_WORK = 1_600_000  # equations times entries
@@ -19,7 +19,7 @@ _MOST_REDUCTIONS = 4
 _ROUNDING_BITS = (5, 10, 18, 30)
 
 Exponents = tuple[int, ...]
-Normaliser = Callable[[fmpq_mpoly], fmpq_mpoly]
+Remainder = Callable[[fmpq_mpoly], fmpq_mpoly]
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ def monomials(ring: fmpq_mpoly_ctx, variables: Sequence[int], degree: int) -> It
 
 
 def decomposed(
-    target: fmpq_mpoly, blocks: Sequence[Block], budget: Budget, normal: Normaliser = lambda p: p
+    target: fmpq_mpoly, blocks: Sequence[Block], budget: Budget, normal: Remainder = lambda p: p
 ) -> list[Square] | None:
     """Squares that add up to the target, once the linear map `normal` is applied to both."""
     if sum(len(block.basis) ** 2 for block in blocks) > 2 * _MOST_ENTRIES:
@@ -63,16 +63,16 @@ def decomposed(
     return None
 
 
-Entry = tuple[int, int, int]  # a block, and a place on or above its diagonal
+GramEntry = tuple[int, int, int]  # a block, and a place on or above its diagonal
 
 
 class _System:
     """An equation for each monomial, in the entries of one symmetric matrix for each block."""
 
-    def __init__(self, target: fmpq_mpoly, blocks: Sequence[Block], normal: Normaliser) -> None:
+    def __init__(self, target: fmpq_mpoly, blocks: Sequence[Block], normal: Remainder) -> None:
         self.blocks = blocks
         self.wanted: dict[Exponents, fmpq] = dict(target.terms())
-        self.columns: dict[Entry, dict[Exponents, fmpq]] = {}
+        self.columns: dict[GramEntry, dict[Exponents, fmpq]] = {}
         seen: dict[str, dict[Exponents, fmpq]] = {}
         for k, block in enumerate(blocks):
             for i, j in combinations_with_replacement(range(len(block.basis)), 2):
@@ -91,7 +91,7 @@ class _System:
     def _drop_forced_zeros(self) -> None:
         """If only squares of one sign make a monomial that is not wanted, none of them is used."""
         while True:
-            makers: dict[Exponents, list[tuple[Entry, bool]]] = defaultdict(list)
+            makers: dict[Exponents, list[tuple[GramEntry, bool]]] = defaultdict(list)
             for entry, column in self.columns.items():
                 for monomial, coefficient in column.items():
                     makers[monomial].append((entry, coefficient > 0))
@@ -113,18 +113,18 @@ class _System:
     def basis(self, k: int) -> list[fmpq_mpoly]:
         return [self.blocks[k].basis[i] for i in self.kept[k]]
 
-    def _places(self) -> Iterator[tuple[Entry, dict[Exponents, fmpq]]]:
+    def _places(self) -> Iterator[tuple[GramEntry, dict[Exponents, fmpq]]]:
         """Each column, by its place among the rows that are kept."""
         for (k, i, j), column in self.columns.items():
             yield (k, self.kept[k].index(i), self.kept[k].index(j)), column
 
-    def _vector(self, column: dict[Exponents, fmpq]) -> Matrix:
+    def _vector(self, column: dict[Exponents, fmpq]) -> FloatMatrix:
         vector = np.zeros(len(self.rows))
         for monomial, coefficient in column.items():
             vector[self.rows[monomial]] = float(coefficient)
         return vector
 
-    def estimate(self) -> dict[int, Matrix] | None:
+    def estimate(self) -> dict[int, FloatMatrix] | None:
         height = len(self.rows)
         if not 0 < height * sum(len(kept) ** 2 for kept in self.kept.values()) <= _MOST_WORK:
             return None
@@ -134,7 +134,7 @@ class _System:
         found = solve(list(tables.values()), self._vector(self.wanted))
         return None if found is None else dict(zip(tables, found, strict=True))
 
-    def rounded(self, grams: dict[int, Matrix]) -> list[Square] | None:
+    def rounded(self, grams: dict[int, FloatMatrix]) -> list[Square] | None:
         """Round every entry, then solve for a few of them so that the equations hold exactly."""
         entries, columns = zip(*self._places(), strict=True)
         pivots = _independent(np.array([self._vector(column) for column in columns]))
@@ -162,7 +162,7 @@ class _System:
                 return squares
         return None
 
-    def _completed(self, values: dict[Entry, fmpq]) -> list[Square] | None:
+    def _completed(self, values: dict[GramEntry, fmpq]) -> list[Square] | None:
         """Complete one square after another, unless a matrix turns out not to be semidefinite."""
         squares = []
         for k in self.kept:
@@ -180,7 +180,7 @@ class _System:
         return squares
 
 
-def _independent(vectors: Matrix) -> list[int]:
+def _independent(vectors: FloatMatrix) -> list[int]:
     """Some rows that span them all, and are far from dependent."""
     chosen, rest = [], vectors / np.abs(vectors).max()
     for _ in range(min(vectors.shape)):
@@ -192,7 +192,7 @@ def _independent(vectors: Matrix) -> list[int]:
     return chosen
 
 
-def _nullities(grams: dict[int, Matrix]) -> dict[int, int]:
+def _nullities(grams: dict[int, FloatMatrix]) -> dict[int, int]:
     """How many eigenvalues of each matrix lie below the widest gap among the small ones."""
     spectra = {k: np.linalg.eigvalsh(gram) for k, gram in grams.items()}
     every = np.sort(np.concatenate(list(spectra.values())))
@@ -204,7 +204,7 @@ def _nullities(grams: dict[int, Matrix]) -> dict[int, int]:
     return {k: int((spectrum <= every[last]).sum()) for k, spectrum in spectra.items()}
 
 
-def _outside_kernel(basis: list[fmpq_mpoly], gram: Matrix, nullity: int) -> list[fmpq_mpoly]:
+def _outside_kernel(basis: list[fmpq_mpoly], gram: FloatMatrix, nullity: int) -> list[fmpq_mpoly]:
     """The combinations that the matrix's kernel leaves, which is taken to be rational."""
     values, vectors = np.linalg.eigh(gram)
     if nullity in (0, len(basis)):

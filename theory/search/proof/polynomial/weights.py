@@ -14,7 +14,7 @@ from numerics.terms.tree import ONE, Term, number, substitute, total
 from numerics.terms.tree import product as product_of
 from theory.search.proof.forms import power_product
 from theory.search.proof.polynomial.samples import Samples
-from theory.search.proof.polynomial.semidefinite import Matrix
+from theory.search.proof.polynomial.semidefinite import FloatMatrix
 
 _MOST_NAMES = 5
 _MOST_SHAPES = 24
@@ -33,7 +33,7 @@ Renaming = dict[Term, Term]
 
 
 @dataclass(frozen=True)
-class Summands:
+class WeightedSum:
     terms: Sequence[Term]
     factors: Sequence[Factors]  # of each one's power, without the constant
     index: int
@@ -72,7 +72,7 @@ def _shapes(factors: Factors, index: int) -> Iterator[Term]:
         yield power_product([(f, n) for (f, _), n in zip(factors, exponents, strict=True)])
 
 
-def _forms(size: int) -> Matrix:
+def _forms(size: int) -> FloatMatrix:
     """Rows of coefficients with no common divisor, small ones first."""
     values = next((v for v in _COEFFICIENTS if len(v) ** size <= _MOST_FORMS), ())
     rows = np.array(list(product(values, repeat=size)), dtype=int).reshape(-1, size)
@@ -81,12 +81,12 @@ def _forms(size: int) -> Matrix:
 
 
 class Weigher:
-    def __init__(self, summands: Summands, samples: Samples) -> None:
+    def __init__(self, summands: WeightedSum, samples: Samples) -> None:
         self.summands, self.samples = summands, samples
         self.values = np.array([samples.values(term) for term in summands.terms])
         self.bound = samples.values(summands.bound)
 
-    def _margins(self, weights: Matrix, among: slice) -> Matrix:
+    def _margins(self, weights: FloatMatrix, among: slice) -> FloatMatrix:
         """For each candidate, the least share of the true gap that Hölder's bound leaves."""
         k, x, bound = self.summands.index, self.values[:, among], self.bound[among]
         with np.errstate(all="ignore"):

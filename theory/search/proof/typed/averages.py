@@ -40,14 +40,14 @@ _MOST_ATOMS, _MOST_TRIPLES = 8, 4
 _READS = (Op.APPLY, Op.ENTRY, Op.MEAN, Op.SUM)
 
 
-class Span(NamedTuple):
+class SumOrMean(NamedTuple):
     """A sum between two limits, or the mean."""
 
     op: Op
     ends: tuple[Term, ...] = ()
 
     @classmethod
-    def of(cls, term: Term) -> "Span":
+    def of(cls, term: Term) -> "SumOrMean":
         return cls(term.op, term.args[1:])
 
     @property
@@ -74,16 +74,18 @@ def is_average(term: Term) -> bool:
     return is_linear(term) and term.op is not Op.CONDITIONAL
 
 
-def ranges_in(state: State, term: Term) -> list[Span]:
+def ranges_in(state: State, term: Term) -> list[SumOrMean]:
     places = (inner for m, _ in state.form(term) for inner, _ in linear_places(m))
-    return list(dict.fromkeys(Span.of(inner) for inner in places if is_average(inner)))
+    return list(dict.fromkeys(SumOrMean.of(inner) for inner in places if is_average(inner)))
 
 
-def spread(state: State, term: Term, over: Span) -> Term | None:
+def spread(state: State, term: Term, over: SumOrMean) -> Term | None:
     """The function of which the term is the sum or the mean."""
     x, parts = fresh_name(over.variable, "k"), []
     for monomial, coefficient in state.form(term):
-        places = (p for p in linear_places(monomial) if is_average(p[0]) and Span.of(p[0]) == over)
+        places = (
+            p for p in linear_places(monomial) if is_average(p[0]) and SumOrMean.of(p[0]) == over
+        )
         inner, put = next(places, (None, None))
         if inner is None or put is None:
             if isinstance(term.sort, Array) and not monomial.word:
@@ -141,7 +143,7 @@ def separated(state: State, body: Term, w: Term, seen: Term) -> Iterator[tuple[T
 def state_signs(state: State, survey: Survey) -> None:
     """Of those whose terms plainly have one."""
     for atom in _numbers(survey):
-        over, fn = Span.of(atom), atom.args[0]
+        over, fn = SumOrMean.of(atom), atom.args[0]
         sign = le(over(lambda _: ZERO), atom)
         if state.first_time("sign", atom) and _may_have_a_sign(state, atom):
             is_exponential = fn.args[0].op is Op.EXP and not over.ends
@@ -157,7 +159,7 @@ def state_signs(state: State, survey: Survey) -> None:
 
 def _may_have_a_sign(state: State, average: Term) -> bool:
     """Not if its one term has a factor whose sign no fact speaks of."""
-    x = fresh_name(Span.of(average).variable, "k")
+    x = fresh_name(SumOrMean.of(average).variable, "k")
     form = state.form(average.args[0](x))
     odd = (atom for m, _ in form for atom, n in m.powers if n % 2 and atom.op is Op.APPLY)
     bounded = [order for order in said_of_each(state, x) if order.op is not Op.EQUAL]
@@ -174,7 +176,7 @@ def cite_positive_sums(state: State, survey: Survey) -> None:
         if whole.args[0] != weights.args[0] and weight in factors:
             factors.remove(weight)
             at = {"a": function(k, product(factors)), "w": weights.args[0]}
-            state.cite("weighted-sum.positive", -1, **at, **Span.of(whole).limits)
+            state.cite("weighted-sum.positive", -1, **at, **SumOrMean.of(whole).limits)
 
 
 def _numbers(survey: Survey) -> list[Term]:
@@ -185,7 +187,7 @@ def _numbers(survey: Survey) -> list[Term]:
 
 def state_variances(state: State, survey: Survey) -> None:
     """Of each conditional mean, and of what it leaves unexplained."""
-    over = Span(Op.MEAN)
+    over = SumOrMean(Op.MEAN)
     for atom in survey.atoms(Op.MEAN):
         w, body = open_function(atom.args[0])
         for part in subterms(body):
@@ -197,7 +199,7 @@ def state_variances(state: State, survey: Survey) -> None:
 
 def sum_hypotheses(state: State, survey: Survey) -> None:
     """What is given of each term, over each range in hand."""
-    ranges = dict.fromkeys(Span.of(t) for t in survey.atoms(Op.SUM, Op.MEAN) if is_average(t))
+    ranges = dict.fromkeys(SumOrMean.of(t) for t in survey.atoms(Op.SUM, Op.MEAN) if is_average(t))
     for over in ranges:
         x = fresh_name(over.variable, "k")
         orders = said_of_each(state, x)
@@ -254,9 +256,9 @@ def _sizes(op: Op, body: Body) -> Body:
 def cite_schwarz(state: State, survey: Survey) -> bool:
     """Where the degrees of one body are halfway between those of two others, if anywhere."""
     is_cited = False
-    for over in dict.fromkeys(map(Span.of, _numbers(survey))):
+    for over in dict.fromkeys(map(SumOrMean.of, _numbers(survey))):
         k = fresh_name(over.variable, "k")
-        bodies = [t.args[0](k) for t in _numbers(survey) if Span.of(t) == over]
+        bodies = [t.args[0](k) for t in _numbers(survey) if SumOrMean.of(t) == over]
         degrees = {body: _degrees(state, body) for body in (*bodies, ONE)}
         triples = [
             (p, q, r)

@@ -20,7 +20,7 @@ from numerics.terms.tree import (
 )
 from theory.search.isolate import boundaries
 from theory.search.proof.forms import swapped
-from theory.search.proof.typed.averages import Span, is_average
+from theory.search.proof.typed.averages import SumOrMean, is_average
 from theory.search.proof.typed.state import State
 from theory.search.proof.typed.survey import Survey
 
@@ -32,10 +32,13 @@ def _event(term: Term, w: Term) -> Term | None:
     return None
 
 
-def _parts(event: Term, k: Term) -> Iterator[tuple[Term, Term, Span]]:
+def _parts(event: Term, k: Term) -> Iterator[tuple[Term, Term, SumOrMean]]:
     """It or its complement, with the events of which that may be the union."""
     for maximum in (t for t in subterms(event) if t.op is Op.MAXIMUM):
-        part, over = swapped(event, maximum, maximum.args[0](k)), Span(Op.SUM, maximum.args[1:])
+        part, over = (
+            swapped(event, maximum, maximum.args[0](k)),
+            SumOrMean(Op.SUM, maximum.args[1:]),
+        )
         yield from ((event, part, over), (negation(event), negation(part), over))
     if event.op in (Op.EXISTS, Op.FORALL) and event.args[0].value is Sort.INTEGER:
         is_some, body = event.op is Op.EXISTS, event.args[0](k)
@@ -43,14 +46,14 @@ def _parts(event: Term, k: Term) -> Iterator[tuple[Term, Term, Span]]:
         ends = boundaries([t for t in subterms(*guards) if t.op in RELATIONS], k)
         for first, last in (ends, ends[::-1]) if len(ends) == 2 else ():
             own = (event, part) if is_some else (negation(event), negation(part))
-            yield *own, Span(Op.SUM, (first, last))
+            yield *own, SumOrMean(Op.SUM, (first, last))
 
 
 def cite_union_bounds(state: State, survey: Survey) -> None:
     w, k = fresh_name(Sort.OUTCOME, "w"), fresh_name(Sort.INTEGER, "k")
     events = [own for t in survey.written if (own := _event(t, w)) is not None]
     sums = (t for t in survey.written if t.op is Op.SUM and is_average(t))
-    listed = [(own, Span.of(t)) for t in sums if (own := _event(t.args[0](k), w)) is not None]
+    listed = [(own, SumOrMean.of(t)) for t in sums if (own := _event(t.args[0](k), w)) is not None]
     for event in events:
         covers = [(event, *pair) for pair in listed if pair[0].names & event.names > {w}]
         for whole, part, over in (*covers, *_parts(event, k)):

@@ -20,7 +20,7 @@ from theory.kernel.normal.polynomials import joined, letters_of, shape
 from theory.kernel.rules.arrays import entry_of_product
 from theory.kernel.rules.functionals import termwise
 from theory.search.proof.forms import swapped
-from theory.search.proof.typed.averages import Span, is_average, said_of_each
+from theory.search.proof.typed.averages import SumOrMean, is_average, said_of_each
 from theory.search.proof.typed.state import FAILURES, State
 from theory.search.proof.typed.survey import Survey
 
@@ -39,7 +39,7 @@ def _equate(state: State, average: Term, x: Term, old: Term, new: Term) -> None:
 def substitute_within(state: State, survey: Survey) -> None:
     """A term that is defined at each outcome or index, under a mean or a sum as it is written."""
     for average in (t for t in survey.written if t.op in (Op.SUM, Op.MEAN) and is_average(t)):
-        x = fresh_name(Span.of(average).variable, "k")
+        x = fresh_name(SumOrMean.of(average).variable, "k")
         body = average.args[0](x)
         parts = subterms(body)
         said = (own for own in said_of_each(state, x) if own.op in _EQUATIONS)
@@ -62,7 +62,7 @@ def expand_entries(state: State, survey: Survey) -> None:
 
 def condition(state: State, survey: Survey) -> None:
     """The tower rule: a factor's conditional mean is known, and the condition fixes the rest."""
-    w = fresh_name(Span(Op.MEAN).variable, "w")
+    w = fresh_name(SumOrMean(Op.MEAN).variable, "w")
     known = [own for own in said_of_each(state, w) if own.op in _EQUATIONS]
     for given, value in (own.args[::turn] for own in known for turn in (1, -1)):
         if given.op is not Op.CONDITIONAL or given.args[1] != w:
@@ -84,7 +84,7 @@ def take_traces(state: State, survey: Survey) -> None:
     means = (t for fact in facts for t in subterms(fact) if t.op is Op.MEAN)
     if not any(isinstance(t.sort, Array) and t.sort.dimensions[1:] for t in means):
         return
-    w = fresh_name(Span(Op.MEAN).variable, "w")
+    w = fresh_name(SumOrMean(Op.MEAN).variable, "w")
     for mean in survey.atoms(Op.MEAN)[:_MOST_AVERAGES]:
         row, *middle = letters_of(mean.args[0](w))
         if mean.sort in NUMBERS and middle and shape(row).rows is None:

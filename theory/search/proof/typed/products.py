@@ -19,7 +19,7 @@ from numerics.terms.tree import (
 from theory.kernel.rules.functionals import exponential_product, termwise
 from theory.search.proof.branch import ROUTINE
 from theory.search.proof.forms import swapped
-from theory.search.proof.typed.averages import Span, is_average
+from theory.search.proof.typed.averages import SumOrMean, is_average
 from theory.search.proof.typed.functions import ratio
 from theory.search.proof.typed.state import Found, State
 from theory.search.proof.typed.survey import Survey
@@ -73,7 +73,7 @@ def cite_independence(state: State, survey: Survey) -> None:
         if body.op is Op.EXP and len(sums) == 1 and is_average(whole := sums[0]):
             if (rate := ratio(state, body.args[0], whole)) is not None and w not in rate.names:
                 k, term = open_function(whole.args[0])
-                terms, over = function(k, function(w, term)), Span.of(whole)
+                terms, over = function(k, function(w, term)), SumOrMean.of(whole)
                 if state.cite("independent.sum", 0, x=terms, p=rate, **over.limits):
                     state.written.append(state.facts[-1])
 

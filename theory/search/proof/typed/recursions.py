@@ -24,7 +24,7 @@ from numerics.terms.tree import (
 from theory.kernel.normal.polynomials import Polynomial
 from theory.kernel.rules.functionals import last_term
 from theory.kernel.rules.sums import induction, telescope
-from theory.search.proof.typed.averages import Span, ranges_in, said_of_each, spread
+from theory.search.proof.typed.averages import SumOrMean, ranges_in, said_of_each, spread
 from theory.search.proof.typed.functions import ratio
 from theory.search.proof.typed.state import Found, State, normaliser_for
 from theory.search.proof.typed.survey import Survey
@@ -73,7 +73,7 @@ def by_potential(state: State, target: Term, depth: int) -> Found | None:
     return None
 
 
-def _falling(rest: Polynomial, over: Span, start: Term, body: Term) -> tuple[Term, Term]:
+def _falling(rest: Polynomial, over: SumOrMean, start: Term, body: Term) -> tuple[Term, Term]:
     """The sum, with what else grows with its length; and its partial sums' bound."""
     (first, last), k = over.ends, fresh_name(Sort.INTEGER, "k")
     indices = {m: [index for _, index in _reads(m.term)] for m, _ in rest}

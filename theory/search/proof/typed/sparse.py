@@ -19,7 +19,7 @@ from theory.kernel.normal.functionals import linear_places
 from theory.kernel.rules.functionals import lone_term, termwise
 from theory.search.isolate import isolate
 from theory.search.proof.forms import swapped
-from theory.search.proof.typed.averages import Span, is_average
+from theory.search.proof.typed.averages import SumOrMean, is_average
 from theory.search.proof.typed.state import State
 from theory.search.proof.typed.survey import Survey
 from theory.search.proof.typed.universals import is_universal
@@ -54,9 +54,9 @@ def drop_zero_terms(state: State, survey: Survey) -> None:
 def keep_diagonals(state: State, survey: Survey) -> None:
     """A double sum whose terms vanish off the diagonal, perhaps once its means are centred."""
     for whole in filter(is_average, survey.atoms(Op.SUM)):
-        over, (k, body) = Span.of(whole), open_function(whole.args[0])
+        over, (k, body) = SumOrMean.of(whole), open_function(whole.args[0])
         places = (place for monomial, _ in state.form(body) for place in linear_places(monomial))
-        for inner, put in (p for p in places if is_average(p[0]) and Span.of(p[0]) == over):
+        for inner, put in (p for p in places if is_average(p[0]) and SumOrMean.of(p[0]) == over):
             i = fresh_name(Sort.INTEGER, "i")
             term = put(inner.args[0](i))
             if not (k in _singled_out(state, term, i) or _speaks_of_pairs(state)):
@@ -83,7 +83,7 @@ def _factorised(term: Term, i: Term) -> Iterator[Term]:
 def cite_exchanges(state: State, survey: Survey) -> None:
     """Of a double sum whose inner limit follows the outer index."""
     for whole in (t for t in survey.either(Op.SUM) if is_average(t) and t.sort in NUMBERS):
-        over, (k, body) = Span.of(whole), open_function(whole.args[0])
+        over, (k, body) = SumOrMean.of(whole), open_function(whole.args[0])
         places = (place for monomial, _ in state.form(body) for place in linear_places(monomial))
         for inner, put in (p for p in places if is_average(p[0]) and p[0].op is Op.SUM):
             i, (first, last) = fresh_name(Sort.INTEGER, "i"), inner.args[1:]

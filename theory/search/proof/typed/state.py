@@ -32,9 +32,9 @@ from theory.kernel.evidence import (
     Instance,
     Obtain,
     Proof,
+    ProofStep,
     Reduction,
     Rejected,
-    Step,
     Use,
 )
 from theory.kernel.known import Known, conjuncts
@@ -84,7 +84,9 @@ class TypedSession:
     guide: Instances | None = None
     spent: float = 0
     serial: Iterator[int] = field(default_factory=count)
-    steps: list[Step] = field(default_factory=list)  # kept alive, so that identities stay distinct
+    steps: list[ProofStep] = field(
+        default_factory=list
+    )  # kept alive, so that identities stay distinct
     answers: dict[tuple[Term, Effort], Proof | None] = field(default_factory=dict)  # of numbers
     screened: set[Term] = field(default_factory=set)
     false: set[Term] = field(
@@ -154,7 +156,7 @@ class State:
     def __init__(self, session: TypedSession) -> None:
         self.session = session
         self.known, self.numbers = Known(), Context()  # the second has the untyped facts
-        self.steps: list[Step] = []
+        self.steps: list[ProofStep] = []
         self.reasons: dict[Term, frozenset[int]] = {}
         self.written: list[Term] = []  # the formulas whose shape may suggest what to try
         self.variables: list[Term] = []  # that the proof has named
@@ -228,7 +230,7 @@ class State:
 
     # Steps
 
-    def record(self, step: Step, needs: frozenset[int] = frozenset()) -> None:
+    def record(self, step: ProofStep, needs: frozenset[int] = frozenset()) -> None:
         self.session.spend(_WORK_OF_A_STEP)
         formulas = added_by(step, self.session.lemmas)
         if isinstance(step, Apply | Use):
@@ -390,7 +392,7 @@ class State:
                 reduction = self._reduction(fewer, equations, target, effort) or reduction
         return self._finished(reduction, (*reduction.facts, *reduction.equations))
 
-    def _citations(self, facts: Iterable[Term]) -> list[Step]:
+    def _citations(self, facts: Iterable[Term]) -> list[ProofStep]:
         """One for each claim, so that a result lists no theorem that it does not need."""
         needed = frozenset[int]().union(*(self.reasons[fact] for fact in facts))
         return [s for s in self.session.steps[::-1] if isinstance(s, Use) and id(s) in needed]

@@ -32,7 +32,7 @@ from theory.kernel.rules.arrays import coordinates
 from theory.kernel.rules.functionals import last_term, termwise
 from theory.search.isolate import isolate
 from theory.search.proof.branch import ROUTINE
-from theory.search.proof.typed.averages import Span, is_average, ranges_in, spread
+from theory.search.proof.typed.averages import SumOrMean, is_average, ranges_in, spread
 from theory.search.proof.typed.state import FAILURES, Found, State
 from theory.search.proof.typed.survey import Survey, splittings
 
@@ -67,7 +67,7 @@ def _slope(term: Term, atom: Term) -> Term:
     return substitute(derivative(_with(term, atom, x), x)[0], {x: atom})
 
 
-def _bodies(atom: Term, over: Span) -> list[Body]:
+def _bodies(atom: Term, over: SumOrMean) -> list[Body]:
     """One for each place at which the atom is a sum or a mean over this range."""
 
     def body(inner: Term, put: Callable[[Term], Term]) -> Body:
@@ -75,20 +75,22 @@ def _bodies(atom: Term, over: Span) -> list[Body]:
 
     (monomial,) = Polynomial.atom(atom).terms
     places = ((t, put) for t, put in linear_places(monomial) if is_average(t))
-    return [body(inner, put) for inner, put in places if Span.of(inner) == over]
+    return [body(inner, put) for inner, put in places if SumOrMean.of(inner) == over]
 
 
 def _halves(atom: Term) -> tuple[Term, Term] | None:
     return next(splittings(atom), None) if atom.op is Op.MATMUL else None
 
 
-def _linearised(state: State, gap: Term) -> Iterator[tuple[Span, Body, list[tuple[Term, Term]]]]:
+def _linearised(
+    state: State, gap: Term
+) -> Iterator[tuple[SumOrMean, Body, list[tuple[Term, Term]]]]:
     """Each with the pairs of vectors whose inner products it takes for sums."""
     atoms = _atoms(gap)
     ranges = dict.fromkeys(over for atom in atoms for over in ranges_in(state, atom))
     pairs = {atom: pair for atom in atoms if (pair := _halves(atom)) is not None}
     sizes = (dimension(shape(x).dimensions[0]) for x, _ in pairs.values())
-    for over in ranges | dict.fromkeys(Span(Op.SUM, (ONE, size)) for size in sizes):
+    for over in ranges | dict.fromkeys(SumOrMean(Op.SUM, (ONE, size)) for size in sizes):
         parts = {atom: own for atom in atoms if (own := _bodies(atom, over))}
         own_pairs = {
             atom: pair
@@ -119,19 +121,19 @@ def _entrywise(left: Term, right: Term) -> Body:
     return lambda i: call(Op.ENTRY, left, i) * call(Op.ENTRY, right, i)
 
 
-def _weights(state: State, gap: Term, over: Span) -> Iterator[Body]:
+def _weights(state: State, gap: Term, over: SumOrMean) -> Iterator[Body]:
     """Functions whose sum or mean is 1."""
     for atom in _atoms(gap):
-        if is_average(atom) and Span.of(atom) == over and ONE / atom in subterms(gap):
+        if is_average(atom) and SumOrMean.of(atom) == over and ONE / atom in subterms(gap):
             yield _scaled(atom.args[0], 1 / atom)
     for fact in state.facts:
-        if fact.op is Op.EQ and is_average(fact.args[0]) and Span.of(fact.args[0]) == over:
+        if fact.op is Op.EQ and is_average(fact.args[0]) and SumOrMean.of(fact.args[0]) == over:
             if state.form(fact.args[1]).constant and over.ends:
                 yield _scaled(fact.args[0].args[0], 1 / fact.args[1])
     yield _uniform(over)
 
 
-def _uniform(over: Span) -> Body:
+def _uniform(over: SumOrMean) -> Body:
     return lambda _: 1 / over.mass
 
 
@@ -217,9 +219,9 @@ def by_terms(state: State, target: Term, depth: int, *, is_hasty: bool = False) 
     return None
 
 
-def _allow_for_no_terms(state: State, target: Term, over: Span) -> None:
+def _allow_for_no_terms(state: State, target: Term, over: SumOrMean) -> None:
     for whole in Survey(state, target).atoms(Op.SUM):
-        if Span.of(whole) == over:
+        if SumOrMean.of(whole) == over:
             state.apply(last_term, whole)
 
 
