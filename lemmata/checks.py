@@ -43,7 +43,7 @@ def lost_inputs(results: Iterable[Result]) -> list[str]:
 
 
 def in_brief(errors: Sequence[str]) -> str:
-    return errors[0] + f" (and {len(errors) - 1} more)" * (len(errors) > 1)
+    return f"{errors[0]} (and {len(errors) - 1} more)" if len(errors) > 1 else errors[0]
 
 
 def check(

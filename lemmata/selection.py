@@ -11,6 +11,7 @@ from pathlib import Path
 from numerics.terms.errors import InputError
 from theory.claims.claim import Claim
 from theory.claims.graph import with_foundations
+from theory.claims.wording import abridged
 from theory.documents.model import Step
 from theory.papers.model import Paper
 from theory.running.checking import Checkable, needed_for
@@ -99,7 +100,7 @@ def the_one(pattern: str, papers: Sequence[Paper]) -> tuple[Paper, Checkable]:
     exact = [pair for pair in found if pair[1].id == pattern]
     if len(exact or found) > 1:
         ids = [entry.id for _, entry in found]
-        listed = ", ".join(ids[:_MOST_OFFERED]) + ", ..." * (len(ids) > _MOST_OFFERED)
+        listed = ", ".join(abridged(ids, _MOST_OFFERED))
         raise InputError(
             f"{pattern} matches {len(ids)} claims ({listed}); name one, or use `check --only`"
         )

@@ -53,7 +53,8 @@ class Settings:
         comments = "".join(
             f"% lemmata: convention {k} = {v}\n" for k, v in self.conventions.items()
         )
-        preambles = dict.fromkeys([*[self.file] * bool(comments), *self.preamble, *preamble])
+        conventions = [self.file] if comments else []
+        preambles = dict.fromkeys([*conventions, *self.preamble, *preamble])
         named = {Path(target).resolve() for target in targets}
 
         def is_wanted(file: str | None) -> bool:

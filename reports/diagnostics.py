@@ -44,7 +44,14 @@ def place_of(result: Result) -> str:
 def urgency(result: Result) -> int:
     if result.verdict.is_finding:
         return 0
-    return [*_HEADLINES, result.verdict].index(result.verdict) + 9 * (result.verdict == "skipped")
+    if result.verdict == "skipped":
+        return len(_HEADLINES) + 1
+    return [*_HEADLINES, result.verdict].index(result.verdict)
+
+
+def aside(remark: str) -> str:
+    """A remark, if there is one, as it follows the text of a line."""
+    return f"  ({remark})" if remark else ""
 
 
 def level_of(result: Result, strict: bool = False) -> str:
@@ -117,8 +124,8 @@ def print_claim(result: Result, *, alone: bool = False) -> None:
     verdict = (f"{result.verdict:<10} ", STYLES[result.verdict])
     told = ResultText(result)
     if not alone:
-        place = getattr(result.claim, "place", "") or place_of(result) * bool(result.file)
-        say(verdict, (result.id, "bold"), (f"  ({place})" * bool(place), "dim"))
+        place = getattr(result.claim, "place", "") or (place_of(result) if result.file else "")
+        say(verdict, (result.id, "bold"), (aside(place), "dim"))
     say(verdict if alone else _INDENT, told.statement)
     for message in told.messages():
         say(_INDENT, message)

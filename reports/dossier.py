@@ -6,11 +6,12 @@ from numerics.terms.abbreviations import is_standard
 from numerics.terms.plain_text import type_text
 from numerics.terms.tree import Term
 from reports.advice import comments_for
-from reports.diagnostics import place_of
+from reports.diagnostics import aside, place_of
 from reports.result_text import ResultText
 from reports.terminal import STYLES, say
 from theory.claims.claim import Claim
 from theory.claims.folding import named_in, parameters
+from theory.claims.wording import abridged
 from theory.documents.syntax.tokens import Tokens, written
 from theory.library import LIBRARY
 from theory.running.results import Result
@@ -26,9 +27,9 @@ def print_dossier(
     source = result.notes.step if result.notes else result.claim
     step = result.notes.step if result.notes else None
     numbers = (step.theorem.rpartition(" (")[0], step.equation_number) if step else ()
-    places = (getattr(source, "place", ""), *numbers, place_of(result) * bool(result.file))
+    places = (getattr(source, "place", ""), *numbers, place_of(result) if result.file else "")
     where = ", ".join(filter(None, places))
-    say((result.id, "bold"), (f"  ({where})" * bool(where), "dim"))
+    say((result.id, "bold"), (aside(where), "dim"))
     if title := getattr(source, "title", ""):
         say(title)
     say((str(result.verdict), STYLES[result.verdict]), f", and its standing is {result.standing}")
@@ -40,7 +41,7 @@ def print_dossier(
     _section("Cites", ((id, LIBRARY[id].source) for id in result.cites))
     _section("Used by", ((id, "") for id in users))
     if others := [id for id in above if id not in users]:
-        listed = ", ".join(others[:_MOST_LISTED]) + ", ..." * (len(others) > _MOST_LISTED)
+        listed = ", ".join(abridged(others, _MOST_LISTED))
         say(f"  and through those by {len(others)} more: {listed}")
 
 
@@ -66,7 +67,7 @@ def _section(heading: str, rows: Iterable[RemarkedText]) -> None:
         say()
         say((heading, "bold"))
     for text, remark in listed:
-        say(f"  {text}", (f"  ({remark})" * bool(remark), "dim"))
+        say(f"  {text}", (aside(remark), "dim"))
 
 
 def _verdict(result: Result) -> str:

@@ -102,8 +102,10 @@ def layout(uses: Mapping[str, Sequence[str]], widths: Mapping[str, float]) -> Gr
             bends = [(used, row) for row in range(row_of[used] + 1, row_of[user])]
             chains.append((row_of[used], chain := [used, *bends, user]))
             for row, (a, b) in enumerate(pairwise(chain), row_of[used]):
-                between[row] += [(a, b)] * ((a, b) not in between[row])
-                rows[row + 1] += [b] * (b not in rows[row + 1])
+                if (a, b) not in between[row]:
+                    between[row].append((a, b))
+                if b not in rows[row + 1]:
+                    rows[row + 1].append(b)
     sized: dict[Hashable, float] = dict(widths.items())
     x = _across(_untangled(rows, between), [edge for edges in between for edge in edges], sized)
     paths = [[(x[node], row) for row, node in enumerate(chain, top)] for top, chain in chains]

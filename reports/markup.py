@@ -166,7 +166,7 @@ class Html(Writer):
         return Markup('<a href="#{}">{}</a>').format(self.anchors[id], self.name(id))
 
     def pieces(self, latex: Sequence[str], *, display: bool) -> Markup:
-        style = ' displaystyle="true"' * display
+        style = ' displaystyle="true"' if display else ""
         return self.may_break.join(Markup(f"<math{style}>{_mathml(p, display)}") for p in latex)
 
 
@@ -233,7 +233,7 @@ class Latex(Writer):
         if isinstance(text, Markup):
             return text
         words = printable(str(text)).split(" ")
-        glues = (r"\maybreak{}" * (len(word) > _LONGEST_UNBROKEN) for word in words)
+        glues = (r"\maybreak{}" if len(word) > _LONGEST_UNBROKEN else "" for word in words)
         return " ".join(g.join(map(_latex_character, w)) for w, g in zip(words, glues, strict=True))
 
     def code(self, text: str) -> Markup:
@@ -243,5 +243,5 @@ class Latex(Writer):
         return Markup(rf"\hyperref[{self.anchors[id]}]{{{self.name(id)}}}")
 
     def pieces(self, latex: Sequence[str], *, display: bool) -> Markup:
-        style = r"\displaystyle " * display
+        style = r"\displaystyle " if display else ""
         return self.may_break.join(Markup(rf"\fit{{${style}{piece}$}}") for piece in latex)

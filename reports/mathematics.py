@@ -145,9 +145,8 @@ class Typesetter:
             case Op.NUMBER:
                 if term.hint or term.value.q == 1:
                     return number_latex(term.hint or str(term.value))
-                return "-" * bool(term.value < 0) + self._fraction(
-                    str(abs(term.value.p)), str(term.value.q)
-                )
+                size = self._fraction(str(abs(term.value.p)), str(term.value.q))
+                return f"-{size}" if term.value < 0 else size
             case Op.NAME:
                 return self.name(term.label)
             case Op.PI | Op.INFINITY:

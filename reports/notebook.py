@@ -34,8 +34,8 @@ _MOST_DIGITS = 60
 
 
 def typeset(subject: object, format: str) -> str | None:
-    results = subject if isinstance(subject, Results) else [subject] * isinstance(subject, Result)
-    notation = notation_of(result for result in results if isinstance(result, Result))
+    parts = subject if isinstance(subject, Results) else [subject]
+    notation = notation_of(part for part in parts if isinstance(part, Result))
     lines = list(_lines(subject))
     return (_html if format == "html" else _latex)(lines, notation) if lines else None
 
@@ -49,8 +49,8 @@ def _statement(claim: Claim) -> list[str | Term]:
     sorts: list[str | Term] = [p for x, sort in worded.items() for p in (name(x), f" {sort}, ")]
     for names in typed_names(claim):
         sorts += [_Latex(declaration(Typesetter({}), *names)), ", "]
-    given = [*_listed(claim.given), ": "] * bool(claim.given)
-    return ["for " * bool(sorts or given), *sorts, *given, claim.show]
+    given = [*_listed(claim.given), ": "] if claim.given else []
+    return ["for " if sorts or given else "", *sorts, *given, claim.show]
 
 
 def _decimal(number: Certified) -> str:
@@ -98,7 +98,7 @@ def _result(result: Result) -> Iterator[NotebookLine]:
     if result.witness is not None and working is not None and working.sides is not None:
         yield from (["at ", *line] for line in _lines(result.witness))
         left, right = (
-            _Latex(r"\approx " * (not v.exact) + value_latex(v.text)) for v in working.sides
+            _Latex(("" if v.exact else r"\approx ") + value_latex(v.text)) for v in working.sides
         )
         yield ["the left side is ", left, " and the right side is ", right]
     else:
@@ -133,8 +133,10 @@ def _latex(lines: Sequence[NotebookLine], notation: Mapping[str, str]) -> str:
     def part(piece: str | Term) -> str:
         if isinstance(piece, Term):
             return typesetter.latex(piece)
+        if isinstance(piece, _Latex):
+            return piece
         words = re.sub(r"[\\{}$%&#^~_]", lambda special: "-" if special[0] == "_" else " ", piece)
-        return piece if isinstance(piece, _Latex) else rf"\text{{{words}}}" * bool(words)
+        return rf"\text{{{words}}}" if words else ""
 
     rows = r" \\ ".join("& " + " ".join(map(part, line)) for line in lines)
     return rf"$\displaystyle \begin{{aligned}} {rows} \end{{aligned}}$"

@@ -11,6 +11,7 @@ from reports.notation import declared_names, reading_of, spellings_of
 from reports.typesetting.typed import declaration
 from reports.typesetting.values import told_value
 from theory.claims.claim import Claim
+from theory.claims.wording import abridged
 from theory.documents.model import Alternative, text
 from theory.documents.syntax.labels import label_as_typed
 from theory.kernel.grounding.points import WEIGHTS
@@ -52,7 +53,7 @@ class ResultText:
     def statement(self) -> str:
         """With its hypotheses."""
         if self._echo is not None:
-            return self.show + f", given {'; '.join(self.setting)}" * bool(self.setting)
+            return f"{self.show}, given {'; '.join(self.setting)}" if self.setting else self.show
         if self._notes is None and isinstance(claim := self._result.claim, Claim):
             return claim.abbreviated
         return self._result.statement
@@ -80,8 +81,10 @@ class ResultText:
         is_one_show = len({self.formula(own.echo.show) for own in readings}) == 1
 
         def parts(own: Alternative) -> list[str | Term]:
-            if own.regime or not is_one_show:
-                return [own.echo.show, *[own.regime] * bool(own.regime)]
+            if own.regime:
+                return [own.echo.show, own.regime]
+            if not is_one_show:
+                return [own.echo.show]
             apart = [
                 t for t in own.echo.stated if not all(self.formula(t) in other for other in shared)
             ]
@@ -92,8 +95,10 @@ class ResultText:
     def messages(self, *, in_full: bool = False) -> list[str]:
         """In full, an instance also has the names that are only in the facts of the text."""
         result, notes = self._result, self._notes
-        if self._echo is None or not result.message:
-            return [result.message] * bool(result.message)
+        if not result.message:
+            return []
+        if self._echo is None:
+            return [result.message]
         if notes is not None and notes.alternatives:
             return [
                 f"{verdict} if read as: {', '.join(self._joined([part]) for part in parts)}"
@@ -122,7 +127,7 @@ class ResultText:
     @property
     def untied(self) -> list[str]:
         labels = [x for x in (self._notes.untied if self._notes else ()) if not _COINED.match(x)]
-        return [*map(self._name, labels[:_MOST_UNTIED]), *["..."] * (len(labels) > _MOST_UNTIED)]
+        return abridged([self._name(label) for label in labels], _MOST_UNTIED)
 
     @property
     def instance(self) -> dict[str, str]:
@@ -173,10 +178,10 @@ class ResultText:
 
     @property
     def proviso(self) -> str:
-        return f"it is proved if {' and '.join(self.conditions)}" * bool(self._result.holds_if)
+        return f"it is proved if {' and '.join(self.conditions)}" if self._result.holds_if else ""
 
     def outcome(self, *, in_full: bool = False) -> list[str]:
-        accepted = f"accepted: {self._result.accepted}" * bool(self._result.accepted)
+        accepted = f"accepted: {self._result.accepted}" if self._result.accepted else ""
         return list(filter(None, [*self.messages(in_full=in_full), self.proviso, accepted]))
 
     @property

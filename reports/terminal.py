@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 
 from numerics.regularization.bounds import Problem
 from numerics.regularization.gamma import Optimum
+from theory.claims.wording import counted
 
 if TYPE_CHECKING:
     from numerics.regularization.experiments import Experiment
@@ -63,9 +64,8 @@ def tally(results: Sequence[Result]) -> str:
     counts = Counter(result.verdict.value for result in results)
     verdicts = ", ".join(f"{counts[verdict]} {verdict}" for verdict in STYLES if counts[verdict])
     noun = "relation" if counts["skipped"] else "claim"
-    return f"{len(results)} {noun}{'s' * (len(results) != 1)}" + f": {verdicts}" * (
-        len(results) > 0
-    )
+    total = counted(len(results), noun)
+    return f"{total}: {verdicts}" if results else total
 
 
 def print_replayed(replayed: Sequence[Replayed]) -> None:
@@ -112,7 +112,7 @@ def print_experiment(experiment: Experiment) -> None:
             bound = "" if c.bound is None else significant(c.bound, 4)
             spread = "bias only" if c.standard_error is None else significant(c.standard_error, 1)
             table.add_row(
-                size * (i == 0),
+                size if i == 0 else "",
                 name,
                 significant(c.gamma, 4),
                 bound,

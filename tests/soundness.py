@@ -76,7 +76,7 @@ def _points(random, statement):
 
     def value(x):
         nudge = fmpq(random.randint(-999, 999), 10 ** random.choice((2, 3, 3, 3, 4, 6, 9)))
-        v = random.choice(marks) + nudge * (random.random() < 0.7)
+        v = random.choice(marks) + (nudge if random.random() < 0.7 else 0)
         return number(v.floor() if x.sort is Sort.INTEGER else v)
 
     yield dict.fromkeys(statement.names, number(0))  # where most divisors vanish and most ties are

@@ -45,7 +45,8 @@ class Spellings:
 
     def leaves(self, own, names):
         def points(taken):
-            return [x for x in names if x.sort is taken] + [number(1)] * (taken in (INTEGER, REAL))
+            named = [x for x in names if x.sort is taken]
+            return [*named, number(1)] if taken in (INTEGER, REAL) else named
 
         applied = [
             f(*(self.one(*points(taken)) for taken in f.sort.takes))

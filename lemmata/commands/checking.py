@@ -129,7 +129,7 @@ def _finish(results: Sequence[Result], strict: bool, refusals: Sequence[str] = (
     if unread := [r for r in results if r.verdict == "unread" and r.notes is None]:
         first = unread[0]
         where = f"{first.file}:{first.line}: " if first.file else ""
-        others = f" ({len(unread) - 1} more could not be read)" * (len(unread) > 1)
+        others = f" ({len(unread) - 1} more could not be read)" if len(unread) > 1 else ""
         raise InputError(where + first.message + others)
     raise Exit(FINDINGS if any(result.fails(strict) for result in results) else NO_FINDINGS)
 

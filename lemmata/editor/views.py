@@ -9,7 +9,7 @@ from lsprotocol.types import DiagnosticSeverity
 
 from lemmata.editor.checker import EditorState
 from reports.advice import comments_for
-from reports.diagnostics import NEEDLESS, level_of
+from reports.diagnostics import NEEDLESS, aside, level_of
 from reports.dossier import dossier_of
 from reports.result_text import ResultText
 from reports.terminal import printable
@@ -84,7 +84,7 @@ def hover_text(result: Result) -> str:
     """Markdown, in which all of the author's text is code."""
     blocks = [f"**{result.verdict}**, and its standing is {result.standing}"]
     for heading, rows in dossier_of(result).items():
-        lines = [printable(text + f"  ({remark})" * bool(remark)) for text, remark in rows]
+        lines = [printable(text + aside(remark)) for text, remark in rows]
         body = "\n".join(lines)
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", body))])
         blocks.append(f"{heading}\n{fence}text\n{body}\n{fence}")

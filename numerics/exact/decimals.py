@@ -21,7 +21,7 @@ class Rounded(NamedTuple):
 
     def __str__(self) -> str:
         text = _laid_out(str(abs(self.whole)), self.exponent) if self.whole else "0"
-        return "-" * (self.whole < 0) + text
+        return f"-{text}" if self.whole < 0 else text
 
 
 def decimal(value: Real, digits: int, rounding: Rounding = "nearest") -> str:

@@ -23,8 +23,6 @@ from numerics.terms import work
 from numerics.terms.sorts import NUMBERS
 from numerics.terms.tree import QUANTIFIERS, Op, Sort, Term, is_symbol, number, subterms, symbol
 
-FiniteValue = Real | int | Measure | Linear  # a point is its index
-
 _MOST_SAMPLES = 130
 _TRIAL_NUMBERS = [fmpq(0), fmpq(1, 8), fmpq(1), fmpq(8), fmpq(-1)]
 _sqrt, _maximum = reals.FUNCTIONS[Op.SQRT], reals.FUNCTIONS[Op.MAX]

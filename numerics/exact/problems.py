@@ -25,7 +25,7 @@ def column(entries: RationalRow | list[fmpq]) -> fmpq_mat:
 
 def diagonal(entries: RationalRow | list[fmpq]) -> fmpq_mat:
     n = len(entries)
-    return fmpq_mat(n, n, [entries[i] * (i == j) for i in range(n) for j in range(n)])
+    return fmpq_mat(n, n, [entries[i] if i == j else 0 for i in range(n) for j in range(n)])
 
 
 def identity(n: int) -> fmpq_mat:

@@ -68,7 +68,8 @@ def _doubling(s: Real, q: Real, c1: arb, c2: arb, u: arb, bits: int) -> arb:
     # With s = a/b and q = c/b, the equation is a sparse polynomial in w = x**(1/b).
     b = int(s.q.lcm(q.q)) if isinstance(s, fmpq) and isinstance(q, fmpq) else 0
     is_sparse = 0 < b and (b * int(float(s) + 1)).bit_length() <= _TALLEST
-    extra, w = b.bit_length() * is_sparse + int(abs(float(u))).bit_length() + 8, None
+    extra = (b.bit_length() if is_sparse else 0) + int(abs(float(u))).bit_length() + 8
+    w = None
     for step in _schedule(bits):
         ctx.prec = step + extra
         if isinstance(s, fmpq) and isinstance(q, fmpq) and is_sparse and step >= _SPARSE_FROM:

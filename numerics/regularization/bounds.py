@@ -37,9 +37,12 @@ class Range(NamedTuple):
         return above and below and (x.q == 1 or not self.is_whole)
 
     def condition(self, x: Term) -> Term:
-        below = [(le if self.has_high else lt)(x, self.high)] * bool(self.high)
-        whole = [eq(call(Op.FLOOR, x), x)] * self.is_whole
-        return all_of((ge if self.has_low else gt)(x, self.low), *below, *whole)
+        parts = [(ge if self.has_low else gt)(x, self.low)]
+        if self.high:
+            parts.append((le if self.has_high else lt)(x, self.high))
+        if self.is_whole:
+            parts.append(eq(call(Op.FLOOR, x), x))
+        return all_of(*parts)
 
 
 @cache

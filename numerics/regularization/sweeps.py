@@ -88,7 +88,7 @@ def sweep(arrays: Mapping[str, Floats], bound: Bound) -> Sweep:
         raise InputError(f"the shapes do not broadcast: {shapes}") from None
     logged = {x: a if x in ("theta", "t") else np.log(a) for x, a in arrays.items()}
     flat = {x: np.broadcast_to(a, shape).reshape(-1) for x, a in logged.items()}
-    names = ("gamma", "A", "S", "E", *["v"] * (bound != "sharp"))
+    names = ("gamma", "A", "S", "E") if bound == "sharp" else ("gamma", "A", "S", "E", "v")
     logs = {name: np.empty(int(np.prod(shape))) for name in names}
     with np.errstate(under="ignore"):
         for start in range(0, logs["E"].size, _BLOCK):

@@ -38,7 +38,7 @@ def learning_symbol(setter: Setter, term: Term) -> str:
         case "inverse":
             return f"{fenced(texts[0]) if args[0].op is not Op.NAMED else texts[0]}^{{-1}}"
         case "ridge":
-            return f"f_{{{small[0]}{',' * bool(measure)}{measure}}}"
+            return f"f_{{{small[0]},{measure}}}" if measure else f"f_{{{small[0]}}}"
         case "L":
             return f"L{of or '_K'}"
         case "outer":

@@ -25,7 +25,7 @@ def is_tall(latex: str) -> bool:
 
 
 def _around(left: str, text: str, right: str) -> str:
-    return left + " " * left[-1:].isalpha() + text + right
+    return f"{left} {text}{right}" if left[-1:].isalpha() else left + text + right
 
 
 def fenced(text: str, left: str = "(", right: str = ")") -> str:
@@ -39,7 +39,7 @@ def filled(template: str, inside: str) -> str:
     before, _, after = map(str.strip, template.partition("#"))
     if before == r"\|" and after.startswith(before):
         return fenced(inside, before, after)
-    return _around(before, inside, " " * after[:1].isalpha() + after)
+    return _around(before, inside, f" {after}" if after[:1].isalpha() else after)
 
 
 class Setter(Protocol):

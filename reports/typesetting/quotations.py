@@ -21,7 +21,7 @@ def pieces_of(latex: str) -> list[str]:
         elif text == words.BRACKETS.get(opening):
             inside = "".join(levels.pop()[1])
             whole = f"{{{inside}}}" if opening == "{" else fenced(inside, opening, text)
-            levels[-1][1][-1] += whole + " " * token.endswith(" ")
+            levels[-1][1][-1] += f"{whole} " if token.endswith(" ") else whole
         elif text in words.BRACKETS.values():
             return [latex]  # as in [0, 1)
         elif not opening and text in (*_SIGNS, *words.SIGNS) and last not in _BINDING:

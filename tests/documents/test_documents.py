@@ -18,7 +18,7 @@ def checked(folder, body, suffix=".tex", **options):
 
 def verdicts(results):
     return [
-        result.verdict + "+" * bool(result.holds_if and result.witness is None)
+        result.verdict + ("+" if result.holds_if and result.witness is None else "")
         for result in results
     ]
 

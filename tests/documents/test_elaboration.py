@@ -25,7 +25,9 @@ def readings(show, given):
         claims = elaborated(latex_draft(show, given))
     except InputError:
         return ["declined"]
-    return [Claim("c", c.show, c.given).abbreviated + " (untied)" * bool(c.untied) for c in claims]
+    return [
+        Claim("c", c.show, c.given).abbreviated + (" (untied)" if c.untied else "") for c in claims
+    ]
 
 
 def marked(lines, mark):

@@ -92,7 +92,8 @@ def test_the_document_reader(tmp_path_factory, displays, word, comment, is_markd
     path = tmp_path_factory.getbasetemp() / ("fuzz.md" if is_markdown else "fuzz.tex")
     shell = "<!-- lemmata: {} {} -->\n" if is_markdown else "% lemmata: {} {}\n"
     body = "".join(f"Since ${comment}$, $$ {display} $$\n" for display in displays)
-    path.write_text(f"${PREAMBLE}$\n" + shell.format(word, comment) * bool(word) + body, "utf-8")
+    remark = shell.format(word, comment) if word else ""
+    path.write_text(f"${PREAMBLE}$\n{remark}{body}", "utf-8")
     with suppress(InputError):
         for step in lemmata.load(path).entries:
             with suppress(InputError):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, count, groupby
+from itertools import count, groupby
 from types import MappingProxyType
 
 from flint import fmpq
@@ -36,6 +36,7 @@ from numerics.terms.tree import (
 from theory.claims.folding import Folder, borrowed, named_in
 from theory.claims.knowledge import Knowledge
 from theory.claims.tidying import tidied, tidied_formula
+from theory.claims.wording import counted
 from theory.kernel.context import Context
 from theory.kernel.evidence import Apply, Have, Instance, Obtain, Proof, ProofStep, Use
 from theory.kernel.meaning import split_goal
@@ -161,7 +162,7 @@ def _concluded(lines: list[Line], proof: Proof, *, is_given: bool) -> list[Line]
     elif proof.reduction is not None:
         closing = f"The claim follows by {'algebra' if lines else 'expanding, and algebra'}."
     else:
-        means = "polynomial arithmetic" + " and the definitions" * (not lines)
+        means = "polynomial arithmetic" if lines else "polynomial arithmetic and the definitions"
         closing = f"The claim follows by {means}."
     return [*lines, Line(0, (closing,))]
 
@@ -192,7 +193,10 @@ def _letters(
     for x in (x for x in free_names(*terms) if x not in statement.names):
         usual = _LETTERS.get(x.sort, _OTHER_LETTERS)
         spare = (letter + "'" * primes for primes in count() for letter in usual)
-        label = next(t for t in chain([x.label] * x.label.isidentifier(), spare) if t not in taken)
+        if x.label.isidentifier() and x.label not in taken:
+            label = x.label
+        else:
+            label = next(letter for letter in spare if letter not in taken)
         taken.add(label)
         letters[x] = name(label, x.sort)
     return letters
@@ -359,7 +363,9 @@ def _sentence(first: str | Term, *rest: str | Term) -> Parts:
 def _such_that(formula: Term, known: Knowledge) -> Parts:
     parts = [_in_words(part, known) for part in known.news([formula])]
     plain = [part[0] for part in parts if len(part) == 1 and isinstance(part[0], Term)]
-    clauses = [(all_of(*plain),)] * bool(plain) + [part for part in parts if part[1:]]
+    clauses = [part for part in parts if len(part) > 1]
+    if plain:
+        clauses.insert(0, (all_of(*plain),))
     return (" with ", *_joined(clauses, ", and ")) if clauses else ()
 
 
@@ -398,7 +404,7 @@ def _said_of_cones(signs: Sequence[Term], moves: Sequence[Term]) -> Parts:
         "Clear the denominators, and write all in terms of ",
         *_listed(variables),
         f", and of their differences in each of {cones} cases" if cones > 1 else "",
-        f". Take away {squares} square{'s' * (squares > 1)}" if squares else "",
+        f". Take away {counted(squares, 'square')}" if squares else "",
         ". The signs of the coefficients then show the inequality.",
     )
 

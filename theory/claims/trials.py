@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from theory.claims.wording import counted
+
 CONFIDENCE = 0.999
 
 
@@ -38,9 +40,7 @@ class Trials:
         return all(simulation.agrees for simulation in self.simulations)
 
     def __str__(self) -> str:
-        parts = [
-            f"no counterexample among {self.problems} finite problem{'s' * (self.problems != 1)}"
-        ]
+        parts = [f"no counterexample among {counted(self.problems, 'finite problem')}"]
         if self.unclear:
             parts[0] += f", of which {self.unclear} could not be settled"
         if self.informative == 0:

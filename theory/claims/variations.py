@@ -44,9 +44,8 @@ class Variation:
         for missing in (old for old in self._parts if old not in self._met):
             names = ", ".join(x.label for x in Statement(tuple(formulas[:-1]), formulas[-1]).names)
             known = "; ".join(filter(None, (names, ", ".join(sorted(labels)))))
-            raise InputError(
-                f"{missing} is not in the claim" + f", which has {known}" * bool(known)
-            )
+            hint = f", which has {known}" if known else ""
+            raise InputError(f"{missing} is not in the claim{hint}")
 
     def _give(self, x: Term, value: Term, *, is_dimension: bool) -> None:
         if not may_replace(value, x.sort) or (x.sort is Sort.INTEGER is not value.sort):

@@ -125,7 +125,7 @@ def _excess(formula: Tokens) -> str:
         return f"more than {MOST_SIGNS} relations"
     rows = groupby(formula, lambda token: token.text == "\\\\")
     breaks = max((sum(token.text in (":", "&") for token in row) for _, row in rows), default=0)
-    return f"a row with more than {MOST_SIGNS} cells or colons" * (breaks > MOST_SIGNS)
+    return f"a row with more than {MOST_SIGNS} cells or colons" if breaks > MOST_SIGNS else ""
 
 
 def limit_formulas(last: Token, *, displays: int = 0, inline: int = 0) -> None:
@@ -408,7 +408,8 @@ class Outline:
             marks = [d.head.tokens[0].text for d in comment.definitions]
             if comment.word == "let":
                 self._defined.update(marks)
-                self._of_case += [comment] * self._is_one_case
+                if self._is_one_case:
+                    self._of_case.append(comment)
             elif comment.definitions and self._defined.isdisjoint(marks):
                 continue
             frames = (f for f in reversed(self.frames) if not _OPEN.search(f.name.lower()))

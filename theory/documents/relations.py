@@ -135,7 +135,8 @@ def quoted(remark: Token) -> str:
 
 def _may_imply(chain: Chain) -> bool:
     signs = (chain.tokens[i].text for i in chain.signs)
-    pattern = "".join("=" if sign in words.RELATIONS else ">" * (sign in _ARROWS) for sign in signs)
+    kept = (sign for sign in signs if sign in words.RELATIONS or sign in _ARROWS)
+    pattern = "".join("=" if sign in words.RELATIONS else ">" for sign in kept)
     return "=>=" in pattern
 
 
@@ -163,7 +164,7 @@ def _links(chain: Chain) -> Iterator[Relation]:
         sign = chain.tokens[place]
         tokens = [*left, sign, *right]
         elided = any(set(texts(side)) == {r"\dots"} for side in (left, right))
-        reason = _why_no_claim(tokens) or "one of its sides is left out" * elided
+        reason = _why_no_claim(tokens) or ("one of its sides is left out" if elided else "")
         # Between two relations, a wedge may mean "and".
         middles = (side for side in (left, right) if any(side is own for own in sides[1:-1]))
         wedges = (s[i] for s in middles for i in outermost(s) if s[i].text in words.LATTICE)
@@ -188,7 +189,7 @@ def _inferences(chain: Chain) -> Iterator[Relation]:
                 yield replace(relation, tokens=whole, skipped=_why_no_claim(whole))
             else:
                 premises = [clause for clause in clauses[:n] if is_readable(clause)]
-                caveat = "a premise of it is not read" * (len(premises) < n)
+                caveat = "a premise of it is not read" if len(premises) < n else ""
                 is_changed = _may_strike_out(clauses[n - 1])
                 yield replace(
                     relation,

@@ -147,7 +147,8 @@ class _Builder:
                 if not own and (label not in self.outline.labels or self.labelled.get(label)):
                     cause = f"no other display with a relation has the label {label}"
                     raise InputError(f"{comment.token.place}: {cause}")
-                caveat = caveat or f"{label}, which it uses, has no display to read" * (not own)
+                if not own and not caveat:
+                    caveat = f"{label}, which it uses, has no display to read"
                 places += own
         return list(dict.fromkeys(places)), caveat
 

@@ -43,7 +43,9 @@ class NumberSearch(Search):
         for effort, share in zip(THOROUGH, (0.25, 0.7, 0.7), strict=True):
             if not self.undefined:
                 yield partial(self._proof, effort, share)
-                yield from [self._more_samples] * 2 * bool(effort.depth)
+                if effort.depth:
+                    yield self._more_samples
+                    yield self._more_samples
 
     def progress(self, judgement: Judgement | None) -> Progress:
         if judgement is not None:

@@ -77,11 +77,12 @@ class Minimum(Displayed):
 
     def _way(self, limit: Limit) -> str:
         end, side = limit.approach.end, "above" if limit.approach.side > 0 else "below"
-        return f"{self.over} -> {end}" + f" from {side}" * (not infinite_sign(end))
+        way = f"{self.over} -> {end}"
+        return way if infinite_sign(end) else f"{way} from {side}"
 
     def __repr__(self) -> str:
         found = f"argmin={self.argmin}, minimum" if self.argmins else "infimum"
-        doubts = f", doubts={self.doubts}" * bool(self.doubts)
+        doubts = f", doubts={self.doubts}" if self.doubts else ""
         return f"Minimum(kind='{self.kind}', {found}={self.infimum or '-oo'}{doubts})"
 
 

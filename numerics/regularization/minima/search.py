@@ -260,7 +260,8 @@ class MinimumSearch:
         x, (low, high) = self._curve.x, (_rough(end) for end in _positions(piece))
         where = f"near {x} = {low}" if low == high else f"for {x} from {low} to {high}"
         text = f"cannot certify a global minimum: the search could not settle the shape {where}"
-        text += " within its limit of work" * is_spent
+        if is_spent:
+            text += " within its limit of work"
         if self._best_at is None:
             return text
         found = f"about {_rough(self._best)} at {x} = {_rough(self._best_at)}"

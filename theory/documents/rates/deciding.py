@@ -127,7 +127,7 @@ class _Decider:
         facts = list(reading.stated)
         needed = [facts[i] for i in support.needed if i < len(facts)]
         taken = [signs[i - len(facts)] for i in support.needed if i >= len(facts)]
-        comments = (wording.as_a_comment(setting, regime),) * bool(regime.limits)
+        comments = (wording.as_a_comment(setting, regime),) if regime.limits else ()
         held = frozenset[Term]().union(*(own.names for own in offer.constants))
         if not self.is_little:
             limits = regime.limits if offer.threshold else {}
@@ -155,7 +155,7 @@ class _Decider:
         if not offer.constants:
             return ""
         factors = " and ".join(text(substitute(own, self.setting.shown)) for own in offer.constants)
-        where = f" where {' and '.join(map(text, offer.threshold))}" * bool(offer.threshold)
+        where = f" where {' and '.join(map(text, offer.threshold))}" if offer.threshold else ""
         return f": the factor is {factors}{where}"
 
     def _meant(self, term: Term) -> Term:
@@ -175,7 +175,7 @@ class _Decider:
         return Decision(
             Verdict.UNDECIDED,
             self._echo(),
-            reason=reason + f" ({words})" * bool(words),
+            reason=f"{reason} ({words})" if words else reason,
             regime=words,
         )
 

@@ -32,7 +32,8 @@ def edits(tokens: Tokens, span: range, names: Collection[str]) -> Iterator[Edit]
             yield from (Edit(own, (own, x)) for x in letters if x != places[text])
             yield from (Edit(own, (x,)) for x in letters if x != places[text])
             yield Edit(own, ("1",))
-            yield from [Edit(own, ("2", own))] * (not tokens[i - 1].text.isdigit())
+            if not tokens[i - 1].text.isdigit():
+                yield Edit(own, ("2", own))
         if i + 1 in span and (text.isalnum() or tokens[i].kind is Kind.LETTER or text == "-"):
             yield Edit(range(i, i + 2), (range(i + 1, i + 2),))
         if text in "+-" and i > span.start:

@@ -72,7 +72,9 @@ def spelt_exactly(tokens: Tokens) -> Spelt | None:
             exact += [token.spelt("("), letter, token.spelt(r"\cdot")]
             ends.add(closing[i + 1])
         else:
-            exact += [token, *[token.spelt(")")] * (i in ends)]
+            exact.append(token)
+            if i in ends:
+                exact.append(token.spelt(")"))
     is_clear = asymptotic_part(exact) is None and {*_SPARE}.isdisjoint(texts(tokens))
     is_on_the_right = any(_ORDER.fullmatch(token.text) for token in tokens[places[0] :])
     return Spelt(exact, sign.text, orders) if is_clear and is_on_the_right else None

@@ -17,11 +17,16 @@ def of_a_regime(setting: NamedRate, regime: Regime) -> str:
     limits = ", ".join(f"{setting.spelling(x)} → {end}" for x, end in regime.limits.items())
     free = [x for x in setting.names if x not in regime.limits and x not in regime.fixed]
     free = [x for x in free if x not in setting.meanings]
-    parts = [f"as {limits}"] * bool(limits) + [f"for all {listed(setting, free)}"] * bool(free)
-    if not regime.fixed:
-        is_a_limit = all(bound.is_little for bound in setting.bounds)
-        return ", ".join([*parts, *["with a universal constant"] * (not is_a_limit)])
-    return ", ".join([*parts, f"with {listed(setting, regime.fixed)} fixed"])
+    parts = []
+    if limits:
+        parts.append(f"as {limits}")
+    if free:
+        parts.append(f"for all {listed(setting, free)}")
+    if regime.fixed:
+        parts.append(f"with {listed(setting, regime.fixed)} fixed")
+    elif not all(bound.is_little for bound in setting.bounds):
+        parts.append("with a universal constant")
+    return ", ".join(parts)
 
 
 def as_a_comment(setting: NamedRate, regime: Regime) -> str:
@@ -45,4 +50,4 @@ def of_a_path(setting: NamedRate, path: RatePath) -> str:
         t = name(next(x for x in ("t", "u", "v", "t_0") if x not in taken))
         each = (f"{setting.spelling(x)} = {text(path.terms(t)[x])}" for x in path.moving)
         moves = f"along {', '.join(each)} as {t} → ∞"
-    return moves + f", at {still}" * bool(still)
+    return f"{moves}, at {still}" if still else moves

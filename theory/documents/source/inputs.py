@@ -68,7 +68,8 @@ def _lose(machine: Machine, error: Unreadable) -> Iterator[Token]:
     fault = error.token.spelt(str(error), Kind.FAULT)
     if _is_authors(machine) and not machine.doubt and machine.project is not None:
         machine.lost_inputs.append(fault)
-        yield from [fault] * machine.is_math
+        if machine.is_math:
+            yield fault
     else:
         yield fault
 

@@ -82,10 +82,10 @@ class Numbering:
 
     def _start(self, *, has_chapters: bool) -> None:
         self._has_class, outer = True, ""
-        for counter in _HEADINGS[not has_chapters :]:
+        for counter in _HEADINGS if has_chapters else _HEADINGS[1:]:
             self.declare(counter, outer, style=_ARABIC)
             outer = counter
-        self.declare("equation", "chapter" * has_chapters, style=_ARABIC)
+        self.declare("equation", "chapter" if has_chapters else "", style=_ARABIC)
         self._values["secnumdepth"] = 2 if has_chapters else 3
 
     def declare(self, counter: str, outer: str = "", *, style: str = "") -> None:
@@ -125,8 +125,10 @@ class Numbering:
         self._is_unsettled = True
         if value is None or counter not in self._values or not self._is_sure():
             self.lose(self._shared_by(counter))
+        elif is_added:
+            self._values[counter] += value
         else:
-            self._values[counter] = value + self._values[counter] * is_added
+            self._values[counter] = value
 
     def reset_under(self, counter: str, depth: int = _DEEPEST) -> None:
         for other in self._resets.get(counter, set()) & self._values.keys() if depth else ():
@@ -166,8 +168,10 @@ class Numbering:
             counter = self._shared_by(re.sub(r"^\\(c@|the(?!orem$))?", "", name))
             if name in DISPLAY_COMMANDS and not name.endswith("*"):
                 self.lose("equation")
-            elif counter in self._values or name == r"\appendix":
-                self.lose(*[counter] * (counter in self._values))
+            elif counter in self._values:
+                self.lose(counter)
+            elif name == r"\appendix":
+                self.lose()
 
     def begin_body(self) -> None:
         """\\let can make one counter of two."""

@@ -204,7 +204,9 @@ def _digits(machine: Machine, token: Token) -> None:
 
 
 def _unknown(machine: Machine, token: Token) -> list[Token]:
-    return [token.spelt("the value of a counter is not known", Kind.FAULT)] * machine.is_math
+    return (
+        [token.spelt("the value of a counter is not known", Kind.FAULT)] if machine.is_math else []
+    )
 
 
 PRIMITIVES = {

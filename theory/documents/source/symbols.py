@@ -74,7 +74,7 @@ def _math_choice(machine: Machine, token: Token) -> None:
     choices = [machine.reader.argument(token) for _ in range(4)]
     if len(set(map(_without_looks, choices))) > 1:
         cause = f"what {token.text} prints depends on the size of the formula"
-        machine.push(token, [token.spelt(cause, Kind.FAULT)] * machine.is_math)
+        machine.push(token, [token.spelt(cause, Kind.FAULT)] if machine.is_math else [])
     else:
         machine.push(token, braced(token, choices[0]))
 

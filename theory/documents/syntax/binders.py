@@ -46,7 +46,7 @@ def binder(parser: Parser) -> Node:
     over = [*scripts.below, *scripts.primes]
     if head == r"\sum" and (limits := sum_limits(parser, scripts)):
         node = parser.node(
-            start, Shape.SUM, body, *limits[1:], mark="between" * (not scripts.above)
+            start, Shape.SUM, body, *limits[1:], mark="" if scripts.above else "between"
         )
         return replace(node, variable=limits[0])
     if head == r"\sum" or head in words.EXTREMA:
@@ -219,7 +219,8 @@ def _differential(parser: Parser) -> tuple[int, int] | None:
                 if rest.peek() == "(" and rest.at in rest.partners and _is_point(rest.enclosed()):
                     rest.bracketed()
                 nested -= 1
-                found += [(i, i + 1 + rest.at)] * (nested < 0)
+                if nested < 0:
+                    found.append((i, i + 1 + rest.at))
     upright = [place for place in found if tokens[place[0]].text != "d"]
     if len(upright or found) > 1 and found[0][1] != found[1][0]:
         raise Unreadable(
@@ -322,11 +323,10 @@ def derivative(parser: Parser, start: int, top: Tokens, bottom: Tokens) -> Node 
         body = parser.term(lambda: parser.reads("operator", start, "wide"))
     else:
         body = body_of(parser, start, {bottom[1].text}, "operator")
-    matches = [written(part).strip("{}") for part in under[1:]] == [order] * bool(order)
+    matches = [written(part).strip("{}") for part in under[1:]] == ([order] if order else [])
     if variable is None or not matches or order not in ("", "2", "3", "4"):
         return parser.node(start, Shape.OPAQUE)
     for _ in range(int(order or 1)):
-        body = replace(
-            parser.node(start, Shape.DERIVATIVE, body, mark="of" * bool(operand)), variable=variable
-        )
+        derivative = parser.node(start, Shape.DERIVATIVE, body, mark="of" if operand else "")
+        body = replace(derivative, variable=variable)
     return body

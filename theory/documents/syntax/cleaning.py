@@ -314,7 +314,8 @@ class _Cleaner:
         if token.text not in (*words.TEXTS, *BOXES):  # prose between rows, or a row's name
             yield token._replace(kind=Kind.GAP)
             yield token.spelt(rf"{token.text}{{}}", Kind.TEXT)._replace(inner=tuple(inside))
-            yield from [token.spelt("\\\\")] * (token.text != r"\tag")
+            if token.text != r"\tag":
+                yield token.spelt("\\\\")
         elif (formula := formula_in(inside)) is not None:
             yield from self._inner(token, formula).run()
         else:

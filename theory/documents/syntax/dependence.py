@@ -27,7 +27,8 @@ def subscript_at(tokens: Tokens, place: int) -> Tokens:
 
 
 def _family_at(tokens: Tokens, place: int) -> str:
-    return tokens[place].text + "_" * (texts(tokens[place + 1 : place + 2]) == ["_"])
+    letter = tokens[place].text
+    return f"{letter}_" if texts(tokens[place + 1 : place + 2]) == ["_"] else letter
 
 
 def binds(tokens: Tokens, place: int) -> set[str]:

@@ -78,7 +78,7 @@ class Draft:
             formulas = (*self._formulas, *given, *_parts(definitions))
             marks = {token.text for formula in formulas for token in formula}
             families = {mark + ending for mark in marks for ending in ("", "_", "()", "_()")}
-            waiting = [*families, *[r"\|"] * (r"\lVert" in marks)]
+            waiting = [*families, r"\|"] if r"\lVert" in marks else [*families]
             while waiting:
                 if (family := waiting.pop()) not in said and (own := self.said.get(family)):
                     said[family] = own
@@ -190,12 +190,11 @@ def _parts(definitions: Sequence[Definition]) -> Iterator[Tokens]:
 def _spelt(tokens: Tokens) -> list[str]:
     """A space can tell only after a digit, or around a differential."""
     texts = ["", "", *(token.text for token in tokens)]
-    return [
-        " "
-        * (t.spaced and (texts[i + 1].isdigit() or "d" in (t.text, texts[i])) and _is_operand(t))
-        + t.text
-        for i, t in enumerate(tokens)
-    ]
+    spelt = []
+    for token, second_last, last in zip(tokens, texts, texts[1:], strict=False):
+        may_tell = token.spaced and (last.isdigit() or "d" in (token.text, second_last))
+        spelt.append(f" {token.text}" if may_tell and _is_operand(token) else token.text)
+    return spelt
 
 
 def _is_operand(token: Token) -> bool:

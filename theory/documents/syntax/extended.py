@@ -65,9 +65,9 @@ def as_limit(term: Term) -> Term:
     point, side = ends[place], 0
     if not infinite_sign(point):
         is_forwards = infinite_sign(ends[1]) > 0 or _is_certain(lt(*ends))
-        side = (1, -1)[place] * is_forwards
-        if not side:
+        if not is_forwards:
             return term
+        side = 1 if place == 0 else -1
     ends[place] = t
     return Term(Op.LIMIT, (function(t, Term(term.op, (fn, *ends))), point), side)
 
@@ -95,7 +95,7 @@ def _is_customary(term: Term) -> bool:
     if op is Op.MUL:
         factors = (arg.args[0] if arg.op is Op.DIV else arg for arg in args)  # for another base
         logarithms = (factor.args[0] for factor in factors if factor.op is Op.LOG)
-        inside = [part for t in logarithms for part in (t, *t.args * (t.op is Op.DIV))]
+        inside = [part for t in logarithms for part in ((t, *t.args) if t.op is Op.DIV else (t,))]
         return any(arg in inside and arg.op is not Op.NUMBER for arg in args) or (
             number(0) in args and number(0) in inside
         )

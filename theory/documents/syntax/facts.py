@@ -22,5 +22,6 @@ class Fact:
     def __str__(self) -> str:
         limits = ", ".join(map(written, self.conditions))
         letters = ", ".join(token.text for token in self.variables)
-        general = f" for all {letters}" * bool(letters)
-        return written(self.formula) + general + f" if {limits}" * bool(limits)
+        general = f" for all {letters}" if letters else ""
+        limited = f" if {limits}" if limits else ""
+        return written(self.formula) + general + limited

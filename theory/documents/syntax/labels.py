@@ -42,7 +42,7 @@ def label_as_typed(label: str) -> str:
         latex = _TYPED.get(piece[0], command if command in words.KNOWN else piece[0])
         is_raised = piece[0] in "⋆∗ᵀ" and label[: piece.start()][-1:] not in ("", " ", "{", "^")
         is_joined = latex[-1].isalpha() and label[piece.end() :][:1].isalpha()
-        return "^" * is_raised + latex + " " * is_joined
+        return ("^" if is_raised else "") + latex + (" " if is_joined else "")
 
     count = 1
     while count:

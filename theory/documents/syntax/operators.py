@@ -123,7 +123,7 @@ def _unknown(parser: Parser) -> Node:
             parser.bracketed()
     elif parser.at == operand:
         parser.factor()
-    mark = "array" if head.text == r"\nabla" else "scalar" * (head.text != r"\partial")
+    mark = {r"\nabla": "array", r"\partial": ""}.get(head.text, "scalar")
     return parser.node(start, Shape.OPAQUE, mark=mark)
 
 

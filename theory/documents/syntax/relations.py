@@ -91,7 +91,7 @@ def inference(sign: Token, premise: Node, conclusion: Node) -> Node:
     def implication(a: Node, b: Node) -> Node:
         return joined(Op.OR, [Node(Shape.OPERATION, a.tokens, (a,), Op.NOT), b], tokens)
 
-    back = [implication(conclusion, premise)] * (sign.text == r"\iff")
+    back = [implication(conclusion, premise)] if sign.text == r"\iff" else []
     return joined(Op.AND, [implication(premise, conclusion), *back], tokens)
 
 
@@ -174,9 +174,11 @@ class _Membership:
             return [self._marked("array")]
         match = re.fullmatch(r"\\math(?:bb|bf)\{([NZR])\}(.*)", written(members))
         letter, script = (match[1], re.sub("[{} ]", "", match[2])) if match else ("", "?")
-        whole = [self._marked("integer")] * (letter != "R")
+        whole = [] if letter == "R" else [self._marked("integer")]
         if script == "" or (letter, script) == ("N", "_0"):
-            return whole + [self._is(Op.GE, "0")] * (letter == "N") or [self._marked("real")]
+            if letter == "N":
+                return [*whole, self._is(Op.GE, "0")]
+            return whole or [self._marked("real")]
         if bound := re.fullmatch(r"[_^](>|\\ge)(\d)", script):
             return [*whole, self._is(words.RELATIONS[bound[1]], bound[2])]
         if script[1:] == "++" or (letter == "N" and script[1:] in ("+", "*")):

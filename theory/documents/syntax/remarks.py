@@ -79,11 +79,12 @@ def parts_of(token: Token) -> Iterator[Tokens | str]:
     for i, own in enumerate(tokens):
         if own.text in ("$", r"\(", r"\)") and depth <= 0:
             cuts.append(i)
-        depth = (depth + (own.text == "{") - (own.text == "}")) * (len(cuts) % 2)
+        is_in_a_formula = len(cuts) % 2 == 1
+        depth = depth + (own.text == "{") - (own.text == "}") if is_in_a_formula else 0
     for n, (a, b) in enumerate(pairwise([-1, *cuts, len(tokens)])):
         part = tokens[a + 1 : b]
         is_cited = any(t.text in words.REFERENCES for t in part)
-        yield part if n % 2 else prose_of(part) + " (see above)" * is_cited
+        yield part if n % 2 else prose_of(part) + (" (see above)" if is_cited else "")
 
 
 def words_in(tokens: Tokens) -> str:

@@ -45,7 +45,9 @@ def _flattened(tokens: Tokens) -> list[Token]:
     for i, j in closing.items():
         whole = i <= 1 and tokens[i].text in ("array", "cases") and len(tokens) - j <= 2
         if tokens[i].kind is Kind.BEGIN and (tokens[i].text in words.ROW_ENVIRONMENTS or whole):
-            dropped |= {i, j, *[0] * (whole and tokens[0].text == r"\{")}
+            dropped |= {i, j}
+            if whole and tokens[0].text == r"\{":
+                dropped.add(0)
     return [token for i, token in enumerate(tokens) if i not in dropped]
 
 

@@ -92,7 +92,7 @@ class Node:
         """Of a name or a call: what it shares with its kin, such as x_i with x_j."""
         if self.shape is Shape.CALL:
             return self.args[0].family + "()"
-        return self.mark + "_" * bool(self.below)
+        return f"{self.mark}_" if self.below else self.mark
 
     @property
     def is_a_statement(self) -> bool:

@@ -138,7 +138,9 @@ def _trials(
 
 def meeting(part: Cluster, counts: Counts, budget: Budget) -> Iterator[Values]:
     """Such a part concludes a falsehood, so it fails wherever it is met."""
-    variants = [*[part.sure_variant] * part.is_random, *(own for _, own in part.variants)]
+    variants = [own for _, own in part.variants]
+    if part.is_random:
+        variants.insert(0, part.sure_variant)
     for steps, variant in product((0, _SIDE_STEPS), variants):
         budget.check()
         with suppress(*UNFIT):

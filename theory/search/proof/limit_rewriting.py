@@ -74,7 +74,8 @@ def _equal_forms(finder: Finder, branch: Branch, body: Term, depth: int) -> Iter
     if body.op is Op.ADD:
         yield from limit_forms.without_cancellation(nearby.algebra, body)
         yield from _dominated_sums(finder, branch, body, depth)
-        yield from [simple] * (simple.op is Op.DIV)
+        if simple.op is Op.DIV:
+            yield simple
         return
     factors = limit_forms.factors_of(body)
     steady = [(f, n) for f, n in factors if _is_steady(finder, branch, f, depth)]

@@ -73,7 +73,8 @@ def known_columns(context: Context) -> list[Column]:
     for factor, signs in list(algebra.signs.items()):
         if signs in RELATION_OF:
             relation = call(RELATION_OF[signs], polynomial_term(algebra, factor.terms), 0)
-            relations += [relation] * (context.truth(relation) is True)
+            if context.truth(relation) is True:
+                relations.append(relation)
     columns = {}
     for relation in (r for r in relations if r.op is not Op.NE):
         gap = surplus(relation)

@@ -138,7 +138,8 @@ def enclose(branch: Branch, term: Term) -> bool:
         if abs(value) > 0 and abs(arb(abs(value)).log()) < 200:
             middle = rounded(value, _ENCLOSURE_DIGITS)
             error = rational(abs(rounded(middle, 1))) / 10 ** (_ENCLOSURE_DIGITS - 2)
-            error += 3 * rounded(value.rad(), 1) * bool(value.rad() > error / 4)
+            if value.rad() > error / 4:
+                error += 3 * rounded(value.rad(), 1)
             bounds = all_of(lt(middle - error, term), lt(term, middle + error))
             branch.apply(at(compute, all_of(has_value(term), bounds)))
     except (NoValue, Unknown, Rejected):

@@ -85,7 +85,8 @@ def _points(regime: Regime, terrain: Terrain, nearness: int) -> list[RationalPoi
     choices = dict(terrain.wide)
     for x, end in regime.limits.items():
         near = [place(own, (nearness or 1) * k) for k in _FURTHER for own in end.one_sided]
-        choices[x] = [own for own in near if terrain.allows(x, own)] + choices[x] * (not nearness)
+        allowed = [own for own in near if terrain.allows(x, own)]
+        choices[x] = allowed if nearness else allowed + choices[x]
     return terrain.points(choices, _POINTS)
 
 

@@ -93,7 +93,7 @@ def paths_of_all(regime: Regime, terrain: Terrain) -> Iterator[RatePath]:
     for x in (x for x in terrain.names if x not in regime.fixed):
         ends = regime.limits[x].one_sided if x in regime.limits else (LARGE, SMALL)
         paces = [(end, k) for k in (1, _FASTER) for end in ends if terrain.reaches(x, end)]
-        options[x] = [*[None] * (x not in regime.limits), *paces]
+        options[x] = [*paces] if x in regime.limits else [None, *paces]
     courses = islice(product(*options.values()), _MOST_COURSES**2)
     for course in sorted(courses, key=lambda own: sum(x[1] for x in own if x))[:_MOST_COURSES]:
         if moving := {x: own for x, own in zip(options, course, strict=True) if own}:

@@ -431,7 +431,8 @@ class State:
         session = self.session
         if effort.rounds and session.guide is not None and goal not in session.screened:
             session.screened.add(goal)
-            session.false |= set() if session.guide.allows_numbers(goal) else {goal}
+            if not session.guide.allows_numbers(goal):
+                session.false.add(goal)
         if (goal, effort) not in session.answers and goal not in session.false:
             may_cite = STATEMENTS.keys() <= session.lemmas.keys()
             session.spend(1 + effort.rounds + 2 * effort.depth)
