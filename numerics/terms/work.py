@@ -24,6 +24,7 @@ class Tally:
 CHECKS = Tally(48_000)  # looks at a budget, so that each loop which looks comes to an end
 TERMS = Tally(5_800)  # asked for
 NEW_TERMS = Tally(14_000)
+ELABORATIONS = Tally(60_000)  # of a part of a formula in LaTeX
 SUBTERMS = Tally(580)  # listed
 VALUES = Tally(3_300)  # of terms at a point, in exact or ball arithmetic
 VALUE_BITS = Tally(1)  # the precision of those

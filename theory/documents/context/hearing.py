@@ -112,6 +112,7 @@ class Hearing:
                 return
         description = described(self._inline, self.utterance.gaps, place)
         statements = [*formulas.statements_of(formula), *description.formulas]
+        statements = [own for own in statements if not self.wording.belies(own, place)]
         if is_asserted and self.setting.genre is Genre.STATEMENT:
             statements = [own for own in statements if formulas.is_a_declaration(own)]
             if mood is not Mood.PLAIN:  # "then n is an integer"
@@ -348,7 +349,7 @@ class Hearing:
         if value is None:
             left = written(relation.chain.sides[0])
             is_met = any(left in x.spelling for x in equations)
-            return is_met and mood in (Mood.PLAIN, Mood.ASSERTED)
+            return mood is Mood.ASSERTED or (is_met and mood is Mood.PLAIN)
         name = name_of(value.head.tokens)
         is_defined = any(
             x.definition is not None and x.definition.covers(value.head, len(value.parameters), ())

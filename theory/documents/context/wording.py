@@ -10,6 +10,7 @@ from theory.documents.context.parts import Genre
 from theory.documents.context.utterances import Utterance
 from theory.documents.outline import Display
 from theory.documents.prose.moods import Mood, is_meant_loosely, moods_in, names_a_place
+from theory.documents.syntax.brackets import texts
 from theory.documents.syntax.tokens import Tokens
 
 _NOT_NEW = re.compile(r"\b(of|on|in|to|from|at|by|than|over|between|be|is|are|as|that|with)\b")
@@ -26,6 +27,7 @@ _GOES_ON = re.compile(r" *([-+]? ?§|times\b|plus\b|minus\b)")
 _SUBJECT_TO = re.compile(
     r"^,? *(over|among|on|in)\b|\b(subject to|s\. ?t|constraints?|taken over)\b"
 )
+_NO_COLUMN = re.compile(r"\brow vectors?\b|§[\w ]* (complex|matrices|elements of)\b")
 _SO_THAT = re.compile(r"^(,? *)so that\b")
 _BECAUSE = re.compile(r"^,? *(because|since)\b")
 _ONE_TERM = re.compile(r"\b(some|one) $", re.IGNORECASE)
@@ -121,6 +123,12 @@ class Wording:
     def goes_on_in_words(self, place: int) -> bool:
         """As in "y = 2 times the mean"."""
         return bool(_GOES_ON.match("§".join(self.gaps[place + 1 : place + 3])))
+
+    def belies(self, formula: Tokens, place: int) -> bool:
+        """Whether the words say that what it declares is no column of real numbers."""
+        near = f"{self.gaps[place][-15:]}§{self.gaps[place + 1][:60]}"
+        is_of_a_column = formulas.is_a_declaration(formula) and r"\times" not in texts(formula)
+        return is_of_a_column and bool(_NO_COLUMN.search(near))
 
     def is_constrained(self, formula: Tokens, place: int) -> bool:
         """As the minimum in "x = argmin f(x) subject to …"."""

@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
+from numerics.terms import work
 from numerics.terms.sorts import NUMBERS, IllSorted, Sort, Type
 from numerics.terms.tree import ZERO, Op, Term, fresh_name
 from theory.documents.elaboration.arrays import kind_of
@@ -126,6 +127,7 @@ class Elaborator:
     blurred: Collection[Node] = ()  # operators whose operands fit at no types
 
     def term(self, node: Node) -> Term:
+        work.ELABORATIONS.count += 1
         consulted, start = self.typing.consulted, len(self.typing.consulted)
         coined = len(self.record.coined)
         try:

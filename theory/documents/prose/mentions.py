@@ -28,6 +28,7 @@ from theory.documents.syntax.syntax import is_capital, letters_in
 from theory.documents.syntax.tokens import Tokens, written
 
 _NOUNS = {
+    Nature.OBLONG: "row vectors?",
     Nature.MATRIX: "matrix|matrices|operators?|permutations?|quaternions?|tensors?|jacobians?|"
     r"hessians?|projections?|projectors?|\w*morphisms?|observables?|rotations?|\d-forms?|"
     r"(semi-?)?definite|psd|hermitian|unitary|invertible|nonsingular|idempotent",
@@ -75,7 +76,6 @@ _FUNCTION_SPACES = re.compile(r"[LHWC][_^].*|[LC][(\[].*")
 _IMAGINARY = re.compile(r"=.*([-+](i|\\mathrm\{i\}) ?[a-z\\]|(e\^|\\exp).*(\\pi i\b|\bi\\))")
 _A_COMPLEX_TUPLE = re.compile(r"^[^=]+=\(.*\)\\in\\mathbb\{C\}\^")
 _AVERAGES = frozenset({*words.EXPECTATIONS, *words.VARIANCES})
-_VARIABLES = frozenset("stxXYZ")  # on which a name may still depend in a later section
 _NOTHING, _NOTHING_RECENT = Said(), Said(is_recent=True)
 _SIGNS = words.ALL_RELATIONS | {":"}
 _MATRICES = (Nature.MATRIX, Nature.OBLONG)
@@ -88,6 +88,7 @@ _AFTER = re.compile(
     r"(?:[;:()]|\.(?: |$)|, (?:and|so|then|let|we)\b|,? and (?:let|§)|$|"
     r"\b(?:of|for|in|on|with|that|which|whose|to|from|by|than|at|such|then|where|if|satisfying)\b)"
 )
+_OF_COMPLEX_ENTRIES = re.compile(r"[\w ]* (with|has|have) complex (entries|co\w+)")
 _DEPENDS = re.compile(
     rf"(?:{_LIST} §)*,?(?: (?:which|that|may|can|will|also|now|only))* "
     r"(?:depend\w*|var(?:y|ies|ying)|chang\w+|(?:is |be |as )?a function|"
@@ -141,8 +142,6 @@ def _aged(family: str, said: Said, fresh: frozenset[str]) -> Said:
     """A long text reuses its letters, so less of what an earlier section said still counts."""
     if said.nature is Nature.SET and "nature" not in fresh and not is_capital(family):
         said = replace(said, nature=None)
-    if "value" not in fresh and not said.is_dependent:
-        said = replace(said, depends_on=(*(x for x in said.depends_on if x[0] in _VARIABLES),))
     is_function = said.is_function and "is_function" in fresh
     said = replace(said, is_fixed=said.is_fixed and "is_fixed" in fresh)
     said = replace(said, described_by=said.described_by if "described_by" in fresh else ())
@@ -273,9 +272,7 @@ class Mentions:
         if not is_new_value or last.sections.get("value") == place.section:
             others = others | {*last.said.depends_on}
         if others or last.said.depends_on:
-            said = replace(last.said, depends_on=(*sorted(others),))
-            is_dependent = said.is_dependent and not is_new_value
-            self._add(family, place, "value", replace(said, is_dependent=is_dependent))
+            self._add(family, place, "value", replace(last.said, depends_on=(*sorted(others),)))
 
     def note_sentence(self, sentence: Sentence, place: TextPlace, next_: TextPlace) -> None:
         text = sentence.text.lower()
@@ -304,7 +301,6 @@ class Mentions:
             for family in subjects:
                 if sources := _sources(sentence, i):
                     self._note_dependence(family, sources - {family}, place)
-                    self._mark(family, place, is_dependent=not _IS_NEW.match(sentence.after(i)))
                 if len(formula) == 1 and _PICKED_FOR_EACH.search(sentence.before(i).lower()):
                     index = split(sentence.formulas[i - 1], words.ALL_RELATIONS)[0]
                     self._note_dependence(family, {*_subjects(index)} - {family}, place)
@@ -408,6 +404,8 @@ def _descriptions(sentence: Sentence, place: int) -> Iterator[str]:
         yield before[1].strip()
     if after := _AFTER.match(sentence.after(place).lower()):
         yield after[1].strip(" ,")
+    if _OF_COMPLEX_ENTRIES.match(sentence.after(place)):
+        yield "complex vector"
 
 
 def _is_drawn(sentence: Sentence, place: int) -> bool:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
+from numerics.terms.sorts import Fn
 from numerics.terms.tree import TRUE, Op, Term, call, function, unfold
 from theory.kernel import verdicts
 from theory.kernel.evidence import Assignment, Rejected
@@ -41,6 +42,9 @@ class Sieve:
 
     def allows(self, conditions: Conditions) -> bool | None:
         """None if too few samples meet the conditions, or enough has been sampled."""
+        strangers = {x for own in conditions for x in own.names}.difference(self._statement.names)
+        if any(isinstance(x.sort, Fn) for x in strangers):  # no variable ranges over functions
+            return None
         if conditions not in self._answers:
             formulas = list(map(self._closed, conditions))
             if any(all(map(is_met, formulas)) for is_met in self._failures):
