@@ -23,7 +23,7 @@ _IN_WORDS = re.compile(
 _A_CIRCUMSTANCE = re.compile(
     r"(At|Under|For|Near) (?![\w -]*\b(this|that|these|our|same|above|first|second|third|last|"
     r"other|next|former|latter|terms?|parts?|sides?|hand|bounds?|(in)?equalit\w+|proof|claim|"
-    r"assumptions?|conditions|simplicity|brevity|convenience|clarity|completeness|now|"
+    r"[Aa]ssumptions?|conditions|simplicity|brevity|convenience|clarity|completeness|now|"
     r"example|instance)\b)"
     r"[\w -]{1,40},"
 )

@@ -16,14 +16,15 @@ from theory.documents.syntax.chains import Chain, is_range
 from theory.documents.syntax.definitions import Definition, definition
 from theory.documents.syntax.relations import asymptotic_part
 from theory.documents.syntax.spelling import by_spelling
-from theory.documents.syntax.tokens import Kind, Tokens, Unreadable, written
+from theory.documents.syntax.tokens import Kind, Token, Tokens, Unreadable, written
 
 _EXACT = frozenset(
     {*words.RELATIONS, *words.DEFINING, r"\in", r"\perp", r"\to"}
     | {r"\succ", r"\succeq", r"\prec", r"\preceq"}
 )
 _NORMAL = re.compile(r"(\\math(cal|rm|sf)\{)?N(ormal)?\}?")
-_A_SPACE = re.compile(r"\\in\\mathbb\{[RNZ]\}(\^\S+)?$")
+_A_SPACE = re.compile(r"\\in\\mathbb\{[RNZ]\}(\^\S+(\\times \S+)?)?$")
+_SIZED = re.compile(r"\\in\\mathbb\{R\}\^\{?([a-zA-Z])(?:\\times ?([a-zA-Z]))?\}?$")
 _MEANS = words.MEANS | {r"\mathrm{Cov}"}
 _A_MEAN = re.compile(r"(?<![A-Za-z{])E\[")
 _A_VARIANCE = re.compile(r"1|\\Sigma|I(_\w)?|\\?\w+(_\w)?\^\{?2\}?(_\w)?( ?I(_\w)?)?")
@@ -60,6 +61,13 @@ def is_exact(formula: Tokens) -> bool:
     is_sound = not any(t.kind is Kind.FAULT or t.text in words.INFERENCES for t in formula)
     is_related = bool(signs) and {*signs} <= _EXACT and all(split(formula, words.ALL_RELATIONS))
     return is_related and is_sound and not is_a_limit and asymptotic_part(formula) is None
+
+
+def dimensions_in(formula: Tokens) -> list[Token]:
+    """The letters n and d of a declaration such as X ∈ ℝ^{n×d}."""
+    found = _SIZED.search(written(formula)) if is_a_declaration(formula) else None
+    letters = [own for own in found.groups() if own] if found else []
+    return [next(token for token in formula[::-1] if token.text == own) for own in letters]
 
 
 def _moments(subject: Tokens, law: Tokens) -> Iterator[Tokens]:

@@ -16,7 +16,7 @@ from theory.documents.context.register import Register
 from theory.documents.context.utterances import Utterance
 from theory.documents.context.wording import Wording
 from theory.documents.outline import Display
-from theory.documents.prose.descriptions import described
+from theory.documents.prose.descriptions import described, filled
 from theory.documents.prose.moods import Mood
 from theory.documents.rates.notation import is_a_rate
 from theory.documents.relations import A_VALUE, Relation
@@ -126,6 +126,13 @@ class Hearing:
         for statement in (x for x in statements if not self.wording.is_constrained(x, place)):
             if not (statement[-1] is formula[-1] and self.wording.goes_on_in_words(place)):
                 yield self._made(self._supposition(statement, place, is_new=is_new))
+                yield from map(self._made, self._sizes(statement, place))
+
+    def _sizes(self, declaration: Tokens, place: int) -> Iterator[Entry]:
+        for size in formulas.dimensions_in(declaration):
+            positive = filled(r"@ \ge 1", size, [size])
+            entry = self._entry(positive, place, renews=False, subjects=name_of([size]))
+            yield replace(entry, frees=False, adds=True, life=self._life(declaration, place))
 
     def _entry(
         self, formula: Tokens, place: int, *, renews: bool, subjects: frozenset[str]

@@ -272,7 +272,10 @@ def _hypotheses(statement: _Level) -> Sequence[Entry]:
     """With the conditions of its conclusion, unless it has several with their own."""
     supposed = [x for x in statement.entries if not (x.claims or x.is_concluded)]
     supposed, groups = [x for x in supposed if x not in statement.of_one_part], statement.conditions
-    served = {x for entry in supposed for x in entry.under if x.mood is Mood.GENERAL}
+    general = ((x, entry) for entry in supposed for x in entry.under if x.mood is Mood.GENERAL)
+    served = {
+        x for x, entry in general if not (entry.formula and x.subjects.isdisjoint(entry.ties))
+    }
     conditions = [x for own in groups for x in own if x not in served]
     is_two_sided = any(_TWO_SIDED.search(own.text) for own in statement.part.utterances())
     if is_two_sided or sum(any(x.mood is Mood.CONDITION for x in own) for own in groups) > 1:

@@ -14,6 +14,7 @@ from theory.documents.prose.moods import Mood
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import split
 from theory.documents.syntax.definitions import Definition
+from theory.documents.syntax.dependence import bound_in
 from theory.documents.syntax.facts import Fact
 from theory.documents.syntax.scope import Scope
 from theory.documents.syntax.tokens import Token, Tokens, written
@@ -51,6 +52,8 @@ class InHand:
         """Whether it may have the entry's functions or sequences at other places."""
         own = entry.names.mentions
         if any(x.is_an_argument and x.name in letters - entry.names.indices for x in own):
+            return True
+        if not letters.isdisjoint(bound_in(self.step)):
             return True
         kin = {x.family for x in own if not letters.isdisjoint(x.indices)}
         return any(family in kin for family, _ in self.terms - {(x.family, x.script) for x in own})

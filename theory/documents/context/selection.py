@@ -100,8 +100,12 @@ class _Selection:
         overruled = {
             own.head.family for own in scope.definitions if own.declared or own.is_unusable
         }
+        declared = {own.head.family for own in scope.definitions if own.declared}
         self.values = [
-            x for x in said if x.definition and x.definition.head.family not in overruled
+            x
+            for x in said
+            if x.definition
+            and x.definition.head.family not in (declared if x.claims else overruled)
         ]
         self.ranges = [x for x in said if x.is_a_range]
         self.relations = [x for x in said if x.definition is None and not x.is_a_range]

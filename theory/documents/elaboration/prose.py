@@ -307,6 +307,13 @@ class OfADocument(Customs):
     def _averaged(self) -> set[str]:
         return {stem_of(use.name) for use in self.symbols.uses if use.is_averaged}
 
+    @cached_property
+    def _outer_parameters(self) -> set[str]:
+        """The stems of those that stand outside the step's means, and follow no other name."""
+        names = (use.name for use in self.symbols.uses if use.name.spelling in self._outside)
+        stems = {stem_of(name) for name in names if letters.is_a_parameter(name)}
+        return {stem for stem in stems if not self.dependence.sources(stem) - {stem}}
+
     def _is_said_to_be_random(self, name: Node) -> bool:
         sources = self.dependence.sources(stem_of(name)) - {stem_of(name)} - self.integers
         is_a_choice = any(
@@ -317,7 +324,7 @@ class OfADocument(Customs):
             or is_a_choice
             or any(
                 self.said.get(x, Said()).is_random
-                or x in self._averaged
+                or x in self._averaged - self._outer_parameters
                 or (is_capital(x) and x not in letters.BOUNDS & self.scope.numbers)
                 for x in sources - self.scope.constants
             )

@@ -73,7 +73,8 @@ _NO_ATTRIBUTE = re.compile(
     r"(?:,|\band|\bbut) $"
 )
 _COPULA = re.compile(
-    rf"(?:{_LIST} §)*(?:,? (?:which|that))?,? (?:(?:each|all|both|also|now) )?"
+    rf"(?:{_LIST} §)*(?:,? (?:which|that))?"
+    r"(?: (?!is|has)\w+s [\w §]{0,40}? and(?= has ))?,? (?:(?:each|all|both|also|now) )?"
     r"(?:be|is|are|denotes?|being|stays?|lies?|takes?|taking|for(?= the)|(?=an? )|(?=ha(?:s|ve) ))"
     r"(.*?)(?:[;:()]|\.(?: |$)|,? (?:and )?(?:then|so|let|we|where|if|such|that|which)\b|"
     r",? and §(?!-)|, §(?!-)|$)"

@@ -402,7 +402,9 @@ def _descriptions(sentence: Sentence, place: int) -> Iterator[str]:
     verb = r"(?<!the )(?<!\ba )\bset $" if is_valued else _TO_SET
     if before and not re.search(verb, before[1]):
         yield before[1].strip()
-    if after := _AFTER.match(sentence.after(place).lower()):
+    is_a_range = sentence.before(place).lower().endswith("for ")
+    starts_the_main_clause = is_a_range and sentence.after(place).lstrip(", ").startswith("the ")
+    if (after := _AFTER.match(sentence.after(place).lower())) and not starts_the_main_clause:
         yield after[1].strip(" ,")
     if _OF_COMPLEX_ENTRIES.match(sentence.after(place)):
         yield "complex vector"

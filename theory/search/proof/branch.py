@@ -185,7 +185,9 @@ class Branch:
         return [sample.point for sample in self._samples]
 
     def _resample(self, names: list[Term]) -> None:
-        sampler, seeds = Sampler(names, self.assumptions), self._samples
+        # A point at which an integral has no value says nothing against a formula about it.
+        quick = [h for h in self.assumptions if not (h.op is Op.DEFINED and is_laborious(h))]
+        sampler, seeds = Sampler(names, quick), self._samples
         self._samples, self._sampled = [], len(self.assumptions) + 1
         for i in range(3 * self.session.samples):
             self.session.budget.check()
