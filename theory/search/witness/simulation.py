@@ -3,6 +3,7 @@
 from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from math import comb
 
 from flint import arb
 
@@ -17,16 +18,24 @@ from theory.search.budget import Budget
 from theory.search.witness.sampler import estimate, may_meet
 
 _DRAWS = 60
+_GRID = 2**50
 _SIZES = [2**k for k in range(6, 60)]
 
 
 def binomial_limits(hits: int, draws: int) -> tuple[float, float]:
     """Clopper and Pearson's interval."""
-    from scipy.special import betaincinv  # slow to import
+    return _lower_limit(hits, draws), 1 - _lower_limit(draws - hits, draws)
 
-    tail, misses = (1 - CONFIDENCE) / 2, draws - hits
-    lower = float(betaincinv(hits, misses + 1, tail)) if hits else 0.0
-    return lower, float(betaincinv(hits + 1, misses, 1 - tail)) if misses else 1.0
+
+def _lower_limit(hits: int, draws: int) -> float:
+    """By bisection, since SciPy takes longer to import than a simulation takes to run."""
+
+    def is_plausible(step: int) -> bool:
+        p = step / _GRID
+        tail = sum(comb(draws, k) * p**k * (1 - p) ** (draws - k) for k in range(hits, draws + 1))
+        return tail >= (1 - CONFIDENCE) / 2
+
+    return bisect(range(_GRID), False, key=is_plausible) / _GRID
 
 
 @dataclass(frozen=True)
