@@ -87,7 +87,7 @@ def test_a_time_out_is_kept_for_no_longer_limit_and_a_crash_never(
     shutil.rmtree(tmp_path / "cache")
     for folder in Path(__file__).parents[:2]:
         monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
-    monkeypatch.setattr(checking, "_JOBS", __name__)
+    monkeypatch.setattr(checking, "_ANY_JOBS", __name__)
     monkeypatch.setattr(planning, "step_job", lambda *_: partial(undecided_and_then, fate))
     step = lemmata.load(tmp_path / "paper/a.tex").entries[0]
     assert lemmata.check(step, timeout=0.05)[0].verdict == "undecided"

@@ -13,9 +13,9 @@ from theory.claims.answers import Answer, Progress
 from theory.kernel.verdicts import Verdict
 from theory.running import checking, planning
 from theory.running.cache import ClaimCache
+from theory.running.claim_jobs import Confirmed
 from theory.running.planning import claim_job
 from theory.running.pool import Ending
-from theory.running.replaying import Confirmed
 
 
 @pytest.fixture(scope="module")

@@ -177,3 +177,16 @@ def test_z3_is_stopped_by_processor_time(can_fork, monkeypatch):
     assert stopped == oracle.SolverAnswer(False)
     assert oracle.ask(facts("x*y > 1; x**2 + y**2 < 1"), "cylindrical", seconds=AMPLE).absurd
     oracle.restart()
+
+
+class Needy:
+    def __init__(self, needs):
+        self.needs = needs
+
+    def __call__(self):
+        yield self.needs in sys.modules
+
+
+def test_what_a_job_needs_is_imported_first_and_a_failure_costs_that_job():
+    assert outcome_of(Needy("colorsys"), AMPLE).answer is True
+    assert outcome_of(Needy("no_such_module"), AMPLE).interruption == "its worker died"

@@ -1,10 +1,15 @@
 """The whole search on single claims."""
 
+from types import SimpleNamespace
+
 import pytest
 from mutants import CASES
 
 from lemmata import Claim, check
 from support import AMPLE, claim, verdict
+from theory.claims import knowledge
+from theory.search.jobs import ClaimJob
+from theory.search.task import Task
 
 
 @pytest.mark.parametrize("case", [c for c in CASES if "missed" not in c], ids=lambda c: c["show"])
@@ -37,3 +42,14 @@ def test_a_proof_is_a_few_lines():
     (result,) = results_of(["factorial(n) >= 2**(n - 1) | n >= 1 | n"], proofs=True)
     assert "factorial(n) >= 2**(n - 1), by induction." in map(str, result.proof)
     assert len(result.proof) < 8
+
+
+def test_a_proof_is_told_before_z3_is_asked_what_its_steps_show(monkeypatch):
+    def stall(*_, **__):
+        raise TimeoutError
+
+    monkeypatch.setattr(knowledge, "oracle", SimpleNamespace(ask=stall))
+    subject, answers = claim("x**a < y**a | 0 < x; x < y; a > 0"), []
+    with pytest.raises(TimeoutError):
+        answers.extend(ClaimJob(Task(subject.logic, AMPLE), subject.show, explain=True)())
+    assert "logarithms" in str(answers[-1].proof[0])

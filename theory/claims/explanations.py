@@ -124,6 +124,8 @@ def explain(
     written: Sequence[Term] = (),
     nearby: Sequence[Term] = (),
     titles: Mapping[str, str] = MappingProxyType({}),
+    *,
+    asks_solver: bool = True,
 ) -> tuple[Line, ...]:
     """It uses the names that the claim's `written` formulas, and the used ones `nearby`, define.
 
@@ -131,7 +133,7 @@ def explain(
     """
     roots = dict(_named_roots(proof))
     context = Context() if proof.reduction is None else None
-    known = Knowledge(context, frozenset(flatten(Op.AND, all_of(*statement.given))))
+    known = Knowledge(context, frozenset(flatten(Op.AND, all_of(*statement.given))), asks_solver)
     narrator = _Narrator(lemmas, titles, roots)
     told = narrator.lines(proof, known.assume(statement.hypotheses), statement.show, 0)
     lines = [_mapped(line, lambda t: substitute(t, roots)) for line in told]

@@ -27,10 +27,12 @@ class Knowledge:
 
     context: Context | None
     written: frozenset[Term] = frozenset()
+    asks_solver: bool = True
 
     def assume(self, *formulas: Term) -> Knowledge:
         context = None if self.context is None else self.context.assume(*formulas)
-        return Knowledge(context, self.written.union(flatten(Op.AND, all_of(*formulas))))
+        written = self.written.union(flatten(Op.AND, all_of(*formulas)))
+        return Knowledge(context, written, self.asks_solver)
 
     def is_plain(self, formula: Term) -> bool:
         """Whether it follows by signs alone."""
@@ -62,9 +64,8 @@ class Knowledge:
         ops = (op for op, signs in HOLDS_AT.items() if signs == possible and op is not Op.NE)
         return next((call(op, left, right) for op in ops), None)
 
-    @staticmethod
-    def _allows(context: Context, formula: Term) -> bool:
+    def _allows(self, context: Context, formula: Term) -> bool:
         there = context.assume(formula)
-        return not (
-            there.absurd or oracle.ask(there, "nonlinear", effort=_EFFORT, seconds=_SECONDS).absurd
-        )
+        if there.absurd or not self.asks_solver:
+            return not there.absurd
+        return not oracle.ask(there, "nonlinear", effort=_EFFORT, seconds=_SECONDS).absurd

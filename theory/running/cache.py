@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from hashlib import sha256
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from numerics.terms.tree import Term
 from theory.claims.answers import Answer
@@ -12,9 +12,7 @@ from theory.documents.syntax.drafts import Draft
 from theory.kernel.verdicts import Verdict
 from theory.running.pool import Ending
 from theory.running.storage import Storage
-
-if TYPE_CHECKING:
-    from theory.search.jobs import ClaimJob
+from theory.search.task import Inquiry
 
 
 def _is_conclusive(decisions: Decisions | None) -> bool:
@@ -84,7 +82,7 @@ class ClaimCache:
             self._digests[id(term)] = term, sha256(text.encode(errors="surrogatepass")).hexdigest()
         return self._digests[id(term)][1]
 
-    def _key(self, job: ClaimJob) -> str:
+    def _key(self, job: Inquiry) -> str:
         def of(*terms: Term) -> list[str]:
             return list(map(self._digest, terms))
 
@@ -99,14 +97,14 @@ class ClaimCache:
             )
         )
 
-    def get(self, job: ClaimJob) -> Ending[Answer] | None:
+    def get(self, job: Inquiry) -> Ending[Answer] | None:
         if (kept := self.storage.get(self._key(job))) is not None:
             is_final = not kept.interruption and _is_unbeatable(kept.answer)
             if is_final or job.task.seconds <= kept.timeout:
                 return Ending(kept.answer, kept.interruption, 0.0)
         return None
 
-    def put(self, job: ClaimJob, ending: Ending[Answer]) -> None:
+    def put(self, job: Inquiry, ending: Ending[Answer]) -> None:
         if ending.is_repeatable:
             kept = Kept(job.task.seconds, ending.answer, ending.interruption)
             self.storage.put(self._key(job), kept)

@@ -20,7 +20,8 @@ from theory.running.step_results import annotated, grounded, located, subject, v
 from theory.running.suspects import repeats
 
 Checkable = Claim | Step | Unread
-_JOBS = "theory.documents.deciding"  # imports all that a worker needs
+# Each imports what a worker needs for these jobs.
+_ANY_JOBS, _CLAIM_JOBS = "theory.documents.deciding", "theory.running.claim_jobs"
 
 
 def needed_for(chosen: Iterable[str], among: Sequence[Checkable]) -> list[Checkable]:
@@ -37,7 +38,7 @@ def needed_for(chosen: Iterable[str], among: Sequence[Checkable]) -> list[Checka
 
 def new_pool() -> Pool:
     """Workers to keep for many checks. Its owner closes it."""
-    return Pool(_JOBS)
+    return Pool(_ANY_JOBS)
 
 
 def check(
@@ -81,16 +82,16 @@ def check(
             on_result(results[id])
 
     while True:
-        is_busy = all(isinstance(entry, Claim) for entry in entries)  # even if all are cached
+        are_claims = all(isinstance(entry, Claim) for entry in entries)
         run_in_order(
             entries,
             job,
             finish,
-            preload=_JOBS,
+            preload=_CLAIM_JOBS if are_claims else _ANY_JOBS,
             timeout=timeout,
             jobs=jobs,
             lent=pool,
-            is_busy=is_busy,
+            is_busy=are_claims,  # even if all are cached
         )
         used = {id for result in results.values() for id in result.uses} - by_id.keys()
         if not any(entry.id in used for entry in among):

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from numerics.terms.errors import InputError
 from numerics.terms.tree import may_replace, unfold
@@ -12,12 +12,10 @@ from theory.claims.graph import Standing
 from theory.documents.model import Step
 from theory.kernel.evidence import Assignment
 from theory.running.cache import ClaimCache, StepCache
+from theory.running.claim_jobs import Confirmed, Replaying, Searching
 from theory.running.pool import Ending
-from theory.running.replaying import Confirmed, Replaying
 from theory.running.results import Result
-
-if TYPE_CHECKING:
-    from theory.search.jobs import ClaimJob
+from theory.search.task import Task
 
 AnyJob = Callable[[], Iterator[Any]]
 
@@ -30,7 +28,7 @@ class Planner:
         self._steps = StepCache(timeout, proofs) if cache else None
         self._claims = ClaimCache() if cache else None
         self._kept: dict[str, Ending[Any]] = {}
-        self._searches: dict[str, ClaimJob] = {}
+        self._searches: dict[str, Searching] = {}
 
     def job(self, entry: Claim | Step | Unread) -> AnyJob | None:
         """The entries that it uses have their results."""
@@ -81,10 +79,7 @@ def step_job(step: Step, timeout: float, proofs: bool) -> AnyJob | None:
 
 def claim_job(
     claim: Claim, results: Mapping[str, Result], timeout: float, proofs: bool
-) -> "ClaimJob":
-    from theory.search.jobs import ClaimJob
-    from theory.search.task import Task
-
+) -> Searching:
     used = {id: own for id in claim.uses if isinstance(own := results[id].claim, Claim)}
     lemmas = {id: own for id, own in used.items() if results[id].notes is None}
     task = Task(
@@ -96,7 +91,7 @@ def claim_job(
         bool(claim.cited),
     )
     nearby = tuple(f for each in used.values() for f in (*each.given, each.show) if proofs)
-    return ClaimJob(task, claim.show, proofs, claim.given, nearby)
+    return Searching(task, claim.show, proofs, claim.given, nearby)
 
 
 def hints_for(claim: Claim, lemmas: Mapping[str, Claim]) -> tuple[tuple[str, Assignment], ...]:

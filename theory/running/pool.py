@@ -69,10 +69,11 @@ class _Worker:
         )
         self.used = 0.0  # seconds of processor time, when it was last ready
         self.memory = 0
+        self._modules = {preload}
         self.inbox = cast(IO[bytes], self.process.stdin)
         self.outbox = cast(IO[bytes], self.process.stdout)
 
-    def starts(self) -> bool:
+    def is_ready(self) -> bool:
         with Watchdog(self.process.pid, inf) as watchdog:
             try:
                 self.used = pickle.load(self.outbox).used
@@ -80,12 +81,27 @@ class _Worker:
                 return False
         return not watchdog.has_killed
 
+    def _imports(self, module: str) -> bool:
+        self._modules.add(module)
+        with suppress(*_BROKEN):
+            self._send(module)
+        return self.is_ready()
+
+    def _send(self, message: object) -> None:
+        self.inbox.write(pickle.dumps(message))
+        self.inbox.flush()
+
     def run(self, job: Job[Reported], limit: float) -> tuple[Ending[Reported], bool]:
-        """The outcome, and whether the worker can take another job."""
+        """The outcome, and whether the worker can take another job.
+
+        If the job `needs` a module, that is imported before its time starts.
+        """
+        module = getattr(job, "needs", None)
+        if module and module not in self._modules and not self._imports(module):
+            return Ending(None, "its worker died", 0.0), False
         answer, ended, started, deadline = None, None, monotonic(), self.used + limit
         with Watchdog(self.process.pid, deadline + _GRACE) as watchdog, suppress(*_BROKEN):
-            self.inbox.write(pickle.dumps((job, limit + _GRACE)))
-            self.inbox.flush()
+            self._send((job, limit + _GRACE))
             while not isinstance(message := pickle.load(self.outbox), Ended):
                 answer = message
             ended = message
@@ -179,7 +195,7 @@ class Pool:
         for _ in range(_STARTS):
             worker = _Worker(self._preload)
             self._started.append(worker)
-            if not self._is_killed and worker.starts():
+            if not self._is_killed and worker.is_ready():
                 self._has_had_a_worker = True
                 return worker
             self._retire(worker)

@@ -1,19 +1,11 @@
-"""A claim's job when the cache has evidence for it: the kernel checks that again."""
+"""The kernel's judgement of evidence that was stored."""
 
-from collections.abc import Collection, Iterator, Mapping
-from contextlib import suppress
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Mapping
 
-from theory.claims.answers import Answer
 from theory.kernel import verdicts
 from theory.kernel.evidence import Model, Proof, Rejected, Witness
 from theory.kernel.statement import Statement
 from theory.kernel.verdicts import Judgement, Verdict
-from theory.running.memos import forget
-
-if TYPE_CHECKING:
-    from theory.search.jobs import ClaimJob
 
 
 def judged(
@@ -36,23 +28,3 @@ def judged(
         if verdict is Verdict.UNDEFINED:
             return verdicts.undefined(statement, evidence)
     raise Rejected(f"it has no evidence for the verdict {verdict}")
-
-
-class Confirmed:
-    """The kernel came to the judgement that was kept."""
-
-
-@dataclass(frozen=True)
-class Replaying:
-    kept: Judgement
-    search: "ClaimJob"  # for if it does not
-
-    def __call__(self) -> Iterator[Confirmed | Answer]:
-        task, kept = self.search.task, self.kept
-        with suppress(Rejected):
-            parts = (kept.verdict, kept.evidence, task.citable, task.doubted, kept.consistency)
-            if judged(task.statement, *parts) == kept:
-                yield Confirmed()
-                return
-        forget()
-        yield from self.search()

@@ -1,7 +1,7 @@
 """The process in which searches and solvers run.
 
 A job is a pickled callable that yields answers. Each answer replaces the last, so that one survives
-if the process is killed.
+if the process is killed. A string in place of a job is a module to import.
 """
 
 import gc
@@ -40,12 +40,10 @@ def serve(preload: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     make_room_to_recurse()
     speed_up_enums()
-    import_module(preload)
+    gc.set_threshold(100_000)  # a search makes many small objects and few cycles
+    _load(preload)
     _limit_memory()
     _end_with_the_parent()
-    # A search makes many small objects and few cycles, so most collections would be wasted.
-    gc.freeze()
-    gc.set_threshold(100_000)
 
     def send(message: object) -> None:
         channel.write(pickle.dumps(message))
@@ -56,11 +54,20 @@ def serve(preload: str) -> None:
         send(Ended(interruption, processor_time.used(), process.memory_info().rss))
         forget()
         try:
-            job, seconds = pickle.load(sys.stdin.buffer)
+            request = pickle.load(sys.stdin.buffer)
         except EOFError:
             return
-        with processor_time.dying_after(seconds):
-            interruption = _run(job, send)
+        if isinstance(request, str):
+            _load(request)
+        else:
+            job, seconds = request
+            with processor_time.dying_after(seconds):
+                interruption = _run(job, send)
+
+
+def _load(module: str) -> None:
+    import_module(module)
+    gc.freeze()
 
 
 def _run(job: Callable[[], Iterator[object]], send: Callable[[object], None]) -> str:

@@ -10,7 +10,8 @@ from theory.search.budget import OutOfBudget
 from theory.search.of_numbers import NumberSearch
 from theory.search.of_problems import ProblemSearch
 from theory.search.of_types import TypedSearch
-from theory.search.task import Search, Task
+from theory.search.stages import Search
+from theory.search.task import Task
 
 
 def _search_for(task: Task) -> Search:

@@ -2,11 +2,10 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from flint import ctx
 
-from numerics.terms.tree import Term
 from theory.claims.answers import Answer
 from theory.claims.explanations import Line, explain
 from theory.kernel import verdicts
@@ -17,7 +16,7 @@ from theory.search.advice.mending import sufficient_hypothesis
 from theory.search.budget import Budget, OutOfBudget
 from theory.search.decide import decide
 from theory.search.proof.polish import Polisher
-from theory.search.task import Task
+from theory.search.task import Inquiry
 from theory.search.witness.sampler import SEARCH_BITS
 from theory.search.workings import work_out
 
@@ -25,14 +24,7 @@ from theory.search.workings import work_out
 _FREEING, _SUGGESTING, _PRUNING = 0.06, 0.08, 0.4
 
 
-@dataclass(frozen=True)
-class ClaimJob:
-    task: Task
-    written: Term  # the statement with its abbreviations
-    explain: bool = False
-    given: tuple[Term, ...] = ()  # the hypotheses with theirs
-    nearby: tuple[Term, ...] = ()  # and the formulas of the used claims
-
+class ClaimJob(Inquiry):
     def __call__(self) -> Iterator[Answer]:
         ctx.prec = SEARCH_BITS
         budget, answer = Budget(self.task.seconds), Answer()
@@ -61,7 +53,8 @@ class ClaimJob:
                 yield replace(answer, proof=self._lines(proof))
                 return
             if self.explain:
-                yield replace(answer, proof=self._lines(proof))
+                # z3 can be slow to say what a step shows, so first tell the proof without it.
+                yield replace(answer, proof=self._lines(proof, asks_solver=False))
                 short = Polisher(self.task.citable, within(_PRUNING)).pruned(goal, proof)
                 proof = short if self._judged(judgement, short) is not None else proof
             if judgement.trusts:
@@ -73,12 +66,20 @@ class ClaimJob:
                         answer, proof = Answer(replace(answer.progress, judgement=better)), freed
             yield replace(answer, proof=self._lines(proof))
 
-    def _lines(self, proof: Proof) -> tuple[Line, ...]:
+    def _lines(self, proof: Proof, *, asks_solver: bool = True) -> tuple[Line, ...]:
         task, written = self.task, (*self.given, self.written)
         if not self.explain:
             return ()
         titles = {id: title for id, title in TITLES.items() if id not in task.lemmas}
-        return explain(task.statement, proof, task.citable, written, self.nearby, titles)
+        return explain(
+            task.statement,
+            proof,
+            task.citable,
+            written,
+            self.nearby,
+            titles,
+            asks_solver=asks_solver,
+        )
 
     def _judged(self, earlier: Judgement, proof: Proof) -> Judgement | None:
         task = self.task

@@ -16,7 +16,8 @@ from theory.kernel.verdicts import Judgement
 from theory.search.budget import Budget, OutOfBudget
 from theory.search.proof.branch import BRIEF, ROUTINE, Effort, Session
 from theory.search.proof.prover import QUICK, THOROUGH, find_proof, new_session
-from theory.search.task import Search, Stage, Task
+from theory.search.stages import Search, Stage
+from theory.search.task import Task
 from theory.search.witness.hunt import Hunt, Sighting
 from theory.search.witness.sampler import Sample
 

@@ -11,7 +11,8 @@ from theory.kernel.models import confirm
 from theory.kernel.verdicts import Judgement, Verdict
 from theory.search.budget import Budget
 from theory.search.proof.prover import QUICK, THOROUGH
-from theory.search.task import Search, Stage, Task
+from theory.search.stages import Search, Stage
+from theory.search.task import Task
 from theory.search.witness.hunt import Sighting
 from theory.search.witness.models import Choices
 from theory.search.witness.trials import ModelHunt

@@ -14,7 +14,8 @@ from theory.search.instances.equations import Solving
 from theory.search.instances.goals import proof_at_a_point
 from theory.search.instances.hunt import InstanceHunt, Pass
 from theory.search.proof.prover import QUICK
-from theory.search.task import Search, Stage, Task
+from theory.search.stages import Search, Stage
+from theory.search.task import Task
 
 _GLANCE = Pass(shapes=10, draws=1500, steps=0)
 # The prover's share of the time that is left, and the hunt that comes after it
