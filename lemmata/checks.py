@@ -138,6 +138,7 @@ def report(
     """
     from reports.terminal import progress_bar
     from reports.writing import refuse_foreign_files, write_report
+    from theory.running.background import in_background
 
     paper = load(target, cache=cache) if isinstance(target, str | Path) else target
     paper = paper if isinstance(paper, Paper) else Paper("claims", with_companions(list(paper)))
@@ -149,8 +150,11 @@ def report(
     paper = paper if repair is None else paper.beside(repair)
     refuse_foreign_files(Path(folder))  # now, and not after the work
     with progress_bar(len(paper.entries)) as advance:
-        results = checking.check(
-            paper, timeout=timeout, jobs=jobs, proofs=proofs, cache=cache, on_result=advance
-        )
-    write_report(Path(folder), paper, results, repair)
+        options = {"timeout": timeout, "jobs": jobs, "proofs": proofs, "cache": cache}
+        with in_background(paper.entries, advance, **options) as checked:
+            from reports.exhibits import exhibits_of  # Matplotlib is slow to import
+
+            exhibits = exhibits_of(paper)
+            results = checked()
+    write_report(Path(folder), paper, results, repair, exhibits)
     return _complete(results)

@@ -13,19 +13,15 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from numerics.regularization import polynomial_fits as fits
-from numerics.regularization.bounds import Problem
-from numerics.regularization.circle import CIRCLE
-from numerics.regularization.experiments import Experiment
-from numerics.terms.tree import ONE, name
+from numerics.terms.tree import name
 from reports import figures
 from reports.chains import kind_of, sections_of
 from reports.dependencies import graphs
-from reports.gamma_section import GammaSection
+from reports.exhibits import Exhibits, exhibits_of, saved_all
 from reports.json_format import results_json
 from reports.markup import Html, Latex, Writer
 from reports.notation import notation_of
 from reports.outline import ReportOutline
-from theory.claims.readers.numbers import read_number
 from theory.papers.model import Paper
 from theory.running.results import Result
 
@@ -33,29 +29,19 @@ _MATH_FONT = "ziamath/fonts/STIXTwoMath-Regular.ttf"
 
 
 def render(
-    paper: Paper, results: Sequence[Result], repair: Paper | None = None
+    paper: Paper,
+    results: Sequence[Result],
+    repair: Paper | None = None,
+    exhibits: Exhibits | None = None,
 ) -> dict[str, bytes]:
     """Every file of the report but the PDF, by name. `paper` includes the repair's claims."""
     paper = replace(paper, notation={**notation_of(results), **paper.notation})
     outline = ReportOutline(paper, results, repair)
-    gamma = GammaSection(paper.example) if paper.example else None
-    circle = Experiment(CIRCLE, _circle_constants(paper)) if "circle" in paper.exhibits else None
-    lecture = (fits.perturbation(), fits.trade_off()) if "lecture" in paper.exhibits else None
+    gamma, circle, lecture, images = exhibits or exhibits_of(paper)
     with figures.style():
-        drawn = graphs(outline, repair)
-        if gamma is not None:
-            drawn["bounds"] = figures.bounds(gamma.main[0])
-        if circle is not None:
-            drawn |= {"errors": figures.errors(circle), "rates": figures.rates(circle)}
-        if lecture is not None:
-            drawn |= {
-                "stability": figures.stability(lecture[0]),
-                "trade-off": figures.trade_off(lecture[1]),
-            }
-        pdfs = {f"report-{key}.pdf": figures.saved(figure, "pdf") for key, figure in drawn.items()}
-        svgs = {
-            key: b64encode(figures.saved(figure, "svg")).decode() for key, figure in drawn.items()
-        }
+        images = {**saved_all(graphs(outline, repair)), **images}
+    pdfs = {f"report-{key}.pdf": image.pdf for key, image in images.items()}
+    svgs = {key: b64encode(image.svg).decode() for key, image in images.items()}
     font = Path(str(distribution("ziamath").locate_file(_MATH_FONT))).read_bytes()
     kinds = dict(sorted(Counter(map(kind_of, outline.steps)).items()))
     shared = {
@@ -76,12 +62,6 @@ def render(
         "results.json": results_json(results, gamma.main if gamma else (), circle) + "\n",
     }
     return {file: text.encode() for file, text in texts.items()} | pdfs
-
-
-def _circle_constants(paper: Paper) -> Problem:
-    return CIRCLE.constants(
-        ONE, *(read_number(paper.example[x], x) for x in ("delta", "theta", "t"))
-    )
 
 
 def _page(page: str, writer: Writer, **context: object) -> str:

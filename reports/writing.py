@@ -3,13 +3,16 @@
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from reports.documents import render
 from reports.folder import OutputFolder
 from reports.pdf import NoPdf, compile_pdf
 from reports.terminal import activity
 from theory.papers.model import Paper
 from theory.running.results import Result
+
+if TYPE_CHECKING:
+    from reports.exhibits import Exhibits
 
 DOCUMENTS = ("report.pdf", "report.html", "report.tex", "results.json")
 _FIGURES = ("graph", "repair-graph", "bounds", "errors", "rates", "stability", "trade-off")
@@ -26,10 +29,16 @@ def refuse_foreign_files(folder: Path) -> None:
 
 
 def write_report(
-    folder: Path, paper: Paper, results: Sequence[Result], repair: Paper | None
+    folder: Path,
+    paper: Paper,
+    results: Sequence[Result],
+    repair: Paper | None,
+    exhibits: "Exhibits",
 ) -> None:
-    with activity("computing and drawing"):
-        files = render(paper, results, repair)
+    from reports.documents import render  # Matplotlib is slow to import
+
+    with activity("drawing"):
+        files = render(paper, results, repair, exhibits)
     try:
         with activity("typesetting"):
             files["report.pdf"], _ = compile_pdf(files)

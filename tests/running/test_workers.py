@@ -18,6 +18,8 @@ from theory.kernel import oracle, processor_time
 from theory.kernel.context import Context
 from theory.kernel.isolation import Isolated
 from theory.running import pool, watchdog
+from theory.running.background import in_background
+from theory.running.planning import Planner
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends signals")
 
@@ -190,3 +192,22 @@ class Needy:
 def test_what_a_job_needs_is_imported_first_and_a_failure_costs_that_job():
     assert outcome_of(Needy("colorsys"), AMPLE).answer is True
     assert outcome_of(Needy("no_such_module"), AMPLE).interruption == "its worker died"
+
+
+def test_a_check_in_the_background_gives_its_results_or_refuses_before_the_block():
+    with in_background(CLAIMS, lambda _: None, jobs=1, timeout=AMPLE) as checked:
+        assert [result.verdict for result in checked()] == ["proved"] * 3
+    with pytest.raises(lemmata.InputError), in_background(CLAIMS, print, timeout=0):
+        pytest.fail("the block ran")
+
+
+def test_leaving_the_block_ends_a_check_in_the_background(monkeypatch):
+    def job(_, entry):
+        return None if entry.id == "a" else spin
+
+    monkeypatch.setattr(Planner, "job", job)
+    done = []
+    with in_background(CLAIMS, done.append, jobs=1, timeout=AMPLE):
+        pass
+    assert len(done) == 3
+    assert not any("time limit" in result.message for result in done)

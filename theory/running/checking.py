@@ -36,9 +36,9 @@ def needed_for(chosen: Iterable[str], among: Sequence[Checkable]) -> list[Checka
         ids |= beside
 
 
-def new_pool() -> Pool:
-    """Workers to keep for many checks. Its owner closes it."""
-    return Pool(_ANY_JOBS)
+def new_pool(*, for_claims: bool = False) -> Pool:
+    """Workers to keep for many checks, perhaps of no document. Its owner closes it."""
+    return Pool(_CLAIM_JOBS if for_claims else _ANY_JOBS)
 
 
 def check(
