@@ -65,7 +65,7 @@ def tally(results: Sequence[Result]) -> str:
     verdicts = ", ".join(f"{counts[verdict]} {verdict}" for verdict in STYLES if counts[verdict])
     noun = "relation" if counts["skipped"] else "claim"
     total = counted(len(results), noun)
-    return f"{total}: {verdicts}" if results else total
+    return f"{total}: {verdicts}" if verdicts else total
 
 
 def print_replayed(replayed: Sequence[Replayed]) -> None:
