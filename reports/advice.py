@@ -10,14 +10,14 @@ def comments_for(notes: Notes) -> list[str]:
     if notes.conditions:
         typesetter = Typesetter(notes.notation)
         lines.append("given " + ", ".join(typesetter.latex(term) for term in notes.conditions))
-    for choice in notes.alternatives[0].choices[:1] if notes.alternatives else ():
-        best = next((a for a in notes.alternatives if a.verdict == "proved"), notes.alternatives[0])
-        for own in best.choices or [choice]:
-            declares = own.kind == "bracket"
-            word = "function" if own.reading == "function" else "number"
-            lines.append(
-                f"{word} {own.subject}" if declares else f"convention {own.kind} = {own.reading}"
-            )
+    if notes.alternatives and (first := notes.alternatives[0]).choices:
+        best = next((own for own in notes.alternatives if own.verdict == "proved"), first)
+        for choice in best.choices or first.choices[:1]:
+            if choice.kind == "bracket":
+                word = "function" if choice.reading == "function" else "number"
+                lines.append(f"{word} {choice.subject}")
+            else:
+                lines.append(f"convention {choice.kind} = {choice.reading}")
     is_markdown = (notes.step.file or "").lower().endswith(MARKDOWN_SUFFIXES)
     shell = "<!-- lemmata: {} -->" if is_markdown else "% lemmata: {}"
     return [shell.format(" ".join(line.split())) for line in dict.fromkeys(lines)]

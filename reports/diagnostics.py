@@ -105,8 +105,9 @@ def _print_step(result: Result) -> None:
     told = ResultText(result)
     said = told.statement if result.verdict == "proved" else "; ".join(told.messages())
     say((f"{result.verdict:<11}", STYLES[result.verdict]), (place_of(result), "bold"), f"  {said}")
-    for remark, style in _remarks(result) if result.verdict == "proved" or result.accepted else ():
-        say(_INDENT, (remark, style))
+    if result.verdict == "proved" or result.accepted:
+        for remark, style in _remarks(result):
+            say(_INDENT, (remark, style))
 
 
 def _print_overview(rows: Sequence[Coverage]) -> None:
@@ -131,10 +132,11 @@ def print_claim(result: Result, *, alone: bool = False) -> None:
         say(_INDENT, message)
     for remark, style in _remarks(result):
         say(_INDENT, (remark, style))
-    for id in result.cites if alone else ():
+    if alone and result.cites:
         from theory.library import LIBRARY  # which is slow to build
 
-        say(_INDENT, (f"cites {id}: {LIBRARY[id].source}", "dim"))
+        for id in result.cites:
+            say(_INDENT, (f"cites {id}: {LIBRARY[id].source}", "dim"))
     if result.trusts and alone:
         say(_INDENT, (f"trusts {', '.join(result.trusts)}", "dim"))
 

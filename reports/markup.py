@@ -38,7 +38,8 @@ _FIXED_FENCE = r'<mo fence="false" stretchy="false">\1</mo>'
 
 
 def _depth(term: Term) -> int:
-    return 1 + max(map(_depth, term.args[term.op == "named" :]), default=0)
+    shown = term.args[1:] if term.op == "named" else term.args
+    return 1 + max(map(_depth, shown), default=0)
 
 
 class Writer(ABC):

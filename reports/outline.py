@@ -39,12 +39,13 @@ class ReportedStep:
     def given(self) -> list[Term]:
         """The hypotheses, with 0 < x and x < 1 joined as 0 < x < 1."""
         joined: list[Term] = []
-        for hypothesis in self.claim.given if self.claim else ():
-            links = [*flatten(Op.AND, joined[-1]), hypothesis] if joined else []
-            if links and is_chain(call(Op.AND, *links)) and _one_way(links):
-                joined[-1] = call(Op.AND, *links)
-            else:
-                joined.append(hypothesis)
+        if self.claim:
+            for hypothesis in self.claim.given:
+                links = [*flatten(Op.AND, joined[-1]), hypothesis] if joined else []
+                if links and is_chain(call(Op.AND, *links)) and _one_way(links):
+                    joined[-1] = call(Op.AND, *links)
+                else:
+                    joined.append(hypothesis)
         return joined
 
     def _is_minor(self, hypothesis: Term) -> bool:

@@ -98,11 +98,12 @@ class Checker:
 
     def _check_all(self, buffers: Mapping[Path, str], edit: EditedLine | None) -> None:
         covered, mains = set[Path](), set[Path]()
-        for main, state in list(self._states.items()) if edit else ():
-            if state.holds_for(buffers):
-                covered |= state.reading.files
-                mains.add(main)
-                self._publish(replace(state, buffers=buffers))
+        if edit:
+            for main, state in list(self._states.items()):
+                if state.holds_for(buffers):
+                    covered |= state.reading.files
+                    mains.add(main)
+                    self._publish(replace(state, buffers=buffers))
         for file in sorted(buffers, key=lambda file: edit is None or file != edit.file):
             self._go_on()
             if file in covered:

@@ -115,6 +115,11 @@ class Op(StrEnum):
 
 
 RELATIONS = frozenset({Op.LT, Op.LE, Op.GT, Op.GE, Op.EQ, Op.NE})
+ORDERS = (Op.LT, Op.LE, Op.GT, Op.GE)
+MIRRORED = {Op.LT: Op.GT, Op.LE: Op.GE, Op.GT: Op.LT, Op.GE: Op.LE}  # with its sides exchanged
+DENIAL = {Op.LT: Op.GE, Op.LE: Op.GT, Op.GT: Op.LE, Op.GE: Op.LT}
+DEFINITENESS = (Op.SEMIDEFINITE, Op.DEFINITE)
+RANGED = (Op.SUM, Op.PRODUCT, Op.MAXIMUM)  # from a first index to a last
 POWERS = frozenset({Op.POW, Op.INTEGER_POW})
 BINDERS = frozenset({Op.DIFF, Op.LIMIT, Op.INTEGRAL, Op.SUM, Op.ROOT})  # those of the calculus
 QUANTIFIERS = frozenset({Op.EXISTS, Op.FORALL})
@@ -380,7 +385,7 @@ OPERATORS: dict[Op, Operator] = {
     **dict.fromkeys((Op.NORM, Op.OPERATOR_NORM), _typed(_of_an_array(lambda _: Sort.REAL))),
     Op.GRADIENT: _typed(_differentiated, 2, *_EXISTS, binds=True),
     Op.EQUAL: _typed(_equated, 2),
-    **dict.fromkeys((Op.SEMIDEFINITE, Op.DEFINITE), _typed(_ORDERED)),
+    **dict.fromkeys(DEFINITENESS, _typed(_ORDERED)),
     Op.MEAN: _typed(_averaged, 1, (0, Need.EACH_TERM), binds=True),
     Op.CONDITIONAL: _typed(_conditioned, 2, (0, Need.EACH_TERM), binds=True),
     Op.INDEPENDENT: _typed(

@@ -70,8 +70,8 @@ def is_chain(term: Term) -> bool:
     )
 
 
-def plain_text(term: Term, at_least: int = OR) -> str:
-    return Printer().text(term, at_least)
+def plain_text(term: Term) -> str:
+    return Printer().text(term, OR)
 
 
 def spelt_name(label: str) -> str:

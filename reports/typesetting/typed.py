@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 
 from numerics.terms.abbreviations import ABBREVIATIONS, Parameter, is_standard
-from numerics.terms.operators import OPERATORS
+from numerics.terms.operators import DENIAL, OPERATORS
 from numerics.terms.outcomes import members, without_outcome, written
 from numerics.terms.plain_text import ATOM, OR, POWER, PRODUCT, RELATION, SUM, applied_name
 from numerics.terms.sorts import NUMBERS, Array, Fn, Type, dimensions_in
@@ -59,7 +59,6 @@ _LARGE = {
     "supremum": r"\sup",
     "infimum": r"\inf",
 }
-_OPPOSITES = {Op.LT: Op.GE, Op.LE: Op.GT, Op.GT: Op.LE, Op.GE: Op.LT}
 _RAISED = {Op.TRANSPOSE: r"\top", Op.INVERSE: "-1"}
 
 
@@ -150,10 +149,10 @@ def guarded(variable: Term, body: Term) -> tuple[list[Term], Term]:
     """`k < 1 or P` is P for k >= 1."""
     guards: list[Term] = []
     parts = list(flatten(Op.OR, body)) if body.is_typed else []
-    while parts[1:] and parts[0].op in _OPPOSITES and parts[0].args[0] == variable:
+    while parts[1:] and parts[0].op in DENIAL and parts[0].args[0] == variable:
         if parts[0].args[1].op not in (Op.NUMBER, Op.NAME):
             break
-        guards.append(call(_OPPOSITES[parts[0].op], *parts.pop(0).args))
+        guards.append(call(DENIAL[parts[0].op], *parts.pop(0).args))
     return guards, any_of(*parts) if guards else body
 
 

@@ -210,9 +210,10 @@ def _named_roots(proof: Proof) -> Iterator[tuple[Term, Term]]:
     for step in proof.steps:
         if isinstance(step, Have):
             yield from _named_roots(step.proof)
-        for instance in step.instances if isinstance(step, Apply) else ():
-            if instance.rule == "root_has_value" and instance.args[1] in chosen:
-                yield instance.args[1], instance.args[0]
+        if isinstance(step, Apply):
+            for instance in step.instances:
+                if instance.rule == "root_has_value" and instance.args[1] in chosen:
+                    yield instance.args[1], instance.args[0]
 
 
 class _Narrator:

@@ -25,6 +25,7 @@ from theory.plain.typography import as_it_looks
 OPENING = re.compile(r"(?:%+|<!--)\s*lemmata\s*:\s*(\w*)\s*", re.IGNORECASE)
 LASTING = ("given", "let", "function", "number", "constant", "convention", "forget", "vary")
 FOR_THE_NEXT_DISPLAY = ("using", "skip", "accept")
+_WORDS = (*LASTING, *FOR_THE_NEXT_DISPLAY)
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,13 +53,9 @@ def read_comment(token: Token, expand: Callable[[Tokens], Tokens]) -> Comment | 
         return None
     word, text = match[1].lower(), token.text[match.end() :].removesuffix("-->").rstrip()
     word = word.removesuffix("s") if word in ("functions", "numbers", "constants") else word
-    if word not in (*LASTING, *FOR_THE_NEXT_DISPLAY):
-        close = get_close_matches(word, (*LASTING, *FOR_THE_NEXT_DISPLAY), 1)
-        advice = (
-            f"write {close[0]}"
-            if close
-            else f"it takes {', '.join((*LASTING, *FOR_THE_NEXT_DISPLAY))}"
-        )
+    if word not in _WORDS:
+        close = get_close_matches(word, _WORDS, 1)
+        advice = f"write {close[0]}" if close else f"it takes {', '.join(_WORDS)}"
         raise Unreadable(token, f"a lemmata comment cannot start with {word!r}; {advice}")
     if not text and word != "skip":
         raise Unreadable(
@@ -98,7 +95,7 @@ def _refuse_near_miss(token: Token) -> None:
     near = re.match(r"(?:%+|<!--)[\s!@-]*([A-Za-z]{5,9})(\W*)(\w*)", token.text)
     name, word = (near[1].lower(), near[3].lower()) if near else ("", "")
     is_ours = name not in ("lemma", "lemmas") and get_close_matches(name, ["lemmata"], 1, 0.8)
-    is_typed = get_close_matches(word, (*LASTING, *FOR_THE_NEXT_DISPLAY), 1, 0.8)
+    is_typed = get_close_matches(word, _WORDS, 1, 0.8)
     if is_ours and is_typed:
         raise Unreadable(token, f"this is nearly a lemmata comment; write lemmata: {is_typed[0]}")
 

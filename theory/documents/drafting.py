@@ -117,10 +117,10 @@ class Drafter:
                 beside.caveat = f"{written(chain.tokens)} beside it is not read"
             elif is_own:
                 beside.conditions.append(chain.tokens)
+            elif chain.role is Role.REASON:
+                beside.reasons.append(chain.tokens)
             else:
-                (beside.reasons if chain.role is Role.REASON else beside.doubts).append(
-                    chain.tokens
-                )
+                beside.doubts.append(chain.tokens)
         for formula in (f for f in display.supposed if self._letters_of(f) & letters):
             if has_a_rate and is_a_limit(formula):
                 continue

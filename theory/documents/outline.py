@@ -97,9 +97,7 @@ class Display:
     cites: Sequence[str] = ()  # the references that stand in it
     ends_a_sentence: bool = False
     is_inline: bool = False
-    equations: Mapping[tuple[Source, int], str] = field(
-        default_factory=dict
-    )  # by token: its number
+    equations: Mapping[tuple[Source, int], str] = field(default_factory=dict)  # numbers, by token
 
 
 class Prose(NamedTuple):
@@ -138,6 +136,11 @@ def limit_formulas(last: Token, *, displays: int = 0, inline: int = 0) -> None:
 def references_in(latex: str) -> list[str]:
     cited = re.findall(r"\\(?:eq|c|C|auto)?ref ?\{([^}]*)\}", latex)
     return [label.strip() for group in cited for label in group.split(",")]
+
+
+def _qualifier_in(text: str) -> str:
+    found = _VAGUE.search(text)
+    return found[0] if found else ""
 
 
 @lru_cache(4096)
@@ -220,13 +223,15 @@ class Outline:
     def label(self, command: str, labels: list[str]) -> None:
         """The command is \\label, \\uses or a reference."""
         frame = self.frames[-1]
-        if command not in (r"\label", r"\uses"):
+        if command == r"\label":
+            self.labels.update(labels)
+            frame.labels += labels
+        elif command == r"\uses":
+            frame.uses += labels
+        else:
             self._unread += [prose_of(self._words), *map(Reference, labels)]
             self._words = []
-        self.labels.update(labels if command == r"\label" else ())
-        {r"\label": frame.labels, r"\uses": frame.uses}.get(command, self._references).extend(
-            labels
-        )
+            self._references += labels
 
     def comment(self, comment: Comment) -> None:
         if comment.word in FOR_THE_NEXT_DISPLAY:
@@ -312,7 +317,7 @@ class Outline:
             own=self._pending,
             references=[*self._references, *references_in(typed)],
             first_sign=hidden_relation(tokens),
-            qualifier="".join(_VAGUE.findall(lead)[:1]),
+            qualifier=_qualifier_in(lead),
             cites=references_in(typed),
             tags=re.findall(r"\\tag\*? ?\{([^}]*)\}", typed),
             ends_a_sentence=_FULL_STOP.search(typed[-80:]) is not None,
@@ -331,22 +336,22 @@ class Outline:
         if self._in_scope is None:
             self._in_scope = tuple(comment for frame in self.frames for comment in frame.comments)
         return Display(
-            len(self.passages),
-            opening,
-            Layout(),
-            self._in_scope,
-            [],
-            [frame for frame in self.frames if frame.level is None],
-            self._heading,
-            lead,
-            list(self._nearby),
-            [],
-            self._section,
-            list(self._supposed),
-            self.mentions.at(self._next),
-            None,
-            "".join(_VAGUE.findall(lead)[:1]),
-            _hedge_in(lead),
+            number=len(self.passages),
+            opening=opening,
+            layout=Layout(),
+            comments=self._in_scope,
+            own=[],
+            frames=[frame for frame in self.frames if frame.level is None],
+            heading=self._heading,
+            lead=lead,
+            nearby=list(self._nearby),
+            references=[],
+            section=self._section,
+            supposed=list(self._supposed),
+            said=self.mentions.at(self._next),
+            first_sign=None,
+            qualifier=_qualifier_in(lead),
+            hedge=_hedge_in(lead),
         )
 
     @property
@@ -385,7 +390,7 @@ class Outline:
             # After "where c := 3" the display did not mean the c of an earlier definition.
             ends = (replace(c, word="overrule") if c.word == "let" else c for c in made)
             continued.comments += tuple(c for c in ends if self._redefines(c))
-            continued.qualifier = continued.qualifier or "".join(_VAGUE.findall(text)[:1])
+            continued.qualifier = continued.qualifier or _qualifier_in(text)
             continued.hedge = continued.hedge or _hedge_in(text)
             self._define(limited_afterwards(self._of_display, sentence))
         self._define(made)

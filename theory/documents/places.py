@@ -29,7 +29,8 @@ class Places:
         labelled = {label: own for own in opened.values() for label in own.labels}
         self._proved: dict[Frame, Frame] = {}  # by each proof that has a title
         for i, frame in opened.items():
-            for first in passages[i + 1 : i + 2] if frame.name == "proof" else ():
+            if frame.name == "proof" and i + 1 < len(passages):
+                first = passages[i + 1]
                 if isinstance(first, Prose) and _TITLED.match(first.sentence.text):
                     named = labelled.get("".join(first.sentence.references[:1]))
                     self._proved[frame] = named if named and _kind_of(named) else frame

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from flint import fmpq
 
@@ -65,7 +65,7 @@ class Relation:
     is_untied: bool = False  # its left side is a lone name, which nothing ties to the right
     unknown: Token | None = None  # what stands in or beside it, and is not understood
     premises: Sequence[Tokens] = ()
-    defines: Definition | None = field(default=None)
+    defines: Definition | None = None
 
 
 def relations_in(layout: Layout, scope: Scope, lead: str, *, is_backed: bool) -> Iterator[Relation]:
@@ -235,9 +235,9 @@ def _classified(relation: Relation, scope: Scope, *, is_first: bool, is_backed: 
     cut = next(i for i, token in enumerate(tokens) if token is sign)
     left, right = tokens[:cut], tokens[cut + 1 :]
     if chain.listed and is_range(chain.tokens):
-        return replace(relation, skipped="an index range or a condition")
+        return replace(relation, skipped=_ROLES[Role.CONDITION])
     if _is_set(left) and _is_set(right):
-        return replace(relation, skipped="not a comparison of numbers")
+        return replace(relation, skipped=_NO_NUMBERS)
     if any(written(side) in (r"\infty", r"-\infty", r"+\infty") for side in (left, right)):
         if {r"\lim", r"\sum", r"\int"}.isdisjoint(texts(tokens)):
             return replace(relation, skipped="it says whether a quantity is finite")
@@ -253,18 +253,15 @@ def _classified(relation: Relation, scope: Scope, *, is_first: bool, is_backed: 
     )
     if any(d.covers(unprimed, arity, ()) for d in scope.definitions):
         return relation
-    mentioning = [
-        h for h in scope.given if head.tokens[0].text in texts(h) and len(letters_in(h)) > 1
-    ]
-    if sign.text == "=" and not any(
-        map(is_equation, [h for h in scope.given if head.tokens[0].text in texts(h)])
-    ):
+    mentioning = [given for given in scope.given if head.tokens[0].text in texts(given)]
+    if sign.text == "=" and not any(map(is_equation, mentioning)):
         with suppress(Unreadable):
             relation = replace(relation, defines=definition(left, sign, right, declared=False))
         return replace(relation, skipped=A_VALUE)
     if is_range(chain.tokens):
         return replace(relation, tentative="a range or a condition")
-    return replace(relation, is_untied=not mentioning and sign.text != "=")
+    is_tied = sign.text == "=" or any(len(letters_in(given)) > 1 for given in mentioning)
+    return replace(relation, is_untied=not is_tied)
 
 
 def _occurs(node: Node, side: Tokens) -> bool:

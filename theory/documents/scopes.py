@@ -34,9 +34,10 @@ class _InForce:
                 self._end(key, is_changed=not _is_restated(old, new))
             if comment.word == "let":
                 self.definitions[key] = new
-        for key, old in list(self.definitions.items()) if comment.word == "end" else ():
-            if key[0] in comment.names and not old.declared:
-                self._end(key, is_changed=True)
+        if comment.word == "end":
+            for key, old in list(self.definitions.items()):
+                if key[0] in comment.names and not old.declared:
+                    self._end(key, is_changed=True)
 
     def _end(self, key: _Key, *, is_changed: bool) -> None:
         """What was said in terms of the old meaning must not take on the new one."""

@@ -154,9 +154,9 @@ def latex_draft(
         *(chain.tokens[0] for chain in layout.chains if chain.role is Role.ASIDE and chain.signs),
     ):
         raise Unreadable(token, _UNCLEAR)
-    for chain in main[1:]:
+    if len(main) > 1:
         raise Unreadable(
-            chain.tokens[0], "a second statement starts here; make it a claim of its own"
+            main[1].tokens[0], "a second statement starts here; make it a claim of its own"
         )
     if not main:
         raise Unreadable(tokens[0], "a relation such as = or < is needed here")

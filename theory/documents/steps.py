@@ -82,16 +82,16 @@ class _Builder:
 
     def _label(self, display: Display, places: range) -> None:
         """A row's label names the whole chain that passes through the row."""
-        main = [i for i in places if self.found[i][2].chain.role is Role.MAIN]
+        main = [i for i in places if self.found[i].relation.chain.role is Role.MAIN]
         for row, labels in display.layout.labels.items():
-            on_row = [i for i in main if row in self.found[i][2].chain.rows]
+            on_row = [i for i in main if row in self.found[i].relation.chain.rows]
             is_shared = len(display.layout.labels) == 1 and not display.opening.text.startswith(
                 ("align", "gather", "eqnarray", "flalign")
             )
             chosen = main if is_shared or not on_row else on_row
             for label in labels:
                 self.labelled[label] += chosen
-            before = [i for i in chosen if is_shared or self.found[i][2].row <= row]
+            before = [i for i in chosen if is_shared or self.found[i].relation.row <= row]
             if before:
                 self.names.setdefault(before[-1], labels[0])
         for label in (label for frame in display.frames for label in frame.labels):
@@ -143,7 +143,9 @@ class _Builder:
         places, caveat = list[int](), ""
         for comment in (comment for comment in display.own if comment.word == "using"):
             for label in comment.names:
-                own = [k for k in self.labelled.get(label, ()) if self.found[k][0] is not display]
+                own = [
+                    k for k in self.labelled.get(label, ()) if self.found[k].display is not display
+                ]
                 if not own and (label not in self.outline.labels or self.labelled.get(label)):
                     cause = f"no other display with a relation has the label {label}"
                     raise InputError(f"{comment.token.place}: {cause}")

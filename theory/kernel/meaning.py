@@ -303,6 +303,11 @@ def for_all(
     return negation(for_some(lambda x: Term(Op.NOT, (implies(where(x), body(x)),)), sort))
 
 
+def is_universal(formula: Term) -> bool:
+    """Whether it has the form that `for_all` gives."""
+    return formula.op is Op.NOT and formula.args[0].op is Op.SOME
+
+
 def split_goal(goal: Term) -> tuple[tuple[Term, ...], Term]:
     """What a proof of the goal may assume, and what it must then show."""
     if goal.op is Op.NOT:

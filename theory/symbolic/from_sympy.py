@@ -245,8 +245,10 @@ class _Reader:
                 below.append(base if factor.exp.p == -1 else base ** (-factor.exp.p))
             elif isinstance(factor, sympy.Rational):
                 negative ^= factor.p < 0
-                above += [number(abs(factor.p))] if abs(factor.p) != 1 else []
-                below += [number(factor.q)] if factor.q != 1 else []
+                if abs(factor.p) != 1:
+                    above.append(number(abs(factor.p)))
+                if factor.q != 1:
+                    below.append(number(factor.q))
             else:
                 above.append(self.read(factor))
         top, bottom = (call(Op.MUL, *fs) if len(fs) > 1 else (*fs, ONE)[0] for fs in (above, below))

@@ -6,6 +6,8 @@ import sympy
 from sympy.core.symbol import Str
 from sympy.logic.boolalg import Boolean
 
+from theory.symbolic.objects import exact
+
 
 class _Binds:
     """Keeps SymPy's substitution away from `variable`, which is bound in `body`."""
@@ -38,17 +40,13 @@ class _Binds:
         return self.func(*inside, *(arg._subs(old, new) for arg in self._outside))
 
 
-def _exact(*args: Any) -> list[Any]:
-    return [sympy.sympify(arg, strict=True) for arg in args]
-
-
 class Root(_Binds, sympy.Expr):
     """`Root(f, x, lo, hi)`: the zero of f strictly between lo and hi, if there is exactly one."""
 
     is_commutative = True
 
     def __new__(cls, f: Any, x: Any, lo: Any, hi: Any) -> Any:
-        return sympy.Expr.__new__(cls, *_exact(f, x, lo, hi))
+        return sympy.Expr.__new__(cls, *exact(f, x, lo, hi))
 
     body = property(lambda self: self.args[0])
     variable = property(lambda self: self.args[1])
@@ -56,7 +54,7 @@ class Root(_Binds, sympy.Expr):
 
 class _Quantifier(_Binds, Boolean):
     def __new__(cls, x: Any, statement: Any) -> Any:
-        return Boolean.__new__(cls, *_exact(x, statement))
+        return Boolean.__new__(cls, *exact(x, statement))
 
     variable = property(lambda self: self.args[0])
     body = property(lambda self: self.args[1])
@@ -76,7 +74,7 @@ class Named(sympy.Expr):
     is_commutative = True
 
     def __new__(cls, label: Any, definition: Any, *arguments: Any) -> Any:
-        return sympy.Expr.__new__(cls, Str(str(label)), *_exact(definition, *arguments))
+        return sympy.Expr.__new__(cls, Str(str(label)), *exact(definition, *arguments))
 
     def doit(self, **hints: Any) -> Any:
         return self.args[1].doit(**hints)

@@ -15,12 +15,11 @@ from theory.documents.source.meanings import (
 )
 from theory.documents.source.numbers import length, number, takes
 from theory.documents.source.reader import text_of
-from theory.documents.source.rewriting import constructed_name
+from theory.documents.source.rewriting import BRANCH_ENDS, constructed_name
 from theory.documents.source.styles import VOCABULARY
 from theory.documents.syntax.tokens import BLANK, Kind, Token, Tokens
 
 Test = Callable[[Machine, Token], bool | None]
-_ENDS = (r"\or", r"\else", r"\fi")
 _MOST_INTERRUPTIONS = 4
 _DECLARERS = (r"\newif", r"\let", r"\def", r"\newcommand", r"\ifx", r"\ifdefined", "{")
 
@@ -344,7 +343,7 @@ PRIMITIVES = {
     **{name: _two_way(test) for name, test in _TESTS.items()},
     r"\ifcase": _conditional(number),
     r"\unless": Primitive(_unless, expands=True),
-    **dict.fromkeys(_ENDS, Primitive(_end_of_branch, expands=True)),
+    **dict.fromkeys(BRANCH_ENDS, Primitive(_end_of_branch, expands=True)),
     r"\lemmata@either": Primitive(_either),
     r"\@ifnextchar": Primitive(_is_next),
 }

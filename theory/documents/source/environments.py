@@ -6,15 +6,16 @@ from collections.abc import Iterable, Iterator
 from numerics.terms.errors import InputError
 from theory.documents.source.displays import DISPLAY_COMMANDS, DISPLAY_ENDS
 from theory.documents.source.groups import Group, GroupKind
-from theory.documents.source.inputs import begin_document, end_document
+from theory.documents.source.loading import begin_document, end_document
 from theory.documents.source.machine import Machine, Primitive
 from theory.documents.source.macros import Macro
 from theory.documents.source.meanings import Meaning, Native, Uncertain
 from theory.documents.source.packages import is_in_latex
 from theory.documents.source.reader import braced, items_of, text_of, unbraced
-from theory.documents.source.styles import commands, mentions_of
+from theory.documents.source.styles import mentions_of
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.tokens import Kind, Token, Tokens
+from theory.documents.syntax.vocabulary import commands
 
 DEEPEST_FORMULA = 60  # of one inside the text of another
 

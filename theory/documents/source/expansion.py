@@ -10,6 +10,7 @@ from theory.documents.source import (
     definitions,
     environments,
     inputs,
+    loading,
     numbers,
     rewriting,
     symbols,
@@ -23,7 +24,17 @@ from theory.documents.source.packages import definitions_of
 from theory.documents.source.reader import as_seen
 from theory.documents.syntax.tokens import BLANK, Kind, Source, Token, Tokens, tokenize
 
-_PARTS = (conditionals, definitions, environments, inputs, numbers, rewriting, symbols, verbatim)
+_PARTS = (
+    conditionals,
+    definitions,
+    environments,
+    inputs,
+    loading,
+    numbers,
+    rewriting,
+    symbols,
+    verbatim,
+)
 _PRIMITIVES = {name: primitive for part in _PARTS for name, primitive in part.PRIMITIVES.items()}
 
 

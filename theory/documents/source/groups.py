@@ -52,7 +52,8 @@ class Groups:
         group.doubt = group.doubt or self.top.doubt
         self.top = group
         self.stack.append(group)
-        self.formulas += [group] if group.shape in (GroupKind.INLINE, GroupKind.DISPLAY) else []
+        if group.shape in (GroupKind.INLINE, GroupKind.DISPLAY):
+            self.formulas.append(group)
         self._open[_key(group)] += 1
         self._meanings.open()
 

@@ -51,6 +51,10 @@ class Primitive:
     is_conditional: bool = False  # a \fi ends it
 
 
+def each_of(names: str, primitive: Primitive) -> dict[str, Primitive]:
+    return {f"\\{name}": primitive for name in names.split()}
+
+
 @dataclass
 class Conditional:
     opening: Token

@@ -173,7 +173,8 @@ def pattern_of(tokens: Tokens, caller: Token) -> tuple[tuple[MacroParameter, ...
         if unit.text != "#":
             parts[-1].append(unit)
         elif next(units, None) is None:
-            parts[-1] += [caller.spelt("{")] if len(parts) > 1 else []
+            if len(parts) > 1:
+                parts[-1].append(caller.spelt("{"))
         else:
             parts.append([])
     parameters = (

@@ -131,9 +131,10 @@ class Numbering:
             self._values[counter] = value
 
     def reset_under(self, counter: str, depth: int = _DEEPEST) -> None:
-        for other in self._resets.get(counter, set()) & self._values.keys() if depth else ():
-            self._values[other] = 0
-            self.reset_under(other, depth - 1)
+        if depth:
+            for other in self._resets.get(counter, set()) & self._values.keys():
+                self._values[other] = 0
+                self.reset_under(other, depth - 1)
 
     def _step(self, counter: str) -> None:
         self.change(counter, 1, is_added=True)
@@ -148,7 +149,7 @@ class Numbering:
     def sees(self, command: str) -> None:
         """One that no macro has replaced."""
         if command == r"\appendix":
-            outermost = _HEADINGS["chapter" not in self._formats :]
+            outermost = _HEADINGS if "chapter" in self._formats else _HEADINGS[1:]
             for counter in outermost[:2]:
                 self.change(counter, 0, is_added=False)
             self._format(outermost[0], rf"\Alph{{{outermost[0]}}}")
@@ -229,9 +230,10 @@ class Numbering:
             self.lose("equation")
         labels = [self._label(row, environment, is_counted=is_counted) for row in rows]
         numbers: dict[tuple[Source, int], str] = {}
-        for row, label in zip(rows, labels, strict=True) if any(labels) else ():
-            for place in {(token.source, token.start) for token in row}:
-                numbers[place] = "" if place in numbers else label  # a macro may span rows
+        if any(labels):
+            for row, label in zip(rows, labels, strict=True):
+                for place in {(token.source, token.start) for token in row}:
+                    numbers[place] = "" if place in numbers else label  # a macro may span rows
         return numbers
 
     def _label(self, row: Tokens, environment: str, *, is_counted: bool) -> str:

@@ -146,7 +146,8 @@ class Reader(Stream):
                 outer.append((_unit(token), len(taken)))
             taken.append(token)
             if [text for text, _ in outer[-len(wanted) :]] == wanted:
-                self.pending += [token] if token.text == "{" else []
+                if token.text == "{":
+                    self.pending.append(token)
                 return unbraced(taken[: outer[-len(wanted)][1]])
             if token.text == "{":
                 taken += [*self.until("}", caller), token.spelt("}")]

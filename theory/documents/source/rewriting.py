@@ -10,7 +10,7 @@ from theory.documents.source.meanings import GAP, RELAX, Uncertain
 from theory.documents.source.reader import at, braced, characters, items_of, text_of, trimmed
 from theory.documents.syntax.tokens import BLANK, Kind, Token, Tokens, Unreadable
 
-_BRANCH_ENDS = (r"\else", r"\or", r"\fi")
+BRANCH_ENDS = (r"\else", r"\or", r"\fi")
 _LONGEST_RANGE = 1000
 
 
@@ -22,7 +22,7 @@ def _expand_after(machine: Machine, token: Token) -> None:
         if following.text != r"\expandafter":
             break
     conditionals = machine.context.conditionals
-    if following.text in _BRANCH_ENDS and conditionals and conditionals[-1].doubt:
+    if following.text in BRANCH_ENDS and conditionals and conditionals[-1].doubt:
         # The other branches are still to be run, so these cannot have their arguments.
         conditionals[-1].reaches_out = True
         kept = [t for t in held if not isinstance(machine.meanings[t.text], Macro | Uncertain)]

@@ -274,7 +274,8 @@ class Scanner:
             outer.inner.append(inner)
             return
         # An environment directly inside a display gives it its rows.
-        outer.tokens += [opening.spelt("\\\\")] if outer.environment else []
+        if outer.environment:
+            outer.tokens.append(opening.spelt("\\\\"))
         outer.tokens += inner.tokens
         outer.environment, outer.doubt = inner.environment, outer.doubt or inner.doubt
         outer.opening = opening

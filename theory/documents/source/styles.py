@@ -22,11 +22,7 @@ from theory.documents.source.meanings import Meaning, Meanings, Native, Uncertai
 from theory.documents.source.reader import text_of
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.tokens import BLANK, Kind, Tokens
-
-
-def commands(names: str) -> frozenset[str]:
-    return frozenset(f"\\{name}" for name in names.split())
-
+from theory.documents.syntax.vocabulary import commands
 
 # No class or package changes these.
 FIXED = DISPLAY_COMMANDS | DISPLAY_ENDS | words.REFERENCES | {*SECTIONS[1:], "{", "}", "$"}
@@ -115,8 +111,10 @@ class MacroReach:
                         yield option.text
                     elif isinstance(option, Macro) and option is not self._built_in.get(name):
                         is_latex = option.style is not None and self._is_latex(name)
-                        yield from [name] if is_latex else []
-                        waiting += [] if is_latex else [mentions_of(option)]
+                        if is_latex:
+                            yield name
+                        else:
+                            waiting.append(mentions_of(option))
 
     def _is_latex(self, name: str) -> bool:
         """Whatever a style makes of it, it has a meaning to fall back on."""

@@ -18,7 +18,7 @@ from theory.documents.syntax.tokens import Kind, Tokens, Unreadable, written
 if TYPE_CHECKING:
     from theory.documents.syntax.parser import Parser
 
-_DIFFERENTIALS = ("d", r"\mathrm{d}")
+DIFFERENTIALS = ("d", r"\mathrm{d}")
 _COUNTERS = (*"ijkmnN", r"\ell")
 _TIMES = tuple("dpstKLMT")  # these may count too
 # Those that are positive by custom
@@ -211,7 +211,7 @@ def _differential(parser: Parser) -> tuple[int, int] | None:
             if found:
                 break
             nested += 1
-        elif tokens[i].text in _DIFFERENTIALS and tokens[i + 1 : i + 2]:
+        elif tokens[i].text in DIFFERENTIALS and tokens[i + 1 : i + 2]:
             rest = Cursor(tokens[i + 1 :], tokens[i])
             if rest.take().kind is Kind.LETTER and not (
                 rest.scripts().above and not tokens[i].spaced
@@ -240,7 +240,7 @@ def _take_out_differential(parser: Parser) -> None:
         return
     top, bottom = ahead.argument(), ahead.argument()
     *before, sign, _ = ["", "", *texts(top)]
-    is_differential = sign in _DIFFERENTIALS and top[-1].kind is Kind.LETTER
+    is_differential = sign in DIFFERENTIALS and top[-1].kind is Kind.LETTER
     is_factor = len(split(top[1:], words.SIGNS)) == 1 and before[-1:] not in (["^"], ["_"])
     is_last = ahead.peek() in ("", *words.SIGNS)
     if is_differential and is_factor and is_last and sign not in texts(bottom):
@@ -292,14 +292,14 @@ def _changes(side: Tokens) -> Iterator[str]:
     if len(split(side[1:], words.SIGNS)) == 1:
         for token, following in (side[i : i + 2] for i in outermost(side) if side[i + 1 :]):
             applies = following.kind in (Kind.LETTER, Kind.WORD) or following.text in _OPERANDS
-            if applies and token.text in (*_DIFFERENTIALS, r"\delta", r"\Delta"):
+            if applies and token.text in (*DIFFERENTIALS, r"\delta", r"\Delta"):
                 if token.text != r"\Delta" or following.kind is not Kind.LETTER:
                     yield token.text
 
 
 def derivative(parser: Parser, start: int, top: Tokens, bottom: Tokens) -> Node | None:
     """A fraction such as d/dx or ∂²f/∂x², if it is one."""
-    signs = (*_DIFFERENTIALS, r"\partial")
+    signs = (*DIFFERENTIALS, r"\partial")
     if not top or len(bottom) < 2 or top[0].text not in signs or bottom[0].text != top[0].text:
         return None
     upper = Cursor(top[1:], top[0])

@@ -72,9 +72,10 @@ class Cursor:
 
     def limit_brackets(self) -> None:
         ends: list[int] = []  # of the open ones
-        for start, end in sorted(self.partners.items()) if len(self.partners) > DEEPEST else ():
-            ends = [own for own in ends if own > start] + [end]
-            self.limit_depth(len(ends), start)
+        if len(self.partners) > DEEPEST:
+            for start, end in sorted(self.partners.items()):
+                ends = [own for own in ends if own > start] + [end]
+                self.limit_depth(len(ends), start)
 
     def enclosed(self) -> Tokens:
         """What the bracket here encloses, without moving."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.binders import bound_letters
+from theory.documents.syntax.binders import DIFFERENTIALS, bound_letters
 from theory.documents.syntax.brackets import outermost, partners, split, texts
 from theory.documents.syntax.spelling import by_spelling
 from theory.documents.syntax.syntax import is_capital, letters_in
@@ -14,8 +14,7 @@ _DRAWS = frozenset({r"\sim", r"\gets", r"\leftarrow", r"\in"})
 _GIVING = frozenset({"=", *words.DEFINING, *words.INEXACT, r"\equiv", r"\gets", r"\leftarrow"})
 _GIVING |= {r"\sim"}
 _GIVING -= {r"\ll", r"\gg", r"\lesssim", r"\gtrsim", r"\lessapprox", r"\gtrapprox"}
-_DIFFERENTIALS = ("d", r"\mathrm{d}")
-_MAY_BIND = frozenset({*_DIFFERENTIALS, *words.BINDERS, *words.MEANS})
+_MAY_BIND = frozenset({*DIFFERENTIALS, *words.BINDERS, *words.MEANS})
 _SYMBOLS = (Kind.LETTER, Kind.WORD)
 
 
@@ -34,7 +33,7 @@ def _family_at(tokens: Tokens, place: int) -> str:
 def binds(tokens: Tokens, place: int) -> set[str]:
     """The letters that an operator or a differential here binds."""
     text, below = tokens[place].text, subscript_at(tokens, place)
-    if text in _DIFFERENTIALS and r"\int" in texts(tokens[:place]):
+    if text in DIFFERENTIALS and r"\int" in texts(tokens[:place]):
         return set(texts(tokens[place + 1 : place + 2]))
     if (text in words.BINDERS and text != r"\int") or (
         text in words.MEANS and _DRAWS & {*texts(below)}
@@ -68,7 +67,8 @@ def free_families(tokens: Tokens) -> set[str]:
         elif token.text in _FIELDS:
             continue
         elif token.kind in _SYMBOLS and (family := _family_at(tokens, i)) not in bound:
-            found |= set() if is_averaged and is_capital(family) else {family}
+            if not (is_averaged and is_capital(family)):
+                found.add(family)
     return found
 
 

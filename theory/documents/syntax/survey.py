@@ -93,7 +93,7 @@ class NameUses:
             elif node.shape is Shape.CALL and _OF_A_MATRIX.fullmatch(args[0].latex):
                 self._array(args[1])
             elif node.shape in _FUNCTIONALS or op in _OF_NUMBERS or op is Op.DIV:
-                for arg in args[op not in _OF_NUMBERS :]:
+                for arg in args if op in _OF_NUMBERS else args[1:]:
                     self._scalar(arg, bars=op is Op.ABS)
             elif op is Op.EXP or op is Op.POW:
                 self._power(node)
@@ -109,7 +109,8 @@ class NameUses:
         elif node.shape is Shape.CALL:
             for product in (x for arg in node.args[1:] for x in arg.walk() if x.op is Op.MUL):
                 capitals = [x.family for x in _factors(product) if is_capital(x.family)]
-                self.doubtful |= {*capitals} if capitals[1:] else set()
+                if capitals[1:]:
+                    self.doubtful |= {*capitals}
         elif node.op is Op.MUL:
             names = [x for x in node.args if x.shape is Shape.NAME]
             for x, y in pairwise(node.args):

@@ -3,7 +3,7 @@
 from numerics.terms.tree import Op
 
 
-def _commands(names: str) -> frozenset[str]:
+def commands(names: str) -> frozenset[str]:
     return frozenset(f"\\{name}" for name in names.split())
 
 
@@ -11,43 +11,43 @@ def _spellings(table: dict[str, str]) -> dict[str, str]:
     return {other: usual for usual, others in table.items() for other in others.split()}
 
 
-GREEK = _commands(
+GREEK = commands(
     "alpha beta gamma delta epsilon varepsilon zeta eta theta vartheta iota kappa varkappa lambda "
     "mu nu xi pi varpi rho varrho sigma varsigma tau upsilon phi varphi chi psi omega Gamma Delta "
     "Theta Lambda Xi Pi Sigma Upsilon Phi Psi Omega varGamma varDelta varTheta varLambda varPi "
     "varSigma varPhi varPsi varOmega"
 )
-LETTERS = GREEK | _commands("ell hbar imath jmath aleph emptyset")
-ACCENTS = _commands("hat tilde bar vec dot ddot check breve underline mathring acute grave")
-FONTS = _commands("mathbf boldsymbol mathcal mathbb mathsf mathfrak mathscr mathtt")
-UPRIGHT = _commands("mathrm operatorname mathit")
-TEXTS = _commands("text textrm textup textit textbf textsf texttt textsc textnormal mbox hbox emph")
+LETTERS = GREEK | commands("ell hbar imath jmath aleph emptyset")
+ACCENTS = commands("hat tilde bar vec dot ddot check breve underline mathring acute grave")
+FONTS = commands("mathbf boldsymbol mathcal mathbb mathsf mathfrak mathscr mathtt")
+UPRIGHT = commands("mathrm operatorname mathit")
+TEXTS = commands("text textrm textup textit textbf textsf texttt textsc textnormal mbox hbox emph")
 SWITCHES = {r"\bf": r"\mathbf", r"\cal": r"\mathcal", r"\rm": r"\mathrm", r"\it": r"\mathit"}
 SWITCHES |= {r"\sf": r"\mathsf", r"\tt": r"\mathtt"}
 
 # By width, in eighteenths of a \quad
-SPACES = dict.fromkeys(_commands(", thinspace"), 3) | dict.fromkeys(_commands(": > medspace"), 4)
-SPACES |= dict.fromkeys(_commands("; thickspace"), 5) | {r"\!": -3, r"\enspace": 9}
+SPACES = dict.fromkeys(commands(", thinspace"), 3) | dict.fromkeys(commands(": > medspace"), 4)
+SPACES |= dict.fromkeys(commands("; thickspace"), 5) | {r"\!": -3, r"\enspace": 9}
 SPACES |= dict.fromkeys((r"\space", "\\ ", "\\\n", "\\\t", "~"), 6)
-GAPS = _commands("quad qquad hfill hspace")
-KERNS = _commands("kern mkern hskip mskip")
-SILENT = _commands(
+GAPS = commands("quad qquad hfill hspace")
+KERNS = commands("kern mkern hskip mskip")
+SILENT = commands(
     "displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag qedhere "
     "allowbreak nobreak relax protect mathstrut strut xspace delimsize middle "
     "tiny small footnotesize scriptsize normalsize large Large huge hline noindent qed checkmark"
 )
-BREAKS = _commands("displaybreak pagebreak nopagebreak linebreak nolinebreak footnotemark")
-DROPPED = _commands("phantom hphantom vphantom vspace color footnote index noalign mspace raisetag")
-TRANSPARENT = _commands(
+BREAKS = commands("displaybreak pagebreak nopagebreak linebreak nolinebreak footnotemark")
+DROPPED = commands("phantom hphantom vphantom vspace color footnote index noalign mspace raisetag")
+TRANSPARENT = commands(
     "boxed smash mathclap mathllap mathrlap mathop mathrel mathbin mathord mathopen mathclose "
     "mathinner ensuremath lefteqn shoveleft shoveright cramped mathnormal Aboxed"
 )
-COLOURED = _commands("textcolor mathcolor")
+COLOURED = commands("textcolor mathcolor")
 SIZE_ENVIRONMENTS = "tiny scriptsize footnotesize small medsize normalsize large Large".split()
-BRACED = _commands("underbrace overbrace underbracket overbracket")
-REFERENCES = _commands("ref eqref cref Cref autoref cite citep citet")
+BRACED = commands("underbrace overbrace underbracket overbracket")
+REFERENCES = commands("ref eqref cref Cref autoref cite citep citet")
 SIZES = {f"\\{size}{side}": side for size in ("big", "Big", "bigg", "Bigg") for side in "lrm"}
-SIZES |= dict.fromkeys(_commands("big Big bigg Bigg"), "")
+SIZES |= dict.fromkeys(commands("big Big bigg Bigg"), "")
 SIZES |= {r"\left": "l", r"\right": "r", r"\mleft": "l", r"\mright": "r"}
 
 SPELLINGS = _spellings(
@@ -125,11 +125,11 @@ SPELLINGS = _spellings(
 
 RELATIONS = {"<": Op.LT, r"\le": Op.LE, ">": Op.GT, r"\ge": Op.GE, "=": Op.EQ, r"\ne": Op.NE}
 DEFINING = (":=", "=:")
-INEXACT = _commands(
+INEXACT = commands(
     "approx lesssim gtrsim asymp simeq ll gg propto lessapprox gtrapprox doteq approxeq eqsim "
     "fallingdotseq risingdotseq thickapprox lll ggg"
 )
-OTHER_RELATIONS = _commands(
+OTHER_RELATIONS = commands(
     "in notin ni subset subseteq subsetneq supset supseteq sim to mapsto gets leftarrow equiv cong "
     "preceq succeq prec succ succcurlyeq preccurlyeq perp nleq ngeq nless ngtr downarrow uparrow "
     "searrow nearrow rightsquigarrow leadsto hookrightarrow rightharpoonup impliedby "
@@ -154,19 +154,19 @@ SIGNS = ("+", "-")
 TIMES = (r"\cdot", r"\times", "*")
 NUMERAL_COMMA = "{,}"  # between thousands, or before decimals
 LATTICE = {r"\vee": Op.MAX, r"\wedge": Op.MIN}
-OTHER_OPERATIONS = _commands(
+OTHER_OPERATIONS = commands(
     "circ otimes odot oplus star bullet cup cap setminus backslash bmod oslash"
 )
 # It is not settled whether these bind more tightly than a sum.
-LOOSE_OPERATIONS = _commands("oplus cup cap setminus backslash bmod")
+LOOSE_OPERATIONS = commands("oplus cup cap setminus backslash bmod")
 INFIX_WORDS = {"mod", "modulo", "div", "rem", "choose", "xor", "and", "or", "if", "iff", "not"}
 OPERATORS = frozenset({*SIGNS, *TIMES, "/", *LATTICE, *OTHER_OPERATIONS, r"\pm", r"\mp"})
 
-FUNCTIONS = _commands("log ln exp sin cos tan cot sec csc sinh cosh tanh coth arctan arcsin arccos")
-OPAQUE_FUNCTIONS = _commands("det dim ker deg gcd lg Re Im arg angle")
-EXTREMA = _commands("max min sup inf")
-OTHER_BINDERS = _commands("prod limsup liminf bigcup bigcap bigoplus bigotimes argmin argmax")
-BINDERS = EXTREMA | OTHER_BINDERS | _commands("sum lim int iint oint")
+FUNCTIONS = commands("log ln exp sin cos tan cot sec csc sinh cosh tanh coth arctan arcsin arccos")
+OPAQUE_FUNCTIONS = commands("det dim ker deg gcd lg Re Im arg angle")
+EXTREMA = commands("max min sup inf")
+OTHER_BINDERS = commands("prod limsup liminf bigcup bigcap bigoplus bigotimes argmin argmax")
+BINDERS = EXTREMA | OTHER_BINDERS | commands("sum lim int iint oint")
 # Typed without a backslash, these are still functions when a bracket follows.
 BARE = {name[1:] for name in FUNCTIONS | EXTREMA} | {"sqrt", "abs"}
 WORDS = {"Var", "Cov", "Pr", "tr", "Tr", "det", "KL", "sgn"}
@@ -181,11 +181,11 @@ TRANSPOSES = (r"\top", r"\mathsf{T}", r"\mathrm{T}")
 ROW_ENVIRONMENTS = ("aligned", "split", "gathered", "alignedat", "multlined")
 
 DECORATIONS = ACCENTS | FONTS
-LABELS = frozenset({"*", "+", "-", *_commands("star dagger circ perp infty sharp natural flat #")})
+LABELS = frozenset({"*", "+", "-", *commands("star dagger circ perp infty sharp natural flat #")})
 KNOWN = frozenset(
     {*ALL_RELATIONS, *INFERENCES, *OPERATORS, *BRACKETS, *BRACKETS.values(), *LABELS, *LETTERS}
     | {*FUNCTIONS, *OPAQUE_FUNCTIONS, *BINDERS, *DECORATIONS, "\\\\", r"\|"}
-    | _commands("frac binom sqrt dots top mid nabla partial forall exists substack prime Pr % neg")
+    | commands("frac binom sqrt dots top mid nabla partial forall exists substack prime Pr % neg")
 )
 MEANS = frozenset({*EXPECTATIONS, *VARIANCES, *PROBABILITIES})
 ORDERS = frozenset({"<", r"\le", ">", r"\ge"})

@@ -6,6 +6,7 @@ from itertools import product
 from math import prod
 
 from numerics.exact.derivatives import NoFormula, derivative
+from numerics.terms.operators import RANGED
 from numerics.terms.sorts import NUMBERS, Array, IllSorted, Type
 from numerics.terms.tree import (
     FALSE,
@@ -221,7 +222,7 @@ class Grounding:
             return self._conditional(members, rest) if rest else (self._independent(members),)
         if op is Op.SUPREMUM:
             return (self._supremum(fn.value, body),)
-        if op in (Op.SUM, Op.PRODUCT, Op.MAXIMUM):
+        if op in RANGED:
             first, last = map(_literal, rest)
             if first is not None and last is not None and last - first < _LONGEST_RANGE:
                 values = [body((number(k),)) for k in range(first, last + 1)]

@@ -22,7 +22,7 @@ from numerics.terms.tree import (
 from theory.kernel.evidence import Rejected
 from theory.kernel.meaning import total
 from theory.kernel.normal.functionals import Functionals
-from theory.kernel.normal.polynomials import Monomial, Polynomial, letters_of, rank, shape
+from theory.kernel.normal.polynomials import Monomial, Polynomial, Powers, letters_of, rank, shape
 from theory.kernel.normal.words import is_linear
 
 _HIGHEST_POWER = 8
@@ -136,8 +136,7 @@ class Normaliser(Functionals):
         if not divisor:
             return divisor
         content, common, rest = divisor.primitive()
-        factors = [atom for atom, exponent in common for _ in range(exponent)]
-        factors += [] if rest.constant is not None else [rest.term()]
+        factors = _factors(common, rest)
         inverted = (self.form(t.args[1]) if t.op is Op.DIV else self.atom(ONE / t) for t in factors)
         return self.times(*inverted).scaled(1 / content)
 
@@ -147,9 +146,7 @@ class Normaliser(Functionals):
             return form
         content, common, rest = form.primitive()
         if op is Op.ABS:
-            factors = [atom for atom, exponent in common for _ in range(exponent)]
-            factors += [] if rest.constant is not None else [rest.term()]
-            return self.times(*map(self._absolute, factors)).scaled(abs(content))
+            return self.times(*map(self._absolute, _factors(common, rest))).scaled(abs(content))
         scale = self.form(call(Op.ABS, Monomial(common).term)).scaled(abs(content))
         upright, turned = rest.term(subject.sort), self.transpose(rest)
         options = [(rank(upright), upright, fmpq(1))]
@@ -214,6 +211,12 @@ class Normaliser(Functionals):
 
     def _whether(self, formula: Term) -> Polynomial:
         return self.atom(call(Op.CASES, formula, ONE, ZERO))
+
+
+def _factors(common: Powers, rest: Polynomial) -> list[Term]:
+    """Of a polynomial that `primitive` has taken apart, but for its rational one."""
+    factors = [atom for atom, exponent in common for _ in range(exponent)]
+    return [*factors, rest.term()] if rest.constant is None else factors
 
 
 def _length(monomial: Monomial) -> tuple[object, ...]:

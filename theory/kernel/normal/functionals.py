@@ -193,12 +193,14 @@ class Functionals(Words):
             places = [place for m, _ in self.form(body) for place in linear_places(m)]
             is_one = [c for _, c in self.form(body)] == [1]
             exchanged = None
-            for inner, put in places if is_one and other is None else ():
-                if inner.op is Op.CONDITIONAL and piece.op is Op.MEAN:
-                    other = other if other is not None else _towered(piece, x, inner, put)
-                elif inner.op is Op.SUM and is_linear(inner) and exchanged is None:
-                    if all(x not in end.names for end in inner.args[1:]):
-                        exchanged = _exchanged(piece, x, inner, put)
+            if is_one and other is None:
+                for inner, put in places:
+                    if inner.op is Op.CONDITIONAL and piece.op is Op.MEAN:
+                        if other is None:
+                            other = _towered(piece, x, inner, put)
+                    elif inner.op is Op.SUM and is_linear(inner) and exchanged is None:
+                        if all(x not in end.names for end in inner.args[1:]):
+                            exchanged = _exchanged(piece, x, inner, put)
         if other is None and exchanged is not None and piece.op is Op.MEAN:
             other = exchanged
         if other is not None:

@@ -119,10 +119,8 @@ class Polynomial:
 
     def primitive(self) -> tuple[fmpq, Powers, Polynomial]:
         """Its first coefficient, the powers in all its terms, and the rest. It is not zero."""
-        content, common = (
-            self.ordered[0][1],
-            frozenset.intersection(*(m.powers for m in self.terms)),
-        )
+        content = self.ordered[0][1]
+        common = frozenset.intersection(*(m.powers for m in self.terms))
         rest = ((m._replace(powers=m.powers - common), c / content) for m, c in self)
         return content, common, Polynomial(rest)
 
@@ -134,8 +132,7 @@ class Polynomial:
     def _term(self, own: Type) -> Term:
         summands = []
         for monomial, coefficient in self.ordered:
-            is_identity = isinstance(own, Array) and not monomial.word
-            unit = [identity(own)] if isinstance(own, Array) and is_identity else []
+            unit = [identity(own)] if isinstance(own, Array) and not monomial.word else []
             size = product([number(abs(coefficient)), monomial.term, *unit])
             summands.append(size if coefficient > 0 else -size)
         return total(summands) if summands else zero(own)

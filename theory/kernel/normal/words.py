@@ -52,7 +52,8 @@ class Words(ABC):
     @contextmanager
     def counting(self) -> Iterator[None]:
         """Each outermost term has the same number of rewritings, whatever came before."""
-        self._rewritten *= self._nesting > 0
+        if self._nesting == 0:
+            self._rewritten = 0
         self._nesting += 1
         try:
             yield

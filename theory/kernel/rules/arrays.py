@@ -1,6 +1,7 @@
 """What entries, inverses, definiteness and gradients mean. Theorems about them are cited claims."""
 
 from numerics.terms.definitions import bound, identity, inner, zero
+from numerics.terms.operators import DEFINITENESS
 from numerics.terms.sorts import Array, Sort
 from numerics.terms.tree import (
     ONE,
@@ -55,7 +56,7 @@ def entry_of_product(entry: Term) -> Axiom:
     """An entry of a product is a sum over the inner dimension, or one product if there is none."""
     demand(entry.op is Op.ENTRY and entry.args[0].op is Op.MATMUL, "an entry of a product")
     (left, right), indices = entry.args[0].args, entry.args[1:]
-    first = indices[: shape(left).rows is not None]
+    first = () if shape(left).rows is None else indices[:1]
 
     def summand(*inside: Term) -> Term:
         return call(Op.ENTRY, left, *first, *inside) * call(
@@ -78,7 +79,7 @@ def inverse_law(matrix: Term) -> Axiom:
 
 
 def _by_vectors(definiteness: Term) -> Term:
-    demand(definiteness.op in (Op.SEMIDEFINITE, Op.DEFINITE), "a statement of definiteness")
+    demand(definiteness.op in DEFINITENESS, "a statement of definiteness")
     matrix = definiteness.args[0]
 
     def at(v: Term) -> Term:

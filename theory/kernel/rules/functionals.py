@@ -4,6 +4,7 @@ Linearity, exchange and reindexing are laws of the normal form.
 """
 
 from numerics.terms.definitions import mean, zero
+from numerics.terms.operators import RANGED
 from numerics.terms.sorts import NUMBERS, Array, Sort
 from numerics.terms.tree import (
     ONE,
@@ -31,16 +32,15 @@ from theory.kernel.meaning import (
     has_value,
     holds,
     in_range,
+    is_universal,
     total,
 )
 from theory.kernel.normal.functionals import is_determined
 from theory.kernel.rules.axiom import Axiom, demand
 
-_RANGED = (Op.SUM, Op.PRODUCT, Op.MAXIMUM)
-
 
 def _range(term: Term) -> tuple[Term, Term, Term]:
-    demand(term.op in _RANGED, "a sum, a product or a maximum")
+    demand(term.op in RANGED, "a sum, a product or a maximum")
     fn, first, last = term.args
     demand(fn.value is first.sort is last.sort is Sort.INTEGER, "integers as its limits")
     return fn, first, last
@@ -55,7 +55,7 @@ def _suits(x: Term, fn: Term) -> Term:
 
 def specialise(universal: Term, x: Term) -> Axiom:
     """What holds of everything holds of a term with a value."""
-    demand(universal.op is Op.NOT and universal.args[0].op is Op.SOME, "a statement about all")
+    demand(is_universal(universal), "a statement about all")
     fn = universal.args[0].args[0]
     return Axiom((universal, _suits(x, fn)), negation(fn(x)))
 
@@ -63,11 +63,11 @@ def specialise(universal: Term, x: Term) -> Axiom:
 def equal_arguments(left: Term, right: Term) -> Axiom:
     """One operator has equal values at equal numbers and arrays."""
     is_alike = (left.op, left.value, len(left.args)) == (right.op, right.value, len(right.args))
-    demand(is_alike and left.op in (Op.APPLY, Op.ENTRY, Op.GRADIENT, Op.DIFF, *_RANGED), "a pair")
+    demand(is_alike and left.op in (Op.APPLY, Op.ENTRY, Op.GRADIENT, Op.DIFF, *RANGED), "a pair")
     pairs = [(a, b) for a, b in zip(left.args, right.args, strict=True) if a != b]
     are_values = all(a.sort in NUMBERS or isinstance(a.sort, Array) for a, _ in pairs)
     demand(are_values and left.sort is not Sort.TRUTH, "one function, of numbers or arrays")
-    if left.op in _RANGED:
+    if left.op in RANGED:
         _range(left), _range(right)
     return Axiom(tuple(relation(Op.EQ, a, b) for a, b in pairs), relation(Op.EQ, left, right))
 
@@ -80,8 +80,8 @@ def termwise(order: Term) -> Axiom:
     demand(order.op in (Op.EQ, Op.EQUAL, Op.LE, Op.LT), "==, <= or <")
     small, big = order.args
     is_alike = small.op is big.op and small.args[1:] == big.args[1:]
-    demand(is_alike and small.op in (*_RANGED, Op.MEAN), "one operator, over one range")
-    ends = _range(small)[1:] if small.op in _RANGED else ()
+    demand(is_alike and small.op in (*RANGED, Op.MEAN), "one operator, over one range")
+    ends = _range(small)[1:] if small.op in RANGED else ()
     demand(small.args[0].value is big.args[0].value, "one sort of variable")
 
     def each(k: Term) -> Term:

@@ -1,5 +1,6 @@
 """Hölder's inequality, as a bound on a sum of k-th roots by a condition that holds no root."""
 
+from numerics.terms.operators import ORDERS
 from numerics.terms.tree import Op, Term, call, eq, ge, gt, is_natural_literal, total
 from theory.kernel.rules.axiom import Axiom, demand
 
@@ -10,7 +11,7 @@ def holder(order: Term, k: Term, *pairs: Term) -> Axiom:
     With weights w > 0 that add up to W, (sum x)**k lies between W**(k + 1) / sum(w**(k + 1)/f)
     and W**(k - 1) * sum(f/w**(k - 1)). So it is enough that one of these compares so with b**k.
     """
-    demand(order.op in (Op.LT, Op.LE, Op.GT, Op.GE), "an inequality")
+    demand(order.op in ORDERS, "an inequality")
     demand(is_natural_literal(k) and k.value > 0, "a positive whole exponent")
     (whole, bound), n = order.args, int(k.value)
     demand(whole.op is Op.ADD and len(pairs) == 2 * len(whole.args) > 0, "a pair for each summand")

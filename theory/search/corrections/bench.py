@@ -29,12 +29,13 @@ from theory.kernel.grounding.matrices import Entries
 from theory.kernel.grounding.points import WEIGHTS, BoundValues
 from theory.kernel.statement import Statement
 from theory.search.budget import Budget
+from theory.search.instances.counts import Counts, allows, counts_in
 from theory.search.instances.equations import Solving, loosened, slacks_for, solved
 from theory.search.instances.families import CurveShape
 from theory.search.instances.hunt import UNFIT
 from theory.search.instances.points import Draws, complexity, rational
 from theory.search.instances.screen import TIE, Floats, Screen, is_estimated, sees
-from theory.search.instances.shapes import Cluster, Counts, Lenient, WrittenOut, allows, counts_in
+from theory.search.instances.shapes import Cluster, Lenient, WrittenOut
 
 _DRAWS, _POINTS, _FEWEST = 1200, 48, 6
 _CLEARLY = -0.01  # a margin that an estimate does not explain

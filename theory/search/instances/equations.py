@@ -7,6 +7,7 @@ from itertools import islice
 
 import numpy as np
 
+from numerics.terms.operators import ORDERS
 from numerics.terms.tree import (
     FALSE,
     TRUE,
@@ -28,7 +29,6 @@ from theory.search.isolate import isolate
 
 _PROBES, _LARGEST, _MOST_TRIED = 96, 5000, 8
 _MOST_EDGES = 3
-_ORDERS = (Op.LE, Op.LT, Op.GE, Op.GT)
 _PLACES = (0, 1, -1, 2, -2, 3, 4, -3, 5, 6, -4, 7, 8, 9, 10, 11, 12)
 _INEXACT = (Op.POW, Op.SQRT, Op.LOG, Op.EXP)
 
@@ -97,7 +97,7 @@ def solved(
 def slacks_for(given: Sequence[Term]) -> dict[Term, Term]:
     """A new parameter for each inequality between several."""
     bounds = (own for condition in given for own in flatten(Op.AND, _at_one_place(condition)))
-    return {c: fresh_name() for c in bounds if c.op in _ORDERS and len(c.names) > 1}
+    return {c: fresh_name() for c in bounds if c.op in ORDERS and len(c.names) > 1}
 
 
 def _at_one_place(condition: Term, place: int = 0) -> Term:
@@ -121,7 +121,7 @@ def loosened(
     solutions, taken = dict(solutions), set[Term]()
     for written, slack in slacks.items():
         bound = Grounding(solutions)(written)
-        if bound.op not in _ORDERS or bound.size > _LARGEST:
+        if bound.op not in ORDERS or bound.size > _LARGEST:
             continue
         free = {x: values for x, values in probes.items() if x not in solutions}
         unknowns = [x for x in free if x in bound.names - taken and x.sort is Sort.REAL]
@@ -129,11 +129,12 @@ def loosened(
         edges = islice(((x, e) for x in unknowns for e in isolate(*bound.args, x)), _MOST_EDGES)
         best: tuple[float, dict[Term, Term]] = (1.2 * np.mean(Screen(free, {})(bound) > 0), {})
         for x, edge in edges:
-            for term in (edge + slack, edge - slack, edge / (1 + slack)) if best[0] < 0.9 else ():
-                trial = Screen({y: own for y, own in free.items() if y != x}, {x: term})
-                checks = (trial(c) > 0 for c in (bound, *given) if c is bound or c.names == {x})
-                if (worth := float(np.mean(reduce(np.logical_and, checks)))) > best[0]:
-                    best = worth, {x: term}
+            if best[0] < 0.9:
+                for term in (edge + slack, edge - slack, edge / (1 + slack)):
+                    trial = Screen({y: own for y, own in free.items() if y != x}, {x: term})
+                    checks = (trial(c) > 0 for c in (bound, *given) if c is bound or c.names == {x})
+                    if (worth := float(np.mean(reduce(np.logical_and, checks)))) > best[0]:
+                        best = worth, {x: term}
         solutions |= best[1]
         taken |= {*bound.names, slack}
     return solutions

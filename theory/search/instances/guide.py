@@ -19,11 +19,12 @@ from numerics.terms.tree import (
 from theory.kernel.grounding.points import Grounding
 from theory.kernel.statement import Statement
 from theory.search.budget import Budget
+from theory.search.instances.counts import even_counts
 from theory.search.instances.equations import Solving
 from theory.search.instances.hunt import UNFIT
 from theory.search.instances.screen import Screen, clear_failure, sees
 from theory.search.instances.screening import may_hold
-from theory.search.instances.shapes import WrittenOut, even_counts, parts_of
+from theory.search.instances.shapes import WrittenOut, parts_of
 from theory.search.instances.trial import InstanceTrial
 
 _DRAWS = 500

@@ -11,10 +11,11 @@ from theory.kernel.evidence import Assignment, Rejected
 from theory.kernel.grounding.points import WEIGHTS
 from theory.kernel.statement import Statement
 from theory.search.budget import Budget
+from theory.search.instances.counts import Counts, small_counts
 from theory.search.instances.equations import Solving
 from theory.search.instances.families import FamilyVariant
 from theory.search.instances.screen import Unscreenable
-from theory.search.instances.shapes import Cluster, Counts, WrittenOut, parts_of, small_counts
+from theory.search.instances.shapes import Cluster, WrittenOut, parts_of
 from theory.search.instances.trial import InstanceTrial
 from theory.search.witness.hunt import Sighting
 

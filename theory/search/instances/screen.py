@@ -321,10 +321,13 @@ class Screen:
             near = np.where(is_near, values, -np.inf).max(axis=0)
             is_bounded = values.max(axis=0) <= near + _ROUGH * (np.abs(near) + 0.1)
             top, size = values.max(axis=0), reduce(np.maximum, map(np.abs, centre))
-            for steps in _zooms(len(variables)) if x.sort is not Sort.INTEGER else ():
-                radius = np.where(size > 0, size, 1e-3)
-                points = [c + radius * self._axis(s) for c, s in zip(centre, steps, strict=True)]
-                top, centre, _ = best(points)
+            if x.sort is not Sort.INTEGER:
+                for steps in _zooms(len(variables)):
+                    radius = np.where(size > 0, size, 1e-3)
+                    points = [
+                        c + radius * self._axis(s) for c, s in zip(centre, steps, strict=True)
+                    ]
+                    top, centre, _ = best(points)
             return _where(is_bounded & np.isfinite(top), top), [own[0] for own in centre]
 
     def _integral(self, fn: Term, *limits: Term) -> Floats:

@@ -9,9 +9,10 @@ from theory.kernel.known import conjuncts
 from theory.kernel.meaning import split_goal
 from theory.kernel.statement import Statement
 from theory.search.budget import Budget
+from theory.search.instances.counts import even_counts
 from theory.search.instances.equations import Solving
 from theory.search.instances.hunt import UNFIT
-from theory.search.instances.shapes import WrittenOut, even_counts, parts_of
+from theory.search.instances.shapes import WrittenOut, parts_of
 from theory.search.instances.trial import InstanceTrial
 from theory.search.witness.hunt import Sighting
 

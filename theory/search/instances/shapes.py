@@ -20,7 +20,6 @@ from numerics.terms.tree import (
     flatten,
     free_names,
     function,
-    ge,
     le,
     lt,
     names_and_dimensions,
@@ -36,6 +35,7 @@ from theory.kernel.grounding.points import WEIGHTS, BoundValues, Grounding
 from theory.kernel.grounding.recursions import beginning, recursions_in, unwound
 from theory.kernel.meaning import own_domain
 from theory.kernel.statement import Statement
+from theory.search.instances.counts import Counts, all_parts, counts_in
 from theory.search.instances.families import (
     CurveShape,
     Family,
@@ -45,12 +45,7 @@ from theory.search.instances.families import (
     nothing,
 )
 
-Counts = tuple[tuple[Term, int], ...]
-
-_SIZES = (1, 2, 3, 0, 4, *range(5, 25), *range(-1, -5, -1))
-_SIZES_TRIED, _EVEN_RANKS, _MOST_COUNTS = 5, 3, 4000
 _EXCUSED, _WIDEST_WINDOW = 2, 8
-_RANGED = (Op.SUM, Op.PRODUCT, Op.MAXIMUM)
 
 
 @dataclass(frozen=True)
@@ -61,95 +56,6 @@ class WrittenOut:
     parameters: list[Term]
     given: list[Term]
     show: Term
-
-
-def _parts(*terms: Term) -> list[Term]:
-    return subterms(*terms, inside_functions=True)
-
-
-def counts_in(statement: Statement) -> list[Term]:
-    """The integer names that are dimensions, limits or indices. Any other is a parameter."""
-    fixed = set(statement.dimensions)
-    for part in _parts(*statement.given, statement.show):
-        if part.op in (*_RANGED, Op.APPLY, Op.ENTRY):
-            fixed.update(x for arg in part.args[1:] if not arg.is_typed for x in arg.names)
-        elif part.op is Op.FUNCTION and part.value is Sort.INTEGER:
-            guards = (t for t in _parts(part) if t.sort is Sort.TRUTH and not t.is_typed)
-            fixed.update(x for guard in guards if guard.loose for x in guard.names)
-    return [x for x in statement.names if x in fixed and x.sort is Sort.INTEGER]
-
-
-def allows(conditions: list[Term], counts: Mapping[Term, int]) -> bool:
-    return all(
-        _may_hold(condition, tuple(pair for pair in counts.items() if pair[0] in names))
-        for condition in conditions
-        if (names := _sizes_in(condition)) <= counts.keys()
-    )
-
-
-@lru_cache(maxsize=1 << 10)
-def _sizes_in(condition: Term) -> frozenset[Term]:
-    return frozenset(names_and_dimensions(condition))
-
-
-@lru_cache(maxsize=1 << 12)
-def _may_hold(condition: Term, counts: Counts) -> bool:
-    try:
-        return Grounding({x: number(n) for x, n in counts})(condition) != FALSE
-    except Rejected:
-        return False
-
-
-def _choices(statement: Statement) -> tuple[list[Term], list[list[int]], list[Term]]:
-    """The counts, the first values that each may take, and the conditions on them."""
-    names = counts_in(statement)
-    given = [part for formula in statement.given for part in flatten(Op.AND, formula)]
-    conditions = [c for c in given if not c.is_typed and c.names <= set(names)]
-    conditions += [ge(d, 1) for d in statement.dimensions]
-    written = [int(t.value) for t in _parts(*conditions) if t.op is Op.NUMBER and t.value.q == 1]
-    sizes = list(dict.fromkeys([*_SIZES, *(n + step for n in written for step in (0, 1))]))
-    choices = [
-        list(islice((n for n in sizes if allows(conditions, {x: n})), _SIZES_TRIED)) for x in names
-    ]
-    return names, choices, conditions
-
-
-def even_counts(statement: Statement) -> Iterator[Counts]:
-    """Each count at its first value, then at its second and its third, or as near as is allowed.
-
-    After the first, every other index is a place ahead, so that x_m is not always x_n.
-    """
-    names, choices, conditions = _choices(statement)
-    reads = (t for t in _parts(statement.show) if t.op in (Op.APPLY, Op.ENTRY))
-    indices = free_names(*(i for t in reads for i in t.args[1:] if i.sort is Sort.INTEGER))
-    for rank in range(_EVEN_RANKS):
-        starts = [rank + (rank > 0 and x in indices[1::2]) for x in names]
-        orders = [[*own[i:], *reversed(own[:i])] for own, i in zip(choices, starts, strict=True)]
-        if (counts := next(_allowed(names, orders, conditions, {}), None)) is not None:
-            yield counts
-
-
-def _allowed(
-    names: list[Term], orders: list[list[int]], conditions: list[Term], chosen: dict[Term, int]
-) -> Iterator[Counts]:
-    if len(chosen) == len(names):
-        yield tuple(chosen.items())
-        return
-    x = names[len(chosen)]
-    for n in orders[len(chosen)]:
-        if allows([c for c in conditions if x in c.names], chosen | {x: n}):
-            yield from _allowed(names, orders, conditions, chosen | {x: n})
-
-
-def small_counts(statement: Statement) -> Iterator[tuple[int, Counts]]:
-    """Values for the counts that the hypotheses may allow, in rising order, each with its rank."""
-    names, choices, conditions = _choices(statement)
-    for rank in range(_SIZES_TRIED):
-        ranks = islice(product(*(range(min(rank + 1, len(own))) for own in choices)), _MOST_COUNTS)
-        for chosen in sorted((own for own in ranks if max(own, default=0) == rank), key=sum):
-            counts = {x: own[i] for x, own, i in zip(names, choices, chosen, strict=True)}
-            if allows(conditions, counts):
-                yield rank, tuple(counts.items())
 
 
 class Cluster:
@@ -174,7 +80,7 @@ class Cluster:
         is_endless = any(x in self._endless and Sort.INTEGER in takes[x] for x in free)
         is_curved = any(t not in (Sort.INTEGER, Sort.OUTCOME) for x in free for t in takes[x])
         spaces = [(2, False), (3, False), (4, False)] if self.is_random else [(2, False)]
-        if any(part.op is Op.INDEPENDENT for part in _parts(*self.given)):
+        if any(part.op is Op.INDEPENDENT for part in all_parts(*self.given)):
             spaces = [(2, True), (3, True), (4, False), (2, False)]
         elif self.is_random and self.given:  # for such as uncorrelated quantities
             spaces.insert(2, (2, True))
@@ -261,14 +167,14 @@ class Cluster:
     @cached_property
     def _written(self) -> set[tuple[Term, Term]]:
         """The sequences' literal indices."""
-        calls = (t for t in _parts(*self.given, self.show) if t.op is Op.APPLY)
+        calls = (t for t in all_parts(*self.given, self.show) if t.op is Op.APPLY)
         pairs = ((t.args[0], arg) for t in calls for arg in t.args[1:] if arg.sort is Sort.INTEGER)
         return {(head, Grounding({})(i)) for head, i in pairs if not i.names and not i.loose}
 
     @cached_property
     def _endless(self) -> frozenset[Term]:
         """The names of which a hypothesis speaks at all indices."""
-        quantified = (t for t in _parts(*self.given) if t.op in QUANTIFIERS)
+        quantified = (t for t in all_parts(*self.given) if t.op in QUANTIFIERS)
         return frozenset(x for t in quantified if t.args[0].value is Sort.INTEGER for x in t.names)
 
     @cached_property
@@ -283,10 +189,12 @@ class Cluster:
     @cached_property
     def _factors(self) -> dict[Term, Term]:
         factors: dict[Term, Term] = {}
-        for part in _parts(*self.given):
-            for member in part.args[0].args[0].args if part.op is Op.INDEPENDENT else ():
-                names = [x for x in free_names(member) if _is_random(x)]
-                factors = dict.fromkeys(names, names[0]) | factors if names else factors
+        for part in all_parts(*self.given):
+            if part.op is Op.INDEPENDENT:
+                for member in part.args[0].args[0].args:
+                    names = [x for x in free_names(member) if _is_random(x)]
+                    if names:
+                        factors = dict.fromkeys(names, names[0]) | factors
         return factors or {x: x for x in self.names if _is_random(x)}
 
     @cached_property
@@ -355,7 +263,7 @@ def _at_indices(formula: Term, indices: range) -> Iterator[Term]:
 def _is_random(term: Term) -> bool:
     return any(
         Sort.OUTCOME in (t.sort.takes if isinstance(t.sort, Fn) else (t.value,))
-        for t in _parts(term)
+        for t in all_parts(term)
         if t.op in (Op.NAME, Op.FUNCTION)
     )
 
@@ -407,7 +315,7 @@ def _from_index_zero(show: Term) -> Term:
     if show.op is not Op.FORALL:
         return show
     x, body = open_function(show.args[0])
-    indices = (arg for t in _parts(body) if t.op is Op.APPLY for arg in t.args[1:])
+    indices = (arg for t in all_parts(body) if t.op is Op.APPLY for arg in t.args[1:])
     early = [lt(i, 0) for i in indices if i.sort is Sort.INTEGER and x in i.names and not i.loose]
     return call(Op.FORALL, function(x, any_of(*early, _from_index_zero(body))))
 

@@ -10,9 +10,10 @@ from theory.kernel.evidence import Rejected, Witness
 from theory.kernel.grounding.points import WEIGHTS
 from theory.kernel.statement import Statement
 from theory.search.budget import Budget
+from theory.search.instances.counts import Counts, even_counts, small_counts
 from theory.search.instances.goals import proof_at_a_point
 from theory.search.instances.hunt import meeting
-from theory.search.instances.shapes import Cluster, Counts, even_counts, parts_of, small_counts
+from theory.search.instances.shapes import Cluster, parts_of
 
 _MOST_COUNTS, _MOST_POINTS = 5, 6
 

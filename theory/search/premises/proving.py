@@ -8,7 +8,7 @@ from numerics.terms.tree import Op, Term, negation, unfold
 from theory.kernel import verdicts
 from theory.kernel.evidence import Proof, Reduction
 from theory.kernel.known import conjuncts
-from theory.kernel.meaning import holds, split_goal
+from theory.kernel.meaning import holds, is_universal, split_goal
 from theory.kernel.rules.functionals import specialise
 from theory.kernel.statement import Statement
 from theory.library import STATEMENTS
@@ -20,7 +20,6 @@ from theory.search.proof.branch import BRIEF, GLANCE, Effort
 from theory.search.proof.prover import QUICK, find_proof, new_session
 from theory.search.proof.typed.prover import find_typed_proof, new_state
 from theory.search.proof.typed.state import State, numbers_session
-from theory.search.proof.typed.universals import is_universal
 
 _WORK = {GLANCE: 4, BRIEF: 30, QUICK: 100}  # for the typed prover
 _DOING_WITHOUT = 0.2  # of the budget, for each premise

@@ -9,6 +9,7 @@ from numerics.exact.balls import Point
 from numerics.exact.derivatives import NoFormula, derivative
 from numerics.exact.intervals import EVERYTHING, Box, Interval
 from numerics.exact.reals import Unknown, rational
+from numerics.terms.operators import ORDERS
 from numerics.terms.tree import (
     BINDERS,
     INFINITY,
@@ -27,7 +28,7 @@ from theory.kernel.evidence import Proof
 from theory.kernel.rules.subdivision import subdivision
 from theory.search.proof.branch import ROUTINE, Branch, Effort, at
 from theory.search.proof.cases import split
-from theory.search.proof.forms import ORDERS, small_and_big
+from theory.search.proof.forms import small_and_big
 from theory.search.witness.sampler import estimate, rounded
 
 _MOST_NAMES = 3

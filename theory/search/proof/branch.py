@@ -38,7 +38,7 @@ from theory.kernel.evidence import (
     Rejected,
     Use,
 )
-from theory.kernel.meaning import split_goal
+from theory.kernel.meaning import is_universal, split_goal
 from theory.kernel.replay import added_by
 from theory.kernel.rules import axiom
 from theory.kernel.rules.axiom import Rule
@@ -277,7 +277,7 @@ class Branch:
         assumptions, target = split_goal(goal)
         if self.truth(goal):
             return True
-        if goal.op is Op.NOT and goal.args[0].op is Op.SOME and method is None:
+        if is_universal(goal) and method is None:
             return self.rule_out(goal.args[0], effort)
         if not assumptions:
             self.prepare(target)

@@ -27,6 +27,7 @@ from theory.kernel.meaning import compare
 from theory.kernel.rules.calculus import from_inside
 from theory.kernel.rules.existence import between
 from theory.kernel.rules.spans import substitution
+from theory.kernel.rules.unity import WAVES
 from theory.search.isolate import isolate
 from theory.search.proof.branch import Branch, at
 from theory.search.proof.expansions import SummandExpander
@@ -35,7 +36,6 @@ from theory.search.proof.limit_forms import factors_of
 from theory.search.proof.limits import find_limit
 
 _TWO = number(2)
-_WAVES = (Op.SIN, Op.COS, Op.TAN)
 _HYPERBOLIC = (Op.SINH, Op.COSH, Op.TANH)
 _SUBSTITUTED = (Op.SIN, Op.COS, Op.ATAN, Op.ASIN, Op.ACOS, Op.ERF)
 
@@ -127,7 +127,7 @@ def _new_variables(inside: Branch, body: Term, x: Term, t: Term) -> Iterator[tup
     if any(part.op in _HYPERBOLIC for part in parts):
         yield call(Op.EXP, x), call(Op.LOG, t)
     yield from _of_divisors(inside, body, x, t)
-    multiples = (p for p in parts if p.op in _WAVES and x not in derivative(p.args[0], x)[0].names)
+    multiples = (p for p in parts if p.op in WAVES and x not in derivative(p.args[0], x)[0].names)
     waves = dict.fromkeys(multiples, ONE)
     if waves and x not in _without(body, waves).names:
         yield call(Op.TAN, x), call(Op.ATAN, t)

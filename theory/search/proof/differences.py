@@ -3,13 +3,14 @@
 from dataclasses import replace
 
 from numerics.exact.derivatives import derivative, is_continuous
+from numerics.terms.operators import ORDERS
 from numerics.terms.tree import ZERO, Op, Sort, Term, free_names, function, ge, substitute, subterms
 from theory.kernel.evidence import Proof
 from theory.kernel.rules.calculus import increasing, nondecreasing
 from theory.kernel.rules.existence import between
 from theory.search.proof.arithmetic import by_arithmetic
 from theory.search.proof.branch import BRIEF, Branch, Effort, at
-from theory.search.proof.forms import ORDERS, small_and_big, swapped
+from theory.search.proof.forms import small_and_big, swapped
 
 
 def by_mean_value(branch: Branch, target: Term, effort: Effort) -> Proof | None:
@@ -35,7 +36,8 @@ def _difference(target: Term) -> tuple[Term, Term] | None:
     for part in subterms(target)[::-1]:
         if part.op is Op.ADD and len(part.args) == 2 and part.args[1].op is Op.NEG:
             here, before = part.args[0], part.args[1].args[0]
-            for k in free_names(here) if here.size < before.size else ():
-                if k.sort is Sort.INTEGER and substitute(here, {k: k - 1}) == before:
-                    return part, k
+            if here.size < before.size:
+                for k in free_names(here):
+                    if k.sort is Sort.INTEGER and substitute(here, {k: k - 1}) == before:
+                        return part, k
     return None

@@ -162,7 +162,8 @@ class Eliminator:
         for _ in range(times):
             above = divmod(rest, power)[0]
             common = above.gcd(slope)
-            common *= 1 if self._sign(common) == POSITIVE else -1
+            if self._sign(common) != POSITIVE:
+                common = -common
             factor, share = way * slope / common, -way * above / common
             scale, weight = scale * factor, weight * factor + share
             rest = rest * factor + share * pivot.polynomial

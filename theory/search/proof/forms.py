@@ -19,8 +19,6 @@ from numerics.terms.tree import (
 from theory.kernel.algebra import Algebra
 from theory.kernel.polynomials import NEGATIVE, POSITIVE, Factor, Sparse, SparseMonomial
 
-ORDERS = (Op.LT, Op.LE, Op.GT, Op.GE)
-DENIAL = {Op.LT: Op.GE, Op.LE: Op.GT, Op.GT: Op.LE, Op.GE: Op.LT}
 _ALGEBRAIC = {Op.NAME, Op.NUMBER, Op.ADD, Op.NEG, Op.MUL, Op.DIV, Op.SQRT, Op.ABS, *POWERS}
 EXPONENTIALS = (Op.EXP, Op.SQRT, *sorted(POWERS))
 

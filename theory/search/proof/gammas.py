@@ -2,6 +2,7 @@
 
 from flint import fmpq
 
+from numerics.terms.operators import ORDERS
 from numerics.terms.tree import Op, Term, call, substitute, subterms, total
 from theory.kernel.evidence import Proof
 from theory.kernel.polynomials import POSITIVE, sparse
@@ -11,7 +12,6 @@ from theory.search.proof import powers
 from theory.search.proof.arithmetic import by_arithmetic
 from theory.search.proof.branch import GLANCE, Branch, Effort, at
 from theory.search.proof.forms import (
-    ORDERS,
     constant_of,
     monomial_term,
     polynomial_term,

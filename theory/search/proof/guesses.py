@@ -46,17 +46,17 @@ class _Exhausted(BaseException):
 
 
 @contextmanager
-def guessing(most_calls: int = _MOST_CALLS) -> Iterator[None]:
-    """Give up what is within if SymPy fails, or once it has made so many calls."""
+def guessing() -> Iterator[None]:
+    """Give up what is within if SymPy fails, or once it has made too many calls."""
+    calls_left, tracer = _MOST_CALLS, sys.gettrace()
 
     def count(frame: FrameType, *_: object) -> None:
-        nonlocal most_calls
-        most_calls -= 1
+        nonlocal calls_left
+        calls_left -= 1
         # A generator may be closing, where an exception is only printed.
-        if most_calls < 0 and not frame.f_code.co_flags & CO_GENERATOR:
+        if calls_left < 0 and not frame.f_code.co_flags & CO_GENERATOR:
             raise _Exhausted
 
-    allowed, tracer = most_calls, sys.gettrace()
     sys.settrace(count)
     try:
         with suppress(_Exhausted, InputError, *_SYMPY_FAILURES):
@@ -64,7 +64,8 @@ def guessing(most_calls: int = _MOST_CALLS) -> Iterator[None]:
     finally:
         sys.settrace(tracer)
         work.GUESSES.count += 1
-        work.FRUITLESS_CALLS.count += allowed if most_calls < 0 else 0
+        if calls_left < 0:
+            work.FRUITLESS_CALLS.count += _MOST_CALLS
 
 
 class Translator:

@@ -131,13 +131,14 @@ def _turns(branch: Branch, part: Term, x: Term, *ends: Term) -> Iterator[tuple[T
     gap = part.args[0] - part.args[1] if part.op in (Op.MAX, Op.MIN) else part.args[-1]
     yield gap, ZERO
     algebra = branch.algebra.copy()
-    for factor, _ in algebra.product(gap).factors if x in gap.names else ():
-        own = polynomial_term(algebra, factor.terms)
-        if own.op in (Op.SIN, Op.COS):
-            offset = fmpq(own.op is Op.COS, 2)
-            yield from ((own.args[0], (n + offset) * PI) for n in range(-4, _MOST_JUMPS))
-        else:
-            yield own, ZERO
+    if x in gap.names:
+        for factor, _ in algebra.product(gap).factors:
+            own = polynomial_term(algebra, factor.terms)
+            if own.op in (Op.SIN, Op.COS):
+                offset = fmpq(own.op is Op.COS, 2)
+                yield from ((own.args[0], (n + offset) * PI) for n in range(-4, _MOST_JUMPS))
+            else:
+                yield own, ZERO
 
 
 def _evaluate(integral: Term, branch: Branch, *, may_change: bool = True) -> bool:

@@ -6,6 +6,7 @@ from functools import partial
 from itertools import islice
 
 from numerics.exact.derivatives import NoFormula, derivative, is_continuous
+from numerics.terms.operators import ORDERS
 from numerics.terms.tree import (
     ONE,
     ZERO,
@@ -33,7 +34,7 @@ from theory.search.proof import integrals, majorants, series
 from theory.search.proof.arithmetic import by_arithmetic
 from theory.search.proof.branch import ROUTINE, Branch, Effort, at
 from theory.search.proof.cases import split
-from theory.search.proof.forms import ORDERS, simplified, small_and_big, swapped
+from theory.search.proof.forms import simplified, small_and_big, swapped
 
 _MOST_FLOORS = 3
 

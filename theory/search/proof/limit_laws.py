@@ -60,10 +60,11 @@ def by_entire_quotient(finder: Finder, branch: Branch, body: Term, depth: int) -
 def by_quotients(finder: Finder, branch: Branch, body: Term, depth: int) -> Term | None:
     if body.op not in (Op.MUL, Op.DIV) or finder.x.sort is not Sort.REAL:
         return None
-    for quotient in limit_forms.quotients(body) if depth <= DEEPEST_REWRITING else ():
-        value = finder.derive(branch, quotient, depth, _by_hospital)
-        if value is not None:
-            return value if quotient == body else finder.same(branch, body, quotient, depth)
+    if depth <= DEEPEST_REWRITING:
+        for quotient in limit_forms.quotients(body):
+            value = finder.derive(branch, quotient, depth, _by_hospital)
+            if value is not None:
+                return value if quotient == body else finder.same(branch, body, quotient, depth)
     return None
 
 

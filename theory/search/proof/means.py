@@ -4,6 +4,7 @@ To show that some positive terms T add up to at least a product G, find weights 
 balance the exponents. The tangents of the logarithm at the points wG then add up to the claim.
 """
 
+from numerics.terms.operators import ORDERS
 from numerics.terms.tree import ONE, ZERO, Op, Term, free_names, ge, gt, subterms, total
 from theory.kernel.algebra import Algebra
 from theory.kernel.evidence import Proof
@@ -12,7 +13,6 @@ from theory.kernel.rules.logarithms import logarithm, tangent
 from theory.search.proof.arithmetic import by_arithmetic
 from theory.search.proof.branch import BRIEF, GLANCE, Branch, Effort, at
 from theory.search.proof.forms import (
-    ORDERS,
     monomial_term,
     positive_form,
     simplified,

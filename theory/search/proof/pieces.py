@@ -2,6 +2,7 @@
 
 from flint import fmpq
 
+from numerics.terms.operators import ORDERS
 from numerics.terms.tree import (
     ONE,
     ZERO,
@@ -25,7 +26,7 @@ from theory.search.proof.arithmetic import by_arithmetic
 from theory.search.proof.boxes import by_subdivision
 from theory.search.proof.branch import GLANCE, Branch, Effort
 from theory.search.proof.cases import split
-from theory.search.proof.forms import ORDERS, is_algebraic, summands
+from theory.search.proof.forms import is_algebraic, summands
 from theory.search.proof.slopes import by_slope
 
 _REACH = number(fmpq(1, 4))

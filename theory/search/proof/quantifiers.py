@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from flint import fmpq
 
+from numerics.terms.operators import ORDERS
 from numerics.terms.sorts import NUMBERS
 from numerics.terms.tree import (
     INFINITY,
@@ -87,7 +88,7 @@ def _by_several_examples(branch: Branch, target: Term, effort: Effort) -> Proof 
 def _range(parts: list[Term], x: Term) -> tuple[Term, Term]:
     lower, upper = MINUS_INFINITY, INFINITY
     for part in parts:
-        if part.op in (Op.LT, Op.LE, Op.GT, Op.GE):
+        if part.op in ORDERS:
             small, big = part.args if part.op in (Op.LT, Op.LE) else part.args[::-1]
             if big == x and x not in small.names:
                 lower = small
@@ -103,7 +104,8 @@ def _guesses(branch: Branch, parts: list[Term], x: Term) -> Iterator[Term]:
     if equations:
         yield from reversed(branch.obtained)
         yield from branch.having(Op.ROOT)
-        yield from (ZERO, ONE) if branch.points(*parts) else ()
+        if branch.points(*parts):
+            yield from (ZERO, ONE)
         return
     if any(t.op is Op.SOME for t in subterms(*parts)):
         yield from _margins(

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from flint import fmpq
 
+from numerics.terms.operators import ORDERS
 from numerics.terms.tree import Op, Term, all_of, any_of, call, eq, gt, negation, subterms
 from theory.kernel.context import Comparison, Context, Junction, NormalFact, Proposition
 from theory.kernel.evidence import Apply, Have, Proof, ProofStep, Rejected
@@ -14,7 +15,6 @@ from theory.search.budget import Budget
 from theory.search.proof import multipliers
 from theory.search.proof.branch import at
 from theory.search.proof.elimination import Eliminator
-from theory.search.proof.forms import ORDERS
 from theory.search.proof.polynomial.certifier import Certifier
 
 _MOST_CASES = 24

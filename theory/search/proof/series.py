@@ -112,11 +112,12 @@ def _by_differences(branch: Branch, series: Term) -> bool:
 
         whole = Summands(branch.algebra, k, series).partial_product(fn(k).args[0], first)
         return whole is not None and telescoped(branch, series, function(k, call(Op.LOG, whole)))
-    for part in flatten(Op.ADD, fn(k)) if fn(k).op is Op.ADD else ():
-        guess = function(k, part)
-        step = eq(fn(k), guess(k) - guess(k - 1))
-        if k in part.names and inside.points(step) and inside.plausible(step):
-            return telescoped(branch, series, guess)
+    if fn(k).op is Op.ADD:
+        for part in flatten(Op.ADD, fn(k)):
+            guess = function(k, part)
+            step = eq(fn(k), guess(k) - guess(k - 1))
+            if k in part.names and inside.points(step) and inside.plausible(step):
+                return telescoped(branch, series, guess)
     return False
 
 

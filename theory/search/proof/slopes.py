@@ -8,6 +8,7 @@ from itertools import islice
 from flint import arb, fmpq
 
 from numerics.exact.derivatives import NoFormula, derivative, is_continuous
+from numerics.terms.operators import ORDERS
 from numerics.terms.tree import (
     INFINITY,
     MINUS_INFINITY,
@@ -39,7 +40,6 @@ from theory.search.proof.branch import ROUTINE, Branch, Effort, at
 from theory.search.proof.cases import split
 from theory.search.proof.forms import (
     EXPONENTIALS,
-    ORDERS,
     monomial_term,
     polynomial_term,
     positive_form,
@@ -187,7 +187,8 @@ def _routes(branch: Branch, small: Term, big: Term) -> Iterator[_Route]:
         core = unsigned_part(algebra, slope(x))
         if core in seen or (core == ZERO and len(fn.names) > 0):
             continue
-        seen |= {core} if core.names else set()
+        if core.names:
+            seen.add(core)
         before = len(loose)
         for anchor in anchors(branch, fn(x), slope(x), x):
             touches = _suits(branch, fn, slope, x, anchor)
@@ -197,10 +198,9 @@ def _routes(branch: Branch, small: Term, big: Term) -> Iterator[_Route]:
             if touches is not None:
                 loose.append(_Route(fn, x, anchor, touches, through_logs))
         else:
-            for end, side, touches in (
-                _open_ends(branch, fn, slope, x) if len(loose) == before else ()
-            ):
-                loose.append(_Route(fn, x, end, touches, through_logs, side))
+            if len(loose) == before:
+                for end, side, touches in _open_ends(branch, fn, slope, x):
+                    loose.append(_Route(fn, x, end, touches, through_logs, side))
     yield from sorted(loose, key=lambda route: not route.touches)
 
 

@@ -65,10 +65,11 @@ def by_telescoping(branch: Branch, target: Term, effort: Effort) -> Proof | None
     sums = [term for term in (algebra.atoms[atom] for atom in atoms) if _is_open(branch, term)]
     if not sums or not branch.first_time(("telescope", target)):
         return None
-    for term, other in _pairs(branch, sums) if target.op is Op.EQ else ():
-        trial = branch.fork()
-        if _in_terms_of(trial, term, other) and (proof := by_arithmetic(trial, target, effort)):
-            return proof
+    if target.op is Op.EQ:
+        for term, other in _pairs(branch, sums):
+            trial = branch.fork()
+            if _in_terms_of(trial, term, other) and (proof := by_arithmetic(trial, target, effort)):
+                return proof
     k = branch.session.new_name(Sort.INTEGER)
     for term, guess, order in _bounds(branch, target, k):
         trial = branch.fork()

@@ -63,8 +63,9 @@ def _bare(bound: RateBound, points: Sequence[RationalPoint]) -> RateBound:
 
 def blind_offers(bounds: Sequence[RateBound], regime: Regime) -> Iterator[Offer]:
     """For sides that samples cannot follow, such as sums and norms."""
-    for constant, nearness in () if any(bound.is_little for bound in bounds) else _BLIND:
-        yield _offer(bounds, regime, nearness, [number(constant)] * len(bounds))
+    if not any(bound.is_little for bound in bounds):
+        for constant, nearness in _BLIND:
+            yield _offer(bounds, regime, nearness, [number(constant)] * len(bounds))
 
 
 def _offer(

@@ -9,6 +9,7 @@ from flint import arb
 
 from numerics.exact.problems import Measure
 from numerics.exact.reals import floor
+from numerics.terms.operators import ORDERS
 from numerics.terms.tree import Op, Term, flatten, is_symbol, number, subterms
 from theory.claims.trials import CONFIDENCE, Simulation
 from theory.kernel.evidence import Model
@@ -104,7 +105,7 @@ class ChanceBound:
 def chance_bounds(statement: Statement, model: Model) -> Iterator[ChanceBound]:
     """The parts of a statement that compare one probability with a number."""
     for part in flatten(Op.AND, statement.show):
-        if part.op in (Op.LT, Op.LE, Op.GT, Op.GE):
+        if part.op in ORDERS:
             small, big = part.args if part.op in (Op.LT, Op.LE) else part.args[::-1]
             for probability, bound in ((small, big), (big, small)):
                 plain = not any(is_symbol(term, "probability") for term in subterms(bound))

@@ -87,7 +87,8 @@ class Translation:
                 self._enclose(r"\[", [], r"\]", place)
 
     def _end_paragraph(self) -> None:
-        self.tokens += [self._break] if self._break else []
+        if self._break:
+            self.tokens.append(self._break)
         self._break, self._follows_a_display = None, False
 
     def _prose(self, place: Token) -> None:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import cached_property, partial
 from itertools import chain, islice, product
 
+from numerics.terms.operators import DENIAL
 from numerics.terms.tree import ONE, Op, Term, call, ge, implies, lt, negation, number, total
 from theory.kernel.algebra import Algebra
 from theory.kernel.context import Context
@@ -16,7 +17,7 @@ from theory.kernel.rules.cones import Orthant, orthant
 from theory.kernel.rules.multipliers import combination, surplus
 from theory.search.budget import Budget
 from theory.search.proof.branch import at
-from theory.search.proof.forms import DENIAL, polynomial_term, power_product
+from theory.search.proof.forms import polynomial_term, power_product
 from theory.search.proof.polynomial.charts import Chart, charts
 from theory.search.proof.polynomial.constrained import Constrained, WeightedFacts
 from theory.search.proof.polynomial.cuts import Counterexample, Cutter
@@ -243,8 +244,9 @@ class Certifier:
 
     def by_any_means(self, depth: int = _MOST_SQUARINGS) -> ProofSteps | None:
         methods = (self.by_cones, self.by_contraposition, partial(self.by_squaring, depth))
-        for method in (*methods, self.by_squares, self.by_quadrants) if self.core.atoms else ():
-            with suppress(Rejected):
-                if steps := method():
-                    return steps
+        if self.core.atoms:
+            for method in (*methods, self.by_squares, self.by_quadrants):
+                with suppress(Rejected):
+                    if steps := method():
+                        return steps
         return None

@@ -2,10 +2,11 @@
 
 from contextlib import suppress
 
+from numerics.terms.operators import ORDERS
 from numerics.terms.tree import Op, Term
 from theory.kernel.evidence import Proof, ProofStep, Rejected
 from theory.search.proof.branch import Branch, Effort
-from theory.search.proof.forms import ORDERS, is_algebraic
+from theory.search.proof.forms import is_algebraic
 from theory.search.proof.polynomial.certifier import Certifier
 from theory.search.proof.polynomial.radicals import by_holder
 from theory.search.proof.polynomial.tangents import by_tangents

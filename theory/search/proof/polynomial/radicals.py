@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from math import lcm
 
+from numerics.terms.operators import DENIAL
 from numerics.terms.tree import ONE, Op, Term, call, number, total
 from theory.kernel.algebra import Algebra
 from theory.kernel.evidence import Proof
@@ -12,7 +13,6 @@ from theory.kernel.rules.holder import holder
 from theory.kernel.rules.multipliers import combination, surplus
 from theory.search.proof.branch import GLANCE, Branch, Method, at
 from theory.search.proof.forms import (
-    DENIAL,
     polynomial_term,
     power_product,
     simplified,

@@ -6,14 +6,14 @@ from itertools import combinations
 from flint import fmpq, fmpq_mat
 
 from numerics.terms.definitions import inner
+from numerics.terms.operators import DEFINITENESS
 from numerics.terms.sorts import Array
 from numerics.terms.tree import Op, Term, call, flatten, ne, number, subterms, total
 from theory.kernel.normal.polynomials import Monomial, Polynomial, joined, letters_of, shape
 from theory.kernel.rules import arrays as rules
+from theory.search.proof.forms import small_and_big
 from theory.search.proof.typed.state import Found, State
 from theory.search.proof.typed.survey import Survey, normal_parts, splittings
-
-_DEFINITENESS = (Op.SEMIDEFINITE, Op.DEFINITE)
 
 
 def kind_of(array: Term) -> str:
@@ -22,7 +22,7 @@ def kind_of(array: Term) -> str:
 
 def unfold_definiteness(state: State) -> None:
     for fact in state.facts:
-        if fact.op in _DEFINITENESS:
+        if fact.op in DEFINITENESS:
             state.apply(rules.quadratic_form, fact)
 
 
@@ -87,7 +87,7 @@ def further_vectors(state: State, survey: Survey) -> tuple[Term, ...]:
 
 
 def _definite(state: State) -> list[Term]:
-    return [fact.args[0] for fact in state.facts if fact.op in _DEFINITENESS]
+    return [fact.args[0] for fact in state.facts if fact.op in DEFINITENESS]
 
 
 def cite_weighted_schwarz(state: State, survey: Survey) -> None:
@@ -200,8 +200,9 @@ def cite_traces(state: State, survey: Survey) -> None:
     for a, b in ((a, b) for a, b in combinations(matrices, 2) if a.sort is b.sort):
         if survey.atoms(Op.TRACE):
             state.cite("semidefinite.trace-of-product", 0, A=a, B=b)
-        for small, big in ((a, b), (b, a)) if survey.atoms(Op.DET)[1:] else ():
-            state.cite("loewner.determinant", 0, A=small, B=big)
+        if len(survey.atoms(Op.DET)) > 1:
+            for small, big in ((a, b), (b, a)):
+                state.cite("loewner.determinant", 0, A=small, B=big)
 
 
 def cite_right_inverses(state: State, target: Term) -> None:
@@ -231,18 +232,16 @@ def by_cancelling(state: State, target: Term, depth: int) -> Found | None:
 
 
 def by_rayleigh(state: State, target: Term, depth: int) -> Found | None:
-    small, big = (
-        target.args[:: 1 if target.op is Op.LE else -1] if target.args[1:] else (target,) * 2
-    )
-    if target.op in (Op.LE, Op.GE) and small.op is Op.OPERATOR_NORM:
-        if shape(small.args[0]).is_square and state.cite(
-            "rayleigh", depth - 1, A=small.args[0], c=big
-        ):
+    if target.op not in (Op.LE, Op.GE):
+        return None
+    small, big = small_and_big(target)
+    if small.op is Op.OPERATOR_NORM and shape(matrix := small.args[0]).is_square:
+        if state.cite("rayleigh", depth - 1, A=matrix, c=big):
             return state.close(target)
     return None
 
 
 def by_vectors(state: State, target: Term, depth: int) -> Found | None:
-    if target.op in _DEFINITENESS and state.establish(rules.definiteness, target, depth=depth):
+    if target.op in DEFINITENESS and state.establish(rules.definiteness, target, depth=depth):
         return state.close(target)
     return None

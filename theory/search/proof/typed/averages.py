@@ -8,6 +8,7 @@ from typing import NamedTuple
 from flint import fmpq
 
 from numerics.terms.definitions import Body, bound
+from numerics.terms.operators import RANGED
 from numerics.terms.sorts import NUMBERS, Array, Sort
 from numerics.terms.tree import (
     ONE,
@@ -28,13 +29,14 @@ from numerics.terms.tree import (
     total,
 )
 from theory.kernel.known import conjuncts
+from theory.kernel.meaning import is_universal
 from theory.kernel.normal.functionals import is_determined, linear_places
 from theory.kernel.normal.polynomials import joined, letters_of
 from theory.kernel.normal.words import is_linear
 from theory.kernel.rules.functionals import factorised, last_term, other_limits, termwise
+from theory.search.proof.forms import small_and_big
 from theory.search.proof.typed.state import FAILURES, State
 from theory.search.proof.typed.survey import Survey, normal_parts
-from theory.search.proof.typed.universals import is_universal
 
 _MOST_ATOMS, _MOST_TRIPLES = 8, 4
 _READS = (Op.APPLY, Op.ENTRY, Op.MEAN, Op.SUM)
@@ -98,14 +100,15 @@ def spread(state: State, term: Term, over: SumOrMean) -> Term | None:
 
 def relate_limits(state: State, survey: Survey) -> None:
     """Between sums, products or maxima of the same terms."""
-    for first, other in combinations(survey.atoms(Op.SUM, Op.PRODUCT, Op.MAXIMUM), 2):
+    for first, other in combinations(survey.atoms(*RANGED), 2):
         if (first.op, first.args[0]) != (other.op, other.args[0]):
             continue
         if first.op is Op.SUM and state.first_time("limits", other):
             state.apply(other_limits, other, *first.args[1:])
-        for short, long in ((first, other), (other, first)) if first.op is not Op.SUM else ():
-            if state.form(long.args[2] - short.args[2]).constant == 1:
-                state.apply(last_term, long)
+        if first.op is not Op.SUM:
+            for short, long in ((first, other), (other, first)):
+                if state.form(long.args[2] - short.args[2]).constant == 1:
+                    state.apply(last_term, long)
 
 
 def factorise(state: State, survey: Survey) -> None:
@@ -134,8 +137,10 @@ def separated(state: State, body: Term, w: Term, seen: Term) -> Iterator[tuple[T
         own = [t for t in factors if is_determined(t, w, [seen])]
         others = [t for t in factors if t not in own]
         cut = next((i for i, x in enumerate(word) if not is_determined(x, w, [seen])), len(word))
-        own += [joined(word[:cut])] if cut else []
-        others += [joined(word[cut:])] if word[cut:] else []
+        if cut:
+            own.append(joined(word[:cut]))
+        if word[cut:]:
+            others.append(joined(word[cut:]))
         if own and others:
             yield product(own), product(others)
 
@@ -225,7 +230,7 @@ def _upright(order: Term) -> Term:
     """As an equation, or with <=."""
     if order.op in (Op.EQ, Op.EQUAL):
         return order
-    return le(*order.args[:: -1 if order.op in (Op.GE, Op.GT) else 1])
+    return le(*small_and_big(order))
 
 
 def _conclusions(formula: Term) -> Iterator[Term]:

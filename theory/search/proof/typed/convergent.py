@@ -22,6 +22,7 @@ from theory.kernel.rules.convergent import (
     ordered_limits,
 )
 from theory.kernel.rules.limits import limit_law, limit_of_leaf
+from theory.search.proof.forms import small_and_big
 from theory.search.proof.prover import QUICK
 from theory.search.proof.typed.functions import ratio
 from theory.search.proof.typed.state import Found, State
@@ -124,7 +125,7 @@ def by_order(state: State, target: Term, depth: int) -> Found | None:
     """The goal is that some of them add up to no less than 0, and their functions do."""
     if target.op not in (Op.LE, Op.GE) or not _limits(target):
         return None
-    small, big = target.args if target.op is Op.LE else target.args[::-1]
+    small, big = small_and_big(target)
     if small.op is Op.ABS and _limits(small):
         sides = (le(sign * small.args[0], big) for sign in (1, -1))
         return state.close(target) if all(state.prove(own, depth) for own in sides) else None

@@ -44,9 +44,10 @@ def _parts(event: Term, k: Term) -> Iterator[tuple[Term, Term, SumOrMean]]:
         is_some, body = event.op is Op.EXISTS, event.args[0](k)
         *guards, part = flatten(Op.AND if is_some else Op.OR, body)
         ends = boundaries([t for t in subterms(*guards) if t.op in RELATIONS], k)
-        for first, last in (ends, ends[::-1]) if len(ends) == 2 else ():
-            own = (event, part) if is_some else (negation(event), negation(part))
-            yield *own, SumOrMean(Op.SUM, (first, last))
+        if len(ends) == 2:
+            for first, last in (ends, ends[::-1]):
+                own = (event, part) if is_some else (negation(event), negation(part))
+                yield *own, SumOrMean(Op.SUM, (first, last))
 
 
 def cite_union_bounds(state: State, survey: Survey) -> None:

@@ -17,7 +17,7 @@ from numerics.terms.tree import (
     open_function,
     unfold,
 )
-from theory.kernel.meaning import holds
+from theory.kernel.meaning import holds, is_universal
 from theory.kernel.normal.polynomials import Monomial, Polynomial
 from theory.kernel.rules.arrays import polynomial_gradient
 from theory.kernel.rules.functionals import specialise
@@ -25,7 +25,6 @@ from theory.search.proof.lemmas import match
 from theory.search.proof.typed.averages import ranges_in, spread
 from theory.search.proof.typed.state import FAILURES, State
 from theory.search.proof.typed.survey import Survey
-from theory.search.proof.typed.universals import is_universal
 
 _MOST_POINTS = 5
 _CONSTANT = name("#constant")
@@ -103,10 +102,11 @@ def _cite_for(state: State, survey: Survey, f: Term, points: list[Term], *, is_w
     for x in bases:
         for constant in _constants(state, f, definitions.lipschitz):
             state.cite(f"bounded-gradient.{kind}", f=f, x=x, L=constant)
-        for big in smoothness if is_wide else ():
-            step = x - definitions.gradient(f, x) / big
-            if state.cite(f"descent.{kind}", 0, f=f, x=x, y=step, L=big):
-                state.written.append(le(f(step), f(x)))
+        if is_wide:
+            for big in smoothness:
+                step = x - definitions.gradient(f, x) / big
+                if state.cite(f"descent.{kind}", 0, f=f, x=x, y=step, L=big):
+                    state.written.append(le(f(step), f(x)))
     for x, y in ((x, y) for x in bases for y in points if x != y):
         at = {"f": f, "x": x, "y": y}
         for mu in moduli:
@@ -117,8 +117,9 @@ def _cite_for(state: State, survey: Survey, f: Term, points: list[Term], *, is_w
             state.cite(f"descent.{kind}", L=big, **at)
             if is_convex and y in bases:
                 state.cite(f"cocoercivity.{kind}", L=big, **at)
-            for mu in moduli if y in bases else ():
-                state.cite(f"strong-cocoercivity.{kind}", L=big, mu=mu, **at)
+            if y in bases:
+                for mu in moduli:
+                    state.cite(f"strong-cocoercivity.{kind}", L=big, mu=mu, **at)
 
 
 def _is_least(fact: Term, f: Term, x: Term) -> bool:
@@ -174,11 +175,12 @@ def _below_chords(state: State, chords: Term, points: list[Term]) -> None:
             if (t := ratio(state, mixture - v, u)) is not None:
                 if not state.form(mixture - t * u - (1 - t) * v):
                     _at_chord(state, chords, u, v, t)
-        for u in ends[:-1] if ends[2:] else ():
-            t = ratio(state, mixture, u)
-            if t is not None and state.form(t).constant not in (None, 1):
-                mixture = state.canonical((mixture - t * u) / (1 - t))
-                _at_chord(state, chords, u, mixture, t)
+        if ends[2:]:
+            for u in ends[:-1]:
+                t = ratio(state, mixture, u)
+                if t is not None and state.form(t).constant not in (None, 1):
+                    mixture = state.canonical((mixture - t * u) / (1 - t))
+                    _at_chord(state, chords, u, mixture, t)
 
 
 def _at_chord(state: State, universal: Term, *values: Term) -> None:
@@ -203,6 +205,7 @@ def _formulas(state: State, fn: Term) -> Iterator[Term]:
     for fact in filter(is_universal, state.facts):
         if fact.args[0].args[0].value is fn.value:
             x, denial = open_function(fact.args[0].args[0])
-            for part in flatten(Op.AND, denial.args[0]) if denial.op is Op.NOT else ():
-                if part.op is Op.EQ and part.args[0] == fn(x):
-                    yield function(x, part.args[1])
+            if denial.op is Op.NOT:
+                for part in flatten(Op.AND, denial.args[0]):
+                    if part.op is Op.EQ and part.args[0] == fn(x):
+                        yield function(x, part.args[1])

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from numerics.terms.sorts import NUMBERS, Array
+from numerics.terms.sorts import NUMBERS, Array, Sort
 from numerics.terms.tree import (
     Op,
     Term,
@@ -62,7 +62,7 @@ def expand_entries(state: State, survey: Survey) -> None:
 
 def condition(state: State, survey: Survey) -> None:
     """The tower rule: a factor's conditional mean is known, and the condition fixes the rest."""
-    w = fresh_name(SumOrMean(Op.MEAN).variable, "w")
+    w = fresh_name(Sort.OUTCOME, "w")
     known = [own for own in said_of_each(state, w) if own.op in _EQUATIONS]
     for given, value in (own.args[::turn] for own in known for turn in (1, -1)):
         if given.op is not Op.CONDITIONAL or given.args[1] != w:
@@ -84,7 +84,7 @@ def take_traces(state: State, survey: Survey) -> None:
     means = (t for fact in facts for t in subterms(fact) if t.op is Op.MEAN)
     if not any(isinstance(t.sort, Array) and t.sort.dimensions[1:] for t in means):
         return
-    w = fresh_name(SumOrMean(Op.MEAN).variable, "w")
+    w = fresh_name(Sort.OUTCOME, "w")
     for mean in survey.atoms(Op.MEAN)[:_MOST_AVERAGES]:
         row, *middle = letters_of(mean.args[0](w))
         if mean.sort in NUMBERS and middle and shape(row).rows is None:

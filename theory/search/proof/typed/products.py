@@ -1,5 +1,6 @@
 """Relations between products: factor by factor, or by their logarithms."""
 
+from numerics.terms.operators import ORDERS
 from numerics.terms.sorts import Sort
 from numerics.terms.tree import (
     ONE,
@@ -24,8 +25,6 @@ from theory.search.proof.typed.functions import ratio
 from theory.search.proof.typed.state import Found, State
 from theory.search.proof.typed.survey import Survey
 
-_ORDERS = (Op.LE, Op.LT, Op.GE, Op.GT)
-
 
 def _products(term: Term) -> list[Term]:
     return [t for t in subterms(term) if t.op is Op.PRODUCT and t.args[0].value is Sort.INTEGER]
@@ -44,7 +43,7 @@ def _logarithm(term: Term) -> Term:
 
 
 def by_logarithms(state: State, target: Term, depth: int) -> Found | None:
-    if target.op not in (*_ORDERS, Op.EQ, Op.NE) or not (products := _products(target)):
+    if target.op not in (*ORDERS, Op.EQ, Op.NE) or not (products := _products(target)):
         return None
     rewritten = target
     for whole in products:
@@ -95,7 +94,7 @@ def by_common_factor(state: State, target: Term, depth: int) -> Found | None:
 def by_factors(state: State, target: Term, depth: int) -> Found | None:
     """A relation between two products."""
     products = _products(target)
-    if target.op in (*_ORDERS, Op.EQ) and len(products) == 2:
+    if target.op in (*ORDERS, Op.EQ) and len(products) == 2:
         order = products[:: -1 if target.op in (Op.GE, Op.GT) else 1]
         op = Op.EQ if target.op is Op.EQ else Op.LE
         if state.establish(termwise, call(op, *order), depth=depth - 1):

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 
+from numerics.terms.operators import DEFINITENESS, RANGED
 from numerics.terms.tree import (
     RELATIONS,
     Op,
@@ -37,8 +38,9 @@ from theory.search.proof.typed.survey import Survey
 
 _AMPLE_WORK = 400
 _DEPTH = 2
-_DEFINITENESS = (Op.SEMIDEFINITE, Op.DEFINITE)
 _MOST_SINGLY, _MOST_TOGETHER = 4, 6
+
+_Method = Callable[[State, Term, int], Found | None]
 
 
 def new_state(budget: Budget, lemmas: Mapping[str, Statement] | None = None) -> State:
@@ -76,7 +78,7 @@ def _attack(state: State, target: Term, depth: int) -> Found | None:
         arrays.cite_right_inverses(state, target)
     if target.op is Op.AND or state.known.has(target):
         return state.close(target) if state.prove(target, depth) else None
-    if target.op in _DEFINITENESS:
+    if target.op in DEFINITENESS:
         return arrays.by_vectors(state, target, depth)
     for attempt in _attempts(state, target, depth):
         with suppress(*FAILURES):
@@ -95,18 +97,13 @@ def _attempts(state: State, target: Term, depth: int) -> Iterator[Callable[[], F
         _unfold(state, target)
         return state.close(target)
 
-    def by(method: Callable[[State, Term, int], Found | None]) -> Found | None:
+    def by(method: _Method, *, keeps_its_facts: bool = False) -> Found | None:
         with state.session.sharing(0.5):
-            return method(state.fork(), target, depth)
+            return method(state if keeps_its_facts else state.fork(), target, depth)
         return None
 
     if not target.is_typed:
         yield partial(state.close, target, only_numbers=True)
-
-    def keeping(method: Callable[[State, Term, int], Found | None]) -> Found | None:
-        with state.session.sharing(0.5):
-            return method(state, target, depth)
-        return None
 
     yield after
     if target.op is Op.DEFINED:
@@ -132,7 +129,7 @@ def _attempts(state: State, target: Term, depth: int) -> Iterator[Callable[[], F
     if depth > 0:
         yield partial(by, products.by_logarithms)
         yield partial(by, recursions.by_potential)
-        yield partial(keeping, partial(terms.by_terms, is_hasty=True))
+        yield partial(by, partial(terms.by_terms, is_hasty=True), keeps_its_facts=True)
         if recursions.is_unrolled(target):
             yield partial(state.close, target, ROUTINE)
             yield partial(by, recursions.by_induction)
@@ -145,11 +142,11 @@ def _attempts(state: State, target: Term, depth: int) -> Iterator[Callable[[], F
     )
     yield partial(state.close, target, ROUTINE)
     yield partial(by, _by_schwarz)
-    if depth > 0 and any(fact.op in _DEFINITENESS for fact in state.facts):
+    if depth > 0 and any(fact.op in DEFINITENESS for fact in state.facts):
         yield partial(by, _by_wider_instances)
     if depth > 0:
         yield partial(by, _by_schwarz_for_averages)
-        yield partial(keeping, terms.by_terms)
+        yield partial(by, terms.by_terms, keeps_its_facts=True)
         yield partial(by, products.by_factors)
         if not recursions.is_unrolled(target):
             yield partial(by, recursions.by_induction)
@@ -177,8 +174,9 @@ def _unfold(state: State, target: Term) -> None:
     for gather in (arrays.state_entries, universals.bound_by_maxima):
         gather(state, survey)
     suprema.bound_members(state, survey)
-    for _ in range(2 if survey.atoms(Op.SUM, Op.PRODUCT, Op.MAXIMUM) else 0):
-        averages.relate_limits(state, survey := Survey(state, target, is_wide=True))
+    if survey.atoms(*RANGED):
+        for _ in range(2):
+            averages.relate_limits(state, survey := Survey(state, target, is_wide=True))
     universals.instantiate(state, survey)
     averages.factorise(state, survey)
     arrays.unfold_definiteness(state)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from itertools import combinations, permutations
 
+from numerics.terms.operators import ORDERS, RANGED
 from numerics.terms.sorts import Sort
 from numerics.terms.tree import (
     ONE,
@@ -30,8 +31,6 @@ from theory.search.proof.typed.state import Found, State, normaliser_for
 from theory.search.proof.typed.survey import Survey
 from theory.search.proof.typed.terms import surplus
 
-_RANGED = (Op.SUM, Op.PRODUCT, Op.MAXIMUM)
-
 
 def _reads(term: Term) -> Iterator[tuple[Term, Term]]:
     """Each sequence, with an index that no sum binds."""
@@ -56,7 +55,7 @@ def _moved(term: Term, start: Term, shift: Term) -> Term:
 
 def by_potential(state: State, target: Term, depth: int) -> Found | None:
     """What the goal has at the first index, taken at each index, falls by each term of its sum."""
-    if target.op not in (Op.LE, Op.LT, Op.GE, Op.GT):
+    if target.op not in ORDERS:
         return None
     plain = normaliser_for(())
     gap = plain.form(surplus(target))
@@ -87,7 +86,7 @@ def _falling(rest: Polynomial, over: SumOrMean, start: Term, body: Term) -> tupl
 def by_induction(state: State, target: Term, depth: int) -> Found | None:
     if target.op not in (*RELATIONS, Op.EQUAL) or not state.first_time("induction"):
         return None
-    ranged = [t for t in subterms(target, inside_functions=True) if t.op in _RANGED]
+    ranged = [t for t in subterms(target, inside_functions=True) if t.op in RANGED]
     indices = [index for _, index in _reads(target)]
     for n in free_names(*(t.args[2] for t in ranged), *indices):
         if n.sort is Sort.INTEGER and n not in (*dimension_names(target), *state.variables):

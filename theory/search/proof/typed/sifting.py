@@ -35,11 +35,12 @@ def _roles(formula: Term) -> Roles:
             gap = Normaliser().form(formula.args[0] - formula.args[1])
             if gap.constant == 0 and formula.op in (Op.EQ, Op.LE, Op.GE):
                 return {}
-            for monomial, coefficient in gap if formula.op in _DIRECTIONS else ():
-                x = monomial.term
-                if x.op is Op.NAME and (x.sort is Sort.REAL or formula.op is not Op.EQ):
-                    if all(m == monomial or x not in m.term.names for m, _ in gap):
-                        roles[x] = _DIRECTIONS[formula.op] * (1 if coefficient > 0 else -1)
+            if formula.op in _DIRECTIONS:
+                for monomial, coefficient in gap:
+                    x = monomial.term
+                    if x.op is Op.NAME and (x.sort is Sort.REAL or formula.op is not Op.EQ):
+                        if all(m == monomial or x not in m.term.names for m, _ in gap):
+                            roles[x] = _DIRECTIONS[formula.op] * (1 if coefficient > 0 else -1)
     return roles
 
 

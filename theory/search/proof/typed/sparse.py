@@ -15,6 +15,7 @@ from numerics.terms.tree import (
     relation,
     subterms,
 )
+from theory.kernel.meaning import is_universal
 from theory.kernel.normal.functionals import linear_places
 from theory.kernel.rules.functionals import lone_term, termwise
 from theory.search.isolate import isolate
@@ -22,7 +23,6 @@ from theory.search.proof.forms import swapped
 from theory.search.proof.typed.averages import SumOrMean, is_average
 from theory.search.proof.typed.state import State
 from theory.search.proof.typed.survey import Survey
-from theory.search.proof.typed.universals import is_universal
 
 
 def _singled_out(state: State, body: Term, k: Term) -> Iterator[Term]:

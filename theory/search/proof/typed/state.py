@@ -38,7 +38,7 @@ from theory.kernel.evidence import (
     Use,
 )
 from theory.kernel.known import Known, conjuncts
-from theory.kernel.meaning import split_goal
+from theory.kernel.meaning import is_universal, split_goal
 from theory.kernel.normal.forms import Normaliser
 from theory.kernel.normal.polynomials import Polynomial
 from theory.kernel.normal.reduction import Reducer
@@ -84,14 +84,11 @@ class TypedSession:
     guide: Instances | None = None
     spent: float = 0
     serial: Iterator[int] = field(default_factory=count)
-    steps: list[ProofStep] = field(
-        default_factory=list
-    )  # kept alive, so that identities stay distinct
+    # The steps are kept alive, so that their identities stay distinct.
+    steps: list[ProofStep] = field(default_factory=list)
     answers: dict[tuple[Term, Effort], Proof | None] = field(default_factory=dict)  # of numbers
     screened: set[Term] = field(default_factory=set)
-    false: set[Term] = field(
-        default_factory=set
-    )  # the goals about numbers that no effort can prove
+    false: set[Term] = field(default_factory=set)  # goals about numbers that no effort can prove
 
     @contextmanager
     def sharing(self, fraction: float) -> Iterator[None]:
@@ -262,7 +259,7 @@ class State:
 
     def _differentiable_at(self, guard: Term) -> None:
         point = guard.args[0].args[1]
-        for fact in (f for f in self.facts if f.op is Op.NOT and f.args[0].op is Op.SOME):
+        for fact in filter(is_universal, self.facts):
             fn = fact.args[0].args[0]
             if fn.value is point.sort and negation(fn(point)) == guard:
                 self.apply(specialise, fact, point)
@@ -311,7 +308,7 @@ class State:
         if guide is None or (self.session.spent < _UNGUIDED and not is_a_guess):
             return True
         self.session.spend(_WORK_OF_A_STEP)
-        while goal.op is Op.NOT and goal.args[0].op is Op.SOME:
+        while is_universal(goal):
             fn = goal.args[0].args[0]
             goal = negation(fn(self.session.new_name(fn.value)))
         return guide.allows(implies(all_of(*self.local), goal))
@@ -321,12 +318,14 @@ class State:
         child = self.fork()
         child.steps = []
         child.is_focused |= generic is not None
-        child.variables += [] if generic is None else [generic]
+        if generic is not None:
+            child.variables.append(generic)
         child.assume(assumptions)
         child.written += assumptions
-        child.local += assumptions if self.known.facts or self.session.spent else ()
+        if self.known.facts or self.session.spent:
+            child.local += assumptions
         last = goal.args[-1] if goal.op is Op.OR and goal.args else goal
-        if last.op is Op.NOT and last.args[0].op is Op.SOME:
+        if is_universal(last):
             child.tried.add(("obtain", last.args[0]))
             return child.close(FALSE) if child.prove(last, depth) else None
         return self.session.attack(child, target, depth)
@@ -335,12 +334,11 @@ class State:
         """Make the goal a fact, if a proof is found."""
         if goal.op is Op.AND:
             return all(self.prove(part, depth) for part in goal.args)
-        is_universal = goal.op is Op.NOT and goal.args[0].op is Op.SOME
         if self.known.has(goal):
             return True
         if not self.allows(goal):
             return False
-        if not is_universal:
+        if not is_universal(goal):
             return self._have(goal, self.subproof(goal, depth))
         x = self.session.new_name(goal.args[0].args[0].value)
         case = negation(goal.args[0].args[0](x))

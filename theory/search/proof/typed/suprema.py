@@ -57,9 +57,10 @@ def settle(state: State, target: Term, depth: int) -> None:
         members = [x for x in (*special, *ordinary) if _is_member(state, fn, x)][:_MOST_MEMBERS]
         values = [fn(x).args[0] for x in members if x in special]
         best = [reduce(lambda a, b: call(Op.MAX, a, b), values)] if values else []
-        for upper in (*_suggested(target, supremum), *best) if members else ():
-            if state.establish(least_bound, supremum, upper, members[0], depth=depth - 1):
-                break
+        if members:
+            for upper in (*_suggested(target, supremum), *best):
+                if state.establish(least_bound, supremum, upper, members[0], depth=depth - 1):
+                    break
         for x in members:
             state.apply(below_extremum, supremum, x)
 

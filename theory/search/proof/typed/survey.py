@@ -11,7 +11,7 @@ from theory.kernel.normal.polynomials import joined, letters_of, rank, shape
 from theory.search.proof.typed.state import FAILURES, State
 
 _MOST_VECTORS = 10
-_CALLS = (Op.APPLY, Op.ENTRY, Op.GRADIENT, Op.DIFF)
+CALLS = (Op.APPLY, Op.ENTRY, Op.GRADIENT, Op.DIFF)
 
 
 def normal_parts(state: State, formulas: Iterable[Term]) -> list[Term]:
@@ -85,7 +85,7 @@ class Survey:
         """The values of functions and arrays, also those under a sum or a mean."""
         hosts = [t for t in (*self.written, *self.normal) if t.args and t.args[0].op is Op.FUNCTION]
         inside = (t for host in hosts if host.op is not Op.SOME for t in _calls(host))
-        return list(dict.fromkeys([*self.either(*_CALLS), *inside]))
+        return list(dict.fromkeys([*self.either(*CALLS), *inside]))
 
     def distinct(self, terms: Iterable[Term], *, up_to_scale: bool = False) -> list[Term]:
         found: dict[Term, Term] = {}

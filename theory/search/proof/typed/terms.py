@@ -10,6 +10,7 @@ from itertools import islice, permutations
 
 from numerics.exact.derivatives import NoFormula, derivative
 from numerics.terms.definitions import Body
+from numerics.terms.operators import ORDERS
 from numerics.terms.sorts import NUMBERS
 from numerics.terms.tree import (
     ONE,
@@ -36,7 +37,6 @@ from theory.search.proof.typed.averages import SumOrMean, is_average, ranges_in,
 from theory.search.proof.typed.state import FAILURES, Found, State
 from theory.search.proof.typed.survey import Survey, splittings
 
-_ORDERS = (Op.LE, Op.LT, Op.GE, Op.GT)
 _FIRST_PLANS, _MOST_PLANS, _MOST_ATTEMPTS = 2, 24, 8
 
 
@@ -161,7 +161,7 @@ def _gaps(state: State, target: Term) -> Iterator[Term]:
         return
     if any(atom.op in (Op.NORM, Op.SQRT) for m, _ in state.form(gap) for atom, _ in m.powers):
         yield state.canonical(surplus(target.with_args(map(_squared, target.args))))
-    orders = [f for f in state.plain_facts(target) if f.op in (*_ORDERS, Op.EQ) and f.is_typed]
+    orders = [f for f in state.plain_facts(target) if f.op in (*ORDERS, Op.EQ) and f.is_typed]
     facts = [own for f in orders if _is_averaged(state, own := state.canonical(surplus(f)))]
     written = [state.canonical(surplus(f)) for f in orders if f in state.written]
     lessened = [gap - total(written)] if written[1:] else []
@@ -194,7 +194,7 @@ def by_terms(state: State, target: Term, depth: int, *, is_hasty: bool = False) 
     """What it shows of the terms stays known, since a later fact may finish the proof."""
     if target.op is Op.EQUAL:
         return _by_equal_terms(state, target, depth)
-    if target.op not in (*_ORDERS, Op.EQ, Op.NE):
+    if target.op not in (*ORDERS, Op.EQ, Op.NE):
         return None
     op = {Op.EQ: Op.EQ, Op.LT: Op.LT, Op.GT: Op.LT, Op.NE: Op.LT}.get(target.op, Op.LE)
     plans = (plan for gap in _distinct(_gaps(state, target)) for plan in _linearised(state, gap))

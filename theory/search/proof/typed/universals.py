@@ -6,18 +6,14 @@ from itertools import combinations, islice
 from numerics.terms.sorts import NUMBERS, Array, Sort
 from numerics.terms.tree import Op, Term, name, negation, open_function, substitute, subterms
 from theory.kernel.known import conjuncts
+from theory.kernel.meaning import is_universal
 from theory.kernel.rules.existence import example
 from theory.kernel.rules.functionals import attained, below_extremum, equal_arguments, specialise
 from theory.search.proof.typed.state import Found, State, normaliser_for
-from theory.search.proof.typed.survey import Survey
+from theory.search.proof.typed.survey import CALLS, Survey
 
-_TRIGGERS = (Op.APPLY, Op.ENTRY, Op.GRADIENT, Op.DIFF)
 _ANY_OUTCOME = name("$w", Sort.OUTCOME)
 _MOST_VALUES, _MOST_PAIRS = 8, 12
-
-
-def is_universal(fact: Term) -> bool:
-    return fact.op is Op.NOT and fact.args[0].op is Op.SOME
 
 
 def open_existences(state: State, survey: Survey) -> None:
@@ -62,7 +58,7 @@ def _values(survey: Survey, fn: Term, extra: tuple[Term, ...]) -> list[Term]:
     if any(own.value is Sort.REAL for own in inner) and len(inner) > 1:
         return []  # as convexity is: `functions` knows where it is of use
     parts = subterms(body, inside_functions=True)
-    triggers = [t for t in parts if t.op in _TRIGGERS and x in t.names]
+    triggers = [t for t in parts if t.op in CALLS and x in t.names]
     if triggers:
         # Whether a gradient has a value is a fact about the point as it is written.
         matched = list(dict.fromkeys(v for t in triggers for v in _matches(survey, t, x)))
@@ -98,7 +94,8 @@ def _matches(survey: Survey, trigger: Term, x: Term) -> Iterator[Term]:
     heads = [t for t in survey.uses if t.op is trigger.op]
     if trigger.op in (Op.GRADIENT, Op.DIFF):
         points = (t.args[1] for t in heads if t.args[0] == trigger.args[0])
-        yield from points if trigger.args[1] == x else ()
+        if trigger.args[1] == x:
+            yield from points
         return
     if trigger.op is Op.ENTRY and trigger.args[0] == x:
         yield from (t.args[0] for t in heads if t.args[0].sort is x.sort and not t.args[0].loose)
@@ -115,7 +112,7 @@ def _matches(survey: Survey, trigger: Term, x: Term) -> Iterator[Term]:
 
 def equate_arguments(state: State, survey: Survey) -> None:
     """For values of one function whose arguments may be equal."""
-    terms = survey.atoms(*_TRIGGERS)
+    terms = survey.atoms(*CALLS)
     pairs = (
         (a, b)
         for a, b in combinations(terms, 2)
