@@ -107,8 +107,9 @@ def sweep_constants(
     from numerics.regularization import sweeps
     from theory.claims.readers.circle_problems import read_problem
 
-    for missing in (x for x in _SHARED if values[x] is None):
-        raise InputError(f"{missing} must be given")
+    for constant in _SHARED:
+        if values[constant] is None:
+            raise InputError(f"{constant} must be given")
     given = sweeps.checked({x: value for x, value in values.items() if value is not None}, bound)
     needed = [x for x in _DERIVED if x not in given and (x, bound) != ("C_t", "sharp")]
     if problem is not None:

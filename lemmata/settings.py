@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import tomllib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -17,7 +16,7 @@ from lemmata.targets import load_all
 from numerics.terms.errors import InputError
 from theory import IGNORABLE
 from theory.claims.readers.text_files import read_text, standing_in
-from theory.documents.syntax.conventions import READINGS
+from theory.documents.syntax.conventions import BASE, READINGS
 from theory.papers import BUILT_IN
 from theory.papers.model import Paper
 
@@ -105,8 +104,9 @@ def _settings(file: Path, table: Mapping[str, Any]) -> Settings:
     for key in table:
         _one_of(key, _KEYS, "key")
     targets, preamble, ignore, exclude = (_strings(key, table.get(key, [])) for key in _LISTS)
-    for script in (target for target in targets if target.lower().endswith(".py")):
-        raise InputError(f"{script} would be run, so it must be named on the command line")
+    for target in targets:
+        if target.lower().endswith(".py"):
+            raise InputError(f"{target} would be run, so it must be named on the command line")
     conventions = table.get("conventions", {})
     if not isinstance(conventions, dict):
         raise InputError('conventions is a table, as in conventions = { slash = "wide" }')
@@ -141,7 +141,7 @@ def _one_of(word: str, words: Iterable[str], role: str) -> str:
 def _reading(kind: str, reading: str) -> str:
     if _one_of(kind, ("base", *READINGS), "convention") != "base":
         return _one_of(reading, READINGS[kind], f"reading for {kind}")
-    if not re.fullmatch("[2-9]|[1-9][0-9]{1,3}", reading):
+    if not BASE.fullmatch(reading):
         raise InputError("the base of log is a whole number from 2 to 9999")
     return reading
 

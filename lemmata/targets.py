@@ -49,8 +49,9 @@ def load(
     With `cache`, a document whose files have not changed is not read again.
     """
     preambles = [Path(p) for p in ([preamble] if isinstance(preamble, str | Path) else preamble)]
-    for missing in (path for path in preambles if not path.is_file()):
-        raise InputError(f"there is no file {missing} to take as a preamble")
+    for file in preambles:
+        if not file.is_file():
+            raise InputError(f"there is no file {file} to take as a preamble")
     if target in BUILT_IN:
         return kept_paper(str(target)) if cache else paper(str(target))
     path = Path(target)

@@ -28,8 +28,8 @@ def judgement(subject, seconds=AMPLE):
     return last.judgement
 
 
-def verdict(subject, seconds=AMPLE):
-    found = judgement(subject, seconds)
+def verdict(subject):
+    found = judgement(subject)
     return "undecided" if found is None else str(found.verdict)
 
 

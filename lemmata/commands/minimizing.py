@@ -30,8 +30,9 @@ def _parser() -> ArgumentParser:
 def run(arguments: Sequence[str]) -> None:
     options = vars(_parser().parse_args(list(map(_as_value, arguments))))
     as_json, settings = options.pop("json"), options.pop("let")
-    for malformed in (text for text in settings if "=" not in text):
-        raise InputError(f"--let takes NAME=X, as in --let n=1000, not {malformed}")
+    for setting in settings:
+        if "=" not in setting:
+            raise InputError(f"--let takes NAME=X, as in --let n=1000, not {setting}")
     answer = minimize(**options, let=dict(text.partition("=")[::2] for text in settings))
     print(values_json(**fields_of(answer)) if as_json else "\n".join(lines_of(answer)))
 

@@ -76,7 +76,7 @@ def test_a_printed_term_is_read_back(term):
 
 @settings(max_examples=400 * EFFORT)
 @given(latex, st.lists(latex, max_size=1))
-def test_the_latex_reader(show, hypotheses):
+def test_the_latex_reader_raises_only_input_errors(show, hypotheses):
     with suppress(InputError):
         latex_claim("claim", show, hypotheses, preamble=PREAMBLE)
 
@@ -88,7 +88,9 @@ def test_the_latex_reader(show, hypotheses):
     latex,
     st.booleans(),
 )
-def test_the_document_reader(tmp_path_factory, displays, word, comment, is_markdown):
+def test_the_document_reader_raises_only_input_errors(
+    tmp_path_factory, displays, word, comment, is_markdown
+):
     path = tmp_path_factory.getbasetemp() / ("fuzz.md" if is_markdown else "fuzz.tex")
     shell = "<!-- lemmata: {} {} -->\n" if is_markdown else "% lemmata: {} {}\n"
     body = "".join(f"Since ${comment}$, $$ {display} $$\n" for display in displays)
@@ -136,7 +138,7 @@ values = st.recursive(
 
 @settings(max_examples=200 * EFFORT)
 @given(st.lists(st.integers(0, 999), min_size=9, max_size=9), st.integers(1, 9), values)
-def test_the_certificate_reader(tmp_path_factory, turns, depth, value):
+def test_the_certificate_reader_raises_only_input_errors(tmp_path_factory, turns, depth, value):
     node = document = json.loads(RELEASED)
     for turn in turns[:depth]:
         if not isinstance(node, list | dict) or not node:

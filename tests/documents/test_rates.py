@@ -87,7 +87,7 @@ def test_a_balance_is_proved_and_its_wrong_exponent_mended(tmp_path):
     assert wrong.correction.proved
 
 
-def test_a_claim_says_what_varies(tmp_path):
+def test_a_claim_says_what_varies():
     claims = [
         latex_claim("small", r"x^2 = O(x)", [r"x \to 0"]),
         latex_claim("large", r"x^2 = O(x)", [r"x \to \infty"]),

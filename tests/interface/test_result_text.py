@@ -76,7 +76,7 @@ def test_a_label_is_latex_again(label, latex):
 
 
 @pytest.mark.parametrize(("pattern", "line"), [("Lemma 1", 4), ("(2)", 7)])
-def test_a_step_is_found_by_its_printed_number(path, results, pattern, line):
+def test_a_step_is_found_by_its_printed_number(path, pattern, line):
     assert [r.line for r in lemmata.check(path, only=pattern, timeout=AMPLE, jobs=1)] == [line]
 
 

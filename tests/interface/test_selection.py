@@ -171,7 +171,7 @@ def test_a_proof_states_only_orders_that_hold():
     assert str(proof[0]) == "Taking logarithms, x**s > y**s."
 
 
-def test_settings_give_targets_a_preamble_and_conventions(project, monkeypatch):
+def test_settings_give_targets_a_preamble_and_conventions(project):
     settings = 'targets = "main.tex"\npreamble = ["macros.tex"]\nconventions.slash = "wide"'
     (project / "lemmata.toml").write_text(settings)
     (project / "below").mkdir()

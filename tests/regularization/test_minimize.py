@@ -19,9 +19,9 @@ BOUND = "g**(3/2) + log(20)/(1000*sqrt(g)) + 1/(10**6*g)"
 RANDOM_FORMULAS = int(os.environ.get("LEMMATA_MINIMA", "40"))
 
 
-def found_for(case, digits=6):
+def found_for(case):
     formula, lower, upper = [*case.split("|"), None, None][:3]
-    return minimize(formula, "x", lower, upper, digits=digits)
+    return minimize(formula, "x", lower, upper, digits=6)
 
 
 @pytest.mark.parametrize(

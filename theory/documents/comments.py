@@ -14,7 +14,7 @@ from theory.documents.rates.notation import varying
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import outermost, split
 from theory.documents.syntax.cleaning import cleaned
-from theory.documents.syntax.conventions import READINGS, Conventions
+from theory.documents.syntax.conventions import BASE, READINGS, Conventions
 from theory.documents.syntax.definitions import Definition, definition
 from theory.documents.syntax.parser import parse
 from theory.documents.syntax.relations import hypotheses_in, statement
@@ -104,7 +104,7 @@ def _convention(token: Token, text: str) -> tuple[str, str]:
     kind, _, reading = (
         part.strip() for part in re.sub(r"\s*=\s*|\s+", "=", text, count=1).partition("=")
     )
-    if kind == "base" and re.fullmatch(r"[2-9]|[1-9]\d{1,3}", reading):
+    if kind == "base" and BASE.fullmatch(reading):
         return kind, reading
     if kind not in READINGS:
         raise Unreadable(
@@ -138,13 +138,15 @@ def _declaration(word: str, token: Token, formula: Tokens) -> Comment:
         return Comment(word, token, varying=tuple(parts))
     nodes = [parse(part, token, Conventions(surveying=True)) for part in split(formula, ",")]
     if word == "forget":
-        for node in (node for node in nodes if node.shape is not Shape.NAME):
-            raise Unreadable(node.tokens[0], f"{node.latex} is not a name")
+        for node in nodes:
+            if node.shape is not Shape.NAME:
+                raise Unreadable(node.tokens[0], f"{node.latex} is not a name")
         return Comment(word, token, names=[node.mark for node in nodes])
     if word == "function":
         nodes = [node.args[0] if node.shape is Shape.CALL else node for node in nodes]
-        for node in (node for node in nodes if node.shape is not Shape.NAME):
-            raise Unreadable(node.tokens[0], f"{node.latex} is not the name of a function")
+        for node in nodes:
+            if node.shape is not Shape.NAME:
+                raise Unreadable(node.tokens[0], f"{node.latex} is not the name of a function")
     return Comment(
         word, token, names=[n.spelling if n.shape is Shape.NAME else n.latex for n in nodes]
     )

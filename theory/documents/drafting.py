@@ -6,13 +6,12 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from theory.documents.context.formulas import signs_of
 from theory.documents.context.register import Register
 from theory.documents.context.selection import FactSource, selected
 from theory.documents.rates.notation import is_a_limit, is_a_rate
 from theory.documents.relations import A_VALUE, Relation, is_readable
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.brackets import split, texts
+from theory.documents.syntax.brackets import signs_of, split, subject_side, texts
 from theory.documents.syntax.chains import Role
 from theory.documents.syntax.conventions import CONSTANTS
 from theory.documents.syntax.definitions import Definition
@@ -201,7 +200,7 @@ def _is_read_alike(
 def _under_quantifiers(scope: Scope, relation: Relation) -> Scope:
     """ "For all x" frees x from its definition, and "for all real x" from its hypotheses."""
     for chain in relation.chain.quantifiers:
-        names = {written(x) for x in split(chain.sides[len(chain.sides) == 3], ",")}
+        names = {written(x) for x in split(subject_side(chain.sides), ",")}
         is_whole = re.search(r"\\in\\mathbb\{[RZ]\}$", written(chain.tokens)) is not None
         freed = [
             h for h in scope.given if is_whole and names & {*texts(h)} and r"\in" not in texts(h)

@@ -16,7 +16,7 @@ from theory.documents.elaboration.claims import elaborated
 from theory.documents.elaboration.statements import LOEWNER
 from theory.documents.rates.notation import is_a_limit, is_a_rate
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.brackets import is_enclosed, outermost, split, texts
+from theory.documents.syntax.brackets import is_enclosed, outermost, signs_of, split, texts
 from theory.documents.syntax.chains import Chain, Layout, Role, is_range
 from theory.documents.syntax.conventions import Conventions
 from theory.documents.syntax.definitions import Definition, definition
@@ -142,7 +142,7 @@ def _may_imply(chain: Chain) -> bool:
 
 @by_spelling
 def _why_no_claim(tokens: Tokens) -> str:
-    signs = [tokens[i].text for i in outermost(tokens) if tokens[i].text in words.ALL_RELATIONS]
+    signs = signs_of(tokens)
     if any(sign in words.DEFINING for sign in signs):
         return "a definition"
     if any(sign in words.INEXACT for sign in signs) or asymptotic_part(tokens) is not None:
@@ -177,15 +177,16 @@ def _inferences(chain: Chain) -> Iterator[Relation]:
     arrows = [i for i in chain.signs if tokens[i].text in words.INFERENCES]
     bounds = list(zip([-1, *arrows], [*arrows, len(tokens)], strict=True))
     clauses = [tokens[a + 1 : b] for a, b in bounds]
-    for n, (a, b) in enumerate(bounds):
-        for k, place in enumerate(i for i in chain.signs if a < i < b):
+    for n, (arrow, end) in enumerate(bounds):
+        signs = [i for i in chain.signs if arrow < i < end]
+        for place in signs:
             relation = Relation(tokens[place], chain.rows[place], clauses[n], chain)
-            if n == 0 or k > 0:
-                yield replace(
-                    relation, skipped="a premise" if n == 0 else "part of the step before it"
-                )
-            elif tokens[a].text == r"\iff":
-                whole = tokens[bounds[n - 1][0] + 1 : b]
+            if n == 0:
+                yield replace(relation, skipped="a premise")
+            elif place != signs[0]:
+                yield replace(relation, skipped="part of the step before it")
+            elif tokens[arrow].text == r"\iff":
+                whole = tokens[bounds[n - 1][0] + 1 : end]
                 yield replace(relation, tokens=whole, skipped=_why_no_claim(whole))
             else:
                 premises = [clause for clause in clauses[:n] if is_readable(clause)]

@@ -44,8 +44,9 @@ class Curve:
 
     def __init__(self, term: Term, x: Term) -> None:
         varying = [part for part in subterms(term) if x in part.names]
-        for part in (part for part in varying if part.op not in SMOOTH | KINKS):
-            raise Uncertified(f"cannot certify a minimum where {x} stands in {part}")
+        for part in varying:
+            if part.op not in SMOOTH | KINKS:
+                raise Uncertified(f"cannot certify a minimum where {x} stands in {part}")
         self.term, self.x = term, x
         self._constants = [a for part in varying for a in part.args if x not in a.names]
         self._slopes: dict[Term, Term] = {}

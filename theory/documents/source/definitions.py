@@ -23,9 +23,9 @@ from theory.documents.source.meanings import (
     Uncertain,
     either,
 )
-from theory.documents.source.reader import at, braced, items_of, text_of
+from theory.documents.source.reader import at, items_of, text_of
 from theory.documents.source.styles import mentions_in, mentions_of
-from theory.documents.syntax.tokens import Kind, Token, Tokens, Unreadable
+from theory.documents.syntax.tokens import Kind, Token, Tokens, Unreadable, braced
 
 _PREFIXES = {r"\global": "is_global", r"\long": "is_long", r"\protected": "is_robust"}
 _EXPL3 = re.compile(r"\\[a-z]*_[a-z_]{2,}:[nNVvoxefwc]")

@@ -11,10 +11,10 @@ from theory.documents.source.machine import Machine, Primitive
 from theory.documents.source.macros import Macro
 from theory.documents.source.meanings import Meaning, Native, Uncertain
 from theory.documents.source.packages import is_in_latex
-from theory.documents.source.reader import braced, items_of, text_of, unbraced
+from theory.documents.source.reader import items_of, text_of, unbraced
 from theory.documents.source.styles import mentions_of
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.tokens import Kind, Token, Tokens
+from theory.documents.syntax.tokens import Kind, Token, Tokens, braced
 from theory.documents.syntax.vocabulary import commands
 
 DEEPEST_FORMULA = 60  # of one inside the text of another

@@ -20,8 +20,8 @@ from theory.documents.source.machine import Machine, Primitive, each_of
 from theory.documents.source.macros import Macro
 from theory.documents.source.meanings import RELAX, UNDEFINED, Native, either
 from theory.documents.source.packages import Style, definitions_of, names_in
-from theory.documents.source.reader import as_seen, braced, characters
-from theory.documents.syntax.tokens import Kind, Source, Token, Unreadable, tokenize
+from theory.documents.source.reader import as_seen, characters
+from theory.documents.syntax.tokens import Kind, Source, Token, Unreadable, braced, tokenize
 
 _COST_OF_A_PACKAGE = 1000  # in tokens
 

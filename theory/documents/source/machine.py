@@ -24,7 +24,7 @@ from theory.documents.source.meanings import (
 )
 from theory.documents.source.numbering import Numbering
 from theory.documents.source.packages import Packages
-from theory.documents.source.reader import Reader, at, braced
+from theory.documents.source.reader import Reader, at
 from theory.documents.source.styles import (
     FIXED,
     VOCABULARY,
@@ -34,7 +34,7 @@ from theory.documents.source.styles import (
     mentions_of,
 )
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.tokens import Kind, Source, Token, Tokens, Unreadable
+from theory.documents.syntax.tokens import Kind, Source, Token, Tokens, Unreadable, braced
 
 LONGEST_EXPANSION = 200_000  # tokens from one call
 _LONGEST_IN_A_STYLE = 30_000  # where a loop that is not understood may never end

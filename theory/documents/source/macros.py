@@ -11,13 +11,20 @@ from theory.documents.source.reader import (
     UNSEEN,
     Reader,
     at,
-    braced,
     items_of,
     text_of,
     trimmed,
     unbraced,
 )
-from theory.documents.syntax.tokens import Kind, Source, Token, Tokens, Unreadable, letters_of
+from theory.documents.syntax.tokens import (
+    Kind,
+    Source,
+    Token,
+    Tokens,
+    Unreadable,
+    braced,
+    letters_of,
+)
 
 NO_VALUE = r"\lemmata@NoValue"
 

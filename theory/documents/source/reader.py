@@ -48,10 +48,6 @@ def at(call: Token, tokens: Tokens | str) -> list[Token]:
     return [Token(token.text, token.kind, source, start, end) for token in tokens]
 
 
-def braced(call: Token, tokens: Tokens) -> list[Token]:
-    return [call.spelt("{"), *tokens, call.spelt("}")]
-
-
 def characters(call: Token, text: str) -> list[Token]:
     kinds = (Kind.SPACE if c == " " else Kind.CHARACTER for c in text)
     return [call.spelt(c, kind) for c, kind in zip(text, kinds, strict=True)]

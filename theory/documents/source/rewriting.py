@@ -7,8 +7,8 @@ from string import ascii_lowercase, ascii_uppercase
 from theory.documents.source.machine import Machine, Primitive
 from theory.documents.source.macros import Macro
 from theory.documents.source.meanings import GAP, RELAX, Uncertain
-from theory.documents.source.reader import at, braced, characters, items_of, text_of, trimmed
-from theory.documents.syntax.tokens import BLANK, Kind, Token, Tokens, Unreadable
+from theory.documents.source.reader import at, characters, items_of, text_of, trimmed
+from theory.documents.syntax.tokens import BLANK, Kind, Token, Tokens, Unreadable, braced
 
 BRANCH_ENDS = (r"\else", r"\or", r"\fi")
 _LONGEST_RANGE = 1000

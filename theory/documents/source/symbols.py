@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from theory.documents.source.environments import box
 from theory.documents.source.machine import Machine, Primitive
 from theory.documents.source.macros import Macro
-from theory.documents.source.reader import at, braced, text_of
+from theory.documents.source.reader import at, text_of
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.tokens import Kind, Token, Tokens
+from theory.documents.syntax.tokens import Kind, Token, Tokens, braced
 from theory.documents.syntax.vocabulary import commands
 
 _BOX = r"(\d|\\z@)"

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from numerics.terms.tree import Op
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.brackets import is_enclosed, outermost, split, texts
+from theory.documents.syntax.brackets import is_enclosed, outermost, signs_of, split, texts
 from theory.documents.syntax.cursor import Cursor, Scripts
 from theory.documents.syntax.syntax import Node, Shape, is_capital, is_decorated, letters_in
 from theory.documents.syntax.tokens import Kind, Tokens, Unreadable, written
@@ -62,7 +62,7 @@ def binder(parser: Parser) -> Node:
 def bound_letters(below: Tokens) -> set[str]:
     """The letters that a subscript such as `i, j \\in S` binds, or all that it may bind."""
     parts = split(below, words.ALL_RELATIONS)
-    signs = [below[i].text for i in outermost(below) if below[i].text in words.ALL_RELATIONS]
+    signs = signs_of(below)
     is_clear = signs in ([r"\in"], ["="], [r"\to"], [r"\sim"]) and ":" not in texts(parts[0])
     return {token.text for token in (parts[0] if is_clear else below) if token.kind is Kind.LETTER}
 
@@ -142,7 +142,7 @@ def _variable(parser: Parser, tokens: Tokens) -> Node | None:
 def sum_limits(parser: Parser, scripts: Scripts) -> list[Node]:
     """The index, its first value and its last."""
     below, one = scripts.below, [parser.token(-1).spelt("1")]
-    signs = [below[i].text for i in outermost(below) if below[i].text in words.ALL_RELATIONS]
+    signs = signs_of(below)
     parts = split(below, words.ALL_RELATIONS)
     if signs == ["="] and scripts.above:
         parts = [*parts, scripts.above]
@@ -226,11 +226,9 @@ def _differential(parser: Parser) -> tuple[int, int] | None:
         raise Unreadable(
             tokens[found[1][0]], r"more than one d may be the differential; write \mathrm{d}"
         )
-    return (
-        (found[0][0], found[-1][1])
-        if len(found) > 1 and not upright
-        else next(iter(upright or found), None)
-    )
+    if upright:
+        return upright[0]
+    return (found[0][0], found[-1][1]) if found else None
 
 
 def _take_out_differential(parser: Parser) -> None:

@@ -1,9 +1,9 @@
 """Which bracket closes which, and what lies outside them all."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 from theory.documents.syntax.tokens import Kind, Token, Tokens
-from theory.documents.syntax.vocabulary import BRACKETS, ROUND
+from theory.documents.syntax.vocabulary import ALL_RELATIONS, BRACKETS, ROUND
 
 _BRACKETS = frozenset({*BRACKETS, *BRACKETS.values()})
 _HIDING = frozenset({*BRACKETS, "^", "_"})
@@ -61,6 +61,24 @@ def places_of(tokens: Tokens, marks: Collection[str]) -> list[int]:
         if token.text in _HIDING or token.kind is _BEGIN:
             return sorted({*places}.intersection(outermost(tokens)))
     return places
+
+
+def outer_tokens(tokens: Tokens) -> list[Token]:
+    return [tokens[i] for i in outermost(tokens)]
+
+
+def outer_texts(tokens: Tokens) -> list[str]:
+    return [tokens[i].text for i in outermost(tokens)]
+
+
+def signs_of(formula: Tokens) -> list[str]:
+    """Those of its outermost relations."""
+    return [formula[i].text for i in places_of(formula, ALL_RELATIONS)]
+
+
+def subject_side(sides: Sequence[Tokens]) -> Tokens:
+    """Of a range: the x of `0 < x < 1`, or of `x > 0`."""
+    return sides[1] if len(sides) == 3 else sides[0]
 
 
 def split(tokens: Tokens, separators: Collection[str]) -> list[Tokens]:

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.brackets import outermost, places_of, split, texts
+from theory.documents.syntax.brackets import outer_tokens, outermost, places_of, split, texts
 from theory.documents.syntax.remarks import Sense
 from theory.documents.syntax.spelling import by_spelling
 from theory.documents.syntax.tokens import Kind, Token, Tokens, written
@@ -134,7 +134,7 @@ def _class_of(token: Token) -> str:
 @by_spelling
 def is_range(tokens: Tokens) -> bool:
     """Such as `0 < x < 1`, `x \\in S` or `i = 1, ..., n`."""
-    outer = [tokens[i] for i in outermost(tokens)]
+    outer = outer_tokens(tokens)
     pattern, side = "".join(map(_class_of, outer)), r"(x(,x)*|0+x?)"
     if re.match(r"x(,x)*=", pattern) and (
         r"\in" in texts(outer) or "=" in pattern[: pattern.rfind(",") + 1]

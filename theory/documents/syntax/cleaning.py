@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.boxes import BOXES, contents, formula_in
 from theory.documents.syntax.brackets import outermost
-from theory.documents.syntax.symbols import braced, decorated, is_a_word, marked, text_of, upright
+from theory.documents.syntax.symbols import decorated, is_a_word, marked, text_of, upright
 from theory.documents.syntax.tokens import (
     BLANK,
     Kind,
@@ -15,6 +15,7 @@ from theory.documents.syntax.tokens import (
     Token,
     Tokens,
     Unreadable,
+    braced,
     letters_of,
     written,
 )
@@ -202,10 +203,13 @@ class _Cleaner:
             yield token.spelt(rf"\text{{(see {key})}}", Kind.TEXT)
         elif text in words.GAPS:
             if text == r"\hspace":
-                stream.takes("*", token), stream.argument(token)
+                stream.takes("*", token)
+                stream.argument(token)
             yield token._replace(kind=Kind.GAP)
         elif text in words.DROPPED or text in words.COLOURED:
-            stream.takes("*", token), stream.optional(token), stream.argument(token)
+            stream.takes("*", token)
+            stream.optional(token)
+            stream.argument(token)
             if text in words.COLOURED:
                 yield from self._argument(token)
         elif text in words.TRANSPARENT or text in words.BRACED:
@@ -219,7 +223,8 @@ class _Cleaner:
             yield token.spelt(r"\to" if "right" in text else r"\gets")._replace(inner=tuple(marks))
         elif text == "\\\\":
             if re.match(r"\*?\[-?[\d.]* ?(pt|e[mx]|[mc]m|in|\\)", self._ahead(11)):
-                stream.takes("*", token), stream.optional(token)
+                stream.takes("*", token)
+                stream.optional(token)
             yield token
         elif text in (r"\eqno", r"\leqno"):
             while stream.pending and stream.peek() != r"\label":  # the rest is the display's number

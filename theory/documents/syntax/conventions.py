@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple, TypeVar
@@ -9,6 +10,7 @@ from typing import NamedTuple, TypeVar
 from theory.documents.syntax.tokens import Token, Unreadable
 
 CONSTANTS = ("e", r"\pi")
+BASE = re.compile("[2-9]|[1-9][0-9]{1,3}")  # that a convention may give to log
 MOST_READINGS = 16
 _MOST_ATTEMPTS = 200
 
@@ -125,11 +127,7 @@ def each_reading(
             return
         if found >= MOST_READINGS:
             break
-    raise (
-        errors[0]
-        if not found
-        else Unreadable(
-            where,
-            f"it has more than {MOST_READINGS} readings; declare its functions, or add brackets",
-        )
-    )
+    if not found:
+        raise errors[0]
+    advice = "declare its functions, or add brackets"
+    raise Unreadable(where, f"it has more than {MOST_READINGS} readings; {advice}")

@@ -71,11 +71,12 @@ class Cursor:
             raise Unreadable(self.token(ahead), f"it is nested more than {DEEPEST} deep, the limit")
 
     def limit_brackets(self) -> None:
+        if len(self.partners) <= DEEPEST:
+            return
         ends: list[int] = []  # of the open ones
-        if len(self.partners) > DEEPEST:
-            for start, end in sorted(self.partners.items()):
-                ends = [own for own in ends if own > start] + [end]
-                self.limit_depth(len(ends), start)
+        for start, end in sorted(self.partners.items()):
+            ends = [own for own in ends if own > start] + [end]
+            self.limit_depth(len(ends), start)
 
     def enclosed(self) -> Tokens:
         """What the bracket here encloses, without moving."""

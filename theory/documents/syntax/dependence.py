@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.binders import DIFFERENTIALS, bound_letters
-from theory.documents.syntax.brackets import outermost, partners, split, texts
+from theory.documents.syntax.brackets import outermost, partners, split, subject_side, texts
 from theory.documents.syntax.spelling import by_spelling
 from theory.documents.syntax.syntax import is_capital, letters_in
 from theory.documents.syntax.tokens import Kind, Tokens
@@ -39,7 +39,7 @@ def binds(tokens: Tokens, place: int) -> set[str]:
         text in words.MEANS and _DRAWS & {*texts(below)}
     ):
         sides = split(below, words.ALL_RELATIONS)
-        return bound_letters(sides[len(sides) == 3] if len(sides) > 1 else below)
+        return bound_letters(subject_side(sides) if len(sides) > 1 else below)
     return set()
 
 

@@ -4,12 +4,20 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from enum import Enum, auto
 from typing import TYPE_CHECKING
 
 from numerics.terms.tree import Op
 from theory.documents.syntax import binders, operators
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.brackets import is_enclosed, outermost, split, texts
+from theory.documents.syntax.brackets import (
+    is_enclosed,
+    outer_texts,
+    outer_tokens,
+    split,
+    texts,
+)
+from theory.documents.syntax.conventions import Usage
 from theory.documents.syntax.cursor import Cursor, Scripts, is_lone
 from theory.documents.syntax.syntax import Node, Shape
 from theory.documents.syntax.tokens import Kind, Tokens, Unreadable, written
@@ -90,7 +98,7 @@ def _constant(parser: Parser, start: int, name: Node, scripts: Scripts) -> Node:
 
 def _call(parser: Parser, start: int, head: Node) -> Node:
     opening, inside = parser.peek(), parser.bracketed()
-    outer = {inside[i].text for i in outermost(inside)}
+    outer = set(outer_texts(inside))
     if head.mark in ("P", "Q") and outer & words.ALL_RELATIONS - {r"\sim", r"\to"}:
         return parser.node(start, Shape.OPAQUE, mark="probability")
     parts = split(inside, ",") if ";" not in outer else [inside]
@@ -100,43 +108,79 @@ def _call(parser: Parser, start: int, head: Node) -> Node:
 def needs_brackets(parser: Cursor) -> bool:
     """Whether a factor here would: a product, as in σ(Wx), is bracketed only as an argument."""
     inside = parser.enclosed()
-    outer = {inside[i].text for i in outermost(inside)}
+    outer = set(outer_texts(inside))
     return bool(outer & {"+", "-", "/", r"\frac"}) or parser.peek(len(inside) + 2) == "^"
 
 
+class _Use(Enum):
+    """Of a name before a bracket."""
+
+    FUNCTION = auto()
+    FACTOR = auto()
+    EITHER = auto()  # both readings are checked
+
+
 def _is_applied(parser: Parser, name: Node, kind: Kind, has_power: bool) -> bool:
-    conventions, usage, spelling = parser.conventions, parser.conventions.usage, name.spelling
-    if {spelling, name.mark} & {*conventions.functions} or parser.lists(parser.enclosed()):
-        return True
-    lone, is_raised = is_lone(parser), parser.peek(len(parser.enclosed()) + 2) in ("^", "!")
-    function = usage is not None and name.family + "()" in usage.functions
-    stands = spelling in conventions.standing
-    if spelling in conventions.numbers:
-        # A hypothesis such as f >= 0 may be about a function.
-        is_needless = usage is not None and not needs_brackets(parser)
-        may_apply = function or is_needless or name.mark in _FUNCTION_LIKE
-        is_open = spelling not in conventions.reals and (lone or (may_apply and not stands))
-        return is_open and not has_power and conventions.reads("bracket", spelling, "function")
-    if kind is not Kind.LETTER or (lone and conventions.surveying):
-        return True
-    if lone and usage is not None:
-        # In c(x_i)^2 the bracket may only be there for the power.
-        is_open = is_raised and (stands or not function or name.family in usage.factors)
-        return not is_open or conventions.reads("bracket", spelling, "function")
+    use = _use_of(parser, name, kind, has_power)
+    if use is _Use.EITHER:
+        return parser.conventions.reads("bracket", name.spelling, "function")
+    return use is _Use.FUNCTION
+
+
+def _use_of(parser: Parser, name: Node, kind: Kind, has_power: bool) -> _Use:
+    """A declaration or a list outranks a hypothesis, and that outranks the document's habits."""
+    conventions = parser.conventions
+    if {name.spelling, name.mark} & {*conventions.functions} or parser.lists(parser.enclosed()):
+        return _Use.FUNCTION
+    if name.spelling in conventions.numbers:
+        return _Use.FACTOR if has_power else _use_with_a_hypothesis(parser, name)
+    if kind is not Kind.LETTER:
+        return _Use.FUNCTION
     if conventions.surveying:
-        return not has_power
-    if stands or (has_power and not lone):
-        if not function:
-            return False
-    elif usage is not None and function != (name.family in usage.factors):
-        if function or (not name.above and needs_brackets(parser)):
-            return function
-    return conventions.reads("bracket", spelling, "function")
+        return _Use.FACTOR if has_power and not is_lone(parser) else _Use.FUNCTION
+    return _use_by_habit(parser, name, has_power)
+
+
+def _is_often_applied(name: Node, usage: Usage | None) -> bool:
+    return usage is not None and name.family + "()" in usage.functions
+
+
+def _use_with_a_hypothesis(parser: Parser, name: Node) -> _Use:
+    """One such as f >= 0 may be about a function."""
+    conventions, usage = parser.conventions, parser.conventions.usage
+    if name.spelling in conventions.reals:
+        return _Use.FACTOR
+    if is_lone(parser):
+        return _Use.EITHER
+    if name.spelling in conventions.standing:
+        return _Use.FACTOR
+    is_needless = usage is not None and not needs_brackets(parser)
+    may_apply = _is_often_applied(name, usage) or is_needless or name.mark in _FUNCTION_LIKE
+    return _Use.EITHER if may_apply else _Use.FACTOR
+
+
+def _use_by_habit(parser: Parser, name: Node, has_power: bool) -> _Use:
+    usage, has_one_symbol = parser.conventions.usage, is_lone(parser)
+    is_a_function = _is_often_applied(name, usage)
+    is_a_factor = usage is not None and name.family in usage.factors
+    stands_as_a_number = name.spelling in parser.conventions.standing
+    if has_one_symbol and usage is not None:
+        # In c(x_i)^2 the bracket may only be there for the power.
+        is_raised = parser.peek(len(parser.enclosed()) + 2) in ("^", "!")
+        may_multiply = stands_as_a_number or is_a_factor or not is_a_function
+        return _Use.EITHER if is_raised and may_multiply else _Use.FUNCTION
+    if stands_as_a_number or (has_power and not has_one_symbol):
+        return _Use.EITHER if is_a_function else _Use.FACTOR
+    if is_a_function and not is_a_factor:
+        return _Use.FUNCTION
+    if is_a_factor and not is_a_function and not name.above and needs_brackets(parser):
+        return _Use.FACTOR
+    return _Use.EITHER
 
 
 def _is_mark(above: Tokens) -> bool:
     """Whether a superscript cannot be an exponent."""
-    outer = [above[i] for i in outermost(above)]
+    outer = outer_tokens(above)
     if not above or written(above) in words.TRANSPOSES:
         return False
     if len(above) == 1 and above[0].kind in (Kind.WORD, Kind.TEXT):

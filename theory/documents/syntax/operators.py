@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from numerics.terms.tree import Op
 from theory.documents.syntax import binders, cursor
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.brackets import is_enclosed, outermost, split, texts
+from theory.documents.syntax.brackets import is_enclosed, outer_tokens, outermost, split, texts
 from theory.documents.syntax.syntax import Node, Shape
 from theory.documents.syntax.tokens import Kind, Token, Tokens, Unreadable, written
 
@@ -67,7 +67,7 @@ def is_event(tokens: Tokens) -> bool:
     """Whether it says that something happens, or is a set. What is given does not count."""
     bars = [i for i in outermost(tokens) if tokens[i].text in (r"\mid", ";")]
     tokens = tokens[: bars[0]] if bars else tokens
-    outer = [tokens[i] for i in outermost(tokens)]
+    outer = outer_tokens(tokens)
     if any(t.text in _EVENTFUL or t.kind is Kind.TEXT for t in outer):
         return True
     if is_enclosed(tokens, *words.ROUND, "{"):
@@ -118,7 +118,8 @@ def _unknown(parser: Parser) -> Node:
     elif head.text in words.OPAQUE_FUNCTIONS:
         unbracketed(parser)
     elif parser.token().kind in (Kind.LETTER, Kind.WORD) and operator(parser) is None:
-        parser.take(), parser.scripts()
+        parser.take()
+        parser.scripts()
         if parser.peek() == "(":
             parser.bracketed()
     elif parser.at == operand:
@@ -240,7 +241,7 @@ def _outgrows_bracket(parser: Parser, start: int) -> bool:
     """As in E(X - m)^2 and E(X - a)(Y - b), where the bracket is only part of the argument."""
     inside = parser.enclosed()
     following = parser.token(len(inside) + 2)
-    outer = [inside[i] for i in outermost(inside)]
+    outer = outer_tokens(inside)
     is_sum = len(split(inside, words.SIGNS)) > 1
     is_big = any(t.text in (*words.BINDERS, r"\frac", "/") for t in outer)
     is_lone = sum(t.text not in ("_", "^", "'") for t in outer) == 1 and "^" not in texts(outer)
@@ -265,9 +266,8 @@ def _conditioned(parser: Parser, tokens: Tokens) -> tuple[Tokens, Tokens]:
         i for i in outer if tokens[i].text == r"\lvert" and r"\rvert" not in written(tokens[i:])
     ]
     if not lone and len(bars) % 2:
-        lone = [i for i in bars[::2] if i and parser.loosely(tokens[:i]).shape is not Shape.OPAQUE][
-            -1:
-        ]
+        cuts = [i for i in bars[::2] if i and parser.loosely(tokens[:i]).shape is not Shape.OPAQUE]
+        lone = cuts[-1:]
     if not lone or tokens[min(lone)].text == ";":
         return tokens, ()
     cut = min(lone)

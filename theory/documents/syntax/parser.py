@@ -9,7 +9,7 @@ from itertools import count
 from numerics.terms.tree import Op
 from theory.documents.syntax import binders, cursor, names, numerals, operators
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.brackets import is_enclosed, outermost, split, texts
+from theory.documents.syntax.brackets import is_enclosed, outer_texts, split, texts
 from theory.documents.syntax.conventions import Conventions
 from theory.documents.syntax.cursor import Cursor
 from theory.documents.syntax.syntax import Node, Shape
@@ -30,8 +30,9 @@ GoesOn = Callable[[], bool]  # whether a product goes on past this point
 def parse(tokens: Tokens, anchor: Token, conventions: Conventions) -> Node:
     if len(tokens) > LONGEST_FORMULA:
         raise Unreadable(anchor, f"it is longer than {LONGEST_FORMULA} symbols, the limit")
-    for token in (token for token in tokens if token.kind is Kind.FAULT):
-        raise Unreadable(token, token.text)
+    for token in tokens:
+        if token.kind is Kind.FAULT:
+            raise Unreadable(token, token.text)
     make_room_to_recurse()
     parser = (conventions.parser or Parser)(tokens, anchor, conventions, 0)
     parser.limit_brackets()  # now, since what is unknown may hide a fault in its argument
@@ -80,7 +81,7 @@ class Parser(Cursor):
 
     def lists(self, tokens: Tokens) -> bool:
         """Whether bracketed tokens are a list, a condition or a statement, and not one quantity."""
-        outer = [tokens[i].text for i in outermost(tokens)]
+        outer = outer_texts(tokens)
         lone_bar = outer.count("|") % 2 or outer.count(r"\|") % 2 or r"\rvert" in outer
         return not tokens or bool(lone_bar) or outer == [r"\cdot"] or not _LISTING.isdisjoint(outer)
 
@@ -101,7 +102,8 @@ class Parser(Cursor):
         start = self.at
         if self.takes("-"):
             return self.node(start, Op.NEG, self._signed(self.term))
-        self.takes("+"), self.takes("+")
+        self.takes("+")
+        self.takes("+")
         return self._signed(self.term)
 
     def _signed(self, operand: Callable[[], Node]) -> Node:
@@ -147,7 +149,8 @@ class Parser(Cursor):
                 signs.append(self._sign())
                 factors.append(self._next_factor())
         if self.peek() in ("|", r"\rvert") and self.peek(1) in ("_", "^") and not self.bars:
-            self.take(), self.scripts()
+            self.take()
+            self.scripts()
             self._is_unclear = True
         if self.peek() in (r"\pm", r"\mp"):
             raise Unreadable(self.token(), f"{self.peek()} stands for two values")

@@ -8,7 +8,14 @@ from itertools import pairwise, product
 
 from numerics.terms.tree import Op
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.brackets import is_enclosed, outermost, places_of, split, texts
+from theory.documents.syntax.brackets import (
+    is_enclosed,
+    outer_tokens,
+    outermost,
+    places_of,
+    split,
+    texts,
+)
 from theory.documents.syntax.chains import may_share_range
 from theory.documents.syntax.conventions import Conventions
 from theory.documents.syntax.natures import Nature, nature_of_members
@@ -54,8 +61,10 @@ def statement(tokens: Tokens, anchor: Token, conventions: Conventions) -> Node:
                 statement(part, tokens[i], conventions) for part in (tokens[:i], tokens[i + 1 :])
             )
             return inference(tokens[i], *ends)
-    for word in (tokens[i] for i in outermost(tokens) if _QUALIFYING.match(tokens[i].text)):
-        raise Unreadable(word, "words cannot qualify this relation; write each hypothesis apart")
+    for word in outer_tokens(tokens):
+        if _QUALIFYING.match(word.text):
+            cause = "words cannot qualify this relation; write each hypothesis apart"
+            raise Unreadable(word, cause)
     if (inexact := asymptotic_part(tokens)) is not None:
         raise Unreadable(inexact, f"{inexact.text}(...) is asymptotic, and no number")
     signs = [tokens[i] for i in outermost(tokens) if tokens[i].text in words.ALL_RELATIONS]
@@ -66,10 +75,10 @@ def statement(tokens: Tokens, anchor: Token, conventions: Conventions) -> Node:
     if (halves := _halves(tokens)) and conventions.reads("range", "", "apart"):
         return joined(Op.AND, [statement(half, anchor, conventions) for half in halves], tokens)
     for middle in sides[1:-1]:
-        for token in (middle[i] for i in outermost(middle) if middle[i].text in words.LATTICE):
-            raise Unreadable(
-                token, f"{token.text} between relations may mean and, or; use brackets"
-            )
+        for token in outer_tokens(middle):
+            if token.text in words.LATTICE:
+                cause = f"{token.text} between relations may mean and, or; use brackets"
+                raise Unreadable(token, cause)
     links = (
         link
         for sign, (left, right) in zip(signs, pairwise(sides), strict=True)

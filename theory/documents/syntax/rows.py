@@ -280,7 +280,8 @@ class _Cutter:
         if self.chain.role is Role.MAIN and self.chain.tokens and self._waits:
             if first == self.chain.tokens[-1].text:  # a sign that is repeated after the break
                 self.chain.doubt = token if first == "-" else self.chain.doubt
-                self.chain.tokens.pop(), self.chain.rows.pop()
+                self.chain.tokens.pop()
+                self.chain.rows.pop()
             return
         self._close()
         if not (above := self.columns.continued_from(ahead.index(content[0]))):

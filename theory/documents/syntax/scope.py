@@ -8,14 +8,14 @@ from functools import cached_property
 
 from numerics.terms.tree import Op
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.brackets import outermost, split, texts
+from theory.documents.syntax.brackets import outer_texts, signs_of, split, texts
 from theory.documents.syntax.conventions import CONSTANTS, Usage
 from theory.documents.syntax.definitions import Definition
 from theory.documents.syntax.natures import Nature, nature_of_members
 from theory.documents.syntax.spelling import by_spelling
 from theory.documents.syntax.survey import NameUses, sketches, standing
 from theory.documents.syntax.syntax import Node, Shape, letters_in
-from theory.documents.syntax.tokens import Tokens, written
+from theory.documents.syntax.tokens import Kind, Tokens, written
 
 
 @dataclass
@@ -44,7 +44,7 @@ def _declared_by(hypothesis: Tokens) -> Declared:
     """By itself, with e and π as any other names."""
     found = Declared()
     parts, sides = split(hypothesis, words.ALL_RELATIONS), list(sketches(hypothesis))
-    signs = {hypothesis[i].text for i in outermost(hypothesis)} & words.ALL_RELATIONS
+    signs = set(signs_of(hypothesis))
     subjects = [side for side in sketches(parts[0]) if side.shape is Shape.NAME]
     is_member = signs == {r"\in"}
     nature = nature_of_members(parts[1]) if is_member else None
@@ -78,7 +78,7 @@ def _as_quantities(node: Node) -> Iterator[str]:
     is_exponential = (
         node.op is Op.POW and node.args[0].latex == "e" and letters_in(node.args[1].tokens)
     )
-    for arg in node.args[bool(is_exponential) :]:
+    for arg in node.args[1:] if is_exponential else node.args:
         yield from _as_quantities(arg)
 
 
@@ -160,9 +160,8 @@ class Scope:
                     definitions[i] = definition
                     marks |= {*texts(definition.body), *letters_in(definition.body)}
             if len(marks) == before:
-                return [given[i] for i in sorted(given)], [
-                    definitions[i] for i in sorted(definitions)
-                ]
+                break
+        return [given[i] for i in sorted(given)], [definitions[i] for i in sorted(definitions)]
 
     @cached_property
     def _marks(self) -> list[set[str]]:
@@ -179,8 +178,10 @@ class Scope:
 
 
 def _marks_in(formula: Tokens) -> set[str]:
-    return {t.text for t in formula if t.kind in ("letter", "word", "text")} | letters_in(formula)
+    return {t.text for t in formula if t.kind in (Kind.LETTER, Kind.WORD, Kind.TEXT)} | letters_in(
+        formula
+    )
 
 
 def is_equation(formula: Tokens) -> bool:
-    return any(formula[i].text == "=" for i in outermost(formula))
+    return "=" in outer_texts(formula)

@@ -109,7 +109,7 @@ class NameUses:
         elif node.shape is Shape.CALL:
             for product in (x for arg in node.args[1:] for x in arg.walk() if x.op is Op.MUL):
                 capitals = [x.family for x in _factors(product) if is_capital(x.family)]
-                if capitals[1:]:
+                if len(capitals) > 1:
                     self.doubtful |= {*capitals}
         elif node.op is Op.MUL:
             names = [x for x in node.args if x.shape is Shape.NAME]

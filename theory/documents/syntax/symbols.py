@@ -5,16 +5,12 @@ from collections.abc import Iterator
 from functools import cache
 
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.tokens import BLANK, Kind, Token, Tokens, Unreadable, written
+from theory.documents.syntax.tokens import BLANK, Kind, Token, Tokens, Unreadable, braced, written
 
 _NAMED = {*words.FUNCTIONS, *words.EXTREMA, r"\argmin", r"\argmax", r"\lim", r"\det"}
 _STYLES = {r"\textbf": r"\mathbf", r"\textsf": r"\mathsf", r"\texttt": r"\mathtt"}
 _STYLES |= dict.fromkeys((r"\textit", r"\emph"), r"\mathit")
 _LOOKS = {*words.SPACES, *words.GAPS, *words.SILENT, *words.TEXTS, *words.SWITCHES}
-
-
-def braced(token: Token, inside: Tokens) -> list[Token]:
-    return [token.spelt("{"), *inside, token.spelt("}")]
 
 
 def prose_of(tokens: Tokens) -> str:

@@ -128,6 +128,11 @@ def written(tokens: Tokens) -> str:
     return "".join(parts)
 
 
+def braced(token: Token, inside: Tokens) -> list[Token]:
+    """The braces have the token's place."""
+    return [token.spelt("{"), *inside, token.spelt("}")]
+
+
 class Stream:
     """Tokens from which arguments are taken as TeX takes them."""
 

@@ -68,7 +68,8 @@ def equal_arguments(left: Term, right: Term) -> Axiom:
     are_values = all(a.sort in NUMBERS or isinstance(a.sort, Array) for a, _ in pairs)
     demand(are_values and left.sort is not Sort.TRUTH, "one function, of numbers or arrays")
     if left.op in RANGED:
-        _range(left), _range(right)
+        _range(left)
+        _range(right)
     return Axiom(tuple(relation(Op.EQ, a, b) for a, b in pairs), relation(Op.EQ, left, right))
 
 
