@@ -109,7 +109,7 @@ def _restated(term: Term) -> Term:
         taken = [t.args[0] for t in args[1].args if t.op is Op.NEG]
         if taken and (kept := [t for t in args[1].args if t.op is not Op.NEG]):
             return Term(op, (total(taken), total(kept)))
-    if op in HOLDS_AT and ZERO in args and (side := args[args[0] == ZERO]).op is Op.NEG:
+    if op in HOLDS_AT and ZERO in args and (side := args[1 if args[0] == ZERO else 0]).op is Op.NEG:
         way = -1 if args[0] == side else 1
         signs = tuple(sorted(way * sign for sign in HOLDS_AT[op]))
         return Term(_RELATION_AT[signs], (side.args[0], ZERO))

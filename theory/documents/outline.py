@@ -113,6 +113,13 @@ class Boundary(NamedTuple):
 Passage = Prose | Display | Boundary
 
 
+def display_of(passage: Passage) -> Display | None:
+    """Of a sentence, the one that stands for its inline relations."""
+    if isinstance(passage, Prose):
+        return passage.surroundings
+    return passage if isinstance(passage, Display) else None
+
+
 def _excess(formula: Tokens) -> str:
     if len(formula) > LONGEST_DISPLAY:
         return f"more than {LONGEST_DISPLAY} tokens"

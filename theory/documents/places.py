@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from pathlib import Path
 
-from theory.documents.outline import Boundary, Display, Frame, Passage, Prose
+from theory.documents.outline import Boundary, Display, Frame, Passage, Prose, display_of
 from theory.documents.syntax.tokens import Token
 
 _THEOREMS = {"thm": "Theorem", "theo": "Theorem", "lem": "Lemma", "prop": "Proposition"}
@@ -23,8 +23,7 @@ class Places:
         for i, passage in enumerate(passages):
             if i in opened and opened[i].level is not None:
                 section = opened[i].number
-            display = passage.surroundings if isinstance(passage, Prose) else passage
-            if isinstance(display, Display):
+            if (display := display_of(passage)) is not None:
                 self._sections[display.number] = section
         labelled = {label: own for own in opened.values() for label in own.labels}
         self._proved: dict[Frame, Frame] = {}  # by each proof that has a title

@@ -10,7 +10,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from theory.documents.model import Step
-from theory.documents.outline import MOST_DISPLAYS, MOST_INLINE, Display, Outline, Passage, Prose
+from theory.documents.outline import (
+    MOST_DISPLAYS,
+    MOST_INLINE,
+    Outline,
+    Passage,
+    display_of,
+)
 from theory.documents.source.disk import Disk
 from theory.documents.source.expansion import Expander
 from theory.documents.source.files import MARKDOWN_SUFFIXES, Project, top_of
@@ -64,8 +70,8 @@ def _may_have_too_many_formulas(text: str) -> bool:
 
 
 def _stands_in(files: Sequence[Source], passage: Passage) -> bool:
-    display = passage.surroundings if isinstance(passage, Prose) else passage
-    return isinstance(display, Display) and top_of(display.opening.source) in files
+    display = display_of(passage)
+    return display is not None and top_of(display.opening.source) in files
 
 
 def _is_markdown(path: Path) -> bool:

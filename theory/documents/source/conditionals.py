@@ -64,7 +64,8 @@ def _skip(machine: Machine, own: Conditional, cases: int, *, to_the_end: bool = 
         if token.kind is Kind.COMMAND:
             meaning = machine.meanings[token.text]
             end = meaning.text if isinstance(meaning, Native) else ""
-            cases -= depth == 0 and end == r"\or" and cases > 0
+            if depth == 0 and end == r"\or" and cases > 0:
+                cases -= 1
             stops = end == r"\else" or (end == r"\or" and cases == 0)
             if depth == 0 and (end == r"\fi" or (stops and not to_the_end)):
                 del pending[place:]
@@ -123,16 +124,21 @@ def _either(machine: Machine, token: Token) -> Iterator[Token]:
 
 def _two_way(test: Test) -> Primitive:
     def branch(machine: Machine, token: Token) -> int | None:
-        return None if (truth := test(machine, token)) is None else truth - 1
+        if (truth := test(machine, token)) is None:
+            return None
+        return 0 if truth else -1
 
     return _conditional(branch)
 
 
 def _unless(machine: Machine, token: Token) -> None:
     following = machine.reader.single(token)
-    meaning = machine.meanings[following.text]
-    test = _TESTS.get(meaning.text) if isinstance(meaning, Native) else None
+    test = _test_of(machine.meanings[following.text])
     _two_way(lambda *_: _not(test(machine, following)) if test else None).obey(machine, token)
+
+
+def _test_of(meaning: Meaning) -> Test | None:
+    return _TESTS.get(meaning.text) if isinstance(meaning, Native) else None
 
 
 def _not(truth: bool | None) -> bool | None:
@@ -187,7 +193,7 @@ def _operand(machine: Machine, token: Token) -> tuple[Meaning, bool | None]:
     meaning = machine.meanings[token.text]
     if isinstance(meaning, Native) and meaning.kind is not Kind.COMMAND:
         return Native(meaning.text, Kind.CHARACTER), True
-    if token.text in (r"\undefined", r"\@undefined") and token.text not in machine.meanings.table:
+    if machine.stands_for_undefined(token.text):
         return UNDEFINED, False
     return meaning, machine.is_defined(token.text)
 
@@ -256,8 +262,7 @@ def _atom(machine: Machine, caller: Token) -> bool | None:
             first, second = (machine.expanded(reader.argument(token), token) for _ in range(2))
             return _are_equal(machine, first, second)
         if token.text == r"\boolean":
-            switch = machine.meanings[rf"\if{reader.name(token)}"]
-            test = _TESTS.get(switch.text) if isinstance(switch, Native) else None
+            test = _test_of(machine.meanings[rf"\if{reader.name(token)}"])
             return test(machine, token) if test else None
         if token.text == r"\isundefined":
             return _not(machine.is_defined(reader.name(token)))

@@ -35,7 +35,8 @@ _STAR = MacroParameter(ArgumentKind.FLAG, "*")
 def _prefix(machine: Machine, token: Token) -> Iterable[Token]:
     prefixes: dict[str, bool] = {}
     while token.text in _PREFIXES or token.text in (r"\outer", r"\relax"):
-        prefixes |= {_PREFIXES[token.text]: True} if token.text in _PREFIXES else {}
+        if token.text in _PREFIXES:
+            prefixes[_PREFIXES[token.text]] = True
         token = machine.next_unexpandable(token)
     machine.prefixes = Prefixes(**prefixes)
     try:
@@ -95,7 +96,7 @@ def _let(machine: Machine, token: Token) -> None:
     other = reader.single(token)
     if other.kind is not Kind.COMMAND:
         meaning: Meaning = Native(other.text, other.kind)
-    elif other.text in (r"\undefined", r"\@undefined") and other.text not in machine.meanings.table:
+    elif machine.stands_for_undefined(other.text):
         meaning = UNDEFINED
     else:
         is_latex = machine.is_latex(other.text)
@@ -135,9 +136,13 @@ def _command_name(machine: Machine, token: Token) -> str:
     return argument[0].text
 
 
-def _parameters(machine: Machine, token: Token) -> tuple[MacroParameter, ...]:
+def _arity(machine: Machine, token: Token) -> int:
     digits = text_of(machine.reader.optional(token) or ()).strip()
-    count = int(digits) if re.fullmatch("[1-9]", digits) else 0
+    return int(digits) if re.fullmatch("[1-9]", digits) else 0
+
+
+def _parameters(machine: Machine, token: Token) -> tuple[MacroParameter, ...]:
+    count = _arity(machine, token)
     default = machine.reader.optional(token)
     first = MacroParameter() if default is None else optional(default)
     return (first, *[MacroParameter()] * (count - 1)) if count else ()
@@ -155,8 +160,8 @@ def _command_with_keys(machine: Machine, token: Token) -> None:
     """Of xargs, in which any argument may be optional."""
     reader = machine.reader
     reader.takes("*", token)
-    name, digits = _command_name(machine, token), text_of(reader.optional(token) or ()).strip()
-    parameters = [MacroParameter()] * (int(digits) if re.fullmatch("[1-9]", digits) else 0)
+    name = _command_name(machine, token)
+    parameters = [MacroParameter()] * _arity(machine, token)
     keys, body = items_of(reader.optional(token) or ()), reader.argument(token)
     for key in filter(None, keys):
         if not re.match(rf"[1-{len(parameters) or 1}](=|$)", text_of(key)) or not parameters:
@@ -263,7 +268,8 @@ def _new_if(machine: Machine, token: Token) -> None:
 def _add_to(machine: Machine, token: Token) -> None:
     """A macro, the code to put before its body and the code to put after."""
     reader = machine.reader
-    name, before, after = _command_name(machine, token), *(reader.argument(token) for _ in "ab")
+    name = _command_name(machine, token)
+    before, after = reader.argument(token), reader.argument(token)
     if isinstance(macro := machine.meanings[name], Macro):
         machine.spend(len(macro.body), token)
         _define(machine, name, replace(macro, body=[*before, *macro.body, *after]))

@@ -21,6 +21,7 @@ from theory.documents.source.meanings import (
     TexRegister,
     Uncertain,
     either,
+    options_of,
 )
 from theory.documents.source.numbering import Numbering
 from theory.documents.source.packages import Packages
@@ -343,8 +344,7 @@ class Machine:
                 yield from self.run(argument)
 
     def is_conditional(self, token: Token) -> bool:
-        meaning = self.meanings[token.text]
-        for option in meaning.options if isinstance(meaning, Uncertain) else [meaning]:
+        for option in options_of(self.meanings[token.text]):
             if isinstance(option, Native) and option.text in self.primitives:
                 if self.primitives[option.text].is_conditional:
                     return True
@@ -460,10 +460,11 @@ class Machine:
 
     def is_defined(self, name: str) -> bool | None:
         """Not known of a name that a package may have defined."""
-        meaning = self.meanings[name]
-        options = meaning.options if isinstance(meaning, Uncertain) else (meaning,)
-        answers = {self._is_defined(name, option) for option in options}
+        answers = {self._is_defined(name, option) for option in options_of(self.meanings[name])}
         return answers.pop() if len(answers) == 1 else None
+
+    def stands_for_undefined(self, name: str) -> bool:
+        return name in (r"\undefined", r"\@undefined") and name not in self.meanings.table
 
     def _is_defined(self, name: str, meaning: Meaning) -> bool | None:
         if meaning == UNDEFINED:

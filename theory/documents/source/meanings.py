@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import count
@@ -40,12 +41,16 @@ RELAX, UNDEFINED = Native(r"\relax"), Native(r"\@undefined")
 _native = lru_cache(4096)(Native)
 
 
+def options_of(meaning: Meaning) -> Sequence[Native | Macro | TexRegister]:
+    return meaning.options if isinstance(meaning, Uncertain) else (meaning,)
+
+
 def either(cause: str, *meanings: Meaning) -> Meaning:
     options: dict[str, Native | Macro | TexRegister] = {}
     for meaning in meanings:
         if isinstance(meaning, Uncertain) and not meaning.options:
             return meaning
-        for option in meaning.options if isinstance(meaning, Uncertain) else [meaning]:
+        for option in options_of(meaning):
             options[_key(option)] = option
     if len(options) > _MOST_OPTIONS:
         return Uncertain(cause)

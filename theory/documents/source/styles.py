@@ -18,7 +18,7 @@ from theory.documents.source.displays import (
     SECTIONS,
 )
 from theory.documents.source.macros import Macro
-from theory.documents.source.meanings import Meaning, Meanings, Native, Uncertain
+from theory.documents.source.meanings import Meaning, Meanings, Native, options_of
 from theory.documents.source.reader import text_of
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.tokens import BLANK, Kind, Tokens
@@ -89,10 +89,6 @@ def is_test(name: str) -> bool:
     return name.startswith((r"\if", r"\If", r"\@if")) and name not in (r"\iff", r"\If")
 
 
-def _options(meaning: Meaning) -> tuple[Meaning, ...]:
-    return meaning.options if isinstance(meaning, Uncertain) else (meaning,)
-
-
 class MacroReach:
     """What some tokens may come to, through the macros that they call."""
 
@@ -106,7 +102,7 @@ class MacroReach:
             yield (mentions := waiting.pop())
             for name in sorted(mentions.used - seen):
                 seen.add(name)
-                for option in _options(self._meanings[name]):
+                for option in options_of(self._meanings[name]):
                     if isinstance(option, Native):
                         yield option.text
                     elif isinstance(option, Macro) and option is not self._built_in.get(name):

@@ -50,7 +50,7 @@ RULES: dict[str, Rule] = {
     )
     for rule in module.RULES
 }
-# The other rules were written for numbers, and take no typed term.
+# The other rules are about numbers, and take no typed term.
 _TYPED = {*functionals.RULES, *convergent.RULES, *arrays.RULES, existence.example}
 _TYPED |= {sums.induction, sums.telescope, limits.limit_of_leaf, limits.limit_law}
 _TYPED |= {calculus.chain_rule, calculus.local_formula, spans.telescoping_product}

@@ -87,7 +87,8 @@ def solved(
             worth = float(np.mean(is_met)) * _grace(term, trial)
             if plan is Solving.SHUFFLED:
                 worth *= draws.random.uniform(0.2, 1)
-            best = (worth, {x: term}) if worth > best[0] else best
+            if worth > best[0]:
+                best = worth, {x: term}
             if worth == 1:
                 break
         solutions |= best[1]
@@ -129,12 +130,13 @@ def loosened(
         edges = islice(((x, e) for x in unknowns for e in isolate(*bound.args, x)), _MOST_EDGES)
         best: tuple[float, dict[Term, Term]] = (1.2 * np.mean(Screen(free, {})(bound) > 0), {})
         for x, edge in edges:
-            if best[0] < 0.9:
-                for term in (edge + slack, edge - slack, edge / (1 + slack)):
-                    trial = Screen({y: own for y, own in free.items() if y != x}, {x: term})
-                    checks = (trial(c) > 0 for c in (bound, *given) if c is bound or c.names == {x})
-                    if (worth := float(np.mean(reduce(np.logical_and, checks)))) > best[0]:
-                        best = worth, {x: term}
+            if best[0] >= 0.9:
+                continue
+            for term in (edge + slack, edge - slack, edge / (1 + slack)):
+                trial = Screen({y: own for y, own in free.items() if y != x}, {x: term})
+                checks = (trial(c) > 0 for c in (bound, *given) if c is bound or c.names == {x})
+                if (worth := float(np.mean(reduce(np.logical_and, checks)))) > best[0]:
+                    best = worth, {x: term}
         solutions |= best[1]
         taken |= {*bound.names, slack}
     return solutions

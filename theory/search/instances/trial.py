@@ -40,9 +40,9 @@ class InstanceTrial:
             self.solved = loosened(self.solved, parameters, given, slacks, self._draws)
             mentioned = mentioned.union(*(term.names for term in self.solved.values()))
         self._free = [x for x in parameters if x in mentioned and x not in self.solved]
-        self._plain = [c for c in given if not _binders(c)]
-        self._bound = sorted((c for c in given if _binders(c)), key=_binders)
-        self._depth = max(map(_binders, (instance.show, *given)))
+        self._plain = [c for c in given if not _nesting(c)]
+        self._bound = sorted((c for c in given if _nesting(c)), key=_nesting)
+        self._depth = max(map(_nesting, (instance.show, *given)))
         self._is_seen = all(map(sees, (instance.show, *given)))
         self._held: set[bytes] = set()
         self._found: dict[Sighting, list[Floats]] = {Sighting.FAILS: [], Sighting.NO_VALUE: []}
@@ -118,7 +118,7 @@ class InstanceTrial:
     def _is_borne_out(self, outcome: Sighting, point: Floats) -> bool:
         """Where balls cannot tell, the sides are tied."""
         show = self._instance.show
-        if _binders(show):  # balls would be slow, or of no use
+        if _nesting(show):  # balls would be slow, or of no use
             return bool(self._screen(point[:, None])(show) < clear_failure(show))
         try:
             ground = Grounding(self._exact(point))
@@ -157,9 +157,9 @@ class InstanceTrial:
         """Which of the points meet the hypotheses, and the conclusion's margin at those."""
         met = np.flatnonzero(self._meets(self._plain, points, places))
         for condition in self._bound:
-            if len(met := met[: _ROOM[_binders(condition)]]):
+            if len(met := met[: _ROOM[_nesting(condition)]]):
                 met = met[self._meets([condition], points[:, met], places)]
-        met = met[: _ROOM[_binders(self._instance.show)]]
+        met = met[: _ROOM[_nesting(self._instance.show)]]
         if not len(met):
             return met, np.empty(0)
         return met, np.broadcast_to(
@@ -218,11 +218,12 @@ class InstanceTrial:
 
 
 @lru_cache(maxsize=1 << 10)
-def _binders(term: Term) -> int:
+def _nesting(term: Term) -> int:
     """How deeply the screen must nest its grids for it, up to 2."""
     depths: dict[Term, int] = {}
     for part in subterms(term, inside_functions=True):
         is_new = bool(part.args) and part.args[0].op is Op.FUNCTION
         is_joined = part.op in (Op.FORALL, Op.EXISTS) and part.args[0].args[0].op is part.op
-        depths[part] = max(map(depths.__getitem__, part.args), default=0) + (is_new > is_joined)
+        is_deeper = is_new and not is_joined
+        depths[part] = max(map(depths.__getitem__, part.args), default=0) + int(is_deeper)
     return min(depths[term], 2)

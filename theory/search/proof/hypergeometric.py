@@ -42,7 +42,8 @@ class Summands:
                 whole, part = divmod(times, 1)
                 letter = factor if unit == 1 else self._letter(factor**unit)
                 result *= letter ** (whole % 2 if factor == -1 else whole)
-                result *= self._letter(factor ** (unit * part)) if part else 1
+                if part:
+                    result *= self._letter(factor ** (unit * part))
         return result
 
     def _plain(self, e: Any) -> Any:

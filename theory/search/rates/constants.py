@@ -35,7 +35,8 @@ def offers(
     powers = {bound: _logarithms(bound, regime, terrain, logged) for bound in plain}
     found, points_at = [], {}
     is_soft = any(bound.is_soft for bound in bounds)  # a logarithm is positive only far out
-    for nearness in _NEARNESSES[is_soft:] if regime.limits and plain else (0,):
+    nearnesses = _NEARNESSES[1:] if is_soft else _NEARNESSES
+    for nearness in nearnesses if regime.limits and plain else (0,):
         points = points_at[nearness] = _points(regime, terrain, nearness) if plain else []
         fits = [_fit(bound, regime, points, powers[bound]) for bound in plain]
         if len(own := [fit for fit in fits if fit is not None]) == len(plain):
