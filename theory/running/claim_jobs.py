@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from theory.claims.answers import Answer
+from theory.kernel import oracle
 from theory.kernel.evidence import Rejected
 from theory.kernel.verdicts import Judgement
 from theory.running.memos import forget
@@ -33,8 +34,10 @@ class Replaying:
     search: Searching  # for if it does not
 
     needs = "theory.library"
+    counts_work = False  # so it may gain from the memos of the replays before it
 
     def __call__(self) -> Iterator[Confirmed | Answer]:
+        oracle.restart()
         task, kept = self.search.task, self.kept
         with suppress(Rejected):
             parts = (kept.verdict, kept.evidence, task.citable, task.doubted, kept.consistency)

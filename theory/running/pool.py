@@ -94,14 +94,15 @@ class _Worker:
     def run(self, job: Job[Reported], limit: float) -> tuple[Ending[Reported], bool]:
         """The outcome, and whether the worker can take another job.
 
-        If the job `needs` a module, that is imported before its time starts.
+        If the job `needs` a module, that is imported before its time starts. The worker empties
+        its memos first, unless the job's `counts_work` is false.
         """
         module = getattr(job, "needs", None)
         if module and module not in self._modules and not self._imports(module):
             return Ending(None, "its worker died", 0.0), False
         answer, ended, started, deadline = None, None, monotonic(), self.used + limit
         with Watchdog(self.process.pid, deadline + _GRACE) as watchdog, suppress(*_BROKEN):
-            self._send((job, limit + _GRACE))
+            self._send((pickle.dumps(job), limit + _GRACE, getattr(job, "counts_work", True)))
             while not isinstance(message := pickle.load(self.outbox), Ended):
                 answer = message
             ended = message

@@ -52,7 +52,6 @@ def serve(preload: str) -> None:
     interruption, process = "", psutil.Process()
     while True:
         send(Ended(interruption, processor_time.used(), process.memory_info().rss))
-        forget()
         try:
             request = pickle.load(sys.stdin.buffer)
         except EOFError:
@@ -60,7 +59,10 @@ def serve(preload: str) -> None:
         if isinstance(request, str):
             _load(request)
         else:
-            job, seconds = request
+            pickled, seconds, counts_work = request
+            if counts_work:
+                forget()  # before the job's own terms are made
+            job = pickle.loads(pickled)
             with processor_time.dying_after(seconds):
                 interruption = _run(job, send)
 
