@@ -129,9 +129,12 @@ class FiniteProblem:
         means = (marginal * self._inputs).solve(marginal * self.outputs.matrix)
         return Linear(Sort.VARIABLE, self._inputs * means)
 
+    @cached_property
+    def _unit_vectors(self) -> list[Linear]:
+        return [Linear(Sort.VECTOR, column(row)) for row in self._inputs.tolist()]
+
     def section(self, point: int) -> Linear:
-        x = self.points[point][0]
-        return Linear(Sort.VECTOR, column([fmpq(int(x == t)) for t in range(len(self.kernel))]))
+        return self._unit_vectors[point]
 
     def values(self, f: Linear) -> fmpq_mat:
         return self._sections * f.matrix if f.sort is Sort.VECTOR else f.matrix

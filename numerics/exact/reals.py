@@ -14,6 +14,7 @@ from numerics.terms.failures import Unknown as Unknown
 from numerics.terms.tree import Op
 
 _FEW_FACTORS = 64
+_ZERO_BALL = arb(0)
 
 Real = fmpq | arb
 
@@ -34,11 +35,12 @@ def checked(x: Real) -> Real:
 
 
 def sign(x: Real) -> int:
-    if x > 0:
+    zero = _ZERO_BALL if isinstance(x, arb) else 0  # Arb is slow to convert an integer
+    if x > zero:
         return 1
-    if x < 0:
+    if x < zero:
         return -1
-    if x == 0:
+    if x == zero:
         return 0
     raise Unknown
 
@@ -93,7 +95,7 @@ def _whole_power(base: Real, n: int) -> Real:
         if n * base.height_bits() <= _exact_bits():
             return base**n
         base = arb(base)
-    if base > 0 or base < 0:
+    if base > _ZERO_BALL or base < _ZERO_BALL:
         return base**n
     # Arb's power of a ball around zero is nan.
     reach = base.abs_upper() ** n
@@ -109,9 +111,9 @@ def integer_power(base: Real, exponent: Real) -> Real:
 
 
 def power(base: Real, exponent: Real) -> Real:
-    if sign(base) < 0:
+    if (side := sign(base)) < 0:
         raise NoValue("a negative number is raised to a power that is not integer-typed")
-    if base == 0:
+    if side == 0:
         if sign(exponent) <= 0:
             raise NoValue("zero is raised to a power that is not positive")
         return fmpq(0)

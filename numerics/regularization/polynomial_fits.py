@@ -69,9 +69,9 @@ def trade_off() -> TradeOff:
     random, errors = np.random.default_rng(0), np.empty((SAMPLES, degrees.size))
     for row in errors:
         x = random.uniform(-1, 1, SAMPLE_SIZE)
-        basis, y = orthonormal(x), _truth(x) + random.uniform(-NOISE, NOISE, SAMPLE_SIZE)
-        for d in degrees:
-            row[d] = np.sum(
-                (np.linalg.lstsq(basis[:, : d + 1], y, rcond=None)[0] - best[: d + 1]) ** 2
-            )
+        q, r = np.linalg.qr(orthonormal(x))
+        y = _truth(x) + random.uniform(-NOISE, NOISE, SAMPLE_SIZE)
+        # The inverse of r is triangular, so column d of these sums is the fit of degree d.
+        fits = np.cumsum(np.linalg.inv(r) * (q.T @ y), axis=1)
+        row[:] = np.sum(np.triu(fits - best[:, None]) ** 2, axis=0)
     return TradeOff(approximation, np.median(errors, axis=0))

@@ -1,6 +1,6 @@
 """Polynomials in numbered atoms, their irreducible factors, and arithmetic on sets of signs."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
 
@@ -43,6 +43,7 @@ def sign_plus(left: int, right: int) -> int:
 _SIZES = ((1, 1), (1, 2), (2, 1))
 
 
+@cache
 def sign_power(signs: int, exponent: int) -> int:
     return signs if exponent % 2 else signs & NULL | (POSITIVE if signs & NONZERO else 0)
 
@@ -66,9 +67,15 @@ class Product:
         return sign_set([self.constant])
 
 
-@cache
+_factors: dict[Hashable, Factor] = {}
+
+
 def _factor(terms: Sparse) -> Factor:
-    return Factor(terms, frozenset(atom for monomial, _ in terms for atom, _ in monomial))
+    key = tuple((monomial, c.p, c.q) for monomial, c in terms)  # a rational is slow to hash
+    if key not in _factors:
+        atoms = frozenset(atom for monomial, _ in terms for atom, _ in monomial)
+        _factors[key] = Factor(terms, atoms)
+    return _factors[key]
 
 
 @cache
@@ -124,6 +131,9 @@ def factorise(polynomial: fmpq_mpoly) -> Product:
 
 
 def _factorise(terms: Sparse) -> Product:
+    if all(sum(exponent for _, exponent in monomial) <= 1 for monomial, _ in terms):
+        lead = terms[0][1]
+        return Product(lead, ((_factor(tuple((m, c / lead) for m, c in terms)), 1),))
     # FLINT's time grows with the ring, so factor in one that has only the atoms present.
     atoms = sorted({atom for monomial, _ in terms for atom, _ in monomial})
     ring = fmpq_mpoly_ctx.get(("b", len(atoms)), "lex")

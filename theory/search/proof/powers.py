@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import reduce
 
-from flint import fmpq, fmpq_mat, fmpz
+from flint import fmpq, fmpq_mat, fmpq_mpoly, fmpz
 
 from numerics.terms.tree import ONE, Op, Term, call, eq, number, product, subterms, total
 from theory.kernel.algebra import Algebra
@@ -65,11 +65,16 @@ def bases(branch: Branch, quantities: list[PositiveProduct]) -> list[PositivePro
     return list(found.values())
 
 
+def _common_multiple(a: fmpq_mpoly, b: fmpq_mpoly) -> fmpq_mpoly:
+    return a if b.is_one() or a == b else a * b / a.gcd(b)
+
+
 def dependencies(algebra: Algebra, terms: list[Term]) -> dict[int, dict[int, fmpq]]:
     """Each term that is a rational combination of earlier ones, with that combination."""
     ratios = [algebra.ratio(term) for term in terms]
-    common = reduce(lambda a, b: a * b / a.gcd(b), (ratio.bottom for ratio in ratios))
-    columns = [dict(sparse(ratio.top * (common / ratio.bottom))) for ratio in ratios]
+    common = reduce(_common_multiple, (ratio.bottom for ratio in ratios))
+    tops = (r.top if r.bottom == common else r.top * (common / r.bottom) for r in ratios)
+    columns = [dict(sparse(top)) for top in tops]
     rows = list(dict.fromkeys(monomial for column in columns for monomial in column))
     entries = [column.get(monomial, fmpq(0)) for monomial in rows for column in columns]
     reduced, rank = fmpq_mat(len(rows), len(terms), entries).rref()
