@@ -7,7 +7,14 @@ from collections.abc import Iterator
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.boxes import BOXES, contents, formula_in
 from theory.documents.syntax.brackets import outermost
-from theory.documents.syntax.symbols import decorated, is_a_word, marked, text_of, upright
+from theory.documents.syntax.symbols import (
+    decorated,
+    is_a_word,
+    marked,
+    text_of,
+    upright,
+    with_whole_words,
+)
 from theory.documents.syntax.tokens import (
     BLANK,
     Kind,
@@ -92,7 +99,7 @@ class _Cleaner:
             if token.text in _INFIXES:
                 top, bottom = braced(token, self.result[:i]), braced(token, self.result[i + 1 :])
                 return [token.spelt(_INFIXES[token.text]), *top, *bottom]
-        return self.result
+        return with_whole_words(self.result)
 
     @property
     def _last(self) -> str:
@@ -273,10 +280,11 @@ class _Cleaner:
             for i in outermost(inside)
         )
         is_sign = len(inside) == 1 and inside[0].text in words.ALL_RELATIONS | words.OPERATORS
-        is_field = len(inside) == 1 and inside[0].text.startswith(r"\mathbb{")
-        if ((coloured or relates or is_field) and not is_argument and last != r"\substack") or (
-            last not in ("^", "_") and (is_sign or not inside)
-        ):
+        is_one_symbol = len(inside) == 1 and inside[0].text.startswith(r"\mathbb{")
+        is_one_symbol |= len(inside) == 1 and inside[0].text in words.MEANS
+        if (
+            (coloured or relates or is_one_symbol) and not is_argument and last != r"\substack"
+        ) or (last not in ("^", "_") and (is_sign or not inside)):
             yield from inside
         else:
             end = tokens[-1] if tokens else opening

@@ -10,6 +10,8 @@ from theory.documents.syntax.tokens import BLANK, Kind, Token, Tokens, Unreadabl
 _NAMED = {*words.FUNCTIONS, *words.EXTREMA, r"\argmin", r"\argmax", r"\lim", r"\det"}
 _STYLES = {r"\textbf": r"\mathbf", r"\textsf": r"\mathsf", r"\texttt": r"\mathtt"}
 _STYLES |= dict.fromkeys((r"\textit", r"\emph"), r"\mathit")
+_A_FONT = re.compile(r"\\math(?:bb|bf|cal|sf)\{([A-Z])\}")
+_ENDINGS = {r"\mathbb{V}": ("ar",), r"\mathbb{C}": ("ov", "orr")}
 _LOOKS = {*words.SPACES, *words.GAPS, *words.SILENT, *words.TEXTS, *words.SWITCHES}
 
 
@@ -57,8 +59,27 @@ def _is_one_subscript(tokens: Tokens) -> bool:
     return texts[0] == "_" and (len(texts) == 2 or is_braced)
 
 
+def _unstyled(token: Token) -> str:
+    return re.sub(r"\\(?:mathrm|mathit|text)\{(.*)\}", r"\1", token.text)
+
+
+def with_whole_words(tokens: list[Token]) -> list[Token]:
+    """As `\\mathbb{V}ar` is one word, and no product."""
+    for i in reversed([i for i, token in enumerate(tokens) if token.text in _ENDINGS]):
+        for end in range(i + 2, min(i + 4, len(tokens)) + 1):
+            rest = "".join(map(_unstyled, tokens[i + 1 : end]))
+            if rest in _ENDINGS[tokens[i].text]:
+                word = _A_FONT.sub(r"\1", tokens[i].text) + rest
+                whole = tokens[i].spelt(rf"\mathrm{{{word}}}", Kind.WORD)
+                tokens[i:end] = [whole._replace(end=max(whole.end, tokens[end - 1].end))]
+                break
+    return tokens
+
+
 def upright(command: Token, inside: Tokens) -> Iterator[Token]:
-    parts = [re.sub(r"\\(?:mathrm|mathit|text)\{(.*)\}", r"\1", token.text) for token in inside]
+    parts = [_unstyled(token) for token in inside]
+    if command.text == r"\operatorname" and parts[1:] and "".join(parts[1:]).isalpha():
+        parts[0] = _A_FONT.sub(r"\1", parts[0])  # a word whose initial has a font
     name = "".join(parts).replace(" ", "") if len(parts) > 1 else "".join(parts).strip()
     font = r"\mathit" if command.text == r"\mathit" else r"\mathrm"
     if (function := "\\" + name.removeprefix("\\")) in _NAMED:

@@ -27,7 +27,7 @@ SWITCHES |= {r"\sf": r"\mathsf", r"\tt": r"\mathtt"}
 
 # By width, in eighteenths of a \quad
 SPACES = dict.fromkeys(commands(", thinspace"), 3) | dict.fromkeys(commands(": > medspace"), 4)
-SPACES |= dict.fromkeys(commands("; thickspace"), 5) | {r"\!": -3, r"\enspace": 9}
+SPACES |= dict.fromkeys(commands("; thickspace"), 5) | {r"\!": -3, r"\enspace": 9, r"\enskip": 9}
 SPACES |= dict.fromkeys((r"\space", "\\ ", "\\\n", "\\\t", "~"), 6)
 GAPS = commands("quad qquad hfill hspace")
 KERNS = commands("kern mkern hskip mskip")
@@ -57,8 +57,8 @@ SPELLINGS = _spellings(
         r"\ne": r"\neq ≠",
         "<": r"\lt \textless",
         ">": r"\gt \textgreater",
-        ":=": r"\coloneqq \coloneq \Coloneqq \triangleq ≔ ≜",
-        "=:": r"\eqqcolon",
+        ":=": r"\coloneqq \colonequals \coloneq \Coloneqq \triangleq ≔ ≜",
+        "=:": r"\eqqcolon \equalscolon",
         ":": r"\colon \vcentcolon",
         "-": "− –",
         "'": "′ ’",
