@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from numerics.terms.tree import Op, Sort, Term, free_names, ge, gt, subterms
+from numerics.terms.tree import Op, Sort, Term, free_names, ge, subterms
 from theory.claims.answers import Answer, Progress
 from theory.claims.explanations import explain
 from theory.documents.advice import echo_of
@@ -88,7 +88,9 @@ class InContext:
 
     def _decided(self, reading: Elaborated, budget: Budget, is_explained: bool) -> Decision:
         statement = Statement((*reading.statement.given, *reading.granted), reading.statement.show)
-        customary = [] if self.is_a_finding else [*_natural_counts(statement), *_bases(statement)]
+        customary = (
+            [] if self.is_a_finding else [*_natural_counts(statement), *_bases(reading.granted)]
+        )
         support, facts = (
             supported(statement, [*reading.facts, *customary], budget),
             [*reading.stated],
@@ -132,11 +134,11 @@ def _natural_counts(statement: Statement) -> list[Term]:
     return [ge(x, 0) for x in names if x.sort is Sort.INTEGER]
 
 
-def _bases(statement: Statement) -> list[Term]:
-    """Nor that x is not 0 in x^s, where only some exponents would allow that."""
-    powers = (t for t in subterms(statement.show, inside_functions=True) if t.op is Op.POW)
-    bases = (t.args[0] for t in powers if t.args[1].names)
-    return [gt(x, 0) for x in dict.fromkeys(bases) if x.op is Op.NAME]
+def _bases(granted: Sequence[Term]) -> list[Term]:
+    """Nor that x is not 0 in x^s, where its value needs x > 0 or else x ≥ 0 and s > 0."""
+    firsts = (condition.args[0] for condition in granted if condition.op is Op.OR)
+    signs = (own for own in firsts if own.op is Op.GT and own.args[0].op is Op.NAME)
+    return [own for own in dict.fromkeys(signs) if ge(*own.args) in subterms(*granted)]
 
 
 def _is_at_fault(reading: Elaborated, budget: Budget) -> bool:

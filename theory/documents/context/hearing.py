@@ -175,7 +175,8 @@ class Hearing:
         is_numeral = value is not None and not (name_of(value.body) or value.head.below)
         if is_numeral and not mood.is_supposed:  # "at x = 0"
             return Life.SENTENCE
-        if is_numeral and self.setting.genre is Genre.SECTION:  # it is most likely an example
+        is_a_trial = mood is Mood.CHOSEN and formulas.subject_names(formula) <= {*"kmnt"}
+        if is_numeral and (is_a_trial or self.setting.genre is Genre.SECTION):  # an example
             return Life.PARAGRAPH
         if mood.is_supposed or value or not formula or formulas.is_a_declaration(formula):
             return Life.PART

@@ -7,7 +7,7 @@ from itertools import islice
 from numerics.terms.tree import ZERO, Op, Sort, Term, call, flatten, subterms
 from theory.documents.elaboration.arrays import is_array
 from theory.documents.slips.chain import LEFT, RIGHT, bridged, side_at, signs_beside
-from theory.documents.slips.edits import Slip
+from theory.documents.slips.edits import Change, Slip
 from theory.documents.slips.indices import misplaced_index
 from theory.documents.slips.mending import Mend, Mender
 from theory.documents.slips.shapes import misfits_in, refitted
@@ -114,12 +114,24 @@ def _tells(mend: Mend) -> bool:
     outer = mend.change.site.parent
     if outer is not None and outer.node.shape is Shape.CALL and outer.term.op is Op.APPLY:
         return False
+    if mend.change.slip is Slip.LETTER and _repeats_a_term(mend.change):
+        return False
     may_be_null = (
         mend.change.slip in _OF_BOUNDS and ZERO in mend.trial.sides and not mend.trial.facts
     )
     return not (mend.trial.is_a_copy or mend.trial.restates_a_fact) and (
         may_be_null or not mend.trial.is_null
     )
+
+
+def _repeats_a_term(change: Change) -> bool:
+    """As in a - a, which can hide whatever multiplies it."""
+    outer = change.site.outer
+    outer = outer.outer if outer is not None and outer.op is Op.NEG else outer
+    if outer is None or outer.op is not Op.ADD or change.other is None:
+        return False
+    terms = (own.term.args[0] if own.term.op is Op.NEG else own.term for own in outer.children)
+    return change.other.term in terms
 
 
 def _may_vanish(mend: Mend) -> bool:
