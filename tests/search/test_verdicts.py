@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import pytest
 from mutants import CASES
 
-from lemmata import Claim, check
+from lemmata import Claim, check, paper
 from support import AMPLE, claim, verdict
 from theory.claims import knowledge
 from theory.search.jobs import ClaimJob
@@ -53,3 +53,9 @@ def test_a_proof_is_told_before_z3_is_asked_what_its_steps_show(monkeypatch):
     with pytest.raises(TimeoutError):
         answers.extend(ClaimJob(Task(subject.logic, AMPLE), subject.show, explain=True)())
     assert "logarithms" in str(answers[-1].proof[0])
+
+
+def test_telling_a_proof_adds_no_trust_in_z3():
+    (result,) = check(paper()["lemma-1"], timeout=AMPLE, jobs=1, proofs=True)
+    assert (result.verdict, result.trusts) == ("proved", ())
+    assert "By lemma-1.expansion" in str(result.proof)

@@ -1,6 +1,6 @@
 """What a worker does for one claim: decide it, then add what helps a reader."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
@@ -22,6 +22,8 @@ from theory.search.workings import work_out
 
 # Shares of the time limit
 _FREEING, _SUGGESTING, _PRUNING = 0.06, 0.08, 0.4
+
+Shares = Callable[[float], Budget]
 
 
 class ClaimJob(Inquiry):
@@ -48,23 +50,41 @@ class ClaimJob(Inquiry):
             holds_if = sufficient_hypothesis(statement, within(_SUGGESTING))
             yield replace(answer, holds_if=holds_if)
         elif isinstance(proof := judgement.evidence, Proof) and judgement.verdict is Verdict.PROVED:
-            goal = verdicts.validity(statement)
             if proof.reduction is not None:  # it holds only the steps that it needs
                 yield replace(answer, proof=self._lines(proof))
                 return
             if self.explain:
                 # z3 can be slow to say what a step shows, so first tell the proof without it.
                 yield replace(answer, proof=self._lines(proof, asks_solver=False))
-                short = Polisher(self.task.citable, within(_PRUNING)).pruned(goal, proof)
-                proof = short if self._judged(judgement, short) is not None else proof
-            if judgement.trusts:
-                with suppress(OutOfBudget, Rejected):
-                    freed = Polisher(self.task.citable, within(_FREEING)).without_solver(
-                        goal, proof
-                    )
-                    if (better := self._judged(judgement, freed)) is not None:
-                        answer, proof = Answer(replace(answer.progress, judgement=better)), freed
-            yield replace(answer, proof=self._lines(proof))
+            short = self._pruned(judgement, proof, within)
+            freed = self._freed(judgement, short, within)
+            if freed is None and short != proof:  # multipliers may need steps that z3 does not
+                if (freed := self._freed(judgement, proof, within)) is not None:
+                    short = self._pruned(*freed, within)
+            elif freed is not None:
+                short = freed[1]
+            if freed is not None:
+                answer = Answer(replace(answer.progress, judgement=freed[0]))
+            yield replace(answer, proof=self._lines(short))
+
+    def _pruned(self, judgement: Judgement, proof: Proof, within: Shares) -> Proof:
+        """Only a proof that is to be told is worth it."""
+        if not self.explain:
+            return proof
+        goal = verdicts.validity(self.task.statement)
+        short = Polisher(self.task.citable, within(_PRUNING)).pruned(goal, proof)
+        return proof if self._judged(judgement, short) is None else short
+
+    def _freed(
+        self, judgement: Judgement, proof: Proof, within: Shares
+    ) -> tuple[Judgement, Proof] | None:
+        if judgement.trusts:
+            goal = verdicts.validity(self.task.statement)
+            with suppress(OutOfBudget, Rejected):
+                freed = Polisher(self.task.citable, within(_FREEING)).without_solver(goal, proof)
+                if (better := self._judged(judgement, freed)) is not None:
+                    return better, freed
+        return None
 
     def _lines(self, proof: Proof, *, asks_solver: bool = True) -> tuple[Line, ...]:
         task, written = self.task, (*self.given, self.written)
