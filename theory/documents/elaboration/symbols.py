@@ -152,9 +152,9 @@ class Symbols:
         """By the variable of each operator: the names that bound it, and so do not follow it."""
         parts = (part for root in self.roots for part in root.walk())
         return {
-            part.variable: {x.spelling for end in _ends(part) for x in end.walk() if x.mark}
+            variable: {x.spelling for end in _ends(part) for x in end.walk() if x.mark}
             for part in parts
-            if part.variable is not None
+            for variable in _possible_variables(part)
         }
 
     @cached_property
@@ -193,6 +193,13 @@ def listed_variables(node: Node, bound: Collection[str]) -> list[Node]:
     if not is_plain or (letters[1:] and len(others) != 1):
         return []
     return [Node(Shape.NAME, [token], mark=token.text) for token in letters]
+
+
+def _possible_variables(operator: Node) -> list[Node]:
+    """That of [F]_a^b is one of the names of F."""
+    if operator.variable is None and operator.shape is Shape.EVALUATION:
+        return [x for x in operator.args[0].walk() if x.shape is Shape.NAME]
+    return [] if operator.variable is None else [operator.variable]
 
 
 def _ends(binder: Node) -> Iterator[Node]:

@@ -1,16 +1,16 @@
 """A defined name as its definition, where that can be put for it without changing its meaning."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from numerics.terms.tree import Op, Term
+from numerics.terms.tree import Op, Sort, Term
 from theory.documents.elaboration.context import Elaborator
 from theory.documents.elaboration.errors import Declined, Misfit
 from theory.documents.elaboration.labels import label_of
 from theory.documents.elaboration.symbols import stem_of
 from theory.documents.syntax.brackets import texts
 from theory.documents.syntax.definitions import Definition
-from theory.documents.syntax.syntax import Node, Shape, letters_in
+from theory.documents.syntax.syntax import Node, Shape, is_capital, letters_in
 from theory.documents.syntax.tokens import written
 
 _MOST_UNFOLDINGS = 400
@@ -39,6 +39,7 @@ def unfolded(context: Elaborator, head: Node, arguments: Sequence[Term]) -> Term
     is_moved = context.is_moved or bool(_continuous_variables(context))
     inner = replace(context, unfolding=[*context.unfolding, definition], is_moved=is_moved)
     try:
+        _check_means(context, head, body, own)
         shown |= _differentiated_in(context, body, definition)
         _check_capture(context, head, body, {*own, *shown}, definition)
         if is_moved:
@@ -72,6 +73,17 @@ def _may_be_a_special_case(definition: Definition, kin: list[Definition], head: 
     return definition.index is not None and not all(
         written(own.below).isdigit() and written(head.below).isdigit() for own in special
     )
+
+
+def _check_means(context: Elaborator, head: Node, body: Node, values: Mapping[str, Term]) -> None:
+    """In σ(X) = √Var(X) the argument is a whole random variable, and not one of its values."""
+    for mean in (part for part in body.walk() if part.shape is Shape.MOMENT):
+        free = (use for use in context.symbols.uses_in(mean) if use.is_free)
+        inside = {use.name.spelling for use in free if not use.is_applied}
+        own = inside & values.keys()
+        is_drawn = any(x.sort is Sort.OUTCOME for name in own for x in values[name].names)
+        if own and (is_drawn or own == inside or any(map(is_capital, own))):
+            raise Declined(head, f"{head.latex} takes a random variable")
 
 
 def _continuous_variables(context: Elaborator) -> set[str]:
