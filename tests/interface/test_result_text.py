@@ -48,7 +48,7 @@ def test_no_view_has_the_plain_syntax(results, capsys):
 def test_a_reading_keeps_the_authors_names_and_habits(results):
     slip, unknown, false, _ = map(ResultText, results)
     assert r"2\eta\langle g, x\rangle" in slip.show and slip.types == [r"x, g \in \mathbb{R}^d"]
-    assert unknown.show == r"\bar{c}_K\log\hat{\theta} \le \frac1ne^{x^\star}"
+    assert unknown.show == r"\bar{c}_K\log(\hat{\theta}) \le \frac{1}{n} e^{x^\star}"
     assert false.messages()[0].startswith(r"fails at \hat{\theta} = 2: in \hat{\theta}^2 \le")
 
 

@@ -161,6 +161,7 @@ def _of_a_chain(mender: Mender) -> SlipEvidence | None:
         if trial.sampling.first is None or not trial.fails():
             return None
         mends = mender.mends(_TELLING, side) or mender.mends(_WEAK, side)
+        mends = [mend for mend in mends if not _drops_an_unknown(mend.change)]
         if mends or not (trial.strangers or bridge.is_a_copy or _has_a_loose_product(trial.show)):
             own = "right" if side == RIGHT else "left"
             words = f"the expressions before and after its {own} side are equal, but not to it"
@@ -168,14 +169,24 @@ def _of_a_chain(mender: Mender) -> SlipEvidence | None:
     return None
 
 
+def _drops_an_unknown(change: Change) -> bool:
+    """What was not understood may well be 0 or 1."""
+    is_dropped = change.slip in (Slip.STRAY_TERM, Slip.STRAY_FACTOR)
+    return is_dropped and any(part.shape is Shape.OPAQUE for part in change.site.node.walk())
+
+
 def _is_a_calculation(mender: Mender) -> bool:
-    """One of a chain, in numbers of which no more needs to be known."""
+    """One of a chain, in numbers of which no more needs to be known.
+
+    A function's formula from the text may be that of an earlier example.
+    """
     trial = mender.trial
     parts = subterms(trial.show, inside_functions=True)
     return (
         bool(signs_beside(mender.draft))
         and trial.sampling.first is not None
         and not trial.one_sided
+        and not any(own.parameters and own.is_read for own in trial.reading.unfolded)
         and trial.show.size >= _SMALLEST_CALCULATION
         and trial.relation.op is Op.EQ
         and len({frozenset(_compounds(side)) for side in trial.sides}) == 1

@@ -12,11 +12,13 @@ from theory.documents.slips.insides import Inside, inside_of
 from theory.documents.slips.mending import Mend
 from theory.documents.slips.model import Suspicion
 from theory.documents.slips.trials import Trial, trials_of
+from theory.documents.syntax.conventions import Choice
 from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.tokens import written
 from theory.search.budget import Budget, OutOfBudget
 
 _MOST_READINGS, _MOST_QUOTED = 6, 36  # tokens
+_A_FACTOR_D = Choice("d", "d", "factor")  # an edit that mends dy/dx as a quotient says nothing
 _INSIDES_AGREE = "both sides apply their operator to the same quantity"
 
 
@@ -32,6 +34,9 @@ def suspicion(
 
     It fails in context if an instance has been found that meets all the facts.
     """
+    readings, plain = (
+        [x for x in own if _A_FACTOR_D not in x.choices] for own in (readings, plain)
+    )
     if not readings or len(readings) > _MOST_READINGS:
         return None
     narrow = without_its_chain(draft)

@@ -277,7 +277,7 @@ def _integral(parser: Parser, start: int, scripts: Scripts) -> Node:
 def are_differentials(parser: Parser, top: Tokens, bottom: Tokens) -> bool:
     """Whether a quotient such as d log y / d log x, or dy/dx, is read as one of changes."""
     below = set(_changes(bottom))
-    shared = below and below.intersection(_changes(top))
+    shared = below and below.intersection([*_changes(top), written(top)])
     return any(
         (sign == r"\mathrm{d}" or parser.conventions.reads("d", sign, "differential"))
         for sign in sorted(shared)
