@@ -102,7 +102,8 @@ class StepJob:
             if verdict in _FAILURES and (is_free or reading.doubts):
                 is_undefined = verdict is Verdict.UNDEFINED
                 yield Decision(Verdict.NEEDS_CONTEXT, echo, lacks_only_a_value=is_undefined)
-                yield from () if is_free else _despite_doubts(reading, budget.share(_DOUBTING))
+                if not is_free:
+                    yield from _despite_doubts(reading, budget.share(_DOUBTING))
                 return
             if verdict is Verdict.UNDEFINED and may_have_a_value_by_custom(reading.show):
                 yield Decision(Verdict.UNDECIDED, echo, reason=_CUSTOM)

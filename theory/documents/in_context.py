@@ -43,11 +43,12 @@ class InContext:
         bare = self.whole.without_context()
         facts = tuple(x for x in self.whole.facts if not (self.is_a_finding and x.is_a_claim))
         fewer = tuple(fact for fact in facts if fact.definition is None)
-        for own in dict.fromkeys([facts, fewer, ()]) if self.whole.takes_values_for_granted else ():
-            draft = bare.with_context(own, self.whole.unheeded)
-            draft = replace(draft, takes_values_for_granted=not self.is_a_finding)
-            with suppress(Unreadable):
-                return draft, elaborated(draft)
+        if self.whole.takes_values_for_granted:
+            for own in dict.fromkeys([facts, fewer, ()]):
+                draft = bare.with_context(own, self.whole.unheeded)
+                draft = replace(draft, takes_values_for_granted=not self.is_a_finding)
+                with suppress(Unreadable):
+                    return draft, elaborated(draft)
         return bare, self.plain
 
     def decisions(self, budget: Budget, *, is_explained: bool) -> Decisions:

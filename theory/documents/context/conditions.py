@@ -6,10 +6,10 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from theory.documents.context import formulas
 from theory.documents.context.entries import Entry
 from theory.documents.context.utterances import Utterance
 from theory.documents.prose.moods import Mood
+from theory.documents.syntax.brackets import signs_of
 from theory.documents.syntax.tokens import written
 
 _IN_WORDS = re.compile(
@@ -94,5 +94,5 @@ class SentenceConditions:
         return [
             i
             for i, formula in enumerate(inline[:stop])
-            if not formula or i in self._stated or formulas.signs_of(formula)
+            if not formula or i in self._stated or signs_of(formula)
         ]

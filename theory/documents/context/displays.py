@@ -12,7 +12,7 @@ from theory.documents.outline import Display
 from theory.documents.prose.moods import Mood
 from theory.documents.relations import Relation
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.brackets import split
+from theory.documents.syntax.brackets import signs_of, split
 from theory.documents.syntax.chains import Chain, Role, is_range
 
 _USABLE_HEDGE = re.compile(r"|there .*|with .*probability|for some.*", re.IGNORECASE)
@@ -56,14 +56,15 @@ def is_unhedged(display: Display) -> bool:
 
 def end_to_end(links: Sequence[Entry]) -> Entry | None:
     """What a chain comes to, without the sides between."""
-    signs = {sign for link in links for sign in formulas.signs_of(link.formula)} - {"="}
+    signs = {sign for link in links for sign in signs_of(link.formula)} - {"="}
     if len(links) < 2 or not any(link.claims for link in links):
         return None
     way = next((own for own in (_RISING, _FALLING) if signs <= {*own}), None)
     if way is None:
         return None
     first, last = (split(x.formula, words.ALL_RELATIONS) for x in (links[0], links[-1]))
-    sign = links[0].origin.spelt(way[way[0] not in signs] if signs else "=")
+    strict, weak = way
+    sign = links[0].origin.spelt(strict if strict in signs else weak if signs else "=")
     claims = tuple(i for link in links for i in link.claims)
     claimed = next(link for link in links if link.claims)
     whole = replace(claimed, formula=[*first[0], sign, *last[-1]], claims=claims)

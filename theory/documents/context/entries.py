@@ -11,6 +11,7 @@ from itertools import islice
 from theory.documents.context import formulas
 from theory.documents.context.names import Names, families_of
 from theory.documents.prose.moods import Mood
+from theory.documents.syntax.brackets import signs_of
 from theory.documents.syntax.definitions import Definition
 from theory.documents.syntax.tokens import Token, Tokens, written
 
@@ -64,7 +65,7 @@ class Entry:
 
     @cached_property
     def is_an_equation(self) -> bool:
-        return "=" in formulas.signs_of(self.formula)
+        return "=" in signs_of(self.formula)
 
     @cached_property
     def valued(self) -> str:
@@ -141,8 +142,9 @@ def in_force(latest_first: Iterable[Entry]) -> list[Entry]:
             reopened |= dict.fromkeys((x for x in entry.subjects if "_" not in x), entry.sentence)
         if entry.frees:
             freed |= dict.fromkeys((x for x in entry.subjects if "_" not in x), entry.sentence)
-        for name in () if entry.is_a_hypothesis else entry.bounded:
-            is_stale |= bounded.get(name, entry.sentence) != entry.sentence
+        if not entry.is_a_hypothesis:
+            for name in entry.bounded:
+                is_stale |= bounded.get(name, entry.sentence) != entry.sentence
         if is_stale and entry.definition is not None:
             found = [x for x in found if not _rests_on_a_lost_value(x, entry, renewed)]
         if entry.renews:

@@ -11,7 +11,7 @@ from theory.documents.elaboration.clauses import clauses
 from theory.documents.elaboration.phrases import verb_in
 from theory.documents.prose.descriptions import filled, subjects_of
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.brackets import is_enclosed, places_of, split, texts
+from theory.documents.syntax.brackets import is_enclosed, places_of, signs_of, split, texts
 from theory.documents.syntax.chains import Chain, is_range
 from theory.documents.syntax.definitions import Definition, definition
 from theory.documents.syntax.relations import asymptotic_part
@@ -37,13 +37,11 @@ _ON_A_DOMAIN = re.compile(r"(?![U-Z]|\\(xi|zeta)).*:\\Omega\\to")
 _SHORTEST_CLAIM = 9  # tokens
 
 
-def signs_of(formula: Tokens) -> list[str]:
-    return [formula[i].text for i in places_of(formula, words.ALL_RELATIONS)]
-
-
 def statements_of(formula: Tokens) -> Iterator[Tokens]:
     """Those of its parts that a fact can hold."""
-    for part in clauses(formula) if signs_of(formula) else ():
+    if not signs_of(formula):
+        return
+    for part in clauses(formula):
         signs = signs_of(part)
         if signs == [r"\sim"]:
             yield from _moments(*split(part, signs))
@@ -84,7 +82,7 @@ def subject_names(formula: Tokens) -> frozenset[str]:
     """Of a list of names, or of a formula such as `0 < x < 1`, `x, y \\in S` or `1 \\le n`."""
     sides = split(formula[: verb_in(formula)], words.ALL_RELATIONS)
     is_reversed = len(sides) == 2 and not name_of(sides[0])
-    own = sides[1:-1] or sides[is_reversed:][:1]
+    own = sides[1:-1] or [sides[1] if is_reversed else sides[0]]
     own = [side[1:-1] if is_enclosed(side, "(") and sides[1:] else side for side in own]
     subjects = [x for side in own for x in subjects_of(side) if texts(x[-1:]) != [")"]]
     return frozenset[str]().union(*map(name_of, subjects))

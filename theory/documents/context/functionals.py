@@ -28,17 +28,16 @@ def _instances(step: Tokens, entry: Entry) -> Iterator[Tokens]:
     head, taken = [*texts(value.head.tokens), "("], bound_in(entry.formula) | bound_in(step)
     for opening, closing in partners(step).items():
         start = opening + 1 - len(head)
-        if texts(step[max(start, 0) : opening + 1]) != head or texts(step[start - 1 : start]) in (
-            ["_"],
-            ["^"],
-        ):
+        is_a_script = texts(step[start - 1 : start]) in (["_"], ["^"])
+        if texts(step[max(start, 0) : opening + 1]) != head or is_a_script:
             continue
         arguments = split(step[opening + 1 : closing], ",")
         are_names = all(subjects_of(x) and x[-1].text != ")" for x in arguments)
         if are_names and len(arguments) == len(value.parameters):
             if taken.isdisjoint(letters_in(step[opening:closing])):
                 body = _with(value.body, dict(zip(value.parameters, arguments, strict=True)))
-                yield from [[*step[start : closing + 1], value.sign, *body]] * bool(body)
+                if body:
+                    yield [*step[start : closing + 1], value.sign, *body]
 
 
 def _with(body: Tokens, arguments: dict[str, Tokens]) -> list[Token]:

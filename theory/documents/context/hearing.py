@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from enum import IntEnum, auto
 from itertools import groupby
 
 from theory.documents.context import displays, formulas
@@ -21,7 +22,7 @@ from theory.documents.prose.moods import Mood
 from theory.documents.rates.notation import is_a_rate
 from theory.documents.relations import A_VALUE, Relation
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.brackets import texts
+from theory.documents.syntax.brackets import signs_of, texts
 from theory.documents.syntax.chains import Role, is_range
 from theory.documents.syntax.definitions import Definition
 from theory.documents.syntax.tokens import Tokens, written
@@ -34,6 +35,16 @@ _NO_CLAIM = {
     Mood.CONDITION: "the text makes it a condition",
     Mood.GENERAL: "the text makes it a condition",
 }
+
+
+class _Turn(IntEnum):
+    """The order in which the formulas of a sentence are heard."""
+
+    CONDITION = auto()
+    SUPPOSITION = auto()
+    REMARK = auto()
+    SUPPOSED_DISPLAY = auto()
+    CLAIM = auto()
 
 
 @dataclass(frozen=True)
@@ -72,12 +83,13 @@ class Hearing:
                 self.of_displays[mark] = made
         return self.entries
 
-    def _turn(self, place: int) -> int:
-        mood, mark = self.moods[place], self.utterance.marks[place]
-        if mood.is_conditional or mood.is_supposed:
-            return (not mood.is_conditional) + 2 * isinstance(mark, Display) * mood.is_supposed
-        is_a_claim = isinstance(mark, Display) or mood is Mood.ASSERTED
-        return 4 if is_a_claim else 2
+    def _turn(self, place: int) -> _Turn:
+        mood, is_displayed = self.moods[place], isinstance(self.utterance.marks[place], Display)
+        if mood.is_conditional:
+            return _Turn.CONDITION
+        if mood.is_supposed:
+            return _Turn.SUPPOSED_DISPLAY if is_displayed else _Turn.SUPPOSITION
+        return _Turn.CLAIM if is_displayed or mood is Mood.ASSERTED else _Turn.REMARK
 
     def _made(self, entry: Entry) -> Entry:
         self.entries.append(entry)
@@ -96,13 +108,11 @@ class Hearing:
         if not formula or mood is Mood.GOAL:
             return
         if mood is Mood.MENTIONED:
-            if formulas.signs_of(formula) and self.conditions.are_in_words:
+            if signs_of(formula) and self.conditions.are_in_words:
                 self.moods[place] = Mood.CONDITION
                 self.conditions.add(place, [self.conditions.not_understood(place)])
             return
-        if mood is Mood.GENERAL and not (
-            formulas.signs_of(formula) or self.wording.is_quantified(place)
-        ):
+        if mood is Mood.GENERAL and not (signs_of(formula) or self.wording.is_quantified(place)):
             return
         surroundings = self.utterance.surroundings[place]
         is_asserted = mood in (Mood.ASSERTED, Mood.REASON) or self.wording.is_a_conclusion(place)
@@ -119,7 +129,7 @@ class Hearing:
                 statements = [own for own in statements if not _WHOLE.search(written(own))]
         is_new = self.wording.is_introduced(place)
         subjects = formulas.subject_names(formula)
-        is_whole = description.is_whole and bool(statements or not formulas.signs_of(formula))
+        is_whole = description.is_whole and bool(statements or not signs_of(formula))
         if (is_new and subjects) or (not is_whole and (subjects or mood is Mood.CONDITION)):
             entry = self._entry((), place, renews=is_new, subjects=subjects)
             yield self._made(replace(entry, is_understood=is_whole))
@@ -157,7 +167,7 @@ class Hearing:
         """Nobody supposes that f is convex, or gives it a type, while it has a formula."""
         if mood not in (Mood.ASSUMED, Mood.CONDITION):
             return False
-        is_described = not formulas.signs_of(formula) or formulas.is_a_declaration(formula)
+        is_described = not signs_of(formula) or formulas.is_a_declaration(formula)
         return is_described or self.setting.genre is Genre.STATEMENT
 
     def _life(self, formula: Tokens, place: int) -> Life:
@@ -266,9 +276,13 @@ class Hearing:
 
     def _display(self, display: Display, place: int) -> Iterator[Entry]:
         register, number = self.register, self.setting.number
-        own = [i for i in register.places[display] if register.found[i][2].chain.role is Role.MAIN]
+        own = [
+            i
+            for i in register.places[display]
+            if register.found[i].relation.chain.role is Role.MAIN
+        ]
         is_skipped = any(comment.word == "skip" for comment in display.own)
-        for chain, run in groupby(own, lambda i: register.found[i][2].chain):
+        for chain, run in groupby(own, lambda i: register.found[i].relation.chain):
             links: list[Entry] = []
             is_lent = not (is_skipped or self.wording.is_approximate(chain.tokens))
             for n, i in enumerate(run):
@@ -322,7 +336,8 @@ class Hearing:
             if is_defining or not self._is_derived(relation, value, mood, visible):
                 is_stated = self.setting.genre is Genre.STATEMENT and not mood.is_supposed
                 if mood in (Mood.GOAL, Mood.MENTIONED) or (is_stated and not is_defining):
-                    self.register.leave_to_its_proof(i) if is_stated else None
+                    if is_stated:
+                        self.register.leave_to_its_proof(i)
                     return None
                 return self._supposition(relation.tokens, place, is_new=False)
             self.register.revise(i, skipped="", defines=None)
@@ -332,7 +347,7 @@ class Hearing:
             return self._supposition(relation.tokens, place, is_new=is_new)
         if mood is Mood.MENTIONED:
             self.register.revise(i, caveat=relation.caveat or "the text may deny or doubt it")
-        relation = self.register.found[i][2]
+        relation = self.register.found[i].relation
         if mood in (Mood.GOAL, Mood.MENTIONED) or relation.skipped:
             return None
         if relation.is_solved_for and self.wording.is_being_solved(place):

@@ -103,7 +103,8 @@ class _Ledger:
             if level.proves not in (None, self._statement):
                 alive, around = set(self._alive()), level.proves.outer if level.proves else ()
                 level.entries += [entry for entry in around[::-1] if entry not in alive]
-            level.entries += _hypotheses(level.proves) if level.proves else ()
+            if level.proves:
+                level.entries += _hypotheses(level.proves)
         if part.genre in (Genre.PROOF, Genre.SECTION):
             self._statement = None
         return level
@@ -201,8 +202,8 @@ class _Ledger:
         if level.has_concluded and _A_FURTHER_PART.search(utterance.text):
             level.of_one_part.update(x for x in made if x.mood in (Mood.CONDITION, Mood.ASSUMED))
         level.has_concluded |= Mood.ASSERTED in hearing.moods
-        conditions = [x for x in made if x.mood.is_conditional]
-        level.conditions += [conditions] * bool(conditions)
+        if conditions := [x for x in made if x.mood.is_conditional]:
+            level.conditions.append(conditions)
         self._last_conditions = hearing.conditions.throughout
         if opens_a_case(utterance.text):
             for condition in (x for x in self._last_conditions if x.mood is Mood.CONDITION):
@@ -230,7 +231,7 @@ class _Ledger:
     def _excuse(self, places: Iterable[int]) -> None:
         for place in places:
             self.register.revise(
-                place, caveat=self.register.found[place][2].caveat or _CONTRADICTION
+                place, caveat=self.register.found[place].relation.caveat or _CONTRADICTION
             )
 
     def _conclude(self, proof: _Level) -> None:
@@ -242,7 +243,9 @@ class _Ledger:
         made.difference_update(proof.proves.outer if proof.proves else ())
         reached = [x for x in self._alive() if x in made and not x.is_a_hypothesis]
         reached = [x for x in reached if steps.issuperset(x.claims)]
-        for place in proof.proves.places if proof.proves else ():
+        if not proof.proves:
+            return
+        for place in proof.proves.places:
             entries, is_a_value = register.entries[place], place in register.stated_values
             hypotheses = (x.names.free for x in entries if x.is_a_hypothesis)
             taken = Names.of(register.found[place].relation.tokens).free.union(*hypotheses)

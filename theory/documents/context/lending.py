@@ -95,7 +95,7 @@ class Lender:
             is_wanted = len(unmatched) < len(variables) and self.hand.has_others(
                 entry, _texts(variables)
             )
-            for own in [unmatched, *[variables] * is_wanted]:
+            for own in [unmatched, variables] if is_wanted else [unmatched]:
                 if (limits := self._limits(entry, own, lapsed)) is not None:
                     yield Fact(
                         entry.formula, [*conditions, *limits], own, is_a_claim=bool(entry.claims)

@@ -51,7 +51,7 @@ def _mentions_in(formula: Tokens) -> Iterator[Mention]:
                 raised = own
             at = end + 1
         indices = frozenset(t.text for t in script if t.kind is Kind.LETTER)
-        family, subscript = stem + "_" * bool(script), written(script) if script else ""
+        family, subscript = (f"{stem}_", written(script)) if script else (stem, "")
         name = family if indices else family + subscript
         if raised and not indices:  # a power, or else an index
             indices, subscript = frozenset({raised[0].text}), written(raised)

@@ -134,7 +134,9 @@ class _Selection:
             is_offered = entry.is_cited or (entry.mood is Mood.REASON and bool(entry.variables))
             return 0.5 if is_offered and not own else 1
         distance = _NEW_NAMES * (1 - shared / len(own)) - 0.02 * min(shared, 5)
-        return distance - _CITED * entry.is_cited + _INNER * entry.is_an_inner_link
+        if entry.is_cited:
+            distance -= _CITED
+        return distance + _INNER if entry.is_an_inner_link else distance
 
     def _follow_definitions(self) -> None:
         """Those of the names in hand, and of the names in those."""

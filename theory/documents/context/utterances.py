@@ -92,7 +92,9 @@ def _pieces(passage: Passage) -> Iterator[Passage]:
     for start in range(0, len(whole.formulas), _MOST_MARKS):
         gaps = whole.gaps[start : start + _MOST_MARKS + 1]
         formulas = whole.formulas[start : start + _MOST_MARKS]
-        yield passage._replace(sentence=Sentence(gaps, formulas, whole.references * (not start)))
+        yield passage._replace(
+            sentence=Sentence(gaps, formulas, [] if start else list(whole.references))
+        )
 
 
 def utterances_in(passages: Iterable[Passage]) -> Iterator[Utterance | Boundary]:
@@ -106,12 +108,14 @@ def utterances_in(passages: Iterable[Passage]) -> Iterator[Utterance | Boundary]
         is_unbroken = all(boundary.kind == "paragraph" for boundary in held)
         is_at_a_display = isinstance(passage, Display) or current.ends_in_a_display
         if not (current.takes(passage) and (not held or (is_unbroken and is_at_a_display))):
-            yield from [current] * bool(current.text or current.labels)
+            if current.text or current.labels:
+                yield current
             yield from held
             current = Utterance()
         elif not current.text:
             yield from held
         current.add(passage)
         held = []
-    yield from [current] * bool(current.text or current.labels)
+    if current.text or current.labels:
+        yield current
     yield from held

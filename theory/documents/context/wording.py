@@ -10,7 +10,7 @@ from theory.documents.context.parts import Genre
 from theory.documents.context.utterances import Utterance
 from theory.documents.outline import Display
 from theory.documents.prose.moods import Mood, is_meant_loosely, moods_in, names_a_place
-from theory.documents.syntax.brackets import texts
+from theory.documents.syntax.brackets import signs_of, texts
 from theory.documents.syntax.tokens import Tokens
 
 _NOT_NEW = re.compile(r"\b(of|on|in|to|from|at|by|than|over|between|be|is|are|as|that|with)\b")
@@ -59,7 +59,7 @@ class Wording:
 
     def _in_its_place(self, mood: Mood, place: int) -> Mood:
         is_stated, gaps = mood in (Mood.PLAIN, Mood.ASSERTED), self.gaps
-        is_a_relation = bool(formulas.signs_of(self.inline[place]))
+        is_a_relation = bool(signs_of(self.inline[place]))
         if is_a_relation and is_meant_loosely(gaps[place + 1]):
             return Mood.MENTIONED
         if is_stated and self.genre is Genre.ASSUMPTION:
@@ -95,7 +95,7 @@ class Wording:
         is_listed = (
             place > 0 and not gap.strip(" ,and") and self.moods[place - 1] is self.moods[place]
         )
-        if is_listed and not formulas.signs_of(self.inline[place]):
+        if is_listed and not signs_of(self.inline[place]):
             is_described = self.gaps[place + 1].startswith((" be ", " denote "))
             return is_described or self.is_introduced(place - 1)
         return not _NOT_NEW.search(gap[last:]) and not _ONLY_SOME.search(gap)

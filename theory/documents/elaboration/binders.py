@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from numerics.terms import definitions as notions
+from numerics.terms.operators import DENIAL, MIRRORED
 from numerics.terms.sorts import Array, Fn, Sort, Type
 from numerics.terms.tree import (
     ONE,
@@ -39,8 +40,7 @@ from theory.documents.elaboration.unknowns import as_spelt, unknown
 from theory.documents.syntax.syntax import Node, Shape, is_capital, letters_in
 from theory.kernel.meaning import has_value
 
-_OPPOSITES = {Op.LT: Op.GE, Op.LE: Op.GT, Op.GT: Op.LE, Op.GE: Op.LT, Op.NE: Op.EQ, Op.EQ: Op.NE}
-_MIRRORED = {Op.LT: Op.GT, Op.LE: Op.GE, Op.GT: Op.LT, Op.GE: Op.LE}
+_OPPOSITES = {**DENIAL, Op.NE: Op.EQ, Op.EQ: Op.NE}
 _COUNTERS = (*"ijkmn", r"\ell")
 _QUANTIFIERS = ("forall", "exists")
 
@@ -180,9 +180,9 @@ def _ends(own: Opened) -> tuple[Term | None, Term | None, list[Term]]:
     others = []
     for condition in own.conditions:
         op, k = condition.op, own.variable
-        if op in _MIRRORED and k in condition.args:
-            is_first = condition.args[0] == k
-            op, end = op if is_first else _MIRRORED[op], condition.args[is_first]
+        if op in MIRRORED and k in condition.args:
+            left, right = condition.args
+            op, end = (op, right) if left == k else (MIRRORED[op], left)
             is_upper = op in (Op.LT, Op.LE)
             if k not in end.names and is_upper not in ends and end.sort is Sort.INTEGER:
                 ends[is_upper] = end - 1 if op is Op.LT else end + 1 if op is Op.GT else end
@@ -222,7 +222,7 @@ def _implied_ranges(own: Opened, body: Term) -> Iterator[tuple[Term, Term]]:
         first, last = (unknown(context, own.node, x, (), Sort.INTEGER) for x in labels)
         yield first, last
     elif not sizes and context.custom.is_complete:
-        for part in (part for root in context.symbols.roots for part in root.walk()):
+        for part in context.symbols.nodes():
             if part.shape is Shape.SUM and part.variable is not None:
                 first, last = map(replace(context, bound={}, varying=()).index, part.args[1:])
                 yield first, last

@@ -76,7 +76,7 @@ def _implied_variable(context: Elaborator, node: Node) -> Node:
     """That of the integrals beside it, or else its only name."""
     uses = (use for use in context.symbols.uses_in(node.args[0]) if use.is_free)
     names = {use.name.spelling: use.name for use in uses if not use.is_applied}
-    parts = (part for root in context.symbols.roots for part in root.walk())
+    parts = context.symbols.nodes()
     integrated = {x.variable.spelling for x in parts if x.shape is Shape.INTEGRAL and x.variable}
     own = [name for spelling, name in names.items() if spelling in integrated or not integrated]
     if len(own) != 1 or any(x.latex == own[0].latex for end in node.args[1:] for x in end.walk()):

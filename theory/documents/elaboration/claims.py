@@ -311,16 +311,16 @@ class _Reading:
         }
         for x in free_names(*formulas):
             if (node := record.symbols.get(x)) is None:
-                yield from [] if x.label in context.declarations.dimensions else [x.label]
+                if x.label not in context.declarations.dimensions:
+                    yield x.label
                 continue
-            own, is_plain = (
-                declared(context, node),
-                not x.is_typed or (x.sort is _SEQUENCE and symbols.key(node) in general),
-            )
+            own = declared(context, node)
+            is_plain = not x.is_typed or (x.sort is _SEQUENCE and symbols.key(node) in general)
             is_drawn = context.custom.is_random(node) and not (own and is_random(own))
             is_unsure = is_drawn or (own is None and (looks_like_identity(node) or not is_plain))
             if symbols.key(node) not in tied or is_unsure:
-                yield from [] if x.label in context.declarations.dimensions else [x.label]
+                if x.label not in context.declarations.dimensions:
+                    yield x.label
         yield from (label_of(d.head) for d in record.unfolded if not d.declared)
         letters = {x for use in symbols.uses for x in letters_in(use.name.tokens)}
         yield from (

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from theory.documents.elaboration.phrases import verb_in, words_of
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.brackets import outermost, split, texts
+from theory.documents.syntax.brackets import outer_texts, outermost, split, texts
 from theory.documents.syntax.relations import hypotheses_in
 from theory.documents.syntax.tokens import Kind, Token, Tokens, written
 
@@ -25,10 +25,6 @@ def is_quantifier(token: Token) -> bool:
 
 def is_related(tokens: Tokens) -> bool:
     return len(split(tokens, words.ALL_RELATIONS)) > 1
-
-
-def _outer(tokens: Tokens) -> list[str]:
-    return [tokens[i].text for i in outermost(tokens)]
 
 
 def trimmed(tokens: Tokens) -> Tokens:
@@ -52,7 +48,7 @@ def quantified(tokens: Tokens) -> Quantified | None:
         return None
     if place:
         rest = [t.spelt(",") if is_quantifier(t) else t for t in tokens[place + 1 :]]
-        is_last = ":" not in _outer(rest) and tokens[place].text != r"\exists"
+        is_last = ":" not in outer_texts(rest) and tokens[place].text != r"\exists"
         return (
             Quantified(tokens[place], trimmed(rest), trimmed(tokens[:place])) if is_last else None
         )
@@ -89,12 +85,12 @@ def clauses(tokens: Tokens) -> list[Tokens]:
 
 def needs_types(hypothesis: Tokens) -> bool:
     """Whether it has a form that says nothing in the language of numbers."""
-    is_optimal = not {r"\argmin", r"\argmax"}.isdisjoint(_outer(hypothesis))
-    signs = words.OTHER_RELATIONS.intersection(_outer(hypothesis))
-    is_listed = r"\dots" in _outer(split(hypothesis, words.ALL_RELATIONS)[0]) and "," in _outer(
-        hypothesis
-    )
-    is_a_cone = r"\in" in signs and r"\mathbb{S}" in _outer(hypothesis)
+    is_optimal = not {r"\argmin", r"\argmax"}.isdisjoint(outer_texts(hypothesis))
+    signs = words.OTHER_RELATIONS.intersection(outer_texts(hypothesis))
+    is_listed = r"\dots" in outer_texts(
+        split(hypothesis, words.ALL_RELATIONS)[0]
+    ) and "," in outer_texts(hypothesis)
+    is_a_cone = r"\in" in signs and r"\mathbb{S}" in outer_texts(hypothesis)
     is_membership = signs == {r"\in"} and not (is_a_cone or is_optimal or _is_a_cube(hypothesis))
     return _is_special(hypothesis) or is_listed or bool(signs and not is_membership)
 
@@ -104,20 +100,22 @@ def states_a_type(hypothesis: Tokens) -> bool:
 
 
 def _is_a_cube(hypothesis: Tokens) -> bool:
-    return _outer(hypothesis)[-2:] in ([opening, "^"] for opening in words.ROUND)
+    return outer_texts(hypothesis)[-2:] in ([opening, "^"] for opening in words.ROUND)
 
 
 def _is_special(tokens: Tokens) -> bool:
     is_bound = any(is_quantifier(tokens[i]) for i in outermost(tokens))
-    return is_bound or ":" in _outer(tokens) or verb_in(tokens) is not None
+    return is_bound or ":" in outer_texts(tokens) or verb_in(tokens) is not None
 
 
 def _is_whole(tokens: Tokens) -> bool:
     """What follows a quantified hypothesis is part of it as long as it shares a letter."""
     tokens = trimmed(tokens)
     if any(is_quantifier(tokens[i]) for i in outermost(tokens)):
-        return is_quantifier(tokens[0]) and ":" in _outer(tokens)
-    return (is_related(tokens) or verb_in(tokens) is not None) and r"\dots" not in _outer(tokens)
+        return is_quantifier(tokens[0]) and ":" in outer_texts(tokens)
+    return (is_related(tokens) or verb_in(tokens) is not None) and r"\dots" not in outer_texts(
+        tokens
+    )
 
 
 def _starts_anew(before: Tokens, following: Tokens) -> bool:
@@ -125,7 +123,7 @@ def _starts_anew(before: Tokens, following: Tokens) -> bool:
     if not following or r"\dots" in texts(following[:1]):
         return False
     if is_quantifier(following[0]):
-        return ":" in _outer(following) or not _letters(following).intersection(texts(before))
+        return ":" in outer_texts(following) or not _letters(following).intersection(texts(before))
     if (own := quantified(trimmed(before))) is not None:
         variables = _letters(split(own.head, [r"\in", "="])[0])
         return variables.isdisjoint(texts(following))

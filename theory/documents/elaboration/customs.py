@@ -49,7 +49,7 @@ class Customs:
         }
         sizes |= {x.name.spelling for x in uses if symbols.key(x.name) in declarations.dimensions}
         indices = {use.name.spelling for use in uses if self._is_an_index(use)}
-        parts = [part for root in symbols.roots for part in root.walk()]
+        parts = list(symbols.nodes())
         limits = {x for part in parts for x in self._limits(part)} - self._at_most_one()
         stated = (c.name for c in declarations.clues if c.type is Sort.INTEGER and not c.is_general)
         self.integers = {
@@ -200,7 +200,7 @@ class OfAClaim(Customs):
 
     def _may_not_commute(self, name: Node) -> bool:
         """As in f * g, X'y and a a^†."""
-        parts = (part for root in self.symbols.roots for part in root.walk())
+        parts = self.symbols.nodes()
         for product in (part for part in parts if part.op is Op.MUL and name in part.args):
             others = [x for x in product.args if x is not name and x.shape is Shape.NAME]
             is_first = name is not product.args[-1] and bool(others)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from numerics.terms.operators import DEFINITENESS
 from numerics.terms.sorts import NUMBERS, Array, Fn, Sort, Type, dimensions_in
 from numerics.terms.tree import Op
 from theory.documents.elaboration.errors import Conflict, Declined
@@ -47,7 +48,7 @@ def asserted(
 
 def matrices_in(fact: Node) -> list[Node]:
     """The names that can only be square matrices, by a sign such as ≻ or by a word."""
-    is_ordered = fact.op in (Op.DEFINITE, Op.SEMIDEFINITE)
+    is_ordered = fact.op in DEFINITENESS
     is_described = fact.shape is Shape.PROPERTY and _OF_MATRICES.search(fact.mark) is not None
     return [x for x in fact.args if x.shape is Shape.NAME] if is_ordered or is_described else []
 

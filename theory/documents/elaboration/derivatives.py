@@ -41,10 +41,11 @@ def derivative(context: Elaborator, node: Node) -> Term:
 def _with_arguments(context: Elaborator, node: Node) -> Node:
     """In ∂ℓ/∂μ, a function that is defined as ℓ(μ, σ) stands at its own letters."""
     operand = node.args[0]
-    for definition in reversed(list(context.definitions)) if operand.shape is Shape.NAME else ():
-        if definition.head.spelling == operand.spelling:
-            is_its_own = variable_of(node).latex in definition.parameters
-            return replace(node, args=(definition.subject,)) if is_its_own else node
+    if operand.shape is Shape.NAME:
+        for definition in reversed(list(context.definitions)):
+            if definition.head.spelling == operand.spelling:
+                is_its_own = variable_of(node).latex in definition.parameters
+                return replace(node, args=(definition.subject,)) if is_its_own else node
     return node
 
 
@@ -82,7 +83,7 @@ def _is_unknown(context: Elaborator, operand: Node) -> bool:
     if context.custom.is_complete or operand.shape is not Shape.CALL:
         return False
     head = operand.args[0]
-    parts = (part for root in context.symbols.roots for part in root.walk())
+    parts = context.symbols.nodes()
     described = (x.mark for part in parts if part.shape is Shape.PROPERTY for x in part.args)
     defined = (definition.head.mark for definition in context.definitions)
     if (own := declared(context, head)) is not None:

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 
+from numerics.terms.operators import ORDERS
 from numerics.terms.sorts import NUMBERS, Sort
 from numerics.terms.tree import (
     RELATIONS,
@@ -91,7 +92,7 @@ def _side(context: Elaborator, relation: Node, side: Node) -> Term:
     if relation in context.blurred and relation.op in RELATIONS and letters_in(side.tokens):
         return unknowns.as_spelt(context, side, Sort.REAL)
     try:
-        is_ordered = relation.op in (Op.LT, Op.LE, Op.GT, Op.GE) and not context.custom.is_complete
+        is_ordered = relation.op in ORDERS and not context.custom.is_complete
         return context.number(side) if is_ordered else context.term(side)
     except Foreign:
         if side.shape is Shape.NAME:

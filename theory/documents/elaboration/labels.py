@@ -7,7 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.brackets import outermost, partners, split
+from theory.documents.syntax.brackets import outer_texts, partners, split
 from theory.documents.syntax.labels import symbol_label
 from theory.documents.syntax.syntax import Node
 from theory.documents.syntax.tokens import Kind, Tokens
@@ -78,7 +78,7 @@ def described(labels: Sequence[str], noun: str) -> str:
 @lru_cache(maxsize=1 << 10)
 def as_an_operand(node: Node) -> tuple[str, str]:
     """Its label and its LaTeX, in brackets if it could seem to take in what stands beside it."""
-    outer = [node.tokens[i].text for i in outermost(node.tokens)]
+    outer = outer_texts(node.tokens)
     if outer[0] in words.BINDERS or not words.OPERATORS.isdisjoint(outer):
         return f"({spelt(node.tokens)})", f"({node.latex})"
     return spelt(node.tokens), node.latex

@@ -23,7 +23,7 @@ def is_in_a_set(node: Node) -> bool:
 
 
 def is_summed_over(context: Elaborator, members: Node) -> bool:
-    parts = (part for root in context.symbols.roots for part in root.walk())
+    parts = context.symbols.nodes()
     sums = (part for part in parts if part.mark == "sum" and is_in_a_set(part))
     return any(part.args[1].args[1].latex == members.latex for part in sums)
 

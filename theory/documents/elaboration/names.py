@@ -217,9 +217,7 @@ def _may_be_a_coordinate(context: Elaborator, node: Node, variable: Node) -> boo
     value = context.bound[variable.spelling]
     if not is_indexed or value.sort is Sort.INTEGER or context.custom.is_complete:
         return False
-    bodies = (
-        x.args[0] for root in context.symbols.roots for x in root.walk() if x.variable is variable
-    )
+    bodies = (x.args[0] for x in context.symbols.nodes() if x.variable is variable)
     is_shown = any(x.spelling == variable.spelling for body in bodies for x in body.walk())
     return is_array(value) or not is_shown
 
@@ -234,7 +232,8 @@ def _symbol(context: Elaborator, node: Node, own: Type | None, arguments: Sequen
         own = Sort.INTEGER
     takes = list(own.takes) if isinstance(own, Fn) else []
     is_drawn = Sort.OUTCOME not in takes and context.custom.is_random(node)
-    takes += [Sort.OUTCOME] * is_drawn
+    if is_drawn:
+        takes.append(Sort.OUTCOME)
     values = [*arguments, context.outcome] if Sort.OUTCOME in takes else arguments
     if len(values) != len(takes):
         raise Declined(node, f"{node.latex} has another number of arguments elsewhere")
@@ -302,7 +301,8 @@ def of_a_name(
     indices = _indices(context, head)
     hidden = _hidden_in(context, head, indices)
     values = [*indices, *(context.bound[x] for x in hidden), *arguments]
-    values += [context.outcome] * context.custom.is_random(head)
+    if context.custom.is_random(head):
+        values.append(context.outcome)
     text = template.format(context.symbols.label(head))
     return unknown(context, head, text, values, gives, tuple(hidden))
 
@@ -316,7 +316,7 @@ def called(context: Elaborator, node: Node) -> Term:
     if node.mark != "(" and declared(context, head) is None:
         if context.custom.is_complete:
             raise Declined(node, f"{node.latex} is not read")
-        calls = (x for root in context.symbols.roots for x in root.walk() if x.shape is Shape.CALL)
+        calls = (x for x in context.symbols.nodes() if x.shape is Shape.CALL)
         is_defined = any(own.head.mark == head.mark for own in context.definitions)
         if is_defined or any(x.family == node.family and x.mark != node.mark for x in calls):
             raise Declined(node, f"{node.latex} may be an entry, or a transform")

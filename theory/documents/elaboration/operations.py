@@ -108,8 +108,9 @@ def _check_for_an_imaginary_unit(context: Elaborator, node: Node) -> None:
     indices = (token.text for part in parts for token in part.below)
     if "i" not in (*context.bound, *context.symbols.conventions.numbers, *indices):
         factors = (arg for part in parts if part.op is Op.MUL for arg in part.args)
-        for unit in (x for x in factors if x.latex in ("i", r"\mathrm{i}")):
-            raise Unreal(unit, "i may be the imaginary unit")
+        for unit in factors:
+            if unit.latex in ("i", r"\mathrm{i}"):
+                raise Unreal(unit, "i may be the imaginary unit")
 
 
 def _check_for_a_cross(context: Elaborator, node: Node, factors: Sequence[Term]) -> None:
@@ -303,7 +304,7 @@ def _unknown(context: Elaborator, node: Node, sign: str, *arguments: Term) -> Te
             raise Declined(node, f"the subscript of {node.latex} may depend on a bound variable")
     label = f"{sign}_{script_label(node.below)}" if node.below else sign
     is_random = context.symbols.has_a_mean and may_hide_chance(node)
-    values = [*arguments, *[context.outcome] * is_random]
+    values = [*arguments, context.outcome] if is_random else [*arguments]
     return unknown(
         context, node, label, values, Sort.REAL, arguments[0].sort
     )  # on each space apart
@@ -351,7 +352,7 @@ def _is_the_only_structure(context: Elaborator, node: Node) -> bool:
     Any finitely many vectors of a normed space can be put in some R^d with their norms kept.
     Likewise what holds of a p-norm on every R^d holds of it on functions.
     """
-    parts = [part for root in context.symbols.roots for part in root.walk()]
+    parts = list(context.symbols.nodes())
     is_varying = not letters_in(node.below).isdisjoint(
         {x.variable.mark for x in parts if x.variable}
     )
@@ -367,7 +368,7 @@ def _is_the_only_structure(context: Elaborator, node: Node) -> bool:
 
 def _is_the_only_product(context: Elaborator, node: Node) -> bool:
     """Then what holds of the dot product holds of the inner product with this subscript."""
-    parts = [part for root in context.symbols.roots for part in root.walk()]
+    parts = list(context.symbols.nodes())
     measured = [part for part in parts if part.shape in (Shape.NORM, Shape.INNER)]
     is_alike = all(written(part.below) == written(node.below) for part in measured)
     has_others = any(
@@ -390,7 +391,7 @@ def _is_declared(context: Elaborator, x: Term) -> bool:
 
 def _is_euclidean(context: Elaborator, x: Term) -> bool:
     """A bare norm is that of the inner product beside it, or else of a declared R^d."""
-    parts = [part for root in context.symbols.roots for part in root.walk()]
+    parts = list(context.symbols.nodes())
     has_a_product = any(p.shape in (Shape.INNER, Shape.TRANSPOSE) and not p.below for p in parts)
     has_a_product |= any(p.shape is Shape.TRACE for p in parts)
     has_a_product &= not any(p.shape is Shape.NORM and _subscript(p) in _DUALS for p in parts)

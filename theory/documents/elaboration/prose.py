@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cached_property
 from itertools import combinations
 
+from numerics.terms.operators import ORDERS
 from numerics.terms.tree import Op
 from theory.documents.elaboration import letters
 from theory.documents.elaboration.customs import BOLD, FUNCTIONS, Customs, looks_like_identity
@@ -12,12 +13,13 @@ from theory.documents.elaboration.declarations import Declarations, asserted
 from theory.documents.elaboration.dependence import StemGraph
 from theory.documents.elaboration.errors import Foreign, Unreal
 from theory.documents.elaboration.inference import Forms, Guise
-from theory.documents.elaboration.symbols import Symbols, may_hide_chance, stem_of
+from theory.documents.elaboration.randomness import Randomness
+from theory.documents.elaboration.symbols import Symbols, stem_of
 from theory.documents.syntax.brackets import texts
 from theory.documents.syntax.conventions import Usage
 from theory.documents.syntax.natures import Nature, Said
 from theory.documents.syntax.scope import Scope
-from theory.documents.syntax.survey import NameUses
+from theory.documents.syntax.survey import NameUses, last_factor
 from theory.documents.syntax.syntax import Node, Shape, is_capital, letters_in, root_letter
 from theory.documents.syntax.tokens import Kind
 from theory.documents.syntax.vocabulary import GREEK, TRANSPOSES
@@ -29,13 +31,13 @@ _OF_NATURES = {
     Nature.OBLONG: [Guise.OBLONG],
 }
 _OF_ARRAYS = (Shape.NORM, Shape.INNER, Shape.TRANSPOSE, Shape.TRACE, Shape.DETERMINANT, Shape.CALL)
+_MATRICES = (Nature.MATRIX, Nature.OBLONG)
 _OF_PATHS = (Shape.DERIVATIVE, Shape.GRADIENT, Shape.LIMIT, Shape.INTEGRAL)
 _OBJECTIVES = (*"fghL", r"\ell", r"\phi", r"\psi", r"\mathcal{L}")
 
 _SIGNS_OF_ARRAYS = frozenset(
     {*TRANSPOSES, *r"\nabla \partial \dagger \otimes \odot \circ \times \wedge *".split()}
 )
-_ORDERS = (Op.LT, Op.LE, Op.GT, Op.GE)
 _MATRIX_WORDS = re.compile(r"\\\w+\{([dD]iag|[cC]ov|Hess|Jac|adj|Adj|Proj|proj|Corr|Id|vec)\}")
 _LAWS = re.compile(
     r"\\\w+\{(Unif|Ber|Bin|Poi|Geo|Exp|Gamma|Beta|Lap|Normal|Cauchy|Rad|N\}|U\})|[NU]$|\\chi"
@@ -58,6 +60,7 @@ class OfADocument(Customs):
     ) -> None:
         super().__init__(scope, symbols, declarations, facts)
         self.said, self.dependence, self.usage = said, dependence, scope.usage or Usage()
+        self._randomness = Randomness(self, said, dependence)
 
     def forms(self, name: Node, *, is_applied: bool) -> Forms:
         family = name.family + ("()" if is_applied else "")
@@ -102,7 +105,7 @@ class OfADocument(Customs):
         show = self.symbols.roots[0]
         families = {use.name.family for use in self.symbols.uses_in(show)}
         natures = {x: self.said.get(x, Said()).nature for x in families}
-        matrices = {x for x, own in natures.items() if own in (Nature.MATRIX, Nature.OBLONG)}
+        matrices = {x for x, own in natures.items() if own in _MATRICES}
         vectors = {x for x, own in natures.items() if own is Nature.VECTOR}
         own = texts(show.tokens)
         dotted = (
@@ -130,7 +133,7 @@ class OfADocument(Customs):
             return [*arrays, Guise.NUMBER] if may_be_a_number else arrays
         is_a_letter = name.tokens[0].kind is Kind.LETTER
         is_a_bound = name.mark in letters.BOUNDS and family in usage.scalars
-        is_drawn = name.mark in letters.VARIABLES and stem_of(name) in self._averaged
+        is_drawn = name.mark in letters.VARIABLES and stem_of(name) in self._randomness.averaged
         is_a_value = letters.is_a_value(name, is_applied=family.endswith("()"))
         is_a_value = is_a_value and not self._minds_the_order
         if is_a_bound or ((is_drawn or is_a_value) and stem_of(name) not in self._in_matrix_work):
@@ -158,17 +161,17 @@ class OfADocument(Customs):
     def _compared(self) -> set[Node]:
         """The names whose sums and products an inequality compares, and which are no sets."""
         found = set[Node]()
-        waiting = [fact for fact, _ in asserted(self.symbols.roots[0]) if fact.op in _ORDERS]
+        waiting = [fact for fact, _ in asserted(self.symbols.roots[0]) if fact.op in ORDERS]
         while waiting:
             node = waiting.pop()
             found.add(node.args[0] if node.shape is Shape.CALL else node)
-            if node.shape is Shape.GROUP or node.op in (*_ORDERS, Op.ADD, Op.NEG, Op.MUL, Op.DIV):
+            if node.shape is Shape.GROUP or node.op in (*ORDERS, Op.ADD, Op.NEG, Op.MUL, Op.DIV):
                 waiting += node.args
         return found
 
     @cached_property
     def _is_ordered(self) -> bool:
-        return any(fact.op in _ORDERS for fact, _ in asserted(self.symbols.roots[0]))
+        return any(fact.op in ORDERS for fact, _ in asserted(self.symbols.roots[0]))
 
     @cached_property
     def _minds_the_order(self) -> bool:
@@ -182,7 +185,7 @@ class OfADocument(Customs):
     def _in_matrix_work(self) -> set[str]:
         """The stems under a norm, a trace or their like, and the arguments of functions."""
         heads = {stem_of(name) for name in self.symbols.applied}
-        parts = (part for root in self.symbols.roots for part in root.walk())
+        parts = self.symbols.nodes()
         outer = (part for part in parts if part.shape in _OF_ARRAYS[:-1])
         inside = {stem_of(x) for part in outer for x in part.walk() if x.shape is Shape.NAME}
         return (self._measured - heads) | inside
@@ -190,167 +193,21 @@ class OfADocument(Customs):
     @cached_property
     def _measured(self) -> set[str]:
         """The stems under a norm, a trace, a function or their like."""
-        parts = (part for root in self.symbols.roots for part in root.walk())
+        parts = self.symbols.nodes()
         outer = (part for part in parts if part.shape in _OF_ARRAYS or part.mark == "Cov of one")
         inside = (x for part in outer for x in part.walk())
         return {stem_of(x) for x in inside if x.shape is Shape.NAME}
 
     def is_random(self, name: Node) -> bool:
-        is_a_start = texts(name.below) == ["0"] and stem_of(name) not in self.symbols.sequences
-        if is_a_start and not self.said.get(name.family, Said()).is_random:
-            if all(
-                x.name.spelling != name.spelling or not x.is_averaged for x in self.symbols.uses
-            ):
-                return False
-        return stem_of(name) in self._random
-
-    @cached_property
-    def _random(self) -> set[str]:
-        """What stands under a mean, and what a hypothesis relates to that, but for constants."""
-        free = (use for use in self.symbols.uses if use.is_free and use.owner is None)
-        said = {
-            family for family, own in self.said.items() if own.is_random and self.symbols.has_a_mean
-        }
-        averaged = [use.name for use in free if use.is_averaged or use.name.family in said]
-        found = {stem_of(name) for name in averaged if not self._is_constant(name)}
-        groups = [
-            {
-                stem_of(use.name)
-                for use in self.symbols.uses_in(root)
-                if use.is_free and not (use.is_averaged or use.owner or self._is_constant(use.name))
-            }
-            for root in self.symbols.roots[1:]
-        ]
-        for root, group in zip(self.symbols.roots[1:], groups, strict=True):
-            if self.symbols.has_a_mean and any(map(may_hide_chance, root.walk())):
-                found |= group
-        for _ in groups:
-            found = found.union(*(group for group in groups if group & found))
-        return found
-
-    def _is_constant(self, name: Node) -> bool:
-        scope, spelling = self.scope, name.spelling
-        if spelling in scope.constants:
-            return True
-        stated = self.declarations.of(name)
-        if stated is not None and self.declarations.has_chance:
-            return True
-        if self._is_said_to_be_random(name):
-            return False
-        if self.said.get(name.family, Said()).is_fixed:
-            return True
-        if spelling in self.integers:
-            return spelling not in (r"\tau", "N") or spelling in self._outside
-        may_be_drawn = is_capital(name.mark) or name.mark.startswith((r"\hat", r"\bar"))
-        is_tied = spelling in scope.numbers - scope.scalars and not name.below
-        is_outside = spelling in self._outside
-        return (is_tied and is_outside and not may_be_drawn) or spelling in self._usual_constants
-
-    @cached_property
-    def _usual_constants(self) -> set[str]:
-        """By the customs of letters, as long as each mean keeps something that is random."""
-        symbols = self.symbols
-        parts = [part for root in symbols.roots for part in root.walk()]
-        means = [part for part in parts if part.shape is Shape.MOMENT]
-        drawn = {x for mean in means for x in letters_in(mean.below)}
-        found = {
-            use.name.spelling
-            for use in symbols.uses
-            if letters.is_a_coefficient(use.name)
-            or letters.is_a_class(use.name)
-            or (letters.is_a_parameter(use.name) and self._may_be_a_parameter(use.name))
-            if use.name.mark not in drawn and not self._is_said_to_be_random(use.name)
-        }
-        points = {x.bare.spelling for part in parts if part.shape is Shape.CALL for x in part.args}
-        points -= self._outside
-        points |= {x.spelling for x in symbols.applied}
-        found -= points
-        found |= self._stated_functions
-        present = {use.name.spelling for use in symbols.uses if use.is_free}
-        for kin in letters.USED_ALIKE:
-            found -= set() if kin & present <= found | self.scope.constants else kin
-        for mean in means:
-            for body in mean.args:
-                uses = (use for use in symbols.uses_in(body) if use.is_free and not use.owner)
-                inside = {use.name.spelling for use in uses} - self.integers
-                found -= inside if inside <= found | self.scope.constants else set()
-        return found
-
-    def _may_be_a_parameter(self, name: Node) -> bool:
-        """It stands outside the means too, or only beside what the text says is random."""
-        if name.spelling in self._outside:
-            return True
-        parts = (part for root in self.symbols.roots for part in root.walk())
-        means = (part for part in parts if part.shape is Shape.MOMENT)
-        insides = ([use.name for use in self.symbols.uses_in(mean)] for mean in means)
-        return all(
-            letters.is_never_noise(name)
-            and any(self.said.get(x.family, Said()).is_random for x in inside)
-            for inside in insides
-            if any(x.spelling == name.spelling for x in inside)
-        )
-
-    @cached_property
-    def _stated_functions(self) -> set[str]:
-        """An f that is given a type or a property is not drawn, unless the text says so."""
-        facts = (fact for root in self.symbols.roots[1:] for fact, _ in asserted(root))
-        subjects = (x.args[0] for x in facts if x.shape in (Shape.DECLARATION, Shape.PROPERTY))
-        applied = {name.spelling for name in self.symbols.applied}
-        return {
-            x.spelling
-            for x in subjects
-            if x.spelling in applied & {*FUNCTIONS} and not self._is_said_to_be_random(x)
-            if not self.said.get(f"{x.family}()", Said()).is_random
-        }
-
-    @cached_property
-    def _averaged(self) -> set[str]:
-        return {stem_of(use.name) for use in self.symbols.uses if use.is_averaged}
-
-    @cached_property
-    def _outer_parameters(self) -> set[str]:
-        """The stems of those that stand outside the step's means, and follow no other name."""
-        names = (use.name for use in self.symbols.uses if use.name.spelling in self._outside)
-        stems = {stem_of(name) for name in names if letters.is_a_parameter(name)}
-        return {stem for stem in stems if not self.dependence.sources(stem) - {stem}}
-
-    def _is_said_to_be_random(self, name: Node) -> bool:
-        sources = self.dependence.sources(stem_of(name)) - {stem_of(name)} - self.integers
-        is_a_choice = any(
-            fact.op is Op.OR and name.latex in (x.latex for x in fact.walk()) for fact in self.facts
-        )
-        return (
-            self.said.get(name.family, Said()).is_random
-            or is_a_choice
-            or any(
-                self.said.get(x, Said()).is_random
-                or x in self._averaged - self._outer_parameters
-                or (is_capital(x) and x not in letters.BOUNDS & self.scope.numbers)
-                for x in sources - self.scope.constants
-            )
-        )
-
-    @cached_property
-    def _outside(self) -> set[str]:
-        """The names of the step that stand outside its means, and are not all of one."""
-        uses = self.symbols.uses_in(self.symbols.roots[0])
-        outside = {use.name.spelling for use in uses if not (use.is_averaged or use.is_an_argument)}
-        parts = (part for root in self.symbols.roots for part in root.walk())
-        for mean in (part for part in parts if part.shape is Shape.MOMENT):
-            inside = {use.name.spelling for use in self.symbols.uses_in(mean.args[0])}
-            outside -= inside if len(inside) == 1 else set()
-        return outside
+        return self._randomness.is_random(name)
 
     def is_identity(self, name: Node) -> bool:
         """Only where the step has arrays, and I is added to something or compared with it."""
         if not looks_like_identity(name) or name.spelling in self.scope.declared.reals:
             return False
         said = (self.said.get(use.name.family, Said()).nature for use in self.symbols.uses)
-        has_matrices = self.declarations.has_arrays or not {
-            Nature.MATRIX,
-            Nature.OBLONG,
-        }.isdisjoint(said)
-        parts = (part for root in self.symbols.roots for part in root.walk())
+        has_matrices = self.declarations.has_arrays or any(own in _MATRICES for own in said)
+        parts = self.symbols.nodes()
         has_matrices |= any(part.shape is Shape.TRANSPOSE for part in parts)
         kin = {use.name.spelling for use in self.symbols.uses if use.name.mark == name.mark}
         is_indexed = any(use.owner is name and not use.is_free for use in self.symbols.uses)
@@ -363,14 +220,11 @@ class OfADocument(Customs):
         )
 
     def _is_added(self, name: Node) -> bool:
-        def last(node: Node) -> Node:
-            return last(node.args[-1]) if node.op in (Op.NEG, Op.MUL) else node
-
         joins = (Op.ADD, Op.EQ, Op.DEFINITE, Op.SEMIDEFINITE)
-        parts = (part for root in self.symbols.roots for part in root.walk())
+        parts = self.symbols.nodes()
         is_declared = self.declarations.has_arrays and self.said.get(name.family) is None
         return is_declared or any(
-            last(arg).spelling == name.spelling
+            last_factor(arg).spelling == name.spelling
             and any(
                 is_capital(root_letter(x.mark)) or x.shape is Shape.TRANSPOSE
                 for other in part.args
@@ -463,7 +317,7 @@ class OfADocument(Customs):
     @cached_property
     def _differentiated(self) -> set[str]:
         """The names that have a prime, or are all that an operator of calculus can act on."""
-        parts = [part for root in self.symbols.roots for part in root.walk()]
+        parts = list(self.symbols.nodes())
         found = {x.mark for x in parts if x.shape is Shape.NAME and "'" in texts(x.above)}
         for part in (part for part in parts if part.shape in _OF_PATHS and part.variable):
             if letters_in(part.args[0].tokens).isdisjoint(
@@ -504,9 +358,9 @@ class OfADocument(Customs):
             return False
         if word == "number":
             return self.declarations.of(name) is None and stem_of(name) not in self._measured
-        is_a_variable = root_letter(name.mark) in letters.VARIABLES or self._is_said_to_be_random(
-            name
-        )
+        is_a_variable = root_letter(
+            name.mark
+        ) in letters.VARIABLES or self._randomness.is_said_to_be_random(name)
         stands_alone = any(
             use.name.spelling == name.spelling and not (use.bound or use.is_averaged)
             for use in self.symbols.uses_in(self.symbols.roots[0])

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from numerics.terms.operators import RANGED
 from numerics.terms.sorts import Sort
 from numerics.terms.tree import (
     ONE,
@@ -24,7 +25,6 @@ from theory.kernel.normal.forms import Normaliser
 from theory.kernel.normal.polynomials import Polynomial
 
 IndexRanges = tuple[tuple[Term, Term, Term], ...]  # each variable with its limits, innermost first
-_RANGED = (Op.SUM, Op.PRODUCT, Op.MAXIMUM)
 
 
 def counts_entries_from_zero(formula: Term) -> bool:
@@ -88,7 +88,7 @@ def _least_indices(term: Term, ranges: IndexRanges) -> Iterator[tuple[Term, Poly
     for arg in term.args:
         if arg.op is Op.FUNCTION:
             k, body = open_function(arg)
-            own = ((k, term.args[1], term.args[2]),) if term.op in _RANGED else ()
+            own = ((k, term.args[1], term.args[2]),) if term.op in RANGED else ()
             yield from _least_indices(body, own + ranges)
         else:
             yield from _least_indices(arg, ranges)

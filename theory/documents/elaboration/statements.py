@@ -13,7 +13,7 @@ from theory.documents.elaboration.properties import PROPERTIES
 from theory.documents.elaboration.spaces import OUTCOMES, Space, space_of
 from theory.documents.syntax import relations
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.brackets import is_enclosed, outermost, split, texts
+from theory.documents.syntax.brackets import is_enclosed, outer_texts, outermost, split, texts
 from theory.documents.syntax.conventions import Conventions
 from theory.documents.syntax.cursor import Cursor
 from theory.documents.syntax.parser import parse
@@ -36,12 +36,8 @@ _COUNTERS = (*"ijkl", r"\ell")
 _SUCH_THAT = ("with", "such that", "s.t.", "and")
 
 
-def _outer(tokens: Tokens) -> list[str]:
-    return [tokens[i].text for i in outermost(tokens)]
-
-
 def _signs(tokens: Tokens) -> list[str]:
-    return [text for text in _outer(tokens) if text in words.ALL_RELATIONS]
+    return [text for text in outer_texts(tokens) if text in words.ALL_RELATIONS]
 
 
 def _cut_at(tokens: Tokens, is_cut: Callable[[Token], bool]) -> list[Tokens]:
@@ -89,7 +85,7 @@ class Statements:
             return connected
         if is_enclosed(tokens, "(", "[", "{") and tokens[2:]:
             return self.statement(tokens[1:-1])
-        if ":" in _outer(tokens) and _signs(tokens) == [r"\to"]:
+        if ":" in outer_texts(tokens) and _signs(tokens) == [r"\to"]:
             subjects, *space = split(tokens, ":")
             return self._declared(tokens, subjects, space[0] if len(space) == 1 else ())
         return self._relation(tokens)
@@ -107,7 +103,7 @@ class Statements:
         signs, sides = _signs(tokens), split(tokens, words.ALL_RELATIONS)
         if not all(sides) and signs not in ([r"\perp"] * 2, [r"\perp"] * 3):
             return relations.statement(tokens, self.anchor, self.conventions)
-        if r"\dots" in _outer(sides[0]) and "," in _outer(sides[0]) and len(signs) == 1:
+        if r"\dots" in outer_texts(sides[0]) and "," in outer_texts(sides[0]) and len(signs) == 1:
             return self._for_each_listed(sides[0], tokens[len(sides[0]) :])
         if signs and set(signs) == {r"\perp"} and len([*filter(None, sides)]) == 2:
             pair = tuple(map(self.expression, (sides[0], sides[-1])))
@@ -136,7 +132,7 @@ class Statements:
         if sign in _INCLUSIONS[:2] and written(right) == OUTCOMES:
             subjects = map(self.expression, split(left, ","))
             return joined(Op.AND, [Node(Shape.DECLARATION, tokens, (x,)) for x in subjects], tokens)
-        is_of_sets = not _OF_SETS.isdisjoint(_outer(tokens)) and "|" not in _outer(tokens)
+        is_of_sets = not _OF_SETS.isdisjoint(outer_texts(tokens)) and "|" not in outer_texts(tokens)
         if sign in _INCLUSIONS[::2] or (sign == "=" and is_of_sets):
             if sign == "=" and written(right) in (OUTCOMES, r"\emptyset"):
                 return self.event(left) if written(right) == OUTCOMES else _not(self.event(left))
@@ -182,7 +178,7 @@ class Statements:
     # Declarations and properties
 
     def _declared(self, tokens: Tokens, subjects: Tokens, members: Tokens) -> Node:
-        if r"\dots" in _outer(subjects):
+        if r"\dots" in outer_texts(subjects):
             return self._for_each_listed(subjects, tokens[len(subjects) :])
         if (space := space_of(members)) is None:
             cause = "a function is read only from a space or an interval, to numbers or arrays"
@@ -249,7 +245,9 @@ class Statements:
             is_joint = PROPERTIES[phrase][0].is_joint
             subjects = (other, term) if is_joint else (term,)
             args = (*subjects, *map(self.expression, parameters))
-            part = Node(Shape.PROPERTY, listed, args, mark=phrase, signs=IN_PAIRS * is_joint)
+            part = Node(
+                Shape.PROPERTY, listed, args, mark=phrase, signs=IN_PAIRS if is_joint else ()
+            )
             parts.append(self.binder("forall", listed, earlier, (), part) if is_joint else part)
             if phrase in _MUTUAL and term.mark not in _EVENTS:
                 limits = (
@@ -278,14 +276,14 @@ class Statements:
     def event(self, tokens: Tokens) -> Node:
         if not tokens:
             raise Unreadable(self.anchor, "an event is missing")
-        outer = _outer(tokens)
+        outer = outer_texts(tokens)
         if is_related(tokens) or is_quantifier(tokens[0]):
             return self.statement(tokens)
         if "," in outer:
             return joined(Op.AND, list(map(self.event, split(tokens, ","))), tokens)
         signs = [text for text in outer if text in (r"\cup", r"\cap", r"\setminus")]
         if signs:
-            is_open = any(text in words.BINDERS for text in _outer(split(tokens, signs)[0]))
+            is_open = any(text in words.BINDERS for text in outer_texts(split(tokens, signs)[0]))
             if len(set(signs)) > 1 or signs[1:2] == [r"\setminus"] or is_open:
                 raise Unreadable(tokens[0], "these operations on events need brackets")
             first, *others = map(self.event, split(tokens, signs))
@@ -395,7 +393,7 @@ class Statements:
 
 def _is_a_named_set(tokens: Tokens) -> bool:
     is_a_letter = re.fullmatch(r"[A-MO-QS-Y]|\\(mathcal\{[A-Y]\}|Theta|Omega)", tokens[0].text)
-    return is_a_letter is not None and _outer(tokens[1:]) in ([], ["_"])
+    return is_a_letter is not None and outer_texts(tokens[1:]) in ([], ["_"])
 
 
 def _unused(tokens: Tokens, letters: str = "ijk") -> str:

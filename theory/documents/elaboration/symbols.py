@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from numerics.terms.tree import Op
+from numerics.terms.operators import ORDERS
 from theory.documents.elaboration.labels import joined_label, label_of, spelt
 from theory.documents.syntax.brackets import is_enclosed, split, texts
 from theory.documents.syntax.conventions import Conventions
@@ -111,8 +111,9 @@ class Symbols:
     def sequences(self) -> dict[str, int]:
         """The stems that have a bound index somewhere, each with the number of its indices."""
         indexed = [use.owner for use in self.uses if use.owner and not use.is_free]
-        for dots in (node for root in self.roots for node in root.walk()):
-            indexed += self._running_in(dots) if dots.shape is Shape.DOTS else ()
+        for dots in self.nodes():
+            if dots.shape is Shape.DOTS:
+                indexed += self._running_in(dots)
         found: dict[str, int] = {}
         for name in (name for name in indexed if name.shape is Shape.NAME):
             count = len(self.indices(name) or ())
@@ -150,7 +151,7 @@ class Symbols:
     @cached_property
     def limits(self) -> dict[Node, set[str]]:
         """By the variable of each operator: the names that bound it, and so do not follow it."""
-        parts = (part for root in self.roots for part in root.walk())
+        parts = self.nodes()
         return {
             variable: {x.spelling for end in _ends(part) for x in end.walk() if x.mark}
             for part in parts
@@ -160,16 +161,20 @@ class Symbols:
     @cached_property
     def measure(self) -> str:
         """The subscript of the first mean."""
-        parts = (part for root in self.roots for part in root.walk())
+        parts = self.nodes()
         return next((spelt(part.below) for part in parts if part.shape is Shape.MOMENT), "")
 
     @cached_property
     def has_a_mean(self) -> bool:
-        return any(part.shape is Shape.MOMENT for root in self.roots for part in root.walk())
+        return any(part.shape is Shape.MOMENT for part in self.nodes())
 
     @cached_property
     def free(self) -> set[str]:
         return {use.name.spelling for use in self.uses if use.is_free}
+
+    def nodes(self) -> Iterator[Node]:
+        """Of all the roots."""
+        return (node for root in self.roots for node in root.walk())
 
     def counts(self, letter: str, binder: Node) -> bool:
         """Whether the binder's variable is an index, or a limit of a sum."""
@@ -207,9 +212,10 @@ def _ends(binder: Node) -> Iterator[Node]:
     for limit in binder.args[1:]:
         if binder.shape in _WITH_ENDS:
             yield limit
-        elif limit.op in (Op.LT, Op.LE, Op.GT, Op.GE):
+        elif limit.op in ORDERS:
             others = [x for x in limit.args if all(y.spelling != own for y in x.walk())]
-            yield from others if len(others) == 1 else ()
+            if len(others) == 1:
+                yield from others
 
 
 def _entering(node: Node, place: int, at: Occurrence) -> Occurrence:

@@ -11,7 +11,7 @@ from dataclasses import replace
 from theory.documents.comments import Comment
 from theory.documents.prose.sentences import FORMULA, Sentence
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.brackets import is_enclosed, texts
+from theory.documents.syntax.brackets import is_enclosed, subject_side, texts
 from theory.documents.syntax.chains import Chain, Layout, Role, is_range
 from theory.documents.syntax.definitions import Definition, definition
 from theory.documents.syntax.relations import statements_in
@@ -122,9 +122,7 @@ def defined_by_sentence(sentence: Sentence, defined: set[str]) -> Iterator[Comme
         elif not defined.isdisjoint(marks) and not _RECALLS.search(sentence.gaps[i][-30:]):
             yield from _ending(chain, sentence.before(i) + sentence.after(i))
             if "=" not in marks and _INTRODUCES.search(sentence.before(i)[-100:]):
-                yield Comment(
-                    "end", formula[0], names=_names_in(chain.sides[len(chain.sides) == 3])
-                )
+                yield Comment("end", formula[0], names=_names_in(subject_side(chain.sides)))
 
 
 def defined_by_display(layout: Layout, lead: Sentence) -> Iterator[Comment]:

@@ -11,14 +11,21 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from theory.documents.prose.sentences import FORMULA, Sentence
+from theory.documents.prose.phrases import (
+    LIST,
+    describing_letters,
+    descriptions_at,
+    is_drawn,
+    nature_in,
+    sources_at,
+)
+from theory.documents.prose.sentences import Sentence
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import is_enclosed, split, texts
 from theory.documents.syntax.conventions import CONSTANTS
 from theory.documents.syntax.dependence import (
     bound_in,
     equated,
-    free_families,
     lone_name,
     subscript_at,
 )
@@ -27,17 +34,6 @@ from theory.documents.syntax.relations import statements_in
 from theory.documents.syntax.syntax import is_capital, letters_in
 from theory.documents.syntax.tokens import Tokens, written
 
-_NOUNS = {
-    Nature.OBLONG: "row vectors?",
-    Nature.MATRIX: "matrix|matrices|operators?|permutations?|quaternions?|tensors?|jacobians?|"
-    r"hessians?|projections?|projectors?|\w*morphisms?|observables?|rotations?|\d-forms?|"
-    r"(semi-?)?definite|psd|hermitian|unitary|invertible|nonsingular|idempotent",
-    Nature.SET: "(sub)?sets?|events?|(sub)?groups?|subspaces?",
-    Nature.COMPLEX: r"complex([ -]\w+)?|imaginary( \w+)?|signed measures?",
-    Nature.VECTOR: r"(eigen)?vectors?|vector fields?",
-    Nature.NUMBER: "numbers?|scalars?|constants?|integers?|reals?",
-}
-_LIST = r"(?:,? and|,? or|,)"
 _RANDOM = re.compile(
     r"\b(random\w*|r\.v|stopping times?|rademacher|gaussian|bernoulli|poisson|normal(ly)?|"
     r"uniform(ly)?(?! (cont|conv|bound))|distributed|drawn|sampled|i\.?i\.?d|estimat(or|e)s?|"
@@ -51,22 +47,12 @@ _FIXED = re.compile(  # the whole description
     r"(matrix|matrices|design|vectors?|(?<!fixed )(constants?|numbers?|scalars?|sequences?)))?"
 )
 _IN_ONE_CASE = re.compile(r"\b(if|when|whenever|unless|given §|condition\w*|case)\b")
-_IS_NEW = re.compile(rf"({_LIST} §)* (be|denote) ")
-_DESCRIBED = re.compile(  # the words after a name, up to the last formula in its description
-    r" (is|be|denotes) the (?!(mean|variance|number|dimension|size) of)"
-    r"((?! and (§ (is|be|the)|let)\b)[^.,;:])*§"
-)
+_IS_NEW = re.compile(rf"({LIST} §)* (be|denote) ")
 _PICKED_FOR_EACH = re.compile(
     r"\bfor (each|every) (\w+ )?§,? (we )?(choose|pick|there (is|exists))( an?| some)?( \w+)? $"
 )
-_IS_DRAWN = re.compile(  # the words after a name
-    rf"({_LIST} §)* ((is|are|be) (\w+ ){{0,2}}(at random|§-measurable)|"
-    r"(uniformly|independently|randomly) from|at random|"
-    r"ha(s|ve) (\w+ )?(mean|variance)|depends? on the (data|sample)|"
-    r"(follows?|ha(s|ve)) (an?|the) [\w §-]{0,30}(distribution|law))"
-)
 _IS_AN_ELEMENT = re.compile(
-    rf"({_LIST} §)* (be|are|is) (\w+ )?(elements? of|in) (an?|the) (\w+ )?(group|ring|algebra)\b|"
+    rf"({LIST} §)* (be|are|is) (\w+ )?(elements? of|in) (an?|the) (\w+ )?(group|ring|algebra)\b|"
     r" (be|is) an? [\w §-]{0,20}root of unity"
 )
 _FUNCTION = re.compile(
@@ -79,22 +65,6 @@ _AVERAGES = frozenset({*words.EXPECTATIONS, *words.VARIANCES})
 _NOTHING, _NOTHING_RECENT = Said(), Said(is_recent=True)
 _SIGNS = words.ALL_RELATIONS | {":"}
 _MATRICES = (Nature.MATRIX, Nature.OBLONG)
-_TO_SET = r"(^|\b(we|and|now|then|to|us|first|next) )set $"
-_BEFORE = re.compile(rf"((?:[^\s,.;:]+ ){{1,3}})(?:called |denoted (?:by )?)?(?:§{_LIST} )*$")
-_AFTER = re.compile(
-    rf"(?:{_LIST} §)*(?: of(?: \w+){{1,3}}(?= (?:is|are) random))?,? "
-    r"(?:be|is|are|denotes?|represents?|(?:stands? )?for(?= the| its| an? )|as|"
-    r"to be|being|(?=an? |the ))(.*?)"
-    r"(?:[;:()]|\.(?: |$)|, (?:and|so|then|let|we)\b|,? and (?:let|§)|$|"
-    r"\b(?:of|for|in|on|with|that|which|whose|to|from|by|than|at|such|then|where|if|satisfying)\b)"
-)
-_OF_COMPLEX_ENTRIES = re.compile(r"[\w ]* (with|has|have) complex (entries|co\w+)")
-_DEPENDS = re.compile(
-    rf"(?:{_LIST} §)*,?(?: (?:which|that|may|can|will|also|now|only))* "
-    r"(?:depend\w*|var(?:y|ies|ying)|chang\w+|(?:is |be |as )?a function|"
-    r"(?:is|be|denotes?) the(?: \w+){1,3} (?:at|in)(?= (?:time|step|iteration|round|epoch) §))"
-    rf"(?: \w+){{1,4}} (§(?:{_LIST} §)*)"
-)
 _PLAIN_CONSTANT = re.compile(
     r"euler|\bbase\b|natural log|irrational|transcendental|circle|period|2\.7|3\.14"
 )
@@ -248,7 +218,7 @@ class Mentions:
             if sign == r"\in" and _FUNCTION_SPACES.fullmatch(written(sides[1])):
                 self._mark(family, place, is_function=True)
             if nature is not None:
-                self._declare(family + "()" * (sign == ":"), nature, place, next_)
+                self._declare(f"{family}()" if sign == ":" else family, nature, place, next_)
             is_of_outcomes = sign == ":" and written(sides[1]) == r"\Omega" and family not in "fghu"
             if sign == r"\sim" or (is_of_outcomes and not self._last(family).said.nature):
                 self._mark(family, place, is_random=True)
@@ -259,8 +229,9 @@ class Mentions:
                     self._note_dependence(family, indices, place)
         if (equation := equated(formula)) is not None and r"\dots" not in texts(formula):
             self._note_dependence(*equation, place, is_new_value=place == next_)
-            for part in _subjects(sides[1][1:-1]) if is_enclosed(sides[1], "(") else ():
-                self._note_dependence(part, {equation[0]}, place)  # as in z = (x, y)
+            if is_enclosed(sides[1], "("):
+                for part in _subjects(sides[1][1:-1]):
+                    self._note_dependence(part, {equation[0]}, place)  # as in z = (x, y)
         elif sign == "=" and re.fullmatch(r"[ijk]([-+][ijk])+", written(sides[0])):
             for index in letters_in(sides[0]):
                 self._note_dependence(index, {*letters_in(sides[0])} - {index}, place)
@@ -297,14 +268,14 @@ class Mentions:
                 for family in _subjects(formula[1:-1]):
                     self._declare(family, Nature.SET, place, next_)
             subjects = _subjects(split(formula, words.ALL_RELATIONS)[0])
-            phrases = list(_descriptions(sentence, i)) if subjects else []
+            phrases = list(descriptions_at(sentence, i)) if subjects else []
             for family in subjects:
-                if sources := _sources(sentence, i):
+                if sources := sources_at(sentence, i):
                     self._note_dependence(family, sources - {family}, place)
                 if len(formula) == 1 and _PICKED_FOR_EACH.search(sentence.before(i).lower()):
                     index = split(sentence.formulas[i - 1], words.ALL_RELATIONS)[0]
                     self._note_dependence(family, {*_subjects(index)} - {family}, place)
-                if letters := _describing_letters(sentence, i):
+                if letters := describing_letters(sentence, i):
                     self._mark(family, place, described_by=letters)
                 if family in CONSTANTS and not may_be_constant and not _is_plain_use(formula):
                     self._repurpose(family, place)
@@ -313,7 +284,7 @@ class Mentions:
                     self._mark(family, place, is_function=True)
                 if _IS_AN_ELEMENT.match(sentence.after(i)):
                     self._declare(family, Nature.MATRIX, place, next_)
-                if (nature := _nature_in(phrases, sentence.formulas)) is not None:
+                if (nature := nature_in(phrases, sentence.formulas)) is not None:
                     if (
                         nature is not Nature.MATRIX
                         or self._last(family).said.nature is not Nature.OBLONG
@@ -321,9 +292,10 @@ class Mentions:
                         self._declare(family, nature, place, next_)
                     if nature is Nature.COMPLEX and any("vector" in own for own in phrases):
                         self._declare(family.rstrip("_") + "_", nature, place, next_)
-            for family in _subjects(split(formula, (":",))[0]) if not subjects else ():
-                if any(map(_RANDOM.search, _descriptions(sentence, i))):
-                    self._mark(family, place, is_random=True)
+            if not subjects:
+                for family in _subjects(split(formula, (":",))[0]):
+                    if any(map(_RANDOM.search, descriptions_at(sentence, i))):
+                        self._mark(family, place, is_random=True)
 
     def _note_chance(
         self, family: str, phrases: list[str], sentence: Sentence, i: int, place: TextPlace
@@ -331,7 +303,7 @@ class Mentions:
         if any(map(_FIXED.fullmatch, phrases)):
             if not _IN_ONE_CASE.search(sentence.text.lower()):
                 self._mark(family, place, is_fixed=True)
-        elif any(map(_RANDOM.search, phrases)) or _is_drawn(sentence, i):
+        elif any(map(_RANDOM.search, phrases)) or is_drawn(sentence, i):
             self._mark(family, place, is_random=True)
         elif self._last(family).said.is_fixed and _IS_NEW.match(sentence.after(i)):
             self._mark(family, place, is_fixed=False)
@@ -368,7 +340,7 @@ def _subjects(side: Tokens) -> list[str]:
     names = [(lone_name(part), part) for part in parts]
     if not all(name for name, _ in names):
         return []
-    return [name[0] + "()" * (part[-1].text == ")") for name, part in names if name]
+    return [f"{name[0]}()" if part[-1].text == ")" else name[0] for name, part in names if name]
 
 
 def _averaged_alone(formula: Tokens) -> Iterator[str]:
@@ -395,54 +367,8 @@ def _nature_by(sign: str, sides: list[Tokens], formula: Tokens) -> Nature | None
     return Nature.MATRIX if is_displayed or sign in (r"\succ", r"\succeq") else None
 
 
-def _descriptions(sentence: Sentence, place: int) -> Iterator[str]:
-    """The words that may say what the names in a formula are."""
-    before = _BEFORE.search(sentence.before(place)[-200:].lower())
-    is_valued = not {"=", ":="}.isdisjoint(texts(sentence.formulas[place]))
-    verb = r"(?<!the )(?<!\ba )\bset $" if is_valued else _TO_SET
-    if before and not re.search(verb, before[1]):
-        yield before[1].strip()
-    is_a_range = sentence.before(place).lower().endswith("for ")
-    starts_the_main_clause = is_a_range and sentence.after(place).lstrip(", ").startswith("the ")
-    if (after := _AFTER.match(sentence.after(place).lower())) and not starts_the_main_clause:
-        yield after[1].strip(" ,")
-    if _OF_COMPLEX_ENTRIES.match(sentence.after(place)):
-        yield "complex vector"
-
-
-def _is_drawn(sentence: Sentence, place: int) -> bool:
-    before, after = sentence.before(place).lower(), sentence.after(place)
-    is_sampled = before.endswith(("draw ", "sample ")) and after.startswith((" from", " according"))
-    return is_sampled or _IS_DRAWN.match(after) is not None
-
-
-def _sources(sentence: Sentence, place: int) -> set[str]:
-    """The families that the words after a formula say that it depends on."""
-    after, is_written = sentence.after(place), sentence.before(place).lower().endswith("write ")
-    named_by = "for" if is_written else "be|denote|stand for"
-    found = _DEPENDS.match(after) or re.match(rf" ({named_by}) §(?!-)", after)
-    named = sentence.formulas[place + 1 :][: found[0].count(FORMULA)] if found else []
-    return {family for formula in named for family in free_families(formula)}
-
-
-def _describing_letters(sentence: Sentence, place: int) -> tuple[str, ...]:
-    found = _DESCRIBED.match(sentence.after(place))
-    named = sentence.formulas[place + 1 :][: found[0].count(FORMULA)] if found else []
-    return tuple(own[0].text for own in named if len(own) == 1)
-
-
 def _indices_in(side: Tokens) -> set[str]:
     return {x for i in range(len(side)) for x in letters_in(subscript_at(side, i))}
-
-
-def _nature_in(phrases: list[str], formulas: list[Tokens]) -> Nature | None:
-    for nature, nouns in _NOUNS.items() if phrases else ():
-        if any(re.search(rf"\b({nouns})( §)?$", phrase) for phrase in phrases):
-            is_shaped = nature is Nature.MATRIX and any("§" in phrase for phrase in phrases)
-            shapes = (split(formula, (r"\times",)) for formula in formulas[:40] if is_shaped)
-            is_oblong = any(len(s) == 2 and written(s[0]) != written(s[1]) for s in shapes)
-            return Nature.OBLONG if is_oblong else nature
-    return None
 
 
 def _is_plain_use(formula: Tokens) -> bool:

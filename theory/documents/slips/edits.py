@@ -9,10 +9,20 @@ from itertools import combinations, pairwise
 from math import isqrt
 
 from numerics.terms.definitions import identity, zero
+from numerics.terms.operators import ORDERS
 from numerics.terms.sorts import NUMBERS, Array
 from numerics.terms.tree import ONE, Op, Sort, Term, call, number, product
 from theory.documents.elaboration.arrays import is_matrix
 from theory.documents.slips.model import Edit, Piece
+from theory.documents.slips.positions import (
+    ATOMS,
+    bracketed,
+    in_an_index,
+    is_a_bare_argument,
+    is_a_factor,
+    is_a_term,
+    stands_alone,
+)
 from theory.documents.slips.sites import Site
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.syntax import Shape
@@ -22,10 +32,7 @@ Rewrite = Callable[[Term], Term]
 
 _MOST_ATOMS = 10
 _OPPOSITES = {"<": ">", ">": "<", r"\le": r"\ge", r"\ge": r"\le"}
-_ATOMS = (Shape.NAME, Shape.CALL)
-_CLOSED = (*_ATOMS, Shape.GROUP, Shape.NORM, Shape.INNER, Shape.ENTRY, Shape.MOMENT)
 _FUNCTIONS = (Op.LOG, Op.EXP, Op.SQRT)
-_TAKERS = ("^", "_", r"\frac", r"\binom", r"\sqrt")
 
 
 class Slip(Enum):
@@ -80,58 +87,9 @@ def _change(
 ) -> Change:
     """The pieces take the place of the whole site."""
     is_long = len(pieces) > 1 or len(pieces[0]) > 1 if pieces else False
-    if is_long and _is_a_bare_argument(site):
+    if is_long and is_a_bare_argument(site):
         pieces = ("{", *pieces, "}")
     return Change(slip, Edit(site.span, pieces, site.formula), ((site, rewrite),), other)
-
-
-def _is_a_bare_argument(site: Site) -> bool:
-    outer = site.outer
-    is_second = outer is not None and outer.text_at(outer.span.start) in (r"\frac", r"\binom")
-    return len(site.span) == 1 and (site.before in _TAKERS or (is_second and site.before != "{"))
-
-
-def _is_a_term(site: Site) -> bool:
-    """Whether a sign or a factor may be put before it, and then covers just it."""
-    outer = site.outer
-    if site.term.sort is Sort.TRUTH or site.node.shape is Shape.INFINITY or site.op is Op.ADD:
-        return False
-    return (
-        outer is None
-        or outer.op in (Op.ADD, Op.NEG)
-        or outer.term.sort is Sort.TRUTH
-        or (outer.op is not Op.MUL and _stands_alone(site))
-    )
-
-
-def _stands_alone(site: Site) -> bool:
-    """Whether it fills a bracket, a script or a side, so that a sum may take its place."""
-    opens = site.before in ("", ",", "|", r"\|", *words.BRACKETS, *words.ALL_RELATIONS)
-    closes = site.after in ("", ",", "|", r"\|", *words.BRACKETS.values(), *words.ALL_RELATIONS)
-    return (opens and closes) or _is_a_bare_argument(site)
-
-
-def _is_an_index(site: Site) -> bool:
-    outer = site.outer
-    if outer is not None and outer.op in (Op.ADD, Op.NEG):
-        return _is_an_index(outer)
-    is_ranged = outer is not None and outer.node.shape in (Shape.SUM, Shape.BINDER)
-    is_a_limit = is_ranged and outer is not None and site.node is not outer.node.args[0]
-    return is_a_limit or (outer is not None and outer.node.shape in (Shape.NAME, Shape.ENTRY))
-
-
-def _bracketed(site: Site) -> tuple[Piece, ...]:
-    """As the base of a power."""
-    is_closed = site.node.shape in _CLOSED or site.op is Op.ABS
-    return (site.span,) if is_closed and not site.node.above else ("(", site.span, ")")
-
-
-def _is_a_factor(site: Site) -> bool:
-    """Whether an exponent may follow it."""
-    outer = site.outer
-    is_a_base = outer is not None and outer.op is Op.POW and site.node is outer.node.args[0]
-    is_closed = site.node.shape in _CLOSED or site.op is Op.ABS
-    return is_closed and not is_a_base and not _is_an_index(site) and site.after not in ("^", "'")
 
 
 def _is_square(term: Term) -> bool:
@@ -153,9 +111,9 @@ def _signs(site: Site) -> Iterator[Change]:
         yield Change(Slip.SIGN, edit, ((site, Term.__neg__),))
     elif site.op is not Op.ADD and outer and outer.op is Op.DIV and outer.children[1:] == [site]:
         return  # the sign goes before the fraction
-    elif _is_a_term(site) and not _is_an_index(site):
+    elif is_a_term(site) and not in_an_index(site):
         yield _change(Slip.SIGN, site, Term.__neg__, "-", site.span)
-    elif _is_an_index(site):
+    elif in_an_index(site):
         return
     elif site.op is Op.ADD and len(site.children) == 2 and site.children[1].op is Op.NEG:
         first, second = site.children
@@ -166,13 +124,13 @@ def _signs(site: Site) -> Iterator[Change]:
 
 
 def numeral_as(site: Site, value: int) -> Change:
-    slip = Slip.OFF_BY_ONE if _is_an_index(site) else Slip.NUMERAL
+    slip = Slip.OFF_BY_ONE if in_an_index(site) else Slip.NUMERAL
     outer = site.outer
     if value == 1 and outer is not None and outer.op is Op.POW and outer.children[1:] == [site]:
         return _change(Slip.POWER, outer, lambda t: t.args[0], outer.children[0].span)
     if value == 1 and outer is not None and outer.op is Op.DIV and outer.children[1:] == [site]:
         top = outer.children[0]
-        is_open = top.op in (Op.ADD, Op.NEG) and not _stands_alone(outer)
+        is_open = top.op in (Op.ADD, Op.NEG) and not stands_alone(outer)
         pieces = ("(", top.span, ")") if is_open else (top.span,)
         if not (top.text_at(top.span.start).isdigit() and outer.outer and outer.outer.op is Op.MUL):
             return _change(slip, outer, lambda t: t.args[0], *pieces)
@@ -191,7 +149,7 @@ def whole_numeral(site: Site) -> int | None:
 def _numerals(site: Site) -> Iterator[Change]:
     if (n := whole_numeral(site)) is None:
         return
-    is_an_index = _is_an_index(site)
+    is_an_index = in_an_index(site)
     near = [n + 1, n - 1] if is_an_index else [n + 1, n - 1, 2 * n, n // 2, n * n, isqrt(n)]
     for value in dict.fromkeys(near):
         if value != n and value >= (0 if is_an_index else 1):
@@ -200,18 +158,18 @@ def _numerals(site: Site) -> Iterator[Change]:
 
 def _factors_of_two(site: Site) -> Iterator[Change]:
     first = site.text_at(site.span.start)
-    if _is_a_term(site) and site.op not in (Op.NEG, Op.DIV) and not _is_an_index(site):
+    if is_a_term(site) and site.op not in (Op.NEG, Op.DIV) and not in_an_index(site):
         if not first.isdigit():
             times = r"2\cdot" if first == r"\frac" else "2"
             yield _change(Slip.FACTOR_TWO, site, lambda t: 2 * t, times, site.span)
         if site.node.shape is not Shape.NUMBER:
-            half = r"\frac{1}{2}" + r"\cdot" * first.isdigit()
+            half = r"\frac{1}{2}\cdot" if first.isdigit() else r"\frac{1}{2}"
             yield _change(Slip.FACTOR_TWO, site, lambda t: t / 2, half, site.span)
 
 
 def _powers(site: Site) -> Iterator[Change]:
-    if site.term.sort in NUMBERS and _is_a_factor(site):
-        yield _change(Slip.POWER, site, lambda t: t**2, *_bracketed(site), "^2")
+    if site.term.sort in NUMBERS and is_a_factor(site):
+        yield _change(Slip.POWER, site, lambda t: t**2, *bracketed(site), "^2")
         if site.node.shape is Shape.NAME:
             root = (r"\sqrt{", site.span, "}")
             yield _change(Slip.FUNCTION, site, lambda t: call(Op.SQRT, t), *root)
@@ -220,7 +178,7 @@ def _powers(site: Site) -> Iterator[Change]:
         is_doubled = inner.node.bare.op is site.op
         single = Slip.POWER if site.op is Op.SQRT else Slip.FUNCTION
         slip = Slip.DOUBLED_FUNCTION if is_doubled else single
-        is_open = inner.op is Op.ADD and not _stands_alone(site)
+        is_open = inner.op is Op.ADD and not stands_alone(site)
         pieces = ("(", inner.span, ")") if is_open else (inner.span,)
         yield _change(slip, site, lambda t: t.args[0], *pieces)
 
@@ -228,17 +186,17 @@ def _powers(site: Site) -> Iterator[Change]:
 def _ones(site: Site) -> Iterator[Change]:
     outer = site.outer
     is_an_exponent = outer is not None and outer.op is Op.POW and site.node is outer.node.args[1]
-    is_a_count = site.term.sort is Sort.INTEGER or is_an_exponent or _is_an_index(site)
-    is_shifted = outer is not None and outer.op is Op.ADD and _is_an_index(outer)
+    is_a_count = site.term.sort is Sort.INTEGER or is_an_exponent or in_an_index(site)
+    is_shifted = outer is not None and outer.op is Op.ADD and in_an_index(outer)
     if site.term.sort not in NUMBERS or site.node.shape in (Shape.NUMBER, Shape.INFINITY):
         return
     if site.op is Op.ADD and site.node.args[-1].latex in ("1", "-1"):
         if site.children and site.children[-1].node is site.node.args[-1]:
             rest = ((site.children[-1], lambda _: number(0)),)
             yield Change(Slip.OFF_BY_ONE, Edit(site.span, (site.span[:-2],), site.formula), rest)
-    elif is_a_count and (_stands_alone(site) or (site.node.shape is Shape.NAME and not is_shifted)):
+    elif is_a_count and (stands_alone(site) or (site.node.shape is Shape.NAME and not is_shifted)):
         for text, step in (("+1", 1), ("-1", -1)):
-            pieces = (site.span, text) if _stands_alone(site) else ("(", site.span, text, ")")
+            pieces = (site.span, text) if stands_alone(site) else ("(", site.span, text, ")")
             yield _change(Slip.OFF_BY_ONE, site, number(step).__radd__, *pieces)
 
 
@@ -268,7 +226,7 @@ def _orders(site: Site) -> Iterator[Change]:
 def _lost_pluses(site: Site) -> Iterator[Change]:
     terms = [part.term for part in site.children]
     is_whole = len(terms) == len(site.node.args) and all(t.sort in NUMBERS for t in terms)
-    if site.op is Op.MUL and is_whole and _is_a_term(site) and site.before != "-":
+    if site.op is Op.MUL and is_whole and is_a_term(site) and site.before != "-":
         for cut, part in enumerate(site.children[1:], 1):
             if part.before not in words.TIMES and terms[cut - 1].op is not Op.NUMBER:
                 both = product(terms[:cut]) + product(terms[cut:])
@@ -293,10 +251,10 @@ def _of_matrices(site: Site, mark: str) -> Iterator[Change]:
         yield _change(Slip.TRANSPOSE, site, lambda t: t.args[0], inner.span)
     elif site.term.op is Op.INVERSE and inner and site.op is Op.POW:
         yield _change(Slip.INVERSE, site, lambda t: t.args[0], inner.span)
-    elif _is_a_factor(site) and not (outer and outer.term.op is Op.TRANSPOSE):
-        yield _change(Slip.TRANSPOSE, site, lambda t: t.T, *_bracketed(site), mark)
+    elif is_a_factor(site) and not (outer and outer.term.op is Op.TRANSPOSE):
+        yield _change(Slip.TRANSPOSE, site, lambda t: t.T, *bracketed(site), mark)
         if _is_square(site.term):
-            inverse = (*_bracketed(site), "^{-1}")
+            inverse = (*bracketed(site), "^{-1}")
             yield _change(Slip.INVERSE, site, lambda t: call(Op.INVERSE, t), *inverse)
 
 
@@ -324,7 +282,7 @@ def _fits_at(other: Site, site: Site) -> bool:
 
 
 def _atoms(site: Site, sites: Sequence[Site]) -> list[Site]:
-    found = {s.term: s for s in sites if s.node.shape in _ATOMS and _fits_at(s, site)}
+    found = {s.term: s for s in sites if s.node.shape in ATOMS and _fits_at(s, site)}
     return list(found.values())[:_MOST_ATOMS]
 
 
@@ -336,13 +294,13 @@ def _matrices(site: Site, sites: Sequence[Site]) -> list[Site]:
 
 
 def _letters(site: Site, sites: Sequence[Site]) -> Iterator[Change]:
-    if site.node.shape not in _ATOMS and site.node.latex != "1":
+    if site.node.shape not in ATOMS and site.node.latex != "1":
         return
     for other in _atoms(site, sites):
         is_alike = other.term.sort is site.term.sort or {other.term.sort, site.term.sort} <= NUMBERS
         if is_alike and other.term != site.term and other not in site.descendants():
             yield _change(Slip.LETTER, site, _constant(other.term), other.span, other=other)
-    if site.term.sort is Sort.INTEGER and site.node.shape is Shape.NAME and _is_an_index(site):
+    if site.term.sort is Sort.INTEGER and site.node.shape is Shape.NAME and in_an_index(site):
         yield _change(Slip.LETTER, site, _constant(ONE), "1")
 
 
@@ -356,14 +314,15 @@ def _indices(site: Site) -> Iterator[Change]:
         if variable is not None and variable.mark != site.node.mark and len(variable.tokens) == 1:
             places = (i for i in binder.span if site.tokens[i] is variable.tokens[0])
             depth = len(site.binders) - len(binder.binders) - 1
-            for place in places if depth >= 0 else ():
-                bound = Term(Op.BOUND, (), (depth, site.binders[depth].value))
-                yield _change(Slip.INDEX, site, _constant(bound), range(place, place + 1))
+            if depth >= 0:
+                for place in places:
+                    bound = Term(Op.BOUND, (), (depth, site.binders[depth].value))
+                    yield _change(Slip.INDEX, site, _constant(bound), range(place, place + 1))
         binder = binder.outer
 
 
 def _losses(site: Site, sites: Sequence[Site]) -> Iterator[Change]:
-    if not _is_a_term(site) or site.op is Op.NEG or _is_an_index(site):
+    if not is_a_term(site) or site.op is Op.NEG or in_an_index(site):
         return
     for other in _atoms(site, sites):
         if other.term.sort in NUMBERS:
@@ -374,11 +333,14 @@ def _losses(site: Site, sites: Sequence[Site]) -> Iterator[Change]:
                 yield _change(Slip.LOST_FACTOR, site, other.term.__mul__, *times[::-1], other=other)
             over = (r"\frac{", site.span, "}{", other.span, "}")
             yield _change(Slip.LOST_FACTOR, site, other.term.__rtruediv__, *over, other=other)
-    for other in _matrices(site, sites) if site.op is Op.MUL and is_matrix(site.term) else ():
-        after, before = (site.span, other.span), (other.span, site.span)
-        yield _change(Slip.LOST_FACTOR, site, partial(_times, last=other.term), *after, other=other)
-        yield _change(Slip.LOST_FACTOR, site, other.term.__matmul__, *before, other=other)
-    if site.term.sort in NUMBERS and site.node.shape in _ATOMS:
+    if site.op is Op.MUL and is_matrix(site.term):
+        for other in _matrices(site, sites):
+            after, before = (site.span, other.span), (other.span, site.span)
+            yield _change(
+                Slip.LOST_FACTOR, site, partial(_times, last=other.term), *after, other=other
+            )
+            yield _change(Slip.LOST_FACTOR, site, other.term.__matmul__, *before, other=other)
+    if site.term.sort in NUMBERS and site.node.shape in ATOMS:
         yield _change(Slip.FUNCTION, site, lambda t: call(Op.LOG, t), r"\log ", site.span)
 
 
@@ -393,7 +355,7 @@ def _lost_terms(side: Site, sites: Sequence[Site]) -> Iterator[Change]:
 
 
 def _directions(site: Site) -> Iterator[Change]:
-    if site.op in (Op.LT, Op.LE, Op.GT, Op.GE) and len(site.children) == 2:
+    if site.op in ORDERS and len(site.children) == 2:
         place = site.children[0].span.stop
         if opposite := _OPPOSITES.get(site.text_at(place)):
             edit = Edit(range(place, place + 1), (opposite,), site.formula)

@@ -153,7 +153,9 @@ def _is_excused(trial: Trial) -> bool:
 def _of_a_chain(mender: Mender) -> SlipEvidence | None:
     """The expressions before and after a side agree, and it agrees with neither."""
     draft, trial = mender.draft, mender.trial
-    for side in (RIGHT, LEFT) if len(trial.strangers) <= 3 else ():
+    if len(trial.strangers) > 3:
+        return None
+    for side in (RIGHT, LEFT):
         if (bridge := holding(bridged(draft, side), trial.budget, is_closed=True)) is None:
             continue
         if bridge.is_null or any(map(is_an_equation, bridge.facts)):
@@ -220,7 +222,8 @@ def _compounds(term: Term) -> Iterator[Term]:
     """Its means, norms and values of functions, which may have laws of their own."""
     is_indexed = term.op is Op.APPLY and all(x.sort is Sort.INTEGER for x in term.args[1:])
     if term.op in (Op.APPLY, Op.MEAN, Op.CONDITIONAL) or any(map(is_array, term.args)):
-        yield from [] if is_indexed and term.loose else [term]
+        if not (is_indexed and term.loose):
+            yield term
     else:
         yield from (part for arg in term.args for part in _compounds(arg))
 

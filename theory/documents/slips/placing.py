@@ -102,10 +102,10 @@ def _typed(edit: Edit, tokens: Tokens, around: Tokens, extent: tuple[int, int]) 
             is_spaced = last and text[last : own[0]].isspace() and not new.endswith(" ")
             new += text[last : own[0]] if is_spaced else ""
             last = own[1]
-        new += " " * _would_join(new or text[:start], spelt) + spelt
+        new += f" {spelt}" if _would_join(new or text[:start], spelt) else spelt
     if _LAYOUT.search(lost):
         return None
-    return new + " " * _would_join(new or text[:start], text[end:])
+    return f"{new} " if _would_join(new or text[:start], text[end:]) else new
 
 
 def _would_join(before: str, after: str) -> bool:

@@ -36,7 +36,7 @@ _SIDED = {"|": (r"\lvert", r"\rvert"), r"\|": (r"\lVert", r"\rVert")}
 _SIDED |= dict.fromkeys("<>", (r"\langle", r"\rangle"))
 _LENGTH = re.compile(r" *-?[\d.]+ *(pt|e[mx]|[mc]m|in|mu)")
 _PENALTY = re.compile(r"\\[a-z]*penalty")
-_TAKERS = ("^", "_", r"\frac", r"\binom", r"\sqrt")
+TAKERS = ("^", "_", r"\frac", r"\binom", r"\sqrt")
 _WRAPPERS = words.UPRIGHT | words.FONTS | words.TEXTS | words.TRANSPARENT | words.COLOURED
 _WRAPPERS |= words.BRACED | {*BOXES}
 _DECORATORS = words.FONTS | words.ACCENTS
@@ -88,7 +88,7 @@ class _Cleaner:
             width = 0
             try:
                 made = list(self._clean(token))
-                is_one = token.text in _WRAPPERS and self._last in _TAKERS and len(made) > 1
+                is_one = token.text in _WRAPPERS and self._last in TAKERS and len(made) > 1
                 made = braced(token, made) if is_one else made  # TeX takes all as one argument
             except Unreadable as error:
                 made = [error.token.spelt(str(error), Kind.FAULT)]
@@ -269,7 +269,7 @@ class _Cleaner:
         if written(inside) == "," and last.isdigit() and self._ahead(1).isdigit():
             yield opening.spelt(words.NUMERAL_COMMA)
             return
-        is_argument = last in (*_TAKERS, "}", "]")
+        is_argument = last in (*TAKERS, "}", "]")
         is_argument |= len(self.result) > 1 and self.result[-2].text in (r"\frac", r"\binom")
         is_argument |= last.startswith("\\") and last[1:].isalpha() and last not in words.KNOWN
         coloured = r"\color" in (token.text for token in tokens[:2])

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from numerics.terms.operators import MIRRORED
 from numerics.terms.sorts import NUMBERS, Sort
 from numerics.terms.tree import (
     ONE,
@@ -26,7 +27,6 @@ from theory.kernel.meaning import own_domain
 _MOST_PARTS, _MOST_BOUNDED = 14, 5
 _ARITHMETIC = (Op.ADD, Op.NEG, Op.MUL, Op.DIV, *POWERS, Op.SQRT, Op.EXP, Op.LOG, Op.ABS)
 _KEEP_POSITIVE = frozenset(_ARITHMETIC) - {Op.NEG, Op.LOG}
-_ORDERS = {Op.LT: Op.GT, Op.LE: Op.GE, Op.GT: Op.LT, Op.GE: Op.LE}
 
 Conditions = tuple[Term, ...]
 
@@ -54,7 +54,9 @@ def candidates(words: Vocabulary) -> Iterator[Conditions]:
     domains = [own for own in map(_domain, words.parts) if own is not None and _is_simple(own)]
     base = tuple(dict.fromkeys([*domains, *signs.values()]))
     yield base
-    remarks = tuple(x for x in words.remarks if x.op in _ORDERS and {*x.args} != {*words.show.args})
+    remarks = tuple(
+        x for x in words.remarks if x.op in MIRRORED and {*x.args} != {*words.show.args}
+    )
     remarks = tuple(x for x in remarks if x.names <= words.show.names)
     if remarks:
         yield *base, *remarks
@@ -125,7 +127,7 @@ def _remainders(show: Term) -> Iterator[Term]:
 
     Sides that differ in a sign, a factor or an exponent leave none, for that may be a slip.
     """
-    if show.op not in _ORDERS:
+    if show.op not in MIRRORED:
         return
     left, right = show.args
     while (pair := _stripped(left, right)) is not None:
@@ -135,7 +137,7 @@ def _remainders(show: Term) -> Iterator[Term]:
     is_lone = any(side.op not in _ARITHMETIC or side.op is Op.ABS for side in (left, right))
     is_shorter = _size(rest) < _size(show)
     if is_apart and is_lone and is_shorter and {left.sort, right.sort} <= NUMBERS:
-        yield from filter(_is_simple, (rest, call(_ORDERS[show.op], left, right)))
+        yield from filter(_is_simple, (rest, call(MIRRORED[show.op], left, right)))
 
 
 def _size(relation: Term) -> int:

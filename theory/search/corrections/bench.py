@@ -33,7 +33,7 @@ from theory.search.instances.counts import Counts, allows, counts_in
 from theory.search.instances.equations import Solving, loosened, slacks_for, solved
 from theory.search.instances.families import CurveShape
 from theory.search.instances.hunt import UNFIT
-from theory.search.instances.points import Draws, complexity, rational
+from theory.search.instances.points import Draws, complexity, has_a_binder, rational
 from theory.search.instances.screen import TIE, Floats, Screen, is_estimated, sees
 from theory.search.instances.shapes import Cluster, Lenient, WrittenOut
 
@@ -115,8 +115,8 @@ class Bench:
         for power in (t for t in subterms(instance.show, *instance.given) if t.op is Op.EXP):
             is_wild = np.abs(self._screen(power.args[0])) > _WILDEST_EXPONENT
             self._keep(self._points[:, ~self._spread(is_wild)])
-        for condition in sorted(instance.given, key=_binds):
-            self._keep(self._points[:, : 4 * _POINTS if _binds(condition) else None])
+        for condition in sorted(instance.given, key=has_a_binder):
+            self._keep(self._points[:, : 4 * _POINTS if has_a_binder(condition) else None])
             self._keep(self._points[:, self._spread(self._screen(condition) > 0)])
         self._keep(self._points[:, : _POINTS if is_estimated(instance.show) else 4 * _POINTS])
         self._keep(self._points[:, np.argsort(np.isnan(self.margins(show)), kind="stable")])
@@ -206,10 +206,6 @@ class Bench:
             return array_text(texts, side.sort, columns)
 
         return text(self._show.args[0]), text(self._show.args[1])
-
-
-def _binds(term: Term) -> bool:
-    return any(part.op is Op.FUNCTION for part in subterms(term, inside_functions=True))
 
 
 def _gives_a_covariance(fact: Term) -> bool:

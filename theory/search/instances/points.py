@@ -111,7 +111,9 @@ class Draws:
 
 def _pool(x: Term, conditions: list[Term]) -> Floats:
     sides = (side for t in subterms(*conditions) if t.op in RELATIONS for side in t.args)
-    ends = [float(Screen({}, {})(side)) for side in sides if not side.names and not _binds(side)]
+    ends = [
+        float(Screen({}, {})(side)) for side in sides if not side.names and not has_a_binder(side)
+    ]
     near = [value for end in ends for value in (end, end + 1, end - 1, end / 2, 2 * end)]
     between = [(a + b) / 2 for a in ends for b in ends]
     values = np.array(list(dict.fromkeys([*_SIMPLE, *near, *between])), float)
@@ -122,5 +124,5 @@ def _pool(x: Term, conditions: list[Term]) -> Floats:
     return np.asarray(values[is_allowed] if is_allowed.any() else values)
 
 
-def _binds(term: Term) -> bool:
+def has_a_binder(term: Term) -> bool:
     return any(part.op is Op.FUNCTION for part in subterms(term, inside_functions=True))

@@ -107,10 +107,11 @@ def _arguments(
     x: Term, variables: Sequence[Term], pattern: Term, terms: Sequence[Term]
 ) -> Iterator[Term]:
     wanted = called(pattern)
-    for own in map(called, terms) if wanted else ():
-        if own[:1] == wanted[:1]:
-            for place, value in zip(wanted[1:], own[1:], strict=True):
-                yield from _solutions(x, variables, place, value)
+    if wanted:
+        for own in map(called, terms):
+            if own[:1] == wanted[:1]:
+                for place, value in zip(wanted[1:], own[1:], strict=True):
+                    yield from _solutions(x, variables, place, value)
 
 
 def _matches(

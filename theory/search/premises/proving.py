@@ -83,9 +83,10 @@ def from_the_facts(
 
 
 def _specialise(state: State, formula: Term, values: Sequence[Term]) -> None:
-    for part in conjuncts(formula) if values else ():
-        if is_universal(part) and fits(values[0].sort, part.args[0].args[0].value):
-            state.apply(specialise, part, values[0])
-            _specialise(state, negation(part.args[0].args[0](values[0])), values[1:])
-        elif part.op is Op.OR and part.args:
-            _specialise(state, part.args[-1], values)
+    if values:
+        for part in conjuncts(formula):
+            if is_universal(part) and fits(values[0].sort, part.args[0].args[0].value):
+                state.apply(specialise, part, values[0])
+                _specialise(state, negation(part.args[0].args[0](values[0])), values[1:])
+            elif part.op is Op.OR and part.args:
+                _specialise(state, part.args[-1], values)

@@ -116,7 +116,8 @@ def _rings(
         joining = []
         for part in parts:
             if not part.is_general:
-                joining += [part] if any(q.is_among(reached) for q in part.quantities) else []
+                if any(q.is_among(reached) for q in part.quantities):
+                    joining.append(part)
                 continue
             if _says_more(part, list(reached)):
                 joining.append(part)
@@ -199,7 +200,8 @@ def _idle(premises: Sequence[Premise], own: Sequence[Quantity]) -> Iterator[Prem
     shared = [*own, *(q for p in premises if not p.is_a_range for q in p.quantities)]
     for premise in premises:
         if premise.is_a_range:
-            yield from [] if any(q in shared for q in premise.quantities) else [premise]
+            if not any(q in shared for q in premise.quantities):
+                yield premise
             continue
         for q in (q for q in premise.quantities if not q.is_among(own)):
             sharing = list(dict.fromkeys(p for other, p in by_head[q.head] if other.meets(q)))
