@@ -121,8 +121,11 @@ class OfADocument(Customs):
         if _MATRIX_WORDS.fullmatch(name.mark):
             return [Guise.MATRIX]
         if BOLD.search(name.mark):  # a bold C with a label may be a constant
-            is_a_constant = root_letter(name.mark) in letters.BOUNDS and family in usage.scalars
-            return [*arrays, Guise.NUMBER] if is_a_constant else arrays
+            if root_letter(name.mark) not in letters.BOUNDS:
+                return arrays
+            if name.spelling in self.scope.declared.bounded:
+                return [Guise.NUMBER, *arrays]
+            return [*arrays, Guise.NUMBER] if family in usage.scalars else arrays
         if family in self._doubtful:
             is_small = not is_large and name.mark not in GREEK
             return [Guise.COLUMN, Guise.MATRIX] if is_small else [Guise.MATRIX, Guise.COLUMN]
