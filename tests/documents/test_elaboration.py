@@ -99,7 +99,7 @@ def test_a_declaration_leaves_open_quantities_as_they_were_written(tmp_path):
         (r"\mathbb{E}[\eta X] = \eta \mathbb{E}[X]", "eta is a constant"),
         (r"\int_0^1 (a x + b) dx = a/2 + b", "a and b are constants"),
         (r"xy + 0 \le yx", "x and y are numbers"),
-        (r"g(x) + 0 \le h(x)", "g and h are real-valued functions"),
+        (r"F(x) + 0 \le G(x)", "F and G are real-valued functions"),
     ],
 )
 def test_what_is_granted_of_a_name_is_recorded(step, assumed, tmp_path):

@@ -263,7 +263,7 @@ def _symbol(context: Elaborator, node: Node, own: Type | None, arguments: Sequen
         and not is_stated
         and node.spelling not in context.symbols.conventions.numbers
     ):
-        context.grant(node, "real-valued function" if node in context.symbols.applied else "number")
+        context.grant(node, "number")
     return symbol(*points) if points else symbol
 
 
