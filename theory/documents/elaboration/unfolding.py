@@ -1,6 +1,6 @@
 """A defined name as its definition, where that can be put for it without changing its meaning."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping, Sequence, Set
 from dataclasses import replace
 
 from numerics.terms.tree import Op, Sort, Term
@@ -15,6 +15,8 @@ from theory.documents.syntax.tokens import written
 
 _MOST_UNFOLDINGS = 400
 _DERIVATIVES = (Shape.DERIVATIVE, Shape.GRADIENT)
+_OPERATORS = (*_DERIVATIVES, Shape.INTEGRAL, Shape.LIMIT, Shape.SUM, Shape.BINDER)
+_INTEGRANDS = frozenset({*"fghuvwy", r"\phi", r"\varphi", r"\psi", r"\rho"})
 
 
 def unfolded(context: Elaborator, head: Node, arguments: Sequence[Term]) -> Term | None:
@@ -40,6 +42,7 @@ def unfolded(context: Elaborator, head: Node, arguments: Sequence[Term]) -> Term
     inner = replace(context, unfolding=[*context.unfolding, definition], is_moved=is_moved)
     try:
         _check_means(context, head, body, own)
+        _check_operators(context, head, body, own.keys())
         shown |= _differentiated_in(context, body, definition)
         _check_capture(context, head, body, {*own, *shown}, definition)
         if is_moved:
@@ -84,6 +87,18 @@ def _check_means(context: Elaborator, head: Node, body: Node, values: Mapping[st
         is_drawn = any(x.sort is Sort.OUTCOME for name in own for x in values[name].names)
         if own and (is_drawn or own == inside or any(map(is_capital, own))):
             raise Declined(head, f"{head.latex} takes a random variable")
+
+
+def _check_operators(context: Elaborator, head: Node, body: Node, parameters: Set[str]) -> None:
+    """In J(u) = ∫ u² dx the argument is a whole function, and not one of its values."""
+    for operator in (part for part in body.walk() if part.shape in _OPERATORS and part.args):
+        uses = [use for use in context.symbols.uses_in(operator) if use.bound]
+        bare = {use.name.spelling for use in uses if use.is_free and not use.is_applied}
+        own = {x for x in bare & parameters if x not in context.custom.integers}
+        shows_its_variable = any(not use.is_free for use in uses)
+        may_be_a_function = operator.shape is Shape.INTEGRAL and not own.isdisjoint(_INTEGRANDS)
+        if own and (may_be_a_function or not shows_its_variable):
+            raise Declined(head, f"{head.latex} may take a function")
 
 
 def _continuous_variables(context: Elaborator) -> set[str]:
