@@ -197,8 +197,11 @@ def _is_label(parser: Parser, plain: Node, labelled: Node, above: Tokens) -> boo
     conventions = parser.conventions
     if _is_mark(above):
         return True
-    if is_enclosed(above, "(", "[") or labelled.spelling in conventions.numbers:
+    if is_enclosed(above, "(", "["):
         return True
+    if labelled.spelling in conventions.numbers:
+        may_be_raised = bool(plain.below) and plain.spelling in conventions.numbers
+        return not may_be_raised or conventions.reads("superscript", plain.family, "label")
     if plain.spelling in conventions.numbers or written(above) in (*words.TRANSPOSES, "T"):
         return False
     if written(above) == "0" and conventions.usage is not None:
