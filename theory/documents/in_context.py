@@ -92,10 +92,8 @@ class InContext:
         customary = (
             [] if self.is_a_finding else [*_natural_counts(statement), *_bases(reading.granted)]
         )
-        support, facts = (
-            supported(statement, [*reading.facts, *customary], budget),
-            [*reading.stated],
-        )
+        facts = [*reading.stated]
+        support = supported(statement, [*reading.facts, *customary], budget)
         needed = [facts[i] for i in support.needed if i < len(facts)]
         customary = [customary[i - len(facts)] for i in support.needed if i >= len(facts)]
         stated = [reading.stated[fact] for fact in needed]

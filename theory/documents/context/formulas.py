@@ -61,7 +61,7 @@ def is_exact(formula: Tokens) -> bool:
     return is_related and is_sound and not is_a_limit and asymptotic_part(formula) is None
 
 
-def dimensions_in(formula: Tokens) -> list[Token]:
+def dimension_letters(formula: Tokens) -> list[Token]:
     """The letters n and d of a declaration such as X ∈ ℝ^{n×d}."""
     found = _SIZED.search(written(formula)) if is_a_declaration(formula) else None
     letters = [own for own in found.groups() if own] if found else []

@@ -139,7 +139,7 @@ class Hearing:
                 yield from map(self._made, self._sizes(statement, place))
 
     def _sizes(self, declaration: Tokens, place: int) -> Iterator[Entry]:
-        for size in formulas.dimensions_in(declaration):
+        for size in formulas.dimension_letters(declaration):
             positive = filled(r"@ \ge 1", size, [size])
             entry = self._entry(positive, place, renews=False, subjects=name_of([size]))
             yield replace(entry, frees=False, adds=True, life=self._life(declaration, place))
