@@ -31,6 +31,13 @@ _START = (
     "from theory.running.worker import serve; serve(sys.argv[2])"
 )
 _HOME = str(Path(__file__).resolve().parent.parent)
+_ENVIRONMENT = {
+    "PYTHONHASHSEED": "0",
+    "OPENBLAS_NUM_THREADS": "1",
+    # Or glibc would ask the system for new pages for each large array.
+    "MALLOC_MMAP_THRESHOLD_": str(16 << 20),
+    "MALLOC_TRIM_THRESHOLD_": str(32 << 20),
+}
 LONGEST_TIMEOUT = 86_400
 # A worker's memory only grows: it has caches, and python-flint leaks when it prints a polynomial.
 _LARGEST_WORKER = 200 << 20  # bytes; its solver's copy may come to hold as many
@@ -65,7 +72,7 @@ class _Worker:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,
-            env={**os.environ, "PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"},
+            env={**os.environ, **_ENVIRONMENT},
         )
         self.used = 0.0  # seconds of processor time, when it was last ready
         self.memory = 0

@@ -131,25 +131,31 @@ def _worst(misfits: Sequence[Misfit]) -> Misfit:
 def _first_plan(counts: Mapping[object, int], clashes: Sequence[_Clash]) -> _Plan | None:
     """In the order of preference. After a dead end it goes back to the last key to blame."""
     keys, plan, turns = list(counts), _Plan(), iter(range(_MOST_TURNS))
-    due: dict[object, list[_Clash]] = {key: [] for key in keys}
-    for clash in clashes:
-        if not clash:
-            return None
-        due[max(clash, key=keys.index)].append(clash)
+    if not all(clashes):
+        return None
+    # A set of clashes is a number, with a bit for each.
+    due = dict.fromkeys(keys, 0)  # those of which it is the last key
+    avoided = {key: [0] * count for key, count in counts.items()}  # by each place of it
+    depths = {key: depth for depth, key in enumerate(keys)}
+    for bit, clash in enumerate(clashes):
+        due[max(clash, key=depths.__getitem__)] |= 1 << bit
+        for key, places in clash.items():
+            for place in range(counts[key]):
+                avoided[key][place] |= (place not in places) << bit
 
-    def culprits(depth: int) -> set[object] | None:
+    def culprits(depth: int, looming: int) -> set[object] | None:
         if depth == len(keys):
             return None
         key, blamed = keys[depth], set[object]()
-        for place in range(counts[key]):
-            plan[key] = place
+        for place, escapes in enumerate(avoided[key]):
+            plan[key], left = place, looming & ~escapes
             if next(turns, None) is None:
                 return set()
-            met = (clash for clash in due[key] if all(plan[x] in clash[x] for x in clash))
-            own = set(next(met, ())) or culprits(depth + 1)
+            met = left & due[key]
+            own = set(clashes[(met & -met).bit_length() - 1]) if met else culprits(depth + 1, left)
             if own is None or key not in own:
                 return own
             blamed |= own - {key}
         return blamed
 
-    return plan if culprits(0) is None else None
+    return plan if culprits(0, -1) is None else None

@@ -20,19 +20,21 @@ _SIMPLE = [
 ]
 _REACHES = np.array([2, 3, 4, 5, 7, 7, 10, 10, 14, 18, 26, 99])  # into the simple values
 _JOINT_MOVES = 48
-_DENOMINATORS = (10_000, 1000, 100, 20, 16, 12, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1)
+_DENOMINATORS = np.array([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 16, 20, 100, 1000, 10_000])
+_SIMPLER = 18  # the first values of a pool, which are tried in shrinking
 
 
 def complexity(values: Floats) -> Floats:
     """Of each value: lower is easier to check by hand."""
     work.DRAWN_FLOATS.count += 2 * values.size
+    distinct = np.unique(values)  # they are few
     with np.errstate(all="ignore"):
-        cost = np.full(values.shape, 60.0)
-        for denominator in _DENOMINATORS:
-            top = np.abs(values * denominator)
-            is_whole = np.abs(top - np.round(top)) <= 1e-9 * top
-            cost = np.where(is_whole, np.log2(1 + top) + np.log2(denominator), cost)
-        return np.where(values < 0, cost + 0.3, cost)
+        tops = np.abs(distinct[:, None] * _DENOMINATORS)
+        is_whole = np.abs(tops - np.rint(tops)) <= 1e-9 * tops
+        least = _DENOMINATORS[is_whole.argmax(axis=1)]
+        cost = np.log2(1 + np.abs(distinct * least)) + np.log2(least)
+        cost = np.where(is_whole.any(axis=1), cost, 60.0)
+        return np.where(distinct < 0, cost + 0.3, cost)[distinct.searchsorted(values)]
 
 
 def rational(value: float, largest_denominator: int = 10**7) -> Term:
@@ -88,16 +90,20 @@ class Draws:
 
     def simpler(self, parameters: Sequence[Term], point: Floats) -> Floats:
         """The point itself, and then the point with some of its values made simpler."""
-        columns = [point[:, None], _rounded(point, 1)[:, None], _rounded(point, 2)[:, None]]
+        own = point[:, None]
+        columns = [own, *(rounded := [_rounded(own, 1), _rounded(own, 2)])]
         is_redrawn = self.random.random((len(point), _JOINT_MOVES)) < 0.5
-        columns += [np.where(is_redrawn, own, point[:, None]) for own in self._joint(point)]
-        for i, x in enumerate(parameters):
-            own = point[i : i + 1]
-            values = np.concatenate([self._pools[x][:18], _rounded(own, 1), _rounded(own, 2), -own])
-            values = values[complexity(values) < complexity(own)]
-            for is_changed in (np.arange(len(point)) == i, point == own):
-                columns.append(np.where(is_changed[:, None], values, point[:, None]))
-        return self._typed(parameters, np.concatenate(columns, axis=1))
+        columns += [np.where(is_redrawn, moved, own) for moved in self._joint(point)]
+        pooled = np.repeat(own, _SIMPLER, axis=1)
+        for row, pool in zip(pooled, (self._pools[x][:_SIMPLER] for x in parameters), strict=True):
+            row[: len(pool)] = pool
+        values = np.hstack([own, pooled, *rounded, -own])
+        costs = complexity(values)
+        # Each simpler value goes to its own parameter, and then to all that are equal to that.
+        is_changed = np.stack([np.eye(len(point), dtype=bool), own == point], axis=1)
+        place, way, choice = np.nonzero(np.stack([costs < costs[:, :1]] * 2, axis=1))
+        columns.append(np.where(is_changed[place, way].T, values[place, choice], own))
+        return self._typed(parameters, np.hstack(columns))
 
     def _joint(self, point: Floats) -> list[Floats]:
         """For values that are tied to each other, and so can only fall together."""

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from functools import cache, lru_cache, reduce
 from itertools import product
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,7 @@ _REALS = np.array([0, *_SIZES, *-_SIZES])
 _INTEGERS = np.array([*range(-12, 13), -20, 20, 30], float)
 _LINE = np.unique([*_REALS, *np.geomspace(1e-6, 1e6, 49), *-np.geomspace(1e-6, 1e6, 49)])
 _NODES, _WEIGHTS = np.polynomial.legendre.leggauss(48)
+_size = attrgetter("size")
 
 
 class Unscreenable(Exception):
@@ -55,6 +57,12 @@ def _where(condition: Any, values: Any) -> Floats:
     return np.where(condition, values, np.nan)
 
 
+def _spread(values: Floats, *others: Floats) -> Floats:
+    """To the shape that they all have together."""
+    shape = np.broadcast_shapes(values.shape, *{own.shape for own in others})
+    return values if shape == values.shape else np.broadcast_to(values, shape)
+
+
 def _is_natural(x: Floats) -> Any:
     return (x >= 0) & (x == np.round(x))
 
@@ -65,9 +73,11 @@ def _snapped(x: Floats) -> Floats:
 
 
 def _sum(*terms: Floats) -> Floats:
-    """What rounding alone could have left is 0."""
-    whole, scale = reduce(np.add, terms), reduce(np.maximum, map(np.abs, terms))
-    return np.where(np.abs(whole) < _NOISE * scale, 0.0, whole)
+    """What rounding alone could have left is 0. Two terms that cancel have the same size."""
+    whole, lesser = np.asarray(reduce(np.add, terms)), sorted(terms, key=_size)[:-1]
+    if lesser:
+        whole[np.abs(whole) < _NOISE * reduce(np.maximum, map(np.abs, lesser))] = 0.0
+    return whole
 
 
 def _power(base: Floats, exponent: Floats) -> Floats:
@@ -75,6 +85,8 @@ def _power(base: Floats, exponent: Floats) -> Floats:
 
 
 def _integer_power(base: Floats, exponent: Floats) -> Floats:
+    if not exponent.ndim and exponent > 0:
+        return base ** float(exponent)
     return _where((base != 0) | (exponent >= 0), base**exponent + 0 * base + 0 * exponent)
 
 
@@ -261,9 +273,7 @@ class Screen:
         return np.asarray(values, float).reshape(-1, *[1] * (self._depth + 1))
 
     def _inside(self, values: Mapping[Term, Floats], body: Term) -> Floats:
-        result = Screen(values, self._solved, COARSE, self)._value(body)
-        shape = np.broadcast_shapes(result.shape, *(own.shape for own in values.values()))
-        return np.broadcast_to(result, shape)
+        return _spread(Screen(values, self._solved, COARSE, self)._value(body), *values.values())
 
     def _along(self, fn: Term, points: Floats) -> Floats:
         x, body = opened(fn)
@@ -303,14 +313,13 @@ class Screen:
         variables = entries_of_variable(x)
 
         def best(points: list[Floats]) -> tuple[Floats, list[Floats], Floats]:
-            there = dict(zip(variables, points, strict=True))
-            value, condition = (self._inside(there, part) for part in pair.args)
-            values = np.where(condition > 0, value, -np.inf)
-            place = values.argmax(axis=0)[None]
-            chosen = [
-                np.take_along_axis(np.broadcast_to(p, values.shape), place, 0) for p in points
-            ]
-            return values.max(axis=0), chosen, values
+            inner = Screen(dict(zip(variables, points, strict=True)), self._solved, COARSE, self)
+            value, condition = map(inner._value, pair.args)
+            is_in = condition > 0
+            values = value if is_in.all() else np.where(is_in, value, -np.inf)
+            values = _spread(values, condition, *points)
+            place = (values.argmax(axis=0)[None], *np.indices(values.shape[1:], sparse=True))
+            return values[place][0], [_spread(p, values)[place] for p in points], values
 
         with np.errstate(all="ignore"):
             first = [_LINE] if len(variables) == 1 else _places((Sort.REAL,) * len(variables), 300)
