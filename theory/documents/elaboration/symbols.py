@@ -77,9 +77,12 @@ class Symbols:
     def __init__(self, conventions: Conventions, roots: Iterable[Node] = ()) -> None:
         self.conventions, self.roots = conventions, list(roots)
         self._indices: dict[tuple[Node, bool], list[Node] | None] = {}
+        self._uses: dict[Node, list[Occurrence]] = {}
 
     def indices(self, name: Node, *, are_two: bool = False) -> list[Node] | None:
         """None if its scripts are no indices. Whether `12` or `2j` is two depends on the name."""
+        if not (name.below or name.above):
+            return None
         if (name, are_two) not in self._indices:
             self._indices[name, are_two] = None
             apart = replace(self.conventions, choices=[], planned={})
@@ -90,18 +93,22 @@ class Symbols:
                 self._indices[name, are_two] = nodes if nodes and not apart.choices else None
         return self._indices[name, are_two]
 
-    def uses_in(self, node: Node, at: Occurrence | None = None) -> Iterator[Occurrence]:
-        at = (at or Occurrence(node))._replace(name=node)
-        inner = at._replace(is_applied=False)
+    def uses_in(self, node: Node) -> list[Occurrence]:
+        if node not in self._uses:
+            self._uses[node] = list(self._uses_at(node, Occurrence(node)))
+        return self._uses[node]
+
+    def _uses_at(self, node: Node, at: Occurrence) -> Iterator[Occurrence]:
         if node.shape is Shape.NAME:
-            yield at
+            yield Occurrence(node, *at[1:])
+        inner = at._replace(is_applied=False) if at.is_applied else at
         if node.shape in (Shape.NAME, Shape.ENTRY):
             for index in self.indices(node) or ():
-                yield from self.uses_in(index, inner._replace(owner=node))
+                yield from self._uses_at(index, inner._replace(owner=node))
         if node.variable is not None and node.shape in _AT_A_POINT:
-            yield from self.uses_in(node.variable, inner)
+            yield from self._uses_at(node.variable, inner)
         for place, arg in enumerate(node.args):
-            yield from self.uses_in(arg, _entering(node, place, inner))
+            yield from self._uses_at(arg, _entering(node, place, inner))
 
     @cached_property
     def uses(self) -> list[Occurrence]:
@@ -124,7 +131,7 @@ class Symbols:
     def _running_in(self, dots: Node) -> list[Node]:
         """The names that are not the same on both sides of the dots."""
         place = next((i for i, arg in enumerate(dots.args) if any(map(is_dots, arg.walk()))), 0)
-        sides = [list(self.uses_in(arg)) for arg in dots.args[max(place - 1, 0) : place + 2]]
+        sides = [self.uses_in(arg) for arg in dots.args[max(place - 1, 0) : place + 2]]
         before, after = ({label_of(use.name) for use in side} for side in (sides[0], sides[-1]))
         return [use.name for use in sides[0] if label_of(use.name) in before - after]
 
@@ -174,7 +181,11 @@ class Symbols:
 
     def nodes(self) -> Iterator[Node]:
         """Of all the roots."""
-        return (node for root in self.roots for node in root.walk())
+        return iter(self._nodes)
+
+    @cached_property
+    def _nodes(self) -> list[Node]:
+        return [node for root in self.roots for node in root.walk()]
 
     def counts(self, letter: str, binder: Node) -> bool:
         """Whether the binder's variable is an index, or a limit of a sum."""

@@ -118,9 +118,10 @@ class Node:
         return height
 
     def walk(self) -> Iterator[Node]:
-        yield self
-        for arg in self.args:
-            yield from arg.walk()
+        waiting = [self]
+        while waiting:
+            yield (node := waiting.pop())
+            waiting += node.args[::-1]
 
 
 @cache

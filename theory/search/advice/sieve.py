@@ -75,7 +75,8 @@ class Sieve:
         return (bool(good) and is_varied) or None
 
     def _instances(self, statement: Statement, conditions: Conditions) -> bool | None:
-        hunt = InstanceHunt(Statement(statement.given, verdicts.at_each_outcome(statement.show)))
+        show = verdicts.at_each_outcome(statement.show)
+        hunt = InstanceHunt(Statement(statement.given, show), shrinks=False)
         for points in (hunt.failures(_GLANCE, self._budget), hunt.without_value(self._budget)):
             for point in points:
                 self._failures.append(partial(_is_met, point))

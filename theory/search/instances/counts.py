@@ -72,8 +72,9 @@ def _choices(statement: Statement) -> tuple[list[Term], list[list[int]], list[Te
     conditions += [ge(d, 1) for d in statement.dimensions]
     written = [int(t.value) for t in all_parts(*conditions) if t.op is Op.NUMBER and t.value.q == 1]
     sizes = list(dict.fromkeys([*_SIZES, *(n + step for n in written for step in (0, 1))]))
+    alone = {x: [c for c in conditions if _sizes_in(c) <= {x}] for x in names}
     choices = [
-        list(islice((n for n in sizes if allows(conditions, {x: n})), _SIZES_TRIED)) for x in names
+        list(islice((n for n in sizes if allows(alone[x], {x: n})), _SIZES_TRIED)) for x in names
     ]
     return names, choices, conditions
 
@@ -108,6 +109,7 @@ def _allowed(
 def small_counts(statement: Statement) -> Iterator[tuple[int, Counts]]:
     """Values for the counts that the hypotheses may allow, in rising order, each with its rank."""
     names, choices, conditions = _choices(statement)
+    conditions = [c for c in conditions if len(_sizes_in(c)) != 1]  # the choices meet the others
     for rank in range(_SIZES_TRIED):
         ranks = islice(product(*(range(min(rank + 1, len(own))) for own in choices)), _MOST_COUNTS)
         for chosen in sorted((own for own in ranks if max(own, default=0) == rank), key=sum):

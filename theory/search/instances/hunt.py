@@ -35,7 +35,8 @@ class Pass:
 
 
 class InstanceHunt:
-    def __init__(self, statement: Statement) -> None:
+    def __init__(self, statement: Statement, *, shrinks: bool = True) -> None:
+        self._shrinks = shrinks
         self._names = [*statement.names, WEIGHTS]
         self._main, *self._sides = parts_of(statement)
         self._settings: dict[Counts, list[Counts]] = {}  # of all counts, by those of the main part
@@ -77,7 +78,7 @@ class InstanceHunt:
                         trial.descend(effort.steps, budget.share(0.2))
                         yield from self._found(trial, rest, Sighting.FAILS, budget)
                     self._held[shape] = max(self._held.get(shape, 0), trial.held)
-                    self.is_met |= trial.example is not None
+                    self.is_met |= trial.is_met
 
     def without_value(self, budget: Budget) -> Iterator[Assignment]:
         """Of the points that have been seen."""
@@ -88,13 +89,14 @@ class InstanceHunt:
     def examples(self) -> Iterator[Assignment]:
         """Points that seem to meet the hypotheses and the conclusion."""
         for trial, rest in self._trials:
-            if trial.example is not None:
-                yield self._point(rest | trial.closed(trial.example))
+            if (example := trial.example) is not None:
+                yield self._point(rest | trial.closed(example))
 
     def _found(
         self, trial: InstanceTrial, rest: Values, outcome: Sighting, budget: Budget
     ) -> Iterator[Assignment]:
-        return (self._point(rest | values) for values in trial.findings(outcome, budget))
+        found = trial.findings(outcome, budget if self._shrinks else Budget(0))
+        return (self._point(rest | values) for values in found)
 
     def _point(self, values: Values) -> Assignment:
         return tuple((x, values[x]) for x in self._names if x in values)

@@ -5,6 +5,7 @@ A batch of points is a matrix, with a row for each parameter and a column for ea
 
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
+from functools import lru_cache
 
 import numpy as np
 from flint import fmpq
@@ -18,6 +19,10 @@ _SIMPLE = [
     *(-1 / 4, -4, 9 / 10, -10, -1 / 10, 3 / 5, 4 / 5, 20, 100, 1 / 100, -100, 11 / 10, 99 / 100),
     *(1000, 1 / 1000, -1000),
 ]
+_POOLS = {  # by whether a parameter is real
+    True: np.array(_SIMPLE, float),
+    False: np.array([value for value in _SIMPLE if value == round(value)], float),
+}
 _REACHES = np.array([2, 3, 4, 5, 7, 7, 10, 10, 14, 18, 26, 99])  # into the simple values
 _JOINT_MOVES = 48
 _DENOMINATORS = np.array([1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 12, 16, 20, 100, 1000, 10_000])
@@ -58,7 +63,9 @@ class Draws:
         for condition in conditions:
             if len(condition.names) == 1:
                 alone[next(iter(condition.names))].append(condition)
-        self._pools: Mapping[Term, Floats] = {x: _pool(x, own) for x, own in alone.items()}
+        self._pools: Mapping[Term, Floats] = {
+            x: _pool(x, *own) if own else _POOLS[x.sort is Sort.REAL] for x, own in alone.items()
+        }
 
     def fresh(self, parameters: Sequence[Term], count: int) -> Floats:
         work.SCREENS.count += 3 * len(parameters)
@@ -67,13 +74,17 @@ class Draws:
         reach, shared = random.choice(_REACHES, count), random.random(count)
         likeness = random.choice([0, 0, 0, 0.7], count)
         is_unsigned = random.random(count) < 0.25
-        rows = np.empty((len(parameters), count))
-        for row, x in zip(rows, parameters, strict=True):
-            pool = self._pools[x]
-            share = np.where(random.random(count) < likeness, shared, random.random(count))
-            row[:] = pool[(share * np.minimum(reach, len(pool))).astype(int)]
+        chances, shares = random.random((len(parameters), 2, count)).swapaxes(0, 1)
+        rows = np.where(chances < likeness, shared, shares)
+        alike: dict[int, list[int]] = {}
+        for row, x in enumerate(parameters):
+            alike.setdefault(id(self._pools[x]), []).append(row)
+        for own in alike.values():
+            pool = self._pools[parameters[own[0]]]
+            places = (rows[own] * np.minimum(reach, len(pool))).astype(int)
             if pool.max() > 0:
-                row[is_unsigned] = np.abs(row[is_unsigned])
+                places, pool = places + len(pool) * is_unsigned, np.hstack([pool, np.abs(pool)])
+            rows[own] = pool[places]
         return rows
 
     def moved(self, parameters: Sequence[Term], points: Floats) -> Floats:
@@ -115,7 +126,8 @@ class Draws:
         return np.where(is_whole[:, None], np.round(points), points)
 
 
-def _pool(x: Term, conditions: list[Term]) -> Floats:
+@lru_cache(maxsize=1 << 10)
+def _pool(x: Term, *conditions: Term) -> Floats:
     sides = (side for t in subterms(*conditions) if t.op in RELATIONS for side in t.args)
     ends = [
         float(Screen({}, {})(side)) for side in sides if not side.names and not has_a_binder(side)

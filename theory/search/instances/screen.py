@@ -199,7 +199,8 @@ class Screen:
         places: int = COARSE,
         outer: Screen | None = None,
     ) -> None:
-        self._known, self._own = dict(values), frozenset[Term]().union(*(x.names for x in values))
+        self._known = dict(values)
+        self._own = {name for x in values for name in x.names} if outer else set()
         self._solved, self._places, self._outer = solved, places, outer
         self._depth: int = 0 if outer is None else outer._depth + 1
 

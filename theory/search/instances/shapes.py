@@ -108,8 +108,9 @@ class Cluster:
 
     def instance(self, counts: Counts, variant: FamilyVariant) -> WrittenOut:
         """Raises `Rejected` if it cannot be written out, or reads a sequence before its start."""
-        probe = Lenient(self._family(counts, replace(variant, tail=Tail.LINEAR), {}, {}).point)
-        probe(self.show)
+        probe = _Writer(self._family(counts, replace(variant, tail=Tail.LINEAR), {}, {}).point)
+        if _reads_sequences(self.show):
+            probe(self.show)
         shown = {key: sorted(own) for key, own in probe.reach.items()}
         hypotheses = self._in_use(probe) if variant.tail is Tail.NONE else self.given
         for formula in filter(_reads_sequences, hypotheses):
@@ -125,20 +126,20 @@ class Cluster:
         family = self._family(counts, variant, reach, shown)
         family.point |= {x: beginning(family.point[x], last) for x in begun}
         written, _ = unwound(hypotheses, family.point)
-        ground = Lenient(family.point)
+        ground = _Writer(family.point)
         show = ground(self.show)
-        given = [ground.hypothesis(c) for c in written if c.op not in QUANTIFIERS]
+        given = [ground(c) for c in written if c.op not in QUANTIFIERS]
         known = set(family.parameters)
         for head, index in ground.indices:
             if index.names <= known and (head, index) not in self._written:
                 given.append(built(Op.GE, index, 0))
-        given += [ground.hypothesis(c) for c in written if c.op in QUANTIFIERS]
+        given += [ground(c) for c in written if c.op in QUANTIFIERS]
         given = [c for formula in (*family.conditions, *given) for c in flatten(Op.AND, formula)]
         if FALSE in given:
             raise Rejected("the hypotheses fail at this shape")
         return WrittenOut(family.point, family.parameters, list(dict.fromkeys(given)), show)
 
-    def _in_use(self, probe: "Lenient") -> list[Term]:
+    def _in_use(self, probe: "_Writer") -> list[Term]:
         """The hypotheses, at the indices that the conclusion and the particular ones reach."""
         for formula in self.given:
             if _reads_sequences(formula) and not _is_of_all_indices(formula):
@@ -325,22 +326,13 @@ class Lenient(Grounding):
 
     def __init__(self, point: Mapping[Term, Term]) -> None:
         super().__init__(point)
-        self.indices: dict[tuple[Term, Term], None] = {}
-        self.reach: dict[tuple[Term, int], set[int]] = {}
-
-    def hypothesis(self, formula: Term) -> Term:
-        if _reads_sequences(formula):
-            return self(formula)
-        own = {WEIGHTS, *names_and_dimensions(formula)}
-        return _written_out(formula, tuple(pair for pair in self.point.items() if pair[0] in own))
+        self.reads: dict[tuple[Term, int, Term], None] = {}  # a name, an argument and its value
 
     def applied(self, head: Term, arguments: BoundValues) -> Entries:
         for place, taken in enumerate(head.sort.takes if isinstance(head.sort, Fn) else ()):
             if taken is Sort.INTEGER:
                 (index,) = arguments[place]
-                self.indices[head, index] = None
-                if index.op is Op.NUMBER:
-                    self.reach.setdefault((head, place), set()).add(int(index.value))
+                self.reads[head, place, index] = None
         return super().applied(head, arguments)
 
     def where_smooth(self, condition: Term, slope: Term) -> Term:
@@ -349,6 +341,26 @@ class Lenient(Grounding):
         return slope if condition == TRUE else call(Op.CASES, condition, slope, NO_VALUE)
 
 
-@lru_cache(maxsize=1 << 9)
-def _written_out(formula: Term, point: Assignment) -> Term:
-    return Lenient(dict(point))(formula)
+class _Writer:
+    """Of the formulas of one instance. Most were written out for an earlier one."""
+
+    def __init__(self, point: Mapping[Term, Term]) -> None:
+        self._point = point
+        self.indices: dict[tuple[Term, Term], None] = {}
+        self.reach: dict[tuple[Term, int], set[int]] = {}
+
+    def __call__(self, formula: Term) -> Term:
+        own = {WEIGHTS, *names_and_dimensions(formula)}
+        point = tuple(pair for pair in self._point.items() if pair[0] in own)
+        written, reads = _written_out(formula, point)
+        for head, place, index in reads:
+            self.indices[head, index] = None
+            if index.op is Op.NUMBER:
+                self.reach.setdefault((head, place), set()).add(int(index.value))
+        return written
+
+
+@lru_cache(maxsize=1 << 10)
+def _written_out(formula: Term, point: Assignment) -> tuple[Term, list[tuple[Term, int, Term]]]:
+    ground = Lenient(dict(point))
+    return ground(formula), list(ground.reads)

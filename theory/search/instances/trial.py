@@ -46,11 +46,19 @@ class InstanceTrial:
         self._is_seen = all(map(sees, (instance.show, *given)))
         self._held: set[bytes] = set()
         self._found: dict[Sighting, list[Floats]] = {Sighting.FAILS: [], Sighting.NO_VALUE: []}
-        self.example: Floats | None = None  # the simplest point at which the conclusion holds
+        self._examples: Floats | None = None  # the first points at which the conclusion holds
 
     @property
     def held(self) -> int:
         return len(self._held) if self._is_seen else 0
+
+    @property
+    def is_met(self) -> bool:
+        return self._examples is not None
+
+    @property
+    def example(self) -> Floats | None:
+        return None if self._examples is None else self._by_simplicity(self._examples)[:, 0]
 
     def scatter(self, count: int) -> None:
         self._note(self._draws.fresh(self._free, count if self._free else 1))
@@ -180,9 +188,9 @@ class InstanceTrial:
             if has_it.any():
                 self._found[outcome].append(points[:, has_it])
         holding = points[:, margins > 0] + 0.0
-        self._held.update(point.tobytes() for point in holding.T)
-        if self.example is None and holding.shape[1]:
-            self.example = self._by_simplicity(holding[:, :_KEPT])[:, 0]
+        self._held.update(_as_bytes(holding))
+        if self._examples is None and holding.shape[1]:
+            self._examples = holding[:, :_KEPT]
 
     def _cost(self, points: Floats) -> Floats:
         """Below 0 at a failure. A tie costs much, or all would walk to a trivial one."""
@@ -215,6 +223,13 @@ class InstanceTrial:
                 break
             point = near[:, 0]
         return point
+
+
+def _as_bytes(points: Floats) -> list[bytes]:
+    if not len(points):
+        return [b""] * points.shape[1]
+    rows = np.ascontiguousarray(points.T)
+    return list(rows.view(f"V{rows.itemsize * len(points)}").ravel().tolist())
 
 
 @lru_cache(maxsize=1 << 10)
