@@ -23,7 +23,7 @@ from theory.documents.elaboration.context import Elaborator, Record
 from theory.documents.elaboration.customs import OfAClaim, looks_like_identity
 from theory.documents.elaboration.declarations import Declarations, is_random
 from theory.documents.elaboration.dependence import StemGraph
-from theory.documents.elaboration.doubts import doubts_in, said_of_kin
+from theory.documents.elaboration.doubts import Doubts, said_of_kin
 from theory.documents.elaboration.errors import Conflict, Declined, Misfit
 from theory.documents.elaboration.facts import Stated, fact_term, fitting, lets_in
 from theory.documents.elaboration.formulas import RULES, attainments, stated
@@ -156,8 +156,8 @@ def _claims(draft: Draft, conventions: Conventions) -> list[Elaborated]:
 class _Reading:
     def __init__(self, draft: Draft, conventions: Conventions, premises: ParsedDraft) -> None:
         self.draft, self.premises = draft, premises
-        self.misfits: list[Misfit] = []
-        self.fitting: list[Fact] = []  # those that fit the typing in hand
+        self.doubts, self.misfits = Doubts(draft), list[Misfit]()
+        self.fitting: dict[Fact, Term] = {}  # those that fit the typing in hand, at open sizes
         scope = draft.scope
         related = [*premises.facts, *premises.equations]
         symbols = Symbols(conventions, [premises.show, *related, *premises.read.values()])
@@ -199,10 +199,9 @@ class _Reading:
         """With each open dimension made that which it must fit, or else given a name."""
         if self.premises.read:
             typing = self._with_facts(typing)
-            claim = self._at(typing)
-        sizes = unified(claim.show, *claim.given, *(own.term for own in claim.stated.values()))
+        sizes = unified(claim.show, *claim.given, *self.fitting.values())
         names = self._dimension_names(typing, sizes)
-        if sizes or names:
+        if sizes or names or self.fitting:
             sizes = {size: names.get(own, own) for size, own in sizes.items()}
             claim = self._at(typing.again({**names, **sizes}))
         labels = [x.label for x in claim.statement.names]
@@ -220,7 +219,7 @@ class _Reading:
         context = replace(self.context, typing=wider, record=Record())
         stated(context, self.premises.show)
         list(self._assumed(replace(context, is_assumed=True)))
-        self.fitting = list(fitting(context, self.premises.read, settled))
+        self.fitting = dict(fitting(context, self.premises.read, settled))
         return wider
 
     def _dimension_names(
@@ -262,7 +261,7 @@ class _Reading:
         doubts: list[Term] = []
         if not premises.is_complete:
             untied = [*self._untied(context, [show, *given]), *untied]
-            doubts, unread = doubts_in(context, self.draft, [show, *given])
+            doubts, unread = self.doubts.beside(context, [show, *given])
             instances, unsure = said_of_kin(context, every, [show, *given])
             doubts += instances
             untied += [*map(spelt, unread), *unsure]

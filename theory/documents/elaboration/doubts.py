@@ -13,25 +13,34 @@ from theory.documents.elaboration.inference import Typing
 from theory.documents.elaboration.statements import Statements
 from theory.documents.elaboration.symbols import index_scripts
 from theory.documents.syntax.drafts import Draft
-from theory.documents.syntax.syntax import letters_in
+from theory.documents.syntax.syntax import Node, letters_in
 from theory.documents.syntax.tokens import Tokens
 from theory.plain.wellformed import wellformed
 
+_Plain = tuple[Term, list[tuple[Node, Term]]]  # with what each node became
 
-def doubts_in(
-    context: Elaborator, draft: Draft, formulas: Sequence[Term]
-) -> tuple[list[Term], list[Tokens]]:
-    """Those that are read as statements about plain numbers, and the others that may matter."""
-    letters = {x for use in context.symbols.uses for x in letters_in(use.name.tokens)}
-    names = {x.label: x for formula in formulas for x in formula.names}
-    terms, unread = list[Term](), list[Tokens]()
-    for tokens in draft.doubts:
-        term = _plain(context, draft, tokens)
-        if term is not None and all(names.get(x.label, x) == x for x in term.names):
-            terms += flatten(Op.AND, term)
-        elif letters & letters_in(tokens):
-            unread.append(tokens)
-    return terms, unread
+
+class Doubts:
+    """Those of one reading. They are read by themselves, and so alike at all its typings."""
+
+    def __init__(self, draft: Draft) -> None:
+        self._draft, self._read = draft, list[_Plain | None]()
+
+    def beside(
+        self, context: Elaborator, formulas: Sequence[Term]
+    ) -> tuple[list[Term], list[Tokens]]:
+        """Those that are statements about plain numbers, and the others that may matter."""
+        self._read = self._read or [_plain(context, self._draft, x) for x in self._draft.doubts]
+        letters = {x for use in context.symbols.uses for x in letters_in(use.name.tokens)}
+        names = {x.label: x for formula in formulas for x in formula.names}
+        terms, unread = list[Term](), list[Tokens]()
+        for tokens, own in zip(self._draft.doubts, self._read, strict=True):
+            context.record.parts += own[1] if own else ()
+            if own and all(names.get(x.label, x) == x for x in own[0].names):
+                terms += flatten(Op.AND, own[0])
+            elif letters & letters_in(tokens):
+                unread.append(tokens)
+        return terms, unread
 
 
 def said_of_kin(
@@ -56,7 +65,7 @@ def said_of_kin(
     return [formula for formula in instances if formula not in hypotheses], unsure
 
 
-def _plain(context: Elaborator, draft: Draft, tokens: Tokens) -> Term | None:
+def _plain(context: Elaborator, draft: Draft, tokens: Tokens) -> _Plain | None:
     """None also if the step's own choices do not settle its reading, or it may speak of others."""
     conventions, record = context.symbols.conventions, Record()
     apart = replace(conventions, choices=[])
@@ -67,6 +76,5 @@ def _plain(context: Elaborator, draft: Draft, tokens: Tokens) -> Term | None:
         is_general = any(use.owner or not use.is_free for use in context.symbols.uses_in(node))
         is_exact = not (record.untied or is_general or term.is_typed)
         if is_exact and set(apart.choices) <= set(conventions.choices):
-            context.record.parts += record.parts
-            return term
+            return term, record.parts
     return None

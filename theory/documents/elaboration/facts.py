@@ -96,20 +96,20 @@ def lets_in(record: Record) -> tuple[Term, ...]:
 
 def fitting(
     context: Elaborator, facts: Mapping[Fact, Node], settled: dict[object, int]
-) -> Iterator[Fact]:
+) -> Iterator[tuple[Fact, Term]]:
     """Those that fit the types in hand. Each may settle the types of names that are new."""
     for fact, node in facts.items():
         with suppress(InputError, RecursionError):
-            typing, record = best_typings(_trying(context, node, settled))[0]
+            typing, (term, record) = best_typings(_trying(context, node, settled))[0]
             settled |= {x: pick for x, (pick, _) in typing.picks.items() if x not in settled}
             context = replace(context, record=record)
-            yield fact
+            yield fact, term
 
 
 def _trying(
     context: Elaborator, fact: Node, settled: dict[object, int]
-) -> Callable[[Typing], Record]:
-    def attempt(typing: Typing) -> Record:
+) -> Callable[[Typing], tuple[Term, Record]]:
+    def attempt(typing: Typing) -> tuple[Term, Record]:
         typing.settled, typing.opened = settled, context.typing.opened
         typing.picks = dict.fromkeys(settled, (0, 1))
         record = Record(
@@ -117,6 +117,6 @@ def _trying(
         )
         term = fact_term(replace(context, typing=typing, record=record), fact).term
         wellformed(unfold(term), statement=True)
-        return record
+        return term, record
 
     return attempt
