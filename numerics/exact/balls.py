@@ -65,40 +65,47 @@ class Point:
 
     def __init__(self, values: Mapping[Term, Real] | None = None) -> None:
         self.values = dict(values or {})
-        self._known: dict[Term, Any] = dict(self.values)
+        self._known: dict[Term, Any] = self.values.copy()
         self._origin: tuple[Self, Term] | None = None
 
     def moved(self, variable: Term, value: Any) -> Self:
-        there = object.__new__(type(self))
-        there.__dict__.update(self.__dict__)
+        """It leaves the terms without the variable to this point, which may be moved again."""
+        there = self._blank()
         there.values = {**self.values, variable: value}
-        there._known = dict(there.values)
-        there._origin = self, variable
+        there._known, there._origin = there.values.copy(), (self, variable)
         return there
+
+    def _blank(self) -> Self:
+        return object.__new__(type(self))
 
     def value(self, term: Term) -> Real:
         known: Real | None = self._known.get(term)
-        if known is None:
-            if self._origin is not None and self._origin[1] not in term.names:
-                return self._origin[0].value(term)
+        if known is not None:
+            return known
+        if term.op is Op.NUMBER:
+            known = checked(term.value)
+        elif self._origin is not None and self._origin[1] not in term.names:
+            known = self._origin[0].value(term)
+        else:
             work.VALUES.count += 1
             try:
-                known = self._known[term] = checked(self._compute(term))
+                known = checked(self._compute(term))
             except NoValue as error:
                 if error.term is None:
                     error.term = term
                 raise
+        self._known[term] = known
         return known
 
     def truth(self, formula: Term) -> bool:
         """Read left to right. Raises `NoValue` or `Unknown` rather than guess."""
         op, args = formula.op, formula.args
         if op in HOLDS_AT:
-            return self._compare(op, *args)
+            return self._order(args[0], args[1]) in HOLDS_AT[op]
         if op is Op.AND:
-            return all(self.truth(arg) for arg in args)
+            return all(map(self.truth, args))
         if op is Op.OR:
-            return any(self.truth(arg) for arg in args)
+            return any(map(self.truth, args))
         if op is Op.NOT:
             return not self.truth(args[0])
         if op is Op.DEFINED:
@@ -112,29 +119,29 @@ class Point:
     def evaluate(self, term: Term) -> object:
         return self.truth(term) if term.sort is Sort.TRUTH else self.value(term)
 
-    def _compare(self, op: Op, left: Term, right: Term) -> bool:
+    def _order(self, left: Term, right: Term) -> int:
+        """The sign of left - right."""
         if infinite_sign(left) or infinite_sign(right):
             ends = infinite_sign(left) - infinite_sign(right)
             for side in (left, right):
                 if not infinite_sign(side):
                     self.value(side)
-            return (ends > 0) - (ends < 0) in HOLDS_AT[op]
+            return (ends > 0) - (ends < 0)
         gap = self.value(left) - self.value(right)
-        return (0 if isinstance(gap, arb) and left == right else sign(gap)) in HOLDS_AT[op]
+        return 0 if isinstance(gap, arb) and left == right else sign(gap)
 
     def _compute(self, term: Term) -> Real:
         op, args = term.op, term.args
-        if op is Op.NUMBER:
-            exact: fmpq = term.value
-            return exact
         if op is Op.ADD or op is Op.MUL:
             result = self.value(args[0])
             for arg in args[1:]:
                 result = result + self.value(arg) if op is Op.ADD else result * self.value(arg)
             return result
-        if op in reals.FUNCTIONS:
+        if (function := reals.FUNCTIONS.get(op)) is not None:
             work.VALUE_BITS.count += ctx.prec
-            return reals.FUNCTIONS[op](*[self.value(arg) for arg in args])
+            if len(args) == 2:  # spelt out, since a call with a star is several times as slow
+                return function(self.value(args[0]), self.value(args[1]))
+            return function(self.value(args[0])) if args else function()
         if op is Op.DIFF:
             return self._derivative(args[0], self.value(args[1]))
         if op is Op.SUM and not is_endless(term):

@@ -5,10 +5,9 @@ A quantity that cannot be had exactly is enclosed in a ball, under the contract 
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import reduce
-from itertools import combinations, pairwise
 from math import comb, prod
 from operator import add, mul
 from typing import Any, Self
@@ -25,6 +24,7 @@ from numerics.terms.tree import QUANTIFIERS, Op, Sort, Term, is_symbol, number, 
 
 _MOST_SAMPLES = 130
 _TRIAL_NUMBERS = [fmpq(0), fmpq(1, 8), fmpq(1), fmpq(8), fmpq(-1)]
+_TRIALS = {Sort.REAL: _TRIAL_NUMBERS, Sort.INTEGER: [n for n in _TRIAL_NUMBERS if n.q == 1]}
 _sqrt, _maximum = reals.FUNCTIONS[Op.SQRT], reals.FUNCTIONS[Op.MAX]
 
 
@@ -43,36 +43,42 @@ class FinitePoint(Point):
         super().__init__(values)
         self.problem = problem
 
+    def _blank(self) -> Self:
+        there = object.__new__(type(self))
+        there.problem = self.problem
+        return there
+
     def evaluate(self, term: Term) -> Any:
         """The value of a term of any sort."""
-        if term.sort in NUMBERS or term.sort is Sort.TRUTH:
-            return super().evaluate(term)
-        if term not in self._known:
-            if self._origin is not None and self._origin[1] not in term.names:
-                return self._origin[0].evaluate(term)
-            self._known[term] = self._compute(term)
-        return self._known[term]
+        if (known := self._known.get(term)) is not None:
+            return known
+        if term.sort in NUMBERS:
+            return self.value(term)
+        if term.sort is Sort.TRUTH:
+            return self.truth(term)
+        if self._origin is not None and self._origin[1] not in term.names:
+            known = self._origin[0].evaluate(term)
+        else:
+            known = self._compute(term)
+        self._known[term] = known
+        return known
 
     def truth(self, formula: Term) -> bool:
         if formula.op in QUANTIFIERS:
             return self._quantified(formula.args[0], settling=formula.op is Op.EXISTS)
-        if is_symbol(formula, "same"):
+        if formula.op is Op.SYMBOL and formula.value == "same":
             left, right = (self.problem.values(self.evaluate(f)) for f in formula.args)
             return bool(left == right)
-        return super().truth(formula)
-
-    def _with(self, fn: Term, value: Any) -> tuple[Self, Term]:
-        x, body = opened(fn)
-        return self.moved(x, value), body
+        return Point.truth(self, formula)
 
     def _of(self, fn: Term, value: Any) -> Any:
-        there, body = self._with(fn, value)
-        return there.evaluate(body)
+        x, body = opened(fn)
+        return self.moved(x, value).evaluate(body)
 
     def holds_for(self, fn: Term, value: Any) -> bool | None:
-        there, body = self._with(fn, value)
+        x, body = opened(fn)
         try:
-            return there.truth(body)
+            return self.moved(x, value).truth(body)
         except NoValue:
             return False
         except Unknown:
@@ -80,12 +86,12 @@ class FinitePoint(Point):
 
     def _quantified(self, fn: Term, *, settling: bool) -> bool:
         """Points are all tried. A few numbers can settle a quantifier one way only."""
-        trials: dict[Sort, Any] = {Sort.POINT: range(len(self.problem.points))}
-        trials |= {Sort.REAL: _TRIAL_NUMBERS, Sort.INTEGER: [n for n in _TRIAL_NUMBERS if n.q == 1]}
-        truths = [self.holds_for(fn, value) for value in trials.get(fn.value, ())]
-        if settling in truths:
-            return settling
-        if fn.value is not Sort.POINT or None in truths:
+        is_sure = fn.value is Sort.POINT
+        for value in range(len(self.problem.points)) if is_sure else _TRIALS.get(fn.value, ()):
+            if (truth := self.holds_for(fn, value)) is settling:
+                return settling
+            is_sure &= truth is not None
+        if not is_sure:
             raise Unknown
         return not settling
 
@@ -100,7 +106,7 @@ class FinitePoint(Point):
                 u, *space = term.args[0].args
                 return self.value(symbol("inner" if space else "inner_K", u, u, *space))
         if term.sort in NUMBERS or term.op is Op.NAME:
-            return super()._compute(term)
+            return Point._compute(self, term)
         parts = [self.evaluate(arg) for arg in term.args]
         linear = [part for part in parts if isinstance(part, Linear)]
         if term.sort is Sort.VARIABLE:
@@ -114,9 +120,14 @@ class FinitePoint(Point):
         return Linear(linear[0].sort, matrix, linear[0].rest).scaled(scale)
 
     def _symbol(self, term: Term, *args: Any) -> Any:
-        padded: list[Any] = [*args, None, None]
-        problem, a, b = self.problem, padded[0], padded[1]
+        problem = self.problem
+        a: Any = args[0] if args else None
+        b: Any = args[-1] if args else None
         match term.value:
+            case "at":
+                return problem.values(a)[b, 0]
+            case "kernel":
+                return problem.kernel_at(a, b)
             case "rho":
                 return problem.rho
             case "Y":
@@ -127,10 +138,6 @@ class FinitePoint(Point):
                 return Linear(Sort.OPERATOR, problems.identity(len(problem.points)), fmpq(1))
             case "size":
                 return fmpq(a.size)
-            case "at":
-                return problem.values(a)[b, 0]
-            case "kernel":
-                return problem.values(problem.section(a))[b, 0]
             case "section":
                 return problem.section(a)
             case "ridge":
@@ -152,10 +159,10 @@ class FinitePoint(Point):
                 return Linear(Sort.VARIABLE, a.matrix * problem.values(b))
             case "inner" | "norm":
                 f, g = (problem.values(h).entries() for h in (a, args[-2]))
-                mean = sum(map(prod, zip(f, g, args[-1].weights, strict=True)))
+                mean = sum(map(prod, zip(f, g, b.weights, strict=True)))
                 return mean if term.value == "inner" else _sqrt(mean)
             case "inner_K" | "norm_K":
-                inner = (a.matrix.transpose() * problem.K * args[-1].matrix)[0, 0]
+                inner = (a.matrix.transpose() * problem.K * b.matrix)[0, 0]
                 return inner if term.value == "inner_K" else _sqrt(inner)
             case "norm_HS":
                 square = a.matrix * problem.K * a.matrix.transpose() * problem.K
@@ -216,16 +223,10 @@ class FinitePoint(Point):
             chances[self.holds_for(event, sample)] += chance
         return _between(chances[True], 1 - chances[False])
 
-    def _samples(self, m: int) -> Iterator[tuple[Measure, fmpq]]:
-        """No term sees the order of a sample, so each set of counts is taken once."""
-        chances = self.problem.probabilities
-        slots, bars = m + len(chances) - 1, len(chances) - 1
-        if m > _MOST_SAMPLES or comb(slots, bars) > _MOST_SAMPLES:
+    def _samples(self, m: int) -> list[tuple[Measure, fmpq]]:
+        if m > _MOST_SAMPLES or comb(m + len(self.problem.points) - 1, m) > _MOST_SAMPLES:
             raise Unknown
-        for cuts in combinations(range(slots), bars):
-            counts = tuple(b - a - 1 for a, b in pairwise((-1, *cuts, slots)))
-            powers = (chance**count for chance, count in zip(chances, counts, strict=True))
-            yield Measure.of_counts(counts), prod(powers, start=fmpq(problems.ways(counts)))
+        return self.problem.samples(m)
 
 
 def _ceiling(x: Real) -> Real:

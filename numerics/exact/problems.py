@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import copyreg
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
+from itertools import combinations, pairwise
+from math import prod
 from typing import Any
 
 from flint import fmpq, fmpq_mat, fmpq_poly, fmpz
@@ -25,7 +27,10 @@ def column(entries: RationalRow | list[fmpq]) -> fmpq_mat:
 
 def diagonal(entries: RationalRow | list[fmpq]) -> fmpq_mat:
     n = len(entries)
-    return fmpq_mat(n, n, [entries[i] if i == j else 0 for i in range(n) for j in range(n)])
+    matrix = fmpq_mat(n, n)
+    for i, entry in enumerate(entries):
+        matrix[i, i] = entry
+    return matrix
 
 
 def identity(n: int) -> fmpq_mat:
@@ -44,7 +49,7 @@ class Measure:
         size = sum(counts)
         return Measure(tuple(fmpq(count, size) for count in counts), size if sample else None)
 
-    @property
+    @cached_property
     def support(self) -> list[int]:
         return [i for i, weight in enumerate(self.weights) if weight]
 
@@ -106,7 +111,7 @@ class FiniteProblem:
     def K(self) -> fmpq_mat:
         return fmpq_mat([list(row) for row in self.kernel])
 
-    @property
+    @cached_property
     def rho(self) -> Measure:
         return Measure(self.probabilities)
 
@@ -135,6 +140,16 @@ class FiniteProblem:
 
     def section(self, point: int) -> Linear:
         return self._unit_vectors[point]
+
+    def kernel_at(self, point: int, other: int) -> fmpq:
+        return self.kernel[self.points[point][0]][self.points[other][0]]
+
+    def samples(self, m: int) -> list[tuple[Measure, fmpq]]:
+        """Each with its chance."""
+        return [
+            (sample, prod(map(pow, self.probabilities, counts), start=ways))
+            for counts, sample, ways in _samples(len(self.points), m)
+        ]
 
     def values(self, f: Linear) -> fmpq_mat:
         return self._sections * f.matrix if f.sort is Sort.VECTOR else f.matrix
@@ -219,9 +234,18 @@ def squared_singular_values(operator: Linear, measure: Measure) -> list[Real]:
     return [*squares, operator.rest**2]
 
 
-def ways(counts: tuple[int, ...]) -> fmpz:
+@lru_cache(maxsize=64)
+def _samples(points: int, m: int) -> list[tuple[tuple[int, ...], Measure, fmpq]]:
+    """No term sees the order of a sample, so each set of counts is taken once."""
+    slots = m + points - 1
+    cuts = combinations(range(slots), points - 1)
+    every = (tuple(b - a - 1 for a, b in pairwise((-1, *bars, slots))) for bars in cuts)
+    return [(counts, Measure.of_counts(counts), _ways(counts)) for counts in every]
+
+
+def _ways(counts: tuple[int, ...]) -> fmpq:
     """How many samples have these counts."""
-    result, left = fmpz(1), sum(counts)
+    result, left = fmpq(1), sum(counts)
     for count in counts:
         result, left = result * fmpz.bin_uiui(left, count), left - count
     return result

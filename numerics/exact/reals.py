@@ -6,6 +6,7 @@ Arb's own answers say nothing about domains, so each is checked here first.
 """
 
 from collections.abc import Callable
+from operator import neg
 
 from flint import arb, ctx, fmpq, fmpz
 
@@ -28,19 +29,20 @@ def _exact_bits() -> int:
 
 def checked(x: Real) -> Real:
     if isinstance(x, fmpq):
-        return x if x.height_bits() <= _exact_bits() else arb(x)
+        return x if x.height_bits() <= _EXACT_RATIO * ctx.prec else arb(x)
     if not x.is_finite():
         raise Unknown
     return fmpq(0) if x.is_zero() else x
 
 
 def sign(x: Real) -> int:
-    zero = _ZERO_BALL if isinstance(x, arb) else 0  # Arb is slow to convert an integer
-    if x > zero:
+    if isinstance(x, fmpq):  # which is slower to compare than its numerator
+        return 1 if x.p > 0 else -1 if x else 0
+    if x > _ZERO_BALL:  # Arb is slow to convert an integer
         return 1
-    if x < zero:
+    if x < _ZERO_BALL:
         return -1
-    if x == zero:
+    if x.is_zero():
         return 0
     raise Unknown
 
@@ -90,9 +92,9 @@ def _whole_power(base: Real, n: int) -> Real:
     if n == 0:
         return fmpq(1)
     if isinstance(base, fmpq):
-        if base in (0, 1, -1):
+        if (bits := base.height_bits()) <= 1:  # it is 0, 1 or -1
             return base ** (2 - n % 2)
-        if n * base.height_bits() <= _exact_bits():
+        if n * bits <= _exact_bits():
             return base**n
         base = arb(base)
     if base > _ZERO_BALL or base < _ZERO_BALL:
@@ -199,7 +201,7 @@ def _transcendental(method: Callable[[arb], arb], at_zero: int) -> Callable[[Rea
 
 FUNCTIONS: dict[Op, Callable[..., Real]] = {
     Op.PI: arb.pi,
-    Op.NEG: lambda x: -x,
+    Op.NEG: neg,
     Op.DIV: divide,
     Op.POW: power,
     Op.INTEGER_POW: integer_power,
