@@ -10,7 +10,6 @@ from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from math import comb
-from typing import Any
 
 from flint import fmpq_mpoly
 
@@ -58,6 +57,8 @@ class Ratio:
 
     @cached_property
     def product(self) -> Product:
+        if self.bottom.is_one():
+            return factorise(self.top)
         top, bottom = factorise(self.top), factorise(self.bottom)
         below = tuple((factor, -exponent) for factor, exponent in bottom.factors)
         return Product(top.constant / bottom.constant, top.factors + below)
@@ -81,9 +82,9 @@ class Ratio:
         ((monomial, coefficient),) = sparse(self.top)
         return monomial[0][0] if coefficient == 1 else None
 
-    @property
+    @cached_property
     def is_constant(self) -> bool:
-        return bool(self.top.is_constant() and self.bottom.is_one())
+        return bool(self.bottom.is_one() and len(self.top) < 2 and self.top.is_constant())
 
 
 def _lowest_terms(top: fmpq_mpoly, bottom: fmpq_mpoly, atoms: frozenset[int]) -> Ratio:
@@ -98,6 +99,8 @@ def _lowest_terms(top: fmpq_mpoly, bottom: fmpq_mpoly, atoms: frozenset[int]) ->
 def _combine(op: Op, a: Ratio, b: Ratio) -> Ratio:
     if (len(a.top) + len(a.bottom)) * (len(b.top) + len(b.bottom)) > _LARGEST_PRODUCT:
         raise Rejected("a polynomial is too large")
+    if op is Op.ADD and a.bottom == b.bottom:
+        return _lowest_terms(a.top + b.top, a.bottom, a.atoms | b.atoms)
     top = a.top * b.top if op is Op.MUL else a.top * b.bottom + b.top * a.bottom
     return _lowest_terms(top, a.bottom * b.bottom, a.atoms | b.atoms)
 
@@ -128,10 +131,6 @@ def _expandable(polynomial: fmpq_mpoly, n: int) -> bool:
     )
 
 
-def copies(fields: dict[str, Any]) -> dict[str, Any]:
-    return {name: own.copy() if hasattr(own, "copy") else own for name, own in fields.items()}
-
-
 class Algebra:
     def __init__(self) -> None:
         self.atoms: list[Term] = []  # a term for each
@@ -147,7 +146,16 @@ class Algebra:
 
     def copy(self) -> Algebra:
         twin = Algebra.__new__(Algebra)
-        twin.__dict__ = copies(vars(self))
+        twin.atoms = self.atoms.copy()
+        twin.signs = self.signs.copy()
+        twin.changes = self.changes
+        twin._changed_at = self._changed_at.copy()
+        twin._numbers = self._numbers.copy()
+        twin._definitions = self._definitions.copy()
+        twin._expanding = self._expanding
+        twin._doubtful_divisors = self._doubtful_divisors.copy()
+        twin._ratios = self._ratios.copy()
+        twin._evident = self._evident.copy()
         work.CONTEXTS.count += 1
         return twin
 
@@ -253,31 +261,32 @@ class Algebra:
 
     def sign(self, term: Term) -> int:
         """The signs that the term may have."""
-        return self.sign_of(self.ratio(term).product)
+        return self.sign_of((self._ratios.get(term) or self.ratio(term)).product)
 
     def sign_of(self, product: Product) -> int:
         work.SIGNS.count += 1
         signs = product.sign
         for factor, exponent in product.factors:
-            signs = sign_times(signs, sign_power(self.factor_sign(factor), exponent))
+            if (own := self.factor_sign(factor)) != POSITIVE:
+                signs = sign_times(signs, sign_power(own, exponent))
         return signs
 
     def factor_sign(self, factor: Factor) -> int:
-        if factor not in self._evident:
-            self._evident[factor] = self._sum_sign(factor.terms)
-        return self._evident[factor] & self.signs.get(factor, ANY_SIGN)
+        if (evident := self._evident.get(factor)) is None:
+            evident = self._evident[factor] = self._sum_sign(factor.terms)
+        return evident & self.signs.get(factor, ANY_SIGN)
 
     def monomial_sign(self, monomial: SparseMonomial) -> int:
         signs = POSITIVE
         for atom, exponent in monomial:
-            own = self.signs.get(atom_factor(atom), ANY_SIGN)
-            signs = sign_times(signs, sign_power(own, exponent))
+            if (own := self.signs.get(atom_factor(atom), ANY_SIGN)) != POSITIVE:
+                signs = sign_times(signs, sign_power(own, exponent))
         return signs
 
     def _sum_sign(self, terms: Sparse) -> int:
         signs = NULL
         for monomial, coefficient in terms:
-            scale = POSITIVE if coefficient > 0 else NEGATIVE
+            scale = POSITIVE if coefficient.p > 0 else NEGATIVE
             signs = sign_plus(signs, sign_times(scale, self.monomial_sign(monomial)))
             if signs == ANY_SIGN:
                 break
@@ -300,5 +309,5 @@ class Algebra:
             if len(monomial) == 1 and monomial[0][1] == 1:
                 rest = self._sum_sign(factor.terms[:i] + factor.terms[i + 1 :])
                 isolated = sign_plus(old & signs, sign_times(NEGATIVE, rest))
-                scale = POSITIVE if coefficient > 0 else NEGATIVE
+                scale = POSITIVE if coefficient.p > 0 else NEGATIVE
                 self.restrict(atom_factor(monomial[0][0]), sign_times(scale, isolated))

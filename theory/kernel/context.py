@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from numerics.terms.tree import HOLDS_AT, Op, Sort, Term
-from theory.kernel.algebra import Algebra, copies
+from theory.kernel.algebra import Algebra
 from theory.kernel.evidence import Rejected
 from theory.kernel.polynomials import (
     ANY_SIGN,
@@ -49,6 +50,12 @@ class Junction:
 NormalFact = bool | Comparison | Proposition | Junction
 
 
+@lru_cache(maxsize=1 << 13)
+def _comparison(relation: Term, truth: bool) -> Comparison:
+    signs, (left, right) = _SIGNS[relation.op], relation.args
+    return Comparison(left - right, signs if truth else ANY_SIGN & ~signs)
+
+
 class Context:
     """`assume` returns a new context; no other method changes what a context knows."""
 
@@ -63,7 +70,13 @@ class Context:
 
     def copy(self) -> Context:
         twin = Context.__new__(Context)
-        twin.__dict__ = copies(vars(self))
+        twin.algebra = self.algebra.copy()
+        twin.comparisons = self.comparisons.copy()
+        twin.clauses = self.clauses.copy()
+        twin.truths = self.truths.copy()
+        twin.absurd = self.absurd
+        twin._learnt_at = self._learnt_at
+        twin._read_at = self._read_at.copy()
         return twin
 
     def assume(self, *formulas: Term) -> Context:
@@ -91,14 +104,14 @@ class Context:
         if op in (Op.AND, Op.OR):
             return Junction((op is Op.AND) == truth, tuple(self._fact(a, truth) for a in args))
         if op in HOLDS_AT:
-            signs = _SIGNS[op]
-            return Comparison(args[0] - args[1], signs if truth else ANY_SIGN & ~signs)
+            return _comparison(formula, truth)
         if op in _OPAQUE and formula.sort is Sort.TRUTH and not formula.loose:
             return Proposition(formula, truth)
         raise Rejected(f"{formula} is not a formula of the kernel")
 
     def _assumed_signs(self, gap: Term) -> int:
-        return self.comparisons[gap].signs if gap in self.comparisons else ANY_SIGN
+        assumed = self.comparisons.get(gap)
+        return ANY_SIGN if assumed is None else assumed.signs
 
     def _reduce(self, fact: NormalFact) -> NormalFact:
         """Drop what is already settled."""
@@ -113,13 +126,14 @@ class Context:
         if isinstance(fact, bool):
             return fact
         parts = []
-        for part in map(self._reduce, fact.parts):
-            if not isinstance(part, bool):
+        for written in fact.parts:
+            if not isinstance(part := self._reduce(written), bool):
                 parts.append(part)
             elif part != fact.needs_all:
                 return part
         if len(parts) > 1:
-            return Junction(fact.needs_all, tuple(parts))
+            kept = tuple(parts)
+            return fact if kept == fact.parts else Junction(fact.needs_all, kept)
         return parts[0] if parts else fact.needs_all
 
     def _add(self, fact: NormalFact) -> None:

@@ -2,10 +2,11 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cache
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
+from numerics.exact.reals import sign
 from numerics.terms import work
 
 MOST_ATOMS = 128
@@ -56,15 +57,12 @@ class Factor:
     atoms: frozenset[int]
 
 
-@dataclass(frozen=True)
 class Product:
-    constant: fmpq
-    factors: tuple[tuple[Factor, int], ...]
+    __slots__ = ("constant", "factors", "sign")
 
-    @cached_property
-    def sign(self) -> int:
-        """That of the constant."""
-        return sign_set([self.constant])
+    def __init__(self, constant: fmpq, factors: tuple[tuple[Factor, int], ...]) -> None:
+        self.constant, self.factors = constant, factors
+        self.sign = _BITS[sign(constant)]  # that of the constant
 
 
 _factors: dict[Hashable, Factor] = {}
@@ -109,12 +107,16 @@ def _sparse_form(polynomial: fmpq_mpoly) -> Sparse:
     # Printing is far quicker than reading each term's exponents, one for every atom of the ring.
     key = printed(polynomial)
     if key not in _sparse:
-        used = [i for i, degree in enumerate(polynomial.degrees()) if degree > 0]
-        _sparse[key] = tuple(
-            (tuple((i, int(powers[i])) for i in used if powers[i]), coefficient)
-            for powers, coefficient in polynomial.terms()
-        )
+        # As in -a0^2*a5 + 3/2*a1 - 7, with the terms in the order of the coefficients.
+        monomials = map(_monomial, key.split(" ")[::2] if len(polynomial) else ())
+        _sparse[key] = tuple(zip(monomials, polynomial.coeffs(), strict=True))
     return _sparse[key]
+
+
+def _monomial(text: str) -> SparseMonomial:
+    """Each ring names a variable by one letter and its number. Anything else raises."""
+    powers = [part.partition("^") for part in text.lstrip("-").split("*") if not part[0].isdigit()]
+    return tuple([(int(variable[1:]), int(exponent or 1)) for variable, _, exponent in powers])
 
 
 _products: dict[str, Product] = {}
@@ -122,8 +124,6 @@ _products: dict[str, Product] = {}
 
 def factorise(polynomial: fmpq_mpoly) -> Product:
     work.MONOMIALS.count += len(polynomial)
-    if polynomial.is_constant():
-        return Product(polynomial.leading_coefficient(), ())
     key = printed(polynomial)
     if key not in _products:
         _products[key] = _factorise(_sparse_form(polynomial))
@@ -131,6 +131,10 @@ def factorise(polynomial: fmpq_mpoly) -> Product:
 
 
 def _factorise(terms: Sparse) -> Product:
+    if not terms or not terms[0][0]:
+        return Product(terms[0][1] if terms else fmpq(0), ())
+    if len(terms) == 1:
+        return Product(terms[0][1], tuple((atom_factor(atom), n) for atom, n in terms[0][0]))
     if all(sum(exponent for _, exponent in monomial) <= 1 for monomial, _ in terms):
         lead = terms[0][1]
         return Product(lead, ((_factor(tuple((m, c / lead) for m, c in terms)), 1),))

@@ -1,6 +1,8 @@
 """A context as SMT-LIB text: polynomial arithmetic alone, with no partial operation in it."""
 
 from collections.abc import Iterable
+from functools import lru_cache
+from typing import NamedTuple
 
 from flint import fmpq
 
@@ -60,6 +62,30 @@ def _has_sign(text: str, signs: int) -> str:
     return f"({_RELATIONS[signs]} {text} 0.0)"
 
 
+class _Written(NamedTuple):
+    """A polynomial, and what it mentions, in order."""
+
+    text: str
+    atoms: dict[int, None]
+    monomials: dict[SparseMonomial, str]  # those that are unknowns of their own
+    unknowns: dict[str, str]
+
+
+@lru_cache(maxsize=1 << 12)
+def _written(factor: Factor, linear: bool) -> _Written:
+    summands, written = [], _Written("", {}, {}, {})
+    for monomial, coefficient in factor.terms:
+        names = [f"a{atom}" for atom, exponent in monomial for _ in range(exponent)]
+        written.atoms.update((atom, None) for atom, _ in monomial)
+        written.unknowns.update(dict.fromkeys(names, "Real"))
+        product = _applied("*", names, "1.0")
+        if linear and len(names) > 1:
+            product = written.monomials[monomial] = f"m{''.join(names)}"
+            written.unknowns[product] = "Real"
+        summands.append(_applied("*", [literal(coefficient), product], "1.0"))
+    return written._replace(text=_applied("+", summands, "0.0"))
+
+
 class _Writer:
     def __init__(self, context: Context, about: tuple[Term, ...], linear: bool) -> None:
         self.algebra = context.algebra
@@ -69,7 +95,6 @@ class _Writer:
         self.atoms: dict[int, None] = {}
         self.monomials: dict[SparseMonomial, str] = {}
         self.factors: dict[Factor, None] = {}
-        self.texts: dict[Factor, str] = {}
         self.propositions: dict[Term, str] = {}
 
     def _in_view(self, factor: Factor) -> bool:
@@ -118,20 +143,11 @@ class _Writer:
         return _applied("or", (text for sign, text in cases.items() if sign & signs), "false")
 
     def _polynomial(self, factor: Factor) -> str:
-        if factor not in self.texts:
-            terms = (_applied("*", [literal(c), self._monomial(m)], "1.0") for m, c in factor.terms)
-            self.texts[factor] = _applied("+", terms, "0.0")
-        return self.texts[factor]
-
-    def _monomial(self, monomial: SparseMonomial) -> str:
-        names = [f"a{atom}" for atom, exponent in monomial for _ in range(exponent)]
-        self.atoms.update((atom, None) for atom, _ in monomial)
-        self.unknowns.update((name, "Real") for name in names)
-        if not self.linear or len(names) < 2:
-            return _applied("*", names, "1.0")
-        name = self.monomials.setdefault(monomial, f"m{len(self.monomials)}")
-        self.unknowns[name] = "Real"
-        return name
+        written = _written(factor, self.linear)
+        self.atoms |= written.atoms
+        self.monomials |= written.monomials
+        self.unknowns |= written.unknowns
+        return written.text
 
     def known_signs(self) -> list[str]:
         signs = self.algebra.signs
