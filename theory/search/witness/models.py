@@ -7,6 +7,7 @@ from collections.abc import Hashable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import chain
 from random import Random
 from typing import Any, TypeVar
 
@@ -23,7 +24,7 @@ from theory.kernel.models import with_functions
 from theory.kernel.statement import Statement
 from theory.plain.parser import read_value
 from theory.search.isolate import boundaries
-from theory.search.witness.sampler import estimate, may_meet, rounded
+from theory.search.witness.sampler import estimate, may_meet_all, rounded
 
 Option = TypeVar("Option")
 
@@ -74,17 +75,30 @@ def _function(text: str) -> Term:
 def _problem(choices: Choices, most_inputs: int) -> FiniteProblem | None:
     inputs = range(choices.pick("inputs", range(1, most_inputs + 1)))
     ranks = range(min(choices.pick("rank", [1, 2, 3, 3]), len(inputs)))
-    features = fmpq_mat([[choices.pick(("K", x, j), _FEATURES) for j in ranks] for x in inputs])
-    kernel = tuple(map(tuple, (features * features.transpose()).tolist()))
-    if not all(kernel[x][x] for x in inputs):
+    features = tuple(tuple(choices.pick(("K", x, j), _FEATURES) for j in ranks) for x in inputs)
+    if not all(map(any, features)):
         return None
     weights = {
-        (x, fmpq(choices.pick(("y", x, j), _VALUES))): choices.pick(("p", x, j), [1, 2, 3])
+        (x, choices.pick(("y", x, j), _VALUES)): choices.pick(("p", x, j), [1, 2, 3])
         for x in inputs
         for j in range(choices.pick(("outputs", x), [1, 2]))
     }
-    whole = sum(weights.values())
-    return FiniteProblem(kernel, tuple(weights), tuple(fmpq(w, whole) for w in weights.values()))
+    return _problem_with(features, tuple(weights), tuple(weights.values()))
+
+
+@lru_cache(maxsize=256)
+def _problem_with(
+    features: tuple[tuple[int, ...], ...],
+    points: tuple[tuple[int, int], ...],
+    weights: tuple[int, ...],
+) -> FiniteProblem:
+    """A walk comes back to the same problem, which keeps the matrices that it has worked out."""
+    rows, whole = fmpq_mat(list(map(list, features))), sum(weights)
+    return FiniteProblem(
+        tuple(map(tuple, (rows * rows.transpose()).tolist())),
+        tuple((x, fmpq(y)) for x, y in points),
+        tuple(fmpq(weight, whole) for weight in weights),
+    )
 
 
 def _object(problem: FiniteProblem, x: Term, choices: Choices) -> Any:
@@ -130,41 +144,48 @@ class Builder:
             x = next(x for x in waiting if self._is_ready(x, point))
             waiting.remove(x)
             if x in self.solving:
-                value: Any = _solution(point, x, self.solving[x])
+                further = _solved(point, x, self.solving[x])
             else:
-                value = _number(point, x, given, choices)
-            if value is None:
+                further = _with_number(point, x, given, choices)
+            if further is None:
                 return None
-            point = point.moved(x, value)
-        if not all(may_meet(point, hypothesis) for hypothesis in given):
+            point = further
+        if not may_meet_all(point, given):
             return None
         values = {x: number(v) if isinstance(v, fmpq) else v for x, v in point.values.items()}
-        return Model(problem, tuple((x, (values | functions)[x]) for x in self.names))
+        values |= functions
+        return Model(problem, tuple((x, values[x]) for x in self.names))
 
     def _is_ready(self, x: Term, point: FinitePoint) -> bool:
         return x not in self.solving or self.solving[x].names <= {x, *point.values}
 
 
-def _number(point: FinitePoint, x: Term, given: list[Term], choices: Choices) -> fmpq | None:
+def _with_number(
+    point: FinitePoint, x: Term, given: list[Term], choices: Choices
+) -> FinitePoint | None:
     """A small number, or one at the edge of what the hypotheses allow."""
-    checks = [h for h in given if x in h.names and h.names <= {x, *point.values}]
-    edges = []
+    named = {x, *point.values}
+    checks = [h for h in given if x in h.names and h.names <= named]
+    start = choices.pick(x, range(len(_NUMBERS)))
+    small, edges = _NUMBERS[start:] + _NUMBERS[:start], _edges(point, x, checks)
+    is_at_an_edge = choices.pick((x, "edge"), [False, True])
+    for value in chain(edges, small) if is_at_an_edge else chain(small, edges):
+        if x.sort is Sort.REAL or value.q == 1:
+            if may_meet_all(there := point.moved(x, value), checks):
+                return there
+    return None
+
+
+def _edges(point: FinitePoint, x: Term, checks: list[Term]) -> Iterator[fmpq]:
     for edge in (estimate(point, end) for end in boundaries(checks, x)):
         if edge is not None:
             with suppress(Unknown):
                 exact = edge if isinstance(edge, fmpq) else rounded(edge * fmpq(101, 100), 3)
-                edges += [exact, exact / 2, fmpq(exact.ceil()), 2 * exact]
-    start = choices.pick(x, range(len(_NUMBERS)))
-    small = _NUMBERS[start:] + _NUMBERS[:start]
-    for value in edges + small if choices.pick((x, "edge"), [False, True]) else small + edges:
-        if x.sort is Sort.REAL or value.q == 1:
-            if all(may_meet(point.moved(x, value), check) for check in checks):
-                return value
-    return None
+                yield from (exact, exact / 2, fmpq(exact.ceil()), 2 * exact)
 
 
-def _solution(point: FinitePoint, x: Term, equation: Term) -> Linear | None:
-    """A value of x that meets the equation, if that is linear in x."""
+def _solved(point: FinitePoint, x: Term, equation: Term) -> FinitePoint | None:
+    """With a value of x that meets the equation, if that is linear in x."""
     rows, columns = point.problem.shape(x.sort)
     unknowns = range(rows * columns)
 
@@ -182,4 +203,4 @@ def _solution(point: FinitePoint, x: Term, equation: Term) -> Linear | None:
         return None
     reduced, rank = fmpq_mat(system).transpose().rref()
     solved = {next(j for j, c in enumerate(row) if c): row[-1] for row in reduced.tolist()[:rank]}
-    return member([solved.get(i, 0) for i in unknowns])
+    return point.moved(x, member([solved.get(i, 0) for i in unknowns]))

@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from itertools import groupby, islice, pairwise
+from itertools import groupby, islice, pairwise, repeat
 from random import Random
 
 from flint import arb, fmpq
@@ -59,6 +59,10 @@ def may_meet(point: Point, condition: Term) -> bool:
     if all(estimate(point, side) is not None for side in condition.args):
         return condition.op in (Op.EQ, Op.LE, Op.GE)
     return any(part.op in (*BINDERS, Op.SYMBOL) for part in subterms(condition))
+
+
+def may_meet_all(point: Point, conditions: Iterable[Term]) -> bool:
+    return all(map(may_meet, repeat(point), conditions))
 
 
 def estimate(point: Point, term: Term) -> Real | None:
@@ -171,7 +175,7 @@ class Sampler:
             if value is None or (name.sort is Sort.INTEGER and not whole):
                 return None
             point = point.moved(name, value)
-        if not all(may_meet(point, condition) for condition in self.conditions):
+        if not may_meet_all(point, self.conditions):
             return None
         return Sample(sample.plan, sample.coordinates, point, sample.bracketed)
 
@@ -185,16 +189,17 @@ class Sampler:
         order = [x for x in plan.free if x not in chosen]
         if random.random() < 0.4:
             random.shuffle(order)
+        point = Point(chosen)
         for x in order:
             known = {*chosen, x}
             checks = [c for c in plan.conditions if x in c.names and c.names <= known]
-            ends = self.ends(plan, x, Point(chosen))
+            ends = self.ends(plan, x, point)
             for _ in range(_TRIES_PER_NAME):
                 chosen[x] = self._guess(ends, list(chosen.values()), spread)
                 if x.sort is Sort.INTEGER:
                     chosen[x] = fmpq(random.choice((chosen[x].floor(), chosen[x].ceil())))
                 point = Point(chosen)
-                if all(may_meet(point, check) for check in checks):
+                if may_meet_all(point, checks):
                     break
             else:
                 return None
