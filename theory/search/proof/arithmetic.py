@@ -111,6 +111,11 @@ def _close(
         if not (whole if solver == "integer" else model is None):
             continue
         budget.check()
+        if solver == "nonlinear" and effort.rounds and any(t.names for t in branch.terms):
+            # Elimination is quicker to give up than this solver, and leaves no z3 to be trusted.
+            view = context.copy()
+            if instance := Eliminator(view.algebra, budget).refuting(known_columns(view)):
+                return Proof((*branch.steps, Apply((instance,)))), None
         patience = min(effort.patience, max(int(budget.left / _SECONDS), 1))
         work, seconds = _WORK[solver] * patience, _SECONDS * (patience + 1)
         answer = oracle.ask(context, solver, about, effort=work, seconds=seconds)
@@ -124,10 +129,6 @@ def _close(
             model = model or {atom: value for atom, value in lone if atom is not None}
             whole = whole and any(t.sort is Sort.INTEGER and v.q != 1 for t, v in by_term.items())
     branch.session.countered = None if model is None or about else target
-    if model is None and effort.rounds and solvers is _WORK and any(t.names for t in branch.terms):
-        view = context.copy()
-        if instance := Eliminator(view.algebra, budget).refuting(known_columns(view)):
-            return Proof((*branch.steps, Apply((instance,)))), None
     return None, model
 
 

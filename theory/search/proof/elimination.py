@@ -68,14 +68,14 @@ class Eliminator:
         self._made = 0
         self._signs: dict[str, int] = {}
         self._trends: dict[tuple[_Row, int], int] = {}
+        self._slopes: dict[tuple[_Row, int], fmpq_mpoly | None] = {}
 
     def refuting(self, columns: Iterable[Column]) -> Instance | None:
         rows = [_Row(column.polynomial, column.op, column) for column in columns]
         try:
             while rows:
                 self.budget.check()
-                atoms = dict.fromkeys(atom for row in rows for atom in row.powers)
-                rows = self._without(min(atoms, key=lambda atom: self._cost(atom, rows)), rows)
+                rows = self._without(self._cheapest(rows), rows)
         except _Contradiction as found:
             return at(combination, *(part for pair in self._summands(found.row) for part in pair))
         return None
@@ -115,19 +115,27 @@ class Eliminator:
         """The coefficient of the atom's only power, if its sign is known. A pivot has one."""
         if len(row.powers[atom]) > 1:
             return None
-        slope = divmod(row.polynomial, RING.gen(atom) ** min(row.powers[atom]))[0]
-        return slope if self._sign(slope) in (NEGATIVE, POSITIVE) else None
+        if (row, atom) not in self._slopes:
+            slope = divmod(row.polynomial, RING.gen(atom) ** min(row.powers[atom]))[0]
+            self._slopes[row, atom] = slope if self._sign(slope) in (NEGATIVE, POSITIVE) else None
+        return self._slopes[row, atom]
 
     def _definition(self, atom: int, rows: list[_Row]) -> _Row | None:
         equations = [row for row in rows if row.op is Op.EQ and row.powers.get(atom) == {1}]
         equations.sort(key=lambda row: len(row.polynomial))
         return next((row for row in equations if self._slope(row, atom) is not None), None)
 
-    def _cost(self, atom: int, rows: list[_Row]) -> tuple[int, ...]:
-        """First lose no row, and then make few."""
-        own = [row for row in rows if atom in row.powers]
+    def _cheapest(self, rows: list[_Row]) -> int:
+        holding: dict[int, list[_Row]] = {}
+        for row in rows:
+            for atom in row.powers:
+                holding.setdefault(atom, []).append(row)
+        return min(holding, key=lambda atom: self._cost(atom, holding[atom], len(rows)))
+
+    def _cost(self, atom: int, own: list[_Row], count: int) -> tuple[int, ...]:
+        """Of the atom's own rows, among so many. First lose no row, and then make few."""
         if self._definition(atom, own) is not None:
-            return 0, -len(rows), len(own)
+            return 0, -count, len(own)
         trends = [self._trend(row, atom) if row.op is not Op.EQ else 0 for row in own]
         highest = max(max(row.powers[atom]) for row in own)
         others = sum(len(row.polynomial) > 1 and self._slope(row, atom) is None for row in own)

@@ -21,6 +21,7 @@ from numerics.terms.tree import (
     infinite_sign,
     is_endless,
     is_natural_literal,
+    is_structured,
     lt,
     subterms,
 )
@@ -96,7 +97,8 @@ def prepare_function(branch: Branch, term: Term) -> None:
         branch.prepare(call(op, fixed))
     if special_angles.evaluate(branch, term):
         return
-    if op in _SIGN_MATTERS:
+    # No sample suggests a sign in a learning problem, and z3 can take both cases of a corner.
+    if op in _SIGN_MATTERS and not (op is Op.ABS and is_structured(term)):
         settle_sign(branch, args[0])
     if op in POWERS and branch.algebra.ratio(args[1]).is_constant:
         if branch.algebra.ratio(args[1]).top.leading_coefficient().q == 1:
@@ -109,7 +111,7 @@ def prepare_function(branch: Branch, term: Term) -> None:
         _state_basics(branch, term.with_args([-args[0], args[1]]))
         branch.prepare(axiom(at(negative_base, term)).conclusion)
     if op in (Op.MAX, Op.MIN):
-        settle_sign(branch, args[0] - args[1])
+        settle_sign(branch, args[0] - args[1], at_a_glance=True)
     recurrences.relate(branch, term)
     if op not in BINDERS:
         _state_basics(branch, term)
@@ -147,7 +149,9 @@ def enclose(branch: Branch, term: Term) -> bool:
     return False
 
 
-def settle_sign(branch: Branch, term: Term, *, divisor: bool = False) -> None:
+def settle_sign(
+    branch: Branch, term: Term, *, divisor: bool = False, at_a_glance: bool = False
+) -> None:
     """Prove the sign that the samples suggest: of each factor, or else of the whole."""
     if branch.algebra.sign(term) in (NEGATIVE, NULL, POSITIVE):
         return
@@ -164,7 +168,11 @@ def settle_sign(branch: Branch, term: Term, *, divisor: bool = False) -> None:
                 continue
             if branch.truth(guess) or branch.prove(guess, GLANCE, arithmetic.by_arithmetic):
                 break
-            if branch.points(part) and any(t.op in _SMOOTH for t in subterms(part)):
+            if (
+                not at_a_glance
+                and branch.points(part)
+                and any(t.op in _SMOOTH for t in subterms(part))
+            ):
                 if branch.prove(guess, ROUTINE, arithmetic.by_arithmetic):
                     break
 
