@@ -4,7 +4,7 @@ A matrix of one column is a column, one of one row is a row, and one of one entr
 """
 
 from collections.abc import Iterable, Sequence
-from functools import cache
+from functools import lru_cache
 from typing import Any
 
 import sympy
@@ -80,20 +80,17 @@ def parts_of(objects: Iterable[Any]) -> list[Any]:
 
 def free_symbols(objects: Iterable[Any]) -> frozenset[Any]:
     """SymPy's own method evaluates the body of a sum, which may lose a symbol, or raise."""
+    return frozenset().union(*(_free(node) for node in objects if isinstance(node, sympy.Basic)))
 
-    @cache
-    def free(node: Any) -> frozenset[Any]:
-        if isinstance(node, NAMES):
-            return frozenset({node})
-        if isinstance(node, sympy.IndexedBase):
-            return frozenset()
-        body, variables, outside = _scopes(node)
-        return (among(body) - set(variables)) | among(outside)
 
-    def among(nodes: Iterable[Any]) -> frozenset[Any]:
-        return frozenset().union(*(free(node) for node in nodes if isinstance(node, sympy.Basic)))
-
-    return among(objects)
+@lru_cache(maxsize=1 << 14)
+def _free(node: Any) -> frozenset[Any]:
+    if isinstance(node, NAMES):
+        return frozenset({node})
+    if isinstance(node, sympy.IndexedBase):
+        return frozenset()
+    body, variables, outside = _scopes(node)
+    return (free_symbols(body) - set(variables)) | free_symbols(outside)
 
 
 def _scopes(node: Any) -> tuple[Sequence[Any], Sequence[Any], Sequence[Any]]:
