@@ -3,7 +3,7 @@
 import re
 from base64 import b64encode
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from functools import partial
 from importlib.metadata import distribution
@@ -33,14 +33,17 @@ def render(
     results: Sequence[Result],
     repair: Paper | None = None,
     exhibits: Exhibits | None = None,
+    on_latex: Callable[[Mapping[str, bytes]], object] = lambda files: None,
 ) -> dict[str, bytes]:
-    """Every file of the report but the PDF, by name. `paper` includes the repair's claims."""
+    """Every file of the report but the PDF, by name. `paper` includes the repair's claims.
+
+    `on_latex` gets the files that TeX needs, before the others are made.
+    """
     paper = replace(paper, notation={**notation_of(results), **paper.notation})
     outline = ReportOutline(paper, results, repair)
     gamma, circle, lecture, images = exhibits or exhibits_of(paper)
     with figures.style():
         images = {**saved_all(graphs(outline, repair)), **images}
-    pdfs = {f"report-{key}.pdf": image.pdf for key, image in images.items()}
     svgs = {key: b64encode(image.svg).decode() for key, image in images.items()}
     font = Path(str(distribution("ziamath").locate_file(_MATH_FONT))).read_bytes()
     kinds = dict(sorted(Counter(map(kind_of, outline.steps)).items()))
@@ -53,18 +56,21 @@ def render(
         "kinds": kinds,
     }
     parts = {"gamma": gamma, "circle": circle, "lecture": lecture, "fits": fits}
-    latex, html = Latex(paper, outline.names), Html(paper, outline.names)
+    latex, html = (_template(kind(paper, outline.names)) for kind in (Latex, Html))
+    for_tex = {f"report-{key}.pdf": image.pdf for key, image in images.items()}
+    for_tex["report.tex"] = latex(page="report.j2", **shared, **parts).encode()
+    on_latex(for_tex)
     texts = {
-        "report.tex": _page("report", latex, **shared, **parts),
-        "report.html": _page("report", html, **shared, **parts, font=b64encode(font).decode()),
-        "fragments.tex": _page("fragments", latex, **shared),
-        "lemmata.sty": _page("lemmata.sty", latex, **shared).lstrip(),
+        "report.html": html(page="report.j2", **shared, **parts, font=b64encode(font).decode()),
+        "fragments.tex": latex(page="fragments.j2", **shared),
+        "lemmata.sty": latex(page="lemmata.sty.j2", **shared).lstrip(),
         "results.json": results_json(results, gamma.main if gamma else (), circle) + "\n",
     }
-    return {file: text.encode() for file, text in texts.items()} | pdfs
+    return {file: text.encode() for file, text in texts.items()} | for_tex
 
 
-def _page(page: str, writer: Writer, **context: object) -> str:
+def _template(writer: Writer) -> Callable[..., str]:
+    """Renders a `page` in the writer's format."""
     environment = Environment(
         loader=PackageLoader("reports"),
         block_start_string="<%",
@@ -78,6 +84,7 @@ def _page(page: str, writer: Writer, **context: object) -> str:
         keep_trailing_newline=True,
         undefined=StrictUndefined,
         autoescape=True,
+        auto_reload=False,
         # Whatever is not already markup is escaped for the format, so users' text stays text.
         finalize=lambda value: Markup(writer.text(value)),
     )
@@ -104,4 +111,4 @@ def _page(page: str, writer: Writer, **context: object) -> str:
         "symbol": lambda label: writer.math(name(label)),
     }
     template = environment.get_template("phrases.j2")
-    return template.render(page=f"{page}.j2", layout=f"report.{writer.suffix}.j2", **context)
+    return partial(template.render, layout=f"report.{writer.suffix}.j2")

@@ -3,6 +3,7 @@
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from types import MappingProxyType
 
 from latex2mathml.converter import convert
@@ -171,6 +172,7 @@ class Html(Writer):
         return self.may_break.join(Markup(f"<math{style}>{_mathml(p, display)}") for p in latex)
 
 
+@lru_cache(maxsize=1 << 12)
 def _mathml(latex: str, display: bool) -> str:
     # Browsers ignore the attribute that \mathscr becomes, and pad / and ∞ as if they were signs.
     converted = convert(

@@ -11,6 +11,7 @@ HOW_TO_GET_TEX = (
     "texlive-fonts-recommended lmodern) and run this again"
 )
 _COMMAND = ("-no-shell-escape", "-interaction=nonstopmode", "-halt-on-error", "report.tex")
+_FOR_REFERENCES = ("-draftmode",)  # the first pass need write no PDF
 _SECONDS = 300
 
 
@@ -27,10 +28,10 @@ def compile_pdf(files: Mapping[str, bytes]) -> tuple[bytes, str]:
         folder = Path(temporary)
         for file, content in files.items():
             (folder / file).write_bytes(content)
-        for _ in range(2):  # the second pass resolves references
+        for options in (_FOR_REFERENCES, ()):
             try:
                 run = subprocess.run(
-                    [pdflatex, *_COMMAND],
+                    [pdflatex, *options, *_COMMAND],
                     cwd=folder,
                     stdin=subprocess.DEVNULL,
                     capture_output=True,

@@ -1,7 +1,8 @@
 """The report's files, from the results to the folder."""
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -37,11 +38,15 @@ def write_report(
 ) -> None:
     from reports.documents import render  # Matplotlib is slow to import
 
-    with activity("drawing"):
-        files = render(paper, results, repair, exhibits)
+    compiling: list[Future[tuple[bytes, str]]] = []
+    with activity("typesetting"), ThreadPoolExecutor(1) as thread:
+
+        def start_tex(sources: Mapping[str, bytes]) -> None:
+            compiling.append(thread.submit(compile_pdf, sources))
+
+        files = render(paper, results, repair, exhibits, start_tex)
     try:
-        with activity("typesetting"):
-            files["report.pdf"], _ = compile_pdf(files)
+        files["report.pdf"], _ = compiling[0].result()
     except NoPdf as reason:
         print(f"No report.pdf: {reason}.", file=sys.stderr)
     OutputFolder(folder, "report", FILES).write(files)

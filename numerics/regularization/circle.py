@@ -161,8 +161,14 @@ class CircleProblem:
 
     def basis(self, x: Floats) -> Floats:
         """1, then √2 cos(nx), then √2 sin(nx), with a row for each x."""
-        waves = np.vander(np.exp(1j * x), self.frequencies, increasing=True)[:, 1:] * np.sqrt(2)
-        return np.column_stack([np.ones_like(x), waves.real, waves.imag])
+        count, known = self.frequencies - 1, 1
+        waves = np.empty((count, x.size), dtype=complex)  # √2 exp(inx), for n from 1
+        waves[:1] = np.sqrt(2) * (turn := np.exp(1j * x))
+        while known < count:  # each round doubles the frequencies that are known
+            more = min(known, count - known)
+            np.multiply(waves[:more], turn, out=waves[known : known + more])
+            known, turn = known + more, turn * turn
+        return np.vstack([np.ones_like(x), waves.real, waves.imag]).T
 
 
 # K(x, t) = 1/(5 - 4 cos(x - t)), and f = cos(x)/2 + cos(2x)/4.
