@@ -69,8 +69,8 @@ def gamma(
     Each constant is a number, or a string such as "0.05", "1e6" or "1/3", and is taken exactly.
     C_t, C_K, M and source_norm are needed, unless a `problem` supplies them.
     """
-    own = {"C_t": C_t, "C_K": C_K, "M": M, "source_norm": source_norm}
-    constants = _constants_of(bound, problem, m=m, delta=delta, theta=theta, t=t, **own)
+    chosen = {"C_t": C_t, "C_K": C_K, "M": M, "source_norm": source_norm}
+    constants = _constants_of(bound, problem, m=m, delta=delta, theta=theta, t=t, **chosen)
     return optimum(constants, bound, digits, progress)
 
 
@@ -96,8 +96,8 @@ def sample_size(
     problem: ProblemSource | None = None,
 ) -> int:
     """The least m at which E(γ*) is at most the target. That m - 1 falls short is certified too."""
-    own = {"C_t": C_t, "C_K": C_K, "M": M, "source_norm": source_norm}
-    constants = _constants_of(bound, problem, m=1, delta=delta, theta=theta, t=t, **own)
+    chosen = {"C_t": C_t, "C_K": C_K, "M": M, "source_norm": source_norm}
+    constants = _constants_of(bound, problem, m=1, delta=delta, theta=theta, t=t, **chosen)
     return certified.smallest_size(constants, bound, read_number(target, "target"))
 
 

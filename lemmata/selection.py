@@ -72,7 +72,7 @@ def file_beyond(pattern: str, papers: Sequence[Paper]) -> str | None:
     if not colon or file.lower().endswith(".py") or not os.path.isfile(file):
         return None
     known = {entry.file for paper in papers for entry in paper.entries if entry.file}
-    return None if any(_is_file(own, file) for own in known) else file
+    return None if any(_is_file(path, file) for path in known) else file
 
 
 def no_match(pattern: str, entries: Sequence[Checkable]) -> InputError:
@@ -114,11 +114,11 @@ def restricted(paper: Paper, chosen: Iterable[Checkable]) -> Paper:
 def with_companions(asked: Sequence[Checkable]) -> list[Checkable]:
     """After these, what they use from the papers that they were taken from."""
     homes = {id(e.companions): e.companions for e in asked if isinstance(e, Claim)}
-    own = {entry.id for entry in asked}
+    asked_ids = {entry.id for entry in asked}
     others: dict[str, Checkable] = {}
     for home in homes.values():
         users = [e for e in asked if isinstance(e, Claim) and e.companions is home]
-        rest = [e for e in home if isinstance(e, Checkable) and e.id not in own]
+        rest = [e for e in home if isinstance(e, Checkable) and e.id not in asked_ids]
         for entry in with_foundations(rest, (used for user in users for used in user.uses)):
             if others.setdefault(entry.id, entry) is not entry:
                 raise InputError(f"two papers each have a claim {entry.id!r}; check them apart")

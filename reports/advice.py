@@ -11,7 +11,9 @@ def comments_for(notes: Notes) -> list[str]:
         typesetter = Typesetter(notes.notation)
         lines.append("given " + ", ".join(typesetter.latex(term) for term in notes.conditions))
     if notes.alternatives and (first := notes.alternatives[0]).choices:
-        best = next((own for own in notes.alternatives if own.verdict == "proved"), first)
+        best = next(
+            (reading for reading in notes.alternatives if reading.verdict == "proved"), first
+        )
         for choice in best.choices or first.choices[:1]:
             if choice.kind == "bracket":
                 word = "function" if choice.reading == "function" else "number"

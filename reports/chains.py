@@ -25,7 +25,13 @@ class ChainGroup(NamedTuple):
 
 def sections_of(steps: Sequence[ReportedStep]) -> list[tuple[str, list[ChainGroup]]]:
     return [
-        (title, [ChainGroup(name, list(_chains(*own))) for name, own in groupby(part, _theorem)])
+        (
+            title,
+            [
+                ChainGroup(name, list(_chains(*members)))
+                for name, members in groupby(part, _theorem)
+            ],
+        )
         for title, part in groupby(steps, lambda step: section_of(step.result))
     ]
 
@@ -44,8 +50,8 @@ def _display(step: ReportedStep) -> str:
 
 def _chains(*steps: ReportedStep) -> Iterator[list[ChainRow]]:
     for _, group in groupby(steps, _display):
-        own, rows = list(group), list[ChainRow]()
-        for step, below in zip_longest(own, own[1:]):
+        members, rows = list(group), list[ChainRow]()
+        for step, below in zip_longest(members, members[1:]):
             rest = continuation(rows[-1].step.typed if rows else [], step.typed)
             number = "" if below is not None and below.number == step.number else step.number
             rows.append(ChainRow(step, kind_of(step), rest, number))

@@ -71,7 +71,7 @@ def print_results(results: Sequence[Result], *, is_brief: bool, strict: bool = F
         print_claim(result)
     for result in sorted(filter(_is_a_step, shown), key=urgency):
         _print_step(result)
-    if shown and not _is_a_diagnostic(max(shown, key=lambda own: (_is_a_step(own), urgency(own)))):
+    if shown and not _is_a_diagnostic(max(shown, key=lambda r: (_is_a_step(r), urgency(r)))):
         say()
     if rows := overview(counted, _MOST_ROWS):
         _print_overview(rows)
@@ -145,8 +145,8 @@ def _remarks(result: Result) -> Iterator[tuple[str, str]]:
     told = ResultText(result)
     if told.proviso:
         yield told.proviso, "cyan"
-    for origin, own in groupby(told.assumes, lambda assumption: assumption.origin):
-        yield f"assumes {'; '.join(fact for fact, _ in own)} ({origin})", "dim"
+    for origin, assumptions in groupby(told.assumes, lambda assumption: assumption.origin):
+        yield f"assumes {'; '.join(fact for fact, _ in assumptions)} ({origin})", "dim"
     yield from ((f"| {line}", "") for line in told.proof)
     if result.verdict == "proved" and result.standing != "established":
         beneath = result.rests_on or result.uses

@@ -109,8 +109,8 @@ class Typesetter:
         return fenced(text) if text.startswith("-") else text
 
     def _precedence(self, term: Term) -> int:
-        if (own := typed.precedence(self, term, self._precedence)) is not None:
-            return own
+        if (if_typed := typed.precedence(self, term, self._precedence)) is not None:
+            return if_typed
         if term.op in _OPERATORS and self._primed(term) is None:
             return SUM
         if term.op in _QUANTIFIERS:

@@ -92,7 +92,9 @@ def spellings_of(results: Iterable[Result]) -> dict[str, str]:
         told = (part for line in lines for part in line.parts if isinstance(part, Term))
         labels = (x.label for x in free_names(echo.show, *echo.given, *told))
         spellings = {x: label_as_typed(x) for x in labels if "(" in x} | spellings
-        spellings |= {x: _atomic(own) for x, own in (result.notes or echo).notation.items()}
+        spellings |= {
+            x: _atomic(spelling) for x, spelling in (result.notes or echo).notation.items()
+        }
         text = result.notes.step.text if result.notes else getattr(result.claim, "typed", "")
         typed = " ".join([text, *(fact for fact, _ in result.assumes)])
         spellings |= {habit: habit for habit in HABITS if habit in typed}
@@ -101,7 +103,9 @@ def spellings_of(results: Iterable[Result]) -> dict[str, str]:
 
 def notation_of(results: Iterable[Result]) -> dict[str, str]:
     """Those of the spellings that are safe to typeset."""
-    safe = {x: x if x in HABITS else harmless(own) for x, own in spellings_of(results).items()}
+    safe = {
+        x: x if x in HABITS else harmless(spelling) for x, spelling in spellings_of(results).items()
+    }
     return {label: latex for label, latex in safe.items() if latex}
 
 
@@ -115,7 +119,7 @@ def _by_type(names: Iterable[Term]) -> list[tuple[list[str], Type]]:
     groups: dict[Type, list[str]] = {}
     for x in dict.fromkeys(names):
         groups.setdefault(x.sort, []).append(x.label)
-    return [(labels, own) for own, labels in groups.items()]
+    return [(labels, sort) for sort, labels in groups.items()]
 
 
 def typed_names(claim: Claim) -> list[tuple[list[str], Type]]:

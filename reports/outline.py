@@ -145,8 +145,10 @@ def _with_short_places(result: Result, *, has_one_file: bool) -> Result:
         return place.replace(f"{file}:", "line ") if has_one_file else place
 
     assumes = (
-        own._replace(origin=short(Path(own.origin).name)) if own.is_read else own
-        for own in result.assumes
+        assumption._replace(origin=short(Path(assumption.origin).name))
+        if assumption.is_read
+        else assumption
+        for assumption in result.assumes
     )
     step = replace(result.notes.step, theorem=short(result.notes.step.theorem))
     message = result.message.replace(f"{result.file}:", f"{file}:")
@@ -218,7 +220,7 @@ def definitions(steps: Iterable[ReportedStep]) -> list[Term]:
 class ReportOutline:
     def __init__(self, paper: Paper, results: Sequence[Result], repair: Paper | None) -> None:
         self.paper, self.has_one_file = paper, len({result.file for result in results}) == 1
-        results = [_with_short_places(own, has_one_file=self.has_one_file) for own in results]
+        results = [_with_short_places(result, has_one_file=self.has_one_file) for result in results]
         self.steps = [
             ReportedStep(result, typeset_claim(result), paper.conventions) for result in results
         ]

@@ -40,7 +40,7 @@ def file_of(result: Result) -> str:
 
 def rows_by(title_of: Callable[[Result], str], results: Sequence[Result]) -> list[Coverage]:
     rows: dict[str, Coverage] = {}
-    for result in (own for own in results if own.verdict != "skipped"):
+    for result in (each for each in results if each.verdict != "skipped"):
         title = title_of(result)
         rows.setdefault(title, Coverage(title, Counter(), result.id)).counts[column_of(result)] += 1
     return list(rows.values())

@@ -71,26 +71,28 @@ class ResultText:
     @property
     def types(self) -> list[str]:
         names = declared_names(self._echo) if self._echo else ()
-        return [as_typed(declaration(self._typesetter, *own)) for own in names]
+        return [as_typed(declaration(self._typesetter, *declared)) for declared in names]
 
     @property
     def alternatives(self) -> list[tuple[str, list[str | Term]]]:
         """The verdict on each reading, with the parts in which it differs from another."""
         readings = self._notes.alternatives if self._notes else ()
-        shared = [set(map(self.formula, own.echo.given)) for own in readings]
-        is_one_show = len({self.formula(own.echo.show) for own in readings}) == 1
+        shared = [set(map(self.formula, reading.echo.given)) for reading in readings]
+        is_one_show = len({self.formula(reading.echo.show) for reading in readings}) == 1
 
-        def parts(own: Alternative) -> list[str | Term]:
-            if own.regime:
-                return [own.echo.show, own.regime]
+        def parts(reading: Alternative) -> list[str | Term]:
+            if reading.regime:
+                return [reading.echo.show, reading.regime]
             if not is_one_show:
-                return [own.echo.show]
+                return [reading.echo.show]
             apart = [
-                t for t in own.echo.stated if not all(self.formula(t) in other for other in shared)
+                t
+                for t in reading.echo.stated
+                if not all(self.formula(t) in other for other in shared)
             ]
-            return [own.echo.show, *apart]
+            return [reading.echo.show, *apart]
 
-        return [(own.verdict, parts(own)) for own in readings]
+        return [(reading.verdict, parts(reading)) for reading in readings]
 
     def messages(self, *, in_full: bool = False) -> list[str]:
         """In full, an instance also has the names that are only in the facts of the text."""
@@ -116,10 +118,10 @@ class ResultText:
             return [FREE_VALUES + ", ".join(self.untied)]
         if result.witness is not None:
             plain = witness_message(result.verdict, result.witness, result.working)
-            own = witness_message(
+            typeset = witness_message(
                 result.verdict, self._spelt(result.witness), result.working, self.formula
             )
-            return [result.message.replace("`", "").replace(plain.replace("`", ""), own)]
+            return [result.message.replace("`", "").replace(plain.replace("`", ""), typeset)]
         before, near, point = result.message.partition(" the tightest is near ")
         point, stop, after = point.partition(";")
         return [before + near + label_as_typed(point.replace("`", "")) + stop + after]
@@ -141,15 +143,15 @@ class ResultText:
         needed |= {size for x in names for size in dimensions_in(x.sort)}
         is_random = any(t.op is Op.FUNCTION and t.value is Sort.OUTCOME for t in parts)
         return {
-            x: own
-            for x, own in witness.items()
+            x: value
+            for x, value in witness.items()
             if x in needed or (is_random and x == WEIGHTS.label)
         }
 
     def _spelt(self, witness: Mapping[str, str]) -> dict[str, str]:
         return {
-            x if x == WEIGHTS.label else self._name(x): self._value(own)
-            for x, own in witness.items()
+            x if x == WEIGHTS.label else self._name(x): self._value(value)
+            for x, value in witness.items()
         }
 
     def _value(self, plain: str) -> str:
@@ -189,15 +191,17 @@ class ResultText:
         """Each with its origin, and those of one origin side by side. Words may hold LaTeX."""
         granted = {text(term): term for term in self._notes.granted} if self._notes else {}
 
-        def told(own: Assumption) -> str | Term:
-            if own.fact in granted and not own.is_read:
-                return granted[own.fact]
-            is_latex = own.is_read or "\\" in own.fact
-            return own.fact if is_latex else self._condition(own.fact)
+        def told(assumption: Assumption) -> str | Term:
+            if assumption.fact in granted and not assumption.is_read:
+                return granted[assumption.fact]
+            is_latex = assumption.is_read or "\\" in assumption.fact
+            return assumption.fact if is_latex else self._condition(assumption.fact)
 
         origins = [origin for _, origin in self._result.assumes]
-        ordered = sorted(self._result.assumes, key=lambda own: origins.index(own.origin))
-        return [(told(own), own.origin) for own in ordered]
+        ordered = sorted(
+            self._result.assumes, key=lambda assumption: origins.index(assumption.origin)
+        )
+        return [(told(assumption), assumption.origin) for assumption in ordered]
 
     @property
     def assumes(self) -> list[Assumption]:

@@ -101,7 +101,7 @@ class Asymptotics(Expansions):
     def _integer_coefficients(self, term: Term) -> list[int]:
         """Of a polynomial in an integer t, with the constant first."""
         growing, steady, rest = parts(self.of(term))
-        scales = [growth.as_scale(own) for _, own in growing]
+        scales = [growth.as_scale(order) for _, order in growing]
         coefficients = [steady, *(c for c, _ in growing)]
         whole = [int(c.p) for c in coefficients if isinstance(c, fmpq) and c.q == 1]
         is_polynomial = not rest and all(p.q == 1 and q == 0 for p, q in scales)

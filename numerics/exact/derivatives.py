@@ -144,7 +144,7 @@ class _ChainRule:
     def _by_cases(self, condition: Term, *branches: Term) -> Term:
         """Away from where the condition turns, one branch is taken throughout a neighbourhood."""
         self._steady(condition)
-        (chosen, if_chosen), (other, if_other) = (derivative(own, self.x) for own in branches)
+        (chosen, if_chosen), (other, if_other) = (derivative(branch, self.x) for branch in branches)
         self.conditions += [implies(condition, if_chosen), any_of(condition, if_other)]
         return call(Op.CASES, condition, chosen, other)
 

@@ -23,19 +23,19 @@ _KEPT, _MOST = 6, 24  # terms
 
 
 def constant(value: Real | int) -> Expansion:
-    own = checked(fmpq(value) if isinstance(value, int) else value)
-    return [] if own == 0 else [(own, growth.STEADY)]
+    coefficient = checked(fmpq(value) if isinstance(value, int) else value)
+    return [] if coefficient == 0 else [(coefficient, growth.STEADY)]
 
 
 def scaled(e: Expansion, factor: Real | int) -> Expansion:
-    return [] if factor == 0 else [(checked(c * factor), own) for c, own in e]
+    return [] if factor == 0 else [(checked(c * factor), order) for c, order in e]
 
 
 def parts(e: Expansion) -> tuple[Expansion, Real, Expansion]:
     """What grows, the constant, and the rest."""
     growing = [term for term in e if growth.grows(term[1])]
     rest = [term for term in e if term[1] and not growth.grows(term[1])]
-    return growing, sum((c for c, own in e if not own), fmpq(0)), rest
+    return growing, sum((c for c, order in e if not order), fmpq(0)), rest
 
 
 def _comes_first(a: tuple[Real, GrowthOrder], b: tuple[Real, GrowthOrder]) -> int:
@@ -48,20 +48,20 @@ class Expansions:
 
     def add(self, *summands: Expansion) -> Expansion:
         collected: dict[GrowthOrder, Real] = {}
-        for c, own in (term for summand in summands for term in summand):
-            collected[own] = collected.get(own, fmpq(0)) + c
-        terms = [(checked(c), own) for own, c in collected.items() if constant(c)]
+        for c, order in (term for summand in summands for term in summand):
+            collected[order] = collected.get(order, fmpq(0)) + c
+        terms = [(checked(c), order) for order, c in collected.items() if constant(c)]
         terms.sort(key=cmp_to_key(_comes_first))
         return self._shortened(terms) if len(terms) > _KEPT else terms
 
     def _shortened(self, terms: Expansion) -> Expansion:
         """The last term that is kept takes in those that it bounds."""
         (c, last), others = terms[_KEPT - 1], []
-        for d, own in terms[_KEPT:]:
+        for d, order in terms[_KEPT:]:
             try:
-                c = checked(c + d * self.beyond.values(growth.quotient(own, last)))
+                c = checked(c + d * self.beyond.values(growth.quotient(order, last)))
             except Unknown:
-                others.append((d, own))
+                others.append((d, order))
         if len(others) > _MOST:
             raise Unknown
         return [*terms[: _KEPT - 1], (c, last), *others]
@@ -73,14 +73,14 @@ class Expansions:
         return self.times(top, self.power(bottom, fmpq(-1), whole=True))
 
     def values(self, e: Expansion) -> arb:
-        return arb(checked(sum((c * self.beyond.values(own) for c, own in e), arb(0))))
+        return arb(checked(sum((c * self.beyond.values(order) for c, order in e), arb(0))))
 
     def factored(self, e: Expansion) -> tuple[Real, GrowthOrder, Expansion]:
         """As c·order·(1 + h), where c has a sign and 1 + h is positive."""
         if not e or reals.sign(e[0][0]) == 0:
             raise Unknown
         (c, first), *others = e
-        h = self.add([(d / c, growth.quotient(own, first)) for d, own in others])
+        h = self.add([(d / c, growth.quotient(order, first)) for d, order in others])
         if not self._between(h) > -1:
             raise Unknown
         return c, first, h
@@ -115,10 +115,10 @@ class Expansions:
 
     def exp(self, e: Expansion) -> Expansion:
         growing, c, h = parts(e)
-        own = growth.order([(growth.as_scale(scale), d) for d, scale in growing])
+        order = growth.order([(growth.as_scale(scale), d) for d, scale in growing])
         last = self._between(h).exp() / factorial(_DEGREE)
         series = self._taylor(h, lambda n: fmpq(1, factorial(n)), last)
-        return self.times([(checked(reals.FUNCTIONS[Op.EXP](c)), own)], series)
+        return self.times([(checked(reals.FUNCTIONS[Op.EXP](c)), order)], series)
 
     def log(self, e: Expansion) -> Expansion:
         c, first, h = self.factored(e)
@@ -165,7 +165,7 @@ class Expansions:
         try:
             return scaled(e, self.sign(e))
         except Unknown:
-            return [(c * arb(0, 1), own) for c, own in e]
+            return [(c * arb(0, 1), order) for c, order in e]
 
     def erf(self, e: Expansion) -> Expansion:
         growing, c, h = parts(e)

@@ -37,26 +37,26 @@ def order(exponent: Exponent) -> GrowthOrder:
     return product(*(frozenset({part}) for part in parts))
 
 
-def exponent_of(own: GrowthOrder) -> Exponent:
+def exponent_of(growth: GrowthOrder) -> Exponent:
     """With the greatest scale first."""
     collected: dict[Scale, Real] = {}
-    for (scale, factor), c in own:
+    for (scale, factor), c in growth:
         collected[scale] = collected.get(scale, fmpq(0)) + (factor.ball * c if factor else c)
     return sorted(collected.items(), key=lambda part: part[0], reverse=True)
 
 
 def product(*orders: GrowthOrder) -> GrowthOrder:
     collected: dict[tuple[Scale, _Inexact | None], fmpq] = {}
-    for key, c in (part for own in orders for part in own):
+    for key, c in (part for growth in orders for part in growth):
         collected[key] = collected.get(key, fmpq(0)) + c
     work.SCALES.count += len(collected) + 1
     return frozenset(part for part in collected.items() if part[1] != 0)
 
 
-def raised(own: GrowthOrder, power: Real) -> GrowthOrder:
+def raised(growth: GrowthOrder, power: Real) -> GrowthOrder:
     if isinstance(power, fmpq):
-        return product(frozenset((key, c * power) for key, c in own))
-    return order([(scale, c * power) for scale, c in exponent_of(own)])
+        return product(frozenset((key, c * power) for key, c in growth))
+    return order([(scale, c * power) for scale, c in exponent_of(growth)])
 
 
 def quotient(top: GrowthOrder, bottom: GrowthOrder) -> GrowthOrder:
@@ -68,8 +68,8 @@ def of_scale(p: fmpq, q: fmpq) -> GrowthOrder:
     return order([(LOG, p), (LOG_LOG, q)])
 
 
-def as_scale(own: GrowthOrder) -> Scale:
-    exponents = dict(exponent_of(own))
+def as_scale(growth: GrowthOrder) -> Scale:
+    exponents = dict(exponent_of(growth))
     p, q = exponents.pop(LOG, fmpq(0)), exponents.pop(LOG_LOG, fmpq(0))
     if exponents or not (isinstance(p, fmpq) and isinstance(q, fmpq)):
         raise Unknown
@@ -77,9 +77,9 @@ def as_scale(own: GrowthOrder) -> Scale:
 
 
 @lru_cache(maxsize=1 << 12)
-def grows(own: GrowthOrder) -> bool:
+def grows(growth: GrowthOrder) -> bool:
     """A guess where the first ball holds zero, on which no bound rests."""
-    return bool(own) and arb(exponent_of(own)[0][1]).mid() > 0
+    return bool(growth) and arb(exponent_of(growth)[0][1]).mid() > 0
 
 
 def up_to(bound: arb) -> arb:
@@ -92,9 +92,9 @@ class Beyond:
     def __init__(self, start: int) -> None:
         self.start, self._log = start, arb(start).log()
 
-    def _at_start(self, own: GrowthOrder) -> arb:
+    def _at_start(self, growth: GrowthOrder) -> arb:
         exponent = arb(0)
-        for (p, q), c in _at_most(own):
+        for (p, q), c in _at_most(growth):
             is_double = (p, q) == LOG_LOG
             exponent += c * (self._log.log() if is_double else self._scale(p, q, self._log))
         return exponent.exp()
@@ -106,10 +106,10 @@ class Beyond:
         """Of t**p * log(t)**q, for (p, q) <= (0, 0). It peaks where log(t) is -q/p."""
         return self._scale(p, q, self._log.max(arb(-q / p)) if p else self._log)
 
-    def decay(self, own: GrowthOrder) -> arb:
+    def decay(self, growth: GrowthOrder) -> arb:
         """A δ >= 0 such that, with each c at its greatest, the order times t**δ never rises."""
         slopes: dict[Scale, Real] = {}  # of the exponent, with respect to log(t)
-        for (p, q), c in _at_most(own):
+        for (p, q), c in _at_most(growth):
             parts = {(p, q - 1): fmpq(1)} if (p, q) == LOG_LOG else {(p, q): p, (p, q - 1): q}
             for scale, factor in parts.items():
                 if factor != 0:
@@ -124,28 +124,28 @@ class Beyond:
             raise Unknown
         return (-share / self._greatest(-p, -q)).lower() if (p, q) >= LOG_LOG else arb(0)
 
-    def values(self, own: GrowthOrder) -> Real:
+    def values(self, growth: GrowthOrder) -> Real:
         """A ball round all the values of an order that is bounded."""
-        self.decay(own)
-        return up_to(self._at_start(own)) if own else fmpq(1)
+        self.decay(growth)
+        return up_to(self._at_start(growth)) if growth else fmpq(1)
 
-    def integral(self, own: GrowthOrder) -> arb:
-        if (p := _summable_power(own)) is not None:
+    def integral(self, growth: GrowthOrder) -> arb:
+        if (p := _summable_power(growth)) is not None:
             return arb(self.start) ** (p + 1) / -(p + 1)
-        if not (excess := self.decay(own) - 1) > 0:
+        if not (excess := self.decay(growth) - 1) > 0:
             raise Unknown
-        return up_to(self._at_start(own) * self.start / excess)
+        return up_to(self._at_start(growth) * self.start / excess)
 
-    def sum(self, own: GrowthOrder) -> arb:
-        if (p := _summable_power(own)) is not None:
+    def sum(self, growth: GrowthOrder) -> arb:
+        if (p := _summable_power(growth)) is not None:
             return (-p).zeta(arb(self.start))
-        return up_to(self.integral(own) + self._at_start(own))
+        return up_to(self.integral(growth) + self._at_start(growth))
 
 
-def _at_most(own: GrowthOrder) -> Exponent:
-    return [(scale, c if isinstance(c, fmpq) else c.upper()) for scale, c in exponent_of(own)]
+def _at_most(growth: GrowthOrder) -> Exponent:
+    return [(scale, c if isinstance(c, fmpq) else c.upper()) for scale, c in exponent_of(growth)]
 
 
-def _summable_power(own: GrowthOrder) -> arb | None:
-    parts = exponent_of(own)
+def _summable_power(growth: GrowthOrder) -> arb | None:
+    parts = exponent_of(growth)
     return arb(parts[0][1]) if len(parts) == 1 and parts[0][0] == LOG and parts[0][1] < -1 else None

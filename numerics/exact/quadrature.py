@@ -85,7 +85,7 @@ class Integrand:
             self._constants = {part: value(part) for part in operands if x not in part.names}
         except NoValue:
             raise Unknown from None
-        self._complex = {part: acb(own) for part, own in self._constants.items()}
+        self._complex = {part: acb(ball) for part, ball in self._constants.items()}
 
     def at(self, x: Real) -> Real:
         """Raises unless it has a value throughout the ball."""
@@ -102,8 +102,8 @@ class Integrand:
         work.QUADRATURE.count += len(self._steps)
         known = {**self._complex, self._x: z}
         for part in self._steps:
-            own = _CONTINUED[part.op](*(known[arg] for arg in part.args))
-            known[part] = _provided(own.is_finite(), own)
+            ball = _CONTINUED[part.op](*(known[arg] for arg in part.args))
+            known[part] = _provided(ball.is_finite(), ball)
         return known[self._body]
 
     def integral(self, lower: Real, upper: Real, bits: int) -> arb:

@@ -13,10 +13,10 @@ from numerics.terms.sorts import Array, Type
 from numerics.terms.tree import Op, Term
 
 
-def zero(scope: Valuation, own: Type) -> Any:
-    if not isinstance(own, Array):
+def zero(scope: Valuation, sort: Type) -> Any:
+    if not isinstance(sort, Array):
         return scope.mp.zero
-    return [[scope.mp.zero] * scope.size(own.columns) for _ in range(scope.size(own.rows))]
+    return [[scope.mp.zero] * scope.size(sort.columns) for _ in range(scope.size(sort.rows))]
 
 
 def weights_and_parts(scope: Valuation, op: Op, args: list[Any]) -> tuple[list[Number], list[Any]]:

@@ -28,7 +28,9 @@ def _gradient(
 
     slanting = [mp.one / (i + 2) for i in range(len(point))]
     directions = [*matrices.diagonal(run, [1] * len(point)), slanting]
-    *slopes, other = (estimates.derivative(mp, partial(along, own), mp.zero) for own in directions)
+    *slopes, other = (
+        estimates.derivative(mp, partial(along, direction), mp.zero) for direction in directions
+    )
     if abs(mp.fdot(slopes, slanting) - other) > mp.ldexp(mp.norm([*slopes, other]), -run.bits):
         raise NoValue("its partial derivatives do not make a gradient")
     return matrices.column(slopes)

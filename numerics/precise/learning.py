@@ -68,10 +68,10 @@ class _Problem:
         return matrices.product(self.run, *factors)
 
     def values(self, f: Term) -> list[Number]:
-        own = self.scope.value(f)
+        column = self.scope.value(f)
         if f.sort is Sort.VECTOR:
-            own = self.times([self.kernel[x] for x in self.inputs], own)
-        return entries(own)
+            column = self.times([self.kernel[x] for x in self.inputs], column)
+        return entries(column)
 
     def by_input(self, numbers: Sequence[Number]) -> list[Number]:
         pairs = list(zip(self.inputs, numbers, strict=True))
@@ -156,7 +156,7 @@ class _Problem:
             case "probability":
                 z, event = opened(args[0])
                 moved = self.scope.moved
-                return run.sum(p for own, p in self._samples(b) if moved(z, own).holds(event))
+                return run.sum(p for sample, p in self._samples(b) if moved(z, sample).holds(event))
         raise Unknown
 
     def _ridge(self, gamma: Number, measure: Weighting) -> Matrix:

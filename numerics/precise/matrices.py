@@ -25,7 +25,7 @@ def diagonal(run: Run, numbers: Sequence[Number]) -> Matrix:
 
 
 def transposed(matrix: Matrix) -> Matrix:
-    return [list(own) for own in zip(*matrix, strict=True)]
+    return [list(column) for column in zip(*matrix, strict=True)]
 
 
 def dot(run: Run, left: Iterable[Number], right: Iterable[Number]) -> Number:
@@ -42,7 +42,7 @@ def combination(run: Run, weights: Sequence[Number], values: Sequence[Any]) -> A
 def product(run: Run, left: Matrix, *others: Matrix) -> Matrix:
     for right in others:
         columns = transposed(right)
-        left = [[dot(run, row, own) for own in columns] for row in left]
+        left = [[dot(run, row, column) for column in columns] for row in left]
     return left
 
 
@@ -60,9 +60,9 @@ def _eliminated(run: Run, matrix: Matrix) -> tuple[Number, Matrix]:
         if not (pivot := rows[i][i]):
             return run.mp.zero, []
         determinant *= pivot if best == i else -pivot
-        own = [entry / pivot for entry in rows[i]]
-        rows = [combination(run, (1, -row[i]), (row, own)) for row in rows]
-        rows[i] = own
+        pivot_row = [entry / pivot for entry in rows[i]]
+        rows = [combination(run, (1, -row[i]), (row, pivot_row)) for row in rows]
+        rows[i] = pivot_row
     return determinant, [row[n:] for row in rows]
 
 

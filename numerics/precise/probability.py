@@ -32,7 +32,7 @@ def _mean(scope: Valuation, term: Term) -> Any:
 def _conditional_mean(scope: Valuation, term: Term) -> Any:
     rows, outcome = _at_each_outcome(scope, term.args[0]), scope.value(term.args[1])
     partitions = _partitions(scope, [row[1:] for row in rows])
-    cell = set.intersection(*(own for sets in partitions for own in sets if outcome in own))
+    cell = set.intersection(*(block for sets in partitions for block in sets if outcome in block))
     weights = scope.weights
     mass = scope.mp.fsum(weights[w] for w in cell)
     shares, values = [weights[w] / mass for w in cell], [rows[w][0] for w in cell]

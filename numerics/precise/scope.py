@@ -76,8 +76,8 @@ class Valuation(ABC):
         except NoValue:
             return False
 
-    def size(self, own: Dimension | None) -> int:
-        return 1 if own is None else int(self.value(dimension(own)))
+    def size(self, length: Dimension | None) -> int:
+        return 1 if length is None else int(self.value(dimension(length)))
 
     def moved(self, x: Term, value: Any) -> Self:
         return type(self)(self.run, self.world, {x: value}, self)

@@ -46,9 +46,9 @@ def integers(scope: Valuation, x: Term, formula: Term) -> list[Number]:
     return [scope.mp.mpf(k) for k in sorted(set(reached))]
 
 
-def _arrays(scope: Valuation, own: Array) -> list[matrices.Matrix]:
+def _arrays(scope: Valuation, array: Array) -> list[matrices.Matrix]:
     """Zero, those with one entry of 1, and some with small entries."""
-    zero, random, mp = arrays.zero(scope, own), Random(0), scope.mp
+    zero, random, mp = arrays.zero(scope, array), Random(0), scope.mp
     rows, columns = range(len(zero)), range(len(zero[0]))
     units = [
         [[mp.mpf((i, j) == (k, n)) for j in columns] for i in rows] for k in rows for n in columns

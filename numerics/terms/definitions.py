@@ -41,12 +41,12 @@ def _named(label: str, definition: Term, *shown: Term) -> Term:
 # Arrays. A number counts as a vector of one entry.
 
 
-def identity(own: Array) -> Term:
-    return Term(Op.IDENTITY, (), own)
+def identity(array: Array) -> Term:
+    return Term(Op.IDENTITY, (), array)
 
 
-def zero(own: Type) -> Term:
-    return Term(Op.ZEROS, (), own) if isinstance(own, Array) else ZERO
+def zero(sort: Type) -> Term:
+    return Term(Op.ZEROS, (), sort) if isinstance(sort, Array) else ZERO
 
 
 def norm(x: Term) -> Term:

@@ -183,7 +183,7 @@ def _numeric(result: Type) -> Callable[[Application], Type | None]:
 
 
 def _logical(node: Application) -> Type | None:
-    return _when(all(own is Sort.TRUTH for own in node.types), Sort.TRUTH)
+    return _when(all(sort is Sort.TRUTH for sort in node.types), Sort.TRUTH)
 
 
 def _common(types: Sequence[Type]) -> Type | None:
@@ -192,21 +192,21 @@ def _common(types: Sequence[Type]) -> Type | None:
     return _when(len(set(types)) == 1, types[0])
 
 
-def _linear(own: Type) -> Type | None:
+def _linear(sort: Type) -> Type | None:
     """Of a sum or a mean of these."""
-    return Sort.REAL if own in NUMBERS else _when(isinstance(own, Array), own)
+    return Sort.REAL if sort in NUMBERS else _when(isinstance(sort, Array), sort)
 
 
 def _added(node: Application) -> Type | None:
     is_of_a_problem = not LEARNING.isdisjoint(node.types)
     if is_of_a_problem or Sort.TRUTH in node.types:
         return sum_sort(list(node.types)) if is_of_a_problem else None
-    own = _common(node.types)
-    return _when(own and _linear(own), own)
+    sort = _common(node.types)
+    return _when(sort and _linear(sort), sort)
 
 
 def _multiplied(node: Application) -> Type | None:
-    others = [own for own in node.types if own not in NUMBERS]
+    others = [sort for sort in node.types if sort not in NUMBERS]
     if not LEARNING.isdisjoint(others):
         return product_sort(list(node.types))
     if others:
@@ -261,35 +261,37 @@ def _stated(
     """For an operator whose value is its type."""
 
     def signature(node: Application) -> Type | None:
-        own = node.value
-        return own if isinstance(own, Array) and condition(own, node.types) else None
+        sort = node.value
+        return sort if isinstance(sort, Array) and condition(sort, node.types) else None
 
     return signature
 
 
-def _is_filled(own: Array, entries: Sequence[Type]) -> bool:
-    rows, columns = own.rows or 1, own.columns or 1
+def _is_filled(array: Array, entries: Sequence[Type]) -> bool:
+    rows, columns = array.rows or 1, array.columns or 1
     is_literal = isinstance(rows, int) and isinstance(columns, int)
     return is_literal and int(rows) * int(columns) == len(entries) and _are_numbers(entries)
 
 
-def _is_alike(own: Array, types: Sequence[Type]) -> bool:
-    return isinstance(other := types[0], Array) and own.is_like(other)
+def _is_alike(array: Array, types: Sequence[Type]) -> bool:
+    return isinstance(other := types[0], Array) and array.is_like(other)
 
 
 def _of_an_array(
     result: Callable[[Array], Type], *, square: bool = False
 ) -> Callable[[Application], Type | None]:
     def signature(node: Application) -> Type | None:
-        own = node.types[0]
-        return result(own) if isinstance(own, Array) and (own.is_square or not square) else None
+        array = node.types[0]
+        return (
+            result(array) if isinstance(array, Array) and (array.is_square or not square) else None
+        )
 
     return signature
 
 
 def _indexed(node: Application) -> Type | None:
-    own, *indices = node.types
-    is_counted = isinstance(own, Array) and len(indices) == len(own.dimensions)
+    sort, *indices = node.types
+    is_counted = isinstance(sort, Array) and len(indices) == len(sort.dimensions)
     return _when(is_counted and all(index is Sort.INTEGER for index in indices), Sort.REAL)
 
 
@@ -318,7 +320,7 @@ def _averaged(node: Application) -> Type | None:
 def _observed(node: Application) -> Sequence[Type]:
     """The types of two or more random quantities or events, or nothing."""
     members = node.types[0].members if isinstance(node.types[0], Tuple) else ()
-    are_values = all(own is Sort.TRUTH or _linear(own) for own in members)
+    are_values = all(sort is Sort.TRUTH or _linear(sort) for sort in members)
     return members if node.variable is Sort.OUTCOME and members[1:] and are_values else ()
 
 
@@ -373,15 +375,15 @@ OPERATORS: dict[Op, Operator] = {
     Op.MAXIMUM: _typed(_over_a_range, 3, (0, Need.SOME_TERM), binds=True),
     Op.SUPREMUM: _typed(_bounded, 1, *_EXISTS, binds=True),
     Op.ARRAY: _typed(_stated(_is_filled), None),
-    Op.ZEROS: _typed(_stated(lambda own, _: True), 0),
-    Op.IDENTITY: _typed(_stated(lambda own, _: own.is_square), 0),
+    Op.ZEROS: _typed(_stated(lambda array, _: True), 0),
+    Op.IDENTITY: _typed(_stated(lambda array, _: array.is_square), 0),
     Op.FIT: _typed(_stated(_is_alike), 1, (0, Need.FITTING)),
     Op.ENTRY: _typed(_indexed, None, (0, Need.AN_INDEX)),
-    Op.TRANSPOSE: _typed(_of_an_array(lambda own: Array(own.columns, own.rows))),
+    Op.TRANSPOSE: _typed(_of_an_array(lambda array: Array(array.columns, array.rows))),
     Op.MATMUL: _typed(_composed, 2),
     Op.TRACE: _typed(_OF_A_SQUARE),
     Op.DET: _typed(_OF_A_SQUARE),
-    Op.INVERSE: _typed(_of_an_array(lambda own: own, square=True), 1, (0, Need.INVERTIBLE)),
+    Op.INVERSE: _typed(_of_an_array(lambda array: array, square=True), 1, (0, Need.INVERTIBLE)),
     **dict.fromkeys((Op.NORM, Op.OPERATOR_NORM), _typed(_of_an_array(lambda _: Sort.REAL))),
     Op.GRADIENT: _typed(_differentiated, 2, *_EXISTS, binds=True),
     Op.EQUAL: _typed(_equated, 2),
@@ -411,6 +413,6 @@ def type_of(op: Op, node: Application) -> Type:
     if Sort.TRUTH in node.types and not operator.is_typed:
         raise IllSorted("a statement stands where a number is needed")
     listed = ", ".join(map(str, node.types))
-    if operator.is_typed or any(isinstance(own, Array) for own in node.types):
+    if operator.is_typed or any(isinstance(sort, Array) for sort in node.types):
         raise IllSorted(f"{op} cannot take ({listed})")
     raise IllSorted(f"{op} takes numbers, not ({listed})")

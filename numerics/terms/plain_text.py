@@ -87,12 +87,12 @@ def unquoted(spelling: str) -> str:
     return spelling[1:-1].replace("``", "`") if spelling.startswith("`") else spelling
 
 
-def type_text(own: Type) -> str:
-    if isinstance(own, Fn):
-        return f"{' * '.join(map(type_text, own.takes))} -> {type_text(own.gives)}"
-    if isinstance(own, Array):
-        return f"{own.kind}({_sizes(own.dimensions)})"
-    return str(own)
+def type_text(sort: Type) -> str:
+    if isinstance(sort, Fn):
+        return f"{' * '.join(map(type_text, sort.takes))} -> {type_text(sort.gives)}"
+    if isinstance(sort, Array):
+        return f"{sort.kind}({_sizes(sort.dimensions)})"
+    return str(sort)
 
 
 def _sizes(sizes: Iterable[Dimension]) -> str:
@@ -112,8 +112,8 @@ def applied_name(fn: Term) -> Term | None:
         return None
     if body.args[1:] != (Term(Op.BOUND, (), (0, fn.value)),):
         return None
-    own = body.args[0].sort
-    return body.args[0] if isinstance(own, Fn) and own.takes == (fn.value,) else None
+    sort = body.args[0].sort
+    return body.args[0] if isinstance(sort, Fn) and sort.takes == (fn.value,) else None
 
 
 @dataclass(frozen=True)
@@ -197,20 +197,20 @@ class Printer:
             return f" - {self.text(term.args[0], PRODUCT)}"
         return f" + {self.text(term, PRODUCT)}"
 
-    def _array(self, term: Term, own: Array) -> str:
+    def _array(self, term: Term, array: Array) -> str:
         if term.op is Op.FIT:
-            return f"fit({self.text(term.args[0])}, {_sizes(own.dimensions)})"
+            return f"fit({self.text(term.args[0])}, {_sizes(array.dimensions)})"
         if term.op is Op.IDENTITY:
-            return f"eye({_sizes(own.dimensions[:1])})"
+            return f"eye({_sizes(array.dimensions[:1])})"
         if term.op is Op.ZEROS:
-            text = f"zeros({_sizes(own.dimensions)})"
-        elif own.dimensions[1:]:
-            width = int(own.dimensions[1])
+            text = f"zeros({_sizes(array.dimensions)})"
+        elif array.dimensions[1:]:
+            width = int(array.dimensions[1])
             rows = (term.args[i : i + width] for i in range(0, len(term.args), width))
             text = f"[{', '.join(f'[{self._listed(row)}]' for row in rows)}]"
         else:
             text = f"[{self._listed(term.args)}]"
-        return f"row({text})" if own.rows is None else text
+        return f"row({text})" if array.rows is None else text
 
     def _opened(self, fn: Term, *, is_fixed: bool) -> tuple["Printer", Term]:
         """A name for the variable, and the printer of the body."""

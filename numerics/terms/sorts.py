@@ -118,23 +118,23 @@ class Tuple(_Compound):
 Type = Sort | Array | Fn | Tuple
 
 
-def is_typed(own: object) -> bool:
-    return own is Sort.OUTCOME or isinstance(own, _Compound)
+def is_typed(sort: object) -> bool:
+    return sort is Sort.OUTCOME or isinstance(sort, _Compound)
 
 
-def dimensions_in(own: Type) -> tuple[Dimension, ...]:
-    if isinstance(own, Fn):
-        return tuple(size for part in (*own.takes, own.gives) for size in dimensions_in(part))
-    return own.dimensions if isinstance(own, Array) else ()
+def dimensions_in(sort: Type) -> tuple[Dimension, ...]:
+    if isinstance(sort, Fn):
+        return tuple(size for part in (*sort.takes, sort.gives) for size in dimensions_in(part))
+    return sort.dimensions if isinstance(sort, Array) else ()
 
 
-def with_dimensions(own: Type, sizes: Mapping[Dimension, Dimension]) -> Type:
-    if isinstance(own, Fn):
-        takes = tuple(with_dimensions(part, sizes) for part in own.takes)
-        return Fn(takes, with_dimensions(own.gives, sizes))
-    if isinstance(own, Array):
-        return Array(*(size and sizes.get(size, size) for size in (own.rows, own.columns)))
-    return own
+def with_dimensions(sort: Type, sizes: Mapping[Dimension, Dimension]) -> Type:
+    if isinstance(sort, Fn):
+        takes = tuple(with_dimensions(part, sizes) for part in sort.takes)
+        return Fn(takes, with_dimensions(sort.gives, sizes))
+    if isinstance(sort, Array):
+        return Array(*(size and sizes.get(size, size) for size in (sort.rows, sort.columns)))
+    return sort
 
 
 NUMBERS: frozenset[Type] = frozenset({Sort.REAL, Sort.INTEGER})

@@ -36,7 +36,7 @@ def continuation(above: list[str], pieces: list[str]) -> list[str]:
     """Its sign and its right side, if its left side is the right side of the relation above."""
     for i, piece in enumerate(pieces):
         if i and _sign_of(piece):
-            start = max((k for k, own in enumerate(above) if _sign_of(own)), default=0)
+            start = max((k for k, row in enumerate(above) if _sign_of(row)), default=0)
             side = "".join(above[start:]).removeprefix(_sign_of("".join(above[start:])))
             return pieces[i:] if start and side.strip() == "".join(pieces[:i]).strip() else []
     return []

@@ -122,27 +122,27 @@ def variable_of(fn: Term) -> Term:
     return bound_name(spelt, (size.label for size in dimension_names(fn)))
 
 
-def set_latex(setter: Setter, own: Type) -> str:
-    if isinstance(own, Fn):
-        takes = r" \times ".join(set_latex(setter, part) for part in own.takes)
-        return rf"{takes} \to {set_latex(setter, own.gives)}"
-    if not isinstance(own, Array):
-        return _SETS[own]
-    sizes = (own.rows,) if own.is_column else (own.rows, own.columns)
+def set_latex(setter: Setter, sort: Type) -> str:
+    if isinstance(sort, Fn):
+        takes = r" \times ".join(set_latex(setter, part) for part in sort.takes)
+        return rf"{takes} \to {set_latex(setter, sort.gives)}"
+    if not isinstance(sort, Array):
+        return _SETS[sort]
+    sizes = (sort.rows,) if sort.is_column else (sort.rows, sort.columns)
     product = r" \times ".join(setter.latex(dimension(size or 1)) for size in sizes)
     return rf"\mathbb{{R}}^{{{product}}}"
 
 
-def declaration(setter: Setter, labels: Iterable[str], own: Type) -> str:
-    sign = r"\colon" if isinstance(own, Fn) else r"\in"
-    return f"{_listed(setter, map(name, labels))} {sign} {set_latex(setter, own)}"
+def declaration(setter: Setter, labels: Iterable[str], sort: Type) -> str:
+    sign = r"\colon" if isinstance(sort, Fn) else r"\in"
+    return f"{_listed(setter, map(name, labels))} {sign} {set_latex(setter, sort)}"
 
 
 def ranging(setter: Setter, variable: Term) -> str:
     """A bound variable, with its set unless that goes without saying."""
-    own = variable.sort
-    is_told = own in (Sort.INTEGER, Sort.OUTCOME) or isinstance(own, Array)
-    return declaration(setter, [variable.label], own) if is_told else setter.latex(variable)
+    sort = variable.sort
+    is_told = sort in (Sort.INTEGER, Sort.OUTCOME) or isinstance(sort, Array)
+    return declaration(setter, [variable.label], sort) if is_told else setter.latex(variable)
 
 
 def guarded(variable: Term, body: Term) -> tuple[list[Term], Term]:
@@ -318,7 +318,7 @@ def _applied(setter: Setter, term: Term) -> str:
     """Integers are subscripts, as in f_t(x)."""
     f, *points = written(term)
     takes = f.sort.takes if isinstance(f.sort, Fn) else ()
-    count = next((i for i, own in enumerate(takes) if own is not Sort.INTEGER), len(takes))
+    count = next((i for i, sort in enumerate(takes) if sort is not Sort.INTEGER), len(takes))
     indices, others = points[:count], points[count:]
     head = _lowered(setter, f, indices) if indices else setter.latex(f)
     return head + fenced(_listed(setter, others)) if others else head

@@ -225,7 +225,7 @@ def statement_text(sorts: Sorts, given: Sequence[Term], show: Term) -> str:
     *hypotheses, shown = map(Printer(declared).text, (*given, show))
     bound = {x: sort for x, sort in declared.items() if x not in free and sort is not Sort.REAL}
     types = {**sorts, **bound}
-    parts = [*(f"{spelt_name(x)} {type_text(own)}" for x, own in types.items()), *hypotheses]
+    parts = [*(f"{spelt_name(x)} {type_text(sort)}" for x, sort in types.items()), *hypotheses]
     return f"given {'; '.join(parts)}: {shown}" if parts else shown
 
 
@@ -240,7 +240,7 @@ def _refuse_mixture(statement: Statement, sorts: Sorts) -> None:
 
 def _implied_by(sorts: Sorts, statement: Statement) -> list[Term]:
     """A declaration makes its dimensions positive, even if no formula has the declared name."""
-    sizes = (n for own in sorts.values() for n in dimensions_in(own) if isinstance(n, str))
+    sizes = (n for sort in sorts.values() for n in dimensions_in(sort) if isinstance(n, str))
     unseen = [d for d in map(dimension, dict.fromkeys(sizes)) if d not in statement.dimensions]
     facts = (ge(d, 1) for d in unseen if d in statement.names)
     return [fact for fact in facts if fact not in statement.given]
@@ -273,13 +273,13 @@ def _declarations(
 
         labels |= from_sympy.labels_in(objects)
     types = {x: read_type(sort) for x, sort in sorts.items()}
-    labels |= {str(size) for own in types.values() for size in dimensions_in(own)}
-    pairs += [(x if x in labels else _label(x), own) for x, own in types.items()]
+    labels |= {str(size) for sort in types.values() for size in dimensions_in(sort)}
+    pairs += [(x if x in labels else _label(x), sort) for x, sort in types.items()]
     pairs += [(t.label, t.sort) for t in terms if t.op is Op.NAME and t.sort is not Sort.REAL]
     if objects:
         pairs += from_sympy.declared_sorts(objects, dict(pairs))
     declared: dict[str, Type] = {}
-    sizes = (n for _, own in pairs for n in dimensions_in(own) if isinstance(n, str))
+    sizes = (n for _, sort in pairs for n in dimensions_in(sort) if isinstance(n, str))
     for label, sort in [*((size, Sort.INTEGER) for size in sizes), *pairs]:
         if declared.setdefault(label, sort) is not sort:
             raise InputError(f"{label} is declared as both {declared[label]} and {sort}")

@@ -138,9 +138,9 @@ def explain(
     told = narrator.lines(proof, known.assume(statement.hypotheses), statement.show, 0)
     lines = [_mapped(line, lambda t: substitute(t, roots)) for line in told]
 
-    own = named_in(*written)
-    others = list(borrowed(own, named_in(*nearby), statement.names))
-    folder, letters = Folder([*own, *others]), _letters(lines, statement, [*own, *others])
+    defined = named_in(*written)
+    others = list(borrowed(defined, named_in(*nearby), statement.names))
+    folder, letters = Folder([*defined, *others]), _letters(lines, statement, [*defined, *others])
     lines = [_mapped(line, lambda t: tidied_formula(folder.folded(t))) for line in lines]
     lines = [_mapped(line, lambda t: substitute(t, letters)) for line in lines]
     opening = [

@@ -32,9 +32,11 @@ def parameters(named: Term) -> tuple[Term, ...]:
     return shown if are_names else ()
 
 
-def borrowed(own: Iterable[Term], others: Iterable[Term], names: Iterable[Term]) -> Iterator[Term]:
+def borrowed(
+    defined: Iterable[Term], others: Iterable[Term], names: Iterable[Term]
+) -> Iterator[Term]:
     """The named quantities of used claims that make sense in a claim with these names."""
-    known, taken = set(names), {named.value for named in own}
+    known, taken = set(names), {named.value for named in defined}
     taken |= {x.label for x in known}
     for named in others:
         if named.value not in taken and named.names - set(parameters(named)) <= known:

@@ -18,10 +18,10 @@ def _listed(items: Sequence[str], brackets: str = "()") -> str:
     return f"{brackets[0]}{', '.join(items)}{brackets[1]}"
 
 
-def array_text(entries: Sequence[str], own: Type, columns: int) -> str:
+def array_text(entries: Sequence[str], sort: Type, columns: int) -> str:
     """A column is (1, 0), and a matrix or a row is a list of its rows."""
-    if not isinstance(own, Array) or own.is_column:
-        return _listed(entries) if isinstance(own, Array) else entries[0]
+    if not isinstance(sort, Array) or sort.is_column:
+        return _listed(entries) if isinstance(sort, Array) else entries[0]
     starts = range(0, len(entries), columns)
     return _listed([_listed(entries[i : i + columns], "[]") for i in starts], "[]")
 
@@ -45,19 +45,19 @@ def _entry_text(entry: Term) -> str:
     return str(entry if entry.op is Op.NUMBER else tidied(entry))
 
 
-def _value_text(ground: Grounding, entries: Sequence[Term], own: Type) -> str:
-    return array_text(list(map(_entry_text, entries)), own, ground.shape(own)[1])
+def _value_text(ground: Grounding, entries: Sequence[Term], sort: Type) -> str:
+    return array_text(list(map(_entry_text, entries)), sort, ground.shape(sort)[1])
 
 
-def _function_text(ground: Grounding, x: Term, own: Fn, given: BoundValues) -> str:
+def _function_text(ground: Grounding, x: Term, sort: Fn, given: BoundValues) -> str:
     """With these first arguments."""
-    if len(given) == len(own.takes):
-        return _value_text(ground, ground.applied(x, given), own.gives)
+    if len(given) == len(sort.takes):
+        return _value_text(ground, ground.applied(x, given), sort.gives)
 
     def at(*entries: Term) -> str:
-        return _function_text(ground, x, own, (*given, entries))
+        return _function_text(ground, x, sort, (*given, entries))
 
-    taken = own.takes[len(given)]
+    taken = sort.takes[len(given)]
     if taken is Sort.OUTCOME:
         return _listed([at(number(i)) for i in range(len(ground.weights))])
     variables = _variables(ground, taken, len(given))
@@ -67,7 +67,7 @@ def _function_text(ground: Grounding, x: Term, own: Fn, given: BoundValues) -> s
     if (last := last_index(ground.point[x])) is not None:
         first = [at(number(k)) for k in range(int(last.value) + 1)]
         return f"{_listed([*first, '...'])} from index 0, by its recursion"
-    later = (_variables(ground, t, i) for i, t in enumerate(own.takes) if i > len(given))
+    later = (_variables(ground, t, i) for i, t in enumerate(sort.takes) if i > len(given))
     anywhere = ground.applied(x, (*given, variables, *later))
     if variables[0] not in frozenset().union(*(entry.names for entry in anywhere)):
         return f"{at(number(0))} at every index"
@@ -88,10 +88,10 @@ def _function_text(ground: Grounding, x: Term, own: Fn, given: BoundValues) -> s
     return _listed([*values, "..."]) + start
 
 
-def _variables(ground: Grounding, own: Type, place: int) -> tuple[Term, ...]:
-    if own is Sort.OUTCOME:
+def _variables(ground: Grounding, sort: Type, place: int) -> tuple[Term, ...]:
+    if sort is Sort.OUTCOME:
         return (name("w" + "'" * place, Sort.INTEGER),)
-    if own is Sort.INTEGER:
-        return (name("k" + "'" * place, own),)
-    size, letter = prod(ground.shape(own)), "uvz"[place % 3] * (1 + place // 3)
+    if sort is Sort.INTEGER:
+        return (name("k" + "'" * place, sort),)
+    size, letter = prod(ground.shape(sort)), "uvz"[place % 3] * (1 + place // 3)
     return tuple(name(f"{letter}{i + 1}" if size > 1 else letter) for i in range(size))

@@ -267,8 +267,8 @@ class Algebra:
         work.SIGNS.count += 1
         signs = product.sign
         for factor, exponent in product.factors:
-            if (own := self.factor_sign(factor)) != POSITIVE:
-                signs = sign_times(signs, sign_power(own, exponent))
+            if (factor_sign := self.factor_sign(factor)) != POSITIVE:
+                signs = sign_times(signs, sign_power(factor_sign, exponent))
         return signs
 
     def factor_sign(self, factor: Factor) -> int:
@@ -279,8 +279,8 @@ class Algebra:
     def monomial_sign(self, monomial: SparseMonomial) -> int:
         signs = POSITIVE
         for atom, exponent in monomial:
-            if (own := self.signs.get(atom_factor(atom), ANY_SIGN)) != POSITIVE:
-                signs = sign_times(signs, sign_power(own, exponent))
+            if (atom_sign := self.signs.get(atom_factor(atom), ANY_SIGN)) != POSITIVE:
+                signs = sign_times(signs, sign_power(atom_sign, exponent))
         return signs
 
     def _sum_sign(self, terms: Sparse) -> int:
@@ -302,7 +302,7 @@ class Algebra:
                 self._changed_at[atom] = self.changes
             if len(factor.terms) == 1:
                 evident, is_apart = self._evident.items(), factor.atoms.isdisjoint
-                self._evident = {other: own for other, own in evident if is_apart(other.atoms)}
+                self._evident = {other: sign for other, sign in evident if is_apart(other.atoms)}
         if not 1 < len(factor.terms) <= 4:
             return
         for i, (monomial, coefficient) in enumerate(factor.terms):

@@ -125,8 +125,8 @@ class Cone:
         first = self._sign(plain, inner)
         if slope.is_zero():
             return first
-        own = POSITIVE if root.variable in self.positive else POSITIVE | NULL
-        second = sign_times(own, self._sign(slope, roots))
+        variable_sign = POSITIVE if root.variable in self.positive else POSITIVE | NULL
+        second = sign_times(variable_sign, self._sign(slope, roots))
         either = sign_plus(first, second)
         if either != ANY_SIGN or ANY_SIGN == first == second:
             return either

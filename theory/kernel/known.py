@@ -11,8 +11,8 @@ def conjuncts(formula: Term) -> Iterator[Term]:
     for part in flatten(Op.AND, formula):
         denied = part.args[0] if part.op is Op.NOT else None
         if denied is not None and denied.op in (Op.OR, Op.NOT):
-            for own in denied.args:
-                yield from conjuncts(negation(own) if denied.op is Op.OR else own)
+            for disjunct in denied.args:
+                yield from conjuncts(negation(disjunct) if denied.op is Op.OR else disjunct)
         else:
             yield part
 

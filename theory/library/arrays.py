@@ -35,8 +35,8 @@ def entries() -> Iterator[Cited]:
 
 
 def _norms() -> Iterator[Cited]:
-    for kind, own in KINDS.items():
-        x, y = name("x", own), name("y", own)
+    for kind, sort in KINDS.items():
+        x, y = name("x", sort), name("y", sort)
         bound = norm(x) * norm(y)
         both = all_of(le(inner(x, y), bound), le(-bound, inner(x, y)))
         yield cited(f"cauchy-schwarz.{kind}", f"{HORN}, Theorem 5.1.4", both)
@@ -56,8 +56,8 @@ def _norms() -> Iterator[Cited]:
 
 
 def _dual_norms() -> Iterator[Cited]:
-    own, dual = KINDS["vector"], f"{HORN}, Section 5.4"
-    x, y, p, q = name("x", own), name("y", own), name("p"), name("q")
+    vector, dual = KINDS["vector"], f"{HORN}, Section 5.4"
+    x, y, p, q = name("x", vector), name("y", vector), name("p"), name("q")
     size = call(Op.ABS, inner(x, y))
     yield cited("hoelder.1", dual, le(size, norm_1(x) * norm_infinity(y)))
     conjugate = gt(p, 1), gt(q, 1), eq(1 / p + 1 / q, 1)
@@ -97,7 +97,7 @@ def _square_matrices() -> Iterator[Cited]:
     yield cited("determinant.rank-one", f"{HORN}, Section 0.8.5", updated, ne(det(a), 0))
     inverted = all_of(ne(det(a), 0), call(Op.EQUAL, call(Op.INVERSE, a), b))
     yield cited("right-inverse", f"{HORN}, Section 0.5", inverted, call(Op.EQUAL, a @ b, one))
-    for kind, own in KINDS.items():
-        x, y = name("x", own), name("y", own)
+    for kind, sort in KINDS.items():
+        x, y = name("x", sort), name("y", sort)
         same = ne(det(a), 0), call(Op.EQUAL, a @ x, a @ y)
         yield cited(f"cancellation.{kind}", f"{HORN}, Section 0.5", call(Op.EQUAL, x, y), *same)

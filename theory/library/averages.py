@@ -50,8 +50,8 @@ class Average(NamedTuple):
     of: Callable[[Body], Term]
     throughout: Callable[[Body], Term]
 
-    def family(self, label: str, own: Type = Sort.REAL) -> Term:
-        return name(label, Fn((self.variable,), own))
+    def family(self, label: str, sort: Type = Sort.REAL) -> Term:
+        return name(label, Fn((self.variable,), sort))
 
 
 SUM = Average(
@@ -159,10 +159,10 @@ def _of(average: Average, schwarz: str, minkowski: str) -> Iterator[Cited]:
     )
     squares = le(average.of(r) ** 2, average.of(p) * average.of(q))
     yield cited(f"cauchy-schwarz.{average.kind}", schwarz, squares, each)
-    for kind, (own, size) in SIZES.items():
-        yield cited(f"triangle.{average.kind}.{kind}", minkowski, _triangle(average, own, size))
+    for kind, (sort, size) in SIZES.items():
+        yield cited(f"triangle.{average.kind}.{kind}", minkowski, _triangle(average, sort, size))
 
 
-def _triangle(average: Average, own: Type, size: Body) -> Term:
-    x = average.family("x", own)
+def _triangle(average: Average, sort: Type, size: Body) -> Term:
+    x = average.family("x", sort)
     return le(size(average.of(x)), average.of(lambda k: size(x(k))))

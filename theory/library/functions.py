@@ -26,8 +26,8 @@ def entries() -> Iterator[Cited]:
     yield from _on("vector", Array("d"))
 
 
-def _on(kind: str, own: Type) -> Iterator[Cited]:
-    f, x, y = name("f", Fn((own,), Sort.REAL)), name("x", own), name("y", own)
+def _on(kind: str, sort: Type) -> Iterator[Cited]:
+    f, x, y = name("f", Fn((sort,), Sort.REAL)), name("x", sort), name("y", sort)
     big, mu = name("L"), name("mu")
     slope, turn = gradient(f, x), gradient(f, y) - gradient(f, x)
     excess, far = f(y) - f(x) - inner(slope, y - x), norm(y - x) ** 2
@@ -36,7 +36,7 @@ def _on(kind: str, own: Type) -> Iterator[Cited]:
         return f"{id}.{kind}", f"{NESTEROV}, {place}"
 
     yield cited(*theorem("tangent", "Theorem 2.1.2"), ge(excess, 0), convex(f), differentiable(f))
-    concave = convex(bound(own, lambda u: -f(u), "u")), differentiable(f)
+    concave = convex(bound(sort, lambda u: -f(u), "u")), differentiable(f)
     yield cited(*theorem("concave-tangent", "Theorem 2.1.2"), le(excess, 0), *concave)
     strong = strongly_convex(f, mu), differentiable(f)
     yield cited(*theorem("strong-tangent", "Theorem 2.1.9"), ge(excess, mu / 2 * far), *strong)
@@ -49,16 +49,16 @@ def _on(kind: str, own: Type) -> Iterator[Cited]:
     mixed = ge((mu + big) * inner(turn, y - x), mu * big * far + norm(turn) ** 2)
     both = strong[0], smooth(f, big), gt(mu, 0)
     yield cited(*theorem("strong-cocoercivity", "Theorem 2.1.12"), mixed, *both)
-    least = for_every(own, lambda u: le(f(x), f(u)), "u")
-    flat = relation(Op.EQ, slope, zero(own))
+    least = for_every(sort, lambda u: le(f(x), f(u)), "u")
+    flat = relation(Op.EQ, slope, zero(sort))
     yield cited(*theorem("fermat", "Theorem 1.2.1"), flat, least, differentiable(f))
     steep = lipschitz(f, big), differentiable(f)
     yield cited(f"bounded-gradient.{kind}", f"{BECK}, Theorem 3.61", le(norm(slope), big), *steep)
 
-    points, w = SUM.family("x", own), SUM.family("w")
+    points, w = SUM.family("x", sort), SUM.family("w")
     weights = SUM.throughout(lambda k: ge(w(k), 0)), eq(SUM.of(w), 1)
     below = le(f(SUM.of(lambda k: w(k) * points(k))), SUM.of(lambda k: w(k) * f(points(k))))
     yield cited(*theorem("jensen.sum", "Lemma 3.1.1"), below, convex(f), *weights)
-    random = MEAN.family("x", own)
+    random = MEAN.family("x", sort)
     below = le(f(MEAN.of(random)), MEAN.of(lambda k: f(random(k))))
     yield cited(f"jensen.mean.{kind}", f"{DURRETT}, Theorem 1.6.2", below, convex(f))

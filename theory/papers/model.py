@@ -84,11 +84,13 @@ class Paper(Mapping[str, Claim]):
     def beside(self, repair: "Paper") -> "Paper":
         """Both papers as one, with the claims that they share taken once."""
         printed = {id: _content(claim) for id, claim in self._claims.items()}
-        own = [claim for id, claim in repair._claims.items() if printed.get(id) != _content(claim)]
-        ids = {claim.id: REPAIRED * (claim.id in self) + claim.id for claim in own}
+        changed = [
+            claim for id, claim in repair._claims.items() if printed.get(id) != _content(claim)
+        ]
+        ids = {claim.id: REPAIRED * (claim.id in self) + claim.id for claim in changed}
         return replace(
             self,
-            entries=[*self.entries, *(claim.renamed(ids) for claim in own)],
+            entries=[*self.entries, *(claim.renamed(ids) for claim in changed)],
             notation={**repair.notation, **self.notation},
             headings={
                 **self.headings,

@@ -55,6 +55,6 @@ def foundations(
 ) -> list[list[Claim]]:
     """From each shelf, those `kept`, and what they and the claims rest on and do not supply."""
     known = {claim.id: claim for shelf in (*shelves, claims) for claim in shelf}
-    own = {claim.id for claim in claims}
-    needed = {claim.id for claim in with_foundations(list(known.values()), (*own, *kept))} - own
+    asked = {claim.id for claim in claims}
+    needed = {claim.id for claim in with_foundations(list(known.values()), (*asked, *kept))} - asked
     return [[claim for claim in shelf if claim.id in needed] for shelf in shelves]

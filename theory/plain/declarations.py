@@ -38,21 +38,23 @@ def _part(text: str) -> Type:
     return Array(None, sizes[0]) if kind == "row" else Array(*sizes)
 
 
-def declarable(own: Type) -> Type:
+def declarable(sort: Type) -> Type:
     """Return the type if a name can have it."""
-    if isinstance(own, Fn):
-        if not own.takes or not all(part is Sort.OUTCOME or _is_value(part) for part in own.takes):
-            raise InputError(f"a function takes numbers, arrays and outcomes, unlike {own}")
-        if own.gives is not Sort.TRUTH and not _is_value(own.gives):
-            raise InputError(f"a function gives a number, an array or a truth, unlike {own}")
-    elif own not in DECLARABLE and not _is_value(own):
-        raise InputError(f"{own} is not a sort that a name can have; an event is outcome -> truth")
-    return own
+    if isinstance(sort, Fn):
+        if not sort.takes or not all(
+            part is Sort.OUTCOME or _is_value(part) for part in sort.takes
+        ):
+            raise InputError(f"a function takes numbers, arrays and outcomes, unlike {sort}")
+        if sort.gives is not Sort.TRUTH and not _is_value(sort.gives):
+            raise InputError(f"a function gives a number, an array or a truth, unlike {sort}")
+    elif sort not in DECLARABLE and not _is_value(sort):
+        raise InputError(f"{sort} is not a sort that a name can have; an event is outcome -> truth")
+    return sort
 
 
-def _is_value(own: Type) -> bool:
-    if not isinstance(own, Array):
-        return own in NUMBERS
-    if any(n > LARGEST_DIMENSION if isinstance(n, int) else not n for n in own.dimensions):
+def _is_value(sort: Type) -> bool:
+    if not isinstance(sort, Array):
+        return sort in NUMBERS
+    if any(n > LARGEST_DIMENSION if isinstance(n, int) else not n for n in sort.dimensions):
         raise InputError(f"a dimension is a name, or an integer up to {LARGEST_DIMENSION}")
     return True

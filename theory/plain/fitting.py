@@ -36,14 +36,16 @@ _AN_OUTCOME = "put it inside E(...), P(...) or surely(...), or apply it to an ou
 def fitted(term: Term, wanted: Type) -> Term:
     if term.op is Op.NEG:  # so that a difference still prints as one
         return -fitted(term.args[0], wanted)
-    own = term.sort
-    is_alike = isinstance(own, Array) and isinstance(wanted, Array) and own.is_like(wanted)
-    return Term(Op.FIT, (term,), wanted) if is_alike and own is not wanted else term
+    actual = term.sort
+    is_alike = isinstance(actual, Array) and isinstance(wanted, Array) and actual.is_like(wanted)
+    return Term(Op.FIT, (term,), wanted) if is_alike and actual is not wanted else term
 
 
 def _square(term: Term) -> Term:
-    own = term.sort
-    return fitted(term, Array(own.rows, own.rows)) if isinstance(own, Array) and own.rows else term
+    sort = term.sort
+    return (
+        fitted(term, Array(sort.rows, sort.rows)) if isinstance(sort, Array) and sort.rows else term
+    )
 
 
 def built(op: Op, *args: Term) -> Term:
@@ -60,13 +62,13 @@ def built(op: Op, *args: Term) -> Term:
 
 
 def _relation(op: Op, left: Term, right: Term) -> Term:
-    own = right.sort if left == ZERO else left.sort
-    if not isinstance(own, Array):
+    sort = right.sort if left == ZERO else left.sort
+    if not isinstance(sort, Array):
         return relation(op, left, right)
     if op not in (Op.EQ, Op.NE):
         raise InputError("arrays have no order; compare entries, or write semidefinite(B - A)")
-    sides = (definitions.zero(own) if side == ZERO else side for side in (left, right))
-    return relation(op, *(fitted(side, own) for side in sides))
+    sides = (definitions.zero(sort) if side == ZERO else side for side in (left, right))
+    return relation(op, *(fitted(side, sort) for side in sides))
 
 
 def _product(left: Term, right: Term) -> Term:
@@ -91,9 +93,9 @@ def power(base: Term, exponent: Term) -> Term:
     if exponent.op is Op.NEG or (exponent.op is Op.NUMBER and exponent.value < 0):
         base = call(Op.INVERSE, base)
         exponent = exponent.args[0] if exponent.args else Term(Op.NUMBER, (), -exponent.value)
-    own = base.sort
+    sort = base.sort
     is_small = is_natural_literal(exponent) and 1 <= exponent.value <= HIGHEST_MATRIX_POWER
-    if not (is_small and isinstance(own, Array) and own.is_square):
+    if not (is_small and isinstance(sort, Array) and sort.is_square):
         raise InputError(
             f"only a square matrix has powers, and those from 1 to {HIGHEST_MATRIX_POWER} "
             "or their negatives"
@@ -126,10 +128,10 @@ def sized(op: Op, args: Sequence[Term], sizes: Sequence[Dimension]) -> Term | No
     """`ZEROS`, `IDENTITY` or `FIT`, if it takes that many dimensions."""
     if not 1 <= len(sizes) <= (1 if op is Op.IDENTITY else 2):
         return None
-    own = Array(sizes[0], sizes[0]) if op is Op.IDENTITY else Array(*sizes)
-    if args and isinstance(args[0].sort, Array) and args[0].sort.rows is None and own.is_column:
-        own = Array(None, own.rows)
-    return Term(op, tuple(args), declarable(own))
+    array = Array(sizes[0], sizes[0]) if op is Op.IDENTITY else Array(*sizes)
+    if args and isinstance(args[0].sort, Array) and args[0].sort.rows is None and array.is_column:
+        array = Array(None, array.rows)
+    return Term(op, tuple(args), declarable(array))
 
 
 def cases(args: Sequence[Term]) -> Term:
@@ -171,11 +173,11 @@ def applied(f: Term, points: Sequence[Term], outcome: Term | None) -> Term:
 
 def derivative(op: Op, f: Term, point: Term) -> Term:
     """Of a function or its name."""
-    own, *others = _takes(f)
+    first, *others = _takes(f)
     if others:
         raise InputError(f"{f} takes several arguments: apply it, as in {op}({f}(x, y), x)")
-    fn = f if f.op is Op.FUNCTION else definitions.bound(own, f, "u")
-    return call(Op.DIFF if own in NUMBERS else op, fn, fitted(point, own))
+    fn = f if f.op is Op.FUNCTION else definitions.bound(first, f, "u")
+    return call(Op.DIFF if first in NUMBERS else op, fn, fitted(point, first))
 
 
 def conditional_mean(quantities: Sequence[Term], outcome: Term | None) -> Term:

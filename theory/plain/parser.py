@@ -243,8 +243,8 @@ class PlainReader:
         return token.lastgroup == "name" and token[0] not in CONSTANTS
 
     def _function_name(self, node: ast.expr, scope: Bindings) -> Term | None:
-        if self._is_name(node) and isinstance(own := scope.sort(self._label(node)), Fn):
-            return name(self._label(node), own)
+        if self._is_name(node) and isinstance(sort := scope.sort(self._label(node)), Fn):
+            return name(self._label(node), sort)
         return None
 
     def _variable(

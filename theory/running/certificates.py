@@ -293,13 +293,13 @@ def _texts(values: Any) -> tuple[str, ...]:
     return tuple(map(_text, values))
 
 
-def _stored_type(own: Type) -> Any:
-    if isinstance(own, Array):
-        return [names.COMPOUNDS.stored(Array), own.rows, own.columns]
-    if isinstance(own, Fn):
-        takes = list(map(_stored_type, own.takes))
-        return [names.COMPOUNDS.stored(Fn), takes, _stored_type(own.gives)]
-    return names.SORTS.stored(own)
+def _stored_type(sort: Type) -> Any:
+    if isinstance(sort, Array):
+        return [names.COMPOUNDS.stored(Array), sort.rows, sort.columns]
+    if isinstance(sort, Fn):
+        takes = list(map(_stored_type, sort.takes))
+        return [names.COMPOUNDS.stored(Fn), takes, _stored_type(sort.gives)]
+    return names.SORTS.stored(sort)
 
 
 def _type(stored: Any) -> Type:

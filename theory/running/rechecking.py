@@ -49,15 +49,22 @@ class _Job:
             yield "" if listed else "it does not list the solver that it needs"
 
     def _judgement(self) -> Judgement:
-        own, lemmas = self.certificate, {**STATEMENTS, **self.lemmas}
+        certificate, lemmas = self.certificate, {**STATEMENTS, **self.lemmas}
         return judged(
-            own.claim.logic, own.verdict, own.evidence, lemmas, self.doubted, own.consistency
+            certificate.claim.logic,
+            certificate.verdict,
+            certificate.evidence,
+            lemmas,
+            self.doubted,
+            certificate.consistency,
         )
 
 
 def recheck_file(path: Path, *, solver: str, timeout: float, jobs: int | None) -> list[Replayed]:
     targets = read_certificates(path)
-    return [r for own in targets for r in recheck(own, solver=solver, timeout=timeout, jobs=jobs)]
+    return [
+        r for target in targets for r in recheck(target, solver=solver, timeout=timeout, jobs=jobs)
+    ]
 
 
 def recheck(

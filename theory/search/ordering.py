@@ -34,10 +34,10 @@ def _coloured(show: Term, given: list[Term]) -> Colours:
         for formula in (show, *given):
             whole = _spelling(formula, colours)
             for part in flatten(Op.OR, formula):
-                own = _spelling(part, colours)
+                spelling = _spelling(part, colours)
                 for place, x in enumerate(free_names(part)):
-                    places[x].append((formula is not show, whole, own, place))
-        ranks = sorted({tuple(sorted(own)) for own in places.values()})
+                    places[x].append((formula is not show, whole, spelling, place))
+        ranks = sorted({tuple(sorted(occurrences)) for occurrences in places.values()})
         colours = {x: ranks.index(tuple(sorted(places[x]))) for x in colours}
     return colours
 

@@ -96,7 +96,7 @@ class _Instance:
             return Working()
         parts = [t for t in _written_parts(relation) if t not in relation.args]
         named = [t for t in parts if t.op in (Op.NAMED, Op.MEAN) and t.sort in NUMBERS]
-        quantities = tuple((t, own[0]) for t in named if (own := _shown(self.closed, t)))
+        quantities = tuple((t, shown[0]) for t in named if (shown := _shown(self.closed, t)))
         if relation.op in RELATIONS:
             sides = _shown(self.closed, *relation.args) or self._estimated(relation.args)
         else:
@@ -150,7 +150,7 @@ class _Instance:
         shown = []
         for array in arrays:
             each = [_shown(self.closed, entry) for entry in self.ground.entries(array)]
-            values = [own[0] for own in each if own]
+            values = [shown[0] for shown in each if shown]
             if len(values) < len(each):
                 return None
             columns = self.ground.shape(array.sort)[1]

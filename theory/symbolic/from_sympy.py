@@ -90,7 +90,7 @@ def declared_sorts(objects: Sequence[Any], sorts: Sorts) -> list[tuple[str, Type
     names = (_free_name(s, NO_SORTS) for s in _free_symbols(objects))
     plain = [(x.label, x.sort) for x in names]
     pairs = [*plain, *typed_names.declarations(objects, sorts)]
-    return [(label, own) for label, own in pairs if own is not Sort.REAL]
+    return [(label, sort) for label, sort in pairs if sort is not Sort.REAL]
 
 
 def labels_in(objects: Sequence[Any]) -> set[str]:

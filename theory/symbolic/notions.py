@@ -16,12 +16,12 @@ from theory.symbolic.objects import NAMED, Shaped, exact, function_name, held, s
 
 def declare(names: str, sort: str) -> Any:
     """Like SymPy's `symbols`, for names of a sort such as "column(d)" or "outcome -> real"."""
-    own = read_type(sort)
-    if isinstance(own, Array):
-        return sympy.symbols(names, cls=lambda x: sympy.MatrixSymbol(x, *shape_of(own)))
-    if isinstance(own, Fn):
-        return sympy.symbols(names, cls=lambda x: function_name(x, own))
-    return sympy_learning.declare(names, str(own))
+    declared = read_type(sort)
+    if isinstance(declared, Array):
+        return sympy.symbols(names, cls=lambda x: sympy.MatrixSymbol(x, *shape_of(declared)))
+    if isinstance(declared, Fn):
+        return sympy.symbols(names, cls=lambda x: function_name(x, declared))
+    return sympy_learning.declare(names, str(declared))
 
 
 def _operand(value: Any) -> Any:

@@ -99,8 +99,8 @@ def size_of(size: Dimension | None) -> Any:
     return sympy.Symbol(size, integer=True) if isinstance(size, str) else sympy.Integer(size or 1)
 
 
-def shape_of(own: Array) -> tuple[Any, Any]:
-    return size_of(own.rows), size_of(own.columns)
+def shape_of(array: Array) -> tuple[Any, Any]:
+    return size_of(array.rows), size_of(array.columns)
 
 
 def held(word: str, gives: Type, *operands: Any, declared: Fn | None = None) -> Any:
@@ -109,5 +109,5 @@ def held(word: str, gives: Type, *operands: Any, declared: Fn | None = None) -> 
     return Shaped(value, *shape_of(gives)) if isinstance(gives, Array) else value
 
 
-def function_name(label: str, own: Fn) -> Any:
-    return held(label, own.gives, declared=own)
+def function_name(label: str, sort: Fn) -> Any:
+    return held(label, sort.gives, declared=sort)

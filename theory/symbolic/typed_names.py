@@ -33,12 +33,14 @@ def type_of_shape(matrix: Any) -> Type:
 
 
 def type_of_matrix(symbol: Any, sorts: Sorts) -> Type:
-    own = sorts.get(symbol.name)
+    declared = sorts.get(symbol.name)
     sizes = tuple(map(dimension_of, symbol.shape))
-    is_declared = isinstance(own, Array) and (own.rows or 1, own.columns or 1) == sizes
+    is_declared = (
+        isinstance(declared, Array) and (declared.rows or 1, declared.columns or 1) == sizes
+    )
     found = sorts[symbol.name] if is_declared else type_of_shape(symbol)
-    if own not in (None, found):
-        raise InputError(f"{symbol.name} is declared as both {own} and {found}")
+    if declared not in (None, found):
+        raise InputError(f"{symbol.name} is declared as both {declared} and {found}")
     return found
 
 

@@ -73,14 +73,14 @@ def _matrix(reader: SympyReader, node: Any) -> Term | None:
         return _product([reader.read(factor) for factor in node.args])
     if isinstance(node, sympy.MatPow):
         return fitting.power(reader.read(node.base), reader.read(node.exp))
-    own = typed_names.type_of_shape(node)
+    sort = typed_names.type_of_shape(node)
     if isinstance(node, sympy.ZeroMatrix):
-        return definitions.zero(own)
+        return definitions.zero(sort)
     if isinstance(node, sympy.Identity):
-        return definitions.identity(own) if isinstance(own, Array) else ONE
+        return definitions.identity(sort) if isinstance(sort, Array) else ONE
     if isinstance(node, sympy.MatrixBase):
         entries = tuple(map(reader.read, node.flat()))
-        return Term(Op.ARRAY, entries, own) if isinstance(own, Array) else entries[0]
+        return Term(Op.ARRAY, entries, sort) if isinstance(sort, Array) else entries[0]
     return None
 
 
@@ -110,9 +110,11 @@ def _entry(reader: SympyReader, node: Any) -> Term:
     array = reader.read(node.parent)
     if node.i.is_negative or node.j.is_negative:
         raise InputError(f"{node} counts from the end; write the index from the start")
-    own = array.sort if isinstance(array.sort, Array) else None
+    sort = array.sort if isinstance(array.sort, Array) else None
     indices = []
-    for index, size in zip((node.i, node.j), (own and own.rows, own and own.columns), strict=True):
+    for index, size in zip(
+        (node.i, node.j), (sort and sort.rows, sort and sort.columns), strict=True
+    ):
         if size:
             indices.append(_next(reader.read(index)))
         elif index != 0:

@@ -52,22 +52,22 @@ def spelt_apart(term: Term) -> Term:
 
 def write_typed(term: Term, write: Write) -> Any:
     """None if the term is written as it would be in a claim about numbers."""
-    op, args, own = term.op, term.args, term.sort
+    op, args, sort = term.op, term.args, term.sort
     if is_standard(term):
         shown = zip(ABBREVIATIONS[term.value].parameters, args[1:], strict=True)
-        return held(term.value, own, *(_argument(kind, arg, write) for kind, arg in shown))
+        return held(term.value, sort, *(_argument(kind, arg, write) for kind, arg in shown))
     if op in (Op.NAMED, Op.FUNCTION):
         return None
     if args and args[0].op is Op.FUNCTION:
         return _binder(term, write)
     if op in _WORDS:
-        return held(op, own, *map(write, args))
+        return held(op, sort, *map(write, args))
     if op in _CLASSES:
         return _CLASSES[op](write(args[0]))
     match op:
-        case Op.NAME if isinstance(own, Fn):
-            return function_name(term.label, own)
-        case Op.NAME if own is Sort.INTEGER:
+        case Op.NAME if isinstance(sort, Fn):
+            return function_name(term.label, sort)
+        case Op.NAME if sort is Sort.INTEGER:
             return sympy.Symbol(term.label, integer=True)
         case Op.APPLY:
             return _applied(args[0], list(map(write, written(term)[1:])))
@@ -79,17 +79,17 @@ def write_typed(term: Term, write: Write) -> Any:
             return _entry(term, write)
         case Op.EQUAL:
             return sympy.Eq(*map(write, args), evaluate=False)
-        case Op.MATMUL if own in NUMBERS:
+        case Op.MATMUL if sort in NUMBERS:
             return sympy.Trace(sympy.MatMul(*map(write, args)))
         case Op.AND | Op.OR if term in (TRUE, FALSE):
             return (sympy.Eq if term == TRUE else sympy.Ne)(0, 0, evaluate=False)
         case Op.AND | Op.OR if not is_total(term):  # SymPy would sort a guard after what it guards
-            return held(op, own, *map(write, args))
-    return _array(term, own, write) if isinstance(own, Array) else None
+            return held(op, sort, *map(write, args))
+    return _array(term, sort, write) if isinstance(sort, Array) else None
 
 
-def _array(term: Term, own: Array, write: Write) -> Any:
-    shape, args = shape_of(own), list(map(write, term.args))
+def _array(term: Term, sort: Array, write: Write) -> Any:
+    shape, args = shape_of(sort), list(map(write, term.args))
     match term.op:
         case Op.NAME:
             return sympy.MatrixSymbol(term.label, *shape)
@@ -100,7 +100,7 @@ def _array(term: Term, own: Array, write: Write) -> Any:
         case Op.IDENTITY:
             return sympy.Identity(shape[0])
         case Op.FIT:
-            return held(Op.FIT, own, *args, *(write(dimension(n)) for n in own.dimensions))
+            return held(Op.FIT, sort, *args, *(write(dimension(n)) for n in sort.dimensions))
         case Op.ADD:
             return sympy.MatAdd(*args)
         case Op.NEG:
@@ -111,13 +111,13 @@ def _array(term: Term, own: Array, write: Write) -> Any:
 
 
 def _applied(f: Term, points: list[Any]) -> Any:
-    own = f.sort
-    assert isinstance(own, Fn)
-    if own is Fn((Sort.INTEGER,) * len(points), Sort.REAL):
+    sort = f.sort
+    assert isinstance(sort, Fn)
+    if sort is Fn((Sort.INTEGER,) * len(points), Sort.REAL):
         return sympy.Indexed(sympy.IndexedBase(sympy.Symbol(f.label)), *points)
-    if own is Fn((Sort.REAL,) * len(points), Sort.REAL):
+    if sort is Fn((Sort.REAL,) * len(points), Sort.REAL):
         return sympy.Function(f.label)(*points)
-    return function_name(f.label, own)(*points)
+    return function_name(f.label, sort)(*points)
 
 
 def _cases(term: Term, condition: Any, value: Any, otherwise: Any) -> Any:
@@ -151,20 +151,20 @@ def _random(quantity: Term, write: Write) -> Any:
 
 
 def _binder(term: Term, write: Write) -> Any:
-    op, own, (fn, *rest) = term.op, term.sort, term.args
+    op, sort, (fn, *rest) = term.op, term.sort, term.args
     match op:
         case Op.MEAN:
-            return held(op, own, _random(fn, write))
+            return held(op, sort, _random(fn, write))
         case Op.FORALL if (body := without_outcome(fn)) is not None:
-            return held("surely", own, write(body))
+            return held("surely", sort, write(body))
         case Op.CONDITIONAL | Op.INDEPENDENT:
-            value = held(op, own, *(_random(member, write) for member in members(fn)))
+            value = held(op, sort, *(_random(member, write) for member in members(fn)))
             return value(write(rest[0])) if rest and rest[0] != UNWRITTEN else value
         case Op.GRADIENT:
             f = applied_name(fn)
-            return held(op, own, write(fn if f is None else f), write(rest[0]))
+            return held(op, sort, write(fn if f is None else f), write(rest[0]))
         case Op.MAXIMUM | Op.SUPREMUM:
-            return held(op, own, *map(write, term.args))
+            return held(op, sort, *map(write, term.args))
         case Op.SUM | Op.PRODUCT | Op.INTEGRAL:
             k = variable_of(fn)
             kind = {Op.SUM: sympy.Sum, Op.PRODUCT: sympy.Product, Op.INTEGRAL: sympy.Integral}[op]
@@ -173,5 +173,5 @@ def _binder(term: Term, write: Write) -> Any:
                 kind, write(body_at(fn, k)), sympy.Tuple(*map(write, (k, *rest)))
             )
             value.is_commutative = True
-            return Shaped(value, *shape_of(own)) if isinstance(own, Array) else value
+            return Shaped(value, *shape_of(sort)) if isinstance(sort, Array) else value
     return None

@@ -76,62 +76,62 @@ class PointReader:
                 raise InputError(f"{x.label}: {error}") from None
         return point | {d: number(self._size(d.label)) for d in dimensions}
 
-    def _size(self, own: Dimension | None) -> int:
-        if isinstance(size := self._sizes.get(own or 1, own or 1), str):
+    def _size(self, dimension: Dimension | None) -> int:
+        if isinstance(size := self._sizes.get(dimension or 1, dimension or 1), str):
             raise InputError(f"no value is given for {size}")
         return size
 
-    def _counted(self, own: Dimension | None, given: Any) -> Sequence[Any]:
+    def _counted(self, dimension: Dimension | None, given: Any) -> Sequence[Any]:
         items = items_of(given)
-        if isinstance(own, str):
-            self._sizes.setdefault(own, len(items))
-        if len(items) != self._size(own):
-            raise InputError(f"{len(items)} values stand where {self._size(own)} are needed")
+        if isinstance(dimension, str):
+            self._sizes.setdefault(dimension, len(items))
+        if len(items) != self._size(dimension):
+            raise InputError(f"{len(items)} values stand where {self._size(dimension)} are needed")
         return items
 
-    def _value(self, own: Type, given: Any, variables: Variables) -> Term:
-        if isinstance(own, Fn):
-            return self._function(own, given, variables)
-        if own is Sort.TRUTH and str(given).lower() in _TRUTHS:
+    def _value(self, sort: Type, given: Any, variables: Variables) -> Term:
+        if isinstance(sort, Fn):
+            return self._function(sort, given, variables)
+        if sort is Sort.TRUTH and str(given).lower() in _TRUTHS:
             return _TRUTHS[str(given).lower()]
-        if isinstance(own, Array):
+        if isinstance(sort, Array):
             with suppress(InputError):
                 if variables and isinstance(given, str):
-                    return self._formula(with_dimensions(own, self._sizes), given, variables)
-            return self._array(own, given, variables)
+                    return self._formula(with_dimensions(sort, self._sizes), given, variables)
+            return self._array(sort, given, variables)
         if variables and isinstance(given, str):
-            return self._formula(own, given, variables)
+            return self._formula(sort, given, variables)
         value = read_number(given, "a value")
-        if own is Sort.OUTCOME and value not in map(number, range(self._outcomes)):
+        if sort is Sort.OUTCOME and value not in map(number, range(self._outcomes)):
             raise InputError(f"the outcomes are 0 to {self._outcomes - 1}")
-        is_fraction = own is Sort.INTEGER and value.sort is not own and value.op is Op.NUMBER
-        if own is Sort.TRUTH or value.sort not in NUMBERS or is_fraction:
-            raise InputError(f"{value} is not of the type {own}")
+        is_fraction = sort is Sort.INTEGER and value.sort is not sort and value.op is Op.NUMBER
+        if sort is Sort.TRUTH or value.sort not in NUMBERS or is_fraction:
+            raise InputError(f"{value} is not of the type {sort}")
         return value
 
-    def _formula(self, own: Type, text: str, variables: Variables) -> Term:
+    def _formula(self, sort: Type, text: str, variables: Variables) -> Term:
         sorts = {label: x.sort for label, x in variables.items()}
         value = read_value(text.replace("'", "_"), sorts)
         places = {name(label, x.sort): x for label, x in variables.items()}
-        if not value.names <= places.keys() or not may_replace(value, own):
-            raise InputError(f"{text} is no {own} in terms of {', '.join(variables)}")
+        if not value.names <= places.keys() or not may_replace(value, sort):
+            raise InputError(f"{text} is no {sort} in terms of {', '.join(variables)}")
         return substitute(value, places)
 
-    def _array(self, own: Array, given: Any, variables: Variables) -> Term:
+    def _array(self, array: Array, given: Any, variables: Variables) -> Term:
         """A vector may be a flat list."""
         items = items_of(given)
         is_flat = not (isinstance(items[0], list | tuple) or str(items[0]).startswith("["))
-        if is_flat and not own.dimensions[1:]:
-            entries = self._counted(own.dimensions[0], items)
+        if is_flat and not array.dimensions[1:]:
+            entries = self._counted(array.dimensions[0], items)
         else:
-            rows = self._counted(own.rows, items)
-            entries = [entry for row in rows for entry in self._counted(own.columns, row)]
+            rows = self._counted(array.rows, items)
+            entries = [entry for row in rows for entry in self._counted(array.columns, row)]
         values = (self._value(Sort.REAL, entry, variables) for entry in entries)
-        return Term(Op.ARRAY, tuple(values), with_dimensions(own, self._sizes))
+        return Term(Op.ARRAY, tuple(values), with_dimensions(array, self._sizes))
 
-    def _function(self, own: Fn, given: Any, variables: Variables) -> Term:
-        takes, *later = own.takes
-        gives = Fn(tuple(later), own.gives) if later else own.gives
+    def _function(self, sort: Fn, given: Any, variables: Variables) -> Term:
+        takes, *later = sort.takes
+        gives = Fn(tuple(later), sort.gives) if later else sort.gives
         x = fresh_name(with_dimensions(takes, self._sizes))
         text = given.strip() if isinstance(given, str) else ""
         if takes is Sort.INTEGER and (listed := _LISTED.fullmatch(text)):
@@ -167,8 +167,8 @@ class PointReader:
         return self._value(gives, text, {**variables, **dict(zip(labels, entries, strict=True))})
 
 
-def _is_formula(own: Type) -> bool:
-    return isinstance(own, Fn) and any(isinstance(taken, Array) for taken in own.takes)
+def _is_formula(sort: Type) -> bool:
+    return isinstance(sort, Fn) and any(isinstance(taken, Array) for taken in sort.takes)
 
 
 def _table(index: Term, values: Sequence[Term]) -> Term:

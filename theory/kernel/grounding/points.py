@@ -90,10 +90,10 @@ class Grounding:
             self._done[key] = entries
         return self._done[key]
 
-    def shape(self, own: Type) -> tuple[int, int]:
-        if not isinstance(own, Array):
+    def shape(self, sort: Type) -> tuple[int, int]:
+        if not isinstance(sort, Array):
             return 1, 1
-        rows, columns = (self(dimension(size or 1)) for size in (own.rows, own.columns))
+        rows, columns = (self(dimension(size or 1)) for size in (sort.rows, sort.columns))
         m, n = _literal(rows) or 0, _literal(columns) or 0
         if min(m, n) < 1 or m * n > _MOST_ENTRIES:
             raise Rejected("a dimension must be a small positive integer")
@@ -178,7 +178,7 @@ class Grounding:
         # The rest act entry by entry, and a number goes with each entry of an array.
         places = range(max(map(len, args)))
         each = ([arg[i] if arg[1:] else arg[0] for arg in args] for i in places)
-        return tuple(self.scalar(op, *own) for own in each)
+        return tuple(self.scalar(op, *operands) for operands in each)
 
     def scalar(self, op: Op, *args: Term) -> Term:
         if op is Op.TABLE:
@@ -257,19 +257,19 @@ class Grounding:
         ]
         return tuple(map(added, zip(*(body((number(i),)) for i in head), rest, strict=True)))
 
-    def _variables(self, own: Type) -> Entries:
-        if own not in NUMBERS and not isinstance(own, Array):
-            raise Rejected(f"a variable of the type {own} cannot be written out")
-        sort = Sort.REAL if isinstance(own, Array) else own
-        return tuple(fresh_name(sort) for _ in range(prod(self.shape(own))))
+    def _variables(self, ranging: Type) -> Entries:
+        if ranging not in NUMBERS and not isinstance(ranging, Array):
+            raise Rejected(f"a variable of the type {ranging} cannot be written out")
+        sort = Sort.REAL if isinstance(ranging, Array) else ranging
+        return tuple(fresh_name(sort) for _ in range(prod(self.shape(ranging))))
 
-    def _pieces(self, own: Type, body: GroundBody) -> list[tuple[Entries, Term, Entries]]:
+    def _pieces(self, sort: Type, body: GroundBody) -> list[tuple[Entries, Term, Entries]]:
         """The type in parts: each part's variables, the condition on them, and the body there."""
-        if own is Sort.OUTCOME:
+        if sort is Sort.OUTCOME:
             return [((), TRUE, body(outcome)) for outcome in self._outcomes()]
-        variables = self._variables(own)
+        variables = self._variables(sort)
         anywhere = body(variables)
-        if own is not Sort.INTEGER or (near := window(anywhere, variables[0])) is None:
+        if sort is not Sort.INTEGER or (near := window(anywhere, variables[0])) is None:
             return [(variables, TRUE, anywhere)]
         above, below = self._tails.new(near.stop, 1), self._tails.new(near.start - 1, -1)
         return [
@@ -278,9 +278,9 @@ class Grounding:
             ((below,), call(Op.LT, below, near.start), body((below,))),
         ]
 
-    def _quantified(self, op: Op, own: Type, body: GroundBody) -> Term:
+    def _quantified(self, op: Op, sort: Type, body: GroundBody) -> Term:
         parts = []
-        for variables, where, (formula,) in self._pieces(own, body):
+        for variables, where, (formula,) in self._pieces(sort, body):
             if formula.names.isdisjoint(variables):  # no piece is empty
                 parts.append(surely(formula))
                 continue
@@ -293,13 +293,13 @@ class Grounding:
             parts.append(formula)
         return connected(Op.AND if op is Op.FORALL else Op.OR, parts)
 
-    def _supremum(self, own: Type, body: GroundBody) -> Term:
-        pieces = [piece for piece in self._pieces(own, body) if piece[2][1] != FALSE]
+    def _supremum(self, sort: Type, body: GroundBody) -> Term:
+        pieces = [piece for piece in self._pieces(sort, body) if piece[2][1] != FALSE]
         if all(cond == TRUE and value.names.isdisjoint(xs) for xs, _, (value, cond) in pieces):
             return _combined(Op.MAXIMUM, [value for _, _, (value, _) in pieces])
-        x, *others = entries = self._variables(own)
+        x, *others = entries = self._variables(sort)
         if others:
-            rows, columns = self.shape(own)
+            rows, columns = self.shape(sort)
             x = fresh_name(Array(rows * columns))
             entries = tuple(call(Op.ENTRY, x, i + 1) for i in range(len(entries)))
         return call(Op.SUPREMUM, function(x, call(Op.TUPLE, *body(tuple(entries)))))
@@ -333,7 +333,7 @@ class Grounding:
 
         (mass,) = self._mean(lambda w: (is_alike(w),))
         sums = self._mean(lambda w: tuple(multiplied([is_alike(w), e]) for e in value(w)))
-        return tuple(built(Op.DIV, own, mass) for own in sums)
+        return tuple(built(Op.DIV, weighted, mass) for weighted in sums)
 
     def _independent(self, members: list[GroundBody]) -> Term:
         def chance(some: list[GroundBody], values: Iterable[Entries]) -> Term:
@@ -346,7 +346,9 @@ class Grounding:
         for values in product(*taken):
             apart = (chance([m], [value]) for m, value in zip(members, values, strict=True))
             equations.append(built(Op.EQ, chance(members, values), multiplied(apart)))
-        return keeping(connected(Op.AND, equations), (e for own in taken for e in entries_of(own)))
+        return keeping(
+            connected(Op.AND, equations), (e for values in taken for e in entries_of(values))
+        )
 
 
 def _literal(term: Term) -> int | None:
@@ -362,5 +364,5 @@ def _combined(op: Op, values: list[Term]) -> Term:
 def _takes(members: list[GroundBody], values: Iterable[Entries], outcome: Entries) -> Term:
     """1 if the random quantities have these values at the outcome, and otherwise 0."""
     there = entries_of([member(outcome) for member in members])
-    left, right = (tuple(map(as_number, own)) for own in (there, entries_of(list(values))))
+    left, right = (tuple(map(as_number, side)) for side in (there, entries_of(list(values))))
     return as_number(matrices.equal(left, right))

@@ -80,10 +80,13 @@ def recursions_in(formula: Term) -> Iterator[Recursion]:
         return
     for term, step in (parts[-1].args, parts[-1].args[::-1]):
         if term.op is Op.APPLY and term.args[0].sort is Fn((Sort.INTEGER,), term.sort):
-            own, line = Recursion(k, parts[:-1], parts[-1], term, step), line_in(term.args[1], k)
+            recursion, line = (
+                Recursion(k, parts[:-1], parts[-1], term, step),
+                line_in(term.args[1], k),
+            )
             if line is not None and line[0] == 1 and fits(step.sort, term.sort):
-                if all(own.lag(read) > 0 for read in own.reads([own.head])):
-                    yield own
+                if all(recursion.lag(read) > 0 for read in recursion.reads([recursion.head])):
+                    yield recursion
 
 
 def unwound(given: Iterable[Term], point: Mapping[Term, Term]) -> tuple[list[Term], list[Term]]:
@@ -93,22 +96,30 @@ def unwound(given: Iterable[Term], point: Mapping[Term, Term]) -> tuple[list[Ter
     so_far, going_on = [], []
     for formula in (part for hypothesis in given for part in flatten(Op.AND, hypothesis)):
         new = (r for r in recursions_in(formula) if r.head in ends and r.head not in waits_for)
-        if (own := next(new, None)) is None:
+        if (recursion := next(new, None)) is None:
             so_far.append(formula)
             continue
-        reads, index, last = own.reads(ends), own.term.args[1], ends[own.head]
-        if any(own.lag(read) < 0 for read in reads):
-            raise Rejected(f"the recursion of {own.head} reads a later term")
-        waits_for[own.head] = [read.args[0] for read in reads if own.lag(read) == 0]
-        so_far.append(_for_all(call(Op.OR, gt(index, last), *own.guards, own.equation), own.k))
+        reads, index, last = recursion.reads(ends), recursion.term.args[1], ends[recursion.head]
+        if any(recursion.lag(read) < 0 for read in reads):
+            raise Rejected(f"the recursion of {recursion.head} reads a later term")
+        waits_for[recursion.head] = [read.args[0] for read in reads if recursion.lag(read) == 0]
+        so_far.append(
+            _for_all(
+                call(Op.OR, gt(index, last), *recursion.guards, recursion.equation), recursion.k
+            )
+        )
         free = {read: fresh_name(read.sort) for read in reads}
-        has_step = call(Op.DEFINED, substitute(own.step, free | {x: x for x in ends}))
-        lacks_value = negation(call(Op.DEFINED, own.equation))
-        guards = [negation(has_step) if guard == lacks_value else guard for guard in own.guards]
+        has_step = call(Op.DEFINED, substitute(recursion.step, free | {x: x for x in ends}))
+        lacks_value = negation(call(Op.DEFINED, recursion.equation))
+        guards = [
+            negation(has_step) if guard == lacks_value else guard for guard in recursion.guards
+        ]
         demand = call(Op.OR, le(index, last), *guards, has_step)
         if not demand.names.isdisjoint(ends):
-            raise Rejected(f"the recursion of {own.head} holds only on a condition on its terms")
-        going_on.append(_for_all(demand, *free.values(), own.k))
+            raise Rejected(
+                f"the recursion of {recursion.head} holds only on a condition on its terms"
+            )
+        going_on.append(_for_all(demand, *free.values(), recursion.k))
     try:
         TopologicalSorter(waits_for).prepare()
     except CycleError:

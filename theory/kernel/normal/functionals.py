@@ -48,9 +48,9 @@ def is_determined(term: Term, outcome: Term, given: Sequence[Term]) -> bool:
         # A given 0 does not say whether it stands for no value.
         given = [y for y in given if is_total(y)]
     if term.op is Op.CONDITIONAL and not term.args[0].loose and term.args[1] == outcome:
-        own = term.args[0](outcome).args[1:]
+        parameters = term.args[0](outcome).args[1:]
         is_closed = outcome not in term.args[0].names
-        return is_closed and all(is_determined(y, outcome, given) for y in own)
+        return is_closed and all(is_determined(y, outcome, given) for y in parameters)
     return term != outcome and all(is_determined(arg, outcome, given) for arg in term.args)
 
 
@@ -175,10 +175,10 @@ class Functionals(Words):
             if steady(edge) or (shape(edge).columns if at_end else shape(edge).rows) is not None:
                 return monomial
         for atom in (atom for atom, _ in monomial.factors if atom.op is Op.MATMUL):
-            for own in (letters_of(atom), self._turned(letters_of(atom))):
-                if own and steady(own[-1] if at_end else own[0]):
+            for letters in (letters_of(atom), self._turned(letters_of(atom))):
+                if letters and steady(letters[-1] if at_end else letters[0]):
                     return monomial.without(atom)._replace(
-                        word=word + own if at_end else own + word
+                        word=word + letters if at_end else letters + word
                     )
         return monomial
 
@@ -206,19 +206,19 @@ class Functionals(Words):
         if other is not None:
             self.spend()
             return self.form(other)
-        own = self.atom(piece)
-        return own if exchanged is None else self._lesser(own, exchanged)
+        as_given = self.atom(piece)
+        return as_given if exchanged is None else self._lesser(as_given, exchanged)
 
-    def _lesser(self, own: Polynomial, exchanged: Term) -> Polynomial:
+    def _lesser(self, as_given: Polynomial, exchanged: Term) -> Polynomial:
         """Of the two orders of a double sum."""
         if not self.may_exchange:
-            return own
+            return as_given
         self.may_exchange = False
         try:
             other = self.form(exchanged)
         finally:
             self.may_exchange = True
-        return min(own, other, key=lambda form: rank(form.term(exchanged.sort)))
+        return min(as_given, other, key=lambda form: rank(form.term(exchanged.sort)))
 
     def _reindexed(self, piece: Term, k: Term) -> Term | None:
         """So that its lowest index is the variable itself."""

@@ -48,7 +48,7 @@ class Monomial(NamedTuple):
 
     def without(self, atom: Term) -> Monomial:
         """With one factor less."""
-        lowered = ((own, n - (own == atom)) for own, n in self.powers)
+        lowered = ((factor, n - (factor == atom)) for factor, n in self.powers)
         return self._replace(powers=frozenset(power for power in lowered if power[1]))
 
 
@@ -124,15 +124,15 @@ class Polynomial:
         rest = ((m._replace(powers=m.powers - common), c / content) for m, c in self)
         return content, common, Polynomial(rest)
 
-    def term(self, own: Type = Sort.REAL) -> Term:
-        if own not in self._written:
-            self._written[own] = self._term(own)
-        return self._written[own]
+    def term(self, sort: Type = Sort.REAL) -> Term:
+        if sort not in self._written:
+            self._written[sort] = self._term(sort)
+        return self._written[sort]
 
-    def _term(self, own: Type) -> Term:
+    def _term(self, sort: Type) -> Term:
         summands = []
         for monomial, coefficient in self.ordered:
-            unit = [identity(own)] if isinstance(own, Array) and not monomial.word else []
+            unit = [identity(sort)] if isinstance(sort, Array) and not monomial.word else []
             size = product([number(abs(coefficient)), monomial.term, *unit])
             summands.append(size if coefficient > 0 else -size)
-        return total(summands) if summands else zero(own)
+        return total(summands) if summands else zero(sort)

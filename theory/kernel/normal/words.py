@@ -31,7 +31,7 @@ def through(functional: Term, linear_map: Callable[[Term], Term]) -> Term:
 def is_linear(term: Term) -> bool:
     """Whether it is a finite sum or a mean, which commutes with linear maps."""
     ranges = (term.args[0].value, *(end.sort for end in term.args[1:])) if term.op is Op.SUM else ()
-    return term.op in _LINEAR and all(own is Sort.INTEGER for own in ranges)
+    return term.op in _LINEAR and all(sort is Sort.INTEGER for sort in ranges)
 
 
 class Words(ABC):
@@ -113,7 +113,7 @@ class Words(ABC):
     def _turned(self, word: Word) -> Word | None:
         """The transposed word, unless that is rewritten to something else."""
         letters = [self.transposed(letter) for letter in reversed(word)]
-        monomials = [m for own in letters for m, c in own if c == 1 and len(own) == 1]
+        monomials = [m for letter in letters for m, c in letter if c == 1 and len(letter) == 1]
         if len(monomials) < len(word) or any(m.powers or len(m.word) != 1 for m in monomials):
             return None
         turned = tuple(m.word[0] for m in monomials)
@@ -144,7 +144,7 @@ class Words(ABC):
         def of_word(word: Word) -> Polynomial:
             if not word:
                 return self.form(dimension(shape(matrix).dimensions[0]))
-            if (inside := _inside(word, lambda own: call(Op.TRACE, own))) is not None:
+            if (inside := _inside(word, lambda matrix: call(Op.TRACE, matrix))) is not None:
                 return self.form(inside)
             for turn in _turns(word):
                 if shape(turn[0]).rows is None:
@@ -159,12 +159,14 @@ class Words(ABC):
     def entry(self, array: Term, *indices: Term) -> Polynomial:
         places = [self.canonical(index) for index in indices]
         if array.op is Op.ARRAY:
-            for i, own in enumerate(array.args, 1):
+            for i, element in enumerate(array.args, 1):
                 if places == [number(i)]:
-                    return self.form(own)
+                    return self.form(element)
 
         def of_word(word: Word) -> Polynomial:
-            if (inside := _inside(word, lambda own: call(Op.ENTRY, own, *places))) is not None:
+            if (
+                inside := _inside(word, lambda matrix: call(Op.ENTRY, matrix, *places))
+            ) is not None:
                 return self.form(inside)
             entries = [call(Op.ENTRY, Polynomial.of(Monomial(word=word)).term(array.sort), *places)]
             if turned := self._turned(word):

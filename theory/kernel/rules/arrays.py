@@ -33,8 +33,8 @@ def square(array: Term) -> Axiom:
 
 def coordinates(left: Term, right: Term) -> Axiom:
     """An inner product is the sum of the products of the entries."""
-    own = shape(left)
-    demand(right.sort is own, "two arrays of one type")
+    array = shape(left)
+    demand(right.sort is array, "two arrays of one type")
 
     def over(sizes: tuple[int | str, ...], *indices: Term) -> Term:
         if not sizes:
@@ -42,7 +42,7 @@ def coordinates(left: Term, right: Term) -> Axiom:
         fn = bound(Sort.INTEGER, lambda i: over(sizes[1:], *indices, i), "i")
         return call(Op.SUM, fn, ONE, dimension(sizes[0]))
 
-    return Axiom((), eq(inner(left, right), over(own.dimensions)))
+    return Axiom((), eq(inner(left, right), over(array.dimensions)))
 
 
 def diagonal(matrix: Term) -> Axiom:

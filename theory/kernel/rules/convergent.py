@@ -91,8 +91,8 @@ def combined_limits(whole: Term, constant: Term, *parts: Term) -> Axiom:
         return total([steady, *(c * value for c, value in zip(weights, values, strict=True))])
 
     def said(x: Term) -> Term:
-        own = whole.args[0](x)
-        return all_of(has_value(own), eq(own, combined(constant, [t.args[0](x) for t in terms])))
+        body = whole.args[0](x)
+        return all_of(has_value(body), eq(body, combined(constant, [t.args[0](x) for t in terms])))
 
     conditions = (*map(has_value, (constant, *parts)), _throughout(terms, said))
     return Axiom(

@@ -97,11 +97,11 @@ def termwise(order: Term) -> Axiom:
 def last_term(term: Term) -> Axiom:
     """A sum, product or maximum is its last term with the rest. An empty sum is 0, a product 1."""
     fn, first, last = _range(term)
-    rest, own = term.with_args([fn, first, last - 1]), fn(last)
+    rest, at_last = term.with_args([fn, first, last - 1]), fn(last)
     if term.op is Op.MAXIMUM:
-        more = implies(lt(first, last), eq(term, call(Op.MAX, rest, own)))
-        return Axiom((has_value(last),), all_of(more, implies(eq(first, last), eq(term, own))))
-    whole, empty = (rest + own, zero(term.sort)) if term.op is Op.SUM else (rest * own, ONE)
+        more = implies(lt(first, last), eq(term, call(Op.MAX, rest, at_last)))
+        return Axiom((has_value(last),), all_of(more, implies(eq(first, last), eq(term, at_last))))
+    whole, empty = (rest + at_last, zero(term.sort)) if term.op is Op.SUM else (rest * at_last, ONE)
     return Axiom(
         (has_value(last),),
         all_of(

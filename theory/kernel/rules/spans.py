@@ -127,11 +127,11 @@ def comparison(order: Term) -> Axiom:
 def dominated(term: Term, bound: Term) -> Axiom:
     """An integral or a series converges if |f| <= g and that of g does."""
     span = Span(term)
-    own, larger = span.of(span.fn), span.of(bound)
+    smaller, larger = span.of(span.fn), span.of(bound)
     each = span.throughout(
         lambda x: all_of(le(-bound(x), span.fn(x)), le(span.fn(x), bound(x))), span.fn, bound
     )
-    return Axiom((span.is_proper, has_value(larger), each), has_value(own))
+    return Axiom((span.is_proper, has_value(larger), each), has_value(smaller))
 
 
 def proper_integral(integral: Term) -> Axiom:

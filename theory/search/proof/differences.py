@@ -18,9 +18,9 @@ def by_mean_value(branch: Branch, target: Term, effort: Effort) -> Proof | None:
         return None
     (difference, k), (small, big) = found, small_and_big(target)
     t, letter = branch.session.new_name(), branch.session.new_name()
-    gap, own = swapped(big - small, difference, letter), substitute(difference.args[0], {k: t})
+    gap, at_t = swapped(big - small, difference, letter), substitute(difference.args[0], {k: t})
     weight, rest = derivative(gap, letter)[0], substitute(gap, {letter: ZERO})
-    body = weight * own + rest * t
+    body = weight * at_t + rest * t
     if letter in weight.names or not is_continuous(body, t):
         return None
     if not branch.child(between(k - 1, t, k)).plausible(ge(derivative(body, t)[0], 0)):

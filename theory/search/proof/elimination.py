@@ -85,7 +85,9 @@ class Eliminator:
             yield row.column.multiplier, row.column.facts
         for multiplier, parent in row.parents:
             scale = self._term(multiplier) / self._term(row.divisor)
-            yield from ((product([scale, own]), facts) for own, facts in self._summands(parent))
+            yield from (
+                (product([scale, summand]), facts) for summand, facts in self._summands(parent)
+            )
 
     def _weak_atoms(self, row: _Row) -> Iterator[Term]:
         """Those in the multipliers of strict rows, which would keep them strict if not zero."""
@@ -132,22 +134,29 @@ class Eliminator:
                 holding.setdefault(atom, []).append(row)
         return min(holding, key=lambda atom: self._cost(atom, holding[atom], len(rows)))
 
-    def _cost(self, atom: int, own: list[_Row], count: int) -> tuple[int, ...]:
+    def _cost(self, atom: int, containing: list[_Row], count: int) -> tuple[int, ...]:
         """Of the atom's own rows, among so many. First lose no row, and then make few."""
-        if self._definition(atom, own) is not None:
-            return 0, -count, len(own)
-        trends = [self._trend(row, atom) if row.op is not Op.EQ else 0 for row in own]
-        highest = max(max(row.powers[atom]) for row in own)
-        others = sum(len(row.polynomial) > 1 and self._slope(row, atom) is None for row in own)
-        return trends.count(0), others > 1, trends.count(1) * trends.count(-1) - len(own), highest
+        if self._definition(atom, containing) is not None:
+            return 0, -count, len(containing)
+        trends = [self._trend(row, atom) if row.op is not Op.EQ else 0 for row in containing]
+        highest = max(max(row.powers[atom]) for row in containing)
+        others = sum(
+            len(row.polynomial) > 1 and self._slope(row, atom) is None for row in containing
+        )
+        return (
+            trends.count(0),
+            others > 1,
+            trends.count(1) * trends.count(-1) - len(containing),
+            highest,
+        )
 
     def _without(self, atom: int, rows: list[_Row]) -> list[_Row]:
-        own = [row for row in rows if atom in row.powers]
-        if (definition := self._definition(atom, own)) is not None:
-            pairs = [(definition, row) for row in own if row is not definition]
+        containing = [row for row in rows if atom in row.powers]
+        if (definition := self._definition(atom, containing)) is not None:
+            pairs = [(definition, row) for row in containing if row is not definition]
         else:
-            own.sort(key=lambda row: max(row.powers[atom]))
-            pairs = [pair for pair in combinations(own, 2) if self._may_cancel(atom, *pair)]
+            containing.sort(key=lambda row: max(row.powers[atom]))
+            pairs = [pair for pair in combinations(containing, 2) if self._may_cancel(atom, *pair)]
         self._made += len(pairs)
         if self._made > _MOST_RESOLVENTS:
             return []
@@ -200,7 +209,9 @@ class Eliminator:
         form = factorise(row.polynomial)
         divisor = RING.constant(abs(form.constant))
         for factor, exponent in form.factors:
-            if (own := self.algebra.factor_sign(factor)) in (NEGATIVE, POSITIVE):
+            if (factor_sign := self.algebra.factor_sign(factor)) in (NEGATIVE, POSITIVE):
                 term = polynomial_term(self.algebra, factor.terms)
-                divisor *= self.algebra.ratio(term if own == POSITIVE else -term).top ** exponent
+                divisor *= (
+                    self.algebra.ratio(term if factor_sign == POSITIVE else -term).top ** exponent
+                )
         return _Row(row.polynomial / divisor, row.op, None, row.parents, divisor)

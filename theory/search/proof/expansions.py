@@ -56,9 +56,9 @@ class SummandExpander:
         if self.x not in term.names:
             return [Summand(term)]
         if op is Op.ADD:
-            return self._collected(own for arg in args for own in self.summands(arg))
+            return self._collected(summand for arg in args for summand in self.summands(arg))
         if op is Op.NEG:
-            return [replace(own, weight=-own.weight) for own in self.summands(args[0])]
+            return [replace(summand, weight=-summand.weight) for summand in self.summands(args[0])]
         if op is Op.MUL:
             return reduce(self._times, map(self.summands, args))
         if op is Op.DIV:
@@ -70,8 +70,8 @@ class SummandExpander:
     def powers(self, term: Term) -> dict[Term, Term] | None:
         """The weight of each degree, if it is a sum of powers."""
         summands = self.summands(term)
-        are_powers = all(own.is_power for own in summands)
-        return {own.degree: own.weight for own in summands} if are_powers else None
+        are_powers = all(summand.is_power for summand in summands)
+        return {summand.degree: summand.weight for summand in summands} if are_powers else None
 
     def _raised(self, base: Term, power: Term) -> Summand:
         op, args, x = base.op, base.args, self.x
@@ -101,14 +101,14 @@ class SummandExpander:
                 c if (d := self.tidy(degree - least)) == ZERO else c * x**d
                 for degree, c in powers.items()
             )
-            own = Summand(others=((rest, power),)) if x in rest.names else Summand(rest**power)
-            return replace(own, degree=self.tidy(least * power))
+            summand = Summand(others=((rest, power),)) if x in rest.names else Summand(rest**power)
+            return replace(summand, degree=self.tidy(least * power))
         return Summand(others=((base, power),))
 
     def _product(self, left: Summand, right: Summand) -> Summand:
         others = dict(left.others)
         for base, power in right.others:
-            same = next((own for own in others if self.algebra.sign(own - base) == NULL), base)
+            same = next((seen for seen in others if self.algebra.sign(seen - base) == NULL), base)
             others[same] = self.tidy(others.get(same, ZERO) + power)
         return Summand(
             product([left.weight, right.weight]),
@@ -122,9 +122,11 @@ class SummandExpander:
 
     def _collected(self, summands: Iterable[Summand]) -> list[Summand]:
         weights: dict[Summand, Term] = {}
-        for own in summands:
-            key = replace(own, weight=ONE)
-            weights[key] = self.tidy(weights[key] + own.weight) if key in weights else own.weight
+        for summand in summands:
+            key = replace(summand, weight=ONE)
+            weights[key] = (
+                self.tidy(weights[key] + summand.weight) if key in weights else summand.weight
+            )
         if len(weights) > _MOST_SUMMANDS:
             raise Rejected("the expansion is too long")
         return [replace(key, weight=c) for key, c in weights.items() if self.tidy(c) != ZERO]

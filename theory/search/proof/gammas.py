@@ -108,8 +108,8 @@ def with_errors_apart(nearby: Branch, body: Term, n: Term) -> Term | None:
     ratio = nearby.algebra.ratio(log)
     bottom = polynomial_term(nearby.algebra, sparse(ratio.bottom))
     parts = [
-        power_product([(monomial_term(nearby.algebra, *own), 1), (bottom, -1)])
-        for own in sparse(ratio.top)
+        power_product([(monomial_term(nearby.algebra, *monomial), 1), (bottom, -1)])
+        for monomial in sparse(ratio.top)
     ]
     log = total(
         total(p for p in parts if p.names.isdisjoint(errors) is kind) for kind in (True, False)

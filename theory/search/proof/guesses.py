@@ -120,16 +120,16 @@ def _guess(
     """Each stage of a search asks again, so the answers are kept."""
     translator = Translator(algebra, term, x)
     with guessing():
-        own = translator.written(x)
-        variable = sympy.Symbol("$", **own.assumptions0)
-        key = operation, translator.written(term).xreplace({own: variable}), variable
+        symbol = translator.written(x)
+        variable = sympy.Symbol("$", **symbol.assumptions0)
+        key = operation, translator.written(term).xreplace({symbol: variable}), variable
         if len(_answers) > _MOST_ANSWERS:
             _answers.clear()
         if key not in _answers:
             _answers[key] = None
             _answers[key] = operation(*key[1:]).replace(sympy.Piecewise, _general_case)
         if _answers[key] is not None:
-            return translator.read(_answers[key].xreplace({variable: own}))
+            return translator.read(_answers[key].xreplace({variable: symbol}))
     return None
 
 

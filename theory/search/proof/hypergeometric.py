@@ -114,10 +114,10 @@ class Summands:
             share = sympy.S.Zero if g is None else self._quotient(written(g), written(f))
             if share != 0 and not share.has(k):
                 return Telescoping(read(sympy.powsimp(1 / share, combine="exp")), ZERO)
-            other, own = sympy.fraction(sympy.together(share))
-            ratio = sympy.factor(self._ratio(f) * own / own.subs(k, k + 1))
+            other, denominator = sympy.fraction(sympy.together(share))
+            ratio = sympy.factor(self._ratio(f) * denominator / denominator.subs(k, k + 1))
             a, b, c = (p.as_expr() for p in gosper_normal(*sympy.fraction(ratio), k))
-            solution = _solved(a, b.subs(k, k - 1), c * own, c * other, k)
+            solution = _solved(a, b.subs(k, k - 1), c * denominator, c * other, k)
             if solution is not None:
                 weight, x = solution
                 factors = sympy.Mul.make_args(
@@ -126,7 +126,7 @@ class Summands:
                 rational = sympy.Mul(*(e for e in factors if e.is_rational_function(k)))
                 rest = (e for e in factors if not e.is_rational_function(k))
                 partial = sympy.Mul(
-                    sympy.factor(rational * a * x.subs(k, k + 1) / (c * own)), *rest
+                    sympy.factor(rational * a * x.subs(k, k + 1) / (c * denominator)), *rest
                 )
                 return Telescoping(
                     *(read(sympy.powsimp(e, combine="exp")) for e in (weight, partial))
@@ -147,11 +147,11 @@ class Summands:
         return None
 
 
-def _solved(a: Any, b: Any, own: Any, other: Any, k: Any) -> tuple[Any, Any] | None:
+def _solved(a: Any, b: Any, denominator: Any, other: Any, k: Any) -> tuple[Any, Any] | None:
     """A weight and a polynomial x with a x(k + 1) - b x(k) = own - weight * other."""
     first, second = sympy.Poly(a, k), sympy.Poly(b, k)
     lead = max(first.degree(), second.degree())
-    degree = max(sympy.degree(own, k), sympy.degree(other, k)) - lead
+    degree = max(sympy.degree(denominator, k), sympy.degree(other, k)) - lead
     if (first - second).degree() < lead:
         special = (
             sympy.cancel((second - first).nth(lead - 1) / first.LC()) if lead else sympy.S.Zero
@@ -161,7 +161,7 @@ def _solved(a: Any, b: Any, own: Any, other: Any, k: Any) -> tuple[Any, Any] | N
         return None
     weight, *unknowns = sympy.symbols(f"u:{max(degree, 0) + 2}", cls=sympy.Dummy)
     x = sympy.Add(*(u * k**i for i, u in enumerate(unknowns)))
-    equations = sympy.Poly(a * x.subs(k, k + 1) - b * x - own + weight * other, k).coeffs()
+    equations = sympy.Poly(a * x.subs(k, k + 1) - b * x - denominator + weight * other, k).coeffs()
     for values in sympy.linsolve(equations, *unknowns, weight):
         free = dict.fromkeys((*unknowns, weight), 0)
         *coefficients, found = (

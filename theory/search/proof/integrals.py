@@ -133,12 +133,12 @@ def _turns(branch: Branch, part: Term, x: Term, *ends: Term) -> Iterator[tuple[T
     algebra = branch.algebra.copy()
     if x in gap.names:
         for factor, _ in algebra.product(gap).factors:
-            own = polynomial_term(algebra, factor.terms)
-            if own.op in (Op.SIN, Op.COS):
-                offset = fmpq(own.op is Op.COS, 2)
-                yield from ((own.args[0], (n + offset) * PI) for n in range(-4, _MOST_JUMPS))
+            vanishing = polynomial_term(algebra, factor.terms)
+            if vanishing.op in (Op.SIN, Op.COS):
+                offset = fmpq(vanishing.op is Op.COS, 2)
+                yield from ((vanishing.args[0], (n + offset) * PI) for n in range(-4, _MOST_JUMPS))
             else:
-                yield own, ZERO
+                yield vanishing, ZERO
 
 
 def _evaluate(integral: Term, branch: Branch, *, may_change: bool = True) -> bool:
@@ -243,7 +243,9 @@ def _by_change(integral: Term, branch: Branch) -> bool:
     candidates = changes.simplifications(branch, integral)
     if any(t.op is Op.ABS for t in subterms(integral, inside_functions=True)):
         candidates = changes.shifts(branch, integral)  # signs of waves are known near 0
-    return any(branch.attempt(partial(through, own)) for own in islice(candidates, _MOST_CHANGES))
+    return any(
+        branch.attempt(partial(through, change)) for change in islice(candidates, _MOST_CHANGES)
+    )
 
 
 def _primitive(branch: Branch, integrand: Term, x: Term, *, by_rules: bool = False) -> Term | None:

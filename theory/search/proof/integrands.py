@@ -84,17 +84,17 @@ def _compared(terms: list[Term], branch: Branch, target: Term, effort: Effort) -
     order = {Op.GT: Op.LT, Op.GE: Op.LE}.get(target.op, target.op)
     for count in (0, 1) if is_endless(whole) else (0,):
         start = branch.fork()
-        if (own := series.peeled(start, whole, count)) is None:
+        if (tail := series.peeled(start, whole, count)) is None:
             break
-        inside = start.child(Span(own).contains(x))
-        floors = _floors(start, Span(own), body, rest, x)
+        inside = start.child(Span(tail).contains(x))
+        floors = _floors(start, Span(tail), body, rest, x)
         likely = (f for f in floors if _is_below(inside, order, f[0], body))
         for floor, evaluate in islice(likely, _MOST_FLOORS):
-            trial, lower = start.fork(), Span(own).of(function(x, floor))
+            trial, lower = start.fork(), Span(tail).of(function(x, floor))
             if order is Op.EQ:
-                instance = at(linear_combination, own, ONE, lower.args[0])
+                instance = at(linear_combination, tail, ONE, lower.args[0])
             else:
-                instance = at(comparison, call(order, lower, own))
+                instance = at(comparison, call(order, lower, tail))
             trial.terms[lower] = None
             if evaluate(trial, lower) and trial.establish(instance, effort):
                 if (proof := by_arithmetic(trial, target, ROUTINE)) is not None:
@@ -116,7 +116,7 @@ def _floors(branch: Branch, span: Span, body: Term, rest: Term, x: Term) -> Iter
         for sums in (*totals, *majorants.by_integral_test(branch, body, x)):
             yield sums(x) - sums(x - 1), partial(series.telescoped, partial_sum=sums)
     else:
-        for primitive in (own for own in totals if is_continuous(own(x), x)):
+        for primitive in (fn for fn in totals if is_continuous(fn(x), x)):
             slope = derivative(primitive(x), x)[0]
             yield slope, partial(integrals.by_antiderivative, primitive=primitive)
     for bound in majorants.with_fewer_parts(body, x):

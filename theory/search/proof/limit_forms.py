@@ -54,8 +54,8 @@ def weight(term: Term, x: Term) -> int:
     """How involved a term is in x."""
     if x not in term.names:
         return 0
-    own = term.op not in (Op.ADD, Op.NEG, Op.MUL, Op.DIV, Op.INTEGER_POW)
-    return own + sum(weight(arg, x) for arg in term.args)
+    is_function = term.op not in (Op.ADD, Op.NEG, Op.MUL, Op.DIV, Op.INTEGER_POW)
+    return is_function + sum(weight(arg, x) for arg in term.args)
 
 
 def power_as_exponential(power: Term) -> Term:
@@ -90,15 +90,16 @@ def product_as_exponential(algebra: Algebra, body: Term, x: Term) -> Iterator[Te
 
 def in_reciprocals(algebra: Algebra, body: Term, x: Term) -> Iterator[Term]:
     """Polynomials in x and their quotients, as a power of x times polynomials in 1/x."""
-    own, degree, scaled = algebra.ratio(x).lone_atom, 0, []
+    atom_of_x, degree, scaled = algebra.ratio(x).lone_atom, 0, []
     for factor, exponent in factors_of(body):
         ratio = algebra.ratio(factor)
-        if any(x in algebra.atoms[atom].names for atom in ratio.atoms - {own}):
+        if any(x in algebra.atoms[atom].names for atom in ratio.atoms - {atom_of_x}):
             return
         for terms, n in ((sparse(ratio.top), exponent), (sparse(ratio.bottom), -exponent)):
-            powers = [sum(e for atom, e in monomial if atom == own) for monomial, _ in terms]
+            powers = [sum(e for atom, e in monomial if atom == atom_of_x) for monomial, _ in terms]
             fixed = (
-                monomial_term(algebra, tuple(p for p in m if p[0] != own), c) for m, c in terms
+                monomial_term(algebra, tuple(p for p in m if p[0] != atom_of_x), c)
+                for m, c in terms
             )
             highest, pairs = max(powers, default=0), zip(fixed, powers, strict=True)
             scaled.append((total(power_product([(c, 1), (x, e - highest)]) for c, e in pairs), n))
@@ -145,7 +146,7 @@ def _multiple_of_log(term: Term) -> tuple[Term, Term] | None:
 def without_cancellation(algebra: Algebra, body: Term) -> Iterator[Term]:
     """A difference of logarithms as one logarithm, and of roots by its conjugate."""
     summands = list(flatten(Op.ADD, body))
-    logs = {s: own for s in summands if (own := _multiple_of_log(s)) is not None}
+    logs = {s: multiple for s in summands if (multiple := _multiple_of_log(s)) is not None}
     scale = next(iter(logs.values()))[0] if logs else ONE
     shares = {s: constant_of(algebra, c / scale) for s, (c, _) in logs.items()}
     alike = {s: share for s, share in shares.items() if share is not None}

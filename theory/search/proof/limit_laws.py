@@ -111,8 +111,10 @@ def _possible_values(branch: Branch, body: Term, parts: list[Term]) -> list[Term
             return [] if infinite_sign(parts[0]) else [ZERO]
         sign = POSITIVE
         for part in parts:
-            own = {1: POSITIVE, -1: NEGATIVE}.get(infinite_sign(part)) or branch.algebra.sign(part)
-            sign = sign_times(sign, own)
+            part_sign = {1: POSITIVE, -1: NEGATIVE}.get(infinite_sign(part)) or branch.algebra.sign(
+                part
+            )
+            sign = sign_times(sign, part_sign)
         if sign == NULL:
             return EITHER_INFINITY if body.op is Op.DIV else []
         return {POSITIVE: [INFINITY], NEGATIVE: [MINUS_INFINITY]}.get(sign, [])

@@ -16,7 +16,9 @@ def with_fewer_parts(body: Term, x: Term) -> Iterator[Term]:
     for i in moving:
         (factor, exponent), others = factors[i], factors[:i] + factors[i + 1 :]
         if exponent < 0 and factor.op is Op.ADD:
-            yield from (power_product([*others, (own, -1)]) for own in flatten(Op.ADD, factor))
+            yield from (
+                power_product([*others, (summand, -1)]) for summand in flatten(Op.ADD, factor)
+            )
         elif len(moving) > 1:
             yield power_product(others)
 

@@ -60,8 +60,10 @@ def new_session(
     used: Mapping[str, Statement] | None = None,
     hints: Sequence[tuple[str, Assignment]] = (),
 ) -> Session:
-    library = {id: own for id, own in (used or {}).items() if own is STATEMENTS.get(id)}
-    claims = {id: own for id, own in (used or {}).items() if id not in library}
+    library = {
+        id: statement for id, statement in (used or {}).items() if statement is STATEMENTS.get(id)
+    }
+    claims = {id: statement for id, statement in (used or {}).items() if id not in library}
     return Session(_prepare, _attack, budget, claims, hints, library)
 
 

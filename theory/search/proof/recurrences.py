@@ -27,15 +27,15 @@ def relate(branch: Branch, term: Term) -> None:
 
 def _climb(branch: Branch, term: Term) -> None:
     """Relate it to the same function a few whole steps away. Γ of a fraction goes to (0, 1)."""
-    (own,), is_gamma = term.args, term.op is Op.GAMMA
+    (argument,), is_gamma = term.args, term.op is Op.GAMMA
     step, allows = (gamma_step, is_regular) if is_gamma else (factorial_step, is_natural)
-    if is_gamma and (value := constant_of(branch.algebra, own)) is not None:
+    if is_gamma and (value := constant_of(branch.algebra, argument)) is not None:
         if 0 < abs(value.floor()) <= _MOST_STEPS and value.q > 1:
             branch.prepare(call(Op.GAMMA, value - value.floor()))
     for other in branch.having(term.op):
-        gap = constant_of(branch.algebra, own - other.args[0]) or fmpq(0)
+        gap = constant_of(branch.algebra, argument - other.args[0]) or fmpq(0)
         if gap.q == 1 and 0 < abs(gap) <= _MOST_STEPS:
-            low = other.args[0] if gap > 0 else own
+            low = other.args[0] if gap > 0 else argument
             for place in [low, *(low + number(i) for i in range(1, int(abs(gap))))][::-1]:
                 if at(step, place) not in branch.tried:
                     if glance(branch, allows(place)) and not is_gamma:

@@ -140,9 +140,9 @@ def _by_parts(branch: Branch, series: Term) -> bool:
     parts = [function(k, part) for part in _spread(fn(k), k)]
     if not 1 < len(parts) <= _MOST_PEELED:
         return False
-    for own in (series.with_args([part, first, last]) for part in parts):
-        branch.prepare(own)
-        if not branch.truth(has_value(own)):
+    for summand in (series.with_args([part, first, last]) for part in parts):
+        branch.prepare(summand)
+        if not branch.truth(has_value(summand)):
             return False
     weighted = (arg for part in parts for arg in (ONE, part))
     return branch.establish(at(linear_combination, series, *weighted), ROUTINE)
@@ -155,7 +155,7 @@ def _spread(term: Term, k: Term) -> list[Term]:
     places = {Op.MUL: len(term.args), Op.DIV: 1, Op.NEG: 1}.get(term.op, 0)
     for i, arg in enumerate(term.args[:places]):
         if k in arg.names and len(parts := _spread(arg, k)) > 1:
-            return [term.with_args([*term.args[:i], own, *term.args[i + 1 :]]) for own in parts]
+            return [term.with_args([*term.args[:i], part, *term.args[i + 1 :]]) for part in parts]
     return [term]
 
 
@@ -203,8 +203,8 @@ def _models(branch: Branch, summands: "Summands", body: Term, k: Term) -> Iterat
         x = summands.growth(body, unit.args[0](k), root)
         if x is not None and (names or x == ONE):
             values |= {"x": x} if names else {}
-            own = substitute(model, {name: values[label] for label, name in names.items()})
-            yield _Model(theorem, values, own)
+            instance = substitute(model, {name: values[label] for label, name in names.items()})
+            yield _Model(theorem, values, instance)
 
 
 def _as_multiple(
@@ -219,21 +219,21 @@ def _as_multiple(
     lead = constant_of(branch.algebra, series.args[1] + shift - model.args[1])
     if lead is None or lead.q != 1 or abs(lead) > _MOST_PEELED:
         return False
-    own, other = (
+    ours, other = (
         peeled(branch, series, max(-int(lead), 0)),
         peeled(branch, model, max(int(lead), 0)),
     )
-    if own is None or other is None:
+    if ours is None or other is None:
         return False
-    moved = own.with_args([function(k, model.args[0](k + shift)), *own.args[1:]])
+    moved = ours.with_args([function(k, model.args[0](k + shift)), *ours.args[1:]])
     branch.terms[moved] = None
     if not branch.establish(at(reindexing, moved, other), ROUTINE):
         return False
     parts = [weight, moved.args[0]]
     if partial_sum is not None:
-        rest = function(k, own.args[0](k) - weight * moved.args[0](k))
-        branch.terms[difference := own.with_args([rest, *own.args[1:]])] = None
+        rest = function(k, ours.args[0](k) - weight * moved.args[0](k))
+        branch.terms[difference := ours.with_args([rest, *ours.args[1:]])] = None
         if not telescoped(branch, difference, partial_sum):
             return False
         parts += [ONE, rest]
-    return branch.establish(at(linear_combination, own, *parts), ROUTINE)
+    return branch.establish(at(linear_combination, ours, *parts), ROUTINE)

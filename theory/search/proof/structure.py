@@ -129,14 +129,14 @@ def _replace_equals_linearly(branch: Branch) -> None:
 
 def _by_inclusion(branch: Branch, target: Term, effort: Effort) -> Proof | None:
     """Compare each probability in the target with those of which something is known."""
-    own = [term for term in subterms(target) if is_symbol(term, "probability")]
+    probabilities = [term for term in subterms(target) if is_symbol(term, "probability")]
     # Of a probability that nothing has mentioned, arithmetic knows only that it is from 0 to 1.
-    before, are_mentioned = branch.fork(), set(own) <= set(subterms(*branch.stated))
+    before, are_mentioned = branch.fork(), set(probabilities) <= set(subterms(*branch.stated))
     if are_mentioned and (proof := by_arithmetic(before, target, BRIEF)) is not None:
         return proof
     others = _symbols(branch, "probability")[::-1]
     others.sort(key=lambda known: known.args[0].args[0].op is not Op.AND)  # a joint event says most
-    for wanted in own:
+    for wanted in probabilities:
         for known in others:
             if known != wanted and branch.establish(at(inclusion, known, wanted), effort):
                 if (proof := by_arithmetic(branch.fork(), target, effort)) is not None:

@@ -151,23 +151,23 @@ def _in_terms_of(branch: Branch, term: Term, other: Term) -> bool:
     for side, gap in zip((-1, 1), gaps, strict=True):
         longer = int(side * (gap or 0) < 0)
         for _ in range(abs(int(gap or 0))):
-            if (own := pair[longer]) is not None:
-                pair[longer] = _peel(branch, own, number(side))
-    own, model = pair
-    if own is None or model is None:
+            if (ours := pair[longer]) is not None:
+                pair[longer] = _peel(branch, ours, number(side))
+    ours, model = pair
+    if ours is None or model is None:
         return False
-    aligned = own.with_args([model.args[0], *own.args[1:]])
+    aligned = ours.with_args([model.args[0], *ours.args[1:]])
     if aligned != model and not branch.establish(at(reindexing, aligned, model), ROUTINE):
         return False
     weight, parts = certificate.weight, [certificate.weight, model.args[0]]
     branch.prepare(weight)
     if certificate.partial != ZERO:
-        rest = own.with_args([function(k, f - weight * g), *own.args[1:]])
+        rest = ours.with_args([function(k, f - weight * g), *ours.args[1:]])
         branch.prepare(rest)
         if not _telescoped(branch, rest, function(k, certificate.partial), Op.EQ, ROUTINE):
             return False
         parts += [ONE, rest.args[0]]
-    return branch.establish(at(linear_combination, own, *parts), ROUTINE)
+    return branch.establish(at(linear_combination, ours, *parts), ROUTINE)
 
 
 def _telescoped(branch: Branch, term: Term, partial_sum: Term, order: Op, effort: Effort) -> bool:
@@ -205,4 +205,4 @@ def _bounds(branch: Branch, target: Term, k: Term) -> Iterator[tuple[Term, Term,
                 yield here, substitute(there, {n: n_at_k}), order
         if order is not Op.EQ:
             yield here, there * k / (last - first + 1), order
-            yield from ((here, own(k), order) for own in by_integral_test(branch, fn(k), k))
+            yield from ((here, bound(k), order) for bound in by_integral_test(branch, fn(k), k))

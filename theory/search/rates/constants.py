@@ -39,13 +39,13 @@ def offers(
     for nearness in nearnesses if regime.limits and plain else (0,):
         points = points_at[nearness] = _points(regime, terrain, nearness) if plain else []
         fits = [_fit(bound, regime, points, powers[bound]) for bound in plain]
-        if len(own := [fit for fit in fits if fit is not None]) == len(plain):
-            found.append((nearness, own))
+        if len(fitted := [fit for fit in fits if fit is not None]) == len(plain):
+            found.append((nearness, fitted))
     found.sort(key=lambda pair: sum(shape.size + (least > 16) for least, shape in pair[1]))
     tight = [(*pair, 1) for pair in found]
     loose = [(*pair, _SLACK) for pair in sorted(found, key=lambda pair: pair[0] != 3) if plain]
-    for nearness, own, slack in (*tight[:1], *loose[:1], *tight[1:2], *loose[1:]):
-        constants = [product([number(least * slack), shape]) for least, shape in own]
+    for nearness, fitted, slack in (*tight[:1], *loose[:1], *tight[1:2], *loose[1:]):
+        constants = [product([number(least * slack), shape]) for least, shape in fitted]
         yield _offer([_bare(b, points_at[nearness]) for b in bounds], regime, nearness, constants)
 
 
@@ -56,7 +56,11 @@ def _bare(bound: RateBound, points: Sequence[RationalPoint]) -> RateBound:
         if part.op is not Op.ABS or not points:
             return part
         values = (value(part.args[0], point) for point in points)
-        return part if any(own is not None and own < 0 for own in values) else part.args[0]
+        return (
+            part
+            if any(exponent is not None and exponent < 0 for exponent in values)
+            else part.args[0]
+        )
 
     large = total(map(bare, flatten(Op.ADD, bound.large)))
     return bound if bound.is_little else replace(bound, large=large)
@@ -79,15 +83,20 @@ def _offer(
             parts.append(eq(end.limit(x, bound.small / bound.large), 0))
         else:
             parts.append(le(bound.small, product([left.pop(0), bound.large])))
-    near = (own for x, end in regime.limits.items() if nearness for own in end.near(x, nearness))
+    near = (
+        condition
+        for x, end in regime.limits.items()
+        if nearness
+        for condition in end.near(x, nearness)
+    )
     return Offer(all_of(*parts), tuple(near), tuple(constants))
 
 
 def _points(regime: Regime, terrain: Terrain, nearness: int) -> list[RationalPoint]:
     choices = dict(terrain.wide)
     for x, end in regime.limits.items():
-        near = [place(own, (nearness or 1) * k) for k in _FURTHER for own in end.one_sided]
-        allowed = [own for own in near if terrain.allows(x, own)]
+        near = [place(point, (nearness or 1) * k) for k in _FURTHER for point in end.one_sided]
+        allowed = [point for point in near if terrain.allows(x, point)]
         choices[x] = allowed if nearness else allowed + choices[x]
     return terrain.points(choices, _POINTS)
 
@@ -126,23 +135,23 @@ def _logarithms(
     base = total(each) if all(grows) else total([ONE, *map(size, each)])
     factors = [ONE, base, *(base**k for k in range(2, _MOST_LOGARITHMS + 1))]
     paths = list(islice(paths_of_all(regime, terrain), _PATHS))
-    exact = ((own, RateBound(bound.small, own * bound.large)) for own in factors)
-    return [own for own, wider in exact if not any(path.breaks(wider) for path in paths)]
+    exact = ((factor, RateBound(bound.small, factor * bound.large)) for factor in factors)
+    return [factor for factor, wider in exact if not any(path.breaks(wider) for path in paths)]
 
 
 def _shapes(bound: RateBound, fixed: Sequence[Term]) -> Iterator[Term]:
     """Each is positive."""
     yield ONE
-    own = [x for x in fixed if x in bound.small.names | bound.large.names]
+    present = [x for x in fixed if x in bound.small.names | bound.large.names]
     above, below = (
-        [x for x in dict.fromkeys(_coefficients(side, frozenset(own))) if x.names]
+        [x for x in dict.fromkeys(_coefficients(side, frozenset(present))) if x.names]
         for side in (bound.small, bound.large)
     )
     factors = total([ONE, *map(size, above)]), total([ONE, *(1 / size(x) for x in below)])
     if above or below:
         yield product(factors)
-    if own:
-        spread = total([ONE, *(part for x in own for part in (size(x), 1 / size(x)))])
+    if present:
+        spread = total([ONE, *(part for x in present for part in (size(x), 1 / size(x)))])
         yield from (spread, spread**2)
 
 
@@ -151,14 +160,15 @@ def _coefficients(term: Term, fixed: frozenset[Term]) -> list[Term]:
     if term.names <= fixed:
         return [term]
     if term.op in (Op.ADD, Op.NEG, Op.ABS, Op.MAX):
-        return [own for arg in term.args for own in _coefficients(arg, fixed)]
+        return [coefficient for arg in term.args for coefficient in _coefficients(arg, fixed)]
     if term.op is Op.MUL:
         each = (_coefficients(arg, fixed)[:3] for arg in list(flatten(Op.MUL, term))[:6])
         return list(map(product, pairs(*each)))
     if term.op is Op.DIV:
         divisor = _coefficients(term.args[1], fixed)[0]
         return [
-            own if divisor == ONE else own / divisor for own in _coefficients(term.args[0], fixed)
+            coefficient if divisor == ONE else coefficient / divisor
+            for coefficient in _coefficients(term.args[0], fixed)
         ]
     if term.op in (Op.SQRT, Op.POW, Op.INTEGER_POW) and all(
         x.names <= fixed for x in term.args[1:]

@@ -51,7 +51,7 @@ class RatePath:
 
     def terms(self, t: Term) -> dict[Term, Term]:
         moved = {x: end.at(t if k == 1 else t**k) for x, (end, k) in self.moving.items()}
-        return {**moved, **{x: number(own) for x, own in self.still.items()}}
+        return {**moved, **{x: number(held) for x, held in self.still.items()}}
 
     def ratios(self, bound: RateBound) -> list[arb]:
         """At the stations, if the ratio of the sides is positive at each."""
@@ -82,7 +82,7 @@ class RatePath:
 
 def paths_of_one(regime: Regime, terrain: Terrain) -> list[RatePath]:
     """The names that have a limit go there at one pace, and the others have ordinary values."""
-    courses = product(*([(own, 1) for own in end.one_sided] for end in regime.limits.values()))
+    courses = product(*([(side, 1) for side in end.one_sided] for end in regime.limits.values()))
     moves = (dict(zip(regime.limits, course, strict=True)) for course in courses)
     return [path for moving in moves for path in islice(_along(moving, terrain), _STARTS)]
 
@@ -95,13 +95,17 @@ def paths_of_all(regime: Regime, terrain: Terrain) -> Iterator[RatePath]:
         paces = [(end, k) for k in (1, _FASTER) for end in ends if terrain.reaches(x, end)]
         options[x] = [*paces] if x in regime.limits else [None, *paces]
     courses = islice(product(*options.values()), _MOST_COURSES**2)
-    for course in sorted(courses, key=lambda own: sum(x[1] for x in own if x))[:_MOST_COURSES]:
-        if moving := {x: own for x, own in zip(options, course, strict=True) if own}:
+    for course in sorted(courses, key=lambda choice: sum(x[1] for x in choice if x))[
+        :_MOST_COURSES
+    ]:
+        if moving := {x: motion for x, motion in zip(options, course, strict=True) if motion}:
             yield from islice(_along(moving, terrain), 2)
 
 
 def _along(moving: Mapping[Term, tuple[Tendency, int]], terrain: Terrain) -> Iterator[RatePath]:
-    for still in drawn({x: own for x, own in terrain.ordinary.items() if x not in moving}, _DRAWS):
+    for still in drawn(
+        {x: choices for x, choices in terrain.ordinary.items() if x not in moving}, _DRAWS
+    ):
         path = RatePath(moving, still)
         if all(terrain.admits(path.at(t)) for t in _STATIONS):
             yield path
@@ -111,8 +115,8 @@ def _folded(term: Term, t: Term) -> Term:
     """With each rational part worked out, and each power of a power of t > 0 made one."""
     if not term.names:
         with suppress(NoValue, Unknown):
-            if isinstance(own := Point().value(term), fmpq):
-                return number(own)
+            if isinstance(constant := Point().value(term), fmpq):
+                return number(constant)
     term = term.with_args(_folded(arg, t) for arg in term.args)
     if term.op is Op.SQRT and t in (term.args[0], *term.args[0].args[:1]):
         term = term.args[0] ** fmpq(1, 2)
@@ -125,8 +129,8 @@ def _without_bars(side: Term, path: RatePath) -> Term:
     """It has the same size."""
     if side.op is not Op.ABS:
         return side
-    own = value(side.args[0], path.at(_STATIONS[-1]))
-    return -side.args[0] if own is not None and own < 0 else side.args[0]
+    inside = value(side.args[0], path.at(_STATIONS[-1]))
+    return -side.args[0] if inside is not None and inside < 0 else side.args[0]
 
 
 def _limits(bound: RateBound, path: RatePath, *, is_soft: bool) -> Iterator[Term]:
@@ -140,13 +144,13 @@ def _limits(bound: RateBound, path: RatePath, *, is_soft: bool) -> Iterator[Term
         plain = plain / t ** fmpq(1, 2 * ceil(0.9 / slope))
     (x, (end, _)), *others = path.moving.items()
     if not (others or is_soft) and end.point is not None:
-        still = {y: number(own) for y, own in path.still.items()}
+        still = {y: number(held) for y, held in path.still.items()}
         yield end.limit(x, _folded(substitute(ratio, still), t))
     folded = _folded(plain, t)
-    powers = (own.args[1] for own in subterms(folded) if own.op in POWERS and own.args[0] == t)
-    pace = lcm(*(int(own.value.q) for own in powers if own.op is Op.NUMBER))
+    powers = (part.args[1] for part in subterms(folded) if part.op in POWERS and part.args[0] == t)
+    pace = lcm(*(int(power.value.q) for power in powers if power.op is Op.NUMBER))
     paced = [_folded(substitute(folded, {t: t**pace}), t)] if 1 < pace <= _FASTEST else []
-    yield from (LARGE.limit(t, own) for own in dict.fromkeys([*paced, folded, plain]))
+    yield from (LARGE.limit(t, form) for form in dict.fromkeys([*paced, folded, plain]))
 
 
 def is_shown(bound: RateBound, path: RatePath, budget: Budget, *, is_soft: bool = False) -> bool:

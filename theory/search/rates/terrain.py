@@ -49,26 +49,26 @@ class Terrain:
             for x in names
         }
 
-    def allows(self, x: Term, own: fmpq) -> bool:
-        return (x.sort is not Sort.INTEGER or own.q == 1) and is_met(self._ranges[x], {x: own})
+    def allows(self, x: Term, point: fmpq) -> bool:
+        return (x.sort is not Sort.INTEGER or point.q == 1) and is_met(self._ranges[x], {x: point})
 
     def admits(self, values: RationalPoint) -> bool:
         return all(self.allows(*pair) for pair in values.items()) and is_met(self._ties, values)
 
     def reaches(self, x: Term, end: Tendency) -> bool:
-        return any(self.allows(x, place(own, _FAR)) for own in end.one_sided)
+        return any(self.allows(x, place(side, _FAR)) for side in end.one_sided)
 
     def marks(self, x: Term) -> list[fmpq]:
         """The numerals in its range."""
         return [part.value for part in subterms(self._ranges[x]) if part.op is Op.NUMBER]
 
     def _within(self, x: Term, sizes: Sequence[fmpq]) -> list[fmpq]:
-        return [own for own in (*sizes, *(-size for size in sizes)) if self.allows(x, own)]
+        return [point for point in (*sizes, *(-size for size in sizes)) if self.allows(x, point)]
 
     def _beside_its_ends(self, x: Term) -> list[fmpq]:
         gaps = (fmpq(1), fmpq(1, 20), fmpq(1, 10**6), fmpq(0))
         near = (end + way * gap for gap in gaps for end in self.marks(x) for way in (1, -1))
-        return [own for own in dict.fromkeys(near) if self.allows(x, own)]
+        return [point for point in dict.fromkeys(near) if self.allows(x, point)]
 
     def points(self, choices: Mapping[Term, Sequence[fmpq]], count: int) -> list[RationalPoint]:
         """Distinct ones that meet the facts, with each name among its choices."""
@@ -79,7 +79,7 @@ def drawn(choices: Mapping[Term, Sequence[fmpq]], count: int) -> Iterator[Ration
     """The first has each name's first choice."""
     random, seen = Random(0), set()
     for turn in range(count if all(choices.values()) else 0):
-        own = tuple(random.choice(among) if turn else among[0] for among in choices.values())
-        if own not in seen:
-            seen.add(own)
-            yield dict(zip(choices, own, strict=True))
+        point = tuple(random.choice(among) if turn else among[0] for among in choices.values())
+        if point not in seen:
+            seen.add(point)
+            yield dict(zip(choices, point, strict=True))

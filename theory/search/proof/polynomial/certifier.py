@@ -49,9 +49,9 @@ def _split(algebra: Algebra, goal: Term) -> tuple[SignFact, Term]:
         signs, term = algebra.factor_sign(factor), polynomial_term(algebra, factor.terms)
         may_vanish = strict and signs & NULL and exponent > 0
         if signs & NONZERO == NONZERO or may_vanish:
-            own = exponent if may_vanish else exponent % 2
-            kept.append((term, own))
-            rest.append((term, exponent - own))
+            kept_power = exponent if may_vanish else exponent % 2
+            kept.append((term, kept_power))
+            rest.append((term, exponent - kept_power))
         else:
             way *= (-1) ** (exponent % 2) if signs & NEGATIVE else 1
             rest.append((-term if signs & NEGATIVE else term, exponent))
@@ -236,8 +236,8 @@ class Certifier:
         for case in (ge(x, 0), lt(x, 0)):
             context, inner = self.context.assume(case), []
             if not context.assume(self.denial).absurd:
-                own = Certifier(context, self.goal, self.budget)
-                if not (inner := own.by_quadrants() or own.by_differences() or []):
+                kept_power = Certifier(context, self.goal, self.budget)
+                if not (inner := kept_power.by_quadrants() or kept_power.by_differences() or []):
                     return None
             steps.append(Have(implies(case, self.goal), Proof(tuple(inner))))
         return steps

@@ -75,10 +75,10 @@ def charts(algebra: Algebra, goal: SignFact, facts: Sequence[SignFact]) -> Itera
     atoms = set(atoms_in(goal.terms, *(p for r in radicals for p in (r.below, r.above))))
     tied = {radical.atom for radical in radicals}
     plain = [fact for fact in facts if fact.atoms.isdisjoint(tied)]
-    for own in dict.fromkeys([frozenset(atoms - tied), linked(frozenset(atoms - tied), plain)]):
-        if len(own) <= _MOST_ATOMS and len(radicals) <= _MOST_RADICALS:
-            near = [fact for fact in plain if fact.atoms <= own]
-            for pieces, solved in _coordinates(algebra, sorted(own), near):
+    for free in dict.fromkeys([frozenset(atoms - tied), linked(frozenset(atoms - tied), plain)]):
+        if len(free) <= _MOST_ATOMS and len(radicals) <= _MOST_RADICALS:
+            near = [fact for fact in plain if fact.atoms <= free]
+            for pieces, solved in _coordinates(algebra, sorted(free), near):
                 yield _Homogeniser(algebra, pieces, [*solved, *radicals]).chart(goal, near)
 
 
@@ -110,10 +110,10 @@ def _simplices(
     algebra: Algebra, atoms: list[int], linear: list[SignFact], unit: Term
 ) -> list[_Piece]:
     """Those that contain the region and have facts for sides; the closest fits come first."""
-    own = [fact for fact in linear if fact.atoms <= set(atoms)]
-    orders = [UNITY, *(fact for fact in own if fact.op is not Op.EQ)]
+    free = [fact for fact in linear if fact.atoms <= set(atoms)]
+    orders = [UNITY, *(fact for fact in free if fact.op is not Op.EQ)]
     level: list[SignFact] = []
-    for equation in (fact for fact in own if fact.op is Op.EQ):
+    for equation in (fact for fact in free if fact.op is Op.EQ):
         if fmpq_mat([_row(fact, atoms) for fact in (*level, equation)]).rank() > len(level):
             level.append(equation)
     table, count = fmpq_mat([_row(fact, atoms) for fact in orders]), len(atoms) + 1 - len(level)
@@ -153,9 +153,9 @@ def _boxes(algebra: Algebra, atoms: list[int], linear: list[SignFact]) -> Iterat
     pieces: list[_Piece] = []
     others = []
     for atom in atoms:
-        own = _simplices(algebra, [atom], linear, _unit(len(pieces) + 1))
-        if own and all(sign.args[0] != own[0].unit for sign in own[0].signs):
-            pieces.append(own[0])
+        free = _simplices(algebra, [atom], linear, _unit(len(pieces) + 1))
+        if free and all(sign.args[0] != free[0].unit for sign in free[0].signs):
+            pieces.append(free[0])
         else:
             others.append(atom)
     if pieces:
@@ -242,8 +242,8 @@ class _Homogeniser:
         return total(summands)
 
     def _equation(self, radical: Radical) -> Term:
-        own = self._degrees(((radical.atom, radical.index),))
-        top = [a + b for a, b in zip(self._top(radical.below), own, strict=True)]
+        free = self._degrees(((radical.atom, radical.index),))
+        top = [a + b for a, b in zip(self._top(radical.below), free, strict=True)]
         power = self.algebra.atoms[radical.atom] ** radical.index
         return eq(self._padded(radical.below) * power, self._padded(radical.above, top))
 

@@ -54,12 +54,12 @@ class Constrained:
 
     def _products(self, degree: int) -> Iterator[tuple[SignFact, ...]]:
         for count in range(_MOST_FACTORS + 1):
-            own = [
+            of_this_count = [
                 c for c in combinations(self.orders, count) if sum(f.degree for f in c) <= degree
             ]
-            if count > 1 and len(own) > _MOST_PRODUCTS:
+            if count > 1 and len(of_this_count) > _MOST_PRODUCTS:
                 return
-            yield from own
+            yield from of_this_count
 
     def _basis(self, room: int) -> list[fmpq_mpoly]:
         exact = [] if room % 2 else [room // 2]

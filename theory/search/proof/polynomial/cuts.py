@@ -131,7 +131,7 @@ class Cutter:
         goal = cone.goals[0][0]
         goal, common = goal / goal.term_content(), goal.term_content()
         ring, degree = goal.context(), int(goal.total_degree())
-        used = [i for i, own in enumerate(goal.degrees()) if own > 0]
+        used = [i for i, degree in enumerate(goal.degrees()) if degree > 0]
         blocks = []
         for count in range(degree % 2, min(degree, len(used)) + 1, 2):
             for odd in combinations(used, count):
@@ -161,7 +161,7 @@ def _fits(monomial: fmpq_mpoly, goal: fmpq_mpoly) -> bool:
 def _cost(cone: Cone) -> int:
     """Of one cut, in a unit of about two microseconds. Removing a root raises the degree."""
     goal = cone.goals[0][0]
-    terms = sum(len(own) * max(int(own.total_degree()) // 4, 1) for own, _ in cone.goals)
+    terms = sum(len(degree) * max(int(degree.total_degree()) // 4, 1) for degree, _ in cone.goals)
     roots = [root for root in cone.roots if goal.degrees()[root.variable] > 0]
     if not roots:
         return _CUT_COST + terms

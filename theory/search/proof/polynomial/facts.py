@@ -65,14 +65,14 @@ UNITY = SignFact((((), fmpq(1)),), Op.GT)
 
 def facts_for(algebra: Algebra, goal: SignFact) -> list[SignFact]:
     """The known signs of factors, simplest first, but for the equations of other radicals."""
-    own = {radical.atom for radical in radicals_among(algebra, sorted(goal.atoms))}
+    in_goal = {radical.atom for radical in radicals_among(algebra, sorted(goal.atoms))}
     facts = []
     for factor, signs in list(algebra.signs.items()):
         terms = {atom: algebra.atoms[atom] for atom in factor.atoms}
         if signs in _ORIENTED and all(algebra.ratio(t).lone_atom == a for a, t in terms.items()):
             op, way = _ORIENTED[signs]
             fact = SignFact(scaled(factor.terms, way), op)
-            is_foreign = any(t.op in _RADICALS and a not in own for a, t in terms.items())
+            is_foreign = any(t.op in _RADICALS and a not in in_goal for a, t in terms.items())
             if not (is_foreign and op is Op.EQ and fact.degree > 1):
                 facts.append(fact)
     return sorted(facts, key=lambda fact: (fact.degree, len(fact.terms)))
@@ -122,9 +122,9 @@ def radicals_among(algebra: Algebra, atoms: Iterable[int]) -> list[Radical]:
     """With those inside them, which come first."""
     found: dict[int, Radical] = {}
     for atom in atoms:
-        if atom not in found and (own := radical_of(algebra, atom)) is not None:
-            inner = radicals_among(algebra, atoms_in(own.below, own.above))
-            found.update((r.atom, r) for r in (*inner, own))
+        if atom not in found and (in_goal := radical_of(algebra, atom)) is not None:
+            inner = radicals_among(algebra, atoms_in(in_goal.below, in_goal.above))
+            found.update((r.atom, r) for r in (*inner, in_goal))
     return list(found.values())
 
 

@@ -67,20 +67,22 @@ def by_holder(branch: Branch, target: Term, rational: Method) -> Proof | None:
     algebra, parts = branch.algebra, _parts(branch.algebra, surplus(target))
     samples = None
     for way, wrong in ((1, NEGATIVE), (-1, POSITIVE)):
-        own = [part for part in parts if part.index > 1 and not algebra.sign(part.term) & wrong]
-        if not 1 < len(own) <= _MOST_SUMMANDS:
+        roots = [part for part in parts if part.index > 1 and not algebra.sign(part.term) & wrong]
+        if not 1 < len(roots) <= _MOST_SUMMANDS:
             continue
         samples = samples or Samples(branch, *small_and_big(target))
         if len(samples.points) < _FEWEST_SAMPLES:
             return None
-        index = lcm(*(part.index for part in own))
-        terms = [way * part.term for part in own]
-        powers = [simplified(algebra, (way**p.index * p.power) ** (index // p.index)) for p in own]
+        index = lcm(*(part.index for part in roots))
+        terms = [way * part.term for part in roots]
+        powers = [
+            simplified(algebra, (way**p.index * p.power) ** (index // p.index)) for p in roots
+        ]
         factors = [
             [(polynomial_term(algebra, f.terms), n) for f, n in algebra.product(power).factors]
             for power in powers
         ]
-        bound = -way * total(part.term for part in parts if part not in own)
+        bound = -way * total(part.term for part in parts if part not in roots)
         op = {Op.LT: Op.GT, Op.LE: Op.GE}.get(target.op, target.op)
         order = call(op if way > 0 else {Op.GT: Op.LT, Op.GE: Op.LE}[op], total(terms), bound)
         for weights in Weigher(

@@ -97,10 +97,10 @@ class _System:
                     makers[monomial].append((entry, coefficient > 0))
             unused = {
                 entry[:2]
-                for monomial, own in makers.items()
-                if monomial not in self.wanted and len({way for _, way in own}) == 1
-                if all(i == j for (_, i, j), _ in own)
-                for entry, _ in own
+                for monomial, entries in makers.items()
+                if monomial not in self.wanted and len({way for _, way in entries}) == 1
+                if all(i == j for (_, i, j), _ in entries)
+                for entry, _ in entries
             }
             if not unused:
                 return

@@ -103,7 +103,7 @@ class Weigher:
         self, shapes: list[Term], basis: list[list[Term]]
     ) -> Iterator[tuple[float, list[Term]]]:
         scale = np.array([self.samples.values(shape) for shape in shapes])
-        table = np.array([[self.samples.values(term) for term in own] for own in basis])
+        table = np.array([[self.samples.values(term) for term in row] for row in basis])
         for way in (1, -1) if len(basis[0]) > 1 else (1,):
             forms = _forms(len(basis[0]))
             for among in (slice(_FIRST_LOOK), slice(None)):
@@ -113,11 +113,11 @@ class Weigher:
                 forms, margins = forms[margins > 0], margins[margins > 0]
             if len(forms):
                 row = forms[int((margins >= margins.max() / 2).argmax())]
-                own = (
+                coefficients = (
                     total(number(int(c)) * m for c, m in zip(row, b, strict=True) if c)
                     for b in basis
                 )
-                pairs = zip(shapes, own, strict=True)
+                pairs = zip(shapes, coefficients, strict=True)
                 yield float(margins.max()), [power_product([(s, 1), (f, way)]) for s, f in pairs]
 
     def candidates(self) -> Iterator[list[Term]]:
@@ -125,7 +125,7 @@ class Weigher:
         summands, names = self.summands, self.samples.names
         renamings = _symmetries(summands.terms, self.samples)
         if renamings is None:
-            alike = zip(*(_shapes(own, summands.index) for own in summands.factors), strict=False)
+            alike = zip(*(_shapes(part, summands.index) for part in summands.factors), strict=False)
             shapes, renamings, degrees = list(map(list, alike)), [{}] * len(summands.terms), 1
         else:
             firsts = _shapes(summands.factors[0], summands.index)
@@ -138,6 +138,6 @@ class Weigher:
         for degree in range(degrees):
             monomials = list(map(product_of, combinations_with_replacement(letters, degree)))
             basis = [[substitute(m, renaming) for m in monomials] for renaming in renamings]
-            found = [pair for own in shapes for pair in self._best(own, basis)]
+            found = [pair for shape in shapes for pair in self._best(shape, basis)]
             found.sort(key=lambda pair: (pair[0] < 0.01, pair[1][0].size))
             yield from (weights for _, weights in found[:2])
