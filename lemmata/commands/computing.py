@@ -17,7 +17,7 @@ from lemmata.best_parameter import (
 from lemmata.commands.checking import Json
 from numerics.regularization.gamma import Optimum
 from numerics.terms.errors import InputError
-from reports import terminal
+from reports import gamma_text, terminal
 from reports.json_format import experiment_json, optimum_json, values_json
 
 if TYPE_CHECKING:
@@ -94,7 +94,7 @@ def gamma(
     )
     announce("writing the digits")
     if latex:
-        terminal.print_macros(best)
+        gamma_text.print_macros(best)
     else:
         _print(best, json, with_constants=problem is not None)
 
@@ -104,8 +104,8 @@ def _print(best: Optimum, json: bool, *, with_constants: bool) -> None:
         print(optimum_json(best))
         return
     if with_constants:
-        terminal.print_constants(best.problem)
-    terminal.print_optimum(best)
+        gamma_text.print_constants(best.problem)
+    gamma_text.print_optimum(best)
 
 
 def sweep(
@@ -211,4 +211,4 @@ def experiment(
     if json:
         print(document)
     else:
-        terminal.print_experiment(results)
+        gamma_text.print_experiment(results)
