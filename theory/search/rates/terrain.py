@@ -5,9 +5,10 @@ from contextlib import suppress
 from itertools import islice
 from random import Random
 
-from flint import arb, ctx, fmpq
+from flint import arb, fmpq
 
 from numerics.exact.balls import Point
+from numerics.exact.precision import arb_precision
 from numerics.exact.reals import NoValue, Unknown
 from numerics.terms.tree import Op, Sort, Term, all_of, subterms
 from theory.search.rates.bounds import Tendency
@@ -21,14 +22,14 @@ _FAR = 10**12
 
 
 def value(term: Term, values: RationalPoint) -> arb | None:
-    with ctx.workprec(_BITS), suppress(NoValue, Unknown):
+    with arb_precision(_BITS), suppress(NoValue, Unknown):
         found = arb(Point(values).value(term))
         return found if found.is_finite() else None
     return None
 
 
 def is_met(formula: Term, values: RationalPoint) -> bool:
-    with ctx.workprec(_BITS), suppress(NoValue, Unknown):
+    with arb_precision(_BITS), suppress(NoValue, Unknown):
         return Point(values).truth(formula)
     return False
 
