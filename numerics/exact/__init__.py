@@ -1,1 +1,1 @@
-"""Certified integrals and series, under the contract of `reals`."""
+"""Certified values, integrals, series and roots, under the contract of `reals`."""

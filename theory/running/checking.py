@@ -9,6 +9,7 @@ from theory import DEFAULT_TIMEOUT
 from theory.claims.answers import Answer
 from theory.claims.claim import Claim, Unread
 from theory.claims.graph import foundations, standing_of, with_foundations
+from theory.claims.wording import counted
 from theory.documents.model import Decision, Step
 from theory.kernel.evidence import Model, Witness
 from theory.kernel.verdicts import Verdict
@@ -198,17 +199,13 @@ def _searched(answer: Answer, interruption: str) -> str:
     progress = answer.progress
     searched = "no counterexample"
     if progress.tried:
-        searched += f" among {_counted(progress.tried, 'point')}"
+        searched += f" among {counted(progress.tried, 'point')}"
     if progress.trials is not None:
         searched = str(progress.trials)
     if progress.tightest:
         searched += f", of which the tightest is near {progress.tightest}"
     if progress.trials is None:
-        searched += f"; tested on {_counted(progress.tested, 'instance')}"
+        searched += f"; tested on {counted(progress.tested, 'instance')}"
     if interruption:
         searched += f"; {interruption}"
     return searched
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}" if count == 1 else f"{count} {noun}s"

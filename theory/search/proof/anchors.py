@@ -10,6 +10,7 @@ from theory.kernel.rules.logarithms import logarithm
 from theory.search.isolate import boundaries, isolate
 from theory.search.proof.branch import Branch
 from theory.search.proof.forms import (
+    gains_and_losses,
     polynomial_term,
     positive_form,
     simplified,
@@ -44,8 +45,7 @@ def _stationary(algebra: Algebra, slope: Term, x: Term) -> Iterator[Term]:
             if (short := simplified(algebra, solution)).size <= _LARGEST:
                 yield short
     terms = sparse(algebra.ratio(unsigned_part(algebra, slope)).top)
-    gains = polynomial_term(algebra, tuple((m, c) for m, c in terms if c > 0))
-    losses = polynomial_term(algebra, tuple((m, -c) for m, c in terms if c < 0))
+    gains, losses = (polynomial_term(algebra, part) for part in gains_and_losses(terms))
     if len(terms) == 2 and algebra.sign(gains) == algebra.sign(losses) == POSITIVE:
         # Two powers of x balance where their logarithms do, which is linear in log(x).
         u, (a, b) = fresh_name(), (logarithm(positive_form(algebra, t))[0] for t in (gains, losses))

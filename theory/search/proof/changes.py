@@ -31,7 +31,7 @@ from theory.kernel.rules.unity import WAVES
 from theory.search.isolate import isolate
 from theory.search.proof.branch import Branch, at
 from theory.search.proof.expansions import SummandExpander
-from theory.search.proof.forms import constant_of, simplified, swapped
+from theory.search.proof.forms import all_swapped, constant_of, simplified, swapped
 from theory.search.proof.limit_forms import factors_of
 from theory.search.proof.limits import find_limit
 
@@ -129,17 +129,13 @@ def _new_variables(inside: Branch, body: Term, x: Term, t: Term) -> Iterator[tup
     yield from _of_divisors(inside, body, x, t)
     multiples = (p for p in parts if p.op in WAVES and x not in derivative(p.args[0], x)[0].names)
     waves = dict.fromkeys(multiples, ONE)
-    if waves and x not in _without(body, waves).names:
+    if waves and x not in all_swapped(body, waves).names:
         yield call(Op.TAN, x), call(Op.ATAN, t)
         yield call(Op.TAN, x / 2), 2 * call(Op.ATAN, t)
 
 
 def _has_square(term: Term, x: Term) -> bool:
     return any(part.op is Op.INTEGER_POW and x in part.args[0].names for part in subterms(term))
-
-
-def _without(term: Term, parts: dict[Term, Term]) -> Term:
-    return parts[term] if term in parts else term.with_args(_without(a, parts) for a in term.args)
 
 
 def _order_of_root(inside: Branch, term: Term) -> int | None:

@@ -1,9 +1,10 @@
 """From the kernel's normal forms back to terms."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 from flint import fmpq, fmpz
 
+from numerics.terms.operators import MIRRORED
 from numerics.terms.tree import (
     ONE,
     POWERS,
@@ -41,8 +42,17 @@ def small_and_big(order: Term) -> tuple[Term, Term]:
     return (left, right) if order.op in (Op.LT, Op.LE) else (right, left)
 
 
+def downwards(relation: Term) -> Op:
+    """Its operator, once the bigger side is put first."""
+    return MIRRORED[relation.op] if relation.op in (Op.LT, Op.LE) else relation.op
+
+
 def swapped(term: Term, old: Term, new: Term) -> Term:
-    return new if term == old else term.with_args(swapped(arg, old, new) for arg in term.args)
+    return all_swapped(term, {old: new})
+
+
+def all_swapped(term: Term, new: Mapping[Term, Term]) -> Term:
+    return new[term] if term in new else term.with_args(all_swapped(arg, new) for arg in term.args)
 
 
 def power_product(factors: list[tuple[Term, int]]) -> Term:
@@ -60,6 +70,11 @@ def monomial_term(algebra: Algebra, monomial: SparseMonomial, coefficient: fmpq)
 
 def polynomial_term(algebra: Algebra, terms: Sparse) -> Term:
     return sparse_term(algebra.atoms, terms)
+
+
+def gains_and_losses(terms: Sparse) -> tuple[Sparse, Sparse]:
+    """Two polynomials with positive coefficients, whose difference this is."""
+    return tuple((m, c) for m, c in terms if c > 0), tuple((m, -c) for m, c in terms if c < 0)
 
 
 def sparse_term(atoms: Sequence[Term], terms: Sparse) -> Term:

@@ -26,7 +26,13 @@ from theory.kernel.polynomials import (
 from theory.kernel.rules.multipliers import combination, surplus
 from theory.kernel.smtlib import literal
 from theory.search.proof.branch import at
-from theory.search.proof.forms import monomial_term, polynomial_term, simplified, unsigned_part
+from theory.search.proof.forms import (
+    downwards,
+    monomial_term,
+    polynomial_term,
+    simplified,
+    unsigned_part,
+)
 
 RELATION_OF = {
     POSITIVE: Op.GT,
@@ -85,7 +91,7 @@ def known_columns(context: Context) -> list[Column]:
             continue
         multiplier = ONE if core is gap else _quotient(algebra, gap)
         if multiplier is not None:
-            op = {Op.LT: Op.GT, Op.LE: Op.GE}.get(relation.op, relation.op)
+            op = downwards(relation)
             polynomial = algebra.ratio(multiplier * gap).top
             columns[printed(polynomial), op] = Column(polynomial, multiplier, relation, op)
     return list(columns.values())

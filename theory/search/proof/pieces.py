@@ -6,7 +6,6 @@ from numerics.terms.operators import ORDERS
 from numerics.terms.tree import (
     ONE,
     ZERO,
-    Op,
     Term,
     all_of,
     call,
@@ -26,7 +25,7 @@ from theory.search.proof.arithmetic import by_arithmetic
 from theory.search.proof.boxes import by_subdivision
 from theory.search.proof.branch import GLANCE, Branch, Effort
 from theory.search.proof.cases import split
-from theory.search.proof.forms import is_algebraic, summands
+from theory.search.proof.forms import downwards, is_algebraic, summands
 from theory.search.proof.slopes import by_slope
 
 _REACH = number(fmpq(1, 4))
@@ -41,7 +40,7 @@ def by_summands(branch: Branch, target: Term, effort: Effort) -> Proof | None:
     others = total(term for term in parts if not is_algebraic(term))
     if not (plain.names and others.names and branch.points(target)):
         return None
-    orders = [call(Op.GT if target.op in (Op.LT, Op.GT) else Op.GE, plain, 0), ge(others, 0)]
+    orders = [call(downwards(target), plain, 0), ge(others, 0)]
     if all(map(branch.plausible, orders)) and branch.prove(all_of(*orders), effort):
         return by_arithmetic(branch, target, GLANCE)
     return None

@@ -33,6 +33,7 @@ from theory.search.isolate import boundaries, isolate
 from theory.search.proof import zeros
 from theory.search.proof.arithmetic import by_arithmetic
 from theory.search.proof.branch import Branch, Effort, at
+from theory.search.proof.forms import small_and_big
 from theory.search.witness.sampler import Sampler
 
 
@@ -89,7 +90,7 @@ def _range(parts: list[Term], x: Term) -> tuple[Term, Term]:
     lower, upper = MINUS_INFINITY, INFINITY
     for part in parts:
         if part.op in ORDERS:
-            small, big = part.args if part.op in (Op.LT, Op.LE) else part.args[::-1]
+            small, big = small_and_big(part)
             if big == x and x not in small.names:
                 lower = small
             if small == x and x not in big.names:

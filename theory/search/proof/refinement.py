@@ -14,6 +14,7 @@ from theory.kernel.rules.logarithms import compare_logs, tangent
 from theory.search.proof.branch import Branch, at
 from theory.search.proof.forms import (
     EXPONENTIALS,
+    gains_and_losses,
     monomial_term,
     polynomial_term,
     positive_form,
@@ -75,8 +76,7 @@ class Refiner:
         pairs = []
         if _has_exponential(algebra, left - right):
             terms = sparse(algebra.ratio(unsigned_part(algebra, left - right)).top)
-            gains = tuple((m, c) for m, c in terms if c > 0)
-            losses = tuple((m, -c) for m, c in terms if c < 0)
+            gains, losses = gains_and_losses(terms)
             sides = [
                 (left, right),
                 (polynomial_term(algebra, gains), polynomial_term(algebra, losses)),

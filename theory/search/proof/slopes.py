@@ -40,6 +40,8 @@ from theory.search.proof.branch import ROUTINE, Branch, Effort, at
 from theory.search.proof.cases import split
 from theory.search.proof.forms import (
     EXPONENTIALS,
+    downwards,
+    gains_and_losses,
     monomial_term,
     polynomial_term,
     positive_form,
@@ -105,10 +107,7 @@ def by_concavity(branch: Branch, target: Term, effort: Effort) -> Proof | None:
             continue
         if branch.plausible(le(call(Op.DIFF, slope, x), 0)):
             trial = branch.fork()
-            at_ends = (
-                call(Op.GT if target.op in (Op.LT, Op.GT) else Op.GE, fn(end), 0)
-                for end in (lower, upper)
-            )
+            at_ends = (call(downwards(target), fn(end), 0) for end in (lower, upper))
             if trial.prove(all_of(*at_ends), inner) and trial.establish(
                 at(concave, fn, lower, x, upper), inner
             ):
@@ -254,8 +253,7 @@ def _forms(branch: Branch, small: Term, big: Term) -> Iterator[_Form]:
         distinct.setdefault(simplified(algebra, form), form)
     yield from ((form, None) for form in distinct.values())
 
-    gains = polynomial_term(algebra, tuple((m, c) for m, c in terms if c > 0))
-    losses = polynomial_term(algebra, tuple((m, -c) for m, c in terms if c < 0))
+    gains, losses = (polynomial_term(algebra, part) for part in gains_and_losses(terms))
     splits = [(big, small), (gains, losses)]
     splits += [
         (core - monomial_term(algebra, m, c), monomial_term(algebra, m, -c)) for m, c in terms[:3]

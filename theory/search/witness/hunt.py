@@ -28,6 +28,15 @@ class Sighting(Enum):
     UNCLEAR = auto()
 
 
+def sighting(point: Point, formula: Term) -> Sighting:
+    try:
+        return Sighting.HOLDS if point.truth(formula) else Sighting.FAILS
+    except NoValue:
+        return Sighting.NO_VALUE
+    except Unknown:
+        return Sighting.UNCLEAR
+
+
 def slack(point: Point, formula: Term, relative: bool = True) -> arb:
     """Roughly, by how much a formula holds."""
     op, args = formula.op, formula.args
@@ -64,12 +73,7 @@ class Hunt:
         self._seen: set[object] = set()
 
     def outcome(self, sample: Sample) -> Sighting:
-        try:
-            return Sighting.HOLDS if sample.point.truth(self.show) else Sighting.FAILS
-        except NoValue:
-            return Sighting.NO_VALUE
-        except Unknown:
-            return Sighting.UNCLEAR
+        return sighting(sample.point, self.show)
 
     def visit(self, sample: Sample | None) -> None:
         if sample is None:
@@ -181,7 +185,7 @@ class Hunt:
 
     def candidates(self, outcome: Sighting, budget: Budget) -> Iterator[Sample]:
         """The simplest points with this outcome, each shrunk and then as it was found."""
-        simplest = sorted(self.found[outcome], key=_size)[:_KEPT]
+        simplest = self.simplest(outcome)
         self.found[outcome] = []
         for sample in simplest:
             small = self._shrunk(sample, lambda s: self.outcome(s) is outcome, budget)

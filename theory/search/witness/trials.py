@@ -13,7 +13,7 @@ from theory.kernel.evidence import Model
 from theory.kernel.models import situate
 from theory.kernel.statement import Statement
 from theory.search.budget import Budget
-from theory.search.witness.hunt import Sighting, slack
+from theory.search.witness.hunt import Sighting, sighting, slack
 from theory.search.witness.models import Builder, Choices
 from theory.search.witness.simulation import ChanceBound, chance_bounds
 
@@ -24,13 +24,7 @@ _SHRINKING_STEPS = 600
 
 
 def outcome_in(model: Model, formula: Term) -> Sighting:
-    point, formula = situate(model, formula)
-    try:
-        return Sighting.HOLDS if point.truth(formula) else Sighting.FAILS
-    except NoValue:
-        return Sighting.NO_VALUE
-    except Unknown:
-        return Sighting.UNCLEAR
+    return sighting(*situate(model, formula))
 
 
 def _size(model: Model, choices: Choices) -> tuple[int, int, int]:

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from math import lcm
 
-from numerics.terms.operators import DENIAL
-from numerics.terms.tree import ONE, Op, Term, call, number, total
+from numerics.terms.operators import DENIAL, MIRRORED
+from numerics.terms.tree import ONE, Term, call, number, total
 from theory.kernel.algebra import Algebra
 from theory.kernel.evidence import Proof
 from theory.kernel.polynomials import NEGATIVE, POSITIVE, sparse
@@ -13,6 +13,7 @@ from theory.kernel.rules.holder import holder
 from theory.kernel.rules.multipliers import combination, surplus
 from theory.search.proof.branch import GLANCE, Branch, Method, at
 from theory.search.proof.forms import (
+    downwards,
     polynomial_term,
     power_product,
     simplified,
@@ -83,8 +84,8 @@ def by_holder(branch: Branch, target: Term, rational: Method) -> Proof | None:
             for power in powers
         ]
         bound = -way * total(part.term for part in parts if part not in roots)
-        op = {Op.LT: Op.GT, Op.LE: Op.GE}.get(target.op, target.op)
-        order = call(op if way > 0 else {Op.GT: Op.LT, Op.GE: Op.LE}[op], total(terms), bound)
+        op = downwards(target) if way > 0 else MIRRORED[downwards(target)]
+        order = call(op, total(terms), bound)
         for weights in Weigher(
             WeightedSum(terms, factors, index, bound, way > 0), samples
         ).candidates():

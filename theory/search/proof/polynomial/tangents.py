@@ -12,7 +12,7 @@ from numerics.terms.tree import ONE, Op, Term, call, free_names, ge, number, tot
 from theory.kernel.evidence import Proof
 from theory.kernel.rules.multipliers import surplus
 from theory.search.proof.branch import GLANCE, Branch, Method
-from theory.search.proof.forms import summands
+from theory.search.proof.forms import downwards, summands
 from theory.search.proof.polynomial.radicals import added_up
 from theory.search.witness.sampler import observe
 
@@ -33,8 +33,8 @@ def by_tangents(branch: Branch, target: Term, polynomial: Method) -> Proof | Non
         for scale in (ONE, total(free_names(target))):
             with suppress(NoFormula, NoValue, Unknown):
                 bounds = [_tangent(group * scale, centre) / scale for group in groups]
-                strict = Op.GT if target.op in (Op.LT, Op.GT) else Op.GE
-                orders = [*map(ge, groups, bounds), call(strict, total([*bounds, rest]), 0)]
+                remaining = call(downwards(target), total([*bounds, rest]), 0)
+                orders = [*map(ge, groups, bounds), remaining]
                 trial = branch.fork()
                 if all(map(branch.plausible, orders)):
                     if all(trial.prove(order, GLANCE, polynomial) for order in orders):
