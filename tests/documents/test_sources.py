@@ -13,6 +13,8 @@ from test_latex import readings, table
 import lemmata
 from lemmata.targets import load_all
 from support import run
+from theory.documents.outline import Frame, Outline
+from theory.documents.prose.mentions import Mentions
 from theory.documents.source.expansion import Expander
 from theory.documents.source.files import Project
 from theory.documents.source.scanning import Scanner
@@ -60,12 +62,17 @@ def write(folder, files):
 
 def outline_of(main):
     project = Project(main)
-    return Scanner(Expander(project), list(tokenize(project.main))).run()
+    transcript = Scanner(Expander(project), list(tokenize(project.main))).run()
+    outline = Outline(0, [Frame("preamble")], Mentions(), set())
+    for segment in transcript.segments:
+        segment.tell(outline)
+    outline.faults += [*transcript.faults, *transcript.lost_inputs]
+    return outline
 
 
 def marks_in(outline):
     """Each display's marks, or a ? for one that is not read; then a ? for each other fault."""
-    marks, faults = [], [*outline.faults, *outline.lost_inputs]
+    marks, faults = [], [*outline.faults]
     for display in outline.displays:
         tokens = [token for chain in display.layout.chains for token in chain.tokens]
         own = [token for token in tokens if token.kind is Kind.FAULT]

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from typing import NamedTuple
 
 from theory.documents.context.register import Register
 from theory.documents.context.selection import FactSource, selected
@@ -37,26 +38,33 @@ class _Beside:
     unread_range: str = ""  # a lesser one, since a set seldom explains what one edit mends
 
 
+class Drafted(NamedTuple):
+    draft: Draft
+    caveat: str  # why a failure is no finding
+    lender: int | None  # the used step with whose id that begins
+    sources: list[FactSource]
+
+
 class Drafter:
-    def __init__(self, register: Register, ids: Sequence[str]) -> None:
-        self.found, self.entries, self.ids = register.found, register.entries, ids
+    def __init__(self, register: Register) -> None:
+        self.found, self.entries = register.found, register.entries
         self._letters: dict[int, frozenset[str]] = {}  # by a formula's identity
 
-    def draft(self, place: int, used: Sequence[int]) -> tuple[Draft, str, list[FactSource]]:
-        """With the reason why a failure is no finding, if there is one, and its facts' sources."""
+    def draft(self, place: int, used: Sequence[int]) -> Drafted:
         display, scope, relation = self.found[place]
         beside, scope = self._beside(place), _under_quantifiers(scope, relation)
         borrowed, definitions, caveat = list[Borrowed](), list[Definition](), beside.caveat
+        lender = None
         for k in used:
             lent = self._lent(k, place)
             if isinstance(lent, Definition):
                 definitions.append(lent)
             elif isinstance(lent, str):
-                caveat = f"{self.ids[k]}, which it uses, {lent}"
+                lender, caveat = k, f", which it uses, {lent}"
             else:
                 borrowed.append(lent)
-                if lent.given or lent.definitions:
-                    caveat = caveat or f"{self.ids[k]} holds only under its own hypotheses"
+                if (lent.given or lent.definitions) and not caveat:
+                    lender, caveat = k, " holds only under its own hypotheses"
         if definitions:
             scope = replace(scope, definitions=(*definitions, *scope.definitions))
         doubts, has_a_rate = [*beside.doubts, *beside.reasons], is_a_rate(relation.tokens)
@@ -73,9 +81,9 @@ class Drafter:
             rates=self._rates(place) if has_a_rate else [],
         )
         entries = self.entries.get(place, ())
-        own = selected(relation, scope, entries, lambda lender: self._carried(lender, place))
+        own = selected(relation, scope, entries, lambda k: self._carried(k, place))
         draft = replace(draft.with_context(own.facts, own.unheeded), is_hedged=bool(caveat))
-        return draft, caveat or beside.unread_range, own.sources
+        return Drafted(draft, caveat or beside.unread_range, lender, own.sources)
 
     def _near_a_rate(self, place: int) -> list[Tokens]:
         """The inline formulas on the lines next to its display, the nearest last."""

@@ -30,14 +30,16 @@ class Excerpt:
     def of(cls, focus: Token, tokens: Tokens = ()) -> Excerpt:
         source = focus.source
         marked: dict[int, tuple[int, int]] = {}
-        for token in (t for t in (focus, *tokens) if t.source is source):
-            line, column = source.position(token.start)
-            end = min(column + token.end - token.start, len(source.line(line)) + 1)
-            low, high = marked.get(line, (column, end))
-            marked[line] = min(low, column), max(high, end)
+        for token in (focus, *tokens):
+            if token.source is source:
+                line, column = source.position(token.start)
+                low, high = marked.get(line, (column, 0))
+                end = column + token.end - token.start
+                marked[line] = column if column < low else low, end if end > high else high
         home, column = source.position(focus.start)
         nearest = sorted(sorted(marked, key=lambda line: abs(line - home))[:_MOST_LINES])
-        return cls(column, tuple((line, source.line(line), *marked[line]) for line in nearest))
+        lines = ((line, source.line(line), *marked[line]) for line in nearest)
+        return cls(column, tuple((n, own, a, min(b, len(own) + 1)) for n, own, a, b in lines))
 
 
 class Origin(NamedTuple):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import groupby
@@ -28,13 +28,12 @@ from theory.documents.syntax.natures import Said
 from theory.documents.syntax.roles import hidden_relation
 from theory.documents.syntax.rows import layout_of
 from theory.documents.syntax.symbols import prose_of
-from theory.documents.syntax.tokens import Kind, Source, Token, Tokens, written
+from theory.documents.syntax.tokens import Kind, Token, Tokens, written
 
-_BODY = 7  # the level of the text before the first heading, which any heading ends
+BODY = 7  # the level of the text before the first heading, which any heading ends
 LONGEST_DISPLAY = 20_000  # tokens
 MOST_SIGNS = 500  # in a display
-MOST_DISPLAYS, MOST_INLINE = 20_000, 200_000
-DEEPEST_ENVIRONMENT = 255  # as in TeX
+STRIDE = 1 << 24  # whatever a segment counts starts at its number times this
 _NEARBY = 40  # inline formulas
 # A := in any other environment ends with it.
 _OPEN = re.compile(
@@ -71,8 +70,8 @@ class Frame:
     uses: list[str] = field(default_factory=list)
     proves: Frame | None = None
     title: str = ""  # of a section, as it was typed
-    start: str = ""  # the file and line at which an environment begins
-    number: str = ""  # as it is printed, with a theorem's title
+    serial: int = 0
+    doubt: str = ""  # why one of its comments may not hold
 
 
 @dataclass(eq=False)
@@ -97,7 +96,6 @@ class Display:
     cites: Sequence[str] = ()  # the references that stand in it
     ends_a_sentence: bool = False
     is_inline: bool = False
-    equations: Mapping[tuple[Source, int], str] = field(default_factory=dict)  # numbers, by token
 
 
 class Prose(NamedTuple):
@@ -133,13 +131,6 @@ def _excess(formula: Tokens) -> str:
     return f"a row with more than {MOST_SIGNS} cells or colons" if breaks > MOST_SIGNS else ""
 
 
-def limit_formulas(last: Token, *, displays: int = 0, inline: int = 0) -> None:
-    if displays > MOST_DISPLAYS:
-        raise InputError(f"{last.place}: there are over {MOST_DISPLAYS} displays, the limit")
-    if inline > MOST_INLINE:
-        raise InputError(f"{last.place}: there are over {MOST_INLINE} inline formulas, the limit")
-
-
 def references_in(latex: str) -> list[str]:
     cited = re.findall(r"\\(?:eq|c|C|auto)?ref ?\{([^}]*)\}", latex)
     return [label.strip() for group in cited for label in group.split(",")]
@@ -157,25 +148,26 @@ def _hedge_in(text: str) -> str:
 
 
 class Outline:
-    """A scanner tells it each thing that the reader of the document sees, in order."""
+    """Of one segment. It is told each thing that the reader of the document sees, in order."""
 
-    def __init__(self) -> None:
+    def __init__(
+        self, number: int, frames: list[Frame], mentions: Mentions, defined: set[str]
+    ) -> None:
+        """It goes on with the last three, which are all that earlier segments leave it."""
+        self._start, self.frames, self.mentions = number * STRIDE, frames, mentions
+        self._defined = defined  # the first symbol of each name that has had a definition
         self.displays: list[Display] = []
         self.passages: list[Passage] = []
         self.inline: list[Tokens] = []
         self.faults: list[Token] = []  # each is reported as unread
-        self.lost_inputs: list[Token] = []  # likewise, and each makes the run an error
-        self.frames = [Frame("preamble")]
         self._pending: list[Comment] = []
         self.labels: set[str] = set()
-        self.mentions = Mentions()
         self._words: list[Token] = []
         self._unread: list[str | Reference | Tokens] = []  # since the last break
         self._interrupted: list[list[str | Reference | Tokens]] = []  # by footnotes
         self._lead = Sentence()  # the last one
         self._is_new_paragraph = False
         self._is_one_case = False  # the paragraph is about one of several
-        self._defined: set[str] = set()  # the first symbol of each name that has had a definition
         self._of_case: list[Comment] = []  # the definitions that end with that case
         self._of_display: list[Comment] = []  # those of the last display
         self._nearby: deque[Tokens] = deque(maxlen=_NEARBY)
@@ -185,17 +177,24 @@ class Outline:
         self._is_after_display = False  # so the next words may go on with its sentence
         self._closed: Frame | None = None
         self._is_just_closed = False
-        self._heading, self._section = "", 0
+        self._heading, self._section = "", self._start
         self._in_scope: tuple[Comment, ...] | None = None
 
     def finish(self) -> None:
         self._read_prose()
+        self._end_case()
         for comment in self._pending:
             raise InputError(f"{comment.token.place}: no display follows this comment")
 
-    def word(self, token: Token) -> None:
-        """Letters, a space or a mark of the prose."""
-        self._words.append(token)
+    def keep(self, is_wanted: Callable[[Token], bool]) -> None:
+        """Only the formulas that open with such a token."""
+        self.displays = [own for own in self.displays if is_wanted(own.opening)]
+        shown = ((own, display_of(own)) for own in self.passages)
+        self.passages = [own for own, display in shown if not display or is_wanted(display.opening)]
+
+    def words(self, tokens: Tokens) -> None:
+        """Letters, spaces and marks of the prose."""
+        self._words += tokens
 
     def formula(self, tokens: Tokens) -> None:
         """An inline one."""
@@ -240,43 +239,40 @@ class Outline:
             self._words = []
             self._references += labels
 
-    def comment(self, comment: Comment) -> None:
+    def comment(self, comment: Comment, doubt: str) -> None:
         if comment.word in FOR_THE_NEXT_DISPLAY:
             self._pending.append(comment)
             return
         self._read_prose()
         self.frames[-1].comments.append(comment)
+        self.frames[-1].doubt = self.frames[-1].doubt or doubt
         self._defined |= {d.head.tokens[0].text for d in comment.definitions}
         self._in_scope = None
         for hypothesis in comment.given:
             self.mentions.note_range(hypothesis, self._next)
 
-    def section(self, level: int, title: Tokens) -> None:
+    def section(self, level: int, title: Tokens, serial: int) -> None:
         """A part is at level 0, and a subparagraph at 6."""
         self._read_prose()
         self._end_case()
         while (own := self.frames[-1].level) is not None and own >= level:
             self.passages.append(Boundary("end", self.frames.pop()))
-        self._open(Frame("section", level, title=written(title)))
+        self._open(Frame("section", level, title=written(title), serial=serial))
         self._heading, self._section = prose_of(title).replace("$", "").strip(), self._section + 1
         self._in_scope, self._trailing, self._lead, self._references = None, None, Sentence(), []
         self._nearby.clear()
         self._supposed.clear()
 
-    def begin_body(self) -> None:
-        self._open(Frame("section", _BODY))
+    def end_preamble(self) -> None:
         self._words, self._unread, self._lead = [], [], Sentence()
 
-    def begin(self, token: Token) -> None:
-        """An environment that is no display. The token's text is its name."""
-        name = token.text
-        if len(self.frames) > DEEPEST_ENVIRONMENT:
-            raise InputError(
-                f"{token.place}: environments nest more than {DEEPEST_ENVIRONMENT} deep, the limit"
-            )
+    def begin_body(self, serial: int) -> None:
+        self._open(Frame("section", BODY, serial=serial))
+
+    def begin(self, name: str, serial: int) -> None:
+        """An environment that is no display."""
         self._read_prose()
-        frame = Frame(name, proves=self._closed if name == "proof" else None)
-        frame.start = token.line
+        frame = Frame(name, proves=self._closed if name == "proof" else None, serial=serial)
         if frame.proves is not None and self._is_just_closed:  # it goes on with the same names
             frame.comments += [c for c in frame.proves.comments if c.is_from_the_text]
             self._in_scope = None
@@ -301,14 +297,15 @@ class Outline:
                 del self.frames[depth:]
                 return
 
-    def begin_display(self, opening: Token) -> None:
+    def begin_display(self, serial: int) -> None:
         """The comments from here on are the display's own."""
-        limit_formulas(opening, displays=len(self.displays) + 1)
         self._read_prose()
-        self.frames.append(Frame("display"))
+        self.frames.append(Frame("display", serial=serial))
 
     def end_display(self, opening: Token, tokens: Tokens, environment: str) -> None:
         """The environment has no star, and is empty for \\[ and $$."""
+        if doubt := next(filter(None, (frame.doubt for frame in self.frames)), ""):
+            tokens = [opening.spelt(doubt, Kind.FAULT)]
         if excess := _excess(tokens):
             self.faults.append(opening.spelt(f"the display has {excess}, the limit", Kind.FAULT))
             tokens = []
@@ -343,7 +340,7 @@ class Outline:
         if self._in_scope is None:
             self._in_scope = tuple(comment for frame in self.frames for comment in frame.comments)
         return Display(
-            number=len(self.passages),
+            number=self._start + len(self.passages),
             opening=opening,
             layout=Layout(),
             comments=self._in_scope,
@@ -363,7 +360,7 @@ class Outline:
 
     @property
     def _next(self) -> TextPlace:
-        return TextPlace(len(self.displays), self._section)
+        return TextPlace(self._start + len(self.displays), self._section)
 
     def _read_prose(self) -> None:
         parts, self._unread, self._words = [*self._unread, prose_of(self._words)], [], []
@@ -387,7 +384,7 @@ class Outline:
         self._is_one_case |= confines_definitions(text)
         self._lead, self._is_new_paragraph = sentence, False
         self._is_after_display = self._is_just_closed = False
-        place = self._next._replace(display=len(self.displays) - (self._trailing is not None))
+        place = self._next._replace(display=self._next.display - (self._trailing is not None))
         self.mentions.note_sentence(sentence, place, self._next)
         for i, formula in enumerate(sentence.formulas):
             if any(token.text in words.ALL_RELATIONS for token in formula):

@@ -9,20 +9,14 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from theory.documents.assembly import assembled
 from theory.documents.model import Step
-from theory.documents.outline import (
-    MOST_DISPLAYS,
-    MOST_INLINE,
-    Outline,
-    Passage,
-    display_of,
-)
+from theory.documents.segments import Kept, read_segments
 from theory.documents.source.disk import Disk
 from theory.documents.source.expansion import Expander
 from theory.documents.source.files import MARKDOWN_SUFFIXES, Project, top_of
 from theory.documents.source.markdown.translation import Translation
-from theory.documents.source.scanning import Scanner, count_formulas
-from theory.documents.steps import steps_of
+from theory.documents.source.scanning import Scanner
 from theory.documents.syntax.tokens import Kind, Source, Token, Tokens, tokenize, written
 
 _DELIMITER = re.compile(r"\\begin\b|(?!\\[A-Za-z])")
@@ -31,6 +25,7 @@ _DELIMITER = re.compile(r"\\begin\b|(?!\\[A-Za-z])")
 class ReadDocument(NamedTuple):
     steps: list[Step]
     why_empty: str  # the likely cause, if there are no steps
+    kept: Kept
 
 
 @contextmanager
@@ -47,31 +42,30 @@ def _without_collection() -> Iterator[None]:
 
 @_without_collection()
 def read_document(
-    path: Path, root: Path | None = None, preambles: Sequence[Path] = (), disk: Disk | None = None
+    path: Path,
+    root: Path | None = None,
+    preambles: Sequence[Path] = (),
+    disk: Disk | None = None,
+    earlier: Kept | None = None,
 ) -> ReadDocument:
+    """The steps are the same whatever `earlier` reading is given, which can only save time."""
     project = Project(path, root, disk)
     files = list(map(project.named, preambles))
     markdown = Translation(project.main) if _is_markdown(path) else None
     tokens = [token for file in files for token in _declarations_in(file)]
     tokens += tokenize(project.main) if markdown is None else markdown.tokens
-    if _may_have_too_many_formulas(project.main.text):
-        count_formulas(Expander(Project(path, root, disk)), tokens)
-    outline = Scanner(Expander(project), tokens).run()
-    outline.displays = [d for d in outline.displays if top_of(d.opening.source) not in files]
-    outline.passages = [own for own in outline.passages if not _stands_in(files, own)]
+    transcript = Scanner(Expander(project), tokens).run()
+
+    def is_wanted(opening: Token) -> bool:
+        return top_of(opening.source) not in files
+
+    openings = list(filter(is_wanted, transcript.openings))
     if markdown is not None:
-        outline.faults += [*markdown.faults, *_swallowed(markdown.displays, outline)]
-    return ReadDocument(steps_of(outline), _why_empty(project.main, outline))
-
-
-def _may_have_too_many_formulas(text: str) -> bool:
-    displays = len(re.findall(r"\\\[|\\begin\b", text)) + text.count("$$") // 2
-    return displays > MOST_DISPLAYS or text.count("$") // 2 + text.count(r"\(") > MOST_INLINE
-
-
-def _stands_in(files: Sequence[Source], passage: Passage) -> bool:
-    display = display_of(passage)
-    return display is not None and top_of(display.opening.source) in files
+        seen = [*openings, *transcript.faults]
+        transcript.faults += [*markdown.faults, *_swallowed(markdown.displays, seen)]
+    kept = read_segments(transcript.segments, is_wanted, earlier)
+    steps = assembled(transcript, kept.findings)
+    return ReadDocument(steps, _why_empty(project.main, has_displays=bool(openings)), kept)
 
 
 def _is_markdown(path: Path) -> bool:
@@ -89,10 +83,10 @@ def _declarations_in(preamble: Source) -> Tokens:
     return tokens
 
 
-def _swallowed(displays: Tokens, outline: Outline) -> Iterator[Token]:
+def _swallowed(displays: Tokens, openings: Tokens) -> Iterator[Token]:
     """Markdown shows each formula by itself, while in TeX a faulty one can take in the next."""
     seen = defaultdict(list)
-    for token in (*(display.opening for display in outline.displays), *outline.faults):
+    for token in openings:
         seen[token.source].append(token.start)
     for starts in seen.values():
         starts.sort()
@@ -105,8 +99,8 @@ def _swallowed(displays: Tokens, outline: Outline) -> Iterator[Token]:
             yield display.spelt(cause, Kind.FAULT)
 
 
-def _why_empty(main: Source, outline: Outline) -> str:
-    if outline.displays:
+def _why_empty(main: Source, *, has_displays: bool) -> str:
+    if has_displays:
         return "none of its displays holds a relation"
     if not main.text.strip():
         return "it is empty"

@@ -19,9 +19,12 @@ def document_steps(
             return steps, why_empty
     from theory.documents.reading import read_document  # which is slow to import
 
-    steps, why_empty = read_document(path, root, preambles, disk := Disk())
+    parts = Storage("segments")
+    earlier = parts.get(key) if cache else None
+    steps, why_empty, kept = read_document(path, root, preambles, disk := Disk(), earlier)
     if cache:
         for draft in (step.draft for step in steps if step.draft is not None):
             _ = draft.digests  # so that they are kept with it
         storage.put(key, (disk, steps, why_empty))
+        parts.put(key, kept)
     return steps, why_empty

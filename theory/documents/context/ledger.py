@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections import Counter, deque
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict, deque
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
@@ -16,7 +16,7 @@ from theory.documents.context.parts import Genre, Part, parts_of
 from theory.documents.context.register import Register
 from theory.documents.context.utterances import Utterance, utterances_in
 from theory.documents.interruption import may_be_interrupted
-from theory.documents.outline import Passage
+from theory.documents.outline import STRIDE, Passage
 from theory.documents.prose.cases import opens_a_case
 from theory.documents.prose.moods import Mood, closing_mood, is_doubtful
 
@@ -48,8 +48,19 @@ class _Level:
     outer: Sequence[Entry] = ()  # of a statement: what was in force round it, the latest first
 
 
-def read_context(passages: Iterable[Passage], register: Register) -> None:
-    _Ledger(register).walk(parts_of(utterances_in(passages)))
+@dataclass
+class Ties:
+    """Of a segment to the others. Each set holds labels."""
+
+    lends: set[str] = field(default_factory=set)
+    cites: set[str] = field(default_factory=set)
+    proves: set[str] = field(default_factory=set)
+    outlasts: bool = False  # some of its entries stay in force after it
+
+
+def read_context(passages: Iterable[Passage], register: Register) -> Mapping[int, Ties]:
+    (ledger := _Ledger(register)).walk(parts_of(utterances_in(passages)))
+    return ledger.ties
 
 
 class _Ledger:
@@ -58,8 +69,14 @@ class _Ledger:
         self.levels: list[_Level] = []
         self.cited: dict[str, list[Entry]] = {}  # by label
         self.statements: dict[str, _Level] = {}  # likewise
+        self.ties = defaultdict[int, Ties](Ties)  # by segment
+        self._begin_segment(0)
+
+    def _begin_segment(self, segment: int) -> None:
+        """It may be read without those before it, so all else that it takes of them is a tie."""
+        self._segment, self._ties = segment, self.ties[segment]
         self._statement: _Level | None = None  # the last, while no proof has followed it
-        self._number, self._last_text = 0, ""
+        self._number, self._last_text = segment * STRIDE, ""
         self._last_conditions: list[Entry] = []
         self._paragraph: list[int] = []  # its steps, if they have no excuse yet
         self._recent: deque[tuple[int, int]] = deque(maxlen=MOST_SEEN)  # sentences and their steps
@@ -70,6 +87,8 @@ class _Ledger:
         return [entry for entry in alive if goals.isdisjoint(entry.claims)]
 
     def walk(self, part: Part) -> None:
+        if part.segment > self._segment:
+            self._begin_segment(part.segment)
         level = self._open(part)
         self.levels.append(level)
         for own in part.content:
@@ -98,6 +117,7 @@ class _Ledger:
             level.course.is_inductive = outer.course.is_inductive
         elif part.genre is Genre.PROOF:
             level.course.is_inductive = any(is_by_induction(x.text) for x in part.utterances())
+            self._ties.proves.update(part.title)
             named = (self.statements.get(label) for label in part.title)
             level.proves = next(filter(None, named), None) if part.title else self._statement
             if level.proves not in (None, self._statement):
@@ -112,6 +132,8 @@ class _Ledger:
     def _close(self, level: _Level, outer: _Level) -> None:
         genre, kept = level.part.genre, self._outliving(level)
         (self.levels[0] if genre is Genre.SETTING else outer).entries += kept
+        if kept and (genre is Genre.SETTING or level.part.segment > outer.part.segment):
+            self.ties[level.part.segment].outlasts = True
         if genre in _LISTS:
             outer.places += level.places
             outer.conditions += level.conditions
@@ -124,7 +146,11 @@ class _Ledger:
             self._statement, level.outer = level, self._alive()
             self.statements |= dict.fromkeys(level.part.labels, level)
         if genre in (Genre.STATEMENT, Genre.ASSUMPTION, Genre.DEFINITION):
-            self.cited |= dict.fromkeys(level.part.labels, kept)
+            self._lend(level.part.labels, kept)
+
+    def _lend(self, labels: Sequence[str], entries: list[Entry]) -> None:
+        self.cited |= dict.fromkeys(labels, entries)
+        self._ties.lends.update(labels)
 
     def _outliving(self, level: _Level) -> list[Entry]:
         """A claim may outlive its part, since it keeps what it rested on as its conditions."""
@@ -211,11 +237,12 @@ class _Ledger:
         level.entries += [entry for entry in made if entry.life is not Life.SENTENCE]
         for display, entries in hearing.of_displays.items():
             labels = [label for own in display.layout.labels.values() for label in own]
-            self.cited |= dict.fromkeys([*labels, *display.tags], entries)
+            self._lend([*labels, *display.tags], entries)
         return hearing.moods
 
     def _cite(self, utterance: Utterance, level: _Level) -> None:
-        labels = [label for label in utterance.references if label in self.cited]
+        self._ties.cites.update(references := utterance.references)
+        labels = [label for label in references if label in self.cited]
         if labels and not is_doubtful(utterance.text):
             for entry in (x for label in labels for x in self.cited[label]):
                 is_lasting = not entry.claims and not level.course.is_one_case

@@ -9,7 +9,7 @@ from enum import Enum, auto
 from itertools import pairwise
 
 from theory.documents.context.utterances import Utterance
-from theory.documents.outline import Boundary, Display, Frame, references_in
+from theory.documents.outline import STRIDE, Boundary, Display, Frame, references_in
 
 
 class Genre(Enum):
@@ -58,6 +58,7 @@ class Part:
     content: list[Part | Utterance | None] = field(default_factory=list)  # None ends a paragraph
     is_a_subsection: bool = False
     is_typed: bool = False  # it is marked by words alone, so where it ends is a guess
+    segment: int = 0  # in which it begins
 
     def utterances(self) -> Iterator[Utterance]:
         for own in self.content:
@@ -91,6 +92,7 @@ class _Builder:
         return self.open[-1][0]
 
     def _begin(self, part: Part, frame: Frame | None = None) -> None:
+        part.segment = self.last.segment if frame is None else frame.serial // STRIDE
         self.last.content.append(part)
         self.open.append((part, frame))
 

@@ -6,7 +6,7 @@ import re
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from operator import attrgetter
 from typing import Any, NamedTuple
@@ -86,6 +86,8 @@ _HIDDEN_LOGARITHMS = re.compile(
     r"\b(poly-?)?log(arithmic|s)?[ -](factor|term)|\b(up to|hid\w+|ignor\w+|suppress\w*|omit\w*|"
     r"absorb\w*|modulo|drop\w*|neglect\w*)\b.{0,60}(\b(poly-?)?log|§ (factor|term))"
 )
+ANOTHER_BASE, HIDDEN_LOGARITHMS = "another base of logarithms", "rates that hide logarithms"
+_HABITS = {ANOTHER_BASE: _OTHER_BASE, HIDDEN_LOGARITHMS: _HIDDEN_LOGARITHMS}
 _OTHER_NUMBERS = re.compile(
     r"\\mathbb\{(F\}_|Z\}(/|_\{?[2-9pn])|C\})|\\pmod|\bGF\}?\(|\\sqrt\{-1\}|^i\^2=-1$"
 )
@@ -118,16 +120,43 @@ def _aged(family: str, said: Said, fresh: frozenset[str]) -> Said:
     return replace(said, is_recent="nature" in fresh, is_function=is_function)
 
 
+@dataclass
+class Told:
+    """All that the later segments can hear of one."""
+
+    last: dict[str, tuple[Said, Mapping[str, int]]] = field(default_factory=dict)  # by family
+    repurposed: dict[str, int] = field(default_factory=dict)  # the last section
+    habits: set[str] = field(default_factory=set)  # which the earlier ones hear of too
+
+    def differences(self, other: Told) -> set[str]:
+        families = self.last.keys() | other.last.keys()
+        keys = {key for key, _ in self.repurposed.items() ^ other.repurposed.items()}
+        return keys.union(x for x in families if self.last.get(x) != other.last.get(x))
+
+
 class Mentions:
     def __init__(self) -> None:
         self._history: dict[str, list[_Entry]] = defaultdict(list)
         self._repurposed: dict[str, list[int]] = defaultdict(list)  # sections, in order
         self.arithmetic: dict[int, str] = {}  # by section: words that speak of other numbers
-        self.has_another_base = False  # of logarithms
-        self.may_hide_logarithms = False  # in its rates
+        self.habits: set[str] = set()  # of the whole document
+        self._told, self._asked = Told(), set[str]()
+
+    def begin_segment(self) -> tuple[Told, set[str]]:
+        """What it tells and the families that it asks about, which both grow as it is read."""
+        self._told, self._asked = Told(), set()
+        return self._told, self._asked
+
+    def repeat(self, told: Told, display: int) -> None:
+        """In place of the reading of a segment."""
+        for family, last in told.last.items():
+            self._history[family].append(_Entry(display, *last))
+        for key, section in told.repurposed.items():
+            self._repurposed[key].append(section)
+        self.habits |= told.habits
 
     def at(self, place: TextPlace) -> Mapping[str, Said]:
-        return _Heard(self, place)
+        return _Heard(self, place, self._asked)
 
     def said(self, key: str, place: TextPlace) -> Said | None:
         history, sections = self._history.get(key, ()), self._repurposed.get(key, ())
@@ -141,6 +170,7 @@ class Mentions:
         return None if said == (_NOTHING_RECENT if said.is_recent else _NOTHING) else said
 
     def _last(self, family: str) -> _Entry:
+        self._asked.add(family)
         return self._history[family][-1] if self._history.get(family) else _Entry(0, Said(), {})
 
     def _add(self, family: str, place: TextPlace, field: str, said: Said) -> None:
@@ -148,6 +178,7 @@ class Mentions:
         if said != last.said or last.sections.get(field) != place.section:
             sections = {**last.sections, field: place.section}
             self._history[family].append(_Entry(max(last.display, place.display), said, sections))
+            self._told.last[family] = said, sections
 
     def _declare(self, family: str, nature: Nature, place: TextPlace, next_: TextPlace) -> None:
         last = self._last(family)
@@ -172,6 +203,7 @@ class Mentions:
     def _repurpose(self, key: str, place: TextPlace) -> None:
         if place.section not in self._repurposed[key][-1:]:
             self._repurposed[key].append(place.section)
+            self._told.repurposed[key] = place.section
 
     def note_range(self, formula: Tokens, next_: TextPlace) -> None:
         is_ordered = not words.ORDERS.isdisjoint(texts(formula))
@@ -252,8 +284,10 @@ class Mentions:
         if re.search(r"complex (hilbert|inner|vector space)|hermitian (inner|product)", text):
             self._repurpose(r"\langle", place)
         spelt = " ".join([text, *map(written, sentence.formulas[:8])])
-        self.has_another_base |= _OTHER_BASE.search(spelt) is not None
-        self.may_hide_logarithms |= _HIDDEN_LOGARITHMS.search(spelt) is not None
+        for habit, pattern in _HABITS.items():
+            if pattern.search(spelt):
+                self.habits.add(habit)
+                self._told.habits.add(habit)
         names_a_function, names_a_size = _BRACKET_FUNCTIONS.search(text), _SIZES.search(text)
         may_be_constant = _PLAIN_CONSTANT.search(text) is not None
         for word, fence in (("bracket", "["), ("brace", r"\{"), ("curly", r"\{")):
@@ -312,16 +346,18 @@ class Mentions:
 class _Heard(Mapping[str, Said]):
     """What has been said by the time of one display."""
 
-    def __init__(self, mentions: Mentions, place: TextPlace) -> None:
-        self._mentions, self._place = mentions, place
+    def __init__(self, mentions: Mentions, place: TextPlace, asked: set[str]) -> None:
+        self._mentions, self._place, self._asked = mentions, place, asked
 
     def __getitem__(self, key: str) -> Said:
-        if (said := self._mentions.said(key, self._place)) is None:
+        said: Said | None = self.get(key)
+        if said is None:
             raise KeyError(key)
         return said
 
     def get(self, key: str, default: Any = None) -> Any:
         """Most keys are missing, and an exception for each would be slow."""
+        self._asked.add(key)
         return self._mentions.said(key, self._place) or default
 
     def __iter__(self) -> Iterator[str]:

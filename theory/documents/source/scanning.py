@@ -2,19 +2,18 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import dataclass, field
 
 from numerics.terms.errors import InputError
-from theory.documents.comments import FOR_THE_NEXT_DISPLAY, read_comment
+from theory.documents.comments import read_comment
 from theory.documents.interruption import may_be_interrupted
-from theory.documents.outline import Frame, Outline, limit_formulas
 from theory.documents.source.displays import DISPLAYS, SECTIONS
 from theory.documents.source.expansion import Expander
 from theory.documents.source.groups import GroupKind
 from theory.documents.source.packages import is_in_latex
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.tokens import BLANK, Kind, Token, Tokens, Unreadable, written
+from theory.documents.transcript import Transcript
 
 __all__ = ["DISPLAYS", "Scanner"]
 
@@ -66,29 +65,16 @@ class _StrayFormula:
         return is_new
 
 
-def count_formulas(expander: Expander, tokens: Tokens) -> None:
-    """Refuses too many, in a fraction of the time that reading them would take."""
-    formulas, last, counts = expander.formulas, None, Counter[GroupKind]()
-    for token in expander.expand(tokens):
-        if formulas and formulas[0] is not last:
-            last = formulas[0]
-            counts[last.shape] += 1
-            limit_formulas(
-                token, displays=counts[GroupKind.DISPLAY], inline=counts[GroupKind.INLINE]
-            )
-
-
 class Scanner:
     def __init__(self, expander: Expander, tokens: Tokens) -> None:
         self.expander, self.tokens = expander, expander.expand(tokens)
-        self.outline = Outline()
+        self.outline = Transcript()
         self._is_markdown = expander.project is not None and expander.project.is_markdown
         self._pictures = 0  # that are open
         self._footnotes: list[int] = []  # the depth of braces in each that is open
         self._stray = _StrayFormula()
-        self._doubtful_comments: list[tuple[Frame, str]] = []
 
-    def run(self) -> Outline:
+    def run(self) -> Transcript:
         for token in self.tokens:
             self._visit(token)
         self.outline.lost_inputs += self.expander.lost_inputs
@@ -156,8 +142,7 @@ class Scanner:
         elif token.text == "document":
             self.outline.begin_body()
         else:
-            self.outline.begin(token)
-            self.outline.frames[-1].number = self.expander.numbering.begin(token.text)
+            self.outline.begin(token, self.expander.numbering.begin(token.text))
 
     def _command(self, token: Token) -> None:
         text = token.text
@@ -170,8 +155,7 @@ class Scanner:
             number = self.expander.numbering.section(text, is_starred=self.expander.is_starred)
             level, title = SECTIONS.index(text), self._argument()
             if level < SECTIONS.index(r"\paragraph") or self._is_markdown:
-                self.outline.section(level, title)
-                self.outline.frames[-1].number = number
+                self.outline.section(level, title, number)
             else:
                 self.outline.paragraph()
                 for word in (*title, token.spelt("."), token.spelt(" ", Kind.SPACE)):
@@ -217,10 +201,9 @@ class Scanner:
         except Unreadable as error:
             raise InputError(f"{error.token.place}: {error}") from None
         if comment is not None:
-            self.outline.comment(comment)
-            if (doubt := self.expander.doubt) and comment.word not in FOR_THE_NEXT_DISPLAY:
-                cause = f"the comment at {token.place} may not hold: {doubt}"
-                self._doubtful_comments.append((self.outline.frames[-1], cause))
+            doubt = self.expander.doubt
+            cause = doubt and f"the comment at {token.place} may not hold: {doubt}"
+            self.outline.comment(comment, cause)
 
     def _formula(self, opening: Token) -> None:
         may_be_interrupted()
@@ -229,18 +212,14 @@ class Scanner:
             self._end_display(formula := self._collect(opening))
         else:
             formula, self._stray.environment = self._collect(opening), ""
-            limit_formulas(opening, inline=len(self.outline.inline) + 1)
             if not self._pictures:
-                self.outline.formula(formula.content)
+                self.outline.formula(opening, formula.content)
         self._inner_displays(formula)
 
     def _end_display(self, display: _Formula) -> None:
-        for frame, cause in self._doubtful_comments:
-            if any(frame is other for other in self.outline.frames):
-                display.doubt = display.doubt or cause
-        self.outline.end_display(display.opening, display.content, display.environment.rstrip("*"))
         numbers = self.expander.numbering.end_display(display.environment, display.content)
-        self.outline.displays[-1].equations = numbers
+        environment = display.environment.rstrip("*")
+        self.outline.end_display(display.opening, display.content, environment, numbers)
         self._stray = _StrayFormula()
 
     def _inner_displays(self, formula: _Formula) -> None:

@@ -1,8 +1,7 @@
 """What the use of a name shows about it: that it is a number, a function, or a vector or matrix."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import pairwise
@@ -10,9 +9,8 @@ from itertools import pairwise
 from numerics.terms.tree import Op
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import split
-from theory.documents.syntax.conventions import Conventions, Usage
+from theory.documents.syntax.conventions import Conventions
 from theory.documents.syntax.parser import parse
-from theory.documents.syntax.primes import shows_a_transpose, with_transposes
 from theory.documents.syntax.spelling import by_spelling
 from theory.documents.syntax.syntax import Node, Shape, is_capital, root_letter
 from theory.documents.syntax.tokens import Tokens, Unreadable, written
@@ -37,7 +35,6 @@ _OF_A_MATRIX = re.compile(r"\\\w+\{[rR]ank\}|\\(lambda|sigma)_.*m(in|ax)\}*")
 _ADJOINTS = ("'", r"\dagger", "*", "+")
 _FUNCTIONS = frozenset({*"fghFG", r"\phi", r"\varphi", r"\psi"})  # whose primes are derivatives
 _MEASURED = r"[ABS]|\\(var)?(Sigma|Omega|Lambda)|\\math(cal|scr)\{.\}"  # by size or determinant
-_HABIT = 8  # uses one way for each use the other way, which then settle a reading
 
 
 @by_spelling
@@ -82,6 +79,8 @@ class NameUses:
     arrays: set[str] = field(default_factory=set)
     acting: set[str] = field(default_factory=set)  # last in a summand of a sum times a small letter
     doubtful: set[str] = field(default_factory=set)  # they stand where matrices often do
+    earlier: Set[str] = frozenset()  # the scalars of other formulas
+    asked: set[str] = field(default_factory=set)  # those that were looked for among them
 
     def note(self, root: Node) -> None:
         for node in root.walk():
@@ -141,14 +140,14 @@ class NameUses:
                 self.acting |= {last_factor(arg).family for arg in factor.bare.args}
         after_row = False
         for factor in factors:
-            if (
-                after_row
-                and factor.shape is not Shape.TRANSPOSE
-                and factor.family not in self.scalars
-            ):
+            if after_row and factor.shape is not Shape.TRANSPOSE and not self._is_scalar(factor):
                 self._array(factor)
                 after_row = is_capital(last_factor(factor).family)
             after_row |= factor.shape is Shape.TRANSPOSE
+
+    def _is_scalar(self, node: Node) -> bool:
+        self.asked.add(node.family)
+        return node.family in self.scalars or node.family in self.earlier
 
     def _scalar(self, node: Node, capitals: bool = True, *, bars: bool = False) -> None:
         if node.shape in (Shape.NAME, Shape.CALL):
@@ -191,38 +190,3 @@ def _factors(node: Node) -> Iterator[Node]:
 
 def last_factor(node: Node) -> Node:
     return last_factor(node.args[-1]) if node.op in (Op.NEG, Op.MUL) else node
-
-
-def _is_plain_argument(node: Node) -> bool:
-    node = node.args[0] if node.op is Op.NEG else node
-    return node.shape is Shape.NAME and not node.above
-
-
-def usage_of(formulas: Iterable[Tokens]) -> Usage:
-    evidence, calls, factors, sums = NameUses(), Counter[str](), Counter[str](), Counter[bool]()
-    distinct = {written(formula): formula for formula in formulas}
-    by_primes = any("'" in text and shows_a_transpose(own) for text, own in distinct.items())
-    for text, own in distinct.items():
-        formula = with_transposes(own) if by_primes and "'" in text else own
-        sides = list(sketches(formula)) if len(formula) > 1 else []
-        if r"\in\mathbb{R}^" in text:
-            evidence.arrays |= {side.family for side in sides if side.shape is Shape.NAME}
-        for side in sides:
-            evidence.note(side)
-            for node in side.walk():
-                if node.shape is Shape.CALL:
-                    calls[node.family] += len(node.args) > 2 or _is_plain_argument(node.args[1])
-                elif node.op in (Op.MUL, Op.DIV, Op.POW):
-                    factors.update(arg.family for arg in node.args if arg.shape is Shape.NAME)
-                elif node.shape is Shape.SUM and node.args[0].bare.op is Op.ADD:
-                    sums[node.args[0].shape is Shape.GROUP] += 1
-    functions = {family for family, n in calls.items() if _HABIT * n > factors[family[:-2]]}
-    seldom = set(+calls) - functions  # these are neither, so both readings are checked
-    return Usage(
-        functions,
-        {f for f, n in factors.items() if _HABIT * n > calls[f + "()"] and f + "()" not in seldom},
-        evidence.scalars,
-        evidence.arrays,
-        sums[True] >= _HABIT * max(1, sums[False]),
-        by_primes,
-    )

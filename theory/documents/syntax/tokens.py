@@ -96,7 +96,7 @@ class Token(NamedTuple):
 Tokens = Sequence[Token]
 NOWHERE = Source("", "")
 BLANK = (Kind.SPACE, Kind.UNSEEN, Kind.COMMENT, Kind.PARAGRAPH)
-_KINDS = dict(Kind.__members__)
+_KINDS = {number: Kind[name] for name, number in _LEXEME.groupindex.items()}
 _UNUSUAL = frozenset({*BLANK, Kind.BEGIN, Kind.END})
 
 
@@ -109,11 +109,12 @@ class Unreadable(InputError):
 
 
 def tokenize(source: Source, start: int = 0, end: int | None = None) -> Iterator[Token]:
+    new = tuple.__new__  # in half the time of the constructor
     for match in _LEXEME.finditer(source.text, start, len(source.text) if end is None else end):
-        text, kind = match[0], _KINDS[match.lastgroup or ""]
+        text, kind, (first, last) = match[0], _KINDS[match.lastindex or 0], match.span()
         # A comment's text is found again by its offsets.
         if text.isascii() or kind is Kind.COMMENT or (text := as_it_looks(text)):
-            yield Token(text, kind, source, match.start(), match.end())
+            yield new(Token, (text, kind, source, first, last, False, ()))
 
 
 def written(tokens: Tokens) -> str:

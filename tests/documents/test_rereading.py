@@ -1,0 +1,175 @@
+"""A reading that starts from an earlier one is exactly a fresh one."""
+
+import random
+from dataclasses import fields
+
+import pytest
+
+from numerics.terms.errors import InputError
+from theory.documents.reading import read_document
+
+# Each @ is a letter, & a digit, ? a label, ! a formula and ~ a sentence.
+FORMULAS = (
+    r"@ + & \le @^2 + @",
+    r"@^\top @ @ = \|@\|^2",
+    r"@ = @ + & @",
+    r"@ := & + @",
+    r"@(@ + &) = @ @",
+    r"\log @ \le \sqrt{@} \le \twice{@}",
+    r"\mathbb{E}[@ @] \ge @",
+    r"@ = O(@^&)",
+)
+SENTENCES = (
+    r"Let $@ \in \mathbb{R}^d$.",
+    r"Let $@$ be a random variable.",
+    r"Let $@$ be a matrix, and let $@ := & @$.",
+    r"Suppose that $@ > &$.",
+    r"Hence $@ + @ \ge & @$.",
+    r"By \ref{?}, we have",
+    r"By \ref{?} and \ref{?},",
+    r"If $@ < &$, then",
+    r"This is a contradiction.",
+    r"Let $e$ be an edge.",
+    "",
+)
+RARE = (
+    r"Logarithms are to base two.",
+    r"\[ X'X \succeq 0 \]",
+    r"\renewcommand{\twice}[1]{& #1}",
+    r"\subsection{More}",
+    r"\section{Another}",
+    r"\footnote{Here $@$ is a vector.}",
+    "% lemmata: given @ > &",
+    "% lemmata: let @ = & + @",
+    "% lemmata: skip\n\\[ & < & \\]",
+)
+BLOCKS = (
+    *(r"\[ ! \]", r"\begin{equation}\label{?} ! \end{equation}") * 2,
+    r"\begin{theorem}\label{?} ~ Then \[ ! \] \end{theorem}",
+    r"\begin{assumption}\label{?} Suppose that $@ > &$. \end{assumption}",
+    r"\begin{proof} ~ \[ ! \] \end{proof}",
+    r"\begin{proof}[Proof of Theorem \ref{?}] ~ Let $@ := & @$. Then \[ ! \] \end{proof}",
+    r"\begin{lemma}\uses{?} \[ ! \] \end{lemma}",
+    *["~"] * 6,
+)
+HEADINGS = (
+    *[r"\section{Results}"] * 9,
+    r"\section{Notation}",
+    r"\chapter{Later}",
+    r"\section{Proof of Theorem \ref{?}}",
+)
+PREAMBLE = r"""\documentclass{report}
+\newtheorem{theorem}{Theorem}
+\newcommand{\twice}[1]{2 #1}
+\begin{document}
+"""
+
+
+def filled(template, rng):
+    for choices in ({"!": FORMULAS, "~": SENTENCES}, {"@": "abxyzAf", "&": "123", "?": "klmnopqr"}):
+        template = "".join(rng.choice(choices.get(c, c)) for c in template)
+    return template
+
+
+def block(rng):
+    if rng.random() < 0.03:
+        return filled("% lemmata: using used\n\\[ ! \\]", rng)
+    return filled(rng.choice(RARE if rng.random() < 0.1 else BLOCKS), rng)
+
+
+def write(folder, sections, suffix):
+    texts = ["\n".join(section) + "\n" for section in sections]
+    texts[2] += "\\begin{equation}\\label{used} x + y \\le 3 z \\end{equation}\n"
+    if suffix == ".md":
+        text = "\n".join(texts).replace(r"\section{Results}", "\n## Results\n")
+        (folder / "main.md").write_text(text.replace(r"\[", "\n> $$").replace(r"\]", "$$\n"))
+        return
+    for i in (1, 4):
+        (folder / f"{i}.tex").write_text(texts[i])
+        texts[i] = f"\\input{{{i}}}\n"
+    (folder / "main.tex").write_text(PREAMBLE + "".join(texts) + "\\end{document}\n")
+
+
+def edit(sections, rng):
+    section = rng.choice(sections)
+    place = rng.randrange(1, len(section) + 1)
+    if rng.random() < 0.05:
+        section[0] = filled(rng.choice(HEADINGS), rng)
+    elif rng.random() < 0.3:
+        section[place - 1] += rng.choice([" ", "\n%\n"])
+    else:
+        section[place : place + rng.randrange(2)] = [block(rng) for _ in range(rng.randrange(2))]
+
+
+def described(step):
+    found = {own.name: getattr(step, own.name) for own in fields(step)}
+    if (draft := step.draft) is not None:
+        signs = (draft.sign, *(own.sign for own in draft.scope.definitions))
+        tokens = [
+            (t.text, t.place, t.source.text[t.start : t.end]) for t in (*signs, *draft.tokens)
+        ]
+        found["draft"] = draft.fingerprint(), draft.digests, tokens
+    return found
+
+
+def reread(path, earlier):
+    fresh, again = read_document(path), read_document(path, earlier=earlier)
+    assert list(map(described, again.steps)) == list(map(described, fresh.steps))
+    return again.kept
+
+
+def share_read(seed, suffix, folder, edits):
+    rng, kept, shares = random.Random(seed), None, []
+    sections = [
+        [filled(rng.choice(HEADINGS), rng), *(block(rng) for _ in range(4))] for _ in range(7)
+    ]
+    for _ in range(edits):
+        write(folder, sections, suffix)
+        kept = reread(folder / f"main{suffix}", kept)
+        shares.append(len(kept.fresh) / len(kept.prints))
+        edit(sections, rng)
+    return sum(shares) / edits
+
+
+@pytest.mark.parametrize("suffix, seeds", [(".tex", range(6)), (".md", range(2))])
+def test_after_any_edits_the_steps_are_those_of_a_fresh_reading(suffix, seeds, tmp_path):
+    shares = [share_read(seed, suffix, tmp_path, 12) for seed in seeds]
+    assert sum(shares) / len(shares) < 0.7
+
+
+SECTIONS = (
+    r"Let $A$ be a matrix. \begin{lemma}\label{one} \[ u + v \le 2 w \] \end{lemma}",
+    r"\[ p + q = q + p \]",
+    r"By \ref{one}, \[ u + v \le 3 w \]",
+    r"\[ A + s = s + A \]",
+)
+
+
+@pytest.mark.parametrize(
+    "old, new, read",
+    [
+        ("q + p", "0 + q + p", {2}),
+        ("p + q", "\n\np + q", {2}),
+        ("2 w", "5 w", {1, 3}),  # the third cites the first
+        ("3 w", "5 w", {1, 3}),
+        (r"\[ p", r"Let $s$ be a vector. \[ p", {2, 4}),
+        ("q + p", r"q + \|s\|", {2, 4}),
+        ("q + p", "q + g(p)", {1, 2, 3, 4}),
+    ],
+)
+def test_only_the_sections_that_an_edit_bears_on_are_read(old, new, read, tmp_path):
+    text = "".join(f"\\section{{Next}}\n{section}\n" for section in SECTIONS)
+    (path := tmp_path / "a.tex").write_text(text)
+    earlier = read_document(path).kept
+    path.write_text(text.replace(old, new))
+    assert reread(path, earlier).fresh == {0, *read}
+
+
+def test_a_comment_that_loses_its_label_is_refused_though_its_section_is_unchanged(tmp_path):
+    first = "\\section{A}\\begin{equation}\\label{one} 1 < 2 \\end{equation}\\section{B}\n"
+    text = first + "\\section{C}\n% lemmata: using one\n\\[ 1 < 3 \\]"
+    (path := tmp_path / "a.tex").write_text(text)
+    earlier = read_document(path).kept
+    path.write_text(text.replace(r"\label{one}", ""))
+    with pytest.raises(InputError, match="no other display"):
+        read_document(path, earlier=earlier)

@@ -1,0 +1,109 @@
+"""How a whole document uses its names, summed from what each of its formulas shows."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Set
+from typing import NamedTuple
+
+from numerics.terms.tree import Op
+from theory.documents.syntax.conventions import Usage
+from theory.documents.syntax.primes import shows_a_transpose, with_transposes
+from theory.documents.syntax.survey import NameUses, sketches
+from theory.documents.syntax.syntax import Node, Shape
+from theory.documents.syntax.tokens import Tokens, written
+
+_HABIT = 8  # uses one way for each use the other way, which then settle a reading
+
+Spelling = tuple[str, str, bool]  # its LaTeX; its tokens' kinds and spaces; if it shows X'X
+
+
+class Unseen(Exception):
+    """A formula would have to be read again, and only its spelling is at hand."""
+
+
+class _Shown(NamedTuple):
+    """By one formula. Each holds families, but for the last two."""
+
+    scalars: tuple[str, ...]
+    arrays: tuple[str, ...]
+    calls: tuple[str, ...]  # one for each plain call
+    factors: tuple[str, ...]  # likewise
+    sums: tuple[bool, ...]  # whether each brackets its summands
+    asked: tuple[tuple[str, bool], ...]  # whether earlier formulas had shown these to be scalars
+
+
+class Census:
+    def __init__(self, earlier: Census | None) -> None:
+        self._earlier = earlier._shown if earlier else {}
+        self._shown: dict[tuple[Spelling, bool], _Shown] = {}
+        self._formulas: dict[Spelling, Tokens] = {}
+
+    def entered(self, formulas: Iterable[Tokens]) -> list[Spelling]:
+        spelt = [(_spelling(own), own) for own in formulas if len(own) > 1]
+        self._formulas.update(spelt)
+        return list({spelling[0]: spelling for spelling, _ in spelt}.values())
+
+    def usage(self, spellings: Iterable[Spelling]) -> Usage:
+        distinct = {spelling[0]: spelling for spelling in spellings}.values()
+        by_primes = any(shows for *_, shows in distinct)
+        scalars, arrays = set[str](), set[str]()
+        for spelling in distinct:
+            shown = self._shown_by(spelling, by_primes and "'" in spelling[0], scalars)
+            scalars.update(shown.scalars)
+            arrays.update(shown.arrays)
+        self._earlier, self._formulas = {}, {}
+        calls = Counter(x for own in self._shown.values() for x in own.calls)
+        factors = Counter(x for own in self._shown.values() for x in own.factors)
+        sums = Counter(x for own in self._shown.values() for x in own.sums)
+        functions = {family for family, n in calls.items() if _HABIT * n > factors[family[:-2]]}
+        seldom = calls.keys() - functions  # these are neither, so both readings are checked
+        return Usage(
+            functions,
+            {x for x, n in factors.items() if _HABIT * n > calls[x + "()"]}
+            - {x[:-2] for x in seldom},
+            scalars,
+            arrays,
+            sums[True] >= _HABIT * max(1, sums[False]),
+            by_primes,
+        )
+
+    def _shown_by(self, spelling: Spelling, by_primes: bool, scalars: Set[str]) -> _Shown:
+        shown = self._earlier.get((spelling, by_primes))
+        if shown is None or any((x in scalars) != was for x, was in shown.asked):
+            if (formula := self._formulas.get(spelling)) is None:
+                raise Unseen
+            formula = with_transposes(formula) if by_primes else formula
+            shown = _shown_in(formula, scalars, declares_arrays=r"\in\mathbb{R}^" in spelling[0])
+        self._shown[spelling, by_primes] = shown
+        return shown
+
+
+def _spelling(formula: Tokens) -> Spelling:
+    text = written(formula)
+    kinds = "".join([own.kind[-3:].upper() if own.spaced else own.kind[-3:] for own in formula])
+    return text, kinds, "'" in text and shows_a_transpose(formula)
+
+
+def _shown_in(formula: Tokens, scalars: Set[str], *, declares_arrays: bool) -> _Shown:
+    sides, uses = list(sketches(formula)), NameUses(earlier=scalars)
+    calls, factors, sums = list[str](), list[str](), list[bool]()
+    for side in sides:
+        uses.note(side)
+        if declares_arrays and side.shape is Shape.NAME:
+            uses.arrays.add(side.family)
+        for node in side.walk():
+            if node.shape is Shape.CALL:
+                if len(node.args) > 2 or _is_plain_argument(node.args[1]):
+                    calls.append(node.family)
+            elif node.op in (Op.MUL, Op.DIV, Op.POW):
+                factors += (arg.family for arg in node.args if arg.shape is Shape.NAME)
+            elif node.shape is Shape.SUM and node.args[0].bare.op is Op.ADD:
+                sums.append(node.args[0].shape is Shape.GROUP)
+    asked = tuple((x, x in scalars) for x in uses.asked)
+    return _Shown((*uses.scalars,), (*uses.arrays,), (*calls,), (*factors,), (*sums,), asked)
+
+
+def _is_plain_argument(node: Node) -> bool:
+    node = node.args[0] if node.op is Op.NEG else node
+    return node.shape is Shape.NAME and not node.above
