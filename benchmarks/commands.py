@@ -12,7 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 from threading import Event, Thread
 from typing import NamedTuple
@@ -88,18 +88,94 @@ def command(folder, *arguments, is_cold=False):
     return measure("-m", "lemmata", *arguments)
 
 
-def edit_a_display(main, root):
-    """Add a zero to one side of an equation in the middle of the document."""
+def edits(main, root, count=7):
+    """Files, each with a zero added to one side of an equation. Those are evenly spread."""
     equations = []
     for step in lemmata.load(main, root).entries:
         if step.draft and step.excerpt and not step.is_inline:
-            lines = Path(step.file).read_text("utf-8").split("\n")
-            if lines[step.line - 1][step.excerpt.column - 1 :].startswith("="):
-                equations.append((step, lines))
-    step, lines = equations[len(equations) // 2]
-    line, column = lines[step.line - 1], step.excerpt.column
-    lines[step.line - 1] = f"{line[:column]} 0 + {line[column:]}"
-    Path(step.file).write_text("\n".join(lines), "utf-8")
+            line = Path(step.file).read_text("utf-8").split("\n")[step.line - 1]
+            if line[step.excerpt.column - 1 :].startswith("="):
+                equations.append(step)
+    for n in range(1, count + 1):
+        step = equations[len(equations) * n // (count + 1)]
+        lines = Path(step.file).read_text("utf-8").split("\n")
+        line, column = lines[step.line - 1], step.excerpt.column
+        lines[step.line - 1] = f"{line[:column]} 0 + {line[column:]}"
+        yield Path(step.file), "\n".join(lines)
+
+
+class Editor:
+    """A client of the language server."""
+
+    def __init__(self):
+        arguments = [sys.executable, "-P", "-m", "lemmata", "lsp"]
+        self.server = psutil.Popen(arguments, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
+        self.has_published, self.opened = Event(), set()
+        Thread(target=self._listen, daemon=True).start()
+        self._send("initialize", {"capabilities": {}}, id=0)
+
+    def _send(self, method, params, **more):
+        body = json.dumps({"jsonrpc": "2.0", "method": method, "params": params, **more}).encode()
+        self.server.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
+        self.server.stdin.flush()
+
+    def _listen(self):
+        while header := self.server.stdout.readline():
+            while self.server.stdout.readline().strip():
+                pass
+            if b"publishDiagnostics" in self.server.stdout.read(int(header.split(b":")[1])):
+                self.has_published.set()
+
+    def _used(self):
+        family = [self.server, *self.server.children(recursive=True)]
+        return sum(sum(member.cpu_times()[:4]) for member in family)
+
+    def rest(self):
+        used = None
+        while used != (used := self._used()):
+            time.sleep(1)
+
+    def answer(self, file, text):
+        """The cost of the first diagnostics on the file's new text."""
+        self.rest()
+        self.has_published.clear()
+        started, used = time.monotonic(), self._used()
+        document = {"uri": file.resolve().as_uri(), "version": 0}
+        if file in self.opened:
+            change = {"textDocument": document, "contentChanges": [{"text": text}]}
+            self._send("textDocument/didChange", change)
+        else:
+            self.opened.add(file)
+            document |= {"languageId": "latex", "text": text}
+            self._send("textDocument/didOpen", {"textDocument": document})
+        self.has_published.wait()
+        seconds = time.monotonic() - started
+        return Cost(seconds, self._used() - used, self.server.memory_info().rss / 2**20)
+
+    def close(self):
+        self.server.stdin.close()
+        self.server.wait()
+
+
+def typical_and_worst(name, aim, costs):
+    """An edit can change how the whole document uses a name, and so many other steps."""
+    costs = sorted(costs)
+    yield f"{name}: the median of {len(costs)}", aim, costs[len(costs) // 2]
+    yield "The slowest of those", aim, costs[-1]
+
+
+def saved_edits(main, root, folder):
+    for file, text in edits(main, root):
+        file.write_text(text, "utf-8")
+        yield command(folder, "check", main, "--root", root)
+
+
+def typed_edits(main, root):
+    with closing(Editor()) as editor:
+        editor.answer(main, main.read_text("utf-8"))
+        for file, text in edits(main, root):
+            editor.answer(file, file.read_text("utf-8"))
+            yield editor.answer(file, text)
 
 
 def rows(folder, options):
@@ -113,8 +189,8 @@ def rows(folder, options):
         check = ("check", main := root / options.notes[1], "--root", root)
         yield "The notes, cold", 10, command(folder, *check, is_cold=True)
         yield "The same, unchanged", 0.7, command(folder, *check)
-        edit_a_display(main, root)
-        yield "The same, with one display edited", 0.7, command(folder, *check)
+        yield from typical_and_worst("One display edited", 0.7, saved_edits(main, root, folder))
+        yield from typical_and_worst("An edit in an editor", None, typed_edits(main, root))
     for count in (500, 5000) if options.large else ():
         (path := folder / "steps.tex").write_text(document(count))
         yield f"{count:,} steps of LaTeX", None, command(folder, "check", path, is_cold=True)

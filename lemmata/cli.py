@@ -15,7 +15,7 @@ CLOSED_PIPE = 141  # as a shell reports SIGPIPE
 
 
 def main() -> None:
-    gc.set_threshold(100_000)  # a long document is many small objects, with few cycles
+    gc.set_threshold(1_000_000)  # a long document is many small objects, with few cycles
     # Our matrices are small, and threads that wait for each other make them ten times slower.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     if isinstance(sys.stdout, io.TextIOWrapper):

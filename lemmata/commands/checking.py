@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Sequence
+from contextlib import closing
 from dataclasses import replace
 from enum import StrEnum, auto
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, NoReturn
 
-from typer import Argument, Exit, Option
+from typer import Argument, Context, Exit, Option
 
 from numerics.terms.errors import InputError
 from theory import DEFAULT_PAPER, DEFAULT_TIMEOUT, IGNORABLE, RECHECK_TIMEOUT
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from lemmata.settings import Settings
     from theory.papers.model import Paper
     from theory.running.checking import Checkable
+    from theory.running.pool import Pool
     from theory.running.results import Result
 
 NO_FINDINGS, FINDINGS, INTERRUPTED = 0, 1, 130
@@ -86,8 +88,10 @@ def _checked(
     jobs: int | None,
     proofs: bool,
     cache: bool,
+    pool: Pool | None = None,
 ) -> list[Result]:
     """Each result is also added to `done` as it comes, so that an interrupt loses none."""
+    from lemmata.targets import Document
     from reports.terminal import progress_bar
     from theory.running.checking import check
 
@@ -105,6 +109,7 @@ def _checked(
             proofs=proofs,
             cache=cache,
             on_result=note,
+            pool=pool if isinstance(whole, Document) else None,
         )
 
 
@@ -172,6 +177,7 @@ def report(
 
 
 def check(
+    context: Context,
     targets: Annotated[
         list[str] | None,
         Argument(help=f"{_TARGET_HELP} Or a folder of documents.", show_default=_DEFAULT),
@@ -209,10 +215,14 @@ def check(
     from lemmata import selection
     from lemmata.targets import refusals_of
     from theory.running.certificates import refuse_to_replace, write_certificates
+    from theory.running.checking import new_pool
+    from theory.running.readings import before_each_reading
 
     format, done = Format.JSON if json else format, list["Result"]()
     is_brief = not (every or only or proofs)
-    settings, papers = _project(targets or (), root, preamble, cache, default_target)
+    pool = context.with_resource(closing(new_pool()))  # one for all the documents
+    with before_each_reading(lambda: pool.keep_ready(1)):
+        settings, papers = _project(targets or (), root, preamble, cache, default_target)
     refusals = refusals_of(papers)
     if len(refusals) == len(papers):
         _finish([], strict, refusals)
@@ -221,7 +231,7 @@ def check(
         refuse_to_replace(certificates)
     try:
         lists = [
-            _checked(part, whole, done, timeout, jobs, proofs, cache)
+            _checked(part, whole, done, timeout, jobs, proofs, cache, pool)
             for part, whole in zip(parts, papers, strict=True)
         ]
     except KeyboardInterrupt:

@@ -17,6 +17,7 @@ from theory.documents.interruption import interrupted_by
 from theory.documents.model import Step
 from theory.running import checking
 from theory.running.pool import available_cores
+from theory.running.readings import Shelf, keeping_on
 from theory.running.results import Result
 
 _BETWEEN_REPORTS = 0.5  # seconds
@@ -75,10 +76,11 @@ class Checker:
         self._thread.join()
 
     def _serve(self) -> None:
+        shelf: Shelf = {}
         try:
             while (task := self._next()) is not None:
                 self._pool.keep_ready(self._jobs + 1)  # a spare, for when the others are killed
-                with suppress(_Stale), interrupted_by(self._go_on):
+                with suppress(_Stale), interrupted_by(self._go_on), keeping_on(shelf):
                     self._check_all(*task)
         finally:
             self._pool.close()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from numerics.terms.tree import Op, Sort, Term
@@ -96,6 +97,13 @@ class Echo:
     def stated(self) -> list[Term]:
         return [term for term in self.given if term not in self.granted]
 
+    @cached_property
+    def spelt_out(self) -> str:
+        """A name that only a part as it is written holds is not declared."""
+        shown = (x for formula in (self.show, *self.given) for x in shown_names(formula))
+        sorts = {x.label: x.sort for x in shown if x.sort is not Sort.REAL}
+        return statement_text(sorts, self.given, self.show).replace("`", "")
+
 
 class Grounds(NamedTuple):
     facts: tuple[int, ...] = ()  # places in the draft's
@@ -161,10 +169,3 @@ def shown_names(term: Term) -> Iterator[Term]:
         yield term
     for arg in term.args[1:] if term.op is Op.NAMED else term.args:
         yield from shown_names(arg)
-
-
-def spelt_out(echo: Echo) -> str:
-    """A name that only a part as it is written holds is not declared."""
-    shown = (x for formula in (echo.show, *echo.given) for x in shown_names(formula))
-    sorts = {x.label: x.sort for x in shown if x.sort is not Sort.REAL}
-    return statement_text(sorts, echo.given, echo.show).replace("`", "")

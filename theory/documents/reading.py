@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from theory.documents.assembly import assembled
 from theory.documents.model import Step
@@ -15,9 +15,11 @@ from theory.documents.segments import Kept, read_segments
 from theory.documents.source.disk import Disk
 from theory.documents.source.expansion import Expander
 from theory.documents.source.files import MARKDOWN_SUFFIXES, Project, top_of
-from theory.documents.source.markdown.translation import Translation
 from theory.documents.source.scanning import Scanner
 from theory.documents.syntax.tokens import Kind, Source, Token, Tokens, tokenize, written
+
+if TYPE_CHECKING:
+    from theory.documents.source.markdown.translation import Translation
 
 _DELIMITER = re.compile(r"\\begin\b|(?!\\[A-Za-z])")
 
@@ -51,7 +53,7 @@ def read_document(
     """The steps are the same whatever `earlier` reading is given, which can only save time."""
     project = Project(path, root, disk)
     files = list(map(project.named, preambles))
-    markdown = Translation(project.main) if _is_markdown(path) else None
+    markdown = _translated(project.main) if _is_markdown(path) else None
     tokens = [token for file in files for token in _declarations_in(file)]
     tokens += tokenize(project.main) if markdown is None else markdown.tokens
     transcript = Scanner(Expander(project), tokens).run()
@@ -72,9 +74,15 @@ def _is_markdown(path: Path) -> bool:
     return path.suffix.lower() in MARKDOWN_SUFFIXES
 
 
+def _translated(source: Source) -> "Translation":
+    from theory.documents.source.markdown.translation import Translation  # slow to import
+
+    return Translation(source)
+
+
 def _declarations_in(preamble: Source) -> Tokens:
     if _is_markdown(Path(preamble.name)):
-        return Translation(preamble).declarations
+        return _translated(preamble).declarations
     tokens = list(tokenize(preamble))
     for i, token in enumerate(tokens):
         if token.text == r"\begin":

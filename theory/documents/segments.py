@@ -58,7 +58,7 @@ class Kept:
 def read_segments(segments: Sequence[Segment], is_wanted: Wanted, earlier: Kept | None) -> Kept:
     prints = [segment.print() for segment in segments]
     if earlier is not None and len(earlier.prints) == len(prints):
-        with suppress(Lost, Unseen):
+        with suppress(Lost, Unseen, RecursionError):
             if (kept := _read_again(segments, is_wanted, prints, earlier)) is not None:
                 return kept
     whole = _Pass(segments, is_wanted, set(range(len(segments))), None)

@@ -63,6 +63,8 @@ class StepCache:
     def put(self, step: Step, ending: Ending[Decisions]) -> None:
         if step.draft is None or step.excerpt is None or not ending.is_repeatable:
             return
+        if ending.answer and (echo := ending.answer[0].echo) is not None:
+            _ = echo.spelt_out  # so that it is kept with it
         stands_alone = ending.answer is not None and _stands_alone(ending.answer)
         key = self._key(step, step.draft, with_text=not stands_alone)
         self.storage.put(key, Kept(self.timeout, ending.answer, ending.interruption))

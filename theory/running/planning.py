@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from numerics.terms.errors import InputError
@@ -9,7 +10,7 @@ from numerics.terms.tree import may_replace, unfold
 from theory.claims.answers import Answer
 from theory.claims.claim import Claim, Hint, Unread
 from theory.claims.graph import Standing
-from theory.documents.model import Step
+from theory.documents.model import Decisions, Step
 from theory.kernel.evidence import Assignment
 from theory.running.cache import ClaimCache, StepCache
 from theory.running.claim_jobs import Confirmed, Replaying, Searching
@@ -70,11 +71,14 @@ class Planner:
 def step_job(step: Step, timeout: float, proofs: bool) -> AnyJob | None:
     if step.draft is None:
         return None
-    # The search is slow to import, and a document that the cache answers needs none of it.
-    from theory.documents.deciding import StepJob
-
     may_find = not (step.caveat or step.reason)
-    return StepJob(step.draft.narrowed(), may_find, not step.reason, timeout, proofs)
+    return partial(_decided, step.draft.narrowed(), may_find, not step.reason, timeout, proofs)
+
+
+def _decided(*fields: Any) -> Iterator[Decisions]:
+    from theory.documents.deciding import StepJob  # only workers import the search, which is slow
+
+    return StepJob(*fields)()
 
 
 def claim_job(

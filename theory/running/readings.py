@@ -1,30 +1,74 @@
-"""A document's steps, kept for as long as every file that was read or looked for is as it was."""
+"""A document's steps, kept for as long as every file that was read or looked for is as it was.
 
-from collections.abc import Sequence
+After an edit, the last reading still spares the next one the sections that it does not bear on.
+"""
+
+from __future__ import annotations
+
+import pickle
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from theory.documents.model import Step
 from theory.documents.source.disk import Disk
 from theory.running.storage import Storage
+
+if TYPE_CHECKING:
+    from theory.documents.segments import Kept
+
+Shelf = dict[str, "Kept"]  # the last reading of each document, the latest last
+_MOST_SHELVED = 20
+_shelf = ContextVar[Shelf | None]("shelf", default=None)
+_on_reading = ContextVar[Callable[[], None]]("on_reading", default=lambda: None)
+
+
+@contextmanager
+def keeping_on(shelf: Shelf) -> Iterator[None]:
+    """In memory, as for an editor, whose unsaved text should not reach the cache folder."""
+    token = _shelf.set(shelf)
+    try:
+        yield
+    finally:
+        _shelf.reset(token)
+
+
+@contextmanager
+def before_each_reading(prepare: Callable[[], None]) -> Iterator[None]:
+    """A document that has to be read will most likely have a step to check."""
+    token = _on_reading.set(prepare)
+    try:
+        yield
+    finally:
+        _on_reading.reset(token)
 
 
 def document_steps(
     path: Path, root: Path | None, preambles: Sequence[Path], *, cache: bool
 ) -> tuple[list[Step], str]:
     """With the likely cause, if there are none."""
-    storage, key = Storage("readings"), repr((path.absolute(), path, root, preambles))
-    if cache and (kept := storage.get(key)) is not None:
-        disk, steps, why_empty = kept
+    key, shelf = repr((path.absolute(), path, root, preambles)), _shelf.get()
+    readings, segments = Storage("readings"), Storage("segments")
+    if cache and (last := readings.get(key)) is not None:
+        disk, pickled, why_empty = last
         if disk.is_unchanged():
-            return steps, why_empty
+            return pickle.loads(pickled), why_empty
+    _on_reading.get()()
     from theory.documents.reading import read_document  # which is slow to import
 
-    parts = Storage("segments")
-    earlier = parts.get(key) if cache else None
+    earlier = segments.get(key) if cache else (shelf or {}).get(key)
     steps, why_empty, kept = read_document(path, root, preambles, disk := Disk(), earlier)
+    if shelf is not None:
+        shelf.pop(key, None)
+        shelf[key] = kept
+        for old in list(shelf)[:-_MOST_SHELVED]:
+            del shelf[old]
     if cache:
         for draft in (step.draft for step in steps if step.draft is not None):
             _ = draft.digests  # so that they are kept with it
-        storage.put(key, (disk, steps, why_empty))
-        parts.put(key, kept)
+        with suppress(RecursionError):
+            readings.put(key, (disk, pickle.dumps(steps), why_empty))
+        segments.put(key, kept)
     return steps, why_empty

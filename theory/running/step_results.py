@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from theory.claims.claim import Claim, Unread
-from theory.documents.model import Alternative, Decision, Echo, Notes, Step, spelt_out, text
+from theory.documents.model import Alternative, Decision, Echo, Notes, Step, text
 from theory.documents.slips.placing import correction_of
 from theory.documents.syntax.tokens import Unreadable
 from theory.kernel.verdicts import Verdict
@@ -48,13 +48,13 @@ def annotated(result: Result, step: Step, decisions: Sequence[Decision]) -> Resu
     verdict, echoes = result.verdict, [d.echo for d in decisions if d.echo is not None]
     if verdict is Verdict.SUSPECT and (suspicion := decisions[0].suspicion) is not None:
         notes = replace(Notes.of(step, echoes), suspicion=suspicion)
-        statement = spelt_out(echoes[0]) if echoes else step.text
+        statement = echoes[0].spelt_out if echoes else step.text
         return suspected(replace(_bare(result), statement=statement, notes=notes), step, suspicion)
     if verdict in (Verdict.SKIPPED, Verdict.UNREAD) or not echoes:
         message = step.reason or (decisions[0].reason if decisions else result.message)
         return replace(_bare(result), statement=step.text, message=message, notes=Notes(step))
     notes = Notes.of(step, echoes)
-    result = replace(result, statement=spelt_out(echoes[0]), notes=notes)
+    result = replace(result, statement=echoes[0].spelt_out, notes=notes)
     if verdict is Verdict.AMBIGUOUS:
         alternatives = _alternatives(echoes, decisions)
         listed = "; ".join(f"{a.verdict} as {a.statement}" for a in alternatives)
@@ -121,7 +121,7 @@ def _alternatives(echoes: Sequence[Echo], decisions: Sequence[Decision]) -> tupl
 def _reading(echo: Echo, decision: Decision, *, is_spelt_out: bool) -> str:
     if decision.regime:
         return f"{text(echo.show)} {decision.regime}"
-    return spelt_out(echo) if is_spelt_out else text(echo.show)
+    return echo.spelt_out if is_spelt_out else text(echo.show)
 
 
 def _lacking(result: Result, notes: Notes, echo: Echo, decisions: Sequence[Decision]) -> Result:
