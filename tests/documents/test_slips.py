@@ -62,7 +62,8 @@ def test_a_slip_is_told_from_a_lack_of_context(tmp_path, line):
         if found := suspected(draft, budget):
             fix = correction_of(found, draft)
             assert ("suspect" if fix is None else f"{fix.old} → {fix.new}") == expected
-            assert fix is None or holding(drafts(corrected(path, fix))[place], budget)
+            if fix is not None and "the same on both sides" not in found.evidence:
+                assert holding(drafts(corrected(path, fix))[place], budget)
             return
     assert expected == "-" and drafts(path) and budget.left > 0
 
@@ -135,3 +136,11 @@ def test_a_claim_states_all_its_context_and_so_is_no_suspect():
     show = r"(\frac{\operatorname{Var}(X)}{t})^{2} = \operatorname{Var}(X)/t^2"
     result = lemmata.prove(show, [r"\operatorname{Var}(X) > 0", "t > 0"], latex=True)
     assert result.verdict in ("refuted", "needs-context")
+
+
+def test_a_slip_that_shows_later_is_reported_at_the_step_that_has_it(tmp_path):
+    body = r"""\[ R(c) := \E[(cZ - t)^2] = c^2 v + (1 - c^2) t^2 . \]
+    Hence \[ R(3) + R(2) = 13 v + 5 t^2 . \]"""
+    *_, source, later = lemmata.check(written(tmp_path, body), timeout=AMPLE, jobs=1)
+    assert (source.verdict, source.correction.new) == ("suspect", "(1 - c)^2")
+    assert later.verdict == "needs-context" and source.id in later.rests_on

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from theory.documents.context.register import Register
 from theory.documents.context.selection import FactSource, selected
+from theory.documents.elaboration.statements import LOEWNER
 from theory.documents.rates.notation import is_a_limit, is_a_rate
 from theory.documents.relations import A_VALUE, Relation, is_readable
 from theory.documents.syntax import vocabulary as words
@@ -23,7 +24,7 @@ from theory.documents.syntax.syntax import letters_in
 from theory.documents.syntax.tokens import Kind, Tokens, written
 
 _LINES = 2  # on each side of a rate, in which a limit is looked for
-_OF_RANGES = frozenset({r"\in", r"\to", r"\subset", r"\subseteq"})
+_OF_RANGES = frozenset({r"\in", r"\to", r"\subset", r"\subseteq", *LOEWNER})
 _ASSERTED = ("", "a definition", A_VALUE)
 
 
@@ -135,7 +136,7 @@ class Drafter:
                 beside.doubts.append(formula)
             elif letters_in(split(formula, words.ALL_RELATIONS)[0]) & letters:
                 reason = f"{written(formula)} in the text is not read"
-                if {*signs_of(formula)} <= _OF_RANGES:
+                if {*signs_of(formula)} <= _OF_RANGES or _is_beside_the_point(formula, relation):
                     beside.unread_range = reason
                 else:
                     beside.caveat = reason
@@ -203,6 +204,11 @@ def _is_read_alike(
     lost |= there.declared.repurposed.keys() ^ here.declared.repurposed.keys()
     is_kept = not any(name.startswith(mark) for name in lost for mark in marks)
     return is_kept and there.settled == here.settled and arrays(here, now) <= arrays(there, said)
+
+
+def _is_beside_the_point(formula: Tokens, step: Relation) -> bool:
+    """No rate makes an equation true."""
+    return step.sign.text == "=" and is_a_rate(formula)
 
 
 def _under_quantifiers(scope: Scope, relation: Relation) -> Scope:

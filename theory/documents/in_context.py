@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from numerics.terms.tree import Op, Sort, Term, free_names, ge, subterms
+from numerics.terms.tree import Op, Sort, Term, all_of, flatten, free_names, ge, negation, subterms
 from theory.claims.answers import Answer, Progress
 from theory.claims.explanations import explain
 from theory.documents.advice import echo_of
@@ -16,6 +16,7 @@ from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.facts import Fact
 from theory.documents.syntax.tokens import Unreadable
 from theory.kernel.evidence import Proof
+from theory.kernel.meaning import has_value
 from theory.kernel.statement import Statement
 from theory.kernel.verdicts import Verdict
 from theory.library import STATEMENTS, TITLES
@@ -26,6 +27,7 @@ from theory.search.task import Task
 
 _HAS_A_VALUE = "the step has a value"
 _OF_NAMES = "nothing in the text suggests otherwise"
+_FEWEST_TESTS, _SIMPLE = 10, 40  # instances; nodes
 _EXCUSED = "not where what the text supposes holds"
 
 
@@ -35,8 +37,7 @@ class InContext:
         self.whole, self.alone, self.plain = whole, alone, plain
         self.is_a_finding = any(decision.verdict.is_finding for decision in alone)
         self.draft, self.readings = self._read()
-        self.fails = True  # at an instance that meets all the facts, if there are any
-        self._may_lack_a_value = False  # wherever the facts hold
+        self.fails = True  # nothing shows that its facts make it hold
 
     def _read(self) -> tuple[Draft, list[Elaborated]]:
         """A stale definition can stop the reading. A witness beats a proof through other steps."""
@@ -58,22 +59,23 @@ class InContext:
             return alone
         if self.is_a_finding and any(_is_at_fault(own, budget.share(0.4)) for own in readings):
             return alone
-        found = self._each_decided(readings, budget, is_explained)
-        self.fails = all(own.verdict is Verdict.NEEDS_CONTEXT for own in found)
-        if any(own.verdict is not Verdict.PROVED for own in found):
-            found = self._proved_where_it_has_a_value(budget, is_explained) or found
+        found = self._proved_where_it_has_a_value(budget.share(0.4), is_explained)
+        found = found or self._each_decided(readings, budget, is_explained)
+        self.fails = not any(own.verdict is Verdict.PROVED or _is_tested(own) for own in found)
         before = {decision.verdict for decision in alone}
         if Verdict.UNREAD in before or any(own.verdict is Verdict.PROVED for own in found):
             return found
         if self.is_a_finding:
             return tuple(Decision(Verdict.NEEDS_CONTEXT, x.echo, reason=_EXCUSED) for x in alone)
-        is_tested = all(x.verdict is Verdict.UNDECIDED and x.answer.progress.tested for x in found)
+        is_tested = all(map(_is_tested, found))
         return found if is_tested and before == {Verdict.NEEDS_CONTEXT} else alone
 
     def _proved_where_it_has_a_value(self, budget: Budget, is_explained: bool) -> Decisions:
         """What the text says of its names can make a step harder than it is by itself."""
-        may_hold = all(own.lacks_only_a_value for own in self.alone) and not self._may_lack_a_value
+        may_hold = all(own.lacks_only_a_value for own in self.alone)
         if not (may_hold and self.draft.facts and self.draft.takes_values_for_granted):
+            return ()
+        if not all(_may_have_a_value(own, budget.share(0.3)) for own in self.readings):
             return ()
         readings = elaborated(replace(self.whole.without_context(), takes_values_for_granted=True))
         found = self._each_decided(readings, budget, is_explained)
@@ -101,7 +103,6 @@ class InContext:
         given = (*reading.given, *reading.granted, *(own.term for own in stated), *customary)
         echo = echo_of(replace(reading, given=given, definitions=tuple(dict.fromkeys(lets))))
         grounds = grounds_of(reading, self.whole, needed, customary)
-        self._may_lack_a_value |= support.has_stale_facts or not (support.fails or support.tested)
         if reading.granted and support.has_stale_facts:  # the grant may be what is wrong
             return Decision(Verdict.NEEDS_CONTEXT, echo, grounds=grounds)
         if support.judgement is not None:
@@ -122,6 +123,22 @@ class InContext:
         reading = self.readings[0]
         grounds = grounds_of(reading, self.whole, [self.draft.facts[i] for i in found.facts])
         return Decision(Verdict.SUSPECT, echo_of(reading), suspicion=found, grounds=grounds)
+
+
+def _is_tested(decision: Decision) -> bool:
+    """Facts that only a few instances meet may contradict each other, or be false."""
+    return (
+        decision.verdict is Verdict.UNDECIDED and decision.answer.progress.tested >= _FEWEST_TESTS
+    )
+
+
+def _may_have_a_value(reading: Elaborated, budget: Budget) -> bool:
+    """Whether some instance of the simple facts is in its domain."""
+    domain = (*flatten(Op.AND, has_value(reading.statement.show)), *_bases(reading.granted))
+    conditions = [own for own in domain if own.size <= _SIMPLE]
+    denial = Statement(reading.statement.given, negation(all_of(*conditions)))
+    support = supported(denial, [own for own in reading.facts if own.size <= _SIMPLE], budget)
+    return support.fails and not support.has_stale_facts
 
 
 def _natural_counts(statement: Statement) -> list[Term]:

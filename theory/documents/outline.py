@@ -53,7 +53,8 @@ _HEDGE = re.compile(
     r"\bfor (all |any )?(large|small|some|even|odd|(non-?)?(positive|negative)) §|\beventually\b|"
     r"\b(if|when|assume|suppose)( that)? § (is|are) (even|odd|small|large|at |prime|no|pos|neg)|"
     r"\bthere (is|are|exists?)\b|\bnot (hold|true)|\b(is false|contradiction|unless)\b|"
-    r"\bwith (high )?probability|\b(to|at) (first|leading|second)[ -]order|\bup to\b|"
+    r"\bwith (high )?probability|\b(to|at) (first|leading|second)[ -]order|"
+    r"(?<!add )(?<!adds )(?<!sum )(?<!sums )\bup to\b|"
     r"equivalent to$",
     re.IGNORECASE,
 )

@@ -9,6 +9,7 @@ from functools import cache
 
 from numerics.terms.errors import InputError
 from theory.documents.comments import Comment
+from theory.documents.context.displays import hedge_of
 from theory.documents.context.ledger import read_context
 from theory.documents.context.register import Register
 from theory.documents.context.selection import FactSource
@@ -198,8 +199,8 @@ class StepFinder:
         """Why the text may not mean a step as it is read."""
         if other := self.mentions.arithmetic.get(display.section):
             return f'the section has "{other}", so its numbers may not be real'
-        if display.hedge:
-            return f'the text has "{display.hedge}"'
+        if hedge := hedge_of(display):
+            return f'the text has "{hedge}"'
         if ANOTHER_BASE in self.mentions.habits and "base" not in draft.scope.settled:
             if any(token.text == r"\log" for token in draft.show):
                 return "the text gives log another base; say so with `convention`"

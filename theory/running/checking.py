@@ -18,7 +18,7 @@ from theory.running.pool import Ending, Pool, run_in_order
 from theory.running.results import ProofText, Result, witness_message, witness_of
 from theory.running.standings import settled
 from theory.running.step_results import annotated, grounded, located, subject, verdict_of
-from theory.running.suspects import repeats
+from theory.running.suspects import repeats, traced
 
 Checkable = Claim | Step | Unread
 # Each imports what a worker needs for these jobs.
@@ -99,6 +99,7 @@ def check(
             break
         entries = needed_for([*by_id, *used], among)
         by_id |= {entry.id: entry for entry in entries}
+    results |= {result.id: result for result in traced(results)}
     results |= {result.id: result for result in repeats(results[entry.id] for entry in entries)}
     results = settled(results) if unsettled else results
     _note_acceptances(entries, results)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from functools import cached_property
 from itertools import groupby
 
 from theory.documents.context.entries import Entry
@@ -85,7 +86,14 @@ class SentenceConditions:
         if is_repeated or _OTHERWISE.search(text):
             return [self.not_understood(place)]
         is_told = any(x.mood is Mood.CONDITION and x.formula for x in own)
-        return own if is_told or not self.are_in_words else [*own, self.not_understood(place)]
+        if is_told or not self.are_in_words:
+            return own
+        return [*own, self.not_understood(place) if _IN_WORDS.search(text) else self._circumstance]
+
+    @cached_property
+    def _circumstance(self) -> Entry:
+        """It is one for the whole sentence."""
+        return self.not_understood(0)
 
     def _statements_in_reach(self, place: int) -> list[int]:
         """The places that say something, up to the next semicolon."""

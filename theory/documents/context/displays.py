@@ -12,8 +12,9 @@ from theory.documents.outline import Display
 from theory.documents.prose.moods import Mood
 from theory.documents.relations import Relation
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.brackets import signs_of, split
+from theory.documents.syntax.brackets import signs_of, split, texts
 from theory.documents.syntax.chains import Chain, Role, is_range
+from theory.documents.syntax.tokens import Tokens
 
 _USABLE_HEDGE = re.compile(r"|there .*|with .*probability|for some.*", re.IGNORECASE)
 _RISING, _FALLING = ("<", r"\le"), (">", r"\ge")
@@ -51,7 +52,18 @@ def is_plain(display: Display, relation: Relation) -> bool:
 
 
 def is_unhedged(display: Display) -> bool:
-    return not display.qualifier and _USABLE_HEDGE.fullmatch(display.hedge) is not None
+    return not display.qualifier and _USABLE_HEDGE.fullmatch(hedge_of(display)) is not None
+
+
+def hedge_of(display: Display) -> str:
+    """In "the log-likelihood is, up to a constant, ℓ := …" the words are not about the signs."""
+    signs = (sign for chain in display.layout.chains[:1] for sign in signs_of(chain.tokens))
+    is_of_a_name = display.hedge.lower() == "up to" and next(signs, "") == ":="
+    return "" if is_of_a_name else display.hedge
+
+
+def _has_an_operator(side: Tokens) -> bool:
+    return formulas.has_a_mean(side) or r"\int" in texts(side)
 
 
 def end_to_end(links: Sequence[Entry]) -> Entry | None:
@@ -70,7 +82,11 @@ def end_to_end(links: Sequence[Entry]) -> Entry | None:
     whole = replace(claimed, formula=[*first[0], sign, *last[-1]], claims=claims)
     if (rule := links[0].definition) is None or not rule.parameters:
         return whole
-    value = None if signs or not rule.is_unusable else formulas.value_in(whole.formula)
-    if value is not None and not value.is_unusable:  # only its last side shows the arguments
+    # Only its last side may show the arguments, or be a closed form.
+    is_simpler = rule.is_unusable or (
+        _has_an_operator(rule.body) and not _has_an_operator(last[-1])
+    )
+    value = formulas.value_in(whole.formula) if is_simpler and not signs else None
+    if value is not None and not value.is_unusable:
         return replace(whole, definition=value, subjects=links[0].subjects)
     return replace(whole, parameters=frozenset(rule.parameters))

@@ -10,6 +10,7 @@ from theory.documents.context.names import Names, name_of
 from theory.documents.elaboration.clauses import clauses
 from theory.documents.elaboration.phrases import verb_in
 from theory.documents.prose.descriptions import filled, subjects_of
+from theory.documents.prose.laws import moments
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import is_enclosed, places_of, signs_of, split, texts
 from theory.documents.syntax.chains import Chain, is_range
@@ -22,12 +23,10 @@ _EXACT = frozenset(
     {*words.RELATIONS, *words.DEFINING, r"\in", r"\perp", r"\to"}
     | {r"\succ", r"\succeq", r"\prec", r"\preceq"}
 )
-_NORMAL = re.compile(r"(\\math(cal|rm|sf)\{)?N(ormal)?\}?")
 _A_SPACE = re.compile(r"\\in\\mathbb\{[RNZ]\}(\^\S+(\\times \S+)?)?$")
 _SIZED = re.compile(r"\\in\\mathbb\{R\}\^\{?([a-zA-Z])(?:\\times ?([a-zA-Z]))?\}?$")
 _MEANS = words.MEANS | {r"\mathrm{Cov}"}
 _A_MEAN = re.compile(r"(?<![A-Za-z{])E\[")
-_A_VARIANCE = re.compile(r"1|\\Sigma|I(_\w)?|\\?\w+(_\w)?\^\{?2\}?(_\w)?( ?I(_\w)?)?")
 _COORDINATES = re.compile(
     r"(\\(mathbf|boldsymbol|vec)\{)?(?P<x>[a-z]|\\[a-z]+)\}?:?=[(\[](?P=x)_\{?1\}?,"
     r"((?P=x)_\{?2\}?,)?\\dots,(?P=x)_\{?(?P<size>[a-zA-Z])\}?[)\]](\^\{?(T|\\top)\}?)?"
@@ -44,7 +43,7 @@ def statements_of(formula: Tokens) -> Iterator[Tokens]:
     for part in clauses(formula):
         signs = signs_of(part)
         if signs == [r"\sim"]:
-            yield from _moments(*split(part, signs))
+            yield from moments(*split(part, signs))
         elif listed := _COORDINATES.fullmatch(written(part)):
             size = next(token for token in part[::-1] if token.text == listed["size"])
             yield filled(r"@ \in \mathbb{R}^#", part[0], part[:1], [size])
@@ -66,15 +65,6 @@ def dimension_letters(formula: Tokens) -> list[Token]:
     found = _SIZED.search(written(formula)) if is_a_declaration(formula) else None
     letters = [own for own in found.groups() if own] if found else []
     return [next(token for token in formula[::-1] if token.text == own) for own in letters]
-
-
-def _moments(subject: Tokens, law: Tokens) -> Iterator[Tokens]:
-    """Of a normal law, if its second parameter is plainly the variance."""
-    if len(subjects_of(subject)) == 1 and law and _NORMAL.fullmatch(law[0].text):
-        mean, *spread = split(law[2:-1], ",") if is_enclosed(law[1:], "(") else [()]
-        if len(spread) == 1 and _A_VARIANCE.fullmatch(written(spread[0])):
-            yield filled(r"\mathbb{E}[@] = #", law[0], subject, mean)
-            yield filled(r"\mathrm{Var}(@) = #", law[0], subject, spread[0])
 
 
 @by_spelling

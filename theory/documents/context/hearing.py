@@ -17,8 +17,10 @@ from theory.documents.context.register import Register
 from theory.documents.context.utterances import Utterance
 from theory.documents.context.wording import Wording
 from theory.documents.outline import Display
+from theory.documents.prose import laws
 from theory.documents.prose.descriptions import described, filled
 from theory.documents.prose.moods import Mood
+from theory.documents.prose.named import named
 from theory.documents.rates.notation import is_a_rate
 from theory.documents.relations import A_VALUE, Relation
 from theory.documents.syntax import vocabulary as words
@@ -122,6 +124,8 @@ class Hearing:
                 return
         description = described(self._inline, self.utterance.gaps, place)
         statements = [*formulas.statements_of(formula), *description.formulas]
+        statements += self._named(place)
+        yield from self._density(place)
         statements = [own for own in statements if not self.wording.belies(own, place)]
         if is_asserted and self.setting.genre is Genre.STATEMENT:
             statements = [own for own in statements if formulas.is_a_declaration(own)]
@@ -137,12 +141,36 @@ class Hearing:
             if not (statement[-1] is formula[-1] and self.wording.goes_on_in_words(place)):
                 yield self._made(self._supposition(statement, place, is_new=is_new))
                 yield from map(self._made, self._sizes(statement, place))
+        if not is_asserted:
+            for deviation in laws.deviations(formula):
+                yield self._made(self._implied(deviation, r"@ \ge 0", formula, place))
+
+    def _named(self, place: int) -> list[Tokens]:
+        gaps, said = self.utterance.gaps, (*self.entries[::-1], *self.setting.earlier)
+        formula, after = self._inline[place], "§".join(gaps[place + 1 : place + 3])
+        if laws.IS_DRAWN.match(after):
+            source = self._inline[place + 1]
+            densities = (
+                x.law for x in said if x.law and x.spelling.startswith(f"{written(source)}(")
+            )
+            return list(laws.moments(formula, next(densities, source)))
+        earlier = (*self._inline[:place][::-1], *(entry.formula for entry in said))
+        return named(formula, gaps[place], after, earlier)
+
+    def _density(self, place: int) -> Iterator[Entry]:
+        if law := laws.whose_density(self._inline, self.utterance.gaps, place):
+            for formula in laws.density(self._inline[place], law):
+                yield self._made(replace(self._supposition(formula, place, is_new=True), law=law))
 
     def _sizes(self, declaration: Tokens, place: int) -> Iterator[Entry]:
         for size in formulas.dimension_letters(declaration):
-            positive = filled(r"@ \ge 1", size, [size])
-            entry = self._entry(positive, place, renews=False, subjects=name_of([size]))
-            yield replace(entry, frees=False, adds=True, life=self._life(declaration, place))
+            yield self._implied([size], r"@ \ge 1", declaration, place)
+
+    def _implied(self, name: Tokens, bound: str, source: Tokens, place: int) -> Entry:
+        """A range that goes without saying."""
+        formula = filled(bound, name[0], name)
+        entry = self._entry(formula, place, renews=False, subjects=name_of(name))
+        return replace(entry, frees=False, adds=True, life=self._life(source, place))
 
     def _entry(
         self, formula: Tokens, place: int, *, renews: bool, subjects: frozenset[str]
@@ -314,7 +342,8 @@ class Hearing:
     def _link(
         self, i: int, place: int, mood: Mood, visible: list[Entry], *, is_first: bool
     ) -> Entry | None:
-        self.register.revise(i, is_asserted=mood is Mood.ASSERTED)
+        is_asserted = mood is Mood.ASSERTED or self.wording.is_said_to_be_met(place)
+        self.register.revise(i, is_asserted=is_asserted)
         relation = self.register.found[i].relation
         if self.wording.is_constrained(relation.tokens, place):
             self.register.revise(i, tentative="the text puts a constraint on it")
@@ -326,6 +355,9 @@ class Hearing:
                 self.register.revise(i, tentative="the text supposes it, or only mentions it")
             return None
         is_defining = relation.sign.text in words.DEFINING
+        if not is_first and not relation.skipped and self._names_a_bound(relation, visible):
+            self.register.revise(i, skipped=A_VALUE)
+            is_defining = True
         value = formulas.value_in(relation.tokens) if is_first or is_defining else None
         if value is not None and not is_defining and formulas.recurs(value, relation.chain):
             return None  # another's M is given a value in terms of ours
@@ -361,6 +393,16 @@ class Hearing:
         is_special = self.wording.names_a_special_index(entry.names.indices, place)
         is_general = not (self.setting.is_inductive or is_special)
         return replace(entry, claims=(i,), under=under, life=life, is_for_any_index=is_general)
+
+    def _names_a_bound(self, relation: Relation, visible: Sequence[Entry]) -> bool:
+        """As the last link of |y| ≤ M = max(a, 1) does, if nothing has been said of M before."""
+        value, chain = formulas.value_in(relation.tokens), relation.chain
+        if value is None or len(value.subject.tokens) > 1 or signs_of(chain.tokens)[1:] != ["="]:
+            return False
+        name, said = name_of(value.subject.tokens), (*visible, *self.setting.earlier)
+        earlier = (x for x in said if x.sentence < self.setting.number or not x.claims)
+        is_new = all(name.isdisjoint(x.names.free) for x in earlier)
+        return is_new and chain.tokens[chain.signs[0]].text in words.ORDERS
 
     def _is_derived(
         self, relation: Relation, value: Definition | None, mood: Mood, visible: list[Entry]

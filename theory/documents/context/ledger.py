@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
+from theory.documents.context.algorithms import rules_of
 from theory.documents.context.course import ABSURD, Course, EndTest, is_by_induction
 from theory.documents.context.entries import MOST_SEEN, Entry, Life, in_force
 from theory.documents.context.hearing import Hearing, Setting
@@ -31,6 +32,9 @@ _CONTRADICTION = "it may be part of a proof by contradiction"
 _SUPPOSES = re.compile(r"(Suppose|Assume)\b")
 _A_FURTHER_PART = re.compile(r"\b(moreover|further\w*|in addition|additionally|also)\b", re.I)
 _TWO_SIDED = re.compile(r"\b(otherwise|converse(ly)?)\b", re.IGNORECASE)
+_LIKENS = re.compile(
+    r"\b(variant|version|modif|similar|differ|compar|contrast|replac|like|as in)", re.I
+)
 _LISTS = (Genre.LIST, Genre.ITEM)
 
 
@@ -44,6 +48,7 @@ class _Level:
     course: Course = field(default_factory=Course)
     has_concluded: bool = False  # a statement has come to what it states
     of_one_part: set[Entry] = field(default_factory=set)  # what it supposes only after that
+    rules: list[Entry] = field(default_factory=list)  # of the algorithms in it
     proves: _Level | None = None
     outer: Sequence[Entry] = ()  # of a statement: what was in force round it, the latest first
 
@@ -69,6 +74,7 @@ class _Ledger:
         self.levels: list[_Level] = []
         self.cited: dict[str, list[Entry]] = {}  # by label
         self.statements: dict[str, _Level] = {}  # likewise
+        self.algorithms: dict[str, list[Entry]] = {}  # likewise
         self.ties = defaultdict[int, Ties](Ties)  # by segment
         self._begin_segment(0)
 
@@ -131,6 +137,10 @@ class _Ledger:
 
     def _close(self, level: _Level, outer: _Level) -> None:
         genre, kept = level.part.genre, self._outliving(level)
+        if genre is Genre.ALGORITHM and self._genre not in (Genre.ALGORITHM, Genre.LOOP):
+            self.algorithms |= dict.fromkeys(labels := level.part.every_label(), kept)
+            self._ties.lends.update(labels)
+            kept = self._uncontested(kept, outer)
         (self.levels[0] if genre is Genre.SETTING else outer).entries += kept
         if kept and (genre is Genre.SETTING or level.part.segment > outer.part.segment):
             self.ties[level.part.segment].outlasts = True
@@ -152,13 +162,30 @@ class _Ledger:
         self.cited |= dict.fromkeys(labels, entries)
         self._ties.lends.update(labels)
 
+    def _uncontested(self, rules: list[Entry], level: _Level) -> list[Entry]:
+        """A float stands anywhere, so of two algorithms the later is not the one in hand."""
+        rivals, level.rules = level.rules, [*level.rules, *rules]
+        contested = {
+            rule.subjects
+            for rule in rules
+            for rival in rivals
+            if rule.subjects == rival.subjects and rule.spelling != rival.spelling
+        }
+        if contested:
+            self._end(level, lambda entry: entry in rivals)
+        return [] if contested else rules
+
     def _outliving(self, level: _Level) -> list[Entry]:
         """A claim may outlive its part, since it keeps what it rested on as its conditions."""
         lasting = [x for x in level.entries if x.life is Life.PART]
         claims, others = [x for x in lasting if x.claims], [x for x in lasting if not x.claims]
         match level.part.genre:
-            case Genre.LIST:
+            case Genre.LIST | Genre.LOOP:
                 return lasting
+            case Genre.ALGORITHM if self._genre in (Genre.ALGORITHM, Genre.LOOP):
+                return lasting
+            case Genre.ALGORITHM:
+                return rules_of(level.part, others)
             case Genre.ITEM if level.opening.is_supposed or self._genre is Genre.ASSUMPTION:
                 return lasting
             case Genre.ITEM | Genre.STATEMENT:
@@ -170,7 +197,7 @@ class _Ledger:
                 return [x for x, own in values if own.parameters or x.mood is Mood.INTRODUCED]
             case Genre.SECTION if not level.part.is_a_subsection:
                 return []
-            case Genre.SECTION | Genre.ALGORITHM:  # its rules, for the analysis that follows
+            case Genre.SECTION:  # its rules, for the analysis that follows
                 rules = (x for x in others if x.definition and x.mood is not Mood.ASSUMED)
                 return [x for x in rules if x.names.mentions[0].indices]
             case Genre.SETTING:
@@ -242,6 +269,7 @@ class _Ledger:
 
     def _cite(self, utterance: Utterance, level: _Level) -> None:
         self._ties.cites.update(references := utterance.references)
+        self._take_the_rules_of(references, utterance.text, level)
         labels = [label for label in references if label in self.cited]
         if labels and not is_doubtful(utterance.text):
             for entry in (x for label in labels for x in self.cited[label]):
@@ -249,6 +277,13 @@ class _Ledger:
                 life = Life.PART if is_lasting or self._genre is Genre.PROOF else Life.PARAGRAPH
                 if not entry.mood.is_conditional:
                     level.entries.append(replace(entry, is_cited=True, renews=False, life=life))
+
+    def _take_the_rules_of(self, references: Sequence[str], text: str, level: _Level) -> None:
+        """Of the one algorithm that a sentence names. They replace any others."""
+        named = {label for label in references if label in self.algorithms}
+        if len(named) == 1 and not (is_doubtful(text) or _LIKENS.search(text)):
+            rules = self.algorithms[named.pop()]
+            level.entries += (replace(rule, sentence=self._number) for rule in rules)
 
     def _withdraw_the_last_claims(self, level: _Level) -> None:
         """After "to see this", what was just claimed is a goal."""

@@ -10,6 +10,7 @@ from itertools import pairwise
 
 from theory.documents.context.utterances import Utterance
 from theory.documents.outline import STRIDE, Boundary, Display, Frame, references_in
+from theory.documents.source.pseudocode import LOOP
 
 
 class Genre(Enum):
@@ -22,6 +23,7 @@ class Genre(Enum):
     LIST = auto()
     ITEM = auto()
     ALGORITHM = auto()
+    LOOP = auto()  # of an algorithm
     FIGURE = auto()  # that holds no algorithm
     ASIDE = auto()  # an example, a remark
 
@@ -30,8 +32,9 @@ _OF_NAMES = {
     Genre.PROOF: r"proof|^pf|^prf|solution|^sol$|answer|beweis|d[eé]mo|preuve",
     Genre.ASSUMPTION: r"assum|^ass|^asm|hypothes|^condition|setting|setup|notation|convention",
     Genre.DEFINITION: r"^d[eé]?fn?|defin",
+    Genre.ALGORITHM: r"^alg",
+    Genre.LOOP: LOOP,
     Genre.STATEMENT: r"th[eé]o|thm|^lem|lemm|^prop|^cor|claim|^fact|conjecture|observation|satz",
-    Genre.ALGORITHM: r"^alg(?!orithm)",  # in pseudocode, \If and \Else leave no words
     Genre.FIGURE: r"figure|minipage|^center|^framed",
     Genre.LIST: r"itemize|enumerate|description|list",
 }
@@ -59,6 +62,10 @@ class Part:
     is_a_subsection: bool = False
     is_typed: bool = False  # it is marked by words alone, so where it ends is a guess
     segment: int = 0  # in which it begins
+
+    def every_label(self) -> list[str]:
+        inner = (own for own in self.content if isinstance(own, Part))
+        return [*self.labels, *(label for own in inner for label in own.every_label())]
 
     def utterances(self) -> Iterator[Utterance]:
         for own in self.content:

@@ -63,10 +63,7 @@ def _usable(relation: Relation, entries: Sequence[Entry]) -> list[Entry]:
     in_its_chain = set(map(id, relation.chain.tokens))
     start, *later = relation.chain.written_sides
     own = written(relation.tokens)
-    # A mean among the facts would make the names of a step that has none random.
-    may_have_means = (
-        formulas.has_a_mean(relation.tokens) or formulas.value_in(relation.tokens) is not None
-    )
+    may_have_means = _may_have_means(relation.tokens)
 
     def restates(entry: Entry) -> bool:
         """A chain must not rest on what it sets out to show, nor a step on a mention of it."""
@@ -90,12 +87,23 @@ def _usable(relation: Relation, entries: Sequence[Entry]) -> list[Entry]:
         if entry not in superseded
         if not (may_be_imaginary and "i" in entry.names.standing - entry.names.indices)
         if (may_have_means or not entry.has_a_mean) and not restates(entry)
+        if r"\int" in own or r"\int" not in entry.spelling or entry.definition
     ]
+
+
+def _may_have_means(step: Tokens) -> bool:
+    """A mean among the facts would make the names of a step that has none random."""
+    return formulas.has_a_mean(step) or formulas.value_in(step) is not None
+
+
+def _rests_on_a_mean(fact: Fact) -> bool:
+    return any(map(formulas.has_a_mean, fact.conditions))
 
 
 class _Selection:
     def __init__(self, scope: Scope, said: Sequence[Entry], hand: InHand, lender: Lender) -> None:
         self.hand, self.lender = hand, lender
+        self.may_have_means = _may_have_means(hand.step)
         # A comment outranks the text, and a := that holds only in part is no definition.
         overruled = {
             own.head.family for own in scope.definitions if own.declared or own.is_unusable
@@ -152,6 +160,7 @@ class _Selection:
 
     def _take(self, entry: Entry) -> None:
         if entry not in self.chosen:
-            self.chosen[entry] = list(self.lender.facts(entry))
+            lent = self.lender.facts(entry)
+            self.chosen[entry] = [x for x in lent if self.may_have_means or not _rests_on_a_mean(x)]
             for fact in self.chosen[entry]:
                 self.hand.add(entry.names, fact)

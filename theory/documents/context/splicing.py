@@ -5,6 +5,7 @@ from collections.abc import Iterable
 
 from theory.documents.outline import Display, Passage, Prose
 from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.brackets import split
 from theory.documents.syntax.chains import Chain, Role
 
 _OF_A_PART = re.compile(r"§|\b(terms?|first|second|third|former|sides?|numerator|denominator)\b")
@@ -13,7 +14,10 @@ _ACROSS_WORDS = "its left side is taken from the display above"
 
 
 def splice(passages: Iterable[Passage]) -> None:
-    """A display that starts with a relation sign goes on from the last side above it."""
+    """A display that starts with a relation sign goes on from the last side above it.
+
+    One that starts with ⇒ goes on from the last conclusion.
+    """
     above, between = None, ""
     for passage in passages:
         if isinstance(passage, Prose):
@@ -31,8 +35,11 @@ def splice(passages: Iterable[Passage]) -> None:
 
 
 def _continue(above: Chain, chain: Chain, *, is_across_words: bool) -> None:
-    last = above.sides[-1]
-    if chain.tokens[0].text in words.ALL_RELATIONS and last and not (above.infers or above.doubt):
+    last, opening = above.sides[-1], chain.tokens[0].text
+    is_continued = opening in words.ALL_RELATIONS and not above.infers
+    if opening == r"\implies" and above.infers and not is_across_words:
+        last, is_continued = split(above.tokens, words.INFERENCES)[-1], True
+    if is_continued and last and not above.doubt:
         chain.tokens[:0], chain.rows[:0] = last, chain.rows[:1] * len(last)
         if is_across_words or above.conditions:
             chain.caveat = chain.caveat or _ACROSS_WORDS

@@ -30,6 +30,10 @@ _SUBJECT_TO = re.compile(
 _NO_COLUMN = re.compile(r"\brow vectors?\b|§[\w ]* (complex|matrices|elements of)\b")
 _SO_THAT = re.compile(r"^(,? *)so that\b")
 _BECAUSE = re.compile(r"^,? *(because|since)\b")
+_MEETS = re.compile(
+    r"(?<!must)(?<!that)(?<!which)(?<!\bto)(?<!should) (satisf(y|ies)|solves|obeys?)"
+    r"( the( \w+){1,2})?[ :]*$"
+)
 _ONE_TERM = re.compile(r"\b(some|one) $", re.IGNORECASE)
 _AN_EXTREME = re.compile(r" (be|is) the (\w+est|first|last|m(ax|in)im\w+) ")
 _THERE_IS = re.compile(r"\bthere \w+|\bfind\b", re.IGNORECASE)
@@ -134,6 +138,10 @@ class Wording:
         """As the minimum in "x = argmin f(x) subject to …"."""
         is_extreme = any(token.text in (r"\argmin", r"\argmax") for token in formula)
         return is_extreme and bool(_SUBJECT_TO.search("§".join(self.gaps[place + 1 :])))
+
+    def is_said_to_be_met(self, place: int) -> bool:
+        """As in "the iterates satisfy", and not in "must satisfy" or "a point that solves"."""
+        return self.moods[place] is Mood.PLAIN and bool(_MEETS.search(self.gaps[place]))
 
     def explains_the_last(self, place: int) -> bool:
         return bool(_BECAUSE.match(self.gaps[place]))

@@ -18,7 +18,9 @@ from theory.documents.syntax.syntax import Node, Shape, is_capital, letters_in
 
 def derivative(context: Elaborator, node: Node) -> Term:
     """Also a gradient whose variable is written."""
-    node, variable = _with_arguments(context, node), variable_of(node)
+    whole, variable = _with_arguments(context, node), variable_of(node)
+    if whole is not node:
+        node, context = whole, _holding_the_others(context, whole)
     point = context.term(variable)
     if point.op is not Op.NAME or point.sort is Sort.INTEGER:
         raise Declined(node, f"{variable.latex} is not read as a variable")
@@ -47,6 +49,14 @@ def _with_arguments(context: Elaborator, node: Node) -> Node:
                 is_its_own = variable_of(node).latex in definition.parameters
                 return replace(node, args=(definition.subject,)) if is_its_own else node
     return node
+
+
+def _holding_the_others(context: Elaborator, node: Node) -> Elaborator:
+    """∂ℓ/∂μ leaves σ as it is, whatever ties the two elsewhere."""
+    for argument in node.args[0].args[1:]:
+        if argument.spelling != variable_of(node).spelling and r"\partial" in texts(node.tokens):
+            context = context.binding(argument, context.term(argument))
+    return context
 
 
 def _may_hold_a_defined_name_still(context: Elaborator, node: Node) -> bool:

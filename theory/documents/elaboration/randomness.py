@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import cached_property
 
+from numerics.terms.sorts import Array
 from numerics.terms.tree import Op
 from theory.documents.elaboration import letters
 from theory.documents.elaboration.customs import FUNCTIONS, Customs
@@ -64,12 +65,31 @@ class Randomness:
             return False
         if self.said.get(name.family, Said()).is_fixed:
             return True
+        if isinstance(stated, Array) and not stated.is_column and self._is_a_design(name):
+            return True
         if spelling in self.integers:
             return spelling not in (r"\tau", "N") or spelling in self._outside
         may_be_drawn = is_capital(name.mark) or name.mark.startswith((r"\hat", r"\bar"))
         is_tied = spelling in scope.numbers - scope.scalars and not name.below
         is_outside = spelling in self._outside
         return (is_tied and is_outside and not may_be_drawn) or spelling in self._usual_constants
+
+    def _is_a_design(self, matrix: Node) -> bool:
+        """It stands outside the step's means, and in them only beside what is said to be random."""
+        outside = (
+            use for use in self.symbols.uses_in(self.symbols.roots[0]) if not use.is_averaged
+        )
+        is_outside = any(use.name.spelling == matrix.spelling for use in outside)
+        return is_outside and self._is_beside_chance(matrix)
+
+    def _is_beside_chance(self, name: Node) -> bool:
+        means = (part for part in self.symbols.nodes() if part.shape is Shape.MOMENT)
+        insides = ([use.name for use in self.symbols.uses_in(mean)] for mean in means)
+        return all(
+            any(self.said.get(x.family, Said()).is_random for x in inside)
+            for inside in insides
+            if any(x.spelling == name.spelling for x in inside)
+        )
 
     @cached_property
     def _usual_constants(self) -> set[str]:
@@ -107,15 +127,8 @@ class Randomness:
         """It stands outside the means too, or only beside what the text says is random."""
         if name.spelling in self._outside:
             return True
-        parts = self.symbols.nodes()
-        means = (part for part in parts if part.shape is Shape.MOMENT)
-        insides = ([use.name for use in self.symbols.uses_in(mean)] for mean in means)
-        return all(
-            letters.is_never_noise(name)
-            and any(self.said.get(x.family, Said()).is_random for x in inside)
-            for inside in insides
-            if any(x.spelling == name.spelling for x in inside)
-        )
+        is_averaged = stem_of(name) in self.averaged
+        return (letters.is_never_noise(name) or not is_averaged) and self._is_beside_chance(name)
 
     @cached_property
     def _stated_functions(self) -> set[str]:

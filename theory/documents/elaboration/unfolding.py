@@ -16,6 +16,7 @@ from theory.documents.syntax.tokens import written
 _MOST_UNFOLDINGS = 400
 _DERIVATIVES = (Shape.DERIVATIVE, Shape.GRADIENT)
 _OPERATORS = (*_DERIVATIVES, Shape.INTEGRAL, Shape.LIMIT, Shape.SUM, Shape.BINDER)
+_EXTREMA = ("sup", "inf")
 _INTEGRANDS = frozenset({*"fghuvwy", r"\phi", r"\varphi", r"\psi", r"\rho"})
 
 
@@ -40,6 +41,8 @@ def unfolded(context: Elaborator, head: Node, arguments: Sequence[Term]) -> Term
     shown = {x: value for x, value in context.bound.items() if x in texts(head.tokens) and exact}
     is_moved = context.is_moved or bool(_continuous_variables(context))
     inner = replace(context, unfolding=[*context.unfolding, definition], is_moved=is_moved)
+    if definition.is_read and (remote := _remote_extrema(context, body)):
+        inner = replace(inner, blurred={*context.blurred, *remote})
     try:
         _check_means(context, head, body, own)
         _check_operators(context, head, body, own.keys())
@@ -60,6 +63,20 @@ def unfolded(context: Elaborator, head: Node, arguments: Sequence[Term]) -> Term
     context.record.unfolded[definition] = abbreviation
     context.record.notation.setdefault(label_of(head), head.latex)
     return abbreviation
+
+
+def _remote_extrema(context: Elaborator, body: Node) -> list[Node]:
+    """Those of a definition whose insides the step does not touch. Only their values can matter."""
+    parts = list(context.symbols.roots[0].walk())
+    shown = {part.args[0].mark for part in parts if part.shape is Shape.CALL}
+    if any(part.mark in _EXTREMA for part in parts):
+        return []
+    return [
+        extremum
+        for extremum in body.walk()
+        if extremum.mark in _EXTREMA and extremum.shape is not Shape.NAME
+        if shown.isdisjoint(x.args[0].mark for x in extremum.walk() if x.shape is Shape.CALL)
+    ]
 
 
 def _differentiated_in(context: Elaborator, body: Node, definition: Definition) -> dict[str, Term]:

@@ -32,7 +32,8 @@ _NOUNS = {
 }
 _COUNTS = re.compile(
     r" (\w+ )?(samples|observations|(data )?points|examples|iterations|steps|rounds|epochs|trials|"
-    r"experts|arms|classes|layers|features|dimensions|variables|copies|draws|terms|elements)\b"
+    r"experts|arms|classes|layers|features|dimensions|variables|copies|draws|terms|elements)\b|"
+    r" (independent|i\.i\.d\.) \w+s\b"
 )
 _A_MODULUS = re.compile(r"-(strongly[ -]con|smooth|lipschitz|sub-?gaussian)")
 _A_COUNT = (r"@ \in \mathbb{N}", r"@ \ge 1")
@@ -78,6 +79,10 @@ _COPULA = re.compile(
     r"(?:be|is|are|denotes?|being|stays?|lies?|takes?|taking|for(?= the)|(?=an? )|(?=ha(?:s|ve) ))"
     r"(.*?)(?:[;:()]|\.(?: |$)|,? (?:and )?(?:then|so|let|we|where|if|such|that|which)\b|"
     r",? and §(?!-)|, §(?!-)|$)"
+)
+_HAS_A_SMOOTH_GRADIENT = re.compile(
+    r"(?: (?:is|be) (?:an? )?(?:(?:convex|differentiable|continuously|twice|function|and),? )+"
+    r"(?:with|has)| has) (?:an? )?§-lipschitz(?:[ -]continuous)? gradients?(?:[,.;]| and\b|$)"
 )
 _AN_OBJECT = re.compile(  # "the square of x is": the verb has another subject
     r"(?<!each )(?<!all )(?<!both )(?<!value )(?<!values )\b(of|at|to|between|in|on|by|from|over) "
@@ -130,6 +135,8 @@ def described(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> De
         phrase = _NO_ATTRIBUTE.split(attribute[1])[-1]
         first += attribute[1].count(FORMULA) - phrase.count(FORMULA)
         found += _Phrase(phrase.strip(), formulas[first:], subjects, listed).as_attribute()
+    if _HAS_A_SMOOTH_GRADIENT.match(after):
+        found += _Phrase("§-smooth", formulas[place + 1 :], subjects, listed).as_predicate()
     if (predicate := _COPULA.match(after)) is None:
         return Description(found, True)
     if (object_ := _AN_OBJECT.search(before)) and not _starts_a_clause(object_, after):
@@ -238,7 +245,11 @@ class _Phrase:
 
     def _meant(self, meaning: str, start: int) -> Iterator[Tokens]:
         own = self.formulas[self.text[:start].count(FORMULA) :][:1] if "#" in meaning else [[]]
-        if own and (not split(own[0], words.ALL_RELATIONS)[1:] or "= #" in meaning):
+        if (
+            own
+            and (own[0] or "#" not in meaning)
+            and (not split(own[0], words.ALL_RELATIONS)[1:] or "= #" in meaning)
+        ):
             value = split(own[0], words.ALL_RELATIONS)[0]
             yield filled(meaning, self.anchor, self.subject, value)
 

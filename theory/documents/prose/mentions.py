@@ -380,11 +380,13 @@ def _subjects(side: Tokens) -> list[str]:
 
 
 def _averaged_alone(formula: Tokens) -> Iterator[str]:
-    """The ξ of E[ξ] and Var(ξ)."""
+    """The ξ of E[ξ], Var(ξ) and Eξ = 0."""
     own = texts(formula)
     for i in (i for i, text in enumerate(own) if text in _AVERAGES):
         if is_enclosed(formula[i + 1 : i + 4], "(", "["):
             yield from _subjects(formula[i + 2 : i + 3])
+        elif own[i + 2 : i + 3] == ["="]:
+            yield from _subjects(formula[i + 1 : i + 2])
 
 
 def _nature_by(sign: str, sides: list[Tokens], formula: Tokens) -> Nature | None:

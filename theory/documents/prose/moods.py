@@ -193,6 +193,8 @@ _A_PLACE = re.compile(
 _A_NEW_VERB = re.compile(rf"{_VERB.pattern}|\b(satisfy|achieves?|attains?|obeys?|converges?)\b")
 _ENDS_THE_SENTENCE = re.compile(rf" (holds|follows|for|where|with)\b(?!.*(,|then|we |{DISPLAY}))")
 _GOES_ON_ASSUMING = re.compile(r"(^|\bthat\b.*) we have$")
+_AN_EXAMPLE = re.compile(r" ?(e\.g|for (example|instance)|such as|resp|or\b)")
+_IN_AN_EXAMPLE = re.compile(rf"\({_AN_EXAMPLE.pattern}[^()]*$")
 _A_NEW_CLAIM = re.compile(rf"; ({DISPLAY}|{FORMULA} holds)")
 _LONGEST_PHRASE = 5  # words between a cue such as "for" and a formula that it governs
 
@@ -297,15 +299,15 @@ def _among_its_neighbours(mood: Mood, mark: re.Match[str]) -> Mood:
     text, is_inline = mark.string, mark[0] == FORMULA
     before = text[max(0, mark.start() - 30) : mark.start()]
     is_an_alternative = _ALTERNATIVE.search(before) or (is_inline and before.endswith(" or "))
-    if is_an_alternative or _DENIED_AFTERWARDS.match(text, mark.end()):
+    is_an_example = "(" in text and _IN_AN_EXAMPLE.search(text, 0, mark.start())
+    if is_an_alternative or is_an_example or _DENIED_AFTERWARDS.match(text, mark.end()):
         return Mood.MENTIONED
     return mood
 
 
 def _in_brackets(rest: str, state: _State) -> Mood:
-    is_an_example = re.match(r" ?(e\.g|for (example|instance)|such as|resp|or\b)", rest)
     is_doubted = state.main.mood in (Mood.MENTIONED, Mood.GOAL)
-    return Mood.MENTIONED if is_an_example or is_doubted else Mood.PLAIN
+    return Mood.MENTIONED if _AN_EXAMPLE.match(rest) or is_doubted else Mood.PLAIN
 
 
 def _pause(state: _State, rest: str) -> None:
@@ -363,7 +365,8 @@ def _is_left_behind(clause: _Clause, phrase: str) -> bool:
     """As in "a point with x > 0 satisfies" and "for all x the bound"."""
     if clause.cue == "with":
         return _A_NEW_VERB.search(re.split(r"\b(?:that|which)\b", phrase)[0]) is not None
-    return clause.mood is Mood.GENERAL and clause.has_a_formula and phrase.startswith(" the ")
+    is_over = clause.has_a_formula or phrase.endswith(" and ")  # "write § for the mean and §"
+    return clause.mood is Mood.GENERAL and is_over and phrase.startswith(" the ")
 
 
 def _inherited(state: _State, clause: _Clause) -> _Clause:

@@ -43,6 +43,8 @@ _AFTER = re.compile(
     r"(?:[;:()]|\.(?: |$)|, (?:and|so|then|let|we)\b|,? and (?:let|§)|$|"
     r"\b(?:of|for|in|on|with|that|which|whose|to|from|by|than|at|such|then|where|if|satisfying)\b)"
 )
+_FOR_EACH = re.compile(rf"\b[Ff]or (each|every) (§{LIST} )*$")
+_A_NEW_THING = re.compile(rf"({LIST} §)*, an? \w+( §| ¶| ?$)")
 _OF_COMPLEX_ENTRIES = re.compile(r"[\w ]* (with|has|have) complex (entries|co\w+)")
 _DEPENDS = re.compile(
     rf"(?:{LIST} §)*,?(?: (?:which|that|may|can|will|also|now|only))* "
@@ -61,6 +63,8 @@ def descriptions_at(sentence: Sentence, place: int) -> Iterator[str]:
         yield before[1].strip()
     is_a_range = sentence.before(place).lower().endswith("for ")
     starts_the_main_clause = is_a_range and sentence.after(place).lstrip(", ").startswith("the ")
+    if r"\in" in texts(sentence.formulas[place]) and _FOR_EACH.search(sentence.before(place)):
+        starts_the_main_clause |= _A_NEW_THING.match(sentence.after(place)) is not None
     if (after := _AFTER.match(sentence.after(place).lower())) and not starts_the_main_clause:
         yield after[1].strip(" ,")
     if _OF_COMPLEX_ENTRIES.match(sentence.after(place)):

@@ -1,9 +1,7 @@
 """The small edits that undo common slips, each of the tokens and of the claim alike."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass
-from enum import Enum, auto
+from collections.abc import Hashable, Iterator, Sequence
 from functools import partial
 from itertools import combinations, pairwise
 from math import isqrt
@@ -11,14 +9,15 @@ from math import isqrt
 from numerics.terms.definitions import identity, zero
 from numerics.terms.operators import ORDERS
 from numerics.terms.sorts import NUMBERS, Array
-from numerics.terms.tree import ONE, Op, Sort, Term, call, number, product
+from numerics.terms.tree import ONE, Op, Sort, Term, call, dimension, number, product
 from theory.documents.elaboration.arrays import is_matrix
+from theory.documents.slips.changes import Change, Rewrite, Slip, change_at
+from theory.documents.slips.extents import extents
 from theory.documents.slips.model import Edit, Piece
 from theory.documents.slips.positions import (
     ATOMS,
     bracketed,
     in_an_index,
-    is_a_bare_argument,
     is_a_factor,
     is_a_term,
     stands_alone,
@@ -26,70 +25,11 @@ from theory.documents.slips.positions import (
 from theory.documents.slips.sites import Site
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.syntax import Shape
-from theory.search.corrections.rewriting import head_of, rewritten
-
-Rewrite = Callable[[Term], Term]
+from theory.search.corrections.rewriting import head_of
 
 _MOST_ATOMS = 10
 _OPPOSITES = {"<": ">", ">": "<", r"\le": r"\ge", r"\ge": r"\le"}
 _FUNCTIONS = (Op.LOG, Op.EXP, Op.SQRT)
-
-
-class Slip(Enum):
-    """The likelier ones come first."""
-
-    SIGN = auto()
-    NUMERAL = auto()
-    POWER = auto()
-    OFF_BY_ONE = auto()
-    DIRECTION = auto()
-    FACTOR_TWO = auto()
-    UPSIDE_DOWN = auto()
-    LOST_PLUS = auto()
-    DOUBLED_FUNCTION = auto()
-    INDEX = auto()
-    TRANSPOSE = auto()
-    INVERSE = auto()
-    ORDER = auto()
-    LETTER = auto()
-    FUNCTION = auto()
-    LOST_FACTOR = auto()
-    STRAY_FACTOR = auto()
-    LOST_TERM = auto()
-    STRAY_TERM = auto()
-
-    @property
-    def is_weak(self) -> bool:
-        """Such an edit more often undoes a substitution, or a fact, that the author has used."""
-        return self.value >= Slip.ORDER.value
-
-
-@dataclass(frozen=True)
-class Change:
-    slip: Slip
-    edit: Edit
-    rewrites: tuple[tuple[Site, Rewrite], ...]
-    other: Site | None = None  # what it copies
-
-    @property
-    def site(self) -> Site:
-        return self.rewrites[0][0]
-
-    def applied_to(self, show: Term) -> Term:
-        for site, rewrite in self.rewrites:
-            for path in site.paths:
-                show = rewritten(show, path, rewrite)
-        return show
-
-
-def _change(
-    slip: Slip, site: Site, rewrite: Rewrite, *pieces: Piece, other: Site | None = None
-) -> Change:
-    """The pieces take the place of the whole site."""
-    is_long = len(pieces) > 1 or len(pieces[0]) > 1 if pieces else False
-    if is_long and is_a_bare_argument(site):
-        pieces = ("{", *pieces, "}")
-    return Change(slip, Edit(site.span, pieces, site.formula), ((site, rewrite),), other)
 
 
 def _is_square(term: Term) -> bool:
@@ -105,40 +45,40 @@ def _signs(site: Site) -> Iterator[Change]:
         edit = Edit(range(start, start + 1), ("+",), site.formula)
         yield Change(Slip.SIGN, edit, ((site, Term.__neg__),))
     elif site.op is Op.NEG:
-        yield _change(Slip.SIGN, site, Term.__neg__, site.span[1:])
+        yield change_at(Slip.SIGN, site, Term.__neg__, site.span[1:])
     elif is_later and site.before == "+":
         edit = Edit(range(start - 1, start), ("-",), site.formula)
         yield Change(Slip.SIGN, edit, ((site, Term.__neg__),))
     elif site.op is not Op.ADD and outer and outer.op is Op.DIV and outer.children[1:] == [site]:
         return  # the sign goes before the fraction
     elif is_a_term(site) and not in_an_index(site):
-        yield _change(Slip.SIGN, site, Term.__neg__, "-", site.span)
+        yield change_at(Slip.SIGN, site, Term.__neg__, "-", site.span)
     elif in_an_index(site):
         return
     elif site.op is Op.ADD and len(site.children) == 2 and site.children[1].op is Op.NEG:
         first, second = site.children
         if first.op is not Op.NEG:
-            yield _change(Slip.SIGN, site, Term.__neg__, second.span[1:], "-", first.span)
+            yield change_at(Slip.SIGN, site, Term.__neg__, second.span[1:], "-", first.span)
     elif site.op is Op.ADD:
-        yield _change(Slip.SIGN, site, Term.__neg__, "-(", site.span, ")")
+        yield change_at(Slip.SIGN, site, Term.__neg__, "-(", site.span, ")")
 
 
 def numeral_as(site: Site, value: int) -> Change:
     slip = Slip.OFF_BY_ONE if in_an_index(site) else Slip.NUMERAL
     outer = site.outer
     if value == 1 and outer is not None and outer.op is Op.POW and outer.children[1:] == [site]:
-        return _change(Slip.POWER, outer, lambda t: t.args[0], outer.children[0].span)
+        return change_at(Slip.POWER, outer, lambda t: t.args[0], outer.children[0].span)
     if value == 1 and outer is not None and outer.op is Op.DIV and outer.children[1:] == [site]:
         top = outer.children[0]
         is_open = top.op in (Op.ADD, Op.NEG) and not stands_alone(outer)
         pieces = ("(", top.span, ")") if is_open else (top.span,)
         if not (top.text_at(top.span.start).isdigit() and outer.outer and outer.outer.op is Op.MUL):
-            return _change(slip, outer, lambda t: t.args[0], *pieces)
+            return change_at(slip, outer, lambda t: t.args[0], *pieces)
     if value == 1 and outer is not None and outer.op is Op.MUL and site.after not in words.TIMES:
         if site.span.start == outer.span.start:
             rest = range(site.span.stop, outer.span.stop)
             return Change(slip, Edit(outer.span, (rest,), site.formula), ((site, lambda _: ONE),))
-    return _change(slip, site, lambda _: number(value), str(value))
+    return change_at(slip, site, lambda _: number(value), str(value))
 
 
 def whole_numeral(site: Site) -> int | None:
@@ -161,18 +101,18 @@ def _factors_of_two(site: Site) -> Iterator[Change]:
     if is_a_term(site) and site.op not in (Op.NEG, Op.DIV) and not in_an_index(site):
         if not first.isdigit():
             times = r"2\cdot" if first == r"\frac" else "2"
-            yield _change(Slip.FACTOR_TWO, site, lambda t: 2 * t, times, site.span)
+            yield change_at(Slip.FACTOR_TWO, site, lambda t: 2 * t, times, site.span)
         if site.node.shape is not Shape.NUMBER:
             half = r"\frac{1}{2}\cdot" if first.isdigit() else r"\frac{1}{2}"
-            yield _change(Slip.FACTOR_TWO, site, lambda t: t / 2, half, site.span)
+            yield change_at(Slip.FACTOR_TWO, site, lambda t: t / 2, half, site.span)
 
 
 def _powers(site: Site) -> Iterator[Change]:
     if site.term.sort in NUMBERS and is_a_factor(site):
-        yield _change(Slip.POWER, site, lambda t: t**2, *bracketed(site), "^2")
+        yield change_at(Slip.POWER, site, lambda t: t**2, *bracketed(site), "^2")
         if site.node.shape is Shape.NAME:
             root = (r"\sqrt{", site.span, "}")
-            yield _change(Slip.FUNCTION, site, lambda t: call(Op.SQRT, t), *root)
+            yield change_at(Slip.FUNCTION, site, lambda t: call(Op.SQRT, t), *root)
     if site.op in _FUNCTIONS and len(site.children) == 1 and site.children[0].term.sort in NUMBERS:
         inner = site.children[0]
         is_doubled = inner.node.bare.op is site.op
@@ -180,7 +120,7 @@ def _powers(site: Site) -> Iterator[Change]:
         slip = Slip.DOUBLED_FUNCTION if is_doubled else single
         is_open = inner.op is Op.ADD and not stands_alone(site)
         pieces = ("(", inner.span, ")") if is_open else (inner.span,)
-        yield _change(slip, site, lambda t: t.args[0], *pieces)
+        yield change_at(slip, site, lambda t: t.args[0], *pieces)
 
 
 def _ones(site: Site) -> Iterator[Change]:
@@ -197,7 +137,7 @@ def _ones(site: Site) -> Iterator[Change]:
     elif is_a_count and (stands_alone(site) or (site.node.shape is Shape.NAME and not is_shifted)):
         for text, step in (("+1", 1), ("-1", -1)):
             pieces = (site.span, text) if stands_alone(site) else ("(", site.span, text, ")")
-            yield _change(Slip.OFF_BY_ONE, site, number(step).__radd__, *pieces)
+            yield change_at(Slip.OFF_BY_ONE, site, number(step).__radd__, *pieces)
 
 
 def _exchanged(slip: Slip, one: Site, other: Site) -> Iterator[Change]:
@@ -232,7 +172,7 @@ def _lost_pluses(site: Site) -> Iterator[Change]:
                 both = product(terms[:cut]) + product(terms[cut:])
                 first, second = site.span.start, part.span.start
                 pieces = (range(first, second), " + ", range(second, site.span.stop))
-                yield _change(Slip.LOST_PLUS, site, _constant(both), *pieces)
+                yield change_at(Slip.LOST_PLUS, site, _constant(both), *pieces)
 
 
 def _times(term: Term, last: Term) -> Term:
@@ -248,14 +188,14 @@ def _of_matrices(site: Site, mark: str) -> Iterator[Change]:
         return
     outer, inner = site.outer, site.children[0] if site.children else None
     if site.term.op is Op.TRANSPOSE and inner and inner.span.start == site.span.start:
-        yield _change(Slip.TRANSPOSE, site, lambda t: t.args[0], inner.span)
+        yield change_at(Slip.TRANSPOSE, site, lambda t: t.args[0], inner.span)
     elif site.term.op is Op.INVERSE and inner and site.op is Op.POW:
-        yield _change(Slip.INVERSE, site, lambda t: t.args[0], inner.span)
+        yield change_at(Slip.INVERSE, site, lambda t: t.args[0], inner.span)
     elif is_a_factor(site) and not (outer and outer.term.op is Op.TRANSPOSE):
-        yield _change(Slip.TRANSPOSE, site, lambda t: t.T, *bracketed(site), mark)
+        yield change_at(Slip.TRANSPOSE, site, lambda t: t.T, *bracketed(site), mark)
         if _is_square(site.term):
             inverse = (*bracketed(site), "^{-1}")
-            yield _change(Slip.INVERSE, site, lambda t: call(Op.INVERSE, t), *inverse)
+            yield change_at(Slip.INVERSE, site, lambda t: call(Op.INVERSE, t), *inverse)
 
 
 def _strays(site: Site) -> Iterator[Change]:
@@ -293,15 +233,28 @@ def _matrices(site: Site, sites: Sequence[Site]) -> list[Site]:
     return list({s.term: s for s in own}.values())[:_MOST_ATOMS]
 
 
+def _sizes(sites: Sequence[Site]) -> list[Term]:
+    """The dimensions of its matrices that no part of it shows."""
+    shapes = (site.term.sort for site in sites if site.node.shape is Shape.NAME)
+    oblong = (own for own in shapes if isinstance(own, Array) and not own.is_square)
+    sizes = (dimension(size) for own in oblong for size in own.dimensions if isinstance(size, str))
+    shown = {site.term for site in sites}
+    return [size for size in dict.fromkeys(sizes) if size not in shown and len(size.label) == 1]
+
+
 def _letters(site: Site, sites: Sequence[Site]) -> Iterator[Change]:
     if site.node.shape not in ATOMS and site.node.latex != "1":
         return
     for other in _atoms(site, sites):
         is_alike = other.term.sort is site.term.sort or {other.term.sort, site.term.sort} <= NUMBERS
         if is_alike and other.term != site.term and other not in site.descendants():
-            yield _change(Slip.LETTER, site, _constant(other.term), other.span, other=other)
+            yield change_at(Slip.LETTER, site, _constant(other.term), other.span, other=other)
+    if site.term.sort in NUMBERS and site.node.mark.isalnum() and len(site.span) == 1:
+        for size in _sizes(sites):
+            if size != site.term and site.term.sort is Sort.INTEGER and not in_an_index(site):
+                yield change_at(Slip.LETTER, site, _constant(size), size.label)
     if site.term.sort is Sort.INTEGER and site.node.shape is Shape.NAME and in_an_index(site):
-        yield _change(Slip.LETTER, site, _constant(ONE), "1")
+        yield change_at(Slip.LETTER, site, _constant(ONE), "1")
 
 
 def _indices(site: Site) -> Iterator[Change]:
@@ -317,7 +270,7 @@ def _indices(site: Site) -> Iterator[Change]:
             if depth >= 0:
                 for place in places:
                     bound = Term(Op.BOUND, (), (depth, site.binders[depth].value))
-                    yield _change(Slip.INDEX, site, _constant(bound), range(place, place + 1))
+                    yield change_at(Slip.INDEX, site, _constant(bound), range(place, place + 1))
         binder = binder.outer
 
 
@@ -328,20 +281,22 @@ def _losses(site: Site, sites: Sequence[Site]) -> Iterator[Change]:
         if other.term.sort in NUMBERS:
             times = (site.span, other.span)
             if site.text_at(site.span.start).isdigit() and site.op is not Op.DIV:
-                yield _change(Slip.LOST_FACTOR, site, other.term.__rmul__, *times, other=other)
+                yield change_at(Slip.LOST_FACTOR, site, other.term.__rmul__, *times, other=other)
             else:
-                yield _change(Slip.LOST_FACTOR, site, other.term.__mul__, *times[::-1], other=other)
+                yield change_at(
+                    Slip.LOST_FACTOR, site, other.term.__mul__, *times[::-1], other=other
+                )
             over = (r"\frac{", site.span, "}{", other.span, "}")
-            yield _change(Slip.LOST_FACTOR, site, other.term.__rtruediv__, *over, other=other)
+            yield change_at(Slip.LOST_FACTOR, site, other.term.__rtruediv__, *over, other=other)
     if site.op is Op.MUL and is_matrix(site.term):
         for other in _matrices(site, sites):
             after, before = (site.span, other.span), (other.span, site.span)
-            yield _change(
+            yield change_at(
                 Slip.LOST_FACTOR, site, partial(_times, last=other.term), *after, other=other
             )
-            yield _change(Slip.LOST_FACTOR, site, other.term.__matmul__, *before, other=other)
+            yield change_at(Slip.LOST_FACTOR, site, other.term.__matmul__, *before, other=other)
     if site.term.sort in NUMBERS and site.node.shape in ATOMS:
-        yield _change(Slip.FUNCTION, site, lambda t: call(Op.LOG, t), r"\log ", site.span)
+        yield change_at(Slip.FUNCTION, site, lambda t: call(Op.LOG, t), r"\log ", site.span)
 
 
 def _lost_terms(side: Site, sites: Sequence[Site]) -> Iterator[Change]:
@@ -351,7 +306,14 @@ def _lost_terms(side: Site, sites: Sequence[Site]) -> Iterator[Change]:
             if _fits_at(other, side) and not other.term.loose:
                 sign = " " if other.op is Op.NEG else " + "
                 pieces = (side.span, sign, other.span)
-                yield _change(Slip.LOST_TERM, side, other.term.__radd__, *pieces, other=other)
+                yield change_at(Slip.LOST_TERM, side, other.term.__radd__, *pieces, other=other)
+
+
+def _lost_constants(side: Site) -> Iterator[Change]:
+    if side.op is Op.ADD and side.term.sort in NUMBERS:
+        for text, value in (("1", ONE), (r"\frac{1}{2}", ONE / 2)):
+            yield change_at(Slip.LOST_CONSTANT, side, value.__radd__, side.span, " + ", text)
+            yield change_at(Slip.LOST_CONSTANT, side, value.__rsub__, side.span, " - ", text)
 
 
 def _directions(site: Site) -> Iterator[Change]:
@@ -413,10 +375,11 @@ def changes(sites: Sequence[Site]) -> list[Change]:
             continue
         for kind in (_signs, _numerals, _factors_of_two, _powers, _ones, _orders, _lost_pluses):
             found += kind(site)
+        found += extents(site)
         found += (*_of_matrices(site, mark), *_strays(site), *_indices(site))
         found += (*_letters(site, sites), *_losses(site, sites))
         if site.outer is sites[0]:
-            found += _lost_terms(site, sites)
+            found += (*_lost_terms(site, sites), *_lost_constants(site))
     found += [
         own for root in sites[:1] for side in root.children for own in _throughout(found, side)
     ]

@@ -6,20 +6,23 @@ from itertools import islice
 
 from numerics.terms.tree import ZERO, Op, Sort, Term, call, flatten, subterms
 from theory.documents.elaboration.arrays import is_array
-from theory.documents.slips.chain import LEFT, RIGHT, bridged, side_at, signs_beside
-from theory.documents.slips.edits import Change, Slip
+from theory.documents.slips.chain import LEFT, RIGHT, bridged, side_at, side_of, signs_beside
+from theory.documents.slips.changes import Change, Slip
+from theory.documents.slips.copying import miscopies
 from theory.documents.slips.indices import misplaced_index
 from theory.documents.slips.mending import Mend, Mender
 from theory.documents.slips.shapes import misfits_in, refitted
+from theory.documents.slips.sites import Site
 from theory.documents.slips.trials import Trial, holding
 from theory.documents.syntax.syntax import Shape, letters_in
 from theory.search.corrections.excuses import holds_in_a_limit, holds_in_a_special_case
-from theory.search.corrections.hypotheses import is_an_equation
+from theory.search.corrections.hypotheses import is_a_range, is_an_equation
 
 _TELLING = frozenset(slip for slip in Slip if not slip.is_weak) - {Slip.DIRECTION}
 _WEAK = frozenset(slip for slip in Slip if slip.is_weak)
 _OF_BOUNDS = frozenset({Slip.SIGN, Slip.NUMERAL, Slip.FACTOR_TWO})
-_OF_CLOSED_EQUATIONS = frozenset({Slip.LETTER, Slip.LOST_FACTOR, Slip.FUNCTION})
+_OF_EXACT_BOUNDS = _TELLING | {Slip.LETTER, Slip.LOST_FACTOR}
+_OF_CLOSED_EQUATIONS = frozenset({Slip.LETTER, Slip.LOST_FACTOR, Slip.FUNCTION, Slip.LOST_CONSTANT})
 _PIECEWISE = (Op.FLOOR, Op.CEIL, Op.CASES, Op.MAX, Op.MIN, Op.MAXIMUM, Op.ABS)
 _SMALLEST_CALCULATION, _SMALLEST_CLOSED = 14, 24  # nodes
 _MOST_ONE_SIDED = 3
@@ -30,6 +33,7 @@ class SlipEvidence:
     words: str = ""  # for what a mend does not say
     mend: Mend | None = None
     side: int | None = None  # that is blamed
+    is_whole: bool = True  # the mend makes the step hold
 
 
 def evidence_of(trials: Sequence[Trial], *, fails_in_context: bool) -> SlipEvidence | None:
@@ -82,12 +86,20 @@ def _of_an_equation(mender: Mender) -> SlipEvidence | None:
 def _of_a_closed_equation(mender: Mender) -> SlipEvidence | None:
     """Where every name is on both sides, no edit undoes a substitution, so weak ones count too."""
     trial = mender.trial
-    if trial.one_sided or trial.show.size < _SMALLEST_CLOSED or trial.sampling.first is None:
+    if trial.show.size < _SMALLEST_CLOSED or not {*trial.lone}.isdisjoint(trial.unsettled):
         return None
-    mend = next(filter(_tells, mender.mends(_OF_CLOSED_EQUATIONS)), None)
-    if mend is None or _has_a_loose_product(trial.show) or _may_be_orthogonal(trial):
+    slips = {Slip.LOST_FACTOR} if trial.unsettled else _OF_CLOSED_EQUATIONS
+    mend = next(filter(_tells, mender.mends(slips)), None) if trial.sampling.first else None
+    if mend is None or _has_a_loose_product(trial.show):
+        return None
+    if _touches_a_sum(mend.change.site) and _may_be_orthogonal(trial):
         return None
     return SlipEvidence(mend=mend, side=mend.side)
+
+
+def _touches_a_sum(site: Site) -> bool:
+    parts = subterms(site.term, inside_functions=True)
+    return bool(site.binders) or any(part.op in (Op.SUM, Op.INTEGRAL) for part in parts)
 
 
 def _of_a_stranger(mender: Mender) -> SlipEvidence | None:
@@ -96,7 +108,7 @@ def _of_a_stranger(mender: Mender) -> SlipEvidence | None:
     places = [s for s in mender.sites if s.node.shape is Shape.NAME and stranger in s.term.names]
     if others or not places or stranger.label in trial.draft.unheeded:
         return None
-    letters = [s for s in places if len(s.span) == 1 and s.node.mark in letters_in(s.node.tokens)]
+    letters = [s for s in places if s.node.mark in letters_in(s.node.tokens)]
     if not letters or not trial.sampling.fails(0.8, shapes=1):
         return None
     is_large = trial.show.size >= _SMALLEST_CALCULATION
@@ -104,6 +116,8 @@ def _of_a_stranger(mender: Mender) -> SlipEvidence | None:
         other = mend.change.other
         side = trial.sides[mend.side or LEFT]
         is_kept = other is not None and other.term.op is Op.NAME and other.term in side.names
+        if other is not None and len(mend.change.site.span) > 1:
+            is_kept &= other.node.mark == mend.change.site.node.mark
         if _tells(mend) and (mend.change.slip is Slip.INDEX or (is_kept and is_large)):
             return SlipEvidence(mend=mend, side=mend.side)
     return None
@@ -239,10 +253,32 @@ def _of_a_bound(mender: Mender) -> SlipEvidence | None:
     """Most edits only loosen an inequality. One counts if it makes it exact."""
     trial = mender.trial
     benches = list(trial.tight_benches)
-    if not trial.one_sided and trial.fails(shapes=1):
-        benches += islice(trial.sampling, 1)
-    mend = mender.tightening(_OF_BOUNDS, benches) if benches else None
+    mend = mender.tightening(_OF_EXACT_BOUNDS, benches) if benches else None
+    if mend is None and not trial.one_sided and trial.fails(shapes=1):
+        mend = mender.tightening(_OF_BOUNDS, list(islice(trial.sampling, 1)))
+    if mend is None:
+        found = (x.change for x in miscopies(mender.sites) if x.others)
+        if (of_kin := [own for own in found if _is_of_kin(own)]) and trial.fails(shapes=1):
+            mend = mender.proving(of_kin)
     return None if mend is None else SlipEvidence(mend=mend, side=mend.side)
+
+
+def _is_of_kin(change: Change) -> bool:
+    """As σ₁ is of σ₂. Any other edit of a bound may only undo a fact that the author has used."""
+    other = change.other
+    return other is not None and other.node.mark == change.site.node.mark != other.node.latex
+
+
+def evidence_of_a_copy(trial: Trial) -> SlipEvidence | None:
+    """The rest of the equation need not be understood."""
+    mender = Mender(trial)
+    for found in miscopies(mender.sites) if trial.is_an_equation else ():
+        if found.is_exchange and found.change.slip is not Slip.LETTER:
+            if found.stands_apart(mender.draft.facts):
+                side = side_of(mender.draft, found.change.edit)
+                words = "this term, for which no other can make up, is the same on both sides"
+                return SlipEvidence(words, Mend(found.change, mender.trial, side), side, False)
+    return None
 
 
 def _of_a_direction(mender: Mender) -> SlipEvidence | None:
@@ -252,6 +288,8 @@ def _of_a_direction(mender: Mender) -> SlipEvidence | None:
     if first.failing_share < 0.9 or holds_in_a_limit(trial.show, trial.unbounded, first):
         return None
     turned = [m for m in mender.mends({Slip.DIRECTION}) if m.trial.signed.holds(m.trial.show)]
+    if any(not is_a_range(fact) and not is_an_equation(fact) for fact in trial.facts):
+        turned = [m for m in turned if m.trial.is_proved]  # two bounds may leave a narrow gap
     if turned and mender.draft.sign.text not in signs_beside(mender.draft):
         return SlipEvidence("it holds only the other way round", turned[0])
     if turned:

@@ -8,7 +8,8 @@ from itertools import chain, islice
 from numerics.terms.sorts import IllSorted
 from numerics.terms.tree import Sort, Term, fresh_name
 from theory.documents.slips.chain import RIGHT, edited, likeness, neighbour, side_of
-from theory.documents.slips.edits import Change, Slip, changes, numeral_as, whole_numeral
+from theory.documents.slips.changes import Change, Slip
+from theory.documents.slips.edits import changes, numeral_as, whole_numeral
 from theory.documents.slips.sites import Site, sites_of
 from theory.documents.slips.trials import Trial, holding, trials_of
 from theory.search.corrections.bench import Bench
@@ -37,6 +38,7 @@ class Mend:
             self.breaks_a_neighbour,
             not site.formula.is_the_step,
             self.change.slip.is_weak,
+            self.change.slip is not Slip.BRACKET,  # few of these are tried, so few hold by chance
             self.change.slip is Slip.FACTOR_TWO or site.node.latex == "1",
             -self.likeness,
             self.side != RIGHT,
@@ -83,7 +85,15 @@ class Mender:
     def tightening(self, slips: Collection[Slip], benches: Sequence[Bench]) -> Mend | None:
         """After it an inequality is proved, and its sides are equal at one of the benches."""
         wanted = (change for change in self.changes if change.slip in slips)
-        passing = self._screened(wanted, lambda show: any(b.is_tight(show) for b in benches))
+        return self._proved(wanted, lambda show: any(b.is_tight(show) for b in benches))
+
+    def proving(self, wanted: Iterable[Change]) -> Mend | None:
+        """After it the step is proved."""
+        bench = self.trial.sampling.first
+        return None if bench is None else self._proved(wanted, bench.holds)
+
+    def _proved(self, wanted: Iterable[Change], test: Callable[[Term], bool]) -> Mend | None:
+        passing = self._screened(wanted, test)
         for change in islice(passing, _MOST_PROVED):
             for trial in trials_of(edited(self.draft, change.edit), self.trial.budget)[:1]:
                 if not trial.is_a_copy and trial.is_proved:

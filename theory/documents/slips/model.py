@@ -6,7 +6,7 @@ from typing import Self
 
 from theory.documents.syntax.definitions import Definition
 from theory.documents.syntax.drafts import Draft
-from theory.documents.syntax.tokens import BLANK, Source, Token, Tokens, tokenize, written
+from theory.documents.syntax.tokens import BLANK, Kind, Source, Token, Tokens, tokenize, written
 
 Piece = str | range  # new LaTeX, or tokens of the same formula
 
@@ -48,7 +48,8 @@ class Edit:
                 new += (tokens[i]._replace() for i in piece)
             else:
                 typed = (t for t in tokenize(Source("", piece)) if t.kind not in BLANK)
-                new += (Token(t.text, t.kind, *anchor[2:5]) for t in typed)
+                kinds = ((t, Kind.LETTER if t.kind is Kind.LETTERS else t.kind) for t in typed)
+                new += (Token(t.text, kind, *anchor[2:5]) for t, kind in kinds)
         return [*tokens[: self.span.start], *new, *tokens[self.span.stop :]]
 
 

@@ -5,7 +5,8 @@ from itertools import islice
 
 from numerics.terms.tree import Op, Term, subterms
 from theory.documents.slips.chain import edited, side_of
-from theory.documents.slips.edits import Change, Slip, transposed_name
+from theory.documents.slips.changes import Change, Slip
+from theory.documents.slips.edits import transposed_name
 from theory.documents.slips.mending import Mend, Mender
 from theory.documents.slips.trials import trials_of
 

@@ -75,7 +75,11 @@ class _Matcher:
             for i, token in enumerate(formula.tokens(draft))
         }
         # The parser retypes some tokens, such as a prime as a transpose, in their places.
-        by_position = {(t.source, t.start): (EditedFormula(), i) for i, t in enumerate(draft.show)}
+        by_position = {
+            (token.source, token.start): (formula, i)
+            for formula in reversed(formulas)
+            for i, token in enumerate(formula.tokens(draft))
+        }
         self._candidates = defaultdict[Hashable, list[Site]](list)
         found: dict[Hashable, Site] = {}
         for node, term in reading.parts:

@@ -7,7 +7,7 @@ from dataclasses import replace
 from numerics.terms.tree import Op, Sort
 from theory.documents.elaboration.claims import Elaborated
 from theory.documents.slips.chain import RIGHT, edited, neighbour, without_its_chain
-from theory.documents.slips.evidence import SlipEvidence, evidence_of
+from theory.documents.slips.evidence import SlipEvidence, evidence_of, evidence_of_a_copy
 from theory.documents.slips.insides import Inside, inside_of
 from theory.documents.slips.mending import Mend
 from theory.documents.slips.model import Suspicion
@@ -32,7 +32,7 @@ def suspicion(
 ) -> Suspicion | None:
     """For a step that fails. The plain readings are those without the facts of the text.
 
-    It fails in context if an instance has been found that meets all the facts.
+    It fails in context unless it has held at the instances that meet all the facts.
     """
     readings, plain = (
         [x for x in own if _A_FACTOR_D not in x.choices] for own in (readings, plain)
@@ -43,10 +43,13 @@ def suspicion(
     trials = [Trial(reading, narrow, budget) for reading in readings]
     bare = [Trial(reading, draft.without_context(), budget) for reading in plain]
     with suppress(OutOfBudget):
-        for own in _attempts(bare, trials):
+        for own in _attempts(bare, trials, fails_in_context):
             if (evidence := evidence_of(own, fails_in_context=fails_in_context)) is not None:
                 found, grounds = _told(evidence, trials[0], own[0]), own[0].grounds
                 return replace(found, facts=tuple(sorted(map(draft.facts.index, grounds))))
+        if fails_in_context and (evidence := evidence_of_a_copy(trials[0])):
+            if all(map(evidence_of_a_copy, trials[1:])):
+                return _told(evidence, trials[0], trials[0])
         if (inside := inside_of(narrow)) is not None:
             return _under_an_operator(inside, draft, budget)
     return None
@@ -72,13 +75,21 @@ def _under_an_operator(inside: Inside, whole: Draft, budget: Budget) -> Suspicio
     )
 
 
-def _attempts(bare: Sequence[Trial], trials: Sequence[Trial]) -> Iterator[Sequence[Trial]]:
+def _attempts(
+    bare: Sequence[Trial], trials: Sequence[Trial], fails_in_context: bool
+) -> Iterator[Sequence[Trial]]:
     """What needs no context is the surer, and the cheaper to find."""
     if 0 < len(bare) <= _MOST_READINGS:
         yield bare
         if bare[0].show == trials[0].show and not trials[0].facts:
             return
     yield trials
+    is_aided = fails_in_context and any(fact.is_a_claim for fact in trials[0].facts_in_hand)
+    if is_aided and not trials[0].fails(shapes=1):
+        # An earlier step that is false can leave only instances at which this one holds too.
+        draft = trials[0].draft
+        unaided = replace(draft, facts=[fact for fact in draft.facts if not fact.is_a_claim])
+        yield [Trial(trial.reading, unaided, trial.budget) for trial in trials]
 
 
 def _told(evidence: SlipEvidence, in_context: Trial, tried: Trial) -> Suspicion:
@@ -91,6 +102,9 @@ def _told(evidence: SlipEvidence, in_context: Trial, tried: Trial) -> Suspicion:
                 instance, sides = fuller
     if mend is None:
         return Suspicion(evidence.words, instance, sides, side=evidence.side)
+    if not evidence.is_whole:
+        words = f"did you mean {_meant(mend, draft)}? With that, {evidence.words}"
+        return Suspicion(words, instance, sides, mend.change.edit, side=evidence.side)
     mended = edited(draft, mend.change.edit)
     is_proved = _is_proved(mended, budget.share(0.7))
     outcome = _outcome(mend, mended, budget, is_proved=is_proved)

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import chain
 
 from numerics.terms.definitions import zero
+from numerics.terms.sorts import IllSorted
 from numerics.terms.tree import (
     RELATIONS,
     TRUE,
@@ -18,6 +19,7 @@ from numerics.terms.tree import (
     unfold,
 )
 from theory.documents.elaboration.claims import Elaborated, elaborated
+from theory.documents.elaboration.grants import granted_values
 from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.facts import Fact
 from theory.documents.syntax.tokens import Unreadable
@@ -33,8 +35,9 @@ from theory.search.corrections.hypotheses import (
     is_a_sign,
     is_an_equation,
     needful,
+    symmetries,
 )
-from theory.search.corrections.rewriting import are_copies, occurrences, rewritten
+from theory.search.corrections.rewriting import are_copies, occurrences, rewritten, with_values
 from theory.search.corrections.sampling import Sampling
 from theory.search.premises import supported
 from theory.search.premises.selection import selected
@@ -89,15 +92,18 @@ class Trial:
         """The facts that its instances meet."""
         return {self._relevant[x] for x in self.facts if x in self.sampling.statement.given}
 
+    @property
+    def facts_in_hand(self) -> set[Fact]:
+        return {self._relevant[x] for x in self.facts}
+
     @cached_property
     def facts(self) -> list[Term]:
         """The few that are cheap to meet, and that an edited step is likely to need."""
         return needful(self.show, list(self._relevant))
 
     def _under(self, facts: Sequence[Term]) -> Statement:
-        return Statement(
-            (*self.reading.statement.given, *full_ranges(self.show), *facts), self.show
-        )
+        customary = (*full_ranges(self.show), *symmetries(self.show))
+        return Statement((*self.reading.statement.given, *customary, *facts), self.show)
 
     @cached_property
     def sampling(self) -> Sampling:
@@ -147,12 +153,31 @@ class Trial:
         """Those of them that no hypothesis ties to other names."""
         if not 0 < len(self.lone) <= _MOST_TIED:
             return self.lone
-        given = self._under(self.facts).given
+        given = (*self.reading.statement.given, *full_ranges(self.show), *self.facts)
         links = (
             h for h in given if is_an_equation(h) or (len(h.names) > 1 and not self.is_an_equation)
         )
         tied = frozenset[Term]().union(*(h.names for h in links))
         return [x for x in self.lone if x not in tied]
+
+    @cached_property
+    def unsettled(self) -> list[Term]:
+        """Those on one side alone, unless they cancel there or facts give their moments."""
+        bench = self.sampling.first
+        if bench is None or len(self.one_sided) > _MOST_TIED:
+            return list(self.one_sided)
+        valued = {x for fact in self.facts if core_of(fact).op is Op.EQ for x in _averaged(fact)}
+        return [x for x in self.one_sided if x not in valued and not self._cancels(x, bench)]
+
+    def _cancels(self, name: Term, bench: Bench) -> bool:
+        side = next(own for own in self.sides if name in own.names)
+        if self.one_sided[name] < 2 or self.relation is not self.reading.show:
+            return False
+        with suppress(IllSorted):
+            return bench.holds(
+                relation(Op.EQ, side, with_values(unfold(side), [name], lambda x: 3 * x))
+            )
+        return False
 
     @property
     def unbounded(self) -> list[Term]:
@@ -192,11 +217,18 @@ class Trial:
     @cached_property
     def is_proved(self) -> bool:
         """Granted that it has a value."""
-        statement = Statement((*self.reading.statement.given, *self.reading.granted), self.show)
+        given = self.reading.statement.given
+        statement = Statement((*given, *granted_values(self.show, given)), self.show)
         return (
             supported(statement, list(self._stated.values()), self.budget.share(0.5)).judgement
             is not None
         )
+
+
+def _averaged(fact: Term) -> frozenset[Term]:
+    """The random variable whose moment an equation gives."""
+    left = core_of(fact).args[0]
+    return frozenset(x for x in left.names if x.is_typed) if left.op is Op.MEAN else frozenset()
 
 
 def trials_of(draft: Draft | None, budget: Budget) -> list[Trial]:

@@ -11,6 +11,7 @@ from theory.documents.source.displays import DISPLAYS, SECTIONS
 from theory.documents.source.expansion import Expander
 from theory.documents.source.groups import GroupKind
 from theory.documents.source.packages import is_in_latex
+from theory.documents.source.pseudocode import Pseudocode, assignment
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.tokens import BLANK, Kind, Token, Tokens, Unreadable, written
 from theory.documents.transcript import Transcript
@@ -73,6 +74,7 @@ class Scanner:
         self._pictures = 0  # that are open
         self._footnotes: list[int] = []  # the depth of braces in each that is open
         self._stray = _StrayFormula()
+        self._pseudocode = Pseudocode(self.outline, self._argument)
 
     def run(self) -> Transcript:
         for token in self.tokens:
@@ -138,6 +140,7 @@ class Scanner:
             self._pictures = max(self._pictures + (1 if opens else -1), 0)
         elif not opens:
             self.outline.end(token.text)
+            self._pseudocode.ends(token.text)
             self.expander.numbering.end(token.text)
         elif token.text == "document":
             self.outline.begin_body()
@@ -163,7 +166,7 @@ class Scanner:
         elif text in (r"\label", r"\uses", *words.REFERENCES):
             labels = [label.strip() for label in written(self._argument()).split(",")]
             self.outline.label(text, labels)
-        else:
+        elif not (self._pseudocode.is_open and self._pseudocode.takes(token)):
             self.expander.numbering.sees(text)
 
     def _argument(self) -> list[Token]:
@@ -213,7 +216,10 @@ class Scanner:
         else:
             formula, self._stray.environment = self._collect(opening), ""
             if not self._pictures:
-                self.outline.formula(opening, formula.content)
+                tokens = formula.content
+                self.outline.formula(
+                    opening, assignment(tokens) if self._pseudocode.is_open else tokens
+                )
         self._inner_displays(formula)
 
     def _end_display(self, display: _Formula) -> None:

@@ -195,6 +195,9 @@ class _Cleaner:
             yield from self._text(token)
         elif text in (r"\overset", r"\underset"):
             yield from self._marked(token, stream.argument(token), self._argument(token))
+        elif text == r"\xlongequal":
+            mark = [*(stream.optional(token) or ()), *stream.argument(token)]
+            yield from marked(token, mark, [token.spelt("=", Kind.CHARACTER)])
         else:
             yield from self._layout(token)
 

@@ -46,20 +46,24 @@ _WEAKENING = frozenset(
 )
 _EQUALITY_CASE = r"(with|and) equality\b.*"
 _NAMES_A_REASON = re.compile(
-    r"\b(inequalit|ineq|lemma|theorem|thm|prop|corollar|def|assumption|hypothes|equation|eqn?\b|"
+    r"\b(inequalit|ineq|lemma|theorem|thm|prop|corollar|def|dfn|assumption|hypothes|equation|eqn?\b|"
     r"identit|rule|formula|law|bound|linear|convex|concav|smooth|lipschitz|independen|i\.?i\.?d|"
     r"symmetr|monoton|triangle|algebra|arithmetic|simplif|rearrang|expan|substitut|telescop|"
     r"induct|optimality|factor|cancel|collect|combin|complet|divid|multipl|add|subtract|sum|"
     r"integrat|differentiat|plug|tak|tower|chang|union|orthogonal|unbiased|step|fact|claim|above|"
     r"jensen|cauchy|schwarz|h\W*ö?o?lder|young|markov|chebyshev|hoeffding|chernoff|taylor|fubini|"
-    r"obvious|clear|trivial|exercise|non-?negativ|\w+ivity|according to|q\.?e\.?d|always$|"
+    r"obvious|clear|trivial|exercise|non-?negativ|according to|q\.?e\.?d|always$|"
     r"bayes|am.{1,2}gm|c-?s\b|pythagor|minkowski|bernoulli|stirling|as (desired|required|claimed))"
-    r"|\w['’]s\b"
+    r"|\w['’]s\b|\w{3}(ity|ness|ance|ence|ansive|active|action|tonic|ality)\b|"
+    r"\b(trace|projection|optimal|minimi[sz]|maximi[sz]|update|recursion|iterat|woodbury|"
+    r"sherman|schur|bellman|gibbs|fenchel|bregman|azuma|bernstein|mcdiarmid|lotus|it[oô]\b)"
 )
 # These can turn a statement round, or change what its signs mean.
 _TURNING = re.compile(
     r"\b(not?|never|false|fails?|wrong|incorrect|mod|modulo|approx\w*|up to|only|iff|"
     r"order(?! (optimality|condition))|"
+    r"in (distribution|law|probability|expectation|the limit)|with \w* ?probability|"
+    r"asymptotic\w*|heuristic\w*|converge\w*|"
     r"unless|except|ignor\w+|neglect\w*|in general|complex|characteristic)\b|n['’]t"
 )
 _TAG = (
@@ -143,6 +147,15 @@ def sense_of(prose: str) -> Sense:
     return Sense.REASON if is_plain else Sense.UNKNOWN
 
 
+def _states_only_relations(text: Token) -> bool:
+    """As "as $x > 0$" does, and "as $n \\to \\infty$" and "as $n$ grows" do not."""
+    formulas = [part for part in parts_of(text) if not isinstance(part, str)]
+    spelt = [{words.SPELLINGS.get(t.text, t.text) for t in formula} for formula in formulas]
+    signs = [own & words.ALL_RELATIONS for own in spelt]
+    is_plain = re.fullmatch(r"as( and)*", _plain(words_in([text]))) is not None
+    return is_plain and bool(signs) and all(own and own <= {*words.RELATIONS} for own in signs)
+
+
 def sense_of_text(token: Token) -> Sense:
     """Of a text that may hold formulas, as "for $x > 0$ and $y > 0$" does."""
     prose = words_in([token])
@@ -151,6 +164,8 @@ def sense_of_text(token: Token) -> Sense:
     if token.text == r"\tag{}":  # a name, whatever its words
         return Sense.UNKNOWN if _TURNING.search(_plain(prose)) else Sense.REASON
     first, *rest = (part for part in parts_of(token) if isinstance(part, str))
+    if _plain(first) == "as" and _states_only_relations(token):
+        return Sense.REASON
     joins = rf"|and|({_PLAIN_CONDITION})(?<!and for)(?<!and if)(?<!and when)"
     if sense_of(first) is Sense.CONDITION and all(re.fullmatch(joins, _plain(s)) for s in rest):
         return Sense.CONDITION

@@ -33,7 +33,7 @@ GAPS = commands("quad qquad hfill hspace")
 KERNS = commands("kern mkern hskip mskip")
 SILENT = commands(
     "displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag qedhere "
-    "allowbreak nobreak relax protect mathstrut strut xspace delimsize middle "
+    "allowdisplaybreaks allowbreak nobreak relax protect mathstrut strut xspace delimsize middle "
     "tiny small footnotesize scriptsize normalsize large Large huge hline noindent qed checkmark"
 )
 BREAKS = commands("displaybreak pagebreak nopagebreak linebreak nolinebreak footnotemark")
@@ -136,7 +136,7 @@ OTHER_RELATIONS = commands(
     "lneq gneq lneqq gneqq lessgtr gtrless eqslantless eqslantgtr nleqslant ngeqslant sqsubseteq "
     "sqsupseteq supsetneq subsetneqq nsubseteq nsupseteq nsim ncong nprec nsucc npreceq nsucceq "
     "precsim succsim trianglelefteq trianglerighteq models vdash longmapsto longleftarrow "
-    "leftrightarrow longleftrightarrow nrightarrow twoheadrightarrow xlongequal "
+    "leftrightarrow longleftrightarrow nrightarrow twoheadrightarrow "
     "relation"  # a sign that \overset has changed, with the two as its scripts
 )
 INFERENCES = (r"\implies", r"\iff")

@@ -2,8 +2,18 @@
 
 from collections.abc import Iterator, Sequence
 
+from numerics.terms.definitions import symmetric
 from numerics.terms.sorts import Sort, dimensions_in
-from numerics.terms.tree import ZERO, Op, Term, dimension, eq, names_and_dimensions, subterms
+from numerics.terms.tree import (
+    ZERO,
+    Op,
+    Term,
+    dimension,
+    eq,
+    flatten,
+    names_and_dimensions,
+    subterms,
+)
 
 _LARGEST, _MOST_EQUATIONS, _MOST_BOUNDS = 120, 4, 4
 _COSTLY = (Op.INTEGRAL, Op.SUPREMUM, Op.LIMIT, Op.FIT, Op.EXISTS, Op.DEFINED)
@@ -83,6 +93,23 @@ def full_ranges(show: Term) -> Iterator[Term]:
                         and dimension(size) != total.args[2]
                     ):
                         yield eq(total.args[2], dimension(size))
+
+
+def symmetries(show: Term) -> Iterator[Term]:
+    """A matrix that stands between another and its transpose, and has none itself, is symmetric."""
+    parts = subterms(show, inside_functions=True)
+    transposed = {part.args[0] for part in parts if part.op is Op.TRANSPOSE}
+    products = (list(flatten(Op.MATMUL, part)) for part in parts if part.op is Op.MATMUL)
+    between = (
+        middle
+        for factors in products
+        for left, middle, right in zip(factors, factors[1:], factors[2:], strict=False)
+        if (left.op is Op.TRANSPOSE and left.args[0] == right)
+        or (right.op is Op.TRANSPOSE and right.args[0] == left)
+    )
+    for matrix in dict.fromkeys(between):
+        if matrix.op in (Op.NAME, Op.APPLY) and not matrix.loose and matrix not in transposed:
+            yield symmetric(matrix)
 
 
 def dwindling(facts: Sequence[Term]) -> Iterator[Sequence[Term]]:

@@ -19,6 +19,8 @@ def rewritten(term: Term, path: Sequence[int], change: Callable[[Term], Term]) -
 def _form(term: Term) -> Hashable:
     if term.op is Op.NAMED:
         return term.value, *map(_form, term.args[1:])
+    if term.op is Op.NEG and term.args[0].op is Op.NEG:
+        return _form(term.args[0].args[0])
     if term.op in (Op.ADD, Op.MUL, Op.MATMUL):
         parts = [_form(part) for part in flatten(term.op, term)]
         return term.op, *(parts if term.op is Op.MATMUL else sorted(parts, key=repr))

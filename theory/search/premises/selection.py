@@ -209,10 +209,15 @@ def _idle(premises: Sequence[Premise], own: Sequence[Quantity]) -> Iterator[Prem
             directions = {_lone(p.formula).get(q) for p in sharing}
             if directions in ({1}, {-1}) or (directions == {0} and not sharing[1:]):
                 yield premise
-            elif all(p is premise or p.is_a_range for p in sharing) and None not in q.at:
+            elif all(p is premise or p.is_a_range for p in sharing) and _is_open(premise, q):
                 is_unbounded = not sharing[1:] or _is_far(premise, own)
                 if is_unbounded and not _may_give_a_sign(premise, q, own):
                     yield premise
+
+
+def _is_open(premise: Premise, own: Quantity) -> bool:
+    """Whether it can be chosen at will: one value, or a whole function in one equation."""
+    return None not in own.at or (premise.formula.op is Op.EQ and not _is_of_indices(own))
 
 
 def _is_far(premise: Premise, own: Sequence[Quantity]) -> bool:

@@ -1,0 +1,63 @@
+"""What the name of a law says of a variable that has it, and of its density."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from theory.documents.prose.descriptions import filled, subjects_of
+from theory.documents.syntax.brackets import is_enclosed, partners, signs_of, split, texts
+from theory.documents.syntax.tokens import Tokens, written
+
+IS_DRAWN = re.compile(
+    r" ((is|be) (drawn|sampled) from|(is|be) distributed (as|according to)|"
+    r"(has|have|follows?)( the)? (law|distribution|density)) §($|[,.;]| and\b)"
+)
+_NORMAL = re.compile(r"(\\math(cal|rm|sf)\{)?N(ormal)?\}?")
+_A_SQUARE = r"\\?\w+(_\w)?\^\{?2\}?(_\w)?"
+_A_VARIANCE = re.compile(rf"1|\\Sigma|I(_\w)?|{_A_SQUARE}( ?I(_\w)?)?")
+_DENSITIES = re.compile(r" (be|is|are|denotes?) the (densit(y|ies)|pdfs?) of( the| an?)? ")
+_OF_THE_NORMAL = r"@(u) = \frac{1}{\sqrt{2 \pi #}} \exp(-\frac{(u - (#))^2}{2 #})"
+
+
+def _parameters(law: Tokens) -> tuple[Tokens, Tokens] | None:
+    """Of a normal law, if the second is plainly the variance."""
+    if law and _NORMAL.fullmatch(law[0].text) and is_enclosed(law[1:], "("):
+        mean, *spread = split(law[2:-1], ",")
+        if len(spread) == 1 and _A_VARIANCE.fullmatch(written(spread[0])):
+            return mean, spread[0]
+    return None
+
+
+def moments(subject: Tokens, law: Tokens) -> Iterator[Tokens]:
+    is_a_name = len(subjects_of(subject)) == 1 and not signs_of(subject)
+    if is_a_name and (own := _parameters(law)) is not None:
+        yield filled(r"\mathbb{E}[@] = #", law[0], subject, own[0])
+        yield filled(r"\mathrm{Var}(@) = #", law[0], subject, own[1])
+
+
+def deviations(formula: Tokens) -> Iterator[Tokens]:
+    """The σ of each N(μ, σ²) in it."""
+    for start, stop in partners(formula).items():
+        if start and (own := _parameters(formula[start - 1 : stop + 1])) is not None:
+            if re.fullmatch(r"\\sigma(_\w)?\^\{?2\}?", written(own[1])):
+                yield own[1][: texts(own[1]).index("^")]
+
+
+def density(subject: Tokens, law: Tokens) -> Iterator[Tokens]:
+    if len(subject) == 1 and (own := _parameters(law)) is not None:
+        mean, variance = own
+        is_of_a_number = re.fullmatch(f"1|{_A_SQUARE}", written(variance)) is not None
+        if is_of_a_number and all(token.text != "u" for token in law):
+            yield filled(_OF_THE_NORMAL, law[0], subject, variance, mean, variance)
+
+
+def whose_density(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> Tokens:
+    """The law of p, or of q, in "p and q are the densities of A and B"."""
+    is_second = place > 0 and gaps[place] == " and " and len(formulas[place - 1]) == 1
+    is_first = gaps[place + 1] == " and "
+    verb = place + 1 + is_first
+    if verb >= len(formulas) or not (said := _DENSITIES.fullmatch(gaps[verb])):
+        return ()
+    if not said[2].endswith("s"):
+        return () if is_first else formulas[verb]
+    is_a_pair = (is_first or is_second) and gaps[verb + 1] == " and " and formulas[verb + 1 :]
+    return formulas[verb + is_second] if is_a_pair and not (is_first and is_second) else ()
