@@ -1,5 +1,6 @@
 """A reading that starts from an earlier one is exactly a fresh one."""
 
+import pickle
 import random
 from dataclasses import fields
 
@@ -126,8 +127,9 @@ def share_read(seed, suffix, folder, edits):
     for _ in range(edits):
         write(folder, sections, suffix)
         kept = reread(folder / f"main{suffix}", kept)
-        shares.append(len(kept.fresh) / len(kept.prints))
+        shares.append(len(kept.segments.fresh) / len(kept.segments.prints))
         edit(sections, rng)
+        kept = pickle.loads(pickle.dumps(kept)) if rng.random() < 0.3 else kept
     return sum(shares) / edits
 
 
@@ -162,7 +164,7 @@ def test_only_the_sections_that_an_edit_bears_on_are_read(old, new, read, tmp_pa
     (path := tmp_path / "a.tex").write_text(text)
     earlier = read_document(path).kept
     path.write_text(text.replace(old, new))
-    assert reread(path, earlier).fresh == {0, *read}
+    assert reread(path, earlier).segments.fresh == {0, *read}
 
 
 def test_a_comment_that_loses_its_label_is_refused_though_its_section_is_unchanged(tmp_path):

@@ -11,10 +11,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from theory.documents.assembly import assembled
 from theory.documents.model import Step
-from theory.documents.segments import Kept, read_segments
+from theory.documents.segments import ReadSegments, read_segments
 from theory.documents.source.disk import Disk
 from theory.documents.source.expansion import Expander
-from theory.documents.source.files import MARKDOWN_SUFFIXES, Project, top_of
+from theory.documents.source.files import MARKDOWN_SUFFIXES, Project, Sources, top_of
 from theory.documents.source.scanning import Scanner
 from theory.documents.syntax.tokens import Kind, Source, Token, Tokens, tokenize, written
 
@@ -22,6 +22,13 @@ if TYPE_CHECKING:
     from theory.documents.source.markdown.translation import Translation
 
 _DELIMITER = re.compile(r"\\begin\b|(?!\\[A-Za-z])")
+
+
+class Kept(NamedTuple):
+    """What a reading leaves for the next."""
+
+    sources: Sources
+    segments: ReadSegments
 
 
 class ReadDocument(NamedTuple):
@@ -51,7 +58,7 @@ def read_document(
     earlier: Kept | None = None,
 ) -> ReadDocument:
     """The steps are the same whatever `earlier` reading is given, which can only save time."""
-    project = Project(path, root, disk)
+    project = Project(path, root, disk, earlier.sources if earlier else None)
     files = list(map(project.named, preambles))
     markdown = _translated(project.main) if _is_markdown(path) else None
     tokens = [token for file in files for token in _declarations_in(file)]
@@ -65,8 +72,8 @@ def read_document(
     if markdown is not None:
         seen = [*openings, *transcript.faults]
         transcript.faults += [*markdown.faults, *_swallowed(markdown.displays, seen)]
-    kept = read_segments(transcript.segments, is_wanted, earlier)
-    steps = assembled(transcript, kept.findings)
+    segments = read_segments(transcript.segments, is_wanted, earlier.segments if earlier else None)
+    steps, kept = assembled(transcript, segments.findings), Kept(project.sources, segments)
     return ReadDocument(steps, _why_empty(project.main, has_displays=bool(openings)), kept)
 
 

@@ -43,7 +43,7 @@ class Telling(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Kept:
+class ReadSegments:
     """A reading, with all that the next one needs in order to pass over what has not changed."""
 
     prints: list[Print]
@@ -55,23 +55,25 @@ class Kept:
     fresh: frozenset[int]  # the segments that it read itself
 
 
-def read_segments(segments: Sequence[Segment], is_wanted: Wanted, earlier: Kept | None) -> Kept:
+def read_segments(
+    segments: Sequence[Segment], is_wanted: Wanted, earlier: ReadSegments | None
+) -> ReadSegments:
     prints = [segment.print() for segment in segments]
     if earlier is not None and len(earlier.prints) == len(prints):
         with suppress(Lost, Unseen, RecursionError):
-            if (kept := _read_again(segments, is_wanted, prints, earlier)) is not None:
-                return kept
+            if (read := _read_again(segments, is_wanted, prints, earlier)) is not None:
+                return read
     whole = _Pass(segments, is_wanted, set(range(len(segments))), None)
     whole.read_context()
-    return whole.kept(prints, {})
+    return whole.finished(prints, {})
 
 
 def _read_again(
     segments: Sequence[Segment],
     is_wanted: Wanted,
     prints: list[Print],
-    earlier: Kept,
-) -> Kept | None:
+    earlier: ReadSegments,
+) -> ReadSegments | None:
     pairs = list(zip(earlier.prints, prints, strict=True))
     changed = {i for i, (old, new) in enumerate(pairs) if old.digest != new.digest}
     moves = Moves(
@@ -94,8 +96,10 @@ def _read_again(
             if all(i in stale for i, needed in needs if needed in stale):
                 for i in live - changed:  # a later segment may have asked on its behalf
                     own.tellings[i].asked.update(earlier.tellings[i].asked)
-                others = {i: found for i, found in enumerate(earlier.findings) if i not in live}
-                return own.kept(prints, moves.applied_to(others))
+                shifted = {i for i, (old, new) in enumerate(pairs) if old.spans != new.spans}
+                moved = _reached(shifted, ((needed, i) for i, needed in needs)) - live
+                copies = moves.applied_to({i: earlier.findings[i] for i in moved})
+                return own.finished(prints, dict(enumerate(earlier.findings)) | copies)
     return None
 
 
@@ -139,7 +143,7 @@ class _Pass:
         segments: Sequence[Segment],
         is_wanted: Wanted,
         live: set[int],
-        earlier: Kept | None,
+        earlier: ReadSegments | None,
     ) -> None:
         self._mentions, self._defined, self._frames = Mentions(), set[str](), [Frame("preamble")]
         self._outlines: dict[int, Outline] = {}
@@ -177,7 +181,7 @@ class _Pass:
             {label for own in comments if own.word == "using" for label in own.names},
         )
 
-    def upset(self, earlier: Kept) -> set[int]:
+    def upset(self, earlier: ReadSegments) -> set[int]:
         """The segments to which something that they asked would now be answered otherwise."""
         old, new, everything = earlier.usage, self._usage, set(range(len(self.tellings)))
         if replace(old, factors=new.factors, scalars=new.scalars, arrays=new.arrays) != new:
@@ -202,11 +206,13 @@ class _Pass:
         for i in self._outlines:
             self.ties[i] = self._finder.ties[i]
 
-    def kept(self, prints: list[Print], others: Mapping[int, Findings]) -> Kept:
+    def finished(self, prints: list[Print], others: Mapping[int, Findings]) -> ReadSegments:
         found = {**others, **self._finder.findings()}
         findings = [found[i] for i in range(len(prints))]
         fresh = frozenset(self._outlines)
-        return Kept(prints, self.tellings, self.ties, findings, self._census, self._usage, fresh)
+        return ReadSegments(
+            prints, self.tellings, self.ties, findings, self._census, self._usage, fresh
+        )
 
 
 def _habits(tellings: Sequence[Telling]) -> set[str]:

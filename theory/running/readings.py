@@ -17,7 +17,7 @@ from theory.documents.source.disk import Disk
 from theory.running.storage import Storage
 
 if TYPE_CHECKING:
-    from theory.documents.segments import Kept
+    from theory.documents.reading import Kept
 
 Shelf = dict[str, "Kept"]  # the last reading of each document, the latest last
 _MOST_SHELVED = 20

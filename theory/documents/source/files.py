@@ -9,7 +9,8 @@ from unicodedata import normalize
 from numerics.terms.errors import InputError
 from theory.claims.readers.text_files import read_text, read_with_gaps
 from theory.documents.source.disk import Disk
-from theory.documents.syntax.tokens import Source, Token, Tokens, Unreadable
+from theory.documents.source.reader import as_seen
+from theory.documents.syntax.tokens import Source, Token, Tokens, Unreadable, tokenize
 
 MARKDOWN_SUFFIXES = (".md", ".markdown", ".qmd", ".rmd", ".ipynb")  # in lower case
 DOCUMENT_SUFFIXES = (".tex", *MARKDOWN_SUFFIXES)
@@ -66,9 +67,39 @@ def _is_within(path: Path, root: Path) -> bool:
     return path.is_relative_to(root) and not is_hidden(path.relative_to(root))
 
 
+class Sources:
+    """Of one reading. A file that has not changed is the same object as in the one before."""
+
+    def __init__(self, earlier: "Sources | None" = None) -> None:
+        self._seen: dict[Source, list[Token] | None] = {}
+        self._spare = {
+            (own.name, own.text, own.path, own.parent): (own, tokens)
+            for own, tokens in (earlier._seen if earlier else {}).items()
+        }
+
+    def __getstate__(self) -> object:
+        """To load tokens would take as long as to make them."""
+        return {"_seen": dict.fromkeys(self._seen), "_spare": {}}
+
+    def source(self, name: str, text: str, path: Path, parent: Source | None = None) -> Source:
+        key = name, text, path, parent
+        source, self._seen[source] = self._spare.pop(key, None) or (Source(*key), None)
+        return source
+
+    def as_seen(self, source: Source) -> list[Token]:
+        tokens = self._seen[source] = self._seen[source] or as_seen(tokenize(source))
+        return tokens
+
+
 class Project:
-    def __init__(self, main: Path, root: Path | None = None, disk: Disk | None = None) -> None:
-        self._ask = (disk or Disk()).ask
+    def __init__(
+        self,
+        main: Path,
+        root: Path | None = None,
+        disk: Disk | None = None,
+        earlier: Sources | None = None,
+    ) -> None:
+        self._ask, self.sources = (disk or Disk()).ask, Sources(earlier)
         self.folder, self._is_confined = main.parent, root is not None
         self.root = self._ask(project_of, main) if root is None else self._ask(Path.resolve, root)
         self.main = self.named(main)
@@ -82,7 +113,7 @@ class Project:
     def named(self, path: Path) -> Source:
         """A file that the user names, which may be anywhere."""
         text = self._ask(read_text, path, LARGEST_SOURCE)
-        return Source(str(path), text, self._ask(Path.resolve, path))
+        return self.sources.source(str(path), text, self._ask(Path.resolve, path))
 
     def find(self, names: Iterable[str], caller: Token, others: Iterable[str] = ()) -> Path | None:
         """In an import's folder, beside the main file, in the others, or beside the caller."""
@@ -133,4 +164,4 @@ class Project:
             raise Unreadable(caller, str(error)) from None
         except OSError as error:
             raise Unreadable(caller, f"{shown} cannot be read: {error.strerror}") from None
-        return Source(str(shown), text, path, caller.source)
+        return self.sources.source(str(shown), text, path, caller.source)

@@ -13,7 +13,7 @@ from theory.documents.source.macros import Macro
 from theory.documents.source.meanings import Native
 from theory.documents.source.packages import names_in
 from theory.documents.source.reader import Reader, as_seen, characters, text_of
-from theory.documents.syntax.tokens import BLANK, Kind, Source, Token, Tokens, Unreadable, tokenize
+from theory.documents.syntax.tokens import BLANK, Kind, Source, Token, Tokens, Unreadable
 
 
 class EndOfDocument(Exception):
@@ -85,7 +85,7 @@ def contents_of(
         return as_seen(written)
     if (path := find_file(machine, project, token, *names)) is None:
         return None
-    return as_seen(tokenize(project.open(path, token, is_foreign=is_foreign)))
+    return project.sources.as_seen(project.open(path, token, is_foreign=is_foreign))
 
 
 def _read(machine: Machine, token: Token, name: str) -> Iterator[Token]:

@@ -18,6 +18,7 @@ from theory.documents.transcript import Transcript
 
 __all__ = ["DISPLAYS", "Scanner"]
 
+_WORDS = frozenset({Kind.LETTERS, Kind.SPACE})
 _PICTURES = ("tikzpicture", "pgfpicture", "axis", "tikzcd")
 _ONLY_IN_FORMULAS = frozenset(
     {"^", *words.GREEK, *words.FUNCTIONS, *words.BINDERS, *words.ALL_RELATIONS - {*"<=>", r"\to"}}
@@ -77,8 +78,12 @@ class Scanner:
         self._pseudocode = Pseudocode(self.outline, self._argument)
 
     def run(self) -> Transcript:
+        formulas, word = self.expander.formulas, self.outline.word
         for token in self.tokens:
-            self._visit(token)
+            if token.kind in _WORDS and not (formulas or self._pictures or self._stray.environment):
+                word(token)  # as most tokens are
+            else:
+                self._visit(token)
         self.outline.lost_inputs += self.expander.lost_inputs
         self.outline.finish()
         return self.outline
