@@ -83,7 +83,8 @@ class Sources:
 
     def source(self, name: str, text: str, path: Path, parent: Source | None = None) -> Source:
         key = name, text, path, parent
-        source, self._seen[source] = self._spare.pop(key, None) or (Source(*key), None)
+        source, tokens = self._spare.pop(key, (Source(*key), None))
+        self._seen[source] = tokens
         return source
 
     def as_seen(self, source: Source) -> list[Token]:
