@@ -11,6 +11,7 @@ from theory.documents.advice import echo_of
 from theory.documents.elaboration.claims import Elaborated, elaborated
 from theory.documents.elaboration.labels import in_words
 from theory.documents.model import Decision, Decisions, Grounds, text
+from theory.documents.slips.shapes import misfits_in
 from theory.documents.slips.suspicion import suspicion
 from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.facts import Fact
@@ -59,7 +60,7 @@ class InContext:
             return alone
         if self.is_a_finding and any(_is_at_fault(own, budget.share(0.4)) for own in readings):
             return alone
-        found = self._proved_where_it_has_a_value(budget.share(0.4), is_explained)
+        found = self._proved_where_it_has_a_value(budget.share(0.15), is_explained)
         found = found or self._each_decided(readings, budget, is_explained)
         self.fails = not any(own.verdict is Verdict.PROVED or _is_tested(own) for own in found)
         before = {decision.verdict for decision in alone}
@@ -67,7 +68,8 @@ class InContext:
             return found
         if self.is_a_finding:
             return tuple(Decision(Verdict.NEEDS_CONTEXT, x.echo, reason=_EXCUSED) for x in alone)
-        is_tested = all(map(_is_tested, found))
+        # Where shapes do not fit, the only instances are those of equal dimensions.
+        is_tested = all(map(_is_tested, found)) and not any(misfits_in(x.show) for x in readings)
         return found if is_tested and before == {Verdict.NEEDS_CONTEXT} else alone
 
     def _proved_where_it_has_a_value(self, budget: Budget, is_explained: bool) -> Decisions:

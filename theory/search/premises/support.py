@@ -26,6 +26,7 @@ from theory.search.proof.branch import BRIEF, GLANCE, Effort
 from theory.search.proof.prover import QUICK
 
 _MOST_STALE, _SIMPLE = 4, 24
+_FOR_A_PROOF_IN_HAND = 0.2  # seconds, though trying to do without its premises has used up all
 
 
 @dataclass(frozen=True)
@@ -103,14 +104,13 @@ class _Search:
 
     def _accept(self, premises: Premises, proof: Proof) -> bool:
         particular = with_premises(self.statement, premises)
-        if certified_instance(particular.given, self.budget.share(0.7)) is None:
+        budget = Budget(max(self.budget.left, _FOR_A_PROOF_IN_HAND))
+        if certified_instance(particular.given, budget.share(0.7)) is None:
             return False
         needed = tuple(sorted({premise.index for premise in premises}))
         whole = with_facts(self.statement, [self.facts[i] for i in needed])
         with suppress(Rejected):
-            if (
-                full := from_the_facts(whole, particular, premises, proof, self.budget)
-            ) is not None:
+            if (full := from_the_facts(whole, particular, premises, proof, budget)) is not None:
                 judgement = verdicts.proved(whole, full, STATEMENTS)
                 self.support = Support(whole, judgement, needed, tested=self.support.tested)
                 return True
