@@ -152,6 +152,31 @@ def test_a_step_holds_only_the_nearer_links_of_a_long_chain(tmp_path):
     assert [(own[0], own[-1]) for own in ends] == [("0", "17"), ("14", "47"), ("43", "60")]
 
 
+def crowded(tmp_path, comments, *displays):
+    many = [f"given x_{{{n}}} > {n}" for n in range(150)]
+    lines = [f"% lemmata: {own}\n" for own in (*comments[:1], *many, *comments[1:])]
+    return loaded(tmp_path, "".join([*lines, *(rf"\[ {own} \]" for own in displays)]))
+
+
+def test_of_many_hypotheses_a_step_holds_those_that_are_linked_to_it(tmp_path):
+    comments = ["given w > 1", "let w = x_3 - 10", "given x_7 > y", "given y > 20"]
+    paper = crowded(tmp_path, comments, "2 x_7 > 38", "2 x_9 > 20", "2 x_3 > 22")
+    assert [sorted(map(written, step.draft.scope.given)) for step in paper.entries] == [
+        ["x_7>y", "x_{7}>7", "y>20"],
+        ["x_{9}>9"],
+        ["w>1", "x_{3}>3"],
+    ]
+    assert [own.verdict for own in lemmata.check(paper)] == ["proved", "refuted", "proved"]
+
+
+def test_a_step_that_cannot_hold_all_its_hypotheses_is_no_finding(tmp_path):
+    lines = [f"% lemmata: given x > {n}\n" for n in (500, *range(100))]
+    paper = loaded(tmp_path, "".join(lines) + r"\[ 2 x > 400 \] \[ 2 x > 98 \]")
+    lacking, proved = lemmata.check(paper)
+    assert (lacking.verdict, proved.verdict) == ("needs-context", "proved")
+    assert "more than 100 hypotheses" in lacking.message
+
+
 def test_input_stays_inside_the_project(tmp_path):
     (project := tmp_path / "project").mkdir()
     for secret in (tmp_path / "secret.tex", project / ".hidden.tex"):

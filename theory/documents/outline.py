@@ -20,6 +20,7 @@ from theory.documents.prose.defining import (
 )
 from theory.documents.prose.mentions import Mentions, TextPlace
 from theory.documents.prose.sentences import FORMULA, Reference, Sentence, sentences_in
+from theory.documents.scopes import Run
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import places_of
 from theory.documents.syntax.chains import Layout
@@ -80,7 +81,7 @@ class Display:
     number: int  # of its passage
     opening: Token
     layout: Layout
-    comments: tuple[Comment, ...]  # those in scope
+    comments: tuple[Run, ...]  # those in scope
     own: list[Comment]  # those for this display alone
     frames: list[Frame]
     heading: str
@@ -179,7 +180,6 @@ class Outline:
         self._closed: Frame | None = None
         self._is_just_closed = False
         self._heading, self._section = "", self._start
-        self._in_scope: tuple[Comment, ...] | None = None
 
     def finish(self) -> None:
         self._read_prose()
@@ -248,7 +248,6 @@ class Outline:
         self.frames[-1].comments.append(comment)
         self.frames[-1].doubt = self.frames[-1].doubt or doubt
         self._defined |= {d.head.tokens[0].text for d in comment.definitions}
-        self._in_scope = None
         for hypothesis in comment.given:
             self.mentions.note_range(hypothesis, self._next)
 
@@ -260,7 +259,7 @@ class Outline:
             self.passages.append(Boundary("end", self.frames.pop()))
         self._open(Frame("section", level, title=written(title), serial=serial))
         self._heading, self._section = prose_of(title).replace("$", "").strip(), self._section + 1
-        self._in_scope, self._trailing, self._lead, self._references = None, None, Sentence(), []
+        self._trailing, self._lead, self._references = None, Sentence(), []
         self._nearby.clear()
         self._supposed.clear()
 
@@ -276,7 +275,6 @@ class Outline:
         frame = Frame(name, proves=self._closed if name == "proof" else None, serial=serial)
         if frame.proves is not None and self._is_just_closed:  # it goes on with the same names
             frame.comments += [c for c in frame.proves.comments if c.is_from_the_text]
-            self._in_scope = None
         self._open(frame)
 
     def _open(self, frame: Frame) -> None:
@@ -292,8 +290,6 @@ class Outline:
                 self._trailing = self._trailing if _OPEN.search(name) else None
                 if self._closed.proves is not None:
                     self._closed.proves.uses += self._closed.uses
-                if any(frame.comments for frame in self.frames[depth:]):
-                    self._in_scope = None
                 self.passages += (Boundary("end", own) for own in self.frames[depth:][::-1])
                 del self.frames[depth:]
                 return
@@ -310,7 +306,6 @@ class Outline:
         if excess := _excess(tokens):
             self.faults.append(opening.spelt(f"the display has {excess}, the limit", Kind.FAULT))
             tokens = []
-        frame = self.frames[-1]
         layout = layout_of(tokens, environment)
         self.labels.update(label for labels in layout.labels.values() for label in labels)
         for chain in layout.chains:
@@ -330,7 +325,6 @@ class Outline:
         self.passages.append(self._trailing)
         self.displays.append(self._trailing)
         self.frames.pop()
-        self._in_scope = None if frame.comments else self._in_scope
         is_skipped = any(comment.word == "skip" for comment in self._pending)
         self._of_display = [] if is_skipped else list(defined_by_display(layout, self._lead))
         self._define(self._of_display)
@@ -338,13 +332,13 @@ class Outline:
         self._is_after_display, self._is_just_closed = True, False
 
     def _surroundings(self, opening: Token, lead: str) -> Display:
-        if self._in_scope is None:
-            self._in_scope = tuple(comment for frame in self.frames for comment in frame.comments)
         return Display(
             number=self._start + len(self.passages),
             opening=opening,
             layout=Layout(),
-            comments=self._in_scope,
+            comments=tuple(
+                Run(own.comments, len(own.comments)) for own in self.frames if own.comments
+            ),
             own=[],
             frames=[frame for frame in self.frames if frame.level is None],
             heading=self._heading,
@@ -394,7 +388,8 @@ class Outline:
         if continued is not None:
             # After "where c := 3" the display did not mean the c of an earlier definition.
             ends = (replace(c, word="overrule") if c.word == "let" else c for c in made)
-            continued.comments += tuple(c for c in ends if self._redefines(c))
+            if ended := list(filter(self._redefines, ends)):
+                continued.comments += (Run(ended, len(ended)),)
             continued.qualifier = continued.qualifier or _qualifier_in(text)
             continued.hedge = continued.hedge or _hedge_in(text)
             self._define(limited_afterwards(self._of_display, sentence))
@@ -424,7 +419,6 @@ class Outline:
                 continue
             frames = (f for f in reversed(self.frames) if not _OPEN.search(f.name.lower()))
             next(f for f in frames if f.name != "display").comments.append(comment)
-            self._in_scope = None
 
     def _end_case(self) -> None:
         ended, self._of_case, self._is_one_case = self._of_case, [], False

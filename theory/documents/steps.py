@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from dataclasses import dataclass, field, replace
-from functools import cache
 
 from numerics.terms.errors import InputError
 from theory.documents.comments import Comment
@@ -21,12 +20,13 @@ from theory.documents.places import Holder, Site, Sites
 from theory.documents.prose.mentions import ANOTHER_BASE, HIDDEN_LOGARITHMS, Mentions
 from theory.documents.rates.notation import is_a_rate
 from theory.documents.relations import quoted
-from theory.documents.scopes import scope_of
+from theory.documents.scopes import Scopes
 from theory.documents.source.packages import is_in_latex
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import outermost, partners
 from theory.documents.syntax.chains import Role
 from theory.documents.syntax.conventions import Usage
+from theory.documents.syntax.crowds import MOST_IN_FORCE
 from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.roles import hidden_relation
 from theory.documents.syntax.tokens import Kind, Token, Tokens, written
@@ -75,8 +75,8 @@ class StepFinder:
         self._findings = {
             i: Findings(own.faults, self.sites[i].labelled) for i, own in outlines.items()
         }
-        scope = cache(lambda comments: scope_of(comments, usage))
-        register = Register(lambda display: scope(display.comments))
+        scopes = Scopes(usage)
+        register = Register(lambda display: scopes.at(display.comments, _formulas_at(display)))
         self.found, self.drafter = register.found, Drafter(register)
         self.labelled = defaultdict[str, list[int]](list)
         self.covering = defaultdict[int, list[str]](list)
@@ -197,6 +197,8 @@ class StepFinder:
 
     def _hedge(self, display: Display, draft: Draft) -> str:
         """Why the text may not mean a step as it is read."""
+        if draft.scope.is_partial:
+            return f"more than {MOST_IN_FORCE} hypotheses and definitions bear on it, the limit"
         if other := self.mentions.arithmetic.get(display.section):
             return f'the section has "{other}", so its numbers may not be real'
         if hedge := hedge_of(display):
@@ -228,6 +230,11 @@ def _account_for(display: Display, found: Findings, *, has_steps: bool) -> None:
     elif is_silent and (unknown := _unknown_infix(display)) is not None:
         cause = f"{unknown.text} is neither defined nor known to lemmata, and may be a relation"
         found.faults.append(unknown.spelt(cause, Kind.FAULT))
+
+
+def _formulas_at(display: Display) -> Iterator[Tokens]:
+    yield from (chain.tokens for chain in display.layout.chains)
+    yield from display.supposed
 
 
 def _unknown_infix(display: Display) -> Token | None:

@@ -97,10 +97,13 @@ class SentenceConditions:
 
     def _statements_in_reach(self, place: int) -> list[int]:
         """The places that say something, up to the next semicolon."""
-        gaps, inline = self.utterance.gaps, self.utterance.inline
-        stop = next((i for i, gap in enumerate(gaps) if i > place and ";" in gap), len(inline))
-        return [
-            i
-            for i, formula in enumerate(inline[:stop])
-            if not formula or i in self._stated or signs_of(formula)
-        ]
+        stop = next((i for i in self._semicolons if i > place), None)
+        return [i for i, says in enumerate(self._say_something[:stop]) if says or i in self._stated]
+
+    @cached_property
+    def _semicolons(self) -> list[int]:
+        return [i for i, gap in enumerate(self.utterance.gaps) if ";" in gap]
+
+    @cached_property
+    def _say_something(self) -> list[bool]:
+        return [not formula or bool(signs_of(formula)) for formula in self.utterance.inline]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from theory.documents.elaboration.properties import PROPERTIES
@@ -60,6 +61,7 @@ _NO_NUMBERS = re.compile(
     r"(expected|average|mean|effective|condition) (number|sample)"
 )
 _NO_PROPERTY = ("positive", "negative", "nonnegative", "nonpositive", r"\perp")
+_PROPERTIES = sorted((own for own in PROPERTIES if own not in _NO_PROPERTY), key=len, reverse=True)
 _SUBJECT_NOUNS = {
     "function": r"functions?|loss(es)?|objectives?|maps?",
     "value": r"matri(x|ces)|vectors?|covariances?",
@@ -67,6 +69,7 @@ _SUBJECT_NOUNS = {
     "event": r"events?",
 }
 _LIST = r"(?:,? and|,)"
+_IN_A_LIST = re.compile(f"{_LIST} ")
 _BEFORE = re.compile(rf"((?:(?:§-| *§ )?[\w-]+,? ){{1,6}})(?:§{_LIST} )*$")
 _NO_ATTRIBUTE = re.compile(
     r"\b(?:of|for|with|in|on|to|by|is|are|be|being|than|from|let|suppose|assume|that|if|then|so|"
@@ -156,11 +159,12 @@ def _starts_a_clause(object_: re.Match[str], after: str) -> bool:
 
 def _listed(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> list[Tokens]:
     """All the subjects of a list that this formula ends, for words such as "independent"."""
-    is_last = place + 1 == len(formulas) or not re.fullmatch(f"{_LIST} ", gaps[place + 1])
+    if place + 1 < len(formulas) and _IN_A_LIST.fullmatch(gaps[place + 1]):
+        return []
     first = place
-    while first and re.fullmatch(f"{_LIST} ", gaps[first]) and subjects_of(formulas[first - 1]):
+    while first and _IN_A_LIST.fullmatch(gaps[first]) and subjects_of(formulas[first - 1]):
         first -= 1
-    return [x for own in formulas[first : place + 1] for x in subjects_of(own)] if is_last else []
+    return [x for own in formulas[first : place + 1] for x in subjects_of(own)]
 
 
 class _Phrase:
@@ -224,7 +228,7 @@ class _Phrase:
     def _properties(self, kind: str | None) -> Iterator[Tokens]:
         text = re.sub(r"\b(non|semi|anti|skew)\s*-?\s*", r"\1", self.text).replace("-", " ")
         text = " ".join(text.replace("i.i.d.", "independent").replace("§", " # ").split())
-        for phrase in sorted(PROPERTIES.keys() - {*_NO_PROPERTY}, key=len, reverse=True):
+        for phrase in (phrase for phrase in _PROPERTIES if phrase in text):
             own = PROPERTIES[phrase]
             found = re.search(rf"(?<![\w])(?<!strongly )(?<!non ){re.escape(phrase)}(?!\w)", text)
             if found is None or (kind is not None and all(one.subject != kind for one in own)):
@@ -257,12 +261,17 @@ class _Phrase:
 def filled(template: str, anchor: Token, subject: Tokens, *values: Tokens) -> Tokens:
     """A formula of ours, with the author's tokens put for its @ and each #."""
     own, left = list[Token](), list(values)
-    for token in cleaned(list(tokenize(Source("", template.replace("#", "?"))))):
+    for token in _template(template):
         if token.text in "@?":
             own += subject if token.text == "@" else left.pop(0)
         else:
             own.append(anchor.spelt(token.text, token.kind))
     return own
+
+
+@lru_cache(maxsize=1 << 8)
+def _template(text: str) -> Tokens:
+    return cleaned(list(tokenize(Source("", text.replace("#", "?")))))
 
 
 def _joined(subjects: Sequence[Tokens]) -> Tokens:

@@ -30,6 +30,8 @@ _A_SAMPLE = re.compile(r"(?P<x>\\?\w+)_\{?1\}?,((?P=x)_\{?2\}?,)?\\dots,(?P=x)_\
 
 
 def _is_called(phrase: str, before: str, after: str) -> bool:
+    if "the " not in f"{before} {after}".lower():
+        return False
     is_before = re.search(rf"\bthe ({phrase}),? $", before.lower())
     return bool(is_before or re.match(rf"{_IS}({phrase}){_ENDS}", after.lower()))
 

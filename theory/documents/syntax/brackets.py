@@ -82,6 +82,8 @@ def subject_side(sides: Sequence[Tokens]) -> Tokens:
 
 
 def split(tokens: Tokens, separators: Collection[str]) -> list[Tokens]:
+    if len(tokens) == 1 and tokens[0].text not in separators:  # as half of a text's formulas are
+        return [tokens[:]]
     if not (cuts := places_of(tokens, separators)):
         return [tokens[:]]
     return [tokens[a + 1 : b] for a, b in zip([-1, *cuts], [*cuts, len(tokens)], strict=True)]

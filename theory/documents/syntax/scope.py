@@ -107,6 +107,7 @@ class Scope:
     supposed: tuple[Tokens, ...] = ()  # by the text, outright
     forgotten: frozenset[str] = frozenset()  # letters of which the text is not to be believed
     varying: tuple[Tokens, ...] = ()  # in a rate: names, each perhaps with its limit
+    is_partial: bool = False  # more hypotheses or definitions bear on the step than it holds
 
     @cached_property
     def declared(self) -> Declared:
@@ -168,16 +169,16 @@ class Scope:
         """Of each hypothesis, and of the definitions behind its names."""
         bodies: dict[str, set[str]] = {}
         for definition in self.definitions:
-            own = _marks_in(definition.body) - {*definition.parameters}
+            own = marks_in(definition.body) - {*definition.parameters}
             bodies.setdefault(definition.head.tokens[0].text, set()).update(own)
-        found = list(map(_marks_in, self.given))
+        found = list(map(marks_in, self.given))
         for marks in found:
             while more := {x for mark in marks & bodies.keys() for x in bodies[mark]} - marks:
                 marks |= more
         return found
 
 
-def _marks_in(formula: Tokens) -> set[str]:
+def marks_in(formula: Tokens) -> set[str]:
     return {t.text for t in formula if t.kind in (Kind.LETTER, Kind.WORD, Kind.TEXT)} | letters_in(
         formula
     )
