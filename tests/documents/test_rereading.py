@@ -51,6 +51,8 @@ BLOCKS = (
     r"\begin{proof} ~ \[ ! \] \end{proof}",
     r"\begin{proof}[Proof of Theorem \ref{?}] ~ Let $@ := & @$. Then \[ ! \] \end{proof}",
     r"\begin{lemma}\uses{?} \[ ! \] \end{lemma}",
+    r"\begin{algorithm}\label{?} \For{$t = 1, \dots, T$} \State $@_{t+1} \gets @_t - &$ \EndFor"
+    r"\end{algorithm} Then \[ @_{t+1} + @ \le @_t \]",
     *["~"] * 6,
 )
 HEADINGS = (

@@ -57,7 +57,7 @@ def read_document(
     disk: Disk | None = None,
     earlier: Kept | None = None,
 ) -> ReadDocument:
-    """The steps are the same whatever `earlier` reading is given, which can only save time."""
+    """An `earlier` reading with these arguments saves time, and changes no step."""
     project = Project(path, root, disk, earlier.sources if earlier else None)
     files = list(map(project.named, preambles))
     markdown = _translated(project.main) if _is_markdown(path) else None

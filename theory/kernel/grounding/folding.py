@@ -71,29 +71,29 @@ def built(op: Op, *args: Operand) -> Term:
 
 
 def added(terms: Iterable[Term]) -> Term:
-    constant, rest = fmpq(0), []
+    constant, rest = ZERO.value, []
     for term in terms:
         if term.op is Op.NUMBER:
             constant += term.value
         else:
             rest.append(term)
-    if constant != 0 or not rest:
+    if constant or not rest:
         rest.append(number(constant))
-    return call(Op.ADD, *rest) if rest[1:] else rest[0]
+    return Term(Op.ADD, tuple(rest)) if rest[1:] else rest[0]
 
 
 def multiplied(terms: Iterable[Term]) -> Term:
-    constant, rest = fmpq(1), []
+    constant, rest = ONE.value, []
     for term in terms:
         if term.op is Op.NUMBER:
             constant *= term.value
         else:
             rest.append(term)
-    if constant == 0:
+    if not constant:
         rest = [term for term in rest if not surely_has_value(term)]
-    if constant != 1 or not rest:
+    if constant != ONE.value or not rest:
         rest.insert(0, number(constant))
-    return call(Op.MUL, *rest) if rest[1:] else rest[0]
+    return Term(Op.MUL, tuple(rest)) if rest[1:] else rest[0]
 
 
 def minus(left: Term, right: Term) -> Term:

@@ -52,6 +52,8 @@ GroundBody = Callable[[Entries], Entries]
 _LONGEST_RANGE, _MOST_ENTRIES, _MOST_NODES, _LARGEST_TERM = 200, 1000, 100_000, 2_000_000
 _FIRST_FACTORS = 16  # of an infinite product, which may have any sign
 _TWO = number(2)
+_MAY_BE_ENDLESS = frozenset({Op.LIMIT, Op.INFINITY, Op.NEG})
+_ARITHMETIC = frozenset({Op.ADD, Op.MUL, Op.NEG, Op.DIV, Op.INTEGER_POW})
 
 
 class Grounding:
@@ -75,20 +77,20 @@ class Grounding:
 
     def entries(self, term: Term, scope: BoundValues = ()) -> Entries:
         key = term, scope[: term.loose]
-        if key not in self._done:
-            try:
-                entries = self._written_out(*key)
-            except IllSorted as error:
-                raise Rejected(str(error)) from None
-            if len(self._done) > _MOST_NODES or any(e.size > _LARGEST_TERM for e in entries):
+        if (entries := self._done.get(key)) is not None:
+            return entries
+        try:
+            entries = self._written_out(*key)
+        except IllSorted as error:
+            raise Rejected(str(error)) from None
+        for entry in entries:
+            if entry.size > _LARGEST_TERM or len(self._done) > _MOST_NODES:
                 raise Rejected("the instance is too large to be written out")
-            if term.op not in (Op.LIMIT, Op.NAMED) and not infinite_sign(term):
-                # Only what is written as an infinity, or as a limit, may be compared with one.
-                entries = tuple(
-                    e + 0 if e.op is Op.LIMIT or infinite_sign(e) else e for e in entries
-                )
-            self._done[key] = entries
-        return self._done[key]
+        # Only what is written as an infinity, or as a limit, may be compared with one.
+        if any(map(_is_endless, entries)) and not (term.op is Op.NAMED or _is_endless(term)):
+            entries = tuple(e + 0 if _is_endless(e) else e for e in entries)
+        self._done[key] = entries
+        return entries
 
     def shape(self, sort: Type) -> tuple[int, int]:
         if not isinstance(sort, Array):
@@ -121,6 +123,8 @@ class Grounding:
             return scope[term.value[0]]
         if op is Op.NAME and term in self.point:
             return self.entries(self.point[term])
+        if op in _ARITHMETIC and term.sort in NUMBERS and args[0].op is not Op.NORM:  # as most are
+            return (self.scalar(op, *[self.entries(arg, scope)[0] for arg in args]),)
         if op in (Op.NUMBER, Op.PI, Op.INFINITY) or (op is Op.NAME and term.sort in NUMBERS):
             return (term,)
         if op in (Op.NAME, Op.FUNCTION, Op.SYMBOL, Op.SOME, Op.DIVERGES):
@@ -185,11 +189,14 @@ class Grounding:
             index, default, *values = args
             if (place := _literal(index)) is not None:
                 return keeping(values[place] if 0 <= place < len(values) else default, args)
-            is_before, is_past = self._tails.sign(index), self._tails.sign(index - len(values) + 1)
-            if is_before < 0 or is_past > 0 or set(values) <= {default}:
+            is_outside = self._tails.reach(index) and (
+                self._tails.sign(index) < 0 or self._tails.sign(index - len(values) + 1) > 0
+            )
+            if is_outside or set(values) <= {default}:
                 return keeping(default, args)
-        if op in RELATIONS and (sign := self._tails.sign(args[0] - args[1])):
-            return built(op, sign, 0)
+        if op in RELATIONS and any(map(self._tails.reach, args)):
+            if sign := self._tails.sign(args[0] - args[1]):
+                return built(op, sign, 0)
         if op is Op.INTEGER_POW and args[0].op is Op.SQRT and args[1] == _TWO:
             return keeping(args[0].args[0], args)
         return built(op, *args)
@@ -349,6 +356,10 @@ class Grounding:
         return keeping(
             connected(Op.AND, equations), (e for values in taken for e in entries_of(values))
         )
+
+
+def _is_endless(term: Term) -> bool:
+    return term.op in _MAY_BE_ENDLESS and (term.op is Op.LIMIT or infinite_sign(term) != 0)
 
 
 def _literal(term: Term) -> int | None:

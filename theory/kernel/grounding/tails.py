@@ -54,6 +54,9 @@ class Tails:
         self._known[k] = start, direction
         return k
 
+    def reach(self, term: Term) -> bool:
+        return not term.names.isdisjoint(self._known)
+
     def sign(self, term: Term) -> int:
         """1 or -1 if it has that sign throughout the tail of its one name, and otherwise 0."""
         for k in term.names & self._known.keys():

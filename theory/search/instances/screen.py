@@ -74,9 +74,10 @@ def _snapped(x: Floats) -> Floats:
 
 def _sum(*terms: Floats) -> Floats:
     """What rounding alone could have left is 0. Two terms that cancel have the same size."""
-    whole, lesser = np.asarray(reduce(np.add, terms)), sorted(terms, key=_size)[:-1]
-    if lesser:
-        whole[np.abs(whole) < _NOISE * reduce(np.maximum, map(np.abs, lesser))] = 0.0
+    ordered = sorted(terms, key=_size)  # so that few operations are on the largest arrays
+    whole = np.asarray(reduce(np.add, ordered))
+    if ordered[1:]:
+        whole[np.abs(whole) < _NOISE * reduce(np.maximum, map(np.abs, ordered[:-1]))] = 0.0
     return whole
 
 
@@ -100,7 +101,7 @@ _FUNCTIONS: dict[Op, Callable[..., Floats]] = {
     Op.PI: lambda: np.array(np.pi),
     Op.ADD: _sum,
     Op.NEG: np.negative,
-    Op.MUL: lambda *factors: reduce(np.multiply, factors),
+    Op.MUL: lambda *factors: reduce(np.multiply, sorted(factors, key=_size)),
     Op.DIV: lambda top, bottom: _where(bottom != 0, top / bottom),
     Op.POW: _power,
     Op.INTEGER_POW: _integer_power,

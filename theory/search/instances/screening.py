@@ -46,8 +46,7 @@ def screened(statement: Statement, budget: Budget, most_shapes: int = len(_SHAPE
             instance = main.instance(*shape)
             for plan in (Solving.EQUATIONS, Solving.SLACK):
                 trial = InstanceTrial(instance, plan, 0, budget)
-                trial.scatter(_DRAWS)
-                found.fails = trial.shows(Sighting.FAILS)
+                found.fails = trial.fails_among(_DRAWS)
                 if found.fails or trial.held >= _ENOUGH or len(instance.given) < 2:
                     break
             found.tested += trial.held

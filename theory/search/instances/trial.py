@@ -21,7 +21,7 @@ from theory.search.witness.sampler import observe
 
 _WALKERS, _KEPT, _CHECKED = 192, 24, 12
 _SAMPLED, _MODERATE, _EXAMINED = 48, 20, 3
-_BATCH = 400
+_BATCH, _FEW = 400, 40
 _ROOM = (None, _BATCH, _KEPT)  # for points under binders, each of which multiplies them
 
 
@@ -62,6 +62,16 @@ class InstanceTrial:
 
     def scatter(self, count: int) -> None:
         self._note(self._draws.fresh(self._free, count if self._free else 1))
+
+    def fails_among(self, count: int) -> bool:
+        """Under a binder each point costs much, so a few are tried first."""
+        points = self._draws.fresh(self._free, count if self._free else 1)
+        if self._depth and self._free:
+            self._note(points[:, :_FEW])
+            if self.shows(Sighting.FAILS):
+                return True
+        self._note(points)
+        return self.shows(Sighting.FAILS)
 
     def sample(self, count: int) -> Screen | None:
         """A few points of moderate size that meet the hypotheses, if it comes upon any."""
