@@ -57,6 +57,10 @@ class SentenceConditions:
         if entries:
             self._stated[place], self._served = entries, {}
 
+    def generalise(self, place: int, ranges: list[Entry]) -> None:
+        for entry in self._stated.get(place, ()):
+            entry.under = ranges
+
     def not_understood(self, place: int) -> Entry:
         return Entry.in_words(self.utterance.anchor(place), self.number)
 

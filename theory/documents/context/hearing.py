@@ -79,7 +79,9 @@ class Hearing:
             made = list(
                 self._display(mark, place) if isinstance(mark, Display) else self._formula(place)
             )
-            if mood.is_conditional:
+            if self.wording.quantifies_a_condition(place):
+                self.conditions.generalise(place - 1, made)
+            elif mood.is_conditional:
                 self.conditions.add(place, made)
             if isinstance(mark, Display):
                 self.of_displays[mark] = made

@@ -77,7 +77,10 @@ class Lender:
         self.fixed = frozenset[str]().union(*(x.subjects for x in (*picked, *self.values)))
 
     def facts(self, entry: Entry) -> Iterator[Fact]:
-        lapsed = [x for x in entry.under if x not in self.alive and x.spelling not in self.supposed]
+        ended = [x for x in entry.under if x not in self.alive]
+        if any(x.mood is Mood.CONDITION and x.variables and x.formula for x in ended):
+            return  # a fact has no place for a condition with a "for all" of its own
+        lapsed = [x for x in ended if x.spelling not in self.supposed]
         lapsed = _linked(entry, lapsed)
         comments = [self.carried(place) for place in entry.claims]
         if None in comments or not (entry.is_cited or all(x.is_understood for x in lapsed)):

@@ -18,6 +18,7 @@ _NEW = re.compile(r"\b(denote by|there (is|are)|and|let|for|fix|consider)\b|,")
 _ONLY_SOME = re.compile(
     r"\b(some|one|this|that|such|each other|a particular)( \w+)? $|solv\w+ for $"
 )
+_WITHIN_A_CONDITION = re.compile(r" ?for (all|every|each) §,? then\b")
 _QUANTIFIED = re.compile(
     r"\b(all|any|every|each|arbitrary|for (an?|general|negative|positive))"
     r"( [\w-]+){0,3}( §,?( and)?)* $",
@@ -123,6 +124,12 @@ class Wording:
     def is_quantified(self, place: int) -> bool:
         """As x is in "for all x", and not in "a bound for x"."""
         return bool(_QUANTIFIED.search("§".join(self.gaps[max(place - 3, 0) : place + 1])))
+
+    def quantifies_a_condition(self, place: int) -> bool:
+        """As i does in "if a_i > 0 for all i, then"."""
+        if self.moods[max(place - 1, 0) : place + 1] != [Mood.CONDITION, Mood.GENERAL]:
+            return False
+        return bool(_WITHIN_A_CONDITION.match("§".join(self.gaps[place : place + 2])))
 
     def goes_on_in_words(self, place: int) -> bool:
         """As in "y = 2 times the mean"."""

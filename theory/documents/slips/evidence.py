@@ -21,7 +21,7 @@ from theory.search.corrections.hypotheses import is_a_range, is_an_equation
 _TELLING = frozenset(slip for slip in Slip if not slip.is_weak) - {Slip.DIRECTION}
 _WEAK = frozenset(slip for slip in Slip if slip.is_weak)
 _OF_BOUNDS = frozenset({Slip.SIGN, Slip.NUMERAL, Slip.FACTOR_TWO})
-_OF_EXACT_BOUNDS = _TELLING | {Slip.LETTER, Slip.LOST_FACTOR}
+_OF_EXACT_BOUNDS = _TELLING | {Slip.FUNCTION, Slip.LOST_FACTOR}
 _OF_CLOSED_EQUATIONS = frozenset({Slip.LETTER, Slip.LOST_FACTOR, Slip.FUNCTION, Slip.LOST_CONSTANT})
 _PIECEWISE = (Op.FLOOR, Op.CEIL, Op.CASES, Op.MAX, Op.MIN, Op.MAXIMUM, Op.ABS)
 _SMALLEST_CALCULATION, _SMALLEST_CLOSED = 14, 24  # nodes
