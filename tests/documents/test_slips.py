@@ -138,6 +138,19 @@ def test_a_claim_states_all_its_context_and_so_is_no_suspect():
     assert result.verdict in ("refuted", "needs-context")
 
 
+@pytest.mark.parametrize(
+    ("body", "is_hedged"),
+    [
+        ("The iterates satisfy $$ x + 1 = 3x $$", False),
+        ("A fixed point satisfies $$ x + 1 = 3x $$", True),
+        ("The loss is, up to a constant, $$ L := a = b $$", False),
+        ("Up to a constant, $$ L := a = b $$", True),
+    ],
+)
+def test_a_step_that_the_text_does_not_assert_is_no_suspect(tmp_path, body, is_hedged):
+    assert drafts(written(tmp_path, body))[-1].is_hedged == is_hedged
+
+
 def test_a_slip_that_shows_later_is_reported_at_the_step_that_has_it(tmp_path):
     body = r"""\[ R(c) := \E[(cZ - t)^2] = c^2 v + (1 - c^2) t^2 . \]
     Hence \[ R(3) + R(2) = 13 v + 5 t^2 . \]"""

@@ -56,6 +56,7 @@ _HEDGE = re.compile(
     r"\bthere (is|are|exists?)\b|\bnot (hold|true)|\b(is false|contradiction|unless)\b|"
     r"\bwith (high )?probability|\b(to|at) (first|leading|second)[ -]order|"
     r"(?<!add )(?<!adds )(?<!sum )(?<!sums )\bup to\b|"
+    r"\bup to(?= (?!one\b|unity|zero\b)[a-z])|"
     r"equivalent to$",
     re.IGNORECASE,
 )

@@ -17,6 +17,7 @@ from theory.documents.syntax.chains import Chain, Role, is_range
 from theory.documents.syntax.tokens import Tokens
 
 _USABLE_HEDGE = re.compile(r"|there .*|with .*probability|for some.*", re.IGNORECASE)
+_IS_UP_TO = re.compile(r"\b(is|are|equals?),? up to\b")
 _RISING, _FALLING = ("<", r"\le"), (">", r"\ge")
 
 
@@ -58,8 +59,8 @@ def is_unhedged(display: Display) -> bool:
 def hedge_of(display: Display) -> str:
     """In "the log-likelihood is, up to a constant, ℓ := …" the words are not about the signs."""
     signs = (sign for chain in display.layout.chains[:1] for sign in signs_of(chain.tokens))
-    is_of_a_name = display.hedge.lower() == "up to" and next(signs, "") == ":="
-    return "" if is_of_a_name else display.hedge
+    is_of_a_name = _IS_UP_TO.search(display.lead) and next(signs, "") == ":="
+    return "" if is_of_a_name and display.hedge == "up to" else display.hedge
 
 
 def _has_an_operator(side: Tokens) -> bool:
@@ -86,6 +87,8 @@ def end_to_end(links: Sequence[Entry]) -> Entry | None:
     is_simpler = rule.is_unusable or (
         _has_an_operator(rule.body) and not _has_an_operator(last[-1])
     )
+    supposed = (x for x in whole.under if x.definition is None and not x.is_a_range)
+    is_simpler &= rule.is_unusable or all(x.about.isdisjoint(rule.parameters) for x in supposed)
     value = formulas.value_in(whole.formula) if is_simpler and not signs else None
     if value is not None and not value.is_unusable:
         return replace(whole, definition=value, subjects=links[0].subjects)

@@ -48,6 +48,7 @@ class Entry:
     adds: bool = False  # to the bounds on its subjects, as after "suppose also"
     is_unchecked: bool = False  # a proof asserts it, but it says too little to be a step
     parameters: frozenset[str] = frozenset()  # of the function whose value it works out
+    is_of_an_algorithm: bool = False  # a rule of one, or the end of such rules
     law: Tokens = ()  # whose density it defines
     is_concluded: bool = False  # by a theorem, so that its proof may not assume it
 

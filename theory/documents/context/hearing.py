@@ -24,7 +24,7 @@ from theory.documents.prose.named import named
 from theory.documents.rates.notation import is_a_rate
 from theory.documents.relations import A_VALUE, Relation
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.brackets import signs_of, texts
+from theory.documents.syntax.brackets import signs_of, split, texts
 from theory.documents.syntax.chains import Role, is_range
 from theory.documents.syntax.definitions import Definition
 from theory.documents.syntax.tokens import Tokens, written
@@ -125,8 +125,7 @@ class Hearing:
                 yield from self._display(self.register.inline(formula, surroundings), place)
                 return
         description = described(self._inline, self.utterance.gaps, place)
-        statements = [*formulas.statements_of(formula), *description.formulas]
-        statements += self._named(place)
+        statements = [*self._statements(place), *description.formulas]
         yield from self._density(place)
         statements = [own for own in statements if not self.wording.belies(own, place)]
         if is_asserted and self.setting.genre is Genre.STATEMENT:
@@ -134,7 +133,7 @@ class Hearing:
             if mood is not Mood.PLAIN:  # "then n is an integer"
                 statements = [own for own in statements if not _WHOLE.search(written(own))]
         is_new = self.wording.is_introduced(place)
-        subjects = formulas.subject_names(formula)
+        subjects = formulas.subject_names(formula) or self.wording.new_sequence(place)
         is_whole = description.is_whole and bool(statements or not signs_of(formula))
         if (is_new and subjects) or (not is_whole and (subjects or mood is Mood.CONDITION)):
             entry = self._entry((), place, renews=is_new, subjects=subjects)
@@ -143,21 +142,37 @@ class Hearing:
             if not (statement[-1] is formula[-1] and self.wording.goes_on_in_words(place)):
                 yield self._made(self._supposition(statement, place, is_new=is_new))
                 yield from map(self._made, self._sizes(statement, place))
-        if not is_asserted:
-            for deviation in laws.deviations(formula):
+        for deviation in () if is_asserted else laws.deviations(formula):
+            if not any(x.formula and x.subjects & name_of(deviation) for x in self._said):
                 yield self._made(self._implied(deviation, r"@ \ge 0", formula, place))
 
-    def _named(self, place: int) -> list[Tokens]:
-        gaps, said = self.utterance.gaps, (*self.entries[::-1], *self.setting.earlier)
-        formula, after = self._inline[place], "§".join(gaps[place + 1 : place + 3])
-        if laws.IS_DRAWN.match(after):
-            source = self._inline[place + 1]
-            densities = (
-                x.law for x in said if x.law and x.spelling.startswith(f"{written(source)}(")
-            )
-            return list(laws.moments(formula, next(densities, source)))
-        earlier = (*self._inline[:place][::-1], *(entry.formula for entry in said))
-        return named(formula, gaps[place], after, earlier)
+    @property
+    def _said(self) -> list[Entry]:
+        return [*self.entries[::-1], *self.setting.earlier]
+
+    def _statements(self, place: int) -> list[Tokens]:
+        """Those of its formula, and those that the name of a law or a function stands for."""
+        formula, gaps = self._inline[place], self.utterance.gaps
+        if source := laws.source_of(self._inline, gaps, place):
+            own = (x for x in self._said if x.law and x.spelling.startswith(f"{written(source)}("))
+            law = next((x.law for x in own), source)
+            return [] if self._is_conditional(law, place) else list(laws.moments(formula, law))
+        if signs_of(formula) == [r"\sim"]:
+            if self._is_conditional(split(formula, [r"\sim"])[1], place):
+                return []
+        earlier = (*self._inline[:place][::-1], *(entry.formula for entry in self._said))
+        found = named(self._inline, gaps, place, earlier)
+        if found and self.wording.is_a_reminder(place):  # the author's own formula stands
+            if any(x.definition and x.subjects & name_of(formula) for x in self._said):
+                return []
+        return [*formulas.statements_of(formula), *found]
+
+    def _is_conditional(self, law: Tokens, place: int) -> bool:
+        """Whether a parameter of it has a law too."""
+        drawn = [own for own in self._inline if signs_of(own) == [r"\sim"]]
+        drawn += (x.formula for x in self._said if x.spelling.startswith(r"\mathrm{Var}("))
+        subjects = (name_of(own) for own in (self._inline[place], *drawn))
+        return not Names.of(law).standing.isdisjoint(frozenset[str]().union(*subjects))
 
     def _density(self, place: int) -> Iterator[Entry]:
         if law := laws.whose_density(self._inline, self.utterance.gaps, place):
@@ -344,8 +359,8 @@ class Hearing:
     def _link(
         self, i: int, place: int, mood: Mood, visible: list[Entry], *, is_first: bool
     ) -> Entry | None:
-        is_asserted = mood is Mood.ASSERTED or self.wording.is_said_to_be_met(place)
-        self.register.revise(i, is_asserted=is_asserted)
+        is_met = self.wording.is_said_to_be_met(self.register.found[i].relation.sign.text, place)
+        self.register.revise(i, is_asserted=mood is Mood.ASSERTED or is_met)
         relation = self.register.found[i].relation
         if self.wording.is_constrained(relation.tokens, place):
             self.register.revise(i, tentative="the text puts a constraint on it")

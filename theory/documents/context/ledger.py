@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 
-from theory.documents.context.algorithms import rules_of
+from theory.documents.context.algorithms import Algorithm, algorithm_in
 from theory.documents.context.course import ABSURD, Course, EndTest, is_by_induction
 from theory.documents.context.entries import MOST_SEEN, Entry, Life, in_force
 from theory.documents.context.hearing import Hearing, Setting
@@ -33,8 +33,16 @@ _SUPPOSES = re.compile(r"(Suppose|Assume)\b")
 _A_FURTHER_PART = re.compile(r"\b(moreover|further\w*|in addition|additionally|also)\b", re.I)
 _TWO_SIDED = re.compile(r"\b(otherwise|converse(ly)?)\b", re.IGNORECASE)
 _LIKENS = re.compile(
-    r"\b(variant|version|modif|similar|differ|compar|contrast|replac|like|as in)", re.I
+    r"\b(variant|version|modif|similar|differ|compar|contrast|replac|(un)?like|as in|exten[ds]|"
+    r"add(s|ing)?\b|improv|instead|generali[sz]|adapt(s|ing)?\b|except|(than|as) alg)",
+    re.IGNORECASE,
 )
+_TAKES_UP = re.compile(
+    r"\b(iterat|generat|produc|run|analy[sz]|sequence|consider|update|recall|satisf|output|"
+    r"(by|from|in|for|under|of)\b)",
+    re.IGNORECASE,
+)
+_AN_ALGORITHM = re.compile(r"\balg(orithms?\b|o?[.:_-])", re.IGNORECASE)
 _LISTS = (Genre.LIST, Genre.ITEM)
 
 
@@ -48,7 +56,7 @@ class _Level:
     course: Course = field(default_factory=Course)
     has_concluded: bool = False  # a statement has come to what it states
     of_one_part: set[Entry] = field(default_factory=set)  # what it supposes only after that
-    rules: list[Entry] = field(default_factory=list)  # of the algorithms in it
+    algorithms: list[Algorithm] = field(default_factory=list)
     proves: _Level | None = None
     outer: Sequence[Entry] = ()  # of a statement: what was in force round it, the latest first
 
@@ -74,7 +82,7 @@ class _Ledger:
         self.levels: list[_Level] = []
         self.cited: dict[str, list[Entry]] = {}  # by label
         self.statements: dict[str, _Level] = {}  # likewise
-        self.algorithms: dict[str, list[Entry]] = {}  # likewise
+        self.algorithms: dict[str, Algorithm] = {}  # likewise
         self.ties = defaultdict[int, Ties](Ties)  # by segment
         self._begin_segment(0)
 
@@ -138,9 +146,13 @@ class _Ledger:
     def _close(self, level: _Level, outer: _Level) -> None:
         genre, kept = level.part.genre, self._outliving(level)
         if genre is Genre.ALGORITHM and self._genre not in (Genre.ALGORITHM, Genre.LOOP):
-            self.algorithms |= dict.fromkeys(labels := level.part.every_label(), kept)
+            algorithm = algorithm_in(level.part, [x for x in kept if not x.claims])
+            self.algorithms |= dict.fromkeys(labels := level.part.every_label(), algorithm)
             self._ties.lends.update(labels)
-            kept = self._uncontested(kept, outer)
+            # A float stands anywhere, so of two algorithms the later is not the one in hand.
+            is_contested = any(map(algorithm.is_a_rival_of, outer.algorithms))
+            kept = self._turn_to(algorithm, outer, is_in_hand=not is_contested)
+            outer.algorithms.append(algorithm)
         (self.levels[0] if genre is Genre.SETTING else outer).entries += kept
         if kept and (genre is Genre.SETTING or level.part.segment > outer.part.segment):
             self.ties[level.part.segment].outlasts = True
@@ -162,30 +174,36 @@ class _Ledger:
         self.cited |= dict.fromkeys(labels, entries)
         self._ties.lends.update(labels)
 
-    def _uncontested(self, rules: list[Entry], level: _Level) -> list[Entry]:
-        """A float stands anywhere, so of two algorithms the later is not the one in hand."""
-        rivals, level.rules = level.rules, [*level.rules, *rules]
-        contested = {
-            rule.subjects
+    def _turn_to(self, algorithm: Algorithm, level: _Level, *, is_in_hand: bool) -> list[Entry]:
+        """Its rules replace others, but not those that the text round it gives."""
+        others = list(filter(algorithm.contradicts, self._alive()))
+        stated = [x for x in others if x in level.entries and not x.is_of_an_algorithm]
+        rules = algorithm.rules if is_in_hand else []
+        rules = [x for x in rules if all(x.subjects != own.subjects for own in stated)]
+        ends = self._ends_of(x for x in others if x not in stated)
+        return [*ends, *(replace(rule, sentence=self._number) for rule in rules)]
+
+    def _ends_of(self, rules: Iterable[Entry]) -> list[Entry]:
+        return [
+            Entry(
+                (),
+                rule.origin,
+                Mood.INTRODUCED,
+                self._number,
+                subjects=rule.subjects,
+                renews=True,
+                is_of_an_algorithm=True,
+            )
             for rule in rules
-            for rival in rivals
-            if rule.subjects == rival.subjects and rule.spelling != rival.spelling
-        }
-        if contested:
-            self._end(level, lambda entry: entry in rivals)
-        return [] if contested else rules
+        ]
 
     def _outliving(self, level: _Level) -> list[Entry]:
         """A claim may outlive its part, since it keeps what it rested on as its conditions."""
         lasting = [x for x in level.entries if x.life is Life.PART]
         claims, others = [x for x in lasting if x.claims], [x for x in lasting if not x.claims]
         match level.part.genre:
-            case Genre.LIST | Genre.LOOP:
+            case Genre.LIST | Genre.LOOP | Genre.ALGORITHM:
                 return lasting
-            case Genre.ALGORITHM if self._genre in (Genre.ALGORITHM, Genre.LOOP):
-                return lasting
-            case Genre.ALGORITHM:
-                return rules_of(level.part, others)
             case Genre.ITEM if level.opening.is_supposed or self._genre is Genre.ASSUMPTION:
                 return lasting
             case Genre.ITEM | Genre.STATEMENT:
@@ -198,8 +216,7 @@ class _Ledger:
             case Genre.SECTION if not level.part.is_a_subsection:
                 return []
             case Genre.SECTION:  # its rules, for the analysis that follows
-                rules = (x for x in others if x.definition and x.mood is not Mood.ASSUMED)
-                return [x for x in rules if x.names.mentions[0].indices]
+                return list(filter(_is_about_a_rule, others))
             case Genre.SETTING:
                 return [x for x in others if x.mood is not Mood.CHOSEN]
         return []
@@ -269,7 +286,8 @@ class _Ledger:
 
     def _cite(self, utterance: Utterance, level: _Level) -> None:
         self._ties.cites.update(references := utterance.references)
-        self._take_the_rules_of(references, utterance.text, level)
+        if references and not _LIKENS.search(utterance.text):
+            level.entries += self._of_the_algorithm_named(utterance, level)
         labels = [label for label in references if label in self.cited]
         if labels and not is_doubtful(utterance.text):
             for entry in (x for label in labels for x in self.cited[label]):
@@ -278,12 +296,20 @@ class _Ledger:
                 if not entry.mood.is_conditional:
                     level.entries.append(replace(entry, is_cited=True, renews=False, life=life))
 
-    def _take_the_rules_of(self, references: Sequence[str], text: str, level: _Level) -> None:
-        """Of the one algorithm that a sentence names. They replace any others."""
-        named = {label for label in references if label in self.algorithms}
-        if len(named) == 1 and not (is_doubtful(text) or _LIKENS.search(text)):
-            rules = self.algorithms[named.pop()]
-            level.entries += (replace(rule, sentence=self._number) for rule in rules)
+    def _of_the_algorithm_named(self, utterance: Utterance, level: _Level) -> list[Entry]:
+        """One that is still to come may give the same sequences other values."""
+        text, labels = utterance.text, {*utterance.labels}
+        unknown = labels - self.algorithms.keys() - self.cited.keys()
+        named = labels & self.algorithms.keys()
+        is_ahead = any(map(_AN_ALGORITHM.match, unknown)) or (
+            len(_AN_ALGORITHM.findall(text)) > len(named) and bool(unknown)
+        )
+        if is_ahead and self._genre not in (Genre.ALGORITHM, Genre.LOOP):
+            return self._ends_of(x for x in self._alive() if x.is_of_an_algorithm and x.formula)
+        if len(named) != 1 or is_doubtful(text):
+            return []
+        is_in_hand = _TAKES_UP.search(text) is not None
+        return self._turn_to(self.algorithms[named.pop()], level, is_in_hand=is_in_hand)
 
     def _withdraw_the_last_claims(self, level: _Level) -> None:
         """After "to see this", what was just claimed is a goal."""
@@ -315,6 +341,13 @@ class _Ledger:
             register.situate(place, [*usable, *entries])
             if is_a_value and any(x.claims for x in usable):
                 register.revise(place, skipped="", defines=None)
+
+
+def _is_about_a_rule(entry: Entry) -> bool:
+    """It gives the terms of a sequence, or ends such a rule."""
+    if entry.definition is None:
+        return entry.is_of_an_algorithm
+    return entry.mood is not Mood.ASSUMED and bool(entry.names.mentions[0].indices)
 
 
 def _abbreviates(entry: Entry, taken: frozenset[str], is_a_value: bool) -> bool:

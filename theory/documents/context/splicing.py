@@ -11,6 +11,7 @@ from theory.documents.syntax.chains import Chain, Role
 _OF_A_PART = re.compile(r"§|\b(terms?|first|second|third|former|sides?|numerator|denominator)\b")
 _LONGEST_ASIDE = 120  # characters
 _ACROSS_WORDS = "its left side is taken from the display above"
+_OF_AN_ARGUMENT = "it may also rest on the premises in the display above"
 
 
 def splice(passages: Iterable[Passage]) -> None:
@@ -43,3 +44,5 @@ def _continue(above: Chain, chain: Chain, *, is_across_words: bool) -> None:
         chain.tokens[:0], chain.rows[:0] = last, chain.rows[:1] * len(last)
         if is_across_words or above.conditions:
             chain.caveat = chain.caveat or _ACROSS_WORDS
+        elif above.infers:
+            chain.caveat = chain.caveat or _OF_AN_ARGUMENT

@@ -6,6 +6,7 @@ import re
 from dataclasses import replace
 
 from theory.documents.context import formulas
+from theory.documents.context.names import name_of
 from theory.documents.context.parts import Genre
 from theory.documents.context.utterances import Utterance
 from theory.documents.outline import Display
@@ -35,6 +36,11 @@ _MEETS = re.compile(
     r"(?<!must)(?<!that)(?<!which)(?<!\bto)(?<!should) (satisf(y|ies)|solves|obeys?)"
     r"( the( \w+){1,2})?[ :]*$"
 )
+_A_SOLUTION = re.compile(
+    r"\b(fixed[ -]point|optim|root|solution|m(in|ax)imi[sz]er|equilibri|critical|stationary)", re.I
+)
+_AN_EPITHET = re.compile(r"\b[Tt]he( [\w.]+){1,4},? $")
+_ANY_SEQUENCE = re.compile(r" be (an?|any) ([\w-]+,? ){0,3}sequence(?!.*\b\w+(ed|en) by\b)")
 _ONE_TERM = re.compile(r"\b(some|one) $", re.IGNORECASE)
 _AN_EXTREME = re.compile(r" (be|is) the (\w+est|first|last|m(ax|in)im\w+) ")
 _THERE_IS = re.compile(r"\bthere \w+|\bfind\b", re.IGNORECASE)
@@ -146,9 +152,22 @@ class Wording:
         is_extreme = any(token.text in (r"\argmin", r"\argmax") for token in formula)
         return is_extreme and bool(_SUBJECT_TO.search("§".join(self.gaps[place + 1 :])))
 
-    def is_said_to_be_met(self, place: int) -> bool:
+    def is_said_to_be_met(self, sign: str, place: int) -> bool:
         """As in "the iterates satisfy", and not in "must satisfy" or "a point that solves"."""
+        if sign == "=" and _A_SOLUTION.search("§".join(self.gaps[: place + 1])):
+            return False
         return self.moods[place] is Mood.PLAIN and bool(_MEETS.search(self.gaps[place]))
+
+    def is_a_reminder(self, place: int) -> bool:
+        """Of what a name is, as in "the sigmoid σ" and "since σ is the sigmoid"."""
+        is_argued = self.moods[place] in (Mood.REASON, Mood.ASSERTED)
+        return is_argued or bool(_AN_EPITHET.search(self.gaps[place]))
+
+    def new_sequence(self, place: int) -> frozenset[str]:
+        """The a of "let (aₜ) be a positive sequence"."""
+        formula, after = self.inline[place], "§".join(self.gaps[place + 1 :])
+        is_listed = formula[0].text in ("(", r"\{") and _ANY_SEQUENCE.match(after)
+        return name_of(formula) if is_listed else frozenset()
 
     def explains_the_last(self, place: int) -> bool:
         return bool(_BECAUSE.match(self.gaps[place]))

@@ -80,7 +80,9 @@ class Randomness:
             use for use in self.symbols.uses_in(self.symbols.roots[0]) if not use.is_averaged
         )
         is_outside = any(use.name.spelling == matrix.spelling for use in outside)
-        return is_outside and self._is_beside_chance(matrix)
+        has_random_entries = self.said.get(f"{matrix.family}_", Said()).is_random
+        may_be_drawn = has_random_entries or matrix.mark.startswith((r"\hat", r"\widehat"))
+        return is_outside and not may_be_drawn and self._is_beside_chance(matrix)
 
     def _is_beside_chance(self, name: Node) -> bool:
         means = (part for part in self.symbols.nodes() if part.shape is Shape.MOMENT)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from theory.documents.elaboration.properties import PROPERTIES
 from theory.documents.prose.sentences import FORMULA
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.brackets import split, texts
+from theory.documents.syntax.brackets import signs_of, split, texts
 from theory.documents.syntax.cleaning import cleaned
 from theory.documents.syntax.dependence import lone_name
 from theory.documents.syntax.tokens import Kind, Source, Token, Tokens, tokenize, written
@@ -83,9 +83,15 @@ _COPULA = re.compile(
     r"(.*?)(?:[;:()]|\.(?: |$)|,? (?:and )?(?:then|so|let|we|where|if|such|that|which)\b|"
     r",? and §(?!-)|, §(?!-)|$)"
 )
+# No words follow that could qualify a description, as "truncated to [0, 1]" would.
+UNQUALIFIED = (
+    r"(?= ?$|, ?$|[.;:)]|,? ¶|, §|,? and (§|¶|\w+ §|(let|write|we|that|so|suppose|assume)\b)|"
+    r", (so|then|we|let|where|which|both|hence|respectively)\b)"
+)
 _HAS_A_SMOOTH_GRADIENT = re.compile(
     r"(?: (?:is|be) (?:an? )?(?:(?:convex|differentiable|continuously|twice|function|and),? )+"
-    r"(?:with|has)| has) (?:an? )?§-lipschitz(?:[ -]continuous)? gradients?(?:[,.;]| and\b|$)"
+    rf"(?:with|has)| has) (?:an? )?§-lipschitz(?:[ -]continuous)? gradients?(?:{UNQUALIFIED}|"
+    r",? and (?:is|has)\b)"
 )
 _AN_OBJECT = re.compile(  # "the square of x is": the verb has another subject
     r"(?<!each )(?<!all )(?<!both )(?<!value )(?<!values )\b(of|at|to|between|in|on|by|from|over) "
@@ -98,6 +104,10 @@ _HEDGED = re.compile(
 )
 _CONFINED = re.compile(r" (on|over|in|near|at|with respect|w\.r\.t|for|only|given|of|from|to)\b")
 _EVERYWHERE = re.compile(r" (on|over) ((the|its|a) (\w+ )?domain( §)?|§)$")
+_OF_A_PART = re.compile(  # a function need not be what its gradient is
+    r"\bha(s|ve) (?!.*\b(and (is|are)|entries|values|components|coordinates|elements|rank)\b).*|"
+    r"lipschitz(?=([ -]continuous(ly)?)?[ -](smooth|differentiable|gradient))"
+)
 _SIGNS = words.ALL_RELATIONS | {":"}
 _A_SPACE = re.compile(r"\\mathbb\{R\}(\^\w)?")
 _FILLER = re.compile(
@@ -138,16 +148,24 @@ def described(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> De
         phrase = _NO_ATTRIBUTE.split(attribute[1])[-1]
         first += attribute[1].count(FORMULA) - phrase.count(FORMULA)
         found += _Phrase(phrase.strip(), formulas[first:], subjects, listed).as_attribute()
-    if _HAS_A_SMOOTH_GRADIENT.match(after):
-        found += _Phrase("§-smooth", formulas[place + 1 :], subjects, listed).as_predicate()
     if (predicate := _COPULA.match(after)) is None:
         return Description(found, True)
     if (object_ := _AN_OBJECT.search(before)) and not _starts_a_clause(object_, after):
         return Description(found, False)
+    if _HAS_A_SMOOTH_GRADIENT.match(after):
+        found += _Phrase("§-smooth", formulas[place + 1 :], subjects, listed).as_predicate()
     first = place + 1 + after[: predicate.start(1)].count(FORMULA)
     phrase = _Phrase(predicate[1].strip(" ,"), formulas[first:], subjects, listed)
     found += phrase.as_predicate()
     return Description(found, phrase.is_whole)
+
+
+def is_the_sole_subject(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> bool:
+    """Of the words after it. g is not in "the inverse of g is", nor in "f and g are"."""
+    is_listed = place > 0 and re.fullmatch(f"{_LIST} ", gaps[place]) is not None
+    if is_listed and not signs_of(formulas[place - 1]) and not gaps[place + 1].startswith(" is "):
+        return False
+    return not _AN_OBJECT.search(gaps[place].lower())
 
 
 def _starts_a_clause(object_: re.Match[str], after: str) -> bool:
@@ -179,6 +197,7 @@ class _Phrase:
         """Of the words before a name, such as "a convex function"."""
         if _HEDGED.search(self.text):
             return
+        self.text = _OF_A_PART.sub("", self.text)
         yield from self._of_numbers()
         for kind, nouns in _SUBJECT_NOUNS.items():
             if re.search(rf"\b({nouns})$", self.text):
@@ -199,6 +218,7 @@ class _Phrase:
         )
         if _HEDGED.search(self.text):
             return
+        self.text, parts = _OF_A_PART.subn("", self.text)
         if (whole := _EVERYWHERE.search(self.text)) and self._is_everywhere(whole):
             self.text = self.text[: whole.start()]
         cut = _CONFINED.search(re.sub(r"number of", "number-of", self.text))
@@ -207,7 +227,7 @@ class _Phrase:
         if cut is None and not re.search(r"\b(sets?|hull|cone|combination|part)\b", said):
             found += self._properties(None)
         left = [word for word in self.text.split() if not _FILLER.match(word)]
-        self.is_whole = not (rest or cut) and len(left) <= len(found) + 1 and bool(found)
+        self.is_whole = not (rest or cut or parts) and len(left) <= len(found) + 1 and bool(found)
         yield from found
 
     def _is_everywhere(self, place: re.Match[str]) -> bool:

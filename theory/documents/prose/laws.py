@@ -3,19 +3,26 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from theory.documents.prose.descriptions import filled, subjects_of
+from theory.documents.prose.descriptions import (
+    UNQUALIFIED,
+    filled,
+    is_the_sole_subject,
+    subjects_of,
+)
 from theory.documents.syntax.brackets import is_enclosed, partners, signs_of, split, texts
 from theory.documents.syntax.tokens import Tokens, written
 
-IS_DRAWN = re.compile(
+_IS_DRAWN = re.compile(
     r" ((is|be) (drawn|sampled) from|(is|be) distributed (as|according to)|"
-    r"(has|have|follows?)( the)? (law|distribution|density)) §($|[,.;]| and\b)"
+    r"(has|have|follows?)( the)? (law|distribution|density)) §"
 )
+_ENDS = re.compile(rf"{UNQUALIFIED}|,? independently\b")
+_IN_SOME_CASE = re.compile(r"\b(given §|condition\w*|with probability|limit|approximately)", re.I)
 _NORMAL = re.compile(r"(\\math(cal|rm|sf)\{)?N(ormal)?\}?")
 _A_SQUARE = r"\\?\w+(_\w)?\^\{?2\}?(_\w)?"
 _A_VARIANCE = re.compile(rf"1|\\Sigma|I(_\w)?|{_A_SQUARE}( ?I(_\w)?)?")
 _DENSITIES = re.compile(r" (be|is|are|denotes?) the (densit(y|ies)|pdfs?) of( the| an?)? ")
-_OF_THE_NORMAL = r"@(u) = \frac{1}{\sqrt{2 \pi #}} \exp(-\frac{(u - (#))^2}{2 #})"
+_OF_THE_NORMAL = r"@(u) = \frac{1}{\sqrt{2 \pi \cdot #}} \exp(-\frac{(u - (#))^2}{2 \cdot #})"
 
 
 def _parameters(law: Tokens) -> tuple[Tokens, Tokens] | None:
@@ -32,6 +39,18 @@ def moments(subject: Tokens, law: Tokens) -> Iterator[Tokens]:
     if is_a_name and (own := _parameters(law)) is not None:
         yield filled(r"\mathbb{E}[@] = #", law[0], subject, own[0])
         yield filled(r"\mathrm{Var}(@) = #", law[0], subject, own[1])
+
+
+def source_of(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> Tokens:
+    """The A of "X is drawn from A"."""
+    if not _IS_DRAWN.fullmatch(f"{gaps[place + 1]}§") or place + 1 == len(formulas):
+        return ()
+    is_plain = _ends_at(gaps, place + 1) and not _IN_SOME_CASE.search("§".join(gaps[: place + 1]))
+    return formulas[place + 1] if is_plain and is_the_sole_subject(formulas, gaps, place) else ()
+
+
+def _ends_at(gaps: Sequence[str], place: int) -> bool:
+    return _ENDS.match("§".join(gaps[place + 1 : place + 3])) is not None
 
 
 def deviations(formula: Tokens) -> Iterator[Tokens]:
@@ -57,7 +76,10 @@ def whose_density(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -
     verb = place + 1 + is_first
     if verb >= len(formulas) or not (said := _DENSITIES.fullmatch(gaps[verb])):
         return ()
-    if not said[2].endswith("s"):
-        return () if is_first else formulas[verb]
-    is_a_pair = (is_first or is_second) and gaps[verb + 1] == " and " and formulas[verb + 1 :]
-    return formulas[verb + is_second] if is_a_pair and not (is_first and is_second) else ()
+    is_a_pair = said[2].endswith("s")
+    last = verb + is_a_pair
+    if is_first + is_second != is_a_pair or last >= len(formulas) or not _ends_at(gaps, last):
+        return ()
+    is_plain = is_the_sole_subject(formulas, gaps, place - is_second)
+    is_listed = not is_a_pair or gaps[last] == " and "
+    return formulas[verb + is_second] if is_plain and is_listed else ()

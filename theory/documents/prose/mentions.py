@@ -38,7 +38,7 @@ _RANDOM = re.compile(
     r"\b(random\w*|r\.v|stopping times?|rademacher|gaussian|bernoulli|poisson|normal(ly)?|"
     r"uniform(ly)?(?! (cont|conv|bound))|distributed|drawn|sampled|i\.?i\.?d|estimat(or|e)s?|"
     r"stochastic|(empirical|sample) (mean|average|variance|covariance)$|prior (on|over)$|"
-    r"(hitting|exit|return|passage|first) times?|"
+    r"(hitting|exit|return|passage|first) times?|wishart|wigner|"
     r"noise(?! (level|variance|scale|magnitude|parameter)))\b(?!.* (with|of) )"
 )
 _FIXED = re.compile(  # the whole description

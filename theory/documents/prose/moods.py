@@ -195,6 +195,7 @@ _ENDS_THE_SENTENCE = re.compile(rf" (holds|follows|for|where|with)\b(?!.*(,|then
 _GOES_ON_ASSUMING = re.compile(r"(^|\bthat\b.*) we have$")
 _AN_EXAMPLE = re.compile(r" ?(e\.g|for (example|instance)|such as|resp|or\b)")
 _IN_AN_EXAMPLE = re.compile(rf"\({_AN_EXAMPLE.pattern}[^()]*$")
+_NAMES_ONE_AND_ANOTHER = re.compile(rf"\b(write|use) {FORMULA} for the [\w -]+ and $", re.I)
 _A_NEW_CLAIM = re.compile(rf"; ({DISPLAY}|{FORMULA} holds)")
 _LONGEST_PHRASE = 5  # words between a cue such as "for" and a formula that it governs
 
@@ -338,7 +339,7 @@ def _governing(state: _State, before: str, *, is_display: bool) -> _Clause:
         phrase = before[clause.end :]
         is_short = len(phrase.split()) <= _LONGEST_PHRASE and not _VERB.search(phrase)
         is_restricting = _RESTRICTS.search(phrase) is not None
-        if _is_left_behind(clause, phrase):
+        if _is_left_behind(clause, before):
             pass
         elif clause.mood in (Mood.CONDITION, Mood.MENTIONED) or is_restricting:
             is_over = is_display and clause.has_a_formula and not is_restricting
@@ -361,11 +362,12 @@ def _governing(state: _State, before: str, *, is_display: bool) -> _Clause:
     return state.main
 
 
-def _is_left_behind(clause: _Clause, phrase: str) -> bool:
+def _is_left_behind(clause: _Clause, before: str) -> bool:
     """As in "a point with x > 0 satisfies" and "for all x the bound"."""
+    phrase = before[clause.end :]
     if clause.cue == "with":
         return _A_NEW_VERB.search(re.split(r"\b(?:that|which)\b", phrase)[0]) is not None
-    is_over = clause.has_a_formula or phrase.endswith(" and ")  # "write § for the mean and §"
+    is_over = clause.has_a_formula or _NAMES_ONE_AND_ANOTHER.search(before) is not None
     return clause.mood is Mood.GENERAL and is_over and phrase.startswith(" the ")
 
 

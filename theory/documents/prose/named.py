@@ -3,8 +3,15 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from theory.documents.prose.descriptions import filled, subjects_of
-from theory.documents.syntax.brackets import signs_of, texts
+from theory.documents.elaboration.phrases import verb_in
+from theory.documents.prose.descriptions import (
+    UNQUALIFIED,
+    filled,
+    is_the_sole_subject,
+    subjects_of,
+)
+from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.brackets import signs_of, split, texts
 from theory.documents.syntax.syntax import root_letter
 from theory.documents.syntax.tokens import Tokens, written
 
@@ -13,8 +20,8 @@ _DISTRIBUTION = r"(c\.?d\.?f\.?|(cumulative )?distribution function)"
 _DENSITY = r"(p\.?d\.?f\.?|(probability )?density( function)?)"
 _FUNCTIONS = {
     r"digamma function": r"@(u) = \frac{d}{du} \log \Gamma(u)",
-    r"(logistic sigmoid|sigmoid|logistic)( function)?": r"@(u) = \frac{1}{1 + \exp(-u)}",
-    r"logit( function)?": r"@(u) = \log \frac{u}{1 - u}",
+    r"(logistic )?sigmoid( function)?|logistic function": r"@(u) = \frac{1}{1 + \exp(-u)}",
+    r"logit function": r"@(u) = \log \frac{u}{1 - u}",
     r"softplus( function)?": r"@(u) = \log(1 + \exp(u))",
     r"relu( activation)?( function)?": r"@(u) = \max(u, 0)",
     rf"{_STANDARD} {_DISTRIBUTION}|{_DISTRIBUTION} of {_STANDARD}": (
@@ -25,42 +32,48 @@ _FUNCTIONS = {
     ),
 }
 _IS = r",? (?:(?:is|be|denotes?|being|for|stands for) )?the "
-_ENDS = r"(?=$|[,.;:)]| and\b| ¶)"
-_A_SAMPLE = re.compile(r"(?P<x>\\?\w+)_\{?1\}?,((?P=x)_\{?2\}?,)?\\dots,(?P=x)_\{?[a-zA-Z]\}?")
+_QUALIFIED = re.compile(r",? (of|with|over|on|at|in) ")
+_A_MEAN = re.compile(r"\\(bar|overline)\{")
+_A_SAMPLE = re.compile(r"(?P<x>\\?\w+)_\{?1\}?,((?P=x)_\{?2\}?,)?\\dots,(?P=x)_\{?[a-hj-zA-Z]\}?")
 
 
-def _is_called(phrase: str, before: str, after: str) -> bool:
-    if "the " not in f"{before} {after}".lower():
+def _is_called(phrase: str, formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> bool:
+    after = "§".join(gaps[place + 1 : place + 3]).lower()
+    if "the " not in f"{gaps[place].lower()} {after}":
         return False
-    is_before = re.search(rf"\bthe ({phrase}),? $", before.lower())
-    return bool(is_before or re.match(rf"{_IS}({phrase}){_ENDS}", after.lower()))
+    if re.search(rf"(?<!\bof )\bthe ({phrase}),? $", gaps[place].lower()):
+        return not _QUALIFIED.match(after)
+    is_said = re.match(rf"{_IS}({phrase}){UNQUALIFIED}", after) is not None
+    return is_said and is_the_sole_subject(formulas, gaps, place)
 
 
-def named(formula: Tokens, before: str, after: str, earlier: Iterable[Tokens]) -> list[Tokens]:
-    """The words are those round the formula, and `earlier` the formulas in force."""
-    if signs_of(formula) or len(subjects := subjects_of(formula)) != 1:
+def named(
+    formulas: Sequence[Tokens], gaps: Sequence[str], place: int, earlier: Iterable[Tokens]
+) -> list[Tokens]:
+    """The gaps are the words round the formulas of a sentence, and `earlier` those in force."""
+    if signs_of(formulas[place]) or len(subjects := subjects_of(formulas[place])) != 1:
         return []
     (subject,) = subjects
     head = subject[: texts(subject).index("(")] if "(" in texts(subject) else subject
+    if len(head) > 1 or "," in texts(subject):  # a script may be a parameter
+        return []
     for phrase, meaning in _FUNCTIONS.items():
-        if _is_called(phrase, before, after) and "," not in texts(subject):
+        if _is_called(phrase, formulas, gaps, place):
             return [filled(meaning, head[0], head)]
-    if len(subject) == 1 and _is_called(r"(sample|empirical) (mean|average)", before, after):
-        return _mean_of_a_sample(subject, earlier)
+    if len(subject) == 1 and _A_MEAN.match(subject[0].text):
+        if _is_called(r"(sample|empirical) (mean|average)", formulas, gaps, place):
+            return _mean_of_a_sample(subject, earlier)
     return []
 
 
 def _mean_of_a_sample(mean: Tokens, earlier: Iterable[Tokens]) -> list[Tokens]:
     """x̄ is that of the latest list x₁, …, xₙ."""
     for formula in earlier:
-        found = _A_SAMPLE.match(written(formula).replace(" ", ""))
-        if found and found["x"] == root_letter(mean[0].text) != mean[0].text:
-            last: Sequence[str] = texts(formula)
-            size = next(t for t in formula[last.index(r"\dots") + 3 :] if t.text.isalpha())
+        listed = split(formula[: verb_in(formula)], words.ALL_RELATIONS)[0]
+        if r"\dots" in texts(listed) and listed[0].text == root_letter(mean[0].text):
+            if not _A_SAMPLE.fullmatch(written(listed).replace(" ", "")):
+                return []
+            size = next(token for token in listed[::-1] if token.text != "}")
             meaning = r"@ = \frac{1}{#} \sum_{i=1}^{#} #_i"
-            return (
-                []
-                if size.text == "i"
-                else [filled(meaning, mean[0], mean, [size], [size], formula[:1])]
-            )
+            return [filled(meaning, mean[0], mean, [size], [size], listed[:1])]
     return []

@@ -32,6 +32,10 @@ _IS_DRAWN = re.compile(  # the words after a name
     rf"({LIST} §)* ((is|are|be) (\w+ ){{0,2}}(at random|§-measurable)|"
     r"(uniformly|independently|randomly) from|at random|"
     r"ha(s|ve) (\w+ )?(mean|variance)|depends? on the (data|sample)|"
+    r"([\w §-]{0,30} )?(with|has|have) (?!linearly)([\w.§-]+ )?"
+    r"(independent|i\.?i\.?d\.?|[Gg]aussian|normal|random|[Rr]ademacher) ([\w§-]+ ){0,2}"
+    r"(rows|columns|entries)|[\w §-]{0,30}whose (rows|columns|entries) are "
+    r"(drawn|sampled|independent|i\.?i\.?d|[Gg]aussian|random)|"
     r"(follows?|ha(s|ve)) (an?|the) [\w §-]{0,30}(distribution|law))"
 )
 _TO_SET = r"(^|\b(we|and|now|then|to|us|first|next) )set $"

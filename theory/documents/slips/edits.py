@@ -287,7 +287,8 @@ def _losses(site: Site, sites: Sequence[Site]) -> Iterator[Change]:
                     Slip.LOST_FACTOR, site, other.term.__mul__, *times[::-1], other=other
                 )
             over = (r"\frac{", site.span, "}{", other.span, "}")
-            yield change_at(Slip.LOST_FACTOR, site, other.term.__rtruediv__, *over, other=other)
+            if other.term != site.term:
+                yield change_at(Slip.LOST_FACTOR, site, other.term.__rtruediv__, *over, other=other)
     if site.op is Op.MUL and is_matrix(site.term):
         for other in _matrices(site, sites):
             after, before = (site.span, other.span), (other.span, site.span)

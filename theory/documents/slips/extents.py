@@ -52,8 +52,10 @@ def _joined(terms: Site, parts: list[tuple[Piece, ...]]) -> tuple[Piece, ...]:
 def _narrowed(power: Site, terms: Site, places: Collection[int]) -> Change:
     parts: list[tuple[Piece, ...]] = []
     for i, part in enumerate(map(_unsigned, terms.children)):
-        base = (part.span,) if power.op is Op.SQRT else bracketed(part)
-        parts.append(_raised_as(power, *base) if i in places else (part.span,))
+        is_bare = power.op is Op.SQRT or part.node.latex.isdigit()
+        base = (part.span,) if is_bare else bracketed(part)
+        is_raised = i in places and part.node.latex != "1"
+        parts.append(_raised_as(power, *base) if is_raised else (part.span,))
     pieces = _joined(terms, parts)
     pieces = pieces if stands_alone(power) else ("(", *pieces, ")")
     return change_at(Slip.BRACKET, power, partial(_taken_inside, places=places), *pieces)

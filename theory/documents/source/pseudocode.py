@@ -3,21 +3,27 @@
 import re
 from collections.abc import Callable
 
-from theory.documents.syntax.tokens import Kind, Token, Tokens, written
+from theory.documents.syntax.tokens import BLANK, Kind, Token, Tokens, written
 from theory.documents.transcript import Transcript
 
 LOOP, BRANCH = "loop of pseudocode", "branch of pseudocode"
+ARROWS = (r"\gets", r"\leftarrow", r"\longleftarrow")
 
-_LINES = re.compile(r"\\(b?statex?|require|ensure|input|output|kw(in|out|data|result)|[;\\])")
-_LOOPS = re.compile(r"\\l?(for(all|each|p)?|while)")
-_BRANCHES = re.compile(r"\\([uel]?if|[ul]?(els(e?if)?|else)|switch|[ul]?case|[ul]?other)")
-_ENDS = re.compile(r"\\(end(if|for|while|loop|switch)|until)")
-_NO_STATEMENTS = re.compile(r"\\(comment|tc[pc]|caption|return|kwret)")
+_LINES = re.compile(r"\\(b?statex?|require|input|output|kw(in|out|data|result)|[;\\])")
+_LOOPS = re.compile(r"\\l?(par)?for(all|each)?p?")
+_BRANCHES = re.compile(r"\\([uel]?if|[ul]?(els(e?if)?|else)|switch|[ul]?case|[ul]?other|upon)")
+_ENDS = re.compile(r"\\(end(if|(par)?for|while|loop|switch|upon)|until)")
+_COMMENTS = re.compile(r"\\(comment|tc[pc])")
+_NO_STATEMENTS = re.compile(r"\\(caption|return|kwret|ensure)")
+_KEYWORDS = re.compile(r"\\(?:algorithmic)?(continue|if|else)")
+_NEW_BLOCKS = (r"\SetKwIF", r"\SetKwFor", r"\algblock", r"\algblockdefx")
+_LAST = r"(?!.*(step|by|with|such|where|if|[=<>]|\\(ne|setminus|backslash|notin|mid)))[^,]*"
+_FIRST = r"(0(,1(,2(,3)?)?)?|1(,2(,3)?)?)"
 _COUNTING = re.compile(
-    r"\\?\w+(=|\\gets|\\leftarrow)\d(,\d)*(,?\\[lc]?dots|\\KwTo|\\TO|\\to|to|\\text\w*\{to\}|:).*|"
-    r"\\?\w+\\in(\[\w\]|\\\{\d(,\d)*,\\[lc]?dots.*)"
+    rf"\\?\w+(=|\\gets|\\leftarrow){_FIRST}"
+    rf"(,?\\[lc]?dots,?|\\KwTo|\\TO|\\to|to|\\text\w*\{{to\}}|\{{\\bf\w*to\}}|:){_LAST}|"
+    rf"\\?\w+\\in(\[\w\]|\\\{{{_FIRST},\\[lc]?dots,?{_LAST})"
 )
-_ARROWS = (r"\gets", r"\leftarrow", r"\longleftarrow")
 _OF_A_VALUE = re.compile(r"[^_^]*\\frac.*|\d+|.*[-+/].*")
 
 
@@ -27,33 +33,52 @@ class Pseudocode:
     def __init__(self, outline: Transcript, header: Callable[[], Tokens]) -> None:
         self._outline, self._header = outline, header
         self._blocks: list[str] = []
+        self._own_blocks: set[str] = set()  # the commands that the document declares
 
     @property
     def is_open(self) -> bool:
-        return any(name.startswith("algorithm") for name in self._outline.environments)
+        return any(name.startswith("alg") for name in self._outline.environments)
 
     def takes(self, command: Token) -> bool:
         word = command.text.lower()
-        if _LINES.fullmatch(word):
+        if command.text in _NEW_BLOCKS:
+            self._own_blocks.add("\\" + written(self._header()).strip())
+        elif not self.is_open:
+            return False
+        elif _LINES.fullmatch(word):
             self._outline.paragraph()
         elif _LOOPS.fullmatch(word):
-            header = re.sub(r"[$\s~]|\\[ ,;()]", "", written(self._header()))
-            is_for_all = word == r"\while" or _COUNTING.fullmatch(header)
-            self._begin(command, LOOP if is_for_all else BRANCH)
-        elif word in (r"\repeat", r"\loop"):
-            self._begin(command, LOOP)
-        elif _BRANCHES.fullmatch(word):
+            self._count(command)
+        elif word in (r"\while", r"\lwhile", r"\repeat", r"\loop"):
+            may_never_run = word.endswith("while") and bool(self._blocks)
+            self._begin(command, BRANCH if may_never_run else LOOP)
+            self._header()
+        elif _BRANCHES.fullmatch(word) or command.text in self._own_blocks:
             if "els" in word and self._blocks[-1:] == [BRANCH]:
                 self._outline.end(self._blocks.pop())
             self._begin(command, BRANCH)
         elif _ENDS.fullmatch(word) and self._blocks:
             self._outline.end(self._blocks.pop())
             self._denied(command)
+        elif _COMMENTS.fullmatch(word):
+            self._header()
+            self._outline.paragraph()
         elif _NO_STATEMENTS.fullmatch(word):
             self._denied(command)
+        elif keyword := _KEYWORDS.fullmatch(word):
+            self._outline.word(command.spelt(f" {keyword[1]} ", Kind.LETTERS))
         else:
             return False
         return True
+
+    def _count(self, command: Token) -> None:
+        """A loop that leaves out some values of its counter is a branch."""
+        header = [token for token in self._header() if token.kind not in BLANK]
+        is_for_all = _COUNTING.fullmatch(re.sub(r"[$\s~]|\\[ ,;()]", "", written(header)))
+        self._begin(command, LOOP if is_for_all else BRANCH)
+        if is_for_all:  # the counter is a name that the loop changes
+            self._outline.formula(command, [t for t in header if t.text not in ("$", r"\(")][:1])
+            self._outline.paragraph()
 
     def _begin(self, command: Token, name: str) -> None:
         self._blocks.append(name)
@@ -65,13 +90,13 @@ class Pseudocode:
         self._outline.word(command.spelt("Unless ", Kind.LETTERS))
 
     def ends(self, environment: str) -> None:
-        if environment.startswith("algorithm"):
+        if environment.startswith("alg"):
             self._blocks.clear()
 
 
 def assignment(formula: Tokens) -> Tokens:
     """With = for its arrow, unless that may draw from a law, as in x ← D."""
-    arrows = [i for i, token in enumerate(formula) if token.text in _ARROWS]
+    arrows = [i for i, token in enumerate(formula) if token.text in ARROWS]
     if len(arrows) != 1:
         return formula
     (place,) = arrows

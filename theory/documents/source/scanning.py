@@ -171,7 +171,7 @@ class Scanner:
         elif text in (r"\label", r"\uses", *words.REFERENCES):
             labels = [label.strip() for label in written(self._argument()).split(",")]
             self.outline.label(text, labels)
-        elif not (self._pseudocode.is_open and self._pseudocode.takes(token)):
+        elif not self._pseudocode.takes(token):
             self.expander.numbering.sees(text)
 
     def _argument(self) -> list[Token]:

@@ -44,6 +44,7 @@ _WEAKENING = frozenset(
     provided real s.t small some st subject subjectto such sufficiently surely that the then there
     to uniformly universal absolute w.h.p w.p when whenever where with""".split()
 )
+_IN_A_CIRCUMSTANCE = r"at|near|under(?!.*(assum|hypothes))"
 _EQUALITY_CASE = r"(with|and) equality\b.*"
 _NAMES_A_REASON = re.compile(
     r"\b(inequalit|ineq|lemma|theorem|thm|prop|corollar|def|dfn|assumption|hypothes|equation|eqn?\b|"
@@ -64,6 +65,7 @@ _TURNING = re.compile(
     r"order(?! (optimality|condition))|"
     r"in (distribution|law|probability|expectation|the limit)|with \w* ?probability|"
     r"asymptotic\w*|heuristic\w*|converge\w*|"
+    r"absurd\w*|impossib\w*|contradict\w*|falsity|parity|congruen\w*|boolean|tolerance|"
     r"unless|except|ignor\w+|neglect\w*|in general|complex|characteristic)\b|n['’]t"
 )
 _TAG = (
@@ -144,6 +146,8 @@ def sense_of(prose: str) -> Sense:
     )
     is_conditional = _starts(_CONDITIONS, said) and not _starts("as", said)
     is_plain = is_reason and not is_conditional and not _TURNING.search(said)
+    if is_plain and _starts(_IN_A_CIRCUMSTANCE, said):
+        return Sense.WEAKENING
     return Sense.REASON if is_plain else Sense.UNKNOWN
 
 
@@ -179,6 +183,8 @@ def sense_of_mark(sign: Token) -> Sense:
         return Sense.REASON
     shown = (t for t in mark if t.text not in (*words.TEXTS, *words.UPRIGHT, *words.SILENT))
     spelt = re.sub(r"\\mathclap|\\rm\b|[{}$\s]", "", written(list(shown)))
+    if _TURNING.search(_plain(prose_of(mark))) or re.search(r"mod(?![a-z]{2})", spelt):
+        return Sense.UNKNOWN
     if spelt == "c" or not words.RELATIONS.keys().isdisjoint(
         words.SPELLINGS.get(t.text, t.text) for t in mark[1:-1]
     ):
