@@ -33,7 +33,7 @@ from theory.documents.syntax.tokens import Kind, Token, Tokens, Unreadable, writ
 _SUPPOSING = re.compile(
     r"\b(suppos\w+|assum\w+|if|whenever|when|provided|such that|so that|satisf\w+|choos\w+|pick\w*|"
     r"sets?|setting|solv\w+|solutions?|roots?|let|letting|defin\w+|requir\w+|conditions?|constraints?|"
-    r"as long as|subject to|equations?|want|needs?|unless|iff|event|ensure|suffic\w+)\b",
+    r"as long as|subject to|equations?|want|needs?|unless|iff|events?|ensure|suffic\w+)\b",
     re.IGNORECASE,
 )
 _CLAUSE_END = re.compile(

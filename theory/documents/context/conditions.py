@@ -30,6 +30,11 @@ _A_CIRCUMSTANCE = re.compile(
 )
 _ALMOST_SURE = re.compile(r"1($|-)|\\ge|>")
 _OTHERWISE = re.compile(r"\b(otherwise|else)\b", re.IGNORECASE)
+_A_NEW_CLAUSE = re.compile(
+    r"\b(and|but|which|while|whereas|so)\b(?!.*\b(holds?|valid|true|the case)\b)( \S+){3}|"
+    r"\bwith (strict )?(in)?equality"
+)
+_OF_AN_EXTREME = re.compile(r"equality|attain|achiev|(max|min|opt)im|(small|larg|great)est|tight")
 _REPEATED = re.compile(r"§,? (and|or) (for|if|when) §")
 
 
@@ -79,7 +84,7 @@ class SentenceConditions:
         said, text = self._statements_in_reach(place), self.utterance.text
         groups = groupby(said, lambda i: self.moods[i].is_conditional)
         runs = [list(run) for is_conditional, run in groups if is_conditional]
-        entries = [[x for i in run for x in self._stated.get(i, ())] for run in runs]
+        entries = [self._made_by(run, place) for run in runs]
         names = [frozenset[str]().union(*(x.names.free for x in run)) for run in entries]
         if sum(map(len, names)) > len(frozenset[str]().union(*names)):
             is_leading = runs[0][0] == said[0]
@@ -93,6 +98,16 @@ class SentenceConditions:
         if is_told or not self.are_in_words:
             return own
         return [*own, self.not_understood(place) if _IN_WORDS.search(text) else self._circumstance]
+
+    def _made_by(self, run: Sequence[int], place: int) -> list[Entry]:
+        """In "A, which is largest at x = 1" the condition is that of another clause."""
+        entries = [x for i in run for x in self._stated.get(i, ())]
+        if place < run[0] and self.moods[run[0]] is Mood.CONDITION and entries:
+            last = max(i for i in range(place, run[0]) if i == place or self._say_something[i])
+            between = "§".join(self.utterance.gaps[last + 1 : run[0] + 1])
+            if _A_NEW_CLAUSE.search(between):
+                return [] if _OF_AN_EXTREME.search(between) else [self.not_understood(place)]
+        return entries
 
     @cached_property
     def _circumstance(self) -> Entry:

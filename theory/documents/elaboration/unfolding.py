@@ -114,6 +114,9 @@ def _check_operators(context: Elaborator, head: Node, body: Node, parameters: Se
         own = {x for x in bare & parameters if x not in context.custom.integers}
         shows_its_variable = any(not use.is_free for use in uses)
         may_be_a_function = operator.shape is Shape.INTEGRAL and not own.isdisjoint(_INTEGRANDS)
+        may_be_a_function |= any(
+            use.name.spelling in own and context.custom.is_a_process(use.name) for use in uses
+        )
         if own and (may_be_a_function or not shows_its_variable):
             raise Declined(head, f"{head.latex} may take a function")
 

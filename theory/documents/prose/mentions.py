@@ -56,8 +56,11 @@ _IS_AN_ELEMENT = re.compile(
     r" (be|is) an? [\w §-]{0,20}root of unity"
 )
 _FUNCTION = re.compile(
-    r"\b(functions?|process(es)?|motions?|martingales?|density|signed measures?)$"
+    r"\b(functions?|process(es)?|motions?|martingales?|density|signed measures?|"
+    r"paths?|trajector(y|ies))$"
 )
+_SOLVES_AN_ODE = re.compile(r" (solves?|satisf\w+|be [\w ]*solution)[\w ]*(differential eq|ODE)")
+_DOTTED = re.compile(r"\\d?dot\{(.+)\}")
 _FUNCTION_SPACES = re.compile(r"[LHWC][_^].*|[LC][(\[].*")
 _IMAGINARY = re.compile(r"=.*([-+](i|\\mathrm\{i\}) ?[a-z\\]|(e\^|\\exp).*(\\pi i\b|\bi\\))")
 _A_COMPLEX_TUPLE = re.compile(r"^[^=]+=\(.*\)\\in\\mathbb\{C\}\^")
@@ -221,6 +224,8 @@ class Mentions:
             self.arithmetic.setdefault(place.section, found[0].rstrip("_{/"))
             if "-1" in found[0]:
                 self._declare("i", Nature.COMPLEX, place, next_)
+        for dotted in filter(None, map(_DOTTED.fullmatch, own)):
+            self._mark(dotted[1], place, is_function=True)
         if len(formula) == 1:  # as half of them are
             return
         for family in _averaged_alone(formula):
@@ -314,7 +319,9 @@ class Mentions:
                 if family in CONSTANTS and not may_be_constant and not _is_plain_use(formula):
                     self._repurpose(family, place)
                 self._note_chance(family, phrases, sentence, i, place)
-                if any(map(_FUNCTION.search, phrases)) and r"\mapsto" not in texts(formula):
+                is_a_function = any(map(_FUNCTION.search, phrases))
+                is_a_function |= bool(_SOLVES_AN_ODE.match(sentence.after(i)))
+                if is_a_function and r"\mapsto" not in texts(formula):
                     self._mark(family, place, is_function=True)
                 if _IS_AN_ELEMENT.match(sentence.after(i)):
                     self._declare(family, Nature.MATRIX, place, next_)

@@ -83,7 +83,8 @@ GRAMMAR = (
         r"(relax|remove|weaken) (the|this|our) (assumption|condition|requirement)|"
         r"(prior|previous|earlier|existing) works?|common (mistake|error)|incorrectly|erroneously|"
         r"(^in it (is|was)|they|authors) (assume|suppose)d?|"
-        r"^(asymptotically|ignoring|neglecting|heuristically)|one of the following|are equivalent",
+        r"^(asymptotically|ignoring|neglecting|heuristically)|one of the following|are equivalent|"
+        r"(following|below)( \w+)? (events|criteri\w+|possibilities)",
     ),
     Cue(
         Mood.MENTIONED,

@@ -163,10 +163,15 @@ def _command_with_keys(machine: Machine, token: Token) -> None:
     name = _command_name(machine, token)
     parameters = [MacroParameter()] * _arity(machine, token)
     keys, body = items_of(reader.optional(token) or ()), reader.argument(token)
+    uses_defaults = any(text_of(key).strip() == "usedefault" for key in keys)
     for key in filter(None, keys):
-        if not re.match(rf"[1-{len(parameters) or 1}](=|$)", text_of(key)) or not parameters:
-            return _define(machine, name, Uncertain(f"{text_of(key)} is not followed"))
-        parameters[int(key[0].text) - 1] = optional(key[2:])
+        if (text := text_of(key).strip()) == r"addprefix=\global":
+            machine.prefixes = replace(machine.prefixes, is_global=True)
+        elif re.match(rf"[1-{len(parameters) or 1}](=|$)", text) and parameters:
+            own = replace(optional(key[2:]), defaults_if_empty=uses_defaults)
+            parameters[int(key[0].text) - 1] = own
+        elif text != "usedefault":
+            return _define(machine, name, Uncertain(f"{text} is not followed"))
     _declare(machine, token, name, Macro(body, tuple(parameters), is_robust=True))
 
 

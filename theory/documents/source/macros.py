@@ -47,6 +47,7 @@ class MacroParameter:
     is_required: bool = False
     nests: bool = False
     is_adjacent: bool = False  # no space may precede it
+    defaults_if_empty: bool = False
     separator: str = ""  # at which the argument is split, into parts in braces
     parts: int = 0  # the least number of them
 
@@ -85,7 +86,8 @@ class MacroParameter:
         if self.opening == "{":
             return [reader.until("}", call)]
         closing = self.closing[0].text
-        return [unbraced(reader.nested(self.opening if self.nests else closing, closing, call))]
+        given = unbraced(reader.nested(self.opening if self.nests else closing, closing, call))
+        return [self._default(call, 0) if self.defaults_if_empty and not given else given]
 
     def _default(self, call: Token, place: int) -> list[Token]:
         return at(call, self.defaults[place] if place < len(self.defaults) else NO_VALUE)

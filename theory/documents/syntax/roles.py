@@ -28,7 +28,17 @@ def assign_roles(layout: Layout, aligned: Collection[Chain]) -> None:
     quantifiers = [chain for chain in layout.chains if chain.is_quantified]
     for chain in statements:
         chain.quantifiers = quantifiers
+        chain.doubt = chain.doubt or _tag_or_factor(chain.tokens)
     _note_premises([chain for chain in layout.chains if chain.role is Role.MAIN and chain.signs])
+
+
+def _tag_or_factor(tokens: Tokens) -> Token | None:
+    """The last bracket of `a = 1 (2)`, unless others show that factors are written so."""
+    found = re.findall(r"\(\d+\)", written(tokens))
+    if len(found) != 1 or not re.search(r"[\d)\]}]\(\d+\)$", written(tokens)):
+        return None
+    opening = next(token for token in reversed(tokens) if token.text == "(")
+    return opening if opening.spaced else None
 
 
 def _set_apart(layout: Layout, aligned: Collection[Chain]) -> None:
