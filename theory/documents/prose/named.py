@@ -33,6 +33,8 @@ _FUNCTIONS = {
 }
 _IS = r",? (?:(?:is|be|denotes?|being|for|stands for) )?the "
 _QUALIFIED = re.compile(r",? (of|with|over|on|at|in) ")
+_ONE_OF_SEVERAL = re.compile(r"\b(includ\w+|examples?|instance|among|popular|common)\b", re.I)
+_OF_VECTORS = re.compile(r"\\mathbb\{R\}\^|multivariate|dimension")
 _A_MEAN = re.compile(r"\\(bar|overline)\{")
 _A_SAMPLE = re.compile(r"(?P<x>\\?\w+)_\{?1\}?,((?P=x)_\{?2\}?,)?\\dots,(?P=x)_\{?[a-hj-zA-Z]\}?")
 
@@ -57,9 +59,12 @@ def named(
     head = subject[: texts(subject).index("(")] if "(" in texts(subject) else subject
     if len(head) > 1 or "," in texts(subject):  # a script may be a parameter
         return []
+    if _ONE_OF_SEVERAL.search("§".join(gaps[: place + 1])):
+        return []
     for phrase, meaning in _FUNCTIONS.items():
         if _is_called(phrase, formulas, gaps, place):
-            return [filled(meaning, head[0], head)]
+            has_vectors = _OF_VECTORS.search(" ".join([*gaps, *map(written, formulas)]))
+            return [] if has_vectors and _STANDARD in phrase else [filled(meaning, head[0], head)]
     if len(subject) == 1 and _A_MEAN.match(subject[0].text):
         if _is_called(r"(sample|empirical) (mean|average)", formulas, gaps, place):
             return _mean_of_a_sample(subject, earlier)

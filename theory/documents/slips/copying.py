@@ -26,6 +26,8 @@ class Miscopy:
 
     def stands_apart(self, facts: Sequence[Fact]) -> bool:
         """Whether it has a quantity of which the others are free, so that none makes up for it."""
+        if all(x.term.op is Op.NAME for x in self.others):
+            return False  # it is more likely to say how those are related
         letters = frozenset[str]().union(*(letters_in(x.node.tokens) for x in self.others))
         names = frozenset[Term]().union(*(unfold(x.term).names for x in self.others))
         tied = (own for fact in facts if (own := letters_in(fact.formula)) & letters)
