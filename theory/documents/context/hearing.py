@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import IntEnum, auto
+from functools import cached_property
 from itertools import groupby
 
 from theory.documents.context import displays, formulas
@@ -56,9 +57,14 @@ class Setting:
     number: int
     genre: Genre  # of the innermost part that is no list
     opening: Mood
-    earlier: Sequence[Entry]  # the latest first
+    recall: Callable[[], Sequence[Entry]]
     is_one_case: bool
     is_inductive: bool  # so what is said of one index may rest on the hypothesis for it
+
+    @cached_property
+    def earlier(self) -> Sequence[Entry]:
+        """The latest first. Many sentences have no need of them."""
+        return self.recall()
 
 
 class Hearing:
@@ -147,8 +153,9 @@ class Hearing:
                 yield self._made(self._implied(deviation, r"@ \ge 0", formula, place))
 
     @property
-    def _said(self) -> list[Entry]:
-        return [*self.entries[::-1], *self.setting.earlier]
+    def _said(self) -> Iterator[Entry]:
+        yield from self.entries[::-1]
+        yield from self.setting.earlier
 
     def _statements(self, place: int) -> list[Tokens]:
         """Those of its formula, and those that the name of a law or a function stands for."""
@@ -160,7 +167,8 @@ class Hearing:
         if signs_of(formula) == [r"\sim"]:
             if self._is_conditional(split(formula, [r"\sim"])[1], place):
                 return []
-        earlier = (*self._inline[:place][::-1], *(entry.formula for entry in self._said))
+        runs = self._inline[:place][::-1], (entry.formula for entry in self._said)
+        earlier = (own for run in runs for own in run)
         found = named(self._inline, gaps, place, earlier)
         if found and self.wording.is_a_reminder(place):  # the author's own formula stands
             if any(x.definition and x.subjects & name_of(formula) for x in self._said):

@@ -258,7 +258,10 @@ class _Ledger:
     def _hear_formulas(self, utterance: Utterance, level: _Level) -> list[Mood]:
         goes_on = _SAME_CASE.match(utterance.text) and not _SETTLED.search(self._last_text)
         carried = self._last_conditions if goes_on else []
-        earlier = [*carried, *self._alive()]
+
+        def earlier() -> list[Entry]:
+            return [*carried, *self._alive()]
+
         course, number = level.course, self._number
         is_one_case = course.is_one_case or bool(carried)
         setting = Setting(

@@ -119,8 +119,11 @@ class Wording:
 
     def names_a_special_index(self, indices: frozenset[str], place: int) -> bool:
         """As "has rank r" and "by the definition of τ" do, and "for every s" does not."""
-        named = (own for i, own in enumerate(self.inline[:place]) if not self.is_quantified(i))
-        return any(len(own) == 1 and own[0].text in indices & _OFTEN_SPECIAL for own in named)
+        special = indices & _OFTEN_SPECIAL
+        return bool(special) and any(
+            len(own) == 1 and own[0].text in special and not self.is_quantified(i)
+            for i, own in enumerate(self.inline[:place])
+        )
 
     def is_tried_out(self, place: int) -> bool:
         """As the value in "the choice a = b gives the classical bound"."""
