@@ -111,7 +111,9 @@ def _tied_by(formula: Tokens) -> tuple[set[str], set[str]]:
         return set(), sources
     lone = {_stem(own[0]) for own in map(lone_name, sides) if own is not None}
     signs = {formula[i].text for i in places_of(formula, words.ALL_RELATIONS)}
-    if signs and signs <= words.ORDERS:  # a bound on terms is one for all of them
+    is_in_an_interval = signs == {r"\in"} and not letters_in(sides[-1])
+    if is_in_an_interval or (signs and signs <= words.ORDERS):
+        # A bound on terms is one for all of them.
         indices = {t.text for i in range(len(formula)) for t in subscript_at(formula, i)}
         if not words.MEANS.isdisjoint(texts(formula)):  # a mean is fixed, but for the sample's size
             sources &= {"n"}

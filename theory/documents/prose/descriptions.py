@@ -48,6 +48,8 @@ _PREDICATES = {
     r"(an?|the) (unique |global )*minimi[sz]er of §": r"@ \in \arg\min_u #(u)",
     r"(an?|the) (unique |global )*maximi[sz]er of §": r"@ \in \arg\max_u #(u)",
 }
+_OF_A_SIZE = re.compile(r"((of|has|have) (size|dimensions?|order) )?§($| with )")
+_A_SIZE = re.compile(r"[dk-rKNT]\\times ?[dk-rKNT]")
 _MOMENTS = {
     r"(mean|expectation|expected value) (of )?§": r"\mathbb{E}[@] = #",
     r"(mean|expectation) zero|zero mean": r"\mathbb{E}[@] = 0",
@@ -71,6 +73,8 @@ _SUBJECT_NOUNS = {
 _LIST = r"(?:,? and|,)"
 _IN_A_LIST = re.compile(f"{_LIST} ")
 _BEFORE = re.compile(rf"((?:(?:§-| *§ )?[\w-]+,? ){{1,6}})(?:§{_LIST} )*$")
+_AFTER_ANOTHER = re.compile(f"§{_LIST} $")
+_A_SINGULAR_VERB = re.compile(r" (is|has|denotes|satisfies|stands|lies|equals|can|may)\b")
 _NO_ATTRIBUTE = re.compile(
     r"\b(?:of|for|with|in|on|to|by|is|are|be|being|than|from|let|suppose|assume|that|if|then|so|"
     r"where|when|since|as|at|an?|the|any|some|every|each|all|we|it|gives?|has|have) |, (?=and )|"
@@ -143,7 +147,8 @@ def described(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> De
     if len(formulas[place]) == 1 and (modulus := _A_MODULUS.match(after)):
         sign = ">" if modulus[1].startswith("strongly") else r"\ge"
         found.append(filled(f"@ {sign} 0", formulas[place][0], formulas[place]))
-    if (attribute := _BEFORE.search(before)) and not _CONFINED.match(after):
+    is_a_new_subject = _AFTER_ANOTHER.search(before) and _A_SINGULAR_VERB.match(after)
+    if (attribute := _BEFORE.search(before)) and not (_CONFINED.match(after) or is_a_new_subject):
         first = place - before[attribute.start() :].count(FORMULA)
         phrase = _NO_ATTRIBUTE.split(attribute[1])[-1]
         first += attribute[1].count(FORMULA) - phrase.count(FORMULA)
@@ -211,6 +216,10 @@ class _Phrase:
                 self.is_whole = True
                 yield from self._meant(meaning, 0)
                 return
+        if _OF_A_SIZE.match(self.text) and _A_SIZE.fullmatch(written(self.formulas[0])):
+            self.is_whole = self.text.endswith(FORMULA)
+            yield from self._meant(r"@ \in \mathbb{R}^{#}", 0)
+            return
         if re.search(r"\b(has|have|with)\b", self.text) and not _HEDGED.search(self.text):
             yield from self._matches(_MOMENTS)
         self.text, _, rest = re.split(

@@ -99,6 +99,7 @@ def bridged(draft: Draft, side: int) -> Draft | None:
     if own is None or beyond is None:
         return None
     first, last = (own, beyond) if side == RIGHT else (beyond, own)
-    if len(letters_in(first[LEFT]) ^ letters_in(last[RIGHT])) > _MOST_NEW_LETTERS:
+    start, end = letters_in(first[LEFT]), letters_in(last[RIGHT])
+    if len(end) > 1 and len(start ^ end) > _MOST_NEW_LETTERS:  # all may cancel, and leave 1 or I
         return None
     return replace(draft, show=[*first[LEFT], draft.sign, *last[RIGHT]])

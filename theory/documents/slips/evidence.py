@@ -108,7 +108,8 @@ def _of_a_stranger(mender: Mender) -> SlipEvidence | None:
     places = [s for s in mender.sites if s.node.shape is Shape.NAME and stranger in s.term.names]
     if others or not places or stranger.label in trial.draft.unheeded:
         return None
-    letters = [s for s in places if s.node.mark in letters_in(s.node.tokens)]
+    shown = (s for s in places if s.formula.is_the_step)  # a definition brings in many
+    letters = [s for s in shown if s.node.mark in letters_in(s.node.tokens)]
     if not letters or not trial.sampling.fails(0.8, shapes=1):
         return None
     is_large = trial.show.size >= _SMALLEST_CALCULATION
@@ -172,7 +173,7 @@ def _of_a_chain(mender: Mender) -> SlipEvidence | None:
     for side in (RIGHT, LEFT):
         if (bridge := holding(bridged(draft, side), trial.budget, is_closed=True)) is None:
             continue
-        if bridge.is_null or any(map(is_an_equation, bridge.facts)):
+        if bridge.is_null or bridge.needs_an_equation:
             continue  # the chain may be an equation that is being solved
         if trial.sampling.first is None or not trial.fails():
             return None

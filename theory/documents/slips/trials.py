@@ -190,6 +190,13 @@ class Trial:
     def holds(self) -> bool:
         return self.sampling.holds(self.show)
 
+    @property
+    def needs_an_equation(self) -> bool:
+        others = [fact for fact in self.facts if not is_an_equation(fact)]
+        if len(others) == len(self.facts):
+            return False
+        return not Sampling([self._under(others)], self.budget).holds(self.show)
+
     def fails(self, shapes: int | None = None) -> bool:
         """An equation must at most points, or else have no value whatever the signs."""
         if self.is_an_equation and self.sampling.has_no_value:

@@ -8,11 +8,15 @@ from theory.documents.syntax.tokens import Kind, Token, Tokens, written
 
 _FUNCTIONS = frozenset({*"fghFG", r"\phi", r"\varphi", r"\psi", r"\ell", r"\sigma"})
 _GRAM = re.compile(r"(?<![\\A-Za-z])((?:\\mathbf\{)?(?![EFG])[A-Z]\}?)(?:'\1(?![('])|\1'(?!\())")
+_A_FORM = re.compile(
+    r"(?<![\\A-Za-z_^])([b-z]|\\[a-z]+|\\mathbf\{[a-z]\})(?<![fgh])'"
+    r"([A-EH-Z]|\\(Sigma|Omega)|\\mathbf\{[A-Z]\})(\^\{-1\})? ?\1(?![('a-z])"
+)
 
 
 def shows_a_transpose(formula: Tokens) -> bool:
-    """Nobody writes X'X or XX' of a derivative, or of two different things."""
-    return _GRAM.search(written(formula)) is not None
+    """Nobody writes X'X, XX' or x'Ax of a derivative, or of two different things."""
+    return any(pattern.search(written(formula)) for pattern in (_GRAM, _A_FORM))
 
 
 def with_transposes(tokens: Tokens) -> Tokens:
