@@ -10,7 +10,7 @@ from theory.documents.slips.changes import Change, Slip
 from theory.documents.slips.edits import changes
 from theory.documents.slips.sites import Site
 from theory.documents.syntax.facts import Fact
-from theory.documents.syntax.syntax import ANY_LETTER, letters_in
+from theory.documents.syntax.syntax import ANY_LETTER, Shape, letters_in
 from theory.search.corrections.rewriting import are_copies, rewritten
 
 _OF_COPYING = (Slip.SIGN, Slip.NUMERAL, Slip.POWER, Slip.BRACKET, Slip.FACTOR_TWO, Slip.LETTER)
@@ -28,6 +28,8 @@ class Miscopy:
         """Whether it has a quantity of which the others are free, so that none makes up for it."""
         if all(x.term.op is Op.NAME for x in self.others):
             return False  # it is more likely to say how those are related
+        if _has_variants(self.others):
+            return False  # as x⁺ and x, between which any update may stand
         letters = frozenset[str]().union(*(letters_in(x.node.tokens) for x in self.others))
         names = frozenset[Term]().union(*(unfold(x.term).names for x in self.others))
         tied = (own for fact in facts if (own := letters_in(fact.formula)) & letters)
@@ -40,6 +42,12 @@ class Miscopy:
             for site in self.term.descendants()
             if site.formula.is_the_step
         )
+
+
+def _has_variants(terms: Sequence[Site]) -> bool:
+    parts = (part for term in terms for part in term.node.walk() if part.shape is Shape.NAME)
+    names = {part.latex: letters_in(part.tokens[:1]) for part in parts}
+    return len(set(names.values())) < len(names)
 
 
 def miscopies(sites: Sequence[Site]) -> Iterator[Miscopy]:
