@@ -169,12 +169,27 @@ def test_of_many_hypotheses_a_step_holds_those_that_are_linked_to_it(tmp_path):
     assert [own.verdict for own in lemmata.check(paper)] == ["proved", "refuted", "proved"]
 
 
-def test_a_step_that_cannot_hold_all_its_hypotheses_is_no_finding(tmp_path):
-    lines = [f"% lemmata: given x > {n}\n" for n in (500, *range(100))]
-    paper = loaded(tmp_path, "".join(lines) + r"\[ 2 x > 400 \] \[ 2 x > 98 \]")
-    lacking, proved = lemmata.check(paper)
-    assert (lacking.verdict, proved.verdict) == ("needs-context", "proved")
-    assert "more than 100 hypotheses" in lacking.message
+@pytest.mark.parametrize(
+    "comments, display, verdict",
+    [
+        ([r"given y_1, \dots, y_5 > 0", "given y_3 < 4"], "|y_3| = y_3", "proved"),
+        ([r"given y_1 \in \mathbb{R}^{n \times n}"], "y_2 y_3 = y_3 y_2", "needs-context"),
+        (
+            ["given y > 0", "given w < 4"],
+            r"w > y. \] Suppose $w > y$. Then \[ |w| = w",
+            "needs-context",
+        ),
+    ],
+)
+def test_no_verdict_comes_of_a_hypothesis_that_is_left_out(comments, display, verdict, tmp_path):
+    assert lemmata.check(crowded(tmp_path, comments, display))[-1].verdict == verdict
+
+
+def test_a_step_that_cannot_hold_all_its_hypotheses_is_not_read(tmp_path):
+    given = [r"z \in \mathbb{C}", *(f"|z| > {n}" for n in range(100))]
+    lines = "".join(f"% lemmata: given {own}\n" for own in given)
+    for result in lemmata.check(loaded(tmp_path, lines + r"\[ |z|^2 = z^2 \] \[ |z| > 400 \]")):
+        assert result.verdict == "unread" and "more than 100 hypotheses" in result.message
 
 
 def test_input_stays_inside_the_project(tmp_path):

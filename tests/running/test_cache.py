@@ -45,6 +45,14 @@ def test_only_what_changed_is_checked_again(check):
     assert check(cache=False) == [("proved", True)] * 2
 
 
+def test_a_message_names_the_lines_as_they_are_now(check):
+    sets = (r"\mathbb{R}^n", r"\mathbb{R}")
+    body = "".join(f"% lemmata: given x \\in {own}\n" for own in sets) + r"\[ x + x = 2x \]"
+    for blank in (0, 5):
+        check("\n" * blank + body)
+        assert f"a.tex:{blank + 2}:18 and as" in check.results[0].message
+
+
 def test_a_change_to_a_used_display_reaches_its_user(check):
     body = "\\[ 2a \\le %s \\label{u} \\]\n%% lemmata: using u\n\\[ 4a \\le 2b \\]"
     assert check(body % "b")[1] == ("proved", True)

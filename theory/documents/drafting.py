@@ -151,7 +151,7 @@ class Drafter:
         if fact.skipped not in _ASSERTED or not is_readable(fact.tokens):
             return "is no exact relation of numbers" if fact.defines is None else "is not read"
         is_qualified = fact.caveat or fact.cue or beside.caveat or beside.unread_range
-        if fact.unknown or fact.chain.doubt or is_qualified:
+        if fact.unknown or fact.chain.doubt or is_qualified or other.is_partial:
             return "has a condition that is not read"
         given, definitions = other.reached_from([fact.tokens])
         if not _is_read_alike(fact.tokens, other, scope, display.said, here.said):
@@ -168,6 +168,8 @@ class Drafter:
         (there, other, fact), (here, scope, _) = self.found[lender], self.found[place]
         if other is scope:
             return []
+        if other.is_partial:
+            return None
         given, definitions = other.reached_from([fact.tokens])
         in_force = {_spelt(d) for d in scope.definitions}
         if any(d.declared and _spelt(d) not in in_force for d in definitions):

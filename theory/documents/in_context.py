@@ -4,11 +4,22 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from numerics.terms.tree import Op, Sort, Term, all_of, flatten, free_names, ge, negation, subterms
+from numerics.terms.tree import (
+    Op,
+    Sort,
+    Term,
+    all_of,
+    flatten,
+    free_names,
+    ge,
+    negation,
+    subterms,
+    unfold,
+)
 from theory.claims.answers import Answer, Progress
 from theory.claims.explanations import explain
 from theory.documents.advice import echo_of
-from theory.documents.elaboration.claims import Elaborated, elaborated
+from theory.documents.elaboration.claims import Elaborated, connected, elaborated
 from theory.documents.elaboration.labels import in_words
 from theory.documents.model import Decision, Decisions, Grounds, text
 from theory.documents.slips.shapes import misfits_in
@@ -160,8 +171,12 @@ def _bases(granted: Sequence[Term]) -> list[Term]:
 
 
 def _is_at_fault(reading: Elaborated, budget: Budget) -> bool:
-    facts = relevant(reading.statement, reading.facts)
-    statement = Statement((*reading.statement.given, *facts), reading.statement.show)
+    """A fact of plain numbers that is of no use to a proof may still rule out the witness."""
+    given, show = reading.statement.given, reading.statement.show
+    known = [*reading.facts, *map(unfold, reading.unlinked)]
+    plain = connected([*given, *(own for own in known if not own.is_typed)], show)
+    facts = [x for x in (*relevant(reading.statement, known), *plain) if x not in given]
+    statement = Statement((*given, *dict.fromkeys(facts)), show)
     *_, last = decide(Task(statement, budget.left))
     verdict = Verdict.UNDECIDED if last.judgement is None else last.judgement.verdict
     return verdict.is_finding and not (verdict is Verdict.VACUOUS and facts)

@@ -32,6 +32,8 @@ from theory.documents.syntax.roles import hidden_relation
 from theory.documents.syntax.tokens import Kind, Token, Tokens, written
 from theory.kernel.verdicts import Verdict
 
+_CROWDED = f"more than {MOST_IN_FORCE} hypotheses and definitions"
+
 
 @dataclass
 class Unplaced:
@@ -138,7 +140,7 @@ class StepFinder:
         return list(dict.fromkeys(places)), caveat
 
     def _step(self, place: int) -> Unplaced:
-        display, _, relation = self.found[place]
+        display, scope, relation = self.found[place]
         used, unusable = self._used(display)
         text, accept = written(relation.tokens), _said(display.own, "accept")
         step = Step("", text, reason=relation.tentative, accept=accept, place=display.heading)
@@ -168,6 +170,8 @@ class StepFinder:
                 doubt,
                 "it is unclear whether the formula goes on here; add a sign or a comma",
             )
+        elif scope.is_partial:  # what is left out may say what kind of thing a name is
+            own.stop = relation.sign, f"{_CROWDED} bear on it, the limit"
         elif (unknown := relation.unknown) is None:
             self._draft(own, place, used, unusable)
         elif relation.tentative:
@@ -197,8 +201,9 @@ class StepFinder:
 
     def _hedge(self, display: Display, draft: Draft) -> str:
         """Why the text may not mean a step as it is read."""
-        if draft.scope.is_partial:
-            return f"more than {MOST_IN_FORCE} hypotheses and definitions bear on it, the limit"
+        rests_on_others = draft.borrowed or not all(fact.is_a_claim for fact in draft.facts)
+        if draft.scope.is_thinned and rests_on_others:
+            return f"{_CROWDED} are in force, the limit, and others may bear on what it uses"
         if other := self.mentions.arithmetic.get(display.section):
             return f'the section has "{other}", so its numbers may not be real'
         if hedge := hedge_of(display):

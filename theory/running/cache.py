@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from numerics.terms.tree import Term
 from theory.claims.answers import Answer
-from theory.documents.model import Decisions, Step
+from theory.documents.model import Decision, Decisions, Step
 from theory.documents.syntax.drafts import Draft
 from theory.kernel.verdicts import Verdict
 from theory.running.pool import Ending
@@ -31,6 +31,11 @@ def _stands_alone(decisions: Decisions) -> bool:
     return all(
         d.verdict is Verdict.PROVED and not (d.grounds.facts or d.grounds.grants) for d in decisions
     )
+
+
+def _names_a_line(decision: Decision, draft: Draft) -> bool:
+    files = {token.source.name for token in draft.tokens} if decision.reason else ()
+    return any(name and f"{name}:" in decision.reason for name in files)
 
 
 class Kept(NamedTuple):
@@ -63,6 +68,8 @@ class StepCache:
     def put(self, step: Step, ending: Ending[Decisions]) -> None:
         if step.draft is None or step.excerpt is None or not ending.is_repeatable:
             return
+        if any(_names_a_line(decision, step.draft) for decision in ending.answer or ()):
+            return  # an edit may move that line
         if ending.answer and (echo := ending.answer[0].echo) is not None:
             _ = echo.spelt_out  # so that it is kept with it
         stands_alone = ending.answer is not None and _stands_alone(ending.answer)

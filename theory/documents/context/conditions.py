@@ -31,8 +31,10 @@ _A_CIRCUMSTANCE = re.compile(
 _ALMOST_SURE = re.compile(r"1($|-)|\\ge|>")
 _OTHERWISE = re.compile(r"\b(otherwise|else)\b", re.IGNORECASE)
 _A_NEW_CLAUSE = re.compile(
-    r"\b(and|but|which|while|whereas|so)\b(?!.*\b(holds?|valid|true|the case)\b)( \S+){3}|"
-    r"\bwith (strict )?(in)?equality"
+    r"\b((and|but|while|whereas|so)\b(?=( \S+){3})|which(?! follows)(?=( \S+){2}))"
+    r"(?!.*\b(holds?|valid|true|the case)\b)|"
+    r"(^ *|[,;] |\b(with|and|but|where) )(strict in|strict )?equality|\bwith inequality|"
+    r"\b(revers\w+|converse|opposite|attained|achieved)\b"
 )
 _OF_AN_EXTREME = re.compile(r"equality|attain|achiev|(max|min|opt)im|(small|larg|great)est|tight")
 _REPEATED = re.compile(r"§,? (and|or) (for|if|when) §")

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain, count
+from itertools import chain, count, pairwise
 
 from numerics.terms.errors import InputError
 from numerics.terms.sorts import Dimension, Fn, Sort
@@ -47,6 +47,8 @@ from theory.documents.syntax.conventions import Choice, Conventions, each_readin
 from theory.documents.syntax.definitions import Definition
 from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.facts import Fact
+from theory.documents.syntax.natures import Said
+from theory.documents.syntax.primes import shows_a_transpose, with_transposes
 from theory.documents.syntax.syntax import Node, letters_in
 from theory.documents.syntax.tokens import Unreadable
 from theory.kernel.statement import Statement
@@ -73,6 +75,7 @@ class Elaborated:
     granted: tuple[Term, ...] = ()  # that the step has a value
     stated: Mapping[Fact, Stated] = field(default_factory=dict)  # the nearest first
     typed: Mapping[Fact, frozenset[Term]] = field(default_factory=dict)  # the names that each types
+    unlinked: tuple[Term, ...] = ()  # hypotheses that only a fact could link to the step
 
     @cached_property
     def written(self) -> Mapping[Term, Node]:
@@ -109,6 +112,7 @@ def elaborated(draft: Draft) -> list[Elaborated]:
             cause = "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
             raise Unreadable(draft.sign, cause) from None
 
+    _refuse_doubtful_primes(draft)
     _refuse_too_many_readings(draft, usual)
     found: dict[object, Elaborated] = {}
     for claims, choices in each_reading(attempt, draft.sign):
@@ -117,6 +121,21 @@ def elaborated(draft: Draft) -> list[Elaborated]:
     if not found:
         raise misfits[0]
     return _without_misread_powers(list(found.values()))
+
+
+def _refuse_doubtful_primes(draft: Draft) -> None:
+    """A document that transposes by primes may also write a derivative, or a second name, so."""
+    usage = draft.scope.usage
+    is_a_habit = usage and usage.transposes_by_primes and "prime" not in draft.scope.settled
+    if not is_a_habit or shows_a_transpose(draft.show):
+        return
+    primes = {token[2:5] for token in draft.show if token.text == "'"}
+    for name, after in pairwise(with_transposes(draft.show)):
+        own, primed = (draft.said.get(name.text + ending, Said()) for ending in ("", "'"))
+        is_a_prime = after.text == "^" and after[2:5] in primes
+        if is_a_prime and (own.is_function or primed.is_repurposed_here):
+            cause = f"the prime of {name.text} may be no transpose; say so with `convention`"
+            raise Unreadable(after, cause)
 
 
 def _refuse_too_many_readings(draft: Draft, usual: Conventions) -> None:
@@ -252,7 +271,7 @@ class _Reading:
             given = counted_from_one(show, given)
         every = given
         if not (premises.is_complete and any(formula.is_typed for formula in (show, *given))):
-            given = _connected(given, show)
+            given = connected(given, show)
         untied = [*record.untied, *unsure_indices(context, premises.facts, premises.show)]
         if any(map(counts_entries_from_zero, (show, *given))):
             raise Declined(premises.show, "entries are read as counted from 1, and not from 0")
@@ -285,6 +304,7 @@ class _Reading:
             granted=granted,
             stated={fact: own for fact, own in facts.items() if own.term != TRUE},
             typed={fact: _declared_by(premises.read[fact], record) for fact in facts},
+            unlinked=tuple(own for own in every if own not in given),
         )
 
     def _assumed(self, context: Elaborator) -> Iterator[Term]:
@@ -337,7 +357,7 @@ def _parts(formulas: Iterable[Term]) -> Iterator[Term]:
     return (part for formula in formulas for part in flatten(Op.AND, formula) if part != TRUE)
 
 
-def _connected(hypotheses: Sequence[Term], show: Term) -> list[Term]:
+def connected(hypotheses: Sequence[Term], show: Term) -> list[Term]:
     """Those that shared names link to the statement."""
     names = set(names_and_dimensions(show))
     while (

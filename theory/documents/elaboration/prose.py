@@ -341,7 +341,8 @@ class OfADocument(Customs):
 
     def may_be_complex(self, part: Node) -> bool:
         names = (x for x in part.walk() if x.shape is Shape.NAME and not self.declarations.of(x))
-        return any(self.said.get(x.family, Said()).nature is Nature.COMPLEX for x in names)
+        said = (self.said.get(x.family, Said()) for x in names)
+        return any(own.nature is Nature.COMPLEX or own.has_complex_entries for own in said)
 
     def _may_name_an_array(self, mark: str) -> bool:
         families = {mark + ending for ending in ("", "_", "()", "_()")}

@@ -49,6 +49,10 @@ _PREDICATES = {
     r"(an?|the) (unique |global )*maximi[sz]er of §": r"@ \in \arg\max_u #(u)",
 }
 _OF_A_SIZE = re.compile(r"((of|has|have) (size|dimensions?|order) )?§($| with )")
+_NAMES_NO_MATRIX = re.compile(
+    r"\bthe ((?!matri|design|data|jacobian|hessian|covariance)[\w-]+ ){1,3}$"
+)
+_OF_COMPLEX_ENTRIES = re.compile(r"\b(complex|hermitian|unitary)\b")
 _A_SIZE = re.compile(r"[dk-rKNT]\\times ?[dk-rKNT]")
 _MOMENTS = {
     r"(mean|expectation|expected value) (of )?§": r"\mathbb{E}[@] = #",
@@ -160,6 +164,9 @@ def described(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> De
     if _HAS_A_SMOOTH_GRADIENT.match(after):
         found += _Phrase("§-smooth", formulas[place + 1 :], subjects, listed).as_predicate()
     first = place + 1 + after[: predicate.start(1)].count(FORMULA)
+    is_a_product = _NAMES_NO_MATRIX.search(before) and predicate[1].strip(" ,") == FORMULA
+    if is_a_product and _A_SIZE.fullmatch(written(formulas[first])):
+        return Description(found, False)  # as in "the torque T is r × p"
     phrase = _Phrase(predicate[1].strip(" ,"), formulas[first:], subjects, listed)
     found += phrase.as_predicate()
     return Description(found, phrase.is_whole)
@@ -196,6 +203,7 @@ class _Phrase:
     ) -> None:
         self.text, self.formulas, self.listed = text, formulas, listed
         self.subject, self.anchor = _joined(subjects), subjects[0][0]
+        self.may_be_complex = _OF_COMPLEX_ENTRIES.search(text) is not None
         self.is_whole = False
 
     def as_attribute(self) -> Iterator[Tokens]:
@@ -277,6 +285,9 @@ class _Phrase:
         return [token] if text.strip() else []
 
     def _meant(self, meaning: str, start: int) -> Iterator[Tokens]:
+        if self.may_be_complex and r"\mathbb{R}^" in meaning:
+            self.is_whole = False
+            return
         own = self.formulas[self.text[:start].count(FORMULA) :][:1] if "#" in meaning else [[]]
         if (
             own

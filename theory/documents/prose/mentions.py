@@ -30,6 +30,7 @@ from theory.documents.syntax.dependence import (
     subscript_at,
 )
 from theory.documents.syntax.natures import Nature, Said, nature_of_members
+from theory.documents.syntax.primes import listed_with_its_prime
 from theory.documents.syntax.relations import statements_in
 from theory.documents.syntax.syntax import is_capital, letters_in
 from theory.documents.syntax.tokens import Tokens, written
@@ -60,6 +61,7 @@ _FUNCTION = re.compile(
     r"paths?|trajector(y|ies))$"
 )
 _SOLVES_AN_ODE = re.compile(r" (solves?|satisf\w+|be [\w ]*solution)[\w ]*(differential eq|ODE)")
+_COMPLEX = re.compile(r"\b(complex|hermitian|unitary)\b")
 _DOTTED = re.compile(r"\\d?dot\{(.+)\}")
 _FUNCTION_SPACES = re.compile(r"[LHWC][_^].*|[LC][(\[].*")
 _IMAGINARY = re.compile(r"=.*([-+](i|\\mathrm\{i\}) ?[a-z\\]|(e\^|\\exp).*(\\pi i\b|\bi\\))")
@@ -198,6 +200,7 @@ class Mentions:
                 last.said.nature in (Nature.VECTOR, Nature.COMPLEX) and is_capital(family)
             )
             kept = Said(last.said.nature if is_kept else None, is_random=last.said.is_random)
+            kept = replace(kept, has_complex_entries=is_kept and last.said.has_complex_entries)
             self._add(family, next_, "range", kept)
 
     def _mark(self, family: str, place: TextPlace, **flags: Any) -> None:
@@ -228,6 +231,8 @@ class Mentions:
             self._mark(dotted[1], place, is_function=True)
         if len(formula) == 1:  # as half of them are
             return
+        for name in listed_with_its_prime(formula):
+            self._repurpose(f"{name}'", place)
         for family in _averaged_alone(formula):
             self._mark(family, place, is_random=True)
         for statement in statements_in(formula):
@@ -254,6 +259,9 @@ class Mentions:
                 self._repurpose(r"\langle", place)
             if sign == r"\in" and _FUNCTION_SPACES.fullmatch(written(sides[1])):
                 self._mark(family, place, is_function=True)
+            if sign == r"\in" and nature in _MATRICES:
+                is_complex = written(sides[1]).startswith(r"\mathbb{C}")
+                self._mark(family, place, has_complex_entries=is_complex)
             if nature is not None:
                 self._declare(f"{family}()" if sign == ":" else family, nature, place, next_)
             is_of_outcomes = sign == ":" and written(sides[1]) == r"\Omega" and family not in "fghu"
@@ -331,6 +339,8 @@ class Mentions:
                         or self._last(family).said.nature is not Nature.OBLONG
                     ):
                         self._declare(family, nature, place, next_)
+                    if nature in _MATRICES and any(map(_COMPLEX.search, phrases)):
+                        self._mark(family, place, has_complex_entries=True)
                     if nature is Nature.COMPLEX and any("vector" in own for own in phrases):
                         self._declare(family.rstrip("_") + "_", nature, place, next_)
             if not subjects:

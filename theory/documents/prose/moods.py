@@ -176,6 +176,7 @@ _RESTRICTS = re.compile(
     r"( the \w+)?[ ,:]*$"
 )
 _VERB = re.compile(r"\b(is|are|has|have|can|may|will|equals?|satisfies|reads|holds)\b")
+_DENIED = re.compile(r"(\bif not|(not (true|the case)|false) that) $")
 _DENIED_AFTERWARDS = re.compile(
     r",? (which )?((is|are|would be) (false|not true|impossible|absurd|wrong)|"
     r"(does|do|need|may|can) ?n[o'’]t|fails?|would|might|is equivalent|iff|if and only|"
@@ -302,7 +303,8 @@ def _among_its_neighbours(mood: Mood, mark: re.Match[str]) -> Mood:
     before = text[max(0, mark.start() - 30) : mark.start()]
     is_an_alternative = _ALTERNATIVE.search(before) or (is_inline and before.endswith(" or "))
     is_an_example = "(" in text and _IN_AN_EXAMPLE.search(text, 0, mark.start())
-    if is_an_alternative or is_an_example or _DENIED_AFTERWARDS.match(text, mark.end()):
+    is_denied = _DENIED.search(before) or _DENIED_AFTERWARDS.match(text, mark.end())
+    if is_an_alternative or is_an_example or is_denied:
         return Mood.MENTIONED
     return mood
 

@@ -33,7 +33,10 @@ _FUNCTIONS = {
 }
 _IS = r",? (?:(?:is|be|denotes?|being|for|stands for) )?the "
 _QUALIFIED = re.compile(r",? (of|with|over|on|at|in) ")
-_ONE_OF_SEVERAL = re.compile(r"\b(includ\w+|examples?|instance|among|popular|common)\b", re.I)
+_ONE_OF_SEVERAL = re.compile(r"\b(includ\w+|examples?|e\.g|instance|among|popular|common)\b", re.I)
+_IS_AN_EXAMPLE = re.compile(
+    r",? (is|as|being) (\w+ )?(an?|one) (\w+ )?(example|instance|choice|option)"
+)
 _OF_VECTORS = re.compile(r"\\mathbb\{R\}\^|multivariate|dimension")
 _A_MEAN = re.compile(r"\\(bar|overline)\{")
 _A_SAMPLE = re.compile(r"(?P<x>\\?\w+)_\{?1\}?,((?P=x)_\{?2\}?,)?\\dots,(?P=x)_\{?[a-hj-zA-Z]\}?")
@@ -59,7 +62,7 @@ def named(
     head = subject[: texts(subject).index("(")] if "(" in texts(subject) else subject
     if len(head) > 1 or "," in texts(subject):  # a script may be a parameter
         return []
-    if _ONE_OF_SEVERAL.search("§".join(gaps[: place + 1])):
+    if _ONE_OF_SEVERAL.search("§".join(gaps[: place + 1])) or _IS_AN_EXAMPLE.match(gaps[place + 1]):
         return []
     for phrase, meaning in _FUNCTIONS.items():
         if _is_called(phrase, formulas, gaps, place):

@@ -49,7 +49,7 @@ _AFTER = re.compile(
 )
 _FOR_EACH = re.compile(rf"\b[Ff]or (each|every) (§{LIST} )*$")
 _A_NEW_THING = re.compile(rf"({LIST} §)*, an? \w+( §| ¶| ?$)")
-_OF_COMPLEX_ENTRIES = re.compile(r"[\w ]* (with|has|have) complex (entries|co\w+)")
+_OF_COMPLEX_ENTRIES = re.compile(r"[\w §]* (with|has|have) complex (entries|co\w+)")
 _DEPENDS = re.compile(
     rf"(?:{LIST} §)*,?(?: (?:which|that|may|can|will|also|now|only))* "
     r"(?:depend\w*|var(?:y|ies|ying)|chang\w+|(?:is |be |as )?a function|"

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import count
 
+from theory.documents.syntax.brackets import split, texts
 from theory.documents.syntax.definitions import Definition
 from theory.documents.syntax.dependence import subscript_at
+from theory.documents.syntax.natures import Nature, nature_of_members
 from theory.documents.syntax.scope import Scope, marks_in
 from theory.documents.syntax.tokens import Tokens, written
 
@@ -25,7 +27,7 @@ class Crowd:
         self._index = defaultdict[str, set[int]](set)
 
     def thinned(self, scope: Scope, formulas: Iterable[Tokens]) -> Scope:
-        """If too many are linked to the formulas even so, the nearest stay and it is partial."""
+        """If too many are linked to the formulas even so, it is partial and fit for no step."""
         members: list[_Member] = [*scope.withdrawn, *scope.given, *scope.definitions]
         if len(members) <= MOST_IN_FORCE:
             return scope
@@ -49,6 +51,7 @@ class Crowd:
             withdrawn=tuple(scope.withdrawn[i] for i in kept if i < given),
             given=tuple(scope.given[i - given] for i in kept if given <= i < defined),
             definitions=tuple(scope.definitions[i - defined] for i in kept if i >= defined),
+            is_thinned=True,
             is_partial=len(taken) > MOST_IN_FORCE,
         )
 
@@ -58,9 +61,17 @@ class Crowd:
             keys = _keys_of(member.head.tokens) | {_IN_A_BODY + x for x in _keys_of(member.body)}
         else:
             formula, keys = [*member], _keys_of(member) or {_NO_NAME}
+            if _declares_a_family(member):
+                keys |= marks_in(member)
         self._members[id(member)] = member, _sought_by(formula)
         for key in keys:
             self._index[key].add(id(member))
+
+
+def _declares_a_family(hypothesis: Tokens) -> bool:
+    """If x_1 is a matrix, then x_2 is read as one."""
+    _, *sets = split(hypothesis, (r"\in",))
+    return any(nature_of_members(own) not in (None, Nature.NUMBER) for own in sets)
 
 
 def _keys_of(formula: Tokens) -> set[str]:
@@ -68,11 +79,13 @@ def _keys_of(formula: Tokens) -> set[str]:
 
 
 def _names_in(formula: Tokens) -> Iterator[tuple[str, str]]:
-    """Each letter, with its subscript if that is a numeral."""
+    """Each letter, with its subscript if that is a numeral and says that no other is meant."""
+    has_dots = r"\dots" in texts(formula)
     for i, token in enumerate(formula):
         if marks := marks_in([token]):
             script = written(subscript_at(formula[i : i + _LONGEST_SCRIPT], 0))
-            yield from ((mark, f"_{script}" if script.isdigit() else "") for mark in marks)
+            numeral = f"_{script}" if script.isdigit() and not has_dots else ""
+            yield from ((mark, numeral) for mark in marks)
 
 
 def _sought_by(formula: Tokens) -> set[str]:

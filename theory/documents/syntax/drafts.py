@@ -79,6 +79,7 @@ class Draft:
             marks = {token.text for formula in formulas for token in formula}
             families = {mark + ending for mark in marks for ending in ("", "_", "()", "_()")}
             waiting = [*families, r"\|"] if r"\lVert" in marks else [*families]
+            waiting += [f"{mark}'" for mark in marks] if "'" in marks else []
             while waiting:
                 if (family := waiting.pop()) not in said and (own := self.said.get(family)):
                     said[family] = own

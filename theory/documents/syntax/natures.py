@@ -25,6 +25,7 @@ class Said:
 
     nature: Nature | None = None
     is_recent: bool = False  # the nature was given in the step's own section
+    has_complex_entries: bool = False  # of a matrix
     is_random: bool = False
     is_fixed: bool = False  # it is said not to be random
     is_function: bool = False  # or a path, or a signed measure, though it has no argument

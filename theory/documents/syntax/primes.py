@@ -2,7 +2,8 @@
 
 import re
 
-from theory.documents.syntax.brackets import partners
+from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.brackets import partners, texts
 from theory.documents.syntax.syntax import is_capital
 from theory.documents.syntax.tokens import Kind, Token, Tokens, written
 
@@ -16,7 +17,17 @@ _A_FORM = re.compile(
 
 def shows_a_transpose(formula: Tokens) -> bool:
     """Nobody writes X'X, XX' or x'Ax of a derivative, or of two different things."""
-    return any(pattern.search(written(formula)) for pattern in (_GRAM, _A_FORM))
+    text = written(formula)
+    is_a_form = _A_FORM.search(text) is not None and "''" not in text  # as y'' + y'Py has
+    return is_a_form or _GRAM.search(text) is not None
+
+
+def listed_with_its_prime(formula: Tokens) -> list[str]:
+    """In `x, x' > 0` the prime makes another name."""
+    own = texts(formula)
+    primes = (i for i, text in enumerate(own) if text == "'" and i >= 3)
+    alone = (i for i in primes if {*own[i + 1 : i + 2]} <= {",", *words.ALL_RELATIONS})
+    return [own[i - 1] for i in alone if own[i - 3 : i - 1] == [own[i - 1], ","]]
 
 
 def with_transposes(tokens: Tokens) -> Tokens:

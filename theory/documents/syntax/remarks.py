@@ -65,7 +65,7 @@ _TURNING = re.compile(
     r"\b(not?|never|false|fails?|wrong|incorrect|mod|modulo|approx\w*|up to|only|iff|"
     r"order(?! (optimality|condition))|"
     r"in (distribution|law|probability|expectation|the limit)|with \w* ?probability|"
-    r"asymptotic\w*|heuristic\w*|converge\w*|"
+    r"asymptotic\w*|heuristic\w*|converge\w*|limiting|lineari[sz]ed|truncated|"
     r"absurd\w*|impossib\w*|contradict\w*|falsity|parity|congruen\w*|boolean|tolerance|"
     r"unless|except|ignor\w+|neglect\w*|in general|complex|characteristic)\b|n['’]t"
 )

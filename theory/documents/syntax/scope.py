@@ -107,7 +107,8 @@ class Scope:
     supposed: tuple[Tokens, ...] = ()  # by the text, outright
     forgotten: frozenset[str] = frozenset()  # letters of which the text is not to be believed
     varying: tuple[Tokens, ...] = ()  # in a rate: names, each perhaps with its limit
-    is_partial: bool = False  # more hypotheses or definitions bear on the step than it holds
+    is_thinned: bool = False  # it holds only what is linked to the display's own names
+    is_partial: bool = False  # and not even all of that
 
     @cached_property
     def declared(self) -> Declared:
