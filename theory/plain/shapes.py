@@ -10,7 +10,7 @@ from theory.plain.parser import read_decimal
 from theory.plain.source import DECIMAL
 from theory.plain.wellformed import check_places
 
-LARGEST_TERM = 2_000_000
+_LARGEST_STORED = 2_000_000
 
 # The operator table counts the arguments of the others. A label could say anything, so has no row.
 _ARITIES = {Op.NUMBER: 0, Op.NAME: 0, Op.BOUND: 0, Op.FUNCTION: 1}
@@ -23,8 +23,8 @@ def well_shaped(op: Op, args: tuple[Term, ...], value: Any, hint: Any) -> Term:
         raise ValueError(f"a term has an ill-formed {op}")
     term = Term(op, args, value, hint)
     check_places(term)
-    if term.size > LARGEST_TERM:
-        raise ValueError(f"a term has more than {LARGEST_TERM} parts, which is the limit")
+    if term.size > _LARGEST_STORED:
+        raise ValueError(f"a term has more than {_LARGEST_STORED} parts, which is the limit")
     if op is Op.FUNCTION and not _binds(args[0], value, 0, set()):
         raise ValueError("a bound variable does not have its function's sort")
     return term
