@@ -53,6 +53,18 @@ def test_a_message_names_the_lines_as_they_are_now(check):
         assert f"a.tex:{blank + 2}:18 and as" in check.results[0].message
 
 
+@pytest.mark.parametrize(
+    "display, old, new",
+    [
+        (r"\mathbb{P}(X \xrightarrow{a} Y) = \mathbb{P}(X \xrightarrow{%s} Y)", "a", "b"),
+        (r"\max(1, 2,%s500) = 500", " ", ""),
+    ],
+)
+def test_no_proof_outlasts_a_small_edit_that_changes_the_reading(display, old, new, check):
+    assert check(rf"\[ {display % old} \]") == [("proved", True)]
+    assert check(rf"\[ {display % new} \]") == [("needs-context", True)]
+
+
 def test_a_change_to_a_used_display_reaches_its_user(check):
     body = "\\[ 2a \\le %s \\label{u} \\]\n%% lemmata: using u\n\\[ 4a \\le 2b \\]"
     assert check(body % "b")[1] == ("proved", True)

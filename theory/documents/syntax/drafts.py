@@ -8,6 +8,7 @@ from functools import cached_property
 from hashlib import sha256
 
 from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.binders import DIFFERENTIALS
 from theory.documents.syntax.conventions import CONSTANTS, Conventions, Usage
 from theory.documents.syntax.definitions import Definition
 from theory.documents.syntax.dependence import bound_in
@@ -15,7 +16,7 @@ from theory.documents.syntax.facts import Fact
 from theory.documents.syntax.natures import Said
 from theory.documents.syntax.scope import Scope
 from theory.documents.syntax.survey import sketches, standing
-from theory.documents.syntax.tokens import Kind, Token, Tokens
+from theory.documents.syntax.tokens import Kind, Token, Tokens, written
 
 
 @dataclass(frozen=True)
@@ -189,16 +190,20 @@ def _parts(definitions: Sequence[Definition]) -> Iterator[Tokens]:
 
 
 def _spelt(tokens: Tokens) -> list[str]:
-    """A space can tell only after a digit, or around a differential."""
+    """A space can tell only in or after a numeral, or around a differential."""
     texts = ["", "", *(token.text for token in tokens)]
     spelt = []
     for token, second_last, last in zip(tokens, texts, texts[1:], strict=False):
-        may_tell = token.spaced and (last.isdigit() or "d" in (token.text, second_last))
-        spelt.append(f" {token.text}" if may_tell and _is_operand(token) else token.text)
+        is_after_digits = last.isdigit() or (last == "," and second_last.isdigit())
+        may_tell = (is_after_digits or second_last == "d") and _is_operand(token)
+        is_spaced = token.spaced and (may_tell or token.text in DIFFERENTIALS)
+        spelt.append(f" {token.text}" if is_spaced else token.text)
+        if token.inner:  # such as what is written above an arrow
+            spelt.append(f"{{{written(token.inner)}}}")
     return spelt
 
 
 def _is_operand(token: Token) -> bool:
     return token.text.isdigit() or (
-        token.text in ("d", "e", "E", "(") and token.kind is not Kind.WORD
+        token.text in ("d", "e", "E", "(", ".") and token.kind is not Kind.WORD
     )
