@@ -57,7 +57,7 @@ _NAMES_A_REASON = re.compile(
     r"bayes|am.{1,2}gm|c-?s\b|pythagor|minkowski|bernoulli|stirling|as (desired|required|claimed))"
     r"|\w['’]s\b|\w{3}(ity|ness|ance|ence|ansive|active|action|tonic|ality)\b|"
     r"\b(trace|projection|optimal|minimi[sz]|maximi[sz]|update|recursion|iterat|woodbury|"
-    r"decomposition|eigen|convolution|(form|choice|value) of|"
+    r"decomposition|explicit form|"
     r"sherman|schur|bellman|gibbs|fenchel|bregman|azuma|bernstein|mcdiarmid|lotus|it[oô]\b)"
 )
 # These can turn a statement round, or change what its signs mean.
