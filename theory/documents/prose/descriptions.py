@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from theory.documents.elaboration.properties import PROPERTIES
+from theory.documents.prose.phrases import COMPLEX_WORDS
 from theory.documents.prose.sentences import FORMULA
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import signs_of, split, texts
@@ -52,7 +53,6 @@ _OF_A_SIZE = re.compile(r"((of|has|have) (size|dimensions?|order) )?§($| with )
 _NAMES_NO_MATRIX = re.compile(
     r"\bthe ((?!matri|design|data|jacobian|hessian|covariance)[\w-]+ ){1,3}$"
 )
-_OF_COMPLEX_ENTRIES = re.compile(r"\b(complex|hermitian|unitary)\b")
 _A_SIZE = re.compile(r"[dk-rKNT]\\times ?[dk-rKNT]")
 _MOMENTS = {
     r"(mean|expectation|expected value) (of )?§": r"\mathbb{E}[@] = #",
@@ -174,7 +174,7 @@ def described(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> De
 
 def is_the_sole_subject(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> bool:
     """Of the words after it. g is not in "the inverse of g is", nor in "f and g are"."""
-    is_listed = place > 0 and re.fullmatch(f"{_LIST} ", gaps[place]) is not None
+    is_listed = place > 0 and _IN_A_LIST.fullmatch(gaps[place]) is not None
     if is_listed and not signs_of(formulas[place - 1]) and not gaps[place + 1].startswith(" is "):
         return False
     return not _AN_OBJECT.search(gaps[place].lower())
@@ -203,7 +203,7 @@ class _Phrase:
     ) -> None:
         self.text, self.formulas, self.listed = text, formulas, listed
         self.subject, self.anchor = _joined(subjects), subjects[0][0]
-        self.may_be_complex = _OF_COMPLEX_ENTRIES.search(text) is not None
+        self.may_be_complex = COMPLEX_WORDS.search(text) is not None
         self.is_whole = False
 
     def as_attribute(self) -> Iterator[Tokens]:

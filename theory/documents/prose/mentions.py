@@ -12,6 +12,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from theory.documents.prose.phrases import (
+    COMPLEX_WORDS,
     LIST,
     describing_letters,
     descriptions_at,
@@ -61,7 +62,6 @@ _FUNCTION = re.compile(
     r"paths?|trajector(y|ies))$"
 )
 _SOLVES_AN_ODE = re.compile(r" (solves?|satisf\w+|be [\w ]*solution)[\w ]*(differential eq|ODE)")
-_COMPLEX = re.compile(r"\b(complex|hermitian|unitary)\b")
 _DOTTED = re.compile(r"\\d?dot\{(.+)\}")
 _FUNCTION_SPACES = re.compile(r"[LHWC][_^].*|[LC][(\[].*")
 _IMAGINARY = re.compile(r"=.*([-+](i|\\mathrm\{i\}) ?[a-z\\]|(e\^|\\exp).*(\\pi i\b|\bi\\))")
@@ -339,7 +339,7 @@ class Mentions:
                         or self._last(family).said.nature is not Nature.OBLONG
                     ):
                         self._declare(family, nature, place, next_)
-                    if nature in _MATRICES and any(map(_COMPLEX.search, phrases)):
+                    if nature in _MATRICES and any(map(COMPLEX_WORDS.search, phrases)):
                         self._mark(family, place, has_complex_entries=True)
                     if nature is Nature.COMPLEX and any("vector" in own for own in phrases):
                         self._declare(family.rstrip("_") + "_", nature, place, next_)

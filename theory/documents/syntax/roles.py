@@ -34,8 +34,8 @@ def assign_roles(layout: Layout, aligned: Collection[Chain]) -> None:
 
 def _tag_or_factor(tokens: Tokens) -> Token | None:
     """The last bracket of `a = 1 (2)`, unless others show that factors are written so."""
-    found = re.findall(r"\(\d+\)", written(tokens))
-    if len(found) != 1 or not re.search(r"[\d)\]}]\(\d+\)$", written(tokens)):
+    spelt = written(tokens)
+    if not re.search(r"[\d)\]}]\(\d+\)$", spelt) or len(re.findall(r"\(\d+\)", spelt)) != 1:
         return None
     opening = next(token for token in reversed(tokens) if token.text == "(")
     return opening if opening.spaced else None
