@@ -1,12 +1,13 @@
 """The steps of all the segments, each with its id, its position and its place in the graph."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from theory.claims.reach import reached
 from theory.documents.interruption import may_be_interrupted
 from theory.documents.model import Excerpt, Origin, Step
 from theory.documents.places import Places
@@ -124,7 +125,7 @@ def _with_blueprint(steps: list[Step], edges: Iterable[tuple[int, list[str]]]) -
     skipped = {step.id for step in steps if step.verdict is Verdict.SKIPPED}
     for place, targets in edges:
         step = steps[place]
-        loose = [id for id in targets if {id, step.id} & skipped or _reaches(uses, id, step.id)]
+        loose = [id for id in targets if {id, step.id} & skipped or step.id in reached(uses, [id])]
         uses[step.id] = tuple(
             dict.fromkeys([*step.uses, *(id for id in targets if id not in loose)])
         )
@@ -132,12 +133,3 @@ def _with_blueprint(steps: list[Step], edges: Iterable[tuple[int, list[str]]]) -
             step, uses=uses[step.id], refers_to=tuple(dict.fromkeys([*step.refers_to, *loose]))
         )
     return steps
-
-
-def _reaches(uses: Mapping[str, Sequence[str]], start: str, end: str) -> bool:
-    seen, waiting = set(), [start]
-    while waiting:
-        if (id := waiting.pop()) not in seen:
-            seen.add(id)
-            waiting += uses[id]
-    return end in seen

@@ -14,6 +14,7 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from theory.claims.reach import reached
 from theory.documents.context.ledger import Ties
 from theory.documents.context.splicing import splice
 from theory.documents.moving import Lost, Moves
@@ -127,12 +128,7 @@ def _reached(starts: set[int], edges: Iterable[tuple[int, int]]) -> set[int]:
     ends = defaultdict[int, list[int]](list)
     for start, end in edges:
         ends[start].append(end)
-    seen, waiting = set[int](), list(starts)
-    while waiting:
-        if (i := waiting.pop()) not in seen:
-            seen.add(i)
-            waiting += ends[i]
-    return seen
+    return reached(ends, starts)
 
 
 class _Pass:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from numerics.terms.tree import RELATIONS, Op
+from theory.claims.reach import reached
 from theory.documents.elaboration.symbols import Symbols, stem_of
 from theory.documents.syntax.syntax import Node, Shape
 
@@ -63,22 +64,17 @@ class StemGraph:
 
     def ties(self, stem: str, variable: str) -> bool:
         """Whether the symbol may change when the variable does."""
-        reached = _reached(self._follows, stem) | {stem}
-        return variable in reached - {stem} or not reached.isdisjoint(
-            _reached(self._fixed_by, variable) - {variable}
+        followed = _led_to(self._follows, stem) | {stem}
+        return variable in followed - {stem} or not followed.isdisjoint(
+            _led_to(self._fixed_by, variable) - {variable}
         )
 
     def sources(self, stem: str) -> set[str]:
-        return _reached(self._follows, stem)
+        return _led_to(self._follows, stem)
 
     def is_fixed(self, stem: str) -> bool:
         return stem in self._fixed_by or any(stem in own for own in self._fixed_by.values())
 
 
-def _reached(edges: Mapping[str, set[str]], start: str) -> set[str]:
-    seen, waiting = set[str](), list(edges.get(start, ()))
-    while waiting:
-        if (stem := waiting.pop()) not in seen:
-            seen.add(stem)
-            waiting += edges.get(stem, ())
-    return seen
+def _led_to(edges: Mapping[str, set[str]], start: str) -> set[str]:
+    return reached(edges, edges.get(start, ()))
