@@ -7,6 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 from typing import Protocol, TypeVar
 
 from numerics.terms.errors import InputError
+from theory.claims.reach import reached
 from theory.kernel.verdicts import Verdict
 
 
@@ -53,8 +54,8 @@ def schedule(claims: Sequence[Vertex]) -> TopologicalSorter[str]:
 
 def with_foundations(claims: Sequence[Listed], ids: Iterable[str]) -> list[Listed]:
     """These claims and all that they rest on, in the order of the list."""
-    reached = _reached(ids, {claim.id: claim.uses for claim in claims})
-    return [claim for claim in claims if claim.id in reached]
+    found = reached({claim.id: claim.uses for claim in claims}, ids)
+    return [claim for claim in claims if claim.id in found]
 
 
 def resting_on(claims: Sequence[Vertex], id: str) -> list[str]:
@@ -62,17 +63,8 @@ def resting_on(claims: Sequence[Vertex], id: str) -> list[str]:
     for claim in claims:
         for used in claim.uses:
             users.setdefault(used, []).append(claim.id)
-    reached = _reached(users.get(id, ()), users)
-    return [claim.id for claim in claims if claim.id in reached]
-
-
-def _reached(starts: Iterable[str], edges: Mapping[str, Sequence[str]]) -> set[str]:
-    reached, waiting = set[str](), list(starts)
-    while waiting:
-        if (id := waiting.pop()) not in reached:
-            reached.add(id)
-            waiting += edges.get(id, ())
-    return reached
+    found = reached(users, users.get(id, ()))
+    return [claim.id for claim in claims if claim.id in found]
 
 
 def heights(claims: Sequence[Vertex]) -> Counter[str]:
