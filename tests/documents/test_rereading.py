@@ -8,6 +8,7 @@ import pytest
 
 from numerics.terms.errors import InputError
 from theory.documents.reading import read_document
+from theory.documents.source import machine, transcribing
 
 # Each @ is a letter, & a digit, ? a label, ! a formula and ~ a sentence.
 FORMULAS = (
@@ -39,6 +40,8 @@ RARE = (
     r"\renewcommand{\twice}[1]{& #1}",
     r"\subsection{More}",
     r"\section{Another}",
+    r"\setcounter{equation}{&}",
+    r"\appendix",
     r"\footnote{Here $@$ is a vector.}",
     "% lemmata: given @ > &",
     "% lemmata: let @ = & + @",
@@ -87,7 +90,7 @@ def write(folder, sections, suffix):
         text = "\n".join(texts).replace(r"\section{Results}", "\n## Results\n")
         (folder / "main.md").write_text(text.replace(r"\[", "\n> $$").replace(r"\]", "$$\n"))
         return
-    for i in (1, 4):
+    for i in (1, 2, 4, 5):
         (folder / f"{i}.tex").write_text(texts[i])
         texts[i] = f"\\input{{{i}}}\n"
     (folder / "main.tex").write_text(PREAMBLE + "".join(texts) + "\\end{document}\n")
@@ -129,7 +132,7 @@ def share_read(seed, suffix, folder, edits):
     for _ in range(edits):
         write(folder, sections, suffix)
         kept = reread(folder / f"main{suffix}", kept)
-        shares.append(len(kept.segments.fresh) / len(kept.segments.prints))
+        shares.append(len(kept.segments.fresh) / len(kept.segments.fingerprints))
         edit(sections, rng)
         kept = pickle.loads(pickle.dumps(kept)) if rng.random() < 0.3 else kept
     return sum(shares) / edits
@@ -176,4 +179,92 @@ def test_a_comment_that_loses_its_label_is_refused_though_its_section_is_unchang
     earlier = read_document(path).kept
     path.write_text(text.replace(r"\label{one}", ""))
     with pytest.raises(InputError, match="no other display"):
+        read_document(path, earlier=earlier)
+
+
+MAIN = r"""\documentclass{article} \usepackage{amsmath} \newtheorem{lemma}{Lemma}
+\def\n{1} \newif\iflong \newcounter{own} \begin{document}
+\input{a} \input{b} \input{c} \end{document}"""
+PARTS = {
+    "a": "\\section{A} Let $u > 0$. \\[ u < 2 u \\]\n\n",
+    "b": r"""{x} = y \begin{lemma} \begin{equation} \n < 2 + \theown \end{equation} \end{lemma}
+        \iflong \[ 3 < 4 \] \fi \For{$i$} \section{B} \[ u + 1 < 5 \] \input{d}
+        """,
+    "c": "\\section{C} \\begin{equation} \\n < 6 \\end{equation} \\ifdefined\\E \\[ 7<8 \\] \\fi\n",
+    "d": "\\section{D} \\[ \\n < 9 \\]\n",
+}
+
+
+def write_parts(folder, **changed):
+    for name, text in {"main": MAIN, **PARTS, **changed}.items():
+        (folder / f"{name}.tex").write_text(text)
+    return folder / "main.tex"
+
+
+def passed_over(folder, **changed):
+    """The inputs that are not run again. What is kept goes through a pickle, as in the cache."""
+    earlier = pickle.loads(pickle.dumps(read_document(write_parts(folder)).kept))
+    kept = reread(write_parts(folder, **changed), earlier)
+    return {own.source.path.stem for key, own in kept.runs.items() if own is earlier.runs.get(key)}
+
+
+@pytest.mark.parametrize(
+    "ending, spared",
+    [
+        (r"\[ 1 < 2 \]", "cd"),
+        (r"{\def\n{2} \longtrue}", "cd"),
+        (r"\begin{lemma} \end{lemma}", ""),
+        (r"\begin{equation} 1 < 2 \end{equation}", ""),
+        (r"\section{More}", ""),
+        (r"\subsection{More}", "cd"),
+        (r"\def\n{2}", ""),
+        (r"{\gdef\n{2}}", ""),
+        (r"\longtrue", ""),
+        (r"\stepcounter{own}", ""),
+        (r"\appendix", ""),
+        (r"\usepackage{physics}", ""),
+        (r"\DeclareMathSymbol{\E}{}{}{}", ""),
+        (r"\AtEndDocument{\[ 2 < 1 \]}", ""),
+        (r"\SetKwFor{For}{}{}{}", ""),
+        (r"\begin{lemma}", ""),
+        (r"\begin{algorithm}", ""),
+        (r"\begin{tikzpicture}", ""),
+        (r"\ifnum\pageref{x}>1", ""),
+        (r"\footnote{", ""),
+        (r"\end{document}", ""),
+        (r"\input{missing}", ""),
+        (r"\[", ""),
+        (r"\label", ""),
+        (r"\alpha", "cd"),
+        ("% lemmata: skip", "cd"),
+    ],
+)
+def test_an_input_is_passed_over_only_if_the_edit_leaves_no_trace(ending, spared, tmp_path):
+    assert passed_over(tmp_path, a=PARTS["a"] + ending) == {*spared}
+
+
+def test_the_inputs_before_an_edit_are_passed_over(tmp_path):
+    assert passed_over(tmp_path, d=r"\def\n{3}") == {"a"}
+    assert passed_over(tmp_path, c="") == {"a", "d"}
+    assert passed_over(tmp_path, main=MAIN.replace("{1}", "{3}")) == set()
+
+
+@pytest.mark.parametrize(
+    "module, limit, value, more",
+    [
+        (transcribing, "MOST_DISPLAYS", 5, r"\[ 1 < 2 \]"),
+        (transcribing, "MOST_INLINE", 3, "$x$ $y$"),
+        (machine, "MOST_TOKENS", 9000, "." * 4000),
+    ],
+    ids=["displays", "inline", "tokens"],
+)
+def test_an_input_that_is_passed_over_counts_towards_the_limits(
+    module, limit, value, more, tmp_path, monkeypatch
+):
+    read_document(write_parts(tmp_path))  # LaTeX's own macros are read under no lower limit
+    monkeypatch.setattr(module, limit, value)
+    last = PARTS["c"] + "$z$ " + "." * (value // 2)
+    earlier = read_document(write_parts(tmp_path, b=PARTS["b"].replace("$", ""), c=last)).kept
+    path = write_parts(tmp_path, a=PARTS["a"] + more, b=PARTS["b"].replace("$", ""), c=last)
+    with pytest.raises(InputError, match=r"c\.tex:.*the limit|main\.tex:3:21.*the limit"):
         read_document(path, earlier=earlier)

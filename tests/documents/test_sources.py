@@ -15,9 +15,8 @@ from lemmata.targets import load_all
 from support import run
 from theory.documents.outline import Frame, Outline
 from theory.documents.prose.mentions import Mentions
-from theory.documents.source.expansion import Expander
 from theory.documents.source.files import Project
-from theory.documents.source.scanning import Scanner
+from theory.documents.source.scanning import scan
 from theory.documents.syntax.tokens import Kind, tokenize, written
 
 MARK = r"90\d"
@@ -62,7 +61,7 @@ def write(folder, files):
 
 def outline_of(main):
     project = Project(main)
-    transcript = Scanner(Expander(project), list(tokenize(project.main))).run()
+    transcript = scan(project, list(tokenize(project.main))).transcript
     outline = Outline(0, [Frame("preamble")], Mentions(), set())
     for segment in transcript.segments:
         segment.tell(outline)
@@ -112,6 +111,18 @@ def test_pdflatex_prints_what_is_expected(case, tmp_path):
         assert set(case.expected) - {"?"} <= set(printed)
     else:
         assert printed == case.expected
+
+
+@pytest.mark.parametrize(
+    "body, expected",
+    [
+        (r"\input{plots/a.pgf} \input{b.tikz} \[1=901\]", ["901"]),
+        (r"\input{plots/a} \[1=901\]", ["901", "?"]),
+        (r"\[1=901+\input{a.tikz}\]", ["?"]),
+    ],
+)
+def test_a_missing_picture_loses_nothing_unless_it_is_in_a_formula(body, expected, tmp_path):
+    assert marks_in(outline_of(write(tmp_path, {"a.tex": document(body)}) / "a.tex")) == expected
 
 
 PHYSICS = r"\usepackage{physics}"

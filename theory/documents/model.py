@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -30,13 +31,14 @@ class Excerpt:
     @classmethod
     def of(cls, focus: Token, tokens: Tokens = ()) -> Excerpt:
         source = focus.source
+        spans = sorted({token[3:5] for token in (focus, *tokens) if token.source is source})
         marked: dict[int, tuple[int, int]] = {}
-        for token in (focus, *tokens):
-            if token.source is source:
-                line, column = source.position(token.start)
-                low, high = marked.get(line, (column, 0))
-                end = column + token.end - token.start
-                marked[line] = column if column < low else low, end if end > high else high
+        while spans:
+            line, column = source.position(spans[0][0])
+            before = spans[0][0] - column  # the offset of column 0
+            count = bisect_left(spans, (before + len(source.line(line)) + 2,))
+            marked[line] = column, max(end for _, end in spans[:count]) - before
+            del spans[:count]
         home, column = source.position(focus.start)
         nearest = sorted(sorted(marked, key=lambda line: abs(line - home))[:_MOST_LINES])
         lines = ((line, source.line(line), *marked[line]) for line in nearest)

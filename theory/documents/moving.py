@@ -1,13 +1,12 @@
 """A copy of something that holds tokens, with each where an edit has moved it."""
 
-import pickle
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
-from io import BytesIO
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import TypeVar
 
+from theory.documents.stowing import stowed, unstowed
 from theory.documents.syntax.tokens import Source, Token
 from theory.documents.transcript import Span
 
@@ -43,24 +42,6 @@ class Moves:
         return Token(text, kind, source, start + shift, end + shift, spaced, inner)
 
     def applied_to(self, value: Value) -> Value:
-        """A pickler walks it, as that is far quicker than any walk in Python."""
-        tokens, stream = list[Token](), BytesIO()
-
-        def reduced(token: Token) -> tuple[object, tuple[int]]:
-            tokens.append(self._token(token))
-            return _moved, (len(tokens) - 1,)
-
-        class Unpickler(pickle.Unpickler):
-            def find_class(self, module: str, name: str) -> Any:
-                is_ours = (module, name) == (__name__, _moved.__name__)
-                return tokens.__getitem__ if is_ours else super().find_class(module, name)
-
-        pickler = pickle.Pickler(stream)
-        pickler.dispatch_table = {Token: reduced}  # type: ignore[dict-item]
-        pickler.dump(value)
-        copy: Value = Unpickler(BytesIO(stream.getvalue())).load()
+        content, tokens = stowed(value, Token)
+        copy: Value = unstowed(content, list(map(self._token, tokens)))
         return copy
-
-
-def _moved(_: int) -> None:
-    """Its name stands in the pickle for the look-up of a moved token."""

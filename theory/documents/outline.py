@@ -165,7 +165,7 @@ class Outline:
         self.faults: list[Token] = []  # each is reported as unread
         self._pending: list[Comment] = []
         self.labels: set[str] = set()
-        self._words: list[Token] = []
+        self._words = ""
         self._unread: list[str | Reference | Tokens] = []  # since the last break
         self._interrupted: list[list[str | Reference | Tokens]] = []  # by footnotes
         self._lead = Sentence()  # the last one
@@ -194,17 +194,16 @@ class Outline:
         shown = ((own, display_of(own)) for own in self.passages)
         self.passages = [own for own, display in shown if not display or is_wanted(display.opening)]
 
-    def words(self, tokens: Tokens) -> None:
-        """Letters, spaces and marks of the prose."""
-        self._words += tokens
+    def words(self, prose: str) -> None:
+        self._words += prose.lstrip(" ") if self._words.endswith(" ") else prose
 
     def formula(self, tokens: Tokens) -> None:
         """An inline one."""
         formula = [] if _excess(tokens) else cleaned(tokens)
         self.inline.append(formula)
         stop = formula[-1].text if formula and formula[-1].text in (".", ",", ";") else ""
-        self._unread += [prose_of(self._words), formula[: len(formula) - len(stop)]]
-        self._words = list(formula[-1:] if stop else ())
+        self._unread += [self._words, formula[: len(formula) - len(stop)]]
+        self._words = stop
 
     def paragraph(self) -> None:
         self._read_prose()
@@ -212,14 +211,14 @@ class Outline:
         self.passages.append(Boundary("paragraph"))
 
     def begin_footnote(self) -> None:
-        self._interrupted.append([*self._unread, prose_of(self._words)])
-        self._unread, self._words = [], []
+        self._interrupted.append([*self._unread, self._words])
+        self._unread, self._words = [], ""
 
     def end_footnote(self) -> None:
         """What it says of names is heard, but it gives no fact and ends no sentence."""
-        for sentence in sentences_in([*self._unread, prose_of(self._words)]):
+        for sentence in sentences_in([*self._unread, self._words]):
             self.mentions.note_sentence(sentence, self._next, self._next)
-        self._unread, self._words = self._interrupted.pop(), []
+        self._unread, self._words = self._interrupted.pop(), ""
 
     def item(self) -> None:
         """Of a list, whose items are often cases."""
@@ -237,8 +236,8 @@ class Outline:
         elif command == r"\uses":
             frame.uses += labels
         else:
-            self._unread += [prose_of(self._words), *map(Reference, labels)]
-            self._words = []
+            self._unread += [self._words, *map(Reference, labels)]
+            self._words = ""
             self._references += labels
 
     def comment(self, comment: Comment, doubt: str) -> None:
@@ -265,7 +264,7 @@ class Outline:
         self._supposed.clear()
 
     def end_preamble(self) -> None:
-        self._words, self._unread, self._lead = [], [], Sentence()
+        self._words, self._unread, self._lead = "", [], Sentence()
 
     def begin_body(self, serial: int) -> None:
         self._open(Frame("section", BODY, serial=serial))
@@ -359,7 +358,7 @@ class Outline:
         return TextPlace(self._start + len(self.displays), self._section)
 
     def _read_prose(self) -> None:
-        parts, self._unread, self._words = [*self._unread, prose_of(self._words)], [], []
+        parts, self._unread, self._words = [*self._unread, self._words], [], ""
         for sentence in sentences_in(parts):
             if sentence.text:
                 self._read_sentence(sentence)

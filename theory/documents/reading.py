@@ -13,9 +13,8 @@ from theory.documents.assembly import assembled
 from theory.documents.model import Step
 from theory.documents.segments import ReadSegments, read_segments
 from theory.documents.source.disk import Disk
-from theory.documents.source.expansion import Expander
 from theory.documents.source.files import MARKDOWN_SUFFIXES, Project, Sources, top_of
-from theory.documents.source.scanning import Scanner
+from theory.documents.source.scanning import InertRuns, scan
 from theory.documents.syntax.tokens import Kind, Source, Token, Tokens, tokenize, written
 
 if TYPE_CHECKING:
@@ -28,6 +27,7 @@ class Kept(NamedTuple):
     """What a reading leaves for the next."""
 
     sources: Sources
+    runs: InertRuns
     segments: ReadSegments
 
 
@@ -63,7 +63,7 @@ def read_document(
     markdown = _translated(project.main) if _is_markdown(path) else None
     tokens = [token for file in files for token in _declarations_in(file)]
     tokens += tokenize(project.main) if markdown is None else markdown.tokens
-    transcript = Scanner(Expander(project), tokens).run()
+    transcript, runs = scan(project, tokens, earlier.runs if earlier else None)
 
     def is_wanted(opening: Token) -> bool:
         return top_of(opening.source) not in files
@@ -73,7 +73,7 @@ def read_document(
         seen = [*openings, *transcript.faults]
         transcript.faults += [*markdown.faults, *_swallowed(markdown.displays, seen)]
     segments = read_segments(transcript.segments, is_wanted, earlier.segments if earlier else None)
-    steps, kept = assembled(transcript, segments.findings), Kept(project.sources, segments)
+    steps, kept = assembled(transcript, segments.findings), Kept(project.sources, runs, segments)
     return ReadDocument(steps, _why_empty(project.main, has_displays=bool(openings)), kept)
 
 

@@ -24,7 +24,7 @@ from theory.documents.steps import Findings, StepFinder
 from theory.documents.syntax.conventions import Usage
 from theory.documents.syntax.tokens import Token
 from theory.documents.syntax.usage import Census, Spelling, Unseen
-from theory.documents.transcript import Print, Segment
+from theory.documents.transcript import Fingerprint, Segment
 
 _MOST_PASSES = 3
 
@@ -47,7 +47,7 @@ class Telling(NamedTuple):
 class ReadSegments:
     """A reading, with all that the next one needs in order to pass over what has not changed."""
 
-    prints: list[Print]
+    fingerprints: list[Fingerprint]
     tellings: list[Telling]
     ties: list[Ties]
     findings: list[Findings]
@@ -59,23 +59,23 @@ class ReadSegments:
 def read_segments(
     segments: Sequence[Segment], is_wanted: Wanted, earlier: ReadSegments | None
 ) -> ReadSegments:
-    prints = [segment.print() for segment in segments]
-    if earlier is not None and len(earlier.prints) == len(prints):
+    fingerprints = [segment.fingerprint() for segment in segments]
+    if earlier is not None and len(earlier.fingerprints) == len(fingerprints):
         with suppress(Lost, Unseen, RecursionError):
-            if (read := _read_again(segments, is_wanted, prints, earlier)) is not None:
+            if (read := _read_again(segments, is_wanted, fingerprints, earlier)) is not None:
                 return read
     whole = _Pass(segments, is_wanted, set(range(len(segments))), None)
     whole.read_context()
-    return whole.finished(prints, {})
+    return whole.finished(fingerprints, {})
 
 
 def _read_again(
     segments: Sequence[Segment],
     is_wanted: Wanted,
-    prints: list[Print],
+    fingerprints: list[Fingerprint],
     earlier: ReadSegments,
 ) -> ReadSegments | None:
-    pairs = list(zip(earlier.prints, prints, strict=True))
+    pairs = list(zip(earlier.fingerprints, fingerprints, strict=True))
     changed = {i for i, (old, new) in enumerate(pairs) if old.digest != new.digest}
     moves = Moves(
         (span, None if i in changed else new.spans[k])
@@ -100,7 +100,7 @@ def _read_again(
                 shifted = {i for i, (old, new) in enumerate(pairs) if old.spans != new.spans}
                 moved = _reached(shifted, ((needed, i) for i, needed in needs)) - live
                 copies = moves.applied_to({i: earlier.findings[i] for i in moved})
-                return own.finished(prints, dict(enumerate(earlier.findings)) | copies)
+                return own.finished(fingerprints, dict(enumerate(earlier.findings)) | copies)
     return None
 
 
@@ -202,12 +202,14 @@ class _Pass:
         for i in self._outlines:
             self.ties[i] = self._finder.ties[i]
 
-    def finished(self, prints: list[Print], others: Mapping[int, Findings]) -> ReadSegments:
+    def finished(
+        self, fingerprints: list[Fingerprint], others: Mapping[int, Findings]
+    ) -> ReadSegments:
         found = {**others, **self._finder.findings()}
-        findings = [found[i] for i in range(len(prints))]
+        findings = [found[i] for i in range(len(fingerprints))]
         fresh = frozenset(self._outlines)
         return ReadSegments(
-            prints, self.tellings, self.ties, findings, self._census, self._usage, fresh
+            fingerprints, self.tellings, self.ties, findings, self._census, self._usage, fresh
         )
 
 

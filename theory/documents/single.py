@@ -16,8 +16,8 @@ from theory.documents.elaboration.phrases import verb_in
 from theory.documents.model import Step
 from theory.documents.rates.notation import is_a_limit, is_a_rate
 from theory.documents.rates.reading import rates_in
+from theory.documents.source.displays import DISPLAYS
 from theory.documents.source.expansion import Expander
-from theory.documents.source.scanning import DISPLAYS
 from theory.documents.syntax.brackets import texts
 from theory.documents.syntax.chains import Role
 from theory.documents.syntax.cleaning import cleaned

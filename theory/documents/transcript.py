@@ -6,26 +6,20 @@ A segment is a section, or several if an environment or a proof joins them.
 from __future__ import annotations
 
 import marshal
-import re
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass, field, fields, is_dataclass
+from dataclasses import dataclass, field, fields, is_dataclass, replace
+from functools import cached_property
 from hashlib import sha256
 from itertools import groupby
 from operator import attrgetter
-from typing import Concatenate, NamedTuple, ParamSpec
+from typing import NamedTuple
 
-from numerics.terms.errors import InputError
-from theory.documents.comments import FOR_THE_NEXT_DISPLAY, Comment
 from theory.documents.interruption import may_be_interrupted
-from theory.documents.outline import BODY, STRIDE, Outline
-from theory.documents.syntax.tokens import Source, Token, Tokens, written
+from theory.documents.outline import Outline
+from theory.documents.stowing import stowed, unstowed
+from theory.documents.syntax.tokens import Source, Token
 
-MOST_DISPLAYS, MOST_INLINE = 20_000, 200_000
-DEEPEST_ENVIRONMENT = 255  # as in TeX
-_SECTION = 2  # the last level at which a segment begins
-_OF_A_PROOF = re.compile(r"\W*proof", re.IGNORECASE)
-
-Arguments = ParamSpec("Arguments")
+Call = tuple[Callable[..., None], tuple[object, ...]]  # of a method of an outline
 RowNumbers = dict[tuple[Source, int], str]  # by the place of each token
 
 
@@ -40,39 +34,44 @@ class Span(NamedTuple):
     end: int
 
 
-class Print(NamedTuple):
-    digest: bytes  # the same wherever the segment has moved
-    spans: list[Span]
+class Fingerprint(NamedTuple):
+    digest: bytes  # the same wherever the text has moved
+    spans: list[Span]  # one for each source
 
 
-@dataclass(eq=False)
-class Segment:
-    number: int
-    outer: frozenset[int] = frozenset()  # the segments whose sections hold it
-    calls: list[tuple[Callable[..., None], tuple[object, ...]]] = field(default_factory=list)
+class Stretch:
+    """The calls between two places at which a segment or an input begins or ends.
 
-    def tell(self, outline: Outline) -> None:
-        for method, arguments in self.calls:
-            may_be_interrupted()
-            method(outline, *arguments)
-        outline.finish()
+    Those of a stored one are loaded only if its segment has to be read again.
+    """
 
-    def print(self) -> Print:
-        tokens, others = list[Token](), list[object](sorted(self.outer))
+    def __init__(self, calls: list[Call]) -> None:
+        self.calls = calls
+
+    def __getstate__(self) -> object:
+        return {"fingerprint": self.fingerprint, "_stowed": self._stowed}
+
+    @cached_property
+    def calls(self) -> list[Call]:
+        calls: list[Call] = unstowed(*self._stowed)
+        return calls
+
+    @cached_property
+    def _stowed(self) -> tuple[bytes, list[Source]]:
+        return stowed(self.calls, Source)
+
+    @cached_property
+    def fingerprint(self) -> Fingerprint:
+        tokens, others = list[Token](), list[object]()
         for method, arguments in self.calls:
             others.append(method.__name__)
             _sort(arguments, tokens, others)
-        spans: dict[Source, tuple[int, int, int, int]] = {}
+        spans = []
         for source, run in groupby(tokens, attrgetter("source")):
             texts, kinds, _, starts, ends, spaces, _ = zip(*run, strict=True)
-            rank, base, start, end = spans.get(source, (len(spans), starts[0], starts[0], 0))
-            spans[source] = rank, base, min(start, *starts), max(end, *ends)
-            offsets = list(map(base.__rsub__, starts + ends))
-            others += rank, texts, "".join(kinds), spaces, offsets
-        found = [Span(source, *own[2:]) for source, own in spans.items()]
-        others += (source.text[start:end] for source, start, end in found)
-        # Later versions of the format depend on which equal objects are the same.
-        return Print(sha256(marshal.dumps(others, 2)).digest(), found)
+            spans.append(span := Span(source, min(starts), max(ends)))
+            others += texts, "".join(kinds), spaces, list(map(span.start.__rsub__, starts + ends))
+        return _fingerprint(others, spans)
 
 
 def _sort(values: Iterable[object], tokens: list[Token], others: list[object]) -> None:
@@ -92,121 +91,59 @@ def _sort(values: Iterable[object], tokens: list[Token], others: list[object]) -
             others.append(repr(value))
 
 
+def _fingerprint(contents: list[object], spans: list[Span]) -> Fingerprint:
+    """Of the contents, of how the spans lie to each other, and of the text that they cover."""
+    whole: dict[Source, Span] = {}
+    for source, start, end in spans:
+        known = whole.get(source, Span(source, start, end))
+        whole[source] = Span(source, min(known.start, start), max(known.end, end))
+    ranks = {source: rank for rank, source in enumerate(whole)}
+    layout = [(ranks[source], start - whole[source].start) for source, start, _ in spans]
+    texts = [source.text[start:end] for source, start, end in whole.values()]
+    # Later versions of the format depend on which equal objects are the same.
+    digest = sha256(marshal.dumps((contents, layout, texts), 2)).digest()
+    return Fingerprint(digest, list(whole.values()))
+
+
+@dataclass(frozen=True, eq=False)
+class Segment:
+    number: int
+    outer: frozenset[int] = frozenset()  # the segments whose sections hold it
+    stretches: list[Stretch] = field(default_factory=list)
+
+    def tell(self, outline: Outline) -> None:
+        for stretch in self.stretches:
+            for method, arguments in stretch.calls:
+                may_be_interrupted()
+                method(outline, *arguments)
+        outline.finish()
+
+    def fingerprint(self) -> Fingerprint:
+        parts = [stretch.fingerprint for stretch in self.stretches]
+        spans = [span for part in parts for span in part.spans]
+        return _fingerprint([sorted(self.outer), *(part.digest for part in parts)], spans)
+
+
+@dataclass(eq=False)
 class Transcript:
-    """It takes the calls that an outline does. What TeX numbers is kept apart from them."""
+    """Of a document, or of a part of one. What TeX numbers is kept apart from the segments."""
 
-    def __init__(self) -> None:
-        self.segments = [Segment(0)]
-        self.faults: list[Token] = []  # each is reported as unread
-        self.lost_inputs: list[Token] = []  # likewise, and each makes the run an error
-        self.openings: list[Token] = []  # of the displays
-        self.captions: dict[int, Caption] = {}  # by a frame's serial
-        self.equations: dict[int, RowNumbers] = {}  # likewise
-        self.environments: list[str] = []  # that are open
-        self._sections: list[tuple[int, int, bool]] = []  # level, segment, and if it is a proof
-        self._words: list[Token] = []
-        self._serial = self._footnotes = self._inline = 0
-        self._awaits_a_display = False
+    segments: list[Segment]
+    faults: list[Token] = field(default_factory=list)  # each is reported as unread
+    lost_inputs: list[Token] = field(default_factory=list)  # likewise, and the run is an error
+    openings: list[Token] = field(default_factory=list)  # of the displays
+    captions: dict[int, Caption] = field(default_factory=dict)  # by a frame's serial
+    equations: dict[int, RowNumbers] = field(default_factory=dict)  # likewise
+    inline: int = 0  # formulas
 
-    def _tell(
-        self,
-        method: Callable[Concatenate[Outline, Arguments], None],
-        *arguments: Arguments.args,
-        **_: Arguments.kwargs,
-    ) -> None:
-        self.finish()
-        self.segments[-1].calls.append((method, arguments))
-
-    def finish(self) -> None:
-        if self._words:
-            self.segments[-1].calls.append((Outline.words, (self._words,)))
-            self._words = []
-
-    def word(self, token: Token) -> None:
-        self._words.append(token)
-
-    def formula(self, opening: Token, tokens: Tokens) -> None:
-        self._inline += 1
-        if self._inline > MOST_INLINE:
-            cause = f"there are over {MOST_INLINE} inline formulas, the limit"
-            raise InputError(f"{opening.place}: {cause}")
-        self._tell(Outline.formula, tokens)
-
-    def paragraph(self) -> None:
-        self._tell(Outline.paragraph)
-
-    def item(self) -> None:
-        self._tell(Outline.item)
-
-    def begin_footnote(self) -> None:
-        self._footnotes += 1
-        self._tell(Outline.begin_footnote)
-
-    def end_footnote(self) -> None:
-        self._footnotes -= 1
-        self._tell(Outline.end_footnote)
-
-    def label(self, command: str, labels: list[str]) -> None:
-        self._tell(Outline.label, command, labels)
-
-    def comment(self, comment: Comment, doubt: str) -> None:
-        self._awaits_a_display |= comment.word in FOR_THE_NEXT_DISPLAY
-        self._tell(Outline.comment, comment, doubt)
-
-    def section(self, level: int, title: Tokens, number: str) -> None:
-        if not self.environments:
-            while self._sections and self._sections[-1][0] >= level:
-                self._sections.pop()
-            is_a_proof = _OF_A_PROOF.match(written(title)) is not None
-            if level <= _SECTION and not is_a_proof:
-                self._cut()
-            self._sections.append((level, self.segments[-1].number, is_a_proof))
-        self._tell(Outline.section, level, title, self._captioned(Caption(number)))
-
-    def begin_body(self) -> None:
-        self._tell(Outline.end_preamble)
-        if not (self.environments or self._sections):
-            self._cut()
-        if not self.environments:
-            self._sections.append((BODY, self.segments[-1].number, False))
-        self._tell(Outline.begin_body, self._captioned(Caption()))
-
-    def _cut(self) -> None:
-        is_in_a_proof = any(is_a_proof for *_, is_a_proof in self._sections)
-        if not (is_in_a_proof or self._footnotes or self._awaits_a_display):
-            self.finish()
-            outer = frozenset({0, *(segment for _, segment, _ in self._sections)})
-            self.segments.append(Segment(len(self.segments), outer))
-            self._serial = self.segments[-1].number * STRIDE
-
-    def _captioned(self, caption: Caption) -> int:
-        self._serial += 1
-        self.captions[self._serial] = caption
-        return self._serial
-
-    def begin(self, token: Token, number: str = "") -> None:
-        if len(self.environments) >= DEEPEST_ENVIRONMENT:
-            raise InputError(
-                f"{token.place}: environments nest more than {DEEPEST_ENVIRONMENT} deep, the limit"
-            )
-        self.environments.append(token.text)
-        self._tell(Outline.begin, token.text, self._captioned(Caption(number, token.line)))
-
-    def end(self, name: str) -> None:
-        if name in self.environments:
-            while self.environments.pop() != name:
-                pass
-        self._tell(Outline.end, name)
-
-    def begin_display(self, opening: Token) -> None:
-        if len(self.openings) >= MOST_DISPLAYS:
-            cause = f"there are over {MOST_DISPLAYS} displays, the limit"
-            raise InputError(f"{opening.place}: {cause}")
-        self._tell(Outline.begin_display, self._captioned(Caption()))
-
-    def end_display(
-        self, opening: Token, tokens: Tokens, environment: str, numbers: RowNumbers
-    ) -> None:
-        self.openings.append(opening)
-        self.equations[self._serial], self._awaits_a_display = numbers, False
-        self._tell(Outline.end_display, opening, tokens, environment)
+    def extend(self, part: Transcript) -> None:
+        """The part's first segment goes on with the last one here. The part stays as it is."""
+        first, *others = part.segments
+        self.segments[-1].stretches.extend(first.stretches)
+        self.segments += (replace(own, stretches=[*own.stretches]) for own in others)
+        self.faults += part.faults
+        self.lost_inputs += part.lost_inputs
+        self.openings += part.openings
+        self.captions |= part.captions
+        self.equations |= part.equations
+        self.inline += part.inline

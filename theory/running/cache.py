@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from hashlib import sha256
-from typing import Any, NamedTuple
+from math import inf
+from typing import Any
 
 from numerics.terms.tree import Term
 from theory.claims.answers import Answer
@@ -38,15 +40,28 @@ def _names_a_line(decision: Decision, draft: Draft) -> bool:
     return any(name and f"{name}:" in decision.reason for name in files)
 
 
-class Kept(NamedTuple):
-    timeout: float
-    answer: Any
-    interruption: str
+class _Endings:
+    """Each is stored after the longest time limit that it serves."""
+
+    def __init__(self, name: str) -> None:
+        self._storage = Storage(name)
+
+    def get(self, key: str, timeout: float) -> Callable[[], Ending[Any]] | None:
+        """A function that loads it, which can wait until the workers have their jobs."""
+        stored = self._storage.each(key)
+        if timeout > next(stored, -inf):
+            return None
+        return lambda: next(stored)
+
+    def put(self, key: str, ending: Ending[Any], timeout: float, *, is_final: bool) -> None:
+        """More time could not change an answer that `is_final`."""
+        longest = inf if is_final and not ending.interruption else timeout
+        self._storage.put(key, longest, Ending(ending.answer, ending.interruption, 0.0))
 
 
 class StepCache:
     def __init__(self, timeout: float, explain: bool) -> None:
-        self.storage = Storage("steps")
+        self._endings = _Endings("steps")
         self.timeout, self.explain = timeout, explain
 
     def _key(self, step: Step, draft: Draft, *, with_text: bool) -> str:
@@ -54,16 +69,11 @@ class StepCache:
         flags = (with_text, bool(step.caveat), bool(step.reason), self.explain)
         return f"{flags} {draft.digests[with_text]}"
 
-    def get(self, step: Step) -> Ending[Decisions] | None:
+    def get(self, step: Step) -> Callable[[], Ending[Decisions]] | None:
         if step.draft is None or step.excerpt is None:
             return None
-        for with_text in (False, True):
-            key = self._key(step, step.draft, with_text=with_text)
-            if (kept := self.storage.get(key)) is not None:
-                is_final = not kept.interruption and _is_conclusive(kept.answer)
-                if is_final or self.timeout <= kept.timeout:
-                    return Ending(kept.answer, kept.interruption, 0.0)
-        return None
+        keys = (self._key(step, step.draft, with_text=with_text) for with_text in (False, True))
+        return next(filter(None, (self._endings.get(key, self.timeout) for key in keys)), None)
 
     def put(self, step: Step, ending: Ending[Decisions]) -> None:
         if step.draft is None or step.excerpt is None or not ending.is_repeatable:
@@ -74,14 +84,14 @@ class StepCache:
             _ = echo.spelt_out  # so that it is kept with it
         stands_alone = ending.answer is not None and _stands_alone(ending.answer)
         key = self._key(step, step.draft, with_text=not stands_alone)
-        self.storage.put(key, Kept(self.timeout, ending.answer, ending.interruption))
+        self._endings.put(key, ending, self.timeout, is_final=_is_conclusive(ending.answer))
 
 
 class ClaimCache:
     """What it gives is not to be believed: the kernel has yet to replay the evidence."""
 
     def __init__(self) -> None:
-        self.storage = Storage("claims")
+        self._endings = _Endings("claims")
         self._digests: dict[int, tuple[Term, str]] = {}  # the term is held, so that its id lasts
 
     def _digest(self, term: Term) -> str:
@@ -107,13 +117,10 @@ class ClaimCache:
         )
 
     def get(self, job: Inquiry) -> Ending[Answer] | None:
-        if (kept := self.storage.get(self._key(job))) is not None:
-            is_final = not kept.interruption and _is_unbeatable(kept.answer)
-            if is_final or job.task.seconds <= kept.timeout:
-                return Ending(kept.answer, kept.interruption, 0.0)
-        return None
+        load = self._endings.get(self._key(job), job.task.seconds)
+        return None if load is None else load()
 
     def put(self, job: Inquiry, ending: Ending[Answer]) -> None:
         if ending.is_repeatable:
-            kept = Kept(job.task.seconds, ending.answer, ending.interruption)
-            self.storage.put(self._key(job), kept)
+            is_final = _is_unbeatable(ending.answer or Answer())
+            self._endings.put(self._key(job), ending, job.task.seconds, is_final=is_final)

@@ -76,7 +76,8 @@ def check(
         if isinstance(entry, Step):
             results[id] = _step_result(entry, outcome, results)
         else:
-            results[id] = _result(entry, outcome, results)
+            statement = entry.statement if isinstance(entry, Claim) else entry.text
+            results[id] = _result(entry, statement, outcome, results)
         if results[id].uses != entry.uses or results[id].has_a_gap:
             unsettled.append(id)
         elif on_result is not None:
@@ -99,8 +100,9 @@ def check(
             break
         entries = needed_for([*by_id, *used], among)
         by_id |= {entry.id: entry for entry in entries}
+    results = {entry.id: results[entry.id] for entry in entries}  # and not as they were finished
     results |= {result.id: result for result in traced(results)}
-    results |= {result.id: result for result in repeats(results[entry.id] for entry in entries)}
+    results |= {result.id: result for result in repeats(results.values())}
     results = settled(results) if unsettled else results
     _note_acceptances(entries, results)
     if on_result is not None:
@@ -139,7 +141,7 @@ def _step_result(
     first = Ending(
         decisions[0].answer if decisions else None, outcome.interruption, outcome.seconds
     )
-    result = _result(subject(step, decisions), first, results)
+    result = _result(subject(step, decisions), step.text, first, results)
     verdict = verdict_of(step, decisions)
     standing = standing_of(verdict, [results[id].standing for id in step.uses])
     message = (
@@ -152,7 +154,7 @@ def _step_result(
 
 
 def _result(
-    entry: Claim | Unread, outcome: Ending[Answer], results: Mapping[str, Result]
+    entry: Claim | Unread, statement: str, outcome: Ending[Answer], results: Mapping[str, Result]
 ) -> Result:
     answer = outcome.answer or Answer()
     judgement = answer.progress.judgement
@@ -163,7 +165,7 @@ def _result(
         id=entry.id,
         verdict=verdict,
         standing=standing_of(verdict, [result.standing for result in used]),
-        statement=entry.statement if isinstance(entry, Claim) else entry.text,
+        statement=statement,
         uses=entry.uses,
         seconds=outcome.seconds,
         witness=witness_of(evidence) if isinstance(evidence, Witness | Model) else None,
@@ -190,7 +192,7 @@ def _verdict(entry: Claim | Unread, answer: Answer, interruption: str) -> tuple[
         verdict, evidence = judgement.verdict, judgement.evidence
         if isinstance(evidence, Witness | Model):
             return verdict, witness_message(verdict, witness_of(evidence), answer.working)
-        return verdict, "the hypotheses contradict each other" * (verdict is Verdict.VACUOUS)
+        return verdict, "the hypotheses contradict each other" if verdict is Verdict.VACUOUS else ""
     if entry.cited:
         return Verdict.CITED, f"taken from {entry.cited}; {_searched(answer, interruption)}"
     return Verdict.UNDECIDED, f"no proof, and {_searched(answer, interruption)}"

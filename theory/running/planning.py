@@ -28,7 +28,7 @@ class Planner:
         self.results, self.timeout, self.proofs = results, timeout, proofs
         self._steps = StepCache(timeout, proofs) if cache else None
         self._claims = ClaimCache() if cache else None
-        self._kept: dict[str, Ending[Any]] = {}
+        self._loaders: dict[str, Callable[[], Ending[Any]]] = {}  # of what the cache has
         self._searches: dict[str, Searching] = {}
 
     def job(self, entry: Claim | Step | Unread) -> AnyJob | None:
@@ -39,7 +39,8 @@ class Planner:
 
     def ending(self, entry: Claim | Step | Unread, fresh: Ending[Any] | None) -> Ending[Any]:
         """The one that was kept, unless a worker had to search. That one's is then kept."""
-        kept, search = self._kept.pop(entry.id, None), self._searches.pop(entry.id, None)
+        load, search = self._loaders.pop(entry.id, None), self._searches.pop(entry.id, None)
+        kept = None if load is None else load()
         if fresh is None:
             return kept or Ending(None, "", 0.0)
         if kept and isinstance(fresh.answer, Confirmed):
@@ -53,8 +54,8 @@ class Planner:
         return fresh
 
     def _for_step(self, step: Step) -> AnyJob | None:
-        if self._steps and (kept := self._steps.get(step)):
-            self._kept[step.id] = kept
+        if self._steps and (load := self._steps.get(step)):
+            self._loaders[step.id] = load
             return None
         return step_job(step, self.timeout, self.proofs)
 
@@ -64,7 +65,8 @@ class Planner:
         )
         if not self._claims or (kept := self._claims.get(search)) is None:
             return search
-        self._kept[claim.id], judgement = kept, (kept.answer or Answer()).progress.judgement
+        self._loaders[claim.id] = lambda: kept
+        judgement = (kept.answer or Answer()).progress.judgement
         return None if judgement is None else Replaying(judgement, search)
 
 

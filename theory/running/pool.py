@@ -7,6 +7,7 @@ import os
 import pickle
 import subprocess
 import sys
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
@@ -14,9 +15,9 @@ from dataclasses import dataclass
 from heapq import heappop, heappush
 from math import inf
 from pathlib import Path
-from queue import Empty, SimpleQueue
-from threading import Lock, Thread
-from time import monotonic, sleep
+from queue import SimpleQueue
+from threading import Condition, Thread, current_thread
+from time import monotonic
 from typing import IO, Generic, TypeVar, cast
 
 from numerics.terms.errors import InputError
@@ -43,7 +44,6 @@ LONGEST_TIMEOUT = 86_400
 _LARGEST_WORKER = 200 << 20  # bytes; its solver's copy may come to hold as many
 _SHORTEST_LIFE = 4  # seconds, so that a heavy library is not loaded for each claim
 _GRACE = 0.25  # seconds past the limit, in which a search can stop by itself
-_WAIT = 0.02  # seconds between looks for a worker that is starting
 _INTERRUPTED = "it was interrupted"
 _CLAIMS_A_WORKER = 20  # at least, for one that is started ahead of need
 _STARTS = 3  # attempts for one claim
@@ -139,65 +139,77 @@ class Pool:
 
     def __init__(self, preload: str) -> None:
         self._preload = preload
-        self._idle: SimpleQueue[_Worker] = SimpleQueue()
         self._started: list[_Worker] = []
-        self._is_killed = False
-        self._has_had_a_worker = False
-        self._turn = Lock()
+        self._is_killed = self._has_had_a_worker = False
+        self._changed = Condition()  # which guards the rest
+        self._starting: set[Thread] = set()
+        self._idle: deque[_Worker] = deque()
         self._busy: set[_Worker] = set()
+        self._waiting = 0  # threads, for a worker
+        self._last_failure = OSError("a worker could not start")
         self._is_interrupted = False
-        self._warming: list[Thread] = []
 
     def keep_ready(self, count: int) -> None:
         """Start workers ahead of need, between runs."""
+        with self._changed:
+            self._start_up_to(count)
 
-        def warm() -> None:
-            with suppress(OSError):  # a run that needs the worker will say so
-                self._idle.put(self._new_worker())
-
-        self._warming = [thread for thread in self._warming if thread.is_alive()]
-        for _ in range(count - self._idle.qsize() - len(self._warming)):
-            self._warming.append(thread := Thread(target=warm, daemon=True))
+    def _start_up_to(self, count: int) -> None:
+        for _ in range(count - len(self._idle) - len(self._starting)):
+            self._starting.add(thread := Thread(target=self._start, daemon=True))
             thread.start()
+
+    def _start(self) -> None:
+        ready: list[_Worker] = []
+        try:
+            ready.append(self._new_worker())
+        except OSError as error:
+            self._last_failure = error
+        finally:
+            with self._changed:
+                self._idle += ready
+                self._starting.remove(current_thread())
+                self._changed.notify_all()
 
     def interrupt(self) -> None:
         """End each job at once, until `resume`. The idle workers stay."""
-        with self._turn:
+        with self._changed:
             self._is_interrupted = True
             for worker in self._busy:
                 worker.kill()
+            self._changed.notify_all()
 
     def resume(self) -> None:
         self._is_interrupted = False
 
     def run(self, job: Job[Reported], limit: float) -> Ending[Reported]:
-        while self._idle.empty() and any(thread.is_alive() for thread in self._warming):
+        with self._changed:
+            self._wait_for_a_worker()
             if self._is_interrupted:
                 return Ending(None, _INTERRUPTED, 0.0)
-            sleep(_WAIT)
-        try:
-            worker = self._idle.get_nowait()
-        except Empty:
-            try:
-                worker = self._new_worker()
-            except OSError as error:
+            if not self._idle:
                 if not self._has_had_a_worker:  # then nothing is lost, and nothing could be checked
-                    raise
-                return Ending(None, str(error), 0.0)
-        with self._turn:
-            if self._is_interrupted:
-                self._idle.put(worker)
-                return Ending(None, _INTERRUPTED, 0.0)
-            self._busy.add(worker)
+                    raise self._last_failure
+                return Ending(None, str(self._last_failure), 0.0)
+            self._busy.add(worker := self._idle.popleft())
         outcome, is_usable = worker.run(job, limit)
-        with self._turn:
+        is_worn = worker.memory >= _LARGEST_WORKER and worker.used >= _SHORTEST_LIFE
+        with self._changed:
             self._busy.remove(worker)
-            is_usable &= not self._is_interrupted
-        if is_usable and (worker.memory < _LARGEST_WORKER or worker.used < _SHORTEST_LIFE):
-            self._idle.put(worker)
-        else:
-            self._retire(worker)
+            if is_usable and not is_worn and not self._is_interrupted:
+                self._idle.append(worker)
+                self._changed.notify_all()
+                return outcome
+        self._retire(worker)
         return outcome
+
+    def _wait_for_a_worker(self) -> None:
+        """A new one is started, but a busy one may be free sooner."""
+        self._waiting += 1
+        if not self._is_interrupted:
+            self._start_up_to(self._waiting)
+        self._changed.wait_for(lambda: self._idle or not self._starting or self._is_interrupted)
+        self._waiting -= 1
 
     def _new_worker(self) -> _Worker:
         for _ in range(_STARTS):
@@ -223,8 +235,8 @@ class Pool:
     def close(self) -> None:
         """Once no thread is using the pool."""
         self.kill()
-        for thread in self._warming:
-            thread.join()
+        with self._changed:
+            self._changed.wait_for(lambda: not self._starting)
         while self._started:
             self._started.pop().close()
 
@@ -253,6 +265,7 @@ def run_in_order(
     # Long chains start first, or the run would end with one worker busy and the rest waiting.
     rank = {claim.id: (-height[claim.id], place) for place, claim in enumerate(claims)}
     ready: list[tuple[tuple[int, int], str]] = []
+    jobless: deque[str] = deque()  # finished while the workers have something to do
     running: dict[Future[Ending[Reported]], str] = {}
     finished: SimpleQueue[Future[Ending[Reported]]] = SimpleQueue()
     pool, threads = lent or Pool(preload), ThreadPoolExecutor(jobs)
@@ -265,14 +278,15 @@ def run_in_order(
             while ready and len(running) < 2 * jobs:
                 _, id = heappop(ready)
                 if (work := job(id)) is None:
-                    finish(id, None)
-                    order.done(id)
+                    jobless.append(id)
                 else:
                     running[future := threads.submit(pool.run, work, timeout)] = id
                     future.add_done_callback(finished.put)
-            if running:
+            if jobless and finished.empty():
+                finish(id := jobless.popleft(), None)
+            else:
                 finish(id := running.pop(future := finished.get()), future.result())
-                order.done(id)
+            order.done(id)
     finally:
         threads.shutdown(wait=False, cancel_futures=True)
         if lent is None:

@@ -5,9 +5,8 @@ After an edit, the last reading still spares the next one the sections that it d
 
 from __future__ import annotations
 
-import pickle
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -50,15 +49,16 @@ def document_steps(
 ) -> tuple[list[Step], str]:
     """With the likely cause, if there are none."""
     key, shelf = repr((path.absolute(), path, root, preambles)), _shelf.get()
-    readings, segments = Storage("readings"), Storage("segments")
-    if cache and (last := readings.get(key)) is not None:
-        disk, pickled, why_empty = last
+    storage, earlier = Storage("readings"), (shelf or {}).get(key)
+    stored = storage.each(key) if cache else iter(())
+    if (last := next(stored, None)) is not None:
+        disk, steps, why_empty = last
         if disk.is_unchanged():
-            return pickle.loads(pickled), why_empty
+            return steps, why_empty
     _on_reading.get()()
     from theory.documents.reading import read_document  # which is slow to import
 
-    earlier = segments.get(key) if cache else (shelf or {}).get(key)
+    earlier = next(stored, earlier)
     steps, why_empty, kept = read_document(path, root, preambles, disk := Disk(), earlier)
     if shelf is not None:
         shelf.pop(key, None)
@@ -68,7 +68,5 @@ def document_steps(
     if cache:
         for draft in (step.draft for step in steps if step.draft is not None):
             _ = draft.digests  # so that they are kept with it
-        with suppress(RecursionError):
-            readings.put(key, (disk, pickle.dumps(steps), why_empty))
-        segments.put(key, kept)
+        storage.put(key, (disk, steps, why_empty), kept)
     return steps, why_empty

@@ -12,24 +12,24 @@ _FAULTS = (InputError, OSError, RuntimeError, ValueError)
 
 class Disk:
     def __init__(self) -> None:
-        self._answered: list[tuple[Callable[..., object], tuple[object, ...], object]] = []
+        self.answered: list[tuple[Callable[..., object], tuple[object, ...], object]] = []
 
     def ask(self, question: Callable[..., Answer], *arguments: object) -> Answer:
         """`question` is a function that can be pickled."""
         try:
             answer = question(*arguments)
         except _FAULTS as error:
-            self._answered.append((question, arguments, (type(error), str(error))))
+            self.answered.append((question, arguments, (type(error), str(error))))
             raise
-        self._answered.append((question, arguments, answer))
+        self.answered.append((question, arguments, answer))
         return answer
 
     def is_unchanged(self) -> bool:
         """In order, so that no file is read which a new reading would no longer come to."""
         now = Disk()
-        for question, arguments, answer in self._answered:
+        for question, arguments, answer in self.answered:
             with suppress(*_FAULTS):
                 now.ask(question, *arguments)
-            if now._answered.pop()[2] != answer:
+            if now.answered.pop()[2] != answer:
                 return False
         return True

@@ -52,22 +52,22 @@ class Expander:
 
     def __init__(self, project: Project | None = None) -> None:
         self.project = project
-        self._machine = Machine(_PRIMITIVES, _latex(), project)
-        self.formulas: list[Group] = self._machine.groups.formulas  # those that are open
-        self.lost_inputs, self.numbering = self._machine.lost_inputs, self._machine.numbering
+        self.machine = Machine(_PRIMITIVES, _latex(), project)
+        self.formulas: list[Group] = self.machine.groups.formulas  # those that are open
+        self.lost_inputs, self.numbering = self.machine.lost_inputs, self.machine.numbering
 
     @property
     def doubt(self) -> str:
         """Why it is not known whether TeX prints it, if it is not."""
-        return self._machine.doubt
+        return self.machine.doubt
 
     @property
     def is_printing(self) -> bool:
-        return self._machine.packages.is_printing
+        return self.machine.packages.is_printing
 
     @property
     def is_starred(self) -> bool:
-        return self._machine.reader.peek() == "*"
+        return self.machine.reader.peek() == "*"
 
     def expand(self, tokens: Tokens) -> Iterator[Token]:
         """Each formula that opens is closed, and $$ is given as \\[ and \\]."""
@@ -77,7 +77,7 @@ class Expander:
 
     def formula(self, tokens: Tokens) -> list[Token]:
         """With the macros that are in force, and no effect on what follows."""
-        machine = self._machine
+        machine = self.machine
         machine.meanings.open()
         with machine.apart(is_math=True):
             expanded = list(self._with_faults(self._run(tokens)))
@@ -90,7 +90,7 @@ class Expander:
             yield token.spelt(self.doubt, Kind.FAULT) if is_doubtful else token
 
     def _run(self, tokens: Tokens) -> Iterator[Token]:
-        machine = self._machine
+        machine = self.machine
         with suppress(inputs.EndOfDocument):
             for preamble, run in groupby(tokens, self._preamble_of):
                 seen = as_seen(run)

@@ -29,6 +29,7 @@ _STYLE = re.compile(
     r"|tokcycle|null|(?P<word>random|diagrams|tikz|rotate|fontspec))(\.tex)?"
 )
 _NOTICE = re.compile(r"copyright|licen[cs]e|lppl|docstrip|public domain", re.IGNORECASE)
+_PICTURES = (".pgf", ".tikz", ".pdf_tex", ".eps_tex", ".ps_tex", ".pdf_t", ".pdftex_t", ".pstex_t")
 _GENERATED = re.compile(r".*\.(aux|bbl|toc|lof|lot|ind|idx|gls|nls|out|ent|brf|nav|snm)")
 
 
@@ -45,6 +46,11 @@ def is_published(style: Source) -> bool:
 
 def is_generated(name: str) -> bool:
     return _GENERATED.fullmatch(name) is not None
+
+
+def is_picture(name: str) -> bool:
+    """A program draws it, and a repository often leaves it out, as it does an image."""
+    return name.lower().removesuffix(".tex").endswith(_PICTURES)
 
 
 def is_hidden(relative: Path) -> bool:
@@ -100,7 +106,8 @@ class Project:
         disk: Disk | None = None,
         earlier: Sources | None = None,
     ) -> None:
-        self._ask, self.sources = (disk or Disk()).ask, Sources(earlier)
+        self.disk, self.sources = disk or Disk(), Sources(earlier)
+        self._ask = self.disk.ask
         self.folder, self._is_confined = main.parent, root is not None
         self.root = self._ask(project_of, main) if root is None else self._ask(Path.resolve, root)
         self.main = self.named(main)

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from numerics.terms.errors import InputError
 from theory.documents.source.conditionals import end_conditional, unknown_branch
-from theory.documents.source.files import Project, is_generated, is_published, is_style
+from theory.documents.source.files import Project, is_generated, is_picture, is_published, is_style
 from theory.documents.source.machine import File, Machine, Primitive, each_of
 from theory.documents.source.macros import Macro
 from theory.documents.source.meanings import Native
@@ -76,16 +76,23 @@ def lose(machine: Machine, error: Unreadable) -> Iterator[Token]:
 
 def contents_of(
     machine: Machine, token: Token, names: list[str], *, is_foreign: bool
-) -> list[Token] | None:
-    """Of the first of these files that there is."""
+) -> Source | Tokens | None:
+    """Of the first of these files that there is. They are tokens if the document writes it."""
     if (project := machine.project) is None:
         return None
     written = next((project.written[name] for name in names if name in project.written), None)
     if written is not None:
-        return as_seen(written)
+        return written
     if (path := find_file(machine, project, token, *names)) is None:
         return None
-    return project.sources.as_seen(project.open(path, token, is_foreign=is_foreign))
+    return project.open(path, token, is_foreign=is_foreign)
+
+
+def tokens_of(machine: Machine, contents: Source | Tokens) -> list[Token]:
+    if not isinstance(contents, Source):
+        return as_seen(contents)
+    assert machine.project is not None
+    return machine.project.sources.as_seen(contents)
 
 
 def _read(machine: Machine, token: Token, name: str) -> Iterator[Token]:
@@ -97,9 +104,10 @@ def _read(machine: Machine, token: Token, name: str) -> Iterator[Token]:
         if machine.project is None:
             raise Unreadable(token, f"{token.text} is followed only in a document")
         is_lenient = is_foreign or machine.context.style is not None
-        tokens = contents_of(machine, token, [f"{name}.tex", name], is_foreign=is_lenient)
-        if tokens is None:
-            if may_be_text or Path(name.removesuffix(".tex")) in machine.project.outputs:
+        contents = contents_of(machine, token, [f"{name}.tex", name], is_foreign=is_lenient)
+        if contents is None:
+            is_written = Path(name.removesuffix(".tex")) in machine.project.outputs
+            if may_be_text or is_written or (is_picture(name) and not machine.is_math):
                 return
             raise Unreadable(token, f"there is no file {name} to input")
     except Unreadable as error:
@@ -107,6 +115,14 @@ def _read(machine: Machine, token: Token, name: str) -> Iterator[Token]:
         if not (is_foreign and "/" not in name):
             yield from lose(machine, error)
         return
+    run = _run_input(machine, token, contents, is_foreign=is_foreign)
+    yield from machine.through_input(contents, run) if isinstance(contents, Source) else run
+
+
+def _run_input(
+    machine: Machine, token: Token, contents: Source | Tokens, *, is_foreign: bool
+) -> Iterator[Token]:
+    tokens = tokens_of(machine, contents)
     if tokens and is_foreign and not (machine.packages.in_body and machine.has_display(tokens)):
         yield from run_style(machine, tokens[0].source, tokens, token)
     else:
@@ -122,6 +138,7 @@ def run_file(machine: Machine, tokens: Tokens) -> Iterator[Token]:
         yield from machine.run(tokens)
     finally:
         machine.files.pop()
+        machine.groups.top.taker = None  # no command takes an argument from beyond its file
         while file.is_cut_short and len(context.conditionals) > file.conditionals:
             end_conditional(machine)
         for doubt in file.doubts:

@@ -15,6 +15,7 @@ from theory.documents.source.inputs import (
     lose,
     read_from,
     run_style,
+    tokens_of,
 )
 from theory.documents.source.machine import Machine, Primitive, each_of
 from theory.documents.source.macros import Macro
@@ -95,8 +96,9 @@ def _load(machine: Machine, token: Token, name: str, options: list[str]) -> Iter
     machine.define(rf"\ver@{file}", Macro())
     tokens = None
     try:
-        tokens = contents_of(machine, token, [name], is_foreign=True)
-        if tokens is None and name != file and is_authors(machine):
+        if (contents := contents_of(machine, token, [name], is_foreign=True)) is not None:
+            tokens = tokens_of(machine, contents)
+        elif name != file and is_authors(machine):
             raise Unreadable(token, f"there is no file {name}")
     except Unreadable as error:
         if name != file:

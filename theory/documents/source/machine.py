@@ -119,9 +119,12 @@ class Machine:
         self.reader, self.prefixes = Reader(), Prefixes()
         self.files: list[File] = []
         self.lost_inputs: list[Token] = []
+        self.through_input: Callable[[Source, Iterator[Token]], Iterator[Token]] = lambda _, run: (
+            run
+        )
         self.doubts_met = 0
+        self.spent = self._spent_by_styles = 0  # tokens
         self._depth = 0
-        self._spent = {False: 0, True: 0}  # tokens, by whether styles made them
 
     @property
     def groups(self) -> Groups:
@@ -136,6 +139,20 @@ class Machine:
         """Why it is not known whether TeX comes here, if it is not."""
         context = self.context
         return context.doubts[-1] if context.doubts else context.groups.top.doubt
+
+    @property
+    def is_at_rest(self) -> bool:
+        """Outside every style, group and conditional."""
+        context = self.context
+        return context.style is None and len(self.groups.stack) == 1 and not context.conditionals
+
+    def snapshot(self) -> object:
+        """Of one at rest. It equals a later one only if the text between has left no trace."""
+        parts = (self, self.context, self.groups, self.groups.top, self.meanings)
+        return [
+            {name: _copied(value) for name, value in vars(part).items() if name not in _TALLIES}
+            for part in (*parts, self.packages, self.numbering, self.project)
+        ]
 
     def _is_sure(self) -> bool:
         return not (self.doubt or self.groups.top.leak or self.lost_inputs)
@@ -391,13 +408,18 @@ class Machine:
         return all(private.isdisjoint(mentions_of(m).used) for m in others if not m.style)
 
     def spend(self, tokens: int, caller: Token) -> None:
-        is_style = self.context.style is not None
-        self._spent[is_style] += tokens
-        self.context.spent += tokens
-        if is_style and self.context.spent > _MOST_IN_A_STYLE:
-            raise InputError(f"{caller.place}: the rest of this style is not read")
-        if self._spent[is_style] > MOST_TOKENS:
+        if self.context.style is None:
+            self.spent += tokens
+        else:
+            self._spent_by_styles += tokens
+            self.context.spent += tokens
+            if self.context.spent > _MOST_IN_A_STYLE:
+                raise InputError(f"{caller.place}: the rest of this style is not read")
+        if (self.spent if self.context.style is None else self._spent_by_styles) > MOST_TOKENS:
             raise InputError(f"{caller.place}: the text grows past {MOST_TOKENS} tokens, the limit")
+
+    def has_room_for(self, tokens: int) -> bool:
+        return self.spent + tokens <= MOST_TOKENS
 
     def expand_once(self, token: Token, *, is_edef: bool = False) -> bool:
         """Whether it was expandable. One whose meaning is not known is counted as a doubt."""
@@ -484,12 +506,22 @@ class Machine:
 
 
 _OBEYED = (Kind.COMMAND, Kind.CHARACTER)
+# What is counted on, or is of use only inside a group
+_TALLIES = ("spent", "doubts_met", "_open", "_group_of")
 _OWN_NAME = re.compile(r"\\lemmata@\w+")
 _BRACKET = Native(r"\[")
 _SWITCHES = (Native(r"\iftrue"), Native(r"\iffalse"))
 # Authors copy code that draws these anew, and mean the same by them.
 _DRAWN = {*SECTIONS, *words.ACCENTS, r"\sqrt", r"\[", r"\]", r"\label"}
 _DRAWN |= {name for name, usual in words.SPELLINGS.items() if usual in words.ACCENTS}
+
+
+def _copied(value: object) -> object:
+    if isinstance(value, dict):
+        return {key: _copied(own) for key, own in value.items()}
+    if isinstance(value, list):
+        return list(map(_copied, value))
+    return {*value} if isinstance(value, set) else value
 
 
 def _is_lost(meaning: Meaning) -> bool:

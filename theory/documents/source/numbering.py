@@ -7,6 +7,7 @@ it for good, with those that it resets, and a number that is not certain is the 
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field
 from string import ascii_lowercase, ascii_uppercase
 
 from theory.documents.source.displays import DISPLAY_COMMANDS, SECTIONS
@@ -52,24 +53,33 @@ _ARABIC = r"\arabic"
 _DEEPEST = 8  # of one counter's format inside another's
 
 
+@dataclass
+class Counters:
+    """What the running text changes."""
+
+    values: dict[str, int] = field(default_factory=dict)  # of those that are followed
+    resets: defaultdict[str, set[str]] = field(default_factory=lambda: defaultdict(set))
+    is_lost: bool = False  # all of them are
+    is_unsettled: bool = False  # one has changed since the last display began
+    is_main_matter: bool = True
+
+
 class Numbering:
     def __init__(self, meanings: Meanings, is_sure: Callable[[], bool]) -> None:
         """`is_sure` tells whether TeX certainly comes to the place that is being read."""
         self._meanings, self._is_sure = meanings, is_sure
-        self._values: dict[str, int] = {}  # of the counters that are followed
-        self._resets = defaultdict[str, set[str]](set)
+        self.counters = Counters()
         self._formats: dict[str, tuple[str, Meaning]] = {}  # with what \the... meant until then
         self._theorems: dict[str, tuple[str, str]] = {}  # each one's title and counter
         self._parents: list[tuple[int, tuple[str, Meaning]]] = []  # of subequations
-        self._is_lost = self._has_class = self._in_body = self._has_amsmath = False
-        self._is_unsettled, self._is_main_matter = False, True
+        self._has_class = self._in_body = self._has_amsmath = False
 
     def lose(self, *counters: str) -> None:
         """With none named, all of them."""
-        self._is_lost |= not counters
+        self.counters.is_lost |= not counters
         for counter in counters:
-            self._values.pop(counter, None)
-            for other in self._resets.pop(counter, ()):
+            self.counters.values.pop(counter, None)
+            for other in self.counters.resets.pop(counter, ()):
                 self.lose(other)
 
     def loads(self, file: str, options: Sequence[str], *, is_known: bool) -> None:
@@ -86,10 +96,10 @@ class Numbering:
             self.declare(counter, outer, style=_ARABIC)
             outer = counter
         self.declare("equation", "chapter" if has_chapters else "", style=_ARABIC)
-        self._values["secnumdepth"] = 2 if has_chapters else 3
+        self.counters.values["secnumdepth"] = 2 if has_chapters else 3
 
     def declare(self, counter: str, outer: str = "", *, style: str = "") -> None:
-        self._values[counter] = 0
+        self.counters.values[counter] = 0
         self._format(counter, rf"\arabic{{{counter}}}")
         if outer:
             self.within(counter, outer, style=style)
@@ -98,14 +108,18 @@ class Numbering:
 
     def within(self, counter: str, outer: str, *, style: str) -> None:
         """With a style, such as \\arabic, the outer number is printed before it."""
-        self._resets[outer].add(counter)
+        self.counters.resets[outer].add(counter)
         if style:
             self._format(counter, rf"\the{outer}.{style}{{{counter}}}")
-        if outer not in self._values or counter not in self._values or not self._is_sure():
+        if (
+            outer not in self.counters.values
+            or counter not in self.counters.values
+            or not self._is_sure()
+        ):
             self.lose(self._shared_by(counter))
 
     def without(self, counter: str, outer: str, *, style: str) -> None:
-        self._resets[outer].discard(counter)
+        self.counters.resets[outer].discard(counter)
         if style:
             self._format(counter, f"{style}{{{counter}}}")
         if not self._is_sure():
@@ -122,18 +136,18 @@ class Numbering:
             self.lose(counter)
 
     def change(self, counter: str, value: int | None, *, is_added: bool) -> None:
-        self._is_unsettled = True
-        if value is None or counter not in self._values or not self._is_sure():
+        self.counters.is_unsettled = True
+        if value is None or counter not in self.counters.values or not self._is_sure():
             self.lose(self._shared_by(counter))
         elif is_added:
-            self._values[counter] += value
+            self.counters.values[counter] += value
         else:
-            self._values[counter] = value
+            self.counters.values[counter] = value
 
     def reset_under(self, counter: str, depth: int = _DEEPEST) -> None:
         if depth:
-            for other in self._resets.get(counter, set()) & self._values.keys():
-                self._values[other] = 0
+            for other in self.counters.resets.get(counter, set()) & self.counters.values.keys():
+                self.counters.values[other] = 0
                 self.reset_under(other, depth - 1)
 
     def _step(self, counter: str) -> None:
@@ -154,7 +168,7 @@ class Numbering:
                 self.change(counter, 0, is_added=False)
             self._format(outermost[0], rf"\Alph{{{outermost[0]}}}")
         elif command in (r"\frontmatter", r"\mainmatter", r"\backmatter"):
-            self._is_main_matter = command == r"\mainmatter"
+            self.counters.is_main_matter = command == r"\mainmatter"
         elif command[1:] in self._theorems:
             self.lose(self._shared_by(command[1:]))
         elif _MEDDLES.search(command):
@@ -169,7 +183,7 @@ class Numbering:
             counter = self._shared_by(re.sub(r"^\\(c@|the(?!orem$))?", "", name))
             if name in DISPLAY_COMMANDS and not name.endswith("*"):
                 self.lose("equation")
-            elif counter in self._values:
+            elif counter in self.counters.values:
                 self.lose(counter)
             elif name == r"\appendix":
                 self.lose()
@@ -182,12 +196,14 @@ class Numbering:
         self._in_body = self._has_class and r"\@partlist" not in self._meanings.table
 
     def section(self, command: str, *, is_starred: bool) -> str:
-        counter, depth = command[1:], self._values.get("secnumdepth")
+        counter, depth = command[1:], self.counters.values.get("secnumdepth")
         if counter not in _HEADINGS or is_starred:
             return ""
         if depth is None:
             self.lose(counter)
-        elif _HEADINGS.index(counter) > depth or not (self._is_main_matter or counter != "chapter"):
+        elif _HEADINGS.index(counter) > depth or not (
+            self.counters.is_main_matter or counter != "chapter"
+        ):
             return ""
         self._step(counter)
         return self._shown(counter)
@@ -197,9 +213,9 @@ class Numbering:
         if environment == "subequations":
             self._step("equation")
             parent = self._shown("equation") or r"\unknown"
-            if "equation" in self._values:
-                self._parents.append((self._values["equation"], self._formats["equation"]))
-                self._values["equation"] = 0
+            if "equation" in self.counters.values:
+                self._parents.append((self.counters.values["equation"], self._formats["equation"]))
+                self.counters.values["equation"] = 0
                 self._format("equation", rf"{parent}\alph{{equation}}")
             return ""
         if environment not in self._theorems:
@@ -218,7 +234,7 @@ class Numbering:
             self.change("equation", value, is_added=False)
 
     def begin_display(self, environment: str) -> None:
-        self._is_unsettled = False  # no counter has changed in it
+        self.counters.is_unsettled = False
         if environment not in (*_NUMBERED, "displaymath") and not environment.endswith("*"):
             self.lose("equation")
 
@@ -226,7 +242,7 @@ class Numbering:
         """The number of each token's row, by the token's place. The environment has its star."""
         is_counted = environment in _NUMBERED
         rows = _rows_of(tokens) if environment.rstrip("*") in _BY_ROW else [tokens]
-        if is_counted and (self._is_unsettled or any(map(_may_hide_a_number, rows))):
+        if is_counted and (self.counters.is_unsettled or any(map(_may_hide_a_number, rows))):
             self.lose("equation")
         labels = [self._label(row, environment, is_counted=is_counted) for row in rows]
         numbers: dict[tuple[Source, int], str] = {}
@@ -249,7 +265,7 @@ class Numbering:
         return ""
 
     def _shown(self, counter: str) -> str:
-        is_known = self._in_body and not self._is_lost
+        is_known = self._in_body and not self.counters.is_lost
         return (is_known and self._expanded(counter, _DEEPEST)) or ""
 
     def _expanded(self, counter: str, depth: int) -> str | None:
@@ -257,12 +273,12 @@ class Numbering:
         latex, until_then = self._formats.get(counter, ("", None))
         if meaning != until_then:
             latex = text_of(meaning.body) if isinstance(meaning, Macro) else ""
-        elif counter == "equation" and self._values.get("chapter") == 0:
+        elif counter == "equation" and self.counters.values.get("chapter") == 0:
             return None  # the class then leaves the chapter out, and \numberwithin does not
         text = ""
         for part in _PART.finditer(latex):
             if part[1] or part[3]:
-                own = _numeral(part[1] or part[3], self._values.get(part[2] or part[4]))
+                own = _numeral(part[1] or part[3], self.counters.values.get(part[2] or part[4]))
             elif part[5]:
                 own = self._expanded(part[5], depth - 1) if depth else None
             else:

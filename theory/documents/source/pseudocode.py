@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Callable
+from dataclasses import dataclass, field
 
+from theory.documents.source.transcribing import Transcriber
 from theory.documents.syntax.tokens import BLANK, Kind, Token, Tokens, written
-from theory.documents.transcript import Transcript
 
 LOOP, BRANCH = "loop of pseudocode", "branch of pseudocode"
 ARROWS = (r"\gets", r"\leftarrow", r"\longleftarrow")
@@ -27,46 +28,51 @@ _COUNTING = re.compile(
 _OF_A_VALUE = re.compile(r"[^_^]*\\frac.*|\d+|.*[-+/].*")
 
 
+@dataclass
+class Blocks:
+    open: list[str] = field(default_factory=list)
+    declared: set[str] = field(default_factory=set)  # the document's own commands that open one
+
+
 class Pseudocode:
     """In algorithm2e nothing marks where a block ends, so it lasts to the end of the algorithm."""
 
-    def __init__(self, outline: Transcript, header: Callable[[], Tokens]) -> None:
-        self._outline, self._header = outline, header
-        self._blocks: list[str] = []
-        self._own_blocks: set[str] = set()  # the commands that the document declares
+    def __init__(self, transcriber: Transcriber, header: Callable[[], Tokens]) -> None:
+        self._transcriber, self._header = transcriber, header
+        self.blocks = Blocks()
 
     @property
     def is_open(self) -> bool:
-        return any(name.startswith("alg") for name in self._outline.environments)
+        return any(name.startswith("alg") for name in self._transcriber.bearings.environments)
 
     def takes(self, command: Token) -> bool:
         word = command.text.lower()
         if command.text in _NEW_BLOCKS:
-            self._own_blocks.add("\\" + written(self._header()).strip())
+            self.blocks.declared.add("\\" + written(self._header()).strip())
         elif not self.is_open:
             return False
         elif _LINES.fullmatch(word):
-            self._outline.paragraph()
+            self._transcriber.paragraph()
         elif _LOOPS.fullmatch(word):
             self._count(command)
         elif word in (r"\while", r"\lwhile", r"\repeat", r"\loop"):
-            may_never_run = word.endswith("while") and bool(self._blocks)
+            may_never_run = word.endswith("while") and bool(self.blocks.open)
             self._begin(command, BRANCH if may_never_run else LOOP)
             self._header()
-        elif _BRANCHES.fullmatch(word) or command.text in self._own_blocks:
-            if "els" in word and self._blocks[-1:] == [BRANCH]:
-                self._outline.end(self._blocks.pop())
+        elif _BRANCHES.fullmatch(word) or command.text in self.blocks.declared:
+            if "els" in word and self.blocks.open[-1:] == [BRANCH]:
+                self._transcriber.end(self.blocks.open.pop())
             self._begin(command, BRANCH)
-        elif _ENDS.fullmatch(word) and self._blocks:
-            self._outline.end(self._blocks.pop())
+        elif _ENDS.fullmatch(word) and self.blocks.open:
+            self._transcriber.end(self.blocks.open.pop())
             self._denied(command)
         elif _COMMENTS.fullmatch(word):
             self._header()
-            self._outline.paragraph()
+            self._transcriber.paragraph()
         elif _NO_STATEMENTS.fullmatch(word):
             self._denied(command)
         elif keyword := _KEYWORDS.fullmatch(word):
-            self._outline.word(command.spelt(f" {keyword[1]} ", Kind.LETTERS))
+            self._transcriber.word(command.spelt(f" {keyword[1]} ", Kind.LETTERS))
         else:
             return False
         return True
@@ -77,21 +83,23 @@ class Pseudocode:
         is_for_all = _COUNTING.fullmatch(re.sub(r"[$\s~]|\\[ ,;()]", "", written(header)))
         self._begin(command, LOOP if is_for_all else BRANCH)
         if is_for_all:  # the counter is a name that the loop changes
-            self._outline.formula(command, [t for t in header if t.text not in ("$", r"\(")][:1])
-            self._outline.paragraph()
+            self._transcriber.formula(
+                command, [t for t in header if t.text not in ("$", r"\(")][:1]
+            )
+            self._transcriber.paragraph()
 
     def _begin(self, command: Token, name: str) -> None:
-        self._blocks.append(name)
-        self._outline.begin(command.spelt(name, Kind.BEGIN))
+        self.blocks.open.append(name)
+        self._transcriber.begin(command.spelt(name, Kind.BEGIN))
 
     def _denied(self, command: Token) -> None:
         """What follows is only spoken of, as a condition to stop is."""
-        self._outline.paragraph()
-        self._outline.word(command.spelt("Unless ", Kind.LETTERS))
+        self._transcriber.paragraph()
+        self._transcriber.word(command.spelt("Unless ", Kind.LETTERS))
 
     def ends(self, environment: str) -> None:
         if environment.startswith("alg"):
-            self._blocks.clear()
+            self.blocks.open.clear()
 
 
 def assignment(formula: Tokens) -> Tokens:

@@ -1,22 +1,26 @@
-"""One pass over a document's tokens, which tells its outline what is prose and what is formula."""
+"""One pass over a document's tokens, which tells what is prose and what is formula."""
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from numerics.terms.errors import InputError
 from theory.documents.comments import read_comment
 from theory.documents.interruption import may_be_interrupted
-from theory.documents.source.displays import DISPLAYS, SECTIONS
+from theory.documents.source.displays import SECTIONS
 from theory.documents.source.expansion import Expander
+from theory.documents.source.files import Project
 from theory.documents.source.groups import GroupKind
+from theory.documents.source.numbering import Counters
 from theory.documents.source.packages import is_in_latex
-from theory.documents.source.pseudocode import Pseudocode, assignment
+from theory.documents.source.pseudocode import Blocks, Pseudocode, assignment
+from theory.documents.source.recall import InertRun, Recall
+from theory.documents.source.transcribing import Bearings, Transcriber
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.tokens import BLANK, Kind, Token, Tokens, Unreadable, written
 from theory.documents.transcript import Transcript
-
-__all__ = ["DISPLAYS", "Scanner"]
 
 _WORDS = frozenset({Kind.LETTERS, Kind.SPACE})
 _PICTURES = ("tikzpicture", "pgfpicture", "axis", "tikzcd")
@@ -40,14 +44,16 @@ class _Formula:
         return [self.opening.spelt(self.doubt, Kind.FAULT)] if self.doubt else self.tokens
 
 
+@dataclass
 class _StrayFormula:
     """Watches a stretch of prose for the signs of a formula in an environment that is not known."""
 
-    def __init__(self, environment: str = "") -> None:
-        self.environment = environment  # if all that it has held so far may be a formula
-        self.relation: Token | None = None
-        self.is_formula = self.is_reported = False
-        self._last, self._in_options = "", False
+    environment: str = ""  # if all that it has held so far may be a formula
+    relation: Token | None = None
+    is_formula: bool = False
+    is_reported: bool = False
+    _last: str = ""
+    _in_options: bool = False
 
     def sees_letters(self, letters: str) -> None:
         if len(letters) > 2 and not self._in_options:
@@ -67,35 +73,75 @@ class _StrayFormula:
         return is_new
 
 
-class Scanner:
+class _State(NamedTuple):
+    """All that a scanner carries from one token of the prose to the next."""
+
+    bearings: Bearings
+    counters: Counters
+    blocks: Blocks
+    stray: _StrayFormula
+    pictures: int
+    footnotes: list[int]
+
+
+InertRuns = Mapping[bytes, InertRun[_State]]
+
+
+class Scan(NamedTuple):
+    transcript: Transcript
+    runs: InertRuns  # which spare the next scan some inputs
+
+
+def scan(project: Project, tokens: Tokens, earlier: InertRuns | None = None) -> Scan:
+    scanner = _Scanner(expander := Expander(project), tokens)
+    recall = Recall(expander.machine, project.disk, scanner, earlier or {})
+    expander.machine.through_input = recall.input
+    return Scan(scanner.run(), recall.runs)
+
+
+class _Scanner:
     def __init__(self, expander: Expander, tokens: Tokens) -> None:
         self.expander, self.tokens = expander, expander.expand(tokens)
-        self.outline = Transcript()
-        self._is_markdown = expander.project is not None and expander.project.is_markdown
+        self.transcriber = Transcriber()
+        self._is_markdown = expander.machine.is_markdown
+        self._is_visiting = False  # a token, which may take those after it
         self._pictures = 0  # that are open
         self._footnotes: list[int] = []  # the depth of braces in each that is open
         self._stray = _StrayFormula()
-        self._pseudocode = Pseudocode(self.outline, self._argument)
+        self._pseudocode = Pseudocode(self.transcriber, self._argument)
 
     def run(self) -> Transcript:
-        formulas, word = self.expander.formulas, self.outline.word
+        formulas, word = self.expander.formulas, self.transcriber.word
         for token in self.tokens:
             if token.kind in _WORDS and not (formulas or self._pictures or self._stray.environment):
                 word(token)  # as most tokens are
             else:
+                self._is_visiting = True
                 self._visit(token)
-        self.outline.lost_inputs += self.expander.lost_inputs
-        self.outline.finish()
-        return self.outline
+                self._is_visiting = False
+        for token in self.expander.lost_inputs:
+            self.transcriber.lost_input(token)
+        return self.transcriber.finish()
+
+    def state(self) -> _State | None:
+        if self._is_visiting or self._stray.relation is not None:
+            return None
+        parts = self.transcriber.bearings, self.expander.numbering.counters, self._pseudocode.blocks
+        return _State(*parts, self._stray, self._pictures, self._footnotes)
+
+    def take_over(self, part: Transcript, after: _State) -> None:
+        self.transcriber.take_over(part, after.bearings)
+        self.expander.numbering.counters, self._pseudocode.blocks = after.counters, after.blocks
+        self._stray, self._pictures, self._footnotes = after.stray, after.pictures, after.footnotes
 
     def _visit(self, token: Token) -> None:
-        text, kind, outline = token.text, token.kind, self.outline
+        text, kind, transcriber = token.text, token.kind, self.transcriber
         if self.expander.formulas:
             self._formula(token)
         elif kind is Kind.COMMENT:
             self._comment(token)
         elif kind is Kind.FAULT:
-            outline.faults.append(token)
+            transcriber.fault(token)
             self.expander.numbering.lose()
         elif kind in (Kind.BEGIN, Kind.END):
             self._environment(token)
@@ -103,7 +149,7 @@ class Scanner:
             return
         elif kind is Kind.PARAGRAPH:
             self._stray = _StrayFormula()
-            outline.paragraph()
+            transcriber.paragraph()
         elif kind is Kind.COMMAND:
             self._watch(token)
             self._command(token)
@@ -112,12 +158,12 @@ class Scanner:
                 self._watch(token)
             elif kind is Kind.LETTERS and self._stray.environment:
                 self._stray.sees_letters(text)
-            outline.word(token)
+            transcriber.word(token)
             if self._footnotes and text in "{}":
                 self._footnotes[-1] += 1 if text == "{" else -1
                 if self._footnotes[-1] <= 0:
                     self._footnotes.pop()
-                    outline.end_footnote()
+                    transcriber.end_footnote()
 
     def _watch(self, token: Token) -> None:
         if token.text.startswith((r"\b", r"\e")) and not is_in_latex(token.text):
@@ -133,7 +179,7 @@ class Scanner:
     def _report_stray(self) -> None:
         if self._stray.relation and self.expander.is_printing and not self._is_markdown:
             cause = "this looks like a formula, in an environment or command that is not known"
-            self.outline.faults.append(self._stray.relation.spelt(cause, Kind.FAULT))
+            self.transcriber.fault(self._stray.relation.spelt(cause, Kind.FAULT))
 
     def _environment(self, token: Token) -> None:
         opens, name = token.kind is Kind.BEGIN, token.text
@@ -144,33 +190,33 @@ class Scanner:
         if token.text in _PICTURES:
             self._pictures = max(self._pictures + (1 if opens else -1), 0)
         elif not opens:
-            self.outline.end(token.text)
+            self.transcriber.end(token.text)
             self._pseudocode.ends(token.text)
             self.expander.numbering.end(token.text)
         elif token.text == "document":
-            self.outline.begin_body()
+            self.transcriber.begin_body()
         else:
-            self.outline.begin(token, self.expander.numbering.begin(token.text))
+            self.transcriber.begin(token, self.expander.numbering.begin(token.text))
 
     def _command(self, token: Token) -> None:
         text = token.text
         if text == r"\item":
-            self.outline.item()
+            self.transcriber.item()
         elif text == r"\footnote":
             self._footnotes.append(0)
-            self.outline.begin_footnote()
+            self.transcriber.begin_footnote()
         elif text in SECTIONS:
             number = self.expander.numbering.section(text, is_starred=self.expander.is_starred)
             level, title = SECTIONS.index(text), self._argument()
             if level < SECTIONS.index(r"\paragraph") or self._is_markdown:
-                self.outline.section(level, title, number)
+                self.transcriber.section(level, title, number)
             else:
-                self.outline.paragraph()
+                self.transcriber.paragraph()
                 for word in (*title, token.spelt("."), token.spelt(" ", Kind.SPACE)):
-                    self.outline.word(word)
+                    self.transcriber.word(word)
         elif text in (r"\label", r"\uses", *words.REFERENCES):
             labels = [label.strip() for label in written(self._argument()).split(",")]
-            self.outline.label(text, labels)
+            self.transcriber.label(text, labels)
         elif not self._pseudocode.takes(token):
             self.expander.numbering.sees(text)
 
@@ -211,18 +257,18 @@ class Scanner:
         if comment is not None:
             doubt = self.expander.doubt
             cause = doubt and f"the comment at {token.place} may not hold: {doubt}"
-            self.outline.comment(comment, cause)
+            self.transcriber.comment(comment, cause)
 
     def _formula(self, opening: Token) -> None:
         may_be_interrupted()
         if self.expander.formulas[-1].shape is GroupKind.DISPLAY:
-            self.outline.begin_display(opening)
+            self.transcriber.begin_display(opening)
             self._end_display(formula := self._collect(opening))
         else:
             formula, self._stray.environment = self._collect(opening), ""
             if not self._pictures:
                 tokens = formula.content
-                self.outline.formula(
+                self.transcriber.formula(
                     opening, assignment(tokens) if self._pseudocode.is_open else tokens
                 )
         self._inner_displays(formula)
@@ -230,13 +276,13 @@ class Scanner:
     def _end_display(self, display: _Formula) -> None:
         numbers = self.expander.numbering.end_display(display.environment, display.content)
         environment = display.environment.rstrip("*")
-        self.outline.end_display(display.opening, display.content, environment, numbers)
+        self.transcriber.end_display(display.opening, display.content, environment, numbers)
         self._stray = _StrayFormula()
 
     def _inner_displays(self, formula: _Formula) -> None:
         for display in formula.inner:
             self.expander.numbering.lose("equation")  # it is met out of its order
-            self.outline.begin_display(display.opening)
+            self.transcriber.begin_display(display.opening)
             self._end_display(display)
             self._inner_displays(display)
 

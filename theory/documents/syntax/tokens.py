@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from enum import StrEnum, auto
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from numerics.terms.errors import InputError
 from theory.plain.typography import ACCENT, as_it_looks
@@ -23,6 +23,7 @@ _LEXEME = re.compile(
     |(?P<CHARACTER>[^\W\d_]{ACCENT}+|[<=>←-⋿]\u0338|.)""",
     re.VERBOSE | re.DOTALL,
 )
+_new = tuple.__new__  # it makes a token in half the time of the constructor
 
 
 class Kind(StrEnum):
@@ -90,7 +91,10 @@ class Token(NamedTuple):
 
     def spelt(self, text: str, kind: Kind | None = None) -> Token:
         kind = kind or (Kind.COMMAND if text.startswith("\\") else Kind.CHARACTER)
-        return Token(text, kind, *self[2:])
+        return _new(Token, (text, kind, *self[2:]))
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _new, (Token, tuple(self))
 
 
 Tokens = Sequence[Token]
@@ -109,12 +113,11 @@ class Unreadable(InputError):
 
 
 def tokenize(source: Source, start: int = 0, end: int | None = None) -> Iterator[Token]:
-    new = tuple.__new__  # in half the time of the constructor
     for match in _LEXEME.finditer(source.text, start, len(source.text) if end is None else end):
         text, kind, (first, last) = match[0], _KINDS[match.lastindex or 0], match.span()
         # A comment's text is found again by its offsets.
         if text.isascii() or kind is Kind.COMMENT or (text := as_it_looks(text)):
-            yield new(Token, (text, kind, source, first, last, False, ()))
+            yield _new(Token, (text, kind, source, first, last, False, ()))
 
 
 def written(tokens: Tokens) -> str:
