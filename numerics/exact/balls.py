@@ -7,7 +7,7 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Any, Self, TypeVar
 
-from flint import arb, ctx, fmpq
+from flint import arb, ctx, fmpq, fmpz
 
 from numerics.exact import reals
 from numerics.exact.derivatives import NoFormula, derivative
@@ -33,6 +33,7 @@ from numerics.terms.tree import (
 PRECISIONS = (96, 384, 1536, 6144)
 _LONGEST_SUM = 5000
 _MOST_POWERS = 64
+_ENDS = frozenset({Op.INFINITY, Op.NEG})
 
 Answer = TypeVar("Answer")
 RaisedFactors = list[tuple[Real, Real]]
@@ -121,7 +122,9 @@ class Point:
 
     def _order(self, left: Term, right: Term) -> int:
         """The sign of left - right."""
-        if infinite_sign(left) or infinite_sign(right):
+        if (left.op in _ENDS or right.op in _ENDS) and (
+            infinite_sign(left) or infinite_sign(right)
+        ):
             ends = infinite_sign(left) - infinite_sign(right)
             for side in (left, right):
                 if not infinite_sign(side):
@@ -148,9 +151,10 @@ class Point:
             return self._sum(*args)
         if op in (Op.SUM, Op.INTEGRAL, Op.ROOT):
             inputs = [(x, self.values.get(x)) for x in term.names]
-            if not all(isinstance(value, fmpq) for _, value in inputs) or is_structured(term):
+            exact = [(x, value.p, value.q) for x, value in inputs if isinstance(value, fmpq)]
+            if len(exact) < len(inputs) or is_structured(term):
                 return self._laborious(term)
-            if (known := _remembered(term, tuple(inputs), ctx.prec)) is not None:
+            if (known := _remembered(term, tuple(exact), ctx.prec)) is not None:
                 return known
         raise Unknown
 
@@ -240,9 +244,10 @@ class Point:
 
 
 @lru_cache(maxsize=4096)
-def _remembered(term: Term, inputs: tuple[tuple[Term, fmpq], ...], bits: int) -> Real | None:
+def _remembered(term: Term, inputs: tuple[tuple[Term, fmpz, fmpz], ...], bits: int) -> Real | None:
+    """A rational is slow to hash, and its two parts are not."""
     with suppress(Unknown):
-        return Point(dict(inputs))._laborious(term)
+        return Point({x: fmpq(p, q) for x, p, q in inputs})._laborious(term)
     return None
 
 

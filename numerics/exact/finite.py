@@ -5,7 +5,7 @@ A quantity that cannot be had exactly is enclosed in a ball, under the contract 
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from contextlib import suppress
 from functools import reduce
 from math import comb, prod
@@ -23,6 +23,7 @@ from numerics.terms.sorts import NUMBERS
 from numerics.terms.tree import QUANTIFIERS, Op, Sort, Term, is_symbol, number, subterms, symbol
 
 _MOST_SAMPLES = 130
+_TWO = number(2)
 _TRIAL_NUMBERS = [fmpq(0), fmpq(1, 8), fmpq(1), fmpq(8), fmpq(-1)]
 _TRIALS = {Sort.REAL: _TRIAL_NUMBERS, Sort.INTEGER: [n for n in _TRIAL_NUMBERS if n.q == 1]}
 _sqrt, _maximum = reals.FUNCTIONS[Op.SQRT], reals.FUNCTIONS[Op.MAX]
@@ -42,10 +43,11 @@ class FinitePoint(Point):
     def __init__(self, problem: FiniteProblem, values: Mapping[Term, Any]) -> None:
         super().__init__(values)
         self.problem = problem
+        self._tables: dict[Hashable, dict[int, Any]] = {}
 
     def _blank(self) -> Self:
         there = object.__new__(type(self))
-        there.problem = self.problem
+        there.problem, there._tables = self.problem, {}
         return there
 
     def evaluate(self, term: Term) -> Any:
@@ -75,6 +77,22 @@ class FinitePoint(Point):
         x, body = opened(fn)
         return self.moved(x, value).evaluate(body)
 
+    def _at_points(self, fn: Term, points: list[int]) -> list[Any]:
+        """They are kept, since a function of points is often the same in each sample."""
+        home, places = self, []
+        while home._origin is not None:
+            origin, moved = home._origin
+            if moved in fn.names:
+                if moved.sort is not Sort.POINT:
+                    break
+                places.append((moved, home.values[moved]))
+            home = origin
+        table = home._tables.setdefault((fn, *places), {})
+        for i in points:
+            if i not in table:
+                table[i] = self._of(fn, i)
+        return [table[i] for i in points]
+
     def holds_for(self, fn: Term, value: Any) -> bool | None:
         x, body = opened(fn)
         try:
@@ -97,15 +115,15 @@ class FinitePoint(Point):
 
     def _compute(self, term: Term) -> Any:
         work.MODEL_VALUES.count += 1
-        if term.op is Op.SYMBOL:
-            if term.args and term.args[0].op is Op.FUNCTION:
-                return self._binder(term, term.args[0], *map(self.evaluate, term.args[1:]))
-            return self._symbol(term, *map(self.evaluate, term.args))
-        if term.op is Op.INTEGER_POW and is_symbol(term.args[0], "norm", "norm_K"):
-            if term.args[1] == number(2):  # exact, where the norm itself is irrational
-                u, *space = term.args[0].args
-                return self.value(symbol("inner" if space else "inner_K", u, u, *space))
-        if term.sort in NUMBERS or term.op is Op.NAME:
+        op, args = term.op, term.args
+        if op is Op.SYMBOL:
+            if args and args[0].op is Op.FUNCTION:
+                return self._binder(term, args[0], *map(self.evaluate, args[1:]))
+            return self._symbol(term, *map(self.evaluate, args))
+        if op is Op.INTEGER_POW and args[1] == _TWO and is_symbol(args[0], "norm", "norm_K"):
+            u, *space = args[0].args  # exact, where the norm itself is irrational
+            return self.value(symbol("inner" if space else "inner_K", u, u, *space))
+        if term.sort in NUMBERS or op is Op.NAME:
             return Point._compute(self, term)
         parts = [self.evaluate(arg) for arg in term.args]
         linear = [part for part in parts if isinstance(part, Linear)]
@@ -212,10 +230,12 @@ class FinitePoint(Point):
             if term.value == "probability":
                 return self.probability(fn, m)
             return sum((chance * self._of(fn, z) for z, chance in self._samples(m)), fmpq(0))
-        weighted = [(args[0].weights[i], self._of(fn, i)) for i in args[0].support]
+        measure = args[0]
+        values = self._at_points(fn, measure.support)
         if term.value == "sup":
-            return reduce(_maximum, (value for _, value in weighted))
-        return reduce(add, (v.scaled(w) if isinstance(v, Linear) else v * w for w, v in weighted))
+            return reduce(_maximum, values)
+        scaled = Linear.scaled if isinstance(values[0], Linear) else mul
+        return reduce(add, map(scaled, values, [measure.weights[i] for i in measure.support]))
 
     def probability(self, event: Term, m: int) -> Real:
         chances = {True: fmpq(0), False: fmpq(0), None: fmpq(0)}

@@ -89,9 +89,10 @@ class FiniteProblem:
         if any(len(row) != n for row in self.kernel) or self.K != self.K.transpose():
             raise InputError("the kernel must be a symmetric matrix")
         # Real eigenvalues are non-negative exactly if no coefficient of det(t + K) is negative.
-        if any(c < 0 for c in (-self.K).charpoly().coeffs()):
+        if any(c < 0 for c in (-self.K).charpoly().numer().coeffs()):
             raise InputError("the kernel must be positive semidefinite")
-        if {x for x, _ in self.points} != set(range(n)) or len(set(self.points)) < len(self.points):
+        distinct = {(x, y.p, y.q) for x, y in self.points}  # a rational is slow to hash
+        if {x for x, _ in self.points} != set(range(n)) or len(distinct) < len(self.points):
             raise InputError("the points must differ, and use each input of the kernel")
         if not self.has_measure(self.rho) or 0 in self.probabilities:
             raise InputError("the points need positive probabilities that add up to 1")
@@ -118,7 +119,10 @@ class FiniteProblem:
     @cached_property
     def _inputs(self) -> fmpq_mat:
         """Row i picks out the input of point i."""
-        return fmpq_mat([[int(x == t) for t in range(len(self.kernel))] for x, _ in self.points])
+        matrix = fmpq_mat(len(self.points), len(self.kernel))
+        for i, (x, _) in enumerate(self.points):
+            matrix[i, x] = 1
+        return matrix
 
     @cached_property
     def _sections(self) -> fmpq_mat:

@@ -81,7 +81,7 @@ def _natural(x: Real, reason: str) -> int:
 
 
 def divide(top: Real, bottom: Real) -> Real:
-    if sign(bottom) == 0:
+    if not (bottom if isinstance(bottom, fmpq) else sign(bottom)):
         raise NoValue("it divides by zero")
     return top / bottom
 

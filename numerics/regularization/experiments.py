@@ -159,7 +159,10 @@ class Experiment:
             path = RidgePath.of_features(
                 basis * scales, basis @ truth + random.uniform(-noise, noise, m)
             )
-            errors.append(np.sum((path.coefficients(gammas) * scales - truth) ** 2, axis=1))
+            gaps = path.coefficients(gammas)
+            gaps *= scales
+            gaps -= truth
+            errors.append(np.einsum("ij,ij->i", gaps, gaps))
             by_gcv.append(int(path.gcv(GAMMAS).argmin()))
         return np.array(errors), by_gcv
 

@@ -6,7 +6,7 @@ semidefinite kernel K. A claim that uses these symbols is about every problem.
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
@@ -44,18 +44,18 @@ _COMPOUNDS: dict[object, Any] = {}
 class _Compound:
     """Equal types are one object, as equal sorts are."""
 
+    __slots__ = ("__hash__", "_parts")
+
     _parts: tuple[Any, ...]
-    _hash: int
+    __hash__: Callable[[], int]  # a slot, which spares each look-up a call into Python
 
     def __new__(cls, *parts: Any) -> Self:
         compound = object.__new__(cls)
-        compound._parts, compound._hash = parts, hash(tuple(part or 0 for part in parts))
+        compound._parts = parts
+        # Not by an address, so that sets of names are in the same order on each run.
+        compound.__hash__ = hash(tuple([part or 0 for part in parts])).__index__
         interned: Self = _COMPOUNDS.setdefault((cls, parts), compound)
         return interned
-
-    def __hash__(self) -> int:
-        """Not by an address, so that sets of names are in the same order on each run."""
-        return self._hash
 
     def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
         return type(self), self._parts

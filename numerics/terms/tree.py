@@ -6,11 +6,11 @@ the names of bound variables are equal, and substitution cannot capture.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from operator import is_
-from typing import Any, NoReturn
+from typing import Any, NoReturn, cast
 
 from flint import fmpq, fmpz
 
@@ -46,8 +46,8 @@ work.FORGETTERS.append(_RECENT.clear)
 _TYPED = frozenset(op for op, operator in OPERATORS.items() if operator.is_typed)
 
 
-class Term:
-    """A node. `hint` is how it was spelt, and takes no part in equality."""
+class _Fields:
+    """A term while it is being filled in, which `object.__setattr__` would make twice as slow."""
 
     __slots__ = (
         "__hash__",
@@ -75,48 +75,17 @@ class Term:
     _hash: int
     __hash__: Callable[[], int]  # a slot, which spares each look-up a call into Python
 
+
+class Term(_Fields):
+    """A node. `hint` is how it was spelt, and takes no part in equality."""
+
+    __slots__ = ()
+    __hash__ = _Fields.__hash__
+
     def __new__(
         cls, op: Op, args: tuple[Term, ...] = (), value: Hashable = None, hint: str = ""
     ) -> Term:
-        # Sharing recent terms lets nearly every comparison stop at identity.
-        work.TERMS.count += 1
-        plain = _plain(value) if type(value) is fmpq else value
-        key = (op, plain, hint, *map(id, args))
-        term = _RECENT.get(key)
-        if term is None:
-            if len(_RECENT) > _MOST_RECENT:
-                _RECENT.clear()
-            term = object.__new__(cls)
-            # Before Python 3.12, None's hash is its address. The order of a set would follow it.
-            term._fill(op, args, value, hint, hash((op, args, 0 if plain is None else plain)))
-            _RECENT[key] = term
-        return term
-
-    def _fill(self, op: Op, args: tuple[Term, ...], value: Hashable, hint: str, code: int) -> None:
-        work.NEW_TERMS.count += 1
-        put = object.__setattr__
-        put(self, "op", op)
-        put(self, "args", args)
-        put(self, "value", value)
-        put(self, "hint", hint)
-        put(self, "_hash", code)
-        put(self, "__hash__", code.__index__)
-        put(self, "sort", sort := _sort_of(self))
-        names = frozenset({self}) if op is Op.NAME else _NO_NAMES
-        loose = self.value[0] + 1 if op is Op.BOUND else 0
-        size = 1
-        typed = is_typed(value if op is Op.FUNCTION else sort) or op in _TYPED
-        for arg in args:
-            typed |= arg.is_typed
-            if not arg.names <= names:
-                names = names | arg.names if names else arg.names
-            if arg.loose > loose:
-                loose = arg.loose
-            size += arg.size
-        put(self, "names", names)
-        put(self, "loose", max(loose - 1, 0) if op is Op.FUNCTION else loose)
-        put(self, "size", size)
-        put(self, "is_typed", typed)
+        return _term(op, args, value, hint)
 
     def __setattr__(self, field: str, value: object) -> NoReturn:
         raise AttributeError("terms are immutable")
@@ -154,13 +123,13 @@ class Term:
         return body(*others) if others else body
 
     def __add__(self, other: Operand) -> Term:
-        return Term(Op.ADD, (self, as_term(other)))
+        return _term(Op.ADD, (self, as_term(other)))
 
     def __radd__(self, other: Operand) -> Term:
         return as_term(other) + self
 
     def __neg__(self) -> Term:
-        return Term(Op.NEG, (self,))
+        return _term(Op.NEG, (self,))
 
     def __sub__(self, other: Operand) -> Term:
         return self + -as_term(other)
@@ -169,7 +138,7 @@ class Term:
         return as_term(other) - self
 
     def __mul__(self, other: Operand) -> Term:
-        return Term(Op.MUL, (self, as_term(other)))
+        return _term(Op.MUL, (self, as_term(other)))
 
     def __rmul__(self, other: Operand) -> Term:
         return as_term(other) * self
@@ -178,7 +147,7 @@ class Term:
         return Term(Op.MATMUL, (self, other))
 
     def __truediv__(self, other: Operand) -> Term:
-        return Term(Op.DIV, (self, as_term(other)))
+        return _term(Op.DIV, (self, as_term(other)))
 
     def __rtruediv__(self, other: Operand) -> Term:
         return as_term(other) / self
@@ -200,15 +169,51 @@ class Term:
         new = tuple(args)
         if len(new) != len(self.args):
             raise ValueError("a term keeps its number of arguments")
-        return self if all(map(is_, new, self.args)) else Term(self.op, new, self.value, self.hint)
+        return self if all(map(is_, new, self.args)) else _term(self.op, new, self.value, self.hint)
 
 
 Operand = Term | int | fmpz | fmpq
 
 
-def _plain(value: fmpq) -> tuple[fmpz, fmpz]:
-    """Ten times as quick to hash."""
-    return value.p, value.q
+def _term(op: Op, args: tuple[Term, ...], value: Hashable = None, hint: str = "") -> Term:
+    """Sharing recent terms lets nearly every comparison stop at identity."""
+    work.TERMS.count += 1
+    plain = (value.p, value.q) if type(value) is fmpq else value  # ten times as quick to hash
+    if len(args) == 2:
+        key: Hashable = (op, plain, hint, id(args[0]), id(args[1]))
+    else:
+        key = (op, plain, hint, *map(id, args))
+    term = _RECENT.get(key)
+    if term is None:
+        if len(_RECENT) > _MOST_RECENT:
+            _RECENT.clear()
+        # Before Python 3.12, None's hash is its address. The order of a set would follow it.
+        code = hash((op, args, 0 if plain is None else plain))
+        term = _RECENT[key] = _new_term(op, args, value, hint, code)
+    return term
+
+
+def _new_term(op: Op, args: tuple[Term, ...], value: Any, hint: str, code: int) -> Term:
+    work.NEW_TERMS.count += 1
+    sort = _sort_of(op, args, value)
+    names, size = _NO_NAMES, 1
+    loose = value[0] + 1 if op is Op.BOUND else 0
+    typed = op in _TYPED or is_typed(value if op is Op.FUNCTION else sort)
+    for arg in args:
+        if not arg.names <= names:
+            names = names | arg.names if names else arg.names
+        if arg.loose > loose:
+            loose = arg.loose
+        typed |= arg.is_typed
+        size += arg.size
+    new: Any = _Fields()
+    new.op, new.args, new.value = op, args, value
+    new.hint, new.sort, new.is_typed = hint, sort, typed
+    new._hash, new.__hash__, new.size = code, code.__index__, size
+    new.loose = loose - 1 if loose and op is Op.FUNCTION else loose
+    new.names = frozenset({new}) if op is Op.NAME else names
+    new.__class__ = Term
+    return cast(Term, new)
 
 
 @lru_cache(maxsize=1 << 10)
@@ -216,13 +221,12 @@ def _type_of(op: Op, value: Hashable, variable: Type | None, *sorts: Type) -> Ty
     return type_of(op, Application(list(sorts), value, variable))
 
 
-def _sort_of(term: Term) -> Type:
-    op, args = term.op, term.args
+def _sort_of(op: Op, args: tuple[Term, ...], value: Any) -> Type:
     if op is Op.NAME or op is Op.BOUND:
-        declared: Type = term.value[1]
+        declared: Type = value[1]
         return declared
     if op is Op.NUMBER:
-        return Sort.INTEGER if term.value.q == 1 else Sort.REAL
+        return Sort.INTEGER if value.q == 1 else Sort.REAL
     if op is Op.FUNCTION:
         return Sort.FUNCTION
     if op is Op.NAMED:
@@ -232,11 +236,11 @@ def _sort_of(term: Term) -> Type:
     if variable is not None:
         sorts[0] = args[0].args[0].sort
     if op is Op.SYMBOL:
-        usual = symbol_sort(term.value, sorts, variable)
-        return Sort.VECTOR if term.value == "apply" and is_symbol(args[0], "L") else usual
+        usual = symbol_sort(value, sorts, variable)
+        return Sort.VECTOR if value == "apply" and is_symbol(args[0], "L") else usual
     if op is Op.APPLY and args and args[0].op is not Op.NAME:
         raise IllSorted("only a name can be applied")
-    sort = _type_of(op, term.value, variable, *sorts)
+    sort = _type_of(op, value, variable, *sorts)
     if op is Op.INTEGER_POW and sorts[0] is Sort.INTEGER and is_natural_literal(args[1]):
         return Sort.INTEGER
     return sort
@@ -256,7 +260,14 @@ def is_natural_literal(term: Term) -> bool:
 
 
 def number(value: int | fmpz | fmpq, hint: str = "") -> Term:
-    return Term(Op.NUMBER, (), fmpq(value), "" if hint and hint == str(value) else hint)
+    if type(value) is int and not hint:
+        return _whole(value)
+    return _term(Op.NUMBER, (), fmpq(value), "" if hint and hint == str(value) else hint)
+
+
+@lru_cache(maxsize=1 << 10)
+def _whole(value: int) -> Term:
+    return _term(Op.NUMBER, (), fmpq(value))
 
 
 def as_term(operand: Operand) -> Term:
@@ -264,7 +275,7 @@ def as_term(operand: Operand) -> Term:
 
 
 def name(label: Hashable, sort: Type = Sort.REAL) -> Term:
-    return Term(Op.NAME, (), (label, sort))
+    return _term(Op.NAME, (), (label, sort))
 
 
 @dataclass(frozen=True, eq=False)
@@ -286,7 +297,10 @@ def fresh_name(sort: Type = Sort.REAL, spelling: str = "x") -> Term:
 
 
 def call(op: Op, *args: Operand) -> Term:
-    return Term(op, tuple(map(as_term, args)))
+    for arg in args:
+        if type(arg) is not Term:
+            return _term(op, tuple(map(as_term, args)))
+    return _term(op, cast("tuple[Term, ...]", args))
 
 
 def symbol(label: str, *args: Operand) -> Term:
@@ -346,8 +360,8 @@ TRUE, FALSE = Term(Op.AND), Term(Op.OR)
 def infinite_sign(term: Term) -> int:
     """+1 for oo, -1 for -oo, and 0 for any other term."""
     if term.op is Op.NEG:
-        return -(term.args[0].op is Op.INFINITY)
-    return int(term.op is Op.INFINITY)
+        return -1 if term.args[0].op is Op.INFINITY else 0
+    return 1 if term.op is Op.INFINITY else 0
 
 
 def is_endless(term: Term) -> bool:
@@ -356,27 +370,29 @@ def is_endless(term: Term) -> bool:
 
 
 def total(terms: Iterable[Term]) -> Term:
-    kept = tuple(term for term in terms if term != ZERO)
-    return Term(Op.ADD, kept) if len(kept) > 1 else kept[0] if kept else ZERO
+    kept = tuple([term for term in terms if term.args or term != ZERO])
+    return _term(Op.ADD, kept) if len(kept) > 1 else kept[0] if kept else ZERO
 
 
 def product(terms: Iterable[Term]) -> Term:
-    kept = tuple(term for term in terms if term != ONE)
-    return Term(Op.MUL, kept) if len(kept) > 1 else kept[0] if kept else ONE
+    kept = tuple([term for term in terms if term.args or term != ONE])
+    return _term(Op.MUL, kept) if len(kept) > 1 else kept[0] if kept else ONE
 
 
-def flatten(op: Op, term: Term) -> Iterator[Term]:
+def flatten(op: Op, *terms: Term) -> list[Term]:
     """The operands of a nest of `op`, in order."""
-    if term.op is op:
-        for arg in term.args:
-            yield from flatten(op, arg)
-    else:
-        yield term
+    found: list[Term] = []
+    for term in terms:
+        if term.op is op:
+            found += flatten(op, *term.args)
+        else:
+            found.append(term)
+    return found
 
 
 def _connect(op: Op, formulas: Iterable[Term]) -> Term:
-    parts = tuple(dict.fromkeys(part for f in formulas for part in flatten(op, f)))
-    return parts[0] if len(parts) == 1 else Term(op, parts)
+    parts = tuple(dict.fromkeys(flatten(op, *formulas)))
+    return parts[0] if len(parts) == 1 else _term(op, parts)
 
 
 def all_of(*formulas: Term) -> Term:
@@ -388,7 +404,7 @@ def any_of(*formulas: Term) -> Term:
 
 
 def negation(formula: Term) -> Term:
-    if formula in (TRUE, FALSE):
+    if not formula.args and formula in (TRUE, FALSE):
         return FALSE if formula == TRUE else TRUE
     return formula.args[0] if formula.op is Op.NOT else Term(Op.NOT, (formula,))
 
@@ -401,14 +417,14 @@ def function(variable: Term, body: Term) -> Term:
     """Bind a name: `function(x, body)(x) == body`."""
 
     def bind(term: Term, depth: int) -> Term:
-        if variable not in term.names:
-            return term
         if term.op is Op.NAME:
-            return Term(Op.BOUND, (), (depth, variable.sort))
+            return _term(Op.BOUND, (), (depth, variable.sort))
         inner = depth + (term.op is Op.FUNCTION)
-        return term.with_args(bind(arg, inner) for arg in term.args)
+        args = [bind(arg, inner) if variable in arg.names else arg for arg in term.args]
+        return _term(term.op, tuple(args), term.value, term.hint)
 
-    return Term(Op.FUNCTION, (bind(body, 0),), variable.sort, variable.label)
+    bound = bind(body, 0) if variable in body.names else body
+    return _term(Op.FUNCTION, (bound,), variable.sort, variable.label)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -420,21 +436,22 @@ def _open(term: Term, point: Term, depth: int) -> Term:
     if term.op is Op.BOUND:
         return point
     inner = depth + (term.op is Op.FUNCTION)
-    return term.with_args(_open(arg, point, inner) for arg in term.args)
+    args = [_open(arg, point, inner) if arg.loose > inner else arg for arg in term.args]
+    return _term(term.op, tuple(args), term.value, term.hint)
 
 
 def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
     """Replace free names, all at once."""
     done: dict[Term, Term] = dict(values)
+    is_apart = frozenset(done).isdisjoint
 
     def visit(node: Term) -> Term:
-        if node.names.isdisjoint(values):
-            return node
-        if node not in done:
-            done[node] = node.with_args(map(visit, node.args))
-        return done[node]
+        if (new := done.get(node)) is None:
+            args = [arg if is_apart(arg.names) else visit(arg) for arg in node.args]
+            new = done[node] = node.with_args(args)
+        return new
 
-    return visit(term)
+    return term if is_apart(term.names) else visit(term)
 
 
 def open_function(fn: Term) -> tuple[Term, Term]:
@@ -481,21 +498,35 @@ def subterms(*terms: Term, inside_functions: bool = False) -> list[Term]:
     """Each distinct subterm once, children before parents."""
     seen: dict[Term, None] = {}
 
-    def visit(term: Term) -> None:
-        if term not in seen and (inside_functions or term.op is not Op.FUNCTION):
-            for arg in term.args:
-                visit(arg)
-            seen[term] = None
+    def visit(terms: tuple[Term, ...]) -> None:
+        for term in terms:
+            if not term.args:
+                seen[term] = None
+            elif term not in seen and (inside_functions or term.op is not Op.FUNCTION):
+                visit(term.args)
+                seen[term] = None
 
-    for term in terms:
-        visit(term)
+    visit(terms)
     work.SUBTERMS.count += len(seen)
     return list(seen)
 
 
 def free_names(*terms: Term) -> list[Term]:
     """In order of first appearance."""
-    return [t for t in subterms(*terms, inside_functions=True) if t.op is Op.NAME]
+    found: list[Term] = []
+    seen: set[Term] = set()
+
+    def visit(terms: tuple[Term, ...]) -> None:
+        work.SUBTERMS.count += 1
+        for term in terms:
+            if not term.names <= seen:
+                if term.op is Op.NAME:
+                    found.append(term)
+                    seen.add(term)
+                visit(term.args)
+
+    visit(terms)
+    return found
 
 
 def dimension(size: Dimension) -> Term:

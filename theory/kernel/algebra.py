@@ -135,27 +135,27 @@ class Algebra:
     def __init__(self) -> None:
         self.atoms: list[Term] = []  # a term for each
         self.signs: dict[Factor, int] = {}
-        self.changes = 0
-        self._changed_at = [0] * MOST_ATOMS  # the latest of those that bore on each atom
+        self._changed: list[Factor | None] = []  # whose signs each changed; None for the forms
         self._numbers: dict[Hashable, int] = {}
         self._definitions: dict[int, Term] = {}
         self._expanding: frozenset[int] = frozenset()
         self._doubtful_divisors: dict[int, Term] = {}
         self._ratios: dict[Term, Ratio] = {}
+        # These follow from the signs alone, so copies share them until one learns a sign.
         self._evident: dict[Factor, int] = {}
+        self._product_signs: dict[Product, int] = {}
 
     def copy(self) -> Algebra:
         twin = Algebra.__new__(Algebra)
         twin.atoms = self.atoms.copy()
         twin.signs = self.signs.copy()
-        twin.changes = self.changes
-        twin._changed_at = self._changed_at.copy()
+        twin._changed = self._changed.copy()
         twin._numbers = self._numbers.copy()
         twin._definitions = self._definitions.copy()
         twin._expanding = self._expanding
         twin._doubtful_divisors = self._doubtful_divisors.copy()
         twin._ratios = self._ratios.copy()
-        twin._evident = self._evident.copy()
+        twin._evident, twin._product_signs = self._evident, self._product_signs
         work.CONTEXTS.count += 1
         return twin
 
@@ -248,12 +248,16 @@ class Algebra:
 
     def _forget(self, atom: int) -> None:
         self._ratios = {t: r for t, r in self._ratios.items() if atom not in r.atoms}
-        self.changes += 1
-        self._changed_at = [self.changes] * MOST_ATOMS
+        self._changed.append(None)
 
-    def latest_change(self, term: Term) -> int:
-        """The count of changes when last one may have borne on the term's form or its signs."""
-        return max(map(self._changed_at.__getitem__, self.ratio(term).atoms), default=self.changes)
+    @property
+    def changes(self) -> int:
+        return len(self._changed)
+
+    def has_changed(self, term: Term, since: int) -> bool:
+        """Whether a later change than the first so many may bear on its form or its signs."""
+        later = self._changed[since:]
+        return None in later or not self.ratio(term).product.parts.isdisjoint(later)
 
     def product(self, term: Term) -> Product:
         """The term as a product of irreducible factors; those below the line are not zero."""
@@ -265,10 +269,12 @@ class Algebra:
 
     def sign_of(self, product: Product) -> int:
         work.SIGNS.count += 1
-        signs = product.sign
-        for factor, exponent in product.factors:
-            if (factor_sign := self.factor_sign(factor)) != POSITIVE:
-                signs = sign_times(signs, sign_power(factor_sign, exponent))
+        if (signs := self._product_signs.get(product)) is None:
+            signs = product.sign
+            for factor, exponent in product.factors:
+                if (factor_sign := self.factor_sign(factor)) != POSITIVE:
+                    signs = sign_times(signs, sign_power(factor_sign, exponent))
+            self._product_signs[product] = signs
         return signs
 
     def factor_sign(self, factor: Factor) -> int:
@@ -297,9 +303,8 @@ class Algebra:
         old = self.signs.get(factor, ANY_SIGN)
         if old & ~signs:
             self.signs[factor] = old & signs
-            self.changes += 1
-            for atom in factor.atoms:
-                self._changed_at[atom] = self.changes
+            self._changed.append(factor)
+            self._product_signs = {}
             if len(factor.terms) == 1:
                 evident, is_apart = self._evident.items(), factor.atoms.isdisjoint
                 self._evident = {other: sign for other, sign in evident if is_apart(other.atoms)}

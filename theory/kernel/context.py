@@ -189,7 +189,7 @@ class Context:
                 self._learnt_at = self.algebra.changes
                 self.algebra.retry_divisions()
                 for gap, comparison in self.comparisons.items():
-                    if self.algebra.latest_change(gap) > self._read_at[gap]:
+                    if self.algebra.has_changed(gap, self._read_at[gap]):
                         self._learn(comparison)
             waiting, self.clauses = self.clauses, []
             for clause in waiting:

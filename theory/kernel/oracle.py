@@ -18,6 +18,7 @@ from theory.kernel.processor_time import interrupting_after
 from theory.kernel.smtlib import smtlib
 
 ENGINES = {
+    "direct": lambda z: z3.Then("simplify", "tseitin-cnf", "nlsat", ctx=z).solver(),
     "linear": lambda z: z3.SolverFor("QF_LRA", z),
     "nonlinear": z3.SimpleSolver,
     "cylindrical": lambda z: z3.Tactic("qfnra-nlsat", z).solver(),

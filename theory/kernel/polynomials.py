@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 
 from flint import fmpq, fmpq_mpoly, fmpq_mpoly_ctx
 
@@ -56,13 +56,19 @@ class Factor:
     terms: Sparse
     atoms: frozenset[int]
 
+    @cached_property
+    def parts(self) -> tuple["Factor", ...]:
+        """Those whose signs bear on its own."""
+        return self, *map(atom_factor, self.atoms)
+
 
 class Product:
-    __slots__ = ("constant", "factors", "sign")
+    __slots__ = ("constant", "factors", "parts", "sign")
 
     def __init__(self, constant: fmpq, factors: tuple[tuple[Factor, int], ...]) -> None:
         self.constant, self.factors = constant, factors
         self.sign = _BITS[sign(constant)]  # that of the constant
+        self.parts = frozenset([part for factor, _ in factors for part in factor.parts])
 
 
 _factors: dict[Hashable, Factor] = {}

@@ -310,6 +310,7 @@ STEPS = StoredNames[type]("step", {"apply": Apply, "use": Use, "obtain": Obtain,
 SOLVERS = StoredNames(
     "solver",
     {
+        "direct": "direct",
         "linear": "linear",
         "nonlinear": "nonlinear",
         "cylindrical": "cylindrical",

@@ -21,6 +21,8 @@ from theory.search.task import Task
 from theory.search.witness.hunt import Hunt, Sighting
 from theory.search.witness.sampler import Sample
 
+_FIRST_DRAWS, _MORE_DRAWS, _SEVERAL = 12, 28, 4
+
 
 class NumberSearch(Search):
     def __init__(self, task: Task) -> None:
@@ -65,7 +67,11 @@ class NumberSearch(Search):
         with suppress(OutOfBudget):
             budget = self.budget.share(0.12)
             self.hunt.small_points(budget)
-            self.hunt.scatter(40, budget)
+            before = self.hunt.tried
+            self.hunt.scatter(_FIRST_DRAWS, budget)
+            # A claim that stood at several is likely true, and the prover draws its own.
+            if self.hunt.tried - before < _SEVERAL or self.hunt.has_a_finding:
+                self.hunt.scatter(_MORE_DRAWS, budget)
         return self._finding()
 
     def _landmarks(self) -> Judgement | None:

@@ -6,9 +6,11 @@ from flint import fmpq
 
 from numerics.terms.tree import FALSE, RELATIONS, Op, Sort, Term, eq, negation, subterms
 from theory.kernel import oracle
+from theory.kernel.context import Context
 from theory.kernel.evidence import Apply, Instance, Proof
 from theory.kernel.polynomials import NULL, sparse
 from theory.kernel.rules import axiom
+from theory.search.budget import Budget
 from theory.search.proof import powers
 from theory.search.proof.angles import add_arctangents, relate_angles
 from theory.search.proof.branch import GLANCE, Branch, Effort
@@ -19,7 +21,13 @@ from theory.search.proof.refinement import Refiner
 
 # z3's own count keeps a search repeatable. It takes well under these seconds to use it up, unless
 # it is lost in algebraic numbers, where it counts nothing.
-_WORK = {"linear": 200_000, "cylindrical": 60_000, "nonlinear": 60_000, "integer": 60_000}
+_WORK = {
+    "direct": 30_000,  # most questions are easy and have a model, which this finds soonest
+    "linear": 200_000,
+    "cylindrical": 60_000,
+    "nonlinear": 60_000,
+    "integer": 60_000,
+}
 _SECONDS = 0.15
 
 Terms = tuple[Term, ...]
@@ -33,10 +41,20 @@ def by_arithmetic(branch: Branch, target: Term, effort: Effort) -> Proof | None:
         relate_angles(branch)
         add_arctangents(branch, target)
         powers.relate(branch)
-    for about in _views(branch, target):
+    views = _views(branch, target)
+    if views[1:] and branch.session.is_easy and not _is_refinable(branch, effort):
+        # A model of all the facts is one of the fewer, too.
+        proof, model = _close(branch, target, (), effort, ("direct", "integer"))
+        if proof is not None or model is not None:
+            return proof
+    for about in views:
         if (proof := _refine(branch.fork(), target, about, effort)) is not None:
             return proof
     return None
+
+
+def _is_refinable(branch: Branch, effort: Effort) -> bool:
+    return bool(effort.rounds and (branch.having(Op.LOG) or powers.exponentials(branch)))
 
 
 def glance(branch: Branch, goal: Term) -> bool:
@@ -110,17 +128,22 @@ def _close(
     for solver in solvers:
         if not (whole if solver == "integer" else model is None):
             continue
+        if solver == "direct" and not branch.session.is_easy:
+            continue
         budget.check()
         if solver == "nonlinear" and effort.rounds and any(t.names for t in branch.terms):
             # Elimination is quicker to give up than this solver, and leaves no z3 to be trusted.
             view = context.copy()
             if instance := Eliminator(view.algebra, budget).refuting(known_columns(view)):
                 return Proof((*branch.steps, Apply((instance,)))), None
-        patience = min(effort.patience, max(int(budget.left / _SECONDS), 1))
-        work, seconds = _WORK[solver] * patience, _SECONDS * (patience + 1)
-        answer = oracle.ask(context, solver, about, effort=work, seconds=seconds)
+        answer = _asked(context, solver, about, effort, budget)
         if answer.absurd:
+            # A linear problem is the easier to check again, by any solver.
+            if solver == "direct" and _asked(context, "linear", about, effort, budget).absurd:
+                solver = "linear"
             return Proof(tuple(branch.steps), solver, about), None
+        if solver == "direct":
+            branch.session.is_easy = answer.model is not None
         if answer.model is not None:
             atoms = context.algebra.atoms
             by_term = {atoms[i]: value for i, value in answer.model.items() if i < len(atoms)}
@@ -130,6 +153,16 @@ def _close(
             whole = whole and any(t.sort is Sort.INTEGER and v.q != 1 for t, v in by_term.items())
     branch.session.countered = None if model is None or about else target
     return None, model
+
+
+def _asked(
+    context: Context, solver: str, about: Terms, effort: Effort, budget: Budget
+) -> oracle.SolverAnswer:
+    patience = min(
+        1 if solver == "direct" else effort.patience, max(int(budget.left / _SECONDS), 1)
+    )
+    work, seconds = _WORK[solver] * patience, _SECONDS * (patience + 1)
+    return oracle.ask(context, solver, about, effort=work, seconds=seconds)
 
 
 def _eliminate_names(branch: Branch) -> None:

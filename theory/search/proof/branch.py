@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import count
@@ -81,6 +80,7 @@ class Session:
     library: Mapping[str, Statement] = field(default_factory=dict)  # cited only by name
     models: list[dict[Term, fmpq]] = field(default_factory=list)  # z3's near-counterexamples
     countered: Term | None = None  # the latest target put to z3, if it met all facts without it
+    is_easy: bool = True  # z3 has answered each question at the first try
     before_calculus: Callable[[], None] = lambda: None  # a chance to call the search off
     serial: Iterator[int] = field(default_factory=count)
     samples: int = _SAMPLES
@@ -115,9 +115,10 @@ class Branch:
 
     def fork(self) -> Branch:
         """A copy to try something in; `adopt` keeps it."""
-        twin = copy.copy(self)
+        twin = Branch.__new__(Branch)
+        twin.__dict__ = own = self.__dict__.copy()
         for mutable in ("steps", "assumptions", "stated", "terms", "obtained", "tried"):
-            setattr(twin, mutable, copy.copy(getattr(self, mutable)))
+            own[mutable] = own[mutable].copy()
         return twin
 
     def adopt(self, fork: Branch) -> None:
@@ -143,7 +144,7 @@ class Branch:
         return child
 
     def note_assumptions(self, formulas: Iterable[Term]) -> None:
-        parts = [part for formula in formulas for part in flatten(Op.AND, formula)]
+        parts = flatten(Op.AND, *formulas)
         self.assumptions += parts
         self.stated += parts
 

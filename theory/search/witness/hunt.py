@@ -106,6 +106,10 @@ class Hunt:
             budget.check()
             self.visit(self.sampler.draw())
 
+    @property
+    def has_a_finding(self) -> bool:
+        return bool(self.found[Sighting.FAILS] or self.found[Sighting.NO_VALUE])
+
     def landmarks(self, budget: Budget) -> None:
         self._visit_each(corners(self.show), budget)
 

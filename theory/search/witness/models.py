@@ -8,8 +8,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import chain
+from math import prod
 from random import Random
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from flint import fmpq, fmpq_mat
 
@@ -50,11 +51,11 @@ class Choices:
 
     def pick(self, key: Hashable, options: Sequence[Option]) -> Option:
         work.CHOICES.count += 1
-        if key not in self.made:
+        if (made := self.made.get(key)) is None:
             limit = min(len(options), self.reach)
-            self.made[key] = self.random.randrange(limit) if self.random else 0
-        self.used[key] = self.made[key] % len(options)
-        return options[self.used[key]]
+            made = self.made[key] = self.random.randrange(limit) if self.random else 0
+        index = self.used[key] = made % len(options)
+        return options[index]
 
     def simpler(self) -> Iterator["Choices"]:
         for key, index in self.used.items():
@@ -72,10 +73,18 @@ def _function(text: str) -> Term:
     return read_value(text, {"z": Sort.SAMPLE, "w": Sort.POINT})
 
 
-def _problem(choices: Choices, most_inputs: int) -> FiniteProblem | None:
+class _Outline(NamedTuple):
+    """A problem in integers, which are quick to hash."""
+
+    features: tuple[tuple[int, ...], ...]
+    points: tuple[tuple[int, int], ...]
+    weights: tuple[int, ...]
+
+
+def _outline(choices: Choices, most_inputs: int) -> _Outline | None:
     inputs = range(choices.pick("inputs", range(1, most_inputs + 1)))
     ranks = range(min(choices.pick("rank", [1, 2, 3, 3]), len(inputs)))
-    features = tuple(tuple(choices.pick(("K", x, j), _FEATURES) for j in ranks) for x in inputs)
+    features = [tuple([choices.pick(("K", x, j), _FEATURES) for j in ranks]) for x in inputs]
     if not all(map(any, features)):
         return None
     weights = {
@@ -83,16 +92,13 @@ def _problem(choices: Choices, most_inputs: int) -> FiniteProblem | None:
         for x in inputs
         for j in range(choices.pick(("outputs", x), [1, 2]))
     }
-    return _problem_with(features, tuple(weights), tuple(weights.values()))
+    return _Outline(tuple(features), tuple(weights), tuple(weights.values()))
 
 
 @lru_cache(maxsize=256)
-def _problem_with(
-    features: tuple[tuple[int, ...], ...],
-    points: tuple[tuple[int, int], ...],
-    weights: tuple[int, ...],
-) -> FiniteProblem:
+def _problem(outline: _Outline) -> FiniteProblem:
     """A walk comes back to the same problem, which keeps the matrices that it has worked out."""
+    features, points, weights = outline
     rows, whole = fmpq_mat(list(map(list, features))), sum(weights)
     return FiniteProblem(
         tuple(map(tuple, (rows * rows.transpose()).tolist())),
@@ -101,26 +107,35 @@ def _problem_with(
     )
 
 
-def _object(problem: FiniteProblem, x: Term, choices: Choices) -> Any:
-    points = range(len(problem.points))
+def _picks(outline: _Outline, x: Term, choices: Choices) -> Hashable:
+    """All that is chosen about a name."""
+    points = range(len(outline.points))
+    if x.sort in NUMBERS:
+        return choices.pick(x, range(len(_NUMBERS))), choices.pick((x, "edge"), (False, True))
+    if x.sort in FUNCTION_SORTS:
+        return _function(choices.pick(x, _FUNCTIONS[x.sort]))
     if x.sort is Sort.POINT:
         return choices.pick(x, points)
     if x.sort in LINEAR:
-        rows, columns = problem.shape(x.sort)
-        entries = [choices.pick((x, i), _VALUES) for i in range(rows * columns)]
-        return Linear(x.sort, fmpq_mat(rows, columns, entries))
-    drawn = [choices.pick((x, i), points) for i in range(choices.pick(x, [1, 2, 3, 4, 5]))]
-    return Measure.of_counts(tuple(map(drawn.count, points)), sample=x.sort is Sort.SAMPLE)
+        entries = range(prod(_problem(outline).shape(x.sort)))
+        return tuple([choices.pick((x, i), _VALUES) for i in entries])
+    drawn = [choices.pick((x, i), points) for i in range(choices.pick(x, (1, 2, 3, 4, 5)))]
+    return tuple(map(drawn.count, points))
+
+
+def _object(problem: FiniteProblem, x: Term, picks: Any) -> Any:
+    if x.sort in LINEAR:
+        return Linear(x.sort, fmpq_mat(*problem.shape(x.sort), list(picks)))
+    return picks if x.sort is Sort.POINT else Measure.of_counts(picks, sample=x.sort is Sort.SAMPLE)
 
 
 class Builder:
     def __init__(self, statement: Statement, *further: Term) -> None:
         """The further formulas' names get values too."""
-        self.given = [
-            part for hypothesis in statement.given for part in flatten(Op.AND, hypothesis)
-        ]
+        self.given = flatten(Op.AND, *statement.given)
         self.names = Statement((*statement.given, *further), statement.show).names
         self.solving: dict[Term, Term] = {}  # a name, and the equation of variables that fixes it
+        self._built: dict[Hashable, Model | None] = {}
         for equation in (h for h in self.given if is_symbol(h, "same")):
             taken = {x for earlier in self.solving.values() for x in earlier.names}
             free = [x for x in self.names if x in equation.names - taken and x.sort in LINEAR]
@@ -128,16 +143,22 @@ class Builder:
                 self.solving[min(free, key=lambda x: (x not in equation.args, x.sort))] = equation
 
     def build(self, choices: Choices, most_inputs: int = 3) -> Model | None:
-        if (problem := _problem(choices, most_inputs)) is None:
+        """The same choices give the same object, since a walk often comes back to them."""
+        if (outline := _outline(choices, most_inputs)) is None:
             return None
-        functions = {
-            x: _function(choices.pick(x, _FUNCTIONS[x.sort]))
-            for x in self.names
-            if x.sort in FUNCTION_SORTS
-        }
-        given = [with_functions(hypothesis, tuple(functions.items())) for hypothesis in self.given]
-        free = [x for x in self.names if x not in functions and x not in self.solving]
-        objects = {x: _object(problem, x, choices) for x in free if x.sort not in NUMBERS}
+        picks = {x: _picks(outline, x, choices) for x in self.names if x not in self.solving}
+        key = outline, *picks.values()
+        if key not in self._built:
+            self._built[key] = self._model(_problem(outline), picks)
+        return self._built[key]
+
+    def _model(self, problem: FiniteProblem, picks: dict[Term, Any]) -> Model | None:
+        functions = {x: pick for x, pick in picks.items() if x.sort in FUNCTION_SORTS}
+        given = self.given
+        if functions:
+            given = [with_functions(hypothesis, tuple(functions.items())) for hypothesis in given]
+        free = [x for x in picks if x not in functions]
+        objects = {x: _object(problem, x, picks[x]) for x in free if x.sort not in NUMBERS}
         point = FinitePoint(problem, objects)
         waiting = [*self.solving, *(x for x in free if x.sort in NUMBERS)]
         while waiting:
@@ -146,7 +167,7 @@ class Builder:
             if x in self.solving:
                 further = _solved(point, x, self.solving[x])
             else:
-                further = _with_number(point, x, given, choices)
+                further = _with_number(point, x, given, *picks[x])
             if further is None:
                 return None
             point = further
@@ -161,14 +182,12 @@ class Builder:
 
 
 def _with_number(
-    point: FinitePoint, x: Term, given: list[Term], choices: Choices
+    point: FinitePoint, x: Term, given: list[Term], start: int, is_at_an_edge: bool
 ) -> FinitePoint | None:
     """A small number, or one at the edge of what the hypotheses allow."""
     named = {x, *point.values}
     checks = [h for h in given if x in h.names and h.names <= named]
-    start = choices.pick(x, range(len(_NUMBERS)))
     small, edges = _NUMBERS[start:] + _NUMBERS[:start], _edges(point, x, checks)
-    is_at_an_edge = choices.pick((x, "edge"), [False, True])
     for value in chain(edges, small) if is_at_an_edge else chain(small, edges):
         if x.sort is Sort.REAL or value.q == 1:
             if may_meet_all(there := point.moved(x, value), checks):

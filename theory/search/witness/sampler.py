@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from itertools import groupby, islice, pairwise, repeat
 from random import Random
 
@@ -83,7 +84,7 @@ def rounded(value: Real, digits: int) -> fmpq:
     return (rational(arb(value) / unit) + fmpq(1, 2)).floor() * unit
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Plan:
     """Which names are chosen freely, and how the equations then fix the rest."""
 
@@ -135,39 +136,45 @@ def _plans(plan: Plan) -> Iterator[Plan]:
         yield from _plans(Plan(free, plan.solved, (reals[0], gap), rest))
 
 
+@lru_cache(maxsize=256)
+def _about(plan: Plan, x: Term) -> list[Term]:
+    return [condition for condition in plan.conditions if x in condition.names]
+
+
 class Sampler:
     def __init__(
         self, names: Sequence[Term], conditions: Sequence[Term], landmarks: Sequence[Term] = ()
     ) -> None:
         """Points also fall on the boundaries of the `landmarks`, which they need not meet."""
         self.random = Random(0)
-        self.conditions = tuple(part for c in conditions for part in flatten(Op.AND, c))
+        self.conditions = tuple(flatten(Op.AND, *conditions))
         self.unsolved = Plan(tuple(names), (), None, self.conditions)
         self.plans = list(islice(_plans(self.unsolved), _MOST_PLANS)) or [self.unsolved]
-        self._landmarks = list(landmarks)
+        self._landmarks = list(dict.fromkeys(landmarks))
+        self._boundaries: dict[tuple[Plan, Term], tuple[Term, ...]] = {}
 
     def plans_with(self, equations: Sequence[Term]) -> list[Plan]:
         """For points that also meet these equations."""
         stricter = replace(self.unsolved, conditions=(*equations, *self.conditions))
         return list(islice(_plans(stricter), 2))
 
-    def at(self, plan: Plan, coordinates: Coordinates) -> Sample | None:
-        """The point with these free coordinates, unless it fails a condition."""
+    def at(self, plan: Plan, coordinates: Coordinates, met: Container[Term] = ()) -> Sample | None:
+        """The point with these free coordinates, unless it fails a condition that is not `met`."""
         if any(x.sort is Sort.INTEGER and value.q != 1 for x, value in coordinates.items()):
             return None
         point = Point(coordinates)
         if plan.implicit is None:
-            return self._completed(Sample(plan, coordinates, point))
+            return self._completed(Sample(plan, coordinates, point), met)
         x, gap = plan.implicit
         for zero in _zeros(point, x, gap):
             closed = substitute(zero, {name: number(v) for name, v in coordinates.items()})
             if (value := estimate(point, zero)) is not None:
                 sample = Sample(plan, coordinates, point.moved(x, value), ((x, closed),))
-                if (completed := self._completed(sample)) is not None:
+                if (completed := self._completed(sample, met)) is not None:
                     return completed
         return None
 
-    def _completed(self, sample: Sample) -> Sample | None:
+    def _completed(self, sample: Sample, met: Container[Term]) -> Sample | None:
         point = sample.point
         for name, solution in sample.plan.solved:
             value = estimate(point, solution)
@@ -175,9 +182,9 @@ class Sampler:
             if value is None or (name.sort is Sort.INTEGER and not whole):
                 return None
             point = point.moved(name, value)
-        if not may_meet_all(point, self.conditions):
+        if not may_meet_all(point, [c for c in self.conditions if c not in met]):
             return None
-        return Sample(sample.plan, sample.coordinates, point, sample.bracketed)
+        return sample if point is sample.point else replace(sample, point=point)
 
     def draw(
         self, fixed: Coordinates | None = None, *, moderate: bool = False, plan: Plan | None = None
@@ -189,10 +196,12 @@ class Sampler:
         order = [x for x in plan.free if x not in chosen]
         if random.random() < 0.4:
             random.shuffle(order)
-        point = Point(chosen)
+        point, known = Point(chosen), set(chosen)
+        met: set[Term] = set()
         for x in order:
-            known = {*chosen, x}
-            checks = [c for c in plan.conditions if x in c.names and c.names <= known]
+            known.add(x)
+            checks = [c for c in _about(plan, x) if c.names <= known]
+            met.update(checks)
             ends = self.ends(plan, x, point)
             for _ in range(_TRIES_PER_NAME):
                 chosen[x] = self._guess(ends, list(chosen.values()), spread)
@@ -203,12 +212,14 @@ class Sampler:
                     break
             else:
                 return None
-        return self.at(plan, chosen)
+        return self.at(plan, chosen, met)
 
     def ends(self, plan: Plan, x: Term, point: Point) -> list[fmpq]:
         """The boundaries for x that the other coordinates of the point already fix."""
         ends = []
-        for end in boundaries((*plan.conditions, *self._landmarks), x):
+        if (plan, x) not in self._boundaries:
+            self._boundaries[plan, x] = boundaries((*plan.conditions, *self._landmarks), x)
+        for end in self._boundaries[plan, x]:
             if end.names <= point.values.keys():
                 try:
                     value = point.value(end)
@@ -216,6 +227,8 @@ class Sampler:
                     ends.append(value if isinstance(value, fmpq) else rounded(value, digits))
                 except (NoValue, Unknown):
                     continue
+        if len(ends) < 2:
+            return ends
         return [end for end, _ in groupby(sorted(ends))]  # a rational is slow to hash
 
     def _guess(self, ends: list[fmpq], others: list[fmpq], spread: float) -> fmpq:

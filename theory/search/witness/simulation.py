@@ -3,6 +3,7 @@
 from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
 from math import comb
 
 from flint import arb
@@ -47,7 +48,7 @@ class ChanceBound:
     bound: Term
     from_below: bool
 
-    @property
+    @cached_property
     def value(self) -> float | None:
         value = estimate(*situate(self.model, self.bound))
         return None if value is None else float(arb(value))
@@ -102,12 +103,19 @@ class ChanceBound:
         yield Simulation(m, _DRAWS, hits, lower, upper, bound, agrees)
 
 
-def chance_bounds(statement: Statement, model: Model) -> Iterator[ChanceBound]:
+def chance_bounds(statement: Statement, model: Model) -> list[ChanceBound]:
+    return [ChanceBound(statement, model, *parts) for parts in _comparisons(statement.show)]
+
+
+@lru_cache(maxsize=16)
+def _comparisons(show: Term) -> list[tuple[Term, Term, bool]]:
     """The parts of a statement that compare one probability with a number."""
-    for part in flatten(Op.AND, statement.show):
+    found = []
+    for part in flatten(Op.AND, show):
         if part.op in ORDERS:
             small, big = part.args if part.op in (Op.LT, Op.LE) else part.args[::-1]
             for probability, bound in ((small, big), (big, small)):
                 plain = not any(is_symbol(term, "probability") for term in subterms(bound))
                 if is_symbol(probability, "probability") and plain:
-                    yield ChanceBound(statement, model, probability, bound, probability is big)
+                    found.append((probability, bound, probability is big))
+    return found

@@ -3,6 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from operator import itemgetter
 from random import Random
 
@@ -40,6 +41,10 @@ class ModelHunt:
         self.models: list[Model] = []
         self.outcomes: Counter[Sighting] = Counter()
         self.simulations: list[Simulation] = []
+        self._bounds: list[ChanceBound] = []
+        # By the identity of a model, which the builder holds.
+        self._slacks: dict[int, float] = {}
+        self._sightings: dict[int, Sighting] = {}
 
     def draw(self, draws: int, budget: Budget) -> Iterator[tuple[Model, Choices]]:
         """Small problems first."""
@@ -71,18 +76,26 @@ class ModelHunt:
                         choices, least = trial, room
 
     def _slack(self, model: Model) -> float:
-        try:
-            return float(slack(*situate(model, self.statement.show)))
-        except (NoValue, Unknown):
-            return math.inf
+        if id(model) not in self._slacks:
+            self._slacks[id(model)] = math.inf
+            with suppress(NoValue, Unknown):
+                self._slacks[id(model)] = float(slack(*situate(model, self.statement.show)))
+        return self._slacks[id(model)]
+
+    def _outcome(self, model: Model) -> Sighting:
+        if id(model) not in self._sightings:
+            outcome = outcome_in(model, self.statement.show)
+            if outcome in (Sighting.FAILS, Sighting.NO_VALUE) and not self._surely_meets(model):
+                outcome = Sighting.UNCLEAR
+            self._sightings[id(model)] = outcome
+        return self._sightings[id(model)]
 
     def findings(
         self, found: Iterator[tuple[Model, Choices]], budget: Budget, *sought: Sighting
     ) -> Iterator[tuple[Sighting, Model]]:
         for model, choices in found:
-            outcome = outcome_in(model, self.statement.show)
-            if outcome in (Sighting.FAILS, Sighting.NO_VALUE) and not self._surely_meets(model):
-                outcome = Sighting.UNCLEAR
+            outcome = self._outcome(model)
+            self._bounds += chance_bounds(self.statement, model)
             self.models.append(model)
             self.outcomes[outcome] += 1
             if outcome in sought:
@@ -102,26 +115,21 @@ class ModelHunt:
             trial = next(pending, None) or (choices.mutated(self.random) if step % 2 else afresh)
             smaller = self.builder.build(trial)
             if smaller is not None and (size := _size(smaller, trial))[:2] <= best[0][:2]:
-                if outcome_in(smaller, self.statement.show) is outcome and self._surely_meets(
-                    smaller
-                ):
+                if self._outcome(smaller) is outcome:
                     choices = Choices(dict(trial.used), used=trial.used)
                     best, pending = min(best, (size, smaller), key=itemgetter(0)), choices.simpler()
         return best[1]
 
-    def _bounds(self) -> Iterator[ChanceBound]:
-        return (bound for model in self.models for bound in chance_bounds(self.statement, model))
-
     def simulate(self, budget: Budget) -> None:
         """Monte Carlo, at sample sizes that are too large to enumerate."""
-        varied = sorted(self._bounds(), key=lambda bound: -min(len(bound.model.problem.points), 3))
+        varied = sorted(self._bounds, key=lambda bound: -min(len(bound.model.problem.points), 3))
         for bound in varied[: 4 * _SIMULATED_PROBLEMS]:
             if len(self.simulations) < _SIMULATED_PROBLEMS:
                 self.simulations += bound.simulated(budget)
 
     @property
     def trials(self) -> Trials:
-        bounds = list(self._bounds())
+        bounds = self._bounds
         informative = sum(bound.is_informative for bound in bounds) if bounds else None
         unclear = len(self.models) - self.outcomes[Sighting.HOLDS]
         return Trials(len(self.models), unclear, informative, tuple(self.simulations))
