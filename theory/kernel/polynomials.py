@@ -1,5 +1,6 @@
 """Polynomials in numbered atoms, their irreducible factors, and arithmetic on sets of signs."""
 
+from collections import Counter
 from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from functools import cache, cached_property
@@ -141,13 +142,17 @@ def _factorise(terms: Sparse) -> Product:
         return Product(terms[0][1] if terms else fmpq(0), ())
     if len(terms) == 1:
         return Product(terms[0][1], tuple((atom_factor(atom), n) for atom, n in terms[0][0]))
-    if all(sum(exponent for _, exponent in monomial) <= 1 for monomial, _ in terms):
+    powers = [power for monomial, _ in terms for power in monomial]
+    counts = Counter([atom for atom, _ in powers])
+    # If it is a*x + b for a monomial a, each proper factorisation takes out an atom of a.
+    if max(counts.values()) < len(terms) and any(n == counts[atom] == 1 for atom, n in powers):
         lead = terms[0][1]
         return Product(lead, ((_factor(tuple((m, c / lead) for m, c in terms)), 1),))
     # FLINT's time grows with the ring, so factor in one that has only the atoms present.
-    atoms = sorted({atom for monomial, _ in terms for atom, _ in monomial})
+    atoms = sorted(counts)
     ring = fmpq_mpoly_ctx.get(("b", len(atoms)), "lex")
-    dense = {tuple(dict(monomial).get(a, 0) for a in atoms): c for monomial, c in terms}
+    absent = dict.fromkeys(atoms, 0)
+    dense = {tuple((absent | dict(monomial)).values()): c for monomial, c in terms}
     constant, parts = ring.from_dict(dense).factor()
     factors = []
     for part, exponent in parts:

@@ -29,6 +29,7 @@ class NumberSearch(Search):
         super().__init__(task)
         self.hunt = Hunt(self.ordered.statement)
         self.models: list[dict[Term, fmpq]] = []  # z3's near-counterexamples
+        self.draws_owed = 0
         self.never_fails = False
         self.looked_again = False
         self.examined: set[tuple[Sighting, Assignment]] = set()
@@ -69,10 +70,16 @@ class NumberSearch(Search):
             self.hunt.small_points(budget)
             before = self.hunt.tried
             self.hunt.scatter(_FIRST_DRAWS, budget)
-            # A claim that stood at several is likely true, and the prover draws its own.
+            # A claim that stood at several is likely true, so the rest can wait for the prover.
+            self.draws_owed = _MORE_DRAWS
             if self.hunt.tried - before < _SEVERAL or self.hunt.has_a_finding:
-                self.hunt.scatter(_MORE_DRAWS, budget)
+                self._draw_the_rest(budget)
         return self._finding()
+
+    def _draw_the_rest(self, budget: Budget) -> None:
+        draws, self.draws_owed = self.draws_owed, 0
+        with suppress(OutOfBudget):
+            self.hunt.scatter(draws, budget)
 
     def _landmarks(self) -> Judgement | None:
         if not self.looked_again:
@@ -146,6 +153,9 @@ class NumberSearch(Search):
         return session
 
     def _try_models(self) -> Judgement | None:
+        self._draw_the_rest(self.budget.share(0.12))
+        if (judgement := self._finding()) is not None:  # a sample's numbers are the simpler
+            return judgement
         for model in self.models[:3] + self.models[-12:]:
             self.hunt.visit_near(model)
         self.models.clear()
@@ -155,6 +165,7 @@ class NumberSearch(Search):
         """Calculus is slow to fail, so first look a little harder for a counterexample."""
         if not self.looked_again:
             self.looked_again = True
+            self._draw_the_rest(self.budget.share(0.12))
             with suppress(OutOfBudget):
                 self.hunt.landmarks(self.budget.share(0.1))
             with suppress(OutOfBudget):

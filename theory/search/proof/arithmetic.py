@@ -29,6 +29,7 @@ _WORK = {
     "integer": 60_000,
 }
 _SECONDS = 0.15
+_MOST_EASY_TERMS = 16  # of a polynomial. A question that z3 gives up costs a new process
 
 Terms = tuple[Term, ...]
 
@@ -128,7 +129,7 @@ def _close(
     for solver in solvers:
         if not (whole if solver == "integer" else model is None):
             continue
-        if solver == "direct" and not branch.session.is_easy:
+        if solver == "direct" and not (branch.session.is_easy and _is_small(context)):
             continue
         budget.check()
         if solver == "nonlinear" and effort.rounds and any(t.names for t in branch.terms):
@@ -155,12 +156,16 @@ def _close(
     return None, model
 
 
+def _is_small(context: Context) -> bool:
+    gaps = map(context.algebra.ratio, context.comparisons)
+    return all(len(gap.top) <= _MOST_EASY_TERMS for gap in gaps)
+
+
 def _asked(
     context: Context, solver: str, about: Terms, effort: Effort, budget: Budget
 ) -> oracle.SolverAnswer:
-    patience = min(
-        1 if solver == "direct" else effort.patience, max(int(budget.left / _SECONDS), 1)
-    )
+    wanted = 1 if solver == "direct" else effort.patience
+    patience = min(wanted, max(int(budget.left / _SECONDS), 1))
     work, seconds = _WORK[solver] * patience, _SECONDS * (patience + 1)
     return oracle.ask(context, solver, about, effort=work, seconds=seconds)
 

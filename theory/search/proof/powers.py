@@ -74,11 +74,15 @@ def dependencies(algebra: Algebra, terms: list[Term]) -> dict[int, dict[int, fmp
     ratios = [algebra.ratio(term) for term in terms]
     common = reduce(_common_multiple, (ratio.bottom for ratio in ratios))
     tops = (r.top if r.bottom == common else r.top * (common / r.bottom) for r in ratios)
-    columns = [dict(sparse(top)) for top in tops]
-    rows = list(dict.fromkeys(monomial for column in columns for monomial in column))
-    entries = [column.get(monomial, fmpq(0)) for monomial in rows for column in columns]
-    reduced, rank = fmpq_mat(len(rows), len(terms), entries).rref()
-    pivots = [next(j for j in range(len(terms)) if reduced[i, j]) for i in range(rank)]
+    columns = [sparse(top) for top in tops]
+    monomials = dict.fromkeys([monomial for column in columns for monomial, _ in column])
+    rows = {monomial: i for i, monomial in enumerate(monomials)}
+    matrix = fmpq_mat(len(rows), len(terms))
+    for j, column in enumerate(columns):
+        for monomial, coefficient in column:
+            matrix[rows[monomial], j] = coefficient
+    reduced, rank = matrix.rref()
+    pivots = [next(j for j in range(i, len(terms)) if reduced[i, j]) for i in range(rank)]
     return {
         j: {pivot: reduced[i, j] for i, pivot in enumerate(pivots) if reduced[i, j]}
         for j in range(len(terms))
