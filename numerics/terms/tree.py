@@ -10,7 +10,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from operator import is_
-from typing import Any, NoReturn, cast
+from typing import Any, NoReturn
 
 from flint import fmpq, fmpz
 
@@ -213,7 +213,8 @@ def _new_term(op: Op, args: tuple[Term, ...], value: Any, hint: str, code: int) 
     new.loose = loose - 1 if loose and op is Op.FUNCTION else loose
     new.names = frozenset({new}) if op is Op.NAME else names
     new.__class__ = Term
-    return cast(Term, new)
+    term: Term = new
+    return term
 
 
 @lru_cache(maxsize=1 << 10)
@@ -297,10 +298,12 @@ def fresh_name(sort: Type = Sort.REAL, spelling: str = "x") -> Term:
 
 
 def call(op: Op, *args: Operand) -> Term:
+    terms: tuple[Any, ...] = args
     for arg in args:
         if type(arg) is not Term:
-            return _term(op, tuple(map(as_term, args)))
-    return _term(op, cast("tuple[Term, ...]", args))
+            terms = tuple(map(as_term, args))
+            break
+    return _term(op, terms)
 
 
 def symbol(label: str, *args: Operand) -> Term:

@@ -27,6 +27,7 @@ from theory.kernel.meaning import is_total
 
 NO_VALUE = ONE / ZERO
 _PRECISIONS = (96, 384)
+_ALWAYS_DEFINED = frozenset({*QUANTIFIERS, Op.DEFINED})
 
 
 @lru_cache(maxsize=1 << 12)
@@ -39,7 +40,7 @@ def _evaluated(term: Term) -> object:
 
 
 def surely_has_value(term: Term) -> bool:
-    return term.op in (*QUANTIFIERS, Op.DEFINED) or is_total(term) or _evaluated(term) is not None
+    return term.op in _ALWAYS_DEFINED or is_total(term) or _evaluated(term) is not None
 
 
 def folded(term: Term) -> Term:
@@ -66,6 +67,7 @@ def folded(term: Term) -> Term:
     return term
 
 
+@lru_cache(maxsize=1 << 15)
 def built(op: Op, *args: Operand) -> Term:
     return folded(call(op, *args))
 

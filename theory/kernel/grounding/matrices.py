@@ -1,7 +1,7 @@
 """Matrices of terms. One has a value where all its entries have, and so each result keeps them."""
 
 from collections.abc import Sequence
-from itertools import combinations
+from itertools import chain, combinations
 
 from numerics.terms.tree import ONE, Op, Term, number
 from theory.kernel.evidence import Rejected
@@ -13,7 +13,7 @@ _LARGEST_DETERMINANT = 6
 
 
 def entries_of(matrix: TermMatrix) -> Entries:
-    return tuple(entry for row in matrix for entry in row)
+    return tuple(chain.from_iterable(matrix))
 
 
 def transposed(matrix: TermMatrix) -> TermMatrix:

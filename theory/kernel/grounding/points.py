@@ -62,6 +62,7 @@ class Grounding:
     def __init__(self, point: Mapping[Term, Term]) -> None:
         self.point = point
         self._done: dict[tuple[Term, BoundValues], Entries] = {}
+        self._shapes: dict[Array, tuple[int, int]] = {}
         self._tails = Tails()
 
     @property
@@ -76,6 +77,8 @@ class Grounding:
         return entry
 
     def entries(self, term: Term, scope: BoundValues = ()) -> Entries:
+        if term.op is Op.NUMBER:
+            return (term,)
         key = term, scope[: term.loose]
         if (entries := self._done.get(key)) is not None:
             return entries
@@ -86,20 +89,23 @@ class Grounding:
         for entry in entries:
             if entry.size > _LARGEST_TERM or len(self._done) > _MOST_NODES:
                 raise Rejected("the instance is too large to be written out")
-        # Only what is written as an infinity, or as a limit, may be compared with one.
-        if any(map(_is_endless, entries)) and not (term.op is Op.NAMED or _is_endless(term)):
-            entries = tuple(e + 0 if _is_endless(e) else e for e in entries)
+            # Only what is written as an infinity, or as a limit, may be compared with one.
+            if entry.op in _MAY_BE_ENDLESS and _is_endless(entry):
+                if not (term.op is Op.NAMED or _is_endless(term)):
+                    entries = tuple(e + 0 if _is_endless(e) else e for e in entries)
         self._done[key] = entries
         return entries
 
     def shape(self, sort: Type) -> tuple[int, int]:
         if not isinstance(sort, Array):
             return 1, 1
-        rows, columns = (self(dimension(size or 1)) for size in (sort.rows, sort.columns))
-        m, n = _literal(rows) or 0, _literal(columns) or 0
-        if min(m, n) < 1 or m * n > _MOST_ENTRIES:
-            raise Rejected("a dimension must be a small positive integer")
-        return m, n
+        if sort not in self._shapes:
+            rows, columns = (self(dimension(size or 1)) for size in (sort.rows, sort.columns))
+            m, n = _literal(rows) or 0, _literal(columns) or 0
+            if min(m, n) < 1 or m * n > _MOST_ENTRIES:
+                raise Rejected("a dimension must be a small positive integer")
+            self._shapes[sort] = m, n
+        return self._shapes[sort]
 
     def applied(self, head: Term, arguments: BoundValues) -> Entries:
         if head not in self.point:
@@ -125,7 +131,7 @@ class Grounding:
             return self.entries(self.point[term])
         if op in _ARITHMETIC and term.sort in NUMBERS and args[0].op is not Op.NORM:  # as most are
             return (self.scalar(op, *[self.entries(arg, scope)[0] for arg in args]),)
-        if op in (Op.NUMBER, Op.PI, Op.INFINITY) or (op is Op.NAME and term.sort in NUMBERS):
+        if op in (Op.PI, Op.INFINITY) or (op is Op.NAME and term.sort in NUMBERS):
             return (term,)
         if op in (Op.NAME, Op.FUNCTION, Op.SYMBOL, Op.SOME, Op.DIVERGES):
             raise Rejected(f"{term} cannot be written out")
@@ -180,9 +186,9 @@ class Grounding:
             case Op.DEFINED:
                 return (connected(Op.AND, (built(op, entry) for entry in args[0])),)
         # The rest act entry by entry, and a number goes with each entry of an array.
-        places = range(max(map(len, args)))
-        each = ([arg[i] if arg[1:] else arg[0] for arg in args] for i in places)
-        return tuple(self.scalar(op, *operands) for operands in each)
+        size = max(map(len, args))
+        spread = [arg * size if len(arg) == 1 else arg for arg in args]
+        return tuple([self.scalar(op, *operands) for operands in zip(*spread, strict=True)])
 
     def scalar(self, op: Op, *args: Term) -> Term:
         if op is Op.TABLE:
@@ -194,10 +200,10 @@ class Grounding:
             )
             if is_outside or set(values) <= {default}:
                 return keeping(default, args)
-        if op in RELATIONS and any(map(self._tails.reach, args)):
+        elif op in RELATIONS and any(map(self._tails.reach, args)):
             if sign := self._tails.sign(args[0] - args[1]):
                 return built(op, sign, 0)
-        if op is Op.INTEGER_POW and args[0].op is Op.SQRT and args[1] == _TWO:
+        elif op is Op.INTEGER_POW and args[0].op is Op.SQRT and args[1] == _TWO:
             return keeping(args[0].args[0], args)
         return built(op, *args)
 
@@ -205,6 +211,9 @@ class Grounding:
         entries = entries_of(matrix)
         rows = matrix if indices[1:] else [entries]
         i, j = indices if indices[1:] else (ONE, *indices)
+        m, n = _literal(i) or 0, _literal(j) or 0
+        if 1 <= m <= len(rows) and 1 <= n <= len(rows[0]):  # as is usual
+            return keeping(rows[m - 1][n - 1], entries)
         ends = (ONE, i), (i, number(len(rows))), (ONE, j), (j, number(len(rows[0])))
         is_inside = connected(Op.AND, (self.scalar(Op.LE, *pair) for pair in ends))
         in_rows = (self.scalar(Op.TABLE, minus(j, ONE), ZERO, *row) for row in rows)
@@ -359,7 +368,7 @@ class Grounding:
 
 
 def _is_endless(term: Term) -> bool:
-    return term.op in _MAY_BE_ENDLESS and (term.op is Op.LIMIT or infinite_sign(term) != 0)
+    return term.op is Op.LIMIT or infinite_sign(term) != 0
 
 
 def _literal(term: Term) -> int | None:
