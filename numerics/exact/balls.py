@@ -80,12 +80,10 @@ class Point:
         return object.__new__(type(self))
 
     def value(self, term: Term) -> Real:
-        known: Real | None = self._known.get(term)
+        known: Real | None = term.value if term.op is Op.NUMBER else self._known.get(term)
         if known is not None:
             return known
-        if term.op is Op.NUMBER:
-            known = checked(term.value)
-        elif self._origin is not None and self._origin[1] not in term.names:
+        if self._origin is not None and self._origin[1] not in term.names:
             known = self._origin[0].value(term)
         else:
             work.VALUES.count += 1

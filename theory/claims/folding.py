@@ -3,8 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from numerics.terms.abbreviations import body_at, is_standard
-from numerics.terms.sorts import NUMBERS
+from numerics.terms.sorts import NUMBERS, Type
 from numerics.terms.tree import Op, Term, bound_name, function, substitute, unfold
+from theory.claims.matching import match
 
 
 def named_in(*terms: Term) -> list[Term]:
@@ -58,23 +59,16 @@ class Folder:
             x = bound_name(term)
             return function(x, self.folded(body_at(term, x)))
         for pattern, named in self._patterns:
-            values: dict[Term, Term] = {}
-            if pattern.op is term.op and _matches(pattern, term, parameters(named), values):
-                if len(values) == len(parameters(named)):
-                    if not is_standard(named):
-                        self.used[named] = None
-                    return substitute(named, {x: self.folded(t) for x, t in values.items()})
+            holes = parameters(named)
+            if pattern.op is not term.op or not pattern.names.issuperset(holes):
+                continue
+            values = {x: x for x in pattern.names if x not in holes}
+            if match(pattern, term, values, _is_alike):
+                if not is_standard(named):
+                    self.used[named] = None
+                return substitute(named, {x: self.folded(values[x]) for x in holes})
         return term.with_args(map(self.folded, term.args))
 
 
-def _matches(pattern: Term, term: Term, holes: tuple[Term, ...], values: dict[Term, Term]) -> bool:
-    if pattern in holes:
-        fits = not term.loose and (
-            term.sort is pattern.sort or {term.sort, pattern.sort} <= NUMBERS
-        )
-        return fits and values.setdefault(pattern, term) == term
-    if pattern.names.isdisjoint(holes):
-        return pattern == term
-    if (pattern.op, pattern.value, len(pattern.args)) != (term.op, term.value, len(term.args)):
-        return False
-    return all(_matches(p, t, holes, values) for p, t in zip(pattern.args, term.args, strict=True))
+def _is_alike(term: Term, sort: Type) -> bool:
+    return term.sort is sort or {term.sort, sort} <= NUMBERS

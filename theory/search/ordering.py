@@ -56,7 +56,7 @@ def _sorted(formula: Term, colours: Colours) -> Term:
 class Ordered:
     def __init__(self, statement: Statement) -> None:
         show = statement.show
-        given = list(dict.fromkeys(h for f in statement.given for h in flatten(Op.AND, f)))
+        given = list(dict.fromkeys(flatten(Op.AND, *statement.given)))
         colours = _coloured(show, given)
         first = [*_disjuncts(show, colours), *sorted(given, key=_key(colours))]
         # Names that are still alike are symmetric, so any order of them will do if it is kept.

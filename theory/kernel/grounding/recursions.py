@@ -94,7 +94,7 @@ def unwound(given: Iterable[Term], point: Mapping[Term, Term]) -> tuple[list[Ter
     ends = {x: last for x, term in point.items() if (last := last_index(term)) is not None}
     waits_for: dict[Term, list[Term]] = {}
     so_far, going_on = [], []
-    for formula in (part for hypothesis in given for part in flatten(Op.AND, hypothesis)):
+    for formula in flatten(Op.AND, *given):
         new = (r for r in recursions_in(formula) if r.head in ends and r.head not in waits_for)
         if (recursion := next(new, None)) is None:
             so_far.append(formula)

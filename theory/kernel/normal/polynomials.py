@@ -73,7 +73,8 @@ class Polynomial:
     def __init__(self, terms: Iterable[tuple[Monomial, fmpq]] = ()) -> None:
         collected: dict[Monomial, fmpq] = {}
         for monomial, coefficient in terms:
-            collected[monomial] = collected.get(monomial, 0) + coefficient
+            earlier = collected.get(monomial)
+            collected[monomial] = coefficient if earlier is None else earlier + coefficient
         self.terms = {monomial: c for monomial, c in collected.items() if c}
         self._written: dict[Type, Term] = {}
         if len(self.terms) > _MOST_MONOMIALS:

@@ -1,7 +1,6 @@
 """Multiplying, transposing and contracting words, under the equations that rewrite them."""
 
 from abc import ABC, abstractmethod
-from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import reduce
@@ -69,11 +68,13 @@ class Words(ABC):
         return reduce(self._times, factors, Polynomial.of())
 
     def _times(self, left: Polynomial, right: Polynomial) -> Polynomial:
-        products = (self._product(m, n).scaled(a * b) for m, a in left for n, b in right)
-        return Polynomial.sum(products)
+        products = ((self._product(m, n), a * b) for m, a in left for n, b in right)
+        return Polynomial((m, c * scale) for part, scale in products for m, c in part)
 
     def _product(self, left: Monomial, right: Monomial) -> Polynomial:
-        powers = Counter(dict(left.powers)) + Counter(dict(right.powers))
+        powers = dict(left.powers)
+        for atom, exponent in right.powers:
+            powers[atom] = powers.get(atom, 0) + exponent
         squares = []
         for atom, exponent in powers.items():
             if atom.op is Op.CASES:  # an indicator
@@ -81,7 +82,7 @@ class Words(ABC):
             elif atom.op in (Op.NORM, Op.ABS) and exponent > 1:
                 powers[atom] = exponent % 2
                 squares += [self.form(inner(atom.args[0], atom.args[0]))] * (exponent // 2)
-        numbers = frozenset((+powers).items())
+        numbers = frozenset([power for power in powers.items() if power[1]])
         if not (left.word and right.word):
             plain = Polynomial.of(Monomial(numbers, left.word + right.word))
             return self.times(plain, *squares) if squares else plain

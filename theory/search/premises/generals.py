@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from numerics.terms.sorts import Array, Fn, IllSorted, fits
 from numerics.terms.tree import Op, Sort, Term, any_of, flatten, open_function, substitute
+from theory.claims.matching import match
 from theory.search.isolate import isolate
 from theory.search.premises.quantities import (
     Quantity,
@@ -17,7 +18,6 @@ from theory.search.premises.quantities import (
     quantities,
     says_something,
 )
-from theory.search.proof.lemmas import match
 
 _MOST_VALUES, _MOST_TRIED, _MOST_KEPT = 5, 25, 6
 _SOLVED = (Op.EXP, Op.LOG, Op.SQRT, Op.ABS, Op.SIN, Op.COS)

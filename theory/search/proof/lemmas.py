@@ -17,12 +17,12 @@ from numerics.terms.tree import (
     substitute,
     subterms,
 )
+from theory.claims.matching import Binding, match
 from theory.kernel.evidence import Proof, Use
 from theory.kernel.statement import Statement
 from theory.search.proof.arithmetic import by_arithmetic
 from theory.search.proof.branch import BRIEF, GLANCE, Branch, Effort
 
-Binding = dict[Term, Term]
 LowAndHigh = tuple[Term | None, Term | None]
 
 _FUNCTIONS = [Op.EXP, Op.LOG, Op.SQRT, Op.POW, Op.SIN, Op.COS, Op.TAN, Op.ATAN, Op.FACTORIAL]
@@ -30,19 +30,6 @@ _FUNCTIONS += (Op.ASIN, Op.ACOS, Op.ERF, Op.GAMMA, Op.BETA)
 _MOST_MATCHES = 10
 _MOST_CANDIDATES = 10
 _MOST_INSTANCES = 3
-
-
-def match(pattern: Term, term: Term, binding: Binding) -> bool:
-    """Extend the binding of the pattern's names so that it becomes the term."""
-    if pattern.op is Op.NAME:
-        return (
-            not term.loose
-            and may_replace(term, pattern.sort)
-            and binding.setdefault(pattern, term) == term
-        )
-    if (pattern.op, pattern.value, len(pattern.args)) != (term.op, term.value, len(term.args)):
-        return False
-    return all(match(p, t, binding) for p, t in zip(pattern.args, term.args, strict=True))
 
 
 def instantiate(branch: Branch, goal: Term) -> None:

@@ -17,11 +17,11 @@ from numerics.terms.tree import (
     open_function,
     unfold,
 )
+from theory.claims.matching import match
 from theory.kernel.meaning import holds, is_universal
 from theory.kernel.normal.polynomials import Monomial, Polynomial
 from theory.kernel.rules.arrays import polynomial_gradient
 from theory.kernel.rules.functionals import specialise
-from theory.search.proof.lemmas import match
 from theory.search.proof.typed.averages import ranges_in, spread
 from theory.search.proof.typed.state import FAILURES, State
 from theory.search.proof.typed.survey import Survey

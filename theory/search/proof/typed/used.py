@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from contextlib import suppress
 
 from numerics.terms.tree import RELATIONS, Op, Term, names_and_dimensions, subterms
+from theory.claims.matching import Binding, match
 from theory.kernel.evidence import Use
 from theory.kernel.known import conjuncts
 from theory.kernel.statement import Statement
 from theory.library import LIBRARY
-from theory.search.proof.lemmas import Binding, match
 from theory.search.proof.typed.state import FAILURES, State
 
 _MOST_MATCHES = 3
