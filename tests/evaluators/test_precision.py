@@ -8,6 +8,7 @@ import pytest
 from flint import ctx
 
 import lemmata
+from numerics.exact.precision import PRECISION_TURN, arb_precision
 
 
 def ridge(digits):
@@ -61,3 +62,30 @@ def test_the_callers_precision_is_neither_used_nor_changed(call):
     with mpmath.workprec(7), ctx.workprec(7):
         assert call() == usual
         assert (mpmath.mp.prec, ctx.prec) == (7, 7)
+
+
+def is_another_threads_turn():
+    def try_it():
+        if is_taken := PRECISION_TURN.acquire(blocking=False):
+            PRECISION_TURN.release()
+        return is_taken
+
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(try_it).result()
+
+
+def test_other_threads_wait_until_the_outermost_precision_is_put_back():
+    before = ctx.prec
+    with arb_precision(100):
+        with arb_precision(200):
+            assert (ctx.prec, is_another_threads_turn()) == (200, False)
+        assert (ctx.prec, is_another_threads_turn()) == (100, False)
+    assert (ctx.prec, is_another_threads_turn()) == (before, True)
+
+
+@pytest.mark.parametrize("bits, error", [(100, ZeroDivisionError), (0, ValueError)])
+def test_an_error_ends_a_threads_turn(bits, error):
+    before = ctx.prec
+    with pytest.raises(error), arb_precision(bits):
+        raise ZeroDivisionError
+    assert (ctx.prec, is_another_threads_turn()) == (before, True)
