@@ -139,6 +139,11 @@ def _variable(parser: Parser, tokens: Tokens) -> Node | None:
     return node if node is not None and node.shape is Shape.NAME else None
 
 
+def _is_a_count(members: Tokens) -> bool:
+    """As [n] is, and [n) is not."""
+    return is_enclosed(members, "[") and members[-1].text == "]"
+
+
 def sum_limits(parser: Parser, scripts: Scripts) -> list[Node]:
     """The index, its first value and its last."""
     below, one = scripts.below, [parser.token(-1).spelt("1")]
@@ -148,7 +153,7 @@ def sum_limits(parser: Parser, scripts: Scripts) -> list[Node]:
         parts = [*parts, scripts.above]
     elif signs == [r"\le", r"\le"] and not scripts.above:
         parts = [parts[1], parts[0], parts[2]]
-    elif signs == [r"\in"] and is_enclosed(parts[1], "[") and not scripts.above:
+    elif signs == [r"\in"] and _is_a_count(parts[1]) and not scripts.above:
         parts = [parts[0], one, parts[1][1:-1]]
     else:
         return []

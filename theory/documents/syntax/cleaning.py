@@ -35,14 +35,17 @@ _SECONDS = frozenset({*"=:<>.", *words.NEGATED, r"\min", r"\max"})  # of a pair
 _SIDED = {"|": (r"\lvert", r"\rvert"), r"\|": (r"\lVert", r"\rVert")}
 _SIDED |= dict.fromkeys("<>", (r"\langle", r"\rangle"))
 _LENGTH = re.compile(r" *-?[\d.]+ *(pt|e[mx]|[mc]m|in|mu)")
+_PRESCRIPT = re.compile(r"(\{[^{}]*\}|\w|\\[a-z]+) ?(\\! ?)*[A-Z]")
+_GOES_ON_A_PRODUCT = frozenset({*words.TIMES, "/", "^", "(", r"\left", r"\frac", *words.GREEK})
 _PENALTY = re.compile(r"\\[a-z]*penalty")
 TAKERS = ("^", "_", r"\frac", r"\binom", r"\sqrt")
 _WRAPPERS = words.UPRIGHT | words.FONTS | words.TEXTS | words.TRANSPARENT | words.COLOURED
-_WRAPPERS |= words.BRACED | {*BOXES}
+_WRAPPERS |= words.BRACED | {*BOXES, r"\phantom", r"\hphantom", r"\vphantom"}
 _DECORATORS = words.FONTS | words.ACCENTS
 _STYLERS = _DECORATORS | words.UPRIGHT | words.TEXTS
 _WITH_TEXT = words.TEXTS | {*BOXES, r"\intertext", r"\shortintertext", r"\tag"}
 _PLAIN = frozenset("0123456789+-=<>()[]^_/|")
+_ENDS_A_SUM = frozenset({*words.ALL_RELATIONS, *words.INFERENCES, "&", "\\\\", ","})
 _INFIXES = {r"\over": r"\frac", r"\choose": r"\binom"}
 
 
@@ -77,7 +80,7 @@ class _Cleaner:
         self.result: list[Token] = []
 
     def run(self) -> list[Token]:
-        spaced, width = False, 0
+        spaced, width, is_detached = False, 0, False
         while self.stream.pending:
             token = self.stream.pending.pop()
             if token.kind in BLANK or token.text in words.SPACES:
@@ -85,13 +88,16 @@ class _Cleaner:
                 continue
             if width >= _GAP and not self.depth:
                 self.result.append(token.spelt(r"\quad", Kind.GAP))
-            width = 0
+            is_detached, width = is_detached or width > 0, 0
             try:
+                if is_detached and self._may_be_a_prescript(token):
+                    raise Unreadable(token, "this script may belong to the letter after it")
                 made = list(self._clean(token))
-                is_one = token.text in _WRAPPERS and self._last in TAKERS and len(made) > 1
+                is_one = token.text in _WRAPPERS and self._last in TAKERS and len(made) != 1
                 made = braced(token, made) if is_one else made  # TeX takes all as one argument
             except Unreadable as error:
                 made = [error.token.spelt(str(error), Kind.FAULT)]
+            is_detached = spaced and not made  # as after {}
             for new in made:
                 self._add(Token(*new[:5], True, new.inner) if spaced else new)
                 spaced = False
@@ -112,6 +118,17 @@ class _Cleaner:
 
     def _ahead(self, count: int) -> str:
         return written(self.stream.pending[: -count - 1 : -1])
+
+    def _may_be_a_prescript(self, token: Token) -> bool:
+        """As in z ₂F₁ and A ᵗB. After an operator such as E, a script is its own."""
+        if token.text not in ("^", "_") or not self._follows_an_operand:
+            return False
+        return self._last not in words.MEANS and _PRESCRIPT.match(self._ahead(12)) is not None
+
+    @property
+    def _follows_an_operand(self) -> bool:
+        is_a_letter = bool(self.result) and self.result[-1].kind is Kind.LETTER
+        return is_a_letter or self._last.isdigit() or self._last == ")"
 
     def _add(self, token: Token) -> None:
         if token.text not in _SECONDS:
@@ -225,9 +242,13 @@ class _Cleaner:
         elif text in words.TRANSPARENT or text in words.BRACED:
             if text == r"\smash":
                 stream.optional(token)
-            yield from self._argument(token)
+            inside = self._argument(token)
             if text in words.BRACED and stream.takes("_" if "under" in text else "^", token):
                 self._argument(token)
+            is_drawn_round = text in words.BRACED or text == r"\boxed"
+            yield from (
+                braced(token, inside) if is_drawn_round and self._may_group(inside) else inside
+            )
         elif text in (r"\xrightarrow", r"\xleftarrow"):
             marks = [*(stream.optional(token) or ()), *stream.argument(token)]
             yield token.spelt(r"\to" if "right" in text else r"\gets")._replace(inner=tuple(marks))
@@ -251,6 +272,17 @@ class _Cleaner:
         elif text not in words.SILENT:
             yield token
 
+    def _may_group(self, inside: Tokens) -> bool:
+        """Whether a brace or a box round a sum may stand for brackets in a product."""
+        outer = [inside[i].text for i in outermost(inside)]
+        if {*outer[1:-1]}.isdisjoint(words.SIGNS) or not _ENDS_A_SUM.isdisjoint(outer):
+            return False
+        if inside[0].text in words.OPERATORS or inside[-1].text in words.OPERATORS:
+            return False
+        following = self.stream.peek()
+        precedes_a_factor = following in _GOES_ON_A_PRODUCT or following.isalnum()
+        return precedes_a_factor or self._follows_an_operand or self._last in (*words.TIMES, "/")
+
     def _marked(self, command: Token, mark: Tokens, base: Tokens) -> Iterator[Token]:
         is_sign = len(base) == 1 and base[0].text in (*words.ALL_RELATIONS, *words.INFERENCES)
         if len(base) == 1 and not is_sign and command.text == r"\underset":
@@ -272,9 +304,9 @@ class _Cleaner:
         if written(inside) == "," and last.isdigit() and self._ahead(1).isdigit():
             yield opening.spelt(words.NUMERAL_COMMA)
             return
-        is_argument = last in (*TAKERS, "}", "]")
-        is_argument |= len(self.result) > 1 and self.result[-2].text in (r"\frac", r"\binom")
-        is_argument |= last.startswith("\\") and last[1:].isalpha() and last not in words.KNOWN
+        is_second = len(self.result) > 1 and self.result[-2].text in (r"\frac", r"\binom")
+        is_unknown = last.startswith("\\") and last[1:].isalpha() and last not in words.KNOWN
+        is_argument = last in (*TAKERS, "}", "]") or is_second or is_unknown
         coloured = r"\color" in (token.text for token in tokens[:2])
         # Braces print nothing, so a relation in them relates what stands outside too.
         relates = any(
@@ -285,13 +317,27 @@ class _Cleaner:
         is_sign = len(inside) == 1 and inside[0].text in words.ALL_RELATIONS | words.OPERATORS
         is_one_symbol = len(inside) == 1 and inside[0].text.startswith(r"\mathbb{")
         is_one_symbol |= len(inside) == 1 and inside[0].text in words.MEANS
-        if (
+        is_idle = (
             (coloured or relates or is_one_symbol) and not is_argument and last != r"\substack"
-        ) or (last not in ("^", "_") and (is_sign or not inside)):
+        )
+        is_spacing = (is_sign or not inside) and last not in ("^", "_")  # as in {=} and {} + x
+        if is_idle or (is_spacing and (inside or not self._awaits_an_argument)):
             yield from inside
         else:
             end = tokens[-1] if tokens else opening
             yield from (opening, *inside, end.spelt("}")._replace(spaced=False))
+
+    @property
+    def _awaits_an_argument(self) -> bool:
+        """Then an empty group is one, and the next thing must not be taken for it."""
+        if self._last in TAKERS:
+            return True
+        depth, start = 0, -1
+        for start in reversed(range(len(self.result))):  # to that of the last group or symbol
+            depth += (self.result[start].text == "}") - (self.result[start].text == "{")
+            if depth <= 0:
+                break
+        return start > 0 and self.result[start - 1].text in (r"\frac", r"\binom")
 
     def _letters(self, run: Token) -> Iterator[Token]:
         if len(run.text) == 1:

@@ -309,6 +309,8 @@ class Parser(Cursor):
         """They are not printed, so a reader may group the formula in another way."""
         start, inside = self.at, self.enclosed()
         before, after = self.peek(-1) if start else "", self.peek(len(inside) + 2)
+        if self.bars and before == after == self.bars[-1]:  # as in |{-x}|
+            before = after = ""
         if after in words.ROUND and len(inside) == 1:
             self.unbrace()
             return self.factor()

@@ -158,7 +158,7 @@ class _Membership:
                 if written(end).lstrip("+-") != r"\infty"
             ]
             return ends or [self._marked("real")]
-        if is_enclosed(members, "[") and len(parts) == 1:
+        if is_enclosed(members, "[") and members[-1].text == "]" and len(parts) == 1:
             return [self._marked("integer"), self._is(Op.GE, "1"), self._is(Op.LE, parts[0])]
         if is_enclosed(members, r"\{"):
             return self._listed(parts)

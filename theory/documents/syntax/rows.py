@@ -39,11 +39,16 @@ _NO_FACTORS = (*_PUNCTUATION, r"\forall", r"\exists", r"\dots")
 _NO_COLUMNS = ("eqnarray", "array", "alignat", "alignedat", "IEEEeqnarray")
 
 
+def _is_a_symbol(token: Token) -> bool:
+    return token.kind in (Kind.LETTER, Kind.WORD) or token.text.isdigit()
+
+
 def _flattened(tokens: Tokens) -> list[Token]:
     """Without the environments that only arrange rows."""
     closing, dropped = partners(tokens), set()
     for i, j in closing.items():
-        whole = i <= 1 and tokens[i].text in ("array", "cases") and len(tokens) - j <= 2
+        is_first = i == 0 or (i == 1 and not _is_a_symbol(tokens[0]))  # each row goes on from one
+        whole = is_first and tokens[i].text in ("array", "cases") and len(tokens) - j <= 2
         if tokens[i].kind is Kind.BEGIN and (tokens[i].text in words.ROW_ENVIRONMENTS or whole):
             dropped |= {i, j}
             if whole and tokens[0].text == r"\{":

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from html import unescape
 
 from theory.documents.source.markdown.spans import NEARBY, TEMPLATE_TAG
 from theory.documents.syntax import vocabulary as words
@@ -14,14 +15,13 @@ _STYLING = (
 )
 _SPECIAL = re.compile(
     rf"""(?P<row>\\\\\\\\|\\newline\b|\$\$) | \\(?P<doubled>\\(?:[A-Za-z]{{2,}}+|[{{}}|,;:!%]))
-      | \\(?P<escaped>[*\[\]]|_(?![A-Za-z]{{2}})) | &(?P<entity>lt|gt|amp|nbsp);
+      | \\(?P<escaped>[*\[\]]|_(?![A-Za-z]{{2}})) | (?P<entity>&(?:[A-Za-z]{{2,30}}+|\#\w{{1,8}}+);)
       | \(\\\#(?P<label>[\w:.-]++)\) | (?P<comment><!--(?:(?!<!--).)*?-->)
       | (?P<dropped><br\ ?/?>|{TEMPLATE_TAG}|{_STYLING}|\A`|`\Z)
       | (?P<percent>%) | \\[\\%$]""",
     re.VERBOSE | re.DOTALL,
 )
 _DELIMITED = re.compile(r"\s*+(?:\$\$?+([^$]++)\$\$?+|\\\[((?:[^\\]|\\[^\[\]])++)\\\])\s*+")
-_ENTITIES = {"lt": "<", "gt": ">", "amp": "&", "nbsp": "~"}
 _COMMANDS = {*words.KNOWN, *words.SPELLINGS, r"\begin", r"\left", r"\text"}
 
 
@@ -60,7 +60,7 @@ def formula_tokens(source: Source, start: int, end: int) -> Iterator[Token]:
             kind, place = "comment", len(text) if line_end < 0 else line_end
         if kind == "doubled" and not is_doubled:
             kind, place = None, first + 2
-        if kind is None:
+        if kind is None or (kind == "entity" and len(unescape(special[kind])) != 1):
             continue
         yield from tokenize(source, start + done, start + first)
         token = Token(text[first:place], Kind.COMMENT, source, start + first, start + place)
@@ -71,7 +71,7 @@ def formula_tokens(source: Source, start: int, end: int) -> Iterator[Token]:
             case "doubled" | "escaped":
                 yield token.spelt(special[kind])
             case "entity":
-                yield token.spelt(_ENTITIES[special[kind]])
+                yield token.spelt(unescape(special[kind]).replace("\N{NO-BREAK SPACE}", "~"))
             case "percent":
                 yield token.spelt(r"\%")
             case "label":
