@@ -18,7 +18,7 @@ from lemmata import Claim, check
 from numerics.terms.tree import POWERS, Op, Sort, Term, all_of, flatten, is_natural_literal
 from theory.documents.jsonl import read_jsonl
 from theory.kernel.smtlib import literal
-from theory.running.pool import run_in_order
+from theory.running.scheduling import run_in_order
 from theory.symbolic.to_sympy import to_sympy
 
 SHARED = {Op.ADD: "+", Op.NEG: "-", Op.MUL: "*", Op.DIV: "/", Op.LT: "<", Op.LE: "<=", Op.GT: ">"}

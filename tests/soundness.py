@@ -33,7 +33,7 @@ from numerics.terms.tree import (
 from support import judgement, proof_of
 from theory.kernel import verdicts
 from theory.kernel.evidence import Proof, Rejected, Witness
-from theory.running.pool import run_in_order
+from theory.running.scheduling import run_in_order
 from theory.search.proof.prover import QUICK
 from theory.search.witness.sampler import SEARCH_BITS
 

@@ -176,3 +176,8 @@ def test_advice_is_a_comment_that_the_file_can_hold(suffix, tmp_path):
     comments = comments_for(checked(STEP).notes)
     assert comments and all(comment.startswith("<!-- lemmata: ") for comment in comments)
     assert checked("\n".join([*comments, STEP])).verdict == "proved"
+
+
+def test_a_sign_may_be_an_entity(tmp_path):
+    steps = steps_in(tmp_path, "$$ 1 &le; 0 $$\n\n$$ 1 &#60; 0 $$\n\nSo $$ 1 &ne; 1 $$ holds.")
+    assert [step.text or step.verdict for step in steps] == [r"1\le0", "1<0", "unread"]

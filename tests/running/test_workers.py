@@ -20,6 +20,7 @@ from theory.kernel.isolation import Isolated
 from theory.running import pool, watchdog
 from theory.running.background import in_background
 from theory.running.planning import Planner
+from theory.running.scheduling import run_in_order
 
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="sends signals")
 
@@ -36,7 +37,7 @@ def _jobs_of_this_file(monkeypatch):
 def outcome_of(job, timeout):
     outcomes = {}
     options = {"preload": __name__, "timeout": timeout, "jobs": 1}
-    pool.run_in_order(CLAIMS[:1], lambda _: job, outcomes.__setitem__, **options)
+    run_in_order(CLAIMS[:1], lambda _: job, outcomes.__setitem__, **options)
     return outcomes["a"]
 
 

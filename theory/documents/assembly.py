@@ -91,6 +91,7 @@ class _Assembly:
 
 
 def _distinct(names: Iterable[str]) -> Iterator[str]:
+    """A name that is taken gets the next free one of #2, #3 and so on."""
     counts = Counter[str]()
     for id in names:
         counts[id] += 1
@@ -123,12 +124,19 @@ def _with_blueprint(steps: list[Step], edges: Iterable[tuple[int, list[str]]]) -
     """An edge from \\uses that would close a cycle is only shown."""
     uses = {step.id: step.uses for step in steps}
     skipped = {step.id for step in steps if step.verdict is Verdict.SKIPPED}
+    used = {id for ids in uses.values() for id in ids}
+
+    def is_loose(step: Step, id: str) -> bool:
+        closes_a_cycle = step.id in used and step.id in reached(uses, [id])
+        return closes_a_cycle or id in skipped or step.id in skipped
+
     for place, targets in edges:
         step = steps[place]
-        loose = [id for id in targets if {id, step.id} & skipped or step.id in reached(uses, [id])]
+        loose = [id for id in targets if is_loose(step, id)]
         uses[step.id] = tuple(
             dict.fromkeys([*step.uses, *(id for id in targets if id not in loose)])
         )
+        used.update(uses[step.id])
         steps[place] = replace(
             step, uses=uses[step.id], refers_to=tuple(dict.fromkeys([*step.refers_to, *loose]))
         )

@@ -23,6 +23,7 @@ from theory.documents.syntax.tokens import Kind, Token, Tokens, Unreadable, toke
 from theory.plain.typography import as_it_looks
 
 OPENING = re.compile(r"(?:%+|<!--)\s*lemmata\s*:\s*(\w*)\s*", re.IGNORECASE)
+REFERENCE = re.compile(r"\\(?:eq|c|C|auto)?ref ?\{([^}]*)\}")
 LASTING = ("given", "let", "function", "number", "constant", "convention", "forget", "vary")
 FOR_THE_NEXT_DISPLAY = ("using", "skip", "accept")
 _WORDS = (*LASTING, *FOR_THE_NEXT_DISPLAY)
@@ -62,9 +63,7 @@ def read_comment(token: Token, expand: Callable[[Tokens], Tokens]) -> Comment | 
             token, f"{word} needs {'a reason' if word == 'accept' else 'something'} after it"
         )
     if word in FOR_THE_NEXT_DISPLAY:
-        labels = re.sub(
-            r"\\(?:eq|c|C|auto)?ref\{([^}]*)\}", r"\1", as_it_looks(text).partition("%")[0]
-        )
+        labels = REFERENCE.sub(r"\1", as_it_looks(text).partition("%")[0])
         return Comment(
             word, token, text, names=[label.strip() for label in labels.split(",") if label.strip()]
         )

@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from bisect import bisect_left
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from operator import itemgetter
 from typing import NamedTuple
 
 from numerics.terms.tree import Op, Sort, Term
@@ -35,9 +36,9 @@ class Excerpt:
         marked: dict[int, tuple[int, int]] = {}
         while spans:
             line, column = source.position(spans[0][0])
-            before = spans[0][0] - column  # the offset of column 0
-            count = bisect_left(spans, (before + len(source.line(line)) + 2,))
-            marked[line] = column, max(end for _, end in spans[:count]) - before
+            count = bisect_right(spans, line, key=lambda span: source.position(span[0])[0])
+            start, end = max(spans[:count], key=itemgetter(1))
+            marked[line] = column, source.position(start)[1] + end - start
             del spans[:count]
         home, column = source.position(focus.start)
         nearest = sorted(sorted(marked, key=lambda line: abs(line - home))[:_MOST_LINES])

@@ -11,7 +11,7 @@ from itertools import groupby
 from typing import Literal, NamedTuple
 
 from numerics.terms.errors import InputError
-from theory.documents.comments import FOR_THE_NEXT_DISPLAY, Comment
+from theory.documents.comments import FOR_THE_NEXT_DISPLAY, REFERENCE, Comment
 from theory.documents.prose.cases import confines_definitions, joins_the_cases
 from theory.documents.prose.defining import (
     defined_by_display,
@@ -135,8 +135,7 @@ def _excess(formula: Tokens) -> str:
 
 
 def references_in(latex: str) -> list[str]:
-    cited = re.findall(r"\\(?:eq|c|C|auto)?ref ?\{([^}]*)\}", latex)
-    return [label.strip() for group in cited for label in group.split(",")]
+    return [label.strip() for group in REFERENCE.findall(latex) for label in group.split(",")]
 
 
 def _qualifier_in(text: str) -> str:

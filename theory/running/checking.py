@@ -6,18 +6,16 @@ from typing import Any
 
 from numerics.terms.errors import InputError
 from theory import DEFAULT_TIMEOUT
-from theory.claims.answers import Answer
 from theory.claims.claim import Claim, Unread
-from theory.claims.graph import foundations, standing_of, with_foundations
-from theory.claims.wording import counted
-from theory.documents.model import Decision, Step
-from theory.kernel.evidence import Model, Witness
-from theory.kernel.verdicts import Verdict
+from theory.claims.graph import with_foundations
+from theory.documents.model import Step
+from theory.running.claim_results import claim_result
 from theory.running.planning import Planner
-from theory.running.pool import Ending, Pool, run_in_order
-from theory.running.results import ProofText, Result, witness_message, witness_of
+from theory.running.pool import Ending, Pool
+from theory.running.results import Result
+from theory.running.scheduling import run_in_order
 from theory.running.standings import settled
-from theory.running.step_results import annotated, grounded, located, subject, verdict_of
+from theory.running.step_results import step_result
 from theory.running.suspects import repeats, traced
 
 Checkable = Claim | Step | Unread
@@ -74,10 +72,10 @@ def check(
         entry = by_id[id]
         outcome = planner.ending(entry, fresh)
         if isinstance(entry, Step):
-            results[id] = _step_result(entry, outcome, results)
+            results[id] = step_result(entry, outcome, results)
         else:
             statement = entry.statement if isinstance(entry, Claim) else entry.text
-            results[id] = _result(entry, statement, outcome, results)
+            results[id] = claim_result(entry, statement, outcome, results)
         if results[id].uses != entry.uses or results[id].has_a_gap:
             unsettled.append(id)
         elif on_result is not None:
@@ -131,84 +129,3 @@ def listed(claims: Iterable[Checkable] | Mapping[str, Checkable] | Checkable) ->
     if not all(isinstance(entry, Claim | Step | Unread) for entry in entries):
         raise InputError("check takes Claim objects, or a paper")
     return entries
-
-
-def _step_result(
-    step: Step, outcome: Ending[tuple[Decision, ...]], results: Mapping[str, Result]
-) -> Result:
-    decisions = outcome.answer or ()
-    step = located(step, decisions)
-    first = Ending(
-        decisions[0].answer if decisions else None, outcome.interruption, outcome.seconds
-    )
-    result = _result(subject(step, decisions), step.text, first, results)
-    verdict = verdict_of(step, decisions)
-    standing = standing_of(verdict, [results[id].standing for id in step.uses])
-    message = (
-        result.message
-        if verdict.is_decisive
-        else f"no proof, and {_searched(first.answer or Answer(), outcome.interruption)}"
-    )
-    result = replace(result, verdict=verdict, standing=standing, message=message)
-    return grounded(annotated(result, step, decisions), step, decisions)
-
-
-def _result(
-    entry: Claim | Unread, statement: str, outcome: Ending[Answer], results: Mapping[str, Result]
-) -> Result:
-    answer = outcome.answer or Answer()
-    judgement = answer.progress.judgement
-    evidence = None if judgement is None else judgement.evidence
-    verdict, message = _verdict(entry, answer, outcome.interruption)
-    used = [results[id] for id in entry.uses]
-    return Result(
-        id=entry.id,
-        verdict=verdict,
-        standing=standing_of(verdict, [result.standing for result in used]),
-        statement=statement,
-        uses=entry.uses,
-        seconds=outcome.seconds,
-        witness=witness_of(evidence) if isinstance(evidence, Witness | Model) else None,
-        trusts=() if judgement is None else judgement.trusts,
-        rests_on=foundations({result.id: (result.verdict, result.rests_on) for result in used}),
-        message=message,
-        holds_if=() if answer.holds_if is None else (str(answer.holds_if),),
-        proof=ProofText(answer.proof) if answer.proof else None,
-        trials=answer.progress.trials,
-        file=entry.file,
-        line=entry.line,
-        claim=entry,
-        judgement=judgement,
-        working=answer.working,
-        tested=answer.progress.tested,
-    )
-
-
-def _verdict(entry: Claim | Unread, answer: Answer, interruption: str) -> tuple[Verdict, str]:
-    if isinstance(entry, Unread):
-        return Verdict.UNREAD, entry.message
-    judgement = answer.progress.judgement
-    if judgement is not None:
-        verdict, evidence = judgement.verdict, judgement.evidence
-        if isinstance(evidence, Witness | Model):
-            return verdict, witness_message(verdict, witness_of(evidence), answer.working)
-        return verdict, "the hypotheses contradict each other" if verdict is Verdict.VACUOUS else ""
-    if entry.cited:
-        return Verdict.CITED, f"taken from {entry.cited}; {_searched(answer, interruption)}"
-    return Verdict.UNDECIDED, f"no proof, and {_searched(answer, interruption)}"
-
-
-def _searched(answer: Answer, interruption: str) -> str:
-    progress = answer.progress
-    searched = "no counterexample"
-    if progress.tried:
-        searched += f" among {counted(progress.tried, 'point')}"
-    if progress.trials is not None:
-        searched = str(progress.trials)
-    if progress.tightest:
-        searched += f", of which the tightest is near {progress.tightest}"
-    if progress.trials is None:
-        searched += f"; tested on {counted(progress.tested, 'instance')}"
-    if interruption:
-        searched += f"; {interruption}"
-    return searched

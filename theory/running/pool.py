@@ -8,20 +8,15 @@ import pickle
 import subprocess
 import sys
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from heapq import heappop, heappush
 from math import inf
 from pathlib import Path
-from queue import SimpleQueue
 from threading import Condition, Thread, current_thread
 from time import monotonic
 from typing import IO, Generic, TypeVar, cast
 
-from numerics.terms.errors import InputError
-from theory.claims.graph import Vertex, heights, schedule
 from theory.kernel.processor_time import died_at_its_alarm
 from theory.running.watchdog import Watchdog, kill_family
 from theory.running.worker import Ended
@@ -39,13 +34,11 @@ _ENVIRONMENT = {
     "MALLOC_MMAP_THRESHOLD_": str(16 << 20),
     "MALLOC_TRIM_THRESHOLD_": str(32 << 20),
 }
-LONGEST_TIMEOUT = 86_400
 # A worker's memory only grows: it has caches, and python-flint leaks when it prints a polynomial.
 _LARGEST_WORKER = 200 << 20  # bytes; its solver's copy may come to hold as many
 _SHORTEST_LIFE = 4  # seconds, so that a heavy library is not loaded for each claim
 _GRACE = 0.25  # seconds past the limit, in which a search can stop by itself
 _INTERRUPTED = "it was interrupted"
-_CLAIMS_A_WORKER = 20  # at least, for one that is started ahead of need
 _STARTS = 3  # attempts for one claim
 _BROKEN = (EOFError, OSError, pickle.UnpicklingError)  # what talking to a dead worker raises
 
@@ -239,60 +232,3 @@ class Pool:
             self._changed.wait_for(lambda: not self._starting)
         while self._started:
             self._started.pop().close()
-
-
-def run_in_order(
-    claims: Sequence[Vertex],
-    job: Callable[[str], Job[Reported] | None],
-    finish: Callable[[str, Ending[Reported] | None], None],
-    *,
-    preload: str,
-    timeout: float,
-    jobs: int | None,
-    lent: Pool | None = None,
-    is_busy: bool = False,
-) -> None:
-    """Run each claim's job, if it has one, once the claims that it uses are finished.
-
-    A pool that is `lent` stays open, and is left interrupted if the run does not reach its end.
-    If the run `is_busy`, its workers start at once, while the first jobs are being made.
-    """
-    if not 0 < timeout <= LONGEST_TIMEOUT:
-        raise InputError(f"the timeout must be above 0 and at most {LONGEST_TIMEOUT} seconds")
-    if jobs is not None and jobs < 1:
-        raise InputError("the number of jobs must be at least 1")
-    order, height, jobs = schedule(claims), heights(claims), jobs or available_cores()
-    # Long chains start first, or the run would end with one worker busy and the rest waiting.
-    rank = {claim.id: (-height[claim.id], place) for place, claim in enumerate(claims)}
-    ready: list[tuple[tuple[int, int], str]] = []
-    jobless: deque[str] = deque()  # finished while the workers have something to do
-    running: dict[Future[Ending[Reported]], str] = {}
-    finished: SimpleQueue[Future[Ending[Reported]]] = SimpleQueue()
-    pool, threads = lent or Pool(preload), ThreadPoolExecutor(jobs)
-    try:
-        if is_busy and lent is None:
-            pool.keep_ready(min(jobs, len(claims) // _CLAIMS_A_WORKER))
-        while order.is_active():
-            for id in order.get_ready():
-                heappush(ready, (rank[id], id))
-            while ready and len(running) < 2 * jobs:
-                _, id = heappop(ready)
-                if (work := job(id)) is None:
-                    jobless.append(id)
-                else:
-                    running[future := threads.submit(pool.run, work, timeout)] = id
-                    future.add_done_callback(finished.put)
-            if jobless and finished.empty():
-                finish(id := jobless.popleft(), None)
-            else:
-                finish(id := running.pop(future := finished.get()), future.result())
-            order.done(id)
-    finally:
-        threads.shutdown(wait=False, cancel_futures=True)
-        if lent is None:
-            pool.kill()
-        elif running:
-            pool.interrupt()
-        threads.shutdown()
-        if lent is None:
-            pool.close()

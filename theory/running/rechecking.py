@@ -14,8 +14,9 @@ from theory.kernel.statement import Statement
 from theory.kernel.verdicts import Judgement, Verdict
 from theory.library import STATEMENTS
 from theory.running.certificates import Certificate, read_certificates
-from theory.running.pool import Ending, run_in_order
+from theory.running.pool import Ending
 from theory.running.replaying import judged
+from theory.running.scheduling import run_in_order
 
 SOLVERS = ("z3", "cvc5")
 

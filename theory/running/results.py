@@ -147,9 +147,8 @@ def witness_message(
     if verdict is Verdict.UNDEFINED:
         if working is None or working.missing is None:
             return f"has no value{where}"
-        return f"{spelt(working.missing)} has no value{where}" + (
-            f": {working.reason}" * bool(working.reason)
-        )
+        why = f": {working.reason}" if working.reason else ""
+        return f"{spelt(working.missing)} has no value{where}{why}"
     if working is None or working.relation is None or not (working.sides or working.matrix):
         return f"fails{where}" if where else "it is false"
     said = f"the matrix is {working.matrix}"

@@ -25,7 +25,9 @@ def settled(results: Mapping[str, Result]) -> dict[str, Result]:
     for id in order:
         beneath = [found[used] for used in uses[id]]
         if beneath or id in unsure:
-            standings = [own.standing for own in beneath] + [Standing.OPEN] * (id in unsure)
+            standings = [own.standing for own in beneath]
+            if id in unsure:
+                standings.append(Standing.OPEN)
             rests_on = foundations({own.id: (own.verdict, own.rests_on) for own in beneath})
             found[id] = replace(
                 found[id],

@@ -2,21 +2,43 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from theory.claims.answers import Answer
 from theory.claims.claim import Claim, Unread
-from theory.documents.model import Alternative, Decision, Echo, Notes, Step, text
+from theory.claims.graph import standing_of
+from theory.documents.model import Alternative, Decision, Decisions, Echo, Notes, Step, text
 from theory.documents.slips.placing import correction_of
 from theory.documents.syntax.tokens import Unreadable
 from theory.kernel.verdicts import Verdict
+from theory.running.claim_results import claim_result, search_in_words
+from theory.running.pool import Ending
 from theory.running.results import FREE_VALUES, Assumption, Result
 from theory.running.suspects import suspected
 
 _MOST_NAMED = 6
 
 
-def subject(step: Step, decisions: Sequence[Decision]) -> Claim | Unread:
+def step_result(step: Step, outcome: Ending[Decisions], results: Mapping[str, Result]) -> Result:
+    decisions = outcome.answer or ()
+    step = _located(step, decisions)
+    first = Ending(
+        decisions[0].answer if decisions else None, outcome.interruption, outcome.seconds
+    )
+    result = claim_result(_subject(step, decisions), step.text, first, results)
+    verdict = verdict_of(step, decisions)
+    standing = standing_of(verdict, [results[id].standing for id in step.uses])
+    message = (
+        result.message
+        if verdict.is_decisive
+        else f"no proof, and {search_in_words(first.answer or Answer(), outcome.interruption)}"
+    )
+    result = replace(result, verdict=verdict, standing=standing, message=message)
+    return _grounded(_annotated(result, step, decisions), step, decisions)
+
+
+def _subject(step: Step, decisions: Sequence[Decision]) -> Claim | Unread:
     """The claim that the kernel decided, if it did."""
     statement = decisions[0].statement if decisions else None
     if statement is None or not decisions[0].verdict.is_decisive:
@@ -25,7 +47,7 @@ def subject(step: Step, decisions: Sequence[Decision]) -> Claim | Unread:
     return Claim(*parts, uses=step.uses, file=step.file, line=step.line)
 
 
-def located(step: Step, decisions: Sequence[Decision]) -> Step:
+def _located(step: Step, decisions: Sequence[Decision]) -> Step:
     """A worker's answer has no positions, so find the token at which its reading stopped."""
     if step.draft is None or not decisions or decisions[0].verdict is not Verdict.UNREAD:
         return step
@@ -43,7 +65,7 @@ def verdict_of(step: Step, decisions: Sequence[Decision]) -> Verdict:
     return verdicts.pop() if len(verdicts) == 1 else Verdict.AMBIGUOUS
 
 
-def annotated(result: Result, step: Step, decisions: Sequence[Decision]) -> Result:
+def _annotated(result: Result, step: Step, decisions: Sequence[Decision]) -> Result:
     """`result` is that of the first reading's claim, under the step's verdict."""
     verdict, echoes = result.verdict, [d.echo for d in decisions if d.echo is not None]
     if verdict is Verdict.SUSPECT and (suspicion := decisions[0].suspicion) is not None:
@@ -64,7 +86,8 @@ def annotated(result: Result, step: Step, decisions: Sequence[Decision]) -> Resu
     if verdict is Verdict.NEEDS_CONTEXT:
         return _lacking(_bare(result), notes, echoes[0], decisions)
     said = [decisions[0].reason or result.message.replace("`", "")]
-    said += [f"each of its {len(decisions)} readings is {verdict}"] * (len(decisions) > 1)
+    if len(decisions) > 1:
+        said.append(f"each of its {len(decisions)} readings is {verdict}")
     if (suspicion := decisions[0].suspicion) is not None and step.draft and step.excerpt:
         result = replace(result, correction=correction_of(suspicion, step.draft))
         notes = replace(notes, suspicion=suspicion)
@@ -78,7 +101,7 @@ def annotated(result: Result, step: Step, decisions: Sequence[Decision]) -> Resu
     )
 
 
-def grounded(result: Result, step: Step, decisions: Sequence[Decision]) -> Result:
+def _grounded(result: Result, step: Step, decisions: Sequence[Decision]) -> Result:
     """With the steps that its proof uses, and all else that was read or granted."""
     if step.draft is None or result.verdict in (Verdict.SKIPPED, Verdict.UNREAD):
         return result
@@ -125,7 +148,9 @@ def _reading(echo: Echo, decision: Decision, *, is_spelt_out: bool) -> str:
 
 
 def _lacking(result: Result, notes: Notes, echo: Echo, decisions: Sequence[Decision]) -> Result:
-    named = ", ".join(echo.untied[:_MOST_NAMED]) + ", ..." * (len(echo.untied) > _MOST_NAMED)
+    named = ", ".join(echo.untied[:_MOST_NAMED])
+    if len(echo.untied) > _MOST_NAMED:
+        named += ", ..."
     excuse = notes.step.caveat or decisions[0].reason or "not where the remarks beside it hold"
     if decisions[0].regime:
         said = filter(None, (decisions[0].reason, notes.step.caveat))

@@ -95,7 +95,7 @@ def _summands(term: Term, orders: Mapping[Term, OrderSymbol], sign: int = 1) -> 
         for factor in (own for arg in others for own in flatten(Op.MUL, arg)):
             is_negative = factor.op is Op.NEG or (factor.op is Op.NUMBER and factor.value < 0)
             if is_negative:
-                yield from _summands(-_with(term, factor), orders, sign)
+                yield from _summands(-_with_opposite(term, factor), orders, sign)
                 return
         for own in _summands(inside[0], orders, sign):
             yield own._replace(term=product([own.term, *others]))
@@ -106,7 +106,7 @@ def _summands(term: Term, orders: Mapping[Term, OrderSymbol], sign: int = 1) -> 
         raise _NotRead("an O is read only as a summand or a factor")
 
 
-def _with(term: Term, negative: Term) -> Term:
+def _with_opposite(term: Term, negative: Term) -> Term:
     """The product, with the sign of this factor changed."""
     factors = list(flatten(Op.MUL, term))
     opposite = negative.args[0] if negative.args else Term(Op.NUMBER, (), -negative.value)
@@ -144,7 +144,8 @@ def _bounds(
         raise _NotRead("its O or Ω stands on the side where it bounds nothing")
     if is_upper:
         if rest != ZERO or not given:
-            yield RateBound([size(rest), rest, -rest][way], gauge, kind == "o", is_soft)
+            excess = {0: size(rest), 1: rest, -1: -rest}[way]
+            yield RateBound(excess, gauge, kind == "o", is_soft)
         for own in given:
             is_little = kind == "o" and _kinds([own]) != {"o"}
             yield RateBound(size(own.term), gauge, is_little, is_soft, not way or rest == ZERO)

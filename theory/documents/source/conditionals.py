@@ -307,7 +307,7 @@ def _is_empty_macro(machine: Machine, token: Token) -> bool | None:
 def _has_option(machine: Machine, token: Token) -> bool | None:
     file, wanted = machine.reader.name(token), machine.reader.name(token).split(",")
     if (options := machine.packages.loaded.get(file)) is None:
-        return machine.is_defined(rf"\ver@{file}") and None
+        return False if machine.is_defined(rf"\ver@{file}") is False else None
     return all(option.strip() in options for option in wanted)
 
 

@@ -48,7 +48,7 @@ def _prefix(machine: Machine, token: Token) -> Iterable[Token]:
         machine.prefixes = Prefixes()
 
 
-def _define(machine: Machine, name: str, meaning: Meaning, doubt: str = "") -> None:
+def _define(machine: Machine, name: str, meaning: Meaning) -> None:
     """Code that sets a display or its brackets anew only changes their looks."""
     is_layout = name in DISPLAY_COMMANDS or name in DISPLAY_ENDS or name in (r"\left", r"\right")
     if is_layout and meaning != Native(r"\comment"):
@@ -60,7 +60,7 @@ def _define(machine: Machine, name: str, meaning: Meaning, doubt: str = "") -> N
         if name != "~" and machine.context.style is None and name not in machine.primitives:
             machine.define(name, Uncertain("it is made an active character"))
     else:
-        machine.define(name, meaning, doubt=doubt)
+        machine.define(name, meaning)
 
 
 def _doubt_each_like(machine: Machine, name: str) -> None:
@@ -68,7 +68,11 @@ def _doubt_each_like(machine: Machine, name: str) -> None:
     start, end = name.partition(GAP)[0], name.rpartition(GAP)[2]
     if machine.context.style is None and start + end != "\\":
         for other in list(machine.meanings.table):
-            if other.startswith(start) and other.endswith(end) and not machine.is_latex(other):
+            if (
+                other.startswith(start)
+                and other.endswith(end)
+                and not machine.reach.is_latex(other)
+            ):
                 machine.define(other, Uncertain(f"a definition of {name} may be of it"))
 
 
@@ -99,7 +103,7 @@ def _let(machine: Machine, token: Token) -> None:
     elif machine.stands_for_undefined(other.text):
         meaning = UNDEFINED
     else:
-        is_latex = machine.is_latex(other.text)
+        is_latex = machine.reach.is_latex(other.text)
         meaning = machine.meaning_of(other.text) if is_latex else machine.meanings[other.text]
     _define(machine, name, meaning)
 
@@ -285,7 +289,7 @@ def _add_to(machine: Machine, token: Token) -> None:
 def _obscure(machine: Machine, token: Token) -> None:
     """Something that is not followed gives the name a meaning."""
     name = _command_name(machine, token)
-    if name in machine.meanings.table and not machine.is_latex(name):
+    if name in machine.meanings.table and not machine.reach.is_latex(name):
         typed = token.source.text[token.start : token.end]
         _define(machine, name, Uncertain(f"{typed} at {token.place} is not followed"))
 
@@ -305,7 +309,7 @@ def _expl3(machine: Machine, token: Token) -> Iterator[Token]:
     code = text_of(tokens := pending[next(ends, 0) :][::-1])
     machine.spend(len(code) // 8, token)
     for name in re.findall(r"_g?(?:set|new)\w*:N\w*\s*(\\[A-Za-z]+)(?![A-Za-z_:])", code):
-        if not (machine.context.style and machine.is_latex(name)):
+        if not (machine.context.style and machine.reach.is_latex(name)):
             _define(machine, name, Uncertain(f"expl3 code after {token.place} sets it"))
     if re.search(r"\\cs_g?(new|set)", code) and machine.has_display(tokens):
         yield token.spelt("this expl3 code is not followed, and may print a display", Kind.FAULT)

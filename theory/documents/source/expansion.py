@@ -7,6 +7,7 @@ from itertools import groupby
 
 from theory.documents.source import (
     conditionals,
+    counters,
     definitions,
     environments,
     inputs,
@@ -26,6 +27,7 @@ from theory.documents.syntax.tokens import BLANK, Kind, Source, Token, Tokens, t
 
 _PARTS = (
     conditionals,
+    counters,
     definitions,
     environments,
     inputs,

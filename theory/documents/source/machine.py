@@ -301,11 +301,8 @@ class Machine:
             elif isinstance(earlier, TexRegister):
                 self.meanings.set(name, TexRegister(None))
             elif isinstance(earlier, Macro) and earlier.style is macro.style:
-                if not self.is_latex(name):
+                if not self.reach.is_latex(name):
                     self.meanings.set(name, Uncertain(cause))
-
-    def is_latex(self, name: str) -> bool:
-        return name in VOCABULARY or name in self.built_in or name in DISPLAY_FENCES
 
     def has_display(self, tokens: Tokens) -> bool:
         return self.reach.has_display(mentions_in(tokens))
@@ -468,15 +465,15 @@ class Machine:
         self.spend(len(tokens), caller)
         self.reader.push(tokens)
 
-    def define(self, name: str, meaning: Meaning, *, doubt: str = "") -> None:
+    def define(self, name: str, meaning: Meaning) -> None:
         style, prefixes = self.context.style, self.prefixes
         if style is not None:
-            if name in FIXED or (self.is_latex(name) and _is_lost(meaning)):
+            if name in FIXED or (self.reach.is_latex(name) and _is_lost(meaning)):
                 used = mentions_of(meaning).used if isinstance(meaning, Macro) else ()
                 self.numbering.passes_over(name, used)
                 return
             meaning = replace(meaning, style=style) if isinstance(meaning, Macro) else meaning
-        if doubt := doubt or self.doubt:
+        if doubt := self.doubt:
             meaning = either(doubt, self.meanings[name], meaning)
         self.meanings.set(name, meaning, is_global=prefixes.is_global)
 

@@ -201,8 +201,8 @@ class Numbering:
             return ""
         if depth is None:
             self.lose(counter)
-        elif _HEADINGS.index(counter) > depth or not (
-            self.counters.is_main_matter or counter != "chapter"
+        elif _HEADINGS.index(counter) > depth or (
+            counter == "chapter" and not self.counters.is_main_matter
         ):
             return ""
         self._step(counter)
@@ -266,7 +266,7 @@ class Numbering:
 
     def _shown(self, counter: str) -> str:
         is_known = self._in_body and not self.counters.is_lost
-        return (is_known and self._expanded(counter, _DEEPEST)) or ""
+        return (self._expanded(counter, _DEEPEST) or "") if is_known else ""
 
     def _expanded(self, counter: str, depth: int) -> str | None:
         meaning = self._meanings[rf"\the{counter}"]

@@ -1,13 +1,12 @@
-"""Numbers as TeX reads them, and counters. `None` is a value that is not known."""
+"""Numbers as TeX reads them, and its registers. `None` is a value that is not known."""
 
 import re
 from fractions import Fraction
 from operator import add, mul
 
 from theory.documents.source.machine import Machine, Primitive
-from theory.documents.source.macros import Macro
-from theory.documents.source.meanings import RELAX, Native, TexRegister
-from theory.documents.source.reader import characters, text_of
+from theory.documents.source.meanings import RELAX, TexRegister
+from theory.documents.source.reader import characters
 from theory.documents.syntax.tokens import Kind, Token
 
 _LARGEST = 2**31 - 1
@@ -143,58 +142,6 @@ def _new_count(machine: Machine, token: Token) -> None:
     machine.meanings.set(machine.reader.name(token), TexRegister(0), is_global=True)
 
 
-def _counter_name(machine: Machine, token: Token) -> str:
-    return rf"\c@{text_of(machine.expanded(machine.reader.argument(token), token)).strip()}"
-
-
-def _new_counter(machine: Machine, token: Token) -> None:
-    name = _counter_name(machine, token)
-    if (outer := machine.reader.optional(token)) is None:  # else another counter resets it
-        machine.meanings.set(name, TexRegister(0), is_global=True)
-        shown = Macro([token.spelt(r"\number"), token.spelt(name)])
-        machine.meanings.set(name.replace("c@", "the", 1), shown, is_global=True)
-    machine.numbering.declare(name.removeprefix(r"\c@"), text_of(outer or ()).strip())
-
-
-def _tell_numbering(machine: Machine, token: Token) -> None:
-    """A word, and the arguments of the command that it stands for."""
-    numbering = machine.numbering
-    word, counter, outer, *rest = (machine.reader.name(token) for _ in range(5))
-    if "\\" in counter + outer:
-        numbering.lose()
-    elif word == "step":
-        numbering.reset_under(counter)
-    elif word == "theorem":
-        numbering.new_theorem(counter, outer, *rest)
-    elif word == "within":
-        numbering.within(counter, outer, style=rest[0])
-    elif word == "without":
-        numbering.without(counter, outer, style=rest[0])
-
-
-def _share_counter(machine: Machine, token: Token) -> None:
-    """LaTeX steps it from here on."""
-    name = _counter_name(machine, token)
-    if name in machine.meanings.table:
-        machine.meanings.set(name, Native(name), is_global=True)
-
-
-def _set_counter(machine: Machine, token: Token) -> None:
-    name, operand = _counter_name(machine, token), machine.reader.argument(token)
-    is_added, value = token.text == r"\addtocounter", None
-    if isinstance(register := machine.meanings[name], TexRegister):
-        with machine.reading(operand) as reader:
-            value = number(machine, token)
-            value = None if reader.ahead() or machine.doubt else value
-    elif re.fullmatch(r" *-?[0-9]{1,9} *", digits := text_of(operand)):
-        value = int(digits)
-    machine.numbering.change(name.removeprefix(r"\c@"), value, is_added=is_added)
-    if isinstance(register, TexRegister):
-        if is_added and value is not None:
-            value = None if register.value is None else register.value + value
-        machine.meanings.set(name, TexRegister(value), is_global=True)
-
-
 def _digits(machine: Machine, token: Token) -> None:
     if (value := number(machine, token)) is None:
         machine.doubts_met += 1
@@ -212,11 +159,7 @@ def _unknown(machine: Machine, token: Token) -> list[Token]:
 PRIMITIVES = {
     r"\lemmata@assign": Primitive(_assign),
     r"\lemmata@unknown": Primitive(_unknown),
-    r"\lemmata@numbering": Primitive(_tell_numbering),
-    r"\lemmata@sharecounter": Primitive(_share_counter),
     **dict.fromkeys((r"\advance", r"\multiply", r"\divide"), Primitive(_arithmetic)),
     r"\newcount": Primitive(_new_count),
-    r"\newcounter": Primitive(_new_counter),
-    **dict.fromkeys((r"\setcounter", r"\addtocounter"), Primitive(_set_counter)),
     **dict.fromkeys((r"\number", r"\the"), Primitive(_digits, expands=True)),
 }

@@ -106,13 +106,12 @@ class MacroReach:
                     if isinstance(option, Native):
                         yield option.text
                     elif isinstance(option, Macro) and option is not self._built_in.get(name):
-                        is_latex = option.style is not None and self._is_latex(name)
-                        if is_latex:
+                        if option.style is not None and self.is_latex(name):
                             yield name
                         else:
                             waiting.append(mentions_of(option))
 
-    def _is_latex(self, name: str) -> bool:
+    def is_latex(self, name: str) -> bool:
         """Whatever a style makes of it, it has a meaning to fall back on."""
         return name in VOCABULARY or name in DISPLAY_FENCES or name in self._built_in
 

@@ -39,9 +39,8 @@ class Crowd:
             if scope.given or scope.withdrawn:  # one may reach the step through a definition
                 keys |= {_IN_A_BODY + key for key in keys}
             found = set[int]().union(*(self._index[key] for key in keys)).difference(taken)
-            latest = sorted(found & places.keys(), key=places.__getitem__)[
-                : -MOST_IN_FORCE - 2 : -1
-            ]
+            in_order = sorted(found & places.keys(), key=places.__getitem__, reverse=True)
+            latest = in_order[: MOST_IN_FORCE + 1]
             taken, seen = taken + latest, seen | keys
             keys = set[str]().union(*(self._members[own][1] for own in latest)) - seen
         kept = sorted(places[own] for own in taken[:MOST_IN_FORCE])

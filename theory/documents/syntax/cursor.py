@@ -8,6 +8,7 @@ from theory.documents.syntax.brackets import partners
 from theory.documents.syntax.tokens import Kind, Token, Tokens, Unreadable, written
 
 DEEPEST = 45
+_ARGUMENTS = {r"\frac": 2, r"\sqrt": 1, **dict.fromkeys(words.DECORATIONS, 1)}
 
 
 class Scripts(NamedTuple):
@@ -35,6 +36,10 @@ class Cursor:
     def peek(self, ahead: int = 0) -> str:
         place = self.at + ahead
         return self.tokens[place].text if place < len(self.tokens) else ""
+
+    def peek_past(self, *signs: str) -> str:
+        """The next text, or the one after it if that is one of these."""
+        return self.peek(1) if self.peek() in signs else self.peek()
 
     def take(self) -> Token:
         token = self.token()
@@ -106,7 +111,7 @@ class Cursor:
         if not self.peek() or self.peek() in (*words.BRACKETS, *words.BRACKETS.values(), "^", "_"):
             raise Unreadable(self.token(), "an argument in braces is needed here")
         command = self.take().text
-        for _ in range({r"\frac": 2, r"\sqrt": 1}.get(command, command in words.DECORATIONS)):
+        for _ in range(_ARGUMENTS.get(command, 0)):
             self.argument(depth + 1)
         return self.since(start)
 

@@ -162,13 +162,7 @@ class Draft:
         return repr(
             (
                 [list(map(_spelt, group)) for group in groups],
-                [
-                    [
-                        (*map(_spelt, _parts([d])), d.declared, d.is_unusable, d.is_general)
-                        for d in own
-                    ]
-                    for own in definitions
-                ],
+                [list(map(_described, own)) for own in definitions],
                 [(fact.is_a_claim, fact.definition is None) for fact in self.facts],
                 sorted(self.unheeded),
                 self.is_hedged,
@@ -187,6 +181,10 @@ class Draft:
 def _parts(definitions: Sequence[Definition]) -> Iterator[Tokens]:
     for definition in definitions:
         yield from (definition.subject.tokens, definition.body)
+
+
+def _described(own: Definition) -> tuple[object, ...]:
+    return *map(_spelt, _parts([own])), own.declared, own.is_unusable, own.is_general, own.is_read
 
 
 def _spelt(tokens: Tokens) -> list[str]:

@@ -18,7 +18,8 @@ if TYPE_CHECKING:
 def numeral(parser: Parser) -> Node:
     start = parser.at
     digits = _without_commas(parser, start, _digits(parser))
-    power = parser.token(1 + (parser.peek(1) in words.SIGNS and digits == "1"))
+    may_have_a_sign = digits == "1" and parser.peek(1) in words.SIGNS  # 2e - 1 is a difference
+    power = parser.token(2 if may_have_a_sign else 1)
     if parser.peek() in ("e", "E") and power.text.isdigit() and not parser.token().spaced:
         raise Unreadable(parser.token(), "write a power of ten as 10^{...}")
     if digits == "1" and parser.peek() in (r"\{", "_"):

@@ -96,7 +96,7 @@ def indicator(parser: Parser) -> Node:
 def unbracketed(parser: Parser) -> None:
     """Pass over all that an unknown function may apply to, so that no factor is moved out of it."""
     if parser.starts_factor():
-        parser.term(lambda: parser.peek(parser.peek() in ("/", *words.TIMES)) not in _STOPS)
+        parser.term(lambda: parser.peek_past("/", *words.TIMES) not in _STOPS)
 
 
 def _unknown(parser: Parser) -> Node:
@@ -179,7 +179,7 @@ def argument_of(parser: Parser, start: int, head: Token) -> Node:
         parser.at = first
 
     def more() -> bool:
-        if parser.peek(parser.peek() in ("/", *words.TIMES)) in _STOPS:
+        if parser.peek_past("/", *words.TIMES) in _STOPS:
             return False
         if is_bracketed:
             return True
@@ -232,7 +232,7 @@ def _averaged(parser: Parser, shape: Shape) -> Node:
 def _goes_on(parser: Parser, start: int, shape: Shape) -> bool:
     """A variance is not linear, so it matters whether Var X / n divides X or its variance."""
     is_signed = parser.peek() in ("/", *words.TIMES)
-    if parser.peek(is_signed) in _MEANS:
+    if parser.peek_past("/", *words.TIMES) in _MEANS:
         return False
     return not (is_signed and shape is Shape.VARIANCE) or parser.reads("operator", start, "wide", 1)
 

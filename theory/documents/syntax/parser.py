@@ -185,7 +185,7 @@ class Parser(Cursor):
         start, factors, signs = self.at, [self._signed(self.factor)], list[str]()
         rest = texts(self.tokens[self.at :])
         plain = top.shape is factors[0].shape is Shape.NUMBER or "/" in rest
-        settled = self.peek(self.peek() in words.TIMES) in words.BINDERS
+        settled = self.peek_past(*words.TIMES) in words.BINDERS
         settled |= self.peek() in words.TIMES and plain
         if self._goes_on() and not settled and self.reads("slash", slash, "wide", 1):
             while self._goes_on() and more():

@@ -210,10 +210,9 @@ def hypotheses_in(tokens: Tokens) -> list[Tokens]:
         [-1, *cuts], [*cuts, len(tokens)], [*cuts[1:], None, None], strict=False
     ):
         following = tokens[cut + 1 : after]
-        goes_on = r"\dots" in texts(tokens[before + 1 : cut]) + texts(following)[:1]
-        goes_on = (goes_on or written(following).isdigit()) and len(
-            split(following, words.ALL_RELATIONS)
-        ) == 1
+        is_at_dots = r"\dots" in texts(tokens[before + 1 : cut]) + texts(following)[:1]
+        is_listed = is_at_dots or written(following).isdigit()  # as in i = 1, 2, ..., n
+        goes_on = is_listed and not places_of(following, words.ALL_RELATIONS)
         if start == cut:
             start = cut + 1
         elif cut == len(tokens) or (

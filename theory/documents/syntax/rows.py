@@ -178,7 +178,7 @@ class _Cutter:
             t.text.isdigit() and t.kind is not Kind.LABEL and not t.spaced for t in following
         )
         repeats = any(re.match(r"\\(bar|dot)\{\d?", t.text) or t.text == r"\bar" for t in following)
-        after_digit = texts(self.tokens[place - 1 : place]) in map(list, "0123456789")
+        after_digit = place > 0 and self.tokens[place - 1].text in tuple("0123456789")
         return self.tokens[place].text == "." and (digit or (repeats and after_digit))
 
     def _punctuation(self, place: int, token: Token) -> None:
@@ -223,7 +223,8 @@ class _Cutter:
         if not ahead:
             return
         first = ahead[0].text
-        if token.text == "&" != self.tokens[place + 1].text and first in SIGNS | words.OPERATORS:
+        opens_a_cell = token.text == "&" and self.tokens[place + 1].text != "&"
+        if opens_a_cell and first in SIGNS | words.OPERATORS:
             self._resume_column()
         if self._waits or first in _CONTINUING or self.chain.rows[-1] < self.row:
             return  # at a row's start, what it continues is settled already
@@ -336,10 +337,8 @@ class _Cutter:
         if token.kind is Kind.WORD and (before.kind is not Kind.GAP or self._waits):
             return False
         following = texts(self.tokens[place + 1 : place + 3])
-        operand = any(
-            text in SIGNS | words.OPERATORS | {"_", "^", "("}
-            for text in following[: 1 + ("&" in following[:1])]
-        )
+        next_ = following[1:] if following[:1] == ["&"] else following[:1]
+        operand = any(text in SIGNS | words.OPERATORS | {"_", "^", "("} for text in next_)
         if self._waits:
             return not self.chain.tokens and not operand
         is_apart = (

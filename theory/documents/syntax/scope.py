@@ -180,9 +180,8 @@ class Scope:
 
 
 def marks_in(formula: Tokens) -> set[str]:
-    return {t.text for t in formula if t.kind in (Kind.LETTER, Kind.WORD, Kind.TEXT)} | letters_in(
-        formula
-    )
+    symbols = {t.text for t in formula if t.kind in (Kind.LETTER, Kind.WORD, Kind.TEXT)}
+    return symbols | letters_in(formula)
 
 
 def is_equation(formula: Tokens) -> bool:

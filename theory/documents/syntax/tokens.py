@@ -49,6 +49,10 @@ class Kind(StrEnum):
     LABEL = auto()
 
 
+def line_starts_of(text: str) -> list[int]:
+    return [0, *(match.end() for match in re.finditer("\n", text))]
+
+
 @dataclass(frozen=True, eq=False)
 class Source:
     name: str
@@ -58,7 +62,7 @@ class Source:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *(match.end() for match in re.finditer("\n", self.text))]
+        return line_starts_of(self.text)
 
     def position(self, offset: int) -> tuple[int, int]:
         line = bisect_right(self._line_starts, offset)

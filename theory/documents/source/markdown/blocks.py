@@ -18,10 +18,10 @@ from theory.documents.source.markdown.directives import (
     directive_name,
     environment_of,
 )
-from theory.documents.source.markdown.parts import MarkdownPart, PartKind, line_starts_of
+from theory.documents.source.markdown.parts import MarkdownPart, PartKind
 from theory.documents.source.markdown.signs import may_hold_a_step
 from theory.documents.source.markdown.spans import Spans
-from theory.documents.syntax.tokens import Source
+from theory.documents.syntax.tokens import Source, line_starts_of
 
 DEEPEST_BLOCK = 60  # a list and its item count as two
 

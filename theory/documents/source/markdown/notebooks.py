@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from typing import Any
 
 from numerics.terms.errors import InputError
-from theory.documents.source.markdown.parts import RespeltText, line_starts_of
-from theory.documents.syntax.tokens import Source
+from theory.documents.source.markdown.parts import RespeltText
+from theory.documents.syntax.tokens import Source, line_starts_of
 
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"(?P<key>\s*+:)?')
 _ESCAPE = re.compile(r"\\u[dD][89abAB]..\\u[dD][c-fC-F]..|\\u....|\\r\\n|\\.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import NamedTuple
 
-from theory.documents.syntax.tokens import Source
+from theory.documents.syntax.tokens import Source, line_starts_of
 
 
 class PartKind(Enum):
@@ -55,13 +55,6 @@ class RespeltText(Source):
 
     def line(self, number: int) -> str:
         return self.lines[number - 1]
-
-
-def line_starts_of(text: str) -> list[int]:
-    starts = [0]
-    for line in text.split("\n")[:-1]:
-        starts.append(starts[-1] + len(line) + 1)
-    return starts
 
 
 def whole_file(file: Source) -> RespeltText:

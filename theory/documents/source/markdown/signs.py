@@ -1,6 +1,7 @@
 """What a stretch of text looks like, where its delimiters leave that open."""
 
 import re
+from html import unescape
 
 from theory.documents.syntax import vocabulary as words
 
@@ -16,7 +17,7 @@ _OPENS_A_DISPLAY = re.compile(
 
 
 def holds_a_relation(text: str) -> bool:
-    return not _SIGNS.isdisjoint(re.findall(r"\\[A-Za-z]+|.", text))
+    return not _SIGNS.isdisjoint(re.findall(r"\\[A-Za-z]+|.", unescape(text)))
 
 
 def may_hold_a_step(text: str) -> bool:
