@@ -94,12 +94,14 @@ def _checked(
     from lemmata.targets import Document
     from reports.terminal import progress_bar
     from theory.running.checking import check
+    from theory.running.readings import store_now
 
     with progress_bar(len(part.entries)) as advance:
 
         def note(result: Result) -> None:
             done.append(result)
             advance(result)
+            store_now()  # the workers have their jobs
 
         return check(
             part,
@@ -216,11 +218,12 @@ def check(
     from lemmata.targets import refusals_of
     from theory.running.certificates import refuse_to_replace, write_certificates
     from theory.running.checking import new_pool
-    from theory.running.readings import before_each_reading
+    from theory.running.readings import before_each_reading, storing_later
 
     format, done = Format.JSON if json else format, list["Result"]()
     is_brief = not (every or only or proofs)
     pool = context.with_resource(closing(new_pool()))  # one for all the documents
+    context.with_resource(storing_later())
     with before_each_reading(lambda: pool.keep_ready(1)):
         settings, papers = _project(targets or (), root, preamble, cache, default_target)
     refusals = refusals_of(papers)

@@ -17,6 +17,7 @@ from theory.kernel.verdicts import Verdict
 from theory.running import checking, planning, storage
 from theory.running.cache import StepCache
 from theory.running.pool import Ending
+from theory.running.readings import storing_later
 
 BODY = "% lemmata: given x > 0\n\\[ \\half x < x \\]\n\\[ 2y \\le y^2 + 1 \\]"
 
@@ -148,6 +149,15 @@ def test_a_document_is_read_again_only_when_an_input_changes(read):
     assert read() == (["4<2"], True)
     part.unlink()
     assert read() == (["unread"], True)
+
+
+def test_a_reading_that_waits_is_stored_by_the_next_or_at_the_end(read):
+    for name in ("a.tex", "b.tex"):
+        Path(name).write_text(r"\[ 1<2 \]")
+    with storing_later():
+        assert [read(name)[1] for name in ("a.tex", "b.tex", "a.tex")] == [True, True, False]
+        assert len(list(Path("../cache/lemmata/readings").iterdir())) == 1
+    assert read("b.tex") == (["1<2"], False)
 
 
 def test_a_file_that_was_only_looked_for_counts_too(read):

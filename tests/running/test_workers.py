@@ -6,8 +6,11 @@ import signal
 import subprocess
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from functools import partial
 from pathlib import Path
+from threading import Event
 
 import psutil
 import pytest
@@ -138,6 +141,28 @@ def test_a_claim_that_gets_no_worker_costs_no_other(check_killing):
 def test_a_run_with_no_worker_at_all_is_an_error(check_killing):
     with pytest.raises(OSError, match="a worker could not start"):
         check_killing(range(99))
+
+
+def own_pid():
+    time.sleep(0.1)
+    yield os.getpid()
+
+
+def test_a_job_takes_a_busy_worker_that_is_free_before_a_new_one(monkeypatch):
+    workers, may_start = pool.Pool("theory.running.worker"), Event()
+
+    def fail_to_start():
+        may_start.wait()
+        raise ChildProcessError
+
+    with closing(workers), ThreadPoolExecutor(2) as threads:
+        first = workers.run(own_pid, AMPLE).answer
+        monkeypatch.setattr(workers, "_new_worker", fail_to_start)
+        jobs = [threads.submit(workers.run, own_pid, AMPLE) for _ in range(2)]
+        try:
+            assert [job.result(AMPLE).answer for job in jobs] == [first, first]
+        finally:
+            may_start.set()
 
 
 def test_a_claim_on_which_z3_corrupts_its_memory_gets_its_verdict():

@@ -22,6 +22,7 @@ Shelf = dict[str, "Kept"]  # the last reading of each document, the latest last
 _MOST_SHELVED = 20
 _shelf = ContextVar[Shelf | None]("shelf", default=None)
 _on_reading = ContextVar[Callable[[], None]]("on_reading", default=lambda: None)
+_unstored = ContextVar[list[Callable[[], None]] | None]("unstored", default=None)
 
 
 @contextmanager
@@ -44,6 +45,22 @@ def before_each_reading(prepare: Callable[[], None]) -> Iterator[None]:
         _on_reading.reset(token)
 
 
+@contextmanager
+def storing_later() -> Iterator[None]:
+    """The last reading waits for `store_now`, so that no worker has to wait for its first job."""
+    token = _unstored.set([])
+    try:
+        yield
+    finally:
+        store_now()
+        _unstored.reset(token)
+
+
+def store_now() -> None:
+    while unstored := _unstored.get():
+        unstored.pop()()
+
+
 def document_steps(
     path: Path, root: Path | None, preambles: Sequence[Path], *, cache: bool
 ) -> tuple[list[Step], str]:
@@ -56,6 +73,7 @@ def document_steps(
         if disk.is_unchanged():
             return steps, why_empty
     _on_reading.get()()
+    store_now()
     from theory.documents.reading import read_document  # which is slow to import
 
     earlier = next(stored, earlier)
@@ -65,8 +83,14 @@ def document_steps(
         shelf[key] = kept
         for old in list(shelf)[:-_MOST_SHELVED]:
             del shelf[old]
-    if cache:
+
+    def store() -> None:
         for draft in (step.draft for step in steps if step.draft is not None):
             _ = draft.digests  # so that they are kept with it
         storage.put(key, (disk, steps, why_empty), kept)
+
+    if cache and (unstored := _unstored.get()) is not None:
+        unstored.append(store)
+    elif cache:
+        store()
     return steps, why_empty
