@@ -11,8 +11,8 @@ import pytest
 import lemmata
 from lemmata import InputError
 from support import AMPLE, run
-from theory.documents import transcript
 from theory.documents.single import latex_claim
+from theory.documents.source import transcribing
 from theory.documents.syntax.tokens import written
 
 PAPER = r"""\documentclass{article}
@@ -139,7 +139,7 @@ def test_inputs_may_nest_to_the_limit(tmp_path):
 
 
 def test_too_many_inline_formulas_are_refused_in_any_file(tmp_path, monkeypatch):
-    monkeypatch.setattr(transcript, "MOST_INLINE", 3)
+    monkeypatch.setattr(transcribing, "MOST_INLINE", 3)
     (tmp_path / "part.tex").write_text("$x$ $y$ $z$")
     assert loaded(tmp_path, r"\input{part} \[ 1 < 2 \]").entries
     with pytest.raises(InputError, match="over 3 inline formulas"):
