@@ -50,3 +50,11 @@ def test_the_factors_multiply_to_the_polynomial():
         form = factorise(polynomial)
         factors = (whole(factor) ** exponent for factor, exponent in form.factors)
         assert prod(factors, start=RING.constant(form.constant)) == polynomial
+
+
+def test_no_factor_is_missed():
+    x, y, z = map(RING.gen, range(3))
+    shapes = [x * y + x * z, x * y + y + 1, x**2 - y**2, (x + 1) * (y + z), x * y**2 + y * z + y]
+    for polynomial in (*shapes, *polynomials(RING, (2, 5, 17))):
+        exponents = sorted(exponent for _, exponent in factorise(polynomial).factors)
+        assert exponents == sorted(exponent for _, exponent in polynomial.factor()[1])

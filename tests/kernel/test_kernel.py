@@ -5,6 +5,7 @@ import pytest
 from numerics.terms.tree import ONE, ZERO, Op, call, name, number
 from support import claim, judgement, proof_of
 from theory.kernel import verdicts
+from theory.kernel.context import Context
 from theory.kernel.evidence import Have, Obtain, Proof, Rejected, Use, Witness
 from theory.kernel.meaning import holds
 from theory.plain.parser import read_statement
@@ -27,6 +28,23 @@ def test_z3_is_named_only_where_it_is_needed():
     assert verdicts.proved(claim("x**2 - x + 1 > 0").logic, SOLVED, {}).trusts == ("z3",)
     with pytest.raises(Rejected):
         verdicts.proved(claim("x**2 - x + 1 > 0").logic, Proof(), {})
+
+
+@pytest.mark.parametrize("solver", ["direct", "cylindrical", "nonlinear"])
+def test_each_engine_tells_a_truth_from_its_neighbours(solver):
+    proof = Proof((), solver)
+    assert verdicts.proved(claim("x**3 + y**3 + 1 >= 3*x*y | x > 0; y > 0").logic, proof, {}).trusts
+    for text in ("x**3 + y**3 + 1 > 3*x*y | x > 0; y > 0", "x**3 + y**3 + 1 >= 3*x*y | x > 0"):
+        with pytest.raises(Rejected):
+            verdicts.proved(claim(text).logic, proof, {})
+
+
+def test_a_context_learns_no_sign_from_its_copies():
+    start, positive = Context(), read_statement("x*y + x > 0")
+    assert start.truth(positive) is None
+    above = start.assume(read_statement("x > 0"), read_statement("y > 0"))
+    below = start.assume(read_statement("x < 0"), read_statement("y > 0"))
+    assert [each.truth(positive) for each in (above, below, start)] == [True, False, None]
 
 
 def test_an_intermediate_step_must_be_proved():

@@ -43,6 +43,17 @@ def test_verdicts(text, expected):
     assert verdict(f"{text} | | {NAMES}") == expected
 
 
+@pytest.mark.parametrize("weight", ["1", "mean(f(s), s, z)"])
+def test_a_mean_inside_another_has_its_own_value_at_each_point_and_sample(weight):
+    nested = f"mean(mean(f(v)*g(w)*{weight}, w, z), v, z)"
+    apart = f"mean(f(v), v, z)*mean(g(w), w, z)*{weight}"
+    text = f"expectation({nested}, z, 2) == expectation({apart}, z, 2) | | f:variable g:variable"
+    statement = claim(text).logic
+    models = [model for model, _ in ModelHunt(statement).draw(30, Budget(AMPLE))]
+    assert any(len(model.problem.points) > 1 for model in models)
+    assert {outcome_in(model, statement.show) for model in models} == {Sighting.HOLDS}
+
+
 def test_a_scalar_look_alike_proves_nothing():
     lemma = Claim("alike", "abs(a + b) <= abs(a) + abs(b)")
     triangle = Claim(
