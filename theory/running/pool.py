@@ -26,7 +26,7 @@ _START = (
     "import sys; sys.path.insert(0, sys.argv[1]); "
     "from theory.running.worker import serve; serve(sys.argv[2])"
 )
-_HOME = str(Path(__file__).resolve().parent.parent)
+_HOME = str(Path(__file__).resolve().parents[2])
 _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
     "OPENBLAS_NUM_THREADS": "1",
