@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -21,12 +21,13 @@ from theory.documents.syntax.chains import Chain, Layout, Role, is_range
 from theory.documents.syntax.conventions import Conventions
 from theory.documents.syntax.definitions import Definition, definition
 from theory.documents.syntax.drafts import Draft
+from theory.documents.syntax.natures import Nature, Said
 from theory.documents.syntax.relations import asymptotic_part, statement
 from theory.documents.syntax.remarks import words_in
 from theory.documents.syntax.scope import Scope, is_equation
 from theory.documents.syntax.spelling import by_spelling
 from theory.documents.syntax.survey import sketch
-from theory.documents.syntax.syntax import ANY_LETTER, Node, Shape, letters_in
+from theory.documents.syntax.syntax import ANY_LETTER, Node, Shape, is_capital, letters_in
 from theory.documents.syntax.tokens import Kind, Token, Tokens, Unreadable, written
 
 # Words that make the formula after them a supposition or an equation to solve.
@@ -47,6 +48,7 @@ _DENIALS = frozenset(words.NEGATED[sign] for sign in words.INFERENCES)
 _ROLES = {Role.CONDITION: "an index range or a condition", Role.PREMISE: "a premise"}
 _DECIMAL = re.compile(r"-?\d*(\.|\{,\})\d+")
 _ARROWS = (r"\to", r"\leadsto", r"\rightsquigarrow")
+_SHOWS_A_MATRIX = re.compile(r"\\nabla\^\{?2|\\top|(?<![\\A-Za-z])I(?![A-Za-z(])")
 _SOLVING = re.compile(r"\bto (zero\b|§)|\bsolv|first.order|stationar|contradict", re.IGNORECASE)
 
 
@@ -68,7 +70,9 @@ class Relation:
     defines: Definition | None = None
 
 
-def relations_in(layout: Layout, scope: Scope, lead: str, *, is_backed: bool) -> Iterator[Relation]:
+def relations_in(
+    layout: Layout, scope: Scope, lead: str, said: Mapping[str, Said], *, is_backed: bool
+) -> Iterator[Relation]:
     """A backed display has a `using`, so even a lone name on its left is a claim."""
     supposed = _SUPPOSING.search(_CLAUSE_END.split(lead.rstrip(" :"))[-1] or "")
     for chain in layout.chains:
@@ -79,7 +83,7 @@ def relations_in(layout: Layout, scope: Scope, lead: str, *, is_backed: bool) ->
             if chain.role is not Role.MAIN:
                 yield replace(relation, skipped=_ROLES.get(chain.role, "a remark"))
                 continue
-            if relation.sign.text in LOEWNER and _has_matrices(relation.tokens, scope):
+            if relation.sign.text in LOEWNER and _has_matrices(relation.tokens, scope, said):
                 is_exact = relation.skipped == _NO_NUMBERS and not chain.infers
                 relation = replace(relation, skipped="") if is_exact else relation
             if not chain.infers and is_a_rate(relation.tokens):
@@ -150,8 +154,12 @@ def _why_no_claim(tokens: Tokens) -> str:
     return _NO_NUMBERS if any(sign not in words.RELATIONS for sign in signs) else ""
 
 
-def _has_matrices(tokens: Tokens, scope: Scope) -> bool:
-    """Whether a comment makes one of its names an array."""
+def _has_matrices(tokens: Tokens, scope: Scope, said: Mapping[str, Said]) -> bool:
+    """Whether a comment makes one of its names an array, or the text shows a matrix."""
+    capitals = (x for x in texts(tokens) if is_capital(x))
+    natures = (said.get(x + ending, Said()).nature for x in capitals for ending in ("", "_"))
+    if Nature.MATRIX in natures or _SHOWS_A_MATRIX.search(written(tokens)):
+        return True
     ordered = (h for h in scope.given if not LOEWNER.keys().isdisjoint(texts(h)))
     marks = {family.rstrip("_") for family in scope.declared.arrays}
     marks |= {token.text for h in ordered for token in h if token.kind is Kind.LETTER}

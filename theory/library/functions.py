@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from numerics.terms.definitions import (
     bound,
     convex,
-    differentiable,
     for_every,
     gradient,
     inner,
@@ -16,7 +15,7 @@ from numerics.terms.definitions import (
     zero,
 )
 from numerics.terms.sorts import Array, Fn, Sort, Type
-from numerics.terms.tree import Op, all_of, eq, ge, gt, le, name, relation
+from numerics.terms.tree import Op, all_of, call, eq, ge, gt, le, name, relation
 from theory.library.averages import MEAN, SUM
 from theory.library.entry import BECK, DURRETT, NESTEROV, Cited, cited
 
@@ -35,11 +34,12 @@ def _on(kind: str, sort: Type) -> Iterator[Cited]:
     def theorem(id: str, place: str) -> tuple[str, str]:
         return f"{id}.{kind}", f"{NESTEROV}, {place}"
 
-    yield cited(*theorem("tangent", "Theorem 2.1.2"), ge(excess, 0), convex(f), differentiable(f))
-    concave = convex(bound(sort, lambda u: -f(u), "u")), differentiable(f)
-    yield cited(*theorem("concave-tangent", "Theorem 2.1.2"), le(excess, 0), *concave)
-    strong = strongly_convex(f, mu), differentiable(f)
-    yield cited(*theorem("strong-tangent", "Theorem 2.1.9"), ge(excess, mu / 2 * far), *strong)
+    has_a_slope, subgradients = call(Op.DEFINED, slope), f"{BECK}, Theorem 3.33"
+    yield cited(f"tangent.{kind}", subgradients, ge(excess, 0), convex(f), has_a_slope)
+    concave = convex(bound(sort, lambda u: -f(u), "u")), has_a_slope
+    yield cited(f"concave-tangent.{kind}", subgradients, le(excess, 0), *concave)
+    strong, margin = (strongly_convex(f, mu), has_a_slope), ge(excess, mu / 2 * far)
+    yield cited(f"strong-tangent.{kind}", f"{BECK}, Theorem 5.24", margin, *strong)
     yield cited(*theorem("strongly-convex", "Theorem 2.1.9"), convex(f), strong[0], ge(mu, 0))
     within = all_of(le(excess, big / 2 * far), ge(excess, -big / 2 * far))
     yield cited(*theorem("descent", "Lemma 1.2.3"), within, smooth(f, big))
@@ -51,8 +51,8 @@ def _on(kind: str, sort: Type) -> Iterator[Cited]:
     yield cited(*theorem("strong-cocoercivity", "Theorem 2.1.12"), mixed, *both)
     least = for_every(sort, lambda u: le(f(x), f(u)), "u")
     flat = relation(Op.EQ, slope, zero(sort))
-    yield cited(*theorem("fermat", "Theorem 1.2.1"), flat, least, differentiable(f))
-    steep = lipschitz(f, big), differentiable(f)
+    yield cited(*theorem("fermat", "Theorem 1.2.1"), flat, least, has_a_slope)
+    steep = lipschitz(f, big), has_a_slope
     yield cited(f"bounded-gradient.{kind}", f"{BECK}, Theorem 3.61", le(norm(slope), big), *steep)
 
     points, w = SUM.family("x", sort), SUM.family("w")

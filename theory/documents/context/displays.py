@@ -14,10 +14,12 @@ from theory.documents.relations import Relation
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import signs_of, split, texts
 from theory.documents.syntax.chains import Chain, Role, is_range
-from theory.documents.syntax.tokens import Tokens
+from theory.documents.syntax.syntax import letters_in
+from theory.documents.syntax.tokens import Tokens, written
 
 _USABLE_HEDGE = re.compile(r"|there .*|with .*probability|for some.*", re.IGNORECASE)
 _IS_UP_TO = re.compile(r"\b(is|are|equals?),? up to\b")
+_A_FIRST_TERM = re.compile(r"\S+_\{?[01]\}?")
 _RISING, _FALLING = ("<", r"\le"), (">", r"\ge")
 
 
@@ -32,7 +34,8 @@ def reasons_on(display: Display, row: int, sentence: int) -> Iterator[Entry]:
 def conditions_beside(display: Display, chain: Chain, sentence: int) -> Iterator[Entry]:
     """All that may be one."""
     others = (c for c in display.layout.chains if c.role not in (Role.MAIN, Role.REASON))
-    for other in (c for c in (*others, *chain.may_rest_on) if c.tokens):
+    premises = (c for c in chain.may_rest_on if not _starts_the_rule(c, chain))
+    for other in (c for c in (*others, *premises) if c.tokens):
         if other.signs or other.is_quantified:
             formula = other.tokens if formulas.is_exact(other.tokens) else ()
             is_general = other.is_quantified or is_range(other.tokens)
@@ -45,6 +48,14 @@ def conditions_beside(display: Display, chain: Chain, sentence: int) -> Iterator
                 subjects=formulas.subject_names(other.tokens),
                 is_understood=bool(formula or not other.signs),
             )
+
+
+def _starts_the_rule(start: Chain, rule: Chain) -> bool:
+    """As x_0 = y_0 does beside x_{t+1} = …, which holds whatever the first terms are."""
+    are_first = all(_A_FIRST_TERM.fullmatch(written(side)) for side in start.sides[:-1])
+    is_a_rule = (value := formulas.value_in(rule.tokens)) and letters_in(value.head.below)
+    is_recursive = any(token.text in words.SIGNS for token in rule.tokens) and len(rule.signs) == 1
+    return are_first and {*signs_of(start.tokens)} == {"="} and bool(is_a_rule) and is_recursive
 
 
 def is_plain(display: Display, relation: Relation) -> bool:

@@ -11,6 +11,7 @@ from itertools import chain
 from theory.documents.context.algorithms import Algorithm, algorithm_in
 from theory.documents.context.course import ABSURD, Course, EndTest, is_by_induction
 from theory.documents.context.entries import MOST_SEEN, Entry, Life, in_force
+from theory.documents.context.formulas import subject_names
 from theory.documents.context.hearing import Hearing, Setting
 from theory.documents.context.names import Names
 from theory.documents.context.parts import Genre, Part, parts_of
@@ -20,6 +21,7 @@ from theory.documents.interruption import may_be_interrupted
 from theory.documents.outline import STRIDE, Passage
 from theory.documents.prose.cases import opens_a_case
 from theory.documents.prose.moods import Mood, closing_mood, is_doubtful
+from theory.documents.prose.sentences import FORMULA
 
 _SAME_CASE = re.compile(r"(Then|In (this|that) case|(Substitut|Plug)\w* (this|that|it|back))\b")
 _SETTLED = re.compile(r"\b(done|trivial\w*|nothing to|obvious|immediate)\b")
@@ -43,6 +45,12 @@ _TAKES_UP = re.compile(
     re.IGNORECASE,
 )
 _AN_ALGORITHM = re.compile(r"\balg(orithms?\b|o?[.:_-])", re.IGNORECASE)
+_UNDER_ITS_HYPOTHESES = re.compile(
+    r"(Under|With|In|Assume|Suppose)( that)?( all)? the( same)? "
+    r"(assumptions?|conditions|hypothes[ei]s|setting|set-?up)( and notations?)? (of|in|from|as)\b"
+)
+_ARE_AS_IN = re.compile(r"(Let|Assume|Suppose)( that)? §(,? (and )?§)* (be |is |are )?as in\b")
+_AMENDS = re.compile(r"\b(but|apart|replac\w+|weake\w+|other than|save|parts?|items?)\b|\(\w+\)")
 _LISTS = (Genre.LIST, Genre.ITEM)
 
 
@@ -291,6 +299,7 @@ class _Ledger:
         self._ties.cites.update(references := utterance.references)
         if references and not _LIKENS.search(utterance.text):
             level.entries += self._of_the_algorithm_named(utterance, level)
+        level.entries += self._hypotheses_taken_over(utterance)
         labels = [label for label in references if label in self.cited]
         if labels and not is_doubtful(utterance.text):
             for entry in (x for label in labels for x in self.cited[label]):
@@ -298,6 +307,24 @@ class _Ledger:
                 life = Life.PART if is_lasting or self._genre is Genre.PROOF else Life.PARAGRAPH
                 if not entry.mood.is_conditional:
                     level.entries.append(replace(entry, is_cited=True, renews=False, life=life))
+
+    def _hypotheses_taken_over(self, utterance: Utterance) -> list[Entry]:
+        """By a theorem that starts "under the assumptions of Theorem 1", or "let f be as in" it."""
+        text, labels = utterance.text, {*utterance.references}
+        is_plain = len(labels) == 1 and not (is_doubtful(text) or _AMENDS.search(text))
+        if self._genre is not Genre.STATEMENT or not is_plain:
+            return []
+        if (other := self.statements.get(labels.pop())) is None:
+            return []
+        taken = [x for x in _hypotheses(other) if not x.mood.is_conditional]
+        if said := _ARE_AS_IN.match(text):
+            listed = utterance.inline[: said[0].count(FORMULA)]
+            names = frozenset[str]().union(*map(subject_names, listed))
+            names = names.union(*(x.names.standing for x in taken if x.subjects & names))
+            taken = [x for x in taken if x.subjects and x.subjects <= names]
+        elif not _UNDER_ITS_HYPOTHESES.match(text):
+            return []
+        return [replace(x, sentence=self._number) for x in taken]
 
     def _of_the_algorithm_named(self, utterance: Utterance, level: _Level) -> list[Entry]:
         """One that is still to come may give the same sequences other values."""

@@ -31,7 +31,9 @@ class Register:
     def add(self, display: Display) -> range:
         first, scope = len(self.found), self._scope_at(display)
         is_backed = any(comment.word == "using" for comment in display.own)
-        for relation in relations_in(display.layout, scope, display.lead, is_backed=is_backed):
+        for relation in relations_in(
+            display.layout, scope, display.lead, display.said, is_backed=is_backed
+        ):
             self.found.append(Located(display, scope, relation))
         self.places[display] = range(first, len(self.found))
         return self.places[display]

@@ -56,6 +56,11 @@ _GIVES_A_CASE = re.compile(
 _ARBITRARY = re.compile(r" (is|be) (now )?arbitrary\b")
 # A citation leaves no words, so a sentence of which it is the subject starts with its verb.
 _AFTER_A_CITATION = re.compile(r"(assume|suppose|consider|cho+se|set|take|took|use)(s|e?d)?\b")
+_NAMING = re.compile(r"\b([Ww]e (say|call)|(is|are) (called|said))\b")
+_IS_SO_IF = re.compile(
+    r"\b(is|are|be|call|has|have|satisfies)\b.* (if|when|whenever|provided)\b"
+    r"(?!.*(;|\b(then|hence|thus|so(?! that)|therefore|impl\w+|in which case)\b))"
+)
 _OFTEN_SPECIAL = frozenset({"r", "s", r"\tau"})
 _PICKING = (Mood.INTRODUCED, Mood.CHOSEN, Mood.ASSUMED, Mood.WITNESSED)
 
@@ -73,11 +78,21 @@ class Wording:
         is_a_relation = bool(signs_of(self.inline[place]))
         if is_a_relation and is_meant_loosely(gaps[place + 1]):
             return Mood.MENTIONED
+        if is_stated and self._defines_a_property(place):
+            return Mood.CONDITION
+        if mood is Mood.REASON and self.genre is Genre.STATEMENT:  # "using the update x⁺ = …"
+            return Mood.ATTACHED if formulas.value_in(self.inline[place]) else mood
         if is_stated and self.genre is Genre.ASSUMPTION:
             return Mood.ASSUMED
         if (is_stated or mood is Mood.ATTACHED) and names_a_place(gaps[place], gaps[place + 1]):
             return Mood.CONDITION if is_a_relation else mood
         return mood
+
+    def _defines_a_property(self, place: int) -> bool:
+        """As the inequality does in "f is convex if for all x and y we have …"."""
+        before = "§".join(self.gaps[: place + 1])
+        is_naming = self.genre is Genre.DEFINITION or _NAMING.search(before) is not None
+        return is_naming and _IS_SO_IF.search(before) is not None
 
     def is_a_conclusion(self, place: int) -> bool:
         """In a theorem, what no word makes a hypothesis may be what it states."""

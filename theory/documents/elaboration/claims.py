@@ -182,7 +182,11 @@ class _Reading:
         symbols = Symbols(conventions, [premises.show, *related, *premises.read.values()])
         declarations = Declarations([*premises.facts, *premises.read.values()])
         dependence = StemGraph(
-            symbols, related, premises.links(), by_bounds=not premises.is_complete
+            symbols,
+            related,
+            premises.links(),
+            premises.earlier_links(),
+            by_bounds=not premises.is_complete,
         )
         shared = (scope, symbols, declarations, premises.facts)
         custom = (

@@ -11,7 +11,7 @@ from numerics.terms.sorts import NUMBERS, IllSorted, Sort, Type
 from numerics.terms.tree import ZERO, Op, Term, fresh_name
 from theory.documents.elaboration.arrays import kind_of
 from theory.documents.elaboration.declarations import Declarations
-from theory.documents.elaboration.dependence import StemGraph
+from theory.documents.elaboration.dependence import Motion, StemGraph
 from theory.documents.elaboration.errors import Conflict, Declined, Foreign, Misfit, Unreal
 from theory.documents.elaboration.inference import Forms, Typing
 from theory.documents.elaboration.labels import Grant, as_an_operand, label_of
@@ -214,6 +214,15 @@ class Elaborator:
         """With a shape, the variable moves under an operator of that shape."""
         varying = [*self.varying, (variable, shape)] if shape else self.varying
         return replace(self, bound={**self.bound, variable.spelling: value}, varying=varying)
+
+    def motion_of(self, spelling: str) -> Motion:
+        """Of a bound variable. A definition's parameter may move in any way."""
+        shapes = {shape for variable, shape in self.varying if variable.spelling == spelling}
+        if spelling not in self.bound or not shapes <= {Shape.SUM, Shape.BINDER}:
+            return Motion.CONTINUOUS
+        if self.bound[spelling].sort is Sort.INTEGER:
+            return Motion.INDEX
+        return Motion.CHOICE if shapes else Motion.CONTINUOUS
 
     def grant(self, node: Node, word: str) -> None:
         custom = self.custom

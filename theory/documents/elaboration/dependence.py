@@ -2,11 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from enum import Enum, auto
 
 from numerics.terms.tree import RELATIONS, Op
 from theory.claims.reach import reached
 from theory.documents.elaboration.symbols import Symbols, stem_of
 from theory.documents.syntax.syntax import Node, Shape
+
+Links = dict[str, set[str]]  # the stems that each follows
+
+
+class Motion(Enum):
+    """How a bound variable moves. A long text reuses its letters, and an index most of all."""
+
+    INDEX = auto()  # nothing that an earlier section said ties a name to it
+    CHOICE = auto()  # under an extremum: one such link may
+    CONTINUOUS = auto()  # any chain of them may
 
 
 class StemGraph:
@@ -16,7 +27,8 @@ class StemGraph:
         self,
         symbols: Symbols,
         facts: Iterable[Node],
-        said: Mapping[str, Iterable[str]],
+        said: Links,
+        said_earlier: Links,
         *,
         by_bounds: bool,
     ) -> None:
@@ -25,6 +37,10 @@ class StemGraph:
         self._fixed_by = defaultdict[str, set[str]](set)
         for fact in facts:
             self._note(fact, frozenset(), by_bounds)
+        self._ever_follows = {
+            x: self._follows.get(x, set()) | said_earlier.get(x, set())
+            for x in (*self._follows, *said_earlier)
+        }
 
     def _note(self, fact: Node, bound: frozenset[str], by_bounds: bool) -> None:
         if fact.variable is not None:
@@ -62,15 +78,18 @@ class StemGraph:
             for stem in standing:
                 self._follows[stem] |= standing
 
-    def ties(self, stem: str, variable: str) -> bool:
+    def ties(self, stem: str, variable: str, motion: Motion) -> bool:
         """Whether the symbol may change when the variable does."""
-        followed = _led_to(self._follows, stem) | {stem}
+        edges = self._ever_follows if motion is Motion.CONTINUOUS else self._follows
+        followed = _led_to(edges, stem) | {stem}
+        if motion is Motion.CHOICE:
+            followed = followed.union(*(self._ever_follows.get(x, ()) for x in followed))
         return variable in followed - {stem} or not followed.isdisjoint(
             _led_to(self._fixed_by, variable) - {variable}
         )
 
     def sources(self, stem: str) -> set[str]:
-        return _led_to(self._follows, stem)
+        return _led_to(self._ever_follows, stem)
 
     def is_fixed(self, stem: str) -> bool:
         return stem in self._fixed_by or any(stem in own for own in self._fixed_by.values())

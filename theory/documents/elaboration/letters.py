@@ -33,6 +33,11 @@ VARIABLES = _letters("U V W X Y Z")  # under a mean, random numbers
 BOUNDS = _letters("C D G K L M N R T")  # capitals that are numbers more often than matrices
 
 
+def unaccented(name: Node) -> str:
+    """An estimate of a thing is of its kind."""
+    return re.sub(r"^\\(hat|tilde|bar)\{(.*)\}$", r"\2", name.mark)
+
+
 def _is_bare(name: Node) -> bool:
     return not (name.below or name.above)
 
@@ -57,7 +62,9 @@ def is_never_noise(name: Node) -> bool:
 
 def is_a_value(name: Node, *, is_applied: bool) -> bool:
     """Such a capital is a number unless something speaks of a matrix: F(x), or a sample's X_i."""
-    return name.mark in _OF_VALUES if is_applied else name.mark in "XYZ" and bool(name.below)
+    if is_applied:
+        return unaccented(name) in _OF_VALUES
+    return name.mark in "XYZ" and bool(name.below)
 
 
 def is_a_class(name: Node) -> bool:

@@ -14,8 +14,11 @@ from numerics.terms.tree import (
     ZERO,
     Op,
     Term,
+    all_of,
     call,
     infinite_sign,
+    number,
+    relation,
     subterms,
     unfold,
 )
@@ -23,7 +26,7 @@ from theory.documents.elaboration import arrays
 from theory.documents.elaboration.arrays import is_array, is_column, is_matrix
 from theory.documents.elaboration.context import Elaborator
 from theory.documents.elaboration.errors import Declined, Foreign, Misfit, Unreal
-from theory.documents.elaboration.labels import script_label
+from theory.documents.elaboration.labels import Grant, script_label, spelt
 from theory.documents.elaboration.lists import is_summed_over, size_of_set
 from theory.documents.elaboration.names import declared, of_a_name
 from theory.documents.elaboration.symbols import may_hide_chance
@@ -197,6 +200,8 @@ def _power(context: Elaborator, node: Node) -> Term:
     if unfold(base) == _E:
         return _exponential(context, node)
     exponent = context.number(node.args[1])
+    if is_matrix(base) and (halves := _halves_in(exponent)) is not None:
+        base, exponent = _square_root(context, node, arrays.square(base)), halves
     is_an_iterate = exponent.names and node.args[0].shape is Shape.NAME
     if is_array(base) and is_an_iterate and not context.custom.is_complete:
         return of_a_name(context, node.args[0], "{}^", [exponent], base.sort)
@@ -207,6 +212,27 @@ def _power(context: Elaborator, node: Node) -> Term:
     if infinite_sign(base) or infinite_sign(exponent):
         return call(Op.POW, base, exponent)
     return base**exponent
+
+
+def _halves_in(exponent: Term) -> Term | None:
+    """The -1 of -1/2."""
+    if exponent.op is Op.NEG:
+        return None if (halves := _halves_in(exponent.args[0])) is None else -halves
+    is_odd = exponent.op is Op.DIV and exponent.args[1] == number(2) and not exponent.names
+    return exponent.args[0] if is_odd else None
+
+
+def _square_root(context: Elaborator, node: Node, matrix: Term) -> Term:
+    """The semidefinite one. Whoever writes it takes for granted that there is one."""
+    if context.custom.is_complete or not context.is_closed(matrix):
+        raise Declined(node, "a matrix is raised only to a small integer")
+    label = f"sqrt({spelt(node.args[0].bare.tokens)})"
+    root = unknown(context, node, label, (), matrix.sort, unfold(matrix))
+    context.record.notation.setdefault(root.label, f"{node.args[0].latex}^{{1/2}}")
+    is_a_root = relation(Op.EQ, root @ root, matrix)
+    context.record.granted[all_of(call(Op.SEMIDEFINITE, root), is_a_root)] = None
+    context.record.assumed.append(Grant(root.label, "the semidefinite root"))
+    return root
 
 
 def _is_plainly_an_array(context: Elaborator, term: Term) -> bool:
@@ -300,7 +326,10 @@ def _unknown(context: Elaborator, node: Node, sign: str, *arguments: Term) -> Te
     if context.custom.is_complete or not letters_in(node.below).isdisjoint(context.bound):
         raise Declined(node, f"the subscript of {node.latex} is not read")
     for letter in letters_in(node.below):
-        if any(context.dependence.ties(symbol_label(letter), x.mark) for x, _ in context.varying):
+        if any(
+            context.dependence.ties(symbol_label(letter), x.mark, context.motion_of(x.spelling))
+            for x, _ in context.varying
+        ):
             raise Declined(node, f"the subscript of {node.latex} may depend on a bound variable")
     label = f"{sign}_{script_label(node.below)}" if node.below else sign
     is_random = context.symbols.has_a_mean and may_hide_chance(node)
@@ -390,10 +419,10 @@ def _is_declared(context: Elaborator, x: Term) -> bool:
 
 
 def _is_euclidean(context: Elaborator, x: Term) -> bool:
-    """A bare norm is that of the inner product beside it, or else of a declared R^d."""
+    """A bare norm is that of the inner product or the gradient beside it, or of a declared R^d."""
     parts = list(context.symbols.nodes())
     has_a_product = any(p.shape in (Shape.INNER, Shape.TRANSPOSE) and not p.below for p in parts)
-    has_a_product |= any(p.shape is Shape.TRACE for p in parts)
+    has_a_product |= any(p.shape in (Shape.TRACE, Shape.GRADIENT) for p in parts)
     has_a_product &= not any(p.shape is Shape.NORM and _subscript(p) in _DUALS for p in parts)
     return context.custom.is_complete or has_a_product or _is_declared(context, x)
 

@@ -1,9 +1,11 @@
 """The statement, hypotheses and definitions of a draft as trees, with what is not parsed."""
 
 from collections import defaultdict
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 
 from numerics.terms.tree import Op
+from theory.documents.elaboration.dependence import Links
 from theory.documents.elaboration.facts import parsed_facts
 from theory.documents.elaboration.generality import generalised
 from theory.documents.elaboration.statements import Statements
@@ -15,6 +17,7 @@ from theory.documents.syntax.definitions import Definition, is_usable
 from theory.documents.syntax.dependence import free_families, lone_name, subscript_at
 from theory.documents.syntax.drafts import Borrowed, Draft
 from theory.documents.syntax.labels import symbol_label
+from theory.documents.syntax.natures import Said
 from theory.documents.syntax.relations import inference, joined
 from theory.documents.syntax.syntax import Node, Shape, letters_in
 from theory.documents.syntax.tokens import Kind, Tokens, Unreadable, written
@@ -87,12 +90,20 @@ class ParsedDraft:
             found.append(node)
         return found
 
-    def links(self) -> dict[str, set[str]]:
-        """What the prose, and the formulas that are not read, make each stem depend on."""
-        draft, links = self._draft, defaultdict[str, set[str]](set)
-        for family, said in draft.said.items():
-            if family not in draft.scope.constants:
-                links[_stem(family)] |= set(map(_stem, said.depends_on))
+    def _said_links(self, sources: Callable[[Said], Iterable[str]]) -> Links:
+        links = defaultdict[str, set[str]](set)
+        for family, said in self._draft.said.items():
+            if family not in self._draft.scope.constants:
+                links[_stem(family)] |= set(map(_stem, sources(said)))
+        return links
+
+    def earlier_links(self) -> Links:
+        """What any section so far has made each stem depend on."""
+        return self._said_links(lambda said: said.depends_on)
+
+    def links(self) -> Links:
+        """What its own section, and the formulas that are not read, make each stem depend on."""
+        draft, links = self._draft, self._said_links(lambda said: said.depends_here_on)
         for definition, body in self.definitions.items():
             if body is None:
                 own = _stems(definition.body) - _stems(definition.subject.tokens)

@@ -129,6 +129,8 @@ class OfADocument(Customs):
         if family in self._doubtful:
             is_small = not is_large and name.mark not in GREEK
             return [Guise.COLUMN, Guise.MATRIX] if is_small else [Guise.MATRIX, Guise.COLUMN]
+        if family in usage.scalars and name.spelling in self._ranged_numbers:
+            return [Guise.NUMBER, *arrays]
         if family in usage.arrays:
             may_be_a_number = (
                 family in usage.scalars or name.spelling in self.scope.declared.bounded
@@ -150,6 +152,17 @@ class OfADocument(Customs):
         evidence = NameUses()
         evidence.note(self.symbols.roots[0])
         return evidence
+
+    @cached_property
+    def _ranged_numbers(self) -> set[str]:
+        """Those that an order in force bounds, and that nothing in hand uses as arrays."""
+        evidence = NameUses()
+        for root in self.symbols.roots:
+            evidence.note(root)
+        facts = (fact for root in self.symbols.roots[1:] for fact, _ in asserted(root))
+        sides = (side for fact in facts if fact.op in ORDERS for side in fact.args)
+        arrays = evidence.arrays | evidence.doubtful
+        return {x.spelling for x in sides if x.shape is Shape.NAME and x.family not in arrays}
 
     @cached_property
     def _doubtful(self) -> set[str]:
@@ -255,7 +268,7 @@ class OfADocument(Customs):
         if said[1] in of_arrays and said[1].is_recent:
             return [Guise.MATRIX]
         is_to_numbers = not of_arrays and families[1] not in self.usage.arrays
-        is_plain = is_to_numbers and function.mark in _OBJECTIVES
+        is_plain = is_to_numbers and letters.unaccented(function) in _OBJECTIVES
         return [Guise.COLUMN] if is_plain else [Guise.MATRIX, Guise.COLUMN]
 
     def may_be_a_function(self, name: Node) -> bool:

@@ -101,6 +101,12 @@ _HAS_A_SMOOTH_GRADIENT = re.compile(
     rf"(?:with|has)| has) (?:an? )?§-lipschitz(?:[ -]continuous)? gradients?(?:{UNQUALIFIED}|"
     r",? and (?:is|has)\b)"
 )
+_ANOTHER_VERB = r",? and (?:attains|achieves|admits|reaches|satisfies) "
+_ATTAINS = re.compile(
+    r"(?:,? (?:which|that)| (?:is|be) [\w ,§-]+? (?:and|that|which))? (?:attains|achieves) "
+    r"(?:its|a) (?:global |unique )*(?P<kind>min|max)imum(?: value)? at (?:(?:a|the|some) point )?§"
+    + UNQUALIFIED
+)
 _AN_OBJECT = re.compile(  # "the square of x is": the verb has another subject
     r"(?<!each )(?<!all )(?<!both )(?<!value )(?<!values )\b(of|at|to|between|in|on|by|from|over) "
     r"(?P<others>§(, §)*( and|,) )?$"
@@ -157,6 +163,8 @@ def described(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> De
         phrase = _NO_ATTRIBUTE.split(attribute[1])[-1]
         first += attribute[1].count(FORMULA) - phrase.count(FORMULA)
         found += _Phrase(phrase.strip(), formulas[first:], subjects, listed).as_attribute()
+    if not _AN_OBJECT.search(before):
+        found += _attained(subjects, formulas[place + 1 :], after)
     if (predicate := _COPULA.match(after)) is None:
         return Description(found, True)
     if (object_ := _AN_OBJECT.search(before)) and not _starts_a_clause(object_, after):
@@ -170,6 +178,15 @@ def described(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> De
     phrase = _Phrase(predicate[1].strip(" ,"), formulas[first:], subjects, listed)
     found += phrase.as_predicate()
     return Description(found, phrase.is_whole)
+
+
+def _attained(subjects: list[Tokens], formulas: Sequence[Tokens], after: str) -> Iterator[Tokens]:
+    """As in "f attains its minimum at x*"."""
+    if (said := _ATTAINS.match(after)) and not _HEDGED.search(said[0]) and len(subjects) == 1:
+        points = subjects_of(formulas[said[0].count(FORMULA) - 1])
+        if len(points) == 1 and len(subjects[0]) == 1:
+            meaning = rf"@ \in \arg\{said['kind']}_u #(u)"
+            yield filled(meaning, points[0][0], points[0], subjects[0])
 
 
 def is_the_sole_subject(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> bool:
@@ -231,7 +248,9 @@ class _Phrase:
         if re.search(r"\b(has|have|with)\b", self.text) and not _HEDGED.search(self.text):
             yield from self._matches(_MOMENTS)
         self.text, _, rest = re.split(
-            r"(,? with |,? that |,? whose |, each |, \w+ing |$)", self.text, maxsplit=1
+            rf"(,? with |,? that |,? whose |, each |, \w+ing |{_ANOTHER_VERB}|$)",
+            self.text,
+            maxsplit=1,
         )
         if _HEDGED.search(self.text):
             return

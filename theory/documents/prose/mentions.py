@@ -121,6 +121,7 @@ def _aged(family: str, said: Said, fresh: frozenset[str]) -> Said:
         said = replace(said, nature=None)
     is_function = said.is_function and "is_function" in fresh
     said = replace(said, is_fixed=said.is_fixed and "is_fixed" in fresh)
+    said = replace(said, depends_here_on=said.depends_here_on if "value" in fresh else ())
     said = replace(said, described_by=said.described_by if "described_by" in fresh else ())
     return replace(said, is_recent="nature" in fresh, is_function=is_function)
 
@@ -285,10 +286,12 @@ class Mentions:
         self, family: str, others: set[str], place: TextPlace, *, is_new_value: bool = False
     ) -> None:
         last = self._last(family)
-        if not is_new_value or last.sections.get("value") == place.section:
-            others = others | {*last.said.depends_on}
+        is_same_section = last.sections.get("value") == place.section
+        here = others.union(last.said.depends_here_on if is_same_section else ())
+        ever = others.union(last.said.depends_on if is_same_section or not is_new_value else ())
         if others or last.said.depends_on:
-            self._add(family, place, "value", replace(last.said, depends_on=(*sorted(others),)))
+            said = replace(last.said, depends_on=(*sorted(ever),), depends_here_on=(*sorted(here),))
+            self._add(family, place, "value", said)
 
     def note_sentence(self, sentence: Sentence, place: TextPlace, next_: TextPlace) -> None:
         text = sentence.text.lower()

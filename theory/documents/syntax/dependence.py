@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.binders import DIFFERENTIALS, bound_letters
 from theory.documents.syntax.brackets import outermost, partners, split, subject_side, texts
@@ -15,6 +17,8 @@ _GIVING = frozenset({"=", *words.DEFINING, *words.INEXACT, r"\equiv", r"\gets", 
 _GIVING |= {r"\sim"}
 _GIVING -= {r"\ll", r"\gg", r"\lesssim", r"\gtrsim", r"\lessapprox", r"\gtrapprox"}
 _MAY_BIND = frozenset({*DIFFERENTIALS, *words.BINDERS, *words.MEANS})
+_SUCH_THAT = (":", r"\mid")
+_COUNTERS = [[letter] for letter in "ijklmnst"]
 _SYMBOLS = (Kind.LETTER, Kind.WORD)
 
 
@@ -48,6 +52,23 @@ def bound_in(tokens: Tokens) -> set[str]:
     return {letter for i in places for letter in binds(tokens, i)}
 
 
+def _bound_by_brackets(tokens: Tokens) -> Iterator[str]:
+    """The w of {w : |w| ≤ 1} and of {f(w) : w ∈ S}, and the i of (a_i)_{i=1}^n."""
+    if {r"\{", ")"}.isdisjoint(texts(tokens)):
+        return
+    for start, stop in partners(tokens).items():
+        if tokens[start].text in ("(", r"\{"):
+            index, *limits = split(subscript_at(tokens, stop), words.ALL_RELATIONS)
+            if limits and texts(index) in _COUNTERS:
+                yield index[0].text
+        if tokens[start].text == r"\{":
+            member, *conditions = split(tokens[start + 1 : stop], _SUCH_THAT)
+            ranged = (split(x, (r"\in",)) for own in conditions for x in split(own, ","))
+            subjects = [split(member, (r"\in",))[0], *(own[0] for own in ranged if own[1:])]
+            letters = (own[0].text for own in subjects if len(own) == 1)
+            yield from (x for x in letters if conditions and x in texts(member))
+
+
 def free_families(tokens: Tokens) -> set[str]:
     """Of the names that its value depends on."""
     bound = {
@@ -56,6 +77,7 @@ def free_families(tokens: Tokens) -> set[str]:
         if t.text in _MAY_BIND and "d" in t.text
         for x in binds(tokens, i)
     }
+    bound.update(_bound_by_brackets(tokens))
     found, is_averaged = set[str](), False
     is_conditional = not {r"\mid", "|"}.isdisjoint(texts(tokens))
     for i, token in enumerate(tokens):

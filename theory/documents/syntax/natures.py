@@ -30,6 +30,7 @@ class Said:
     is_fixed: bool = False  # it is said not to be random
     is_function: bool = False  # or a path, or a signed measure, though it has no argument
     depends_on: tuple[str, ...] = ()  # families
+    depends_here_on: tuple[str, ...] = ()  # those that the step's own section has named
     described_by: tuple[str, ...] = ()  # letters, as p is in "q is the demand at price p"
     is_repurposed: bool = False  # an e or π is a name, or a bracket is a function
     is_repurposed_here: bool = False  # in the step's own section

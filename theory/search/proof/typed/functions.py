@@ -93,10 +93,9 @@ def _cite_for(state: State, survey: Survey, f: Term, points: list[Term], *, is_w
     for mu in moduli:
         chords = holds(unfold(definitions.strongly_convex(f, mu)))
         _below_chords(state, chords, _points(survey, f, Op.APPLY))
-    if not state.known.has(holds(unfold(definitions.differentiable(f)))):
-        return
-    bases = points if is_wide else _points(survey, f, Op.GRADIENT, Op.DIFF)
-    for x in points:
+    is_differentiable = state.known.has(holds(unfold(definitions.differentiable(f))))
+    bases = points if is_wide and is_differentiable else _points(survey, f, Op.GRADIENT, Op.DIFF)
+    for x in points if is_differentiable else bases:
         if any(_is_least(fact, f, x) for fact in state.facts):
             state.cite(f"fermat.{kind}", 0, f=f, x=x)
     for x in bases:
