@@ -4,7 +4,7 @@ from typed_terms import ARRAYS, COLUMN, INTEGER, NAMES, OUTCOME, REAL, SQUARE, T
 
 from numerics.terms.definitions import bound, identity, inner, zero
 from numerics.terms.sorts import Array
-from numerics.terms.tree import ONE, TRUE, Op, all_of, call, le, lt, number, relation
+from numerics.terms.tree import ONE, TRUE, ZERO, Op, Term, all_of, call, le, lt, number, relation
 from theory.kernel.meaning import for_all, holds
 
 _RANGED = (Op.SUM, Op.SUM, Op.PRODUCT, Op.MAXIMUM)
@@ -127,6 +127,28 @@ def _definiteness(d):
     return [d.one(*statements)]
 
 
+def _written_out(d):
+    left, right = (
+        Term(Op.ARRAY, tuple(d.one(s, s * s, ONE, ZERO) for _ in range(4)), Array(2, 2))
+        for _ in "ab"
+    )
+    products = call(Op.EQUAL, left @ right, d.one(left, right) @ d.one(left, right))
+    return [d.one(products, le(call(Op.DET, left), call(Op.TRACE, right)))]
+
+
+def _chain_gradient(d):
+    def body(u):
+        def part():
+            left, right = (d.one(u, u, A @ u, u - y, x, s * u) for _ in "ab")
+            terms = bound(INTEGER, lambda k: call(Op.EXP, inner(NAMES["v"](k), left) / 8))
+            return d.one(inner(left, right), call(Op.NORM, left), call(Op.SUM, terms, 1, n))
+
+        outer = d.one(Op.LOG, Op.SQRT, Op.ABS, Op.SIN)
+        return d.one(call(outer, part()), part() / part(), part() * part() - s * part())
+
+    return [call(Op.GRADIENT, bound(COLUMN, body), _small(d, COLUMN))]
+
+
 def _polynomial_gradient(d):
     def body(u):
         def part():
@@ -189,5 +211,7 @@ OF_TYPED_TERMS = {
     "inverse_law": lambda d: [_small(d, SQUARE)],
     "quadratic_form": _definiteness,
     "definiteness": _definiteness,
+    "written_out": _written_out,
+    "chain_gradient": _chain_gradient,
     "polynomial_gradient": _polynomial_gradient,
 }

@@ -30,6 +30,7 @@ from theory.kernel.rules import (
     calculus,
     counting,
     functionals,
+    gradients,
     limits,
     logarithms,
     spans,
@@ -173,7 +174,8 @@ def plant(monkeypatch):
         ("specialise", functionals._suits, " and is_whole", ""),
         ("definiteness", arrays._by_vectors, "call(Op.EQUAL, matrix.T, matrix), ", ""),
         ("inverse_law", arrays.inverse_law, "ne(call(Op.DET, matrix), ZERO),", ""),
-        ("polynomial_gradient", arrays.polynomial_gradient, "slope +=", "slope ="),
+        ("polynomial_gradient", gradients._linear_part, "slope +=", "slope ="),
+        ("chain_gradient", gradients._of_numbers, "factor * slope", "slope"),
     ],
 )
 def test_a_planted_fault_is_caught(rule, function, right, wrong, plant):

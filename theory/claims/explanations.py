@@ -102,6 +102,8 @@ _REASONS = {
     "factorised": "by independence",
     "least_bound": "as it is the least upper bound",
     "definiteness": "by its quadratic form",
+    "written_out": "entry by entry",
+    "chain_gradient": "by the chain rule",
     "polynomial_gradient": "as the linear part of the function",
 }
 

@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from theory.documents.context.notions import Notions
 from theory.documents.context.register import Register
 from theory.documents.context.selection import FactSource, selected
 from theory.documents.elaboration.statements import LOEWNER
@@ -83,8 +84,14 @@ class Drafter:
         )
         entries = self.entries.get(place, ())
         own = selected(relation, scope, entries, lambda k: self._carried(k, place))
-        draft = replace(draft.with_context(own.facts, own.unheeded), is_hedged=bool(caveat))
-        return Drafted(draft, caveat or beside.unread_range, lender, own.sources)
+        notions = Notions(relation.tokens, own.facts, display.said)
+        laws = [x for x in notions.laws() if scope.forgotten.isdisjoint(texts(x.formula))]
+        sources = [*own.sources, *(FactSource(x.formula[0], (), False) for x in laws)]
+        if functions := notions.functions:
+            draft = replace(draft, scope=replace(scope, functions=scope.functions | functions))
+        draft = draft.with_context([*own.facts, *laws], own.unheeded)
+        draft = replace(draft, is_hedged=bool(caveat))
+        return Drafted(draft, caveat or beside.unread_range, lender, sources)
 
     def _near_a_rate(self, place: int) -> list[Tokens]:
         """The inline formulas on the lines next to its display, the nearest last."""

@@ -19,6 +19,7 @@ from theory.kernel.rules import (
     existence,
     functionals,
     functions,
+    gradients,
     holder,
     learning,
     limits,
@@ -286,8 +287,10 @@ RULES = StoredNames(
         "entry_of_product": arrays.entry_of_product.__name__,
         "inverse_law": arrays.inverse_law.__name__,
         "quadratic_form": arrays.quadratic_form.__name__,
+        "written_out": arrays.written_out.__name__,
         "definiteness": arrays.definiteness.__name__,
-        "polynomial_gradient": arrays.polynomial_gradient.__name__,
+        "polynomial_gradient": gradients.polynomial_gradient.__name__,
+        "chain_gradient": gradients.chain_gradient.__name__,
     },
 )
 VERDICTS = StoredNames(

@@ -31,6 +31,9 @@ _COORDINATES = re.compile(
     r"(\\(mathbf|boldsymbol|vec)\{)?(?P<x>[a-z]|\\[a-z]+)\}?:?=[(\[](?P=x)_\{?1\}?,"
     r"((?P=x)_\{?2\}?,)?\\dots,(?P=x)_\{?(?P<size>[a-zA-Z])\}?[)\]](\^\{?(T|\\top)\}?)?"
 )
+_A_SIMPLEX = re.compile(
+    r"([a-hj-z]|\\[a-z]+) ?\\in\\Delta(_\{?|\(\[|\^\{(?=\w-1\}))(?P<size>[dkmnKN])(\}?|\]\)|-1\})"
+)
 # A function on Ω is a random variable only if it has the letter of one.
 _ON_A_DOMAIN = re.compile(r"(?![U-Z]|\\(xi|zeta)).*:\\Omega\\to")
 _SHORTEST_CLAIM = 9  # tokens
@@ -47,6 +50,11 @@ def statements_of(formula: Tokens) -> Iterator[Tokens]:
         elif listed := _COORDINATES.fullmatch(written(part)):
             size = next(token for token in part[::-1] if token.text == listed["size"])
             yield filled(r"@ \in \mathbb{R}^#", part[0], part[:1], [size])
+        elif simplex := _A_SIMPLEX.fullmatch(written(part)):
+            size = next(token for token in part[::-1] if token.text == simplex["size"])
+            yield filled(r"@ \in \mathbb{R}^#", part[0], part[:1], [size])
+            yield filled(r"\forall 1 \le i \le #: @_i \ge 0", part[0], part[:1], [size])
+            yield filled(r"\sum_{i=1}^# @_i = 1", part[0], part[:1], [size])
         elif is_exact(part) and not _ON_A_DOMAIN.match(written(part)):
             yield part
 
@@ -105,6 +113,10 @@ def value_in(formula: Tokens) -> Definition | None:
             is_a_name = bool(name_of(found.head.tokens[:1]))
             return found if is_a_name and written(left) not in _parts_like(body, left) else None
     return None
+
+
+def with_a_defining_sign(formula: Tokens) -> Tokens:
+    return [token.spelt(":=") if token.text == r"\equiv" else token for token in formula]
 
 
 def valued_by(formula: Tokens) -> str:

@@ -160,6 +160,8 @@ class Hearing:
     def _statements(self, place: int) -> list[Tokens]:
         """Those of its formula, and those that the name of a law or a function stands for."""
         formula, gaps = self._inline[place], self.utterance.gaps
+        if self.wording.defines_by_a_triple_bar(formula, place):
+            formula = formulas.with_a_defining_sign(formula)
         if source := laws.source_of(self._inline, gaps, place):
             own = (x for x in self._said if x.law and x.spelling.startswith(f"{written(source)}("))
             law = next((x.law for x in own), source)
@@ -262,7 +264,8 @@ class Hearing:
         if mood is Mood.GENERAL and entry.definition is not None:
             entry.mood = Mood.CONDITION  # "for n = 1"
         is_standing = self.setting.genre in (Genre.STATEMENT, Genre.ASSUMPTION)
-        may_be_general = is_free or (is_standing and mood is Mood.ASSUMED)
+        is_of_each = self.wording.is_of_each_term(place)
+        may_be_general = is_free or (mood is Mood.ASSUMED and (is_standing or is_of_each))
         entry.is_for_any_index = may_be_general and not self._is_about_one_index(entry, place)
         entry.is_unchecked = self.setting.genre is Genre.PROOF and self._is_news(entry)
         if entry.is_inferred and (indices := entry.names.indices):
@@ -373,6 +376,9 @@ class Hearing:
         if self.wording.is_constrained(relation.tokens, place):
             self.register.revise(i, tentative="the text puts a constraint on it")
             return None
+        if is_first and self.wording.defines_by_a_triple_bar(relation.tokens, place):
+            defining = formulas.with_a_defining_sign(relation.tokens)
+            return self._supposition(defining, place, is_new=False)
         if relation.chain.infers or not formulas.is_exact(relation.tokens):
             if mood in _NO_CLAIM and not relation.skipped:
                 self.register.revise(i, tentative=_NO_CLAIM[mood])

@@ -130,6 +130,8 @@ class _Selection:
         for _ in range(2):
             names = self.hand.families | self.hand.free
             wanted = [x for x in self.ranges if not names.isdisjoint(families_of(x.subjects))]
+            wholes = {name.removesuffix("_") for name in names}  # of which it may have entries
+            wanted += [x for x in self.ranges if x.subjects & wholes and "]^" in x.spelling]
             wanted += [x for x in self.ranges if x.is_a_declaration and x.names.free & names][:2]
             for entry in wanted[:_MOST_RANGES]:
                 self._take(entry)

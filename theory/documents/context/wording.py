@@ -12,7 +12,7 @@ from theory.documents.context.utterances import Utterance
 from theory.documents.outline import Display
 from theory.documents.prose.moods import Mood, is_meant_loosely, moods_in, names_a_place
 from theory.documents.syntax.brackets import signs_of, texts
-from theory.documents.syntax.tokens import Tokens
+from theory.documents.syntax.tokens import Tokens, written
 
 _NOT_NEW = re.compile(r"\b(of|on|in|to|from|at|by|than|over|between|be|is|are|as|that|with)\b")
 _NEW = re.compile(r"\b(denote by|there (is|are)|and|let|for|fix|consider)\b|,")
@@ -41,6 +41,8 @@ _A_SOLUTION = re.compile(
 )
 _AN_EPITHET = re.compile(r"\b[Tt]he( [\w.]+){1,4},? $")
 _ANY_SEQUENCE = re.compile(r" be (an?|any) ([\w-]+,? ){0,3}sequence(?!.*\b\w+(ed|en) by\b)")
+_EACH = re.compile(r"\b(each|every|all( the)?)( \w+){0,2} $", re.IGNORECASE)
+_CONGRUENCE = re.compile(r"mod(?!e)|congru|residue|equivalen|isomorph")
 _ONE_TERM = re.compile(r"\b(some|one) $", re.IGNORECASE)
 _AN_EXTREME = re.compile(r" (be|is) the (\w+est|first|last|m(ax|in)im\w+) ")
 _THERE_IS = re.compile(r"\bthere \w+|\bfind\b", re.IGNORECASE)
@@ -202,6 +204,19 @@ class Wording:
         """Then its = may stand for ≈, and to take it at its word would force a special case."""
         has_the_sign = any(token.text == r"\approx" for token in chain)
         return has_the_sign or any(map(_APPROXIMATION.search, self.gaps))
+
+    def is_of_each_term(self, place: int) -> bool:
+        return bool(_EACH.search(self.gaps[place]))
+
+    def defines_by_a_triple_bar(self, formula: Tokens, place: int) -> bool:
+        """As "where c ≡ a + b" does, and a congruence does not."""
+        is_giving = self.moods[place] in (Mood.INTRODUCED, Mood.ATTACHED)
+        if not is_giving or signs_of(formula) != [r"\equiv"]:
+            return False
+        sentence = " ".join([*self.gaps, *map(written, (formula, *self.inline))])
+        value = formulas.value_in(formulas.with_a_defining_sign(formula))
+        is_long = value is not None and len(value.body) > 2 and bool(name_of(value.body))
+        return is_long and not _CONGRUENCE.search(sentence)
 
     def is_one_term(self, place: int) -> bool:
         """As in "some a_k > 0" and "let a_k be the largest"."""

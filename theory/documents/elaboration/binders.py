@@ -37,11 +37,13 @@ from theory.documents.elaboration.names import may_count
 from theory.documents.elaboration.statements import IN_AN_INTERVAL, OF_A_FACT, PERHAPS
 from theory.documents.elaboration.symbols import listed_variables, stem_of
 from theory.documents.elaboration.unknowns import as_spelt, unknown
+from theory.documents.syntax.natures import Topic
 from theory.documents.syntax.syntax import Node, Shape, is_capital, letters_in
 from theory.kernel.meaning import has_value
 
 _OPPOSITES = {**DENIAL, Op.NE: Op.EQ, Op.EQ: Op.NE}
 _COUNTERS = (*"ijkmn", r"\ell")
+_OF_OBJECTIVES = ("convex", "concave", "# smooth", "# strongly convex", "# strongly concave")
 _QUANTIFIERS = ("forall", "exists")
 
 
@@ -252,13 +254,18 @@ def domain(own: Opened, body: Term) -> Term:
 
 
 def _is_on_a_space(own: Opened) -> bool:
-    """Whether it is the minimiser of a function that is declared on a whole space."""
+    """Whether it is the extremum of a function that is declared, or described, on a whole space."""
     body, declarations = own.node.args[0], own.context.declarations
-    if "arg" not in own.node.mark or body.shape is not Shape.CALL or body.args[2:]:
+    if body.shape is not Shape.CALL or body.args[2:]:
         return False
     head, is_bare = body.args[0], body.args[1].latex == (own.node.variable or own.node).latex
     kind = declarations.of(head)
     is_whole = isinstance(kind, Fn) and kind.takes == (own.variable.sort,)
+    if own.context.custom.has_spoken_of(Topic.CONSTRAINTS):
+        is_whole &= "arg" in own.node.mark
+    elif kind is None:
+        facts = (x for x in own.context.symbols.nodes() if x.shape is Shape.PROPERTY)
+        is_whole = any(x.args[0].latex == head.latex and x.mark in _OF_OBJECTIVES for x in facts)
     return is_bare and is_whole and stem_of(head) not in declarations.partial
 
 

@@ -13,13 +13,18 @@ from theory.documents.elaboration.context import Elaborator
 from theory.documents.elaboration.declarations import EVENT
 from theory.documents.elaboration.errors import Declined, Misfit
 from theory.documents.elaboration.labels import spelt
+from theory.documents.elaboration.measures import measure_of
 from theory.documents.elaboration.names import declared, event_named
-from theory.documents.elaboration.unknowns import as_spelt
+from theory.documents.elaboration.unknowns import as_spelt, moving_in, unknown
 from theory.documents.syntax.brackets import split
 from theory.documents.syntax.operators import is_event
+from theory.documents.syntax.survey import sketches
 from theory.documents.syntax.syntax import Node, Shape, is_capital, letters_in, root_letter
+from theory.documents.syntax.tokens import written
 from theory.documents.syntax.vocabulary import INDICATORS
 
+_A_TIME = re.compile(r"[tk]([-+]1)?")
+_DRAWS = (r"\sim", r"\gets", r"\leftarrow")
 _VARIABLES = re.compile(r"(\\mathbf\{)?[T-Z]\}?|\\mathcal\{[FGH]\}")
 
 
@@ -69,8 +74,16 @@ def indicator(context: Elaborator, node: Node) -> Term:
 
 
 def moment(context: Elaborator, node: Node) -> Term:
-    _note_measure(context, node)
-    count = 2 if node.mark == "Cov" else 1
+    measures, count = context.custom.measures, 2 if node.mark == "Cov" else 1
+    if measures is not None and measures.are_several and node.below:
+        return _under_its_own_measure(context, node)
+    if measures is not None and measures.shared_condition:
+        if measure_of(node) != measures.shared_condition:
+            raise Declined(node, "this mean is under another condition than those of the step")
+        context.record.untied[spelt(node.tokens)] = None
+        node = replace(node, args=node.args[:count])
+    if measures is None or not measures.are_several:
+        _note_measure(context, node)
     bodies = [random(context, arg) for arg in node.args[:count]]
     given = [_given(context, arg) for arg in node.args[count:]]
     values = [body.args[0] for body in bodies]
@@ -89,13 +102,48 @@ def moment(context: Elaborator, node: Node) -> Term:
     return _conditional(context, node, bodies, given)
 
 
+def _under_its_own_measure(context: Elaborator, node: Node) -> Term:
+    """Any such mean is a conditional one, weighted by a density. That of a past has none."""
+    is_of_a_past = _A_TIME.fullmatch(written(node.below)) is not None
+    drawn = split(node.below, _DRAWS)[0]
+    moves_an_index = not is_of_a_past and any(
+        own.name.spelling in {*context.bound, *context.custom.integers} and own.owner is None
+        for part in sketches(drawn)
+        for own in context.symbols.uses_in(part)
+    )
+    if node.mark != "E" or node.args[1:] or moves_an_index:
+        raise Declined(node, "the subscript of this mean is not read")
+    body, moving = random(context, node.args[0]), moving_in(context, Node(Shape.OPAQUE, node.below))
+    check_mean(context, body.args[0])
+    if body.args[0].sort is Sort.TRUTH:
+        raise Misfit(node, "an event stands where a quantity is needed")
+
+    def of_the_measure(word: str) -> Term:
+        label, values = f"{word}({spelt(node.below)})", [context.bound[x] for x in moving]
+
+        def at(w: Term) -> Term:
+            own = [*values, w]
+            return unknown(context, node, label, own, Sort.REAL, tuple(moving), are_variables=True)
+
+        return notions.bound(Sort.OUTCOME, at, "w")
+
+    def mean(quantity: Callable[[Term], Term]) -> Term:
+        return notions.conditional_mean(quantity, [of_the_measure("rest")], context.outcome)
+
+    if is_of_a_past:
+        return mean(body)
+    density = of_the_measure("density")
+    weighted = mean(lambda w: times([call(Op.EXP, density(w)), body(w)]))
+    return weighted / mean(lambda w: call(Op.EXP, density(w)))
+
+
 def _note_measure(context: Elaborator, node: Node) -> None:
     """Means under one subscript are means on one space. Those under any other are not read."""
     if context.custom.is_complete and (node.below or not context.declarations.has_chance):
         raise Declined(node, "nothing here is declared to be random")
     outside = {use.name.mark for use in context.symbols.uses if not use.is_averaged}
     letters = letters_in(node.below)
-    drawn = letters_in(split(node.below, (r"\sim", r"\gets", r"\leftarrow"))[0])
+    drawn = letters_in(split(node.below, _DRAWS)[0])
     is_also_free = not drawn.isdisjoint(map(root_letter, outside - {*"tkn"}))
     if (
         spelt(node.below) != context.symbols.measure

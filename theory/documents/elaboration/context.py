@@ -15,8 +15,10 @@ from theory.documents.elaboration.dependence import Motion, StemGraph
 from theory.documents.elaboration.errors import Conflict, Declined, Foreign, Misfit, Unreal
 from theory.documents.elaboration.inference import Forms, Typing
 from theory.documents.elaboration.labels import Grant, as_an_operand, label_of
+from theory.documents.elaboration.measures import Measures
 from theory.documents.elaboration.symbols import Symbols
 from theory.documents.syntax.definitions import Definition
+from theory.documents.syntax.natures import Topic
 from theory.documents.syntax.syntax import Node, Shape, letters_in
 
 
@@ -25,6 +27,7 @@ class Custom(Protocol):
 
     is_complete: bool  # the hypotheses say all that is known
     integers: set[str]
+    measures: Measures | None  # none, where a hypothesis declares what is random
 
     @property
     def constants(self) -> Collection[str]:
@@ -35,6 +38,8 @@ class Custom(Protocol):
     def is_random(self, name: Node) -> bool: ...
 
     def is_identity(self, name: Node) -> bool: ...
+
+    def has_spoken_of(self, topic: Topic) -> bool: ...
 
     def is_plainly(self, name: Node, *, an_array: bool) -> bool:
         """Whether more speaks for its being an array, or a number, than that nothing else fits."""
@@ -97,6 +102,7 @@ class Record:
     parts: list[tuple[Node, Term]] = field(default_factory=list)  # what each node became
     coined: list[str] = field(default_factory=list)  # labels that no written part yet hides
     unranged: set[Term] = field(default_factory=set)  # variables that run over a whole space
+    entropies: dict[frozenset[str], Term] = field(default_factory=dict)  # by their variables
     unfoldings: int = 0
 
     def label(self, text: str, meaning: object) -> str:

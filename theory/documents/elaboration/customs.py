@@ -8,10 +8,12 @@ from numerics.terms.tree import Op
 from theory.documents.elaboration.declarations import Declarations, asserted, values_of
 from theory.documents.elaboration.errors import Declined
 from theory.documents.elaboration.inference import Forms, Guise
+from theory.documents.elaboration.measures import Measures
 from theory.documents.elaboration.names import may_count
 from theory.documents.elaboration.symbols import Occurrence, Symbols, stem_of
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.labels import symbol_label
+from theory.documents.syntax.natures import Topic
 from theory.documents.syntax.scope import Scope
 from theory.documents.syntax.syntax import Node, Shape, root_letter
 from theory.documents.syntax.tokens import written
@@ -131,6 +133,7 @@ class OfAClaim(Customs):
     """Such a name is a real number, or a sequence of them, unless it plainly stands for more."""
 
     is_complete = True
+    measures: Measures | None = None
 
     def forms(self, name: Node, *, is_applied: bool) -> Forms:
         stem = stem_of(name)
@@ -218,6 +221,9 @@ class OfAClaim(Customs):
     def is_identity(self, name: Node) -> bool:
         is_own = name.spelling in self.scope.declared.reals
         return self.declarations.has_arrays and looks_like_identity(name) and not is_own
+
+    def has_spoken_of(self, topic: Topic) -> bool:
+        return False
 
     def is_plainly(self, name: Node, *, an_array: bool) -> bool:
         return True

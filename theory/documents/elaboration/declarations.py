@@ -50,6 +50,7 @@ def matrices_in(fact: Node) -> list[Node]:
     """The names that can only be square matrices, by a sign such as ≻ or by a word."""
     is_ordered = fact.op in DEFINITENESS
     is_described = fact.shape is Shape.PROPERTY and _OF_MATRICES.search(fact.mark) is not None
+    is_described |= fact.mark == "orthogonal" and len(fact.args) == 1
     return [x for x in fact.args if x.shape is Shape.NAME] if is_ordered or is_described else []
 
 

@@ -33,6 +33,7 @@ from theory.documents.elaboration import (
 from theory.documents.elaboration.context import Elaborator
 from theory.documents.elaboration.declarations import EVENT, is_function, is_random
 from theory.documents.elaboration.errors import Declined, Foreign, Infinite, Misfit
+from theory.documents.elaboration.information import information
 from theory.documents.elaboration.labels import spelt
 from theory.documents.elaboration.properties import PROPERTIES, Property
 from theory.documents.elaboration.statements import IN_PAIRS, conjuncts
@@ -220,6 +221,8 @@ RULES: dict[Shape, Callable[[Elaborator, Node], Term]] = {
     Shape.NORM: operations.norm,
     Shape.INNER: operations.inner,
     Shape.CASES: operations.cases,
+    Shape.MATRIX: operations.matrix,
+    Shape.INFORMATION: information,
     Shape.NAME: names.named,
     Shape.CALL: names.called,
     Shape.ENTRY: names.entry,

@@ -4,7 +4,19 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from numerics.terms.operators import OPERATORS
-from numerics.terms.tree import POWERS, TRUE, ZERO, Op, Sort, Term, call, flatten, ne
+from numerics.terms.tree import (
+    POWERS,
+    TRUE,
+    ZERO,
+    Op,
+    Sort,
+    Term,
+    call,
+    flatten,
+    function,
+    ne,
+    open_function,
+)
 from theory.kernel.context import Context
 from theory.kernel.evidence import Rejected
 from theory.kernel.meaning import has_value, holds, own_domain
@@ -50,7 +62,11 @@ def _may_be_whole(exponent: Term) -> bool:
 
 def _conditions(term: Term) -> Iterator[Term]:
     """Shapes that must fit are not granted, since a misfit is a slip."""
-    if term.op in _OF_SOME_PARTS or any(arg.op is Op.FUNCTION for arg in term.args):
+    if term.op is Op.FORALL and term.args[0].value is Sort.OUTCOME:
+        w, body = open_function(term.args[0])
+        for part in (part for own in _conditions(body) for part in _simplest(own)):
+            yield call(Op.FORALL, function(w, part)) if w in part.names else part
+    elif term.op in _OF_SOME_PARTS or any(arg.op is Op.FUNCTION for arg in term.args):
         if has_value(term) != TRUE:
             yield call(Op.DEFINED, term)
         if term.op in (Op.DIFF, Op.GRADIENT):  # where a function has a slope, it has a value

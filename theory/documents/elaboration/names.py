@@ -21,6 +21,7 @@ from theory.documents.elaboration.unknowns import as_spelt, unknown
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import texts
 from theory.documents.syntax.labels import symbol_label
+from theory.documents.syntax.natures import Topic
 from theory.documents.syntax.syntax import (
     ANY_LETTER,
     Node,
@@ -53,6 +54,8 @@ def named(context: Elaborator, node: Node) -> Term:
     own = declared(context, node)
     if own is None and node.spelling in _ZEROS:
         return ZERO
+    if own is None and (delta := _kronecker(context, node)) is not None:
+        return delta
     if own is None and context.custom.is_identity(node):
         return _identity(context, node)
     if (whole := _whole(context, node, own)) is not None:
@@ -60,9 +63,39 @@ def named(context: Elaborator, node: Node) -> Term:
     if own is not None and is_function(own):
         raise Declined(node, f"the function {node.latex} has no argument")
     value = _symbol(context, node, own, ())
+    if context.outcome in value.names and _is_held_still(context, node):
+        return _known_value(context, node, value)
     if value.sort is Sort.TRUTH:
         raise Misfit(node, f"{node.latex} is an event, where a quantity is needed")
     return value
+
+
+def _is_held_still(context: Elaborator, node: Node) -> bool:
+    measures, is_free = context.custom.measures, letters_in(node.tokens).isdisjoint(context.bound)
+    return measures is not None and is_free and label_of(node) in measures.known
+
+
+def _known_value(context: Elaborator, node: Node, term: Term) -> Term:
+    """The one value that a random term has, under the condition of the step's means."""
+    label = context.record.label(label_of(node), ("known", term.sort))
+    value = name(label, term.sort)
+    context.record.notation.setdefault(label, node.latex)
+    context.record.symbols.setdefault(value, node)
+    if term.args[0] in context.record.untyped:
+        context.record.untyped.setdefault(value, node)
+    context.record.untied[label] = None
+    context.record.assumed.append(Grant(label_of(node), "known quantity"))
+    return value
+
+
+def _kronecker(context: Elaborator, node: Node) -> Term | None:
+    is_a_delta = node.mark == r"\delta" and context.custom.has_spoken_of(Topic.KRONECKER)
+    parts = context.symbols.indices(node, are_two=True) if is_a_delta and not node.above else None
+    if parts is None or len(parts) != 2:
+        return None
+    context.record.untied[label_of(node)] = None
+    context.record.assumed.append(Grant("delta", "the Kronecker delta"))
+    return notions.indicator(call(Op.EQ, *map(context.number, parts)))
 
 
 def _identity(context: Elaborator, node: Node) -> Term:

@@ -6,7 +6,7 @@ from functools import reduce
 from itertools import pairwise
 
 from numerics.terms import definitions as notions
-from numerics.terms.sorts import NUMBERS, Sort, dimensions_in
+from numerics.terms.sorts import NUMBERS, Array, Sort, dimensions_in
 from numerics.terms.tree import (
     INFINITY,
     ONE,
@@ -34,6 +34,7 @@ from theory.documents.elaboration.unknowns import unknown
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import outermost
 from theory.documents.syntax.labels import symbol_label
+from theory.documents.syntax.natures import Topic
 from theory.documents.syntax.radicals import radical
 from theory.documents.syntax.syntax import Node, Shape, is_capital, letters_in
 from theory.documents.syntax.tokens import written
@@ -229,7 +230,7 @@ def _square_root(context: Elaborator, node: Node, matrix: Term) -> Term:
     label = f"sqrt({spelt(node.args[0].bare.tokens)})"
     root = unknown(context, node, label, (), matrix.sort, unfold(matrix))
     context.record.notation.setdefault(root.label, f"{node.args[0].latex}^{{1/2}}")
-    is_a_root = relation(Op.EQ, root @ root, matrix)
+    is_a_root = relation(Op.EQ, matrix, root @ root)
     context.record.granted[all_of(call(Op.SEMIDEFINITE, root), is_a_root)] = None
     context.record.assumed.append(Grant(root.label, "the semidefinite root"))
     return root
@@ -423,15 +424,30 @@ def _is_euclidean(context: Elaborator, x: Term) -> bool:
     parts = list(context.symbols.nodes())
     has_a_product = any(p.shape in (Shape.INNER, Shape.TRANSPOSE) and not p.below for p in parts)
     has_a_product |= any(p.shape in (Shape.TRACE, Shape.GRADIENT) for p in parts)
+    has_a_product |= _is_euclidean_by_habit(context)
     has_a_product &= not any(p.shape is Shape.NORM and _subscript(p) in _DUALS for p in parts)
     return context.custom.is_complete or has_a_product or _is_declared(context, x)
+
+
+def _is_euclidean_by_habit(context: Elaborator) -> bool:
+    """The text has inner products, and no word of another norm."""
+    has_spoken_of = context.custom.has_spoken_of
+    is_habit = has_spoken_of(Topic.INNER_PRODUCTS) and not has_spoken_of(Topic.OTHER_NORMS)
+    names = (use.name for use in context.symbols.uses_in(context.symbols.roots[0]))
+    has_functions = any(
+        context.custom.may_be_a_function(x) and x not in context.symbols.applied for x in names
+    )
+    return is_habit and not has_functions
 
 
 def _matrix_norm(context: Elaborator, node: Node, x: Term) -> Term | None:
     below, conventions = _subscript(node), context.symbols.conventions
     if not below and not context.custom.is_complete and context.is_untyped(x):
         parts = (part for root in context.symbols.roots[:1] for part in root.walk())
-        return notions.norm(x) if any(part.shape is Shape.INNER for part in parts) else None
+        if any(part.shape is Shape.INNER for part in parts):
+            return notions.norm(x)
+        if not _is_euclidean_by_habit(context):
+            return None
     if below in _FROBENIUS or (not below and conventions.reads("norm", "", "frobenius")):
         return notions.norm(x)
     return call(Op.OPERATOR_NORM, x) if below in ("", "2", *_OPERATOR) else None
@@ -449,6 +465,21 @@ def inner(context: Elaborator, node: Node) -> Term:
     if not is_array(x) and context.outcome in {*x.names, *y.names}:
         raise Declined(node, "this inner product of numbers is not read")
     return arrays.inner(x, y)
+
+
+def matrix(context: Elaborator, node: Node) -> Term:
+    """One of blocks is not read."""
+    entries = [entry for row in node.args for entry in row.args]
+    if not context.custom.is_complete and any(map(context.custom.may_be_an_array, entries)):
+        raise Declined(node, "this may be a matrix of blocks")
+    rows, columns = (
+        size if size > 1 else None for size in (len(node.args), len(node.args[0].args))
+    )
+    if (rows, columns) == (2, None):  # it may be a binomial coefficient
+        if context.custom.is_complete or letters_in(node.tokens) <= {*"ijklmnrN"}:
+            raise Declined(node, "this may be a binomial coefficient")
+        context.record.untied[spelt(node.tokens)] = None
+    return Term(Op.ARRAY, tuple(map(context.number, entries)), Array(rows, columns))
 
 
 def cases(context: Elaborator, node: Node) -> Term:

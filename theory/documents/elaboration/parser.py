@@ -1,10 +1,12 @@
 """The parser of expressions, with a structure for what that of numbers leaves opaque."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
 from numerics.terms.tree import Op
 from theory.documents.elaboration.clauses import is_related, trimmed
+from theory.documents.elaboration.information import information_node
 from theory.documents.elaboration.phrases import words_of
 from theory.documents.elaboration.statements import Statements
 from theory.documents.syntax import binders, cursor, names, operators
@@ -24,6 +26,8 @@ _INVERSE_TRANSPOSES = tuple(f"-{sign}" for sign in (*words.TRANSPOSES, "T"))
 _ELSEWHERE = ("otherwise", "else", "o.w.", "elsewhere")
 _CONDITIONAL = ("if", "for", "when")
 _RANGED = (Shape.BINDER, Shape.SUM)
+_MATRICES = ("pmatrix", "bmatrix", "vmatrix")
+_NO_ENTRY = re.compile(r"\\(dots|vrule|text)|^\*$|,")
 _BARS = ("|", r"\rvert")
 
 
@@ -31,6 +35,16 @@ def _up_to(tokens: Tokens, part: Node) -> Tokens:
     """As far as the end of a part of them."""
     ends = (i + 1 for i, token in enumerate(tokens) if token is part.tokens[-1])
     return tokens[: next(ends, None)]
+
+
+def _is_a_table(rows: Sequence[Sequence[Tokens]]) -> bool:
+    """Of entries that are all written out, and no permutation in two rows."""
+    cells = [[written(cell) for cell in row] for row in rows]
+    entries = [cell for row in cells for cell in row]
+    is_even = len(entries) > 1 and len({len(row) for row in cells}) == 1
+    is_a_permutation = len(cells) == 2 and cells[0][:2] == ["1", "2"] and {*cells[0]} == {*cells[1]}
+    has_gaps = any(not cell or _NO_ENTRY.search(cell) for cell in entries)
+    return is_even and not (is_a_permutation or has_gaps)
 
 
 class TypedParser(Parser):
@@ -81,6 +95,10 @@ class TypedParser(Parser):
             return self._covariance()
         if token.kind is Kind.BEGIN and text in ("cases", "dcases"):
             return self._cases()
+        if token.kind is Kind.BEGIN and text in _MATRICES and (matrix := self._matrix()):
+            return matrix
+        if self.conventions.has_entropies and following in ("(", "[") and (own := self._entropy()):
+            return own
         if text in (r"\det", r"\nabla", r"\lg"):
             return {r"\det": self._determinant, r"\nabla": self._gradient, r"\lg": self._lg}[text]()
         if token.kind is Kind.LETTER and (inverted := self._inverse_transpose()):
@@ -287,6 +305,22 @@ class TypedParser(Parser):
             else:
                 return self.node(start, Shape.OPAQUE)
         return self.node(start, Shape.CASES if parts[1:] else Shape.OPAQUE, *parts)
+
+    def _entropy(self) -> Node | None:
+        stop = self.partners.get(self.at + 1)
+        node = stop and information_node(self.tokens[self.at : stop + 1])
+        self.at += len(node.tokens) if node else 0
+        return node or None
+
+    def _matrix(self) -> Node | None:
+        start, kind = self.at, self.peek()
+        rows = [split(row, "&") for row in split(self.bracketed(), ["\\\\"]) if trimmed(row)]
+        if not _is_a_table(rows) or self.peek() in ("_", "'"):
+            self.at = start
+            return None
+        groups = (self.node(start, Shape.GROUP, *map(self.loosely, row)) for row in rows)
+        node = self.node(start, Shape.MATRIX, *groups)
+        return self.node(start, Shape.DETERMINANT, node) if kind == "vmatrix" else node
 
     # Named operators
 

@@ -144,6 +144,9 @@ _SYNONYMS: dict[str, list[Property]] = {
     ],
     "negative semidefinite": [_of_values(lambda a: call(Op.SEMIDEFINITE, -a))],
     "negative definite": [_of_values(lambda a: call(Op.DEFINITE, -a))],
+    "mutually orthogonal|pairwise orthogonal": [
+        Property("value", _pairwise(_perpendicular), is_joint=True)
+    ],
     "unit": [_of_values(_unit)],
     "centred|centered|zero mean|mean zero": [Property("random", _centred)],
     "independent|mutually independent": [Property("random", notions.independent, is_joint=True)],

@@ -13,11 +13,12 @@ from theory.documents.elaboration.declarations import Declarations, asserted
 from theory.documents.elaboration.dependence import StemGraph
 from theory.documents.elaboration.errors import Foreign, Unreal
 from theory.documents.elaboration.inference import Forms, Guise
+from theory.documents.elaboration.measures import Measures
 from theory.documents.elaboration.randomness import Randomness
 from theory.documents.elaboration.symbols import Symbols, stem_of
 from theory.documents.syntax.brackets import texts
 from theory.documents.syntax.conventions import Usage
-from theory.documents.syntax.natures import Nature, Said
+from theory.documents.syntax.natures import Nature, Said, Topic
 from theory.documents.syntax.scope import Scope
 from theory.documents.syntax.survey import NameUses, last_factor
 from theory.documents.syntax.syntax import Node, Shape, is_capital, letters_in, root_letter
@@ -60,7 +61,8 @@ class OfADocument(Customs):
     ) -> None:
         super().__init__(scope, symbols, declarations, facts)
         self.said, self.dependence, self.usage = said, dependence, scope.usage or Usage()
-        self._randomness = Randomness(self, said, dependence)
+        self.measures = None if declarations.has_chance else Measures(symbols)
+        self._randomness = Randomness(self, said, dependence, self.measures)
 
     def forms(self, name: Node, *, is_applied: bool) -> Forms:
         family = name.family + ("()" if is_applied else "")
@@ -216,6 +218,9 @@ class OfADocument(Customs):
 
     def is_random(self, name: Node) -> bool:
         return self._randomness.is_random(name)
+
+    def has_spoken_of(self, topic: Topic) -> bool:
+        return topic in self.said
 
     def is_identity(self, name: Node) -> bool:
         """Only where the step has arrays, and I is added to something or compared with it."""

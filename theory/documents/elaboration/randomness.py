@@ -9,6 +9,8 @@ from theory.documents.elaboration import letters
 from theory.documents.elaboration.customs import FUNCTIONS, Customs
 from theory.documents.elaboration.declarations import asserted
 from theory.documents.elaboration.dependence import StemGraph
+from theory.documents.elaboration.labels import label_of
+from theory.documents.elaboration.measures import Measures
 from theory.documents.elaboration.symbols import may_hide_chance, stem_of
 from theory.documents.syntax.brackets import texts
 from theory.documents.syntax.natures import Said
@@ -16,7 +18,14 @@ from theory.documents.syntax.syntax import Node, Shape, is_capital, letters_in
 
 
 class Randomness:
-    def __init__(self, customs: Customs, said: Mapping[str, Said], dependence: StemGraph) -> None:
+    def __init__(
+        self,
+        customs: Customs,
+        said: Mapping[str, Said],
+        dependence: StemGraph,
+        measures: Measures | None,
+    ) -> None:
+        self.known = measures.known if measures else set()
         self.scope, self.symbols, self.facts = customs.scope, customs.symbols, customs.facts
         self.declarations, self.integers = customs.declarations, customs.integers
         self.said, self.dependence = said, dependence
@@ -56,7 +65,7 @@ class Randomness:
 
     def _is_constant(self, name: Node) -> bool:
         scope, spelling = self.scope, name.spelling
-        if spelling in scope.constants:
+        if spelling in scope.constants or label_of(name) in self.known:
             return True
         stated = self.declarations.of(name)
         if stated is not None and self.declarations.has_chance:

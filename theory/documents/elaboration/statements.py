@@ -239,7 +239,8 @@ class Statements:
         term, i = each.args[0].args[0], (each.variable or each).tokens
         j = _unused([*listed, *predicate, *i])
         other = self.expression(self._spelt(term.tokens[:1], "_", j))
-        earlier = self._spelt(self._first_index(listed), r"\le", j, "<", i)
+        first, last = (self._first_index(own) for own in (listed, split(listed, ",")[-1]))
+        others = self._spelt(first, r"\le", j, r"\le", last, ",", j, r"\ne", i)
         parts = []
         for phrase, parameters in said.predicates:
             is_joint = PROPERTIES[phrase][0].is_joint
@@ -248,23 +249,10 @@ class Statements:
             part = Node(
                 Shape.PROPERTY, listed, args, mark=phrase, signs=IN_PAIRS if is_joint else ()
             )
-            parts.append(self.binder("forall", listed, earlier, (), part) if is_joint else part)
+            parts.append(self.binder("forall", listed, others, (), part) if is_joint else part)
             if phrase in _MUTUAL and term.mark not in _EVENTS:
-                limits = (
-                    "_",
-                    "{",
-                    j,
-                    "=",
-                    self._first_index(listed),
-                    "}",
-                    "^",
-                    "{",
-                    i,
-                    "-",
-                    "1",
-                    "}",
-                )
-                before = self.expression(self._spelt(r"\sum", *limits, other.tokens))
+                limits = self._spelt("_", "{", j, "=", first, "}", "^", "{", i, "-", "1", "}")
+                before = self.expression(self._spelt(r"\sum", limits, other.tokens))
                 parts.append(replace(part, args=(term, before)))
         return replace(each, args=(joined(Op.AND, parts, listed), *each.args[1:]))
 

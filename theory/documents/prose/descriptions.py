@@ -13,7 +13,7 @@ from theory.documents.prose.sentences import FORMULA
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import signs_of, split, texts
 from theory.documents.syntax.cleaning import cleaned
-from theory.documents.syntax.dependence import lone_name
+from theory.documents.syntax.dependence import lone_name, subscript_at
 from theory.documents.syntax.tokens import Kind, Source, Token, Tokens, tokenize, written
 
 # In a meaning, @ is the subject and each # the next formula of the phrase.
@@ -35,10 +35,11 @@ _NOUNS = {
 _COUNTS = re.compile(
     r" (\w+ )?(samples|observations|(data )?points|examples|iterations|steps|rounds|epochs|trials|"
     r"experts|arms|classes|layers|features|dimensions|variables|copies|draws|terms|elements)\b|"
-    r" (independent|i\.i\.d\.) \w+s\b"
+    r" independent \w+s\b"
 )
 _A_MODULUS = re.compile(r"-(strongly[ -]con|smooth|lipschitz|sub-?gaussian)")
 _A_COUNT = (r"@ \in \mathbb{N}", r"@ \ge 1")
+_A_FUNCTION = r"(the ((convex|concave|smooth) )*(function|objective) )?§"
 _PREDICATES = {
     r"(at least|no less than) §": r"@ \ge #",
     r"(at most|no (more|larger|greater) than) §": r"@ \le #",
@@ -46,9 +47,13 @@ _PREDICATES = {
     r"((strictly )?(greater|larger) than|above) §": "@ > #",
     r"(equal to|equals) §": "@ = #",
     r"(values )?in §": r"@ \in #",
-    r"(an?|the) (unique |global )*minimi[sz]er of §": r"@ \in \arg\min_u #(u)",
-    r"(an?|the) (unique |global )*maximi[sz]er of §": r"@ \in \arg\max_u #(u)",
+    rf"(an?|the|any) (unique |global )*minimi[sz]er of {_A_FUNCTION}": r"@ \in \arg\min_u #(u)",
+    rf"(an?|the|any) (unique |global )*maximi[sz]er of {_A_FUNCTION}": r"@ \in \arg\max_u #(u)",
+    r"(an?|any) sub-?gradient of § at §": r"@ \in \partial #(#)",
+    r"(an?|the) (unit )?eigenvector of § (with|for|corresponding to|associated (with|to))"
+    r"( the)? eigenvalue §": "(#) @ = (#) @",
 }
+A_SAMPLE = re.compile(r"(?P<x>\\?\w+)_\{?1\}?,((?P=x)_\{?2\}?,)?\\dots,(?P=x)_\{?[a-hj-zA-Z]\}?")
 _OF_A_SIZE = re.compile(r"((of|has|have) (size|dimensions?|order) )?§($| with )")
 _NAMES_NO_MATRIX = re.compile(
     r"\bthe ((?!matri|design|data|jacobian|hessian|covariance)[\w-]+ ){1,3}$"
@@ -60,6 +65,8 @@ _MOMENTS = {
     r"variance (of )?§": r"\mathrm{Var}(@) = #",
     r"unit variance|variance one": r"\mathrm{Var}(@) = 1",
 }
+_RADEMACHER = re.compile(r"(an? )?(independent )?rademacher( random)?( variables?)?")
+_A_SIGN = (r"@ \in \{-1, 1\}", r"\mathbb{E}[@] = 0", r"\mathbb{E}[@^2] = 1")
 _NO_NUMBERS = re.compile(
     r"matri|operator|function|measure|vector|sets?\b|definite|kernel|form|map|sequence|series|"
     r"part\b|root|direction|orient|cone|example|label|class|correl|side|axis|pair|"
@@ -148,14 +155,14 @@ def described(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> De
     subjects = subjects_of(formulas[place])
     if not subjects:
         return Description([], True)
-    before = FORMULA.join(gaps[max(0, place - 4) : place + 1]).lower()[-120:]
-    after = FORMULA.join(gaps[place + 1 : place + 8]).lower()[:200]
+    before = _plainly(gaps[max(0, place - 4) : place + 1])[-120:]
+    after = _plainly(gaps[place + 1 : place + 8])[:200]
     listed = [] if _CONDITIONED.search(before) else _listed(formulas, gaps, place)
     found: list[Tokens] = []
     if len(formulas[place]) == 1 and _COUNTS.match(after):
         found += (filled(meaning, formulas[place][0], formulas[place]) for meaning in _A_COUNT)
     if len(formulas[place]) == 1 and (modulus := _A_MODULUS.match(after)):
-        sign = ">" if modulus[1].startswith("strongly") else r"\ge"
+        sign = ">" if modulus[1].startswith(("strongly", "smooth")) else r"\ge"
         found.append(filled(f"@ {sign} 0", formulas[place][0], formulas[place]))
     is_a_new_subject = _AFTER_ANOTHER.search(before) and _A_SINGULAR_VERB.match(after)
     if (attribute := _BEFORE.search(before)) and not (_CONFINED.match(after) or is_a_new_subject):
@@ -178,6 +185,14 @@ def described(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> De
     phrase = _Phrase(predicate[1].strip(" ,"), formulas[first:], subjects, listed)
     found += phrase.as_predicate()
     return Description(found, phrase.is_whole)
+
+
+def _plainly(gaps: Sequence[str]) -> str:
+    """With no stop that ends no sentence, and with the words that the tables have."""
+    text = FORMULA.join(gaps).lower()
+    text = re.sub(r"\bi\.? ?i\.? ?d\b(\.(?= ))?", "independent", text)
+    text = text.replace("independent and identically distributed", "independent")
+    return re.sub(r"\borthonormal(?! (matri|col|row))", "unit mutually orthogonal", text)
 
 
 def _attained(subjects: list[Tokens], formulas: Sequence[Tokens], after: str) -> Iterator[Tokens]:
@@ -245,6 +260,8 @@ class _Phrase:
             self.is_whole = self.text.endswith(FORMULA)
             yield from self._meant(r"@ \in \mathbb{R}^{#}", 0)
             return
+        if _RADEMACHER.fullmatch(self.text):
+            yield from (own for meaning in _A_SIGN for own in self._meant(meaning, 0))
         if re.search(r"\b(has|have|with)\b", self.text) and not _HEDGED.search(self.text):
             yield from self._matches(_MOMENTS)
         self.text, _, rest = re.split(
@@ -283,7 +300,7 @@ class _Phrase:
 
     def _properties(self, kind: str | None) -> Iterator[Tokens]:
         text = re.sub(r"\b(non|semi|anti|skew)\s*-?\s*", r"\1", self.text).replace("-", " ")
-        text = " ".join(text.replace("i.i.d.", "independent").replace("§", " # ").split())
+        text = " ".join(text.replace("§", " # ").split())
         for phrase in (phrase for phrase in _PROPERTIES if phrase in text):
             own = PROPERTIES[phrase]
             found = re.search(rf"(?<![\w])(?<!strongly )(?<!non ){re.escape(phrase)}(?!\w)", text)
@@ -307,14 +324,25 @@ class _Phrase:
         if self.may_be_complex and r"\mathbb{R}^" in meaning:
             self.is_whole = False
             return
-        own = self.formulas[self.text[:start].count(FORMULA) :][:1] if "#" in meaning else [[]]
-        if (
-            own
-            and (own[0] or "#" not in meaning)
-            and (not split(own[0], words.ALL_RELATIONS)[1:] or "= #" in meaning)
-        ):
-            value = split(own[0], words.ALL_RELATIONS)[0]
-            yield filled(meaning, self.anchor, self.subject, value)
+        own = self.formulas[self.text[:start].count(FORMULA) :][: meaning.count("#")]
+        are_values = "= #" in meaning or not any(split(x, words.ALL_RELATIONS)[1:] for x in own)
+        if len(own) == meaning.count("#") and all(own) and are_values:
+            values = (split(x, words.ALL_RELATIONS)[0] for x in own)
+            yield from said_of_each(meaning, self.subject, *values)
+
+
+def said_of_each(meaning: str, subjects: Tokens, *values: Tokens) -> Iterator[Tokens]:
+    """A list may stand on the left of a sign, but not inside a formula."""
+    listed = split(subjects, ",")
+    if meaning.count("@") == 1 and meaning.startswith("@"):
+        yield filled(meaning, subjects[0], subjects, *values)
+    elif [r"\dots"] not in map(texts, listed):
+        yield from (filled(meaning, subjects[0], own, *values) for own in listed)
+    elif A_SAMPLE.fullmatch(written(subjects).replace(" ", "")) and all(
+        "i" not in texts(own) for own in values
+    ):
+        term, last = filled("@_i", subjects[0], subjects[:1]), subscript_at(listed[-1], 0)
+        yield filled(rf"\forall 1 \le i \le #: {meaning}", subjects[0], term, last, *values)
 
 
 def filled(template: str, anchor: Token, subject: Tokens, *values: Tokens) -> Tokens:

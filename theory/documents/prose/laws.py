@@ -7,6 +7,7 @@ from theory.documents.prose.descriptions import (
     UNQUALIFIED,
     filled,
     is_the_sole_subject,
+    said_of_each,
     subjects_of,
 )
 from theory.documents.syntax.brackets import is_enclosed, partners, signs_of, split, texts
@@ -21,6 +22,16 @@ _IN_SOME_CASE = re.compile(r"\b(given §|condition\w*|with probability|limit|app
 _NORMAL = re.compile(r"(\\math(cal|rm|sf)\{)?N(ormal)?\}?")
 _A_SQUARE = r"\\?\w+(_\w)?\^\{?2\}?(_\w)?"
 _A_VARIANCE = re.compile(rf"1|\\Sigma|I(_\w)?|{_A_SQUARE}( ?I(_\w)?)?")
+_NAME, _PLACE = re.compile(r"\\(mathrm|text|mathsf)\{ ?(\w+) ?\}"), re.compile(r"#(\d)")
+# Those whose parameters all authors write alike. #1 stands for the first.
+_OTHERS = {
+    "Ber(n|noulli)?": (r"@ \in \{0, 1\}", r"\mathbb{E}[@] = #1", r"\mathbb{E}[@^2] = #1"),
+    "Bin(om|omial)?": (
+        r"\mathbb{E}[@] = #1 \cdot #2",
+        r"\mathrm{Var}(@) = #1 \cdot #2 \cdot (1 - #2)",
+    ),
+    "Poi(s|ss|sson)?": (r"\mathbb{E}[@] = #1", r"\mathrm{Var}(@) = #1"),
+}
 _DENSITIES = re.compile(r" (be|is|are|denotes?) the (densit(y|ies)|pdfs?) of( the| an?)? ")
 _OF_THE_NORMAL = r"@(u) = \frac{1}{\sqrt{2 \pi \cdot #}} \exp(-\frac{(u - (#))^2}{2 \cdot #})"
 
@@ -35,10 +46,21 @@ def _parameters(law: Tokens) -> tuple[Tokens, Tokens] | None:
 
 
 def moments(subject: Tokens, law: Tokens) -> Iterator[Tokens]:
-    is_a_name = len(subjects_of(subject)) == 1 and not signs_of(subject)
-    if is_a_name and (own := _parameters(law)) is not None:
-        yield filled(r"\mathbb{E}[@] = #", law[0], subject, own[0])
-        yield filled(r"\mathrm{Var}(@) = #", law[0], subject, own[1])
+    if not subjects_of(subject) or signs_of(subject):
+        return
+    if (own := _parameters(law)) is not None:
+        yield from said_of_each(r"\mathbb{E}[@] = #", subject, own[0])
+        yield from said_of_each(r"\mathrm{Var}(@) = #", subject, own[1])
+    elif is_enclosed(law[1:], "(", "[") and (name := _NAME.fullmatch(law[0].text)):
+        parameters = split(law[2:-1], ",")
+        meanings = next((x for own, x in _OTHERS.items() if re.fullmatch(own, name[2])), ())
+        for meaning in meanings if _count_in(meanings) == len(parameters) else ():
+            values = [parameters[int(place) - 1] for place in _PLACE.findall(meaning)]
+            yield from said_of_each(_PLACE.sub("(#)", meaning), subject, *values)
+
+
+def _count_in(meanings: Sequence[str]) -> int:
+    return len({place for meaning in meanings for place in _PLACE.findall(meaning)})
 
 
 def source_of(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> Tokens:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from operator import attrgetter
@@ -16,11 +16,13 @@ from theory.documents.prose.phrases import (
     LIST,
     describing_letters,
     descriptions_at,
+    is_a_metric_space,
     is_drawn,
     nature_in,
     sources_at,
 )
 from theory.documents.prose.sentences import Sentence
+from theory.documents.prose.topics import topics_of_formula, topics_of_words
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import is_enclosed, split, texts
 from theory.documents.syntax.conventions import CONSTANTS
@@ -30,7 +32,7 @@ from theory.documents.syntax.dependence import (
     lone_name,
     subscript_at,
 )
-from theory.documents.syntax.natures import Nature, Said, nature_of_members
+from theory.documents.syntax.natures import Nature, Said, Topic, nature_of_members
 from theory.documents.syntax.primes import listed_with_its_prime
 from theory.documents.syntax.relations import statements_in
 from theory.documents.syntax.syntax import is_capital, letters_in
@@ -50,6 +52,8 @@ _FIXED = re.compile(  # the whole description
 )
 _IN_ONE_CASE = re.compile(r"\b(if|when|whenever|unless|given §|condition\w*|case)\b")
 _IS_NEW = re.compile(rf"({LIST} §)* (be|denote) ")
+_CONVEX = re.compile(r"^(?!.*\b(non|not|necessarily|quasi|star|possibly))[\w ,]*\bconvex\b")
+_OF_A_PART = re.compile(r"[^.]*\b(union|boundary|complement|not|non-?convex)\b")
 _PICKED_FOR_EACH = re.compile(
     r"\bfor (each|every) (\w+ )?§,? (we )?(choose|pick|there (is|exists))( an?| some)?( \w+)? $"
 )
@@ -212,6 +216,10 @@ class Mentions:
             self._repurposed[key].append(place.section)
             self._told.repurposed[key] = place.section
 
+    def _note_topics(self, topics: Iterable[Topic], place: TextPlace) -> None:
+        for topic in (own for own in topics if not self._last(own).said.is_spoken_of):
+            self._mark(topic, place, is_spoken_of=True)
+
     def note_range(self, formula: Tokens, next_: TextPlace) -> None:
         is_ordered = not words.ORDERS.isdisjoint(texts(formula))
         sides = split(formula, words.ALL_RELATIONS) if is_ordered else []
@@ -224,6 +232,7 @@ class Mentions:
         own = texts(formula)
         for constant in (x for x in CONSTANTS if x in own and _is_a_name(x, formula)):
             self._repurpose(constant, place)
+        self._note_topics(topics_of_formula(written(formula)) if formula[1:] else (), place)
         if found := _OTHER_NUMBERS.search(written(formula)):
             self.arithmetic.setdefault(place.section, found[0].rstrip("_{/"))
             if "-1" in found[0]:
@@ -295,6 +304,7 @@ class Mentions:
 
     def note_sentence(self, sentence: Sentence, place: TextPlace, next_: TextPlace) -> None:
         text = sentence.text.lower()
+        self._note_topics(topics_of_words(text), place)
         if found := _OTHER_ARITHMETIC.search(text):
             self.arithmetic.setdefault(place.section, found[0].replace("§", "p"))
         if re.search(r"complex (hilbert|inner|vector space)|hermitian (inner|product)", text):
@@ -330,6 +340,7 @@ class Mentions:
                 if family in CONSTANTS and not may_be_constant and not _is_plain_use(formula):
                     self._repurpose(family, place)
                 self._note_chance(family, phrases, sentence, i, place)
+                self._note_geometry(family, phrases, sentence.after(i), place)
                 is_a_function = any(map(_FUNCTION.search, phrases))
                 is_a_function |= bool(_SOLVES_AN_ODE.match(sentence.after(i)))
                 if is_a_function and r"\mapsto" not in texts(formula):
@@ -346,10 +357,23 @@ class Mentions:
                         self._mark(family, place, has_complex_entries=True)
                     if nature is Nature.COMPLEX and any("vector" in own for own in phrases):
                         self._declare(family.rstrip("_") + "_", nature, place, next_)
+            if is_a_metric_space(sentence, i):
+                self._mark(formula[-2].text, place, is_a_metric=True)
             if not subjects:
                 for family in _subjects(split(formula, (":",))[0]):
                     if any(map(_RANDOM.search, descriptions_at(sentence, i))):
                         self._mark(family, place, is_random=True)
+
+    def _note_geometry(self, family: str, phrases: list[str], after: str, place: TextPlace) -> None:
+        """A name that starts anew keeps neither."""
+        said, is_new = self._last(family).said, _IS_NEW.match(after) is not None
+        of_convexity = [own for own in phrases if "convex" in own]
+        is_convex = any(map(_CONVEX.search, of_convexity)) and not _OF_A_PART.match(after)
+        if is_convex != said.is_convex and (of_convexity or is_new):
+            self._mark(family, place, is_convex=is_convex)
+        is_a_metric = "a metric" in phrases
+        if is_a_metric != said.is_a_metric and (is_a_metric or is_new):
+            self._mark(family, place, is_a_metric=is_a_metric)
 
     def _note_chance(
         self, family: str, phrases: list[str], sentence: Sentence, i: int, place: TextPlace

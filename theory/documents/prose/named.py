@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from theory.documents.elaboration.phrases import verb_in
 from theory.documents.prose.descriptions import (
+    A_SAMPLE,
     UNQUALIFIED,
     filled,
     is_the_sole_subject,
@@ -39,7 +40,6 @@ _IS_AN_EXAMPLE = re.compile(
 )
 _OF_VECTORS = re.compile(r"\\mathbb\{R\}\^|multivariate|dimension")
 _A_MEAN = re.compile(r"\\(bar|overline)\{")
-_A_SAMPLE = re.compile(r"(?P<x>\\?\w+)_\{?1\}?,((?P=x)_\{?2\}?,)?\\dots,(?P=x)_\{?[a-hj-zA-Z]\}?")
 
 
 def _is_called(phrase: str, formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> bool:
@@ -79,7 +79,7 @@ def _mean_of_a_sample(mean: Tokens, earlier: Iterable[Tokens]) -> list[Tokens]:
     for formula in earlier:
         listed = split(formula[: verb_in(formula)], words.ALL_RELATIONS)[0]
         if r"\dots" in texts(listed) and listed[0].text == root_letter(mean[0].text):
-            if not _A_SAMPLE.fullmatch(written(listed).replace(" ", "")):
+            if not A_SAMPLE.fullmatch(written(listed).replace(" ", "")):
                 return []
             size = next(token for token in listed[::-1] if token.text != "}")
             meaning = r"@ = \frac{1}{#} \sum_{i=1}^{#} #_i"

@@ -38,6 +38,7 @@ _IS_DRAWN = re.compile(  # the words after a name
     r"(drawn|sampled|independent|i\.?i\.?d|[Gg]aussian|random)|"
     r"(follows?|ha(s|ve)) (an?|the) [\w §-]{0,30}(distribution|law))"
 )
+_A_METRIC_SPACE = re.compile(r"(?<![\w-])(?<!quasi )(?<!semi )metric spaces?$")
 COMPLEX_WORDS = re.compile(r"\b(complex|hermitian|unitary)\b")
 _TO_SET = r"(^|\b(we|and|now|then|to|us|first|next) )set $"
 _BEFORE = re.compile(rf"((?:[^\s,.;:]+ ){{1,3}})(?:called |denoted (?:by )?)?(?:§{LIST} )*$")
@@ -80,6 +81,14 @@ def is_drawn(sentence: Sentence, place: int) -> bool:
     before, after = sentence.before(place).lower(), sentence.after(place)
     is_sampled = before.endswith(("draw ", "sample ")) and after.startswith((" from", " according"))
     return is_sampled or _IS_DRAWN.match(after) is not None
+
+
+def is_a_metric_space(sentence: Sentence, place: int) -> bool:
+    """Whether the formula is a pair such as (X, d), and the words call it one."""
+    own = texts(sentence.formulas[place])
+    if len(own) != 5 or own[::2] != ["(", ",", ")"]:
+        return False
+    return any(_A_METRIC_SPACE.search(phrase) for phrase in descriptions_at(sentence, place))
 
 
 def _named_in(found: re.Match[str] | None, sentence: Sentence, place: int) -> Sequence[Tokens]:

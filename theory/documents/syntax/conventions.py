@@ -73,6 +73,7 @@ class Conventions:
     choices: list[Choice] = field(default_factory=list)
     reals: Collection[str] = ()  # names that are declared to be numbers
     repurposed: Mapping[str, bool] = field(default_factory=dict)  # see `Said`; true if surely
+    has_entropies: bool = False  # the text has spoken of them
     surveying: bool = False  # a first pass, to learn how the names are used
     parser: type | None = None  # one that gives more forms a structure
 

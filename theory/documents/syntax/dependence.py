@@ -16,7 +16,7 @@ _DRAWS = frozenset({r"\sim", r"\gets", r"\leftarrow", r"\in"})
 _GIVING = frozenset({"=", *words.DEFINING, *words.INEXACT, r"\equiv", r"\gets", r"\leftarrow"})
 _GIVING |= {r"\sim"}
 _GIVING -= {r"\ll", r"\gg", r"\lesssim", r"\gtrsim", r"\lessapprox", r"\gtrapprox"}
-_MAY_BIND = frozenset({*DIFFERENTIALS, *words.BINDERS, *words.MEANS})
+_MAY_BIND = frozenset({*DIFFERENTIALS, *words.BINDERS, *words.MEANS, r"\forall"})
 _SUCH_THAT = (":", r"\mid")
 _COUNTERS = [[letter] for letter in "ijklmnst"]
 _SYMBOLS = (Kind.LETTER, Kind.WORD)
@@ -39,6 +39,10 @@ def binds(tokens: Tokens, place: int) -> set[str]:
     text, below = tokens[place].text, subscript_at(tokens, place)
     if text in DIFFERENTIALS and r"\int" in texts(tokens[:place]):
         return set(texts(tokens[place + 1 : place + 2]))
+    if text == r"\forall":
+        head = split(tokens[place + 1 :], (":", *words.GAPS))[0]
+        subjects = split(subject_side(split(head, words.ALL_RELATIONS)), ",")
+        return {own[0].text for own in subjects if len(own) == 1 and own[0].kind is Kind.LETTER}
     if (text in words.BINDERS and text != r"\int") or (
         text in words.MEANS and _DRAWS & {*texts(below)}
     ):

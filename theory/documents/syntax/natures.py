@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from enum import StrEnum, auto
+from functools import cache
 
 from theory.documents.syntax.brackets import is_enclosed
 from theory.documents.syntax.tokens import Tokens, written
@@ -19,9 +20,35 @@ class Nature(StrEnum):
     SET = auto()
 
 
+class Topic(StrEnum):
+    """What a text has spoken of so far, where that settles what some notation means."""
+
+    INNER_PRODUCTS = auto()
+    OTHER_NORMS = auto()
+    CONSTRAINTS = auto()
+    OTHER_PROJECTIONS = auto()
+    ENTROPY = auto()
+    KRONECKER = auto()
+
+
+_NORMS = r"\\(\||lVert)"
+_NOTATION = {  # that each bears on, as a pattern for one token
+    Topic.INNER_PRODUCTS: _NORMS,
+    Topic.OTHER_NORMS: _NORMS,
+    Topic.CONSTRAINTS: r"\\(arg)?(min|max|inf|sup)",
+    Topic.ENTROPY: r"(\\math\w+\{)?[HI]\}?",
+    Topic.KRONECKER: r"\\delta",
+}
+
+
+@cache
+def topics_bearing_on(mark: str) -> list[Topic]:
+    return [topic for topic, notation in _NOTATION.items() if re.fullmatch(notation, mark)]
+
+
 @dataclass(frozen=True)
 class Said:
-    """What the text has said of a family of names, or of a kind of bracket."""
+    """What the text has said of a family of names, of a kind of bracket, or of a topic."""
 
     nature: Nature | None = None
     is_recent: bool = False  # the nature was given in the step's own section
@@ -29,6 +56,9 @@ class Said:
     is_random: bool = False
     is_fixed: bool = False  # it is said not to be random
     is_function: bool = False  # or a path, or a signed measure, though it has no argument
+    is_convex: bool = False
+    is_a_metric: bool = False
+    is_spoken_of: bool = False  # of a topic
     depends_on: tuple[str, ...] = ()  # families
     depends_here_on: tuple[str, ...] = ()  # those that the step's own section has named
     described_by: tuple[str, ...] = ()  # letters, as p is in "q is the demand at price p"

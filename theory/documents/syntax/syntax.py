@@ -49,6 +49,8 @@ class Shape(StrEnum):
     DETERMINANT = auto()
     GRADIENT = auto()  # (call), or (body) in `variable`
     CASES = auto()  # (value, condition, value, condition, ...), and a last value for "otherwise"
+    MATRIX = auto()  # (*rows), each a group of its entries
+    INFORMATION = auto()  # (*groups of variables, the condition); `mark` is H or I
     EVALUATION = auto()  # (body, lower, upper), in `variable` if that is written
     MOMENT = auto()  # (*bodies, *what is given); `mark` is E, Var, Cov or P
     INDICATOR = auto()  # (event)
@@ -61,6 +63,7 @@ _STATEMENTS = (Shape.MEMBER, Shape.EVENT, Shape.DECLARATION, Shape.PROPERTY)
 _OF_STATEMENTS = frozenset({*RELATIONS, Op.AND, Op.OR, Op.NOT, Op.DEFINITE, Op.SEMIDEFINITE})
 _NUMBERS = frozenset(
     {Shape.NORM, Shape.INNER, Shape.TRACE, Shape.DETERMINANT, Shape.EXTREMUM, Shape.INDICATOR}
+    | {Shape.INFORMATION}
 )
 _MARKS_OF_NUMBERS = frozenset("scalar probability indicator P max min sup inf".split())
 

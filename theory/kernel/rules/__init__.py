@@ -15,6 +15,7 @@ from theory.kernel.rules import (
     existence,
     functionals,
     functions,
+    gradients,
     holder,
     learning,
     limits,
@@ -46,12 +47,13 @@ RULES: dict[str, Rule] = {
         functionals,
         convergent,
         arrays,
+        gradients,
         unity,
     )
     for rule in module.RULES
 }
 # The other rules are about numbers, and take no typed term.
-_TYPED = {*functionals.RULES, *convergent.RULES, *arrays.RULES, existence.example}
+_TYPED = {*functionals.RULES, *convergent.RULES, *arrays.RULES, *gradients.RULES, existence.example}
 _TYPED |= {sums.induction, sums.telescope, limits.limit_of_leaf, limits.limit_law}
 _TYPED |= {calculus.chain_rule, calculus.local_formula, spans.telescoping_product}
 _SIGNATURES = {name: signature(rule) for name, rule in RULES.items()}

@@ -1,6 +1,6 @@
-"""What entries, inverses, definiteness and gradients mean. Theorems about them are cited claims."""
+"""What entries, inverses and definiteness mean. Theorems about them are cited claims."""
 
-from numerics.terms.definitions import bound, identity, inner, zero
+from numerics.terms.definitions import bound, identity, inner
 from numerics.terms.operators import DEFINITENESS
 from numerics.terms.sorts import Array, Sort
 from numerics.terms.tree import (
@@ -13,15 +13,14 @@ from numerics.terms.tree import (
     call,
     dimension,
     eq,
-    fresh_name,
     ge,
     gt,
     implies,
     ne,
 )
-from theory.kernel.meaning import for_all, has_value, holds
-from theory.kernel.normal.forms import Normaliser
-from theory.kernel.normal.polynomials import Polynomial, joined, letters_of, shape
+from theory.kernel.grounding.points import Grounding
+from theory.kernel.meaning import for_all, holds
+from theory.kernel.normal.polynomials import shape
 from theory.kernel.rules.axiom import Axiom, demand
 
 
@@ -101,28 +100,15 @@ def definiteness(statement: Term) -> Axiom:
     return Axiom((_by_vectors(statement),), statement)
 
 
-def polynomial_gradient(gradient: Term, formula: Term) -> Axiom:
-    """A function that is a polynomial in inner products has its linear part as its gradient."""
-    demand(gradient.op is Op.GRADIENT and formula.op is Op.FUNCTION, "a gradient and a function")
-    fn, point = gradient.args
-    demand(formula.value is fn.value, "functions of one type")
-    step, normaliser, slope = fresh_name(point.sort), Normaliser(), zero(point.sort)
-    for monomial, coefficient in normaliser.form(formula(point + step)):
-        moving = [(atom, n) for atom, n in monomial.factors if step in atom.names]
-        words = [letters_of(atom) for atom, n in moving for _ in range(n)]
-        letters = [letter for word in words for letter in word if step in letter.names]
-        demand(all(letter in (step, step.T) for letter in letters), "a polynomial")
-        if len(letters) == 1:
-            (word,), rest = words, monomial.without(moving[0][0])
-            vector = joined(word[1:]) if word[0] == step.T else joined(word[:-1]).T
-            slope += Polynomial.of(rest, coefficient).term() * vector
-    same = for_all(lambda _: TRUE, lambda u: holds(eq(fn(u), formula(u))), fn.value)
-    return Axiom(
-        (has_value(point), same), all_of(has_value(gradient), call(Op.EQUAL, gradient, slope))
-    )
+def written_out(formula: Term) -> Axiom:
+    """A formula whose arrays are all given entry by entry says what it says of those numbers."""
+    demand(formula.sort is Sort.TRUTH, "a formula")
+    demand(not any(x.is_typed for x in formula.names), "names of numbers alone")
+    return Axiom((holds(Grounding({})(formula)),), holds(formula))
 
 
 RULES = (
+    written_out,
     square,
     coordinates,
     diagonal,
@@ -130,5 +116,4 @@ RULES = (
     inverse_law,
     quadratic_form,
     definiteness,
-    polynomial_gradient,
 )

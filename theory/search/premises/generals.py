@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
-from itertools import islice, product
+from itertools import dropwhile, islice, product
 from typing import NamedTuple
 
 from numerics.terms.sorts import Array, Fn, IllSorted, fits
@@ -41,10 +41,11 @@ def opened(fact: Term) -> General:
 
 def is_a_property(fact: Term) -> bool:
     """Such as convexity or smoothness, which the library's theorems take whole."""
-    variables, body = opened(fact)
+    everything, body = opened(fact)
+    variables = tuple(dropwhile(lambda x: x.sort is Sort.INTEGER, everything))
     is_of_chords = len(variables) == 3 and variables[2].sort is Sort.REAL and body.op is Op.OR
     is_of_slopes = len(variables) == 2 and body.op is Op.LE and _is_a_change_of_slope(body.args[0])
-    is_of_values = body.op is Op.DEFINED and variables[0].sort is not Sort.INTEGER
+    is_of_values = body.op is Op.DEFINED and bool(variables)
     return is_of_chords or is_of_slopes or is_of_values
 
 

@@ -109,8 +109,9 @@ def called(term: Term) -> tuple[Term, ...]:
     """The name and the arguments, of a function's value or of its gradient."""
     if term.op in (Op.GRADIENT, Op.DIFF):
         body = term.args[0].args[0]
-        if body.op is Op.APPLY and body.args[1].op is Op.BOUND and not body.args[2:]:
-            return body.args[0], term.args[1]
+        if body.op is Op.APPLY and body.args[-1].op is Op.BOUND and body.args[-1].loose == 1:
+            if all(index.sort is Sort.INTEGER for index in body.args[1:-1]):
+                return *body.args[:-1], term.args[1]
     if term.op is Op.APPLY:
         return tuple(arg for arg in term.args if arg.sort is not Sort.OUTCOME)
     return ()

@@ -15,6 +15,7 @@ from theory.search.premises.quantities import (
     canonical,
     conclusion,
     gap,
+    parts_of,
     plainly,
     quantities,
     quantities_in,
@@ -148,7 +149,10 @@ def _is_of_indices(own: Quantity) -> bool:
 def _says_more(general: Premise, reached: Sequence[Quantity]) -> bool:
     """Than its instances: under a sum, between distant indices, or of a function's other points."""
     running = [q for q in general.quantities if None in q.at]
-    if opened(general.formula).variables[0].sort is Sort.INTEGER:
+    parts = parts_of(general.formula)
+    if any(t.op is Op.ENTRY and t.loose and Quantity(t.args[0]) in reached for t in parts):
+        return True
+    if all(t.args[0].value in (Sort.INTEGER, Sort.OUTCOME) for t in parts if t.op is Op.FORALL):
         running = [q for q in running if _is_of_indices(q)]
     met = [q for q in reached if q.is_among(running)]
     if any(None in q.at or not _is_of_indices(q) for q in met):

@@ -186,12 +186,12 @@ def cite_operator_norms(state: State, survey: Survey) -> None:
 def cite_traces(state: State, survey: Survey) -> None:
     if not survey.atoms(Op.TRACE, Op.DET):
         return
-    for whole in (t.args[0] for t in survey.written if t.op is Op.DET and t.args[0].op is Op.ADD):
-        *rest, update = whole.args
-        for monomial, coefficient in state.form(update):
+    for whole in survey.distinct(t.args[0] for t in survey.either(Op.DET)):
+        for monomial, coefficient in state.form(whole):
             if len(word := monomial.word) == 2 and shape(word[0]).is_column:
                 x = number(coefficient) * monomial._replace(word=word[:1]).term
-                state.cite("determinant.rank-one", 0, A=total(rest), x=x, y=word[1].T)
+                rest = state.canonical(whole - x @ word[1])
+                state.cite("determinant.rank-one", 0, A=rest, x=x, y=word[1].T)
     matrices = _definite(state)
     written = (t.args[0] for t in survey.either(Op.TRACE, Op.DET) if t.args[0] not in matrices)
     for matrix in survey.distinct([*matrices, *written])[:5]:
@@ -238,6 +238,14 @@ def by_rayleigh(state: State, target: Term, depth: int) -> Found | None:
     if small.op is Op.OPERATOR_NORM and shape(matrix := small.args[0]).is_square:
         if state.cite("rayleigh", depth - 1, A=matrix, c=big):
             return state.close(target)
+    return None
+
+
+def by_entries(state: State, target: Term, depth: int) -> Found | None:
+    """Where no array has a name."""
+    has_arrays = any(t.op is Op.ARRAY for t in subterms(target))
+    if has_arrays and state.establish(rules.written_out, target, depth=depth - 1):
+        return state.close(target)
     return None
 
 

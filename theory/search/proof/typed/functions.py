@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import permutations
 
 from numerics.terms import definitions
-from numerics.terms.sorts import Array, Fn, Sort
+from numerics.terms.sorts import Array, Fn, Sort, Type
 from numerics.terms.tree import (
     Op,
     Term,
@@ -15,13 +15,14 @@ from numerics.terms.tree import (
     name,
     negation,
     open_function,
+    subterms,
     unfold,
 )
 from theory.claims.matching import match
 from theory.kernel.meaning import holds, is_universal
 from theory.kernel.normal.polynomials import Monomial, Polynomial
-from theory.kernel.rules.arrays import polynomial_gradient
 from theory.kernel.rules.functionals import specialise
+from theory.kernel.rules.gradients import chain_gradient, polynomial_gradient
 from theory.search.proof.typed.averages import ranges_in, spread
 from theory.search.proof.typed.state import FAILURES, State
 from theory.search.proof.typed.survey import Survey
@@ -34,26 +35,45 @@ def _constants(state: State, f: Term, notion: Callable[[Term, Term], Term]) -> I
     """Those with which the function is known to be smooth, or strongly convex, or the like."""
     *_, pattern = flatten(Op.AND, holds(unfold(notion(f, _CONSTANT))))
     for fact in state.facts:
-        binding = {f: f}
+        binding = {x: x for x in f.names}
         if match(pattern, fact, binding):
             yield binding[_CONSTANT]
 
 
 def _functions(survey: Survey) -> list[Term]:
-    names = (t for t in survey.written if t.op is Op.NAME and isinstance(t.sort, Fn))
-    return [f for f in names if _is_objective(f)]
+    """Of one number or column. A sequence of them gives one for each index in hand."""
+    written = [t for t in survey.written if t.op is Op.NAME and _is_objective(t)]
+    bodies = (t.args[0].args[0] for t in survey.either(Op.GRADIENT, Op.DIFF))
+    calls = (t for t in (*survey.either(Op.APPLY), *bodies) if t.op is Op.APPLY)
+    heads = dict.fromkeys(t.args[:-1] for t in calls if t.args[0] in written and t.args[2:])
+    members = (_member(*own) for own in heads if not any(index.loose for index in own))
+    return [*(f for f in written if len(_takes(f)) == 1), *members]
+
+
+def _member(sequence: Term, *indices: Term) -> Term:
+    return definitions.bound(_takes(sequence)[-1], lambda u: sequence(*indices, u), "u")
+
+
+def _takes(f: Term) -> tuple[Type, ...]:
+    return f.sort.takes if isinstance(f.sort, Fn) else ()
 
 
 def _is_objective(f: Term) -> bool:
-    own = f.sort
-    if not isinstance(own, Fn) or own.gives is not Sort.REAL or own.takes[1:]:
+    if not isinstance(f.sort, Fn) or f.sort.gives is not Sort.REAL:
         return False
-    return own.takes[0] is Sort.REAL or (isinstance(own.takes[0], Array) and own.takes[0].is_column)
+    *indices, point = f.sort.takes
+    is_of_a_point = point is Sort.REAL or (isinstance(point, Array) and point.is_column)
+    return is_of_a_point and all(index is Sort.INTEGER for index in indices)
 
 
 def _points(survey: Survey, f: Term, *ops: Op) -> list[Term]:
-    uses = (t for t in survey.either(*ops) if t.args[0].names == f.names)
-    return survey.distinct(t.args[1] for t in uses)[:_MOST_POINTS]
+    def is_of_it(use: Term) -> bool:
+        if use.op is Op.APPLY:
+            shown = (t for t in subterms(f, inside_functions=True) if t.op is Op.APPLY)
+            return use.args[:-1] == next((t.args[:-1] for t in shown), (f,))
+        return use.args[0].names == f.names and (f.op is Op.NAME or use.args[0] == f)
+
+    return survey.distinct(t.args[-1] for t in survey.either(*ops) if is_of_it(t))[:_MOST_POINTS]
 
 
 def cite_properties(state: State, survey: Survey, *, is_wide: bool = False) -> None:
@@ -192,12 +212,19 @@ def _at_chord(state: State, universal: Term, *values: Term) -> None:
 def differentiate(state: State, survey: Survey) -> None:
     """The gradients of functions that are written out, or that a hypothesis defines."""
     for gradient in (t for t in survey.written if t.op is Op.GRADIENT):
-        for formula in (gradient.args[0], *_formulas(state, gradient.args[0])):
-            if state.first_time("gradient", gradient, formula):
-                with suppress(*FAILURES):
-                    polynomial_gradient(gradient, formula)
-                    if state.establish(polynomial_gradient, gradient, formula):
-                        break
+        formulas = (gradient.args[0], *_formulas(state, gradient.args[0]))
+        new = [own for own in formulas if state.first_time("gradient", gradient, own)]
+        if new and not any(_as_a_polynomial(state, gradient, own) for own in new):
+            body = gradient.args[0].args[0]
+            if body.op is not Op.APPLY or body.args[-1].op is not Op.BOUND:
+                state.establish(chain_gradient, gradient)
+
+
+def _as_a_polynomial(state: State, gradient: Term, formula: Term) -> bool:
+    with suppress(*FAILURES):
+        polynomial_gradient(gradient, formula)
+        return state.establish(polynomial_gradient, gradient, formula)
+    return False
 
 
 def _formulas(state: State, fn: Term) -> Iterator[Term]:

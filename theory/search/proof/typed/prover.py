@@ -69,6 +69,8 @@ def _attack(state: State, target: Term, depth: int) -> Found | None:
     if not state.known.has(target):
         arrays.unfold_definiteness(state)
     if depth > 0:
+        if (found := arrays.by_entries(state, target, depth)) is not None:
+            return found
         state.lift_guards()
         used.instantiate(state, target)
         calculus.evaluate(state, target)
@@ -207,6 +209,7 @@ def _by_wider_instances(state: State, target: Term, depth: int) -> Found | None:
     functions.cite_properties(state, Survey(state, target), is_wide=True)
     survey = Survey(state, target, is_wide=True)
     universals.instantiate(state, survey, arrays.further_vectors(state, Survey(state, target)))
+    suprema.bound_members(state, Survey(state, target))
     arrays.cite_weighted_schwarz(state, Survey(state, target))
     universals.equate_arguments(state, Survey(state, target))
     return state.close(target, BRIEF)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import reduce
-from itertools import pairwise
+from itertools import pairwise, product
 
 from numerics.exact.derivatives import NoFormula, derivative
 from numerics.terms.definitions import zero
@@ -24,10 +24,10 @@ from numerics.terms.tree import (
     open_function,
     subterms,
 )
-from theory.kernel.meaning import has_value, holds
+from theory.kernel.meaning import has_value, holds, is_universal
 from theory.kernel.normal.polynomials import Polynomial, joined, letters_of
 from theory.kernel.rules.existence import example
-from theory.kernel.rules.functionals import below_extremum, inhabited, least_bound
+from theory.kernel.rules.functionals import below_extremum, inhabited, least_bound, specialise
 from theory.search.isolate import boundaries, isolate
 from theory.search.proof.forms import swapped
 from theory.search.proof.typed.norms import linear_part
@@ -40,7 +40,10 @@ _BALLS = {Op.NORM: "2", Op.SUM: "1", Op.MAXIMUM: "oo"}
 
 def bound_members(state: State, survey: Survey) -> None:
     for supremum in survey.either(Op.SUPREMUM):
-        for x in survey.names(supremum.args[0].value)[:_MOST_MEMBERS]:
+        sort, calls = supremum.args[0].value, survey.either(Op.APPLY)
+        points = (t.args[-1] for t in calls if t.args[0] in supremum.names)
+        members = [*survey.names(sort), *(x for x in points if x.sort is sort and x.args)]
+        for x in list(dict.fromkeys(members))[:_MOST_MEMBERS]:
             if x not in supremum.names:
                 state.apply(below_extremum, supremum, x)
 
@@ -50,6 +53,7 @@ def settle(state: State, target: Term, depth: int) -> None:
     for supremum in (t for t in subterms(target) if t.op is Op.SUPREMUM):
         if not state.first_time("supremum", supremum):
             continue
+        _recall_values(state)
         fn = supremum.args[0]
         special, ordinary = _candidates(state, target, fn)
         special += list(_extreme_vectors(state, fn))
@@ -63,6 +67,14 @@ def settle(state: State, target: Term, depth: int) -> None:
                     break
         for x in members:
             state.apply(below_extremum, supremum, x)
+
+
+def _recall_values(state: State) -> None:
+    """That a sum or a mean has a value says so of its term in hand."""
+    for fact, x in product(filter(is_universal, state.facts), state.variables):
+        fn = fact.args[0].args[0]
+        if fn.value is x.sort and x.sort in (Sort.INTEGER, Sort.OUTCOME):
+            state.apply(specialise, fact, x)
 
 
 def attain(state: State, target: Term, depth: int) -> None:

@@ -55,7 +55,7 @@ def _values(survey: Survey, fn: Term, extra: tuple[Term, ...]) -> list[Term]:
         is_partly_sure = any(x not in part.names for part in conjuncts(negation(body)))
         return survey.names(Sort.OUTCOME) or ([_ANY_OUTCOME] if is_partly_sure else [])
     inner = [t.args[0] for t in subterms(body, inside_functions=True) if t.op is Op.SOME]
-    if any(own.value is Sort.REAL for own in inner) and len(inner) > 1:
+    if x.sort is not Sort.INTEGER and inner[1:] and any(own.value is Sort.REAL for own in inner):
         return []  # as convexity is: `functions` knows where it is of use
     parts = subterms(body, inside_functions=True)
     triggers = [t for t in parts if t.op in CALLS and x in t.names]
