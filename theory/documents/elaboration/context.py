@@ -11,7 +11,7 @@ from numerics.terms.sorts import NUMBERS, IllSorted, Sort, Type
 from numerics.terms.tree import ZERO, Op, Term, fresh_name
 from theory.documents.elaboration.arrays import kind_of
 from theory.documents.elaboration.declarations import Declarations
-from theory.documents.elaboration.dependence import Motion, StemGraph
+from theory.documents.elaboration.dependence import StemGraph
 from theory.documents.elaboration.errors import Conflict, Declined, Foreign, Misfit, Unreal
 from theory.documents.elaboration.inference import Forms, Typing
 from theory.documents.elaboration.labels import Grant, as_an_operand, label_of
@@ -221,14 +221,12 @@ class Elaborator:
         varying = [*self.varying, (variable, shape)] if shape else self.varying
         return replace(self, bound={**self.bound, variable.spelling: value}, varying=varying)
 
-    def motion_of(self, spelling: str) -> Motion:
-        """Of a bound variable. A definition's parameter may move in any way."""
-        shapes = {shape for variable, shape in self.varying if variable.spelling == spelling}
-        if spelling not in self.bound or not shapes <= {Shape.SUM, Shape.BINDER}:
-            return Motion.CONTINUOUS
-        if self.bound[spelling].sort is Sort.INTEGER:
-            return Motion.INDEX
-        return Motion.CHOICE if shapes else Motion.CONTINUOUS
+    def ties(self, stem: str, variable: str, spelling: str) -> bool:
+        """Whether a symbol may change with a variable, which has that stem and that spelling."""
+        shapes = {shape for own, shape in self.varying if own.spelling == spelling}
+        is_an_index = spelling in self.bound and self.bound[spelling].sort is Sort.INTEGER
+        is_discrete = shapes <= {Shape.SUM, Shape.BINDER} and (bool(shapes) or is_an_index)
+        return self.dependence.ties(stem, variable, is_discrete=is_discrete)
 
     def grant(self, node: Node, word: str) -> None:
         custom = self.custom

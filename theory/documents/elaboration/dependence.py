@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from enum import Enum, auto
 
 from numerics.terms.tree import RELATIONS, Op
 from theory.claims.reach import reached
@@ -10,14 +9,6 @@ from theory.documents.elaboration.symbols import Symbols, stem_of
 from theory.documents.syntax.syntax import Node, Shape
 
 Links = dict[str, set[str]]  # the stems that each follows
-
-
-class Motion(Enum):
-    """How a bound variable moves. A long text reuses its letters, and an index most of all."""
-
-    INDEX = auto()  # nothing that an earlier section said ties a name to it
-    CHOICE = auto()  # under an extremum: one such link may
-    CONTINUOUS = auto()  # any chain of them may
 
 
 class StemGraph:
@@ -78,12 +69,15 @@ class StemGraph:
             for stem in standing:
                 self._follows[stem] |= standing
 
-    def ties(self, stem: str, variable: str, motion: Motion) -> bool:
-        """Whether the symbol may change when the variable does."""
-        edges = self._ever_follows if motion is Motion.CONTINUOUS else self._follows
-        followed = _led_to(edges, stem) | {stem}
-        if motion is Motion.CHOICE:
-            followed = followed.union(*(self._ever_follows.get(x, ()) for x in followed))
+    def ties(self, stem: str, variable: str, *, is_discrete: bool) -> bool:
+        """Whether the symbol may change when the variable does.
+
+        A long text reuses its letters, so a chain of links from earlier sections ties nearly all
+        of them. Under a sum or an extremum only one such link counts, from a name with no index.
+        """
+        followed = _led_to(self._follows if is_discrete else self._ever_follows, stem) | {stem}
+        plain = [x for x in followed if not x.endswith("_")]
+        followed = followed.union(*(self._ever_follows.get(x, ()) for x in plain))
         return variable in followed - {stem} or not followed.isdisjoint(
             _led_to(self._fixed_by, variable) - {variable}
         )

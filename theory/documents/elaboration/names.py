@@ -221,7 +221,7 @@ def _may_follow(
         return False
     parts = (use.name for use in context.symbols.uses_in(node) if use.is_free)
     if is_kin or any(
-        context.dependence.ties(stem_of(x), stem_of(variable), context.motion_of(variable.spelling))
+        context.ties(stem_of(x), stem_of(variable), variable.spelling)
         for x in parts
         if x.spelling not in context.bound
     ):

@@ -327,10 +327,7 @@ def _unknown(context: Elaborator, node: Node, sign: str, *arguments: Term) -> Te
     if context.custom.is_complete or not letters_in(node.below).isdisjoint(context.bound):
         raise Declined(node, f"the subscript of {node.latex} is not read")
     for letter in letters_in(node.below):
-        if any(
-            context.dependence.ties(symbol_label(letter), x.mark, context.motion_of(x.spelling))
-            for x, _ in context.varying
-        ):
+        if any(context.ties(symbol_label(letter), x.mark, x.spelling) for x, _ in context.varying):
             raise Declined(node, f"the subscript of {node.latex} may depend on a bound variable")
     label = f"{sign}_{script_label(node.below)}" if node.below else sign
     is_random = context.symbols.has_a_mean and may_hide_chance(node)

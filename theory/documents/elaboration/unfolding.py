@@ -147,10 +147,7 @@ def _check_capture(
         name.spelling in moving
         or (name.mark in definition.parameters and (name.below or name.above))
         or (not letters_in(name.tokens[:1]).isdisjoint(given) and name.mark not in given)
-        or any(
-            context.dependence.ties(stem_of(name), x, context.motion_of(x))
-            for x in moving - {*texts(name.tokens)}
-        )
+        or any(context.ties(stem_of(name), x, x) for x in moving - {*texts(name.tokens)})
         for name in others
     )
     # Whoever lists a function's arguments has named all that moves in it.

@@ -84,9 +84,7 @@ def moving_in(context: Elaborator, node: Node) -> list[str]:
         or "_" in x
         or "^" in x
         or x in continuous
-        or any(
-            context.dependence.ties(stem, symbol_label(x), context.motion_of(x)) for stem in stems
-        )
+        or any(context.ties(stem, symbol_label(x), x) for stem in stems)
     )
 
 

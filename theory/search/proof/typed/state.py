@@ -56,6 +56,7 @@ from theory.search.witness.sampler import observe
 FAILURES = (Rejected, IllSorted)
 _WORK_OF_A_STEP = 0.1
 _UNGUIDED = 5  # work, below which it is not worth drawing instances
+_SMALL_COUNTS = (-9, 0, 1, 2, 3, 99)
 _SAMPLES = 6
 _OPAQUE = (Op.SOME, Op.DEFINED, Op.SEMIDEFINITE, Op.DEFINITE, Op.INDEPENDENT)
 
@@ -250,12 +251,23 @@ class State:
         """So that what it says under a condition on numbers, such as t >= 0, is known outright."""
         for part in (part for part in conjuncts(formula) if part.op is Op.OR):
             for guard in (own for case in part.args[:-1] for own in conjuncts(negation(case))):
-                if not guard.is_typed and self.numbers.truth(guard):
+                if not guard.is_typed and self._seems_to_hold(guard):
                     self.glance(guard)
                 elif guard.op is Op.DEFINED and guard.args[0].op in (Op.GRADIENT, Op.DIFF):
                     self._differentiable_at(guard)
             if all(self.known.has(negation(case)) for case in part.args[:-1]) and part.args:
                 self._settle_guards(part.args[-1])
+
+    def _seems_to_hold(self, guard: Term) -> bool:
+        """By signs, or as 1 <= n does where n >= 2."""
+        if (truth := self.numbers.truth(guard)) is not None or len(guard.names) != 1:
+            return bool(truth)
+        (x,) = guard.names
+        ranges = [own for own in self.known.facts if own.names == {x} and not own.is_typed]
+        points = (Point({x: fmpq(n)}) for n in _SMALL_COUNTS)
+        allowed = [own for own in points if all(observe(own, fact) for fact in ranges)]
+        is_counted = x.sort is Sort.INTEGER and bool(ranges and allowed)
+        return is_counted and all(observe(own, guard) for own in allowed)
 
     def _differentiable_at(self, guard: Term) -> None:
         point = guard.args[0].args[1]
