@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from theory.documents.context.notions import Notions
+from theory.documents.context.pointwise import arities_in, pointwise
 from theory.documents.context.register import Register
 from theory.documents.context.selection import FactSource, selected
 from theory.documents.elaboration.statements import LOEWNER
@@ -84,12 +85,15 @@ class Drafter:
         )
         entries = self.entries.get(place, ())
         own = selected(relation, scope, entries, lambda k: self._carried(k, place))
-        notions = Notions(relation.tokens, own.facts, display.said)
+        facts = own.facts
+        if scope.usage is not None and (arities := arities_in(relation.tokens)):
+            facts = [pointwise(fact, arities, scope.usage.functions) for fact in facts]
+        notions = Notions(relation.tokens, facts, display.said)
         laws = [x for x in notions.laws() if scope.forgotten.isdisjoint(texts(x.formula))]
         sources = [*own.sources, *(FactSource(x.formula[0], (), False) for x in laws)]
         if functions := notions.functions:
             draft = replace(draft, scope=replace(scope, functions=scope.functions | functions))
-        draft = draft.with_context([*own.facts, *laws], own.unheeded)
+        draft = draft.with_context([*facts, *laws], own.unheeded)
         draft = replace(draft, is_hedged=bool(caveat))
         return Drafted(draft, caveat or beside.unread_range, lender, sources)
 

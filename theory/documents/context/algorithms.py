@@ -13,8 +13,8 @@ from theory.documents.context.names import Mention, Names
 from theory.documents.context.parts import Genre, Part
 from theory.documents.context.utterances import Utterance
 from theory.documents.outline import Display
-from theory.documents.prose.descriptions import subjects_of
 from theory.documents.prose.moods import Mood
+from theory.documents.prose.templates import subjects_of
 from theory.documents.source.pseudocode import ARROWS
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import signs_of, split

@@ -9,8 +9,8 @@ from contextlib import suppress
 from theory.documents.context.names import Names, name_of
 from theory.documents.elaboration.clauses import clauses
 from theory.documents.elaboration.phrases import verb_in
-from theory.documents.prose.descriptions import filled, subjects_of
 from theory.documents.prose.laws import moments
+from theory.documents.prose.templates import filled, subjects_of
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import is_enclosed, places_of, signs_of, split, texts
 from theory.documents.syntax.chains import Chain, is_range

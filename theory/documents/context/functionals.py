@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from theory.documents.context.entries import Entry
-from theory.documents.prose.descriptions import subjects_of
-from theory.documents.syntax.brackets import partners, split, texts
+from theory.documents.prose.templates import subjects_of
+from theory.documents.syntax.brackets import arguments_in, partners, texts
 from theory.documents.syntax.dependence import bound_in
 from theory.documents.syntax.syntax import letters_in
 from theory.documents.syntax.tokens import Token, Tokens, written
@@ -31,7 +31,7 @@ def _instances(step: Tokens, entry: Entry) -> Iterator[Tokens]:
         is_a_script = texts(step[start - 1 : start]) in (["_"], ["^"])
         if texts(step[max(start, 0) : opening + 1]) != head or is_a_script:
             continue
-        arguments = split(step[opening + 1 : closing], ",")
+        arguments = arguments_in(step[opening + 1 : closing])
         are_names = all(subjects_of(x) and x[-1].text != ")" for x in arguments)
         if are_names and len(arguments) == len(value.parameters):
             if taken.isdisjoint(letters_in(step[opening:closing])):

@@ -19,9 +19,10 @@ from theory.documents.context.utterances import Utterance
 from theory.documents.context.wording import Wording
 from theory.documents.outline import Display
 from theory.documents.prose import laws
-from theory.documents.prose.descriptions import described, filled
+from theory.documents.prose.descriptions import described
 from theory.documents.prose.moods import Mood
 from theory.documents.prose.named import named
+from theory.documents.prose.templates import filled
 from theory.documents.rates.notation import is_a_rate
 from theory.documents.relations import A_VALUE, Relation
 from theory.documents.syntax import vocabulary as words

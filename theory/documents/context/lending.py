@@ -9,8 +9,8 @@ from dataclasses import replace
 from theory.documents.context.entries import Entry
 from theory.documents.context.functionals import instances_in, takes_a_function
 from theory.documents.context.names import Mention, Names
-from theory.documents.prose.descriptions import filled, subjects_of
 from theory.documents.prose.moods import Mood
+from theory.documents.prose.templates import filled, subjects_of
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import split
 from theory.documents.syntax.definitions import Definition

@@ -8,9 +8,9 @@ from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
-from theory.documents.prose.descriptions import filled
+from theory.documents.prose.templates import filled, with_a_property
 from theory.documents.syntax.brackets import partners, signs_of, split, texts
-from theory.documents.syntax.dependence import subscript_at
+from theory.documents.syntax.dependence import bound_in, subscript_at
 from theory.documents.syntax.facts import Fact
 from theory.documents.syntax.natures import Said, Topic
 from theory.documents.syntax.survey import sketches
@@ -25,6 +25,13 @@ _A_GRAM_MATRIX = re.compile(
     r"\\Sigma|\\hat\{\\Sigma\}"
 )
 _SEMIDEFINITE = re.compile(r"\\text\{ is (symmetric )?(positive|psd|spd)|\\succ(eq)? ?0$")
+_PROXIMAL = re.compile(r"\\(mathrm|text)\{[pP]rox\}")
+_KULLBACK_LEIBLER = re.compile(r"\\(mathrm|text)\{KL\}|D_\{?(\\(mathrm|text)\{KL\}|KL)\}?")
+_SMOOTHNESS = re.compile(
+    r"\\\| ?\\nabla (?P<f>[fgF](_\w)?)\((?P<x>\w)\)-\\nabla (?P=f)\((?P<y>\w)\)\\\|(_2)?\\le ?"
+    r"(L|\\beta)(_\w)?(\\cdot)?\\\| ?((?P=x)-(?P=y)|(?P=y)-(?P=x))\\\|(_2)?"
+)
+_IN_A_SPACE = re.compile(r"\\in\\mathbb\{R\}\^\w$")
 _VARIABLES = "uvwabc"
 _MOST_LAWS = 8
 
@@ -49,7 +56,9 @@ class Notions:
     @property
     def functions(self) -> frozenset[str]:
         """The spellings after which a bracket holds an argument."""
-        known = (x for x in self._calls if self._projects(x) or _extreme_of(x))
+        known = (
+            x for x in self._calls if self._projects(x) or self._is_proximal(x) or _extreme_of(x)
+        )
         return frozenset(x.spelling for x in known)
 
     def laws(self) -> list[Fact]:
@@ -58,6 +67,9 @@ class Notions:
             *(law for x in _calls(self._step) for law in self._of_a_spectrum(x)),
             *(law for x in _calls(self._step) for law in self._of_a_metric(x)),
             *(law for fact in self._facts for law in self._of_a_subgradient(fact)),
+            *(law for x in self._calls if self._is_proximal(x) for law in _of_a_proximal_map(x)),
+            *(law for fact in self._facts for law in _of_a_smooth_function(fact)),
+            *(law for x in _calls(self._step) for law in self._of_a_divergence(x)),
             *self._of_a_dual_norm(),
         )
         return list({str(law): law for law in found}.values())[:_MOST_LAWS]
@@ -68,6 +80,19 @@ class Notions:
             return False
         is_convex = self._said.get(call.script[0].text, Said()).is_convex
         return is_convex and Topic.OTHER_PROJECTIONS not in self._said
+
+    def _is_proximal(self, call: _Call) -> bool:
+        """As prox_{γh} is, of a convex h."""
+        if not (call.script and _PROXIMAL.fullmatch(call.head[0].text)):
+            return False
+        is_convex = self._said.get(call.script[-1].text, Said()).is_convex
+        is_plain = all(x.kind is Kind.LETTER or x.text == "_" for x in call.script)
+        return is_convex and is_plain and Topic.OTHER_PROJECTIONS not in self._said
+
+    def _of_a_divergence(self, call: _Call) -> Iterator[Fact]:
+        is_closed = bound_in(self._step).isdisjoint(letters_in(call.inside))
+        if _KULLBACK_LEIBLER.fullmatch(written(call.head)) and is_closed:
+            yield _law(r"@ \ge 0", _applied(call.head, call.inside))
 
     def _said_of(self, subject: Tokens) -> Iterator[str]:
         """What follows it in the facts that start with it."""
@@ -129,6 +154,26 @@ def _of_a_projection(call: _Call) -> Iterator[Fact]:
     obtuse = _law(r"\langle # - @, # - @ \rangle \le 0", image, u, v, of=(u, v))
     yield replace(obtuse, conditions=[is_inside])
     yield _law(r"@ \in #", image, call.script, of=(u,))
+
+
+def _of_a_proximal_map(call: _Call) -> Iterator[Fact]:
+    u, v = _unused(call.head, 2)
+    images = _applied(call.head, u), _applied(call.head, v)
+    yield _law(r"\|#1 - #2\|_2 \le \|#3 - #4\|_2", call.head, *images, u, v, of=(u, v))
+
+
+def _of_a_smooth_function(fact: Fact) -> Iterator[Fact]:
+    """Where the inequality that defines one is said of all points."""
+    said = _SMOOTHNESS.fullmatch(
+        written(fact.formula).replace(r"\lVert", r"\|").replace(r"\rVert", r"\|")
+    )
+    are_anywhere = all(_IN_A_SPACE.search(written(own)) for own in fact.conditions)
+    if said and are_anywhere and {said["x"], said["y"]} <= {*texts(fact.variables)}:
+        f = next(_calls(fact.formula)).head
+        constant = split(split(fact.formula, (r"\le",))[1], (r"\|", r"\lVert", r"\cdot"))[0]
+        indices = [x for x in fact.variables if x.text not in (said["x"], said["y"])]
+        formula = with_a_property(f, "# smooth", constant)
+        yield replace(fact, formula=formula, conditions=(), variables=indices)
 
 
 def _extreme_of(call: _Call) -> str:

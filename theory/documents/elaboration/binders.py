@@ -24,9 +24,11 @@ from numerics.terms.tree import (
     infinite_sign,
     lt,
     negation,
+    number,
     subterms,
     unfold,
 )
+from theory.documents.elaboration.arrays import is_column
 from theory.documents.elaboration.context import Elaborator
 from theory.documents.elaboration.declarations import declared_type
 from theory.documents.elaboration.errors import Declined
@@ -95,15 +97,21 @@ def binder(context: Elaborator, node: Node) -> Term:
                 raise
             limits = [token for condition in node.args[1:] for token in condition.tokens]
             return over_a_list(context, node, [node.variable or node], limits)
-    if node.mark in ("max", "min") and is_in_a_set(node) and not context.custom.is_complete:
-        if is_summed_over(context, node.args[1].args[1]):  # so it is finite
-            return over_a_list(context, node, [node.variable or node], node.args[1].tokens)
+    if is_over_a_finite_set(context, node):
+        return over_a_list(context, node, [node.variable or node], node.args[1].tokens)
     own = opened(context, node)
     if node.mark in _QUANTIFIERS:
         return quantified(own, own.context.term(own.node.args[0]))
     if node.mark in ("max", "min", "sup", "inf"):
         return _extremum(own)
     raise Declined(node, f"\\{node.mark} is read only in a hypothesis that names its value")
+
+
+def is_over_a_finite_set(context: Elaborator, node: Node) -> bool:
+    """One that the step also sums over."""
+    is_ranged = node.mark in (*_QUANTIFIERS, "max", "min") and is_in_a_set(node)
+    is_of_a_document = is_ranged and not context.custom.is_complete
+    return is_of_a_document and is_summed_over(context, node.args[1].args[1])
 
 
 def opened(context: Elaborator, node: Node) -> Opened:
@@ -198,6 +206,12 @@ def _range(own: Opened, body: Term) -> tuple[Term, Term, list[Term]]:
     if first is not None and last is not None:
         return first, last, others
     moving = {x for value in own.context.bound.values() for x in value.names} - {own.variable}
+    if (
+        first is None
+        and last is not None
+        and (start := _start_of_a_like_sum(own, last)) is not None
+    ):
+        return start, last, others
     if not all(c.op is Op.NE or not moving.isdisjoint(c.names) for c in own.conditions):
         raise _OddRange(own.node, "this range is not read")
     implied = set(_implied_ranges(own, body))
@@ -205,6 +219,15 @@ def _range(own: Opened, body: Term) -> tuple[Term, Term, list[Term]]:
         raise _OddRange(own.node, "this needs the range of its index")
     lower, upper = implied.pop()
     return lower if first is None else first, upper if last is None else last, others
+
+
+def _start_of_a_like_sum(own: Opened, last: Term) -> Term | None:
+    """Under i ≤ n, the index starts where that of the step's sums up to n does."""
+    if last.op is not Op.NAME or own.context.custom.is_complete:
+        return None
+    sums = (x for x in own.context.symbols.roots[0].walk() if x.shape is Shape.SUM and x.variable)
+    starts = {x.args[1].latex for x in sums if x.args[2].latex == last.label}
+    return number(int(starts.pop())) if starts in ({"0"}, {"1"}) else None
 
 
 def _implied_ranges(own: Opened, body: Term) -> Iterator[tuple[Term, Term]]:
@@ -256,12 +279,13 @@ def domain(own: Opened, body: Term) -> Term:
 def _is_on_a_space(own: Opened) -> bool:
     """Whether it is the extremum of a function that is declared, or described, on a whole space."""
     body, declarations = own.node.args[0], own.context.declarations
+    is_constrained = own.context.custom.has_spoken_of(Topic.CONSTRAINTS)
     if body.shape is not Shape.CALL or body.args[2:]:
-        return False
+        return "arg" in own.node.mark and is_column(own.variable) and not is_constrained
     head, is_bare = body.args[0], body.args[1].latex == (own.node.variable or own.node).latex
     kind = declarations.of(head)
     is_whole = isinstance(kind, Fn) and kind.takes == (own.variable.sort,)
-    if own.context.custom.has_spoken_of(Topic.CONSTRAINTS):
+    if is_constrained:
         is_whole &= "arg" in own.node.mark
     elif kind is None:
         facts = (x for x in own.context.symbols.nodes() if x.shape is Shape.PROPERTY)

@@ -48,7 +48,8 @@ def stated(context: Elaborator, node: Node) -> Term:
     """What is said of a random quantity outside a mean is said of every outcome."""
     if node.op is Op.AND:
         return call(Op.AND, *(stated(context, arg) for arg in node.args))
-    if node.shape is Shape.BINDER and node.mark == "forall":
+    is_general = node.shape is Shape.BINDER and node.mark == "forall"
+    if is_general and not binders.is_over_a_finite_set(context, node):
         own = binders.opened(context, node)
         if not any(context.outcome in condition.names for condition in own.conditions):
             body = stated(own.context, own.node.args[0])

@@ -5,7 +5,20 @@ from dataclasses import replace
 
 from numerics.terms import definitions as notions
 from numerics.terms.sorts import Sort, Type
-from numerics.terms.tree import ONE, Op, Term, call, fresh_name, function, ge
+from numerics.terms.tree import (
+    ONE,
+    Op,
+    Term,
+    all_of,
+    any_of,
+    call,
+    fresh_name,
+    function,
+    ge,
+    gt,
+    le,
+    lt,
+)
 from theory.documents.elaboration.arrays import times
 from theory.documents.elaboration.context import Elaborator
 from theory.documents.elaboration.errors import Declined
@@ -77,6 +90,8 @@ def over_a_list(context: Elaborator, node: Node, variables: Sequence[Node], limi
             _grant_a_sign(context, node, measure)
         weighted = times([call(Op.ABS, listed("weight", Sort.REAL)), inner.term(node.args[0])])
         return call(Op.SUM, function(k, weighted), ONE, size)
+    if node.mark in ("forall", "exists"):
+        return _quantified(node.mark, k, size, inner.term(node.args[0]))
     if node.mark not in ("prod", "max", "min"):
         return call(Op.SUM, function(k, inner.term(node.args[0])), ONE, size)
     body = function(k, inner.number(node.args[0]))
@@ -89,6 +104,12 @@ def over_a_list(context: Elaborator, node: Node, variables: Sequence[Node], limi
         if node.mark == "max"
         else notions.minimum(body, ONE, size)
     )
+
+
+def _quantified(mark: str, k: Term, size: Term, body: Term) -> Term:
+    if mark == "exists":
+        return call(Op.EXISTS, function(k, all_of(ge(k, 1), le(k, size), body)))
+    return call(Op.FORALL, function(k, any_of(lt(k, 1), gt(k, size), body)))
 
 
 def _sources(

@@ -49,23 +49,26 @@ class Measures:
 
     @cached_property
     def known(self) -> set[str]:
-        """The labels of what its means hold still: the condition, and the latest iterate."""
+        """The labels of what its means hold still: the condition, and the latest iterate.
+
+        Under a subscript or a past, so is the value of a function that stands outside them.
+        """
         if not self._means or self.are_several:
             return set()
         given = conditions_of(self._means[0]) if self.shared_condition else []
         is_of_a_past = bool(self._means[0].below) or any(_A_HISTORY.match(x.mark) for x in given)
         uses = self._symbols.uses_in(self._show)
-        outside = {label_of(use.name) for use in uses if use.is_free and not use.is_averaged}
-        return {*map(label_of, given), *(outside & self._iterates if is_of_a_past else ())}
+        outside = [use for use in uses if use.is_free and not use.is_averaged]
+        in_calls = {label_of(use.name) for use in outside if use.is_applied or use.is_an_argument}
+        iterates = {label_of(use.name) for use in outside} & self._iterates
+        return {*map(label_of, given), *(iterates | in_calls if is_of_a_past else ())}
 
     @property
     def _iterates(self) -> set[str]:
-        """The terms at which a gradient is taken, or from which a rule gives the next."""
+        """The terms from which a rule gives the next."""
         found = set[Node]()
         for part in self._symbols.nodes():
-            if part.shape is Shape.GRADIENT and part.args[0].shape is Shape.CALL:
-                found.update(part.args[0].args[1:2])
-            elif part.op is Op.EQ and (later := part.args[0]).shape is Shape.NAME:
+            if part.op is Op.EQ and (later := part.args[0]).shape is Shape.NAME:
                 names = (x for x in part.args[1].walk() if x.shape is Shape.NAME)
                 kin = [x for x in names if stem_of(x) == stem_of(later)]
                 found.update(x for x in kin if _precedes(x, later))

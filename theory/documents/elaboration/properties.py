@@ -119,8 +119,8 @@ _SYNONYMS: dict[str, list[Property]] = {
         _of_functions(notions.lipschitz)
     ],
     "nonexpansive": [_of_functions(lambda f: notions.lipschitz(f, 1))],
-    "nondecreasing": [_monotone(gt, Op.LE)],
-    "nonincreasing": [_monotone(gt, Op.GE)],
+    "nondecreasing|increasing": [_monotone(gt, Op.LE)],
+    "nonincreasing|decreasing": [_monotone(gt, Op.GE)],
     "strictly increasing": [_monotone(ge, Op.LT)],
     "strictly decreasing": [_monotone(ge, Op.GT)],
     "nonnegative": [_everywhere(lambda y: ge(y, 0)), _of_values(lambda x: ge(x, 0))],

@@ -4,17 +4,22 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
 from typing import NamedTuple
 
 from theory.documents.elaboration.properties import PROPERTIES
 from theory.documents.prose.phrases import COMPLEX_WORDS
+from theory.documents.prose.sayings import sayings
 from theory.documents.prose.sentences import FORMULA
+from theory.documents.prose.templates import (
+    UNQUALIFIED,
+    filled,
+    said_of_each,
+    subjects_of,
+    with_a_property,
+)
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import signs_of, split, texts
-from theory.documents.syntax.cleaning import cleaned
-from theory.documents.syntax.dependence import lone_name, subscript_at
-from theory.documents.syntax.tokens import Kind, Source, Token, Tokens, tokenize, written
+from theory.documents.syntax.tokens import Tokens, written
 
 # In a meaning, @ is the subject and each # the next formula of the phrase.
 _OF_NUMBERS = {
@@ -39,7 +44,6 @@ _COUNTS = re.compile(
 )
 _A_MODULUS = re.compile(r"-(strongly[ -]con|smooth|lipschitz|sub-?gaussian)")
 _A_COUNT = (r"@ \in \mathbb{N}", r"@ \ge 1")
-_A_FUNCTION = r"(the ((convex|concave|smooth) )*(function|objective) )?§"
 _PREDICATES = {
     r"(at least|no less than) §": r"@ \ge #",
     r"(at most|no (more|larger|greater) than) §": r"@ \le #",
@@ -47,13 +51,7 @@ _PREDICATES = {
     r"((strictly )?(greater|larger) than|above) §": "@ > #",
     r"(equal to|equals) §": "@ = #",
     r"(values )?in §": r"@ \in #",
-    rf"(an?|the|any) (unique |global )*minimi[sz]er of {_A_FUNCTION}": r"@ \in \arg\min_u #(u)",
-    rf"(an?|the|any) (unique |global )*maximi[sz]er of {_A_FUNCTION}": r"@ \in \arg\max_u #(u)",
-    r"(an?|any) sub-?gradient of § at §": r"@ \in \partial #(#)",
-    r"(an?|the) (unit )?eigenvector of § (with|for|corresponding to|associated (with|to))"
-    r"( the)? eigenvalue §": "(#) @ = (#) @",
 }
-A_SAMPLE = re.compile(r"(?P<x>\\?\w+)_\{?1\}?,((?P=x)_\{?2\}?,)?\\dots,(?P=x)_\{?[a-hj-zA-Z]\}?")
 _OF_A_SIZE = re.compile(r"((of|has|have) (size|dimensions?|order) )?§($| with )")
 _NAMES_NO_MATRIX = re.compile(
     r"\bthe ((?!matri|design|data|jacobian|hessian|covariance)[\w-]+ ){1,3}$"
@@ -98,22 +96,16 @@ _COPULA = re.compile(
     r"(.*?)(?:[;:()]|\.(?: |$)|,? (?:and )?(?:then|so|let|we|where|if|such|that|which)\b|"
     r",? and §(?!-)|, §(?!-)|$)"
 )
-# No words follow that could qualify a description, as "truncated to [0, 1]" would.
-UNQUALIFIED = (
-    r"(?= ?$|, ?$|[.;:)]|,? ¶|, §|,? and (§|¶|\w+ §|(let|write|we|that|so|suppose|assume)\b)|"
-    r", (so|then|we|let|where|which|both|hence|respectively)\b)"
-)
 _HAS_A_SMOOTH_GRADIENT = re.compile(
     r"(?: (?:is|be) (?:an? )?(?:(?:convex|differentiable|continuously|twice|function|and),? )+"
     rf"(?:with|has)| has) (?:an? )?§-lipschitz(?:[ -]continuous)? gradients?(?:{UNQUALIFIED}|"
     r",? and (?:is|has)\b)"
 )
-_ANOTHER_VERB = r",? and (?:attains|achieves|admits|reaches|satisfies) "
-_ATTAINS = re.compile(
-    r"(?:,? (?:which|that)| (?:is|be) [\w ,§-]+? (?:and|that|which))? (?:attains|achieves) "
-    r"(?:its|a) (?:global |unique )*(?P<kind>min|max)imum(?: value)? at (?:(?:a|the|some) point )?§"
-    + UNQUALIFIED
+_WITH_A_CONSTANT = re.compile(
+    r"(?<!§-)\b(lipschitz(?:[ -]continuous)?(?: gradients?)?|smooth|strongly convex),? with "
+    r"(?:an? |the )?(?:lipschitz )?(?:constant|parameter|modulus) §"
 )
+_ANOTHER_VERB = r",? and (?:attains|achieves|admits|reaches|satisfies) "
 _AN_OBJECT = re.compile(  # "the square of x is": the verb has another subject
     r"(?<!each )(?<!all )(?<!both )(?<!value )(?<!values )\b(of|at|to|between|in|on|by|from|over) "
     r"(?P<others>§(, §)*( and|,) )?$"
@@ -129,7 +121,6 @@ _OF_A_PART = re.compile(  # a function need not be what its gradient is
     r"\bha(s|ve) (?!.*\b(and (is|are)|entries|values|components|coordinates|elements|rank)\b).*|"
     r"lipschitz(?=([ -]continuous(ly)?)?[ -](smooth|differentiable|gradient))"
 )
-_SIGNS = words.ALL_RELATIONS | {":"}
 _A_SPACE = re.compile(r"\\mathbb\{R\}(\^\w)?")
 _FILLER = re.compile(
     r"(an?|the|any|some|fixed|given|arbitrary|real|valued|real-valued|finite|continuous(ly)?|"
@@ -142,17 +133,9 @@ class Description(NamedTuple):
     is_whole: bool  # no words that describe the name are left over
 
 
-def subjects_of(formula: Tokens) -> list[Tokens]:
-    """The names that a formula such as `a, b`, `x \\in S` or `f : A \\to B` is about."""
-    side = split(formula, _SIGNS)[0]
-    parts = split(side, ",")
-    are_names = all(texts(part) == [r"\dots"] or lone_name(part) for part in parts)
-    return parts if are_names and side else []
-
-
 def described(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> Description:
     """The gaps are the words round the formulas of a sentence."""
-    subjects = subjects_of(formulas[place])
+    subjects = _described_in(formulas[place])
     if not subjects:
         return Description([], True)
     before = _plainly(gaps[max(0, place - 4) : place + 1])[-120:]
@@ -170,8 +153,10 @@ def described(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> De
         phrase = _NO_ATTRIBUTE.split(attribute[1])[-1]
         first += attribute[1].count(FORMULA) - phrase.count(FORMULA)
         found += _Phrase(phrase.strip(), formulas[first:], subjects, listed).as_attribute()
-    if not _AN_OBJECT.search(before):
-        found += _attained(subjects, formulas[place + 1 :], after)
+    is_the_subject = len(subjects) == 1 and is_the_sole_subject(formulas, gaps, place)
+    said = sayings(subjects[0], formulas[place + 1 :], after) if is_the_subject else ()
+    meant = [own for clause, own in said if not _HEDGED.search(clause)]
+    found += meant if not _CONDITIONED.search(before) else ()
     if (predicate := _COPULA.match(after)) is None:
         return Description(found, True)
     if (object_ := _AN_OBJECT.search(before)) and not _starts_a_clause(object_, after):
@@ -184,7 +169,15 @@ def described(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> De
         return Description(found, False)  # as in "the torque T is r × p"
     phrase = _Phrase(predicate[1].strip(" ,"), formulas[first:], subjects, listed)
     found += phrase.as_predicate()
-    return Description(found, phrase.is_whole)
+    return Description(found, phrase.is_whole or bool(meant))
+
+
+def _described_in(formula: Tokens) -> list[Tokens]:
+    """Also ∇f, and the σ of σ(·)."""
+    if texts(formula[-3:]) == ["(", r"\cdot", ")"]:
+        return subjects_of(formula[:-3])
+    is_a_gradient = texts(formula[:1]) == [r"\nabla"] and len(subjects_of(formula[1:])) == 1
+    return [formula] if is_a_gradient and "(" not in texts(formula) else subjects_of(formula)
 
 
 def _plainly(gaps: Sequence[str]) -> str:
@@ -192,16 +185,8 @@ def _plainly(gaps: Sequence[str]) -> str:
     text = FORMULA.join(gaps).lower()
     text = re.sub(r"\bi\.? ?i\.? ?d\b(\.(?= ))?", "independent", text)
     text = text.replace("independent and identically distributed", "independent")
+    text = _WITH_A_CONSTANT.sub(r"§-\1", text)
     return re.sub(r"\borthonormal(?! (matri|col|row))", "unit mutually orthogonal", text)
-
-
-def _attained(subjects: list[Tokens], formulas: Sequence[Tokens], after: str) -> Iterator[Tokens]:
-    """As in "f attains its minimum at x*"."""
-    if (said := _ATTAINS.match(after)) and not _HEDGED.search(said[0]) and len(subjects) == 1:
-        points = subjects_of(formulas[said[0].count(FORMULA) - 1])
-        if len(points) == 1 and len(subjects[0]) == 1:
-            meaning = rf"@ \in \arg\{said['kind']}_u #(u)"
-            yield filled(meaning, points[0][0], points[0], subjects[0])
 
 
 def is_the_sole_subject(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> bool:
@@ -308,17 +293,10 @@ class _Phrase:
                 continue
             text = text.replace(phrase, "#" * phrase.count("#"), 1)
             parameters = self.formulas[text[: found.start()].count("#") :][: phrase.count("#")]
+            parameters = [_subject_or_all(formula) for formula in parameters]
             subject = _joined(self.listed) if own[0].is_joint else self.subject
             if subject and len(parameters) == phrase.count("#"):
-                pieces = [self._words(part) for part in f"is {phrase}".split("#")]
-                ends = [*parameters, []]
-                said = (t for a, b in zip(pieces, ends, strict=True) for t in (*a, *b))
-                yield [*subject, *said]
-
-    def _words(self, text: str) -> Tokens:
-        inner = (self.anchor.spelt(text, Kind.LETTERS),)
-        token = self.anchor.spelt(rf"\text{{ {text.strip()} }}", Kind.TEXT)._replace(inner=inner)
-        return [token] if text.strip() else []
+                yield with_a_property(subject, phrase, *parameters)
 
     def _meant(self, meaning: str, start: int) -> Iterator[Tokens]:
         if self.may_be_complex and r"\mathbb{R}^" in meaning:
@@ -331,34 +309,9 @@ class _Phrase:
             yield from said_of_each(meaning, self.subject, *values)
 
 
-def said_of_each(meaning: str, subjects: Tokens, *values: Tokens) -> Iterator[Tokens]:
-    """A list may stand on the left of a sign, but not inside a formula."""
-    listed = split(subjects, ",")
-    if meaning.count("@") == 1 and meaning.startswith("@"):
-        yield filled(meaning, subjects[0], subjects, *values)
-    elif [r"\dots"] not in map(texts, listed):
-        yield from (filled(meaning, subjects[0], own, *values) for own in listed)
-    elif A_SAMPLE.fullmatch(written(subjects).replace(" ", "")) and all(
-        "i" not in texts(own) for own in values
-    ):
-        term, last = filled("@_i", subjects[0], subjects[:1]), subscript_at(listed[-1], 0)
-        yield filled(rf"\forall 1 \le i \le #: {meaning}", subjects[0], term, last, *values)
-
-
-def filled(template: str, anchor: Token, subject: Tokens, *values: Tokens) -> Tokens:
-    """A formula of ours, with the author's tokens put for its @ and each #."""
-    own, left = list[Token](), list(values)
-    for token in _template(template):
-        if token.text in "@?":
-            own += subject if token.text == "@" else left.pop(0)
-        else:
-            own.append(anchor.spelt(token.text, token.kind))
-    return own
-
-
-@lru_cache(maxsize=1 << 8)
-def _template(text: str) -> Tokens:
-    return cleaned(list(tokenize(Source("", text.replace("#", "?")))))
+def _subject_or_all(formula: Tokens) -> Tokens:
+    """The μ of "μ > 0"."""
+    return next(iter(subjects_of(formula)), formula) if signs_of(formula) else formula
 
 
 def _joined(subjects: Sequence[Tokens]) -> Tokens:

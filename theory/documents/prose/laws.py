@@ -3,13 +3,8 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from theory.documents.prose.descriptions import (
-    UNQUALIFIED,
-    filled,
-    is_the_sole_subject,
-    said_of_each,
-    subjects_of,
-)
+from theory.documents.prose.descriptions import is_the_sole_subject
+from theory.documents.prose.templates import UNQUALIFIED, filled, said_of_each, subjects_of
 from theory.documents.syntax.brackets import is_enclosed, partners, signs_of, split, texts
 from theory.documents.syntax.tokens import Tokens, written
 
@@ -22,13 +17,13 @@ _IN_SOME_CASE = re.compile(r"\b(given §|condition\w*|with probability|limit|app
 _NORMAL = re.compile(r"(\\math(cal|rm|sf)\{)?N(ormal)?\}?")
 _A_SQUARE = r"\\?\w+(_\w)?\^\{?2\}?(_\w)?"
 _A_VARIANCE = re.compile(rf"1|\\Sigma|I(_\w)?|{_A_SQUARE}( ?I(_\w)?)?")
-_NAME, _PLACE = re.compile(r"\\(mathrm|text|mathsf)\{ ?(\w+) ?\}"), re.compile(r"#(\d)")
+_NAME = re.compile(r"\\(mathrm|text|mathsf)\{ ?(\w+) ?\}")
 # Those whose parameters all authors write alike. #1 stands for the first.
 _OTHERS = {
     "Ber(n|noulli)?": (r"@ \in \{0, 1\}", r"\mathbb{E}[@] = #1", r"\mathbb{E}[@^2] = #1"),
     "Bin(om|omial)?": (
-        r"\mathbb{E}[@] = #1 \cdot #2",
-        r"\mathrm{Var}(@) = #1 \cdot #2 \cdot (1 - #2)",
+        r"\mathbb{E}[@] = (#1) \cdot (#2)",
+        r"\mathrm{Var}(@) = (#1) \cdot (#2) \cdot (1 - (#2))",
     ),
     "Poi(s|ss|sson)?": (r"\mathbb{E}[@] = #1", r"\mathrm{Var}(@) = #1"),
 }
@@ -54,13 +49,8 @@ def moments(subject: Tokens, law: Tokens) -> Iterator[Tokens]:
     elif is_enclosed(law[1:], "(", "[") and (name := _NAME.fullmatch(law[0].text)):
         parameters = split(law[2:-1], ",")
         meanings = next((x for own, x in _OTHERS.items() if re.fullmatch(own, name[2])), ())
-        for meaning in meanings if _count_in(meanings) == len(parameters) else ():
-            values = [parameters[int(place) - 1] for place in _PLACE.findall(meaning)]
-            yield from said_of_each(_PLACE.sub("(#)", meaning), subject, *values)
-
-
-def _count_in(meanings: Sequence[str]) -> int:
-    return len({place for meaning in meanings for place in _PLACE.findall(meaning)})
+        if len(parameters) == len({*re.findall(r"#\d", "".join(meanings))}):
+            yield from (x for own in meanings for x in said_of_each(own, subject, *parameters))
 
 
 def source_of(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> Tokens:

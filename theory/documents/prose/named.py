@@ -4,13 +4,8 @@ import re
 from collections.abc import Iterable, Sequence
 
 from theory.documents.elaboration.phrases import verb_in
-from theory.documents.prose.descriptions import (
-    A_SAMPLE,
-    UNQUALIFIED,
-    filled,
-    is_the_sole_subject,
-    subjects_of,
-)
+from theory.documents.prose.descriptions import is_the_sole_subject
+from theory.documents.prose.templates import A_SAMPLE, UNQUALIFIED, filled, subjects_of
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import signs_of, split, texts
 from theory.documents.syntax.syntax import root_letter
@@ -39,6 +34,10 @@ _IS_AN_EXAMPLE = re.compile(
     r",? (is|as|being) (\w+ )?(an?|one) (\w+ )?(example|instance|choice|option)"
 )
 _OF_VECTORS = re.compile(r"\\mathbb\{R\}\^|multivariate|dimension")
+_A_DECOMPOSITION = re.compile(
+    r"[^=]+=(?P<left>[PQUV]) ?(\\Sigma|\\Lambda|[DS]) ?(?P<right>[PQUVW])\^\{?(\\top|T)\}?"
+)
+_DECOMPOSES = re.compile(r"\b(singular value |spectral |eigen(value)?[ -]?)decomposition|\bSVD\b")
 _A_MEAN = re.compile(r"\\(bar|overline)\{")
 
 
@@ -56,6 +55,8 @@ def named(
     formulas: Sequence[Tokens], gaps: Sequence[str], place: int, earlier: Iterable[Tokens]
 ) -> list[Tokens]:
     """The gaps are the words round the formulas of a sentence, and `earlier` those in force."""
+    if factors := _A_DECOMPOSITION.fullmatch(written(formulas[place])):
+        return _of_a_decomposition(formulas[place], factors, "§".join(gaps[place : place + 2]))
     if signs_of(formulas[place]) or len(subjects := subjects_of(formulas[place])) != 1:
         return []
     (subject,) = subjects
@@ -72,6 +73,14 @@ def named(
         if _is_called(r"(sample|empirical) (mean|average)", formulas, gaps, place):
             return _mean_of_a_sample(subject, earlier)
     return []
+
+
+def _of_a_decomposition(formula: Tokens, factors: re.Match[str], words: str) -> list[Tokens]:
+    """The outer factors have orthonormal columns, whether it is the full one or the thin one."""
+    if not _DECOMPOSES.search(words):
+        return []
+    outer = (x for x in formula if x.text in (factors["left"], factors["right"]))
+    return [filled(r"@^\top @ = I", x, [x]) for x in {own.text: own for own in outer}.values()]
 
 
 def _mean_of_a_sample(mean: Tokens, earlier: Iterable[Tokens]) -> list[Tokens]:

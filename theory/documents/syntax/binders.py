@@ -109,6 +109,8 @@ def body_of(
 ) -> Node:
     """One product, and those after it as far as the reading takes them."""
     first, usage = parser.at, parser.conventions.usage
+    is_greedy = parser.tokens[start].text in (r"\argmin", r"\argmax")  # nothing is added to one
+    is_of_a_document = usage is not None or parser.conventions.surveying
 
     def more() -> bool:
         rest = parser.tokens[parser.at + 1 :]
@@ -118,15 +120,24 @@ def body_of(
         own = [next((i for i in outermost(s) if s[i].text in words.BINDERS), None) for s in later]
         if own[0] is not None and not _mentions(later[0][: own[0]], letters):
             return False
+        if _binds_anew(later[0], letters):
+            return False
         upto = next((n for n, place in enumerate(own) if place is not None), len(own))
         if any(_is_free(summand, letters) for summand in later[:upto]):
-            is_plain = kind == "sum" and (usage is not None or parser.conventions.surveying)
+            is_plain = is_greedy or (kind == "sum" and is_of_a_document)
             is_bound = any(_is_free(summand, letters - doubtful) for summand in later[:upto])
             return (is_plain and is_bound) or parser.reads(kind, start, "wide")
         is_open = kind == "sum" and not (letters and usage and usage.brackets_its_summands)
         return is_open and parser.reads(kind, start, "wide")
 
     return parser.joined(first, Op.ADD, parser.summands(more))
+
+
+def _binds_anew(summand: Tokens, letters: set[str]) -> bool:
+    """As (Σ_i x_i)² does. Nobody puts that inside another sum over i."""
+    heads = (summand[i + 2 : i + 4] for i, token in enumerate(summand) if token.text == r"\sum")
+    is_bound = any(_mentions(index, letters) for index in heads)
+    return is_bound and not _is_free(summand, letters)
 
 
 def _is_free(tokens: Tokens, letters: set[str]) -> bool:

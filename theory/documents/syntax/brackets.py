@@ -89,6 +89,13 @@ def split(tokens: Tokens, separators: Collection[str]) -> list[Tokens]:
     return [tokens[a + 1 : b] for a, b in zip([-1, *cuts], [*cuts, len(tokens)], strict=True)]
 
 
+def arguments_in(inside: Tokens) -> list[Tokens]:
+    """Of a call. One double bar parts two, as in KL(p ‖ q)."""
+    parts = split(inside, ",")
+    halves = split(inside, (r"\|", r"\parallel"))
+    return halves if len(parts) == 1 and len(halves) == 2 and all(halves) else parts
+
+
 def is_enclosed(tokens: Tokens, *openings: str) -> bool:
     opens = bool(tokens) and tokens[0].text in openings
     return opens and partners(tokens).get(0) == len(tokens) - 1

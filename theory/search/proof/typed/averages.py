@@ -264,6 +264,7 @@ def cite_schwarz(state: State, survey: Survey) -> bool:
     for over in dict.fromkeys(map(SumOrMean.of, _numbers(survey))):
         k = fresh_name(over.variable, "k")
         bodies = [t.args[0](k) for t in _numbers(survey) if SumOrMean.of(t) == over]
+        bodies += [body.args[0] for body in bodies if body.op is Op.SQRT]
         degrees = {body: _degrees(state, body) for body in (*bodies, ONE)}
         triples = [
             (p, q, r)

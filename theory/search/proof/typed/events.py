@@ -1,8 +1,9 @@
-"""Union bounds."""
+"""Union bounds, and the tail bounds of Markov and Chebyshev."""
 
 from collections.abc import Iterator
 
 from numerics.terms.definitions import probability
+from numerics.terms.operators import ORDERS
 from numerics.terms.sorts import Sort
 from numerics.terms.tree import (
     ONE,
@@ -18,8 +19,9 @@ from numerics.terms.tree import (
     subterms,
     unfold,
 )
+from theory.kernel.rules.functionals import termwise
 from theory.search.isolate import boundaries
-from theory.search.proof.forms import swapped
+from theory.search.proof.forms import small_and_big, swapped
 from theory.search.proof.typed.averages import SumOrMean, is_average
 from theory.search.proof.typed.state import State
 from theory.search.proof.typed.survey import Survey
@@ -62,6 +64,22 @@ def cite_union_bounds(state: State, survey: Survey) -> None:
             if state.cite("union-bound", 1, **at, **over.limits):
                 state.written.append(le(ZERO, over(function(k, _chance(part, w)))))
                 break
+
+
+def state_tail_bounds(state: State, survey: Survey) -> None:
+    """Of each event that a quantity reaches a level which is not random."""
+    w, over = fresh_name(Sort.OUTCOME, "w"), SumOrMean(Op.MEAN)
+    for chance in survey.written:
+        if (event := _event(chance, w)) is None or event.op not in ORDERS:
+            continue
+        level, quantity = small_and_big(event)
+        if w in level.names or not state.first_time("tail", chance):
+            continue
+        for power in (1, 2) if quantity.op in (Op.ABS, Op.NORM) else (1,):
+            sides = level**power * chance.args[0](w), quantity**power
+            bound = le(*(over(function(w, side)) for side in sides))
+            if state.allows(bound, is_a_guess=True):
+                state.establish(termwise, bound, depth=-1)
 
 
 def _chance(event: Term, w: Term) -> Term:

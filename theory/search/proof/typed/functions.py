@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import permutations
+from itertools import permutations, product
 
 from numerics.terms import definitions
+from numerics.terms.definitions import inner
 from numerics.terms.sorts import Array, Fn, Sort, Type
 from numerics.terms.tree import (
     Op,
     Term,
     flatten,
+    fresh_name,
     function,
     le,
     name,
@@ -20,10 +22,11 @@ from numerics.terms.tree import (
 )
 from theory.claims.matching import match
 from theory.kernel.meaning import holds, is_universal
+from theory.kernel.normal.forms import Normaliser
 from theory.kernel.normal.polynomials import Monomial, Polynomial
-from theory.kernel.rules.functionals import specialise
+from theory.kernel.rules.functionals import specialise, termwise
 from theory.kernel.rules.gradients import chain_gradient, polynomial_gradient
-from theory.search.proof.typed.averages import ranges_in, spread
+from theory.search.proof.typed.averages import SumOrMean, ranges_in, said_of_each, spread
 from theory.search.proof.typed.state import FAILURES, State
 from theory.search.proof.typed.survey import Survey
 
@@ -82,6 +85,26 @@ def cite_properties(state: State, survey: Survey, *, is_wide: bool = False) -> N
         if points := _points(survey, f, Op.APPLY, Op.GRADIENT, Op.DIFF):
             _cite_for(state, survey, f, points, is_wide=is_wide)
             _cite_concavity(state, survey, f, points)
+
+
+def descend_in_the_mean(state: State, survey: Survey) -> None:
+    """The descent lemma, from a point that is not random to one that is."""
+    w, over = fresh_name(Sort.OUTCOME, "w"), SumOrMean(Op.MEAN)
+    values = [t.args[0](w) for t in survey.either(Op.MEAN) if t.args[0].args[0].op is Op.APPLY]
+    rules = [own for own in said_of_each(state, w) if own.op is Op.EQUAL] if values else []
+    for f in _functions(survey) if values else ():
+        ends = (value.args[-1] for value in values if value == f(value.args[-1]))
+        starts, constants = (
+            _points(survey, f, Op.GRADIENT),
+            _constants(state, f, definitions.smooth),
+        )
+        for y, x, big in product(ends, starts, constants):
+            with suppress(*FAILURES):
+                step = Normaliser([own for own in rules if own.args[0] == y]).canonical(y - x)
+                rise = inner(definitions.gradient(f, x), step) + big / 2 * inner(step, step)
+                order = le(over(function(w, f(y))), over(function(w, f(x) + rise)))
+                if state.first_time("descent", order):
+                    state.establish(termwise, order, depth=0)
 
 
 def _cite_concavity(state: State, survey: Survey, f: Term, points: list[Term]) -> None:

@@ -121,6 +121,7 @@ def _attempts(state: State, target: Term, depth: int) -> Iterator[Callable[[], F
     yield partial(after, moments.substitute_within, moments.condition, moments.take_traces)
     yield partial(after, recursions.cite_unrollings)
     yield partial(after, functions.cite_properties, events.cite_union_bounds)
+    yield partial(after, functions.descend_in_the_mean, events.state_tail_bounds)
     yield partial(after, norms.cite_hoelder, norms.cite_triangles, products.cite_independence)
     yield partial(after, sparse.drop_zero_terms, sparse.keep_diagonals, sparse.cite_exchanges)
     yield partial(after, moments.expand_entries)

@@ -30,6 +30,7 @@ from numerics.terms.tree import (
 from theory.kernel.normal.functionals import linear_places
 from theory.kernel.normal.polynomials import Monomial, Polynomial, shape
 from theory.kernel.rules.arrays import coordinates
+from theory.kernel.rules.convergent import is_a_limit
 from theory.kernel.rules.functionals import last_term, termwise
 from theory.search.isolate import isolate
 from theory.search.proof.branch import ROUTINE
@@ -37,6 +38,7 @@ from theory.search.proof.typed.averages import SumOrMean, is_average, ranges_in,
 from theory.search.proof.typed.state import FAILURES, Found, State
 from theory.search.proof.typed.survey import Survey, splittings
 
+_DEEP = (Op.SUPREMUM, Op.PRODUCT, Op.MAXIMUM)
 _FIRST_PLANS, _MOST_PLANS, _MOST_ATTEMPTS = 2, 24, 8
 
 
@@ -240,7 +242,7 @@ def _is_nested(state: State, fn: Term) -> bool:
     k, body = open_function(fn)
     varying = (atom for atom in _atoms(body) if k in atom.names)
     return any(
-        atom.op in (Op.SUPREMUM, Op.PRODUCT) or _is_averaged(state, atom) for atom in varying
+        atom.op in _DEEP or is_a_limit(atom) or _is_averaged(state, atom) for atom in varying
     )
 
 
