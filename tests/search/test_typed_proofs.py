@@ -13,7 +13,7 @@ from lemmata import Claim
 from support import AMPLE, rules_in, verdict, without
 from theory.kernel import verdicts
 from theory.kernel.evidence import Proof, Reduction, Rejected
-from theory.kernel.rules import arrays, convergent, functionals
+from theory.kernel.rules import arrays, convergent, functionals, gradients
 from theory.library import LIBRARY, STATEMENTS
 from theory.search.budget import Budget
 from theory.search.instances.goals import proof_at_a_point
@@ -46,7 +46,9 @@ def found(rule):
 
 def test_every_rule_has_a_case():
     assert set(CASES) == {
-        rule.__name__ for rule in (*arrays.RULES, *convergent.RULES, *functionals.RULES)
+        rule.__name__
+        for group in (arrays, convergent, functionals, gradients)
+        for rule in group.RULES
     }
 
 
