@@ -9,7 +9,8 @@ import lemmata
 from support import AMPLE, run
 from theory.running.step_results import verdict_of
 
-CASES = cases(Path(__file__).parents[1] / "data/context.txt")
+DATA = Path(__file__).parents[1] / "data"
+CASES = [*cases(DATA / "context.txt"), *cases(DATA / "notions.txt")]
 
 
 def checked(folder, text, name="paper.tex"):
