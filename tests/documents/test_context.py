@@ -10,7 +10,8 @@ from support import AMPLE, run
 from theory.running.step_results import verdict_of
 
 DATA = Path(__file__).parents[1] / "data"
-CASES = [*cases(DATA / "context.txt"), *cases(DATA / "notions.txt")]
+FILES = ("context.txt", "notions.txt", "notions_misread.txt")
+CASES = [case for name in FILES for case in cases(DATA / name)]
 
 
 def checked(folder, text, name="paper.tex"):

@@ -35,6 +35,8 @@ BODY = 7  # the level of the text before the first heading, which any heading en
 LONGEST_DISPLAY = 20_000  # tokens
 MOST_SIGNS = 500  # in a display
 STRIDE = 1 << 24  # whatever a segment counts starts at its number times this
+# What an inline formula with one of these means depends on what the text has said.
+_IN_CONTEXT = frozenset({*words.RELATIONS, r"\equiv", r"\sim", r"\Delta"})
 _NEARBY = 40  # inline formulas
 # A := in any other environment ends with it.
 _OPEN = re.compile(
@@ -361,7 +363,7 @@ class Outline:
         for sentence in sentences_in(parts):
             if sentence.text:
                 self._read_sentence(sentence)
-            related = [f for f in sentence.formulas if places_of(f, words.RELATIONS)]
+            related = [f for f in sentence.formulas if places_of(f, _IN_CONTEXT)]
             here = self._surroundings(related[0][0], sentence.text[-400:]) if related else None
             self.passages.append(Prose(sentence, here))
 

@@ -22,10 +22,10 @@ _IN_WORDS = re.compile(
 )
 # "At equilibrium," confines its sentence, and "For the second term," only points at something.
 _A_CIRCUMSTANCE = re.compile(
-    r"(At|Under|For|Near) (?![\w -]*\b(this|that|these|our|same|above|first|second|third|last|"
+    r"(At|Under|For|Near|On) (?![\w -]*\b(this|that|these|our|same|above|first|second|third|last|"
     r"other|next|former|latter|terms?|parts?|sides?|hand|bounds?|(in)?equalit\w+|proof|claim|"
     r"[Aa]ssumptions?|conditions|simplicity|brevity|convenience|clarity|completeness|now|"
-    r"example|instance)\b)"
+    r"example|instance|contrary)\b)"
     r"[\w -]{1,40},"
 )
 _ALMOST_SURE = re.compile(r"1($|-)|\\ge|>")

@@ -39,7 +39,7 @@ _ON_A_DOMAIN = re.compile(r"(?![U-Z]|\\(xi|zeta)).*:\\Omega\\to")
 _SHORTEST_CLAIM = 9  # tokens
 
 
-def statements_of(formula: Tokens) -> Iterator[Tokens]:
+def statements_of(formula: Tokens, *, has_simplices: bool) -> Iterator[Tokens]:
     """Those of its parts that a fact can hold."""
     if not signs_of(formula):
         return
@@ -50,7 +50,7 @@ def statements_of(formula: Tokens) -> Iterator[Tokens]:
         elif listed := _COORDINATES.fullmatch(written(part)):
             size = next(token for token in part[::-1] if token.text == listed["size"])
             yield filled(r"@ \in \mathbb{R}^#", part[0], part[:1], [size])
-        elif simplex := _A_SIMPLEX.fullmatch(written(part)):
+        elif has_simplices and (simplex := _A_SIMPLEX.fullmatch(written(part))):
             size = next(token for token in part[::-1] if token.text == simplex["size"])
             yield filled(r"@ \in \mathbb{R}^#", part[0], part[:1], [size])
             yield filled(r"\forall 1 \le i \le #: @_i \ge 0", part[0], part[:1], [size])

@@ -29,6 +29,7 @@ from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import signs_of, split, texts
 from theory.documents.syntax.chains import Role, is_range
 from theory.documents.syntax.definitions import Definition
+from theory.documents.syntax.natures import Said, Topic
 from theory.documents.syntax.tokens import Tokens, written
 
 _ADDS = re.compile(r"\b(also|further\w*|moreover|in addition|additionally)\b", re.IGNORECASE)
@@ -176,14 +177,18 @@ class Hearing:
         if found and self.wording.is_a_reminder(place):  # the author's own formula stands
             if any(x.definition and x.subjects & name_of(formula) for x in self._said):
                 return []
-        return [*formulas.statements_of(formula), *found]
+        is_in_a_set = r"\Delta" in texts(formula)
+        has_simplices = is_in_a_set and Topic.OTHER_SIMPLICES not in self.wording.heard(place)
+        return [*formulas.statements_of(formula, has_simplices=has_simplices), *found]
 
     def _is_conditional(self, law: Tokens, place: int) -> bool:
         """Whether a parameter of it has a law too."""
         drawn = [own for own in self._inline if signs_of(own) == [r"\sim"]]
         drawn += (x.formula for x in self._said if x.spelling.startswith(r"\mathrm{Var}("))
         subjects = (name_of(own) for own in (self._inline[place], *drawn))
-        return not Names.of(law).standing.isdisjoint(frozenset[str]().union(*subjects))
+        parameters, heard = Names.of(law).standing, self.wording.heard(place)
+        is_random = any(heard.get(x, Said()).is_random for x in parameters)
+        return is_random or not parameters.isdisjoint(frozenset[str]().union(*subjects))
 
     def _density(self, place: int) -> Iterator[Entry]:
         if law := laws.whose_density(self._inline, self.utterance.gaps, place):

@@ -45,12 +45,22 @@ _TAKES_UP = re.compile(
     re.IGNORECASE,
 )
 _AN_ALGORITHM = re.compile(r"\balg(orithms?\b|o?[.:_-])", re.IGNORECASE)
+_THAT_THEOREM = (  # and no word after it that takes some of it back
+    r"( (Theorem|Lemma|Proposition|Corollary|Thm\.?))?[\s\d.~]*"
+    r"( ?(hold|are (satisfied|in force)))? ?($|[,.:¶]|(and|then|we|the|it|there)\b)"
+)
 _UNDER_ITS_HYPOTHESES = re.compile(
     r"(Under|With|In|Assume|Suppose)( that)?( all)? the( same)? "
-    r"(assumptions?|conditions|hypothes[ei]s|setting|set-?up)( and notations?)? (of|in|from|as)\b"
+    r"(assumptions?|conditions|hypothes[ei]s|setting|set-?up)( and notations?)? "
+    rf"(of|in|from|as( in)?){_THAT_THEOREM}"
 )
-_ARE_AS_IN = re.compile(r"(Let|Assume|Suppose)( that)? §(,? (and )?§)* (be |is |are )?as in\b")
-_AMENDS = re.compile(r"\b(but|apart|replac\w+|weake\w+|other than|save|parts?|items?)\b|\(\w+\)")
+_ARE_AS_IN = re.compile(
+    rf"(Let|Assume|Suppose)( that)? §(,? (and )?§)* (be |is |are )?as in{_THAT_THEOREM}"
+)
+_AMENDS = re.compile(
+    r"\b(but|apart|replac\w+|weake\w+|other than|save|parts?|items?|in place|instead|minus|"
+    r"drop\w*|remov\w+|relax\w+|without)\b|\(\w+\)"
+)
 _LISTS = (Genre.LIST, Genre.ITEM)
 
 

@@ -21,12 +21,13 @@ _PROJECTORS = re.compile(r"\\Pi|\\(mathrm|text)\{[pP]roj\}|\\mathcal\{P\}")
 _EXTREME = re.compile(r"(\\(mathrm|text)\{|\\)?m(?P<end>in|ax)\}?")
 _A_DUAL_NORM = re.compile(r"\\(\||rVert)(\^\{?2\}?)?_\{?(\*|\\star)")
 _A_GRAM_MATRIX = re.compile(
-    r"(?P<left>[A-Z])\^\{?\\top\}? ?(?P=left)|(?P<right>[A-Z])(?P=right)\^\{?\\top\}?|"
-    r"\\Sigma|\\hat\{\\Sigma\}"
+    r"(?P<left>[A-Z])\^\{?\\top\}? ?(?P=left)|(?P<right>[A-Z])(?P=right)\^\{?\\top\}?"
 )
 _SEMIDEFINITE = re.compile(r"\\text\{ is (symmetric )?(positive|psd|spd)|\\succ(eq)? ?0$")
 _PROXIMAL = re.compile(r"\\(mathrm|text)\{[pP]rox\}")
 _KULLBACK_LEIBLER = re.compile(r"\\(mathrm|text)\{KL\}|D_\{?(\\(mathrm|text)\{KL\}|KL)\}?")
+_OF_LAWS = re.compile(r"\\sum|\\int|\\mathbb\{E\}|\+")
+_A_MATRIX = re.compile(r"(?<![\\A-Za-z])[A-Z]|\\(nabla|Sigma|Lambda|Gamma|Phi|Psi|Omega)|\\top")
 _SMOOTHNESS = re.compile(
     r"\\\| ?\\nabla (?P<f>[fgF](_\w)?)\((?P<x>\w)\)-\\nabla (?P=f)\((?P<y>\w)\)\\\|(_2)?\\le ?"
     r"(L|\\beta)(_\w)?(\\cdot)?\\\| ?((?P=x)-(?P=y)|(?P=y)-(?P=x))\\\|(_2)?"
@@ -87,12 +88,15 @@ class Notions:
             return False
         is_convex = self._said.get(call.script[-1].text, Said()).is_convex
         is_plain = all(x.kind is Kind.LETTER or x.text == "_" for x in call.script)
+        is_plain &= not any(map(is_capital, letters_in(call.script[:-1])))
         return is_convex and is_plain and Topic.OTHER_PROJECTIONS not in self._said
 
     def _of_a_divergence(self, call: _Call) -> Iterator[Fact]:
         is_closed = bound_in(self._step).isdisjoint(letters_in(call.inside))
         if _KULLBACK_LEIBLER.fullmatch(written(call.head)) and is_closed:
-            yield _law(r"@ \ge 0", _applied(call.head, call.inside))
+            values = (own for own in self._said_of(call.head) if ")=" in own)
+            if all(map(_OF_LAWS.search, values)):  # a log(a/b) may be negative
+                yield _law(r"@ \ge 0", _applied(call.head, call.inside))
 
     def _said_of(self, subject: Tokens) -> Iterator[str]:
         """What follows it in the facts that start with it."""
@@ -102,6 +106,8 @@ class Notions:
 
     def _of_a_spectrum(self, call: _Call) -> Iterator[Fact]:
         if not (end := _extreme_of(call)) or "," in texts(call.inside):
+            return
+        if Topic.OTHER_EIGENVALUES in self._said:
             return
         matrix, value = call.inside, _applied(call.head, call.inside)
         if call.head[0].text == r"\sigma":
@@ -117,6 +123,9 @@ class Notions:
     def _of_a_metric(self, call: _Call) -> Iterator[Fact]:
         is_of_two = len(split(call.inside, ",")) == 2 and not call.script
         if is_of_two and self._said.get(call.head[0].text, Said()).is_a_metric:
+            arguments = (x.inside for x in self._calls if x.spelling == call.spelling)
+            if any(is_capital(x) for own in arguments for x in letters_in(own)):  # to a set
+                return
             u, v, w = _unused(call.head, 3)
             yield _law(r"@(#, #) \le @(#, #) + @(#, #)", call.head, u, w, u, v, v, w, of=(u, v, w))
             yield _law(r"@(#, #) = @(#, #)", call.head, u, v, v, u, of=(u, v))
@@ -139,7 +148,7 @@ class Notions:
             yield replace(fact, formula=law.formula, variables=[*fact.variables, *u])
 
     def _of_a_dual_norm(self) -> Iterator[Fact]:
-        if not _A_DUAL_NORM.search(written(self._step)):
+        if not _A_DUAL_NORM.search(written(self._step)) or Topic.OTHER_DUALS in self._said:
             return
         norms = [x for side in sketches(self._step) for x in side.walk() if x.shape is Shape.NORM]
         duals = [x.args[0].tokens for x in norms if written(x.below) in ("*", r"\star")]
@@ -178,7 +187,8 @@ def _of_a_smooth_function(fact: Fact) -> Iterator[Fact]:
 
 def _extreme_of(call: _Call) -> str:
     """The "in" of λ_min, and the "ax" of σ_max."""
-    is_spectral = call.head[0].text in (r"\lambda", r"\sigma")
+    is_named = call.head[0].text in (r"\lambda", r"\sigma")
+    is_spectral = is_named and _A_MATRIX.search(written(call.inside))
     found = _EXTREME.fullmatch(written(call.script)) if is_spectral else None
     return found["end"] if found else ""
 

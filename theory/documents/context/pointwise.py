@@ -15,7 +15,13 @@ from theory.documents.syntax.facts import Fact
 from theory.documents.syntax.tokens import Kind, Token, Tokens, written
 
 _FUNCTIONS = frozenset({*"fghFG", r"\ell", r"\phi", r"\varphi", r"\psi"})
+_GREEK = "alpha beta gamma delta epsilon varepsilon eta lambda mu tau"
 _ARITHMETIC = frozenset({*"0123456789+-_{}^,[]()|.", r"\frac", r"\sum", r"\in", *words.RELATIONS})
+# Another letter may be a function too, or an operator.
+_COEFFICIENTS = frozenset({*"abcijkmntN", *(rf"\{x}" for x in _GREEK.split())})
+_BOUNDS = frozenset("BCKLMR")
+_OFTEN_NUMBERS = ("h", r"\ell")  # a step, a layer
+_OF_A_LOSS = re.compile(r"^\||\\ge ?0$|\\in ?\[|^0\\le")
 _AN_INTERVAL = re.compile(r"\[[^][]+,[^][]+\]")
 _VARIABLES = "uvw"
 
@@ -60,14 +66,21 @@ def _without_its_domain(formula: Tokens) -> Tokens:
 
 
 def _is_of_whole_functions(formula: Tokens, places: list[int]) -> bool:
-    """Each term of an equation must have one, or another letter may be a function too."""
-    is_plain = all(x.kind is Kind.LETTER or x.text in _ARITHMETIC for x in formula)
+    """Each term of an equation must have one. f ≠ 0 says nothing of a single value."""
+    is_an_equation = "=" in signs_of(formula)
+    usual = (
+        _ARITHMETIC | _FUNCTIONS | _COEFFICIENTS | ({"T"} if r"\sum" in texts(formula) else set())
+    )
+    is_plain = {*texts(formula)} <= (usual if is_an_equation else usual | _BOUNDS) - {r"\ne"}
     following = (formula[_end_of_name(formula, i) :][:1] for i in places)
     are_bare = all({*texts(own)} <= {"|", *words.SIGNS, *words.ALL_RELATIONS} for own in following)
-    if not (is_plain and are_bare) or {*texts(formula)} & {*_VARIABLES}:
+    if not (is_plain and are_bare):
         return False
-    if "=" not in signs_of(formula):
-        return len(places) == 1
+    if not is_an_equation:
+        may_be_a_number = any(formula[i].text in _OFTEN_NUMBERS for i in places)
+        return len(places) == 1 and (
+            not may_be_a_number or bool(_OF_A_LOSS.search(written(formula)))
+        )
     terms = (own for side in split(formula, "=") for own in split(side, words.SIGNS) if own)
     return all(len(list(_places_of_functions(own))) == 1 for own in terms)
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 
 from theory.documents.context import formulas
@@ -12,6 +13,7 @@ from theory.documents.context.utterances import Utterance
 from theory.documents.outline import Display
 from theory.documents.prose.moods import Mood, is_meant_loosely, moods_in, names_a_place
 from theory.documents.syntax.brackets import signs_of, texts
+from theory.documents.syntax.natures import Said, Topic
 from theory.documents.syntax.tokens import Tokens, written
 
 _NOT_NEW = re.compile(r"\b(of|on|in|to|from|at|by|than|over|between|be|is|are|as|that|with)\b")
@@ -41,8 +43,13 @@ _A_SOLUTION = re.compile(
 )
 _AN_EPITHET = re.compile(r"\b[Tt]he( [\w.]+){1,4},? $")
 _ANY_SEQUENCE = re.compile(r" be (an?|any) ([\w-]+,? ){0,3}sequence(?!.*\b\w+(ed|en) by\b)")
-_EACH = re.compile(r"\b(each|every|all( the)?)( \w+){0,2} $", re.IGNORECASE)
-_CONGRUENCE = re.compile(r"mod(?!e)|congru|residue|equivalen|isomorph")
+_EACH = re.compile(
+    r"(?<!not )(?<!almost )(?<!nearly )\b(each|every|all( the)?)"
+    r"( (function|loss|term|component|coefficient|weight|variable|vector|matri|entr)\w*)? $",
+    re.IGNORECASE,
+)
+_CONGRUENCE = re.compile(r"mod(?!e)|congru|residue|equivalen|isomorph|\{[ZF]\}[_/]")
+_A_MODULUS = re.compile(r"(\d|\\quad|\\;|\\ ) ?[(\[]\w[)\]]$")
 _ONE_TERM = re.compile(r"\b(some|one) $", re.IGNORECASE)
 _AN_EXTREME = re.compile(r" (be|is) the (\w+est|first|last|m(ax|in)im\w+) ")
 _THERE_IS = re.compile(r"\bthere \w+|\bfind\b", re.IGNORECASE)
@@ -70,6 +77,7 @@ _PICKING = (Mood.INTRODUCED, Mood.CHOSEN, Mood.ASSUMED, Mood.WITNESSED)
 class Wording:
     def __init__(self, utterance: Utterance, genre: Genre, opening: Mood) -> None:
         self.gaps, self.inline, self.genre = utterance.gaps, utterance.inline, genre
+        self._surroundings = utterance.surroundings
         is_anothers = bool(utterance.labels and _AFTER_A_CITATION.match(utterance.text))
         opening = Mood.MENTIONED if is_anothers else opening
         moods = moods_in(_with_plain_consequences(utterance), opening)
@@ -216,7 +224,15 @@ class Wording:
         sentence = " ".join([*self.gaps, *map(written, (formula, *self.inline))])
         value = formulas.value_in(formulas.with_a_defining_sign(formula))
         is_long = value is not None and len(value.body) > 2 and bool(name_of(value.body))
-        return is_long and not _CONGRUENCE.search(sentence)
+        may_be_modular = Topic.CONGRUENCES in self.heard(place) or _A_MODULUS.search(
+            written(formula)
+        )
+        return is_long and not (may_be_modular or _CONGRUENCE.search(sentence))
+
+    def heard(self, place: int) -> Mapping[str, Said]:
+        """What the text has said of names and topics, where a relation stands."""
+        surroundings = self._surroundings[place]
+        return surroundings.said if surroundings else {}
 
     def is_one_term(self, place: int) -> bool:
         """As in "some a_k > 0" and "let a_k be the largest"."""

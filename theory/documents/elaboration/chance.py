@@ -13,10 +13,11 @@ from theory.documents.elaboration.context import Elaborator
 from theory.documents.elaboration.declarations import EVENT
 from theory.documents.elaboration.errors import Declined, Misfit
 from theory.documents.elaboration.labels import spelt
-from theory.documents.elaboration.measures import measure_of
+from theory.documents.elaboration.measures import conditions_of, measure_of
 from theory.documents.elaboration.names import declared, event_named
 from theory.documents.elaboration.unknowns import as_spelt, moving_in, unknown
 from theory.documents.syntax.brackets import split
+from theory.documents.syntax.natures import Topic
 from theory.documents.syntax.operators import is_event
 from theory.documents.syntax.survey import sketches
 from theory.documents.syntax.syntax import Node, Shape, is_capital, letters_in, root_letter
@@ -78,7 +79,8 @@ def moment(context: Elaborator, node: Node) -> Term:
     if measures is not None and measures.are_several and node.below:
         return _under_its_own_measure(context, node)
     if measures is not None and measures.shared_condition:
-        if measure_of(node) != measures.shared_condition:
+        moves = any(letters_in(x.tokens) & {*context.bound} for x in conditions_of(node))
+        if moves or measure_of(node) != measures.shared_condition:
             raise Declined(node, "this mean is under another condition than those of the step")
         context.record.untied[spelt(node.tokens)] = None
         node = replace(node, args=node.args[:count])
@@ -105,6 +107,8 @@ def moment(context: Elaborator, node: Node) -> Term:
 def _under_its_own_measure(context: Elaborator, node: Node) -> Term:
     """Any such mean is a conditional one, weighted by a density. That of a past has none."""
     is_of_a_past = _A_TIME.fullmatch(written(node.below)) is not None
+    if is_of_a_past and context.custom.has_spoken_of(Topic.OTHER_MEANS):
+        raise Declined(node, "the subscript of this mean is not read")
     drawn = split(node.below, _DRAWS)[0]
     moves_an_index = not is_of_a_past and any(
         own.name.spelling in {*context.bound, *context.custom.integers} and own.owner is None

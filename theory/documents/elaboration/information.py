@@ -1,6 +1,7 @@
 """Shannon's entropies and informations, as sums of joint entropies of which little is known."""
 
 import re
+from collections.abc import Iterator
 from itertools import combinations
 
 from numerics.terms.sorts import Sort
@@ -9,7 +10,7 @@ from theory.documents.elaboration.context import Elaborator
 from theory.documents.elaboration.labels import Grant, spelt
 from theory.documents.elaboration.unknowns import moving_in, unknown
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.brackets import outer_texts, split
+from theory.documents.syntax.brackets import outer_texts, split, texts
 from theory.documents.syntax.syntax import Node, Shape, is_capital, letters_in
 from theory.documents.syntax.tokens import Tokens
 
@@ -28,8 +29,17 @@ def information_node(tokens: Tokens) -> Node | None:
     listed = [split(group, ",") if group else [] for group in groups]
     if not all(listed[:-1]) or not all(_is_a_variable(x) for own in listed for x in own):
         return None
-    nodes = (Node(Shape.GROUP, tokens, tuple(Node(Shape.OPAQUE, x) for x in own)) for own in listed)
+    if any(texts(end) == [r"\dots"] for own in listed for end in (*own[:1], *own[-1:])):
+        return None
+    nodes = (Node(Shape.GROUP, tokens, tuple(_members(own))) for own in listed)
     return Node(Shape.INFORMATION, tokens, tuple(nodes), mark=head["letter"])
+
+
+def _members(listed: list[Tokens]) -> Iterator[Node]:
+    """Dots stand for those between their neighbours."""
+    for i, own in enumerate(listed):
+        is_a_run = texts(own) == [r"\dots"]
+        yield Node(Shape.OPAQUE, [*listed[i - 1], *own, *listed[i + 1]] if is_a_run else own)
 
 
 def _is_a_variable(tokens: Tokens) -> bool:

@@ -33,6 +33,7 @@ from theory.documents.syntax.syntax import (
 from theory.documents.syntax.tokens import written
 
 _ZEROS = (r"\mathbf{0}", r"\boldsymbol{0}", r"\vec{0}")
+_A_MULTIPLE = re.compile(r"\d[a-z]$")  # δ_{2n} has one index
 _CONTINUOUS = (Shape.DERIVATIVE, Shape.GRADIENT, Shape.INTEGRAL, Shape.LIMIT, Shape.EVALUATION)
 _NO_INDICES = frozenset({*"fgxyzwXYZ", *words.GREEK} - {r"\tau"})
 
@@ -89,7 +90,9 @@ def _known_value(context: Elaborator, node: Node, term: Term) -> Term:
 
 
 def _kronecker(context: Elaborator, node: Node) -> Term | None:
-    is_a_delta = node.mark == r"\delta" and context.custom.has_spoken_of(Topic.KRONECKER)
+    has_spoken_of = context.custom.has_spoken_of
+    is_a_delta = node.mark == r"\delta" and has_spoken_of(Topic.KRONECKER)
+    is_a_delta &= not (has_spoken_of(Topic.OTHER_DELTAS) or _A_MULTIPLE.match(written(node.below)))
     parts = context.symbols.indices(node, are_two=True) if is_a_delta and not node.above else None
     if parts is None or len(parts) != 2:
         return None

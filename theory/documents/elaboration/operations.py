@@ -16,6 +16,7 @@ from numerics.terms.tree import (
     Term,
     all_of,
     call,
+    flatten,
     infinite_sign,
     number,
     relation,
@@ -227,6 +228,8 @@ def _square_root(context: Elaborator, node: Node, matrix: Term) -> Term:
     """The semidefinite one. Whoever writes it takes for granted that there is one."""
     if context.custom.is_complete or not context.is_closed(matrix):
         raise Declined(node, "a matrix is raised only to a small integer")
+    if context.custom.has_spoken_of(Topic.OTHER_ROOTS) or _is_lopsided(unfold(matrix)):
+        raise Declined(node, "this root may not be symmetric")
     label = f"sqrt({spelt(node.args[0].bare.tokens)})"
     root = unknown(context, node, label, (), matrix.sort, unfold(matrix))
     context.record.notation.setdefault(root.label, f"{node.args[0].latex}^{{1/2}}")
@@ -234,6 +237,16 @@ def _square_root(context: Elaborator, node: Node, matrix: Term) -> Term:
     context.record.granted[all_of(call(Op.SEMIDEFINITE, root), is_a_root)] = None
     context.record.assumed.append(Grant(root.label, "the semidefinite root"))
     return root
+
+
+def _is_lopsided(matrix: Term) -> bool:
+    """As AB is, and BAB is not."""
+    if matrix.op is not Op.MATMUL:
+        return any(map(_is_lopsided, filter(is_matrix, matrix.args)))
+    factors = [
+        {x for x in own.names if dimensions_in(x.sort)} for own in flatten(Op.MATMUL, matrix)
+    ]
+    return factors != factors[::-1]
 
 
 def _is_plainly_an_array(context: Elaborator, term: Term) -> bool:
@@ -420,7 +433,9 @@ def _is_euclidean(context: Elaborator, x: Term) -> bool:
     """A bare norm is that of the inner product or the gradient beside it, or of a declared R^d."""
     parts = list(context.symbols.nodes())
     has_a_product = any(p.shape in (Shape.INNER, Shape.TRANSPOSE) and not p.below for p in parts)
-    has_a_product |= any(p.shape in (Shape.TRACE, Shape.GRADIENT) for p in parts)
+    has_a_product |= any(p.shape is Shape.TRACE for p in parts)
+    if not context.custom.has_spoken_of(Topic.OTHER_NORMS):
+        has_a_product |= any(p.shape is Shape.GRADIENT for p in parts)
     has_a_product |= _is_euclidean_by_habit(context)
     has_a_product &= not any(p.shape is Shape.NORM and _subscript(p) in _DUALS for p in parts)
     return context.custom.is_complete or has_a_product or _is_declared(context, x)

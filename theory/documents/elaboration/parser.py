@@ -27,7 +27,7 @@ _ELSEWHERE = ("otherwise", "else", "o.w.", "elsewhere")
 _CONDITIONAL = ("if", "for", "when")
 _RANGED = (Shape.BINDER, Shape.SUM)
 _MATRICES = ("pmatrix", "bmatrix", "vmatrix")
-_NO_ENTRY = re.compile(r"\\(dots|vrule|text)|^\*$|,")
+_NO_ENTRY = re.compile(r"\\(dots|vrule|text)|^\*$|,|\d\.\d")  # a decimal may be rounded
 _BARS = ("|", r"\rvert")
 
 
@@ -42,7 +42,8 @@ def _is_a_table(rows: Sequence[Sequence[Tokens]]) -> bool:
     cells = [[written(cell) for cell in row] for row in rows]
     entries = [cell for row in cells for cell in row]
     is_even = len(entries) > 1 and len({len(row) for row in cells}) == 1
-    is_a_permutation = len(cells) == 2 and cells[0][:2] == ["1", "2"] and {*cells[0]} == {*cells[1]}
+    is_rearranged = len(cells) == 2 and {*cells[0]} == {*cells[1]}
+    is_a_permutation = is_rearranged and (cells[0] == ["1", "2"] or len({*cells[0]}) > 2)
     has_gaps = any(not cell or _NO_ENTRY.search(cell) for cell in entries)
     return is_even and not (is_a_permutation or has_gaps)
 

@@ -19,6 +19,7 @@ from theory.documents.prose.templates import (
 )
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import signs_of, split, texts
+from theory.documents.syntax.syntax import is_capital
 from theory.documents.syntax.tokens import Tokens, written
 
 # In a meaning, @ is the subject and each # the next formula of the phrase.
@@ -63,6 +64,11 @@ _MOMENTS = {
     r"variance (of )?§": r"\mathrm{Var}(@) = #",
     r"unit variance|variance one": r"\mathrm{Var}(@) = 1",
 }
+_OF_ANOTHER_THING = re.compile(
+    r"\b(sample|empirical|total|average|asymptotic|limiting|pooled|conditional) (mean|var|exp)|"
+    r"\bha(s|ve) an? (sum|product|average|maximum|minimum)\b"
+)
+_RESPECTIVELY = re.compile(r"(,? and §|, §)+,? resp")
 _RADEMACHER = re.compile(r"(an? )?(independent )?rademacher( random)?( variables?)?")
 _A_SIGN = (r"@ \in \{-1, 1\}", r"\mathbb{E}[@] = 0", r"\mathbb{E}[@^2] = 1")
 _NO_NUMBERS = re.compile(
@@ -102,15 +108,34 @@ _HAS_A_SMOOTH_GRADIENT = re.compile(
     r",? and (?:is|has)\b)"
 )
 _WITH_A_CONSTANT = re.compile(
-    r"(?<!§-)\b(lipschitz(?:[ -]continuous)?(?: gradients?)?|smooth|strongly convex),? with "
+    r"(?P<lead>(\b(is|are|be|and|an?|has|have|with|globally|uniformly|convex|differentiable)|,) )"
+    r"(?P<word>lipschitz(?:[ -]continuous)?(?: gradients?)?|smooth|strongly convex),? with "
     r"(?:an? |the )?(?:lipschitz )?(?:constant|parameter|modulus) §"
 )
-_ANOTHER_VERB = r",? and (?:attains|achieves|admits|reaches|satisfies) "
+_ANOTHER_CLAUSE = r",? and (?:attains|achieves|admits|reaches|satisfies|its|their) "
+_ORTHONORMAL = re.compile(
+    r"(?P<lead>\b(be|is|are|an|the|any|of|consider|take|choose|fix) )orthonormal"
+    r"(?= (eigen)?vectors| (basis|set|system|family)|[,.;]| ?$| §| and)"
+    r"(?!.*(respect|w\.r\.t|inner product))"
+)
+# Any other word may change what these mean, as in "rapidly decreasing" and "orthogonal design".
+_DELICATE = re.compile(r"(in|de)creasing$|orthogonal$")
+_HARMLESS = re.compile(
+    r"#+|non|monoton\w+|be|is|are|two|three|(eigen)?vectors?|matri(x|ces)|functions?|maps?|sequences?|"
+    r"basis|set|system|family|positive|nonnegative|bounded|measurable|smooth|right|left"
+)
+_OF_ITS_PARTS = re.compile(r"independent (\w+ )?(entries|components|coordinates|rows|columns|incr)")
 _AN_OBJECT = re.compile(  # "the square of x is": the verb has another subject
     r"(?<!each )(?<!all )(?<!both )(?<!value )(?<!values )\b(of|at|to|between|in|on|by|from|over) "
     r"(?P<others>§(, §)*( and|,) )?$"
 )
-_CONDITIONED = re.compile(r"\b(given|condition(ed|al|ally|ing) on) §")
+_CONDITIONED = re.compile(
+    r"\b(given|under) §|\bcondition(ed|al|ally|ing) on|\bgiven (the|all|everything)\b"
+)
+# Before a name, they may make it the best of a few only, or no subject at all.
+_NARROWS = re.compile(
+    r"constrain|feasible|admissible|restricted|sparse|\bunit |\b(below|above|for|than|under) $"
+)
 _HEDGED = re.compile(
     r"\b(not?|never|or|either|neither|almost|nearly|locally|weakly|quasi|log|eventually|"
     r"conditionally|linearly|possibly|perhaps|may|usually|typically|often|piecewise|jointly)\b"
@@ -140,6 +165,10 @@ def described(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> De
         return Description([], True)
     before = _plainly(gaps[max(0, place - 4) : place + 1])[-120:]
     after = _plainly(gaps[place + 1 : place + 8])[:200]
+    if not any(is_capital(own[0].text) for own in subjects):  # or they may be matrices
+        before, after = (
+            _ORTHONORMAL.sub(r"\g<lead>unit mutually orthogonal", x) for x in (before, after)
+        )
     listed = [] if _CONDITIONED.search(before) else _listed(formulas, gaps, place)
     found: list[Tokens] = []
     if len(formulas[place]) == 1 and _COUNTS.match(after):
@@ -154,12 +183,15 @@ def described(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> De
         first += attribute[1].count(FORMULA) - phrase.count(FORMULA)
         found += _Phrase(phrase.strip(), formulas[first:], subjects, listed).as_attribute()
     is_the_subject = len(subjects) == 1 and is_the_sole_subject(formulas, gaps, place)
+    is_the_subject &= not (_NARROWS.search(before) or r"\mathbb{C}" in texts(formulas[place]))
     said = sayings(subjects[0], formulas[place + 1 :], after) if is_the_subject else ()
     meant = [own for clause, own in said if not _HEDGED.search(clause)]
     found += meant if not _CONDITIONED.search(before) else ()
     if (predicate := _COPULA.match(after)) is None:
         return Description(found, True)
     if (object_ := _AN_OBJECT.search(before)) and not _starts_a_clause(object_, after):
+        return Description(found, False)
+    if _RESPECTIVELY.match(after, predicate.end(1)):
         return Description(found, False)
     if _HAS_A_SMOOTH_GRADIENT.match(after):
         found += _Phrase("§-smooth", formulas[place + 1 :], subjects, listed).as_predicate()
@@ -185,8 +217,7 @@ def _plainly(gaps: Sequence[str]) -> str:
     text = FORMULA.join(gaps).lower()
     text = re.sub(r"\bi\.? ?i\.? ?d\b(\.(?= ))?", "independent", text)
     text = text.replace("independent and identically distributed", "independent")
-    text = _WITH_A_CONSTANT.sub(r"§-\1", text)
-    return re.sub(r"\borthonormal(?! (matri|col|row))", "unit mutually orthogonal", text)
+    return _WITH_A_CONSTANT.sub(r"\g<lead>§-\g<word>", text)
 
 
 def is_the_sole_subject(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> bool:
@@ -248,9 +279,9 @@ class _Phrase:
         if _RADEMACHER.fullmatch(self.text):
             yield from (own for meaning in _A_SIGN for own in self._meant(meaning, 0))
         if re.search(r"\b(has|have|with)\b", self.text) and not _HEDGED.search(self.text):
-            yield from self._matches(_MOMENTS)
+            yield from () if _OF_ANOTHER_THING.search(self.text) else self._matches(_MOMENTS)
         self.text, _, rest = re.split(
-            rf"(,? with |,? that |,? whose |, each |, \w+ing |{_ANOTHER_VERB}|$)",
+            rf"(,? with |,? that |,? whose |, each |, \w+ing |{_ANOTHER_CLAUSE}|$)",
             self.text,
             maxsplit=1,
         )
@@ -285,11 +316,14 @@ class _Phrase:
 
     def _properties(self, kind: str | None) -> Iterator[Tokens]:
         text = re.sub(r"\b(non|semi|anti|skew)\s*-?\s*", r"\1", self.text).replace("-", " ")
-        text = " ".join(text.replace("§", " # ").split())
+        text = " ".join(_OF_ITS_PARTS.sub("", text).replace("§", " # ").split())
+        is_plain = _has_only_known_words(text)
         for phrase in (phrase for phrase in _PROPERTIES if phrase in text):
             own = PROPERTIES[phrase]
             found = re.search(rf"(?<![\w])(?<!strongly )(?<!non ){re.escape(phrase)}(?!\w)", text)
             if found is None or (kind is not None and all(one.subject != kind for one in own)):
+                continue
+            if _DELICATE.search(phrase) and not is_plain:
                 continue
             text = text.replace(phrase, "#" * phrase.count("#"), 1)
             parameters = self.formulas[text[: found.start()].count("#") :][: phrase.count("#")]
@@ -307,6 +341,16 @@ class _Phrase:
         if len(own) == meaning.count("#") and all(own) and are_values:
             values = (split(x, words.ALL_RELATIONS)[0] for x in own)
             yield from said_of_each(meaning, self.subject, *values)
+
+
+def _has_only_known_words(text: str) -> bool:
+    """A symmetric decreasing function falls away from 0 on both sides."""
+    if "symmetric decreasing" in text:
+        return False
+    for phrase in (phrase for phrase in _PROPERTIES if phrase in text):
+        text = re.sub(rf"(?<!\w){re.escape(phrase)}(?!\w)", "", text)
+    left = text.replace(",", " ").split()
+    return all(_FILLER.match(word) or _HARMLESS.fullmatch(word) for word in left)
 
 
 def _subject_or_all(formula: Tokens) -> Tokens:

@@ -22,7 +22,7 @@ from theory.documents.prose.phrases import (
     sources_at,
 )
 from theory.documents.prose.sentences import Sentence
-from theory.documents.prose.topics import topics_of_formula, topics_of_words
+from theory.documents.prose.topics import topics_of_formula, topics_of_sentence
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import is_enclosed, split, texts
 from theory.documents.syntax.conventions import CONSTANTS
@@ -52,7 +52,12 @@ _FIXED = re.compile(  # the whole description
 )
 _IN_ONE_CASE = re.compile(r"\b(if|when|whenever|unless|given §|condition\w*|case)\b")
 _IS_NEW = re.compile(rf"({LIST} §)* (be|denote) ")
-_CONVEX = re.compile(r"^(?!.*\b(non|not|necessarily|quasi|star|possibly))[\w ,]*\bconvex\b")
+_CONVEX = re.compile(
+    r"^(?!.*\b(non|not|quasi|pseudo|star|almost|(?!strong|strict|uniform)\w+ly))[\w ,]*\bconvex\b"
+)
+_SUPPOSED_IN_PASSING = re.compile(r"\b(if|when|whenever|unless|whether|case|first)\b")
+_ANY_AT_ALL = re.compile(r"\b(merely|only|arbitrary|general)\b")
+_DISTANCES = ("d", r"\rho")  # g is the metric of a manifold
 _OF_A_PART = re.compile(r"[^.]*\b(union|boundary|complement|not|non-?convex)\b")
 _PICKED_FOR_EACH = re.compile(
     r"\bfor (each|every) (\w+ )?§,? (we )?(choose|pick|there (is|exists))( an?| some)?( \w+)? $"
@@ -85,7 +90,7 @@ _SIZES = re.compile(r"determinant|cardinality|number of elements")
 _OTHER_ARITHMETIC = re.compile(
     r"\bmod(ulo)?\b|characteristic (two|\d|§)|finite field|\bbase (two|\d)|in binary|"
     r"complex (number|plane|logarithm)|imaginary|principal (value|branch)|"
-    r"(legendre|jacobi) symbol"
+    r"(legendre|jacobi) symbol|symmetric group|cycle notation|homogeneous coordinates"
 )
 _OTHER_BASE = re.compile(
     r"\blog(s|arithms?)\b.{0,40}\bbase[ -](two|ten|\d|§(?!.* e$))|(binary|base.(2|10|§)) log|"
@@ -98,7 +103,8 @@ _HIDDEN_LOGARITHMS = re.compile(
 ANOTHER_BASE, HIDDEN_LOGARITHMS = "another base of logarithms", "rates that hide logarithms"
 _HABITS = {ANOTHER_BASE: _OTHER_BASE, HIDDEN_LOGARITHMS: _HIDDEN_LOGARITHMS}
 _OTHER_NUMBERS = re.compile(
-    r"\\mathbb\{(F\}_|Z\}(/|_\{?[2-9pn])|C\})|\\pmod|\bGF\}?\(|\\sqrt\{-1\}|^i\^2=-1$"
+    r"\\mathbb\{(F\}_|Z\}(/|_\{?[2-9pn])|C\})|\\pmod|\bGF\}?\(|\\sqrt\{-1\}|^i\^2=-1$|"
+    r"\bP[SG]L"
 )
 
 
@@ -125,6 +131,7 @@ def _aged(family: str, said: Said, fresh: frozenset[str]) -> Said:
         said = replace(said, nature=None)
     is_function = said.is_function and "is_function" in fresh
     said = replace(said, is_fixed=said.is_fixed and "is_fixed" in fresh)
+    said = replace(said, is_a_metric=said.is_a_metric and "is_a_metric" in fresh)
     said = replace(said, depends_here_on=said.depends_here_on if "value" in fresh else ())
     said = replace(said, described_by=said.described_by if "described_by" in fresh else ())
     return replace(said, is_recent="nature" in fresh, is_function=is_function)
@@ -304,7 +311,7 @@ class Mentions:
 
     def note_sentence(self, sentence: Sentence, place: TextPlace, next_: TextPlace) -> None:
         text = sentence.text.lower()
-        self._note_topics(topics_of_words(text), place)
+        self._note_topics(topics_of_sentence(sentence), place)
         if found := _OTHER_ARITHMETIC.search(text):
             self.arithmetic.setdefault(place.section, found[0].replace("§", "p"))
         if re.search(r"complex (hilbert|inner|vector space)|hermitian (inner|product)", text):
@@ -340,7 +347,7 @@ class Mentions:
                 if family in CONSTANTS and not may_be_constant and not _is_plain_use(formula):
                     self._repurpose(family, place)
                 self._note_chance(family, phrases, sentence, i, place)
-                self._note_geometry(family, phrases, sentence.after(i), place)
+                self._note_geometry(family, phrases, sentence, i, place)
                 is_a_function = any(map(_FUNCTION.search, phrases))
                 is_a_function |= bool(_SOLVES_AN_ODE.match(sentence.after(i)))
                 if is_a_function and r"\mapsto" not in texts(formula):
@@ -364,15 +371,20 @@ class Mentions:
                     if any(map(_RANDOM.search, descriptions_at(sentence, i))):
                         self._mark(family, place, is_random=True)
 
-    def _note_geometry(self, family: str, phrases: list[str], after: str, place: TextPlace) -> None:
+    def _note_geometry(
+        self, family: str, phrases: list[str], sentence: Sentence, i: int, place: TextPlace
+    ) -> None:
         """A name that starts anew keeps neither."""
-        said, is_new = self._last(family).said, _IS_NEW.match(after) is not None
+        if not phrases or _SUPPOSED_IN_PASSING.search(sentence.before(i).lower()):
+            return
+        said, after = self._last(family).said, sentence.after(i)
+        is_new = bool(_IS_NEW.match(after)) or any(map(_ANY_AT_ALL.search, phrases))
         of_convexity = [own for own in phrases if "convex" in own]
         is_convex = any(map(_CONVEX.search, of_convexity)) and not _OF_A_PART.match(after)
         if is_convex != said.is_convex and (of_convexity or is_new):
             self._mark(family, place, is_convex=is_convex)
-        is_a_metric = "a metric" in phrases
-        if is_a_metric != said.is_a_metric and (is_a_metric or is_new):
+        is_a_metric = "a metric" in phrases and family in _DISTANCES
+        if is_a_metric or (is_new and said.is_a_metric):
             self._mark(family, place, is_a_metric=is_a_metric)
 
     def _note_chance(

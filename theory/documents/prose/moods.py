@@ -185,7 +185,7 @@ _DENIED_AFTERWARDS = re.compile(
 _ALTERNATIVE = re.compile(rf"{_MARK},? (or|resp\.?|respectively|vs\.?) (\w+ )?$")
 _LOOSELY = re.compile(
     r",? \(?(up to|mod|modulo|in (distribution|law|expectation|probability|the limit)|"
-    r"to \w+ order|on average|squared|cubed|outside|elsewhere|on(?= $)|"
+    r"to \w+ order|on average|squared|cubed|outside|elsewhere|on(?= $)|near|locally|"
     r"on the (interval|set|boundary))\b"
 )
 _A_PLACE = re.compile(

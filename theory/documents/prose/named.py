@@ -38,6 +38,7 @@ _A_DECOMPOSITION = re.compile(
     r"[^=]+=(?P<left>[PQUV]) ?(\\Sigma|\\Lambda|[DS]) ?(?P<right>[PQUVW])\^\{?(\\top|T)\}?"
 )
 _DECOMPOSES = re.compile(r"\b(singular value |spectral |eigen(value)?[ -]?)decomposition|\bSVD\b")
+_ANOTHER_KIND = re.compile(r"generali[sz]ed|weighted|[Uu]nlike|similar|analog")
 _A_MEAN = re.compile(r"\\(bar|overline)\{")
 
 
@@ -77,7 +78,9 @@ def named(
 
 def _of_a_decomposition(formula: Tokens, factors: re.Match[str], words: str) -> list[Tokens]:
     """The outer factors have orthonormal columns, whether it is the full one or the thin one."""
-    if not _DECOMPOSES.search(words):
+    if not (named := _DECOMPOSES.search(words)) or _ANOTHER_KIND.search(words):
+        return []
+    if named[0].startswith(("spectral", "eigen")) and factors["left"] != factors["right"]:
         return []
     outer = (x for x in formula if x.text in (factors["left"], factors["right"]))
     return [filled(r"@^\top @ = I", x, [x]) for x in {own.text: own for own in outer}.values()]

@@ -38,7 +38,9 @@ _IS_DRAWN = re.compile(  # the words after a name
     r"(drawn|sampled|independent|i\.?i\.?d|[Gg]aussian|random)|"
     r"(follows?|ha(s|ve)) (an?|the) [\w §-]{0,30}(distribution|law))"
 )
-_A_METRIC_SPACE = re.compile(r"(?<![\w-])(?<!quasi )(?<!semi )metric spaces?$")
+_A_METRIC_SPACE = re.compile(
+    r"(^|\b(an?|the|any|every|complete|compact|separable|bounded|finite|connected) )metric spaces?$"
+)
 COMPLEX_WORDS = re.compile(r"\b(complex|hermitian|unitary)\b")
 _TO_SET = r"(^|\b(we|and|now|then|to|us|first|next) )set $"
 _BEFORE = re.compile(rf"((?:[^\s,.;:]+ ){{1,3}})(?:called |denoted (?:by )?)?(?:§{LIST} )*$")

@@ -6,10 +6,12 @@ from collections.abc import Iterator, Sequence
 from theory.documents.prose.sentences import FORMULA
 from theory.documents.prose.templates import UNQUALIFIED, filled, subjects_of, with_a_property
 from theory.documents.syntax.brackets import signs_of, texts
-from theory.documents.syntax.tokens import Tokens
+from theory.documents.syntax.tokens import Tokens, written
 
 _IS, _HAS = r" (is|be)", r" (has|have|with)"
-_DESCRIBED = rf"(,? (which|that)|{_IS} [\w ,§-]+?( and| that| which)?)?"  # before a further verb
+# Before a further verb. After "of" or "whose", that may have another subject.
+_WORDS = r"((?! (of|for|to|on|in|by|whose|than|below|above|times)\b| §(?!-| matri))[\w ,§-])+?"
+_DESCRIBED = rf"(,? (which|that)|{_IS} {_WORDS}( and| that| which)?)?"
 _A_POINT, _BEST = r"((a|the|some) point )?§", r"(an? |the |its )?(unique |global )*"
 _A_FUNCTION = r"(the ((convex|concave|smooth) )*(function|objective) )?§"
 _A_SET = r"((an?|the) )?(\w+,? ){0,3}(set|domain|body)"
@@ -44,6 +46,7 @@ _MEANINGS = {
 }
 _PATTERNS = {re.compile(words + UNQUALIFIED): meaning for words, meaning in _MEANINGS.items()}
 _KEYWORDS = re.compile(r"imum|imi[sz]|gradient|eigenvector|orthonormal|diameter")
+_IN_A_SET = re.compile(r"\\in(?![a-z]|\\mathbb\{R\}(\^\w)?$)")
 _IS_INDEPENDENT = re.compile(rf"{_IS} independent (of|from) §{UNQUALIFIED}")
 
 
@@ -57,7 +60,10 @@ def sayings(
     for pattern, meaning in _PATTERNS.items() if _KEYWORDS.search(after) else ():
         if said := pattern.match(after):
             first = after[: said.start("own")].count(FORMULA)
-            values = [_value(own) for own in formulas[first:][: said["own"].count(FORMULA)]]
+            named = formulas[first:][: said["own"].count(FORMULA)]
+            if r"\arg" in meaning and any(_IN_A_SET.search(written(own)) for own in named):
+                continue  # it may be the best of that set only
+            values = [_value(own) for own in named]
             letters = {*texts(subject), *(text for own in values for text in texts(own))}
             if all(values) and letters.isdisjoint(re.findall(r"\b[uv]\b", meaning)):
                 yield said[0], filled(meaning, subject[0], subject, *values)

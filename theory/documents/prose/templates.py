@@ -36,7 +36,7 @@ def said_of_each(meaning: str, subjects: Tokens, *values: Tokens) -> Iterator[To
     elif [r"\dots"] not in map(texts, listed):
         yield from (filled(meaning, subjects[0], own, *values) for own in listed)
     elif A_SAMPLE.fullmatch(written(subjects).replace(" ", "")) and all(
-        "i" not in texts(own) for own in values
+        {*"ij"}.isdisjoint(texts(own)) for own in values
     ):
         term, last = filled("@_i", subjects[0], subjects[:1]), subscript_at(listed[-1], 0)
         each = filled(meaning, subjects[0], term, *values)

@@ -3,32 +3,82 @@
 import re
 from collections.abc import Iterator
 
+from theory.documents.prose.sentences import Sentence
 from theory.documents.syntax.natures import Topic
+from theory.documents.syntax.tokens import written
 
 _NORM = r"\\(\||lVert) ?(\\cdot|\w) ?\\(\||rVert)"
+_A_SQUARE = r"\\langle ?\w,\w ?\\rangle|\w\^\{?(\\top|T)\}? ?\w\}|\\sum"
+_A_PROJECTOR = r"(\\Pi|\\(mathrm|text)\{[pP]ro[jx]\}|\\mathcal\{P\})_"
+_A_DELTA = r"\\delta_\{\w,?\w\}"
 _WORDS = {
     Topic.INNER_PRODUCTS: r"euclidean (norm|space)|hilbert space",
     Topic.OTHER_NORMS: r"dual norm|\b(any|arbitrary|general|generic|some|an?|given|other) norms?\b|"
     r"normed|banach|non-?euclidean|\b(sup|supremum|uniform|max|maximum|infinity)[ -]norm|"
     r"total variation norm|mirror (descent|map)",
     Topic.CONSTRAINTS: r"constrain|feasible|project(ed|ion)|subject to|\bs\.t\.|\bdomain|simplex|"
-    r"(convex|closed|compact|bounded) (sub)?set",
+    r"(convex|closed|compact|bounded) (sub)?set|(imi[sz]\w+|rang\w+) over|unit (ball|sphere)",
     Topic.OTHER_PROJECTIONS: r"(bregman|generali[sz]ed|weighted|oblique|entropic|information|"
-    r"approximate|inexact|kl|§)[ -]projection|projection.{0,40}(with respect to|w\.r\.t|norm §)",
+    r"approximate|inexact|kl|§)[ -]projection|"
+    r"projection.{0,40}(with respect to|w\.r\.t|(?<!euclidean )\b(norm|metric|distance)\b)",
+    Topic.OTHER_EIGENVALUES: r"(smallest|least|minim\w+) (non-?zero|(strictly )?positive) eigen|"
+    r"(restricted|sparse) eigen|eigenvalues? .{0,30}(modulus|magnitude|absolute value)",
     Topic.ENTROPY: r"(?<!cross.)(?<!metric )(?<!relative )\bentrop(y|ies)|mutual information",
     Topic.KRONECKER: r"kronecker('s|’s)? (delta|symbol)",
+    Topic.CONGRUENCES: r"\bmod(ulo)?\b|congruen|residue",
 }
 _FORMULAS = {
     Topic.INNER_PRODUCTS: r"\\langle|\\top\b",
-    Topic.OTHER_NORMS: rf"\\(\||rVert)_\{{?(\*|\\star)|^{_NORM}:?=(?!\\sqrt|\\\|.*_\{{?2)",
+    Topic.OTHER_NORMS: rf"\\(\||rVert)_\{{?(\*|\\star)|"
+    rf"^{_NORM}:?=(?!\\sqrt\{{({_A_SQUARE})|\\\|.*_\{{?2)",
     Topic.CONSTRAINTS: r"\\(arg)?(min|max|inf|sup)_\{[^{}]*\\(in(?!\\mathbb\{R\}\^)|le|ge)\b",
+    Topic.OTHER_PROJECTIONS: rf"^{_A_PROJECTOR}[^=]*=\\argmin.*([DBV]_|\\(\||rVert)(\^2)?_[^2])",
+    Topic.OTHER_DELTAS: rf"^{_A_DELTA}(:?=(?![01]$|.*(cases|\{{1\}}))|>|\\in ?\()",
+    Topic.OTHER_SIMPLICES: r"^\\Delta[_^][^=]*=(?!.*=1(\\\}|,))",
+    Topic.CONGRUENCES: r"\\[pb]?mod\b",
 }
-_OF_WORDS = {topic: re.compile(pattern) for topic, pattern in _WORDS.items()}
-_OF_FORMULAS = {topic: re.compile(pattern) for topic, pattern in _FORMULAS.items()}
 
 
-def topics_of_words(text: str) -> Iterator[Topic]:
-    return (topic for topic, pattern in _OF_WORDS.items() if pattern.search(text))
+def _explained(notation: str) -> str:
+    return rf"\${notation}\$ (be|is|denotes?|stands for|for|to be|to denote|as|(?=an? |the ))"
+
+
+def _not_as(usual: str) -> str:
+    return rf"(?![^;]{{0,120}}({usual}))"
+
+
+# In these a formula is spelt out, between dollar signs.
+_MEANINGS = {
+    Topic.OTHER_NORMS: _explained(_NORM)
+    + _not_as(r"euclid|spectral|operator|frobenius|inner product|\b(l_?|ell.)?2\b")
+    + rf"[^;]{{0,60}}(norm|distance)|\\\|_(?!2)\S+ (by|as) \${_NORM}\$",
+    Topic.OTHER_DUALS: _explained(rf"{_NORM}_\{{?(\*|\\star)\}}?")
+    + rf"({_not_as('dual')}|[^;]{{0,40}}\${_NORM}_)",
+    Topic.OTHER_PROJECTIONS: _explained(rf"{_A_PROJECTOR}\w(\(\S+\))?") + _not_as("project|prox"),
+    Topic.OTHER_ENTROPIES: _explained(r"(\\math\w+\{)?[HI]\}?([(\[][^$]*)?")
+    + r"[^;$]{0,30}(nyi|tsallis|min-entropy|collision|hellinger|fisher|hamiltonian|cross.entropy)",
+    Topic.OTHER_DELTAS: _explained(_A_DELTA) + _not_as("kronecker"),
+    Topic.OTHER_SIMPLICES: _explained(r"\\Delta[_^][^$=]{1,6}")
+    + rf"({_not_as('simplex|distributions|probabilit')}|[^;]{{0,60}}\w\+1)",
+    Topic.OTHER_MEANS: _explained(r"\\math\w+\{E\}_[tk]([(\[]\\cdot[)\]])?")
+    + _not_as("condition|given|past|history|up to|respect|w.r.t|over"),
+    Topic.OTHER_ROOTS: _explained(r"[^$]{1,12}\^\{1/2\}")
+    + r"[^;$]{0,30}(cholesky|(entry|element).?wise|triangular)",
+    Topic.OTHER_ORDERS: r"\\(succ|prec)(eq)?\b[^$]{0,12}\$[^$]{0,60}"
+    r"((entry|element|component|coordinate).?wise|majori[sz]|up to)",
+}
+_OF_WORDS, _OF_FORMULAS, _OF_MEANINGS = (
+    {topic: re.compile(pattern) for topic, pattern in table.items()}
+    for table in (_WORDS, _FORMULAS, _MEANINGS)
+)
+
+
+def topics_of_sentence(sentence: Sentence) -> Iterator[Topic]:
+    text = sentence.text.lower()
+    yield from (topic for topic, pattern in _OF_WORDS.items() if pattern.search(text))
+    formulas = (f"${written(formula)}$" for formula in sentence.formulas)
+    spelt = "".join(map(str.__add__, map(str.lower, sentence.gaps), [*formulas, ""]))
+    yield from (topic for topic, pattern in _OF_MEANINGS.items() if pattern.search(spelt))
 
 
 def topics_of_formula(latex: str) -> Iterator[Topic]:

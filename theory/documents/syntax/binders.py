@@ -10,7 +10,14 @@ from typing import TYPE_CHECKING
 
 from numerics.terms.tree import Op
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.brackets import is_enclosed, outermost, signs_of, split, texts
+from theory.documents.syntax.brackets import (
+    is_enclosed,
+    outermost,
+    partners,
+    signs_of,
+    split,
+    texts,
+)
 from theory.documents.syntax.cursor import Cursor, Scripts
 from theory.documents.syntax.syntax import Node, Shape, is_capital, is_decorated, letters_in
 from theory.documents.syntax.tokens import Kind, Tokens, Unreadable, written
@@ -135,9 +142,12 @@ def body_of(
 
 def _binds_anew(summand: Tokens, letters: set[str]) -> bool:
     """As (Σ_i x_i)² does. Nobody puts that inside another sum over i."""
-    heads = (summand[i + 2 : i + 4] for i, token in enumerate(summand) if token.text == r"\sum")
-    is_bound = any(_mentions(index, letters) for index in heads)
-    return is_bound and not _is_free(summand, letters)
+    sums = (i for i, token in enumerate(summand) if token.text == r"\sum")
+    last = max((i for i in sums if _mentions(summand[i + 2 : i + 4], letters)), default=None)
+    if last is None or _is_free(summand, letters):
+        return False
+    ends = (stop for start, stop in partners(summand).items() if start < last < stop)
+    return not _mentions(summand[min(ends, default=len(summand)) :], letters)
 
 
 def _is_free(tokens: Tokens, letters: set[str]) -> bool:

@@ -113,7 +113,7 @@ class Draft:
             scope.usage,
             reals=scope.declared.reals,
             repurposed=repurposed,
-            has_entropies=Topic.ENTROPY in self.said,
+            has_entropies=Topic.ENTROPY in self.said and Topic.OTHER_ENTROPIES not in self.said,
         )
 
     @cached_property

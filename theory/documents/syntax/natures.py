@@ -26,18 +26,31 @@ class Topic(StrEnum):
     INNER_PRODUCTS = auto()
     OTHER_NORMS = auto()
     CONSTRAINTS = auto()
-    OTHER_PROJECTIONS = auto()
     ENTROPY = auto()
     KRONECKER = auto()
+    CONGRUENCES = auto()
+    OTHER_DELTAS = auto()
+    OTHER_DUALS = auto()
+    OTHER_EIGENVALUES = auto()
+    OTHER_ENTROPIES = auto()
+    OTHER_MEANS = auto()
+    OTHER_ORDERS = auto()
+    OTHER_PROJECTIONS = auto()
+    OTHER_ROOTS = auto()
+    OTHER_SIMPLICES = auto()
 
 
-_NORMS = r"\\(\||lVert)"
+_NORMS, _ENTROPIES = r"\\(\||lVert)", r"(\\math\w+\{)?[HI]\}?"
 _NOTATION = {  # that each bears on, as a pattern for one token
     Topic.INNER_PRODUCTS: _NORMS,
     Topic.OTHER_NORMS: _NORMS,
     Topic.CONSTRAINTS: r"\\(arg)?(min|max|inf|sup)",
-    Topic.ENTROPY: r"(\\math\w+\{)?[HI]\}?",
+    Topic.ENTROPY: _ENTROPIES,
+    Topic.OTHER_ENTROPIES: _ENTROPIES,
     Topic.KRONECKER: r"\\delta",
+    Topic.OTHER_DELTAS: r"\\delta",
+    Topic.OTHER_MEANS: r"(\\\w+\{)?E\}?",
+    Topic.OTHER_ROOTS: r"\^",
 }
 
 
