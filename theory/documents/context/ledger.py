@@ -46,7 +46,7 @@ _TAKES_UP = re.compile(
 )
 _AN_ALGORITHM = re.compile(r"\balg(orithms?\b|o?[.:_-])", re.IGNORECASE)
 _THAT_THEOREM = (  # and no word after it that takes some of it back
-    r"( (Theorem|Lemma|Proposition|Corollary|Thm\.?))?[\s\d.~]*"
+    r"( (\[\S+\])?(Theorem|Lemma|Proposition|Corollary|Thm\.?))?[\s\d.~]*"
     r"( ?(hold|are (satisfied|in force)))? ?($|[,.:¶]|(and|then|we|the|it|there)\b)"
 )
 _UNDER_ITS_HYPOTHESES = re.compile(

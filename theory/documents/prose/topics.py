@@ -11,6 +11,7 @@ _NORM = r"\\(\||lVert) ?(\\cdot|\w) ?\\(\||rVert)"
 _A_SQUARE = r"\\langle ?\w,\w ?\\rangle|\w\^\{?(\\top|T)\}? ?\w\}|\\sum"
 _A_PROJECTOR = r"(\\Pi|\\(mathrm|text)\{[pP]ro[jx]\}|\\mathcal\{P\})_"
 _A_DELTA = r"\\delta_\{\w,?\w\}"
+_NAMES = "be|is|denotes?|stands for|for|to be|to denote|as"
 _WORDS = {
     Topic.INNER_PRODUCTS: r"euclidean (norm|space)|hilbert space",
     Topic.OTHER_NORMS: r"dual norm|\b(any|arbitrary|general|generic|some|an?|given|other) norms?\b|"
@@ -34,13 +35,13 @@ _FORMULAS = {
     Topic.CONSTRAINTS: r"\\(arg)?(min|max|inf|sup)_\{[^{}]*\\(in(?!\\mathbb\{R\}\^)|le|ge)\b",
     Topic.OTHER_PROJECTIONS: rf"^{_A_PROJECTOR}[^=]*=\\argmin.*([DBV]_|\\(\||rVert)(\^2)?_[^2])",
     Topic.OTHER_DELTAS: rf"^{_A_DELTA}(:?=(?![01]$|.*(cases|\{{1\}}))|>|\\in ?\()",
-    Topic.OTHER_SIMPLICES: r"^\\Delta[_^][^=]*=(?!.*=1(\\\}|,))",
+    Topic.OTHER_SIMPLICES: r"^\\Delta[_^][^=]*=\\\{(?!.*=1(\\\}|,))",
     Topic.CONGRUENCES: r"\\[pb]?mod\b",
 }
 
 
 def _explained(notation: str) -> str:
-    return rf"\${notation}\$ (be|is|denotes?|stands for|for|to be|to denote|as|(?=an? |the ))"
+    return rf"\${notation}\$( ({_NAMES}))? (an?|the|its|any|some)\b"
 
 
 def _not_as(usual: str) -> str:
@@ -55,7 +56,7 @@ _MEANINGS = {
     Topic.OTHER_DUALS: _explained(rf"{_NORM}_\{{?(\*|\\star)\}}?")
     + rf"({_not_as('dual')}|[^;]{{0,40}}\${_NORM}_)",
     Topic.OTHER_PROJECTIONS: _explained(rf"{_A_PROJECTOR}\w(\(\S+\))?") + _not_as("project|prox"),
-    Topic.OTHER_ENTROPIES: _explained(r"(\\math\w+\{)?[HI]\}?([(\[][^$]*)?")
+    Topic.OTHER_ENTROPIES: _explained(r"(\\math(bb|bf|rm|sf)\{)?[HI]\}?([(\[][^$]*)?")
     + r"[^;$]{0,30}(nyi|tsallis|min-entropy|collision|hellinger|fisher|hamiltonian|cross.entropy)",
     Topic.OTHER_DELTAS: _explained(_A_DELTA) + _not_as("kronecker"),
     Topic.OTHER_SIMPLICES: _explained(r"\\Delta[_^][^$=]{1,6}")
