@@ -201,7 +201,8 @@ def verdicts_of(tmp_path_factory):
         + f"\\[ {formula} \\]\n"
         for i, (formula, *comments) in enumerate(cases)
     )
-    results = checked(tmp_path_factory.mktemp("rows"), body)
+    opening = "We use general norms.\n"  # or one row's inner product makes all norms Euclidean
+    results = checked(tmp_path_factory.mktemp("rows"), opening + body)
     return lambda row: verdicts(r for r in results if r.notes.step.place == str(cases.index(row)))
 
 
