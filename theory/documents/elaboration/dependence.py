@@ -32,6 +32,7 @@ class StemGraph:
             x: self._follows.get(x, set()) | said_earlier.get(x, set())
             for x in (*self._follows, *said_earlier)
         }
+        self._plain_follows = {x: own for x, own in self._ever_follows.items() if x[-1] != "_"}
 
     def _note(self, fact: Node, bound: frozenset[str], by_bounds: bool) -> None:
         if fact.variable is not None:
@@ -73,11 +74,10 @@ class StemGraph:
         """Whether the symbol may change when the variable does.
 
         A long text reuses its letters, so a chain of links from earlier sections ties nearly all
-        of them. Under a sum or an extremum only one such link counts, from a name with no index.
+        of them. Under a sum or an extremum only those from names with no index count.
         """
         followed = _led_to(self._follows if is_discrete else self._ever_follows, stem) | {stem}
-        plain = [x for x in followed if not x.endswith("_")]
-        followed = followed.union(*(self._ever_follows.get(x, ()) for x in plain))
+        followed = followed.union(*(_led_to(self._plain_follows, x) for x in followed))
         return variable in followed - {stem} or not followed.isdisjoint(
             _led_to(self._fixed_by, variable) - {variable}
         )

@@ -431,6 +431,8 @@ def _is_declared(context: Elaborator, x: Term) -> bool:
 
 def _is_euclidean(context: Elaborator, x: Term) -> bool:
     """A bare norm is that of the inner product or the gradient beside it, or of a declared R^d."""
+    if context.custom.has_spoken_of(Topic.OWN_NORM):
+        return False
     parts = list(context.symbols.nodes())
     has_a_product = any(p.shape in (Shape.INNER, Shape.TRANSPOSE) and not p.below for p in parts)
     has_a_product |= any(p.shape is Shape.TRACE for p in parts)

@@ -178,7 +178,7 @@ _RESTRICTS = re.compile(
 _VERB = re.compile(r"\b(is|are|has|have|can|may|will|equals?|satisfies|reads|holds)\b")
 _DENIED = re.compile(r"(\bif not|(not (true|the case)|false) that) $")
 _DENIED_AFTERWARDS = re.compile(
-    r",? (which )?((is|are|would be) (false|not true|impossible|absurd|wrong)|"
+    r",? (which )?((is|are|would be) (false|not true|(im)?possible|absurd|wrong)|"
     r"(does|do|need|may|can) ?n[o'’]t|fails?|would|might|is equivalent|iff|if and only|"
     rf"only (if|when)|\(resp|or (\w+ )?{_MARK})"
 )

@@ -25,6 +25,7 @@ class Topic(StrEnum):
 
     INNER_PRODUCTS = auto()
     OTHER_NORMS = auto()
+    OWN_NORM = auto()  # a definition of the bare norm, and not the Euclidean one
     CONSTRAINTS = auto()
     ENTROPY = auto()
     KRONECKER = auto()
@@ -44,6 +45,7 @@ _NORMS, _ENTROPIES = r"\\(\||lVert)", r"(\\math\w+\{)?[HI]\}?"
 _NOTATION = {  # that each bears on, as a pattern for one token
     Topic.INNER_PRODUCTS: _NORMS,
     Topic.OTHER_NORMS: _NORMS,
+    Topic.OWN_NORM: _NORMS,
     Topic.CONSTRAINTS: r"\\(arg)?(min|max|inf|sup)",
     Topic.ENTROPY: _ENTROPIES,
     Topic.OTHER_ENTROPIES: _ENTROPIES,
