@@ -9,7 +9,11 @@ from theory.documents.syntax.tokens import written
 
 _NORM = r"\\(\||lVert) ?(\\cdot|\w) ?\\(\||rVert)"
 _A_SQUARE = r"\\langle ?\w,\w ?\\rangle|\w\^\{?(\\top|T)\}? ?\w\}|\\sum"
-_A_MEASURE = r"\(?\\(sqrt|max|sup|sum|int)|\||\\\|\w\\\|_"  # as a norm's definition starts
+_A_NORM_DEFINED = (  # of a vector or a function, by one formula in it
+    r"\\(\||lVert) ?(?P<x>\\cdot|[a-z]) ?\\(\||rVert)"
+    r"(:=|=(?=\(?\\(sqrt|max|sup|sum|int)|\\?\||\\lVert))"
+    r"(?=.*(?<![a-zA-Z\\])(?P=x))"
+)
 _A_PROJECTOR = r"(\\Pi|\\(mathrm|text)\{[pP]ro[jx]\}|\\mathcal\{P\})_"
 _A_DELTA = r"\\delta_\{\w,?\w\}"
 _NAMES = "be|is|denotes?|stands for|for|to be|to denote|as"
@@ -32,7 +36,7 @@ _WORDS = {
 _FORMULAS = {
     Topic.INNER_PRODUCTS: r"\\langle|\\top\b",
     Topic.OTHER_NORMS: r"\\(\||rVert)_\{?(\*|\\star)",
-    Topic.OWN_NORM: rf"^{_NORM}(:=|=(?={_A_MEASURE}))(?!\\sqrt\{{({_A_SQUARE})|\\\|.*_\{{?2)",
+    Topic.OWN_NORM: rf"^{_A_NORM_DEFINED}(?!\\sqrt\{{({_A_SQUARE})|\\\|.*_\{{?2)",
     Topic.CONSTRAINTS: r"\\(arg)?(min|max|inf|sup)_\{[^{}]*\\(in(?!\\mathbb\{R\}\^)|le|ge)\b",
     Topic.OTHER_PROJECTIONS: rf"^{_A_PROJECTOR}[^=]*=\\argmin.*([DBV]_|\\(\||rVert)(\^2)?_[^2])",
     Topic.OTHER_DELTAS: rf"^{_A_DELTA}(:?=(?![01]$|.*(cases|\{{1\}}))|>|\\in ?\()",

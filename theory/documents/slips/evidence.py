@@ -129,6 +129,8 @@ def _tells(mend: Mend) -> bool:
     outer = mend.change.site.parent
     if outer is not None and outer.node.shape is Shape.CALL and outer.term.op is Op.APPLY:
         return False
+    if mend.change.slip is Slip.SIGN and _is_in_an_unknown_norm(mend.change.site):
+        return False
     if mend.change.slip is Slip.LETTER and _repeats_a_term(mend.change):
         return False
     may_be_null = (
@@ -137,6 +139,16 @@ def _tells(mend: Mend) -> bool:
     return not (mend.trial.is_a_copy or mend.trial.restates_a_fact) and (
         may_be_null or not mend.trial.is_null
     )
+
+
+def _is_in_an_unknown_norm(site: Site) -> bool:
+    """That is read as the size of any function, though a norm is even."""
+    if (outer := site.parent) is None:
+        return False
+    if outer.node.shape is not Shape.NORM:
+        return _is_in_an_unknown_norm(outer)
+    size = outer.term.args[-1] if outer.term.op is Op.NAMED else outer.term
+    return size.op is Op.ABS and size.args[0].op is Op.APPLY
 
 
 def _repeats_a_term(change: Change) -> bool:
