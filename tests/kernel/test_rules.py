@@ -9,7 +9,7 @@ from support import AMPLE, claim, proof_of, rules_in, without
 from theory.kernel import verdicts
 from theory.kernel.context import Context
 from theory.kernel.evidence import Instance, Rejected
-from theory.kernel.rules import RULES, arrays, axiom, convergent, functionals, spans
+from theory.kernel.rules import RULES, arrays, axiom, convergent, functionals, gradients, spans
 from theory.plain.parser import read_expression, read_statement
 from theory.search.budget import Budget
 from theory.search.proof.polish import Polisher
@@ -390,7 +390,8 @@ def found(rule):
 
 
 def test_every_rule_has_a_case():
-    typed = {rule.__name__ for rule in (*arrays.RULES, *convergent.RULES, *functionals.RULES)}
+    groups = arrays, convergent, functionals, gradients
+    typed = {rule.__name__ for group in groups for rule in group.RULES}
     typed.add(spans.telescoping_product.__name__)  # see test_calculus
     assert set(CASES) == set(RULES) - typed
 
