@@ -9,6 +9,7 @@ from theory.documents.syntax.brackets import signs_of, texts
 from theory.documents.syntax.tokens import Tokens, written
 
 _IS, _HAS = r" (is|be)", r" (has|have|with)"
+_NAMES = r" (is|be|for|(to )?denotes?|stands? for)"
 # Before a further verb. After "of" or "whose", that may have another subject.
 _WORDS = r"((?! (of|for|to|on|in|by|whose|than|below|above|times)\b| §(?!-| matri))[\w ,§-])+?"
 _DESCRIBED = rf"(,? (which|that)|{_IS} {_WORDS}( and| that| which)?)?"
@@ -25,10 +26,9 @@ _MEANINGS = {
                 r"#1 \in \argbest_u @(u)"
             ),
             rf"{_DESCRIBED}{_HAS} {_BEST}{end}imi[sz]er (?P<own>§)": r"#1 \in \argbest_u @(u)",
-            rf"({_IS} (any |{_BEST}){end}imi[sz]er of| {end}imi[sz]es?) (?P<own>{_A_FUNCTION})": (
-                r"@ \in \argbest_u #1(u)"
-            ),
-            rf"({_IS} (any |{_BEST}){end}imi[sz]er of| {end}imi[sz]es?) "
+            rf"({_NAMES} (any |{_BEST}){end}imi[sz]er of| {end}imi[sz]es?) "
+            rf"(?P<own>{_A_FUNCTION})": r"@ \in \argbest_u #1(u)",
+            rf"({_NAMES} (any |{_BEST}){end}imi[sz]er of| {end}imi[sz]es?) "
             rf"(?P<own>{_A_FUNCTION} (over|on) §)": r"@ \in \argbest_{u \in #2} #1(u)",
         }.items()
     },

@@ -11,10 +11,10 @@ from numerics.terms.tree import Op
 from theory.documents.syntax import binders, operators
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import (
-    arguments_in,
     is_enclosed,
     outer_texts,
     outer_tokens,
+    split,
     texts,
 )
 from theory.documents.syntax.conventions import Usage
@@ -101,7 +101,7 @@ def _call(parser: Parser, start: int, head: Node) -> Node:
     outer = set(outer_texts(inside))
     if head.mark in ("P", "Q") and outer & words.ALL_RELATIONS - {r"\sim", r"\to"}:
         return parser.node(start, Shape.OPAQUE, mark="probability")
-    parts = arguments_in(inside) if ";" not in outer else [inside]
+    parts = split(inside, ",") if ";" not in outer else [inside]
     return parser.node(start, Shape.CALL, head, *map(parser.loosely, parts), mark=opening)
 
 
