@@ -11,6 +11,7 @@ from theory.claims.reach import reached
 from theory.documents.interruption import may_be_interrupted
 from theory.documents.model import Excerpt, Origin, Step
 from theory.documents.places import Places
+from theory.documents.slips.placing import correction_in
 from theory.documents.steps import Findings, Unplaced
 from theory.documents.syntax.tokens import Token, Tokens, Unreadable
 from theory.documents.transcript import Transcript
@@ -72,6 +73,10 @@ class _Assembly:
             section_number=places.section_number(own.site),
             equation_number=places.equation_number(own.site, own.sign, *own.tokens[-1:]),
         )
+        if own.misbinding is not None:
+            flaw, side, edit = own.misbinding
+            correction = None if edit is None else correction_in(side, edit, own.tokens)
+            step = replace(step, flaw=flaw, correction=correction)
         return step if own.stop is None else step.unread(Unreadable(*own.stop))
 
     def _blueprint_edges(self) -> Iterator[tuple[int, list[str]]]:

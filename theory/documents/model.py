@@ -12,7 +12,7 @@ from typing import NamedTuple
 from numerics.terms.tree import Op, Sort, Term
 from theory.claims.answers import Answer
 from theory.claims.claim import statement_text
-from theory.documents.slips.model import Suspicion
+from theory.documents.slips.model import Correction, Suspicion
 from theory.documents.syntax.conventions import Choice
 from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.tokens import Token, Tokens, Unreadable
@@ -77,6 +77,8 @@ class Step:
     theorem: str = ""  # that it states or helps to prove
     section_number: str = ""  # as TeX prints it, if that is certain
     equation_number: str = ""  # likewise, with its brackets
+    flaw: str = ""  # a slip that shows in how it is written
+    correction: Correction | None = None  # of that
 
     def unread(self, error: Unreadable) -> Step:
         """With its excerpt marking where reading stopped."""

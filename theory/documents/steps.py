@@ -21,10 +21,11 @@ from theory.documents.prose.mentions import ANOTHER_BASE, HIDDEN_LOGARITHMS, Men
 from theory.documents.rates.notation import is_a_rate
 from theory.documents.relations import quoted
 from theory.documents.scopes import Scopes
+from theory.documents.slips.binding import Misbinding, misbinding
 from theory.documents.source.packages import is_in_latex
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.brackets import outermost, partners
-from theory.documents.syntax.chains import Role
+from theory.documents.syntax.brackets import outermost, partners, split
+from theory.documents.syntax.chains import SIGNS, Role
 from theory.documents.syntax.conventions import Usage
 from theory.documents.syntax.crowds import MOST_IN_FORCE
 from theory.documents.syntax.drafts import Draft
@@ -55,6 +56,7 @@ class Unplaced:
     stop: tuple[Token, str] | None = None  # where its reading stopped, and why
     lender: int | None = None  # the step with whose id its caveat begins
     sources: Sequence[FactSource] = ()
+    misbinding: Misbinding | None = None
 
 
 @dataclass
@@ -160,10 +162,9 @@ class StepFinder:
             [label for frame in display.frames for label in frame.uses] if is_main else (),
             [self.serials[k] for k in used],
         )
-        skipped = (
-            "a comment skips it" if any(c.word == "skip" for c in display.own) else relation.skipped
-        )
-        if skipped:
+        is_waived = any(comment.word == "skip" for comment in display.own)
+        own.misbinding = None if is_waived else self._misbinding(place)
+        if skipped := "a comment skips it" if is_waived else relation.skipped:
             own.step, own.used = replace(step, verdict=Verdict.SKIPPED, reason=skipped), ()
         elif (doubt := relation.chain.doubt) is not None:
             own.stop = (
@@ -179,6 +180,14 @@ class StepFinder:
         else:
             own.stop = unknown, f"{quoted(unknown)} may change what it says, and is not understood"
         return own
+
+    def _misbinding(self, place: int) -> Misbinding | None:
+        """A side that two steps share belongs to the first."""
+        relation, chain = self.found[place].relation, self.found[place].relation.chain
+        shared = set(map(id, self.found[place - 1].relation.tokens if place else ()))
+        sides = [own for own in split(relation.tokens, SIGNS) if own and id(own[0]) not in shared]
+        conditions = (own.tokens for own in (*chain.conditions, *chain.quantifiers))
+        return misbinding(sides, [chain.around(relation.sign), *conditions])
 
     def _draft(self, own: Unplaced, place: int, used: Sequence[int], unusable: str) -> None:
         display, _, relation = self.found[place]

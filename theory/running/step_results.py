@@ -35,7 +35,24 @@ def step_result(step: Step, outcome: Ending[Decisions], results: Mapping[str, Re
         else f"no proof, and {search_in_words(first.answer or Answer(), outcome.interruption)}"
     )
     result = replace(result, verdict=verdict, standing=standing, message=message)
-    return _grounded(_annotated(result, step, decisions), step, decisions)
+    result = _grounded(_annotated(result, step, decisions), step, decisions)
+    return _flawed(result, step) if step.flaw else result
+
+
+def _flawed(result: Result, step: Step) -> Result:
+    """What holds as it is written has no slip, and a flag from an instance says more."""
+    if result.verdict.is_decisive or result.verdict.is_flag or result.tested:
+        return result
+    return replace(
+        _bare(result),
+        verdict=Verdict.SUSPECT,
+        standing=standing_of(Verdict.SUSPECT, []),
+        statement=step.text,
+        message=step.flaw,
+        correction=step.correction,
+        assumes=(),
+        notes=Notes(step),
+    )
 
 
 def _subject(step: Step, decisions: Sequence[Decision]) -> Claim | Unread:

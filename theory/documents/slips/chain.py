@@ -4,10 +4,10 @@ from dataclasses import replace
 
 from theory.documents.slips.model import Edit
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.brackets import places_of
+from theory.documents.syntax.brackets import places_of, split
 from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.syntax import letters_in
-from theory.documents.syntax.tokens import Tokens
+from theory.documents.syntax.tokens import Tokens, written
 
 LEFT, RIGHT = 0, 1
 _MOST_NEW_LETTERS = 2
@@ -55,6 +55,12 @@ def signs_beside(draft: Draft) -> list[str]:
     """The other signs of its chain."""
     signs = (draft.chain[i] for i in places_of(draft.chain, words.ALL_RELATIONS))
     return [sign.text for sign in signs if sign != draft.sign]
+
+
+def is_recursive(draft: Draft) -> bool:
+    """Whether a later step of a chain holds its start, for which the author may put a value."""
+    start, *_ = split(draft.chain, words.ALL_RELATIONS)
+    return draft.show[0] not in start and written(start) in written(draft.show)
 
 
 def likeness(draft: Draft, side: int) -> int:

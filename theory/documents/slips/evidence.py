@@ -6,7 +6,15 @@ from itertools import islice
 
 from numerics.terms.tree import ZERO, Op, Sort, Term, call, flatten, subterms
 from theory.documents.elaboration.arrays import is_array
-from theory.documents.slips.chain import LEFT, RIGHT, bridged, side_at, side_of, signs_beside
+from theory.documents.slips.chain import (
+    LEFT,
+    RIGHT,
+    bridged,
+    is_recursive,
+    side_at,
+    side_of,
+    signs_beside,
+)
 from theory.documents.slips.changes import Change, Slip
 from theory.documents.slips.copying import miscopies
 from theory.documents.slips.indices import misplaced_index
@@ -131,6 +139,10 @@ def _tells(mend: Mend) -> bool:
         return False
     if mend.change.slip is Slip.SIGN and _is_in_an_unknown_norm(mend.change.site):
         return False
+    if mend.change.slip is Slip.SIGN and _may_undo_a_symmetric_law(mend.change.site):
+        return False
+    if _needs_positive_values(mend.trial):
+        return False
     if mend.change.slip is Slip.LETTER and _repeats_a_term(mend.change):
         return False
     may_be_null = (
@@ -139,6 +151,18 @@ def _tells(mend: Mend) -> bool:
     return not (mend.trial.is_a_copy or mend.trial.restates_a_fact) and (
         may_be_null or not mend.trial.is_null
     )
+
+
+def _may_undo_a_symmetric_law(site: Site) -> bool:
+    """Whether it negates all of a random quantity under a mean, as in E exp(-tX)."""
+    is_random = site.term.loose > 0 and any(own.value is Sort.OUTCOME for own in site.binders)
+    return is_random and site.outer is not None and site.outer.op is not Op.ADD
+
+
+def _needs_positive_values(trial: Trial) -> bool:
+    """Who writes |x| does not take x to be positive."""
+    has_bars = any(part.op is Op.ABS for part in subterms(trial.show, inside_functions=True))
+    return has_bars and trial.signed.first is not None and not trial.signed.holds(trial.show)
 
 
 def _is_in_an_unknown_norm(site: Site) -> bool:
@@ -213,6 +237,7 @@ def _is_a_calculation(mender: Mender) -> bool:
     parts = subterms(trial.show, inside_functions=True)
     return (
         bool(signs_beside(mender.draft))
+        and not is_recursive(mender.draft)
         and trial.sampling.first is not None
         and not trial.one_sided
         and not any(own.parameters and own.is_read for own in trial.reading.unfolded)

@@ -19,6 +19,13 @@ def correction_of(suspicion: Suspicion, draft: Draft) -> Correction | None:
         return None
     tokens = edit.formula.tokens(draft)
     around = draft.chain if edit.formula.is_the_step and draft.chain else tokens
+    return correction_in(tokens, edit, around, is_proved=suspicion.is_proved)
+
+
+def correction_in(
+    tokens: Tokens, edit: Edit, around: Tokens, *, is_proved: bool = False
+) -> Correction | None:
+    """It must leave the other tokens `around` these as they are."""
     if (extent := _extent(tokens, edit.span, around)) is None:
         return None
     source, (start, end) = tokens[edit.span.start].source, extent
@@ -26,7 +33,7 @@ def correction_of(suspicion: Suspicion, draft: Draft) -> Correction | None:
         return None
     if (new := _typed(edit, tokens, around, extent)) is None:
         return None
-    return _located(source, start, source.text[start:end], new, suspicion.is_proved)
+    return _located(source, start, source.text[start:end], new, is_proved)
 
 
 def _extent(tokens: Tokens, span: range, around: Tokens) -> tuple[int, int] | None:

@@ -1,0 +1,92 @@
+"""Operators that do not bind the letter that they were meant to."""
+
+import pytest
+
+import lemmata
+from support import AMPLE, run
+from theory.documents.reading import read_document
+
+SLIPS = [
+    (r"\bar X_n = \frac1n \sum_{i=1}^n X_n", "n", "i"),
+    (r"S_t := \sup_{0 \le s \le t} B_t", "t", "s"),
+    (r"H = \sum_{i=1}^m H_j", "i", "j"),
+    (r"u = \sum_{I=1}^n \lambda_i s_i", "I", "i"),
+    (r"A \subseteq \bigcup_{j=1}^\infty I_J", "j", "J"),
+    (r"\sum_{j \in S} \pi_i = 1", "j", "i"),
+    (r"h(s) = \lim_{n \to \infty} h_m(s)", "n", "m"),
+    (r"R \le \sum_{k=0}^T \langle g_{t+1}, x_{t+1} \rangle", "k", "t"),
+    (r"|b(t)| \le \sum_{s=0}^{t-1} w(t) e(t)", "t) e(t", "s) e(s"),
+    (r"R \le \sum_{k=0}^{t-1} \lambda(i) \sum_{k=i+1}^T q^{k-i}", "k", "i"),
+    (r"\sum_{i=1}^n a_i b_i \le C \max_{1 \le i \le n} c_j", "i", "j"),
+    (r"L = \sum_{i=1}^n \ell(x^{(j)})", "i", "j"),
+    (r"Q = \sum_{i=i}^n x_i^2", None, None),
+    (r"Q = \sum_{m=1}^m z^m", None, None),
+]
+SOUND = [
+    r"\sum_{t=1}^T f(x_t) \ge \sum_{t=1}^T f(x_T) \ge C",
+    r"\sum_{i=1}^k a_i \ge \sum_{i=1}^k a_k \ge C",
+    r"\sum_{i=1}^m P(A_i) \le \sum_{i=1}^m \delta_n \le C",
+    r"S = \sum_{i=1}^n \bar X_n",
+    r"S = \sum_{i=1}^n \sigma^2",
+    r"S = \sum_{i=1}^n \lambda_{min}",
+    r"y_j = \sum_{i=1}^n c_j",
+    r"\sum_{j=1}^n c_i \le 1 \quad \text{for all } i",
+    r"S = \sum_{j=1}^m \sum_{i=1}^n c_j",
+    r"S = \sum_{i=1}^n c_j + a_i",
+    r"S = \sum_{i=1}^n c_j \unknown",
+    r"\sup_{t \in [0, 1]} |f_n - f| \le \epsilon",
+    r"\sup_{E} |f_n - f| \le \epsilon",
+    r"\lim_{n \to \infty} P(\beta_j = 0) = 1",
+    r"\lim_{n \to \infty} \hat\theta_j = 0",
+    r"\sum_{x \in X} p_t = 1",
+    r"S = \sum_{i \in S_n} w_n",
+    r"S = \sum_{t=t_0+1}^{t_0+T} e_t",
+    r"S = \prod_{i=0, i \ne k}^n (x - x_i)",
+    r"S = \sum_{i=1}^n x_i \Big/ \sum_{i=1}^n y_i",
+]
+
+
+def paper(folder, formula, before=""):
+    path = folder / "paper.tex"
+    path.write_text(f"\\begin{{document}}\n{before}\\[ {formula} \\]\n\\end{{document}}", "utf-8")
+    return path
+
+
+def flawed(path):
+    return [step for step in read_document(path).steps if step.flaw]
+
+
+@pytest.mark.parametrize(("formula", "old", "new"), SLIPS)
+def test_the_slip_is_named_once_and_its_correction_ends_it(tmp_path, formula, old, new):
+    [step] = flawed(path := paper(tmp_path, formula))
+    fix = step.correction
+    assert (fix and fix.old, fix and fix.new) == (old, new)
+    if fix:
+        path.write_text(path.read_text().replace(*fix.before, *fix.after))
+        assert not flawed(path)
+
+
+@pytest.mark.parametrize("formula", SOUND)
+def test_an_index_may_be_unused_on_purpose(tmp_path, formula):
+    path = paper(tmp_path, formula)
+    assert read_document(path).steps and not flawed(path)
+
+
+def test_a_side_that_two_steps_share_is_blamed_on_the_first(tmp_path):
+    path = paper(tmp_path, r"R + 1 \le \sum_{i=1}^n a_k \le 2C")
+    assert [result.verdict for result in lemmata.check(path)] == ["suspect", "needs-context"]
+
+
+def test_a_step_that_holds_as_it_is_written_is_no_suspect(tmp_path):
+    [result] = lemmata.check(paper(tmp_path, r"\sum_{i=1}^n a_n = n a_n"), timeout=AMPLE)
+    assert result.verdict == "proved"
+
+
+def test_a_definition_fails_the_run_until_a_comment_accepts_or_skips_it(tmp_path):
+    formula = r"S := \sum_{i=1}^n X_n"
+    outcome = run("check", str(paper(tmp_path, formula)))
+    assert outcome.returncode == 1 and r"+ \[ S := \sum_{i=1}^n X_i \]" in outcome.stdout
+    for comment in ("accept all the terms are equal", "skip"):
+        assert (
+            run("check", str(paper(tmp_path, formula, f"% lemmata: {comment}\n"))).returncode == 0
+        )

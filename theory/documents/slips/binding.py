@@ -1,0 +1,134 @@
+"""An operator that does not bind the letter that it was meant to, as in Σᵢ xₖ.
+
+That shows in how a formula is written, so it needs no context, and a definition can have it too.
+"""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import pairwise
+from typing import NamedTuple
+
+from theory.documents.slips.model import Edit, Piece
+from theory.documents.slips.operators import AVERAGED, HEADS, INDICES, Bindings, Operator
+from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.brackets import split, texts
+from theory.documents.syntax.chains import SIGNS
+from theory.documents.syntax.syntax import is_decorated
+from theory.documents.syntax.tokens import Tokens, Unreadable, written
+
+_COUNTS = frozenset("mn")
+_COUNTERS = INDICES | _COUNTS | frozenset("rst")
+_LIMITS = (r"\lim", r"\limsup", r"\liminf")
+_ESTIMATED = (r"\hat{", r"\tilde{", *AVERAGED)  # they depend on a sample's size in silence
+_MOST_QUOTED = 40  # tokens
+
+
+class Misbinding(NamedTuple):
+    evidence: str
+    side: Tokens
+    edit: Edit | None = None  # of that side
+
+
+def misbinding(sides: Sequence[Tokens], beside: Sequence[Tokens]) -> Misbinding | None:
+    """In one of these sides. The formulas beside them are their chain and its conditions."""
+    for side in (own for own in sides if not HEADS.isdisjoint(texts(own))):
+        with suppress(Unreadable):
+            if (found := _in_a_side(Bindings(side), beside)) is not None:
+                return found
+    return None
+
+
+def _in_a_side(side: Bindings, beside: Sequence[Tokens]) -> Misbinding | None:
+    for operator in side.operators:
+        if (found := _in_its_own_limits(side, operator)) is not None:
+            return found
+    if not (doubtful := list(filter(side.free_indices, side.idle))):
+        return None
+    chain = [Bindings(own) for formula in beside for own in split(formula, SIGNS)]
+    return next(filter(None, (_for_another_letter(side, own, chain) for own in doubtful)), None)
+
+
+def _in_its_own_limits(side: Bindings, operator: Operator) -> Misbinding | None:
+    if operator.index is None or not operator.counts or operator.head not in (r"\sum", r"\prod"):
+        return None
+    tokens, index = side.tokens, side.tokens[operator.index].text
+    again = (i for i in operator.scripts if i != operator.index and tokens[i].text == index)
+    is_plain = texts(side.part(operator.scripts)).count("=") == 1 == len(operator.letters)
+    if not is_plain or all(is_decorated(tokens, i) for i in again):
+        return None
+    return Misbinding(f"the index of {_headed(side, operator)} stands in its own limits", tokens)
+
+
+def _for_another_letter(
+    side: Bindings, operator: Operator, chain: Sequence[Bindings]
+) -> Misbinding | None:
+    """It has exactly one letter that may have been meant for the index."""
+    if (place := operator.index) is None:
+        return None
+    tokens, index, found = side.tokens, side.tokens[place].text, side.free_indices(operator)
+    limits = {tokens[i].text for i in operator.scripts} if _has_ends(side, operator) else set()
+    may_be_a_bound = any(_uses_its_index(own, operator) for own in chain)
+    letters = [
+        letter
+        for letter in dict.fromkeys(tokens[i].text for i in found)
+        if not may_be_a_bound or letter in INDICES - limits
+        if letter in limits or _is_a_stray(letter, side, operator, chain)
+    ]
+    if len(letters) != 1:
+        return None
+    if letters[0] in limits:
+        edit = _respelt([i for i in found if tokens[i].text == letters[0]], index)
+    else:
+        edit = _respelt([place], letters[0])
+    meant = _quoted(edit.applied_to(tokens)[operator.place : operator.body.stop])
+    fault = f"nothing under {_headed(side, operator)} depends on {index}"
+    return Misbinding(f"{fault}: did you mean {meant}?", tokens, edit)
+
+
+def _has_ends(side: Bindings, operator: Operator) -> bool:
+    """As t is one in s ≤ t. The n of i ∈ Sₙ is none."""
+    return operator.counts or not words.ORDERS.isdisjoint(texts(side.part(operator.scripts)))
+
+
+def _uses_its_index(side: Bindings, operator: Operator) -> bool:
+    """Whether one that is like it does. Then its own terms may be a bound on those."""
+    alike = (x for x in side.operators if (x.head, x.letters) == (operator.head, operator.letters))
+    return any(own not in side.idle for own in alike)
+
+
+def _is_a_stray(letter: str, side: Bindings, operator: Operator, chain: Sequence[Bindings]) -> bool:
+    """It is of the index's kind, and the chain has it nowhere else."""
+    if letter in texts(side.part(operator.scripts)):
+        return False
+    is_unexplained = not any(letter in own.free_letters for own in chain)
+    return is_unexplained and _may_stand_for_the_index(letter, side, operator)
+
+
+def _may_stand_for_the_index(letter: str, side: Bindings, operator: Operator) -> bool:
+    """Over a set, or under a limit, a quantity may depend on the variable in silence."""
+    both = {letter, *operator.letters}
+    if len({own.lower() for own in both}) == 1:
+        return operator.counts
+    if operator.head in _LIMITS:
+        body = texts(side.part(operator.body))
+        is_of_a_sample = any(x in words.MEANS or x.startswith(_ESTIMATED) for x in body)
+        return both <= INDICES | _COUNTS and not is_of_a_sample and not {"P", "E"} & {*body}
+    return letter in _COUNTERS if operator.counts else both <= INDICES
+
+
+def _respelt(places: Sequence[int], letter: str) -> Edit:
+    pieces: list[Piece] = [letter]
+    for last, place in pairwise(places):
+        pieces += (*filter(None, [range(last + 1, place)]), letter)
+    return Edit(range(places[0], places[-1] + 1), tuple(pieces))
+
+
+def _headed(side: Bindings, operator: Operator) -> str:
+    return written(side.part(range(operator.place, operator.body.start)))
+
+
+def _quoted(tokens: Tokens) -> str:
+    """Without a last bar, if that was opened before them."""
+    marks = texts(tokens)
+    tokens = tokens[:-1] if marks[-1] in ("|", r"\|") and marks.count(marks[-1]) % 2 else tokens
+    return written(tokens[:_MOST_QUOTED]) + " …" * (len(tokens) > _MOST_QUOTED)
