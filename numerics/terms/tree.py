@@ -8,7 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache, lru_cache
 from operator import is_
 from typing import Any, NoReturn
 
@@ -43,6 +43,7 @@ _RECENT: dict[Hashable, Term] = {}
 _MOST_RECENT = 100_000
 _NO_NAMES: frozenset[Term] = frozenset()
 work.FORGETTERS.append(_RECENT.clear)
+_BITS = {op: 1 << place for place, op in enumerate(Op)}
 _TYPED = frozenset(op for op, operator in OPERATORS.items() if operator.is_typed)
 
 
@@ -52,6 +53,7 @@ class _Fields:
     __slots__ = (
         "__hash__",
         "_hash",
+        "_operators",
         "args",
         "hint",
         "is_typed",
@@ -73,6 +75,7 @@ class _Fields:
     loose: int  # how many enclosing binders it needs
     size: int
     _hash: int
+    _operators: int  # a bit for each that stands anywhere in it
     __hash__: Callable[[], int]  # a slot, which spares each look-up a call into Python
 
 
@@ -165,6 +168,10 @@ class Term(_Fields):
         """The text of a name."""
         return str(self.value[0])
 
+    def has(self, *ops: Op) -> bool:
+        """Whether one of them stands anywhere in it, if only inside a function."""
+        return bool(self._operators & _bits_of(ops))
+
     def with_args(self, args: Iterable[Term]) -> Term:
         new = tuple(args)
         if len(new) != len(self.args):
@@ -173,6 +180,11 @@ class Term(_Fields):
 
 
 Operand = Term | int | fmpz | fmpq
+
+
+@cache
+def _bits_of(ops: tuple[Op, ...]) -> int:
+    return sum({_BITS[op] for op in ops})
 
 
 def _term(op: Op, args: tuple[Term, ...], value: Hashable = None, hint: str = "") -> Term:
@@ -196,7 +208,7 @@ def _term(op: Op, args: tuple[Term, ...], value: Hashable = None, hint: str = ""
 def _new_term(op: Op, args: tuple[Term, ...], value: Any, hint: str, code: int) -> Term:
     work.NEW_TERMS.count += 1
     sort = _sort_of(op, args, value)
-    names, size = _NO_NAMES, 1
+    names, size, operators = _NO_NAMES, 1, _BITS[op]
     loose = value[0] + 1 if op is Op.BOUND else 0
     typed = op in _TYPED or is_typed(value if op is Op.FUNCTION else sort)
     for arg in args:
@@ -206,8 +218,9 @@ def _new_term(op: Op, args: tuple[Term, ...], value: Any, hint: str, code: int) 
             loose = arg.loose
         typed |= arg.is_typed
         size += arg.size
+        operators |= arg._operators
     new: Any = _Fields()
-    new.op, new.args, new.value = op, args, value
+    new.op, new.args, new.value, new._operators = op, args, value, operators
     new.hint, new.sort, new.is_typed = hint, sort, typed
     new._hash, new.__hash__, new.size = code, code.__index__, size
     new.loose = loose - 1 if loose and op is Op.FUNCTION else loose
@@ -494,7 +507,7 @@ def unfold(term: Term) -> Term:
     """Replace each named expression by its definition."""
     if term.op is Op.NAMED:
         return unfold(term.args[0])
-    return term.with_args(map(unfold, term.args))
+    return term.with_args(map(unfold, term.args)) if term.has(Op.NAMED) else term
 
 
 def subterms(*terms: Term, inside_functions: bool = False) -> list[Term]:

@@ -110,13 +110,17 @@ class Bench:
         )
         self._free = [x for x in parameters if x not in self._solved]
         self._keep(draws.fresh(self._free, _DRAWS))
+        is_kept = np.ones(_DRAWS, bool)
         for x in self._solved:
-            self._keep(self._points[:, self._spread(np.isfinite(self._screen(x)))])
-        for power in (t for t in subterms(instance.show, *instance.given) if t.op is Op.EXP):
-            is_wild = np.abs(self._screen(power.args[0])) > _WILDEST_EXPONENT
-            self._keep(self._points[:, ~self._spread(is_wild)])
-        for condition in sorted(instance.given, key=has_a_binder):
-            self._keep(self._points[:, : 4 * _POINTS if has_a_binder(condition) else None])
+            is_kept &= np.isfinite(self._screen(x))
+        growing = (own for own in (instance.show, *instance.given) if own.has(Op.EXP))
+        for power in (t for t in subterms(*growing) if t.op is Op.EXP):
+            is_kept &= ~(np.abs(self._screen(power.args[0])) > _WILDEST_EXPONENT)
+        for condition in (own for own in instance.given if not has_a_binder(own)):
+            is_kept &= self._screen(condition) > 0
+        self._keep(self._points[:, is_kept])
+        for condition in filter(has_a_binder, instance.given):
+            self._keep(self._points[:, : 4 * _POINTS])
             self._keep(self._points[:, self._spread(self._screen(condition) > 0)])
         self._keep(self._points[:, : _POINTS if is_estimated(instance.show) else 4 * _POINTS])
         self._keep(self._points[:, np.argsort(np.isnan(self.margins(show)), kind="stable")])
@@ -216,8 +220,8 @@ def _gives_a_covariance(fact: Term) -> bool:
 def benches(statement: Statement, budget: Budget, *, is_signed: bool = False) -> Iterator[Bench]:
     """The first few shapes that have instances. Signed ones have negative quantities too."""
     names = counts_in(statement)
-    parts = subterms(*statement.given, statement.show, inside_functions=True)
-    has_a_supremum = any(part.op is Op.SUPREMUM for part in parts)  # slow, and often missed
+    formulas = (*statement.given, statement.show)
+    has_a_supremum = any(own.has(Op.SUPREMUM) for own in formulas)  # slow, and often missed
     if len(names) > _MOST_COUNTS or has_a_supremum or not sees(statement.show):
         return
     given = [part for formula in statement.given for part in flatten(Op.AND, formula)]

@@ -24,7 +24,7 @@ from theory.kernel.statement import Statement
 Counts = tuple[tuple[Term, int], ...]
 
 _SIZES = (1, 2, 3, 0, 4, *range(5, 25), *range(-1, -5, -1))
-_SIZES_TRIED, _EVEN_RANKS, _MOST_COUNTS = 5, 3, 4000
+RANKS, _EVEN_RANKS, _MOST_COUNTS = 5, 3, 4000
 
 
 def all_parts(*terms: Term) -> list[Term]:
@@ -34,13 +34,21 @@ def all_parts(*terms: Term) -> list[Term]:
 def counts_in(statement: Statement) -> list[Term]:
     """The integer names that are dimensions, limits or indices. Any other is a parameter."""
     fixed = set(statement.dimensions)
-    for part in all_parts(*statement.given, statement.show):
+    fixed.update(*map(_placing, (*statement.given, statement.show)))
+    return [x for x in statement.names if x in fixed and x.sort is Sort.INTEGER]
+
+
+@lru_cache(maxsize=1 << 10)
+def _placing(formula: Term) -> set[Term]:
+    """The names in its limits and its indices."""
+    found = set[Term]()
+    for part in all_parts(formula):
         if part.op in (*RANGED, Op.APPLY, Op.ENTRY):
-            fixed.update(x for arg in part.args[1:] if not arg.is_typed for x in arg.names)
+            found.update(x for arg in part.args[1:] if not arg.is_typed for x in arg.names)
         elif part.op is Op.FUNCTION and part.value is Sort.INTEGER:
             guards = (t for t in all_parts(part) if t.sort is Sort.TRUTH and not t.is_typed)
-            fixed.update(x for guard in guards if guard.loose for x in guard.names)
-    return [x for x in statement.names if x in fixed and x.sort is Sort.INTEGER]
+            found.update(x for guard in guards if guard.loose for x in guard.names)
+    return found
 
 
 def allows(conditions: list[Term], counts: Mapping[Term, int]) -> bool:
@@ -74,7 +82,7 @@ def _choices(statement: Statement) -> tuple[list[Term], list[list[int]], list[Te
     sizes = list(dict.fromkeys([*_SIZES, *(n + step for n in written for step in (0, 1))]))
     alone = {x: [c for c in conditions if _sizes_in(c) <= {x}] for x in names}
     choices = [
-        list(islice((n for n in sizes if allows(alone[x], {x: n})), _SIZES_TRIED)) for x in names
+        list(islice((n for n in sizes if allows(alone[x], {x: n})), RANKS)) for x in names
     ]
     return names, choices, conditions
 
@@ -110,7 +118,7 @@ def small_counts(statement: Statement) -> Iterator[tuple[int, Counts]]:
     """Values for the counts that the hypotheses may allow, in rising order, each with its rank."""
     names, choices, conditions = _choices(statement)
     conditions = [c for c in conditions if len(_sizes_in(c)) != 1]  # the choices meet the others
-    for rank in range(_SIZES_TRIED):
+    for rank in range(RANKS):
         ranks = islice(product(*(range(min(rank + 1, len(own))) for own in choices)), _MOST_COUNTS)
         for chosen in sorted((own for own in ranks if max(own, default=0) == rank), key=sum):
             counts = {x: own[i] for x, own, i in zip(names, choices, chosen, strict=True)}

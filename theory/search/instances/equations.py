@@ -6,6 +6,7 @@ from functools import reduce
 from itertools import islice
 
 import numpy as np
+from numpy.typing import NDArray
 
 from numerics.terms.operators import ORDERS
 from numerics.terms.tree import (
@@ -19,7 +20,6 @@ from numerics.terms.tree import (
     flatten,
     fresh_name,
     number,
-    subterms,
 )
 from theory.kernel.grounding.points import Grounding
 from theory.search.budget import Budget
@@ -48,7 +48,7 @@ def _equations(condition: Term) -> Iterator[Term]:
     if condition.op is Op.EQ and condition.names:
         yield condition
     elif condition.op is Op.FORALL:
-        if any(part.op is Op.EQ for part in subterms(condition, inside_functions=True)):
+        if condition.has(Op.EQ):
             cases = (Grounding({})(condition.args[0](number(n))) for n in _PLACES)
             for case in islice((c for c in cases if c not in (TRUE, FALSE)), 3):
                 yield from (e for part in flatten(Op.AND, case) for e in _equations(part))
@@ -62,37 +62,41 @@ def solved(
     probes = dict(zip(parameters, draws.fresh(parameters, _PROBES), strict=True))
     equations = [equation for condition in given for equation in _equations(condition)]
     bounds = [c for c in given if c.op in (Op.LE, Op.GE) and len(c.names) > 1]
+    screen = Screen(probes, {})
     for written in equations + [eq(*c.args) for c in bounds if plan is Solving.TIGHT]:
         budget.check()
-        free = {x: values for x, values in probes.items() if x not in solutions}
-        margin = Screen(free, solutions)(written)
+        margin = screen(written)
         if not np.any(margin < 0):
             continue
         equation = Grounding(solutions)(written)
         if equation.op is not Op.EQ or equation.size > _LARGEST:
             continue
-        unknowns = [x for x in reversed(free) if x in equation.names and np.ptp(free[x]) > 0]
+        unknowns = [x for x in reversed(probes) if x in equation.names and np.ptp(probes[x]) > 0]
         unknowns.sort(key=lambda x: (x.sort is Sort.INTEGER, x not in equation.args))
         if plan is Solving.SHUFFLED:
             unknowns = [unknowns[i] for i in draws.random.permutation(len(unknowns))]
         choices = ((x, term) for x in unknowns for term in isolate(*equation.args, x))
-        best: tuple[float, dict[Term, Term]] = (float(np.mean(margin > 0)) / 4, {})
+        best = _share(margin > 0) / 4, dict[Term, Term](), screen
         for x, term in islice(choices, _MOST_TRIED):
             if plan is Solving.LINEAR and not _is_linear(term):
                 continue
-            trial = Screen({y: own for y, own in free.items() if y != x}, {**solutions, x: term})
+            trial = screen.solving(x, term)
             is_met = trial(written) > 0
             for condition in (c for c in given if c.names == {x}):
                 is_met = is_met & (trial(condition) > 0)
-            worth = float(np.mean(is_met)) * _grace(term, trial)
+            worth = _share(is_met) * _grace(term, trial)
             if plan is Solving.SHUFFLED:
                 worth *= draws.random.uniform(0.2, 1)
             if worth > best[0]:
-                best = worth, {x: term}
+                best = worth, {x: term}, trial
             if worth == 1:
                 break
-        solutions |= best[1]
+        solutions, screen = solutions | best[1], best[2]
     return solutions
+
+
+def _share(is_met: NDArray[np.bool_]) -> float:
+    return int(np.count_nonzero(is_met)) / is_met.size
 
 
 def slacks_for(given: Sequence[Term]) -> dict[Term, Term]:
@@ -118,24 +122,26 @@ def loosened(
     draws: Draws,
 ) -> dict[Term, Term]:
     """Each inequality is met by a parameter that none of the earlier ones mentions."""
-    probes = dict(zip(parameters, draws.fresh(parameters, _PROBES), strict=True))
+    screen = Screen(dict(zip(parameters, draws.fresh(parameters, _PROBES), strict=True)), {})
     solutions, taken = dict(solutions), set[Term]()
     for written, slack in slacks.items():
         bound = Grounding(solutions)(written)
         if bound.op not in ORDERS or bound.size > _LARGEST:
             continue
-        free = {x: values for x, values in probes.items() if x not in solutions}
-        unknowns = [x for x in free if x in bound.names - taken and x.sort is Sort.REAL]
+        free = bound.names - taken
+        unknowns = [x for x in parameters if x in free and x.sort is Sort.REAL]
         unknowns.sort(key=lambda x: (x not in bound.args, sum(x in c.names for c in given)))
         edges = islice(((x, e) for x in unknowns for e in isolate(*bound.args, x)), _MOST_EDGES)
-        best: tuple[float, dict[Term, Term]] = (1.2 * np.mean(Screen(free, {})(bound) > 0), {})
+        best: tuple[float, dict[Term, Term]] = (1.2 * _share(screen(bound) > 0), {})
         for x, edge in edges:
             if best[0] >= 0.9:
-                continue
+                break
             for term in (edge + slack, edge - slack, edge / (1 + slack)):
-                trial = Screen({y: own for y, own in free.items() if y != x}, {x: term})
+                if best[0] >= 1:
+                    break
+                trial = screen.solving(x, term)
                 checks = (trial(c) > 0 for c in (bound, *given) if c is bound or c.names == {x})
-                if (worth := float(np.mean(reduce(np.logical_and, checks)))) > best[0]:
+                if (worth := _share(reduce(np.logical_and, checks))) > best[0]:
                     best = worth, {x: term}
         solutions |= best[1]
         taken |= {*bound.names, slack}
@@ -152,5 +158,4 @@ def _is_linear(term: Term) -> bool:
 def _grace(solution: Term, screen: Screen) -> float:
     """Less for one that is irrational, or that meets the equation by making things vanish."""
     is_null = solution == ZERO or not np.any(np.nan_to_num(screen(solution)))
-    is_inexact = any(part.op in _INEXACT for part in subterms(solution))
-    return 0.4 if is_null else 0.6 if is_inexact else 1
+    return 0.4 if is_null else 0.6 if solution.has(*_INEXACT) else 1

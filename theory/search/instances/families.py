@@ -1,10 +1,10 @@
 """A term with parameters for each name: arrays, tables, simple functions and a finite space."""
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
-from enum import Enum, auto
+from enum import StrEnum, auto
 from itertools import combinations_with_replacement, product
 from math import prod
+from typing import NamedTuple
 
 from numerics.terms import tree as terms
 from numerics.terms.definitions import zero
@@ -30,7 +30,7 @@ from theory.search.instances.screen import entries_of_variable
 _LONGEST_TABLE, _MOST_OUTCOMES, _MOST_PARAMETERS = 24, 16, 400
 
 
-class Tail(Enum):
+class Tail(StrEnum):
     """How a sequence goes on, where a hypothesis speaks of all its terms."""
 
     RECURSIVE = auto()  # by its recursion if it has one, and otherwise as the next
@@ -42,7 +42,7 @@ class Tail(Enum):
     NONE = auto()  # the hypothesis is met only at the indices in use, so it can be no witness
 
 
-class CurveShape(Enum):
+class CurveShape(StrEnum):
     QUADRATIC = auto()
     KINKED = auto()
     CLIPPED = auto()
@@ -50,8 +50,7 @@ class CurveShape(Enum):
     EXPONENTIAL = auto()
 
 
-@dataclass(frozen=True)
-class FamilyVariant:
+class FamilyVariant(NamedTuple):
     tail: Tail = Tail.CONSTANT
     curve: CurveShape = CurveShape.QUADRATIC
     outcomes: int = 2  # of each factor, if there are factors

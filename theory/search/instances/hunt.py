@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice, product
+from itertools import islice, product, tee
+from typing import NamedTuple
 
 from numerics.terms.sorts import IllSorted
 from numerics.terms.tree import Term
@@ -11,7 +12,7 @@ from theory.kernel.evidence import Assignment, Rejected
 from theory.kernel.grounding.points import WEIGHTS
 from theory.kernel.statement import Statement
 from theory.search.budget import Budget
-from theory.search.instances.counts import Counts, small_counts
+from theory.search.instances.counts import RANKS, Counts, small_counts
 from theory.search.instances.equations import Solving
 from theory.search.instances.families import FamilyVariant
 from theory.search.instances.screen import Unscreenable
@@ -34,22 +35,21 @@ class Pass:
     plans: tuple[Solving, ...] = (Solving.EQUATIONS, Solving.SLACK, Solving.LINEAR)
 
 
+class _Setting(NamedTuple):
+    rank: int
+    counts: Counts
+    own: Counts  # those of the main part
+
+
 class InstanceHunt:
     def __init__(self, statement: Statement, *, shrinks: bool = True) -> None:
         self._shrinks = shrinks
         self._names = [*statement.names, WEIGHTS]
         self._main, *self._sides = parts_of(statement)
-        self._settings: dict[Counts, list[Counts]] = {}  # of all counts, by those of the main part
-        ranks: dict[Counts, int] = {}
-        for rank, counts in islice(small_counts(statement), _MOST_COUNTS):
-            ranks.setdefault(own := self._main.own(counts), rank)
-            self._settings.setdefault(own, []).append(counts)
-        ranked = [
-            (rank + further, counts, variant)
-            for counts, rank in ranks.items()
-            for further, variant in self._main.variants
-        ]
-        self._shapes = [shape[1:] for shape in sorted(ranked, key=lambda shape: shape[0])]
+        self._unread: Iterator[_Setting] = (
+            _Setting(rank, counts, self._main.own(counts))
+            for rank, counts in islice(small_counts(statement), _MOST_COUNTS)
+        )
         self._instances: dict[tuple[Counts, FamilyVariant], WrittenOut | None] = {}
         self._met: dict[tuple[Cluster, Counts], Values | None] = {}
         self._trials: list[tuple[InstanceTrial, Values]] = []
@@ -64,7 +64,7 @@ class InstanceHunt:
 
     def failures(self, effort: Pass, budget: Budget) -> Iterator[Assignment]:
         seed, self._passes = self._passes, self._passes + 1
-        for shape in self._shapes[: effort.shapes]:
+        for shape in islice(self._shapes(), effort.shapes):
             budget.check()
             with suppress(*UNFIT):
                 instance = self._instance(*shape)
@@ -92,6 +92,23 @@ class InstanceHunt:
             if (example := trial.example) is not None:
                 yield self._point(rest | trial.closed(example))
 
+    def _settings(self) -> Iterator[_Setting]:
+        """Each is worked out once, and only if it is asked for. Most hunts end at the first."""
+        self._unread, settings = tee(self._unread)
+        return settings
+
+    def _shapes(self) -> Iterator[tuple[Counts, FamilyVariant]]:
+        """By the sum of the two ranks."""
+        variants = self._main.variants
+        for total in range(RANKS + variants[-1][0]):
+            seen = set[Counts]()
+            for rank, _, own in self._settings():
+                if rank > total:
+                    break
+                if own not in seen:
+                    seen.add(own)
+                    yield from ((own, x) for further, x in variants if rank + further == total)
+
     def _found(
         self, trial: InstanceTrial, rest: Values, outcome: Sighting, budget: Budget
     ) -> Iterator[Assignment]:
@@ -109,7 +126,8 @@ class InstanceHunt:
 
     def _rest(self, own: Counts, budget: Budget) -> Values | None:
         """Values that meet the hypotheses which do not bear on the conclusion."""
-        for counts in self._settings[own][:_SETTINGS_TRIED]:
+        settings = (setting.counts for setting in self._settings() if setting.own == own)
+        for counts in islice(settings, _SETTINGS_TRIED):
             values: Values = {}
             for part in self._sides:
                 key = part, part.own(counts)

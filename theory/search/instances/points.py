@@ -143,4 +143,4 @@ def _pool(x: Term, *conditions: Term) -> Floats:
 
 
 def has_a_binder(term: Term) -> bool:
-    return any(part.op is Op.FUNCTION for part in subterms(term, inside_functions=True))
+    return term.has(Op.FUNCTION)

@@ -74,10 +74,11 @@ def _snapped(x: Floats) -> Floats:
 
 def _sum(*terms: Floats) -> Floats:
     """What rounding alone could have left is 0. Two terms that cancel have the same size."""
-    ordered = sorted(terms, key=_size)  # so that few operations are on the largest arrays
-    whole = np.asarray(reduce(np.add, ordered))
-    if ordered[1:]:
-        whole[np.abs(whole) < _NOISE * reduce(np.maximum, map(np.abs, ordered[:-1]))] = 0.0
+    *others, last = sorted(terms, key=_size)  # so that few operations are on the largest arrays
+    if not others:
+        return last
+    whole = np.asarray(reduce(np.add, others) + last)
+    whole[np.abs(whole) < _NOISE * reduce(np.maximum, map(np.abs, others))] = 0.0
     return whole
 
 
@@ -142,21 +143,19 @@ UNSEEN = frozenset({Op.LIMIT, Op.ROOT})
 
 def sees(term: Term) -> bool:
     """Otherwise a part is taken to be 1, which finds a failure only if that part cancels."""
-    return not any(part.op in UNSEEN for part in subterms(term, inside_functions=True))
+    return not term.has(*UNSEEN)
 
 
 def clear_failure(formula: Term) -> float:
     """The margin below which it fails, for all that grids can tell. They miss what exists."""
-    used = {part.op for part in subterms(formula, inside_functions=True)}
-    return -np.inf if Op.EXISTS in used else -0.05 if used & _ESTIMATED else -1e-5
+    return -np.inf if formula.has(Op.EXISTS) else -0.05 if formula.has(*_ESTIMATED) else -1e-5
 
 
 @lru_cache(maxsize=1 << 12)
 def is_estimated(term: Term) -> bool:
-    parts = subterms(term, inside_functions=True)
-    return any(
-        t.op in _ESTIMATED or (t.op in _OVER_A_RANGE and infinite_sign(t.args[2])) for t in parts
-    )
+    parts = subterms(term, inside_functions=True) if term.has(Op.INFINITY) else ()
+    is_endless = any(t.op in _OVER_A_RANGE and infinite_sign(t.args[2]) for t in parts)
+    return is_endless or term.has(*_ESTIMATED)
 
 
 @cache
@@ -208,6 +207,16 @@ class Screen:
     def __call__(self, term: Term) -> Floats:
         with np.errstate(all="ignore"):
             return self._value(term)
+
+    def solving(self, x: Term, solution: Term) -> Screen:
+        """With another name solved for. It keeps the values that do not depend on that."""
+        moved = {x}
+        for y, term in reversed(list(self._solved.items())):  # each mentions only later ones
+            if not moved.isdisjoint(term.names):
+                moved.add(y)
+        values = self(solution)
+        kept = {term: own for term, own in self._known.items() if moved.isdisjoint(term.names)}
+        return Screen(kept | {x: values}, {**self._solved, x: solution}, self._places)
 
     def _value(self, term: Term) -> Floats:
         known = self._known.get(term)

@@ -1,8 +1,8 @@
 """A statement in parts that share nothing but counts, and each part at its small shapes."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
-from functools import cached_property, lru_cache
+from dataclasses import dataclass
+from functools import cache, cached_property, lru_cache
 from itertools import islice, product
 
 from numerics.exact.derivatives import NoFormula
@@ -80,35 +80,31 @@ class Cluster:
         is_endless = any(x in self._endless and Sort.INTEGER in takes[x] for x in free)
         is_curved = any(t not in (Sort.INTEGER, Sort.OUTCOME) for x in free for t in takes[x])
         spaces = [(2, False), (3, False), (4, False)] if self.is_random else [(2, False)]
-        if any(part.op is Op.INDEPENDENT for part in all_parts(*self.given)):
+        if any(formula.has(Op.INDEPENDENT) for formula in self.given):
             spaces = [(2, True), (3, True), (4, False), (2, False)]
         elif self.is_random and self.given:  # for such as uncorrelated quantities
             spaces.insert(2, (2, True))
         tails = list(Tail)[: 3 if self.is_random else -1] if is_endless else [Tail.CONSTANT]
         if is_endless and not self._recursive:
             tails.remove(Tail.RECURSIVE)
-        curves = list(CurveShape) if is_curved else [CurveShape.QUADRATIC]
-        ranked = [
-            ((i + 1) // 2 + j + k, FamilyVariant(tail, curve, *space))
-            for (i, tail), (j, curve), (k, space) in product(
-                enumerate(tails), enumerate(curves), enumerate(spaces)
-            )
-        ]
-        return sorted(ranked, key=lambda pair: pair[0])
+        curves = tuple(CurveShape) if is_curved else (CurveShape.QUADRATIC,)
+        return _ranked(tuple(tails), curves, tuple(spaces))
 
     @cached_property
     def local_variants(self) -> list[FamilyVariant]:
         """For a glance, where a failure need not be a witness."""
-        return list(dict.fromkeys(replace(own, tail=Tail.NONE) for _, own in self.variants))
+        return list(dict.fromkeys(own._replace(tail=Tail.NONE) for _, own in self.variants))
 
     @property
     def sure_variant(self) -> FamilyVariant:
         """With one outcome, which makes hypotheses easiest to meet."""
-        return replace(self.variants[0][1], outcomes=1, is_product=False)
+        return self.variants[0][1]._replace(outcomes=1, is_product=False)
 
     def instance(self, counts: Counts, variant: FamilyVariant) -> WrittenOut:
         """Raises `Rejected` if it cannot be written out, or reads a sequence before its start."""
-        probe = _Writer(self._family(counts, replace(variant, tail=Tail.LINEAR), {}, {}).point)
+        reads = any(map(_reads_sequences, (self.show, *self.given)))
+        linear = variant._replace(tail=Tail.LINEAR)
+        probe = _Writer(self._family(counts, linear, {}, {}).point if reads else {})
         if _reads_sequences(self.show):
             probe(self.show)
         shown = {key: sorted(own) for key, own in probe.reach.items()}
@@ -175,8 +171,7 @@ class Cluster:
     @cached_property
     def _endless(self) -> frozenset[Term]:
         """The names of which a hypothesis speaks at all indices."""
-        quantified = (t for t in all_parts(*self.given) if t.op in QUANTIFIERS)
-        return frozenset(x for t in quantified if t.args[0].value is Sort.INTEGER for x in t.names)
+        return frozenset[Term]().union(*map(_at_all_indices, self.given))
 
     @cached_property
     def _recursive(self) -> list[Term]:
@@ -190,7 +185,7 @@ class Cluster:
     @cached_property
     def _factors(self) -> dict[Term, Term]:
         factors: dict[Term, Term] = {}
-        for part in all_parts(*self.given):
+        for part in all_parts(*(own for own in self.given if own.has(Op.INDEPENDENT))):
             if part.op is Op.INDEPENDENT:
                 for member in part.args[0].args[0].args:
                     names = [x for x in free_names(member) if _is_random(x)]
@@ -201,7 +196,7 @@ class Cluster:
     @cached_property
     def _defining(self) -> dict[Term, Term]:
         """The hypothesis that gives each defined function."""
-        pairs = ((x, c) for c in reversed(self.given) for x, _ in islice(_defined_by(c), 1))
+        pairs = ((x, c) for c in reversed(self.given) for x in _defined_by(c))
         return {x: formula for x, formula in pairs if x in self._definitions}
 
     @cached_property
@@ -209,7 +204,7 @@ class Cluster:
         """Functions that a hypothesis defines, each after those that it mentions."""
         waiting: dict[Term, Term] = {}
         for formula in self.given:
-            for x, definition in islice(_defined_by(formula), 1):
+            for x, definition in _defined_by(formula).items():
                 if x not in self._recursive:
                     waiting.setdefault(x, definition)
         ordered: dict[Term, Term] = {}
@@ -219,6 +214,19 @@ class Cluster:
             if not ready:
                 waiting.popitem()
         return ordered
+
+
+@cache
+def _ranked(
+    tails: tuple[Tail, ...], curves: tuple[CurveShape, ...], spaces: tuple[tuple[int, bool], ...]
+) -> list[tuple[int, FamilyVariant]]:
+    ranked = [
+        ((i + 1) // 2 + j + k, FamilyVariant(tail, curve, *space))
+        for (i, tail), (j, curve), (k, space) in product(
+            enumerate(tails), enumerate(curves), enumerate(spaces)
+        )
+    ]
+    return sorted(ranked, key=lambda pair: pair[0])
 
 
 def parts_of(statement: Statement) -> list[Cluster]:
@@ -261,6 +269,13 @@ def _at_indices(formula: Term, indices: range) -> Iterator[Term]:
         yield from (own for k in indices for own in _at_indices(formula.args[0](k), indices))
 
 
+@lru_cache(maxsize=1 << 10)
+def _at_all_indices(formula: Term) -> set[Term]:
+    quantified = (t for t in all_parts(formula) if t.op in QUANTIFIERS)
+    return {x for t in quantified if t.args[0].value is Sort.INTEGER for x in t.names}
+
+
+@lru_cache(maxsize=1 << 10)
 def _is_random(term: Term) -> bool:
     return any(
         Sort.OUTCOME in (t.sort.takes if isinstance(t.sort, Fn) else (t.value,))
@@ -269,7 +284,11 @@ def _is_random(term: Term) -> bool:
     )
 
 
-def _defined_by(formula: Term) -> Iterator[tuple[Term, Term]]:
+@lru_cache(maxsize=1 << 10)
+def _defined_by(formula: Term) -> dict[Term, Term]:
+    """The function that it defines, if there is one."""
+    if not formula.has(Op.EQ, Op.EQUAL):
+        return {}
     variables, guards = [], []
     while formula.op is Op.FORALL or (formula.op is Op.OR and formula.args):
         if formula.op is Op.FORALL:
@@ -279,7 +298,7 @@ def _defined_by(formula: Term) -> Iterator[tuple[Term, Term]]:
             *others, formula = formula.args
             guards += others
     if formula.op not in (Op.EQ, Op.EQUAL) or all(x.sort is Sort.OUTCOME for x in variables):
-        return
+        return {}
     for side, body in (formula.args, formula.args[::-1]):
         if side.op is Op.APPLY and len(side.args) == len(variables) + 1:
             head, *arguments = side.args
@@ -288,9 +307,11 @@ def _defined_by(formula: Term) -> Iterator[tuple[Term, Term]]:
                     body = call(Op.CASES, guard, nothing(body.sort), body)
                 for x in reversed(arguments):
                     body = function(x, body)
-                yield head, body
+                return {head: body}
+    return {}
 
 
+@lru_cache(maxsize=1 << 10)
 def _without_loopholes(formula: Term) -> Term:
     """What is said wherever it has a value is excused at a first index, as 1/k is at 0.
 
@@ -309,6 +330,7 @@ def _without_loopholes(formula: Term) -> Term:
     return call(Op.FORALL, function(k, any_of(*parts[:-1], *map(_without_loopholes, parts[-1:]))))
 
 
+@lru_cache(maxsize=1 << 10)
 def _from_index_zero(show: Term) -> Term:
     """A conclusion about all indices is not to fail at a negative one."""
     if show.op in (Op.AND, Op.OR):

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from numerics.exact.balls import Point
 from numerics.exact.reals import NoValue, Unknown
-from numerics.terms.tree import Op, Term, ge, number, substitute, subterms
+from numerics.terms.tree import Op, Term, ge, number, substitute
 from theory.kernel.evidence import Rejected
 from theory.kernel.grounding.points import Grounding
 from theory.search.budget import Budget
@@ -80,7 +80,7 @@ class InstanceTrial:
         points = points[:, self._margins(points)[0]]
         points = points[:, np.argsort((points == 0).sum(axis=0), kind="stable")[:_SAMPLED]]
         if self._bound:
-            points = points[:, self._meets(self._bound, points, FINE)]
+            points = points[:, self._meets(self._bound, self._screen(points, FINE), points.shape[1])]
         if not points.shape[1] or not all(map(sees, self._instance.given)):
             return None
         values = {
@@ -163,26 +163,35 @@ class InstanceTrial:
     def _screen(self, points: Floats, places: int = COARSE) -> Screen:
         return Screen(dict(zip(self._free, points, strict=True)), self.solved, places)
 
-    def _meets(self, conditions: list[Term], points: Floats, places: int) -> NDArray[np.bool_]:
-        screen, is_met = self._screen(points, places), np.ones(points.shape[1], bool)
-        for x in self.solved:
-            is_met &= np.isfinite(screen(x))
+    def _meets(self, conditions: list[Term], screen: Screen, count: int) -> NDArray[np.bool_]:
+        is_met = np.ones(count, bool)
         for condition in conditions:
             is_met &= screen(condition) > 0
         return is_met
 
     def _margins(self, points: Floats, places: int = COARSE) -> tuple[NDArray[np.intp], Floats]:
         """Which of the points meet the hypotheses, and the conclusion's margin at those."""
-        met = np.flatnonzero(self._meets(self._plain, points, places))
+        screen = self._screen(points, places)
+        whole = self._with_solutions(points, screen)
+        is_finite = np.isfinite(whole[len(points) :]).all(axis=0)
+        met = np.flatnonzero(is_finite & self._meets(self._plain, screen, points.shape[1]))
+
+        def there(term: Term) -> Floats:
+            values = dict(zip((*self._free, *self.solved), whole[:, met], strict=True))
+            return np.broadcast_to(Screen(values, {}, places)(term), met.shape)
+
         for condition in self._bound:
             if len(met := met[: _ROOM[_nesting(condition)]]):
-                met = met[self._meets([condition], points[:, met], places)]
+                met = met[there(condition) > 0]
         met = met[: _ROOM[_nesting(self._instance.show)]]
-        if not len(met):
-            return met, np.empty(0)
-        return met, np.broadcast_to(
-            self._screen(points[:, met], places)(self._instance.show), met.shape
-        )
+        return met, there(self._instance.show) if len(met) else np.empty(0)
+
+    def _with_solutions(self, points: Floats, screen: Screen) -> Floats:
+        whole = np.empty((len(points) + len(self.solved), points.shape[1]))
+        whole[: len(points)] = points
+        for row, x in enumerate(self.solved, len(points)):
+            whole[row] = screen(x)
+        return whole
 
     def _has(self, outcome: Sighting, points: Floats, places: int = COARSE) -> NDArray[np.intp]:
         met, margins = self._margins(points, places if self._depth < 2 else COARSE)
@@ -213,9 +222,8 @@ class InstanceTrial:
         return cost
 
     def _complexity(self, points: Floats) -> Floats:
-        screen = self._screen(points)
-        rest = (np.broadcast_to(screen(x), points.shape[1:]) for x in self.solved)
-        return np.asarray(complexity(np.vstack([points, *rest])).sum(axis=0))
+        whole = self._with_solutions(points, self._screen(points))
+        return np.asarray(complexity(whole).sum(axis=0))
 
     def _by_simplicity(self, points: Floats) -> Floats:
         return points[:, np.argsort(self._complexity(points), kind="stable")]
@@ -245,10 +253,8 @@ def _as_bytes(points: Floats) -> list[bytes]:
 @lru_cache(maxsize=1 << 10)
 def _nesting(term: Term) -> int:
     """How deeply the screen must nest its grids for it, up to 2."""
-    depths: dict[Term, int] = {}
-    for part in subterms(term, inside_functions=True):
-        is_new = bool(part.args) and part.args[0].op is Op.FUNCTION
-        is_joined = part.op in (Op.FORALL, Op.EXISTS) and part.args[0].args[0].op is part.op
-        is_deeper = is_new and not is_joined
-        depths[part] = max(map(depths.__getitem__, part.args), default=0) + int(is_deeper)
-    return min(depths[term], 2)
+    if not term.has(Op.FUNCTION):
+        return 0
+    is_joined = term.op in (Op.FORALL, Op.EXISTS) and term.args[0].args[0].op is term.op
+    is_deeper = term.args[0].op is Op.FUNCTION and not is_joined
+    return min(max(map(_nesting, term.args)) + is_deeper, 2)
