@@ -41,13 +41,13 @@ from theory.documents.elaboration.starts import (
     names_a_start,
     sequences_before_zero,
 )
-from theory.documents.elaboration.statements import Statements
 from theory.documents.elaboration.symbols import Symbols, stem_of
+from theory.documents.elaboration.trees import Trees
 from theory.documents.syntax.conventions import Choice, Conventions, each_reading
 from theory.documents.syntax.definitions import Definition
 from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.facts import Fact
-from theory.documents.syntax.natures import Said
+from theory.documents.syntax.natures import NOTHING_SAID
 from theory.documents.syntax.primes import shows_a_transpose, with_transposes
 from theory.documents.syntax.syntax import Node, letters_in
 from theory.documents.syntax.tokens import Unreadable
@@ -85,7 +85,7 @@ class Elaborated:
             nodes.setdefault(term, node)
         return nodes
 
-    @property
+    @cached_property
     def statement(self) -> Statement:
         return Statement(tuple(map(unfold, self.given)), unfold(self.show))
 
@@ -96,11 +96,11 @@ class Elaborated:
 
 def elaborated(draft: Draft) -> list[Elaborated]:
     """The readings that differ. One whose shapes do not fit is no reading."""
-    usual, misfits = conventions_of(draft), list[Misfit]()
+    usual, trees, misfits = conventions_of(draft), Trees(draft), list[Misfit]()
 
     def attempt(plan: Mapping[tuple[str, str], str], met: list[Choice]) -> list[Elaborated]:
         try:
-            return _claims(draft, replace(usual, planned=plan, choices=met))
+            return _claims(draft, replace(usual, planned=plan, choices=met), trees)
         except Misfit as misfit:
             misfits.append(misfit)
             if draft.scope.usage is not None and not plan:
@@ -113,7 +113,7 @@ def elaborated(draft: Draft) -> list[Elaborated]:
             raise Unreadable(draft.sign, cause) from None
 
     _refuse_doubtful_primes(draft)
-    _refuse_too_many_readings(draft, usual)
+    _refuse_too_many_readings(draft, usual, trees)
     found: dict[object, Elaborated] = {}
     for claims, choices in each_reading(attempt, draft.sign):
         for claim in claims:
@@ -131,20 +131,18 @@ def _refuse_doubtful_primes(draft: Draft) -> None:
         return
     primes = {token[2:5] for token in draft.show if token.text == "'"}
     for name, after in pairwise(with_transposes(draft.show)):
-        own, primed = (draft.said.get(name.text + ending, Said()) for ending in ("", "'"))
+        own, primed = (draft.said.get(name.text + ending, NOTHING_SAID) for ending in ("", "'"))
         is_a_prime = after.text == "^" and after[2:5] in primes
         if is_a_prime and (own.is_function or primed.is_repurposed_here):
             cause = f"the prime of {name.text} may be no transpose; say so with `convention`"
             raise Unreadable(after, cause)
 
 
-def _refuse_too_many_readings(draft: Draft, usual: Conventions) -> None:
+def _refuse_too_many_readings(draft: Draft, usual: Conventions, trees: Trees) -> None:
     """To parse them all costs less than to find the types of one."""
 
     def parsed(plan: Mapping[tuple[str, str], str], met: list[Choice]) -> Node:
-        return Statements(draft.sign, replace(usual, planned=plan, choices=met)).statement(
-            draft.show
-        )
+        return trees.show(replace(usual, planned=plan, choices=met))
 
     list(each_reading(parsed, draft.sign))
 
@@ -159,9 +157,9 @@ def _without_misread_powers(readings: list[Elaborated]) -> list[Elaborated]:
     return [own for own in readings if not (powers and own.misfits)]
 
 
-def _claims(draft: Draft, conventions: Conventions) -> list[Elaborated]:
+def _claims(draft: Draft, conventions: Conventions, trees: Trees) -> list[Elaborated]:
     """A claim that types none of its names is read as a step is, if it cannot be read exactly."""
-    premises = ParsedDraft(draft, conventions)
+    premises = ParsedDraft(draft, conventions, trees)
     try:
         return _Reading(draft, conventions, premises).claims()
     except Declined as refusal:

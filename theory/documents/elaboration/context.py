@@ -19,7 +19,7 @@ from theory.documents.elaboration.measures import Measures
 from theory.documents.elaboration.symbols import Symbols
 from theory.documents.syntax.definitions import Definition
 from theory.documents.syntax.natures import Topic
-from theory.documents.syntax.syntax import Node, Shape, letters_in
+from theory.documents.syntax.syntax import Node, Shape
 
 
 class Custom(Protocol):
@@ -144,7 +144,7 @@ class Elaborator:
             raise
         if node.is_a_number or node.is_a_statement:
             del consulted[start:]
-        if self.record.coined[coined:] and (shown := self._as_written(node, term)) is not None:
+        if len(self.record.coined) > coined and (shown := self._as_written(node, term)) is not None:
             term = shown
             del self.record.coined[coined:]
         self.record.parts.append((node, term))
@@ -152,7 +152,7 @@ class Elaborator:
 
     def _as_written(self, node: Node, term: Term) -> Term | None:
         """None if a definition has put other values for its letters."""
-        values = (self.bound[x] for x in self.bound.keys() & letters_in(node.tokens))
+        values = (self.bound[x] for x in self.bound.keys() & node.letters)
         if (self.unfolding and self.bound) or any(x.op is not Op.NAME for x in values):
             return None
         if node.is_a_statement and node.shape is not Shape.EVENT:

@@ -86,7 +86,9 @@ class Declarations:
 
     def of(self, name: Node, *, is_a_sequence: bool = False) -> Type | None:
         """A name with an index has the type of its kin, if it has none of its own."""
-        kin = [clue for clue in self.clues if stem_of(clue.name) == stem_of(name)]
+        stem = stem_of(name)
+        if not (kin := [clue for clue in self.clues if stem_of(clue.name) == stem]):
+            return None
         if not is_a_sequence:
             own = [clue for clue in kin if label_of(clue.name) == label_of(name)]
             kin = own or [c for c in kin if c.type not in NUMBERS and _has_a_letter(c.name)]

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
+from functools import cache
 
 from numerics.terms.tree import RELATIONS, Op
 from theory.claims.reach import reached
@@ -33,6 +34,7 @@ class StemGraph:
             for x in (*self._follows, *said_earlier)
         }
         self._plain_follows = {x: own for x, own in self._ever_follows.items() if x[-1] != "_"}
+        self.ties, self.sources = cache(self._ties), cache(self._sources)
 
     def _note(self, fact: Node, bound: frozenset[str], by_bounds: bool) -> None:
         if fact.variable is not None:
@@ -70,7 +72,7 @@ class StemGraph:
             for stem in standing:
                 self._follows[stem] |= standing
 
-    def ties(self, stem: str, variable: str, *, is_discrete: bool) -> bool:
+    def _ties(self, stem: str, variable: str, *, is_discrete: bool) -> bool:
         """Whether the symbol may change when the variable does.
 
         A long text reuses its letters, so a chain of links from earlier sections ties nearly all
@@ -82,7 +84,7 @@ class StemGraph:
             _led_to(self._fixed_by, variable) - {variable}
         )
 
-    def sources(self, stem: str) -> set[str]:
+    def _sources(self, stem: str) -> set[str]:
         return _led_to(self._ever_follows, stem)
 
     def is_fixed(self, stem: str) -> bool:

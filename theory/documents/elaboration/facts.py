@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
 from dataclasses import fields, replace
+from functools import partial
 from typing import NamedTuple
 
 from numerics.terms.errors import InputError
@@ -15,13 +16,14 @@ from theory.documents.elaboration.formulas import stated
 from theory.documents.elaboration.inference import Typing, best_typings
 from theory.documents.elaboration.labels import Grant
 from theory.documents.elaboration.statements import OF_A_FACT, Statements, conjuncts
+from theory.documents.elaboration.trees import Trees
 from theory.documents.syntax.conventions import Conventions
 from theory.documents.syntax.definitions import Definition
 from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.facts import Fact
 from theory.documents.syntax.relations import inference, joined
 from theory.documents.syntax.syntax import Node, Shape, letters_in
-from theory.documents.syntax.tokens import Token, Unreadable
+from theory.documents.syntax.tokens import Unreadable
 from theory.plain.wellformed import wellformed
 
 
@@ -32,7 +34,7 @@ class Stated(NamedTuple):
     assumed: tuple[Grant, ...]
 
 
-def parsed_facts(draft: Draft, conventions: Conventions, given: Sequence[Node]) -> dict[Fact, Node]:
+def parsed_facts(draft: Draft, conventions: Conventions, given: Sequence[Node], trees: Trees) -> dict[Fact, Node]:
     """A fact that has two readings is none, and a comment's type outranks its."""
     found: dict[Fact, Node] = {}
     declared = Declarations(given)
@@ -40,7 +42,7 @@ def parsed_facts(draft: Draft, conventions: Conventions, given: Sequence[Node]) 
         apart = replace(conventions, choices=[])
         with suppress(Unreadable):
             if fact.definition is None:
-                node = _tree(fact, Statements(draft.sign, apart), draft.sign)
+                node = trees.of(fact, partial(_tree, fact), apart)
                 clues = Declarations([node]).clues
                 is_new = all(declared.of(clue.name) in (None, clue.type) for clue in clues)
                 if is_new and {*apart.choices} <= {*conventions.choices}:
@@ -49,7 +51,7 @@ def parsed_facts(draft: Draft, conventions: Conventions, given: Sequence[Node]) 
     return found
 
 
-def _tree(fact: Fact, parser: Statements, anchor: Token) -> Node:
+def _tree(fact: Fact, parser: Statements) -> Node:
     """Each condition goes to the innermost variable that it mentions."""
     node = parser.statement(fact.formula)
     conditions = [part for own in fact.conditions for part in conjuncts(parser.statement(own))]
@@ -67,7 +69,7 @@ def _tree(fact: Fact, parser: Statements, anchor: Token) -> Node:
         )
     if not conditions:
         return node
-    return inference(anchor.spelt(r"\implies"), joined(Op.AND, conditions, fact.formula), node)
+    return inference(parser.anchor.spelt(r"\implies"), joined(Op.AND, conditions, fact.formula), node)
 
 
 def _letters_of(condition: Node) -> frozenset[str]:

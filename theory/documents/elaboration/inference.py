@@ -1,7 +1,7 @@
 """Types that nothing states: trying those that a name may have, and keeping the best that fit."""
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from enum import Enum, auto
+from enum import StrEnum, auto
 from typing import TypeVar
 
 from numerics.terms.sorts import Array, Dimension, IllSorted, Sort, Type
@@ -12,7 +12,7 @@ _OPEN = "#"
 _MOST_ATTEMPTS, _MOST_TURNS, _MOST_FOUND = 100, 5000, 12
 
 
-class Guise(Enum):
+class Guise(StrEnum):
     NUMBER = auto()
     COLUMN = auto()
     ROW = auto()  # of a gradient

@@ -31,6 +31,10 @@ def joined_label(mark: str, below: Tokens, above: Tokens) -> str:
 
 
 def script_label(tokens: Tokens) -> str:
+    if not tokens:
+        return ""
+    if len(tokens) == 1 and tokens[0].kind is Kind.LETTER:  # as most others are
+        return symbol_label(tokens[0].text)
     parts = split(tokens, ",") if tokens[1:] else [tokens]
     return ",".join(_normal(part) or spelt(part, is_a_script=True) for part in parts)
 

@@ -72,7 +72,7 @@ def named(context: Elaborator, node: Node) -> Term:
 
 
 def _is_held_still(context: Elaborator, node: Node) -> bool:
-    measures, is_free = context.custom.measures, letters_in(node.tokens).isdisjoint(context.bound)
+    measures, is_free = context.custom.measures, node.letters.isdisjoint(context.bound)
     return measures is not None and is_free and label_of(node) in measures.known
 
 
@@ -91,8 +91,9 @@ def _known_value(context: Elaborator, node: Node, term: Term) -> Term:
 
 def _kronecker(context: Elaborator, node: Node) -> Term | None:
     has_spoken_of = context.custom.has_spoken_of
-    is_a_delta = node.mark == r"\delta" and has_spoken_of(Topic.KRONECKER)
-    is_a_delta &= not (has_spoken_of(Topic.OTHER_DELTAS) or _A_MULTIPLE.match(written(node.below)))
+    if node.mark != r"\delta" or not has_spoken_of(Topic.KRONECKER):
+        return None
+    is_a_delta = not (has_spoken_of(Topic.OTHER_DELTAS) or _A_MULTIPLE.match(written(node.below)))
     parts = context.symbols.indices(node, are_two=True) if is_a_delta and not node.above else None
     if parts is None or len(parts) != 2:
         return None
@@ -137,7 +138,7 @@ def _whole(context: Elaborator, node: Node, own: Type | None) -> Term | None:
 
 def _without_its_index(context: Elaborator, node: Node) -> Node:
     """In a document, the entries of a bold vector are not bold."""
-    plain = replace(node, below=())
+    plain = node.unsubscripted
     if context.custom.is_complete or declared(context, plain) is not None:
         return plain
     bold = (clue.name for clue in context.declarations.clues if not clue.name.below)
@@ -175,22 +176,22 @@ def entry_of(context: Elaborator, whole: Term, node: Node) -> Term:
 def _indices(context: Elaborator, node: Node) -> list[Term]:
     count = context.symbols.sequences.get(stem_of(node), 0)
     parts = context.symbols.indices(node, are_two=count == 2) or [] if count else []
-    is_perhaps_a_pair = re.fullmatch(r"\d[a-z]", written(node.below)) and count == 1
+    is_perhaps_a_pair = count == 1 and _A_MULTIPLE.match(written(node.below))
     if len(parts) != count or (is_perhaps_a_pair and not context.custom.is_complete):
         raise Declined(node, f"the subscript of {node.latex} is not read as an index")
     indices = list(map(context.index, parts))
-    for index in indices:
+    for index in (index for index in indices if index.names and context.is_closed(index)):
         free = [x for x in subterms(index) if x.op is Op.NAME and x.sort is Sort.INTEGER]
-        is_lowered = any(part.op is Op.NEG for part in subterms(index))
-        wanted = [*free, index] if is_lowered and not context.is_assumed else free
-        for term in filter(context.is_closed, wanted if context.is_closed(index) else ()):
-            if term.names:
-                context.record.granted[ge(term, 0)] = None
+        is_lowered = index.has(Op.NEG) and not context.is_assumed
+        for term in [*free, index] if is_lowered else free:
+            context.record.granted[ge(term, 0)] = None
     return indices
 
 
 def _hidden_in(context: Elaborator, node: Node, shown: Sequence[Term]) -> list[str]:
     """The spellings of the bound variables that it may depend on, and does not show."""
+    if not context.bound:
+        return []
     is_indexed = stem_of(node) in context.symbols.sequences
     below, above = index_scripts(node) if is_indexed else ((), ())
     unread = [*(() if below else node.below), *(() if above else node.above)]
@@ -277,14 +278,16 @@ def _symbol(context: Elaborator, node: Node, own: Type | None, arguments: Sequen
     points = [*indices, *unshown, *map(fitted, values, takes)]
     taken = (*(Sort.INTEGER for _ in indices), *(x.sort for x in unshown), *takes)
     sort = Fn(taken, values_of(own)) if taken else own
-    symbol = name(record.label(context.symbols.label(node), (sort, *hidden)), sort)
+    label = context.symbols.label(node)
+    symbol = name(record.label(label, (sort, *hidden)), sort)
     record.symbols.setdefault(symbol, node)
     if not is_stated and values_of(own) is not Sort.INTEGER:
         record.untyped.setdefault(symbol, node)
-    if hidden or symbol.label != context.symbols.label(node):
+    if hidden or symbol.label != label:
         record.untied[symbol.label] = None
-    record.notation.setdefault(symbol.label, _without_indices(node) if indices else node.latex)
-    if not letters_in(node.tokens).isdisjoint(hidden):
+    if symbol.label not in record.notation:
+        record.notation[symbol.label] = _without_indices(node) if indices else node.latex
+    if hidden and not node.letters.isdisjoint(hidden):
         record.coined.append(symbol.label)
     if not arguments and (hidden or is_drawn or isinstance(values_of(own), Array)):
         record.doubted[node] = "constant" if hidden or is_drawn else "number"
@@ -316,8 +319,8 @@ def _inferred(context: Elaborator, node: Node, arguments: Sequence[Term]) -> Typ
         return Sort.INTEGER
     is_square = stem_of(node) in context.declarations.matrices and not arguments
     forms = [Guise.SQUARE] if is_square else context.custom.forms(node, is_applied=bool(arguments))
-    plain = replace(node, below=())
-    if node.below and isinstance(whole := context.declarations.of(plain), Array) and not arguments:
+    whole = context.declarations.of(node.unsubscripted) if node.below else None
+    if isinstance(whole, Array) and not arguments:
         if _is_an_iterate(context, node):
             forms = [Guise.COLUMN if whole.is_column else Guise.MATRIX]
     kin = stem_of(node), letters_in([*node.below, *node.above]), bool(arguments), *forms

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
 from numerics.terms.sorts import Array
 from theory.documents.elaboration.declarations import (
@@ -20,7 +21,7 @@ from theory.documents.syntax.conventions import CONSTANTS, Conventions
 from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.survey import standing
 from theory.documents.syntax.syntax import Node, Shape
-from theory.documents.syntax.tokens import Token, Tokens, Unreadable
+from theory.documents.syntax.tokens import Token, Unreadable
 
 _FUNCTIONS = (*"fghFGH", r"\phi", r"\varphi", r"\psi", r"\ell")
 
@@ -44,7 +45,8 @@ class _Names(Collection[str]):
         return len(self.spellings)
 
 
-def surveyed(formula: Tokens, anchor: Token) -> Node:
+@lru_cache(maxsize=1 << 8)
+def surveyed(formula: tuple[Token, ...], anchor: Token) -> Node:
     """Read with every doubtful bracket as an argument, which is enough to find what it declares."""
     try:
         return Statements(anchor, Conventions(surveying=True, parser=TypedParser)).statement(
@@ -57,7 +59,7 @@ def surveyed(formula: Tokens, anchor: Token) -> Node:
 def conventions_of(draft: Draft) -> Conventions:
     usual, scope = draft.conventions(), draft.scope
     formulas = (*scope.given, *scope.supposed, *draft.conditions, draft.show)
-    parsed = [surveyed(f, draft.sign) for f in formulas]
+    parsed = [surveyed(tuple(f), draft.sign) for f in formulas]
     facts = [pair for node in parsed[:-1] for pair in asserted(node)]
     clues = Declarations(parsed[:-1]).clues
     functions = {clue.name.spelling for clue in clues if is_function(clue.type)}

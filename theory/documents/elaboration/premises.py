@@ -10,6 +10,7 @@ from theory.documents.elaboration.facts import parsed_facts
 from theory.documents.elaboration.generality import generalised
 from theory.documents.elaboration.statements import Statements
 from theory.documents.elaboration.symbols import Symbols, stem_of
+from theory.documents.elaboration.trees import Trees
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import places_of, split, texts
 from theory.documents.syntax.conventions import Conventions
@@ -26,18 +27,18 @@ from theory.documents.syntax.tokens import Kind, Tokens, Unreadable, written
 class ParsedDraft:
     """In a document a hypothesis may be left out, after which a failure is no finding."""
 
-    def __init__(self, draft: Draft, conventions: Conventions) -> None:
+    def __init__(self, draft: Draft, conventions: Conventions, trees: Trees) -> None:
         scope, self._draft = draft.scope, draft
         self._parser = Statements(draft.sign, conventions)
         self.is_complete = scope.usage is None
         self.left_out: list[Tokens] = [*scope.withdrawn]
-        self.show = self._parser.statement(draft.show)
+        self.show = trees.show(conventions)
         self.given = [node for h in scope.given for node in self._parsed(h)]
         own = [*self.given, *(node for h in draft.conditions for node in self._parsed(h))]
         own += [node for b in draft.borrowed for node in self._lent(b)]
         unread = {x for formula in (*self.left_out, *draft.doubts) for x in letters_in(formula)}
         self.facts = generalised(Symbols(conventions), own, self.show, unread)
-        self.read = parsed_facts(draft, conventions, self.facts)
+        self.read = parsed_facts(draft, conventions, self.facts, trees)
         self.definitions = {d: self._body(d, conventions) for d in scope.definitions}
 
     def _parsed(self, formula: Tokens) -> list[Node]:

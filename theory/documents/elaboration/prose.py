@@ -18,7 +18,7 @@ from theory.documents.elaboration.randomness import Randomness
 from theory.documents.elaboration.symbols import Symbols, stem_of
 from theory.documents.syntax.brackets import texts
 from theory.documents.syntax.conventions import Usage
-from theory.documents.syntax.natures import Nature, Said, Topic
+from theory.documents.syntax.natures import NOTHING_SAID, Nature, Said, Topic
 from theory.documents.syntax.scope import Scope
 from theory.documents.syntax.survey import NameUses, last_factor
 from theory.documents.syntax.syntax import Node, Shape, is_capital, letters_in, root_letter
@@ -63,8 +63,14 @@ class OfADocument(Customs):
         self.said, self.dependence, self.usage = said, dependence, scope.usage or Usage()
         self.measures = None if declarations.has_chance else Measures(symbols)
         self._randomness = Randomness(self, said, dependence, self.measures)
+        self._forms: dict[tuple[Node, bool], Forms] = {}
 
     def forms(self, name: Node, *, is_applied: bool) -> Forms:
+        if (name, is_applied) not in self._forms:  # each typing that is tried asks again
+            self._forms[name, is_applied] = self._forms_of(name, is_applied)
+        return self._forms[name, is_applied]
+
+    def _forms_of(self, name: Node, is_applied: bool) -> Forms:
         family = name.family + ("()" if is_applied else "")
         if name.mark == r"\mathrm{i}":
             raise Unreal(name, "i may be the imaginary unit")
@@ -80,7 +86,7 @@ class OfADocument(Customs):
         return [Guise.NUMBER] if name.spelling in declared.reals and "(" not in family else ()
 
     def _by_prose(self, name: Node, family: str) -> Forms:
-        said = self.said.get(family, Said())
+        said = self.said.get(family, NOTHING_SAID)
         is_no_set = not is_capital(name.mark) or family.endswith("()")
         if said.nature is Nature.SET and is_no_set and not said.is_recent:
             return ()
@@ -106,7 +112,7 @@ class OfADocument(Customs):
         """Two matrices in one step, or two vectors round a dot, are hardly letters reused."""
         show = self.symbols.roots[0]
         families = {use.name.family for use in self.symbols.uses_in(show)}
-        natures = {x: self.said.get(x, Said()).nature for x in families}
+        natures = {x: self.said.get(x, NOTHING_SAID).nature for x in families}
         matrices = {x for x, own in natures.items() if own in _MATRICES}
         vectors = {x for x, own in natures.items() if own is Nature.VECTOR}
         own = texts(show.tokens)
@@ -226,7 +232,7 @@ class OfADocument(Customs):
         """Only where the step has arrays, and I is added to something or compared with it."""
         if not looks_like_identity(name) or name.spelling in self.scope.declared.reals:
             return False
-        said = (self.said.get(use.name.family, Said()).nature for use in self.symbols.uses)
+        said = (self.said.get(use.name.family, NOTHING_SAID).nature for use in self.symbols.uses)
         has_matrices = self.declarations.has_arrays or any(own in _MATRICES for own in said)
         parts = self.symbols.nodes()
         has_matrices |= any(part.shape is Shape.TRANSPOSE for part in parts)
@@ -268,7 +274,7 @@ class OfADocument(Customs):
 
     def forms_of_gradient(self, function: Node) -> Forms:
         families = (function.family, f"{function.family}()")
-        said = [self.said.get(family, Said()) for family in families]
+        said = [self.said.get(family, NOTHING_SAID) for family in families]
         of_arrays = [own for own in said if own.nature in _OF_NATURES]
         if said[1] in of_arrays and said[1].is_recent:
             return [Guise.MATRIX]
@@ -279,20 +285,20 @@ class OfADocument(Customs):
     def may_be_a_function(self, name: Node) -> bool:
         if self.declarations.of(name) is not None or name.spelling in self.scope.declared.reals:
             return False
-        return name.mark in FUNCTIONS or self.said.get(name.family, Said()).is_function
+        return name.mark in FUNCTIONS or self.said.get(name.family, NOTHING_SAID).is_function
 
     def is_a_process(self, name: Node) -> bool:
-        said = self.said.get(name.family, Said())
+        said = self.said.get(name.family, NOTHING_SAID)
         return said.is_function and name.spelling not in self.scope.declared.reals
 
     def is_repurposed(self, bracket: str) -> bool:
-        return self.said.get(bracket, Said()).is_repurposed_here
+        return self.said.get(bracket, NOTHING_SAID).is_repurposed_here
 
     def is_steady(self, name: Node, under: Sequence[tuple[Node, Shape]]) -> bool:
         scope, spelling = self.scope, name.spelling
         if spelling in scope.constants:
             return True
-        tending = (self.said.get(x.family, Said()) for x, shape in under if shape is Shape.LIMIT)
+        tending = (self.said.get(x.family, NOTHING_SAID) for x, shape in under if shape is Shape.LIMIT)
         if any(name.family in own.depends_on for own in tending):  # as a does in n = a + b
             return False
         if self.declarations.of(name) is not None:
@@ -314,7 +320,7 @@ class OfADocument(Customs):
     def may_follow(self, name: Node, variable: str) -> bool:
         if name.spelling in self.scope.constants:
             return False
-        if variable in self.said.get(name.family, Said()).described_by:
+        if variable in self.said.get(name.family, NOTHING_SAID).described_by:
             return True
         if name.mark == r"\hat{y}":  # a prediction
             return True
@@ -359,12 +365,12 @@ class OfADocument(Customs):
 
     def may_be_complex(self, part: Node) -> bool:
         names = (x for x in part.walk() if x.shape is Shape.NAME and not self.declarations.of(x))
-        said = (self.said.get(x.family, Said()) for x in names)
+        said = (self.said.get(x.family, NOTHING_SAID) for x in names)
         return any(own.nature is Nature.COMPLEX or own.has_complex_entries for own in said)
 
     def _may_name_an_array(self, mark: str) -> bool:
         families = {mark + ending for ending in ("", "_", "()", "_()")}
-        natures = {self.said.get(family, Said()).nature for family in families}
+        natures = {self.said.get(family, NOTHING_SAID).nature for family in families}
         if natures & _OF_NATURES.keys() or families & self.scope.declared.arrays.keys():
             return True
         if mark in self.scope.declared.reals or mark in self.integers:
@@ -374,7 +380,7 @@ class OfADocument(Customs):
         return bool(is_marked) or (is_capital(mark) and not is_a_scalar)
 
     def could_be_declared(self, name: Node, word: str) -> bool:
-        said = self.said.get(name.family, Said())
+        said = self.said.get(name.family, NOTHING_SAID)
         is_described = said.nature not in (None, Nature.NUMBER) or said.is_function
         if is_described or BOLD.search(name.mark) or name.family in self.usage.arrays:
             return False
@@ -391,7 +397,7 @@ class OfADocument(Customs):
 
     def is_coordinates(self, name: Node) -> bool:
         if self.declarations.of(name) is None:
-            said = self.said.get(name.family, Said())
+            said = self.said.get(name.family, NOTHING_SAID)
             return said.nature is Nature.VECTOR and said.is_recent and not said.is_function
         return True
 
@@ -400,6 +406,6 @@ class OfADocument(Customs):
         return self.declarations.of(name) is not None and family not in self.usage.arrays
 
     def is_a_weight(self, name: Node) -> bool:
-        is_said = self.said.get(name.family, Said()).nature is Nature.MATRIX
+        is_said = self.said.get(name.family, NOTHING_SAID).nature is Nature.MATRIX
         is_used = name.family in self.usage.arrays and root_letter(name.mark) in "ABMQV"
         return is_said or is_used or root_letter(name.mark) == r"\Sigma"

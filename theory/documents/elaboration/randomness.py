@@ -13,7 +13,7 @@ from theory.documents.elaboration.labels import label_of
 from theory.documents.elaboration.measures import Measures
 from theory.documents.elaboration.symbols import may_hide_chance, stem_of
 from theory.documents.syntax.brackets import texts
-from theory.documents.syntax.natures import Said
+from theory.documents.syntax.natures import NOTHING_SAID, Said
 from theory.documents.syntax.syntax import Node, Shape, is_capital, letters_in
 
 
@@ -32,7 +32,7 @@ class Randomness:
 
     def is_random(self, name: Node) -> bool:
         is_a_start = texts(name.below) == ["0"] and stem_of(name) not in self.symbols.sequences
-        if is_a_start and not self.said.get(name.family, Said()).is_random:
+        if is_a_start and not self.said.get(name.family, NOTHING_SAID).is_random:
             if all(
                 x.name.spelling != name.spelling or not x.is_averaged for x in self.symbols.uses
             ):
@@ -72,7 +72,7 @@ class Randomness:
             return True
         if self.is_said_to_be_random(name):
             return False
-        if self.said.get(name.family, Said()).is_fixed:
+        if self.said.get(name.family, NOTHING_SAID).is_fixed:
             return True
         if isinstance(stated, Array) and not stated.is_column and self._is_a_design(name):
             return True
@@ -89,7 +89,7 @@ class Randomness:
             use for use in self.symbols.uses_in(self.symbols.roots[0]) if not use.is_averaged
         )
         is_outside = any(use.name.spelling == matrix.spelling for use in outside)
-        has_random_entries = self.said.get(f"{matrix.family}_", Said()).is_random
+        has_random_entries = self.said.get(f"{matrix.family}_", NOTHING_SAID).is_random
         may_be_drawn = has_random_entries or matrix.mark.startswith((r"\hat", r"\widehat"))
         return is_outside and not may_be_drawn and self._is_beside_chance(matrix)
 
@@ -97,7 +97,7 @@ class Randomness:
         means = (part for part in self.symbols.nodes() if part.shape is Shape.MOMENT)
         insides = ([use.name for use in self.symbols.uses_in(mean)] for mean in means)
         return all(
-            any(self.said.get(x.family, Said()).is_random for x in inside)
+            any(self.said.get(x.family, NOTHING_SAID).is_random for x in inside)
             for inside in insides
             if any(x.spelling == name.spelling for x in inside)
         )
@@ -151,7 +151,7 @@ class Randomness:
             x.spelling
             for x in subjects
             if x.spelling in applied & {*FUNCTIONS} and not self.is_said_to_be_random(x)
-            if not self.said.get(f"{x.family}()", Said()).is_random
+            if not self.said.get(f"{x.family}()", NOTHING_SAID).is_random
         }
 
     @cached_property
@@ -171,10 +171,10 @@ class Randomness:
             fact.op is Op.OR and name.latex in (x.latex for x in fact.walk()) for fact in self.facts
         )
         return (
-            self.said.get(name.family, Said()).is_random
+            self.said.get(name.family, NOTHING_SAID).is_random
             or is_a_choice
             or any(
-                self.said.get(x, Said()).is_random
+                self.said.get(x, NOTHING_SAID).is_random
                 or x in self.averaged - self._outer_parameters
                 or (is_capital(x) and x not in letters.BOUNDS & self.scope.numbers)
                 for x in sources - self.scope.constants

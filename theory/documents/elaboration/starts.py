@@ -1,6 +1,7 @@
 """Indices that go below the place where a reader takes them to start."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from numerics.terms.operators import RANGED
 from numerics.terms.sorts import Sort
@@ -28,14 +29,14 @@ IndexRanges = tuple[tuple[Term, Term, Term], ...]  # each variable with its limi
 
 
 def counts_entries_from_zero(formula: Term) -> bool:
-    uses = _least_indices(unfold(formula), ())
+    uses = _indices_in(formula) if formula.has(Op.ENTRY) else ()
     entries = (least.constant for use, least in uses if use.op is Op.ENTRY)
     return any(c is not None and c < 1 for c in entries)
 
 
 def sequences_before_zero(formula: Term) -> set[Term]:
     """Those that it may read at a negative index, though its free integers are not negative."""
-    uses = _least_indices(unfold(formula), ())
+    uses = _indices_in(formula)
     return {
         use.args[0] for use, least in uses if use.op is Op.APPLY and any(c < 0 for _, c in least)
     }
@@ -53,7 +54,7 @@ def counted_from_one(show: Term, given: list[Term]) -> list[Term]:
     uses = [
         (use, least.constant)
         for formula in (show, *given)
-        for use, least in _least_indices(unfold(formula), ())
+        for use, least in _indices_in(formula)
         if use.op is Op.APPLY and least.constant is not None
     ]
     if any(least < 1 for _, least in uses):
@@ -78,6 +79,11 @@ def _from_one(formula: Term, sequences: set[Term]) -> Term:
     return call(Op.FORALL, function(k, body.with_args([lt(k, 1), *body.args[1:]])))
 
 
+@lru_cache(maxsize=1 << 8)
+def _indices_in(formula: Term) -> list[tuple[Term, Polynomial]]:
+    return list(_least_indices(unfold(formula), ()))
+
+
 def _least_indices(term: Term, ranges: IndexRanges) -> Iterator[tuple[Term, Polynomial]]:
     """For the indices that are literal, or that run."""
     if term.op in (Op.APPLY, Op.ENTRY):
@@ -85,7 +91,7 @@ def _least_indices(term: Term, ranges: IndexRanges) -> Iterator[tuple[Term, Poly
             if not index.names or any(k in index.names for k, _, _ in ranges):
                 if (least := _least(index, ranges)) is not None:
                     yield term, least
-    for arg in term.args:
+    for arg in (arg for arg in term.args if arg.has(Op.APPLY, Op.ENTRY)):
         if arg.op is Op.FUNCTION:
             k, body = open_function(arg)
             own = ((k, term.args[1], term.args[2]),) if term.op in RANGED else ()

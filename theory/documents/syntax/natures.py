@@ -81,6 +81,8 @@ class Said:
     is_repurposed_here: bool = False  # in the step's own section
 
 
+NOTHING_SAID = Said()
+
 _FIELD = r"\\(?:mathbb|mathbf|boldsymbol)\{([A-Z])\}"
 _GROUPS = (
     r"(\\math(rm|sf|frak|cal|bf)\{)?(G ?L|S ?L|S ?O|S ?U|Sym|Mat|Aut|End|Perm)\}?([_(^].*)?"

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum, auto
 from functools import cache, cached_property
 
@@ -89,6 +89,14 @@ class Node:
         """Of a name: the same however its scripts are braced and ordered."""
         scripts = (f"{s}{{{written(t)}}}" for s, t in (("_", self.below), ("^", self.above)) if t)
         return self.mark + "".join(scripts)
+
+    @cached_property
+    def letters(self) -> frozenset[str]:
+        return letters_in(self.tokens)
+
+    @cached_property
+    def unsubscripted(self) -> Node:
+        return replace(self, below=())
 
     @property
     def family(self) -> str:
