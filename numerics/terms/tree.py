@@ -2,6 +2,8 @@
 
 Bound variables are de Bruijn indices under a `FUNCTION` node: terms that differ only in
 the names of bound variables are equal, and substitution cannot capture.
+
+No walk is an inner function that calls itself: each call would leave a cycle for the collector.
 """
 
 from __future__ import annotations
@@ -431,16 +433,16 @@ def implies(premise: Term, conclusion: Term) -> Term:
 
 def function(variable: Term, body: Term) -> Term:
     """Bind a name: `function(x, body)(x) == body`."""
-
-    def bind(term: Term, depth: int) -> Term:
-        if term.op is Op.NAME:
-            return _term(Op.BOUND, (), (depth, variable.sort))
-        inner = depth + (term.op is Op.FUNCTION)
-        args = [bind(arg, inner) if variable in arg.names else arg for arg in term.args]
-        return _term(term.op, tuple(args), term.value, term.hint)
-
-    bound = bind(body, 0) if variable in body.names else body
+    bound = _bind(body, variable, 0) if variable in body.names else body
     return _term(Op.FUNCTION, (bound,), variable.sort, variable.label)
+
+
+def _bind(term: Term, variable: Term, depth: int) -> Term:
+    if term.op is Op.NAME:
+        return _term(Op.BOUND, (), (depth, variable.sort))
+    inner = depth + (term.op is Op.FUNCTION)
+    args = [_bind(arg, variable, inner) if variable in arg.names else arg for arg in term.args]
+    return _term(term.op, tuple(args), term.value, term.hint)
 
 
 @lru_cache(maxsize=1 << 14)
@@ -458,16 +460,16 @@ def _open(term: Term, point: Term, depth: int) -> Term:
 
 def substitute(term: Term, values: Mapping[Term, Term]) -> Term:
     """Replace free names, all at once."""
-    done: dict[Term, Term] = dict(values)
-    is_apart = frozenset(done).isdisjoint
+    done = dict(values)
+    names = frozenset(done)
+    return term if names.isdisjoint(term.names) else _substituted(term, names, done)
 
-    def visit(node: Term) -> Term:
-        if (new := done.get(node)) is None:
-            args = [arg if is_apart(arg.names) else visit(arg) for arg in node.args]
-            new = done[node] = node.with_args(args)
-        return new
 
-    return term if is_apart(term.names) else visit(term)
+def _substituted(term: Term, names: frozenset[Term], done: dict[Term, Term]) -> Term:
+    if (new := done.get(term)) is None:
+        args = [t if names.isdisjoint(t.names) else _substituted(t, names, done) for t in term.args]
+        new = done[term] = term.with_args(args)
+    return new
 
 
 def open_function(fn: Term) -> tuple[Term, Term]:
@@ -513,36 +515,35 @@ def unfold(term: Term) -> Term:
 def subterms(*terms: Term, inside_functions: bool = False) -> list[Term]:
     """Each distinct subterm once, children before parents."""
     seen: dict[Term, None] = {}
-
-    def visit(terms: tuple[Term, ...]) -> None:
-        for term in terms:
-            if not term.args:
-                seen[term] = None
-            elif term not in seen and (inside_functions or term.op is not Op.FUNCTION):
-                visit(term.args)
-                seen[term] = None
-
-    visit(terms)
+    _note_subterms(terms, seen, inside_functions)
     work.SUBTERMS.count += len(seen)
     return list(seen)
+
+
+def _note_subterms(terms: tuple[Term, ...], seen: dict[Term, None], inside_functions: bool) -> None:
+    for term in terms:
+        if not term.args:
+            seen[term] = None
+        elif term not in seen and (inside_functions or term.op is not Op.FUNCTION):
+            _note_subterms(term.args, seen, inside_functions)
+            seen[term] = None
 
 
 def free_names(*terms: Term) -> list[Term]:
     """In order of first appearance."""
     found: list[Term] = []
-    seen: set[Term] = set()
-
-    def visit(terms: tuple[Term, ...]) -> None:
-        work.SUBTERMS.count += 1
-        for term in terms:
-            if not term.names <= seen:
-                if term.op is Op.NAME:
-                    found.append(term)
-                    seen.add(term)
-                visit(term.args)
-
-    visit(terms)
+    _note_names(terms, found, set())
     return found
+
+
+def _note_names(terms: tuple[Term, ...], found: list[Term], seen: set[Term]) -> None:
+    work.SUBTERMS.count += 1
+    for term in terms:
+        if not term.names <= seen:
+            if term.op is Op.NAME:
+                found.append(term)
+                seen.add(term)
+            _note_names(term.args, found, seen)
 
 
 def dimension(size: Dimension) -> Term:

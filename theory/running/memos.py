@@ -3,6 +3,7 @@
 A bounded `lru_cache` is such a memo. A plain `cache` is a table that lasts, and counts no work.
 """
 
+import gc
 import sys
 from functools import cache
 from typing import Any
@@ -27,3 +28,4 @@ def forget() -> None:
             memo.cache_clear()
     for forgetter in work.FORGETTERS:
         forgetter()
+    gc.collect(1)  # cheap now, when only the last claim's cycles are left to look through

@@ -40,7 +40,7 @@ def serve(preload: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     make_room_to_recurse()
     speed_up_enums()
-    gc.set_threshold(100_000)  # a search makes many small objects and few cycles
+    gc.set_threshold(1_000_000)  # a search makes many small objects and few cycles
     _load(preload)
     _limit_memory()
     _end_with_the_parent()

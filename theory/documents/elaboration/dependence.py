@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from functools import cache
 
 from numerics.terms.tree import RELATIONS, Op
 from theory.claims.reach import reached
@@ -34,7 +33,7 @@ class StemGraph:
             for x in (*self._follows, *said_earlier)
         }
         self._plain_follows = {x: own for x, own in self._ever_follows.items() if x[-1] != "_"}
-        self.ties, self.sources = cache(self._ties), cache(self._sources)
+        self._followed: dict[tuple[str, bool], set[str]] = {}
 
     def _note(self, fact: Node, bound: frozenset[str], by_bounds: bool) -> None:
         if fact.variable is not None:
@@ -72,19 +71,21 @@ class StemGraph:
             for stem in standing:
                 self._follows[stem] |= standing
 
-    def _ties(self, stem: str, variable: str, *, is_discrete: bool) -> bool:
+    def ties(self, stem: str, variable: str, *, is_discrete: bool) -> bool:
         """Whether the symbol may change when the variable does.
 
         A long text reuses its letters, so a chain of links from earlier sections ties nearly all
         of them. Under a sum or an extremum only those from names with no index count.
         """
-        followed = _led_to(self._follows if is_discrete else self._ever_follows, stem) | {stem}
-        followed = followed.union(*(_led_to(self._plain_follows, x) for x in followed))
+        if (followed := self._followed.get((stem, is_discrete))) is None:
+            near = _led_to(self._follows if is_discrete else self._ever_follows, stem) | {stem}
+            followed = near.union(*(_led_to(self._plain_follows, x) for x in near))
+            self._followed[stem, is_discrete] = followed
         return variable in followed - {stem} or not followed.isdisjoint(
             _led_to(self._fixed_by, variable) - {variable}
         )
 
-    def _sources(self, stem: str) -> set[str]:
+    def sources(self, stem: str) -> set[str]:
         return _led_to(self._ever_follows, stem)
 
     def is_fixed(self, stem: str) -> bool:

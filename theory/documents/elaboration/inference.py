@@ -105,7 +105,8 @@ def best_typings(attempt: Callable[[Typing], Outcome]) -> list[tuple[Typing, Out
             found.append((typing, attempt(typing)))
             clashes.append({x: range(*pick) for x, pick in typing.picks.items() if pick[0]})
         except Misfit as misfit:
-            misfits.append(misfit)
+            misfit.__context__ = None  # its frames would hold the whole attempt in a cycle
+            misfits.append(misfit.with_traceback(None))
             misfit.blamed = list(typing.picks) if misfit.blamed is None else misfit.blamed
             clashes.append({x: typing.picks[x][:1] for x in misfit.blamed})
         counts |= {x: count for x, (_, count) in typing.picks.items()}

@@ -157,6 +157,8 @@ def _check_numbers_among_arrays(context: Elaborator, node: Node, factors: Sequen
 def _check_for_shapeless_factors(context: Elaborator, node: Node, factors: Sequence[Term]) -> None:
     """An unknown part that may be an array passes for a number only beside plain numbers."""
     record = context.record
+    if not record.shapeless:
+        return
 
     def is_shapeless(term: Term) -> bool:
         is_linear = term.op in (Op.ADD, Op.NEG, Op.MUL, Op.DIV, Op.INTEGER_POW, Op.NAMED)

@@ -76,7 +76,7 @@ class Sieve:
 
     def _instances(self, statement: Statement, conditions: Conditions) -> bool | None:
         show = verdicts.at_each_outcome(statement.show)
-        hunt = InstanceHunt(Statement(statement.given, show), shrinks=False)
+        hunt = InstanceHunt(Statement(statement.given, show), is_hasty=True)
         for points in (hunt.failures(_GLANCE, self._budget), hunt.without_value(self._budget)):
             for point in points:
                 self._failures.append(partial(_is_met, point))

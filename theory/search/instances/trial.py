@@ -61,21 +61,26 @@ class InstanceTrial:
         return None if self._examples is None else self._by_simplicity(self._examples)[:, 0]
 
     def scatter(self, count: int) -> None:
-        self._note(self._draws.fresh(self._free, count if self._free else 1))
+        self._note(self._fresh(count))
+
+    def scatterings(self, count: int, *, is_hasty: bool) -> Iterator[None]:
+        """Under a binder each point costs much, so in haste it pauses after the first few."""
+        points = self._fresh(count)
+        if is_hasty and self._depth and self._free:
+            self._note(points[:, :_FEW])
+            yield
+        self._note(points)
+        yield
 
     def fails_among(self, count: int) -> bool:
-        """Under a binder each point costs much, so a few are tried first."""
-        points = self._draws.fresh(self._free, count if self._free else 1)
-        if self._depth and self._free:
-            self._note(points[:, :_FEW])
-            if self.shows(Sighting.FAILS):
-                return True
-        self._note(points)
-        return self.shows(Sighting.FAILS)
+        return any(self.shows(Sighting.FAILS) for _ in self.scatterings(count, is_hasty=True))
+
+    def _fresh(self, count: int) -> Floats:
+        return self._draws.fresh(self._free, count if self._free else 1)
 
     def sample(self, count: int) -> Screen | None:
         """A few points of moderate size that meet the hypotheses, if it comes upon any."""
-        points = self._draws.fresh(self._free, count if self._free else 1)
+        points = self._fresh(count)
         points = points[:, (np.abs(points) <= _MODERATE).all(axis=0)]
         points = points[:, self._margins(points)[0]]
         points = points[:, np.argsort((points == 0).sum(axis=0), kind="stable")[:_SAMPLED]]

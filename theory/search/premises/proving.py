@@ -21,7 +21,7 @@ from theory.search.proof.prover import QUICK, find_proof, new_session
 from theory.search.proof.typed.prover import find_typed_proof, new_state
 from theory.search.proof.typed.state import State, numbers_session
 
-_WORK = {GLANCE: 4, BRIEF: 30, QUICK: 100}  # for the typed prover
+_WORK = {GLANCE: 4, BRIEF: 10, QUICK: 100}  # for the typed prover
 _DOING_WITHOUT = 0.2  # of the budget, for each premise
 Premises = tuple[Premise, ...]
 

@@ -35,8 +35,10 @@ class Quantity(NamedTuple):
     at: tuple[Term | None, ...] = ()
 
     def meets(self, other: "Quantity") -> bool:
+        if self.head != other.head:
+            return False
         pairs = zip(self.at, other.at, strict=True)
-        return self.head == other.head and all(a is None or b is None or a == b for a, b in pairs)
+        return all(a is None or b is None or a == b for a, b in pairs)
 
     def is_among(self, others: Iterable["Quantity"]) -> bool:
         return any(map(self.meets, others))
@@ -133,19 +135,16 @@ def quantities_in(*terms: Term) -> tuple[Quantity, ...]:
     """An index is none, or it would tie together all that is said of one round."""
     found: dict[Quantity, None] = {}
     seen: set[Term] = set()
-
-    def visit(term: Term) -> None:
-        if term not in seen:
+    waiting = list(reversed(terms))
+    while waiting:
+        if (term := waiting.pop()).names and term not in seen:
             seen.add(term)
             if (own := quantity_of(term)) is not None:
                 found[own] = None
-            arguments = called(term)
-            for arg in arguments[1:] if arguments else term.args:
-                if not arguments or arg.sort is not Sort.INTEGER or arg.is_typed:
-                    visit(arg)
-
-    for term in terms:
-        visit(term)
+            if arguments := called(term):
+                waiting += (x for x in arguments[:0:-1] if x.sort is not Sort.INTEGER or x.is_typed)
+            else:
+                waiting += reversed(term.args)
     return tuple(found)
 
 
