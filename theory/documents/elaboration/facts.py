@@ -34,7 +34,9 @@ class Stated(NamedTuple):
     assumed: tuple[Grant, ...]
 
 
-def parsed_facts(draft: Draft, conventions: Conventions, given: Sequence[Node], trees: Trees) -> dict[Fact, Node]:
+def parsed_facts(
+    draft: Draft, conventions: Conventions, given: Sequence[Node], trees: Trees
+) -> dict[Fact, Node]:
     """A fact that has two readings is none, and a comment's type outranks its."""
     found: dict[Fact, Node] = {}
     declared = Declarations(given)
@@ -69,7 +71,9 @@ def _tree(fact: Fact, parser: Statements) -> Node:
         )
     if not conditions:
         return node
-    return inference(parser.anchor.spelt(r"\implies"), joined(Op.AND, conditions, fact.formula), node)
+    return inference(
+        parser.anchor.spelt(r"\implies"), joined(Op.AND, conditions, fact.formula), node
+    )
 
 
 def _letters_of(condition: Node) -> frozenset[str]:

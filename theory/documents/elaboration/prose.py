@@ -298,7 +298,9 @@ class OfADocument(Customs):
         scope, spelling = self.scope, name.spelling
         if spelling in scope.constants:
             return True
-        tending = (self.said.get(x.family, NOTHING_SAID) for x, shape in under if shape is Shape.LIMIT)
+        tending = (
+            self.said.get(x.family, NOTHING_SAID) for x, shape in under if shape is Shape.LIMIT
+        )
         if any(name.family in own.depends_on for own in tending):  # as a does in n = a + b
             return False
         if self.declarations.of(name) is not None:

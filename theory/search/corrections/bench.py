@@ -58,19 +58,19 @@ class _OrdinaryDraws(Draws):
 
     def fresh(self, parameters: Sequence[Term], count: int) -> Floats:
         random, rows = self.random, super().fresh(parameters, count)
-        smallness = random.choice([0, 0.5, 0.5, 1], count)
+        smallness = self.any_of([0, 0.5, 0.5, 1], count)
         for row, x in zip(rows, parameters, strict=True):
-            small, large = (random.choice(own, count) for own in (_SMALL, _LARGE))
+            small, large = (self.any_of(own, count) for own in (_SMALL, _LARGE))
             values = np.where(random.random(count) < smallness, small, large)
             if x.sort is Sort.INTEGER:
-                values = random.choice(_WHOLE, count)
+                values = self.any_of(_WHOLE, count)
             elif self._is_signed:
-                values *= random.choice([-1, 1], count)
+                values *= self.any_of([-1, 1], count)
             screen, is_allowed = Screen({x: values}, {}), np.ones(count, bool)
             for condition in self._alone[x]:
                 is_allowed &= screen(condition) > 0
             if is_allowed.any():
-                row[:] = np.where(is_allowed, values, random.choice(values[is_allowed], count))
+                row[:] = np.where(is_allowed, values, self.any_of(values[is_allowed], count))
         return rows
 
 

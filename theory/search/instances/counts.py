@@ -81,9 +81,7 @@ def _choices(statement: Statement) -> tuple[list[Term], list[list[int]], list[Te
     written = [int(t.value) for t in all_parts(*conditions) if t.op is Op.NUMBER and t.value.q == 1]
     sizes = list(dict.fromkeys([*_SIZES, *(n + step for n in written for step in (0, 1))]))
     alone = {x: [c for c in conditions if _sizes_in(c) <= {x}] for x in names}
-    choices = [
-        list(islice((n for n in sizes if allows(alone[x], {x: n})), RANKS)) for x in names
-    ]
+    choices = [list(islice((n for n in sizes if allows(alone[x], {x: n})), RANKS)) for x in names]
     return names, choices, conditions
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, auto
 from functools import reduce
-from itertools import islice
+from itertools import compress, islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,10 +59,11 @@ def solved(
 ) -> dict[Term, Term]:
     """A solution may mention the parameters that are solved for after it."""
     solutions: dict[Term, Term] = {}
-    probes = dict(zip(parameters, draws.fresh(parameters, _PROBES), strict=True))
+    points = draws.fresh(parameters, _PROBES)
+    varying = list(compress(parameters, np.ptp(points, axis=1)))
     equations = [equation for condition in given for equation in _equations(condition)]
     bounds = [c for c in given if c.op in (Op.LE, Op.GE) and len(c.names) > 1]
-    screen = Screen(probes, {})
+    screen = Screen(dict(zip(parameters, points, strict=True)), {})
     for written in equations + [eq(*c.args) for c in bounds if plan is Solving.TIGHT]:
         budget.check()
         margin = screen(written)
@@ -71,7 +72,7 @@ def solved(
         equation = Grounding(solutions)(written)
         if equation.op is not Op.EQ or equation.size > _LARGEST:
             continue
-        unknowns = [x for x in reversed(probes) if x in equation.names and np.ptp(probes[x]) > 0]
+        unknowns = [x for x in reversed(varying) if x in equation.names]
         unknowns.sort(key=lambda x: (x.sort is Sort.INTEGER, x not in equation.args))
         if plan is Solving.SHUFFLED:
             unknowns = [unknowns[i] for i in draws.random.permutation(len(unknowns))]

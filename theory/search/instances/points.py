@@ -67,12 +67,16 @@ class Draws:
             x: _pool(x, *own) if own else _POOLS[x.sort is Sort.REAL] for x, own in alone.items()
         }
 
+    def any_of(self, values: Floats | Sequence[float], count: int) -> Floats:
+        """As NumPy's `choice`, in half the time."""
+        return np.asarray(values)[self.random.integers(len(values), size=count)]
+
     def fresh(self, parameters: Sequence[Term], count: int) -> Floats:
         work.SCREENS.count += 3 * len(parameters)
         work.DRAWN_FLOATS.count += len(parameters) * count
         random = self.random
-        reach, shared = random.choice(_REACHES, count), random.random(count)
-        likeness = random.choice([0, 0, 0, 0.7], count)
+        reach, shared = self.any_of(_REACHES, count), random.random(count)
+        likeness = self.any_of([0, 0, 0, 0.7], count)
         is_unsigned = random.random(count) < 0.25
         chances, shares = random.random((len(parameters), 2, count)).swapaxes(0, 1)
         rows = np.where(chances < likeness, shared, shares)
@@ -90,9 +94,9 @@ class Draws:
     def moved(self, parameters: Sequence[Term], points: Floats) -> Floats:
         """A few coordinates of each are drawn afresh or nudged."""
         random, count = self.random, points.shape[1]
-        is_moving = random.random(points.shape) < random.choice([0, 0.15, 1], count)
+        is_moving = random.random(points.shape) < self.any_of([0, 0.15, 1], count)
         is_moving[random.integers(len(parameters), size=count), np.arange(count)] = True
-        steps = random.normal(size=points.shape) * random.choice([1, 0.3, 0.1, 0.02], count)
+        steps = random.normal(size=points.shape) * self.any_of([1, 0.3, 0.1, 0.02], count)
         nudged = _rounded(
             np.where(random.random(count) < 0.5, points * np.exp(steps), points + steps), 3
         )

@@ -341,7 +341,7 @@ class Screen:
             near = np.where(is_near, values, -np.inf).max(axis=0)
             is_bounded = values.max(axis=0) <= near + _ROUGH * (np.abs(near) + 0.1)
             top, size = values.max(axis=0), reduce(np.maximum, map(np.abs, centre))
-            if x.sort is not Sort.INTEGER:
+            if x.sort is not Sort.INTEGER and is_bounded.any():
                 for steps in _zooms(len(variables)):
                     radius = np.where(size > 0, size, 1e-3)
                     points = [

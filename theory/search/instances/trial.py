@@ -43,6 +43,8 @@ class InstanceTrial:
         self._plain = [c for c in given if not _nesting(c)]
         self._bound = sorted((c for c in given if _nesting(c)), key=_nesting)
         self._depth = max(map(_nesting, (instance.show, *given)))
+        has_a_grid = any(own.has(Op.FORALL, Op.EXISTS, Op.SOME) for own in (instance.show, *given))
+        self._can_look_closer = has_a_grid and self._depth == 1
         self._is_seen = all(map(sees, (instance.show, *given)))
         self._held: set[bytes] = set()
         self._found: dict[Sighting, list[Floats]] = {Sighting.FAILS: [], Sighting.NO_VALUE: []}
@@ -66,7 +68,7 @@ class InstanceTrial:
     def scatterings(self, count: int, *, is_hasty: bool) -> Iterator[None]:
         """Under a binder each point costs much, so in haste it pauses after the first few."""
         points = self._fresh(count)
-        if is_hasty and self._depth and self._free:
+        if is_hasty and self._depth == 1 and self._free:  # deeper, there is room for few anyway
             self._note(points[:, :_FEW])
             yield
         self._note(points)
@@ -84,8 +86,10 @@ class InstanceTrial:
         points = points[:, (np.abs(points) <= _MODERATE).all(axis=0)]
         points = points[:, self._margins(points)[0]]
         points = points[:, np.argsort((points == 0).sum(axis=0), kind="stable")[:_SAMPLED]]
-        if self._bound:
-            points = points[:, self._meets(self._bound, self._screen(points, FINE), points.shape[1])]
+        if self._bound and points.shape[1]:
+            points = points[
+                :, self._meets(self._bound, self._screen(points, FINE), points.shape[1])
+            ]
         if not points.shape[1] or not all(map(sees, self._instance.given)):
             return None
         values = {
@@ -121,7 +125,7 @@ class InstanceTrial:
         if not found:
             return
         points = self._by_simplicity(np.concatenate(found, axis=1))[:, :_KEPT]
-        points = points[:, self._has(outcome, points, FINE)]
+        points = self._confirmed(outcome, points)
         if not self._depth and points.shape[1] and np.abs(points[:, 0]).max(initial=0) > _MODERATE:
             if not any(self._is_borne_out(outcome, point) for point in points.T[:_EXAMINED]):
                 return  # floats overflowed
@@ -134,8 +138,7 @@ class InstanceTrial:
         if not (self._found[outcome] and self._is_seen):
             return False
         points = self._by_simplicity(np.concatenate(self._found[outcome], axis=1)[:, :_BATCH])
-        points = points[:, :_CHECKED]
-        points = points[:, self._has(outcome, points, FINE)]
+        points = self._confirmed(outcome, points[:, :_CHECKED])
         return any(self._is_borne_out(outcome, point) for point in points.T[:_EXAMINED])
 
     def _is_borne_out(self, outcome: Sighting, point: Floats) -> bool:
@@ -199,8 +202,12 @@ class InstanceTrial:
         return whole
 
     def _has(self, outcome: Sighting, points: Floats, places: int = COARSE) -> NDArray[np.intp]:
-        met, margins = self._margins(points, places if self._depth < 2 else COARSE)
+        met, margins = self._margins(points, places)
         return met[margins < 0 if outcome is Sighting.FAILS else np.isnan(margins)]
+
+    def _confirmed(self, outcome: Sighting, points: Floats) -> Floats:
+        """Of points that have it on the coarse grid, those that have it on the fine one."""
+        return points[:, self._has(outcome, points, FINE)] if self._can_look_closer else points
 
     def _note(self, points: Floats) -> None:
         met, margins = self._margins(points)
@@ -239,9 +246,7 @@ class InstanceTrial:
             costs = self._complexity(near)
             order = np.argsort(costs, kind="stable")
             near = near[:, order[costs[order] < costs[0] - 1e-9]]
-            near = near[:, self._has(outcome, near)[:_CHECKED]]
-            if self._depth:
-                near = near[:, self._has(outcome, near, FINE)]
+            near = self._confirmed(outcome, near[:, self._has(outcome, near)[:_CHECKED]])
             if not near.shape[1]:
                 break
             point = near[:, 0]
