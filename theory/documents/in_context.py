@@ -32,9 +32,10 @@ from theory.kernel.meaning import has_value
 from theory.kernel.statement import Statement
 from theory.kernel.verdicts import Verdict
 from theory.library import STATEMENTS, TITLES
-from theory.search.budget import Budget
+from theory.search.budget import Budget, OutOfBudget
 from theory.search.decide import decide
 from theory.search.premises import Support, relevant, supported
+from theory.search.premises.consistency import certified_instance
 from theory.search.task import Task
 
 _HAS_A_VALUE = "the step has a value"
@@ -116,7 +117,7 @@ class InContext:
         given = (*reading.given, *reading.granted, *(own.term for own in stated), *customary)
         echo = echo_of(replace(reading, given=given, definitions=tuple(dict.fromkeys(lets))))
         grounds = grounds_of(reading, self.whole, needed, customary)
-        if reading.granted and support.has_stale_facts:  # the grant may be what is wrong
+        if reading.granted and _may_be_granted_wrongly(reading, support, budget):
             return Decision(Verdict.NEEDS_CONTEXT, echo, grounds=grounds)
         if support.judgement is not None:
             answer = answer_of(support, is_explained)
@@ -143,6 +144,20 @@ def _is_tested(decision: Decision) -> bool:
     return (
         decision.verdict is Verdict.UNDECIDED and decision.answer.progress.tested >= _FEWEST_TESTS
     )
+
+
+def _may_be_granted_wrongly(reading: Elaborated, support: Support, budget: Budget) -> bool:
+    """No proof needs to compare dimensions, but XᵀX has no inverse if n < d."""
+    if support.has_stale_facts or support.judgement is None:
+        return support.has_stale_facts
+    given, sizes = support.statement.given, {*support.statement.dimensions}
+    parts = (part for fact in reading.facts for part in flatten(Op.AND, fact))
+    orders = [own for own in parts if own.names <= sizes and len(own.names) > 1]
+    if not orders or not any(own.is_typed for own in reading.granted):
+        return False
+    with suppress(OutOfBudget):
+        return certified_instance((*given, *orders), budget) is None
+    return True
 
 
 def _may_have_a_value(reading: Elaborated, budget: Budget) -> bool:

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from numerics.terms.errors import InputError
 from theory.documents.comments import Comment
-from theory.documents.context.displays import hedge_of
+from theory.documents.context.displays import choice_in, hedge_of
 from theory.documents.context.ledger import read_context
 from theory.documents.context.register import Register
 from theory.documents.context.selection import FactSource
@@ -203,10 +203,9 @@ class StepFinder:
         untied = "nothing ties its left side to the right" if relation.is_untied else ""
         weightier = relation.caveat or relation.cue or unusable or untied
         own.lender = None if weightier or lender is None else self.serials[lender]
-        caveat = weightier or caveat or hedge
-        own.step = replace(
-            own.step, draft=draft.narrowed(), caveat=caveat, is_inline=display.is_inline
-        )
+        draft = draft.narrowed()
+        caveat = weightier or caveat or hedge or _unstated_choice(display, draft)
+        own.step = replace(own.step, draft=draft, caveat=caveat, is_inline=display.is_inline)
 
     def _hedge(self, display: Display, draft: Draft) -> str:
         """Why the text may not mean a step as it is read."""
@@ -221,6 +220,12 @@ class StepFinder:
             if any(token.text == r"\log" for token in draft.show):
                 return "the text gives log another base; say so with `convention`"
         return ""
+
+
+def _unstated_choice(display: Display, draft: Draft) -> str:
+    """A range in a comment does not say how a name was picked, as a definition does."""
+    said = choice_in(display) if draft.scope.given and not draft.scope.definitions else ""
+    return said and f'the text has "{said}", and no `let` says what was chosen'
 
 
 def _account_for(display: Display, found: Findings, *, has_steps: bool) -> None:

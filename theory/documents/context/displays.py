@@ -19,6 +19,10 @@ from theory.documents.syntax.tokens import Tokens, written
 
 _USABLE_HEDGE = re.compile(r"|there .*|with .*probability|for some.*", re.IGNORECASE)
 _IS_UP_TO = re.compile(r"\b(is|are|equals?),? up to\b")
+_A_CHOICE = re.compile(
+    r"\bchoice of\b|\bby (the )?(choice|construction)|\bw(as|ere) chosen",
+    re.IGNORECASE,
+)
 _A_FIRST_TERM = re.compile(r"\S+_\{?[01]\}?")
 _RISING, _FALLING = ("<", r"\le"), (">", r"\ge")
 
@@ -72,6 +76,12 @@ def hedge_of(display: Display) -> str:
     signs = (sign for chain in display.layout.chains[:1] for sign in signs_of(chain.tokens))
     is_of_a_name = _IS_UP_TO.search(display.lead) and next(signs, "") == ":="
     return "" if is_of_a_name and display.hedge == "up to" else display.hedge
+
+
+def choice_in(display: Display) -> str:
+    """Words that give as its reason how a name was picked."""
+    found = _A_CHOICE.search(" ".join([display.lead, *texts(display.layout.reasons)]))
+    return found[0] if found else ""
 
 
 def _has_an_operator(side: Tokens) -> bool:

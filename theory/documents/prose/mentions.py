@@ -103,8 +103,8 @@ _HIDDEN_LOGARITHMS = re.compile(
 ANOTHER_BASE, HIDDEN_LOGARITHMS = "another base of logarithms", "rates that hide logarithms"
 _HABITS = {ANOTHER_BASE: _OTHER_BASE, HIDDEN_LOGARITHMS: _HIDDEN_LOGARITHMS}
 _OTHER_NUMBERS = re.compile(
-    r"\\mathbb\{(F\}_|Z\}(/|_\{?[2-9pn])|C\})|\\pmod|\bGF\}?\(|\\sqrt\{-1\}|^i\^2=-1$|"
-    r"\bP[SG]L"
+    r"\\mathbb\{(F\}_|Z\}(/|_\{?[2-9pn])|C\}(?!(_\{?\w+\}?)?\())|\\pmod|"
+    r"\bGF\}?\(|\\sqrt\{-1\}|^i\^2=-1$|\bP[SG]L|\\in ?\\mathbb\{C\}"
 )
 
 

@@ -29,6 +29,8 @@ _WORDS = {
     r"projection.{0,40}(with respect to|w\.r\.t|(?<!euclidean )\b(norm|metric|distance)\b)",
     Topic.OTHER_EIGENVALUES: r"(smallest|least|minim\w+) (non-?zero|(strictly )?positive) eigen|"
     r"(restricted|sparse) eigen|eigenvalues? .{0,30}(modulus|magnitude|absolute value)",
+    Topic.OTHER_ROOTS: r"\b(non-?|a|un|not (necessarily |be )?)symmetric,?( \S+){0,3} matri|"
+    r"matri\w+( \S+){0,3} not (necessarily |be )?symmetric",
     Topic.ENTROPY: r"(?<!cross.)(?<!metric )(?<!relative )\bentrop(y|ies)|mutual information",
     Topic.KRONECKER: r"kronecker('s|’s)? (delta|symbol)",
     Topic.CONGRUENCES: r"\bmod(ulo)?\b|congruen|residue",

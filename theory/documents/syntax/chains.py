@@ -114,9 +114,12 @@ class Layout:
     labels: dict[int, list[str]] = field(default_factory=dict)
     caveats: dict[int, Token] = field(default_factory=dict)  # words that may qualify a row
     unknown: dict[int, Token] = field(default_factory=dict)  # those that are not understood
+    reasons: list[Token] = field(default_factory=list)
     is_system: bool = False  # rows that one brace gathers
 
     def note(self, row: int, sense: Sense, remark: Token) -> None:
+        if sense is Sense.REASON and remark.text not in SIGNS:
+            self.reasons.append(remark)
         if sense in (Sense.OR, Sense.WEAKENING, Sense.UNKNOWN):
             self.caveats.setdefault(row, remark)
         if sense is Sense.UNKNOWN:

@@ -73,6 +73,7 @@ _TAG = (
     r"([A-Z]\.?)?\d+(\.\d+)*[a-z]?'?|[a-e]|[ivx]{2,4}|[IVX]{1,4}|i|"
     r"(\*|\\(star|d?dagger|diamond|(heart|spade|club|diamond)suit)| )+"
 )
+_UP_TO_A_CONSTANT = ("c", "*", r"\ast")  # over a sign, and with no brackets round it
 _NO_REMARKS = (r"\intertext{}", r"\shortintertext{}")  # prose, like that around the display
 
 
@@ -186,7 +187,7 @@ def sense_of_mark(sign: Token) -> Sense:
     spelt = re.sub(r"\\mathclap|\\rm\b|[{}$\s]", "", written(list(shown)))
     if _TURNING.search(_plain(prose_of(mark))) or re.search(r"mod(?![a-z]{2})", spelt):
         return Sense.UNKNOWN
-    if spelt == "c" or not words.RELATIONS.keys().isdisjoint(
+    if spelt in _UP_TO_A_CONSTANT or not words.RELATIONS.keys().isdisjoint(
         words.SPELLINGS.get(t.text, t.text) for t in mark[1:-1]
     ):
         return Sense.WEAKENING  # up to a constant, or where that relation holds
