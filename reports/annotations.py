@@ -18,7 +18,7 @@ _RULES = {
     "refuted": "The step fails at a certified witness.",
     "undefined": "The step has no value at a certified witness.",
     "vacuous": "The step's hypotheses contradict each other.",
-    "suspect": "The step fails at an ordinary instance, and looks like a slip.",
+    "suspect": "The step looks like a slip.",
     "needs-context": "The step fails for free values of quantities that are not tied down.",
     "ambiguous": "The step has readings whose verdicts differ.",
     "undecided": "The step was neither proved nor refuted.",

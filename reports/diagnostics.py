@@ -213,5 +213,7 @@ def _explanation(result: Result, notes: Notes) -> Iterator[str]:
         yield "help: the text nearby suggests"
     elif notes.untied:
         yield "help: say what is known of these with `given`, `let` or `using`"
+    elif result.message == notes.step.flaw:
+        yield "help: if it is right, `accept` it"
     elif result.verdict != "needs-context" or not result.rests_on:
         yield f"help: {_HELP.get(result.verdict, _HELP['refuted'])}"

@@ -122,8 +122,7 @@ def _types(result: Result) -> Iterator[RemarkedText]:
 
 def _correction(result: Result) -> Iterator[RemarkedText]:
     if (fix := result.correction) is not None:
-        outcome = "proved" if fix.proved else "tested"
-        yield f"write {fix.new} for {fix.old}", f"{fix.file}:{fix.line}:{fix.column}, {outcome}"
+        yield f"write {fix.new} for {fix.old}", f"{fix.file}:{fix.line}:{fix.column}, {fix.outcome}"
 
 
 def _proof(result: Result) -> Iterator[RemarkedText]:

@@ -97,7 +97,7 @@ def fixes(step: Step, result: Result, text: str) -> Iterator[Fix]:
         *above, last = fix.old.split("\n")
         start = fix.line - 1, fix.column - 1
         end = start[0] + len(above), len(last) + (0 if above else start[1])
-        title = f"Write {fix.new} for {fix.old} ({'proved' if fix.proved else 'tested'})"
+        title = f"Write {fix.new} for {fix.old} ({fix.outcome})"
         yield Fix(printable(title), Path(fix.file), TextSpan(start, end), fix.old, fix.new)
     opening = _PLACE.fullmatch(step.display)
     if result.notes is None or opening is None or opening[1] != step.file:

@@ -90,3 +90,11 @@ def test_a_definition_fails_the_run_until_a_comment_accepts_or_skips_it(tmp_path
         assert (
             run("check", str(paper(tmp_path, formula, f"% lemmata: {comment}\n"))).returncode == 0
         )
+
+
+def test_no_output_calls_the_correction_tested(tmp_path):
+    path = paper(tmp_path, r"S := \sum_{i=1}^n X_n")
+    lemmata.report(path, tmp_path / "report")
+    html = (tmp_path / "report/report.html").read_text("utf-8")
+    assert "This may be meant" in html and "that was tested" not in html
+    assert "not checked)" in run("show", f"{path}:2").stdout

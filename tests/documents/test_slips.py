@@ -157,3 +157,5 @@ def test_a_slip_that_shows_later_is_reported_at_the_step_that_has_it(tmp_path):
     *_, source, later = lemmata.check(written(tmp_path, body), timeout=AMPLE, jobs=1)
     assert (source.verdict, source.correction.new) == ("suspect", "(1 - c)^2")
     assert later.verdict == "needs-context" and source.id in later.rests_on
+    lemmata.report(tmp_path / "paper.tex", tmp_path / "report", timeout=AMPLE, jobs=1)
+    assert "uses it, and fails" in (tmp_path / "report/report.html").read_text("utf-8")

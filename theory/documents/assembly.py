@@ -76,6 +76,7 @@ class _Assembly:
         if own.misbinding is not None:
             flaw, side, edit = own.misbinding
             correction = None if edit is None else correction_in(side, edit, own.tokens)
+            correction = correction and replace(correction, is_whole=False)
             step = replace(step, flaw=flaw, correction=correction)
         return step if own.stop is None else step.unread(Unreadable(*own.stop))
 

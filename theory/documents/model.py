@@ -81,8 +81,10 @@ class Step:
     correction: Correction | None = None  # of that
 
     def unread(self, error: Unreadable) -> Step:
-        """With its excerpt marking where reading stopped."""
-        excerpt = self.excerpt and replace(Excerpt.of(error.token), column=self.excerpt.column)
+        """With its excerpt marking where reading stopped, unless a flaw is to be reported."""
+        excerpt = self.excerpt
+        if excerpt is not None and not self.flaw:
+            excerpt = replace(Excerpt.of(error.token), column=excerpt.column)
         reason = f"{error} (reading stopped at {error.token.place})"
         return replace(self, verdict=Verdict.UNREAD, reason=reason, excerpt=excerpt)
 

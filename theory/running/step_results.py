@@ -9,6 +9,7 @@ from theory.claims.answers import Answer
 from theory.claims.claim import Claim, Unread
 from theory.claims.graph import standing_of
 from theory.documents.model import Alternative, Decision, Decisions, Echo, Notes, Step, text
+from theory.documents.slips.model import Suspicion
 from theory.documents.slips.placing import correction_of
 from theory.documents.syntax.tokens import Unreadable
 from theory.kernel.verdicts import Verdict
@@ -51,7 +52,7 @@ def _flawed(result: Result, step: Step) -> Result:
         message=step.flaw,
         correction=step.correction,
         assumes=(),
-        notes=Notes(step),
+        notes=Notes(step, suspicion=Suspicion(step.flaw)),
     )
 
 

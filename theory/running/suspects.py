@@ -44,6 +44,7 @@ def traced(results: Mapping[str, Result]) -> Iterator[Result]:
                         message=message,
                         correction=result.correction,
                         holds_if=(),
+                        notes=source.notes and replace(source.notes, suspicion=Suspicion(message)),
                     )
                 yield _resting_on(source, result)
                 break

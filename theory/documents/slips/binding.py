@@ -56,7 +56,7 @@ def _in_its_own_limits(side: Bindings, operator: Operator) -> Misbinding | None:
     is_plain = texts(side.part(operator.scripts)).count("=") == 1 == len(operator.letters)
     if not is_plain or all(is_decorated(tokens, i) for i in again):
         return None
-    return Misbinding(f"the index of {_headed(side, operator)} stands in its own limits", tokens)
+    return Misbinding(f"an index stands in its own limits, at {_headed(side, operator)}", tokens)
 
 
 def _for_another_letter(
@@ -80,9 +80,14 @@ def _for_another_letter(
         edit = _respelt([i for i in found if tokens[i].text == letters[0]], index)
     else:
         edit = _respelt([place], letters[0])
-    meant = _quoted(edit.applied_to(tokens)[operator.place : operator.body.stop])
-    fault = f"nothing under {_headed(side, operator)} depends on {index}"
-    return Misbinding(f"{fault}: did you mean {meant}?", tokens, edit)
+    new = edit.applied_to(tokens)
+    head, body = (
+        new[operator.place : operator.body.start],
+        new[operator.body.start : operator.body.stop],
+    )
+    meant = f"{written(head)} {_quoted(body)}"
+    outcome = "the operator uses its index. As written nothing under it does"
+    return Misbinding(f"did you mean {meant} here? With that, {outcome}", tokens, edit)
 
 
 def _has_ends(side: Bindings, operator: Operator) -> bool:

@@ -63,6 +63,7 @@ class Suspicion:
     facts: tuple[int, ...] = ()  # the places in the draft of those that the evidence takes
     side: int | None = None  # of the relation, which is blamed: 0 for the left
     is_of_the_inside: bool = False  # the sides are those under an operator that both have
+    is_whole: bool = True  # the edit makes the step hold
 
 
 @dataclass(frozen=True)
@@ -77,3 +78,8 @@ class Correction:
     proved: bool
     before: tuple[str, ...] = field(default=(), compare=False, repr=False)  # the lines, as shown
     after: tuple[str, ...] = field(default=(), compare=False, repr=False)
+    is_whole: bool = field(default=True, compare=False, repr=False)  # it makes the step hold
+
+    @property
+    def outcome(self) -> str:
+        return "proved" if self.proved else "tested" if self.is_whole else "not checked"

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 
 from theory.documents.slips.model import Correction, Edit, Suspicion
 from theory.documents.syntax.brackets import partners
@@ -19,7 +20,8 @@ def correction_of(suspicion: Suspicion, draft: Draft) -> Correction | None:
         return None
     tokens = edit.formula.tokens(draft)
     around = draft.chain if edit.formula.is_the_step and draft.chain else tokens
-    return correction_in(tokens, edit, around, is_proved=suspicion.is_proved)
+    found = correction_in(tokens, edit, around, is_proved=suspicion.is_proved)
+    return found and replace(found, is_whole=suspicion.is_whole)
 
 
 def correction_in(

@@ -104,7 +104,8 @@ def _told(evidence: SlipEvidence, in_context: Trial, tried: Trial) -> Suspicion:
         return Suspicion(evidence.words, instance, sides, side=evidence.side)
     if not evidence.is_whole:
         words = f"did you mean {_meant(mend, draft)}? With that, {evidence.words}"
-        return Suspicion(words, instance, sides, mend.change.edit, side=evidence.side)
+        edit = mend.change.edit
+        return Suspicion(words, instance, sides, edit, side=evidence.side, is_whole=False)
     mended = edited(draft, mend.change.edit)
     is_proved = _is_proved(mended, budget.share(0.7))
     outcome = _outcome(mend, mended, budget, is_proved=is_proved)
