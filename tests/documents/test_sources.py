@@ -89,7 +89,7 @@ def printed_by_pdflatex(folder, *, needs_all_of_tex=False):
     ]
     done = subprocess.run(command, cwd=folder, capture_output=True)
     log = (folder / "main.log").read_text("latin-1")
-    if needs_all_of_tex and re.search("File `.*' not found", log):
+    if needs_all_of_tex and re.search("File `.*' not found|can't find file", log):
         pytest.skip("needs a full TeX Live")
     assert done.returncode == 0, re.findall("^!.*", log, re.MULTILINE)
     return re.findall(MARK, "".join(re.findall(r"^\.+\\\w+/\S+ (.)$", log, re.MULTILINE)))

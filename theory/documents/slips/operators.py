@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.brackets import outermost, partners, signs_of, split
+from theory.documents.syntax.brackets import outermost, partners, signs_of, split, texts
 from theory.documents.syntax.cursor import Cursor
 from theory.documents.syntax.dependence import binds
 from theory.documents.syntax.syntax import ANY_LETTER, is_capital, letters_in
@@ -81,7 +81,16 @@ class Bindings:
             return False
         marks = letters_in([self.tokens[operator.index]]) | {ANY_LETTER}
         uses = (i for i in operator.reach if marks & letters_in([self.tokens[i]]))
-        return all(self.binder_of(i) not in (operator, None) for i in uses)
+        return all(self._is_hidden(i, operator) for i in uses)
+
+    def _is_hidden(self, place: int, outer: Operator) -> bool:
+        """By an inner operator that plainly binds it. The i of ∑ over j ≠ i may be the outer."""
+        inner = self.binder_of(place)
+        if inner is None or inner is outer or inner.index is None:
+            return False
+        signs = words.ALL_RELATIONS.intersection(texts(self.part(inner.scripts)))
+        is_sure = signs <= {"=", r"\in"}  # i < j may bind either
+        return is_sure and self.tokens[inner.index].text == self.tokens[place].text
 
     @cached_property
     def free_letters(self) -> set[str]:

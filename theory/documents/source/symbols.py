@@ -70,9 +70,14 @@ def _superscript(machine: Machine, token: Token) -> list[Token]:
     return [token]
 
 
+def _differ(choices: Iterable[Tokens]) -> bool:
+    unsized = ([token for token in own if token.text not in words.SIZES] for own in choices)
+    return len(set(map(_without_looks, unsized))) > 1
+
+
 def _math_choice(machine: Machine, token: Token) -> None:
     choices = [machine.reader.argument(token) for _ in range(4)]
-    if len(set(map(_without_looks, choices))) > 1:
+    if _differ(choices) and _differ(machine.expanded(own, token) for own in choices):
         cause = f"what {token.text} prints depends on the size of the formula"
         machine.push(token, [token.spelt(cause, Kind.FAULT)] if machine.is_math else [])
     else:

@@ -16,7 +16,7 @@ BOXES = {
     r"\parbox": "ooom",
 }
 _FENCES = {("$", "$"), (r"\(", r"\)"), (r"\[", r"\]"), ("math", "math")}
-_AROUND = {*words.SILENT, *words.SPACES, r"\centering"}
+_AROUND = {*words.SILENT, *words.SPACES}
 
 
 def contents(box: Token, stream: Stream) -> list[Token]:

@@ -46,6 +46,8 @@ _STYLERS = _DECORATORS | words.UPRIGHT | words.TEXTS
 _WITH_TEXT = words.TEXTS | {*BOXES, r"\intertext", r"\shortintertext", r"\tag"}
 _PLAIN = frozenset("0123456789+-=<>()[]^_/|")
 _ENDS_A_SUM = frozenset({*words.ALL_RELATIONS, *words.INFERENCES, "&", "\\\\", ","})
+_BEFORE_A_TERM = frozenset({*_ENDS_A_SUM, "+", "-", "(", "{"})
+_ENDS_IN_A_SCRIPT = re.compile(r"[_^]\{?$")
 _INFIXES = {r"\over": r"\frac", r"\choose": r"\binom"}
 
 
@@ -57,7 +59,17 @@ def cleaned(tokens: Tokens) -> list[Token]:
         if depth > DEEPEST_GROUP:
             cause = f"braces nest more than {DEEPEST_GROUP} deep, the limit"
             return [token.spelt(cause, Kind.FAULT)]
-    return _Cleaner(tokens).run()
+    return _with_norm_bars(_Cleaner(tokens).run())
+
+
+def _with_norm_bars(tokens: list[Token]) -> list[Token]:
+    """∥ is the bar of a norm in a formula where it once has nothing on its left to relate."""
+    bars = [i for i, token in enumerate(tokens) if token.text == r"\parallel"]
+    bars = [i for i in bars if not _ENDS_IN_A_SCRIPT.search(written(tokens[max(i - 2, 0) : i]))]
+    if len(bars) % 2 == 0 and any(i == 0 or tokens[i - 1].text in _BEFORE_A_TERM for i in bars):
+        for i in bars:
+            tokens[i] = tokens[i].spelt(r"\|")
+    return tokens
 
 
 def _usual(token: Token) -> Token:

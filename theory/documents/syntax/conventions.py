@@ -11,6 +11,7 @@ from theory.documents.syntax.tokens import Token, Unreadable
 
 CONSTANTS = ("e", r"\pi")
 BASE = re.compile("[2-9]|[1-9][0-9]{1,3}")  # that a convention may give to log
+ITERATION = re.compile(r"(\\ell ?|[a-zA-Z])([-+]\d)?")  # a superscript that may count iterates
 MOST_READINGS = 16
 _MOST_ATTEMPTS = 200
 
@@ -58,6 +59,7 @@ class Usage:
     factors: Collection[str] = ()
     scalars: Collection[str] = ()
     arrays: Collection[str] = ()
+    iterates: Collection[str] = ()  # numbers, of which an update shows that xᵏ may be no power
     brackets_its_summands: bool = False
     transposes_by_primes: bool = False
 

@@ -9,7 +9,7 @@ from hashlib import sha256
 
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.binders import DIFFERENTIALS
-from theory.documents.syntax.conventions import CONSTANTS, Conventions, Usage
+from theory.documents.syntax.conventions import CONSTANTS, Conventions
 from theory.documents.syntax.definitions import Definition
 from theory.documents.syntax.dependence import bound_in
 from theory.documents.syntax.facts import Fact
@@ -86,10 +86,15 @@ class Draft:
                 if (family := waiting.pop()) not in said and (own := self.said.get(family)):
                     said[family] = own
                     waiting += own.depends_on
-            sets = (usage.functions, usage.factors, usage.scalars, usage.arrays)
-            functions, factors, scalars, arrays = (sorted(families.intersection(s)) for s in sets)
-            habit = usage.brackets_its_summands and r"\sum" in marks
-            usage = Usage(functions, factors, scalars, arrays, habit, usage.transposes_by_primes)
+            usage = replace(
+                usage,
+                functions=sorted(families.intersection(usage.functions)),
+                factors=sorted(families.intersection(usage.factors)),
+                scalars=sorted(families.intersection(usage.scalars)),
+                arrays=sorted(families.intersection(usage.arrays)),
+                iterates=sorted(families.intersection(usage.iterates)),
+                brackets_its_summands=usage.brackets_its_summands and r"\sum" in marks,
+            )
         narrow = replace(scope, given=tuple(given), definitions=tuple(definitions), usage=usage)
         return replace(self, scope=narrow, said=dict(sorted(said.items())))
 

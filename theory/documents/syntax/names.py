@@ -17,7 +17,7 @@ from theory.documents.syntax.brackets import (
     split,
     texts,
 )
-from theory.documents.syntax.conventions import Usage
+from theory.documents.syntax.conventions import ITERATION, Usage
 from theory.documents.syntax.cursor import Cursor, Scripts, is_lone
 from theory.documents.syntax.syntax import Node, Shape
 from theory.documents.syntax.tokens import Kind, Tokens, Unreadable, written
@@ -202,11 +202,16 @@ def _is_label(parser: Parser, plain: Node, labelled: Node, above: Tokens) -> boo
     if labelled.spelling in conventions.numbers:
         may_be_raised = bool(plain.below) and plain.spelling in conventions.numbers
         return not may_be_raised or conventions.reads("superscript", plain.family, "label")
-    if plain.spelling in conventions.numbers or written(above) in (*words.TRANSPOSES, "T"):
+    if written(above) in (*words.TRANSPOSES, "T"):
+        return False
+    is_index = written(above) in ("0", "1") or ITERATION.fullmatch(written(above))
+    if is_index and conventions.usage and plain.family in conventions.usage.iterates:
+        if not plain.below and plain.spelling not in conventions.reals:
+            return conventions.reads("superscript", "iterates", "label")
+    if plain.spelling in conventions.numbers:
         return False
     if written(above) == "0" and conventions.usage is not None:
         return True
-    is_index = re.fullmatch(r"[01]|(\\ell ?|[a-zA-Z])([-+]\d)?", written(above))
     return bool(plain.below and is_index) and conventions.reads(
         "superscript", plain.family, "label"
     )

@@ -340,7 +340,8 @@ class _Cutter:
         next_ = following[1:] if following[:1] == ["&"] else following[:1]
         operand = any(text in SIGNS | words.OPERATORS | {"_", "^", "("} for text in next_)
         if self._waits:
-            return not self.chain.tokens and not operand
+            is_applied = next_ == ["["] and prose.isalpha() and prose.isupper()  # as MSE[·] is
+            return not self.chain.tokens and not operand and not is_applied
         is_apart = (
             before.kind is Kind.GAP
             or before.text == "&"

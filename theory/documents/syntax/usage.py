@@ -3,11 +3,11 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable, Set
+from collections.abc import Iterable, Sequence, Set
 from typing import NamedTuple
 
 from numerics.terms.tree import Op
-from theory.documents.syntax.conventions import Usage
+from theory.documents.syntax.conventions import ITERATION, Usage
 from theory.documents.syntax.primes import shows_a_transpose, with_transposes
 from theory.documents.syntax.survey import NameUses, sketches
 from theory.documents.syntax.syntax import Node, Shape
@@ -27,6 +27,7 @@ class _Shown(NamedTuple):
 
     scalars: tuple[str, ...]
     arrays: tuple[str, ...]
+    iterates: tuple[str, ...]
     calls: tuple[str, ...]  # one for each plain call
     factors: tuple[str, ...]  # likewise
     sums: tuple[bool, ...]  # whether each brackets its summands
@@ -64,6 +65,7 @@ class Census:
             - {x[:-2] for x in seldom},
             scalars,
             arrays,
+            {x for own in self._shown.values() for x in own.iterates} - arrays,
             sums[True] >= _HABIT * max(1, sums[False]),
             by_primes,
         )
@@ -101,7 +103,29 @@ def _shown_in(formula: Tokens, scalars: Set[str], *, declares_arrays: bool) -> _
             elif node.shape is Shape.SUM and node.args[0].bare.op is Op.ADD:
                 sums.append(node.args[0].shape is Shape.GROUP)
     asked = tuple((x, x in scalars) for x in uses.asked)
-    return _Shown((*uses.scalars,), (*uses.arrays,), (*calls,), (*factors,), (*sums,), asked)
+    scalars_and_arrays = (*uses.scalars,), (*uses.arrays,)
+    return _Shown(*scalars_and_arrays, _iterates(sides), (*calls,), (*factors,), (*sums,), asked)
+
+
+def _iterates(sides: Sequence[Node]) -> tuple[str, ...]:
+    """The x and g of x^{k+1} = x^k - ηg^k: a name is updated, and never stands without a round."""
+    if len(sides) < 2 or not _is_at_a_round(sides[0]):
+        return ()
+    name, now = sides[0].args
+    parts = [part for side in sides[1:] for part in side.walk()]
+    raised = [part.args for part in parts if _is_at_a_round(part)]
+    rounds = [own for base, own in raised if base.family == name.family]
+    others = [x.family for x in parts if x.shape is Shape.NAME and x.letters != now.letters]
+    is_updated = any(own.letters == now.letters and own.latex != now.latex for own in rounds)
+    if not is_updated or not len(rounds) == others.count(name.family) < len(others):
+        return ()
+    beside = (x.family for x, own in raised if own.letters == now.letters and x.mark.isalpha())
+    return name.family, *beside
+
+
+def _is_at_a_round(node: Node) -> bool:
+    is_a_name = node.op is Op.POW and node.args[0].shape is Shape.NAME and node.args[0].mark != "e"
+    return is_a_name and ITERATION.fullmatch(node.args[1].latex) is not None
 
 
 def _is_plain_argument(node: Node) -> bool:

@@ -34,7 +34,8 @@ KERNS = commands("kern mkern hskip mskip")
 SILENT = commands(
     "displaystyle textstyle scriptstyle scriptscriptstyle limits nolimits nonumber notag qedhere "
     "allowdisplaybreaks allowbreak nobreak relax protect mathstrut strut xspace delimsize middle "
-    "tiny small footnotesize scriptsize normalsize large Large huge hline noindent qed checkmark"
+    "tiny small footnotesize scriptsize normalsize large Large huge hline noindent qed checkmark "
+    "centering"
 )
 BREAKS = commands("displaybreak pagebreak nopagebreak linebreak nolinebreak footnotemark")
 DROPPED = commands("phantom hphantom vphantom vspace color footnote index noalign mspace raisetag")

@@ -1,11 +1,12 @@
 """The fewest premises under which no instance fails: a guess at those that a proof needs."""
 
+from numerics.terms.tree import Op, Sort
 from theory.kernel.statement import Statement
 from theory.search.budget import Budget
 from theory.search.instances.screening import screened
 from theory.search.premises.generals import is_a_property
 from theory.search.premises.proving import Premises, with_premises
-from theory.search.premises.quantities import quantities
+from theory.search.premises.quantities import parts_of, quantities
 
 _SHAPES = 2
 
@@ -34,4 +35,8 @@ def narrowed(statement: Statement, premises: Premises, budget: Budget) -> Premis
     chosen += tuple(
         p for p in properties if any(own.head in heads and own.at for own in p.quantities)
     )
+    if any(part.op is Op.SUM for part in parts_of(statement.show)):
+        # The sums that are tried are short, so a fact at their ends says all that it does.
+        at_ends = {p.index for p in chosen if p.values and p.values[0].sort is Sort.INTEGER}
+        chosen += tuple(p for p in heavy if p.is_general and p.index in at_ends)
     return tuple(p for p in premises if p in light or p in chosen)
