@@ -33,6 +33,14 @@ SOUND = [
     r"\sum_{j=1}^n c_i \le 1 \quad \text{for all } i",
     r"S = \sum_{j=1}^m \sum_{i=1}^n c_j",
     r"S = \sum_{i=1}^n c_j + a_i",
+    r"L = -\sum_{c=1}^{N_c} y_c \log p_c",
+    r"E = \sum_{t=1}^{T/\Delta t} u_t",
+    r"Z = \sum_{i=1}^{dim(V)} x_i",
+    r"S \ge \sum_{t=1}^T \eta_T",
+    r"T(n) = \sum_{i=1}^n O(n)",
+    r"C \le \sum_{t=1}^T \log(T)",
+    r"G = \prod_{i=1}^n F(t)",
+    r"A = \sum_{i=1}^n \sigma^2 I_n",
     r"S = \sum_{i=1}^C \sum_{j=1, i \neq j}^C f_i^2 f_j^2",
     r"S = \sum_{i=1}^C \sum_{i < j} f_i g_j",
     r"S = \sum_{i=1}^C \sum_{i \ne j}^C f_i g_j",
@@ -73,6 +81,14 @@ def test_the_slip_is_named_once_and_its_correction_ends_it(tmp_path, formula, ol
 def test_an_index_may_be_unused_on_purpose(tmp_path, formula):
     path = paper(tmp_path, formula)
     assert read_document(path).steps and not flawed(path)
+
+
+@pytest.mark.parametrize(
+    ("before", "is_flagged"),
+    [("Let $m = 2n$. Then", False), ("Fix a size $m$.", False), ("Let $S_m > 0$. Then", True)],
+)
+def test_the_text_may_give_a_letter_a_meaning(tmp_path, before, is_flagged):
+    assert bool(flawed(paper(tmp_path, r"\lim_{n \to \infty} S_m = S", before))) == is_flagged
 
 
 def test_a_side_that_two_steps_share_is_blamed_on_the_first(tmp_path):

@@ -38,6 +38,7 @@ STRIDE = 1 << 24  # whatever a segment counts starts at its number times this
 # What an inline formula with one of these means depends on what the text has said.
 _IN_CONTEXT = frozenset({*words.RELATIONS, r"\equiv", r"\sim", r"\Delta"})
 _NEARBY = 40  # inline formulas
+_RECENT = 4
 # A := in any other environment ends with it.
 _OPEN = re.compile(
     r"def|notation|convention|assum|setting|setup|subequations|center|small|box|frame"
@@ -99,6 +100,7 @@ class Display:
     hedge: str = ""  # words such as "for some", after which it can still be used
     tags: Sequence[str] = ()  # its numbers, if they were given by hand
     cites: Sequence[str] = ()  # the references that stand in it
+    recent: Sequence[Tokens] = ()  # the last few inline formulas, with or without a relation
     ends_a_sentence: bool = False
     is_inline: bool = False
 
@@ -320,6 +322,7 @@ class Outline:
             first_sign=hidden_relation(tokens),
             qualifier=_qualifier_in(lead),
             cites=references_in(typed),
+            recent=self.inline[-_RECENT:],
             tags=re.findall(r"\\tag\*? ?\{([^}]*)\}", typed),
             ends_a_sentence=_FULL_STOP.search(typed[-80:]) is not None,
         )

@@ -187,7 +187,8 @@ class StepFinder:
         shared = set(map(id, self.found[place - 1].relation.tokens if place else ()))
         sides = [own for own in split(relation.tokens, SIGNS) if own and id(own[0]) not in shared]
         conditions = (own.tokens for own in (*chain.conditions, *chain.quantifiers))
-        return misbinding(sides, [chain.around(relation.sign), *conditions])
+        beside = [chain.around(relation.sign), *conditions]
+        return misbinding(sides, beside, self.found[place].display.recent)
 
     def _draft(self, own: Unplaced, place: int, used: Sequence[int], unusable: str) -> None:
         display, _, relation = self.found[place]

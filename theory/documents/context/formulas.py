@@ -75,6 +75,14 @@ def dimension_letters(formula: Tokens) -> list[Token]:
     return [next(token for token in formula[::-1] if token.text == own) for own in letters]
 
 
+def ends_of_a_domain(formula: Tokens) -> Tokens:
+    """The letters a and b of f: [a, b] → ℝ."""
+    after = texts(domain := split(formula, (":",))[-1])
+    if after[:6:2] != ["[", ",", "]"] or after[5:6] != [r"\to"] or len(domain) == len(formula):
+        return ()
+    return domain[1:4:2] if all(own.kind is Kind.LETTER for own in domain[1:4:2]) else ()
+
+
 @by_spelling
 def subject_names(formula: Tokens) -> frozenset[str]:
     """Of a list of names, or of a formula such as `0 < x < 1`, `x, y \\in S` or `1 \\le n`."""

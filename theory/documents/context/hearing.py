@@ -198,6 +198,8 @@ class Hearing:
     def _sizes(self, declaration: Tokens, place: int) -> Iterator[Entry]:
         for size in formulas.dimension_letters(declaration):
             yield self._implied([size], r"@ \ge 1", declaration, place)
+        if ends := formulas.ends_of_a_domain(declaration):
+            yield self._implied(ends[1:], rf"@ \ge {ends[0].text}", declaration, place)
 
     def _implied(self, name: Tokens, bound: str, source: Tokens, place: int) -> Entry:
         """A range that goes without saying."""

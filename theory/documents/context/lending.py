@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
+from itertools import permutations
 
 from theory.documents.context.entries import Entry
 from theory.documents.context.functionals import instances_in, takes_a_function
@@ -17,6 +18,8 @@ from theory.documents.syntax.definitions import Definition
 from theory.documents.syntax.dependence import bound_in
 from theory.documents.syntax.facts import Fact
 from theory.documents.syntax.scope import Scope
+from theory.documents.syntax.survey import sketch
+from theory.documents.syntax.syntax import Shape, root_letter
 from theory.documents.syntax.tokens import Token, Tokens, written
 
 _MOST_CONDITIONS, _MOST_VARIABLES = 6, 3
@@ -142,7 +145,7 @@ class Lender:
         if any(x.subjects <= entry.names.standing for x in hiding if x is not entry):
             return None
         sides = split(entry.formula, words.ALL_RELATIONS) if entry.is_an_equation else ()
-        if any(_hides(side, letters) for side in sides):
+        if any(_hides(side, letters) for side in sides) or _is_implicit(sides, letters):
             return None
         starts = (start for index in variables for start in self._start(entry, index))
         return [*(x.formula for x in about if x.formula), *starts]
@@ -190,6 +193,28 @@ class Lender:
 def _hides(side: Tokens, letters: set[str]) -> bool:
     """In "y = x^2 for all x" the y must depend on x."""
     return bool(subjects_of(side)) and letters.isdisjoint(Names.of(side).free)
+
+
+def _is_implicit(sides: Sequence[Tokens], letters: set[str]) -> bool:
+    """L(θ) = Σ(yᵢ - ŷᵢ)² does not make L constant, though ηₜ = 1/L does make η so."""
+    if len(sides) != 2:
+        return False
+    for head, body in permutations(sides):
+        names = Names.of(body)
+        if not names.mentions or (node := sketch(head)) is None:
+            continue
+        absent = (x for x in Names.of(head).mentions if x.name in letters - names.free)
+        may_vary = bound_in(body) or any(map(_may_vary, names.mentions))
+        if node.shape is Shape.CALL and any(x.is_an_argument or may_vary for x in absent):
+            return True
+        if node.shape is Shape.NAME and may_vary and any(absent):
+            return True
+    return False
+
+
+def _may_vary(mention: Mention) -> bool:
+    """A point or an estimate, as against a constant."""
+    return mention.name in _POINTS or root_letter(mention.letter.text) != mention.letter.text
 
 
 def _texts(tokens: Sequence[Token]) -> set[str]:

@@ -5,11 +5,12 @@ from collections.abc import Iterable
 
 from theory.documents.outline import Display, Passage, Prose
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.brackets import split
-from theory.documents.syntax.chains import SIGNS, Chain, Role
+from theory.documents.syntax.brackets import split, texts
+from theory.documents.syntax.chains import Chain, Role
 from theory.documents.syntax.roles import hidden_relation
 
 _OF_A_PART = re.compile(r"§|\b(terms?|first|second|third|former|sides?|numerator|denominator)\b")
+_IF = re.compile(r"\b(if|when|whenever|unless|provided)\b[^,]*$", re.IGNORECASE)
 _LONGEST_ASIDE = 120  # characters
 _ACROSS_WORDS = "its left side is taken from the display above"
 _OF_AN_ARGUMENT = "it may also rest on the premises in the display above"
@@ -20,8 +21,7 @@ def splice(passages: Iterable[Passage]) -> None:
 
     One that starts with ⇒ goes on from the last conclusion.
     """
-    above: Chain | None = None
-    display_above, between = None, ""
+    above, between = None, ""
     for passage in passages:
         if isinstance(passage, Prose):
             between += passage.sentence.text
@@ -29,30 +29,43 @@ def splice(passages: Iterable[Passage]) -> None:
             is_layout = passage.frame is None or passage.frame.name in ("subequations", "center")
             above = above if is_layout else None
         else:
-            chains = [chain for chain in passage.layout.chains if chain.role is Role.MAIN]
-            is_near = len(between) <= _LONGEST_ASIDE and not _OF_A_PART.search(between)
-            if above is not None and chains and is_near:
-                is_across_words = bool(between.strip(" ,"))
-                if display_above and not is_across_words and _carries_sign(above, chains[0]):
-                    tokens = [x for own in display_above.layout.chains for x in own.tokens]
-                    display_above.first_sign = hidden_relation(tokens)
-                _continue(above, chains[0], is_across_words=is_across_words)
-            is_plain = len(chains) == 1 and not (passage.layout.unknown or passage.layout.caveats)
-            above, between = chains[0] if is_plain and not passage.own else None, ""
-            display_above = passage
+            if above is not None and _main(above) and _main(passage):
+                _join(above, _main(passage)[0], between)
+            above, between = passage, ""
 
 
-def _carries_sign(above: Chain, chain: Chain) -> bool:
-    """One that ends a display belongs to the next, which may repeat it."""
-    sign, opening = above.tokens[-1], chain.tokens[0].text
-    if sign.text not in words.RELATIONS or above.infers or above.doubt or not all(above.sides[:-1]):
-        return False
-    if opening != sign.text:
-        if opening in SIGNS:
-            return False
-        chain.tokens[:0], chain.rows[:0] = [sign], chain.rows[:1]
-    del above.tokens[-1], above.rows[-1]
-    return True
+def _main(display: Display) -> list[Chain]:
+    return [chain for chain in display.layout.chains if chain.role is Role.MAIN]
+
+
+def _join(above: Display, chain: Chain, between: str) -> None:
+    *others, last = _main(above)
+    if not (is_across_words := bool(between.strip(" ,"))):
+        _doubt_a_broken_sum(last, chain)
+    if others or above.layout.unknown or above.layout.caveats or above.own:
+        return
+    if not is_across_words and _repeats_its_sign(last, chain) and not _IF.search(above.lead):
+        del last.tokens[-1], last.rows[-1]
+        above.first_sign = hidden_relation([x for own in above.layout.chains for x in own.tokens])
+    if len(between) <= _LONGEST_ASIDE and not _OF_A_PART.search(between):
+        _continue(last, chain, is_across_words=is_across_words)
+
+
+def _doubt_a_broken_sum(above: Chain, chain: Chain) -> None:
+    """Each display then has only a part of a side."""
+    last, opening = above.tokens[-1], chain.tokens[0]
+    is_a_rest = opening.text in words.OPERATORS and not (opening.text == "-" and chain.signs)
+    if last.text in words.OPERATORS and texts(above.tokens[-2:-1]) not in (["^"], ["_"]):
+        above.doubt, chain.doubt = last, opening
+    elif is_a_rest and not above.stopped:
+        above.doubt = chain.doubt = opening
+
+
+def _repeats_its_sign(above: Chain, chain: Chain) -> bool:
+    """One that is not repeated may be followed by a blank, as in an exercise."""
+    sign = above.tokens[-1].text
+    is_whole = all(above.sides[:-1]) and not (above.infers or above.doubt)
+    return is_whole and sign in words.RELATIONS and sign == chain.tokens[0].text
 
 
 def _continue(above: Chain, chain: Chain, *, is_across_words: bool) -> None:

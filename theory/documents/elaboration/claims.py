@@ -1,6 +1,6 @@
 """A draft as claims of the typed language, one for each way to read it."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain, count, pairwise
@@ -92,6 +92,19 @@ class Elaborated:
     @property
     def facts(self) -> list[Term]:
         return [unfold(own.term) for own in self.stated.values()]
+
+
+def _clash(names: Collection[Term]) -> bool:
+    return len({x.label for x in names}) < len(names)
+
+
+def _without_clashing_facts(claim: Elaborated) -> Elaborated:
+    """A fact may have a function n where the step, or a nearer fact, has a dimension n."""
+    names, kept = {*claim.statement.names}, {}
+    for fact, own in claim.stated.items():
+        if not _clash(more := names.union(names_and_dimensions(unfold(own.term)))):
+            names, kept[fact] = more, own
+    return replace(claim, stated=kept)
 
 
 def elaborated(draft: Draft) -> list[Elaborated]:
@@ -225,12 +238,12 @@ class _Reading:
         if sizes or names or self.fitting:
             sizes = {size: names.get(own, own) for size, own in sizes.items()}
             claim = self._at(typing.again({**names, **sizes}))
-        labels = [x.label for x in claim.statement.names]
-        if len(set(labels)) < len(labels) or (self.premises.is_complete and "°" in "".join(labels)):
+        labels = "".join(x.label for x in claim.statement.names)
+        if _clash(claim.statement.names) or (self.premises.is_complete and "°" in labels):
             raise Declined(self.premises.show, "one name stands for two kinds of thing")
         for formula in (claim.show, *claim.given):
             wellformed(unfold(formula), statement=True)
-        return claim
+        return _without_clashing_facts(claim)
 
     def _with_facts(self, typing: Typing) -> Typing:
         """The step and its comments settle their types, and the facts must fit them."""

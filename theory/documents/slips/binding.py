@@ -3,6 +3,7 @@
 That shows in how a formula is written, so it needs no context, and a definition can have it too.
 """
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from itertools import pairwise
@@ -13,7 +14,6 @@ from theory.documents.slips.operators import AVERAGED, HEADS, INDICES, Bindings,
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import split, texts
 from theory.documents.syntax.chains import SIGNS
-from theory.documents.syntax.syntax import is_decorated
 from theory.documents.syntax.tokens import Tokens, Unreadable, written
 
 _COUNTS = frozenset("mn")
@@ -29,13 +29,22 @@ class Misbinding(NamedTuple):
     edit: Edit | None = None  # of that side
 
 
-def misbinding(sides: Sequence[Tokens], beside: Sequence[Tokens]) -> Misbinding | None:
-    """In one of these sides. The formulas beside them are their chain and its conditions."""
+def misbinding(
+    sides: Sequence[Tokens], beside: Sequence[Tokens], inline: Sequence[Tokens]
+) -> Misbinding | None:
+    """In one of these sides. Beside them are their chain and its conditions, after inline ones."""
+    # "Fix an epoch s" and "let m = 2n" give a letter a meaning of its own.
+    named = [own[:1] for own in inline if _introduces_a_letter(own)]
     for side in (own for own in sides if not HEADS.isdisjoint(texts(own))):
         with suppress(Unreadable):
-            if (found := _in_a_side(Bindings(side), beside)) is not None:
+            if (found := _in_a_side(Bindings(side), [*beside, *named])) is not None:
                 return found
     return None
+
+
+def _introduces_a_letter(formula: Tokens) -> bool:
+    marks = texts(formula)
+    return len(marks) == 1 or (marks[1:2] in (["="], [":="]) and {",", r"\dots"}.isdisjoint(marks))
 
 
 def _in_a_side(side: Bindings, beside: Sequence[Tokens]) -> Misbinding | None:
@@ -52,9 +61,11 @@ def _in_its_own_limits(side: Bindings, operator: Operator) -> Misbinding | None:
     if operator.index is None or not operator.counts or operator.head not in (r"\sum", r"\prod"):
         return None
     tokens, index = side.tokens, side.tokens[operator.index].text
-    again = (i for i in operator.scripts if i != operator.index and tokens[i].text == index)
-    is_plain = texts(side.part(operator.scripts)).count("=") == 1 == len(operator.letters)
-    if not is_plain or all(is_decorated(tokens, i) for i in again):
+    # It must be all of a limit, but for a shift: the c of N_c and the t of Δt are only labels.
+    own = rf"{re.escape(index)} ?([-+]\d+)?"
+    limit = rf"={own}\}}(\^.*)?$|\}}\^\{{?{own}\}}?$|^\^\{{?{own}\}}?_"
+    scripts = written(side.part(operator.scripts))
+    if not (scripts.count("=") == 1 == len(operator.letters) and re.search(limit, scripts)):
         return None
     return Misbinding(f"an index stands in its own limits, at {_headed(side, operator)}", tokens)
 
@@ -105,6 +116,9 @@ def _is_a_stray(letter: str, side: Bindings, operator: Operator, chain: Sequence
     """It is of the index's kind, and the chain has it nowhere else."""
     if letter in texts(side.part(operator.scripts)):
         return False
+    places = (i for i in side.free_indices(operator) if side.tokens[i].text == letter)
+    if letter not in INDICES and all(side.tokens[i - 1].text == "(" for i in places):
+        return False  # as in ∏ᵢ F(t)
     is_unexplained = not any(letter in own.free_letters for own in chain)
     return is_unexplained and _may_stand_for_the_index(letter, side, operator)
 

@@ -9,7 +9,7 @@ from math import isqrt
 from numerics.terms.definitions import identity, zero
 from numerics.terms.operators import ORDERS
 from numerics.terms.sorts import NUMBERS, Array
-from numerics.terms.tree import ONE, Op, Sort, Term, call, dimension, number, product
+from numerics.terms.tree import ONE, Op, Sort, Term, call, dimension, flatten, number, product
 from theory.documents.elaboration.arrays import is_matrix
 from theory.documents.slips.changes import Change, Rewrite, Slip, change_at
 from theory.documents.slips.extents import extents
@@ -287,7 +287,7 @@ def _losses(site: Site, sites: Sequence[Site]) -> Iterator[Change]:
                     Slip.LOST_FACTOR, site, other.term.__mul__, *times[::-1], other=other
                 )
             over = (r"\frac{", site.span, "}{", other.span, "}")
-            if other.term != site.term:
+            if other.term not in flatten(Op.MUL, site.term):  # that would only cancel
                 yield change_at(Slip.LOST_FACTOR, site, other.term.__rtruediv__, *over, other=other)
     if site.op is Op.MUL and is_matrix(site.term):
         for other in _matrices(site, sites):

@@ -10,11 +10,14 @@ from theory.documents.syntax.brackets import outermost, partners, signs_of, spli
 from theory.documents.syntax.cursor import Cursor
 from theory.documents.syntax.dependence import binds
 from theory.documents.syntax.syntax import ANY_LETTER, is_capital, letters_in
-from theory.documents.syntax.tokens import Kind, Tokens, Unreadable
+from theory.documents.syntax.tokens import Kind, Token, Tokens, Unreadable
 
 INDICES = frozenset({*"ijkl", r"\ell"})
 AVERAGED = (r"\bar{", r"\overline{")
 HEADS = words.BINDERS - {r"\int", r"\iint", r"\oint"}
+_RATES = ("O", "o", r"\mathcal{O}", r"\tilde{O}", r"\Theta", r"\Omega")
+_TUNED = words.commands("delta epsilon varepsilon eta gamma lambda alpha rho") | {"h", "I"}
+_SIZES = frozenset("nNT")
 _MOST_OPERATORS = 24
 
 
@@ -105,16 +108,18 @@ class Bindings:
         return sorted({i for i in found if self.binder_of(i) is None})
 
     def _indices_at(self, place: int) -> Iterator[int]:
-        """Of xₜ, x⁽ᵗ⁾ and x(t). The n of x̄ₙ is a size."""
+        """Of xₜ, x⁽ᵗ⁾ and x(t). The n of x̄ₙ, of δₙ and of O(n) is a size."""
         tokens, closing = self.tokens, self._closing
         last, mark = tokens[place - 1], tokens[place].text
         if mark == "_" and last.kind is Kind.LETTER and not last.text.startswith(AVERAGED):
             inside = range(place + 1, min(closing.get(place + 1, place + 1) + 1, len(tokens)))
-        elif mark == "(" and closing.get(place) == place + 2:
+        elif mark == "(" and closing.get(place) == place + 2 and _may_be_a_sequence(last):
             inside = range(place + 1, place + 2)
         else:
             return
+        sizes = _SIZES if last.text in _TUNED or last.text.startswith(r"\mathfrak") else ()
         letters = [i for i in inside if tokens[i].kind is Kind.LETTER]
+        letters = [i for i in letters if tokens[i].text not in sizes]
         if not self._may_be_a_word(letters):
             yield from letters
 
@@ -122,6 +127,10 @@ class Bindings:
         """As "min" and "tr" are, and "ij" is not."""
         runs = (own for own in pairwise(letters) if own[1] == own[0] + 1)
         return any(self.tokens[i].text not in INDICES for run in runs for i in run)
+
+
+def _may_be_a_sequence(name: Token) -> bool:
+    return name.text not in _RATES and name.kind is not Kind.COMMAND
 
 
 def _index_in(below: Tokens) -> Tokens:

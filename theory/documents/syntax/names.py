@@ -52,7 +52,8 @@ def named(parser: Parser) -> Node:
     is_raised = mark == "e" and not re.fullmatch(r"\d*", written(scripts.above))
     if not _is_mark(scripts.above) and written(scripts.above) not in words.TRANSPOSES:
         if parser.conventions.is_constant(node.spelling, is_raised=is_raised):
-            return _constant(parser, start, node, scripts)
+            if not _is_an_iterate(parser, node, scripts.above):
+                return _constant(parser, start, node, scripts)
     if texts(scripts.below) == ["+"] and node.spelling not in parser.conventions.numbers:
         if parser.conventions.reads("plus", mark, "part"):
             node = _part(parser, start, replace(node, tokens=own[:1], below=()), "+")
@@ -202,19 +203,28 @@ def _is_label(parser: Parser, plain: Node, labelled: Node, above: Tokens) -> boo
     if labelled.spelling in conventions.numbers:
         may_be_raised = bool(plain.below) and plain.spelling in conventions.numbers
         return not may_be_raised or conventions.reads("superscript", plain.family, "label")
-    if written(above) in (*words.TRANSPOSES, "T"):
-        return False
-    is_index = written(above) in ("0", "1") or ITERATION.fullmatch(written(above))
-    if is_index and conventions.usage and plain.family in conventions.usage.iterates:
-        if not plain.below and plain.spelling not in conventions.reals:
-            return conventions.reads("superscript", "iterates", "label")
-    if plain.spelling in conventions.numbers:
+    if _is_an_iterate(parser, plain, above):
+        return True
+    if plain.spelling in conventions.numbers or written(above) in (*words.TRANSPOSES, "T"):
         return False
     if written(above) == "0" and conventions.usage is not None:
         return True
-    return bool(plain.below and is_index) and conventions.reads(
-        "superscript", plain.family, "label"
-    )
+    is_doubtful = bool(plain.below) and _is_an_index(above)
+    return is_doubtful and conventions.reads("superscript", plain.family, "label")
+
+
+def _is_an_index(above: Tokens) -> bool:
+    return written(above) in ("0", "1") or ITERATION.fullmatch(written(above)) is not None
+
+
+def _is_an_iterate(parser: Parser, name: Node, above: Tokens) -> bool:
+    """All of them are read the same way."""
+    conventions, usage = parser.conventions, parser.conventions.usage
+    if usage is None or name.below or name.family not in usage.iterates:
+        return False
+    if not _is_an_index(above) or written(above) == "T" or name.spelling in conventions.reals:
+        return False
+    return conventions.reads("superscript", "iterates", "label")
 
 
 def _part(parser: Parser, start: int, node: Node, sign: str) -> Node:

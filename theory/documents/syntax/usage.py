@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence, Set
 from typing import NamedTuple
 
 from numerics.terms.tree import Op
-from theory.documents.syntax.conventions import ITERATION, Usage
+from theory.documents.syntax.conventions import CONSTANTS, ITERATION, Usage
 from theory.documents.syntax.primes import shows_a_transpose, with_transposes
 from theory.documents.syntax.survey import NameUses, sketches
 from theory.documents.syntax.syntax import Node, Shape
@@ -65,7 +65,7 @@ class Census:
             - {x[:-2] for x in seldom},
             scalars,
             arrays,
-            {x for own in self._shown.values() for x in own.iterates} - arrays,
+            {x for own in self._shown.values() for x in own.iterates} - (arrays - {*CONSTANTS}),
             sums[True] >= _HABIT * max(1, sums[False]),
             by_primes,
         )
@@ -117,14 +117,15 @@ def _iterates(sides: Sequence[Node]) -> tuple[str, ...]:
     rounds = [own for base, own in raised if base.family == name.family]
     others = [x.family for x in parts if x.shape is Shape.NAME and x.letters != now.letters]
     is_updated = any(own.letters == now.letters and own.latex != now.latex for own in rounds)
-    if not is_updated or not len(rounds) == others.count(name.family) < len(others):
-        return ()
-    beside = (x.family for x, own in raised if own.letters == now.letters and x.mark.isalpha())
-    return name.family, *beside
+    beside = [x.family for x, own in raised if own.letters == now.letters and x.mark.isalpha()]
+    is_an_error = name.mark == "e" and bool(beside)  # as in e^k = x^k - x^*
+    if (is_updated or is_an_error) and len(rounds) == others.count(name.family) < len(others):
+        return name.family, *(x for x in beside if x != "e")
+    return ()
 
 
 def _is_at_a_round(node: Node) -> bool:
-    is_a_name = node.op is Op.POW and node.args[0].shape is Shape.NAME and node.args[0].mark != "e"
+    is_a_name = node.op is Op.POW and node.args[0].shape is Shape.NAME
     return is_a_name and ITERATION.fullmatch(node.args[1].latex) is not None
 
 
