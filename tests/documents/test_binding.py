@@ -19,6 +19,7 @@ SLIPS = [
     (r"R \le \sum_{k=0}^{t-1} \lambda(i) \sum_{k=i+1}^T q^{k-i}", "k", "i"),
     (r"\sum_{i=1}^n a_i b_i \le C \max_{1 \le i \le n} c_j", "i", "j"),
     (r"L = \sum_{i=1}^n \ell(x^{(j)})", "i", "j"),
+    (r"S = \sum_{i=1}^n |y_j - x_j|", "i", "j"),
     (r"Q = \sum_{i=i}^n x_i^2", None, None),
     (r"Q = \sum_{m=1}^m z^m", None, None),
 ]

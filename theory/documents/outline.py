@@ -60,7 +60,7 @@ _HEDGE = re.compile(
     r"\bwith (high )?probability|\b(to|at) (first|leading|second)[ -]order|"
     r"(?<!add )(?<!adds )(?<!sum )(?<!sums )\bup to\b|"
     r"\bup to(?= (?!one\b|unity|zero\b)[a-z])|"
-    r"equivalent to$",
+    r"equivalent to$|^(holds|is true|is valid|is possible|can hold) only\b|^only holds\b",
     re.IGNORECASE,
 )
 

@@ -17,14 +17,19 @@ from theory.documents.interruption import may_be_interrupted
 from theory.documents.model import Step
 from theory.documents.outline import STRIDE, Display, Outline
 from theory.documents.places import Holder, Site, Sites
-from theory.documents.prose.mentions import ANOTHER_BASE, HIDDEN_LOGARITHMS, Mentions
+from theory.documents.prose.mentions import (
+    ANOTHER_BASE,
+    CHANGING_CONSTANTS,
+    HIDDEN_LOGARITHMS,
+    Mentions,
+)
 from theory.documents.rates.notation import is_a_rate
 from theory.documents.relations import quoted
 from theory.documents.scopes import Scopes
 from theory.documents.slips.binding import Misbinding, misbinding
 from theory.documents.source.packages import is_in_latex
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.brackets import outermost, partners, split
+from theory.documents.syntax.brackets import outermost, partners, split, texts
 from theory.documents.syntax.chains import SIGNS, Role
 from theory.documents.syntax.conventions import Usage
 from theory.documents.syntax.crowds import MOST_IN_FORCE
@@ -220,6 +225,10 @@ class StepFinder:
         if ANOTHER_BASE in self.mentions.habits and "base" not in draft.scope.settled:
             if any(token.text == r"\log" for token in draft.show):
                 return "the text gives log another base; say so with `convention`"
+        if CHANGING_CONSTANTS in self.mentions.habits:
+            marks = texts(draft.show)
+            if any(marks.count(constant) > 1 for constant in "Cc"):
+                return "the text lets its constants change from line to line"
         return ""
 
 

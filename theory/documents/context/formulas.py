@@ -12,6 +12,7 @@ from theory.documents.elaboration.phrases import verb_in
 from theory.documents.prose.laws import moments
 from theory.documents.prose.templates import filled, subjects_of
 from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.binders import relates_differentials
 from theory.documents.syntax.brackets import is_enclosed, places_of, signs_of, split, texts
 from theory.documents.syntax.chains import Chain, is_range
 from theory.documents.syntax.definitions import Definition, definition
@@ -65,6 +66,7 @@ def is_exact(formula: Tokens) -> bool:
     is_a_limit = r"\to" in signs and not places_of(formula, (":",))
     is_sound = not any(t.kind is Kind.FAULT or t.text in words.INFERENCES for t in formula)
     is_related = bool(signs) and {*signs} <= _EXACT and all(split(formula, words.ALL_RELATIONS))
+    is_sound &= not relates_differentials(formula)
     return is_related and is_sound and not is_a_limit and asymptotic_part(formula) is None
 
 

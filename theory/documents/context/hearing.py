@@ -357,6 +357,8 @@ class Hearing:
                 ]
                 register.situate(i, visible)
                 self.places.append(i)
+                if i == own[0] and self.wording.is_set_to_zero(place):
+                    register.revise(i, caveat=relation.caveat or "it may be the equation to solve")
                 is_worked_out = i != own[0] and self.wording.is_being_solved(place)
                 mood = Mood.ASSERTED if is_worked_out else self.moods[place]
                 entry = self._link(i, place, mood, visible, is_first=n == 0)

@@ -58,6 +58,13 @@ _APPROXIMATION = re.compile(r"\b(this|the|following|order) approximation(?! erro
 _SOLVING = re.compile(
     r"\b(set|equat)\w* .{0,60}\bto (zero\b|§)|\bsolv\w+ (it |this )?for\b", re.IGNORECASE
 )
+_OF_SOME_ROUNDS = re.compile(  # as in "at each successful iteration"
+    r"\b(at|on|in|for) (an?|any|each|every|all) "
+    r"(?!single|given|fixed|arbitrary|time|of|the|\w+ent )"
+    r"[\w-]+ (iteration|step|round)s?\b(?![ -]?(size|length))|\bduring the [\w -]*phase",
+    re.IGNORECASE,
+)
+_SET_TO_ZERO = re.compile(r"\bsetting .{0,60}\bto zero\b", re.IGNORECASE)
 _A_CERTAIN = re.compile(r"\b(the (last|first|final)|this|that|some)( \w+) $", re.IGNORECASE)
 _GIVES_A_CASE = re.compile(
     r",? (gives|yields|recovers|leads to|reduces)\b(?!.*\b(desired|claim\w*|stated|result)\b)"
@@ -144,6 +151,8 @@ class Wording:
 
     def names_a_special_index(self, indices: frozenset[str], place: int) -> bool:
         """As "has rank r" and "by the definition of τ" do, and "for every s" does not."""
+        if indices and _OF_SOME_ROUNDS.search("§".join(self.gaps[: place + 1])):
+            return True
         special = indices & _OFTEN_SPECIAL
         return bool(special) and any(
             len(own) == 1 and own[0].text in special and not self.is_quantified(i)
@@ -207,6 +216,9 @@ class Wording:
         """Then the first row of a display is supposed, and each other follows from it."""
         is_open = self.moods[place] in (Mood.PLAIN, Mood.CHOSEN, Mood.ASSERTED)
         return is_open and bool(_SOLVING.search("§".join(self.gaps[: place + 1])))
+
+    def is_set_to_zero(self, place: int) -> bool:
+        return bool(_SET_TO_ZERO.search(self.gaps[place]))
 
     def is_approximate(self, chain: Tokens) -> bool:
         """Then its = may stand for ≈, and to take it at its word would force a special case."""

@@ -19,7 +19,7 @@ from numerics.terms.tree import (
 )
 from theory.documents.elaboration.clauses import needs_types, states_a_type
 from theory.documents.elaboration.constancy import check_hypothesis
-from theory.documents.elaboration.context import Elaborator, Record
+from theory.documents.elaboration.context import SECOND_MEANING, Elaborator, Record
 from theory.documents.elaboration.customs import OfAClaim, looks_like_identity
 from theory.documents.elaboration.declarations import Declarations, is_random
 from theory.documents.elaboration.dependence import StemGraph
@@ -43,6 +43,7 @@ from theory.documents.elaboration.starts import (
 )
 from theory.documents.elaboration.symbols import Symbols, stem_of
 from theory.documents.elaboration.trees import Trees
+from theory.documents.syntax.binders import relates_differentials
 from theory.documents.syntax.conventions import Choice, Conventions, each_reading
 from theory.documents.syntax.definitions import Definition
 from theory.documents.syntax.drafts import Draft
@@ -125,6 +126,8 @@ def elaborated(draft: Draft) -> list[Elaborated]:
             cause = "it is nested too deeply" if isinstance(error, RecursionError) else str(error)
             raise Unreadable(draft.sign, cause) from None
 
+    if draft.scope.usage and "d" not in draft.scope.numbers and relates_differentials(draft.show):
+        raise Unreadable(draft.sign, "it may relate differentials; if d is a number, declare it")
     _refuse_doubtful_primes(draft)
     _refuse_too_many_readings(draft, usual, trees)
     found: dict[object, Elaborated] = {}
@@ -239,7 +242,9 @@ class _Reading:
             sizes = {size: names.get(own, own) for size, own in sizes.items()}
             claim = self._at(typing.again({**names, **sizes}))
         labels = "".join(x.label for x in claim.statement.names)
-        if _clash(claim.statement.names) or (self.premises.is_complete and "°" in labels):
+        if _clash(claim.statement.names) or (
+            self.premises.is_complete and SECOND_MEANING in labels
+        ):
             raise Declined(self.premises.show, "one name stands for two kinds of thing")
         for formula in (claim.show, *claim.given):
             wellformed(unfold(formula), statement=True)

@@ -21,6 +21,8 @@ from theory.documents.syntax.definitions import Definition
 from theory.documents.syntax.natures import Topic
 from theory.documents.syntax.syntax import Node, Shape
 
+SECOND_MEANING = "°"  # marks the label of a name that already stands for something else
+
 
 class Custom(Protocol):
     """What holds of the names that no hypothesis types."""
@@ -110,7 +112,7 @@ class Record:
         meanings = self.labels.setdefault(text, [])
         if meaning not in meanings:
             meanings.append(meaning)
-        return text + "°" * meanings.index(meaning)
+        return text + SECOND_MEANING * meanings.index(meaning)
 
 
 @dataclass(frozen=True)

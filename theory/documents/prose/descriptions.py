@@ -124,6 +124,15 @@ _HARMLESS = re.compile(
     r"#+|non|monoton\w+|be|is|are|two|three|(eigen)?vectors?|matri(x|ces)|functions?|maps?|sequences?|"
     r"basis|set|system|family|positive|nonnegative|bounded|measurable|smooth|right|left"
 )
+# Any other word just before a property may weaken it, as in "star-convex" and "mean independent".
+_KEEPS_A_PROPERTY = re.compile(
+    r"(^|,|\b(zero mean|mean zero|unit variance|closed|proper|coercive|semicontinuous|dimensional|"
+    r"globally|uniformly|everywhere|mutually|statistically|stochastically|strongly|gaussian|normal|"
+    r"distributed|random|deterministic|diagonal|lipschitz|definite|semidefinite|full rank|"
+    r"clearly|indeed|thus|therefore|hence|always|still|itself|now|again|necessarily)) ?$"
+)
+_OF_A_PARAMETER = re.compile(r"§-(?!smooth|strongly|lipschitz)")  # as in "k-independent"
+_IN_ANOTHER_NORM = re.compile(r"respect to (?!the (usual |standard )?euclidean)")
 _OF_ITS_PARTS = re.compile(r"independent (\w+ )?(entries|components|coordinates|rows|columns|incr)")
 _AN_OBJECT = re.compile(  # "the square of x is": the verb has another subject
     r"(?<!each )(?<!all )(?<!both )(?<!value )(?<!values )\b(of|at|to|between|in|on|by|from|over) "
@@ -138,6 +147,7 @@ _NARROWS = re.compile(
 )
 _HEDGED = re.compile(
     r"\b(not?|never|or|either|neither|almost|nearly|locally|weakly|quasi|log|eventually|"
+    r"asymptotically|approximately|"
     r"conditionally|linearly|possibly|perhaps|may|usually|typically|often|piecewise|jointly)\b"
 )
 _CONFINED = re.compile(r" (on|over|in|near|at|with respect|w\.r\.t|for|only|given|of|from|to)\b")
@@ -285,7 +295,7 @@ class _Phrase:
             self.text,
             maxsplit=1,
         )
-        if _HEDGED.search(self.text):
+        if _HEDGED.search(self.text) or _IN_ANOTHER_NORM.match(rest):
             return
         self.text, parts = _OF_A_PART.subn("", self.text)
         if (whole := _EVERYWHERE.search(self.text)) and self._is_everywhere(whole):
@@ -315,15 +325,16 @@ class _Phrase:
                 yield from self._meant(meaning, found.start())
 
     def _properties(self, kind: str | None) -> Iterator[Tokens]:
-        text = re.sub(r"\b(non|semi|anti|skew)\s*-?\s*", r"\1", self.text).replace("-", " ")
+        text = _OF_A_PARAMETER.sub("§ wise ", self.text)
+        text = re.sub(r"\b(non|semi|anti|skew)\s*-?\s*", r"\1", text).replace("-", " ")
         text = " ".join(_OF_ITS_PARTS.sub("", text).replace("§", " # ").split())
-        is_plain = _has_only_known_words(text)
+        is_plain = _has_only_known_words(text.replace("# wise ", "# "))
         for phrase in (phrase for phrase in _PROPERTIES if phrase in text):
             own = PROPERTIES[phrase]
             found = re.search(rf"(?<![\w])(?<!strongly )(?<!non ){re.escape(phrase)}(?!\w)", text)
             if found is None or (kind is not None and all(one.subject != kind for one in own)):
                 continue
-            if _DELICATE.search(phrase) and not is_plain:
+            if (_DELICATE.search(phrase) and not is_plain) or _qualifies(text[: found.start()]):
                 continue
             text = text.replace(phrase, "#" * phrase.count("#"), 1)
             parameters = self.formulas[text[: found.start()].count("#") :][: phrase.count("#")]
@@ -341,6 +352,10 @@ class _Phrase:
         if len(own) == meaning.count("#") and all(own) and are_values:
             values = (split(x, words.ALL_RELATIONS)[0] for x in own)
             yield from said_of_each(meaning, self.subject, *values)
+
+
+def _qualifies(before: str) -> bool:
+    return not (_KEEPS_A_PROPERTY.search(before) or _has_only_known_words(before.split()[-1]))
 
 
 def _has_only_known_words(text: str) -> bool:

@@ -101,7 +101,16 @@ _HIDDEN_LOGARITHMS = re.compile(
     r"absorb\w*|modulo|drop\w*|neglect\w*)\b.{0,60}(\b(poly-?)?log|§ (factor|term))"
 )
 ANOTHER_BASE, HIDDEN_LOGARITHMS = "another base of logarithms", "rates that hide logarithms"
-_HABITS = {ANOTHER_BASE: _OTHER_BASE, HIDDEN_LOGARITHMS: _HIDDEN_LOGARITHMS}
+CHANGING_CONSTANTS = "constants that change"
+_HABITS = {
+    ANOTHER_BASE: _OTHER_BASE,
+    HIDDEN_LOGARITHMS: _HIDDEN_LOGARITHMS,
+    CHANGING_CONSTANTS: re.compile(
+        r"from (one )?(line|place|occurrence) to (the |an)?(line|place|occurrence|next|other)|"
+        r"generic (positive )?constant|"
+        r"(chang|var|differ)\w* (at|in|with) (each|every) (occur|appear)"
+    ),
+}
 _OTHER_NUMBERS = re.compile(
     r"\\mathbb\{(F\}_|Z\}(/|_\{?[2-9pn])|C\}(?!(_\{?\w+\}?)?\())|\\pmod|"
     r"\bGF\}?\(|\\sqrt\{-1\}|^i\^2=-1$|\bP[SG]L|\\in ?\\mathbb\{C\}"

@@ -54,7 +54,9 @@ class Bindings:
         scripts, start = cursor.scripts(), cursor.at
         stop = min((j for i, j in self._closing.items() if i < place < j), default=len(tokens))
         outer = [start + i for i in outermost(tokens[start:stop])]
-        end = next((i for i in outer[1:] if tokens[i].text in words.SIGNS), stop)
+        bars = [i for i in outer if tokens[i].text in ("|", r"\|")]
+        least = bars[1] if bars[1:] and bars[0] == start else start
+        end = next((i for i in outer if i > least and tokens[i].text in words.SIGNS), stop)
         index = _index_in(scripts.below)
         return Operator(
             tokens[place].text,

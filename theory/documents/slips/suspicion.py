@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from numerics.terms.tree import Op, Sort
 from theory.documents.elaboration.claims import Elaborated
+from theory.documents.elaboration.context import SECOND_MEANING
 from theory.documents.slips.chain import RIGHT, edited, neighbour, without_its_chain
 from theory.documents.slips.evidence import SlipEvidence, evidence_of, evidence_of_a_copy
 from theory.documents.slips.insides import Inside, inside_of
@@ -39,6 +40,8 @@ def suspicion(
     )
     if not readings or len(readings) > _MOST_READINGS:
         return None
+    if any(SECOND_MEANING in x.label for own in readings for x in own.statement.show.names):
+        return None  # it may fail only because one name is read as two
     narrow = without_its_chain(draft)
     trials = [Trial(reading, narrow, budget) for reading in readings]
     bare = [Trial(reading, draft.without_context(), budget) for reading in plain]

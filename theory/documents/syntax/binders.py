@@ -5,13 +5,14 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Set
 from dataclasses import replace
-from itertools import pairwise
+from itertools import pairwise, permutations
 from typing import TYPE_CHECKING
 
 from numerics.terms.tree import Op
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import (
     is_enclosed,
+    outer_tokens,
     outermost,
     partners,
     signs_of,
@@ -20,7 +21,7 @@ from theory.documents.syntax.brackets import (
 )
 from theory.documents.syntax.cursor import Cursor, Scripts
 from theory.documents.syntax.syntax import Node, Shape, is_capital, is_decorated, letters_in
-from theory.documents.syntax.tokens import Kind, Tokens, Unreadable, written
+from theory.documents.syntax.tokens import Kind, Token, Tokens, Unreadable, written
 
 if TYPE_CHECKING:
     from theory.documents.syntax.parser import Parser
@@ -308,6 +309,23 @@ def are_differentials(parser: Parser, top: Tokens, bottom: Tokens) -> bool:
         (sign == r"\mathrm{d}" or parser.conventions.reads("d", sign, "differential"))
         for sign in sorted(shared)
     )
+
+
+def relates_differentials(formula: Tokens) -> bool:
+    """As du = 2x dx does. A whole side is made of them, and another has one."""
+    if {*DIFFERENTIALS}.isdisjoint(marks := texts(formula)) or r"\int" in marks:
+        return False
+    sides = ["".join(map(_in_a_differential, outer_tokens(x))) for x in split(formula, ("=",))]
+    return any(
+        re.fullmatch(r"(dx)+|d\(", whole) and re.search("dx" if "(" in whole else r"d[x(]", other)
+        for whole, other in permutations(sides[:3], 2)
+    )
+
+
+def _in_a_differential(token: Token) -> str:
+    if token.text in DIFFERENTIALS:
+        return "d"
+    return "x" if token.kind is Kind.LETTER else {"_": "", "(": "("}.get(token.text, "?")
 
 
 def _changes(side: Tokens) -> Iterator[str]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 from enum import Enum, auto
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from numerics.terms.tree import Op
@@ -17,7 +18,7 @@ from theory.documents.syntax.brackets import (
     split,
     texts,
 )
-from theory.documents.syntax.conventions import ITERATION, Usage
+from theory.documents.syntax.conventions import CONSTANTS, ITERATION, Usage
 from theory.documents.syntax.cursor import Cursor, Scripts, is_lone
 from theory.documents.syntax.syntax import Node, Shape
 from theory.documents.syntax.tokens import Kind, Tokens, Unreadable, written
@@ -27,6 +28,8 @@ if TYPE_CHECKING:
 
 _FUNCTION_LIKE = frozenset({*"fghFGH", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", r"\ell"})
 _A_WORD = re.compile(r"\\text\{\s*([A-Za-z]+)\s*\}$")
+_A_ROUND = re.compile(r"[01]|[kmnt]([-+]\d)?")
+_A_WHOLE_NUMBER = re.compile(r"\w+([-+](\w+|\\tau ?))*")
 _RATES = (r"\alpha", r"\gamma", r"\eta", r"\kappa", r"\rho")
 
 
@@ -222,9 +225,15 @@ def _is_an_iterate(parser: Parser, name: Node, above: Tokens) -> bool:
     conventions, usage = parser.conventions, parser.conventions.usage
     if usage is None or name.below or name.family not in usage.iterates:
         return False
-    if not _is_an_index(above) or written(above) == "T" or name.spelling in conventions.reals:
-        return False
-    return conventions.reads("superscript", "iterates", "label")
+    if name.mark in CONSTANTS:
+        may_count = _A_ROUND.fullmatch(written(above)) is not None
+    else:  # x² is a square beside a bare x
+        pairs = pairwise([*texts(parser.tokens), ""])
+        is_bare = any(own == name.mark and mark not in ("^", "_") for own, mark in pairs)
+        is_whole = _A_WHOLE_NUMBER.fullmatch(written(above)) is not None
+        may_count = (is_whole and not is_bare) or (_is_an_index(above) and written(above) != "T")
+    is_doubtful = may_count and name.spelling not in conventions.reals
+    return is_doubtful and conventions.reads("superscript", "iterates", "label")
 
 
 def _part(parser: Parser, start: int, node: Node, sign: str) -> Node:

@@ -109,19 +109,18 @@ def _shown_in(formula: Tokens, scalars: Set[str], *, declares_arrays: bool) -> _
 
 def _iterates(sides: Sequence[Node]) -> tuple[str, ...]:
     """The x and g of x^{k+1} = x^k - ηg^k: a name is updated, and never stands without a round."""
-    if len(sides) < 2 or not _is_at_a_round(sides[0]):
+    head = sides[0].args[0] if sides and sides[0].op is Op.ABS else next(iter(sides), None)
+    if head is None or not _is_at_a_round(head):
         return ()
-    name, now = sides[0].args
+    name, now = head.args
     parts = [part for side in sides[1:] for part in side.walk()]
-    raised = [part.args for part in parts if _is_at_a_round(part)]
-    rounds = [own for base, own in raised if base.family == name.family]
-    others = [x.family for x in parts if x.shape is Shape.NAME and x.letters != now.letters]
-    is_updated = any(own.letters == now.letters and own.latex != now.latex for own in rounds)
-    beside = [x.family for x, own in raised if own.letters == now.letters and x.mark.isalpha()]
+    raised = [x.args for x in parts if _is_at_a_round(x) and x.args[1].letters == now.letters]
+    rounds = [own.latex for base, own in raised if base.family == name.family]
+    beside = [base.family for base, _ in raised if base.family not in (name.family, *CONSTANTS)]
     is_an_error = name.mark == "e" and bool(beside)  # as in e^k = x^k - x^*
-    if (is_updated or is_an_error) and len(rounds) == others.count(name.family) < len(others):
-        return name.family, *(x for x in beside if x != "e")
-    return ()
+    uses = sum(x.shape is Shape.NAME and x.family == name.family for x in parts)
+    is_updated = bool({*rounds} - {now.latex}) or is_an_error
+    return (name.family, *beside) if is_updated and uses == len(rounds) else ()
 
 
 def _is_at_a_round(node: Node) -> bool:
