@@ -132,7 +132,8 @@ _KEEPS_A_PROPERTY = re.compile(
     r"clearly|indeed|thus|therefore|hence|always|still|itself|now|again|necessarily)) ?$"
 )
 _OF_A_PARAMETER = re.compile(r"§-(?!smooth|strongly|lipschitz)")  # as in "k-independent"
-_IN_ANOTHER_NORM = re.compile(r"respect to (?!the (usual |standard )?euclidean)")
+_IN_A_NORM = re.compile(r"respect to (?:the )?(?:usual |standard |norm )?(euclidean|§)?")
+_EUCLIDEAN = re.compile(r"(\\ell|\\\|\\cdot ?\\\|)_\{?2\}?")
 _OF_ITS_PARTS = re.compile(r"independent (\w+ )?(entries|components|coordinates|rows|columns|incr)")
 _AN_OBJECT = re.compile(  # "the square of x is": the verb has another subject
     r"(?<!each )(?<!all )(?<!both )(?<!value )(?<!values )\b(of|at|to|between|in|on|by|from|over) "
@@ -295,7 +296,7 @@ class _Phrase:
             self.text,
             maxsplit=1,
         )
-        if _HEDGED.search(self.text) or _IN_ANOTHER_NORM.match(rest):
+        if _HEDGED.search(self.text) or self._is_in_another_norm(rest):
             return
         self.text, parts = _OF_A_PART.subn("", self.text)
         if (whole := _EVERYWHERE.search(self.text)) and self._is_everywhere(whole):
@@ -308,6 +309,11 @@ class _Phrase:
         left = [word for word in self.text.split() if not _FILLER.match(word)]
         self.is_whole = not (rest or cut or parts) and len(left) <= len(found) + 1 and bool(found)
         yield from found
+
+    def _is_in_another_norm(self, rest: str) -> bool:
+        if (found := _IN_A_NORM.match(rest)) and found[1] == FORMULA:
+            return not _EUCLIDEAN.fullmatch(written(self.formulas[self.text.count(FORMULA)]))
+        return found is not None and found[1] is None
 
     def _is_everywhere(self, place: re.Match[str]) -> bool:
         """Whether it is said of all the points at which a function has a value."""

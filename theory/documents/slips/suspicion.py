@@ -40,7 +40,7 @@ def suspicion(
     )
     if not readings or len(readings) > _MOST_READINGS:
         return None
-    if any(SECOND_MEANING in x.label for own in readings for x in own.statement.show.names):
+    if all(any(SECOND_MEANING in x.label for x in own.statement.show.names) for own in readings):
         return None  # it may fail only because one name is read as two
     narrow = without_its_chain(draft)
     trials = [Trial(reading, narrow, budget) for reading in readings]
