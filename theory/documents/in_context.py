@@ -151,7 +151,10 @@ def _may_be_granted_wrongly(reading: Elaborated, support: Support, budget: Budge
     if support.has_stale_facts or support.judgement is None:
         return support.has_stale_facts
     given, sizes = support.statement.given, {*support.statement.dimensions}
-    parts = (part for fact in reading.facts for part in flatten(Op.AND, fact))
+    parts = [part for fact in reading.facts for part in flatten(Op.AND, fact)]
+    equated = {own.args for own in parts if own.op is Op.EQ}
+    if any(own.op is Op.NE and own.args in equated for own in reading.granted):
+        return True
     orders = [own for own in parts if own.names <= sizes and len(own.names) > 1]
     if not orders or not any(own.is_typed for own in reading.granted):
         return False

@@ -22,6 +22,7 @@ from theory.documents.prose.mentions import (
     CHANGING_CONSTANTS,
     HIDDEN_LOGARITHMS,
     Mentions,
+    is_an_error_at_a_round,
 )
 from theory.documents.rates.notation import is_a_rate
 from theory.documents.relations import quoted
@@ -225,6 +226,8 @@ class StepFinder:
         if ANOTHER_BASE in self.mentions.habits and "base" not in draft.scope.settled:
             if any(token.text == r"\log" for token in draft.show):
                 return "the text gives log another base; say so with `convention`"
+        if is_an_error_at_a_round(draft.show, display.lead):
+            return "its e may be the error that the text speaks of"
         if CHANGING_CONSTANTS in self.mentions.habits:
             marks = texts(draft.show)
             if any(marks.count(constant) > 1 for constant in "Cc"):

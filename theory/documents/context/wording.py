@@ -66,6 +66,12 @@ _OF_SOME_ROUNDS = re.compile(  # as in "at each successful iteration"
 )
 _SET_TO_ZERO = re.compile(r"\bsetting .{0,60}\bto zero\b", re.IGNORECASE)
 _A_CERTAIN = re.compile(r"\b(the (last|first|final)|this|that|some)( \w+) $", re.IGNORECASE)
+_FIXED = re.compile(r"\ba (fixed|given|particular|certain)( \w+)? $", re.IGNORECASE)
+_SUPPOSING = re.compile(r"\b(suppose|assume)\b", re.IGNORECASE)
+_SEARCHED = re.compile(
+    r" (is|be) (chosen|found|determined|selected) (by|with|using|at each) .{0,30}"
+    r"(line.?search|backtrack|iteration)"
+)
 _GIVES_A_CASE = re.compile(
     r",? (gives|yields|recovers|leads to|reduces)\b(?!.*\b(desired|claim\w*|stated|result)\b)"
 )
@@ -95,6 +101,9 @@ class Wording:
         is_a_relation = bool(signs_of(self.inline[place]))
         if is_a_relation and is_meant_loosely(gaps[place + 1]):
             return Mood.MENTIONED
+        is_fixed = mood is Mood.GENERAL and _FIXED.search(gaps[place])
+        if is_fixed and any(map(_SUPPOSING.search, gaps)):  # of that one, and not of all
+            return Mood.INTRODUCED
         if is_stated and self._defines_a_property(place):
             return Mood.CONDITION
         if mood is Mood.REASON and self.genre is Genre.STATEMENT:  # "using the update x⁺ = …"
@@ -151,7 +160,9 @@ class Wording:
 
     def names_a_special_index(self, indices: frozenset[str], place: int) -> bool:
         """As "has rank r" and "by the definition of τ" do, and "for every s" does not."""
-        if indices and _OF_SOME_ROUNDS.search("§".join(self.gaps[: place + 1])):
+        marks = zip(self.inline[:place], self.gaps[1:], strict=False)
+        hides_one = any(len(own) == 1 and _SEARCHED.match(gap) for own, gap in marks)  # η for ηₖ
+        if indices and (hides_one or _OF_SOME_ROUNDS.search("§".join(self.gaps[: place + 1]))):
             return True
         special = indices & _OFTEN_SPECIAL
         return bool(special) and any(

@@ -143,13 +143,14 @@ def _refuse_doubtful_primes(draft: Draft) -> None:
     """A document that transposes by primes may also write a derivative, or a second name, so."""
     usage = draft.scope.usage
     is_a_habit = usage and usage.transposes_by_primes and "prime" not in draft.scope.settled
-    if not is_a_habit or shows_a_transpose(draft.show):
+    if usage is None or not is_a_habit or shows_a_transpose(draft.show):
         return
     primes = {token[2:5] for token in draft.show if token.text == "'"}
     for name, after in pairwise(with_transposes(draft.show)):
         own, primed = (draft.said.get(name.text + ending, NOTHING_SAID) for ending in ("", "'"))
         is_a_prime = after.text == "^" and after[2:5] in primes
-        if is_a_prime and (own.is_function or primed.is_repurposed_here):
+        is_a_function = own.is_function or f"{name.text}()" in usage.functions
+        if is_a_prime and (is_a_function or primed.is_repurposed_here):
             cause = f"the prime of {name.text} may be no transpose; say so with `convention`"
             raise Unreadable(after, cause)
 

@@ -118,6 +118,7 @@ _ORTHONORMAL = re.compile(
     r"(?= (eigen)?vectors| (basis|set|system|family)|[,.;]| ?$| §| and)"
     r"(?!.*(respect|w\.r\.t|inner product))"
 )
+_NOT_INVERTIBLE = re.compile(r"(an? matrix (that|which) is )?\b(not |non-?)invertible")
 # Any other word may change what these mean, as in "rapidly decreasing" and "orthogonal design".
 _DELICATE = re.compile(r"(in|de)creasing$|orthogonal$")
 _HARMLESS = re.compile(
@@ -173,13 +174,15 @@ def described(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> De
     """The gaps are the words round the formulas of a sentence."""
     subjects = _described_in(formulas[place])
     if not subjects:
-        return Description([], True)
+        return Description(_of_a_singular_product(formulas, gaps, place), True)
     before = _plainly(gaps[max(0, place - 4) : place + 1])[-120:]
     after = _plainly(gaps[place + 1 : place + 8])[:200]
     if not any(is_capital(own[0].text) for own in subjects):  # or they may be matrices
         before, after = (
             _ORTHONORMAL.sub(r"\g<lead>unit mutually orthogonal", x) for x in (before, after)
         )
+    else:
+        after = _NOT_INVERTIBLE.sub("singular", after)
     listed = [] if _CONDITIONED.search(before) else _listed(formulas, gaps, place)
     found: list[Tokens] = []
     if len(formulas[place]) == 1 and _COUNTS.match(after):
@@ -213,6 +216,17 @@ def described(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> De
     phrase = _Phrase(predicate[1].strip(" ,"), formulas[first:], subjects, listed)
     found += phrase.as_predicate()
     return Description(found, phrase.is_whole or bool(meant))
+
+
+def _of_a_singular_product(
+    formulas: Sequence[Tokens], gaps: Sequence[str], place: int
+) -> list[Tokens]:
+    """Or a later step would be granted the inverse of XᵀX."""
+    formula, after = formulas[place], _NOT_INVERTIBLE.sub("singular", gaps[place + 1])
+    if not re.match(r" (is|be) singular($|[,.;]| and)", after) or signs_of(formula):
+        return []
+    is_meant = is_capital(formula[0].text) and is_the_sole_subject(formulas, gaps, place)
+    return [filled(r"\det(@) = 0", formula[0], formula)] if is_meant else []
 
 
 def _described_in(formula: Tokens) -> list[Tokens]:

@@ -82,6 +82,8 @@ _MATRICES = (Nature.MATRIX, Nature.OBLONG)
 _PLAIN_CONSTANT = re.compile(
     r"euler|\bbase\b|natural log|irrational|transcendental|circle|period|2\.7|3\.14"
 )
+_AT_A_ROUND = re.compile(r"e\^\{?([kmn]|0)\}?($|:?=)")
+_AN_ERROR = re.compile(r"\b(error|residual)s?\b")
 _BRACKET_FUNCTIONS = re.compile(
     r"(integer|integral|whole|fractional) part|(greatest|largest|nearest|closest) integer|floor|"
     r"ceiling|round(ed|ing)|iverson|commutator|gauss bracket"
@@ -343,6 +345,8 @@ class Mentions:
             if names_a_size and opening in ("|", r"\lvert"):
                 for family in _subjects(formula[1:-1]):
                     self._declare(family, Nature.SET, place, next_)
+            if is_an_error_at_a_round(formula, text):
+                self._repurpose("e", place)
             subjects = _subjects(split(formula, words.ALL_RELATIONS)[0])
             phrases = list(descriptions_at(sentence, i)) if subjects else []
             for family in subjects:
@@ -431,6 +435,11 @@ class _Heard(Mapping[str, Said]):
 
     def __len__(self) -> int:
         return sum(1 for _ in self)
+
+
+def is_an_error_at_a_round(formula: Tokens, sentence: str) -> bool:
+    """Then the e of e⁰ is a name."""
+    return bool(_AN_ERROR.search(sentence) and _AT_A_ROUND.match(written(formula)))
 
 
 def _subjects(side: Tokens) -> list[str]:

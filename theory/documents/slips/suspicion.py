@@ -13,9 +13,11 @@ from theory.documents.slips.insides import Inside, inside_of
 from theory.documents.slips.mending import Mend
 from theory.documents.slips.model import Suspicion
 from theory.documents.slips.trials import Trial, trials_of
+from theory.documents.syntax import vocabulary as words
+from theory.documents.syntax.brackets import split, texts
 from theory.documents.syntax.conventions import Choice
 from theory.documents.syntax.drafts import Draft
-from theory.documents.syntax.tokens import written
+from theory.documents.syntax.tokens import Tokens, written
 from theory.search.budget import Budget, OutOfBudget
 
 _MOST_READINGS, _MOST_QUOTED = 6, 36  # tokens
@@ -42,6 +44,8 @@ def suspicion(
         return None
     if all(any(SECOND_MEANING in x.label for x in own.statement.show.names) for own in readings):
         return None  # it may fail only because one name is read as two
+    if _bounds_itself(draft.show):
+        return None
     narrow = without_its_chain(draft)
     trials = [Trial(reading, narrow, budget) for reading in readings]
     bare = [Trial(reading, draft.without_context(), budget) for reading in plain]
@@ -56,6 +60,13 @@ def suspicion(
         if (inside := inside_of(narrow)) is not None:
             return _under_an_operator(inside, draft, budget)
     return None
+
+
+def _bounds_itself(step: Tokens) -> bool:
+    """‖u‖ ≤ C‖u‖ is meant to fail wherever u is not 0: that is how it shows that u is 0."""
+    left, *right = (texts(side) for side in split(step, (r"\le",)))
+    factor = right[0][: -len(left)] if right and right[0][-len(left) :] == left else []
+    return len(left) > 2 and bool(factor) and {*factor}.isdisjoint(words.SIGNS)
 
 
 def _under_an_operator(inside: Inside, whole: Draft, budget: Budget) -> Suspicion | None:

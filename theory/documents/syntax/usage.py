@@ -118,9 +118,12 @@ def _iterates(sides: Sequence[Node]) -> tuple[str, ...]:
     rounds = [own.latex for base, own in raised if base.family == name.family]
     beside = [base.family for base, _ in raised if base.family not in (name.family, *CONSTANTS)]
     is_an_error = name.mark == "e" and bool(beside)  # as in e^k = x^k - x^*
-    uses = sum(x.shape is Shape.NAME and x.family == name.family for x in parts)
+    names = [x for x in parts if x.shape is Shape.NAME]
+    uses = sum(x.family == name.family for x in names)
     is_updated = bool({*rounds} - {now.latex}) or is_an_error
-    return (name.family, *beside) if is_updated and uses == len(rounds) else ()
+    is_alone = all(x.family == name.family or x.letters == now.letters for x in names)  # cⁿ⁺¹ < cⁿ
+    is_counted = uses == len(rounds) and not is_alone
+    return (name.family, *beside) if is_updated and is_counted else ()
 
 
 def _is_at_a_round(node: Node) -> bool:
