@@ -229,8 +229,7 @@ class StepFinder:
         if is_an_error_at_a_round(draft.show, display.lead):
             return "its e may be the error that the text speaks of"
         if CHANGING_CONSTANTS in self.mentions.habits:
-            marks = texts(draft.show)
-            if any(marks.count(constant) > 1 for constant in "Cc"):
+            if not {*"CcK"}.isdisjoint(texts(draft.show)):
                 return "the text lets its constants change from line to line"
         return ""
 

@@ -307,7 +307,7 @@ class Hearing:
         is_a_rule = entry.mood is Mood.INTRODUCED and (entry.definition or entry.is_a_declaration)
         if self.setting.is_inductive and indices and not is_a_rule:
             return True
-        if self.wording.names_a_special_index(indices, place):
+        if self.wording.names_a_special_index(entry.names, place):
             return True
         if entry.definition is not None or not indices or indices <= entry.variables:
             return False
@@ -431,7 +431,7 @@ class Hearing:
         entry = self._entry(relation.tokens, place, renews=False, subjects=frozenset())
         under = [*entry.under, *(x for x in visible if not x.is_inferred and x not in entry.under)]
         life = Life.PARAGRAPH if self.setting.is_one_case else Life.PART
-        is_special = self.wording.names_a_special_index(entry.names.indices, place)
+        is_special = self.wording.names_a_special_index(entry.names, place)
         is_general = not (self.setting.is_inductive or is_special)
         return replace(entry, claims=(i,), under=under, life=life, is_for_any_index=is_general)
 

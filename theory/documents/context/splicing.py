@@ -13,6 +13,7 @@ _OF_A_PART = re.compile(r"§|\b(terms?|first|second|third|former|sides?|numerato
 _IF = re.compile(r"\b(if|when|whenever|unless|provided)\b[^,]*$", re.IGNORECASE)
 _LONGEST_ASIDE = 120  # characters
 _ACROSS_WORDS = "its left side is taken from the display above"
+_OF_ONE_SUM = "a sum may run on from one display to the next"
 _OF_AN_ARGUMENT = "it may also rest on the premises in the display above"
 
 
@@ -59,6 +60,8 @@ def _doubt_a_broken_sum(above: Chain, chain: Chain) -> None:
         above.doubt, chain.doubt = last, opening
     elif is_a_rest and not above.stopped:
         above.doubt = chain.doubt = opening
+    elif opening.text == "-" and not above.stopped:
+        above.caveat, chain.caveat = (own.caveat or _OF_ONE_SUM for own in (above, chain))
 
 
 def _repeats_its_sign(above: Chain, chain: Chain) -> bool:

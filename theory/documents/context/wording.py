@@ -7,13 +7,13 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from theory.documents.context import formulas
-from theory.documents.context.names import name_of
+from theory.documents.context.names import Names, name_of
 from theory.documents.context.parts import Genre
 from theory.documents.context.utterances import Utterance
 from theory.documents.outline import Display
 from theory.documents.prose.moods import Mood, is_meant_loosely, moods_in, names_a_place
 from theory.documents.syntax.brackets import signs_of, texts
-from theory.documents.syntax.natures import Said, Topic
+from theory.documents.syntax.natures import NOTHING_SAID, Said, Topic
 from theory.documents.syntax.tokens import Tokens, written
 
 _NOT_NEW = re.compile(r"\b(of|on|in|to|from|at|by|than|over|between|be|is|are|as|that|with)\b")
@@ -59,19 +59,16 @@ _SOLVING = re.compile(
     r"\b(set|equat)\w* .{0,60}\bto (zero\b|§)|\bsolv\w+ (it |this )?for\b", re.IGNORECASE
 )
 _OF_SOME_ROUNDS = re.compile(  # as in "at each successful iteration"
-    r"\b(at|on|in|for) (an?|any|each|every|all) "
-    r"(?!single|given|fixed|arbitrary|time|of|the|\w+ent )"
-    r"[\w-]+ (iteration|step|round)s?\b(?![ -]?(size|length))|\bduring the [\w -]*phase",
+    r"\b(at|on|in|for) ((an?|any|each|every|all) (very )?"
+    r"(?!single|given|fixed|arbitrary|time|of|the|\w+ent |communication|\w*gd |training|update)"
+    r"[\w-]+|(very )?\w+(ful|ted)) (iteration|step|round)s?\b(?![ -]?(size|length))|"
+    r"\bduring the [\w -]*phase",
     re.IGNORECASE,
 )
 _SET_TO_ZERO = re.compile(r"\bsetting .{0,60}\bto zero\b", re.IGNORECASE)
 _A_CERTAIN = re.compile(r"\b(the (last|first|final)|this|that|some)( \w+) $", re.IGNORECASE)
 _FIXED = re.compile(r"\ba (fixed|given|particular|certain)( \w+)? $", re.IGNORECASE)
 _SUPPOSING = re.compile(r"\b(suppose|assume)\b", re.IGNORECASE)
-_SEARCHED = re.compile(
-    r" (is|be) (chosen|found|determined|selected) (by|with|using|at each) .{0,30}"
-    r"(line.?search|backtrack|iteration)"
-)
 _GIVES_A_CASE = re.compile(
     r",? (gives|yields|recovers|leads to|reduces)\b(?!.*\b(desired|claim\w*|stated|result)\b)"
 )
@@ -158,11 +155,11 @@ class Wording:
         picked = (own for own, mood, gap in marks if mood in _PICKING or _A_CERTAIN.search(gap))
         return {own[0].text for own in picked if len(own) == 1}
 
-    def names_a_special_index(self, indices: frozenset[str], place: int) -> bool:
+    def names_a_special_index(self, names: Names, place: int) -> bool:
         """As "has rank r" and "by the definition of τ" do, and "for every s" does not."""
-        marks = zip(self.inline[:place], self.gaps[1:], strict=False)
-        hides_one = any(len(own) == 1 and _SEARCHED.match(gap) for own, gap in marks)  # η for ηₖ
-        if indices and (hides_one or _OF_SOME_ROUNDS.search("§".join(self.gaps[: place + 1]))):
+        indices, said = names.indices, self.heard(place)
+        hides_one = any(said.get(x, NOTHING_SAID).is_searched for x in names.families)
+        if indices and (hides_one or _OF_SOME_ROUNDS.search("§".join(self.gaps))):
             return True
         special = indices & _OFTEN_SPECIAL
         return bool(special) and any(

@@ -119,6 +119,7 @@ _ORTHONORMAL = re.compile(
     r"(?!.*(respect|w\.r\.t|inner product))"
 )
 _NOT_INVERTIBLE = re.compile(r"(an? matrix (that|which) is )?\b(not |non-?)invertible")
+_NOT_ALWAYS = re.compile(r"\b(general(ly)?|usually|typically|often|sometimes|in practice)\b")
 # Any other word may change what these mean, as in "rapidly decreasing" and "orthogonal design".
 _DELICATE = re.compile(r"(in|de)creasing$|orthogonal$")
 _HARMLESS = re.compile(
@@ -130,6 +131,7 @@ _KEEPS_A_PROPERTY = re.compile(
     r"(^|,|\b(zero mean|mean zero|unit variance|closed|proper|coercive|semicontinuous|dimensional|"
     r"globally|uniformly|everywhere|mutually|statistically|stochastically|strongly|gaussian|normal|"
     r"distributed|random|deterministic|diagonal|lipschitz|definite|semidefinite|full rank|"
+    r"nonsmooth|nondifferentiable|general|unknown|integrable|sparse|separable|quadratic|linear|"
     r"clearly|indeed|thus|therefore|hence|always|still|itself|now|again|necessarily)) ?$"
 )
 _OF_A_PARAMETER = re.compile(r"§-(?!smooth|strongly|lipschitz)")  # as in "k-independent"
@@ -181,7 +183,7 @@ def described(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> De
         before, after = (
             _ORTHONORMAL.sub(r"\g<lead>unit mutually orthogonal", x) for x in (before, after)
         )
-    else:
+    elif not _NOT_ALWAYS.search(before):
         after = _NOT_INVERTIBLE.sub("singular", after)
     listed = [] if _CONDITIONED.search(before) else _listed(formulas, gaps, place)
     found: list[Tokens] = []
@@ -225,7 +227,9 @@ def _of_a_singular_product(
     formula, after = formulas[place], _NOT_INVERTIBLE.sub("singular", gaps[place + 1])
     if not re.match(r" (is|be) singular($|[,.;]| and)", after) or signs_of(formula):
         return []
-    is_meant = is_capital(formula[0].text) and is_the_sole_subject(formulas, gaps, place)
+    is_a_matrix = is_capital(formula[0].text) or formula[0].text == r"\nabla"
+    is_meant = is_a_matrix and is_the_sole_subject(formulas, gaps, place)
+    is_meant &= not _NOT_ALWAYS.search(gaps[place].lower())
     return [filled(r"\det(@) = 0", formula[0], formula)] if is_meant else []
 
 
@@ -310,8 +314,10 @@ class _Phrase:
             self.text,
             maxsplit=1,
         )
-        if _HEDGED.search(self.text) or self._is_in_another_norm(rest):
+        if _HEDGED.search(self.text):
             return
+        if self._is_in_another_norm(rest):  # convexity alone needs none
+            self.text = "convex" if re.match("(an? )?convex(,| and) ", self.text) else ""
         self.text, parts = _OF_A_PART.subn("", self.text)
         if (whole := _EVERYWHERE.search(self.text)) and self._is_everywhere(whole):
             self.text = self.text[: whole.start()]

@@ -83,6 +83,10 @@ _PLAIN_CONSTANT = re.compile(
     r"euler|\bbase\b|natural log|irrational|transcendental|circle|period|2\.7|3\.14"
 )
 _AT_A_ROUND = re.compile(r"e\^\{?([kmn]|0)\}?($|:?=)")
+_SEARCHED = re.compile(
+    r",? (is |be )?(chosen|found|determined|selected|obtained) (by|with|using|via|at each) "
+    r".{0,30}(line.?search|backtrack|iteration)"
+)
 _AN_ERROR = re.compile(r"\b(error|residual)s?\b")
 _BRACKET_FUNCTIONS = re.compile(
     r"(integer|integral|whole|fractional) part|(greatest|largest|nearest|closest) integer|floor|"
@@ -109,7 +113,7 @@ _HABITS = {
     HIDDEN_LOGARITHMS: _HIDDEN_LOGARITHMS,
     CHANGING_CONSTANTS: re.compile(
         r"from (one )?(line|place|occurrence) to (the |an)?(line|place|occurrence|next|other)|"
-        r"generic (positive )?constant|"
+        r"generic (positive )?constant|(chang|var|differ)\w* (between|across) (lines|occurrences)|"
         r"(chang|var|differ)\w* (at|in|with) (each|every) (occur|appear)"
     ),
 }
@@ -142,6 +146,7 @@ def _aged(family: str, said: Said, fresh: frozenset[str]) -> Said:
         said = replace(said, nature=None)
     is_function = said.is_function and "is_function" in fresh
     said = replace(said, is_fixed=said.is_fixed and "is_fixed" in fresh)
+    said = replace(said, is_searched=said.is_searched and "is_searched" in fresh)
     said = replace(said, is_a_metric=said.is_a_metric and "is_a_metric" in fresh)
     said = replace(said, depends_here_on=said.depends_here_on if "value" in fresh else ())
     said = replace(said, described_by=said.described_by if "described_by" in fresh else ())
@@ -360,6 +365,8 @@ class Mentions:
                 if family in CONSTANTS and not may_be_constant and not _is_plain_use(formula):
                     self._repurpose(family, place)
                 self._note_chance(family, phrases, sentence, i, place)
+                if len(formula) == 1 and _SEARCHED.match(sentence.after(i)):
+                    self._mark(family, place, is_searched=True)
                 self._note_geometry(family, phrases, sentence, i, place)
                 is_a_function = any(map(_FUNCTION.search, phrases))
                 is_a_function |= bool(_SOLVES_AN_ODE.match(sentence.after(i)))

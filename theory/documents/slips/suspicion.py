@@ -65,6 +65,8 @@ def suspicion(
 def _bounds_itself(step: Tokens) -> bool:
     """‖u‖ ≤ C‖u‖ is meant to fail wherever u is not 0: that is how it shows that u is 0."""
     left, *right = (texts(side) for side in split(step, (r"\le",)))
+    if right and right[0][: len(left) + 3] == [r"\frac", "{", *left, "}"]:
+        right[0] = right[0][len(left) + 3 :] + left
     factor = right[0][: -len(left)] if right and right[0][-len(left) :] == left else []
     return len(left) > 2 and bool(factor) and {*factor}.isdisjoint(words.SIGNS)
 

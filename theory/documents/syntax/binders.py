@@ -5,14 +5,13 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Set
 from dataclasses import replace
-from itertools import pairwise, permutations
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from numerics.terms.tree import Op
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import (
     is_enclosed,
-    outer_tokens,
     outermost,
     partners,
     signs_of,
@@ -312,20 +311,28 @@ def are_differentials(parser: Parser, top: Tokens, bottom: Tokens) -> bool:
 
 
 def relates_differentials(formula: Tokens) -> bool:
-    """As du = 2x dx does. A whole side is made of them, and another has one."""
+    """As du = 2x dx does: its sides have those of different names."""
     if {*DIFFERENTIALS}.isdisjoint(marks := texts(formula)) or r"\int" in marks:
         return False
-    sides = ["".join(map(_in_a_differential, outer_tokens(x))) for x in split(formula, ("=",))]
-    return any(
-        re.fullmatch(r"(dx)+|d\(", whole) and re.search("dx" if "(" in whole else r"d[x(]", other)
-        for whole, other in permutations(sides[:3], 2)
-    )
+    sides = [_differentials_in(side) for side in split(formula, ("=",))]
+    return len({own for own in sides if own}) > 1
 
 
-def _in_a_differential(token: Token) -> str:
+def _differentials_in(side: Tokens) -> frozenset[str]:
+    """The x of each dx that ends a term, unless the side may have a derivative."""
+    shape = "".join(map(_shape_of, side))
+    if re.search(r"(\}\{|/)d", shape):
+        return frozenset()
+    ends = re.finditer(r"d(?=x(_(\{[^{}]*\}|.))?($|[-+}/d]))|^d(?=\([^,]*\)$)", shape)
+    return frozenset(side[found.end()].text for found in ends)
+
+
+def _shape_of(token: Token) -> str:
     if token.text in DIFFERENTIALS:
         return "d"
-    return "x" if token.kind is Kind.LETTER else {"_": "", "(": "("}.get(token.text, "?")
+    if token.kind is Kind.LETTER:
+        return "x"
+    return token.text if token.text in tuple("_(){}+-/,") else "?"
 
 
 def _changes(side: Tokens) -> Iterator[str]:

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 
 _FUNCTION_LIKE = frozenset({*"fghFGH", r"\phi", r"\varphi", r"\psi", r"\Phi", r"\Psi", r"\ell"})
 _A_WORD = re.compile(r"\\text\{\s*([A-Za-z]+)\s*\}$")
-_A_ROUND = re.compile(r"[01]|[kmnt]([-+]\d)?")
+_A_ROUND = re.compile(r"\d+|[jkmntKN]([-+]\d)?")
 _A_WHOLE_NUMBER = re.compile(r"\w+([-+](\w+|\\tau ?))*")
 _RATES = (r"\alpha", r"\gamma", r"\eta", r"\kappa", r"\rho")
 

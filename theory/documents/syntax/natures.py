@@ -71,6 +71,7 @@ class Said:
     is_random: bool = False
     is_fixed: bool = False  # it is said not to be random
     is_function: bool = False  # or a path, or a signed measure, though it has no argument
+    is_searched: bool = False  # anew in each round, though it has no index
     is_convex: bool = False
     is_a_metric: bool = False
     is_spoken_of: bool = False  # of a topic
