@@ -383,6 +383,8 @@ def _vector_norm(context: Elaborator, node: Node, x: Term) -> Term | None:
     script = node.args[1]
     names = (part.spelling for part in script.walk() if part.shape is Shape.NAME)
     is_a_number = all(x in context.symbols.conventions.numbers and not is_capital(x) for x in names)
+    # In a paper ‖·‖ₙ is an empirical norm, and ‖·‖ₜ a local one.
+    is_a_number &= context.custom.is_complete or letters_in(node.below) <= {*"pqr"}
     if below == "0" or script.shape is Shape.OPAQUE or not is_a_number:
         return None
     return notions.norm_p(x, context.number(script))
