@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from numerics.terms.sorts import Fn
 from numerics.terms.tree import Op, Sort
 from theory.documents.elaboration.claims import Elaborated
 from theory.documents.elaboration.context import SECOND_MEANING
@@ -42,9 +43,7 @@ def suspicion(
     )
     if not readings or len(readings) > _MOST_READINGS:
         return None
-    if all(any(SECOND_MEANING in x.label for x in own.statement.show.names) for own in readings):
-        return None  # it may fail only because one name is read as two
-    if _bounds_itself(draft.show):
+    if all(map(_splits_a_function, readings)) or _bounds_itself(draft.show):
         return None
     narrow = without_its_chain(draft)
     trials = [Trial(reading, narrow, budget) for reading in readings]
@@ -60,6 +59,12 @@ def suspicion(
         if (inside := inside_of(narrow)) is not None:
             return _under_an_operator(inside, draft, budget)
     return None
+
+
+def _splits_a_function(reading: Elaborated) -> bool:
+    """Then it may fail only because one sequence or function is read as two."""
+    functions = [x for x in reading.statement.show.names if isinstance(x.sort, Fn)]
+    return len({x.label.rstrip(SECOND_MEANING) for x in functions}) < len(functions)
 
 
 def _bounds_itself(step: Tokens) -> bool:
