@@ -66,8 +66,8 @@ def is_exact(formula: Tokens) -> bool:
     is_a_limit = r"\to" in signs and not places_of(formula, (":",))
     is_sound = not any(t.kind is Kind.FAULT or t.text in words.INFERENCES for t in formula)
     is_related = bool(signs) and {*signs} <= _EXACT and all(split(formula, words.ALL_RELATIONS))
-    is_sound &= not relates_differentials(formula)
-    return is_related and is_sound and not is_a_limit and asymptotic_part(formula) is None
+    is_plain = is_related and is_sound and not is_a_limit
+    return is_plain and asymptotic_part(formula) is None and not relates_differentials(formula)
 
 
 def dimension_letters(formula: Tokens) -> list[Token]:

@@ -158,8 +158,10 @@ class Wording:
     def names_a_special_index(self, names: Names, place: int) -> bool:
         """As "has rank r" and "by the definition of τ" do, and "for every s" does not."""
         indices, said = names.indices, self.heard(place)
+        if not indices:
+            return False
         hides_one = any(said.get(x, NOTHING_SAID).is_searched for x in names.families)
-        if indices and (hides_one or _OF_SOME_ROUNDS.search("§".join(self.gaps))):
+        if hides_one or _OF_SOME_ROUNDS.search("§".join(self.gaps)):
             return True
         special = indices & _OFTEN_SPECIAL
         return bool(special) and any(

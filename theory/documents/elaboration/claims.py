@@ -142,8 +142,9 @@ def elaborated(draft: Draft) -> list[Elaborated]:
 def _refuse_doubtful_primes(draft: Draft) -> None:
     """A document that transposes by primes may also write a derivative, or a second name, so."""
     usage = draft.scope.usage
-    is_a_habit = usage and usage.transposes_by_primes and "prime" not in draft.scope.settled
-    if usage is None or not is_a_habit or shows_a_transpose(draft.show):
+    if usage is None or not usage.transposes_by_primes:
+        return
+    if "prime" in draft.scope.settled or shows_a_transpose(draft.show):
         return
     primes = {token[2:5] for token in draft.show if token.text == "'"}
     for name, after in pairwise(with_transposes(draft.show)):

@@ -134,7 +134,8 @@ _KEEPS_A_PROPERTY = re.compile(
     r"nonsmooth|nondifferentiable|general|unknown|integrable|sparse|separable|quadratic|linear|"
     r"clearly|indeed|thus|therefore|hence|always|still|itself|now|again|necessarily)) ?$"
 )
-_OF_A_PARAMETER = re.compile(r"§-(?!smooth|strongly|lipschitz)")  # as in "k-independent"
+# "k-independent" is spelt "k wise independent", so that a word qualifies the property.
+_OF_A_PARAMETER = re.compile(r"§-(?!smooth|strongly|lipschitz)")
 _IN_A_NORM = re.compile(r"respect to (?:the )?(?:usual |standard |norm )?(euclidean|§)?")
 _EUCLIDEAN = re.compile(r"(\\ell|\\\|\\cdot ?\\\|)_\{?2\}?")
 _OF_ITS_PARTS = re.compile(r"independent (\w+ )?(entries|components|coordinates|rows|columns|incr)")
