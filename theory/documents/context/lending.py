@@ -200,8 +200,9 @@ def _is_implicit(sides: Sequence[Tokens], letters: set[str]) -> bool:
     if len(sides) != 2:
         return False
     for head, body in permutations(sides):
-        names = Names.of(body)
-        if not names.mentions or (node := sketch(head)) is None:
+        if (node := sketch(head)) is None or node.shape not in (Shape.CALL, Shape.NAME):
+            continue
+        if not (names := Names.of(body)).mentions:
             continue
         absent = (x for x in Names.of(head).mentions if x.name in letters - names.free)
         may_vary = bound_in(body) or any(map(_may_vary, names.mentions))

@@ -33,6 +33,7 @@ _SMOOTHNESS = re.compile(
     r"(L|\\beta)(_\w)?(\\cdot)?\\\| ?((?P=x)-(?P=y)|(?P=y)-(?P=x))\\\|(_2)?"
 )
 _IN_A_SPACE = re.compile(r"\\in\\mathbb\{R\}\^\w$")
+_NAMING = (Kind.LETTER, Kind.WORD, Kind.TEXT)
 _VARIABLES = "uvwabc"
 _MOST_LAWS = 8
 
@@ -52,7 +53,8 @@ class Notions:
 
     def __init__(self, step: Tokens, facts: Sequence[Fact], said: Mapping[str, Said]) -> None:
         self._step, self._facts, self._said = step, facts, said
-        self._calls = [x for own in (step, *(fact.formula for fact in facts)) for x in _calls(own)]
+        self._own_calls = list(_calls(step))
+        self._calls = [*self._own_calls, *(x for fact in facts for x in _calls(fact.formula))]
 
     @property
     def functions(self) -> frozenset[str]:
@@ -65,12 +67,12 @@ class Notions:
     def laws(self) -> list[Fact]:
         found = (
             *(law for x in self._calls if self._projects(x) for law in _of_a_projection(x)),
-            *(law for x in _calls(self._step) for law in self._of_a_spectrum(x)),
-            *(law for x in _calls(self._step) for law in self._of_a_metric(x)),
+            *(law for x in self._own_calls for law in self._of_a_spectrum(x)),
+            *(law for x in self._own_calls for law in self._of_a_metric(x)),
             *(law for fact in self._facts for law in self._of_a_subgradient(fact)),
             *(law for x in self._calls if self._is_proximal(x) for law in _of_a_proximal_map(x)),
             *(law for fact in self._facts for law in _of_a_smooth_function(fact)),
-            *(law for x in _calls(self._step) for law in self._of_a_divergence(x)),
+            *(law for x in self._own_calls for law in self._of_a_divergence(x)),
             *self._of_a_dual_norm(),
         )
         return list({str(law): law for law in found}.values())[:_MOST_LAWS]
@@ -92,8 +94,8 @@ class Notions:
         return is_convex and is_plain and Topic.OTHER_PROJECTIONS not in self._said
 
     def _of_a_divergence(self, call: _Call) -> Iterator[Fact]:
-        is_closed = bound_in(self._step).isdisjoint(letters_in(call.inside))
-        if _KULLBACK_LEIBLER.fullmatch(written(call.head)) and is_closed:
+        is_named = _KULLBACK_LEIBLER.fullmatch(written(call.head))
+        if is_named and bound_in(self._step).isdisjoint(letters_in(call.inside)):
             values = (own for own in self._said_of(call.head) if ")=" in own)
             if all(map(_OF_LAWS.search, values)):  # a log(a/b) may be negative
                 yield _law(r"@ \ge 0", _applied(call.head, call.inside))
@@ -121,7 +123,7 @@ class Notions:
             yield _law(r"@ \ge 0", value) if end == "in" else _law(r"@ = \|#\|_2", value, matrix)
 
     def _of_a_metric(self, call: _Call) -> Iterator[Fact]:
-        is_of_two = len(split(call.inside, ",")) == 2 and not call.script
+        is_of_two = not call.script and len(split(call.inside, ",")) == 2
         if is_of_two and self._said.get(call.head[0].text, Said()).is_a_metric:
             arguments = (x.inside for x in self._calls if x.spelling == call.spelling)
             if any(is_capital(x) for own in arguments for x in letters_in(own)):  # to a set
@@ -133,7 +135,7 @@ class Notions:
 
     def _of_a_subgradient(self, fact: Fact) -> Iterator[Fact]:
         """Of a function that is not convex, ∂ is one of several other things."""
-        if signs_of(fact.formula) != [r"\in"]:
+        if r"\partial" not in texts(fact.formula) or signs_of(fact.formula) != [r"\in"]:
             return
         slope, members = split(fact.formula, (r"\in",))
         call = next(_calls(members[1:]), None)
@@ -173,6 +175,8 @@ def _of_a_proximal_map(call: _Call) -> Iterator[Fact]:
 
 def _of_a_smooth_function(fact: Fact) -> Iterator[Fact]:
     """Where the inequality that defines one is said of all points."""
+    if not fact.variables:
+        return
     said = _SMOOTHNESS.fullmatch(
         written(fact.formula).replace(r"\lVert", r"\|").replace(r"\rVert", r"\|")
     )
@@ -195,13 +199,14 @@ def _extreme_of(call: _Call) -> str:
 
 def _calls(formula: Tokens) -> Iterator[_Call]:
     """Each name, with at most a subscript, before a bracket."""
-    closing = partners(formula) if "(" in texts(formula) else {}
+    spelt = [*texts(formula), ""]
+    closing = partners(formula) if "(" in spelt else {}
     for i, token in enumerate(formula if closing else ()):
-        if token.kind in (Kind.LETTER, Kind.WORD, Kind.TEXT):
+        if spelt[i + 1] in ("(", "_") and token.kind in _NAMING:
             script = subscript_at(formula, i)
             start = closing.get(i + 2, i + 2) + 1 if script else i + 1
-            is_a_script = texts(formula[max(i - 1, 0) : i]) in (["_"], ["^"])
-            if texts(formula[start : start + 1]) == ["("] and start in closing and not is_a_script:
+            is_a_script = spelt[i - 1] in ("_", "^")
+            if start in closing and spelt[start] == "(" and not is_a_script:
                 yield _Call(formula[i:start], script, formula[start + 1 : closing[start]])
 
 

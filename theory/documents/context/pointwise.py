@@ -86,8 +86,10 @@ def _is_of_whole_functions(formula: Tokens, places: list[int]) -> bool:
 
 
 def _places_of_functions(formula: Tokens) -> Iterator[int]:
-    scripts = {id(x) for i in range(len(formula)) for x in subscript_at(formula, i)}
-    return (i for i, x in enumerate(formula) if x.text in _FUNCTIONS and id(x) not in scripts)
+    places = [i for i, x in enumerate(formula) if x.text in _FUNCTIONS]
+    bases = [i for i, x in enumerate(formula[1:]) if x.text == "_"] if places else []
+    scripts = {id(x) for i in bases for x in subscript_at(formula, i)}
+    return (i for i in places if id(formula[i]) not in scripts)
 
 
 def _end_of_name(formula: Tokens, place: int) -> int:

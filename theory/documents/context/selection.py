@@ -44,8 +44,12 @@ def selected(
     if scope.forgotten:
         entries = [x for x in entries if scope.forgotten.isdisjoint(t.text for t in x.formula)]
     hand = InHand(relation.tokens)
-    said = _usable(relation, entries)
-    selection = _Selection(scope, said, hand, Lender(entries, scope, hand, carried))
+    subject = formulas.valued_by(relation.tokens)
+    # A mean among the facts would make the names of a step that has none random.
+    may_have_means = bool(subject) or formulas.has_a_mean(relation.tokens)
+    said = _usable(relation, entries, subject, may_have_means)
+    lender = Lender(entries, scope, hand, carried)
+    selection = _Selection(scope, said, hand, lender, may_have_means)
     selection.choose()
     pairs = [(fact, x) for x in said for fact in selection.chosen.get(x, ())]
     return Selected(
@@ -55,7 +59,10 @@ def selected(
     )
 
 
-def _usable(relation: Relation, entries: Sequence[Entry]) -> list[Entry]:
+def _usable(
+    relation: Relation, entries: Sequence[Entry], subject: str, may_have_means: bool
+) -> list[Entry]:
+    """`subject` is what the step gives a value to, if anything."""
     first: dict[str, Entry] = {}
     for entry in (x for x in entries if 0 < len(x.formula) <= _LONGEST_FACT):
         first.setdefault(entry.spelling, entry)
@@ -63,7 +70,6 @@ def _usable(relation: Relation, entries: Sequence[Entry]) -> list[Entry]:
     in_its_chain = set(map(id, relation.chain.tokens))
     start, *later = relation.chain.written_sides
     own = written(relation.tokens)
-    may_have_means = _may_have_means(relation.tokens)
 
     def restates(entry: Entry) -> bool:
         """A chain must not rest on what it sets out to show, nor a step on a mention of it."""
@@ -78,7 +84,6 @@ def _usable(relation: Relation, entries: Sequence[Entry]) -> list[Entry]:
         return written(sides[0]) == start and written(sides[-1]) in later[1:]
 
     # A name that has had several values has changed its meaning, or some were approximations.
-    subject = formulas.valued_by(relation.tokens)
     values = [x for x in first.values() if subject and x.valued == subject]
     superseded = values[1:] if len(values) > 2 else []
     return [
@@ -91,19 +96,20 @@ def _usable(relation: Relation, entries: Sequence[Entry]) -> list[Entry]:
     ]
 
 
-def _may_have_means(step: Tokens) -> bool:
-    """A mean among the facts would make the names of a step that has none random."""
-    return formulas.has_a_mean(step) or formulas.value_in(step) is not None
-
-
 def _rests_on_a_mean(fact: Fact) -> bool:
     return any(map(formulas.has_a_mean, fact.conditions))
 
 
 class _Selection:
-    def __init__(self, scope: Scope, said: Sequence[Entry], hand: InHand, lender: Lender) -> None:
-        self.hand, self.lender = hand, lender
-        self.may_have_means = _may_have_means(hand.step)
+    def __init__(
+        self,
+        scope: Scope,
+        said: Sequence[Entry],
+        hand: InHand,
+        lender: Lender,
+        may_have_means: bool,
+    ) -> None:
+        self.hand, self.lender, self.may_have_means = hand, lender, may_have_means
         # A comment outranks the text, and a := that holds only in part is no definition.
         overruled = {
             own.head.family for own in scope.definitions if own.declared or own.is_unusable

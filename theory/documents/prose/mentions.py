@@ -144,13 +144,16 @@ def _aged(family: str, said: Said, fresh: frozenset[str]) -> Said:
     """A long text reuses its letters, so less of what an earlier section said still counts."""
     if said.nature is Nature.SET and "nature" not in fresh and not is_capital(family):
         said = replace(said, nature=None)
-    is_function = said.is_function and "is_function" in fresh
-    said = replace(said, is_fixed=said.is_fixed and "is_fixed" in fresh)
-    said = replace(said, is_searched=said.is_searched and "is_searched" in fresh)
-    said = replace(said, is_a_metric=said.is_a_metric and "is_a_metric" in fresh)
-    said = replace(said, depends_here_on=said.depends_here_on if "value" in fresh else ())
-    said = replace(said, described_by=said.described_by if "described_by" in fresh else ())
-    return replace(said, is_recent="nature" in fresh, is_function=is_function)
+    return replace(
+        said,
+        is_recent="nature" in fresh,
+        is_function=said.is_function and "is_function" in fresh,
+        is_fixed=said.is_fixed and "is_fixed" in fresh,
+        is_searched=said.is_searched and "is_searched" in fresh,
+        is_a_metric=said.is_a_metric and "is_a_metric" in fresh,
+        depends_here_on=said.depends_here_on if "value" in fresh else (),
+        described_by=said.described_by if "described_by" in fresh else (),
+    )
 
 
 @dataclass
@@ -252,11 +255,11 @@ class Mentions:
 
     def note_formula(self, formula: Tokens, place: TextPlace, next_: TextPlace) -> None:
         """`place` is the display that it may still bear on, and `next_` the one after it."""
-        own = texts(formula)
+        own, latex = texts(formula), written(formula)
         for constant in (x for x in CONSTANTS if x in own and _is_a_name(x, formula)):
             self._repurpose(constant, place)
-        self._note_topics(topics_of_formula(written(formula)) if formula[1:] else (), place)
-        if found := _OTHER_NUMBERS.search(written(formula)):
+        self._note_topics(topics_of_formula(latex) if formula[1:] else (), place)
+        if found := _OTHER_NUMBERS.search(latex):
             self.arithmetic.setdefault(place.section, found[0].rstrip("_{/"))
             if "-1" in found[0]:
                 self._declare("i", Nature.COMPLEX, place, next_)
@@ -446,7 +449,7 @@ class _Heard(Mapping[str, Said]):
 
 def is_an_error_at_a_round(formula: Tokens, sentence: str) -> bool:
     """Then the e of e⁰ is a name."""
-    return bool(_AN_ERROR.search(sentence) and _AT_A_ROUND.match(written(formula)))
+    return bool(_AT_A_ROUND.match(written(formula)) and _AN_ERROR.search(sentence))
 
 
 def _subjects(side: Tokens) -> list[str]:

@@ -1,12 +1,13 @@
 """Which bracket closes which, and what lies outside them all."""
 
+from bisect import bisect_right
 from collections.abc import Collection, Iterator, Sequence
 
 from theory.documents.syntax.tokens import Kind, Token, Tokens
 from theory.documents.syntax.vocabulary import ALL_RELATIONS, BRACKETS, ROUND
 
 _BRACKETS = frozenset({*BRACKETS, *BRACKETS.values()})
-_HIDING = frozenset({*BRACKETS, "^", "_"})
+_SCRIPTS = ("^", "_")
 _BEGIN, _END = Kind.BEGIN, Kind.END  # an enum's member is slow to look up
 _ENVIRONMENTS = frozenset({_BEGIN, _END})
 _INTERVALS = ROUND[:2]
@@ -20,46 +21,62 @@ def _pairs(opening: Token, closing: Token) -> bool:
     return opening.text in _INTERVALS and closing.text in ")]"
 
 
-def partners(tokens: Tokens) -> dict[int, int]:
-    """From each opening bracket to its closing one. One with no partner is left out."""
-    found: dict[int, int] = {}
+def _pairs_in(tokens: Tokens) -> Iterator[tuple[int, int]]:
+    """In the order in which they close."""
     opened: list[int] = []
     for i, token in enumerate(tokens):
-        if token.text not in _BRACKETS and token.kind not in _ENVIRONMENTS:
+        if (text := token.text) not in _BRACKETS and token.kind not in _ENVIRONMENTS:
             continue
-        if token.text in BRACKETS or token.kind is _BEGIN:
+        if text in BRACKETS or token.kind is _BEGIN:
             opened.append(i)
         elif opened and _pairs(tokens[opened[-1]], token):
-            found[opened.pop()] = i
+            yield opened.pop(), i
         else:
             for depth in reversed(range(max(0, len(opened) - 8), len(opened))):
                 opening = tokens[opened[depth]]
                 if _pairs(opening, token):
-                    found[opened[depth]] = i
+                    yield opened[depth], i
                     del opened[depth:]
                     break
                 if opening.text == "{":
                     break
-    return found
+
+
+def partners(tokens: Tokens) -> dict[int, int]:
+    """From each opening bracket to its closing one. One with no partner is left out."""
+    return dict(_pairs_in(tokens))
+
+
+def end_of_first(tokens: Tokens) -> int | None:
+    """The place of the first token's partner."""
+    return next((end for start, end in _pairs_in(tokens) if start == 0), None)
 
 
 def outermost(tokens: Tokens, start: int = 0) -> Iterator[int]:
     """The places that are in no bracket or script; a bracket counts by its opening."""
     closing, i, end = partners(tokens), start, len(tokens)
     while i < end:
-        if i == start or tokens[i - 1].text not in ("^", "_"):
+        if i == start or tokens[i - 1].text not in _SCRIPTS:
             yield i
         i = closing.get(i, i) + 1
 
 
 def places_of(tokens: Tokens, marks: Collection[str]) -> list[int]:
-    """The outermost ones. Most formulas have none, or no bracket before the last."""
-    places = [i for i, token in enumerate(tokens) if token.text in marks]
+    """The outermost ones. Only the brackets that open before the last need to be paired."""
+    places = [
+        i
+        for i, token in enumerate(tokens)
+        if token.text in marks and (i == 0 or tokens[i - 1].text not in _SCRIPTS)
+    ]
     if not places:
         return places
-    for token in tokens[: places[-1]]:
-        if token.text in _HIDING or token.kind is _BEGIN:
-            return sorted({*places}.intersection(outermost(tokens)))
+    last = places[-1]
+    unpaired = sum([token.text in BRACKETS or token.kind is _BEGIN for token in tokens[:last]])
+    for start, end in _pairs_in(tokens) if unpaired else ():
+        del places[bisect_right(places, start) : bisect_right(places, end)]
+        unpaired -= start < last
+        if not (places and unpaired):
+            break
     return places
 
 
@@ -98,7 +115,7 @@ def arguments_in(inside: Tokens) -> list[Tokens]:
 
 def is_enclosed(tokens: Tokens, *openings: str) -> bool:
     opens = bool(tokens) and tokens[0].text in openings
-    return opens and partners(tokens).get(0) == len(tokens) - 1
+    return opens and end_of_first(tokens) == len(tokens) - 1
 
 
 def texts(tokens: Tokens) -> list[str]:

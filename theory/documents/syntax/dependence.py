@@ -6,7 +6,14 @@ from collections.abc import Iterator
 
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.binders import DIFFERENTIALS, bound_letters
-from theory.documents.syntax.brackets import outermost, partners, split, subject_side, texts
+from theory.documents.syntax.brackets import (
+    end_of_first,
+    outermost,
+    partners,
+    split,
+    subject_side,
+    texts,
+)
 from theory.documents.syntax.spelling import by_spelling
 from theory.documents.syntax.syntax import is_capital, letters_in
 from theory.documents.syntax.tokens import Kind, Tokens
@@ -23,15 +30,19 @@ _SYMBOLS = (Kind.LETTER, Kind.WORD)
 
 
 def subscript_at(tokens: Tokens, place: int) -> Tokens:
-    if texts(tokens[place + 1 : place + 2]) != ["_"]:
+    if not _has_a_subscript(tokens, place):
         return ()
     rest = tokens[place + 2 :]
-    return rest[1 : partners(rest).get(0, 1)] if texts(rest[:1]) == ["{"] else rest[:1]
+    return rest[1 : end_of_first(rest) or 1] if rest and rest[0].text == "{" else rest[:1]
+
+
+def _has_a_subscript(tokens: Tokens, place: int) -> bool:
+    return place + 1 < len(tokens) and tokens[place + 1].text == "_"
 
 
 def _family_at(tokens: Tokens, place: int) -> str:
     letter = tokens[place].text
-    return f"{letter}_" if texts(tokens[place + 1 : place + 2]) == ["_"] else letter
+    return f"{letter}_" if _has_a_subscript(tokens, place) else letter
 
 
 def binds(tokens: Tokens, place: int) -> set[str]:
