@@ -148,7 +148,9 @@ def in_force(latest_first: Iterable[Entry]) -> list[Entry]:
             for name in entry.bounded:
                 is_stale |= bounded.get(name, entry.sentence) != entry.sentence
         if is_stale and entry.definition is not None:
-            found = [x for x in found if not _rests_on_a_lost_value(x, entry, renewed)]
+            for name in renewed.keys() & entry.subjects:  # what was said of its old value goes too
+                change = renewed[name].sentence
+                found = [x for x in found if x.sentence >= change or name not in x.about]
         if entry.renews:
             renewed |= dict.fromkeys(entry.subjects, entry)
         if not entry.adds:
@@ -177,9 +179,3 @@ def _outdates(new: Entry, old: Entry) -> bool:
     if old.is_a_hypothesis:
         return new.mood is Mood.GENERAL and new.spelling != old.spelling and old.is_a_range
     return True
-
-
-def _rests_on_a_lost_value(entry: Entry, lost: Entry, renewed: dict[str, Entry]) -> bool:
-    """Whether it was said of a name while that had its old value."""
-    changes = (renewed[x].sentence for x in lost.subjects & entry.about if x in renewed)
-    return any(entry.sentence < sentence for sentence in changes)
