@@ -7,6 +7,8 @@ from dataclasses import fields
 import pytest
 
 from numerics.terms.errors import InputError
+from theory.documents import segments
+from theory.documents.context import register
 from theory.documents.reading import read_document
 from theory.documents.source import machine, transcribing
 
@@ -247,6 +249,17 @@ def test_the_inputs_before_an_edit_are_passed_over(tmp_path):
     assert passed_over(tmp_path, d=r"\def\n{3}") == {"a"}
     assert passed_over(tmp_path, c="") == {"a", "d"}
     assert passed_over(tmp_path, main=MAIN.replace("{1}", "{3}")) == set()
+
+
+def test_a_section_that_is_not_read_again_counts_towards_the_limit_on_steps(tmp_path, monkeypatch):
+    for module in (register, segments):
+        monkeypatch.setattr(module, "MOST_STEPS", 3)
+    text = "".join(f"\\section{{S}}\n\\[ 0 < {n} \\]\n" for n in (1, 2, 3))
+    (path := tmp_path / "a.tex").write_text(text)
+    earlier = read_document(path).kept
+    path.write_text(text.replace("0 < 1", "0 < 1 < 2"))
+    with pytest.raises(InputError, match=r"a\.tex:6:1: there are over 3 steps"):
+        read_document(path, earlier=earlier)
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from typing import NamedTuple
 
 from theory.claims.reach import reached
 from theory.documents.context.ledger import Ties
+from theory.documents.context.register import MOST_STEPS, TooManySteps
 from theory.documents.context.splicing import splice
 from theory.documents.moving import Lost, Moves
 from theory.documents.outline import STRIDE, Frame, Outline
@@ -61,8 +62,9 @@ def read_segments(
 ) -> ReadSegments:
     fingerprints = [segment.fingerprint() for segment in segments]
     if earlier is not None and len(earlier.fingerprints) == len(fingerprints):
-        with suppress(Lost, Unseen, RecursionError):
-            if (read := _read_again(segments, is_wanted, fingerprints, earlier)) is not None:
+        with suppress(Lost, Unseen, TooManySteps, RecursionError):
+            read = _read_again(segments, is_wanted, fingerprints, earlier)
+            if read is not None and sum(len(own.steps) for own in read.findings) <= MOST_STEPS:
                 return read
     whole = _Pass(segments, is_wanted, set(range(len(segments))), None)
     whole.read_context()

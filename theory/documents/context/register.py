@@ -6,12 +6,19 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from numerics.terms.errors import InputError
 from theory.documents.context.entries import Entry
 from theory.documents.outline import Display
 from theory.documents.relations import Relation, relations_in
 from theory.documents.syntax.rows import layout_of
 from theory.documents.syntax.scope import Scope
 from theory.documents.syntax.tokens import Tokens
+
+MOST_STEPS = 30_000  # whose reading takes about 1 GiB
+
+
+class TooManySteps(InputError):
+    pass
 
 
 class Located(NamedTuple):
@@ -35,6 +42,9 @@ class Register:
             display.layout, scope, display.lead, display.said, is_backed=is_backed
         ):
             self.found.append(Located(display, scope, relation))
+        if len(self.found) > MOST_STEPS:
+            place = display.opening.place
+            raise TooManySteps(f"{place}: there are over {MOST_STEPS} steps, the limit")
         self.places[display] = range(first, len(self.found))
         return self.places[display]
 
