@@ -31,8 +31,10 @@ APART = 12  # lines between two slips
 def checked(command, root, files):
     started = time.monotonic()
     words = [*command, "check", *files, "--root", ".", "--json"]
-    output = subprocess.run(words, cwd=root, capture_output=True).stdout
-    return json.loads(output)["claims"], time.monotonic() - started
+    done = subprocess.run(words, cwd=root, capture_output=True)
+    if not done.stdout:
+        sys.exit(done.stderr.decode(errors="replace").strip() or "the checker printed nothing")
+    return json.loads(done.stdout)["claims"], time.monotonic() - started
 
 
 def place(result):
@@ -45,6 +47,8 @@ def is_tested(result):
 
 def print_shares(results, seconds):
     steps = [result for result in results if result["verdict"] != "skipped"]
+    if not steps:
+        sys.exit(f"there is no step to measure: all {len(results)} relations are skipped")
     shares = {
         "Read": sum(step["verdict"] != "unread" for step in steps),
         "Proved": sum(step["verdict"] == "proved" for step in steps),

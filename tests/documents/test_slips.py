@@ -68,6 +68,24 @@ def test_a_slip_is_told_from_a_lack_of_context(tmp_path, line):
     assert expected == "-" and drafts(path) and budget.left > 0
 
 
+@pytest.mark.parametrize(
+    "body",
+    [
+        "\\[ 1 + x \\ge \\]\n\\[ \\geq e^x \\]",
+        "\\begin{equation} 1 + x \\ge \\label{a} \\end{equation}\n$$ \\ge e^x $$",
+        "\\begin{align} 1 + x \\ge \\nonumber \\\\[2pt] % more\n &\\ge e^x \\end{align}",
+        "\\begin{align} (a-b)^2 &= a^2 + {} \\\\\n &\\quad + 2ab + b^2 \\end{align}",
+        "\\begin{align} (a-b)^2 &= a^2 \\\\\n &\\quad + 2ab + b^2 \\end{align}",
+    ],
+)
+def test_a_sign_is_corrected_on_both_sides_of_a_break(tmp_path, body):
+    [draft] = drafts(path := written(tmp_path, body))
+    fix = correction_of(suspected(draft, Budget(AMPLE)), draft)
+    results = lemmata.check(corrected(path, fix), timeout=AMPLE, jobs=1)
+    assert [result.verdict for result in results] == ["proved"]
+    assert "\\ge" not in fix.new and "+" not in fix.new
+
+
 def test_a_slip_is_found_under_a_supremum_that_both_sides_share(tmp_path):
     body = r"\[ \sup_x (g(x) - (x - a)^2) = \sup_x (g(x) - (x^2 - 3ax + a^2)) \]"
     [draft] = drafts(written(tmp_path, body))

@@ -5,6 +5,7 @@ import re
 from dataclasses import replace
 
 from theory.documents.slips.model import Correction, Edit, Suspicion
+from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import partners
 from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.tokens import Source, Token, Tokens
@@ -13,6 +14,14 @@ _NESTING = re.compile(r"\\(?:left|right|begin|end)(?![A-Za-z])|\\.|[{}]", re.DOT
 _PAIRS = (("{", "}"), (r"\left", r"\right"), (r"\begin", r"\end"))
 _LAYOUT = re.compile(r"(?<!\\)[%&]|\\\\|\\label\b")
 _COMMAND_END = re.compile(r"\\[A-Za-z]+$")
+_SIGN = r"\\[A-Za-z]+|[^\s\w\\{}&$]"
+_FILLER = (
+    r"(?:[\s&~]|%[^\n]*\n|\{\}|\\[,;:! ]|\\(?:q?quad|nonumber|notag)\b|"
+    r"\\(?:label|tag|hspace)\*?\{[^{}]*\})"
+)
+_BREAK = r"(?:\\\\\*?(?:\[[^\]]*\])?|\\[\[\]]|\$\$|\\(?:begin|end)\{[^{}]*\})"
+_ENDS_A_LINE = re.compile(rf"({_SIGN})({_FILLER}*+(?:{_BREAK}{_FILLER}*+)+)\Z")
+_LONGEST_BREAK = 200  # characters
 
 
 def correction_of(suspicion: Suspicion, draft: Draft) -> Correction | None:
@@ -35,7 +44,27 @@ def correction_in(
         return None
     if (new := _typed(edit, tokens, around, extent)) is None:
         return None
-    return _located(source, start, source.text[start:end], new, is_proved)
+    old = source.text[start:end]
+    if (copy := _copy_above(source.text, start)) and (sign := _sign_at(new)) != _sign_at(old):
+        if sign not in (*words.SIGNS, *words.RELATIONS):
+            return None
+        above = "" if sign == "-" else sign  # two minus signs might make a plus
+        start, old, new = copy.start(), copy[0] + old, above + copy[2] + new
+    return _located(source, start, old, new, is_proved)
+
+
+def _copy_above(text: str, start: int) -> re.Match[str] | None:
+    """A sign that starts a row or a display may also end the one above, and is read once."""
+    sign = _sign_at(text, start)
+    if sign not in (*words.SIGNS, *words.RELATIONS):
+        return None
+    found = _ENDS_A_LINE.search(text, max(0, start - _LONGEST_BREAK), start)
+    return found if found and _sign_at(found[1]) == sign else None
+
+
+def _sign_at(text: str, start: int = 0) -> str:
+    found = re.compile(_SIGN).match(text, start)
+    return words.SPELLINGS.get(found[0], found[0]) if found else ""
 
 
 def _extent(tokens: Tokens, span: range, around: Tokens) -> tuple[int, int] | None:
