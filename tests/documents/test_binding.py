@@ -20,6 +20,8 @@ SLIPS = [
     (r"\sum_{i=1}^n a_i b_i \le C \max_{1 \le i \le n} c_j", "i", "j"),
     (r"L = \sum_{i=1}^n \ell(x^{(j)})", "i", "j"),
     (r"S = \sum_{i=1}^n |y_j - x_j|", "i", "j"),
+    (r"S = \sum_{i=1}^n \mathbb{E}[Y] X_n", "n", "i"),
+    (r"x_1 + x_n \le \sum_{i=1}^n x_n", "n", "i"),
     (r"Q = \sum_{i=i}^n x_i^2", None, None),
     (r"Q = \sum_{m=1}^m z^m", None, None),
 ]
@@ -29,6 +31,11 @@ SOUND = [
     r"\sum_{i=1}^m P(A_i) \le \sum_{i=1}^m \delta_n \le C",
     r"S = \sum_{i=1}^n \bar X_n",
     r"S = \sum_{i=1}^n \sigma^2",
+    r"\mathbb{E}[S] = \sum_{i=1}^n \mathbb{E}[X_n]",
+    r"V = \frac{1}{n^2} \sum_{i=1}^n \mathrm{Var}(X_j)",
+    r"p \le \sum_{i=1}^n P(|X_n| > t)",
+    r"m = \sum_{i=1}^n \mathbb{E} X_n^2",
+    r"S \le \sum_{i=1}^n c_n = n c_n",
     r"S = \sum_{i=1}^n \lambda_{min}",
     r"y_j = \sum_{i=1}^n c_j",
     r"\sum_{j=1}^n c_i \le 1 \quad \text{for all } i",
@@ -90,6 +97,21 @@ def test_an_index_may_be_unused_on_purpose(tmp_path, formula):
 )
 def test_the_text_may_give_a_letter_a_meaning(tmp_path, before, is_flagged):
     assert bool(flawed(paper(tmp_path, r"\lim_{n \to \infty} S_m = S", before))) == is_flagged
+
+
+@pytest.mark.parametrize(
+    ("before", "is_flagged"),
+    [
+        ("Let $p_n = 1/n$. Then", False),
+        ("Each trial succeeds with probability $p_n$. Then", False),
+        ("Since the summand does not depend on $i$,", False),
+        ("All the terms are equal, so", False),
+        (r"Let $p_1, \dots, p_n$ be given. Then", True),
+        ("Let $p_i = 1/i$. Then", True),
+    ],
+)
+def test_a_term_may_be_constant_on_purpose(tmp_path, before, is_flagged):
+    assert bool(flawed(paper(tmp_path, r"S = \sum_{i=1}^n p_n", before))) == is_flagged
 
 
 def test_a_side_that_two_steps_share_is_blamed_on_the_first(tmp_path):

@@ -194,7 +194,8 @@ class StepFinder:
         sides = [own for own in split(relation.tokens, SIGNS) if own and id(own[0]) not in shared]
         conditions = (own.tokens for own in (*chain.conditions, *chain.quantifiers))
         beside = [chain.around(relation.sign), *conditions]
-        return misbinding(sides, beside, self.found[place].display.recent)
+        display = self.found[place].display
+        return misbinding(sides, beside, display.recent, display.lead)
 
     def _draft(self, own: Unplaced, place: int, used: Sequence[int], unusable: str) -> None:
         display, _, relation = self.found[place]

@@ -14,12 +14,17 @@ from theory.documents.slips.operators import AVERAGED, HEADS, INDICES, Bindings,
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import split, texts
 from theory.documents.syntax.chains import SIGNS
-from theory.documents.syntax.tokens import Tokens, Unreadable, written
+from theory.documents.syntax.tokens import Kind, Tokens, Unreadable, written
 
 _COUNTS = frozenset("mn")
 _COUNTERS = INDICES | _COUNTS | frozenset("rst")
 _LIMITS = (r"\lim", r"\limsup", r"\liminf")
 _ESTIMATED = (r"\hat{", r"\tilde{", *AVERAGED)  # they depend on a sample's size in silence
+_ALIKE = re.compile(
+    r"\b(not? (\w+ )?depend(s|ence)? on|independent of) (§|the index)|"
+    r"\b(terms?|summands?|factors?) (\w+ ){0,3}(is|are) (all )?(constant|equal|identical|the same)|"
+    r"\b(constant|equal|identical) (terms?|summands?|factors?)|\bconstant in §|\bcopies of\b"
+)
 _MOST_QUOTED = 40  # tokens
 
 
@@ -30,14 +35,18 @@ class Misbinding(NamedTuple):
 
 
 def misbinding(
-    sides: Sequence[Tokens], beside: Sequence[Tokens], inline: Sequence[Tokens]
+    sides: Sequence[Tokens], beside: Sequence[Tokens], inline: Sequence[Tokens], lead: str
 ) -> Misbinding | None:
     """In one of these sides. Beside them are their chain and its conditions, after inline ones."""
     # "Fix an epoch s" and "let m = 2n" give a letter a meaning of its own.
     named = [own[:1] for own in inline if _introduces_a_letter(own)]
-    for side in (own for own in sides if not HEADS.isdisjoint(texts(own))):
+    for tokens in (own for own in sides if not HEADS.isdisjoint(texts(own))):
         with suppress(Unreadable):
-            if (found := _in_a_side(Bindings(side), [*beside, *named])) is not None:
+            side = Bindings(tokens)
+            found = next(filter(None, (_in_its_own_limits(side, x) for x in side.operators)), None)
+            if found is None and side.idle and not _ALIKE.search(lead):
+                found = _in_an_idle_operator(side, [*beside, *named], inline)
+            if found is not None:
                 return found
     return None
 
@@ -47,14 +56,31 @@ def _introduces_a_letter(formula: Tokens) -> bool:
     return len(marks) == 1 or (marks[1:2] in (["="], [":="]) and {",", r"\dots"}.isdisjoint(marks))
 
 
-def _in_a_side(side: Bindings, beside: Sequence[Tokens]) -> Misbinding | None:
-    for operator in side.operators:
-        if (found := _in_its_own_limits(side, operator)) is not None:
-            return found
-    if not (doubtful := list(filter(side.free_indices, side.idle))):
+def _in_an_idle_operator(
+    side: Bindings, beside: Sequence[Tokens], inline: Sequence[Tokens]
+) -> Misbinding | None:
+    # One mean stands for all those of variables that have the same law.
+    doubtful = [
+        own
+        for own in side.idle
+        if not all(side.is_averaged(i, own) for i in side.free_indices(own))
+    ]
+    if not doubtful:
         return None
     chain = [Bindings(own) for formula in beside for own in split(formula, SIGNS)]
+    doubtful = [own for own in doubtful if not _is_constant_on_purpose(side, own, chain, inline)]
     return next(filter(None, (_for_another_letter(side, own, chain) for own in doubtful)), None)
+
+
+def _is_constant_on_purpose(
+    side: Bindings, operator: Operator, chain: Sequence[Bindings], inline: Sequence[Tokens]
+) -> bool:
+    """The text has just brought in that very term, or the chain counts it n times."""
+    terms = {written(side.term_with(i)) for i in side.free_indices(operator)}
+    known = {written(split(own, ("=", ":="))[0]) for own in inline}
+    limits = {x.text for x in side.part(operator.scripts) if x.kind is Kind.LETTER}
+    counted = (own.outer_terms for own in chain if not limits.isdisjoint(own.outer_terms))
+    return all("_" in own for own in terms) and terms <= known.union(*counted)
 
 
 def _in_its_own_limits(side: Bindings, operator: Operator) -> Misbinding | None:

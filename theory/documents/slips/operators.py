@@ -10,7 +10,7 @@ from theory.documents.syntax.brackets import outermost, partners, signs_of, spli
 from theory.documents.syntax.cursor import Cursor
 from theory.documents.syntax.dependence import binds
 from theory.documents.syntax.syntax import ANY_LETTER, is_capital, letters_in
-from theory.documents.syntax.tokens import Kind, Token, Tokens, Unreadable
+from theory.documents.syntax.tokens import Kind, Token, Tokens, Unreadable, written
 
 INDICES = frozenset({*"ijkl", r"\ell"})
 AVERAGED = (r"\bar{", r"\overline{")
@@ -108,6 +108,33 @@ class Bindings:
         """The letters of its body that stand where an index does, and that nothing binds."""
         found = (i for place in operator.body[1:] for i in self._indices_at(place))
         return sorted({i for i in found if self.binder_of(i) is None})
+
+    def term_with(self, place: int) -> Tokens:
+        """The cₙ whose subscript has the letter there, or else that letter."""
+        for i in range(place - 1, 0, -1):
+            if self.tokens[i].text == "_" and (end := self._closing.get(i + 1, i + 1)) >= place:
+                return self.tokens[i - 1 : end + 1]
+        return self.tokens[place : place + 1]
+
+    @cached_property
+    def outer_terms(self) -> set[str]:
+        """The letters and the terms of sequences that stand under no operator."""
+        inside = {i for own in self.operators for i in range(own.place, own.body.stop)}
+        letters = (i for i, token in enumerate(self.tokens) if token.kind is Kind.LETTER)
+        return {written(self.term_with(i)) for i in letters if i not in inside}
+
+    def is_averaged(self, place: int, operator: Operator) -> bool:
+        """Whether it may stand under a mean, a variance or a probability in that body."""
+        tokens = self.tokens
+        for i in range(operator.body.start, place):
+            is_bare = tokens[i].text in ("E", "P") and tokens[i + 1].text in words.ROUND
+            if tokens[i].text in words.MEANS or is_bare:
+                if (
+                    tokens[i + 1].text not in words.ROUND
+                    or self._closing.get(i + 1, place) >= place
+                ):
+                    return True
+        return False
 
     def _indices_at(self, place: int) -> Iterator[int]:
         """Of xₜ, x⁽ᵗ⁾ and x(t). The n of x̄ₙ, of δₙ and of O(n) is a size."""
