@@ -49,8 +49,9 @@ class Drafted(NamedTuple):
 
 
 class Drafter:
-    def __init__(self, register: Register) -> None:
-        self.found, self.entries = register.found, register.entries
+    def __init__(self, register: Register, changing: frozenset[str]) -> None:
+        """`changing` has the letters of the constants that change from line to line."""
+        self.found, self.entries, self._changing = register.found, register.entries, changing
         self._letters: dict[int, frozenset[str]] = {}  # by a formula's identity
 
     def draft(self, place: int, used: Sequence[int]) -> Drafted:
@@ -84,7 +85,7 @@ class Drafter:
             rates=self._rates(place) if has_a_rate else [],
         )
         entries = self.entries.get(place, ())
-        own = selected(relation, scope, entries, lambda k: self._carried(k, place))
+        own = selected(relation, scope, entries, lambda k: self._carried(k, place), self._changing)
         facts = own.facts
         if scope.usage is not None and (arities := arities_in(relation.tokens)):
             facts = [pointwise(fact, arities, scope.usage.functions) for fact in facts]

@@ -19,7 +19,6 @@ from theory.documents.outline import STRIDE, Display, Outline
 from theory.documents.places import Holder, Site, Sites
 from theory.documents.prose.mentions import (
     ANOTHER_BASE,
-    CHANGING_CONSTANTS,
     HIDDEN_LOGARITHMS,
     Mentions,
     is_an_error_at_a_round,
@@ -80,14 +79,14 @@ class StepFinder:
         self, outlines: Mapping[int, Outline], mentions: Mentions, usage: Usage, labels: Set[str]
     ) -> None:
         """The last three are those of the whole document."""
-        self.mentions, self.labels = mentions, labels
+        self.mentions, self.labels, self.changing = mentions, labels, mentions.changing_constants
         self.sites = {i: Sites(outline.passages) for i, outline in outlines.items()}
         self._findings = {
             i: Findings(own.faults, self.sites[i].labelled) for i, own in outlines.items()
         }
         scopes = Scopes(usage)
         register = Register(lambda display: scopes.at(display.comments, _formulas_at(display)))
-        self.found, self.drafter = register.found, Drafter(register)
+        self.found, self.drafter = register.found, Drafter(register, self.changing)
         self.labelled = defaultdict[str, list[int]](list)
         self.covering = defaultdict[int, list[str]](list)
         self.names: dict[int, str] = {}
@@ -229,9 +228,8 @@ class StepFinder:
                 return "the text gives log another base; say so with `convention`"
         if is_an_error_at_a_round(draft.show, display.lead):
             return "its e may be the error that the text speaks of"
-        if CHANGING_CONSTANTS in self.mentions.habits:
-            if not {*"CcK"}.isdisjoint(texts(draft.show)):
-                return "the text lets its constants change from line to line"
+        if not self.changing.isdisjoint(texts(draft.show)):
+            return "the text lets its constants change from line to line"
         return ""
 
 

@@ -39,6 +39,7 @@ def selected(
     scope: Scope,
     entries: Sequence[Entry],
     carried: Callable[[int], list[Tokens] | None],
+    changing: frozenset[str],
 ) -> Selected:
     """`carried` gives the comments that another step rests on, if it can be used here."""
     if scope.forgotten:
@@ -49,7 +50,7 @@ def selected(
     may_have_means = bool(subject) or formulas.has_a_mean(relation.tokens)
     said = _usable(relation, entries, subject, may_have_means)
     lender = Lender(entries, scope, hand, carried)
-    selection = _Selection(scope, said, hand, lender, may_have_means)
+    selection = _Selection(scope, said, hand, lender, may_have_means, changing)
     selection.choose()
     pairs = [(fact, x) for x in said for fact in selection.chosen.get(x, ())]
     return Selected(
@@ -108,8 +109,11 @@ class _Selection:
         hand: InHand,
         lender: Lender,
         may_have_means: bool,
+        changing: frozenset[str],
     ) -> None:
         self.hand, self.lender, self.may_have_means = hand, lender, may_have_means
+        self.changing = changing
+        self.spent: set[str] = set()  # the changing constants that a chosen fact has
         # A comment outranks the text, and a := that holds only in part is no definition.
         overruled = {
             own.head.family for own in scope.definitions if own.declared or own.is_unusable
@@ -168,7 +172,18 @@ class _Selection:
 
     def _take(self, entry: Entry) -> None:
         if entry not in self.chosen:
-            lent = self.lender.facts(entry)
+            constants = self._changing_in(entry)
+            # A second mention may be of another value.
+            is_once = len({*constants} - self.spent) == len(constants)
+            lent = self.lender.facts(entry) if is_once else ()
             self.chosen[entry] = [x for x in lent if self.may_have_means or not _rests_on_a_mean(x)]
             for fact in self.chosen[entry]:
                 self.hand.add(entry.names, fact)
+                self.spent.update(constants)
+
+    def _changing_in(self, entry: Entry) -> list[str]:
+        """A range such as C > 0 holds of every value."""
+        if not self.changing or (entry.is_a_range and entry.names.standing == entry.subjects):
+            return []
+        own = (x for x in entry.names.mentions if not (x.is_an_index or x.is_applied))
+        return [x.name for x in own if x.letter.text in self.changing]

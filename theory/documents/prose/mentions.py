@@ -11,6 +11,7 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+from theory.documents.prose.constants import changing_constants
 from theory.documents.prose.phrases import (
     COMPLEX_WORDS,
     LIST,
@@ -107,15 +108,10 @@ _HIDDEN_LOGARITHMS = re.compile(
     r"absorb\w*|modulo|drop\w*|neglect\w*)\b.{0,60}(\b(poly-?)?log|§ (factor|term))"
 )
 ANOTHER_BASE, HIDDEN_LOGARITHMS = "another base of logarithms", "rates that hide logarithms"
-CHANGING_CONSTANTS = "constants that change"
+_CHANGING = "a constant that changes: "  # and its name
 _HABITS = {
     ANOTHER_BASE: _OTHER_BASE,
     HIDDEN_LOGARITHMS: _HIDDEN_LOGARITHMS,
-    CHANGING_CONSTANTS: re.compile(
-        r"from (one )?(line|place|occurrence) to (the |an)?(line|place|occurrence|next|other)|"
-        r"generic (positive )?constant|(chang|var|differ)\w* (between|across) (lines|occurrences)|"
-        r"(chang|var|differ)\w* (at|in|with) (each|every) (occur|appear)"
-    ),
 }
 _OTHER_NUMBERS = re.compile(
     r"\\mathbb\{(F\}_|Z\}(/|_\{?[2-9pn])|C\}(?!(_\{?\w+\}?)?\())|\\pmod|"
@@ -190,6 +186,10 @@ class Mentions:
         for key, section in told.repurposed.items():
             self._repurposed[key].append(section)
         self.habits |= told.habits
+
+    @property
+    def changing_constants(self) -> frozenset[str]:
+        return frozenset(x.removeprefix(_CHANGING) for x in self.habits if x.startswith(_CHANGING))
 
     def at(self, place: TextPlace) -> Mapping[str, Said]:
         return _Heard(self, place, self._asked)
@@ -336,10 +336,10 @@ class Mentions:
         if re.search(r"complex (hilbert|inner|vector space)|hermitian (inner|product)", text):
             self._repurpose(r"\langle", place)
         spelt = " ".join([text, *map(written, sentence.formulas[:8])])
-        for habit, pattern in _HABITS.items():
-            if pattern.search(spelt):
-                self.habits.add(habit)
-                self._told.habits.add(habit)
+        habits = {habit for habit, pattern in _HABITS.items() if pattern.search(spelt)}
+        habits.update(_CHANGING + name for name in changing_constants(sentence))
+        self.habits |= habits
+        self._told.habits |= habits
         names_a_function, names_a_size = _BRACKET_FUNCTIONS.search(text), _SIZES.search(text)
         may_be_constant = _PLAIN_CONSTANT.search(text) is not None
         for word, fence in (("bracket", "["), ("brace", r"\{"), ("curly", r"\{")):
