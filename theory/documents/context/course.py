@@ -8,8 +8,9 @@ from dataclasses import dataclass
 
 from theory.documents.context import formulas
 from theory.documents.context.entries import Entry, Life
+from theory.documents.context.hearing import Setting
 from theory.documents.context.utterances import Utterance
-from theory.documents.prose.cases import joins_the_cases, opens_a_case
+from theory.documents.prose.cases import joins_the_cases, opens_a_case, opens_an_example
 from theory.documents.prose.moods import Mood
 
 _AN_EXAMPLE = re.compile(
@@ -17,6 +18,9 @@ _AN_EXAMPLE = re.compile(
     r"\b(special|trivial|simplest|extreme) case|\bto illustrate|\b(can|could) (choose|take|pick) §|"
     r"\b(setting|taking|letting|choosing|choice) §.{0,30}\b(recovers?|reduces to)\b",
     re.IGNORECASE,
+)
+_GOES_ON = re.compile(
+    r"\W*(then|so|hence|thus|therefore|here|this|its?|(in|for|with) (this|that)|we then|¶)\b", re.I
 )
 _A_HEADING = re.compile(r"\W*(case ([0-9]+|[ivx]+|[a-d])\b|\(([ivx]+|[a-d])\))", re.IGNORECASE)
 _SUPPOSES = re.compile(r"\b(suppose|assume)\b", re.IGNORECASE)
@@ -62,14 +66,21 @@ class Course:
     _last: int = 0  # that did so, unless an "if" has come since
     _subjects: frozenset[str] = frozenset()  # of that
     _absurdity: int = 0  # "suppose not"
+    _example: int = 0  # "for example"
+    _is_of_a_general_name: bool = False  # that example gives one a value
 
     def ended_by(self, utterance: Utterance, number: int) -> list[EndTest]:
         """Tests for the entries that no longer hold once this sentence begins."""
         text, ended = utterance.text, list[EndTest]()
         if joins_the_cases(text) or (opens_a_case(text) and self.is_one_case):
             ended.append(lambda entry: entry.life is not Life.PART)
-            self.is_one_case = False
-        self.is_one_case |= opens_a_case(text) or bool(_AN_EXAMPLE.search(text))
+            self.leave_the_case()
+        if self._is_of_a_general_name and not _GOES_ON.match(text):
+            ended += self.left_example()
+        is_an_example = opens_an_example(text) or bool(_AN_EXAMPLE.search(text))
+        if is_an_example and not self.is_one_case:
+            self._example = number
+        self.is_one_case |= is_an_example or opens_a_case(text)
         if _ITS_HYPOTHESIS.search(text):
             ended.append(_is_a_base_case)
         self.is_inductive |= is_by_induction(text)
@@ -85,6 +96,23 @@ class Course:
             is_recent = _since(self._last, number)
             ended.append(lambda entry: entry.is_inferred and is_recent(entry))
         return ended
+
+    def leave_the_case(self) -> None:
+        self.is_one_case, self._example, self._is_of_a_general_name = False, 0, False
+
+    def left_example(self) -> list[EndTest]:
+        """Ends the example in hand, if there is one."""
+        if not (start := self._example):
+            return []
+        self.leave_the_case()
+        return [lambda entry: entry.sentence >= start and entry.life is not Life.PART]
+
+    def note_values(self, made: Sequence[Entry], setting: Setting) -> None:
+        """After an example of its f, a text may go back to the general one without a word."""
+        if self._example == setting.number:
+            valued = frozenset[str]().union(*(x.subjects for x in made if x.definition))
+            general = (x for x in setting.earlier if x.definition is None and x.mood.is_supposed)
+            self._is_of_a_general_name = any(x.subjects & valued for x in general)
 
     def note(self, utterance: Utterance, moods: Sequence[Mood], number: int) -> None:
         text = utterance.text

@@ -127,9 +127,12 @@ class _Ledger:
             if own is None:
                 self._end_paragraph(level)
             elif isinstance(own, Part):
+                if own.genre in (Genre.STATEMENT, Genre.PROOF):
+                    self._end_example(level)
                 self.walk(own)
             else:
                 self._hear(own, level)
+        self._end_example(level)
         if part.genre is Genre.PROOF:
             self._conclude(level)
         self._end_paragraph(level, is_last=True)
@@ -246,8 +249,12 @@ class _Ledger:
     def _end_paragraph(self, level: _Level, *, is_last: bool = False) -> None:
         if level.part.genre is not Genre.STATEMENT or not is_last:
             self._end(level, lambda entry: entry.life is not Life.PART)
-            level.course.is_one_case = False
+            level.course.leave_the_case()
         self._last_conditions, self._paragraph = [], []
+
+    def _end_example(self, level: _Level) -> None:
+        for is_ended in level.course.left_example():
+            self._end(level, is_ended)
 
     def _end(self, level: _Level, is_ended: EndTest) -> None:
         level.entries[-MOST_SEEN:] = [x for x in level.entries[-MOST_SEEN:] if not is_ended(x)]
@@ -287,6 +294,7 @@ class _Ledger:
         )
         hearing = Hearing(utterance, setting, self.register)
         made = hearing.run()
+        course.note_values(made, setting)
         level.places += hearing.places
         self._paragraph += hearing.places
         self._recent += ((number, place) for place in hearing.places)

@@ -11,6 +11,7 @@ from theory.documents.context.names import Names, name_of
 from theory.documents.context.parts import Genre
 from theory.documents.context.utterances import Utterance
 from theory.documents.outline import Display
+from theory.documents.prose.cases import leads_to_an_example
 from theory.documents.prose.moods import Mood, is_meant_loosely, moods_in, names_a_place
 from theory.documents.syntax.brackets import signs_of, texts
 from theory.documents.syntax.natures import NOTHING_SAID, Said, Topic
@@ -170,7 +171,9 @@ class Wording:
         )
 
     def is_tried_out(self, place: int) -> bool:
-        """As the value in "the choice a = b gives the classical bound"."""
+        """As the value in "the choice a = b gives the classical bound", or after "e.g."."""
+        if leads_to_an_example("§".join(self.gaps[max(place - 2, 0) : place + 1])):
+            return True
         is_last = all(mood is Mood.CHOSEN for mood in self.moods[place:])
         return is_last and bool(_GIVES_A_CASE.match(self.gaps[-1]))
 

@@ -5,16 +5,38 @@ import re
 _ONE_CASE = re.compile(
     r"\W*(case|otherwise|else|conversely|alternatively|on the other hand,? (if|suppose)|"
     r"(first|now|next|finally|instead),? (suppose|assume|consider the case)|"
-    r"(suppos\w+|assume) (first|now|next|instead)|for (example|instance)|as an example|e\.g|"
+    r"(suppos\w+|assume) (first|now|next|instead)|"
     r"(in|for|consider) the (\w+ )?case|base case|induct\w+ step)\b",
     re.IGNORECASE,
 )
+_AN_EXAMPLE = re.compile(
+    r"^\W*(for (example|instance)|e\.g)\b|\bas (an?|another|one) (\w+ ){0,2}example\b|"
+    r"^\W*(an?|one|another|the|our) ((?!of|for|[io]n\b|train|test)[\w-]+,? ){0,3}(counter)?example"
+    r"\b(?! §)[^.;]{0,80}\b(is|are|be)\b|^\W*(\w+ )?examples (of [^.;]{0,80})?(are §|include\b)",
+    re.IGNORECASE,
+)
+_IN_PASSING = re.compile(  # the words before a formula
+    r"(?<=[\w§,(]) ?\b(e\.g\.|for (example|instance)|such as|(?<=[,(] )say|(?<=\()say)(?!\w)"
+    r",?( (?!we\b)[\w§-]+){0,6}[ :]*$",
+    re.IGNORECASE,
+)
+_TAKES = re.compile(r"\b(suppose|assume|take|let|consider|set|choose),? $", re.IGNORECASE)
 _SETS_APART = re.compile(r"\W*(if|example|exercise)\b", re.IGNORECASE)
 _ALL_CASES = re.compile(r"\b(both|either|all|each|every|any) cases?\b|\bin general\b", re.I)
 
 
 def opens_a_case(text: str) -> bool:
-    return _ONE_CASE.match(text) is not None
+    return _ONE_CASE.match(text) is not None or opens_an_example(text)
+
+
+def opens_an_example(text: str) -> bool:
+    return _AN_EXAMPLE.search(text) is not None
+
+
+def leads_to_an_example(before: str) -> bool:
+    """As "a loss, e.g. the square" does. What follows holds in that sentence alone."""
+    found = _IN_PASSING.search(before, max(0, len(before) - 120))
+    return found is not None and not _TAKES.search(before[: found.end(1) - len(found[1])])
 
 
 def confines_definitions(text: str) -> bool:

@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from theory.documents.comments import Comment
+from theory.documents.prose.cases import leads_to_an_example
 from theory.documents.prose.sentences import FORMULA, Sentence
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import is_enclosed, subject_side, texts
@@ -116,7 +117,7 @@ def defined_by_sentence(sentence: Sentence, defined: set[str]) -> Iterator[Comme
             for new in _definitions_in(chain):
                 beside = (*ranges, *(part for k, part in parts if k == i and is_range(part)))
                 is_partial = is_case or cases[_subject_of(formula)] > 1
-                is_partial |= _goes_on(sentence, i)
+                is_partial |= _goes_on(sentence, i) or leads_to_an_example(sentence.before(i))
                 is_partial |= any(_restricts(r, new) for r in beside if ":=" not in texts(r))
                 yield _letting(new, is_partial=is_partial)
         elif not defined.isdisjoint(marks) and not _RECALLS.search(sentence.gaps[i][-30:]):
@@ -127,6 +128,7 @@ def defined_by_sentence(sentence: Sentence, defined: set[str]) -> Iterator[Comme
 
 def defined_by_display(layout: Layout, lead: Sentence) -> Iterator[Comment]:
     is_case, ranges = _limited_by(lead)
+    is_case |= leads_to_an_example(lead.text)
     for chain in (chain for chain in layout.chains if chain.signs):
         beside = [c for c in layout.chains if c.role is not Role.MAIN and c.rows[0] in chain.rows]
         conditions = [*ranges, *(c.tokens for c in beside if c is not chain)]
