@@ -246,6 +246,7 @@ def _plainly(gaps: Sequence[str]) -> str:
     """With no stop that ends no sentence, and with the words that the tables have."""
     text = FORMULA.join(gaps).lower()
     text = re.sub(r"\bi\.? ?i\.? ?d\b(\.(?= ))?", "independent", text)
+    text = re.sub(r"\bsingular[ -](?=val|vec)", "singular_", text)  # which is no property
     text = text.replace("independent and identically distributed", "independent")
     return _WITH_A_CONSTANT.sub(r"\g<lead>§-\g<word>", text)
 

@@ -12,6 +12,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from theory.documents.prose.constants import changing_constants
+from theory.documents.prose.denials import factors_of, lacks_in
 from theory.documents.prose.phrases import (
     COMPLEX_WORDS,
     LIST,
@@ -33,7 +34,7 @@ from theory.documents.syntax.dependence import (
     lone_name,
     subscript_at,
 )
-from theory.documents.syntax.natures import Nature, Said, Topic, nature_of_members
+from theory.documents.syntax.natures import Lack, Nature, Said, Topic, nature_of_members
 from theory.documents.syntax.primes import listed_with_its_prime
 from theory.documents.syntax.relations import statements_in
 from theory.documents.syntax.syntax import is_capital, letters_in
@@ -340,6 +341,8 @@ class Mentions:
         habits.update(_CHANGING + name for name in changing_constants(sentence))
         self.habits |= habits
         self._told.habits |= habits
+        for subject, lack, is_lacking in lacks_in(sentence):
+            self._note_lack(subject, lack, is_lacking, place if is_lacking else next_)
         names_a_function, names_a_size = _BRACKET_FUNCTIONS.search(text), _SIZES.search(text)
         may_be_constant = _PLAIN_CONSTANT.search(text) is not None
         for word, fence in (("bracket", "["), ("brace", r"\{"), ("curly", r"\{")):
@@ -393,6 +396,18 @@ class Mentions:
                 for family in _subjects(split(formula, (":",))[0]):
                     if any(map(_RANDOM.search, descriptions_at(sentence, i))):
                         self._mark(family, place, is_random=True)
+
+    def _note_lack(self, subject: Tokens, lack: Lack, is_lacking: bool, place: TextPlace) -> None:
+        if lack is Lack.INVERSE and (factors := factors_of(subject)):
+            old = self._last(family := factors[0].rstrip("'")).said.singular
+            others = (own for own in old if own != factors and factors[1:])
+            if is_lacking or old:
+                self._mark(family, place, singular=(factors, *old) if is_lacking else (*others,))
+        elif lack is not Lack.INVERSE:
+            flag = "is_unbounded" if lack is Lack.BOUND else "is_unnormalised"
+            for family in (own.removesuffix("()") for own in _subjects(subject)):
+                if getattr(self._last(family).said, flag) != is_lacking:
+                    self._mark(family, place, **{flag: is_lacking})
 
     def _note_geometry(
         self, family: str, phrases: list[str], sentence: Sentence, i: int, place: TextPlace

@@ -20,6 +20,14 @@ class Nature(StrEnum):
     SET = auto()
 
 
+class Lack(StrEnum):
+    """What a text may say that a name does not have."""
+
+    INVERSE = auto()
+    BOUND = auto()
+    MASS = auto()  # of 1
+
+
 class Topic(StrEnum):
     """What a text has spoken of so far, where that settles what some notation means."""
 
@@ -75,6 +83,9 @@ class Said:
     is_convex: bool = False
     is_a_metric: bool = False
     is_spoken_of: bool = False  # of a topic
+    singular: tuple[tuple[str, ...], ...] = ()  # products that start with it, such as X'X
+    is_unbounded: bool = False
+    is_unnormalised: bool = False
     depends_on: tuple[str, ...] = ()  # families
     depends_here_on: tuple[str, ...] = ()  # those that the step's own section has named
     described_by: tuple[str, ...] = ()  # letters, as p is in "q is the demand at price p"
