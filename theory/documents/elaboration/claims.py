@@ -28,7 +28,7 @@ from theory.documents.elaboration.errors import Conflict, Declined, Misfit
 from theory.documents.elaboration.facts import Stated, fact_term, fitting, lets_in
 from theory.documents.elaboration.formulas import RULES, attainments, stated
 from theory.documents.elaboration.generality import unsure_indices
-from theory.documents.elaboration.grants import granted_values
+from theory.documents.elaboration.grants import granted_values, without_denied
 from theory.documents.elaboration.inference import Typing, best_typings, is_open, unified
 from theory.documents.elaboration.labels import Grant, label_of, spelt
 from theory.documents.elaboration.names import declared
@@ -308,6 +308,7 @@ class _Reading:
             untied += [*map(spelt, unread), *unsure]
         is_granted = self.draft.takes_values_for_granted
         granted = granted_values(unfold(show), list(map(unfold, given))) if is_granted else ()
+        granted = granted and without_denied(granted, unfold(show), record.symbols, self.draft.said)
         facts = {fact: fact_term(context, premises.read[fact]) for fact in self.fitting}
         return Elaborated(
             show,
