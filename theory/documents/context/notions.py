@@ -96,6 +96,10 @@ class Notions:
     def _of_a_divergence(self, call: _Call) -> Iterator[Fact]:
         is_named = _KULLBACK_LEIBLER.fullmatch(written(call.head))
         if is_named and bound_in(self._step).isdisjoint(letters_in(call.inside)):
+            families = (x.text + end for x in call.inside for end in ("", "_"))
+            is_of_others = any(self._said.get(x, Said()).is_unnormalised for x in families)
+            if is_of_others or Topic.OTHER_DIVERGENCES in self._said:
+                return
             values = (own for own in self._said_of(call.head) if ")=" in own)
             if all(map(_OF_LAWS.search, values)):  # a log(a/b) may be negative
                 yield _law(r"@ \ge 0", _applied(call.head, call.inside))

@@ -35,10 +35,10 @@ from theory.documents.elaboration.unknowns import unknown
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import outermost
 from theory.documents.syntax.labels import symbol_label
-from theory.documents.syntax.natures import Topic
+from theory.documents.syntax.natures import ALL_BARS, BARS_HERE, Topic
 from theory.documents.syntax.radicals import radical
 from theory.documents.syntax.syntax import Node, Shape, is_capital, letters_in
-from theory.documents.syntax.tokens import written
+from theory.documents.syntax.tokens import Kind, written
 from theory.plain.parser import read_decimal
 
 _E = call(Op.EXP, ONE)
@@ -89,6 +89,7 @@ def arithmetic(context: Elaborator, node: Node) -> Term:
     if op is Op.ABS:
         if not context.record.shapeless.isdisjoint(subterms(args[0])):
             raise Declined(node, "these bars may be a determinant")
+        _check_for_a_count(context, node, args[0])
         _check_for_an_imaginary_unit(context, node)
     if op is Op.SQRT and len(args) == 2:
         return radical(*args)
@@ -116,6 +117,14 @@ def _check_for_an_imaginary_unit(context: Elaborator, node: Node) -> None:
         for unit in factors:
             if unit.latex in ("i", r"\mathrm{i}"):
                 raise Unreal(unit, "i may be the imaginary unit")
+
+
+def _check_for_a_count(context: Elaborator, bars: Node, inside: Term) -> None:
+    """What the text says of |f| it may mean of any letter that is not declared a number."""
+    keys = [f"|{token.text}|" for token in bars.args[0].tokens if token.kind is Kind.LETTER]
+    keys += (ALL_BARS, BARS_HERE) if context.is_untyped(inside) else ()
+    if any(map(context.custom.is_repurposed, keys)):
+        raise Declined(bars, "the text gives these bars another meaning")
 
 
 def _check_for_a_cross(context: Elaborator, node: Node, factors: Sequence[Term]) -> None:

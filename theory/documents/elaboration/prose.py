@@ -18,7 +18,7 @@ from theory.documents.elaboration.randomness import Randomness
 from theory.documents.elaboration.symbols import Symbols, stem_of
 from theory.documents.syntax.brackets import texts
 from theory.documents.syntax.conventions import Usage
-from theory.documents.syntax.natures import NOTHING_SAID, Nature, Said, Topic
+from theory.documents.syntax.natures import BARS_HERE, NOTHING_SAID, Nature, Said, Topic
 from theory.documents.syntax.scope import Scope
 from theory.documents.syntax.survey import NameUses, last_factor
 from theory.documents.syntax.syntax import Node, Shape, is_capital, letters_in, root_letter
@@ -292,7 +292,10 @@ class OfADocument(Customs):
         return said.is_function and name.spelling not in self.scope.declared.reals
 
     def is_repurposed(self, bracket: str) -> bool:
-        return self.said.get(bracket, NOTHING_SAID).is_repurposed_here
+        """The meaning of |f| outlasts its section, which may be one of notation."""
+        said = self.said.get(bracket, NOTHING_SAID)
+        is_lasting = bracket.startswith("|") and bracket != BARS_HERE
+        return said.is_repurposed if is_lasting else said.is_repurposed_here
 
     def is_steady(self, name: Node, under: Sequence[tuple[Node, Shape]]) -> bool:
         scope, spelling = self.scope, name.spelling

@@ -24,7 +24,12 @@ from theory.documents.prose.phrases import (
     sources_at,
 )
 from theory.documents.prose.sentences import Sentence
-from theory.documents.prose.topics import topics_of_formula, topics_of_sentence
+from theory.documents.prose.topics import (
+    defines_bars,
+    explains_bars,
+    topics_of_formula,
+    topics_of_sentence,
+)
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import is_enclosed, split, texts
 from theory.documents.syntax.conventions import CONSTANTS
@@ -34,7 +39,7 @@ from theory.documents.syntax.dependence import (
     lone_name,
     subscript_at,
 )
-from theory.documents.syntax.natures import Lack, Nature, Said, Topic, nature_of_members
+from theory.documents.syntax.natures import BARS_HERE, Lack, Nature, Said, Topic, nature_of_members
 from theory.documents.syntax.primes import listed_with_its_prime
 from theory.documents.syntax.relations import statements_in
 from theory.documents.syntax.syntax import is_capital, letters_in
@@ -80,6 +85,7 @@ _A_COMPLEX_TUPLE = re.compile(r"^[^=]+=\(.*\)\\in\\mathbb\{C\}\^")
 _AVERAGES = frozenset({*words.EXPECTATIONS, *words.VARIANCES})
 _NOTHING, _NOTHING_RECENT = Said(), Said(is_recent=True)
 _SIGNS = words.ALL_RELATIONS | {":"}
+_BARS = ("|", r"\lvert")
 _MATRICES = (Nature.MATRIX, Nature.OBLONG)
 _PLAIN_CONSTANT = re.compile(
     r"euler|\bbase\b|natural log|irrational|transcendental|circle|period|2\.7|3\.14"
@@ -243,6 +249,10 @@ class Mentions:
             self._repurposed[key].append(place.section)
             self._told.repurposed[key] = place.section
 
+    def _repurpose_bars(self, letter: str, place: TextPlace) -> None:
+        self._repurpose(f"|{letter}|", place)
+        self._repurpose(BARS_HERE, place)
+
     def _note_topics(self, topics: Iterable[Topic], place: TextPlace) -> None:
         for topic in (own for own in topics if not self._last(own).said.is_spoken_of):
             self._mark(topic, place, is_spoken_of=True)
@@ -268,6 +278,8 @@ class Mentions:
             self._mark(dotted[1], place, is_function=True)
         if len(formula) == 1:  # as half of them are
             return
+        if formula and own[0] in _BARS and defines_bars(written(formula)):
+            self._repurpose_bars(own[1], place)
         for name in listed_with_its_prime(formula):
             self._repurpose(f"{name}'", place)
         for family in _averaged_alone(formula):
@@ -353,7 +365,9 @@ class Mentions:
             opening = formula[0].text.replace(r"\lVert", r"\|") if formula else ""
             if names_a_function and opening in words.FENCES:
                 self._repurpose(opening, place)
-            if names_a_size and opening in ("|", r"\lvert"):
+            if opening in _BARS and explains_bars(sentence, i):
+                self._repurpose_bars(formula[1].text, place)
+            if names_a_size and opening in _BARS:
                 for family in _subjects(formula[1:-1]):
                     self._declare(family, Nature.SET, place, next_)
             if is_an_error_at_a_round(formula, text):

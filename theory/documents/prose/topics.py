@@ -16,6 +16,17 @@ _A_NORM_DEFINED = (  # of a vector or a function, by one formula in it
 )
 _A_PROJECTOR = r"(\\Pi|\\(mathrm|text)\{[pP]ro[jx]\}|\\mathcal\{P\})_"
 _A_DELTA = r"\\delta_\{\w,?\w\}"
+_VARIABLES = r"[A-Z][^()=]*"
+_AN_ENTROPY = rf"(\\math(bb|bf|rm|sf)\{{)?[HI]\}}?[(\[]{_VARIABLES}[)\]]"
+_NO_SHANNON = (  # an extremum, Rényi's, or that of one conditional law
+    r"\\(max|min|sup|inf)|-?\\log|\\frac\{?1\}?\{(1-|\\alpha)|H[(\[][^()]*=[^()]*[)\]]$|"
+    r"-\\(sum|int)(_\w|_\{[^{}]*\})? ?\w(_\{[^{}]*\})?\([^()]*(\||\\mid)[^()]*\)\\l(og|n)"
+)
+_SHANNON = (
+    r"((shannon|conditional|joint|differential|discrete|marginal|mutual|usual|standard|average|"
+    r"expected|remaining|amount of)(['’]s)?,? |\(\w+\) )*(entrop|information|uncertainty)"
+    r"(?![^;.]{0,80}\b(observed|reali[sz]ed|particular|specific|worst|largest|smallest|divided))"
+)
 _NAMES = "be|is|denotes?|stands for|for|to be|to denote|as"
 _WORDS = {
     Topic.INNER_PRODUCTS: r"euclidean (norm|space)|hilbert space",
@@ -32,6 +43,9 @@ _WORDS = {
     Topic.OTHER_ROOTS: r"\b(non-?|a|un|not (necessarily |be )?)symmetric,?( \S+){0,3} matri|"
     r"matri\w+( \S+){0,3} not (necessarily |be )?symmetric",
     Topic.ENTROPY: r"(?<!cross.)(?<!metric )(?<!relative )\bentrop(y|ies)|mutual information",
+    Topic.OTHER_DIVERGENCES: r"^(?=.*(\bkl\b|kullback|relative entropy|divergence))"
+    r".*(\b(un|non)-?normali[sz]ed|not (\w+ ){0,2}(normali[sz]ed|(sum|integrate) to)|"
+    r"(positive|non-?negative|finite) (measures|vectors))",
     Topic.KRONECKER: r"kronecker('s|’s)? (delta|symbol)",
     Topic.CONGRUENCES: r"\bmod(ulo)?\b|congruen|residue",
 }
@@ -41,6 +55,7 @@ _FORMULAS = {
     Topic.OWN_NORM: rf"^{_A_NORM_DEFINED}(?!\\sqrt\{{({_A_SQUARE})|\\\|.*_\{{?2)",
     Topic.CONSTRAINTS: r"\\(arg)?(min|max|inf|sup)_\{[^{}]*\\(in(?!\\mathbb\{R\}\^)|le|ge)\b",
     Topic.OTHER_PROJECTIONS: rf"^{_A_PROJECTOR}[^=]*=\\argmin.*([DBV]_|\\(\||rVert)(\^2)?_[^2])",
+    Topic.OTHER_ENTROPIES: rf"^{_AN_ENTROPY}:?=({_NO_SHANNON})",
     Topic.OTHER_DELTAS: rf"^{_A_DELTA}(:?=(?![01]$|.*(cases|\{{1\}}))|>|\\in ?\()",
     Topic.OTHER_SIMPLICES: r"^\\Delta[_^][^=]*=\\\{(?!.*=1(\\\}|,))",
     Topic.CONGRUENCES: r"\\[pb]?mod\b",
@@ -64,7 +79,9 @@ _MEANINGS = {
     + rf"({_not_as('dual')}|[^;]{{0,40}}\${_NORM}_)",
     Topic.OTHER_PROJECTIONS: _explained(rf"{_A_PROJECTOR}\w(\(\S+\))?") + _not_as("project|prox"),
     Topic.OTHER_ENTROPIES: _explained(r"(\\math(bb|bf|rm|sf)\{)?[HI]\}?([(\[][^$]*)?")
-    + r"[^;$]{0,30}(nyi|tsallis|min-entropy|collision|hellinger|fisher|hamiltonian|cross.entropy)",
+    + r"[^;$]{0,30}(nyi|tsallis|min-entropy|collision|hellinger|fisher|hamiltonian|cross.entropy)|"
+    rf"(\${_AN_ENTROPY}\$ (to )?(denotes?|stands? for|be|means?)|"
+    rf"(write|use) \${_AN_ENTROPY}\$ for|denote by \${_AN_ENTROPY}\$) (an?|the|its) (?!{_SHANNON})",
     Topic.OTHER_DELTAS: _explained(_A_DELTA) + _not_as("kronecker"),
     Topic.OTHER_SIMPLICES: _explained(r"\\Delta[_^][^$=]{1,6}")
     + rf"({_not_as('simplex|distributions|probabilit')}|[^;]{{0,60}}\w\+1)",
@@ -75,6 +92,16 @@ _MEANINGS = {
     Topic.OTHER_ORDERS: r"\\(succ|prec)(eq)?\b[^$]{0,12}\$[^$]{0,60}"
     r"((entry|element|component|coordinate).?wise|majori[sz]|up to)",
 }
+_BARRED = re.compile(r"(\||\\lvert) ?(\\?\w+|\\\w+\{\w\})(\||\\rvert)")
+_A_COUNT = re.compile(r":=(?!.*(cases|\\max|\\sqrt|\\det))|=(\\#|\\deg|\\sum|.*\\\|_0$)")
+_IS_NAMED = re.compile(
+    r"@ (to )?(denotes?|stands? for|counts?|be the)\b|(denoted?( by| as)?|written( as)?) @|"
+    r"\b(write|use) @ for|@ is (the|its) (total )?(number|length|degree|order|depth|weight|size)"
+)
+_USUAL_BARS = re.compile(  # or those of a set or a matrix, which its nature tells
+    r"absolute|modulus|magnitude|norm\b|euclid|distance|length of (\w+ )?vector|"
+    r"determinant|cardinality|number of elements|\bsets?\b"
+)
 _OF_WORDS, _OF_FORMULAS, _OF_MEANINGS = (
     {topic: re.compile(pattern) for topic, pattern in table.items()}
     for table in (_WORDS, _FORMULAS, _MEANINGS)
@@ -87,6 +114,20 @@ def topics_of_sentence(sentence: Sentence) -> Iterator[Topic]:
     formulas = (f"${written(formula)}$" for formula in sentence.formulas)
     spelt = "".join(map(str.__add__, map(str.lower, sentence.gaps), [*formulas, ""]))
     yield from (topic for topic, pattern in _OF_MEANINGS.items() if pattern.search(spelt))
+
+
+def defines_bars(latex: str) -> bool:
+    """As |f| := deg f does."""
+    found = _BARRED.match(latex)
+    return bool(found and _A_COUNT.match(latex, found.end()))
+
+
+def explains_bars(sentence: Sentence, place: int) -> bool:
+    """Whether the formula is an |f| that stands for a count, a length or a degree."""
+    if not _BARRED.fullmatch(written(sentence.formulas[place])):
+        return False
+    around = f"{sentence.before(place)[-40:]}@{sentence.after(place)}".lower()
+    return bool(_IS_NAMED.search(around)) and not _USUAL_BARS.search(sentence.text.lower())
 
 
 def topics_of_formula(latex: str) -> Iterator[Topic]:

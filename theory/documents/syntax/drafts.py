@@ -13,7 +13,7 @@ from theory.documents.syntax.conventions import CONSTANTS, Conventions
 from theory.documents.syntax.definitions import Definition
 from theory.documents.syntax.dependence import bound_in
 from theory.documents.syntax.facts import Fact
-from theory.documents.syntax.natures import Said, Topic, topics_bearing_on
+from theory.documents.syntax.natures import ALL_BARS, BARS_HERE, Said, Topic, topics_bearing_on
 from theory.documents.syntax.scope import Scope
 from theory.documents.syntax.survey import sketches, standing
 from theory.documents.syntax.tokens import Kind, Token, Tokens, written
@@ -81,6 +81,8 @@ class Draft:
             families = {mark + ending for mark in marks for ending in ("", "_", "()", "_()")}
             waiting = [*families, r"\|"] if r"\lVert" in marks else [*families]
             waiting += [f"{mark}'" for mark in marks] if "'" in marks else []
+            if "|" in marks or r"\lvert" in marks:
+                waiting += [ALL_BARS, BARS_HERE, *(f"|{mark}|" for mark in marks)]
             waiting += (topic for mark in marks for topic in topics_bearing_on(mark))
             while waiting:
                 if (family := waiting.pop()) not in said and (own := self.said.get(family)):

@@ -39,6 +39,7 @@ class Topic(StrEnum):
     KRONECKER = auto()
     CONGRUENCES = auto()
     OTHER_DELTAS = auto()
+    OTHER_DIVERGENCES = auto()
     OTHER_DUALS = auto()
     OTHER_EIGENVALUES = auto()
     OTHER_ENTROPIES = auto()
@@ -94,6 +95,7 @@ class Said:
 
 
 NOTHING_SAID = Said()
+ALL_BARS, BARS_HERE = r"|\cdot|", "||"  # keys, as "|f|" is, for bars that are no absolute value
 
 _FIELD = r"\\(?:mathbb|mathbf|boldsymbol)\{([A-Z])\}"
 _GROUPS = (
