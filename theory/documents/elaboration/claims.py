@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import chain, count, pairwise
+from itertools import chain, count
 
 from numerics.terms.errors import InputError
 from numerics.terms.sorts import Dimension, Fn, Sort
@@ -34,6 +34,7 @@ from theory.documents.elaboration.labels import Grant, label_of, spelt
 from theory.documents.elaboration.names import declared
 from theory.documents.elaboration.parsing import conventions_of
 from theory.documents.elaboration.premises import ParsedDraft
+from theory.documents.elaboration.primes import refuse_doubtful_primes
 from theory.documents.elaboration.prose import OfADocument
 from theory.documents.elaboration.starts import (
     counted_from_one,
@@ -48,8 +49,6 @@ from theory.documents.syntax.conventions import Choice, Conventions, each_readin
 from theory.documents.syntax.definitions import Definition
 from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.facts import Fact
-from theory.documents.syntax.natures import NOTHING_SAID
-from theory.documents.syntax.primes import shows_a_transpose, with_transposes
 from theory.documents.syntax.syntax import Node, letters_in
 from theory.documents.syntax.tokens import Unreadable
 from theory.kernel.statement import Statement
@@ -128,7 +127,7 @@ def elaborated(draft: Draft) -> list[Elaborated]:
 
     if draft.scope.usage and "d" not in draft.scope.numbers and relates_differentials(draft.show):
         raise Unreadable(draft.sign, "it may relate differentials; if d is a number, declare it")
-    _refuse_doubtful_primes(draft)
+    refuse_doubtful_primes(draft)
     _refuse_too_many_readings(draft, usual, trees)
     found: dict[object, Elaborated] = {}
     for claims, choices in each_reading(attempt, draft.sign):
@@ -137,23 +136,6 @@ def elaborated(draft: Draft) -> list[Elaborated]:
     if not found:
         raise misfits[0]
     return _without_misread_powers(list(found.values()))
-
-
-def _refuse_doubtful_primes(draft: Draft) -> None:
-    """A document that transposes by primes may also write a derivative, or a second name, so."""
-    usage = draft.scope.usage
-    if usage is None or not usage.transposes_by_primes:
-        return
-    if "prime" in draft.scope.settled or shows_a_transpose(draft.show):
-        return
-    primes = {token[2:5] for token in draft.show if token.text == "'"}
-    for name, after in pairwise(with_transposes(draft.show)):
-        own, primed = (draft.said.get(name.text + ending, NOTHING_SAID) for ending in ("", "'"))
-        is_a_prime = after.text == "^" and after[2:5] in primes
-        is_a_function = own.is_function or f"{name.text}()" in usage.functions
-        if is_a_prime and (is_a_function or primed.is_repurposed_here):
-            cause = f"the prime of {name.text} may be no transpose; say so with `convention`"
-            raise Unreadable(after, cause)
 
 
 def _refuse_too_many_readings(draft: Draft, usual: Conventions, trees: Trees) -> None:

@@ -1,6 +1,7 @@
 """A prime as a transpose, as statisticians write it."""
 
 import re
+from collections.abc import Iterator
 
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import partners, texts
@@ -13,6 +14,17 @@ _A_FORM = re.compile(
     r"(?<![\\A-Za-z_^])([b-z]|\\[a-z]+|\\mathbf\{[a-z]\})(?<![fgh])'"
     r"([A-EH-Z]|\\(Sigma|Omega)|\\mathbf\{[A-Z]\})(\^\{-1\})? ?\1(?![('a-z])"
 )
+
+
+def bare_primes(formula: Tokens) -> Iterator[tuple[str, Token]]:
+    """Those after a small plain letter that no matrix follows, as in u'u. Each with its family."""
+    own, closing = [*texts(formula), "", "", ""], partners(formula)
+    for i in (i for i, token in enumerate(formula) if token.kind is Kind.LETTER):
+        if is_capital(own[i]) or "{" in own[i] or (i and own[i - 1] in ("_", "^")):
+            continue
+        prime = closing.get(i + 2, i + 2) + 1 if own[i + 1] == "_" else i + 1
+        if own[prime] == "'" and not is_capital(own[prime + 1 + (own[prime + 1] == "(")] or " "):
+            yield own[i] + "_" * (prime > i + 1), formula[prime]
 
 
 def shows_a_transpose(formula: Tokens) -> bool:

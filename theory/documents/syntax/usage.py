@@ -4,18 +4,28 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Sequence, Set
+from enum import Enum, auto
 from typing import NamedTuple
 
 from numerics.terms.tree import Op
 from theory.documents.syntax.conventions import CONSTANTS, ITERATION, Usage
-from theory.documents.syntax.primes import shows_a_transpose, with_transposes
+from theory.documents.syntax.primes import bare_primes, shows_a_transpose, with_transposes
 from theory.documents.syntax.survey import NameUses, sketches
 from theory.documents.syntax.syntax import Node, Shape
 from theory.documents.syntax.tokens import Tokens, written
 
 _HABIT = 8  # uses one way for each use the other way, which then settle a reading
+_FIRM = 3  # formulas like X'X, after which any u'u shows that u is an array
 
 Spelling = tuple[str, str, bool]  # its LaTeX; its tokens' kinds and spaces; if it shows X'X
+
+
+class _Primes(Enum):
+    """How far those of a formula are transposes."""
+
+    LABELS = auto()
+    DOUBTFUL = auto()
+    HABITUAL = auto()
 
 
 class Unseen(Exception):
@@ -37,7 +47,7 @@ class _Shown(NamedTuple):
 class Census:
     def __init__(self, earlier: Census | None) -> None:
         self._earlier = earlier._shown if earlier else {}
-        self._shown: dict[tuple[Spelling, bool], _Shown] = {}
+        self._shown: dict[tuple[Spelling, _Primes], _Shown] = {}
         self._formulas: dict[Spelling, Tokens] = {}
 
     def entered(self, formulas: Iterable[Tokens]) -> list[Spelling]:
@@ -47,10 +57,12 @@ class Census:
 
     def usage(self, spellings: Iterable[Spelling]) -> Usage:
         distinct = {spelling[0]: spelling for spelling in spellings}.values()
-        by_primes = any(shows for *_, shows in distinct)
+        shows = sum(own for *_, own in distinct)
         scalars, arrays = set[str](), set[str]()
         for spelling in distinct:
-            shown = self._shown_by(spelling, by_primes and "'" in spelling[0], scalars)
+            primes = _Primes.HABITUAL if spelling[2] or shows >= _FIRM else _Primes.DOUBTFUL
+            primes = primes if shows and "'" in spelling[0] else _Primes.LABELS
+            shown = self._shown_by(spelling, primes, scalars)
             scalars.update(shown.scalars)
             arrays.update(shown.arrays)
         self._earlier, self._formulas = {}, {}
@@ -67,17 +79,18 @@ class Census:
             arrays,
             {x for own in self._shown.values() for x in own.iterates} - (arrays - {*CONSTANTS}),
             sums[True] >= _HABIT * max(1, sums[False]),
-            by_primes,
+            shows > 0,
         )
 
-    def _shown_by(self, spelling: Spelling, by_primes: bool, scalars: Set[str]) -> _Shown:
-        shown = self._earlier.get((spelling, by_primes))
+    def _shown_by(self, spelling: Spelling, primes: _Primes, scalars: Set[str]) -> _Shown:
+        shown = self._earlier.get((spelling, primes))
         if shown is None or any((x in scalars) != was for x, was in shown.asked):
             if (formula := self._formulas.get(spelling)) is None:
                 raise Unseen
-            formula = with_transposes(formula) if by_primes else formula
+            is_bare = primes is _Primes.DOUBTFUL and any(bare_primes(formula))
+            formula = formula if is_bare or primes is _Primes.LABELS else with_transposes(formula)
             shown = _shown_in(formula, scalars, declares_arrays=r"\in\mathbb{R}^" in spelling[0])
-        self._shown[spelling, by_primes] = shown
+        self._shown[spelling, primes] = shown
         return shown
 
 
