@@ -108,6 +108,7 @@ def test_the_text_may_give_a_letter_a_meaning(tmp_path, before, is_flagged):
         ("All the terms are equal, so", False),
         (r"Let $p_1, \dots, p_n$ be given. Then", True),
         ("Let $p_i = 1/i$. Then", True),
+        (r"We write $p_n = o(1)$. If $p_1, p_2, \dots$ are given, then", True),
     ],
 )
 def test_a_term_may_be_constant_on_purpose(tmp_path, before, is_flagged):

@@ -75,9 +75,12 @@ def _in_an_idle_operator(
 def _is_constant_on_purpose(
     side: Bindings, operator: Operator, chain: Sequence[Bindings], inline: Sequence[Tokens]
 ) -> bool:
-    """The text has just brought in that very term, or the chain counts it n times."""
+    """The text has just brought in that term and none of its kin, or the chain has it n times."""
     terms = {written(side.term_with(i)) for i in side.free_indices(operator)}
-    known = {written(split(own, ("=", ":="))[0]) for own in inline}
+    stems = {own.partition("_")[0] for own in terms}
+    spoken = (own for own in inline if not stems.isdisjoint(texts(own)))
+    subjects = {written(split(own, ("=", ":="))[0]) for own in spoken}
+    known = subjects if subjects <= terms else set()
     limits = {x.text for x in side.part(operator.scripts) if x.kind is Kind.LETTER}
     counted = (own.outer_terms for own in chain if not limits.isdisjoint(own.outer_terms))
     return all("_" in own for own in terms) and terms <= known.union(*counted)
