@@ -46,6 +46,7 @@ _ITS_HYPOTHESIS = re.compile(
 ABSURD = re.compile(r"contradict|absurd|\b(suppose|assume) (not|otherwise)|contrary", re.IGNORECASE)
 _IMPOSSIBLE = re.compile(r"contradict|absurd|\b(this|that|which) is impossible", re.IGNORECASE)
 _REACH = 40  # sentences, after which a supposition is no longer taken for one case
+_JUST_BEFORE = 4  # sentences
 
 EndTest = Callable[[Entry], bool]
 
@@ -111,7 +112,8 @@ class Course:
         """After an example of its f, a text may go back to the general one without a word."""
         if self._example == setting.number:
             valued = frozenset[str]().union(*(x.subjects for x in made if x.definition))
-            general = (x for x in setting.earlier if x.definition is None and x.mood.is_supposed)
+            near = (x for x in setting.earlier if setting.number - x.sentence <= _JUST_BEFORE)
+            general = (x for x in near if x.definition is None and x.mood.is_supposed)
             self._is_of_a_general_name = any(x.subjects & valued for x in general)
 
     def note(self, utterance: Utterance, moods: Sequence[Mood], number: int) -> None:
