@@ -59,7 +59,11 @@ def lacks_in(sentence: Sentence) -> Iterator[tuple[Tokens, Lack, bool]]:
         for lack, (denies, affirms) in _PATTERNS.items():
             if (is_denied := bool(denies.search(said))) or is_new or affirms.search(said):
                 subjects = split(split(formula, {*words.ALL_RELATIONS, ":"})[0], ",")
-                yield from ((own, lack, is_denied) for own in subjects if own)
+                yield from (
+                    (own, lack, is_denied)
+                    for own in subjects
+                    if own and "mathbb" not in own[0].text
+                )
 
 
 def _words_about(sentence: Sentence, place: int, before: str) -> str:

@@ -241,6 +241,14 @@ class Mentions:
             kept = replace(kept, has_complex_entries=is_kept and last.said.has_complex_entries)
             self._add(family, next_, "range", kept)
 
+    def _forget_lacks(self, family: str, next_: TextPlace) -> None:
+        """So does a type, for what the old one was said to lack."""
+        last = self._last(family)
+        if last.said.singular or last.said.is_unbounded:
+            told = (last.sections.get(field, -1) for field in ("singular", "is_unbounded"))
+            if max(told) < next_.section:
+                self._mark(family, next_, singular=(), is_unbounded=False)
+
     def _mark(self, family: str, place: TextPlace, **flags: Any) -> None:
         self._add(family, place, min(flags), replace(self._last(family).said, **flags))
 
@@ -311,6 +319,8 @@ class Mentions:
             if sign == r"\in" and nature in _MATRICES:
                 is_complex = written(sides[1]).startswith(r"\mathbb{C}")
                 self._mark(family, place, has_complex_entries=is_complex)
+            if sign in (r"\in", ":"):
+                self._forget_lacks(family, next_)
             if nature is not None:
                 self._declare(f"{family}()" if sign == ":" else family, nature, place, next_)
             is_of_outcomes = sign == ":" and written(sides[1]) == r"\Omega" and family not in "fghu"
@@ -415,8 +425,8 @@ class Mentions:
         if lack is Lack.INVERSE and (factors := factors_of(subject)):
             old = self._last(family := factors[0].rstrip("'")).said.singular
             others = (own for own in old if own != factors and factors[1:])
-            if is_lacking or old:
-                self._mark(family, place, singular=(factors, *old) if is_lacking else (*others,))
+            if (new := (*sorted({factors, *old}),) if is_lacking else (*others,)) or old:
+                self._mark(family, place, singular=new)
         elif lack is not Lack.INVERSE:
             flag = "is_unbounded" if lack is Lack.BOUND else "is_unnormalised"
             for family in (own.removesuffix("()") for own in _subjects(subject)):

@@ -18,9 +18,10 @@ _A_PROJECTOR = r"(\\Pi|\\(mathrm|text)\{[pP]ro[jx]\}|\\mathcal\{P\})_"
 _A_DELTA = r"\\delta_\{\w,?\w\}"
 _VARIABLES = r"[A-Z][^()=]*"
 _AN_ENTROPY = rf"(\\math(bb|bf|rm|sf)\{{)?[HI]\}}?[(\[]{_VARIABLES}[)\]]"
-_NO_SHANNON = (  # an extremum, Rényi's, or that of one conditional law
-    r"\\(max|min|sup|inf)|-?\\log|\\frac\{?1\}?\{(1-|\\alpha)|H[(\[][^()]*=[^()]*[)\]]$|"
-    r"-\\(sum|int)(_\w|_\{[^{}]*\})? ?\w(_\{[^{}]*\})?\([^()]*(\||\\mid)[^()]*\)\\l(og|n)"
+_NO_SHANNON = (  # Rényi's, an extremum, or that of one conditional law
+    r":=(-?\\log|\\frac\{?1\}?\{(1-|\\alpha)|\\(max|min|sup|inf)|H[(\[][^()]*=[^()]*[)\]]$)|"
+    r"=\\(max|min|sup|inf)_(\w|\{[^{}]*\}) ?(\\math\w+\{)?H|"
+    r":?=-\\(sum|int)(_\w|_\{[^{}]*\})? ?\w(_\{[^{}]*\})?\([^()]*(\||\\mid)[^()]*\)\\l(og|n)"
 )
 _SHANNON = (
     r"((shannon|conditional|joint|differential|discrete|marginal|mutual|usual|standard|average|"
@@ -55,7 +56,7 @@ _FORMULAS = {
     Topic.OWN_NORM: rf"^{_A_NORM_DEFINED}(?!\\sqrt\{{({_A_SQUARE})|\\\|.*_\{{?2)",
     Topic.CONSTRAINTS: r"\\(arg)?(min|max|inf|sup)_\{[^{}]*\\(in(?!\\mathbb\{R\}\^)|le|ge)\b",
     Topic.OTHER_PROJECTIONS: rf"^{_A_PROJECTOR}[^=]*=\\argmin.*([DBV]_|\\(\||rVert)(\^2)?_[^2])",
-    Topic.OTHER_ENTROPIES: rf"^{_AN_ENTROPY}:?=({_NO_SHANNON})",
+    Topic.OTHER_ENTROPIES: rf"^{_AN_ENTROPY}({_NO_SHANNON})",
     Topic.OTHER_DELTAS: rf"^{_A_DELTA}(:?=(?![01]$|.*(cases|\{{1\}}))|>|\\in ?\()",
     Topic.OTHER_SIMPLICES: r"^\\Delta[_^][^=]*=\\\{(?!.*=1(\\\}|,))",
     Topic.CONGRUENCES: r"\\[pb]?mod\b",
