@@ -11,6 +11,7 @@ from typing import NamedTuple
 from theory.documents.context.entries import Entry
 from theory.documents.context.names import Mention, Names
 from theory.documents.context.parts import Genre, Part
+from theory.documents.context.rounds import last_term
 from theory.documents.context.utterances import Utterance
 from theory.documents.outline import Display
 from theory.documents.prose.moods import Mood
@@ -126,7 +127,9 @@ def algorithm_in(part: Part, entries: Sequence[Entry]) -> Algorithm:
     terms = (*assigned, *(x for formula in formulas for x in _spoken_of(formula.tokens)))
     unsure = {x.family for x in terms if x.script and not x.indices and x.name not in told}
     rules = (x for x in steady if _is_shifted(x) or x.names.mentions[0].family not in unsure)
-    return Algorithm([replace(x, is_of_an_algorithm=True) for x in rules], frozenset(running))
+    lasts = ((x, last_term(part, x.names.mentions[0])) for x in rules)
+    marked = [replace(x, is_of_an_algorithm=True, last_term=last) for x, last in lasts]
+    return Algorithm(marked, frozenset(running))
 
 
 def _keys_of(term: Mention) -> Iterator[tuple[str, str | None]]:

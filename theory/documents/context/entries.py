@@ -10,6 +10,7 @@ from itertools import islice
 
 from theory.documents.context import formulas
 from theory.documents.context.names import Names, families_of
+from theory.documents.context.rounds import Round
 from theory.documents.prose.moods import Mood
 from theory.documents.syntax.brackets import signs_of
 from theory.documents.syntax.definitions import Definition
@@ -49,6 +50,7 @@ class Entry:
     is_unchecked: bool = False  # a proof asserts it, but it says too little to be a step
     parameters: frozenset[str] = frozenset()  # of the function whose value it works out
     is_of_an_algorithm: bool = False  # a rule of one, or the end of such rules
+    last_term: Round | None = None  # that such a rule gives
     law: Tokens = ()  # whose density it defines
     is_concluded: bool = False  # by a theorem, so that its proof may not assume it
 

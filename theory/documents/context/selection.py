@@ -9,6 +9,7 @@ from theory.documents.context import formulas
 from theory.documents.context.entries import Entry
 from theory.documents.context.lending import InHand, Lender
 from theory.documents.context.names import families_of
+from theory.documents.context.rounds import is_past
 from theory.documents.prose.moods import Mood
 from theory.documents.relations import Relation
 from theory.documents.syntax import vocabulary as words
@@ -90,11 +91,16 @@ def _usable(
     return [
         entry
         for entry in first.values()
-        if entry not in superseded
+        if entry not in superseded and not _has_run_out(entry, relation.tokens)
         if not (may_be_imaginary and "i" in entry.names.standing - entry.names.indices)
         if (may_have_means or not entry.has_a_mean) and not restates(entry)
         if r"\int" in own or r"\int" not in entry.spelling or entry.definition
     ]
+
+
+def _has_run_out(rule: Entry, step: Tokens) -> bool:
+    last = rule.last_term
+    return last is not None and is_past(step, rule.names.mentions[0].family, last)
 
 
 def _rests_on_a_mean(fact: Fact) -> bool:

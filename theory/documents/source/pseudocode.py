@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import starmap
 
 from theory.documents.source.transcribing import Transcriber
 from theory.documents.syntax.tokens import BLANK, Kind, Token, Tokens, written
@@ -25,6 +26,7 @@ _COUNTING = re.compile(
     rf"(,?\\[lc]?dots,?|\\KwTo|\\TO|\\to|to|\\text\w*\{{to\}}|\{{\\bf\w*to\}}|:){_LAST}|"
     rf"\\?\w+\\in(\[\w\]|\\\{{{_FIRST},\\[lc]?dots,?{_LAST})"
 )
+_END = re.compile(r"(,|dots|[Tt][Oo]\}?|[:\[])(?P<last>[A-Za-z]([-+]\d)?)(\]|\\\})?$")
 _OF_A_VALUE = re.compile(r"[^_^]*\\frac.*|\d+|.*[-+/].*")
 
 
@@ -83,9 +85,12 @@ class Pseudocode:
         is_for_all = _COUNTING.fullmatch(re.sub(r"[$\s~]|\\[ ,;()]", "", written(header)))
         self._begin(command, LOOP if is_for_all else BRANCH)
         if is_for_all:  # the counter is a name that the loop changes
-            self._transcriber.formula(
-                command, [t for t in header if t.text not in ("$", r"\(")][:1]
-            )
+            counter = [t for t in header if t.text not in ("$", r"\(")][:1]
+            self._transcriber.formula(command, counter)
+            if end := _END.search(is_for_all[0]):
+                self._denied(command)
+                kinds = ((x, Kind.LETTERS if x.isalpha() else None) for x in f">{end['last']}")
+                self._transcriber.formula(command, [*counter, *starmap(command.spelt, kinds)])
             self._transcriber.paragraph()
 
     def _begin(self, command: Token, name: str) -> None:
