@@ -50,11 +50,13 @@ class _Compound:
     __hash__: Callable[[], int]  # a slot, which spares each look-up a call into Python
 
     def __new__(cls, *parts: Any) -> Self:
-        compound = object.__new__(cls)
-        compound._parts = parts
-        # Not by an address, so that sets of names are in the same order on each run.
-        compound.__hash__ = hash(tuple([part or 0 for part in parts])).__index__
-        interned: Self = _COMPOUNDS.setdefault((cls, parts), compound)
+        if (cls, parts) not in _COMPOUNDS:
+            compound = object.__new__(cls)
+            compound._parts = parts
+            # Not by an address, so that sets of names are in the same order on each run.
+            compound.__hash__ = hash(tuple([part or 0 for part in parts])).__index__
+            _COMPOUNDS.setdefault((cls, parts), compound)
+        interned: Self = _COMPOUNDS[cls, parts]
         return interned
 
     def __reduce__(self) -> tuple[type[Self], tuple[Any, ...]]:
@@ -68,9 +70,9 @@ class Array(_Compound):
         self.rows, self.columns = rows, columns
 
     def __new__(cls, rows: Dimension | None, columns: Dimension | None = None, /) -> Self:
-        sizes = [size for size in (rows, columns) if size is not None]
-        if not sizes or not all(type(n) is str or (type(n) is int and n > 0) for n in sizes):
-            raise IllSorted("a dimension is a name, or a positive integer")
+        for size in (columns,) if rows is None else (rows,) if columns is None else (rows, columns):
+            if not (type(size) is str or (type(size) is int and size > 0)):
+                raise IllSorted("a dimension is a name, or a positive integer")
         return super().__new__(cls, rows, columns)
 
     @property

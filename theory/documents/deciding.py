@@ -1,11 +1,12 @@
 """What a worker does for a step of a document: elaborate it, and decide each of its readings."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from flint import ctx
 
-from numerics.terms.tree import unfold
+from numerics.terms.tree import Op, unfold
 from theory.documents.advice import advice, echo_of
 from theory.documents.elaboration.claims import Elaborated, elaborated
 from theory.documents.elaboration.errors import Conflict, Infinite
@@ -19,7 +20,10 @@ from theory.documents.syntax.extended import may_have_a_value_by_custom
 from theory.documents.syntax.tokens import Unreadable
 from theory.kernel.statement import Statement
 from theory.kernel.verdicts import Verdict
-from theory.search.budget import Budget
+from theory.search.budget import Budget, OutOfBudget
+from theory.search.instances.screening import screened
+from theory.search.instances.shapes import parts_of
+from theory.search.instances.trial import InstanceTrial
 from theory.search.jobs import ClaimJob
 from theory.search.task import Task
 from theory.search.witness.sampler import SEARCH_BITS
@@ -29,6 +33,8 @@ _CUSTOM = "it has a value everywhere only by a convention, such as 0 log 0 = 0"
 _CONTRADICTION = "its hypotheses, with the conditions and displays that it uses, cannot hold"
 # Shares of the time that is left
 _ALONE, _ALONE_WITH_NO_FACTS, _IN_CONTEXT, _DOUBTING, _ADVISING = 0.4, 0.8, 0.7, 0.5, 0.3
+_AGAINST_FLOATS = 0.2  # for a step with free names that floats alone have seen fail
+_SHAPES = 2
 
 
 @dataclass(frozen=True)
@@ -93,6 +99,12 @@ class StepJob:
     def _decide(self, reading: Elaborated, budget: Budget) -> Iterator[Decision]:
         echo, statement, draft = echo_of(reading), reading.statement, self.draft
         is_free = bool(reading.untied) or not self.may_find
+        needs_a_witness = not is_free or any(own.has(Op.FUNCTION) for own in statement.given)
+        if not needs_a_witness and (trial := _failing_trial(statement, budget)) is not None:
+            if trial.is_exact and len(parts_of(statement)) == 1:
+                yield Decision(Verdict.NEEDS_CONTEXT, echo)
+                return
+            budget = budget.share(_AGAINST_FLOATS)
         for answer in ClaimJob(Task(statement, budget.left), reading.show, self.explain)():
             judgement = answer.progress.judgement
             verdict = Verdict.UNDECIDED if judgement is None else judgement.verdict
@@ -109,6 +121,13 @@ class StepJob:
                 yield Decision(Verdict.UNDECIDED, echo, reason=_CUSTOM)
             else:
                 yield Decision(verdict, echo, statement, answer)
+
+
+def _failing_trial(statement: Statement, budget: Budget) -> InstanceTrial | None:
+    with suppress(OutOfBudget):
+        if statement.is_typed and (seen := screened(statement, budget, _SHAPES)).fails:
+            return seen.at_fault
+    return None
 
 
 def _may_fail(decision: Decision) -> bool:

@@ -119,12 +119,13 @@ def opened(context: Elaborator, node: Node) -> Opened:
     variable = node.variable or node
     if node.mark in ("sum", "prod") and any(c.mark == "set" for c in node.args[1:]):
         raise _OddRange(node, "this set is not read")
+    since = len(context.typing.consulted)
     own, is_index = _type_of_variable(context, node, variable)
     x = fresh_name(own, label_of(variable))
     if own is not Sort.INTEGER and not any(_declares(c, variable) for c in node.args[1:]):
         context.record.untyped[x] = variable
     is_fixed = node.mark in _QUANTIFIERS and (context.custom.is_complete or node.signs == OF_A_FACT)
-    inner = context.binding(variable, x, None if is_fixed else node.shape)
+    inner = context.binding(variable, x, None if is_fixed else node.shape, since)
     stated = (c for c in node.args[1:] if not _declares(c, variable))
     conditions = all_of(*map(replace(inner, is_assumed=False).term, stated))
     if conditions == TRUE:

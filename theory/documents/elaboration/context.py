@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Protocol
 
@@ -115,8 +115,10 @@ class Record:
         return text + SECOND_MEANING * meanings.index(meaning)
 
 
-@dataclass(frozen=True)
+@dataclass
 class Elaborator:
+    """It is copied and never changed. To freeze it would make each copy three times as slow."""
+
     rules: Mapping[Shape, Callable[[Elaborator, Node], Term]]
     symbols: Symbols
     declarations: Declarations
@@ -127,6 +129,7 @@ class Elaborator:
     record: Record = field(default_factory=Record)
     outcome: Term = field(default_factory=lambda: fresh_name(Sort.OUTCOME, "w"))
     bound: Mapping[str, Term] = field(default_factory=dict)  # by spelling
+    guesses: Sequence[object] = ()  # the keys on which the types of their values depend
     varying: Sequence[tuple[Node, Shape]] = ()  # the variables of the operators round it
     unfolding: Sequence[Definition] = ()
     is_averaged: bool = False
@@ -183,10 +186,8 @@ class Elaborator:
             return self.rules[Shape.OPAQUE](self, node)
 
     def _blame(self, misfit: Misfit, start: int) -> None:
-        """The type of a bound variable was settled further out."""
         if misfit.blamed is None:
-            is_local = all(value.sort is Sort.INTEGER for value in self.bound.values())
-            misfit.blamed = self.typing.consulted[start if is_local else 0 :]
+            misfit.blamed = [*self.guesses, *self.typing.consulted[start:]]
 
     def number(self, node: Node) -> Term:
         start = len(self.typing.consulted)
@@ -207,8 +208,7 @@ class Elaborator:
             keys.append(consulted[start:])
             first = next((i for i, term in enumerate(terms) if term != ZERO), -1)
             if terms[-1] != ZERO and kind_of(terms[first].sort) != kind_of(terms[-1].sort):
-                if all(value.sort is Sort.INTEGER for value in self.bound.values()):
-                    consulted[start - sum(map(len, keys[:-1])) :] = [*keys[first], *keys[-1]]
+                consulted[start - sum(map(len, keys[:-1])) :] = [*keys[first], *keys[-1]]
                 break
         return terms
 
@@ -218,10 +218,20 @@ class Elaborator:
             raise Declined(node, f"{node.latex} is not known to be an integer")
         return term
 
-    def binding(self, variable: Node, value: Term, shape: Shape | None = None) -> Elaborator:
-        """With a shape, the variable moves under an operator of that shape."""
+    def binding(
+        self, variable: Node, value: Term, shape: Shape | None = None, since: int = 0
+    ) -> Elaborator:
+        """With a shape, the variable moves under an operator of that shape.
+
+        The type of its value depends on none of the keys that were consulted before `since`.
+        """
         varying = [*self.varying, (variable, shape)] if shape else self.varying
-        return replace(self, bound={**self.bound, variable.spelling: value}, varying=varying)
+        bound, guesses = {**self.bound, variable.spelling: value}, self.guesses_with([value], since)
+        return replace(self, bound=bound, guesses=guesses, varying=varying)
+
+    def guesses_with(self, values: Iterable[Term], since: int = 0) -> Sequence[object]:
+        are_guessed = any(value.sort is not Sort.INTEGER for value in values)
+        return [*self.guesses, *self.typing.consulted[since:]] if are_guessed else self.guesses
 
     def ties(self, stem: str, variable: str, spelling: str) -> bool:
         """Whether a symbol may change with a variable, which has that stem and that spelling."""
@@ -231,8 +241,8 @@ class Elaborator:
         return self.dependence.ties(stem, variable, is_discrete=is_discrete)
 
     def grant(self, node: Node, word: str) -> None:
-        custom = self.custom
-        if not (custom.is_complete or node.spelling in {*custom.constants, *custom.integers}):
+        custom, spelling = self.custom, node.spelling
+        if not (custom.is_complete or spelling in custom.constants or spelling in custom.integers):
             self.record.assumed.append(Grant(label_of(node), word))
 
     def is_closed(self, term: Term) -> bool:

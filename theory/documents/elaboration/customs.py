@@ -20,15 +20,20 @@ from theory.documents.syntax.tokens import written
 
 BOLD = re.compile(r"\\(mathbf|boldsymbol|vec)\b")
 FUNCTIONS = ("f", r"\phi", r"\varphi", r"\psi")
+_IDENTITY = re.compile(r"(\\(mathbf|boldsymbol|mathrm|mathbb)\{)?Id?\}?")
+_SIZE = re.compile(r"([a-zN2-9])(\\times ?\1)?|")
 _ADJOINTS = ("'", r"\dagger", "*", "+")
 _COUNTERS = frozenset({*"ijklmnKMNT", r"\ell"})
 _ARITHMETIC = (Op.ADD, Op.NEG, Op.MUL, Op.DIV, Op.POW)
 
 
 def looks_like_identity(name: Node) -> bool:
-    is_sized = re.fullmatch(r"([a-zN2-9])(\\times ?\1)?|", written(name.below)) is not None
-    is_letter = re.fullmatch(r"(\\(mathbf|boldsymbol|mathrm|mathbb)\{)?Id?\}?", name.mark)
-    return is_sized and is_letter is not None and not name.above
+    is_its_letter = _IDENTITY.fullmatch(name.mark) is not None and not name.above
+    return is_its_letter and _SIZE.fullmatch(written(name.below)) is not None
+
+
+def _is_a_sized_identity(name: Node) -> bool:
+    return name.mark == "I" and re.fullmatch("I_[a-z]", name.latex) is not None
 
 
 class Customs:
@@ -44,12 +49,12 @@ class Customs:
             facts,
         )
         uses = [use for use in symbols.uses if use.is_free]
+        names, dimensions = {use.name.spelling: use.name for use in uses}, declarations.dimensions
         sizes = {
-            x.name.spelling
-            for x in uses
-            if symbol_label(x.name.spelling) in declarations.dimensions
+            spelling
+            for spelling, name in (names.items() if dimensions else ())
+            if symbol_label(spelling) in dimensions or symbols.key(name) in dimensions
         }
-        sizes |= {x.name.spelling for x in uses if symbols.key(x.name) in declarations.dimensions}
         indices = {use.name.spelling for use in uses if self._is_an_index(use)}
         parts = list(symbols.nodes())
         limits = {x for part in parts for x in self._limits(part)} - self._at_most_one()
@@ -58,7 +63,7 @@ class Customs:
             *(name.spelling for name in stated),
             *scope.integers,
             *sizes,
-            *(written(x.name.below) for x in uses if re.fullmatch("I_[a-z]", x.name.latex)),
+            *(written(x.name.below) for x in uses if _is_a_sized_identity(x.name)),
             *indices,
             *limits,
         }
@@ -96,8 +101,8 @@ class Customs:
             ends = [
                 x for x in node.args[-1].walk() if x.latex in _COUNTERS and x.shape is Shape.NAME
             ]
-        reals = self.scope.declared.reals - self.scope.constants - self.scope.scalars
         for end in ends:
+            reals = self.scope.declared.reals - self.scope.constants - self.scope.scalars
             names = [x for x in end.walk() if x.shape is Shape.NAME]
             is_shifted = all(x.op in (None, Op.ADD, Op.NEG) for x in end.walk()) and not names[1:]
             is_lone = is_shifted and node.mark != "between"

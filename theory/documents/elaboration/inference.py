@@ -1,6 +1,6 @@
 """Types that nothing states: trying those that a name may have, and keeping the best that fit."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from enum import StrEnum, auto
 from typing import TypeVar
 
@@ -91,26 +91,25 @@ def unified(*terms: Term) -> dict[Dimension, Dimension]:
 
 Outcome = TypeVar("Outcome")
 _Plan = dict[object, int]
-_Clash = Mapping[object, Collection[int]]  # places that cannot all be taken at once
+_NONE = frozenset[int]()
 
 
 def best_typings(attempt: Callable[[Typing], Outcome]) -> list[tuple[Typing, Outcome]]:
     """Those that fit, but for any in which each name does as well or better in another."""
     found, misfits = list[tuple[Typing, Outcome]](), list[Misfit]()
-    counts, clashes = dict[object, int](), list[_Clash]()
+    clashes = _Clashes()
     plan: _Plan | None = {}
     while plan is not None and len(misfits) < _MOST_ATTEMPTS and len(found) < _MOST_FOUND:
         typing = Typing(plan, {})
         try:
             found.append((typing, attempt(typing)))
-            clashes.append({x: range(*pick) for x, pick in typing.picks.items() if pick[0]})
+            clashes.note(typing, {x: range(*pick) for x, pick in typing.picks.items() if pick[0]})
         except Misfit as misfit:
             misfit.__context__ = None  # its frames would hold the whole attempt in a cycle
             misfits.append(misfit.with_traceback(None))
             misfit.blamed = list(typing.picks) if misfit.blamed is None else misfit.blamed
-            clashes.append({x: typing.picks[x][:1] for x in misfit.blamed})
-        counts |= {x: count for x, (_, count) in typing.picks.items()}
-        plan = _first_plan(counts, clashes)
+            clashes.note(typing, {x: typing.picks[x][:1] for x in misfit.blamed})
+        plan = clashes.first_plan()
     if not found:
         raise _worst(misfits)
     best = (
@@ -129,34 +128,50 @@ def _worst(misfits: Sequence[Misfit]) -> Misfit:
     return by_site.popitem()[1]
 
 
-def _first_plan(counts: Mapping[object, int], clashes: Sequence[_Clash]) -> _Plan | None:
-    """In the order of preference. After a dead end it goes back to the last key to blame."""
-    keys, plan, turns = list(counts), _Plan(), iter(range(_MOST_TURNS))
-    if not all(clashes):
-        return None
-    # A set of clashes is a number, with a bit for each.
-    due = dict.fromkeys(keys, 0)  # those of which it is the last key
-    avoided = {key: [0] * count for key, count in counts.items()}  # by each place of it
-    depths = {key: depth for depth, key in enumerate(keys)}
-    for bit, clash in enumerate(clashes):
-        due[max(clash, key=depths.__getitem__)] |= 1 << bit
-        for key, places in clash.items():
-            for place in range(counts[key]):
-                avoided[key][place] |= (place not in places) << bit
+class _Clashes:
+    """Places that cannot all be taken at once. A set of them is a number, with a bit for each."""
 
-    def culprits(depth: int, looming: int) -> set[object] | None:
-        if depth == len(keys):
+    def __init__(self) -> None:
+        self._depths: dict[object, int] = {}  # of the keys, in the order in which they were met
+        self._avoided: list[list[int]] = []  # the clashes that each place of each key is not in
+        self._due: list[int] = []  # those of which it is the last key
+        self._members: list[frozenset[int]] = []
+
+    def note(self, typing: Typing, clash: Mapping[object, Collection[int]]) -> None:
+        for key, (_, count) in typing.picks.items():
+            if self._depths.setdefault(key, len(self._due)) == len(self._due):
+                self._avoided.append([0] * count)
+                self._due.append(0)
+        bit, depths = 1 << len(self._members), [self._depths[key] for key in clash]
+        self._members.append(frozenset(depths))
+        for depth, places in zip(depths, clash.values(), strict=True):
+            for place in range(len(avoided := self._avoided[depth])):
+                avoided[place] |= 0 if place in places else bit
+        if depths:
+            self._due[max(depths)] |= bit
+
+    def first_plan(self) -> _Plan | None:
+        """In the order of preference. After a dead end it goes back to the last key to blame."""
+        places, turns = [0] * len(self._due), iter(range(_MOST_TURNS))
+        if not all(self._members) or self._culprits(0, -1, places, turns) is not None:
             return None
-        key, blamed = keys[depth], set[object]()
-        for place, escapes in enumerate(avoided[key]):
-            plan[key], left = place, looming & ~escapes
-            if next(turns, None) is None:
-                return set()
-            met = left & due[key]
-            own = set(clashes[(met & -met).bit_length() - 1]) if met else culprits(depth + 1, left)
-            if own is None or key not in own:
-                return own
-            blamed |= own - {key}
-        return blamed
+        return dict(zip(self._depths, places, strict=True))
 
-    return plan if culprits(0, -1) is None else None
+    def _culprits(
+        self, depth: int, looming: int, places: list[int], turns: Iterator[int]
+    ) -> frozenset[int] | None:
+        if depth == len(places):
+            return None
+        blamed = _NONE
+        for place, escapes in enumerate(self._avoided[depth]):
+            if next(turns, None) is None:
+                return _NONE
+            places[depth], left = place, looming & ~escapes
+            if met := left & self._due[depth]:
+                own = self._members[(met & -met).bit_length() - 1]
+            elif (below := self._culprits(depth + 1, left, places, turns)) is None:
+                return None
+            elif depth not in (own := below):
+                return own
+            blamed |= own
+        return blamed - {depth}

@@ -68,6 +68,7 @@ def over_a_list(context: Elaborator, node: Node, variables: Sequence[Node], limi
     text = _range_text(node, variables) if named is None else spelt(named.tokens)
     sources, moving = _sources(context, named, variables, limits if named is None else named.tokens)
     k, inner = fresh_name(Sort.INTEGER, label_of(variables[0])), context
+    since = len(context.typing.consulted)
 
     def listed(word: str, own: Type) -> Term:
         label = f"{word}({text})"
@@ -80,7 +81,7 @@ def over_a_list(context: Elaborator, node: Node, variables: Sequence[Node], limi
         member = listed(f"{MEMBER}{place if variables[1:] else ''}", own)
         if own is Sort.REAL:
             context.record.untyped[member.args[0]] = variable
-        inner = inner.binding(variable, member, node.shape)
+        inner = inner.binding(variable, member, node.shape, since)
     if named is None:
         size = unknown(context, node, f"size({text})", sources, Sort.INTEGER, moving)
     else:

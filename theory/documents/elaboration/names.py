@@ -118,7 +118,7 @@ def _identity(context: Elaborator, node: Node) -> Term:
 
 def _whole(context: Elaborator, node: Node, own: Type | None) -> Term | None:
     """The array of which the name is an entry."""
-    if not index_scripts(node)[0] or (own is not None and own not in NUMBERS):
+    if not (node.below and index_scripts(node)[0]) or (own is not None and own not in NUMBERS):
         return None
     plain = _without_its_index(context, node)
     if plain.spelling in context.bound:
@@ -174,8 +174,9 @@ def entry_of(context: Elaborator, whole: Term, node: Node) -> Term:
 
 
 def _indices(context: Elaborator, node: Node) -> list[Term]:
-    count = context.symbols.sequences.get(stem_of(node), 0)
-    parts = context.symbols.indices(node, are_two=count == 2) or [] if count else []
+    if not (count := context.symbols.sequences.get(stem_of(node), 0)):
+        return []
+    parts = context.symbols.indices(node, are_two=count == 2) or []
     is_perhaps_a_pair = count == 1 and _A_MULTIPLE.match(written(node.below))
     if len(parts) != count or (is_perhaps_a_pair and not context.custom.is_complete):
         raise Declined(node, f"the subscript of {node.latex} is not read as an index")
@@ -242,8 +243,7 @@ def _may_follow(
 
 def _takes_as_an_argument(context: Elaborator, head: Node, variable: Node) -> bool:
     """Beside f(x), that is how f depends on x, so f(c) does not."""
-    calls = (x for x in context.symbols.roots[0].walk() if x.shape is Shape.CALL)
-    own = [x.args for x in calls if x.args[0].spelling == head.spelling]
+    own = [x.args for x in context.symbols.calls if x.args[0].spelling == head.spelling]
     count = next((len(args) for args in own if args[0] is head), 0)
     return any(len(args) == count == 2 and args[1].spelling == variable.spelling for args in own)
 
@@ -323,7 +323,7 @@ def _inferred(context: Elaborator, node: Node, arguments: Sequence[Term]) -> Typ
     if isinstance(whole, Array) and not arguments:
         if _is_an_iterate(context, node):
             forms = [Guise.COLUMN if whole.is_column else Guise.MATRIX]
-    kin = stem_of(node), letters_in([*node.below, *node.above]), bool(arguments), *forms
+    kin = stem_of(node), node.script_letters, bool(arguments), *forms
     gives = context.typing.type_of((key, bool(arguments)), forms, kin)
     if not arguments:
         return gives
@@ -356,20 +356,26 @@ def called(context: Elaborator, node: Node) -> Term:
         if context.custom.is_complete:
             raise Declined(node, f"{node.latex} is not read")
         calls = (x for x in context.symbols.nodes() if x.shape is Shape.CALL)
-        is_defined = any(own.head.mark == head.mark for own in context.definitions)
-        if is_defined or any(x.family == node.family and x.mark != node.mark for x in calls):
+        is_mixed = any(x.family == node.family and x.mark != node.mark for x in calls)
+        if is_mixed or _is_defined(context, head):
             raise Declined(node, f"{node.latex} may be an entry, or a transform")
     consulted, start = context.typing.consulted, len(context.typing.consulted)
     values = [_argument(context, head, arg) for arg in arguments]
     first_call = context.symbols.key(head), len(values)
     consulted += context.record.arguments.setdefault(first_call, consulted[start:])
-    return applied(context, head, values)
+    end, value = len(consulted), applied(context, head, values)
+    if value.op is Op.APPLY and "'" not in texts(head.above) and not _is_defined(context, head):
+        del consulted[start:end]  # what it gives does not depend on what it takes
+    return value
+
+
+def _is_defined(context: Elaborator, head: Node) -> bool:
+    return any(definition.head.mark == head.mark for definition in context.definitions)
 
 
 def _argument(context: Elaborator, head: Node, node: Node) -> Term:
     """All that an unknown function needs of an argument is to tell it from others."""
-    is_defined = any(definition.head.mark == head.mark for definition in context.definitions)
-    if context.custom.is_complete or is_defined or declared(context, head):
+    if context.custom.is_complete or _is_defined(context, head) or declared(context, head):
         if node.shape is Shape.OPAQUE and not node.mark:
             raise Declined(node, f"{node.latex} may be several arguments")
         return context.term(node)
@@ -395,7 +401,7 @@ def applied(context: Elaborator, head: Node, arguments: Sequence[Term]) -> Term:
             body = notions.bound(Sort.REAL, lambda u: applied(moved, plain, [u]), "u")
             return call(Op.DIFF, body, arguments[0])
     is_gamma = head.spelling == r"\Gamma" and [x.sort in NUMBERS for x in arguments] == [True]
-    if own is None and is_gamma and not any(d.head.mark == head.mark for d in context.definitions):
+    if own is None and is_gamma and not _is_defined(context, head):
         if not context.custom.is_complete:
             context.record.untied["Gamma"] = None
             context.record.assumed.append(Grant("Gamma", "the gamma function"))

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from functools import reduce
+from functools import lru_cache, reduce
 from itertools import pairwise
 
 from numerics.terms import definitions as notions
@@ -48,11 +48,12 @@ _DUALS = ("*", "star")
 _STRUCTURES = (Shape.INNER, Shape.TRANSPOSE, Shape.TRACE, Shape.ENTRY, Shape.PROPERTY)
 _OF_FUNCTIONS = re.compile(r"[LHCWK]|\\infty|\\sup|\\mu|\\rho")  # subscripts
 _NO_VALUE = ONE / ZERO
+_decimal = lru_cache(maxsize=1 << 8)(read_decimal)
 
 
 def literal(context: Elaborator, node: Node) -> Term:
     if node.shape is Shape.NUMBER:
-        return read_decimal(node.mark)
+        return _decimal(node.mark)
     return INFINITY if node.shape is Shape.INFINITY else _E if node.mark == "e" else PI
 
 

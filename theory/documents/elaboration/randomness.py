@@ -31,6 +31,8 @@ class Randomness:
         self.said, self.dependence = said, dependence
 
     def is_random(self, name: Node) -> bool:
+        if not self.symbols.has_a_mean:
+            return False
         is_a_start = texts(name.below) == ["0"] and stem_of(name) not in self.symbols.sequences
         if is_a_start and not self.said.get(name.family, NOTHING_SAID).is_random:
             if all(
@@ -43,9 +45,7 @@ class Randomness:
     def _random(self) -> set[str]:
         """What stands under a mean, and what a hypothesis relates to that, but for constants."""
         free = (use for use in self.symbols.uses if use.is_free and use.owner is None)
-        said = {
-            family for family, own in self.said.items() if own.is_random and self.symbols.has_a_mean
-        }
+        said = {family for family, own in self.said.items() if own.is_random}
         averaged = [use.name for use in free if use.is_averaged or use.name.family in said]
         found = {stem_of(name) for name in averaged if not self._is_constant(name)}
         groups = [
@@ -57,7 +57,7 @@ class Randomness:
             for root in self.symbols.roots[1:]
         ]
         for root, group in zip(self.symbols.roots[1:], groups, strict=True):
-            if self.symbols.has_a_mean and any(map(may_hide_chance, root.walk())):
+            if any(map(may_hide_chance, root.walk())):
                 found |= group
         for _ in groups:
             found = found.union(*(group for group in groups if group & found))

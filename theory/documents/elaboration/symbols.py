@@ -137,14 +137,13 @@ class Symbols:
 
     def key(self, name: Node) -> str:
         """The same for all names that are one symbol."""
-        return stem_of(name) if stem_of(name) in self.sequences else label_of(name)
+        return stem if (stem := stem_of(name)) in self.sequences else label_of(name)
 
     def label(self, name: Node) -> str:
         """Of its symbol. A sequence goes by its letter, unless another name does."""
-        key, base = self.key(name), base_label(name)
-        if key not in self.sequences:
+        if (key := self.key(name)) not in self.sequences:
             return key
-        return key if self._bases.count(base) > 1 else base
+        return key if self._bases.count(base := base_label(name)) > 1 else base
 
     @cached_property
     def _bases(self) -> list[str]:
@@ -154,6 +153,11 @@ class Symbols:
     @cached_property
     def applied(self) -> set[Node]:
         return {use.name for use in self.uses if use.is_applied}
+
+    @cached_property
+    def calls(self) -> list[Node]:
+        """Of the first root."""
+        return [node for node in self.roots[0].walk() if node.shape is Shape.CALL]
 
     @cached_property
     def limits(self) -> dict[Node, set[str]]:

@@ -22,15 +22,15 @@ _INTEGRANDS = frozenset({*"fghuvwy", r"\phi", r"\varphi", r"\psi", r"\rho"})
 
 def unfolded(context: Elaborator, head: Node, arguments: Sequence[Term]) -> Term | None:
     """None if the name stands as it is. Then a failure may be for want of its definition."""
-    kin = [d for d in context.definitions if stem_of(d.head) == stem_of(head)]
-    if not kin:
+    stem = stem_of(head)
+    if not (kin := [d for d in context.definitions if stem_of(d.head) == stem]):
         return None
     covering = [d for d in kin if d.covers(head, len(arguments), context.bound)]
     exact = [d for d in covering if d.head.spelling == head.spelling]
     definition = next(reversed(exact or covering), None)
     body = None if definition is None else context.definitions[definition]
     if definition is None or body is None or _may_be_a_special_case(definition, kin, head):
-        if covering or stem_of(head) in context.symbols.sequences:
+        if covering or stem in context.symbols.sequences:
             context.record.untied[label_of(head)] = None
         return None
     context.record.unfoldings += 1
@@ -52,7 +52,8 @@ def unfolded(context: Elaborator, head: Node, arguments: Sequence[Term]) -> Term
         _check_capture(context, head, body, {*own, *shown}, definition)
         if is_moved:
             _hold_still(context, head, body, {*own, *shown})
-        value = replace(inner, bound={**shown, **own}, varying=()).term(body)
+        guesses = context.guesses_with(own.values())
+        value = replace(inner, bound={**shown, **own}, guesses=guesses, varying=()).term(body)
     except Declined as refusal:
         if isinstance(refusal, Misfit) or context.unfolding or definition.declared:
             raise

@@ -18,7 +18,6 @@ from theory.documents.syntax.syntax import (
     Node,
     Shape,
     is_capital,
-    letters_in,
     root_letter,
 )
 from theory.documents.syntax.tokens import Kind
@@ -74,8 +73,10 @@ def _meaning(node: Node) -> object:
 
 def moving_in(context: Elaborator, node: Node) -> list[str]:
     """The spellings of the bound variables that it has, or may depend on."""
-    letters = letters_in(node.tokens)
-    stems = [symbol_label(token.text) + end for token in node.tokens for end in ("", "_")]
+    if not context.bound:
+        return []
+    letters, texts = node.letters, {token.text for token in node.tokens}
+    stems = [symbol_label(text) + end for text in texts for end in ("", "_")]
     continuous = {x.spelling for x, shape in context.varying if shape not in _DISCRETE}
     return sorted(
         x

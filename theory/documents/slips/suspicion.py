@@ -106,7 +106,8 @@ def _attempts(
             return
     yield trials
     is_aided = fails_in_context and any(fact.is_a_claim for fact in trials[0].facts_in_hand)
-    if is_aided and not trials[0].fails(shapes=1):
+    is_hopeless = not trials[0].is_an_equation and bool(trials[0].strangers) and not trials[1:]
+    if is_aided and not is_hopeless and not trials[0].fails(shapes=1):
         # An earlier step that is false can leave only instances at which this one holds too.
         draft = trials[0].draft
         unaided = replace(draft, facts=[fact for fact in draft.facts if not fact.is_a_claim])

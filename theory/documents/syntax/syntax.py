@@ -59,7 +59,8 @@ class Shape(StrEnum):
     PROPERTY = auto()  # (*subjects, *parameters); `mark` is the phrase
 
 
-_STATEMENTS = (Shape.MEMBER, Shape.EVENT, Shape.DECLARATION, Shape.PROPERTY)
+_STATEMENTS = frozenset({Shape.MEMBER, Shape.EVENT, Shape.DECLARATION, Shape.PROPERTY})
+_MARKED = frozenset({Shape.OPAQUE, Shape.BINDER, Shape.MOMENT})
 _OF_STATEMENTS = frozenset({*RELATIONS, Op.AND, Op.OR, Op.NOT, Op.DEFINITE, Op.SEMIDEFINITE})
 _NUMBERS = frozenset(
     {Shape.NORM, Shape.INNER, Shape.TRACE, Shape.DETERMINANT, Shape.EXTREMUM, Shape.INDICATOR}
@@ -68,8 +69,10 @@ _NUMBERS = frozenset(
 _MARKS_OF_NUMBERS = frozenset("scalar probability indicator P max min sup inf".split())
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False)
 class Node:
+    """It is never changed. To freeze it would make a parse a tenth slower."""
+
     shape: Shape
     tokens: Tokens
     args: tuple[Node, ...] = ()
@@ -95,6 +98,10 @@ class Node:
         return letters_in(self.tokens)
 
     @cached_property
+    def script_letters(self) -> frozenset[str]:
+        return letters_in([*self.below, *self.above])
+
+    @cached_property
     def unsubscripted(self) -> Node:
         return replace(self, below=())
 
@@ -107,13 +114,14 @@ class Node:
 
     @property
     def is_a_statement(self) -> bool:
-        is_quantified = self.shape is Shape.BINDER and self.mark in ("forall", "exists")
-        return is_quantified or self.shape in _STATEMENTS or self.op in _OF_STATEMENTS
+        if self.shape in _STATEMENTS or self.op in _OF_STATEMENTS:
+            return True
+        return self.mark in ("forall", "exists") and self.shape is Shape.BINDER
 
     @property
     def is_a_number(self) -> bool:
         """Whatever stands in it."""
-        if self.shape in (Shape.OPAQUE, Shape.BINDER, Shape.MOMENT):
+        if self.shape in _MARKED:
             return self.mark in _MARKS_OF_NUMBERS
         return self.shape in _NUMBERS or self.op is Op.ABS
 
@@ -132,7 +140,8 @@ class Node:
         waiting = [self]
         while waiting:
             yield (node := waiting.pop())
-            waiting += node.args[::-1]
+            if node.args:
+                waiting += node.args[::-1]
 
 
 @cache

@@ -24,7 +24,7 @@ Powers = frozenset[tuple[Term, int]]
 def rank(term: Term) -> tuple[Any, ...]:
     """An order on terms that no spelling of a bound variable affects."""
     value = (term.label, str(term.sort)) if term.op is Op.NAME else str(term.value)
-    return term.size, term.op.value, value, *map(rank, term.args)
+    return term.size, str(term.op), value, *map(rank, term.args)
 
 
 class Monomial(NamedTuple):
@@ -33,7 +33,8 @@ class Monomial(NamedTuple):
 
     @property
     def factors(self) -> list[tuple[Term, int]]:
-        return sorted(self.powers, key=lambda power: rank(power[0]))
+        powers = list(self.powers)
+        return sorted(powers, key=lambda power: rank(power[0])) if powers[1:] else powers
 
     @property
     def place(self) -> tuple[Any, ...]:
@@ -75,7 +76,8 @@ class Polynomial:
         for monomial, coefficient in terms:
             earlier = collected.get(monomial)
             collected[monomial] = coefficient if earlier is None else earlier + coefficient
-        self.terms = {monomial: c for monomial, c in collected.items() if c}
+        is_whole = all(collected.values())
+        self.terms = collected if is_whole else {m: c for m, c in collected.items() if c}
         self._written: dict[Type, Term] = {}
         if len(self.terms) > _MOST_MONOMIALS:
             raise Rejected("a normal form has too many terms")
@@ -92,7 +94,7 @@ class Polynomial:
 
     @classmethod
     def sum(cls, parts: Iterable[Polynomial]) -> Polynomial:
-        return cls(pair for part in parts for pair in part)
+        return cls([pair for part in parts for pair in part.terms.items()])
 
     def __iter__(self) -> Iterator[tuple[Monomial, fmpq]]:
         return iter(self.terms.items())
@@ -101,17 +103,18 @@ class Polynomial:
         return len(self.terms)
 
     def __add__(self, other: Polynomial) -> Polynomial:
-        return Polynomial([*self, *other])
+        return Polynomial([*self.terms.items(), *other.terms.items()])
 
     def __sub__(self, other: Polynomial) -> Polynomial:
         return self + other.scaled(-1)
 
     def scaled(self, factor: fmpq | int) -> Polynomial:
-        return Polynomial((monomial, c * factor) for monomial, c in self)
+        return Polynomial([(monomial, c * factor) for monomial, c in self.terms.items()])
 
     @property
     def ordered(self) -> list[tuple[Monomial, fmpq]]:
-        return sorted(self, key=lambda pair: pair[0].place, reverse=True)
+        pairs = list(self.terms.items())
+        return sorted(pairs, key=lambda pair: pair[0].place, reverse=True) if pairs[1:] else pairs
 
     @property
     def constant(self) -> fmpq | None:

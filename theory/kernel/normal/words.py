@@ -68,15 +68,23 @@ class Words(ABC):
         return reduce(self._times, factors, Polynomial.of())
 
     def _times(self, left: Polynomial, right: Polynomial) -> Polynomial:
-        products = ((self._product(m, n), a * b) for m, a in left for n, b in right)
-        return Polynomial((m, c * scale) for part, scale in products for m, c in part)
+        terms = []
+        for m, a in left:
+            for n, b in right:
+                if isinstance(product := self._product(m, n), Monomial):
+                    terms.append((product, a * b))
+                else:
+                    terms += [(monomial, c * a * b) for monomial, c in product]
+        return Polynomial(terms)
 
-    def _product(self, left: Monomial, right: Monomial) -> Polynomial:
+    def _product(self, left: Monomial, right: Monomial) -> Monomial | Polynomial:
         powers = dict(left.powers)
         for atom, exponent in right.powers:
             powers[atom] = powers.get(atom, 0) + exponent
         squares = []
         for atom, exponent in powers.items():
+            if exponent == 1:
+                continue
             if atom.op is Op.CASES:  # an indicator
                 powers[atom] = 1
             elif atom.op in (Op.NORM, Op.ABS) and exponent > 1:
@@ -84,8 +92,8 @@ class Words(ABC):
                 squares += [self.form(inner(atom.args[0], atom.args[0]))] * (exponent // 2)
         numbers = frozenset([power for power in powers.items() if power[1]])
         if not (left.word and right.word):
-            plain = Polynomial.of(Monomial(numbers, left.word + right.word))
-            return self.times(plain, *squares) if squares else plain
+            plain = Monomial(numbers, left.word + right.word)
+            return self.times(Polynomial.of(plain), *squares) if squares else plain
         return self.times(
             Polynomial.of(Monomial(numbers)), self.word(left.word + right.word), *squares
         )

@@ -1,24 +1,19 @@
 """Whether samples allow a statement under further conditions. A failure is kept for the next."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 
+from numerics.exact.balls import Point
 from numerics.terms.sorts import Fn
-from numerics.terms.tree import TRUE, Op, Term, call, function, unfold
-from theory.kernel import verdicts
-from theory.kernel.evidence import Assignment, Rejected
-from theory.kernel.grounding.points import Grounding
+from numerics.terms.tree import Op, Term, call, function, unfold
 from theory.kernel.statement import Statement
 from theory.search.advice.conditions import Conditions
 from theory.search.budget import Budget
-from theory.search.instances.equations import Solving
-from theory.search.instances.hunt import InstanceHunt, Pass
+from theory.search.instances.screening import screened
 from theory.search.witness.hunt import Hunt, Sighting
 from theory.search.witness.sampler import observe
 
-_MOST_SAMPLINGS = 30
-_DRAWS, _GLANCE = 30, Pass(shapes=5, draws=300, steps=0, plans=(Solving.EQUATIONS,))
+_MOST_SAMPLINGS, _DRAWS = 30, 30
 _FEWEST = 3  # values or instances, lest the conditions leave the statement nothing to say
 _STRICT = {Op.LE: Op.LT, Op.GE: Op.GT}
 
@@ -26,7 +21,7 @@ _STRICT = {Op.LE: Op.LT, Op.GE: Op.GT}
 class Sieve:
     def __init__(self, statement: Statement, budget: Budget) -> None:
         self._statement, self._budget = statement, budget
-        self._failures: list[Callable[[Term], object]] = []  # each tells the truth at its point
+        self._failures: list[Callable[[list[Term]], bool]] = []  # whether formulas hold at each
         self._answers: dict[Conditions, bool | None] = {}
 
     def under(self, conditions: Conditions) -> Statement:
@@ -47,7 +42,7 @@ class Sieve:
             return None
         if conditions not in self._answers:
             formulas = list(map(self._closed, conditions))
-            if any(all(map(is_met, formulas)) for is_met in self._failures):
+            if any(are_met(formulas) for are_met in self._failures):
                 return False
             if len(self._answers) >= _MOST_SAMPLINGS:
                 return None
@@ -67,7 +62,7 @@ class Sieve:
             if (sample := hunt.sampler.draw()) and all(observe(sample.point, h) for h in unsolved):
                 hunt.visit(sample)
             for bad in (*hunt.found[Sighting.FAILS], *hunt.found[Sighting.NO_VALUE]):
-                self._failures.append(partial(observe, bad.point))
+                self._failures.append(partial(_are_met, bad.point))
                 return False
         good = [*hunt.found[Sighting.HOLDS], *hunt.found[Sighting.UNCLEAR]]
         names = {x for condition in conditions for x in condition.names} & {*statement.names}
@@ -75,16 +70,13 @@ class Sieve:
         return (bool(good) and is_varied) or None
 
     def _instances(self, statement: Statement, conditions: Conditions) -> bool | None:
-        show = verdicts.at_each_outcome(statement.show)
-        hunt = InstanceHunt(Statement(statement.given, show), is_hasty=True)
-        for points in (hunt.failures(_GLANCE, self._budget), hunt.without_value(self._budget)):
-            for point in points:
-                self._failures.append(partial(_is_met, point))
-                return False
-        return hunt.tested >= _FEWEST or None
+        seen = screened(statement, self._budget)
+        if (trial := seen.at_fault) is None:
+            return seen.tested >= _FEWEST or None
+        met = statement.given
+        self._failures.append(lambda own: trial.goes_wrong_where(x for x in own if x not in met))
+        return False
 
 
-def _is_met(point: Assignment, formula: Term) -> bool:
-    with suppress(Rejected):
-        return Grounding(dict(point))(formula) == TRUE
-    return False
+def _are_met(point: Point, formulas: list[Term]) -> bool:
+    return all(observe(point, formula) for formula in formulas)

@@ -9,6 +9,7 @@ from itertools import islice, product
 
 import numpy as np
 
+from numerics.terms import work
 from numerics.terms.sorts import Array, dimensions_in
 from numerics.terms.tree import (
     RELATIONS,
@@ -54,23 +55,25 @@ class _OrdinaryDraws(Draws):
     ) -> None:
         super().__init__(parameters, conditions, seed=0)
         self._is_signed = is_signed
-        self._alone = {x: [c for c in conditions if c.names == {x}] for x in parameters}
 
     def fresh(self, parameters: Sequence[Term], count: int) -> Floats:
-        random, rows = self.random, super().fresh(parameters, count)
-        smallness = self.any_of([0, 0.5, 0.5, 1], count)
+        shape = len(parameters), count
+        work.DRAWN_FLOATS.count += len(parameters) * count
+        is_small = self.random.random(shape) < self.any_of([0, 0.5, 0.5, 1], count)
+        rows = np.where(is_small, self.any_of(_SMALL, shape), self.any_of(_LARGE, shape))
+        if self._is_signed:
+            rows *= self.any_of([-1, 1], shape)
         for row, x in zip(rows, parameters, strict=True):
-            small, large = (self.any_of(own, count) for own in (_SMALL, _LARGE))
-            values = np.where(random.random(count) < smallness, small, large)
             if x.sort is Sort.INTEGER:
-                values = self.any_of(_WHOLE, count)
-            elif self._is_signed:
-                values *= self.any_of([-1, 1], count)
-            screen, is_allowed = Screen({x: values}, {}), np.ones(count, bool)
-            for condition in self._alone[x]:
-                is_allowed &= screen(condition) > 0
-            if is_allowed.any():
-                row[:] = np.where(is_allowed, values, self.any_of(values[is_allowed], count))
+                row[:] = self.any_of(_WHOLE, count)
+            if not self._alone[x]:
+                continue
+            screen = Screen({x: row}, {})
+            is_allowed = np.all([screen(condition) > 0 for condition in self._alone[x]], axis=0)
+            if not is_allowed.any():
+                row[:] = super().fresh([x], count)
+            elif not is_allowed.all():
+                row[:] = np.where(is_allowed, row, self.any_of(row[is_allowed], count))
         return rows
 
 
@@ -123,9 +126,10 @@ class Bench:
             self._keep(self._points[:, : 4 * _POINTS])
             self._keep(self._points[:, self._spread(self._screen(condition) > 0)])
         self._keep(self._points[:, : _POINTS if is_estimated(instance.show) else 4 * _POINTS])
-        self._keep(self._points[:, np.argsort(np.isnan(self.margins(show)), kind="stable")])
-        self._keep(self._points[:, :_POINTS])
-        self._margins = self.margins(show)
+        margins = self.margins(show)
+        defined_first = np.argsort(np.isnan(margins), kind="stable")[:_POINTS]
+        self._keep(self._points[:, defined_first])
+        self._margins = margins[defined_first]
         self._is_rough = is_estimated(instance.show)
         self.size = len(subterms(instance.show, inside_functions=True))
 
@@ -136,7 +140,8 @@ class Bench:
         self._screen = Screen(dict(zip(self._free, points, strict=True)), self._solved)
 
     def _spread(self, values: np.ndarray) -> np.ndarray:
-        return np.broadcast_to(values, self._points.shape[1:])
+        shape = self._points.shape[1:]
+        return values if values.shape == shape else np.broadcast_to(values, shape)
 
     def margins(self, formula: Term) -> Floats:
         """Above 0 where it holds, below where it fails, and NaN where it has no value."""
@@ -163,7 +168,9 @@ class Bench:
 
     def holds(self, formula: Term) -> bool:
         """And not merely by having no value where the statement has one."""
-        margins = self.margins(formula)
+        return self._hold(self.margins(formula))
+
+    def _hold(self, margins: Floats) -> bool:
         needed = max(_FEWEST, int(np.sum(~np.isnan(self._margins))) // 3)
         # Quadrature goes astray at some points, and no false equation holds at most.
         astray = np.sum(margins == 1) // 2 if self._is_rough else 0
@@ -172,7 +179,7 @@ class Bench:
     def is_tight(self, formula: Term) -> bool:
         """Whether the sides of an inequality are equal wherever they have values."""
         margins = self.margins(formula)
-        return self.holds(formula) and not np.any(margins > TIE)
+        return self._hold(margins) and not np.any(margins > TIE)
 
     def solutions(self, formula: Term, unknown: Term, values: Sequence[int]) -> list[int]:
         """The values of a name at which the formula fails nowhere."""

@@ -43,6 +43,8 @@ class Guide:
             with suppress(*UNFIT):
                 instance = main.instance(main.own(counts), main.local_variants[0])
                 trial = InstanceTrial(instance, Solving.SLACK, 0, self._budget)
+                if trial.has_nested_suprema:  # then a guess costs more than an attempt
+                    return None
                 if (screen := trial.sample(_DRAWS)) is not None:
                     return instance, screen
         return None

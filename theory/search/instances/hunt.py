@@ -42,9 +42,7 @@ class _Setting(NamedTuple):
 
 
 class InstanceHunt:
-    def __init__(self, statement: Statement, *, is_hasty: bool = False) -> None:
-        """In haste it takes the first points that it finds, however hard they are to read."""
-        self._is_hasty = is_hasty
+    def __init__(self, statement: Statement) -> None:
         self._names = [*statement.names, WEIGHTS]
         self._main, *self._sides = parts_of(statement)
         self._unread: Iterator[_Setting] = (
@@ -73,8 +71,8 @@ class InstanceHunt:
                     continue
                 for trial in _trials(instance, effort.plans, seed, budget):
                     self._trials.append((trial, rest))
-                    for _ in trial.scatterings(effort.draws, is_hasty=self._is_hasty):
-                        yield from self._found(trial, rest, Sighting.FAILS, budget)
+                    trial.scatter(effort.draws)
+                    yield from self._found(trial, rest, Sighting.FAILS, budget)
                     if effort.steps:
                         trial.descend(effort.steps, budget.share(0.2))
                         yield from self._found(trial, rest, Sighting.FAILS, budget)
@@ -113,8 +111,7 @@ class InstanceHunt:
     def _found(
         self, trial: InstanceTrial, rest: Values, outcome: Sighting, budget: Budget
     ) -> Iterator[Assignment]:
-        found = trial.findings(outcome, Budget(0) if self._is_hasty else budget)
-        return (self._point(rest | values) for values in found)
+        return (self._point(rest | values) for values in trial.findings(outcome, budget))
 
     def _point(self, values: Values) -> Assignment:
         return tuple((x, values[x]) for x in self._names if x in values)

@@ -59,17 +59,18 @@ class Draws:
     def __init__(self, parameters: Sequence[Term], conditions: Sequence[Term], seed: int) -> None:
         self.random = np.random.default_rng(seed)
         self._is_whole = {x: x.sort is Sort.INTEGER for x in parameters}
-        alone: dict[Term, list[Term]] = {x: [] for x in parameters}
+        self._alone: dict[Term, list[Term]] = {x: [] for x in parameters}
         for condition in conditions:
             if len(condition.names) == 1:
-                alone[next(iter(condition.names))].append(condition)
+                self._alone[next(iter(condition.names))].append(condition)
         self._pools: Mapping[Term, Floats] = {
-            x: _pool(x, *own) if own else _POOLS[x.sort is Sort.REAL] for x, own in alone.items()
+            x: _pool(x, *own) if own else _POOLS[x.sort is Sort.REAL]
+            for x, own in self._alone.items()
         }
 
-    def any_of(self, values: Floats | Sequence[float], count: int) -> Floats:
+    def any_of(self, values: Floats | Sequence[float], shape: int | tuple[int, int]) -> Floats:
         """As NumPy's `choice`, in half the time."""
-        return np.asarray(values)[self.random.integers(len(values), size=count)]
+        return np.asarray(values)[self.random.integers(len(values), size=shape)]
 
     def fresh(self, parameters: Sequence[Term], count: int) -> Floats:
         work.SCREENS.count += 3 * len(parameters)

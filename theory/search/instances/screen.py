@@ -78,8 +78,12 @@ def _sum(*terms: Floats) -> Floats:
     if not others:
         return last
     whole = np.asarray(reduce(np.add, others) + last)
-    whole[np.abs(whole) < _NOISE * reduce(np.maximum, map(np.abs, others))] = 0.0
+    np.putmask(whole, np.abs(whole) < _NOISE * reduce(np.maximum, map(np.abs, others)), 0.0)
     return whole
+
+
+def _product(*factors: Floats) -> Floats:
+    return reduce(np.multiply, sorted(factors, key=_size) if factors[2:] else factors)
 
 
 def _power(base: Floats, exponent: Floats) -> Floats:
@@ -88,7 +92,8 @@ def _power(base: Floats, exponent: Floats) -> Floats:
 
 def _integer_power(base: Floats, exponent: Floats) -> Floats:
     if not exponent.ndim and exponent > 0:
-        return base ** float(exponent)
+        is_small = float(exponent) in (2, 3, 4)  # and then NumPy's own power is many times slower
+        return reduce(np.multiply, [base] * int(exponent)) if is_small else base ** float(exponent)
     return _where((base != 0) | (exponent >= 0), base**exponent + 0 * base + 0 * exponent)
 
 
@@ -102,7 +107,7 @@ _FUNCTIONS: dict[Op, Callable[..., Floats]] = {
     Op.PI: lambda: np.array(np.pi),
     Op.ADD: _sum,
     Op.NEG: np.negative,
-    Op.MUL: lambda *factors: reduce(np.multiply, sorted(factors, key=_size)),
+    Op.MUL: _product,
     Op.DIV: lambda top, bottom: _where(bottom != 0, top / bottom),
     Op.POW: _power,
     Op.INTEGER_POW: _integer_power,
@@ -174,12 +179,22 @@ def _places(sorts: tuple[Sort, ...], count: int) -> list[Floats]:
 
 
 @cache
-def _zooms(size: int) -> list[Floats]:
+def _first_grid(size: int, is_nested: bool) -> list[Floats]:
+    """For a supremum. Where one stands within another, their grids multiply."""
+    if size == 1:
+        return [np.array([*_REALS, -1e6, 1e6]) if is_nested else _LINE]
+    return _places((Sort.REAL,) * size, 100 if is_nested else 300)
+
+
+@cache
+def _zooms(size: int, is_nested: bool) -> list[Floats]:
     """Offsets from the best point so far, for each round. That point is among them."""
     if size == 1:
-        return [np.linspace(-1, 1, 17)[None] / 7**n for n in range(7)]
-    random = np.random.default_rng(0)
-    return [random.normal(size=(size, 48)) * (np.arange(48) > 0) * 0.7**n for n in range(24)]
+        count, ratio, rounds = (9, 4, 6) if is_nested else (17, 7, 7)
+        return [np.linspace(-1, 1, count)[None] / ratio**n for n in range(rounds)]
+    count, ratio, rounds = (20, 0.6, 12) if is_nested else (48, 0.7, 24)
+    offsets = np.random.default_rng(0).normal(size=(rounds, size, count)) * (np.arange(count) > 0)
+    return [own * ratio**n for n, own in enumerate(offsets)]
 
 
 def entries_of_variable(x: Term) -> list[Term]:
@@ -230,6 +245,8 @@ class Screen:
 
     def _computed(self, term: Term) -> Floats:
         op, args = term.op, term.args
+        if (function := _FUNCTIONS.get(op)) is not None:
+            return function(*map(self._value, args))
         if op is Op.NUMBER:
             return np.array(float(term.value) if term.value.height_bits() < 1000 else np.inf)
         if op is Op.NAME:
@@ -238,8 +255,6 @@ class Screen:
             return self._margin(term)
         if op in (Op.AND, Op.OR):
             return self._connected(1 if op is Op.AND else -1, args)
-        if op in _FUNCTIONS:
-            return _FUNCTIONS[op](*map(self._value, args))
         if op in (Op.FORALL, Op.EXISTS, Op.SOME):
             extreme = np.min if op is Op.FORALL else np.max
             return np.asarray(extreme(self._at_places(term)[1], axis=0))
@@ -267,7 +282,8 @@ class Screen:
         noise = _ROUGH * (scale + 0.1) if is_estimated(relation) else _TIED * scale
         is_tied, margin = np.abs(gap) - noise <= 0, gap / (scale + 1e-3)
         if relation.op in (Op.EQ, Op.NE):
-            return np.where(is_tied, 1.0, -np.abs(margin)) * (1 if relation.op is Op.EQ else -1)
+            closeness = np.where(is_tied, 1.0, -np.abs(margin))
+            return closeness if relation.op is Op.EQ else -closeness
         tie = TIE if relation.op in (Op.LE, Op.GE) else -TIE
         return np.where(is_tied, tie, margin if relation.op in (Op.LT, Op.LE) else -margin)
 
@@ -322,6 +338,7 @@ class Screen:
         """A supremum, and the entries of a member that comes near it: from ever finer grids."""
         x, pair = opened(fn)
         variables = entries_of_variable(x)
+        is_nested = self._depth > 0 or pair.has(Op.SUPREMUM)
 
         def best(points: list[Floats]) -> tuple[Floats, list[Floats], Floats]:
             inner = Screen(dict(zip(variables, points, strict=True)), self._solved, COARSE, self)
@@ -333,7 +350,7 @@ class Screen:
             return values[place][0], [_spread(p, values)[place] for p in points], values
 
         with np.errstate(all="ignore"):
-            first = [_LINE] if len(variables) == 1 else _places((Sort.REAL,) * len(variables), 300)
+            first = _first_grid(len(variables), is_nested)
             if x.sort is Sort.INTEGER:
                 first = [np.array([*_INTEGERS, -1e6, -1e3, 1e3, 1e6])]
             _, centre, values = best(list(map(self._axis, first)))
@@ -342,7 +359,7 @@ class Screen:
             is_bounded = values.max(axis=0) <= near + _ROUGH * (np.abs(near) + 0.1)
             top, size = values.max(axis=0), reduce(np.maximum, map(np.abs, centre))
             if x.sort is not Sort.INTEGER and is_bounded.any():
-                for steps in _zooms(len(variables)):
+                for steps in _zooms(len(variables), is_nested):
                     radius = np.where(size > 0, size, 1e-3)
                     points = [
                         c + radius * self._axis(s) for c, s in zip(centre, steps, strict=True)

@@ -26,6 +26,7 @@ class Screening:
     fails: bool = False
     lacks_value: bool = False
     tested: int = 0
+    at_fault: InstanceTrial | None = None  # the one that failed, or else had no value
 
     @property
     def allows_a_proof(self) -> bool:
@@ -51,7 +52,9 @@ def screened(statement: Statement, budget: Budget, most_shapes: int = len(_SHAPE
                     break
             found.tested += trial.held
             found.lacks_value |= not found.fails and trial.shows(Sighting.NO_VALUE)
-            if found.fails or _size(instance) > _LARGEST:
+            if found.fails or (found.lacks_value and found.at_fault is None):
+                found.at_fault = trial
+            if found.fails or trial.has_nested_suprema or _size(instance) > _LARGEST:
                 break
     return found
 

@@ -1,28 +1,42 @@
 """One instance under test: drawn at random, walked downhill, and shrunk where it goes wrong."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 from numpy.typing import NDArray
 
 from numerics.exact.balls import Point
 from numerics.exact.reals import NoValue, Unknown
+from numerics.terms.sorts import IllSorted
 from numerics.terms.tree import Op, Term, ge, number, substitute
 from theory.kernel.evidence import Rejected
 from theory.kernel.grounding.points import Grounding
 from theory.search.budget import Budget
 from theory.search.instances.equations import Solving, loosened, slacks_for, solved
 from theory.search.instances.points import Draws, complexity, rational
-from theory.search.instances.screen import COARSE, FINE, TIE, Floats, Screen, clear_failure, sees
-from theory.search.instances.shapes import WrittenOut
+from theory.search.instances.screen import (
+    COARSE,
+    FINE,
+    TIE,
+    Floats,
+    Screen,
+    Unscreenable,
+    clear_failure,
+    sees,
+)
+from theory.search.instances.shapes import Lenient, WrittenOut
 from theory.search.witness.hunt import Sighting
 from theory.search.witness.sampler import observe
 
 _WALKERS, _KEPT, _CHECKED = 192, 24, 12
 _SAMPLED, _MODERATE, _EXAMINED = 48, 20, 3
 _BATCH, _FEW = 400, 40
-_ROOM = (None, _BATCH, _KEPT)  # for points under binders, each of which multiplies them
+# For points under binders, each of which multiplies them. A supremum does so the most.
+_Room = tuple[int | None, int, int]
+_ROOM, _SUPREMA_ROOM = (None, _BATCH, _KEPT), (None, 64, 12)
 
 
 class InstanceTrial:
@@ -44,6 +58,7 @@ class InstanceTrial:
         self._bound = sorted((c for c in given if _nesting(c)), key=_nesting)
         self._depth = max(map(_nesting, (instance.show, *given)))
         has_a_grid = any(own.has(Op.FORALL, Op.EXISTS, Op.SOME) for own in (instance.show, *given))
+        self._has_suprema = any(own.has(Op.SUPREMUM) for own in (instance.show, *given))
         self._can_look_closer = has_a_grid and self._depth == 1
         self._is_seen = all(map(sees, (instance.show, *given)))
         self._held: set[bytes] = set()
@@ -53,6 +68,15 @@ class InstanceTrial:
     @property
     def held(self) -> int:
         return len(self._held) if self._is_seen else 0
+
+    @property
+    def is_exact(self) -> bool:
+        """Whether balls bear out all that it shows, as they do where no binder is left."""
+        return not self._depth
+
+    @property
+    def has_nested_suprema(self) -> bool:
+        return self._has_suprema and self._depth > 1
 
     @property
     def is_met(self) -> bool:
@@ -65,17 +89,24 @@ class InstanceTrial:
     def scatter(self, count: int) -> None:
         self._note(self._fresh(count))
 
-    def scatterings(self, count: int, *, is_hasty: bool) -> Iterator[None]:
-        """Under a binder each point costs much, so in haste it pauses after the first few."""
-        points = self._fresh(count)
-        if is_hasty and self._depth == 1 and self._free:  # deeper, there is room for few anyway
-            self._note(points[:, :_FEW])
-            yield
-        self._note(points)
-        yield
-
     def fails_among(self, count: int) -> bool:
-        return any(self.shows(Sighting.FAILS) for _ in self.scatterings(count, is_hasty=True))
+        """Under a binder each point costs much, so it pauses after the first few."""
+        is_solved_slowly = any(own.has(Op.SUPREMUM) for own in self.solved.values())
+        points = self._fresh(count // 8 if is_solved_slowly else count)
+        for some in np.split(points, [_FEW] if self._depth == 1 and self._free else [], axis=1):
+            self._note(some, _SUPREMA_ROOM if self._has_suprema else _ROOM)
+            if self.shows(Sighting.FAILS):
+                return True
+        return False
+
+    def goes_wrong_where(self, conditions: Iterable[Term]) -> bool:
+        """Whether they seem to hold at a point that has failed, or has given no value."""
+        with suppress(Rejected, IllSorted, Unscreenable):
+            written = list(map(Lenient(self._instance.point), conditions))
+            if all(own.names <= {*self._free, *self.solved} for own in written):
+                points = np.concatenate([*chain(*self._found.values())], axis=1)[:, :_BATCH]
+                return bool(self._meets(written, self._screen(points), points.shape[1]).any())
+        return False
 
     def _fresh(self, count: int) -> Floats:
         return self._draws.fresh(self._free, count if self._free else 1)
@@ -177,7 +208,9 @@ class InstanceTrial:
             is_met &= screen(condition) > 0
         return is_met
 
-    def _margins(self, points: Floats, places: int = COARSE) -> tuple[NDArray[np.intp], Floats]:
+    def _margins(
+        self, points: Floats, places: int = COARSE, room: _Room = _ROOM
+    ) -> tuple[NDArray[np.intp], Floats]:
         """Which of the points meet the hypotheses, and the conclusion's margin at those."""
         screen = self._screen(points, places)
         whole = self._with_solutions(points, screen)
@@ -185,13 +218,15 @@ class InstanceTrial:
         met = np.flatnonzero(is_finite & self._meets(self._plain, screen, points.shape[1]))
 
         def there(term: Term) -> Floats:
+            if not self._depth and 2 * len(met) > points.shape[1]:  # then much is known already
+                return np.broadcast_to(screen(term), points.shape[1:])[met]
             values = dict(zip((*self._free, *self.solved), whole[:, met], strict=True))
             return np.broadcast_to(Screen(values, {}, places)(term), met.shape)
 
         for condition in self._bound:
-            if len(met := met[: _ROOM[_nesting(condition)]]):
+            if len(met := met[: room[_nesting(condition)]]):
                 met = met[there(condition) > 0]
-        met = met[: _ROOM[_nesting(self._instance.show)]]
+        met = met[: room[_nesting(self._instance.show)]]
         return met, there(self._instance.show) if len(met) else np.empty(0)
 
     def _with_solutions(self, points: Floats, screen: Screen) -> Floats:
@@ -209,8 +244,8 @@ class InstanceTrial:
         """Of points that have it on the coarse grid, those that have it on the fine one."""
         return points[:, self._has(outcome, points, FINE)] if self._can_look_closer else points
 
-    def _note(self, points: Floats) -> None:
-        met, margins = self._margins(points)
+    def _note(self, points: Floats, room: _Room = _ROOM) -> None:
+        met, margins = self._margins(points, room=room)
         points = points[:, met]
         for outcome, has_it in (
             (Sighting.FAILS, margins < 0),

@@ -20,9 +20,8 @@ from numerics.terms.tree import (
     open_function,
     subterms,
 )
-from theory.kernel.normal.forms import Normaliser
 from theory.kernel.normal.polynomials import Polynomial
-from theory.search.proof.typed.state import FAILURES
+from theory.search.proof.typed.state import FAILURES, normaliser_for
 
 _OUTCOME = fresh_name(Sort.OUTCOME, "w")
 _UNFIT = (RecursionError, *FAILURES)
@@ -41,14 +40,15 @@ class Quantity(NamedTuple):
         return all(a is None or b is None or a == b for a, b in pairs)
 
     def is_among(self, others: Iterable["Quantity"]) -> bool:
-        return any(map(self.meets, others))
+        head = hash(self.head)  # it tells most apart, with no call into Python
+        return any(self.meets(own) for own in others if hash(own.head) == head)
 
 
 @lru_cache(maxsize=1 << 12)
 def canonical(term: Term) -> Term:
     if term.args and not term.loose:
         with suppress(*_UNFIT):
-            return Normaliser().canonical(term)
+            return normaliser_for(()).canonical(term)
     return term
 
 
@@ -57,7 +57,7 @@ def gap(relation: Term) -> Polynomial | None:
     """The left side less the right."""
     if relation.op in (*RELATIONS, Op.EQUAL):
         with suppress(*_UNFIT):
-            return Normaliser().form(relation.args[0] - relation.args[1])
+            return normaliser_for(()).form(relation.args[0] - relation.args[1])
     return None
 
 
