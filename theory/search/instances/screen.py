@@ -190,7 +190,7 @@ def _first_grid(size: int, is_nested: bool) -> list[Floats]:
 def _zooms(size: int, is_nested: bool) -> list[Floats]:
     """Offsets from the best point so far, for each round. That point is among them."""
     if size == 1:
-        count, ratio, rounds = (9, 4, 6) if is_nested else (17, 7, 7)
+        count, ratio, rounds = (9, 4.0, 6) if is_nested else (17, 7.0, 7)
         return [np.linspace(-1, 1, count)[None] / ratio**n for n in range(rounds)]
     count, ratio, rounds = (20, 0.6, 12) if is_nested else (48, 0.7, 24)
     offsets = np.random.default_rng(0).normal(size=(rounds, size, count)) * (np.arange(count) > 0)
