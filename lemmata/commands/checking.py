@@ -89,6 +89,7 @@ def _checked(
     proofs: bool,
     cache: bool,
     pool: Pool | None = None,
+    advice: bool = True,
 ) -> list[Result]:
     """Each result is also added to `done` as it comes, so that an interrupt loses none."""
     from lemmata.targets import Document
@@ -109,6 +110,7 @@ def _checked(
             timeout=timeout,
             jobs=jobs,
             proofs=proofs,
+            advice=advice,
             cache=cache,
             on_result=note,
             pool=pool if isinstance(whole, Document) else None,
@@ -222,6 +224,7 @@ def check(
 
     format, done = Format.JSON if json else format, list["Result"]()
     is_brief = not (every or only or proofs)
+    shows_open_steps = strict or not is_brief or format is not Format.TEXT
     pool = context.with_resource(closing(new_pool()))  # one for all the documents
     context.with_resource(storing_later())
     with before_each_reading(lambda: pool.keep_ready(1)):
@@ -234,7 +237,7 @@ def check(
         refuse_to_replace(certificates)
     try:
         lists = [
-            _checked(part, whole, done, timeout, jobs, proofs, cache, pool)
+            _checked(part, whole, done, timeout, jobs, proofs, cache, pool, shows_open_steps)
             for part, whole in zip(parts, papers, strict=True)
         ]
     except KeyboardInterrupt:

@@ -91,6 +91,17 @@ def test_an_open_result_serves_no_longer_timeout(check, tmp_path):
     assert [StepCache(t, False).get(step) is not None for t in (1, 2, 3)] == [True, True, False]
 
 
+def test_advice_that_was_left_out_is_added_once_and_without_a_new_search(check, monkeypatch):
+    check(r"\[ a b \le (a + b)^2 - a^2 + c \]", cache=False)
+    (fresh,) = check.results
+    steps = lemmata.load(fresh.file)
+    assert fresh.holds_if and not checking.check(steps, timeout=AMPLE, advice=False)[0].holds_if
+    monkeypatch.setattr(planning, "step_job", None)
+    later = [checking.check(steps, timeout=AMPLE)[0] for _ in range(2)]
+    assert [result.holds_if for result in later] == [fresh.holds_if] * 2
+    assert [result.seconds > 0 for result in later] == [True, False]
+
+
 def undecided_and_then(fate):
     yield (Decision(Verdict.UNDECIDED),)
     if fate == "killed":

@@ -1,12 +1,11 @@
 """What a worker does for a step of a document: elaborate it, and decide each of its readings."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from flint import ctx
 
-from numerics.terms.tree import Op, unfold
+from numerics.terms.tree import unfold
 from theory.documents.advice import advice, echo_of
 from theory.documents.elaboration.claims import Elaborated, elaborated
 from theory.documents.elaboration.errors import Conflict, Infinite
@@ -20,10 +19,8 @@ from theory.documents.syntax.extended import may_have_a_value_by_custom
 from theory.documents.syntax.tokens import Unreadable
 from theory.kernel.statement import Statement
 from theory.kernel.verdicts import Verdict
-from theory.search.budget import Budget, OutOfBudget
-from theory.search.instances.screening import screened
-from theory.search.instances.shapes import parts_of
-from theory.search.instances.trial import InstanceTrial
+from theory.search.budget import Budget
+from theory.search.instances.screening import plainly_fails
 from theory.search.jobs import ClaimJob
 from theory.search.task import Task
 from theory.search.witness.sampler import SEARCH_BITS
@@ -32,9 +29,8 @@ _FAILURES = (Verdict.REFUTED, Verdict.UNDEFINED)
 _CUSTOM = "it has a value everywhere only by a convention, such as 0 log 0 = 0"
 _CONTRADICTION = "its hypotheses, with the conditions and displays that it uses, cannot hold"
 # Shares of the time that is left
-_ALONE, _ALONE_WITH_NO_FACTS, _IN_CONTEXT, _DOUBTING, _ADVISING = 0.4, 0.8, 0.7, 0.5, 0.3
-_AGAINST_FLOATS = 0.2  # for a step with free names that floats alone have seen fail
-_SHAPES = 2
+_ALONE, _ALONE_WITH_NO_FACTS, _IN_CONTEXT, _DOUBTING, _CORRECTING = 0.4, 0.8, 0.7, 0.5, 0.3
+_OF_ADVICE = 0.2  # of the whole limit
 
 
 @dataclass(frozen=True)
@@ -44,6 +40,7 @@ class StepJob:
     may_mend: bool
     seconds: float
     explain: bool = False
+    defers_advice: bool = False
 
     def __call__(self) -> Iterator[Decisions]:
         ctx.prec = SEARCH_BITS
@@ -72,7 +69,7 @@ class StepJob:
         context = InContext(self.draft, decisions, readings)
         yield (decisions := context.decisions(budget.share(_IN_CONTEXT), is_explained=self.explain))
         if {decision.verdict for decision in decisions} == {Verdict.REFUTED}:
-            found = suspicion(plain, readings, (), budget.share(_ADVISING), fails_in_context=True)
+            found = suspicion(plain, readings, (), budget.share(_CORRECTING), fails_in_context=True)
             yield tuple(replace(decision, suspicion=found) for decision in decisions)
             return
         is_of_a_document = self.draft.takes_values_for_granted  # a claim states all its context
@@ -84,8 +81,11 @@ class StepJob:
         elif (
             self.may_mend and readings and {d.verdict for d in decisions} == {Verdict.NEEDS_CONTEXT}
         ):
-            if offer := advice(plain, readings, budget.share(_ADVISING)):
-                yield tuple(replace(d, **offer._asdict()) for d in decisions)
+            if self.defers_advice:
+                yield tuple(replace(d, lacks_advice=True) for d in decisions)
+            else:
+                share = Budget(min(_OF_ADVICE * self.seconds, budget.left))
+                yield _with_advice(decisions, plain, readings, share)
 
     def _decided(self, readings: Sequence[Elaborated], budget: Budget) -> Iterator[Decisions]:
         decisions = [Decision(Verdict.UNDECIDED, echo_of(reading)) for reading in readings]
@@ -99,12 +99,9 @@ class StepJob:
     def _decide(self, reading: Elaborated, budget: Budget) -> Iterator[Decision]:
         echo, statement, draft = echo_of(reading), reading.statement, self.draft
         is_free = bool(reading.untied) or not self.may_find
-        needs_a_witness = not is_free or any(own.has(Op.FUNCTION) for own in statement.given)
-        if not needs_a_witness and (trial := _failing_trial(statement, budget)) is not None:
-            if trial.is_exact and len(parts_of(statement)) == 1:
-                yield Decision(Verdict.NEEDS_CONTEXT, echo)
-                return
-            budget = budget.share(_AGAINST_FLOATS)
+        if is_free and statement.is_typed and plainly_fails(statement, budget):
+            yield Decision(Verdict.NEEDS_CONTEXT, echo)  # which needs no witness
+            return
         for answer in ClaimJob(Task(statement, budget.left), reading.show, self.explain)():
             judgement = answer.progress.judgement
             verdict = Verdict.UNDECIDED if judgement is None else judgement.verdict
@@ -123,11 +120,19 @@ class StepJob:
                 yield Decision(verdict, echo, statement, answer)
 
 
-def _failing_trial(statement: Statement, budget: Budget) -> InstanceTrial | None:
-    with suppress(OutOfBudget):
-        if statement.is_typed and (seen := screened(statement, budget, _SHAPES)).fails:
-            return seen.at_fault
-    return None
+def advised(draft: Draft, decisions: Decisions, seconds: float) -> Iterator[Decisions]:
+    """For decisions that an earlier job left without their advice."""
+    ctx.prec = SEARCH_BITS
+    yield (decisions := tuple(replace(d, lacks_advice=False) for d in decisions))
+    plain = draft.without_context()
+    yield _with_advice(decisions, plain, elaborated(plain), Budget(_OF_ADVICE * seconds))
+
+
+def _with_advice(
+    decisions: Decisions, plain: Draft, readings: Sequence[Elaborated], budget: Budget
+) -> Decisions:
+    offer = advice(plain, readings, budget)
+    return tuple(replace(d, **offer._asdict()) for d in decisions) if offer else decisions
 
 
 def _may_fail(decision: Decision) -> bool:

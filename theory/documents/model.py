@@ -134,6 +134,7 @@ class Decision:
     regime: str = ""  # of a rate: what varies, and what is fixed
     stopped_at: int | None = None  # if it is unread: the number of a token of the narrowed draft
     lacks_only_a_value: bool = False  # it needs context, but no failure was found
+    lacks_advice: bool = False  # nobody was to see it, so none was sought
 
 
 Decisions = tuple[Decision, ...]  # on the readings of one step

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from hashlib import sha256
 from math import inf
-from typing import Any
+from typing import Any, NamedTuple
 
 from numerics.terms.tree import Term
 from theory.claims.answers import Answer
@@ -40,23 +40,36 @@ def _names_a_line(decision: Decision, draft: Draft) -> bool:
     return any(name and f"{name}:" in decision.reason for name in files)
 
 
+class KeptEnding(NamedTuple):
+    load: Callable[[], Ending[Any]]  # it can wait until the workers have their jobs
+    lacks_advice: bool
+
+
 class _Endings:
     """Each is stored after the longest time limit that it serves."""
 
     def __init__(self, name: str) -> None:
         self._storage = Storage(name)
 
-    def get(self, key: str, timeout: float) -> Callable[[], Ending[Any]] | None:
-        """A function that loads it, which can wait until the workers have their jobs."""
+    def get(self, key: str, timeout: float) -> KeptEnding | None:
         stored = self._storage.each(key)
-        if timeout > next(stored, -inf):
-            return None
-        return lambda: next(stored)
+        longest, lacks_advice = next(stored, (-inf, False))
+        return None if timeout > longest else KeptEnding(lambda: next(stored), lacks_advice)
 
-    def put(self, key: str, ending: Ending[Any], timeout: float, *, is_final: bool) -> None:
+    def put(
+        self,
+        key: str,
+        ending: Ending[Any],
+        timeout: float,
+        *,
+        is_final: bool,
+        lacks_advice: bool = False,
+    ) -> None:
         """More time could not change an answer that `is_final`."""
         longest = inf if is_final and not ending.interruption else timeout
-        self._storage.put(key, longest, Ending(ending.answer, ending.interruption, 0.0))
+        self._storage.put(
+            key, (longest, lacks_advice), Ending(ending.answer, ending.interruption, 0.0)
+        )
 
 
 class StepCache:
@@ -69,7 +82,7 @@ class StepCache:
         flags = (with_text, bool(step.caveat), bool(step.reason), self.explain)
         return f"{flags} {draft.digests[with_text]}"
 
-    def get(self, step: Step) -> Callable[[], Ending[Decisions]] | None:
+    def get(self, step: Step) -> KeptEnding | None:
         if step.draft is None or step.excerpt is None:
             return None
         keys = (self._key(step, step.draft, with_text=with_text) for with_text in (False, True))
@@ -84,7 +97,9 @@ class StepCache:
             _ = echo.spelt_out  # so that it is kept with it
         stands_alone = ending.answer is not None and _stands_alone(ending.answer)
         key = self._key(step, step.draft, with_text=not stands_alone)
-        self._endings.put(key, ending, self.timeout, is_final=_is_conclusive(ending.answer))
+        lacks_advice = any(decision.lacks_advice for decision in ending.answer or ())
+        is_final = _is_conclusive(ending.answer)
+        self._endings.put(key, ending, self.timeout, is_final=is_final, lacks_advice=lacks_advice)
 
 
 class ClaimCache:
@@ -117,8 +132,8 @@ class ClaimCache:
         )
 
     def get(self, job: Inquiry) -> Ending[Answer] | None:
-        load = self._endings.get(self._key(job), job.task.seconds)
-        return None if load is None else load()
+        kept = self._endings.get(self._key(job), job.task.seconds)
+        return None if kept is None else kept.load()
 
     def put(self, job: Inquiry, ending: Ending[Answer]) -> None:
         if ending.is_repeatable:

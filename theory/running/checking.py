@@ -46,6 +46,7 @@ def check(
     timeout: float = DEFAULT_TIMEOUT,
     jobs: int | None = None,
     proofs: bool = False,
+    advice: bool = True,
     cache: bool = True,
     on_result: Callable[[Result], object] | None = None,
     pool: Pool | None = None,
@@ -54,13 +55,14 @@ def check(
     """A result for each claim, in order. `timeout` is in seconds a claim; `jobs` is all cores.
 
     With `proofs`, each proved claim's result has its proof as a few lines.
+    Without `advice`, no conditions are sought for a step that needs context.
     With `cache`, what has not changed is not searched again; the kernel replays a claim's evidence.
     If the claims were taken from `among` others, those that a proof turns out to use come too.
     """
     entries = listed(claims)
     by_id = {entry.id: entry for entry in entries}
     results: dict[str, Result] = {}
-    planner = Planner(results, timeout, proofs, cache)
+    planner = Planner(results, timeout, proofs, cache, advice)
     unsettled: list[str] = []  # they rest on steps that may not be decided yet
 
     def job(id: str) -> Callable[[], Iterator[Any]] | None:

@@ -23,9 +23,14 @@ AnyJob = Callable[[], Iterator[Any]]
 
 class Planner:
     def __init__(
-        self, results: Mapping[str, Result], timeout: float, proofs: bool, cache: bool
+        self,
+        results: Mapping[str, Result],
+        timeout: float,
+        proofs: bool,
+        cache: bool,
+        advice: bool = True,
     ) -> None:
-        self.results, self.timeout, self.proofs = results, timeout, proofs
+        self.results, self.timeout, self.proofs, self.advice = results, timeout, proofs, advice
         self._steps = StepCache(timeout, proofs) if cache else None
         self._claims = ClaimCache() if cache else None
         self._loaders: dict[str, Callable[[], Ending[Any]]] = {}  # of what the cache has
@@ -54,10 +59,12 @@ class Planner:
         return fresh
 
     def _for_step(self, step: Step) -> AnyJob | None:
-        if self._steps and (load := self._steps.get(step)):
-            self._loaders[step.id] = load
-            return None
-        return step_job(step, self.timeout, self.proofs)
+        if not (self._steps and step.draft and (kept := self._steps.get(step))):
+            return step_job(step, self.timeout, self.proofs, self.advice)
+        if self.advice and kept.lacks_advice:
+            return partial(_advised, step.draft.narrowed(), kept.load().answer, self.timeout)
+        self._loaders[step.id] = kept.load
+        return None
 
     def _for_claim(self, claim: Claim) -> AnyJob | None:
         search = self._searches[claim.id] = claim_job(
@@ -70,17 +77,24 @@ class Planner:
         return None if judgement is None else Replaying(judgement, search)
 
 
-def step_job(step: Step, timeout: float, proofs: bool) -> AnyJob | None:
+def step_job(step: Step, timeout: float, proofs: bool, advice: bool = True) -> AnyJob | None:
     if step.draft is None:
         return None
     may_find = not (step.caveat or step.reason)
-    return partial(_decided, step.draft.narrowed(), may_find, not step.reason, timeout, proofs)
+    fields = step.draft.narrowed(), may_find, not step.reason, timeout, proofs, not advice
+    return partial(_decided, *fields)
 
 
 def _decided(*fields: Any) -> Iterator[Decisions]:
     from theory.documents.deciding import StepJob  # only workers import the search, which is slow
 
     return StepJob(*fields)()
+
+
+def _advised(*arguments: Any) -> Iterator[Decisions]:
+    from theory.documents.deciding import advised
+
+    return advised(*arguments)
 
 
 def claim_job(

@@ -8,10 +8,11 @@ from theory.kernel import verdicts
 from theory.kernel.known import conjuncts
 from theory.kernel.meaning import split_goal
 from theory.kernel.statement import Statement
-from theory.search.budget import Budget
+from theory.search.budget import Budget, OutOfBudget
 from theory.search.instances.counts import even_counts
 from theory.search.instances.equations import Solving
 from theory.search.instances.hunt import UNFIT
+from theory.search.instances.screen import is_estimated
 from theory.search.instances.shapes import WrittenOut, parts_of
 from theory.search.instances.trial import InstanceTrial
 from theory.search.witness.hunt import Sighting
@@ -30,7 +31,8 @@ class Screening:
 
     @property
     def allows_a_proof(self) -> bool:
-        return not (self.fails or self.lacks_value)
+        is_a_fluke = self.at_fault is not None and self.at_fault.may_have_missed_a_peak
+        return not ((self.fails and not is_a_fluke) or self.lacks_value)
 
 
 def screened(statement: Statement, budget: Budget, most_shapes: int = len(_SHAPES)) -> Screening:
@@ -57,6 +59,17 @@ def screened(statement: Statement, budget: Budget, most_shapes: int = len(_SHAPE
             if found.fails or trial.has_nested_suprema or _size(instance) > _LARGEST:
                 break
     return found
+
+
+def plainly_fails(statement: Statement, budget: Budget) -> bool:
+    """At an instance of all its hypotheses, and by exact or ball arithmetic."""
+    is_general = any(own.has(Op.FUNCTION) for own in statement.given)
+    if is_general or is_estimated(statement.show) or parts_of(statement)[1:]:
+        return False
+    with suppress(OutOfBudget):
+        seen = screened(statement, budget, most_shapes=2)
+        return seen.fails and seen.at_fault is not None and seen.at_fault.is_exact
+    return False
 
 
 def may_hold(goal: Term, budget: Budget) -> bool:

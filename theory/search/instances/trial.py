@@ -33,7 +33,7 @@ from theory.search.witness.sampler import observe
 
 _WALKERS, _KEPT, _CHECKED = 192, 24, 12
 _SAMPLED, _MODERATE, _EXAMINED = 48, 20, 3
-_BATCH, _FEW = 400, 40
+_BATCH, _FEW, _RARELY = 400, 40, 10
 # For points under binders, each of which multiplies them. A supremum does so the most.
 _Room = tuple[int | None, int, int]
 _ROOM, _SUPREMA_ROOM = (None, _BATCH, _KEPT), (None, 64, 12)
@@ -77,6 +77,12 @@ class InstanceTrial:
     @property
     def has_nested_suprema(self) -> bool:
         return self._has_suprema and self._depth > 1
+
+    @property
+    def may_have_missed_a_peak(self) -> bool:
+        """Whether its failures are as rare as those that a grid makes of a supremum."""
+        failures = sum(points.shape[1] for points in self._found[Sighting.FAILS])
+        return self._has_suprema and _RARELY * failures <= self.held
 
     @property
     def is_met(self) -> bool:

@@ -25,7 +25,7 @@ from theory.search.premises.selection import Selection, selected
 from theory.search.proof.branch import BRIEF, GLANCE, Effort
 from theory.search.proof.prover import QUICK
 
-_MOST_STALE, _SIMPLE = 4, 24
+_MOST_STALE, _SIMPLE, _CROWD = 4, 24, 8
 _FOR_A_PROOF_IN_HAND = 0.2  # seconds, though trying to do without its premises has used up all
 
 
@@ -88,7 +88,8 @@ class _Search:
         ):
             yield selection.closest, BRIEF
         elif not seen.allows_a_proof:
-            yield selection.whole, QUICK if widest.tested else BRIEF
+            is_crowded = sum(not premise.is_light for premise in selection.whole) > _CROWD
+            yield selection.whole, QUICK if widest.tested and not is_crowded else BRIEF
 
     def _screened(self, premises: Premises) -> Screening:
         return screened(with_premises(self.statement, premises), self.budget)
