@@ -84,8 +84,8 @@ class StepJob:
             if self.defers_advice:
                 yield tuple(replace(d, lacks_advice=True) for d in decisions)
             else:
-                share = Budget(min(_OF_ADVICE * self.seconds, budget.left))
-                yield _with_advice(decisions, plain, readings, share)
+                rest = Budget(min(_OF_ADVICE * self.seconds, budget.left))
+                yield _with_advice(decisions, plain, readings, rest)
 
     def _decided(self, readings: Sequence[Elaborated], budget: Budget) -> Iterator[Decisions]:
         decisions = [Decision(Verdict.UNDECIDED, echo_of(reading)) for reading in readings]
