@@ -232,7 +232,7 @@ def _is_undefined(machine: Machine, name: str) -> bool | None:
     return machine.meanings[name] == RELAX or _not(machine.is_defined(name))
 
 
-def _are_equal(machine: Machine, first: Tokens, second: Tokens) -> bool | None:
+def _are_equal(first: Tokens, second: Tokens) -> bool | None:
     if text_of(first) == text_of(second):
         return True
     commands = (token.text for token in (*first, *second) if token.kind is Kind.COMMAND)
@@ -260,7 +260,7 @@ def _atom(machine: Machine, caller: Token) -> bool | None:
             return truth if reader.takes(r"\)", caller) else None
         if token.text == r"\equal":
             first, second = (machine.expanded(reader.argument(token), token) for _ in range(2))
-            return _are_equal(machine, first, second)
+            return _are_equal(first, second)
         if token.text == r"\boolean":
             test = _test_of(machine.meanings[rf"\if{reader.name(token)}"])
             return test(machine, token) if test else None

@@ -94,7 +94,7 @@ class Token(NamedTuple):
         return self.place.rpartition(":")[0]
 
     def spelt(self, text: str, kind: Kind | None = None) -> Token:
-        kind = kind or (_COMMAND if text.startswith("\\") else _CHARACTER)
+        kind = kind or (Kind.COMMAND if text.startswith("\\") else Kind.CHARACTER)
         return _new(Token, (text, kind, *self[2:]))
 
     def __reduce__(self) -> tuple[Any, ...]:
@@ -105,7 +105,6 @@ Tokens = Sequence[Token]
 NOWHERE = Source("", "")
 BLANK = (Kind.SPACE, Kind.UNSEEN, Kind.COMMENT, Kind.PARAGRAPH)
 _KINDS = {number: Kind[name] for name, number in _LEXEME.groupindex.items()}
-_COMMAND, _CHARACTER = Kind.COMMAND, Kind.CHARACTER  # an enum's member is slow to look up
 _UNUSUAL = frozenset({*BLANK, Kind.BEGIN, Kind.END})
 
 
