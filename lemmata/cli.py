@@ -25,11 +25,17 @@ def main() -> None:
     except BrokenPipeError:
         _leave(CLOSED_PIPE)
     except Exception as error:
-        expected = isinstance(error, InputError | OSError)
-        kind = "error" if expected else f"internal error ({type(error).__name__})"
         with suppress(OSError):
-            print(printable(f"{kind}: {error}"), file=sys.stderr, flush=True)
+            print(printable(_message(error)), file=sys.stderr, flush=True)
         _leave(BAD_INPUT)
+
+
+def _message(error: Exception) -> str:
+    if isinstance(error, MemoryError):
+        return "error: there is not enough memory for this input"
+    if isinstance(error, InputError | OSError):
+        return f"error: {error}"
+    return f"internal error ({type(error).__name__}): {error}"
 
 
 def _run() -> None:
