@@ -228,3 +228,12 @@ def test_huge_numbers_are_answered_in_2_gib(show, answer):
         text=True,
     )
     assert answer in done.stdout + done.stderr
+
+
+def test_a_lack_of_memory_is_no_internal_error():
+    script = "import lemmata.cli as cli; cli._run = lambda: bytes(1 << 60); cli.main()"
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (
+        2,
+        "error: there is not enough memory for this input\n",
+    )
