@@ -81,7 +81,7 @@ def test_the_true_one_of_a_pair_is_tested_and_holds(pair):
         ),
         (
             "A == transpose(A)",
-            "the left side is [[0, 0], [1, 0]] and the right side is [[0, 1], [0, 0]]",
+            "the left side is [[0, 1], [0, 0]] and the right side is [[0, 0], [1, 0]]",
         ),
         ("semidefinite(A)", "A = [[-1]], d = 1: in semidefinite(A) the matrix is [[-1]]"),
         ("a(t) <= a(t + 1); t >= 0", "a = (0, 1, 0, 0, ...) from index 0"),

@@ -28,7 +28,8 @@ from theory.search.instances.screen import Screen
 from theory.search.isolate import isolate
 
 _PROBES, _LARGEST, _MOST_TRIED = 96, 5000, 8
-_MOST_EDGES, _MOST_EQUATIONS = 3, 27  # the second from one hypothesis
+_MOST_EDGES = 3
+_MOST_EQUATIONS = 27  # from one hypothesis, in which each variable triples them
 _PLACES = (0, 1, -1, 2, -2, 3, 4, -3, 5, 6, -4, 7, 8, 9, 10, 11, 12)
 _INEXACT = (Op.POW, Op.SQRT, Op.LOG, Op.EXP)
 
@@ -59,15 +60,12 @@ def solved(
 ) -> dict[Term, Term]:
     """A solution may mention the parameters that are solved for after it."""
     solutions: dict[Term, Term] = {}
-    equations = [own for c in given for own in islice(_equations(c), _MOST_EQUATIONS)]
-    bounds = [c for c in given if c.op in (Op.LE, Op.GE) and len(c.names) > 1]
-    equations += [eq(*c.args) for c in bounds if plan is Solving.TIGHT]
-    if not equations:
-        return solutions
     points = draws.fresh(parameters, _PROBES)
     varying = list(compress(parameters, np.ptp(points, axis=1)))
+    equations = [own for c in given for own in islice(_equations(c), _MOST_EQUATIONS)]
+    bounds = [c for c in given if c.op in (Op.LE, Op.GE) and len(c.names) > 1]
     screen = Screen(dict(zip(parameters, points, strict=True)), {})
-    for written in equations:
+    for written in equations + [eq(*c.args) for c in bounds if plan is Solving.TIGHT]:
         budget.check()
         margin = screen(written)
         if not np.any(margin < 0):
