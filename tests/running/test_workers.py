@@ -79,14 +79,14 @@ def test_a_suspended_worker_loses_no_time():
 
 def test_a_suspended_run_is_no_hang():
     script = (
-        "import test_workers as t; t.watchdog._IDLE_LOOKS = 10; "
+        "import test_workers as t; t.watchdog._LOOK_EVERY = 0.2; "
         "o = t.outcome_of(t.partial(t.suspended, 3, True), 0.5); print(o.answer, o.interruption)"
     )
     assert subprocess.check_output([sys.executable, "-c", script]).split() == [b"True"]
 
 
 def test_a_worker_that_hangs_is_ended_as_a_crash(monkeypatch):
-    monkeypatch.setattr(watchdog, "_IDLE_LOOKS", 5)
+    monkeypatch.setattr(watchdog, "_LOOK_EVERY", 0.1)
     outcome = outcome_of(partial(time.sleep, 3600), AMPLE)
     assert outcome.interruption == "its worker hung" and not outcome.is_repeatable
 

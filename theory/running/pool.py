@@ -100,12 +100,13 @@ class _Worker:
         module = getattr(job, "needs", None)
         if module and module not in self._modules and not self._imports(module):
             return Ending(None, "its worker died", 0.0), False
-        answer, ended, started, deadline = None, None, monotonic(), self.used + limit
+        last, ended, started, deadline = None, None, monotonic(), self.used + limit
         with Watchdog(self.process.pid, deadline + _GRACE) as watchdog, suppress(*_BROKEN):
             self._send((pickle.dumps(job), limit + _GRACE, getattr(job, "counts_work", True)))
             while not isinstance(message := pickle.load(self.outbox), Ended):
-                answer = message
+                last = message
             ended = message
+        answer = None if last is None else pickle.loads(last)
         seconds, late = monotonic() - started, f"it reached the time limit of {limit:g} s"
         if ended is not None:
             self.used, self.memory = ended.used, ended.memory

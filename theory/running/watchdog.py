@@ -7,8 +7,8 @@ from typing import Self
 import psutil
 
 # Looks are counted and not timed, so a suspension of the whole run counts as one.
-_LOOK_EVERY = 0.2  # seconds
-_IDLE_LOOKS = 50
+_LOOK_EVERY = 1  # seconds. A look lists all processes, and most workers have their own alarm
+_IDLE_LOOKS = 10
 
 
 def _family(pid: int) -> list[psutil.Process]:

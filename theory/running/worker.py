@@ -75,7 +75,7 @@ def _load(module: str) -> None:
 def _run(job: Callable[[], Iterator[object]], send: Callable[[object], None]) -> str:
     try:
         for answer in job():
-            send(answer)
+            send(pickle.dumps(answer))  # only the last is worth loading
     except MemoryError:
         return "it ran out of memory"
     except Exception as error:

@@ -99,7 +99,7 @@ class InstanceTrial:
         """Under a binder each point costs much, so it pauses after the first few."""
         is_solved_slowly = any(own.has(Op.SUPREMUM) for own in self.solved.values())
         points = self._fresh(count // 8 if is_solved_slowly else count)
-        for some in np.split(points, [_FEW] if self._depth == 1 and self._free else [], axis=1):
+        for some in (points[:, :_FEW], points) if self._depth == 1 and self._free else (points,):
             self._note(some, _SUPREMA_ROOM if self._has_suprema else _ROOM)
             if self.shows(Sighting.FAILS):
                 return True
