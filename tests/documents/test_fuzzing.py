@@ -110,12 +110,18 @@ def test_the_document_reader_raises_only_input_errors(
         "Let $x\u0302 > 0$. \\[ 1 < 2 \\]",
         r"Let $j = ², \dots, n$ and $k = " + "9" * 5000 + r", \dots, n$. \[ j < k \]",
         r"\[ x " + r"\text{ for } y " * 1500 + r"< y \]",
+        r"Let $X \in \mathbb{R}^{n \timesd}$. \[ 1 < 2 \]",
     ],
-    ids=["empty formulas", "accent", "digits", "remarks"],
+    ids=["empty formulas", "accent", "digits", "remarks", "glued command"],
 )
 def test_what_longer_runs_have_found(text, tmp_path):
     (path := tmp_path / "a.tex").write_text(text, "utf-8")
     assert lemmata.load(path).entries
+
+
+def test_a_list_with_no_last_member_is_refused():
+    with pytest.raises(InputError, match="a list with dots"):
+        latex_claim("claim", "x_1 > 0", [r"x_1, \dots, > 0"])
 
 
 @settings(max_examples=200 * EFFORT)

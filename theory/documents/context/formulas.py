@@ -25,7 +25,7 @@ _EXACT = frozenset(
     | {r"\succ", r"\succeq", r"\prec", r"\preceq"}
 )
 _A_SPACE = re.compile(r"\\in\\mathbb\{[RNZ]\}(\^\S+(\\times \S+)?)?$")
-_SIZED = re.compile(r"\\in\\mathbb\{R\}\^\{?([a-zA-Z])(?:\\times ?([a-zA-Z]))?\}?$")
+_SIZED = re.compile(r"\\in\\mathbb\{R\}\^\{?([a-zA-Z])(?:\\times ([a-zA-Z]))?\}?$")
 _MEANS = words.MEANS | {r"\mathrm{Cov}"}
 _A_MEAN = re.compile(r"(?<![A-Za-z{])E\[")
 _COORDINATES = re.compile(

@@ -161,7 +161,7 @@ class Statements:
         scripts = [Cursor(part[1:], self.anchor) for part in (*first, last)]
         ends = [own.scripts() for own in scripts]
         starts = [written(own.below) for own in ends[:-1]]
-        is_plain = all(part[:1] and part[0].text == last[0].text for part in first) and not any(
+        is_plain = all(texts(part[:1]) == texts(last[:1]) for part in first) and not any(
             cursor.peek() or own.above or own.primes or not own.below
             for cursor, own in zip(scripts, ends, strict=True)
         )
