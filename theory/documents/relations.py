@@ -21,7 +21,7 @@ from theory.documents.syntax.chains import Chain, Layout, Role, is_range
 from theory.documents.syntax.conventions import Conventions
 from theory.documents.syntax.definitions import Definition, definition
 from theory.documents.syntax.drafts import Draft
-from theory.documents.syntax.natures import Nature, Said, Topic
+from theory.documents.syntax.natures import NOTHING_SAID, Nature, Said, Topic
 from theory.documents.syntax.relations import asymptotic_part, statement
 from theory.documents.syntax.remarks import words_in
 from theory.documents.syntax.scope import Scope, is_equation
@@ -157,7 +157,7 @@ def _why_no_claim(tokens: Tokens) -> str:
 def _has_matrices(tokens: Tokens, scope: Scope, said: Mapping[str, Said]) -> bool:
     """Whether a comment makes one of its names an array, or the text shows a matrix."""
     capitals = (x for x in texts(tokens) if is_capital(x))
-    natures = (said.get(x + ending, Said()).nature for x in capitals for ending in ("", "_"))
+    natures = (said.get(x + ending, NOTHING_SAID).nature for x in capitals for ending in ("", "_"))
     is_shown = Nature.MATRIX in natures or _SHOWS_A_MATRIX.search(written(tokens))
     if is_shown and Topic.OTHER_ORDERS not in said:
         return True

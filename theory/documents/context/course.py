@@ -10,6 +10,7 @@ from theory.documents.context import formulas
 from theory.documents.context.entries import Entry, Life
 from theory.documents.context.hearing import Setting
 from theory.documents.context.utterances import Utterance
+from theory.documents.context.wording import SUPPOSES
 from theory.documents.prose.cases import joins_the_cases, opens_a_case, opens_an_example
 from theory.documents.prose.moods import Mood
 
@@ -23,7 +24,6 @@ _GOES_ON = re.compile(
     r"\W*(then|so|hence|thus|therefore|here|this|its?|(in|for|with) (this|that)|we then|¶)\b", re.I
 )
 _A_HEADING = re.compile(r"\W*(case ([0-9]+|[ivx]+|[a-d])\b|\(([ivx]+|[a-d])\))", re.IGNORECASE)
-_SUPPOSES = re.compile(r"\b(suppose|assume)\b", re.IGNORECASE)
 _SUPPOSES_ANEW = re.compile(
     r"\W*((now|next|finally),? )?(suppose|assume)(?! (also|further|in))", re.I
 )
@@ -118,7 +118,7 @@ class Course:
 
     def note(self, utterance: Utterance, moods: Sequence[Mood], number: int) -> None:
         text = utterance.text
-        if _SUPPOSES.search(text) and not _FOR_GOOD.search(text):
+        if SUPPOSES.search(text) and not _FOR_GOOD.search(text):
             self._first, self._last = self._first or number, number
             self._subjects = _first_subjects(utterance)
             self._absurdity = number if ABSURD.search(text) else self._absurdity

@@ -29,7 +29,7 @@ from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import signs_of, split, texts
 from theory.documents.syntax.chains import Role, is_range
 from theory.documents.syntax.definitions import Definition
-from theory.documents.syntax.natures import Said, Topic
+from theory.documents.syntax.natures import NOTHING_SAID, Topic
 from theory.documents.syntax.tokens import Tokens, written
 
 _ADDS = re.compile(r"\b(also|further\w*|moreover|in addition|additionally)\b", re.IGNORECASE)
@@ -187,7 +187,7 @@ class Hearing:
         drawn += (x.formula for x in self._said if x.spelling.startswith(r"\mathrm{Var}("))
         subjects = (name_of(own) for own in (self._inline[place], *drawn))
         parameters, heard = Names.of(law).standing, self.wording.heard(place)
-        is_random = any(heard.get(x, Said()).is_random for x in parameters)
+        is_random = any(heard.get(x, NOTHING_SAID).is_random for x in parameters)
         return is_random or not parameters.isdisjoint(frozenset[str]().union(*subjects))
 
     def _density(self, place: int) -> Iterator[Entry]:

@@ -12,7 +12,7 @@ from theory.documents.prose.templates import filled, with_a_property
 from theory.documents.syntax.brackets import partners, signs_of, split, texts
 from theory.documents.syntax.dependence import bound_in, subscript_at
 from theory.documents.syntax.facts import Fact
-from theory.documents.syntax.natures import Said, Topic
+from theory.documents.syntax.natures import NOTHING_SAID, Said, Topic
 from theory.documents.syntax.survey import sketches
 from theory.documents.syntax.syntax import Shape, is_capital, letters_in
 from theory.documents.syntax.tokens import Kind, Token, Tokens, written
@@ -81,14 +81,14 @@ class Notions:
         """Onto a convex set, by the Euclidean distance."""
         if len(call.script) != 1 or not _PROJECTORS.fullmatch(call.head[0].text):
             return False
-        is_convex = self._said.get(call.script[0].text, Said()).is_convex
+        is_convex = self._said.get(call.script[0].text, NOTHING_SAID).is_convex
         return is_convex and Topic.OTHER_PROJECTIONS not in self._said
 
     def _is_proximal(self, call: _Call) -> bool:
         """As prox_{γh} is, of a convex h."""
         if not (call.script and _PROXIMAL.fullmatch(call.head[0].text)):
             return False
-        is_convex = self._said.get(call.script[-1].text, Said()).is_convex
+        is_convex = self._said.get(call.script[-1].text, NOTHING_SAID).is_convex
         is_plain = all(x.kind is Kind.LETTER or x.text == "_" for x in call.script)
         is_plain &= not any(map(is_capital, letters_in(call.script[:-1])))
         return is_convex and is_plain and Topic.OTHER_PROJECTIONS not in self._said
@@ -97,7 +97,7 @@ class Notions:
         is_named = _KULLBACK_LEIBLER.fullmatch(written(call.head))
         if is_named and bound_in(self._step).isdisjoint(letters_in(call.inside)):
             families = (x.text + end for x in call.inside for end in ("", "_"))
-            is_of_others = any(self._said.get(x, Said()).is_unnormalised for x in families)
+            is_of_others = any(self._said.get(x, NOTHING_SAID).is_unnormalised for x in families)
             if is_of_others or Topic.OTHER_DIVERGENCES in self._said:
                 return
             values = (own for own in self._said_of(call.head) if ")=" in own)
@@ -128,7 +128,7 @@ class Notions:
 
     def _of_a_metric(self, call: _Call) -> Iterator[Fact]:
         is_of_two = not call.script and len(split(call.inside, ",")) == 2
-        if is_of_two and self._said.get(call.head[0].text, Said()).is_a_metric:
+        if is_of_two and self._said.get(call.head[0].text, NOTHING_SAID).is_a_metric:
             arguments = (x.inside for x in self._calls if x.spelling == call.spelling)
             if any(is_capital(x) for own in arguments for x in letters_in(own)):  # to a set
                 return

@@ -69,7 +69,7 @@ _OF_SOME_ROUNDS = re.compile(  # as in "at each successful iteration"
 _SET_TO_ZERO = re.compile(r"\bsetting .{0,60}\bto zero\b", re.IGNORECASE)
 _A_CERTAIN = re.compile(r"\b(the (last|first|final)|this|that|some)( \w+) $", re.IGNORECASE)
 _FIXED = re.compile(r"\ba (fixed|given|particular|certain)( \w+)? $", re.IGNORECASE)
-_SUPPOSING = re.compile(r"\b(suppose|assume)\b", re.IGNORECASE)
+SUPPOSES = re.compile(r"\b(suppose|assume)\b", re.IGNORECASE)
 _GIVES_A_CASE = re.compile(
     r",? (gives|yields|recovers|leads to|reduces)\b(?!.*\b(desired|claim\w*|stated|result)\b)"
 )
@@ -100,7 +100,7 @@ class Wording:
         if is_a_relation and is_meant_loosely(gaps[place + 1]):
             return Mood.MENTIONED
         is_fixed = mood is Mood.GENERAL and _FIXED.search(gaps[place])
-        if is_fixed and any(map(_SUPPOSING.search, gaps)):  # of that one, and not of all
+        if is_fixed and any(map(SUPPOSES.search, gaps)):  # of that one, and not of all
             return Mood.INTRODUCED
         if is_stated and self._defines_a_property(place):
             return Mood.CONDITION

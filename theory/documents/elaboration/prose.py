@@ -18,7 +18,14 @@ from theory.documents.elaboration.randomness import Randomness
 from theory.documents.elaboration.symbols import Symbols, stem_of
 from theory.documents.syntax.brackets import texts
 from theory.documents.syntax.conventions import Usage
-from theory.documents.syntax.natures import BARS_HERE, NOTHING_SAID, Nature, Said, Topic
+from theory.documents.syntax.natures import (
+    BARS_HERE,
+    MATRIX_NATURES,
+    NOTHING_SAID,
+    Nature,
+    Said,
+    Topic,
+)
 from theory.documents.syntax.scope import Scope
 from theory.documents.syntax.survey import NameUses, last_factor
 from theory.documents.syntax.syntax import Node, Shape, is_capital, letters_in, root_letter
@@ -32,7 +39,6 @@ _OF_NATURES = {
     Nature.OBLONG: [Guise.OBLONG],
 }
 _OF_ARRAYS = (Shape.NORM, Shape.INNER, Shape.TRANSPOSE, Shape.TRACE, Shape.DETERMINANT, Shape.CALL)
-_MATRICES = (Nature.MATRIX, Nature.OBLONG)
 _OF_PATHS = (Shape.DERIVATIVE, Shape.GRADIENT, Shape.LIMIT, Shape.INTEGRAL)
 _OBJECTIVES = (*"fghL", r"\ell", r"\phi", r"\psi", r"\mathcal{L}")
 
@@ -113,7 +119,7 @@ class OfADocument(Customs):
         show = self.symbols.roots[0]
         families = {use.name.family for use in self.symbols.uses_in(show)}
         natures = {x: self.said.get(x, NOTHING_SAID).nature for x in families}
-        matrices = {x for x, own in natures.items() if own in _MATRICES}
+        matrices = {x for x, own in natures.items() if own in MATRIX_NATURES}
         vectors = {x for x, own in natures.items() if own is Nature.VECTOR}
         own = texts(show.tokens)
         dotted = (
@@ -233,7 +239,7 @@ class OfADocument(Customs):
         if not looks_like_identity(name) or name.spelling in self.scope.declared.reals:
             return False
         said = (self.said.get(use.name.family, NOTHING_SAID).nature for use in self.symbols.uses)
-        has_matrices = self.declarations.has_arrays or any(own in _MATRICES for own in said)
+        has_matrices = self.declarations.has_arrays or any(own in MATRIX_NATURES for own in said)
         parts = self.symbols.nodes()
         has_matrices |= any(part.shape is Shape.TRANSPOSE for part in parts)
         kin = {use.name.spelling for use in self.symbols.uses if use.name.mark == name.mark}

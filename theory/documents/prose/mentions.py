@@ -39,7 +39,16 @@ from theory.documents.syntax.dependence import (
     lone_name,
     subscript_at,
 )
-from theory.documents.syntax.natures import BARS_HERE, Lack, Nature, Said, Topic, nature_of_members
+from theory.documents.syntax.natures import (
+    BARS_HERE,
+    MATRIX_NATURES,
+    NOTHING_SAID,
+    Lack,
+    Nature,
+    Said,
+    Topic,
+    nature_of_members,
+)
 from theory.documents.syntax.primes import listed_with_its_prime
 from theory.documents.syntax.relations import statements_in
 from theory.documents.syntax.syntax import is_capital, letters_in
@@ -83,10 +92,9 @@ _FUNCTION_SPACES = re.compile(r"[LHWC][_^].*|[LC][(\[].*")
 _IMAGINARY = re.compile(r"=.*([-+](i|\\mathrm\{i\}) ?[a-z\\]|(e\^|\\exp).*(\\pi i\b|\bi\\))")
 _A_COMPLEX_TUPLE = re.compile(r"^[^=]+=\(.*\)\\in\\mathbb\{C\}\^")
 _AVERAGES = frozenset({*words.EXPECTATIONS, *words.VARIANCES})
-_NOTHING, _NOTHING_RECENT = Said(), Said(is_recent=True)
+_NOTHING_RECENT = Said(is_recent=True)
 _SIGNS = words.ALL_RELATIONS | {":"}
 _BARS = ("|", r"\lvert")
-_MATRICES = (Nature.MATRIX, Nature.OBLONG)
 _PLAIN_CONSTANT = re.compile(
     r"euler|\bbase\b|natural log|irrational|transcendental|circle|period|2\.7|3\.14"
 )
@@ -206,15 +214,17 @@ class Mentions:
         if not (history or sections):
             return None
         count = bisect_right(history, place.display, key=attrgetter("display"))
-        said = history[count - 1].aged(key, place.section) if count else _NOTHING
+        said = history[count - 1].aged(key, place.section) if count else NOTHING_SAID
         if count := bisect_right(sections, place.section):
             is_here = sections[count - 1] == place.section
             said = replace(said, is_repurposed=True, is_repurposed_here=is_here)
-        return None if said == (_NOTHING_RECENT if said.is_recent else _NOTHING) else said
+        return None if said == (_NOTHING_RECENT if said.is_recent else NOTHING_SAID) else said
 
     def _last(self, family: str) -> _Entry:
         self._asked.add(family)
-        return self._history[family][-1] if self._history.get(family) else _Entry(0, Said(), {})
+        return (
+            self._history[family][-1] if self._history.get(family) else _Entry(0, NOTHING_SAID, {})
+        )
 
     def _add(self, family: str, place: TextPlace, field: str, said: Said) -> None:
         last = self._last(family)
@@ -234,7 +244,7 @@ class Mentions:
         """A range in a later section starts a new use of a letter, unless it is a matrix's."""
         last = self._last(family)
         if last.sections and max(last.sections.values()) < next_.section:
-            is_kept = last.said.nature in _MATRICES or (
+            is_kept = last.said.nature in MATRIX_NATURES or (
                 last.said.nature in (Nature.VECTOR, Nature.COMPLEX) and is_capital(family)
             )
             kept = Said(last.said.nature if is_kept else None, is_random=last.said.is_random)
@@ -302,7 +312,7 @@ class Mentions:
         if _A_COMPLEX_TUPLE.search(written(formula)):
             sign, sides, nature = r"\in", [sides[0], sides[-1]], Nature.COMPLEX
         subjects, inside = _subjects(sides[0]), _subjects(sides[0][1:-1])
-        if is_enclosed(sides[0], "(") and (sign == r"\sim" or nature in _MATRICES):
+        if is_enclosed(sides[0], "(") and (sign == r"\sim" or nature in MATRIX_NATURES):
             subjects = inside
         if is_enclosed(sides[0], *words.FENCES) and sign in ("=", ":=") and sides[1]:
             if inside[1:] and sides[0][0].text == "[" and sides[1][0].text not in words.ROUND:
@@ -316,7 +326,7 @@ class Mentions:
                 self._repurpose(r"\langle", place)
             if sign == r"\in" and _FUNCTION_SPACES.fullmatch(written(sides[1])):
                 self._mark(family, place, is_function=True)
-            if sign == r"\in" and nature in _MATRICES:
+            if sign == r"\in" and nature in MATRIX_NATURES:
                 is_complex = written(sides[1]).startswith(r"\mathbb{C}")
                 self._mark(family, place, has_complex_entries=is_complex)
             if sign in (r"\in", ":"):
@@ -410,7 +420,7 @@ class Mentions:
                         or self._last(family).said.nature is not Nature.OBLONG
                     ):
                         self._declare(family, nature, place, next_)
-                    if nature in _MATRICES and any(map(COMPLEX_WORDS.search, phrases)):
+                    if nature in MATRIX_NATURES and any(map(COMPLEX_WORDS.search, phrases)):
                         self._mark(family, place, has_complex_entries=True)
                     if nature is Nature.COMPLEX and any("vector" in own for own in phrases):
                         self._declare(family.rstrip("_") + "_", nature, place, next_)

@@ -13,7 +13,14 @@ from theory.documents.syntax.conventions import CONSTANTS, Conventions
 from theory.documents.syntax.definitions import Definition
 from theory.documents.syntax.dependence import bound_in
 from theory.documents.syntax.facts import Fact
-from theory.documents.syntax.natures import ALL_BARS, BARS_HERE, Said, Topic, topics_bearing_on
+from theory.documents.syntax.natures import (
+    ALL_BARS,
+    BARS_HERE,
+    NOTHING_SAID,
+    Said,
+    Topic,
+    topics_bearing_on,
+)
 from theory.documents.syntax.scope import Scope
 from theory.documents.syntax.survey import sketches, standing
 from theory.documents.syntax.tokens import Kind, Token, Tokens, written
@@ -105,7 +112,7 @@ class Draft:
         formulas = [self.chain or self.show, *self.conditions, *(b.show for b in self.borrowed)]
         stands = {x for f in formulas for side in sketches(f) for x in standing(side)}
         functions = scope.functions | {d.head.spelling for d in scope.definitions if d.parameters}
-        known = {x: self.said.get(x, Said()) for x in (*CONSTANTS, *words.FENCES)}
+        known = {x: self.said.get(x, NOTHING_SAID) for x in (*CONSTANTS, *words.FENCES)}
         repurposed = {x: own.is_repurposed_here for x, own in known.items() if own.is_repurposed}
         for x, is_sure in scope.declared.repurposed.items():
             repurposed[x] = is_sure or repurposed.get(x, False)

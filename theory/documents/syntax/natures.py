@@ -95,6 +95,7 @@ class Said:
 
 
 NOTHING_SAID = Said()
+MATRIX_NATURES = (Nature.MATRIX, Nature.OBLONG)
 ALL_BARS, BARS_HERE = r"|\cdot|", "||"  # keys, as "|f|" is, for bars that are no absolute value
 
 _FIELD = r"\\(?:mathbb|mathbf|boldsymbol)\{([A-Z])\}"
