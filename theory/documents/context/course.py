@@ -21,7 +21,9 @@ _AN_EXAMPLE = re.compile(
     re.IGNORECASE,
 )
 _GOES_ON = re.compile(
-    r"\W*(then|so|hence|thus|therefore|here|this|its?|(in|for|with) (this|that)|we then|¶)\b", re.I
+    r"\W*(?!.*\b(any|every|all|general) (?!§))(then|so|hence|thus|therefore|here|this|its?|¶|"
+    r"(in|for|with) (this|that)|we (then|have|get|obtain|find)|substituting|plugging|similarly)\b",
+    re.IGNORECASE,
 )
 _A_HEADING = re.compile(r"\W*(case ([0-9]+|[ivx]+|[a-d])\b|\(([ivx]+|[a-d])\))", re.IGNORECASE)
 _SUPPOSES_ANEW = re.compile(
@@ -106,7 +108,11 @@ class Course:
         if not (start := self._example):
             return []
         self.leave_the_case()
-        return [lambda entry: entry.sentence >= start and entry.life is not Life.PART]
+        return [lambda x: x.sentence >= start and x.life is not Life.PART and x.example is None]
+
+    @property
+    def is_in_an_example(self) -> bool:
+        return self._example > 0
 
     def note_values(self, made: Sequence[Entry], setting: Setting) -> None:
         """After an example of its f, a text may go back to the general one without a word."""

@@ -53,6 +53,7 @@ class Entry:
     last_term: Round | None = None  # that such a rule gives
     law: Tokens = ()  # whose density it defines
     is_concluded: bool = False  # by a theorem, so that its proof may not assume it
+    example: Entry | None = None  # a value that it outlasts, and that the text may yet mean
 
     @classmethod
     def in_words(cls, origin: Token, sentence: int) -> Entry:

@@ -12,6 +12,7 @@ from itertools import groupby
 from theory.documents.context import displays, formulas
 from theory.documents.context.conditions import SentenceConditions
 from theory.documents.context.entries import Entry, Life, in_force
+from theory.documents.context.examples import trace_of
 from theory.documents.context.names import Names, name_of
 from theory.documents.context.parts import Genre
 from theory.documents.context.register import Register
@@ -61,6 +62,7 @@ class Setting:
     opening: Mood
     recall: Callable[[], Sequence[Entry]]
     is_one_case: bool
+    is_an_example: bool
     is_inductive: bool  # so what is said of one index may rest on the hypothesis for it
 
     @cached_property
@@ -87,6 +89,7 @@ class Hearing:
             made = list(
                 self._display(mark, place) if isinstance(mark, Display) else self._formula(place)
             )
+            self.entries += [trace_of(x, self.setting.earlier) for x in self._examples(made, place)]
             if self.wording.quantifies_a_condition(place):
                 self.conditions.generalise(place - 1, made)
             elif mood.is_conditional:
@@ -153,6 +156,17 @@ class Hearing:
         for deviation in () if is_asserted else laws.deviations(formula):
             if not any(x.formula and x.subjects & name_of(deviation) for x in self._said):
                 yield self._made(self._implied(deviation, r"@ \ge 0", formula, place))
+
+    def _examples(self, made: Sequence[Entry], place: int) -> list[Entry]:
+        """The values that it gives as examples, with one that is only mentioned."""
+        values, formula = [x for x in made if x.definition and x.subjects], self._inline[place]
+        if not self.wording.offers_an_example(place):
+            is_lasting = self.setting.is_an_example and not self.moods[place].is_conditional
+            return values if is_lasting else []
+        if values or (value := formulas.value_in(formula)) is None:
+            return values
+        entry = self._entry(formula, place, renews=False, subjects=name_of(value.head.tokens))
+        return [self._defining(entry, value)]
 
     @property
     def _said(self) -> Iterator[Entry]:

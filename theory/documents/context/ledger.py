@@ -11,6 +11,7 @@ from itertools import chain
 from theory.documents.context.algorithms import Algorithm, algorithm_in
 from theory.documents.context.course import ABSURD, Course, EndTest, is_by_induction
 from theory.documents.context.entries import MOST_SEEN, Entry, Life, in_force
+from theory.documents.context.examples import STILL_MEANT, may_be_of_an_example
 from theory.documents.context.formulas import subject_names
 from theory.documents.context.hearing import Hearing, Setting
 from theory.documents.context.names import Names
@@ -290,11 +291,18 @@ class _Ledger:
         course, number = level.course, self._number
         is_one_case = course.is_one_case or bool(carried)
         setting = Setting(
-            number, self._genre, level.opening, earlier, is_one_case, course.is_inductive
+            number,
+            self._genre,
+            level.opening,
+            earlier,
+            is_one_case,
+            course.is_in_an_example,
+            course.is_inductive,
         )
         hearing = Hearing(utterance, setting, self.register)
         made = hearing.run()
         course.note_values(made, setting)
+        self._excuse(filter(self._may_be_of_an_example, hearing.places), STILL_MEANT)
         level.places += hearing.places
         self._paragraph += hearing.places
         self._recent += ((number, place) for place in hearing.places)
@@ -364,11 +372,13 @@ class _Ledger:
         last = next((x.sentence for x in level.entries[:-30:-1] if x.is_inferred), None)
         self._end(level, lambda entry: entry.is_inferred and entry.sentence == last)
 
-    def _excuse(self, places: Iterable[int]) -> None:
+    def _may_be_of_an_example(self, place: int) -> bool:
+        register = self.register
+        return may_be_of_an_example(register.found[place].relation.tokens, register.entries[place])
+
+    def _excuse(self, places: Iterable[int], why: str = _CONTRADICTION) -> None:
         for place in places:
-            self.register.revise(
-                place, caveat=self.register.found[place].relation.caveat or _CONTRADICTION
-            )
+            self.register.revise(place, caveat=self.register.found[place].relation.caveat or why)
 
     def _conclude(self, proof: _Level) -> None:
         """A theorem may use what its proof has reached, and the proof's own abbreviations."""

@@ -9,8 +9,11 @@ from theory.documents.context.parts import Genre, Part
 from theory.documents.syntax.tokens import Tokens, written
 
 _SHIFTED = r"(?P<letter>\\?[A-Za-z]+)(?P<shift>[-+]\d)?"
-_STOPS = re.compile(rf"(?P<counter>\\?[A-Za-z]+)>{_SHIFTED}")
-_SUMS = re.compile(rf"\\(sum|prod)_\{{(?P<counter>\\?[A-Za-z]+)=[^{{}}]*\}}\^\{{?{_SHIFTED}")
+_COUNTER = r"(?P<counter>\\?[A-Za-z]+)"
+_STOPS = re.compile(rf"{_COUNTER}>{_SHIFTED}")
+_SUMS = re.compile(
+    rf"\\(sum|prod)_\{{(\d\\le ?)?{_COUNTER}(=[^{{}}]*\}}\^\{{?|\\in ?\[|\\le ?){_SHIFTED}"
+)
 
 
 class Round(NamedTuple):

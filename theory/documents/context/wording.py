@@ -170,9 +170,16 @@ class Wording:
             for i, own in enumerate(self.inline[:place])
         )
 
+    def offers_an_example(self, place: int) -> bool:
+        """The value after ", say" may be one, though it lasts."""
+        return self._is_in_passing(place) or self.gaps[place].endswith((", say ", ", say, "))
+
+    def _is_in_passing(self, place: int) -> bool:
+        return leads_to_an_example("§".join(self.gaps[max(place - 2, 0) : place + 1]))
+
     def is_tried_out(self, place: int) -> bool:
         """As the value in "the choice a = b gives the classical bound", or after "e.g."."""
-        if leads_to_an_example("§".join(self.gaps[max(place - 2, 0) : place + 1])):
+        if self._is_in_passing(place):
             return True
         is_last = all(mood is Mood.CHOSEN for mood in self.moods[place:])
         return is_last and bool(_GIVES_A_CASE.match(self.gaps[-1]))

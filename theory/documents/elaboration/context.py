@@ -72,6 +72,9 @@ class Custom(Protocol):
     def may_be_complex(self, part: Node) -> bool:
         """Whether the text says so of a name in it."""
 
+    def may_be_infinite(self, part: Node) -> bool:
+        """Of a part that is not understood, so that it may not pass for some number."""
+
     def could_be_declared(self, name: Node, word: str) -> bool:
         """Whether a `number` or `constant` comment would go against nothing that is known."""
 
@@ -181,6 +184,8 @@ class Elaborator:
             is_final = isinstance(refusal, Misfit | Conflict | Unreal)
             spreads = isinstance(refusal, Foreign) and not node.is_a_number
             if self.custom.is_complete or node.is_a_statement or is_final or spreads:
+                raise
+            if self.custom.may_be_infinite(node):
                 raise
             del self.record.parts[count:]
             return self.rules[Shape.OPAQUE](self, node)

@@ -260,6 +260,9 @@ class OfAClaim(Customs):
     def may_be_complex(self, part: Node) -> bool:
         return False
 
+    def may_be_infinite(self, part: Node) -> bool:
+        return False
+
     def could_be_declared(self, name: Node, word: str) -> bool:
         return False
 

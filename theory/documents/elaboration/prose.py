@@ -379,6 +379,13 @@ class OfADocument(Customs):
         said = (self.said.get(x.family, NOTHING_SAID) for x in names)
         return any(own.nature is Nature.COMPLEX or own.has_complex_entries for own in said)
 
+    def may_be_infinite(self, part: Node) -> bool:
+        if part.shape is not Shape.BINDER or part.mark not in ("sup", "inf") or not part.variable:
+            return False
+        names = (x for x in part.args[0].walk() if x.shape is Shape.NAME)
+        said = (self.said.get(x.family, NOTHING_SAID) for x in names)
+        return part.letters <= part.variable.letters or any(own.is_unbounded for own in said)
+
     def _may_name_an_array(self, mark: str) -> bool:
         families = {mark + ending for ending in ("", "_", "()", "_()")}
         natures = {self.said.get(family, NOTHING_SAID).nature for family in families}

@@ -12,11 +12,13 @@ _ONE_CASE = re.compile(
 _AN_EXAMPLE = re.compile(
     r"^\W*(for (example|instance)|e\.g)\b|\bas (an?|another|one) (\w+ ){0,2}example\b|"
     r"^\W*(an?|one|another|the|our) ((?!of|for|[io]n\b|train|test)[\w-]+,? ){0,3}(counter)?example"
-    r"\b(?! §)[^.;]{0,80}\b(is|are|be)\b|^\W*(\w+ )?examples (of [^.;]{0,80})?(are §|include\b)",
+    r"\b(?! §)[^.;]{0,80}\b(is|are|be)\b|^\W*(\w+ )?examples (of [^.;]{0,80})?(are §|include\b)|"
+    r"^\W*(an?|one|another) (typical|common|popular|standard|possible) choice\b[^.;]{0,60}\bis\b",
     re.IGNORECASE,
 )
 _IN_PASSING = re.compile(  # the words before a formula
-    r"(?<=[\w§,(]) ?\b(e\.g\.|for (example|instance)|such as|(?<=[,(] )say|(?<=\()say)(?!\w)"
+    r"(?<=[\w§,(]) ?\b(e\.g\.|for (example|instance)|such as|think of|(?<=, )like|"
+    r"(?<=\()(say|like))(?!\w)"
     r",?( (?!we\b)[\w§-]+){0,6}[ :]*$",
     re.IGNORECASE,
 )

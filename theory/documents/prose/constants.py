@@ -9,17 +9,19 @@ from theory.documents.syntax.brackets import split
 from theory.documents.syntax.tokens import Kind
 
 _CHANGE = re.compile(
-    r"from (one )?(line|place|occurrence) to (the |an)?(line|place|occurrence|next|other)|"
-    r"generic (positive )?constant|(chang|var|differ)\w* (between|across) (lines|occurrences)|"
-    r"(chang|var|differ)\w* (at|in|with) (each|every) (occur|appear)"
+    r"from (one )?(line|place|occurrence)[ -]to[ -](the |an)?(line|place|occurrence|next|other)|"
+    r"generic (positive )?constant|(chang|var|differ|not (\w+ ){0,2}the same)\w* "
+    r"((between|across|(at|in|with) (each|every|different)) (line|place|occur|appear)|"
+    r"line[ -]by[ -]line)"
 )
+_STAYS = re.compile(r"(\bnot|n['’]t|\bnever) (change|vary|differ)")
 _IS_THE_SUBJECT = re.compile(rf"({LIST} §)* (may|can|will|is allowed to) (change|vary|differ)")
 _USUAL = frozenset("CcK")
 
 
 def changing_constants(sentence: Sentence) -> frozenset[str]:
     """Their letters. The d of "C may depend on d" is none."""
-    if not _CHANGE.search(sentence.text.lower()):
+    if not _CHANGE.search(text := sentence.text.lower()) or _STAYS.search(text):
         return frozenset()
     called = (
         formula

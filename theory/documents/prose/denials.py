@@ -10,31 +10,35 @@ from theory.documents.syntax.natures import Lack
 from theory.documents.syntax.syntax import is_capital
 from theory.documents.syntax.tokens import Kind, Tokens, written
 
-_NOT = r"(not|n['’]t|never|no longer|fails? to)( (necessarily|always|be|have|of|an?))*"
+_NOT = r"(not|n['’]t|never|no longer|fails? to)( (necessarily|always|assumed|to|be|have|of|an?))*"
+_UNLESS_DENIED = r"(?<!non-)(?<!non )(?<!not )(?<!never )(?<!\bno )\b"
 _FULL_RANK = r"full[ -]((column|row)[ -])?rank"
 _WORDS = {  # that say it is lacking, and that say it is not
     Lack.INVERSE: (
-        rf"(?<!non-)(?<!non )(?<!not )\bsingular\b(?![ -](val|vec))|rank[ -]deficien|low[ -]rank|"
-        rf"\bnon-?invertible|{_NOT} (invertible|{_FULL_RANK}|inverse)|\bno inverse|"
-        r"linearly dependent|collinear|non-?trivial (null ?space|kernel)|zero eigenvalue|"
+        rf"{_UNLESS_DENIED}(singular\b(?![ -](val|vec))|degenerate|rank[ -]deficien|"
+        r"linearly dependent|(multi-?)?collinear|zero eigenvalue)|"
+        r"low[ -]rank(?! (perturbation|update|correction))|non-?trivial (null ?space|kernel)|"
+        rf"\bnon-?invertible|{_NOT} (invert(ible|ed)|{_FULL_RANK}|inverse)|\bno inverse|"
         r"\brank (at most|less than|below|(strictly )?smaller)|\brank[ -](one|1|§)",
         rf"invertible|non-?singular|not singular|{_FULL_RANK}|positive[ -]definite",
     ),
-    Lack.BOUND: (rf"\bunbounded|{_NOT} bounded", r"\bbounded|compact"),
+    Lack.BOUND: (rf"\bunbounded|{_NOT} bounded|without bound", r"\bbounded|compact"),
     Lack.MASS: (
-        rf"\b(un|non)-?normali[sz]ed|{_NOT} (normali[sz]ed|(sum|integrate) to)",
+        rf"\b(un|non)-?normali[sz]ed|improper|{_NOT} (normali[sz]ed|(sum|integrate) to)",
         r"\bnormali[sz]ed|probability",
     ),
 }
 _PATTERNS = {lack: tuple(map(re.compile, own)) for lack, own in _WORDS.items()}
 _ANY = re.compile("|".join(pattern for own in _WORDS.values() for pattern in own))
-_ATTRIBUTE = re.compile(r"(?:(?!(?:of|for|to|in|on|with|is|are|and|then|so)\b)[\w§-]+,? ){0,4}$")
+_ATTRIBUTE = re.compile(r"(?:(?!(?:of|for|to|in|on|with|is|are|and|then|so)\b)[\w§()-]+,? ){0,4}$")
 _PREDICATE = re.compile(
     r"(?:(?:,? and|,) §)*,? (?:which |that )?(?:is|are|be|ha(?:s|ve)|with|of|may|can|might|need|"
-    r"do(?:es)?|will|must|becomes?|fails?|denotes?)(?:(?!,? (?:and|but|while) (?:§|let|the))"
+    r"do(?:es)?|will|must|becomes?|grows?|fails?|denotes?)"
+    r"(?:(?!,? (?:and|but|while) (?:§|let|the))"
     r"(?! (?:when|if|since|because|so|then|where|unless)\b)[^.;:])*"
 )
 _IN_A_CONDITION = re.compile(r"\b(if|when|whenever|unless|whether)\b[^,]*$")
+_NOT_SUPPOSED = re.compile(r"(\bnot|n['’]t|without) (assum|requir|suppos)\w+( that)? $")
 _OF_A_PART = re.compile(r"\b(of|to|on|in|at|by|from) $")
 _IS_NEW = re.compile(r" (be|denote) ")
 _A_LOW_RANK = re.compile(r"\\\w+\{[rR]ank\}\([^()]+\)(=\w)?(<|\\ll|\\le ?\w<)")
@@ -57,7 +61,9 @@ def lacks_in(sentence: Sentence) -> Iterator[tuple[Tokens, Lack, bool]]:
             continue
         said = _words_about(sentence, i, before) if has_a_cue else ""
         for lack, (denies, affirms) in _PATTERNS.items():
-            if (is_denied := bool(denies.search(said))) or is_new or affirms.search(said):
+            is_affirmed = affirms.search(said) is not None
+            is_denied = bool(denies.search(said) or (is_affirmed and _NOT_SUPPOSED.search(before)))
+            if is_denied or is_new or is_affirmed:
                 subjects = split(split(formula, {*words.ALL_RELATIONS, ":"})[0], ",")
                 yield from (
                     (own, lack, is_denied)
@@ -73,7 +79,7 @@ def _words_about(sentence: Sentence, place: int, before: str) -> str:
     said = predicate[0] if predicate and is_its_subject else ""
     if "rank §" in said:  # rank n may be all that it can have
         rank = sentence.formulas[place + 1 + said[: said.index("rank §")].count("§")]
-        said = said if {"<", r"\ll"} & {*texts(rank)} else said.replace("rank §", "")
+        said = said if {"<", r"\ll", "-"} & {*texts(rank)} else said.replace("rank §", "")
     return f"{attribute[0] if attribute else ''}; {said}"
 
 

@@ -439,7 +439,8 @@ class Mentions:
                 self._mark(family, place, singular=new)
         elif lack is not Lack.INVERSE:
             flag = "is_unbounded" if lack is Lack.BOUND else "is_unnormalised"
-            for family in (own.removesuffix("()") for own in _subjects(subject)):
+            terms = subject[1:-1] if is_enclosed(subject, "(", r"\{") else subject  # of a sequence
+            for family in (own.removesuffix("()") for own in _subjects(terms)):
                 if getattr(self._last(family).said, flag) != is_lacking:
                     self._mark(family, place, **{flag: is_lacking})
 

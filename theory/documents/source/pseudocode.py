@@ -27,6 +27,7 @@ _COUNTING = re.compile(
     rf"\\?\w+\\in(\[\w\]|\\\{{{_FIRST},\\[lc]?dots,?{_LAST})"
 )
 _END = re.compile(r"(,|dots|[Tt][Oo]\}?|[:\[])(?P<last>[A-Za-z]([-+]\d)?)(\]|\\\})?$")
+_WHILE_BELOW = re.compile(r"[a-z](?P<sign><|\\leq?)(?P<last>[A-Za-z])")
 _OF_A_VALUE = re.compile(r"[^_^]*\\frac.*|\d+|.*[-+/].*")
 
 
@@ -60,7 +61,9 @@ class Pseudocode:
         elif word in (r"\while", r"\lwhile", r"\repeat", r"\loop"):
             may_never_run = word.endswith("while") and bool(self.blocks.open)
             self._begin(command, BRANCH if may_never_run else LOOP)
-            self._header()
+            header = [token for token in self._header() if token.kind not in BLANK]
+            if end := _WHILE_BELOW.fullmatch(_without_spaces(header)):
+                self._end_after(command, header, end["last"] + "-1" * (end["sign"] == "<"))
         elif _BRANCHES.fullmatch(word) or command.text in self.blocks.declared:
             if "els" in word and self.blocks.open[-1:] == [BRANCH]:
                 self._transcriber.end(self.blocks.open.pop())
@@ -82,16 +85,19 @@ class Pseudocode:
     def _count(self, command: Token) -> None:
         """A loop that leaves out some values of its counter is a branch."""
         header = [token for token in self._header() if token.kind not in BLANK]
-        is_for_all = _COUNTING.fullmatch(re.sub(r"[$\s~]|\\[ ,;()]", "", written(header)))
+        is_for_all = _COUNTING.fullmatch(_without_spaces(header))
         self._begin(command, LOOP if is_for_all else BRANCH)
         if is_for_all:  # the counter is a name that the loop changes
-            counter = [t for t in header if t.text not in ("$", r"\(")][:1]
-            self._transcriber.formula(command, counter)
+            self._transcriber.formula(command, _counter_in(header))
             if end := _END.search(is_for_all[0]):
-                self._denied(command)
-                kinds = ((x, Kind.LETTERS if x.isalpha() else None) for x in f">{end['last']}")
-                self._transcriber.formula(command, [*counter, *starmap(command.spelt, kinds)])
+                self._end_after(command, header, end["last"])
             self._transcriber.paragraph()
+
+    def _end_after(self, command: Token, header: Tokens, last: str) -> None:
+        self._denied(command)
+        kinds = ((x, Kind.LETTERS if x.isalpha() else None) for x in f">{last}")
+        self._transcriber.formula(command, [*_counter_in(header), *starmap(command.spelt, kinds)])
+        self._transcriber.paragraph()
 
     def _begin(self, command: Token, name: str) -> None:
         self.blocks.open.append(name)
@@ -105,6 +111,14 @@ class Pseudocode:
     def ends(self, environment: str) -> None:
         if environment.startswith("alg"):
             self.blocks.open.clear()
+
+
+def _without_spaces(header: Tokens) -> str:
+    return re.sub(r"[$\s~]|\\[ ,;()]", "", written(header))
+
+
+def _counter_in(header: Tokens) -> Tokens:
+    return [token for token in header if token.text not in ("$", r"\(")][:1]
 
 
 def assignment(formula: Tokens) -> Tokens:
