@@ -21,8 +21,9 @@ _AN_EXAMPLE = re.compile(
     re.IGNORECASE,
 )
 _GOES_ON = re.compile(
-    r"\W*(?!.*\b(any|every|all|general) (?!§))(then|so|hence|thus|therefore|here|this|its?|¶|"
-    r"(in|for|with) (this|that)|we (then|have|get|obtain|find)|substituting|plugging|similarly)\b",
+    r"\W*(?!.*\b(any|every|all|general) (?!(\w+ ){0,2}§|point))"
+    r"(then|so|hence|thus|therefore|here|this|its?|¶|"
+    r"(in|for|with) (this|that)|we (then|get|obtain|find)|substituting|plugging|similarly)\b",
     re.IGNORECASE,
 )
 _A_HEADING = re.compile(r"\W*(case ([0-9]+|[ivx]+|[a-d])\b|\(([ivx]+|[a-d])\))", re.IGNORECASE)

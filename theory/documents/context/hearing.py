@@ -160,7 +160,7 @@ class Hearing:
     def _examples(self, made: Sequence[Entry], place: int) -> list[Entry]:
         """The values that it gives as examples, with one that is only mentioned."""
         values, formula = [x for x in made if x.definition and x.subjects], self._inline[place]
-        if not self.wording.offers_an_example(place):
+        if not self.wording.turns_to_an_example(place):
             is_lasting = self.setting.is_an_example and not self.moods[place].is_conditional
             return values if is_lasting else []
         if values or (value := formulas.value_in(formula)) is None:

@@ -73,6 +73,9 @@ SUPPOSES = re.compile(r"\b(suppose|assume)\b", re.IGNORECASE)
 _GIVES_A_CASE = re.compile(
     r",? (gives|yields|recovers|leads to|reduces)\b(?!.*\b(desired|claim\w*|stated|result)\b)"
 )
+_TURNS = re.compile(
+    r"\b(now|next|instead|choose|take|pick|fix|consider|change|switch|remains|allow)\b", re.I
+)
 _ARBITRARY = re.compile(r" (is|be) (now )?arbitrary\b")
 # A citation leaves no words, so a sentence of which it is the subject starts with its verb.
 _AFTER_A_CITATION = re.compile(r"(assume|suppose|consider|cho+se|set|take|took|use)(s|e?d)?\b")
@@ -170,9 +173,11 @@ class Wording:
             for i, own in enumerate(self.inline[:place])
         )
 
-    def offers_an_example(self, place: int) -> bool:
-        """The value after ", say" may be one, though it lasts."""
-        return self._is_in_passing(place) or self.gaps[place].endswith((", say ", ", say, "))
+    def turns_to_an_example(self, place: int) -> bool:
+        """As in "now take a smaller c, e.g. c = 1", and not in "others, e.g. c = 1, work too"."""
+        is_one = self._is_in_passing(place) or self.gaps[place].endswith((", say ", ", say, "))
+        is_used = Mood.ASSERTED in self.moods[place:]
+        return is_one and (is_used or any(map(_TURNS.search, self.gaps[: place + 1])))
 
     def _is_in_passing(self, place: int) -> bool:
         return leads_to_an_example("§".join(self.gaps[max(place - 2, 0) : place + 1]))

@@ -10,11 +10,11 @@ from theory.documents.syntax.tokens import Kind
 
 _CHANGE = re.compile(
     r"from (one )?(line|place|occurrence)[ -]to[ -](the |an)?(line|place|occurrence|next|other)|"
-    r"generic (positive )?constant|(chang|var|differ|not (\w+ ){0,2}the same)\w* "
+    r"generic (positive )?constant|(chang|var[yi](?!a)|differ|not (\w+ ){0,2}the same)\w* "
     r"((between|across|(at|in|with) (each|every|different)) (line|place|occur|appear)|"
     r"line[ -]by[ -]line)"
 )
-_STAYS = re.compile(r"(\bnot|n['’]t|\bnever) (change|vary|differ)")
+_STAYS = re.compile(r"(\bnot|n['’]t|\bnever) (change|vary|differ) (from|between|across|line)")
 _IS_THE_SUBJECT = re.compile(rf"({LIST} §)* (may|can|will|is allowed to) (change|vary|differ)")
 _USUAL = frozenset("CcK")
 

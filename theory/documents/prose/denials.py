@@ -15,9 +15,10 @@ _UNLESS_DENIED = r"(?<!non-)(?<!non )(?<!not )(?<!never )(?<!\bno )\b"
 _FULL_RANK = r"full[ -]((column|row)[ -])?rank"
 _WORDS = {  # that say it is lacking, and that say it is not
     Lack.INVERSE: (
-        rf"{_UNLESS_DENIED}(singular\b(?![ -](val|vec))|degenerate|rank[ -]deficien|"
-        r"linearly dependent|(multi-?)?collinear|zero eigenvalue)|"
-        r"low[ -]rank(?! (perturbation|update|correction))|non-?trivial (null ?space|kernel)|"
+        rf"{_UNLESS_DENIED}(singular\b(?![ -](val|vec))|rank[ -]deficien|"
+        r"degenerate(?! (solution|case))|linearly dependent|(multi-?)?collinear|zero eigenvalue)|"
+        r"low[ -]rank(?! (perturbation|update|correction) (of|to))|"
+        r"non-?trivial (null ?space|kernel)|"
         rf"\bnon-?invertible|{_NOT} (invert(ible|ed)|{_FULL_RANK}|inverse)|\bno inverse|"
         r"\brank (at most|less than|below|(strictly )?smaller)|\brank[ -](one|1|§)",
         rf"invertible|non-?singular|not singular|{_FULL_RANK}|positive[ -]definite",

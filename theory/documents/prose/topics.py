@@ -46,7 +46,8 @@ _WORDS = {
     Topic.ENTROPY: r"(?<!cross.)(?<!metric )(?<!relative )\bentrop(y|ies)|mutual information",
     Topic.OTHER_DIVERGENCES: r"^(?=.*(\bkl\b|kullback|relative entropy|divergence))"
     r".*(\b(un|non)-?normali[sz]ed|not (\w+ ){0,2}(normali[sz]ed|(sum|integrate) to)|"
-    r"(positive|non-?negative|finite) (measures|vectors))|(arbitrary|unequal) (total )?mass",
+    r"(positive|non-?negative|finite) (measures|vectors))|"
+    r"measures [^;]{0,30}(arbitrary|unequal) (total )?mass",
     Topic.KRONECKER: r"kronecker('s|’s)? (delta|symbol)",
     Topic.CONGRUENCES: r"\bmod(ulo)?\b|congruen|residue",
 }
@@ -81,7 +82,7 @@ _MEANINGS = {
     Topic.OTHER_PROJECTIONS: _explained(rf"{_A_PROJECTOR}\w(\(\S+\))?") + _not_as("project|prox"),
     Topic.OTHER_ENTROPIES: _explained(r"(\\math(bb|bf|rm|sf)\{)?[HI]\}?([(\[][^$]*)?")
     + r"[^;$]{0,30}(nyi|tsallis|min-entropy|collision|hellinger|fisher|hamiltonian|cross.entropy)|"
-    rf"(nyi|tsallis|collision|min)[ -]entropy[^;$]{{0,40}}\${_AN_ENTROPY}\$|"
+    rf"(nyi|tsallis|collision|min)[ -]entropy(?!.*shannon)[^;$]{{0,40}}\${_AN_ENTROPY}\$|"
     rf"(\${_AN_ENTROPY}\$ (to )?(denotes?|stands? for|be|means?)|"
     rf"(write|use) \${_AN_ENTROPY}\$ for|denote by \${_AN_ENTROPY}\$) (an?|the|its) (?!{_SHANNON})",
     Topic.OTHER_DELTAS: _explained(_A_DELTA) + _not_as("kronecker"),
@@ -96,11 +97,10 @@ _MEANINGS = {
 }
 _BARRED = re.compile(r"(\||\\lvert) ?(\\?\w+|\\\w+\{\w\})(\||\\rvert)")
 _A_COUNT = re.compile(r":=(?!.*(cases|\\max|\\sqrt|\\det))|=(\\#|\\deg|\\sum|.*\\\|_0$)")
-_A_SIZE = "(number|length|degree|order|depth|weight|size)"
 _IS_NAMED = re.compile(
     r"@ (to )?(denotes?|stands? for|counts?|be the)\b|(denoted?( by| as)?|written( as)?) @|"
-    rf"\b(write|use) @ for|@ is (the|its) (total )?{_A_SIZE}|\b(the|its) {_A_SIZE}( is)? @|"
-    rf"{_A_SIZE} of [^,;]* by @"
+    r"\b(write|use) @ for|@ is (the|its) (total )?(number|length|degree|order|depth|weight|size)|"
+    r"\b(the|its) (length|degree|depth)( is| of [^,;]* by)? @"
 )
 _USUAL_BARS = re.compile(  # or those of a set or a matrix, which its nature tells
     r"absolute|modulus|magnitude|norm\b|euclid|distance|length of (\w+ )?vector|"

@@ -27,7 +27,7 @@ _COUNTING = re.compile(
     rf"\\?\w+\\in(\[\w\]|\\\{{{_FIRST},\\[lc]?dots,?{_LAST})"
 )
 _END = re.compile(r"(,|dots|[Tt][Oo]\}?|[:\[])(?P<last>[A-Za-z]([-+]\d)?)(\]|\\\})?$")
-_WHILE_BELOW = re.compile(r"[a-z](?P<sign><|\\leq?)(?P<last>[A-Za-z])")
+_WHILE_BELOW = re.compile(r"[a-z](?P<sign><|\\leq?)(?P<last>[A-Za-z])((\\\w+\{?)?(and|AND).*)?")
 _OF_A_VALUE = re.compile(r"[^_^]*\\frac.*|\d+|.*[-+/].*")
 
 
