@@ -183,9 +183,8 @@ class Elaborator:
         except Declined as refusal:
             is_final = isinstance(refusal, Misfit | Conflict | Unreal)
             spreads = isinstance(refusal, Foreign) and not node.is_a_number
-            if self.custom.is_complete or node.is_a_statement or is_final or spreads:
-                raise
-            if self.custom.may_be_infinite(node):
+            is_no_value = node.is_a_statement or self.custom.may_be_infinite(node)
+            if self.custom.is_complete or is_no_value or is_final or spreads:
                 raise
             del self.record.parts[count:]
             return self.rules[Shape.OPAQUE](self, node)

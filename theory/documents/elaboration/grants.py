@@ -53,7 +53,7 @@ def without_denied(
     def is_denied(part: Term) -> bool:
         if part.op in (Op.DET, Op.INVERSE):
             return _is_singular(tuple(_factors(part.args[0], symbols)), said)
-        if part.op is not Op.SUPREMUM or _may_be_infinite(part, show):
+        if part.op is not Op.SUPREMUM or _holds_if_infinite(part, show):
             return False
         heard = (said.get(symbols[x].family, NOTHING_SAID) for x in part.names if x in symbols)
         return any(own.is_unbounded for own in heard) or _is_plainly_unconfined(part)
@@ -95,8 +95,8 @@ def _is_singular(factors: tuple[str, ...], said: Mapping[str, Said]) -> bool:
     return False
 
 
-def _may_be_infinite(supremum: Term, show: Term) -> bool:
-    """Whether the step holds then too, as a ≤ sup f and inf f ≤ a do."""
+def _holds_if_infinite(supremum: Term, show: Term) -> bool:
+    """Whether the step does, as a ≤ sup f and inf f ≤ a do."""
     small, large = show.args[:: 1 if show.op is Op.LE else -1] if show.op in _WEAK else (ZERO, ZERO)
     return large == supremum or (small.op is Op.NEG and small.args[0] == supremum)
 

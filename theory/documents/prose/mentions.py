@@ -296,7 +296,7 @@ class Mentions:
             self._mark(dotted[1], place, is_function=True)
         if len(formula) == 1:  # as half of them are
             return
-        if formula and own[0] in _BARS and defines_bars(written(formula)):
+        if formula and own[0] in _BARS and defines_bars(latex):
             self._repurpose_bars(own[1], place)
         for name in listed_with_its_prime(formula):
             self._repurpose(f"{name}'", place)

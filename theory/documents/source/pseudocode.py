@@ -61,7 +61,7 @@ class Pseudocode:
         elif word in (r"\while", r"\lwhile", r"\repeat", r"\loop"):
             may_never_run = word.endswith("while") and bool(self.blocks.open)
             self._begin(command, BRANCH if may_never_run else LOOP)
-            header = [token for token in self._header() if token.kind not in BLANK]
+            header = self._loop_header()
             if end := _WHILE_BELOW.fullmatch(_without_spaces(header)):
                 self._end_after(command, header, end["last"] + "-1" * (end["sign"] == "<"))
         elif _BRANCHES.fullmatch(word) or command.text in self.blocks.declared:
@@ -84,7 +84,7 @@ class Pseudocode:
 
     def _count(self, command: Token) -> None:
         """A loop that leaves out some values of its counter is a branch."""
-        header = [token for token in self._header() if token.kind not in BLANK]
+        header = self._loop_header()
         is_for_all = _COUNTING.fullmatch(_without_spaces(header))
         self._begin(command, LOOP if is_for_all else BRANCH)
         if is_for_all:  # the counter is a name that the loop changes
@@ -92,6 +92,9 @@ class Pseudocode:
             if end := _END.search(is_for_all[0]):
                 self._end_after(command, header, end["last"])
             self._transcriber.paragraph()
+
+    def _loop_header(self) -> Tokens:
+        return [token for token in self._header() if token.kind not in BLANK]
 
     def _end_after(self, command: Token, header: Tokens, last: str) -> None:
         self._denied(command)
