@@ -43,7 +43,9 @@ _RECENT = 4
 _OPEN = re.compile(
     r"def|notation|convention|assum|setting|setup|subequations|center|small|box|frame"
 )
-_STANDS_APART = re.compile(r"proof|th[eé]o|thm|^lem|^prop|^cor|claim")  # from an example above
+PROOF_NAMES = r"proof|^pf|^prf|solution|^sol$|answer|beweis|d[eé]mo|preuve"
+STATEMENT_NAMES = r"th[eé]o|thm|^lem|lemm|^prop|^cor|claim|^fact|conjecture|observation|satz"
+_STANDS_APART = re.compile(f"{PROOF_NAMES}|{STATEMENT_NAMES}")  # from an example above
 _SUPPOSED = 6
 _CONDITION = re.compile(
     r"\b(if|when|whenever|for|let|where|provided|case|suppos\w+|assum\w+|as long as|such that|"
