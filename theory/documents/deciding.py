@@ -67,7 +67,8 @@ class StepJob:
         if all(d.verdict is Verdict.PROVED for d in decisions):
             return
         context = InContext(self.draft, decisions, readings)
-        yield (decisions := context.decisions(budget.share(_IN_CONTEXT), is_explained=self.explain))
+        decisions = context.decisions(budget.share(_IN_CONTEXT), is_explained=self.explain)
+        yield context.with_telling_tests(decisions)
         if {decision.verdict for decision in decisions} == {Verdict.REFUTED}:
             found = suspicion(plain, readings, (), budget.share(_CORRECTING), fails_in_context=True)
             yield tuple(replace(decision, suspicion=found) for decision in decisions)

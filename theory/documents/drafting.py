@@ -11,6 +11,7 @@ from theory.documents.context.notions import Notions
 from theory.documents.context.pointwise import arities_in, pointwise
 from theory.documents.context.register import Register
 from theory.documents.context.selection import FactSource, selected
+from theory.documents.context.suprema import with_suprema_in_sight
 from theory.documents.elaboration.statements import LOEWNER
 from theory.documents.rates.notation import is_a_limit, is_a_rate
 from theory.documents.relations import A_VALUE, Relation, is_readable
@@ -86,7 +87,10 @@ class Drafter:
         )
         entries = self.entries.get(place, ())
         own = selected(relation, scope, entries, lambda k: self._carried(k, place), self._changing)
-        facts = own.facts
+        facts = with_suprema_in_sight(own.facts, scope, display.said)
+        if self._changing:
+            scope = _without_changing_constants(scope, self._changing)
+            draft = replace(draft, scope=scope)
         if scope.usage is not None and (arities := arities_in(relation.tokens)):
             facts = [pointwise(fact, arities, scope.usage.functions) for fact in facts]
         notions = Notions(relation.tokens, facts, display.said)
@@ -223,6 +227,19 @@ def _is_read_alike(
 def _is_beside_the_point(formula: Tokens, step: Relation) -> bool:
     """No rate makes an equation true."""
     return step.sign.text == "=" and is_a_rate(formula)
+
+
+def _without_changing_constants(scope: Scope, changing: frozenset[str]) -> Scope:
+    """A := with such a constant then reaches a step only as a fact, and so at most one does."""
+
+    def is_unsure(own: Definition) -> bool:
+        marks = {own.head.mark, *texts(own.body)} - {*own.parameters}
+        return not (own.declared or changing.isdisjoint(marks))
+
+    if not any(map(is_unsure, scope.definitions)):
+        return scope
+    values = (replace(x, is_unusable=True) if is_unsure(x) else x for x in scope.definitions)
+    return replace(scope, definitions=tuple(values))
 
 
 def _under_quantifiers(scope: Scope, relation: Relation) -> Scope:

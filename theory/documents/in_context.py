@@ -89,6 +89,8 @@ class InContext:
         may_hold = all(own.lacks_only_a_value for own in self.alone)
         if not (may_hold and self.draft.facts and self.draft.takes_values_for_granted):
             return ()
+        if any(own.must_show_a_value for own in self.readings):
+            return ()
         if not all(_may_have_a_value(own, budget.share(0.3)) for own in self.readings):
             return ()
         readings = elaborated(replace(self.whole.without_context(), takes_values_for_granted=True))
@@ -126,6 +128,16 @@ class InContext:
         answer = Answer(Progress(None, tested=support.tested))
         return Decision(verdict, echo, answer=answer, grounds=grounds)
 
+    def with_telling_tests(self, decisions: Decisions) -> Decisions:
+        """Without a count of instances that says nothing of the step as the text means it."""
+        is_idle = any(
+            own.is_denied_a_value
+            or (own.must_show_a_value and self.fails and bool(self.draft.facts))
+            or _nests_suprema(own.statement.show)
+            for own in self.readings
+        )
+        return tuple(map(_untested, decisions)) if is_idle else decisions
+
     def suspect(self, budget: Budget) -> Decision | None:
         if self.is_a_finding:
             return None
@@ -137,6 +149,19 @@ class InContext:
         reading = self.readings[0]
         grounds = grounds_of(reading, self.whole, [self.draft.facts[i] for i in found.facts])
         return Decision(Verdict.SUSPECT, echo_of(reading), suspicion=found, grounds=grounds)
+
+
+def _nests_suprema(show: Term) -> bool:
+    """Only the first few instances of it are tried, and on coarse grids."""
+    parts = subterms(show, inside_functions=True) if show.has(Op.SUPREMUM) else ()
+    return any(own.op is Op.SUPREMUM and own.args[0].has(Op.SUPREMUM) for own in parts)
+
+
+def _untested(decision: Decision) -> Decision:
+    if decision.verdict is not Verdict.UNDECIDED:
+        return decision
+    progress = replace(decision.answer.progress, tested=0)
+    return replace(decision, answer=replace(decision.answer, progress=progress))
 
 
 def _is_tested(decision: Decision) -> bool:

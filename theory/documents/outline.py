@@ -19,6 +19,7 @@ from theory.documents.prose.defining import (
     limited_afterwards,
 )
 from theory.documents.prose.mentions import Mentions, TextPlace
+from theory.documents.prose.pronouns import Antecedents
 from theory.documents.prose.sentences import FORMULA, Reference, Sentence, sentences_in
 from theory.documents.scopes import Run
 from theory.documents.syntax import vocabulary as words
@@ -175,6 +176,7 @@ class Outline:
         self._unread: list[str | Reference | Tokens] = []  # since the last break
         self._interrupted: list[list[str | Reference | Tokens]] = []  # by footnotes
         self._lead = Sentence()  # the last one
+        self._antecedents = Antecedents()
         self._is_new_paragraph = False
         self._is_one_case = False  # the paragraph is about one of several
         self._is_an_example = False  # that case is one
@@ -224,7 +226,7 @@ class Outline:
     def end_footnote(self) -> None:
         """What it says of names is heard, but it gives no fact and ends no sentence."""
         for sentence in sentences_in([*self._unread, self._words]):
-            self.mentions.note_sentence(sentence, self._next, self._next)
+            self.mentions.note_sentence(sentence, self._antecedents, self._next, self._next)
         self._unread, self._words = self._interrupted.pop(), ""
 
     def item(self) -> None:
@@ -267,6 +269,7 @@ class Outline:
         self._open(Frame("section", level, title=written(title), serial=serial))
         self._heading, self._section = prose_of(title).replace("$", "").strip(), self._section + 1
         self._trailing, self._lead, self._references = None, Sentence(), []
+        self._antecedents = Antecedents()
         self._nearby.clear()
         self._supposed.clear()
 
@@ -319,6 +322,7 @@ class Outline:
         self.labels.update(label for labels in layout.labels.values() for label in labels)
         for chain in layout.chains:
             self.mentions.note_formula(chain.tokens, self._next, self._next)
+        self._antecedents.note_display([chain.tokens for chain in layout.chains])
         typed, lead = written(tokens), self._lead.text[-400:]
         self._trailing = replace(
             self._surroundings(opening, "" if lead.endswith((".", "!", "?")) else lead),
@@ -391,7 +395,8 @@ class Outline:
         self._lead, self._is_new_paragraph = sentence, False
         self._is_after_display = self._is_just_closed = False
         place = self._next._replace(display=self._next.display - (self._trailing is not None))
-        self.mentions.note_sentence(sentence, place, self._next)
+        self.mentions.note_sentence(sentence, self._antecedents, place, self._next)
+        self._antecedents.note(sentence)
         for i, formula in enumerate(sentence.formulas):
             if any(token.text in words.ALL_RELATIONS for token in formula):
                 self._note_relation(formula, sentence.before(i)[-120:], continued)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from theory.documents.context import formulas
 from theory.documents.context.entries import Entry
 from theory.documents.context.lending import InHand, Lender
-from theory.documents.context.names import families_of
+from theory.documents.context.names import Mention, families_of
 from theory.documents.context.rounds import is_past
 from theory.documents.prose.moods import Mood
 from theory.documents.relations import Relation
@@ -191,5 +191,10 @@ class _Selection:
         """A range such as C > 0 holds of every value."""
         if not self.changing or (entry.is_a_range and entry.names.standing == entry.subjects):
             return []
-        own = (x for x in entry.names.mentions if not (x.is_an_index or x.is_applied))
-        return [x.name for x in own if x.letter.text in self.changing]
+        own = (x for x in entry.names.mentions if x.letter.text in self.changing)
+        return [x.name for x in own if not (x.is_an_index or self._has_a_formula(x))]
+
+    def _has_a_formula(self, name: Mention) -> bool:
+        """As a kernel K(x, y) may, and the constant C(d) does not."""
+        rules = (x.definition for x in self.values if name.name in x.subjects)
+        return name.is_applied and any(own and own.parameters for own in rules)

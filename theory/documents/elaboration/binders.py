@@ -43,6 +43,7 @@ from theory.documents.syntax.natures import Topic
 from theory.documents.syntax.syntax import Node, Shape, is_capital, letters_in
 from theory.kernel.meaning import has_value
 
+UNSTATED_RANGE = "range("  # how its label starts
 _OPPOSITES = {**DENIAL, Op.NE: Op.EQ, Op.EQ: Op.NE}
 _COUNTERS = (*"ijkmn", r"\ell")
 _OF_OBJECTIVES = ("convex", "concave", "# smooth", "# strongly convex", "# strongly concave")
@@ -268,7 +269,7 @@ def _accumulated(own: Opened) -> Term:
 def domain(own: Opened, body: Term) -> Term:
     """The condition on the variable of an extremum."""
     if len(own.node.args) == 1 and not (own.context.custom.is_complete or _is_on_a_space(own)):
-        label = f"range({own.variable.label})"  # the text may limit it
+        label = f"{UNSTATED_RANGE}{own.variable.label})"  # the text may limit it
         return unknown(own.context, own.node, label, [own.variable], Sort.TRUTH)
     if own.is_index and not is_in_a_set(own.node) and own.node.mark not in ("sup", "inf"):
         first, last, others = _range(own, body)

@@ -28,7 +28,7 @@ from theory.documents.elaboration.errors import Conflict, Declined, Misfit
 from theory.documents.elaboration.facts import Stated, fact_term, fitting, lets_in
 from theory.documents.elaboration.formulas import RULES, attainments, stated
 from theory.documents.elaboration.generality import unsure_indices
-from theory.documents.elaboration.grants import granted_values, without_denied
+from theory.documents.elaboration.grants import granted_values
 from theory.documents.elaboration.inference import Typing, best_typings, is_open, unified
 from theory.documents.elaboration.labels import Grant, label_of, spelt
 from theory.documents.elaboration.names import declared
@@ -44,6 +44,7 @@ from theory.documents.elaboration.starts import (
 )
 from theory.documents.elaboration.symbols import Symbols, stem_of
 from theory.documents.elaboration.trees import Trees
+from theory.documents.elaboration.withholding import Withholding
 from theory.documents.syntax.binders import relates_differentials
 from theory.documents.syntax.conventions import Choice, Conventions, each_reading
 from theory.documents.syntax.definitions import Definition
@@ -73,6 +74,8 @@ class Elaborated:
     misfits: tuple[Misfit, ...] = ()  # parts that are unknown because no guessed types fit them
     unfolded: tuple[Definition, ...] = ()
     granted: tuple[Term, ...] = ()  # that the step has a value
+    must_show_a_value: bool = False  # since one is not granted
+    is_denied_a_value: bool = False  # by the text
     stated: Mapping[Fact, Stated] = field(default_factory=dict)  # the nearest first
     typed: Mapping[Fact, frozenset[Term]] = field(default_factory=dict)  # the names that each types
     unlinked: tuple[Term, ...] = ()  # hypotheses that only a fact could link to the step
@@ -290,7 +293,8 @@ class _Reading:
             untied += [*map(spelt, unread), *unsure]
         is_granted = self.draft.takes_values_for_granted
         granted = granted_values(unfold(show), list(map(unfold, given))) if is_granted else ()
-        granted = granted and without_denied(granted, unfold(show), record.symbols, self.draft.said)
+        withholding = Withholding(unfold(show), record, self.draft.said)
+        denied, unshown = withholding.denied(granted), withholding.doubted(granted)
         facts = {fact: fact_term(context, premises.read[fact]) for fact in self.fitting}
         return Elaborated(
             show,
@@ -306,7 +310,9 @@ class _Reading:
             },
             misfits=tuple(self.misfits),
             unfolded=tuple(record.unfolded),
-            granted=granted,
+            granted=tuple(own for own in granted if own not in (*denied, *unshown)),
+            is_denied_a_value=bool(denied),
+            must_show_a_value=bool(denied or unshown),
             stated={fact: own for fact, own in facts.items() if own.term != TRUE},
             typed={fact: _declared_by(premises.read[fact], record) for fact in facts},
             unlinked=tuple(own for own in every if own not in given),

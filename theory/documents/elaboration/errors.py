@@ -26,6 +26,10 @@ class Unreal(Declined):
     """It may be complex, and then nothing in the step is read."""
 
 
+class Boundless(Unreal):
+    """It names what may be infinite, so it may not pass for some number."""
+
+
 class Infinite(Declined):
     """It says whether a quantity is finite, which every unknown one is taken to be."""
 

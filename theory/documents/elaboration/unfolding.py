@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from numerics.terms.tree import Op, Sort, Term
 from theory.documents.elaboration.context import Elaborator
-from theory.documents.elaboration.errors import Declined, Misfit
+from theory.documents.elaboration.errors import Boundless, Declined, Misfit
 from theory.documents.elaboration.labels import label_of
 from theory.documents.elaboration.symbols import stem_of
 from theory.documents.syntax.brackets import texts
@@ -55,7 +55,9 @@ def unfolded(context: Elaborator, head: Node, arguments: Sequence[Term]) -> Term
         guesses = context.guesses_with(own.values())
         value = replace(inner, bound={**shown, **own}, guesses=guesses, varying=()).term(body)
     except Declined as refusal:
-        if isinstance(refusal, Misfit) or context.unfolding or definition.declared:
+        if not definition.is_read and any(map(context.custom.may_be_infinite, body.walk())):
+            raise Boundless(head, f"{head.latex} may be infinite") from None
+        if isinstance(refusal, Misfit | Boundless) or context.unfolding or definition.declared:
             raise
         context.record.untied[label_of(head)] = None
         return None

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from theory.documents.prose.pronouns import Antecedents
 from theory.documents.prose.sentences import Sentence
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.brackets import split, texts
+from theory.documents.syntax.brackets import end_of_first, split, texts
+from theory.documents.syntax.dependence import subscript_at
 from theory.documents.syntax.natures import Lack
 from theory.documents.syntax.syntax import is_capital
 from theory.documents.syntax.tokens import Kind, Tokens, written
@@ -18,12 +20,17 @@ _WORDS = {  # that say it is lacking, and that say it is not
         rf"{_UNLESS_DENIED}(singular\b(?![ -](val|vec))|rank[ -]deficien|"
         r"degenerate(?! (solution|case))|linearly dependent|(multi-?)?collinear|zero eigenvalue)|"
         r"low[ -]rank(?! (perturbation|update|correction) (of|to))|"
-        r"non-?trivial (null ?space|kernel)|"
+        r"non-?trivial (null ?space|kernel)|(null ?space|kernel) is non-?trivial|"
+        r"(determinant|eigenvalues?) (is zero|vanishes)|(zero|vanishing) determinant|"
         rf"\bnon-?invertible|{_NOT} (invert(ible|ed)|{_FULL_RANK}|inverse)|\bno inverse|"
-        r"\brank (at most|less than|below|(strictly )?smaller)|\brank[ -](one|1|§)",
+        r"\brank (is )?(at most|less than|below|(strictly )?smaller)|\brank[ -](one|1|§)",
         rf"invertible|non-?singular|not singular|{_FULL_RANK}|positive[ -]definite",
     ),
     Lack.BOUND: (rf"\bunbounded|{_NOT} bounded|without bound", r"\bbounded|compact"),
+    Lack.CEILING: (
+        r"\b(tends?|go(es)?|grows?|increases?|diverges?) to infinity|\bblows? up|\bcoercive",
+        r"\bbounded(?! (from )?below)",
+    ),
     Lack.MASS: (
         rf"\b(un|non)-?normali[sz]ed|improper|{_NOT} (normali[sz]ed|(sum|integrate) to)",
         r"\bnormali[sz]ed|probability",
@@ -34,7 +41,7 @@ _ANY = re.compile("|".join(pattern for own in _WORDS.values() for pattern in own
 _ATTRIBUTE = re.compile(r"(?:(?!(?:of|for|to|in|on|with|is|are|and|then|so)\b)[\w§()-]+,? ){0,4}$")
 _PREDICATE = re.compile(
     r"(?:(?:,? and|,) §)*,? (?:which |that )?(?:is|are|be|ha(?:s|ve)|with|of|may|can|might|need|"
-    r"do(?:es)?|will|must|becomes?|grows?|fails?|denotes?)"
+    r"do(?:es)?|will|must|becomes?|grows?|fails?|denotes?|tends?|go(?:es)?|increases?|diverges?|blows?)"
     r"(?:(?!,? (?:and|but|while) (?:§|let|the))"
     r"(?! (?:when|if|since|because|so|then|where|unless)\b)[^.;:])*"
 )
@@ -43,12 +50,24 @@ _NOT_SUPPOSED = re.compile(r"(\bnot|n['’]t|without) (assum|requir|suppos)\w+( 
 _OF_A_PART = re.compile(r"\b(of|to|on|in|at|by|from) $")
 _IS_NEW = re.compile(r" (be|denote) ")
 _A_LOW_RANK = re.compile(r"\\\w+\{[rR]ank\}\([^()]+\)(=\w)?(<|\\ll|\\le ?\w<)")
+_DIVERGES = re.compile(r"(\\(lim(sup|inf)?|sup|inf).*=|.*\\to) ?([-+]|\\pm)?\\infty")
 _TRANSPOSES = frozenset({*words.TRANSPOSES, "T", "'"})
 
 
-def lacks_in(sentence: Sentence) -> Iterator[tuple[Tokens, Lack, bool]]:
-    """Each subject, with whether it lacks that. A name that starts anew lacks nothing."""
+def lacks_in(sentence: Sentence, antecedents: Antecedents) -> Iterator[tuple[Tokens, Lack, bool]]:
+    """Each subject, with whether it lacks that. A pronoun can only take away."""
     has_a_cue = _ANY.search(sentence.text.lower()) is not None
+    yield from (named := list(_lacks_named(sentence, has_a_cue=has_a_cue)))
+    if has_a_cue:
+        # In "it is known that A is singular" the pronoun stands for no name.
+        taken = {lack for _, lack, is_lacking in named if is_lacking}
+        for own, _ in antecedents.readings(sentence):
+            found = _lacks_named(own, has_a_cue=True)
+            yield from ((x, lack, True) for x, lack, lacks in found if lacks and lack not in taken)
+
+
+def _lacks_named(sentence: Sentence, *, has_a_cue: bool) -> Iterator[tuple[Tokens, Lack, bool]]:
+    """A name that starts anew lacks nothing."""
     for i, formula in enumerate(sentence.formulas):
         is_new = _IS_NEW.match(sentence.gaps[i + 1]) is not None
         is_a_rank = bool(formula) and formula[0].kind is Kind.WORD
@@ -71,6 +90,21 @@ def lacks_in(sentence: Sentence) -> Iterator[tuple[Tokens, Lack, bool]]:
                     for own in subjects
                     if own and "mathbb" not in own[0].text
                 )
+
+
+def divergent_in(formula: Tokens) -> Iterator[tuple[Tokens, Lack]]:
+    """The f(x) of f(x) → ∞ or of sup f(x) = ∞. The x of x → ∞ is only a variable."""
+    if texts(formula[-1:]) != [r"\infty"] or not _DIVERGES.fullmatch(written(formula)):
+        return
+    left, right = (split(formula, words.ALL_RELATIONS)[i] for i in (0, -1))
+    if left and left[0].text in words.BINDERS:
+        left = left[3 + (end_of_first(left[2:]) or 0) :] if subscript_at(left, 0) else left[1:]
+    is_a_size = texts(left[:1]) in (["|"], [r"\|"], [r"\lvert"], [r"\lVert"])
+    if {"(", "_"} & {*texts(subject := left[1:-1] if is_a_size else left)}:
+        yield (
+            subject,
+            Lack.BOUND if is_a_size or (right[1:] and right[0].text != "+") else Lack.CEILING,
+        )
 
 
 def _words_about(sentence: Sentence, place: int, before: str) -> str:

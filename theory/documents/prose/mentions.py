@@ -12,7 +12,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from theory.documents.prose.constants import changing_constants
-from theory.documents.prose.denials import factors_of, lacks_in
+from theory.documents.prose.denials import divergent_in, factors_of, lacks_in
 from theory.documents.prose.phrases import (
     COMPLEX_WORDS,
     LIST,
@@ -23,6 +23,7 @@ from theory.documents.prose.phrases import (
     nature_in,
     sources_at,
 )
+from theory.documents.prose.pronouns import Antecedents
 from theory.documents.prose.sentences import Sentence
 from theory.documents.prose.topics import (
     defines_bars,
@@ -92,6 +93,11 @@ _FUNCTION_SPACES = re.compile(r"[LHWC][_^].*|[LC][(\[].*")
 _IMAGINARY = re.compile(r"=.*([-+](i|\\mathrm\{i\}) ?[a-z\\]|(e\^|\\exp).*(\\pi i\b|\bi\\))")
 _A_COMPLEX_TUPLE = re.compile(r"^[^=]+=\(.*\)\\in\\mathbb\{C\}\^")
 _AVERAGES = frozenset({*words.EXPECTATIONS, *words.VARIANCES})
+_FLAGS = {
+    Lack.BOUND: "is_unbounded",
+    Lack.CEILING: "tends_to_infinity",
+    Lack.MASS: "is_unnormalised",
+}
 _NOTHING_RECENT = Said(is_recent=True)
 _SIGNS = words.ALL_RELATIONS | {":"}
 _BARS = ("|", r"\lvert")
@@ -254,10 +260,10 @@ class Mentions:
     def _forget_lacks(self, family: str, next_: TextPlace) -> None:
         """So does a type, for what the old one was said to lack."""
         last = self._last(family)
-        if last.said.singular or last.said.is_unbounded:
-            told = (last.sections.get(field, -1) for field in ("singular", "is_unbounded"))
-            if max(told) < next_.section:
-                self._mark(family, next_, singular=(), is_unbounded=False)
+        none = {"singular": (), "is_unbounded": False, "tends_to_infinity": False}
+        if any(getattr(last.said, field) for field in none):
+            if max(last.sections.get(field, -1) for field in none) < next_.section:
+                self._mark(family, next_, **none)
 
     def _mark(self, family: str, place: TextPlace, **flags: Any) -> None:
         self._add(family, place, min(flags), replace(self._last(family).said, **flags))
@@ -303,6 +309,8 @@ class Mentions:
         for family in _averaged_alone(formula):
             self._mark(family, place, is_random=True)
         for statement in statements_in(formula):
+            for subject, lack in divergent_in(statement):
+                self._note_lack(subject, lack, True, place)
             self._note_statement(statement, place, next_)
 
     def _note_statement(self, formula: Tokens, place: TextPlace, next_: TextPlace) -> None:
@@ -361,7 +369,9 @@ class Mentions:
             said = replace(last.said, depends_on=(*sorted(ever),), depends_here_on=(*sorted(here),))
             self._add(family, place, "value", said)
 
-    def note_sentence(self, sentence: Sentence, place: TextPlace, next_: TextPlace) -> None:
+    def note_sentence(
+        self, sentence: Sentence, antecedents: Antecedents, place: TextPlace, next_: TextPlace
+    ) -> None:
         text = sentence.text.lower()
         self._note_topics(topics_of_sentence(sentence), place)
         if found := _OTHER_ARITHMETIC.search(text):
@@ -370,11 +380,13 @@ class Mentions:
             self._repurpose(r"\langle", place)
         spelt = " ".join([text, *map(written, sentence.formulas[:8])])
         habits = {habit for habit, pattern in _HABITS.items() if pattern.search(spelt)}
-        habits.update(_CHANGING + name for name in changing_constants(sentence))
+        habits.update(_CHANGING + name for name in changing_constants(sentence, antecedents))
         self.habits |= habits
         self._told.habits |= habits
-        for subject, lack, is_lacking in lacks_in(sentence):
+        for subject, lack, is_lacking in lacks_in(sentence, antecedents):
             self._note_lack(subject, lack, is_lacking, place if is_lacking else next_)
+        for resolved, i in antecedents.readings_of_its_opening(sentence):
+            self._note_pronoun(resolved, i, place, next_)
         names_a_function, names_a_size = _BRACKET_FUNCTIONS.search(text), _SIZES.search(text)
         may_be_constant = _PLAIN_CONSTANT.search(text) is not None
         for word, fence in (("bracket", "["), ("brace", r"\{"), ("curly", r"\{")):
@@ -395,8 +407,7 @@ class Mentions:
             subjects = _subjects(split(formula, words.ALL_RELATIONS)[0])
             phrases = list(descriptions_at(sentence, i)) if subjects else []
             for family in subjects:
-                if sources := sources_at(sentence, i):
-                    self._note_dependence(family, sources - {family}, place)
+                self._note_variation(family, phrases, sentence, i, place)
                 if len(formula) == 1 and _PICKED_FOR_EACH.search(sentence.before(i).lower()):
                     index = split(sentence.formulas[i - 1], words.ALL_RELATIONS)[0]
                     self._note_dependence(family, {*_subjects(index)} - {family}, place)
@@ -405,13 +416,7 @@ class Mentions:
                 if family in CONSTANTS and not may_be_constant and not _is_plain_use(formula):
                     self._repurpose(family, place)
                 self._note_chance(family, phrases, sentence, i, place)
-                if len(formula) == 1 and _SEARCHED.match(sentence.after(i)):
-                    self._mark(family, place, is_searched=True)
                 self._note_geometry(family, phrases, sentence, i, place)
-                is_a_function = any(map(_FUNCTION.search, phrases))
-                is_a_function |= bool(_SOLVES_AN_ODE.match(sentence.after(i)))
-                if is_a_function and r"\mapsto" not in texts(formula):
-                    self._mark(family, place, is_function=True)
                 if _IS_AN_ELEMENT.match(sentence.after(i)):
                     self._declare(family, Nature.MATRIX, place, next_)
                 if (nature := nature_in(phrases, sentence.formulas)) is not None:
@@ -431,6 +436,29 @@ class Mentions:
                     if any(map(_RANDOM.search, descriptions_at(sentence, i))):
                         self._mark(family, place, is_random=True)
 
+    def _note_pronoun(self, resolved: Sentence, i: int, place: TextPlace, next_: TextPlace) -> None:
+        """The name at `i` may not be the one meant, so it keeps a nature that it has."""
+        phrases = list(descriptions_at(resolved, i))
+        nature = nature_in(phrases, resolved.formulas)
+        for family in _subjects(resolved.formulas[i]):
+            self._note_variation(family, phrases, resolved, i, place)
+            if _is_random(phrases, resolved, i):
+                self._mark(family, place, is_random=True)
+            if nature and nature is not Nature.SET and self._last(family).said.nature is None:
+                self._declare(family, nature, place, next_)
+
+    def _note_variation(
+        self, family: str, phrases: list[str], sentence: Sentence, i: int, place: TextPlace
+    ) -> None:
+        formula, after = sentence.formulas[i], sentence.after(i)
+        if sources := sources_at(sentence, i):
+            self._note_dependence(family, sources - {family}, place)
+        if len(formula) == 1 and _SEARCHED.match(after):
+            self._mark(family, place, is_searched=True)
+        is_a_function = any(map(_FUNCTION.search, phrases)) or _SOLVES_AN_ODE.match(after)
+        if is_a_function and r"\mapsto" not in texts(formula):
+            self._mark(family, place, is_function=True)
+
     def _note_lack(self, subject: Tokens, lack: Lack, is_lacking: bool, place: TextPlace) -> None:
         if lack is Lack.INVERSE and (factors := factors_of(subject)):
             old = self._last(family := factors[0].rstrip("'")).said.singular
@@ -438,7 +466,7 @@ class Mentions:
             if (new := (*sorted({factors, *old}),) if is_lacking else (*others,)) or old:
                 self._mark(family, place, singular=new)
         elif lack is not Lack.INVERSE:
-            flag = "is_unbounded" if lack is Lack.BOUND else "is_unnormalised"
+            flag = _FLAGS[lack]
             terms = subject[1:-1] if is_enclosed(subject, "(", r"\{") else subject  # of a sequence
             for family in (own.removesuffix("()") for own in _subjects(terms)):
                 if getattr(self._last(family).said, flag) != is_lacking:
@@ -466,7 +494,7 @@ class Mentions:
         if any(map(_FIXED.fullmatch, phrases)):
             if not _IN_ONE_CASE.search(sentence.text.lower()):
                 self._mark(family, place, is_fixed=True)
-        elif any(map(_RANDOM.search, phrases)) or is_drawn(sentence, i):
+        elif _is_random(phrases, sentence, i):
             self._mark(family, place, is_random=True)
         elif self._last(family).said.is_fixed and _IS_NEW.match(sentence.after(i)):
             self._mark(family, place, is_fixed=False)
@@ -500,6 +528,10 @@ class _Heard(Mapping[str, Said]):
 def is_an_error_at_a_round(formula: Tokens, sentence: str) -> bool:
     """Then the e of e⁰ is a name."""
     return bool(_AT_A_ROUND.match(written(formula)) and _AN_ERROR.search(sentence))
+
+
+def _is_random(phrases: list[str], sentence: Sentence, place: int) -> bool:
+    return any(map(_RANDOM.search, phrases)) or is_drawn(sentence, place)
 
 
 def _subjects(side: Tokens) -> list[str]:

@@ -25,6 +25,7 @@ class Lack(StrEnum):
 
     INVERSE = auto()
     BOUND = auto()
+    CEILING = auto()  # a bound from above
     MASS = auto()  # of 1
 
 
@@ -86,6 +87,7 @@ class Said:
     is_spoken_of: bool = False  # of a topic
     singular: tuple[tuple[str, ...], ...] = ()  # products that start with it, such as X'X
     is_unbounded: bool = False
+    tends_to_infinity: bool = False  # so it may still have an infimum
     is_unnormalised: bool = False
     depends_on: tuple[str, ...] = ()  # families
     depends_here_on: tuple[str, ...] = ()  # those that the step's own section has named
