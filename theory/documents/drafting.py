@@ -53,6 +53,7 @@ class Drafter:
     def __init__(self, register: Register, changing: frozenset[str]) -> None:
         """`changing` has the letters of the constants that change from line to line."""
         self.found, self.entries, self._changing = register.found, register.entries, changing
+        self._former = register.former_values
         self._letters: dict[int, frozenset[str]] = {}  # by a formula's identity
 
     def draft(self, place: int, used: Sequence[int]) -> Drafted:
@@ -99,7 +100,7 @@ class Drafter:
         if functions := notions.functions:
             draft = replace(draft, scope=replace(scope, functions=scope.functions | functions))
         draft = draft.with_context([*facts, *laws], own.unheeded)
-        draft = replace(draft, is_hedged=bool(caveat))
+        draft = replace(draft, is_hedged=bool(caveat), former_values=self._former.get(place, ()))
         return Drafted(draft, caveat or beside.unread_range, lender, sources)
 
     def _near_a_rate(self, place: int) -> list[Tokens]:

@@ -24,6 +24,7 @@ from theory.documents.elaboration.labels import in_words
 from theory.documents.model import Decision, Decisions, Grounds, text
 from theory.documents.slips.shapes import misfits_in
 from theory.documents.slips.suspicion import suspicion
+from theory.documents.slips.trials import trials_of
 from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.facts import Fact
 from theory.documents.syntax.tokens import Unreadable
@@ -41,6 +42,7 @@ from theory.search.task import Task
 _HAS_A_VALUE = "the step has a value"
 _OF_NAMES = "nothing in the text suggests otherwise"
 _FEWEST_TESTS, _SIMPLE = 10, 40  # instances; nodes
+_FOR_A_SUSPECT_IN_HAND = 0.2  # seconds, though the search for it has used up all
 _EXCUSED = "not where what the text supposes holds"
 
 
@@ -144,11 +146,20 @@ class InContext:
         found = suspicion(
             self.draft, self.readings, self.plain, budget, fails_in_context=self.fails
         )
-        if found is None:
+        if found is None or self._may_mean_former_values(budget):
             return None
         reading = self.readings[0]
         grounds = grounds_of(reading, self.whole, [self.draft.facts[i] for i in found.facts])
         return Decision(Verdict.SUSPECT, echo_of(reading), suspicion=found, grounds=grounds)
+
+    def _may_mean_former_values(self, budget: Budget) -> bool:
+        if not (values := self.whole.former_values):
+            return False
+        draft = replace(self.draft, conditions=[*self.draft.conditions, *values])
+        with suppress(OutOfBudget):
+            trials = trials_of(draft, Budget(max(budget.left, _FOR_A_SUSPECT_IN_HAND)))
+            return not (trials and all(trial.fails() for trial in trials))
+        return True
 
 
 def _nests_suprema(show: Term) -> bool:

@@ -105,6 +105,7 @@ class Display:
     tags: Sequence[str] = ()  # its numbers, if they were given by hand
     cites: Sequence[str] = ()  # the references that stand in it
     recent: Sequence[Tokens] = ()  # the last few inline formulas, with or without a relation
+    preface: str = ""  # its lead, and the sentence before that
     ends_a_sentence: bool = False
     is_inline: bool = False
 
@@ -322,7 +323,6 @@ class Outline:
         self.labels.update(label for labels in layout.labels.values() for label in labels)
         for chain in layout.chains:
             self.mentions.note_formula(chain.tokens, self._next, self._next)
-        self._antecedents.note_display([chain.tokens for chain in layout.chains])
         typed, lead = written(tokens), self._lead.text[-400:]
         self._trailing = replace(
             self._surroundings(opening, "" if lead.endswith((".", "!", "?")) else lead),
@@ -332,12 +332,14 @@ class Outline:
             first_sign=hidden_relation(tokens),
             qualifier=_qualifier_in(lead),
             cites=references_in(typed),
+            preface=self._antecedents.last_words,
             recent=self.inline[-_RECENT:],
             tags=re.findall(r"\\tag\*? ?\{([^}]*)\}", typed),
             ends_a_sentence=_FULL_STOP.search(typed[-80:]) is not None,
         )
         self.passages.append(self._trailing)
         self.displays.append(self._trailing)
+        self._antecedents.note_display([chain.tokens for chain in layout.chains])
         self.frames.pop()
         is_skipped = any(comment.word == "skip" for comment in self._pending)
         self._of_display = [] if is_skipped else list(defined_by_display(layout, self._lead))
@@ -365,6 +367,7 @@ class Outline:
             first_sign=None,
             qualifier=_qualifier_in(lead),
             hedge=_hedge_in(lead),
+            preface=lead,
         )
 
     @property

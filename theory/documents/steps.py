@@ -29,7 +29,7 @@ from theory.documents.scopes import Scopes
 from theory.documents.slips.binding import Misbinding, misbinding
 from theory.documents.source.packages import is_in_latex
 from theory.documents.syntax import vocabulary as words
-from theory.documents.syntax.brackets import outermost, partners, split, texts
+from theory.documents.syntax.brackets import outermost, partners, signs_of, split, texts
 from theory.documents.syntax.chains import SIGNS, Role
 from theory.documents.syntax.conventions import Usage
 from theory.documents.syntax.crowds import MOST_IN_FORCE
@@ -194,7 +194,8 @@ class StepFinder:
         conditions = (own.tokens for own in (*chain.conditions, *chain.quantifiers))
         beside = [chain.around(relation.sign), *conditions]
         display = self.found[place].display
-        return misbinding(sides, beside, display.recent, display.lead)
+        is_a_bound = not words.ORDERS.isdisjoint(signs_of(beside[0]))
+        return misbinding(sides, beside, display.recent, display.preface, is_a_bound=is_a_bound)
 
     def _draft(self, own: Unplaced, place: int, used: Sequence[int], unusable: str) -> None:
         display, _, relation = self.found[place]

@@ -13,7 +13,14 @@ from theory.documents.prose.laws import moments
 from theory.documents.prose.templates import filled, subjects_of
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.binders import relates_differentials
-from theory.documents.syntax.brackets import is_enclosed, places_of, signs_of, split, texts
+from theory.documents.syntax.brackets import (
+    is_enclosed,
+    partners,
+    places_of,
+    signs_of,
+    split,
+    texts,
+)
 from theory.documents.syntax.chains import Chain, is_range
 from theory.documents.syntax.definitions import Definition, definition
 from theory.documents.syntax.relations import asymptotic_part
@@ -147,6 +154,15 @@ def recurs(value: Definition, chain: Chain) -> bool:
     later = (Names.of(side).standing for side in chain.sides[2:] if len(side) > 1)
     is_plain = len(value.subject.tokens) == 1
     return is_plain and any(name_of(value.subject.tokens) <= names for names in later)
+
+
+def is_a_law_of_its_function(value: Definition) -> bool:
+    """As k(x, y) = k(y, x) is. A recursion moves an argument, and so may define."""
+    body, closing = value.body, partners(value.body)
+    calls = (i + 1 for i, token in enumerate(body) if token.text == value.head.latex)
+    arguments = [body[i + 1 : closing[i]] for i in calls if i in closing and body[i].text == "("]
+    unmoved = {*value.parameters, ",", r"\cdot"}
+    return bool(arguments) and all({*texts(own)} <= unmoved for own in arguments)
 
 
 def has_a_mean(formula: Tokens) -> bool:

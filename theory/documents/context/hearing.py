@@ -89,7 +89,8 @@ class Hearing:
             made = list(
                 self._display(mark, place) if isinstance(mark, Display) else self._formula(place)
             )
-            self.entries += [trace_of(x, self.setting.earlier) for x in self._examples(made, place)]
+            examples = self._examples(made, place)
+            self.entries += [trace_of(x, self.setting.earlier, self._inline) for x in examples]
             if self.wording.quantifies_a_condition(place):
                 self.conditions.generalise(place - 1, made)
             elif mood.is_conditional:
@@ -256,9 +257,11 @@ class Hearing:
             return Life.PARAGRAPH if is_first else Life.SENTENCE
         if mood.is_conditional or self.wording.is_tried_out(place):
             return Life.SENTENCE
+        value = formulas.value_in(formula)
+        if value is not None and self.wording.adopts_its_values:
+            return Life.PART
         if self.setting.is_one_case:
             return Life.PARAGRAPH
-        value = formulas.value_in(formula)
         is_numeral = value is not None and not (name_of(value.body) or value.head.below)
         if is_numeral and not mood.is_supposed:  # "at x = 0"
             return Life.SENTENCE
@@ -470,6 +473,8 @@ class Hearing:
             left = written(relation.chain.sides[0])
             is_met = any(left in x.spelling for x in equations)
             return mood is Mood.ASSERTED or (is_met and mood is Mood.PLAIN)
+        if mood is Mood.ASSERTED and formulas.is_a_law_of_its_function(value):
+            return True
         name = name_of(value.head.tokens)
         is_defined = any(
             x.definition is not None and x.definition.covers(value.head, len(value.parameters), ())

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections import Counter, defaultdict, deque
+from collections import ChainMap, Counter, defaultdict, deque
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
@@ -11,7 +11,12 @@ from itertools import chain
 from theory.documents.context.algorithms import Algorithm, algorithm_in
 from theory.documents.context.course import ABSURD, Course, EndTest, is_by_induction
 from theory.documents.context.entries import MOST_SEEN, Entry, Life, in_force
-from theory.documents.context.examples import STILL_MEANT, may_be_of_an_example
+from theory.documents.context.examples import (
+    STILL_MEANT,
+    former_values,
+    may_be_of_an_example,
+    values_given,
+)
 from theory.documents.context.formulas import subject_names
 from theory.documents.context.hearing import Hearing, Setting
 from theory.documents.context.names import Names
@@ -76,6 +81,7 @@ class _Level:
     has_concluded: bool = False  # a statement has come to what it states
     of_one_part: set[Entry] = field(default_factory=set)  # what it supposes only after that
     algorithms: list[Algorithm] = field(default_factory=list)
+    values: dict[str, Entry | None] = field(default_factory=dict)  # the last, in force or not
     proves: _Level | None = None
     outer: Sequence[Entry] = ()  # of a statement: what was in force round it, the latest first
 
@@ -303,6 +309,7 @@ class _Ledger:
         made = hearing.run()
         course.note_values(made, setting)
         self._excuse(filter(self._may_be_of_an_example, hearing.places), STILL_MEANT)
+        self._note_values(made, hearing, level)
         level.places += hearing.places
         self._paragraph += hearing.places
         self._recent += ((number, place) for place in hearing.places)
@@ -320,6 +327,19 @@ class _Ledger:
             labels = [label for own in display.layout.labels.values() for label in own]
             self._lend([*labels, *display.tags], entries)
         return hearing.moods
+
+    def _note_values(self, made: Sequence[Entry], hearing: Hearing, level: _Level) -> None:
+        """Running text may keep to a value without a word, and in later sections if it says so."""
+        register, given = self.register, dict(values_given(made))
+        is_running = level.part.genre in (Genre.SECTION, Genre.SETTING)
+        level.values |= given if is_running else dict.fromkeys(given)
+        if given and is_running and hearing.wording.speaks_of_what_follows:
+            self.levels[0].values |= given
+            self._ties.outlasts = True
+        if hearing.places and (values := ChainMap(*(x.values for x in self.levels[::-1]))):
+            for place in hearing.places:
+                step, entries = register.found[place].relation.tokens, register.entries[place]
+                register.former_values[place] = former_values(step, values, entries)
 
     def _cite(self, utterance: Utterance, level: _Level) -> None:
         self._ties.cites.update(references := utterance.references)

@@ -33,6 +33,7 @@ class Register:
         self.found: list[Located] = []
         self.places: dict[Display, range] = {}
         self.entries: dict[int, Sequence[Entry]] = {}  # the latest first, in the order of the text
+        self.former_values: dict[int, Sequence[Tokens]] = {}  # that a step may still mean
         self.stated_values: set[int] = set()  # in a theorem: claims, if its proof reaches them
 
     def add(self, display: Display) -> range:

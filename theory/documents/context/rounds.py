@@ -27,6 +27,9 @@ class Round(NamedTuple):
         return cls(found["letter"], int(found["shift"] or 0))
 
 
+Ends = set[tuple[str, Round]]  # families, each with the subscript of its last term
+
+
 def last_term(algorithm: Part, head: Mention) -> Round | None:
     """The subscript of the last one that this rule gives. A loop says "unless t > T"."""
     ends = [(own["counter"], Round.of(own)) for own in _stops(algorithm)]
@@ -40,6 +43,26 @@ def is_past(step: Tokens, family: str, last: Round) -> bool:
     terms = (x for x in Names.of(step).mentions if x.family == family)
     reached = (own for term in terms for own in _subscripts(term, ends))
     return any(own.letter == last.letter and own.shift > last.shift for own in reached)
+
+
+def ends_through(names: Names, ends: Ends, default: Round | None = None) -> Ends:
+    """Those of the other sequences in a formula that holds only up to these.
+
+    If it has none of them, its furthest term is taken to end at the `default`.
+    """
+    furthest: dict[str, int] = {}
+    for term in names.mentions:
+        if (found := re.fullmatch(_SHIFTED, term.script)) and found["letter"] in names.indices:
+            shift = Round.of(found).shift
+            furthest[term.family] = max(furthest.get(term.family, shift), shift)
+    lasts = {Round(end.letter, end.shift - furthest[x]) for x, end in ends if x in furthest}
+    if furthest and default and not lasts:
+        lasts = {Round(default.letter, default.shift - max(furthest.values()))}
+    return {
+        (family, Round(last.letter, last.shift + shift))
+        for family, shift in furthest.items()
+        for last in lasts
+    }
 
 
 def _stops(part: Part) -> Iterator[re.Match[str]]:

@@ -9,7 +9,7 @@ from theory.documents.context import formulas
 from theory.documents.context.entries import Entry
 from theory.documents.context.lending import InHand, Lender
 from theory.documents.context.names import Mention, families_of
-from theory.documents.context.rounds import is_past
+from theory.documents.context.running_out import run_out
 from theory.documents.prose.moods import Mood
 from theory.documents.relations import Relation
 from theory.documents.syntax import vocabulary as words
@@ -88,19 +88,15 @@ def _usable(
     # A name that has had several values has changed its meaning, or some were approximations.
     values = [x for x in first.values() if subject and x.valued == subject]
     superseded = values[1:] if len(values) > 2 else []
+    ended = run_out(entries, relation.tokens)
     return [
         entry
         for entry in first.values()
-        if entry not in superseded and not _has_run_out(entry, relation.tokens)
+        if entry not in superseded and entry not in ended
         if not (may_be_imaginary and "i" in entry.names.standing - entry.names.indices)
         if (may_have_means or not entry.has_a_mean) and not restates(entry)
         if r"\int" in own or r"\int" not in entry.spelling or entry.definition
     ]
-
-
-def _has_run_out(rule: Entry, step: Tokens) -> bool:
-    last = rule.last_term
-    return last is not None and is_past(step, rule.names.mentions[0].family, last)
 
 
 def _rests_on_a_mean(fact: Fact) -> bool:

@@ -12,7 +12,12 @@ from theory.documents.context.parts import Genre
 from theory.documents.context.utterances import Utterance
 from theory.documents.outline import Display
 from theory.documents.prose.cases import leads_to_an_example
-from theory.documents.prose.moods import Mood, is_meant_loosely, moods_in, names_a_place
+from theory.documents.prose.moods import (
+    Mood,
+    is_meant_loosely,
+    moods_in,
+    names_a_place,
+)
 from theory.documents.syntax.brackets import signs_of, texts
 from theory.documents.syntax.natures import NOTHING_SAID, Said, Topic
 from theory.documents.syntax.tokens import Tokens, written
@@ -75,6 +80,18 @@ _GIVES_A_CASE = re.compile(
 )
 _TURNS = re.compile(
     r"\b(now|next|instead|choose|take|pick|fix|consider|change|switch|remains|allow)\b", re.I
+)
+_LASTING = (
+    r"(from (now|here) on|henceforth|hereafter|in what follows|in the sequel|throughout|"
+    r"(throughout|(in|for) the (rest|remainder) of) (the|this|these) "
+    r"(paper|section|chapter|notes|analysis|proof))"
+)
+_FROM_NOW_ON = re.compile(rf"\b{_LASTING}\b", re.IGNORECASE)
+_TAKE = r"(will |shall )?(always )?(set|take|fix|use|assume|let|choose|put|adopt|keep)"
+_ADOPTS = re.compile(  # the whole sentence
+    rf"({_LASTING},? )?(we )?{_TAKE}( that| the( \w+){{1,2}})? §(,? and §|, §)*( {_LASTING})?\.|"
+    rf"[\w ]+ is §,? (and|which) we {_TAKE}( it| this( \w+)?)? {_LASTING}\.",
+    re.IGNORECASE,
 )
 _ARBITRARY = re.compile(r" (is|be) (now )?arbitrary\b")
 # A citation leaves no words, so a sentence of which it is the subject starts with its verb.
@@ -188,6 +205,15 @@ class Wording:
             return True
         is_last = all(mood is Mood.CHOSEN for mood in self.moods[place:])
         return is_last and bool(_GIVES_A_CASE.match(self.gaps[-1]))
+
+    @property
+    def speaks_of_what_follows(self) -> bool:
+        return any(map(_FROM_NOW_ON.search, self.gaps))
+
+    @property
+    def adopts_its_values(self) -> bool:
+        """As "we take γ = 1 from now on" does, and "others take γ = 1 throughout" does not."""
+        return self.speaks_of_what_follows and bool(_ADOPTS.fullmatch("§".join(self.gaps).strip()))
 
     def is_quantified(self, place: int) -> bool:
         """As x is in "for all x", and not in "a bound for x"."""

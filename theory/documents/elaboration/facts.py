@@ -15,6 +15,7 @@ from theory.documents.elaboration.declarations import Declarations
 from theory.documents.elaboration.formulas import stated
 from theory.documents.elaboration.inference import Typing, best_typings
 from theory.documents.elaboration.labels import Grant
+from theory.documents.elaboration.primes import second_names
 from theory.documents.elaboration.statements import OF_A_FACT, Statements, conjuncts
 from theory.documents.elaboration.trees import Trees
 from theory.documents.syntax.conventions import Conventions
@@ -43,7 +44,7 @@ def parsed_facts(
     for fact in draft.facts:
         apart = replace(conventions, choices=[])
         with suppress(Unreadable):
-            if fact.definition is None:
+            if fact.definition is None and not any(second_names(fact.formula, draft)):
                 node = trees.of(fact, partial(_tree, fact), apart)
                 clues = Declarations([node]).clues
                 is_new = all(declared.of(clue.name) in (None, clue.type) for clue in clues)

@@ -8,6 +8,7 @@ from numerics.terms.tree import Op
 from theory.documents.elaboration.dependence import Links
 from theory.documents.elaboration.facts import parsed_facts
 from theory.documents.elaboration.generality import generalised
+from theory.documents.elaboration.primes import second_names
 from theory.documents.elaboration.statements import Statements
 from theory.documents.elaboration.symbols import Symbols, stem_of
 from theory.documents.elaboration.trees import Trees
@@ -64,7 +65,8 @@ class ParsedDraft:
 
     def _body(self, definition: Definition, conventions: Conventions) -> Node | None:
         with suppress(Unreadable):
-            if is_usable(definition, conventions):
+            is_plain = definition.declared or not any(second_names(definition.body, self._draft))
+            if is_plain and is_usable(definition, conventions):
                 return self._parser.expression(definition.body)
         return None
 

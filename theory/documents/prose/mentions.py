@@ -50,7 +50,7 @@ from theory.documents.syntax.natures import (
     Topic,
     nature_of_members,
 )
-from theory.documents.syntax.primes import listed_with_its_prime
+from theory.documents.syntax.primes import listed_with_its_prime, named_with_a_prime
 from theory.documents.syntax.relations import statements_in
 from theory.documents.syntax.syntax import is_capital, letters_in
 from theory.documents.syntax.tokens import Tokens, written
@@ -114,6 +114,7 @@ _BRACKET_FUNCTIONS = re.compile(
     r"(integer|integral|whole|fractional) part|(greatest|largest|nearest|closest) integer|floor|"
     r"ceiling|round(ed|ing)|iverson|commutator|gauss bracket"
 )
+_OF_ROWS = re.compile(r"transpos|\brows?\b")
 _SIZES = re.compile(r"determinant|cardinality|number of elements")
 _OTHER_ARITHMETIC = re.compile(
     r"\bmod(ulo)?\b|characteristic (two|\d|§)|finite field|\bbase (two|\d)|in binary|"
@@ -402,6 +403,9 @@ class Mentions:
             if names_a_size and opening in _BARS:
                 for family in _subjects(formula[1:-1]):
                     self._declare(family, Nature.SET, place, next_)
+            for name in () if _OF_ROWS.search(text) else named_with_a_prime(formula):
+                if not is_capital(name) or _IS_NEW.match(sentence.after(i)):
+                    self._repurpose(f"{name}'", place)
             if is_an_error_at_a_round(formula, text):
                 self._repurpose("e", place)
             subjects = _subjects(split(formula, words.ALL_RELATIONS)[0])

@@ -57,6 +57,10 @@ class Antecedents:
         own = chains[:_MOST_NAMES]
         self.note(Sentence([*lead.gaps, *[" "] * len(own)], [*lead.formulas, *own]))
 
+    @property
+    def last_words(self) -> str:
+        return " ".join(own.text[-400:] for own in [*self._sentences][1::-1])
+
     def in_hand(self) -> Iterator[Sentence]:
         """The latest first, back to one that takes up nothing from the one before."""
         for sentence in self._sentences:

@@ -22,8 +22,12 @@ _LIMITS = (r"\lim", r"\limsup", r"\liminf")
 _ESTIMATED = (r"\hat{", r"\tilde{", *AVERAGED)  # they depend on a sample's size in silence
 _ALIKE = re.compile(
     r"\b(not? (\w+ )?depend(s|ence)? on|independent of) (§|the index)|"
-    r"\b(terms?|summands?|factors?) (\w+ ){0,3}(is|are) (all )?(constant|equal|identical|the same)|"
-    r"\b(constant|equal|identical) (terms?|summands?|factors?)|\bconstant in §|\bcopies of\b"
+    r"\b(each|every|all|last|largest|smallest|constant|equal)( \S+){0,3} "
+    r"(terms?|factors?)\b(?! of)|"
+    r"\b(terms?|factors?|§) (\w+ ){0,3}(is|are) (all )?(constant|equal(?! to)|the same)|"
+    r"\b(summands?|coincide|identical(?!ly)|alike|all (the same|equal|agree)|"
+    r"constant in §|copies of)(?!\w)",
+    re.IGNORECASE,
 )
 _MOST_QUOTED = 40  # tokens
 
@@ -35,7 +39,12 @@ class Misbinding(NamedTuple):
 
 
 def misbinding(
-    sides: Sequence[Tokens], beside: Sequence[Tokens], inline: Sequence[Tokens], lead: str
+    sides: Sequence[Tokens],
+    beside: Sequence[Tokens],
+    inline: Sequence[Tokens],
+    lead: str,
+    *,
+    is_a_bound: bool,
 ) -> Misbinding | None:
     """In one of these sides. Beside them are their chain and its conditions, after inline ones."""
     # "Fix an epoch s" and "let m = 2n" give a letter a meaning of its own.
@@ -45,7 +54,7 @@ def misbinding(
             side = Bindings(tokens)
             found = next(filter(None, (_in_its_own_limits(side, x) for x in side.operators)), None)
             if found is None and side.idle and not _ALIKE.search(lead):
-                found = _in_an_idle_operator(side, [*beside, *named], inline)
+                found = _in_an_idle_operator(side, [*beside, *named], inline, is_a_bound)
             if found is not None:
                 return found
     return None
@@ -57,19 +66,29 @@ def _introduces_a_letter(formula: Tokens) -> bool:
 
 
 def _in_an_idle_operator(
-    side: Bindings, beside: Sequence[Tokens], inline: Sequence[Tokens]
+    side: Bindings, beside: Sequence[Tokens], inline: Sequence[Tokens], is_a_bound: bool
 ) -> Misbinding | None:
     # One mean stands for all those of variables that have the same law.
     doubtful = [
         own
         for own in side.idle
         if not all(side.is_averaged(i, own) for i in side.free_indices(own))
+        if not (is_a_bound and _is_at_its_end(side, own))
     ]
     if not doubtful:
         return None
     chain = [Bindings(own) for formula in beside for own in split(formula, SIGNS)]
     doubtful = [own for own in doubtful if not _is_constant_on_purpose(side, own, chain, inline)]
     return next(filter(None, (_for_another_letter(side, own, chain) for own in doubtful)), None)
+
+
+def _is_at_its_end(side: Bindings, operator: Operator) -> bool:
+    """As Σᵢ₌₁ⁿ aₙ is, which bounds a sum of terms that rise or fall."""
+    if operator.head not in (r"\sum", r"\prod"):
+        return False
+    letters = {side.tokens[i].text for i in side.free_indices(operator)}
+    scripts = written(side.part(operator.scripts))
+    return any(re.search(rf"(=|\^\{{?|\\le ?){re.escape(x)}(\}}|$)", scripts) for x in letters)
 
 
 def _is_constant_on_purpose(

@@ -51,6 +51,7 @@ class Draft:
     is_hedged: bool = False  # the text may not mean it as it stands, so it is no suspect
     limits: Sequence[Tokens] = ()  # such as n → ∞, beside a rate
     rates: Sequence[Tokens] = ()  # that the text supposes there
+    former_values: Sequence[Tokens] = ()  # no facts, but a suspect must fail at them too
 
     def with_context(self, facts: Sequence[Fact], unheeded: frozenset[str]) -> Draft:
         definitions = [fact.definition for fact in facts[::-1] if fact.definition is not None]
@@ -67,7 +68,12 @@ class Draft:
         definitions = tuple(own for own in self.scope.definitions if not own.is_read)
         scope = replace(self.scope, definitions=definitions, supposed=())
         return replace(
-            self, scope=scope, facts=(), unheeded=frozenset(), takes_values_for_granted=False
+            self,
+            scope=scope,
+            facts=(),
+            unheeded=frozenset(),
+            takes_values_for_granted=False,
+            former_values=(),
         )
 
     @property
@@ -149,6 +155,7 @@ class Draft:
             scope.varying,
             self.limits,
             self.rates,
+            self.former_values,
             *([b.show, *b.given] for b in self.borrowed),
             *([fact.formula, fact.variables, *fact.conditions] for fact in self.facts),
         ]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import partners, texts
@@ -9,6 +10,12 @@ from theory.documents.syntax.syntax import is_capital
 from theory.documents.syntax.tokens import Kind, Token, Tokens, written
 
 _FUNCTIONS = frozenset({*"fghFG", r"\phi", r"\varphi", r"\psi", r"\ell", r"\sigma"})
+_BARS = frozenset({"|", r"\|", r"\lVert", r"\rVert", r"\lvert", r"\rvert"})
+_BEFORE_A_NAME = frozenset({"", ",", "(", "{", "|", r"\mid"})
+_AFTER_A_NAME = frozenset({"", ",", ")", "}", "|", r"\mid", r"\in", r"\sim", r"\ne"})
+_BESIDE_A_TERM = frozenset(
+    {"", *",()[]", r"\langle", r"\rangle", r"\mid", *_BARS, *words.SIGNS, *words.ALL_RELATIONS}
+)
 _GRAM = re.compile(r"(?<![\\A-Za-z])((?:\\mathbf\{)?(?![EFG])[A-Z]\}?)(?:'\1(?![('])|\1'(?!\())")
 _A_FORM = re.compile(
     r"(?<![\\A-Za-z_^])([b-z]|\\[a-z]+|\\mathbf\{[a-z]\})(?<![fgh])'"
@@ -40,6 +47,35 @@ def listed_with_its_prime(formula: Tokens) -> list[str]:
     primes = (i for i, text in enumerate(own) if text == "'" and i >= 3)
     alone = (i for i in primes if {*own[i + 1 : i + 2]} <= {",", *words.ALL_RELATIONS})
     return [own[i - 1] for i in alone if own[i - 3 : i - 1] == [own[i - 1], ","]]
+
+
+def named_with_a_prime(formula: Tokens) -> list[str]:
+    """The s of a lone s', of s' ∈ S, of (s, a, s') and of a sum over s'."""
+    own = ["", *texts(formula), ""]
+    return [
+        own[i - 1]
+        for i, text in enumerate(own)
+        if text == "'" and formula[i - 2].kind is Kind.LETTER and i > 1
+        if own[i - 2] in _BEFORE_A_NAME and own[i + 1] in _AFTER_A_NAME
+    ]
+
+
+def idle_primes(formula: Tokens) -> Iterator[tuple[str, Token]]:
+    """Those on a small letter that is no factor, as in ‖s'‖ and s' - s. Each with its letter.
+
+    A transpose would do nothing there, unless whole rows are compared, as in (Ax)' = y'.
+    """
+    own, closing = ["", *texts(formula), "", ""], partners(formula)
+    has_rows = any(
+        text == "'" and (last == ")" or is_capital(last)) for last, text in pairwise(own)
+    )
+    for i in (i for i, token in enumerate(formula, 1) if token.kind is Kind.LETTER):
+        prime = closing.get(i + 1, i + 1) + 2 if own[i + 1] == "_" else i + 1
+        if own[prime : prime + 1] == ["'"] and not is_capital(own[i]):
+            before, after = own[i - 1], own[prime + 1]
+            is_measured = before in _BARS and after in _BARS
+            if is_measured or (not has_rows and {before, after} <= _BESIDE_A_TERM):
+                yield own[i], formula[prime - 1]
 
 
 def with_transposes(tokens: Tokens) -> Tokens:
