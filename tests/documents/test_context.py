@@ -54,6 +54,19 @@ def test_a_result_lists_what_it_takes_of_a_function(text, grant, tmp_path):
     assert result.verdict == "proved" and grant in assumed(result)
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        r"Let $A \in \mathbb{R}^{n \times n}$ be singular. \[ A^{-1} A x = x \]",
+        r"Let $f(x) = x^2$. \[ \sup_{x \in \mathbb{R}} f(x) < \sup_{x \in \mathbb{R}} f(x) + 1 \]",
+        r"\[ \sup_{x \in [0,1]} \sup_{y \in [0,1]} f(x, y) \le \sup_{x \in [0,1]} f(x, x) \]",
+    ],
+)
+def test_instances_that_say_nothing_of_a_step_are_not_counted(text, tmp_path):
+    (result,) = checked(tmp_path, text)
+    assert result.verdict != "proved" and not result.tested
+
+
 LEMMA = r"""\begin{lemma} If $0 < a < 1$, then
 \begin{equation} a^3 < a. \label{lemma} \end{equation} \end{lemma}
 \begin{proof} We have \[ a^3 < a^2

@@ -53,7 +53,7 @@ class Drafter:
     def __init__(self, register: Register, changing: frozenset[str]) -> None:
         """`changing` has the letters of the constants that change from line to line."""
         self.found, self.entries, self._changing = register.found, register.entries, changing
-        self._former = register.former_values
+        self._former, self._of_examples = register.former_values, register.of_examples
         self._letters: dict[int, frozenset[str]] = {}  # by a formula's identity
 
     def draft(self, place: int, used: Sequence[int]) -> Drafted:
@@ -89,8 +89,8 @@ class Drafter:
         entries = self.entries.get(place, ())
         own = selected(relation, scope, entries, lambda k: self._carried(k, place), self._changing)
         facts = with_suprema_in_sight(own.facts, scope, display.said)
-        if self._changing:
-            scope = _without_changing_constants(scope, self._changing)
+        if self._changing or self._of_examples:
+            scope = self._with_sure_definitions(scope)
             draft = replace(draft, scope=scope)
         if scope.usage is not None and (arities := arities_in(relation.tokens)):
             facts = [pointwise(fact, arities, scope.usage.functions) for fact in facts]
@@ -102,6 +102,22 @@ class Drafter:
         draft = draft.with_context([*facts, *laws], own.unheeded)
         draft = replace(draft, is_hedged=bool(caveat), former_values=self._former.get(place, ()))
         return Drafted(draft, caveat or beside.unread_range, lender, sources)
+
+    def _with_sure_definitions(self, scope: Scope) -> Scope:
+        """A := of an example, or with a changing constant, reaches a step only as a fact.
+
+        So it ends where the example does, and no step gets two values of one constant.
+        """
+
+        def is_unsure(own: Definition) -> bool:
+            marks = self._changing and {own.head.mark, *texts(own.body)} - {*own.parameters}
+            is_changing = not (own.declared or self._changing.isdisjoint(marks))
+            return is_changing or own.sign in self._of_examples
+
+        if not any(map(is_unsure, scope.definitions)):
+            return scope
+        values = (replace(x, is_unusable=True) if is_unsure(x) else x for x in scope.definitions)
+        return replace(scope, definitions=tuple(values))
 
     def _near_a_rate(self, place: int) -> list[Tokens]:
         """The inline formulas on the lines next to its display, the nearest last."""
@@ -228,19 +244,6 @@ def _is_read_alike(
 def _is_beside_the_point(formula: Tokens, step: Relation) -> bool:
     """No rate makes an equation true."""
     return step.sign.text == "=" and is_a_rate(formula)
-
-
-def _without_changing_constants(scope: Scope, changing: frozenset[str]) -> Scope:
-    """A := with such a constant then reaches a step only as a fact, and so at most one does."""
-
-    def is_unsure(own: Definition) -> bool:
-        marks = {own.head.mark, *texts(own.body)} - {*own.parameters}
-        return not (own.declared or changing.isdisjoint(marks))
-
-    if not any(map(is_unsure, scope.definitions)):
-        return scope
-    values = (replace(x, is_unusable=True) if is_unsure(x) else x for x in scope.definitions)
-    return replace(scope, definitions=tuple(values))
 
 
 def _under_quantifiers(scope: Scope, relation: Relation) -> Scope:

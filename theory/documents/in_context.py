@@ -132,11 +132,12 @@ class InContext:
 
     def with_telling_tests(self, decisions: Decisions) -> Decisions:
         """Without a count of instances that says nothing of the step as the text means it."""
-        is_idle = any(
-            own.is_denied_a_value
-            or (own.must_show_a_value and self.fails and bool(self.draft.facts))
-            or _nests_suprema(own.statement.show)
-            for own in self.readings
+        shows = {own.statement.show for own in self.readings}
+        written_out = shows - {own.statement.show for own in self.plain} if self.fails else ()
+        is_idle = (
+            any(own.is_denied_a_value for own in self.readings)
+            or any(own.has(Op.SUPREMUM) for own in written_out)
+            or any(map(_nests_suprema, shows))
         )
         return tuple(map(_untested, decisions)) if is_idle else decisions
 

@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 
 from numerics.terms.errors import InputError
 from theory.documents.comments import FOR_THE_NEXT_DISPLAY, REFERENCE, Comment
-from theory.documents.prose.cases import confines_definitions, joins_the_cases, opens_an_example
+from theory.documents.prose.cases import confines_definitions, joins_the_cases
 from theory.documents.prose.defining import (
     defined_by_display,
     defined_by_sentence,
@@ -44,9 +44,6 @@ _RECENT = 4
 _OPEN = re.compile(
     r"def|notation|convention|assum|setting|setup|subequations|center|small|box|frame"
 )
-PROOF_NAMES = r"proof|^pf|^prf|solution|^sol$|answer|beweis|d[eé]mo|preuve"
-STATEMENT_NAMES = r"th[eé]o|thm|^lem|lemm|^prop|^cor|claim|^fact|conjecture|observation|satz"
-_STANDS_APART = re.compile(f"{PROOF_NAMES}|{STATEMENT_NAMES}")  # from an example above
 _SUPPOSED = 6
 _CONDITION = re.compile(
     r"\b(if|when|whenever|for|let|where|provided|case|suppos\w+|assum\w+|as long as|such that|"
@@ -180,7 +177,6 @@ class Outline:
         self._antecedents = Antecedents()
         self._is_new_paragraph = False
         self._is_one_case = False  # the paragraph is about one of several
-        self._is_an_example = False  # that case is one
         self._of_case: list[Comment] = []  # the definitions that end with that case
         self._of_display: list[Comment] = []  # those of the last display
         self._nearby: deque[Tokens] = deque(maxlen=_NEARBY)
@@ -283,8 +279,6 @@ class Outline:
     def begin(self, name: str, serial: int) -> None:
         """An environment that is no display."""
         self._read_prose()
-        if self._is_an_example and _STANDS_APART.search(name.lower()):
-            self._end_case()
         frame = Frame(name, proves=self._closed if name == "proof" else None, serial=serial)
         if frame.proves is not None and self._is_just_closed:  # it goes on with the same names
             frame.comments += [c for c in frame.proves.comments if c.is_from_the_text]
@@ -394,7 +388,6 @@ class Outline:
         if joins_the_cases(text):
             self._end_case()
         self._is_one_case |= confines_definitions(text)
-        self._is_an_example |= opens_an_example(text)
         self._lead, self._is_new_paragraph = sentence, False
         self._is_after_display = self._is_just_closed = False
         place = self._next._replace(display=self._next.display - (self._trailing is not None))
@@ -441,7 +434,6 @@ class Outline:
 
     def _end_case(self) -> None:
         ended, self._of_case, self._is_one_case = self._of_case, [], False
-        self._is_an_example = False
         for comment in ended:
             spellings = [d.head.spelling for d in comment.definitions]
             self._define([Comment("end", comment.token, names=spellings)])

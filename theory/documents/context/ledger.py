@@ -305,6 +305,8 @@ class _Ledger:
             course.is_in_an_example,
             course.is_inductive,
         )
+        if course.is_in_an_example:
+            self.register.of_examples.update(utterance.defining_signs)
         hearing = Hearing(utterance, setting, self.register)
         made = hearing.run()
         course.note_values(made, setting)

@@ -9,15 +9,7 @@ from enum import Enum, auto
 from itertools import pairwise
 
 from theory.documents.context.utterances import Utterance
-from theory.documents.outline import (
-    PROOF_NAMES,
-    STATEMENT_NAMES,
-    STRIDE,
-    Boundary,
-    Display,
-    Frame,
-    references_in,
-)
+from theory.documents.outline import STRIDE, Boundary, Display, Frame, references_in
 from theory.documents.source.pseudocode import LOOP
 
 
@@ -37,12 +29,12 @@ class Genre(Enum):
 
 
 _OF_NAMES = {
-    Genre.PROOF: PROOF_NAMES,
+    Genre.PROOF: r"proof|^pf|^prf|solution|^sol$|answer|beweis|d[eé]mo|preuve",
     Genre.ASSUMPTION: r"assum|^ass|^asm|hypothes|^condition|setting|setup|notation|convention",
     Genre.DEFINITION: r"^d[eé]?fn?|defin",
     Genre.ALGORITHM: r"^alg",
     Genre.LOOP: LOOP,
-    Genre.STATEMENT: STATEMENT_NAMES,
+    Genre.STATEMENT: r"th[eé]o|thm|^lem|lemm|^prop|^cor|claim|^fact|conjecture|observation|satz",
     Genre.FIGURE: r"figure|minipage|^center|^framed",
     Genre.LIST: r"itemize|enumerate|description|list",
 }

@@ -12,7 +12,7 @@ from theory.documents.outline import Display
 from theory.documents.relations import Relation, relations_in
 from theory.documents.syntax.rows import layout_of
 from theory.documents.syntax.scope import Scope
-from theory.documents.syntax.tokens import Tokens
+from theory.documents.syntax.tokens import Token, Tokens
 
 MOST_STEPS = 30_000  # whose reading takes about 1 GiB
 
@@ -34,6 +34,7 @@ class Register:
         self.places: dict[Display, range] = {}
         self.entries: dict[int, Sequence[Entry]] = {}  # the latest first, in the order of the text
         self.former_values: dict[int, Sequence[Tokens]] = {}  # that a step may still mean
+        self.of_examples: set[Token] = set()  # the defining signs in them
         self.stated_values: set[int] = set()  # in a theorem: claims, if its proof reaches them
 
     def add(self, display: Display) -> range:

@@ -9,6 +9,7 @@ from functools import cached_property
 
 from theory.documents.outline import Boundary, Display, Passage, Prose
 from theory.documents.prose.sentences import DISPLAY, FORMULA, Sentence
+from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.tokens import NOWHERE, Kind, Token, Tokens
 
 _MOST_MARKS = 60  # a longer run is cut, so that no sentence costs more than this
@@ -36,6 +37,12 @@ class Utterance:
     def inline(self) -> list[Tokens]:
         """Its formulas, with an empty one for each display."""
         return [() if isinstance(mark, Display) else mark for mark in self.marks]
+
+    @property
+    def defining_signs(self) -> Iterator[Token]:
+        for mark in self.marks:
+            own = [x.tokens for x in mark.layout.chains] if isinstance(mark, Display) else [mark]
+            yield from (x for formula in own for x in formula if x.text in words.DEFINING)
 
     def anchor(self, place: int) -> Token:
         mark = self.marks[place]
