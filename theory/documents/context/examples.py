@@ -7,6 +7,7 @@ from theory.documents.context.entries import Entry, Life
 from theory.documents.context.formulas import subject_names, value_in
 from theory.documents.context.names import Names
 from theory.documents.prose.moods import Mood
+from theory.documents.syntax.brackets import texts
 from theory.documents.syntax.tokens import Tokens
 
 STILL_MEANT = "it may be meant for the example before it"
@@ -44,7 +45,8 @@ def former_values(
     step: Tokens, values: Mapping[str, Entry | None], entries: Sequence[Entry]
 ) -> list[Tokens]:
     """Those of its names that are no longer in force."""
-    names = {x for x in Names.of(step).standing if x in values}
+    names = {x for x in {*texts(step)}.intersection(values) if values[x]}
+    names &= Names.of(step).standing if names else names
     names.difference_update(*(x.subjects for x in entries if names and x.definition))
     return [own.formula for name in sorted(names) if (own := values[name])]
 
