@@ -23,6 +23,7 @@ _WORDS = {  # that say it is lacking, and that say it is not
         r"non-?trivial (null ?space|kernel)|(null ?space|kernel) is non-?trivial|"
         r"(determinant|eigenvalues?) (is zero|vanishes)|(zero|vanishing) determinant|"
         rf"\bnon-?invertible|{_NOT} (invert(ible|ed)|{_FULL_RANK}|inverse)|\bno inverse|"
+        r"inverse \w+ ?n[o'’]t exist|"
         r"\brank (is )?(at most|less than|below|(strictly )?smaller)|\brank[ -](one|1|§)",
         rf"invertible|non-?singular|not singular|{_FULL_RANK}|positive[ -]definite",
     ),
@@ -44,6 +45,11 @@ _PREDICATE = re.compile(
     r"do(?:es)?|will|must|becomes?|grows?|fails?|denotes?|tends?|go(?:es)?|increases?|diverges?|blows?)"
     r"(?:(?!,? (?:and|but|while) (?:§|let|the))"
     r"(?! (?:when|if|since|because|so|then|where|unless)\b)[^.;:])*"
+)
+# "We want § to be invertible" gives nothing, so these words can only take away.
+_LOOSE_PREDICATE = re.compile(r"(?:['’](?:s|re)|(?: \w+){0,2} to (?:be|have))(?: [\w-]+){1,3}")
+_MAY_BE_INFINITE = re.compile(
+    r"\b(be|is|possibly|equals?) (infinite(?![ -]\w)|infinity)|not be finite"
 )
 _IN_A_CONDITION = re.compile(r"\b(if|when|whenever|unless|whether)\b[^,]*$")
 _NOT_SUPPOSED = re.compile(r"(\bnot|n['’]t|without) (assum|requir|suppos)\w+( that)? $")
@@ -80,9 +86,13 @@ def _lacks_named(sentence: Sentence, *, has_a_cue: bool) -> Iterator[tuple[Token
             yield formula[2 : texts(formula).index(")")], Lack.INVERSE, True
             continue
         said = _words_about(sentence, i, before) if has_a_cue else ""
+        loose = has_a_cue and _LOOSE_PREDICATE.match(sentence.after(i).lower())
+        doubted = f"{said}; {loose[0]}" if loose else said
         for lack, (denies, affirms) in _PATTERNS.items():
             is_affirmed = affirms.search(said) is not None
-            is_denied = bool(denies.search(said) or (is_affirmed and _NOT_SUPPOSED.search(before)))
+            is_denied = bool(
+                denies.search(doubted) or (is_affirmed and _NOT_SUPPOSED.search(before))
+            )
             if is_denied or is_new or is_affirmed:
                 subjects = split(split(formula, {*words.ALL_RELATIONS, ":"})[0], ",")
                 yield from (
@@ -105,6 +115,20 @@ def divergent_in(formula: Tokens) -> Iterator[tuple[Tokens, Lack]]:
             subject,
             Lack.BOUND if is_a_size or (right[1:] and right[0].text != "+") else Lack.CEILING,
         )
+
+
+def under_an_infinite_supremum(sentence: Sentence, antecedents: Antecedents) -> Iterator[str]:
+    """The functions and sequences under one that "may be infinite", or lies in [0, ∞]."""
+    if _MAY_BE_INFINITE.search(sentence.text):
+        formulas = [x for own in (sentence, *antecedents.in_hand()) for x in own.formulas]
+    else:
+        formulas = [x for x in sentence.formulas if texts(x[-2:]) == [r"\infty", "]"]]
+    for formula in formulas:
+        marks = texts(formula)
+        start = next((i for i, x in enumerate(marks) if x in (r"\sup", r"\inf")), len(marks))
+        for i in range(start, len(marks) - 1):
+            if formula[i].kind is Kind.LETTER and marks[i + 1] in ("(", "_"):
+                yield marks[i] + marks[i + 1].strip("(")
 
 
 def _words_about(sentence: Sentence, place: int, before: str) -> str:

@@ -12,7 +12,12 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from theory.documents.prose.constants import changing_constants
-from theory.documents.prose.denials import divergent_in, factors_of, lacks_in
+from theory.documents.prose.denials import (
+    divergent_in,
+    factors_of,
+    lacks_in,
+    under_an_infinite_supremum,
+)
 from theory.documents.prose.phrases import (
     COMPLEX_WORDS,
     LIST,
@@ -386,6 +391,8 @@ class Mentions:
         self._told.habits |= habits
         for subject, lack, is_lacking in lacks_in(sentence, antecedents):
             self._note_lack(subject, lack, is_lacking, place if is_lacking else next_)
+        for family in under_an_infinite_supremum(sentence, antecedents):
+            self._mark(family, place, is_unbounded=True)
         for resolved, i in antecedents.readings_of_its_opening(sentence):
             self._note_pronoun(resolved, i, place, next_)
         names_a_function, names_a_size = _BRACKET_FUNCTIONS.search(text), _SIZES.search(text)

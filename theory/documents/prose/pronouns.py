@@ -17,7 +17,7 @@ _VERB = (
     r"fails?|vanish(?:es)?|depends?|changes?|var(?:y|ies)|differs?|tends?|diverges?|blows?)(?:n['’]t)?\b)"
 )
 _A_SUBJECT = re.compile(
-    r"\b(?:it|they|(?:both|each|all|one|some) of (?:them|these)|the (?:latter|former)|"
+    r"\b(?:it|they|them|the (?:latter|former))\b|\b(?:(?:both|each|all|one|some) of these|"
     r"(?:its|their)(?P<part>(?: [\w-]+){1,2}?)|(?:this|these|such an?)(?: [\w-]+){0,2}?|"
     r"the(?: [\w-]+)?? (?P<noun>[\w-]+))" + _VERB,
     re.IGNORECASE,
@@ -62,10 +62,10 @@ class Antecedents:
         return " ".join(own.text[-400:] for own in [*self._sentences][1::-1])
 
     def in_hand(self) -> Iterator[Sentence]:
-        """The latest first, back to one that takes up nothing from the one before."""
+        """The latest first, back to one that has names and takes up none from before."""
         for sentence in self._sentences:
             yield sentence
-            if not _TAKES_UP.search(sentence.text):
+            if sentence.formulas and not _TAKES_UP.search(sentence.text):
                 return
 
     def readings(self, sentence: Sentence) -> Iterator[Reading]:
