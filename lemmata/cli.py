@@ -7,11 +7,9 @@ import sys
 from contextlib import suppress
 from typing import NoReturn
 
+from lemmata.commands.statuses import BAD_INPUT, CLOSED_PIPE
 from numerics.terms.errors import InputError
 from reports.terminal import printable
-
-BAD_INPUT = 2
-CLOSED_PIPE = 141  # as a shell reports SIGPIPE
 
 
 def main() -> None:
@@ -40,17 +38,12 @@ def _message(error: Exception) -> str:
 
 def _run() -> None:
     try:
-        if sys.argv[1:2] == ["minimize"]:
-            from lemmata.commands import minimizing
+        from lemmata.commands.app import app
 
-            minimizing.run(sys.argv[2:])
-        else:
-            from lemmata.commands.app import app
-
-            app(prog_name="lemmata")
+        app(prog_name="lemmata")
     except SystemExit as exit:
-        # Typer and Rich answer a closed pipe with the status 1, which here means findings.
-        if isinstance(exit.__context__, BrokenPipeError):
+        # Rich answers a closed pipe with the status 1, which here means findings.
+        if isinstance(exit.__context__, BrokenPipeError | EOFError):
             raise exit.__context__ from None
         raise
     finally:

@@ -1,58 +1,54 @@
-"""All the commands, as one Typer application."""
+"""All the commands, as one Click group."""
 
-from typing import Annotated
+import sys
+from collections import UserDict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib import import_module
+from typing import Any
 
-import typer
+import click
 
 from lemmata import __version__
-from lemmata.commands import checking, computing, minimizing
+from lemmata.commands.statuses import BAD_INPUT, INTERRUPTED
 
-_ANY = {"ignore_unknown_options": True, "allow_extra_args": True}
+_MODULES = {
+    "checking": "check show prove report recheck lsp",
+    "computing": "gamma sweep sample-size tune root experiment",
+    "minimizing": "minimize",
+}
 
-app = typer.Typer(
-    help="Check the steps of a mathematical derivation.",
+
+class _OnDemand(UserDict[str, Any]):
+    """Commands by name, so that none waits for the imports of another."""
+
+    def __getitem__(self, name: str) -> Any:
+        module = import_module(f"lemmata.commands.{self.data[name]}")
+        return getattr(module, name.replace("-", "_"))
+
+
+@contextmanager
+def _past_click() -> Iterator[None]:
+    """It would give each of these the status 1, which here means findings."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        sys.exit(INTERRUPTED)
+    except (BrokenPipeError, EOFError) as error:
+        raise SystemExit(BAD_INPUT) from error
+
+
+class _Group(click.Group):
+    parse_args = _past_click()(click.Group.parse_args)
+    invoke = _past_click()(click.Group.invoke)
+
+
+@click.group(
+    cls=_Group,
+    commands=_OnDemand({name: home for home, names in _MODULES.items() for name in names.split()}),
     epilog="Exit status: 0 no findings, 1 findings, 2 bad usage or input.",
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
+    context_settings={"show_default": True, "max_content_width": 120},
 )
-
-
-def _print_version(is_asked: bool) -> None:
-    if is_asked:
-        print(f"lemmata {__version__}")
-        raise typer.Exit
-
-
-@app.callback()
-def _options(
-    version: Annotated[
-        bool,
-        typer.Option(
-            "--version", help="Print the version.", callback=_print_version, is_eager=True
-        ),
-    ] = False,
-) -> None:
-    pass
-
-
-def _minimize(context: typer.Context) -> None:
-    minimizing.run(context.args)
-
-
-app.command()(checking.report)
-app.command()(checking.check)
-app.command()(checking.show)
-# A formula may begin with a minus sign.
-app.command(context_settings={"ignore_unknown_options": True})(checking.prove)
-app.command()(checking.recheck)
-app.command()(checking.lsp)
-app.command()(computing.gamma)
-app.command("minimize", help=minimizing.SUMMARY, add_help_option=False, context_settings=_ANY)(
-    _minimize
-)
-app.command()(computing.sweep)
-app.command()(computing.sample_size)
-app.command()(computing.tune)
-app.command()(computing.root)
-app.command()(computing.experiment)
+@click.version_option(__version__, message="%(prog)s %(version)s", help="Print the version.")
+def app() -> None:
+    """Check the steps of a mathematical derivation."""

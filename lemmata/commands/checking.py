@@ -6,12 +6,22 @@ import sys
 from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import replace
-from enum import StrEnum, auto
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
-from typer import Argument, Context, Exit, Option
+import click
+from click.exceptions import Exit
 
+from lemmata.commands.options import (
+    JSON,
+    TAKES_A_FORMULA,
+    Options,
+    flag,
+    output,
+    together,
+    valued,
+)
+from lemmata.commands.statuses import FINDINGS, INTERRUPTED, NO_FINDINGS
 from numerics.terms.errors import InputError
 from theory import DEFAULT_PAPER, DEFAULT_TIMEOUT, IGNORABLE, RECHECK_TIMEOUT
 
@@ -22,52 +32,50 @@ if TYPE_CHECKING:
     from theory.running.pool import Pool
     from theory.running.results import Result
 
-NO_FINDINGS, FINDINGS, INTERRUPTED = 0, 1, 130
-
-
-class Format(StrEnum):
-    TEXT = auto()
-    JSON = auto()
-    CONCISE = auto()
-    GITHUB = auto()
-    SARIF = auto()
-
-
-Ignorable = StrEnum("Ignorable", {verdict: verdict for verdict in IGNORABLE})  # type: ignore[misc]
-_TARGET_HELP = (
-    "A .tex, .md, .markdown, .qmd, .Rmd, .ipynb or .jsonl file, a .py file (which is run), "
-    "cucker-smale, cucker-smale-repaired or poggio."
+_FORMATS = ("text", "json", "concise", "github", "sarif")
+_TARGET = (
+    "A TARGET is a .tex, .md, .markdown, .qmd, .Rmd, .ipynb or .jsonl file, a .py file (which is "
+    "run), cucker-smale, cucker-smale-repaired or poggio. The default is what lemmata.toml names, "
+    f"or else {DEFAULT_PAPER}."
 )
-_DEFAULT = f"those of lemmata.toml, or {DEFAULT_PAPER}"
-Json = Annotated[bool, Option("--json", help="Print JSON.")]
-Strict = Annotated[bool, Option("--strict", help="Count a claim that is left open as a finding.")]
-Timeout = Annotated[float, Option(metavar="SECONDS", help="The time limit for each claim.")]
-Jobs = Annotated[
-    int | None, Option(metavar="N", help="Claims to check at once.", show_default="all cores")
-]
-Proofs = Annotated[bool, Option("--proofs", "--proof", help="Show each proof as a few lines.")]
-Certificates = Annotated[
-    Path | None, Option(metavar="FILE", help="Write the evidence, for `recheck`.")
-]
-RootFolder = Annotated[
-    Path | None,
-    Option(
-        metavar="DIR", help="\\input stays in it.", show_default="the paper's repository or folder"
+_STRICT = flag("--strict", help="Count a claim that is left open as a finding.")
+_JOBS = valued(
+    "--jobs", metavar="N", help="Claims to check at once.", type=int, show_default="all cores"
+)
+_PROOFS = flag("--proofs", "--proof", help="Show each proof as a few lines.")
+_CERTIFICATES = valued(
+    "--certificates", metavar="FILE", help="Write the evidence, for `recheck`.", type=Path
+)
+_READING = together(
+    valued(
+        "--root",
+        metavar="DIR",
+        help="\\input stays in it.",
+        type=Path,
+        show_default="the paper's repository or folder",
     ),
-]
-Preambles = Annotated[
-    list[Path] | None,
-    Option(metavar="FILE", help="Macros and comments that a document keeps elsewhere; repeatable."),
-]
-Cached = Annotated[
-    bool, Option("--cache/--no-cache", help="Reuse the work on unchanged files and steps.")
-]
+    valued(
+        "--preamble",
+        metavar="FILE",
+        help="Macros and comments that a document keeps elsewhere.",
+        type=Path,
+        multiple=True,
+    ),
+    click.option(
+        "--cache/--no-cache", default=True, help="Reuse the work on unchanged files and steps."
+    ),
+)
+
+
+def _timeout(default: float = DEFAULT_TIMEOUT) -> Options:
+    help = "The time limit for each claim."
+    return valued("--timeout", metavar="SECONDS", help=help, type=float, default=default)
 
 
 def _project(
     named: Sequence[str],
     root: Path | None,
-    preamble: Sequence[Path] | None,
+    preamble: Sequence[Path],
     cache: bool,
     default: str = DEFAULT_PAPER,
 ) -> tuple[Settings, list[Paper]]:
@@ -77,7 +85,7 @@ def _project(
     speed_up_enums()
     settings = settings_for(named)
     targets = named or settings.targets or [default]
-    return settings, settings.load(targets, root, preamble or (), cache=cache)
+    return settings, settings.load(targets, root, preamble, cache=cache)
 
 
 def _checked(
@@ -117,12 +125,12 @@ def _checked(
         )
 
 
-def _print(results: Sequence[Result], format: Format, strict: bool, is_brief: bool) -> None:
+def _print(results: Sequence[Result], format: str, strict: bool, is_brief: bool) -> None:
     from reports import annotations, diagnostics, json_format
 
-    if format is Format.TEXT:
+    if format == "text":
         diagnostics.print_results(results, is_brief=is_brief, strict=strict)
-    elif format is Format.JSON:
+    elif format == "json":
         print(json_format.results_json(results))
     else:
         writer = {"concise": annotations.concise, "github": annotations.github}
@@ -143,19 +151,20 @@ def _finish(results: Sequence[Result], strict: bool, refusals: Sequence[str] = (
     raise Exit(FINDINGS if any(result.fails(strict) for result in results) else NO_FINDINGS)
 
 
+@click.command(epilog=_TARGET)
+@click.argument("target", required=False)
+@together(output("report"), _timeout(), _JOBS, _PROOFS, _READING)
 def report(
-    target: Annotated[str | None, Argument(help=_TARGET_HELP, show_default=_DEFAULT)] = None,
-    folder: Annotated[Path, Option("--output", "-o", metavar="DIR", help="Where to write.")] = Path(
-        "report"
-    ),
-    timeout: Timeout = DEFAULT_TIMEOUT,
-    jobs: Jobs = None,
-    proofs: Proofs = False,
-    root: RootFolder = None,
-    preamble: Preambles = None,
-    cache: Cached = True,
+    target: str | None,
+    folder: Path,
+    timeout: float,
+    jobs: int | None,
+    proofs: bool,
+    root: Path | None,
+    preamble: Sequence[Path],
+    cache: bool,
 ) -> None:
-    """Check, compute, and write report.tex, report.html, results.json and report.pdf."""
+    """Write a report, in PDF, HTML, TeX and JSON."""
     from lemmata import checks
     from reports.terminal import print_findings
     from reports.writing import DOCUMENTS
@@ -180,40 +189,55 @@ def report(
         raise
 
 
+@click.command(epilog=f"{_TARGET} A folder stands for its documents.")
+@click.argument("targets", metavar="[TARGET]...", nargs=-1)
+@valued(
+    "--only",
+    metavar="PATTERN",
+    help="An id, a glob or FILE:LINE, with what it uses.",
+    multiple=True,
+)
+@flag("--all", "every", help="Print every step, and not only those that fail the run.")
+@JSON
+@click.option(
+    "--format",
+    type=click.Choice(_FORMATS),
+    default="text",
+    help="concise is file:line:column, for editors.",
+)
+@_STRICT
+@valued(
+    "--ignore",
+    metavar="VERDICT",
+    help="One that does not fail the run, as suspect.",
+    type=click.Choice(IGNORABLE),
+    multiple=True,
+)
+@together(_timeout(), _JOBS, _PROOFS, _CERTIFICATES, _READING)
+@valued(
+    "--default-target",
+    metavar="TARGET",
+    help="What to check if no target is named.",
+    default=DEFAULT_PAPER,
+)
+@click.pass_context
 def check(
-    context: Context,
-    targets: Annotated[
-        list[str] | None,
-        Argument(help=f"{_TARGET_HELP} Or a folder of documents.", show_default=_DEFAULT),
-    ] = None,
-    only: Annotated[
-        list[str] | None,
-        Option(
-            metavar="PATTERN", help="An id, a glob or FILE:LINE, with what it uses; repeatable."
-        ),
-    ] = None,
-    every: Annotated[
-        bool, Option("--all", help="Print every step, and not only those that fail the run.")
-    ] = False,
-    json: Json = False,
-    format: Annotated[
-        Format, Option(help="concise is file:line:column, for editors.")
-    ] = Format.TEXT,
-    strict: Strict = False,
-    ignore: Annotated[
-        list[Ignorable] | None,
-        Option(metavar="VERDICT", help="One that does not fail the run, as suspect; repeatable."),
-    ] = None,
-    timeout: Timeout = DEFAULT_TIMEOUT,
-    jobs: Jobs = None,
-    proofs: Proofs = False,
-    certificates: Certificates = None,
-    root: RootFolder = None,
-    preamble: Preambles = None,
-    cache: Cached = True,
-    default_target: Annotated[
-        str, Option(metavar="TARGET", help="What to check if no target is named.")
-    ] = DEFAULT_PAPER,
+    context: click.Context,
+    targets: Sequence[str],
+    only: Sequence[str],
+    every: bool,
+    json: bool,
+    format: str,
+    strict: bool,
+    ignore: Sequence[str],
+    timeout: float,
+    jobs: int | None,
+    proofs: bool,
+    certificates: Path | None,
+    root: Path | None,
+    preamble: Sequence[Path],
+    cache: bool,
+    default_target: str,
 ) -> None:
     """Give each claim of the targets a verdict."""
     from lemmata import selection
@@ -222,13 +246,13 @@ def check(
     from theory.running.checking import new_pool
     from theory.running.readings import before_each_reading, storing_later
 
-    format, done = Format.JSON if json else format, list["Result"]()
+    format, done = "json" if json else format, list["Result"]()
     is_brief = not (every or only or proofs)
-    shows_open_steps = strict or not is_brief or format is not Format.TEXT
+    shows_open_steps = strict or not is_brief or format != "text"
     pool = context.with_resource(closing(new_pool()))  # one for all the documents
     context.with_resource(storing_later())
     with before_each_reading(lambda: pool.keep_ready(1)):
-        settings, papers = _project(targets or (), root, preamble, cache, default_target)
+        settings, papers = _project(targets, root, preamble, cache, default_target)
     refusals = refusals_of(papers)
     if len(refusals) == len(papers):
         _finish([], strict, refusals)
@@ -246,7 +270,7 @@ def check(
         print(f"Interrupted after {len(done)} of {total} claims.", file=sys.stderr)
         raise Exit(INTERRUPTED) from None
     results = [
-        replace(result, is_ignored=result.verdict in (*(ignore or ()), *settings.ignore))
+        replace(result, is_ignored=result.verdict in (*ignore, *settings.ignore))
         for results in lists
         for result in results
     ]
@@ -256,17 +280,24 @@ def check(
     _finish(results, strict, refusals)
 
 
+@click.command(epilog=_TARGET)
+@click.argument("id")
+@click.argument("target", required=False)
+@together(JSON, _timeout(), _JOBS, _READING)
 def show(
-    id: Annotated[str, Argument(help="A claim's id, or FILE:LINE.")],
-    target: Annotated[str | None, Argument(help=_TARGET_HELP, show_default=_DEFAULT)] = None,
-    json: Json = False,
-    timeout: Timeout = DEFAULT_TIMEOUT,
-    jobs: Jobs = None,
-    root: RootFolder = None,
-    preamble: Preambles = None,
-    cache: Cached = True,
+    id: str,
+    target: str | None,
+    json: bool,
+    timeout: float,
+    jobs: int | None,
+    root: Path | None,
+    preamble: Sequence[Path],
+    cache: bool,
 ) -> None:
-    """Show one claim: its hypotheses, its proof or witness, and what it is linked to."""
+    """Show one claim in full.
+
+    That is its hypotheses, its proof or witness, and what it is linked to. ID may be FILE:LINE.
+    """
     from lemmata.selection import file_beyond, restricted, the_one
     from lemmata.targets import refusals_of
     from reports.dossier import print_dossier
@@ -290,35 +321,39 @@ def show(
     _finish([replace(result, is_ignored=result.verdict in settings.ignore)], False)
 
 
+@click.command(context_settings=TAKES_A_FORMULA)
+@click.argument("show")
+@valued("--given", metavar="H", help="A hypothesis.", multiple=True)
+@valued("--integer", metavar="NAME", help="An integer.", multiple=True)
+@valued("--sort", metavar="NAME=SORT", help="Such as u=vector.", multiple=True)
+@flag("--latex", help="Read the formulas as LaTeX.")
+@together(JSON, _STRICT, _timeout(), _PROOFS, _CERTIFICATES)
 def prove(
-    show: Annotated[str, Argument(help="The statement, such as 'log(x) <= x - 1'.")],
-    given: Annotated[
-        list[str] | None, Option(metavar="H", help="A hypothesis; repeatable.")
-    ] = None,
-    integer: Annotated[
-        list[str] | None, Option(metavar="NAME", help="An integer; repeatable.")
-    ] = None,
-    sort: Annotated[
-        list[str] | None, Option(metavar="NAME=SORT", help="Such as u=vector; repeatable.")
-    ] = None,
-    latex: Annotated[bool, Option("--latex", help="Read the formulas as LaTeX.")] = False,
-    json: Json = False,
-    strict: Strict = False,
-    timeout: Timeout = DEFAULT_TIMEOUT,
-    proofs: Proofs = False,
-    certificates: Certificates = None,
+    show: str,
+    given: Sequence[str],
+    integer: Sequence[str],
+    sort: Sequence[str],
+    latex: bool,
+    json: bool,
+    strict: bool,
+    timeout: float,
+    proofs: bool,
+    certificates: Path | None,
 ) -> None:
-    """Give one statement a verdict."""
+    """Give one statement a verdict.
+
+    SHOW is the statement, such as 'log(x) <= x - 1'.
+    """
     from reports.diagnostics import print_claim
     from theory.claims.claim import Claim, Unread
     from theory.documents.single import latex_claim
     from theory.running.certificates import refuse_to_replace, write_certificates
     from theory.running.checking import check
 
-    sorts = dict(declaration.partition("=")[::2] for declaration in sort or ())
+    sorts = dict(declaration.partition("=")[::2] for declaration in sort)
     if latex and sorts:
         raise InputError("--sort needs the plain syntax")
-    parts = ("claim", show, given or (), integer or ())
+    parts = ("claim", show, given, integer)
     try:
         claim: Checkable = latex_claim(*parts) if latex else Claim(*parts, sorts=sorts)
     except InputError as error:
@@ -329,7 +364,7 @@ def prove(
         refuse_to_replace(certificates)
     results = check(claim, timeout=timeout, proofs=proofs)
     if json:
-        _print(results, Format.JSON, strict, is_brief=False)
+        _print(results, "json", strict, is_brief=False)
     else:
         print_claim(results[0], alone=True)
     if certificates is not None:
@@ -337,9 +372,9 @@ def prove(
     _finish(results, strict)
 
 
-def lsp(
-    stdio: Annotated[bool, Option("--stdio", hidden=True)] = True,  # which some editors pass
-) -> None:
+@click.command()
+@click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # which some editors pass
+def lsp() -> None:
     """Run the language server, on standard input and output."""
     from lemmata.editor.server import serve
     from theory.running.worker import speed_up_enums
@@ -348,16 +383,15 @@ def lsp(
     serve()
 
 
-def recheck(
-    file: Annotated[Path, Argument(help="Written by --certificates.")],
-    solver: Annotated[
-        str, Option(metavar="NAME", help="z3 or cvc5, where a proof needs one.")
-    ] = "z3",
-    json: Json = False,
-    timeout: Timeout = RECHECK_TIMEOUT,
-    jobs: Jobs = None,
-) -> None:
-    """Replay certificates, with no search. The status is 1 if one does not follow."""
+@click.command()
+@click.argument("file", type=Path)
+@valued("--solver", metavar="NAME", help="z3 or cvc5, where a proof needs one.", default="z3")
+@together(JSON, _timeout(RECHECK_TIMEOUT), _JOBS)
+def recheck(file: Path, solver: str, json: bool, timeout: float, jobs: int | None) -> None:
+    """Replay certificates, with no search.
+
+    FILE is what --certificates wrote. The status is 1 if one does not follow.
+    """
     from reports import terminal
     from reports.json_format import replayed_json
     from theory.running.rechecking import recheck_file

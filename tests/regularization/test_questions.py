@@ -136,7 +136,7 @@ def test_gamma_and_help_start_without_the_heavy_libraries(arguments):
     command = [sys.executable, "-X", "importtime", "-m", "lemmata", *arguments]
     lines = subprocess.run(command, capture_output=True, text=True, check=True).stderr.splitlines()
     imported = {line.rpartition("|")[2].strip() for line in lines}
-    assert "typer" in imported and not imported & {"sympy", "z3", "matplotlib", "numpy"}
+    assert "click" in imported and not imported & {"sympy", "z3", "matplotlib", "numpy"}
 
 
 @pytest.mark.parametrize("varied", [{"theta": [0.25, 0.5]}, {"t": [0.5, 1.5]}, {"C_K": [1, 3]}])
