@@ -9,9 +9,9 @@ from numerics.terms.sorts import DECLARABLE, SYMBOLS
 from numerics.terms.tree import Op, Sort
 from support import AMPLE, run
 from theory.kernel.evidence import ProofStep
-from theory.kernel.oracle import ENGINES
 from theory.kernel.rules import RULES
 from theory.kernel.verdicts import Verdict
+from theory.kernel.z3_engines import ENGINES
 from theory.running import certificate_names as names
 from theory.running.certificates import Certificate, _Writer, read_certificates
 

@@ -17,7 +17,7 @@ import pytest
 
 import lemmata
 from support import AMPLE, claim
-from theory.kernel import oracle, processor_time
+from theory.kernel import oracle, processor_time, z3_engines
 from theory.kernel.context import Context
 from theory.kernel.isolation import Isolated
 from theory.running import pool, watchdog
@@ -197,7 +197,7 @@ def test_z3_is_stopped_by_processor_time(can_fork, monkeypatch):
     def facts(text):
         return Context().assume(*claim(f"0 < 1 | {text}").logic.given)
 
-    monkeypatch.setattr(oracle, "CAN_FORK", can_fork)
+    monkeypatch.setattr(z3_engines, "CAN_FORK", can_fork)
     oracle.restart()
     hard = "a**7*b + b**7*c + c**7*d + d**7*a < a**2*b**2*c**2*d*(a + b + c + d)"
     positive = "a > 0; b > 0; c > 0; d > 0"

@@ -31,6 +31,12 @@ _RELATIONS = {
 }
 
 
+class SolverAnswer(NamedTuple):
+    absurd: bool
+    model: dict[int, fmpq] | None = None  # by atom; a hint for search, never evidence
+    steps: int = 0  # by z3's own count
+
+
 def smtlib(context: Context, about: tuple[Term, ...], *, linear: bool, integers: bool) -> str:
     """Consequences of the facts. Atom i is `ai`; with `linear`, each monomial is an unknown."""
     writer = _Writer(context.copy(), about, linear)

@@ -10,6 +10,7 @@ from theory.kernel.context import Context
 from theory.kernel.evidence import Apply, Instance, Proof
 from theory.kernel.polynomials import NULL, sparse
 from theory.kernel.rules import axiom
+from theory.kernel.smtlib import SolverAnswer
 from theory.search.budget import Budget
 from theory.search.proof import powers
 from theory.search.proof.angles import add_arctangents, relate_angles
@@ -163,7 +164,7 @@ def _is_small(context: Context) -> bool:
 
 def _asked(
     context: Context, solver: str, about: Terms, effort: Effort, budget: Budget
-) -> oracle.SolverAnswer:
+) -> SolverAnswer:
     wanted = 1 if solver == "direct" else effort.patience
     patience = min(wanted, max(int(budget.left / _SECONDS), 1))
     work, seconds = _WORK[solver] * patience, _SECONDS * (patience + 1)

@@ -25,6 +25,7 @@ from theory.kernel.polynomials import (
 )
 from theory.kernel.rules.multipliers import combination, surplus
 from theory.kernel.smtlib import literal
+from theory.kernel.z3_engines import state, steps_so_far
 from theory.search.proof.branch import at
 from theory.search.proof.forms import (
     downwards,
@@ -167,13 +168,13 @@ def with_products(algebra: Algebra, columns: list[Column]) -> list[Column]:
 
 
 def _solved(declared: int, assertions: list[str]) -> list[fmpq] | None:
-    solver = z3.SolverFor("QF_LRA", oracle.state())
+    solver = z3.SolverFor("QF_LRA", state(oracle.session_number()))
     solver.set(rlimit=_WORK)
     declarations = (f"(declare-const x{i} Real)" for i in range(declared))
     problem = "".join([*declarations, *(f"(assert {text})" for text in assertions)])
     solver.from_string(problem)
-    before, outcome = oracle.steps_so_far(solver), solver.check()
-    oracle.count_question(problem, oracle.steps_so_far(solver) - before)
+    before, outcome = steps_so_far(solver), solver.check()
+    oracle.count_question(problem, steps_so_far(solver) - before)
     if outcome != z3.sat:
         return None
     model = solver.model()
