@@ -254,6 +254,10 @@ class Algebra:
     def changes(self) -> int:
         return len(self._changed)
 
+    def changed(self, since: int) -> list[Factor | None]:
+        """After the first so many changes, the factors with new signs. None is for new forms."""
+        return self._changed[since:]
+
     def has_changed(self, term: Term, since: int) -> bool:
         """Whether a later change than the first so many may bear on its form or its signs."""
         later = self._changed[since:]

@@ -62,21 +62,28 @@ class Context:
     def __init__(self) -> None:
         self.algebra = Algebra()
         self.comparisons: dict[Term, Comparison] = {}  # by gap
-        self.clauses: list[Junction] = []
+        self._clauses: list[tuple[Junction, set[object]]] = []  # with all that could shorten each
         self.truths: dict[Term, bool] = {}
         self.absurd = False
         self._learnt_at = 0  # the algebra's count of changes when the comparisons were last read
         self._read_at: dict[Term, int] = {}  # and when each was, by gap
+        self._news: set[object] = set()  # gaps and formulas, since the clauses were last read
+        self._clauses_read_at = 0
+
+    @property
+    def clauses(self) -> list[Junction]:
+        return [clause for clause, _ in self._clauses]
 
     def copy(self) -> Context:
         twin = Context.__new__(Context)
         twin.algebra = self.algebra.copy()
         twin.comparisons = self.comparisons.copy()
-        twin.clauses = self.clauses.copy()
+        twin._clauses = self._clauses.copy()
         twin.truths = self.truths.copy()
         twin.absurd = self.absurd
         twin._learnt_at = self._learnt_at
         twin._read_at = self._read_at.copy()
+        twin._news, twin._clauses_read_at = self._news.copy(), self._clauses_read_at
         return twin
 
     def assume(self, *formulas: Term) -> Context:
@@ -86,6 +93,7 @@ class Context:
         for formula in formulas:
             extended._add(extended._fact(formula, True))
             extended.truths.setdefault(formula, True)
+            extended._news.add(formula)
         extended._settle()
         return extended
 
@@ -144,14 +152,27 @@ class Context:
         elif isinstance(fact, Comparison):
             both = Comparison(fact.gap, fact.signs & self._assumed_signs(fact.gap))
             self.comparisons[fact.gap] = both
+            self._news.add(fact.gap)
             self._learn(both)
         elif isinstance(fact, Proposition):
             self.absurd |= self.truths.setdefault(fact.formula, fact.truth) != fact.truth
+            self._news.add(fact.formula)
         elif fact.needs_all:
             for part in fact.parts:
                 self._add(part)
         else:
-            self.clauses.append(fact)
+            self._clauses.append((fact, self._bearing_on(fact, {None})))
+
+    def _bearing_on(self, clause: Junction, found: set[object]) -> set[object]:
+        for part in clause.parts:
+            if isinstance(part, Comparison):
+                found.add(part.gap)
+                found |= self.algebra.product(part.gap).parts
+            elif isinstance(part, Proposition):
+                found.add(part.formula)
+            elif isinstance(part, Junction):
+                self._bearing_on(part, found)
+        return found
 
     def _learn(self, fact: Comparison) -> None:
         algebra = self.algebra
@@ -191,9 +212,18 @@ class Context:
                 for gap, comparison in self.comparisons.items():
                     if self.algebra.has_changed(gap, self._read_at[gap]):
                         self._learn(comparison)
-            waiting, self.clauses = self.clauses, []
-            for clause in waiting:
-                self._add(clause)
+            self._read_clauses()
+
+    def _read_clauses(self) -> None:
+        algebra = self.algebra
+        news, self._news = self._news.union(algebra.changed(self._clauses_read_at)), set()
+        waiting, self._clauses, self._clauses_read_at = self._clauses, [], algebra.changes
+        for entry in waiting:
+            if news.isdisjoint(entry[1]):
+                self._clauses.append(entry)
+            else:
+                self._add(entry[0])
+                news.update(self._news, algebra.changed(self._clauses_read_at))
 
     def _progress(self) -> tuple[int, ...]:
-        return self.algebra.changes, len(self.clauses), len(self.comparisons), len(self.truths)
+        return self.algebra.changes, len(self._clauses), len(self.comparisons), len(self.truths)
