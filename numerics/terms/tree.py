@@ -46,6 +46,11 @@ _MOST_RECENT = 100_000
 _NO_NAMES: frozenset[Term] = frozenset()
 work.FORGETTERS.append(_RECENT.clear)
 _BITS = {op: 1 << place for place, op in enumerate(Op)}
+_SORTED_APART = frozenset(
+    {Op.NAME, Op.BOUND, Op.NUMBER, Op.FUNCTION, Op.NAMED, Op.SYMBOL, Op.APPLY, Op.INTEGER_POW}
+)
+# Before Python 3.12, a member of an enum is slow to look up.
+_NAME, _BOUND, _FUNCTION = Op.NAME, Op.BOUND, Op.FUNCTION
 _TYPED = frozenset(op for op, operator in OPERATORS.items() if operator.is_typed)
 
 
@@ -209,10 +214,13 @@ def _term(op: Op, args: tuple[Term, ...], value: Hashable = None, hint: str = ""
 
 def _new_term(op: Op, args: tuple[Term, ...], value: Any, hint: str, code: int) -> Term:
     work.NEW_TERMS.count += 1
-    sort = _sort_of(op, args, value)
+    if len(args) == 2 and op not in _SORTED_APART and args[0].op is not _FUNCTION:  # as most are
+        sort = _type_of(op, value, None, args[0].sort, args[1].sort)
+    else:
+        sort = _sort_of(op, args, value)
     names, size, operators = _NO_NAMES, 1, _BITS[op]
-    loose = value[0] + 1 if op is Op.BOUND else 0
-    typed = op in _TYPED or is_typed(value if op is Op.FUNCTION else sort)
+    loose = value[0] + 1 if op is _BOUND else 0
+    typed = op in _TYPED or is_typed(value if op is _FUNCTION else sort)
     for arg in args:
         if not arg.names <= names:
             names = names | arg.names if names else arg.names
@@ -225,8 +233,8 @@ def _new_term(op: Op, args: tuple[Term, ...], value: Any, hint: str, code: int) 
     new.op, new.args, new.value, new._operators = op, args, value, operators
     new.hint, new.sort, new.is_typed = hint, sort, typed
     new._hash, new.__hash__, new.size = code, code.__index__, size
-    new.loose = loose - 1 if loose and op is Op.FUNCTION else loose
-    new.names = frozenset({new}) if op is Op.NAME else names
+    new.loose = loose - 1 if loose and op is _FUNCTION else loose
+    new.names = frozenset({new}) if op is _NAME else names
     new.__class__ = Term
     term: Term = new
     return term
@@ -238,16 +246,16 @@ def _type_of(op: Op, value: Hashable, variable: Type | None, *sorts: Type) -> Ty
 
 
 def _sort_of(op: Op, args: tuple[Term, ...], value: Any) -> Type:
-    if op is Op.NAME or op is Op.BOUND:
+    if op is _NAME or op is _BOUND:
         declared: Type = value[1]
         return declared
     if op is Op.NUMBER:
         return Sort.INTEGER if value.q == 1 else Sort.REAL
-    if op is Op.FUNCTION:
+    if op is _FUNCTION:
         return Sort.FUNCTION
     if op is Op.NAMED:
         return args[0].sort
-    variable = args[0].value if args and args[0].op is Op.FUNCTION else None
+    variable = args[0].value if args and args[0].op is _FUNCTION else None
     sorts = [arg.sort for arg in args]
     if variable is not None:
         sorts[0] = args[0].args[0].sort
@@ -438,9 +446,9 @@ def function(variable: Term, body: Term) -> Term:
 
 
 def _bind(term: Term, variable: Term, depth: int) -> Term:
-    if term.op is Op.NAME:
-        return _term(Op.BOUND, (), (depth, variable.sort))
-    inner = depth + (term.op is Op.FUNCTION)
+    if term.op is _NAME:
+        return _term(_BOUND, (), (depth, variable.sort))
+    inner = depth + (term.op is _FUNCTION)
     args = [_bind(arg, variable, inner) if variable in arg.names else arg for arg in term.args]
     return _term(term.op, tuple(args), term.value, term.hint)
 
@@ -451,9 +459,9 @@ def _open(term: Term, point: Term, depth: int) -> Term:
         return term
     if point.loose or term.loose > depth + 1:
         raise ValueError("open the outer function first")
-    if term.op is Op.BOUND:
+    if term.op is _BOUND:
         return point
-    inner = depth + (term.op is Op.FUNCTION)
+    inner = depth + (term.op is _FUNCTION)
     args = [_open(arg, point, inner) if arg.loose > inner else arg for arg in term.args]
     return _term(term.op, tuple(args), term.value, term.hint)
 
@@ -524,7 +532,7 @@ def _note_subterms(terms: tuple[Term, ...], seen: dict[Term, None], inside_funct
     for term in terms:
         if not term.args:
             seen[term] = None
-        elif term not in seen and (inside_functions or term.op is not Op.FUNCTION):
+        elif term not in seen and (inside_functions or term.op is not _FUNCTION):
             _note_subterms(term.args, seen, inside_functions)
             seen[term] = None
 

@@ -61,7 +61,7 @@ class Grounding:
 
     def __init__(self, point: Mapping[Term, Term]) -> None:
         self.point = point
-        self._done: dict[tuple[Term, BoundValues], Entries] = {}
+        self._done: dict[Term | tuple[Term, BoundValues], Entries] = {}
         self._shapes: dict[Array, tuple[int, int]] = {}
         self._tails = Tails()
 
@@ -79,11 +79,12 @@ class Grounding:
     def entries(self, term: Term, scope: BoundValues = ()) -> Entries:
         if term.op is Op.NUMBER:
             return (term,)
-        key = term, scope[: term.loose]
+        scope = scope[: term.loose]
+        key = (term, scope) if scope else term
         if (entries := self._done.get(key)) is not None:
             return entries
         try:
-            entries = self._written_out(*key)
+            entries = self._written_out(term, scope)
         except IllSorted as error:
             raise Rejected(str(error)) from None
         for entry in entries:
@@ -125,12 +126,12 @@ class Grounding:
 
     def _written_out(self, term: Term, scope: BoundValues) -> Entries:
         op, args = term.op, term.args
+        if op in _ARITHMETIC and term.sort in NUMBERS and args[0].op is not Op.NORM:  # as most are
+            return (self.scalar(op, *[self.entries(arg, scope)[0] for arg in args]),)
         if op is Op.BOUND:
             return scope[term.value[0]]
         if op is Op.NAME and term in self.point:
             return self.entries(self.point[term])
-        if op in _ARITHMETIC and term.sort in NUMBERS and args[0].op is not Op.NORM:  # as most are
-            return (self.scalar(op, *[self.entries(arg, scope)[0] for arg in args]),)
         if op in (Op.PI, Op.INFINITY) or (op is Op.NAME and term.sort in NUMBERS):
             return (term,)
         if op in (Op.NAME, Op.FUNCTION, Op.SYMBOL, Op.SOME, Op.DIVERGES):

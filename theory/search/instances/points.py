@@ -87,9 +87,8 @@ class Draws:
         for own in alike.values():
             pool = self._pools[parameters[own[0]]]
             places = (rows[own] * np.minimum(reach, len(pool))).astype(int)
-            if pool.max() > 0:
-                places, pool = places + len(pool) * is_unsigned, np.hstack([pool, np.abs(pool)])
-            rows[own] = pool[places]
+            unsigned = np.abs(pool) if max(pool.tolist()) > 0 else pool
+            rows[own] = np.concatenate((pool, unsigned))[places + len(pool) * is_unsigned]
         return rows
 
     def moved(self, parameters: Sequence[Term], points: Floats) -> Floats:

@@ -74,16 +74,21 @@ def _snapped(x: Floats) -> Floats:
 
 def _sum(*terms: Floats) -> Floats:
     """What rounding alone could have left is 0. Two terms that cancel have the same size."""
-    *others, last = sorted(terms, key=_size)  # so that few operations are on the largest arrays
+    whole, *others = sorted(terms, key=_size)  # so that few operations are on the largest arrays
     if not others:
-        return last
-    whole = np.asarray(reduce(np.add, others) + last)
-    np.putmask(whole, np.abs(whole) < _NOISE * reduce(np.maximum, map(np.abs, others)), 0.0)
+        return whole
+    scale, last = np.abs(whole), others.pop()
+    for term in others:
+        whole, scale = whole + term, np.maximum(scale, np.abs(term))
+    whole = np.asarray(whole + last)
+    whole[np.abs(whole) < _NOISE * scale] = 0.0
     return whole
 
 
 def _product(*factors: Floats) -> Floats:
-    return reduce(np.multiply, sorted(factors, key=_size) if factors[2:] else factors)
+    if len(factors) == 2:
+        return factors[0] * factors[1]
+    return reduce(np.multiply, sorted(factors, key=_size))
 
 
 def _power(base: Floats, exponent: Floats) -> Floats:
@@ -234,19 +239,24 @@ class Screen:
         return Screen(kept | {x: values}, {**self._solved, x: solution}, self._places)
 
     def _value(self, term: Term) -> Floats:
-        known = self._known.get(term)
-        if known is None:
-            if self._outer is not None and self._own.isdisjoint(term.names):
-                return self._outer._value(term)
-            known = self._known[term] = self._computed(term)
-            work.SCREENS.count += 1
-            work.FLOATS.count += known.size
+        if (known := self._known.get(term)) is not None:
+            return known
+        if self._outer is not None and self._own.isdisjoint(term.names):
+            return self._outer._value(term)
+        function, args = _FUNCTIONS.get(term.op), term.args
+        if function is None:
+            known = self._computed(term)
+        elif len(args) == 2:  # spelt out, since a call with a star is several times as slow
+            known = function(self._value(args[0]), self._value(args[1]))
+        else:
+            known = function(*map(self._value, args))
+        self._known[term] = known
+        work.SCREENS.count += 1
+        work.FLOATS.count += known.size
         return known
 
     def _computed(self, term: Term) -> Floats:
         op, args = term.op, term.args
-        if (function := _FUNCTIONS.get(op)) is not None:
-            return function(*map(self._value, args))
         if op is Op.NUMBER:
             return np.array(float(term.value) if term.value.height_bits() < 1000 else np.inf)
         if op is Op.NAME:
@@ -275,9 +285,10 @@ class Screen:
         return np.array(np.inf * infinite_sign(term)) if infinite_sign(term) else self._value(term)
 
     def _margin(self, relation: Term) -> Floats:
-        left, right = map(self._end, relation.args)
-        if any(map(infinite_sign, relation.args)):
-            left, right = np.arctan(left), np.arctan(right)
+        if relation.has(Op.INFINITY) and any(map(infinite_sign, relation.args)):
+            left, right = (np.arctan(self._end(side)) for side in relation.args)
+        else:
+            left, right = self._value(relation.args[0]), self._value(relation.args[1])
         gap, scale = right - left, np.abs(left) + np.abs(right)
         noise = _ROUGH * (scale + 0.1) if is_estimated(relation) else _TIED * scale
         is_tied, margin = np.abs(gap) - noise <= 0, gap / (scale + 1e-3)
