@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import lru_cache
+from operator import add, mul
 from typing import Any, Self, TypeVar
 
 from flint import arb, ctx, fmpq, fmpz
@@ -33,6 +34,8 @@ from numerics.terms.tree import (
 PRECISIONS = (96, 384, 1536, 6144)
 _LONGEST_SUM = 5000
 _MOST_POWERS = 64
+_COMBINING: dict[Op, Callable[[Real, Real], Real]] = {Op.ADD: add, Op.MUL: mul}
+_NUMBER = Op.NUMBER  # an enum's member is slow to look up
 _ENDS = frozenset({Op.INFINITY, Op.NEG})
 
 Answer = TypeVar("Answer")
@@ -80,7 +83,7 @@ class Point:
         return object.__new__(type(self))
 
     def value(self, term: Term) -> Real:
-        known: Real | None = term.value if term.op is Op.NUMBER else self._known.get(term)
+        known: Real | None = term.value if term.op is _NUMBER else self._known.get(term)
         if known is not None:
             return known
         if self._origin is not None and self._origin[1] not in term.names:
@@ -133,10 +136,10 @@ class Point:
 
     def _compute(self, term: Term) -> Real:
         op, args = term.op, term.args
-        if op is Op.ADD or op is Op.MUL:
+        if (combine := _COMBINING.get(op)) is not None:
             result = self.value(args[0])
             for arg in args[1:]:
-                result = result + self.value(arg) if op is Op.ADD else result * self.value(arg)
+                result = combine(result, self.value(arg))
             return result
         if (function := reals.FUNCTIONS.get(op)) is not None:
             work.VALUE_BITS.count += ctx.prec

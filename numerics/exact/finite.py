@@ -24,6 +24,7 @@ from numerics.terms.tree import QUANTIFIERS, Op, Sort, Term, is_symbol, number, 
 
 _MOST_SAMPLES = 130
 _TWO = number(2)
+_OF_NUMBERS = frozenset(Op) - {Op.SYMBOL, Op.INTEGER_POW}
 _TRIAL_NUMBERS = [fmpq(0), fmpq(1, 8), fmpq(1), fmpq(8), fmpq(-1)]
 _TRIALS = {Sort.REAL: _TRIAL_NUMBERS, Sort.INTEGER: [n for n in _TRIAL_NUMBERS if n.q == 1]}
 _sqrt, _maximum = reals.FUNCTIONS[Op.SQRT], reals.FUNCTIONS[Op.MAX]
@@ -116,6 +117,8 @@ class FinitePoint(Point):
     def _compute(self, term: Term) -> Any:
         work.MODEL_VALUES.count += 1
         op, args = term.op, term.args
+        if op in _OF_NUMBERS and term.sort in NUMBERS:  # as most are
+            return Point._compute(self, term)
         if op is Op.SYMBOL:
             if args and args[0].op is Op.FUNCTION:
                 return self._binder(term, args[0], *map(self.evaluate, args[1:]))
