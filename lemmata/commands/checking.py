@@ -121,7 +121,7 @@ def _checked(
             advice=advice,
             cache=cache,
             on_result=note,
-            pool=pool if isinstance(whole, Document) else None,
+            pool=pool if pool and (pool.has_workers or isinstance(whole, Document)) else None,
         )
 
 
@@ -244,14 +244,15 @@ def check(
     from lemmata.targets import refusals_of
     from theory.running.certificates import refuse_to_replace, write_certificates
     from theory.running.checking import new_pool
-    from theory.running.readings import before_each_reading, storing_later
+    from theory.running.expecting import on_expected_work
+    from theory.running.readings import storing_later
 
     format, done = "json" if json else format, list["Result"]()
     is_brief = not (every or only or proofs)
     shows_open_steps = strict or not is_brief or format != "text"
     pool = context.with_resource(closing(new_pool()))  # one for all the documents
     context.with_resource(storing_later())
-    with before_each_reading(lambda: pool.keep_ready(1)):
+    with on_expected_work(lambda workers: pool.keep_ready(min(workers, jobs or workers))):
         settings, papers = _project(targets, root, preamble, cache, default_target)
     refusals = refusals_of(papers)
     if len(refusals) == len(papers):

@@ -7,6 +7,7 @@ from numerics.terms.errors import InputError
 from theory import DEFAULT_PAPER
 from theory.claims.claim import Claim
 from theory.papers.model import Paper
+from theory.running.expecting import expect_work
 from theory.running.storage import Storage
 
 BUILT_IN = {
@@ -32,6 +33,7 @@ def kept_paper(name: str) -> Paper:
     storage = Storage("papers")
     found: Paper | None = storage.get(name)
     if found is None:
+        expect_work(workers=2)
         found = paper(name)
         for claim in (entry for entry in found.entries if isinstance(entry, Claim)):
             _ = claim.logic, claim.statement  # so that they are kept with it

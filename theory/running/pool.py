@@ -143,6 +143,11 @@ class Pool:
         self._last_failure = OSError("a worker could not start")
         self._is_interrupted = False
 
+    @property
+    def has_workers(self) -> bool:
+        with self._changed:
+            return bool(self._starting or self._started)
+
     def keep_ready(self, count: int) -> None:
         """Start workers ahead of need, between runs."""
         with self._changed:

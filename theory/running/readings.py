@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING
 
 from theory.documents.model import Step
 from theory.documents.source.disk import Disk
+from theory.running.expecting import expect_work
 from theory.running.storage import Storage
 
 if TYPE_CHECKING:
@@ -21,7 +22,6 @@ if TYPE_CHECKING:
 Shelf = dict[str, "Kept"]  # the last reading of each document, the latest last
 _MOST_SHELVED = 20
 _shelf = ContextVar[Shelf | None]("shelf", default=None)
-_on_reading = ContextVar[Callable[[], None]]("on_reading", default=lambda: None)
 _unstored = ContextVar[list[Callable[[], None]] | None]("unstored", default=None)
 
 
@@ -33,16 +33,6 @@ def keeping_on(shelf: Shelf) -> Iterator[None]:
         yield
     finally:
         _shelf.reset(token)
-
-
-@contextmanager
-def before_each_reading(prepare: Callable[[], None]) -> Iterator[None]:
-    """A document that has to be read will most likely have a step to check."""
-    token = _on_reading.set(prepare)
-    try:
-        yield
-    finally:
-        _on_reading.reset(token)
 
 
 @contextmanager
@@ -72,7 +62,7 @@ def document_steps(
         disk, steps, why_empty = last
         if disk.is_unchanged():
             return steps, why_empty
-    _on_reading.get()()
+    expect_work(workers=1)
     store_now()
     from theory.documents.reading import read_document  # which is slow to import
 
