@@ -92,7 +92,10 @@ class ReportedStep:
 
     @property
     def part(self) -> str:
-        return theorem_of(self.result)
+        """A section's number must not run into that of a finding."""
+        step = self.result.notes and self.result.notes.step
+        is_a_section = step and step.section_number and not step.theorem
+        return f"{'Section ' if is_a_section else ''}{theorem_of(self.result)}"
 
     @property
     def source(self) -> list[tuple[int, str]]:

@@ -66,6 +66,10 @@ def test_a_slip_shows_its_source_and_its_correction(page):
     assert re.search(r"<code>\+ [^<]*\^2 - 2\\eta \\langle", findings)
 
 
+def test_the_number_of_a_finding_stands_apart_from_that_of_its_section(page):
+    assert '<h3 id="finding-1">1. Section 2. A slip</h3>' in page
+
+
 def test_a_chain_is_shown_whole_with_a_mark_on_each_relation(page):
     (chain,) = (own for own in page.split('class="group chain"') if "formula continued" in own)
     assert chain.count('<details class="link is-proved"') == 2
