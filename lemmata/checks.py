@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from importlib import import_module
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -152,7 +153,8 @@ def report(
     with progress_bar(len(paper.entries)) as advance:
         options = {"timeout": timeout, "jobs": jobs, "proofs": proofs, "cache": cache}
         with in_background(paper.entries, advance, **options) as checked:
-            from reports.exhibits import exhibits_of  # Matplotlib is slow to import
+            import_module("reports.documents")  # slow, with Matplotlib and SciPy
+            from reports.exhibits import exhibits_of
 
             exhibits = exhibits_of(paper)
             results = checked()
