@@ -7,20 +7,14 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from flint import fmpq
-
-from numerics.exact.balls import Point, refined
-from numerics.exact.reals import NoValue, Unknown
-from numerics.terms.tree import Op, all_of, call, gt, lt, number, unfold
-from theory.documents.elaboration.claims import elaborated
 from theory.documents.elaboration.statements import LOEWNER
 from theory.documents.rates.notation import is_a_limit, is_a_rate
+from theory.documents.rounding import is_rounded
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import is_enclosed, outermost, signs_of, split, texts
 from theory.documents.syntax.chains import Chain, Layout, Role, is_range
 from theory.documents.syntax.conventions import Conventions
 from theory.documents.syntax.definitions import Definition, definition
-from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.natures import NOTHING_SAID, Nature, Said, Topic
 from theory.documents.syntax.relations import asymptotic_part, statement
 from theory.documents.syntax.remarks import words_in
@@ -46,7 +40,7 @@ _NO_NUMBERS = "not a comparison of numbers"
 _BACKWARDS = frozenset({r"\impliedby", r"\not\impliedby"})
 _DENIALS = frozenset(words.NEGATED[sign] for sign in words.INFERENCES)
 _ROLES = {Role.CONDITION: "an index range or a condition", Role.PREMISE: "a premise"}
-_DECIMAL = re.compile(r"-?\d*(\.|\{,\})\d+")
+_NO_SOLUTION = re.compile(r"0=-?\d+|-?\d+=0")
 _ARROWS = (r"\to", r"\leadsto", r"\rightsquigarrow")
 _SHOWS_A_MATRIX = re.compile(r"\\nabla\^\{?2|\\top|(?<![\\A-Za-z])I(?![A-Za-z(])")
 _SOLVING = re.compile(r"\bto (zero\b|§)|\bsolv|first.order|stationar|contradict", re.IGNORECASE)
@@ -96,6 +90,8 @@ def relations_in(
                 relation = replace(relation, skipped="part of an implication that runs backwards")
             if may_imply:
                 relation = replace(relation, caveat="the arrow may be an implication")
+            if layout.chains[1:] and _NO_SOLUTION.fullmatch(written(relation.tokens)):
+                relation = replace(relation, caveat="it may show that a system has no solution")
             if layout.is_system:
                 relation = replace(relation, tentative="one of a system of conditions")
             is_zero = relation.sign.text == "=" and written(chain.sides[-1]) == "0"
@@ -251,9 +247,8 @@ def _classified(relation: Relation, scope: Scope, *, is_first: bool, is_backed: 
     if any(written(side) in (r"\infty", r"-\infty", r"+\infty") for side in (left, right)):
         if {r"\lim", r"\sum", r"\int"}.isdisjoint(texts(tokens)):
             return replace(relation, skipped="it says whether a quantity is finite")
-    if sign.text == "=" and any(_DECIMAL.fullmatch(written(side)) for side in (left, right)):
-        if not letters_in(tokens) - {"e", r"\pi"} and _is_rounded(left, right, sign):
-            return replace(relation, skipped="a rounded value")
+    if is_rounded(left, sign, right):
+        return replace(relation, skipped="a rounded value")
     node = _lone(left, right, scope) if is_first and not is_backed else None
     if node is None or (written(left) in written(right) and _occurs(node, right)):
         return relation
@@ -282,15 +277,3 @@ def _occurs(node: Node, side: Tokens) -> bool:
         or (part.shape is node.shape is Shape.NAME and part.spelling == node.spelling)
         for part in whole.walk()
     )
-
-
-def _is_rounded(left: Tokens, right: Tokens, sign: Token) -> bool:
-    """Whether a decimal is the other side's value to the digits shown, but not exactly."""
-    decimal = next(s for s in map(written, (right, left)) if _DECIMAL.fullmatch(s))
-    scope = Scope(settled={"comma": "decimal"})
-    with suppress(Unreadable, NoValue, Unknown):
-        show = elaborated(Draft([*left, sign, *right], sign, scope))[0].show
-        gap = call(Op.ABS, unfold(show.args[0] - show.args[1]))
-        unit = number(fmpq(1, 10 ** len(re.split("[.}]", decimal)[1])))
-        return not gap.names and refined(lambda: Point().truth(all_of(gt(gap, 0), lt(gap, unit))))
-    return False
