@@ -9,7 +9,14 @@ from dataclasses import dataclass, field, replace
 from itertools import chain
 
 from theory.documents.context.algorithms import Algorithm, algorithm_in
-from theory.documents.context.course import ABSURD, Course, EndTest, is_by_induction
+from theory.documents.context.course import (
+    ABSURD,
+    Course,
+    EndTest,
+    has_a_case_for_a_heading,
+    is_by_induction,
+    leads_to_cases,
+)
 from theory.documents.context.entries import MOST_SEEN, Entry, Life, in_force
 from theory.documents.context.examples import (
     STILL_MEANT,
@@ -78,6 +85,7 @@ class _Level:
     conditions: list[list[Entry]] = field(default_factory=list)  # of each sentence that has some
     places: list[int] = field(default_factory=list)  # of its steps
     course: Course = field(default_factory=Course)
+    lists_cases: bool = False  # of a list and its items
     has_concluded: bool = False  # a statement has come to what it states
     of_one_part: set[Entry] = field(default_factory=set)  # what it supposes only after that
     algorithms: list[Algorithm] = field(default_factory=list)
@@ -155,6 +163,7 @@ class _Ledger:
             is_led = not self._last_text.endswith(".") or "following" in self._last_text
             mood = closing_mood(self._last_text) if is_led else Mood.PLAIN
             level.opening = outer.opening if is_inner else mood
+            level.lists_cases = outer.lists_cases if is_inner else leads_to_cases(self._last_text)
             level.course.is_one_case = outer.course.is_one_case
             level.course.is_inductive = outer.course.is_inductive
         elif part.genre is Genre.PROOF:
@@ -189,10 +198,11 @@ class _Ledger:
             outer.conditions += level.conditions
             outer.of_one_part.update(*level.conditions)  # items may be cases
             outer.course.is_inductive |= level.course.is_inductive
+            if genre is Genre.ITEM and (level.lists_cases or has_a_case_for_a_heading(level.part)):
+                _confine(x for x in kept if x.claims)
         elif genre is Genre.STATEMENT:
             if any(map(_supposes_in_words, level.part.utterances())):
-                for claim in kept:
-                    claim.under = [*claim.under, Entry.in_words(claim.origin, claim.sentence)]
+                _confine(kept)
             self._statement, level.outer = level, self._alive()
             self.statements |= dict.fromkeys(level.part.labels, level)
         if genre in (Genre.STATEMENT, Genre.ASSUMPTION, Genre.DEFINITION):
@@ -436,6 +446,12 @@ def _abbreviates(entry: Entry, taken: frozenset[str], is_a_value: bool) -> bool:
         return False
     is_given = is_a_value and entry.mood in (Mood.PLAIN, Mood.ASSERTED)
     return is_given or taken.isdisjoint(entry.subjects)
+
+
+def _confine(claims: Iterable[Entry]) -> None:
+    """To a condition that may not be understood."""
+    for claim in claims:
+        claim.under = [*claim.under, Entry.in_words(claim.origin, claim.sentence)]
 
 
 def _supposes_in_words(utterance: Utterance) -> bool:

@@ -93,7 +93,7 @@ _A_SINGULAR_VERB = re.compile(r" (is|has|denotes|satisfies|stands|lies|equals|ca
 _NO_ATTRIBUTE = re.compile(
     r"\b(?:of|for|with|in|on|to|by|is|are|be|being|than|from|let|suppose|assume|that|if|then|so|"
     r"where|when|since|as|at|an?|the|any|some|every|each|all|we|it|gives?|has|have) |, (?=and )|"
-    r"(?:,|\band|\bbut) $"
+    r"(?:,|\band|\bbut) $|(?<=\w) §(?:,|,? and|,? or) (?=.)"
 )
 _COPULA = re.compile(
     rf"(?:{_LIST} §)*(?:,? (?:which|that))?"
