@@ -295,7 +295,8 @@ def _symbol(context: Elaborator, node: Node, own: Type | None, arguments: Sequen
         context.grant(node, "constant")
     elif context.is_averaged and Sort.OUTCOME not in takes and arguments:
         context.grant(node, "non-random function")
-    if arguments and not is_stated and values_of(own) is Sort.REAL and is_capital(node.mark):
+    may_give_a_matrix = is_capital(node.mark) or any(map(_is_a_matrix, arguments))
+    if arguments and not is_stated and values_of(own) is Sort.REAL and may_give_a_matrix:
         context.grant(node, "real-valued function")
     if (
         own is Sort.REAL
@@ -304,6 +305,10 @@ def _symbol(context: Elaborator, node: Node, own: Type | None, arguments: Sequen
     ):
         context.grant(node, "number")
     return symbol(*points) if points else symbol
+
+
+def _is_a_matrix(term: Term) -> bool:
+    return isinstance(term.sort, Array) and term.sort.kind == "matrix"
 
 
 def _without_indices(node: Node) -> str:

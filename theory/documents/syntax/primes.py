@@ -13,9 +13,9 @@ _FUNCTIONS = frozenset({*"fghFG", r"\phi", r"\varphi", r"\psi", r"\ell", r"\sigm
 _BARS = frozenset({"|", r"\|", r"\lVert", r"\rVert", r"\lvert", r"\rvert"})
 _BEFORE_A_NAME = frozenset({"", ",", "(", "{", "|", r"\mid"})
 _AFTER_A_NAME = frozenset({"", ",", ")", "}", "|", r"\mid", r"\in", r"\sim", r"\ne"})
-_BESIDE_A_TERM = frozenset(
-    {"", *",()[]", r"\langle", r"\rangle", r"\mid", *_BARS, *words.SIGNS, *words.ALL_RELATIONS}
-)
+_BESIDE_A_TERM = frozenset({"", ",", r"\mid", *_BARS, *words.SIGNS, *words.ALL_RELATIONS})
+_BEFORE_A_TERM = _BESIDE_A_TERM | {"(", "[", r"\langle"}
+_AFTER_A_TERM = _BESIDE_A_TERM | {")", "]", r"\rangle"}
 _GRAM = re.compile(r"(?<![\\A-Za-z])((?:\\mathbf\{)?(?![EFG])[A-Z]\}?)(?:'\1(?![('])|\1'(?!\())")
 _A_FORM = re.compile(
     r"(?<![\\A-Za-z_^])([b-z]|\\[a-z]+|\\mathbf\{[a-z]\})(?<![fgh])'"
@@ -74,7 +74,8 @@ def idle_primes(formula: Tokens) -> Iterator[tuple[str, Token]]:
         if own[prime : prime + 1] == ["'"] and not is_capital(own[i]):
             before, after = own[i - 1], own[prime + 1]
             is_measured = before in _BARS and after in _BARS
-            if is_measured or (not has_rows and {before, after} <= _BESIDE_A_TERM):
+            is_a_term = before in _BEFORE_A_TERM and after in _AFTER_A_TERM
+            if is_measured or (is_a_term and not has_rows):
                 yield own[i], formula[prime - 1]
 
 
