@@ -159,7 +159,8 @@ class InContext:
         draft = replace(self.draft, conditions=[*self.draft.conditions, *values])
         with suppress(OutOfBudget):
             trials = trials_of(draft, Budget(max(budget.left, _FOR_A_SUSPECT_IN_HAND)))
-            return not (trials and all(trial.fails() for trial in trials))
+            # It means none at which it has no value, such as the centre of an expansion.
+            return not trials or any(own.sampling.first and not own.fails() for own in trials)
         return True
 
 

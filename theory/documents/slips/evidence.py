@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, permutations
 
-from numerics.terms.tree import ZERO, Op, Sort, Term, call, flatten, subterms
+from numerics.terms.tree import ZERO, Op, Sort, Term, call, flatten, subterms, unfold
 from theory.documents.elaboration.arrays import is_array
 from theory.documents.slips.chain import (
     LEFT,
@@ -21,8 +21,10 @@ from theory.documents.slips.indices import misplaced_index
 from theory.documents.slips.mending import Mend, Mender
 from theory.documents.slips.shapes import misfits_in, refitted
 from theory.documents.slips.sites import Site
-from theory.documents.slips.trials import Trial, holding
-from theory.documents.syntax.syntax import Shape, letters_in
+from theory.documents.slips.trials import Trial, holding, splits_a_name
+from theory.documents.syntax.drafts import Draft
+from theory.documents.syntax.natures import NOTHING_SAID
+from theory.documents.syntax.syntax import Node, Shape, letters_in
 from theory.search.corrections.excuses import holds_in_a_limit, holds_in_a_special_case
 from theory.search.corrections.hypotheses import is_a_range, is_an_equation
 
@@ -32,6 +34,7 @@ _OF_BOUNDS = frozenset({Slip.SIGN, Slip.NUMERAL, Slip.FACTOR_TWO})
 _OF_EXACT_BOUNDS = _TELLING | {Slip.FUNCTION, Slip.LOST_FACTOR}
 _OF_CLOSED_EQUATIONS = frozenset({Slip.LETTER, Slip.LOST_FACTOR, Slip.FUNCTION, Slip.LOST_CONSTANT})
 _PIECEWISE = (Op.FLOOR, Op.CEIL, Op.CASES, Op.MAX, Op.MIN, Op.MAXIMUM, Op.ABS)
+_READING = (Op.APPLY, Op.ENTRY)
 _SMALLEST_CALCULATION, _SMALLEST_CLOSED = 14, 24  # nodes
 _MOST_ONE_SIDED = 3
 
@@ -48,7 +51,7 @@ def evidence_of(trials: Sequence[Trial], *, fails_in_context: bool) -> SlipEvide
     """Every reading must fail. The cheap tests come first, since most steps have no evidence."""
     if any(len(trial.sides) != 2 or trial.relation.op is Op.NE for trial in trials):
         return None
-    mender = Mender(min(trials, key=lambda trial: len(trial.lone)))
+    mender = Mender(min(trials, key=lambda own: (splits_a_name(own.reading), len(own.lone))))
     if (misplaced := misplaced_index(mender.sites)) is not None:
         site, words = misplaced
         return SlipEvidence(words, side=side_at(mender.draft, site.span))
@@ -64,6 +67,8 @@ def evidence_of(trials: Sequence[Trial], *, fails_in_context: bool) -> SlipEvide
         found = _of_a_stranger(mender) if mender.trial.strangers else _of_an_equation(mender)
     if found is None or not all(trial.fails() for trial in trials):
         return None
+    if found.mend is None and any(splits_a_name(trial.reading) for trial in trials):
+        return None
     return None if mender.trial.is_an_equation and _is_excused(mender.trial) else found
 
 
@@ -76,7 +81,7 @@ def _of_shapes(mender: Mender) -> SlipEvidence | None:
 
 
 def _of_an_equation(mender: Mender) -> SlipEvidence | None:
-    if not mender.trial.fails(shapes=1):
+    if not mender.trial.fails(shapes=1) or _loses_a_side(mender.trial):
         return None
     # An unstated type, as of k in (-1)^k, can also leave a step without a value.
     slips = _TELLING if mender.trial.sampling.first else {Slip.DOUBLED_FUNCTION}
@@ -89,6 +94,11 @@ def _of_an_equation(mender: Mender) -> SlipEvidence | None:
         return None
     words = "its sides are built of the same quantities, and differ"
     return SlipEvidence(words, weak, weak.side if weak else None)
+
+
+def _loses_a_side(trial: Trial) -> bool:
+    """Where facts make all of a side 0, the instances are too special for an edit to tell."""
+    return bool(trial.facts) and any(side.names and trial.vanishes(side) for side in trial.sides)
 
 
 def _of_a_closed_equation(mender: Mender) -> SlipEvidence | None:
@@ -135,6 +145,8 @@ def _of_a_stranger(mender: Mender) -> SlipEvidence | None:
 def _tells(mend: Mend) -> bool:
     """An edit may also make both sides vanish, or undo a symmetry of a function."""
     outer = mend.change.site.parent
+    if outer is not None and outer.op is Op.POW and mend.change.site.node.latex == "-1":
+        outer = outer.parent
     if outer is not None and outer.node.shape is Shape.CALL and outer.term.op is Op.APPLY:
         return False
     if mend.change.slip is Slip.SIGN and _is_in_an_unknown_norm(mend.change.site):
@@ -144,6 +156,8 @@ def _tells(mend: Mend) -> bool:
     if _needs_positive_values(mend.trial):
         return False
     if mend.change.slip is Slip.LETTER and _repeats_a_term(mend.change):
+        return False
+    if mend.change.slip is Slip.LETTER and _may_undo_a_definition(mend.change, mend.trial.draft):
         return False
     may_be_null = (
         mend.change.slip in _OF_BOUNDS and ZERO in mend.trial.sides and not mend.trial.facts
@@ -173,6 +187,12 @@ def _is_in_an_unknown_norm(site: Site) -> bool:
         return _is_in_an_unknown_norm(outer)
     size = outer.term.args[-1] if outer.term.op is Op.NAMED else outer.term
     return size.op is Op.ABS and size.args[0].op is Op.APPLY
+
+
+def _may_undo_a_definition(change: Change, draft: Draft) -> bool:
+    """Whether the text makes one of the two letters out of the other."""
+    pair = [site.node.family for site in (change.site, change.other) if site is not None]
+    return any(b in draft.said.get(a, NOTHING_SAID).depends_on for a, b in permutations(pair, 2))
 
 
 def _repeats_a_term(change: Change) -> bool:
@@ -225,7 +245,12 @@ def _of_a_chain(mender: Mender) -> SlipEvidence | None:
 def _drops_an_unknown(change: Change) -> bool:
     """What was not understood may well be 0 or 1."""
     is_dropped = change.slip in (Slip.STRAY_TERM, Slip.STRAY_FACTOR)
-    return is_dropped and any(part.shape is Shape.OPAQUE for part in change.site.node.walk())
+    return is_dropped and any(map(_is_unknown, change.site.node.walk()))
+
+
+def _is_unknown(part: Node) -> bool:
+    is_unbound = part.shape in (Shape.SUM, Shape.INTEGRAL) and part.variable is None
+    return is_unbound or part.shape is Shape.OPAQUE
 
 
 def _is_a_calculation(mender: Mender) -> bool:
@@ -246,9 +271,18 @@ def _is_a_calculation(mender: Mender) -> bool:
         and len({frozenset(_compounds(side)) for side in trial.sides}) == 1
         and not any(part.op in _PIECEWISE for part in parts)
         and not _has_kin(mender)
+        and not any(_may_be_a_series(node, unfold(term)) for node, term in trial.reading.parts)
         and not _has_a_loose_product(trial.show)
         and not _may_be_orthogonal(trial)
     )
+
+
+def _may_be_a_series(node: Node, term: Term) -> bool:
+    """A sum with no limits that computes with its index, as Σ 1/2ⁿ does, depends on them."""
+    if term.op is not Op.SUM or node.shape not in (Shape.SUM, Shape.BINDER) or node.args[2:]:
+        return False
+    parts = (own for own in subterms(term.args[0].args[0]) if own.op not in _READING)
+    return any(arg.op is Op.BOUND for own in parts for arg in own.args)
 
 
 def _may_be_orthogonal(trial: Trial) -> bool:
@@ -321,6 +355,8 @@ def evidence_of_a_copy(trial: Trial) -> SlipEvidence | None:
 
 def _of_a_direction(mender: Mender) -> SlipEvidence | None:
     trial = mender.trial
+    if trial.has_the_sides_of_a_fact:
+        return None
     if len(trial.one_sided) > _MOST_ONE_SIDED or (first := trial.sampling.first) is None:
         return None
     if first.failing_share < 0.9 or holds_in_a_limit(trial.show, trial.unbounded, first):

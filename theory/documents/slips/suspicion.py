@@ -4,16 +4,14 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 
-from numerics.terms.sorts import Fn
 from numerics.terms.tree import Op, Sort
 from theory.documents.elaboration.claims import Elaborated
-from theory.documents.elaboration.context import SECOND_MEANING
 from theory.documents.slips.chain import RIGHT, edited, neighbour, without_its_chain
 from theory.documents.slips.evidence import SlipEvidence, evidence_of, evidence_of_a_copy
 from theory.documents.slips.insides import Inside, inside_of
 from theory.documents.slips.mending import Mend
 from theory.documents.slips.model import Suspicion
-from theory.documents.slips.trials import Trial, trials_of
+from theory.documents.slips.trials import Trial, splits_a_name, trials_of
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import split, texts
 from theory.documents.syntax.conventions import Choice
@@ -43,7 +41,7 @@ def suspicion(
     )
     if not readings or len(readings) > _MOST_READINGS:
         return None
-    if all(map(_splits_a_function, readings)) or _bounds_itself(draft.show):
+    if all(map(splits_a_name, readings)) or _bounds_itself(draft.show):
         return None
     narrow = without_its_chain(draft)
     trials = [Trial(reading, narrow, budget) for reading in readings]
@@ -59,12 +57,6 @@ def suspicion(
         if (inside := inside_of(narrow)) is not None:
             return _under_an_operator(inside, draft, budget)
     return None
-
-
-def _splits_a_function(reading: Elaborated) -> bool:
-    """Then it may fail only because one sequence or function is read as two."""
-    functions = [x for x in reading.statement.show.names if isinstance(x.sort, Fn)]
-    return len({x.label.rstrip(SECOND_MEANING) for x in functions}) < len(functions)
 
 
 def _bounds_itself(step: Tokens) -> bool:

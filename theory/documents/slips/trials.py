@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import chain
 
 from numerics.terms.definitions import zero
-from numerics.terms.sorts import IllSorted
+from numerics.terms.sorts import Fn, IllSorted
 from numerics.terms.tree import (
     RELATIONS,
     TRUE,
@@ -16,9 +16,11 @@ from numerics.terms.tree import (
     Term,
     free_names,
     relation,
+    subterms,
     unfold,
 )
 from theory.documents.elaboration.claims import Elaborated, elaborated
+from theory.documents.elaboration.context import SECOND_MEANING
 from theory.documents.elaboration.grants import granted_values
 from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.facts import Fact
@@ -74,6 +76,13 @@ class Trial:
     def restates_a_fact(self) -> bool:
         """Then it was one more equation of a system, and no consequence."""
         return any(are_copies(self.reading.show, own.term) for own in self.reading.stated.values())
+
+    @property
+    def has_the_sides_of_a_fact(self) -> bool:
+        """Then the two are of different cases."""
+        facts = (own.term for own in self.reading.stated.values() if own.term.op in RELATIONS)
+        pairs = (pair for own in facts for pair in (own.args, own.args[::-1]))
+        return any(all(map(are_copies, self.sides, pair)) for pair in pairs)
 
     @cached_property
     def _stated(self) -> dict[Fact, Term]:
@@ -206,9 +215,12 @@ class Trial:
     @property
     def is_null(self) -> bool:
         """Whether its sides are 0 throughout."""
-        if not self.sides or (bench := self.sampling.first) is None:
+        return bool(self.sides) and self.vanishes(self.sides[0])
+
+    def vanishes(self, side: Term) -> bool:
+        if (bench := self.sampling.first) is None:
             return False
-        null = relation(Op.EQ, self.sides[0], zero(self.sides[0].sort))
+        null = relation(Op.EQ, side, zero(side.sort))
         path = () if self.relation is self.reading.show else (0, 0)
         return bench.holds(rewritten(self.reading.show, path, lambda _: null))
 
@@ -236,6 +248,18 @@ def _averaged(fact: Term) -> frozenset[Term]:
     """The random variable whose moment an equation gives."""
     left = core_of(fact).args[0]
     return frozenset(x for x in left.names if x.is_typed) if left.op is Op.MEAN else frozenset()
+
+
+def splits_a_name(reading: Elaborated) -> bool:
+    """Then it may fail only because one thing is read as two. A function may be an argument."""
+    show = reading.statement.show
+    parts = subterms(show, inside_functions=True)
+    operands = {arg for part in parts if part.op is not Op.APPLY for arg in part.args}
+    names = [x for x in show.names if isinstance(x.sort, Fn) or x in operands]
+    labels = {x.label.rstrip(SECOND_MEANING) for x in names}
+    # Beside a number p, the p^r of p^r(1 - p) is no function.
+    raised = (x.label.partition("^") for x in names if isinstance(x.sort, Fn))
+    return len(labels) < len(names) or any(mark and base in labels for base, mark, _ in raised)
 
 
 def trials_of(draft: Draft | None, budget: Budget) -> list[Trial]:

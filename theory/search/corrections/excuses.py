@@ -3,9 +3,9 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from numerics.terms.definitions import indicator
+from numerics.terms.definitions import identity, indicator
 from numerics.terms.sorts import Array, Fn, IllSorted
-from numerics.terms.tree import Op, Sort, Term, call, free_names, gt, subterms
+from numerics.terms.tree import ONE, Op, Sort, Term, call, free_names, gt, substitute, subterms
 from theory.search.corrections.bench import Bench
 from theory.search.corrections.rewriting import head_of, with_logarithms_to, with_values
 
@@ -35,10 +35,18 @@ def _special_cases(show: Term, sides: Sequence[Term]) -> Iterator[Term]:
     kept = set.intersection(*map(_transposed, sides))
     squares = (x for x in names if isinstance(own := _gives(x), Array) and own.is_square)
     yield with_values(show, [x for x in squares if x not in kept], lambda x: x + x.T)
+    named = {x.label: x for x in names}
+    if (unit := named.get("I")) is not None and unit.sort is Sort.REAL:
+        yield substitute(show, {unit: ONE})
+    elif unit is not None and isinstance(unit.sort, Array) and unit.sort.is_square:
+        yield substitute(show, {unit: identity(unit.sort)})
+    if "p" in named and "q" in named and named["p"].sort is named["q"].sort is Sort.REAL:
+        chance = named["p"] / (named["p"] + named["q"])
+        yield substitute(show, {named["p"]: chance, named["q"]: 1 - chance})
 
 
 def holds_in_a_special_case(show: Term, sides: Sequence[Term], bench: Bench) -> bool:
-    """With another base, whole numbers, random variables that are 0 or 1, or symmetric matrices."""
+    """Such as with another base, whole numbers, symmetric matrices, or q = 1 - p."""
     return any(case != show and bench.holds(case) for case in _special_cases(show, sides))
 
 
