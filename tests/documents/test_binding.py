@@ -61,6 +61,7 @@ SOUND = [
     r"\sup_{E} |f_n - f| \le \epsilon",
     r"\lim_{n \to \infty} P(\beta_j = 0) = 1",
     r"\lim_{n \to \infty} \hat\theta_j = 0",
+    r"S = \lim_{\ell \to 0} \sum_I f(r_i) A_i",
     r"\sum_{x \in X} p_t = 1",
     r"S = \sum_{i \in S_n} w_n",
     r"S = \sum_{t=t_0+1}^{t_0+T} e_t",

@@ -24,6 +24,7 @@ from theory.documents.syntax.brackets import (
 from theory.documents.syntax.chains import Chain, is_range
 from theory.documents.syntax.definitions import Definition, definition
 from theory.documents.syntax.relations import asymptotic_part
+from theory.documents.syntax.shorthand import is_shorthand
 from theory.documents.syntax.spelling import by_spelling
 from theory.documents.syntax.tokens import Kind, Token, Tokens, Unreadable, written
 
@@ -73,7 +74,7 @@ def is_exact(formula: Tokens) -> bool:
     is_a_limit = r"\to" in signs and not places_of(formula, (":",))
     is_sound = not any(t.kind is Kind.FAULT or t.text in words.INFERENCES for t in formula)
     is_related = bool(signs) and {*signs} <= _EXACT and all(split(formula, words.ALL_RELATIONS))
-    is_plain = is_related and is_sound and not is_a_limit
+    is_plain = is_related and is_sound and not is_a_limit and not is_shorthand(formula)
     return is_plain and asymptotic_part(formula) is None and not relates_differentials(formula)
 
 

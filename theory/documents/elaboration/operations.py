@@ -70,6 +70,7 @@ def arithmetic(context: Elaborator, node: Node) -> Term:
     if op is Op.EXP:
         return _exponential(context, node)
     if op is Op.ADD:
+        _check_for_an_imaginary_part(context, node)
         args = context.summands(node.args)
     else:
         numbers_from = {Op.NEG: 1, Op.MUL: len(node.args), Op.DIV: 1}.get(op, 0)
@@ -91,7 +92,7 @@ def arithmetic(context: Elaborator, node: Node) -> Term:
         if not context.record.shapeless.isdisjoint(subterms(args[0])):
             raise Declined(node, "these bars may be a determinant")
         _check_for_a_count(context, node, args[0])
-        _check_for_an_imaginary_unit(context, node)
+        _check_for_an_imaginary_unit(context, node.args[0])
     if op is Op.SQRT and len(args) == 2:
         return radical(*args)
     if op in (Op.MAX, Op.MIN):
@@ -102,7 +103,7 @@ def arithmetic(context: Elaborator, node: Node) -> Term:
 
 def _exponential(context: Elaborator, node: Node) -> Term:
     """That of a matrix is some matrix."""
-    _check_for_an_imaginary_unit(context, node)
+    _check_for_an_imaginary_unit(context, node.args[-1])
     exponent = context.term(node.args[-1])
     if is_matrix(exponent) and not context.custom.is_complete:
         exponent = arrays.square(exponent)
@@ -110,8 +111,17 @@ def _exponential(context: Elaborator, node: Node) -> Term:
     return call(Op.EXP, exponent)
 
 
+def _check_for_an_imaginary_part(context: Elaborator, node: Node) -> None:
+    """Of a sum such as x + iy, where i counts nothing."""
+    summands = (arg.args[0] if arg.op is Op.NEG else arg for arg in node.args[1:])
+    for part in (own for own in summands if own.op is Op.MUL and own.args[0].latex == "i"):
+        is_known = context.custom.is_complete or "i" in context.custom.integers
+        if not is_known and part.args[1].shape is not Shape.GROUP:
+            _check_for_an_imaginary_unit(context, node)
+
+
 def _check_for_an_imaginary_unit(context: Elaborator, node: Node) -> None:
-    parts = list(node.args[-1].walk())
+    parts = list(node.walk())
     indices = (token.text for part in parts for token in part.below)
     if "i" not in (*context.bound, *context.symbols.conventions.numbers, *indices):
         factors = (arg for part in parts if part.op is Op.MUL for arg in part.args)

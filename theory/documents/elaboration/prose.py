@@ -80,6 +80,8 @@ class OfADocument(Customs):
         family = name.family + ("()" if is_applied else "")
         if name.mark == r"\mathrm{i}":
             raise Unreal(name, "i may be the imaginary unit")
+        if name.mark == r"\mathrm{d}" and not (is_applied or name.below):
+            raise Unreal(name, "an upright d may be a differential")
         if is_applied and _LAWS.match(name.mark):
             raise Foreign(name, f"{name.latex} may be a law")
         sources = (self._by_comment, self._by_prose, self._by_use)

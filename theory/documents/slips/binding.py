@@ -179,7 +179,11 @@ def _may_stand_for_the_index(letter: str, side: Bindings, operator: Operator) ->
     if operator.head in _LIMITS:
         body = texts(side.part(operator.body))
         is_of_a_sample = any(x in words.MEANS or x.startswith(_ESTIMATED) for x in body)
-        return both <= INDICES | _COUNTS and not is_of_a_sample and not {"P", "E"} & {*body}
+        scripts = texts(side.part(operator.scripts))
+        grows = r"\infty" in scripts or r"\to" not in scripts
+        return (
+            grows and both <= INDICES | _COUNTS and not is_of_a_sample and not {"P", "E"} & {*body}
+        )
     return letter in _COUNTERS if operator.counts else both <= INDICES
 
 

@@ -81,6 +81,8 @@ def _of_shapes(mender: Mender) -> SlipEvidence | None:
 
 
 def _of_an_equation(mender: Mender) -> SlipEvidence | None:
+    if mender.trial.restates_a_fact and mender.trial.facts:  # with the other sign, of another case
+        return None
     if not mender.trial.fails(shapes=1) or _loses_a_side(mender.trial):
         return None
     # An unstated type, as of k in (-1)^k, can also leave a step without a value.

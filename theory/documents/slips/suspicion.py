@@ -16,6 +16,7 @@ from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import split, texts
 from theory.documents.syntax.conventions import Choice
 from theory.documents.syntax.drafts import Draft
+from theory.documents.syntax.shorthand import sums_implicitly
 from theory.documents.syntax.tokens import Tokens, written
 from theory.search.budget import Budget, OutOfBudget
 
@@ -42,6 +43,8 @@ def suspicion(
     if not readings or len(readings) > _MOST_READINGS:
         return None
     if all(map(splits_a_name, readings)) or _bounds_itself(draft.show):
+        return None
+    if sums_implicitly(draft.chain or draft.show):
         return None
     narrow = without_its_chain(draft)
     trials = [Trial(reading, narrow, budget) for reading in readings]

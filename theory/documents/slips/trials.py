@@ -39,7 +39,13 @@ from theory.search.corrections.hypotheses import (
     needful,
     symmetries,
 )
-from theory.search.corrections.rewriting import are_copies, occurrences, rewritten, with_values
+from theory.search.corrections.rewriting import (
+    are_copies,
+    are_one_equation,
+    occurrences,
+    rewritten,
+    with_values,
+)
 from theory.search.corrections.sampling import Sampling
 from theory.search.premises import supported
 from theory.search.premises.selection import selected
@@ -75,7 +81,8 @@ class Trial:
     @property
     def restates_a_fact(self) -> bool:
         """Then it was one more equation of a system, and no consequence."""
-        return any(are_copies(self.reading.show, own.term) for own in self.reading.stated.values())
+        facts = (*(own.term for own in self.reading.stated.values()), *self.reading.definitions)
+        return any(are_one_equation(self.reading.show, fact) for fact in facts)
 
     @property
     def has_the_sides_of_a_fact(self) -> bool:

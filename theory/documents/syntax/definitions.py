@@ -10,6 +10,7 @@ from theory.documents.syntax.brackets import texts
 from theory.documents.syntax.conventions import Conventions
 from theory.documents.syntax.parser import parse
 from theory.documents.syntax.relations import asymptotic_part
+from theory.documents.syntax.shorthand import is_shorthand
 from theory.documents.syntax.syntax import Node, Shape
 from theory.documents.syntax.tokens import Kind, Token, Tokens, Unreadable, written
 
@@ -75,6 +76,7 @@ def definition(left: Tokens, sign: Token, body: Tokens, *, declared: bool) -> De
         raise Unreadable(left[0], "only a name, or a function of distinct letters, can be defined")
     # The body may depend on the arguments in a way that is not written.
     is_implicit = not declared and not {*letters} <= {*texts(body)}
+    is_implicit |= not declared and is_shorthand([*left, sign.spelt("="), *body])
     return Definition(subject, sign, body, declared, is_implicit)
 
 

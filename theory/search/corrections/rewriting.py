@@ -32,6 +32,20 @@ def are_copies(one: Term, other: Term) -> bool:
     return _form(one) == _form(other)
 
 
+def are_one_equation(one: Term, other: Term) -> bool:
+    """As written, or but for the order of the sides and the sign of each."""
+    if one.op is not other.op or one.op not in (Op.EQ, Op.EQUAL):
+        return are_copies(one, other)
+    first, second = ({_form(_unsigned(side)) for side in own.args} for own in (one, other))
+    return first == second
+
+
+def _unsigned(term: Term) -> Term:
+    if term.op is Op.MUL:
+        return term.with_args((_unsigned(term.args[0]), *term.args[1:]))
+    return _unsigned(term.args[0]) if term.op is Op.NEG else term
+
+
 def head_of(term: Term) -> Term | None:
     """The name of which the term is a value."""
     return term if term.op is Op.NAME else term.args[0] if term.op is Op.APPLY else None
