@@ -100,7 +100,8 @@ class Drafter:
         if functions := notions.functions:
             draft = replace(draft, scope=replace(scope, functions=scope.functions | functions))
         draft = draft.with_context([*facts, *laws], own.unheeded)
-        draft = replace(draft, is_hedged=bool(caveat), former_values=self._former.get(place, ()))
+        is_hedged = bool(caveat) or own.may_lack_a_fact
+        draft = replace(draft, is_hedged=is_hedged, former_values=self._former.get(place, ()))
         return Drafted(draft, caveat or beside.unread_range, lender, sources)
 
     def _with_sure_definitions(self, scope: Scope) -> Scope:

@@ -7,7 +7,7 @@ from flint import arb, fmpq
 
 from numerics.exact.balls import Point, refined
 from numerics.exact.reals import NoValue, Real, Unknown
-from numerics.terms.tree import Op, Term, fresh_name, ne, unfold
+from numerics.terms.tree import POWERS, Op, Term, fresh_name, ne, number, unfold
 from theory.documents.elaboration.claims import elaborated
 from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.scope import Scope
@@ -16,7 +16,7 @@ from theory.documents.syntax.tokens import Token, Tokens, Unreadable, written
 
 _DECIMAL = re.compile(r"(\.|\{,\})\d")
 _LONG_INTEGER = re.compile(r"-?[1-9]\d{2,}")
-_JUST_UNDER = fmpq(999, 1000)
+_JUST_UNDER_ONE, _CLOSE, _LEAST_ROUNDED = fmpq(999, 1000), fmpq(1, 200), 100
 
 
 def is_rounded(left: Tokens, sign: Token, right: Tokens) -> bool:
@@ -33,28 +33,34 @@ def is_rounded(left: Tokens, sign: Token, right: Tokens) -> bool:
     return False
 
 
-def _may_meet(*sides: Term) -> bool:
-    values: dict[Term, Real] = {}
-    is_whole = all(_is_whole(Point().value(side)) for side in sides)
-    one, other = (_widened(side, values, is_alone=True, is_whole=is_whole) for side in sides)
-    return bool(arb(Point(values).value(one - other)).contains(0))
+def _may_meet(one: Term, other: Term) -> bool:
+    """A power can spread the doubt about an operand so far that it would excuse anything."""
+    left, right = Point().value(one), Point().value(other)
+    are_close = bool(abs(arb(left - right)) < abs(arb(left * _CLOSE)))
+    are_whole = all(isinstance(value, fmpq) and value.q == 1 for value in (left, right))
+    balls: dict[Term, Real] = {}
+
+    def widened(term: Term, *, is_a_result: bool) -> Term:
+        if term.op is not Op.NUMBER:
+            is_a_result &= term.op is Op.NEG or _is_scientific(term)
+            return term.with_args(widened(arg, is_a_result=is_a_result) for arg in term.args)
+        _, point, decimals = term.hint.partition(".")
+        if is_a_result and (point or (term.value >= _LEAST_ROUNDED and not are_whole)):
+            units = _JUST_UNDER_ONE  # it may be cut short
+        elif point and are_close:
+            units = fmpq(1, 2)
+        else:
+            return term
+        balls[name := fresh_name()] = term.value + arb(0, units / 10 ** len(decimals))
+        return name
+
+    gap = widened(one, is_a_result=True) - widened(other, is_a_result=True)
+    return bool(arb(Point(balls).value(gap)).contains(0))
 
 
-def _is_whole(value: Real) -> bool:
-    return isinstance(value, fmpq) and value.q == 1
-
-
-def _widened(term: Term, values: dict[Term, Real], *, is_alone: bool, is_whole: bool) -> Term:
-    """With a ball for each numeral that may be rounded. One that is a result may be cut short."""
-    if term.op is not Op.NUMBER:
-        is_alone &= term.op is Op.NEG
-        return term.with_args(
-            _widened(arg, values, is_alone=is_alone, is_whole=is_whole) for arg in term.args
-        )
-    _, point, decimals = term.hint.partition(".")
-    is_long = len(term.hint.replace(".", "").lstrip("0")) > 1
-    if not (point and (is_alone or is_long)) and (is_whole or not is_alone or term.value < 100):
-        return term
-    radius = (_JUST_UNDER if is_alone else fmpq(1, 2)) / 10 ** len(decimals)
-    values[name := fresh_name()] = term.value + arb(0, radius)
-    return name
+def _is_scientific(term: Term) -> bool:
+    """As 1.1 × 10¹² is."""
+    if term.op is not Op.MUL or len(term.args) != 2:
+        return False
+    digits, scale = term.args
+    return "." in digits.hint and scale.op in POWERS and scale.args[0] == number(10)

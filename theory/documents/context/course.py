@@ -51,11 +51,15 @@ _ITS_HYPOTHESIS = re.compile(
 ABSURD = re.compile(r"contradict|absurd|\b(suppose|assume) (not|otherwise)|contrary", re.IGNORECASE)
 _IMPOSSIBLE = re.compile(r"contradict|absurd|\b(this|that|which) is impossible", re.IGNORECASE)
 _CASES_FOLLOW = re.compile(
-    r"\b(cases|possibilities|alternatives|regimes|scenarios|situations|either|depending)\b", re.I
+    r"\b(?<!both )(?<!all )(cases|possibilities|alternatives|regimes|scenarios|situations)\b|"
+    r"\b(either|depending)\b(?! case)",
+    re.IGNORECASE,
 )
 _HEADS_AN_ITEM = re.compile(
     rf"{FORMULA}( (is |are )?\w+( \w+)?)?[.:]|(\w+ ){{0,2}}{FORMULA}:|"
+    r"(?!Step|Part)[A-Z][a-z]+( [a-z]+)?[.:]$|"
     r"(For|In|With|Under) the (first|second|third|former|latter|other|last) "
+    r"(case|method|algorithm|model|scheme|choice|option|setting|regime|approach|estimator)"
 )
 _REACH = 40  # sentences, after which a supposition is no longer taken for one case
 _JUST_BEFORE = 4  # sentences

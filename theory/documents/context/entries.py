@@ -60,6 +60,11 @@ class Entry:
         """A condition that is not understood."""
         return cls((), origin, Mood.CONDITION, sentence, is_understood=False)
 
+    @property
+    def is_of_a_case(self) -> bool:
+        """It rests on a condition that no formula states."""
+        return any(x.mood is Mood.CONDITION and not x.formula for x in self.under)
+
     @cached_property
     def names(self) -> Names:
         return Names.of(self.formula, self.subjects)

@@ -258,8 +258,6 @@ class Hearing:
         if mood.is_conditional or self.wording.is_tried_out(place):
             return Life.SENTENCE
         value = formulas.value_in(formula)
-        if value is not None and self.wording.adopts_its_values:
-            return Life.PART
         if self.setting.is_one_case:
             return Life.PARAGRAPH
         is_numeral = value is not None and not (name_of(value.body) or value.head.below)

@@ -33,6 +33,7 @@ class Selected(NamedTuple):
     facts: list[Fact]
     sources: list[FactSource]
     unheeded: frozenset[str]  # names of which the text says what was not understood
+    may_lack_a_fact: bool  # a step on its own names is withheld, since it may not hold here
 
 
 def selected(
@@ -49,15 +50,18 @@ def selected(
     subject = formulas.valued_by(relation.tokens)
     # A mean among the facts would make the names of a step that has none random.
     may_have_means = bool(subject) or formulas.has_a_mean(relation.tokens)
-    said = _usable(relation, entries, subject, may_have_means)
+    ended, own = run_out(entries, relation.tokens), frozenset(hand.families)
+    said = [x for x in _usable(relation, entries, subject, may_have_means) if x not in ended]
     lender = Lender(entries, scope, hand, carried)
     selection = _Selection(scope, said, hand, lender, may_have_means, changing)
     selection.choose()
     pairs = [(fact, x) for x in said for fact in selection.chosen.get(x, ())]
+    confined = (x for x in said if x.is_of_a_case and x not in selection.chosen)
     return Selected(
         [fact for fact, _ in pairs],
         [FactSource(entry.origin, entry.claims, entry.is_unchecked) for _, entry in pairs],
         frozenset[str]().union(*(x.subjects & hand.free for x in entries if not x.is_understood)),
+        any(x.claims and x.names.families <= own for x in (*ended, *confined)),
     )
 
 
@@ -88,11 +92,10 @@ def _usable(
     # A name that has had several values has changed its meaning, or some were approximations.
     values = [x for x in first.values() if subject and x.valued == subject]
     superseded = values[1:] if len(values) > 2 else []
-    ended = run_out(entries, relation.tokens)
     return [
         entry
         for entry in first.values()
-        if entry not in superseded and entry not in ended
+        if entry not in superseded
         if not (may_be_imaginary and "i" in entry.names.standing - entry.names.indices)
         if (may_have_means or not entry.has_a_mean) and not restates(entry)
         if r"\int" in own or r"\int" not in entry.spelling or entry.definition

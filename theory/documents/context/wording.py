@@ -87,12 +87,6 @@ _LASTING = (
     r"(paper|section|chapter|notes|analysis|proof))"
 )
 _FROM_NOW_ON = re.compile(rf"\b{_LASTING}\b", re.IGNORECASE)
-_TAKE = r"(will |shall )?(always )?(set|take|fix|use|assume|let|choose|put|adopt|keep)"
-_ADOPTS = re.compile(  # the whole sentence
-    rf"({_LASTING},? )?(we )?{_TAKE}( that| the( \w+){{1,2}})? §(,? and §|, §)*( {_LASTING})?\.|"
-    rf"[\w ]+ is §,? (and|which) we {_TAKE}( it| this( \w+)?)? {_LASTING}\.",
-    re.IGNORECASE,
-)
 _ARBITRARY = re.compile(r" (is|be) (now )?arbitrary\b")
 # A citation leaves no words, so a sentence of which it is the subject starts with its verb.
 _AFTER_A_CITATION = re.compile(r"(assume|suppose|consider|cho+se|set|take|took|use)(s|e?d)?\b")
@@ -209,11 +203,6 @@ class Wording:
     @property
     def speaks_of_what_follows(self) -> bool:
         return any(map(_FROM_NOW_ON.search, self.gaps))
-
-    @property
-    def adopts_its_values(self) -> bool:
-        """As "we take γ = 1 from now on" does, and "others take γ = 1 throughout" does not."""
-        return self.speaks_of_what_follows and bool(_ADOPTS.fullmatch("§".join(self.gaps).strip()))
 
     def is_quantified(self, place: int) -> bool:
         """As x is in "for all x", and not in "a bound for x"."""

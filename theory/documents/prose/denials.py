@@ -66,7 +66,7 @@ def lacks_in(sentence: Sentence, antecedents: Antecedents) -> Iterator[tuple[Tok
     yield from (named := list(_lacks_named(sentence, has_a_cue=has_a_cue)))
     if has_a_cue:
         # In "it is known that A is singular" the pronoun stands for no name.
-        taken = {lack for _, lack, is_lacking in named if is_lacking}
+        taken = {lack for _, lack, is_lacking in named if is_lacking and " that " in sentence.text}
         for own, _ in antecedents.readings(sentence):
             found = _lacks_named(own, has_a_cue=True)
             yield from ((x, lack, True) for x, lack, lacks in found if lacks and lack not in taken)

@@ -93,8 +93,9 @@ _A_SINGULAR_VERB = re.compile(r" (is|has|denotes|satisfies|stands|lies|equals|ca
 _NO_ATTRIBUTE = re.compile(
     r"\b(?:of|for|with|in|on|to|by|is|are|be|being|than|from|let|suppose|assume|that|if|then|so|"
     r"where|when|since|as|at|an?|the|any|some|every|each|all|we|it|gives?|has|have) |, (?=and )|"
-    r"(?:,|\band|\bbut) $|(?<=\w) §(?:,|,? and|,? or) (?=.)"
+    r"(?:,|\band|\bbut) $"
 )
+_ANOTHER_NAME = re.compile(r"(?<=\w) §(?:,|,? and) (?=.)")  # which the words before it describe
 _COPULA = re.compile(
     rf"(?:{_LIST} §)*(?:,? (?:which|that))?"
     r"(?: (?!is|has)\w+s [\w §]{0,40}? and(?= has ))?,? (?:(?:each|all|both|also|now) )?"
@@ -197,6 +198,7 @@ def described(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> De
     if (attribute := _BEFORE.search(before)) and not (_CONFINED.match(after) or is_a_new_subject):
         first = place - before[attribute.start() :].count(FORMULA)
         phrase = _NO_ATTRIBUTE.split(attribute[1])[-1]
+        phrase = phrase if _HEDGED.search(phrase) else _ANOTHER_NAME.split(phrase)[-1]
         first += attribute[1].count(FORMULA) - phrase.count(FORMULA)
         found += _Phrase(phrase.strip(), formulas[first:], subjects, listed).as_attribute()
     is_the_subject = len(subjects) == 1 and is_the_sole_subject(formulas, gaps, place)
