@@ -56,7 +56,7 @@ def selected(
     selection = _Selection(scope, said, hand, lender, may_have_means, changing)
     selection.choose()
     pairs = [(fact, x) for x in said for fact in selection.chosen.get(x, ())]
-    confined = (x for x in said if x.is_of_a_case and x not in selection.chosen)
+    confined = (x for x in said if x.is_of_a_case and not selection.chosen.get(x))
     return Selected(
         [fact for fact, _ in pairs],
         [FactSource(entry.origin, entry.claims, entry.is_unchecked) for _, entry in pairs],

@@ -81,12 +81,12 @@ _GIVES_A_CASE = re.compile(
 _TURNS = re.compile(
     r"\b(now|next|instead|choose|take|pick|fix|consider|change|switch|remains|allow)\b", re.I
 )
-_LASTING = (
-    r"(from (now|here) on|henceforth|hereafter|in what follows|in the sequel|throughout|"
+_FROM_NOW_ON = re.compile(
+    r"\b(from (now|here) on|henceforth|hereafter|in what follows|in the sequel|throughout|"
     r"(throughout|(in|for) the (rest|remainder) of) (the|this|these) "
-    r"(paper|section|chapter|notes|analysis|proof))"
+    r"(paper|section|chapter|notes|analysis|proof))\b",
+    re.IGNORECASE,
 )
-_FROM_NOW_ON = re.compile(rf"\b{_LASTING}\b", re.IGNORECASE)
 _ARBITRARY = re.compile(r" (is|be) (now )?arbitrary\b")
 # A citation leaves no words, so a sentence of which it is the subject starts with its verb.
 _AFTER_A_CITATION = re.compile(r"(assume|suppose|consider|cho+se|set|take|took|use)(s|e?d)?\b")
