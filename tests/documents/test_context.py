@@ -43,8 +43,9 @@ def test_a_result_names_the_facts_that_it_needs_and_their_places(tmp_path):
     [
         (r"Let $V(t) = t x^2$. Then \[ V'(t) = x^2 \]", "x is a constant"),
         (
-            r"Let $A \in \mathbb{R}^{n \times n}$. \[ A g(A) h(B) + A = A h(B) g(A) + A \]",
-            "g and h are real-valued functions",
+            r"Let $A \in \mathbb{R}^{n \times n}$. "
+            r"\[ A\phi(A) \psi(B) + A = A \psi(B)\phi(A) + A \]",
+            "phi and psi are real-valued functions",
         ),
         (r"\[ (F(t) + 1)^2 = F(t)^2 + 2F(t) + 1 \]", "F is a real-valued function"),
         (

@@ -100,7 +100,13 @@ def _of_an_equation(mender: Mender) -> SlipEvidence | None:
 
 def _loses_a_side(trial: Trial) -> bool:
     """Where facts make all of a side 0, the instances are too special for an edit to tell."""
-    return bool(trial.facts) and any(side.names and trial.vanishes(side) for side in trial.sides)
+    sides = (side for side in trial.sides if side.names and not _cancels_as_written(side))
+    return bool(trial.facts) and any(map(trial.vanishes, sides))
+
+
+def _cancels_as_written(side: Term) -> bool:
+    sums = (flatten(Op.ADD, part) for part in subterms(unfold(side), inside_functions=True))
+    return any(term.op is Op.NEG and term.args[0] in own for own in sums for term in own)
 
 
 def _of_a_closed_equation(mender: Mender) -> SlipEvidence | None:
@@ -192,9 +198,10 @@ def _is_in_an_unknown_norm(site: Site) -> bool:
 
 
 def _may_undo_a_definition(change: Change, draft: Draft) -> bool:
-    """Whether the text makes one of the two letters out of the other."""
+    """Whether the section makes one of the two letters out of the other."""
     pair = [site.node.family for site in (change.site, change.other) if site is not None]
-    return any(b in draft.said.get(a, NOTHING_SAID).depends_on for a, b in permutations(pair, 2))
+    sources = {own: draft.said.get(own, NOTHING_SAID).depends_here_on for own in pair}
+    return any(one in sources[other] for one, other in permutations(pair, 2))
 
 
 def _repeats_a_term(change: Change) -> bool:

@@ -34,7 +34,8 @@ def sums_implicitly(formula: Tokens) -> bool:
 
 def _repeated_in(term: Tokens) -> set[str]:
     """The letters of its names with several indices that stand in two subscripts."""
-    scripts = [own for i in range(len(term)) if (own := subscript_at(term, i))]
+    names = (i for i, token in enumerate(term) if token.kind is Kind.LETTER)
+    scripts = [own for i in names if (own := subscript_at(term, i))]
     counts = Counter(token.text for own in scripts for token in own if token.kind is Kind.LETTER)
     several = (own for own in scripts if _SEVERAL_INDICES.fullmatch(written(own)))
     return {token.text for own in several for token in own if counts[token.text] == 2}
