@@ -345,8 +345,9 @@ class _Ledger:
         register, given = self.register, dict(values_given(made))
         is_running = level.part.genre in (Genre.SECTION, Genre.SETTING)
         level.values |= given if is_running else dict.fromkeys(given)
-        if given and is_running and hearing.wording.speaks_of_what_follows:
-            self.levels[0].values |= given
+        numerals = {name: x for name, x in given.items() if x and len(x.names.mentions) == 1}
+        if numerals and is_running and hearing.wording.speaks_of_what_follows:
+            self.levels[0].values |= numerals
             self._ties.outlasts = True
         if hearing.places and (values := ChainMap(*(x.values for x in self.levels[::-1]))):
             for place in hearing.places:
