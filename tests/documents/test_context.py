@@ -30,6 +30,13 @@ def test_a_fact_holds_where_the_text_says(kind, expected, text, tmp_path):
     assert meets(expected, found), found
 
 
+@pytest.mark.parametrize(("numeral", "is_a_number"), [("1", True), ("0", False)])
+def test_what_is_added_to_a_numeral_is_a_number_unless_that_is_0(numeral, is_a_number, tmp_path):
+    (path := tmp_path / "paper.tex").write_text(rf"\[ 2w = {numeral} + u \]")
+    (step,) = lemmata.load(path).entries
+    assert ("u" in step.draft.scope.usage.scalars) == is_a_number
+
+
 def test_a_result_names_the_facts_that_it_needs_and_their_places(tmp_path):
     text = "Let $b > 3$.\nFix $x > 0$,\nand put $y = 2x$.\n\\[ \\sqrt{y^2} + b/c = 2x + b/c \\]"
     (result,) = checked(tmp_path, text)

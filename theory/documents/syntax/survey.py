@@ -99,7 +99,8 @@ class NameUses:
             elif op is Op.MUL and not {"*", r"\times"} & {*node.signs[:1]}:
                 self._product(args)
             elif op is Op.ADD:
-                if any(last_factor(arg) is arg and arg.shape is Shape.NUMBER for arg in args):
+                # 0 is a vector too.
+                if any(arg.shape is Shape.NUMBER and arg.mark != "0" for arg in args):
                     self._scalar(node, capitals=False)
 
     def _doubt(self, node: Node) -> None:
