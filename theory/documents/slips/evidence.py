@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import islice, permutations
+from itertools import islice
 
-from numerics.terms.tree import ZERO, Op, Sort, Term, call, flatten, subterms, unfold
+from numerics.terms.tree import Op, Sort, Term, call, flatten, subterms, unfold
 from theory.documents.elaboration.arrays import is_array
 from theory.documents.slips.chain import (
     LEFT,
@@ -18,19 +18,24 @@ from theory.documents.slips.chain import (
 from theory.documents.slips.changes import Change, Slip
 from theory.documents.slips.copying import miscopies
 from theory.documents.slips.indices import misplaced_index
+from theory.documents.slips.innocence import (
+    OF_BOUNDS,
+    drops_an_unknown,
+    is_excused,
+    loses_a_side,
+    may_vanish,
+    tells,
+)
 from theory.documents.slips.mending import Mend, Mender
 from theory.documents.slips.shapes import misfits_in, refitted
 from theory.documents.slips.sites import Site
 from theory.documents.slips.trials import Trial, holding, splits_a_name
-from theory.documents.syntax.drafts import Draft
-from theory.documents.syntax.natures import NOTHING_SAID
 from theory.documents.syntax.syntax import Node, Shape, letters_in
-from theory.search.corrections.excuses import holds_in_a_limit, holds_in_a_special_case
+from theory.search.corrections.excuses import holds_in_a_limit
 from theory.search.corrections.hypotheses import is_a_range, is_an_equation
 
 _TELLING = frozenset(slip for slip in Slip if not slip.is_weak) - {Slip.DIRECTION}
 _WEAK = frozenset(slip for slip in Slip if slip.is_weak)
-_OF_BOUNDS = frozenset({Slip.SIGN, Slip.NUMERAL, Slip.FACTOR_TWO})
 _OF_EXACT_BOUNDS = _TELLING | {Slip.FUNCTION, Slip.LOST_FACTOR}
 _OF_CLOSED_EQUATIONS = frozenset({Slip.LETTER, Slip.LOST_FACTOR, Slip.FUNCTION, Slip.LOST_CONSTANT})
 _PIECEWISE = (Op.FLOOR, Op.CEIL, Op.CASES, Op.MAX, Op.MIN, Op.MAXIMUM, Op.ABS)
@@ -69,7 +74,7 @@ def evidence_of(trials: Sequence[Trial], *, fails_in_context: bool) -> SlipEvide
         return None
     if found.mend is None and any(splits_a_name(trial.reading) for trial in trials):
         return None
-    return None if mender.trial.is_an_equation and _is_excused(mender.trial) else found
+    return None if mender.trial.is_an_equation and is_excused(mender.trial) else found
 
 
 def _of_shapes(mender: Mender) -> SlipEvidence | None:
@@ -83,30 +88,19 @@ def _of_shapes(mender: Mender) -> SlipEvidence | None:
 def _of_an_equation(mender: Mender) -> SlipEvidence | None:
     if mender.trial.restates_a_fact and mender.trial.facts:  # with the other sign, of another case
         return None
-    if not mender.trial.fails(shapes=1) or _loses_a_side(mender.trial):
+    if not mender.trial.fails(shapes=1) or loses_a_side(mender.trial):
         return None
     # An unstated type, as of k in (-1)^k, can also leave a step without a value.
     slips = _TELLING if mender.trial.sampling.first else {Slip.DOUBLED_FUNCTION}
-    for mend in filter(_tells, mender.mends(slips)):
+    for mend in filter(tells, mender.mends(slips)):
         return SlipEvidence(mend=mend, side=mend.side)
     if not _is_a_calculation(mender):
         return _of_a_closed_equation(mender)
     weak = next((mend for mend in mender.mends(_WEAK) if not mend.trial.is_a_copy), None)
-    if weak is not None and _may_vanish(weak):
+    if weak is not None and may_vanish(weak):
         return None
     words = "its sides are built of the same quantities, and differ"
     return SlipEvidence(words, weak, weak.side if weak else None)
-
-
-def _loses_a_side(trial: Trial) -> bool:
-    """Where facts make all of a side 0, the instances are too special for an edit to tell."""
-    sides = (side for side in trial.sides if side.names and not _cancels_as_written(side))
-    return bool(trial.facts) and any(map(trial.vanishes, sides))
-
-
-def _cancels_as_written(side: Term) -> bool:
-    sums = (flatten(Op.ADD, part) for part in subterms(unfold(side), inside_functions=True))
-    return any(term.op is Op.NEG and term.args[0] in own for own in sums for term in own)
 
 
 def _of_a_closed_equation(mender: Mender) -> SlipEvidence | None:
@@ -115,7 +109,7 @@ def _of_a_closed_equation(mender: Mender) -> SlipEvidence | None:
     if trial.show.size < _SMALLEST_CLOSED or not {*trial.lone}.isdisjoint(trial.unsettled):
         return None
     slips = {Slip.LOST_FACTOR} if trial.unsettled else _OF_CLOSED_EQUATIONS
-    mend = next(filter(_tells, mender.mends(slips)), None) if trial.sampling.first else None
+    mend = next(filter(tells, mender.mends(slips)), None) if trial.sampling.first else None
     if mend is None or _has_a_loose_product(trial.show):
         return None
     if _touches_a_sum(mend.change.site) and _may_be_orthogonal(trial):
@@ -145,89 +139,9 @@ def _of_a_stranger(mender: Mender) -> SlipEvidence | None:
         is_kept = other is not None and other.term.op is Op.NAME and other.term in side.names
         if other is not None and len(mend.change.site.span) > 1:
             is_kept &= other.node.mark == mend.change.site.node.mark
-        if _tells(mend) and (mend.change.slip is Slip.INDEX or (is_kept and is_large)):
+        if tells(mend) and (mend.change.slip is Slip.INDEX or (is_kept and is_large)):
             return SlipEvidence(mend=mend, side=mend.side)
     return None
-
-
-def _tells(mend: Mend) -> bool:
-    """An edit may also make both sides vanish, or undo a symmetry of a function."""
-    outer = mend.change.site.parent
-    if outer is not None and outer.op is Op.POW and mend.change.site.node.latex == "-1":
-        outer = outer.parent
-    if outer is not None and outer.node.shape is Shape.CALL and outer.term.op is Op.APPLY:
-        return False
-    if mend.change.slip is Slip.SIGN and _is_in_an_unknown_norm(mend.change.site):
-        return False
-    if mend.change.slip is Slip.SIGN and _may_undo_a_symmetric_law(mend.change.site):
-        return False
-    if _needs_positive_values(mend.trial):
-        return False
-    if mend.change.slip is Slip.LETTER and _repeats_a_term(mend.change):
-        return False
-    if mend.change.slip is Slip.LETTER and _may_undo_a_definition(mend.change, mend.trial.draft):
-        return False
-    may_be_null = (
-        mend.change.slip in _OF_BOUNDS and ZERO in mend.trial.sides and not mend.trial.facts
-    )
-    return not (mend.trial.is_a_copy or mend.trial.restates_a_fact) and (
-        may_be_null or not mend.trial.is_null
-    )
-
-
-def _may_undo_a_symmetric_law(site: Site) -> bool:
-    """Whether it negates all of a random quantity under a mean, as in E exp(-tX)."""
-    is_random = site.term.loose > 0 and any(own.value is Sort.OUTCOME for own in site.binders)
-    return is_random and site.outer is not None and site.outer.op is not Op.ADD
-
-
-def _needs_positive_values(trial: Trial) -> bool:
-    """Who writes |x| does not take x to be positive."""
-    has_bars = any(part.op is Op.ABS for part in subterms(trial.show, inside_functions=True))
-    return has_bars and trial.signed.first is not None and not trial.signed.holds(trial.show)
-
-
-def _is_in_an_unknown_norm(site: Site) -> bool:
-    """That is read as the size of any function, though a norm is even."""
-    if (outer := site.parent) is None:
-        return False
-    if outer.node.shape is not Shape.NORM:
-        return _is_in_an_unknown_norm(outer)
-    size = outer.term.args[-1] if outer.term.op is Op.NAMED else outer.term
-    return size.op is Op.ABS and size.args[0].op is Op.APPLY
-
-
-def _may_undo_a_definition(change: Change, draft: Draft) -> bool:
-    """Whether the section makes one of the two letters out of the other."""
-    pair = [site.node.family for site in (change.site, change.other) if site is not None]
-    sources = {own: draft.said.get(own, NOTHING_SAID).depends_here_on for own in pair}
-    return any(one in sources[other] for one, other in permutations(pair, 2))
-
-
-def _repeats_a_term(change: Change) -> bool:
-    """As in a - a, which can hide whatever multiplies it."""
-    outer = change.site.outer
-    outer = outer.outer if outer is not None and outer.op is Op.NEG else outer
-    if outer is None or outer.op is not Op.ADD or change.other is None:
-        return False
-    terms = (own.term.args[0] if own.term.op is Op.NEG else own.term for own in outer.children)
-    return change.other.term in terms
-
-
-def _may_vanish(mend: Mend) -> bool:
-    """Whether it adds or drops a term that can be 0 though none of its quantities is."""
-    change = mend.change
-    parts = subterms((change.other or change.site).term, inside_functions=True)
-    is_of_a_term = change.slip in (Slip.LOST_TERM, Slip.STRAY_TERM)
-    return is_of_a_term and any(part.op in (Op.ADD, Op.SUM, Op.MEAN, Op.MATMUL) for part in parts)
-
-
-def _is_excused(trial: Trial) -> bool:
-    """By a case, such as x < 0, or by something that often goes without saying."""
-    if (bench := trial.sampling.first) is None:
-        return False
-    is_a_case = trial.signed.first is not None and not trial.signed.fails(0.8, shapes=1)
-    return is_a_case or holds_in_a_special_case(trial.show, trial.sides, bench)
 
 
 def _of_a_chain(mender: Mender) -> SlipEvidence | None:
@@ -243,23 +157,12 @@ def _of_a_chain(mender: Mender) -> SlipEvidence | None:
         if trial.sampling.first is None or not trial.fails():
             return None
         mends = mender.mends(_TELLING, side) or mender.mends(_WEAK, side)
-        mends = [mend for mend in mends if not _drops_an_unknown(mend.change)]
+        mends = [mend for mend in mends if not drops_an_unknown(mend.change)]
         if mends or not (trial.strangers or bridge.is_a_copy or _has_a_loose_product(trial.show)):
             own = "right" if side == RIGHT else "left"
             words = f"the expressions before and after its {own} side are equal, but not to it"
             return SlipEvidence(words, next(iter(mends), None), side)
     return None
-
-
-def _drops_an_unknown(change: Change) -> bool:
-    """What was not understood may well be 0 or 1."""
-    is_dropped = change.slip in (Slip.STRAY_TERM, Slip.STRAY_FACTOR)
-    return is_dropped and any(map(_is_unknown, change.site.node.walk()))
-
-
-def _is_unknown(part: Node) -> bool:
-    is_unbound = part.shape in (Shape.SUM, Shape.INTEGRAL) and part.variable is None
-    return is_unbound or part.shape is Shape.OPAQUE
 
 
 def _is_a_calculation(mender: Mender) -> bool:
@@ -336,7 +239,7 @@ def _of_a_bound(mender: Mender) -> SlipEvidence | None:
     benches = list(trial.tight_benches)
     mend = mender.tightening(_OF_EXACT_BOUNDS, benches) if benches else None
     if mend is None and not trial.one_sided and trial.fails(shapes=1):
-        mend = mender.tightening(_OF_BOUNDS, list(islice(trial.sampling, 1)))
+        mend = mender.tightening(OF_BOUNDS, list(islice(trial.sampling, 1)))
     if mend is None:
         found = (x.change for x in miscopies(mender.sites) if x.others)
         if (of_kin := [own for own in found if _is_of_kin(own)]) and trial.fails(shapes=1):
