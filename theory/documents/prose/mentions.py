@@ -396,7 +396,7 @@ class Mentions:
         for resolved, i in antecedents.readings_of_its_opening(sentence):
             self._note_pronoun(resolved, i, place, next_)
         names_a_function, names_a_size = _BRACKET_FUNCTIONS.search(text), _SIZES.search(text)
-        may_be_constant = _PLAIN_CONSTANT.search(text) is not None
+        may_be_constant, is_of_rows = _PLAIN_CONSTANT.search(text), _OF_ROWS.search(text)
         for word, fence in (("bracket", "["), ("brace", r"\{"), ("curly", r"\{")):
             if names_a_function and word in text:
                 self._repurpose(fence, place)
@@ -410,7 +410,7 @@ class Mentions:
             if names_a_size and opening in _BARS:
                 for family in _subjects(formula[1:-1]):
                     self._declare(family, Nature.SET, place, next_)
-            for name in () if _OF_ROWS.search(text) else named_with_a_prime(formula):
+            for name in () if is_of_rows else named_with_a_prime(formula):
                 if not is_capital(name) or _IS_NEW.match(sentence.after(i)):
                     self._repurpose(f"{name}'", place)
             if is_an_error_at_a_round(formula, text):
