@@ -316,7 +316,7 @@ class Outline:
         layout = layout_of(tokens, environment)
         self.labels.update(label for labels in layout.labels.values() for label in labels)
         for chain in layout.chains:
-            self.mentions.note_formula(chain.tokens, self._next, self._next)
+            self.mentions.note_display(chain.tokens, self._next)
         typed, lead = written(tokens), self._lead.text[-400:]
         self._trailing = replace(
             self._surroundings(opening, "" if lead.endswith((".", "!", "?")) else lead),

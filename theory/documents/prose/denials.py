@@ -3,30 +3,17 @@
 import re
 from collections.abc import Iterator
 
+from theory.documents.prose.inverses import factors_of, not_invertible
 from theory.documents.prose.pronouns import Antecedents
 from theory.documents.prose.sentences import Sentence
 from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import end_of_first, split, texts
 from theory.documents.syntax.dependence import subscript_at
 from theory.documents.syntax.natures import Lack
-from theory.documents.syntax.syntax import is_capital
 from theory.documents.syntax.tokens import Kind, Tokens, written
 
 _NOT = r"(not|n['’]t|never|no longer|fails? to)( (necessarily|always|assumed|to|be|have|of|an?))*"
-_UNLESS_DENIED = r"(?<!non-)(?<!non )(?<!not )(?<!never )(?<!\bno )\b"
-_FULL_RANK = r"full[ -]((column|row)[ -])?rank"
 _WORDS = {  # that say it is lacking, and that say it is not
-    Lack.INVERSE: (
-        rf"{_UNLESS_DENIED}(singular\b(?![ -](val|vec))|rank[ -]deficien|"
-        r"degenerate(?! (solution|case))|linearly dependent|(multi-?)?collinear|zero eigenvalue)|"
-        r"low[ -]rank(?! (perturbation|update|correction) (of|to))|"
-        r"non-?trivial (null ?space|kernel)|(null ?space|kernel) is non-?trivial|"
-        r"(determinant|eigenvalues?) (is zero|vanishes)|(zero|vanishing) determinant|"
-        rf"\bnon-?invertible|{_NOT} (invert(ible|ed)|{_FULL_RANK}|inverse)|\bno inverse|"
-        r"inverse \w+ ?n[o'’]t exist|"
-        r"\brank (is )?(at most|less than|below|(strictly )?smaller)|\brank[ -](one|1|§)",
-        rf"invertible|non-?singular|not singular|{_FULL_RANK}|positive[ -]definite",
-    ),
     Lack.BOUND: (rf"\bunbounded|{_NOT} bounded|without bound", r"\bbounded|compact"),
     Lack.CEILING: (
         r"\b(tends?|go(es)?|grows?|increases?|diverges?) to infinity|\bblows? up|\bcoercive",
@@ -38,7 +25,10 @@ _WORDS = {  # that say it is lacking, and that say it is not
     ),
 }
 _PATTERNS = {lack: tuple(map(re.compile, own)) for lack, own in _WORDS.items()}
-_ANY = re.compile("|".join(pattern for own in _WORDS.values() for pattern in own))
+_INVERTIBLE = re.compile(
+    r"invertible|non-?singular|not singular|full[ -]((column|row)[ -])?rank|positive[ -]definite"
+)
+_ANY = re.compile("|".join([_INVERTIBLE.pattern, *(x for own in _WORDS.values() for x in own)]))
 _ATTRIBUTE = re.compile(r"(?:(?!(?:of|for|to|in|on|with|is|are|and|then|so)\b)[\w§()-]+,? ){0,4}$")
 _PREDICATE = re.compile(
     r"(?:(?:,? and|,) §)*,? (?:which |that )?(?:is|are|be|ha(?:s|ve)|with|of|may|can|might|need|"
@@ -55,15 +45,17 @@ _IN_A_CONDITION = re.compile(r"\b(if|when|whenever|unless|whether)\b[^,]*$")
 _NOT_SUPPOSED = re.compile(r"(\bnot|n['’]t|without) (assum|requir|suppos)\w+( that)? $")
 _OF_A_PART = re.compile(r"\b(of|to|on|in|at|by|from) $")
 _IS_NEW = re.compile(r" (be|denote) ")
-_A_LOW_RANK = re.compile(r"\\\w+\{[rR]ank\}\([^()]+\)(=\w)?(<|\\ll|\\le ?\w<)")
 _DIVERGES = re.compile(r"(\\(lim(sup|inf)?|sup|inf).*=|.*\\to) ?([-+]|\\pm)?\\infty")
-_TRANSPOSES = frozenset({*words.TRANSPOSES, "T", "'"})
 
 
 def lacks_in(sentence: Sentence, antecedents: Antecedents) -> Iterator[tuple[Tokens, Lack, bool]]:
     """Each subject, with whether it lacks that. A pronoun can only take away."""
     has_a_cue = _ANY.search(sentence.text.lower()) is not None
-    yield from (named := list(_lacks_named(sentence, has_a_cue=has_a_cue)))
+    named = list(_lacks_named(sentence, has_a_cue=has_a_cue))
+    singular = list(not_invertible(sentence, antecedents))
+    doubted = {(factors_of(x), Lack.INVERSE) for x in singular}
+    yield from (own for own in named if (factors_of(own[0]), own[1]) not in doubted)
+    yield from ((x, Lack.INVERSE, True) for x in singular)
     if has_a_cue:
         # In "it is known that A is singular" the pronoun stands for no name.
         taken = {lack for _, lack, is_lacking in named if is_lacking and " that " in sentence.text}
@@ -76,30 +68,25 @@ def _lacks_named(sentence: Sentence, *, has_a_cue: bool) -> Iterator[tuple[Token
     """A name that starts anew lacks nothing."""
     for i, formula in enumerate(sentence.formulas):
         is_new = _IS_NEW.match(sentence.gaps[i + 1]) is not None
-        is_a_rank = bool(formula) and formula[0].kind is Kind.WORD
-        if not (has_a_cue or is_new or is_a_rank):
+        if not (has_a_cue or is_new):
             continue
         before = sentence.before(i).lower()
         if _IN_A_CONDITION.search(before):
             continue
-        if is_a_rank and _A_LOW_RANK.match(written(formula)):
-            yield formula[2 : texts(formula).index(")")], Lack.INVERSE, True
-            continue
         said = _words_about(sentence, i, before) if has_a_cue else ""
         loose = has_a_cue and _LOOSE_PREDICATE.match(sentence.after(i).lower())
         doubted = f"{said}; {loose[0]}" if loose else said
+        listed = split(split(formula, {*words.ALL_RELATIONS, ":"})[0], ",")
+        subjects = [own for own in listed if own and "mathbb" not in own[0].text]
+        if is_new or _INVERTIBLE.search(said):
+            yield from ((own, Lack.INVERSE, False) for own in subjects)
         for lack, (denies, affirms) in _PATTERNS.items():
             is_affirmed = affirms.search(said) is not None
             is_denied = bool(
                 denies.search(doubted) or (is_affirmed and _NOT_SUPPOSED.search(before))
             )
             if is_denied or is_new or is_affirmed:
-                subjects = split(split(formula, {*words.ALL_RELATIONS, ":"})[0], ",")
-                yield from (
-                    (own, lack, is_denied)
-                    for own in subjects
-                    if own and "mathbb" not in own[0].text
-                )
+                yield from ((own, lack, is_denied) for own in subjects)
 
 
 def divergent_in(formula: Tokens) -> Iterator[tuple[Tokens, Lack]]:
@@ -136,23 +123,4 @@ def _words_about(sentence: Sentence, place: int, before: str) -> str:
     predicate = _PREDICATE.match(sentence.after(place).lower())
     is_its_subject = not _OF_A_PART.search(before) or re.search(r"(columns|rows) of $", before)
     said = predicate[0] if predicate and is_its_subject else ""
-    if "rank §" in said:  # rank n may be all that it can have
-        rank = sentence.formulas[place + 1 + said[: said.index("rank §")].count("§")]
-        said = said if {"<", r"\ll", "-"} & {*texts(rank)} else said.replace("rank §", "")
     return f"{attribute[0] if attribute else ''}; {said}"
-
-
-def factors_of(matrix: Tokens) -> tuple[str, ...]:
-    """The families of a product, each with a prime if it is transposed. A sum has none."""
-    factors: list[str] = []
-    if not {*words.SIGNS, "("}.isdisjoint(texts(matrix)):
-        return ()
-    for last, token, after in zip(
-        ["", *texts(matrix)], matrix, [*texts(matrix[1:]), ""], strict=False
-    ):
-        is_raised = last in ("^", "{") or token.text == "'"
-        if factors and is_raised and token.text in _TRANSPOSES:
-            factors[-1] += "'"
-        elif token.kind is Kind.LETTER and is_capital(token.text) and last not in ("_", "^", "{"):
-            factors.append(token.text + "_" * (after == "_"))
-    return tuple(factors)

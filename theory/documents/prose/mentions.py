@@ -14,10 +14,10 @@ from typing import Any, NamedTuple
 from theory.documents.prose.constants import changing_constants
 from theory.documents.prose.denials import (
     divergent_in,
-    factors_of,
     lacks_in,
     under_an_infinite_supremum,
 )
+from theory.documents.prose.inverses import factors_of, singular_by
 from theory.documents.prose.phrases import (
     COMPLEX_WORDS,
     LIST,
@@ -293,6 +293,11 @@ class Mentions:
         if any(not letters_in(side) for side in sides):
             for family in (family for side in sides for family in _subjects(side)):
                 self._renew(family, next_)
+
+    def note_display(self, formula: Tokens, place: TextPlace) -> None:
+        self.note_formula(formula, place, place)
+        for matrix in (x for own in statements_in(formula) for x in singular_by(own)):
+            self._note_lack(matrix, Lack.INVERSE, True, place)
 
     def note_formula(self, formula: Tokens, place: TextPlace, next_: TextPlace) -> None:
         """`place` is the display that it may still bear on, and `next_` the one after it."""

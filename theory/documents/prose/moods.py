@@ -76,7 +76,8 @@ GRAMMAR = (
         True,
         r"if and only if|iff|only if|(is |are )?equivalent to|if(?= \w+ (were|was)n?)|whether|"
         r"not|\w+n['’]t|cannot|never|neither|nor|unless|except|instead of|rather than|either|"
-        r"no longer|drop|false|wrong|fails?|would|"
+        r"no longer|drop|false|wrong|fails?|would|nothing(?! (but|to|else|more|other))|nobody|"
+        r"(doubt(ful)?|unclear|untrue|impossible|deny)(?= that)|"
         r"might|could|hope|expect|guess|conjecture|suggests?|"
         r"(un)?likely|approximately|roughly|ideally|naively|tempting|"
         r"(may|can) (happen|occur)|possible that|typically|usually|often|sometimes|"

@@ -68,6 +68,15 @@ class Antecedents:
             if sentence.formulas and not _TAKES_UP.search(sentence.text):
                 return
 
+    def names_before(self, sentence: Sentence, place: int) -> Iterator[list[Tokens]]:
+        """The formulas that a pronoun there may stand for, and then those of each last sentence."""
+        yield self._meant(sentence, place)
+        yield from (own.formulas[-_MOST_NAMES:] for own in self._sentences)
+
+    def _meant(self, sentence: Sentence, place: int) -> list[Tokens]:
+        earlier = (x for own in self.in_hand() for x in _spoken_of(own, len(own.formulas)))
+        return list(islice(chain(_spoken_of(sentence, place), earlier), _MOST_NAMES))
+
     def readings(self, sentence: Sentence) -> Iterator[Reading]:
         """What is said of "its columns" or of "the matrix" is said of the name too."""
         for place, gap in enumerate(sentence.gaps):
@@ -83,8 +92,7 @@ class Antecedents:
     def _resolved(self, sentence: Sentence, place: int, found: re.Match[str]) -> Iterator[Reading]:
         gaps, formulas = list(sentence.gaps), sentence.formulas
         gaps[place : place + 1] = gaps[place][: found.start()], _after(found)
-        earlier = (x for own in self.in_hand() for x in _spoken_of(own, len(own.formulas)))
-        for formula in islice(chain(_spoken_of(sentence, place), earlier), _MOST_NAMES):
+        for formula in self._meant(sentence, place):
             if name := split(formula, {*words.ALL_RELATIONS, ":"})[0]:
                 yield Reading(Sentence(gaps, [*formulas[:place], name, *formulas[place:]]), place)
 
