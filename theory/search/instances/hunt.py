@@ -59,7 +59,8 @@ class InstanceHunt:
     @property
     def tested(self) -> int:
         """Passes may repeat each other's points, so each shape counts by its best pass."""
-        return sum(self._held.values())
+        is_contested = any(trial.is_contested for trial, _ in self._trials)
+        return 0 if is_contested else sum(self._held.values())
 
     def failures(self, effort: Pass, budget: Budget) -> Iterator[Assignment]:
         seed, self._passes = self._passes, self._passes + 1

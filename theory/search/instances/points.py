@@ -138,7 +138,8 @@ def _pool(x: Term, *conditions: Term) -> Floats:
     ]
     near = [value for end in ends for value in (end, end + 1, end - 1, end / 2, 2 * end)]
     between = [(a + b) / 2 for a in ends for b in ends]
-    values = np.array(list(dict.fromkeys([*_SIMPLE, *near, *between])), float)
+    inside = [a + (b - a) / 10_000 for a in ends for b in ends]  # a pole may be at an open end
+    values = np.array(list(dict.fromkeys([*_SIMPLE, *near, *between, *inside])), float)
     values = values[np.isfinite(values) & ((values == np.round(values)) | (x.sort is Sort.REAL))]
     screen, is_allowed = Screen({x: values}, {}), np.ones(len(values), bool)
     for condition in conditions:

@@ -27,6 +27,7 @@ class Screening:
     fails: bool = False
     lacks_value: bool = False
     tested: int = 0
+    is_contested: bool = False  # so that the count tells nothing
     at_fault: InstanceTrial | None = None  # the one that failed, or else had no value
 
     @property
@@ -53,6 +54,7 @@ def screened(statement: Statement, budget: Budget, most_shapes: int = len(_SHAPE
                 if found.fails or trial.held >= _ENOUGH or len(instance.given) < 2:
                     break
             found.tested += trial.held
+            found.is_contested |= trial.is_contested
             found.lacks_value |= not found.fails and trial.shows(Sighting.NO_VALUE)
             if found.fails or (found.lacks_value and found.at_fault is None):
                 found.at_fault = trial

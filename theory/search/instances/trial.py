@@ -62,12 +62,18 @@ class InstanceTrial:
         self._can_look_closer = has_a_grid and self._depth == 1
         self._is_seen = all(map(sees, (instance.show, *given)))
         self._held: set[bytes] = set()
+        self._failures = 0
         self._found: dict[Sighting, list[Floats]] = {Sighting.FAILS: [], Sighting.NO_VALUE: []}
         self._examples: Floats | None = None  # the first points at which the conclusion holds
 
     @property
     def held(self) -> int:
         return len(self._held) if self._is_seen else 0
+
+    @property
+    def is_contested(self) -> bool:
+        """Whether it often seems to fail, though by less than a grid can miss a peak."""
+        return self._instance.show.has(Op.SUPREMUM) and _RARELY * self._failures > self.held
 
     @property
     def is_exact(self) -> bool:
@@ -259,6 +265,7 @@ class InstanceTrial:
         ):
             if has_it.any():
                 self._found[outcome].append(points[:, has_it])
+        self._failures += int((margins < 0).sum())
         holding = points[:, margins > 0] + 0.0
         self._held.update(_as_bytes(holding))
         if self._examples is None and holding.shape[1]:

@@ -45,13 +45,14 @@ def supported(statement: Statement, facts: Sequence[Term], budget: Budget) -> Su
     search = _Search(statement, facts, budget)
     with suppress(OutOfBudget, RecursionError):
         search.run()
-    return replace(search.support, has_stale_facts=search.facts != list(facts))
+    tested = 0 if search.is_contested else search.support.tested
+    return replace(search.support, tested=tested, has_stale_facts=search.facts != list(facts))
 
 
 class _Search:
     def __init__(self, statement: Statement, facts: Sequence[Term], budget: Budget) -> None:
         self.statement, self.facts, self.budget = statement, list(facts), budget
-        self.support = Support(statement)
+        self.support, self.is_contested = Support(statement), False
 
     def run(self) -> None:
         for _ in range(_MOST_STALE + 1):
@@ -60,6 +61,7 @@ class _Search:
             if widest.tested or widest.fails or not self._drop_a_stale_fact(selection.whole):
                 break
         self.support = replace(self.support, fails=widest.fails, tested=widest.tested)
+        self.is_contested = widest.is_contested
         if not widest.allows_a_proof:
             return
         tried = set()
