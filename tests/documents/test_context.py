@@ -51,7 +51,7 @@ def test_a_result_names_the_facts_that_it_needs_and_their_places(tmp_path):
         (r"Let $V(t) = t x^2$. Then \[ V'(t) = x^2 \]", "x is a constant"),
         (
             r"Let $A \in \mathbb{R}^{n \times n}$. "
-            r"\[ A\phi(A) \psi(B) + A = A \psi(B)\phi(A) + A \]",
+            r"\[ (\phi(A) + \psi(B)) A = \psi(B) A + \phi(A) A \]",
             "phi and psi are real-valued functions",
         ),
         (r"\[ (F(t) + 1)^2 = F(t)^2 + 2F(t) + 1 \]", "F is a real-valued function"),
@@ -72,6 +72,8 @@ def test_a_result_lists_what_it_takes_of_a_function(text, grant, tmp_path):
         r"Let $A \in \mathbb{R}^{n \times n}$ be singular. \[ A^{-1} A x = x \]",
         r"Let $f(x) = x^2$. \[ \sup_{x \in \mathbb{R}} f(x) < \sup_{x \in \mathbb{R}} f(x) + 1 \]",
         r"\[ \sup_{x \in [0,1]} \sup_{y \in [0,1]} f(x, y) \le \sup_{x \in [0,1]} f(x, x) \]",
+        r"\[ \sup_{x \in [0,1]} (x - a)^2 \le \max(a^2, (1 - a)^2) - 10^{-3} \]",
+        r"Let $\gamma \in (0, 1)$. \[ \frac{1}{1 - \gamma} \le 100 \]",
     ],
 )
 def test_instances_that_say_nothing_of_a_step_are_not_counted(text, tmp_path):

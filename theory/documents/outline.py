@@ -18,7 +18,8 @@ from theory.documents.prose.defining import (
     defined_by_sentence,
     limited_afterwards,
 )
-from theory.documents.prose.mentions import Mentions, TextPlace
+from theory.documents.prose.history import TextPlace
+from theory.documents.prose.mentions import Mentions
 from theory.documents.prose.pronouns import Antecedents
 from theory.documents.prose.sentences import FORMULA, Reference, Sentence, sentences_in
 from theory.documents.scopes import Run
@@ -316,7 +317,7 @@ class Outline:
         layout = layout_of(tokens, environment)
         self.labels.update(label for labels in layout.labels.values() for label in labels)
         for chain in layout.chains:
-            self.mentions.note_display(chain.tokens, self._next)
+            self.mentions.note_display(chain.tokens, self._antecedents, self._next)
         typed, lead = written(tokens), self._lead.text[-400:]
         self._trailing = replace(
             self._surroundings(opening, "" if lead.endswith((".", "!", "?")) else lead),
@@ -357,7 +358,7 @@ class Outline:
             references=[],
             section=self._section,
             supposed=list(self._supposed),
-            said=self.mentions.at(self._next),
+            said=self.mentions.history.at(self._next),
             first_sign=None,
             qualifier=_qualifier_in(lead),
             hedge=_hedge_in(lead),

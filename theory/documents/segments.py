@@ -20,7 +20,8 @@ from theory.documents.context.register import MOST_STEPS, TooManySteps
 from theory.documents.context.splicing import splice
 from theory.documents.moving import Lost, Moves
 from theory.documents.outline import STRIDE, Frame, Outline
-from theory.documents.prose.mentions import Mentions, Told
+from theory.documents.prose.history import Told
+from theory.documents.prose.mentions import Mentions
 from theory.documents.steps import Findings, StepFinder
 from theory.documents.syntax.conventions import Usage
 from theory.documents.syntax.tokens import Token
@@ -153,7 +154,7 @@ class _Pass:
                 telling = self._outline(segment, is_wanted)
             else:
                 telling = earlier.tellings[segment.number]
-                self._mentions.repeat(telling.told, segment.number * STRIDE)
+                self._mentions.history.repeat(telling.told, segment.number * STRIDE)
                 self._defined |= telling.defined
             self.tellings.append(telling)
         inline = [own for telling in self.tellings for own in telling.inline]
@@ -161,7 +162,7 @@ class _Pass:
         self._usage = self._census.usage([*inline, *displayed])
 
     def _outline(self, segment: Segment, is_wanted: Wanted) -> Telling:
-        before, (told, asked) = frozenset(self._defined), self._mentions.begin_segment()
+        before, (told, asked) = frozenset(self._defined), self._mentions.history.begin_segment()
         outline = Outline(segment.number, self._frames, self._mentions, self._defined)
         segment.tell(outline)
         outline.keep(is_wanted)

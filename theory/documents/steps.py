@@ -17,12 +17,9 @@ from theory.documents.interruption import may_be_interrupted
 from theory.documents.model import Step
 from theory.documents.outline import STRIDE, Display, Outline
 from theory.documents.places import Holder, Site, Sites
-from theory.documents.prose.mentions import (
-    ANOTHER_BASE,
-    HIDDEN_LOGARITHMS,
-    Mentions,
-    is_an_error_at_a_round,
-)
+from theory.documents.prose.mentions import ANOTHER_BASE, HIDDEN_LOGARITHMS, Mentions
+from theory.documents.prose.reuse import is_an_error_at_a_round
+from theory.documents.prose.sentences import Sentence
 from theory.documents.rates.notation import is_a_rate
 from theory.documents.relations import quoted
 from theory.documents.scopes import Scopes
@@ -202,7 +199,7 @@ class StepFinder:
         draft, caveat, lender, sources = self.drafter.draft(place, used)
         own.sources = [x._replace(claims=tuple(self.serials[k] for k in x.claims)) for x in sources]
         hedge = self._hedge(display, draft)
-        if HIDDEN_LOGARITHMS in self.mentions.habits and is_a_rate(relation.tokens):
+        if HIDDEN_LOGARITHMS in self.mentions.history.habits and is_a_rate(relation.tokens):
             settled = {"lesssim": "unsure", **draft.scope.settled}
             draft = replace(draft, scope=replace(draft.scope, settled=settled))
         is_supposed = relation.tentative or (relation.cue and not relation.is_asserted)
@@ -224,10 +221,10 @@ class StepFinder:
             return f'the section has "{other}", so its numbers may not be real'
         if hedge := hedge_of(display):
             return f'the text has "{hedge}"'
-        if ANOTHER_BASE in self.mentions.habits and "base" not in draft.scope.settled:
+        if ANOTHER_BASE in self.mentions.history.habits and "base" not in draft.scope.settled:
             if any(token.text == r"\log" for token in draft.show):
                 return "the text gives log another base; say so with `convention`"
-        if is_an_error_at_a_round(draft.show, display.lead):
+        if is_an_error_at_a_round(draft.show, Sentence([display.lead])):
             return "its e may be the error that the text speaks of"
         if not self.changing.isdisjoint(texts(draft.show)):
             return "the text lets its constants change from line to line"

@@ -9,12 +9,10 @@ from dataclasses import dataclass
 from theory.documents.context import formulas
 from theory.documents.context.entries import Entry, Life
 from theory.documents.context.hearing import Setting
-from theory.documents.context.parts import Part
 from theory.documents.context.utterances import Utterance
 from theory.documents.context.wording import SUPPOSES
 from theory.documents.prose.cases import joins_the_cases, opens_a_case, opens_an_example
 from theory.documents.prose.moods import Mood
-from theory.documents.prose.sentences import FORMULA
 
 _AN_EXAMPLE = re.compile(
     r"\b(suppose|assume|take|let|consider|say|set)\b.{0,20}\bfor (example|instance)|"
@@ -50,17 +48,6 @@ _ITS_HYPOTHESIS = re.compile(
 )
 ABSURD = re.compile(r"contradict|absurd|\b(suppose|assume) (not|otherwise)|contrary", re.IGNORECASE)
 _IMPOSSIBLE = re.compile(r"contradict|absurd|\b(this|that|which) is impossible", re.IGNORECASE)
-_CASES_FOLLOW = re.compile(
-    r"\b(?<!both )(?<!all )(cases|possibilities|alternatives|regimes|scenarios|situations)\b|"
-    r"\b(either|depending)\b(?! case)",
-    re.IGNORECASE,
-)
-_HEADS_AN_ITEM = re.compile(
-    rf"{FORMULA}( (is |are )?\w+( \w+)?)?[.:]|(\w+ ){{0,2}}{FORMULA}:|"
-    r"(?!Step|Part)[A-Z][a-z]+( [a-z]+)?[.:]$|"
-    r"(For|In|With|Under) the (first|second|third|former|latter|other|last) "
-    r"(case|method|algorithm|model|scheme|choice|option|setting|regime|approach|estimator)"
-)
 _REACH = 40  # sentences, after which a supposition is no longer taken for one case
 _JUST_BEFORE = 4  # sentences
 
@@ -69,16 +56,6 @@ EndTest = Callable[[Entry], bool]
 
 def is_by_induction(text: str) -> bool:
     return bool(_INDUCTION.search(text) or _ITS_HYPOTHESIS.search(text))
-
-
-def leads_to_cases(text: str) -> bool:
-    return bool(_CASES_FOLLOW.search(text))
-
-
-def has_a_case_for_a_heading(item: Part) -> bool:
-    """Such as "n is odd." or "For the first method", before what it says of that case."""
-    first = next(item.utterances(), None)
-    return first is not None and bool(_HEADS_AN_ITEM.match(first.text))
 
 
 @dataclass

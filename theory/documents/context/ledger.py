@@ -13,9 +13,7 @@ from theory.documents.context.course import (
     ABSURD,
     Course,
     EndTest,
-    has_a_case_for_a_heading,
     is_by_induction,
-    leads_to_cases,
 )
 from theory.documents.context.entries import MOST_SEEN, Entry, Life, in_force
 from theory.documents.context.examples import (
@@ -26,6 +24,7 @@ from theory.documents.context.examples import (
 )
 from theory.documents.context.formulas import subject_names
 from theory.documents.context.hearing import Hearing, Setting
+from theory.documents.context.items import lists_cases, may_be_a_case
 from theory.documents.context.names import Names
 from theory.documents.context.parts import Genre, Part, parts_of
 from theory.documents.context.register import Register
@@ -163,7 +162,9 @@ class _Ledger:
             is_led = not self._last_text.endswith(".") or "following" in self._last_text
             mood = closing_mood(self._last_text) if is_led else Mood.PLAIN
             level.opening = outer.opening if is_inner else mood
-            level.lists_cases = outer.lists_cases if is_inner else leads_to_cases(self._last_text)
+            level.lists_cases = (
+                outer.lists_cases if is_inner else lists_cases(part, outer.part, self._last_text)
+            )
             level.course.is_one_case = outer.course.is_one_case
             level.course.is_inductive = outer.course.is_inductive
         elif part.genre is Genre.PROOF:
@@ -198,7 +199,7 @@ class _Ledger:
             outer.conditions += level.conditions
             outer.of_one_part.update(*level.conditions)  # items may be cases
             outer.course.is_inductive |= level.course.is_inductive
-            if genre is Genre.ITEM and (level.lists_cases or has_a_case_for_a_heading(level.part)):
+            if genre is Genre.ITEM and (level.lists_cases or may_be_a_case(level.part)):
                 _confine(x for x in kept if x.claims)
         elif genre is Genre.STATEMENT:
             if any(map(_supposes_in_words, level.part.utterances())):

@@ -1,22 +1,16 @@
 """Names for a supremum that may be infinite, of which no step may take it that they are numbers."""
 
-import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from theory.documents.context.names import Names
+from theory.documents.prose.extrema import is_endless
 from theory.documents.syntax.definitions import Definition
 from theory.documents.syntax.dependence import binds, subscript_at
 from theory.documents.syntax.facts import Fact
 from theory.documents.syntax.natures import NOTHING_SAID, Said
 from theory.documents.syntax.scope import Scope
-from theory.documents.syntax.tokens import Tokens, written
-
-_A_NAME = r"(\\?[a-zA-Z]+|\\\w+\{\w\})"
-_ENDLESS = re.compile(
-    rf"{_A_NAME}(,{_A_NAME})*"
-    r"( ?\\in ?(\\mathbb\{[RNZ]\}.*|\(.*|.*,[^()]*\))| ?(>|\\ge|<|\\ne) ?[-\w\\]+)?"
-)
+from theory.documents.syntax.tokens import Tokens
 
 
 def with_suprema_in_sight(
@@ -57,6 +51,6 @@ def _behind_a_doubtful_supremum(
         functions = [x for x in values if x.head.family in families]
         is_written_out = families == {x.head.family for x in functions}
         if any(x.is_unbounded or x.tends_to_infinity for x in heard) or (
-            is_written_out and _ENDLESS.fullmatch(written(subscript_at(supremum, 0)))
+            is_written_out and is_endless(subscript_at(supremum, 0))
         ):
             yield from (value, *functions)

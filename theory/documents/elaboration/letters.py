@@ -3,7 +3,7 @@
 import re
 
 from theory.documents.syntax.syntax import Node, Shape, root_letter
-from theory.documents.syntax.tokens import written
+from theory.documents.syntax.tokens import Kind, written
 
 
 def _letters(names: str) -> frozenset[str]:
@@ -27,6 +27,7 @@ _FITTED = _letters("w b theta alpha beta gamma lambda mu sigma")  # to data, by 
 _DATA = _letters("x y X Y")
 COORDINATES = _letters("x y z")
 _OF_VALUES = _letters("C D F G L N Q S V W")  # capitals whose values are numbers
+_MEASURES = _letters("d J L P R ell kappa lambda mu nu rho") | {r"\mathcal{L}", r"\mathcal{R}"}
 _FIXED_MARKS = ("0", "*", r"\star")
 USED_ALIKE = (_letters("a b c"), _letters("A B C"))  # if one is random, all may be
 VARIABLES = _letters("U V W X Y Z")  # under a mean, random numbers
@@ -65,6 +66,11 @@ def is_a_value(name: Node, *, is_applied: bool) -> bool:
     if is_applied:
         return unaccented(name) in _OF_VALUES
     return name.mark in "XYZ" and bool(name.below)
+
+
+def measures_a_matrix(function: Node) -> bool:
+    """Its value is a number, as that of a loss, a spectral radius or a word such as "rank" is."""
+    return unaccented(function) in _MEASURES or function.tokens[0].kind is Kind.WORD
 
 
 def is_a_class(name: Node) -> bool:

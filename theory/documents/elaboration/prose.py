@@ -6,16 +6,19 @@ from functools import cached_property
 from itertools import combinations
 
 from numerics.terms.operators import ORDERS
+from numerics.terms.sorts import Array
 from numerics.terms.tree import Op
 from theory.documents.elaboration import letters
+from theory.documents.elaboration.commuting import Commuting
 from theory.documents.elaboration.customs import BOLD, FUNCTIONS, Customs, looks_like_identity
 from theory.documents.elaboration.declarations import Declarations, asserted
 from theory.documents.elaboration.dependence import StemGraph
-from theory.documents.elaboration.errors import Foreign, Unreal
+from theory.documents.elaboration.errors import Boundless, Foreign, Unreal
 from theory.documents.elaboration.inference import Forms, Guise
 from theory.documents.elaboration.measures import Measures
 from theory.documents.elaboration.randomness import Randomness
 from theory.documents.elaboration.symbols import Symbols, stem_of
+from theory.documents.elaboration.withholding import names_what_may_be_infinite
 from theory.documents.syntax.brackets import texts
 from theory.documents.syntax.conventions import Usage
 from theory.documents.syntax.natures import (
@@ -82,10 +85,34 @@ class OfADocument(Customs):
             raise Unreal(name, "i may be the imaginary unit")
         if name.mark == r"\mathrm{d}" and not (is_applied or name.below):
             raise Unreal(name, "an upright d may be a differential")
+        if self.may_be_infinite(name):
+            raise Boundless(name, f"{name.latex} may be infinite")
         if is_applied and _LAWS.match(name.mark):
             raise Foreign(name, f"{name.latex} may be a law")
-        sources = (self._by_comment, self._by_prose, self._by_use)
-        return next(forms for source in sources if (forms := source(name, family)))
+        if forms := self._by_comment(name, family) or self._by_prose(name, family):
+            return forms
+        forms = self._by_use(name, family)
+        if is_applied and forms[0] is not Guise.MATRIX and self._commuting.matters_for(name):
+            raise Unreal(name, f"the value of {name.latex} may be a matrix; if not, declare it")
+        return forms
+
+    @cached_property
+    def _commuting(self) -> Commuting:
+        def is_a_matrix(name: Node) -> bool:
+            own, nature = (
+                self.declarations.of(name),
+                self.said.get(name.family, NOTHING_SAID).nature,
+            )
+            if own is not None:
+                return isinstance(own, Array) and not own.is_column
+            return nature in MATRIX_NATURES or bool(
+                BOLD.search(name.mark) and is_capital(name.mark)
+            )
+
+        def gives_numbers(function: Node) -> bool:
+            return self.said.get(function.mark, NOTHING_SAID).gives_numbers
+
+        return Commuting(self.symbols.roots, is_a_matrix, gives_numbers)
 
     def _by_comment(self, name: Node, family: str) -> Forms:
         declared = self.scope.declared
@@ -382,6 +409,11 @@ class OfADocument(Customs):
         return any(own.nature is Nature.COMPLEX or own.has_complex_entries for own in said)
 
     def may_be_infinite(self, part: Node) -> bool:
+        if part.shape is Shape.NAME:
+            is_starred = not {"*", r"\star", "("}.isdisjoint(texts(part.above))
+            key = f"{part.mark}^" if is_starred else part.family
+            is_given = any(own[0].text == part.mark for own in self.scope.given if own)
+            return not is_given and names_what_may_be_infinite(key, self.said)
         if part.shape is not Shape.BINDER or part.mark not in ("sup", "inf") or not part.variable:
             return False
         names = (x for x in part.args[0].walk() if x.shape is Shape.NAME)

@@ -104,6 +104,15 @@ class Withholding:
         return any(node.mark in ("sup", "inf") for node, _ in self._record.parts)
 
 
+def names_what_may_be_infinite(family: str, said: Mapping[str, Said]) -> bool:
+    """A supremum that is never unfolded, so that no proof could show it to be finite."""
+    sources = (family, *said.get(family, NOTHING_SAID).depends_here_on)
+    return any(
+        own.may_be_infinite or any(said.get(x, NOTHING_SAID).is_unbounded for x in own.extremum_of)
+        for own in (said.get(x, NOTHING_SAID) for x in sources)
+    )
+
+
 def _suprema_in(term: Term) -> Iterator[Term]:
     """With names put for the variables of the operators round each."""
     if term.op is Op.SUPREMUM:

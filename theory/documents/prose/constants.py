@@ -23,7 +23,7 @@ _USUAL = frozenset("CcK")
 
 def changing_constants(sentence: Sentence, antecedents: Antecedents) -> frozenset[str]:
     """Their letters. The d of "C may depend on d" is none."""
-    if not _CHANGE.search(text := sentence.text.lower()) or _STAYS.search(text):
+    if not _CHANGE.search(text := sentence.lowered) or _STAYS.search(text):
         return frozenset()
     resolved = antecedents.readings(sentence)
     meant = (

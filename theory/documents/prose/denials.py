@@ -50,43 +50,44 @@ _DIVERGES = re.compile(r"(\\(lim(sup|inf)?|sup|inf).*=|.*\\to) ?([-+]|\\pm)?\\in
 
 def lacks_in(sentence: Sentence, antecedents: Antecedents) -> Iterator[tuple[Tokens, Lack, bool]]:
     """Each subject, with whether it lacks that. A pronoun can only take away."""
-    has_a_cue = _ANY.search(sentence.text.lower()) is not None
-    named = list(_lacks_named(sentence, has_a_cue=has_a_cue))
+    has_a_cue = sentence.says(_ANY)
+    places = range(len(sentence.formulas))
+    named = [x for i in places for x in _lacks_at(sentence, i, has_a_cue=has_a_cue)]
     singular = list(not_invertible(sentence, antecedents))
     doubted = {(factors_of(x), Lack.INVERSE) for x in singular}
     yield from (own for own in named if (factors_of(own[0]), own[1]) not in doubted)
     yield from ((x, Lack.INVERSE, True) for x in singular)
     if has_a_cue:
         # In "it is known that A is singular" the pronoun stands for no name.
-        taken = {lack for _, lack, is_lacking in named if is_lacking and " that " in sentence.text}
-        for own, _ in antecedents.readings(sentence):
-            found = _lacks_named(own, has_a_cue=True)
+        taken = {lack for _, lack, lacks in named if lacks} if " that " in sentence.text else ()
+        for reading in antecedents.readings(sentence):
+            found = _lacks_at(*reading, has_a_cue=True)
             yield from ((x, lack, True) for x, lack, lacks in found if lacks and lack not in taken)
 
 
-def _lacks_named(sentence: Sentence, *, has_a_cue: bool) -> Iterator[tuple[Tokens, Lack, bool]]:
-    """A name that starts anew lacks nothing."""
-    for i, formula in enumerate(sentence.formulas):
-        is_new = _IS_NEW.match(sentence.gaps[i + 1]) is not None
-        if not (has_a_cue or is_new):
-            continue
-        before = sentence.before(i).lower()
-        if _IN_A_CONDITION.search(before):
-            continue
-        said = _words_about(sentence, i, before) if has_a_cue else ""
-        loose = has_a_cue and _LOOSE_PREDICATE.match(sentence.after(i).lower())
-        doubted = f"{said}; {loose[0]}" if loose else said
-        listed = split(split(formula, {*words.ALL_RELATIONS, ":"})[0], ",")
-        subjects = [own for own in listed if own and "mathbb" not in own[0].text]
-        if is_new or _INVERTIBLE.search(said):
-            yield from ((own, Lack.INVERSE, False) for own in subjects)
-        for lack, (denies, affirms) in _PATTERNS.items():
-            is_affirmed = affirms.search(said) is not None
-            is_denied = bool(
-                denies.search(doubted) or (is_affirmed and _NOT_SUPPOSED.search(before))
-            )
-            if is_denied or is_new or is_affirmed:
-                yield from ((own, lack, is_denied) for own in subjects)
+def _lacks_at(
+    sentence: Sentence, i: int, *, has_a_cue: bool
+) -> Iterator[tuple[Tokens, Lack, bool]]:
+    """A name that starts anew lacks nothing. The f* or f′ that is new is not f."""
+    is_new = _IS_NEW.match(sentence.gaps[i + 1]) is not None
+    subject = split(sentence.formulas[i], {*words.ALL_RELATIONS, ":"})[0]
+    is_new = is_new and {"^", "'"}.isdisjoint(texts(subject))
+    if not (has_a_cue or is_new):
+        return
+    before = sentence.before(i).lower()
+    if _IN_A_CONDITION.search(before):
+        return
+    said = _words_about(sentence, i, before) if has_a_cue else ""
+    loose = has_a_cue and _LOOSE_PREDICATE.match(sentence.after(i).lower())
+    doubted = f"{said}; {loose[0]}" if loose else said
+    subjects = [own for own in split(subject, ",") if own and "mathbb" not in own[0].text]
+    if is_new or _INVERTIBLE.search(said):
+        yield from ((own, Lack.INVERSE, False) for own in subjects)
+    for lack, (denies, affirms) in _PATTERNS.items():
+        is_affirmed = affirms.search(said) is not None
+        is_denied = bool(denies.search(doubted) or (is_affirmed and _NOT_SUPPOSED.search(before)))
+        if is_denied or is_new or is_affirmed:
+            yield from ((own, lack, is_denied) for own in subjects)
 
 
 def divergent_in(formula: Tokens) -> Iterator[tuple[Tokens, Lack]]:

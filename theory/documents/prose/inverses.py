@@ -1,4 +1,4 @@
-"""The matrices that may have no inverse: those of which a clause on that topic is not understood."""
+"""The matrices that may have no inverse: a clause on that topic is not understood of them."""
 
 import re
 from collections.abc import Iterator
@@ -50,10 +50,9 @@ _HEDGES = re.compile(
 )
 _SUPPOSES = r"if|when|whenever|unless"
 _A_BREAK = re.compile(
-    r"[;:]|,(?! (which|whose|that|an?|possibly|perhaps|however|[§#],|[§#] and)\b)(?<![§#],(?= [§#]))"
-    r"(?= (and|the|we|it|its|one|there|this|let|[§#]) )|"
+    r"[;:]|,(?= (and|the|we|it|its|one|there|this|let) )|(?<!§),(?= §)|"
     rf"\b(?=({_SUPPOSES}|but|while|whereas|(al)?though|because|since|so|then|hence|where|unlike)\b)|"
-    r"(?<![§#] )\b(?=and (let |the \w+ )?[§#] (is|are|be|has|have|an?)\b)|\b(?=and (let|we)\b)"
+    r"(?<!§ )\b(?=and (let |the \w+ )?§ (is|are|be|has|have|an?)\b)|\b(?=and (let|we)\b)"
 )
 _A_CONDITION = re.compile(rf"\W*({_SUPPOSES})\b")
 _ELLIPTIC = re.compile(  # "and so is B", "but A is not"
@@ -77,6 +76,7 @@ class _Clause(NamedTuple):
     text: str
     first: int  # the place of its first formula
     gaps: list[str]
+    formulas: list[Tokens]
 
 
 def not_invertible(sentence: Sentence, antecedents: Antecedents) -> Iterator[Tokens]:
@@ -88,8 +88,7 @@ def not_invertible(sentence: Sentence, antecedents: Antecedents) -> Iterator[Tok
     for clause in _clauses(sentence):
         if is_closed and _A_CONDITION.match(clause.text):
             continue
-        own = formulas[clause.first :][: len(clause.gaps) - 1]
-        yield from (x for f in own for x in singular_by(f, has_a_vector=has_a_vector))
+        yield from (x for f in clause.formulas for x in singular_by(f, has_a_vector=has_a_vector))
         if was_of_the_topic and _ELLIPTIC.fullmatch(clause.text):
             was_doubted |= _HEDGES.search(clause.text) is not None
         else:
@@ -100,12 +99,11 @@ def not_invertible(sentence: Sentence, antecedents: Antecedents) -> Iterator[Tok
 
 def _clauses(sentence: Sentence) -> Iterator[_Clause]:
     plain, start = FORMULA.join(gap.lower() for gap in sentence.gaps), 0
-    marks = list(map(_mark_of, sentence.formulas))
     ends = [found.start() for found in _A_BREAK.finditer(plain)]
     for left, right in pairwise([0, *ends, len(plain)]):
         gaps = plain[left:right].split(FORMULA)
-        own = marks[start : start + len(gaps) - 1]
-        yield _Clause("".join(map(str.__add__, gaps, [*own, ""])), start, gaps)
+        own = sentence.formulas[start : start + len(gaps) - 1]
+        yield _Clause("".join(map(str.__add__, gaps, [*map(_mark_of, own), ""])), start, gaps, own)
         start += len(own)
 
 
@@ -131,7 +129,7 @@ def _casts_doubt(text: str) -> bool:
 
 def _matrices_of(clause: _Clause, sentence: Sentence, antecedents: Antecedents) -> list[Tokens]:
     """Those that it names, and those in hand if it has a pronoun or names nothing."""
-    own = zip(clause.gaps[:-1], sentence.formulas[clause.first :], strict=False)
+    own = zip(clause.gaps[:-1], clause.formulas, strict=True)
     named = [x for gap, x in own if letters_in(x) and not _BEFORE_A_VALUE.search(gap)]
     found = [matrix for formula in named for matrix in _matrices_in(formula)]
     if named and not _A_PRONOUN.search(clause.text):

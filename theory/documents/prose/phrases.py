@@ -23,7 +23,9 @@ _NOUNS = {
     Nature.VECTOR: r"(eigen)?vectors?|vector fields?",
     Nature.NUMBER: "numbers?|scalars?|constants?|integers?|reals?",
 }
+_ENDINGS = {nature: re.compile(rf"\b({nouns})( §)?$") for nature, nouns in _NOUNS.items()}
 LIST = r"(?:,? and|,? or|,)"
+IS_NEW = re.compile(rf"({LIST} §)* (be|denote) ")  # the words after a name
 _DESCRIBED = re.compile(  # the words after a name, up to the last formula in its description
     r" (is|be|denotes) the (?!(mean|variance|number|dimension|size) of)"
     r"((?! and (§ (is|be|the)|let)\b)[^.,;:])*§"
@@ -95,7 +97,7 @@ def is_a_metric_space(sentence: Sentence, place: int) -> bool:
 
 def _named_in(found: re.Match[str] | None, sentence: Sentence, place: int) -> Sequence[Tokens]:
     """The formulas among the words that were found after this one."""
-    return sentence.formulas[place + 1 :][: found[0].count(FORMULA)] if found else []
+    return sentence.formulas[place + 1 : place + 1 + found[0].count(FORMULA)] if found else []
 
 
 def sources_at(sentence: Sentence, place: int) -> set[str]:
@@ -115,8 +117,8 @@ def describing_letters(sentence: Sentence, place: int) -> tuple[str, ...]:
 
 def nature_in(phrases: list[str], formulas: list[Tokens]) -> Nature | None:
     if phrases:
-        for nature, nouns in _NOUNS.items():
-            if any(re.search(rf"\b({nouns})( §)?$", phrase) for phrase in phrases):
+        for nature, ending in _ENDINGS.items():
+            if any(map(ending.search, phrases)):
                 is_shaped = nature is Nature.MATRIX and any("§" in phrase for phrase in phrases)
                 shapes = (split(formula, (r"\times",)) for formula in formulas[:40] if is_shaped)
                 is_oblong = any(len(s) == 2 and written(s[0]) != written(s[1]) for s in shapes)

@@ -23,7 +23,7 @@ _A_SUBJECT = re.compile(
     re.IGNORECASE,
 )
 _AN_OPENING = re.compile(r" ?(?:\w+, |\w+ that )?(?:[Ii]t|[Tt]hey)(?P<part>)\b")
-_TAKES_UP = re.compile(r"\b(its?|they|their|them|this|these)\b", re.IGNORECASE)
+_TAKES_UP = re.compile(r"\b(its?|they|their|them|this|these)\b")
 _IN_PASSING = re.compile(r"\b(of|on|in|at|for|with|over|from|than)( (?!the )\w+)? $")
 _OF_ANY_NAME = re.compile("matri|operator|function|sequence|constant|value|inverse|rank|column")
 _MOST_SENTENCES, _MOST_NAMES = 4, 8
@@ -61,11 +61,15 @@ class Antecedents:
     def last_words(self) -> str:
         return " ".join(own.text[-400:] for own in [*self._sentences][1::-1])
 
+    @property
+    def formulas(self) -> list[Tokens]:
+        return [x for own in self._sentences for x in own.formulas[-_MOST_NAMES:]]
+
     def in_hand(self) -> Iterator[Sentence]:
         """The latest first, back to one that has names and takes up none from before."""
         for sentence in self._sentences:
             yield sentence
-            if sentence.formulas and not _TAKES_UP.search(sentence.text):
+            if sentence.formulas and not sentence.says(_TAKES_UP):
                 return
 
     def names_before(self, sentence: Sentence, place: int) -> Iterator[list[Tokens]]:
@@ -90,16 +94,18 @@ class Antecedents:
             yield from self._resolved(sentence, 0, found)
 
     def _resolved(self, sentence: Sentence, place: int, found: re.Match[str]) -> Iterator[Reading]:
-        gaps, formulas = list(sentence.gaps), sentence.formulas
+        meant = self._meant(sentence, place)
+        near, place = sentence.around(place)
+        gaps, formulas = list(near.gaps), near.formulas
         gaps[place : place + 1] = gaps[place][: found.start()], _after(found)
-        for formula in self._meant(sentence, place):
+        for formula in meant:
             if name := split(formula, {*words.ALL_RELATIONS, ":"})[0]:
                 yield Reading(Sentence(gaps, [*formulas[:place], name, *formulas[place:]]), place)
 
     def _may_be_meant(self, noun: str | None) -> bool:
         if noun is None or _OF_ANY_NAME.match(noun := noun.lower()):
             return True
-        return any(noun in own.text.lower() for own in self.in_hand())
+        return any(noun in own.lowered for own in self.in_hand())
 
 
 def _spoken_of(sentence: Sentence, stop: int) -> list[Tokens]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
 
 from theory.documents.syntax.tokens import Tokens
 
@@ -18,15 +19,28 @@ class Reference:
     label: str
 
 
-@dataclass
+@dataclass(frozen=True)
 class Sentence:
     gaps: list[str] = field(default_factory=lambda: [""])  # the words around its formulas
     formulas: list[Tokens] = field(default_factory=list)
     references: list[str] = field(default_factory=list)
 
-    @property
+    @cached_property
     def text(self) -> str:
         return FORMULA.join(self.gaps).strip()
+
+    @cached_property
+    def lowered(self) -> str:
+        return self.text.lower()
+
+    def says(self, cue: re.Pattern[str]) -> bool:
+        """In lower case. Each of its formulas may ask, however long it is."""
+        return _is_in(cue, self.lowered)
+
+    def around(self, place: int) -> tuple[Sentence, int]:
+        """As much of it as a phrase in that gap may span, and the place of the gap there."""
+        start, stop = max(0, place - _NEAR), place + _NEAR
+        return Sentence(self.gaps[start : stop + 1], self.formulas[start:stop]), place - start
 
     def before(self, place: int) -> str:
         gaps = self.gaps[max(0, place - _NEAR) : place + 1]
@@ -34,6 +48,11 @@ class Sentence:
 
     def after(self, place: int) -> str:
         return FORMULA.join(gap[:_LONGEST_GAP] for gap in self.gaps[place + 1 : place + 1 + _NEAR])
+
+
+@lru_cache(64)
+def _is_in(cue: re.Pattern[str], text: str) -> bool:
+    return cue.search(text) is not None
 
 
 def sentences_in(parts: Iterable[str | Reference | Tokens]) -> Iterator[Sentence]:

@@ -113,7 +113,7 @@ _OF_WORDS, _OF_FORMULAS, _OF_MEANINGS = (
 
 
 def topics_of_sentence(sentence: Sentence) -> Iterator[Topic]:
-    text = sentence.text.lower()
+    text = sentence.lowered
     yield from (topic for topic, pattern in _OF_WORDS.items() if pattern.search(text))
     formulas = (f"${written(formula)}$" for formula in sentence.formulas)
     spelt = "".join(map(str.__add__, map(str.lower, sentence.gaps), [*formulas, ""]))
@@ -131,7 +131,7 @@ def explains_bars(sentence: Sentence, place: int) -> bool:
     if not _BARRED.fullmatch(written(sentence.formulas[place])):
         return False
     around = f"{sentence.before(place)[-40:]}@{sentence.after(place)}".lower()
-    return bool(_IS_NAMED.search(around)) and not _USUAL_BARS.search(sentence.text.lower())
+    return bool(_IS_NAMED.search(around)) and not sentence.says(_USUAL_BARS)
 
 
 def topics_of_formula(latex: str) -> Iterator[Topic]:

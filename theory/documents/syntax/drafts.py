@@ -94,13 +94,14 @@ class Draft:
             families = {mark + ending for mark in marks for ending in ("", "_", "()", "_()")}
             waiting = [*families, r"\|"] if r"\lVert" in marks else [*families]
             waiting += [f"{mark}'" for mark in marks] if "'" in marks else []
+            waiting += [f"{mark}^" for mark in marks] if "^" in marks else []
             if "|" in marks or r"\lvert" in marks:
                 waiting += [ALL_BARS, BARS_HERE, *(f"|{mark}|" for mark in marks)]
             waiting += (topic for mark in marks for topic in topics_bearing_on(mark))
             while waiting:
                 if (family := waiting.pop()) not in said and (own := self.said.get(family)):
                     said[family] = own
-                    waiting += own.depends_on
+                    waiting += (*own.depends_on, *own.extremum_of)
             usage = replace(
                 usage,
                 functions=sorted(families.intersection(usage.functions)),

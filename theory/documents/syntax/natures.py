@@ -81,6 +81,7 @@ class Said:
     is_random: bool = False
     is_fixed: bool = False  # it is said not to be random
     is_function: bool = False  # or a path, or a signed measure, though it has no argument
+    gives_numbers: bool = False  # as a loss does, and what has a gradient
     is_searched: bool = False  # anew in each round, though it has no index
     is_convex: bool = False
     is_a_metric: bool = False
@@ -88,6 +89,8 @@ class Said:
     singular: tuple[tuple[str, ...], ...] = ()  # products that start with it, such as X'X
     is_unbounded: bool = False
     tends_to_infinity: bool = False  # so it may still have an infimum
+    extremum_of: tuple[str, ...] = ()  # families, if it names one that is never unfolded
+    may_be_infinite: bool = False  # of such a name
     is_unnormalised: bool = False
     depends_on: tuple[str, ...] = ()  # families
     depends_here_on: tuple[str, ...] = ()  # those that the step's own section has named
