@@ -33,6 +33,8 @@ _BEFORE_A_RANGE = re.compile(r"\b(on|over|in|for|with|among)\b")
 _INFINITE = re.compile(r"\binfinit[ey]\b(?![ -](seq|set|dim|ser))|not (\w+ ){0,2}finite")
 _AN_INFINITY = re.compile(r"(.*=)?(\+|-|\\pm ?)?\\infty|.*\\infty ?(\]|\\\})|.*\\le ?\+?\\infty")
 _IS_FINITE = re.compile(r" (is|be) (\w+ly )?finite")
+_IS_SUPPOSED_FINITE = re.compile(rf"\b(suppose|assume)( that)? (the|this) {_NOUN} is finite")
+_PICKS = re.compile(r"\b((take|find|choose|pick|fix)( an?y?| some)?( real)?( number)?|for every) $")
 _A_CONDITION = re.compile(r"\W*(if|when|whenever|unless)\b")
 _SIGNS = frozenset({r"\sup", r"\inf"})
 _MOST_PARTS = 8  # formulas in the words after "supremum"
@@ -63,9 +65,18 @@ def note_extrema(
     names = {own.name for own in named}
     for i, formula in enumerate(formulas):
         if (family := _key_of(formula)) and history.last(family).said.extremum_of:
-            is_new = IS_NEW.match(sentence.after(i)) and family not in names
-            if is_new or _is_called_finite(sentence, i):
+            if (_is_new(sentence, i) and family not in names) or _is_called_finite(sentence, i):
                 history.mark(family, place, extremum_of=(), may_be_infinite=False)
+
+
+def _is_new(sentence: Sentence, place: int) -> bool:
+    """One that gets a value, or may be infinite, is not known to be a number for that."""
+    formula = sentence.formulas[place]
+    is_picked = _PICKS.search(sentence.before(place).lower()) is not None
+    is_valued = not {"=", *words.DEFINING}.isdisjoint(texts(formula))
+    return bool(IS_NEW.match(sentence.after(place))) or (
+        is_picked and not is_valued and not _AN_INFINITY.fullmatch(written(formula))
+    )
 
 
 def _key_of(formula: Tokens) -> str:
@@ -91,6 +102,8 @@ def _named_in_words(sentence: Sentence, antecedents: Antecedents) -> Iterator[_E
             first = i - found[0].count(FORMULA)
         if found is None or not (name := _key_of(formula)):
             continue
+        if before.endswith(", ") and first <= i and not words.ORDERS.isdisjoint(texts(formula)):
+            continue  # "As x is the supremum, y ≤ x"
         places = [k for k in range(first, len(sentence.formulas))[:_MOST_PARTS] if k != i]
         ranges = [
             sentence.formulas[k] for k in places[1:] if _BEFORE_A_RANGE.search(sentence.gaps[k])
@@ -114,7 +127,7 @@ def _named_in_words(sentence: Sentence, antecedents: Antecedents) -> Iterator[_E
 
 def _named_by_formulas(sentence: Sentence, antecedents: Antecedents) -> Iterator[_Extremum]:
     for i, formula in enumerate(sentence.formulas):
-        if not _SIGNS.isdisjoint(texts(formula)):
+        if not _SIGNS.isdisjoint(texts(formula)) and not sentence.says(_IS_SUPPOSED_FINITE):
             known = _known_at(sentence, i, antecedents)
             yield from (x for own in statements_in(formula) for x in _of_sets(own, known))
 
