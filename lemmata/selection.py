@@ -20,12 +20,13 @@ _MOST_OFFERED = 5
 
 
 def matching(pattern: str, entries: Sequence[Checkable]) -> list[Checkable]:
-    """The first of these that names any: FILE:LINE, an id, a family or glob of ids, a heading."""
+    """The first that names any: FILE:LINE, an id, a family or glob of ids, a heading, a file."""
     heading = _folded(pattern)
     tests: tuple[Callable[[Checkable], bool], ...] = (
         lambda entry: entry.id == pattern or _stands_at(entry, pattern),
         lambda entry: any(fnmatchcase(entry.id, pattern + rest) for rest in ("", "[.#]*")),
         lambda entry: heading in map(_folded, _headings(entry)),
+        lambda entry: entry.file is not None and _is_file(entry.file, pattern),
     )
     found = ([entry for entry in entries if test(entry)] for test in tests if heading)
     return next(filter(None, found), [])

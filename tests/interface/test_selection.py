@@ -52,6 +52,8 @@ def ids(papers):
         ("main.tex:6", "eq:first main.tex:7 main.tex:8"),
         ("more.*", "more.tex:2"),
         ("MORE", "more.tex:2"),
+        ("main.tex", "eq:first main.tex:7 main.tex:8"),
+        ("./more.tex", "more.tex:2"),
     ],
 )
 def test_a_pattern_brings_what_its_claims_rest_on(project, pattern, expected):
