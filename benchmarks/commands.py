@@ -8,6 +8,7 @@ import argparse
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -64,6 +65,25 @@ def children_time():
     return os.times().children_user + os.times().children_system
 
 
+def family_of(process):
+    return [process, *process.children(recursive=True)]
+
+
+def used_by(process):
+    return sum(sum(member.cpu_times()[:4]) for member in family_of(process))
+
+
+def held_by(process):
+    return sum(member.memory_info().rss for member in family_of(process))
+
+
+def rest(process):
+    """Until it is all but idle."""
+    used = -1
+    while used + 0.1 < (used := used_by(process)):
+        time.sleep(1)
+
+
 def measure(*arguments):
     started, used, done, peaks = time.monotonic(), children_time(), Event(), [0]
     process = subprocess.Popen([sys.executable, "-P", *arguments], stdout=subprocess.DEVNULL)
@@ -71,8 +91,7 @@ def measure(*arguments):
     def watch():
         while not done.wait(0.2):
             with suppress(psutil.Error):
-                family = [own := psutil.Process(process.pid), *own.children(recursive=True)]
-                peaks.append(sum(member.memory_info().rss for member in family))
+                peaks.append(held_by(psutil.Process(process.pid)))
 
     Thread(target=watch, daemon=True).start()
     status = process.wait()
@@ -126,20 +145,11 @@ class Editor:
             if b"publishDiagnostics" in self.server.stdout.read(int(header.split(b":")[1])):
                 self.has_published.set()
 
-    def _used(self):
-        family = [self.server, *self.server.children(recursive=True)]
-        return sum(sum(member.cpu_times()[:4]) for member in family)
-
-    def rest(self):
-        used = None
-        while used != (used := self._used()):
-            time.sleep(1)
-
     def answer(self, file, text):
         """The cost of the first diagnostics on the file's new text."""
-        self.rest()
+        rest(self.server)
         self.has_published.clear()
-        started, used = time.monotonic(), self._used()
+        started, used = time.monotonic(), used_by(self.server)
         document = {"uri": file.resolve().as_uri(), "version": 0}
         if file in self.opened:
             change = {"textDocument": document, "contentChanges": [{"text": text}]}
@@ -150,7 +160,7 @@ class Editor:
             self._send("textDocument/didOpen", {"textDocument": document})
         self.has_published.wait()
         seconds = time.monotonic() - started
-        return Cost(seconds, self._used() - used, self.server.memory_info().rss / 2**20)
+        return Cost(seconds, used_by(self.server) - used, self.server.memory_info().rss / 2**20)
 
     def close(self):
         self.server.stdin.close()
@@ -168,6 +178,21 @@ def saved_edits(main, root, folder):
     for file, text in edits(main, root):
         file.write_text(text, "utf-8")
         yield command(folder, "check", main, "--root", root)
+
+
+def watched_edits(main, root):
+    """From a save to the whole output. Each file gets its second edit here."""
+    arguments = [sys.executable, "-P", "-m", "lemmata", "check", main, "--root", root, "--watch"]
+    with psutil.Popen(arguments, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as watcher:
+        watcher.stderr.readline()
+        for file, text in edits(main, root):
+            rest(watcher)
+            started, used = time.monotonic(), used_by(watcher)
+            file.write_text(text, "utf-8")
+            watcher.stderr.readline()
+            seconds, memory = time.monotonic() - started, held_by(watcher) / 2**20
+            yield Cost(seconds, used_by(watcher) - used, memory)
+        watcher.send_signal(signal.SIGINT)
 
 
 def typed_edits(main, root):
@@ -190,6 +215,7 @@ def rows(folder, options):
         yield "The notes, cold", 10, command(folder, *check, is_cold=True)
         yield "The same, unchanged", 0.7, command(folder, *check)
         yield from typical_and_worst("One display edited", 0.7, saved_edits(main, root, folder))
+        yield from typical_and_worst("An edit with `--watch`", 0.7, watched_edits(main, root))
         yield from typical_and_worst("An edit in an editor", None, typed_edits(main, root))
     for count in (500, 5000) if options.large else ():
         (path := folder / "steps.tex").write_text(document(count))

@@ -50,7 +50,7 @@ def load(
     """
     preambles = [Path(p) for p in ([preamble] if isinstance(preamble, str | Path) else preamble)]
     for file in preambles:
-        if not file.is_file():
+        if not is_file(file):
             raise InputError(f"there is no file {file} to take as a preamble")
     if target in BUILT_IN:
         return kept_paper(str(target)) if cache else paper(str(target))

@@ -194,10 +194,11 @@ def report(
 @valued(
     "--only",
     metavar="PATTERN",
-    help="An id, a glob or FILE:LINE, with what it uses.",
+    help="An id, a glob, FILE or FILE:LINE, with what it uses.",
     multiple=True,
 )
 @flag("--all", "every", help="Print every step, and not only those that fail the run.")
+@flag("--watch", help="Check again at each save, until Ctrl-C.")
 @JSON
 @click.option(
     "--format",
@@ -226,6 +227,7 @@ def check(
     targets: Sequence[str],
     only: Sequence[str],
     every: bool,
+    watch: bool,
     json: bool,
     format: str,
     strict: bool,
@@ -245,40 +247,53 @@ def check(
     from theory.running.certificates import refuse_to_replace, write_certificates
     from theory.running.checking import new_pool
     from theory.running.expecting import on_expected_work
+    from theory.running.pool import available_cores
     from theory.running.readings import storing_later
 
-    format, done = "json" if json else format, list["Result"]()
+    format = "json" if json else format
     is_brief = not (every or only or proofs)
     shows_open_steps = strict or not is_brief or format != "text"
     pool = context.with_resource(closing(new_pool()))  # one for all the documents
     context.with_resource(storing_later())
-    with on_expected_work(lambda workers: pool.keep_ready(min(workers, jobs or workers))):
-        settings, papers = _project(targets, root, preamble, cache, default_target)
-    refusals = refusals_of(papers)
-    if len(refusals) == len(papers):
-        _finish([], strict, refusals)
-    parts = selection.only(only, papers) if only else papers
-    if certificates is not None:
-        refuse_to_replace(certificates)
-    try:
-        lists = [
-            _checked(part, whole, done, timeout, jobs, proofs, cache, pool, shows_open_steps)
-            for part, whole in zip(parts, papers, strict=True)
+
+    def load() -> tuple[Settings, list[Paper]]:
+        with on_expected_work(lambda workers: pool.keep_ready(min(workers, jobs or workers))):
+            return _project(targets, root, preamble, cache, default_target)
+
+    def judge(settings: Settings, papers: list[Paper]) -> None:
+        refusals, done = refusals_of(papers), list["Result"]()
+        if len(refusals) == len(papers):
+            _finish([], strict, refusals)
+        parts = selection.only(only, papers) if only else papers
+        if certificates is not None:
+            refuse_to_replace(certificates)
+        try:
+            lists = [
+                _checked(part, whole, done, timeout, jobs, proofs, cache, pool, shows_open_steps)
+                for part, whole in zip(parts, papers, strict=True)
+            ]
+        except KeyboardInterrupt:
+            _print(done, format, strict, is_brief)
+            total = sum(len(part.entries) for part in parts)
+            print(f"Interrupted after {len(done)} of {total} claims.", file=sys.stderr)
+            raise Exit(INTERRUPTED) from None
+        results = [
+            replace(result, is_ignored=result.verdict in (*ignore, *settings.ignore))
+            for results in lists
+            for result in results
         ]
-    except KeyboardInterrupt:
-        _print(done, format, strict, is_brief)
-        total = sum(len(part.entries) for part in parts)
-        print(f"Interrupted after {len(done)} of {total} claims.", file=sys.stderr)
-        raise Exit(INTERRUPTED) from None
-    results = [
-        replace(result, is_ignored=result.verdict in (*ignore, *settings.ignore))
-        for results in lists
-        for result in results
-    ]
-    _print(results, format, strict, is_brief)
-    if certificates is not None:
-        write_certificates(certificates, lists)
-    _finish(results, strict, refusals)
+        _print(results, format, strict, is_brief)
+        if certificates is not None:
+            write_certificates(certificates, lists)
+        _finish(results, strict, refusals)
+
+    if watch:
+        from lemmata.commands.watching import run_at_each_save
+
+        if any(target.lower().endswith(".py") for target in targets):
+            raise InputError("--watch takes no .py file, since its imports would not be run again")
+        run_at_each_save(load, judge, lambda: pool.keep_ready(jobs or available_cores()))
+    judge(*load())
 
 
 @click.command(epilog=_TARGET)

@@ -27,7 +27,7 @@ _unstored = ContextVar[list[Callable[[], None]] | None]("unstored", default=None
 
 @contextmanager
 def keeping_on(shelf: Shelf) -> Iterator[None]:
-    """In memory, as for an editor, whose unsaved text should not reach the cache folder."""
+    """In memory, for a process that stays. An editor's unsaved text should reach no folder."""
     token = _shelf.set(shelf)
     try:
         yield
@@ -57,6 +57,7 @@ def document_steps(
     """With the likely cause, if there are none."""
     key, shelf = repr((path.absolute(), path, root, preambles)), _shelf.get()
     storage, earlier = Storage("readings"), (shelf or {}).get(key)
+    cache = cache and earlier is None  # the shelf is quicker than the folder
     stored = storage.each(key) if cache else iter(())
     if (last := next(stored, None)) is not None:
         disk, steps, why_empty = last

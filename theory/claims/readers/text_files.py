@@ -1,7 +1,7 @@
 """Reading a user's file as text, and writing one whole."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
@@ -12,6 +12,21 @@ from numerics.terms.errors import InputError
 LARGEST_FILE = 20 << 20
 
 _stand_ins = ContextVar[tuple[Mapping[Path, str], set[Path]]]("stand-ins")
+_listener = ContextVar[Callable[[Path], None]]("listener", default=lambda path: None)
+
+
+@contextmanager
+def on_each_file(listener: Callable[[Path], None]) -> Iterator[None]:
+    """It hears of a file before that is read or looked for."""
+    token = _listener.set(listener)
+    try:
+        yield
+    finally:
+        _listener.reset(token)
+
+
+def announce(path: Path) -> None:
+    _listener.get()(path)
 
 
 @contextmanager
@@ -30,10 +45,12 @@ def standing_in(texts: Mapping[Path, str]) -> Iterator[set[Path]]:
 
 
 def is_file(path: Path) -> bool:
+    announce(path)
     return path.is_file() or _stand_in(path, LARGEST_FILE) is not None
 
 
 def _stand_in(path: Path, limit: int) -> str | None:
+    announce(path)
     if (current := _stand_ins.get(None)) is None:
         return None
     texts, asked = current

@@ -2,9 +2,11 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import TypeVar
 
 from numerics.terms.errors import InputError
+from theory.claims.readers.text_files import announce
 
 Answer = TypeVar("Answer")
 _FAULTS = (InputError, OSError, RuntimeError, ValueError)
@@ -16,6 +18,8 @@ class Disk:
 
     def ask(self, question: Callable[..., Answer], *arguments: object) -> Answer:
         """`question` is a function that can be pickled."""
+        for path in (own for own in arguments if isinstance(own, Path)):
+            announce(path)
         try:
             answer = question(*arguments)
         except _FAULTS as error:
