@@ -153,3 +153,40 @@ def test_asking_for_one_step_brings_those_that_its_proof_uses(tmp_path):
     )
     used, asked = lemmata.check(path, only="paper.tex:8", timeout=AMPLE, jobs=1)
     assert (used.line, asked.verdict, asked.uses) == (6, "proved", (used.id,))
+
+
+@pytest.mark.parametrize(
+    ("text", "verdict"),
+    [
+        ("- It is small, with #.\n- It is large. Then\n\n  @", "needs-context"),
+        ("- It is small.\n\n  Here #.\n\n- It is large. Then @", "needs-context"),
+        ("- It is large.\n- It is small, with #.\n\n@", "needs-context"),
+        ("- It is small, with #.\n- It is large.\n\nIn general\n\n@", "needs-context"),
+        ("- It is large.\n- It is small, with #.\n\n  Then\n\n  @", "proved"),
+        ("1) We write\n\n$$ s = a + b $$\n\n2) So we have\n\n$$ s - a = b $$", "proved"),
+    ],
+)
+def test_an_item_in_markdown_keeps_its_facts_to_itself(text, verdict, tmp_path):
+    text = text.replace("#", r"$0 < \eta \le 1$").replace("@", r"$$ \eta^2 \le \eta $$")
+    assert checked(tmp_path, f"There are two cases.\n\n{text}", "a.md")[-1].verdict == verdict
+
+
+@pytest.mark.parametrize(
+    ("text", "is_a_display"),
+    [
+        (r"\resizebox{5cm}{!}{$@$}", True),
+        (r"\centerline{$\displaystyle @$}", True),
+        (r"\begin{center} $@$. \end{center}", True),
+        (r"An identity: $\begin{aligned} @ \end{aligned}$", True),
+        (r"\begin{center} Curves of $@$ \end{center}", False),
+        (r"\resizebox{5cm}{!}{\begin{tabular}{c} $@$ \end{tabular}}", False),
+    ],
+)
+def test_an_inline_formula_that_is_set_apart_is_a_display(text, is_a_display, tmp_path):
+    results = checked(tmp_path, text.replace("@", "1 + 1 = 3") + r" Next, \[ 1 < 2 \]")
+    assert [result.verdict for result in results] == ["refuted"] * is_a_display + ["proved"]
+
+
+def test_a_function_that_is_an_argument_is_not_said_to_be_a_number(tmp_path):
+    (result,) = checked(tmp_path, r"Let $R(g) = g(x) + c$. Then \[ R(g) - c = g(x) \]")
+    assert not any(fact.startswith("g") and "number" in fact for fact in assumed(result))

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
+from numerics.terms.sorts import Fn
 from numerics.terms.tree import (
     Op,
     Sort,
@@ -20,7 +21,8 @@ from theory.claims.answers import Answer, Progress
 from theory.claims.explanations import explain
 from theory.documents.advice import echo_of
 from theory.documents.elaboration.claims import Elaborated, connected, elaborated
-from theory.documents.elaboration.labels import in_words
+from theory.documents.elaboration.context import SECOND_MEANING
+from theory.documents.elaboration.labels import Grant, in_words
 from theory.documents.model import Decision, Decisions, Grounds, text
 from theory.documents.slips.shapes import misfits_in
 from theory.documents.slips.suspicion import suspicion
@@ -254,7 +256,9 @@ def grounds_of(
     definitions = {*reading.unfolded, *(d for own in stated for d in own.definitions)}
     names = reading.show.names.union(*(own.term.names for own in stated))
     facts = {*needed, *(x for x, typed in reading.typed.items() if not names.isdisjoint(typed))}
-    of_names = in_words([*reading.assumed, *(grant for own in stated for grant in own.assumed)])
+    stand_ins = _stand_ins([reading.show, *(own.term for own in stated)])
+    grants = (*reading.assumed, *(grant for own in stated for grant in own.assumed))
+    of_names = in_words(own for own in grants if own not in stand_ins)
     return Grounds(
         tuple(i for i, x in enumerate(draft.facts) if x in facts or x.definition in definitions),
         tuple(
@@ -267,3 +271,13 @@ def grounds_of(
             *((said, _OF_NAMES) for said in (*of_names, *map(text, customary))),
         ),
     )
+
+
+def _stand_ins(terms: Sequence[Term]) -> set[Grant]:
+    """A number stands for the function g in E(g), which is nothing that a reader must grant."""
+    parts = [part for term in terms for part in subterms(term, inside_functions=True)]
+    operands = {arg for part in parts if part.op is not Op.APPLY for arg in part.args}
+    names = [(x.label.rstrip(SECOND_MEANING), x) for term in terms for x in term.names]
+    functions = {label for label, x in names if isinstance(x.sort, Fn)}
+    computed = {label for label, x in names if x in operands}
+    return {Grant(label, "number") for label in functions - computed}

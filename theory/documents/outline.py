@@ -62,6 +62,9 @@ _HEDGE = re.compile(
     r"\bwith (high )?probability|\b(to|at) (first|leading|second)[ -]order|"
     r"(?<!add )(?<!adds )(?<!sum )(?<!sums )\bup to\b|"
     r"\bup to(?= (?!one\b|unity|zero\b)[a-z])|"
+    r"\b(about|around|approximately|roughly)$|\bround(ed|ing)\b|\binstead\b(?! of)|"
+    r"\b(drop|discard|omit|ignor|neglect|absorb)\w*( [\w§-]+){0,3} (constant|term|factor)s?\b|"
+    r"\bare orthogonal\b|\bby orthogonality|"
     r"equivalent to$|^(holds|is true|is valid|is possible|can hold) only\b|^only holds\b",
     re.IGNORECASE,
 )
@@ -173,7 +176,7 @@ class Outline:
         self.labels: set[str] = set()
         self._words = ""
         self._unread: list[str | Reference | Tokens] = []  # since the last break
-        self._interrupted: list[list[str | Reference | Tokens]] = []  # by footnotes
+        self._interrupted: list[tuple[list[str | Reference | Tokens], str]] = []  # by footnotes
         self._lead = Sentence()  # the last one
         self._antecedents = Antecedents()
         self._is_new_paragraph = False
@@ -218,14 +221,14 @@ class Outline:
         self.passages.append(Boundary("paragraph"))
 
     def begin_footnote(self) -> None:
-        self._interrupted.append([*self._unread, self._words])
+        self._interrupted.append((self._unread, self._words))
         self._unread, self._words = [], ""
 
     def end_footnote(self) -> None:
         """What it says of names is heard, but it gives no fact and ends no sentence."""
         for sentence in sentences_in([*self._unread, self._words]):
             self.mentions.note_sentence(sentence, self._antecedents, self._next, self._next)
-        self._unread, self._words = self._interrupted.pop(), ""
+        self._unread, self._words = self._interrupted.pop()
 
     def item(self) -> None:
         """Of a list, whose items are often cases."""

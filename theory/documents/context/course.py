@@ -27,6 +27,9 @@ _GOES_ON = re.compile(
     re.IGNORECASE,
 )
 _A_HEADING = re.compile(r"\W*(case ([0-9]+|[ivx]+|[a-d])\b|\(([ivx]+|[a-d])\))", re.IGNORECASE)
+_A_TITLE = re.compile(
+    r"(?!(We|It|This|The|Step|Part)\b)([A-Z][\w-]*)(?: [\w-]+){0,3} (\w{3,})[.:]+"
+)
 _SUPPOSES_ANEW = re.compile(
     r"\W*((now|next|finally),? )?(suppose|assume)(?! (also|further|in))", re.I
 )
@@ -66,6 +69,7 @@ class Course:
     is_one_case: bool = False  # to the end of the paragraph
     is_inductive: bool = False
     _heading: int = 0  # "Case 1"
+    _title: tuple[frozenset[str], int] = (frozenset(), 0)  # the ends of "Small step sizes."
     _first: int = 0  # that supposed anything
     _last: int = 0  # that did so, unless an "if" has come since
     _subjects: frozenset[str] = frozenset()  # of that
@@ -88,6 +92,11 @@ class Course:
         if _ITS_HYPOTHESIS.search(text):
             ended.append(_is_a_base_case)
         self.is_inductive |= is_by_induction(text)
+        if title := _A_TITLE.fullmatch(text):
+            ends = frozenset(map(str.lower, title.groups()[1:]))
+            if not ends.isdisjoint(self._title[0]):  # as those of two cases are alike
+                ended.append(_since(self._title[1], number))
+            self._title = ends, number
         if _A_HEADING.match(text):
             ended.append(_since(self._heading, number))
             self._heading = number

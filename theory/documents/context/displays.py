@@ -17,7 +17,10 @@ from theory.documents.syntax.chains import Chain, Role, is_range
 from theory.documents.syntax.syntax import letters_in
 from theory.documents.syntax.tokens import Tokens, written
 
-_USABLE_HEDGE = re.compile(r"|there .*|with .*probability|for some.*", re.IGNORECASE)
+_USABLE_HEDGE = re.compile(
+    r"|there .*|with .*probability|for some.*|instead|.* orthogonal.*", re.IGNORECASE
+)
+_DROPS = re.compile("drop|discard|omit|ignor|neglect|absorb", re.IGNORECASE)
 _IS_UP_TO = re.compile(r"\b(is|are|equals?),? up to\b")
 _A_CHOICE = re.compile(
     r"\bchoice of\b|\bby (the )?(choice|construction)|\bw(as|ere) chosen",
@@ -73,8 +76,10 @@ def is_unhedged(display: Display) -> bool:
 
 def hedge_of(display: Display) -> str:
     """In "the log-likelihood is, up to a constant, ℓ := …" the words are not about the signs."""
-    signs = (sign for chain in display.layout.chains[:1] for sign in signs_of(chain.tokens))
-    is_of_a_name = _IS_UP_TO.search(display.lead) and next(signs, "") == ":="
+    signs = [sign for chain in display.layout.chains[:1] for sign in signs_of(chain.tokens)]
+    if _DROPS.match(display.hedge) and not words.ORDERS.isdisjoint(signs):
+        return ""  # a term may be dropped from a bound
+    is_of_a_name = _IS_UP_TO.search(display.lead) and signs[:1] == [":="]
     return "" if is_of_a_name and display.hedge == "up to" else display.hedge
 
 

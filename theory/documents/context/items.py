@@ -4,15 +4,18 @@ import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from theory.documents.context.names import name_of
 from theory.documents.context.parts import Genre, Part
 from theory.documents.context.utterances import Utterance
+from theory.documents.outline import Display
 from theory.documents.prose.cases import opens_a_case
 from theory.documents.prose.sentences import DISPLAY, FORMULA
 from theory.documents.syntax.brackets import signs_of
 
 _CASES_FOLLOW = re.compile(
     r"\b(?<!both )(?<!all )(cases|possibilities|alternatives|regimes|scenarios|situations|"
-    r"options)\b|\b(either|depending|distinguish\w*|[dt]r?ichotomy)\b(?! case)",
+    r"options|types|kinds)\b|"
+    r"\b(either|depending|depends on|distinguish\w*|[dt]r?ichotomy)\b(?! case)",
     re.IGNORECASE,
 )
 _A_CHOICE = re.compile(r"\b(or|whether|according (to|as))\b")
@@ -33,7 +36,8 @@ _A_HEADING = re.compile(
 _A_PHRASE = re.compile(rf"([\w{FORMULA}'’-]+ ){{0,4}}[\w{FORMULA}'’-]+(:| ?(--|[–—]))")
 _ARGUES = re.compile(
     r"(we|let|so|then|hence|thus|therefore|by|since|using|note|recall|first|second|next|now|"
-    r"finally|moreover|similarly|also|this|it follows)\b(?! (case|order))",
+    r"finally|moreover|similarly|also|this|it follows|for the \w+ (term|summand|factor))"
+    r"\b(?! (case|order))",
     re.IGNORECASE,
 )
 _REACH = 4  # sentences before a list
@@ -53,7 +57,7 @@ def lists_cases(part: Part, outer: Part, last_words: str) -> bool:
     )
 
 
-def may_be_a_case(item: Part) -> bool:
+def may_be_a_case(item: Part, outer: Part) -> bool:
     """Unless it opens with a relation or as a step of an argument, its opening may name a case."""
     for first in item.utterances():
         counter = _A_COUNTER.match(first.text)
@@ -61,8 +65,24 @@ def may_be_a_case(item: Part) -> bool:
             if _A_HEADING.match(text):
                 return True
             has_a_relation = DISPLAY in text or any(map(signs_of, first.inline))
-            return not _ARGUES.match(text) and (not has_a_relation or bool(_A_PHRASE.match(text)))
+            is_a_claim = has_a_relation and not _A_PHRASE.match(text)
+            return not _ARGUES.match(text) and (not is_a_claim or _has_a_rival(item, outer))
     return False
+
+
+def _has_a_rival(item: Part, outer: Part) -> bool:
+    """An item beside it opens with a display on the same name."""
+    place, subject = outer.content.index(item), _subject_of(item)
+    near = outer.content[max(0, place - _REACH) : place + _REACH]
+    others = (x for x in near if isinstance(x, Part) and x is not item)
+    return bool(subject) and subject in map(_subject_of, others)
+
+
+def _subject_of(item: Part) -> frozenset[str]:
+    first = _opening(item)
+    shown = (x for x in (first.marks if first else ()) if isinstance(x, Display))
+    chains = (chain for display in shown for chain in display.layout.chains)
+    return next((name_of(chain.tokens) for chain in chains), frozenset())
 
 
 def _opening(item: Part) -> Utterance | None:

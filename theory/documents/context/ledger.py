@@ -199,7 +199,7 @@ class _Ledger:
             outer.conditions += level.conditions
             outer.of_one_part.update(*level.conditions)  # items may be cases
             outer.course.is_inductive |= level.course.is_inductive
-            if genre is Genre.ITEM and (level.lists_cases or may_be_a_case(level.part)):
+            if genre is Genre.ITEM and (level.lists_cases or may_be_a_case(level.part, outer.part)):
                 _confine(x for x in kept if x.claims)
         elif genre is Genre.STATEMENT:
             if any(map(_supposes_in_words, level.part.utterances())):

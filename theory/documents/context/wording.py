@@ -18,7 +18,7 @@ from theory.documents.prose.moods import (
     moods_in,
     names_a_place,
 )
-from theory.documents.syntax.brackets import signs_of, texts
+from theory.documents.syntax.brackets import signs_of, split, texts
 from theory.documents.syntax.natures import NOTHING_SAID, Said, Topic
 from theory.documents.syntax.tokens import Tokens, written
 
@@ -95,6 +95,7 @@ _IS_SO_IF = re.compile(
     r"\b(is|are|be|call|has|have|satisfies)\b.* (if|when|whenever|provided)\b"
     r"(?!.*(;|\b(then|hence|thus|so(?! that)|therefore|impl\w+|in which case)\b))"
 )
+_JOINTS = (", ", " and ", ", and ")
 _OFTEN_SPECIAL = frozenset({"r", "s", r"\tau"})
 _PICKING = (Mood.INTRODUCED, Mood.CHOSEN, Mood.ASSUMED, Mood.WITNESSED)
 
@@ -113,6 +114,8 @@ class Wording:
         is_a_relation = bool(signs_of(self.inline[place]))
         if is_a_relation and is_meant_loosely(gaps[place + 1]):
             return Mood.MENTIONED
+        if mood is Mood.PLAIN and self._is_one_of_two_values(place):
+            return Mood.MENTIONED
         is_fixed = mood is Mood.GENERAL and _FIXED.search(gaps[place])
         if is_fixed and any(map(SUPPOSES.search, gaps)):  # of that one, and not of all
             return Mood.INTRODUCED
@@ -125,6 +128,18 @@ class Wording:
         if (is_stated or mood is Mood.ATTACHED) and names_a_place(gaps[place], gaps[place + 1]):
             return Mood.CONDITION if is_a_relation else mood
         return mood
+
+    def _is_one_of_two_values(self, place: int) -> bool:
+        """As in "the ends q = -u and q = u"."""
+        if signs_of(own := self.inline[place]) != ["="]:
+            return False
+        beside = (
+            self.inline[other]
+            for other in (place - 1, place + 1)
+            if 0 <= other < len(self.inline) and self.gaps[max(place, other)] in _JOINTS
+        )
+        left = written(split(own, "=")[0])
+        return any(signs_of(x) == ["="] and written(split(x, "=")[0]) == left for x in beside)
 
     def _defines_a_property(self, place: int) -> bool:
         """As the inequality does in "f is convex if for all x and y we have …"."""

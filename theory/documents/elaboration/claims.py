@@ -50,6 +50,8 @@ from theory.documents.syntax.conventions import Choice, Conventions, each_readin
 from theory.documents.syntax.definitions import Definition
 from theory.documents.syntax.drafts import Draft
 from theory.documents.syntax.facts import Fact
+from theory.documents.syntax.natures import Topic
+from theory.documents.syntax.shorthand import repeats_an_index
 from theory.documents.syntax.syntax import Node, letters_in
 from theory.documents.syntax.tokens import Unreadable
 from theory.kernel.statement import Statement
@@ -130,6 +132,9 @@ def elaborated(draft: Draft) -> list[Elaborated]:
 
     if draft.scope.usage and "d" not in draft.scope.numbers and relates_differentials(draft.show):
         raise Unreadable(draft.sign, "it may relate differentials; if d is a number, declare it")
+    formulas = (draft.show, *(fact.formula for fact in draft.facts))
+    if Topic.SILENT_SUMS in draft.said and any(map(repeats_an_index, formulas)):
+        raise Unreadable(draft.sign, "the text sums over a repeated index in silence")
     refuse_doubtful_primes(draft)
     _refuse_too_many_readings(draft, usual, trees)
     found: dict[object, Elaborated] = {}

@@ -21,9 +21,11 @@ class Commuting:
         roots: Sequence[Node],
         is_a_matrix: Callable[[Node], bool],
         gives_numbers: Callable[[Node], bool],
+        keeps_a_shape: Callable[[Node], bool],
     ) -> None:
         self._nodes = [node for root in roots for node in root.walk()]
         self._is_a_matrix, self._gives_numbers = is_a_matrix, gives_numbers
+        self._keeps_a_shape = keeps_a_shape
         self._values: dict[str, list[Node]] = {}  # the calls that each name is made of
         for left, right in (x.args[:2] for x in roots[1:] if x.op is Op.EQ):
             if left.shape is Shape.NAME:
@@ -33,6 +35,8 @@ class Commuting:
         """Whether a value of it stands on both sides of a matrix, or under a transpose."""
         family = f"{function.family}()"
         calls = [x for x in self._nodes if x.shape is Shape.CALL and x.family == family]
+        if self._keeps_a_shape(function) and any(map(self._has_a_matrix, calls)):
+            return True
         if not any(map(self._may_be_a_matrix, calls)) or self._is_shown_a_number(calls):
             return False
         values = {x.latex for x in calls if self._has_a_matrix(x)}

@@ -112,22 +112,26 @@ def _exponential(context: Elaborator, node: Node) -> Term:
 
 
 def _check_for_an_imaginary_part(context: Elaborator, node: Node) -> None:
-    """Of a sum such as x + iy, where i counts nothing."""
+    """Of a sum such as x + iy, a + bi or 1 + jω, where that letter counts nothing."""
     summands = (arg.args[0] if arg.op is Op.NEG else arg for arg in node.args[1:])
-    for part in (own for own in summands if own.op is Op.MUL and own.args[0].latex == "i"):
-        is_known = context.custom.is_complete or "i" in context.custom.integers
-        if not is_known and part.args[1].shape is not Shape.GROUP:
-            _check_for_an_imaginary_unit(context, node)
+    for part in (own for own in summands if own.op is Op.MUL and not context.custom.is_complete):
+        first, second, last = part.args[0], part.args[1], part.args[-1]
+        is_leading = first.latex == "i" and second.shape is not Shape.GROUP
+        is_trailing = last.latex == "i" and bool(letters_in(first.tokens) - {"i"})
+        is_electrical = (first.latex, second.latex) == ("j", r"\omega")
+        letter = "j" if is_electrical else "i"
+        if (is_leading or is_trailing or is_electrical) and letter not in context.custom.integers:
+            _check_for_an_imaginary_unit(context, node, letter)
 
 
-def _check_for_an_imaginary_unit(context: Elaborator, node: Node) -> None:
+def _check_for_an_imaginary_unit(context: Elaborator, node: Node, letter: str = "i") -> None:
     parts = list(node.walk())
     indices = (token.text for part in parts for token in part.below)
-    if "i" not in (*context.bound, *context.symbols.conventions.numbers, *indices):
+    if letter not in (*context.bound, *context.symbols.conventions.numbers, *indices):
         factors = (arg for part in parts if part.op is Op.MUL for arg in part.args)
         for unit in factors:
-            if unit.latex in ("i", r"\mathrm{i}"):
-                raise Unreal(unit, "i may be the imaginary unit")
+            if unit.latex in (letter, r"\mathrm{i}"):
+                raise Unreal(unit, f"{letter} may be the imaginary unit")
 
 
 def _check_for_a_count(context: Elaborator, bars: Node, inside: Term) -> None:
@@ -498,7 +502,9 @@ def inner(context: Elaborator, node: Node) -> Term:
     x, y = (_array(context, arg) for arg in node.args[:2])
     if (weight := _weight(context, node, x)) is not None:
         return arrays.times([x.T, weight, y])
-    if _subscript(node) not in ("", "2", *_FROBENIUS) and not _is_the_only_product(context, node):
+    is_usual = _subscript(node) in ("", "2", *_FROBENIUS)
+    is_usual &= bool(node.below) or not context.custom.has_spoken_of(Topic.OWN_PRODUCT)
+    if not is_usual and not _is_the_only_product(context, node):
         return _unknown(context, node, "inner", x, y)
     if not is_array(x) and context.outcome in {*x.names, *y.names}:
         raise Declined(node, "this inner product of numbers is not read")

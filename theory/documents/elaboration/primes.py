@@ -30,7 +30,8 @@ def second_names(formula: Tokens, draft: Draft) -> Iterator[tuple[str, Token]]:
         yield from (own for own in idle_primes(formula) if own[1][2:5] in transposed)
         for name, prime in _transposes_in(formula):
             said = draft.said.get(f"{name.text}'", NOTHING_SAID)
-            if said.is_repurposed_here and not shows_a_transpose(formula):
+            is_plain = shows_a_transpose(formula) and not is_capital(name.text)
+            if (said.is_repurposed_here and not is_plain) or r"\top" in texts(formula):
                 yield name.text, prime
 
 

@@ -89,7 +89,11 @@ class OfADocument(Customs):
             raise Boundless(name, f"{name.latex} may be infinite")
         if is_applied and _LAWS.match(name.mark):
             raise Foreign(name, f"{name.latex} may be a law")
-        if forms := self._by_comment(name, family) or self._by_prose(name, family):
+        if forms := self._by_comment(name, family):
+            return forms
+        if not is_applied and self.said.get(family, NOTHING_SAID).is_nonlinear:
+            raise Unreal(name, f"the text says that {name.latex} may not be linear")
+        if forms := self._by_prose(name, family):
             return forms
         forms = self._by_use(name, family)
         if is_applied and forms[0] is not Guise.MATRIX and self._commuting.matters_for(name):
@@ -112,7 +116,10 @@ class OfADocument(Customs):
         def gives_numbers(function: Node) -> bool:
             return self.said.get(function.mark, NOTHING_SAID).gives_numbers
 
-        return Commuting(self.symbols.roots, is_a_matrix, gives_numbers)
+        def keeps_a_shape(function: Node) -> bool:
+            return self.said.get(function.family, NOTHING_SAID).keeps_a_shape
+
+        return Commuting(self.symbols.roots, is_a_matrix, gives_numbers, keeps_a_shape)
 
     def _by_comment(self, name: Node, family: str) -> Forms:
         declared = self.scope.declared

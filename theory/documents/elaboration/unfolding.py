@@ -61,7 +61,7 @@ def unfolded(context: Elaborator, head: Node, arguments: Sequence[Term]) -> Term
             raise
         context.record.untied[label_of(head)] = None
         return None
-    if not value.has(Op.SUPREMUM, Op.NAMED) and context.custom.may_be_infinite(head):
+    if context.custom.may_be_infinite(head):
         raise Boundless(head, f"{head.latex} may be infinite")
     if own or not context.is_closed(value):
         context.record.unfolded.setdefault(definition, None)

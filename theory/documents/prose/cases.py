@@ -6,7 +6,9 @@ _ONE_CASE = re.compile(
     r"\W*(case|otherwise|else|conversely|alternatively|on the other hand,? (if|suppose)|"
     r"(first|now|next|finally|instead),? (suppose|assume|consider the case)|"
     r"(suppos\w+|assume) (first|now|next|instead)|"
-    r"(in|for|consider) the (\w+ )?case|base case|induct\w+ step)\b",
+    r"(in|for|consider) the (\w+ )?case|base case|induct\w+ step|"
+    r"for (?!(all|any|each|every|such|these|both|the)\b)([\w-]+ ){1,3}"
+    r"(functions|objectives|losses|problems),? we)\b",
     re.IGNORECASE,
 )
 _AN_EXAMPLE = re.compile(

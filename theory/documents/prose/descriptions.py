@@ -89,6 +89,11 @@ _LIST = r"(?:,? and|,)"
 _IN_A_LIST = re.compile(f"{_LIST} ")
 _BEFORE = re.compile(rf"((?:(?:§-| *§ )?[\w-]+,? ){{1,6}})(?:§{_LIST} )*$")
 _AFTER_ANOTHER = re.compile(f"§{_LIST} $")
+_PLURAL = re.compile(
+    r"\b(numbers|reals|constants|integers|scalars|parameters|functions|matrices) $"
+)
+_A_SINGLE_NAME = re.compile(r"(\\?[a-zA-Z]+|\\\w+\{\w\})(_\d|_\{\d\})?'?")
+_ENDS_A_LIST = re.compile(r"[.:;]|,? ?$|,? (we|such that|so that|satisfying|it|there|then|the)\b")
 _A_SINGULAR_VERB = re.compile(r" (is|has|denotes|satisfies|stands|lies|equals|can|may)\b")
 _NO_ATTRIBUTE = re.compile(
     r"\b(?:of|for|with|in|on|to|by|is|are|be|being|than|from|let|suppose|assume|that|if|then|so|"
@@ -114,8 +119,8 @@ _WITH_A_CONSTANT = re.compile(
     r"(?:an? |the )?(?:lipschitz )?(?:constant|parameter|modulus) §"
 )
 _ANOTHER_CLAUSE = r",? and (?:attains|achieves|admits|reaches|satisfies|its|their) "
-_ORTHONORMAL = re.compile(
-    r"(?P<lead>\b(be|is|are|an|the|any|of|consider|take|choose|fix) )orthonormal"
+_ORTHOGONAL = re.compile(
+    r"(?P<lead>\b(be|is|are|an|the|any|of|consider|take|choose|fix) )ortho(gonal|(?P<unit>normal))"
     r"(?= (eigen)?vectors| (basis|set|system|family)|[,.;]| ?$| §| and)"
     r"(?!.*(respect|w\.r\.t|inner product))"
 )
@@ -179,12 +184,10 @@ def described(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> De
     subjects = _described_in(formulas[place])
     if not subjects:
         return Description(_of_a_singular_product(formulas, gaps, place), True)
-    before = _plainly(gaps[max(0, place - 4) : place + 1])[-120:]
+    before = _words_before(gaps, place)
     after = _plainly(gaps[place + 1 : place + 8])[:200]
     if not any(is_capital(own[0].text) for own in subjects):  # or they may be matrices
-        before, after = (
-            _ORTHONORMAL.sub(r"\g<lead>unit mutually orthogonal", x) for x in (before, after)
-        )
+        before, after = (_ORTHOGONAL.sub(_to_each_other, x) for x in (before, after))
     elif not _NOT_ALWAYS.search(before):
         after = _NOT_INVERTIBLE.sub("singular", after)
     listed = [] if _CONDITIONED.search(before) else _listed(formulas, gaps, place)
@@ -195,8 +198,10 @@ def described(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> De
         sign = ">" if modulus[1].startswith(("strongly", "smooth")) else r"\ge"
         found.append(filled(f"@ {sign} 0", formulas[place][0], formulas[place]))
     is_a_new_subject = _AFTER_ANOTHER.search(before) and _A_SINGULAR_VERB.match(after)
-    if (attribute := _BEFORE.search(before)) and not (_CONFINED.match(after) or is_a_new_subject):
-        first = place - before[attribute.start() :].count(FORMULA)
+    head = _head_of_a_plural(formulas, gaps, place)
+    lead = before if head == place else _words_before(gaps, head)
+    if (attribute := _BEFORE.search(lead)) and not (_CONFINED.match(after) or is_a_new_subject):
+        first = head - lead[attribute.start() :].count(FORMULA)
         phrase = _NO_ATTRIBUTE.split(attribute[1])[-1]
         phrase = phrase if _HEDGED.search(phrase) else _ANOTHER_NAME.split(phrase)[-1]
         first += attribute[1].count(FORMULA) - phrase.count(FORMULA)
@@ -215,12 +220,30 @@ def described(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> De
     if _HAS_A_SMOOTH_GRADIENT.match(after):
         found += _Phrase("§-smooth", formulas[place + 1 :], subjects, listed).as_predicate()
     first = place + 1 + after[: predicate.start(1)].count(FORMULA)
-    is_a_product = _NAMES_NO_MATRIX.search(before) and predicate[1].strip(" ,") == FORMULA
-    if is_a_product and _A_SIZE.fullmatch(written(formulas[first])):
-        return Description(found, False)  # as in "the torque T is r × p"
     phrase = _Phrase(predicate[1].strip(" ,"), formulas[first:], subjects, listed)
-    found += phrase.as_predicate()
+    found += phrase.as_predicate(before)
     return Description(found, phrase.is_whole or bool(meant))
+
+
+def _to_each_other(found: re.Match[str]) -> str:
+    return f"{found['lead']}{'unit ' if found['unit'] else ''}mutually orthogonal"
+
+
+def _words_before(gaps: Sequence[str], place: int) -> str:
+    return _plainly(gaps[max(0, place - 4) : place + 1])[-120:]
+
+
+def _head_of_a_plural(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> int:
+    """The a of "positive numbers a, b and c", for each of them. Any other name is its own head."""
+    first = last = place
+    while first and _IN_A_LIST.fullmatch(gaps[first]):
+        first -= 1
+    while last + 1 < len(formulas) and _IN_A_LIST.fullmatch(gaps[last + 1]):
+        last += 1
+    is_a_list = " and " in gaps[last] and all(own == ", " for own in gaps[first + 1 : last])
+    are_single = all(_A_SINGLE_NAME.fullmatch(written(x)) for x in formulas[first : last + 1])
+    is_whole = _PLURAL.search(gaps[first]) and _ENDS_A_LIST.match(gaps[last + 1])
+    return first if is_a_list and are_single and is_whole else place
 
 
 def _of_a_singular_product(
@@ -299,13 +322,16 @@ class _Phrase:
         if re.search(r"\b(convex|smooth|lipschitz|definite)$", self.text):
             yield from self._properties(None)
 
-    def as_predicate(self) -> Iterator[Tokens]:
+    def as_predicate(self, before: str = "") -> Iterator[Tokens]:
+        """`before` has the words before its subject."""
         for phrase, meaning in _PREDICATES.items():
             if re.fullmatch(phrase, self.text):
                 self.is_whole = True
                 yield from self._meant(meaning, 0)
                 return
         if _OF_A_SIZE.match(self.text) and _A_SIZE.fullmatch(written(self.formulas[0])):
+            if self.text == FORMULA and _NAMES_NO_MATRIX.search(before):
+                return  # a product, as in "the torque T is r × p"
             self.is_whole = self.text.endswith(FORMULA)
             yield from self._meant(r"@ \in \mathbb{R}^{#}", 0)
             return

@@ -32,6 +32,10 @@ _CONFINES = re.compile(r"\b(compact|bounded|finite)\b")
 _BEFORE_A_RANGE = re.compile(r"\b(on|over|in|for|with|among)\b")
 _INFINITE = re.compile(r"\binfinit[ey]\b(?![ -](seq|set|dim|ser))|not (\w+ ){0,2}finite")
 _AN_INFINITY = re.compile(r"(.*=)?(\+|-|\\pm ?)?\\infty|.*\\infty ?(\]|\\\})|.*\\le ?\+?\\infty")
+_UP_TO_INFINITY = re.compile(r"\\in ?[(\[].*\\infty\]$")
+_PERHAPS = r"\b((may|can|might|could) (well |also )?(be|equal|take the value)|possibly|which is) "
+_MAY_BE_IN_WORDS = re.compile(rf"{_PERHAPS}infinit[ey](?= ?$|[,.;)])")
+_MAY_BE = re.compile(rf"{_PERHAPS}(infinit|{FORMULA})")
 _IS_FINITE = re.compile(r" (is|be) (\w+ly )?finite")
 _IS_SUPPOSED_FINITE = re.compile(rf"\b(suppose|assume)( that)? (the|this) {_NOUN} is finite")
 _PICKS = re.compile(r"\b((take|find|choose|pick|fix)( an?y?| some)?( real)?( number)?|for every) $")
@@ -62,6 +66,9 @@ def note_extrema(
         for family in map(_key_of, next(antecedents.names_before(sentence, len(formulas)))):
             if of_all := history.last(family).said.extremum_of:
                 history.mark(family, place, extremum_of=of_all, may_be_infinite=True)
+    for family in filter(None, map(_key_of, _that_may_be_infinite(sentence, antecedents))):
+        of_all = history.last(family).said.extremum_of or (family,)
+        history.mark(family, place, extremum_of=of_all, may_be_infinite=True)
     names = {own.name for own in named}
     for i, formula in enumerate(formulas):
         if (family := _key_of(formula)) and history.last(family).said.extremum_of:
@@ -74,9 +81,19 @@ def _is_new(sentence: Sentence, place: int) -> bool:
     formula = sentence.formulas[place]
     is_picked = _PICKS.search(sentence.before(place).lower()) is not None
     is_valued = not {"=", *words.DEFINING}.isdisjoint(texts(formula))
-    return bool(IS_NEW.match(sentence.after(place))) or (
-        is_picked and not is_valued and not _AN_INFINITY.fullmatch(written(formula))
-    )
+    is_new = IS_NEW.match(sentence.after(place)) is not None or (is_picked and not is_valued)
+    return is_new and not (_UP_TO_INFINITY.search(written(formula)) or sentence.says(_MAY_BE))
+
+
+def _that_may_be_infinite(sentence: Sentence, antecedents: Antecedents) -> Iterator[Tokens]:
+    """Whatever they name."""
+    for i, formula in enumerate(sentence.formulas):
+        if texts(formula[-2:]) == [r"\infty", "]"] and _UP_TO_INFINITY.search(written(formula)):
+            yield formula
+        elif texts(formula[-1:]) == [r"\infty"] and len(formula) <= 2:
+            if _MAY_BE.search(f"{sentence.gaps[i]}{FORMULA}"):
+                yield from next(antecedents.names_before(sentence, i))[:1]
+    yield from antecedents.meant_by(_MAY_BE_IN_WORDS, sentence)
 
 
 def _key_of(formula: Tokens) -> str:

@@ -47,6 +47,7 @@ def _aged(family: str, said: Said, fresh: frozenset[str]) -> Said:
         is_recent="nature" in fresh,
         is_function=said.is_function and "is_function" in fresh,
         is_fixed=said.is_fixed and "is_fixed" in fresh,
+        is_nonlinear=said.is_nonlinear and "is_nonlinear" in fresh,
         is_searched=said.is_searched and "is_searched" in fresh,
         is_a_metric=said.is_a_metric and "is_a_metric" in fresh,
         depends_here_on=said.depends_here_on if "value" in fresh else (),

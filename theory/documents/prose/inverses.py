@@ -16,7 +16,7 @@ from theory.documents.syntax.tokens import Kind, Tokens, written
 _TOPIC = re.compile(
     r"\b(ranks?\b|determinants?\b|null ?(spaces?|ity|vectors?)\b|null-space|kernels?\b|nilpoten|"
     r"(non-?)?(singular|degenera|invertib)|(multi-?)?coll?inear|(in|sur|bi)jecti|one-to-one|"
-    r"linear(ly)? (in)?dependen|annihilat)"
+    r"linear(ly)? (in)?dependen|annihilat|(pseudo[ -]?|generali[sz]ed )inver|laplacian\b)"
 )
 _A_ZERO = r"(?<![\w-])(zero\w*|0|vanish\w*|null)\b"
 _IN_PAIRS = [  # words that are of the topic only beside each other

@@ -97,7 +97,24 @@ _GIVES_NUMBERS = re.compile(
 _SOLVES_AN_ODE = re.compile(r" (solves?|satisf\w+|be [\w ]*solution)[\w ]*(differential eq|ODE)")
 _DOTTED = re.compile(r"\\d?dot\{(.+)\}")
 _FUNCTION_SPACES = re.compile(r"[LHWC][_^].*|[LC][(\[].*")
-_IMAGINARY = re.compile(r"=.*([-+](i|\\mathrm\{i\}) ?[a-z\\]|(e\^|\\exp).*(\\pi i\b|\bi\\))")
+_IMAGINARY = re.compile(
+    r"=.*(([-+]|\\pm ?)(i|\\mathrm\{i\}) ?[a-z\\]|([-+]|\\pm ?)([a-hj-z]|\\[a-z]+ )i$|"
+    r"(e\^|\\exp).*(\\pi i|\bi\\)|e\^\{-?i ?[a-zA-Z])"
+)
+_MAY_BE_COMPLEX = re.compile(
+    r"\b((may|can|might|could) be|possibly|in general) complex\b|\beigenvalue of (the|a) non-?symm"
+)
+_FROM_THE_DATA = re.compile(
+    r"\b(data|sample)[ -]dependent\b|\bby cross[ -]valid|\bchosen adaptively"
+)
+_DO_NOT_COMMUTE = re.compile(r"\b(do|does|need|may) ?n[o'’]t (necessarily )?commute")
+_NONLINEAR = re.compile(
+    r"\b(non-?linear|non-?expansive|monotone|bellman|proximal|contracti\w+|averaged|resolvent|"
+    r"threshold\w*|denois\w+)\b(?!.*\blinear).*\b(operator|map|mapping)s?$"
+)
+_KEEPS_A_SHAPE = re.compile(
+    r"\b(polynomials?|non-?linearity|activation|(entry|element)-?wise)( functions?)?$"
+)
 _A_COMPLEX_TUPLE = re.compile(r"^[^=]+=\(.*\)\\in\\mathbb\{C\}\^")
 _AVERAGES = frozenset({*words.EXPECTATIONS, *words.VARIANCES})
 _FLAGS = {
@@ -119,6 +136,7 @@ _OF_ROWS = re.compile(r"transpos|\brows?\b")
 _SIZES = re.compile(r"determinant|cardinality|number of elements")
 _OTHER_ARITHMETIC = re.compile(
     r"\bmod(ulo)?\b|characteristic (two|\d|§)|finite field|\bbase (two|\d)|in binary|"
+    r"floating.point (arithmetic|numbers)|"
     r"complex (number|plane|logarithm)|imaginary|principal (value|branch)|"
     r"(legendre|jacobi) symbol|symmetric group|cycle notation|homogeneous coordinates"
 )
@@ -278,6 +296,14 @@ class Mentions:
         for family in under_an_infinite_supremum(sentence, antecedents):
             self.history.mark(family, place, is_unbounded=True)
         note_extrema(self.history, sentence, antecedents, place)
+        for family in _meant_by(_MAY_BE_COMPLEX, sentence, antecedents):
+            if self.history.last(family).said.nature in (None, Nature.NUMBER):
+                self.history.declare(family, Nature.COMPLEX, place, next_)
+        for family in _meant_by(_DO_NOT_COMMUTE, sentence, antecedents, most=2):
+            if self.history.last(family).said.nature is None:
+                self.history.declare(family, Nature.MATRIX, place, next_)
+        for family in _meant_by(_FROM_THE_DATA, sentence, antecedents):
+            self.history.mark(family, place, is_random=True)
         for resolved, i in antecedents.readings_of_its_opening(sentence):
             self._note_pronoun(resolved, i, place, next_)
         names_a_function, names_a_size = _BRACKET_FUNCTIONS.search(text), _SIZES.search(text)
@@ -328,6 +354,8 @@ class Mentions:
                 self.history.mark(formula[-2].text, place, is_a_metric=True)
             if not subjects:
                 for family in _subjects(split(formula, (":",))[0]):
+                    if any(map(_NONLINEAR.search, descriptions_at(sentence, i))):
+                        self.history.mark(family, place, is_nonlinear=True)
                     if any(map(_RANDOM.search, descriptions_at(sentence, i))):
                         self.history.mark(family, place, is_random=True)
 
@@ -354,6 +382,11 @@ class Mentions:
             self._note_dependence(family, sources - {family}, place)
         if any(map(_GIVES_NUMBERS.search, phrases)):
             self._note_numbers(formula[0].text, place)
+        said, is_new = self.history.last(family).said, IS_NEW.match(after) is not None
+        for flag, cue in (("is_nonlinear", _NONLINEAR), ("keeps_a_shape", _KEEPS_A_SHAPE)):
+            is_so = any(map(cue.search, phrases))
+            if is_so != getattr(said, flag) and (is_so or is_new):
+                self.history.mark(family, place, **{flag: is_so})
         if len(formula) == 1 and _SEARCHED.match(after):
             self.history.mark(family, place, is_searched=True)
         is_a_function = any(map(_FUNCTION.search, phrases)) or _SOLVES_AN_ODE.match(after)
@@ -403,6 +436,12 @@ class Mentions:
             self.history.mark(family, place, is_random=True)
         elif self.history.last(family).said.is_fixed and IS_NEW.match(sentence.after(i)):
             self.history.mark(family, place, is_fixed=False)
+
+
+def _meant_by(
+    cue: re.Pattern[str], sentence: Sentence, antecedents: Antecedents, most: int = 1
+) -> list[str]:
+    return [x for own in antecedents.meant_by(cue, sentence, most) for x in _subjects(own)]
 
 
 def _is_random(phrases: list[str], sentence: Sentence, place: int) -> bool:

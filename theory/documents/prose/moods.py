@@ -41,6 +41,10 @@ class Cue(NamedTuple):
     phrases: str
 
 
+_TAKES_BACK = (  # a word within "we … have"
+    r"(not|cannot|never|no|might|could|would|should|hope|expect|want|wish|need|usually|typically|"
+    r"often|sometimes)"
+)
 # The first that matches at a place wins. Words of other languages may stand in any row.
 GRAMMAR = (
     Cue(
@@ -81,7 +85,8 @@ GRAMMAR = (
         r"might|could|hope|expect|guess|conjecture|suggests?|"
         r"(un)?likely|approximately|roughly|ideally|naively|tempting|"
         r"(may|can) (happen|occur)|possible that|typically|usually|often|sometimes|"
-        r"(relax|remove|weaken) (the|this|our) (assumption|condition|requirement)|"
+        r"(relax|remov|weaken|avoid|dropp?|lift|dispens\w+ with)\w* (the|this|our|any?)"
+        r"( [\w-]+){0,3} (assumption|condition|requirement|restriction|hypothesis)|"
         r"(prior|previous|earlier|existing) works?|common (mistake|error)|incorrectly|erroneously|"
         r"(^in it (is|was)|they|authors) (assume|suppose)d?|"
         r"^(asymptotically|ignoring|neglecting|heuristically)|one of the following|are equivalent|"
@@ -112,7 +117,8 @@ GRAMMAR = (
         Mood.ASSERTED,
         True,
         r"then|hence|thus|therefore|consequently|so(?! that)|whence|gives?|yields?|impl(y|ies)|"
-        r"(we|one|you|and|to) (\w+ ){0,2}?(ha(ve|s)|gets?|obtains?|sees?|finds?|conclude|deduce|"
+        rf"(we|one|you|and|to) ((?!{_TAKES_BACK} )\w+ ){{0,2}}?"
+        r"(ha(ve|s)|gets?|obtains?|sees?|finds?|conclude|deduce|"
         r"arrive|know|compute|calculate|derive|end up)|follows|shows|becomes|leads to|"
         r"which (ensures|guarantees)|in which case|(can|may) write|rewrite|"
         r"(and|we) (rearrang|expand|simplify)\w*|and apply\w*|"

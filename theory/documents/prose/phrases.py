@@ -57,7 +57,8 @@ _FOR_EACH = re.compile(rf"\b[Ff]or (each|every) (§{LIST} )*$")
 _A_NEW_THING = re.compile(rf"({LIST} §)*, an? \w+( §| ¶| ?$)")
 _OF_COMPLEX_ENTRIES = re.compile(r"[\w §]* (with|has|have) complex (entries|co\w+)")
 _DEPENDS = re.compile(
-    rf"(?:{LIST} §)*,?(?: (?:which|that|may|can|will|also|now|only))* "
+    rf"(?:{LIST} §)*(?: (?:be|is|denotes?) (?:the|an?)(?: [\w-]+){{1,4}}?(?=,? (?:which|that) ))?"
+    r",?(?: (?:which|that|may|can|will|also|now|only))* "
     r"(?:depend\w*|var(?:y|ies|ying)|chang\w+|(?:is |be |as )?a function|"
     r"(?:is|be|denotes?) the(?: \w+){1,3} (?:at|in)(?= (?:time|step|iteration|round|epoch) §))"
     rf"(?: \w+){{1,4}} (§(?:{LIST} §)*)"

@@ -22,9 +22,14 @@ _A_SUBJECT = re.compile(
     r"the(?: [\w-]+)?? (?P<noun>[\w-]+))" + _VERB,
     re.IGNORECASE,
 )
-_AN_OPENING = re.compile(r" ?(?:\w+, |\w+ that )?(?:[Ii]t|[Tt]hey)(?P<part>)\b")
+_AN_OPENING = re.compile(
+    r" ?(?:\w+, |\w+ that )?(?:[Ii]t|[Tt]hey|[Tt]h(?:is|ese)(?: [\w-]+){1,2}?"
+    + _VERB
+    + r")(?P<part>)\b"
+)
 _TAKES_UP = re.compile(r"\b(its?|they|their|them|this|these)\b")
 _IN_PASSING = re.compile(r"\b(of|on|in|at|for|with|over|from|than)( (?!the )\w+)? $")
+_TO_A_NAME = re.compile(r"( (?!and|for|if|in|so|when)[\w-]+){1,3} ")
 _OF_ANY_NAME = re.compile("matri|operator|function|sequence|constant|value|inverse|rank|column")
 _MOST_SENTENCES, _MOST_NAMES = 4, 8
 
@@ -76,6 +81,17 @@ class Antecedents:
         """The formulas that a pronoun there may stand for, and then those of each last sentence."""
         yield self._meant(sentence, place)
         yield from (own.formulas[-_MOST_NAMES:] for own in self._sentences)
+
+    def meant_by(self, cue: re.Pattern[str], sentence: Sentence, most: int = 1) -> Iterator[Tokens]:
+        """The names that such words are most likely of: the last before them, or else the next."""
+        for place, gap in enumerate(sentence.gaps if sentence.says(cue) else ()):
+            if found := cue.search(gap.lower()):
+                is_an_attribute = place < len(sentence.formulas) and _TO_A_NAME.fullmatch(
+                    gap, found.end()
+                )
+                near = [sentence.formulas[place]] if is_an_attribute else []
+                for formula in (near or self._meant(sentence, place))[:most]:
+                    yield split(formula, {*words.ALL_RELATIONS, ":"})[0]
 
     def _meant(self, sentence: Sentence, place: int) -> list[Tokens]:
         earlier = (x for own in self.in_hand() for x in _spoken_of(own, len(own.formulas)))

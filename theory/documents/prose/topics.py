@@ -29,6 +29,16 @@ _SHANNON = (
     r"(?![^;.]{0,80}\b(observed|reali[sz]ed|particular|specific|worst|largest|smallest|divided))"
 )
 _NAMES = "be|is|denotes?|stands for|for|to be|to denote|as"
+_ANOTHER_NORM = (
+    r"(\b(an?|any|some)( (arbitrary|general|generic|given|fixed),?)?|"
+    r"\b(non-?|not (necessarily )?(the )?)euclidean,?|\b(the|an?) "
+    r"(\$(\\ell|L|l)[_^]\{?(1|p|\\infty)\}?\$|sup(remum)?|max(imum)?|infinity|uniform))"
+    r"[ -]norm\b(?! (induced|associated|that comes))"
+)
+_A_WEIGHTED_PRODUCT = (
+    r"^\\langle ?\w,\w ?\\rangle:?=\w\^\{?(\\top|T)\}? ?"
+    r"([A-Z]|\\Sigma|\\mathbf\{[A-Z]\})(\^\{-1\})? ?\w$"
+)
 _WORDS = {
     Topic.INNER_PRODUCTS: r"euclidean (norm|space)|hilbert space",
     Topic.OTHER_NORMS: r"dual norm|\b(any|arbitrary|general|generic|some|an?|given|other) norms?\b|"
@@ -49,12 +59,17 @@ _WORDS = {
     r"(positive|non-?negative|finite) (measures|vectors))|"
     r"measures [^;]{0,30}(arbitrary|unequal) (total )?mass",
     Topic.KRONECKER: r"kronecker('s|’s)? (delta|symbol)",
+    Topic.SILENT_SUMS: r"^(?!.*\b(no|not|without)\b).*(summation convention|"
+    r"einstein\S* (summation|notation|convention)|repeated ind\w+ (\w+ ){1,2}summed|"
+    r"sum\w* over repeated ind)",
     Topic.CONGRUENCES: r"\bmod(ulo)?\b|congruen|residue",
 }
 _FORMULAS = {
     Topic.INNER_PRODUCTS: r"\\langle|\\top\b",
     Topic.OTHER_NORMS: r"\\(\||rVert)_\{?(\*|\\star)",
-    Topic.OWN_NORM: rf"^{_A_NORM_DEFINED}(?!\\sqrt\{{({_A_SQUARE})|\\\|.*_\{{?2)",
+    Topic.OWN_NORM: rf"^{_A_NORM_DEFINED}(?!\\sqrt\{{({_A_SQUARE})|\\\|.*_\{{?2)|"
+    + _A_WEIGHTED_PRODUCT,
+    Topic.OWN_PRODUCT: _A_WEIGHTED_PRODUCT,
     Topic.CONSTRAINTS: r"\\(arg)?(min|max|inf|sup)_\{[^{}]*\\(in(?!\\mathbb\{R\}\^)|le|ge)\b",
     Topic.OTHER_PROJECTIONS: rf"^{_A_PROJECTOR}[^=]*=\\argmin.*([DBV]_|\\(\||rVert)(\^2)?_[^2])",
     Topic.OTHER_ENTROPIES: rf"^{_AN_ENTROPY}({_NO_SHANNON})",
@@ -77,6 +92,7 @@ _MEANINGS = {
     Topic.OTHER_NORMS: _explained(_NORM)
     + _not_as(r"euclid|spectral|operator|frobenius|inner product|\b(l_?|ell.)?2\b")
     + rf"[^;]{{0,60}}(norm|distance)|\\\|_(?!2)\S+ (by|as) \${_NORM}\$",
+    Topic.OWN_NORM: rf"\${_NORM}\$( ({_NAMES}))? {_ANOTHER_NORM}|{_ANOTHER_NORM},? \${_NORM}\$",
     Topic.OTHER_DUALS: _explained(rf"{_NORM}_\{{?(\*|\\star)\}}?")
     + rf"({_not_as('dual')}|[^;]{{0,40}}\${_NORM}_)",
     Topic.OTHER_PROJECTIONS: _explained(rf"{_A_PROJECTOR}\w(\(\S+\))?") + _not_as("project|prox"),

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from numerics.terms.errors import InputError
@@ -24,6 +24,7 @@ from theory.documents.transcript import Transcript
 
 _WORDS = frozenset({Kind.LETTERS, Kind.SPACE})
 _PICTURES = ("tikzpicture", "pgfpicture", "axis", "tikzcd")
+_SETS_APART = (r"\centerline", r"\resizebox", r"\scalebox", r"\adjustbox")
 _ONLY_IN_FORMULAS = frozenset(
     {"^", *words.GREEK, *words.FUNCTIONS, *words.BINDERS, *words.ALL_RELATIONS - {*"<=>", r"\to"}}
     | {r"\frac", r"\sqrt", r"\left", r"\cdot", r"\infty", r"\nonumber", r"\mathbb"}
@@ -82,6 +83,7 @@ class _State(NamedTuple):
     stray: _StrayFormula
     pictures: int
     footnotes: list[int]
+    is_set_apart: bool
 
 
 InertRuns = Mapping[bytes, InertRun[_State]]
@@ -107,12 +109,15 @@ class _Scanner:
         self._is_visiting = False  # a token, which may take those after it
         self._pictures = 0  # that are open
         self._footnotes: list[int] = []  # the depth of braces in each that is open
+        self._is_set_apart = False  # a box or a centred line has begun, and no word has come
         self._stray = _StrayFormula()
         self._pseudocode = Pseudocode(self.transcriber, self._argument)
 
     def run(self) -> Transcript:
         formulas, word = self.expander.formulas, self.transcriber.word
         for token in self.tokens:
+            if self._is_set_apart and token.kind is Kind.LETTERS and token.text[2:]:
+                self._is_set_apart = False  # since it is no unit of length
             if token.kind in _WORDS and not (formulas or self._pictures or self._stray.environment):
                 word(token)  # as most tokens are
             else:
@@ -127,12 +132,13 @@ class _Scanner:
         if self._is_visiting or self._stray.relation is not None:
             return None
         parts = self.transcriber.bearings, self.expander.numbering.counters, self._pseudocode.blocks
-        return _State(*parts, self._stray, self._pictures, self._footnotes)
+        return _State(*parts, self._stray, self._pictures, self._footnotes, self._is_set_apart)
 
     def take_over(self, part: Transcript, after: _State) -> None:
         self.transcriber.take_over(part, after.bearings)
         self.expander.numbering.counters, self._pseudocode.blocks = after.counters, after.blocks
         self._stray, self._pictures, self._footnotes = after.stray, after.pictures, after.footnotes
+        self._is_set_apart = after.is_set_apart
 
     def _visit(self, token: Token) -> None:
         text, kind, transcriber = token.text, token.kind, self.transcriber
@@ -183,6 +189,7 @@ class _Scanner:
 
     def _environment(self, token: Token) -> None:
         opens, name = token.kind is Kind.BEGIN, token.text
+        self._is_set_apart = opens and name == "center"
         if not opens and self._stray.environment == name and not self._stray.is_reported:
             self._report_stray()
         may_be_display = opens and "tab" not in name and not is_in_latex(f"\\{name}")
@@ -200,6 +207,7 @@ class _Scanner:
 
     def _command(self, token: Token) -> None:
         text = token.text
+        self._is_set_apart |= text in _SETS_APART
         if text == r"\item":
             self.transcriber.item()
         elif text == r"\footnote":
@@ -266,12 +274,23 @@ class _Scanner:
             self._end_display(formula := self._collect(opening))
         else:
             formula, self._stray.environment = self._collect(opening), ""
-            if not self._pictures:
+            if self._is_shown_as_a_display(formula):
+                self.transcriber.begin_display(opening)
+                self._end_display(replace(formula, environment=""))
+            elif not self._pictures:
                 tokens = formula.content
                 self.transcriber.formula(
                     opening, assignment(tokens) if self._pseudocode.is_open else tokens
                 )
+        self._is_set_apart = False
         self._inner_displays(formula)
+
+    def _is_shown_as_a_display(self, inline: _Formula) -> bool:
+        """Authors put a wide one into a box."""
+        has_rows = any(x.text in words.ROW_ENVIRONMENTS for x in inline.tokens)
+        if self._pictures or self._pseudocode.is_open or not (has_rows or self._is_set_apart):
+            return False
+        return any(words.SPELLINGS.get(x.text, x.text) in words.RELATIONS for x in inline.tokens)
 
     def _end_display(self, display: _Formula) -> None:
         numbers = self.expander.numbering.end_display(display.environment, display.content)

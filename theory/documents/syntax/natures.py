@@ -34,7 +34,9 @@ class Topic(StrEnum):
 
     INNER_PRODUCTS = auto()
     OTHER_NORMS = auto()
-    OWN_NORM = auto()  # a definition of the bare norm, and not the Euclidean one
+    OWN_NORM = auto()  # a meaning for the bare norm, and not the Euclidean one
+    OWN_PRODUCT = auto()  # likewise for the inner product
+    SILENT_SUMS = auto()
     CONSTRAINTS = auto()
     ENTROPY = auto()
     KRONECKER = auto()
@@ -56,6 +58,8 @@ _NOTATION = {  # that each bears on, as a pattern for one token
     Topic.INNER_PRODUCTS: _NORMS,
     Topic.OTHER_NORMS: _NORMS,
     Topic.OWN_NORM: _NORMS,
+    Topic.OWN_PRODUCT: r"\\langle",
+    Topic.SILENT_SUMS: "_",
     Topic.CONSTRAINTS: r"\\(arg)?(min|max|inf|sup)",
     Topic.ENTROPY: _ENTROPIES,
     Topic.OTHER_ENTROPIES: _ENTROPIES,
@@ -82,6 +86,8 @@ class Said:
     is_fixed: bool = False  # it is said not to be random
     is_function: bool = False  # or a path, or a signed measure, though it has no argument
     gives_numbers: bool = False  # as a loss does, and what has a gradient
+    keeps_a_shape: bool = False  # as a polynomial or an activation does, of a matrix
+    is_nonlinear: bool = False  # an operator, though it may be written as a factor
     is_searched: bool = False  # anew in each round, though it has no index
     is_convex: bool = False
     is_a_metric: bool = False
@@ -89,8 +95,8 @@ class Said:
     singular: tuple[tuple[str, ...], ...] = ()  # products that start with it, such as X'X
     is_unbounded: bool = False
     tends_to_infinity: bool = False  # so it may still have an infimum
-    extremum_of: tuple[str, ...] = ()  # families, if it names one that is never unfolded
-    may_be_infinite: bool = False  # of such a name
+    extremum_of: tuple[str, ...] = ()  # its own family and others, if it may name one
+    may_be_infinite: bool = False
     is_unnormalised: bool = False
     depends_on: tuple[str, ...] = ()  # families
     depends_here_on: tuple[str, ...] = ()  # those that the step's own section has named

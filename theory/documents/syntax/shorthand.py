@@ -32,6 +32,20 @@ def sums_implicitly(formula: Tokens) -> bool:
     return any(_repeated_in(term) - shared for term in terms)
 
 
+def repeats_an_index(formula: Tokens) -> bool:
+    """In one term, where no operator binds it."""
+    if not words.BINDERS.isdisjoint(texts(formula)):
+        return False
+    for term in split(formula, {*words.ALL_RELATIONS, *words.SIGNS}):
+        scripts = (
+            subscript_at(term, i) for i, token in enumerate(term) if token.kind is Kind.LETTER
+        )
+        indices = [token.text for own in scripts for token in own if token.kind is Kind.LETTER]
+        if len(indices) > len({*indices}):
+            return True
+    return False
+
+
 def _repeated_in(term: Tokens) -> set[str]:
     """The letters of its names with several indices that stand in two subscripts."""
     names = (i for i, token in enumerate(term) if token.kind is Kind.LETTER)

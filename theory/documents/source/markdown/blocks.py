@@ -80,16 +80,32 @@ class _Blocks:
             self.parser.use(front_matter_plugin)
 
     def parts(self) -> list[MarkdownPart]:
+        """A blank line would end an item, so an item has none."""
         parts: list[MarkdownPart] = []
+        open_lists: list[int] = []  # where the parts of each start
         for token in self.parser.block.parse(self.text, self.parser, {}, []) or ():
-            parts += token.meta.get("parts", ())
-            if token.type == "list_item_open" and token.map:
+            own = token.meta.get("parts", ())
+            parts += (x for x in own if not (open_lists and x.form is PartKind.BREAK))
+            if token.tag in ("ul", "ol") and token.nesting > 0:
+                open_lists.append(len(parts))
+            elif token.tag in ("ul", "ol"):
+                start = open_lists.pop()
+                parts[start:] = self._ended(parts[start:])
+            elif token.type == "list_item_open" and token.map:
                 start = self.line_starts[token.map[0]]
                 parts.append(MarkdownPart(PartKind.ITEM, start, start))
             elif token.type == "front_matter" and token.map:
                 body = (self.line_starts[1], self.line_starts[token.map[1] - 1])
                 parts.append(MarkdownPart(PartKind.FRONT_MATTER, 0, body[1], body))
         return parts
+
+    def _ended(self, listed: list[MarkdownPart]) -> list[MarkdownPart]:
+        """By an empty item. A lone item whose sentence goes on is only a numbered paragraph."""
+        last, is_alone = listed[-1], all(own.form is not PartKind.ITEM for own in listed[1:])
+        if is_alone and last.form is PartKind.PROSE:
+            if not self.text[last.start : last.end].rstrip("*_) \n").endswith((".", "!", "?")):
+                return listed[1:]
+        return [*listed, MarkdownPart(PartKind.ITEM, last.end, last.end)]
 
     def _line_of(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset) - 1

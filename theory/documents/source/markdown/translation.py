@@ -67,6 +67,7 @@ class Translation:
             case PartKind.BREAK:
                 self._break = place.spelt("\n\n", Kind.PARAGRAPH)
             case PartKind.ITEM:
+                self._end_paragraph()
                 self.tokens += [place.spelt(r"\item"), place.spelt(" ", Kind.SPACE)]
             case PartKind.HEADING:
                 self._end_paragraph()
