@@ -15,7 +15,7 @@ from lemmata.selection import restricted
 from lemmata.targets import load_all
 from numerics.terms.errors import InputError
 from theory import IGNORABLE
-from theory.claims.readers.text_files import read_text, standing_in
+from theory.claims.readers.text_files import is_file, read_text, standing_in
 from theory.documents.syntax.conventions import BASE, READINGS
 from theory.papers import BUILT_IN
 from theory.papers.model import Paper
@@ -83,7 +83,7 @@ def settings_for(targets: Sequence[str]) -> Settings:
     start = next((Path(t) for t in targets if t not in BUILT_IN and Path(t).exists()), Path())
     folder = start.resolve() if start.is_dir() else start.resolve().parent
     for place in (folder, *folder.parents):
-        if (place / FILE_NAME).is_file():
+        if is_file(place / FILE_NAME):
             return read_settings(Path(relpath(place / FILE_NAME)))
         if (place / ".git").exists() or place == Path.home():
             break
@@ -151,6 +151,6 @@ def _inside(file: Path, name: str) -> Path:
     path = file.parent / name
     if not path.resolve().is_relative_to(file.resolve().parent):
         raise InputError(f"{name} is outside its folder; name that on the command line")
-    if not path.exists():
+    if not (is_file(path) or path.is_dir()):
         raise InputError(f"there is no file {name}")
     return path

@@ -12,7 +12,7 @@ import click
 from click.exceptions import Exit
 
 from lemmata.commands.statuses import INTERRUPTED
-from lemmata.settings import Settings
+from lemmata.settings import FILE_NAME, Settings
 from numerics.terms.errors import InputError
 from reports.terminal import printable
 from theory.claims.readers.text_files import on_each_file
@@ -42,7 +42,8 @@ class _Watch:
 
     @property
     def is_empty(self) -> bool:
-        return not self._stamps
+        """Settings are looked for whatever the target is."""
+        return all(path.name == FILE_NAME and not stamp for path, stamp in self._stamps.items())
 
     def wait(self) -> None:
         """An editor may save in several steps, so the files must also come to rest."""

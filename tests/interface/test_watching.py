@@ -61,6 +61,16 @@ def test_settings_and_claim_files_are_watched(tmp_path):
         assert "refuted" not in printed()
 
 
+def test_a_file_that_the_settings_lack_is_waited_for(tmp_path):
+    (tmp_path / "a.tex").write_text(r"\[ \one + 1 = 3 \]")
+    with watching(tmp_path, "a.tex") as printed:
+        assert "refuted" not in printed()
+        save(tmp_path / "lemmata.toml", 'preamble = "macros.tex"')
+        assert "there is no file macros.tex" in printed()
+        save(tmp_path / "macros.tex", r"\newcommand{\one}{1}")
+        assert "refuted" in printed()
+
+
 @pytest.mark.parametrize(("target", "cause"), [("poggio", "no file"), ("a.py", "no .py file")])
 def test_what_cannot_be_watched_is_refused(target, cause, tmp_path):
     done = run("check", "--watch", target, cwd=tmp_path)

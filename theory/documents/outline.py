@@ -64,7 +64,7 @@ _HEDGE = re.compile(
     r"\bup to(?= (?!one\b|unity|zero\b)[a-z])|"
     r"\b(about|around|approximately|roughly)$|\bround(ed|ing)\b|\binstead\b(?! of)|"
     r"\b(drop|discard|omit|ignor|neglect|absorb)\w*( [\w§-]+){0,3} (constant|term|factor)s?\b|"
-    r"\bare orthogonal\b|\bby orthogonality|"
+    r"\bare orthogonal\b|\bby orthogonality|^(in|over|modulo) §,?( we have)?$|\bin characteristic|"
     r"equivalent to$|^(holds|is true|is valid|is possible|can hold) only\b|^only holds\b",
     re.IGNORECASE,
 )
@@ -377,7 +377,10 @@ class Outline:
         for sentence in sentences_in(parts):
             if sentence.text:
                 self._read_sentence(sentence)
-            related = [f for f in sentence.formulas if places_of(f, _IN_CONTEXT)]
+            is_of_angles = "ortho" in sentence.text  # which depend on the inner product in hand
+            related = [
+                f for f in sentence.formulas if f and (is_of_angles or places_of(f, _IN_CONTEXT))
+            ]
             here = self._surroundings(related[0][0], sentence.text[-400:]) if related else None
             self.passages.append(Prose(sentence, here))
 

@@ -74,6 +74,7 @@ _AMENDS = re.compile(
     r"drop\w*|remov\w+|relax\w+|without)\b|\(\w+\)"
 )
 _LISTS = (Genre.LIST, Genre.ITEM)
+_GIVING = (Mood.INTRODUCED, Mood.CHOSEN)
 
 
 @dataclass(eq=False)
@@ -277,12 +278,22 @@ class _Ledger:
     def _end(self, level: _Level, is_ended: EndTest) -> None:
         level.entries[-MOST_SEEN:] = [x for x in level.entries[-MOST_SEEN:] if not is_ended(x)]
 
+    def _end_a_case(self, level: _Level, is_ended: EndTest) -> None:
+        """The text may keep to a value that it gave there, so the one before does not come back."""
+        given = (x for x in level.entries[-MOST_SEEN:] if x.definition and x.mood in _GIVING)
+        changes = [x for x in given if x.renews and x.life is Life.PART and is_ended(x)]
+        self._end(level, is_ended)
+        if changes:
+            valued = frozenset[str]().union(*(x.subjects for x in self._alive() if x.definition))
+            ends = self._ends_of(x for x in changes if x.subjects & valued)
+            level.entries += (replace(end, is_of_an_algorithm=False) for end in ends)
+
     def _hear(self, utterance: Utterance, level: _Level) -> None:
         may_be_interrupted()
         self._number += 1
         text, course, number = utterance.text, level.course, self._number
         for is_ended in course.ended_by(utterance, number):
-            self._end(level, is_ended)
+            self._end_a_case(level, is_ended)
         if _JUSTIFIES.match(text):
             self._withdraw_the_last_claims(level)
         self._cite(utterance, level)

@@ -173,8 +173,8 @@ def _settle(part: Part) -> None:
         is_proved = isinstance(after, Part) and after.genre is Genre.PROOF and not after.title
         if is_proved and own.genre is Genre.ASIDE:
             own.genre = Genre.STATEMENT
-        if own.is_typed and own.genre is not Genre.PROOF and not is_proved and None in own.content:
-            cut = own.content.index(None)
+        if own.is_typed and own.genre is not Genre.PROOF and not is_proved:
+            cut = _end_of_the_first_paragraph(own.content)
             own.content, rest = own.content[:cut], Part(Genre.SECTION, content=own.content[cut:])
             _settle(rest)
             content += rest.content
@@ -182,6 +182,21 @@ def _settle(part: Part) -> None:
         if own.genre is Genre.FIGURE and any(map(_lists_steps, own.content)):
             own.genre = Genre.ALGORITHM
     part.content = content
+
+
+def _end_of_the_first_paragraph(content: list[Part | Utterance | None]) -> int:
+    """With the list that it leads to, and a "Then" after that."""
+    is_after_a_list, gap = False, None
+    for place, own in enumerate(content):
+        if own is None:
+            gap = place if gap is None else gap
+            continue
+        is_an_item = isinstance(own, Part) and own.genre is Genre.ITEM
+        concludes = is_after_a_list and isinstance(own, Utterance) and own.text.startswith("Then")
+        if gap is not None and not (is_an_item or concludes):
+            break
+        is_after_a_list, gap = is_an_item, None
+    return len(content) if gap is None else gap
 
 
 def _lists_steps(own: Part | Utterance | None) -> bool:

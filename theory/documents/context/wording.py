@@ -18,6 +18,11 @@ from theory.documents.prose.moods import (
     moods_in,
     names_a_place,
 )
+from theory.documents.prose.vouching import (
+    is_an_object_only,
+    is_the_subject_of_an_unknown_verb,
+)
+from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.brackets import signs_of, split, texts
 from theory.documents.syntax.natures import NOTHING_SAID, Said, Topic
 from theory.documents.syntax.tokens import Tokens, written
@@ -38,6 +43,10 @@ _SUBJECT_TO = re.compile(
     r"^,? *(over|among|on|in)\b|\b(subject to|s\. ?t|constraints?|taken over)\b"
 )
 _NO_COLUMN = re.compile(r"\brow vectors?\b|§[\w ]* (complex|matrices|elements of)\b")
+_IN_ANOTHER_GEOMETRY = re.compile(
+    r"respect to|w\.r\.t|relative to|inner product|\b(metric|geometry|sense|after|under|upon)\b",
+    re.IGNORECASE,
+)
 _SO_THAT = re.compile(r"^(,? *)so that\b")
 _BECAUSE = re.compile(r"^,? *(because|since)\b")
 _MEETS = re.compile(
@@ -116,6 +125,8 @@ class Wording:
             return Mood.MENTIONED
         if mood is Mood.PLAIN and self._is_one_of_two_values(place):
             return Mood.MENTIONED
+        if is_stated and is_a_relation and self._is_only_spoken_of(place):
+            return Mood.MENTIONED
         is_fixed = mood is Mood.GENERAL and _FIXED.search(gaps[place])
         if is_fixed and any(map(SUPPOSES.search, gaps)):  # of that one, and not of all
             return Mood.INTRODUCED
@@ -128,6 +139,14 @@ class Wording:
         if (is_stated or mood is Mood.ATTACHED) and names_a_place(gaps[place], gaps[place + 1]):
             return Mood.CONDITION if is_a_relation else mood
         return mood
+
+    def _is_only_spoken_of(self, place: int) -> bool:
+        """In "f(x) = x² is convex" the subject is the name, so an equation stands."""
+        is_an_inequality = not words.ORDERS.isdisjoint(signs_of(self.inline[place]))
+        before, after = self.gaps[place : place + 2]
+        return is_an_object_only(before) or (
+            is_an_inequality and is_the_subject_of_an_unknown_verb(before, after)
+        )
 
     def _is_one_of_two_values(self, place: int) -> bool:
         """As in "the ends q = -u and q = u"."""
@@ -234,7 +253,10 @@ class Wording:
         return bool(_GOES_ON.match("§".join(self.gaps[place + 1 : place + 3])))
 
     def belies(self, formula: Tokens, place: int) -> bool:
-        """Whether the words say that what it declares is no column of real numbers."""
+        """Whether the words say that it means something else, such as no real column."""
+        if "mutually orthogonal" in written(formula):
+            is_confined = _IN_ANOTHER_GEOMETRY.search("§".join(self.gaps)) is not None
+            return is_confined or Topic.OTHER_PRODUCTS in self.heard(place)
         near = f"{self.gaps[place][-15:]}§{self.gaps[place + 1][:60]}"
         is_of_a_column = formulas.is_a_declaration(formula) and r"\times" not in texts(formula)
         return is_of_a_column and bool(_NO_COLUMN.search(near))

@@ -69,6 +69,11 @@ _OF_ANOTHER_THING = re.compile(
     r"\bha(s|ve) an? (sum|product|average|maximum|minimum)\b"
 )
 _RESPECTIVELY = re.compile(r"(,? and §|, §)+,? resp")
+_ONE_FOR_EACH = re.compile(  # words that may be shared out among the names of a list
+    r"\brespective|(,| and) (an?|the|its) |"
+    r"(posi|nega)tive,? and (non-?)?(posi|nega)tive|(convex|concave),? and \S*con(vex|cave)|"
+    r"creasing,? and \S*creasing"
+)
 _RADEMACHER = re.compile(r"(an? )?(independent )?rademacher( random)?( variables?)?")
 _A_SIGN = (r"@ \in \{-1, 1\}", r"\mathbb{E}[@] = 0", r"\mathbb{E}[@^2] = 1")
 _NO_NUMBERS = re.compile(
@@ -98,7 +103,7 @@ _A_SINGULAR_VERB = re.compile(r" (is|has|denotes|satisfies|stands|lies|equals|ca
 _NO_ATTRIBUTE = re.compile(
     r"\b(?:of|for|with|in|on|to|by|is|are|be|being|than|from|let|suppose|assume|that|if|then|so|"
     r"where|when|since|as|at|an?|the|any|some|every|each|all|we|it|gives?|has|have) |, (?=and )|"
-    r"(?:,|\band|\bbut) $"
+    r"(?:,|\band|\bbut) $|\band (?=\w+[^su]s $)|(?<=[^su]s) and "
 )
 _ANOTHER_NAME = re.compile(r"(?<=\w) §(?:,|,? and) (?=.)")  # which the words before it describe
 _COPULA = re.compile(
@@ -122,7 +127,6 @@ _ANOTHER_CLAUSE = r",? and (?:attains|achieves|admits|reaches|satisfies|its|thei
 _ORTHOGONAL = re.compile(
     r"(?P<lead>\b(be|is|are|an|the|any|of|consider|take|choose|fix) )ortho(gonal|(?P<unit>normal))"
     r"(?= (eigen)?vectors| (basis|set|system|family)|[,.;]| ?$| §| and)"
-    r"(?!.*(respect|w\.r\.t|inner product))"
 )
 _NOT_INVERTIBLE = re.compile(r"(an? matrix (that|which) is )?\b(not |non-?)invertible")
 _NOT_ALWAYS = re.compile(r"\b(general(ly)?|usually|typically|often|sometimes|in practice)\b")
@@ -197,7 +201,8 @@ def described(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> De
     if len(formulas[place]) == 1 and (modulus := _A_MODULUS.match(after)):
         sign = ">" if modulus[1].startswith(("strongly", "smooth")) else r"\ge"
         found.append(filled(f"@ {sign} 0", formulas[place][0], formulas[place]))
-    is_a_new_subject = _AFTER_ANOTHER.search(before) and _A_SINGULAR_VERB.match(after)
+    stands_alone = _A_SINGULAR_VERB.match(after) or signs_of(formulas[place])
+    is_a_new_subject = _AFTER_ANOTHER.search(before) and stands_alone
     head = _head_of_a_plural(formulas, gaps, place)
     lead = before if head == place else _words_before(gaps, head)
     if (attribute := _BEFORE.search(lead)) and not (_CONFINED.match(after) or is_a_new_subject):
@@ -205,7 +210,8 @@ def described(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> De
         phrase = _NO_ATTRIBUTE.split(attribute[1])[-1]
         phrase = phrase if _HEDGED.search(phrase) else _ANOTHER_NAME.split(phrase)[-1]
         first += attribute[1].count(FORMULA) - phrase.count(FORMULA)
-        found += _Phrase(phrase.strip(), formulas[first:], subjects, listed).as_attribute()
+        if not (_is_one_of_several(formulas, gaps, place) and _ONE_FOR_EACH.search(phrase)):
+            found += _Phrase(phrase.strip(), formulas[first:], subjects, listed).as_attribute()
     is_the_subject = len(subjects) == 1 and is_the_sole_subject(formulas, gaps, place)
     is_the_subject &= not (_NARROWS.search(before) or r"\mathbb{C}" in texts(formulas[place]))
     said = sayings(subjects[0], formulas[place + 1 :], after) if is_the_subject else ()
@@ -215,7 +221,9 @@ def described(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> De
         return Description(found, True)
     if (object_ := _AN_OBJECT.search(before)) and not _starts_a_clause(object_, after):
         return Description(found, False)
-    if _RESPECTIVELY.match(after, predicate.end(1)):
+    if _RESPECTIVELY.match(after, predicate.end(1)) or (
+        _is_one_of_several(formulas, gaps, place) and _ONE_FOR_EACH.search(predicate[1])
+    ):
         return Description(found, False)
     if _HAS_A_SMOOTH_GRADIENT.match(after):
         found += _Phrase("§-smooth", formulas[place + 1 :], subjects, listed).as_predicate()
@@ -223,6 +231,12 @@ def described(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> De
     phrase = _Phrase(predicate[1].strip(" ,"), formulas[first:], subjects, listed)
     found += phrase.as_predicate(before)
     return Description(found, phrase.is_whole or bool(meant))
+
+
+def _is_one_of_several(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> bool:
+    before = place > 0 and _IN_A_LIST.fullmatch(gaps[place]) and subjects_of(formulas[place - 1])
+    after = place + 1 < len(formulas) and _IN_A_LIST.fullmatch(gaps[place + 1])
+    return bool(before or after or _described_in(formulas[place])[1:])
 
 
 def _to_each_other(found: re.Match[str]) -> str:
@@ -298,7 +312,9 @@ def _listed(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> list
     first = place
     while first and _IN_A_LIST.fullmatch(gaps[first]) and subjects_of(formulas[first - 1]):
         first -= 1
-    return [x for own in formulas[first : place + 1] for x in subjects_of(own)]
+    groups = [subjects_of(own) for own in formulas[first : place + 1]]
+    are_pairs = sum(len(own) > 1 for own in groups) > 1  # as in "u, v and w, z"
+    return [] if are_pairs else [x for own in groups for x in own]
 
 
 class _Phrase:

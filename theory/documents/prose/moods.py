@@ -10,6 +10,12 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from theory.documents.prose.sentences import DISPLAY, FORMULA
+from theory.documents.prose.vouching import (
+    FINDS,
+    UNSURE_FINDING,
+    is_denied_afterwards,
+    opens_an_unknown_report,
+)
 
 
 class Mood(Enum):
@@ -43,7 +49,7 @@ class Cue(NamedTuple):
 
 _TAKES_BACK = (  # a word within "we … have"
     r"(not|cannot|never|no|might|could|would|should|hope|expect|want|wish|need|usually|typically|"
-    r"often|sometimes)"
+    r"often|sometimes|n?either)"
 )
 # The first that matches at a place wins. Words of other languages may stand in any row.
 GRAMMAR = (
@@ -57,7 +63,10 @@ GRAMMAR = (
     Cue(
         None,
         False,
-        r"without (any )?loss|not (\w+ing|only|hard|difficult|necessarily|all|too)|"
+        r"without (any )?loss|not (only|(too |so |very )?(hard|difficult)|surprisingly)|"
+        r"not (exceed|depend|contain|involv|vanish|increas|decreas|ly|belong)ing|"
+        r"not (necessarily (?!true|ha|satisf|hold|impl|mean|the case|be\b)[\w-]+|"
+        r"all(?= (zero|equal|of (them|which|§)|§))|too (large|small|big|far|close|many))|"
         r"no (matter|more|less|loss|\w+er than)|that is to say|with (\w+ )?probability|"
         r"in (the worst|either|any|every|each) case|"
         r"for (example|instance|simplicity|brevity|convenience|short|now|clarity)|let(['’]s| us)|"
@@ -90,14 +99,21 @@ GRAMMAR = (
         r"(prior|previous|earlier|existing) works?|common (mistake|error)|incorrectly|erroneously|"
         r"(^in it (is|was)|they|authors) (assume|suppose)d?|"
         r"^(asymptotically|ignoring|neglecting|heuristically)|one of the following|are equivalent|"
-        r"(following|below)( \w+)? (events|criteri\w+|possibilities)",
+        r"(following|below)( \w+)? (events|criteri\w+|possibilities)|"
+        r"(believe|suspect|speculate|hypothesi[sz]e|think|thought|seem|appear|plausible)[sd]?"
+        r"(?= that| §)|(?<!we )claim(s|ed)(?= that)|wrongly|mistakenly|"
+        r"(perhaps|maybe|presumably|hopefully|probably|possibly|supposedly)(?=,? (§|¶|we|then))|"
+        r"(avoid\w*|refrain\w* from) \w+ing|(et al\W*|(?!(thu|alway|let|wa|ha)s )\w\w+s) assumed?|"
+        r"^(?!let|fix|now)\w+ and \w+ assumed?|(?<!which )(?<!latter )assumes|"
+        r"(unknown|unclear|ask|wonder) if|(null|alternative)( hypothesis)? is|(we|to) test|"
+        r"none of|(?<!a )(?<!first )few(?= \w+ ha)",
     ),
     Cue(
         Mood.MENTIONED,
         False,
-        r"no|without|unlike|until|such as|(runs?|loops?|repeats?|continues?) while|"
+        r"there is no|no|without|unlike|until|such as|(runs?|loops?|repeats?|continues?) while|"
         r"consider the (\w+ )?(inequality|identity|bound|estimate)|"
-        r"(we )?call an? [\w -]{1,30} with",
+        rf"(we )?call an? [\w -]{{1,30}} with|{UNSURE_FINDING}",
     ),
     Cue(
         Mood.GOAL,
@@ -117,9 +133,8 @@ GRAMMAR = (
         Mood.ASSERTED,
         True,
         r"then|hence|thus|therefore|consequently|so(?! that)|whence|gives?|yields?|impl(y|ies)|"
-        rf"(we|one|you|and|to) ((?!{_TAKES_BACK} )\w+ ){{0,2}}?"
-        r"(ha(ve|s)|gets?|obtains?|sees?|finds?|conclude|deduce|"
-        r"arrive|know|compute|calculate|derive|end up)|follows|shows|becomes|leads to|"
+        rf"(we|one|you|and|to) ((?!{_TAKES_BACK} )\w+ ){{0,2}}?{FINDS}|"
+        r"follows|shows|becomes|leads to|"
         r"which (ensures|guarantees)|in which case|(can|may) write|rewrite|"
         r"(and|we) (rearrang|expand|simplify)\w*|and apply\w*|"
         r"(note|notice|observe) that|clearly|simplifies|reduces|means|tells us|"
@@ -173,7 +188,7 @@ _LEXEME = re.compile(
         [
             rf"(?<![\w-])(?:{'|'.join(_GROUPS[: len(GRAMMAR)])})(?![\w-])",
             *_GROUPS[len(GRAMMAR) :],
-            f"[{FORMULA}{DISPLAY},;()]",
+            rf"[{FORMULA}{DISPLAY},;()]|\bthat\b",
         ]
     )
 )
@@ -184,9 +199,8 @@ _RESTRICTS = re.compile(
 )
 _VERB = re.compile(r"\b(is|are|has|have|can|may|will|equals?|satisfies|reads|holds)\b")
 _DENIED = re.compile(r"(\bif not|(not (true|the case)|false) that) $")
-_DENIED_AFTERWARDS = re.compile(
-    r",? (which )?((is|are|would be) (false|not true|(im)?possible|absurd|wrong)|"
-    r"(does|do|need|may|can) ?n[o'’]t|fails?|would|might|is equivalent|iff|if and only|"
+_LEFT_OPEN = re.compile(
+    r",? (which )?(would|might|is equivalent|iff|if and only|"
     rf"only (if|when)|\(resp|or (\w+ )?{_MARK})"
 )
 _ALTERNATIVE = re.compile(rf"{_MARK},? (or|resp\.?|respectively|vs\.?) (\w+ )?$")
@@ -288,6 +302,10 @@ def _moods(text: str, opening: Mood) -> Iterator[Mood]:
             if (cue := _CUES[int(found.lastgroup[1:])]).mood is not None:
                 clause = _Clause(cue.mood, found.end(), found[0])
                 state.enter(cue, clause, text[state.main.end : found.end()])
+        elif found[0] == "that":
+            is_stated = state.main.mood in (Mood.PLAIN, Mood.ASSERTED) and not state.inner
+            if is_stated and opens_an_unknown_report(found):
+                state.main = _Clause(Mood.MENTIONED, found.end())
         elif found[0] == "(":
             outer.append(state)
             state = _State(_Clause(_in_brackets(text[found.end() :], state), found.end()))
@@ -310,8 +328,8 @@ def _among_its_neighbours(mood: Mood, mark: re.Match[str]) -> Mood:
     before = text[max(0, mark.start() - 30) : mark.start()]
     is_an_alternative = _ALTERNATIVE.search(before) or (is_inline and before.endswith(" or "))
     is_an_example = "(" in text and _IN_AN_EXAMPLE.search(text, 0, mark.start())
-    is_denied = _DENIED.search(before) or _DENIED_AFTERWARDS.match(text, mark.end())
-    if is_an_alternative or is_an_example or is_denied:
+    is_denied = _DENIED.search(before) or is_denied_afterwards(mark)
+    if is_an_alternative or is_an_example or is_denied or _LEFT_OPEN.match(text, mark.end()):
         return Mood.MENTIONED
     return mood
 

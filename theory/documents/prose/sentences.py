@@ -11,7 +11,13 @@ from theory.documents.syntax.tokens import Tokens
 
 FORMULA, DISPLAY = "§", "¶"
 _NEAR, _LONGEST_GAP = 8, 120  # formulas, and characters between two, that a phrase may span
-_STOP = re.compile(r"(?<=[.!?])(?<!\.[a-z]\.)(?<!resp\.)\s+(?=[^\sa-z]|$)")
+_ABBREVIATIONS = (
+    "resp|[Pp]rop|[Ee]qns",
+    "[Ee]q[ns]|[FS](?:ig|ec)|Thm|Lem|Def|Cor|Alg",
+    "[Ee]q|cf|vs",
+)
+_NOT_ABBREVIATED = "".join(rf"(?<!\b(?:{of_one_length})\.)" for of_one_length in _ABBREVIATIONS)
+_STOP = re.compile(rf"(?<=[.!?])(?<!\.[a-z]\.){_NOT_ABBREVIATED}\s+(?=[^\sa-z]|$)")
 
 
 @dataclass(frozen=True)

@@ -49,6 +49,9 @@ _WORDS = {
     Topic.OTHER_PROJECTIONS: r"(bregman|generali[sz]ed|weighted|oblique|entropic|information|"
     r"approximate|inexact|kl|§)[ -]projection|"
     r"projection.{0,40}(with respect to|w\.r\.t|(?<!euclidean )\b(norm|metric|distance)\b)",
+    Topic.OTHER_PRODUCTS: r"(weighted |energy |§-)(inner|scalar) product|§-ortho|"
+    r"((inner|scalar) product|metric) (\w+ ){0,2}?(given|induced|defined|weighted|associated) "
+    r"(by|with|to) (the \w+ )?§",
     Topic.OTHER_EIGENVALUES: r"(smallest|least|minim\w+) (non-?zero|(strictly )?positive) eigen|"
     r"(restricted|sparse) eigen|eigenvalues? .{0,30}(modulus|magnitude|absolute value)",
     Topic.OTHER_ROOTS: r"\b(non-?|a|un|not (necessarily |be )?)symmetric,?( \S+){0,3} matri|"
@@ -70,6 +73,7 @@ _FORMULAS = {
     Topic.OWN_NORM: rf"^{_A_NORM_DEFINED}(?!\\sqrt\{{({_A_SQUARE})|\\\|.*_\{{?2)|"
     + _A_WEIGHTED_PRODUCT,
     Topic.OWN_PRODUCT: _A_WEIGHTED_PRODUCT,
+    Topic.OTHER_PRODUCTS: _A_WEIGHTED_PRODUCT.replace("rangle", "rangle(_[^=]+)?"),
     Topic.CONSTRAINTS: r"\\(arg)?(min|max|inf|sup)_\{[^{}]*\\(in(?!\\mathbb\{R\}\^)|le|ge)\b",
     Topic.OTHER_PROJECTIONS: rf"^{_A_PROJECTOR}[^=]*=\\argmin.*([DBV]_|\\(\||rVert)(\^2)?_[^2])",
     Topic.OTHER_ENTROPIES: rf"^{_AN_ENTROPY}({_NO_SHANNON})",

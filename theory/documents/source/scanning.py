@@ -9,6 +9,7 @@ from typing import NamedTuple
 from numerics.terms.errors import InputError
 from theory.documents.comments import read_comment
 from theory.documents.interruption import may_be_interrupted
+from theory.documents.source.apartness import Apartness
 from theory.documents.source.displays import SECTIONS
 from theory.documents.source.expansion import Expander
 from theory.documents.source.files import Project
@@ -23,8 +24,8 @@ from theory.documents.syntax.tokens import BLANK, Kind, Token, Tokens, Unreadabl
 from theory.documents.transcript import Transcript
 
 _WORDS = frozenset({Kind.LETTERS, Kind.SPACE})
+_BETWEEN_WORDS = ("\\ ", "\\\n", r"\space", r"\quad", r"\qquad")
 _PICTURES = ("tikzpicture", "pgfpicture", "axis", "tikzcd")
-_SETS_APART = (r"\centerline", r"\resizebox", r"\scalebox", r"\adjustbox")
 _ONLY_IN_FORMULAS = frozenset(
     {"^", *words.GREEK, *words.FUNCTIONS, *words.BINDERS, *words.ALL_RELATIONS - {*"<=>", r"\to"}}
     | {r"\frac", r"\sqrt", r"\left", r"\cdot", r"\infty", r"\nonumber", r"\mathbb"}
@@ -83,7 +84,7 @@ class _State(NamedTuple):
     stray: _StrayFormula
     pictures: int
     footnotes: list[int]
-    is_set_apart: bool
+    apartness: Apartness
 
 
 InertRuns = Mapping[bytes, InertRun[_State]]
@@ -109,15 +110,15 @@ class _Scanner:
         self._is_visiting = False  # a token, which may take those after it
         self._pictures = 0  # that are open
         self._footnotes: list[int] = []  # the depth of braces in each that is open
-        self._is_set_apart = False  # a box or a centred line has begun, and no word has come
+        self._apartness = Apartness()
         self._stray = _StrayFormula()
         self._pseudocode = Pseudocode(self.transcriber, self._argument)
 
     def run(self) -> Transcript:
         formulas, word = self.expander.formulas, self.transcriber.word
         for token in self.tokens:
-            if self._is_set_apart and token.kind is Kind.LETTERS and token.text[2:]:
-                self._is_set_apart = False  # since it is no unit of length
+            if self._apartness.is_bare and token.kind is Kind.LETTERS:
+                self._apartness.sees_a_word()
             if token.kind in _WORDS and not (formulas or self._pictures or self._stray.environment):
                 word(token)  # as most tokens are
             else:
@@ -132,13 +133,13 @@ class _Scanner:
         if self._is_visiting or self._stray.relation is not None:
             return None
         parts = self.transcriber.bearings, self.expander.numbering.counters, self._pseudocode.blocks
-        return _State(*parts, self._stray, self._pictures, self._footnotes, self._is_set_apart)
+        return _State(*parts, self._stray, self._pictures, self._footnotes, self._apartness)
 
     def take_over(self, part: Transcript, after: _State) -> None:
         self.transcriber.take_over(part, after.bearings)
         self.expander.numbering.counters, self._pseudocode.blocks = after.counters, after.blocks
         self._stray, self._pictures, self._footnotes = after.stray, after.pictures, after.footnotes
-        self._is_set_apart = after.is_set_apart
+        self._apartness = after.apartness
 
     def _visit(self, token: Token) -> None:
         text, kind, transcriber = token.text, token.kind, self.transcriber
@@ -155,11 +156,14 @@ class _Scanner:
             return
         elif kind is Kind.PARAGRAPH:
             self._stray = _StrayFormula()
+            self._apartness.sees_a_paragraph()
             transcriber.paragraph()
         elif kind is Kind.COMMAND:
             self._watch(token)
             self._command(token)
         else:
+            if kind is Kind.CHARACTER and self._apartness.is_bare:
+                self._apartness.sees_a_character(text)
             if kind is Kind.CHARACTER and text.isascii():
                 self._watch(token)
             elif kind is Kind.LETTERS and self._stray.environment:
@@ -189,7 +193,7 @@ class _Scanner:
 
     def _environment(self, token: Token) -> None:
         opens, name = token.kind is Kind.BEGIN, token.text
-        self._is_set_apart = opens and name == "center"
+        self._apartness.sees_an_environment(name, opens=opens)
         if not opens and self._stray.environment == name and not self._stray.is_reported:
             self._report_stray()
         may_be_display = opens and "tab" not in name and not is_in_latex(f"\\{name}")
@@ -207,9 +211,11 @@ class _Scanner:
 
     def _command(self, token: Token) -> None:
         text = token.text
-        self._is_set_apart |= text in _SETS_APART
+        self._apartness.sees_a_command(text)
         if text == r"\item":
             self.transcriber.item()
+        elif text in _BETWEEN_WORDS:
+            self.transcriber.word(token.spelt(" ", Kind.SPACE))
         elif text == r"\footnote":
             self._footnotes.append(0)
             self.transcriber.begin_footnote()
@@ -282,13 +288,12 @@ class _Scanner:
                 self.transcriber.formula(
                     opening, assignment(tokens) if self._pseudocode.is_open else tokens
                 )
-        self._is_set_apart = False
         self._inner_displays(formula)
 
     def _is_shown_as_a_display(self, inline: _Formula) -> bool:
         """Authors put a wide one into a box."""
         has_rows = any(x.text in words.ROW_ENVIRONMENTS for x in inline.tokens)
-        if self._pictures or self._pseudocode.is_open or not (has_rows or self._is_set_apart):
+        if self._pictures or self._pseudocode.is_open or not (has_rows or self._apartness.holds):
             return False
         return any(words.SPELLINGS.get(x.text, x.text) in words.RELATIONS for x in inline.tokens)
 

@@ -48,6 +48,7 @@ class Topic(StrEnum):
     OTHER_ENTROPIES = auto()
     OTHER_MEANS = auto()
     OTHER_ORDERS = auto()
+    OTHER_PRODUCTS = auto()
     OTHER_PROJECTIONS = auto()
     OTHER_ROOTS = auto()
     OTHER_SIMPLICES = auto()

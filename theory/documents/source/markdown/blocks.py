@@ -38,6 +38,8 @@ _OPENS_AN_INDENTED_BODY = re.compile(
 _OPTION = re.compile(r":(?P<key>[\w-]++):(?: ++(?P<value>.*)|$)")
 _YAML_OPTION = re.compile(r"(?P<key>[\w-]++): *+(?P<value>.*)")
 _UNDERLINE = re.compile(r"(?:=++|-++)[ \t]*+")
+_A_TITLE = re.compile(r"^\S++ ++[*_][^\n]*[*_][.:]?$")
+_ONLY_NUMBERED = re.compile(r"\d(?!.*\b(suppos|assum|if\b|when|case))", re.IGNORECASE | re.DOTALL)
 _DISPLAYS = (PartKind.DISPLAY, PartKind.ENVIRONMENT, PartKind.DOUBLE_DOLLARS)
 _INDENTED = "this is indented as code, but may be a display; indent it less, or fence it as code"
 
@@ -100,12 +102,14 @@ class _Blocks:
         return parts
 
     def _ended(self, listed: list[MarkdownPart]) -> list[MarkdownPart]:
-        """By an empty item. A lone item whose sentence goes on is only a numbered paragraph."""
-        last, is_alone = listed[-1], all(own.form is not PartKind.ITEM for own in listed[1:])
-        if is_alone and last.form is PartKind.PROSE:
-            if not self.text[last.start : last.end].rstrip("*_) \n").endswith((".", "!", "?")):
-                return listed[1:]
-        return [*listed, MarkdownPart(PartKind.ITEM, last.end, last.end)]
+        """By an empty item, unless the last may go on into a display at the margin."""
+        start, last = max(own.start for own in listed if own.form is PartKind.ITEM), listed[-1]
+        item = self.text[start : last.end].strip()
+        is_finished = item.rstrip("*_) ").endswith((".", "!", "?")) and not _A_TITLE.search(item)
+        if is_finished or last.form is not PartKind.PROSE:
+            return [*listed, MarkdownPart(PartKind.ITEM, last.end, last.end)]
+        is_a_numbered_paragraph = start == listed[0].start and _ONLY_NUMBERED.match(item)
+        return listed[1:] if is_a_numbered_paragraph else listed
 
     def _line_of(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset) - 1
