@@ -43,6 +43,7 @@ _JUSTIFIES = re.compile(
     re.IGNORECASE,
 )
 _CONTRADICTION = "it may be part of a proof by contradiction"
+_ANOTHER_METHOD = "its subsection may be about another method"
 _SUPPOSES = re.compile(r"(Suppose|Assume)\b")
 _A_FURTHER_PART = re.compile(r"\b(moreover|further\w*|in addition|additionally|also)\b", re.I)
 _TWO_SIDED = re.compile(r"\b(otherwise|converse(ly)?)\b", re.IGNORECASE)
@@ -89,6 +90,7 @@ class _Level:
     has_concluded: bool = False  # a statement has come to what it states
     of_one_part: set[Entry] = field(default_factory=set)  # what it supposes only after that
     algorithms: list[Algorithm] = field(default_factory=list)
+    of_subsections: set[Entry] = field(default_factory=set)  # the rules that have outlasted theirs
     values: dict[str, Entry | None] = field(default_factory=dict)  # the last, in force or not
     proves: _Level | None = None
     outer: Sequence[Entry] = ()  # of a statement: what was in force round it, the latest first
@@ -195,7 +197,9 @@ class _Ledger:
         (self.levels[0] if genre is Genre.SETTING else outer).entries += kept
         if kept and (genre is Genre.SETTING or level.part.segment > outer.part.segment):
             self.ties[level.part.segment].outlasts = True
-        if genre in _LISTS:
+        if genre is Genre.SECTION:
+            outer.of_subsections.update(x for x in kept if x.definition)
+        elif genre in _LISTS:
             outer.places += level.places
             outer.conditions += level.conditions
             outer.of_one_part.update(*level.conditions)  # items may be cases
@@ -333,6 +337,7 @@ class _Ledger:
         made = hearing.run()
         course.note_values(made, setting)
         self._excuse(filter(self._may_be_of_an_example, hearing.places), STILL_MEANT)
+        self._excuse(filter(self._may_be_of_another_method, hearing.places), _ANOTHER_METHOD)
         self._note_values(made, hearing, level)
         level.places += hearing.places
         self._paragraph += hearing.places
@@ -420,6 +425,15 @@ class _Ledger:
     def _may_be_of_an_example(self, place: int) -> bool:
         register = self.register
         return may_be_of_an_example(register.found[place].relation.tokens, register.entries[place])
+
+    def _may_be_of_another_method(self, place: int) -> bool:
+        """Than the rule that an earlier subsection has given for one of its names."""
+        rules = [own.of_subsections for own in self.levels if own.of_subsections]
+        if not rules or any(own.part.is_an_analysis for own in self.levels):
+            return False
+        names = Names.of(self.register.found[place].relation.tokens).families
+        entries = (x for x in self.register.entries[place] if any(x in own for own in rules))
+        return any(x.names.mentions[0].family in names for x in entries)
 
     def _excuse(self, places: Iterable[int], why: str = _CONTRADICTION) -> None:
         for place in places:

@@ -41,6 +41,9 @@ _OF_NAMES = {
 _A_SETTING = re.compile(
     r"notation|preliminar|set-? ?up|setting|assumptions|problem (formulation|statement)", re.I
 )
+_AN_ANALYSIS = re.compile(
+    r"analy|converge|proof|lemma|theorem|result|bound|\brates?\b|guarantee|regret|propert", re.I
+)
 _SUBSECTIONS = (3, 4)  # levels
 _TYPED = re.compile(
     r"\W{0,3}(?:(theorem|lemma|claim|proposition|corollary|assumption|definition|example|remark|"
@@ -60,6 +63,7 @@ class Part:
     title: list[str] = field(default_factory=list)  # the labels of what it says that it proves
     content: list[Part | Utterance | None] = field(default_factory=list)  # None ends a paragraph
     is_a_subsection: bool = False
+    is_an_analysis: bool = False  # so it is about the method of the subsection before it
     is_typed: bool = False  # it is marked by words alone, so where it ends is a guess
     segment: int = 0  # in which it begins
 
@@ -86,7 +90,8 @@ def _part_for(frame: Frame) -> Part:
     if _OF_A_PROOF.match(frame.title):
         return Part(Genre.PROOF, frame.labels, references_in(frame.title))
     genre = Genre.SETTING if _A_SETTING.search(frame.title) else Genre.SECTION
-    return Part(genre, frame.labels, is_a_subsection=frame.level in _SUBSECTIONS)
+    is_inner, is_an_analysis = frame.level in _SUBSECTIONS, bool(_AN_ANALYSIS.search(frame.title))
+    return Part(genre, frame.labels, is_a_subsection=is_inner, is_an_analysis=is_an_analysis)
 
 
 class _Builder:

@@ -57,6 +57,9 @@ _A_SOLUTION = re.compile(
     r"\b(fixed[ -]point|optim|root|solution|m(in|ax)imi[sz]er|equilibri|critical|stationary)", re.I
 )
 _AN_EPITHET = re.compile(r"\b[Tt]he( [\w.]+){1,4},? $")
+_A_VERB = re.compile(r" (?!as |thus )[a-z]+s\b")
+_A_NAME = r"([a-zA-Z]|\\[a-zA-Z]+)(_\w|_\{\w\}|\^\*|\^\{\*\})?"
+_TWO_NAMES = re.compile(rf"{_A_NAME}=(-|\\pm ?)?{_A_NAME}")
 _ANY_SEQUENCE = re.compile(r" be (an?|any) ([\w-]+,? ){0,3}sequence(?!.*\b\w+(ed|en) by\b)")
 _EACH = re.compile(
     r"(?<!not )(?<!almost )(?<!nearly )\b(each|every|all( the)?)"
@@ -125,6 +128,8 @@ class Wording:
             return Mood.MENTIONED
         if mood is Mood.PLAIN and self._is_one_of_two_values(place):
             return Mood.MENTIONED
+        if mood in (Mood.PLAIN, Mood.CHOSEN) and self._is_a_locus(place):
+            return Mood.CONDITION
         if is_stated and is_a_relation and self._is_only_spoken_of(place):
             return Mood.MENTIONED
         is_fixed = mood is Mood.GENERAL and _FIXED.search(gaps[place])
@@ -139,6 +144,11 @@ class Wording:
         if (is_stated or mood is Mood.ATTACHED) and names_a_place(gaps[place], gaps[place + 1]):
             return Mood.CONDITION if is_a_relation else mood
         return mood
+
+    def _is_a_locus(self, place: int) -> bool:
+        """As in "the line y = x is", which equates two names and defines neither."""
+        is_a_subject = _AN_EPITHET.search(self.gaps[place]) and _A_VERB.match(self.gaps[place + 1])
+        return bool(is_a_subject and _TWO_NAMES.fullmatch(written(self.inline[place])))
 
     def _is_only_spoken_of(self, place: int) -> bool:
         """In "f(x) = x² is convex" the subject is the name, so an equation stands."""

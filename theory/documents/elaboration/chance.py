@@ -15,7 +15,7 @@ from theory.documents.elaboration.errors import Declined, Misfit
 from theory.documents.elaboration.labels import spelt
 from theory.documents.elaboration.measures import conditions_of, measure_of
 from theory.documents.elaboration.names import declared, event_named
-from theory.documents.elaboration.unknowns import as_spelt, moving_in, unknown
+from theory.documents.elaboration.unknowns import as_spelt, may_be_no_chance, moving_in, unknown
 from theory.documents.syntax.brackets import split
 from theory.documents.syntax.natures import Topic
 from theory.documents.syntax.operators import is_event
@@ -76,6 +76,10 @@ def indicator(context: Elaborator, node: Node) -> Term:
 
 def moment(context: Elaborator, node: Node) -> Term:
     measures, count = context.custom.measures, 2 if node.mark == "Cov" else 1
+    if may_be_no_chance(context, node):
+        raise Declined(node, "the text gives P another meaning")
+    if context.custom.may_be_infinite(node):
+        raise Declined(node, f"the text says that {node.latex} may not exist")
     if measures is not None and measures.are_several and node.below:
         return _under_its_own_measure(context, node)
     if measures is not None and measures.shared_condition:

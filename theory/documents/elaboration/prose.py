@@ -421,6 +421,9 @@ class OfADocument(Customs):
             key = f"{part.mark}^" if is_starred else part.family
             is_given = any(own[0].text == part.mark for own in self.scope.given if own)
             return not is_given and names_what_may_be_infinite(key, self.said)
+        if part.shape is Shape.MOMENT and part.mark != "P":
+            names = (x for x in part.args[0].walk() if x.shape is Shape.NAME)
+            return any(self.said.get(x.family, NOTHING_SAID).may_lack_moments for x in names)
         if part.shape is not Shape.BINDER or part.mark not in ("sup", "inf") or not part.variable:
             return False
         names = (x for x in part.args[0].walk() if x.shape is Shape.NAME)

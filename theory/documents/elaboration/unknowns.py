@@ -11,7 +11,9 @@ from theory.documents.elaboration.context import Elaborator
 from theory.documents.elaboration.errors import Declined
 from theory.documents.elaboration.inference import Guise
 from theory.documents.elaboration.labels import as_an_operand, spelt
+from theory.documents.syntax.brackets import texts
 from theory.documents.syntax.labels import symbol_label
+from theory.documents.syntax.natures import Topic
 from theory.documents.syntax.operators import is_event
 from theory.documents.syntax.syntax import (
     ANY_LETTER,
@@ -21,6 +23,7 @@ from theory.documents.syntax.syntax import (
     root_letter,
 )
 from theory.documents.syntax.tokens import Kind
+from theory.documents.syntax.vocabulary import ALL_RELATIONS
 
 _DISCRETE = (Shape.SUM, Shape.BINDER)
 _NUMBER_FIRST = (Guise.NUMBER, Guise.COLUMN, Guise.MATRIX)
@@ -37,6 +40,8 @@ def opaque(context: Elaborator, node: Node) -> Term:
         context.record.coined.append("abs")
         return call(Op.ABS, as_spelt(context, node, Sort.REAL))
     is_a_chance = node.shape is Shape.MOMENT and node.mark == "P" and is_event(node.args[0].tokens)
+    if is_a_chance and may_be_no_chance(context, node):
+        return as_spelt(context, node, Sort.REAL)
     if is_a_chance or node.mark == "probability":
         context.record.coined.append("min")
         return call(Op.MIN, call(Op.ABS, as_spelt(context, node, Sort.REAL)), 1)
@@ -126,3 +131,9 @@ def unknown(
     if not takes:
         return name(label, gives)
     return name(label, Fn(takes, gives))(*map(fitted, arguments, takes))
+
+
+def may_be_no_chance(context: Elaborator, node: Node) -> bool:
+    """As P(A) is none for a polynomial P. P(X > 0) can be nothing else."""
+    is_bare = node.tokens[0].text == "P" and ALL_RELATIONS.isdisjoint(texts(node.tokens))
+    return is_bare and context.custom.has_spoken_of(Topic.OTHER_CHANCES)

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from numerics.terms.sorts import Array
 from numerics.terms.tree import ZERO, Op, Term, flatten, open_function, subterms, unfold
+from theory.documents.elaboration.arrays import is_column
 from theory.documents.elaboration.binders import UNSTATED_RANGE
 from theory.documents.elaboration.context import Record
 from theory.documents.elaboration.grants import COUNTERS
@@ -12,6 +13,7 @@ from theory.documents.syntax.natures import NOTHING_SAID, Said
 from theory.documents.syntax.syntax import Shape
 from theory.kernel.meaning import is_total
 
+_PRODUCTS = (Op.MATMUL, Op.MUL, Op.DIV, Op.NEG, Op.FIT)
 _WEAK = (Op.LE, Op.GE)
 _RISING, _FALLING = (Op.LT, Op.LE), (Op.GT, Op.GE)
 
@@ -22,11 +24,10 @@ class Withholding:
 
     def denied(self, values: Sequence[Term]) -> tuple[Term, ...]:
         """Those that the text speaks against."""
-        has_singular = any(own.singular for own in self._said.values())
         return tuple(
             own
             for own in values
-            if (has_singular and self._inverts_a_singular_matrix(own))
+            if self._inverts_a_singular_matrix(own)
             or any(map(self._is_said_to_be_infinite, self._suprema(own)))
         )
 
@@ -49,7 +50,11 @@ class Withholding:
         parts = subterms(value, inside_functions=True)
         inverted = [own.args[0] for own in parts if own.op in (Op.DET, Op.INVERSE)]
         inverted += value.args[:1] if value.op is Op.NE and value.args[0].op is Op.NAME else ()
-        return any(_is_singular(tuple(self._factors(own)), self._said) for own in inverted)
+        has_singular = bool(inverted) and any(own.singular for own in self._said.values())
+        return any(map(_has_rank_one, inverted)) or (
+            has_singular
+            and any(_is_singular(tuple(self._factors(x)), self._said) for x in inverted)
+        )
 
     def _factors(self, matrix: Term) -> Iterator[str]:
         """As `Said.singular` has them. A sum may have an inverse though none of its terms has."""
@@ -58,7 +63,7 @@ class Withholding:
         elif matrix.op is Op.TRANSPOSE:
             own = list(self._factors(matrix.args[0]))[::-1]
             yield from (x[:-1] if x.endswith("'") else f"{x}'" for x in own)
-        elif matrix.op in (Op.MATMUL, Op.MUL, Op.DIV, Op.NEG, Op.FIT):
+        elif matrix.op in _PRODUCTS:
             arrays = (arg for arg in matrix.args if isinstance(arg.sort, Array))
             yield from (x for arg in arrays for x in self._factors(arg))
         else:
@@ -137,6 +142,14 @@ def _is_an_upper_end(bound: Term, x: Term) -> bool | None:
     if bound.op not in (*_RISING, *_FALLING) or x not in bound.args:
         return None
     return (bound.op in _RISING) == (bound.args[0] == x)
+
+
+def _has_rank_one(matrix: Term) -> bool:
+    """At most, as uvᵀ and its multiples have."""
+    if not isinstance(matrix.sort, Array) or matrix.op not in _PRODUCTS:
+        return False
+    arrays = [arg for arg in matrix.args if isinstance(arg.sort, Array)]
+    return any(is_column(arg) or _has_rank_one(arg) for arg in arrays)
 
 
 def _is_singular(factors: tuple[str, ...], said: Mapping[str, Said]) -> bool:

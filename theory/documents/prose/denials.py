@@ -1,4 +1,4 @@
-"""Words that take away what a step is otherwise granted: an inverse, a bound, a total mass of 1."""
+"""Words that take away what a step is otherwise granted: an inverse, a bound, a mass, a mean."""
 
 import re
 from collections.abc import Iterator
@@ -13,6 +13,14 @@ from theory.documents.syntax.natures import Lack
 from theory.documents.syntax.tokens import Kind, Tokens, written
 
 _NOT = r"(not|n['’]t|never|no longer|fails? to)( (necessarily|always|assumed|to|be|have|of|an?))*"
+_A_MOMENT = r"(means?|variances?|expectations?|expected value|(\w+ )?moments?)"
+_NO_MOMENTS = (
+    r"\bcauchy(?=\)|$|[.,;]| (random|distrib|law|variable|noise))|(heavy|fat)[ -]tail|"
+    rf"\b(infinite|undefined|no( finite)?|without( an?| finite)*) {_A_MOMENT}|"
+    rf"(\bnon-?|{_NOT} )(square[ -])?integrable|{_NOT} finite {_A_MOMENT}|"
+    rf"{_A_MOMENT}( of §)? ((is|are|may be) (infinite|undefined|not finite)|"
+    r"\w+ not (exist|be finite))"
+)
 _WORDS = {  # that say it is lacking, and that say it is not
     Lack.BOUND: (rf"\bunbounded|{_NOT} bounded|without bound", r"\bbounded|compact"),
     Lack.CEILING: (
@@ -23,6 +31,7 @@ _WORDS = {  # that say it is lacking, and that say it is not
         rf"\b(un|non)-?normali[sz]ed|improper|{_NOT} (normali[sz]ed|(sum|integrate) to)",
         r"\bnormali[sz]ed|probability",
     ),
+    Lack.MOMENTS: (_NO_MOMENTS, rf"\bfinite {_A_MOMENT}|\bintegrable"),
 }
 _PATTERNS = {lack: tuple(map(re.compile, own)) for lack, own in _WORDS.items()}
 _INVERTIBLE = re.compile(
@@ -45,6 +54,10 @@ _IN_A_CONDITION = re.compile(r"\b(if|when|whenever|unless|whether)\b[^,]*$")
 _NOT_SUPPOSED = re.compile(r"(\bnot|n['’]t|without) (assum|requir|suppos)\w+( that)? $")
 _OF_A_PART = re.compile(r"\b(of|to|on|in|at|by|from) $")
 _IS_NEW = re.compile(r" (be|denote) ")
+_SIGNS_OF_HEAVY_TAILS = frozenset({r"\sim", r"\infty"})
+_HEAVY_TAILS = re.compile(
+    r".*\\sim.*(Cauchy|Pareto|L\S{1,4}vy).*|(\\\w+\{)?(E|Var)\b[^=]*=\+?\\infty"
+)
 _DIVERGES = re.compile(r"(\\(lim(sup|inf)?|sup|inf).*=|.*\\to) ?([-+]|\\pm)?\\infty")
 
 
@@ -103,6 +116,18 @@ def divergent_in(formula: Tokens) -> Iterator[tuple[Tokens, Lack]]:
             subject,
             Lack.BOUND if is_a_size or (right[1:] and right[0].text != "+") else Lack.CEILING,
         )
+
+
+def without_moments(sentence: Sentence) -> Iterator[Tokens]:
+    """The X of "the mean of X is infinite", of E[X] = ∞ and of X ~ Cauchy."""
+    is_denied = sentence.says(_PATTERNS[Lack.MOMENTS][0])
+    for gap, formula in zip(sentence.gaps, sentence.formulas, strict=False):
+        if is_denied and gap.endswith(" of "):
+            yield formula
+        elif not _SIGNS_OF_HEAVY_TAILS.isdisjoint(texts(formula)):
+            if _HEAVY_TAILS.fullmatch(written(formula)):
+                subject = split(formula, words.ALL_RELATIONS)[0]
+                yield from ([token] for token in subject if token.kind is Kind.LETTER)
 
 
 def under_an_infinite_supremum(sentence: Sentence, antecedents: Antecedents) -> Iterator[str]:

@@ -69,6 +69,10 @@ _MEASURES = re.compile(  # of a matrix
     r"\\det|\\\w+\{det\}|\\(lambda|sigma)_\{?(\\min|\\\w+\{min\})\}?"
 )
 _NOT_ZERO = re.compile(r"\\ne ?(\\math\w+\{)?0|non-?(zero|trivial)")
+_A_VECTOR = r"([a-z]|\\math\w+\{[a-z1]\}|\\[a-z]+)(_\w|_\{\w\})?"
+_AN_OUTER_PRODUCT = re.compile(
+    rf"\w(_\w|_\{{\w\}})?:?=(?!\\sum){_A_VECTOR} ?{_A_VECTOR}\^\{{?(\\top|T)\}}?"
+)
 _KILLS = re.compile(r"\S+? ?(?P<vector>[a-z]|\\math\w+\{[a-z1]\}|\^\w)=(0|\\math\w+\{0\})")
 
 
@@ -150,10 +154,12 @@ def _matrices_in(formula: Tokens) -> Iterator[Tokens]:
 
 
 def singular_by(formula: Tokens, *, has_a_vector: bool = False) -> Iterator[Tokens]:
-    """The A of det A = 0, of rank A = r, of ker A ≠ 0, and of Av = 0 beside v ≠ 0."""
+    """The A of det A = 0, of rank A = r, of ker A ≠ 0, of A = uvᵀ, and of Av = 0 beside v ≠ 0."""
     sides = split(formula, words.ALL_RELATIONS)
     if not sides[1:]:
         return
+    if is_capital(formula[0].text) and _AN_OUTER_PRODUCT.fullmatch(written(formula)):
+        yield from _matrices_in(sides[0])
     signs = {*texts(formula)} & words.ALL_RELATIONS
     for side in sides:
         others = [written(own) for own in sides if own is not side]

@@ -12,6 +12,7 @@ from theory.documents.prose.denials import (
     divergent_in,
     lacks_in,
     under_an_infinite_supremum,
+    without_moments,
 )
 from theory.documents.prose.extrema import (
     note_extrema,
@@ -121,6 +122,7 @@ _FLAGS = {
     Lack.BOUND: "is_unbounded",
     Lack.CEILING: "tends_to_infinity",
     Lack.MASS: "is_unnormalised",
+    Lack.MOMENTS: "may_lack_moments",
 }
 _SIGNS = words.ALL_RELATIONS | {":"}
 _BARS = ("|", r"\lvert")
@@ -188,7 +190,9 @@ class Mentions:
 
     def note_display(self, formula: Tokens, antecedents: Antecedents, place: TextPlace) -> None:
         self.note_formula(formula, place, place)
-        note_extrema(self.history, Sentence(["", ""], [formula]), antecedents, place)
+        note_extrema(self.history, alone := Sentence(["", ""], [formula]), antecedents, place)
+        for subject in without_moments(alone):
+            self._note_lack(subject, Lack.MOMENTS, True, place)
         for matrix in (x for own in statements_in(formula) for x in singular_by(own)):
             self._note_lack(matrix, Lack.INVERSE, True, place)
 
@@ -293,6 +297,8 @@ class Mentions:
         self.history.note_habits(habits)
         for subject, lack, is_lacking in lacks_in(sentence, antecedents):
             self._note_lack(subject, lack, is_lacking, place if is_lacking else next_)
+        for subject in without_moments(sentence):
+            self._note_lack(subject, Lack.MOMENTS, True, place)
         for family in under_an_infinite_supremum(sentence, antecedents):
             self.history.mark(family, place, is_unbounded=True)
         note_extrema(self.history, sentence, antecedents, place)

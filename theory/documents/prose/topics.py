@@ -77,6 +77,8 @@ _FORMULAS = {
     Topic.CONSTRAINTS: r"\\(arg)?(min|max|inf|sup)_\{[^{}]*\\(in(?!\\mathbb\{R\}\^)|le|ge)\b",
     Topic.OTHER_PROJECTIONS: rf"^{_A_PROJECTOR}[^=]*=\\argmin.*([DBV]_|\\(\||rVert)(\^2)?_[^2])",
     Topic.OTHER_ENTROPIES: rf"^{_AN_ENTROPY}({_NO_SHANNON})",
+    Topic.OTHER_CHANCES: r"^P\((?P<x>[A-Za-z])\):?=(?!.*(\\frac|\\binom|/))"
+    r".*(?<![a-z])(?P=x)\^\{?\d",
     Topic.OTHER_DELTAS: rf"^{_A_DELTA}(:?=(?![01]$|.*(cases|\{{1\}}))|>|\\in ?\()",
     Topic.OTHER_SIMPLICES: r"^\\Delta[_^][^=]*=\\\{(?!.*=1(\\\}|,))",
     Topic.CONGRUENCES: r"\\[pb]?mod\b",
@@ -105,6 +107,9 @@ _MEANINGS = {
     rf"(nyi|tsallis|collision|min)[ -]entropy(?!.*shannon)[^;$]{{0,40}}\${_AN_ENTROPY}\$|"
     rf"(\${_AN_ENTROPY}\$ (to )?(denotes?|stands? for|be|means?)|"
     rf"(write|use) \${_AN_ENTROPY}\$ for|denote by \${_AN_ENTROPY}\$) (an?|the|its) (?!{_SHANNON})",
+    Topic.OTHER_CHANCES: _explained(r"P(\([^$]*\))?")
+    + _not_as("probab|distribution|measure|law|chance|prior|posterior|likelihood|evidence|marginal")
+    + r"|(polynomial|price|profit|perimeter|power set|projection) \$P(\([^$]*\))?\$",
     Topic.OTHER_DELTAS: _explained(_A_DELTA) + _not_as("kronecker"),
     Topic.OTHER_SIMPLICES: _explained(r"\\Delta[_^][^$=]{1,6}")
     + rf"({_not_as('simplex|distributions|probabilit')}|[^;]{{0,60}}\w\+1)",

@@ -27,6 +27,7 @@ class Lack(StrEnum):
     BOUND = auto()
     CEILING = auto()  # a bound from above
     MASS = auto()  # of 1
+    MOMENTS = auto()
 
 
 class Topic(StrEnum):
@@ -41,6 +42,7 @@ class Topic(StrEnum):
     ENTROPY = auto()
     KRONECKER = auto()
     CONGRUENCES = auto()
+    OTHER_CHANCES = auto()  # a P that is no probability
     OTHER_DELTAS = auto()
     OTHER_DIVERGENCES = auto()
     OTHER_DUALS = auto()
@@ -64,6 +66,7 @@ _NOTATION = {  # that each bears on, as a pattern for one token
     Topic.CONSTRAINTS: r"\\(arg)?(min|max|inf|sup)",
     Topic.ENTROPY: _ENTROPIES,
     Topic.OTHER_ENTROPIES: _ENTROPIES,
+    Topic.OTHER_CHANCES: "P",
     Topic.KRONECKER: r"\\delta",
     Topic.OTHER_DELTAS: r"\\delta",
     Topic.OTHER_MEANS: r"(\\\w+\{)?E\}?",
@@ -99,6 +102,7 @@ class Said:
     extremum_of: tuple[str, ...] = ()  # its own family and others, if it may name one
     may_be_infinite: bool = False
     is_unnormalised: bool = False
+    may_lack_moments: bool = False
     depends_on: tuple[str, ...] = ()  # families
     depends_here_on: tuple[str, ...] = ()  # those that the step's own section has named
     described_by: tuple[str, ...] = ()  # letters, as p is in "q is the demand at price p"
