@@ -22,7 +22,8 @@ def test_a_wording_gives_what_it_says_and_no_more(kind, expected, text, tmp_path
     for stand_in, meaning in STAND_INS.items():
         text = text.replace(stand_in, meaning)
     (path := tmp_path / ("a.md" if kind == "markdown" else "a.tex")).write_text(text, "utf-8")
-    verdicts = [x.verdict for x in lemmata.check(lemmata.load(path), timeout=AMPLE, jobs=1)]
+    results = lemmata.check(lemmata.load(path), timeout=AMPLE, jobs=1)
+    verdicts = [x.verdict for x in sorted(results, key=lambda x: x.line)]
     assert FLAGS.isdisjoint(verdicts) == (expected != "flagged"), (text, verdicts)
     if expected in ("proved", "unproved"):
         assert (verdicts[-1] == "proved") == (expected == "proved"), (text, verdicts)

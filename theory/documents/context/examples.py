@@ -16,13 +16,13 @@ _COUNTERS = frozenset("ijkmnt")  # whose values are only tried
 
 def trace_of(value: Entry, earlier: Sequence[Entry], beside: Sequence[Tokens]) -> Entry:
     """If the name had another value, that one does not come back when the example ends."""
-    is_a_change = value.renews and any(_contradicts(value, x, beside) for x in earlier)
+    is_a_change = value.renews and any(contradicts(value, x, beside) for x in earlier)
     life = Life.PART if is_a_change else Life.PARAGRAPH
     trace = Entry((), value.origin, Mood.CHOSEN, value.sentence, life, value.subjects)
     return replace(trace, renews=is_a_change, example=value)
 
 
-def _contradicts(value: Entry, older: Entry, beside: Sequence[Tokens]) -> bool:
+def contradicts(value: Entry, older: Entry, beside: Sequence[Tokens]) -> bool:
     """A numeral is an instance of c = a/b only if its sentence gives a and b values too."""
     if not (older.definition and older.subjects & value.subjects):
         return False

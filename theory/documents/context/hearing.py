@@ -12,7 +12,7 @@ from itertools import groupby
 from theory.documents.context import displays, formulas
 from theory.documents.context.conditions import SentenceConditions
 from theory.documents.context.entries import Entry, Life, in_force
-from theory.documents.context.examples import trace_of
+from theory.documents.context.examples import contradicts, trace_of
 from theory.documents.context.names import Names, name_of
 from theory.documents.context.parts import Genre
 from theory.documents.context.register import Register
@@ -89,6 +89,7 @@ class Hearing:
             made = list(
                 self._display(mark, place) if isinstance(mark, Display) else self._formula(place)
             )
+            self.entries += self._values_in_doubt(made, place)
             examples = self._examples(made, place)
             self.entries += [trace_of(x, self.setting.earlier, self._inline) for x in examples]
             if self.wording.quantifies_a_condition(place):
@@ -157,6 +158,22 @@ class Hearing:
         for deviation in () if is_asserted else laws.deviations(formula):
             if not any(x.formula and x.subjects & name_of(deviation) for x in self._said):
                 yield self._made(self._implied(deviation, r"@ \ge 0", formula, place))
+
+    def _values_in_doubt(self, made: Sequence[Entry], place: int) -> Iterator[Entry]:
+        """Another value that is not taken up may yet be meant, so the name is left with none."""
+        mark, mood = self.utterance.marks[place], self.moods[place]
+        is_passing = mood is Mood.ASSERTED and any(x.life is Life.SENTENCE for x in made)
+        if not (mood is Mood.MENTIONED or is_passing) or self.wording.is_an_example(place):
+            return
+        shown = [x.tokens for x in mark.layout.chains] if isinstance(mark, Display) else [mark]
+        for formula in (own for own in shown if signs_of(own) == ["="]):
+            if (value := formulas.value_in(formula)) and not value.parameters:
+                new = self._entry(formula, place, renews=True, subjects=name_of(value.head.tokens))
+                older = (x for x in self.setting.earlier if x.spelling != new.spelling)
+                if any(contradicts(new, x, self._inline) and _is_of(x, value) for x in older):
+                    yield Entry(
+                        (), new.origin, Mood.CHOSEN, new.sentence, Life.PART, new.subjects, True
+                    )
 
     def _examples(self, made: Sequence[Entry], place: int) -> list[Entry]:
         """The values that it gives as examples, with one that is only mentioned."""
@@ -488,6 +505,10 @@ class Hearing:
         return (mood is Mood.ASSERTED and is_solved) or (
             is_defined and (mood is Mood.ASSERTED or is_in_a_chain)
         )
+
+
+def _is_of(entry: Entry, value: Definition) -> bool:
+    return entry.definition is not None and entry.definition.head.spelling == value.head.spelling
 
 
 def _is_of_a_formula(relation: Relation, mood: Mood, equations: Sequence[Entry]) -> bool:

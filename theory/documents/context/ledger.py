@@ -29,11 +29,12 @@ from theory.documents.context.names import Names
 from theory.documents.context.parts import Genre, Part, parts_of
 from theory.documents.context.register import Register
 from theory.documents.context.utterances import Utterance, utterances_in
+from theory.documents.context.wording import SUPPOSES
 from theory.documents.interruption import may_be_interrupted
 from theory.documents.outline import STRIDE, Passage
 from theory.documents.prose.cases import opens_a_case
 from theory.documents.prose.moods import Mood, closing_mood, is_doubtful
-from theory.documents.prose.sentences import FORMULA
+from theory.documents.prose.sentences import DISPLAY, FORMULA
 
 _SAME_CASE = re.compile(r"(Then|In (this|that) case|(Substitut|Plug)\w* (this|that|it|back))\b")
 _SETTLED = re.compile(r"\b(done|trivial\w*|nothing to|obvious|immediate)\b")
@@ -90,6 +91,9 @@ class _Level:
     has_concluded: bool = False  # a statement has come to what it states
     of_one_part: set[Entry] = field(default_factory=set)  # what it supposes only after that
     algorithms: list[Algorithm] = field(default_factory=list)
+    values_given: list[Entry] = field(default_factory=list)  # by an item
+    supposes: bool = False  # an item does
+    has_an_open_item: bool = False  # the last was such a one, in a list whose end is not marked
     of_subsections: set[Entry] = field(default_factory=set)  # the rules that have outlasted theirs
     values: dict[str, Entry | None] = field(default_factory=dict)  # the last, in force or not
     proves: _Level | None = None
@@ -194,6 +198,10 @@ class _Ledger:
             is_contested = any(map(algorithm.is_a_rival_of, outer.algorithms))
             kept = self._turn_to(algorithm, outer, is_in_hand=not is_contested)
             outer.algorithms.append(algorithm)
+        if genre is Genre.ITEM:
+            ended = (x for x in level.values_given if x not in kept)
+            outer.entries += self._ends_of_former_values(ended)
+            outer.has_an_open_item = level.supposes and outer.part.genre is not Genre.LIST
         (self.levels[0] if genre is Genre.SETTING else outer).entries += kept
         if kept and (genre is Genre.SETTING or level.part.segment > outer.part.segment):
             self.ties[level.part.segment].outlasts = True
@@ -283,14 +291,17 @@ class _Ledger:
         level.entries[-MOST_SEEN:] = [x for x in level.entries[-MOST_SEEN:] if not is_ended(x)]
 
     def _end_a_case(self, level: _Level, is_ended: EndTest) -> None:
-        """The text may keep to a value that it gave there, so the one before does not come back."""
-        given = (x for x in level.entries[-MOST_SEEN:] if x.definition and x.mood in _GIVING)
-        changes = [x for x in given if x.renews and x.life is Life.PART and is_ended(x)]
+        ended = [x for x in level.entries[-MOST_SEEN:] if x.mood in _GIVING and is_ended(x)]
         self._end(level, is_ended)
-        if changes:
-            valued = frozenset[str]().union(*(x.subjects for x in self._alive() if x.definition))
-            ends = self._ends_of(x for x in changes if x.subjects & valued)
-            level.entries += (replace(end, is_of_an_algorithm=False) for end in ends)
+        level.entries += self._ends_of_former_values(x for x in ended if x.life is Life.PART)
+
+    def _ends_of_former_values(self, ended: Iterable[Entry]) -> list[Entry]:
+        """The text may keep to a value past its case, so the one before does not come back."""
+        if not (changes := [x for x in ended if x.definition and x.renews]):
+            return []
+        valued = frozenset[str]().union(*(x.subjects for x in self._alive() if x.definition))
+        ends = self._ends_of(x for x in changes if x.subjects & valued)
+        return [replace(end, is_of_an_algorithm=False) for end in ends]
 
     def _hear(self, utterance: Utterance, level: _Level) -> None:
         may_be_interrupted()
@@ -302,6 +313,8 @@ class _Ledger:
             self._withdraw_the_last_claims(level)
         self._cite(utterance, level)
         moods = self._hear_formulas(utterance, level) if utterance.marks else []
+        level.supposes |= bool(SUPPOSES.search(text)) or any(x is not Mood.ASSERTED for x in moods)
+        level.has_an_open_item = False
         course.note(utterance, moods, number)
         if self._genre is not Genre.PROOF and (
             ABSURD.search(text) or course.is_in_an_absurdity(number)
@@ -338,6 +351,11 @@ class _Ledger:
         course.note_values(made, setting)
         self._excuse(filter(self._may_be_of_an_example, hearing.places), STILL_MEANT)
         self._excuse(filter(self._may_be_of_another_method, hearing.places), _ANOTHER_METHOD)
+        if level.part.genre is Genre.ITEM:
+            level.values_given += (x for x in made if x.definition and x.life is not Life.SENTENCE)
+            is_first = utterance is level.part.content[0] and utterance.text.startswith(DISPLAY)
+            if is_first and self.levels[-2].has_an_open_item:
+                self._excuse(hearing.places, "it may belong to the item before it")
         self._note_values(made, hearing, level)
         level.places += hearing.places
         self._paragraph += hearing.places

@@ -53,6 +53,8 @@ _TYPED = re.compile(
 )
 _TYPED_HEADING = re.compile(r"([\d.]+ )?[A-Z]\w+( [\w-]+){0,6} [A-Z][\w-]+")
 _END_OF_PROOF = re.compile(r"[∎□■◻]|\bQ\.? ?E\.? ?D\b|(completes|concludes|finishes) the proof")
+_LEADS_TO_A_LIST = re.compile(r"(:|\w|\bfollow\w+[^.]*\.)$")
+_CONCLUDES = re.compile(r"Then,? (we have:? |for [^.]*)?[§¶]")
 _OF_A_PROOF = re.compile(r"\W*proofs? of", re.IGNORECASE)
 
 
@@ -190,16 +192,18 @@ def _settle(part: Part) -> None:
 
 
 def _end_of_the_first_paragraph(content: list[Part | Utterance | None]) -> int:
-    """With the list that it leads to, and a "Then" after that."""
-    is_after_a_list, gap = False, None
+    """With the list that it leads to, and a conclusion after that."""
+    is_led, is_after_a_list, gap = False, False, None
     for place, own in enumerate(content):
         if own is None:
             gap = place if gap is None else gap
             continue
         is_an_item = isinstance(own, Part) and own.genre is Genre.ITEM
-        concludes = is_after_a_list and isinstance(own, Utterance) and own.text.startswith("Then")
-        if gap is not None and not (is_an_item or concludes):
+        concludes = is_after_a_list and isinstance(own, Utterance) and _CONCLUDES.match(own.text)
+        if gap is not None and not ((is_an_item and is_led) or concludes):
             break
+        if isinstance(own, Utterance):
+            is_led = _LEADS_TO_A_LIST.search(own.text) is not None
         is_after_a_list, gap = is_an_item, None
     return len(content) if gap is None else gap
 

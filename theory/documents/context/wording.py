@@ -44,7 +44,8 @@ _SUBJECT_TO = re.compile(
 )
 _NO_COLUMN = re.compile(r"\brow vectors?\b|§[\w ]* (complex|matrices|elements of)\b")
 _IN_ANOTHER_GEOMETRY = re.compile(
-    r"respect to|w\.r\.t|relative to|inner product|\b(metric|geometry|sense|after|under|upon)\b",
+    r"respect to|w\.r\.t|relative to|inner product|\b(metric|geometry|sense|after|under|upon)\b|"
+    r"\b(that is|i\.e|meaning|average|expectation)\b",
     re.IGNORECASE,
 )
 _SO_THAT = re.compile(r"^(,? *)so that\b")
@@ -230,9 +231,12 @@ class Wording:
 
     def turns_to_an_example(self, place: int) -> bool:
         """As in "now take a smaller c, e.g. c = 1", and not in "others, e.g. c = 1, work too"."""
-        is_one = self._is_in_passing(place) or self.gaps[place].endswith((", say ", ", say, "))
-        is_used = Mood.ASSERTED in self.moods[place:]
-        return is_one and (is_used or any(map(_TURNS.search, self.gaps[: place + 1])))
+        return self.is_an_example(place) and (
+            Mood.ASSERTED in self.moods[place:] or any(map(_TURNS.search, self.gaps[: place + 1]))
+        )
+
+    def is_an_example(self, place: int) -> bool:
+        return self._is_in_passing(place) or self.gaps[place].endswith((", say ", ", say, "))
 
     def _is_in_passing(self, place: int) -> bool:
         return leads_to_an_example("§".join(self.gaps[max(place - 2, 0) : place + 1]))

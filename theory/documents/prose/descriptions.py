@@ -128,6 +128,12 @@ _ORTHOGONAL = re.compile(
     r"(?P<lead>\b(be|is|are|an|the|any|of|consider|take|choose|fix) )ortho(gonal|(?P<unit>normal))"
     r"(?= (eigen)?vectors| (basis|set|system|family)|[,.;]| ?$| §| and)"
 )
+_LEADS_PLAINLY = re.compile(
+    r"(^|[(:]|\b(let|suppose|assume|since|because|as|if|when|where|that|then|so|and|hence|thus|"
+    r"consider|take|choose|fix|\w*vectors|variables|events|directions|basis|system|family),? )$",
+    re.IGNORECASE,
+)
+_OPENS_WITH_A_PHRASE = re.compile(r"\W*(in|on|at|after|under|upon|with|up to)\b", re.IGNORECASE)
 _NOT_INVERTIBLE = re.compile(r"(an? matrix (that|which) is )?\b(not |non-?)invertible")
 _NOT_ALWAYS = re.compile(r"\b(general(ly)?|usually|typically|often|sometimes|in practice)\b")
 # Any other word may change what these mean, as in "rapidly decreasing" and "orthogonal design".
@@ -191,7 +197,8 @@ def described(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> De
     before = _words_before(gaps, place)
     after = _plainly(gaps[place + 1 : place + 8])[:200]
     if not any(is_capital(own[0].text) for own in subjects):  # or they may be matrices
-        before, after = (_ORTHOGONAL.sub(_to_each_other, x) for x in (before, after))
+        if _is_plainly_led(formulas, gaps, place):
+            before, after = (_ORTHOGONAL.sub(_to_each_other, x) for x in (before, after))
     elif not _NOT_ALWAYS.search(before):
         after = _NOT_INVERTIBLE.sub("singular", after)
     listed = [] if _CONDITIONED.search(before) else _listed(formulas, gaps, place)
@@ -305,13 +312,25 @@ def _starts_a_clause(object_: re.Match[str], after: str) -> bool:
     return is_beside_it or bool(is_second)
 
 
+def _start_of_a_list(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> int:
+    while place and _IN_A_LIST.fullmatch(gaps[place]) and subjects_of(formulas[place - 1]):
+        place -= 1
+    return place
+
+
+def _is_plainly_led(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> bool:
+    """Its list is the whole subject, and no phrase says where or how the sentence is meant."""
+    lead = gaps[_start_of_a_list(formulas, gaps, place)]
+    return bool(_LEADS_PLAINLY.search(lead)) and not _OPENS_WITH_A_PHRASE.match(gaps[0])
+
+
 def _listed(formulas: Sequence[Tokens], gaps: Sequence[str], place: int) -> list[Tokens]:
     """All the subjects of a list that this formula ends, for words such as "independent"."""
     if place + 1 < len(formulas) and _IN_A_LIST.fullmatch(gaps[place + 1]):
         return []
-    first = place
-    while first and _IN_A_LIST.fullmatch(gaps[first]) and subjects_of(formulas[first - 1]):
-        first -= 1
+    first = _start_of_a_list(formulas, gaps, place)
+    if place - first > 1 and not _LEADS_PLAINLY.search(gaps[first]):
+        first += gaps[first + 1] == ", "  # as in "at time t, X and Y are"
     groups = [subjects_of(own) for own in formulas[first : place + 1]]
     are_pairs = sum(len(own) > 1 for own in groups) > 1  # as in "u, v and w, z"
     return [] if are_pairs else [x for own in groups for x in own]

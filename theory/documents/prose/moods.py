@@ -63,10 +63,13 @@ GRAMMAR = (
     Cue(
         None,
         False,
-        r"without (any )?loss|not (only|(too |so |very )?(hard|difficult)|surprisingly)|"
+        r"without (any )?loss|not (only|surprisingly)|"
+        rf"not (too |so |very )?(hard|difficult)(?= to ({FINDS}|show|check|verify|prove))|"
         r"not (exceed|depend|contain|involv|vanish|increas|decreas|ly|belong)ing|"
-        r"not (necessarily (?!true|ha|satisf|hold|impl|mean|the case|be\b)[\w-]+|"
-        r"all(?= (zero|equal|of (them|which|§)|§))|too (large|small|big|far|close|many))|"
+        r"(?<!is )(?<!are )(?<!am )(?<!was )not \w+ing(?=[,:;])|"
+        r"((?<=\ba )|(?<=\bbe )|(?<=\bbut )|(?<=\band )|(?<=, )|(?<=\())"
+        r"not necessarily(?! (th|true|§|¶))|"
+        r"not (all(?= (zero|equal|of (them|which|§)|§))|too (large|small|big|far|close|many))|"
         r"no (matter|more|less|loss|\w+er than)|that is to say|with (\w+ )?probability|"
         r"in (the worst|either|any|every|each) case|"
         r"for (example|instance|simplicity|brevity|convenience|short|now|clarity)|let(['’]s| us)|"
@@ -103,9 +106,11 @@ GRAMMAR = (
         r"(believe|suspect|speculate|hypothesi[sz]e|think|thought|seem|appear|plausible)[sd]?"
         r"(?= that| §)|(?<!we )claim(s|ed)(?= that)|wrongly|mistakenly|"
         r"(perhaps|maybe|presumably|hopefully|probably|possibly|supposedly)(?=,? (§|¶|we|then))|"
-        r"(avoid\w*|refrain\w* from) \w+ing|(et al\W*|(?!(thu|alway|let|wa|ha)s )\w\w+s) assumed?|"
-        r"^(?!let|fix|now)\w+ and \w+ assumed?|(?<!which )(?<!latter )assumes|"
-        r"(unknown|unclear|ask|wonder) if|(null|alternative)( hypothesis)? is|(we|to) test|"
+        r"(avoid\w*|refrain\w* from) (assum|suppos|requir|impos)ing|"
+        r"(et al[^a-z§¶]*|papers|works|analyses|studies|approaches|^(?!let|fix|now)\w+ and \w+) "
+        r"assume[sd]?|"
+        r"(unknown|unclear|ask|wonder) if|(null|alternative)( hypothesis)? is|"
+        r"(we|to) test(?= the|( whether| if)? §)|"
         r"none of|(?<!a )(?<!first )few(?= \w+ ha)",
     ),
     Cue(
@@ -353,6 +358,8 @@ def _pause(state: _State, rest: str) -> None:
         if not is_leading or is_continued or listed[1]:
             return
     if re.match(r" and (?!for|if|when)", rest) and state.inner[-1].mood is Mood.ATTACHED:
+        return
+    if state.inner[-1].cue == "unlike" and re.match(r" (where|which|who)\b", rest):
         return
     first = state.inner[0]
     is_pending = first.mood is Mood.CONDITION and not first.has_a_formula and state.inner[1:]

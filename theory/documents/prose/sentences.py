@@ -11,13 +11,14 @@ from theory.documents.syntax.tokens import Tokens
 
 FORMULA, DISPLAY = "§", "¶"
 _NEAR, _LONGEST_GAP = 8, 120  # formulas, and characters between two, that a phrase may span
-_ABBREVIATIONS = (
-    "resp|[Pp]rop|[Ee]qns",
-    "[Ee]q[ns]|[FS](?:ig|ec)|Thm|Lem|Def|Cor|Alg",
-    "[Ee]q|cf|vs",
+TIE = "\u2060"  # before a space at which no sentence ends, as TeX's ~ is
+_ABBREVIATIONS = ("Prop|Eqns", "Eq[ns]|Fig|Sec|Thm|Lem|Def|Cor|Alg|Ref|App", "Eq|Ch|al")
+_NOT_ABBREVIATED = "".join(rf"(?<!\b(?i:{of_a_length})\.)" for of_a_length in _ABBREVIATIONS)
+_STOP = re.compile(
+    r"(?<=[.!?])(?<!\.[a-z]\.)(?<!resp\.)(?<!\b(?:cf|vs)\.)"
+    rf"(?:{_NOT_ABBREVIATED}\s+(?=[^\sa-z]|$)|\s+(?=[A-Z][a-z]))"
 )
-_NOT_ABBREVIATED = "".join(rf"(?<!\b(?:{of_one_length})\.)" for of_one_length in _ABBREVIATIONS)
-_STOP = re.compile(rf"(?<=[.!?])(?<!\.[a-z]\.){_NOT_ABBREVIATED}\s+(?=[^\sa-z]|$)")
+_TIED = re.compile(f" ?{TIE}[ {TIE}]*")
 
 
 @dataclass(frozen=True)
@@ -72,7 +73,8 @@ def sentences_in(parts: Iterable[str | Reference | Tokens]) -> Iterator[Sentence
             sentence.formulas.append(part)
             sentence.gaps.append("")
             continue
-        first, *others = _STOP.split(part.replace(FORMULA, " ").replace(DISPLAY, " "))
+        pieces = _STOP.split(part.replace(FORMULA, " ").replace(DISPLAY, " "))
+        first, *others = (_TIED.sub(" ", piece) for piece in pieces)
         sentence.gaps[-1] += first
         for start in others:
             yield sentence

@@ -11,12 +11,13 @@ FINDS = (
 _SURELY = (
     r"(immediate|clear|easi|readi|final|similar|additional|equivalent|consequent|according|actual|"
     r"obvious|trivial|certain|sure|necessari|inevitab|direct|simp|quick|eventual|ultimate|real|"
-    r"analogous|converse|automatical|natural|on|precise|explicit|previous|subsequent|app|multip)ly"
+    r"analogous|converse|automatical|natural|on|precise|explicit|previous|subsequent|app|multip|"
+    r"initial|exact|strict|uniform|general|successive|inductive|recursive|formal)ly"
 )
 _EASY = r"(easy|straightforward|simple|trivial|routine|immediate|able|enough|sufficient|said|\w+ed)"
 # As in "we rarely have", "we may get", "it is hard to obtain" and "we try to get".
 UNSURE_FINDING = (
-    rf"(we|one|you) (\w+ )?((?!{_SURELY})\w+ly|seldom|almost|perhaps) (\w+ )?{FINDS}|"
+    rf"(we|one|you) (\w+ )?((?!{_SURELY})\w+ly|seldom|almost(?! sure)|perhaps) (\w+ )?{FINDS}|"
     r"(we|one|you) (may|can)( also| still| even| well)? have|(we|one|you) may( \w+)? (get|end up)|"
     r"(is|are|was|seems|be) (?!not (too |so |very )?(hard|difficult))"
     rf"(\w+ )?(?!{_EASY} )\w+ to {FINDS}|"
@@ -31,7 +32,7 @@ _AFFIRMS = re.compile(
     r"learn\w*|check\w*|verif\w+|confirm\w*|recogni\w+|reveals?|guarantee\w*|ensur\w+|sure|forces?|"
     r"gives?|yields?|write|clear|obvious|evident|immediate|true|fact|case|sense|property|"
     r"definition|condition|consequence|result|upshot|point|reason|idea|intuition|key|important|namely|"
-    r"particular|generally|explicit)\b"
+    r"particular|generally|explicit|apparent|demonstrates?|dictates?|demands?|fixes|sets)\b"
 )
 _A_CLAUSE_FOLLOWS = re.compile(rf",? ([{FORMULA}{DISPLAY}]|(for|if|there) )")
 _DOES_SOMETHING_TO = re.compile(
@@ -50,6 +51,7 @@ _A_STATEMENT = (
 _NAMES_A_QUANTITY = re.compile(  # which is then the subject
     rf"\b(the|an?|any) ([\w-]+ ){{0,2}}(?!{_A_STATEMENT}|inequality|bound|claim|that|of)\w+ $"
 )
+_NAMES_A_STATEMENT = re.compile(rf"\b({_A_STATEMENT}|inequality|bound|claim) $")
 _A_VERB_FOLLOWS = re.compile(
     r" (is|are|was|has|may|can|will|won|should|must|no|never|remains|seems|appears|leads|causes|"
     r"(\w+ly )?holds)\b"
@@ -90,8 +92,10 @@ def is_an_object_only(before: str) -> bool:
 
 def is_the_subject_of_an_unknown_verb(before: str, after: str) -> bool:
     """Of an inequality, as in "x > 0 remains open" but not in "x > 0 holds"."""
-    if _NAMES_A_QUANTITY.search(before[-50:].lower()):
+    if _NAMES_A_QUANTITY.search(near := before[-50:].lower()):
         return False
+    if _NAMES_A_STATEMENT.search(near) and (verb := re.match(r" (?!as |is |has )(\w+s)\b", after)):
+        return not (_AFFIRMS.fullmatch(verb[1]) and not after.startswith(" holds only"))
     return _A_VERB_FOLLOWS.match(after) is not None and not _SAID_OF_A_TRUTH.match(after)
 
 

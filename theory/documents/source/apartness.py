@@ -1,55 +1,117 @@
-"""Whether an inline formula stands on a line of its own, as a display does."""
+"""Whether an inline formula stands on a line of its own, as a display does, and is all of it."""
 
 import re
 from dataclasses import dataclass
 
+from theory.documents.source.displays import SECTIONS
+from theory.documents.syntax import vocabulary as words
 from theory.documents.syntax.boxes import BOXES
+from theory.documents.syntax.tokens import BLANK, Kind, Token, Tokens
 
 _STARTS_A_LINE = (r"\centerline", r"\resizebox", r"\scalebox", r"\adjustbox")
+_SETS_APART = frozenset({*BOXES, *_STARTS_A_LINE, r"\centering"} - {r"\parbox"})
 _COLOURS = (r"\color", r"\textcolor")
+_GAPS = (",", ";", r"\quad", r"\qquad", r"\hfill")
 _OPENS_A_CAPTION = re.compile(r"\\(sub\w+|caption\w*|item)")
 _QUOTES = '`"“‘«'
+_A_FRAGMENT = "part of this line is outside the formula; write it as one display"
+
+
+def has_a_relation(formula: Tokens) -> bool:
+    return any(words.SPELLINGS.get(x.text, x.text) in words.RELATIONS for x in formula)
 
 
 @dataclass
 class Apartness:
+    """It is told what stands outside formulas, in order."""
+
     is_bare: bool = True  # the line has had no word
     _is_marked: bool = False  # it is centred, or in a box
     _is_centred: bool = False  # so the next line is marked too
     _settings: int = 0  # groups to come that hold a width or a colour
-    _depth: int = 0  # of the braces of such a group, or of square brackets
+    _in_a_setting: int = 0  # the depth of the braces of such a group, or of square brackets
+    _in_a_box: int = 0  # likewise, of the other braces
+    _is_begun: bool = False  # something stands on the line, and no gap has followed it
+    _is_same_line: bool = False  # as that of the last display
+    shown: list[Token] | None = None  # that display, while what follows may yet belong to it
 
     @property
     def holds(self) -> bool:
-        return self.is_bare and self._is_marked and not self._depth
+        return self.is_bare and self._is_marked and not self._in_a_setting
 
-    def sees_a_word(self) -> None:
-        self.is_bare &= self._depth > 0
-
-    def sees_a_paragraph(self) -> None:
-        self.is_bare, self._is_marked, self._settings, self._depth = True, self._is_centred, 0, 0
+    def sees_a_word(self) -> list[Token]:
+        """Gives the formula before it, if that proves to be part of a sentence."""
+        if self._in_a_setting:
+            return []
+        formula = list(self.shown or ()) if self._is_same_line else []
+        self._sees_something()
+        self.is_bare, self.shown = False, None
+        return formula
 
     def sees_an_environment(self, name: str, *, opens: bool) -> None:
         self._is_centred = opens and name in ("center", "adjustbox")
-        self.sees_a_paragraph()
+        self.shown = None
+        self.begin_a_line()
         self._settings = int(opens and name == "adjustbox")
 
     def sees_a_command(self, name: str) -> None:
-        if name == "\\\\" and self._is_centred:
-            self.sees_a_paragraph()
-        elif _OPENS_A_CAPTION.fullmatch(name):
-            self.is_bare = False
-        elif name in (*BOXES, *_STARTS_A_LINE, r"\centering") and name != r"\parbox":
-            self.is_bare |= name in _STARTS_A_LINE
+        if name == "\\\\" and (self._is_centred or self.shown):
+            self.begin_a_line()
+        elif name in SECTIONS or _OPENS_A_CAPTION.fullmatch(name):
+            self.is_bare, self.shown = False, None
+        elif name in _SETS_APART:
+            if name in _STARTS_A_LINE and not (self.holds and self._is_centred):
+                self.begin_a_line()
             self._is_marked, self._settings = True, BOXES.get(name, "").count("m")
         elif name in _COLOURS:
             self._settings = 1
+        elif name in _GAPS:
+            self._is_begun = False
+        elif name == r"\%":
+            self._sees_something()
 
     def sees_a_character(self, text: str) -> None:
-        if text == "[" or (text == "{" and (self._settings or self._depth)):
-            self._settings -= text == "{" and not self._depth
-            self._depth += 1
-        elif text in "]}" and self._depth:
-            self._depth -= 1
+        if text == "[" or (text == "{" and (self._settings or self._in_a_setting)):
+            self._settings -= text == "{" and not self._in_a_setting
+            self._in_a_setting += 1
+        elif self._in_a_setting:
+            self._in_a_setting -= text in "]}"
+        elif text in "{}":
+            self._in_a_box += 1 if text == "{" else -1
+            self._is_same_line &= self._is_centred or self._in_a_box > 0
         elif text in _QUOTES:
             self.sees_a_word()
+        elif text in _GAPS:
+            self._is_begun = False
+        elif text not in ".~":
+            self._sees_something()
+
+    def sees_a_formula(self, formula: list[Token]) -> list[Token] | None:
+        """Gives it as a display, if it is one. A fragment is, or later becomes, a fault."""
+        first = next((x.text for x in formula if x.kind not in BLANK), "")
+        goes_on = first in (*words.SIGNS, *words.TIMES) or not has_a_relation(formula)
+        if self.shown and ((goes_on and self.holds) or self._is_begun):
+            _spoil(self.shown)
+        shown = list(formula) if self.holds and has_a_relation(formula) else None
+        if shown and (self._is_begun or (goes_on and self.shown)):
+            _spoil(shown)
+        self.shown, self._is_begun, self._is_same_line = shown, True, True
+        return shown
+
+    def parts_two_formulas(self, text: str) -> bool:
+        """Whether it is the sign of a relation whose sides are typed as two."""
+        return text in "=<>" and self.holds and self._is_begun and self.shown is None
+
+    def _sees_something(self) -> None:
+        if self.shown and self._is_same_line:
+            _spoil(self.shown)
+        self._is_begun = True
+
+    def begin_a_line(self) -> None:
+        self.is_bare, self._is_marked = True, self._is_centred
+        self._settings = self._in_a_setting = self._in_a_box = 0
+        self._is_begun = self._is_same_line = False
+
+
+def _spoil(display: list[Token]) -> None:
+    display[:] = [display[0].spelt(_A_FRAGMENT, Kind.FAULT)]

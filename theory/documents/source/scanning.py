@@ -9,7 +9,8 @@ from typing import NamedTuple
 from numerics.terms.errors import InputError
 from theory.documents.comments import read_comment
 from theory.documents.interruption import may_be_interrupted
-from theory.documents.source.apartness import Apartness
+from theory.documents.prose.sentences import TIE
+from theory.documents.source.apartness import Apartness, has_a_relation
 from theory.documents.source.displays import SECTIONS
 from theory.documents.source.expansion import Expander
 from theory.documents.source.files import Project
@@ -24,7 +25,8 @@ from theory.documents.syntax.tokens import BLANK, Kind, Token, Tokens, Unreadabl
 from theory.documents.transcript import Transcript
 
 _WORDS = frozenset({Kind.LETTERS, Kind.SPACE})
-_BETWEEN_WORDS = ("\\ ", "\\\n", r"\space", r"\quad", r"\qquad")
+_TIES, _WIDE_SPACES = ("\\ ", "\\\n"), (r"\space", r"\quad", r"\qquad")
+_A_SIGN_APART = "this sign is outside the formulas that it relates; write them as one"
 _PICTURES = ("tikzpicture", "pgfpicture", "axis", "tikzcd")
 _ONLY_IN_FORMULAS = frozenset(
     {"^", *words.GREEK, *words.FUNCTIONS, *words.BINDERS, *words.ALL_RELATIONS - {*"<=>", r"\to"}}
@@ -118,7 +120,9 @@ class _Scanner:
         formulas, word = self.expander.formulas, self.transcriber.word
         for token in self.tokens:
             if self._apartness.is_bare and token.kind is Kind.LETTERS:
-                self._apartness.sees_a_word()
+                if formula := self._apartness.sees_a_word():
+                    self.transcriber.formula(formula[0], formula)
+                    word(token.spelt(" ", Kind.SPACE))
             if token.kind in _WORDS and not (formulas or self._pictures or self._stray.environment):
                 word(token)  # as most tokens are
             else:
@@ -130,7 +134,7 @@ class _Scanner:
         return self.transcriber.finish()
 
     def state(self) -> _State | None:
-        if self._is_visiting or self._stray.relation is not None:
+        if self._is_visiting or self._stray.relation is not None or self._apartness.shown:
             return None
         parts = self.transcriber.bearings, self.expander.numbering.counters, self._pseudocode.blocks
         return _State(*parts, self._stray, self._pictures, self._footnotes, self._apartness)
@@ -156,19 +160,21 @@ class _Scanner:
             return
         elif kind is Kind.PARAGRAPH:
             self._stray = _StrayFormula()
-            self._apartness.sees_a_paragraph()
+            self._apartness.begin_a_line()
             transcriber.paragraph()
         elif kind is Kind.COMMAND:
             self._watch(token)
             self._command(token)
         else:
             if kind is Kind.CHARACTER and self._apartness.is_bare:
+                if self._apartness.parts_two_formulas(text) and self.expander.is_printing:
+                    transcriber.fault(token.spelt(_A_SIGN_APART, Kind.FAULT))
                 self._apartness.sees_a_character(text)
             if kind is Kind.CHARACTER and text.isascii():
                 self._watch(token)
             elif kind is Kind.LETTERS and self._stray.environment:
                 self._stray.sees_letters(text)
-            transcriber.word(token)
+            transcriber.word(token.spelt(f"{TIE} ") if text == "~" else token)
             if self._footnotes and text in "{}":
                 self._footnotes[-1] += 1 if text == "{" else -1
                 if self._footnotes[-1] <= 0:
@@ -214,8 +220,10 @@ class _Scanner:
         self._apartness.sees_a_command(text)
         if text == r"\item":
             self.transcriber.item()
-        elif text in _BETWEEN_WORDS:
+        elif text in _WIDE_SPACES:
             self.transcriber.word(token.spelt(" ", Kind.SPACE))
+        elif text in _TIES:
+            self.transcriber.word(token.spelt(f"{TIE} "))
         elif text == r"\footnote":
             self._footnotes.append(0)
             self.transcriber.begin_footnote()
@@ -276,13 +284,14 @@ class _Scanner:
     def _formula(self, opening: Token) -> None:
         may_be_interrupted()
         if self.expander.formulas[-1].shape is GroupKind.DISPLAY:
+            self._apartness.shown = None
             self.transcriber.begin_display(opening)
             self._end_display(formula := self._collect(opening))
         else:
             formula, self._stray.environment = self._collect(opening), ""
-            if self._is_shown_as_a_display(formula):
+            if shown := self._as_a_display(formula):
                 self.transcriber.begin_display(opening)
-                self._end_display(replace(formula, environment=""))
+                self._end_display(replace(formula, environment="", tokens=shown))
             elif not self._pictures:
                 tokens = formula.content
                 self.transcriber.formula(
@@ -290,12 +299,14 @@ class _Scanner:
                 )
         self._inner_displays(formula)
 
-    def _is_shown_as_a_display(self, inline: _Formula) -> bool:
+    def _as_a_display(self, inline: _Formula) -> list[Token] | None:
         """Authors put a wide one into a box."""
+        if self._pictures or self._pseudocode.is_open:
+            return None
+        if self._apartness.is_bare and (shown := self._apartness.sees_a_formula(inline.tokens)):
+            return shown
         has_rows = any(x.text in words.ROW_ENVIRONMENTS for x in inline.tokens)
-        if self._pictures or self._pseudocode.is_open or not (has_rows or self._apartness.holds):
-            return False
-        return any(words.SPELLINGS.get(x.text, x.text) in words.RELATIONS for x in inline.tokens)
+        return inline.tokens if has_rows and has_a_relation(inline.tokens) else None
 
     def _end_display(self, display: _Formula) -> None:
         numbers = self.expander.numbering.end_display(display.environment, display.content)

@@ -39,7 +39,9 @@ _OPTION = re.compile(r":(?P<key>[\w-]++):(?: ++(?P<value>.*)|$)")
 _YAML_OPTION = re.compile(r"(?P<key>[\w-]++): *+(?P<value>.*)")
 _UNDERLINE = re.compile(r"(?:=++|-++)[ \t]*+")
 _A_TITLE = re.compile(r"^\S++ ++[*_][^\n]*[*_][.:]?$")
-_ONLY_NUMBERED = re.compile(r"\d(?!.*\b(suppos|assum|if\b|when|case))", re.IGNORECASE | re.DOTALL)
+_ONLY_NUMBERED = re.compile(
+    r"\d(?!.*\b(suppos|assum|if\b|when|case)|.*([<>]|\\([lg]eq?|in)\b))", re.IGNORECASE | re.DOTALL
+)
 _DISPLAYS = (PartKind.DISPLAY, PartKind.ENVIRONMENT, PartKind.DOUBLE_DOLLARS)
 _INDENTED = "this is indented as code, but may be a display; indent it less, or fence it as code"
 
@@ -58,6 +60,13 @@ def _matched(pattern: re.Pattern[str], state: StateBlock, line: int) -> re.Match
 
 def _emit(state: StateBlock, *parts: MarkdownPart) -> None:
     state.push("parts", "", 0).meta["parts"] = parts
+
+
+def _as_an_inner_list(listed: list[MarkdownPart]) -> list[MarkdownPart]:
+    """Its items must not end the one that holds it."""
+    start, end = listed[0].start, listed[-1].end
+    opening = MarkdownPart(PartKind.BEGIN, start, start, name="itemize")
+    return [opening, *listed, MarkdownPart(PartKind.END, end, end, name="itemize")]
 
 
 class _Blocks:
@@ -87,12 +96,14 @@ class _Blocks:
         open_lists: list[int] = []  # where the parts of each start
         for token in self.parser.block.parse(self.text, self.parser, {}, []) or ():
             own = token.meta.get("parts", ())
-            parts += (x for x in own if not (open_lists and x.form is PartKind.BREAK))
+            for part in own:
+                is_within = open_lists and part.form is PartKind.BREAK
+                parts += self._stop_after(parts[-1]) if is_within else [part]
             if token.tag in ("ul", "ol") and token.nesting > 0:
                 open_lists.append(len(parts))
             elif token.tag in ("ul", "ol"):
                 start = open_lists.pop()
-                parts[start:] = self._ended(parts[start:])
+                parts[start:] = (_as_an_inner_list if open_lists else self._ended)(parts[start:])
             elif token.type == "list_item_open" and token.map:
                 start = self.line_starts[token.map[0]]
                 parts.append(MarkdownPart(PartKind.ITEM, start, start))
@@ -100,6 +111,11 @@ class _Blocks:
                 body = (self.line_starts[1], self.line_starts[token.map[1] - 1])
                 parts.append(MarkdownPart(PartKind.FRONT_MATTER, 0, body[1], body))
         return parts
+
+    def _stop_after(self, last: MarkdownPart) -> list[MarkdownPart]:
+        ending = self.text[last.start : last.end].rstrip("*_ \n")
+        is_open = last.form is PartKind.PROSE and not ending.endswith((*".!?:",))
+        return [MarkdownPart(PartKind.STOP, last.end, last.end)] if is_open else []
 
     def _ended(self, listed: list[MarkdownPart]) -> list[MarkdownPart]:
         """By an empty item, unless the last may go on into a display at the margin."""

@@ -22,6 +22,7 @@ class PartKind(Enum):
     MARKUP = auto()  # code, a tag or the like, of which the reader sees no formula
     MARGIN = auto()  # the marks of quotes and lists before a line
     BREAK = auto()  # a blank line
+    STOP = auto()  # one within an item, which ends no more than a sentence
     ITEM = auto()
     HEADING = auto()  # the name is its level; its title's parts follow, and then a TITLE_END
     TITLE_END = auto()

@@ -66,6 +66,8 @@ class Translation:
                 self.declarations.append(comment)
             case PartKind.BREAK:
                 self._break = place.spelt("\n\n", Kind.PARAGRAPH)
+            case PartKind.STOP if not self._follows_a_display:
+                self._break = place.spelt(". ")
             case PartKind.ITEM:
                 self._end_paragraph()
                 self.tokens += [place.spelt(r"\item"), place.spelt(" ", Kind.SPACE)]
