@@ -62,7 +62,7 @@ def dots(context: Elaborator, node: Node) -> Term:
 
 def _run(before: list[Term], after: list[Term], step: int) -> _Run | None:
     """If the terms beside the dots show that their integers change by this step."""
-    first, last, k = before[-1], after[0], fresh_name(Sort.INTEGER, "k")
+    first, last, k = before[-1], after[0], _index_for([*before, *after])
     first = first**1 if last.op in POWERS and last.args[0] == first else first
     holes = _holes(first, last, is_index=False) or []
     spans = [_minus(_linear(hole.last), _linear(hole.first)) for hole in holes]
@@ -96,6 +96,11 @@ def _run(before: list[Term], after: list[Term], step: int) -> _Run | None:
         if is_shown or is_plain
         else None
     )
+
+
+def _index_for(terms: list[Term]) -> Term:
+    taken = {name.label for term in terms for name in term.names}
+    return fresh_name(Sort.INTEGER, next((x for x in "kjil" if x not in taken), "k"))
 
 
 def _is_forwards(span: LinearForm) -> bool:

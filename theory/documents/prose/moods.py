@@ -105,6 +105,7 @@ GRAMMAR = (
         r"(following|below)( \w+)? (events|criteri\w+|possibilities)|"
         r"(believe|suspect|speculate|hypothesi[sz]e|think|thought|seem|appear|plausible)[sd]?"
         r"(?= that| §)|(?<!we )claim(s|ed)(?= that)|wrongly|mistakenly|"
+        r"(na[iï]ve|careless|hasty|unwary)(?= \w+ (conclude|deduce|assume|infer)s?\b)|"
         r"(perhaps|maybe|presumably|hopefully|probably|possibly|supposedly)(?=,? (§|¶|we|then))|"
         r"(avoid\w*|refrain\w* from) (assum|suppos|requir|impos)ing|"
         r"(et al[^a-z§¶]*|papers|works|analyses|studies|approaches|^(?!let|fix|now)\w+ and \w+) "

@@ -279,7 +279,7 @@ def _losses(site: Site, sites: Sequence[Site]) -> Iterator[Change]:
         return
     for other in _atoms(site, sites):
         if other.term.sort in NUMBERS:
-            times = (site.span, other.span)
+            times = (other.span,) if site.node.latex == "1" else (site.span, other.span)
             if site.text_at(site.span.start).isdigit() and site.op is not Op.DIV:
                 yield change_at(Slip.LOST_FACTOR, site, other.term.__rmul__, *times, other=other)
             else:

@@ -136,6 +136,8 @@ def _use_of(parser: Parser, name: Node, kind: Kind, has_power: bool) -> _Use:
     conventions = parser.conventions
     if {name.spelling, name.mark} & {*conventions.functions} or parser.lists(parser.enclosed()):
         return _Use.FUNCTION
+    if _is_a_term_of_its_bracket(parser, name):
+        return _Use.FACTOR
     if name.spelling in conventions.numbers:
         return _Use.FACTOR if has_power else _use_with_a_hypothesis(parser, name)
     if kind is not Kind.LETTER:
@@ -143,6 +145,12 @@ def _use_of(parser: Parser, name: Node, kind: Kind, has_power: bool) -> _Use:
     if conventions.surveying:
         return _Use.FACTOR if has_power and not is_lone(parser) else _Use.FUNCTION
     return _use_by_habit(parser, name, has_power)
+
+
+def _is_a_term_of_its_bracket(parser: Parser, name: Node) -> bool:
+    """As in p(1 - p), whatever else the text calls p."""
+    terms = split(parser.enclosed(), ("+", "-"))
+    return len(terms) > 1 and name.spelling in map(written, terms)
 
 
 def _is_often_applied(name: Node, usage: Usage | None) -> bool:
