@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 from functools import cached_property
 from itertools import islice
@@ -54,11 +54,22 @@ class Entry:
     law: Tokens = ()  # whose density it defines
     is_concluded: bool = False  # by a theorem, so that its proof may not assume it
     example: Entry | None = None  # a value that it outlasts, and that the text may yet mean
+    ends_a_value: bool = False  # and gives no other, since the text may or may not keep to one
 
     @classmethod
     def in_words(cls, origin: Token, sentence: int) -> Entry:
         """A condition that is not understood."""
         return cls((), origin, Mood.CONDITION, sentence, is_understood=False)
+
+    def end_of_a_value(self) -> Entry:
+        """Of the one that its subjects had before it."""
+        end = Entry((), self.origin, Mood.CHOSEN, self.sentence, subjects=self.subjects)
+        return replace(end, renews=True, ends_a_value=True)
+
+    @property
+    def is_a_numeral(self) -> bool:
+        """Its value has no name in it."""
+        return len(self.names.mentions) == 1
 
     @property
     def is_of_a_case(self) -> bool:

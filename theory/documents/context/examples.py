@@ -27,7 +27,7 @@ def contradicts(value: Entry, older: Entry, beside: Sequence[Tokens]) -> bool:
     if not (older.definition and older.subjects & value.subjects):
         return False
     valued = frozenset[str]().union(*(subject_names(x) for x in beside if value_in(x)))
-    is_a_numeral = len(value.names.mentions) == 1 < len(older.names.mentions)
+    is_a_numeral = value.is_a_numeral and not older.is_a_numeral
     return not (is_a_numeral and older.names.standing <= valued | value.subjects)
 
 

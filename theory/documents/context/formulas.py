@@ -133,6 +133,16 @@ def value_in(formula: Tokens) -> Definition | None:
     return None
 
 
+def equations_of_names(formula: Tokens) -> list[Tokens]:
+    """a = 3 and b = 3, of a = b = 3. A longer chain that works something out has none."""
+    if {*signs_of(formula)} != {"="}:
+        return []
+    *names, value = split(formula, "=")
+    if names[1:] and any(len(own) != 1 for own in names):
+        return []
+    return [[*own, formula[len(names[0])], *value] for own in names]
+
+
 def with_a_defining_sign(formula: Tokens) -> Tokens:
     return [token.spelt(":=") if token.text == r"\equiv" else token for token in formula]
 

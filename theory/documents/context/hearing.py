@@ -36,6 +36,7 @@ from theory.documents.syntax.tokens import Tokens, written
 _ADDS = re.compile(r"\b(also|further\w*|moreover|in addition|additionally)\b", re.IGNORECASE)
 _WHOLE = re.compile(r"\\mathbb\{[NZ]\}")
 _GIVING = (Mood.INTRODUCED, Mood.CHOSEN)
+_STATING = (Mood.PLAIN, Mood.ASSERTED)
 _NO_CLAIM = {
     Mood.ASSUMED: "the text assumes it",
     Mood.CONDITION: "the text makes it a condition",
@@ -162,18 +163,19 @@ class Hearing:
     def _values_in_doubt(self, made: Sequence[Entry], place: int) -> Iterator[Entry]:
         """Another value that is not taken up may yet be meant, so the name is left with none."""
         mark, mood = self.utterance.marks[place], self.moods[place]
-        is_passing = mood is Mood.ASSERTED and any(x.life is Life.SENTENCE for x in made)
-        if not (mood is Mood.MENTIONED or is_passing) or self.wording.is_an_example(place):
+        is_passing = mood in _STATING and any(x.life is Life.SENTENCE for x in made)
+        is_in_doubt = mood in (Mood.MENTIONED, Mood.GOAL) or self.wording.is_a_locus(place)
+        if not (is_in_doubt or is_passing) or self.wording.is_an_example(place):
             return
         shown = [x.tokens for x in mark.layout.chains] if isinstance(mark, Display) else [mark]
-        for formula in (own for own in shown if signs_of(own) == ["="]):
-            if (value := formulas.value_in(formula)) and not value.parameters:
+        for formula in (x for own in shown for x in formulas.equations_of_names(own)):
+            if (value := formulas.value_in(formula)) and _is_general(value):
                 new = self._entry(formula, place, renews=True, subjects=name_of(value.head.tokens))
-                older = (x for x in self.setting.earlier if x.spelling != new.spelling)
-                if any(contradicts(new, x, self._inline) and _is_of(x, value) for x in older):
-                    yield Entry(
-                        (), new.origin, Mood.CHOSEN, new.sentence, Life.PART, new.subjects, True
-                    )
+                older = [x for x in self.setting.earlier if _is_another(x, new, value)]
+                if mood is Mood.GOAL:  # which may follow from a formula, but from no other numeral
+                    older = [x for x in older if x.is_a_numeral and new.is_a_numeral]
+                if any(contradicts(new, x, self._inline) for x in older):
+                    yield new.end_of_a_value()
 
     def _examples(self, made: Sequence[Entry], place: int) -> list[Entry]:
         """The values that it gives as examples, with one that is only mentioned."""
@@ -507,8 +509,16 @@ class Hearing:
         )
 
 
-def _is_of(entry: Entry, value: Definition) -> bool:
-    return entry.definition is not None and entry.definition.head.spelling == value.head.spelling
+def _is_general(value: Definition) -> bool:
+    """As f(x) = x³ is, while f(x) = 0 may hold of one x."""
+    return not value.parameters or not Names.of(value.body).free.isdisjoint(value.parameters)
+
+
+def _is_another(older: Entry, new: Entry, value: Definition) -> bool:
+    is_of_it = (
+        older.definition is not None and older.definition.head.spelling == value.head.spelling
+    )
+    return is_of_it and older.spelling != new.spelling
 
 
 def _is_of_a_formula(relation: Relation, mood: Mood, equations: Sequence[Entry]) -> bool:

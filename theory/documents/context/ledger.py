@@ -37,6 +37,8 @@ from theory.documents.prose.moods import Mood, closing_mood, is_doubtful
 from theory.documents.prose.sentences import DISPLAY, FORMULA
 
 _SAME_CASE = re.compile(r"(Then|In (this|that) case|(Substitut|Plug)\w* (this|that|it|back))\b")
+_FOLLOWS = re.compile(r"(So|Hence|Thus|Therefore|In particular)\b")
+_GOES_ON_WITH_AN_ITEM = re.compile(rf"{DISPLAY}|Then\b")
 _SETTLED = re.compile(r"\b(done|trivial\w*|nothing to|obvious|immediate)\b")
 _JUSTIFIES = re.compile(
     r"\W*(to (see|prove|show|verify|check|derive)|indeed|in fact|th(is|e \w+) (follows|holds)|"
@@ -92,8 +94,8 @@ class _Level:
     of_one_part: set[Entry] = field(default_factory=set)  # what it supposes only after that
     algorithms: list[Algorithm] = field(default_factory=list)
     values_given: list[Entry] = field(default_factory=list)  # by an item
-    supposes: bool = False  # an item does
-    has_an_open_item: bool = False  # the last was such a one, in a list whose end is not marked
+    supposes: bool = False  # an item does, or one within it
+    has_an_open_item: bool = False  # what comes next may belong to such a one
     of_subsections: set[Entry] = field(default_factory=set)  # the rules that have outlasted theirs
     values: dict[str, Entry | None] = field(default_factory=dict)  # the last, in force or not
     proves: _Level | None = None
@@ -131,6 +133,7 @@ class _Ledger:
         self._statement: _Level | None = None  # the last, while no proof has followed it
         self._number, self._last_text = segment * STRIDE, ""
         self._last_conditions: list[Entry] = []
+        self._is_under_an_if = False  # each sentence since one has drawn a consequence
         self._paragraph: list[int] = []  # its steps, if they have no excuse yet
         self._recent: deque[tuple[int, int]] = deque(maxlen=MOST_SEEN)  # sentences and their steps
 
@@ -201,7 +204,12 @@ class _Ledger:
         if genre is Genre.ITEM:
             ended = (x for x in level.values_given if x not in kept)
             outer.entries += self._ends_of_former_values(ended)
-            outer.has_an_open_item = level.supposes and outer.part.genre is not Genre.LIST
+            outer.entries += (x for x in level.entries if x.ends_a_value and x not in kept)
+        if genre in _LISTS and any(level.part.content):
+            outer.supposes |= level.supposes and outer.part.genre in _LISTS
+            is_unmarked = genre is Genre.ITEM and outer.part.genre is not Genre.LIST
+            is_inner = outer.part.genre is Genre.ITEM
+            outer.has_an_open_item = outer.supposes if is_inner else level.supposes and is_unmarked
         (self.levels[0] if genre is Genre.SETTING else outer).entries += kept
         if kept and (genre is Genre.SETTING or level.part.segment > outer.part.segment):
             self.ties[level.part.segment].outlasts = True
@@ -281,7 +289,7 @@ class _Ledger:
         if level.part.genre is not Genre.STATEMENT or not is_last:
             self._end(level, lambda entry: entry.life is not Life.PART)
             level.course.leave_the_case()
-        self._last_conditions, self._paragraph = [], []
+        self._last_conditions, self._paragraph, self._is_under_an_if = [], [], False
 
     def _end_example(self, level: _Level) -> None:
         for is_ended in level.course.left_example():
@@ -300,8 +308,8 @@ class _Ledger:
         if not (changes := [x for x in ended if x.definition and x.renews]):
             return []
         valued = frozenset[str]().union(*(x.subjects for x in self._alive() if x.definition))
-        ends = self._ends_of(x for x in changes if x.subjects & valued)
-        return [replace(end, is_of_an_algorithm=False) for end in ends]
+        ends = (x.end_of_a_value() for x in changes if x.subjects & valued)
+        return [replace(end, sentence=self._number) for end in ends]
 
     def _hear(self, utterance: Utterance, level: _Level) -> None:
         may_be_interrupted()
@@ -315,6 +323,8 @@ class _Ledger:
         moods = self._hear_formulas(utterance, level) if utterance.marks else []
         level.supposes |= bool(SUPPOSES.search(text)) or any(x is not Mood.ASSERTED for x in moods)
         level.has_an_open_item = False
+        self._is_under_an_if &= _FOLLOWS.match(text) is not None
+        self._is_under_an_if |= text.startswith("If ") and not _SETTLED.search(text)
         course.note(utterance, moods, number)
         if self._genre is not Genre.PROOF and (
             ABSURD.search(text) or course.is_in_an_absurdity(number)
@@ -353,9 +363,12 @@ class _Ledger:
         self._excuse(filter(self._may_be_of_another_method, hearing.places), _ANOTHER_METHOD)
         if level.part.genre is Genre.ITEM:
             level.values_given += (x for x in made if x.definition and x.life is not Life.SENTENCE)
-            is_first = utterance is level.part.content[0] and utterance.text.startswith(DISPLAY)
-            if is_first and self.levels[-2].has_an_open_item:
-                self._excuse(hearing.places, "it may belong to the item before it")
+        before = self.levels[-2] if _opens_an_item(utterance, level.part) else level
+        if before.has_an_open_item and _GOES_ON_WITH_AN_ITEM.match(utterance.text):
+            self._excuse(hearing.places, "it may belong to the item before it")
+        if self._is_under_an_if and _FOLLOWS.match(utterance.text):
+            for claim in (x for x in made if x.claims and x.life is Life.PART):
+                claim.life = Life.PARAGRAPH
         self._note_values(made, hearing, level)
         level.places += hearing.places
         self._paragraph += hearing.places
@@ -380,7 +393,7 @@ class _Ledger:
         register, given = self.register, dict(values_given(made))
         is_running = level.part.genre in (Genre.SECTION, Genre.SETTING)
         level.values |= given if is_running else dict.fromkeys(given)
-        numerals = {name: x for name, x in given.items() if x and len(x.names.mentions) == 1}
+        numerals = {name: x for name, x in given.items() if x and x.is_a_numeral}
         if numerals and is_running and hearing.wording.speaks_of_what_follows:
             self.levels[0].values |= numerals
             self._ties.outlasts = True
@@ -476,6 +489,10 @@ class _Ledger:
             register.situate(place, [*usable, *entries])
             if is_a_value and any(x.claims for x in usable):
                 register.revise(place, skipped="", defines=None)
+
+
+def _opens_an_item(utterance: Utterance, part: Part) -> bool:
+    return part.genre is Genre.ITEM and utterance is part.content[0]
 
 
 def _is_about_a_rule(entry: Entry) -> bool:

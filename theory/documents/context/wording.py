@@ -129,7 +129,7 @@ class Wording:
             return Mood.MENTIONED
         if mood is Mood.PLAIN and self._is_one_of_two_values(place):
             return Mood.MENTIONED
-        if mood in (Mood.PLAIN, Mood.CHOSEN) and self._is_a_locus(place):
+        if mood in (Mood.PLAIN, Mood.CHOSEN) and self.is_a_locus(place):
             return Mood.CONDITION
         if is_stated and is_a_relation and self._is_only_spoken_of(place):
             return Mood.MENTIONED
@@ -146,7 +146,7 @@ class Wording:
             return Mood.CONDITION if is_a_relation else mood
         return mood
 
-    def _is_a_locus(self, place: int) -> bool:
+    def is_a_locus(self, place: int) -> bool:
         """As in "the line y = x is", which equates two names and defines neither."""
         is_a_subject = _AN_EPITHET.search(self.gaps[place]) and _A_VERB.match(self.gaps[place + 1])
         return bool(is_a_subject and _TWO_NAMES.fullmatch(written(self.inline[place])))

@@ -135,5 +135,7 @@ def unknown(
 
 def may_be_no_chance(context: Elaborator, node: Node) -> bool:
     """As P(A) is none for a polynomial P. P(X > 0) can be nothing else."""
-    is_bare = node.tokens[0].text == "P" and ALL_RELATIONS.isdisjoint(texts(node.tokens))
-    return is_bare and context.custom.has_spoken_of(Topic.OTHER_CHANCES)
+    if node.tokens[0].text != "P" or not ALL_RELATIONS.isdisjoint(texts(node.tokens)):
+        return False
+    is_known = context.custom.is_complete or context.custom.has_spoken_of(Topic.CHANCES)
+    return not is_known or context.custom.has_spoken_of(Topic.OTHER_CHANCES)

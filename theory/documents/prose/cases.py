@@ -4,9 +4,9 @@ import re
 
 _ONE_CASE = re.compile(
     r"\W*(case|otherwise|else|conversely|alternatively|on the other hand,? (if|suppose)|"
-    r"(first|now|next|finally|instead),? (suppose|assume|consider the case)|"
+    r"(first|now|next|finally|instead),? (suppose|assume|consider the (case|possibility))|"
     r"(suppos\w+|assume) (first|now|next|instead)|"
-    r"(in|for|consider) the (\w+ )?case|base case|induct\w+ step|"
+    r"(in|for|consider) the (\w+ )?(case|possibility)|base case|induct\w+ step|"
     r"for (?!(all|any|each|every|such|these|both|the)\b)([\w-]+ ){1,3}"
     r"(functions|objectives|losses|problems),? we)\b",
     re.IGNORECASE,

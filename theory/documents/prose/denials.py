@@ -15,7 +15,8 @@ from theory.documents.syntax.tokens import Kind, Tokens, written
 _NOT = r"(not|n['’]t|never|no longer|fails? to)( (necessarily|always|assumed|to|be|have|of|an?))*"
 _A_MOMENT = r"\b(means?|variances?|expectations?|expected value|(\w+ )?moments?)"
 _NO_MOMENTS = (
-    r"\bcauchy(?=\)|$|[.,;]| (random|distrib|law|variable|noise))|(heavy|fat)[ -]tail|"
+    r"\b(cauchy|pareto)(?=[ -](random|distrib|law|variable|noise))|\bcauchy(?=$|[.,;)])|"
+    r"(heavy|fat)[ -]tail|"
     rf"\b(infinite|undefined|no( finite)?|without( an?| finite)*) {_A_MOMENT}|"
     rf"(\bnon-?|{_NOT} )(square[ -])?integrable|{_NOT} finite {_A_MOMENT}|"
     rf"{_A_MOMENT}( of §)? ((is|are|may be) (infinite|undefined|not finite)|"
@@ -41,9 +42,10 @@ _ANY = re.compile("|".join([_INVERTIBLE.pattern, *(x for own in _WORDS.values() 
 _ATTRIBUTE = re.compile(r"(?:(?!(?:of|for|to|in|on|with|is|are|and|then|so)\b)[\w§()-]+,? ){0,4}$")
 _PREDICATE = re.compile(
     r"(?:(?:,? and|,) §)*,? (?:which |that )?(?:is|are|be|ha(?:s|ve)|with|of|may|can|might|need|"
-    r"do(?:es)?|will|must|becomes?|grows?|fails?|denotes?|tends?|go(?:es)?|increases?|diverges?|blows?)"
+    r"do(?:es)?|will|must|becomes?|grows?|fails?|denotes?|tends?|go(?:es)?|increases?|diverges?|"
+    r"blows?|follows?)"
     r"(?:(?!,? (?:and|but|while) (?:§|let|the))"
-    r"(?! (?:when|if|since|because|so|then|where|unless)\b)[^.;:])*"
+    r"(?! (?:when|if|since|because|so|then|where|unless)\b)[^;:])*"
 )
 # "We want § to be invertible" gives nothing, so these words can only take away.
 _LOOSE_PREDICATE = re.compile(r"(?:['’](?:s|re)|(?: \w+){0,2} to (?:be|have))(?: [\w-]+){1,3}")
@@ -56,7 +58,7 @@ _OF_A_PART = re.compile(r"\b(of|to|on|in|at|by|from) $")
 _IS_NEW = re.compile(r" (be|denote) ")
 _SIGNS_OF_HEAVY_TAILS = frozenset({r"\sim", r"\infty"})
 _HEAVY_TAILS = re.compile(
-    r".*\\sim.*(Cauchy|Pareto|L\S{1,4}vy).*|(\\\w+\{)?(E|Var)\b[^=]*=\+?\\infty"
+    r".*\\sim.*(Cauchy|Pareto|L\S{1,4}vy).*|(\\\w+\{)?(E|Var)\b[^=]*=(.*=)?\+?\\infty"
 )
 _DIVERGES = re.compile(r"(\\(lim(sup|inf)?|sup|inf).*=|.*\\to) ?([-+]|\\pm)?\\infty")
 

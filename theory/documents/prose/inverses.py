@@ -71,7 +71,7 @@ _MEASURES = re.compile(  # of a matrix
 _NOT_ZERO = re.compile(r"\\ne ?(\\math\w+\{)?0|non-?(zero|trivial)")
 _A_VECTOR = r"([a-z]|\\math\w+\{[a-z1]\}|\\[a-z]+)(_\w|_\{\w\})?"
 _AN_OUTER_PRODUCT = re.compile(
-    rf"\w(_\w|_\{{\w\}})?:?=(?!\\sum){_A_VECTOR} ?{_A_VECTOR}\^\{{?(\\top|T)\}}?"
+    rf"\w(_\w|_\{{\w\}})?:?=(?!\\sum){_A_VECTOR} ?{_A_VECTOR}(\^\{{?(\\top|T)\}}?|')"
 )
 _KILLS = re.compile(r"\S+? ?(?P<vector>[a-z]|\\math\w+\{[a-z1]\}|\^\w)=(0|\\math\w+\{0\})")
 

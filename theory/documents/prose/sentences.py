@@ -11,13 +11,12 @@ from theory.documents.syntax.tokens import Tokens
 
 FORMULA, DISPLAY = "§", "¶"
 _NEAR, _LONGEST_GAP = 8, 120  # formulas, and characters between two, that a phrase may span
-TIE = "\u2060"  # before a space at which no sentence ends, as TeX's ~ is
-_ABBREVIATIONS = ("Prop|Eqns", "Eq[ns]|Fig|Sec|Thm|Lem|Def|Cor|Alg|Ref|App", "Eq|Ch|al")
-_NOT_ABBREVIATED = "".join(rf"(?<!\b(?i:{of_a_length})\.)" for of_a_length in _ABBREVIATIONS)
-_STOP = re.compile(
-    r"(?<=[.!?])(?<!\.[a-z]\.)(?<!resp\.)(?<!\b(?:cf|vs)\.)"
-    rf"(?:{_NOT_ABBREVIATED}\s+(?=[^\sa-z]|$)|\s+(?=[A-Z][a-z]))"
-)
+TIE = "\u2060"  # before a space at which a sentence seldom ends, as TeX's ~ is
+_AFTER_A_STOP = re.compile(rf"(?<=[.!?])[\s{TIE}]+")
+_NEVER_LAST = re.compile(r"(\.[a-z]|resp|\bcf|\bvs)\.$")
+_ABBREVIATED = re.compile(r"\b(Prop|Eq(ns?|s)?|Fig|Sec|Thm|Lem|Def|Cor|Alg|Ref|App|Ch|al)\.$", re.I)
+_BEFORE_A_NAME = re.compile(r"\b([A-Z]|Dr|Prof|St|Mr?s|Mr)\.$")
+_SHORT_AND_CAPITALISED = re.compile(r"\b[A-Z]\w{0,4}\.$")
 _TIED = re.compile(f" ?{TIE}[ {TIE}]*")
 
 
@@ -62,6 +61,27 @@ def _is_in(cue: re.Pattern[str], text: str) -> bool:
     return cue.search(text) is not None
 
 
+def _ends_a_sentence(gap: re.Match[str]) -> bool:
+    before = gap.string[max(0, gap.start() - 8) : gap.start()]
+    after, is_tied = gap.string[gap.end() : gap.end() + 2], gap[0].startswith(TIE)
+    if _NEVER_LAST.search(before) or "a" <= after[:1] <= "z":
+        return False
+    if after.istitle() and after[1:].islower():
+        return not (is_tied and _BEFORE_A_NAME.search(before))
+    may_go_on = is_tied or _ABBREVIATED.search(before) is not None
+    if after[:1].isupper():  # as in "App. B", but not in "et al. SGD"
+        return not (may_go_on and _SHORT_AND_CAPITALISED.search(before))
+    return not may_go_on
+
+
+def _parted(text: str) -> Iterator[str]:
+    start = 0
+    for gap in filter(_ends_a_sentence, _AFTER_A_STOP.finditer(text)):
+        yield text[start : gap.start()]
+        start = gap.end()
+    yield text[start:]
+
+
 def sentences_in(parts: Iterable[str | Reference | Tokens]) -> Iterator[Sentence]:
     """Of words, references and formulas in turn."""
     sentence = Sentence()
@@ -73,7 +93,7 @@ def sentences_in(parts: Iterable[str | Reference | Tokens]) -> Iterator[Sentence
             sentence.formulas.append(part)
             sentence.gaps.append("")
             continue
-        pieces = _STOP.split(part.replace(FORMULA, " ").replace(DISPLAY, " "))
+        pieces = _parted(part.replace(FORMULA, " ").replace(DISPLAY, " "))
         first, *others = (_TIED.sub(" ", piece) for piece in pieces)
         sentence.gaps[-1] += first
         for start in others:

@@ -40,6 +40,8 @@ _A_WEIGHTED_PRODUCT = (
     r"([A-Z]|\\Sigma|\\mathbf\{[A-Z]\})(\^\{-1\})? ?\w$"
 )
 _WORDS = {
+    Topic.CHANCES: r"probab|random|\bevents?\b|distribution|chance|likelihood|bayes|stochastic|"
+    r"independen|expect(ed|ation)|\bmeasure\b|sampl[ei]|\b(prior|posterior|coins?|dice)\b",
     Topic.INNER_PRODUCTS: r"euclidean (norm|space)|hilbert space",
     Topic.OTHER_NORMS: r"dual norm|\b(any|arbitrary|general|generic|some|an?|given|other) norms?\b|"
     r"normed|banach|non-?euclidean|\b(sup|supremum|uniform|max|maximum|infinity)[ -]norm|"
@@ -77,6 +79,7 @@ _FORMULAS = {
     Topic.CONSTRAINTS: r"\\(arg)?(min|max|inf|sup)_\{[^{}]*\\(in(?!\\mathbb\{R\}\^)|le|ge)\b",
     Topic.OTHER_PROJECTIONS: rf"^{_A_PROJECTOR}[^=]*=\\argmin.*([DBV]_|\\(\||rVert)(\^2)?_[^2])",
     Topic.OTHER_ENTROPIES: rf"^{_AN_ENTROPY}({_NO_SHANNON})",
+    Topic.CHANCES: r"P[(\[][^()]*(\\(big)?c[au]p|\\mid|\\Omega|\^\{?c|[|<=>])",
     Topic.OTHER_CHANCES: r"^P\((?P<x>[A-Za-z])\):?=(?!.*(\\frac|\\binom|/))"
     r".*(?<![a-z])(?P=x)\^\{?\d",
     Topic.OTHER_DELTAS: rf"^{_A_DELTA}(:?=(?![01]$|.*(cases|\{{1\}}))|>|\\in ?\()",

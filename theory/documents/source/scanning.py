@@ -120,7 +120,7 @@ class _Scanner:
         formulas, word = self.expander.formulas, self.transcriber.word
         for token in self.tokens:
             if self._apartness.is_bare and token.kind is Kind.LETTERS:
-                if formula := self._apartness.sees_a_word():
+                if formula := self._apartness.sees_a_word(token.text):
                     self.transcriber.formula(formula[0], formula)
                     word(token.spelt(" ", Kind.SPACE))
             if token.kind in _WORDS and not (formulas or self._pictures or self._stray.environment):
@@ -289,7 +289,9 @@ class _Scanner:
             self._end_display(formula := self._collect(opening))
         else:
             formula, self._stray.environment = self._collect(opening), ""
-            if shown := self._as_a_display(formula):
+            if not formula.doubt and self._apartness.joins_the_last(formula.tokens):
+                pass
+            elif shown := self._as_a_display(formula):
                 self.transcriber.begin_display(opening)
                 self._end_display(replace(formula, environment="", tokens=shown))
             elif not self._pictures:

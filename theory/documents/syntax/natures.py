@@ -42,6 +42,7 @@ class Topic(StrEnum):
     ENTROPY = auto()
     KRONECKER = auto()
     CONGRUENCES = auto()
+    CHANCES = auto()
     OTHER_CHANCES = auto()  # a P that is no probability
     OTHER_DELTAS = auto()
     OTHER_DIVERGENCES = auto()
@@ -66,6 +67,7 @@ _NOTATION = {  # that each bears on, as a pattern for one token
     Topic.CONSTRAINTS: r"\\(arg)?(min|max|inf|sup)",
     Topic.ENTROPY: _ENTROPIES,
     Topic.OTHER_ENTROPIES: _ENTROPIES,
+    Topic.CHANCES: "P",
     Topic.OTHER_CHANCES: "P",
     Topic.KRONECKER: r"\\delta",
     Topic.OTHER_DELTAS: r"\\delta",

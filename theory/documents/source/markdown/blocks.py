@@ -42,6 +42,11 @@ _A_TITLE = re.compile(r"^\S++ ++[*_][^\n]*[*_][.:]?$")
 _ONLY_NUMBERED = re.compile(
     r"\d(?!.*\b(suppos|assum|if\b|when|case)|.*([<>]|\\([lg]eq?|in)\b))", re.IGNORECASE | re.DOTALL
 )
+_LEADS_ON = re.compile(  # the end of a paragraph whose sentence is surely unfinished
+    r"([,:]|\b(then|so|and|also|that|where|with|is|are|be|as|by|to|have|get|obtain|find|"
+    r"gives|yields|becomes|implies|satisfies|hence|thus|let|define|write))[*_]*$",
+    re.IGNORECASE,
+)
 _DISPLAYS = (PartKind.DISPLAY, PartKind.ENVIRONMENT, PartKind.DOUBLE_DOLLARS)
 _INDENTED = "this is indented as code, but may be a display; indent it less, or fence it as code"
 
@@ -114,7 +119,8 @@ class _Blocks:
 
     def _stop_after(self, last: MarkdownPart) -> list[MarkdownPart]:
         ending = self.text[last.start : last.end].rstrip("*_ \n")
-        is_open = last.form is PartKind.PROSE and not ending.endswith((*".!?:",))
+        is_open = last.form is PartKind.PROSE and not ending.endswith((*".!?",))
+        is_open = is_open and not _LEADS_ON.search(ending[-20:])
         return [MarkdownPart(PartKind.STOP, last.end, last.end)] if is_open else []
 
     def _ended(self, listed: list[MarkdownPart]) -> list[MarkdownPart]:
@@ -122,10 +128,12 @@ class _Blocks:
         start, last = max(own.start for own in listed if own.form is PartKind.ITEM), listed[-1]
         item = self.text[start : last.end].strip()
         is_finished = item.rstrip("*_) ").endswith((".", "!", "?")) and not _A_TITLE.search(item)
-        if is_finished or last.form is not PartKind.PROSE:
-            return [*listed, MarkdownPart(PartKind.ITEM, last.end, last.end)]
-        is_a_numbered_paragraph = start == listed[0].start and _ONLY_NUMBERED.match(item)
-        return listed[1:] if is_a_numbered_paragraph else listed
+        if not is_finished and last.form is PartKind.PROSE:
+            if start == listed[0].start and _ONLY_NUMBERED.match(item):
+                return listed[1:]
+            if _A_TITLE.search(item) or _LEADS_ON.search(item[-20:]):
+                return listed
+        return [*listed, MarkdownPart(PartKind.ITEM, last.end, last.end)]
 
     def _line_of(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset) - 1
