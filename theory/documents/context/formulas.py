@@ -133,14 +133,14 @@ def value_in(formula: Tokens) -> Definition | None:
     return None
 
 
-def equations_of_names(formula: Tokens) -> list[Tokens]:
-    """a = 3 and b = 3, of a = b = 3. A longer chain that works something out has none."""
-    if {*signs_of(formula)} != {"="}:
-        return []
-    *names, value = split(formula, "=")
-    if names[1:] and any(len(own) != 1 for own in names):
-        return []
-    return [[*own, formula[len(names[0])], *value] for own in names]
+def equations_in(formula: Tokens) -> Iterator[Tokens]:
+    """Such as a = 3 and b = 3, of a = b = 3, of a = 3, b = 3 and of (a, b) = (3, 3)."""
+    for chain in (own for own in split(formula, ",") if {*signs_of(own)} == {"="}):
+        sides = split(chain, "=")
+        *lefts, right = (split(x[1:-1], ",") if is_enclosed(x, "(") else [x] for x in sides)
+        sign = chain[len(sides[0])]
+        for left in (own for own in lefts if len(own) == len(right)):
+            yield from ([*name, sign, *value] for name, value in zip(left, right, strict=True))
 
 
 def with_a_defining_sign(formula: Tokens) -> Tokens:

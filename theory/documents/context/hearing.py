@@ -164,11 +164,15 @@ class Hearing:
         """Another value that is not taken up may yet be meant, so the name is left with none."""
         mark, mood = self.utterance.marks[place], self.moods[place]
         is_passing = mood in _STATING and any(x.life is Life.SENTENCE for x in made)
+        if mood is Mood.PLAIN and not (
+            isinstance(mark, Display) or self.wording.is_a_conclusion(place)
+        ):
+            is_passing |= not any(x.definition for x in made)
         is_in_doubt = mood in (Mood.MENTIONED, Mood.GOAL) or self.wording.is_a_locus(place)
         if not (is_in_doubt or is_passing) or self.wording.is_an_example(place):
             return
         shown = [x.tokens for x in mark.layout.chains] if isinstance(mark, Display) else [mark]
-        for formula in (x for own in shown for x in formulas.equations_of_names(own)):
+        for formula in (x for own in shown for x in formulas.equations_in(own)):
             if (value := formulas.value_in(formula)) and _is_general(value):
                 new = self._entry(formula, place, renews=True, subjects=name_of(value.head.tokens))
                 older = [x for x in self.setting.earlier if _is_another(x, new, value)]

@@ -37,7 +37,10 @@ from theory.documents.prose.moods import Mood, closing_mood, is_doubtful
 from theory.documents.prose.sentences import DISPLAY, FORMULA
 
 _SAME_CASE = re.compile(r"(Then|In (this|that) case|(Substitut|Plug)\w* (this|that|it|back))\b")
-_FOLLOWS = re.compile(r"(So|Hence|Thus|Therefore|In particular)\b")
+_AN_IF = re.compile(r"If (?!(we|you|one) )")  # "if we expand it" supposes nothing
+_FOLLOWS = re.compile(
+    r"(So|Hence|Thus|Therefore|Consequently|In particular|This (gives|yields|implies|means))\b"
+)
 _GOES_ON_WITH_AN_ITEM = re.compile(rf"{DISPLAY}|Then\b")
 _SETTLED = re.compile(r"\b(done|trivial\w*|nothing to|obvious|immediate)\b")
 _JUSTIFIES = re.compile(
@@ -324,7 +327,7 @@ class _Ledger:
         level.supposes |= bool(SUPPOSES.search(text)) or any(x is not Mood.ASSERTED for x in moods)
         level.has_an_open_item = False
         self._is_under_an_if &= _FOLLOWS.match(text) is not None
-        self._is_under_an_if |= text.startswith("If ") and not _SETTLED.search(text)
+        self._is_under_an_if |= bool(_AN_IF.match(text)) and not _SETTLED.search(text)
         course.note(utterance, moods, number)
         if self._genre is not Genre.PROOF and (
             ABSURD.search(text) or course.is_in_an_absurdity(number)
@@ -366,6 +369,7 @@ class _Ledger:
         before = self.levels[-2] if _opens_an_item(utterance, level.part) else level
         if before.has_an_open_item and _GOES_ON_WITH_AN_ITEM.match(utterance.text):
             self._excuse(hearing.places, "it may belong to the item before it")
+            _confine(x for x in made if x.claims)
         if self._is_under_an_if and _FOLLOWS.match(utterance.text):
             for claim in (x for x in made if x.claims and x.life is Life.PART):
                 claim.life = Life.PARAGRAPH

@@ -15,7 +15,8 @@ from theory.documents.syntax.tokens import Kind, Tokens, written
 _NOT = r"(not|n['’]t|never|no longer|fails? to)( (necessarily|always|assumed|to|be|have|of|an?))*"
 _A_MOMENT = r"\b(means?|variances?|expectations?|expected value|(\w+ )?moments?)"
 _NO_MOMENTS = (
-    r"\b(cauchy|pareto)(?=[ -](random|distrib|law|variable|noise))|\bcauchy(?=$|[.,;)])|"
+    r"\b(cauchy|pareto)(?=[ -](random|distrib|density|law|variable|noise|with))|"
+    r"\bcauchy(?=$|[.,;)])|"
     r"(heavy|fat)[ -]tail|"
     rf"\b(infinite|undefined|no( finite)?|without( an?| finite)*) {_A_MOMENT}|"
     rf"(\bnon-?|{_NOT} )(square[ -])?integrable|{_NOT} finite {_A_MOMENT}|"

@@ -262,10 +262,11 @@ class Mentions:
             for family in _subjects(sides[1]):
                 if indices := _indices_in(sides[0]) & _indices_in(sides[2]):
                     self._note_dependence(family, indices, place)
-        if (equation := equated(formula)) is not None and r"\dots" not in texts(formula):
-            self._note_dependence(*equation, place, is_new_value=place == next_)
+        if (equation := equated(formula)) is not None:
             if any(self.history.last(x).said.may_lack_moments for x in sorted(equation[1])):
                 self.history.mark(equation[0], place, may_lack_moments=True)
+        if equation is not None and r"\dots" not in texts(formula):
+            self._note_dependence(*equation, place, is_new_value=place == next_)
             if is_enclosed(sides[1], "("):
                 for part in _subjects(sides[1][1:-1]):
                     self._note_dependence(part, {equation[0]}, place)  # as in z = (x, y)

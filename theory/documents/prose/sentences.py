@@ -15,8 +15,12 @@ TIE = "\u2060"  # before a space at which a sentence seldom ends, as TeX's ~ is
 _AFTER_A_STOP = re.compile(rf"(?<=[.!?])[\s{TIE}]+")
 _NEVER_LAST = re.compile(r"(\.[a-z]|resp|\bcf|\bvs)\.$")
 _ABBREVIATED = re.compile(r"\b(Prop|Eq(ns?|s)?|Fig|Sec|Thm|Lem|Def|Cor|Alg|Ref|App|Ch|al)\.$", re.I)
-_BEFORE_A_NAME = re.compile(r"\b([A-Z]|Dr|Prof|St|Mr?s|Mr)\.$")
-_SHORT_AND_CAPITALISED = re.compile(r"\b[A-Z]\w{0,4}\.$")
+_AN_OPENING = re.compile(  # words that go on no name or reference
+    r"(The(n|re|se|refore)?|Th(is|at|us)|We|I[tnf]|So|Hence|Now|Next|For|Let|By|Since|As|To|But|"
+    r"On|Our|An|When|Here|Note|Otherwise|However|Moreover|Suppose|Assume|[A-Z][a-z]+(ly|ing))\b"
+)
+_AN_ARTICLE = re.compile(r"A [a-z]")
+_CAPITALISED = re.compile(r"\b[A-Z]\w*\.$")
 _TIED = re.compile(f" ?{TIE}[ {TIE}]*")
 
 
@@ -62,16 +66,17 @@ def _is_in(cue: re.Pattern[str], text: str) -> bool:
 
 
 def _ends_a_sentence(gap: re.Match[str]) -> bool:
-    before = gap.string[max(0, gap.start() - 8) : gap.start()]
-    after, is_tied = gap.string[gap.end() : gap.end() + 2], gap[0].startswith(TIE)
+    before = gap.string[max(0, gap.start() - 16) : gap.start()]
+    after = gap.string[gap.end() : gap.end() + 16]
     if _NEVER_LAST.search(before) or "a" <= after[:1] <= "z":
         return False
-    if after.istitle() and after[1:].islower():
-        return not (is_tied and _BEFORE_A_NAME.search(before))
-    may_go_on = is_tied or _ABBREVIATED.search(before) is not None
-    if after[:1].isupper():  # as in "App. B", but not in "et al. SGD"
-        return not (may_go_on and _SHORT_AND_CAPITALISED.search(before))
-    return not may_go_on
+    if _AN_ARTICLE.match(after) and not _CAPITALISED.search(before):  # unlike "App. A gives"
+        return not (gap[0].startswith(TIE) and _ABBREVIATED.search(before))
+    if gap[0].startswith(TIE):
+        return _AN_OPENING.match(after) is not None
+    if not _ABBREVIATED.search(before):
+        return True
+    return after[:1].isupper() and (after[1:2].islower() or before.endswith("al."))
 
 
 def _parted(text: str) -> Iterator[str]:

@@ -15,10 +15,10 @@ _SETTINGS = {  # how many arguments print nothing
     **dict.fromkeys(words.commands("setlength addtolength fontsize"), 2),
 }
 _TAKES_A_LENGTH = words.commands("vskip hskip kern")
-_TAKES_SLIDES = words.commands("only uncover visible invisible onslide alert includegraphics")
-_GAPS = (",", ";", r"\quad", r"\qquad", r"\hfill", r"\hspace")
+_TAKES_SLIDES = words.commands("only uncover visible invisible onslide alert")
+_GAPS = (",", ";", r"\quad", r"\qquad", r"\hfill")
 _A_COUNTER = re.compile(r"[a-z]|[ivx]+")
-_OPENS_A_CAPTION = re.compile(r"\\(sub\w+|caption\w*|item)")
+_OPENS_A_CAPTION = re.compile(r"\\(sub\w+|caption\w*|item|put)")
 _A_UNIT = "a unit"
 _QUOTES = '`"“‘«'
 _A_FRAGMENT = "part of this line is outside the formula; write it as one display"
@@ -71,6 +71,8 @@ class Apartness:
             self.begin_a_line()
         elif name in SECTIONS or _OPENS_A_CAPTION.fullmatch(name):
             self.is_bare, self.shown = False, None
+        elif name == r"\includegraphics":  # what follows it labels its panels
+            self.is_bare, self._is_centred, self.shown = False, False, None
         elif name in _SETS_APART:
             if name in _STARTS_A_LINE and not (self.holds and self._is_centred):
                 self.begin_a_line()
@@ -88,8 +90,8 @@ class Apartness:
         if self._awaited in (_A_UNIT, ">") or (text == "*" and self._settings):
             self._awaited = self._awaited.removesuffix(text)
         elif text == self._awaited:
-            self._awaited, self._is_begun = "", False
-        elif text == "(" and not self._is_begun and not self._is_same_line:
+            self._awaited = ""
+        elif text == "(" and not self._is_begun:  # what it counts may be a case, or an exercise
             self._awaited, self._is_begun = ")", True
         elif text == "[" or (text == "{" and (self._settings or self._in_a_setting)):
             self._settings -= text == "{" and not self._in_a_setting

@@ -27,7 +27,7 @@ from theory.documents.transcript import Transcript
 _WORDS = frozenset({Kind.LETTERS, Kind.SPACE})
 _TIES, _WIDE_SPACES = ("\\ ", "\\\n"), (r"\space", r"\quad", r"\qquad")
 _A_SIGN_APART = "this sign is outside the formulas that it relates; write them as one"
-_PICTURES = ("picture", "pspicture", "overpic", "tikzpicture", "pgfpicture", "axis", "tikzcd")
+_PICTURES = ("tikzpicture", "pgfpicture", "axis", "tikzcd")
 _ONLY_IN_FORMULAS = frozenset(
     {"^", *words.GREEK, *words.FUNCTIONS, *words.BINDERS, *words.ALL_RELATIONS - {*"<=>", r"\to"}}
     | {r"\frac", r"\sqrt", r"\left", r"\cdot", r"\infty", r"\nonumber", r"\mathbb"}

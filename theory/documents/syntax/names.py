@@ -73,7 +73,8 @@ def named(parser: Parser) -> Node:
         node, rest = labelled, Scripts()
     transposed = written(rest.above) in (*words.TRANSPOSES, "T")
     if parser.peek() in words.ROUND and node.shape is Shape.NAME and not transposed:
-        if _is_applied(parser, node, token.kind, bool(rest.above)):
+        is_a_factor = _precedes_its_complement(parser, node, rest.above)
+        if not is_a_factor and _is_applied(parser, node, token.kind, bool(rest.above)):
             is_power = (
                 node.spelling in parser.conventions.functions and written(rest.above).isdigit()
             )
@@ -136,8 +137,6 @@ def _use_of(parser: Parser, name: Node, kind: Kind, has_power: bool) -> _Use:
     conventions = parser.conventions
     if {name.spelling, name.mark} & {*conventions.functions} or parser.lists(parser.enclosed()):
         return _Use.FUNCTION
-    if _is_a_term_of_its_bracket(parser, name):
-        return _Use.FACTOR
     if name.spelling in conventions.numbers:
         return _Use.FACTOR if has_power else _use_with_a_hypothesis(parser, name)
     if kind is not Kind.LETTER:
@@ -147,10 +146,10 @@ def _use_of(parser: Parser, name: Node, kind: Kind, has_power: bool) -> _Use:
     return _use_by_habit(parser, name, has_power)
 
 
-def _is_a_term_of_its_bracket(parser: Parser, name: Node) -> bool:
-    """As in p(1 - p), whatever else the text calls p."""
-    terms = split(parser.enclosed(), ("+", "-"))
-    return len(terms) > 1 and name.spelling in map(written, terms)
+def _precedes_its_complement(parser: Parser, name: Node, power: Tokens) -> bool:
+    """As in p(1 - p), whatever else the text calls p. F^{-1}(1 - F) may be an inverse."""
+    may_apply = written(power) == "-1" or name.spelling in parser.conventions.functions
+    return not may_apply and written(parser.enclosed()) == f"1-{name.spelling}"
 
 
 def _is_often_applied(name: Node, usage: Usage | None) -> bool:

@@ -67,6 +67,10 @@ def _emit(state: StateBlock, *parts: MarkdownPart) -> None:
     state.push("parts", "", 0).meta["parts"] = parts
 
 
+def _has_a_stop(item: str) -> bool:
+    return item.rstrip("*_) ").endswith((".", "!", "?"))
+
+
 def _as_an_inner_list(listed: list[MarkdownPart]) -> list[MarkdownPart]:
     """Its items must not end the one that holds it."""
     start, end = listed[0].start, listed[-1].end
@@ -125,15 +129,15 @@ class _Blocks:
 
     def _ended(self, listed: list[MarkdownPart]) -> list[MarkdownPart]:
         """By an empty item, unless the last may go on into a display at the margin."""
-        start, last = max(own.start for own in listed if own.form is PartKind.ITEM), listed[-1]
-        item = self.text[start : last.end].strip()
-        is_finished = item.rstrip("*_) ").endswith((".", "!", "?")) and not _A_TITLE.search(item)
-        if not is_finished and last.form is PartKind.PROSE:
-            if start == listed[0].start and _ONLY_NUMBERED.match(item):
-                return listed[1:]
-            if _A_TITLE.search(item) or _LEADS_ON.search(item[-20:]):
-                return listed
-        return [*listed, MarkdownPart(PartKind.ITEM, last.end, last.end)]
+        starts, last = [own.start for own in listed if own.form is PartKind.ITEM], listed[-1]
+        item = self.text[starts[-1] : last.end].strip()
+        is_finished = _has_a_stop(item) and not _A_TITLE.search(item)
+        if starts[1:] and not _has_a_stop(self.text[starts[-2] : starts[-1]].strip()):
+            is_finished = not (_A_TITLE.search(item) or _LEADS_ON.search(item[-20:]))
+        if is_finished or last.form is not PartKind.PROSE:
+            return [*listed, MarkdownPart(PartKind.ITEM, last.end, last.end)]
+        is_a_numbered_paragraph = not starts[1:] and _ONLY_NUMBERED.match(item)
+        return listed[1:] if is_a_numbered_paragraph else listed
 
     def _line_of(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset) - 1
