@@ -13,7 +13,7 @@ from theory.documents.syntax.natures import Lack
 from theory.documents.syntax.tokens import Kind, Tokens, written
 
 _NOT = r"(not|n['’]t|never|no longer|fails? to)( (necessarily|always|assumed|to|be|have|of|an?))*"
-_A_MOMENT = r"\b(means?|variances?|expectations?|expected value|(\w+ )?moments?)"
+_A_MOMENT = r"\b(means?|variances?|expectations?|expected value|(\w+ )?moments?)\b"
 _NO_MOMENTS = (
     r"\b(cauchy|pareto)(?=[ -](random|distrib|density|law|variable|noise|with))|"
     r"\bcauchy(?=$|[.,;)])|"
