@@ -14,15 +14,16 @@ from theory.documents.syntax.tokens import Kind, Tokens, written
 
 _NOT = r"(not|n['’]t|never|no longer|fails? to)( (necessarily|always|assumed|to|be|have|of|an?))*"
 _A_MOMENT = r"\b(means?|variances?|expectations?|expected value|(\w+ )?moments?)\b"
+_IS_MISSING = r"((is|are|may be) (infinite|undefined|not finite)|\w+ not (exist|be finite))"
 _NO_MOMENTS = (
     r"\b(cauchy|pareto)(?=[ -](random|distrib|density|law|variable|noise|with))|"
     r"\bcauchy(?=$|[.,;)])|"
     r"(heavy|fat)[ -]tail|"
     rf"\b(infinite|undefined|no( finite)?|without( an?| finite)*) {_A_MOMENT}|"
     rf"(\bnon-?|{_NOT} )(square[ -])?integrable|{_NOT} finite {_A_MOMENT}|"
-    rf"{_A_MOMENT}( of §)? ((is|are|may be) (infinite|undefined|not finite)|"
-    r"\w+ not (exist|be finite))"
+    rf"{_A_MOMENT}( of §)? {_IS_MISSING}"
 )
+_THE_MOMENT_IS_MISSING = re.compile(rf"\bthe {_A_MOMENT} {_IS_MISSING}|\bno {_A_MOMENT} exists?")
 _WORDS = {  # that say it is lacking, and that say it is not
     Lack.BOUND: (rf"\bunbounded|{_NOT} bounded|without bound", r"\bbounded|compact"),
     Lack.CEILING: (
@@ -49,7 +50,10 @@ _PREDICATE = re.compile(
     r"(?! (?:when|if|since|because|so|then|where|unless)\b)[^;:])*"
 )
 # "We want § to be invertible" gives nothing, so these words can only take away.
-_LOOSE_PREDICATE = re.compile(r"(?:['’](?:s|re)|(?: \w+){0,2} to (?:be|have))(?: [\w-]+){1,3}")
+_LOOSE_PREDICATE = re.compile(
+    r"(?:['’](?:s|re)|(?: \w+){0,2} to (?:be|have))(?: [\w-]+){1,3}|"
+    r"(?: \w+){1,2} that(?: [\w-]+){1,6}"
+)
 _MAY_BE_INFINITE = re.compile(
     r"\b(be|is|possibly|equals?) (infinite(?![ -]\w)|infinity)|not be finite"
 )
@@ -121,8 +125,9 @@ def divergent_in(formula: Tokens) -> Iterator[tuple[Tokens, Lack]]:
         )
 
 
-def without_moments(sentence: Sentence) -> Iterator[Tokens]:
-    """The X of "the mean of X is infinite", of E[X] = ∞ and of X ~ Cauchy."""
+def without_moments(sentence: Sentence, antecedents: Antecedents) -> Iterator[Tokens]:
+    """The X of "the mean (of X) is infinite", of E[X] = ∞ and of X ~ Cauchy."""
+    yield from antecedents.meant_by(_THE_MOMENT_IS_MISSING, sentence)
     is_denied = sentence.says(_PATTERNS[Lack.MOMENTS][0])
     for gap, formula in zip(sentence.gaps, sentence.formulas, strict=False):
         if is_denied and gap.endswith(" of "):

@@ -191,7 +191,7 @@ class Mentions:
     def note_display(self, formula: Tokens, antecedents: Antecedents, place: TextPlace) -> None:
         self.note_formula(formula, place, place)
         note_extrema(self.history, alone := Sentence(["", ""], [formula]), antecedents, place)
-        for subject in without_moments(alone):
+        for subject in without_moments(alone, antecedents):
             self._note_lack(subject, Lack.MOMENTS, True, place)
         for matrix in (x for own in statements_in(formula) for x in singular_by(own)):
             self._note_lack(matrix, Lack.INVERSE, True, place)
@@ -300,7 +300,7 @@ class Mentions:
         self.history.note_habits(habits)
         for subject, lack, is_lacking in lacks_in(sentence, antecedents):
             self._note_lack(subject, lack, is_lacking, place if is_lacking else next_)
-        for subject in without_moments(sentence):
+        for subject in without_moments(sentence, antecedents):
             self._note_lack(subject, Lack.MOMENTS, True, place)
         for family in under_an_infinite_supremum(sentence, antecedents):
             self.history.mark(family, place, is_unbounded=True)

@@ -16,10 +16,8 @@ _VERB = (
     r"(?:is|are|be|ha(?:s|ve)|may|can|cannot|might|need|do(?:es)?|will|must|becomes?|grows?|"
     r"fails?|vanish(?:es)?|depends?|changes?|var(?:y|ies)|differs?|tends?|diverges?|blows?)(?:n['’]t)?\b)"
 )
-_IMPERSONAL = r" (?:(?:turns out|follows|seems|appears) that|(?:suffices|remains) to)\b"
 _A_SUBJECT = re.compile(
-    rf"\b(?:it(?!{_IMPERSONAL})|they|them|the (?:latter|former))\b|"
-    r"\b(?:(?:both|each|all|one|some) of these|"
+    r"\b(?:it|they|them|the (?:latter|former))\b|\b(?:(?:both|each|all|one|some) of these|"
     r"(?:its|their)(?P<part>(?: [\w-]+){1,2}?)|(?:this|these|such an?)(?: [\w-]+){0,2}?|"
     r"the(?: [\w-]+)?? (?P<noun>[\w-]+))" + _VERB,
     re.IGNORECASE,
