@@ -116,7 +116,7 @@ class Entry:
         """As "suppose x = y" and "let n = 1" do, and an abbreviation does not."""
         if self.definition is None:
             return False
-        return self.mood is Mood.ASSUMED or len(self.names.mentions) == 1
+        return self.mood is Mood.ASSUMED or self.is_a_numeral
 
     @cached_property
     def variables(self) -> frozenset[str]:

@@ -36,7 +36,6 @@ from theory.documents.syntax.tokens import Tokens, written
 _ADDS = re.compile(r"\b(also|further\w*|moreover|in addition|additionally)\b", re.IGNORECASE)
 _WHOLE = re.compile(r"\\mathbb\{[NZ]\}")
 _GIVING = (Mood.INTRODUCED, Mood.CHOSEN)
-_STATING = (Mood.PLAIN, Mood.ASSERTED)
 _NO_CLAIM = {
     Mood.ASSUMED: "the text assumes it",
     Mood.CONDITION: "the text makes it a condition",
@@ -163,13 +162,9 @@ class Hearing:
     def _values_in_doubt(self, made: Sequence[Entry], place: int) -> Iterator[Entry]:
         """Another value that is not taken up may yet be meant, so the name is left with none."""
         mark, mood = self.utterance.marks[place], self.moods[place]
-        is_passing = mood in _STATING and any(x.life is Life.SENTENCE for x in made)
-        if mood is Mood.PLAIN and not (
-            isinstance(mark, Display) or self.wording.is_a_conclusion(place)
-        ):
-            is_passing |= not any(x.definition for x in made)
         is_in_doubt = mood in (Mood.MENTIONED, Mood.GOAL) or self.wording.is_a_locus(place)
-        if not (is_in_doubt or is_passing) or self.wording.is_an_example(place):
+        is_passed_over = is_in_doubt or self._is_in_passing(made, place)
+        if not is_passed_over or self.wording.is_an_example(place):
             return
         shown = [x.tokens for x in mark.layout.chains] if isinstance(mark, Display) else [mark]
         for formula in (x for own in shown for x in formulas.equations_in(own)):
@@ -180,6 +175,15 @@ class Hearing:
                     older = [x for x in older if x.is_a_numeral and new.is_a_numeral]
                 if any(contradicts(new, x, self._inline) for x in older):
                     yield new.end_of_a_value()
+
+    def _is_in_passing(self, made: Sequence[Entry], place: int) -> bool:
+        """What it gives lasts only for its sentence, or it stands inline and defines nothing."""
+        mark, mood = self.utterance.marks[place], self.moods[place]
+        if mood.is_stated and any(x.life is Life.SENTENCE for x in made):
+            return True
+        if mood is not Mood.PLAIN or isinstance(mark, Display):
+            return False
+        return not self.wording.is_a_conclusion(place) and not any(x.definition for x in made)
 
     def _examples(self, made: Sequence[Entry], place: int) -> list[Entry]:
         """The values that it gives as examples, with one that is only mentioned."""
@@ -488,7 +492,7 @@ class Hearing:
     ) -> bool:
         """Whether what has been said already settles the name, so that its value is a claim."""
         equations = [x for x in visible if x.is_an_equation]
-        if mood in (Mood.PLAIN, Mood.ASSERTED) and _is_of_a_formula(relation, mood, equations):
+        if mood.is_stated and _is_of_a_formula(relation, mood, equations):
             return True
         if value is None:
             left = written(relation.chain.sides[0])

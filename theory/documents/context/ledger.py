@@ -510,7 +510,7 @@ def _abbreviates(entry: Entry, taken: frozenset[str], is_a_value: bool) -> bool:
     """Rather than picks a case of the theorem. The proof of a value may start from another."""
     if entry.definition is None or entry.life is not Life.PART or entry.mood is Mood.ASSUMED:
         return False
-    is_given = is_a_value and entry.mood in (Mood.PLAIN, Mood.ASSERTED)
+    is_given = is_a_value and entry.mood.is_stated
     return is_given or taken.isdisjoint(entry.subjects)
 
 

@@ -123,7 +123,7 @@ class Wording:
         self.moods = [self._in_its_place(mood, place) for place, mood in enumerate(moods)]
 
     def _in_its_place(self, mood: Mood, place: int) -> Mood:
-        is_stated, gaps = mood in (Mood.PLAIN, Mood.ASSERTED), self.gaps
+        is_stated, gaps = mood.is_stated, self.gaps
         is_a_relation = bool(signs_of(self.inline[place]))
         if is_a_relation and is_meant_loosely(gaps[place + 1]):
             return Mood.MENTIONED

@@ -33,6 +33,10 @@ class Mood(Enum):
     MENTIONED = auto()  # denied, doubted or only spoken of
 
     @property
+    def is_stated(self) -> bool:
+        return self in (Mood.PLAIN, Mood.ASSERTED)
+
+    @property
     def is_supposed(self) -> bool:
         return self in (Mood.INTRODUCED, Mood.CHOSEN, Mood.ASSUMED, Mood.ATTACHED, Mood.WITNESSED)
 
@@ -309,7 +313,7 @@ def _moods(text: str, opening: Mood) -> Iterator[Mood]:
                 clause = _Clause(cue.mood, found.end(), found[0])
                 state.enter(cue, clause, text[state.main.end : found.end()])
         elif found[0] == "that":
-            is_stated = state.main.mood in (Mood.PLAIN, Mood.ASSERTED) and not state.inner
+            is_stated = state.main.mood.is_stated and not state.inner
             if is_stated and opens_an_unknown_report(found):
                 state.main = _Clause(Mood.MENTIONED, found.end())
         elif found[0] == "(":
